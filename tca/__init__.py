@@ -1,0 +1,1 @@
+"""A cellular-automata lab and retro screensaver for the terminal."""

@@ -1,0 +1,22 @@
+"""`tca info`: describes a file without running it."""
+
+from argparse import Namespace
+
+from tca import formats
+from tca.commands.options import checked
+from tca.commands.report import report
+from tca.sim.parameters import Integer
+from tca.sim.world import describe
+
+
+def main(options: Namespace) -> None:
+    document = formats.load(options.file)
+    panes = len(document.recipes)
+    recipe = document.recipes[checked(options, "pane", Integer(document.focus + 1, 1, panes)) - 1]
+    extras = {
+        "panes": panes if panes > 1 else None,
+        "parameters": dict(recipe.values),
+        "cannot_run": recipe.rule.fault,
+    }
+    facts = {"name": recipe.title, "format": document.format, **describe(recipe.create())}
+    report(facts | {name: value for name, value in extras.items() if value}, options.json)

@@ -1,0 +1,77 @@
+"""`tca`: opens the lab."""
+
+import os
+import shutil
+from argparse import Namespace
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from tca.commands.options import adjusted, checked, from_file, generated, need_terminal, seed_of, size_of
+from tca.profile import SECTIONS, Profile
+from tca.render.depth import Depth, chosen_depth
+from tca.sim import catalog
+from tca.sim.arrays import new_seed, random_from
+from tca.sim.errors import TcaError, excerpt
+from tca.sim.experiment import Experiment
+from tca.sim.names import suggestion
+from tca.sim.recipe import Recipe, world_size
+
+COLOUR_SYSTEMS = {
+    Depth.TRUE: "truecolor",
+    Depth.INDEXED: "256",
+    Depth.BASIC: "standard",
+    Depth.MONO: "standard",
+}
+
+
+def experiment_for(options: Namespace, profile: Profile) -> Experiment:
+    seed = seed_of(options)
+    rng, size = random_from(seed, 3), size_of(options, world_size(*shutil.get_terminal_size()))
+    seeds = [seed, *(new_seed(rng) for _ in range(8))]
+    opened = [recipe for path in options.file for recipe in from_file(path, options, seed)]
+    if len(opened) > 9:
+        raise TcaError(f"the lab has nine panes, and these files need {len(opened)}")
+    named = [] if opened else [recipe for seed in seeds if (recipe := generated(options, seed, size))]
+    showcase = [
+        replace(catalog.recipe_for(name, seed), size=size) for name, seed in zip(catalog.SHOWCASE, seeds, strict=True)
+    ]
+    if not opened and not named:
+        showcase = _adjusted_where_possible(showcase, options)
+    count = checked(options, "panes", SECTIONS["lab"]["panes"]) if options.panes else 0
+    count = max(count, len(opened)) or (1 if named else profile["lab"]["panes"])
+    experiment = Experiment([*opened, *named, *showcase][:9], count, rng)
+    for pane in experiment.panes:
+        with pane.run.hold():  # So that a world that cannot be made is refused here, in plain text.
+            pass
+    return experiment
+
+
+def _adjusted_where_possible(recipes: list[Recipe], options: Namespace) -> list[Recipe]:
+    for setting in options.set:
+        one, before = Namespace(set=[setting]), list(recipes)
+        for index, recipe in enumerate(recipes):
+            with suppress(TcaError):
+                recipes[index] = adjusted(recipe, one)
+        if all(new is old for new, old in zip(recipes, before, strict=True)):
+            adjusted(recipes[0], one)
+    return recipes
+
+
+def main(options: Namespace) -> int:
+    if len(options.file) == 1 and options.file[0].isalpha() and not Path(options.file[0]).exists():
+        commands = suggestion(options.file[0], ("saver", "preview", "info", "run", "rules"))
+        raise TcaError(f"no file or command is called {excerpt(options.file[0])}; {commands}")
+    profile = Profile.load()
+    for name in ("fps", "colors"):
+        if getattr(options, name) is not None:
+            profile.sections["lab"][name] = checked(options, name, SECTIONS["lab"][name])
+    experiment = experiment_for(options, profile)
+    need_terminal("the lab")
+    # Textual reads this as it is imported.
+    os.environ["TEXTUAL_COLOR_SYSTEM"] = COLOUR_SYSTEMS[chosen_depth(profile["lab"]["colors"])]
+    from tca.app import LabApp
+
+    app = LabApp(experiment, profile)
+    app.run()
+    return app.return_code or 0

@@ -1,0 +1,86 @@
+"""Turns the options that several commands share into recipes."""
+
+import os
+import re
+import sys
+from argparse import Namespace
+from dataclasses import replace
+from typing import Any
+
+from tca import formats
+from tca.settings import with_settings
+from tca.sim import catalog
+from tca.sim.arrays import SEEDS
+from tca.sim.errors import TcaError, excerpt, located
+from tca.sim.names import match
+from tca.sim.parameters import Integer, Parameter
+from tca.sim.recipe import Recipe
+from tca.sim.world import Size
+
+
+def checked(options: Namespace, name: str, parameter: Parameter) -> Any:
+    """An option's value, or the parameter's default if it was not given."""
+    with located(f"--{name}"):
+        typed = getattr(options, name)
+        return parameter.default if typed is None else parameter.parse(typed)
+
+
+def seed_of(options: Namespace) -> int:
+    return int(checked(options, "seed", Integer(int.from_bytes(os.urandom(4)), 0, SEEDS**2)))
+
+
+def size_of(options: Namespace, default: Size) -> Size:
+    if options.size is None:
+        return default
+    found = re.fullmatch(r"\s*0*([1-9]\d{0,17})\s*(?:[x×]\s*0*([1-9]\d{0,17})\s*)?", options.size.casefold())
+    if not found:
+        raise TcaError(f"--size: {excerpt(options.size)} is not a size such as 200x100")
+    return Size(int(found[1]), int(found[2] or default.height))
+
+
+def need_terminal(what: str) -> None:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
+        raise TcaError(f"{what} needs a terminal; without one, use `tca preview FILE` or `tca run`")
+
+
+def named(options: Namespace, seed: int) -> Recipe | None:
+    """What `--preset` or `--rule` asks for."""
+    if options.preset is not None:
+        with located("--preset"):
+            recipe = catalog.presets()[match(options.preset, catalog.presets(), "preset")].recipe(seed)
+        return recipe if options.rule is None else recipe.with_rule(catalog.recipe_for(options.rule).rule)
+    return None if options.rule is None else catalog.recipe_for(options.rule, seed)
+
+
+def adjusted(recipe: Recipe, options: Namespace) -> Recipe:
+    """`recipe` with `--set` applied."""
+    with located("--set"):
+        for setting in options.set:
+            if "=" not in setting:
+                raise TcaError(f"{excerpt(setting)} is not of the form NAME=VALUE")
+        return with_settings(recipe, dict(setting.split("=", 1) for setting in options.set))
+
+
+def generated(options: Namespace, seed: int, size: Size) -> Recipe | None:
+    recipe = named(options, seed)
+    return recipe and adjusted(replace(recipe, size=size_of(options, size)), options)
+
+
+def from_file(path: str, options: Namespace, seed: int) -> list[Recipe]:
+    """The recipes of a file, as the options change them."""
+    recipes = formats.load(path).recipes
+    if options.pane is not None:
+        recipes = (recipes[checked(options, "pane", Integer(1, 1, len(recipes))) - 1],)
+    override = named(options, seed)
+
+    def changed(recipe: Recipe) -> Recipe:
+        if override and override.name:  # A preset brings its values and its look to the file's cells.
+            recipe = replace(recipe.with_rule(override.rule), values=override.values, look=override.look)
+        elif override:
+            recipe = recipe.with_rule(override.rule)
+        if options.size is not None:
+            recipe = recipe.resized(size_of(options, recipe.size))
+        return adjusted(recipe if options.seed is None else replace(recipe, seed=seed), options)
+
+    with located(path):
+        return [changed(recipe) for recipe in recipes]

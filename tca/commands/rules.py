@@ -1,0 +1,79 @@
+"""`tca rules`: lists the rules and presets, or one rule's parameters."""
+
+import json
+import shutil
+import textwrap
+from argparse import Namespace
+from typing import Any
+
+from tca.render.look import look_parameters
+from tca.settings import parameters_of, settings_of
+from tca.sim import catalog
+from tca.sim.names import slug
+from tca.sim.parameters import Choice, Parameter, Real
+from tca.sim.recipe import Recipe
+
+
+def _row(name: str, text: str, indent: int) -> None:
+    width = max(60, shutil.get_terminal_size((200, 24)).columns)
+    print(textwrap.fill(text, width, initial_indent=f"  {name} ".ljust(indent), subsequent_indent=" " * indent))
+
+
+def _listing() -> dict[str, list[dict[str, Any]]]:
+    return {
+        "rules": [
+            {"name": name, "ndim": rule.ndim, "description": rule.description} for name, rule in catalog.rules().items()
+        ],
+        "presets": [
+            {
+                "name": name,
+                "rule": preset.rule.name,
+                "ndim": preset.rule.ndim,
+                "description": preset.description,
+            }
+            for name, preset in catalog.presets().items()
+        ],
+    }
+
+
+def _declaration(name: str, parameter: Parameter, default: object) -> dict[str, Any]:
+    facts = {"name": name, "default": default, "range": parameter.describe(), "help": parameter.help}
+    if isinstance(parameter, Real):
+        facts |= {"min": parameter.low, "max": parameter.high}
+    return facts | ({"choices": list(parameter.options)} if isinstance(parameter, Choice) else {})
+
+
+def _explain(recipe: Recipe, as_json: bool) -> None:
+    rule, settings = recipe.rule, settings_of(recipe)
+    preset = catalog.presets().get(slug(recipe.name))
+    about = preset.description if preset else rule.description
+    if as_json:
+        declared = [_declaration(name, p, settings[name]) for name, p in parameters_of(rule).items()]
+        facts = {"name": preset.name if preset else rule.name, "rule": rule.name, "ndim": rule.ndim}
+        print(json.dumps(facts | {"description": about, "parameters": declared}))
+        return
+    print(f"{f'{preset.name}, a preset of ' if preset else ''}{rule.name} ({rule.ndim}D)\n{about}")
+    look = {name: p for name, p in look_parameters(rule).items() if not name.startswith("pan_")}
+    for title, parameters in (
+        ("Rule", rule.own_parameters),
+        ("World", rule.world_parameters),
+        ("Look", look),
+    ):
+        print(f"\n{title}" * bool(parameters), end="\n" * bool(parameters))
+        for name, parameter in parameters.items():
+            default = textwrap.shorten(parameter.show(settings[name]), 14, placeholder="…")
+            _row(f"{name} = {default}", f"{parameter.help} ({parameter.describe()})", 30)
+
+
+def main(options: Namespace) -> None:
+    if options.name is not None:
+        _explain(catalog.recipe_for(options.name), options.json)
+    elif options.json:
+        print(json.dumps(_listing()))
+    else:
+        for kind, entries in _listing().items():
+            print(kind.title())
+            for entry in entries:
+                _row(entry["name"], f"{entry['ndim']}D  {entry['description']}", 34)
+            print()
+        print("`tca rules NAME` lists the parameters of one.")

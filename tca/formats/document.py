@@ -1,0 +1,23 @@
+"""What reading a file gives."""
+
+from dataclasses import dataclass, replace
+
+from tca.sim.errors import printable
+from tca.sim.recipe import Recipe
+
+LARGEST_FILE = 256 * 2**20
+"""Bytes, before or after unpacking."""
+
+
+@dataclass(frozen=True)
+class Document:
+    format: str
+    recipes: tuple[Recipe, ...]
+    """One for each pane."""
+    focus: int = 0
+
+    def named(self, name: str) -> "Document":
+        """Give the file's name to a lone recipe that has none of its own."""
+        if len(self.recipes) > 1 or self.recipes[0].name:
+            return self
+        return replace(self, recipes=(replace(self.recipes[0], name=printable(name)),))

@@ -1,0 +1,131 @@
+"""The user's preferences: a TOML file that they may edit, and that tca edits with care."""
+
+import fcntl
+import os
+import re
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_config_path
+
+from tca.export import SCALE
+from tca.files import writing
+from tca.render.depth import DEPTHS
+from tca.sim.errors import TcaError, located, printable
+from tca.sim.experiment import PANE_COUNTS
+from tca.sim.names import find, match
+from tca.sim.parameters import Choice, Integer, Parameters, Settings, Text, defaults, parse_all
+
+VERSION = 1
+
+SECTIONS: dict[str, Parameters] = {
+    "lab": {
+        "panes": Choice(9, PANE_COUNTS, help="How many panes the lab opens with"),
+        "fps": Integer(30, 1, 60, help="The most frames drawn in a second"),
+        "colors": Choice("auto", ("auto", *DEPTHS), help="How many colours the terminal has"),
+    },
+    "snapshot": {
+        "scale": SCALE,
+        "folder": Text(".", help="Where snapshots go"),
+    },
+}
+
+
+def profile_path() -> Path:
+    return user_config_path("tca") / "profile.toml"
+
+
+@dataclass
+class Profile:
+    path: Path
+    sections: dict[str, dict[str, Any]] = field(
+        default_factory=lambda: {name: defaults(parameters) for name, parameters in SECTIONS.items()}
+    )
+    fault: str = ""
+    """Why the file could not be used. The defaults then apply, and the file is never written."""
+
+    @classmethod
+    def load(cls, path: Path | None = None) -> "Profile":
+        profile = cls(path or profile_path())
+        try:
+            for section, values in _parse(profile.path, _read(profile.path)).items():
+                profile.sections[section] |= values
+        except TcaError as error:
+            profile.fault = str(error)
+        return profile
+
+    def __getitem__(self, section: str) -> Settings:
+        return self.sections[section]
+
+    def update(self, section: str, changes: Settings) -> None:
+        """Change some values now, and in the file if that can be done."""
+        self.sections[section] |= changes
+        with located(printable(str(self.path))):
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            folder = os.open(self.path.parent, os.O_RDONLY)
+        try:
+            # Another copy of tca may be saving too, so take turns, and start from what is there now.
+            fcntl.flock(folder, fcntl.LOCK_EX)
+            text = _read(self.path)
+            _parse(self.path, text)
+            with writing(self.path, overwrite=True) as file:
+                file.write(_edited(text, section, changes).encode())
+        finally:
+            os.close(folder)
+
+
+def _read(path: Path) -> str:
+    with located(printable(str(path))):
+        try:
+            return path.read_bytes().decode("utf-8-sig")
+        except FileNotFoundError:
+            return ""
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise TcaError(f"line {line}: this is not UTF-8 text; save the file as UTF-8") from None
+
+
+def _parse(path: Path, text: str) -> dict[str, dict[str, Any]]:
+    with located(printable(str(path))):
+        try:
+            document = tomllib.loads(text)
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            last_line = f"line {len(text.splitlines())}"
+            raise TcaError(printable(str(error).replace("end of document", last_line))) from None
+        version = document.pop(find("version", document) or "", VERSION)
+        if version != VERSION:
+            raise TcaError(f"{_line(text, 'version')}: this tca reads version {VERSION}, not {version!a}")
+        sections: dict[str, dict[str, Any]] = {}
+        for typed, table in document.items():
+            with located(_line(text, typed)):
+                if not isinstance(table, dict):
+                    raise TcaError(f"{typed!a} belongs under a heading such as [lab]")
+                section = match(typed, SECTIONS, "section")
+            for name, value in table.items():
+                with located(_line(text, typed, name)):
+                    sections.setdefault(section, {}).update(parse_all(SECTIONS[section], {name: value}))
+        return sections
+
+
+def _line(text: str, *keys: str) -> str:
+    """Where the last of some nested keys is written. tomllib does not say."""
+    at = 0
+    for key in keys:
+        found = re.compile(rf"^[^#\n]*?(?<![\w-]){re.escape(key)}['\"]?\s*[]=.]", re.MULTILINE).search(text, at)
+        at = found.start() if found else at
+    return f"line {text.count(chr(10), 0, at) + 1}"
+
+
+def _edited(text: str, section: str, changes: Settings) -> str:
+    import tomlkit
+
+    document = tomlkit.parse(text.replace("\r\n", "\n") or f"version = {VERSION}\n")
+    table = document.setdefault(find(section, document) or section, tomlkit.table())
+    for name, value in changes.items():
+        key = find(name, table)
+        table[key or name] = value
+        if not key and name in SECTIONS[section] and not isinstance(value, bool):
+            table[name].comment(SECTIONS[section][name].help)
+    return document.as_string().replace("\n", "\r\n" if "\r\n" in text else "\n")

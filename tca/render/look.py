@@ -1,0 +1,80 @@
+"""The parameters that say how a world is shown."""
+
+from functools import lru_cache
+from typing import Any
+
+from tca.render.palettes import PALETTE, has_anchors, usual_bands
+from tca.render.views import VIEWS
+from tca.sim.pace import pace_parameters
+from tca.sim.parameters import Choice, Flag, Integer, Parameter, Parameters, Real, Settings, defaults
+from tca.sim.recipe import Recipe
+from tca.sim.rule import Rule
+
+FAR = 2**256
+
+
+def colour_parameters(rule: Rule) -> Parameters:
+    if rule.discrete:
+        return {"palette": PALETTE}
+    return {
+        "palette": PALETTE,
+        "bands": Integer(2, 2, 512, log=True, help="The anchors in use. More of them show finer detail"),
+        "range": Choice(
+            "auto",
+            ("auto", "full"),
+            help="Auto spreads the palette over the values in use; full, over all that are allowed",
+        ),
+    }
+
+
+def view_parameters(rule: Rule) -> Parameters:
+    views = tuple(name for name, view in VIEWS.items() if view.suits(rule))
+    parameters: dict[str, Parameter] = {"view": Choice(views[0], views, help="How the world is drawn")}
+    if len(rule.quantities) > 1:
+        parameters["quantity"] = Choice(rule.quantities[0], rule.quantities, help="Which of a cell's values to show")
+    if rule.ndim == 1:
+        parameters["cells"] = Choice("all", ("all", "odd", "even"), help="An unstable wave splits into two")
+    parameters["zoom"] = Integer(0, -200, 200, help="Each step doubles the size of a cell")
+    parameters["detail"] = Real(
+        1 if rule.discrete else 2 if rule.ndim == 2 else 4,
+        0,
+        16,
+        help="A small pane crops the world rather than put more cells than this in a pixel. 0 fits it all",
+    )
+    if not rule.discrete:
+        parameters["blend"] = Flag(True, help="Blend neighbouring cells, rather than draw them as blocks")
+    for name, view in VIEWS.items():
+        if name in views:
+            parameters |= view.parameters
+    return parameters
+
+
+CAMERA = {
+    "pan_x": Integer(0, -FAR, FAR, help="Cells from the middle of the world to the middle of the view"),
+    "pan_y": Integer(0, -FAR, FAR, help="The same, downward"),
+}
+
+
+@lru_cache(maxsize=64)
+def look_parameters(rule: Rule) -> Parameters:
+    return {**colour_parameters(rule), **view_parameters(rule), **CAMERA, **pace_parameters(rule)}
+
+
+def look_of(recipe: Recipe) -> dict[str, Any]:
+    """A value for every parameter of the look. One that the rule has no use for is left out."""
+    parameters = look_parameters(recipe.rule)
+    look = defaults(parameters)
+    for name, value in recipe.look.items():
+        parameter = parameters.get(name)
+        if parameter and (type(parameter) is not Choice or value in parameter.options):
+            look[name] = value
+    return look
+
+
+def restyled(recipe: Recipe, changes: Settings) -> Recipe:
+    """A gradient and a set of anchors need very different numbers of bands, so that follows the palette."""
+    if "palette" in changes:
+        palette, before = changes["palette"], look_of(recipe)["palette"]
+        if has_anchors(palette) != has_anchors(before) or palette.startswith("#"):
+            changes = {"bands": usual_bands(palette), **changes}
+    return recipe.with_look(**changes)

@@ -1,0 +1,78 @@
+"""Turns the values of cells into colours, at the size of a picture."""
+
+import math
+
+import numpy as np
+
+from tca.render.palettes import ENTRIES, ramp, state_colours
+from tca.sim.arrays import Array
+from tca.sim.parameters import Settings
+from tca.sim.world import Size, World
+
+BACKDROP = 0x0B0D14
+
+
+class Shader:
+    """A world's colours, for one picture."""
+
+    def __init__(self, world: World, look: Settings) -> None:
+        quantities = world.recipe.rule.quantities
+        self.quantity = quantities.index(look.get("quantity", quantities[0]))
+        self.discrete = bool(world.states)
+        self._blend = look.get("blend", False)
+        self._stretched = look.get("range") == "auto"
+        self.low, self.high = world.span(self.quantity, self._stretched)
+        if self.discrete:
+            self.table = state_colours(look["palette"], world.states)
+        else:
+            self.table = ramp(look["palette"], look["bands"])
+        self.ground = int(self.table[0]) if self.discrete else None
+        self.backdrop = BACKDROP if self.ground is None else self.ground
+
+    def fraction(self, values: Array) -> Array:
+        """How far up the span each value lies."""
+        return np.asarray(np.clip((values - self.low) / (self.high - self.low), 0, 1))
+
+    def colours(self, values: Array) -> Array:
+        if self.discrete:
+            return self.table.take(values, mode="clip")
+        entries = (values - np.float32(self.low)) * np.float32((ENTRIES - 1) / (self.high - self.low))
+        # The two end entries mark clamped cells, which the ends of a stretched range are not.
+        margin = int(self._stretched)
+        return self.table.take(entries.clip(margin, ENTRIES - 1 - margin).astype(np.intp))
+
+    def resized(self, values: Array, across: float, down: float, size: Size) -> Array:
+        """`values` at so many cells to a pixel, cut off where either they or `size` run out."""
+        height, width = values.shape
+        size = Size(
+            min(size.width, max(1, math.ceil(width / across - 1e-6))),
+            min(size.height, max(1, math.ceil(height / down - 1e-6))),
+        )
+        if not self._blend or across == down == 1:
+            rows = np.minimum((np.arange(size.height) * down + 1e-6).astype(int), height - 1)
+            columns = np.minimum((np.arange(size.width) * across + 1e-6).astype(int), width - 1)
+            return np.asarray(values.take(rows, 0).take(columns, 1))
+
+        from PIL import Image
+
+        # Past three cells to a pixel, more samples only cost time.
+        skip_x, skip_y = max(1, int(across / 3)), max(1, int(down / 3))
+        image = Image.fromarray(np.ascontiguousarray(values[::skip_y, ::skip_x], np.float32))
+        box = (
+            0,
+            0,
+            min(size.width * across / skip_x, image.width),
+            min(size.height * down / skip_y, image.height),
+        )
+        method = Image.Resampling.HAMMING if across > 1 else Image.Resampling.BILINEAR
+        return np.asarray(image.resize(size, method, box))
+
+
+def centred(pixels: Array, size: Size, backdrop: int) -> Array:
+    height, width = pixels.shape
+    if (width, height) == size:
+        return pixels
+    canvas = np.full((size.height, size.width), backdrop, np.uint32)
+    top, left = (size.height - height) // 2, (size.width - width) // 2
+    canvas[top : top + height, left : left + width] = pixels
+    return canvas

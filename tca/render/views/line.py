@@ -1,0 +1,128 @@
+"""The six views of a one-dimensional world."""
+
+import math
+
+import numpy as np
+
+from tca.render.colour import mix
+from tca.render.picture import Picture
+from tca.render.shading import Shader, centred
+from tca.render.viewport import viewport
+from tca.sim.arrays import Array
+from tca.sim.parameters import Real, Settings
+from tca.sim.world import Box, Size, World
+
+POINT = {
+    "sample": Real(0.4, 0, 1, when=lambda look: look["view"] == "point", help="How far across the watched cell is"),
+    "time_scale": Real(
+        1, 1 / 8, 8, log=True, when=lambda look: look["view"] == "point", help="Pixels for each step of time"
+    ),
+}
+MARKER = 0x3DDC84
+
+
+class Line:
+    """The parts that the views are built from."""
+
+    def __init__(self, world: World, look: Settings, size: Size) -> None:
+        self.world, self.look, self.width = world, look, size.width
+        self.shader, self.port = Shader(world, look), viewport(world, look, size)
+
+    def rows(self, count: int, stride: int = 1, newest: int = 0) -> Array:
+        """Up to `count` rows, `stride` steps apart, the last of them `newest` steps ago."""
+        extent = self.world.extent
+        count = min(count, (extent.height - 1 - newest) // stride + 1)
+        oldest = newest + (count - 1) * stride
+        box = Box(self.port.x, -oldest, self.port.box.width, oldest - newest + 1).clipped(extent)
+        values = self.world.window(box, self.shader.quantity)[::stride]
+        if self.look["cells"] == "all" or box.width < 2:
+            return values
+        first = (box.x + (self.look["cells"] == "odd")) % 2
+        return values[:, first::2].take(np.arange(box.width) // 2, axis=1, mode="clip")
+
+    def present(self) -> Array:
+        return np.asarray(self.shader.resized(self.rows(1), self.port.scale, 1, Size(self.width, 1))[0])
+
+    def history(self, height: int) -> tuple[Array, int]:
+        """The latest rows, newest last, and the number of rows drawn since the start."""
+        # Time is squeezed as much as space is, by whole steps so that rows do not shimmer as they move.
+        stride = max(1, min(round(self.port.scale), self.world.memory // height))
+        repeat = max(1, round(1 / self.port.scale))
+        values = self.rows(math.ceil(height / repeat), stride, self.world.generation % stride)
+        values = self.shader.resized(values, self.port.scale, 1, Size(self.width, height))
+        pixels = self.shader.colours(values).repeat(repeat, axis=0)[-height:]
+        drawn = (self.world.generation // stride + 1) * repeat
+        return centred(pixels, Size(self.width, len(pixels)), self.shader.backdrop), drawn
+
+    def scroll(self, height: int) -> Array:
+        pixels, _ = self.history(height)
+        return np.vstack([self.blank(height - len(pixels)), pixels])
+
+    def blank(self, height: int) -> Array:
+        return np.full((height, self.width), self.shader.backdrop, np.uint32)
+
+    def plot(self, values: Array, height: int) -> Array:
+        """A curve with soft edges, over a dim fill down to the floor."""
+        radius = max(0.5, height / 120)
+        level = radius + (1 - self.shader.fraction(values)) * max(0, height - 2 * radius)
+        padded = np.concatenate([level[:1], level, level[-1:]])
+        joints = (padded[:-1] + padded[1:]) / 2
+        top = np.minimum(level, np.minimum(joints[:-1], joints[1:])) - radius
+        bottom = np.maximum(level, np.maximum(joints[:-1], joints[1:])) + radius
+        y = np.arange(height)[:, None]
+        curve = np.clip(np.minimum(bottom, y + 1) - np.maximum(top, y), 0, 1)
+        colours = self.shader.colours(values)
+        fill = mix(np.asarray(np.uint32(self.shader.backdrop)), colours, np.where(y >= level, 0.3, 0))
+        pixels = mix(fill, mix(colours, 0xFFFFFF, 0.45), curve**0.7)
+        return centred(pixels, Size(self.width, height), self.shader.backdrop)
+
+    def picture(self, *parts: Array) -> Picture:
+        return Picture(np.vstack(parts), self.shader.ground)
+
+
+def scroll(world: World, look: Settings, size: Size) -> Picture:
+    """New rows arrive at the bottom."""
+    line = Line(world, look, size)
+    return line.picture(line.scroll(size.height))
+
+
+def cycle_down(world: World, look: Settings, size: Size) -> Picture:
+    """New rows sweep down the picture, over the old ones."""
+    line = Line(world, look, size)
+    pixels, drawn = line.history(size.height)
+    canvas = line.blank(size.height)
+    canvas[np.arange(drawn - len(pixels), drawn) % size.height] = pixels
+    return line.picture(canvas)
+
+
+def wire(world: World, look: Settings, size: Size) -> Picture:
+    """The present row, as a thick line."""
+    line = Line(world, look, size)
+    row = line.shader.colours(line.present())
+    return line.picture(centred(np.tile(row, (max(1, size.height // 4), 1)), size, line.shader.backdrop))
+
+
+def graph(world: World, look: Settings, size: Size) -> Picture:
+    """The present row, as a curve."""
+    line = Line(world, look, size)
+    return line.picture(line.plot(line.present(), size.height))
+
+
+def split(world: World, look: Settings, size: Size) -> Picture:
+    """The history above, and the present row as a curve below."""
+    line, lower = Line(world, look, size), int(0.3 * size.height + 0.5)
+    return line.picture(line.scroll(size.height - lower), line.plot(line.present(), lower))
+
+
+def point(world: World, look: Settings, size: Size) -> Picture:
+    """The present row above, and the story of one of its cells below."""
+    line, lower = Line(world, look, size), size.height // 2
+    above = line.plot(line.present(), size.height - lower)
+    column = int(look["sample"] * (size.width - 1))
+    above[:, column] = MARKER
+    extent = world.extent
+    x = min(max(line.port.cell_at(column, 0)[0], extent.x), extent.x + extent.width - 1)
+    ago = np.arange(size.width)[::-1] / look["time_scale"]
+    ago = ago[ago < extent.height].astype(int)
+    series = world.window(Box(x, -int(ago[0]), 1, int(ago[0]) + 1), line.shader.quantity)[-1 - ago, 0]
+    return line.picture(above, line.plot(series, lower))

@@ -1,0 +1,1 @@
+"""Everything Textual: the lab, its panes and its dialogs."""

@@ -1,0 +1,168 @@
+"""Everything that the lab can do. Keys, the footer, the help and the command palette all read this table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from tca.render.look import look_of, restyled
+from tca.render.palettes import another_palette
+from tca.screens import camera
+from tca.screens.dialogs import help, look, rule, save, world
+from tca.screens.panel import Panel
+from tca.sim.genetics import another
+from tca.sim.pace import pace_of, pace_parameters
+from tca.sim.recipe import Recipe
+
+if TYPE_CHECKING:
+    from tca.screens.lab import Lab
+
+
+@dataclass(frozen=True)
+class Action:
+    group: str
+    keys: str
+    """Separated by spaces: characters, or Textual's names for keys. The first is the one shown."""
+    label: str
+    help: str
+    run: Callable[["Lab"], object]
+    """Text that it returns goes to the status bar."""
+    shown: str | None = None
+    """Stands for a family of keys in the help, where "" leaves this one out."""
+    listed: bool = True
+    """Whether the command palette offers it."""
+
+    @property
+    def shown_keys(self) -> str:
+        return self.keys.partition(" ")[0] if self.shown is None else self.shown
+
+
+FOOTER = (
+    ("?", "keys"),
+    ("enter", "zoom"),
+    ("r", "rule"),
+    ("x", "random"),
+    ("c", "colours"),
+    ("space", "pause"),
+    ("u", "undo"),
+    ("q", "quit"),
+    ("s", "reseed"),
+    ("d", "ding"),
+    ("p", "parameters"),
+    ("w", "world"),
+    ("v", "view"),
+    ("t", "speed"),
+    ("a", "all"),
+)
+"""As many as fit are shown."""
+
+
+def _opens(dialog: Callable[["Lab"], Panel]) -> Callable[["Lab"], object]:
+    return lambda lab: lab.open(None if lab.dialog is dialog else dialog)
+
+
+def _toggles(flag: str) -> Callable[["Lab"], object]:
+    return lambda lab: setattr(lab.experiment, flag, not getattr(lab.experiment, flag))
+
+
+def _revises(label: str, change: Callable[["Lab", Recipe], Recipe], merge: bool = False) -> Callable[["Lab"], object]:
+    return lambda lab: lab.experiment.revise(label, lambda recipe: change(lab, recipe), merge)
+
+
+def _paces(clicks: int) -> Callable[["Lab"], object]:
+    def change(lab: "Lab", recipe: Recipe) -> Recipe:
+        return recipe.with_look(pace=pace_parameters(recipe.rule)["pace"].nudge(pace_of(recipe), clicks))
+
+    return _revises("pace", change, merge=True)
+
+
+def _recoloured(lab: "Lab", recipe: Recipe) -> Recipe:
+    return restyled(recipe, {"palette": another_palette(look_of(recipe)["palette"], lab.experiment.rng)})
+
+
+def _reverse(lab: "Lab") -> str:
+    able = [index for index in lab.experiment.scope if lab.experiment.panes[index].recipe.rule.reversible]
+    if not able:
+        return "This rule keeps no past, so it cannot run backwards"
+    lab.experiment.edit("reverse", lambda world: world.reverse(), able)
+    return "Reversed"
+
+
+def _undo(lab: "Lab") -> str:
+    label = lab.experiment.undo()
+    return f"Undid {label}" if label else "Nothing to undo"
+
+
+def _redo(lab: "Lab") -> str:
+    label = lab.experiment.redo()
+    return f"Redid {label}" if label else "Nothing to redo"
+
+
+def _arrows(group: str, prefix: str, label: str, run: Callable[["Lab", int, int], object]) -> list[Action]:
+    directions = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+
+    def action(key: str, x: int, y: int) -> Action:
+        shown = f"{prefix}←↑↓→" if key == "left" else ""
+        return Action(group, prefix + key, label, label, lambda lab: run(lab, x, y), shown, listed=False)
+
+    return [action(key, x, y) for key, (x, y) in directions.items()]
+
+
+def _tiles(count: int) -> Action:
+    label = "One, four or nine panes" if count == 1 else f"{count} panes"
+    shown = "1 4 9" if count == 1 else ""
+    return Action(
+        "Panes",
+        str(count),
+        label,
+        "Panes that leave the board wait.",
+        lambda lab: lab.experiment.tile(count),
+        shown,
+    )
+
+
+# fmt: off
+ACTIONS = (
+    *_arrows("Panes", "", "Move focus, or pan", camera.steer),
+    Action("Panes", "tab", "Next pane", "Moves the focus.", lambda lab: camera.cycle_focus(lab, 1)),
+    Action("Panes", "shift+tab", "Previous pane", "Moves the focus.", lambda lab: camera.cycle_focus(lab, -1), ""),
+    Action("Panes", "enter", "Zoom in or out", "The focused pane fills the screen.", _toggles("zoomed")),
+    *map(_tiles, (1, 4, 9)),
+    Action("Panes", "a", "Change all, or the focus", "Chooses where changes go.", _toggles("change_all")),
+    Action("Panes", "+ =", "Magnify", "Doubles the size of a cell.", lambda lab: camera.magnify(lab, 1)),
+    Action("Panes", "- _", "Shrink", "Halves the size of a cell.", lambda lab: camera.magnify(lab, -1)),
+    Action("Panes", "0", "Fit", "Puts the camera back.", camera.fit),
+    *_arrows("Panes", "shift+", "Pan", camera.pan),
+
+    Action("Dialogs", "r", "Choose a rule", "Search the rules and presets.", _opens(rule.rule_list)),
+    Action("Dialogs", "p", "Parameters", "The constants of the rule.", _opens(rule.parameters)),
+    Action("Dialogs", "w", "World", "Start, edges and smoothing.", _opens(world.world)),
+    Action("Dialogs", "c", "Colours", "Palette, bands and range.", _opens(look.colours)),
+    Action("Dialogs", "v", "View", "How the world is drawn.", _opens(look.view)),
+    Action("Dialogs", "t", "Speed", "Steps and frames per second.", _opens(look.speed)),
+    Action("Dialogs", "S ctrl+s", "Save", "Save a picture.", _opens(save.snapshot)),
+    Action("Dialogs", "ctrl+p :", "Commands", "Search everything.", _opens(help.commands), listed=False),
+    Action("Dialogs", "? f1", "Keys", "Every key.", _opens(help.Keys)),
+    Action("Dialogs", "escape", "Close, or zoom out", "", lambda lab: lab.back(), "esc", listed=False),
+
+    Action("Change", "x", "Random rule", "Another rule, with random parameters.",
+           _revises("random rule", lambda lab, recipe: another(recipe, lab.experiment.rng))),
+    Action("Change", "X", "Randomize parameters", "The same rule, with random parameters and a new start.",
+           _revises("random parameters", lambda lab, recipe: recipe.randomized(lab.experiment.rng))),
+    Action("Change", "C", "Randomize colours", "A random palette.", _revises("random colours", _recoloured)),
+    Action("Change", "s", "Reseed", "Starts again, with new randomness.", lambda lab: lab.experiment.reseed()),
+    Action("Change", "home", "Restart", "Starts again, from the same cells.", lambda lab: lab.experiment.restart()),
+    Action("Change", "d", "Ding", "Disturbs a random place.", lambda lab: lab.experiment.ding()),
+    Action("Change", "h", "Smooth", "Blurs the cells, and brings them to rest.",
+           lambda lab: lab.experiment.edit("smooth", lambda world: world.smooth())),
+    Action("Change", "u", "Undo", "Takes back the last change, cells and all.", _undo),
+    Action("Change", "U ctrl+r ctrl+y", "Redo", "Brings back what was undone.", _redo),
+
+    Action("Time", "space", "Pause or resume", "Stops every pane.", _toggles("paused")),
+    Action("Time", ".", "Single step", "Pauses, and takes one step.", lambda lab: lab.experiment.step()),
+    Action("Time", "[", "Slower", "Fewer steps a second.", _paces(-1)),
+    Action("Time", "]", "Faster", "More steps a second.", _paces(1)),
+    Action("Time", "R", "Reverse", "Swaps past and present, so that waves run backwards.", _reverse),
+    Action("Time", "ctrl+z", "Suspend", "Back to the shell; fg returns.", lambda lab: lab.app.action_suspend_process()),
+    Action("Time", "q ctrl+c ctrl+q", "Quit", "Leaves the lab.", lambda lab: lab.app.exit()),
+)
+# fmt: on

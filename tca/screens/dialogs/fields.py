@@ -1,0 +1,37 @@
+"""Fields that are tied to the panes, or to the profile."""
+
+from typing import TYPE_CHECKING
+
+from tca.profile import SECTIONS
+from tca.screens.form import fields
+from tca.screens.rows import Row
+from tca.settings import parameters_of, settings_of, with_settings
+from tca.sim.errors import TcaError
+from tca.sim.parameters import Parameters
+from tca.sim.recipe import Recipe
+
+if TYPE_CHECKING:
+    from tca.screens.lab import Lab
+
+
+def recipe_fields(lab: "Lab", parameters: Parameters) -> list[Row]:
+    """They show the focused pane's values, and change every pane in scope that can take the new one."""
+    focused = lab.experiment.focused.recipe
+
+    def apply(name: str, value: object) -> None:
+        def change(recipe: Recipe) -> Recipe:
+            try:
+                return with_settings(recipe, {name: value}) if name in parameters_of(recipe.rule) else recipe
+            except TcaError:
+                if recipe is focused:
+                    raise
+                return recipe
+
+        lab.experiment.revise(name.replace("_", " "), change, merge=True)
+
+    return fields(parameters, settings_of(focused), apply)
+
+
+def profile_fields(lab: "Lab", section: str, *names: str) -> list[Row]:
+    parameters = {name: SECTIONS[section][name] for name in names or SECTIONS[section]}
+    return fields(parameters, lab.profile[section], lambda name, value: lab.prefer(section, {name: value}))

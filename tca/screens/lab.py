@@ -1,0 +1,164 @@
+"""The lab's one screen: the board, perhaps a dialog beside it, a status bar and a footer."""
+
+import asyncio
+from collections.abc import Callable
+from functools import partial
+
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.screen import Screen
+from textual.timer import Timer
+
+from tca.profile import Profile
+from tca.render.depth import chosen_depth
+from tca.screens.actions import ACTIONS, FOOTER
+from tca.screens.board import Board
+from tca.screens.camera import Pointer
+from tca.screens.frame import Frame
+from tca.screens.panel import Panel
+from tca.screens.rows import Item
+from tca.screens.status import footer_line, status_line
+from tca.screens.text import Bar
+from tca.screens.tile import Tile
+from tca.sim.errors import TcaError, printable
+from tca.sim.experiment import Experiment
+from tca.sim.parameters import Settings
+from tca.sim.recipe import world_size
+from tca.sim.runner import Runner
+from tca.sim.world import Size
+
+ROOMY = 120
+"""With fewer columns than this, a dialog leaves room for only the pane that it is changing."""
+MESSAGE_SECONDS = 4
+
+
+class Lab(Screen[None], inherit_bindings=False):
+    DEFAULT_CSS = """
+    Lab { overflow: hidden; }
+    Lab > #status { background: $panel; }
+    """
+    AUTO_FOCUS = ""
+    ALLOW_SELECT = False
+
+    def __init__(self, experiment: Experiment, profile: Profile, runner: Runner) -> None:
+        super().__init__()
+        self.experiment: Experiment = experiment
+        self.profile: Profile = profile
+        self.actions = ACTIONS
+        self.board = Board(experiment, runner, chosen_depth(profile["lab"]["colors"]), profile["lab"]["fps"])
+        self.dialog: Callable[[Lab], Panel] | None = None
+        self.panel: Panel | None = None
+        self._stage, self._status, self._footer = Horizontal(self.board), Bar(id="status"), Bar()
+        self._keys = {key: action for action in ACTIONS for key in action.keys.split()}
+        self._pointer = Pointer(self)
+        self._message = ""
+        self._message_timer: Timer | None = None
+
+    def compose(self) -> ComposeResult:
+        yield self._stage
+        yield self._status
+        yield self._footer
+
+    def on_mount(self) -> None:
+        self.follow()
+        if self.profile.fault:
+            self.complain(f"{self.profile.fault}. Using the defaults; the file is left as it is.")
+
+    @property
+    def focused_frame(self) -> Frame | None:
+        return self.board.tiles[self.experiment.focus].frame
+
+    @property
+    def world_size(self) -> Size:
+        return world_size(*self.app.size)
+
+    def follow(self, outcome: object = None) -> None:
+        """Bring the screen into line with the experiment. An `outcome` that is text is shown for a moment."""
+        experiment, width = self.experiment, self.app.size.width
+        cramped = self.panel is not None and width < ROOMY and not experiment.change_all
+        self.board.arrange_tiles([experiment.focus] if cramped else experiment.visible)
+        if self.panel:
+            self.panel.follow()
+        if isinstance(outcome, str):
+            self._say(outcome)
+        self._footer.show(footer_line(self.panel.KEYS if self.panel else FOOTER, width))
+        self.on_board_painted()
+
+    def _say(self, message: str) -> None:
+        self._message = message
+        if self._message_timer:
+            self._message_timer.stop()
+        self._message_timer = self.set_timer(MESSAGE_SECONDS, partial(self._say, "")) if message else None
+        self.on_board_painted()
+
+    def complain(self, message: str) -> None:
+        self.notify(printable(message), severity="error", timeout=8, markup=False)
+
+    def perform(self, change: Callable[[], object]) -> bool:
+        """Make a change that may be refused, and show what came of it."""
+        try:
+            outcome = change()
+        except TcaError as error:
+            self.complain(str(error))
+            self.follow()
+            return False
+        self.follow(outcome)
+        return True
+
+    def in_background(self, work: Callable[[], object]) -> None:
+        async def wait() -> None:
+            done = asyncio.get_running_loop().run_in_executor(None, work)
+            await asyncio.wait([done])
+            self.perform(done.result)
+
+        self.run_worker(wait())
+
+    def button(self, label: str) -> Item:
+        """The action with this label, as a row for a dialog."""
+        action = next(action for action in self.actions if action.label == label)
+        return Item(label, action.help, partial(action.run, self), action.keys.partition(" ")[0])
+
+    def prefer(self, section: str, changes: Settings) -> None:
+        try:
+            self.profile.update(section, changes)
+        finally:
+            self.board.fps = self.profile["lab"]["fps"]
+            self.board.depth = chosen_depth(self.profile["lab"]["colors"])
+
+    def open(self, dialog: Callable[["Lab"], Panel] | None) -> None:
+        if self.panel:
+            self.panel.dismiss()
+            self.panel.display = False
+            self.panel.remove()
+        self.dialog, self.panel = dialog, dialog(self) if dialog else None
+        if self.panel:
+            self._stage.mount(self.panel)
+        self.follow()
+
+    def back(self) -> None:
+        if self.panel:
+            self.open(None)
+        else:
+            self.experiment.zoomed = False
+
+    def on_key(self, event: events.Key) -> None:
+        event.stop()
+        self._message = ""
+        if self.panel and self.panel.take_key(event):
+            return
+        if action := self._keys.get(event.key) or self._keys.get(event.character or ""):
+            self.perform(partial(action.run, self))
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self.panel:
+            self.panel.take_paste(event.text)
+
+    def on_tile_pointed(self, pointed: Tile.Pointed) -> None:
+        self.perform(partial(self._pointer.handle, pointed))
+
+    def on_board_painted(self) -> None:
+        self._status.show(status_line(self.experiment, self.focused_frame, self._message, self.app.size.width))
+
+    def on_resize(self) -> None:
+        self.follow()

@@ -1,0 +1,59 @@
+"""The frame of every dialog: a column beside the board, so that the pattern stays in sight."""
+
+from typing import TYPE_CHECKING, ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.widget import Widget
+from textual.widgets import Static
+
+from tca.screens.text import Bar, styled
+from tca.screens.theme import DIM, KEY, WRONG
+
+if TYPE_CHECKING:
+    from tca.screens.lab import Lab
+
+
+class Panel(Widget):
+    DEFAULT_CSS = """
+    Panel { width: 38; max-width: 100%; height: 1fr; margin-left: 1; padding: 0 1; background: $panel; }
+    Panel > Bar { margin-bottom: 1; }
+    Panel > #hint { height: 3; margin-top: 1; color: $text-muted; }
+    """
+
+    KEYS: ClassVar[tuple[tuple[str, str], ...]] = ()
+    """What the footer says while this is open."""
+    HAS_HINT = True
+
+    def __init__(self, lab: "Lab", title: str) -> None:
+        super().__init__()
+        self.lab, self.title = lab, title
+        self._hint = Static(id="hint")
+
+    def compose(self) -> ComposeResult:
+        heading = Bar()
+        heading.show(styled((self.title, KEY)))
+        yield heading
+        yield from self.body()
+        if self.HAS_HINT:
+            yield self._hint
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def hint(self, text: str | Text, wrong: bool = False) -> None:
+        self._hint.update(styled((text, WRONG if wrong else DIM)) if isinstance(text, str) else text, layout=False)
+
+    def take_key(self, event: events.Key) -> bool:
+        """Whether the key was for this dialog. If not, it goes on to the lab."""
+        return False
+
+    def take_paste(self, text: str) -> bool:
+        return False
+
+    def follow(self) -> None:
+        """The experiment has changed."""
+
+    def dismiss(self) -> None:
+        """It is being closed without a choice."""

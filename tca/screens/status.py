@@ -1,0 +1,40 @@
+"""What the two lines below the board say."""
+
+from collections.abc import Iterable
+
+from rich.text import Text
+
+from tca.screens.frame import Frame
+from tca.screens.text import spread, styled
+from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, WRONG
+from tca.sim.experiment import Experiment
+from tca.sim.pace import FLAT_OUT, pace_of
+
+
+def status_line(experiment: Experiment, frame: Frame | None, message: str, width: int) -> Text:
+    pane = experiment.focused
+    recipe, pace = pane.recipe, pace_of(pane.recipe)
+    left = styled((" paused ", CHOSEN) if experiment.paused else (" ▸", KEY), (f" {recipe.title}", PLAIN))
+    left.truncate(max(20, width // 2), overflow="ellipsis")
+    if message:
+        return spread(left, styled((f"{message} ", KEY)), width, keep_right=True)
+    if fault := recipe.rule.fault or str(pane.run.fault or ""):
+        return left + styled((f"  {fault}", WRONG))
+    facts = ["flat out" if pace >= FLAT_OUT else f"{pace:g}/s"]
+    if frame:
+        facts = [*frame.facts, *facts]
+    if recipe.title != recipe.rule.title and width >= 110:
+        left += styled((f"  {recipe.rule.title[:40]}", DIM))
+    scope = [("changing all", KEY), (" · ", DIM)] * experiment.change_all
+    return spread(left, styled(*scope, (f"{' · '.join(facts)} ", DIM)), width, keep_right=True)
+
+
+def footer_line(keys: Iterable[tuple[str, str]], width: int) -> Text:
+    line = Text(end="")
+    for key, label in keys:
+        item = styled((f" {key}", KEY), (f" {label} ", DIM))
+        if line.cell_len + item.cell_len > width + 1:
+            break
+        line += item
+    line.rstrip()
+    return line

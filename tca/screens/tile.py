@@ -1,0 +1,86 @@
+"""One pane on the board: a title, and a picture below it."""
+
+from dataclasses import dataclass
+
+from rich.text import Text
+from textual import events
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from tca.screens.frame import Frame
+from tca.screens.text import strip_of, styled
+from tca.screens.theme import DIM, WRONG
+from tca.sim.world import Size
+
+
+class Tile(Widget):
+    DEFAULT_CSS = "Tile { width: 1fr; height: 1fr; background: $background; }"
+    ALLOW_SELECT = False
+
+    @dataclass
+    class Pointed(Message):
+        """The mouse did something at a pixel of the picture."""
+
+        tile: "Tile"
+        event: events.MouseEvent
+        x: int
+        y: int
+
+    def __init__(self, index: int) -> None:
+        super().__init__()
+        self.index = index
+        self.frame: Frame | None = None
+        self._problem = ""
+        self._title: Text | None = None
+        self._title_strip: Strip | None = None
+
+    @property
+    def _top(self) -> int:
+        return int(self._title is not None and self.size.height > 1)
+
+    @property
+    def picture_size(self) -> Size:
+        return Size(self.size.width, 2 * (self.size.height - self._top))
+
+    def entitle(self, title: Text | None) -> None:
+        if title != self._title:
+            self._title, self._title_strip = title, None
+            self.refresh()
+
+    def show(self, frame: Frame | None, problem: str = "") -> None:
+        if frame is not self.frame or problem != self._problem:
+            self.frame, self._problem = frame, problem
+            self.refresh(Region(0, self._top, self.size.width, self.size.height - self._top))
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Not render_line: that path rebuilds each strip from its segments.
+        width, height = self.size
+        strips = self.frame.strips if self.frame else self._notice()
+        if self.frame and self.frame.order.size != self.picture_size:
+            # Just resized. The right frame is on its way.
+            strips = [strip.crop(0, width) for strip in strips] if self.frame.order.size.width >= width else []
+        if self._title is not None and self._top:
+            if self._title_strip is None or self._title_strip.cell_length != width:
+                self._title_strip = self._filtered(strip_of(self, self._title))
+            strips = [self._title_strip, *strips]
+        if len(strips) < height:
+            strips = strips + [self._filtered(Strip.blank(width, self.rich_style))] * (height - len(strips))
+        return [strip.crop(crop.x, crop.right) for strip in strips[crop.y : crop.bottom]]
+
+    def _notice(self) -> list[Strip]:
+        text = styled((self._problem, WRONG) if self._problem else ("warming up…", DIM))
+        lines = text.wrap(self.app.console, max(1, self.size.width), justify="center")
+        margin = [Text()] * ((self.size.height - self._top - len(lines)) // 2)
+        return [self._filtered(strip_of(self, line)) for line in (*margin, *lines)]
+
+    def _filtered(self, strip: Strip) -> Strip:
+        for line_filter in self.get_line_filters():
+            strip = strip.apply_filter(line_filter, self.styles.background)
+        return strip
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.MouseEvent) and (event.button or not isinstance(event, events.MouseMove)):
+            self.post_message(self.Pointed(self, event, event.x, 2 * (event.y - self._top)))
+        await super().on_event(event)

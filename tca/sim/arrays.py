@@ -1,0 +1,23 @@
+"""Short names for numpy's types."""
+
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+
+if TYPE_CHECKING:
+    Random: TypeAlias = np.random.Generator
+else:
+    Random = Any  # numpy.random is slow to import, and reading a file never needs it.
+
+SEEDS = 2**32
+
+
+def random_from(seed: int | None, *streams: int) -> Random:
+    """A generator for `seed`. Each choice of `streams` gives an independent one."""
+    return np.random.default_rng(None if seed is None else [seed, *streams])
+
+
+def new_seed(rng: Random) -> int:
+    return int(rng.integers(SEEDS))

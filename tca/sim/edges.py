@@ -1,0 +1,12 @@
+"""What lies past the border of a grid."""
+
+from tca.sim.parameters import Choice
+
+EDGES = ("wrap", "free", "zero", "fixed", "absorb")
+WRAP, FREE, ZERO, FIXED, ABSORB = range(5)
+
+EDGE = Choice(
+    "wrap",
+    EDGES,
+    help="Wrap joins opposite sides, free lets the border move, zero and fixed pin it, absorb lets waves leave",
+)

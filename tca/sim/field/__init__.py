@@ -1,0 +1,1 @@
+"""Continuous-valued automata: fields of floats, stepped by one small function per rule."""

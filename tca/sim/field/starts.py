@@ -1,0 +1,127 @@
+"""The patterns a field can begin with. Each gives the leading variables, in units of the maximum."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from tca.sim.arrays import Array, Random
+
+Shape: TypeAlias = tuple[int, ...]
+
+LETTERS = (
+    "#####  ####  ### ",
+    "  #   #     #   #",
+    "  #   #     #####",
+    "  #   #     #   #",
+    "  #    #### #   #",
+)
+
+
+def letters(shape: Shape) -> Array:
+    """True on the letters TCA, centred. One dimension gets the row through their middle."""
+    glyphs = np.array([[char == "#" for char in row] for row in LETTERS])
+    height, width = shape if len(shape) == 2 else (shape[0], shape[0])
+    scale = max(1, min(width // 34, height // 8))
+    y = (np.arange(height) - (height - 5 * scale) // 2) // scale
+    x = (np.arange(width) - (width - 17 * scale) // 2) // scale
+    padded = np.pad(glyphs, 1)
+    rows, columns = np.clip(y + 1, 0, 6), np.clip(x + 1, 0, 18)
+    return padded[np.ix_(rows, columns)] if len(shape) == 2 else padded[3, columns]
+
+
+def _turns(shape: Shape) -> tuple[Array, ...]:
+    """Along each axis, an angle that goes once round."""
+    return np.ix_(*(np.arange(length) * (2 * np.pi / length) for length in shape))
+
+
+def _sines(shape: Shape, cycles: Array) -> Array:
+    product = np.ones(shape)
+    for angle, count in zip(_turns(shape), cycles, strict=True):
+        product *= np.sin(count * angle)
+    return product
+
+
+def cone(shape: Shape, centre: Shape, radius: float) -> Array:
+    """A peak of height 1 that wraps at the edges, and shrinks to suit a small grid."""
+    radius = min(radius, min(shape) / 4) if min(shape) < 2 * radius else radius
+    offsets = [(np.arange(n) - middle + n // 2) % n - n // 2 for n, middle in zip(shape, centre, strict=True)]
+    peak: Array = np.maximum(0, 1 - np.sqrt(sum(offset**2 for offset in np.ix_(*offsets))) / radius)
+    return peak
+
+
+def bump(shape: Shape, centre: Shape) -> Array:
+    return cone(shape, centre, 40) if len(shape) == 1 else 0.7 * cone(shape, centre, 20)
+
+
+def blurred(values: Array, passes: int, wraps: bool = True) -> Array:
+    """Each pass gives every cell the mean of itself and its side neighbours."""
+    for _ in range(passes):
+        total = values.astype(float)
+        for axis, length in enumerate(values.shape):
+            for shift in (-1, 1):
+                total += values.take(np.arange(length) + shift, axis, mode="wrap" if wraps else "clip")
+        values = total / (1 + 2 * values.ndim)
+    return values
+
+
+def rescaled(values: Array) -> Array | None:
+    """Stretch each side of the mean to 0.85. A flat field has nothing to stretch."""
+    centred = values - values.mean()
+    if not centred.min() < 0 < centred.max():
+        return None
+    stretched: Array = 0.85 * centred / np.where(centred > 0, centred.max(), -centred.min())
+    return stretched
+
+
+def _fourier(shape: Shape, rng: Random) -> list[Array]:
+    terms, most_cycles = (5, 10) if len(shape) == 1 else (6, 8)
+    total, left = np.zeros(shape), 1.0
+    for _ in range(terms):
+        amplitude = rng.random() * left
+        total += amplitude * _sines(shape, rng.integers(1, most_cycles + 1, len(shape)))
+        left -= amplitude
+    return [total]
+
+
+def _smoothed(shape: Shape, rng: Random) -> list[Array]:
+    values = rescaled(blurred(rng.uniform(-0.5, 0.5, shape), 9))
+    return [np.zeros(shape) if values is None else values]
+
+
+def _eddies(shape: Shape, rng: Random) -> list[Array]:
+    """Two unrelated, gently rolling fields. Spirals form wherever their zero lines cross."""
+    frequencies = sum(axis**2 for axis in np.ix_(*map(np.fft.fftfreq, shape)))
+    fields = [np.fft.ifftn(np.fft.fftn(rng.normal(size=shape)) * np.exp(-600 * frequencies)).real for _ in "ab"]
+    return [field / np.abs(field).max() for field in fields]
+
+
+def _vortex(shape: Shape, rng: Random) -> list[Array]:
+    """Two quantities a quarter turn apart. Where both are zero, a spiral is bound to form."""
+    angles = _turns(shape)
+    across = np.sin(angles[-1]) + rng.uniform(-0.1, 0.1, shape)
+    down = (np.sin if len(shape) == 2 else np.cos)(angles[0]) + rng.uniform(-0.1, 0.1, shape)
+    return [0.3 + 0.16 * across, 0.54 + 0.4 * down]
+
+
+def _pinwheel(shape: Shape, rng: Random) -> list[Array]:
+    """The vortex for a rule with one variable that cycles."""
+    across, down = _vortex(shape, rng)
+    return [np.arctan2((down - 0.54) / 0.4, (across - 0.3) / 0.16) / (2 * np.pi) % 1]
+
+
+STARTS: dict[str, Callable[[Shape, Random], list[Array]]] = {
+    "fourier": _fourier,
+    "random": lambda shape, rng: [rng.uniform(-0.5, 0.5, shape)],
+    "wave": lambda shape, rng: [_sines(shape, np.full(len(shape), 2)) / 2],
+    "one": lambda shape, rng: [cone(shape, tuple(length // 2 for length in shape), 20)],
+    "ding": lambda shape, rng: [rng.choice((-1, 1)) * bump(shape, tuple(rng.integers(shape)))],
+    "letters": lambda shape, rng: [letters(shape) / 2],
+    "half-max": lambda shape, rng: [np.full(shape, 0.5)],
+    "zero": lambda shape, rng: [np.zeros(shape)],
+    "smoothed": _smoothed,
+    "eddies": _eddies,
+    "vortex": _vortex,
+    "pinwheel": _pinwheel,
+    "binary": lambda shape, rng: [(rng.random(shape) < 0.35) * 1.0],
+}

@@ -1,0 +1,39 @@
+"""Names as people type them: any letter case, with spaces, hyphens and underscores alike."""
+
+import re
+from collections.abc import Iterable
+
+from tca.sim.errors import TcaError, excerpt
+
+
+def slug(name: str) -> str:
+    return re.sub(r"[\s_-]+", "-", name.strip()).casefold()
+
+
+def titled(name: str) -> str:
+    """`wave-2d` as a heading: Wave 2D."""
+    return slug(name).replace("-", " ").title()
+
+
+def find(typed: str, names: Iterable[str]) -> str | None:
+    wanted = slug(typed)
+    return next((name for name in names if slug(name) == wanted), None)
+
+
+def match(typed: str, names: Iterable[str], kind: str) -> str:
+    """The one of `names` that was meant, or an error that offers the nearest."""
+    names = list(names)
+    if found := find(typed, names):
+        return found
+    raise TcaError(f"no {kind} is called {excerpt(typed)}; {suggestion(typed, names)}")
+
+
+def suggestion(typed: str, names: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    wanted, slugs = slug(typed[:100]), [slug(name) for name in names]
+    if len(slugs) <= 8:
+        return f"choose from {', '.join(slugs)}" if slugs else "there are none"
+    near = get_close_matches(wanted, slugs, cutoff=0.7) + [name for name in slugs if wanted in name]
+    nearest = list(dict.fromkeys(near or get_close_matches(wanted, slugs, cutoff=0)))
+    return f"the nearest are {', '.join(nearest[:4])}" if nearest[1:] else f"did you mean {nearest[0]}?"

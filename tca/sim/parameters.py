@@ -1,0 +1,224 @@
+"""Parameters, declared once. Dialog fields, `--set`, randomizing, mutation and saving all follow."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, Self, TypeAlias
+
+from tca.sim.arrays import Random
+from tca.sim.errors import TcaError, excerpt, located
+from tca.sim.names import match
+
+Settings: TypeAlias = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Parameter(ABC):
+    default: Any
+    _: KW_ONLY
+    help: str = ""
+    steady: bool = False
+    """Randomizing and mutation leave it alone."""
+    restarts: bool = False
+    """A change needs a fresh world."""
+    when: Callable[[Settings], bool] = lambda settings: True
+    """Whether it matters, given its siblings. Dialogs hide it otherwise."""
+
+    @abstractmethod
+    def parse(self, value: object) -> Any:
+        """Check typed text or a plain value, and return it in this parameter's type."""
+
+    @abstractmethod
+    def describe(self) -> str:
+        """The values allowed, in a few words."""
+
+    def restore(self, value: object) -> Any:
+        """Like `parse`, for a value from a saved file."""
+        return self.parse(value)
+
+    def show(self, value: Any) -> str:
+        return str(value)
+
+    def nudge(self, value: Any, clicks: int) -> Any:
+        return value
+
+    def draw(self, value: Any, rng: Random) -> Any:
+        """A random value to take the place of `value`."""
+        return value
+
+    def mutate(self, value: Any, rng: Random, strength: float) -> Any:
+        return value
+
+    def starting_at(self, default: object) -> Self:
+        return replace(self, default=self.parse(default))
+
+
+Parameters: TypeAlias = Mapping[str, Parameter]
+
+
+@dataclass(frozen=True)
+class Real(Parameter):
+    """A number from `low` to `high`. With `log` it moves by ratios, otherwise by even steps."""
+
+    low: float
+    high: float
+    _: KW_ONLY
+    log: bool = False
+    random: tuple[float, float] | None = None
+    """Where randomizing draws from. Without it, draws stay near the present value."""
+
+    def parse(self, value: object) -> Any:
+        number = self._number(value)
+        if not self.low <= number <= self.high:
+            raise TcaError(f"{excerpt(value)} is outside {self.describe()}")
+        return number
+
+    def restore(self, value: object) -> Any:
+        # Other programs save values past our limits. Only a zero in a divisor would do harm.
+        number = self._number(value)
+        return self.parse(value) if number <= 0 < self.low else number
+
+    def _number(self, value: object) -> float:
+        try:
+            number = float(str(value))
+        except ValueError:
+            number = math.nan
+        if not abs(number) < 1e30:
+            raise TcaError(f"{excerpt(value)} is not a number from {self.describe()}")
+        return number
+
+    def describe(self) -> str:
+        return f"{self.show(self.low)} to {self.show(self.high)}"
+
+    def show(self, value: float) -> str:
+        return f"{value:.6g}"
+
+    def limit(self, value: float) -> Any:
+        return float(min(max(value, self.low), self.high))
+
+    def nudge(self, value: float, clicks: int) -> Any:
+        if not self.log:
+            step = 10 ** round(math.log10((self.high - self.low) / 100 or 1))
+            return self.limit(round(value + clicks * step, 12))
+        if value < self._least:
+            return self.limit(self._least if clicks > 0 else self.low)
+        moved = float(f"{value * 1.1**clicks:.3g}")
+        return self.limit(moved if moved >= self._least else self.low)
+
+    @property
+    def _least(self) -> float:
+        """The smallest value above zero that ratios reach."""
+        return self.low if self.low > 0 else float(self.default or self.high / 1000) / 100
+
+    def fraction(self, value: float) -> float:
+        """How far along its range `value` lies, for a slider."""
+        value = self.limit(value)
+        if self.log:
+            return math.log(max(value / self._least, 1)) / math.log(self.high / self._least)
+        return float(value - self.low) / (self.high - self.low or 1)
+
+    def draw(self, value: float, rng: Random) -> Any:
+        if self.random is None:
+            return self.mutate(value, rng, 0.15)
+        low, high = self.random
+        if self.log and low > 0:
+            return self._tidy(math.exp(rng.uniform(math.log(low), math.log(high))))
+        return self._tidy(rng.uniform(low, high))
+
+    def mutate(self, value: float, rng: Random, strength: float) -> Any:
+        return self._tidy(value * (1 + 0.9 * strength * rng.uniform(-1, 1))) if strength else value
+
+    def _tidy(self, value: float) -> Any:
+        return self.limit(float(f"{value:.4g}"))
+
+
+@dataclass(frozen=True)
+class Integer(Real):
+    def parse(self, value: object) -> int:
+        try:
+            number = int(str(value).replace(",", ""))
+        except ValueError:
+            raise TcaError(f"{excerpt(value)} is not a whole number from {self.describe()}") from None
+        if not self.low <= number <= self.high:
+            raise TcaError(f"{excerpt(value)} is outside {self.describe()}")
+        return number
+
+    def restore(self, value: object) -> int:
+        return self.parse(value)
+
+    def show(self, value: float) -> str:
+        return str(int(value))
+
+    def limit(self, value: float) -> int:
+        return round(min(max(value, self.low), self.high))
+
+    def nudge(self, value: float, clicks: int) -> int:
+        return self.limit(value + clicks * (max(1, int(value) // 8) if self.log else 1))
+
+
+@dataclass(frozen=True)
+class Choice(Parameter):
+    """One of a few names or numbers."""
+
+    options: Sequence[Any]
+
+    def parse(self, value: object) -> Any:
+        by_name = {str(option): option for option in self.options}
+        return by_name[match(str(value), by_name, "choice")]
+
+    def describe(self) -> str:
+        return ", ".join(map(str, self.options))
+
+    def nudge(self, value: Any, clicks: int) -> Any:
+        place = self.options.index(value) if value in self.options else -(clicks > 0)
+        return self.options[(place + (1 if clicks > 0 else -1)) % len(self.options)]
+
+    def draw(self, value: Any, rng: Random) -> Any:
+        return self.options[int(rng.integers(len(self.options)))]
+
+
+@dataclass(frozen=True)
+class Flag(Parameter):
+    def parse(self, value: object) -> bool:
+        word = str(value).strip().casefold()
+        if word not in ("on", "true", "yes", "1", "off", "false", "no", "0"):
+            raise TcaError(f"{excerpt(value)} is neither on nor off")
+        return word in ("on", "true", "yes", "1")
+
+    def describe(self) -> str:
+        return "on, off"
+
+    def show(self, value: bool) -> str:
+        return "on" if value else "off"
+
+    def nudge(self, value: bool, clicks: int) -> bool:
+        return not value
+
+    def draw(self, value: bool, rng: Random) -> bool:
+        return bool(rng.integers(2))
+
+
+@dataclass(frozen=True)
+class Text(Parameter):
+    def parse(self, value: object) -> str:
+        if not isinstance(value, str):
+            raise TcaError(f"{excerpt(value)} is not text")
+        return value.strip()
+
+    def describe(self) -> str:
+        return "text"
+
+
+def defaults(parameters: Parameters) -> dict[str, Any]:
+    return {name: parameter.default for name, parameter in parameters.items()}
+
+
+def parse_all(parameters: Parameters, typed: Settings, stored: bool = False) -> dict[str, Any]:
+    """Check names and values that a user typed or, with `stored`, that a file holds."""
+    values = {}
+    for typed_name, value in typed.items():
+        name = match(typed_name, parameters, "parameter")
+        with located(name):
+            values[name] = parameters[name].restore(value) if stored else parameters[name].parse(value)
+    return values

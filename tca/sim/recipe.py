@@ -1,0 +1,109 @@
+"""Recipes: everything needed to make a world and show it, as one immutable value."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol, Self
+
+from tca.sim.arrays import Random, new_seed
+from tca.sim.errors import TcaError
+from tca.sim.names import titled
+from tca.sim.parameters import Settings, defaults, parse_all
+from tca.sim.rule import Rule
+from tca.sim.saved import SavedGrid
+from tca.sim.world import Size, World
+
+SMALLEST = Size(200, 100)
+"""Spirals die on smaller grids."""
+
+
+def world_size(columns: int, rows: int) -> Size:
+    """Enough cells to fill a terminal, so that zooming and retiling never disturb a world."""
+    return Size(max(SMALLEST.width, min(columns, 1024)), max(SMALLEST.height, min(2 * rows, 1024)))
+
+
+class Origin(Protocol):
+    """Cells that came from a file."""
+
+    def suits(self, rule: Rule) -> bool: ...
+
+
+@dataclass(frozen=True)
+class Recipe:
+    rule: Rule
+    values: Settings
+    """One for each of the rule's parameters."""
+    look: Settings = field(default_factory=dict)
+    """Palette, view and pace, where they differ from the defaults. These never affect the cells."""
+    seed: int = 0
+    size: Size = SMALLEST
+    origin: Origin | None = None
+    """Takes the place of the start."""
+    name: str = ""
+
+    @classmethod
+    def of(cls, rule: Rule, seed: int = 0, **values: Any) -> Self:
+        plain = cls(rule, defaults(rule.parameters), rule.look, seed)
+        return plain.with_values(parse_all(rule.parameters, values))
+
+    @property
+    def title(self) -> str:
+        return self.name or self.rule.title
+
+    def create(self) -> World:
+        return self.rule.create(self)
+
+    def with_values(self, changes: Settings) -> Self:
+        restarts = any(self.rule.parameters[name].restarts for name in changes)
+        values = self.rule.settle(self.values, changes, self.seed)
+        return replace(self, values=values, origin=None if restarts else self.origin)
+
+    def with_look(self, **changes: Any) -> Self:
+        return replace(self, look={**self.look, **changes})
+
+    def with_rule(self, rule: Rule) -> "Recipe":
+        """The same cells and colours under another rule, with the values that the two share."""
+        if rule is self.rule:
+            return self
+        if self.origin and not self.origin.suits(rule):
+            raise TcaError(f"{rule.name} cannot run cells made for {self.rule.name}")
+        plain = Recipe.of(rule, self.seed)
+        shared = {name: self.values[name] for name in ("edge", "max_intensity") if name in self.values}
+        values = {name: shared.get(name, value) for name, value in plain.values.items()}
+        return replace(self, rule=rule, values=values)
+
+    def resized(self, size: Size) -> Self:
+        if isinstance(self.origin, SavedGrid) and size != self.size:
+            raise TcaError(f"its cells were saved at {self.size.width}x{self.size.height}, which --size cannot change")
+        return replace(self, size=size)
+
+    def reseeded(self, rng: Random) -> Self:
+        return replace(self, seed=new_seed(rng), origin=None)
+
+    def randomized(self, rng: Random) -> "Recipe":
+        return self.rule.randomized(self, rng).reseeded(rng)
+
+    def mutated(self, rng: Random, strength: float) -> "Recipe":
+        return self.rule.mutated(self, rng, strength)
+
+    def starts_like(self, other: "Recipe") -> bool:
+        """Whether a world of this recipe can carry on under `other`."""
+
+        def start(recipe: Recipe) -> object:
+            fixed = {name: recipe.values[name] for name, p in recipe.rule.parameters.items() if p.restarts}
+            return recipe.rule, recipe.seed, recipe.size, id(recipe.origin), fixed
+
+        return start(self) == start(other)
+
+
+@dataclass(frozen=True)
+class Preset:
+    """A rule with parameters, a start and a look that show it off."""
+
+    name: str
+    rule: Rule
+    description: str
+    values: Settings = field(default_factory=dict)
+    look: Settings = field(default_factory=dict)
+
+    def recipe(self, seed: int = 0) -> Recipe:
+        plain = Recipe.of(self.rule, seed, **self.values)
+        return replace(plain.with_look(**self.look), name=titled(self.name))

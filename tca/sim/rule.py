@@ -1,0 +1,63 @@
+"""What every kind of rule provides."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from tca.sim.arrays import Random
+from tca.sim.names import titled
+from tca.sim.parameters import Parameters, Settings
+
+if TYPE_CHECKING:
+    from tca.sim.recipe import Recipe
+    from tca.sim.world import World
+
+
+class Rule(ABC):
+    name: str
+    """The canonical spelling: the catalog gives this rule back for it."""
+    description: str
+    ndim: int
+    discrete: bool
+    own_parameters: Parameters
+    """The constants of the formula."""
+    world_parameters: Parameters
+    """Its start, edges and the like."""
+    look: Settings = {}
+    """How it is best shown."""
+    quantities: tuple[str, ...] = ("state",)
+    """What a view can show of each cell."""
+    reversible: bool = False
+    """Whether it uses the past, so that swapping that with the present turns it round."""
+    lively: bool = True
+    """False if it soon settles or turns to noise unless it is tuned, so that random picks pass it by."""
+    fault: str = ""
+    """Why it cannot be run, if so. Its worlds then stand still."""
+
+    @property
+    def title(self) -> str:
+        return titled(self.name)
+
+    @property
+    def parameters(self) -> Parameters:
+        return {**self.own_parameters, **self.world_parameters}
+
+    @abstractmethod
+    def create(self, recipe: "Recipe") -> "World":
+        """The world at its start."""
+
+    def settle(self, values: Settings, changes: Settings, seed: int) -> Settings:
+        """`values` after `changes`, with any that depend on them brought into line."""
+        return {**values, **changes}
+
+    def randomized(self, recipe: "Recipe", rng: Random) -> "Recipe":
+        drawn = {name: p.draw(recipe.values[name], rng) for name, p in self._varying.items()}
+        return replace(recipe, values=self.settle(recipe.values, drawn, recipe.seed))
+
+    def mutated(self, recipe: "Recipe", rng: Random, strength: float) -> "Recipe":
+        moved = {name: p.mutate(recipe.values[name], rng, strength) for name, p in self._varying.items()}
+        return replace(recipe, values=self.settle(recipe.values, moved, recipe.seed))
+
+    @property
+    def _varying(self) -> Parameters:
+        return {name: p for name, p in self.own_parameters.items() if not p.steady}

@@ -1,0 +1,1 @@
+"""The built-in rules and presets. Every module here is found by the catalog."""

@@ -1,0 +1,109 @@
+"""The interface behind which every kind of automaton runs."""
+
+import copy
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
+
+from tca.sim.arrays import Array, Random
+from tca.sim.errors import TcaError
+
+if TYPE_CHECKING:
+    from tca.sim.recipe import Recipe
+
+
+class Size(NamedTuple):
+    width: int
+    height: int
+
+    def within(self, limit: int) -> "Size":
+        if self.width * self.height > limit:
+            raise TcaError(f"{self.width}x{self.height} is past this rule's limit of {limit:,} cells")
+        return self
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def clipped(self, other: "Box") -> "Box":
+        x, y = max(self.x, other.x), max(self.y, other.y)
+        right = min(self.x + self.width, other.x + other.width)
+        bottom = min(self.y + self.height, other.y + other.height)
+        return Box(x, y, max(0, right - x), max(0, bottom - y))
+
+
+class World(ABC):
+    """A recipe's running state. Only one thread at a time may use it."""
+
+    recipe: "Recipe"
+    generation: int = 0
+    states: int = 0
+    """How many states a cell has; 0 if its value is continuous."""
+    memory: int = 1
+    """How many generations a one-dimensional world can show."""
+
+    @abstractmethod
+    def step(self, steps: int = 1) -> None: ...
+
+    @property
+    @abstractmethod
+    def extent(self) -> Box:
+        """What a view should frame."""
+
+    @abstractmethod
+    def window(self, box: Box, quantity: int = 0) -> Array:
+        """The cells in `box`, indexed [y, x]. In one dimension y is time: 0 is now, -1 a step ago."""
+
+    @abstractmethod
+    def cells(self) -> Array:
+        """The first quantity of every cell, with x as the last axis."""
+
+    @abstractmethod
+    def statistics(self) -> dict[str, Any]:
+        """`size`, and either `population` or `min`, `max` and `mean`."""
+
+    @abstractmethod
+    def touch(self, x: int, y: int, up: bool = True) -> None:
+        """Disturb the cells at a place."""
+
+    def span(self, quantity: int, stretched: bool) -> tuple[float, float]:
+        """The values for a palette to cover: all that are allowed or, `stretched`, those in use."""
+        return 0, self.states - 1
+
+    def retune(self, recipe: "Recipe") -> None:
+        """Carry on from the present cells under a recipe that starts alike."""
+        self.recipe = recipe
+
+    def smooth(self) -> None:  # noqa: B027
+        """Blur the cells, if they are continuous."""
+
+    def reverse(self) -> None:  # noqa: B027
+        """Swap the present and the past, if the rule is `reversible`."""
+
+    def ding(self, rng: Random) -> None:
+        """Touch a random place."""
+        x, y, width, height = self.extent
+        across, down = rng.random(2)
+        self.touch(x + int(across * width), y + int(down * height), up=bool(rng.integers(2)))
+
+    def copy(self) -> Self:
+        twin = copy.copy(self)
+        vars(twin).update({name: array.copy() for name, array in self._arrays.items()})
+        return twin
+
+    @property
+    def nbytes(self) -> int:
+        return sum(array.nbytes for array in self._arrays.values())
+
+    @property
+    def _arrays(self) -> dict[str, Array]:
+        return {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+
+
+def describe(world: World) -> dict[str, Any]:
+    rule = world.recipe.rule
+    return {"rule": rule.name, "ndim": rule.ndim, "generation": world.generation, **world.statistics()}

@@ -1,0 +1,72 @@
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tca import cli
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def clean_home(tmp_path, monkeypatch):
+    """No test sees, or changes, the profile of whoever runs it."""
+    for name in ("CONFIG", "STATE", "DATA"):
+        monkeypatch.setenv(f"XDG_{name}_HOME", str(tmp_path / "home" / name.lower()))
+    for name in ("NO_COLOR", "TMUX", "STY", "SSH_CONNECTION", "SSH_TTY", "COLUMNS", "LINES"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.chdir(tmp_path)
+
+
+def pytest_sessionfinish(session):
+    """CI has every outside file and program, so there a skip is a failure."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("TCA_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
+        reporter.write_line("TCA_NO_SKIPS is set, and some tests were skipped")
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert (self.status, self.err) == (0, "")
+        return json.loads(self.out)
+
+    def refused(self, *words):
+        assert self.status != 0
+        assert self.out == ""
+        assert 1 <= len(self.err.splitlines()) <= 2
+        assert "\x1b" not in self.err
+        for word in words:
+            assert word.casefold() in self.err.casefold()
+        return True
+
+
+@pytest.fixture
+def tca(capsys):
+    """Runs the command line in this process."""
+
+    def run(*arguments):
+        status = cli.run([str(argument) for argument in arguments])
+        return Outcome(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def profile_file(tmp_path) -> Path:
+    from tca.profile import profile_path
+
+    profile_path().parent.mkdir(parents=True)
+    return profile_path()

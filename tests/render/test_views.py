@@ -1,0 +1,103 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tca.render.colour import to_oklab, unpack
+from tca.render.look import look_of, look_parameters
+from tca.render.palettes import GRADIENTS, ramp
+from tca.render.views import draw
+from tca.settings import with_settings
+from tca.sim import catalog
+from tca.sim.world import Size
+
+
+def picture(name, size, steps=0, **settings):
+    recipe = with_settings(catalog.recipe_for(name, 1), settings)
+    world = recipe.create()
+    world.step(steps)
+    return draw(world, look_of(recipe), Size(*size)).pixels, world
+
+
+def live(pixels):
+    return ["".join(".#"[int(pixel == 0xFFFFFF)] for pixel in row) for row in pixels]
+
+
+def test_scroll_cycle_down_and_wire_show_rule_30():
+    def view(name, steps):
+        return live(picture("rule-30", (9, 4), steps, view=name, palette="capow")[0])
+
+    rows = [".....#...", "....###..", "...##..#.", "..##.####", ".##..#..."]
+    assert view("scroll", 2) == [".........", *rows[:3]]
+    assert view("scroll", 4) == rows[1:]
+    assert view("cycle-down", 4) == [rows[4], *rows[1:4]]
+    assert view("wire", 2) == [".........", rows[2], ".........", "........."]
+
+
+def test_the_graph_follows_the_values():
+    pixels, world = picture("wave", (200, 60), view="graph", start="wave", range="full", palette="mono", bands=2)
+    assert np.abs(unpack(pixels)[..., 0].argmax(axis=0) + 0.5 - 30 * (1 - world.cells() / 10)).max() < 1.5
+
+
+def test_split_is_a_history_over_a_graph():
+    split = picture("wave", (200, 60), 99, view="split")[0]
+    assert np.array_equal(split[:42], picture("wave", (200, 42), 99, view="scroll")[0])
+    assert np.array_equal(split[42:], picture("wave", (200, 18), 99, view="graph")[0])
+
+
+def test_the_point_view_plots_one_cell_through_time():
+    settings = {"start": "half-max", "amplitude": 0, "spring": 4, "range": "full", "palette": "mono", "bands": 2}
+    pixels, _ = picture("oscillators", (200, 120), 199, view="point", **settings)
+    swing = 50 * np.cos(2 * 0.05 * (np.arange(200) + 0.5))
+    assert np.abs(unpack(pixels[60:])[..., 0].argmax(axis=0) + 0.5 - 30 * (1 - swing / 100)).max() < 2
+
+
+@pytest.mark.parametrize(("cells", "first"), [("even", 0), ("odd", 1)])
+def test_odd_or_even_cells(cells, first):
+    pixels, world = picture("rule-110", (200, 2), 9, cells=cells, palette="capow")
+    assert np.array_equal(pixels[-1] > 0, world.cells()[first::2].repeat(2))
+
+
+@pytest.mark.parametrize(("quantity", "plane", "limit"), [("activator", 0, 1), ("inhibitor", 1, 2)])
+def test_the_flat_view_uses_capows_scale(quantity, plane, limit):
+    pixels, world = picture("winfree", (200, 100), 9, quantity=quantity, range="full", palette="mono")
+    assert np.abs(unpack(pixels)[..., 0] - 255 * (world.present[plane] + limit) / (2 * limit)).max() < 1.5
+
+
+def test_zoom_and_pan_show_the_cells_they_should():
+    pixels, world = picture("analog-life", (40, 20), 5, zoom=1, pan_x=30, pan_y=-1000, palette="mono")
+    assert np.array_equal(pixels > 0x808080, world.cells()[:10, 120:140].repeat(2, 0).repeat(2, 1))
+
+
+def test_a_narrow_range_is_stretched_over_the_palette():
+    def contrast(**settings):
+        return np.ptp(unpack(picture("zhabo-worms", (200, 100), 3000, palette="mono", **settings)[0]))
+
+    assert contrast(range="full") < 30
+    assert contrast() > 240
+
+
+def test_anchors_and_mono_ramp_as_capows_do():
+    colours = ramp("#000000 #ff0080 #00ff00", 3)
+    assert colours[[0, 1, 255, 511, 1022, 1023]].tolist() == [0x80, 0, 0x7F003F, 0xFF0080, 0x00FF00, 0x800000]
+    assert ramp("mono", 3)[[0, 511, 1022, 1023]].tolist() == [0, 0xFFFFFF, 0, 0xFFFFFF]
+
+
+@pytest.mark.parametrize("palette", [*sorted(set(GRADIENTS) - {"tide"}), *(f"random:{seed}" for seed in range(30))])
+def test_gradients_climb_from_dark_to_light(palette):
+    lightness = to_oklab(unpack(ramp(palette, 2)[::32]))[:, 0]
+    assert np.diff(lightness).min() > -0.01
+    assert np.ptp(lightness) > 0.5
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(["wave", "rule-30", "wave-2d"]), st.integers(1, 300), st.integers(1, 150), st.data())
+def test_any_look_fills_any_size(name, width, rows, data):
+    parameters = look_parameters(catalog.recipe_for(name).rule)
+    look = {key: st.sampled_from(p.options) for key, p in parameters.items() if hasattr(p, "options")}
+    look |= {"zoom": st.integers(-9, 9), "pan_x": st.integers(-999, 999), "pan_y": st.integers(-999, 999)}
+    look |= {"detail": st.sampled_from([0, 0.001, 0.3, 1, 16])}
+    steps = data.draw(st.sampled_from([0, 1, 7, 900]))
+    pixels, _ = picture(name, (width, 2 * rows), steps, **data.draw(st.fixed_dictionaries(look)))
+    assert (pixels.shape, pixels.dtype) == ((2 * rows, width), np.uint32)
+    assert pixels.max() < 2**24

@@ -1,0 +1,44 @@
+"""The disk cache, in fresh processes."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+PROGRAM = """
+from tca.sim.jit import kernel
+from helper import factor
+
+@kernel
+def scaled(x):
+    return x * factor()
+
+print(scaled(7), sum(getattr(scaled._compiled.stats, "cache_hits").values()))
+"""
+
+
+@pytest.fixture
+def run(tmp_path):
+    (tmp_path / "program.py").write_text(PROGRAM)
+
+    def run(factor, **env):
+        (tmp_path / "helper.py").write_text(f"def factor():\n    return {factor}\n")
+        env = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path / "cache"), **env}
+        return subprocess.check_output([sys.executable, "-B", "program.py"], env=env, text=True).split()
+
+    return run
+
+
+def test_the_cache_is_used_until_a_helper_is_edited_or_it_is_damaged(run, tmp_path):
+    assert run(2) == ["14", "0"]
+    assert run(2) == ["14", "1"]
+    assert run(3) == ["21", "0"]
+    for path in (tmp_path / "cache").rglob("*.nb?"):
+        path.write_bytes(path.read_bytes()[:40])
+    assert run(3) == ["21", "0"]
+    assert run(3) == ["21", "1"]
+
+
+def test_kernels_run_with_nowhere_to_cache(run):
+    assert run(2, NUMBA_CACHE_LOCATOR_CLASSES="UserProvidedCacheLocator", NUMBA_CACHE_DIR="/dev/null/x") == ["14", "0"]
