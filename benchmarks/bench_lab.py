@@ -15,7 +15,12 @@ BLOCK = "▀".encode()
 
 def lab(command, *arguments, env=None):
     terminal = Terminal(
-        [*command, "--seed", 1, *arguments], 200, 50, env={"COLORTERM": "truecolor", **(env or {})}, emulate=False
+        [*command, "--seed", 1, *arguments],
+        200,
+        50,
+        env={"COLORTERM": "truecolor", **(env or {})},
+        emulate=False,
+        answers=True,
     )
     # Say that synchronized output is supported, so that every update is marked.
     terminal.press("\x1b[?2026;2$y")

@@ -1,5 +1,6 @@
 """The peer of the lab's drawing: the same lab, with each pane drawn by Textual's plain `render_line`."""
 
+from functools import cache
 from itertools import groupby
 
 from rich.color import Color
@@ -9,23 +10,25 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tca import cli
-from tca.screens import frame
+from tca.screens import frame, internals
 from tca.screens.tile import Tile
+
+
+@cache
+def style(top, bottom):
+    return Style.from_color(Color.from_rgb(*top.to_bytes(3)), Color.from_rgb(*bottom.to_bytes(3)))
 
 
 def render_line(tile, y):
     y -= tile.size.height - tile.picture_size.height // 2
-    if not tile.frame or not 0 <= y < len(tile.frame.strips):
+    if not tile.frame or not 0 <= y < len(tile.frame.codes) // 2:
         return Strip.blank(tile.size.width)
-    runs = groupby(zip(*tile.frame.strips[y].tolist(), strict=True))
-    return Strip(
-        Segment("▀" * len(list(run)), Style.from_color(*(Color.from_rgb(*pixel.to_bytes(3)) for pixel in pixels)))
-        for pixels, run in runs
-    )
+    runs = groupby(zip(*tile.frame.codes[2 * y : 2 * y + 2].tolist(), strict=True))
+    return Strip([Segment("▀" * len(list(run)), style(*pixels)) for pixels, run in runs], tile.size.width)
 
 
 if __name__ == "__main__":
-    frame.encode = lambda codes, depth: [""] * (len(codes) // 2)
-    frame.PixelStrip = lambda codes, depth, text: codes
+    frame.encode = lambda codes, depth, shown: [" "]
+    internals.is_clear = lambda screen: False
     Tile.render_lines, Tile.render_line = Widget.render_lines, render_line
     cli.main()

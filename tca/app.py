@@ -1,16 +1,23 @@
 """The lab, as a Textual application."""
 
+import asyncio
+import gc
+import signal
 from collections.abc import Sequence
 
+from textual import events
 from textual.app import App
 from textual.filter import LineFilter, NoColor
 
 from tca.profile import Profile
 from tca.render.depth import Depth
+from tca.render.pacing import Pacer
+from tca.screens.internals import paced_driver
 from tca.screens.lab import Lab
 from tca.screens.theme import THEME
 from tca.sim.experiment import Experiment
 from tca.sim.runner import Runner
+from tca.terminal import chosen_depth
 
 
 class LabApp(App[None], inherit_bindings=False):
@@ -18,19 +25,33 @@ class LabApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
     CSS = "Toast { width: 64; max-width: 90%; padding: 0 1; margin: 0 1 2 0; background: $surface; }"
 
-    def __init__(self, experiment: Experiment, profile: Profile) -> None:
-        super().__init__()
+    def __init__(self, experiment: Experiment, profile: Profile, first_action: str = "") -> None:
+        self.pacer = Pacer(chosen_depth(profile["lab"]["colors"]))
+        super().__init__(driver_class=paced_driver(self.pacer, lambda: self.lab.board.projector.stir()))
         self.register_theme(THEME)
         self.theme = THEME.name
         self.runner = Runner()
-        self.lab = Lab(experiment, profile, self.runner)
+        self.lab = Lab(experiment, profile, self.runner, self.pacer, first_action)
         self._no_colour = NoColor()
 
     def get_default_screen(self) -> Lab:
         return self.lab
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [self._no_colour] if self.lab.board.depth == Depth.MONO else []
+        return [self._no_colour] if self.pacer.depth == Depth.MONO else []
+
+    def on_load(self) -> None:
+        if self.is_headless:
+            return
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
+            asyncio.get_running_loop().add_signal_handler(number, self.exit, None, 128 + number)
+        # A full collection walks all of numba, which stalls the screen for a tenth of a second.
+        gc.set_threshold(5000, 20, 100)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.InputEvent | events.Paste):
+            self.lab.autopilot.touched()
+        await super().on_event(event)
 
     def on_unmount(self) -> None:
         self.runner.close()

@@ -5,7 +5,7 @@ import importlib
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
 from tca.sim.errors import TcaError, printable
@@ -30,11 +30,25 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "--panes": {"metavar": "N", "help": "1, 4 or 9"},
     "--fps": {"metavar": "N", "help": "the most frames drawn in a second"},
     "--colors": {"metavar": "DEPTH", "help": "truecolor, 256, 16 or mono; overrides detection"},
+    "--interval": {"metavar": "S", "help": "seconds that each scene lasts"},
+    "--duration": {"metavar": "S", "help": "seconds until it exits"},
+    "--blanker": {
+        "action": "store_true",
+        "help": "for GNU screen: ask the terminal nothing, and leave its mouse alone",
+    },
+    "--settings": {"action": "store_true", "help": "open the form of its settings"},
+    "--setup": {"metavar": "HOST", "help": "print the lines that start it on idle in tmux, screen or zsh"},
+    "--last": {"action": "store_true", "help": "open the scene that the screensaver last showed"},
 }
 RECIPE = "--rule --preset --set --seed"
 
 COMMANDS = {
-    "lab": ("Open the lab; each file gets a pane.", "FILE *", f"{RECIPE} --size --panes --fps --colors"),
+    "lab": ("Open the lab; each file gets a pane.", "FILE *", f"{RECIPE} --size --panes --fps --colors --last"),
+    "saver": (
+        "The screensaver. Any key ends it.",
+        "",
+        f"{RECIPE} --panes --fps --colors --interval --duration --blanker --settings --setup",
+    ),
     "run": (
         "Run without a terminal. With no --steps, convert.",
         "FILE ?",
@@ -64,11 +78,21 @@ def parser_for(command: str) -> Parser:
     name, _, count = argument.partition(" ")
     if name:
         parser.add_argument(name.lower(), metavar=name, nargs=None if count == "1" else count)
+    else:
+        parser.set_defaults(file=[])
     for option in options.split():
         parser.add_argument(*["-o"] * (option == "--output"), option, **OPTIONS[option])
     parser.add_argument("--version", action="store_true", help="print the version")
-    parser.set_defaults(**{option[2:]: spec.get("default") for option, spec in OPTIONS.items()})
+    parser.set_defaults(**{option[2:].replace("-", "_"): spec.get("default") for option, spec in OPTIONS.items()})
     return parser
+
+
+def _main_of(command: str, options: argparse.Namespace) -> Callable[[argparse.Namespace], int | None]:
+    if command == "saver" and not options.settings:
+        from screensaver.command import main
+
+        return main
+    return importlib.import_module(f"tca.commands.{'lab' if options.settings else command}").main  # type: ignore[no-any-return]
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -80,7 +104,7 @@ def run(arguments: Sequence[str]) -> int:
             print("tca", version("terminal-cellular-automata"))
             return 0
         options = parser_for(command).parse_intermixed_args(rest)
-        status: int | None = importlib.import_module(f"tca.commands.{command}").main(options)
+        status = _main_of(command, options)(options)
         sys.stdout.flush()
     except (TcaError, MemoryError) as error:
         lines = (str(error) or "there is not enough memory for this").split("\n")
@@ -93,9 +117,9 @@ def run(arguments: Sequence[str]) -> int:
     return status or 0
 
 
-def main() -> NoReturn:
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
     # Nothing here multiplies large matrices, and a pool of BLAS threads is slow to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    status = run(sys.argv[1:])
+    status = run(sys.argv[1:] if arguments is None else arguments)
     # Leave at once: a simulation thread may be deep in the compiler, where it cannot be stopped safely.
     os._exit(status)

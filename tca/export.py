@@ -1,20 +1,21 @@
 """Saves worlds as files. The extension picks the format."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 
 from tca.files import writing
+from tca.formats import experiment
 from tca.render.colour import unpack
 from tca.render.look import look_of
 from tca.render.picture import Picture
 from tca.render.tiling import grid_shape, sheet, tiles
 from tca.render.views import draw
-from tca.sim.errors import TcaError, excerpt
-from tca.sim.parameters import Integer
+from tca.sim.errors import TcaError, excerpt, located, printable
+from tca.sim.parameters import Integer, Settings
 from tca.sim.world import Size, World
 
 SCALE = Integer(4, 1, 32, help="Pixels along the side of each cell")
@@ -25,6 +26,8 @@ MOST_PIXELS = 8192 * 8192
 class Export:
     worlds: Sequence[World]
     scale: int = 1
+    lab: Settings = field(default_factory=dict)
+    with_cells: bool = True
 
     @property
     def world(self) -> World:
@@ -54,7 +57,11 @@ def _npy(export: Export, file: BinaryIO) -> None:
     np.save(file, export.world.cells(), allow_pickle=False)
 
 
-WRITERS: dict[str, Callable[[Export, BinaryIO], None]] = {".png": _png, ".npy": _npy}
+def _tca(export: Export, file: BinaryIO) -> None:
+    experiment.write(file, export.worlds, export.lab, export.with_cells)
+
+
+WRITERS: dict[str, Callable[[Export, BinaryIO], None]] = {".png": _png, ".npy": _npy, ".tca": _tca}
 
 
 def writer_for(path: Path) -> Callable[[Export, BinaryIO], None]:
@@ -64,7 +71,10 @@ def writer_for(path: Path) -> Callable[[Export, BinaryIO], None]:
     raise TcaError(f"{excerpt(path)} does not end in a format that tca writes: {', '.join(WRITERS)}")
 
 
-def save(export: Export, path: Path, overwrite: bool = False) -> None:
+def save(export: Export, path: Path, overwrite: bool = False, make_folder: bool = False) -> None:
     writer = writer_for(path)
+    if make_folder:
+        with located(printable(str(path.parent))):
+            path.parent.mkdir(parents=True, exist_ok=True)
     with writing(path, overwrite) as file:
         writer(export, file)

@@ -13,6 +13,7 @@ from platformdirs import user_config_path
 from tca.export import SCALE
 from tca.files import writing
 from tca.render.depth import DEPTHS
+from tca.scenes.settings import RANDOMIZE, SAVER
 from tca.sim.errors import TcaError, located, printable
 from tca.sim.experiment import PANE_COUNTS
 from tca.sim.names import find, match
@@ -25,7 +26,12 @@ SECTIONS: dict[str, Parameters] = {
         "panes": Choice(9, PANE_COUNTS, help="How many panes the lab opens with"),
         "fps": Integer(30, 1, 60, help="The most frames drawn in a second"),
         "colors": Choice("auto", ("auto", *DEPTHS), help="How many colours the terminal has"),
+        "idle": Integer(
+            0, 0, 86_400, log=True, help="Seconds without a key until the lab starts the screensaver; 0 is never"
+        ),
     },
+    "randomize": RANDOMIZE,
+    "saver": SAVER,
     "snapshot": {
         "scale": SCALE,
         "folder": Text(".", help="Where snapshots go"),
@@ -61,7 +67,7 @@ class Profile:
 
     def update(self, section: str, changes: Settings) -> None:
         """Change some values now, and in the file if that can be done."""
-        self.sections[section] |= changes
+        self.sections[section].update(changes)
         with located(printable(str(self.path))):
             self.path.parent.mkdir(parents=True, exist_ok=True)
             folder = os.open(self.path.parent, os.O_RDONLY)

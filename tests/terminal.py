@@ -33,7 +33,7 @@ UNFINISHED = re.compile(rb"\x1b(\[[0-?$]*|P[^\x1b]*\x1b?)?\Z")
 
 
 class Terminal:
-    def __init__(self, command, columns=80, rows=24, env=None, emulate=True, answers=True):
+    def __init__(self, command, columns=80, rows=24, env=None, emulate=True, answers=False):
         self.master, self.slave = os.openpty()
         self.screen = pyte.Screen(columns, rows)
         self._stream = pyte.ByteStream(self.screen) if emulate else None

@@ -2,15 +2,15 @@
 
 from argparse import Namespace
 
-from tca import formats
 from tca.commands.options import checked
 from tca.commands.report import report
+from tca.opening import open_document
 from tca.sim.parameters import Integer
 from tca.sim.world import describe
 
 
 def main(options: Namespace) -> None:
-    document = formats.load(options.file)
+    document = open_document(options.file)
     panes = len(document.recipes)
     recipe = document.recipes[checked(options, "pane", Integer(document.focus + 1, 1, panes)) - 1]
     extras = {

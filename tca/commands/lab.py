@@ -2,20 +2,23 @@
 
 import os
 import shutil
+import sys
 from argparse import Namespace
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from tca.commands.options import adjusted, checked, from_file, generated, need_terminal, seed_of, size_of
+from tca.opening import last_scene_path
 from tca.profile import SECTIONS, Profile
-from tca.render.depth import Depth, chosen_depth
+from tca.render.depth import Depth
 from tca.sim import catalog
 from tca.sim.arrays import new_seed, random_from
 from tca.sim.errors import TcaError, excerpt
 from tca.sim.experiment import Experiment
 from tca.sim.names import suggestion
 from tca.sim.recipe import Recipe, world_size
+from tca.terminal import chosen_depth, detected_depth
 
 COLOUR_SYSTEMS = {
     Depth.TRUE: "truecolor",
@@ -62,16 +65,23 @@ def main(options: Namespace) -> int:
     if len(options.file) == 1 and options.file[0].isalpha() and not Path(options.file[0]).exists():
         commands = suggestion(options.file[0], ("saver", "preview", "info", "run", "rules"))
         raise TcaError(f"no file or command is called {excerpt(options.file[0])}; {commands}")
+    if options.last:
+        if not last_scene_path().exists():
+            raise TcaError("--last: the screensaver has not shown a scene yet; start it with `tca saver`")
+        options.file.insert(0, str(last_scene_path()))
     profile = Profile.load()
     for name in ("fps", "colors"):
         if getattr(options, name) is not None:
             profile.sections["lab"][name] = checked(options, name, SECTIONS["lab"][name])
     experiment = experiment_for(options, profile)
     need_terminal("the lab")
+    detected_depth()  # Now, while the terminal can still be asked.
     # Textual reads this as it is imported.
     os.environ["TEXTUAL_COLOR_SYSTEM"] = COLOUR_SYSTEMS[chosen_depth(profile["lab"]["colors"])]
     from tca.app import LabApp
 
-    app = LabApp(experiment, profile)
+    # The interface must get the GIL back quickly from simulation threads and from the compiler.
+    sys.setswitchinterval(0.001)
+    app = LabApp(experiment, profile, "Randomize" if options.settings else "")
     app.run()
     return app.return_code or 0

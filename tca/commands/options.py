@@ -7,7 +7,7 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
-from tca import formats
+from tca.opening import open_document
 from tca.settings import with_settings
 from tca.sim import catalog
 from tca.sim.arrays import SEEDS
@@ -68,7 +68,7 @@ def generated(options: Namespace, seed: int, size: Size) -> Recipe | None:
 
 def from_file(path: str, options: Namespace, seed: int) -> list[Recipe]:
     """The recipes of a file, as the options change them."""
-    recipes = formats.load(path).recipes
+    recipes = open_document(path).recipes
     if options.pane is not None:
         recipes = (recipes[checked(options, "pane", Integer(1, 1, len(recipes))) - 1],)
     override = named(options, seed)

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from typing import Protocol
 
-from tca.formats import capow
+from tca.formats import capow, experiment
 from tca.formats.document import LARGEST_FILE, Document
 from tca.sim.errors import TcaError, located, printable
 
@@ -14,7 +14,7 @@ class Reader(Protocol):
     def read(self, data: bytes) -> Document: ...
 
 
-READERS: tuple[Reader, ...] = (capow,)
+READERS: tuple[Reader, ...] = (capow, experiment)
 
 
 def read(data: bytes) -> Document:

@@ -73,7 +73,7 @@ def read(data: bytes) -> Document:
     if count == 1 and cursor.at == len(data):
         return Document("Capow CA", tuple(recipes))
     focus = cursor.fields(f"{TRAILER - 4}xi", "focus")["focus"]
-    return Document("Capow CAS", tuple(recipes), focus if 0 <= focus < count else 0)
+    return Document("Capow CAS", tuple(recipes), {"focus": focus})
 
 
 def _read_settings(cursor: Cursor) -> Record:

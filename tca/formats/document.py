@@ -1,8 +1,9 @@
 """What reading a file gives."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from tca.sim.errors import printable
+from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
 
 LARGEST_FILE = 256 * 2**20
@@ -14,7 +15,12 @@ class Document:
     format: str
     recipes: tuple[Recipe, ...]
     """One for each pane."""
-    focus: int = 0
+    lab: Settings = field(default_factory=dict)
+    """How the lab stood: its focus and the like. Not yet checked."""
+
+    @property
+    def focus(self) -> int:
+        return int(self.lab["focus"]) if self.lab.get("focus") in range(len(self.recipes)) else 0
 
     def named(self, name: str) -> "Document":
         """Give the file's name to a lone recipe that has none of its own."""

@@ -1,6 +1,5 @@
 """How many colours a terminal has, and the nearest of them to each pixel."""
 
-import os
 from enum import IntEnum
 from functools import cache
 
@@ -19,17 +18,6 @@ class Depth(IntEnum):
 
 
 DEPTHS = {"truecolor": Depth.TRUE, "256": Depth.INDEXED, "16": Depth.BASIC, "mono": Depth.MONO}
-
-
-def chosen_depth(choice: str) -> Depth:
-    """The depth that a name from `DEPTHS` asks for or, for `auto`, that the environment tells of."""
-    if choice in DEPTHS:
-        return DEPTHS[choice]
-    if os.environ.get("NO_COLOR"):
-        return Depth.MONO
-    if os.environ.get("COLORTERM") in ("truecolor", "24bit"):
-        return Depth.TRUE
-    return Depth.INDEXED if "256" in os.environ.get("TERM", "") else Depth.BASIC
 
 
 XTERM_16 = (
@@ -60,14 +48,20 @@ class Nearest:
         return codes
 
 
-@cache
-def _nearest(depth: Depth) -> Nearest:
-    if depth == Depth.BASIC:
-        return Nearest(from_hex(XTERM_16), 0, 2)
-    # Themes redefine the first sixteen, so only the cube and the greys can be trusted.
+def terminal_colours(depth: Depth) -> Array:
+    """Red, green and blue for each code below truecolor."""
+    if depth == Depth.MONO:
+        return from_hex("000000 ffffff")
     cube = np.array([0, 95, 135, 175, 215, 255])[np.indices((6, 6, 6)).reshape(3, -1).T]
     greys = np.repeat(8 + 10 * np.arange(24)[:, None], 3, axis=1)
-    return Nearest(np.vstack([cube, greys]), 16, 1.5)
+    return np.vstack([from_hex(XTERM_16), cube, greys])
+
+
+@cache
+def _nearest(depth: Depth) -> Nearest:
+    colours = terminal_colours(depth)
+    # Themes redefine the first sixteen, so with 256 only the rest can be trusted.
+    return Nearest(colours[:16], 0, 2) if depth == Depth.BASIC else Nearest(colours[16:], 16, 1.5)
 
 
 def quantise(picture: Picture, depth: Depth) -> Array:

@@ -34,6 +34,11 @@ def encode(codes: Array, depth: Depth, shown: Array | None = None, compiled: boo
     return str(memoryview(out)[:length], "utf-8").split("\n")[:-1]
 
 
+def placed(rows: list[str], x: int, y: int) -> list[str]:
+    """Those of `rows` that draw anything, each with a move to its place on the screen."""
+    return [f"\x1b[{y + down + 1};{x + 1}H{row}" for down, row in enumerate(rows) if row]
+
+
 @kernel
 def _encode(codes: Any, shown: Any, depth: int, out: Any) -> int:
     at = 0

@@ -19,6 +19,7 @@ def colour_parameters(rule: Rule) -> Parameters:
     return {
         "palette": PALETTE,
         "bands": Integer(2, 2, 512, log=True, help="The anchors in use. More of them show finer detail"),
+        "shift": Real(0, 0, 1, help="Turns the palette, as palette cycling does"),
         "range": Choice(
             "auto",
             ("auto", "full"),
@@ -65,8 +66,7 @@ def look_of(recipe: Recipe) -> dict[str, Any]:
     parameters = look_parameters(recipe.rule)
     look = defaults(parameters)
     for name, value in recipe.look.items():
-        parameter = parameters.get(name)
-        if parameter and (type(parameter) is not Choice or value in parameter.options):
+        if name in parameters and parameters[name].may_keep(value):
             look[name] = value
     return look
 

@@ -32,8 +32,17 @@ GRADIENTS = {
     "savanna": "140a06 46200f 94501c d6953f f3d28b fff6e0",
     "sunset": "120a33 531b6e b32a64 f0543f ffa53a ffe98f",
     "tide": "10306e 3d8fd1 d9f0f2 fbe3b0 e8793a 8f1630",
+    "amber": "0a0400 4a2400 a85f00 ffb000 ffe2a0",
+    "green": "000a02 04401a 12a038 33ff66 ccffd6",
+    "cga": "000000 ff55ff 55ffff ffffff",
+    "cga-warm": "000000 ff5555 55ff55 ffff55",
+    "ega": "000000 0000aa aa00aa aa0000 aa5500 ff5555 ffff55 55ff55 55ffff ffffff",
+    "vga": "000041 0000ff 7d00ff ff00ff ff007d ff0000 ff7d00 ffff00 00ff00 00ffff",
     "mono": "000000 ffffff",
 }
+STEPPED = ("cga", "cga-warm", "ega")
+"""These had no colours in between."""
+PERIOD = (*STEPPED, "vga", "amber", "green")
 
 CAPOW_STATES = (
     "000000 0000ff 00ff00 00ffff ff0000 ff00ff ffff00 646464 282828 6464ff 64ff64 64ffff ff6464 ff64ff ffff64 ffffff"
@@ -50,6 +59,9 @@ class PaletteChoice(Choice):
         if _SEEDED.fullmatch(text) or _LISTED.fullmatch(text):
             return text
         return match(slug(text), self.options, "palette")
+
+    def may_keep(self, value: object) -> bool:
+        return True
 
     def describe(self) -> str:
         return f"{', '.join(GRADIENTS)}, random:SEED, capow:SEED, or colours such as '#102040 #ffcc00'"
@@ -105,6 +117,9 @@ def gradient(palette: str, along: Array) -> Array:
     """Red, green and blue at each of `along`, from 0 to 1."""
     if palette == "mono":
         return np.repeat(np.floor(255 * along + 1e-9)[:, None], 3, axis=1)
+    if palette in STEPPED:
+        colours = from_hex(GRADIENTS[palette])
+        return np.asarray(colours[np.minimum(along * len(colours), len(colours) - 1).astype(int)])
     stops = to_oklab(from_hex(GRADIENTS[palette])) if palette in GRADIENTS else _random_stops(_seeded(palette))
     places = np.linspace(0, 1, len(stops))
     return from_oklab(np.stack([np.interp(along, places, channel) for channel in stops.T], axis=1))

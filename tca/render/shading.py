@@ -26,6 +26,8 @@ class Shader:
             self.table = state_colours(look["palette"], world.states)
         else:
             self.table = ramp(look["palette"], look["bands"])
+            if look["shift"]:  # There and back, so that the turning palette has no seam.
+                self.table = np.roll(np.r_[self.table, self.table[::-1]], int(2 * ENTRIES * look["shift"]))
         self.ground = int(self.table[0]) if self.discrete else None
         self.backdrop = BACKDROP if self.ground is None else self.ground
 

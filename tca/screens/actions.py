@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from tca.render.look import look_of, restyled
 from tca.render.palettes import another_palette
 from tca.screens import camera
-from tca.screens.dialogs import help, look, rule, save, world
+from tca.screens.dialogs import help, look, randomize, rule, save, world
 from tca.screens.panel import Panel
 from tca.sim.genetics import another
 from tca.sim.pace import pace_of, pace_parameters
@@ -139,6 +139,7 @@ ACTIONS = (
     Action("Dialogs", "c", "Colours", "Palette, bands and range.", _opens(look.colours)),
     Action("Dialogs", "v", "View", "How the world is drawn.", _opens(look.view)),
     Action("Dialogs", "t", "Speed", "Steps and frames per second.", _opens(look.speed)),
+    Action("Dialogs", "z", "Randomize", "Timed scenes and the screensaver.", _opens(randomize.randomize)),
     Action("Dialogs", "S ctrl+s", "Save", "Save a picture.", _opens(save.snapshot)),
     Action("Dialogs", "ctrl+p :", "Commands", "Search everything.", _opens(help.commands), listed=False),
     Action("Dialogs", "? f1", "Keys", "Every key.", _opens(help.Keys)),
@@ -149,6 +150,8 @@ ACTIONS = (
     Action("Change", "X", "Randomize parameters", "The same rule, with random parameters and a new start.",
            _revises("random parameters", lambda lab, recipe: recipe.randomized(lab.experiment.rng))),
     Action("Change", "C", "Randomize colours", "A random palette.", _revises("random colours", _recoloured)),
+    Action("Change", "n", "New scene", "Auditioned automata take the board.", lambda lab: lab.autopilot.new_scene()),
+    Action("Change", "*", "Add to favourites", "The pane comes back in scenes.", randomize.add_favourite),
     Action("Change", "s", "Reseed", "Starts again, with new randomness.", lambda lab: lab.experiment.reseed()),
     Action("Change", "home", "Restart", "Starts again, from the same cells.", lambda lab: lab.experiment.restart()),
     Action("Change", "d", "Ding", "Disturbs a random place.", lambda lab: lab.experiment.ding()),
@@ -162,6 +165,7 @@ ACTIONS = (
     Action("Time", "[", "Slower", "Fewer steps a second.", _paces(-1)),
     Action("Time", "]", "Faster", "More steps a second.", _paces(1)),
     Action("Time", "R", "Reverse", "Swaps past and present, so that waves run backwards.", _reverse),
+    Action("Time", "Z", "Screensaver", "Starts it now.", lambda lab: lab.autopilot.start_saver()),
     Action("Time", "ctrl+z", "Suspend", "Back to the shell; fg returns.", lambda lab: lab.app.action_suspend_process()),
     Action("Time", "q ctrl+c ctrl+q", "Quit", "Leaves the lab.", lambda lab: lab.app.exit()),
 )

@@ -1,13 +1,27 @@
 """Everything that leans on how Textual works inside. pyproject.toml bounds its version for this file."""
 
-from collections.abc import Iterable, Sequence
+import codecs
+import os
+import select
+import signal
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from time import monotonic
+from typing import Any
 
 from rich.console import Console
 from rich.segment import Segment
+from textual import events
+from textual._xterm_parser import XTermParser
+from textual.app import App
+from textual.drivers.linux_driver import LinuxDriver
+from textual.screen import Screen
 from textual.strip import Strip
+from textual.widgets._toast import Toast
 
 from tca.render.depth import Depth
 from tca.render.halfblocks import encode
+from tca.render.pacing import Pacer
 from tca.sim.arrays import Array
 
 
@@ -34,11 +48,80 @@ class PixelStrip(Strip):
 
     def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
         ends = [cut for cut in cuts if cut <= self.cell_length]
-        if ends == [self._cell_length]:
-            return [self]
         return [self.crop(start, end) for start, end in zip([0, *ends], ends, strict=False)]
 
     def render(self, console: Console) -> str:
         if self._text is None:
             (self._text,) = encode(self._codes, self._depth)
         return self._text
+
+
+class _Output:
+    """The terminal, as a file that stays quiet once the terminal has gone."""
+
+    def write(self, text: str) -> None:
+        data = memoryview(text.encode(errors="replace"))
+        with suppress(OSError):
+            while data:
+                data = data[os.write(1, data) :]
+
+    def flush(self) -> None:
+        pass
+
+
+def paced_driver(pacer: Pacer, on_reply: Callable[[], None]) -> type[LinuxDriver]:
+    class Driver(LinuxDriver):
+        """Hands the terminal's replies to the pacer, and waits for the last of them before letting go."""
+
+        def start_application_mode(self) -> None:
+            self._file = _Output()  # type: ignore[assignment]
+            super().start_application_mode()  # type: ignore[no-untyped-call]
+            if self._writer_thread:
+                self.write(pacer.opening(monotonic()))
+
+        def disable_input(self) -> None:
+            if self._key_thread and self._key_thread.is_alive():
+                pacer.drain()
+            super().disable_input()
+
+        def run_input_thread(self) -> None:
+            # Textual's own loop spins when the terminal goes away, and fails on bytes that are not UTF-8.
+            parser, decode = XTermParser(), codecs.getincrementaldecoder("utf-8")("replace").decode
+            while not self.exit_event.is_set():
+                text = ""
+                if select.select([self.fileno], [], [], 0.05)[0]:
+                    data = b""
+                    with suppress(OSError):
+                        data = os.read(self.fileno, 65536)
+                    if not data:
+                        pacer.forget()
+                        os.kill(os.getpid(), signal.SIGHUP)
+                        return
+                    text = decode(data)
+                for message in (*(parser.feed(text) if text else ()), *parser.tick()):
+                    if isinstance(message, events.CursorPosition):
+                        pacer.answered(monotonic())
+                        on_reply()
+                    else:
+                        self.process_message(message)
+
+    return Driver
+
+
+def write(app: App[Any], text: str) -> None:
+    """Straight to the terminal, as one update."""
+    if app._driver and not app.is_headless:
+        app._begin_update()
+        app._driver.write(text)
+        app._end_update()
+
+
+def is_backed_up(app: App[Any]) -> bool:
+    """Whether output is waiting for the terminal to read."""
+    writer = getattr(app._driver, "_writer_thread", None)
+    return writer is not None and not writer._queue.empty()
+
+
+def is_clear(screen: Screen[Any]) -> bool:
+    """Whether every widget is where its region says, with nothing on top of it."""
+    return not screen._layout_required and not any(isinstance(w, Toast) for w in screen._compositor.visible_widgets)

@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from typing import TypeVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -11,8 +13,9 @@ from textual.screen import Screen
 from textual.timer import Timer
 
 from tca.profile import Profile
-from tca.render.depth import chosen_depth
+from tca.render.pacing import Pacer
 from tca.screens.actions import ACTIONS, FOOTER
+from tca.screens.autopilot import Autopilot
 from tca.screens.board import Board
 from tca.screens.camera import Pointer
 from tca.screens.frame import Frame
@@ -25,9 +28,11 @@ from tca.sim.errors import TcaError, printable
 from tca.sim.experiment import Experiment
 from tca.sim.parameters import Settings
 from tca.sim.recipe import world_size
-from tca.sim.runner import Runner
+from tca.sim.runner import Runner, on_a_thread
 from tca.sim.world import Size
+from tca.terminal import chosen_depth
 
+T = TypeVar("T")
 ROOMY = 120
 """With fewer columns than this, a dialog leaves room for only the pane that it is changing."""
 MESSAGE_SECONDS = 4
@@ -41,12 +46,16 @@ class Lab(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = ""
     ALLOW_SELECT = False
 
-    def __init__(self, experiment: Experiment, profile: Profile, runner: Runner) -> None:
+    def __init__(
+        self, experiment: Experiment, profile: Profile, runner: Runner, pacer: Pacer, first_action: str
+    ) -> None:
         super().__init__()
         self.experiment: Experiment = experiment
         self.profile: Profile = profile
         self.actions = ACTIONS
-        self.board = Board(experiment, runner, chosen_depth(profile["lab"]["colors"]), profile["lab"]["fps"])
+        self.board = Board(experiment, runner, pacer, self._show_status)
+        self.autopilot: Autopilot = Autopilot(self)
+        self._first_action = first_action
         self.dialog: Callable[[Lab], Panel] | None = None
         self.panel: Panel | None = None
         self._stage, self._status, self._footer = Horizontal(self.board), Bar(id="status"), Bar()
@@ -61,7 +70,8 @@ class Lab(Screen[None], inherit_bindings=False):
         yield self._footer
 
     def on_mount(self) -> None:
-        self.follow()
+        self._apply_profile()
+        self.perform(self.button(self._first_action).press if self._first_action else lambda: None)
         if self.profile.fault:
             self.complain(f"{self.profile.fault}. Using the defaults; the file is left as it is.")
 
@@ -83,14 +93,14 @@ class Lab(Screen[None], inherit_bindings=False):
         if isinstance(outcome, str):
             self._say(outcome)
         self._footer.show(footer_line(self.panel.KEYS if self.panel else FOOTER, width))
-        self.on_board_painted()
+        self._show_status()
 
     def _say(self, message: str) -> None:
         self._message = message
         if self._message_timer:
             self._message_timer.stop()
         self._message_timer = self.set_timer(MESSAGE_SECONDS, partial(self._say, "")) if message else None
-        self.on_board_painted()
+        self._show_status()
 
     def complain(self, message: str) -> None:
         self.notify(printable(message), severity="error", timeout=8, markup=False)
@@ -106,11 +116,14 @@ class Lab(Screen[None], inherit_bindings=False):
         self.follow(outcome)
         return True
 
-    def in_background(self, work: Callable[[], object]) -> None:
+    def in_background(self, work: Callable[[], T], then: Callable[[T], object] = lambda result: result) -> None:
+        """Do `work` on a thread, and `then` perform something with its result."""
+        done = on_a_thread(work)
+
         async def wait() -> None:
-            done = asyncio.get_running_loop().run_in_executor(None, work)
-            await asyncio.wait([done])
-            self.perform(done.result)
+            with suppress(TcaError):
+                await asyncio.wrap_future(done)
+            self.perform(lambda: then(done.result()))
 
         self.run_worker(wait())
 
@@ -123,8 +136,12 @@ class Lab(Screen[None], inherit_bindings=False):
         try:
             self.profile.update(section, changes)
         finally:
-            self.board.fps = self.profile["lab"]["fps"]
-            self.board.depth = chosen_depth(self.profile["lab"]["colors"])
+            self._apply_profile()
+
+    def _apply_profile(self) -> None:
+        self.board.projector.fps = self.profile["lab"]["fps"]
+        self.board.projector.pacer.depth = chosen_depth(self.profile["lab"]["colors"])
+        self.autopilot.follow()
 
     def open(self, dialog: Callable[["Lab"], Panel] | None) -> None:
         if self.panel:
@@ -157,7 +174,7 @@ class Lab(Screen[None], inherit_bindings=False):
     def on_tile_pointed(self, pointed: Tile.Pointed) -> None:
         self.perform(partial(self._pointer.handle, pointed))
 
-    def on_board_painted(self) -> None:
+    def _show_status(self) -> None:
         self._status.show(status_line(self.experiment, self.focused_frame, self._message, self.app.size.width))
 
     def on_resize(self) -> None:

@@ -1,5 +1,6 @@
 """One pane on the board: a title, and a picture below it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from rich.text import Text
@@ -28,11 +29,14 @@ class Tile(Widget):
         x: int
         y: int
 
-    def __init__(self, index: int) -> None:
+    def __init__(self, index: int, on_resize: Callable[[], None]) -> None:
         super().__init__()
-        self.index = index
+        self.index, self._resized = index, on_resize
         self.frame: Frame | None = None
-        self._problem = ""
+        self.is_whole = False
+        """Whether the terminal has all of `frame`, so that the next need only send what differs."""
+        self.problem = ""
+        self._keep_on_resize = self._has_run = False
         self._title: Text | None = None
         self._title_strip: Strip | None = None
 
@@ -44,23 +48,42 @@ class Tile(Widget):
     def picture_size(self) -> Size:
         return Size(self.size.width, 2 * (self.size.height - self._top))
 
+    @property
+    def picture_offset(self) -> tuple[int, int]:
+        return self.region.x, self.region.y + self._top
+
     def entitle(self, title: Text | None) -> None:
         if title != self._title:
+            moves_picture = (title is None) != (self._title is None)
             self._title, self._title_strip = title, None
+            self.refresh(Region(0, 0, self.size.width, self.size.height if moves_picture else 1))
+
+    def show(self, frame: Frame, repaint: bool, keep_on_resize: bool) -> None:
+        """Without `repaint`, the caller sends the frame's changes."""
+        self.frame, self.problem, self._keep_on_resize = frame, "", keep_on_resize
+        self.is_whole = self._has_run = True
+        if repaint:
             self.refresh()
 
-    def show(self, frame: Frame | None, problem: str = "") -> None:
-        if frame is not self.frame or problem != self._problem:
-            self.frame, self._problem = frame, problem
-            self.refresh(Region(0, self._top, self.size.width, self.size.height - self._top))
+    def clear(self, problem: str = "") -> None:
+        if self.frame or problem != self.problem:
+            self.frame, self.problem = None, problem
+            self.refresh()
+
+    def on_resize(self) -> None:
+        self._resized()
 
     def render_lines(self, crop: Region) -> list[Strip]:
         # Not render_line: that path rebuilds each strip from its segments.
         width, height = self.size
-        strips = self.frame.strips if self.frame else self._notice()
-        if self.frame and self.frame.order.size != self.picture_size:
-            # Just resized. The right frame is on its way.
-            strips = [strip.crop(0, width) for strip in strips] if self.frame.order.size.width >= width else []
+        if not self.frame:
+            strips = self._notice() if self.problem or not self._has_run else []
+        elif self.frame.order.size == self.picture_size:
+            strips = self.frame.strips
+        else:  # Just resized. The old frame bridges the gap, if the link can spare the bytes.
+            self.is_whole = False
+            bridges = self._keep_on_resize and self.frame.order.size.width >= width
+            strips = [strip.crop(0, width) for strip in self.frame.strips] if bridges else []
         if self._title is not None and self._top:
             if self._title_strip is None or self._title_strip.cell_length != width:
                 self._title_strip = self._filtered(strip_of(self, self._title))
@@ -70,7 +93,7 @@ class Tile(Widget):
         return [strip.crop(crop.x, crop.right) for strip in strips[crop.y : crop.bottom]]
 
     def _notice(self) -> list[Strip]:
-        text = styled((self._problem, WRONG) if self._problem else ("warming up…", DIM))
+        text = styled((self.problem, WRONG) if self.problem else ("warming up…", DIM))
         lines = text.wrap(self.app.console, max(1, self.size.width), justify="center")
         margin = [Text()] * ((self.size.height - self._top - len(lines)) // 2)
         return [self._filtered(strip_of(self, line)) for line in (*margin, *lines)]

@@ -1,6 +1,7 @@
 """Short names for numpy's types."""
 
-from typing import TYPE_CHECKING, Any, TypeAlias
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 else:
     Random = Any  # numpy.random is slow to import, and reading a file never needs it.
 
+T = TypeVar("T")
 SEEDS = 2**32
 
 
@@ -21,3 +23,7 @@ def random_from(seed: int | None, *streams: int) -> Random:
 
 def new_seed(rng: Random) -> int:
     return int(rng.integers(SEEDS))
+
+
+def one_of(items: Sequence[T], rng: Random) -> T:
+    return items[int(rng.integers(len(items)))]

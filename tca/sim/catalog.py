@@ -51,6 +51,13 @@ def recipe_for(text: str, seed: int = 0) -> Recipe:
     return presets()[match(text, [*presets(), *rules()], "rule or preset")].recipe(seed)
 
 
-def lively() -> list[str]:
+def rule_named(name: str) -> Rule:
+    """The rule that a file names. This never loads code."""
+    return rules()[match(name, rules(), "rule")]
+
+
+@cache
+def lively() -> list[Recipe]:
     """The rules and presets that are worth picking at random."""
-    return [*presets(), *(name for name, rule in rules().items() if rule.lively and name not in presets())]
+    plain = [Recipe.of(rule) for name, rule in rules().items() if rule.lively and name not in presets()]
+    return [preset.recipe() for preset in presets().values()] + plain

@@ -3,13 +3,18 @@
 from dataclasses import replace
 
 from tca.sim import catalog
-from tca.sim.arrays import Random, new_seed
+from tca.sim.arrays import Random, one_of
 from tca.sim.recipe import Recipe
 
 
+def varied(recipe: Recipe, rng: Random) -> Recipe:
+    """A fresh take on a rule or a preset. A preset's parameters were found with care, so they move little."""
+    if not recipe.name:
+        return recipe.randomized(rng)
+    return (recipe if recipe.rule.discrete else recipe.mutated(rng, 0.03)).reseeded(rng)
+
+
 def another(recipe: Recipe, rng: Random) -> Recipe:
-    """A different rule or preset, with random parameters, to take this recipe's place."""
-    names = [name for name in catalog.lively() if catalog.recipe_for(name).rule is not recipe.rule]
-    fresh = catalog.recipe_for(names[rng.integers(len(names))], new_seed(rng))
-    varied = fresh.mutated(rng, 0.02) if fresh.name and not fresh.rule.discrete else fresh
-    return replace(varied if fresh.name else fresh.randomized(rng), size=recipe.size)
+    """A different rule or preset, to take this recipe's place."""
+    others = [other for other in catalog.lively() if other.rule is not recipe.rule]
+    return replace(varied(one_of(others, rng), rng), size=recipe.size)

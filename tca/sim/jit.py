@@ -18,6 +18,9 @@ import numpy as np
 P = ParamSpec("P")
 R = TypeVar("R")
 
+# Fused multiply-add only. Full fastmath would assume away the NaNs that clamping must catch.
+OPTIONS = {"error_model": "numpy", "fastmath": {"contract"}}
+
 _compiling = threading.Lock()
 _registered: set[FunctionType] = set()
 
@@ -80,7 +83,7 @@ def _compile(function: FunctionType, variant: str, args: tuple[Any, ...]) -> Any
 
     functions = callees(function)
     for callee in set(functions) - _registered:
-        register_jitable(forceinline=True, error_model="numpy")(callee)
+        register_jitable(forceinline=True, **OPTIONS)(callee)
         _registered.add(callee)
 
     # numba keys its cache on a pickle of the closure, which differs from run to run, and notices
@@ -89,7 +92,7 @@ def _compile(function: FunctionType, variant: str, args: tuple[Any, ...]) -> Any
     sources = b"".join(Path(path).read_bytes() for path in sorted({f.__code__.co_filename for f in functions}))
     entry.__qualname__ = f"{function.__name__}_{zlib.crc32(sources + variant.encode()):08x}"
 
-    jit = numba.njit(nogil=True, error_model="numpy")
+    jit = numba.njit(nogil=True, **OPTIONS)
     signature = (numba.typeof(args),)
     with suppress(RuntimeError, OSError):  # There is nowhere to write, or no room.
         cached = jit(entry)

@@ -62,6 +62,18 @@ class Pane:
         head_start = 0 if recipe.origin else pace_of(recipe, "head_start")
         return cls(recipe, Run(recipe.create, Metronome(head_start)))
 
+    @classmethod
+    def of(cls, world: World) -> Self:
+        run = Run(lambda: world, Metronome())
+        with run.hold():
+            return cls(world.recipe, run)
+
+    def as_shown(self) -> World:
+        """A copy of the world that carries this pane's look. It waits for a step to end."""
+        world = self.run.snapshot()
+        world.recipe = self.recipe
+        return world
+
     def revised(self, recipe: Recipe) -> Self:
         """This pane under another recipe, with its cells kept if they can be."""
         if not recipe.starts_like(self.recipe):

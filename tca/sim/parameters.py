@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self, TypeAlias
 
-from tca.sim.arrays import Random
+from tca.sim.arrays import Random, one_of
 from tca.sim.errors import TcaError, excerpt, located
 from tca.sim.names import match
 
@@ -36,6 +36,10 @@ class Parameter(ABC):
     def restore(self, value: object) -> Any:
         """Like `parse`, for a value from a saved file."""
         return self.parse(value)
+
+    def may_keep(self, value: object) -> bool:
+        """False for a value that is left over from another rule, and gives way to the default."""
+        return True
 
     def show(self, value: Any) -> str:
         return str(value)
@@ -167,6 +171,9 @@ class Choice(Parameter):
         by_name = {str(option): option for option in self.options}
         return by_name[match(str(value), by_name, "choice")]
 
+    def may_keep(self, value: object) -> bool:
+        return value in self.options
+
     def describe(self) -> str:
         return ", ".join(map(str, self.options))
 
@@ -175,7 +182,7 @@ class Choice(Parameter):
         return self.options[(place + (1 if clicks > 0 else -1)) % len(self.options)]
 
     def draw(self, value: Any, rng: Random) -> Any:
-        return self.options[int(rng.integers(len(self.options)))]
+        return one_of(self.options, rng)
 
 
 @dataclass(frozen=True)
@@ -208,6 +215,15 @@ class Text(Parameter):
 
     def describe(self) -> str:
         return "text"
+
+
+@dataclass(frozen=True)
+class TextList(Parameter):
+    def parse(self, value: object) -> tuple[str, ...]:
+        return tuple(map(Text("").parse, value if isinstance(value, list | tuple) else [value]))
+
+    def describe(self) -> str:
+        return "a list of texts"
 
 
 def defaults(parameters: Parameters) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from tca.sim.errors import TcaError
 from tca.sim.names import titled
 from tca.sim.parameters import Settings, defaults, parse_all
 from tca.sim.rule import Rule
-from tca.sim.saved import SavedGrid
+from tca.sim.saved import SavedGrid, SavedState
 from tca.sim.world import Size, World
 
 SMALLEST = Size(200, 100)
@@ -49,7 +49,10 @@ class Recipe:
         return self.name or self.rule.title
 
     def create(self) -> World:
-        return self.rule.create(self)
+        world = self.rule.create(self)
+        if isinstance(self.origin, SavedState):
+            world.restore(self.origin.state)
+        return world
 
     def with_values(self, changes: Settings) -> Self:
         restarts = any(self.rule.parameters[name].restarts for name in changes)
@@ -71,7 +74,7 @@ class Recipe:
         return replace(self, rule=rule, values=values)
 
     def resized(self, size: Size) -> Self:
-        if isinstance(self.origin, SavedGrid) and size != self.size:
+        if isinstance(self.origin, SavedGrid | SavedState) and size != self.size:
             raise TcaError(f"its cells were saved at {self.size.width}x{self.size.height}, which --size cannot change")
         return replace(self, size=size)
 

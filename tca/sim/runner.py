@@ -1,10 +1,12 @@
 """The simulation threads. They keep worlds at their pace, and read them between steps."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack
+from functools import partial
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from tca.sim.pace import pace_of
@@ -16,6 +18,28 @@ Troupe: TypeAlias = tuple[Pane, ...]
 
 SLICE = 0.004
 """Seconds that a thread gives one world before it looks for a reading."""
+
+
+def on_a_thread(work: Callable[[], T]) -> Future[T]:
+    """Unlike an executor's, this thread does not hold up the exit."""
+    result: Future[T] = Future()
+    result.set_running_or_notify_cancel()
+    threading.Thread(target=_fulfil, args=(result, work), daemon=True).start()
+    return result
+
+
+def _fulfil(result: Future[T], work: Callable[[], T]) -> None:
+    try:
+        value = work()
+    except Exception as error:
+        result.set_exception(error)
+    else:
+        result.set_result(value)
+
+
+def _read(pane: Pane, reader: Callable[[World], T]) -> T:
+    with pane.run.hold() as world:
+        return reader(world)
 
 
 class Reading(NamedTuple):
@@ -64,6 +88,8 @@ class Runner:
             thread.join()
 
     def _work(self) -> None:
+        if sys.platform == "linux":  # Elsewhere this would slow the whole process, not just this thread.
+            os.nice(10)
         while job := self._claim():
             troupe, playing, readings = job
             had_run = troupe[0].run.metronome.has_run
@@ -118,8 +144,4 @@ class Runner:
                 run.fault = error
         for pane, reader, result in readings:
             if result.set_running_or_notify_cancel():
-                try:
-                    with pane.run.hold() as world:
-                        result.set_result(reader(world))
-                except Exception as error:
-                    result.set_exception(error)
+                _fulfil(result, partial(_read, pane, reader))

@@ -95,6 +95,9 @@ class Tape(World):
     def window(self, box: Box, quantity: int = 0) -> Array:
         return rows_in(self._history, self.generation, box)
 
+    def state(self) -> dict[str, Any]:
+        return super().state() | {"levels": self.levels, "history": self._history}
+
     def cells(self) -> Array:
         return np.array(self.levels[0])
 

@@ -90,6 +90,25 @@ class World(ABC):
         across, down = rng.random(2)
         self.touch(x + int(across * width), y + int(down * height), up=bool(rng.integers(2)))
 
+    def state(self) -> dict[str, Any]:
+        """Its numbers and arrays, by name. The arrays are its own, not copies."""
+        return {"generation": self.generation}
+
+    def restore(self, saved: dict[str, Any]) -> None:
+        """Take up a `state` that has been through a file."""
+        for name, own in self.state().items():
+            value = saved.get(name)
+            if isinstance(own, np.ndarray):
+                if not isinstance(value, np.ndarray) or (value.shape, value.dtype) != (own.shape, own.dtype):
+                    raise TcaError(f"the saved cells ({name}) do not fit {self.recipe.rule.name}")
+                if not np.isfinite(value).all() or (self.states and value.max(initial=0) >= self.states):
+                    raise TcaError(f"the saved cells ({name}) are out of range")
+                own[...] = value
+            elif type(value) is type(own) and 0 <= value < 2**62:  # type: ignore[operator]
+                setattr(self, name, value)
+            else:
+                raise TcaError(f"the saved {name} is damaged")
+
     def copy(self) -> Self:
         twin = copy.copy(self)
         vars(twin).update({name: array.copy() for name, array in self._arrays.items()})

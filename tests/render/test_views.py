@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from tca.render.colour import to_oklab, unpack
 from tca.render.look import look_of, look_parameters
-from tca.render.palettes import GRADIENTS, ramp
+from tca.render.palettes import GRADIENTS, PERIOD, ramp
 from tca.render.views import draw
 from tca.settings import with_settings
 from tca.sim import catalog
@@ -83,7 +83,9 @@ def test_anchors_and_mono_ramp_as_capows_do():
     assert ramp("mono", 3)[[0, 511, 1022, 1023]].tolist() == [0, 0xFFFFFF, 0, 0xFFFFFF]
 
 
-@pytest.mark.parametrize("palette", [*sorted(set(GRADIENTS) - {"tide"}), *(f"random:{seed}" for seed in range(30))])
+@pytest.mark.parametrize(
+    "palette", [*sorted(set(GRADIENTS) - {"tide", *PERIOD}), *(f"random:{seed}" for seed in range(30))]
+)
 def test_gradients_climb_from_dark_to_light(palette):
     lightness = to_oklab(unpack(ramp(palette, 2)[::32]))[:, 0]
     assert np.diff(lightness).min() > -0.01

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,26 +12,22 @@ from tca.screens.form import Form
 from tca.screens.panel import Panel
 from tca.screens.rows import GAP, Item, Row
 from tca.sim.pane import Pane
-from tca.sim.world import World
 
 if TYPE_CHECKING:
     from tca.screens.lab import Lab
 
 
-def _as_shown(pane: Pane) -> World:
-    """A copy of the world that carries the pane's latest look."""
-    world = pane.run.snapshot()
-    world.recipe = replace(world.recipe, look=pane.recipe.look, name=pane.recipe.name)
-    return world
+def new_path(folder: Path, panes: Sequence[Pane], suffix: str) -> Path:
+    words = re.findall(r"[a-z0-9]+", panes[0].recipe.title.casefold()) if len(panes) == 1 else ["grid"]
+    return unused_path(folder.expanduser(), "-".join(["tca", *words[:5]])[:60], suffix)
 
 
 def _save(lab: "Lab", panes: Sequence[Pane], suffix: str) -> None:
     settings = lab.profile["snapshot"]
-    words = re.findall(r"[a-z0-9]+", panes[0].recipe.title.casefold()) if len(panes) == 1 else ["grid"]
 
     def work() -> str:
-        path = unused_path(Path(settings["folder"]).expanduser(), "-".join(["tca", *words[:5]])[:60], suffix)
-        save(Export([_as_shown(pane) for pane in panes], settings["scale"]), path)
+        path = new_path(Path(settings["folder"]), panes, suffix)
+        save(Export([pane.as_shown() for pane in panes], settings["scale"]), path)
         return f"Saved {path}"
 
     lab.in_background(work)

@@ -171,6 +171,10 @@ class Field(World):
             limit = self.recipe.values.get("max_velocity", 500) / 80 if self.rule.ndim == 1 else 2 * limit
         return -limit, limit
 
+    def state(self) -> dict[str, Any]:
+        levels = {"present": self.present, "previous": self.previous, "history": self._history}
+        return super().state() | levels | {"time": self.time, "diversity": self.diversity}
+
     def cells(self) -> Array:
         return np.array(self.present[0]).reshape(self.shape)
 

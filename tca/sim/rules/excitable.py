@@ -83,7 +83,7 @@ def sandpile(u: Cell, p: Values) -> float:
     return clamp(np.trunc(u.c) - 4 * _topples(u.c) + received, 0.0, 7.0)
 
 
-@rule("analog-life", start="binary", look={"palette": "glacier", "pace": 15, "detail": 1, "blend": False})
+@rule("analog-life", start="binary", lively=False, look={"palette": "glacier", "pace": 15, "detail": 1, "blend": False})
 def analog_life(u: Cell, p: Values) -> float:
     """Conway's Life, played with real numbers."""
     around = sides(u) + corners(u)

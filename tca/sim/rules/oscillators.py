@@ -101,7 +101,7 @@ def _swung(u: Cell, stretch: float, p: Values) -> float:
     return coast(u) + p.dt * p.dt / p.mass * force
 
 
-@rule("oscillators-2d", **_without_space(circuit()), look={"palette": "sunset", "bands": 3, "detail": 4})
+@rule("oscillators-2d", **_without_space(circuit()), lively=False, look={"palette": "sunset", "bands": 3, "detail": 4})
 def oscillators_2d(u: Cell, p: Values) -> float:
     """A sheet of separate oscillators under one drive."""
     return _swung(u, u.c, p)

@@ -1,0 +1,1 @@
+"""The screensaver. It writes straight to the terminal, and imports no Textual."""

@@ -1,0 +1,11 @@
+import sys
+
+import tca.cli
+
+
+def main() -> None:
+    tca.cli.main(["saver", *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    main()

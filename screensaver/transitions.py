@@ -1,0 +1,47 @@
+"""Ways from one scene to the next. Each gives every pixel the moment, from 0 to 1, at which it turns."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from tca.render.colour import mix
+from tca.render.picture import Picture
+from tca.sim.arrays import Array, Random, one_of
+from tca.sim.world import Size
+
+SECONDS = 1.6
+SOFTNESS = 0.12
+
+
+def _melt(x: Array, y: Array, rng: Random) -> Array:
+    return np.asarray(y + 0.035 * np.cumsum(rng.uniform(-1, 1, x.shape[1])) + 0.25 * rng.random(x.shape[1]))
+
+
+def _tiles(x: Array, y: Array, rng: Random) -> Array:
+    rows, columns = np.indices(x.shape) // 6
+    return np.asarray(rng.random((rows.max() + 1, columns.max() + 1))[rows, columns])
+
+
+WIPES: dict[str, Callable[[Array, Array, Random], Array]] = {
+    "dissolve": lambda x, y, rng: np.asarray(rng.random(x.shape)),
+    "sweep": lambda x, y, rng: x * rng.choice((-1, 1)) + y * rng.uniform(-0.6, 0.6),
+    "iris": lambda x, y, rng: np.hypot(x, y),
+    "diamond": lambda x, y, rng: -np.abs(x) - np.abs(y),
+    "clock": lambda x, y, rng: np.arctan2(-x, y),
+    "blinds": lambda x, y, rng: y * 3 % 1 + 0.2 * y,
+    "melt": _melt,
+    "tiles": _tiles,
+}
+
+
+class Transition:
+    def __init__(self, size: Size, rng: Random) -> None:
+        y, x = np.indices((size.height, size.width))
+        half = size.height / 2
+        order = WIPES[one_of(list(WIPES), rng)]((x - size.width / 2) / half, (y - half) / half, rng)
+        self.size = size
+        self._moments = (order - order.min()) / (np.ptp(order) or 1)
+
+    def between(self, old: Picture, new: Picture, progress: float) -> Picture:
+        share = np.clip((progress * (1 + SOFTNESS) - self._moments) / SOFTNESS, 0, 1)
+        return Picture(mix(old.pixels, new.pixels, share))

@@ -1,0 +1,119 @@
+"""The .tca file: a zip of one JSON document and some .npy arrays. It holds data only."""
+
+import io
+import json
+import math
+import zipfile
+import zlib
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from tca.formats.document import LARGEST_FILE, Document
+from tca.sim import catalog
+from tca.sim.arrays import Array
+from tca.sim.errors import TcaError, excerpt, located, printable
+from tca.sim.parameters import Integer, Settings, parse_all
+from tca.sim.recipe import Recipe
+from tca.sim.saved import SavedState
+from tca.sim.world import Size, World
+
+VERSION = 1
+MANIFEST = "experiment.json"
+MOST_UNPACKED = 4 * LARGEST_FILE
+
+
+def recipe_data(recipe: Recipe) -> dict[str, Any]:
+    return {
+        "name": recipe.name,
+        "rule": recipe.rule.name,
+        "values": dict(recipe.values),
+        "look": dict(recipe.look),
+        "seed": recipe.seed,
+        "size": list(recipe.size),
+    }
+
+
+def recipe_from(data: Settings) -> Recipe:
+    """The look is left for the caller to check."""
+    rule = catalog.rule_named(str(data["rule"]))
+    plain = Recipe.of(rule, Integer(0, 0, 2**64).parse(data["seed"]))
+    values = parse_all(rule.parameters, data["values"], stored=True)
+    rule.settle(plain.values, values, plain.seed)
+    size = Size(*(Integer(1, 1, 2**256).parse(side) for side in data["size"]))
+    name = printable(str(data["name"]))[:200]
+    return replace(plain, values={**plain.values, **values}, look=dict(data["look"]), size=size, name=name)
+
+
+def write(file: BinaryIO, worlds: Sequence[World], lab: Settings, with_cells: bool = True) -> None:
+    panes = []
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for number, world in enumerate(worlds):
+            state = world.state() if with_cells else {}
+            arrays = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
+            for name, array in arrays.items():
+                with archive.open(f"{number}/{name}.npy", "w", force_zip64=True) as member:
+                    np.save(member, array, allow_pickle=False)
+            numbers = {name: value for name, value in state.items() if name not in arrays}
+            panes.append(recipe_data(world.recipe) | ({"state": numbers} if with_cells else {}))
+        manifest = {"format": "tca", "version": VERSION, "lab": dict(lab), "panes": panes}
+        archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+
+
+def recognises(data: bytes) -> bool:
+    return data.startswith(b"PK\x03\x04")
+
+
+def read(data: bytes) -> Document:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return _read(archive)
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+    ) as error:
+        raise TcaError(f"the file is damaged: {printable(str(error))[:120]}") from None
+
+
+def check_version(manifest: Settings) -> None:
+    if manifest["version"] != VERSION:
+        raise TcaError(f"it is of version {excerpt(manifest['version'])}, from a newer tca; this one reads {VERSION}")
+
+
+def _read(archive: zipfile.ZipFile) -> Document:
+    if MANIFEST not in archive.namelist():
+        raise TcaError("this zip is not a tca experiment; unpack it, and open the files inside")
+    if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED:
+        raise TcaError(f"it would unpack to more than the limit of {MOST_UNPACKED >> 20} MB")
+    manifest = json.loads(archive.read(MANIFEST))
+    check_version(manifest)
+    if not 1 <= len(manifest["panes"]) <= 9:
+        raise ValueError("it must hold one to nine panes")
+    recipes = []
+    for number, pane in enumerate(manifest["panes"]):
+        with located(f"pane {number + 1}"):
+            recipe = recipe_from(pane)
+        if "state" in pane:
+            members = [name for name in archive.namelist() if name.startswith(f"{number}/")]
+            arrays = {name[2:].removesuffix(".npy"): _array(archive.read(name)) for name in members}
+            recipe = replace(recipe, origin=SavedState(recipe.rule, dict(pane["state"]) | arrays))
+        recipes.append(recipe)
+    return Document("tca experiment", tuple(recipes), lab=dict(manifest["lab"]))
+
+
+def _array(data: bytes) -> Array:
+    """Unlike np.load, this cannot be talked into allocating more than the file holds."""
+    file = io.BytesIO(data)
+    np.lib.format.read_magic(file)
+    shape, is_fortran, dtype = np.lib.format.read_array_header_1_0(file)
+    if dtype.kind not in "fiu":
+        raise ValueError("an array holds something other than numbers")
+    return np.frombuffer(data, dtype, math.prod(shape), file.tell()).reshape(shape, order="F" if is_fortran else "C")

@@ -1,0 +1,167 @@
+"""Keeps frames from queueing on a slow link.
+
+Each update ends by asking where the cursor is. The reply says that the update has been drawn, which
+tells both when the next may go and how many bytes the link carries in a second.
+"""
+
+import math
+import threading
+from collections import deque
+from time import monotonic
+from typing import NamedTuple
+
+import numpy as np
+
+from tca.render.depth import Depth, quantise
+from tca.render.picture import Picture
+from tca.sim.arrays import Array
+
+PROBE = "\x1b[6n"
+BALLAST = "\x1b[m" * 3000
+"""Bytes that do nothing, to time the link before there is a frame to risk."""
+
+FRAME_SECONDS = 0.14
+"""The longest that one update may hold the link, and so about the longest that a key waits."""
+PATIENCE = 0.3
+"""Seconds to wait for a first reply. A terminal that gives none gets a fixed rate."""
+LOST = 15
+"""Seconds after which a reply is taken to have been lost."""
+
+
+class Quality(NamedTuple):
+    depth: Depth
+    block: tuple[int, int] = (1, 1)
+    """The width and height of the pixels that share one colour."""
+
+    def codes(self, picture: Picture) -> Array:
+        (across, down), (height, width) = self.block, picture.pixels.shape
+        if across == down == 1:
+            return quantise(picture, self.depth)
+        pixels = picture.pixels[::down, ::across]
+        if picture.ground is not None:  # Sampling would lose lone cells.
+            rows = np.maximum.reduceat(picture.pixels, np.arange(0, height, down), axis=0)
+            pixels = np.maximum.reduceat(rows, np.arange(0, width, across), axis=1)
+        codes = quantise(Picture(pixels, picture.ground), self.depth)
+        return codes.repeat(down, axis=0).repeat(across, axis=1)[:height, :width]
+
+
+def ladder(depth: Depth) -> list[Quality]:
+    """Best first. Colours go before detail does."""
+    fewer = min(depth, Depth.INDEXED)
+    blocks = ((1, 1), (1, 2), (2, 2), (3, 2), (4, 4), (8, 8))
+    return [Quality(depth)] * (depth != fewer) + [Quality(fewer, block) for block in blocks]
+
+
+class Pacer:
+    """Times are from `monotonic`. Replies may be reported from another thread."""
+
+    def __init__(self, depth: Depth, most_per_second: float = math.inf) -> None:
+        self.depth = depth
+        self._cap = most_per_second
+        self._changed = threading.Condition()
+        self._unanswered: deque[tuple[float, int]] = deque()
+        self._rates: deque[float] = deque(maxlen=3)
+        self._round_trip = math.inf
+        self._last_reply = self._free_at = self._next_climb = 0.0
+        self._rung, self._climbing = 0, False
+
+    def opening(self, now: float) -> str:
+        """What to send on taking the terminal."""
+        with self._changed:
+            self._unanswered = deque([(now, 0)])
+        return PROBE
+
+    def calibration(self, now: float) -> str:
+        """What to send in place of the first frame, once the opening has been answered."""
+        return BALLAST + self.sent(len(BALLAST), now) if self.answers and not self._rates else ""
+
+    @property
+    def answers(self) -> bool:
+        return self._round_trip < math.inf
+
+    @property
+    def unanswered(self) -> int:
+        return len(self._unanswered)
+
+    @property
+    def budget(self) -> float:
+        """The bytes that one update may have."""
+        return FRAME_SECONDS * min(self._cap, self._rate)
+
+    @property
+    def _rate(self) -> float:
+        with self._changed:
+            return max(self._rates, default=math.inf)
+
+    @property
+    def quality(self) -> Quality:
+        rungs = ladder(self.depth)
+        return rungs[min(self._rung, len(rungs) - 1)]
+
+    def wait(self, now: float) -> float:
+        """Seconds until the next update may go, unless a reply comes sooner."""
+        with self._changed:
+            since = now - self._unanswered[0][0] if self._unanswered else 0
+            if not self.answers:
+                return max(0, PATIENCE - since if self._unanswered else 0, self._free_at - now)
+            if since > LOST:
+                self._unanswered.clear()
+            if len(self._unanswered) > (1 if self._rates else 0):
+                return LOST - since + 0.01
+            return max(0, self._free_at - now)
+
+    def admits(self, size: int, now: float) -> bool:
+        """Whether an update of `size` bytes may go. If not, make it again at the new `quality`."""
+        # A better quality has to fit with room to spare, or the picture would flicker between two.
+        fits = size <= self.budget * (0.85 if self._climbing else 1)
+        if not fits and self._rung < len(ladder(self.depth)) - 1:
+            self._rung, self._climbing, self._next_climb = self._rung + 1, False, now + 2
+            return False
+        self._climbing = self._rung > 0 and now >= self._next_climb and size < 0.7 * self.budget
+        self._rung -= self._climbing
+        return True
+
+    def sent(self, size: int, now: float) -> str:
+        """Note an update, and return what must follow it."""
+        with self._changed:
+            # The next may leave a little early, so that the link never stands idle.
+            self._free_at = now + max(size / self._cap, size / self._rate - 0.02)
+            if not self.answers:
+                return ""
+            self._unanswered.append((now, size))
+        return PROBE
+
+    def answered(self, now: float) -> None:
+        with self._changed:
+            if not self._unanswered:
+                return
+            sent_at, size = self._unanswered.popleft()
+            self._round_trip = min(self._round_trip, now - sent_at)
+            busy = max(now - max(sent_at + self._round_trip, self._last_reply), 0.0005)
+            self._last_reply = now
+            # A quick reply shows only that the link is at least this fast, and a late reply to a small
+            # update is mere jitter. Three slow ones in a row, or one very slow one, are believed.
+            is_telling = busy > 0.04 and size > min(4000, self._rate * FRAME_SECONDS / 4)
+            if is_telling and busy > 0.6 and size > 20_000:
+                self._rates.clear()
+            if size / busy > 3 * self._rate:
+                self._next_climb = now
+            if is_telling or size / busy > max(self._rates, default=0):
+                self._rates.append(size / busy)
+            self._changed.notify_all()
+
+    def expects_replies(self, now: float) -> bool:
+        with self._changed:
+            return bool(self._unanswered) and (self.answers or now - self._unanswered[0][0] < PATIENCE)
+
+    def drain(self, timeout: float = 3) -> None:
+        """Wait for the replies that are on their way, which would otherwise land in the shell."""
+        deadline = monotonic() + timeout
+        with self._changed:
+            while self.expects_replies(now := monotonic()) and now < deadline:
+                self._changed.wait(0.05)
+
+    def forget(self) -> None:
+        """No more replies can come."""
+        with self._changed:
+            self._unanswered.clear()

@@ -1,0 +1,115 @@
+"""Plays a recipe off-screen, to see whether it is worth showing."""
+
+import zlib
+from collections.abc import Sequence
+
+import numpy as np
+
+from tca.render.colour import unpack
+from tca.render.look import look_of
+from tca.render.viewport import viewport
+from tca.render.views import draw
+from tca.sim.analysis import has_stripes
+from tca.sim.arrays import Array
+from tca.sim.pace import pace_of
+from tca.sim.recipe import Recipe
+from tca.sim.world import Box, Size, World
+
+LONGEST = 45
+"""Seconds. A scene that dies later than this is ended early instead."""
+MOST_UPDATES = 4e8
+"""Cell updates that one audition may cost."""
+
+
+def audition(recipe: Recipe, size: Size, seconds: float) -> World | str:
+    """The world, past its opening and ready to show, or what is wrong with it."""
+    world, pace = recipe.create(), pace_of(recipe)
+    if not recipe.origin:
+        world.step(int(pace_of(recipe, "head_start")))
+    # Worlds are deterministic, so what the understudy does is what will be shown.
+    understudy = world.copy()
+    cells = recipe.size.width * (recipe.size.height if recipe.rule.ndim > 1 else 1)
+    steps = min(pace * min(seconds, LONGEST), MOST_UPDATES / cells)
+    for share in (0, 0.15, 0.5, 1):
+        understudy.step(max(0, world.generation + int(share * steps) - understudy.generation))
+        if fault := examine(understudy, size):
+            return fault
+    return world
+
+
+def examine(world: World, size: Size) -> str:
+    """`flat`, `frozen`, `blown up` or `noise`, or nothing if all is well. Advances the world by a second."""
+    look = look_of(world.recipe)
+    cells = _in_view(world, size)
+    if fault := _discrete_fault(cells, world) if world.states else _continuous_fault(cells, world):
+        return fault
+    # A plain palette, so that the verdict is on the pattern.
+    look |= {"palette": "mono", "bands": 2, "view": "scroll" if world.recipe.rule.ndim == 1 else "flat"}
+    second = max(2, min(int(look["pace"]), 1000))
+    pictures = [_greys(world, look, size)]
+    # Whatever blinks with a short period is back where it was after an even number of steps.
+    for steps in (second // 2 | 1, second // 12 * 12 + 12 - (second // 2 | 1)):
+        world.step(steps)
+        pictures.append(_greys(world, look, size))
+    return _picture_fault(pictures)
+
+
+def _in_view(world: World, size: Size) -> Array:
+    box = viewport(world, look_of(world.recipe), size).box
+    if world.recipe.rule.ndim == 1:
+        box = Box(box.x, 1 - min(box.height, 100), box.width, 100)
+    middle = Box(box.x + box.width // 2 - 128, box.y + box.height // 2 - 128, 256, 256)
+    return world.window(box.clipped(middle).clipped(world.extent))
+
+
+def _greys(world: World, look: dict[str, object], size: Size) -> Array:
+    return unpack(draw(world, look, size).pixels)[..., 0] / 255
+
+
+def _continuous_fault(cells: Array, world: World) -> str:
+    cells, limit = cells.astype(float), world.span(0, stretched=False)[1]
+    spread = cells.std(axis=1).mean()
+    if spread < max(1e-3 * np.abs(cells).mean(), 1e-5 * limit, 0.45 * cells.std()):
+        return "flat"
+    slopes = np.diff(cells, axis=1)
+    # A front is one steep slope. Instability is a steep slope that turns straight back.
+    zigzags = (slopes[:, 1:] * slopes[:, :-1] < -(spread**2)).mean()
+    if zigzags > 0.03:
+        return "blown up" if (np.abs(cells) >= limit).mean() > 0.05 else "noise"
+    return "noise" if slopes.std() > spread else ""
+
+
+def _discrete_fault(cells: Array, world: World) -> str:
+    shares = np.bincount(cells.ravel()) / cells.size
+    if shares.max() > 0.985:
+        return "flat"
+    if world.recipe.rule.ndim == 1 and has_stripes(world.window(world.extent)[-49:], world.recipe.values["radius"], 48):
+        return "frozen"
+    entropy = -(shares[shares > 0] * np.log2(shares[shares > 0])).sum()
+    # Bits that a compressor needs for each bit that independent cells would. Stripes need few, and noise all.
+    surprise = 8 * len(zlib.compress(cells.astype(np.uint8).tobytes())) / cells.size / entropy
+    if surprise < 0.3:
+        return "frozen"
+    return "noise" if _independence(cells) > 0.93 and shares.max() < 0.9 else ""
+
+
+def _independence(cells: Array) -> float:
+    """The entropy of the cells in small blocks, as a share of their entropy one by one."""
+
+    def entropy(symbols: Array) -> float:
+        shares = np.unique(symbols, return_counts=True)[1] / symbols.size
+        return float(-(shares * np.log2(shares)).sum())
+
+    live = (cells != np.bincount(cells.ravel()).argmax()).astype(np.int64)
+    height, width = live.shape
+    if min(height, width) < 3:
+        return 0
+    blocks = sum(live[y : height - 2 + y, x : width - 2 + x] << 3 * y + x for y in range(3) for x in range(3))
+    return entropy(np.asarray(blocks)) / (9 * entropy(live))
+
+
+def _picture_fault(pictures: Sequence[Array]) -> str:
+    if max(picture.std() for picture in pictures) < 0.07:
+        return "flat"
+    moved = min((np.abs(picture - pictures[0]) > 0.06).mean() for picture in pictures[1:])
+    return "frozen" if moved < 0.03 else ""

@@ -1,0 +1,65 @@
+"""Random recipes, within what the settings allow."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tca.render.look import look_of, look_parameters, restyled
+from tca.render.palettes import GRADIENTS, PERIOD, another_palette
+from tca.scenes.settings import VIEW_SETS
+from tca.sim import catalog
+from tca.sim.arrays import Random, new_seed, one_of
+from tca.sim.genetics import varied
+from tca.sim.parameters import Choice, Settings
+from tca.sim.recipe import Recipe
+from tca.sim.rule import Rule
+from tca.sim.world import Size
+
+FAVOURITE_SHARE = 0.25
+
+
+def _is_allowed(rule: Rule, settings: Settings) -> bool:
+    return settings["dimensions"] in ("both", f"{rule.ndim}d") and settings["cells"] in (
+        "both",
+        "digital" if rule.discrete else "analog",
+    )
+
+
+def pick(
+    settings: Settings, favourites: Sequence[Recipe], size: Size, rng: Random, avoid: Sequence[str] = ()
+) -> Recipe:
+    """`avoid` names rules that were seen lately."""
+    if favourites and rng.random() < FAVOURITE_SHARE:
+        return one_of(favourites, rng).mutated(rng, 0.02)
+    lively = catalog.lively()
+    allowed = [recipe for recipe in lively if _is_allowed(recipe.rule, settings)] or lively
+    base = one_of([recipe for recipe in allowed if recipe.rule.name not in avoid] or allowed, rng)
+    recipe = replace(varied(base, rng), size=size)
+    if settings["bump"] and "bump" in recipe.values:
+        recipe = recipe.with_values({"bump": True})
+    return dressed(_viewed(recipe, settings, rng), settings, rng)
+
+
+def _viewed(recipe: Recipe, settings: Settings, rng: Random) -> Recipe:
+    views = look_parameters(recipe.rule)["view"]
+    assert isinstance(views, Choice)
+    wanted = VIEW_SETS[settings["views_1d"]] if recipe.rule.ndim == 1 else ("flat",)
+    # The graph of a digital row is only a comb, so where there is a choice those scroll.
+    if recipe.rule.discrete and "scroll" in wanted:
+        wanted = ("scroll",)
+    return recipe.with_look(view=one_of([view for view in views.options if view in wanted] or views.options, rng))
+
+
+def dressed(recipe: Recipe, settings: Settings, rng: Random) -> Recipe:
+    if not settings["colours"]:
+        return recipe
+    if rng.random() < {"both": 0.25, "modern": 0, "retro": 1}[settings["palettes"]]:
+        palette = one_of(PERIOD, rng)
+    else:
+        named = [name for name in GRADIENTS if name not in (*PERIOD, "mono")]
+        palette = one_of(named, rng) if rng.random() < 0.6 else another_palette("random", rng)
+    return restyled(recipe, {"palette": palette, "bands": min(look_of(recipe).get("bands", 2), 5)})
+
+
+def retuned(recipe: Recipe, rng: Random) -> Recipe:
+    """The same rule and look, with other parameters."""
+    return replace(recipe.randomized(rng), seed=new_seed(rng))

@@ -1,0 +1,30 @@
+"""What autorandomize and the screensaver can be told. These are two sections of the profile."""
+
+from tca.sim.parameters import Choice, Flag, Integer, Parameters, Real, TextList
+
+VIEW_SETS = {"split": ("split",), "scroll": ("scroll",), "split-or-scroll": ("split", "scroll"), "all": ()}
+
+RANDOMIZE: Parameters = {
+    "timed": Flag(False, help="The lab changes scene by itself, as the screensaver does"),
+    "interval": Real(30, 0.1, 3600, log=True, help="Seconds that each scene lasts"),
+    "parameters_only": Flag(False, help="The lab keeps each pane's rule and view, and redraws its parameters"),
+    "dimensions": Choice("both", ("both", "1d", "2d"), help="Which rules may be picked"),
+    "cells": Choice("both", ("both", "analog", "digital"), help="Rules with continuous values, or discrete states"),
+    "panes": Choice(1, (1, 4, 9, "mixed"), help="How many automata a scene has"),
+    "views_1d": Choice("split-or-scroll", tuple(VIEW_SETS), help="How 1D rules may be shown"),
+    "colours": Flag(True, help="Each scene gets a new palette"),
+    "palettes": Choice("both", ("both", "modern", "retro"), help="Retro is CGA, EGA, VGA and the phosphors"),
+    "bump": Flag(True, help="Ding each start, which breaks its symmetry"),
+    "use_favourites": Flag(True, help="Your favourites come back, slightly mutated"),
+    "favourites": TextList((), help="Files that tca opens"),
+}
+
+SAVER: Parameters = {
+    "fps": Integer(15, 1, 60, help="The most frames drawn in a second"),
+    "transitions": Flag(True, help="Wipes and dissolves between scenes"),
+    "cycle_colours": Flag(True, help="In some scenes the palette slowly turns"),
+    "scanlines": Flag(False, help="Darken every other row, as a CRT does"),
+    "title_card": Flag(True, help="Name each scene as it begins"),
+    "flash_guard": Flag(True, help="Never flash more than three times a second. The lab's timed scenes obey it too"),
+    "ssh_kb_per_second": Integer(200, 1, 100_000, log=True, help="The most that it sends over SSH"),
+}

@@ -1,0 +1,73 @@
+"""Autorandomize and the screensaver. Both keep their settings in the profile."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tca.export import Export, save
+from tca.opening import favourites_folder
+from tca.profile import SECTIONS
+from tca.screens.dialogs.fields import profile_fields
+from tca.screens.dialogs.save import new_path
+from tca.screens.form import Form
+from tca.screens.panel import Panel
+from tca.screens.rows import GAP, Item, Row, heading
+from tca.sim.parameters import defaults
+
+if TYPE_CHECKING:
+    from tca.screens.lab import Lab
+
+
+def add_favourite(lab: "Lab") -> None:
+    pane = lab.experiment.focused
+
+    def store() -> Path:
+        path = new_path(favourites_folder(), [pane], ".tca")
+        save(Export([pane.as_shown()]), path, make_folder=True)
+        return path
+
+    def remember(path: Path) -> str:
+        lab.prefer("randomize", {"favourites": [*lab.profile["randomize"]["favourites"], str(path)]})
+        return f"{pane.recipe.title} is now a favourite"
+
+    lab.in_background(store, remember)
+
+
+def randomize(lab: "Lab") -> Panel:
+    def forget(path: str) -> str:
+        lab.prefer(
+            "randomize", {"favourites": [kept for kept in lab.profile["randomize"]["favourites"] if kept != path]}
+        )
+        return f"Its file is still at {path}"
+
+    def reset() -> str:
+        lab.prefer(
+            "randomize",
+            {name: value for name, value in defaults(SECTIONS["randomize"]).items() if name != "favourites"},
+        )
+        lab.prefer("saver", defaults(SECTIONS["saver"]))
+        return "The settings are back at their defaults"
+
+    def rows() -> list[Row]:
+        favourites = lab.profile["randomize"]["favourites"]
+        return [
+            lab.button("New scene"),
+            Item("New parameters", "Keeps each pane's rule and view.", partial(lab.autopilot.new_scene, True)),
+            *profile_fields(lab, "randomize", *(name for name in SECTIONS["randomize"] if name != "favourites")),
+            GAP,
+            heading("Screensaver"),
+            *profile_fields(lab, "saver"),
+            *profile_fields(lab, "lab", "idle"),
+            lab.button("Screensaver"),
+            GAP,
+            heading("Favourites"),
+            lab.button("Add to favourites"),
+            *(
+                Item(Path(path).stem[-26:], f"Takes {path} off the list.", partial(forget, path), "remove")
+                for path in favourites
+            ),
+            GAP,
+            Item("Reset settings", "Puts back the defaults. Favourites are kept.", reset),
+        ]
+
+    return Form(lab, "Randomize", rows)

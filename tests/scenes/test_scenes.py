@@ -1,0 +1,96 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from screensaver.show import Act
+from screensaver.transitions import Transition
+from tca.render.palettes import PERIOD
+from tca.render.picture import Picture
+from tca.scenes.audition import audition
+from tca.scenes.director import Director
+from tca.scenes.picks import pick
+from tca.scenes.settings import RANDOMIZE
+from tca.settings import with_settings
+from tca.sim import catalog
+from tca.sim.analysis import has_stripes
+from tca.sim.parameters import defaults
+from tca.sim.rules.digital import elementary
+from tca.sim.world import Size, World
+
+STAGE = Size(120, 80)
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "verdict"),
+    [
+        ("wave-2d", {"start": "zero"}, "flat"),
+        ("oscillators", {"start": "half-max"}, "flat"),
+        ("standard", elementary(0), "flat"),
+        ("heat-2d", {"increment": 0, "rate": 0}, "frozen"),
+        ("standard", elementary(2), "frozen"),
+        ("standard", elementary(51), "frozen"),
+        ("wave", {"stable_dx": False, "dx": 0.03}, "blown up"),
+        ("wave-2d", {"start": "random"}, "noise"),
+        ("standard", {"lambda": 0.93}, "noise"),
+    ],
+)
+def test_dull_recipes_are_turned_away(name, settings, verdict):
+    assert audition(with_settings(catalog.recipe_for(name, 1), settings), STAGE, 10) == verdict
+
+
+def test_a_good_one_comes_back_past_its_opening():
+    world = audition(catalog.recipe_for("zhabo-worms", 1), STAGE, 10)
+    assert isinstance(world, World)
+    assert world.generation == 3000
+
+
+def test_the_stripe_test_allows_no_drift_faster_than_light():
+    row = np.random.default_rng(0).integers(2, size=50)
+    assert has_stripes(np.array([np.roll(row, step) for step in range(9)]), reach=1)
+    assert not has_stripes(np.array([np.roll(row, 2 * step) for step in range(9)]), reach=1)
+
+
+def picks(favourites=(), **settings):
+    rng = np.random.default_rng(1)
+    return [pick(defaults(RANDOMIZE) | settings, favourites, Size(200, 100), rng) for _ in range(60)]
+
+
+def test_picks_keep_to_the_settings():
+    assert {recipe.rule.ndim for recipe in picks()} == {1, 2}
+    assert {(r.rule.ndim, r.rule.discrete) for r in picks(dimensions="2d", cells="analog")} == {(2, False)}
+    assert {(r.rule.ndim, r.rule.discrete) for r in picks(dimensions="1d", cells="digital")} == {(1, True)}
+    assert {recipe.look["view"] for recipe in picks(dimensions="1d", views_1d="split")} == {"split"}
+    assert len({recipe.look["view"] for recipe in picks(dimensions="1d", views_1d="all")}) == 6
+    assert {recipe.look["palette"] for recipe in picks(palettes="retro")} == set(PERIOD)
+    assert not any(recipe.look["palette"].startswith("random") for recipe in picks(colours=False))
+    assert all(recipe.values["bump"] for recipe in picks(cells="analog"))
+
+
+def test_favourites_come_back_slightly_changed_and_a_missing_one_is_reported(tca):
+    tca("run", "--rule", "winfree", "--set", "gain=0.5", "-o", "mine.tca")
+    Path("broken.tca").write_bytes(Path("mine.tca").read_bytes()[:999])
+    director = Director(defaults(RANDOMIZE) | {"favourites": ["mine.tca", "gone.CA", "broken.tca"]}, None)
+    gains = [recipe.values["gain"] for recipe in picks(director.favourites()) if recipe.origin]
+    assert len(set(gains)) > 5
+    assert gains == pytest.approx([0.5] * len(gains), rel=0.05)
+    assert ["gone.CA" in director.complaints[0], "broken.tca" in director.complaints[1]] == [True, True]
+
+
+def test_a_scene_that_dies_is_ended_early():
+    def dies(**settings):
+        act = Act([with_settings(catalog.recipe_for("wave-2d", 1), settings).create()], 0, cycles=False)
+        return any(act.has_died(STAGE, second) for second in range(20))
+
+    assert dies(start="zero")
+    assert not dies()
+
+
+@pytest.mark.parametrize("size", [Size(1, 2), Size(80, 48)])
+def test_every_transition_goes_steadily_from_the_old_to_the_new(size):
+    old, new = Picture.filled(size, 0), Picture.filled(size, 0xFF)
+    for seed in range(40):
+        transition = Transition(size, np.random.default_rng(seed))
+        means = [transition.between(old, new, progress).pixels.mean() for progress in np.linspace(0, 1, 9)]
+        assert means == sorted(means)
+        assert (means[0], means[-1]) == (0, pytest.approx(255, abs=1))
