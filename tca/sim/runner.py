@@ -1,7 +1,6 @@
 """The simulation threads. They keep worlds at their pace, and read them between steps."""
 
 import os
-import sys
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -88,8 +87,6 @@ class Runner:
             thread.join()
 
     def _work(self) -> None:
-        if sys.platform == "linux":  # Elsewhere this would slow the whole process, not just this thread.
-            os.nice(10)
         while job := self._claim():
             troupe, playing, readings = job
             had_run = troupe[0].run.metronome.has_run
