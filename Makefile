@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test lint conformance bench
 
 run: .venv/.run
 	@$(BIN)/tca $(ARGS)
@@ -14,6 +14,9 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+conformance: .venv/.dev
+	TCA_CONFORMANCE=1 $(BIN)/pytest -n auto tests/formats/test_library.py
 
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks $(ARGS)

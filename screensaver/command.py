@@ -11,7 +11,7 @@ from screensaver.player import Player
 from screensaver.show import Show
 from tca.commands.options import checked, generated, need_terminal, seed_of
 from tca.export import Export, save
-from tca.opening import last_scene_path
+from tca.places import last_scene_path
 from tca.profile import SECTIONS, Profile
 from tca.render.pacing import Pacer
 from tca.scenes.director import Director

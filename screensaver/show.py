@@ -39,7 +39,7 @@ class Act:
         pictures = []
         boxes = tiles(len(self.scene), size, gap=1)
         for world, look, metronome, box in zip(self.scene, self._looks, self._metronomes, boxes, strict=True):
-            metronome.advance([world], look["pace"], 0.03 / len(self.scene))
+            metronome.advance([world], world.recipe, 0.03 / len(self.scene))
             if self._cycles:
                 look["shift"] = (now - self.began) / CYCLE_SECONDS % 1
             if box.width and box.height:

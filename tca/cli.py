@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 from tca.sim.errors import TcaError, printable
 
 OPTIONS: dict[str, dict[str, Any]] = {
-    "--rule": {"metavar": "TEXT", "help": "a rule's name; it overrides the file's rule"},
+    "--rule": {"metavar": "TEXT", "help": "a name, or a rule string such as B36/S23; it overrides the file's rule"},
     "--preset": {"metavar": "NAME", "help": "a rule with its parameters, start and palette"},
     "--set": {
         "metavar": "NAME=VALUE",
@@ -20,7 +20,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
         "help": "set a parameter; `tca rules NAME` lists them",
     },
     "--seed": {"metavar": "N", "help": "the same seed gives the same run"},
-    "--size": {"metavar": "WxH", "help": "the cells of the world"},
+    "--size": {"metavar": "WxH", "help": "the cells of the world; for preview, columns and rows of text"},
     "--steps": {"metavar": "N", "help": "steps to advance from where the file stands"},
     "--output": {"metavar": "PATH", "help": "the file to write; its extension picks the format"},
     "--force": {"action": "store_true", "help": "replace the output if it exists"},
@@ -38,6 +38,7 @@ OPTIONS: dict[str, dict[str, Any]] = {
     },
     "--settings": {"action": "store_true", "help": "open the form of its settings"},
     "--setup": {"metavar": "HOST", "help": "print the lines that start it on idle in tmux, screen or zsh"},
+    "--play": {"action": "store_true", "help": "animate it in place, until Ctrl-C"},
     "--last": {"action": "store_true", "help": "open the scene that the screensaver last showed"},
 }
 RECIPE = "--rule --preset --set --seed"
@@ -48,6 +49,11 @@ COMMANDS = {
         "The screensaver. Any key ends it.",
         "",
         f"{RECIPE} --panes --fps --colors --interval --duration --blanker --settings --setup",
+    ),
+    "preview": (
+        "Print one frame of a file, or animate it in place.",
+        "FILE ?",
+        f"{RECIPE} --size --steps --colors --pane --play --fps --duration",
     ),
     "run": (
         "Run without a terminal. With no --steps, convert.",

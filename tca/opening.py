@@ -1,36 +1,44 @@
-"""Opens files, and says where tca keeps its own."""
+"""Opens files, and the patterns that come with tca."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 
-from platformdirs import user_data_path, user_state_path
-
 from tca import formats
 from tca.formats.document import Document
-from tca.render.look import look_parameters
 from tca.sim.errors import located, printable
+from tca.sim.names import slug
 from tca.sim.parameters import parse_all
 from tca.sim.recipe import Recipe
 
+LIBRARY = Path(__file__).with_name("library")
+
+
+def library() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(LIBRARY.glob("*.rle"))}
+
 
 def open_document(path: str | Path) -> Document:
-    """`formats` knows nothing of palettes and views, so a file's look is checked here."""
+    """A name from the library does in place of a path."""
+    if not os.path.lexists(path):
+        path = library().get(slug(str(path)), path)
     document = formats.load(path)
     with located(printable(str(path))):
-        return replace(document, recipes=tuple(map(_checked, document.recipes)))
+        return checked(document)
+
+
+def checked(document: Document) -> Document:
+    """`formats` knows nothing of palettes and views, so a file's look is checked here."""
+    return replace(document, recipes=tuple(map(_checked, document.recipes)))
 
 
 def _checked(recipe: Recipe) -> Recipe:
+    if recipe.look == {**recipe.rule.look, "detail": 0}:  # A pattern file, which has no look of its own.
+        return recipe
+    from tca.render.look import look_parameters
+
     parameters = look_parameters(recipe.rule)
     usable = {
         name: value for name, value in recipe.look.items() if name in parameters and parameters[name].may_keep(value)
     }
     return replace(recipe, look=parse_all(parameters, usable))
-
-
-def last_scene_path() -> Path:
-    return user_state_path("tca") / "last-scene.tca"
-
-
-def favourites_folder() -> Path:
-    return user_data_path("tca") / "favourites"

@@ -8,15 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_config_path
-
 from tca.export import SCALE
 from tca.files import writing
+from tca.places import profile_path
 from tca.render.depth import DEPTHS
 from tca.scenes.settings import RANDOMIZE, SAVER
-from tca.sim.errors import TcaError, located, printable
+from tca.sim.errors import TcaError, excerpt, located, printable
 from tca.sim.experiment import PANE_COUNTS
-from tca.sim.names import find, match
+from tca.sim.names import find, match, slug
 from tca.sim.parameters import Choice, Integer, Parameters, Settings, Text, defaults, parse_all
 
 VERSION = 1
@@ -36,11 +35,8 @@ SECTIONS: dict[str, Parameters] = {
         "scale": SCALE,
         "folder": Text(".", help="Where snapshots go"),
     },
+    "rules": {},
 }
-
-
-def profile_path() -> Path:
-    return user_config_path("tca") / "profile.toml"
 
 
 @dataclass
@@ -64,6 +60,22 @@ class Profile:
 
     def __getitem__(self, section: str) -> Settings:
         return self.sections[section]
+
+    def spelling_of(self, text: str) -> str:
+        """The rule that is kept under a name, or any other text as it is."""
+        return str(self["rules"].get(slug(text), text))
+
+    def keep_rule(self, name: str, spelling: str) -> str:
+        from tca.sim import catalog
+
+        try:
+            taken = self["rules"].get(name) or catalog.recipe_for(name).rule.name
+        except TcaError:
+            taken = spelling
+        if taken != spelling:
+            raise TcaError(f"{excerpt(name)} already means {excerpt(taken)}; choose another name")
+        self.update("rules", {name: spelling})
+        return f"Kept as {name}"
 
     def update(self, section: str, changes: Settings) -> None:
         """Change some values now, and in the file if that can be done."""
@@ -111,7 +123,8 @@ def _parse(path: Path, text: str) -> dict[str, dict[str, Any]]:
                 section = match(typed, SECTIONS, "section")
             for name, value in table.items():
                 with located(_line(text, typed, name)):
-                    sections.setdefault(section, {}).update(parse_all(SECTIONS[section], {name: value}))
+                    parameters = {slug(name): Text("")} if section == "rules" else SECTIONS[section]
+                    sections.setdefault(section, {}).update(parse_all(parameters, {name: value}))
         return sections
 
 

@@ -66,7 +66,7 @@ def tca(capsys):
 
 @pytest.fixture
 def profile_file(tmp_path) -> Path:
-    from tca.profile import profile_path
+    from tca.places import profile_path
 
     profile_path().parent.mkdir(parents=True)
     return profile_path()

@@ -9,14 +9,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from tca.commands.options import adjusted, checked, from_file, generated, need_terminal, seed_of, size_of
-from tca.opening import last_scene_path
+from tca.opening import library
+from tca.places import last_scene_path
 from tca.profile import SECTIONS, Profile
 from tca.render.depth import Depth
 from tca.sim import catalog
 from tca.sim.arrays import new_seed, random_from
 from tca.sim.errors import TcaError, excerpt
 from tca.sim.experiment import Experiment
-from tca.sim.names import suggestion
+from tca.sim.names import slug, suggestion
 from tca.sim.recipe import Recipe, world_size
 from tca.terminal import chosen_depth, detected_depth
 
@@ -62,7 +63,12 @@ def _adjusted_where_possible(recipes: list[Recipe], options: Namespace) -> list[
 
 
 def main(options: Namespace) -> int:
-    if len(options.file) == 1 and options.file[0].isalpha() and not Path(options.file[0]).exists():
+    if (
+        len(options.file) == 1
+        and options.file[0].isalpha()
+        and not Path(options.file[0]).exists()
+        and slug(options.file[0]) not in library()
+    ):
         commands = suggestion(options.file[0], ("saver", "preview", "info", "run", "rules"))
         raise TcaError(f"no file or command is called {excerpt(options.file[0])}; {commands}")
     if options.last:
@@ -74,6 +80,9 @@ def main(options: Namespace) -> int:
         if getattr(options, name) is not None:
             profile.sections["lab"][name] = checked(options, name, SECTIONS["lab"][name])
     experiment = experiment_for(options, profile)
+    if "-" in options.file and sys.stdout.isatty():  # The pattern has been read, so take keys from the terminal.
+        with suppress(OSError):
+            os.dup2(os.open(os.ttyname(1), os.O_RDWR), 0)
     need_terminal("the lab")
     detected_depth()  # Now, while the terminal can still be asked.
     # Textual reads this as it is imported.

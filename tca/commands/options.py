@@ -1,4 +1,7 @@
-"""Turns the options that several commands share into recipes."""
+"""Turns the options that several commands share into recipes.
+
+The catalog and the profile are imported only when an option needs them, so that previews start at once.
+"""
 
 import os
 import re
@@ -8,8 +11,6 @@ from dataclasses import replace
 from typing import Any
 
 from tca.opening import open_document
-from tca.settings import with_settings
-from tca.sim import catalog
 from tca.sim.arrays import SEEDS
 from tca.sim.errors import TcaError, excerpt, located
 from tca.sim.names import match
@@ -39,21 +40,35 @@ def size_of(options: Namespace, default: Size) -> Size:
 
 
 def need_terminal(what: str) -> None:
-    if not (sys.stdin.isatty() and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
+    if not (os.isatty(0) and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
         raise TcaError(f"{what} needs a terminal; without one, use `tca preview FILE` or `tca run`")
+
+
+def recipe_named(text: str, seed: int = 0) -> Recipe:
+    from tca.profile import Profile
+    from tca.sim import catalog
+
+    return catalog.recipe_for(Profile.load().spelling_of(text), seed)
 
 
 def named(options: Namespace, seed: int) -> Recipe | None:
     """What `--preset` or `--rule` asks for."""
-    if options.preset is not None:
-        with located("--preset"):
-            recipe = catalog.presets()[match(options.preset, catalog.presets(), "preset")].recipe(seed)
-        return recipe if options.rule is None else recipe.with_rule(catalog.recipe_for(options.rule).rule)
-    return None if options.rule is None else catalog.recipe_for(options.rule, seed)
+    by_rule = None if options.rule is None else recipe_named(options.rule, seed)
+    if options.preset is None:
+        return by_rule
+    from tca.sim import catalog
+
+    with located("--preset"):
+        recipe = catalog.presets()[match(options.preset, catalog.presets(), "preset")].recipe(seed)
+    return recipe.with_rule(by_rule.rule) if by_rule else recipe
 
 
 def adjusted(recipe: Recipe, options: Namespace) -> Recipe:
     """`recipe` with `--set` applied."""
+    if not options.set:
+        return recipe
+    from tca.settings import with_settings
+
     with located("--set"):
         for setting in options.set:
             if "=" not in setting:
@@ -74,7 +89,9 @@ def from_file(path: str, options: Namespace, seed: int) -> list[Recipe]:
     override = named(options, seed)
 
     def changed(recipe: Recipe) -> Recipe:
-        if override and override.name:  # A preset brings its values and its look to the file's cells.
+        if (
+            override and options.preset and not recipe.rule.runs_patterns
+        ):  # A preset brings its values and its look to the file's cells.
             recipe = replace(recipe.with_rule(override.rule), values=override.values, look=override.look)
         elif override:
             recipe = recipe.with_rule(override.rule)

@@ -20,6 +20,8 @@ def report(facts: Mapping[str, Any], as_json: bool) -> None:
 def _lines(name: str, value: Any) -> list[str]:
     if name == "size":
         return [" x ".join(f"{side:,}" for side in value)]
+    if name == "position":
+        return [", ".join(map(str, value))]
     if isinstance(value, Mapping):
         return [f"{key} = {_text(item)[:64]}" for key, item in value.items()]
     return list(map(_text, value)) if isinstance(value, list) else [_text(value)]

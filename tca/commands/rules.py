@@ -6,17 +6,26 @@ import textwrap
 from argparse import Namespace
 from typing import Any
 
+from tca.commands.options import recipe_named
+from tca.opening import library
+from tca.profile import Profile
 from tca.render.look import look_parameters
 from tca.settings import parameters_of, settings_of
 from tca.sim import catalog
+from tca.sim.errors import printable
 from tca.sim.names import slug
+from tca.sim.notations.known import EXAMPLES
 from tca.sim.parameters import Choice, Parameter, Real
 from tca.sim.recipe import Recipe
 
 
 def _row(name: str, text: str, indent: int) -> None:
     width = max(60, shutil.get_terminal_size((200, 24)).columns)
-    print(textwrap.fill(text, width, initial_indent=f"  {name} ".ljust(indent), subsequent_indent=" " * indent))
+    print(
+        textwrap.fill(
+            printable(text), width, initial_indent=f"  {printable(name)} ".ljust(indent), subsequent_indent=" " * indent
+        )
+    )
 
 
 def _listing() -> dict[str, list[dict[str, Any]]]:
@@ -33,6 +42,9 @@ def _listing() -> dict[str, list[dict[str, Any]]]:
             }
             for name, preset in catalog.presets().items()
         ],
+        "notations": [{"name": example, "description": about} for example, about in EXAMPLES.items()],
+        "kept": [{"name": name, "description": rule} for name, rule in Profile.load()["rules"].items()],
+        "patterns": [{"name": name, "description": "A built-in pattern; use it as a FILE."} for name in library()],
     }
 
 
@@ -50,9 +62,12 @@ def _explain(recipe: Recipe, as_json: bool) -> None:
     if as_json:
         declared = [_declaration(name, p, settings[name]) for name, p in parameters_of(rule).items()]
         facts = {"name": preset.name if preset else rule.name, "rule": rule.name, "ndim": rule.ndim}
+        facts |= {"expanded": rule.expanded} if hasattr(rule, "expanded") else {}
         print(json.dumps(facts | {"description": about, "parameters": declared}))
         return
     print(f"{f'{preset.name}, a preset of ' if preset else ''}{rule.name} ({rule.ndim}D)\n{about}")
+    if expanded := getattr(rule, "expanded", ""):
+        print(f"In Modern CA's canonical format: {expanded}")
     look = {name: p for name, p in look_parameters(rule).items() if not name.startswith("pan_")}
     for title, parameters in (
         ("Rule", rule.own_parameters),
@@ -67,13 +82,13 @@ def _explain(recipe: Recipe, as_json: bool) -> None:
 
 def main(options: Namespace) -> None:
     if options.name is not None:
-        _explain(catalog.recipe_for(options.name), options.json)
+        _explain(recipe_named(options.name), options.json)
     elif options.json:
         print(json.dumps(_listing()))
     else:
-        for kind, entries in _listing().items():
+        for kind, entries in filter(lambda item: item[1], _listing().items()):
             print(kind.title())
             for entry in entries:
-                _row(entry["name"], f"{entry['ndim']}D  {entry['description']}", 34)
+                _row(entry["name"], (f"{entry['ndim']}D  " if "ndim" in entry else "") + entry["description"], 34)
             print()
         print("`tca rules NAME` lists the parameters of one.")

@@ -1,31 +1,20 @@
 """`tca run`: steps a world without a terminal, and saves or describes it."""
 
-import time
 from argparse import Namespace
+from contextlib import nullcontext
 from pathlib import Path
 
 from tca.commands.options import checked, from_file, generated, seed_of
+from tca.commands.progress import advance
 from tca.commands.report import report
 from tca.export import SCALE, Export, save, writer_for
 from tca.files import refuse_existing
-from tca.sim.errors import TcaError
+from tca.sim.errors import TcaError, located
 from tca.sim.parameters import Integer
 from tca.sim.recipe import SMALLEST
-from tca.sim.world import World, describe
+from tca.sim.world import describe
 
 STEPS = Integer(0, 0, 10**60)
-
-
-def advance(world: World, steps: int) -> None:
-    """Step in batches of about a tenth of a second, so that Ctrl-C is heard."""
-    if steps and world.recipe.rule.fault:
-        raise TcaError(world.recipe.rule.fault)
-    batch = 1
-    while steps:
-        started = time.monotonic()
-        world.step(min(batch, steps))
-        steps -= min(batch, steps)
-        batch *= 2 if time.monotonic() - started < 0.1 else 1
 
 
 def main(options: Namespace) -> None:
@@ -42,9 +31,12 @@ def main(options: Namespace) -> None:
         recipes = [recipe]
     else:
         raise TcaError("there is nothing to run: name a file, a --rule or a --preset")
-    worlds = [recipe.create() for recipe in recipes]
-    for world in worlds:
-        advance(world, steps)
+    with located(options.file) if options.file else nullcontext():
+        worlds = [recipe.create() for recipe in recipes]
+        for world in worlds:
+            if getattr(world.recipe.rule, "is_malformed", False):
+                raise TcaError(world.recipe.rule.fault)
+            advance(world, steps)
     if output:
         save(Export(worlds, scale), output, options.force)
     if options.json or not output:

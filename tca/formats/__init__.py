@@ -1,37 +1,89 @@
-"""File formats. Each module turns bytes into recipes; the content decides which one is asked."""
+"""File formats. The content decides which module reads a file, and only that one is imported."""
 
+import importlib
+import io
+import re
 import sys
+import zlib
+from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
-from typing import Protocol
 
-from tca.formats import capow, experiment
-from tca.formats.document import LARGEST_FILE, Document
-from tca.sim.errors import TcaError, located, printable
+from tca.formats.document import LARGEST_FILE, LARGEST_TEXT, Document
+from tca.formats.patterns import Resolver
+from tca.sim.errors import TcaError, excerpt, located, printable
+from tca.sim.notations import parse_rule
+
+BINARY = {
+    "capow": rb"SZDD|CA.\0\0\0",
+    "experiment": rb"PK\x03\x04",
+}
+TEXT = {
+    "life": r"#life\s+1\.0|#p[ \t]+[-+]?\d+[ \t]+[-+]?\d+\s*[.*]+[ \t]*$",
+    "mcell": r"#mcell",
+    "macrocell": r"\[m2\]",
+    "plaintext": r"!|[.o*]*[.*][.o* \t]*$|(?-i:O+)[ \t]*$",
+    "rle": r"#|x\s*=|3d\s+version|[\dbo$./a-x]*[\d$!][\dbo$./a-x! \t]*$",
+}
+"""How each format begins, after any blank lines."""
+BOMB_BYTES, BOMB_RATIO = 4 * 2**20, 200
 
 
-class Reader(Protocol):
-    def recognises(self, data: bytes) -> bool: ...
-    def read(self, data: bytes) -> Document: ...
+def _reader(name: str) -> Callable[..., Document]:
+    return importlib.import_module(f"{__name__}.{name}").read  # type: ignore[no-any-return]
 
 
-READERS: tuple[Reader, ...] = (capow, experiment)
+def _unzipped(data: bytes) -> bytes:
+    limit, parts = min(LARGEST_TEXT, max(BOMB_BYTES, BOMB_RATIO * len(data))), b""
+    while data.startswith(b"\x1f\x8b"):
+        stream = zlib.decompressobj(31)
+        try:
+            parts += stream.decompress(data, limit + 1 - len(parts))
+        except zlib.error as error:
+            raise TcaError(f"the gzip data is damaged ({error})") from None
+        if len(parts) > limit:
+            raise TcaError(f"it unpacks to more than {limit >> 20} MB, the limit for a gzip file of its size")
+        if not stream.eof:
+            raise TcaError(f"the gzip data is cut off, after line {parts.count(10) + 1}")
+        data = stream.unused_data
+    return parts
 
 
-def read(data: bytes) -> Document:
-    if not data:
+def read(data: bytes, resolve: Resolver = parse_rule) -> Document:
+    """`resolve` gives the rule that a pattern names."""
+    data = _unzipped(data) if data.startswith(b"\x1f\x8b") else data
+    for name, magic in BINARY.items():
+        if re.match(magic, data, re.DOTALL):
+            return _reader(name)(data, resolve)
+    if len(data) > LARGEST_TEXT:
+        raise TcaError(f"the file is past the limit of {LARGEST_TEXT >> 20} MB for a pattern")
+    text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape").read()
+    if not (start := text.lstrip()[:4096]):
         raise TcaError("the file is empty")
-    for reader in READERS:
-        if reader.recognises(data):
-            return reader.read(data)
-    raise TcaError("this is not a file that tca opens (Capow's versions 1 to 7, which are text, are not read)")
+    for name, opening in TEXT.items():
+        if re.match(opening, start, re.IGNORECASE | re.MULTILINE):
+            return _reader(name)(text, resolve)
+    line = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
+    raise TcaError(f"line {line}: {_what_it_is(start)}")
 
 
-def load(path: str | Path) -> Document:
+def _what_it_is(start: str) -> str:
+    if start.startswith("<"):
+        return "this is a web page, not a pattern; save the raw file that it links to"
+    if start.startswith(("\udcff\udcfe", "\udcfe\udcff")):
+        return "this text is UTF-16; save it as UTF-8"
+    first = excerpt(start.partition("\n")[0], 30)
+    return f"no format that tca opens begins {first}" + " (Capow's versions 1 to 7 are not read)" * (
+        "version" in start.lower()
+    )
+
+
+def load(path: str | Path, resolve: Resolver = parse_rule) -> Document:
     """Read the file at `path`, or standard input for `-`."""
     is_stdin = str(path) == "-"
     with located("standard input" if is_stdin else printable(str(path))):
-        with sys.stdin.buffer if is_stdin else Path(path).open("rb") as file:
+        with nullcontext(sys.stdin.buffer) if is_stdin else Path(path).open("rb") as file:
             data = file.read(LARGEST_FILE + 1)
         if len(data) > LARGEST_FILE:
             raise TcaError(f"the file is past the limit of {LARGEST_FILE >> 20} MB")
-        return read(data).named("" if is_stdin else Path(path).stem)
+        return read(data, resolve).named("" if is_stdin else Path(Path(path).name.removesuffix(".gz")).stem)

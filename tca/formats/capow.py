@@ -34,10 +34,6 @@ LINE_CELL = np.dtype(
 )
 
 
-def recognises(data: bytes) -> bool:
-    return data.startswith(b"SZDD") or (data.startswith(b"CA") and not any(data[3:6]))
-
-
 class Cursor:
     def __init__(self, data: bytes) -> None:
         self.data, self.at = data, 0
@@ -59,7 +55,7 @@ class Cursor:
         return np.frombuffer(self.take(count * np.dtype(dtype).itemsize), dtype)
 
 
-def read(data: bytes) -> Document:
+def read(data: bytes, resolve: object = None) -> Document:
     if data.startswith(b"SZDD"):
         data = szdd.unpack(data, 2 * LARGEST)
     cursor = Cursor(data)

@@ -148,6 +148,7 @@ def _look(record: Record, found: Rule) -> Settings:
         "palette": "mono" if record["mono"] or len(record["anchors"]) < 2 else anchors,
         "bands": min(max(record["bands"], 2), 512),
         "range": "full",
+        "detail": 2,
         "quantity": found.quantities[bool(record["second"])],
         "pace": min(found.look.get("pace", 30), 60),
     }

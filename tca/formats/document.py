@@ -7,6 +7,7 @@ from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
 
 LARGEST_FILE = 256 * 2**20
+LARGEST_TEXT = 64 * 2**20
 """Bytes, before or after unpacking."""
 
 

@@ -11,9 +11,12 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from tca.formats import macrocell
 from tca.formats.document import LARGEST_FILE, Document
+from tca.formats.patterns import Resolver, rule_for
 from tca.sim import catalog
 from tca.sim.arrays import Array
+from tca.sim.cells.world import Cells
 from tca.sim.errors import TcaError, excerpt, located, printable
 from tca.sim.parameters import Integer, Settings, parse_all
 from tca.sim.recipe import Recipe
@@ -29,6 +32,7 @@ def recipe_data(recipe: Recipe) -> dict[str, Any]:
     return {
         "name": recipe.name,
         "rule": recipe.rule.name,
+        "ndim": recipe.rule.ndim,
         "values": dict(recipe.values),
         "look": dict(recipe.look),
         "seed": recipe.seed,
@@ -36,9 +40,11 @@ def recipe_data(recipe: Recipe) -> dict[str, Any]:
     }
 
 
-def recipe_from(data: Settings) -> Recipe:
+def recipe_from(data: Settings, resolve: Resolver) -> Recipe:
     """The look is left for the caller to check."""
-    rule = catalog.rule_named(str(data["rule"]))
+    rule = catalog.rules().get(data["rule"]) or rule_for(
+        data["rule"], "its rule", resolve, data["ndim"], has_states=True
+    )
     plain = Recipe.of(rule, Integer(0, 0, 2**64).parse(data["seed"]))
     values = parse_all(rule.parameters, data["values"], stored=True)
     rule.settle(plain.values, values, plain.seed)
@@ -51,6 +57,9 @@ def write(file: BinaryIO, worlds: Sequence[World], lab: Settings, with_cells: bo
     panes = []
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for number, world in enumerate(worlds):
+            if with_cells and isinstance(world, Cells):
+                lines = macrocell.write(world.pattern(), world.rule)
+                archive.writestr(f"{number}/cells.mc", "\n".join(lines).encode(errors="surrogateescape"))
             state = world.state() if with_cells else {}
             arrays = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
             for name, array in arrays.items():
@@ -62,14 +71,10 @@ def write(file: BinaryIO, worlds: Sequence[World], lab: Settings, with_cells: bo
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
 
 
-def recognises(data: bytes) -> bool:
-    return data.startswith(b"PK\x03\x04")
-
-
-def read(data: bytes) -> Document:
+def read(data: bytes, resolve: Resolver) -> Document:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return _read(archive)
+            return _read(archive, resolve)
     except (
         zipfile.BadZipFile,
         zlib.error,
@@ -88,7 +93,7 @@ def check_version(manifest: Settings) -> None:
         raise TcaError(f"it is of version {excerpt(manifest['version'])}, from a newer tca; this one reads {VERSION}")
 
 
-def _read(archive: zipfile.ZipFile) -> Document:
+def _read(archive: zipfile.ZipFile, resolve: Resolver) -> Document:
     if MANIFEST not in archive.namelist():
         raise TcaError("this zip is not a tca experiment; unpack it, and open the files inside")
     if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED:
@@ -100,8 +105,11 @@ def _read(archive: zipfile.ZipFile) -> Document:
     recipes = []
     for number, pane in enumerate(manifest["panes"]):
         with located(f"pane {number + 1}"):
-            recipe = recipe_from(pane)
-        if "state" in pane:
+            recipe = recipe_from(pane, resolve)
+        if f"{number}/cells.mc" in archive.namelist():
+            text = archive.read(f"{number}/cells.mc").decode(errors="surrogateescape")
+            recipe = replace(recipe, origin=macrocell.read(text, resolve).recipes[0].origin)
+        elif "state" in pane:
             members = [name for name in archive.namelist() if name.startswith(f"{number}/")]
             arrays = {name[2:].removesuffix(".npy"): _array(archive.read(name)) for name in members}
             recipe = replace(recipe, origin=SavedState(recipe.rule, dict(pane["state"]) | arrays))

@@ -3,19 +3,23 @@
 from functools import lru_cache
 from typing import Any
 
+from tca.render.colouring import COLOURING
 from tca.render.palettes import PALETTE, has_anchors, usual_bands
+from tca.render.viewport import ZOOMS
 from tca.render.views import VIEWS
 from tca.sim.pace import pace_parameters
 from tca.sim.parameters import Choice, Flag, Integer, Parameter, Parameters, Real, Settings, defaults
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
 
-FAR = 2**256
+FAR = 2**1000
 
 
 def colour_parameters(rule: Rule) -> Parameters:
     if rule.discrete:
-        return {"palette": PALETTE}
+        chosen = {"rule_colours": Flag(True, help="Use the colours that come with the rule")}
+        own = {"colouring": COLOURING, **(chosen if getattr(rule, "colours", None) else {})}
+        return {"palette": PALETTE, **(own if rule.runs_patterns else {})}
     return {
         "palette": PALETTE,
         "bands": Integer(2, 2, 512, log=True, help="The anchors in use. More of them show finer detail"),
@@ -33,9 +37,11 @@ def view_parameters(rule: Rule) -> Parameters:
     parameters: dict[str, Parameter] = {"view": Choice(views[0], views, help="How the world is drawn")}
     if len(rule.quantities) > 1:
         parameters["quantity"] = Choice(rule.quantities[0], rule.quantities, help="Which of a cell's values to show")
-    if rule.ndim == 1:
+    if rule.runs_patterns:
+        parameters["follow"] = Flag(False, help="Keep the whole pattern in view as it moves and grows")
+    elif rule.ndim == 1:
         parameters["cells"] = Choice("all", ("all", "odd", "even"), help="An unstable wave splits into two")
-    parameters["zoom"] = Integer(0, -200, 200, help="Each step doubles the size of a cell")
+    parameters["zoom"] = Integer(0, -ZOOMS, ZOOMS, help="Each step doubles the size of a cell")
     parameters["detail"] = Real(
         1 if rule.discrete else 2 if rule.ndim == 2 else 4,
         0,
@@ -46,7 +52,7 @@ def view_parameters(rule: Rule) -> Parameters:
         parameters["blend"] = Flag(True, help="Blend neighbouring cells, rather than draw them as blocks")
     for name, view in VIEWS.items():
         if name in views:
-            parameters |= view.parameters
+            parameters |= view.parameters(rule)
     return parameters
 
 

@@ -44,7 +44,12 @@ def examine(world: World, size: Size) -> str:
     if fault := _discrete_fault(cells, world) if world.states else _continuous_fault(cells, world):
         return fault
     # A plain palette, so that the verdict is on the pattern.
-    look |= {"palette": "mono", "bands": 2, "view": "scroll" if world.recipe.rule.ndim == 1 else "flat"}
+    look |= {
+        "palette": "mono",
+        "bands": 2,
+        "colouring": "plain",
+        "view": "scroll" if world.memory > 1 else "flat",
+    }
     second = max(2, min(int(look["pace"]), 1000))
     pictures = [_greys(world, look, size)]
     # Whatever blinks with a short period is back where it was after an even number of steps.
@@ -56,7 +61,7 @@ def examine(world: World, size: Size) -> str:
 
 def _in_view(world: World, size: Size) -> Array:
     box = viewport(world, look_of(world.recipe), size).box
-    if world.recipe.rule.ndim == 1:
+    if world.memory > 1:
         box = Box(box.x, 1 - min(box.height, 100), box.width, 100)
     middle = Box(box.x + box.width // 2 - 128, box.y + box.height // 2 - 128, 256, 256)
     return world.window(box.clipped(middle).clipped(world.extent))
@@ -83,7 +88,7 @@ def _discrete_fault(cells: Array, world: World) -> str:
     shares = np.bincount(cells.ravel()) / cells.size
     if shares.max() > 0.985:
         return "flat"
-    if world.recipe.rule.ndim == 1 and has_stripes(world.window(world.extent)[-49:], world.recipe.values["radius"], 48):
+    if world.memory > 1 and has_stripes(world.window(world.extent)[-49:], world.recipe.values["radius"], 48):
         return "frozen"
     entropy = -(shares[shares > 0] * np.log2(shares[shares > 0])).sum()
     # Bits that a compressor needs for each bit that independent cells would. Stripes need few, and noise all.

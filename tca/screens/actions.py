@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from tca.render.look import look_of, restyled
 from tca.render.palettes import another_palette
 from tca.screens import camera
-from tca.screens.dialogs import help, look, randomize, rule, save, world
+from tca.screens.dialogs import cursor, editor, family, files, help, look, pattern, randomize, rule, save, world
 from tca.screens.panel import Panel
 from tca.sim.genetics import another
 from tca.sim.pace import pace_of, pace_parameters
@@ -45,6 +45,9 @@ FOOTER = (
     ("space", "pause"),
     ("u", "undo"),
     ("q", "quit"),
+    ("o", "open"),
+    ("e", "edit"),
+    ("m", "mutants"),
     ("s", "reseed"),
     ("d", "ding"),
     ("p", "parameters"),
@@ -54,6 +57,14 @@ FOOTER = (
     ("a", "all"),
 )
 """As many as fit are shown."""
+LINKED_FOOTER = (
+    ("?", "keys"),
+    ("enter", "choose"),
+    ("m", "new litter"),
+    ("u", "back"),
+    ("s", "reseed"),
+    ("l", "rates, unlink"),
+)
 
 
 def _opens(dialog: Callable[["Lab"], Panel]) -> Callable[["Lab"], object]:
@@ -68,9 +79,10 @@ def _revises(label: str, change: Callable[["Lab", Recipe], Recipe], merge: bool 
     return lambda lab: lab.experiment.revise(label, lambda recipe: change(lab, recipe), merge)
 
 
-def _paces(clicks: int) -> Callable[["Lab"], object]:
+def _paces(clicks: int, name: str = "pace") -> Callable[["Lab"], object]:
     def change(lab: "Lab", recipe: Recipe) -> Recipe:
-        return recipe.with_look(pace=pace_parameters(recipe.rule)["pace"].nudge(pace_of(recipe), clicks))
+        parameter = pace_parameters(recipe.rule).get(name)
+        return recipe.with_look(**{name: parameter.nudge(pace_of(recipe, name), clicks)}) if parameter else recipe
 
     return _revises("pace", change, merge=True)
 
@@ -85,6 +97,16 @@ def _reverse(lab: "Lab") -> str:
         return "This rule keeps no past, so it cannot run backwards"
     lab.experiment.edit("reverse", lambda world: world.reverse(), able)
     return "Reversed"
+
+
+def _follow(lab: "Lab") -> str:
+    follows = not lab.experiment.focused.recipe.look.get("follow")
+    if not lab.experiment.focused.recipe.rule.runs_patterns:
+        return "Only patterns can be followed"
+    lab.experiment.aim(follow=follows, zoom=0, pan_x=0, pan_y=0)
+    if not follows:
+        camera.fit(lab)
+    return "Following" if follows else "No longer following"
 
 
 def _undo(lab: "Lab") -> str:
@@ -125,24 +147,31 @@ ACTIONS = (
     *_arrows("Panes", "", "Move focus, or pan", camera.steer),
     Action("Panes", "tab", "Next pane", "Moves the focus.", lambda lab: camera.cycle_focus(lab, 1)),
     Action("Panes", "shift+tab", "Previous pane", "Moves the focus.", lambda lab: camera.cycle_focus(lab, -1), ""),
-    Action("Panes", "enter", "Zoom in or out", "The focused pane fills the screen.", _toggles("zoomed")),
+    Action("Panes", "enter", "Zoom, or choose a mutant", "The focused pane fills the screen.",
+           lambda lab: lab.experiment.choose()),
     *map(_tiles, (1, 4, 9)),
     Action("Panes", "a", "Change all, or the focus", "Chooses where changes go.", _toggles("change_all")),
     Action("Panes", "+ =", "Magnify", "Doubles the size of a cell.", lambda lab: camera.magnify(lab, 1)),
     Action("Panes", "- _", "Shrink", "Halves the size of a cell.", lambda lab: camera.magnify(lab, -1)),
-    Action("Panes", "0", "Fit", "Puts the camera back.", camera.fit),
+    Action("Panes", "0", "Fit", "Frames the whole pattern.", camera.fit),
+    Action("Panes", "f", "Follow", "Keeps a pattern in view as it moves and grows.", _follow),
     *_arrows("Panes", "shift+", "Pan", camera.pan),
 
     Action("Dialogs", "r", "Choose a rule", "Search the rules and presets.", _opens(rule.rule_list)),
+    Action("Dialogs", "e", "Rule editor", "Type a discrete rule, or toggle its parts.", _opens(editor.Editor)),
+    Action("Dialogs", "o ctrl+o", "Open", "Files, and the built-in patterns.", _opens(files.browser)),
     Action("Dialogs", "p", "Parameters", "The constants of the rule.", _opens(rule.parameters)),
     Action("Dialogs", "w", "World", "Start, edges and smoothing.", _opens(world.world)),
     Action("Dialogs", "c", "Colours", "Palette, bands and range.", _opens(look.colours)),
     Action("Dialogs", "v", "View", "How the world is drawn.", _opens(look.view)),
     Action("Dialogs", "t", "Speed", "Steps and frames per second.", _opens(look.speed)),
+    Action("Dialogs", "k", "Cursor", "Draw cells, or touch a field.", _opens(cursor.Cursor)),
+    Action("Dialogs", "l", "Linked panes", "A master and its mutants.", _opens(family.linked_panes)),
+    Action("Dialogs", "i", "About this pane", "Its rule, and its file's comments.", _opens(pattern.about)),
     Action("Dialogs", "z", "Randomize", "Timed scenes and the screensaver.", _opens(randomize.randomize)),
-    Action("Dialogs", "S ctrl+s", "Save", "Save a picture.", _opens(save.snapshot)),
+    Action("Dialogs", "S ctrl+s", "Save", "A picture, or a pattern file.", _opens(save.snapshot)),
     Action("Dialogs", "ctrl+p :", "Commands", "Search everything.", _opens(help.commands), listed=False),
-    Action("Dialogs", "? f1", "Keys", "Every key.", _opens(help.Keys)),
+    Action("Dialogs", "? f1", "Keys", "Every key.", _opens(help.keys)),
     Action("Dialogs", "escape", "Close, or zoom out", "", lambda lab: lab.back(), "esc", listed=False),
 
     Action("Change", "x", "Random rule", "Another rule, with random parameters.",
@@ -150,6 +179,8 @@ ACTIONS = (
     Action("Change", "X", "Randomize parameters", "The same rule, with random parameters and a new start.",
            _revises("random parameters", lambda lab, recipe: recipe.randomized(lab.experiment.rng))),
     Action("Change", "C", "Randomize colours", "A random palette.", _revises("random colours", _recoloured)),
+    Action("Change", "m", "Breed mutants", "This pane becomes the master of a new litter.",
+           lambda lab: lab.experiment.breed()),
     Action("Change", "n", "New scene", "Auditioned automata take the board.", lambda lab: lab.autopilot.new_scene()),
     Action("Change", "*", "Add to favourites", "The pane comes back in scenes.", randomize.add_favourite),
     Action("Change", "s", "Reseed", "Starts again, with new randomness.", lambda lab: lab.experiment.reseed()),
@@ -157,6 +188,7 @@ ACTIONS = (
     Action("Change", "d", "Ding", "Disturbs a random place.", lambda lab: lab.experiment.ding()),
     Action("Change", "h", "Smooth", "Blurs the cells, and brings them to rest.",
            lambda lab: lab.experiment.edit("smooth", lambda world: world.smooth())),
+    Action("Change", "y", "Copy as RLE", "To the clipboard. Pasting RLE opens it.", files.copy),
     Action("Change", "u", "Undo", "Takes back the last change, cells and all.", _undo),
     Action("Change", "U ctrl+r ctrl+y", "Redo", "Brings back what was undone.", _redo),
 
@@ -164,6 +196,9 @@ ACTIONS = (
     Action("Time", ".", "Single step", "Pauses, and takes one step.", lambda lab: lab.experiment.step()),
     Action("Time", "[", "Slower", "Fewer steps a second.", _paces(-1)),
     Action("Time", "]", "Faster", "More steps a second.", _paces(1)),
+    Action("Time", "{", "Halve the step", "For patterns.", _paces(-1, "step_power")),
+    Action("Time", "}", "Double the step", "For patterns, which can leap by powers of two.", _paces(1, "step_power")),
+    Action("Time", "g", "Go to generation", "Near or very far.", _opens(pattern.GoTo)),
     Action("Time", "R", "Reverse", "Swaps past and present, so that waves run backwards.", _reverse),
     Action("Time", "Z", "Screensaver", "Starts it now.", lambda lab: lab.autopilot.start_saver()),
     Action("Time", "ctrl+z", "Suspend", "Back to the shell; fg returns.", lambda lab: lab.app.action_suspend_process()),

@@ -61,7 +61,7 @@ class Autopilot:
 
     def _stage(self, scene: Scene) -> str:
         self._is_casting, self._changed_at = False, monotonic()
-        self._lab.experiment.put("new scene", dict(enumerate(map(Pane.of, scene))), count=len(scene))
+        self._lab.experiment.put("new scene", dict(enumerate(map(Pane.of, scene))), count=len(scene), is_linked=False)
         while self._director.complaints:
             self._lab.complain(self._director.complaints.pop())
         return ""

@@ -46,7 +46,9 @@ class Board(Widget):
         self.projector.refresh()
 
     def _title(self, index: int) -> Text:
-        title = f" {self.experiment.panes[index].recipe.title} "
+        experiment = self.experiment
+        role = (f"{experiment.timeline.present.rates[index]:.0%} " if index else "★ ") * experiment.is_linked
+        title = f" {role}{experiment.panes[index].recipe.title} "
         if index == self.experiment.focus:
             return styled((title, CHOSEN))
-        return styled((title, KEY if index in self.experiment.scope else DIM))
+        return styled((title, KEY if experiment.change_all else DIM))

@@ -6,7 +6,7 @@ from textual import events
 
 from tca.render.look import look_of
 from tca.render.tiling import grid_shape
-from tca.render.viewport import Viewport
+from tca.render.viewport import ZOOMS, Viewport, fitted_camera
 from tca.screens.tile import Tile
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def _camera(lab: "Lab") -> tuple[Viewport | None, int, int, int]:
     return frame.port if frame else None, look["zoom"], look["pan_x"], look["pan_y"]
 
 
-def _shift(lab: "Lab", x: float, y: float) -> None:
+def _shift(lab: "Lab", x: int, y: int) -> None:
     """Move the camera by some pixels."""
     port, _, pan_x, pan_y = _camera(lab)
     if port:
@@ -57,11 +57,18 @@ def pan(lab: "Lab", x: int, y: int) -> None:
 
 def magnify(lab: "Lab", by: int) -> None:
     _, zoom, pan_x, pan_y = _camera(lab)
-    lab.experiment.aim(zoom=max(-200, min(zoom + by, 200)), pan_x=pan_x, pan_y=pan_y)
+    lab.experiment.aim(zoom=max(-ZOOMS, min(zoom + by, ZOOMS)), pan_x=pan_x, pan_y=pan_y)
 
 
 def fit(lab: "Lab") -> None:
-    lab.experiment.aim(zoom=0, pan_x=0, pan_y=0)
+    pane, size = lab.experiment.focused, lab.board.tiles[lab.experiment.focus].picture_size
+
+    def measure() -> dict[str, int]:
+        with pane.run.hold() as world:
+            return fitted_camera(world, look_of(pane.recipe), size)
+
+    if min(size) > 0:
+        lab.in_background(measure, lambda camera: lab.experiment.aim(**camera))
 
 
 class Pointer:
@@ -77,6 +84,8 @@ class Pointer:
         experiment = lab.experiment
         if index not in experiment.visible:
             return
+        if lab.panel and index == experiment.focus and lab.panel.take_pointer(event, pointed.x, max(0, pointed.y)):
+            return
         if isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
             experiment.focus = index
             magnify(lab, 1 if isinstance(event, events.MouseScrollUp) else -1)
@@ -86,5 +95,8 @@ class Pointer:
             self._dragged = True
             _shift(lab, self._last[0] - pointed.x, self._last[1] - pointed.y)
         elif isinstance(event, events.MouseUp) and not self._dragged:
-            experiment.zoomed = event.button == LEFT_BUTTON and (experiment.zoomed or self._was_focused)
+            if event.button != LEFT_BUTTON:
+                experiment.zoomed = False
+            elif not experiment.zoomed and (self._was_focused or (experiment.is_linked and index)):
+                experiment.choose()
         self._last = (pointed.x, pointed.y)

@@ -22,7 +22,7 @@ class Entry(Widget):
     def __init__(self, placeholder: str = "") -> None:
         super().__init__()
         self.placeholder, self.text, self.cursor = placeholder, "", 0
-        self.active = True
+        self.active, self.is_selected = True, False
 
     def set(self, text: str, cursor: int | None = None) -> None:
         self.text, self.cursor = text, len(text) if cursor is None else max(0, min(cursor, len(text)))
@@ -64,5 +64,5 @@ class Entry(Widget):
         line = styled((f" {shown} ", PLAIN) if self.text else (f" {self.placeholder} ", DIM))
         if self.active:
             at = 1 + self.cursor - self.first_shown
-            line.stylize(CURSOR, at, at + 1)
+            line.stylize(CURSOR, 1 if self.is_selected and self.text else at, at + 1)
         return strip_of(self, line)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -29,10 +29,17 @@ def fields(parameters: Parameters, values: Settings, apply: Callable[[str, objec
 
 
 class Form(Panel):
-    KEYS = (("↑↓", "choose"), ("←→", "nudge"), ("enter", "type"), ("del", "default"), ("esc", "close"))
+    KEYS: ClassVar[tuple[tuple[str, str], ...]] = (
+        ("↑↓", "choose"),
+        ("←→", "nudge"),
+        ("enter", "type"),
+        ("del", "default"),
+        ("esc", "close"),
+    )
 
-    def __init__(self, lab: "Lab", title: str, rows: Callable[[], Sequence[Row]]) -> None:
+    def __init__(self, lab: "Lab", title: str, rows: Callable[[], Sequence[Row]], shows_all: bool = False) -> None:
         super().__init__(lab, title)
+        self.shows_all = shows_all
         self._make_rows = rows
         self._rows, self._entry = Rows(on_pick=self._activate, on_move=self._stop_typing), Entry()
         self._stop_typing()

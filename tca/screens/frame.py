@@ -4,11 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
 from textual.strip import Strip
 
+from tca.render.depth import quantise
+from tca.render.facts import facts_of, figure
 from tca.render.halfblocks import encode
 from tca.render.look import look_of
 from tca.render.pacing import Quality
+from tca.render.picture import Picture
 from tca.render.viewport import Viewport, viewport
 from tca.render.views import draw
 from tca.screens.internals import PixelStrip
@@ -23,6 +27,7 @@ class Order(NamedTuple):
     pane: Pane
     size: Size
     quality: Quality
+    cursor: tuple[int, int] | None = None
 
 
 @dataclass(eq=False)
@@ -45,11 +50,31 @@ class Frame:
         ]
 
 
+def _mark_cursor(codes: Array, order: Order, port: Viewport) -> None:
+    """Cross-hairs that leave the cell itself in sight, in whatever stands out from the pixels under them."""
+    assert order.cursor
+    side = port.scale.denominator if port.scale.numerator == 1 else 1
+    x, y = (
+        min(at, length - 1) // side * side + (side - 1) // 2
+        for at, length in zip(order.cursor, order.size, strict=True)
+    )
+    dark, bright = quantise(Picture(np.array([[0, 0xFFFFFF]], np.uint32), 0), order.quality.depth)[0]
+    for reach in (side // 2 + 2, side // 2 + 3, side // 2 + 4):
+        for at in ((y, x - reach), (y, x + reach), (y - reach, x), (y + reach, x)):
+            if 0 <= at[0] < len(codes) and 0 <= at[1] < codes.shape[1]:
+                codes[at] = dark if reach == side // 2 + 4 else bright
+
+
 def paint(order: Order, last: Frame | None, world: World) -> Frame:
     if last and last.order == order and last.generation == world.generation:
         return last
     look, depth = look_of(order.pane.recipe), order.quality.depth
-    codes = order.quality.codes(draw(world, look, order.size))
+    picture, port = draw(world, look, order.size), viewport(world, look, order.size)
+    codes = order.quality.codes(picture)
+    if order.cursor:
+        _mark_cursor(codes, order, port)
     shown = last.codes if last and (last.order.size, last.order.quality.depth) == (order.size, depth) else None
-    port = viewport(world, look, order.size)
-    return Frame(order, world.generation, port, codes, encode(codes, depth, shown), [f"step {world.generation:,}"])
+    facts = facts_of(world, with_size=False)
+    if world.is_endless and port.scale > 1:
+        facts.append(f"1:{figure(int(port.scale))}")
+    return Frame(order, world.generation, port, codes, encode(codes, depth, shown), facts)

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 from textual import events
@@ -14,10 +15,11 @@ from textual.timer import Timer
 
 from tca.profile import Profile
 from tca.render.pacing import Pacer
-from tca.screens.actions import ACTIONS, FOOTER
+from tca.screens.actions import ACTIONS, FOOTER, LINKED_FOOTER
 from tca.screens.autopilot import Autopilot
 from tca.screens.board import Board
 from tca.screens.camera import Pointer
+from tca.screens.dialogs.files import paste
 from tca.screens.frame import Frame
 from tca.screens.panel import Panel
 from tca.screens.rows import Item
@@ -61,6 +63,8 @@ class Lab(Screen[None], inherit_bindings=False):
         self._stage, self._status, self._footer = Horizontal(self.board), Bar(id="status"), Bar()
         self._keys = {key: action for action in ACTIONS for key in action.keys.split()}
         self._pointer = Pointer(self)
+        self.folder = Path()
+        """Where the Open dialog last was."""
         self._message = ""
         self._message_timer: Timer | None = None
 
@@ -86,13 +90,16 @@ class Lab(Screen[None], inherit_bindings=False):
     def follow(self, outcome: object = None) -> None:
         """Bring the screen into line with the experiment. An `outcome` that is text is shown for a moment."""
         experiment, width = self.experiment, self.app.size.width
-        cramped = self.panel is not None and width < ROOMY and not experiment.change_all
+        cramped = self.panel is not None and width < ROOMY and not (experiment.change_all or self.panel.shows_all)
+        self.board.display = not self.panel or width - self.panel.WIDTH > 8
         self.board.arrange_tiles([experiment.focus] if cramped else experiment.visible)
         if self.panel:
             self.panel.follow()
         if isinstance(outcome, str):
             self._say(outcome)
-        self._footer.show(footer_line(self.panel.KEYS if self.panel else FOOTER, width))
+        self._footer.show(
+            footer_line(self.panel.KEYS if self.panel else LINKED_FOOTER if experiment.is_linked else FOOTER, width)
+        )
         self._show_status()
 
     def _say(self, message: str) -> None:
@@ -168,8 +175,8 @@ class Lab(Screen[None], inherit_bindings=False):
             self.perform(partial(action.run, self))
 
     def on_paste(self, event: events.Paste) -> None:
-        if self.panel:
-            self.panel.take_paste(event.text)
+        if not (self.panel and self.panel.take_paste(event.text)):
+            paste(self, event.text)
 
     def on_tile_pointed(self, pointed: Tile.Pointed) -> None:
         self.perform(partial(self._pointer.handle, pointed))

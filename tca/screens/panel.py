@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 class Panel(Widget):
     DEFAULT_CSS = """
-    Panel { width: 38; max-width: 100%; height: 1fr; margin-left: 1; padding: 0 1; background: $panel; }
+    Panel { max-width: 100%; height: 1fr; margin-left: 1; padding: 0 1; background: $panel; }
     Panel > Bar { margin-bottom: 1; }
     Panel > #hint { height: 3; margin-top: 1; color: $text-muted; }
     """
@@ -25,10 +25,14 @@ class Panel(Widget):
     KEYS: ClassVar[tuple[tuple[str, str], ...]] = ()
     """What the footer says while this is open."""
     HAS_HINT = True
+    WIDTH = 38
+    shows_all = False
+    """Whether it is about every pane, so that all stay in sight even when there is little room."""
 
     def __init__(self, lab: "Lab", title: str) -> None:
         super().__init__()
         self.lab, self.title = lab, title
+        self.styles.width = self.WIDTH
         self._hint = Static(id="hint")
 
     def compose(self) -> ComposeResult:
@@ -50,6 +54,10 @@ class Panel(Widget):
         return False
 
     def take_paste(self, text: str) -> bool:
+        return False
+
+    def take_pointer(self, event: events.MouseEvent, x: int, y: int) -> bool:
+        """The same, for the mouse at a pixel of the focused pane."""
         return False
 
     def follow(self) -> None:

@@ -94,6 +94,7 @@ class Picker(Panel):
                 if item.previews:
                     item.press()
                     self._previewed = item
+                    self.hint(item.help or self.lab.experiment.focused.recipe.summary)
             except TcaError as error:
                 self.hint(str(error), wrong=True)
             self.lab.follow()

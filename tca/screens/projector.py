@@ -35,6 +35,8 @@ class Projector:
     def __init__(self, board: "Board", runner: Runner, pacer: Pacer, on_frames: Callable[[], None]) -> None:
         self._board, self._runner, self.pacer, self._on_frames = board, runner, pacer, on_frames
         self.fps = 30
+        self.cursor: tuple[int, int] | None = None
+        """A pixel of the focused pane."""
         self.guard: FlashGuard | None = None
         self._ordered: dict[Tile, tuple[Frame | None, Future[Frame]]] = {}
         self._trickle: deque[tuple[Tile, str]] = deque()
@@ -92,8 +94,9 @@ class Projector:
             self._trickle.pop()[0].is_whole = False
         panes, readers, tiles = self._board.experiment.panes, [], []
         for tile in self._board.tiles:
-            if tile.display and min(tile.picture_size) > 0 and tile not in self._ordered:
-                order = Order(panes[tile.index], tile.picture_size, quality)
+            if self._board.display and tile.display and min(tile.picture_size) > 0 and tile not in self._ordered:
+                cursor = self.cursor if tile.index == self._board.experiment.focus else None
+                order = Order(panes[tile.index], tile.picture_size, quality, cursor)
                 last = tile.frame if tile.is_whole else None
                 if not (is_still and (tile.problem or (last and last.order == order))):
                     tiles.append((tile, last))
@@ -115,7 +118,7 @@ class Projector:
                 except (TcaError, MemoryError) as error:
                     tile.clear(str(error) or "out of memory")
                     continue
-                is_current = tile.display and frame.order.size == tile.picture_size
+                is_current = self._board.display and tile.display and frame.order.size == tile.picture_size
                 if frame is not last and is_current and (last is None or (last is tile.frame and tile.is_whole)):
                     frames[tile] = frame
         return frames

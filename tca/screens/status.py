@@ -21,9 +21,11 @@ def status_line(experiment: Experiment, frame: Frame | None, message: str, width
     if fault := recipe.rule.fault or str(pane.run.fault or ""):
         return left + styled((f"  {fault}", WRONG))
     facts = ["flat out" if pace >= FLAT_OUT else f"{pace:g}/s"]
+    if power := pace_of(recipe, "step_power"):
+        facts = [f"2^{power} × {facts[0]}"]
     if frame:
         facts = [*frame.facts, *facts]
-    if recipe.title != recipe.rule.title and width >= 110:
+    if recipe.title != recipe.rule.title and (width >= 110 or recipe.rule.runs_patterns):
         left += styled((f"  {recipe.rule.title[:40]}", DIM))
     scope = [("changing all", KEY), (" · ", DIM)] * experiment.change_all
     return spread(left, styled(*scope, (f"{' · '.join(facts)} ", DIM)), width, keep_right=True)

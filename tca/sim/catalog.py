@@ -2,11 +2,16 @@
 
 import importlib
 import pkgutil
+import re
+from dataclasses import replace
 from functools import cache
 from typing import TypeVar
 
 from tca.sim import rules as builtin
-from tca.sim.names import find, match
+from tca.sim.errors import UnknownRuleError
+from tca.sim.names import find, slug, suggestion
+from tca.sim.notations import parse_rule
+from tca.sim.notations.known import KNOWN
 from tca.sim.recipe import Preset, Recipe
 from tca.sim.rule import Rule
 
@@ -20,7 +25,7 @@ SHOWCASE = (
     "zhabo-tide",
     "driven-heat",
     "ripple-tank",
-    "olive-shell",
+    "star-wars",
     "winfree",
 )
 
@@ -45,15 +50,21 @@ def presets() -> dict[str, Preset]:
 
 
 def recipe_for(text: str, seed: int = 0) -> Recipe:
-    """The recipe that the name of a rule or a preset stands for."""
+    """The recipe that a typed name or rule string stands for."""
     if name := find(text, rules()):
         return Recipe.of(rules()[name], seed)
-    return presets()[match(text, [*presets(), *rules()], "rule or preset")].recipe(seed)
+    if name := find(text, presets()):
+        return presets()[name].recipe(seed)
+    if (found := re.fullmatch(r"(?:rule|elementary)-?(\d{1,3})", slug(text))) and int(found[1]) < 256:
+        from tca.sim.rules.digital import elementary
 
-
-def rule_named(name: str) -> Rule:
-    """The rule that a file names. This never loads code."""
-    return rules()[match(name, rules(), "rule")]
+        values = {**elementary(int(found[1])), "start": "one"}
+        return replace(Recipe.of(rules()["standard"], seed, **values), name=f"Rule {int(found[1])}")
+    try:
+        return Recipe.of(parse_rule(text, typed=True), seed)
+    except UnknownRuleError as error:
+        error.cause = f"no rule is called that; {suggestion(text, dict.fromkeys([*presets(), *rules(), *KNOWN]))}"
+        raise error.about(text) from None
 
 
 @cache

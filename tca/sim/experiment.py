@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
+from tca.sim import family
 from tca.sim.arrays import Random, new_seed, random_from
+from tca.sim.pace import pace_of
 from tca.sim.pane import Edit, Pane
 from tca.sim.recipe import Recipe
 from tca.sim.timeline import Moment, Timeline
@@ -37,35 +40,70 @@ class Experiment:
         return [self.focus] if self.zoomed else list(range(len(self.panes)))
 
     @property
+    def is_linked(self) -> bool:
+        return self.timeline.present.is_linked
+
+    @property
     def scope(self) -> list[int]:
         """The panes that changes go to."""
-        return list(range(len(self.panes))) if self.change_all else [self.focus]
+        return list(range(len(self.panes))) if self.change_all or self.is_linked else [self.focus]
 
     def troupes(self) -> list[tuple[Pane, ...]]:
         """The panes that are running, in groups that keep step."""
-        return [] if self.paused else [(self.panes[index],) for index in self.visible]
+        if self.paused:
+            return []
+        return [self.panes] if self.is_linked else [(self.panes[index],) for index in self.visible]
 
-    def put(self, label: str, changed: dict[int, Pane], merge: bool = False, count: int | None = None) -> None:
-        """Replace some panes, as one step of undo."""
-        present = self.timeline.present
+    def put(self, label: str, changed: dict[int, Pane], merge: bool = False, **rest: Any) -> None:
+        """Replace some panes, and any other parts of the moment, as one step of undo."""
+        present = replace(self.timeline.present, **{name: value for name, value in rest.items() if value is not None})
         panes = tuple(changed.get(index, pane) for index, pane in enumerate(present.panes))
-        count = count or present.count
-        self.focus = min(self.focus, count - 1)
-        self.timeline.push(replace(present, panes=panes, count=count, focus=self.focus, label=label), merge)
+        self.focus = min(self.focus, present.count - 1)
+        self.timeline.push(replace(present, panes=panes, focus=self.focus, label=label), merge)
 
     def revise(self, label: str, change: Callable[[Recipe], Recipe], merge: bool = False) -> None:
         """Change the recipes in scope."""
-        panes = self.panes
-        self.put(label, {i: panes[i].revised(change(panes[i].recipe)) for i in self.scope}, merge)
+        panes, rates = self.panes, self.timeline.present.rates[: len(self.panes)]
+        if self.is_linked:
+            changed = dict(enumerate(family.revised(panes, self.focus, change(self.focused.recipe), rates, self.rng)))
+        else:
+            changed = {index: panes[index].revised(change(panes[index].recipe)) for index in self.scope}
+        self.put(label, changed, merge)
 
     def edit(self, label: str, edit: Edit, indices: Sequence[int] | None = None, merge: bool = False) -> None:
         """Change the cells in scope."""
-        self.put(label, {i: self.panes[i].edited(edit) for i in indices or self.scope}, merge)
+        indices = indices if indices and not self.is_linked else self.scope
+        self.put(label, {index: self.panes[index].edited(edit) for index in indices}, merge)
+
+    def breed(self, count: int | None = None) -> None:
+        """Make the focused pane the master, and the others its mutants."""
+        count = count or (len(self.panes) if len(self.panes) > 1 else 9)
+        recipes = family.litter(self.focused.recipe, self.timeline.present.rates[:count], self.rng)
+        self.put("the litter", dict(enumerate(map(Pane.start, recipes))), count=count, is_linked=True)
+        self.focus, self.zoomed = 0, False
+
+    def link(self, on: bool) -> None:
+        self.breed() if on else self.put("unlinking", {}, is_linked=False)
+
+    def set_rate(self, index: int, rate: float) -> None:
+        rates = tuple(rate if place == index else old for place, old in enumerate(self.timeline.present.rates))
+        recipes = [pane.recipe for pane in self.panes]
+        recipes[index] = recipes[0].mutated(self.rng, rate)
+        changed = dict(enumerate(map(Pane.start, recipes))) if self.is_linked else {}
+        self.put("mutation rate", changed, merge=True, rates=rates)
+
+    def choose(self) -> None:
+        """What Enter does: a mutant becomes the master, and any other pane zooms."""
+        if self.is_linked and self.focus and not self.zoomed:
+            self.breed()
+        else:
+            self.zoomed = not self.zoomed
 
     def aim(self, **look: object) -> None:
         """Move the focused pane's camera, which is not a step of undo."""
         present, panes = self.timeline.present, list(self.timeline.present.panes)
-        panes[self.focus] = replace(self.focused, recipe=self.focused.recipe.with_look(**look))
+        for index in self.scope if self.is_linked else [self.focus]:
+            panes[index] = replace(panes[index], recipe=panes[index].recipe.with_look(**look))
         self.timeline.present = replace(present, panes=tuple(panes))
 
     def tile(self, count: int) -> None:
@@ -73,12 +111,18 @@ class Experiment:
         panes, last = self.timeline.present.panes, count - 1
         swapped = {last: panes[self.focus], self.focus: panes[last]} if self.focus > last else {}
         self.zoomed = False
-        if count != len(self.panes):
-            self.put("number of panes", swapped, count=count)
+        if self.is_linked and count > len(self.panes):
+            self.focus = 0
+            self.breed(count)
+        elif count != len(self.panes):
+            self.put("number of panes", swapped, count=count, is_linked=self.is_linked and count > 1)
 
     def step(self) -> None:
         self.paused = True
-        self.edit("step", lambda world: world.step(), self.visible)
+        steps = 2 ** pace_of(self.focused.recipe, "step_power")
+        able = [index for index in self.visible if not self.panes[index].recipe.rule.fault]
+        if able:
+            self.edit("step", lambda world: world.step(steps if world.recipe.rule.runs_patterns else 1), able)
 
     def reseed(self) -> None:
         self.revise("reseed", lambda recipe: recipe.reseeded(self.rng))

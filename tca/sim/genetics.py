@@ -11,7 +11,8 @@ def varied(recipe: Recipe, rng: Random) -> Recipe:
     """A fresh take on a rule or a preset. A preset's parameters were found with care, so they move little."""
     if not recipe.name:
         return recipe.randomized(rng)
-    return (recipe if recipe.rule.discrete else recipe.mutated(rng, 0.03)).reseeded(rng)
+    is_kept = recipe.rule.discrete and (recipe.rule.ndim == 1 or rng.random() < 0.7)
+    return (recipe if is_kept else recipe.mutated(rng, 0.03)).reseeded(rng)
 
 
 def another(recipe: Recipe, rng: Random) -> Recipe:

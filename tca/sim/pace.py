@@ -1,13 +1,17 @@
 """How fast worlds run, whatever the frame rate."""
 
 import math
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
+from tca.sim.arrays import random_from
+from tca.sim.errors import TcaError, excerpt
 from tca.sim.names import slug
-from tca.sim.parameters import Integer, Parameters, Real
+from tca.sim.parameters import Integer, Parameter, Parameters, Real
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
 from tca.sim.world import World
@@ -30,18 +34,50 @@ class Pace(Real):
         return next((pace for pace in reversed(PACES) if pace < value), PACES[0])
 
 
+@dataclass(frozen=True)
+class Span(Parameter):
+    """A number, or `low-high` to have one drawn. 0 is never."""
+
+    def parse(self, value: object) -> str:
+        if not re.fullmatch(r"\d{1,15}(\.\d+)?(-\d{1,15}(\.\d+)?)?", text := str(value).replace(" ", "")):
+            raise TcaError(f"{excerpt(value)} is not {self.describe()}")
+        return text
+
+    def describe(self) -> str:
+        return "a number, or a range such as 200-400"
+
+    def show(self, value: str) -> str:
+        return "never" if value == "0" else value
+
+    def nudge(self, value: str, clicks: int) -> str:
+        return str(max(0, int(float(value.partition("-")[0])) + 10 * clicks))
+
+
+@lru_cache(maxsize=64)
 def pace_parameters(rule: Rule) -> Parameters:
-    is_line = rule.ndim == 1
+    is_line = rule.ndim == 1 and not rule.runs_patterns
+    jumps = {"step_power": Integer(0, 0, 200, help="Each step is 2 to this power generations")}
     return {
         "pace": Pace(60 if is_line else 30, 1, FLAT_OUT, log=True, help="Steps per second"),
+        **(jumps if rule.runs_patterns else {}),
         "head_start": Integer(
             400 if is_line else 0, 0, 100_000, log=True, help="Steps to hurry through after each new start"
         ),
+        "reset_steps": Span("0", help="Start again after so many steps: a number, or a range such as 200-400"),
+        "reset_seconds": Span("0", help="Start again after so many seconds: a number, or a range such as 20-40"),
     }
 
 
-def pace_of(recipe: Recipe, name: str = "pace") -> float:
-    return float(recipe.look[name] if name in recipe.look else pace_parameters(recipe.rule)[name].default)
+def pace_of(recipe: Recipe, name: str = "pace") -> Any:
+    parameter = pace_parameters(recipe.rule).get(name)
+    return recipe.look.get(name, parameter.default) if parameter else 0
+
+
+def _limit(recipe: Recipe, name: str) -> float:
+    low, _, high = pace_of(recipe, name).partition("-")
+    return (
+        random_from(recipe.seed, 4).random() * (float(high) - float(low)) + float(low) if high else float(low)
+    ) or math.inf
 
 
 class Metronome:
@@ -50,10 +86,9 @@ class Metronome:
     BACKLOG = 0.5
     """Seconds. A world that falls further behind than this does not try to catch up."""
 
-    def __init__(self, head_start: float = 0) -> None:
+    def __init__(self, head_start: int = 0) -> None:
         self._hurry = head_start
-        self._owed = 0.0
-        self._batch = 1
+        self._owed = self._played = 0.0
         self.last: float | None = None
         self.has_run = False
 
@@ -64,33 +99,30 @@ class Metronome:
     def is_behind(self) -> bool:
         return not self.has_run or self.last is None or self._hurry + self._owed >= 1
 
-    def wait(self, pace: float) -> float:
+    def wait(self, recipe: Recipe) -> float:
         """Seconds until there is enough to do without being asked."""
         if self.last is None or self.is_behind:
             return 0
-        return self.last + max(0.1, (0.5 - self._owed) / pace) - time.monotonic()
+        return self.last + max(0.1, (0.5 - self._owed) / float(pace_of(recipe))) - time.monotonic()
 
-    def advance(self, worlds: Sequence[World], pace: float, seconds: float) -> None:
-        """Give each world the same steps, and stop after about `seconds` even if more are owed."""
-        now = time.monotonic()
+    def advance(self, worlds: Sequence[World], recipe: Recipe, seconds: float) -> None:
+        """Give each world the same steps, at the recipe's pace. Stop after about `seconds`, even if more are owed."""
+        now, pace, stride = time.monotonic(), pace_of(recipe), 2 ** pace_of(recipe, "step_power")
         elapsed, self.last = now - (self.last or now), now
-        if pace >= FLAT_OUT:
-            self._owed = math.inf
-        elif self._owed == math.inf:
-            self._owed = 0
-        else:
-            self._owed = min(self._owed + elapsed * pace, pace * self.BACKLOG + 1)
-        self._owed = self._owed if self.has_run else max(self._owed, 1)
-        deadline = now + seconds
-        while now < deadline and (steps := round(min(self._hurry + self._owed, self._batch))) > 0:
+        self._played += elapsed
+        self._owed = FLAT_OUT if pace >= FLAT_OUT else min(self._owed + elapsed * pace, pace * self.BACKLOG + 1)
+        leader, last_step = worlds[0], _limit(recipe, "reset_steps")
+        if leader.generation >= last_step or self._played >= _limit(recipe, "reset_seconds"):
+            self._played = 0
             for world in worlds:
-                world.step(steps)
-            self.has_run = True
-            hurried = min(self._hurry, steps)
-            self._hurry -= hurried
-            self._owed -= steps - hurried
-            started, now = now, time.monotonic()
-            if now - started > seconds:
-                self._batch = max(1, self._batch // 2)
-            elif steps == self._batch and now - started < seconds / 2:
-                self._batch *= 2
+                world.reset()
+            return
+        steps = self._hurry + max(round(self._owed), not self.has_run) * stride
+        if last_step < math.inf:
+            steps = min(steps, math.ceil(last_step) - leader.generation)
+        taken = leader.advance(steps, seconds / len(worlds))
+        for follower in worlds[1:]:
+            follower.step(max(0, leader.generation - follower.generation))
+        hurried, self.has_run = min(self._hurry, taken), True
+        self._hurry -= hurried
+        self._owed -= (taken - hurried) / stride

@@ -48,6 +48,11 @@ class Recipe:
     def title(self) -> str:
         return self.name or self.rule.title
 
+    @property
+    def summary(self) -> str:
+        comments = getattr(self.origin, "comments", ())
+        return self.rule.fault or f"{self.rule.name[:40]}. {' '.join(comments[:3])[:200] or self.rule.description}"
+
     def create(self) -> World:
         world = self.rule.create(self)
         if isinstance(self.origin, SavedState):
@@ -64,22 +69,26 @@ class Recipe:
 
     def with_rule(self, rule: Rule) -> "Recipe":
         """The same cells and colours under another rule, with the values that the two share."""
-        if rule is self.rule:
-            return self
+        if self.rule.carries_on(rule):
+            return self if rule is self.rule else replace(self, rule=rule, name=self.name if self.origin else "")
         if self.origin and not self.origin.suits(rule):
             raise TcaError(f"{rule.name} cannot run cells made for {self.rule.name}")
         plain = Recipe.of(rule, self.seed)
+        if not self.origin:
+            return replace(plain, size=self.size).with_look(**{k: v for k, v in self.look.items() if k == "palette"})
         shared = {name: self.values[name] for name in ("edge", "max_intensity") if name in self.values}
-        values = {name: shared.get(name, value) for name, value in plain.values.items()}
-        return replace(self, rule=rule, values=values)
+        return replace(self, rule=rule, values={name: shared.get(name, value) for name, value in plain.values.items()})
 
     def resized(self, size: Size) -> Self:
         if isinstance(self.origin, SavedGrid | SavedState) and size != self.size:
             raise TcaError(f"its cells were saved at {self.size.width}x{self.size.height}, which --size cannot change")
-        return replace(self, size=size)
+        resized = replace(self, size=size)
+        return (
+            resized.with_values({"edge": "wrap"}) if self.values.get("edge") == "endless" and self.origin else resized
+        )
 
     def reseeded(self, rng: Random) -> Self:
-        return replace(self, seed=new_seed(rng), origin=None)
+        return replace(self, seed=new_seed(rng), origin=None, name="" if self.origin else self.name)
 
     def randomized(self, rng: Random) -> "Recipe":
         return self.rule.randomized(self, rng).reseeded(rng)
@@ -92,9 +101,9 @@ class Recipe:
 
         def start(recipe: Recipe) -> object:
             fixed = {name: recipe.values[name] for name, p in recipe.rule.parameters.items() if p.restarts}
-            return recipe.rule, recipe.seed, recipe.size, id(recipe.origin), fixed
+            return recipe.seed, recipe.size, id(recipe.origin), fixed
 
-        return start(self) == start(other)
+        return other.rule.carries_on(self.rule) and start(self) == start(other)
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,8 @@ class Rule(ABC):
     """How it is best shown."""
     quantities: tuple[str, ...] = ("state",)
     """What a view can show of each cell."""
+    runs_patterns: bool = False
+    """Whether it can run the cells of a pattern file."""
     reversible: bool = False
     """Whether it uses the past, so that swapping that with the present turns it round."""
     lively: bool = True
@@ -45,6 +47,10 @@ class Rule(ABC):
     @abstractmethod
     def create(self, recipe: "Recipe") -> "World":
         """The world at its start."""
+
+    def carries_on(self, other: "Rule") -> bool:
+        """Whether a world of this rule can change to `other` and keep its cells."""
+        return other is self
 
     def settle(self, values: Settings, changes: Settings, seed: int) -> Settings:
         """`values` after `changes`, with any that depend on them brought into line."""

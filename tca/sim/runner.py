@@ -8,7 +8,6 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from tca.sim.pace import pace_of
 from tca.sim.pane import Pane, Run
 from tca.sim.world import World
 
@@ -121,7 +120,7 @@ class Runner:
     def _most_due(self) -> tuple[Troupe | None, float]:
         def urgency(troupe: Troupe) -> tuple[float, float]:
             metronome = troupe[0].run.metronome
-            return max(0, metronome.wait(pace_of(troupe[0].recipe))), metronome.last or 0
+            return max(0, metronome.wait(troupe[0].recipe)), metronome.last or 0
 
         # A first step may wait for the compiler. One thread at a time is enough to spare for that.
         compiling = any(not run.metronome.has_run for run in self._busy)
@@ -131,12 +130,12 @@ class Runner:
         return troupe, urgency(troupe)[0] if troupe else 0
 
     def _perform(self, troupe: Troupe, playing: bool, readings: list[Reading]) -> None:
-        run, pace = troupe[0].run, pace_of(troupe[0].recipe)
+        run, recipe = troupe[0].run, troupe[0].recipe
         # A world that is behind is read as it stands: catching up could take any time.
         if playing and not run.fault and not (readings and run.metronome.is_behind):
             try:
                 with ExitStack() as held:
-                    run.metronome.advance([held.enter_context(pane.run.hold()) for pane in troupe], pace, SLICE)
+                    run.metronome.advance([held.enter_context(pane.run.hold()) for pane in troupe], recipe, SLICE)
             except Exception as error:
                 run.fault = error
         for pane, reader, result in readings:

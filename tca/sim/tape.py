@@ -83,6 +83,10 @@ class Tape(World):
         self.levels[0, x] = (int(self.levels[0, x]) + (1 if up else -1)) % self.states
         self._record()
 
+    def draw(self, x: int, y: int, state: int) -> None:
+        self.levels[0, x % self.levels.shape[1]] = min(state, self.states - 1)
+        self._record()
+
     def reverse(self) -> None:
         if self.recipe.rule.reversible:
             self.levels = self.levels[::-1].copy()

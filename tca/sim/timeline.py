@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass, replace
 
+from tca.sim.family import RATES
 from tca.sim.pane import Pane, Run
 
 DEPTH = 1000
@@ -20,6 +21,8 @@ class Moment:
     focus: int = 0
     label: str = ""
     """The change that led here."""
+    is_linked: bool = False
+    rates: tuple[float, ...] = RATES
 
 
 class Timeline:

@@ -2,6 +2,8 @@
 
 import copy
 from abc import ABC, abstractmethod
+from dataclasses import replace
+from time import monotonic
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
@@ -46,8 +48,40 @@ class World(ABC):
     memory: int = 1
     """How many generations a one-dimensional world can show."""
 
+    is_endless: bool = False
+    """Whether a view may wander past the extent."""
+    _batch = 1
+
     @abstractmethod
     def step(self, steps: int = 1) -> None: ...
+
+    def advance(self, steps: int, seconds: float) -> int:
+        """Take up to `steps`, for about `seconds`, and return how many were taken."""
+        left, now = steps, monotonic()
+        deadline = now + seconds
+        while left and now <= deadline:
+            batch = min(left, self._batch)
+            self.step(batch)
+            left, started, now = left - batch, now, monotonic()
+            if now - started > seconds:
+                self._batch = max(1, self._batch // 2)
+            elif batch == self._batch and now - started < seconds / 2:
+                self._batch *= 2
+        return steps - left
+
+    @property
+    def steps_under_way(self) -> float:
+        """How far it has got with a long jump that does not yet show in `generation`."""
+        return 0
+
+    def reset(self) -> None:
+        """Begin again, with the next seed."""
+        self.__dict__ = vars(replace(self.recipe, seed=self.recipe.seed + 1).create())
+
+    @property
+    def occupied(self) -> Box:
+        """Where its cells are now."""
+        return self.extent
 
     @property
     @abstractmethod
@@ -69,6 +103,10 @@ class World(ABC):
     @abstractmethod
     def touch(self, x: int, y: int, up: bool = True) -> None:
         """Disturb the cells at a place."""
+
+    def draw(self, x: int, y: int, state: int) -> None:
+        """Put a state in a cell. Where cells are continuous, 0 presses down and the rest lift."""
+        self.touch(x, y, state > 0)
 
     def span(self, quantity: int, stretched: bool) -> tuple[float, float]:
         """The values for a palette to cover: all that are allowed or, `stretched`, those in use."""

@@ -99,16 +99,17 @@ def test_old_moments_give_up_their_cells_but_not_their_recipes(experiment, monke
 @pytest.mark.parametrize("rate", [1, 45, 5000])
 def test_the_pace_does_not_depend_on_the_frame_rate(monkeypatch, fps, rate):
     class Counter:
-        steps = 0
+        generation = 0
 
-        def step(self, steps):
-            self.steps += steps
+        def advance(self, steps, seconds):
+            self.generation += steps
+            return steps
 
     metronome, counter = pace.Metronome(head_start=100), Counter()
     for frame in range(10 * fps + 1):
         monkeypatch.setattr(pace.time, "monotonic", lambda frame=frame: 50 + frame / fps)
-        metronome.advance([counter], rate, 0.01)
-    assert counter.steps == pytest.approx(100 + 10 * rate, abs=1)
+        metronome.advance([counter], catalog.recipe_for("wave").with_look(pace=rate), 0.01)
+    assert counter.generation == pytest.approx(100 + 10 * rate, abs=1)
 
 
 def test_the_runner_steps_only_what_is_playing_and_keeps_troupes_in_step():

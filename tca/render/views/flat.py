@@ -1,14 +1,51 @@
 """A two-dimensional world, seen from above."""
 
+from tca.render.colour import mix
+from tca.render.colouring import by_density, coloured, colours_of
 from tca.render.picture import Picture
 from tca.render.shading import Shader, centred
-from tca.render.viewport import viewport
+from tca.render.viewport import Viewport, viewport
+from tca.sim.arrays import Array
+from tca.sim.cells.region import Region
+from tca.sim.cells.world import Cells
 from tca.sim.parameters import Settings
-from tca.sim.world import Size, World
+from tca.sim.world import Box, Size, World
 
 
 def flat(world: World, look: Settings, size: Size) -> Picture:
-    port, shader = viewport(world, look, size), Shader(world, look)
+    port = viewport(world, look, size)
+    if isinstance(world, Cells):
+        return _cells(world, look, port)
+    shader = Shader(world, look)
     values = world.window(port.box.clipped(world.extent), shader.quantity)
-    pixels = shader.colours(shader.resized(values, port.scale, port.scale, size))
+    pixels = shader.colours(shader.resized(values, float(port.scale), float(port.scale), size))
     return Picture(centred(pixels, size, shader.backdrop), shader.ground)
+
+
+def _cells(world: Cells, look: Settings, port: Viewport) -> Picture:
+    table, (width, height) = colours_of(world, look), port.size
+    if port.scale > 1:
+        shift = port.scale.numerator.bit_length() - 1
+        pixels = by_density(table, world.counts(Box(port.x, port.y, width, height), shift), shift)
+    else:
+        pixels = magnified(coloured(world, look, port.box), port, int(table[0]))
+    _shade_outside(pixels, Region.centred(world.grid.size), port, int(table[0]))
+    return Picture(pixels, int(table[0]))
+
+
+def magnified(colours: Array, port: Viewport, ground: int) -> Array:
+    side = port.scale.denominator
+    pixels = colours.repeat(side, axis=0).repeat(side, axis=1)[: port.size.height, : port.size.width]
+    if side >= 4:  # A seam, so that cells can be counted.
+        pixels[side - 1 :: side] = pixels[:, side - 1 :: side] = ground
+    return pixels
+
+
+def _shade_outside(pixels: Array, grid: Region, port: Viewport, ground: int) -> None:
+    outside = int(mix(pixels[:1, :1] * 0 + ground, 0x8890A8, 0.13)[0, 0])
+    for view, (start, end), first in zip((pixels.T, pixels), grid.spans, port[:2], strict=False):
+        if end > start:
+            low, high = (
+                min(max(0, edge), len(view)) for edge in ((start - first) // port.scale, -((first - end) // port.scale))
+            )
+            view[:low] = view[high:] = outside

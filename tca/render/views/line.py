@@ -27,6 +27,7 @@ class Line:
     def __init__(self, world: World, look: Settings, size: Size) -> None:
         self.world, self.look, self.width = world, look, size.width
         self.shader, self.port = Shader(world, look), viewport(world, look, size)
+        self.scale = float(self.port.scale)
 
     def rows(self, count: int, stride: int = 1, newest: int = 0) -> Array:
         """Up to `count` rows, `stride` steps apart, the last of them `newest` steps ago."""
@@ -41,15 +42,15 @@ class Line:
         return values[:, first::2].take(np.arange(box.width) // 2, axis=1, mode="clip")
 
     def present(self) -> Array:
-        return np.asarray(self.shader.resized(self.rows(1), self.port.scale, 1, Size(self.width, 1))[0])
+        return np.asarray(self.shader.resized(self.rows(1), self.scale, 1, Size(self.width, 1))[0])
 
     def history(self, height: int) -> tuple[Array, int]:
         """The latest rows, newest last, and the number of rows drawn since the start."""
         # Time is squeezed as much as space is, by whole steps so that rows do not shimmer as they move.
-        stride = max(1, min(round(self.port.scale), self.world.memory // height))
-        repeat = max(1, round(1 / self.port.scale))
+        stride = max(1, min(round(self.scale), self.world.memory // height))
+        repeat = max(1, round(1 / self.scale))
         values = self.rows(math.ceil(height / repeat), stride, self.world.generation % stride)
-        values = self.shader.resized(values, self.port.scale, 1, Size(self.width, height))
+        values = self.shader.resized(values, self.scale, 1, Size(self.width, height))
         pixels = self.shader.colours(values).repeat(repeat, axis=0)[-height:]
         drawn = (self.world.generation // stride + 1) * repeat
         return centred(pixels, Size(self.width, len(pixels)), self.shader.backdrop), drawn

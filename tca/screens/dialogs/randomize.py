@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tca.export import Export, save
-from tca.opening import favourites_folder
+from tca.places import favourites_folder
 from tca.profile import SECTIONS
 from tca.screens.dialogs.fields import profile_fields
 from tca.screens.dialogs.save import new_path

@@ -27,13 +27,16 @@ def rule_items(lab: "Lab") -> list[Item]:
 
     def start(name: str) -> None:
         def fresh(old: Recipe) -> Recipe:
-            return replace(catalog.recipe_for(name, new_seed(experiment.rng)), size=lab.world_size)
+            return replace(
+                catalog.recipe_for(lab.profile.spelling_of(name), new_seed(experiment.rng)), size=lab.world_size
+            )
 
         experiment.revise(f"change to {titled(name)}", fresh)
 
     presets = [(p.name, p.description, f"{p.rule.ndim}D preset") for p in catalog.presets().values()]
     rules = [(r.name, r.description, f"{r.ndim}D") for r in catalog.rules().values() if r.name not in catalog.presets()]
-    return [Item(titled(name), help, partial(start, name), note, previews=True) for name, help, note in presets + rules]
+    kept = [(name, spelling, "yours") for name, spelling in lab.profile["rules"].items()]
+    return [Item(titled(name), help, partial(start, name), note, True) for name, help, note in kept + presets + rules]
 
 
 def rule_list(lab: "Lab") -> Panel:
@@ -52,6 +55,7 @@ def parameters(lab: "Lab") -> Panel:
             GAP,
             lab.button("Randomize parameters"),
             lab.button("Choose a rule"),
+            *[lab.button("Rule editor")] * rule.runs_patterns,
         ]
 
     return Form(lab, "Parameters", rows)

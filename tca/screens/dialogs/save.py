@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,9 @@ from tca.sim.pane import Pane
 
 if TYPE_CHECKING:
     from tca.screens.lab import Lab
+
+
+PATTERNS = {".rle": "For Golly and nearly all else.", ".mc": "For huge patterns.", ".cells": "As a picture in text."}
 
 
 def new_path(folder: Path, panes: Sequence[Pane], suffix: str) -> Path:
@@ -37,10 +41,15 @@ def snapshot(lab: "Lab") -> Panel:
     experiment = lab.experiment
 
     def rows() -> list[Row]:
-        about = "A PNG under a new name. Nothing is overwritten."
+        about = "It gets a new name, and nothing is overwritten."
         return [
             Item("Picture of this pane", about, lambda: _save(lab, [experiment.focused], ".png")),
             Item("Picture of every pane", about, lambda: _save(lab, experiment.panes, ".png")),
+            *(
+                Item(f"Pattern as {suffix}", f"{help} {about}", partial(_save, lab, [experiment.focused], suffix))
+                for suffix, help in PATTERNS.items()
+                if experiment.focused.recipe.rule.runs_patterns
+            ),
             GAP,
             *profile_fields(lab, "snapshot"),
         ]

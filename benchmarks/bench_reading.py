@@ -1,0 +1,44 @@
+"""Opening files"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.measure import best, row
+from tca import formats
+from tca.formats import macrocell, rle
+from tca.sim.cells.building import from_array
+from tca.sim.cells.pattern import Pattern
+from tca.sim.notations import parse_rule
+from tests.formats.test_library import PATTERNS
+from tests.oracle import GOLLY
+
+TCA = Path(sys.executable).with_name("tca")
+TYPICAL = GOLLY / "Patterns/Life/Guns/period-52-glider-gun.rle"
+
+
+def seconds(*command, repeats=9):
+    return best(lambda: subprocess.run(command, capture_output=True, check=True), repeats)
+
+
+def main():
+    numpy = seconds(sys.executable, "-c", "import numpy")
+    for command in ("info", "preview"):
+        row(f"{command}, {TYPICAL.name}", seconds(TCA, command, TYPICAL), numpy, "import numpy", " s")
+    timings = [seconds(TCA, "preview", path, repeats=1) for path in PATTERNS]
+    row("preview, 95th percentile of the library", np.percentile(timings, 95), numpy, "import numpy", " s")
+    row("preview, slowest of the library", max(timings), numpy, "import numpy", " s")
+    for writer in (rle, macrocell):
+        costs = []
+        for rows in (1500, 15_000):
+            tree = from_array(np.random.default_rng(0).random((rows, 2000)) < 0.3, (0, 0))
+            data = "\n".join(writer.write(Pattern(tree), parse_rule("life"))).encode()
+            costs.append(best(lambda data=data: formats.read(data), 2) / len(data) * 1e6)
+        row(
+            f"Seconds per MB of {writer.__name__[12:]}, at {len(data) / 1e6:.0f} MB",
+            costs[1],
+            costs[0],
+            "at a tenth of that",
+        )

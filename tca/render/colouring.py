@@ -1,0 +1,72 @@
+"""Colours for discrete cells."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from tca.render.colour import from_oklab, mix, pack
+from tca.render.palettes import gradient, has_anchors, state_colours
+from tca.sim.arrays import Array
+from tca.sim.cells.world import AGE, OLD, PREVIOUS, Cells
+from tca.sim.parameters import Choice, Settings
+from tca.sim.world import Box
+
+COLOURING = Choice(
+    "trail",
+    ("trail", "age", "automatic", "plain"),
+    help="Trail lets dead cells fade, age shows how long each has lived, automatic shows why it is alive",
+)
+
+
+def colours_of(world: Cells, look: Settings) -> Array:
+    table = state_colours(look["palette"], world.states)
+    if look.get("rule_colours") and world.rule.colours:
+        table = table.copy()
+        table[list(world.rule.colours)] = list(world.rule.colours.values())
+    return table
+
+
+def coloured(world: Cells, look: Settings, box: Box) -> Array:
+    table, states, style = colours_of(world, look), world.window(box), look["colouring"]
+    pixels = table.take(states)
+    if not world.keeps_ages or style == "plain" or world.rule.colours:
+        return pixels
+    if style == "automatic" and world.states == 2:
+        return np.where(states, _hues().take(_entries(world, box)), pixels)
+    ages = world.window(box, AGE)
+    living, dead = _by_age(look["palette"], int(table[0]))
+    if world.states == 2:
+        pixels = np.where(states, living.take(ages if style == "age" else np.minimum(ages, OLD // 4)), pixels)
+    return np.where(states, pixels, dead.take(ages)) if style != "age" else pixels
+
+
+@lru_cache(maxsize=32)
+def _by_age(palette: str, ground: int) -> tuple[Array, Array]:
+    """Newborn cells are the brightest. The dead leave a glow, too dim to be taken for life."""
+    shades, age = "glacier" if has_anchors(palette) else palette, np.linspace(0, 1, OLD + 1)
+    glow = pack(gradient(shades, np.array([0.4])))
+    return pack(gradient(shades, 0.95 - 0.5 * np.sqrt(age))), mix(
+        np.array(ground, np.uint32), glow, 0.42 * (1 - age) ** 3
+    )
+
+
+def _entries(world: Cells, box: Box) -> Array:
+    """Which entry of a Modern CA table each cell just used: its last state, and its sides and corners."""
+    past = world.window(Box(box.x - 1, box.y - 1, box.width + 2, box.height + 2), PREVIOUS)
+    sides = past[:-2, 1:-1] + past[2:, 1:-1] + past[1:-1, :-2] + past[1:-1, 2:]
+    corners = past[:-2, :-2] + past[:-2, 2:] + past[2:, :-2] + past[2:, 2:]
+    return np.asarray(25 * past[1:-1, 1:-1] + 5 * sides + corners)
+
+
+@lru_cache(maxsize=1)
+def _hues() -> Array:
+    """The golden angle keeps neighbouring entries far apart. Births are lighter than survivals."""
+    hue = 2.39996 * np.arange(50)
+    return pack(from_oklab(np.stack([np.repeat([0.84, 0.7], 25), 0.16 * np.cos(hue), 0.16 * np.sin(hue)], axis=1)))
+
+
+def by_density(table: Array, counts: Array, shift: int) -> Array:
+    """Any live cell shows, however many share its pixel, and a crowd shows brighter."""
+    density = np.minimum(counts * 4.0 ** -min(shift, 400) * 3, 1)
+    live = table[1] if len(table) == 2 else mix(table[1:2], 0xFFFFFF, 0.3)
+    return mix(np.asarray(table[0]), live, np.where(counts > 0, 0.42 + 0.58 * np.sqrt(density), 0))

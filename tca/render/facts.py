@@ -1,0 +1,16 @@
+"""A world in a few words, for a status bar or a caption."""
+
+from tca.sim.cells.world import Cells
+from tca.sim.world import World
+
+
+def figure(number: int) -> str:
+    return f"{number:,}" if abs(number) < 10**15 else f"{str(number)[0]}.{str(number)[1:4]}e{len(str(number)) - 1}"
+
+
+def facts_of(world: World, with_size: bool = True) -> list[str]:
+    if not isinstance(world, Cells):
+        size = world.recipe.size[: world.recipe.rule.ndim]
+        return [*["×".join(map(str, size))] * with_size, f"step {figure(world.generation)}"]
+    box = ["×".join(map(figure, world.bounds.size))] if with_size else []
+    return [*box, f"{figure(world.population)} cells", f"gen {figure(world.generation)}"]

@@ -1,0 +1,109 @@
+"""The cursor: touches or draws on a pane, by keyboard or by mouse."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.widgets import Static
+
+from tca.screens.panel import Panel
+from tca.screens.text import styled
+from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN
+
+if TYPE_CHECKING:
+    from tca.screens.lab import Lab
+
+STEPS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+STRIDE = 6
+
+
+class Tool(NamedTuple):
+    label: str
+    help: str
+    use: Callable[["Lab", int, int, int], object]
+    """Given a cell, and the pen's state or 0 to erase."""
+    drags: bool = False
+
+
+def _draw(lab: "Lab", x: int, y: int, state: int) -> None:
+    experiment = lab.experiment
+    experiment.edit("drawing", lambda world: world.draw(x, y, state), [experiment.focus], merge=True)
+
+
+TOOLS = [
+    Tool(
+        "Draw or touch", "Sets a discrete cell, or lifts a continuous field. Erasing presses a field down.", _draw, True
+    ),
+]
+
+
+class Cursor(Panel):
+    KEYS = (("←↑↓→", "move"), ("space", "use"), ("del", "erase"), ("k", "next tool"), ("esc", "close"))
+    WIDTH = 28
+
+    def __init__(self, lab: "Lab") -> None:
+        super().__init__(lab, "Cursor")
+        self._page, self._tool, self._pen = Static(), 0, 1
+        self._pen_is_down = False
+        width, height = lab.board.tiles[lab.experiment.focus].picture_size
+        lab.board.projector.cursor = (width // 3, height // 2)
+
+    def body(self) -> ComposeResult:
+        yield self._page
+
+    def dismiss(self) -> None:
+        self.lab.board.projector.cursor = None
+
+    def follow(self) -> None:
+        tools = [styled((f" {tool.label} ", CHOSEN if tool is TOOLS[self._tool] else PLAIN)) for tool in TOOLS]
+        keys = (
+            ("shift", "long strides"),
+            ("enter", f"pen is {'down' if self._pen_is_down else 'up'}"),
+            ("0-9", f"state {self._pen}"),
+            ("click", "use"),
+            ("right", "click to erase"),
+        )
+        lines = [*tools, Text(), *(styled((f"{key:>6}  ", KEY), (label, DIM)) for key, label in keys)]
+        self._page.update(Text("\n").join(lines))
+        self.hint(TOOLS[self._tool].help)
+
+    def take_key(self, event: events.Key) -> bool:
+        key = event.key.removeprefix("shift+")
+        if key in STEPS:
+            for _ in range(1 if key == event.key else STRIDE):
+                self._step(*STEPS[key])
+        elif key in ("space", "delete", "backspace"):
+            self._use(self._pen * (key == "space"))
+        elif key == "enter":
+            self._pen_is_down = not self._pen_is_down
+            self._step(0, 0)
+        elif key == "k":
+            self._tool = (self._tool + 1) % len(TOOLS)
+        elif key in tuple("0123456789"):
+            self._pen = int(key)
+        else:
+            return False
+        self.lab.follow()
+        return True
+
+    def take_pointer(self, event: events.MouseEvent, x: int, y: int) -> bool:
+        if isinstance(event, events.MouseDown) or (isinstance(event, events.MouseMove) and TOOLS[self._tool].drags):
+            self.lab.board.projector.cursor = x, y
+            self._use(self._pen * (event.button == 1))
+        return not isinstance(event, events.MouseScrollUp | events.MouseScrollDown)
+
+    def _step(self, across: int, down: int) -> None:
+        projector, frame = self.lab.board.projector, self.lab.focused_frame
+        if frame and projector.cursor:
+            (x, y), (width, height), side = projector.cursor, frame.port.size, frame.port.scale.denominator
+            side = side if frame.port.scale.numerator == 1 else 1
+            projector.cursor = min(max(x + across * side, 0), width - 1), min(max(y + down * side, 0), height - 1)
+            if self._pen_is_down and TOOLS[self._tool].drags:
+                self._use(self._pen)
+
+    def _use(self, state: int) -> None:
+        frame, cursor = self.lab.focused_frame, self.lab.board.projector.cursor
+        if frame and cursor:
+            self.lab.perform(lambda: TOOLS[self._tool].use(self.lab, *frame.port.cell_at(*cursor), state))

@@ -1,0 +1,190 @@
+"""The rule editor: a rule's text, and a grid that stays in step with it."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.widgets import Static
+
+from tca.screens.dialogs.rule_grids import Line, Opened, Spot, lines_of
+from tca.screens.entry import Entry
+from tca.screens.panel import Panel
+from tca.screens.text import Bar, styled
+from tca.screens.theme import CHOSEN, DIM, PLAIN, WRONG
+from tca.sim.cells.rule import CellRule
+from tca.sim.errors import RuleError, TcaError
+from tca.sim.names import slug
+from tca.sim.notations import parse_rule
+
+if TYPE_CHECKING:
+    from tca.screens.lab import Lab
+
+MARGIN = 8
+"""Columns for the heading of a line."""
+TEXT = -1
+"""The place of the cursor when it is in the text, and not on a line of the grid."""
+
+
+class Editor(Panel):
+    DEFAULT_CSS = """
+    Editor > Bar { margin-bottom: 0; }
+    Editor > #grid { height: 1fr; }
+    Editor > #hint { margin-top: 0; height: 4; }
+    """
+    KEYS = (("↓↑", "text or grid"), ("space", "toggle"), ("ctrl+y", "copy"), ("ctrl+s", "keep"), ("esc", "close"))
+
+    def __init__(self, lab: "Lab") -> None:
+        super().__init__(lab, "Rule editor")
+        self._entry, self._caret, self._grid = Entry("B3/S23"), Bar(), Static(id="grid")
+        self._opened, self._line, self._column = Opened(), TEXT, 0
+        self._fault: TcaError | None = None
+        self._is_naming = False
+        self._is_fresh = True
+        """Until the text is touched, typing replaces it."""
+        self._rule: CellRule | None = None
+
+    def body(self) -> ComposeResult:
+        yield from (self._entry, self._caret, self._grid)
+
+    def _lines(self) -> list[Line]:
+        if isinstance(self._fault, RuleError) and self._fault.readings:
+            return [
+                (
+                    whose,
+                    [Spot(styled((text[:27], PLAIN)), f"Read it as {whose} does.", partial(parse_rule, text))],
+                )
+                for whose, text in zip(("Golly", "Modern"), self._fault.readings, strict=True)
+            ]
+        return lines_of(self._rule, self._opened) if self._rule else []
+
+    def follow(self) -> None:
+        running = self.lab.experiment.focused.recipe.rule
+        rule = running if isinstance(running, CellRule) else None
+        if rule != self._rule:  # Undo, or another pane.
+            self._rule, self._fault = rule, None
+            self._entry.set(rule.name if rule else "")
+        self._draw()
+
+    def _draw(self) -> None:
+        lines, fault, entry = self._lines(), self._fault, self._entry
+        self._line = min(self._line, len(lines) - 1)
+        spot = self._spot(lines)
+        entry.active, entry.is_selected = spot is None, self._is_fresh
+        entry.refresh()
+        self._grid.update(Text("\n").join(row for line in lines for row in _rows(line, spot)), layout=False)
+        place = fault.place if isinstance(fault, RuleError) and not fault.readings else None
+        self._caret.show(
+            Text() if place is None else styled((" " * (1 + max(0, place - entry.first_shown)) + "^", WRONG))
+        )
+        if self._is_naming:
+            self.hint("Type a name to keep it under, then enter.")
+        elif fault and not spot:
+            self.hint(fault.cause if isinstance(fault, RuleError) else str(fault), wrong=True)
+        elif self._rule:
+            self.hint(spot.help if spot else f"{self._rule.name[:60]}: {self._rule.description}")
+        else:
+            self.hint("Type a rule such as B36/S23, 345/2/4, mca:2/ + 2/3, 3 or a name such as life.")
+
+    def _spot(self, lines: list[Line]) -> Spot | None:
+        spots = lines[self._line][1] if self._line != TEXT else []
+        return spots[min(self._column, len(spots) - 1)] if spots else None
+
+    def take_key(self, event: events.Key) -> bool:
+        key, spot = event.key, self._spot(self._lines())
+        if self._is_naming:
+            self._take_name(event)
+        elif key in ("up", "down"):
+            self._move(1 if key == "down" else -1)
+        elif key == "ctrl+y" and self._rule:
+            self.lab.app.copy_to_clipboard(self._rule.name)
+            self.lab.follow(f"Copied {self._rule.name}")
+        elif key == "ctrl+s" and self._rule:
+            self._is_naming, self._line = True, TEXT
+            self._entry.placeholder = "name"
+            self._entry.set("")
+        elif spot and key in ("left", "right"):
+            last = len(self._lines()[self._line][1]) - 1
+            self._column = (min(self._column, last) + (1 if key == "right" else -1)) % (last + 1)
+            self._move(0)
+        elif spot and key in ("space", "enter"):
+            if rule := spot.press():
+                self._entry.set(rule.name)
+                self._take_text()
+        elif spot or not self._take_typing(event):
+            return False
+        self._is_fresh = False
+        self._draw()
+        return True
+
+    def take_paste(self, text: str) -> bool:
+        self._entry.set("" if self._is_fresh else self._entry.text, self._entry.cursor)
+        self._entry.insert(" ".join(text.split()))
+        self._is_fresh, self._line = False, TEXT
+        if not self._is_naming:
+            self._take_text()
+        self._draw()
+        return True
+
+    def _move(self, by: int) -> None:
+        lines = self._lines()
+        places = [TEXT, *(place for place, (_, spots) in enumerate(lines) if spots)]
+        self._line = places[(places.index(self._line) + by) % len(places) if self._line in places else 0]
+        if by and self._line != TEXT and lines[self._line][0] in ("born", "survive"):
+            self._column = self._opened.count
+        elif by and self._line != TEXT and not lines[self._line][0] and lines[self._line - by][0]:
+            self._column = 0
+        if spot := self._spot(lines):
+            heading = lines[self._line][0]
+            spot.visit()  # This may open other letters, which moves the lines.
+            self._line = next((i for i, line in enumerate(self._lines()) if heading and line[0] == heading), self._line)
+
+    def _take_typing(self, event: events.Key) -> bool:
+        before = self._entry.text
+        if event.key == "enter":
+            return self._enter()
+        if self._is_fresh and event.is_printable:
+            self._entry.set("")
+        if not self._entry.take_key(event):
+            return False
+        if self._entry.text != before:
+            self._take_text()
+        return True
+
+    def _enter(self) -> bool:
+        if self._fault:
+            self._move(int(isinstance(self._fault, RuleError) and bool(self._fault.readings)))
+        else:
+            self.lab.open(None)
+        return True
+
+    def _take_text(self) -> None:
+        text, experiment = self._entry.text, self.lab.experiment
+        try:
+            rule = parse_rule(self.lab.profile.spelling_of(text), typed=True)
+            experiment.revise("rule edit", lambda recipe: recipe.with_rule(rule), merge=self._line == TEXT)
+        except TcaError as error:
+            self._fault = error if text.strip() else None
+        else:
+            self._rule, self._fault = rule, None
+            self.lab.follow()
+
+    def _take_name(self, event: events.Key) -> None:
+        if event.key not in ("enter", "escape"):
+            self._entry.take_key(event)
+            return
+        name, rule = slug(self._entry.text), self._rule
+        assert rule
+        self._is_naming, self._entry.placeholder = False, "B3/S23"
+        self._entry.set(rule.name)
+        if name and event.key == "enter":
+            self.lab.perform(lambda: self.lab.profile.keep_rule(name, rule.name))
+
+
+def _rows(line: Line, chosen: Spot | None) -> list[Text]:
+    heading, spots = line
+    gap = Text(" " * bool(spots and spots[0].picture))
+    pictures = zip(*(spot.picture for spot in spots), strict=True)
+    labels = gap.join(styled((spot.label.plain, CHOSEN)) if spot is chosen else spot.label for spot in spots)
+    return [*(Text(" " * MARGIN) + gap.join(row) for row in pictures), styled((heading.ljust(MARGIN), DIM)) + labels]

@@ -1,0 +1,111 @@
+"""Opening files, and the clipboard."""
+
+import os
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from tca import formats
+from tca.export import pattern_of
+from tca.formats import rle
+from tca.formats.document import Document
+from tca.opening import checked, library, open_document
+from tca.screens.panel import Panel
+from tca.screens.picker import Picker, matching
+from tca.screens.rows import Item
+from tca.sim.errors import TcaError, located
+from tca.sim.names import titled
+from tca.sim.pane import Pane
+
+if TYPE_CHECKING:
+    from tca.screens.lab import Lab
+
+PREVIEW_BYTES = 4 * 2**20
+"""A larger file is opened only when it is chosen, and on a thread."""
+MOST_COPIED = 200_000
+"""Live cells. Terminals refuse a larger clipboard."""
+
+
+def _panes(document: Document) -> list[Pane]:
+    panes = list(map(Pane.start, document.recipes))
+    for pane in panes:
+        with pane.run.hold():  # A pattern that its rule refuses should fail here, and replace nothing.
+            pass
+    return panes
+
+
+def _show(lab: "Lab", panes: list[Pane]) -> None:
+    experiment = lab.experiment
+    changed = dict(enumerate(panes)) if len(panes) > 1 else {experiment.focus: panes[0]}
+    experiment.put("opening", changed, count=len(panes) if len(panes) > 1 else None, is_linked=False)
+
+
+def _file_item(lab: "Lab", label: str, path: Path, size: int, note: str = "") -> Item:
+    def load() -> list[Pane]:
+        try:
+            return _panes(open_document(path))
+        except TcaError as error:  # The folder is in the title, and would crowd out the cause.
+            raise TcaError(str(error).replace(f"{path.parent}/", "")) from None
+
+    if size > PREVIEW_BYTES:
+        return Item(
+            label, "Too large to preview.", lambda: lab.in_background(load, partial(_show, lab)), f"{size >> 20} MB"
+        )
+    return Item(label, "", lambda: _show(lab, load()), note or f"{size // 1024 + 1} kB", previews=True)
+
+
+def _folder_items(lab: "Lab", folder: Path, hidden: bool) -> list[Item]:
+    def entering(label: str, path: Path) -> Item:
+        return Item(label, "Enter opens this folder.", partial(lab.open, partial(browser, folder=path)), "")
+
+    folders, files = [entering("../", folder.parent)], []
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name.casefold())
+    except (OSError, ValueError):
+        return folders
+    for entry in entries:
+        if hidden or not entry.name.startswith("."):
+            if os.path.isdir(entry):  # noqa: PTH112  Unlike the entry's own test, this never raises.
+                folders.append(entering(f"{entry.name}/", Path(entry)))
+            elif os.path.isfile(entry):  # noqa: PTH113
+                files.append(_file_item(lab, entry.name, Path(entry), entry.stat().st_size))
+    return folders + files
+
+
+def browser(lab: "Lab", folder: Path | None = None) -> Panel:
+    """Typing searches the folder, or with a slash names another."""
+    classics = [_file_item(lab, titled(name), path, 0, "built in") for name, path in library().items() if not folder]
+    here = lab.folder = (folder or lab.folder).resolve()
+    listings: dict[tuple[Path, bool], list[Item]] = {}
+
+    def items(query: str) -> list[Item]:
+        head, slash, name = query.rpartition("/")
+        key = here / os.path.expanduser(head + slash), name.startswith(".")  # noqa: PTH111  Path's raises.
+        listing = listings[key] = listings.get(key) or _folder_items(lab, *key)
+        return matching(listing if slash else classics + listing, name) if name else classics * (not slash) + listing
+
+    return Picker(lab, f"Open  {'…' * (len(str(here)) > 28)}{str(here)[-28:]}", items)
+
+
+def paste(lab: "Lab", text: str) -> None:
+    def load() -> list[Pane]:
+        with located("the pasted text"):
+            return _panes(checked(formats.read(text.encode(errors="replace")).named("Pasted")))
+
+    lab.in_background(load, partial(_show, lab))
+
+
+def copy(lab: "Lab") -> None:
+    pane = lab.experiment.focused
+
+    def as_rle() -> str:
+        pattern, rule = pattern_of(pane.as_shown())
+        if pattern.tree.population > MOST_COPIED:
+            raise TcaError(f"{pattern.tree.population:,} cells are too many for a clipboard; save them as a file")
+        return "\n".join(rle.write(pattern, rule)) + "\n"
+
+    def send(text: str) -> str:
+        lab.app.copy_to_clipboard(text.encode(errors="replace").decode())
+        return "Copied as RLE"
+
+    lab.in_background(as_rle, send)

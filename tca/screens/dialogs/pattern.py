@@ -1,0 +1,108 @@
+"""About a pane, and going to a generation."""
+
+from threading import Event
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from tca.render.facts import figure
+from tca.screens.form import Form
+from tca.screens.page import Page
+from tca.screens.panel import Panel
+from tca.screens.rows import GAP, Field, Row
+from tca.screens.text import styled
+from tca.screens.theme import DIM, KEY, PLAIN, RULE, WRONG
+from tca.sim.cells.pattern import Pattern
+from tca.sim.errors import TcaError
+from tca.sim.pane import Pane
+from tca.sim.parameters import Integer, Parameter
+from tca.sim.world import World
+
+if TYPE_CHECKING:
+    from tca.screens.lab import Lab
+
+MOST_COMMENTS = 2000
+
+
+def about(lab: "Lab") -> Panel:
+    recipe, frame = lab.experiment.focused.recipe, lab.focused_frame
+    pattern = recipe.origin if isinstance(recipe.origin, Pattern) else None
+    facts = {
+        "rule": recipe.rule.name,
+        "": recipe.rule.description,
+        "by": pattern.author if pattern else "",
+        "now": " · ".join(frame.facts) if frame else "",
+        "seed": "" if recipe.origin else str(recipe.seed),
+    }
+    lines = [styled((f"{name:6}", DIM), (text[:2000], PLAIN)) for name, text in facts.items() if text]
+    lines += [styled((recipe.rule.fault, WRONG))] * bool(recipe.rule.fault)
+    comments = pattern.comments[:MOST_COMMENTS] if pattern else ()
+    return Page(lab, recipe.title, [*lines, Text(), *(styled((line[:2000].expandtabs(), PLAIN)) for line in comments)])
+
+
+class Generation(Integer):
+    def describe(self) -> str:
+        return "a whole number, such as 1,000,000 or 2^20 or 1e9"
+
+    def parse(self, value: object) -> int:
+        for sign, power in (("^", lambda a, b: a**b), ("e", lambda a, b: a * 10**b)):
+            first, _, second = str(value).partition(sign)
+            if first.isdecimal() and second.isdecimal() and len(first) < 10 and len(second) < 4:
+                value = min(power(int(first), int(second)), self.high + 1)  # type: ignore[no-untyped-call]
+        return super().parse(value)
+
+
+GENERATION: Parameter = Generation(0, -(10**60), 10**60, log=True, help="Type where to go, then enter")
+
+
+class GoTo(Form):
+    """The work is done on a copy, so cancelling loses nothing."""
+
+    KEYS = (("0-9", "type a generation"), ("enter", "go"), ("esc", "cancel"))
+
+    def __init__(self, lab: "Lab") -> None:
+        self._cancelled = Event()
+        self._target: int | None = None
+        self._share = 0.0
+        super().__init__(lab, "Go to generation", self._make)
+
+    def on_mount(self) -> None:
+        self.set_interval(0.2, lambda: None if self._target is None else self.follow())
+
+    def _make(self) -> list[Row]:
+        frame, filled = self.lab.focused_frame, int(30 * self._share)
+        shown = self._target if self._target is not None else frame.generation if frame else 0
+        bar = styled((f" {'━' * filled}", KEY), ("━" * (30 - filled), RULE), (f" {self._share:.0%}", PLAIN))
+        return [Field("generation", GENERATION, shown, self._go), *[GAP, bar] * (self._target is not None)]
+
+    def dismiss(self) -> None:
+        self._cancelled.set()
+
+    def _go(self, target: int) -> None:
+        self._cancelled.set()
+        cancelled = self._cancelled = Event()
+        experiment, self._target = self.lab.experiment, target
+        index, pane = experiment.focus, experiment.focused
+
+        def travel() -> World:
+            world = pane.as_shown()
+            world = world if world.generation <= target else pane.recipe.create()
+            if world.generation > target or pane.recipe.rule.fault:
+                raise TcaError(pane.recipe.rule.fault or f"this pattern begins at generation {world.generation:,}")
+            start = world.generation
+            while world.generation < target and not cancelled.is_set():
+                world.advance(target - world.generation, 0.05)
+                self._share = (world.generation - start + world.steps_under_way) / (target - start)
+            return world
+
+        def arrive(world: World) -> str | None:
+            if cancelled.is_set():
+                return None
+            experiment.put("the jump", {index: Pane.of(world)}, is_linked=False)
+            experiment.paused = True
+            self.lab.open(None)
+            if world.is_endless:
+                experiment.aim(follow=True, zoom=0, pan_x=0, pan_y=0)
+            return f"At generation {figure(target)}"
+
+        self.lab.in_background(travel, arrive)

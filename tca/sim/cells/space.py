@@ -1,0 +1,123 @@
+"""Holds discrete cells in whichever engine suits them, and moves them when another would do better.
+
+A bounded grid is one lattice. Endless space is a lattice that is rebuilt as the pattern grows, or HashLife.
+HashLife is charged for its work, and credited with what a lattice would have cost. When it runs out of
+credit the lattice takes over, for a spell twice as long as its last, and earns HashLife another try.
+"""
+
+import math
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from tca.sim.cells.building import compacted, from_array
+from tca.sim.cells.grid import Grid
+from tca.sim.cells.hashlife import HashLife
+from tca.sim.cells.lattice import MOST_CELLS, Lattice
+from tca.sim.cells.region import Region
+from tca.sim.cells.tree import Tree
+from tca.sim.errors import TcaError
+
+if TYPE_CHECKING:
+    from tca.sim.cells.rule import CellRule
+
+SLICE = 0.004
+FIRST_SPELL = 0.25
+"""Seconds."""
+
+
+class Space:
+    def __init__(self, rule: "CellRule", grid: Grid, tree: Tree, megabytes: int) -> None:
+        self._rule, self.grid, self._megabytes = rule, grid, megabytes
+        self._engine: Tree | Lattice | HashLife = tree
+        self._is_bounded = all(grid.size)
+        self._can_hash = rule.can_hash and not any(grid.size)
+        self._room = 0
+        """Steps until the pattern could reach the edge of a growing lattice."""
+        self._credit, self._spell, self._spell_left = FIRST_SPELL / 4, FIRST_SPELL, 0.0
+        self._saving, self._last_power = 0.0, 0
+        if self._is_bounded and not rule.fault:
+            self._engine = self._lattice(Region.centred(grid.size))
+
+    @property
+    def holder(self) -> Tree | Lattice:
+        """The cells, for reading."""
+        return self._engine.tree if isinstance(self._engine, HashLife) else self._engine
+
+    def tree(self) -> Tree:
+        """The cells, for keeping."""
+        if isinstance(self._engine, Lattice):
+            bounds = self._engine.bounds
+            return from_array(self._engine.cells(bounds), bounds.origin)
+        return compacted(self._engine.tree) if isinstance(self._engine, HashLife) else self._engine
+
+    @property
+    def nbytes(self) -> int:
+        engine = self._engine
+        if isinstance(engine, Tree):
+            return engine.children.nbytes
+        return 2 * engine.region.volume if isinstance(engine, Lattice) else engine.nbytes
+
+    @property
+    def steps_under_way(self) -> float:
+        engine = self._engine
+        return engine.progress * 2**engine.power if isinstance(engine, HashLife) and engine.power is not None else 0
+
+    def _lattice(self, region: Region) -> Lattice:
+        if region.volume > MOST_CELLS:
+            size = "x".join(map(str, region.size))
+            raise TcaError(f"{size} is past this rule's limit of {MOST_CELLS:,} cells")
+        return self._rule.lattice(self.grid, region, self.holder.cells(region))
+
+    def advance(self, generation: int, steps: int) -> int:
+        """Do a few milliseconds' work toward `steps`, and return how many were taken."""
+        if self._can_hash and self._spell_left <= 0:
+            return self._jump(generation, steps)
+        if not self._is_bounded and not self._room:
+            region, room = self._roomy(self.holder.bounds)
+            if self._can_hash and region.volume > MOST_CELLS:
+                self._spell_left = 0
+                return 0
+            self._engine, self._room = self._lattice(region), room
+        assert isinstance(self._engine, Lattice)
+        steps = min(
+            steps, self._room or steps, math.ceil(SLICE / self._engine.CELL_SECONDS / self._engine.region.volume)
+        )
+        self._engine.step(steps, generation)
+        self._room -= steps * (not self._is_bounded)
+        self._spell_left -= steps * (self._engine.region.volume + 2000) * self._engine.CELL_SECONDS
+        return steps
+
+    def _roomy(self, bounds: Region) -> tuple[Region, int]:
+        """A region with room to grow along its endless axes, and the steps for which that is enough."""
+        reach, ndim = self._rule.reach, self._rule.ndim
+        steps = max(1, (48 + min(bounds.size) // 16 if ndim <= 2 else 6 if ndim == 3 else 1) // reach)
+        grown, fixed = bounds.grown(steps * reach), Region.centred(self.grid.size)
+        sources = [fixed if side else grown for side in self.grid.size]
+        origin = tuple(source.origin[axis] for axis, source in enumerate(sources))
+        return Region(origin, tuple(source.size[axis] for axis, source in enumerate(sources))), steps
+
+    def _jump(self, generation: int, steps: int) -> int:
+        engine = self._engine
+        if not isinstance(engine, HashLife):
+            engine = self._engine = HashLife(self._rule.transition, self.tree(), generation, self._megabytes)
+            self._room = 0
+        if engine.power is None or 1 << engine.power > steps:
+            region, _ = self._roomy(engine.tree.bounds)
+            power = steps.bit_length() - 1
+            if region.volume > MOST_CELLS // 4:
+                self._saving = math.inf
+            else:  # Lengthen the jumps by degrees, so that an explosion is noticed while it is still cheap.
+                power = min(power, max(self._last_power + 2, 4))
+                self._saving = 2.0**power * region.grown(min(2**power, 2**14) // 4).volume * self._rule.cell_seconds
+            engine.begin(power)
+            self._last_power = power
+        started = monotonic()
+        taken, burned = engine.resume(int(SLICE / engine.FUEL_SECONDS))
+        self._credit -= min(monotonic() - started, 4 * burned * engine.FUEL_SECONDS)
+        if taken:
+            self._credit = min(self._credit + self._saving, self._spell)
+        elif self._credit + self._saving >= 0:
+            return 0
+        if self._credit < 0:
+            self._spell_left, self._credit, self._spell = self._spell, self._spell / 4, 2 * self._spell
+        return taken

@@ -1,0 +1,76 @@
+"""The cells that a discrete world begins with, when no file gives them."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from tca.sim.arrays import Array, random_from
+from tca.sim.cells.building import from_array
+from tca.sim.cells.lattice import MOST_CELLS
+from tca.sim.cells.region import Region
+from tca.sim.cells.tree import Tree
+from tca.sim.errors import TcaError, excerpt
+from tca.sim.field.starts import letters
+from tca.sim.parameters import Choice, Integer, Parameters, Real, Settings, Text
+from tca.sim.recipe import Recipe
+
+
+@dataclass(frozen=True)
+class Formation(Text):
+    def parse(self, value: object) -> str:
+        text = ".".join(super().parse(value).split())
+        if not re.fullmatch("[0-8.]{0,65536}", text):
+            raise TcaError(f"{excerpt(text)} is not a formation: {self.describe()}")
+        return text
+
+    def describe(self) -> str:
+        return "states 0 to 8, with a dot between rows, as in 010.001.111"
+
+
+def _is_soup(values: Settings) -> bool:
+    return not values["formation"] and values["start"] in ("random", "mirrored")
+
+
+START: Parameters = {
+    "start": Choice(
+        "random", ("random", "mirrored", "one", "letters", "zero"), restarts=True, help="The pattern it begins with"
+    ),
+    "density": Real(0.35, 0, 1, restarts=True, when=_is_soup, help="The share of live cells in a random start"),
+    "bounds": Integer(
+        0,
+        0,
+        2**14,
+        log=True,
+        restarts=True,
+        when=_is_soup,
+        help="The side of the box that a random start fills; 0 is all",
+    ),
+    "formation": Formation("", restarts=True, help="Cells to begin with, in place of the start"),
+}
+
+
+def start_of(recipe: Recipe, whole: Region, states: int) -> Tree:
+    if whole.volume > MOST_CELLS:
+        raise TcaError(f"{'x'.join(map(str, whole.size))} is past this rule's limit of {MOST_CELLS:,} cells")
+    cells = _cells(recipe, whole)
+    if cells.max(initial=0) >= states:
+        raise TcaError(f"formation: it has state {cells.max()}, and the rule has only 0 to {states - 1}")
+    cells = cells.reshape((1,) * (len(whole.size) - cells.ndim) + cells.shape[-len(whole.size) :])
+    return from_array(cells, Region.centred(cells.shape[::-1]).origin)
+
+
+def _cells(recipe: Recipe, whole: Region) -> Array:
+    values = recipe.values
+    if values["formation"]:
+        rows = values["formation"].split(".")[: None if len(whole.size) > 1 else 1]
+        return np.array([list(map(int, row.ljust(max(map(len, rows)), "0"))) for row in rows], np.uint8)
+    if values["start"] == "letters":
+        return letters(whole.shape[-2:])
+    if not _is_soup(values):
+        return np.full((1,), values["start"] == "one")
+    shape = [min(side, values["bounds"] or side) for side in whole.shape]
+    cells: Array = random_from(recipe.seed).integers(256, size=shape, dtype=np.uint8) < round(256 * values["density"])
+    if values["start"] == "mirrored":
+        cells = cells[np.ix_(*(np.minimum(np.arange(side), np.arange(side)[::-1]) for side in shape))]
+    return cells

@@ -1,0 +1,198 @@
+"""A running world of discrete cells."""
+
+import math
+from dataclasses import replace
+from time import monotonic
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from tca.sim.arrays import Array, Random
+from tca.sim.cells.building import compacted, in_dimensions, with_cell
+from tca.sim.cells.grid import Grid
+from tca.sim.cells.lattice import MOST_CELLS
+from tca.sim.cells.pattern import Pattern
+from tca.sim.cells.region import Region, reframed
+from tca.sim.cells.space import Space
+from tca.sim.cells.starts import start_of
+from tca.sim.cells.tree import Tree
+from tca.sim.errors import TcaError, excerpt
+from tca.sim.recipe import Recipe
+from tca.sim.world import Box, World
+
+if TYPE_CHECKING:
+    from tca.sim.cells.rule import CellRule
+
+OLD = 24
+"""Steps after which a cell's age is no longer counted."""
+MOST_AGED = 2**18
+"""Only bounded grids of up to so many cells keep ages."""
+STATE, AGE, PREVIOUS = range(3)
+"""What a window can show: the state, the steps since the cell came to life or died, and its last state."""
+
+
+class Cells(World):
+    def __init__(self, rule: "CellRule", recipe: Recipe) -> None:
+        self._adopt(rule, recipe)
+        if isinstance(recipe.origin, Pattern):
+            self.generation, tree = recipe.origin.generation, self._placed(recipe.origin.tree)
+            self.frame = tree.bounds if self.is_endless else self._grid_or_size()
+        else:
+            self.frame = self._grid_or_size()
+            tree = start_of(recipe, self.frame, self.states)
+        self._settle(tree)
+
+    def _adopt(self, rule: "CellRule", recipe: Recipe) -> None:
+        self.rule, self.recipe, self.states = rule, recipe, rule.states
+        edge, size = recipe.values["edge"], rule.sides(recipe.size)
+        own = Grid("P", (0,) * rule.ndim) if edge == "endless" else Grid("T" if edge == "wrap" else "P", size)
+        self.grid = rule.grid or own
+        if rule.needs_edges and not all(self.grid.size):
+            raise TcaError(f"{excerpt(rule.name)} would fill endless space at once; give it a grid, such as :T200,100")
+        self.is_endless = not all(self.grid.size) or bool(rule.grid and recipe.origin)
+
+    def _grid_or_size(self) -> Region:
+        return Region.centred(
+            tuple(a or b for a, b in zip(self.grid.size, self.rule.sides(self.recipe.size), strict=True))
+        )
+
+    def _placed(self, tree: Tree) -> Tree:
+        if (highest := tree.highest_state()) >= self.states:
+            raise TcaError(
+                f"the pattern has state {highest}, and {self.rule.name} has only states 0 to {self.states - 1}"
+            )
+        tree = in_dimensions(tree, self.rule.ndim)
+        bounds, grid = tree.bounds, Region.centred(self.grid.size)
+        if self.rule.grid or not grid.volume or not bounds.volume or bounds & grid == bounds:
+            return tree
+        if any(side > room for side, room in zip(bounds.size, grid.size, strict=True)):
+            raise TcaError(f"the pattern is {'x'.join(map(str, bounds.size))}, which does not fit a world of that size")
+        return tree.moved(tuple(a - b for a, b in zip(Region.centred(bounds.size).origin, bounds.origin, strict=True)))
+
+    def _settle(self, tree: Tree, keeps_ages: bool = False) -> None:
+        self._space = Space(self.rule, self.grid, tree, self.recipe.values["memory_mb"])
+        self._whole = Region.centred(self.grid.size)
+        self.keeps_ages = self.rule.ndim == 2 and 0 < self._whole.volume <= MOST_AGED
+        if self.keeps_ages and not keeps_ages:
+            self._previous = self._space.holder.cells(self._whole).copy()
+            self._ages = np.full(self._whole.shape, OLD, np.uint8)
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin._settle(self._space.tree(), keeps_ages=True)
+        return twin
+
+    def retune(self, recipe: Recipe) -> None:
+        tree, grid = self._space.tree(), self.grid
+        self._adopt(recipe.rule, recipe)  # type: ignore[arg-type]
+        self.frame = self.frame if self.is_endless else self._grid_or_size()
+        self._settle(
+            compacted(tree, lambda cells: np.where(cells < self.states, cells, 0)), keeps_ages=grid == self.grid
+        )
+
+    @property
+    def nbytes(self) -> int:
+        return super().nbytes + self._space.nbytes
+
+    def step(self, steps: int = 1) -> None:
+        self.advance(steps, math.inf)
+
+    def advance(self, steps: int, seconds: float) -> int:
+        if steps and self.rule.fault:
+            raise TcaError(self.rule.fault)
+        start, deadline = self.generation, monotonic() + seconds
+        while left := start + steps - self.generation:
+            hurries = self.keeps_ages and left > OLD
+            if self.keeps_ages and not hurries:
+                self._step_with_ages()
+            else:
+                self.generation += self._space.advance(self.generation, left - OLD * hurries)
+            if monotonic() > deadline:  # End on steps that are aged, since someone may be about to look.
+                steps = min(steps, self.generation - start + OLD * hurries)
+                deadline = math.inf
+            if hurries:
+                self._ages[:] = OLD
+        return steps
+
+    def _step_with_ages(self) -> None:
+        self._previous = self._space.holder.cells(self._whole).copy()
+        self.generation += self._space.advance(self.generation, 1)
+        self._ages += self._ages < OLD
+        self._ages *= (self._space.holder.cells(self._whole) > 0) == (self._previous > 0)
+
+    @property
+    def steps_under_way(self) -> float:
+        return self._space.steps_under_way
+
+    @property
+    def extent(self) -> Box:
+        return _box(self.frame)
+
+    @property
+    def bounds(self) -> Region:
+        return self._space.holder.bounds
+
+    @property
+    def occupied(self) -> Box:
+        return _box(self.bounds)
+
+    @property
+    def population(self) -> int:
+        return self._space.holder.population
+
+    def listed(self) -> tuple[Array, Array]:
+        """The places of the live cells, counted from the corner of `bounds`, and their states."""
+        if isinstance(holder := self._space.holder, Tree):
+            return holder.listed()
+        cells = self.region(self.bounds)
+        return np.argwhere(cells)[:, ::-1], cells[cells > 0]
+
+    def region(self, region: Region) -> Array:
+        return self._space.holder.cells(region)
+
+    def window(self, box: Box, quantity: int = STATE) -> Array:
+        region = Region(box[:2], box[2:])
+        if quantity == STATE:
+            return self.region(region)
+        return reframed(self._ages if quantity == AGE else self._previous, self._whole, region)
+
+    def counts(self, box: Box, shift: int) -> Array:
+        return self._space.holder.counts(box[:2], box[2:], shift)
+
+    def cells(self) -> Array:
+        region = self._whole if self._whole.volume else self.bounds
+        if region.volume > 4 * MOST_CELLS:
+            raise TcaError(f"the pattern spans {region.volume:,} cells, which is too many for one array; use .mc")
+        return self.region(region)
+
+    def statistics(self) -> dict[str, Any]:
+        return {"size": list(self.bounds.size), "population": self.population}
+
+    def pattern(self) -> Pattern:
+        origin = self.recipe.origin
+        tree = self._space.tree()
+        about = origin if isinstance(origin, Pattern) else Pattern(tree, name=self.recipe.name)
+        return replace(about, tree=tree, generation=self.generation)
+
+    def _paint(self, cells: dict[tuple[int, int], int]) -> None:
+        tree = self._space.tree()
+        for (x, y), state in cells.items():
+            tree = with_cell(tree, (x, y, 0, 0, 0, 0)[: tree.ndim], state)
+        self._settle(tree, keeps_ages=True)
+
+    def touch(self, x: int, y: int, up: bool = True) -> None:
+        self.draw(x, y, int(up))
+
+    def draw(self, x: int, y: int, state: int) -> None:
+        self._paint({(x, y): min(state, self.states - 1)})
+
+    def ding(self, rng: Random) -> None:
+        """Drop a little soup."""
+        x, y, width, height = self.extent
+        x, y = x + int(rng.random() * width) - 3, y + int(rng.random() * height) - 3
+        self._paint({(x + dx, y + dy): 1 for dx, dy in np.argwhere(rng.random((7, 7)) < 0.45).tolist()})
+
+
+def _box(region: Region) -> Box:
+    (x, y, *_), (width, height, *_) = (*region.origin, 0), (*region.size, 1)
+    return Box(x, y, width, height)

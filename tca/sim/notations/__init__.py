@@ -1,0 +1,85 @@
+"""Rule strings. Any text at all gives a rule or a `RuleError`."""
+
+import importlib
+import re
+from functools import lru_cache
+from types import ModuleType
+
+from tca.sim.cells.rule import CellRule
+from tca.sim.errors import RuleError, UnknownRuleError
+from tca.sim.names import find
+from tca.sim.notations.grids import parse_grid
+from tca.sim.notations.known import KNOWN
+
+LONGEST = 100_000
+MODERN = "mca:"
+
+NOTATIONS = {
+    "solid": r"\d+d[\d.,]*/[\d.,]*[a-z]?$|\d+d\d+[.,]",
+    "golly": r"map|w\d|g\d+[bs]|[bs]?[\d/_]|[bs]{1,2}$|[bs][bs]\d",
+}
+"""The module that reads each notation, and how its text begins. The first that fits is imported."""
+
+
+def _without_grid(text: str, typed: bool) -> CellRule:
+    if text[: len(MODERN)].lower() == MODERN:
+        return _module("modern_parser").parse(text, len(MODERN))  # type: ignore[no-any-return]
+    if known := find(text, KNOWN):
+        return parse_rule(KNOWN[known])
+    return _typed(text) if typed and re.match(r"[\d/(]|[ncad]\.", text, re.IGNORECASE) else _of_golly(text)
+
+
+def _module(name: str) -> ModuleType:
+    return importlib.import_module(f"{__name__}.{name}")
+
+
+def _of_golly(text: str) -> CellRule:
+    for name, opening in NOTATIONS.items():
+        if re.match(opening, text, re.IGNORECASE | re.ASCII):
+            return _module(name).parse(text)  # type: ignore[no-any-return]
+    raise UnknownRuleError(0, "this is no rule's name, and is in no notation; try B3/S23")
+
+
+def _typed(text: str) -> CellRule:
+    """Text that might be Golly's or Modern CA's. Where it is both, and they differ, it is never guessed."""
+    modern_parser = _module("modern_parser")
+    if text[1:2] == "D":  # A capital is the mark of dimensions, where a small d is Modern CA's letter.
+        return _of_golly(text)
+    try:
+        modern: CellRule = modern_parser.parse(text)
+    except RuleError as fault:
+        try:
+            return _of_golly(text)
+        except RuleError:
+            if modern_parser.LOOKS_LIKE.search(text) and not re.match(r"(?i)\d+d|[\d,]+$", text):
+                raise fault from None
+            raise
+    try:
+        golly = _of_golly(text)
+    except RuleError:
+        return modern
+    if not (golly.ndim == 2 and getattr(golly, "entries", None) == modern.transition.steps[0].tobytes()):  # type: ignore[union-attr]
+        cause = f"it has two meanings; write {golly.name} for Golly's, or {modern.name} for Modern CA's"
+        raise RuleError(0, cause, (golly.name, modern.name))
+    return golly
+
+
+@lru_cache(maxsize=256)
+def parse_rule(text: str, typed: bool = False) -> CellRule:
+    """In a file, a rule without a prefix is Golly's. One that is `typed` may be Modern CA's."""
+    stripped = text.strip()
+    try:
+        if len(stripped) > LONGEST:
+            raise RuleError(LONGEST, f"a rule has at most {LONGEST:,} characters")
+        colon = stripped.find(":", len(MODERN) if stripped.lower().startswith(MODERN) else 0)
+        if colon < 0:
+            return _without_grid(stripped, typed)
+        grid = parse_grid(stripped, colon)
+        try:
+            return _without_grid(stripped[:colon], typed=False).on(grid)
+        except UnknownRuleError as error:
+            error.grid = grid
+            raise
+    except RuleError as error:
+        error.place += len(text) - len(text.lstrip())
+        raise error.about(text) from None

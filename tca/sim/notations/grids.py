@@ -1,0 +1,39 @@
+"""Reads the suffix that names a bounded grid, such as :T30+5,20."""
+
+import re
+
+from tca.sim.cells.grid import Grid
+from tca.sim.errors import RuleError
+
+_SIDE = r"(\d{1,10})(\*?)([+-]\d{1,10})?"
+_SUFFIX = re.compile(rf":(?:([PTKCS])(?:{_SIDE}(?:,(?:{_SIDE})?)?)?)?", re.IGNORECASE | re.ASCII)
+
+
+def parse_grid(text: str, start: int) -> Grid | None:
+    if solid := re.compile(r"(?i):([PT])(\d{1,10}(?:,\d{1,10}){2,5})$", re.ASCII).match(text, start):
+        return Grid(solid[1].upper(), tuple(map(int, solid[2].split(","))))
+    found = _SUFFIX.match(text, start)
+    assert found
+    if found.end() < len(text) or (found[1] and not found[2]):
+        raise RuleError(found.end(), "a grid is P, T, K, C or S and then its size, as in :T30,20")
+    if not found[1]:
+        return None
+    kind, size = found[1].upper(), (int(found[2]), int(found[5] or found[2]))
+    stars, shifts = (bool(found[3]), bool(found[6])), [int(found[4] or 0), int(found[7] or 0)]
+    twisted = 0 if stars[0] else 1
+    faults = {
+        "only a Klein bottle has a star, and on just one side": sum(stars) > (kind == "K"),
+        "only one side may shift": all(shifts),
+        "only a torus or a Klein bottle can shift": any(shifts) and kind not in "TK",
+        "a Klein bottle shifts on the side with the star": kind == "K" and shifts[1 - twisted] != 0,
+        "only a plane or an unshifted torus can have an endless side": not all(size)
+        and (kind not in "PT" or any(shifts)),
+        "a sphere has one size, as in :S30": kind == "S" and size[0] != size[1],
+    }
+    for cause, holds in faults.items():
+        if holds:
+            raise RuleError(start + 1, cause)
+    if kind == "K":
+        shifts[twisted] = int(shifts[twisted] != 0 and size[twisted] % 2 == 0)
+    x, y = (shift and abs(shift) % side * (1 if shift > 0 else -1) for shift, side in zip(shifts, size, strict=True))
+    return Grid(kind, size, (x, y), twisted) if any(size) else None

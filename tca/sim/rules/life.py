@@ -1,0 +1,36 @@
+"""Well-known discrete rules, each with a start and colours that suit it."""
+
+from typing import Any
+
+from tca.sim.notations import parse_rule
+from tca.sim.recipe import Preset
+
+
+def known(name: str, description: str, palette: str, pace: int = 20, head_start: int = 20, **values: Any) -> Preset:
+    return Preset(
+        name, parse_rule(name), description, values, {"palette": palette, "pace": pace, "head_start": head_start}
+    )
+
+
+life = known("life", "Conway's Game of Life.", "aurora", 15)
+highlife = known("highlife", "Like Life, with a pattern that copies itself.", "lagoon", 15)
+day_and_night = known("day-and-night", "Live and dead cells behave alike.", "dusk", density=0.5)
+diamoeba = known("diamoeba", "Diamonds with restless edges.", "moss", density=0.49)
+seeds = known("seeds", "Every cell dies at once, and still it explodes.", "ember", 10, 0, formation="0110.1001")
+serviettes = known("serviettes", "A small block unfolds into Persian rugs.", "sunset", 5, 0, formation="11.11")
+longlife = known("longlife", "Oscillators of very long period arise by themselves.", "glacier", density=0.2)
+just_friends = known("just-friends", "David Bell's rule: birth from two that do not touch.", "orchid", density=0.2)
+morley = known("morley", "Slow ships and puffers drift through a thin soup.", "neon", 15, density=0.4)
+anneal = known("anneal", "A twisted vote, which melts noise into smooth blobs.", "glacier", 20, 5, density=0.5)
+coral = known("coral", "Grows slowly, like a reef.", "sunset", 30, 60, bounds=24, density=0.45)
+maze = known("maze", "Crystallises into corridors.", "moss", 8, 10, bounds=12)
+brians_brain = known("brians-brain", "Silverman's rule, in which nearly everything flies.", "glacier", 15, 60)
+star_wars = known("star-wars", "Fortresses that launch fleets.", "neon", 15, 80)
+frogs = known("frogs", "Swarms that hop and merge.", "moss", 15)
+fireworks = known("fireworks", "Bursts that fade in long trails.", "ember", 15, 40, density=0.004)
+lava = known("lava", "Slow, glowing cells.", "ember", 15, 40, density=0.3)
+bloomerang = known("bloomerang", "A kaleidoscope of soft curves.", "orchid", 15, 60, start="mirrored", bounds=40)
+burst = known("burst", "Islands that flare.", "dusk", 15, 60, density=0.12)
+two_step_brain = known("two-step-brain", "Maydwell's Brain, which alternates two steps.", "aurora", 15, 60)
+ghost_life = known("ghost-life", "Two near relatives of Life take turns, in Modern CA's colours.", "neon", 15)
+busy_brain = known("busy-brain", "Maydwell's teeming relative of Brian's Brain.", "sunset", 15, 60)

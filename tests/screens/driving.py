@@ -1,0 +1,79 @@
+"""Drives the real interface by its keys, with no terminal."""
+
+import asyncio
+import functools
+import time
+from contextlib import asynccontextmanager
+
+from textual import events
+
+from tca import cli
+from tca.app import LabApp
+from tca.commands.lab import experiment_for
+from tca.profile import Profile
+
+
+def asynchronous(test):
+    return functools.wraps(test)(lambda *args, **kwargs: asyncio.run(test(*args, **kwargs)))
+
+
+class Driver:
+    def __init__(self, pilot):
+        self.pilot, self.app, self.lab, self.experiment = pilot, pilot.app, pilot.app.lab, pilot.app.lab.experiment
+
+    async def press(self, keys):
+        """Names of keys, with spaces between."""
+        for key in keys.split():
+            self.app.post_message(events.Key(key, key if len(key) == 1 else " " if key == "space" else None))
+        await self.pilot.pause()
+
+    async def type(self, text):
+        await self.press(" ".join(char.replace(" ", "space") for char in text))
+
+    async def paste(self, text):
+        self.app.post_message(events.Paste(text))
+        await self.pilot.pause()
+
+    async def choose(self, label, value=None):
+        """Walk to a row of the open form, then press it or type a value into it."""
+        for _ in range(60):
+            if self.lab.panel._rows.chosen.label == label:
+                await self.press("enter")
+                if value is not None:
+                    await self.type(str(value))
+                    await self.press("enter")
+                return
+            self.lab.panel._rows.move(1)
+        raise AssertionError(f"no row {label!r} in\n{self.text}")
+
+    async def until(self, condition, timeout=30):
+        holds = (lambda: condition in self.text) if isinstance(condition, str) else condition
+        end = time.monotonic() + timeout
+        while not holds():
+            assert time.monotonic() < end, f"never saw {condition!r}:\n{self.text}"
+            await asyncio.sleep(0.03)
+
+    @property
+    def text(self):
+        toasts = [notification.message for notification in self.app._notifications]
+        return "\n".join([*(strip.text for strip in self.lab._compositor.render_strips()), *toasts])
+
+    @property
+    def recipe(self):
+        return self.experiment.focused.recipe
+
+    @property
+    def world(self):
+        return self.experiment.focused.as_shown()
+
+
+@asynccontextmanager
+async def lab(*arguments, size=(80, 24), paused=False):
+    options, profile = cli.parser_for("lab").parse_args(["--seed", "1", *map(str, arguments)]), Profile.load()
+    profile.sections["lab"] |= {"colors": "truecolor", "fps": 15}
+    experiment = experiment_for(options, profile)
+    experiment.paused |= paused
+    async with LabApp(experiment, profile).run_test(size=size) as pilot:
+        driver = Driver(pilot)
+        await driver.until(lambda: driver.lab.focused_frame)
+        yield driver
