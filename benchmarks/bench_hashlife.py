@@ -7,9 +7,9 @@ from tests.oracle import GOLLY
 PATTERNS = (
     ("HashLife/metapixel-galaxy.mc.gz", 20),
     ("HashLife/metapixel-p216-gun.mc.gz", 18),
-    ("HashLife/hexadecimal.mc.gz", 22),
+    ("HashLife/hexadecimal.mc.gz", 13),
     ("HashLife/catacryst.mc", 22),
-    ("HashLife/unlimited-novelty.mc", 19),
+    ("HashLife/unlimited-novelty.mc", 17),
     ("Life/Signal-Circuitry/Turing-Machine-3-state.rle", 20),
     ("HashLife/gotts-dots.mc", 30),
 )

@@ -11,7 +11,10 @@ from typing import Any, NoReturn
 from tca.sim.errors import TcaError, printable
 
 OPTIONS: dict[str, dict[str, Any]] = {
-    "--rule": {"metavar": "TEXT", "help": "a name, or a rule string such as B36/S23; it overrides the file's rule"},
+    "--rule": {
+        "metavar": "TEXT",
+        "help": "a name, a rule string such as B36/S23, or a .py or .rule file; it overrides the file's rule",
+    },
     "--preset": {"metavar": "NAME", "help": "a rule with its parameters, start and palette"},
     "--set": {
         "metavar": "NAME=VALUE",
@@ -39,12 +42,18 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "--settings": {"action": "store_true", "help": "open the form of its settings"},
     "--setup": {"metavar": "HOST", "help": "print the lines that start it on idle in tmux, screen or zsh"},
     "--play": {"action": "store_true", "help": "animate it in place, until Ctrl-C"},
+    "--no-cells": {"action": "store_true", "help": "write only the recipe to a .tca file"},
+    "--resume": {"action": "store_true", "help": "carry on from where the lab last ended"},
     "--last": {"action": "store_true", "help": "open the scene that the screensaver last showed"},
 }
 RECIPE = "--rule --preset --set --seed"
 
 COMMANDS = {
-    "lab": ("Open the lab; each file gets a pane.", "FILE *", f"{RECIPE} --size --panes --fps --colors --last"),
+    "lab": (
+        "Open the lab; each file gets a pane.",
+        "FILE *",
+        f"{RECIPE} --size --panes --fps --colors --last --resume",
+    ),
     "saver": (
         "The screensaver. Any key ends it.",
         "",
@@ -58,7 +67,7 @@ COMMANDS = {
     "run": (
         "Run without a terminal. With no --steps, convert.",
         "FILE ?",
-        f"{RECIPE} --size --steps --output --force --scale --pane --json",
+        f"{RECIPE} --size --steps --output --force --scale --pane --no-cells --json",
     ),
     "info": ("Describe a file without running it.", "FILE 1", "--pane --json"),
     "rules": ("List the rules and presets, or one rule's parameters.", "NAME ?", "--json"),

@@ -1,6 +1,7 @@
 """Saves worlds as files. The extension picks the format."""
 
 import gzip
+import io
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import BinaryIO, TypeAlias
 import numpy as np
 
 from tca.files import writing
-from tca.formats import experiment, macrocell, plaintext, rle
+from tca.formats import experiment, macrocell, plaintext, rle, snapshot
 from tca.render.colour import unpack
 from tca.render.look import look_of
 from tca.render.picture import Picture
@@ -23,6 +24,8 @@ from tca.sim.parameters import Integer, Settings
 from tca.sim.world import Size, World
 
 SCALE = Integer(4, 1, 32, help="Pixels along the side of each cell")
+MOST_CARRIED = 2 * 2**20
+"""Bytes of a world whose cells go into its picture along with its recipe."""
 MOST_PIXELS = 8192 * 8192
 
 
@@ -41,6 +44,7 @@ class Export:
     scale: int = 1
     lab: Settings = field(default_factory=dict)
     with_cells: bool = True
+    packs: bool = True
 
     @property
     def world(self) -> World:
@@ -69,9 +73,15 @@ Writer: TypeAlias = Callable[[Export, BinaryIO], None]
 
 
 def _png(export: Export, file: BinaryIO) -> None:
-    from PIL import Image
+    from PIL import Image, PngImagePlugin
 
-    Image.fromarray(np.ascontiguousarray(unpack(export.picture().pixels))).save(file, "PNG")
+    image = Image.fromarray(np.ascontiguousarray(unpack(export.picture().pixels)))
+    # Cells that came from a file cannot be made again from the recipe, so those always ride along.
+    keeps_cells = all(world.recipe.origin or world.nbytes < MOST_CARRIED for world in export.worlds)
+    carried, chunks = io.BytesIO(), PngImagePlugin.PngInfo()
+    experiment.write(carried, export.worlds, export.lab, keeps_cells)
+    chunks.add(snapshot.CHUNK, carried.getvalue())
+    image.save(file, "PNG", pnginfo=chunks)
 
 
 def _npy(export: Export, file: BinaryIO) -> None:
@@ -79,7 +89,7 @@ def _npy(export: Export, file: BinaryIO) -> None:
 
 
 def _tca(export: Export, file: BinaryIO) -> None:
-    experiment.write(file, export.worlds, export.lab, export.with_cells)
+    experiment.write(file, export.worlds, export.lab, export.with_cells, export.packs)
 
 
 def pattern_of(world: World) -> tuple[Pattern, CellRule]:

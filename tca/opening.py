@@ -1,4 +1,7 @@
-"""Opens files, and the patterns that come with tca."""
+"""Opens files and rules by name.
+
+The catalog, the profile and the renderer are imported only when they are needed, so that previews start at once.
+"""
 
 import os
 from dataclasses import replace
@@ -6,8 +9,8 @@ from pathlib import Path
 
 from tca import formats
 from tca.formats.document import Document
-from tca.sim.errors import located, printable
-from tca.sim.names import slug
+from tca.sim.errors import MissingUserRuleError, TcaError, UnknownRuleError, excerpt, located, printable
+from tca.sim.names import find, slug
 from tca.sim.parameters import parse_all
 from tca.sim.recipe import Recipe
 
@@ -22,9 +25,23 @@ def open_document(path: str | Path) -> Document:
     """A name from the library does in place of a path."""
     if not os.path.lexists(path):
         path = library().get(slug(str(path)), path)
-    document = formats.load(path)
+    try:
+        document = formats.load(path)
+    except MissingUserRuleError:
+        document = _with_user_rules(path)
     with located(printable(str(path))):
         return checked(document)
+
+
+def _with_user_rules(path: str | Path) -> Document:
+    from tca.places import rules_folder
+    from tca.user_rules import load_folder
+
+    load_folder()
+    try:
+        return formats.load(path)
+    except MissingUserRuleError as error:
+        raise TcaError(f"{error}; add --rule with its .py file, or put that in {rules_folder()}") from None
 
 
 def checked(document: Document) -> Document:
@@ -42,3 +59,22 @@ def _checked(recipe: Recipe) -> Recipe:
         name: value for name, value in recipe.look.items() if name in parameters and parameters[name].may_keep(value)
     }
     return replace(recipe, look=parse_all(parameters, usable))
+
+
+def recipe_named(text: str, seed: int = 0) -> Recipe:
+    """What a typed name, rule string or path stands for."""
+    from tca.profile import Profile
+    from tca.sim import catalog
+
+    if text.casefold().endswith(".py"):
+        from tca.user_rules import load_rules
+
+        return Recipe.of(load_rules(Path(text))[0], seed)
+    try:
+        return catalog.recipe_for(Profile.load().spelling_of(text), seed)
+    except UnknownRuleError:
+        from tca.user_rules import load_folder
+
+        if (faults := load_folder()) and not find(text, catalog.USER_RULES):
+            raise TcaError(f"no rule is called {excerpt(text)}, unless it is in {faults[0]}") from None
+        return catalog.recipe_for(text, seed)

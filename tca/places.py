@@ -15,3 +15,11 @@ def last_scene_path() -> Path:
 
 def favourites_folder() -> Path:
     return user_data_path("tca") / "favourites"
+
+
+def rules_folder() -> Path:
+    return user_config_path("tca") / "rules"
+
+
+def resume_path() -> Path:
+    return user_state_path("tca") / "resume.tca"

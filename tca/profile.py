@@ -16,7 +16,7 @@ from tca.scenes.settings import RANDOMIZE, SAVER
 from tca.sim.errors import TcaError, excerpt, located, printable
 from tca.sim.experiment import PANE_COUNTS
 from tca.sim.names import find, match, slug
-from tca.sim.parameters import Choice, Integer, Parameters, Settings, Text, defaults, parse_all
+from tca.sim.parameters import Choice, Flag, Integer, Parameters, Settings, Text, defaults, parse_all
 
 VERSION = 1
 
@@ -33,7 +33,8 @@ SECTIONS: dict[str, Parameters] = {
     "saver": SAVER,
     "snapshot": {
         "scale": SCALE,
-        "folder": Text(".", help="Where snapshots go"),
+        "with_cells": Flag(True, help="An experiment keeps its cells. Without them it is tiny, and opens at its start"),
+        "folder": Text(".", help="Where saved files go"),
     },
     "rules": {},
 }

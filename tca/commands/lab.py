@@ -4,21 +4,24 @@ import os
 import shutil
 import sys
 from argparse import Namespace
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
 from tca.commands.options import adjusted, checked, from_file, generated, need_terminal, seed_of, size_of
+from tca.export import Export, save
 from tca.opening import library
-from tca.places import last_scene_path
+from tca.places import last_scene_path, resume_path
 from tca.profile import SECTIONS, Profile
 from tca.render.depth import Depth
 from tca.sim import catalog
 from tca.sim.arrays import new_seed, random_from
-from tca.sim.errors import TcaError, excerpt
+from tca.sim.errors import TcaError, excerpt, located
 from tca.sim.experiment import Experiment
 from tca.sim.names import slug, suggestion
 from tca.sim.recipe import Recipe, world_size
+from tca.sim.standing import standing_of, take_standing
 from tca.terminal import chosen_depth, detected_depth
 
 COLOUR_SYSTEMS = {
@@ -33,10 +36,12 @@ def experiment_for(options: Namespace, profile: Profile) -> Experiment:
     seed = seed_of(options)
     rng, size = random_from(seed, 3), size_of(options, world_size(*shutil.get_terminal_size()))
     seeds = [seed, *(new_seed(rng) for _ in range(8))]
-    opened = [recipe for path in options.file for recipe in from_file(path, options, seed)]
+    documents = [from_file(path, options, seed) for path in options.file]
+    opened = [recipe for document in documents for recipe in document.recipes]
     if len(opened) > 9:
         raise TcaError(f"the lab has nine panes, and these files need {len(opened)}")
-    named = [] if opened else [recipe for seed in seeds if (recipe := generated(options, seed, size))]
+    first = None if opened else generated(options, seed, size)
+    named = [first, *(first.reseeded(rng) for _ in range(8))] if first else []
     showcase = [
         replace(catalog.recipe_for(name, seed), size=size) for name, seed in zip(catalog.SHOWCASE, seeds, strict=True)
     ]
@@ -45,8 +50,14 @@ def experiment_for(options: Namespace, profile: Profile) -> Experiment:
     count = checked(options, "panes", SECTIONS["lab"]["panes"]) if options.panes else 0
     count = max(count, len(opened)) or (1 if named else profile["lab"]["panes"])
     experiment = Experiment([*opened, *named, *showcase][:9], count, rng)
-    for pane in experiment.panes:
-        with pane.run.hold():  # So that a world that cannot be made is refused here, in plain text.
+    if len(documents) == 1:
+        with located(options.file[0]):
+            take_standing(experiment, documents[0].lab)
+    for pane, path in zip_longest(experiment.panes, options.file[:1] if len(documents) == 1 else ()):
+        with (
+            located(path) if path else nullcontext(),
+            pane.run.hold(),
+        ):  # So that a world that cannot be made is refused here, in plain text.
             pass
     return experiment
 
@@ -62,6 +73,18 @@ def _adjusted_where_possible(recipes: list[Recipe], options: Namespace) -> list[
     return recipes
 
 
+def _keep(experiment: Experiment) -> None:
+    path = resume_path()
+    try:
+        export = Export([pane.as_shown() for pane in experiment.panes], lab=standing_of(experiment), packs=False)
+        with suppress(OSError):  # The one before stays too, in case this session was only a detour.
+            shutil.copyfile(path, path.with_stem("resume-before"))
+        save(export, path, overwrite=True, make_folder=True)
+    except TcaError as error:
+        with suppress(OSError):
+            print(f"tca: the experiment could not be kept for --resume: {error}", file=sys.stderr)
+
+
 def main(options: Namespace) -> int:
     if (
         len(options.file) == 1
@@ -71,10 +94,11 @@ def main(options: Namespace) -> int:
     ):
         commands = suggestion(options.file[0], ("saver", "preview", "info", "run", "rules"))
         raise TcaError(f"no file or command is called {excerpt(options.file[0])}; {commands}")
-    if options.last:
-        if not last_scene_path().exists():
-            raise TcaError("--last: the screensaver has not shown a scene yet; start it with `tca saver`")
-        options.file.insert(0, str(last_scene_path()))
+    for option, path, what in (("last", last_scene_path(), "screensaver"), ("resume", resume_path(), "lab")):
+        if getattr(options, option):
+            if not path.exists():
+                raise TcaError(f"--{option}: the {what} has kept nothing yet")
+            options.file.insert(0, str(path))
     profile = Profile.load()
     for name in ("fps", "colors"):
         if getattr(options, name) is not None:
@@ -93,4 +117,9 @@ def main(options: Namespace) -> int:
     sys.setswitchinterval(0.001)
     app = LabApp(experiment, profile, "Randomize" if options.settings else "")
     app.run()
+    # A mere glance at the first screen should not replace an experiment that was kept.
+    if not options.settings and (
+        experiment.timeline.has_changed or options.file or options.rule or options.preset or not resume_path().exists()
+    ):
+        _keep(experiment)
     return app.return_code or 0

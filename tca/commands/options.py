@@ -1,7 +1,4 @@
-"""Turns the options that several commands share into recipes.
-
-The catalog and the profile are imported only when an option needs them, so that previews start at once.
-"""
+"""Turns the options that several commands share into recipes."""
 
 import os
 import re
@@ -10,7 +7,8 @@ from argparse import Namespace
 from dataclasses import replace
 from typing import Any
 
-from tca.opening import open_document
+from tca.formats.document import Document
+from tca.opening import open_document, recipe_named
 from tca.sim.arrays import SEEDS
 from tca.sim.errors import TcaError, excerpt, located
 from tca.sim.names import match
@@ -44,13 +42,6 @@ def need_terminal(what: str) -> None:
         raise TcaError(f"{what} needs a terminal; without one, use `tca preview FILE` or `tca run`")
 
 
-def recipe_named(text: str, seed: int = 0) -> Recipe:
-    from tca.profile import Profile
-    from tca.sim import catalog
-
-    return catalog.recipe_for(Profile.load().spelling_of(text), seed)
-
-
 def named(options: Namespace, seed: int) -> Recipe | None:
     """What `--preset` or `--rule` asks for."""
     by_rule = None if options.rule is None else recipe_named(options.rule, seed)
@@ -81,12 +72,15 @@ def generated(options: Namespace, seed: int, size: Size) -> Recipe | None:
     return recipe and adjusted(replace(recipe, size=size_of(options, size)), options)
 
 
-def from_file(path: str, options: Namespace, seed: int) -> list[Recipe]:
-    """The recipes of a file, as the options change them."""
-    recipes = open_document(path).recipes
+def from_file(path: str, options: Namespace, seed: int) -> Document:
+    """A file, as the options change it."""
+    override = named(options, seed)
+    document = open_document(path)
+    recipes = document.recipes
+    if override and override.rule.source and any(recipe.rule is override.rule for recipe in recipes):
+        override = None  # It was named only so that the file could be opened.
     if options.pane is not None:
         recipes = (recipes[checked(options, "pane", Integer(1, 1, len(recipes))) - 1],)
-    override = named(options, seed)
 
     def changed(recipe: Recipe) -> Recipe:
         if (
@@ -100,4 +94,4 @@ def from_file(path: str, options: Namespace, seed: int) -> list[Recipe]:
         return adjusted(recipe if options.seed is None else replace(recipe, seed=seed), options)
 
     with located(path):
-        return [changed(recipe) for recipe in recipes]
+        return replace(document, recipes=tuple(map(changed, recipes)))

@@ -107,7 +107,9 @@ def main(options: Namespace) -> None:
     steps = checked(options, "steps", Integer(0, 0, 10**60))
     sizeless = Namespace(**vars(options) | {"size": None})
     recipe = (
-        from_file(options.file, sizeless, seed)[0] if options.file else generated(sizeless, seed, world_size(*room))
+        from_file(options.file, sizeless, seed).recipes[0]
+        if options.file
+        else generated(sizeless, seed, world_size(*room))
     )
     if recipe is None:
         raise TcaError("there is nothing to preview: name a file, a --rule or a --preset")

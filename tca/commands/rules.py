@@ -2,12 +2,12 @@
 
 import json
 import shutil
+import sys
 import textwrap
 from argparse import Namespace
 from typing import Any
 
-from tca.commands.options import recipe_named
-from tca.opening import library
+from tca.opening import library, recipe_named
 from tca.profile import Profile
 from tca.render.look import look_parameters
 from tca.settings import parameters_of, settings_of
@@ -17,6 +17,7 @@ from tca.sim.names import slug
 from tca.sim.notations.known import EXAMPLES
 from tca.sim.parameters import Choice, Parameter, Real
 from tca.sim.recipe import Recipe
+from tca.user_rules import load_folder
 
 
 def _row(name: str, text: str, indent: int) -> None:
@@ -29,9 +30,12 @@ def _row(name: str, text: str, indent: int) -> None:
 
 
 def _listing() -> dict[str, list[dict[str, Any]]]:
+    for fault in load_folder():
+        print("tca:", fault, file=sys.stderr)
     return {
         "rules": [
-            {"name": name, "ndim": rule.ndim, "description": rule.description} for name, rule in catalog.rules().items()
+            {"name": name, "ndim": rule.ndim, "description": rule.description}
+            for name, rule in (catalog.rules() | catalog.USER_RULES).items()
         ],
         "presets": [
             {

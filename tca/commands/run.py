@@ -9,6 +9,7 @@ from tca.commands.progress import advance
 from tca.commands.report import report
 from tca.export import SCALE, Export, save, writer_for
 from tca.files import refuse_existing
+from tca.formats.document import Document
 from tca.sim.errors import TcaError, located
 from tca.sim.parameters import Integer
 from tca.sim.recipe import SMALLEST
@@ -26,18 +27,18 @@ def main(options: Namespace) -> None:
         if not options.force:
             refuse_existing(output)
     if options.file is not None:
-        recipes = from_file(options.file, options, seed)
+        document = from_file(options.file, options, seed)
     elif recipe := generated(options, seed, SMALLEST):
-        recipes = [recipe]
+        document = Document("", (recipe,))
     else:
         raise TcaError("there is nothing to run: name a file, a --rule or a --preset")
     with located(options.file) if options.file else nullcontext():
-        worlds = [recipe.create() for recipe in recipes]
+        worlds = [recipe.create() for recipe in document.recipes]
         for world in worlds:
             if getattr(world.recipe.rule, "is_malformed", False):
                 raise TcaError(world.recipe.rule.fault)
             advance(world, steps)
     if output:
-        save(Export(worlds, scale), output, options.force)
+        save(Export(worlds, scale, document.lab, not options.no_cells), output, options.force)
     if options.json or not output:
-        report(describe(worlds[0]), options.json)
+        report(describe(worlds[document.focus]), options.json)

@@ -17,6 +17,7 @@ from tca.sim.notations import parse_rule
 BINARY = {
     "capow": rb"SZDD|CA.\0\0\0",
     "experiment": rb"PK\x03\x04",
+    "snapshot": rb"\x89PNG",
 }
 TEXT = {
     "life": r"#life\s+1\.0|#p[ \t]+[-+]?\d+[ \t]+[-+]?\d+\s*[.*]+[ \t]*$",

@@ -17,7 +17,8 @@ from tca.sim.world import Size
 
 LARGEST = 32 * 2**20
 """Nine of the largest grids that Capow saves fit in this."""
-USER_RULE, FIRST_ANALOG, VERSION, TRAILER = 16, 12, 8, 76
+USER_RULE, FIRST_ANALOG, VERSION = 16, 12, 8
+METHODS = dict(enumerate(("zap", "clone", "breed")))
 ROW_LENGTHS = {10_800: 120, 60_000: 300, 125_000: 500, 180_000: 600}
 """A plane is saved as the build's whole buffer, whose size tells how wide its rows are."""
 
@@ -68,8 +69,18 @@ def read(data: bytes, resolve: object = None) -> Document:
             recipes.append(_read_recipe(cursor))
     if count == 1 and cursor.at == len(data):
         return Document("Capow CA", tuple(recipes))
-    focus = cursor.fields(f"{TRAILER - 4}xi", "focus")["focus"]
-    return Document("Capow CAS", tuple(recipes), {"focus": focus})
+    trailer = cursor.fields(
+        "if4xiii4xi16xii16xi", "zoomed strength mutate breeding cycle method stripe_zap stripe_reseed focus"
+    )
+    breeding = {name: bool(trailer[name]) for name in ("mutate", "breeding", "stripe_zap", "stripe_reseed")}
+    breeding |= {"breeding": breeding["breeding"] and trailer["method"] in METHODS}
+    numbers = {"strength": min(0.9, max(0, trailer["strength"])), "cycle": min(max(trailer["cycle"], 50), 10_000)}
+    lab = {"focus": trailer["focus"], "zoomed": bool(trailer["zoomed"])}
+    return Document(
+        "Capow CAS",
+        tuple(recipes),
+        lab | {"breeding": breeding | numbers | {"method": METHODS.get(trailer["method"], "zap")}},
+    )
 
 
 def _read_settings(cursor: Cursor) -> Record:

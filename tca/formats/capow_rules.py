@@ -128,7 +128,7 @@ def recipe_of(record: Record) -> Recipe:
         raise TcaError(f"{found.name} needs {len(names)} parameters, and the file holds {len(record['user'])}")
     if record["edge"] not in EDGES or not math.isfinite(record.get("time", 0)):
         raise TcaError("the file is damaged: its edge or its clock is not one that Capow writes")
-    saved = record | {"edge": EDGES[record["edge"]], "start": "fourier"}
+    saved = record | {"edge": EDGES[record["edge"]], "start": "fourier", "generator": bool(record["generator"])}
     if found.discrete:
         saved |= {"table": table_digits(record["table"].clip(0, 15))}
     else:

@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Sequence
 from dataclasses import replace
+from tokenize import TokenError
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -17,7 +18,7 @@ from tca.formats.patterns import Resolver, rule_for
 from tca.sim import catalog
 from tca.sim.arrays import Array
 from tca.sim.cells.world import Cells
-from tca.sim.errors import TcaError, excerpt, located, printable
+from tca.sim.errors import MissingUserRuleError, TcaError, excerpt, located, printable
 from tca.sim.parameters import Integer, Settings, parse_all
 from tca.sim.recipe import Recipe
 from tca.sim.saved import SavedState
@@ -32,6 +33,7 @@ def recipe_data(recipe: Recipe) -> dict[str, Any]:
     return {
         "name": recipe.name,
         "rule": recipe.rule.name,
+        "user_rule": recipe.rule.source is not None,
         "ndim": recipe.rule.ndim,
         "values": dict(recipe.values),
         "look": dict(recipe.look),
@@ -42,20 +44,24 @@ def recipe_data(recipe: Recipe) -> dict[str, Any]:
 
 def recipe_from(data: Settings, resolve: Resolver) -> Recipe:
     """The look is left for the caller to check."""
-    rule = catalog.rules().get(data["rule"]) or rule_for(
+    if data.get("user_rule") and data["rule"] not in catalog.USER_RULES:
+        raise MissingUserRuleError(f"it needs your rule {excerpt(data['rule'])}, which is not loaded")
+    rule = (catalog.USER_RULES if data.get("user_rule") else catalog.rules()).get(data["rule"]) or rule_for(
         data["rule"], "its rule", resolve, data["ndim"], has_states=True
     )
     plain = Recipe.of(rule, Integer(0, 0, 2**64).parse(data["seed"]))
-    values = parse_all(rule.parameters, data["values"], stored=True)
+    # The user may have dropped a parameter from their rule since.
+    saved = {name: value for name, value in data["values"].items() if name in rule.parameters or not rule.source}
+    values = parse_all(rule.parameters, saved, stored=True)
     rule.settle(plain.values, values, plain.seed)
     size = Size(*(Integer(1, 1, 2**256).parse(side) for side in data["size"]))
     name = printable(str(data["name"]))[:200]
     return replace(plain, values={**plain.values, **values}, look=dict(data["look"]), size=size, name=name)
 
 
-def write(file: BinaryIO, worlds: Sequence[World], lab: Settings, with_cells: bool = True) -> None:
+def write(file: BinaryIO, worlds: Sequence[World], lab: Settings, with_cells: bool = True, packs: bool = True) -> None:
     panes = []
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED if packs else zipfile.ZIP_STORED, compresslevel=1) as archive:
         for number, world in enumerate(worlds):
             if with_cells and isinstance(world, Cells):
                 lines = macrocell.write(world.pattern(), world.rule)
@@ -80,6 +86,9 @@ def read(data: bytes, resolve: Resolver) -> Document:
         zlib.error,
         EOFError,
         RuntimeError,
+        OverflowError,
+        SyntaxError,
+        TokenError,
         ValueError,
         LookupError,
         TypeError,

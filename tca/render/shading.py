@@ -9,7 +9,7 @@ from tca.sim.arrays import Array
 from tca.sim.parameters import Settings
 from tca.sim.world import Size, World
 
-BACKDROP = 0x0B0D14
+BACKDROP, GENERATOR = 0x0B0D14, 0xFF2A2A
 
 
 class Shader:

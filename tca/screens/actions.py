@@ -7,7 +7,22 @@ from typing import TYPE_CHECKING
 from tca.render.look import look_of, restyled
 from tca.render.palettes import another_palette
 from tca.screens import camera
-from tca.screens.dialogs import cursor, editor, family, files, help, look, pattern, randomize, rule, save, world
+from tca.screens.dialogs import (
+    cursor,
+    editor,
+    evolve,
+    family,
+    files,
+    fourier,
+    generators,
+    help,
+    look,
+    pattern,
+    randomize,
+    rule,
+    save,
+    world,
+)
 from tca.screens.panel import Panel
 from tca.sim.genetics import another
 from tca.sim.pace import pace_of, pace_parameters
@@ -167,9 +182,13 @@ ACTIONS = (
     Action("Dialogs", "t", "Speed", "Steps and frames per second.", _opens(look.speed)),
     Action("Dialogs", "k", "Cursor", "Draw cells, or touch a field.", _opens(cursor.Cursor)),
     Action("Dialogs", "l", "Linked panes", "A master and its mutants.", _opens(family.linked_panes)),
+    Action("Dialogs", "b", "Clone and breed", "Copies, mutants and evolution.", _opens(evolve.evolve)),
+    Action("Dialogs", "I", "Information grid", "Ramps parameters across the panes.", _opens(evolve.information_grid)),
+    Action("Dialogs", "G", "Generators", "Cells driven by a sine.", _opens(generators.generators)),
+    Action("Dialogs", "F", "Fourier", "One cell's story, as a sum of waves.", _opens(fourier.Fourier)),
     Action("Dialogs", "i", "About this pane", "Its rule, and its file's comments.", _opens(pattern.about)),
     Action("Dialogs", "z", "Randomize", "Timed scenes and the screensaver.", _opens(randomize.randomize)),
-    Action("Dialogs", "S ctrl+s", "Save", "A picture, or a pattern file.", _opens(save.snapshot)),
+    Action("Dialogs", "S ctrl+s", "Save", "An experiment, a picture or a pattern.", _opens(save.snapshot)),
     Action("Dialogs", "ctrl+p :", "Commands", "Search everything.", _opens(help.commands), listed=False),
     Action("Dialogs", "? f1", "Keys", "Every key.", _opens(help.keys)),
     Action("Dialogs", "escape", "Close, or zoom out", "", lambda lab: lab.back(), "esc", listed=False),

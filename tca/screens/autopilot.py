@@ -10,7 +10,6 @@ from textual.timer import Timer
 
 from tca.render.flash import FlashGuard
 from tca.scenes.director import Director, Scene
-from tca.sim.arrays import new_seed, random_from
 from tca.sim.pane import Pane
 from tca.sim.world import Size
 
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
 class Autopilot:
     def __init__(self, lab: "Lab") -> None:
         self._lab = lab
-        self._director = Director(lab.profile["randomize"], random_from(new_seed(lab.experiment.rng)))
+        self._director = Director(lab.profile["randomize"], lab.experiment.rng.spawn(1)[0])
         self._is_casting = False
         self._touched_at = self._changed_at = monotonic()
         self._timer: Timer | None = None

@@ -47,7 +47,8 @@ class Board(Widget):
 
     def _title(self, index: int) -> Text:
         experiment = self.experiment
-        role = (f"{experiment.timeline.present.rates[index]:.0%} " if index else "★ ") * experiment.is_linked
+        is_family = experiment.is_linked and " · " not in experiment.panes[0].recipe.name
+        role = (f"{experiment.timeline.present.rates[index]:.0%} " if index else "★ ") * is_family
         title = f" {role}{experiment.panes[index].recipe.title} "
         if index == self.experiment.focus:
             return styled((title, CHOSEN))

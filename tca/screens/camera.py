@@ -84,13 +84,13 @@ class Pointer:
         experiment = lab.experiment
         if index not in experiment.visible:
             return
+        if isinstance(event, events.MouseDown):
+            self._dragged, self._was_focused, experiment.focus = False, index == experiment.focus, index
         if lab.panel and index == experiment.focus and lab.panel.take_pointer(event, pointed.x, max(0, pointed.y)):
             return
         if isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
             experiment.focus = index
             magnify(lab, 1 if isinstance(event, events.MouseScrollUp) else -1)
-        elif isinstance(event, events.MouseDown):
-            self._dragged, self._was_focused, experiment.focus = False, index == experiment.focus, index
         elif isinstance(event, events.MouseMove) and index == experiment.focus:
             self._dragged = True
             _shift(lab, self._last[0] - pointed.x, self._last[1] - pointed.y)

@@ -37,10 +37,17 @@ class Form(Panel):
         ("esc", "close"),
     )
 
-    def __init__(self, lab: "Lab", title: str, rows: Callable[[], Sequence[Row]], shows_all: bool = False) -> None:
+    def __init__(
+        self,
+        lab: "Lab",
+        title: str,
+        rows: Callable[[], Sequence[Row]],
+        shows_all: bool = False,
+        shows_scores: bool = False,
+    ) -> None:
         super().__init__(lab, title)
-        self.shows_all = shows_all
-        self._make_rows = rows
+        self.shows_all, self.shows_scores = shows_all, shows_scores
+        self._make_rows, self._is_refused = rows, False
         self._rows, self._entry = Rows(on_pick=self._activate, on_move=self._stop_typing), Entry()
         self._stop_typing()
 
@@ -50,10 +57,11 @@ class Form(Panel):
 
     def follow(self) -> None:
         self._rows.show(self._make_rows())
-        self.hint(self._rows.chosen.help if self._rows.chosen else "")
+        if not (self._entry.display or self._is_refused):  # Those hints last until the next key.
+            self.hint(self._rows.chosen.help if self._rows.chosen else "")
 
     def take_key(self, event: events.Key) -> bool:
-        row, key = self._rows.chosen, event.key
+        row, key, self._is_refused = self._rows.chosen, event.key, False
         if self._entry.display and isinstance(row, Field):
             self._take_typing(event, row)
         elif key in MOVES:
@@ -91,6 +99,7 @@ class Form(Panel):
         except TcaError as error:
             self.lab.follow()
             self.hint(str(error), wrong=True)
+            self._is_refused = True
         else:
             self._entry.display = False
             self.lab.follow(outcome)

@@ -26,6 +26,7 @@ from tca.screens.rows import Item
 from tca.screens.status import footer_line, status_line
 from tca.screens.text import Bar
 from tca.screens.tile import Tile
+from tca.screens.watchers import Watchers
 from tca.sim.errors import TcaError, printable
 from tca.sim.experiment import Experiment
 from tca.sim.parameters import Settings
@@ -57,7 +58,7 @@ class Lab(Screen[None], inherit_bindings=False):
         self.actions = ACTIONS
         self.board = Board(experiment, runner, pacer, self._show_status)
         self.autopilot: Autopilot = Autopilot(self)
-        self._first_action = first_action
+        self._first_action, self._watchers = first_action, Watchers(self)
         self.dialog: Callable[[Lab], Panel] | None = None
         self.panel: Panel | None = None
         self._stage, self._status, self._footer = Horizontal(self.board), Bar(id="status"), Bar()
@@ -93,6 +94,7 @@ class Lab(Screen[None], inherit_bindings=False):
         cramped = self.panel is not None and width < ROOMY and not (experiment.change_all or self.panel.shows_all)
         self.board.display = not self.panel or width - self.panel.WIDTH > 8
         self.board.arrange_tiles([experiment.focus] if cramped else experiment.visible)
+        self._watchers.follow()
         if self.panel:
             self.panel.follow()
         if isinstance(outcome, str):
@@ -155,6 +157,7 @@ class Lab(Screen[None], inherit_bindings=False):
             self.panel.dismiss()
             self.panel.display = False
             self.panel.remove()
+        self.dialog = self.panel = None
         self.dialog, self.panel = dialog, dialog(self) if dialog else None
         if self.panel:
             self._stage.mount(self.panel)

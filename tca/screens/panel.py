@@ -29,6 +29,8 @@ class Panel(Widget):
     shows_all = False
     """Whether it is about every pane, so that all stay in sight even when there is little room."""
 
+    shows_scores = False
+
     def __init__(self, lab: "Lab", title: str) -> None:
         super().__init__()
         self.lab, self.title = lab, title

@@ -30,6 +30,10 @@ SHOWCASE = (
 )
 
 
+USER_RULES: dict[str, Rule] = {}
+"""Those that have been loaded from the user's files."""
+
+
 def _declared(kind: type[T]) -> dict[str, T]:
     modules = [
         importlib.import_module(module.name)
@@ -53,6 +57,8 @@ def recipe_for(text: str, seed: int = 0) -> Recipe:
     """The recipe that a typed name or rule string stands for."""
     if name := find(text, rules()):
         return Recipe.of(rules()[name], seed)
+    if name := find(text, USER_RULES):
+        return Recipe.of(USER_RULES[name], seed)
     if name := find(text, presets()):
         return presets()[name].recipe(seed)
     if (found := re.fullmatch(r"(?:rule|elementary)-?(\d{1,3})", slug(text))) and int(found[1]) < 256:
@@ -63,7 +69,9 @@ def recipe_for(text: str, seed: int = 0) -> Recipe:
     try:
         return Recipe.of(parse_rule(text, typed=True), seed)
     except UnknownRuleError as error:
-        error.cause = f"no rule is called that; {suggestion(text, dict.fromkeys([*presets(), *rules(), *KNOWN]))}"
+        error.cause = (
+            f"no rule is called that; {suggestion(text, dict.fromkeys([*presets(), *rules(), *USER_RULES, *KNOWN]))}"
+        )
         raise error.about(text) from None
 
 

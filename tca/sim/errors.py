@@ -59,3 +59,7 @@ class UnknownRuleError(RuleError):
 
     grid: "Grid | None" = None
     """What its suffix names, which still places a pattern."""
+
+
+class MissingUserRuleError(TcaError):
+    """A saved experiment names a rule from a .py file that has not been loaded."""

@@ -6,9 +6,11 @@ from typing import Any
 
 from tca.sim import family
 from tca.sim.arrays import Random, new_seed, random_from
-from tca.sim.pace import pace_of
-from tca.sim.pane import Edit, Pane
+from tca.sim.breeding import Breeder, Reading, child_of
+from tca.sim.pace import Metronome, pace_of
+from tca.sim.pane import Edit, Pane, Run
 from tca.sim.recipe import Recipe
+from tca.sim.sweep import Ramp, swept
 from tca.sim.timeline import Moment, Timeline
 
 PANE_COUNTS = (1, 4, 9)
@@ -20,7 +22,7 @@ class Experiment:
     def __init__(self, recipes: Sequence[Recipe], count: int, rng: Random) -> None:
         """`recipes` past the first `count` wait off the board, until more panes are asked for."""
         self.timeline = Timeline(Moment(tuple(map(Pane.start, recipes)), count))
-        self.rng = rng
+        self.rng, self.breeder = rng, Breeder()
         self.focus = 0
         self.zoomed = False
         self.paused = False
@@ -77,10 +79,9 @@ class Experiment:
 
     def breed(self, count: int | None = None) -> None:
         """Make the focused pane the master, and the others its mutants."""
-        count = count or (len(self.panes) if len(self.panes) > 1 else 9)
-        recipes = family.litter(self.focused.recipe, self.timeline.present.rates[:count], self.rng)
-        self.put("the litter", dict(enumerate(map(Pane.start, recipes))), count=count, is_linked=True)
-        self.focus, self.zoomed = 0, False
+        rates = self.timeline.present.rates[: count or self._board()]
+        self._start_all("the litter", family.litter(self.focused.recipe, rates, self.rng), lockstep=True)
+        self.focus = 0
 
     def link(self, on: bool) -> None:
         self.breed() if on else self.put("unlinking", {}, is_linked=False)
@@ -91,6 +92,54 @@ class Experiment:
         recipes[index] = recipes[0].mutated(self.rng, rate)
         changed = dict(enumerate(map(Pane.start, recipes))) if self.is_linked else {}
         self.put("mutation rate", changed, merge=True, rates=rates)
+
+    def _start_all(self, label: str, recipes: Sequence[Recipe], lockstep: bool = False) -> None:
+        self.put(label, dict(enumerate(map(Pane.start, recipes))), count=len(recipes), is_linked=lockstep)
+        self.zoomed = False
+
+    def _board(self) -> int:
+        """How many panes to fill. A lone pane has no room for offspring."""
+        return len(self.panes) if len(self.panes) > 1 else 9
+
+    def copy_to_all(self, mutates: bool) -> None:
+        pane, strength = self.focused, self.breeder.settings["strength"] * mutates
+        copies = {
+            index: Pane(pane.recipe, Run(pane.run.snapshot, Metronome())).revised(
+                pane.recipe.mutated(self.rng, strength)
+            )
+            for index in range(self._board())
+            if index != self.focus
+        }
+        self.put("the copies", copies, count=self._board(), is_linked=False)
+        self.zoomed = False
+
+    def mutate_all(self) -> None:
+        strength = self.breeder.settings["strength"]
+        self.put(
+            "mutation", {i: pane.revised(pane.recipe.mutated(self.rng, strength)) for i, pane in enumerate(self.panes)}
+        )
+
+    def cross(self, partner: int) -> None:
+        """Every pane but the two parents becomes a child of theirs."""
+        parents = (self.focus, min(partner, len(self.panes) - 1))
+        mother, father = (self.panes[index].recipe for index in parents)
+        children = {i: Pane.start(child_of(mother, father, self.rng)) for i in range(self._board()) if i not in parents}
+        self.put("the children", children, count=self._board(), is_linked=False)
+        self.zoomed = False
+
+    def sweep(self, recipe: Recipe, across: Ramp | None, down: Ramp | None, lockstep: bool) -> None:
+        self._start_all("the ramp", swept(recipe, across, down, 2 if len(self.panes) == 4 else 3), lockstep)
+
+    def observe(self, readings: Sequence[Reading]) -> None:
+        """Score the panes, and breed them if it is time."""
+        changed = self.breeder.observe([pane.recipe for pane in self.panes], readings, self.rng)
+        if changed:
+            self.put(
+                "breeding",
+                {index: Pane.start(recipe) for index, recipe in changed.items()},
+                merge=True,
+                is_linked=False,
+            )
 
     def choose(self) -> None:
         """What Enter does: a mutant becomes the master, and any other pane zooms."""

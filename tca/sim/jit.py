@@ -1,6 +1,6 @@
 """Compiles kernels: on first use, free of the GIL, and cached on disk.
 
-A kernel is plain Python. It may call other plain functions, which are compiled along with it.
+A kernel is plain Python that makes no arrays. It may call other plain functions, which are compiled along with it.
 Nothing imports numba until a kernel is called, so commands that only read files start at once.
 """
 
@@ -19,7 +19,8 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 # Fused multiply-add only. Full fastmath would assume away the NaNs that clamping must catch.
-OPTIONS = {"error_model": "numpy", "fastmath": {"contract"}}
+# Counting references to arrays would halve HashLife's speed. Without it, a kernel cannot allocate.
+OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract"}}
 
 _compiling = threading.Lock()
 _registered: set[FunctionType] = set()

@@ -2,11 +2,12 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tca.sim.arrays import Random
 from tca.sim.names import titled
-from tca.sim.parameters import Parameters, Settings
+from tca.sim.parameters import Parameters, Real, Settings
 
 if TYPE_CHECKING:
     from tca.sim.recipe import Recipe
@@ -33,6 +34,9 @@ class Rule(ABC):
     """Whether it uses the past, so that swapping that with the present turns it round."""
     lively: bool = True
     """False if it soon settles or turns to noise unless it is tuned, so that random picks pass it by."""
+    source: Path | None = None
+    """The user's file that it came from, with the time and size that the file had."""
+    stamp = (0, 0)
     fault: str = ""
     """Why it cannot be run, if so. Its worlds then stand still."""
 
@@ -63,6 +67,16 @@ class Rule(ABC):
     def mutated(self, recipe: "Recipe", rng: Random, strength: float) -> "Recipe":
         moved = {name: p.mutate(recipe.values[name], rng, strength) for name, p in self._varying.items()}
         return replace(recipe, values=self.settle(recipe.values, moved, recipe.seed))
+
+    def crossed(self, mother: "Recipe", father: "Recipe", rng: Random) -> "Recipe":
+        """A child of the mother's rule. Each number that the parents share lies somewhere between theirs."""
+        shared = {
+            name: p for name, p in self._varying.items() if isinstance(p, Real) and name in father.rule.own_parameters
+        }
+        ends = {name: (mother.values[name], father.values[name]) for name in shared}
+        return mother.with_values(
+            {name: shared[name].limit(a + (b - a) * rng.random()) for name, (a, b) in ends.items()}
+        )
 
     @property
     def _varying(self) -> Parameters:

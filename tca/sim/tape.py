@@ -7,6 +7,7 @@ import numpy as np
 from tca.sim.arrays import Array, Random, random_from
 from tca.sim.edges import ABSORB, EDGES, FREE, WRAP
 from tca.sim.field.starts import letters
+from tca.sim.generators import X, carried, swing, table_of
 from tca.sim.history import history_extent, new_history, rows_in
 from tca.sim.jit import kernel
 from tca.sim.recipe import Recipe
@@ -44,7 +45,7 @@ def _start(kind: str, width: int, states: int, rng: Random) -> Array:
 
 class Tape(World):
     def __init__(self, recipe: Recipe) -> None:
-        self.states = recipe.values["states"]
+        self.recipe, self.states = recipe, recipe.values["states"]
         self._history = new_history(recipe.size, 1, np.uint8)[0]
         self.memory = len(self._history)
         self.levels = np.zeros((2, recipe.size.width), np.uint8)
@@ -57,7 +58,8 @@ class Tape(World):
         self._record()
 
     def retune(self, recipe: Recipe) -> None:
-        self.recipe = recipe
+        self.clocks = carried(self.clocks, self.recipe.values, recipe.values)
+        self.recipe, self._generators = recipe, table_of(recipe.values, recipe.size.width, 1)
         self._table = table_from(recipe.values["table"])
 
     def _record(self) -> None:
@@ -75,6 +77,12 @@ class Tape(World):
             EDGES.index(values["edge"]),
             self._history,
             self.generation,
+            self._generators,
+            self.clocks,
+            (
+                np.zeros(self.levels.shape[1] + 2 * values["radius"], np.uint8),
+                np.zeros(self.levels.shape[1], np.uint16),
+            ),
         )
         self.generation += steps
 
@@ -100,7 +108,7 @@ class Tape(World):
         return rows_in(self._history, self.generation, box)
 
     def state(self) -> dict[str, Any]:
-        return super().state() | {"levels": self.levels, "history": self._history}
+        return super().state() | {"levels": self.levels, "history": self._history, "clocks": self.clocks}
 
     def cells(self) -> Array:
         return np.array(self.levels[0])
@@ -121,10 +129,12 @@ def _advance(
     edge: int,
     history: Array,
     generation: int,
+    generators: Array,
+    clocks: Array,
+    scratch: tuple[Array, Array],
 ) -> None:
     width = levels.shape[1]
-    padded = np.zeros(width + 2 * radius, np.uint8)
-    index = np.zeros(width, np.uint16)
+    padded, index = scratch
     for step in range(steps):
         for x in range(width):
             padded[x + radius] = levels[0, x]
@@ -146,3 +156,6 @@ def _advance(
                 state = (state - levels[1, x]) & ((1 << bits) - 1)
             levels[1, x] = levels[0, x]
             levels[0, x] = history[row, x] = state
+        for i in range(len(generators)):
+            x, states = int(generators[i, X]), 1 << bits
+            levels[0, x] = history[row, x] = min(states - 1, int(states * abs(swing(generators, clocks, i))))

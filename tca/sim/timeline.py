@@ -32,6 +32,10 @@ class Timeline:
         self._future: list[Moment] = []
         self._gesture_ends = 0.0
 
+    @property
+    def has_changed(self) -> bool:
+        return bool(self._past or self._future)
+
     def push(self, moment: Moment, merge: bool = False) -> None:
         """Make `moment` the present. What was undone stays within redo's reach."""
         now = time.monotonic()

@@ -50,6 +50,8 @@ class World(ABC):
 
     is_endless: bool = False
     """Whether a view may wander past the extent."""
+    clocks: Array = np.zeros(0)
+    """One for each generator."""
     _batch = 1
 
     @abstractmethod
@@ -122,6 +124,9 @@ class World(ABC):
     def reverse(self) -> None:  # noqa: B027
         """Swap the present and the past, if the rule is `reversible`."""
 
+    def synchronize(self) -> None:
+        self.clocks = np.zeros_like(self.clocks)
+
     def ding(self, rng: Random) -> None:
         """Touch a random place."""
         x, y, width, height = self.extent
@@ -139,7 +144,7 @@ class World(ABC):
             if isinstance(own, np.ndarray):
                 if not isinstance(value, np.ndarray) or (value.shape, value.dtype) != (own.shape, own.dtype):
                     raise TcaError(f"the saved cells ({name}) do not fit {self.recipe.rule.name}")
-                if not np.isfinite(value).all() or (self.states and value.max(initial=0) >= self.states):
+                if not np.isfinite(value).all() or (own.dtype == np.uint8 and value.max(initial=0) >= self.states):
                     raise TcaError(f"the saved cells ({name}) are out of range")
                 own[...] = value
             elif type(value) is type(own) and 0 <= value < 2**62:  # type: ignore[operator]

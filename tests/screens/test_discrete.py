@@ -118,7 +118,7 @@ async def test_open_previews_as_it_browses_and_escape_takes_that_back():
         await t.type("my")
         await t.press("enter")
         await t.type("web")
-        await t.until("is a web page")
+        await t.until("page.rle: line 1")
         await t.press("ctrl+u")
         await t.type("shifted")
         await t.press("enter")

@@ -7,7 +7,7 @@ import numpy as np
 from tca.render.colour import mix
 from tca.render.picture import Picture
 from tca.render.shading import Shader, centred
-from tca.render.viewport import viewport
+from tca.render.viewport import Viewport, viewport
 from tca.sim.arrays import Array
 from tca.sim.parameters import Real, Settings
 from tca.sim.world import Box, Size, World
@@ -115,6 +115,10 @@ def split(world: World, look: Settings, size: Size) -> Picture:
     return line.picture(line.scroll(size.height - lower), line.plot(line.present(), lower))
 
 
+def watched_cell(world: World, look: Settings, port: Viewport) -> int:
+    return min(max(port.cell_at(int(look["sample"] * (port.size.width - 1)), 0)[0], 0), world.extent.width - 1)
+
+
 def point(world: World, look: Settings, size: Size) -> Picture:
     """The present row above, and the story of one of its cells below."""
     line, lower = Line(world, look, size), size.height // 2
@@ -122,7 +126,7 @@ def point(world: World, look: Settings, size: Size) -> Picture:
     column = int(look["sample"] * (size.width - 1))
     above[:, column] = MARKER
     extent = world.extent
-    x = min(max(line.port.cell_at(column, 0)[0], extent.x), extent.x + extent.width - 1)
+    x = watched_cell(world, look, line.port)
     ago = np.arange(size.width)[::-1] / look["time_scale"]
     ago = ago[ago < extent.height].astype(int)
     series = world.window(Box(x, -int(ago[0]), 1, int(ago[0]) + 1), line.shader.quantity)[-1 - ago, 0]

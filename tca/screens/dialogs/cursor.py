@@ -8,6 +8,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.widgets import Static
 
+from tca.screens.dialogs.generators import place
 from tca.screens.panel import Panel
 from tca.screens.text import styled
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN
@@ -32,10 +33,16 @@ def _draw(lab: "Lab", x: int, y: int, state: int) -> None:
     experiment.edit("drawing", lambda world: world.draw(x, y, state), [experiment.focus], merge=True)
 
 
+def _copy_and_mutate(lab: "Lab", x: int, y: int, state: int) -> None:
+    lab.experiment.copy_to_all(mutates=True)
+
+
 TOOLS = [
     Tool(
         "Draw or touch", "Sets a discrete cell, or lifts a continuous field. Erasing presses a field down.", _draw, True
     ),
+    Tool("Place generator", "Erasing takes away the nearest.", place),
+    Tool("Copy and mutate", "The other panes become mutants of this one.", _copy_and_mutate),
 ]
 
 
@@ -66,6 +73,7 @@ class Cursor(Panel):
             ("right", "click to erase"),
         )
         lines = [*tools, Text(), *(styled((f"{key:>6}  ", KEY), (label, DIM)) for key, label in keys)]
+        self.shows_all = TOOLS[self._tool] is TOOLS[-1]
         self._page.update(Text("\n").join(lines))
         self.hint(TOOLS[self._tool].help)
 
@@ -81,6 +89,7 @@ class Cursor(Panel):
             self._step(0, 0)
         elif key == "k":
             self._tool = (self._tool + 1) % len(TOOLS)
+            self.follow()
         elif key in tuple("0123456789"):
             self._pen = int(key)
         else:

@@ -1,6 +1,7 @@
 """Opening files, and the clipboard."""
 
 import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,13 +10,14 @@ from tca import formats
 from tca.export import pattern_of
 from tca.formats import rle
 from tca.formats.document import Document
-from tca.opening import checked, library, open_document
+from tca.opening import checked, library, open_document, recipe_named
 from tca.screens.panel import Panel
 from tca.screens.picker import Picker, matching
 from tca.screens.rows import Item
 from tca.sim.errors import TcaError, located
 from tca.sim.names import titled
 from tca.sim.pane import Pane
+from tca.sim.standing import take_standing
 
 if TYPE_CHECKING:
     from tca.screens.lab import Lab
@@ -26,31 +28,43 @@ MOST_COPIED = 200_000
 """Live cells. Terminals refuse a larger clipboard."""
 
 
-def _panes(document: Document) -> list[Pane]:
-    panes = list(map(Pane.start, document.recipes))
-    for pane in panes:
-        with pane.run.hold():  # A pattern that its rule refuses should fail here, and replace nothing.
-            pass
-    return panes
+def _tried(document: Document) -> Document:
+    """A pattern that its rule refuses should fail here, and replace nothing."""
+    for recipe in document.recipes:
+        recipe.create()
+    return document
 
 
-def _show(lab: "Lab", panes: list[Pane]) -> None:
-    experiment = lab.experiment
-    changed = dict(enumerate(panes)) if len(panes) > 1 else {experiment.focus: panes[0]}
-    experiment.put("opening", changed, count=len(panes) if len(panes) > 1 else None, is_linked=False)
+def _show(lab: "Lab", document: Document) -> None:
+    experiment, panes = lab.experiment, list(map(Pane.start, document.recipes))
+    if len(panes) == 1:
+        experiment.put("opening", {experiment.focus: panes[0]}, is_linked=False)
+    else:
+        experiment.put("opening", dict(enumerate(panes)), count=len(panes))
+        take_standing(experiment, document.lab)
 
 
 def _file_item(lab: "Lab", label: str, path: Path, size: int, note: str = "") -> Item:
-    def load() -> list[Pane]:
+    show = partial(_show, lab)
+
+    def load() -> Document:
         try:
-            return _panes(open_document(path))
+            return _tried(open_document(path))
         except TcaError as error:  # The folder is in the title, and would crowd out the cause.
             raise TcaError(str(error).replace(f"{path.parent}/", "")) from None
 
-    if size > PREVIEW_BYTES:
+    def run() -> Document:
+        return Document("", (replace(recipe_named(str(path.absolute())), size=lab.world_size),))
+
+    if path.suffix.casefold() == ".py":
         return Item(
-            label, "Too large to preview.", lambda: lab.in_background(load, partial(_show, lab)), f"{size >> 20} MB"
+            label,
+            "A rule. It is code, so it runs only when you choose it.",
+            lambda: lab.in_background(run, show),
+            "rule",
         )
+    if size > PREVIEW_BYTES:
+        return Item(label, "Too large to preview.", lambda: lab.in_background(load, show), f"{size >> 20} MB")
     return Item(label, "", lambda: _show(lab, load()), note or f"{size // 1024 + 1} kB", previews=True)
 
 
@@ -88,9 +102,9 @@ def browser(lab: "Lab", folder: Path | None = None) -> Panel:
 
 
 def paste(lab: "Lab", text: str) -> None:
-    def load() -> list[Pane]:
+    def load() -> Document:
         with located("the pasted text"):
-            return _panes(checked(formats.read(text.encode(errors="replace")).named("Pasted")))
+            return _tried(checked(formats.read(text.encode(errors="replace")).named("Pasted")))
 
     lab.in_background(load, partial(_show, lab))
 

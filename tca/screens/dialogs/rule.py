@@ -23,7 +23,11 @@ if TYPE_CHECKING:
 
 
 def rule_items(lab: "Lab") -> list[Item]:
+    from tca.user_rules import load_folder
+
     experiment = lab.experiment
+    for fault in load_folder():
+        lab.complain(fault)
 
     def start(name: str) -> None:
         def fresh(old: Recipe) -> Recipe:
@@ -34,7 +38,11 @@ def rule_items(lab: "Lab") -> list[Item]:
         experiment.revise(f"change to {titled(name)}", fresh)
 
     presets = [(p.name, p.description, f"{p.rule.ndim}D preset") for p in catalog.presets().values()]
-    rules = [(r.name, r.description, f"{r.ndim}D") for r in catalog.rules().values() if r.name not in catalog.presets()]
+    rules = [
+        (r.name, r.description, f"{r.ndim}D")
+        for r in (catalog.USER_RULES | catalog.rules()).values()
+        if r.name not in catalog.presets()
+    ]
     kept = [(name, spelling, "yours") for name, spelling in lab.profile["rules"].items()]
     return [Item(titled(name), help, partial(start, name), note, True) for name, help, note in kept + presets + rules]
 

@@ -1,5 +1,6 @@
-"""Saving pictures."""
+"""Saving experiments, pictures and patterns. Each gets a new name, so nothing is overwritten."""
 
+import os
 import re
 from collections.abc import Sequence
 from functools import partial
@@ -13,25 +14,26 @@ from tca.screens.form import Form
 from tca.screens.panel import Panel
 from tca.screens.rows import GAP, Item, Row
 from tca.sim.pane import Pane
+from tca.sim.standing import standing_of
 
 if TYPE_CHECKING:
     from tca.screens.lab import Lab
-
 
 PATTERNS = {".rle": "For Golly and nearly all else.", ".mc": "For huge patterns.", ".cells": "As a picture in text."}
 
 
 def new_path(folder: Path, panes: Sequence[Pane], suffix: str) -> Path:
     words = re.findall(r"[a-z0-9]+", panes[0].recipe.title.casefold()) if len(panes) == 1 else ["grid"]
-    return unused_path(folder.expanduser(), "-".join(["tca", *words[:5]])[:60], suffix)
+    return unused_path(Path(os.path.expanduser(folder)), "-".join(["tca", *words[:5]])[:60], suffix)  # noqa: PTH111
 
 
 def _save(lab: "Lab", panes: Sequence[Pane], suffix: str) -> None:
-    settings = lab.profile["snapshot"]
+    settings, standing = dict(lab.profile["snapshot"]), standing_of(lab.experiment)
+    standing |= {} if len(panes) > 1 else {"focus": 0, "linked": False}
 
     def work() -> str:
         path = new_path(Path(settings["folder"]), panes, suffix)
-        save(Export([pane.as_shown() for pane in panes], settings["scale"]), path)
+        save(Export([pane.as_shown() for pane in panes], settings["scale"], standing, settings["with_cells"]), path)
         return f"Saved {path}"
 
     lab.in_background(work)
@@ -41,14 +43,20 @@ def snapshot(lab: "Lab") -> Panel:
     experiment = lab.experiment
 
     def rows() -> list[Row]:
-        about = "It gets a new name, and nothing is overwritten."
+        def item(label: str, help: str, panes: Sequence[Pane], suffix: str) -> Item:
+            return Item(label, f"{help} Nothing is overwritten.", partial(_save, lab, panes, suffix), suffix)
+
+        one, every, rule = [experiment.focused], experiment.panes, experiment.focused.recipe.rule
+        picture, whole = "A picture that tca can open again.", "It opens just as it is now."
         return [
-            Item("Picture of this pane", about, lambda: _save(lab, [experiment.focused], ".png")),
-            Item("Picture of every pane", about, lambda: _save(lab, experiment.panes, ".png")),
+            item("Picture of this pane", picture, one, ".png"),
+            item("Picture of every pane", picture, every, ".png"),
+            item("Experiment, this pane", whole, one, ".tca"),
+            item("Experiment, every pane", whole, every, ".tca"),
             *(
-                Item(f"Pattern as {suffix}", f"{help} {about}", partial(_save, lab, [experiment.focused], suffix))
+                item(f"Pattern as {suffix}", help, one, suffix)
                 for suffix, help in PATTERNS.items()
-                if experiment.focused.recipe.rule.runs_patterns
+                if rule.runs_patterns
             ),
             GAP,
             *profile_fields(lab, "snapshot"),

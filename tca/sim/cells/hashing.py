@@ -219,12 +219,10 @@ def resume(
 
 
 @kernel
-def intern(store: Store, parts: Array, populations: Array) -> Array:
-    """The node for each row of four parts. Populations matter only for leaves."""
-    found = np.empty(len(parts), np.uint32)
+def intern(store: Store, parts: Array, populations: Array, found: Array) -> None:
+    """Find the node for each row of four parts. Populations matter only for leaves."""
     for i in range(len(parts)):
         found[i] = _find(store, parts[i, 0], parts[i, 1], parts[i, 2], parts[i, 3], populations[i])
-    return found
 
 
 @kernel

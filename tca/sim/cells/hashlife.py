@@ -16,7 +16,7 @@ SLACK = 16
 
 
 class HashLife:
-    FUEL_SECONDS = 4e-7
+    FUEL_SECONDS = 6e-7
     """About how long one result takes."""
 
     def __init__(self, transition: Tables | Branches, tree: Tree, generation: int, megabytes: int) -> None:
@@ -59,14 +59,15 @@ class HashLife:
         return (np.unpackbits(packed, bitorder="little") if side == 8 else packed).reshape(*leaves.shape, side, side)
 
     def _intern(self, parts: Array | list[list[int]], populations: Array | None = None) -> Array:
-        parts, found = np.array(parts, np.uint32), []
+        parts, found = np.array(parts, np.uint32), np.empty(len(parts), np.uint32)
         populations = np.zeros(len(parts), np.int64) if populations is None else populations.astype(np.int64)
-        for start in range(0, len(parts) or 1, 4096):
+        for start in range(0, len(parts), 4096):
             if self._store.counters[COUNT] + 4096 + SLACK > len(self._store.nodes):
                 raise self._too_large()
             self._widen_table()
-            found.append(hashing.intern(self._store, parts[start : start + 4096], populations[start : start + 4096]))
-        return np.concatenate(found)
+            batch = slice(start, start + 4096)
+            hashing.intern(self._store, parts[batch], populations[batch], found[batch])
+        return found
 
     def _too_large(self) -> TcaError:
         return TcaError(f"the pattern needs more than {self._megabytes} MB; raise the memory_mb parameter")

@@ -102,6 +102,13 @@ class CellRule(Rule):
         """A random rule of the same family."""
         return self.variant(rng, 0.5)
 
+    def hybrid(self, other: Rule, rng: Random) -> Self:
+        """A rule with some entries from `other`, if that is of the same family."""
+        return self
+
+    def crossed(self, mother: Recipe, father: Recipe, rng: Random) -> Recipe:
+        return replace(mother, rule=self.hybrid(father.rule, rng))
+
     def mutated(self, recipe: Recipe, rng: Random, strength: float) -> Recipe:
         return replace(recipe, rule=self.variant(rng, strength), name="") if strength else recipe
 

@@ -151,9 +151,11 @@ class Cells(World):
         return self._space.holder.cells(region)
 
     def window(self, box: Box, quantity: int = STATE) -> Array:
-        region = Region(box[:2], box[2:])
+        """Past two dimensions, this is the slice through the middle of the start."""
+        middle = tuple(start + side // 2 for start, side in zip(*self.frame, strict=True))
+        region = Region((*box[:2], *middle[2:])[: len(middle)], (*box[2:], 1, 1, 1, 1)[: len(middle)])
         if quantity == STATE:
-            return self.region(region)
+            return self.region(region).reshape(-1, box.width) if region.volume else np.zeros((0, 0), np.uint8)
         return reframed(self._ages if quantity == AGE else self._previous, self._whole, region)
 
     def counts(self, box: Box, shift: int) -> Array:

@@ -15,6 +15,7 @@ import numpy as np
 from tca.sim.arrays import Array
 from tca.sim.edges import ABSORB, FREE, WRAP, ZERO
 from tca.sim.field.cell import Cell, LineCell, clamp
+from tca.sim.generators import AMPLITUDE, X, Y, swing
 from tca.sim.jit import Kernel, narrow_literals
 
 GHOSTS = {1: (0, 2), 2: (1, 1)}
@@ -103,6 +104,9 @@ def stepper(update: FunctionType, ndim: int, variables: int, names: tuple[str, .
         grain: float,
         history: Array,
         generation: int,
+        generators: Array,
+        clocks: Array,
+        stills: bool,
     ) -> float:
         height, width = levels.shape[2] - 2 * rows, levels.shape[3] - 2 * columns
         for step in range(steps):
@@ -120,12 +124,24 @@ def stepper(update: FunctionType, ndim: int, variables: int, names: tuple[str, .
                 _coarsen(new, grain)
             if edge != WRAP and edge != FREE:
                 _govern_border(now, new, rows, columns, border, edge)
+            for i in range(len(generators)):
+                y, x = int(generators[i, Y]) + rows, int(generators[i, X]) + columns
+                new[0, y, x] = generators[i, AMPLITUDE] * p.max_intensity * swing(generators, clocks, i) * ndim / 2
+                if stills:
+                    new[1, y, x] = 0
             if ndim == 1:
                 _record(now, new, dt, history, (generation + step + 1) % history.shape[1])
             time += dt
         return time
 
-    return Kernel(advance, variant=f"{update.__qualname__} {names}")
+    return Kernel(advance, variant=f"{update.__module__} {update.__qualname__} {names}")
+
+
+def call_plainly(update: FunctionType, ndim: int, variables: int, constants: dict[str, np.float32]) -> object:
+    """One cell's update without the compiler, whose errors are hard to read and which trusts the result's length."""
+    level, diversity = np.full((variables, 3, 5), 0.25, np.float32), np.ones((3, 1), np.float32)
+    values = namedtuple("values", ("time", *constants))  # type: ignore[misc]
+    return update(*_reader(ndim, variables)(level, level, diversity, 0, 0), values(0.0, *constants.values()))  # type: ignore[call-arg]
 
 
 def _inside(place: int, length: int, wraps: bool) -> int:

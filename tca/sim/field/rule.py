@@ -10,11 +10,14 @@ from typing import Any, cast
 import numpy as np
 
 from tca.sim.edges import EDGE
+from tca.sim.errors import TcaError, located
 from tca.sim.field.cell import LineCell
 from tca.sim.field.loop import stepper
 from tca.sim.field.starts import STARTS
 from tca.sim.field.world import Field
+from tca.sim.generators import GENERATORS, settled
 from tca.sim.jit import Kernel, callees
+from tca.sim.names import slug
 from tca.sim.parameters import Choice, Flag, Parameters, Real, Settings, defaults
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
@@ -26,6 +29,9 @@ def intensity(default: float) -> Real:
 
 VELOCITY = Real(500, 1, 1000, log=True, steady=True, help="Velocities stay within plus and minus this")
 VARIANCE = Real(0.05, 0, 0.1, random=(0.02, 0.1), help="How much the cells differ from one another")
+
+
+RESERVED = ("time", "courant", "kappa", "bump", "edge", "auto_smooth", "grain", *GENERATORS)
 
 
 def spacetime(ratio: float, dt: float = 0.05) -> dict[str, Any]:
@@ -69,6 +75,7 @@ class FieldRule(Rule):
             "bump": Flag(False, restarts=True, help="Add a ding to the start, which breaks its symmetry"),
             "edge": EDGE,
             "auto_smooth": Flag(False, help="Smooth after each start and each change of edge"),
+            **GENERATORS,
         }
         if self.ndim == 1:
             grain = Real(0, 0, 10, log=True, help="Round values toward zero to multiples of this")
@@ -85,10 +92,18 @@ class FieldRule(Rule):
     def create(self, recipe: Recipe) -> Field:
         return Field(self, recipe)
 
+    def carries_on(self, other: Rule) -> bool:
+        """A new version of the same rule, as when its file is saved again."""
+        shape = (self.name, self.ndim, len(self.variables))
+        return isinstance(other, FieldRule) and (other.name, other.ndim, len(other.variables)) == shape
+
+    def settle(self, values: Settings, changes: Settings, seed: int) -> Settings:
+        return settled(values, changes)
+
     def constants(self, values: Settings) -> dict[str, np.float32]:
         """What the function finds in its `Values`."""
         numbers = {name: values[name] for name in self.own_parameters}
-        if "dx" in numbers:
+        if "dx_ratio" in numbers:
             dt = numbers["dt"]
             dx = numbers["dx"] = numbers["dx_ratio"] * dt if numbers["stable_dx"] else numbers["dx"]
             numbers |= {"courant": (dt / dx) ** 2, "kappa": dt / dx**2}
@@ -120,9 +135,18 @@ def rule(
     """
 
     def declare(function: Callable[..., Any]) -> FieldRule:
-        *cells, _ = inspect.signature(function, eval_str=True).parameters.values()
+        cells = list(inspect.signature(function, eval_str=True).parameters.values())[:-1]
+        if not cells:
+            raise TcaError("the function takes a Cell for each variable, and then the Values")
+        for key, parameter in parameters.items():
+            if not isinstance(parameter, Real | Flag | Choice) or isinstance(parameter.default, str) or key in RESERVED:
+                raise TcaError(
+                    f"{key}: a parameter is a Real, Integer, Flag or Choice of numbers, with a name of its own"
+                )
+            with located(key):
+                parameter.parse(parameter.default)
         return FieldRule(
-            name,
+            slug(name),
             description=" ".join((function.__doc__ or "").partition("\n\n")[0].split()),
             ndim=1 if cells[0].annotation is LineCell else 2,
             update=cast(FunctionType, function),

@@ -1,6 +1,6 @@
 """A running field of floats, in one or two dimensions."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from tca.sim.edges import EDGES
 from tca.sim.field.loop import GHOSTS
 from tca.sim.field.meter import Meter
 from tca.sim.field.starts import STARTS, blurred, bump, rescaled
+from tca.sim.generators import carried, table_of
 from tca.sim.history import history_extent, new_history, rows_in
 from tca.sim.recipe import Recipe
 from tca.sim.saved import SavedGrid
@@ -40,6 +41,8 @@ class Field(World):
         self._constants = tuple(rule.constants(recipe.values).values())
         self.diversity = self._drawn_diversity()
         self.time = 0.0
+        self._generators = table_of(recipe.values, width, height)
+        self.clocks = np.zeros(len(self._generators))
         for plane, value in zip(self.present[1:], rule.rest, strict=False):
             plane[:] = value
         if isinstance(recipe.origin, SavedGrid):
@@ -117,12 +120,17 @@ class Field(World):
             float(values.get("grain", 0)),
             self._history,
             self.generation,
+            self._generators,
+            self.clocks,
+            self.rule.has_velocity and len(self.present) > 1,
         )
         self._present = (self._present + steps) % 3
         self.generation += steps
 
     def retune(self, recipe: Recipe) -> None:
-        before, self.recipe = self.recipe.values, recipe
+        before, self.recipe, self.rule = self.recipe.values, recipe, cast("FieldRule", recipe.rule)
+        self._generators = table_of(recipe.values, self.shape[-1], len(self.present[0]))
+        self.clocks = carried(self.clocks, before, recipe.values)
         self._constants = tuple(self.rule.constants(recipe.values).values())
         if before.get("variance") != recipe.values.get("variance"):
             self.diversity = self._drawn_diversity()
@@ -173,7 +181,7 @@ class Field(World):
 
     def state(self) -> dict[str, Any]:
         levels = {"present": self.present, "previous": self.previous, "history": self._history}
-        return super().state() | levels | {"time": self.time, "diversity": self.diversity}
+        return super().state() | levels | {"time": self.time, "diversity": self.diversity, "clocks": self.clocks}
 
     def cells(self) -> Array:
         return np.array(self.present[0]).reshape(self.shape)

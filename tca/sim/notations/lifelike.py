@@ -26,6 +26,7 @@ from tca.sim.cells.transitions import (
     branches_by_count,
 )
 from tca.sim.notations.hensel import LETTERS, classes
+from tca.sim.rule import Rule
 
 IS_ALIVE = BLOCKS & CENTRE > 0
 
@@ -136,6 +137,12 @@ class LifeRule(CellRule):
         for place in rng.choice(len(parts), max(1, round(strength * len(parts) / 2)), replace=False):
             rule = rule.toggled(parts[place])
         return rule
+
+    def hybrid(self, other: Rule, rng: Random) -> Self:
+        if not isinstance(other, LifeRule) or (other.shape, other.style) != (self.shape, self.style):
+            return self
+        is_his = np.any([blocks & (rng.random() < 0.5) for blocks in self.parts()], axis=0)
+        return replace(self, entries=np.where(is_his, other.table, self.table).tobytes())
 
     def stranger(self, rng: Random) -> Self:
         if self.style != "counts":

@@ -10,6 +10,7 @@ import numpy as np
 from tca.sim.arrays import Random
 from tca.sim.cells.rule import CellRule
 from tca.sim.cells.transitions import BLOCKS, CENTRE, CORNERS, SIDES, Branches, Tables, branches_by_count
+from tca.sim.rule import Rule
 
 PREFIX = "mca:"
 CODES = "ncad"
@@ -111,6 +112,13 @@ class ModernRule(CellRule):
         results = list(self.steps[number].results)
         results[state] = f"{results[state][:entry]}{result}{results[state][entry + 1 :]}"
         return self.with_step(number, self.steps[number]._replace(results=tuple(results)))
+
+    def hybrid(self, other: Rule, rng: Random) -> Self:
+        rule = self
+        for number, step in enumerate(other.steps[: len(self.steps)] if isinstance(other, ModernRule) else ()):
+            for state, entry in np.argwhere(rng.random((min(self.states, len(step.codes)), 25)) < 0.5):
+                rule = rule.with_result(number, state, entry, int(step.results[state][entry]) % self.states)
+        return rule
 
     def variant(self, rng: Random, strength: float) -> Self:
         """Overwrites result digits. The first is spared, or empty space would flash."""

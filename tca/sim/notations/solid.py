@@ -16,6 +16,7 @@ from tca.sim.cells.region import Region
 from tca.sim.cells.rule import CellRule
 from tca.sim.errors import RuleError
 from tca.sim.notations.counts import parse_counts, spell_counts
+from tca.sim.rule import Rule
 from tca.sim.world import Size
 
 SHAPES = {"": "all round", "F": "across faces", "C": "at corners", "E": "across edges", "H": "in a hexahedral packing"}
@@ -95,6 +96,11 @@ class SolidRule(CellRule):
             before = (slice(None),) * axis
             total = total[(*before, np.s_[:-2])] + total[(*before, np.s_[1:-1])] + total[(*before, np.s_[2:])]
         return self._table.take(2 * total - cells)
+
+    def hybrid(self, other: Rule, rng: Random) -> Self:
+        is_kin = isinstance(other, SolidRule) and other._offsets == self._offsets
+        name = one_of(("births", "survivals"), rng)
+        return replace(self, **{name: getattr(other, name)}) if is_kin else self
 
     def variant(self, rng: Random, strength: float) -> Self:
         """Toggles counts beside those in use, since far from them nothing would change."""

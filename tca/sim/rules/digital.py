@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tca.sim import generators
 from tca.sim.arrays import Array, Random, new_seed, random_from
 from tca.sim.edges import EDGE
 from tca.sim.errors import TcaError
+from tca.sim.generators import GENERATORS
 from tca.sim.parameters import Choice, Flag, Integer, Real, Settings, Text
 from tca.sim.recipe import Preset, Recipe
 from tca.sim.rule import Rule
@@ -38,6 +40,7 @@ class TableRule(Rule):
         self.world_parameters = {
             "start": Choice("random", STARTS, restarts=True, help="The pattern it begins with"),
             "edge": EDGE,
+            **GENERATORS,
         }
 
     def create(self, recipe: Recipe) -> Tape:
@@ -46,7 +49,7 @@ class TableRule(Rule):
     def settle(self, values: Settings, changes: Settings, seed: int) -> Settings:
         # Chance that is independent of the chance that made the present table.
         rng = random_from(seed, 1, zlib.crc32(values["table"].encode()))
-        settled = {**values, **changes}
+        settled = dict(generators.settled(values, changes))
         radius, states = settled["radius"], settled["states"] = _shape(settled, changes)
         entries = states ** (2 * radius + 1)
         if changes.get("table"):
@@ -70,6 +73,17 @@ class TableRule(Rule):
         table[rng.integers(len(table), size=max(1, int(strength * len(table))))] ^= 1
         changes = {"table": table_digits(table), "symmetrize": False}
         return replace(recipe, values=self.settle(recipe.values, changes, recipe.seed), name="")
+
+    def crossed(self, mother: Recipe, father: Recipe, rng: Random) -> Recipe:
+        """One-point crossover. A father with a shorter table fills the start of it."""
+        if "table" not in father.values:
+            return mother
+        table = table_from(mother.values["table"])
+        his = table_from(father.values["table"])[: len(table)] % mother.values["states"]
+        cut = len(his) if len(his) < len(table) else int(rng.integers(len(table)))
+        part = slice(cut) if len(his) < len(table) or rng.integers(2) else slice(cut, None)
+        table[part] = his[part]
+        return mother.with_values({"table": table_digits(table), "symmetrize": False})
 
 
 def _shape(values: Settings, changes: Settings) -> tuple[int, int]:

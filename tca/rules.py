@@ -1,0 +1,23 @@
+"""What a rule file needs: `from tca.rules import Cell, Real, Values, rule`."""
+
+from tca.sim.field.cell import (
+    Cell,
+    LineCell,
+    Values,
+    clamp,
+    coast,
+    corners,
+    laplace,
+    laplace5,
+    laplace9,
+    pick,
+    sides,
+    wrap,
+)
+from tca.sim.field.rule import VARIANCE, intensity, rule, spacetime
+from tca.sim.parameters import Choice, Flag, Integer, Real
+
+__all__ = [
+    "VARIANCE", "Cell", "Choice", "Flag", "Integer", "LineCell", "Real", "Values", "clamp", "coast", "corners",
+    "intensity", "laplace", "laplace5", "laplace9", "pick", "rule", "sides", "spacetime", "wrap",
+]  # fmt: skip

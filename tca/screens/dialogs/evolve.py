@@ -1,0 +1,128 @@
+"""Cloning, breeding, and the information grid."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from tca.render.tiling import grid_shape
+from tca.screens.form import Form, fields
+from tca.screens.panel import Panel
+from tca.screens.rows import GAP, Field, Item, Row, heading
+from tca.screens.text import styled
+from tca.screens.theme import DIM, KEY, PLAIN
+from tca.sim.breeding import BREEDING
+from tca.sim.experiment import Experiment
+from tca.sim.parameters import Choice, Flag, Integer
+from tca.sim.sweep import Ramp, sweepable
+
+if TYPE_CHECKING:
+    from tca.screens.lab import Lab
+
+SCALES = Choice("additive", ("additive", "multiplicative"), help="Even steps, or even ratios")
+
+
+def _table(experiment: Experiment, with_titles: bool = False) -> list[Row]:
+    """Each pane's entropy and score, laid out as the panes are."""
+    breeder, count = experiment.breeder, len(experiment.panes)
+    columns, lines = grid_shape(count)[0], list[Row]()
+    for row in (range(start, min(start + columns, count)) for start in range(0, count, columns)):
+        if with_titles:
+            lines.append(
+                styled(*((f" {experiment.panes[i].recipe.title.replace(' · ', ' ')[:11]:11}", DIM) for i in row))
+            )
+        cells = [
+            f"{breeder.readings[i].entropy:.2f} {breeder.score(i):<6.0f}" if i in breeder.readings else "…" for i in row
+        ]
+        lines.append(
+            styled(
+                *((f" {cell:11}", KEY if i == experiment.focus else PLAIN) for i, cell in zip(row, cells, strict=True))
+            )
+        )
+    return [heading("Entropy and score"), *lines]
+
+
+def evolve(lab: "Lab") -> Panel:
+    experiment, settings, chosen = lab.experiment, lab.experiment.breeder.settings, {"partner": 1}
+
+    def rows() -> list[Row]:
+        strength, *breeding = fields(BREEDING, settings, settings.__setitem__)
+        partner = {"partner": Integer(1, 1, len(experiment.panes), help="The pane to breed the focused one with")}
+        progress = styled((f" step {experiment.breeder.steps:.0f} of {settings['cycle']}", DIM))
+        return [
+            Item(
+                "Copy to all",
+                "Every pane becomes this one, cells and all.",
+                partial(experiment.copy_to_all, mutates=False),
+            ),
+            Item(
+                "Copy and mutate",
+                "The others become mutants of this one.",
+                partial(experiment.copy_to_all, mutates=True),
+            ),
+            Item("Mutate all", "Each pane strays from its own rule.", experiment.mutate_all),
+            Item(
+                "Breed with partner",
+                "The others become children of the two.",
+                lambda: experiment.cross(chosen["partner"] - 1),
+            ),
+            *fields(partner, chosen, chosen.__setitem__),  # type: ignore[arg-type]
+            strength,
+            *_table(experiment),
+            heading("Breeding"),
+            *breeding,
+            progress if settings["breeding"] else Text(),
+        ]
+
+    return Form(lab, "Clone and breed", rows, shows_all=True, shows_scores=True)
+
+
+def information_grid(lab: "Lab") -> Panel:
+    experiment = lab.experiment
+    base = experiment.focused.recipe
+    parameters = sweepable(base)
+    state = {"lockstep": experiment.is_linked}
+
+    def ramp_of(name: str) -> Ramp | None:
+        if name not in parameters:
+            return None
+        parameter, value = parameters[name], base.values[name]
+        ends = parameter.random or ((value / 2, value * 2) if value else (parameter.low, parameter.nudge(value, 10)))
+        return Ramp(name, *map(parameter.limit, ends))
+
+    ramps = dict(zip(("across", "down"), map(ramp_of, [*parameters, "", ""]), strict=False))
+
+    def apply() -> None:
+        experiment.sweep(base, ramps["across"], ramps["down"], state["lockstep"])
+
+    def ramp_fields(way: str) -> list[Row]:
+        def change(ramp: Ramp | None) -> None:
+            experiment.sweep(base, **ramps | {way: ramp}, lockstep=state["lockstep"])
+            ramps[way] = ramp
+
+        ramp, other = ramps[way], ramps["down" if way == "across" else "across"]
+        names = ("nothing", *(name for name in parameters if not other or name != other.name))
+        choice = Choice("nothing", names, help=f"The parameter that changes {way} the panes")
+        rows: list[Row] = [Field(way, choice, ramp.name if ramp else "nothing", lambda name: change(ramp_of(name)))]
+        if ramp:
+            scale = SCALES.options[ramp.multiplies]
+            rows += [
+                Field(
+                    f"{way} from", parameters[ramp.name], ramp.first, lambda value: change(ramp._replace(first=value))
+                ),
+                Field(f"{way} to", parameters[ramp.name], ramp.last, lambda value: change(ramp._replace(last=value))),
+                Field(f"{way} scale", SCALES, scale, lambda name: change(ramp._replace(multiplies=name != "additive"))),
+            ]
+        return rows
+
+    def lock(on: bool) -> None:
+        state["lockstep"] = on
+        apply()
+
+    def rows() -> list[Row]:
+        lockstep = Field("lockstep", Flag(False, help="The panes advance and reset together"), state["lockstep"], lock)
+        button = Item("Ramp the panes", f"Each becomes {base.title[:40]}, with its own values.", apply)
+        controls = [button, *ramp_fields("across"), *ramp_fields("down"), lockstep] if parameters else [GAP]
+        return [*controls, *_table(experiment, with_titles=True)]
+
+    return Form(lab, "Information grid", rows, shows_all=True, shows_scores=True)

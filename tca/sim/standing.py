@@ -1,0 +1,39 @@
+"""How an experiment stands, apart from its panes, as plain data for a file."""
+
+from dataclasses import replace
+from typing import Any
+
+from tca.sim.breeding import BREEDING
+from tca.sim.errors import TcaError
+from tca.sim.experiment import Experiment
+from tca.sim.parameters import Flag, Integer, Real, Settings, parse_all
+
+FLAGS = ("zoomed", "paused", "change_all")
+
+
+def standing_of(experiment: Experiment) -> dict[str, Any]:
+    return {
+        **{name: getattr(experiment, name) for name in ("focus", *FLAGS)},
+        "linked": experiment.is_linked,
+        "rates": list(experiment.timeline.present.rates),
+        "breeding": dict(experiment.breeder.settings),
+        "random": experiment.rng.bit_generator.state,
+    }
+
+
+def take_standing(experiment: Experiment, saved: Settings) -> None:
+    """Whatever is missing stays as it is."""
+    present = experiment.timeline.present
+    try:
+        experiment.focus = min(Integer(0, -(2**31), 2**31).parse(saved.get("focus", 0)), len(experiment.panes) - 1)
+        experiment.focus = max(0, experiment.focus)
+        for name in FLAGS:
+            setattr(experiment, name, Flag(False).parse(saved.get(name, getattr(experiment, name))))
+        rates = (*(Real(0, 0, 0.9).parse(rate) for rate in saved.get("rates", ())), *present.rates)[:9]
+        experiment.timeline.present = replace(
+            present, is_linked=Flag(False).parse(saved.get("linked", False)), rates=rates
+        )
+        experiment.breeder.settings.update(parse_all(BREEDING, saved.get("breeding", {})))
+        experiment.rng.bit_generator.state = saved.get("random", experiment.rng.bit_generator.state)
+    except (TypeError, ValueError, LookupError, AttributeError, OverflowError) as error:
+        raise TcaError(f"the lab's part of the file is damaged ({type(error).__name__})") from None

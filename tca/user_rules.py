@@ -1,0 +1,106 @@
+"""Loads rules from the user's own .py files. Only a file that they name, or keep in their rules folder, is run."""
+
+import hashlib
+import numbers
+import re
+import sys
+import traceback
+from dataclasses import replace
+from pathlib import Path
+from types import ModuleType
+
+import numpy as np
+
+from tca import rules as api
+from tca.places import rules_folder
+from tca.settings import with_settings
+from tca.sim import catalog
+from tca.sim.errors import TcaError, located, printable
+from tca.sim.field.loop import call_plainly
+from tca.sim.field.rule import FieldRule
+from tca.sim.names import slug
+from tca.sim.recipe import Recipe
+from tca.sim.rule import Rule
+from tca.sim.world import Size
+
+
+def load_rules(path: Path, compiles: bool = True) -> list[FieldRule]:
+    """Every rule in the file, tried out, and added to the catalog. A mistake gives its line."""
+    path = path.absolute()
+    with located(printable(str(path))):
+        status, source = path.stat(), path.read_bytes()
+        # numba's cache finds a function's module by name, so each version of the file needs its own.
+        module = ModuleType(f"tca_user_rule_{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}")
+        vars(module).update({name: getattr(api, name) for name in api.__all__}, __file__=str(path))
+        sys.modules[module.__name__], line = module, 1
+        try:
+            exec(compile(source, path, "exec"), vars(module))
+            found = [
+                v for v in vars(module).values() if isinstance(v, FieldRule) and v.update.__module__ == module.__name__
+            ]
+            if not found:
+                raise TcaError('there is no rule here; put @rule("name") above a function')
+            for rule in found:
+                rule.source, line = path, rule.update.__code__.co_firstlineno
+                rule.stamp = status.st_mtime_ns, status.st_size
+                _try_out(rule, compiles)
+        except (Exception, SystemExit) as error:
+            raise TcaError(_explained(error, path, line)) from None
+    catalog.USER_RULES.update({rule.name: rule for rule in found})
+    return found
+
+
+def _try_out(rule: FieldRule, compiles: bool) -> None:
+    if rule.name in catalog.rules() or rule.name in catalog.presets():
+        raise TcaError(f"a built-in rule is already called {rule.name}; choose another name")
+    recipe = with_settings(Recipe.of(rule, start=rule.start), rule.look)
+    count = len(rule.variables)
+    with np.errstate(all="ignore"):
+        result = call_plainly(rule.update, rule.ndim, count, rule.constants(recipe.values))
+    results = result if isinstance(result, tuple) and count > 1 else (result,)
+    if len(results) != count or not all(isinstance(value, numbers.Real | np.bool) for value in results):
+        raise TcaError(f"the function takes {count} variable{'s' * (count > 1)}, so it must return as many numbers")
+    if compiles:
+        replace(recipe, size=Size(8, 8)).create().step()
+
+
+def _explained(error: BaseException, path: Path, line: int) -> str:
+    frames = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+    if isinstance(error, SyntaxError):
+        return f"line {error.lineno or 1}: {error.msg}"
+    if type(error).__module__.startswith("numba"):
+        text = re.sub(r"\x1b\[\d+m", "", str(error))
+        place = re.search(rf"{re.escape(path.name)}(?:\", line | \()(\d+)", text)
+        cause = re.search(
+            r"(?:Unknown attribute|Untyped global|Use of unsupported|Cannot unify|Can't unify|NRT required).*", text
+        )
+        return f"line {place[1] if place else line}: this cannot be compiled; keep to arithmetic, math and if" + (
+            f" ({cause[0][:100]})" if cause else ""
+        )
+    cause_text = str(error) if isinstance(error, TcaError) else f"{type(error).__name__}: {error}"
+    return f"line {frames[-1] if frames else line}: {printable(cause_text)[:300]}"
+
+
+def load_folder() -> list[str]:
+    """Add the rules in the folder beside the profile. Returns what is wrong with any of them."""
+    faults, loaded = [], {rule.source for rule in catalog.USER_RULES.values()}
+    for path in sorted(set(rules_folder().glob("*.py")) - loaded):
+        try:
+            load_rules(path, compiles=False)
+        except TcaError as error:
+            faults.append(str(error))
+    return faults
+
+
+def reloaded(recipe: Recipe, rules: list[Rule]) -> Recipe:
+    """The recipe under the new version of its rule. Values that the user has tuned are kept."""
+    rule = next((rule for rule in rules if slug(rule.name) == slug(recipe.rule.name)), rules[0])
+    fresh, old = Recipe.of(rule, recipe.seed), recipe.rule.parameters
+    values = dict(fresh.values)
+    for name, parameter in rule.parameters.items():
+        if name in old and old[name].default == parameter.default and old[name].describe() == parameter.describe():
+            values[name] = recipe.values[name]
+    look = {**rule.look, **{k: v for k, v in recipe.look.items() if v != recipe.rule.look.get(k)}}
+    return replace(
+        recipe, rule=rule, values=values, look=look, origin=recipe.origin if rule.carries_on(recipe.rule) else None
+    )
