@@ -40,6 +40,7 @@ class Act:
         boxes = tiles(len(self.scene), size, gap=1)
         for world, look, metronome, box in zip(self.scene, self._looks, self._metronomes, boxes, strict=True):
             metronome.advance([world], world.recipe, 0.03 / len(self.scene))
+            look["clock"] = now - self.began
             if self._cycles:
                 look["shift"] = (now - self.began) / CYCLE_SECONDS % 1
             if box.width and box.height:

@@ -28,6 +28,8 @@ OPTIONS: dict[str, dict[str, Any]] = {
     "--output": {"metavar": "PATH", "help": "the file to write; its extension picks the format"},
     "--force": {"action": "store_true", "help": "replace the output if it exists"},
     "--scale": {"metavar": "N", "help": "pixels along the side of each cell in a picture"},
+    "--resolution": {"metavar": "WxH", "help": "the pixels of a picture or a film, in place of --scale"},
+    "--frames": {"metavar": "N", "help": "the frames of a .gif, which are spread over --steps"},
     "--pane": {"metavar": "N", "help": "which automaton of a file that holds several, from 1"},
     "--json": {"action": "store_true", "help": "print one JSON value, and nothing else"},
     "--panes": {"metavar": "N", "help": "1, 4 or 9"},
@@ -67,7 +69,7 @@ COMMANDS = {
     "run": (
         "Run without a terminal. With no --steps, convert.",
         "FILE ?",
-        f"{RECIPE} --size --steps --output --force --scale --pane --no-cells --json",
+        f"{RECIPE} --size --steps --output --force --scale --resolution --frames --fps --pane --no-cells --json",
     ),
     "info": ("Describe a file without running it.", "FILE 1", "--pane --json"),
     "rules": ("List the rules and presets, or one rule's parameters.", "NAME ?", "--json"),

@@ -5,46 +5,41 @@ import io
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 
 import numpy as np
 
 from tca.files import writing
-from tca.formats import experiment, macrocell, plaintext, rle, snapshot
+from tca.formats import experiment, macrocell, meshes, plaintext, rle, snapshot
 from tca.render.colour import unpack
 from tca.render.look import look_of
+from tca.render.photos import Film, Lens, framed
 from tca.render.picture import Picture
-from tca.render.tiling import grid_shape, sheet, tiles
-from tca.render.views import draw
+from tca.render.views.solid import voxels_of
+from tca.render.views.surface import surface_of
+from tca.sim.arrays import Array
 from tca.sim.cells.pattern import Pattern
 from tca.sim.cells.rule import CellRule
 from tca.sim.cells.world import Cells
 from tca.sim.errors import TcaError, excerpt, located, printable
-from tca.sim.parameters import Integer, Settings
-from tca.sim.world import Size, World
+from tca.sim.parameters import Settings
+from tca.sim.world import World
 
-SCALE = Integer(4, 1, 32, help="Pixels along the side of each cell")
+if TYPE_CHECKING:
+    from PIL import Image
+
 MOST_CARRIED = 2 * 2**20
 """Bytes of a world whose cells go into its picture along with its recipe."""
-MOST_PIXELS = 8192 * 8192
-
-
-def _natural_size(world: World) -> Size:
-    """In cells. An endless pattern gets a frame of its own shape, with a margin."""
-    if not world.is_endless:
-        return Size(*world.extent[2:]) if isinstance(world, Cells) and world.rule.ndim == 2 else world.recipe.size
-    _, _, width, height = world.occupied
-    shift = (max(width, height, 1) - 1 >> 10).bit_length()
-    return Size(*(max(32, (side >> shift) * 9 // 8 + 8) for side in (width, height)))
 
 
 @dataclass(frozen=True)
 class Export:
     worlds: Sequence[World]
-    scale: int = 1
     lab: Settings = field(default_factory=dict)
     with_cells: bool = True
     packs: bool = True
+    lens: Lens = field(default_factory=Lens)
+    film: Film = field(default_factory=Film)
 
     @property
     def world(self) -> World:
@@ -53,29 +48,43 @@ class Export:
             raise TcaError(f"this format holds one world, not {len(self.worlds)}; choose one with --pane")
         return self.worlds[0]
 
-    def _look(self, world: World) -> Settings:
-        look = look_of(world.recipe)
-        has_camera = any(look[name] for name in ("zoom", "pan_x", "pan_y"))
-        return look | {"follow": True, "detail": 0} if world.is_endless and not has_camera else look
-
-    def picture(self) -> Picture:
-        columns, rows = grid_shape(len(self.worlds))
-        width, height = (side * self.scale for side in _natural_size(self.worlds[0]))
-        gap = 2 * self.scale
-        size = Size(columns * (width + gap) - gap, rows * (height + gap) - gap)
-        if size.width * size.height > MOST_PIXELS:
-            raise TcaError(f"a picture of {size.width}x{size.height} is past the limit of {MOST_PIXELS:,} pixels")
-        pictures = [draw(world, self._look(world), Size(width, height)) for world in self.worlds]
-        return sheet(list(zip(tiles(len(pictures), size, gap), pictures, strict=True)), size)
-
 
 Writer: TypeAlias = Callable[[Export, BinaryIO], None]
 
 
-def _png(export: Export, file: BinaryIO) -> None:
-    from PIL import Image, PngImagePlugin
+def _image(picture: Picture) -> "Image.Image":
+    from PIL import Image
 
-    image = Image.fromarray(np.ascontiguousarray(unpack(export.picture().pixels)))
+    return Image.fromarray(np.ascontiguousarray(unpack(picture.pixels)))
+
+
+def _gif(export: Export, file: BinaryIO) -> None:
+    from PIL import Image
+
+    pictures = export.film.shoot(export.worlds, export.lens)
+    first, *rest = (_image(picture).quantize(method=Image.Quantize.FASTOCTREE) for picture in pictures)
+    first.save(file, "GIF", save_all=True, append_images=rest, loop=0, duration=max(20, 1000 // export.film.fps))
+
+
+def _mesh(write: Callable[[BinaryIO, Array, Array, Array], None]) -> Writer:
+    def writer(export: Export, file: BinaryIO) -> None:
+        world, look = framed(export.world), look_of(export.world.recipe)
+        if world.recipe.rule.ndim == 1:
+            raise TcaError("a surface needs two or more dimensions")
+        mesh = (
+            voxels_of(world, look)
+            if isinstance(world, Cells) and world.rule.ndim > 2
+            else surface_of(world, look | {"flying": False})[0]
+        )
+        write(file, mesh.points, unpack(mesh.colours), mesh.shapes)
+
+    return writer
+
+
+def _png(export: Export, file: BinaryIO) -> None:
+    from PIL import PngImagePlugin
+
+    image = _image(export.lens.picture(list(map(framed, export.worlds))))
     # Cells that came from a file cannot be made again from the recipe, so those always ride along.
     keeps_cells = all(world.recipe.origin or world.nbytes < MOST_CARRIED for world in export.worlds)
     carried, chunks = io.BytesIO(), PngImagePlugin.PngInfo()
@@ -110,6 +119,9 @@ def _text(write: Callable[[Pattern, CellRule], Iterable[str]], zipped: bool = Fa
 _PATTERNS = {".rle": rle.write, ".mc": macrocell.write, ".cells": plaintext.write}
 WRITERS: dict[str, Writer] = {
     ".png": _png,
+    ".gif": _gif,
+    ".wrl": _mesh(meshes.write_vrml),
+    ".ply": _mesh(meshes.write_ply),
     ".npy": _npy,
     ".tca": _tca,
     **{extension: _text(write) for extension, write in _PATTERNS.items()},

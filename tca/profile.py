@@ -8,15 +8,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tca.export import SCALE
 from tca.files import writing
 from tca.places import profile_path
 from tca.render.depth import DEPTHS
+from tca.render.photos import FRAMES, SCALE
 from tca.scenes.settings import RANDOMIZE, SAVER
 from tca.sim.errors import TcaError, excerpt, located, printable
 from tca.sim.experiment import PANE_COUNTS
 from tca.sim.names import find, match, slug
-from tca.sim.parameters import Choice, Flag, Integer, Parameters, Settings, Text, defaults, parse_all
+from tca.sim.parameters import Choice, Flag, Integer, Parameters, Settings, Sides, Text, defaults, parse_all
 
 VERSION = 1
 
@@ -33,6 +33,8 @@ SECTIONS: dict[str, Parameters] = {
     "saver": SAVER,
     "snapshot": {
         "scale": SCALE,
+        "resolution": Sides("", help="A picture's width and height, such as 1920x1080, in place of the scale"),
+        "frames": FRAMES,
         "with_cells": Flag(True, help="An experiment keeps its cells. Without them it is tiny, and opens at its start"),
         "folder": Text(".", help="Where saved files go"),
     },

@@ -1,7 +1,6 @@
 """Turns the options that several commands share into recipes."""
 
 import os
-import re
 import sys
 from argparse import Namespace
 from dataclasses import replace
@@ -12,7 +11,7 @@ from tca.opening import open_document, recipe_named
 from tca.sim.arrays import SEEDS
 from tca.sim.errors import TcaError, excerpt, located
 from tca.sim.names import match
-from tca.sim.parameters import Integer, Parameter
+from tca.sim.parameters import Integer, Parameter, Sides
 from tca.sim.recipe import Recipe
 from tca.sim.world import Size
 
@@ -29,12 +28,10 @@ def seed_of(options: Namespace) -> int:
 
 
 def size_of(options: Namespace, default: Size) -> Size:
-    if options.size is None:
-        return default
-    found = re.fullmatch(r"\s*0*([1-9]\d{0,17})\s*(?:[x×]\s*0*([1-9]\d{0,17})\s*)?", options.size.casefold())
-    if not found:
-        raise TcaError(f"--size: {excerpt(options.size)} is not a size such as 200x100")
-    return Size(int(found[1]), int(found[2] or default.height))
+    """A lone number is a width."""
+    with located("--size"):
+        text = options.size or ""
+        return Size.of(Sides("").parse(f"{text}x{default.height}" if text.isdecimal() else text)) or default
 
 
 def need_terminal(what: str) -> None:

@@ -71,7 +71,7 @@ def _fitted(text: str, width: int) -> str:
 
 
 def _frame(world: World, recipe: Recipe, room: Size, depth: Depth, compiled: bool) -> list[str]:
-    look = look_of(recipe) | ({"follow": True} if world.is_endless else {})
+    look = look_of(recipe) | {"follow": world.is_endless, "clock": time.monotonic() * compiled}
     size = Size(room.width, 2 * (room.height - 1))
     rows = encode(quantise(draw(world, look, size), depth), depth, compiled=compiled) if size.height else []
     return [*rows, _caption(world, recipe, room.width)]

@@ -2,26 +2,31 @@
 
 from argparse import Namespace
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 from tca.commands.options import checked, from_file, generated, seed_of
-from tca.commands.progress import advance
+from tca.commands.progress import advance, progress_bar
 from tca.commands.report import report
-from tca.export import SCALE, Export, save, writer_for
+from tca.export import Export, save, writer_for
 from tca.files import refuse_existing
 from tca.formats.document import Document
+from tca.render.photos import FRAMES, SCALE, Film, Lens
 from tca.sim.errors import TcaError, located
-from tca.sim.parameters import Integer
+from tca.sim.parameters import Integer, Sides
 from tca.sim.recipe import SMALLEST
-from tca.sim.world import describe
+from tca.sim.world import Size, describe
 
 STEPS = Integer(0, 0, 10**60)
 
 
 def main(options: Namespace) -> None:
     seed, steps = seed_of(options), checked(options, "steps", STEPS)
-    scale = checked(options, "scale", SCALE.starting_at(1))
+    lens = Lens(checked(options, "scale", SCALE.starting_at(1)), Size.of(checked(options, "resolution", Sides(""))))
     output = None if options.output is None else Path(options.output)
+    frames = checked(options, "frames", FRAMES.starting_at(min(steps + 1, FRAMES.default) if steps else FRAMES.default))
+    film = Film(frames, steps or None, checked(options, "fps", Integer(20, 1, 50)))
+    is_film = bool(output and output.suffix.casefold() == ".gif")
     if output:
         writer_for(output)
         if not options.force:
@@ -37,8 +42,11 @@ def main(options: Namespace) -> None:
         for world in worlds:
             if getattr(world.recipe.rule, "is_malformed", False):
                 raise TcaError(world.recipe.rule.fault)
-            advance(world, steps)
+            advance(world, steps * (not is_film))
     if output:
-        save(Export(worlds, scale, document.lab, not options.no_cells), output, options.force)
+        with progress_bar("Filming") as show:
+            export = Export(worlds, document.lab, not options.no_cells, lens=lens, film=replace(film, progress=show))
+            save(export, output, options.force)
     if options.json or not output:
+        advance(worlds[document.focus], steps * is_film)
         report(describe(worlds[document.focus]), options.json)

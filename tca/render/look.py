@@ -5,6 +5,7 @@ from typing import Any
 
 from tca.render.colouring import COLOURING
 from tca.render.palettes import PALETTE, has_anchors, usual_bands
+from tca.render.stage import is_3d
 from tca.render.viewport import ZOOMS
 from tca.render.views import VIEWS
 from tca.sim.pace import pace_parameters
@@ -32,6 +33,10 @@ def colour_parameters(rule: Rule) -> Parameters:
     }
 
 
+def _is_flat(look: Settings) -> bool:
+    return not is_3d(look)
+
+
 def view_parameters(rule: Rule) -> Parameters:
     views = tuple(name for name, view in VIEWS.items() if view.suits(rule))
     parameters: dict[str, Parameter] = {"view": Choice(views[0], views, help="How the world is drawn")}
@@ -41,11 +46,12 @@ def view_parameters(rule: Rule) -> Parameters:
         parameters["follow"] = Flag(False, help="Keep the whole pattern in view as it moves and grows")
     elif rule.ndim == 1:
         parameters["cells"] = Choice("all", ("all", "odd", "even"), help="An unstable wave splits into two")
-    parameters["zoom"] = Integer(0, -ZOOMS, ZOOMS, help="Each step doubles the size of a cell")
+    parameters["zoom"] = Integer(0, -ZOOMS, ZOOMS, when=_is_flat, help="Each step doubles the size of a cell")
     parameters["detail"] = Real(
         1 if rule.discrete else 2 if rule.ndim == 2 else 4,
         0,
         16,
+        when=_is_flat,
         help="A small pane crops the world rather than put more cells than this in a pixel. 0 fits it all",
     )
     if not rule.discrete:

@@ -39,7 +39,7 @@ class Viewport(NamedTuple):
 
 
 def viewport(world: World, look: Settings, size: Size) -> Viewport:
-    extent = world.occupied if look.get("follow") else world.extent
+    extent = world.occupied if look.get("follow") and world.is_endless else world.extent
     is_line = world.memory > 1
     fitted, widest = _fits(world, extent, look, size, is_line)
     least_zoom = -ZOOMS if world.is_endless else -_doublings(widest / fitted)
@@ -74,7 +74,14 @@ def _fits(world: World, extent: Box, look: Settings, size: Size, is_line: bool =
         Fraction(extent.width, size.width - spare),
         *[Fraction(extent.height, size.height - spare)] * (not is_line),
     ]
-    widest = max(*ratios, CLOSEST_FIT if world.is_endless else Fraction(1, 10**6))
+    widest = max(
+        *ratios,
+        CLOSEST_FIT / (8 if look.get("is_image") else 1)
+        if world.is_endless
+        else CLOSEST
+        if world.states
+        else Fraction(1, 10**6),
+    )
     fitted = min(*ratios, Fraction(max(look["detail"], 0.01))) if look["detail"] and min(ratios) else widest
     return (_whole(fitted, up=not look["detail"]), _whole(widest, up=True)) if world.states else (fitted, widest)
 

@@ -42,11 +42,22 @@ def pick(
 def _viewed(recipe: Recipe, settings: Settings, rng: Random) -> Recipe:
     views = look_parameters(recipe.rule)["view"]
     assert isinstance(views, Choice)
-    wanted = VIEW_SETS[settings["views_1d"]] if recipe.rule.ndim == 1 else ("flat",)
+    if recipe.rule.ndim == 2:
+        # Single cells make spikes, not hills, so those are raised only when asked.
+        share = {"flat": 0, "3d": 1, "both": 0 if recipe.rule.discrete else 0.35}[settings["views_2d"]]
+        return _landscape(recipe, rng) if rng.random() < share else recipe
+    wanted = VIEW_SETS[settings["views_1d"]]
     # The graph of a digital row is only a comb, so where there is a choice those scroll.
     if recipe.rule.discrete and "scroll" in wanted:
         wanted = ("scroll",)
     return recipe.with_look(view=one_of([view for view in views.options if view in wanted] or views.options, rng))
+
+
+def _landscape(recipe: Recipe, rng: Random) -> Recipe:
+    is_ring = recipe.values["edge"] == "wrap" and rng.random() < 0.25
+    camera = {"turn": round(rng.uniform(-40, 40)), "spin": one_of((-2, 2), rng), "tilt": round(rng.uniform(32, 50))}
+    shape = {"view": "torus", "distance": 0.95} if is_ring else {"view": "sheet", "distance": 0.62}
+    return recipe.with_look(**camera, **shape, antialias=False, resolution="medium", relief=0.12)
 
 
 def dressed(recipe: Recipe, settings: Settings, rng: Random) -> Recipe:

@@ -12,6 +12,7 @@ RANDOMIZE: Parameters = {
     "cells": Choice("both", ("both", "analog", "digital"), help="Rules with continuous values, or discrete states"),
     "panes": Choice(1, (1, 4, 9, "mixed"), help="How many automata a scene has"),
     "views_1d": Choice("split-or-scroll", tuple(VIEW_SETS), help="How 1D rules may be shown"),
+    "views_2d": Choice("both", ("both", "flat", "3d"), help="Whether 2D rules may be landscapes"),
     "colours": Flag(True, help="Each scene gets a new palette"),
     "palettes": Choice("both", ("both", "modern", "retro"), help="Retro is CGA, EGA, VGA and the phosphors"),
     "bump": Flag(True, help="Ding each start, which breaks its symmetry"),

@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING
 from textual import events
 
 from tca.render.look import look_of
+from tca.render.stage import is_3d
 from tca.render.tiling import grid_shape
 from tca.render.viewport import ZOOMS, Viewport, fitted_camera
+from tca.screens.steering import at_rest, steered
 from tca.screens.tile import Tile
+from tca.sim.recipe import Recipe
 
 if TYPE_CHECKING:
     from tca.screens.lab import Lab
@@ -19,10 +22,42 @@ def cycle_focus(lab: "Lab", by: int) -> None:
     lab.experiment.focus = (lab.experiment.focus + by) % len(lab.experiment.panes)
 
 
+def steer_3d(lab: "Lab", mode: str, right: float, down: float) -> bool:
+    """Whether the focused pane is in 3D, and so has taken the movement."""
+    look = look_of(lab.experiment.focused.recipe)
+    if is_3d(look):
+        lab.experiment.aim(**steered(look, mode or look["drag"], right, down))
+    return is_3d(look)
+
+
+def flip(lab: "Lab") -> str | None:
+    """Between the flat view and the 3D one."""
+
+    def flipped(recipe: Recipe) -> Recipe:
+        flat, solid = ("flat", "sheet") if recipe.rule.ndim == 2 else ("projection", "voxels")
+        return recipe.with_look(view=flat if is_3d(look_of(recipe)) else solid) if recipe.rule.ndim > 1 else recipe
+
+    if lab.experiment.focused.recipe.rule.ndim == 1:
+        return "A 1D rule has no 3D view"
+    lab.experiment.revise("the flip", flipped)
+    return None
+
+
+def move_slice(lab: "Lab", by: int, next_axis: bool = False) -> str:
+    look = look_of(lab.experiment.focused.recipe)
+    names = [name for name in look if name.startswith("slice_")][look["view"] == "voxels" :]
+    if not names:
+        return "There is no further axis to slice along"
+    lab.slice_axis = (lab.slice_axis + next_axis) % len(names)
+    name = names[lab.slice_axis]
+    lab.experiment.aim(**{name: look[name] + by}, view="voxels" if is_3d(look) else "slice")
+    return f"Slice at {name[-1]} = {look[name] + by}"
+
+
 def steer(lab: "Lab", x: int, y: int) -> None:
     experiment = lab.experiment
     if len(experiment.visible) == 1:
-        return pan(lab, x, y)
+        return None if steer_3d(lab, "orient", x, y) else pan(lab, x, y)
     columns, rows = grid_shape(len(experiment.panes))
     row, column = divmod(experiment.focus, columns)
     experiment.focus = min((row + y) % rows * columns + (column + x) % columns, len(experiment.panes) - 1)
@@ -51,11 +86,15 @@ def _shift(lab: "Lab", x: int, y: int) -> None:
 
 
 def pan(lab: "Lab", x: int, y: int) -> None:
+    if steer_3d(lab, "pan", x, y):
+        return
     stride = max(1, min(lab.board.tiles[lab.experiment.focus].picture_size) // 6)
     _shift(lab, x * stride, y * stride)
 
 
 def magnify(lab: "Lab", by: int) -> None:
+    if steer_3d(lab, "zoom", 0, -by):
+        return
     _, zoom, pan_x, pan_y = _camera(lab)
     lab.experiment.aim(zoom=max(-ZOOMS, min(zoom + by, ZOOMS)), pan_x=pan_x, pan_y=pan_y)
 
@@ -67,7 +106,9 @@ def fit(lab: "Lab") -> None:
         with pane.run.hold() as world:
             return fitted_camera(world, look_of(pane.recipe), size)
 
-    if min(size) > 0:
+    if is_3d(look := look_of(pane.recipe)):
+        lab.experiment.aim(**at_rest(look))
+    elif min(size) > 0:
         lab.in_background(measure, lambda camera: lab.experiment.aim(**camera))
 
 
@@ -93,7 +134,9 @@ class Pointer:
             magnify(lab, 1 if isinstance(event, events.MouseScrollUp) else -1)
         elif isinstance(event, events.MouseMove) and index == experiment.focus:
             self._dragged = True
-            _shift(lab, self._last[0] - pointed.x, self._last[1] - pointed.y)
+            right, down = pointed.x - self._last[0], pointed.y - self._last[1]
+            if not steer_3d(lab, "", -right / 3, down / 3):
+                _shift(lab, -right, -down)
         elif isinstance(event, events.MouseUp) and not self._dragged:
             if event.button != LEFT_BUTTON:
                 experiment.zoomed = False

@@ -28,6 +28,8 @@ class Order(NamedTuple):
     size: Size
     quality: Quality
     cursor: tuple[int, int] | None = None
+    clock: float = 0
+    """Seconds, for a camera that spins."""
 
 
 @dataclass(eq=False)
@@ -68,7 +70,7 @@ def _mark_cursor(codes: Array, order: Order, port: Viewport) -> None:
 def paint(order: Order, last: Frame | None, world: World) -> Frame:
     if last and last.order == order and last.generation == world.generation:
         return last
-    look, depth = look_of(order.pane.recipe), order.quality.depth
+    look, depth = look_of(order.pane.recipe) | {"clock": order.clock}, order.quality.depth
     picture, port = draw(world, look, order.size), viewport(world, look, order.size)
     codes = order.quality.codes(picture)
     if order.cursor:

@@ -64,6 +64,7 @@ class Lab(Screen[None], inherit_bindings=False):
         self._stage, self._status, self._footer = Horizontal(self.board), Bar(id="status"), Bar()
         self._keys = {key: action for action in ACTIONS for key in action.keys.split()}
         self._pointer = Pointer(self)
+        self.slice_axis = 0
         self.folder = Path()
         """Where the Open dialog last was."""
         self._message = ""

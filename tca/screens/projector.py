@@ -17,11 +17,14 @@ import numpy as np
 
 from tca.render.flash import FlashGuard, levels
 from tca.render.halfblocks import placed
+from tca.render.look import look_of
 from tca.render.pacing import Pacer, Quality
+from tca.render.stage import is_3d
 from tca.screens import internals
 from tca.screens.frame import Frame, Order, paint
 from tca.screens.tile import Tile
 from tca.sim.errors import TcaError
+from tca.sim.pane import Pane
 from tca.sim.runner import Runner
 
 if TYPE_CHECKING:
@@ -29,6 +32,10 @@ if TYPE_CHECKING:
 
 STILL_SECONDS = 0.5
 """How long a pause lasts before a slow link is used to sharpen the picture."""
+
+
+def _spins(pane: Pane) -> bool:
+    return bool(pane.recipe.look.get("spin")) and is_3d(look_of(pane.recipe))
 
 
 class Projector:
@@ -43,7 +50,7 @@ class Projector:
         """Rows of a sharpened picture that have yet to go."""
         self._stirred = asyncio.Event()
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._changed_at = self._due = 0.0
+        self._changed_at = self._due = self._began = monotonic()
 
     def refresh(self) -> None:
         """Something has changed, so draw without waiting for the next tick."""
@@ -74,7 +81,7 @@ class Projector:
                 internals.write(self._board.app, calibration)
                 continue
             self._due = max(self._due, now - 0.5 / self.fps) + 1 / self.fps
-            is_still = self._board.experiment.paused and now - self._changed_at > STILL_SECONDS
+            is_still = self._is_at_rest() and now - self._changed_at > STILL_SECONDS
             if self._trickle and is_still:
                 self._send_trickle()
             elif self._order(Quality(self.pacer.depth) if is_still else self.pacer.quality, is_still):
@@ -84,6 +91,10 @@ class Projector:
                 self._show(is_still)
             else:
                 await self._sleep(None)
+
+    def _is_at_rest(self) -> bool:
+        experiment = self._board.experiment
+        return experiment.paused and not any(_spins(experiment.panes[index]) for index in experiment.visible)
 
     def _is_painting(self) -> bool:
         return not all(frame.done() for _, frame in self._ordered.values())
@@ -96,7 +107,8 @@ class Projector:
         for tile in self._board.tiles:
             if self._board.display and tile.display and min(tile.picture_size) > 0 and tile not in self._ordered:
                 cursor = self.cursor if tile.index == self._board.experiment.focus else None
-                order = Order(panes[tile.index], tile.picture_size, quality, cursor)
+                clock = monotonic() - self._began if _spins(panes[tile.index]) else 0
+                order = Order(panes[tile.index], tile.picture_size, quality, cursor, clock)
                 last = tile.frame if tile.is_whole else None
                 if not (is_still and (tile.problem or (last and last.order == order))):
                     tiles.append((tile, last))

@@ -1,6 +1,7 @@
 """Parameters, declared once. Dialog fields, `--set`, randomizing, mutation and saving all follow."""
 
 import math
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
@@ -215,6 +216,23 @@ class Text(Parameter):
 
     def describe(self) -> str:
         return "text"
+
+
+@dataclass(frozen=True)
+class Sides(Text):
+    """A width and a height, or nothing."""
+
+    def parse(self, value: object) -> str:
+        found = re.fullmatch(r"0*([1-9]\d{0,17})\s*[x×]\s*0*([1-9]\d{0,17})|auto|", super().parse(value).casefold())
+        if not found:
+            raise TcaError(f"{excerpt(value)} is not {self.describe()}")
+        return f"{found[1]}x{found[2]}" if found[1] else ""
+
+    def describe(self) -> str:
+        return "a size such as 200x100"
+
+    def show(self, value: str) -> str:
+        return value or "auto"
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,11 @@ class Size(NamedTuple):
     width: int
     height: int
 
+    @classmethod
+    def of(cls, sides: str) -> "Size | None":
+        """From the value of a `Sides` parameter."""
+        return cls(*map(int, sides.split("x"))) if sides else None
+
     def within(self, limit: int) -> "Size":
         if self.width * self.height > limit:
             raise TcaError(f"{self.width}x{self.height} is past this rule's limit of {limit:,} cells")

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from tca.render.picture import Picture
 from tca.render.shading import GENERATOR
+from tca.render.stage import STAGE, is_3d
 from tca.render.viewport import viewport
-from tca.render.views import flat, line, solid
+from tca.render.views import flat, line, solid, surface
 from tca.sim.generators import generators_of
 from tca.sim.parameters import Parameters, Settings
 from tca.sim.rule import Rule
@@ -17,7 +18,6 @@ class View(NamedTuple):
     draw: Callable[[World, Settings, Size], Picture]
     suits: Callable[[Rule], bool]
     parameters: Callable[[Rule], Parameters] = lambda rule: {}
-    marks_generators: bool = False
 
 
 def _has_history(rule: Rule) -> bool:
@@ -26,6 +26,8 @@ def _has_history(rule: Rule) -> bool:
 
 VIEWS = {
     "flat": View(flat.flat, lambda rule: rule.ndim == 2),
+    "sheet": View(surface.surface, lambda rule: rule.ndim == 2, lambda rule: surface.SURFACE),
+    "torus": View(surface.surface, lambda rule: rule.ndim == 2),
     "split": View(line.split, _has_history),
     "scroll": View(line.scroll, _has_history),
     "cycle-down": View(line.cycle_down, _has_history),
@@ -34,6 +36,7 @@ VIEWS = {
     "point": View(line.point, _has_history, lambda rule: line.POINT),
     "projection": View(solid.projection, lambda rule: rule.ndim != 2 and rule.runs_patterns),
     "slice": View(solid.cut, lambda rule: rule.ndim > 2, solid.slice_parameters),
+    "voxels": View(solid.voxels, lambda rule: rule.ndim > 2, lambda rule: STAGE),
 }
 """The first that suits a rule is its default."""
 
@@ -41,7 +44,7 @@ VIEWS = {
 def draw(world: World, look: Settings, size: Size) -> Picture:
     view = VIEWS[look["view"]]
     picture = view.draw(world, look, size)
-    if len(world.clocks) and not view.marks_generators:
+    if len(world.clocks) and not is_3d(look):
         port = viewport(world, look, size)
         for generator in generators_of(world.recipe.values):
             x, y = port.pixel_at(generator.x % world.recipe.size.width, generator.y % world.recipe.size.height)

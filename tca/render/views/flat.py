@@ -28,15 +28,15 @@ def _cells(world: Cells, look: Settings, port: Viewport) -> Picture:
         shift = port.scale.numerator.bit_length() - 1
         pixels = by_density(table, world.counts(Box(port.x, port.y, width, height), shift), shift)
     else:
-        pixels = magnified(coloured(world, look, port.box), port, int(table[0]))
+        pixels = magnified(coloured(world, look, port.box), port, int(table[0]), look)
     _shade_outside(pixels, Region.centred(world.grid.size), port, int(table[0]))
     return Picture(pixels, int(table[0]))
 
 
-def magnified(colours: Array, port: Viewport, ground: int) -> Array:
+def magnified(colours: Array, port: Viewport, ground: int, look: Settings) -> Array:
     side = port.scale.denominator
     pixels = colours.repeat(side, axis=0).repeat(side, axis=1)[: port.size.height, : port.size.width]
-    if side >= 4:  # A seam, so that cells can be counted.
+    if side >= (8 if look.get("is_image") else 4):  # A seam, so that cells can be counted.
         pixels[side - 1 :: side] = pixels[:, side - 1 :: side] = ground
     return pixels
 

@@ -9,17 +9,20 @@ from typing import TYPE_CHECKING
 
 from tca.export import Export, save
 from tca.files import unused_path
+from tca.render.photos import Film, Lens
 from tca.screens.dialogs.fields import profile_fields
 from tca.screens.form import Form
 from tca.screens.panel import Panel
 from tca.screens.rows import GAP, Item, Row
 from tca.sim.pane import Pane
 from tca.sim.standing import standing_of
+from tca.sim.world import Size
 
 if TYPE_CHECKING:
     from tca.screens.lab import Lab
 
 PATTERNS = {".rle": "For Golly and nearly all else.", ".mc": "For huge patterns.", ".cells": "As a picture in text."}
+MESHES = {".ply": "For Blender and MeshLab.", ".wrl": "VRML 2.0."}
 
 
 def new_path(folder: Path, panes: Sequence[Pane], suffix: str) -> Path:
@@ -31,9 +34,13 @@ def _save(lab: "Lab", panes: Sequence[Pane], suffix: str) -> None:
     settings, standing = dict(lab.profile["snapshot"]), standing_of(lab.experiment)
     standing |= {} if len(panes) > 1 else {"focus": 0, "linked": False}
 
+    def show(share: float) -> None:
+        lab.call_later(lab.follow, f"Filming {'━' * int(20 * share):·<20} {share:4.0%}")
+
     def work() -> str:
         path = new_path(Path(settings["folder"]), panes, suffix)
-        save(Export([pane.as_shown() for pane in panes], settings["scale"], standing, settings["with_cells"]), path)
+        lens, film = Lens(settings["scale"], Size.of(settings["resolution"])), Film(settings["frames"], progress=show)
+        save(Export([pane.as_shown() for pane in panes], standing, settings["with_cells"], lens=lens, film=film), path)
         return f"Saved {path}"
 
     lab.in_background(work)
@@ -51,6 +58,7 @@ def snapshot(lab: "Lab") -> Panel:
         return [
             item("Picture of this pane", picture, one, ".png"),
             item("Picture of every pane", picture, every, ".png"),
+            item("Film of this pane", "From now on, at its pace.", one, ".gif"),
             item("Experiment, this pane", whole, one, ".tca"),
             item("Experiment, every pane", whole, every, ".tca"),
             *(
@@ -58,6 +66,7 @@ def snapshot(lab: "Lab") -> Panel:
                 for suffix, help in PATTERNS.items()
                 if rule.runs_patterns
             ),
+            *(item(f"Surface as {suffix}", help, one, suffix) for suffix, help in MESHES.items() if rule.ndim > 1),
             GAP,
             *profile_fields(lab, "snapshot"),
         ]
