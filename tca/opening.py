@@ -4,13 +4,17 @@ The catalog, the profile and the renderer are imported only when they are needed
 """
 
 import os
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tca import formats
 from tca.formats.document import Document
-from tca.sim.errors import MissingUserRuleError, TcaError, UnknownRuleError, excerpt, located, printable
+from tca.sim.cells.rule import CellRule
+from tca.sim.errors import MissingUserRuleError, RuleError, TcaError, UnknownRuleError, excerpt, located, printable
 from tca.sim.names import find, slug
+from tca.sim.notations import parse_rule
 from tca.sim.parameters import parse_all
 from tca.sim.recipe import Recipe
 
@@ -21,12 +25,22 @@ def library() -> dict[str, Path]:
     return {path.stem: path for path in sorted(LIBRARY.glob("*.rle"))}
 
 
+def rule_named(text: str, beside: Path | None = None) -> CellRule:
+    """The rule that a file names: a notation's, or one from a .rule file. Neither is code."""
+    try:
+        return parse_rule(text)
+    except RuleError as fault:
+        from tca.rulebook import look_up
+
+        return look_up(text, fault, beside)
+
+
 def open_document(path: str | Path) -> Document:
     """A name from the library does in place of a path."""
     if not os.path.lexists(path):
         path = library().get(slug(str(path)), path)
     try:
-        document = formats.load(path)
+        document = formats.load(path, partial(rule_named, beside=Path(path).parent))
     except MissingUserRuleError:
         document = _with_user_rules(path)
     with located(printable(str(path))):
@@ -39,7 +53,7 @@ def _with_user_rules(path: str | Path) -> Document:
 
     load_folder()
     try:
-        return formats.load(path)
+        return formats.load(path, partial(rule_named, beside=Path(path).parent))
     except MissingUserRuleError as error:
         raise TcaError(f"{error}; add --rule with its .py file, or put that in {rules_folder()}") from None
 
@@ -70,11 +84,18 @@ def recipe_named(text: str, seed: int = 0) -> Recipe:
         from tca.user_rules import load_rules
 
         return Recipe.of(load_rules(Path(text))[0], seed)
+    if text.casefold().endswith(".rule"):
+        from tca.rulebook import LOADED, load_rule
+
+        LOADED[Path(text).stem] = load_rule(Path(text))
+        return Recipe.of(LOADED[Path(text).stem], seed)
     try:
         return catalog.recipe_for(Profile.load().spelling_of(text), seed)
     except UnknownRuleError:
         from tca.user_rules import load_folder
 
+        with suppress(UnknownRuleError):
+            return Recipe.of(rule_named(text, Path()), seed)
         if (faults := load_folder()) and not find(text, catalog.USER_RULES):
             raise TcaError(f"no rule is called {excerpt(text)}, unless it is in {faults[0]}") from None
         return catalog.recipe_for(text, seed)

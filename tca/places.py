@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from platformdirs import user_config_path, user_data_path, user_state_path
+from platformdirs import user_cache_path, user_config_path, user_data_path, user_state_path
 
 
 def profile_path() -> Path:
@@ -23,3 +23,15 @@ def rules_folder() -> Path:
 
 def resume_path() -> Path:
     return user_state_path("tca") / "resume.tca"
+
+
+def compiled_rules_folder() -> Path:
+    return user_cache_path("tca") / "rules"
+
+
+def golly_folders() -> list[Path]:
+    """The user's Golly rules, then those of an installed Golly."""
+    own = [Path.home() / ".golly", Path.home() / "Library/Application Support/Golly"]
+    installed = [Path(prefix, "share/golly") for prefix in ("/usr", "/usr/local", "/opt/homebrew")]
+    candidates = [*own, *installed, *Path("/Applications").glob("[Gg]olly*")]
+    return [folder / "Rules" for folder in candidates if (folder / "Rules").is_dir()]

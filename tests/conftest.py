@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tca import cli
+from tca import cli, rulebook
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -17,11 +17,12 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def clean_home(tmp_path, monkeypatch):
     """No test sees, or changes, the profile of whoever runs it."""
-    for name in ("CONFIG", "STATE", "DATA"):
+    for name in ("CONFIG", "STATE", "DATA", "CACHE"):
         monkeypatch.setenv(f"XDG_{name}_HOME", str(tmp_path / "home" / name.lower()))
     for name in ("NO_COLOR", "TMUX", "STY", "SSH_CONNECTION", "SSH_TTY", "COLUMNS", "LINES"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(rulebook, "LOADED", {})
 
 
 def pytest_sessionfinish(session):

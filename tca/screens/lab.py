@@ -64,7 +64,7 @@ class Lab(Screen[None], inherit_bindings=False):
         self._stage, self._status, self._footer = Horizontal(self.board), Bar(id="status"), Bar()
         self._keys = {key: action for action in ACTIONS for key in action.keys.split()}
         self._pointer = Pointer(self)
-        self.slice_axis = 0
+        self.slice_axis, self._told = 0, ""
         self.folder = Path()
         """Where the Open dialog last was."""
         self._message = ""
@@ -96,6 +96,10 @@ class Lab(Screen[None], inherit_bindings=False):
         self.board.display = not self.panel or width - self.panel.WIDTH > 8
         self.board.arrange_tiles([experiment.focus] if cramped else experiment.visible)
         self._watchers.follow()
+        if (fault := experiment.focused.recipe.rule.fault) != self._told:  # The status bar has room only for its start.
+            self._told = fault
+            if fault:
+                self.complain(fault)
         if self.panel:
             self.panel.follow()
         if isinstance(outcome, str):

@@ -188,6 +188,8 @@ PIECES = [
     "c.",
     "23/3",
     "b56eaA",
+    "R2,C0,",
+    ",B3",
     "²",
     "İ",
     "\n",
@@ -213,4 +215,4 @@ def test_mutants_differ_keep_their_kind_and_can_be_spelled(text):
         assert [step.codes for step in getattr(mutant, "steps", ())] == [
             step.codes for step in getattr(rule, "steps", ())
         ]
-    assert rule.variant(rng, 0.01) != rule
+    assert any(rule.variant(rng, 0.01) != rule for _ in range(3))

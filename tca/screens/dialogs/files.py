@@ -10,7 +10,7 @@ from tca import formats
 from tca.export import pattern_of
 from tca.formats import rle
 from tca.formats.document import Document
-from tca.opening import checked, library, open_document, recipe_named
+from tca.opening import checked, library, open_document, recipe_named, rule_named
 from tca.screens.panel import Panel
 from tca.screens.picker import Picker, matching
 from tca.screens.rows import Item
@@ -56,10 +56,10 @@ def _file_item(lab: "Lab", label: str, path: Path, size: int, note: str = "") ->
     def run() -> Document:
         return Document("", (replace(recipe_named(str(path.absolute())), size=lab.world_size),))
 
-    if path.suffix.casefold() == ".py":
+    if path.suffix.casefold() in (".py", ".rule"):
         return Item(
             label,
-            "A rule. It is code, so it runs only when you choose it.",
+            "A rule. It is loaded only when you choose it.",
             lambda: lab.in_background(run, show),
             "rule",
         )
@@ -104,7 +104,7 @@ def browser(lab: "Lab", folder: Path | None = None) -> Panel:
 def paste(lab: "Lab", text: str) -> None:
     def load() -> Document:
         with located("the pasted text"):
-            return _tried(checked(formats.read(text.encode(errors="replace")).named("Pasted")))
+            return _tried(checked(formats.read(text.encode(errors="replace"), rule_named).named("Pasted")))
 
     lab.in_background(load, partial(_show, lab))
 

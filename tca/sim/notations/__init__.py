@@ -15,6 +15,8 @@ LONGEST = 100_000
 MODERN = "mca:"
 
 NOTATIONS = {
+    "classics": r"(wire[ _-]?world|life[ _-]?history)$",
+    "ranged": r"r\d+,|\d+(,\d+){4}$",
     "solid": r"\d+d[\d.,]*/[\d.,]*[a-z]?$|\d+d\d+[.,]",
     "golly": r"map|w\d|g\d+[bs]|[bs]?[\d/_]|[bs]{1,2}$|[bs][bs]\d",
 }

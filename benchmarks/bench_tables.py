@@ -1,0 +1,28 @@
+"""Rule tables and Larger than Life"""
+
+import os
+import subprocess
+import tempfile
+
+from benchmarks.bench_soups import soup
+from benchmarks.golly import race
+from benchmarks.measure import best, row
+from tests.oracle import GOLLY
+from tests.terminal import TCA
+
+PATTERNS = (("Loops/Langtons-Loops.rle", 13), ("WireWorld/primes.mc", 20))
+
+
+def main():
+    for name, power in PATTERNS:
+        (ours, _), (peer, _) = race(GOLLY / "Patterns" / name, "RuleLoader", 2**power, leap=True)
+        row(f"{name} to 2^{power}", ours, peer, "bgolly", " s")
+    with tempfile.TemporaryDirectory() as folder:
+        for rule in ("R5,C0,M1,S34..58,B34..45,NM", "R10,C0,M1,S90..160,B90..125,NC", "R10,C0,M1,S60..110,B60..85,NN"):
+            (ours, _), (peer, _) = race(soup(folder, rule, 1024), "Larger than Life", 100)
+            row(f"{rule}, 1024², 100 steps", ours, peer, "bgolly", " s")
+        command, env = [*TCA, "info", GOLLY / "Patterns/Loops/Evoloop.rle"], {**os.environ, "XDG_CACHE_HOME": folder}
+        first, again = (
+            best(lambda: subprocess.run(command, env=env, capture_output=True, check=True), 1) for _ in range(2)
+        )
+        row("Opening Evoloop.rle a second time", again, first, "the first time", " s")

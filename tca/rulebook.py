@@ -1,0 +1,94 @@
+"""Finds the .rule file that a name stands for, and keeps what it compiles to."""
+
+import hashlib
+import io
+import os
+import re
+import zipfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from tca.files import writing
+from tca.formats.rule_file import branches_of, colours_of, sections_of
+from tca.places import compiled_rules_folder, golly_folders, rules_folder
+from tca.sim.cells.decisions import TreeRule
+from tca.sim.cells.rule import CellRule
+from tca.sim.cells.transitions import Branches
+from tca.sim.errors import RuleError, TcaError, UnknownRuleError, excerpt, located, printable
+from tca.sim.notations.grids import parse_grid
+
+LARGEST = 32 * 2**20
+COMPILER = b"1"
+"""Raise this when the same text would compile to another tree."""
+LOADED: dict[str, TreeRule] = {}
+"""Those that the user has named by their paths."""
+
+
+def _text(path: Path) -> str:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        if len(text := file.read(LARGEST + 1)) > LARGEST:
+            raise TcaError(f"the file is past the limit of {LARGEST >> 20} MB")
+    return text
+
+
+def _find(name: str, folders: Sequence[Path]) -> Path | None:
+    """Only the folders' own entries are compared with the name, so no name can lead out of them."""
+    for folder in folders:
+        with suppress(OSError):
+            entries = [entry for entry in os.scandir(folder) if entry.name.casefold() == f"{name}.rule".casefold()]
+            for entry in sorted(entries, key=lambda entry: entry.name != f"{name}.rule"):
+                if entry.is_file():
+                    return Path(entry)
+    return None
+
+
+def _compiled(text: str, digest: str) -> Branches:
+    path = compiled_rules_folder() / f"{digest}.npz"
+    with (
+        suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile),
+        np.load(io.BytesIO(path.read_bytes())) as kept,
+    ):
+        return Branches(kept["nodes"], kept["roots"])
+    branches = branches_of(sections_of(text))
+    with suppress(OSError, TcaError):  # With nowhere to keep it, it is compiled again next time.
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with writing(path, overwrite=True) as file:
+            np.savez(file, nodes=branches.nodes, roots=branches.roots)
+    return branches
+
+
+def load_rule(path: Path, folders: Sequence[Path] = ()) -> TreeRule:
+    with located(printable(str(path))):
+        text = _text(path)
+        digest = hashlib.sha256(COMPILER + text.encode()).hexdigest()[:32]
+        branches = _compiled(text, digest)
+        # Only the colours are needed now, so the rest is not gone through again.
+        coloured = re.search(r"(?ims)^\s*@COLORS.*", text)
+        shared = (
+            None if coloured else _find(f"{path.stem.rpartition('-')[0] or path.stem}-shared", [path.parent, *folders])
+        )
+        lines = sections_of(coloured[0] if coloured else _text(shared) if shared else "").get("@COLORS", [])
+    states = branches.nodes.shape[1]
+    return TreeRule(
+        label=printable(path.stem),
+        states=states,
+        build=lambda: branches,
+        digest=digest,
+        colours=colours_of(lines, states),
+    )
+
+
+def look_up(text: str, fault: RuleError, beside: Path | None) -> CellRule:
+    """The rule file for a name that no notation reads. `fault` is why none does."""
+    name, colon, _ = text.strip().partition(":")
+    folders = [*([beside] if beside else []), rules_folder(), *golly_folders()]
+    if name not in LOADED and not (path := _find(name, folders)):
+        if isinstance(fault, UnknownRuleError):
+            places = ", ".join(printable(str(folder)) for folder in folders)
+            fault.args = (f"the rule {excerpt(name)} is not built in, and has no .rule file in {places}",)
+        raise fault
+    rule = LOADED[name] if name in LOADED else load_rule(path, folders)  # type: ignore[arg-type]
+    return rule.on(parse_grid(text.strip(), len(name)) if colon else None)

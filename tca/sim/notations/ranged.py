@@ -1,0 +1,178 @@
+"""Larger than Life, and its HROT spelling: cells that count every neighbour within a range."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from tca.sim.arrays import Array, Random
+from tca.sim.cells.counting import CountingLattice
+from tca.sim.cells.grid import Grid
+from tca.sim.cells.lattice import Lattice
+from tca.sim.cells.region import Region
+from tca.sim.cells.rule import CellRule
+from tca.sim.errors import RuleError
+from tca.sim.jit import kernel
+from tca.sim.notations.counts import parse_counts, spell_counts
+
+SHAPES = {"M": "square", "N": "diamond", "C": "circle"}
+FARTHEST = 500
+
+
+def half_widths(reach: int, shape: str) -> Array:
+    """How far the neighbourhood reaches to each side, in each of its rows."""
+    widths = {"M": lambda y: reach, "N": lambda y: reach - abs(y), "C": lambda y: math.isqrt(reach**2 + reach - y**2)}
+    return np.array([widths[shape](y) for y in range(-reach, reach + 1)])  # type: ignore[no-untyped-call]
+
+
+def cells_within(reach: int, shape: str) -> int:
+    return int((2 * half_widths(reach, shape) + 1).sum())
+
+
+@dataclass(frozen=True, kw_only=True)
+class RangedRule(CellRule):
+    reach: int = 1
+    survivals: frozenset[int]
+    births: frozenset[int]
+    shape: str = "M"
+    counts_itself: bool = False
+    is_hrot: bool = False
+    can_hash = False
+    look = {"pace": 15, "palette": "lagoon"}
+
+    @property
+    def description(self) -> str:  # type: ignore[override]
+        return f"Larger than Life: cells count a {SHAPES[self.shape]} of {cells_within(self.reach, self.shape)}."
+
+    @property
+    def spelling(self) -> str:
+        start = f"R{self.reach},C{self.states * (self.states > 2)}"
+        if self.is_hrot:
+            survivals, births = (spell_counts(counts, "-", 2) for counts in (self.survivals, self.births))
+            return f"{start},S{survivals},B{births}{f',N{self.shape}' * (self.shape != 'M')}"
+        survivals, births = (f"{min(counts)}..{max(counts)}" for counts in (self.survivals, self.births))
+        return f"{start},M{self.counts_itself:d},S{survivals},B{births},N{self.shape}"
+
+    @property
+    def needs_edges(self) -> bool:
+        return 0 in self.births
+
+    def on(self, grid: Grid | None) -> Self:
+        if grid and (grid.kind not in "TP" or any(grid.shifts)):
+            raise RuleError(len(self.spelling), "Larger than Life runs on a plane (:P) or an unshifted torus (:T)")
+        return super().on(grid and replace(grid, size=tuple(max(side, 2 * self.reach) for side in grid.size)))
+
+    def lattice(self, grid: Grid, region: Region, cells: Array) -> Lattice:
+        return CountingLattice(self._follow, self.reach, grid, region, cells)
+
+    @cached_property
+    def _tables(self) -> tuple[Array, Array]:
+        """The widths, and whether a dead and a live cell are alive next at each count, their own included."""
+        lives = np.zeros((2, cells_within(self.reach, self.shape) + 2), np.uint8)
+        lives[0, list(self.births)] = lives[1, [count + (not self.counts_itself) for count in self.survivals]] = 1
+        return half_widths(self.reach, self.shape), lives
+
+    def _follow(self, padded: Array) -> Array:
+        height, width = (side - 2 * self.reach for side in padded.shape)
+        sums, new = np.empty((2 * self.reach + 2, padded.shape[1] + 1), np.int32), np.empty((height, width), np.uint8)
+        _advance(
+            np.ascontiguousarray(padded),
+            *self._tables,
+            self.states,
+            self.shape == "M",
+            sums,
+            np.empty(width, np.int32),
+            new,
+        )
+        return new
+
+    def variant(self, rng: Random, strength: float) -> Self:
+        """Moves the ends of both spans of counts."""
+        most = cells_within(self.reach, self.shape) - 1
+
+        def moved(counts: frozenset[int]) -> frozenset[int]:
+            spread = max(1, round(strength * max(counts, default=1) / 2))
+            low, high = sorted(
+                min(max(end(counts or [1]) + int(rng.integers(-spread, spread + 1)), 1), most) for end in (min, max)
+            )
+            return frozenset(range(low, high + 1))
+
+        return replace(self, survivals=moved(self.survivals), births=moved(self.births))
+
+
+def _add_span(counts: Array, sums: Array, reach: int, half: int, sign: int) -> None:
+    ahead, behind = sums[reach + half + 1 :], sums[reach - half :]
+    for x in range(len(counts)):
+        counts[x] += np.int32(sign) * (ahead[x] - behind[x])
+
+
+@kernel
+def _advance(
+    padded: Array, halves: Array, lives: Array, states: int, is_square: bool, sums: Array, counts: Array, new: Array
+) -> None:
+    """Each row of a neighbourhood is the difference of two running sums, and a square just slides down."""
+    reach, ring = len(halves) // 2, len(sums)
+    for row in range(len(padded)):
+        running, source, total = sums[row % ring], padded[row], 0
+        running[0] = 0
+        for x in range(len(source)):
+            total += source[x] == 1
+            running[x + 1] = total
+        y = row - 2 * reach
+        if y > 0 and is_square:
+            _add_span(counts, running, reach, reach, 1)
+            _add_span(counts, sums[(y - 1) % ring], reach, reach, -1)
+        elif y >= 0:
+            counts[:] = 0
+            for offset in range(len(halves)):
+                _add_span(counts, sums[(y + offset) % ring], reach, halves[offset], 1)
+        else:
+            continue
+        cells, out = padded[y + reach, reach:], new[y]
+        for x in range(len(out)):
+            state = np.int64(cells[x])
+            is_alive = lives[state & 1, np.uint32(counts[x])] & (state < 2)
+            out[x] = is_alive + (1 - is_alive) * (state + 1) * ((state > 0) & (state + 1 < states))
+
+
+def parse(text: str) -> RangedRule:
+    upper = text.upper() if text.isascii() else ""
+    if short := re.fullmatch(r"(\d+),(\d+),(\d+),(\d+),(\d+)", upper):
+        try:
+            return parse("R{0},C0,M1,S{3}..{4},B{1}..{2},NM".format(*short.groups()))
+        except RuleError as error:
+            raise RuleError(0, error.cause) from None
+    found, at = {}, 0
+    for name, pattern, example in (
+        ("R", r"R(\d{1,9})", "the range, as in R5"),
+        ("C", r",C(\d{1,9})", "the states, as in ,C0"),
+        ("M", r"(?:,M([01]))?", ""),
+        ("S", r",S([\d.,-]*?)(?=,[A-Z]|$)", "the survivals, as in ,S34..58"),
+        ("B", r",B([\d.,-]*?)(?=,[A-Z]|$)", "the births, as in ,B34..45"),
+        ("N", r"(?:,N([MNC]))?\Z", "the shape: ,NM for a square, ,NN for a diamond or ,NC for a circle"),
+    ):
+        if not (part := re.compile(pattern).match(upper, at)):
+            raise RuleError(at, f"here comes {example}")
+        found[name], at = part, part.end()
+    reach, states, shape, middle = int(found["R"][1]), int(found["C"][1]), found["N"][1] or "M", found["M"][1]
+    if not 1 <= reach <= FARTHEST:
+        raise RuleError(1, f"the range must be from 1 to {FARTHEST}")
+    if states > 256:
+        raise RuleError(found["C"].start(1), "there are at most 256 states")
+    most = cells_within(reach, shape) - (middle != "1")
+    for name in "SB" if middle else "":
+        if not re.fullmatch(r"\d+\.\.\d+", found[name][1]):
+            raise RuleError(found[name].start(1), "with M0 or M1, counts are one span, as in 34..58")
+    survivals, births = (parse_counts(upper, *found[name].span(1), most, ".." if middle else "-") for name in "SB")
+    return RangedRule(
+        reach=reach,
+        states=max(states, 2),
+        survivals=survivals,
+        births=births,
+        shape=shape,
+        counts_itself=middle == "1",
+        is_hrot=middle is None,
+    )
