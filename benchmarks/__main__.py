@@ -4,6 +4,7 @@ import importlib
 import os
 import pkgutil
 import platform
+import subprocess
 import sys
 import tempfile
 
@@ -11,9 +12,11 @@ import benchmarks
 
 with tempfile.TemporaryDirectory() as home:
     os.environ |= {f"XDG_{name}_HOME": home for name in ("CONFIG", "STATE", "DATA")}
-    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
     found = [module.name for module in pkgutil.iter_modules(benchmarks.__path__) if module.name.startswith("bench_")]
-    for name in [f"bench_{name}" for name in sys.argv[1:]] or found:
-        module = importlib.import_module(f"benchmarks.{name}")
-        print(f"\n## {module.__doc__}", flush=True)
+    names = sys.argv[1:] or [name.removeprefix("bench_") for name in found]
+    if len(names) == 1:
+        module = importlib.import_module(f"benchmarks.bench_{names[0]}")
+        print(f"## {module.__doc__} ({platform.machine()}, {os.cpu_count()} cores)", flush=True)
         module.main()
+    for name in names if len(names) > 1 else ():  # Each in its own process, so that none inherits another's memory.
+        subprocess.run([sys.executable, "-m", "benchmarks", name], check=True)

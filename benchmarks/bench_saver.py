@@ -9,6 +9,8 @@ from benchmarks.measure import cpu_seconds, row
 from screensaver.show import Show
 from tca.render.depth import Depth, quantise
 from tca.render.halfblocks import encode
+from tca.render.look import look_of
+from tca.render.views import draw
 from tca.scenes.director import Director
 from tca.scenes.settings import RANDOMIZE
 from tca.scenes.settings import SAVER as SAVER_SETTINGS
@@ -32,9 +34,14 @@ def side_by_side(terminals, seconds):
             terminal.output.clear()
 
 
-def main():
-    for recipe in catalog.lively():  # Fills the cache of kernels.
+def warm_every_kernel():
+    for recipe in catalog.lively():
         recipe.create().step()
+    draw(catalog.recipe_for("hodge").create(), look_of(catalog.recipe_for("hodge")) | {"view": "sheet"}, Size(9, 8))
+
+
+def main():
+    warm_every_kernel()
     with ExitStack() as stack:
 
         def start(command):

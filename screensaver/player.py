@@ -7,6 +7,7 @@ import numpy as np
 from screensaver import card
 from screensaver.console import Console
 from screensaver.show import Show
+from tca.render.charset import encoded
 from tca.render.depth import Depth
 from tca.render.flash import FlashGuard, levels
 from tca.render.halfblocks import encode, placed
@@ -56,7 +57,7 @@ class Player:
             quality = pacer.quality
             codes = quality.codes(picture)
             rows = placed(encode(codes, quality.depth, self._baseline(codes, quality.depth, title)), 0, 0)
-            update = "".join([*rows, title[1] if title and title != self._card else ""]).encode()
+            update = encoded("".join([*rows, title[1] if title and title != self._card else ""]))
             if pacer.admits(len(update), now):
                 break
         if self._settings["flash_guard"] and not self._guard.admits(levels(codes, quality.depth), now):

@@ -2,12 +2,14 @@
 
 import argparse
 import importlib
+import io
 import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
+from tca.render.charset import STAND_IN
 from tca.sim.errors import TcaError, printable
 
 OPTIONS: dict[str, dict[str, Any]] = {
@@ -137,6 +139,9 @@ def run(arguments: Sequence[str]) -> int:
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     # Nothing here multiplies large matrices, and a pool of BLAS threads is slow to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=STAND_IN)
     status = run(sys.argv[1:] if arguments is None else arguments)
     # Leave at once: a simulation thread may be deep in the compiler, where it cannot be stopped safely.
     os._exit(status)

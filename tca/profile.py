@@ -101,7 +101,7 @@ def _read(path: Path) -> str:
     with located(printable(str(path))):
         try:
             return path.read_bytes().decode("utf-8-sig")
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return ""
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1

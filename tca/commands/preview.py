@@ -10,10 +10,11 @@ from dataclasses import replace
 
 from tca.commands.options import checked, from_file, generated, seed_of, size_of
 from tca.commands.progress import advance
-from tca.render.depth import DEPTHS, Depth, quantise
+from tca.render.depth import DEPTHS, Depth
 from tca.render.facts import facts_of
 from tca.render.halfblocks import encode
 from tca.render.look import look_of
+from tca.render.pacing import Quality
 from tca.render.views import draw
 from tca.sim.errors import TcaError, printable
 from tca.sim.pace import Metronome, pace_of
@@ -73,7 +74,7 @@ def _fitted(text: str, width: int) -> str:
 def _frame(world: World, recipe: Recipe, room: Size, depth: Depth, compiled: bool) -> list[str]:
     look = look_of(recipe) | {"follow": world.is_endless, "clock": time.monotonic() * compiled}
     size = Size(room.width, 2 * (room.height - 1))
-    rows = encode(quantise(draw(world, look, size), depth), depth, compiled=compiled) if size.height else []
+    rows = encode(Quality(depth).codes(draw(world, look, size)), depth, compiled=compiled) if size.height else []
     return [*rows, _caption(world, recipe, room.width)]
 
 

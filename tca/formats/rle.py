@@ -25,7 +25,7 @@ class Preamble:
         self.comments: list[str] = []
         self.sizes: dict[int, int] = {}
         self.position: list[int] | None = None
-        self.generation = 0
+        self.generation = self.cube = 0
         self.has_end = False
         for found in NOT_CELLS.finditer(text):
             try:
@@ -41,9 +41,13 @@ class Preamble:
         elif header:
             self._take_header(header, line_at(text, found.start()))
         elif golly_3d or f"{letter}{rest[:4]}".upper() == "CXRLE":
-            for key, value in re.findall(r"(?i)\b(pos|gen)\s*=\s*(\S+)", re.sub(r"\s*,\s*", ",", golly_3d or rest)):
+            for key, value in re.findall(
+                r"(?i)\b(pos|gen|size)\s*=\s*(\S+)", re.sub(r"\s*,\s*", ",", golly_3d or rest)
+            ):
                 if key.lower() == "pos":
                     self.position = [whole_number(part, "Pos") for part in value.split(",")]
+                elif key.lower() == "size":
+                    self.cube = whole_number(value, "size") * bool(golly_3d)
                 else:
                     self.generation = whole_number(value, "Gen")
         elif letter in "PRpr" and (corner := re.fullmatch(r"\s*([-+]?\d{1,99})\s+([-+]?\d{1,99})\s*", rest)):
@@ -74,6 +78,9 @@ class Preamble:
 
 def read(text: str, resolve: Resolver) -> Document:
     about = Preamble(text)
+    if about.cube:  # Golly's 3D universe wraps round, and counts from its corner.
+        about.rule = f"{about.rule or '3D5..7/6'}:T{about.cube}"
+        about.position = [at - about.cube // 2 for at in about.position or (0, 0, 0)]
     runs = read_runs(NOT_CELLS.sub(blanked, text))
     if not len(runs.counts) and not (about.has_end and about.sizes):
         raise TcaError(f"{line_at(text, len(text.rstrip()))}: the file ends before any cells")

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tca.render.charset import has_half_blocks
 from tca.render.depth import Depth, quantise
 from tca.render.picture import Picture
 from tca.sim.arrays import Array
@@ -35,6 +36,7 @@ class Quality(NamedTuple):
 
     def codes(self, picture: Picture) -> Array:
         (across, down), (height, width) = self.block, picture.pixels.shape
+        down = down if has_half_blocks() else max(2, down)
         if across == down == 1:
             return quantise(picture, self.depth)
         pixels = picture.pixels[::down, ::across]

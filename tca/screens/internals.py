@@ -19,6 +19,7 @@ from textual.screen import Screen
 from textual.strip import Strip
 from textual.widgets._toast import Toast
 
+from tca.render.charset import encoded
 from tca.render.depth import Depth
 from tca.render.halfblocks import encode
 from tca.render.pacing import Pacer
@@ -60,7 +61,7 @@ class _Output:
     """The terminal, as a file that stays quiet once the terminal has gone."""
 
     def write(self, text: str) -> None:
-        data = memoryview(text.encode(errors="replace"))
+        data = memoryview(encoded(text))
         with suppress(OSError):
             while data:
                 data = data[os.write(1, data) :]

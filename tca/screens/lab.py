@@ -168,6 +168,9 @@ class Lab(Screen[None], inherit_bindings=False):
             self._stage.mount(self.panel)
         self.follow()
 
+    def toggle_bars(self) -> None:
+        self._status.display = self._footer.display = not self._status.display
+
     def back(self) -> None:
         if self.panel:
             self.open(None)

@@ -231,3 +231,18 @@ def test_life_in_other_notations_and_dimensions():
 
     assert np.array_equal(after("x=3,y=3,rule=2D2,3/3\nb2o$2o$bo!", 200), after("b2o$2o$bo!", 200))
     assert np.array_equal(after("x=3,y=3,z=2,rule=3D5..7/6\nbo$2bo$3o/bo$2bo$3o!"), [after("bo$2bo$3o!")] * 2)
+
+
+def test_a_random_start_keeps_to_its_bounds():
+    world = Recipe.of(parse_rule("mca:3/23"), density=1, bounds=6, bounds_height=2, bounds_x=10, bounds_y=-4).create()
+    assert (world.bounds, world.population) == (Region((7, -5), (6, 2)), 12)
+
+
+def test_gollys_rle3_wraps_in_its_cube():
+    (recipe,) = formats.read(b"3D version=1 size=40 pos=19,18,0 gen=5\nx=2 y=1 z=2 rule=3D4,7/5,8\n2o/o!").recipes
+    world = recipe.create()
+    assert (world.rule.name, world.generation, world.bounds) == (
+        "3D4,7/5,8:T40,40,40",
+        5,
+        Region((-1, -2, -20), (2, 1, 2)),
+    )

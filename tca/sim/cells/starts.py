@@ -46,6 +46,9 @@ START: Parameters = {
         when=_is_soup,
         help="The side of the box that a random start fills; 0 is all",
     ),
+    "bounds_height": Integer(0, 0, 2**14, log=True, restarts=True, when=_is_soup, help="Its height, if not square"),
+    "bounds_x": Integer(0, -(2**13), 2**13, restarts=True, help="Moves the start right of the middle"),
+    "bounds_y": Integer(0, -(2**13), 2**13, restarts=True, help="Moves the start below the middle"),
     "formation": Formation("", restarts=True, help="Cells to begin with, in place of the start"),
 }
 
@@ -57,7 +60,8 @@ def start_of(recipe: Recipe, whole: Region, states: int) -> Tree:
     if cells.max(initial=0) >= states:
         raise TcaError(f"formation: it has state {cells.max()}, and the rule has only 0 to {states - 1}")
     cells = cells.reshape((1,) * (len(whole.size) - cells.ndim) + cells.shape[-len(whole.size) :])
-    return from_array(cells, Region.centred(cells.shape[::-1]).origin)
+    offset = (recipe.values["bounds_x"], recipe.values["bounds_y"], 0, 0, 0, 0)[: cells.ndim]
+    return from_array(cells, Region.centred(cells.shape[::-1]).origin).moved(offset)
 
 
 def _cells(recipe: Recipe, whole: Region) -> Array:
@@ -69,7 +73,8 @@ def _cells(recipe: Recipe, whole: Region) -> Array:
         return letters(whole.shape[-2:])
     if not _is_soup(values):
         return np.full((1,), values["start"] == "one")
-    shape = [min(side, values["bounds"] or side) for side in whole.shape]
+    wanted = [values["bounds_height"] * (axis == 1) or values["bounds"] for axis in range(len(whole.size))]
+    shape = [min(side, bound or side) for side, bound in zip(whole.size, wanted, strict=True)][::-1]
     cells: Array = random_from(recipe.seed).integers(256, size=shape, dtype=np.uint8) < round(256 * values["density"])
     if values["start"] == "mirrored":
         cells = cells[np.ix_(*(np.minimum(np.arange(side), np.arange(side)[::-1]) for side in shape))]

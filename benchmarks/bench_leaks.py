@@ -1,0 +1,25 @@
+"""The lab's timed autorandomize, at four scenes a second: two minutes of that are four hours' scenes"""
+
+import psutil
+
+from benchmarks.bench_lab import lab
+from benchmarks.bench_saver import warm_every_kernel
+from benchmarks.measure import resident_mb, row
+from tca.profile import Profile
+from tests.terminal import TCA
+
+
+def main():
+    warm_every_kernel()
+    Profile.load().update("randomize", {"timed": True, "interval": 0.1})
+    with lab(TCA) as terminal:
+        readings = []
+        for _ in range(2):
+            for _ in range(120):
+                terminal.run_for(1)
+                terminal.output.clear()
+            process = psutil.Process(terminal.process.pid)
+            readings.append((resident_mb(terminal), process.num_threads(), process.num_fds()))
+    Profile.load().path.unlink()
+    for name, early, late in zip(("Resident MB", "Threads", "Open files"), *readings, strict=True):
+        row(f"{name} after four minutes", late, early, "after two")
