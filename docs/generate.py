@@ -34,9 +34,8 @@ def keys_page():
                     if action.shown and not action.listed and "←" in action.shown
                     else action.keys.split()
                 )
-                lines.append(
-                    f"| {' '.join(f'`{key}`' for key in keys)} | {action.label} | {action.help * (action.help != action.label)} |"
-                )
+                remark = action.help if action.help != action.label else ""
+                lines.append(f"| {' '.join(f'`{key}`' for key in keys)} | {action.label} | {remark} |")
     return "\n".join(lines) + "\n"
 
 

@@ -222,12 +222,12 @@ ACTIONS = (
     Action("Running", "[", "Slower", "Fewer steps a second.", _paces(-1)),
     Action("Running", "]", "Faster", "More steps a second.", _paces(1)),
     Action("Running", "{", "Halve the step", "For patterns.", _paces(-1, "step_power")),
-    Action("Running", "}", "Double the step", "For patterns, which can leap by powers of two.", _paces(1, "step_power")),
+    Action("Running", "}", "Double the step", "Patterns can leap by powers of two.", _paces(1, "step_power")),
     Action("Running", "g", "Go to generation", "Near or very far.", _opens(pattern.GoTo)),
     Action("Running", "R", "Reverse", "Swaps past and present, so that waves run backwards.", _reverse),
     Action("Running", "H", "Hide or show the bars", "The status bar and the footer.", lambda lab: lab.toggle_bars()),
     Action("Running", "Z", "Screensaver", "Starts it now.", lambda lab: lab.autopilot.start_saver()),
-    Action("Running", "ctrl+z", "Suspend", "Back to the shell; fg returns.", lambda lab: lab.app.action_suspend_process()),
+    Action("Running", "ctrl+z", "Suspend", "To the shell; fg returns.", lambda lab: lab.app.action_suspend_process()),
     Action("Running", "q ctrl+c ctrl+q", "Quit", "Leaves the lab.", lambda lab: lab.app.exit()),
 )
 # fmt: on

@@ -20,6 +20,7 @@ class Panel(Widget):
     Panel { max-width: 100%; height: 1fr; margin-left: 1; padding: 0 1; background: $panel; }
     Panel > Bar { margin-bottom: 1; }
     Panel > #hint { height: 3; margin-top: 1; color: $text-muted; }
+    Panel > #hint.wrong { height: auto; min-height: 3; }
     """
 
     KEYS: ClassVar[tuple[tuple[str, str], ...]] = ()
@@ -49,7 +50,8 @@ class Panel(Widget):
         raise NotImplementedError
 
     def hint(self, text: str | Text, wrong: bool = False) -> None:
-        self._hint.update(styled((text, WRONG if wrong else DIM)) if isinstance(text, str) else text, layout=False)
+        self._hint.update(styled((text, WRONG if wrong else DIM)) if isinstance(text, str) else text, layout=wrong)
+        self._hint.set_class(wrong, "wrong")  # It grows then, as the cause of an error comes last.
 
     def take_key(self, event: events.Key) -> bool:
         """Whether the key was for this dialog. If not, it goes on to the lab."""
