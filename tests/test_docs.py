@@ -32,7 +32,7 @@ def test_the_commands_work(tca, page, monkeypatch):
             assert (outcome.status, outcome.err) == (0, ""), line
             continue
         with Terminal([*TCA, *arguments], emulate=False) as terminal:
-            terminal.until(lambda: "▀".encode() in terminal.output)
+            terminal.until(lambda: terminal.output.count(b"48;2;") > 200)
             terminal.press("\x03")
             assert terminal.wait() == 0, line
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from tca.sim import catalog
 from tca.sim.edges import EDGES
 from tca.sim.field.rule import FieldRule
+from tca.sim.generators import GeneratorList
 from tca.sim.parameters import Choice, Flag, Real
 from tca.sim.recipe import Recipe
 from tca.sim.world import Box, Size
@@ -48,6 +49,8 @@ def test_no_allowed_value_gives_nan(name, data):
     def values_of(parameter):
         if isinstance(parameter, Real):
             return st.sampled_from([parameter.low, parameter.high]) | st.floats(parameter.low, parameter.high)
+        if isinstance(parameter, GeneratorList):
+            return st.sampled_from(["", "3,2,1,4,0; 30,30,1,9,1"])
         return st.booleans() if isinstance(parameter, Flag) else st.sampled_from(parameter.options)
 
     values = data.draw(st.fixed_dictionaries({k: values_of(p) for k, p in catalog.rules()[name].parameters.items()}))
