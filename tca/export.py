@@ -81,14 +81,16 @@ def _mesh(write: Callable[[BinaryIO, Array, Array, Array], None]) -> Writer:
     return writer
 
 
+def _rides_along(world: World) -> bool:
+    return world.recipe.origin is not None or world.nbytes < MOST_CARRIED
+
+
 def _png(export: Export, file: BinaryIO) -> None:
     from PIL import PngImagePlugin
 
     image = _image(export.lens.picture(list(map(framed, export.worlds))))
-    # Cells that came from a file cannot be made again from the recipe, so those always ride along.
-    keeps_cells = all(world.recipe.origin or world.nbytes < MOST_CARRIED for world in export.worlds)
     carried, chunks = io.BytesIO(), PngImagePlugin.PngInfo()
-    experiment.write(carried, export.worlds, export.lab, keeps_cells)
+    experiment.write(carried, export.worlds, export.lab, _rides_along)
     chunks.add(snapshot.CHUNK, carried.getvalue())
     image.save(file, "PNG", pnginfo=chunks)
 
@@ -98,7 +100,7 @@ def _npy(export: Export, file: BinaryIO) -> None:
 
 
 def _tca(export: Export, file: BinaryIO) -> None:
-    experiment.write(file, export.worlds, export.lab, export.with_cells, export.packs)
+    experiment.write(file, export.worlds, export.lab, lambda world: export.with_cells, export.packs)
 
 
 def pattern_of(world: World) -> tuple[Pattern, CellRule]:

@@ -3,7 +3,6 @@
 import hashlib
 import io
 import os
-import re
 import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
@@ -12,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from tca.files import writing
-from tca.formats.rule_file import branches_of, colours_of, sections_of
+from tca.formats.rule_file import COLOURS_ON, branches_of, rule_of, sections_of
 from tca.places import compiled_rules_folder, golly_folders, rules_folder
 from tca.sim.cells.decisions import TreeRule
 from tca.sim.cells.rule import CellRule
@@ -45,7 +44,8 @@ def _find(name: str, folders: Sequence[Path]) -> Path | None:
     return None
 
 
-def _compiled(text: str, digest: str) -> Branches:
+def _compiled(text: str) -> Branches:
+    digest = hashlib.sha256(COMPILER + text.encode()).hexdigest()[:32]
     path = compiled_rules_folder() / f"{digest}.npz"
     with (
         suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile),
@@ -63,22 +63,11 @@ def _compiled(text: str, digest: str) -> Branches:
 def load_rule(path: Path, folders: Sequence[Path] = ()) -> TreeRule:
     with located(printable(str(path))):
         text = _text(path)
-        digest = hashlib.sha256(COMPILER + text.encode()).hexdigest()[:32]
-        branches = _compiled(text, digest)
-        # Only the colours are needed now, so the rest is not gone through again.
-        coloured = re.search(r"(?ims)^\s*@COLORS.*", text)
-        shared = (
-            None if coloured else _find(f"{path.stem.rpartition('-')[0] or path.stem}-shared", [path.parent, *folders])
-        )
-        lines = sections_of(coloured[0] if coloured else _text(shared) if shared else "").get("@COLORS", [])
-    states = branches.nodes.shape[1]
-    return TreeRule(
-        label=printable(path.stem),
-        states=states,
-        build=lambda: branches,
-        digest=digest,
-        colours=colours_of(lines, states),
-    )
+        branches = _compiled(text)
+        family = f"{path.stem.rpartition('-')[0] or path.stem}-shared"
+        if not COLOURS_ON.search(text) and (shared := _find(family, [path.parent, *folders])):
+            text += "".join(f"\n{colours}" for colours in COLOURS_ON.findall(_text(shared)))
+        return rule_of(path.stem, text, branches)
 
 
 def look_up(text: str, fault: RuleError, beside: Path | None) -> CellRule:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tca.commands.options import adjusted, checked, from_file, generated, need_terminal, seed_of, size_of
 from tca.export import Export, save
+from tca.files import writing
 from tca.opening import library
 from tca.places import last_scene_path, resume_path
 from tca.profile import SECTIONS, Profile
@@ -52,7 +53,7 @@ def experiment_for(options: Namespace, profile: Profile) -> Experiment:
     experiment = Experiment([*opened, *named, *showcase][:9], count, rng)
     if len(documents) == 1:
         with located(options.file[0]):
-            take_standing(experiment, documents[0].lab)
+            take_standing(experiment, {**documents[0].lab, **({} if count == len(opened) else {"linked": False})})
     for pane, path in zip_longest(experiment.panes, options.file[:1] if len(documents) == 1 else ()):
         with (
             located(path) if path else nullcontext(),
@@ -74,15 +75,23 @@ def _adjusted_where_possible(recipes: list[Recipe], options: Namespace) -> list[
 
 
 def _keep(experiment: Experiment) -> None:
-    path = resume_path()
+    path, worlds, before = resume_path(), [], b""
+    for pane in experiment.panes:
+        with suppress(TcaError):  # A pane that shows only an error should not cost the others.
+            worlds.append(pane.as_shown())
+    if not worlds:
+        return
+    with suppress(OSError):
+        before = path.read_bytes()
     try:
-        export = Export([pane.as_shown() for pane in experiment.panes], lab=standing_of(experiment), packs=False)
-        with suppress(OSError):  # The one before stays too, in case this session was only a detour.
-            shutil.copyfile(path, path.with_stem("resume-before"))
-        save(export, path, overwrite=True, make_folder=True)
+        save(Export(worlds, lab=standing_of(experiment), packs=False), path, overwrite=True, make_folder=True)
     except TcaError as error:
         with suppress(OSError):
             print(f"tca: the experiment could not be kept for --resume: {error}", file=sys.stderr)
+        return
+    if before:  # It stays too, in case this run was only a detour.
+        with suppress(TcaError), writing(path.with_stem("resume-before"), overwrite=True) as file:
+            file.write(before)
 
 
 def main(options: Namespace) -> int:

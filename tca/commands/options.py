@@ -7,8 +7,11 @@ from dataclasses import replace
 from typing import Any
 
 from tca.formats.document import Document
+from tca.formats.patterns import check_states
 from tca.opening import open_document, recipe_named
 from tca.sim.arrays import SEEDS
+from tca.sim.cells.pattern import Pattern
+from tca.sim.cells.rule import CellRule
 from tca.sim.errors import TcaError, excerpt, located
 from tca.sim.names import match
 from tca.sim.parameters import Integer, Parameter, Sides
@@ -86,6 +89,9 @@ def from_file(path: str, options: Namespace, seed: int) -> Document:
             recipe = replace(recipe.with_rule(override.rule), values=override.values, look=override.look)
         elif override:
             recipe = recipe.with_rule(override.rule)
+            if isinstance(recipe.origin, Pattern) and isinstance(recipe.rule, CellRule):
+                with located(path):
+                    check_states(recipe.origin.tree.highest_state(), recipe.rule)
         if options.size is not None:
             recipe = recipe.resized(size_of(options, recipe.size))
         return adjusted(recipe if options.seed is None else replace(recipe, seed=seed), options)

@@ -5,8 +5,10 @@ import json
 import math
 import zipfile
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from tokenize import TokenError
 from typing import Any, BinaryIO
 
@@ -15,10 +17,14 @@ import numpy as np
 from tca.formats import macrocell
 from tca.formats.document import LARGEST_FILE, Document
 from tca.formats.patterns import Resolver, rule_for
+from tca.formats.rule_file import branches_of, rule_of, sections_of
 from tca.sim import catalog
 from tca.sim.arrays import Array
+from tca.sim.cells.decisions import TreeRule
+from tca.sim.cells.rule import CellRule
 from tca.sim.cells.world import Cells
 from tca.sim.errors import MissingUserRuleError, TcaError, excerpt, located, printable
+from tca.sim.notations.grids import parse_grid
 from tca.sim.parameters import Integer, Settings, parse_all
 from tca.sim.recipe import Recipe
 from tca.sim.saved import SavedState
@@ -59,10 +65,19 @@ def recipe_from(data: Settings, resolve: Resolver) -> Recipe:
     return replace(plain, values={**plain.values, **values}, look=dict(data["look"]), size=size, name=name)
 
 
-def write(file: BinaryIO, worlds: Sequence[World], lab: Settings, with_cells: bool = True, packs: bool = True) -> None:
+def write(
+    file: BinaryIO, worlds: Sequence[World], lab: Settings, keeps: Callable[[World], bool], packs: bool = True
+) -> None:
+    """A world whose cells it `keeps` opens as it is now, and any other at its start."""
     panes = []
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED if packs else zipfile.ZIP_STORED, compresslevel=1) as archive:
-        for number, world in enumerate(worlds):
+        for number, shown in enumerate(worlds):
+            recipe = shown.recipe.from_the_top
+            # A start that came from a file cannot be made again from the recipe, so it is always written.
+            with_cells = keeps(shown) or recipe.origin is not None
+            world = recipe.create() if with_cells and not keeps(shown) else shown
+            if isinstance(recipe.rule, TreeRule) and recipe.rule.file_text:
+                archive.writestr(f"{number}.rule", recipe.rule.file_text)
             if with_cells and isinstance(world, Cells):
                 lines = macrocell.write(world.pattern(), world.rule)
                 archive.writestr(f"{number}/cells.mc", "\n".join(lines).encode(errors="surrogateescape"))
@@ -72,7 +87,9 @@ def write(file: BinaryIO, worlds: Sequence[World], lab: Settings, with_cells: bo
                 with archive.open(f"{number}/{name}.npy", "w", force_zip64=True) as member:
                     np.save(member, array, allow_pickle=False)
             numbers = {name: value for name, value in state.items() if name not in arrays}
-            panes.append(recipe_data(world.recipe) | ({"state": numbers} if with_cells else {}))
+            panes.append(
+                recipe_data(world.recipe) | ({"state": numbers, "resumed": not recipe.origin} if with_cells else {})
+            )
         manifest = {"format": "tca", "version": VERSION, "lab": dict(lab), "panes": panes}
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
 
@@ -113,17 +130,34 @@ def _read(archive: zipfile.ZipFile, resolve: Resolver) -> Document:
         raise ValueError("it must hold one to nine panes")
     recipes = []
     for number, pane in enumerate(manifest["panes"]):
+        member = f"{number}.rule"
+        own = _carried(archive.read(member).decode(), resolve) if member in archive.namelist() else resolve
         with located(f"pane {number + 1}"):
-            recipe = recipe_from(pane, resolve)
+            recipe = replace(recipe_from(pane, own), is_resumed=bool(pane.get("resumed")))
         if f"{number}/cells.mc" in archive.namelist():
             text = archive.read(f"{number}/cells.mc").decode(errors="surrogateescape")
-            recipe = replace(recipe, origin=macrocell.read(text, resolve).recipes[0].origin)
+            recipe = replace(recipe, origin=macrocell.read(text, own).recipes[0].origin)
         elif "state" in pane:
             members = [name for name in archive.namelist() if name.startswith(f"{number}/")]
             arrays = {name[2:].removesuffix(".npy"): _array(archive.read(name)) for name in members}
             recipe = replace(recipe, origin=SavedState(recipe.rule, dict(pane["state"]) | arrays))
         recipes.append(recipe)
     return Document("tca experiment", tuple(recipes), lab=dict(manifest["lab"]))
+
+
+def _carried(text: str, resolve: Resolver) -> Resolver:
+    """For a pane that brought its .rule file along. If that is installed as well, it is already compiled."""
+
+    @cache
+    def carried(spelling: str) -> CellRule:
+        with suppress(TcaError):
+            if isinstance(rule := resolve(spelling), TreeRule) and rule.file_text == text:
+                return rule
+        name, colon, _ = spelling.partition(":")
+        rule = rule_of(name, text, branches_of(sections_of(text)))
+        return rule.on(parse_grid(spelling, len(name)) if colon else None)
+
+    return carried
 
 
 def _array(data: bytes) -> Array:

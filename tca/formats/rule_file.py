@@ -6,8 +6,11 @@ from collections.abc import Callable
 import numpy as np
 
 from tca.formats.rule_table import Lines, Table
+from tca.sim.cells.decisions import TreeRule
 from tca.sim.cells.transitions import Branches
-from tca.sim.errors import TcaError, excerpt, located
+from tca.sim.errors import TcaError, excerpt, located, printable
+
+COLOURS_ON = re.compile(r"(?ims)^\s*@COLORS.*")
 
 
 def sections_of(text: str) -> dict[str, list[tuple[int, str]]]:
@@ -71,3 +74,12 @@ def colours_of(lines: Lines, states: int) -> dict[int, int]:
         elif len(numbers) >= 4 and numbers[0] < states:
             colours[numbers[0]] = int.from_bytes(bytes(numbers[1:4]))
     return colours
+
+
+def rule_of(name: str, text: str, branches: Branches) -> TreeRule:
+    """`branches` is what the text compiles to."""
+    coloured = COLOURS_ON.search(text)  # Only these are needed now, so the rest is not gone through again.
+    states, lines = branches.nodes.shape[1], sections_of(coloured[0] if coloured else "").get("@COLORS", [])
+    return TreeRule(
+        label=printable(name), states=states, build=lambda: branches, file_text=text, colours=colours_of(lines, states)
+    )

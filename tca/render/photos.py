@@ -1,7 +1,8 @@
 """Pictures and films of worlds, at a size of their own rather than a pane's."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tca.render.look import look_of
 from tca.render.picture import Picture
@@ -56,10 +57,18 @@ class Lens:
     resolution: Size | None = None
     """Of the whole picture. It overrides the scale."""
 
-    def size_for(self, worlds: Sequence[World]) -> Size:
+    def _size(self, worlds: Sequence[World]) -> Size:
         (columns, rows), gap = grid_shape(len(worlds)), 2 * self.scale
         width, height = (side * self.scale + gap for side in _natural_size(worlds[0]))
-        size = self.resolution or Size(columns * width - gap, rows * height - gap)
+        return self.resolution or Size(columns * width - gap, rows * height - gap)
+
+    def within(self, pixels: int, worlds: Sequence[World]) -> "Lens":
+        """With its scale lowered until the picture has no more pixels than this, if that can be done."""
+        lenses = [replace(self, scale=scale) for scale in range(self.scale, 0, -1)]
+        return next((lens for lens in lenses if math.prod(lens._size(worlds)) <= pixels), self)
+
+    def size_for(self, worlds: Sequence[World]) -> Size:
+        size = self._size(worlds)
         if size.width * size.height > MOST_PIXELS:
             raise TcaError(f"a picture of {size.width}x{size.height} is past the limit of {MOST_PIXELS:,} pixels")
         return size
@@ -95,6 +104,7 @@ class Film:
             end = world.copy()
             end.step(total * world.is_endless)
             actors.append(framed(world, end).copy())
+        lens = lens.within(min(MOST_PIXELS, MOST_FILM_PIXELS // self.frames), actors)
         size = lens.size_for(actors)
         if size.width * size.height * self.frames > MOST_FILM_PIXELS:
             film = f"{self.frames} frames of {size.width}x{size.height}"

@@ -1,5 +1,6 @@
 """Casts one scene after another."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -73,7 +74,7 @@ class Director:
 
     def _opened(self, path: str) -> Sequence[Recipe]:
         try:
-            recipes = open_document(Path(path).expanduser().absolute()).recipes
+            recipes = open_document(Path(os.path.expanduser(path)).absolute()).recipes  # noqa: PTH111  Path's raises.
             for recipe in recipes:
                 recipe.create()
                 if recipe.rule.fault:

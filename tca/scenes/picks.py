@@ -63,12 +63,13 @@ def _landscape(recipe: Recipe, rng: Random) -> Recipe:
 def dressed(recipe: Recipe, settings: Settings, rng: Random) -> Recipe:
     if not settings["colours"]:
         return recipe
-    if rng.random() < {"both": 0.25, "modern": 0, "retro": 1}[settings["palettes"]]:
+    if rng.random() < {"both": 0.15, "modern": 0, "retro": 1}[settings["palettes"]]:
         palette = one_of(PERIOD, rng)
     else:
         named = [name for name in GRADIENTS if name not in (*PERIOD, "mono")]
         palette = one_of(named, rng) if rng.random() < 0.6 else another_palette("random", rng)
-    return restyled(recipe, {"palette": palette, "bands": min(look_of(recipe).get("bands", 2), 5)})
+    most = 2 if palette in PERIOD else 5  # These have many hues already, and in more bands look like static.
+    return restyled(recipe, {"palette": palette, "bands": min(look_of(recipe).get("bands", 2), most)})
 
 
 def retuned(recipe: Recipe, rng: Random) -> Recipe:

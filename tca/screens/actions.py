@@ -218,7 +218,7 @@ ACTIONS = (
     Action("Change", "U ctrl+r ctrl+y", "Redo", "Brings back what was undone.", _redo),
 
     Action("Running", "space", "Pause or resume", "Stops every pane.", _toggles("paused")),
-    Action("Running", ".", "Single step", "Pauses, and takes one step.", lambda lab: lab.experiment.step()),
+    Action("Running", ".", "Single step", "Pauses, and takes one step.", pattern.single_step),
     Action("Running", "[", "Slower", "Fewer steps a second.", _paces(-1)),
     Action("Running", "]", "Faster", "More steps a second.", _paces(1)),
     Action("Running", "{", "Halve the step", "For patterns.", _paces(-1, "step_power")),
@@ -228,6 +228,6 @@ ACTIONS = (
     Action("Running", "H", "Hide or show the bars", "The status bar and the footer.", lambda lab: lab.toggle_bars()),
     Action("Running", "Z", "Screensaver", "Starts it now.", lambda lab: lab.autopilot.start_saver()),
     Action("Running", "ctrl+z", "Suspend", "To the shell; fg returns.", lambda lab: lab.app.action_suspend_process()),
-    Action("Running", "q ctrl+c ctrl+q", "Quit", "Leaves the lab.", lambda lab: lab.app.exit()),
+    Action("Running", "q ctrl+c ctrl+q", "Quit", "Leaves the lab.", lambda lab: lab.leave()),
 )
 # fmt: on

@@ -54,12 +54,16 @@ class Autopilot:
         screen, recipes = Size(lab.app.size.width, 2 * lab.app.size.height), [p.recipe for p in lab.experiment.panes]
         keep_rules = director.settings["parameters_only"] if parameters_only is None else parameters_only
         lab.in_background(
-            lambda: director.variations(recipes, screen) if keep_rules else director.scene(screen), self._stage
+            lambda: director.variations(recipes, screen) if keep_rules else director.scene(screen),
+            self._stage,
+            always=self._cast,
         )
         return "Auditioning…"
 
-    def _stage(self, scene: Scene) -> str:
+    def _cast(self) -> None:
         self._is_casting, self._changed_at = False, monotonic()
+
+    def _stage(self, scene: Scene) -> str:
         self._lab.experiment.put("new scene", dict(enumerate(map(Pane.of, scene))), count=len(scene), is_linked=False)
         while self._director.complaints:
             self._lab.complain(self._director.complaints.pop())

@@ -32,7 +32,7 @@ class Form(Panel):
     KEYS: ClassVar[tuple[tuple[str, str], ...]] = (
         ("↑↓", "choose"),
         ("←→", "nudge"),
-        ("enter", "type"),
+        ("enter", "type or press"),
         ("del", "default"),
         ("esc", "close"),
     )
@@ -107,7 +107,7 @@ class Form(Panel):
     def _start_typing(self, field: Field, text: str) -> None:
         self._entry.display, self._entry.placeholder = True, field.parameter.show(field.value)[:80]
         self._entry.set(text)
-        self.hint(f"{field.label}: {field.parameter.describe()}")
+        self.hint(f"{field.label}: {field.parameter.describe()}. Enter sets it, and esc leaves it.")
 
     def _stop_typing(self) -> None:
         self._entry.display = False

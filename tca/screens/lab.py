@@ -67,6 +67,8 @@ class Lab(Screen[None], inherit_bindings=False):
         self.slice_axis, self._told = 0, ""
         self.folder = Path()
         """Where the Open dialog last was."""
+        self.saving: set[object] = set()
+        """The saves under way."""
         self._message = ""
         self._message_timer: Timer | None = None
 
@@ -80,6 +82,17 @@ class Lab(Screen[None], inherit_bindings=False):
         self.perform(self.button(self._first_action).press if self._first_action else lambda: None)
         if self.profile.fault:
             self.complain(f"{self.profile.fault}. Using the defaults; the file is left as it is.")
+
+    def on_unmount(self) -> None:
+        if self.panel:  # So that a mere preview is not what is kept.
+            self.panel.dismiss()
+
+    def leave(self) -> None:
+        if self.saving:
+            self.saving.clear()
+            self.notify("Still saving. Quit again to give that up.")
+        else:
+            self.app.exit()
 
     @property
     def focused_frame(self) -> Frame | None:
@@ -123,20 +136,26 @@ class Lab(Screen[None], inherit_bindings=False):
         """Make a change that may be refused, and show what came of it."""
         try:
             outcome = change()
-        except TcaError as error:
-            self.complain(str(error))
+        except (TcaError, MemoryError) as error:
+            self.complain(str(error) if isinstance(error, TcaError) else "There is not enough memory for that")
             self.follow()
             return False
         self.follow(outcome)
         return True
 
-    def in_background(self, work: Callable[[], T], then: Callable[[T], object] = lambda result: result) -> None:
-        """Do `work` on a thread, and `then` perform something with its result."""
+    def in_background(
+        self,
+        work: Callable[[], T],
+        then: Callable[[T], object] = lambda result: result,
+        always: Callable[[], object] = lambda: None,
+    ) -> None:
+        """Do `work` on a thread, and `then` perform something with its result. `always` runs even if it failed."""
         done = on_a_thread(work)
 
         async def wait() -> None:
-            with suppress(TcaError):
+            with suppress(TcaError, MemoryError):
                 await asyncio.wrap_future(done)
+            always()
             self.perform(lambda: then(done.result()))
 
         self.run_worker(wait())

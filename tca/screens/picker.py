@@ -12,6 +12,8 @@ from tca.screens.panel import Panel
 from tca.screens.rows import MOVES, Item, Rows
 from tca.sim.errors import TcaError
 from tca.sim.names import slug
+from tca.sim.parameters import Settings
+from tca.sim.standing import standing_of, take_standing
 
 if TYPE_CHECKING:
     from tca.screens.lab import Lab
@@ -48,6 +50,7 @@ class Picker(Panel):
         self._items, self._then = items, then
         self._entry, self._rows = Entry("search"), Rows(on_pick=self._choose, on_move=self._highlighted)
         self._previewed: Item | None = None
+        self._before: tuple[int, Settings] = (0, {})
         self._timer: Timer | None = None
         self._search(start)
 
@@ -92,6 +95,7 @@ class Picker(Panel):
             self.dismiss()
             try:
                 if item.previews:
+                    self._before = self.lab.experiment.timeline.depth, standing_of(self.lab.experiment)
                     item.press()
                     self._previewed = item
                     self.hint(item.help or self.lab.experiment.focused.recipe.summary)
@@ -101,7 +105,9 @@ class Picker(Panel):
 
     def dismiss(self) -> None:
         if self._previewed:
-            self.lab.experiment.timeline.retract()
+            depth, standing = self._before
+            self.lab.experiment.timeline.retract(depth)
+            take_standing(self.lab.experiment, standing)
         self._previewed = None
 
     def _choose(self) -> None:

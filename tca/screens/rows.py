@@ -37,7 +37,11 @@ class Field:
     def text(self, chosen: bool, width: int) -> Text:
         value = styled((self.parameter.show(self.value), KEY if chosen else PLAIN))
         value.truncate(max(1, width - len(self.label) - 7), overflow="ellipsis")
-        if isinstance(self.parameter, Real) and value.cell_len + len(self.label) + SLIDER + 3 < width:
+        if (
+            isinstance(self.parameter, Real)
+            and self.parameter.slides
+            and value.cell_len + len(self.label) + SLIDER + 3 < width
+        ):
             knob = round(self.parameter.fraction(self.value) * (SLIDER - 1))
             value += styled((f" {'━' * knob}●", KEY if chosen else DIM), ("─" * (SLIDER - 1 - knob), RULE))
         elif chosen and isinstance(self.parameter, Choice | Flag):
@@ -106,11 +110,14 @@ class Rows(Widget):
         width, height = self.size
         # Keep a row in sight on each side of the chosen one.
         first = min(max(self._first, self._place + 2 - height), self._place - 1)
+        if all(isinstance(row, Text) for row in self.rows[self._place + 1 :]):  # From the last, show what follows it.
+            first = self._place
         self._first = max(0, min(first, len(self.rows) - height))
         place = self._first + y
         row = self.rows[place] if place < len(self.rows) else GAP
         if y == height - 1 and self._place != place < len(self.rows) - 1:
-            row = styled((f" ↓ {sum(not isinstance(row, Text) for row in self.rows[place:])} more", DIM))
+            left = sum(not isinstance(row, Text) for row in self.rows[place:])
+            row = styled((f" ↓ {left} more", DIM)) if left else row
         return strip_of(self, row if isinstance(row, Text) else row.text(place == self._place, width))
 
     def on_click(self, event: events.Click) -> None:

@@ -24,11 +24,13 @@ def status_line(experiment: Experiment, frame: Frame | None, message: str, width
     if power := pace_of(recipe, "step_power"):
         facts = [f"2^{power} × {facts[0]}"]
     if frame:
-        facts = [*frame.facts, *facts]
-    if recipe.title != recipe.rule.title and (width >= 110 or recipe.rule.runs_patterns):
-        left += styled((f"  {recipe.rule.title[:40]}", DIM))
+        facts = [*frame.facts, *facts * (not experiment.paused or power > 0)]
     scope = [("changing all", KEY), (" · ", DIM)] * experiment.change_all
-    return spread(left, styled(*scope, (f"{' · '.join(facts)} ", DIM)), width, keep_right=True)
+    right = styled(*scope, (f"{' · '.join(facts)} ", DIM))
+    has_room = width - left.cell_len - right.cell_len > min(len(recipe.rule.title), 12) + 3
+    if recipe.title != recipe.rule.title and has_room and (width >= 110 or recipe.rule.runs_patterns):
+        left += styled((f"  {recipe.rule.title[:40]}", DIM))
+    return spread(left, right, width, keep_right=True)
 
 
 def footer_line(keys: Iterable[tuple[str, str]], width: int) -> Text:

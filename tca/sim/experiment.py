@@ -103,10 +103,9 @@ class Experiment:
 
     def copy_to_all(self, mutates: bool) -> None:
         pane, strength = self.focused, self.breeder.settings["strength"] * mutates
+        now = pane.run.then(lambda world: None)  # It is never played, so all are copied from one generation.
         copies = {
-            index: Pane(pane.recipe, Run(pane.run.snapshot, Metronome())).revised(
-                pane.recipe.mutated(self.rng, strength)
-            )
+            index: Pane(pane.recipe, Run(now.snapshot, Metronome())).revised(pane.recipe.mutated(self.rng, strength))
             for index in range(self._board())
             if index != self.focus
         }

@@ -52,7 +52,7 @@ class GeneratorList(Text):
 
 
 GENERATORS: Parameters = {
-    "generator": Flag(False, help="Drive the first cell. Switching it on clears the rest"),
+    "generator": Flag(False, help="Drive the first cell, besides any placed ones. Switching it on clears the cells"),
     "generators": GeneratorList("", when=lambda values: False, help="Driven cells"),
 }
 

@@ -5,14 +5,16 @@ from collections.abc import Iterable
 
 from tca.sim.errors import TcaError, excerpt
 
+SPELLINGS = {"brians": "Brian's", "langtons": "Langton's", "highlife": "HighLife", "wireworld": "WireWorld"}
+
 
 def slug(name: str) -> str:
-    return re.sub(r"[\s_-]+", "-", name.strip()).casefold()
+    return re.sub(r"[\s_-]+", "-", name.strip().replace("'", "")).casefold()
 
 
 def titled(name: str) -> str:
     """`wave-2d` as a heading: Wave 2D."""
-    return slug(name).replace("-", " ").title()
+    return " ".join(SPELLINGS.get(word, word.title()) for word in slug(name).split("-"))
 
 
 def find(typed: str, names: Iterable[str]) -> str | None:

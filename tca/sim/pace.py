@@ -111,7 +111,8 @@ class Metronome:
         elapsed, self.last = now - (self.last or now), now
         self._played += elapsed
         self._owed = FLAT_OUT if pace >= FLAT_OUT else min(self._owed + elapsed * pace, pace * self.BACKLOG + 1)
-        leader, last_step = worlds[0], _limit(recipe, "reset_steps")
+        leader, origin = worlds[0], recipe.from_the_top.origin
+        last_step = _limit(recipe, "reset_steps") + (origin.generation if origin else 0)
         if leader.generation >= last_step or self._played >= _limit(recipe, "reset_seconds"):
             self._played = 0
             for world in worlds:
@@ -120,9 +121,10 @@ class Metronome:
         steps = self._hurry + max(round(self._owed), not self.has_run) * stride
         if last_step < math.inf:
             steps = min(steps, math.ceil(last_step) - leader.generation)
-        taken = leader.advance(steps, seconds / len(worlds))
-        for follower in worlds[1:]:
-            follower.step(max(0, leader.generation - follower.generation))
+        is_ahead = any(follower.generation < leader.generation for follower in worlds)
+        taken = 0 if is_ahead else leader.advance(steps, seconds / len(worlds))
+        for follower in worlds[1:]:  # One that cannot leap as the leader did holds it up, and nothing else.
+            follower.advance(max(0, leader.generation - follower.generation), self.BACKLOG)
         hurried, self.has_run = min(self._hurry, taken), True
         self._hurry -= hurried
         self._owed -= (taken - hurried) / stride

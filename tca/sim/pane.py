@@ -71,7 +71,7 @@ class Pane:
     def as_shown(self) -> World:
         """A copy of the world that carries this pane's look. It waits for a step to end."""
         world = self.run.snapshot()
-        world.recipe = self.recipe
+        world.recipe = replace(self.recipe, seed=world.recipe.seed)  # Each reset has moved the seed on.
         return world
 
     def revised(self, recipe: Recipe) -> Self:

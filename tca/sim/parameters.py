@@ -99,6 +99,11 @@ class Real(Parameter):
     def show(self, value: float) -> str:
         return f"{value:.6g}"
 
+    @property
+    def slides(self) -> bool:
+        """Whether a slider would tell anything."""
+        return self.high < 10**6 and (self.log or self.high <= 10**4)
+
     def limit(self, value: float) -> Any:
         return float(min(max(value, self.low), self.high))
 

@@ -23,6 +23,9 @@ def world_size(columns: int, rows: int) -> Size:
 class Origin(Protocol):
     """Cells that came from a file."""
 
+    @property
+    def generation(self) -> int: ...
+
     def suits(self, rule: Rule) -> bool: ...
 
 
@@ -38,6 +41,8 @@ class Recipe:
     origin: Origin | None = None
     """Takes the place of the start."""
     name: str = ""
+    is_resumed: bool = False
+    """Whether the origin is only where the recipe's own start had got to when it was saved."""
 
     @classmethod
     def of(cls, rule: Rule, seed: int = 0, **values: Any) -> Self:
@@ -52,6 +57,11 @@ class Recipe:
     def summary(self) -> str:
         comments = getattr(self.origin, "comments", ())
         return self.rule.fault or f"{self.rule.name[:40]}. {' '.join(comments[:3])[:200] or self.rule.description}"
+
+    @property
+    def from_the_top(self) -> Self:
+        """Without the cells that it was resumed from."""
+        return replace(self, origin=None, is_resumed=False) if self.is_resumed else self
 
     def create(self) -> World:
         world = self.rule.create(self)

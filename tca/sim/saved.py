@@ -17,6 +17,7 @@ class SavedGrid:
     previous: Array
     diversity: Array | None = None
     time: float = 0
+    generation: int = 0
 
     def suits(self, rule: Rule) -> bool:
         return rule.ndim == self.ndim and rule.discrete == (self.present.dtype.kind != "f")
@@ -28,6 +29,10 @@ class SavedState:
 
     rule: Rule
     state: dict[str, Any]
+
+    @property
+    def generation(self) -> int:
+        return int(self.state["generation"])
 
     def suits(self, rule: Rule) -> bool:
         return type(rule) is type(self.rule) and rule.ndim == self.rule.ndim

@@ -53,9 +53,15 @@ class Timeline:
     def redo(self) -> str | None:
         return self.present.label if self._move(self._future, self._past) else None
 
-    def retract(self) -> None:
-        """Take back a change that was only a preview."""
-        self._move(self._past, [])
+    @property
+    def depth(self) -> int:
+        """A mark to retract to. When the past is full, the next change will push its oldest moment out."""
+        return min(len(self._past), DEPTH - 1)
+
+    def retract(self, depth: int) -> None:
+        """Take back a change that was only a preview, and whatever has been built on it."""
+        while len(self._past) > depth:
+            self._move(self._past, [])
 
     def _move(self, source: list[Moment], target: list[Moment]) -> bool:
         if not source:

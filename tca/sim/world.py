@@ -83,7 +83,7 @@ class World(ABC):
 
     def reset(self) -> None:
         """Begin again, with the next seed."""
-        self.__dict__ = vars(replace(self.recipe, seed=self.recipe.seed + 1).create())
+        self.__dict__ = vars(replace(self.recipe.from_the_top, seed=self.recipe.seed + 1).create())
 
     @property
     def occupied(self) -> Box:
@@ -146,6 +146,8 @@ class World(ABC):
         """Take up a `state` that has been through a file."""
         for name, own in self.state().items():
             value = saved.get(name)
+            if name == "clocks" and isinstance(value, np.ndarray) and value.ndim == 1:
+                value = np.pad(value, (0, len(own)))[: len(own)]  # Generators may have come or gone since.
             if isinstance(own, np.ndarray):
                 if not isinstance(value, np.ndarray) or (value.shape, value.dtype) != (own.shape, own.dtype):
                     raise TcaError(f"the saved cells ({name}) do not fit {self.recipe.rule.name}")

@@ -172,7 +172,7 @@ def test_a_film_shows_every_step_under_a_still_camera(tca):
     assert len(frames) == 9
     cell = int((frames[0].sum() / 5) ** 0.5)
     assert np.array_equal(frames[8], np.roll(frames[0], (2 * cell, 2 * cell), (0, 1)))
-    assert tca("run", "--rule", "hodge", "--scale", 20, "--frames", 900, "-o", "b.gif").refused("limit")
+    assert tca("run", "--rule", "hodge", "--resolution", "4000x2000", "--frames", 900, "-o", "b.gif").refused("limit")
     assert not Path("b.gif").exists()
 
 

@@ -38,9 +38,7 @@ def _copy_and_mutate(lab: "Lab", x: int, y: int, state: int) -> None:
 
 
 TOOLS = [
-    Tool(
-        "Draw or touch", "Sets a discrete cell, or lifts a continuous field. Erasing presses a field down.", _draw, True
-    ),
+    Tool("Draw or touch", "Sets a cell, or lifts a field. Erasing presses a field down.", _draw, True),
     Tool("Place generator", "Erasing takes away the nearest.", place),
     Tool("Copy and mutate", "The other panes become mutants of this one.", _copy_and_mutate),
 ]
@@ -67,10 +65,10 @@ class Cursor(Panel):
         tools = [styled((f" {tool.label} ", CHOSEN if tool is TOOLS[self._tool] else PLAIN)) for tool in TOOLS]
         keys = (
             ("shift", "long strides"),
-            ("enter", f"pen is {'down' if self._pen_is_down else 'up'}"),
-            ("0-9", f"state {self._pen}"),
-            ("click", "use"),
-            ("right", "click to erase"),
+            ("enter", "lift the pen" if self._pen_is_down else "lower the pen"),
+            *[("0-9", f"state {self._pen}")] * self.lab.experiment.focused.recipe.rule.discrete,
+            ("mouse", "left uses,"),
+            ("", "right erases"),
         )
         lines = [*tools, Text(), *(styled((f"{key:>6}  ", KEY), (label, DIM)) for key, label in keys)]
         self.shows_all = TOOLS[self._tool] is TOOLS[-1]

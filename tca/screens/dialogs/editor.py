@@ -1,5 +1,6 @@
 """The rule editor: a rule's text, and a grid that stays in step with it."""
 
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -15,8 +16,10 @@ from tca.screens.text import Bar, styled
 from tca.screens.theme import CHOSEN, DIM, PLAIN, WRONG
 from tca.sim.cells.rule import CellRule
 from tca.sim.errors import RuleError, TcaError
-from tca.sim.names import slug
+from tca.sim.names import slug, titled
 from tca.sim.notations import parse_rule
+from tca.sim.notations.known import known_as
+from tca.sim.recipe import Recipe
 
 if TYPE_CHECKING:
     from tca.screens.lab import Lab
@@ -64,6 +67,7 @@ class Editor(Panel):
         rule = running if isinstance(running, CellRule) else None
         if rule != self._rule:  # Undo, or another pane.
             self._rule, self._fault = rule, None
+            self._is_naming, self._entry.placeholder = False, "B3/S23"
             self._entry.set(rule.name if rule else "")
         self._draw()
 
@@ -163,7 +167,7 @@ class Editor(Panel):
         text, experiment = self._entry.text, self.lab.experiment
         try:
             rule = parse_rule(self.lab.profile.spelling_of(text), typed=True)
-            experiment.revise("rule edit", lambda recipe: recipe.with_rule(rule), merge=self._line == TEXT)
+            experiment.revise("rule edit", lambda recipe: _named(recipe.with_rule(rule)), merge=self._line == TEXT)
         except TcaError as error:
             self._fault = error if text.strip() else None
         else:
@@ -180,6 +184,10 @@ class Editor(Panel):
         self._entry.set(rule.name)
         if name and event.key == "enter":
             self.lab.perform(lambda: self.lab.profile.keep_rule(name, rule.name))
+
+
+def _named(recipe: Recipe) -> Recipe:
+    return replace(recipe, name=recipe.name or titled(known_as(recipe.rule.name)))
 
 
 def _rows(line: Line, chosen: Spot | None) -> list[Text]:

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
+from rich.style import Style
 from rich.text import Text
 
 from tca.render.tiling import grid_shape
@@ -26,24 +27,26 @@ def _table(experiment: Experiment, with_titles: bool = False) -> list[Row]:
     """Each pane's entropy and score, laid out as the panes are."""
     breeder, count = experiment.breeder, len(experiment.panes)
     columns, lines = grid_shape(count)[0], list[Row]()
+
+    def line(indices: range, texts: list[str], style: Style) -> Text:
+        cells = (text if len(text) <= 11 else f"{text[:10]}…" for text in texts)
+        return styled(
+            *((f" {c:11}", KEY if i == experiment.focus else style) for i, c in zip(indices, cells, strict=True))
+        )
+
+    def reading(i: int) -> str:
+        return f"{breeder.readings[i].entropy:.2f} {breeder.score(i):.0f}" if i in breeder.readings else "…"
+
     for row in (range(start, min(start + columns, count)) for start in range(0, count, columns)):
         if with_titles:
-            lines.append(
-                styled(*((f" {experiment.panes[i].recipe.title.replace(' · ', ' ')[:11]:11}", DIM) for i in row))
-            )
-        cells = [
-            f"{breeder.readings[i].entropy:.2f} {breeder.score(i):<6.0f}" if i in breeder.readings else "…" for i in row
-        ]
-        lines.append(
-            styled(
-                *((f" {cell:11}", KEY if i == experiment.focus else PLAIN) for i, cell in zip(row, cells, strict=True))
-            )
-        )
-    return [heading("Entropy and score"), *lines]
+            lines.append(line(row, [experiment.panes[i].recipe.title.replace(" · ", " ") for i in row], DIM))
+        lines.append(line(row, list(map(reading, row)), PLAIN))
+    return [heading("Entropy and score, by pane"), *lines]
 
 
 def evolve(lab: "Lab") -> Panel:
-    experiment, settings, chosen = lab.experiment, lab.experiment.breeder.settings, {"partner": 1}
+    experiment, settings = lab.experiment, lab.experiment.breeder.settings
+    chosen = {"partner": (experiment.focus + 1) % len(experiment.panes) + 1}
 
     def rows() -> list[Row]:
         strength, *breeding = fields(BREEDING, settings, settings.__setitem__)

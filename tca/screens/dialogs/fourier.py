@@ -84,7 +84,7 @@ class Fourier(Form):
             )
         else:
             lines, key = (
-                [(series.terms.sum(axis=0), Style(color=ACCENT)), (series.values, PLAIN)],
+                [(series.values, PLAIN), (series.terms.sum(axis=0), Style(color=ACCENT))],
                 "series; its sum in amber",
             )
         about = f"power; peak at {peak}, every {steps / peak:.3g} steps"

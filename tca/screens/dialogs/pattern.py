@@ -1,5 +1,6 @@
 """About a pane, and going to a generation."""
 
+from functools import partial
 from threading import Event
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from tca.screens.text import styled
 from tca.screens.theme import DIM, KEY, PLAIN, RULE, WRONG
 from tca.sim.cells.pattern import Pattern
 from tca.sim.errors import TcaError
+from tca.sim.pace import pace_of
 from tca.sim.pane import Pane
 from tca.sim.parameters import Integer, Parameter
 from tca.sim.world import World
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
     from tca.screens.lab import Lab
 
 MOST_COMMENTS = 2000
+LONGEST_PLAIN_STEP = 8
+"""As a power of two."""
 
 
 def about(lab: "Lab") -> Panel:
@@ -60,14 +64,18 @@ class GoTo(Form):
 
     KEYS = (("0-9", "type a generation"), ("enter", "go"), ("esc", "cancel"))
 
-    def __init__(self, lab: "Lab") -> None:
+    def __init__(self, lab: "Lab", leap: int = 0) -> None:
+        """With a `leap`, it sets off at once for so many generations, and leaves the camera alone."""
+        self._leap = leap
         self._cancelled = Event()
         self._target: int | None = None
         self._share = 0.0
         super().__init__(lab, "Go to generation", self._make)
 
     def on_mount(self) -> None:
-        self.set_interval(0.2, lambda: None if self._target is None else self.follow())
+        self.set_interval(0.2, self.follow)
+        if self._leap:
+            self._go(self._leap)
 
     def _make(self) -> list[Row]:
         frame, filled = self.lab.focused_frame, int(30 * self._share)
@@ -78,15 +86,16 @@ class GoTo(Form):
     def dismiss(self) -> None:
         self._cancelled.set()
 
-    def _go(self, target: int) -> None:
+    def _go(self, number: int) -> None:
         self._cancelled.set()
         cancelled = self._cancelled = Event()
-        experiment, self._target = self.lab.experiment, target
+        experiment, self._target = self.lab.experiment, number
         index, pane = experiment.focus, experiment.focused
 
         def travel() -> World:
             world = pane.as_shown()
-            world = world if world.generation <= target else pane.recipe.create()
+            self._target = target = number + world.generation * bool(self._leap)
+            world = world if world.generation <= target else pane.recipe.from_the_top.create()
             if world.generation > target or pane.recipe.rule.fault:
                 raise TcaError(pane.recipe.rule.fault or f"this pattern begins at generation {world.generation:,}")
             start = world.generation
@@ -95,14 +104,31 @@ class GoTo(Form):
                 self._share = (world.generation - start + world.steps_under_way) / (target - start)
             return world
 
+        def stop() -> None:
+            if not cancelled.is_set():  # Or else another jump has the progress bar now.
+                self._target = None
+
         def arrive(world: World) -> str | None:
             if cancelled.is_set():
                 return None
+            if not any(other.run is pane.run for other in experiment.panes[index : index + 1]):
+                self.lab.open(None)
+                return "The pane has changed, so the jump was dropped"
             experiment.put("the jump", {index: Pane.of(world)}, is_linked=False)
             experiment.paused = True
             self.lab.open(None)
-            if world.is_endless:
+            if world.is_endless and not self._leap and experiment.focus == index:
                 experiment.aim(follow=True, zoom=0, pan_x=0, pan_y=0)
-            return f"At generation {figure(target)}"
+            return f"At generation {figure(world.generation)}"
 
-        self.lab.in_background(travel, arrive)
+        self.lab.in_background(travel, arrive, always=stop)
+
+
+def single_step(lab: "Lab") -> None:
+    """A long one could take any time, so it is made as a jump, which can be cancelled."""
+    power = pace_of(lab.experiment.focused.recipe, "step_power")
+    if power <= LONGEST_PLAIN_STEP:
+        lab.experiment.step()
+    else:
+        lab.experiment.paused = True
+        lab.open(partial(GoTo, leap=2**power))

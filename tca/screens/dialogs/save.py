@@ -43,7 +43,8 @@ def _save(lab: "Lab", panes: Sequence[Pane], suffix: str) -> None:
         save(Export([pane.as_shown() for pane in panes], standing, settings["with_cells"], lens=lens, film=film), path)
         return f"Saved {path}"
 
-    lab.in_background(work)
+    lab.saving.add(work)
+    lab.in_background(work, always=lambda: lab.saving.discard(work))
 
 
 def snapshot(lab: "Lab") -> Panel:
@@ -57,10 +58,10 @@ def snapshot(lab: "Lab") -> Panel:
         picture, whole = "A picture that tca can open again.", "It opens just as it is now."
         return [
             item("Picture of this pane", picture, one, ".png"),
-            item("Picture of every pane", picture, every, ".png"),
-            item("Film of this pane", "From now on, at its pace.", one, ".gif"),
+            *[item("Picture of every pane", picture, every, ".png")] * (len(every) > 1),
+            item("Film of this pane", "An animation of its next few seconds.", one, ".gif"),
             item("Experiment, this pane", whole, one, ".tca"),
-            item("Experiment, every pane", whole, every, ".tca"),
+            *[item("Experiment, every pane", whole, every, ".tca")] * (len(every) > 1),
             *(
                 item(f"Pattern as {suffix}", help, one, suffix)
                 for suffix, help in PATTERNS.items()

@@ -44,8 +44,8 @@ def decide(
 class TreeRule(CellRule):
     label: str
     build: Callable[[], Branches] = field(compare=False)
-    digest: str = ""
-    """Tells apart two rules of one name."""
+    file_text: str = field(default="", repr=False)
+    """It tells apart two rules of one name, and goes into saved experiments."""
     description: str = "A rule from a .rule file."
     colours: Mapping[int, int] = field(default_factory=dict, compare=False)
 

@@ -56,12 +56,14 @@ class Cells(World):
             tuple(a or b for a, b in zip(self.grid.size, self.rule.sides(self.recipe.size), strict=True))
         )
 
+    def _within_states(self, tree: Tree) -> Tree:
+        """An edit may leave the rule with fewer states than the cells have. The others die."""
+        if tree.highest_state() < self.states:
+            return tree
+        return compacted(tree, lambda cells: np.where(cells < self.states, cells, 0))
+
     def _placed(self, tree: Tree) -> Tree:
-        if (highest := tree.highest_state()) >= self.states:
-            raise TcaError(
-                f"the pattern has state {highest}, and {self.rule.name} has only states 0 to {self.states - 1}"
-            )
-        tree = in_dimensions(tree, self.rule.ndim)
+        tree = in_dimensions(self._within_states(tree), self.rule.ndim)
         bounds, grid = tree.bounds, Region.centred(self.grid.size)
         if self.rule.grid or not grid.volume or not bounds.volume or bounds & grid == bounds:
             return tree
@@ -86,9 +88,7 @@ class Cells(World):
         tree, grid = self._space.tree(), self.grid
         self._adopt(recipe.rule, recipe)  # type: ignore[arg-type]
         self.frame = self.frame if self.is_endless else self._grid_or_size()
-        self._settle(
-            compacted(tree, lambda cells: np.where(cells < self.states, cells, 0)), keeps_ages=grid == self.grid
-        )
+        self._settle(compacted(self._within_states(tree)), keeps_ages=grid == self.grid)
 
     @property
     def nbytes(self) -> int:

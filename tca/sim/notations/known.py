@@ -22,7 +22,6 @@ KNOWN = {
     "replicator": "B1357/S1357",
     "life-without-death": "B3/S012345678",
     "brians-brain": "/2/3",
-    "brian's-brain": "/2/3",
     "star-wars": "345/2/4",
     "frogs": "12/34/3",
     "fireworks": "2/13/21",
@@ -52,3 +51,7 @@ EXAMPLES = {
     "3D5..7/6": "Survivals and births in one to six dimensions. End with F for faces only.",
     "B3/S23:T60,40": "Any of them on a bounded grid: T, P, K, C or S.",
 }
+
+
+def known_as(spelling: str) -> str:
+    return next((name for name, text in KNOWN.items() if text == spelling), "")
