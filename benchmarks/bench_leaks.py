@@ -1,4 +1,4 @@
-"""The lab's timed autorandomize, at four scenes a second: two minutes of that are four hours' scenes"""
+"""The lab's timed autorandomize, with each scene following the last as fast as they can be auditioned"""
 
 import psutil
 

@@ -1,6 +1,7 @@
 """The command line. Each command's code is imported only when it is run, so that all start quickly."""
 
 import argparse
+import gc
 import importlib
 import io
 import os
@@ -142,6 +143,9 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=STAND_IN)
-    status = run(sys.argv[1:] if arguments is None else arguments)
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments and arguments[0] in ("info", "preview"):
+        gc.set_threshold(100_000)  # These are over in a blink, and importing makes next to no garbage.
+    status = run(arguments)
     # Leave at once: a simulation thread may be deep in the compiler, where it cannot be stopped safely.
     os._exit(status)

@@ -70,10 +70,16 @@ class RangedRule(CellRule):
 
     @cached_property
     def _tables(self) -> tuple[Array, Array]:
-        """The widths, and whether a dead and a live cell are alive next at each count, their own included."""
-        lives = np.zeros((2, cells_within(self.reach, self.shape) + 2), np.uint8)
-        lives[0, list(self.births)] = lives[1, [count + (not self.counts_itself) for count in self.survivals]] = 1
-        return half_widths(self.reach, self.shape), lives
+        """The widths, and each span of counts (a cell's own included) at which a state is alive next."""
+        survivals = {count + (not self.counts_itself) for count in self.survivals}
+        spans = [
+            (state, low, high)
+            for state, counts in enumerate((self.births, survivals))
+            for low, high in zip(
+                *(sorted(n for n in counts if n + side not in counts) for side in (-1, 1)), strict=True
+            )
+        ]
+        return half_widths(self.reach, self.shape), np.array(spans, np.int32).reshape(-1, 3)
 
     def _follow(self, padded: Array) -> Array:
         height, width = (side - 2 * self.reach for side in padded.shape)
@@ -109,9 +115,21 @@ def _add_span(counts: Array, sums: Array, reach: int, half: int, sign: int) -> N
         counts[x] += np.int32(sign) * (ahead[x] - behind[x])
 
 
+def _decide(cells: Array, counts: Array, spans: Array, states: int, out: Array) -> None:
+    """Comparisons vectorise, where looking each count up in a table would not."""
+    last = np.uint8(states - 1)
+    for x in range(len(out)):
+        out[x] = (cells[x] + 1) * ((cells[x] != 0) & (cells[x] < last))
+    for i in range(len(spans)):
+        state, low, high = np.uint8(spans[i, 0]), spans[i, 1], spans[i, 2]
+        for x in range(len(out)):
+            lives = np.uint8((cells[x] == state) & (counts[x] >= low) & (counts[x] <= high))
+            out[x] = out[x] & np.uint8(lives - 1) | lives
+
+
 @kernel
 def _advance(
-    padded: Array, halves: Array, lives: Array, states: int, is_square: bool, sums: Array, counts: Array, new: Array
+    padded: Array, halves: Array, spans: Array, states: int, is_square: bool, sums: Array, counts: Array, new: Array
 ) -> None:
     """Each row of a neighbourhood is the difference of two running sums, and a square just slides down."""
     reach, ring = len(halves) // 2, len(sums)
@@ -131,11 +149,7 @@ def _advance(
                 _add_span(counts, sums[(y + offset) % ring], reach, halves[offset], 1)
         else:
             continue
-        cells, out = padded[y + reach, reach:], new[y]
-        for x in range(len(out)):
-            state = np.int64(cells[x])
-            is_alive = lives[state & 1, np.uint32(counts[x])] & (state < 2)
-            out[x] = is_alive + (1 - is_alive) * (state + 1) * ((state > 0) & (state + 1 < states))
+        _decide(padded[y + reach, reach:], counts, spans, states, new[y])
 
 
 def parse(text: str) -> RangedRule:
