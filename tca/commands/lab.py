@@ -53,7 +53,9 @@ def experiment_for(options: Namespace, profile: Profile) -> Experiment:
     experiment = Experiment([*opened, *named, *showcase][:9], count, rng)
     if len(documents) == 1:
         with located(options.file[0]):
-            take_standing(experiment, {**documents[0].lab, **({} if count == len(opened) else {"linked": False})})
+            saved = documents[0].lab
+            is_retiled = bool(options.panes) and count != saved.get("shown", len(opened))
+            take_standing(experiment, {**saved, "shown": count, "linked": False} if is_retiled else saved)
     for pane, path in zip_longest(experiment.panes, options.file[:1] if len(documents) == 1 else ()):
         with (
             located(path) if path else nullcontext(),
@@ -76,7 +78,8 @@ def _adjusted_where_possible(recipes: list[Recipe], options: Namespace) -> list[
 
 def _keep(experiment: Experiment) -> None:
     path, worlds, before = resume_path(), [], b""
-    for pane in experiment.panes:
+    waiting = [pane for pane in experiment.timeline.present.panes[len(experiment.panes) :] if pane.run.nbytes]
+    for pane in (*experiment.panes, *waiting):
         with suppress(TcaError):  # A pane that shows only an error should not cost the others.
             worlds.append(pane.as_shown())
     if not worlds:

@@ -59,6 +59,7 @@ def read(data: bytes, resolve: Resolver = parse_rule) -> Document:
     if len(data) > LARGEST_TEXT:
         raise TcaError(f"the file is past the limit of {LARGEST_TEXT >> 20} MB for a pattern")
     text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape").read()
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # As in a pattern copied from a web page.
     if not (start := text.lstrip()[:4096]):
         raise TcaError("the file is empty")
     for name, opening in TEXT.items():

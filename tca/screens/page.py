@@ -36,3 +36,9 @@ class Page(Panel):
         if event.key in MOVES:
             self._page.scroll_relative(y=MOVES[event.key], animate=False)
         return event.key in MOVES
+
+
+class Note(Page):
+    """A page short enough to leave the panes in sight."""
+
+    WIDTH = 44

@@ -14,6 +14,7 @@ FLAGS = ("zoomed", "paused", "change_all")
 def standing_of(experiment: Experiment) -> dict[str, Any]:
     return {
         **{name: getattr(experiment, name) for name in ("focus", *FLAGS)},
+        "shown": len(experiment.panes),
         "linked": experiment.is_linked,
         "rates": list(experiment.timeline.present.rates),
         "breeding": dict(experiment.breeder.settings),
@@ -25,13 +26,13 @@ def take_standing(experiment: Experiment, saved: Settings) -> None:
     """Whatever is missing stays as it is."""
     present = experiment.timeline.present
     try:
-        experiment.focus = min(Integer(0, -(2**31), 2**31).parse(saved.get("focus", 0)), len(experiment.panes) - 1)
-        experiment.focus = max(0, experiment.focus)
+        count = min(Integer(9, 1, 9).parse(saved.get("shown", 9)), present.count)
+        experiment.focus = max(0, min(Integer(0, -(2**31), 2**31).parse(saved.get("focus", 0)), count - 1))
         for name in FLAGS:
             setattr(experiment, name, Flag(False).parse(saved.get(name, getattr(experiment, name))))
         rates = (*(Real(0, 0, 0.9).parse(rate) for rate in saved.get("rates", ())), *present.rates)[:9]
         experiment.timeline.present = replace(
-            present, is_linked=Flag(False).parse(saved.get("linked", False)), rates=rates
+            present, count=count, is_linked=Flag(False).parse(saved.get("linked", False)), rates=rates
         )
         experiment.breeder.settings.update(parse_all(BREEDING, saved.get("breeding", {})))
         experiment.rng.bit_generator.state = saved.get("random", experiment.rng.bit_generator.state)

@@ -48,6 +48,7 @@ def test_a_file_reads_the_same_however_it_was_saved(name):
     world = opened(clean)
     for data in (
         clean.replace(b"\n", b"\r\n"),
+        clean.replace(b" ", "\N{NO-BREAK SPACE}".encode()),
         clean.replace(b"\n", b"\r"),
         b"\xef\xbb\xbf" + clean,
         b"\n \n" + clean.replace(b"\n", b" \t\n") + b"\n\n",

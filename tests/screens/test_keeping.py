@@ -113,3 +113,16 @@ def test_a_film_too_large_at_its_scale_is_made_smaller(tca, monkeypatch):
     tca("run", "--rule", "life", "--size", "200x100", "--scale", 4, "--frames", 2, "-o", "a.gif")
     with Image.open("a.gif") as film:
         assert film.size == (400, 200)
+
+
+@asynchronous
+async def test_panes_that_wait_off_the_board_are_resumed_too():
+    async with lab("--panes", 4, paused=True) as t:
+        await t.press("tab tab . . .")
+        stepped = t.world.cells()
+        await t.press("tab tab 1")
+        _keep(t.experiment)
+    async with lab(resume_path()) as t:
+        assert len(t.experiment.panes) == 1
+        await t.press("4 tab tab")
+        assert np.array_equal(t.world.cells(), stepped)

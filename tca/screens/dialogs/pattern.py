@@ -8,7 +8,7 @@ from rich.text import Text
 
 from tca.render.facts import figure
 from tca.screens.form import Form
-from tca.screens.page import Page
+from tca.screens.page import Note, Page
 from tca.screens.panel import Panel
 from tca.screens.rows import GAP, Field, Row
 from tca.screens.text import styled
@@ -41,7 +41,8 @@ def about(lab: "Lab") -> Panel:
     lines = [styled((f"{name:6}", DIM), (text[:2000], PLAIN)) for name, text in facts.items() if text]
     lines += [styled((recipe.rule.fault, WRONG))] * bool(recipe.rule.fault)
     comments = pattern.comments[:MOST_COMMENTS] if pattern else ()
-    return Page(lab, recipe.title, [*lines, Text(), *(styled((line[:2000].expandtabs(), PLAIN)) for line in comments)])
+    page = Page if comments else Note
+    return page(lab, recipe.title, [*lines, Text(), *(styled((line[:2000].expandtabs(), PLAIN)) for line in comments)])
 
 
 class Generation(Integer):
