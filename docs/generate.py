@@ -1,6 +1,7 @@
 """Makes the gallery, the key reference and the README's film from the code. Run it with `make docs`."""
 
 import os
+import select
 import sys
 import tempfile
 from itertools import groupby
@@ -86,21 +87,21 @@ def photograph(terminal, font):
 
 
 def film():
-    """The real program, paused, and moved on by single steps so that the film does not depend on the machine."""
+    """The real program, at a frame rate slow enough to be photographed between frames."""
     font, frames = ImageFont.truetype("DejaVuSansMono.ttf", 13), []
     script = [("", 16), ("\x1b[B\x1b[C\r", 8), ("3", 14)]
     with tempfile.TemporaryDirectory() as home:
         env = {f"XDG_{name}_HOME": home for name in ("CONFIG", "STATE")}
-        with Terminal([*TCA, "--seed", 4, "--fps", 2], COLUMNS, ROWS, env=env) as terminal:
+        with Terminal([*TCA, "--seed", 4, "--fps", 2, "--set", "pace=4"], COLUMNS, ROWS, env=env) as terminal:
             terminal.until("step 6")
             terminal.run_for(3)
             for keys, count in script:
                 terminal.press(keys)
                 for _ in range(count):
-                    terminal.press("\x1b[C" * (keys == "3"), "." if frames else " ")
+                    terminal.press("\x1b[C" * (keys == "3"))
                     terminal.run_for(0.25)
-                    while terminal.read(0.2):
-                        pass
+                    while select.select([terminal.master], [], [], 0.15)[0]:
+                        terminal.read()
                     frames.append(photograph(terminal, font).quantize(255, dither=Image.Dither.NONE))
     frames[0].save(DOCS / "images" / "lab.gif", save_all=True, append_images=frames[1:], duration=130, loop=0)
 

@@ -25,7 +25,7 @@ SHOWCASE = (
     "zhabo-tide",
     "driven-heat",
     "ripple-tank",
-    "star-wars",
+    "fireworks",
     "winfree",
 )
 
