@@ -41,3 +41,8 @@ def writing(path: Path, overwrite: bool = False) -> Iterator[BinaryIO]:
 def unused_path(folder: Path, stem: str, suffix: str) -> Path:
     paths = (folder / f"{stem}-{number}{suffix}" for number in itertools.count(1))
     return next(path for path in paths if not os.path.lexists(path))
+
+
+def typed_path(text: str | Path) -> Path:
+    """With ~ expanded. An unknown ~user stays as it is, where `Path.expanduser` would raise."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111

@@ -1,11 +1,10 @@
 """Casts one scene after another."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import TypeAlias
 
+from tca.files import typed_path
 from tca.opening import open_document
 from tca.render.tiling import tiles
 from tca.scenes.audition import audition
@@ -74,7 +73,7 @@ class Director:
 
     def _opened(self, path: str) -> Sequence[Recipe]:
         try:
-            recipes = open_document(Path(os.path.expanduser(path)).absolute()).recipes  # noqa: PTH111  Path's raises.
+            recipes = open_document(typed_path(path).absolute()).recipes
             for recipe in recipes:
                 recipe.create()
                 if recipe.rule.fault:

@@ -24,6 +24,7 @@ from tca.screens.dialogs import (
     world,
 )
 from tca.screens.panel import Panel
+from tca.screens.rows import DIRECTIONS
 from tca.sim.genetics import another
 from tca.sim.pace import pace_of, pace_parameters
 from tca.sim.recipe import Recipe
@@ -135,13 +136,12 @@ def _redo(lab: "Lab") -> str:
 
 
 def _arrows(group: str, prefix: str, label: str, run: Callable[["Lab", int, int], object]) -> list[Action]:
-    directions = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
     def action(key: str, x: int, y: int) -> Action:
         shown = f"{prefix}←↑↓→" if key == "left" else ""
         return Action(group, prefix + key, label, label, lambda lab: run(lab, x, y), shown, listed=False)
 
-    return [action(key, x, y) for key, (x, y) in directions.items()]
+    return [action(key, x, y) for key, (x, y) in DIRECTIONS.items()]
 
 
 def _tiles(count: int) -> Action:

@@ -56,11 +56,11 @@ class Autopilot:
         lab.in_background(
             lambda: director.variations(recipes, screen) if keep_rules else director.scene(screen),
             self._stage,
-            always=self._cast,
+            always=self._end_casting,
         )
         return "Auditioning…"
 
-    def _cast(self) -> None:
+    def _end_casting(self) -> None:
         self._is_casting, self._changed_at = False, monotonic()
 
     def _stage(self, scene: Scene) -> str:

@@ -14,6 +14,7 @@ from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, RULE
 from tca.sim.parameters import Choice, Flag, Parameter, Real
 
 MOVES = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -9999, "end": 9999}
+DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 WIDTH, SLIDER = 36, 7
 GAP = Text()
 

@@ -10,13 +10,13 @@ from textual.widgets import Static
 
 from tca.screens.dialogs.generators import place
 from tca.screens.panel import Panel
+from tca.screens.rows import DIRECTIONS
 from tca.screens.text import styled
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN
 
 if TYPE_CHECKING:
     from tca.screens.lab import Lab
 
-STEPS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 STRIDE = 6
 
 
@@ -77,9 +77,9 @@ class Cursor(Panel):
 
     def take_key(self, event: events.Key) -> bool:
         key = event.key.removeprefix("shift+")
-        if key in STEPS:
+        if key in DIRECTIONS:
             for _ in range(1 if key == event.key else STRIDE):
-                self._step(*STEPS[key])
+                self._step(*DIRECTIONS[key])
         elif key in ("space", "delete", "backspace"):
             self._use(self._pen * (key == "space"))
         elif key == "enter":

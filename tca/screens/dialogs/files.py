@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from tca import formats
 from tca.export import pattern_of
+from tca.files import typed_path
 from tca.formats import rle
 from tca.formats.document import Document
 from tca.opening import checked, library, open_document, recipe_named, rule_named
@@ -94,7 +95,7 @@ def browser(lab: "Lab", folder: Path | None = None) -> Panel:
 
     def items(query: str) -> list[Item]:
         head, slash, name = query.rpartition("/")
-        key = here / os.path.expanduser(head + slash), name.startswith(".")  # noqa: PTH111  Path's raises.
+        key = here / typed_path(head + slash), name.startswith(".")
         listing = listings[key] = listings.get(key) or _folder_items(lab, *key)
         return matching(listing if slash else classics + listing, name) if name else classics * (not slash) + listing
 

@@ -1,6 +1,5 @@
 """Saving experiments, pictures and patterns. Each gets a new name, so nothing is overwritten."""
 
-import os
 import re
 from collections.abc import Sequence
 from functools import partial
@@ -8,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tca.export import Export, save
-from tca.files import unused_path
+from tca.files import typed_path, unused_path
 from tca.render.photos import Film, Lens
 from tca.screens.dialogs.fields import profile_fields
 from tca.screens.form import Form
@@ -27,7 +26,7 @@ MESHES = {".ply": "For Blender and MeshLab.", ".wrl": "VRML 2.0."}
 
 def new_path(folder: Path, panes: Sequence[Pane], suffix: str) -> Path:
     words = re.findall(r"[a-z0-9]+", panes[0].recipe.title.casefold()) if len(panes) == 1 else ["grid"]
-    return unused_path(Path(os.path.expanduser(folder)), "-".join(["tca", *words[:5]])[:60], suffix)  # noqa: PTH111
+    return unused_path(typed_path(folder), "-".join(["tca", *words[:5]])[:60], suffix)
 
 
 def _save(lab: "Lab", panes: Sequence[Pane], suffix: str) -> None:
