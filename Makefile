@@ -1,25 +1,29 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 
-.PHONY: run test lint conformance monkey wheel bench docs
+.PHONY: run test lint kernels conformance monkey wheel bench docs
 
-run: .venv/.run
+run: $(VENV)/.run
 	@$(BIN)/tca $(ARGS)
 
 test: lint
 	$(BIN)/pytest -n auto $(ARGS)
 
-lint: .venv/.dev
+lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-conformance: .venv/.dev
+kernels: $(VENV)/.dev
+	$(BIN)/pytest -n auto tests/sim/test_compiling.py tests/sim/test_fields.py tests/sim/test_jit.py tests/test_user_rules.py tests/released
+
+conformance: $(VENV)/.dev
 	TCA_CONFORMANCE=1 $(BIN)/pytest -n auto tests/formats/test_library.py
 
-monkey: .venv/.dev
-	TCA_MONKEY=10000 $(BIN)/pytest -n auto tests/screens/test_monkey.py
+monkey: $(VENV)/.dev
+	TCA_MONKEY=10000 $(BIN)/pytest -n auto -k monkey tests/screens
 
 wheel: $(BIN)/pip
 	set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; \
@@ -28,19 +32,19 @@ wheel: $(BIN)/pip
 	env/bin/tca run acorn --steps 5206 | grep 'population  *633'; \
 	env/bin/tca-screensaver --setup tmux | grep -F env/bin/tca-screensaver
 
-docs: .venv/.dev
+docs: $(VENV)/.dev
 	$(BIN)/python -m docs.generate
 
-bench: .venv/.dev
+bench: $(VENV)/.dev
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/pip:
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/.run: pyproject.toml | $(BIN)/pip
+$(VENV)/.run: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
-.venv/.dev: pyproject.toml | $(BIN)/pip
+$(VENV)/.dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[dev]'
-	@touch $@ .venv/.run
+	@touch $@ $(VENV)/.run

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measure import best, row
+from tca.experiment.pace import FLAT_OUT
+from tca.experiment.pane import Pane
+from tca.experiment.runner import Runner
 from tca.sim import catalog
-from tca.sim.pace import FLAT_OUT
-from tca.sim.pane import Pane
-from tca.sim.runner import Runner
 from tca.sim.world import Size
 
 SIDE, STEPS = 256, 2000

@@ -19,7 +19,7 @@ from tca.sim.arrays import Random, new_seed, random_from
 from tca.sim.errors import TcaError, printable
 from tca.sim.parameters import Real
 from tca.sim.recipe import SMALLEST, Recipe
-from tca.terminal import chosen_depth
+from tca.terminal import chosen_depth, detect
 
 OVERRIDES = {"fps": "saver", "colors": "lab", "interval": "randomize", "panes": "randomize"}
 
@@ -44,15 +44,17 @@ def main(options: Namespace) -> int:
         return recipe
 
     cap = 1000 * profile["saver"]["ssh_kb_per_second"] if "SSH_CONNECTION" in os.environ else math.inf
-    console = Console(Pacer(chosen_depth(profile["lab"]["colors"], may_ask=not options.blanker), cap), options.blanker)
+    choice = profile["lab"]["colors"]
+    late_replies = detect().late_replies if choice == "auto" and not options.blanker else 0
+    console = Console(Pacer(chosen_depth(choice, may_ask=not options.blanker), cap, late_replies), options.blanker)
     director = Director(profile["randomize"], random_from(seed))
     show = Show(director, profile["saver"], random_from(seed, 1), fixed if is_fixed else None)
     with console:
         Player(console, show, profile["saver"]).play(duration)
     complaints = [f"{profile.fault}; the defaults were used"] * bool(profile.fault) + director.complaints
-    if show.scene:
+    if show.simulations:
         try:
-            save(Export(show.scene), last_scene_path(), overwrite=True, make_folder=True)
+            save(Export(show.simulations, is_private=True), last_scene_path(), overwrite=True, make_folder=True)
         except TcaError as error:
             complaints.append(f"the last scene was not kept: {error}")
     if not console.is_gone:

@@ -1,7 +1,6 @@
 """Borrows the terminal, and gives it back as it was however the screensaver ends."""
 
 import os
-import re
 import select
 import signal
 import termios
@@ -12,16 +11,15 @@ from types import FrameType
 from typing import Self
 
 from tca.render.pacing import PROBE, Pacer
+from tca.render.replies import ReplyFilter
 from tca.sim.recipe import world_size
 from tca.sim.world import Size
 
 KEYBOARD, SCREEN = 0, 1
 ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[m\x1b[2J"
-LEAVE = "\x18\x1b[m\x1b[?7h\x1b[?25h\x1b[?1049l"
-"""It begins by cancelling any sequence that a dropped frame left half sent."""
+LEAVE = "\x18\x1b[m\x1b[2J\x1b[H\x1b[?7h\x1b[?25h\x1b[?1049l"
+"""It cancels any sequence that was left half sent, and it clears, as GNU screen has no second screen to leave."""
 MOUSE_ON, MOUSE_OFF = "\x1b[?1003h\x1b[?1006h", "\x1b[?1003l\x1b[?1006l"
-REPLY = re.compile(rb"\x1b\[\d+;\d+R")
-HALF_A_REPLY = re.compile(rb"\x1b(\[(\d+(;\d*)?)?)?")
 CTRL_Z = b"\x1a"
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 
@@ -37,7 +35,7 @@ class Console:
         """Set whenever what was drawn may have been lost."""
         self._asks = not is_blanker
         self._unsent = memoryview(b"")
-        self._unread = b""
+        self._input = ReplyFilter()
         self._wakeup, self._alarm = os.pipe()
         self._must_suspend = False
         # tmux starts its lock command with Ctrl-Z ignored. It is then just another key.
@@ -107,8 +105,8 @@ class Console:
         """Until something happens, or the time is up."""
         self._exchange(max(0, seconds))
         # An escape is the start of a reply only if the rest follows at once.
-        if self._unread and not self._exchange(0.05):
-            self.is_over |= not self.pacer.unanswered or self._unread == b"\x1b"
+        if self._input.held and not self._exchange(0.05):
+            self.is_over |= not self.pacer.unanswered or self._input.held == b"\x1b"
         if self._must_suspend and not self.is_over:
             self._give_back()
             signal.signal(signal.SIGTSTP, signal.SIG_DFL)
@@ -142,12 +140,9 @@ class Console:
             return
         except OSError:
             data = b""
-        rest, replies = REPLY.subn(b"", self._unread + data)
+        keys, replies = self._input.feed(data)
         for _ in range(replies):
             self.pacer.answered(monotonic())
-        tail = rest[rest.rfind(b"\x1b") :]
-        self._unread = tail if HALF_A_REPLY.fullmatch(tail) else b""
-        keys = rest.removesuffix(self._unread)
         if keys == CTRL_Z and self._can_suspend:
             self._must_suspend = True
         elif keys or not data:

@@ -9,7 +9,7 @@ from screensaver.console import Console
 from screensaver.show import Show
 from tca.render.charset import encoded
 from tca.render.depth import Depth
-from tca.render.flash import FlashGuard, levels
+from tca.render.flash import FlashGuard, measures
 from tca.render.halfblocks import encode, placed
 from tca.render.picture import Picture
 from tca.sim.arrays import Array
@@ -60,7 +60,8 @@ class Player:
             update = encoded("".join([*rows, title[1] if title and title != self._card else ""]))
             if pacer.admits(len(update), now):
                 break
-        if self._settings["flash_guard"] and not self._guard.admits(levels(codes, quality.depth), now):
+        if self._settings["flash_guard"] and not self._guard.admits(measures(codes, quality.depth), now):
+            self._show.note_held_frame()
             return
         self._shown, self._card = (quality.depth, codes), title
         if update:

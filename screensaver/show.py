@@ -6,6 +6,9 @@ from concurrent.futures import Future
 import numpy as np
 
 from screensaver.transitions import SECONDS, Transition
+from tca.experiment.pace import Metronome
+from tca.experiment.runner import on_a_thread
+from tca.experiment.simulation import Simulation
 from tca.render.colour import mix
 from tca.render.depth import Depth
 from tca.render.halfblocks import encode
@@ -16,35 +19,42 @@ from tca.render.views import draw
 from tca.scenes.audition import examine
 from tca.scenes.director import Director, Scene
 from tca.sim.arrays import Random
-from tca.sim.pace import Metronome
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
-from tca.sim.runner import on_a_thread
 from tca.sim.world import Size
 
 CYCLE_SECONDS = 24
 CHECK_SECONDS = 6
+MOST_HELD = 10
+"""Frames that the flash guard may hold back before a scene gives way to the next."""
 
 
 class Act:
     """One scene, playing."""
 
     def __init__(self, scene: Scene, began: float, cycles: bool) -> None:
-        self.scene, self.began, self._cycles = scene, began, cycles
+        self.simulations, self.began, self._cycles = list(map(Simulation.of, scene)), began, cycles
         self._looks = [look_of(world.recipe) for world in scene]
         self._metronomes = [Metronome() for _ in scene]
         self._checked, self._strikes = began, 0
+        self.held_frames = 0
+
+    @property
+    def scene(self) -> Scene:
+        return [simulation.world for simulation in self.simulations]
 
     def picture(self, size: Size, now: float) -> Picture:
         pictures = []
         boxes = tiles(len(self.scene), size, gap=1)
-        for world, look, metronome, box in zip(self.scene, self._looks, self._metronomes, boxes, strict=True):
-            metronome.advance([world], world.recipe, 0.03 / len(self.scene))
+        for simulation, look, metronome, box in zip(
+            self.simulations, self._looks, self._metronomes, boxes, strict=True
+        ):
+            metronome.advance([simulation], simulation.world.recipe, 0.03 / len(self.scene))
             look["clock"] = now - self.began
             if self._cycles:
                 look["shift"] = (now - self.began) / CYCLE_SECONDS % 1
             if box.width and box.height:
-                pictures.append((box, draw(world, look, Size(box.width, box.height))))
+                pictures.append((box, draw(simulation.world, look, Size(box.width, box.height))))
         return sheet(pictures, size)
 
     def has_died(self, size: Size, now: float) -> bool:
@@ -67,8 +77,12 @@ class Show:
         self._next: Future[Scene] | None = None
 
     @property
-    def scene(self) -> Scene:
-        return self.act.scene if self.act else []
+    def simulations(self) -> list[Simulation]:
+        return self.act.simulations if self.act else []
+
+    def note_held_frame(self) -> None:
+        if self.act and not self._transition:
+            self.act.held_frames += 1
 
     def _cast(self, size: Size) -> Scene:
         encode(np.zeros((2, 1), np.int32), Depth.MONO)  # Compile it on this thread, where no key waits on that.
@@ -76,6 +90,8 @@ class Show:
 
     def _is_due(self, size: Size, now: float) -> bool:
         act = self.act
+        if act and act.held_frames > MOST_HELD and not self._fixed:
+            return True
         return not act or now - act.began >= self._director.settings["interval"] or act.has_died(size, now)
 
     def picture(self, size: Size, now: float) -> Picture | None:

@@ -4,20 +4,21 @@ import asyncio
 import gc
 import signal
 from collections.abc import Sequence
+from contextlib import suppress
 
 from textual import events
 from textual.app import App
 from textual.filter import LineFilter, NoColor
 
+from tca.experiment.experiment import Experiment
+from tca.experiment.runner import Runner
 from tca.profile import Profile
 from tca.render.depth import Depth
 from tca.render.pacing import Pacer
 from tca.screens.internals import paced_driver
 from tca.screens.lab import Lab
 from tca.screens.theme import THEME
-from tca.sim.experiment import Experiment
-from tca.sim.runner import Runner
-from tca.terminal import chosen_depth
+from tca.terminal import chosen_depth, detect
 
 
 class LabApp(App[None], inherit_bindings=False):
@@ -26,7 +27,7 @@ class LabApp(App[None], inherit_bindings=False):
     CSS = "Toast { width: 64; max-width: 90%; padding: 0 1; margin: 0 1 2 0; background: $surface; }"
 
     def __init__(self, experiment: Experiment, profile: Profile, first_action: str = "") -> None:
-        self.pacer = Pacer(chosen_depth(profile["lab"]["colors"]))
+        self.pacer = Pacer(chosen_depth(profile["lab"]["colors"]), late_replies=detect().late_replies)
         super().__init__(driver_class=paced_driver(self.pacer, lambda: self.lab.board.projector.stir()))
         self.register_theme(THEME)
         self.theme = THEME.name
@@ -43,8 +44,15 @@ class LabApp(App[None], inherit_bindings=False):
     def on_load(self) -> None:
         if self.is_headless:
             return
+        loop = asyncio.get_running_loop()
+
+        def leave(number: int, frame: object) -> None:
+            # This outlives the loop and then does nothing, so that a second Ctrl-C cannot cancel the last save.
+            with suppress(RuntimeError):
+                loop.call_soon_threadsafe(self.exit, None, 128 + number)
+
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
-            asyncio.get_running_loop().add_signal_handler(number, self.exit, None, 128 + number)
+            signal.signal(number, leave)
         # A full collection walks all of numba, which stalls the screen for a tenth of a second.
         gc.set_threshold(5000, 20, 100)
 

@@ -2,15 +2,23 @@
 
 import gzip
 import io
+import os
+import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 
 import numpy as np
 
-from tca.files import writing
-from tca.formats import experiment, macrocell, meshes, plaintext, rle, snapshot
+from tca.experiment.simulation import Simulation
+from tca.files import unused_path, writing
+from tca.formats import macrocell, meshes, plaintext, rle, snapshot
+from tca.formats.document import LARGEST_TEXT
+from tca.formats.experiment import writing as experiment
+from tca.formats.golly import beyond_golly
 from tca.render.colour import unpack
 from tca.render.look import look_of
 from tca.render.photos import Film, Lens, framed
@@ -19,6 +27,7 @@ from tca.render.views.solid import voxels_of
 from tca.render.views.surface import surface_of
 from tca.sim.arrays import Array
 from tca.sim.cells.pattern import Pattern
+from tca.sim.cells.region import Region
 from tca.sim.cells.rule import CellRule
 from tca.sim.cells.world import Cells
 from tca.sim.errors import TcaError, excerpt, located, printable
@@ -28,18 +37,22 @@ from tca.sim.world import World
 if TYPE_CHECKING:
     from PIL import Image
 
-MOST_CARRIED = 2 * 2**20
-"""Bytes of a world whose cells go into its picture along with its recipe."""
-
 
 @dataclass(frozen=True)
 class Export:
-    worlds: Sequence[World]
+    simulations: Sequence[Simulation]
     lab: Settings = field(default_factory=dict)
     with_cells: bool = True
-    packs: bool = True
+    is_private: bool = False
+    """Whether it is for tca's own folders, and so may tell where the user's rule files are."""
+    names_grid: bool = False
+    """Whether the user chose the size or the edges, so that a pattern file must name them."""
     lens: Lens = field(default_factory=Lens)
     film: Film = field(default_factory=Film)
+
+    @property
+    def worlds(self) -> list[World]:
+        return [simulation.world for simulation in self.simulations]
 
     @property
     def world(self) -> World:
@@ -61,7 +74,7 @@ def _image(picture: Picture) -> "Image.Image":
 def _gif(export: Export, file: BinaryIO) -> None:
     from PIL import Image
 
-    pictures = export.film.shoot(export.worlds, export.lens)
+    pictures = export.film.shoot(export.simulations, export.lens)
     first, *rest = (_image(picture).quantize(method=Image.Quantize.FASTOCTREE) for picture in pictures)
     first.save(file, "GIF", save_all=True, append_images=rest, loop=0, duration=max(20, 1000 // export.film.fps))
 
@@ -81,17 +94,15 @@ def _mesh(write: Callable[[BinaryIO, Array, Array, Array], None]) -> Writer:
     return writer
 
 
-def _rides_along(world: World) -> bool:
-    return world.recipe.origin is not None or world.nbytes < MOST_CARRIED
-
-
 def _png(export: Export, file: BinaryIO) -> None:
     from PIL import PngImagePlugin
 
     image = _image(export.lens.picture(list(map(framed, export.worlds))))
     carried, chunks = io.BytesIO(), PngImagePlugin.PngInfo()
-    experiment.write(carried, export.worlds, export.lab, _rides_along)
-    chunks.add(snapshot.CHUNK, carried.getvalue())
+    experiment.write(carried, export.simulations, export.lab)
+    carried.seek(0)
+    while part := carried.read(snapshot.CHUNK_BYTES):
+        chunks.add(snapshot.CHUNK, part)
     image.save(file, "PNG", pnginfo=chunks)
 
 
@@ -100,20 +111,29 @@ def _npy(export: Export, file: BinaryIO) -> None:
 
 
 def _tca(export: Export, file: BinaryIO) -> None:
-    experiment.write(file, export.worlds, export.lab, lambda world: export.with_cells, export.packs)
+    experiment.write(file, export.simulations, export.lab, export.with_cells, export.is_private)
 
 
-def pattern_of(world: World) -> tuple[Pattern, CellRule]:
-    """Its cells, and a rule that names their grid, so that they carry on the same anywhere."""
+def pattern_of(world: World, names_grid: bool = False) -> tuple[Pattern, CellRule]:
+    """Its cells and its rule. The rule names the grid, unless that is the default one and no cell is at an edge."""
     if not isinstance(world, Cells):
         raise TcaError(f"a pattern file cannot hold the cells of {world.recipe.rule.name}; use .tca, .npy or .png")
-    return world.pattern(), world.rule.on(world.grid if any(world.grid.size) else None)
+    pattern, rule = world.pattern(), world.rule
+    inside = Region.centred(world.grid.size).grown(-rule.reach)
+    is_chosen = names_grid or rule.grid or rule.needs_edges or (world.recipe.origin and not world.recipe.is_resumed)
+    is_default = not is_chosen and world.recipe.values["edge"] == rule.usual_edge
+    is_clear = not pattern.tree.population or pattern.tree.bounds & inside == pattern.tree.bounds
+    return pattern, rule.on(world.grid if any(world.grid.size) and not (is_default and is_clear) else None)
 
 
 def _text(write: Callable[[Pattern, CellRule], Iterable[str]], zipped: bool = False) -> Writer:
     def writer(export: Export, file: BinaryIO) -> None:
-        data = "".join(f"{line}\n" for line in write(*pattern_of(export.world))).encode(errors="surrogateescape")
-        file.write(gzip.compress(data, mtime=0) if zipped else data)
+        lines, length = iter(write(*pattern_of(export.world, export.names_grid))), 0
+        with gzip.GzipFile("", "wb", 6, file, mtime=0) if zipped else nullcontext(file) as target:
+            while batch := "".join(f"{line}\n" for line in islice(lines, 1000)):
+                length += target.write(batch.encode(errors="surrogateescape"))
+                if length > LARGEST_TEXT:
+                    raise TcaError(f"the pattern would pass the limit of {LARGEST_TEXT >> 20} MB of text; use .tca")
 
     return writer
 
@@ -145,3 +165,23 @@ def save(export: Export, path: Path, overwrite: bool = False, make_folder: bool 
             path.parent.mkdir(parents=True, exist_ok=True)
     with writing(path, overwrite) as file:
         writer(export, file)
+
+
+def save_numbered(export: Export, folder: Path, suffix: str, make_folder: bool = False) -> Path:
+    """Under a new name, which tells what it holds."""
+    words = re.findall(r"[a-z0-9]+", export.world.recipe.title.casefold()) if len(export.worlds) == 1 else ["grid"]
+    while True:
+        path = unused_path(folder, "-".join(["tca", *words[:5]])[:60], suffix)
+        try:
+            save(export, path, make_folder=make_folder)
+        except TcaError as error:
+            if not isinstance(error.__cause__, FileExistsError) or not os.path.lexists(path):
+                raise
+        else:  # Otherwise another lab has just taken the name.
+            return path
+
+
+def caveat(export: Export, path: Path) -> str:
+    """What the user should know about a file that was written."""
+    extension = Path(path.name.casefold().removesuffix(".gz")).suffix
+    return beyond_golly(*pattern_of(export.world), extension) if extension in _PATTERNS else ""

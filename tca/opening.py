@@ -39,23 +39,28 @@ def open_document(path: str | Path) -> Document:
     """A name from the library does in place of a path."""
     if not os.path.lexists(path):
         path = library().get(slug(str(path)), path)
-    try:
-        document = formats.load(path, partial(rule_named, beside=Path(path).parent))
-    except MissingUserRuleError:
-        document = _with_user_rules(path)
+    document = _loaded(Path(path))
     with located(printable(str(path))):
         return checked(document)
 
 
-def _with_user_rules(path: str | Path) -> Document:
-    from tca.places import rules_folder
-    from tca.user_rules import load_folder
-
-    load_folder()
+def _loaded(path: Path, sought: frozenset[str] = frozenset()) -> Document:
+    """`sought` tells of the user's rules that have been looked for already."""
     try:
-        return formats.load(path, partial(rule_named, beside=Path(path).parent))
+        return formats.load(path, partial(rule_named, beside=path.parent))
     except MissingUserRuleError as error:
-        raise TcaError(f"{error}; add --rule with its .py file, or put that in {rules_folder()}") from None
+        from tca.places import is_private, rules_folder
+        from tca.user_rules import load_folder, load_if_unchanged
+
+        # Only in tca's own folders is the path known to be of a file that the user named.
+        named = Path(error.path) if error.path and is_private(path) else None
+        if str(error) in sought and named:
+            raise TcaError(f"{error}; {printable(str(named))} has changed or gone, so name it with --rule") from None
+        if str(error) in sought:
+            raise TcaError(f"{error}; add --rule with its .py file, or put that in {rules_folder()}") from None
+        if not (named and load_if_unchanged(named, error.digest)):
+            load_folder()
+        return _loaded(path, sought | {str(error)})
 
 
 def checked(document: Document) -> Document:
@@ -89,13 +94,15 @@ def recipe_named(text: str, seed: int = 0) -> Recipe:
 
         LOADED[Path(text).stem] = load_rule(Path(text))
         return Recipe.of(LOADED[Path(text).stem], seed)
+    profile = Profile.load()
     try:
-        return catalog.recipe_for(Profile.load().spelling_of(text), seed)
+        return catalog.recipe_for(profile.spelling_of(text), seed)
     except UnknownRuleError:
         from tca.user_rules import load_folder
 
         with suppress(UnknownRuleError):
             return Recipe.of(rule_named(text, Path()), seed)
-        if (faults := load_folder()) and not find(text, catalog.USER_RULES):
+        faults = [*filter(None, [profile.fault]), *load_folder()]
+        if faults and not find(text, catalog.USER_RULES):
             raise TcaError(f"no rule is called {excerpt(text)}, unless it is in {faults[0]}") from None
         return catalog.recipe_for(text, seed)

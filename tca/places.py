@@ -25,6 +25,17 @@ def resume_path() -> Path:
     return user_state_path("tca") / "resume.tca"
 
 
+def kept_folder() -> Path:
+    return user_state_path("tca") / "experiments"
+
+
+def is_private(path: Path) -> bool:
+    """Whether a file is in a folder that only tca writes to."""
+    return path.resolve().parent in {
+        folder.resolve() for folder in (user_state_path("tca"), kept_folder(), favourites_folder())
+    }
+
+
 def compiled_rules_folder() -> Path:
     return user_cache_path("tca") / "rules"
 

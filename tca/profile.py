@@ -4,17 +4,18 @@ import fcntl
 import os
 import re
 import tomllib
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from tca.experiment.experiment import PANE_COUNTS
 from tca.files import writing
 from tca.places import profile_path
 from tca.render.depth import DEPTHS
 from tca.render.photos import FRAMES, SCALE
 from tca.scenes.settings import RANDOMIZE, SAVER
 from tca.sim.errors import TcaError, excerpt, located, printable
-from tca.sim.experiment import PANE_COUNTS
 from tca.sim.names import find, match, slug
 from tca.sim.parameters import Choice, Flag, Integer, Parameters, Settings, Sides, Text, defaults, parse_all
 
@@ -83,6 +84,13 @@ class Profile:
     def update(self, section: str, changes: Settings) -> None:
         """Change some values now, and in the file if that can be done."""
         self.sections[section].update(changes)
+        self._rewrite(section, lambda stored: changes)
+
+    def update_favourites(self, change: Callable[[Sequence[str]], list[str]]) -> None:
+        """The change is made to the list as the file has it now, since others may have added to it."""
+        self._rewrite("randomize", lambda stored: {"favourites": change(stored.get("favourites", ()))})
+
+    def _rewrite(self, section: str, changes_for: Callable[[Settings], Settings]) -> None:
         with located(printable(str(self.path))):
             self.path.parent.mkdir(parents=True, exist_ok=True)
             folder = os.open(self.path.parent, os.O_RDONLY)
@@ -90,7 +98,8 @@ class Profile:
             # Another copy of tca may be saving too, so take turns, and start from what is there now.
             fcntl.flock(folder, fcntl.LOCK_EX)
             text = _read(self.path)
-            _parse(self.path, text)
+            changes = changes_for(_parse(self.path, text).get(section, {}))
+            self.sections[section].update(changes)
             with writing(self.path, overwrite=True) as file:
                 file.write(_edited(text, section, changes).encode())
         finally:
@@ -147,6 +156,11 @@ def _edited(text: str, section: str, changes: Settings) -> str:
     table = document.setdefault(find(section, document) or section, tomlkit.table())
     for name, value in changes.items():
         key = find(name, table)
+        if key and isinstance(table[key], list) and isinstance(value, list):  # Entry by entry, to keep their comments.
+            for place in reversed([place for place, entry in enumerate(table[key]) if entry.strip() not in value]):
+                del table[key][place]
+            table[key].extend([entry for entry in value if entry not in map(str.strip, table[key])])
+            continue
         table[key or name] = value
         if not key and name in SECTIONS[section] and not isinstance(value, bool):
             table[name].comment(SECTIONS[section][name].help)

@@ -20,7 +20,7 @@ from tca.sim.errors import RuleError, TcaError, UnknownRuleError, excerpt, locat
 from tca.sim.notations.grids import parse_grid
 
 LARGEST = 32 * 2**20
-COMPILER = b"1"
+COMPILER = b"2"
 """Raise this when the same text would compile to another tree."""
 LOADED: dict[str, TreeRule] = {}
 """Those that the user has named by their paths."""

@@ -4,6 +4,7 @@ from tca.sim.field.cell import (
     Cell,
     LineCell,
     Values,
+    chance,
     clamp,
     coast,
     corners,
@@ -18,6 +19,6 @@ from tca.sim.field.rule import VARIANCE, intensity, rule, spacetime
 from tca.sim.parameters import Choice, Flag, Integer, Real
 
 __all__ = [
-    "VARIANCE", "Cell", "Choice", "Flag", "Integer", "LineCell", "Real", "Values", "clamp", "coast", "corners",
-    "intensity", "laplace", "laplace5", "laplace9", "pick", "rule", "sides", "spacetime", "wrap",
+    "VARIANCE", "Cell", "Choice", "Flag", "Integer", "LineCell", "Real", "Values", "chance", "clamp", "coast",
+    "corners", "intensity", "laplace", "laplace5", "laplace9", "pick", "rule", "sides", "spacetime", "wrap",
 ]  # fmt: skip

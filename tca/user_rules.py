@@ -24,13 +24,22 @@ from tca.sim.rule import Rule
 from tca.sim.world import Size
 
 
-def load_rules(path: Path, compiles: bool = True) -> list[FieldRule]:
+def load_if_unchanged(path: Path, digest: str) -> bool:
+    try:
+        return bool(load_rules(path, compiles=False, expected_digest=digest))
+    except TcaError:
+        return False
+
+
+def load_rules(path: Path, compiles: bool = True, expected_digest: str | None = None) -> list[FieldRule]:
     """Every rule in the file, tried out, and added to the catalog. A mistake gives its line."""
     path = path.absolute()
     with located(printable(str(path))):
         status, source = path.stat(), path.read_bytes()
-        # numba's cache finds a function's module by name, so each version of the file needs its own.
-        module = ModuleType(f"tca_user_rule_{hashlib.sha256(bytes(path) + source).hexdigest()[:16]}")
+        digest = hashlib.sha256(source).hexdigest()
+        if expected_digest not in (None, digest):
+            raise TcaError("the file has changed")
+        module = ModuleType(f"tca_user_rule_{digest[:16]}")
         vars(module).update({name: getattr(api, name) for name in api.__all__}, __file__=str(path))
         sys.modules[module.__name__], line = module, 1
         try:
@@ -42,7 +51,7 @@ def load_rules(path: Path, compiles: bool = True) -> list[FieldRule]:
                 raise TcaError('there is no rule here; put @rule("name") above a function')
             for rule in found:
                 rule.source, line = path, rule.update.__code__.co_firstlineno
-                rule.stamp = status.st_mtime_ns, status.st_size
+                rule.stamp, rule.digest = (status.st_mtime_ns, status.st_size), digest
                 _try_out(rule, compiles)
         except (Exception, SystemExit) as error:
             raise TcaError(_explained(error, path, line)) from None

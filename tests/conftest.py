@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tca import cli, rulebook
+from tca.sim import catalog
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -23,6 +24,7 @@ def clean_home(tmp_path, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(rulebook, "LOADED", {})
+    monkeypatch.setattr(catalog, "USER_RULES", {})
 
 
 def pytest_sessionfinish(session):
@@ -71,3 +73,14 @@ def profile_file(tmp_path) -> Path:
 
     profile_path().parent.mkdir(parents=True)
     return profile_path()
+
+
+@pytest.fixture
+def presses():
+    """How long the monkeys go on."""
+    return int(os.environ.get("TCA_MONKEY", 800))
+
+
+@pytest.fixture
+def monkey_seed():
+    return int(os.environ.get("TCA_MONKEY_SEED", 0))

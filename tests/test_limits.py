@@ -47,7 +47,8 @@ def test_an_option_past_its_limit_is_refused(tca, arguments, limit):
     [
         (b"CA", 256 * 2**20 + 1, "256 MB"),
         (b"x = 1", 64 * 2**20 + 1, "64 MB"),
-        (gzip.compress(b"b" * (2**22 + 1)), 0, "4 MB"),
+        (gzip.compress(b"b" * (2**26 + 1)), 0, "64 MB"),
+        (b"PK\3\4", 2**33 + 1, "8192 MB"),
         (szdd.MAGIC + b"\0\1\0\0\4", 0, "64 MB"),
         (b"33554433o!", 0, "33,554,432"),
         (b"1" * 19 + b"bo!", 0, "10^18"),

@@ -70,3 +70,27 @@ def test_fzf_shows_the_preview():
     with Terminal(["sh", "-c", command], 140, 24, env={"PATH": path, "LC_ALL": "C.UTF-8"}) as terminal:
         terminal.until("8 cells · gen 0")
         assert set("▀▄") & set(terminal.text)
+
+
+def test_a_setting_reaches_a_files_preview_however_it_is_spelled(tca):
+    fitted, *cropped = (
+        tca("preview", "gosper-gun", "--size", "20x6", *more).out
+        for more in ([], ["--set=detail=1"], ["--set=Detail=1"])
+    )
+    assert fitted != cropped[0] == cropped[1]
+
+
+def test_play_follows_a_resize_and_gives_the_cursor_back_on_ctrl_z_and_ctrl_backslash():
+    with Terminal(["sh", "-i"], 60, 12, env={"PS1": "ready>"}) as terminal:
+        terminal.press(shlex.join([*TCA, "preview", "gosper-gun", "--play"]), "enter")
+        terminal.until(lambda: "cells" in terminal.screen.display[10] + terminal.screen.display[11])
+        terminal.resize(90, 20)
+        terminal.until(lambda: "cells" in terminal.screen.display[18])
+        terminal.press("\x1a")
+        terminal.until("Stopped")
+        assert not terminal.screen.cursor.hidden
+        terminal.press("fg", "enter")
+        terminal.until(lambda: terminal.screen.cursor.hidden)
+        terminal.press("\x1c")
+        terminal.until(lambda: terminal.output.endswith(b"ready>"))
+        assert terminal.is_restored()

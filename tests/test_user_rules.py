@@ -16,11 +16,6 @@ def drift(u: Cell, p: Values) -> float:
 """
 
 
-@pytest.fixture(autouse=True)
-def no_rules_loaded(monkeypatch):
-    monkeypatch.setattr(catalog, "USER_RULES", {})
-
-
 @pytest.mark.parametrize("path", sorted((ROOT / "examples").glob("*.py")), ids=lambda path: path.stem)
 def test_each_example_makes_a_pattern(tca, path):
     facts = tca("run", "--rule", path, "--steps", 1500, "--seed", 1, "--json").json
@@ -88,3 +83,11 @@ async def test_saving_the_file_reloads_the_pane_and_a_mistake_leaves_it_running(
         await t.until("Reloaded")
         await t.press(".")
         assert (t.world.generation, t.world.statistics()["mean"]) == (4, 0.25)
+
+
+def test_random_follows_the_seed_and_survives_saving(tca):
+    Path("mine.py").write_text("from random import random\n" + DRIFT.replace("p.rate\n", "p.rate * random()\n"))
+    straight = tca("run", "--rule", "mine.py", "--seed", 4, "--steps", 9, "--json").json
+    tca("run", "--rule", "mine.py", "--seed", 4, "--steps", 5, "-o", "half.tca")
+    assert tca("run", "half.tca", "--rule", "mine.py", "--steps", 4, "--json").json == straight
+    assert straight["mean"] == pytest.approx(0.045, abs=0.001)

@@ -4,31 +4,34 @@ import os
 import shutil
 import sys
 from argparse import Namespace
+from concurrent.futures import wait
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
 from tca.commands.options import adjusted, checked, from_file, generated, need_terminal, seed_of, size_of
-from tca.export import Export, save
-from tca.files import writing
+from tca.experiment.experiment import Experiment
+from tca.experiment.history import History
+from tca.experiment.runner import on_a_thread
+from tca.experiment.standing import take_standing
+from tca.keeping import Keeper, kept_experiments
 from tca.opening import library
-from tca.places import last_scene_path, resume_path
+from tca.places import last_scene_path
 from tca.profile import SECTIONS, Profile
 from tca.render.depth import Depth
 from tca.sim import catalog
 from tca.sim.arrays import new_seed, random_from
-from tca.sim.errors import TcaError, excerpt, located
-from tca.sim.experiment import Experiment
+from tca.sim.errors import TcaError, excerpt, located, printable
 from tca.sim.names import slug, suggestion
 from tca.sim.recipe import Recipe, world_size
-from tca.sim.standing import standing_of, take_standing
-from tca.terminal import chosen_depth, detected_depth
+from tca.terminal import chosen_depth, detect
 
 COLOUR_SYSTEMS = {
     Depth.TRUE: "truecolor",
     Depth.INDEXED: "256",
     Depth.BASIC: "standard",
+    Depth.CONSOLE: "standard",
     Depth.MONO: "standard",
 }
 
@@ -38,7 +41,7 @@ def experiment_for(options: Namespace, profile: Profile) -> Experiment:
     rng, size = random_from(seed, 3), size_of(options, world_size(*shutil.get_terminal_size()))
     seeds = [seed, *(new_seed(rng) for _ in range(8))]
     documents = [from_file(path, options, seed) for path in options.file]
-    opened = [recipe for document in documents for recipe in document.recipes]
+    opened = [history for document in documents for history in document.histories]
     if len(opened) > 9:
         raise TcaError(f"the lab has nine panes, and these files need {len(opened)}")
     first = None if opened else generated(options, seed, size)
@@ -50,7 +53,7 @@ def experiment_for(options: Namespace, profile: Profile) -> Experiment:
         showcase = _adjusted_where_possible(showcase, options)
     count = checked(options, "panes", SECTIONS["lab"]["panes"]) if options.panes else 0
     count = max(count, len(opened)) or (1 if named else profile["lab"]["panes"])
-    experiment = Experiment([*opened, *named, *showcase][:9], count, rng)
+    experiment = Experiment([*opened, *map(History.of, [*named, *showcase])][:9], count, rng)
     if len(documents) == 1:
         with located(options.file[0]):
             saved = documents[0].lab
@@ -62,6 +65,8 @@ def experiment_for(options: Namespace, profile: Profile) -> Experiment:
             pane.run.hold(),
         ):  # So that a world that cannot be made is refused here, in plain text.
             pass
+        if pane.run.refusal:
+            raise pane.run.refusal.error
     return experiment
 
 
@@ -76,25 +81,16 @@ def _adjusted_where_possible(recipes: list[Recipe], options: Namespace) -> list[
     return recipes
 
 
-def _keep(experiment: Experiment) -> None:
-    path, worlds, before = resume_path(), [], b""
-    waiting = [pane for pane in experiment.timeline.present.panes[len(experiment.panes) :] if pane.run.nbytes]
-    for pane in (*experiment.panes, *waiting):
-        with suppress(TcaError):  # A pane that shows only an error should not cost the others.
-            worlds.append(pane.as_shown())
-    if not worlds:
-        return
-    with suppress(OSError):
-        before = path.read_bytes()
-    try:
-        save(Export(worlds, lab=standing_of(experiment), packs=False), path, overwrite=True, make_folder=True)
-    except TcaError as error:
+def _keep(keeper: Keeper, experiment: Experiment) -> None:
+    """The last save."""
+    keeper.note(experiment, has_run_on=True)
+    saving = on_a_thread(keeper.save)
+    with suppress(OSError):  # The terminal may have gone.
+        if not wait([saving], 0.5).done:
+            print("tca: keeping your experiment…", file=sys.stderr)
+    if error := saving.exception():
         with suppress(OSError):
-            print(f"tca: the experiment could not be kept for --resume: {error}", file=sys.stderr)
-        return
-    if before:  # It stays too, in case this run was only a detour.
-        with suppress(TcaError), writing(path.with_stem("resume-before"), overwrite=True) as file:
-            file.write(before)
+            print(f"tca: the experiment could not be kept for --resume: {printable(str(error))}", file=sys.stderr)
 
 
 def main(options: Namespace) -> int:
@@ -106,11 +102,14 @@ def main(options: Namespace) -> int:
     ):
         commands = suggestion(options.file[0], ("saver", "preview", "info", "run", "rules"))
         raise TcaError(f"no file or command is called {excerpt(options.file[0])}; {commands}")
-    for option, path, what in (("last", last_scene_path(), "screensaver"), ("resume", resume_path(), "lab")):
-        if getattr(options, option):
-            if not path.exists():
-                raise TcaError(f"--{option}: the {what} has kept nothing yet")
-            options.file.insert(0, str(path))
+    if options.last:
+        if not last_scene_path().exists():
+            raise TcaError("--last: the screensaver has kept nothing yet")
+        options.file.insert(0, str(last_scene_path()))
+    if options.resume:
+        if not (kept := kept_experiments()):
+            raise TcaError("--resume: the lab has kept nothing yet; it keeps an experiment once you change it")
+        options.file.insert(0, str(kept[0].path))
     profile = Profile.load()
     for name in ("fps", "colors"):
         if getattr(options, name) is not None:
@@ -120,7 +119,7 @@ def main(options: Namespace) -> int:
         with suppress(OSError):
             os.dup2(os.open(os.ttyname(1), os.O_RDWR), 0)
     need_terminal("the lab")
-    detected_depth()  # Now, while the terminal can still be asked.
+    detect()  # Now, while the terminal can still be asked.
     # Textual reads this as it is imported.
     os.environ["TEXTUAL_COLOR_SYSTEM"] = COLOUR_SYSTEMS[chosen_depth(profile["lab"]["colors"])]
     from tca.app import LabApp
@@ -128,10 +127,8 @@ def main(options: Namespace) -> int:
     # The interface must get the GIL back quickly from simulation threads and from the compiler.
     sys.setswitchinterval(0.001)
     app = LabApp(experiment, profile, "Randomize" if options.settings else "")
-    app.run()
-    # A mere glance at the first screen should not replace an experiment that was kept.
-    if not options.settings and (
-        experiment.timeline.has_changed or options.file or options.rule or options.preset or not resume_path().exists()
-    ):
-        _keep(experiment)
+    try:
+        app.run()
+    finally:
+        _keep(app.lab.keeper, experiment)
     return app.return_code or 0

@@ -72,8 +72,8 @@ def generated(options: Namespace, seed: int, size: Size) -> Recipe | None:
     return recipe and adjusted(replace(recipe, size=size_of(options, size)), options)
 
 
-def from_file(path: str, options: Namespace, seed: int) -> Document:
-    """A file, as the options change it."""
+def from_file(path: str, options: Namespace, seed: int, fits: bool = False) -> Document:
+    """A file, as the options change it. With `fits`, its cells are shown whole unless the options say otherwise."""
     override = named(options, seed)
     document = open_document(path)
     recipes = document.recipes
@@ -92,9 +92,12 @@ def from_file(path: str, options: Namespace, seed: int) -> Document:
             if isinstance(recipe.origin, Pattern) and isinstance(recipe.rule, CellRule):
                 with located(path):
                     check_states(recipe.origin.tree.highest_state(), recipe.rule)
+        if fits and recipe.origin and recipe.rule.ndim == 2:
+            recipe = recipe.with_look(detail=0)
         if options.size is not None:
             recipe = recipe.resized(size_of(options, recipe.size))
-        return adjusted(recipe if options.seed is None else replace(recipe, seed=seed), options)
+        has_own_seed = options.seed is None or recipe.origin in document.pasts  # A history depends on its seed.
+        return adjusted(recipe if has_own_seed else replace(recipe, seed=seed), options)
 
     with located(path):
         return replace(document, recipes=tuple(map(changed, recipes)))

@@ -6,10 +6,13 @@ import signal
 import sys
 import time
 from argparse import Namespace
-from dataclasses import replace
+from typing import Self
 
 from tca.commands.options import checked, from_file, generated, seed_of, size_of
 from tca.commands.progress import advance
+from tca.experiment.pace import Metronome, pace_of
+from tca.experiment.simulation import Simulation
+from tca.formats.document import Document
 from tca.render.depth import DEPTHS, Depth
 from tca.render.facts import facts_of
 from tca.render.halfblocks import encode
@@ -17,11 +20,10 @@ from tca.render.look import look_of
 from tca.render.pacing import Quality
 from tca.render.views import draw
 from tca.sim.errors import TcaError, printable
-from tca.sim.pace import Metronome, pace_of
 from tca.sim.parameters import Choice, Integer, Real
 from tca.sim.recipe import Recipe, world_size
 from tca.sim.world import Size, World
-from tca.terminal import depth_from
+from tca.terminal import chosen_depth, depth_from
 
 LARGEST = Size(2000, 1000)
 
@@ -39,7 +41,7 @@ def _room(options: Namespace) -> Size:
 
 def _depth(options: Namespace) -> Depth:
     if choice := checked(options, "colors", Choice("", tuple(DEPTHS))):
-        return DEPTHS[choice]
+        return chosen_depth(choice)
     if sys.stdout.isatty():
         return depth_from(os.environ)
     # A pipe leads to a file manager, which wants colour and may garble truecolor.
@@ -78,49 +80,74 @@ def _frame(world: World, recipe: Recipe, room: Size, depth: Depth, compiled: boo
     return [*rows, _caption(world, recipe, room.width)]
 
 
-def _play(world: World, recipe: Recipe, room: Size, depth: Depth, options: Namespace) -> None:
+class _Playing:
+    """Keeps the cursor hidden while frames are drawn in place, and gives it back however that stops."""
+
+    def __init__(self) -> None:
+        self._is_terminal = sys.stdout.isatty()
+        self._rows_drawn = 0
+
+    def __enter__(self) -> Self:
+        for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
+            signal.signal(number, signal.default_int_handler)
+        self._is_resized = self._must_suspend = False
+        signal.signal(signal.SIGWINCH, lambda *_: setattr(self, "_is_resized", True))
+        if signal.getsignal(signal.SIGTSTP) != signal.SIG_IGN:
+            signal.signal(signal.SIGTSTP, lambda *_: setattr(self, "_must_suspend", True))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._is_terminal:
+            print("\x1b[m\x1b[?25h", flush=True)
+        self._rows_drawn = 0
+
+    def show(self, rows: list[str]) -> None:
+        if self._must_suspend:
+            self.__exit__()
+            signal.signal(signal.SIGTSTP, signal.SIG_DFL)
+            os.kill(os.getpid(), signal.SIGTSTP)
+            self.__enter__()
+        if not self._rows_drawn:
+            start = "\x1b[?25l" if self._is_terminal else ""
+        elif self._is_resized or not self._is_terminal:
+            # A resize may have wrapped the old rows. A previewer has no cursor, but starts afresh at each clearing.
+            start = "\x1b[2J\x1b[H"
+        else:
+            start = f"\r\x1b[{self._rows_drawn - 1}A" if self._rows_drawn > 1 else "\r"
+        self._rows_drawn, self._is_resized = len(rows), False
+        print(start + "\n".join(rows), end="\x1b[K" if self._is_terminal else "\n", flush=True)
+
+
+def _play(simulation: Simulation, recipe: Recipe, depth: Depth, options: Namespace) -> None:
     fps, seconds = checked(options, "fps", Integer(15, 1, 60)), checked(options, "duration", Real(1e9, 0, 1e9))
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(number, signal.default_int_handler)
-    # A previewer cannot move the cursor, but starts afresh at each clearing of the screen.
-    rewind = f"\r\x1b[{room.height - 1}A" if sys.stdout.isatty() else "\x1b[2J\x1b[H"
-    hide, show = ("\x1b[?25l", "\x1b[m\x1b[?25h") if sys.stdout.isatty() else ("", "")
-    metronome, end, start = Metronome(), time.monotonic() + seconds, hide
-    try:
+    metronome, end = Metronome(), time.monotonic() + seconds
+    with _Playing() as screen:
         while True:
             due = time.monotonic() + 1 / fps
-            print(
-                start + "\n".join(_frame(world, recipe, room, depth, compiled=True)),
-                end="\x1b[K" if show else "\n",
-                flush=True,
-            )
+            screen.show(_frame(simulation.world, recipe, _room(options), depth, compiled=True))
             if due > end or recipe.rule.fault:
                 break
             time.sleep(max(0, due - time.monotonic()))
-            metronome.advance([world], recipe, 0.5 / fps)
-            start = rewind if room.height > 1 else "\r"
-    finally:
-        print(show, end="\n" * bool(show), flush=True)
+            metronome.advance([simulation], recipe, 0.5 / fps)
 
 
 def main(options: Namespace) -> None:
     room, depth, seed = _room(options), _depth(options), seed_of(options)
     steps = checked(options, "steps", Integer(0, 0, 10**60))
     sizeless = Namespace(**vars(options) | {"size": None})
-    recipe = (
-        from_file(options.file, sizeless, seed).recipes[0]
-        if options.file
-        else generated(sizeless, seed, world_size(*room))
-    )
-    if recipe is None:
+    if options.file:
+        document = from_file(options.file, sizeless, seed, fits=True)
+    elif recipe := generated(sizeless, seed, world_size(*room)):
+        document = Document("", (recipe,))
+    else:
         raise TcaError("there is nothing to preview: name a file, a --rule or a --preset")
-    world = recipe.create()
+    recipe, simulation = document.recipes[0], Simulation(document.histories[0])
+    if simulation.refusal:
+        raise simulation.refusal.error
     if options.steps is None and not recipe.origin:
         steps = pace_of(recipe, "head_start")
-    advance(world, 0 if recipe.rule.fault else steps)
-    if recipe.origin and recipe.rule.ndim == 2 and "detail" not in str(options.set):
-        recipe = replace(recipe.with_look(detail=0))
+    advance(simulation, 0 if recipe.rule.fault else steps)
     if options.play:
-        _play(world, recipe, room, depth, options)
+        _play(simulation, recipe, depth, options)
     else:
-        print("\n".join(_frame(world, recipe, room, depth, compiled=False)))
+        print("\n".join(_frame(simulation.world, recipe, room, depth, compiled=False)))

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 
+from tca.experiment.simulation import Simulation
 from tca.sim.errors import TcaError
-from tca.sim.world import World
 
 QUIET_SECONDS = 0.7
 WIDTH = 30
@@ -33,12 +33,13 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
         print("\r\x1b[K" * shown, end="", file=sys.stderr, flush=True)
 
 
-def advance(world: World, steps: int) -> None:
+def advance(simulation: Simulation, steps: int) -> None:
     """Step in slices, so that Ctrl-C is heard."""
+    world = simulation.world
     if steps and world.recipe.rule.fault:
         raise TcaError(world.recipe.rule.fault)
     with progress_bar("Running") as show:
         done = 0
         while done < steps:
-            done += world.advance(steps - done, 0.1)
+            done += simulation.advance(steps - done, 0.1)
             show((done + world.steps_under_way) / steps)

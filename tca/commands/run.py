@@ -1,5 +1,6 @@
 """`tca run`: steps a world without a terminal, and saves or describes it."""
 
+import sys
 from argparse import Namespace
 from contextlib import nullcontext
 from dataclasses import replace
@@ -8,11 +9,13 @@ from pathlib import Path
 from tca.commands.options import checked, from_file, generated, seed_of
 from tca.commands.progress import advance, progress_bar
 from tca.commands.report import report
-from tca.export import Export, save, writer_for
+from tca.experiment.simulation import Simulation
+from tca.export import Export, caveat, save, writer_for
 from tca.files import refuse_existing
 from tca.formats.document import Document
 from tca.render.photos import FRAMES, SCALE, Film, Lens
-from tca.sim.errors import TcaError, located
+from tca.sim.errors import TcaError, located, printable
+from tca.sim.names import slug
 from tca.sim.parameters import Integer, Sides
 from tca.sim.recipe import SMALLEST
 from tca.sim.world import Size, describe
@@ -38,15 +41,20 @@ def main(options: Namespace) -> None:
     else:
         raise TcaError("there is nothing to run: name a file, a --rule or a --preset")
     with located(options.file) if options.file else nullcontext():
-        worlds = [recipe.create() for recipe in document.recipes]
-        for world in worlds:
-            if getattr(world.recipe.rule, "is_malformed", False):
-                raise TcaError(world.recipe.rule.fault)
-            advance(world, steps * (not is_film))
+        simulations = list(map(Simulation, document.histories))
+        for simulation in simulations:
+            if simulation.refusal:
+                raise simulation.refusal.error
+            if getattr(simulation.world.recipe.rule, "is_malformed", False):
+                raise TcaError(simulation.world.recipe.rule.fault)
+            advance(simulation, steps * (not is_film))
     if output:
         with progress_bar("Filming") as show:
-            export = Export(worlds, document.lab, not options.no_cells, lens=lens, film=replace(film, progress=show))
-            save(export, output, options.force)
+            names_grid = options.size is not None or any(slug(each).startswith("edge") for each in options.set)
+            export = Export(simulations, document.lab, not options.no_cells, names_grid=names_grid)
+            save(replace(export, lens=lens, film=replace(film, progress=show)), output, options.force)
+        if note := caveat(export, output):
+            print(f"tca: {printable(str(output))} is written, but {note}", file=sys.stderr)
     if options.json or not output:
-        advance(worlds[document.focus], steps * is_film)
-        report(describe(worlds[document.focus]), options.json)
+        advance(simulations[document.focus], steps * is_film)
+        report(describe(simulations[document.focus].world), options.json)

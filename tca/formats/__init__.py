@@ -2,14 +2,16 @@
 
 import importlib
 import io
+import os
 import re
 import sys
 import zlib
 from collections.abc import Callable
 from contextlib import nullcontext
 from pathlib import Path
+from typing import BinaryIO
 
-from tca.formats.document import LARGEST_FILE, LARGEST_TEXT, Document
+from tca.formats.document import LARGEST_EXPERIMENT, LARGEST_FILE, LARGEST_TEXT, Document
 from tca.formats.patterns import Resolver
 from tca.sim.errors import TcaError, excerpt, located, printable
 from tca.sim.notations import parse_rule
@@ -23,11 +25,10 @@ TEXT = {
     "life": r"#life\s+1\.0|#p[ \t]+[-+]?\d+[ \t]+[-+]?\d+\s*[.*]+[ \t]*$",
     "mcell": r"#mcell",
     "macrocell": r"\[m2\]",
-    "plaintext": r"!|[.o*]*[.*][.o* \t]*$|(?-i:O+)[ \t]*$",
+    "plaintext": r"!|[.o*]*[.*][.o* \t]*$|(?-i:O[O \t]*)$",
     "rle": r"#|x\s*=|3d\s+version|[\dbo$./a-x]*[\d$!][\dbo$./a-x! \t]*$",
 }
 """How each format begins, after any blank lines."""
-BOMB_BYTES, BOMB_RATIO = 4 * 2**20, 200
 
 
 def _reader(name: str) -> Callable[..., Document]:
@@ -35,15 +36,15 @@ def _reader(name: str) -> Callable[..., Document]:
 
 
 def _unzipped(data: bytes) -> bytes:
-    limit, parts = min(LARGEST_TEXT, max(BOMB_BYTES, BOMB_RATIO * len(data))), b""
+    parts = b""
     while data.startswith(b"\x1f\x8b"):
         stream = zlib.decompressobj(31)
         try:
-            parts += stream.decompress(data, limit + 1 - len(parts))
+            parts += stream.decompress(data, LARGEST_TEXT + 1 - len(parts))
         except zlib.error as error:
             raise TcaError(f"the gzip data is damaged ({error})") from None
-        if len(parts) > limit:
-            raise TcaError(f"it unpacks to more than {limit >> 20} MB, the limit for a gzip file of its size")
+        if len(parts) > LARGEST_TEXT:
+            raise TcaError(f"it unpacks to more than the limit of {LARGEST_TEXT >> 20} MB")
         if not stream.eof:
             raise TcaError(f"the gzip data is cut off, after line {parts.count(10) + 1}")
         data = stream.unused_data
@@ -80,12 +81,23 @@ def _what_it_is(start: str) -> str:
     )
 
 
+def _contents(file: BinaryIO) -> bytes:
+    data = io.BytesIO()
+    data.write(magic := file.read(4))
+    limit = (
+        LARGEST_EXPERIMENT if re.match(b"|".join((BINARY["experiment"], BINARY["snapshot"])), magic) else LARGEST_FILE
+    )
+    length = os.fstat(file.fileno()).st_size  # 0 for a pipe.
+    while max(length, data.tell()) <= limit:
+        if not data.write(file.read(2**20)):
+            return data.getvalue()
+    raise TcaError(f"the file is past the limit of {limit >> 20} MB")
+
+
 def load(path: str | Path, resolve: Resolver = parse_rule) -> Document:
     """Read the file at `path`, or standard input for `-`."""
     is_stdin = str(path) == "-"
     with located("standard input" if is_stdin else printable(str(path))):
         with nullcontext(sys.stdin.buffer) if is_stdin else Path(path).open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-        if len(data) > LARGEST_FILE:
-            raise TcaError(f"the file is past the limit of {LARGEST_FILE >> 20} MB")
+            data = _contents(file)
         return read(data, resolve).named("" if is_stdin else Path(Path(path).name.removesuffix(".gz")).stem)

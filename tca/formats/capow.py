@@ -89,7 +89,7 @@ def _read_settings(cursor: Cursor) -> Record:
         raise TcaError(f"it is of version {record['version']}, and only version {VERSION} is read")
     if record["type"] == USER_RULE:
         record["path"] = cursor.list("u1").tobytes().decode("latin-1")
-        record["user"] = cursor.list("<f4").tolist()[1:]
+        record["user"] = cursor.list("<f4").tolist()
     record |= cursor.fields("ii", "radius states")
     if record["type"] < FIRST_ANALOG:
         record["table"] = cursor.list("u1")

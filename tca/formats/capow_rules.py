@@ -22,6 +22,8 @@ class Counterpart(NamedTuple):
     """The names of the user parameters, in the order they are saved."""
     fixed: Settings = {}
     nonlinearity: str = "alpha"
+    first: int = 1
+    """Where they begin. Most rules save the strength of their randomizing before them."""
 
 
 TYPES = {
@@ -55,6 +57,7 @@ def _wave(dx_ratio: float, name: str = "wave") -> Counterpart:
 
 USER_RULES = {
     "wave": Counterpart("wave", fixed={"dx_ratio": 2}),
+    "wave stretch velocity": Counterpart("wave", fixed={"dx_ratio": 2}),
     "wave unstable": _wave(1),
     "wave half": _wave(math.sqrt(2)),
     "wave third": _wave(math.sqrt(1.5)),
@@ -69,6 +72,7 @@ USER_RULES = {
     "2d activator inhibitor 9": Counterpart("activator-inhibitor", _DIFFUSING),
     "2d activator inhibitor 5": Counterpart("activator-inhibitor", _DIFFUSING, {"stencil": 5}),
     "2d activator inhibitor min": Counterpart("activator-inhibitor-min", _DIFFUSING),
+    "2d activator inhibitor min 9": Counterpart("activator-inhibitor-min", _DIFFUSING),
     "2d activator inhibitor saturation 9": Counterpart("activator-inhibitor-saturation", f"{_DIFFUSING} saturation"),
     "2d activator inhibitor saturation 5": Counterpart(
         "activator-inhibitor-saturation", f"{_DIFFUSING} saturation", {"stencil": 5}
@@ -85,6 +89,7 @@ USER_RULES = {
     "2d life": Counterpart("analog-life"),
     "2d hodge": Counterpart("hodge", _HODGE),
     "2d hodge wave": Counterpart("hodge-wave", _HODGE),
+    "2d pair": Counterpart("pair", "a_level a_feedback b_level b_feedback", first=0),
     "2d oscillator": Counterpart("oscillators-2d"),
     "2d oscillator wave": Counterpart("wave-oscillators-2d"),
     "2d oscillator chaotic": Counterpart("chaotic-oscillators-2d"),
@@ -106,6 +111,13 @@ def _still_line(u: LineCell, second: LineCell, p: Values) -> tuple[float, float]
     return u.c, second.c
 
 
+def stand_in(label: str, ndim: int) -> Rule:
+    """Holds the cells of a rule file that tca lacks."""
+    still = replace(_still_plane if ndim == 2 else _still_line, name=excerpt(label)[1:-1])
+    still.fault = f"tca has no counterpart of Capow's rule file {excerpt(label)}; name a rule to run instead"
+    return still
+
+
 def _counterpart(record: Record) -> tuple[Rule, Counterpart]:
     if "path" not in record:
         if record["type"] not in TYPES:
@@ -115,17 +127,15 @@ def _counterpart(record: Record) -> tuple[Rule, Counterpart]:
     label = record["path"].rpartition("\\")[2].casefold().removesuffix(".dll")
     if label in USER_RULES:
         return catalog.rules()[USER_RULES[label].rule], USER_RULES[label]
-    still = replace(_still_plane if VIEWS.get(record["view"]) == "flat" else _still_line, name=excerpt(label)[1:-1])
-    still.fault = f"tca has no counterpart of Capow's rule file {excerpt(label)}; name a rule to run instead"
-    return still, Counterpart("")
+    return stand_in(label, 2 if VIEWS.get(record["view"]) == "flat" else 1), Counterpart("")
 
 
 def recipe_of(record: Record) -> Recipe:
     """Everything but the cells."""
     found, counterpart = _counterpart(record)
-    names = counterpart.user.split()
-    if len(record.get("user", ())) < len(names):
-        raise TcaError(f"{found.name} needs {len(names)} parameters, and the file holds {len(record['user'])}")
+    names, user = counterpart.user.split(), record.get("user", [])[counterpart.first :]
+    if len(user) < len(names):
+        raise TcaError(f"{found.name} needs {len(names)} parameters, and the file holds {len(user)}")
     if record["edge"] not in EDGES or not math.isfinite(record.get("time", 0)):
         raise TcaError("the file is damaged: its edge or its clock is not one that Capow writes")
     saved = record | {"edge": EDGES[record["edge"]], "start": "fourier", "generator": bool(record["generator"])}
@@ -133,7 +143,7 @@ def recipe_of(record: Record) -> Recipe:
         saved |= {"table": table_digits(record["table"].clip(0, 15))}
     else:
         saved |= {"stable_dx": bool(record["stable_dx"]), "nonlinearity": record[counterpart.nonlinearity]}
-    saved |= dict(zip(names, record.get("user", ()), strict=False)) | dict(counterpart.fixed)
+    saved |= dict(zip(names, user, strict=False)) | dict(counterpart.fixed)
     values = {name: saved[name] for name in found.parameters if name in saved}
     recipe = Recipe.of(found).with_values(parse_all(found.parameters, values, stored=True))
     return recipe.with_look(**_look(record, found))

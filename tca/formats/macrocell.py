@@ -121,7 +121,7 @@ def write(pattern: Pattern, rule: CellRule) -> Iterator[str]:
     fields["O"] = " ".join(map(str, (x, *(-middle for middle in others)))) * any((x, *others))
     yield from (f"#{key} {value}" for key, value in fields.items() if value)
     yield from (f"#C {comment}".rstrip() for comment in pattern.comments)
-    yield from _Nodes(pictures=rule.states == 2 and tree.ndim == 2).of(tree)
+    yield from _Nodes(pictures=tree.ndim == 2 and not rule.is_multistate).of(tree)
 
 
 class _Nodes:

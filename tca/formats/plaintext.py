@@ -27,16 +27,28 @@ def picture_cells(rows: Sequence[tuple[int, str]]) -> Array:
     return np.stack([live - starts[y], y], axis=1)
 
 
+def _dotted(rows: Sequence[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Without the indent that all the rows share. In a picture that has no dots, spaces are the dead cells."""
+    margin = min(len(row) - len(row.lstrip()) for _, row in rows if row)
+    dead = " " if any("." in row for _, row in rows) else "."
+    rows = [(number, row[margin:].replace(" ", dead)) for number, row in rows]
+    for number, row in rows:
+        if row[:1].isspace():
+            raise TcaError(f"line {number}: it is indented unlike the others; write each dead cell as a dot")
+    return rows
+
+
 def read(text: str, resolve: Resolver) -> Document:
     fields: dict[str, tuple[str, str]] = {}
     comments, rows = [], list[tuple[int, str]]()
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+    for number, indented in enumerate(map(str.rstrip, text.split("\n")), 1):
+        line = indented.lstrip()
         if (field := _FIELD.match(line)) and field[1].lower() not in fields:
             fields[field[1].lower()] = field[2], f"line {number}"
         elif line.startswith("!"):
             comments.append(line[1:].removeprefix(" "))
         elif line or rows:
-            rows.append((number, line))
+            rows.append((number, indented))
     if not rows:
         raise TcaError(f"line {len(text.rstrip().splitlines())}: the file ends before any cells")
 
@@ -50,7 +62,7 @@ def read(text: str, resolve: Resolver) -> Document:
     if rule.ndim != 2:
         raise TcaError(f"{fields['rule'][1]}: plaintext holds two dimensions, and this rule has {rule.ndim}")
     name, author = (fields.get(key, ("",))[0] for key in ("name", "author"))
-    tree = from_list(picture_cells(rows), 1, tuple(numbers("position", 2)))
+    tree = from_list(picture_cells(_dotted(rows)), 1, tuple(numbers("position", 2)))
     return document("plaintext", Pattern(tree, numbers("generation", 1)[0], name, author, tuple(comments)), rule)
 
 
@@ -69,4 +81,6 @@ def write(pattern: Pattern, rule: CellRule) -> Iterator[str]:
     }
     yield from (f"!{key}: {value}" for key, value in fields.items() if value or key == "Name")
     yield from (f"! {comment}".rstrip() for comment in pattern.comments)
-    yield from [row.tobytes().translate(b".O".ljust(256)).decode() for row in tree.cells(bounds)] or ["."]
+    yield from (row.tobytes().translate(b".O".ljust(256)).decode() for row in tree.cells(bounds))
+    if not bounds.volume:
+        yield "."

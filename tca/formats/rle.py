@@ -65,9 +65,10 @@ class Preamble:
         if self.sizes:
             raise TcaError("this is a second header; a file holds one pattern")
         sizes, *rule = re.split(r"(?i)\brule\s*=\s*", header, maxsplit=1)
-        for key, value in re.findall(r"(\w+)\s*=\s*([^\s,;]*)", sizes):
-            if key.lower() in tuple(AXES):
-                self.sizes[AXES.index(key.lower())] = whole_number(value, key)
+        fields = dict(re.findall(r"(\w+)\s*=\s*([^\s,;]*)", sizes.lower()))
+        if "h" in fields or re.fullmatch(r"-\d+|0", fields.get("v", "")):  # Older programs' offsets, not an axis.
+            fields.pop("v", None)
+        self.sizes = {axis: whole_number(fields[key], key) for axis, key in enumerate(AXES) if key in fields}
         if rule and rule[0].strip():
             # Golly's rules end at a space, but Modern CA's hold spaces, and people type names with them.
             self.rule, self.rule_place = (
@@ -91,8 +92,6 @@ def read(text: str, resolve: Resolver) -> Document:
     places, states = runs.cells(rule)
     corner = (*(about.position or ()), *(0,) * 6)[: rule.ndim]
     if rule.grid:
-        for axis, side in enumerate(rule.grid.size):
-            places, states = (each[places[:, axis] < (side or 2**62)] for each in (places, states))
         sizes = tuple(about.sizes.get(axis, 0) for axis in range(rule.ndim))
         fits = all(0 < size <= (side or size) for size, side in zip(sizes, rule.grid.size, strict=True))
         corner = corner if about.position else Region.centred(sizes if fits else rule.grid.size).origin

@@ -115,10 +115,13 @@ class Table:
         self._transitions.append((number, tokens, sets))
 
     def _expand(self) -> dict[Inputs, int]:
-        """Centre first. A variable that is repeated in a line has one value throughout."""
+        """Centre first. A variable that is repeated in a line has one value throughout.
+
+        The first match wins, so the order is Golly's: variables by name, with the first changing fastest.
+        """
         results: dict[Inputs, int] = {}
         for _, tokens, sets in self._transitions:
-            bound = [token for token in sets if tokens.count(token) > 1 or token == tokens[-1]]
+            bound = [token for token in sorted(sets, reverse=True) if tokens.count(token) > 1 or token == tokens[-1]]
             masks = {token: sum(1 << state for state in states) for token, states in sets.items()}
             for values in product(*(sets[token] for token in bound)):
                 masks |= {token: 1 << value for token, value in zip(bound, values, strict=True)}

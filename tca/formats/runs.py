@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from tca.sim.errors import TcaError, excerpt, located
 
 SEPARATORS = ("", "$", "/", "%W", "%U", "%V")
 """What advances along each axis."""
+LONGEST_RUN = 10**18
 FARTHEST = 2**61
 LINE = 70
 
@@ -46,8 +47,11 @@ class Runs(NamedTuple):
         starts = np.zeros((len(live), rule.ndim), np.int64)
         for axis in range(self.ndim):
             moves = np.where(self.axes == axis, self.counts, 0)
-            total = np.cumsum(moves)
-            along = (total - moves - np.maximum.accumulate(np.where(self.axes > axis, total, 0)))[live]
+            total, restarts = np.cumsum(moves), np.where(self.axes > axis, np.arange(1, len(moves) + 1), 0)
+            # The total may overflow, but its differences come out right until one passes the limit.
+            along = total - np.append(0, total)[np.maximum.accumulate(restarts)]
+            self._refuse(np.flatnonzero(along > FARTHEST), "a run past the limit of 10^18")
+            along = (along - moves)[live]
             if axis < rule.ndim:
                 starts[:, axis] = along
             else:
@@ -96,9 +100,7 @@ def read_runs(text: str, first_prefix: str = "p") -> Runs:
         longer = np.flatnonzero(digits > power)
         counts[longer] += (chars[ends[longer] - 1 - power] - ord("0")).astype(np.int64) * 10**power
     runs = Runs(text, places[symbols], np.maximum(counts, 1), np.maximum(values, 0), np.maximum(-values, 0))
-    runs._refuse(
-        np.flatnonzero((digits > 18) | (np.cumsum(counts, dtype=float) > FARTHEST)), "a run past the limit of 10^18"
-    )
+    runs._refuse(np.flatnonzero(digits > 18), "a run past the limit of 10^18")
     return runs
 
 
@@ -113,29 +115,29 @@ def _symbol(state: int, many: bool) -> str:
     return "." if not state else ("", *"pqrstuvwxy")[prefix] + chr(ord("A") + letter)
 
 
-def _tokens(tree: Tree, many: bool) -> Iterator[str]:
-    places, states = tree.listed()
+def _tokens(places: Array, states: Array, at: list[int], symbols: list[str]) -> Iterator[str]:
+    """`at` is where the text has got to. It is moved on."""
     steps = np.diff(places, axis=0)
     continues = (steps[:, 0] == 1) & ~steps[:, 1:].any(axis=1) & (states[1:] == states[:-1])
     firsts = np.flatnonzero(np.concatenate(([True], ~continues))[: len(places)])
-    lengths = (end - start for start, end in pairwise([*firsts.tolist(), len(places)]))
-    symbols, at = [_symbol(state, many) for state in range(256 if many else 2)], [0] * tree.ndim
-    moves = (symbols[0], *SEPARATORS[1:])
+    lengths, moves = np.diff(firsts, append=len(places)).tolist(), (symbols[0], *SEPARATORS[1:])
     for place, state, length in zip(places[firsts].tolist(), states[firsts].tolist(), lengths, strict=True):
-        for axis in reversed(range(tree.ndim)):
+        for axis in reversed(range(len(at))):
             if gap := place[axis] - at[axis]:
                 yield f"{gap}{moves[axis]}" if gap > 1 else moves[axis]
                 at[:axis] = [0] * axis
         yield f"{length}{symbols[state]}" if length > 1 else symbols[state]
-        at = place
+        at[:] = place
         at[0] += length
-    yield "!"
 
 
 def write_runs(tree: Tree, many_states: bool) -> Iterator[str]:
     """Lines that never split a run."""
-    line = ""
-    for token in _tokens(tree, many_states):
+    if sum(tree.bounds.size) >= LONGEST_RUN:
+        raise TcaError("the cells are too far apart for RLE, whose runs have at most 18 digits; use .mc")
+    symbols, at, line = [_symbol(state, many_states) for state in range(256 if many_states else 2)], [0] * tree.ndim, ""
+    bands = (_tokens(places, states, at, symbols) for places, states in tree.listed_in_bands())
+    for token in chain(chain.from_iterable(bands), "!"):
         if len(line) + len(token) > LINE:
             yield line
             line = ""

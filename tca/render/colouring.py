@@ -53,6 +53,7 @@ def _by_age(palette: str, ground: int) -> tuple[Array, Array]:
 def _entries(world: Cells, box: Box) -> Array:
     """Which entry of a Modern CA table each cell just used: its last state, and its sides and corners."""
     past = world.window(Box(box.x - 1, box.y - 1, box.width + 2, box.height + 2), PREVIOUS)
+    past = np.minimum(past, 1)  # The rule may have had more states a step ago.
     sides = past[:-2, 1:-1] + past[2:, 1:-1] + past[1:-1, :-2] + past[1:-1, 2:]
     corners = past[:-2, :-2] + past[:-2, 2:] + past[2:, :-2] + past[2:, 2:]
     return np.asarray(25 * past[1:-1, 1:-1] + 5 * sides + corners)

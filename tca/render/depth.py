@@ -12,9 +12,11 @@ from tca.sim.arrays import Array
 
 class Depth(IntEnum):
     MONO = 0
-    BASIC = 1
-    INDEXED = 2
-    TRUE = 3
+    CONSOLE = 1
+    """The Linux console: sixteen inks, the bright ones by way of bold, on eight backgrounds."""
+    BASIC = 2
+    INDEXED = 3
+    TRUE = 4
 
 
 DEPTHS = {"truecolor": Depth.TRUE, "256": Depth.INDEXED, "16": Depth.BASIC, "mono": Depth.MONO}
@@ -61,7 +63,7 @@ def terminal_colours(depth: Depth) -> Array:
 def _nearest(depth: Depth) -> Nearest:
     colours = terminal_colours(depth)
     # Themes redefine the first sixteen, so with 256 only the rest can be trusted.
-    return Nearest(colours[:16], 0, 2) if depth == Depth.BASIC else Nearest(colours[16:], 16, 1.5)
+    return Nearest(colours[:16], 0, 2) if depth <= Depth.BASIC else Nearest(colours[16:], 16, 1.5)
 
 
 def quantise(picture: Picture, depth: Depth) -> Array:

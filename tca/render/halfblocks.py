@@ -9,7 +9,7 @@ from tca.sim.arrays import Array
 from tca.sim.jit import kernel
 
 MOST_BYTES_PER_CELL = 48
-_MONO, _BASIC, _INDEXED = int(Depth.MONO), int(Depth.BASIC), int(Depth.INDEXED)
+_MONO, _CONSOLE, _BASIC, _INDEXED = map(int, (Depth.MONO, Depth.CONSOLE, Depth.BASIC, Depth.INDEXED))
 _UPPER, _LOWER, _FULL = 0x80, 0x84, 0x88
 """The last bytes of ▀, ▄ and █ in UTF-8."""
 _ESCAPE, _BRACKET, _SEMICOLON, _END, _FORWARD, _SPACE, _NEWLINE, _ZERO = b"\x1b[;mC \n0"
@@ -58,7 +58,10 @@ def _encode(codes: Any, shown: Any, depth: int, out: Any) -> int:
                 block = _FULL if top and bottom else _UPPER if top else _LOWER if bottom else 0
             else:
                 # Of the blocks that draw this cell, take the one that changes the fewest colours.
-                if top == bottom:
+                if depth == _CONSOLE and max(top, bottom) >= 8:  # Only the ink can be bright.
+                    block = _FULL if top == bottom else _UPPER if top >= 8 else _LOWER
+                    new_ink, new_paper = (top, bottom & 7) if top >= 8 else (bottom, top)
+                elif top == bottom:
                     block, new_ink, new_paper = 0, ink, top
                 elif ink == bottom or paper == top:
                     block, new_ink, new_paper = _LOWER, bottom, top
@@ -106,6 +109,9 @@ def _argument(out: Any, at: int, number: int) -> int:
 
 
 def _colour(out: Any, at: int, code: int, base: int, depth: int) -> int:
+    if depth == _CONSOLE:  # Its codes for bright inks turn bold on, and nothing but 22 turns that off.
+        at = _argument(out, at, 1 if code >= 8 else 22) if base == 30 else at
+        return _argument(out, at, base + code % 8)
     if depth == _BASIC:
         return _argument(out, at, base + code if code < 8 else base + 52 + code)
     at = _argument(out, at, base + 8)

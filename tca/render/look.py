@@ -3,12 +3,12 @@
 from functools import lru_cache
 from typing import Any
 
+from tca.experiment.pace import pace_parameters
 from tca.render.colouring import COLOURING
 from tca.render.palettes import PALETTE, has_anchors, usual_bands
 from tca.render.stage import is_3d
 from tca.render.viewport import ZOOMS
 from tca.render.views import VIEWS
-from tca.sim.pace import pace_parameters
 from tca.sim.parameters import Choice, Flag, Integer, Parameter, Parameters, Real, Settings, defaults
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule

@@ -57,8 +57,9 @@ def ladder(depth: Depth) -> list[Quality]:
 class Pacer:
     """Times are from `monotonic`. Replies may be reported from another thread."""
 
-    def __init__(self, depth: Depth, most_per_second: float = math.inf) -> None:
-        self.depth = depth
+    def __init__(self, depth: Depth, most_per_second: float = math.inf, late_replies: int = 0) -> None:
+        """`late_replies` are still to come from questions that were asked before this was made."""
+        self.depth, self._late_replies = depth, late_replies
         self._cap = most_per_second
         self._changed = threading.Condition()
         self._unanswered: deque[tuple[float, int]] = deque()
@@ -135,7 +136,8 @@ class Pacer:
 
     def answered(self, now: float) -> None:
         with self._changed:
-            if not self._unanswered:
+            if self._late_replies or not self._unanswered:
+                self._late_replies = max(0, self._late_replies - 1)
                 return
             sent_at, size = self._unanswered.popleft()
             self._round_trip = min(self._round_trip, now - sent_at)

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from tca.experiment.pace import pace_of
+from tca.experiment.simulation import Simulation
 from tca.render.look import look_of
 from tca.render.picture import Picture
 from tca.render.stage import is_3d
@@ -12,7 +14,6 @@ from tca.render.views import draw
 from tca.sim.cells.region import Region
 from tca.sim.cells.world import Cells
 from tca.sim.errors import TcaError
-from tca.sim.pace import pace_of
 from tca.sim.parameters import Integer, Settings
 from tca.sim.world import Size, World
 
@@ -97,13 +98,14 @@ class Film:
         paced = max(1, round(min(pace_of(world.recipe), 5000) / self.fps)) * 2 ** pace_of(world.recipe, "step_power")
         return int(paced * (self.frames - 1)) if self.steps is None else self.steps
 
-    def shoot(self, worlds: Sequence[World], lens: Lens) -> Iterator[Picture]:
-        """The worlds themselves are left as they are."""
-        totals, actors = list(map(self._steps, worlds)), []
-        for world, total in zip(worlds, totals, strict=True):
-            end = world.copy()
-            end.step(total * world.is_endless)
-            actors.append(framed(world, end).copy())
+    def shoot(self, simulations: Sequence[Simulation], lens: Lens) -> Iterator[Picture]:
+        """The simulations themselves are left as they are."""
+        totals, copies = [self._steps(each.world) for each in simulations], [each.copy() for each in simulations]
+        for copy, total in zip(copies, totals, strict=True):
+            end = copy.copy()
+            end.step(total * copy.world.is_endless)
+            copy.world = framed(copy.world, end.world)
+        actors = [copy.world for copy in copies]
         lens = lens.within(min(MOST_PIXELS, MOST_FILM_PIXELS // self.frames), actors)
         size = lens.size_for(actors)
         if size.width * size.height * self.frames > MOST_FILM_PIXELS:
@@ -112,7 +114,7 @@ class Film:
                 f"{film} are past a film's limit of {MOST_FILM_PIXELS:,} pixels; use fewer or smaller frames"
             )
         for frame in range(self.frames):
-            for actor, world, total in zip(actors, worlds, totals, strict=True):
-                actor.step(world.generation + total * frame // (self.frames - 1) - actor.generation)
+            for copy, original, total in zip(copies, simulations, totals, strict=True):
+                copy.step(original.generation + total * frame // (self.frames - 1) - copy.generation)
             self.progress(frame / self.frames)
             yield lens.picture(actors, frame / self.fps)

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tca.experiment.pace import pace_of
 from tca.render.colour import unpack
+from tca.render.depth import Depth
+from tca.render.flash import FlashGuard, measures
 from tca.render.look import look_of
 from tca.render.viewport import viewport
 from tca.render.views import draw
 from tca.sim.analysis import has_stripes
 from tca.sim.arrays import Array
-from tca.sim.pace import pace_of
 from tca.sim.recipe import Recipe
 from tca.sim.world import Box, Size, World
 
@@ -19,13 +21,19 @@ LONGEST = 45
 """Seconds. A scene that dies later than this is ended early instead."""
 MOST_UPDATES = 4e8
 """Cell updates that one audition may cost."""
+FLASH_SECONDS, FPS = 1.6, 15
+
+
+def opened(recipe: Recipe) -> World:
+    """Past the steps that are hurried through at its start."""
+    world = recipe.create()
+    world.step(0 if recipe.origin else int(pace_of(recipe, "head_start")))
+    return world
 
 
 def audition(recipe: Recipe, size: Size, seconds: float) -> World | str:
     """The world, past its opening and ready to show, or what is wrong with it."""
-    world, pace = recipe.create(), pace_of(recipe)
-    if not recipe.origin:
-        world.step(int(pace_of(recipe, "head_start")))
+    world, pace = opened(recipe), pace_of(recipe)
     # Worlds are deterministic, so what the understudy does is what will be shown.
     understudy = world.copy()
     cells = recipe.size.width * (recipe.size.height if recipe.rule.ndim > 1 else 1)
@@ -34,7 +42,20 @@ def audition(recipe: Recipe, size: Size, seconds: float) -> World | str:
         understudy.step(max(0, world.generation + int(share * steps) - understudy.generation))
         if fault := examine(understudy, size):
             return fault
+        if share in (0, 0.5) and flashes(understudy.copy(), size):
+            return "flashing"
     return world
+
+
+def flashes(world: World, size: Size) -> bool:
+    """Whether the flash guard would hold back any of the next frames, as they will be shown. Advances the world."""
+    guard, look, first = FlashGuard(), look_of(world.recipe), world.generation
+    for frame in range(int(FLASH_SECONDS * FPS)):
+        world.step(first + int(min(look["pace"], 1000) * frame / FPS) - world.generation)
+        pixels = draw(world, look | {"clock": frame / FPS}, size).pixels
+        if not guard.admits(measures(pixels, Depth.TRUE), frame / FPS):
+            return True
+    return False
 
 
 def examine(world: World, size: Size) -> str:

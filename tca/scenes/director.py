@@ -4,14 +4,14 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
+from tca.experiment.experiment import PANE_COUNTS
 from tca.files import typed_path
 from tca.opening import open_document
 from tca.render.tiling import tiles
-from tca.scenes.audition import audition
+from tca.scenes.audition import audition, opened
 from tca.scenes.picks import dressed, pick, retuned
 from tca.sim.arrays import Random, one_of
 from tca.sim.errors import TcaError
-from tca.sim.experiment import PANE_COUNTS
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe, world_size
 from tca.sim.world import Size, World
@@ -62,7 +62,7 @@ class Director:
             if isinstance(world, World):
                 self._recent.append(recipe.rule.name)
                 return world
-        return recipe.create()
+        return opened(recipe)
 
     def favourites(self) -> list[Recipe]:
         paths = self.settings["favourites"] if self.settings["use_favourites"] else ()

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from tca.experiment.edits import Reverse, Smooth
+from tca.experiment.pace import pace_of, pace_parameters
 from tca.render.look import look_of, restyled
 from tca.render.palettes import another_palette
 from tca.screens import camera
@@ -26,7 +28,6 @@ from tca.screens.dialogs import (
 from tca.screens.panel import Panel
 from tca.screens.rows import DIRECTIONS
 from tca.sim.genetics import another
-from tca.sim.pace import pace_of, pace_parameters
 from tca.sim.recipe import Recipe
 
 if TYPE_CHECKING:
@@ -111,7 +112,7 @@ def _reverse(lab: "Lab") -> str:
     able = [index for index in lab.experiment.scope if lab.experiment.panes[index].recipe.rule.reversible]
     if not able:
         return "This rule keeps no past, so it cannot run backwards"
-    lab.experiment.edit("reverse", lambda world: world.reverse(), able)
+    lab.experiment.edit("reverse", Reverse(), able)
     return "Reversed"
 
 
@@ -209,10 +210,10 @@ ACTIONS = (
     Action("Change", "n", "New scene", "Auditioned automata take the board.", lambda lab: lab.autopilot.new_scene()),
     Action("Change", "*", "Add to favourites", "The pane comes back in scenes.", randomize.add_favourite),
     Action("Change", "s", "Reseed", "Starts again, with new randomness.", lambda lab: lab.experiment.reseed()),
-    Action("Change", "home", "Restart", "Starts again, from the same cells.", lambda lab: lab.experiment.restart()),
+    Action("Change", "home", "Restart", "From the start, with your edits.", lambda lab: lab.experiment.restart()),
     Action("Change", "d", "Ding", "Disturbs a random place.", lambda lab: lab.experiment.ding()),
     Action("Change", "h", "Smooth", "Blurs the cells, and brings them to rest.",
-           lambda lab: lab.experiment.edit("smooth", lambda world: world.smooth())),
+           lambda lab: lab.experiment.edit("smooth", Smooth())),
     Action("Change", "y", "Copy as RLE", "To the clipboard. Pasting RLE opens it.", files.copy),
     Action("Change", "u", "Undo", "Takes back the last change, cells and all.", _undo),
     Action("Change", "U ctrl+r ctrl+y", "Redo", "Brings back what was undone.", _redo),

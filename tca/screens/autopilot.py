@@ -3,14 +3,15 @@
 import signal
 import subprocess
 import sys
+from functools import partial
 from time import monotonic
 from typing import TYPE_CHECKING
 
 from textual.timer import Timer
 
+from tca.experiment.pane import Pane
 from tca.render.flash import FlashGuard
 from tca.scenes.director import Director, Scene
-from tca.sim.pane import Pane
 from tca.sim.world import Size
 
 if TYPE_CHECKING:
@@ -44,9 +45,9 @@ class Autopilot:
         if 0 < lab.profile["lab"]["idle"] < now - self._touched_at:
             self.start_saver()
         elif settings["timed"] and not lab.experiment.paused and now - self._changed_at > settings["interval"]:
-            self.new_scene()
+            self.new_scene(is_look=True)
 
-    def new_scene(self, parameters_only: bool | None = None) -> str | None:
+    def new_scene(self, parameters_only: bool | None = None, is_look: bool = False) -> str | None:
         lab, director = self._lab, self._director
         if self._is_casting:
             return None
@@ -55,7 +56,7 @@ class Autopilot:
         keep_rules = director.settings["parameters_only"] if parameters_only is None else parameters_only
         lab.in_background(
             lambda: director.variations(recipes, screen) if keep_rules else director.scene(screen),
-            self._stage,
+            partial(self._stage, is_look),
             always=self._end_casting,
         )
         return "Auditioning…"
@@ -63,8 +64,10 @@ class Autopilot:
     def _end_casting(self) -> None:
         self._is_casting, self._changed_at = False, monotonic()
 
-    def _stage(self, scene: Scene) -> str:
-        self._lab.experiment.put("new scene", dict(enumerate(map(Pane.of, scene))), count=len(scene), is_linked=False)
+    def _stage(self, is_look: bool, scene: Scene) -> str:
+        self._lab.experiment.put(
+            "new scene", dict(enumerate(map(Pane.of, scene))), is_look=is_look, count=len(scene), is_linked=False
+        )
         while self._director.complaints:
             self._lab.complain(self._director.complaints.pop())
         return ""

@@ -6,14 +6,14 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widget import Widget
 
+from tca.experiment.experiment import Experiment
+from tca.experiment.runner import Runner
 from tca.render.pacing import Pacer
 from tca.render.tiling import grid_shape
 from tca.screens.projector import Projector
 from tca.screens.text import styled
 from tca.screens.theme import CHOSEN, DIM, KEY
 from tca.screens.tile import Tile
-from tca.sim.experiment import Experiment
-from tca.sim.runner import Runner
 
 
 class Board(Widget):

@@ -103,8 +103,8 @@ def fit(lab: "Lab") -> None:
     pane, size = lab.experiment.focused, lab.board.tiles[lab.experiment.focus].picture_size
 
     def measure() -> dict[str, int]:
-        with pane.run.hold() as world:
-            return fitted_camera(world, look_of(pane.recipe), size)
+        with pane.run.hold() as simulation:
+            return fitted_camera(simulation.world, look_of(pane.recipe), size)
 
     if is_3d(look := look_of(pane.recipe)):
         lab.experiment.aim(**at_rest(look))

@@ -1,12 +1,14 @@
 """Frames: what the simulation threads hand to the interface."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from textual.strip import Strip
 
+from tca.experiment.pane import Pane
+from tca.experiment.simulation import Simulation
 from tca.render.depth import quantise
 from tca.render.facts import facts_of, figure
 from tca.render.halfblocks import encode
@@ -17,8 +19,7 @@ from tca.render.viewport import Viewport, viewport
 from tca.render.views import draw
 from tca.screens.internals import PixelStrip
 from tca.sim.arrays import Array
-from tca.sim.pane import Pane
-from tca.sim.world import Size, World
+from tca.sim.world import Size
 
 
 class Order(NamedTuple):
@@ -42,6 +43,8 @@ class Frame:
     """For each row, what turns the frame before into this one."""
     facts: list[str]
     """For the status bar."""
+    is_behind: bool
+    """Whether the world is still being made again from its history."""
 
     @cached_property
     def strips(self) -> list[Strip]:
@@ -67,10 +70,11 @@ def _mark_cursor(codes: Array, order: Order, port: Viewport) -> None:
                 codes[at] = dark if reach == side // 2 + 4 else bright
 
 
-def paint(order: Order, last: Frame | None, world: World) -> Frame:
-    if last and last.order == order and last.generation == world.generation:
+def paint(order: Order, last: Frame | None, simulation: Simulation) -> Frame:
+    world = simulation.world
+    if last and (last.order, last.generation, last.is_behind) == (order, world.generation, simulation.is_behind):
         return last
-    look, depth = look_of(order.pane.recipe) | {"clock": order.clock}, order.quality.depth
+    look, depth = look_of(replace(world.recipe, look=order.pane.look)) | {"clock": order.clock}, order.quality.depth
     picture, port = draw(world, look, order.size), viewport(world, look, order.size)
     codes = order.quality.codes(picture)
     if order.cursor:
@@ -79,4 +83,8 @@ def paint(order: Order, last: Frame | None, world: World) -> Frame:
     facts = facts_of(world, with_size=False)
     if world.is_endless and port.scale > 1:
         facts.append(f"1:{figure(int(port.scale))}")
-    return Frame(order, world.generation, port, codes, encode(codes, depth, shown), facts)
+    if simulation.is_behind:
+        facts.append(f"replaying to {figure(simulation.history.generation)}")
+    elif ahead := simulation.history.events_ahead:
+        facts.append(f"{ahead:,} edit{'s' if ahead > 1 else ''} ahead")
+    return Frame(order, world.generation, port, codes, encode(codes, depth, shown), facts, simulation.is_behind)

@@ -23,6 +23,7 @@ from tca.render.charset import encoded
 from tca.render.depth import Depth
 from tca.render.halfblocks import encode
 from tca.render.pacing import Pacer
+from tca.render.replies import ReplyFilter
 from tca.sim.arrays import Array
 
 
@@ -80,6 +81,10 @@ def paced_driver(pacer: Pacer, on_reply: Callable[[], None]) -> type[LinuxDriver
             if self._writer_thread:
                 self.write(pacer.opening(monotonic()))
 
+        def write(self, data: str) -> None:
+            # GNU screen has no second screen to leave, so the last frame would stay behind.
+            super().write(f"\x1b[m\x1b[2J\x1b[H{data}" if data == "\x1b[?1049l" else data)
+
         def disable_input(self) -> None:
             if self._key_thread and self._key_thread.is_alive():
                 pacer.drain()
@@ -88,9 +93,10 @@ def paced_driver(pacer: Pacer, on_reply: Callable[[], None]) -> type[LinuxDriver
         def run_input_thread(self) -> None:
             # Textual's own loop spins when the terminal goes away, and fails on bytes that are not UTF-8.
             parser, decode = XTermParser(), codecs.getincrementaldecoder("utf-8")("replace").decode
+            replies, heard_at = ReplyFilter(), 0.0
             while not self.exit_event.is_set():
-                text = ""
-                if select.select([self.fileno], [], [], 0.05)[0]:
+                keys, reports = b"", 0
+                if select.select([self.fileno], [], [], 0.02 if replies.held else 0.05)[0]:
                     data = b""
                     with suppress(OSError):
                         data = os.read(self.fileno, 65536)
@@ -98,13 +104,18 @@ def paced_driver(pacer: Pacer, on_reply: Callable[[], None]) -> type[LinuxDriver
                         pacer.forget()
                         os.kill(os.getpid(), signal.SIGHUP)
                         return
-                    text = decode(data)
+                    (keys, reports), heard_at = replies.feed(data), monotonic()
+                elif replies.held == b"\x1b" or monotonic() - heard_at > 1:  # A lone escape is most likely the key.
+                    keys = replies.flush()
+                text = decode(keys)
                 for message in (*(parser.feed(text) if text else ()), *parser.tick()):
                     if isinstance(message, events.CursorPosition):
-                        pacer.answered(monotonic())
-                        on_reply()
+                        reports += 1
                     else:
                         self.process_message(message)
+                for _ in range(reports):
+                    pacer.answered(monotonic())
+                    on_reply()
 
     return Driver
 

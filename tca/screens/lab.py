@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -13,12 +14,17 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.timer import Timer
 
+from tca.experiment.edits import Retune
+from tca.experiment.experiment import Experiment
+from tca.experiment.runner import Runner, on_a_thread
+from tca.keeping import Keeper
 from tca.profile import Profile
 from tca.render.pacing import Pacer
 from tca.screens.actions import ACTIONS, FOOTER, LINKED_FOOTER
 from tca.screens.autopilot import Autopilot
 from tca.screens.board import Board
 from tca.screens.camera import Pointer
+from tca.screens.dialogs.cutting import ask_to_cut
 from tca.screens.dialogs.files import paste
 from tca.screens.frame import Frame
 from tca.screens.panel import Panel
@@ -27,11 +33,10 @@ from tca.screens.status import footer_line, status_line
 from tca.screens.text import Bar
 from tca.screens.tile import Tile
 from tca.screens.watchers import Watchers
-from tca.sim.errors import TcaError, printable
-from tca.sim.experiment import Experiment
+from tca.sim.cells.placing import DoesNotFitError
+from tca.sim.errors import TcaError, located, printable
 from tca.sim.parameters import Settings
-from tca.sim.recipe import world_size
-from tca.sim.runner import Runner, on_a_thread
+from tca.sim.recipe import Recipe, world_size
 from tca.sim.world import Size
 from tca.terminal import chosen_depth
 
@@ -39,6 +44,8 @@ T = TypeVar("T")
 ROOMY = 120
 """With fewer columns than this, a dialog leaves room for only the pane that it is changing."""
 MESSAGE_SECONDS = 4
+KEEP_SECONDS = 10
+"""From a change until the experiment is written to disk."""
 
 
 class Lab(Screen[None], inherit_bindings=False):
@@ -56,7 +63,7 @@ class Lab(Screen[None], inherit_bindings=False):
         self.experiment: Experiment = experiment
         self.profile: Profile = profile
         self.actions = ACTIONS
-        self.board = Board(experiment, runner, pacer, self._show_status)
+        self.board = Board(experiment, runner, pacer, self._on_frames)
         self.autopilot: Autopilot = Autopilot(self)
         self._first_action, self._watchers = first_action, Watchers(self)
         self.dialog: Callable[[Lab], Panel] | None = None
@@ -71,6 +78,9 @@ class Lab(Screen[None], inherit_bindings=False):
         """The saves under way."""
         self._message = ""
         self._message_timer: Timer | None = None
+        self.keeper = Keeper()
+        self._keep_timer: Timer | None = None
+        self._followed: Recipe | None = None
 
     def compose(self) -> ComposeResult:
         yield self._stage
@@ -79,6 +89,7 @@ class Lab(Screen[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self._apply_profile()
+        self.app.app_resume_signal.subscribe(self, lambda _: self.refresh(layout=True))
         self.perform(self.button(self._first_action).press if self._first_action else lambda: None)
         if self.profile.fault:
             self.complain(f"{self.profile.fault}. Using the defaults; the file is left as it is.")
@@ -105,6 +116,9 @@ class Lab(Screen[None], inherit_bindings=False):
     def follow(self, outcome: object = None) -> None:
         """Bring the screen into line with the experiment. An `outcome` that is text is shown for a moment."""
         experiment, width = self.experiment, self.app.size.width
+        self._followed = experiment.focused.run.history.recipe
+        self._tell_of_refusals()
+        self._keep_soon()
         cramped = self.panel is not None and width < ROOMY and not (experiment.change_all or self.panel.shows_all)
         self.board.display = not self.panel or width - self.panel.WIDTH > 8
         self.board.arrange_tiles([experiment.focus] if cramped else experiment.visible)
@@ -121,6 +135,38 @@ class Lab(Screen[None], inherit_bindings=False):
             footer_line(self.panel.KEYS if self.panel else LINKED_FOOTER if experiment.is_linked else FOOTER, width)
         )
         self._show_status()
+
+    def _on_frames(self) -> None:
+        """A pane's rule can change as it runs through its history, and an edit is refused only when it is tried."""
+        panes = self.experiment.panes
+        if self.experiment.focused.run.history.recipe is not self._followed or any(p.run.refusal for p in panes):
+            self.follow()
+        self._show_status()
+
+    def _tell_of_refusals(self) -> None:
+        for index, pane in enumerate(self.experiment.panes):
+            if not (refusal := pane.run.refusal):
+                continue
+            (edit, error), pane.run.refusal = refusal, None
+            ask = None
+            if isinstance(edit, Retune) and isinstance(error, DoesNotFitError):
+                cut = partial(self.experiment.edit, "the cut", replace(edit, may_cut=True), [index])
+                ask = partial(ask_to_cut, self, error, cut)
+            if not (self.panel and self.panel.take_refusal(error, ask)):
+                ask() if ask else self.complain(str(error))
+
+    def _keep_soon(self) -> None:
+        is_changed = self.keeper.note(self.experiment)
+        if is_changed and not self._keep_timer:
+            self._keep_timer = self.set_timer(KEEP_SECONDS, self._keep)
+
+    def _keep(self) -> None:
+        def save() -> None:
+            with located("the experiment could not be kept"):
+                self.keeper.save()
+
+        self._keep_timer = None
+        self.in_background(save)
 
     def _say(self, message: str) -> None:
         self._message = message

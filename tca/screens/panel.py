@@ -1,5 +1,6 @@
 """The frame of every dialog: a column beside the board, so that the pattern stays in sight."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
@@ -10,6 +11,7 @@ from textual.widgets import Static
 
 from tca.screens.text import Bar, styled
 from tca.screens.theme import DIM, KEY, WRONG
+from tca.sim.errors import TcaError
 
 if TYPE_CHECKING:
     from tca.screens.lab import Lab
@@ -62,6 +64,10 @@ class Panel(Widget):
 
     def take_pointer(self, event: events.MouseEvent, x: int, y: int) -> bool:
         """The same, for the mouse at a pixel of the focused pane."""
+        return False
+
+    def take_refusal(self, error: TcaError, ask: Callable[[], None] | None) -> bool:
+        """Whether it will tell the user itself. `ask` opens the question of whether to cut the pattern."""
         return False
 
     def follow(self) -> None:

@@ -7,13 +7,13 @@ from textual import events
 from textual.app import ComposeResult
 from textual.timer import Timer
 
+from tca.experiment.standing import standing_of, take_standing
 from tca.screens.entry import Entry
 from tca.screens.panel import Panel
 from tca.screens.rows import MOVES, Item, Rows
 from tca.sim.errors import TcaError
 from tca.sim.names import slug
 from tca.sim.parameters import Settings
-from tca.sim.standing import standing_of, take_standing
 
 if TYPE_CHECKING:
     from tca.screens.lab import Lab

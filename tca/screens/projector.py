@@ -15,7 +15,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tca.render.flash import FlashGuard, levels
+from tca.experiment.pane import Pane
+from tca.experiment.runner import Runner
+from tca.render.flash import FlashGuard, measures
 from tca.render.halfblocks import placed
 from tca.render.look import look_of
 from tca.render.pacing import Pacer, Quality
@@ -24,8 +26,6 @@ from tca.screens import internals
 from tca.screens.frame import Frame, Order, paint
 from tca.screens.tile import Tile
 from tca.sim.errors import TcaError
-from tca.sim.pane import Pane
-from tca.sim.runner import Runner
 
 if TYPE_CHECKING:
     from tca.screens.board import Board
@@ -110,7 +110,7 @@ class Projector:
                 clock = monotonic() - self._began if _spins(panes[tile.index]) else 0
                 order = Order(panes[tile.index], tile.picture_size, quality, cursor, clock)
                 last = tile.frame if tile.is_whole else None
-                if not (is_still and (tile.problem or (last and last.order == order))):
+                if not (is_still and (tile.problem or (last and last.order == order and not last.is_behind))):
                     tiles.append((tile, last))
                     readers.append((order.pane, partial(paint, order, last)))
         frames = self._runner.read(readers)
@@ -154,10 +154,13 @@ class Projector:
     def _is_safe(self, frames: dict[Tile, Frame], now: float) -> bool:
         if not self.guard:
             return True
-        shown = [frames.get(tile, tile.frame) for tile in self._board.tiles if tile.display]
-        measured = [levels(frame.codes, frame.order.quality.depth) for frame in shown if frame]
-        wholes = np.array([each[:, 0] for each in measured])
-        return self.guard.admits(measured[0] if len(measured) == 1 else np.vstack([wholes, wholes.mean(axis=0)]), now)
+        screen = np.zeros((2, 2 * self._board.screen.size.height, self._board.screen.size.width), np.float32)
+        for tile in self._board.tiles:
+            if tile.display and (frame := frames.get(tile, tile.frame)):
+                (x, y), (height, width) = tile.picture_offset, frame.codes.shape
+                area = screen[:, 2 * y : 2 * y + height, x : x + width]
+                area[:] = measures(frame.codes, frame.order.quality.depth)[:, : area.shape[1], : area.shape[2]]
+        return self.guard.admits(screen, now)
 
     def _send_trickle(self) -> None:
         if not internals.is_clear(self._board.screen):

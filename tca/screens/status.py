@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
+from tca.experiment.experiment import Experiment
+from tca.experiment.pace import FLAT_OUT, pace_of
 from tca.screens.frame import Frame
 from tca.screens.text import spread, styled
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, WRONG
-from tca.sim.experiment import Experiment
-from tca.sim.pace import FLAT_OUT, pace_of
 
 
 def status_line(experiment: Experiment, frame: Frame | None, message: str, width: int) -> Text:

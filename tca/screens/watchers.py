@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from textual.timer import Timer
 
-from tca.sim.breeding import Reading
-from tca.sim.pane import Pane
+from tca.experiment.breeding import Reading
+from tca.experiment.pane import Pane
 from tca.sim.rule import Rule
 
 if TYPE_CHECKING:

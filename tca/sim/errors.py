@@ -63,3 +63,8 @@ class UnknownRuleError(RuleError):
 
 class MissingUserRuleError(TcaError):
     """A saved experiment names a rule from a .py file that has not been loaded."""
+
+    def __init__(self, name: str, path: str, digest: str) -> None:
+        """`path` and `digest` tell of the file as it was then. They come from the experiment, and may be empty."""
+        super().__init__(f"it needs your rule {excerpt(name)}, which is not loaded")
+        self.path, self.digest = path, digest

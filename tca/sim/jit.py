@@ -4,12 +4,10 @@ A kernel is plain Python that makes no arrays. It may call other plain functions
 Nothing imports numba until a kernel is called, so commands that only read files start at once.
 """
 
-import sys
 import threading
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
+from functools import cache
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
@@ -27,17 +25,14 @@ _registered: set[FunctionType] = set()
 
 
 class Kernel(Generic[P, R]):
-    def __init__(self, function: Callable[P, R], variant: str = "") -> None:
-        """`variant` tells apart kernels that close over different values."""
+    def __init__(self, function: Callable[P, R]) -> None:
         self.interpreted = function
-        self._variant = variant
         self._compiled: Callable[[tuple[Any, ...]], R] | None = None
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         if self._compiled is None:
             with _compiling:
-                function = cast(FunctionType, self.interpreted)
-                self._compiled = self._compiled or _compile(function, self._variant, args)
+                self._compiled = self._compiled or _compile(cast(FunctionType, self.interpreted), args)
         return self._compiled(args)
 
 
@@ -45,53 +40,67 @@ def kernel(function: Callable[P, R]) -> Kernel[P, R]:
     return Kernel(function)
 
 
-def callees(function: FunctionType) -> list[FunctionType]:
-    """`function` and every plain function that it reaches."""
-    found = [function]
-    for caller in found:
-        named = [caller.__globals__.get(name) for name in caller.__code__.co_names]
-        enclosed = [cell.cell_contents for cell in caller.__closure__ or ()]
-        for value in named + enclosed:
-            if isinstance(value, FunctionType) and value not in found and not _is_library(value):
-                found.append(value)
-    return found
+def in_float32(function: FunctionType) -> FunctionType:
+    """A copy whose literals compile as float32 and int16. One float64 `0.5` would halve a loop's vector width."""
+    from tca.sim.functions import copied
+
+    return copied(function, lambda copy: vars(copy).update(narrows_literals=True))
 
 
-def _is_library(function: FunctionType) -> bool:
-    return function.__module__.partition(".")[0] in {"numpy", *sys.stdlib_module_names}
+def _narrowed(literal: object) -> object:
+    if type(literal) is float:
+        return np.float32(literal)
+    return np.int16(literal) if type(literal) is int and abs(literal) < 2**15 else literal
 
 
-def narrow_literals(function: FunctionType) -> None:
-    """Keep arithmetic in float32. One `0.5` or `2` would widen it all, and halve the vector width."""
+@cache
+def _narrowing_compiler() -> type:
+    """It changes numba's own form of the code, because bytecode differs from one Python to the next."""
+    from numba.core import compiler, compiler_machinery, ir, untyped_passes
 
-    def narrow(value: object) -> object:
-        if type(value) is float:
-            return np.float32(value)
-        return np.int16(value) if type(value) is int and abs(value) < 2**15 else value
+    @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
+    class NarrowLiterals(compiler_machinery.FunctionPass):  # type: ignore[misc]
+        _name = "narrow_literals"
 
-    for callee in callees(function):
-        code = callee.__code__
-        callee.__code__ = code.replace(co_consts=tuple(map(narrow, code.co_consts)))
+        def __init__(self) -> None:
+            super().__init__()
+
+        def run_pass(self, state: Any) -> bool:
+            for block in state.func_ir.blocks.values():
+                for assignment in block.find_insts(ir.Assign):
+                    if isinstance(assignment.value, ir.Const):
+                        assignment.value.value = _narrowed(assignment.value.value)
+            return True
+
+    class Compiler(compiler.CompilerBase):  # type: ignore[misc]
+        def define_pipelines(self) -> list[Any]:
+            passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+            passes.add_pass_after(NarrowLiterals, untyped_passes.GenericRewrites)
+            passes.finalize()
+            return [passes]
+
+    return Compiler
 
 
 def _entry(args: tuple[Any, ...]) -> Any:
     return target(*args)  # type: ignore[name-defined]  # noqa: F821
 
 
-def _compile(function: FunctionType, variant: str, args: tuple[Any, ...]) -> Any:
+def _compile(function: FunctionType, args: tuple[Any, ...]) -> Any:
     import numba
     from numba.extending import register_jitable
 
-    functions = callees(function)
-    for callee in set(functions) - _registered:
-        register_jitable(forceinline=True, **OPTIONS)(callee)
+    from tca.sim.functions import callees, fingerprint
+
+    for callee in set(callees(function)) - _registered:
+        pipeline = {"pipeline_class": _narrowing_compiler()} if "narrows_literals" in vars(callee) else {}
+        register_jitable(forceinline=True, **OPTIONS, **pipeline)(callee)
         _registered.add(callee)
 
-    # numba keys its cache on a pickle of the closure, which differs from run to run, and notices
-    # edits to one file only. So enter through a function with no closure, named after all the sources.
+    # numba keys its cache on a pickle of the closure, which differs from run to run, and ignores helpers and
+    # globals. So enter through a function with no closure, named after everything that the kernel depends on.
     entry = FunctionType(_entry.__code__, {"target": function, "__name__": __name__})
-    sources = b"".join(Path(path).read_bytes() for path in sorted({f.__code__.co_filename for f in functions}))
-    entry.__qualname__ = f"{function.__name__}_{zlib.crc32(sources + variant.encode()):08x}"
+    entry.__qualname__ = f"{function.__name__}_{fingerprint(function)}"
 
     jit = numba.njit(nogil=True, **OPTIONS)
     signature = (numba.typeof(args),)

@@ -6,13 +6,17 @@ from typing import Any, Protocol, Self
 from tca.sim.arrays import Random, new_seed
 from tca.sim.errors import TcaError
 from tca.sim.names import titled
-from tca.sim.parameters import Settings, defaults, parse_all
+from tca.sim.parameters import Parameters, Settings, defaults, parse_all
 from tca.sim.rule import Rule
 from tca.sim.saved import SavedGrid, SavedState
 from tca.sim.world import Size, World
 
 SMALLEST = Size(200, 100)
 """Spirals die on smaller grids."""
+
+
+START_CHOICES = ("start", "formation")
+"""The parameters that choose the first cells. Others, such as the density, only adjust what these chose."""
 
 
 def world_size(columns: int, rows: int) -> Size:
@@ -59,6 +63,16 @@ class Recipe:
         return self.rule.fault or f"{self.rule.name[:40]}. {' '.join(comments[:3])[:200] or self.rule.description}"
 
     @property
+    def first_generation(self) -> int:
+        return self.origin.generation if self.origin else 0
+
+    @property
+    def tunable(self) -> Parameters:
+        """Cells from a file have no start to adjust."""
+        parameters = self.rule.parameters.items()
+        return {name: p for name, p in parameters if not (self.origin and p.restarts) or name in START_CHOICES}
+
+    @property
     def from_the_top(self) -> Self:
         """Without the cells that it was resumed from."""
         return replace(self, origin=None, is_resumed=False) if self.is_resumed else self
@@ -70,7 +84,9 @@ class Recipe:
         return world
 
     def with_values(self, changes: Settings) -> Self:
-        restarts = any(self.rule.parameters[name].restarts for name in changes)
+        restarts = "start" in changes or bool(changes.get("formation"))
+        for name in changes.keys() - self.tunable.keys() if not restarts else ():
+            raise TcaError(f"{name} shapes a new start, which would replace the file's cells; set start too for that")
         values = self.rule.settle(self.values, changes, self.seed)
         return replace(self, values=values, origin=None if restarts else self.origin)
 
@@ -106,14 +122,23 @@ class Recipe:
     def mutated(self, rng: Random, strength: float) -> "Recipe":
         return self.rule.mutated(self, rng, strength)
 
+    def runs_like(self, other: "Recipe") -> bool:
+        return (self.rule, self.values, self.name) == (other.rule, other.values, other.name)
+
+    def shares_start_with(self, other: "Recipe") -> bool:
+        """Whether both chose the same start, though they may adjust it differently."""
+
+        def choice(recipe: Recipe) -> object:
+            return recipe.seed, recipe.size, id(recipe.origin), [recipe.values.get(name) for name in START_CHOICES]
+
+        return other.rule.carries_on(self.rule) and choice(self) == choice(other)
+
     def starts_like(self, other: "Recipe") -> bool:
         """Whether a world of this recipe can carry on under `other`."""
-
-        def start(recipe: Recipe) -> object:
-            fixed = {name: recipe.values[name] for name, p in recipe.rule.parameters.items() if p.restarts}
-            return recipe.seed, recipe.size, id(recipe.origin), fixed
-
-        return other.rule.carries_on(self.rule) and start(self) == start(other)
+        adjustments = (name for name, parameter in self.rule.parameters.items() if parameter.restarts)
+        return self.shares_start_with(other) and all(
+            self.values[name] == other.values.get(name) for name in adjustments
+        )
 
 
 @dataclass(frozen=True)

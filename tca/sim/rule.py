@@ -35,8 +35,9 @@ class Rule(ABC):
     lively: bool = True
     """False if it soon settles or turns to noise unless it is tuned, so that random picks pass it by."""
     source: Path | None = None
-    """The user's file that it came from, with the time and size that the file had."""
+    """The user's file that it came from, with the time and size that the file had, and a hash of its bytes."""
     stamp = (0, 0)
+    digest = ""
     fault: str = ""
     """Why it cannot be run, if so. Its worlds then stand still."""
 

@@ -57,7 +57,7 @@ class Tape(World):
         self.retune(recipe)
         self._record()
 
-    def retune(self, recipe: Recipe) -> None:
+    def retune(self, recipe: Recipe, may_cut: bool = False) -> None:
         self.clocks = carried(self.clocks, self.recipe.values, recipe.values)
         self.recipe, self._generators = recipe, table_of(recipe.values, recipe.size.width, 1)
         self._table = table_from(recipe.values["table"])

@@ -2,7 +2,6 @@
 
 import copy
 from abc import ABC, abstractmethod
-from dataclasses import replace
 from time import monotonic
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -81,10 +80,6 @@ class World(ABC):
         """How far it has got with a long jump that does not yet show in `generation`."""
         return 0
 
-    def reset(self) -> None:
-        """Begin again, with the next seed."""
-        self.__dict__ = vars(replace(self.recipe.from_the_top, seed=self.recipe.seed + 1).create())
-
     @property
     def occupied(self) -> Box:
         """Where its cells are now."""
@@ -119,8 +114,8 @@ class World(ABC):
         """The values for a palette to cover: all that are allowed or, `stretched`, those in use."""
         return 0, self.states - 1
 
-    def retune(self, recipe: "Recipe") -> None:
-        """Carry on from the present cells under a recipe that starts alike."""
+    def retune(self, recipe: "Recipe", may_cut: bool = False) -> None:
+        """Carry on from the present cells under a recipe that starts alike. Only with `may_cut` can any be lost."""
         self.recipe = recipe
 
     def smooth(self) -> None:  # noqa: B027

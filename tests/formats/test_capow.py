@@ -204,3 +204,22 @@ def test_a_damaged_file_opens_or_is_refused(original, place, junk):
     data[place : place + len(junk) or None] = junk
     with suppress(TcaError):
         assert np.isfinite(formats.read(bytes(data)).recipes[0].create().cells()).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "rule"),
+    [
+        ("2D Pair", "pair"),
+        ("Wave Stretch Velocity", "wave"),
+        ("2D Activator Inhibitor Min 9", "activator-inhibitor-min"),
+    ],
+)
+def test_more_of_capows_rule_files_have_counterparts(name, rule):
+    (recipe,) = formats.read(capow(record(16, path=f"{name}.DLL", user=(0.1,) * 8, columns=9, rows=9))).recipes
+    assert (recipe.rule.name, recipe.rule.fault) == (rule, "")
+
+
+def test_pair_saves_its_parameters_from_the_first_place():
+    data = capow(record(16, path="2D Pair.DLL", user=(0.5, 20, 0.25), columns=9, rows=9))
+    values = formats.read(data).recipes[0].values
+    assert [values[name] for name in ("a_feedback", "b_level", "b_feedback")] == [0.5, 20, 0.25]

@@ -72,7 +72,7 @@ def rewritten(change):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda manifest: manifest.update(version=2), "newer"),
+        (lambda manifest: manifest.update(version=3), "newer"),
         (lambda manifest: manifest.pop("panes"), "damaged"),
         (lambda manifest: manifest["panes"][0].update(size=[7, 7]), "do not fit"),
         (lambda manifest: manifest["panes"][0]["look"].update(palette=[1]), "palette"),
@@ -97,7 +97,7 @@ def test_any_damage_opens_or_is_refused(place, junk, cuts):
 async def test_the_whole_lab_comes_back_with_its_random_state():
     async def zapped(t):
         await t.press("X")
-        return [(pane.recipe.values, pane.as_shown().cells().tobytes()) for pane in t.experiment.panes]
+        return [(pane.recipe.values, pane.snapshot().world.cells().tobytes()) for pane in t.experiment.panes]
 
     async with lab("--panes", 4, paused=True) as t:
         await t.press("d right S")

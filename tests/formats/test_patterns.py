@@ -215,3 +215,28 @@ def test_standard_input_and_text_that_stays_text(tca):
         assert "[red]x" in out
         assert not {"\x1b", "\x07", "\x9b"} & set(out)
     assert tca("info", "b\x1b[31m.rle").refused("No such file")
+
+
+OLDER = CASES.with_name("older")
+
+
+@pytest.mark.parametrize(
+    ("name", "steps", "population"),
+    [("spaces-for-dead.txt", 16, 5), ("h-v-header.rle", 4, 3), ("ranged-birth-on-zero.rle", 8, 13)],
+)
+def test_older_files_run_as_in_golly(tca, name, steps, population):
+    facts = tca("run", OLDER / name, "--steps", steps, "--json").json
+    assert (facts["ndim"], facts["population"]) == (2, population)
+
+
+def test_bound_variables_expand_in_gollys_order(tca):
+    tca("run", OLDER / "bound-order.rle", "--steps", 1, "-o", "a.npy")
+    assert np.load("a.npy").tolist() == [[0, 1, 0], [2, 2, 2], [0, 1, 0]]
+
+
+def test_spaces_are_dead_cells_or_an_indent_and_never_a_guess():
+    for text in (" O\n  O\nOOO", "    O\n     O\n   OOO", "  .O\n  ..O\n  OOO", "!Name: a\n *\n  *\n***"):
+        assert cropped(opened(text)).tolist() == [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
+    assert cropped(opened("O O\n O")).tolist() == [[1, 0, 1], [0, 1, 0]]
+    with pytest.raises(TcaError, match=r"line 2.*indented"):
+        opened(".O\n .O\nOOO")

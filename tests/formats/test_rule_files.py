@@ -156,3 +156,27 @@ async def test_a_pattern_whose_rule_is_missing_stands_still_and_says_why():
         await t.press(". d x u u")
         await t.until(lambda: "JvN29" in t.text and str(rules_folder()) in t.text)
         assert (t.world.generation, t.world.population) == (0, 2)
+
+
+@needs_bgolly
+@pytest.mark.parametrize("grid", ["", ":T23,22", ":P25,20"])
+@pytest.mark.parametrize(
+    ("ranged", "plain"),
+    [("R1,C0,S2,B0,3", "B03/S2"), ("R1,C0,S2-3,8,B0-1", "B01/S238"), ("R1,C0,M1,S2..9,B0..2,NM", "B012/S12345678")],
+)
+def test_larger_than_life_keeps_birth_on_zero_as_golly_does(ranged, plain, grid):
+    cells = np.random.default_rng(1).integers(2, size=(16, 16))
+    Path("plain.rle").write_text(oracle.encode(cells, plain + grid))
+    Path("ranged.rle").write_text(oracle.encode(cells, ranged + grid))
+    world = open_document("ranged.rle").recipes[0].create()
+    for generation in (1, 6, 9):
+        world.step(generation - world.generation)
+        assert np.array_equal(cropped(world), oracle.result("plain.rle", "QuickLife", generation)[1])
+
+
+@needs_bgolly
+@pytest.mark.parametrize("line", ["0,a,b,a,b,a", "0,b,a,b,a,b", "0,b,a,b,a,a", "c,a,b,c,a,b"])
+def test_overlapping_bound_variables_agree_with_bgolly(line):
+    head = "@RULE Bound\n@TABLE\nn_states:4\nneighborhood:vonNeumann\nsymmetries:rotate4reflect\n"
+    Path("Bound.rule").write_text(f"{head}var b={{2,1,3}}\nvar c={{0,3}}\nvar a={{1,2}}\n{line}\n")
+    assert agrees("Bound", np.random.default_rng(0).integers(4, size=(40, 40)), 2, "RuleLoader", rules=".")

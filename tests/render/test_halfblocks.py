@@ -46,3 +46,16 @@ def test_mono_dithers_a_gradient_but_not_cells_and_sends_no_colour():
     assert shares[0] == 0 < shares[1] < shares[2] < shares[3]
     cells = Picture(np.array([[0x0000FF, 0x101010, 0x0000FF], [0x0000FF, 0x101010, 0x101010]], np.uint32), 0x101010)
     assert encode(quantise(cells, Depth.MONO), Depth.MONO) == ["█ ▀"]
+
+
+def test_the_linux_console_gets_bright_colours_only_as_ink_and_never_by_accident():
+    codes = np.array([[9, 1, 12, 3, 15], [2, 2, 12, 11, 10]])
+    (row,) = encode(codes, Depth.CONSOLE)
+    cells = [shown([row], width=5).buffer[0][x] for x in range(5)]
+    assert [(cell.data, cell.fg, cell.bold, cell.bg) for cell in cells] == [
+        ("▀", "red", True, "green"),
+        ("▀", "red", False, "green"),
+        ("█", "blue", True, "blue"),
+        ("▄", "brown", True, "brown"),
+        ("▀", "white", True, "green"),
+    ]

@@ -33,6 +33,7 @@ STAGE = Size(120, 80)
         ("wave", {"stable_dx": False, "dx": 0.03}, "blown up"),
         ("wave-2d", {"start": "random"}, "noise"),
         ("standard", {"lambda": 0.93}, "noise"),
+        ("zhabo-tide", {"pace": 60, "detail": 0.3}, "flashing"),
     ],
 )
 def test_dull_recipes_are_turned_away(name, settings, verdict):

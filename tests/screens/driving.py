@@ -10,6 +10,7 @@ from textual import events
 from tca import cli
 from tca.app import LabApp
 from tca.commands.lab import experiment_for
+from tca.experiment.edits import Draw
 from tca.profile import Profile
 
 
@@ -46,6 +47,17 @@ class Driver:
             self.lab.panel._rows.move(1)
         raise AssertionError(f"no row {label!r} in\n{self.text}")
 
+    async def go(self, generation):
+        await self.press("g")
+        await self.type(str(generation))
+        await self.press("enter")
+        await self.until(lambda: self.lab.panel is None)
+
+    def draw(self, cells, state=1):
+        for x, y in cells:
+            self.experiment.edit("drawing", Draw(x, y, state), merge=True)
+        self.lab.follow()
+
     async def until(self, condition, timeout=30):
         holds = (lambda: condition in self.text) if isinstance(condition, str) else condition
         end = time.monotonic() + timeout
@@ -64,7 +76,7 @@ class Driver:
 
     @property
     def world(self):
-        return self.experiment.focused.as_shown()
+        return self.experiment.focused.snapshot().world
 
 
 @asynccontextmanager

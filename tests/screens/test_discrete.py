@@ -79,10 +79,10 @@ async def test_linked_panes_keep_step_and_undo_climbs_the_family_tree(rule):
         assert len(first) == 9
         assert all(mutant != first[0] for mutant in first[1:])
         assert len({pane.recipe.create().cells().tobytes() for pane in t.experiment.panes}) == 1
-        await t.until(lambda: t.experiment.focused.run.snapshot().recipe.seed > 2)
+        await t.until(lambda: t.experiment.focused.run.snapshot().world.recipe.seed > 2)
         await t.press("space")
         await t.pilot.pause(0.2)
-        worlds = [pane.run.snapshot() for pane in t.experiment.panes]
+        worlds = [pane.run.snapshot().world for pane in t.experiment.panes]
         assert len({(world.generation, world.recipe.seed) for world in worlds}) == 1
         assert worlds[0].generation <= 40
         await t.press("down right enter")

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tca.commands.lab import _keep
+from tca.experiment.simulation import Simulation
 from tca.opening import open_document
 from tca.places import resume_path
 from tests.screens.driving import asynchronous, lab
@@ -35,8 +35,9 @@ def test_a_pattern_saved_without_cells_opens_at_its_start(tca):
 @asynchronous
 async def test_a_resumed_pane_resets_to_its_next_seed(tca, rule):
     tca("run", "--rule", rule, "--seed", 5, "--steps", 40, "--set", "reset_steps=20", "-o", "a.tca")
-    world = open_document("a.tca").recipes[0].create()
-    world.reset()
+    simulation = Simulation(open_document("a.tca").histories[0])
+    simulation.reset()
+    world = simulation.world
     tca("run", "--rule", rule, "--seed", 6, "--steps", 0, "--size", "200x100", "-o", "next.npy")
     assert world.generation == 0
     assert np.array_equal(world.cells(), np.load("next.npy"))
@@ -49,7 +50,7 @@ async def test_a_resumed_pane_restarts_after_a_generator_is_added(tca):
     tca("run", "--rule", "wave", "--steps", 9, "-o", "a.tca")
     async with lab("a.tca", paused=True) as t:
         await t.press("G enter escape home")
-        assert (t.world.generation, len(t.world.clocks)) == (9, 1)
+        assert (t.world.generation, len(t.world.clocks)) == (0, 1)
 
 
 @asynchronous
@@ -65,8 +66,8 @@ async def test_a_pattern_restarts_under_a_rule_with_fewer_states():
 @asynchronous
 async def test_a_preview_that_is_left_changes_nothing():
     async with lab("--panes", 4, paused=True) as t:
-        t.experiment.focus = 3
-        _keep(t.experiment)
+        await t.press("d shift+tab")
+        t.lab.keeper.save()
     shutil.copy(resume_path(), "quartet.tca")
     for leaving in ("escape", "ctrl+c"):
         async with lab("--rule", "hodge") as t:
@@ -121,7 +122,7 @@ async def test_panes_that_wait_off_the_board_are_resumed_too():
         await t.press("tab tab . . .")
         stepped = t.world.cells()
         await t.press("tab tab 1")
-        _keep(t.experiment)
+        t.lab.keeper.save()
     async with lab(resume_path()) as t:
         assert len(t.experiment.panes) == 1
         await t.press("4 tab tab")

@@ -71,7 +71,7 @@ async def test_cloning():
     async with lab("--rule", "hodge", "--panes", 4, paused=True) as t:
         await t.press(". b")
         await t.choose("Copy to all")
-        assert len({pane.as_shown().cells().tobytes() for pane in t.experiment.panes}) == 1
+        assert len({pane.snapshot().world.cells().tobytes() for pane in t.experiment.panes}) == 1
         await t.choose("strength", 0.5)
         await t.choose("Copy and mutate")
         first, second, *_ = increments = values(t, "increment")

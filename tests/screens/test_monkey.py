@@ -1,7 +1,6 @@
 """Random keys, clicks and resizes. `make monkey` presses 10,000."""
 
 import asyncio
-import os
 import random
 import shutil
 import string
@@ -15,7 +14,6 @@ from tca.sim.errors import TcaError
 from tests.formats.test_patterns import CASES
 from tests.screens.driving import asynchronous, lab
 
-PRESSES = int(os.environ.get("TCA_MONKEY", 800))
 WORLDS = [
     "",
     "gosper-gun",
@@ -54,14 +52,14 @@ CHARACTERS = string.digits * 3 + "BSbsac-.,+*()[:é"
 @pytest.mark.timeout(1500)
 @pytest.mark.parametrize("seed", range(len(WORLDS)), ids=WORLDS)
 @asynchronous
-async def test_nothing_crashes_or_hangs(seed, monkeypatch):
+async def test_nothing_crashes_or_hangs(seed, monkeypatch, presses, monkey_seed):
     shutil.copytree(CASES, deep := Path(*"abcdefghijkl"))
     monkeypatch.chdir(deep)
     monkeypatch.setattr("tca.screens.autopilot.Autopilot.start_saver", lambda self: None)
-    rng = random.Random(seed + int(os.environ.get("TCA_MONKEY_SEED", 0)))
+    rng = random.Random(seed + monkey_seed)
     async with lab(*WORLDS[seed].split()) as t:
         t.app.exit = t.app.action_suspend_process = lambda *args, **kwargs: None
-        for _ in range(PRESSES // len(WORLDS)):
+        for _ in range(presses // len(WORLDS)):
             async with asyncio.timeout(30):
                 roll, (width, height) = rng.random(), t.app.size
                 if roll < 0.02:

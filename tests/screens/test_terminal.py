@@ -1,6 +1,7 @@
 """The real program under a pseudo-terminal."""
 
 import re
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -117,3 +118,23 @@ def test_no_colour_is_sent_that_the_terminal_lacks(arguments, env, forbidden):
         terminal.press("c")
         terminal.until("palette")
         assert not re.search(forbidden, terminal.output)
+
+
+def test_a_paused_lab_is_drawn_again_after_ctrl_z():
+    with Terminal(["sh", "-i"], env={"PS1": "ready>"}) as terminal:
+        terminal.press(shlex.join(map(str, LIFE)), "enter")
+        pause(terminal)
+        terminal.press("\x1a")
+        terminal.until("Stopped")
+        assert "paused" not in terminal.text  # Like GNU screen, pyte has no second screen.
+        terminal.press("fg", "enter")
+        terminal.until(lambda: "paused" in terminal.text and shows_life(terminal, 80, 22), timeout=10)
+
+
+def test_a_reply_in_the_middle_of_a_paste_leaves_it_whole():
+    with Terminal([*TCA, "glider"]) as terminal:
+        terminal.until("gen ")
+        terminal.press("\x1b[200~#N Pa\x1b[1;1Rsted block, quite still\nx = 2, y = 2\n2o\x1b[1;")
+        terminal.run_for(0.2)
+        terminal.press("1R$2o!\x1b[201~")
+        terminal.until(lambda: "Pasted block, quite" in terminal.text and "4 cells" in terminal.text, timeout=10)

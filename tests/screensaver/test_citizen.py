@@ -244,7 +244,14 @@ def test_the_screen_lines_start_it_on_idle(tca, tmp_path):
         ("TERM=xterm-kitty", Depth.TRUE),
         ("TERM=tmux-256color", Depth.TRUE),
         ("TERM=screen-256color STY=1 COLORTERM=truecolor", Depth.INDEXED),
-        ("TERM=linux COLORTERM=truecolor", Depth.BASIC),
+        ("TERM=linux COLORTERM=truecolor", Depth.CONSOLE),
+        ("TERM=xterm", Depth.INDEXED),
+        ("TERM=putty", Depth.INDEXED),
+        ("TERM=xterm-16color", Depth.BASIC),
+        ("TERM=screen TMUX=1", Depth.TRUE),
+        ("TERM=tmux-256color STY=1 TMUX=1", Depth.TRUE),
+        ("TERM=screen.tmux-256color STY=1 TMUX=1", Depth.INDEXED),
+        ("TERM=screen-256color LC_TERMINAL=iTerm2", Depth.INDEXED),
         ("TERM=vt100", Depth.MONO),
         ("TERM=xterm-kitty NO_COLOR=1", Depth.MONO),
     ],
@@ -281,3 +288,23 @@ def test_a_slow_link_lowers_the_quality_until_it_recovers(command, profile_file)
         terminal.until(lambda: terminal.output[-20_000:].count(b"8;2;") > 500)
         terminal.press("q")
         assert terminal.wait() == 0
+
+
+@both
+def test_a_late_reply_about_colour_is_not_taken_for_keys(command):
+    with Terminal(command, env={"COLORTERM": ""}, emulate=False) as terminal:
+        drawing(terminal).press("\x1bP1$r0;48:2::1:")
+        terminal.run_for(0.02)
+        terminal.press("2:3m\x1b\\", "\x1b[1;1R" * terminal.output.count(b"\x1b[6n"))
+        terminal.answers = True
+        terminal.run_for(1)
+        assert b"search" not in terminal.output  # The r would have opened the lab's list of rules.
+        drawing(terminal).press("q")
+        assert ends_cleanly(terminal)
+
+
+def test_the_saver_leaves_no_frame_where_there_is_no_second_screen():
+    with Terminal(PROGRAMS["saver"]) as terminal:
+        drawing(terminal).press("x")
+        assert terminal.wait() == 0
+        assert not terminal.text.strip()

@@ -157,7 +157,7 @@ FORMULAS |= {
     "oscillators-2d": sheet_of_oscillators(lambda u, p: u, False),
     "wave-oscillators-2d": sheet_of_oscillators(lambda u, p: u, True),
     "chaotic-oscillators-2d": sheet_of_oscillators(lambda u, p: np.sin(u), False),
-    "chaotic-wave-oscillators-2d": sheet_of_oscillators(lambda u, p: np.sin(u / p.M), True),
+    "chaotic-wave-oscillators-2d": sheet_of_oscillators(lambda u, p: np.sin(u / p.radian), True),
 }
 
 

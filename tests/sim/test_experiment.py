@@ -3,20 +3,22 @@ import time
 import numpy as np
 import pytest
 
-from tca.sim import catalog, pace, timeline
-from tca.sim.experiment import Experiment
+from tca.experiment import pace, timeline
+from tca.experiment.experiment import Experiment
+from tca.experiment.history import History
+from tca.experiment.pane import Pane
+from tca.experiment.runner import Runner
+from tca.sim import catalog
 from tca.sim.genetics import another
-from tca.sim.pane import Pane
-from tca.sim.runner import Runner
 
 
 @pytest.fixture
 def experiment():
-    return Experiment([catalog.recipe_for("wave", seed) for seed in range(9)], 4, np.random.default_rng(0))
+    return Experiment([History.of(catalog.recipe_for("wave", seed)) for seed in range(9)], 4, np.random.default_rng(0))
 
 
 def state(experiment):
-    return [(pane.recipe, pane.run.snapshot().cells().tobytes()) for pane in experiment.panes]
+    return [(pane.recipe, pane.run.snapshot().world.cells().tobytes()) for pane in experiment.panes]
 
 
 CHANGES = {
@@ -32,8 +34,8 @@ CHANGES = {
 
 @pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
 def test_undo_and_redo_bring_back_recipes_and_cells(experiment, change):
-    with experiment.focused.run.hold() as world:
-        world.step(17)
+    with experiment.focused.run.hold() as simulation:
+        simulation.step(17)
     before = state(experiment)
     change(experiment)
     after = state(experiment)
@@ -69,8 +71,8 @@ def test_fewer_panes_keep_the_focused_one(experiment):
 
 
 def test_a_run_of_nudges_is_one_step_of_undo_and_keeps_the_cells(experiment):
-    with experiment.focused.run.hold() as world:
-        world.step(17)
+    with experiment.focused.run.hold() as simulation:
+        simulation.step(17)
     for ratio in (1.5, 2, 3):
         experiment.revise("dx", lambda recipe, ratio=ratio: recipe.with_values({"dx_ratio": ratio}), merge=True)
     assert experiment.focused.run.snapshot().generation == 17
@@ -78,21 +80,22 @@ def test_a_run_of_nudges_is_one_step_of_undo_and_keeps_the_cells(experiment):
     assert experiment.focused.recipe.values["dx_ratio"] == 1.2
 
 
-def test_old_moments_give_up_their_cells_but_not_their_recipes(experiment, monkeypatch):
+def test_old_moments_give_up_their_worlds_and_are_made_again(experiment, monkeypatch):
     monkeypatch.setattr(timeline, "CELL_BYTES", 2_000_000)
     seeds = []
     for _ in range(10):
         seeds.append(experiment.focused.recipe.seed)
-        with experiment.focused.run.hold() as world:
-            world.step(5)
+        with experiment.focused.run.hold() as simulation:
+            simulation.step(5)
         experiment.reseed()
+    assert sum(not moment.panes[0].run.nbytes for moment in experiment.timeline._past) > 5
     found = [
         (experiment.focused.recipe.seed, experiment.focused.run.snapshot().generation)
         for _ in seeds
         if experiment.undo()
     ]
     assert [seed for seed, _ in found] == seeds[::-1]
-    assert (found[0][1], found[-1][1]) == (5, 0)
+    assert {generation for _, generation in found} == {5}
 
 
 @pytest.mark.parametrize("fps", [4, 30, 60])

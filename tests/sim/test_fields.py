@@ -177,7 +177,7 @@ def test_history_holds_the_rows_in_order():
 
 @pytest.mark.parametrize("name", [name for name, preset in catalog.presets().items() if not preset.rule.discrete])
 def test_a_preset_has_a_pattern_after_three_seconds(name):
-    from tca.sim.pace import pace_of
+    from tca.experiment.pace import pace_of
 
     recipe = catalog.presets()[name].recipe(2)
     world = recipe.create()

@@ -3,13 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from tca.experiment.breeding import Breeder, Reading, child_of
+from tca.experiment.experiment import Experiment
+from tca.experiment.history import History
+from tca.experiment.sweep import Ramp, swept
 from tca.settings import with_settings
 from tca.sim import catalog
 from tca.sim.analysis import Series, entropy, is_stuck, story_of
-from tca.sim.breeding import Breeder, Reading, child_of
-from tca.sim.experiment import Experiment
 from tca.sim.rules.digital import elementary
-from tca.sim.sweep import Ramp, swept
 from tca.sim.world import Size
 
 
@@ -96,7 +97,7 @@ def test_of_nine_the_seventh_and_eighth_get_the_method_and_the_last_is_zapped():
 def distance_from_goal(name, goal, method, seed):
     rng = np.random.default_rng(seed)
     base = replace(catalog.recipe_for(name), size=Size(48, 24))
-    experiment = Experiment([base.randomized(rng) for _ in range(9)], 9, rng)
+    experiment = Experiment([History.of(base.randomized(rng)) for _ in range(9)], 9, rng)
     experiment.breeder.settings |= {
         "breeding": bool(method),
         "method": method,
@@ -107,9 +108,9 @@ def distance_from_goal(name, goal, method, seed):
     for _ in range(7):
         readings = []
         for pane in experiment.panes:
-            with pane.run.hold() as world:
-                world.step(60)
-                readings.append(Reading.of(world, tests_stripes=False))
+            with pane.run.hold() as simulation:
+                simulation.step(60)
+                readings.append(Reading.of(simulation, tests_stripes=False))
         experiment.observe(readings)
     return np.mean([abs(reading.entropy - goal) for reading in readings])
 

@@ -8,6 +8,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.widgets import Static
 
+from tca.experiment.edits import Draw
 from tca.screens.dialogs.generators import place
 from tca.screens.panel import Panel
 from tca.screens.rows import DIRECTIONS
@@ -30,7 +31,7 @@ class Tool(NamedTuple):
 
 def _draw(lab: "Lab", x: int, y: int, state: int) -> None:
     experiment = lab.experiment
-    experiment.edit("drawing", lambda world: world.draw(x, y, state), [experiment.focus], merge=True)
+    experiment.edit("drawing", Draw(x, y, state), [experiment.focus], merge=True)
 
 
 def _copy_and_mutate(lab: "Lab", x: int, y: int, state: int) -> None:

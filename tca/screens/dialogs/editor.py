@@ -1,5 +1,6 @@
 """The rule editor: a rule's text, and a grid that stays in step with it."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -9,6 +10,8 @@ from textual import events
 from textual.app import ComposeResult
 from textual.widgets import Static
 
+from tca.experiment.pane import Pane
+from tca.experiment.run import Run
 from tca.screens.dialogs.rule_grids import Line, Opened, Spot, lines_of
 from tca.screens.entry import Entry
 from tca.screens.panel import Panel
@@ -47,6 +50,10 @@ class Editor(Panel):
         self._is_fresh = True
         """Until the text is touched, typing replaces it."""
         self._rule: CellRule | None = None
+        self._ask: Callable[[], None] | None = None
+        self._base: Sequence[Pane] = ()
+        """The panes before any rule was tried. Each rule starts from these, so one typed on the way does no harm."""
+        self._runs_made: list[Run] = []
 
     def body(self) -> ComposeResult:
         yield from (self._entry, self._caret, self._grid)
@@ -70,6 +77,13 @@ class Editor(Panel):
             self._is_naming, self._entry.placeholder = False, "B3/S23"
             self._entry.set(rule.name if rule else "")
         self._draw()
+
+    def take_refusal(self, error: TcaError, ask: Callable[[], None] | None) -> bool:
+        """A grid's size is typed a digit at a time, so the question waits for enter."""
+        running = self.lab.experiment.focused.recipe.rule
+        self._rule = running if isinstance(running, CellRule) else None
+        self._fault, self._ask = TcaError(f"{error}. Enter offers to cut it.") if ask else error, ask
+        return True
 
     def _draw(self) -> None:
         lines, fault, entry = self._lines(), self._fault, self._entry
@@ -157,7 +171,9 @@ class Editor(Panel):
         return True
 
     def _enter(self) -> bool:
-        if self._fault:
+        if self._fault and self._ask:
+            self._ask()
+        elif self._fault:
             self._move(int(isinstance(self._fault, RuleError) and bool(self._fault.readings)))
         else:
             self.lab.open(None)
@@ -165,13 +181,19 @@ class Editor(Panel):
 
     def _take_text(self) -> None:
         text, experiment = self._entry.text, self.lab.experiment
+        if self._runs_made != [pane.run for pane in experiment.panes]:
+            self._base = experiment.panes
+        base, self._ask = (
+            [replace(pane, run=old.run) for pane, old in zip(experiment.panes, self._base, strict=True)],
+            None,
+        )
         try:
             rule = parse_rule(self.lab.profile.spelling_of(text), typed=True)
-            experiment.revise("rule edit", lambda recipe: _named(recipe.with_rule(rule)), merge=self._line == TEXT)
+            experiment.revise("rule edit", lambda recipe: _named(recipe.with_rule(rule)), self._line == TEXT, base)
         except TcaError as error:
             self._fault = error if text.strip() else None
         else:
-            self._rule, self._fault = rule, None
+            self._rule, self._fault, self._runs_made = rule, None, [pane.run for pane in experiment.panes]
             self.lab.follow()
 
     def _take_name(self, event: events.Key) -> None:

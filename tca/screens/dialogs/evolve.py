@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING
 from rich.style import Style
 from rich.text import Text
 
+from tca.experiment.breeding import BREEDING
+from tca.experiment.experiment import Experiment
+from tca.experiment.sweep import Ramp, sweepable
 from tca.render.tiling import grid_shape
 from tca.screens.form import Form, fields
 from tca.screens.panel import Panel
 from tca.screens.rows import GAP, Field, Item, Row, heading
 from tca.screens.text import styled
 from tca.screens.theme import DIM, KEY, PLAIN
-from tca.sim.breeding import BREEDING
-from tca.sim.experiment import Experiment
 from tca.sim.parameters import Choice, Flag, Integer
-from tca.sim.sweep import Ramp, sweepable
 
 if TYPE_CHECKING:
     from tca.screens.lab import Lab

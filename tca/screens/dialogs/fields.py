@@ -23,12 +23,14 @@ def recipe_fields(lab: "Lab", parameters: Parameters) -> list[Row]:
             try:
                 return with_settings(recipe, {name: value}) if name in parameters_of(recipe.rule) else recipe
             except TcaError:
-                if recipe is focused:
+                if recipe == focused:
                     raise
                 return recipe
 
         lab.experiment.revise(name.replace("_", " "), change, merge=True)
 
+    unused = focused.rule.parameters.keys() - focused.tunable.keys()
+    parameters = {name: parameter for name, parameter in parameters.items() if name not in unused}
     return fields(parameters, settings_of(focused), apply)
 
 

@@ -56,8 +56,8 @@ class Fourier(Form):
             return
 
         def read() -> Array:
-            with pane.run.hold() as world:
-                quantities = pane.recipe.rule.quantities
+            with pane.run.hold() as simulation:
+                world, quantities = simulation.world, pane.recipe.rule.quantities
                 quantity = quantities.index(look.get("quantity", quantities[0]))
                 return story_of(world, watched_cell(world, look, frame.port), int(STEPS / look["time_scale"]), quantity)
 

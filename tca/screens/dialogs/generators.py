@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from tca.experiment.edits import Synchronize
 from tca.screens.dialogs.fields import recipe_fields
 from tca.screens.form import Form, fields
 from tca.screens.panel import Panel
@@ -59,7 +60,7 @@ def generators(lab: "Lab") -> Panel:
 
     def synchronize() -> None:
         _change(lab, lambda old: [generator._replace(phase=0) for generator in old], merge=True)
-        experiment.edit("generators", lambda world: world.synchronize(), merge=True)
+        experiment.edit("generators", Synchronize(), merge=True)
 
     def edit(name: str, value: Any) -> None:
         _change(

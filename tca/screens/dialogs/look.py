@@ -6,13 +6,13 @@ import numpy as np
 from rich.style import Style
 from rich.text import Text
 
+from tca.experiment.pace import pace_parameters
 from tca.render.look import colour_parameters, look_of, view_parameters
 from tca.render.palettes import ramp, state_colours
 from tca.screens.dialogs.fields import profile_fields, recipe_fields
 from tca.screens.form import Form
 from tca.screens.panel import Panel
 from tca.screens.rows import GAP, WIDTH, Row, heading
-from tca.sim.pace import pace_parameters
 from tca.sim.recipe import Recipe
 
 if TYPE_CHECKING:

@@ -1,11 +1,14 @@
 """About a pane, and going to a generation."""
 
+from dataclasses import replace
 from functools import partial
 from threading import Event
 from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from tca.experiment.pace import Metronome, pace_of
+from tca.experiment.pane import Pane
 from tca.render.facts import figure
 from tca.screens.form import Form
 from tca.screens.page import Note, Page
@@ -15,10 +18,7 @@ from tca.screens.text import styled
 from tca.screens.theme import DIM, KEY, PLAIN, RULE, WRONG
 from tca.sim.cells.pattern import Pattern
 from tca.sim.errors import TcaError
-from tca.sim.pace import pace_of
-from tca.sim.pane import Pane
 from tca.sim.parameters import Integer, Parameter
-from tca.sim.world import World
 
 if TYPE_CHECKING:
     from tca.screens.lab import Lab
@@ -93,34 +93,38 @@ class GoTo(Form):
         experiment, self._target = self.lab.experiment, number
         index, pane = experiment.focus, experiment.focused
 
-        def travel() -> World:
-            world = pane.as_shown()
-            self._target = target = number + world.generation * bool(self._leap)
-            world = world if world.generation <= target else pane.recipe.from_the_top.create()
-            if world.generation > target or pane.recipe.rule.fault:
-                raise TcaError(pane.recipe.rule.fault or f"this pattern begins at generation {world.generation:,}")
-            start = world.generation
-            while world.generation < target and not cancelled.is_set():
-                world.advance(target - world.generation, 0.05)
-                self._share = (world.generation - start + world.steps_under_way) / (target - start)
-            return world
+        def travel() -> Pane:
+            target = self._target = number + pane.snapshot().generation if self._leap else number
+            if pane.recipe.rule.fault:
+                raise TcaError(pane.recipe.rule.fault)
+            moved, start = pane.changed(lambda history: history.at(target), Metronome()), None
+            while not cancelled.is_set():
+                with moved.run.hold(0.05) as simulation:
+                    if moved.run.fault:
+                        raise moved.run.fault
+                    if not simulation.is_behind:
+                        break
+                    start = simulation.generation if start is None else start
+                    self._share = (simulation.generation - start + simulation.world.steps_under_way) / (target - start)
+            return moved
 
         def stop() -> None:
             if not cancelled.is_set():  # Or else another jump has the progress bar now.
                 self._target = None
 
-        def arrive(world: World) -> str | None:
+        def arrive(moved: Pane) -> str | None:
             if cancelled.is_set():
                 return None
             if not any(other.run is pane.run for other in experiment.panes[index : index + 1]):
                 self.lab.open(None)
                 return "The pane has changed, so the jump was dropped"
-            experiment.put("the jump", {index: Pane.of(world)}, is_linked=False)
+            experiment.put("the jump", {index: replace(moved, look=experiment.panes[index].look)}, is_linked=False)
             experiment.paused = True
             self.lab.open(None)
-            if world.is_endless and not self._leap and experiment.focus == index:
+            is_endless = moved.recipe.values["edge"] == "endless"
+            if is_endless and not self._leap and experiment.focus == index:
                 experiment.aim(follow=True, zoom=0, pan_x=0, pan_y=0)
-            return f"At generation {figure(world.generation)}"
+            return f"At generation {figure(moved.run.history.generation)}"
 
         self.lab.in_background(travel, arrive, always=stop)
 

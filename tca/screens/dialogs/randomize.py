@@ -4,11 +4,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tca.export import Export, save
+from tca.export import Export, save_numbered
 from tca.places import favourites_folder
 from tca.profile import SECTIONS
 from tca.screens.dialogs.fields import profile_fields
-from tca.screens.dialogs.save import new_path
 from tca.screens.form import Form
 from tca.screens.panel import Panel
 from tca.screens.rows import GAP, Item, Row, heading
@@ -22,12 +21,10 @@ def add_favourite(lab: "Lab") -> None:
     pane = lab.experiment.focused
 
     def store() -> Path:
-        path = new_path(favourites_folder(), [pane], ".tca")
-        save(Export([pane.as_shown()]), path, make_folder=True)
-        return path
+        return save_numbered(Export([pane.snapshot()], is_private=True), favourites_folder(), ".tca", make_folder=True)
 
     def remember(path: Path) -> str:
-        lab.prefer("randomize", {"favourites": [*lab.profile["randomize"]["favourites"], str(path)]})
+        lab.profile.update_favourites(lambda paths: [*paths, str(path)])
         return f"{pane.recipe.title} is now a favourite"
 
     lab.in_background(store, remember)
@@ -35,9 +32,7 @@ def add_favourite(lab: "Lab") -> None:
 
 def randomize(lab: "Lab") -> Panel:
     def forget(path: str) -> str:
-        lab.prefer(
-            "randomize", {"favourites": [kept for kept in lab.profile["randomize"]["favourites"] if kept != path]}
-        )
+        lab.profile.update_favourites(lambda paths: [kept for kept in paths if kept != path])
         return f"Its file is still at {path}"
 
     def reset() -> str:

@@ -1,20 +1,19 @@
 """Saving experiments, pictures and patterns. Each gets a new name, so nothing is overwritten."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tca.export import Export, save
-from tca.files import typed_path, unused_path
+from tca.experiment.pane import Pane
+from tca.experiment.standing import standing_of
+from tca.export import Export, caveat, save_numbered
+from tca.files import typed_path
 from tca.render.photos import Film, Lens
 from tca.screens.dialogs.fields import profile_fields
+from tca.screens.dialogs.files import grid_note
 from tca.screens.form import Form
 from tca.screens.panel import Panel
 from tca.screens.rows import GAP, Item, Row
-from tca.sim.pane import Pane
-from tca.sim.standing import standing_of
 from tca.sim.world import Size
 
 if TYPE_CHECKING:
@@ -22,11 +21,6 @@ if TYPE_CHECKING:
 
 PATTERNS = {".rle": "For Golly and nearly all else.", ".mc": "For huge patterns.", ".cells": "As a picture in text."}
 MESHES = {".ply": "For Blender and MeshLab.", ".wrl": "VRML 2.0."}
-
-
-def new_path(folder: Path, panes: Sequence[Pane], suffix: str) -> Path:
-    words = re.findall(r"[a-z0-9]+", panes[0].recipe.title.casefold()) if len(panes) == 1 else ["grid"]
-    return unused_path(typed_path(folder), "-".join(["tca", *words[:5]])[:60], suffix)
 
 
 def _save(lab: "Lab", panes: Sequence[Pane], suffix: str) -> None:
@@ -37,10 +31,12 @@ def _save(lab: "Lab", panes: Sequence[Pane], suffix: str) -> None:
         lab.call_later(lab.follow, f"Filming {'━' * int(20 * share):·<20} {share:4.0%}")
 
     def work() -> str:
-        path = new_path(Path(settings["folder"]), panes, suffix)
         lens, film = Lens(settings["scale"], Size.of(settings["resolution"])), Film(settings["frames"], progress=show)
-        save(Export([pane.as_shown() for pane in panes], standing, settings["with_cells"], lens=lens, film=film), path)
-        return f"Saved {path}"
+        export = Export([pane.snapshot() for pane in panes], standing, settings["with_cells"], lens=lens, film=film)
+        path = save_numbered(export, typed_path(settings["folder"]), suffix)
+        if note := caveat(export, path):
+            lab.notify(f"{note}.", markup=False)
+        return f"Saved {path}{grid_note(export.world) if suffix in PATTERNS else ''}"
 
     lab.saving.add(work)
     lab.in_background(work, always=lambda: lab.saving.discard(work))

@@ -76,18 +76,31 @@ def aligned(tree: Tree, origin: tuple[int, ...], level: int) -> Tree:
     """The same cells under a root of this corner and level."""
     if level > 60:
         raise TcaError("the pattern lies too far out to be moved")
-    places, states = tree.listed()
-    return _from_scattered(
-        places + np.subtract(tree.bounds.origin, origin), states, origin, level - leaf_level_for(tree.ndim)
-    )
+    tree, leaf_level = compacted(tree), leaf_level_for(tree.ndim)
+    side, offset = 1 << leaf_level, np.subtract(tree.bounds.origin, origin)
+    blocks, places = [np.zeros((0, *(side,) * tree.ndim), np.uint8)], [np.zeros((0, tree.ndim), np.int64)]
+    for leaves, corners in tree.leaves_in_bands() if tree.population else ():
+        # Each leaf lands across the same corner of the new grid, and so in up to two new leaves along each axis.
+        shifts = ((corners[0] + offset) % side).tolist()
+        spread = np.pad(leaves, [(0, 0), *((shift, side - shift) for shift in reversed(shifts))])
+        for part in np.ndindex((2,) * tree.ndim):
+            cells = spread[(slice(None), *(slice(half * side, half * side + side) for half in reversed(part)))]
+            is_used = cells.any(axis=tuple(range(1, cells.ndim)))
+            blocks.append(cells[is_used])
+            places.append((corners[is_used] + offset >> leaf_level) + part)
+    leaf_places, owners = _grouped(np.concatenate(places))
+    merged = np.zeros((len(leaf_places), *(side,) * tree.ndim), np.uint8)
+    for cells, rows in zip(blocks, np.split(owners, np.cumsum([len(each) for each in blocks])), strict=False):
+        merged[rows] |= cells
+    return _from_leaves(merged, leaf_places, origin, level - leaf_level)
 
 
-def _from_scattered(places: Array, states: Array | int, origin: tuple[int, ...], depth: int = 2) -> Tree:
+def _from_scattered(places: Array, states: Array | int, origin: tuple[int, ...]) -> Tree:
     ndim, level = len(origin), leaf_level_for(len(origin))
     leaf_places, owners = _grouped(places >> level)
     leaves = np.zeros((len(leaf_places), *(1 << level,) * ndim), np.uint8)
     leaves[(owners, *(places & (1 << level) - 1).T[::-1])] = states
-    return _from_leaves(leaves, leaf_places, origin, depth)
+    return _from_leaves(leaves, leaf_places, origin)
 
 
 def parts_of(tree: Tree, leaf_level: int) -> tuple[Array, list[Array]]:

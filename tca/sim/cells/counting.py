@@ -13,9 +13,11 @@ from tca.sim.cells.region import Region
 class CountingLattice(Lattice):
     CELL_SECONDS = 4e-9
 
-    def __init__(self, follow: Callable[[Array], Array], reach: int, grid: Grid, region: Region, cells: Array) -> None:
-        """`follow` takes the cells with `reach` more all round, and gives the next cells."""
-        self._follow, self._reach, self._grid, self.region, self._cells = follow, reach, grid, region, cells
+    def __init__(
+        self, follow: Callable[[Array, int], Array], reach: int, grid: Grid, region: Region, cells: Array
+    ) -> None:
+        """`follow` takes the cells with `reach` more all round and their generation, and gives the next cells."""
+        self._follow, self._reach, self._grid, self.region, self._cells = follow, reach, grid, region, cells.copy()
 
     @property
     def array(self) -> Array:
@@ -26,6 +28,6 @@ class CountingLattice(Lattice):
         wrapped, walled = (
             [(self._reach * (self._grid.wraps(a) is wraps),) * 2 for a in axes] for wraps in (True, False)
         )
-        for _ in range(steps):
+        for step in range(steps):
             padded = np.pad(self._cells, wrapped, "wrap") if np.any(wrapped) else self._cells
-            self._cells = self._follow(np.pad(padded, walled) if np.any(walled) else padded)
+            self._cells = self._follow(np.pad(padded, walled) if np.any(walled) else padded, generation + step)

@@ -53,6 +53,10 @@ class TreeRule(CellRule):
     def spelling(self) -> str:
         return self.label
 
+    @property
+    def is_multistate(self) -> bool:
+        return True
+
     @cached_property
     def transition(self) -> Branches:
         return self.build()

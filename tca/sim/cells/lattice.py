@@ -12,6 +12,7 @@ from tca.sim.arrays import Array
 from tca.sim.cells.grid import Grid
 from tca.sim.cells.region import Region, occupied, pooled, reframed
 from tca.sim.cells.transitions import Branches
+from tca.sim.errors import TcaError
 from tca.sim.jit import kernel
 
 if TYPE_CHECKING:
@@ -20,6 +21,12 @@ if TYPE_CHECKING:
 MOST_CELLS = 2**28
 SHARED_SECONDS = 3e-4
 """A step that takes longer than this is shared among the cores."""
+
+
+def within_limit(region: Region) -> Region:
+    if region.volume > MOST_CELLS:
+        raise TcaError(f"{'x'.join(map(str, region.size))} is past this rule's limit of {MOST_CELLS:,} cells")
+    return region
 
 
 def cores() -> int:
@@ -44,6 +51,10 @@ class Lattice(ABC):
     @property
     @abstractmethod
     def array(self) -> Array: ...
+
+    @property
+    def nbytes(self) -> int:
+        return sum(value.nbytes for value in vars(self).values() if isinstance(value, np.ndarray))
 
     @property
     def population(self) -> int:

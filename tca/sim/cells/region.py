@@ -1,6 +1,7 @@
 """Boxes in any number of dimensions. Coordinates go x, y, z; the axes of arrays go the other way."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,10 @@ class Region(NamedTuple):
         """Where Golly puts a grid of this size."""
         return cls(tuple(-(side // 2) for side in size), tuple(size))
 
+    @classmethod
+    def of_spans(cls, spans: Sequence[tuple[int, int]]) -> "Region":
+        return cls(tuple(start for start, _ in spans), tuple(max(0, end - start) for start, end in spans))
+
     @property
     def volume(self) -> int:
         return math.prod(self.size)
@@ -39,8 +44,7 @@ class Region(NamedTuple):
         return Region(tuple(start - margin for start in self.origin), tuple(side + 2 * margin for side in self.size))
 
     def __and__(self, other: "Region") -> "Region":
-        spans = [(max(a, c), min(b, d)) for (a, b), (c, d) in zip(self.spans, other.spans, strict=True)]
-        return Region(tuple(start for start, _ in spans), tuple(max(0, end - start) for start, end in spans))
+        return Region.of_spans([(max(a, c), min(b, d)) for (a, b), (c, d) in zip(self.spans, other.spans, strict=True)])
 
     def within(self, outer: "Region") -> tuple[slice, ...]:
         """The index of this region in an array of `outer`."""

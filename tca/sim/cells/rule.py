@@ -42,6 +42,11 @@ class CellRule(Rule):
     """Those that the rule's author chose, by state."""
 
     @property
+    def is_multistate(self) -> bool:
+        """Whether Golly runs it with an algorithm for many states, even if it has only two."""
+        return self.states > 2
+
+    @property
     def needs_edges(self) -> bool:
         """Whether it would fill endless space at once."""
         return False
@@ -92,7 +97,7 @@ class CellRule(Rule):
         return Cells(self, recipe)
 
     def carries_on(self, other: Rule) -> bool:
-        return isinstance(other, CellRule) and (other.ndim, other.grid) == (self.ndim, self.grid)
+        return isinstance(other, CellRule) and other.ndim == self.ndim
 
     def variant(self, rng: Random, strength: float) -> Self:
         """A rule like this one, with about `strength` of its entries changed."""

@@ -6,16 +6,16 @@ credit the lattice takes over, for a spell twice as long as its last, and earns 
 """
 
 import math
+from collections.abc import Mapping
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from tca.sim.cells.building import compacted, from_array
+from tca.sim.cells.building import compacted, from_array, with_cell
 from tca.sim.cells.grid import Grid
 from tca.sim.cells.hashlife import HashLife
-from tca.sim.cells.lattice import MOST_CELLS, Lattice
+from tca.sim.cells.lattice import MOST_CELLS, Lattice, within_limit
 from tca.sim.cells.region import Region
 from tca.sim.cells.tree import Tree
-from tca.sim.errors import TcaError
 
 if TYPE_CHECKING:
     from tca.sim.cells.rule import CellRule
@@ -26,9 +26,9 @@ FIRST_SPELL = 0.25
 
 
 class Space:
-    def __init__(self, rule: "CellRule", grid: Grid, tree: Tree, megabytes: int) -> None:
+    def __init__(self, rule: "CellRule", grid: Grid, cells: Tree | Lattice, megabytes: int) -> None:
         self._rule, self.grid, self._megabytes = rule, grid, megabytes
-        self._engine: Tree | Lattice | HashLife = tree
+        self._engine: Tree | Lattice | HashLife = cells
         self._is_bounded = all(grid.size)
         self._can_hash = rule.can_hash and not any(grid.size)
         self._room = 0
@@ -53,9 +53,7 @@ class Space:
     @property
     def nbytes(self) -> int:
         engine = self._engine
-        if isinstance(engine, Tree):
-            return engine.children.nbytes
-        return 2 * engine.region.volume if isinstance(engine, Lattice) else engine.nbytes
+        return 96 * len(engine.children) if isinstance(engine, Tree) else engine.nbytes  # Most nodes are leaves.
 
     @property
     def steps_under_way(self) -> float:
@@ -63,10 +61,28 @@ class Space:
         return engine.progress * 2**engine.power if isinstance(engine, HashLife) and engine.power is not None else 0
 
     def _lattice(self, region: Region) -> Lattice:
-        if region.volume > MOST_CELLS:
-            size = "x".join(map(str, region.size))
-            raise TcaError(f"{size} is past this rule's limit of {MOST_CELLS:,} cells")
-        return self._rule.lattice(self.grid, region, self.holder.cells(region))
+        return self._rule.lattice(self.grid, region, self.holder.cells(within_limit(region)))
+
+    def copy(self) -> "Space":
+        cells = self.holder if self._is_bounded else self.tree()
+        return Space(self._rule, self.grid, cells, self._megabytes)
+
+    def paint(self, states: Mapping[tuple[int, ...], int]) -> "Space":
+        """With some cells changed. Places that are off the grid are ignored."""
+        spans = Region.centred(self.grid.size).spans
+        on_grid = (
+            p for p in states if all(low == high or low <= at < high for at, (low, high) in zip(p, spans, strict=True))
+        )
+        if self._is_bounded and isinstance(self._engine, Lattice):
+            region, cells = self._engine.region, self._engine.array.copy()
+            for place in on_grid:
+                cells[Region(place, (1,) * len(place)).within(region)] = states[place]
+            self._engine = self._rule.lattice(self.grid, region, cells)
+            return self
+        tree = self.tree()
+        for place in on_grid:
+            tree = with_cell(tree, place, states[place])
+        return Space(self._rule, self.grid, tree, self._megabytes)
 
     def advance(self, generation: int, steps: int) -> int:
         """Do a few milliseconds' work toward `steps`, and return how many were taken."""

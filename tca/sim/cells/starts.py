@@ -7,7 +7,7 @@ import numpy as np
 
 from tca.sim.arrays import Array, random_from
 from tca.sim.cells.building import from_array
-from tca.sim.cells.lattice import MOST_CELLS
+from tca.sim.cells.lattice import within_limit
 from tca.sim.cells.region import Region
 from tca.sim.cells.tree import Tree
 from tca.sim.errors import TcaError, excerpt
@@ -54,9 +54,7 @@ START: Parameters = {
 
 
 def start_of(recipe: Recipe, whole: Region, states: int) -> Tree:
-    if whole.volume > MOST_CELLS:
-        raise TcaError(f"{'x'.join(map(str, whole.size))} is past this rule's limit of {MOST_CELLS:,} cells")
-    cells = _cells(recipe, whole)
+    cells = _cells(recipe, within_limit(whole))
     if cells.max(initial=0) >= states:
         raise TcaError(f"formation: it has state {cells.max()}, and the rule has only 0 to {states - 1}")
     cells = cells.reshape((1,) * (len(whole.size) - cells.ndim) + cells.shape[-len(whole.size) :])

@@ -3,7 +3,7 @@
 All here is plain numpy, one level of the tree at a time, so that opening a file needs no compiler.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -18,6 +18,8 @@ FULL = 2**32 - 1
 DEEPEST = 900
 MOST_LISTED = 2**25
 """The most live cells that can be listed one by one."""
+BAND = 2**16
+"""About how many live cells are listed at a time."""
 
 
 def leaf_level_for(ndim: int) -> int:
@@ -149,18 +151,42 @@ class Tree:
     def highest_state(self) -> int:
         return int(self.leaf_cells(self.levels()[0]).max(initial=0))
 
-    def listed(self) -> tuple[Array, Array]:
-        """The places of the live cells, counted from the corner of `bounds`, and their states, in reading order."""
+    def check_listable(self) -> None:
         if self.population > MOST_LISTED or max(self.bounds.size) >= 2**62:
             raise TcaError(f"{self.population:,} cells are too many, or too far apart, to list; use .mc")
-        nodes, places = np.array([self.root]), np.zeros((1, self.ndim), np.uint64)
-        for _ in range(self.level - self.leaf_level):  # Places may overflow, but their differences come out right.
-            owners, parts = np.nonzero(self.populations[self.children[nodes]])
-            halves = (parts[:, None] >> np.arange(self.ndim) & 1).astype(np.uint64)
-            nodes, places = self.children[nodes[owners], parts], 2 * places[owners] + halves
-        cells = self.leaf_cells(nodes)
-        owners, *inner = np.nonzero(cells)
+
+    def _divided(self, nodes: Array, places: Array) -> tuple[Array, Array]:
+        """The parts of some nodes that hold anything, and their places on the next level's grid."""
+        owners, parts = np.nonzero(self.populations[self.children[nodes]])
+        halves = (parts[:, None] >> np.arange(self.ndim) & 1).astype(np.uint64)
+        return self.children[nodes[owners], parts], 2 * places[owners] + halves
+
+    def leaves_in_bands(self) -> Iterator[tuple[Array, Array]]:
+        """The cells of each leaf, and its corner counted from that of `bounds`, a band of the last axis at a time."""
+        self.check_listable()
+        # Places may overflow, but their differences come out right.
         corner = np.array([(a - b) % 2**64 for a, b in zip(self.bounds.origin, self.origin, strict=True)], np.uint64)
-        listed = (places[owners] << self.leaf_level).view(np.int64) + np.transpose(inner[::-1]) - corner.view(np.int64)
-        order = np.lexsort(listed.T)
-        return listed[order], cells[cells > 0][order]
+        bands = [(np.array([self.root]), np.zeros((1, self.ndim), np.uint64), self.level)]
+        while bands:
+            nodes, places, level = bands.pop()
+            if level == self.leaf_level:
+                yield self.leaf_cells(nodes), ((places << np.uint64(level)) - corner).view(np.int64)
+                continue
+            is_large = self.populations[nodes].sum() > BAND
+            nodes, places = self._divided(nodes, places)
+            is_later = (places[:, -1] & 1 > 0) & is_large
+            bands += [(nodes[half], places[half], level - 1) for half in (is_later, ~is_later) if half.any()]
+
+    def listed_in_bands(self) -> Iterator[tuple[Array, Array]]:
+        """What `listed` gives, in parts, so that a large pattern takes little memory."""
+        for cells, corners in self.leaves_in_bands():
+            owners, *inner = np.nonzero(cells)
+            places = corners[owners] + np.transpose(inner[::-1])
+            order = np.lexsort(places.T)
+            yield places[order], cells[cells > 0][order]
+
+    def listed(self) -> tuple[Array, Array]:
+        """The places of the live cells, counted from the corner of `bounds`, and their states, in reading order."""
+        nothing = np.zeros((0, self.ndim), np.int64), np.zeros(0, np.uint8)
+        places, states = zip(nothing, *self.listed_in_bands(), strict=True)
+        return np.concatenate(places), np.concatenate(states)

@@ -3,15 +3,16 @@
 import math
 from dataclasses import replace
 from time import monotonic
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
 
 from tca.sim.arrays import Array, Random
-from tca.sim.cells.building import compacted, in_dimensions, with_cell
+from tca.sim.cells.building import compacted, in_dimensions
 from tca.sim.cells.grid import Grid
 from tca.sim.cells.lattice import MOST_CELLS
 from tca.sim.cells.pattern import Pattern
+from tca.sim.cells.placing import DoesNotFitError, cut_to, placed
 from tca.sim.cells.region import Region, reframed
 from tca.sim.cells.space import Space
 from tca.sim.cells.starts import start_of
@@ -31,64 +32,74 @@ STATE, AGE, PREVIOUS = range(3)
 """What a window can show: the state, the steps since the cell came to life or died, and its last state."""
 
 
+def grid_of(rule: "CellRule", recipe: Recipe) -> Grid:
+    edge, size = recipe.values["edge"], rule.sides(recipe.size)
+    own = Grid("P", (0,) * rule.ndim) if edge == "endless" else Grid("T" if edge == "wrap" else "P", size)
+    grid = rule.grid or own
+    if rule.needs_edges and not all(grid.size):
+        raise TcaError(f"{excerpt(rule.name)} would fill endless space at once; give it a grid, such as :T200,100")
+    return grid
+
+
+def _within_states(tree: Tree, states: int) -> Tree:
+    """An edit may leave the rule with fewer states than the cells have. The others die."""
+    return tree if tree.highest_state() < states else compacted(tree, lambda cells: np.where(cells < states, cells, 0))
+
+
 class Cells(World):
     def __init__(self, rule: "CellRule", recipe: Recipe) -> None:
-        self._adopt(rule, recipe)
-        if isinstance(recipe.origin, Pattern):
-            self.generation, tree = recipe.origin.generation, self._placed(recipe.origin.tree)
-            self.frame = tree.bounds if self.is_endless else self._grid_or_size()
+        self.rule, self.recipe, self.grid = rule, recipe, grid_of(rule, recipe)
+        self.generation, pattern = recipe.first_generation, recipe.origin
+        if isinstance(pattern, Pattern):
+            tree = placed(in_dimensions(_within_states(pattern.tree, rule.states), rule.ndim), self.grid)
+            self.frame = pattern.frame or tree.bounds if self.is_endless else self._grid_or_size()
         else:
             self.frame = self._grid_or_size()
             tree = start_of(recipe, self.frame, self.states)
-        self._settle(tree)
+            tree = placed(tree, self.grid) if recipe.values["formation"] else tree
+        self._space = Space(rule, self.grid, tree, recipe.values["memory_mb"])
+        self._forget_ages()
 
-    def _adopt(self, rule: "CellRule", recipe: Recipe) -> None:
-        self.rule, self.recipe, self.states = rule, recipe, rule.states
-        edge, size = recipe.values["edge"], rule.sides(recipe.size)
-        own = Grid("P", (0,) * rule.ndim) if edge == "endless" else Grid("T" if edge == "wrap" else "P", size)
-        self.grid = rule.grid or own
-        if rule.needs_edges and not all(self.grid.size):
-            raise TcaError(f"{excerpt(rule.name)} would fill endless space at once; give it a grid, such as :T200,100")
-        self.is_endless = not all(self.grid.size) or bool(rule.grid and recipe.origin)
+    @property
+    def states(self) -> int:  # type: ignore[override]
+        return self.rule.states
+
+    @property
+    def is_endless(self) -> bool:  # type: ignore[override]
+        return not all(self.grid.size) or bool(self.rule.grid and self.recipe.origin)
 
     def _grid_or_size(self) -> Region:
         return Region.centred(
             tuple(a or b for a, b in zip(self.grid.size, self.rule.sides(self.recipe.size), strict=True))
         )
 
-    def _within_states(self, tree: Tree) -> Tree:
-        """An edit may leave the rule with fewer states than the cells have. The others die."""
-        if tree.highest_state() < self.states:
-            return tree
-        return compacted(tree, lambda cells: np.where(cells < self.states, cells, 0))
-
-    def _placed(self, tree: Tree) -> Tree:
-        tree = in_dimensions(self._within_states(tree), self.rule.ndim)
-        bounds, grid = tree.bounds, Region.centred(self.grid.size)
-        if self.rule.grid or not grid.volume or not bounds.volume or bounds & grid == bounds:
-            return tree
-        if any(side > room for side, room in zip(bounds.size, grid.size, strict=True)):
-            raise TcaError(f"the pattern is {'x'.join(map(str, bounds.size))}, which does not fit a world of that size")
-        return tree.moved(tuple(a - b for a, b in zip(Region.centred(bounds.size).origin, bounds.origin, strict=True)))
-
-    def _settle(self, tree: Tree, keeps_ages: bool = False) -> None:
-        self._space = Space(self.rule, self.grid, tree, self.recipe.values["memory_mb"])
+    def _forget_ages(self) -> None:
         self._whole = Region.centred(self.grid.size)
         self.keeps_ages = self.rule.ndim == 2 and 0 < self._whole.volume <= MOST_AGED
-        if self.keeps_ages and not keeps_ages:
+        if self.keeps_ages:
             self._previous = self._space.holder.cells(self._whole).copy()
             self._ages = np.full(self._whole.shape, OLD, np.uint8)
 
     def copy(self) -> Self:
         twin = super().copy()
-        twin._settle(self._space.tree(), keeps_ages=True)
+        twin._space = self._space.copy()
         return twin
 
-    def retune(self, recipe: Recipe) -> None:
-        tree, grid = self._space.tree(), self.grid
-        self._adopt(recipe.rule, recipe)  # type: ignore[arg-type]
-        self.frame = self.frame if self.is_endless else self._grid_or_size()
-        self._settle(compacted(self._within_states(tree)), keeps_ages=grid == self.grid)
+    def retune(self, recipe: Recipe, may_cut: bool = False) -> None:
+        rule = cast("CellRule", recipe.rule)
+        grid, tree = grid_of(rule, recipe), compacted(_within_states(self._space.tree(), rule.states))
+        try:
+            moved = placed(tree, grid)
+        except DoesNotFitError:
+            if not may_cut:
+                raise
+            moved = cut_to(tree, grid)
+        self._space = Space(rule, grid, moved, recipe.values["memory_mb"])
+        self.rule, self.recipe, self.grid, before = rule, recipe, grid, self.grid
+        if grid != before:
+            self._forget_ages()
+        if not self.is_endless or moved is not tree:
+            self.frame = moved.bounds if self.is_endless else self._grid_or_size()
 
     @property
     def nbytes(self) -> int:
@@ -165,7 +176,7 @@ class Cells(World):
         region = self._whole if self._whole.volume else self.bounds
         if region.volume > 4 * MOST_CELLS:
             raise TcaError(f"the pattern spans {region.volume:,} cells, which is too many for one array; use .mc")
-        return self.region(region)
+        return self.region(region).copy()
 
     def statistics(self) -> dict[str, Any]:
         return {"size": list(self.bounds.size), "population": self.population}
@@ -174,13 +185,11 @@ class Cells(World):
         origin = self.recipe.origin
         tree = self._space.tree()
         about = origin if isinstance(origin, Pattern) else Pattern(tree, name=self.recipe.name)
-        return replace(about, tree=tree, generation=self.generation)
+        return replace(about, tree=tree, generation=self.generation, frame=None)
 
     def _paint(self, cells: dict[tuple[int, int], int]) -> None:
-        tree = self._space.tree()
-        for (x, y), state in cells.items():
-            tree = with_cell(tree, (x, y, 0, 0, 0, 0)[: tree.ndim], state)
-        self._settle(tree, keeps_ages=True)
+        ndim = self.rule.ndim
+        self._space = self._space.paint({(x, y, 0, 0, 0, 0)[:ndim]: state for (x, y), state in cells.items()})
 
     def touch(self, x: int, y: int, up: bool = True) -> None:
         self.draw(x, y, int(up))
@@ -190,7 +199,10 @@ class Cells(World):
 
     def ding(self, rng: Random) -> None:
         """Drop a little soup."""
-        x, y, width, height = self.extent
+        # Not the frame, which depends on when the world was last opened: a replay must ding the same place.
+        origin = self.recipe.origin
+        is_around_pattern = isinstance(origin, Pattern) and not all(self.grid.size)
+        x, y, width, height = _box(cast(Pattern, origin).tree.bounds if is_around_pattern else self._grid_or_size())
         x, y = x + int(rng.random() * width) - 3, y + int(rng.random() * height) - 3
         self._paint({(x + dx, y + dy): 1 for dx, dy in np.argwhere(rng.random((7, 7)) < 0.45).tolist()})
 

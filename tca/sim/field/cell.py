@@ -2,6 +2,8 @@
 
 from typing import NamedTuple, Protocol
 
+from tca.sim.field.randomness import fraction, mixed
+
 
 class Cell(NamedTuple):
     """One variable of a 2D cell: its value `c`, its neighbours by compass point, and its last value."""
@@ -16,6 +18,8 @@ class Cell(NamedTuple):
     sw: float
     nw: float
     past: float
+    key: int = 0
+    """What `chance` draws from."""
 
 
 class LineCell(NamedTuple):
@@ -29,6 +33,7 @@ class LineCell(NamedTuple):
     past: float
     diversity: tuple[float, float, float]
     """Three fixed factors near 1, which differ from cell to cell by the rule's `variance`."""
+    key: int = 0
 
 
 class Values(Protocol):
@@ -58,6 +63,11 @@ def wrap(x: float, limit: float) -> float:
     if x < -limit:
         return x + 2 * limit if x >= -2 * limit else limit
     return x
+
+
+def chance(u: Cell | LineCell, draw: int = 0) -> float:
+    """A random number from 0 up to 1, new for each cell and step. Another `draw` gives an independent one."""
+    return fraction(mixed(u.key, draw))  # type: ignore[no-any-return]
 
 
 def sides(u: Cell) -> float:

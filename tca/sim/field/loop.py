@@ -15,8 +15,9 @@ import numpy as np
 from tca.sim.arrays import Array
 from tca.sim.edges import ABSORB, FREE, WRAP, ZERO
 from tca.sim.field.cell import Cell, LineCell, clamp
+from tca.sim.field.randomness import mixed, seed_generators, step_keys, uses_generators
 from tca.sim.generators import AMPLITUDE, X, Y, swing
-from tca.sim.jit import Kernel, narrow_literals
+from tca.sim.jit import Kernel, in_float32
 
 GHOSTS = {1: (0, 2), 2: (1, 1)}
 """The ghost rows and columns on each side, by dimension."""
@@ -25,7 +26,7 @@ HUGE = np.float32(1e18)
 """Holds the variables that have no range of their own, so that their squares stay finite."""
 
 
-def _line_cell(now: Array, past: Array, diversity: Array, k: int, y: int, x: int) -> LineCell:
+def _line_cell(now: Array, past: Array, diversity: Array, key: int, k: int, y: int, x: int) -> LineCell:
     return LineCell(
         now[k, y, x + 2],
         now[k, y, x + 1],
@@ -34,10 +35,11 @@ def _line_cell(now: Array, past: Array, diversity: Array, k: int, y: int, x: int
         now[k, y, x + 4],
         past[k, y, x + 2],
         (diversity[0, x], diversity[1, x], diversity[2, x]),
+        mixed(key, k),
     )
 
 
-def _plane_cell(now: Array, past: Array, diversity: Array, k: int, y: int, x: int) -> Cell:
+def _plane_cell(now: Array, past: Array, diversity: Array, key: int, k: int, y: int, x: int) -> Cell:
     return Cell(
         now[k, y + 1, x + 1],
         now[k, y, x + 1],
@@ -49,6 +51,7 @@ def _plane_cell(now: Array, past: Array, diversity: Array, k: int, y: int, x: in
         now[k, y + 2, x],
         now[k, y, x],
         past[k, y + 1, x + 1],
+        mixed(key, k),
     )
 
 
@@ -57,10 +60,10 @@ def _reader(ndim: int, variables: int) -> Callable[..., tuple[Any, ...]]:
     """A function that gives one cell per variable. Compiled code needs the tuple's length fixed."""
     cell, last = _line_cell if ndim == 1 else _plane_cell, variables - 1
     if variables == 1:
-        return lambda now, past, diversity, y, x: (cell(now, past, diversity, 0, y, x),)
+        return lambda now, past, diversity, key, y, x: (cell(now, past, diversity, key, 0, y, x),)
     earlier = _reader(ndim, last)
-    return lambda now, past, diversity, y, x: (
-        earlier(now, past, diversity, y, x) + (cell(now, past, diversity, last, y, x),)  # noqa: RUF005
+    return lambda now, past, diversity, key, y, x: (
+        earlier(now, past, diversity, key, y, x) + (cell(now, past, diversity, key, last, y, x),)  # noqa: RUF005
     )
 
 
@@ -85,7 +88,8 @@ def _writer(variables: int) -> Callable[..., None]:
 
 def stepper(update: FunctionType, ndim: int, variables: int, names: tuple[str, ...]) -> Kernel[..., float]:
     """The kernel that advances a field under `update`, and returns the new time."""
-    narrow_literals(update)
+    is_random, update = uses_generators(update), in_float32(update)
+    reseed = seed_generators if is_random else lambda word: None
     values = namedtuple("values", ("time", *names))  # type: ignore[misc]
     read = _reader(ndim, variables)
     write = _write_only if variables == 1 else _writer(variables)
@@ -107,6 +111,7 @@ def stepper(update: FunctionType, ndim: int, variables: int, names: tuple[str, .
         generators: Array,
         clocks: Array,
         stills: bool,
+        seed: np.uint64,
     ) -> float:
         height, width = levels.shape[2] - 2 * rows, levels.shape[3] - 2 * columns
         for step in range(steps):
@@ -116,9 +121,13 @@ def stepper(update: FunctionType, ndim: int, variables: int, names: tuple[str, .
                 _govern_border(now, now, rows, columns, border, edge)
             _fill_ghosts(now, rows, columns, edge == WRAP)
             p: Any = values(*((time,) + constants))  # noqa: RUF005
+            first_key, second_key = step_keys(seed, generation + step)
+            reseed(first_key)
             for y in range(height):
+                row_key = mixed(first_key, y)
                 for x in range(width):
-                    result = update(*(read(now, past, diversity, y, x) + (p,)))  # noqa: RUF005
+                    key = mixed(row_key, x) ^ second_key
+                    result = update(*(read(now, past, diversity, key, y, x) + (p,)))  # noqa: RUF005
                     write(new, y + rows, x + columns, result, p.max_intensity)
             if ndim == 1 and grain > 1e-5:
                 _coarsen(new, grain)
@@ -134,14 +143,14 @@ def stepper(update: FunctionType, ndim: int, variables: int, names: tuple[str, .
             time += dt
         return time
 
-    return Kernel(advance, variant=f"{update.__module__} {update.__qualname__} {names}")
+    return Kernel(advance)
 
 
 def call_plainly(update: FunctionType, ndim: int, variables: int, constants: dict[str, np.float32]) -> object:
     """One cell's update without the compiler, whose errors are hard to read and which trusts the result's length."""
     level, diversity = np.full((variables, 3, 5), 0.25, np.float32), np.ones((3, 1), np.float32)
     values = namedtuple("values", ("time", *constants))  # type: ignore[misc]
-    return update(*_reader(ndim, variables)(level, level, diversity, 0, 0), values(0.0, *constants.values()))  # type: ignore[call-arg]
+    return update(*_reader(ndim, variables)(level, level, diversity, 0, 0, 0), values(0.0, *constants.values()))  # type: ignore[call-arg]
 
 
 def _inside(place: int, length: int, wraps: bool) -> int:

@@ -15,8 +15,9 @@ from tca.sim.field.cell import LineCell
 from tca.sim.field.loop import stepper
 from tca.sim.field.starts import STARTS
 from tca.sim.field.world import Field
+from tca.sim.functions import callees
 from tca.sim.generators import GENERATORS, settled
-from tca.sim.jit import Kernel, callees
+from tca.sim.jit import Kernel
 from tca.sim.names import slug
 from tca.sim.parameters import Choice, Flag, Parameters, Real, Settings, defaults
 from tca.sim.recipe import Recipe
@@ -87,7 +88,7 @@ class FieldRule(Rule):
     @property
     def has_velocity(self) -> bool:
         """Whether the second variable is a velocity, which smoothing brings to rest."""
-        return "max_velocity" in self.own_parameters
+        return "max_velocity" in self.own_parameters and len(self.variables) > 1
 
     def create(self, recipe: Recipe) -> Field:
         return Field(self, recipe)

@@ -122,12 +122,13 @@ class Field(World):
             self.generation,
             self._generators,
             self.clocks,
-            self.rule.has_velocity and len(self.present) > 1,
+            self.rule.has_velocity,
+            np.uint64(self.recipe.seed % 2**64),
         )
         self._present = (self._present + steps) % 3
         self.generation += steps
 
-    def retune(self, recipe: Recipe) -> None:
+    def retune(self, recipe: Recipe, may_cut: bool = False) -> None:
         before, self.recipe, self.rule = self.recipe.values, recipe, cast("FieldRule", recipe.rule)
         self._generators = table_of(recipe.values, self.shape[-1], len(self.present[0]))
         self.clocks = carried(self.clocks, before, recipe.values)

@@ -64,6 +64,10 @@ class LifeRule(CellRule):
         return np.frombuffer(self.entries, bool)
 
     @property
+    def is_multistate(self) -> bool:
+        return self.is_generations
+
+    @property
     def most(self) -> int:
         return NEIGHBOURHOODS[self.shape].bit_count()
 

@@ -58,7 +58,7 @@ class RangedRule(CellRule):
 
     @property
     def needs_edges(self) -> bool:
-        return 0 in self.births
+        return 0 in self.births and self.states > 2
 
     def on(self, grid: Grid | None) -> Self:
         if grid and (grid.kind not in "TP" or any(grid.shifts)):
@@ -69,24 +69,29 @@ class RangedRule(CellRule):
         return CountingLattice(self._follow, self.reach, grid, region, cells)
 
     @cached_property
-    def _tables(self) -> tuple[Array, Array]:
-        """The widths, and each span of counts (a cell's own included) at which a state is alive next."""
-        survivals = {count + (not self.counts_itself) for count in self.survivals}
-        spans = [
-            (state, low, high)
-            for state, counts in enumerate((self.births, survivals))
-            for low, high in zip(
-                *(sorted(n for n in counts if n + side not in counts) for side in (-1, 1)), strict=True
-            )
-        ]
-        return half_widths(self.reach, self.shape), np.array(spans, np.int32).reshape(-1, 3)
+    def _half_widths(self) -> Array:
+        return half_widths(self.reach, self.shape)
 
-    def _follow(self, padded: Array) -> Array:
+    @cached_property
+    def _spans(self) -> list[Array]:
+        """For each step of the rule's cycle."""
+        most = cells_within(self.reach, self.shape)
+        # Whether a dead cell, and a live one, is alive next at each count. The count includes the cell.
+        alive = np.zeros((2, most + 1), bool)
+        alive[0, list(self.births)] = alive[1, [count + (not self.counts_itself) for count in self.survivals]] = True
+        if not alive[0, 0] or self.states > 2:
+            return [_spans_of(alive)]
+        # With birth on 0, each cell is kept as its difference from the background, so empty space stays empty.
+        inverted = alive[::-1, ::-1]
+        return [_spans_of(~inverted)] if alive[1, most] else [_spans_of(~alive), _spans_of(inverted)]
+
+    def _follow(self, padded: Array, generation: int) -> Array:
         height, width = (side - 2 * self.reach for side in padded.shape)
         sums, new = np.empty((2 * self.reach + 2, padded.shape[1] + 1), np.int32), np.empty((height, width), np.uint8)
         _advance(
             np.ascontiguousarray(padded),
-            *self._tables,
+            self._half_widths,
+            self._spans[generation % len(self._spans)],
             self.states,
             self.shape == "M",
             sums,
@@ -107,6 +112,12 @@ class RangedRule(CellRule):
             return frozenset(range(low, high + 1))
 
         return replace(self, survivals=moved(self.survivals), births=moved(self.births))
+
+
+def _spans_of(alive: Array) -> Array:
+    """A row for each run of counts at which a state is alive next: the state, the lowest count and the highest."""
+    states, edges = np.nonzero(np.diff(np.pad(alive, ((0, 0), (1, 1))), axis=1))
+    return np.stack([states[::2], edges[::2], edges[1::2] - 1], axis=1).astype(np.int32)
 
 
 def _add_span(counts: Array, sums: Array, reach: int, half: int, sign: int) -> None:

@@ -84,7 +84,7 @@ class SolidRule(CellRule):
             .ravel()
         )
 
-    def _follow(self, padded: Array) -> Array:
+    def _follow(self, padded: Array, generation: int) -> Array:
         cells, total = padded[(slice(1, -1),) * self.ndim], padded.astype(np.uint16)
         if self.shape:
             windows = (

@@ -23,7 +23,7 @@ def circuit(mass: float = 1, spring: float = 2, friction: float = 0, amplitude: 
 
 
 LINE = {**circuit(), "max_velocity": VELOCITY.starting_at(1000)}
-PENDULUM = circuit(mass=0.3, spring=3, friction=0.05, amplitude=2) | {"max_intensity": intensity(20)}
+PENDULUM: dict[str, Any] = circuit(mass=0.3, spring=3, friction=0.05, amplitude=2) | {"max_intensity": intensity(20)}
 CHAOTIC_LINE = {**LINE, **PENDULUM}
 
 
@@ -126,10 +126,11 @@ def chaotic_oscillators_2d(u: Cell, p: Values) -> float:
 
 @rule(
     "chaotic-wave-oscillators-2d",
-    **circuit(spring=100),
-    **spacetime(2),
-    look={"palette": "aurora", "bands": 3, "detail": 4},
+    **PENDULUM,
+    radian=Real(1, 1, 1e4, log=True, steady=True, help="The value that swings a pendulum by one radian"),
+    **spacetime(2, 0.06),
+    look={"palette": "aurora", "detail": 2},
 )
 def chaotic_wave_oscillators_2d(u: Cell, p: Values) -> float:
     """A sheet hung from pendulums."""
-    return _swung(u, math.sin(u.c / p.max_intensity), p) + p.courant / 4 * laplace5(u)
+    return _swung(u, math.sin(u.c / p.radian), p) + p.courant / 4 * laplace5(u)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from tca.experiment.simulation import Simulation
 from tca.sim.analysis import entropy, is_stuck
 from tca.sim.arrays import Random, one_of
 from tca.sim.parameters import Choice, Flag, Integer, Parameters, Real, Settings, defaults
 from tca.sim.recipe import Recipe
-from tca.sim.world import World
 
 BREEDING: Parameters = {
     "strength": Real(0.1, 0, 0.9, help="How much a mutation changes"),
@@ -32,7 +32,8 @@ class Reading(NamedTuple):
     is_stuck: bool
 
     @classmethod
-    def of(cls, world: World, tests_stripes: bool = True) -> "Reading":
+    def of(cls, simulation: Simulation, tests_stripes: bool = True) -> "Reading":
+        world = simulation.world
         return cls(world.generation, entropy(world), tests_stripes and not world.recipe.rule.fault and is_stuck(world))
 
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+from tca.experiment.simulation import Simulation
 from tca.sim.arrays import random_from
 from tca.sim.errors import TcaError, excerpt
 from tca.sim.names import slug
 from tca.sim.parameters import Integer, Parameter, Parameters, Real
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
-from tca.sim.world import World
 
 FLAT_OUT = 100_000
 PACES = (1, 2, 3, 5, 8, 12, 20, 30, 45, 60, 90, 150, 300, 600, 1500, 5000, 20_000, FLAT_OUT)
@@ -105,14 +105,13 @@ class Metronome:
             return 0
         return self.last + max(0.1, (0.5 - self._owed) / float(pace_of(recipe))) - time.monotonic()
 
-    def advance(self, worlds: Sequence[World], recipe: Recipe, seconds: float) -> None:
+    def advance(self, worlds: Sequence[Simulation], recipe: Recipe, seconds: float) -> None:
         """Give each world the same steps, at the recipe's pace. Stop after about `seconds`, even if more are owed."""
         now, pace, stride = time.monotonic(), pace_of(recipe), 2 ** pace_of(recipe, "step_power")
         elapsed, self.last = now - (self.last or now), now
         self._played += elapsed
         self._owed = FLAT_OUT if pace >= FLAT_OUT else min(self._owed + elapsed * pace, pace * self.BACKLOG + 1)
-        leader, origin = worlds[0], recipe.from_the_top.origin
-        last_step = _limit(recipe, "reset_steps") + (origin.generation if origin else 0)
+        leader, last_step = worlds[0], _limit(recipe, "reset_steps") + recipe.from_the_top.first_generation
         if leader.generation >= last_step or self._played >= _limit(recipe, "reset_seconds"):
             self._played = 0
             for world in worlds:

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Any
 
-from tca.sim.breeding import BREEDING
+from tca.experiment.breeding import BREEDING
+from tca.experiment.experiment import Experiment
 from tca.sim.errors import TcaError
-from tca.sim.experiment import Experiment
 from tca.sim.parameters import Flag, Integer, Real, Settings, parse_all
 
 FLAGS = ("zoomed", "paused", "change_all")

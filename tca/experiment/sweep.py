@@ -24,7 +24,7 @@ class Ramp(NamedTuple):
 
 
 def sweepable(recipe: Recipe) -> dict[str, Real]:
-    parameters = recipe.rule.parameters.items()
+    parameters = recipe.tunable.items()
     return {name: p for name, p in parameters if isinstance(p, Real) and p.when(recipe.values) and name != "memory_mb"}
 
 

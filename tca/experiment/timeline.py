@@ -1,14 +1,15 @@
 """Undo and redo."""
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from tca.sim.family import RATES
-from tca.sim.pane import Pane, Run
+from tca.experiment.family import RATES
+from tca.experiment.history import Checkpoint
+from tca.experiment.pane import Pane
 
 DEPTH = 1000
 CELL_BYTES = 48 * 2**20
-"""Moments past this keep their recipes but not their cells, and come back at their start."""
+"""Moments past this give up their worlds. Undo then makes them again from their histories."""
 GESTURE = 1.5
 """Seconds within which a repeated nudge counts as the same change."""
 
@@ -23,6 +24,8 @@ class Moment:
     """The change that led here."""
     is_linked: bool = False
     rates: tuple[float, ...] = RATES
+    work: object | None = None
+    """Shared by the moments of one piece of work, which is kept as one experiment. None for a mere look."""
 
 
 class Timeline:
@@ -31,10 +34,6 @@ class Timeline:
         self._past: list[Moment] = []
         self._future: list[Moment] = []
         self._gesture_ends = 0.0
-
-    @property
-    def has_changed(self) -> bool:
-        return bool(self._past or self._future)
 
     def push(self, moment: Moment, merge: bool = False) -> None:
         """Make `moment` the present. What was undone stays within redo's reach."""
@@ -68,22 +67,20 @@ class Timeline:
             return False
         target.append(self.present)
         self.present, self._gesture_ends = source.pop(), 0
+        self._trim()
         return True
 
     def _trim(self) -> None:
         for moments in (self._past, self._future):
             del moments[:-DEPTH]
-            seen = {pane.run for moment in (self.present, *moments[-1:]) for pane in moment.panes}
-            restarted: dict[Run, Run] = {}
+            runs = {pane.run.world_owner for moment in (self.present, *moments[-1:]) for pane in moment.panes}
+            kept: set[Checkpoint] = {checkpoint for run in runs for checkpoint in run.history.checkpoints}
             held = 0
-            for place in reversed(range(len(moments))):
-                panes = moments[place].panes
-                for pane in panes:
-                    if pane.run not in seen:
-                        seen.add(pane.run)
-                        held += pane.run.nbytes
-                        if held > CELL_BYTES and pane.run.nbytes:
-                            restarted[pane.run] = Pane.start(pane.recipe).run
-                if any(pane.run in restarted for pane in panes):
-                    lighter = tuple(replace(pane, run=restarted.get(pane.run, pane.run)) for pane in panes)
-                    moments[place] = replace(moments[place], panes=lighter)
+            for run in dict.fromkeys(pane.run.world_owner for moment in reversed(moments) for pane in moment.panes):
+                if run not in runs:
+                    own = set(run.history.checkpoints) - kept
+                    held += run.nbytes + sum(checkpoint.nbytes for checkpoint in own)
+                    if held > CELL_BYTES:
+                        run.release(kept)
+                    else:
+                        kept |= own

@@ -8,14 +8,17 @@ from contextlib import ExitStack
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from tca.sim.pane import Pane, Run
-from tca.sim.world import World
+from tca.experiment.pane import Pane
+from tca.experiment.run import Run
+from tca.experiment.simulation import Simulation
 
 T = TypeVar("T")
 Troupe: TypeAlias = tuple[Pane, ...]
 
 SLICE = 0.004
 """Seconds that a thread gives one world before it looks for a reading."""
+REPLAY = 0.15
+"""Seconds that a reading waits for a world that is being made again from its history."""
 
 
 def on_a_thread(work: Callable[[], T]) -> Future[T]:
@@ -35,14 +38,14 @@ def _fulfil(result: Future[T], work: Callable[[], T]) -> None:
         result.set_result(value)
 
 
-def _read(pane: Pane, reader: Callable[[World], T]) -> T:
-    with pane.run.hold() as world:
-        return reader(world)
+def _read(pane: Pane, reader: Callable[[Simulation], T]) -> T:
+    with pane.run.hold(REPLAY) as simulation:
+        return reader(simulation)
 
 
 class Reading(NamedTuple):
     pane: Pane
-    reader: Callable[[World], Any]
+    reader: Callable[[Simulation], Any]
     result: Future[Any]
 
 
@@ -70,7 +73,7 @@ class Runner:
             self._troupes = playing
             self._changed.notify_all()
 
-    def read(self, readers: Sequence[tuple[Pane, Callable[[World], T]]]) -> list[Future[T]]:
+    def read(self, readers: Sequence[tuple[Pane, Callable[[Simulation], T]]]) -> list[Future[T]]:
         """Call each reader on its pane's world, as soon as that is between steps."""
         readings = [Reading(pane, reader, Future()) for pane, reader in readers]
         with self._changed:
@@ -135,7 +138,11 @@ class Runner:
         if playing and not run.fault and not (readings and run.metronome.is_behind):
             try:
                 with ExitStack() as held:
-                    run.metronome.advance([held.enter_context(pane.run.hold()) for pane in troupe], recipe, SLICE)
+                    simulations = [held.enter_context(pane.run.hold(SLICE)) for pane in troupe]
+                    if any(simulation.is_behind for simulation in simulations):
+                        run.metronome.stop()
+                    else:
+                        run.metronome.advance(simulations, recipe, SLICE)
             except Exception as error:
                 run.fault = error
         for pane, reader, result in readings:

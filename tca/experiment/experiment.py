@@ -4,24 +4,31 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from tca.sim import family
-from tca.sim.arrays import Random, new_seed, random_from
-from tca.sim.breeding import Breeder, Reading, child_of
-from tca.sim.pace import Metronome, pace_of
-from tca.sim.pane import Edit, Pane, Run
+from tca.experiment import family
+from tca.experiment.breeding import Breeder, Reading, child_of
+from tca.experiment.edits import Ding, Edit
+from tca.experiment.history import History
+from tca.experiment.pace import Metronome, pace_of
+from tca.experiment.pane import Pane
+from tca.experiment.sweep import Ramp, swept
+from tca.experiment.timeline import Moment, Timeline
+from tca.sim.arrays import Random, new_seed
 from tca.sim.recipe import Recipe
-from tca.sim.sweep import Ramp, swept
-from tca.sim.timeline import Moment, Timeline
 
 PANE_COUNTS = (1, 4, 9)
+
+
+def _loses_a_drawing(replaced: Sequence[Pane], panes: Sequence[Pane]) -> bool:
+    drawings = filter(None, (pane.run.history.last_drawing for pane in replaced))
+    return not all(any(edit is last for p in panes for _, edit in reversed(p.run.history.events)) for last in drawings)
 
 
 class Experiment:
     """Belongs to one thread. Nothing here waits for a world."""
 
-    def __init__(self, recipes: Sequence[Recipe], count: int, rng: Random) -> None:
-        """`recipes` past the first `count` wait off the board, until more panes are asked for."""
-        self.timeline = Timeline(Moment(tuple(map(Pane.start, recipes)), count))
+    def __init__(self, histories: Sequence[History], count: int, rng: Random) -> None:
+        """`histories` past the first `count` wait off the board, until more panes are asked for."""
+        self.timeline = Timeline(Moment(tuple(map(Pane.following, histories)), count))
         self.rng, self.breeder = rng, Breeder()
         self.focus = 0
         self.zoomed = False
@@ -56,18 +63,30 @@ class Experiment:
             return []
         return [self.panes] if self.is_linked else [(self.panes[index],) for index in self.visible]
 
-    def put(self, label: str, changed: dict[int, Pane], merge: bool = False, **rest: Any) -> None:
-        """Replace some panes, and any other parts of the moment, as one step of undo."""
+    def put(
+        self, label: str, changed: dict[int, Pane], merge: bool = False, is_look: bool = False, **rest: Any
+    ) -> None:
+        """Replace some panes, and any other parts of the moment, as one step of undo.
+
+        With `is_look` the user has made nothing yet, so there is nothing new to keep.
+        """
         present = replace(self.timeline.present, **{name: value for name, value in rest.items() if value is not None})
         panes = tuple(changed.get(index, pane) for index, pane in enumerate(present.panes))
         self.focus = min(self.focus, present.count - 1)
-        self.timeline.push(replace(present, panes=panes, focus=self.focus, label=label), merge)
+        # Losing a drawing begins another piece of work, so that the last one is kept with its drawing.
+        is_same_work = present.work and not _loses_a_drawing([present.panes[index] for index in changed], panes)
+        work = None if is_look else present.work if is_same_work else object()
+        self.timeline.push(replace(present, panes=panes, focus=self.focus, label=label, work=work), merge)
 
-    def revise(self, label: str, change: Callable[[Recipe], Recipe], merge: bool = False) -> None:
-        """Change the recipes in scope."""
-        panes, rates = self.panes, self.timeline.present.rates[: len(self.panes)]
+    def revise(
+        self, label: str, change: Callable[[Recipe], Recipe], merge: bool = False, base: Sequence[Pane] = ()
+    ) -> None:
+        """Change the recipes in scope. With `base`, build on those earlier panes rather than on the present ones."""
+        panes, rates = base or self.panes, self.timeline.present.rates[: len(self.panes)]
         if self.is_linked:
-            changed = dict(enumerate(family.revised(panes, self.focus, change(self.focused.recipe), rates, self.rng)))
+            changed = dict(
+                enumerate(family.revised(panes, self.focus, change(panes[self.focus].recipe), rates, self.rng))
+            )
         else:
             changed = {index: panes[index].revised(change(panes[index].recipe)) for index in self.scope}
         self.put(label, changed, merge)
@@ -90,11 +109,11 @@ class Experiment:
         rates = tuple(rate if place == index else old for place, old in enumerate(self.timeline.present.rates))
         recipes = [pane.recipe for pane in self.panes]
         recipes[index] = recipes[0].mutated(self.rng, rate)
-        changed = dict(enumerate(map(Pane.start, recipes))) if self.is_linked else {}
+        changed = dict(enumerate(map(self.panes[0].restarted, recipes))) if self.is_linked else {}
         self.put("mutation rate", changed, merge=True, rates=rates)
 
     def _start_all(self, label: str, recipes: Sequence[Recipe], lockstep: bool = False) -> None:
-        self.put(label, dict(enumerate(map(Pane.start, recipes))), count=len(recipes), is_linked=lockstep)
+        self.put(label, dict(enumerate(map(self.focused.restarted, recipes))), count=len(recipes), is_linked=lockstep)
         self.zoomed = False
 
     def _board(self) -> int:
@@ -103,12 +122,10 @@ class Experiment:
 
     def copy_to_all(self, mutates: bool) -> None:
         pane, strength = self.focused, self.breeder.settings["strength"] * mutates
-        now = pane.run.then(lambda world: None)  # It is never played, so all are copied from one generation.
-        copies = {
-            index: Pane(pane.recipe, Run(now.snapshot, Metronome())).revised(pane.recipe.mutated(self.rng, strength))
-            for index in range(self._board())
-            if index != self.focus
-        }
+        # The original is replaced by a copy too, so that it stands still and all are copied from one generation.
+        copies = {index: pane.changed(lambda history: history, Metronome()) for index in range(self._board())}
+        for index in copies.keys() - {self.focus}:
+            copies[index] = copies[index].revised(pane.recipe.mutated(self.rng, strength))
         self.put("the copies", copies, count=self._board(), is_linked=False)
         self.zoomed = False
 
@@ -151,7 +168,7 @@ class Experiment:
         """Move the focused pane's camera, which is not a step of undo."""
         present, panes = self.timeline.present, list(self.timeline.present.panes)
         for index in self.scope if self.is_linked else [self.focus]:
-            panes[index] = replace(panes[index], recipe=panes[index].recipe.with_look(**look))
+            panes[index] = replace(panes[index], look={**panes[index].look, **look})
         self.timeline.present = replace(present, panes=tuple(panes))
 
     def tile(self, count: int) -> None:
@@ -168,19 +185,22 @@ class Experiment:
     def step(self) -> None:
         self.paused = True
         steps = 2 ** pace_of(self.focused.recipe, "step_power")
-        able = [index for index in self.visible if not self.panes[index].recipe.rule.fault]
-        if able:
-            self.edit("step", lambda world: world.step(steps if world.recipe.rule.runs_patterns else 1), able)
+
+        def stepped(history: History) -> History:
+            return history.at(history.generation + (steps if history.recipe.rule.runs_patterns else 1))
+
+        indices = self.scope if self.is_linked else self.visible
+        if able := [index for index in indices if not self.panes[index].recipe.rule.fault]:
+            self.put("step", {index: self.panes[index].changed(stepped) for index in able})
 
     def reseed(self) -> None:
         self.revise("reseed", lambda recipe: recipe.reseeded(self.rng))
 
     def restart(self) -> None:
-        self.put("restart", {i: Pane.start(self.panes[i].recipe) for i in self.scope})
+        self.put("restart", {i: self.panes[i].restarted(self.panes[i].recipe) for i in self.scope})
 
     def ding(self) -> None:
-        seed = new_seed(self.rng)
-        self.edit("ding", lambda world: world.ding(random_from(seed, world.recipe.seed)))
+        self.edit("ding", Ding(new_seed(self.rng)))
 
     def undo(self) -> str | None:
         focus = self.timeline.present.focus

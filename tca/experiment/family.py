@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tca.experiment.pane import Pane
 from tca.sim.arrays import Random
-from tca.sim.pane import Pane
 from tca.sim.recipe import Recipe
 
 RATES = (0, 0.02, 0.04, 0.06, 0.1, 0.14, 0.2, 0.3, 0.4)
@@ -28,8 +28,8 @@ def revised(panes: Sequence[Pane], index: int, new: Recipe, rates: Sequence[floa
     old = panes[index].recipe
     if new.rule != old.rule or any(new.values[name] != old.values[name] for name in old.rule.own_parameters):
         if index == 0 or not old.starts_like(new):
-            return list(map(Pane.start, litter(new, rates, rng)))
-        return [Pane.start(new if place == index else pane.recipe) for place, pane in enumerate(panes)]
+            return list(map(panes[index].restarted, litter(new, rates, rng)))
+        return [pane.restarted(new if place == index else pane.recipe) for place, pane in enumerate(panes)]
     shared = {name: new.values[name] for name in new.rule.world_parameters}
 
     def follow(recipe: Recipe) -> Recipe:

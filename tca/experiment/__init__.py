@@ -1,0 +1,1 @@
+"""Panes and their histories, undo, the threads that run them, breeding and sweeps."""

@@ -1,0 +1,84 @@
+"""The changes that a person can make to a running world. They are plain data, so they can be saved and replayed."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, replace
+from typing import Self
+
+from tca.sim.arrays import random_from
+from tca.sim.parameters import Settings
+from tca.sim.recipe import Recipe
+from tca.sim.rule import Rule
+from tca.sim.world import World
+
+
+class Edit(ABC):
+    @abstractmethod
+    def apply(self, world: World) -> None:
+        """Make the change, or raise `TcaError` and leave the world as it was."""
+
+
+@dataclass(frozen=True, eq=False)
+class Draw(Edit):
+    x: int
+    y: int
+    state: int
+
+    def apply(self, world: World) -> None:
+        world.draw(self.x, self.y, self.state)
+
+
+@dataclass(frozen=True, eq=False)
+class Ding(Edit):
+    seed: int
+
+    def apply(self, world: World) -> None:
+        world.ding(random_from(self.seed, world.recipe.seed))
+
+
+@dataclass(frozen=True, eq=False)
+class Smooth(Edit):
+    def apply(self, world: World) -> None:
+        world.smooth()
+
+
+@dataclass(frozen=True, eq=False)
+class Reverse(Edit):
+    def apply(self, world: World) -> None:
+        world.reverse()
+
+
+@dataclass(frozen=True, eq=False)
+class Synchronize(Edit):
+    def apply(self, world: World) -> None:
+        world.synchronize()
+
+
+@dataclass(frozen=True, eq=False)
+class Retune(Edit):
+    """Another rule or other values, for the same cells."""
+
+    rule: Rule
+    values: Settings
+    name: str
+    may_cut: bool = False
+    """Whether the user has agreed to lose the cells that do not fit a new grid."""
+
+    @classmethod
+    def to(cls, recipe: Recipe) -> Self:
+        return cls(recipe.rule, recipe.values, recipe.name)
+
+    def applied_to(self, recipe: Recipe) -> Recipe:
+        return replace(recipe, rule=self.rule, values=self.values, name=self.name)
+
+    def apply(self, world: World) -> None:
+        world.retune(self.applied_to(world.recipe), self.may_cut)
+
+
+CELL_EDITS: dict[str, type[Edit]] = {
+    "draw": Draw,
+    "ding": Ding,
+    "smooth": Smooth,
+    "reverse": Reverse,
+    "synchronize": Synchronize,
+}
+"""By their names in a saved experiment. Each field of theirs is a whole number."""

@@ -1,0 +1,116 @@
+"""A pane's history: its start, and every edit at its generation. From these, any moment can be made again."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+from tca.experiment.edits import Draw, Edit, Retune
+from tca.sim.errors import TcaError
+from tca.sim.recipe import Recipe
+from tca.sim.world import World
+
+MOST_CHECKPOINTS = 8
+CHECKPOINT_BYTES = 64 * 2**20
+
+
+class Event(NamedTuple):
+    generation: int
+    edit: Edit
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    """A world that was reached earlier, so that a replay need not begin at the start."""
+
+    generation: int
+    events_done: int
+    restore: Callable[[], World]
+    nbytes: int
+    """0 for the cells that a file came with. Those are never dropped."""
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    start: Recipe
+    generation: int
+    """Where the pane stands. The events up to here have happened, and later ones will as it runs on."""
+    recipe: Recipe
+    """The start, with the rule and the values that hold at `generation`."""
+    events: tuple[Event, ...] = ()
+    checkpoints: tuple[Checkpoint, ...] = ()
+
+    @classmethod
+    def of(cls, start: Recipe, events: Sequence[Event] = ()) -> Self:
+        """Standing at its start."""
+        return cls(start, start.first_generation, start, tuple(events)).at(start.first_generation)
+
+    @property
+    def events_done(self) -> int:
+        return bisect_right(self.events, self.generation, key=lambda event: event.generation)
+
+    @property
+    def events_ahead(self) -> int:
+        return len(self.events) - self.events_done
+
+    @property
+    def last_drawing(self) -> Edit | None:
+        return next((edit for _, edit in reversed(self.events) if isinstance(edit, Draw)), None)
+
+    def at(self, generation: int) -> Self:
+        if generation < self.start.first_generation:
+            raise TcaError(f"this pattern begins at generation {self.start.first_generation:,}")
+        retunes = (edit for when, edit in reversed(self.events) if when <= generation and isinstance(edit, Retune))
+        latest = next(retunes, None)
+        return replace(self, generation=generation, recipe=latest.applied_to(self.start) if latest else self.start)
+
+    def reaching(self, saved: Recipe) -> Self:
+        """Standing at the cells that are the origin of `saved`, which then need not be worked out again."""
+        history = self.at(saved.first_generation)
+
+        def restore() -> World:
+            world = saved.create()
+            world.recipe = history.recipe
+            return world
+
+        return replace(history, checkpoints=(Checkpoint(history.generation, history.events_done, restore, 0),))
+
+    def then(self, edit: Edit) -> Self:
+        """With an edit made now. It takes the place of any events that lay ahead."""
+        return replace(
+            self,
+            recipe=edit.applied_to(self.start) if isinstance(edit, Retune) else self.recipe,
+            events=(*self.events[: self.events_done], Event(self.generation, edit)),
+            checkpoints=tuple(kept for kept in self.checkpoints if kept.generation <= self.generation),
+        )
+
+    def without_event(self, index: int) -> Self:
+        checkpoints = tuple(kept for kept in self.checkpoints if kept.events_done <= index)
+        events = (*self.events[:index], *self.events[index + 1 :])
+        return replace(self, events=events, checkpoints=checkpoints).at(self.generation)
+
+    def restarted(self, recipe: Recipe) -> "History":
+        """From the start of `recipe` and under its rule throughout, with the same edits to the cells."""
+        edits = [event for event in self.events if not isinstance(event.edit, Retune)]
+        first = self.at(self.start.first_generation)
+        later = [event for event in edits if event.generation > first.generation]
+        if recipe.rule.runs_patterns and len(later) < len(edits) and recipe.starts_like(self.start):
+            # A change of grid can move cells, so a drawing on the start must be made on the grid that it was made on.
+            first = first if first.recipe.runs_like(recipe) else first.then(Retune.to(recipe))
+            return History.of(self.start, [*first.events[: first.events_done], *later])
+        return History.of(recipe, [event for event in edits if event.generation >= recipe.first_generation])
+
+    def with_checkpoint(self, checkpoint: Checkpoint) -> Self:
+        """When there are too many, those far from the present are thinned out first."""
+        kept = sorted((*self.checkpoints, checkpoint), key=lambda each: each.generation)
+
+        def need(index: int) -> float:
+            before = kept[index - 1].generation if index else self.start.first_generation
+            return (kept[index].generation - before) / (abs(self.generation - kept[index].generation) + 1)
+
+        while len(kept) > MOST_CHECKPOINTS or sum(each.nbytes for each in kept) > CHECKPOINT_BYTES:
+            del kept[min((index for index, each in enumerate(kept) if each.nbytes), key=need)]
+        return replace(self, checkpoints=tuple(kept))
+
+    def keeping(self, checkpoints: Container[Checkpoint]) -> Self:
+        return replace(self, checkpoints=tuple(c for c in self.checkpoints if c in checkpoints or not c.nbytes))

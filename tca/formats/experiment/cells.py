@@ -1,0 +1,73 @@
+"""A pane's cells in an experiment: arrays in a folder of the zip, and what goes with them in the manifest."""
+
+import zipfile
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from tca.formats import macrocell
+from tca.formats.experiment.archive import read_arrays, write_arrays
+from tca.formats.patterns import Resolver
+from tca.sim.arrays import Array
+from tca.sim.cells.building import parts_of, tree_of
+from tca.sim.cells.pattern import Pattern
+from tca.sim.cells.region import Region
+from tca.sim.cells.tree import DEEPEST, Tree, leaf_level_for
+from tca.sim.parameters import Integer, Settings, Text
+from tca.sim.recipe import Origin
+from tca.sim.rule import Rule
+from tca.sim.saved import SavedState
+
+WHOLE = Integer(0, -(2 ** (DEEPEST + 1)), 2 ** (DEEPEST + 1))
+
+
+def write_state(archive: zipfile.ZipFile, folder: str, state: Settings) -> dict[str, Any]:
+    arrays = {name: value for name, value in state.items() if isinstance(value, np.ndarray)}
+    write_arrays(archive, folder, arrays)
+    return {"state": {name: value for name, value in state.items() if name not in arrays}}
+
+
+def write_pattern(archive: zipfile.ZipFile, folder: str, pattern: Pattern) -> dict[str, Any]:
+    tree = pattern.tree
+    leaves, levels = parts_of(tree, leaf_level_for(tree.ndim))
+    nodes = np.concatenate([np.zeros((0, 2**tree.ndim), np.int32), *levels], dtype=np.int32)
+    write_arrays(archive, folder, {"leaves": leaves, "nodes": nodes})
+    about = {name: getattr(pattern, name) for name in ("generation", "name", "author", "comments", "frame")}
+    return {"pattern": about | {"origin": tree.origin, "levels": list(map(len, levels))}}
+
+
+def read_cells(archive: zipfile.ZipFile, folder: str, data: Settings, rule: Rule, resolve: Resolver) -> Origin | None:
+    if f"{folder}/cells.mc" in archive.namelist():  # Version 1.
+        text = archive.read(f"{folder}/cells.mc").decode(errors="surrogateescape")
+        return macrocell.read(text, resolve).recipes[0].origin
+    if "pattern" in data:
+        return _pattern(data["pattern"], read_arrays(archive, folder))
+    return SavedState(rule, dict(data["state"]) | read_arrays(archive, folder)) if "state" in data else None
+
+
+def _pattern(data: Settings, arrays: dict[str, Array]) -> Pattern:
+    tree = _tree(arrays["leaves"], arrays["nodes"], data["levels"], tuple(map(WHOLE.parse, data["origin"])))
+    frame = data["frame"] and Region(*(tuple(map(WHOLE.parse, part)) for part in data["frame"]))
+    if frame and not (len(frame.origin) == len(frame.size) == tree.ndim and min(frame.size) >= 0):
+        raise ValueError("its frame does not suit its cells")
+    name, author = Text("").parse(data["name"]), Text("").parse(data["author"])
+    return Pattern(
+        tree, WHOLE.parse(data["generation"]), name, author, tuple(map(str, data["comments"])), frame or None
+    )
+
+
+def _tree(leaves: Array, nodes: Array, counts: list[int], origin: tuple[int, ...]) -> Tree:
+    ndim = len(origin)
+    levels = np.split(nodes, list(accumulate(counts)))[:-1]
+    is_sound = (
+        1 <= ndim <= 6
+        and (leaves.dtype.name, leaves.shape[1:]) == ("uint8", (1 << leaf_level_for(ndim),) * ndim)
+        and (nodes.dtype.name, nodes.shape[1:]) == ("int32", (2**ndim,))
+        and len(levels) <= DEEPEST
+        and nodes.min(initial=0) >= 0
+        and all(level.max(initial=0) <= len(below) for below, level in zip([leaves, *levels], levels, strict=False))
+    )
+    if not is_sound:
+        raise ValueError("its cells are not a tree")
+    return tree_of(leaves, levels, origin)

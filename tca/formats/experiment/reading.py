@@ -1,0 +1,147 @@
+"""Reads experiments of every version."""
+
+import io
+import json
+import zipfile
+import zlib
+from contextlib import suppress
+from dataclasses import fields, replace
+from functools import cache
+from tokenize import TokenError
+from typing import Any
+
+from tca.experiment.edits import CELL_EDITS, Edit, Retune
+from tca.experiment.history import Event
+from tca.formats.capow_rules import stand_in
+from tca.formats.document import Document, Past
+from tca.formats.experiment.archive import MANIFEST, VERSION, check_size
+from tca.formats.experiment.cells import WHOLE, read_cells
+from tca.formats.patterns import Resolver, rule_for
+from tca.formats.rule_file import branches_of, rule_of, sections_of
+from tca.sim import catalog
+from tca.sim.cells.decisions import TreeRule
+from tca.sim.cells.rule import CellRule
+from tca.sim.errors import MissingUserRuleError, TcaError, excerpt, located, printable
+from tca.sim.notations.grids import parse_grid
+from tca.sim.parameters import Integer, Parameters, Settings, parse_all
+from tca.sim.recipe import Origin, Recipe
+from tca.sim.rule import Rule
+from tca.sim.world import Size
+
+DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OverflowError, SyntaxError, TokenError),
+    *(ValueError, LookupError, TypeError, AttributeError),
+)
+"""What zipfile, json and numpy raise, and what a manifest of the wrong shape does."""
+EDIT_FIELDS: Parameters = {"x": WHOLE, "y": WHOLE, "state": Integer(0, 0, 255), "seed": Integer(0, 0, 2**64)}
+
+
+def read(data: bytes, resolve: Resolver) -> Document:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return _Reader(archive, resolve).document()
+    except DAMAGE as error:
+        raise TcaError(f"the file is damaged: {printable(str(error))[:120]}") from None
+
+
+class _Reader:
+    def __init__(self, archive: zipfile.ZipFile, resolve: Resolver) -> None:
+        self._archive, self._resolve = archive, resolve
+        self._resolver = cache(self._resolver_with)
+
+    def document(self) -> Document:
+        if MANIFEST not in self._archive.namelist():
+            raise TcaError("this zip is not a tca experiment; unpack it, and open the files inside")
+        check_size(self._archive)
+        manifest = json.loads(self._archive.read(MANIFEST))
+        if (version := manifest["version"]) not in range(1, VERSION + 1):
+            raise TcaError(f"it is of version {excerpt(version)}, from a newer tca; this one reads up to {VERSION}")
+        if not 1 <= len(manifest["panes"]) <= 9:
+            raise ValueError("it must hold one to nine panes")
+        recipes, pasts = [], dict[Origin | None, Past]()
+        for number, pane in enumerate(manifest["panes"]):
+            with located(f"pane {number + 1}"):
+                pane = self._upgraded(pane, number) if version == 1 else pane
+                recipes.append(recipe := replace(self._recipe(str(number), pane), look=dict(pane["look"])))
+                if "history" in pane and (past := self._past(f"{number}/start", pane["history"], recipe)):
+                    pasts[recipe.origin] = past
+        return Document("tca experiment", tuple(recipes), dict(manifest["lab"]), pasts)
+
+    def _upgraded(self, pane: dict[str, Any], number: int) -> dict[str, Any]:
+        """From version 1."""
+        if f"{number}.rule" in self._archive.namelist():
+            pane["rule_file"] = f"{number}.rule"
+        if pane["rule"] == "chaotic-wave-oscillators-2d":  # Its pendulums swung by one radian at the maximum.
+            pane["values"]["radian"] = pane["values"]["max_intensity"]
+        return pane
+
+    def _recipe(self, folder: str, data: Settings) -> Recipe:
+        """The look is left for the caller."""
+        recipe = self._tuning(data, Integer(0, 0, 2**64).parse(data["seed"]))
+        size = Size(*(Integer(1, 1, 2**256).parse(side) for side in data["size"]))
+        origin = read_cells(self._archive, folder, data, recipe.rule, self._resolver(data.get("rule_file")))
+        if origin and not origin.suits(recipe.rule):
+            raise ValueError("its cells do not suit its rule")
+        return replace(recipe, size=size, origin=origin, is_resumed=bool(data.get("resumed")))
+
+    def _tuning(self, data: Settings, seed: int = 0) -> Recipe:
+        rule = self._rule(data)
+        plain = Recipe.of(rule, seed)
+        # The user may have dropped a parameter from their rule since.
+        saved = {name: value for name, value in data["values"].items() if name in rule.parameters or not rule.source}
+        values = parse_all(rule.parameters, saved, stored=True)
+        rule.settle(plain.values, values, plain.seed)
+        return replace(plain, values={**plain.values, **values}, name=printable(str(data["name"]))[:200])
+
+    def _rule(self, data: Settings) -> Rule:
+        name = data["rule"]
+        if data.get("user_rule"):
+            if name not in catalog.USER_RULES:
+                raise MissingUserRuleError(name, str(data.get("path", "")), str(data.get("digest", "")))
+            return catalog.USER_RULES[name]
+        if name in catalog.rules():
+            return catalog.rules()[name]
+        if "max_intensity" in data["values"]:
+            return stand_in(name, data["ndim"])
+        return rule_for(name, "its rule", self._resolver(data.get("rule_file")), data["ndim"], has_states=True)
+
+    def _past(self, folder: str, data: Settings, saved: Recipe) -> Past | None:
+        """None if it ran under another version of the user's rule file, which a replay would not reproduce."""
+        if any(each.get("digest", saved.rule.digest) != saved.rule.digest for each in (data["start"], *data["events"])):
+            return None
+        start = self._recipe(folder, data["start"])
+        events = tuple(Event(WHOLE.parse(event["generation"]), self._edit(event)) for event in data["events"])
+        generations = [start.first_generation, *(event.generation for event in events)]
+        retuned = [edit.applied_to(start) for _, edit in events if isinstance(edit, Retune)]
+        is_sound = (
+            saved.origin
+            and generations == sorted(generations)
+            and start.first_generation <= saved.first_generation
+            and all(each.starts_like(start) for each in (replace(saved, origin=start.origin), *retuned))
+        )
+        if not is_sound:
+            raise ValueError("its history does not lead to its cells")
+        return Past(start, events, saved)
+
+    def _edit(self, data: Settings) -> Edit:
+        if data["edit"] == "retune":
+            return replace(Retune.to(self._tuning(data)), may_cut=bool(data["may_cut"]))
+        kind = CELL_EDITS[data["edit"]]
+        return kind(**parse_all(EDIT_FIELDS, {field.name: data[field.name] for field in fields(kind)}))  # type: ignore[arg-type]
+
+    def _resolver_with(self, member: str | None) -> Resolver:
+        """For a pane that brought its .rule file along. If that is installed as well, it is already compiled."""
+        if member is None:
+            return self._resolve
+        text = self._archive.read(member).decode()
+
+        @cache
+        def carried(spelling: str) -> CellRule:
+            with suppress(TcaError):
+                if isinstance(rule := self._resolve(spelling), TreeRule) and rule.file_text == text:
+                    return rule
+            name, colon, _ = spelling.partition(":")
+            rule = rule_of(name, text, branches_of(sections_of(text)))
+            return rule.on(parse_grid(spelling, len(name)) if colon else None)
+
+        return carried

@@ -1,0 +1,87 @@
+"""Writes experiments."""
+
+import json
+import zipfile
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any, BinaryIO
+
+from tca.experiment.edits import CELL_EDITS, Retune
+from tca.experiment.history import Event, History
+from tca.experiment.simulation import Simulation
+from tca.formats.experiment.archive import MANIFEST, VERSION, check_size
+from tca.formats.experiment.cells import write_pattern, write_state
+from tca.sim.cells.decisions import TreeRule
+from tca.sim.cells.pattern import Pattern
+from tca.sim.cells.world import Cells
+from tca.sim.parameters import Settings
+from tca.sim.recipe import Recipe
+
+EDIT_NAMES = {kind: name for name, kind in CELL_EDITS.items()}
+
+
+def write(
+    file: BinaryIO, simulations: Sequence[Simulation], lab: Settings, with_cells: bool = True, is_private: bool = False
+) -> None:
+    """A private file stays on this machine. It is not compressed, and it tells where the user's rule files are."""
+    compression = zipfile.ZIP_STORED if is_private else zipfile.ZIP_DEFLATED
+    with zipfile.ZipFile(file, "w", compression, compresslevel=1) as archive:
+        writer = _Writer(archive, is_private)
+        panes = [writer.pane(str(number), each, with_cells) for number, each in enumerate(simulations)]
+        archive.writestr(MANIFEST, json.dumps({"format": "tca", "version": VERSION, "lab": dict(lab), "panes": panes}))
+        check_size(archive)
+
+
+class _Writer:
+    def __init__(self, archive: zipfile.ZipFile, is_private: bool) -> None:
+        self._archive, self._is_private = archive, is_private
+        self._rule_files: dict[str, str] = {}
+        """The name in the zip of each text."""
+
+    def pane(self, folder: str, simulation: Simulation, with_cells: bool) -> dict[str, Any]:
+        look, history = simulation.world.recipe.look, simulation.history
+        if not with_cells:
+            history = history.restarted(history.recipe.from_the_top)
+            if not history.events and not history.start.origin:
+                return self._recipe(history.recipe) | {"look": dict(look)}
+            simulation = Simulation(history)  # Cells from a file, or drawn ones, are written all the same.
+        world, start = simulation.world, history.start
+        if isinstance(world, Cells):
+            is_aimed = any(look.get(name) for name in ("zoom", "pan_x", "pan_y"))
+            pattern = replace(world.pattern(), frame=world.frame if is_aimed else None)
+            cells = write_pattern(self._archive, folder, pattern)
+        else:
+            cells = write_state(self._archive, folder, world.state())
+        pane = self._recipe(world.recipe) | cells | {"look": dict(look), "resumed": not start.from_the_top.origin}
+        is_its_start = start.origin and not history.events and world.generation == start.first_generation
+        return pane if is_its_start else pane | {"history": self._history(f"{folder}/start", history)}
+
+    def _history(self, folder: str, history: History) -> dict[str, Any]:
+        start, cells = history.start, {}
+        if isinstance(start.origin, Pattern):
+            cells = write_pattern(self._archive, folder, start.origin)
+        elif start.origin:
+            cells = write_state(self._archive, folder, start.create().state())
+        events = [self._event(event) for event in history.events]
+        return {"start": self._recipe(start) | cells | {"resumed": start.is_resumed}, "events": events}
+
+    def _event(self, event: Event) -> dict[str, Any]:
+        generation, edit = event
+        if isinstance(edit, Retune):
+            return {"generation": generation, "edit": "retune", "may_cut": edit.may_cut, **self._tuning(edit)}
+        return {"generation": generation, "edit": EDIT_NAMES[type(edit)], **asdict(edit)}  # type: ignore[call-overload]
+
+    def _recipe(self, recipe: Recipe) -> dict[str, Any]:
+        return self._tuning(recipe) | {"seed": recipe.seed, "size": list(recipe.size)}
+
+    def _tuning(self, tuned: Recipe | Retune) -> dict[str, Any]:
+        rule = tuned.rule
+        data = {"name": tuned.name, "rule": rule.name, "ndim": rule.ndim, "values": dict(tuned.values)}
+        if rule.source:
+            data |= {"user_rule": True, "digest": rule.digest, "path": str(rule.source) if self._is_private else ""}
+        if isinstance(rule, TreeRule) and rule.file_text:
+            if rule.file_text not in self._rule_files:
+                self._rule_files[rule.file_text] = f"rules/{len(self._rule_files)}.rule"
+                self._archive.writestr(self._rule_files[rule.file_text], rule.file_text)
+            data["rule_file"] = self._rule_files[rule.file_text]
+        return data

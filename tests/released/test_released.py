@@ -1,0 +1,54 @@
+"""Files that a release wrote, beside what that release made of them: settings, cells, and the cells 12 steps on."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tca.experiment.simulation import Simulation
+from tca.opening import open_document
+from tca.profile import Profile
+from tca.settings import settings_of
+from tests.screens.driving import asynchronous, lab
+
+FOLDER = Path(__file__).with_name("0.1.0")
+PANES = json.loads((FOLDER / "panes.json").read_text())
+
+
+@pytest.mark.parametrize("is_saved_again", [False, True])
+@pytest.mark.parametrize("name", PANES)
+def test_a_stored_file_opens_whole_and_carries_on_the_same(tca, name, is_saved_again):
+    tca("run", FOLDER / name, "-o", "again.tca")
+    document = open_document("again.tca" if is_saved_again else FOLDER / name)
+    with np.load(FOLDER / "cells.npz") as cells:
+        for index, (history, expected) in enumerate(zip(document.histories, PANES[name], strict=True)):
+            simulation, recipe = Simulation(history), history.recipe
+            assert (recipe.title, recipe.rule.name) == (expected["title"], expected["rule"])
+            assert simulation.generation == expected["generation"]
+            assert settings_of(recipe).items() >= expected["settings"].items()
+            assert np.allclose(simulation.world.cells(), cells[f"{name} {index} 0"], rtol=1e-6, atol=1e-6)
+            simulation.step(12)
+            assert np.allclose(simulation.world.cells(), cells[f"{name} {index} 12"], rtol=1e-4, atol=1e-4)
+
+
+@asynchronous
+async def test_the_lab_comes_back_as_it_stood():
+    async with lab(FOLDER / "family.tca") as t:
+        experiment = t.experiment
+        assert (len(experiment.panes), experiment.focus, experiment.is_linked, experiment.paused) == (4, 1, True, True)
+        assert experiment.breeder.settings["strength"] == 0.3
+
+
+@asynchronous
+async def test_a_drawing_with_no_history_is_its_own_start():
+    async with lab(FOLDER / "drawing.tca") as t:
+        await t.press(". . home")
+        assert (t.world.generation, t.world.population) == (3, 5)
+
+
+def test_the_profile_opens_whole():
+    profile = Profile.load(FOLDER / "profile.toml")
+    assert (profile.fault, profile["lab"]["fps"], profile["saver"]["scanlines"]) == ("", 20, True)
+    assert (profile["randomize"]["interval"], profile["randomize"]["favourites"]) == (12.5, ("drawing.tca",))
+    assert (profile["snapshot"]["resolution"], profile["rules"]) == ("640x480", {"dry-life": "B37/S23"})
