@@ -56,14 +56,14 @@ class Keeper:
 
     def __init__(self) -> None:
         self._noted: _Work | None = None
-        self._unsaved: dict[object, _Work] = {}
-        self._paths: dict[object, Path] = {}
+        self._unsaved: dict[int, _Work] = {}
+        self._paths: dict[int, Path] = {}
         self._noting, self._saving = threading.Lock(), threading.Lock()
 
     def note(self, experiment: Experiment, has_run_on: bool = False) -> bool:
         """Call this after every change; it is quick. Returns whether there is something new to save."""
         work = _Work(experiment.timeline.present, standing_of(experiment))
-        if not work.moment.work or (work == self._noted and not has_run_on):
+        if not work.moment.is_changed or (work == self._noted and not has_run_on):
             return False
         with self._noting:
             self._unsaved.pop(work.moment.work, None)  # So that the latest is saved last.
@@ -79,7 +79,7 @@ class Keeper:
                     if self._unsaved.get(key) is work:
                         del self._unsaved[key]
 
-    def _write(self, key: object, work: _Work) -> None:
+    def _write(self, key: int, work: _Work) -> None:
         panes, count = work.moment.panes, work.moment.count
         waiting = [pane for pane in panes[count:] if pane.run.is_begun or pane.run.history.events]
         simulations = []

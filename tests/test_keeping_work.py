@@ -6,6 +6,7 @@ import signal
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tca import keeping
@@ -43,7 +44,7 @@ def test_a_mere_look_does_not_replace_a_drawing():
         assert terminal.wait() == 0
     with Terminal([*TCA, "acorn"]) as terminal:
         terminal.until("gen ")
-        terminal.press("+", "space", "q")
+        terminal.press("+", "space", ".", "]", "3", "q")
         assert terminal.wait() == 0
     with Terminal([*TCA, "--resume"]) as terminal:
         terminal.until("1 cells")
@@ -116,7 +117,7 @@ async def test_open_lists_what_is_kept_the_favourites_and_what_the_first_release
 async def test_a_named_rule_file_resumes_only_from_tcas_own_folder_and_only_unchanged(tca):
     Path("mine.py").write_text(f"open('ran', 'w').close()\n{DRIFT}")
     async with lab("--rule", "mine.py", paused=True) as t:
-        await t.press(". .")
+        await t.press(". . C")
         t.lab.keeper.save()
     catalog.USER_RULES.clear()
     assert tca("run", resume_path(), "--steps", 1, "-o", "shared.tca", "--json").json["mean"] == pytest.approx(0.03)
@@ -146,3 +147,34 @@ async def test_favourites_from_elsewhere_stay(profile_file):
 def test_a_broken_profile_is_named_when_a_rule_is_not_found(tca, profile_file):
     profile_file.write_text('[rules]\nmy-name = "B37/S23"\n[lab]\nfps = fast\n')
     assert tca("run", "--rule", "my-name").refused("profile.toml", "line 4")
+
+
+@asynchronous
+async def test_previews_and_changes_that_are_undone_do_not_push_work_out():
+    async with lab(*EMPTY, paused=True) as t:
+        t.draw([(3, 4)])
+        await t.press("r")
+        for _ in range(3):
+            await t.press("down")
+            await t.pilot.pause(0.2)
+        await t.press("escape")
+        t.lab.keeper.save()
+        assert populations() == [1]
+        await t.press("x u x u o a c o r n enter d u d u d")
+        t.lab.keeper.save()
+    assert len(kept_experiments()) == 2
+    assert 1 in populations()
+
+
+@asynchronous
+async def test_a_history_outlives_a_new_version_of_its_rule_file():
+    Path("mine.py").write_text(DRIFT)
+    async with lab("--rule", "mine.py", paused=True) as t:
+        await t.press("d .")
+        Path("mine.py").write_text(f"# A comment.\n{DRIFT}")
+        await t.until("Reloaded")
+        await t.press(".")
+        t.lab.keeper.save()
+    async with lab(resume_path()) as t:
+        await t.press("home")
+        assert (t.world.generation, np.abs(t.world.cells()).max()) == (0, pytest.approx(0.7))

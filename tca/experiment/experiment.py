@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from tca.experiment import family
 from tca.experiment.breeding import Breeder, Reading, child_of
-from tca.experiment.edits import Ding, Edit
+from tca.experiment.edits import Ding, Edit, Retune
 from tca.experiment.history import History
 from tca.experiment.pace import Metronome, pace_of
 from tca.experiment.pane import Pane
@@ -16,6 +16,8 @@ from tca.sim.arrays import Random, new_seed
 from tca.sim.recipe import Recipe
 
 PANE_COUNTS = (1, 4, 9)
+Intent: TypeAlias = Literal["change", "watch", "open"]
+"""Only a change is worth keeping. To watch is to step or to choose a view, and to open is to look at something new."""
 
 
 def _loses_a_drawing(replaced: Sequence[Pane], panes: Sequence[Pane]) -> bool:
@@ -64,22 +66,27 @@ class Experiment:
         return [self.panes] if self.is_linked else [(self.panes[index],) for index in self.visible]
 
     def put(
-        self, label: str, changed: dict[int, Pane], merge: bool = False, is_look: bool = False, **rest: Any
+        self, label: str, changed: dict[int, Pane], merge: bool = False, intent: Intent = "change", **rest: Any
     ) -> None:
-        """Replace some panes, and any other parts of the moment, as one step of undo.
-
-        With `is_look` the user has made nothing yet, so there is nothing new to keep.
-        """
-        present = replace(self.timeline.present, **{name: value for name, value in rest.items() if value is not None})
-        panes = tuple(changed.get(index, pane) for index, pane in enumerate(present.panes))
-        self.focus = min(self.focus, present.count - 1)
-        # Losing a drawing begins another piece of work, so that the last one is kept with its drawing.
-        is_same_work = present.work and not _loses_a_drawing([present.panes[index] for index in changed], panes)
-        work = None if is_look else present.work if is_same_work else object()
-        self.timeline.push(replace(present, panes=panes, focus=self.focus, label=label, work=work), merge)
+        """Replace some panes, and any other parts of the moment, as one step of undo."""
+        before = self.timeline.present
+        panes = tuple(changed.get(index, pane) for index, pane in enumerate(before.panes))
+        if (moment := replace(before, panes=panes, **rest)) == before:
+            return
+        # Whatever is replaced whole, or had been drawn on, stays behind as a piece of work of its own.
+        is_replaced = intent == "open" and len(changed) >= before.count
+        work = before.work + (is_replaced or _loses_a_drawing([before.panes[index] for index in changed], panes))
+        is_changed = before.is_changed if intent == "watch" else intent == "change"
+        self.focus = min(self.focus, moment.count - 1)
+        self.timeline.push(replace(moment, focus=self.focus, label=label, work=work, is_changed=is_changed), merge)
 
     def revise(
-        self, label: str, change: Callable[[Recipe], Recipe], merge: bool = False, base: Sequence[Pane] = ()
+        self,
+        label: str,
+        change: Callable[[Recipe], Recipe],
+        merge: bool = False,
+        intent: Intent = "change",
+        base: Sequence[Pane] = (),
     ) -> None:
         """Change the recipes in scope. With `base`, build on those earlier panes rather than on the present ones."""
         panes, rates = base or self.panes, self.timeline.present.rates[: len(self.panes)]
@@ -89,7 +96,18 @@ class Experiment:
             )
         else:
             changed = {index: panes[index].revised(change(panes[index].recipe)) for index in self.scope}
-        self.put(label, changed, merge)
+        self.put(label, changed, merge, intent)
+
+    def cut(self, index: int, wanted: Recipe) -> None:
+        """Give one pane the recipe that it was too large for, and the others in scope its grid, cutting their cells."""
+        is_new_rule, changed = wanted.rule != self.panes[index].recipe.rule and not self.is_linked, {}
+        for place in {index, *self.scope}:
+            recipe = self.panes[place].recipe
+            if recipe.rule.carries_on(wanted.rule):
+                recipe = recipe.with_rule(wanted.rule) if is_new_rule else recipe
+                edit = replace(Retune.to(recipe.rule.on_grid_of(recipe, wanted)), may_cut=True)
+                changed[place] = self.panes[place].edited(edit)
+        self.put("the cut", changed)
 
     def edit(self, label: str, edit: Edit, indices: Sequence[int] | None = None, merge: bool = False) -> None:
         """Change the cells in scope."""
@@ -191,13 +209,13 @@ class Experiment:
 
         indices = self.scope if self.is_linked else self.visible
         if able := [index for index in indices if not self.panes[index].recipe.rule.fault]:
-            self.put("step", {index: self.panes[index].changed(stepped) for index in able})
+            self.put("step", {index: self.panes[index].changed(stepped) for index in able}, intent="watch")
 
     def reseed(self) -> None:
         self.revise("reseed", lambda recipe: recipe.reseeded(self.rng))
 
     def restart(self) -> None:
-        self.put("restart", {i: self.panes[i].restarted(self.panes[i].recipe) for i in self.scope})
+        self.put("restart", {i: self.panes[i].restarted(self.panes[i].recipe) for i in self.scope}, intent="watch")
 
     def ding(self) -> None:
         self.edit("ding", Ding(new_seed(self.rng)))

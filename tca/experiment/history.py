@@ -90,15 +90,23 @@ class History:
         return replace(self, events=events, checkpoints=checkpoints).at(self.generation)
 
     def restarted(self, recipe: Recipe) -> "History":
-        """From the start of `recipe` and under its rule throughout, with the same edits to the cells."""
-        edits = [event for event in self.events if not isinstance(event.edit, Retune)]
-        first = self.at(self.start.first_generation)
-        later = [event for event in edits if event.generation > first.generation]
-        if recipe.rule.runs_patterns and len(later) < len(edits) and recipe.starts_like(self.start):
-            # A change of grid can move cells, so a drawing on the start must be made on the grid that it was made on.
-            first = first if first.recipe.runs_like(recipe) else first.then(Retune.to(recipe))
-            return History.of(self.start, [*first.events[: first.events_done], *later])
-        return History.of(recipe, [event for event in edits if event.generation >= recipe.first_generation])
+        """From the start of `recipe` and under its rule throughout, with the same edits to the cells.
+
+        A change of grid can move cells or cut them. If one came after a drawing, or did cut, every change of grid
+        stays where it was made, so that each drawing lands on the grid that it was made on.
+        """
+        start = latest = recipe.rule.on_grid_of(recipe, self.start)
+        events, has_drawing, keeps_grids = [], False, False
+        for generation, edit in self.events:
+            has_drawing |= isinstance(edit, Draw)
+            if not isinstance(edit, Retune):
+                events.append(Event(generation, edit))
+            elif not (moved := recipe.rule.on_grid_of(recipe, edit.applied_to(self.start))).runs_like(latest):
+                events.append(Event(generation, replace(Retune.to(moved), may_cut=edit.may_cut)))
+                latest, keeps_grids = moved, keeps_grids or has_drawing or edit.may_cut
+        if not keeps_grids:
+            start, events = recipe, [event for event in events if not isinstance(event.edit, Retune)]
+        return History.of(start, [event for event in events if event.generation >= start.first_generation])
 
     def with_checkpoint(self, checkpoint: Checkpoint) -> Self:
         """When there are too many, those far from the present are thinned out first."""

@@ -62,7 +62,9 @@ class Run:
                 simulation = Simulation(history, source._simulation)
             except TcaError as error:  # A restart whose first cells do not suit the present rule.
                 simulation = Simulation(source.history, source._simulation)
-                simulation.refusal = Refusal(None, error)
+                simulation.refusal = Refusal(error, history.recipe, is_new=True)
+        if simulation.refusal and history.events[-1:] != simulation.history.events[-1:]:
+            simulation.refusal = simulation.refusal._replace(is_new=True)
         self.refusal, self.history, self._pending = simulation.refusal, simulation.history, None
         return simulation
 

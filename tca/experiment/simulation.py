@@ -5,9 +5,10 @@ from dataclasses import replace
 from time import monotonic
 from typing import NamedTuple, Self
 
-from tca.experiment.edits import Edit, Retune
+from tca.experiment.edits import Retune
 from tca.experiment.history import CHECKPOINT_BYTES, Checkpoint, History
 from tca.sim.errors import TcaError
+from tca.sim.recipe import Recipe
 from tca.sim.world import World
 
 CHECKPOINT_SECONDS = 0.5
@@ -17,8 +18,11 @@ CHECKPOINT_SECONDS = 0.5
 class Refusal(NamedTuple):
     """A change that could not be made, and so is not in the history."""
 
-    edit: Edit | None
     error: TcaError
+    wanted: Recipe
+    """What the pane would have run under."""
+    is_new: bool = False
+    """Whether it was the last change asked of the run, and not one that was met while replaying."""
 
 
 class Simulation:
@@ -110,7 +114,8 @@ class Simulation:
             try:
                 edit.apply(self.world)
             except TcaError as error:
-                self._history, self.refusal = self.history.without_event(self._events_done), Refusal(edit, error)
+                wanted = edit.applied_to(self.world.recipe) if isinstance(edit, Retune) else self.world.recipe
+                self._history, self.refusal = self.history.without_event(self._events_done), Refusal(error, wanted)
                 continue
             self._events_done += 1
             if isinstance(edit, Retune) and generation > self._history.generation:

@@ -1,11 +1,13 @@
 """Undo and redo."""
 
+import math
 import time
 from dataclasses import dataclass
 
 from tca.experiment.family import RATES
 from tca.experiment.history import Checkpoint
 from tca.experiment.pane import Pane
+from tca.experiment.run import Run
 
 DEPTH = 1000
 CELL_BYTES = 48 * 2**20
@@ -24,8 +26,10 @@ class Moment:
     """The change that led here."""
     is_linked: bool = False
     rates: tuple[float, ...] = RATES
-    work: object | None = None
-    """Shared by the moments of one piece of work, which is kept as one experiment. None for a mere look."""
+    work: int = 0
+    """Which piece of work it belongs to. Each is kept as one experiment."""
+    is_changed: bool = False
+    """Whether the user has done more than look, since the last thing was opened."""
 
 
 class Timeline:
@@ -44,6 +48,10 @@ class Timeline:
         self.present, self._gesture_ends = moment, now + GESTURE * merge
         self._trim()
 
+    def continue_gesture(self) -> None:
+        """Let the next change merge with the last, however long ago that was."""
+        self._gesture_ends = math.inf
+
     def undo(self) -> str | None:
         """Step back, and name the change that was undone."""
         label = self.present.label
@@ -60,6 +68,11 @@ class Timeline:
     def retract(self, depth: int) -> None:
         """Take back a change that was only a preview, and whatever has been built on it."""
         while len(self._past) > depth:
+            self._move(self._past, [])
+
+    def take_back(self, refused: Run) -> None:
+        """Retract the last change, if that is the one that made this run."""
+        if self._past and all(pane.run is not refused for pane in self._past[-1].panes):
             self._move(self._past, [])
 
     def _move(self, source: list[Moment], target: list[Moment]) -> bool:

@@ -92,16 +92,16 @@ def _toggles(flag: str) -> Callable[["Lab"], object]:
     return lambda lab: setattr(lab.experiment, flag, not getattr(lab.experiment, flag))
 
 
-def _revises(label: str, change: Callable[["Lab", Recipe], Recipe], merge: bool = False) -> Callable[["Lab"], object]:
-    return lambda lab: lab.experiment.revise(label, lambda recipe: change(lab, recipe), merge)
+def _revises(label: str, change: Callable[["Lab", Recipe], Recipe]) -> Callable[["Lab"], object]:
+    return lambda lab: lab.experiment.revise(label, lambda recipe: change(lab, recipe))
 
 
 def _paces(clicks: int, name: str = "pace") -> Callable[["Lab"], object]:
-    def change(lab: "Lab", recipe: Recipe) -> Recipe:
+    def change(recipe: Recipe) -> Recipe:
         parameter = pace_parameters(recipe.rule).get(name)
         return recipe.with_look(**{name: parameter.nudge(pace_of(recipe, name), clicks)}) if parameter else recipe
 
-    return _revises("pace", change, merge=True)
+    return lambda lab: lab.experiment.revise("pace", change, merge=True, intent="watch")
 
 
 def _recoloured(lab: "Lab", recipe: Recipe) -> Recipe:

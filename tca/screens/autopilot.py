@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from textual.timer import Timer
 
+from tca.experiment.experiment import Intent
 from tca.experiment.pane import Pane
 from tca.render.flash import FlashGuard
 from tca.scenes.director import Director, Scene
@@ -45,9 +46,9 @@ class Autopilot:
         if 0 < lab.profile["lab"]["idle"] < now - self._touched_at:
             self.start_saver()
         elif settings["timed"] and not lab.experiment.paused and now - self._changed_at > settings["interval"]:
-            self.new_scene(is_look=True)
+            self.new_scene(intent="open")
 
-    def new_scene(self, parameters_only: bool | None = None, is_look: bool = False) -> str | None:
+    def new_scene(self, parameters_only: bool | None = None, intent: Intent = "change") -> str | None:
         lab, director = self._lab, self._director
         if self._is_casting:
             return None
@@ -56,7 +57,7 @@ class Autopilot:
         keep_rules = director.settings["parameters_only"] if parameters_only is None else parameters_only
         lab.in_background(
             lambda: director.variations(recipes, screen) if keep_rules else director.scene(screen),
-            partial(self._stage, is_look),
+            partial(self._stage, intent),
             always=self._end_casting,
         )
         return "Auditioning…"
@@ -64,9 +65,9 @@ class Autopilot:
     def _end_casting(self) -> None:
         self._is_casting, self._changed_at = False, monotonic()
 
-    def _stage(self, is_look: bool, scene: Scene) -> str:
+    def _stage(self, intent: Intent, scene: Scene) -> str:
         self._lab.experiment.put(
-            "new scene", dict(enumerate(map(Pane.of, scene))), is_look=is_look, count=len(scene), is_linked=False
+            "new scene", dict(enumerate(map(Pane.of, scene))), intent=intent, count=len(scene), is_linked=False
         )
         while self._director.complaints:
             self._lab.complain(self._director.complaints.pop())

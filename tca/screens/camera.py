@@ -39,7 +39,7 @@ def flip(lab: "Lab") -> str | None:
 
     if lab.experiment.focused.recipe.rule.ndim == 1:
         return "A 1D rule has no 3D view"
-    lab.experiment.revise("the flip", flipped)
+    lab.experiment.revise("the flip", flipped, intent="watch")
     return None
 
 

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -14,7 +13,6 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.timer import Timer
 
-from tca.experiment.edits import Retune
 from tca.experiment.experiment import Experiment
 from tca.experiment.runner import Runner, on_a_thread
 from tca.keeping import Keeper
@@ -116,8 +114,8 @@ class Lab(Screen[None], inherit_bindings=False):
     def follow(self, outcome: object = None) -> None:
         """Bring the screen into line with the experiment. An `outcome` that is text is shown for a moment."""
         experiment, width = self.experiment, self.app.size.width
-        self._followed = experiment.focused.run.history.recipe
         self._tell_of_refusals()
+        self._followed = experiment.focused.run.history.recipe
         self._keep_soon()
         cramped = self.panel is not None and width < ROOMY and not (experiment.change_all or self.panel.shows_all)
         self.board.display = not self.panel or width - self.panel.WIDTH > 8
@@ -144,14 +142,17 @@ class Lab(Screen[None], inherit_bindings=False):
         self._show_status()
 
     def _tell_of_refusals(self) -> None:
-        for index, pane in enumerate(self.experiment.panes):
-            if not (refusal := pane.run.refusal):
-                continue
-            (edit, error), pane.run.refusal = refusal, None
+        panes, refusals = self.experiment.panes, {}
+        for index, pane in enumerate(panes):
+            if refusal := pane.run.refusal:
+                refusals[str(refusal.error)], pane.run.refusal = (index, *refusal), None
+        for index, error, wanted, is_new in refusals.values():
+            if is_new and self.experiment.panes == panes:  # A change is made to every pane in scope, or to none.
+                self.experiment.timeline.take_back(panes[index].run)
+            index = min(index, len(self.experiment.panes) - 1)
             ask = None
-            if isinstance(edit, Retune) and isinstance(error, DoesNotFitError):
-                cut = partial(self.experiment.edit, "the cut", replace(edit, may_cut=True), [index])
-                ask = partial(ask_to_cut, self, error, cut)
+            if isinstance(error, DoesNotFitError) and not wanted.runs_like(self.experiment.panes[index].recipe):
+                ask = partial(ask_to_cut, self, error, partial(self.experiment.cut, index, wanted))
             if not (self.panel and self.panel.take_refusal(error, ask)):
                 ask() if ask else self.complain(str(error))
 

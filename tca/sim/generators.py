@@ -27,8 +27,8 @@ class Generator(NamedTuple):
     x: int = 0
     y: int = 0
     amplitude: float = 0.8
-    frequency: float = 1
-    phase: float = 0
+    frequency: float = 1.0
+    phase: float = 0.0
 
 
 def read_generators(text: str) -> list[Generator]:

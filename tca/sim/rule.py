@@ -57,6 +57,10 @@ class Rule(ABC):
         """Whether a world of this rule can change to `other` and keep its cells."""
         return other is self
 
+    def on_grid_of(self, recipe: "Recipe", other: "Recipe") -> "Recipe":
+        """`recipe` on the grid of `other`. Only a rule whose cells move when the grid changes has anything to do."""
+        return recipe
+
     def settle(self, values: Settings, changes: Settings, seed: int) -> Settings:
         """`values` after `changes`, with any that depend on them brought into line."""
         return {**values, **changes}

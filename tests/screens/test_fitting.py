@@ -125,3 +125,43 @@ def test_the_cells_that_a_world_hands_out_are_a_copy(rule):
     world.cells()[...] = 0
     assert np.array_equal(world.cells(), before)
     assert before.any()
+
+
+@asynchronous
+async def test_restarting_keeps_a_drawing_that_a_new_grid_moved():
+    Path("block.rle").write_text("x = 2, y = 2\n2o$2o!")
+    async with lab("block.rle", paused=True) as t:
+        await t.go(5)
+        t.draw([(60, 60), (61, 60), (60, 61), (61, 61)])
+        await t.go(10)
+        await t.press("e")
+        await t.paste("B3/S23:P70,70")
+        await t.press("escape")
+        before = live(t.world)
+        await t.press("home home")
+        await t.go(10)
+        assert (live(t.world), len(before)) == (before, 8)
+
+
+@pytest.mark.parametrize("keys", ["a", "m"])
+@asynchronous
+async def test_one_answer_cuts_every_pane_in_scope_and_restart_still_works(keys):
+    async with lab(*["gosper-gun"] * 4, paused=True) as t:
+        await t.press(f"{keys} e")
+        await t.paste("B3/S23:T20,20")
+        await t.until("the pattern is")
+        await t.press("enter")
+        await t.choose("Cut off what does not fit")
+        await t.press("escape . home")
+        worlds = [pane.snapshot().world for pane in t.experiment.panes]
+        assert [(world.generation, str(world.grid)) for world in worlds] == [(0, ":T20,20")] * 4
+
+
+@asynchronous
+async def test_slow_typing_is_one_step_of_undo(monkeypatch):
+    monkeypatch.setattr("tca.experiment.timeline.GESTURE", 0)
+    async with lab("--rule", "345/2/25", paused=True) as t:
+        await t.press("e")
+        await t.type("345/2/20")
+        await t.press("enter u")
+        assert t.recipe.rule.name == "345/2/25"

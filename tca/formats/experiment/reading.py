@@ -106,9 +106,17 @@ class _Reader:
         return rule_for(name, "its rule", self._resolver(data.get("rule_file")), data["ndim"], has_states=True)
 
     def _past(self, folder: str, data: Settings, saved: Recipe) -> Past | None:
-        """None if it ran under another version of the user's rule file, which a replay would not reproduce."""
-        if any(each.get("digest", saved.rule.digest) != saved.rule.digest for each in (data["start"], *data["events"])):
-            return None
+        """None if it does not suit the user's rule file as that is now."""
+        try:
+            return self._checked_past(folder, data, saved)
+        except (TcaError, ValueError):
+            if all(
+                each.get("digest", saved.rule.digest) == saved.rule.digest for each in (data["start"], *data["events"])
+            ):
+                raise
+        return None
+
+    def _checked_past(self, folder: str, data: Settings, saved: Recipe) -> Past:
         start = self._recipe(folder, data["start"])
         events = tuple(Event(WHOLE.parse(event["generation"]), self._edit(event)) for event in data["events"])
         generations = [start.first_generation, *(event.generation for event in events)]

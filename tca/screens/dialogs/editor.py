@@ -183,13 +183,15 @@ class Editor(Panel):
         text, experiment = self._entry.text, self.lab.experiment
         if self._runs_made != [pane.run for pane in experiment.panes]:
             self._base = experiment.panes
+        elif self._line == TEXT:
+            experiment.timeline.continue_gesture()
         base, self._ask = (
             [replace(pane, run=old.run) for pane, old in zip(experiment.panes, self._base, strict=True)],
             None,
         )
         try:
             rule = parse_rule(self.lab.profile.spelling_of(text), typed=True)
-            experiment.revise("rule edit", lambda recipe: _named(recipe.with_rule(rule)), self._line == TEXT, base)
+            experiment.revise("rule edit", lambda recipe: _named(recipe.with_rule(rule)), self._line == TEXT, base=base)
         except TcaError as error:
             self._fault = error if text.strip() else None
         else:

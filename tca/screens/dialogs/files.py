@@ -64,9 +64,9 @@ def _tried(document: Document) -> tuple[Document, DoesNotFitError | None]:
 def _show(lab: "Lab", document: Document) -> None:
     experiment, panes = lab.experiment, list(map(Pane.following, document.histories))
     if len(panes) == 1:
-        experiment.put("opening", {experiment.focus: panes[0]}, is_look=True, is_linked=False)
+        experiment.put("opening", {experiment.focus: panes[0]}, intent="open", is_linked=False)
     else:
-        experiment.put("opening", dict(enumerate(panes)), is_look=True, count=len(panes))
+        experiment.put("opening", dict(enumerate(panes)), intent="open", count=len(panes))
         take_standing(experiment, document.lab)
 
 

@@ -42,7 +42,7 @@ class Fourier(Form):
         if rule.ndim != 1 or rule.runs_patterns:
             raise TcaError("Fourier analysis needs the history of a 1D rule, such as Wave")
         if look_of(lab.experiment.focused.recipe)["view"] != "point":
-            lab.experiment.revise("point view", lambda recipe: recipe.with_look(view="point"))
+            lab.experiment.revise("point view", lambda recipe: recipe.with_look(view="point"), intent="watch")
         self._options, self._story = defaults(OPTIONS), np.zeros(0)
         super().__init__(lab, "Fourier", self._make)
 

@@ -35,7 +35,7 @@ def rule_items(lab: "Lab") -> list[Item]:
                 catalog.recipe_for(lab.profile.spelling_of(name), new_seed(experiment.rng)), size=lab.world_size
             )
 
-        experiment.revise(f"change to {titled(name)}", fresh)
+        experiment.revise(f"change to {titled(name)}", fresh, intent="open")
 
     presets = [(p.name, p.description, f"{p.rule.ndim}D preset") for p in catalog.presets().values()]
     rules = [

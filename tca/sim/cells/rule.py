@@ -99,6 +99,10 @@ class CellRule(Rule):
     def carries_on(self, other: Rule) -> bool:
         return isinstance(other, CellRule) and other.ndim == self.ndim
 
+    def on_grid_of(self, recipe: Recipe, other: Recipe) -> Recipe:
+        rule = self.on(other.rule.grid) if isinstance(other.rule, CellRule) and other.rule.grid != self.grid else self
+        return replace(recipe, rule=rule, values={**recipe.values, "edge": other.values["edge"]})
+
     def variant(self, rng: Random, strength: float) -> Self:
         """A rule like this one, with about `strength` of its entries changed."""
         return self

@@ -15,7 +15,7 @@ import numpy as np
 from tca.sim.arrays import Array
 from tca.sim.edges import ABSORB, FREE, WRAP, ZERO
 from tca.sim.field.cell import Cell, LineCell, clamp
-from tca.sim.field.randomness import mixed, seed_generators, step_keys, uses_generators
+from tca.sim.field.randomness import cell_key, row_key, seed_generators, uses_generators
 from tca.sim.generators import AMPLITUDE, X, Y, swing
 from tca.sim.jit import Kernel, in_float32
 
@@ -35,7 +35,7 @@ def _line_cell(now: Array, past: Array, diversity: Array, key: int, k: int, y: i
         now[k, y, x + 4],
         past[k, y, x + 2],
         (diversity[0, x], diversity[1, x], diversity[2, x]),
-        mixed(key, k),
+        cell_key(key, x, k),
     )
 
 
@@ -51,7 +51,7 @@ def _plane_cell(now: Array, past: Array, diversity: Array, key: int, k: int, y: 
         now[k, y + 2, x],
         now[k, y, x],
         past[k, y + 1, x + 1],
-        mixed(key, k),
+        cell_key(key, x, k),
     )
 
 
@@ -120,13 +120,11 @@ def stepper(update: FunctionType, ndim: int, variables: int, names: tuple[str, .
             if edge == ZERO:  # A start or a file may have left values on the border.
                 _govern_border(now, now, rows, columns, border, edge)
             _fill_ghosts(now, rows, columns, edge == WRAP)
+            reseed(row_key(seed, generation + step, -1))
             p: Any = values(*((time,) + constants))  # noqa: RUF005
-            first_key, second_key = step_keys(seed, generation + step)
-            reseed(first_key)
             for y in range(height):
-                row_key = mixed(first_key, y)
+                key = row_key(seed, generation + step, y)
                 for x in range(width):
-                    key = mixed(row_key, x) ^ second_key
                     result = update(*(read(now, past, diversity, key, y, x) + (p,)))  # noqa: RUF005
                     write(new, y + rows, x + columns, result, p.max_intensity)
             if ndim == 1 and grain > 1e-5:

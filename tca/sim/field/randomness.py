@@ -21,15 +21,18 @@ def mixed(word: Any, other: Any) -> Any:
     return np.uint32(word ^ word >> SIXTEEN)
 
 
+def cell_key(row: Any, x: int, variable: int) -> Any:
+    """What sets a cell apart from the rest. It is hashed only if the rule draws from it."""
+    return np.uint32(row + np.uint32(x) + np.uint32(np.uint32(variable) * FIRST))
+
+
 def fraction(word: Any) -> Any:
     """From 0 up to 1."""
     return np.float32(np.int32(word >> EIGHT)) * UNIT
 
 
-def step_keys(seed: Any, generation: int) -> tuple[Any, Any]:
-    """Two words for one step of one world. With a single word, two of some 65,000 steps would get the same."""
-    low = mixed(mixed(seed, seed >> np.uint64(32)), generation)
-    return low, mixed(mixed(mixed(generation, generation >> 32), seed >> np.uint64(32)), seed)
+def row_key(seed: Any, generation: int, y: int) -> Any:
+    return mixed(mixed(mixed(mixed(mixed(seed, 0), seed >> np.uint64(32)), generation), generation >> 32), y)
 
 
 def seed_generators(word: Any) -> None:
