@@ -17,7 +17,7 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 
 kernels: $(VENV)/.dev
-	$(BIN)/pytest -n auto tests/sim/test_compiling.py tests/sim/test_fields.py tests/sim/test_jit.py tests/test_user_rules.py tests/released
+	$(BIN)/pytest -n auto tests/sim/test_compiling.py tests/sim/test_fields.py tests/sim/test_jit.py tests/user/test_python_rules.py tests/released
 
 conformance: $(VENV)/.dev
 	TCA_CONFORMANCE=1 $(BIN)/pytest -n auto tests/formats/test_library.py

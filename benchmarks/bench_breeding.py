@@ -3,7 +3,7 @@
 import numpy as np
 
 from benchmarks.measure import row
-from tests.sim.test_laboratory import distance_from_goal
+from tests.experiment.test_laboratory import distance_from_goal
 
 CASES = (("standard", 0.5), ("life", 0.4), ("wave", 0.95), ("heat-2d", 0.3), ("hodge", 0.45))
 

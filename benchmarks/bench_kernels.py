@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measure import best, row
-from tca.experiment.pace import FLAT_OUT
 from tca.experiment.pane import Pane
+from tca.experiment.playback import FLAT_OUT
 from tca.experiment.runner import Runner
 from tca.sim import catalog
 from tca.sim.world import Size

@@ -7,7 +7,7 @@ import tempfile
 import time
 
 from benchmarks.measure import best, cpu_seconds, median, resident_mb, row, wait_for
-from tests.terminal import TCA, Terminal
+from tests.pseudo_terminal import TCA, Terminal
 
 PLAIN = [sys.executable, "-m", "benchmarks.plain_lab"]
 BLOCK = "▀".encode()

@@ -5,8 +5,8 @@ import psutil
 from benchmarks.bench_lab import lab
 from benchmarks.bench_saver import warm_every_kernel
 from benchmarks.measure import resident_mb, row
-from tca.profile import Profile
-from tests.terminal import TCA
+from tca.user.profile import Profile
+from tests.pseudo_terminal import TCA
 
 
 def main():

@@ -8,9 +8,9 @@ import numpy as np
 
 from benchmarks.measure import best, row
 from tca import formats
-from tca.formats import macrocell, rle
-from tca.sim.cells.building import from_array
-from tca.sim.cells.pattern import Pattern
+from tca.formats.patterns import macrocell, rle
+from tca.sim.discrete.building import from_array
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.notations import parse_rule
 from tests.formats.test_library import PATTERNS
 from tests.oracle import GOLLY

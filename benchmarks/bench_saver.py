@@ -6,20 +6,21 @@ from contextlib import ExitStack
 import psutil
 
 from benchmarks.measure import cpu_seconds, row
-from screensaver.show import Show
-from tca.render.depth import Depth, quantise
-from tca.render.halfblocks import encode
-from tca.render.look import look_of
+from screensaver.scenes import SceneSequence
+from tca.render.look import settings_of
 from tca.render.views import draw
-from tca.scenes.director import Director
-from tca.scenes.settings import RANDOMIZE
-from tca.scenes.settings import SAVER as SAVER_SETTINGS
+from tca.scenes.picker import ScenePicker
 from tca.sim import catalog
 from tca.sim.arrays import random_from
 from tca.sim.parameters import defaults
 from tca.sim.world import Size
+from tca.terminal.depth import Depth, quantise
+from tca.terminal.encoders.halfblocks import HalfBlocks
+from tca.user.preferences import RANDOMIZE
+from tca.user.preferences import SAVER as SAVER_SETTINGS
+from tca.user.registry import UserRegistry
+from tests.pseudo_terminal import TCA, Terminal
 from tests.ssh import over_ssh
-from tests.terminal import TCA, Terminal
 
 SECONDS = 150
 SAVER = [*TCA, "saver", "--seed", 1]
@@ -37,7 +38,7 @@ def side_by_side(terminals, seconds):
 def warm_every_kernel():
     for recipe in catalog.lively():
         recipe.create().step()
-    draw(catalog.recipe_for("hodge").create(), look_of(catalog.recipe_for("hodge")) | {"view": "sheet"}, Size(9, 8))
+    draw(catalog.recipe_for("hodge").create(), Size(9, 8), settings_of(catalog.recipe_for("hodge")) | {"view": "sheet"})
 
 
 def main():
@@ -61,15 +62,15 @@ def main():
 
 
 def new_show():
-    director = Director(defaults(RANDOMIZE) | {"interval": 0.1}, random_from(1))
-    return Show(director, defaults(SAVER_SETTINGS), random_from(2))
+    picker = ScenePicker(defaults(RANDOMIZE) | {"interval": 0.1}, random_from(1), UserRegistry())
+    return SceneSequence(picker, defaults(SAVER_SETTINGS), random_from(2))
 
 
 def scenes_later(show, count):
     while count:
-        act = show.act
+        playing = show.playing
         if picture := show.picture(Size(120, 80), time.monotonic()):
-            encode(quantise(picture, Depth.INDEXED), Depth.INDEXED)
-        count -= show.act is not act
+            HalfBlocks(Depth.INDEXED).rows(quantise(picture, Depth.INDEXED))
+        count -= show.playing is not playing
         time.sleep(0.01)
     return psutil.Process().memory_info().rss / 2**20

@@ -9,26 +9,27 @@ from PIL import Image, ImageDraw
 
 from benchmarks.measure import row
 from tca.render.colour import unpack
-from tca.render.look import look_of
+from tca.render.look import settings_of
 from tca.render.views import draw
-from tca.scenes.director import Director
+from tca.scenes.picker import ScenePicker
 from tca.scenes.picks import pick
-from tca.scenes.settings import RANDOMIZE
 from tca.sim.arrays import random_from
 from tca.sim.parameters import defaults
 from tca.sim.recipe import SMALLEST
 from tca.sim.world import Size
+from tca.user.preferences import RANDOMIZE
+from tca.user.registry import UserRegistry
 
 SCREEN, SCENES, SETTINGS = Size(120, 80), 200, defaults(RANDOMIZE)
 
 
 def ending(world):
     """The scene's last picture, and what is wrong with it, from its colours alone."""
-    look = look_of(world.recipe)
+    look = settings_of(world.recipe)
     world.step(int(look["pace"] * SETTINGS["interval"]))
     frames = []
     for _ in range(8):
-        frames.append(unpack(draw(world, look, SCREEN).pixels).astype(float))
+        frames.append(unpack(draw(world, SCREEN, look).pixels).astype(float))
         world.step(max(1, int(look["pace"] / 4)))
     last, rows = frames[-1], frames[-1][: SCREEN.height * 2 // 3]
     power = (np.abs(np.fft.fft2(rows - rows.mean(axis=(0, 1)), axes=(0, 1))) ** 2).sum(axis=2)
@@ -52,8 +53,8 @@ def contact_sheet(worlds, endings, path):
 
 
 def main():
-    director, rng, counts = Director(SETTINGS, random_from(1)), random_from(1), []
-    auditioned = [director.scene(SCREEN)[0] for _ in range(SCENES)]
+    picker, rng, counts = ScenePicker(SETTINGS, random_from(1), UserRegistry()), random_from(1), []
+    auditioned = [picker.scene(SCREEN)[0] for _ in range(SCENES)]
     unauditioned = [pick(SETTINGS, [], SMALLEST, rng).create() for _ in range(SCENES)]
     folder = Path(tempfile.gettempdir())
     for name, worlds in (("auditioned", auditioned), ("unauditioned", unauditioned)):

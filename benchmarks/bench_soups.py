@@ -7,8 +7,8 @@ from pathlib import Path
 from benchmarks.golly import race
 from benchmarks.measure import best, row
 from tca.sim import catalog
-from tca.sim.cells import lattice
-from tests.terminal import TCA
+from tca.sim.discrete import lattice
+from tests.pseudo_terminal import TCA
 
 SOUPS = (("B3/S23", 1024, 4000), ("B3678/S34678", 1024, 4000), ("B3/S23", 4096, 600), ("B2-a/S12", 1024, 3000))
 

@@ -5,8 +5,8 @@ import time
 from contextlib import contextmanager
 
 from benchmarks.measure import row, wait_for
+from tests.pseudo_terminal import TCA, Terminal
 from tests.ssh import over_ssh
-from tests.terminal import TCA, Terminal
 
 SCENE = ["--rule", "wave-2d", "--seed", 1, "--colors", "truecolor"]
 MEGABIT = 125_000

@@ -2,17 +2,17 @@
 
 from benchmarks.bench_lab import frames, lab, settled
 from benchmarks.measure import best, row
-from tca.render.look import look_of
+from tca.render.look import settings_of
 from tca.render.views import draw
 from tca.sim import catalog
 from tca.sim.world import Size
-from tests.terminal import TCA
+from tests.pseudo_terminal import TCA
 
 
 def main():
     world = catalog.recipe_for("wave-2d").create()
     sheet, flat = (
-        best(lambda view=view: draw(world, look_of(world.recipe) | {"view": view}, Size(200, 96)), 50)
+        best(lambda view=view: draw(world, Size(200, 96), settings_of(world.recipe) | {"view": view}), 50)
         for view in ("sheet", "flat")
     )
     row("Drawing one frame, antialiased", 1000 * sheet, 1000 * flat, "the flat view", " ms")

@@ -8,7 +8,7 @@ from benchmarks.bench_soups import soup
 from benchmarks.golly import race
 from benchmarks.measure import best, row
 from tests.oracle import GOLLY
-from tests.terminal import TCA
+from tests.pseudo_terminal import TCA
 
 PATTERNS = (("Loops/Langtons-Loops.rle", 13), ("WireWorld/primes.mc", 20))
 

@@ -6,7 +6,7 @@ import subprocess
 import time
 
 from tests.oracle import GOLLY
-from tests.terminal import TCA
+from tests.pseudo_terminal import TCA
 
 
 def _measured(command):

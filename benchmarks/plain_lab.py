@@ -10,8 +10,9 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tca import cli
-from tca.screens import frame, internals
-from tca.screens.tile import Tile
+from tca.screens import internals
+from tca.screens.board import frame
+from tca.screens.board.tile import Tile
 
 
 @cache

@@ -11,12 +11,12 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from tca.render.colour import unpack
-from tca.render.look import look_of
+from tca.render.look import settings_of
 from tca.render.views import draw
 from tca.screens.actions import ACTIONS
 from tca.sim import catalog
 from tca.sim.world import Size
-from tests.terminal import TCA, Terminal
+from tests.pseudo_terminal import TCA, Terminal
 
 DOCS = Path(__file__).parent
 NOTICE = "<!-- Made by `make docs`. Edit the code, not this page. -->"
@@ -29,7 +29,7 @@ def keys_page():
     for group, actions in groupby(ACTIONS, lambda action: action.group):
         lines += ["", f"## {group}", "", "| Key | Does | |", "|---|---|---|"]
         for action in actions:
-            if action.shown != "" or action.listed:
+            if action.keys and (action.shown != "" or action.listed):
                 keys = (
                     [action.shown]
                     if action.shown and not action.listed and "←" in action.shown
@@ -57,15 +57,15 @@ def gallery_page():
 def gallery_pictures():
     for name in (name for named in entries().values() for name in named):
         recipe = catalog.recipe_for(name, seed=3)
-        world, look = recipe.create(), look_of(recipe)
+        world, look = recipe.create(), settings_of(recipe)
         world.step(int(look["head_start"] + 4 * look["pace"]))
-        image = Image.fromarray(np.ascontiguousarray(unpack(draw(world, look, Size(112, 64)).pixels)))
+        image = Image.fromarray(np.ascontiguousarray(unpack(draw(world, Size(112, 64), look).pixels)))
         image.quantize(96).resize((224, 128), Image.Resampling.NEAREST).save(
             DOCS / "images" / f"{name}.png", optimize=True
         )
 
 
-def photograph(terminal, font):
+def rendered(terminal, font):
     """Draws what the terminal emulator holds."""
 
     def colour(name, default):
@@ -102,7 +102,7 @@ def film():
                     terminal.run_for(0.25)
                     while select.select([terminal.master], [], [], 0.15)[0]:
                         terminal.read()
-                    frames.append(photograph(terminal, font).quantize(255, dither=Image.Dither.NONE))
+                    frames.append(rendered(terminal, font).quantize(255, dither=Image.Dither.NONE))
     frames[0].save(DOCS / "images" / "lab.gif", save_all=True, append_images=frames[1:], duration=130, loop=0)
 
 

@@ -1,25 +1,25 @@
 """The title card: a small box that names the scene, as a DOS program would."""
 
-from tca.render.depth import Depth
-from tca.scenes.director import Scene
+from tca.scenes.picker import Scene
 from tca.sim.world import Box, Size
+from tca.terminal.depth import Depth
 
 FROM, UNTIL = 0.8, 5
 """Seconds into a scene."""
 
 
 def card(scene: Scene, size: Size, depth: Depth) -> tuple[Box, str] | None:
-    """Its place in pixels, and the text that draws it. A tiny screen gets none."""
+    """Its place, and the text that draws it. Sizes are in characters. A tiny screen gets no card."""
     recipe = scene[0].recipe
     if len(scene) > 1:
         titles = [world.recipe.title for world in scene]
         side = round(len(scene) ** 0.5)
         lines = [" · ".join(titles[row : row + side]) for row in range(0, len(scene), side)]
     else:
-        lines = [recipe.title.upper(), *[recipe.rule.title] * (recipe.rule.title != recipe.title)]
+        lines = [recipe.title.upper()] + ([recipe.rule.title] if recipe.rule.title != recipe.title else [])
     # Other scripts may be two columns wide, which would break the box.
     lines = ["".join(char if ord(char) < 0x300 else "?" for char in line) for line in lines]
-    width, top = min(max(map(len, lines)), size.width - 8), size.height // 2 - len(lines) - 3
+    width, top = min(max(map(len, lines)), size.width - 8), size.height - len(lines) - 3
     if width < 4 or top < 2:
         return None
     rule = "═" * (width + 2)
@@ -27,4 +27,4 @@ def card(scene: Scene, size: Size, depth: Depth) -> tuple[Box, str] | None:
     rows = [f"╔{rule}╗", *(f"║ {line} ║" for line in fitted), f"╚{rule}╝"]
     colours = "\x1b[97;40m" if depth != Depth.MONO else ""
     text = "".join(f"\x1b[{top + y + 1};3H{row}" for y, row in enumerate(rows))
-    return Box(2, 2 * top, width + 4, 2 * len(rows)), f"{colours}{text}\x1b[m"
+    return Box(2, top, width + 4, len(rows)), f"{colours}{text}\x1b[m"

@@ -3,61 +3,79 @@
 import math
 import os
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from typing import cast
 
 from screensaver.console import Console
 from screensaver.hosts import setup_lines
 from screensaver.player import Player
-from screensaver.show import Show
-from tca.commands.options import checked, generated, need_terminal, seed_of
-from tca.export import Export, save
-from tca.places import last_scene_path
-from tca.profile import SECTIONS, Profile
-from tca.render.pacing import Pacer
-from tca.scenes.director import Director
-from tca.sim.arrays import Random, new_seed, random_from
-from tca.sim.errors import TcaError, printable
+from screensaver.scenes import SceneSequence
+from tca.commands.options import ABOUT_COLOURS, ABOUT_FPS, add_flag, add_recipe, add_value, choices_of, need_terminal
+from tca.errors import TcaError, printable
+from tca.scenes.picker import Fixed, ScenePicker
+from tca.sim.arrays import random_from
 from tca.sim.parameters import Real
-from tca.sim.recipe import SMALLEST, Recipe
-from tca.terminal import chosen_depth, detect
+from tca.sim.recipe import SMALLEST
+from tca.terminal.detection import chosen_depth, detect
+from tca.terminal.encoders import encoder_for
+from tca.terminal.flash import FlashGuard
+from tca.terminal.pacer import Pacer
+from tca.terminal.scheduler import FrameScheduler
+from tca.user.choices import Choices
+from tca.user.export import Export, save
+from tca.user.folders import last_scene_path
+from tca.user.profile import SECTIONS, Profile
 
-OVERRIDES = {"fps": "saver", "colors": "lab", "interval": "randomize", "panes": "randomize"}
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_recipe(parser)
+    add_value(parser, "--panes", "N", SECTIONS["randomize"]["panes"], "1, 4 or 9")
+    add_value(parser, "--fps", "N", SECTIONS["saver"]["fps"], ABOUT_FPS)
+    add_value(parser, "--colors", "DEPTH", SECTIONS["lab"]["colors"], ABOUT_COLOURS)
+    add_value(parser, "--interval", "S", SECTIONS["randomize"]["interval"], "seconds that each scene lasts")
+    add_value(parser, "--duration", "S", Real(math.inf, 0, 1e9), "seconds until it exits", default=math.inf)
+    add_flag(parser, "--blanker", "for GNU screen: ask the terminal nothing, and leave its mouse alone")
+    add_flag(parser, "--settings", "open the form of its settings")
+    parser.add_argument("--setup", metavar="HOST", help="print the lines that start it on idle in tmux, screen or zsh")
 
 
 def main(options: Namespace) -> int:
+    profile, choices = Profile.load(), choices_of(options)
+    profile.override("lab", colors=options.colors)
+    if options.settings:
+        from tca.commands.lab import open_lab
+
+        profile.override("lab", fps=options.fps)
+        return open_lab([], choices, None if options.panes == "mixed" else options.panes, profile, "randomize")
     if options.setup is not None:
         print(setup_lines(options.setup))
         return 0
-    profile, seed = Profile.load(), seed_of(options)
-    for name, section in OVERRIDES.items():
-        if getattr(options, name) is not None:
-            profile.sections[section][name] = checked(options, name, SECTIONS[section][name])
-    duration = checked(options, "duration", Real(math.inf, 0, 1e9))
-    is_fixed = generated(options, seed, SMALLEST) is not None
-    if options.set and not is_fixed:
+    profile.override("saver", fps=options.fps)
+    profile.override("randomize", interval=options.interval, panes=options.panes)
+    return _play(profile, choices, options.duration, options.blanker)
+
+
+def _play(profile: Profile, choices: Choices, seconds: float, is_blanker: bool) -> int:
+    seed, settings, colours = choices.seed_or_random(), profile["saver"], profile["lab"]["colors"]
+    fixed = cast(Fixed, choices.generated) if choices.generated(seed, SMALLEST) else None
+    if choices.settings and not fixed:
         raise TcaError("--set needs a --rule or a --preset to set it on")
     need_terminal("the screensaver")
-
-    def fixed(rng: Random) -> Recipe:
-        recipe = generated(options, new_seed(rng), console.world_size)
-        assert recipe
-        return recipe
-
-    cap = 1000 * profile["saver"]["ssh_kb_per_second"] if "SSH_CONNECTION" in os.environ else math.inf
-    choice = profile["lab"]["colors"]
-    late_replies = detect().late_replies if choice == "auto" and not options.blanker else 0
-    console = Console(Pacer(chosen_depth(choice, may_ask=not options.blanker), cap, late_replies), options.blanker)
-    director = Director(profile["randomize"], random_from(seed))
-    show = Show(director, profile["saver"], random_from(seed, 1), fixed if is_fixed else None)
-    with console:
-        Player(console, show, profile["saver"]).play(duration)
-    complaints = [f"{profile.fault}; the defaults were used"] * bool(profile.fault) + director.complaints
-    if show.simulations:
+    cap = 1000 * settings["ssh_kb_per_second"] if "SSH_CONNECTION" in os.environ else math.inf
+    pacer = Pacer(cap, detect().late_replies if colours == "auto" and not is_blanker else 0)
+    encoder = encoder_for(chosen_depth(colours, may_ask=not is_blanker))
+    scheduler = FrameScheduler(encoder, settings["fps"], pacer, FlashGuard() if settings["flash_guard"] else None)
+    picker = ScenePicker(profile["randomize"], random_from(seed), choices.registry)
+    scenes = SceneSequence(picker, settings, random_from(seed, 1), encoder, fixed)
+    with Console(pacer, is_blanker) as console:
+        Player(console, scheduler, scenes, settings["title_card"]).play(seconds)
+    problems = [f"{profile.fault}; the defaults were used", *picker.problems] if profile.fault else picker.problems
+    if scenes.simulations:
         try:
-            save(Export(show.simulations, is_private=True), last_scene_path(), overwrite=True, make_folder=True)
+            save(Export(scenes.simulations, is_private=True), last_scene_path(), overwrite=True, make_folder=True)
         except TcaError as error:
-            complaints.append(f"the last scene was not kept: {error}")
+            problems.append(f"the last scene was not kept: {error}")
     if not console.is_gone:
-        for complaint in complaints:
-            print("tca:", printable(complaint), file=sys.stderr)
+        for problem in problems:
+            print("tca:", printable(problem), file=sys.stderr)
     return 128 + console.ended_by if console.ended_by else 0

@@ -10,10 +10,9 @@ from time import monotonic
 from types import FrameType
 from typing import Self
 
-from tca.render.pacing import PROBE, Pacer
-from tca.render.replies import ReplyFilter
-from tca.sim.recipe import world_size
 from tca.sim.world import Size
+from tca.terminal.pacer import PROBE, Pacer
+from tca.terminal.replies import ReplyFilter
 
 KEYBOARD, SCREEN = 0, 1
 ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[m\x1b[2J"
@@ -43,15 +42,11 @@ class Console:
 
     @property
     def size(self) -> Size:
-        """In pixels."""
+        """Columns and rows."""
         with suppress(OSError):
             columns, rows = os.get_terminal_size(SCREEN)
-            return Size(min(columns or 80, 2000), 2 * min(rows or 24, 1000))
-        return Size(1, 2)
-
-    @property
-    def world_size(self) -> Size:
-        return world_size(self.size.width, self.size.height // 2)
+            return Size(min(columns or 80, 2000), min(rows or 24, 1000))
+        return Size(1, 1)
 
     @property
     def is_sending(self) -> bool:
@@ -60,7 +55,7 @@ class Console:
     def __enter__(self) -> Self:
         os.set_blocking(self._alarm, False)
         signal.set_wakeup_fd(self._alarm)
-        for number in (*ENDING_SIGNALS, signal.SIGWINCH, *[signal.SIGTSTP] * self._can_suspend):
+        for number in (*ENDING_SIGNALS, signal.SIGWINCH, *([signal.SIGTSTP] if self._can_suspend else [])):
             signal.signal(number, self._on_signal)
         self._take()
         return self
@@ -83,10 +78,10 @@ class Console:
 
     def _give_back(self) -> None:
         # Drop the rest of a frame but keep its probe, so that every reply that is expected does come.
-        probes = PROBE * (self._unsent[-1:] == PROBE[-1:].encode())
+        probes = PROBE if self._unsent[-1:] == PROBE[-1:].encode() else ""
         self._unsent = memoryview(b"")
         # The reply to one last probe comes after the rest of the key, and after any movement of the mouse.
-        self.write((LEAVE + MOUSE_OFF * self._asks + probes + self.pacer.sent(0, monotonic())).encode())
+        self.write(((LEAVE + MOUSE_OFF if self._asks else LEAVE) + probes + self.pacer.sent(0, monotonic())).encode())
         deadline = monotonic() + 3
         while not self.is_gone and monotonic() < deadline:
             expecting = self.is_sending or self.pacer.expects_replies(monotonic())
@@ -116,7 +111,8 @@ class Console:
             self._take()
 
     def _exchange(self, timeout: float) -> bool:
-        readable, writable, _ = select.select([KEYBOARD, self._wakeup], [SCREEN] * self.is_sending, [], timeout)
+        outputs = [SCREEN] if self.is_sending else []
+        readable, writable, _ = select.select([KEYBOARD, self._wakeup], outputs, [], timeout)
         if self._wakeup in readable:
             os.read(self._wakeup, 4096)
         if KEYBOARD in readable:

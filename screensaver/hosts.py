@@ -4,7 +4,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from tca.sim.errors import TcaError, excerpt
+from tca.errors import TcaError, excerpt
 from tca.sim.names import find
 
 IDLE_SECONDS = 300

@@ -1,1 +1,28 @@
-"""A cellular-automata lab and retro screensaver for the terminal."""
+"""A cellular-automata lab and retro screensaver for the terminal, and a library.
+
+>>> import tca
+>>> tca.open("gosper-gun").step(30).population
+41
+"""
+
+from typing import TYPE_CHECKING
+
+from tca.errors import TcaError
+
+if TYPE_CHECKING:
+    from tca.api import World, create, open
+
+__all__ = ["TcaError", "World", "create", "open"]
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, so that the commands that only read a file start at once.
+    if name in __all__:
+        from tca import api
+
+        return getattr(api, name)
+    raise AttributeError(f"module 'tca' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

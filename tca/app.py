@@ -11,14 +11,17 @@ from textual.app import App
 from textual.filter import LineFilter, NoColor
 
 from tca.experiment.experiment import Experiment
-from tca.experiment.runner import Runner
-from tca.profile import Profile
-from tca.render.depth import Depth
-from tca.render.pacing import Pacer
-from tca.screens.internals import paced_driver
+from tca.screens.internals import on_crash, paced_driver
 from tca.screens.lab import Lab
 from tca.screens.theme import THEME
-from tca.terminal import chosen_depth, detect
+from tca.terminal.depth import Depth
+from tca.terminal.detection import chosen_depth, detect
+from tca.terminal.encoders import encoder_for
+from tca.terminal.pacer import Pacer
+from tca.terminal.scheduler import FrameScheduler
+from tca.user.log import explained
+from tca.user.profile import Profile
+from tca.user.registry import UserRegistry
 
 
 class LabApp(App[None], inherit_bindings=False):
@@ -26,20 +29,21 @@ class LabApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
     CSS = "Toast { width: 64; max-width: 90%; padding: 0 1; margin: 0 1 2 0; background: $surface; }"
 
-    def __init__(self, experiment: Experiment, profile: Profile, first_action: str = "") -> None:
-        self.pacer = Pacer(chosen_depth(profile["lab"]["colors"]), late_replies=detect().late_replies)
-        super().__init__(driver_class=paced_driver(self.pacer, lambda: self.lab.board.projector.stir()))
+    def __init__(self, experiment: Experiment, profile: Profile, registry: UserRegistry, action_id: str = "") -> None:
+        pacer, settings = Pacer(late_replies=detect().late_replies), profile["lab"]
+        self.scheduler = FrameScheduler(encoder_for(chosen_depth(settings["colors"])), settings["fps"], pacer)
+        super().__init__(driver_class=paced_driver(pacer, lambda: self.lab.board.frame_loop.wake()))
         self.register_theme(THEME)
         self.theme = THEME.name
-        self.runner = Runner()
-        self.lab = Lab(experiment, profile, self.runner, self.pacer, first_action)
+        self.lab = Lab(experiment, profile, registry, self.scheduler, action_id)
+        on_crash(self, lambda error: f"tca: {explained(error)}")
         self._no_colour = NoColor()
 
     def get_default_screen(self) -> Lab:
         return self.lab
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [self._no_colour] if self.pacer.depth == Depth.MONO else []
+        return [self._no_colour] if self.scheduler.best.depth == Depth.MONO else []
 
     def on_load(self) -> None:
         if self.is_headless:
@@ -58,8 +62,5 @@ class LabApp(App[None], inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.InputEvent | events.Paste):
-            self.lab.autopilot.touched()
+            self.lab.timers.touched()
         await super().on_event(event)
-
-    def on_unmount(self) -> None:
-        self.runner.close()

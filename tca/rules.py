@@ -1,6 +1,6 @@
 """What a rule file needs: `from tca.rules import Cell, Real, Values, rule`."""
 
-from tca.sim.field.cell import (
+from tca.sim.continuous.cell import (
     Cell,
     LineCell,
     Values,
@@ -15,7 +15,7 @@ from tca.sim.field.cell import (
     sides,
     wrap,
 )
-from tca.sim.field.rule import VARIANCE, intensity, rule, spacetime
+from tca.sim.continuous.declaring import VARIANCE, intensity, rule, spacetime
 from tca.sim.parameters import Choice, Flag, Integer, Real
 
 __all__ = [

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tca import cli, rulebook
-from tca.sim import catalog
+from tca import cli
+from tca.user.folders import log_path
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -23,8 +23,9 @@ def clean_home(tmp_path, monkeypatch):
     for name in ("NO_COLOR", "TMUX", "STY", "SSH_CONNECTION", "SSH_TTY", "COLUMNS", "LINES"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(rulebook, "LOADED", {})
-    monkeypatch.setattr(catalog, "USER_RULES", {})
+    log = log_path()
+    yield
+    assert not log.exists(), log.read_text()  # The lab carries on after an unexpected error, and a test must not.
 
 
 def pytest_sessionfinish(session):
@@ -69,7 +70,7 @@ def tca(capsys):
 
 @pytest.fixture
 def profile_file(tmp_path) -> Path:
-    from tca.places import profile_path
+    from tca.user.folders import profile_path
 
     profile_path().parent.mkdir(parents=True)
     return profile_path()

@@ -7,11 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from tca.profile import SECTIONS, Profile
-from tca.sim import catalog
 from tca.sim.notations import parse_rule
+from tca.user.profile import SECTIONS, Profile
 from tests.outside import ROOT
-from tests.terminal import TCA, Terminal
+from tests.pseudo_terminal import TCA, Terminal
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -22,7 +21,6 @@ def blocks(page, language):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=lambda page: page.name)
 def test_the_commands_work(tca, page, monkeypatch):
-    monkeypatch.setattr(catalog, "USER_RULES", {})
     for source in blocks(page, "python"):
         Path("ripples.py").write_text(source)
     for line in "".join(blocks(page, "sh")).splitlines():

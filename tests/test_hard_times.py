@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.terminal import TCA, Terminal
+from tests.pseudo_terminal import TCA, Terminal
 
 NOWHERE = dict.fromkeys(
     ("HOME", *(f"XDG_{kind}_HOME" for kind in ("CONFIG", "STATE", "DATA", "CACHE"))), "/dev/null/home"

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tca.formats import rule_table, szdd
+from tca.formats import rule_table
+from tca.formats.capow import szdd
 from tests.formats.test_rule_files import FALL, HUGE
 from tests.screens.driving import asynchronous, lab
 

@@ -1,23 +1,31 @@
 """`tca info`: describes a file without running it."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 
-from tca.commands.options import checked
+from tca import api
+from tca.commands.options import add_json, add_pane
 from tca.commands.report import report
-from tca.opening import open_document
-from tca.sim.cells.pattern import Pattern
-from tca.sim.errors import located
+from tca.errors import located
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.parameters import Integer
-from tca.sim.world import describe
+from tca.user.opening import open_document
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE")
+    add_pane(parser)
+    add_json(parser)
 
 
 def main(options: Namespace) -> None:
     document = open_document(options.file)
     panes = len(document.recipes)
-    recipe = document.recipes[checked(options, "pane", Integer(document.focus + 1, 1, panes)) - 1]
+    with located("--pane"):
+        index = document.focus if options.pane is None else Integer(1, 1, panes).parse(options.pane) - 1
+    recipe = document.recipes[index]
     pattern = recipe.origin if isinstance(recipe.origin, Pattern) else None
     with located(options.file):
-        world = recipe.create()
+        world = api.World(document.histories[index])
     extras = {
         "panes": panes if panes > 1 else None,
         "parameters": None if pattern else dict(recipe.values),
@@ -26,5 +34,5 @@ def main(options: Namespace) -> None:
         "comments": pattern and list(pattern.comments),
         "cannot_run": recipe.rule.fault,
     }
-    facts = {"name": recipe.title, "format": document.format, **describe(world)}
+    facts = {"name": recipe.title, "format": document.format, **world.describe()}
     report(facts | {name: value for name, value in extras.items() if value}, options.json)

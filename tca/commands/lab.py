@@ -3,29 +3,41 @@
 import os
 import shutil
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from concurrent.futures import wait
 from contextlib import nullcontext, suppress
 from dataclasses import replace
-from itertools import zip_longest
 from pathlib import Path
 
-from tca.commands.options import adjusted, checked, from_file, generated, need_terminal, seed_of, size_of
+from tca.commands.options import (
+    ABOUT_COLOURS,
+    ABOUT_FPS,
+    add_flag,
+    add_recipe,
+    add_size,
+    add_value,
+    choices_of,
+    need_terminal,
+)
+from tca.errors import TcaError, excerpt, located, printable
 from tca.experiment.experiment import Experiment
 from tca.experiment.history import History
 from tca.experiment.runner import on_a_thread
-from tca.experiment.standing import take_standing
-from tca.keeping import Keeper, kept_experiments
-from tca.opening import library
-from tca.places import last_scene_path
-from tca.profile import SECTIONS, Profile
-from tca.render.depth import Depth
+from tca.experiment.state import restore_state
 from tca.sim import catalog
 from tca.sim.arrays import new_seed, random_from
-from tca.sim.errors import TcaError, excerpt, located, printable
 from tca.sim.names import slug, suggestion
 from tca.sim.recipe import Recipe, world_size
-from tca.terminal import chosen_depth, detect
+from tca.terminal.depth import Depth
+from tca.terminal.detection import chosen_depth, depth_from, detect
+from tca.terminal.encoders import encoder_for
+from tca.user.choices import Choices
+from tca.user.folders import last_scene_path
+from tca.user.keeping import Keeper, kept_experiments
+from tca.user.log import explained
+from tca.user.opening import library
+from tca.user.profile import SECTIONS, Profile
 
 COLOUR_SYSTEMS = {
     Depth.TRUE: "truecolor",
@@ -36,48 +48,42 @@ COLOUR_SYSTEMS = {
 }
 
 
-def experiment_for(options: Namespace, profile: Profile) -> Experiment:
-    seed = seed_of(options)
-    rng, size = random_from(seed, 3), size_of(options, world_size(*shutil.get_terminal_size()))
+def experiment_for(files: Sequence[str], choices: Choices, panes: int | None, profile: Profile) -> Experiment:
+    seed, screen = choices.seed_or_random(), encoder_for(depth_from(os.environ)).pixels(*shutil.get_terminal_size())
+    rng, size = random_from(seed, 3), choices.size_or(world_size(screen))
     seeds = [seed, *(new_seed(rng) for _ in range(8))]
-    documents = [from_file(path, options, seed) for path in options.file]
+    documents = [choices.opened(path, seed) for path in files]
     opened = [history for document in documents for history in document.histories]
     if len(opened) > 9:
         raise TcaError(f"the lab has nine panes, and these files need {len(opened)}")
-    first = None if opened else generated(options, seed, size)
+    first = None if opened else choices.generated(seed, size)
     named = [first, *(first.reseeded(rng) for _ in range(8))] if first else []
     showcase = [
         replace(catalog.recipe_for(name, seed), size=size) for name, seed in zip(catalog.SHOWCASE, seeds, strict=True)
     ]
     if not opened and not named:
-        showcase = _adjusted_where_possible(showcase, options)
-    count = checked(options, "panes", SECTIONS["lab"]["panes"]) if options.panes else 0
-    count = max(count, len(opened)) or (1 if named else profile["lab"]["panes"])
+        showcase = _adjusted_where_possible(showcase, choices)
+    count = max(panes or 0, len(opened)) or (1 if named else profile["lab"]["panes"])
     experiment = Experiment([*opened, *map(History.of, [*named, *showcase])][:9], count, rng)
-    if len(documents) == 1:
-        with located(options.file[0]):
+    with located(files[0]) if len(documents) == 1 else nullcontext():
+        if len(documents) == 1:
             saved = documents[0].lab
-            is_retiled = bool(options.panes) and count != saved.get("shown", len(opened))
-            take_standing(experiment, {**saved, "shown": count, "linked": False} if is_retiled else saved)
-    for pane, path in zip_longest(experiment.panes, options.file[:1] if len(documents) == 1 else ()):
-        with (
-            located(path) if path else nullcontext(),
-            pane.run.hold(),
-        ):  # So that a world that cannot be made is refused here, in plain text.
-            pass
-        if pane.run.refusal:
-            raise pane.run.refusal.error
+            is_retiled = panes and count != saved.get("shown", len(opened))
+            restore_state(experiment, {**saved, "shown": count, "mode": "free"} if is_retiled else saved)
+        for pane in experiment.panes:
+            pane.run.begin()  # So that a world that cannot be made is refused here, in plain text.
     return experiment
 
 
-def _adjusted_where_possible(recipes: list[Recipe], options: Namespace) -> list[Recipe]:
-    for setting in options.set:
-        one, before = Namespace(set=[setting]), list(recipes)
+def _adjusted_where_possible(recipes: list[Recipe], choices: Choices) -> list[Recipe]:
+    """Each setting goes to the recipes that can take it. It is an error only if none can."""
+    for name, value in choices.settings.items():
+        one, before = replace(choices, settings={name: value}), list(recipes)
         for index, recipe in enumerate(recipes):
             with suppress(TcaError):
-                recipes[index] = adjusted(recipe, one)
+                recipes[index] = one.adjusted(recipe)
         if all(new is old for new, old in zip(recipes, before, strict=True)):
-            adjusted(recipes[0], one)
+            one.adjusted(recipes[0])
     return recipes
 
 
@@ -90,32 +96,42 @@ def _keep(keeper: Keeper, experiment: Experiment) -> None:
             print("tca: keeping your experiment…", file=sys.stderr)
     if error := saving.exception():
         with suppress(OSError):
-            print(f"tca: the experiment could not be kept for --resume: {printable(str(error))}", file=sys.stderr)
+            print(f"tca: the experiment could not be kept for --resume: {printable(explained(error))}", file=sys.stderr)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", nargs="*")
+    add_recipe(parser)
+    add_size(parser)
+    add_value(parser, "--panes", "N", SECTIONS["lab"]["panes"], "1, 4 or 9")
+    add_value(parser, "--fps", "N", SECTIONS["lab"]["fps"], ABOUT_FPS)
+    add_value(parser, "--colors", "DEPTH", SECTIONS["lab"]["colors"], ABOUT_COLOURS)
+    add_flag(parser, "--last", "open the scene that the screensaver last showed")
+    add_flag(parser, "--resume", "carry on from where the lab last ended")
 
 
 def main(options: Namespace) -> int:
-    if (
-        len(options.file) == 1
-        and options.file[0].isalpha()
-        and not Path(options.file[0]).exists()
-        and slug(options.file[0]) not in library()
-    ):
-        commands = suggestion(options.file[0], ("saver", "preview", "info", "run", "rules"))
-        raise TcaError(f"no file or command is called {excerpt(options.file[0])}; {commands}")
+    files = list(options.file)
+    if len(files) == 1 and files[0].isalpha() and not Path(files[0]).exists() and slug(files[0]) not in library():
+        commands = suggestion(files[0], ("saver", "preview", "info", "run", "rules"))
+        raise TcaError(f"no file or command is called {excerpt(files[0])}; {commands}")
     if options.last:
         if not last_scene_path().exists():
             raise TcaError("--last: the screensaver has kept nothing yet")
-        options.file.insert(0, str(last_scene_path()))
+        files.insert(0, str(last_scene_path()))
     if options.resume:
         if not (kept := kept_experiments()):
             raise TcaError("--resume: the lab has kept nothing yet; it keeps an experiment once you change it")
-        options.file.insert(0, str(kept[0].path))
+        files.insert(0, str(kept[0].path))
     profile = Profile.load()
-    for name in ("fps", "colors"):
-        if getattr(options, name) is not None:
-            profile.sections["lab"][name] = checked(options, name, SECTIONS["lab"][name])
-    experiment = experiment_for(options, profile)
-    if "-" in options.file and sys.stdout.isatty():  # The pattern has been read, so take keys from the terminal.
+    profile.override("lab", fps=options.fps, colors=options.colors)
+    return open_lab(files, choices_of(options, options.size), options.panes, profile)
+
+
+def open_lab(files: Sequence[str], choices: Choices, panes: int | None, profile: Profile, action: str = "") -> int:
+    """`action` is the id of one to begin with. Returns the exit status."""
+    experiment = experiment_for(files, choices, panes, profile)
+    if "-" in files and sys.stdout.isatty():  # The pattern has been read, so take keys from the terminal.
         with suppress(OSError):
             os.dup2(os.open(os.ttyname(1), os.O_RDWR), 0)
     need_terminal("the lab")
@@ -126,7 +142,7 @@ def main(options: Namespace) -> int:
 
     # The interface must get the GIL back quickly from simulation threads and from the compiler.
     sys.setswitchinterval(0.001)
-    app = LabApp(experiment, profile, "Randomize" if options.settings else "")
+    app = LabApp(experiment, profile, choices.registry, action)
     try:
         app.run()
     finally:

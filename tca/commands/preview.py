@@ -5,42 +5,55 @@ import shutil
 import signal
 import sys
 import time
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from typing import Self
 
-from tca.commands.options import checked, from_file, generated, seed_of, size_of
-from tca.commands.progress import advance
-from tca.experiment.pace import Metronome, pace_of
+from tca.api import Panes
+from tca.commands.options import (
+    ABOUT_COLOURS,
+    ABOUT_FPS,
+    add_flag,
+    add_pane,
+    add_recipe,
+    add_size,
+    add_steps,
+    add_value,
+    choices_of,
+)
+from tca.commands.progress import progress_bar
+from tca.errors import TcaError, printable
+from tca.experiment.playback import Playback, StepTimer
 from tca.experiment.simulation import Simulation
-from tca.formats.document import Document
-from tca.render.depth import DEPTHS, Depth
 from tca.render.facts import facts_of
-from tca.render.halfblocks import encode
-from tca.render.look import look_of
-from tca.render.pacing import Quality
+from tca.render.meter import Meter
 from tca.render.views import draw
-from tca.sim.errors import TcaError, printable
+from tca.sim.discrete.pattern import is_endless
 from tca.sim.parameters import Choice, Integer, Real
 from tca.sim.recipe import Recipe, world_size
 from tca.sim.world import Size, World
-from tca.terminal import chosen_depth, depth_from
+from tca.terminal.depth import DEPTHS, Depth
+from tca.terminal.detection import chosen_depth, depth_from
+from tca.terminal.encoder import Encoder
+from tca.terminal.encoders import encoder_for
+from tca.terminal.scheduler import FrameScheduler
+from tca.user.choices import Choices
 
 LARGEST = Size(2000, 1000)
 
 
-def _room(options: Namespace) -> Size:
+def _room(size: Size | int | None) -> Size:
     """Columns and rows of text."""
     columns, rows = shutil.get_terminal_size()
     fzf = [os.environ.get(f"FZF_PREVIEW_{name}", "") for name in ("COLUMNS", "LINES")]
     usual = Size(*map(int, fzf)) if all(map(str.isdecimal, fzf)) else Size(columns, rows - sys.stdout.isatty())
-    room = size_of(options, Size(max(1, usual.width), max(1, usual.height)))
+    room = Choices(size=size).size_or(Size(max(1, usual.width), max(1, usual.height)))
     if room.width > LARGEST.width or room.height > LARGEST.height:
         raise TcaError(f"--size: a preview has at most {LARGEST.width} columns and {LARGEST.height} rows")
     return room
 
 
-def _depth(options: Namespace) -> Depth:
-    if choice := checked(options, "colors", Choice("", tuple(DEPTHS))):
+def _depth(choice: str | None) -> Depth:
+    if choice:
         return chosen_depth(choice)
     if sys.stdout.isatty():
         return depth_from(os.environ)
@@ -52,11 +65,11 @@ def _caption(world: World, recipe: Recipe, width: int) -> str:
     rule = recipe.rule
     parts = [
         recipe.title,
-        *[rule.title] * (rule.title != recipe.title),
+        *([rule.title] if rule.title != recipe.title else []),
         *facts_of(world),
-        *["cannot be run"] * bool(rule.fault),
+        *(["cannot be run"] if rule.fault else []),
     ]
-    # The name gives way first, since whoever asked for the file knows it.
+    # The name is shortened first, since whoever asked for the file knows it already.
     rest = "".join(f" · {part if len(part) < 32 else part[:30] + '…'}" for part in parts[1:])
     return _fitted(_fitted(printable(parts[0]), max(12, width - len(rest))) + rest, width)
 
@@ -73,11 +86,13 @@ def _fitted(text: str, width: int) -> str:
     return f"{text}…"
 
 
-def _frame(world: World, recipe: Recipe, room: Size, depth: Depth, compiled: bool) -> list[str]:
-    look = look_of(recipe) | {"follow": world.is_endless, "clock": time.monotonic() * compiled}
-    size = Size(room.width, 2 * (room.height - 1))
-    rows = encode(Quality(depth).codes(draw(world, look, size)), depth, compiled=compiled) if size.height else []
-    return [*rows, _caption(world, recipe, room.width)]
+def _rows(world: World, room: Size, encoder: Encoder, meter: Meter, clock: float | None) -> tuple[list[str], Meter]:
+    """A still picture has no `clock`."""
+    caption, size = _caption(world, world.recipe, room.width), encoder.pixels(room.width, room.height - 1)
+    if not size.height:
+        return [caption], meter
+    picture = draw(world, size, {**world.recipe.look, "follow": is_endless(world)}, meter, clock or 0)
+    return [*encoder.rows(encoder.codes(picture), compiled=clock is not None), caption], picture.meter
 
 
 class _Playing:
@@ -118,36 +133,42 @@ class _Playing:
         print(start + "\n".join(rows), end="\x1b[K" if self._is_terminal else "\n", flush=True)
 
 
-def _play(simulation: Simulation, recipe: Recipe, depth: Depth, options: Namespace) -> None:
-    fps, seconds = checked(options, "fps", Integer(15, 1, 60)), checked(options, "duration", Real(1e9, 0, 1e9))
-    metronome, end = Metronome(), time.monotonic() + seconds
+def _play(simulation: Simulation, scheduler: FrameScheduler, size: Size | int | None, seconds: float) -> None:
+    timer, meter, began = StepTimer(), Meter(), time.monotonic()
     with _Playing() as screen:
-        while True:
-            due = time.monotonic() + 1 / fps
-            screen.show(_frame(simulation.world, recipe, _room(options), depth, compiled=True))
-            if due > end or recipe.rule.fault:
+        while scheduler.begin(now := time.monotonic(), print):
+            rows, meter = _rows(simulation.world, _room(size), scheduler.encoder, meter, now - began)
+            screen.show(rows)
+            if now + 1 / scheduler.fps > began + seconds or simulation.world.recipe.rule.fault:
                 break
-            time.sleep(max(0, due - time.monotonic()))
-            metronome.advance([simulation], recipe, 0.5 / fps)
+            time.sleep(scheduler.wait(time.monotonic()))
+            timer.advance([simulation], simulation.world.recipe, 0.5 / scheduler.fps)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", nargs="?")
+    add_recipe(parser)
+    add_size(parser, "columns and rows of text")
+    add_steps(parser)
+    add_value(parser, "--colors", "DEPTH", Choice("", tuple(DEPTHS)), ABOUT_COLOURS)
+    add_pane(parser)
+    add_flag(parser, "--play", "animate it in place, until Ctrl-C")
+    add_value(parser, "--fps", "N", Integer(15, 1, 60), ABOUT_FPS, default=15)
+    add_value(parser, "--duration", "S", Real(1e9, 0, 1e9), "seconds until it exits", default=1e9)
 
 
 def main(options: Namespace) -> None:
-    room, depth, seed = _room(options), _depth(options), seed_of(options)
-    steps = checked(options, "steps", Integer(0, 0, 10**60))
-    sizeless = Namespace(**vars(options) | {"size": None})
-    if options.file:
-        document = from_file(options.file, sizeless, seed, fits=True)
-    elif recipe := generated(sizeless, seed, world_size(*room)):
-        document = Document("", (recipe,))
-    else:
+    room, encoder = _room(options.size), encoder_for(_depth(options.colors))
+    if not options.file and options.rule is None and options.preset is None:
         raise TcaError("there is nothing to preview: name a file, a --rule or a --preset")
-    recipe, simulation = document.recipes[0], Simulation(document.histories[0])
-    if simulation.refusal:
-        raise simulation.refusal.error
-    if options.steps is None and not recipe.origin:
-        steps = pace_of(recipe, "head_start")
-    advance(simulation, 0 if recipe.rule.fault else steps)
+    choices = choices_of(options, pane=options.pane)
+    world = Panes.of(options.file or None, choices, world_size(encoder.pixels(*room)), fits=True).worlds[0]
+    recipe, steps = world.simulation.world.recipe, options.steps or 0
+    if options.steps is None and not (recipe.origin or world.generation):
+        steps = Playback.of(recipe).head_start
+    with progress_bar("Running") as show:
+        world.step(0 if recipe.rule.fault else steps, show)
     if options.play:
-        _play(simulation, recipe, depth, options)
+        _play(world.simulation, FrameScheduler(encoder, options.fps), options.size, options.duration)
     else:
-        print("\n".join(_frame(simulation.world, recipe, room, depth, compiled=False)))
+        print("\n".join(_rows(world.simulation.world, room, encoder, Meter(), None)[0]))

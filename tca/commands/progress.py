@@ -2,44 +2,30 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from time import monotonic
 
-from tca.experiment.simulation import Simulation
-from tca.sim.errors import TcaError
-
 QUIET_SECONDS = 0.7
-WIDTH = 30
 
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
-    started, shown = monotonic(), False
+    """Gives a function to call with the share that is done."""
+    started = monotonic()
 
-    def show(share: float) -> None:
-        nonlocal shown
-        if sys.stderr.isatty() and (elapsed := monotonic() - started) > QUIET_SECONDS:
-            shown, filled = True, int(WIDTH * min(share, 1))
-            print(
-                f"\r{label} {'━' * filled}{'·' * (WIDTH - filled)} {share:4.0%} {elapsed:.0f} s",
-                end="",
-                file=sys.stderr,
-                flush=True,
-            )
+    @cache
+    def updater() -> Callable[[float], None]:
+        from rich.console import Console
+        from rich.progress import Progress
 
-    try:
-        yield show
-    finally:
-        print("\r\x1b[K" * shown, end="", file=sys.stderr, flush=True)
+        class Quiet(Console):
+            def show_cursor(self, show: bool = True) -> bool:
+                return False  # Rich would hide it, and a signal could then leave it hidden.
 
+        bar = stack.enter_context(Progress(console=Quiet(stderr=True), transient=True, redirect_stdout=False))
+        task = bar.add_task(label, total=1)
+        return lambda share: bar.update(task, completed=share)
 
-def advance(simulation: Simulation, steps: int) -> None:
-    """Step in slices, so that Ctrl-C is heard."""
-    world = simulation.world
-    if steps and world.recipe.rule.fault:
-        raise TcaError(world.recipe.rule.fault)
-    with progress_bar("Running") as show:
-        done = 0
-        while done < steps:
-            done += simulation.advance(steps - done, 0.1)
-            show((done + world.steps_under_way) / steps)
+    with ExitStack() as stack:
+        yield lambda share: updater()(share) if sys.stderr.isatty() and monotonic() - started > QUIET_SECONDS else None

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from tca.sim.errors import printable
+from tca.errors import printable
 
 
 def report(facts: Mapping[str, Any], as_json: bool) -> None:

@@ -4,20 +4,20 @@ import json
 import shutil
 import sys
 import textwrap
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from tca.opening import library, recipe_named
-from tca.profile import Profile
-from tca.render.look import look_parameters
-from tca.settings import parameters_of, settings_of
+from tca.commands.options import add_json
+from tca.errors import printable
+from tca.render.look import look_parameters, parameters_of, settings_of
 from tca.sim import catalog
-from tca.sim.errors import printable
 from tca.sim.names import slug
 from tca.sim.notations.known import EXAMPLES
 from tca.sim.parameters import Choice, Parameter, Real
 from tca.sim.recipe import Recipe
-from tca.user_rules import load_folder
+from tca.user.opening import library
+from tca.user.profile import Profile
+from tca.user.registry import UserRegistry
 
 
 def _row(name: str, text: str, indent: int) -> None:
@@ -30,12 +30,13 @@ def _row(name: str, text: str, indent: int) -> None:
 
 
 def _listing() -> dict[str, list[dict[str, Any]]]:
-    for fault in load_folder():
+    registry = UserRegistry()
+    for fault in registry.load_folder():
         print("tca:", fault, file=sys.stderr)
     return {
         "rules": [
             {"name": name, "ndim": rule.ndim, "description": rule.description}
-            for name, rule in (catalog.rules() | catalog.USER_RULES).items()
+            for name, rule in {**catalog.rules(), **registry.python_rules}.items()
         ],
         "presets": [
             {
@@ -78,15 +79,21 @@ def _explain(recipe: Recipe, as_json: bool) -> None:
         ("World", rule.world_parameters),
         ("Look", look),
     ):
-        print(f"\n{title}" * bool(parameters), end="\n" * bool(parameters))
+        if parameters:
+            print(f"\n{title}")
         for name, parameter in parameters.items():
             default = textwrap.shorten(parameter.show(settings[name]), 14, placeholder="…")
             _row(f"{name} = {default}", f"{parameter.help} ({parameter.describe()})", 30)
 
 
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", nargs="?")
+    add_json(parser)
+
+
 def main(options: Namespace) -> None:
     if options.name is not None:
-        _explain(recipe_named(options.name), options.json)
+        _explain(UserRegistry().recipe(options.name), options.json)
     elif options.json:
         print(json.dumps(_listing()))
     else:

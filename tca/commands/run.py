@@ -1,60 +1,71 @@
 """`tca run`: steps a world without a terminal, and saves or describes it."""
 
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
-from dataclasses import replace
 from pathlib import Path
 
-from tca.commands.options import checked, from_file, generated, seed_of
-from tca.commands.progress import advance, progress_bar
+from tca.api import Panes
+from tca.commands.options import add_flag, add_json, add_pane, add_recipe, add_size, add_steps, add_value, choices_of
+from tca.commands.progress import progress_bar
 from tca.commands.report import report
-from tca.experiment.simulation import Simulation
-from tca.export import Export, caveat, save, writer_for
-from tca.files import refuse_existing
-from tca.formats.document import Document
-from tca.render.photos import FRAMES, SCALE, Film, Lens
-from tca.sim.errors import TcaError, located, printable
-from tca.sim.names import slug
+from tca.errors import TcaError, located, printable
+from tca.render.films import FRAMES, SCALE, Film, ImageSize
 from tca.sim.parameters import Integer, Sides
-from tca.sim.recipe import SMALLEST
-from tca.sim.world import Size, describe
+from tca.sim.world import Size
+from tca.user.export import WRITERS, Export, caveat, save, writer_for
+from tca.user.files import refuse_existing
 
-STEPS = Integer(0, 0, 10**60)
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", nargs="?")
+    add_recipe(parser)
+    add_size(parser)
+    add_steps(parser)
+    about = "the file to write; its extension picks the format, and - prints RLE"
+    parser.add_argument("-o", "--output", metavar="PATH", help=about)
+    add_flag(parser, "--force", "replace the output if it exists")
+    add_value(parser, "--scale", "N", SCALE, "pixels along the side of each cell in a picture", default=1)
+    add_value(parser, "--resolution", "WxH", Sides(""), "the pixels of a picture or a film, in place of --scale")
+    add_value(parser, "--frames", "N", FRAMES, "the frames of a .gif, which are spread over --steps")
+    add_value(parser, "--fps", "N", Integer(20, 1, 50), "the frames of a .gif in a second", default=20)
+    add_pane(parser)
+    add_flag(parser, "--no-cells", "write only the recipe to a .tca file")
+    add_json(parser)
 
 
 def main(options: Namespace) -> None:
-    seed, steps = seed_of(options), checked(options, "steps", STEPS)
-    lens = Lens(checked(options, "scale", SCALE.starting_at(1)), Size.of(checked(options, "resolution", Sides(""))))
-    output = None if options.output is None else Path(options.output)
-    frames = checked(options, "frames", FRAMES.starting_at(min(steps + 1, FRAMES.default) if steps else FRAMES.default))
-    film = Film(frames, steps or None, checked(options, "fps", Integer(20, 1, 50)))
+    steps, prints = options.steps or 0, options.output == "-"
+    output = None if options.output is None or prints else Path(options.output)
     is_film = bool(output and output.suffix.casefold() == ".gif")
+    if prints and options.json:
+        raise TcaError("--json and -o - would both write to standard output; choose one")
     if output:
         writer_for(output)
         if not options.force:
-            refuse_existing(output)
-    if options.file is not None:
-        document = from_file(options.file, options, seed)
-    elif recipe := generated(options, seed, SMALLEST):
-        document = Document("", (recipe,))
-    else:
-        raise TcaError("there is nothing to run: name a file, a --rule or a --preset")
-    with located(options.file) if options.file else nullcontext():
-        simulations = list(map(Simulation, document.histories))
-        for simulation in simulations:
-            if simulation.refusal:
-                raise simulation.refusal.error
-            if getattr(simulation.world.recipe.rule, "is_malformed", False):
-                raise TcaError(simulation.world.recipe.rule.fault)
-            advance(simulation, steps * (not is_film))
-    if output:
-        with progress_bar("Filming") as show:
-            names_grid = options.size is not None or any(slug(each).startswith("edge") for each in options.set)
-            export = Export(simulations, document.lab, not options.no_cells, names_grid=names_grid)
-            save(replace(export, lens=lens, film=replace(film, progress=show)), output, options.force)
-        if note := caveat(export, output):
-            print(f"tca: {printable(str(output))} is written, but {note}", file=sys.stderr)
-    if options.json or not output:
-        advance(simulations[document.focus], steps * is_film)
-        report(describe(simulations[document.focus].world), options.json)
+            refuse_existing(output, "--force")
+    choices = choices_of(options, options.size, options.pane)
+    panes = Panes.of(options.file, choices)
+    with located(options.file) if options.file else nullcontext(), progress_bar("Running") as show:
+        for world in panes.worlds:
+            if getattr(world.rule, "is_malformed", False):
+                raise TcaError(world.rule.fault)
+            world.step(0 if is_film else steps, show)
+    with progress_bar("Filming") as show:
+        frames = options.frames or (min(steps + 1, FRAMES.default) if steps else FRAMES.default)
+        export = Export(
+            [world.simulation for world in panes.worlds],
+            panes.document.lab,
+            with_cells=not options.no_cells,
+            names_grid=choices.names_grid,
+            image_size=ImageSize(options.scale, Size.of(options.resolution or "")),
+            film=Film(frames, steps or None, options.fps, show),
+        )
+        if prints:
+            WRITERS[".rle"](export, sys.stdout.buffer)
+        elif output:
+            save(export, output, options.force)
+    if options.output and (note := caveat(export, output or Path("-.rle"))):
+        print(f"tca: {printable(str(output or 'the pattern'))} is written, but {note}", file=sys.stderr)
+    if options.json or options.output is None:
+        report(panes.focused.step(steps if is_film else 0).describe(), options.json)

@@ -61,7 +61,7 @@ class Breeder:
         changed = {}
         for index, reading in enumerate(readings):
             earlier = before[index].generation if index in before else 0
-            self.steps += (reading.generation - earlier * (earlier <= reading.generation)) / len(readings)
+            self.steps += (reading.generation - (earlier if earlier <= reading.generation else 0)) / len(readings)
             if reading.is_stuck and settings["stripe_zap"]:
                 changed[index] = recipes[index].randomized(rng)
             elif reading.is_stuck:

@@ -6,6 +6,7 @@ from typing import Self
 
 from tca.sim.arrays import random_from
 from tca.sim.parameters import Settings
+from tca.sim.protocols import Driven, Reversible, Smoothable
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
 from tca.sim.world import World
@@ -38,19 +39,22 @@ class Ding(Edit):
 @dataclass(frozen=True, eq=False)
 class Smooth(Edit):
     def apply(self, world: World) -> None:
-        world.smooth()
+        if isinstance(world, Smoothable):
+            world.smooth()
 
 
 @dataclass(frozen=True, eq=False)
 class Reverse(Edit):
     def apply(self, world: World) -> None:
-        world.reverse()
+        if isinstance(world, Reversible):
+            world.reverse()
 
 
 @dataclass(frozen=True, eq=False)
 class Synchronize(Edit):
     def apply(self, world: World) -> None:
-        world.synchronize()
+        if isinstance(world, Driven):
+            world.clocks[:] = 0
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,11 +8,12 @@ from tca.experiment import family
 from tca.experiment.breeding import Breeder, Reading, child_of
 from tca.experiment.edits import Ding, Edit, Retune
 from tca.experiment.history import History
-from tca.experiment.pace import Metronome, pace_of
 from tca.experiment.pane import Pane
+from tca.experiment.playback import Playback, StepTimer
 from tca.experiment.sweep import Ramp, swept
-from tca.experiment.timeline import Moment, Timeline
+from tca.experiment.timeline import Mode, Moment, Timeline
 from tca.sim.arrays import Random, new_seed
+from tca.sim.discrete.pattern import Patterned
 from tca.sim.recipe import Recipe
 
 PANE_COUNTS = (1, 4, 9)
@@ -26,16 +27,18 @@ def _loses_a_drawing(replaced: Sequence[Pane], panes: Sequence[Pane]) -> bool:
 
 
 class Experiment:
-    """Belongs to one thread. Nothing here waits for a world."""
+    """Only the interface's thread may use it. No method blocks, since none touches a running world."""
 
     def __init__(self, histories: Sequence[History], count: int, rng: Random) -> None:
-        """`histories` past the first `count` wait off the board, until more panes are asked for."""
+        """`histories` past the first `count` are kept off the board, until more panes are asked for."""
         self.timeline = Timeline(Moment(tuple(map(Pane.following, histories)), count))
         self.rng, self.breeder = rng, Breeder()
         self.focus = 0
         self.zoomed = False
         self.paused = False
         self.change_all = False
+        self.slice_axis = 0
+        """Which of the axes that can be sliced the keys move along."""
 
     @property
     def panes(self) -> tuple[Pane, ...]:
@@ -51,15 +54,19 @@ class Experiment:
         return [self.focus] if self.zoomed else list(range(len(self.panes)))
 
     @property
+    def mode(self) -> Mode:
+        return self.timeline.present.mode
+
+    @property
     def is_linked(self) -> bool:
-        return self.timeline.present.is_linked
+        return self.mode != "free"
 
     @property
     def scope(self) -> list[int]:
         """The panes that changes go to."""
         return list(range(len(self.panes))) if self.change_all or self.is_linked else [self.focus]
 
-    def troupes(self) -> list[tuple[Pane, ...]]:
+    def groups(self) -> list[tuple[Pane, ...]]:
         """The panes that are running, in groups that keep step."""
         if self.paused:
             return []
@@ -117,11 +124,11 @@ class Experiment:
     def breed(self, count: int | None = None) -> None:
         """Make the focused pane the master, and the others its mutants."""
         rates = self.timeline.present.rates[: count or self._board()]
-        self._start_all("the litter", family.litter(self.focused.recipe, rates, self.rng), lockstep=True)
+        self._start_all("the litter", family.mutants_of(self.focused.recipe, rates, self.rng), "family")
         self.focus = 0
 
     def link(self, on: bool) -> None:
-        self.breed() if on else self.put("unlinking", {}, is_linked=False)
+        self.breed() if on else self.put("unlinking", {}, mode="free")
 
     def set_rate(self, index: int, rate: float) -> None:
         rates = tuple(rate if place == index else old for place, old in enumerate(self.timeline.present.rates))
@@ -130,8 +137,8 @@ class Experiment:
         changed = dict(enumerate(map(self.panes[0].restarted, recipes))) if self.is_linked else {}
         self.put("mutation rate", changed, merge=True, rates=rates)
 
-    def _start_all(self, label: str, recipes: Sequence[Recipe], lockstep: bool = False) -> None:
-        self.put(label, dict(enumerate(map(self.focused.restarted, recipes))), count=len(recipes), is_linked=lockstep)
+    def _start_all(self, label: str, recipes: Sequence[Recipe], mode: Mode) -> None:
+        self.put(label, dict(enumerate(map(self.focused.restarted, recipes))), count=len(recipes), mode=mode)
         self.zoomed = False
 
     def _board(self) -> int:
@@ -139,12 +146,12 @@ class Experiment:
         return len(self.panes) if len(self.panes) > 1 else 9
 
     def copy_to_all(self, mutates: bool) -> None:
-        pane, strength = self.focused, self.breeder.settings["strength"] * mutates
+        pane, strength = self.focused, self.breeder.settings["strength"] if mutates else 0
         # The original is replaced by a copy too, so that it stands still and all are copied from one generation.
-        copies = {index: pane.changed(lambda history: history, Metronome()) for index in range(self._board())}
+        copies = {index: pane.changed(lambda history: history, StepTimer()) for index in range(self._board())}
         for index in copies.keys() - {self.focus}:
             copies[index] = copies[index].revised(pane.recipe.mutated(self.rng, strength))
-        self.put("the copies", copies, count=self._board(), is_linked=False)
+        self.put("the copies", copies, count=self._board(), mode="free")
         self.zoomed = False
 
     def mutate_all(self) -> None:
@@ -158,11 +165,13 @@ class Experiment:
         parents = (self.focus, min(partner, len(self.panes) - 1))
         mother, father = (self.panes[index].recipe for index in parents)
         children = {i: Pane.start(child_of(mother, father, self.rng)) for i in range(self._board()) if i not in parents}
-        self.put("the children", children, count=self._board(), is_linked=False)
+        self.put("the children", children, count=self._board(), mode="free")
         self.zoomed = False
 
     def sweep(self, recipe: Recipe, across: Ramp | None, down: Ramp | None, lockstep: bool) -> None:
-        self._start_all("the ramp", swept(recipe, across, down, 2 if len(self.panes) == 4 else 3), lockstep)
+        self._start_all(
+            "the ramp", swept(recipe, across, down, 2 if len(self.panes) == 4 else 3), "sweep" if lockstep else "free"
+        )
 
     def observe(self, readings: Sequence[Reading]) -> None:
         """Score the panes, and breed them if it is time."""
@@ -172,7 +181,7 @@ class Experiment:
                 "breeding",
                 {index: Pane.start(recipe) for index, recipe in changed.items()},
                 merge=True,
-                is_linked=False,
+                mode="free",
             )
 
     def choose(self) -> None:
@@ -198,14 +207,14 @@ class Experiment:
             self.focus = 0
             self.breed(count)
         elif count != len(self.panes):
-            self.put("number of panes", swapped, count=count, is_linked=self.is_linked and count > 1)
+            self.put("number of panes", swapped, count=count, mode=self.mode if count > 1 else "free")
 
     def step(self) -> None:
         self.paused = True
-        steps = 2 ** pace_of(self.focused.recipe, "step_power")
+        steps = 2 ** Playback.of(self.focused.recipe).step_power
 
         def stepped(history: History) -> History:
-            return history.at(history.generation + (steps if history.recipe.rule.runs_patterns else 1))
+            return history.at(history.generation + (steps if history.recipe.rule.makes(Patterned) else 1))
 
         indices = self.scope if self.is_linked else self.visible
         if able := [index for index in indices if not self.panes[index].recipe.rule.fault]:

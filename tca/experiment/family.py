@@ -11,7 +11,7 @@ RATES = (0, 0.02, 0.04, 0.06, 0.1, 0.14, 0.2, 0.3, 0.4)
 """Each pane's mutation rate, to begin with."""
 
 
-def litter(master: Recipe, rates: Sequence[float], rng: Random) -> list[Recipe]:
+def mutants_of(master: Recipe, rates: Sequence[float], rng: Random) -> list[Recipe]:
     """The master, then a mutant for each further rate. Twins are drawn again, since they would waste a pane."""
     recipes = [master]
     for rate in rates[1:]:
@@ -28,7 +28,7 @@ def revised(panes: Sequence[Pane], index: int, new: Recipe, rates: Sequence[floa
     old = panes[index].recipe
     if new.rule != old.rule or any(new.values[name] != old.values[name] for name in old.rule.own_parameters):
         if index == 0 or not old.starts_like(new):
-            return list(map(panes[index].restarted, litter(new, rates, rng)))
+            return list(map(panes[index].restarted, mutants_of(new, rates, rng)))
         return [pane.restarted(new if place == index else pane.recipe) for place, pane in enumerate(panes)]
     shared = {name: new.values[name] for name in new.rule.world_parameters}
 

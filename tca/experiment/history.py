@@ -5,8 +5,8 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
+from tca.errors import TcaError
 from tca.experiment.edits import Draw, Edit, Retune
-from tca.sim.errors import TcaError
 from tca.sim.recipe import Recipe
 from tca.sim.world import World
 

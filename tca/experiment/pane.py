@@ -1,23 +1,21 @@
 """A pane: a run, and the look in which it is shown."""
 
-import math
 from dataclasses import dataclass, replace
 from typing import Self
 
 from tca.experiment.edits import Edit, Retune
 from tca.experiment.history import History
-from tca.experiment.pace import Metronome, pace_of
+from tca.experiment.playback import Playback, StepTimer
 from tca.experiment.run import Change, Run
 from tca.experiment.simulation import Simulation
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
-from tca.sim.world import World
 
 
-def _metronome_for(history: History, recipe: Recipe) -> Metronome:
+def _timer_for(history: History, recipe: Recipe) -> StepTimer:
     """Only an untouched start is hurried through."""
     is_untouched = not (history.start.origin or history.events or history.generation or history.checkpoints)
-    return Metronome(pace_of(recipe, "head_start") if is_untouched else 0)
+    return StepTimer(Playback.of(recipe).head_start if is_untouched else 0)
 
 
 @dataclass(frozen=True)
@@ -31,26 +29,19 @@ class Pane:
 
     @classmethod
     def following(cls, history: History) -> Self:
-        return cls(Run(history, _metronome_for(history, history.recipe)), history.recipe.look)
+        return cls(Run(history, _timer_for(history, history.recipe)), history.recipe.look)
 
     @classmethod
-    def of(cls, world: World) -> Self:
-        simulation = Simulation.of(world)
-        return cls(Run(simulation.history, Metronome(), simulation), world.recipe.look)
+    def of(cls, simulation: Simulation) -> Self:
+        return cls(Run(simulation.history, StepTimer(), simulation), simulation.world.recipe.look)
 
     @property
     def recipe(self) -> Recipe:
         """It can change as the pane runs: a reset moves the seed on, and the history may hold a change of rule."""
         return replace(self.run.history.recipe, look=self.look)
 
-    def snapshot(self, patience: float = math.inf) -> Simulation:
-        """A copy whose world carries this pane's look. It waits for a step to end."""
-        simulation = self.run.snapshot(patience)
-        simulation.world.recipe = replace(simulation.world.recipe, look=self.look)
-        return simulation
-
-    def changed(self, change: Change, metronome: Metronome | None = None) -> Self:
-        return replace(self, run=self.run.then(change, metronome))
+    def changed(self, change: Change, timer: StepTimer | None = None) -> Self:
+        return replace(self, run=self.run.then(change, timer))
 
     def edited(self, edit: Edit) -> Self:
         return self.changed(lambda history: history.then(edit))
@@ -66,5 +57,5 @@ class Pane:
         """At the start of `recipe`. What was done to the cells by hand is kept, unless another start was chosen."""
         if not recipe.shares_start_with(self.recipe):
             return self.start(recipe)
-        metronome = _metronome_for(self.run.history.restarted(recipe), recipe)
-        return replace(self, look=recipe.look).changed(lambda history: history.restarted(recipe), metronome)
+        timer = _timer_for(self.run.history.restarted(recipe), recipe)
+        return replace(self, look=recipe.look).changed(lambda history: history.restarted(recipe), timer)

@@ -10,19 +10,19 @@ from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
 
+from tca.errors import TcaError
 from tca.experiment.history import Checkpoint, History
-from tca.experiment.pace import Metronome
+from tca.experiment.playback import StepTimer
 from tca.experiment.simulation import Refusal, Simulation
-from tca.sim.errors import TcaError
 
 Change: TypeAlias = Callable[[History], History]
 
 
 class Run:
-    def __init__(self, history: History, metronome: Metronome, simulation: Simulation | None = None) -> None:
+    def __init__(self, history: History, timer: StepTimer, simulation: Simulation | None = None) -> None:
         self.history = history
         """As it was when a thread last let go of it. Any thread may read this."""
-        self.metronome = metronome
+        self.timer = timer
         self.fault: Exception | None = None
         """What stopped it, if anything has."""
         self.refusal: Refusal | None = None
@@ -32,15 +32,15 @@ class Run:
         self._pending: tuple[Run, tuple[Change, ...]] | None = None
         """The run that it continues from, and the changes to that, until a thread first needs it."""
 
-    def then(self, change: Change, metronome: Metronome | None = None) -> "Run":
+    def then(self, change: Change, timer: StepTimer | None = None) -> "Run":
         source, changes = self._pending or (self, ())
-        run = Run(change(self.history), metronome or self.metronome)
+        run = Run(change(self.history), timer or self.timer)
         run._pending = source, (*changes, change)
         return run
 
     @contextmanager
     def hold(self, patience: float = math.inf) -> Iterator[Simulation]:
-        """The simulation, between steps. If it is behind, it first catches up for at most `patience` seconds."""
+        """For the runner: the simulation, between steps. It first replays for at most `patience` seconds."""
         with self._lock:
             simulation = self._simulation = self._simulation or self._begin()
             try:
@@ -75,9 +75,12 @@ class Run:
         except (TcaError, MemoryError) as error:
             self.fault = error
 
-    def snapshot(self, patience: float = math.inf) -> Simulation:
-        with self.hold(patience) as simulation:
-            return simulation.copy()
+    def begin(self) -> None:
+        """Make its world now, or raise the reason why that cannot be done."""
+        with self.hold():
+            pass
+        if self.refusal:
+            raise self.refusal.error
 
     @property
     def is_begun(self) -> bool:

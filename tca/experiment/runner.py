@@ -1,19 +1,22 @@
-"""The simulation threads. They keep worlds at their pace, and read them between steps."""
+"""The simulation threads. Only they touch a running world: they keep it at its pace, and read it between steps."""
 
+import math
 import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+from tca.errors import TcaError
 from tca.experiment.pane import Pane
 from tca.experiment.run import Run
 from tca.experiment.simulation import Simulation
 
 T = TypeVar("T")
-Troupe: TypeAlias = tuple[Pane, ...]
+LockstepGroup: TypeAlias = tuple[Pane, ...]
 
 SLICE = 0.004
 """Seconds that a thread gives one world before it looks for a reading."""
@@ -52,7 +55,7 @@ class Reading(NamedTuple):
 class Runner:
     def __init__(self, threads: int | None = None) -> None:
         self._changed = threading.Condition()
-        self._troupes: dict[Run, Troupe] = {}
+        self._groups: dict[Run, LockstepGroup] = {}
         self._readings: list[Reading] = []
         self._busy: set[Run] = set()
         self._closed = False
@@ -62,15 +65,15 @@ class Runner:
         for thread in self._threads:
             thread.start()
 
-    def play(self, troupes: Sequence[Troupe]) -> None:
-        """Run these panes and no others. Each troupe goes at the pace of its first."""
+    def play(self, groups: Sequence[LockstepGroup]) -> None:
+        """Run these panes and no others. Each group goes at the pace of its first."""
         with self._changed:
-            playing = {pane.run: troupe for troupe in troupes for pane in troupe if not pane.recipe.rule.fault}
-            going_on = {run.metronome for run in playing}
-            for run in self._troupes:
-                if run.metronome not in going_on:
-                    run.metronome.stop()
-            self._troupes = playing
+            playing = {pane.run: group for group in groups for pane in group if not pane.recipe.rule.fault}
+            going_on = {run.timer for run in playing}
+            for run in self._groups:
+                if run.timer not in going_on:
+                    run.timer.stop()
+            self._groups = playing
             self._changed.notify_all()
 
     def read(self, readers: Sequence[tuple[Pane, Callable[[Simulation], T]]]) -> list[Future[T]]:
@@ -78,71 +81,86 @@ class Runner:
         readings = [Reading(pane, reader, Future()) for pane, reader in readers]
         with self._changed:
             self._readings += readings
+            if self._closed:
+                on_a_thread(self._work)
             self._changed.notify_all()
         return [reading.result for reading in readings]
 
+    def snapshot(self, pane: Pane, patience: float = math.inf) -> Simulation:
+        """A copy that any thread may use, with the pane's look. It blocks until the present step has ended.
+
+        If the pane is replaying its history, the copy carries on with that for at most `patience` seconds.
+        """
+        twin = self.read([(pane, lambda simulation: Simulation(simulation.history, simulation))])[0].result()
+        with suppress(TcaError, MemoryError):  # The pane itself will meet this too, and show it.
+            twin.catch_up(patience)
+        twin = twin.copy() if twin.is_behind else twin
+        twin.world.recipe = replace(twin.world.recipe, look=pane.look)
+        return twin
+
     def close(self, wait: bool = False) -> None:
+        """Stop stepping. Readings are still made."""
         with self._changed:
-            self._closed = True
+            self._closed, self._groups = True, {}
             self._changed.notify_all()
         for thread in self._threads if wait else ():
             thread.join()
 
     def _work(self) -> None:
         while job := self._claim():
-            troupe, playing, readings = job
-            had_run = troupe[0].run.metronome.has_run
-            self._perform(troupe, playing, readings)
+            group, playing, readings = job
+            had_run = group[0].run.timer.has_run
+            self._perform(group, playing, readings)
             with self._changed:
-                self._busy -= {pane.run for pane in troupe}
-                if self._readings or not had_run:
+                self._busy -= {pane.run for pane in group}
+                if self._readings or self._closed or not had_run:
                     self._changed.notify_all()
-            del job, troupe, readings  # Or an idle thread would keep a discarded world alive.
+            del job, group, readings  # Or an idle thread would keep a discarded world alive.
 
-    def _claim(self) -> tuple[Troupe, bool, list[Reading]] | None:
-        """Wait for work. Readings come first, then whichever troupe has waited longest."""
+    def _claim(self) -> tuple[LockstepGroup, bool, list[Reading]] | None:
+        """Wait for work. Readings come first, then whichever group has waited longest."""
         with self._changed:
-            while not self._closed:
-                wanted = (self._troupes.get(r.pane.run, (r.pane,)) for r in self._readings)
-                troupe, wait = next(filter(self._is_free, wanted), None), 0.0
-                if troupe is None:
-                    troupe, wait = self._most_due()
-                if troupe is None or wait > 0:
+            while self._readings or not self._closed:
+                wanted = (self._groups.get(r.pane.run, (r.pane,)) for r in self._readings)
+                group, wait = next(filter(self._is_free, wanted), None), 0.0
+                if group is None:
+                    group, wait = self._most_due()
+                if group is None or wait > 0:
                     self._changed.wait(wait or None)
                     continue
-                runs = {pane.run for pane in troupe}
+                runs = {pane.run for pane in group}
                 self._busy |= runs
                 readings = [reading for reading in self._readings if reading.pane.run in runs]
                 self._readings = [reading for reading in self._readings if reading.pane.run not in runs]
-                return troupe, troupe[0].run in self._troupes, readings
+                return group, group[0].run in self._groups, readings
         return None
 
-    def _is_free(self, troupe: Troupe) -> bool:
-        return not any(pane.run in self._busy for pane in troupe)
+    def _is_free(self, group: LockstepGroup) -> bool:
+        return not any(pane.run in self._busy for pane in group)
 
-    def _most_due(self) -> tuple[Troupe | None, float]:
-        def urgency(troupe: Troupe) -> tuple[float, float]:
-            metronome = troupe[0].run.metronome
-            return max(0, metronome.wait(troupe[0].recipe)), metronome.last or 0
+    def _most_due(self) -> tuple[LockstepGroup | None, float]:
+        def urgency(group: LockstepGroup) -> tuple[float, float]:
+            timer = group[0].run.timer
+            return max(0, timer.wait()), timer.last or 0
 
-        # A first step may wait for the compiler. One thread at a time is enough to spare for that.
-        compiling = any(not run.metronome.has_run for run in self._busy)
-        waiting = (t for run, t in self._troupes.items() if run is t[0].run and not run.fault and self._is_free(t))
-        able = (troupe for troupe in waiting if troupe[0].run.metronome.has_run or not compiling)
-        troupe = min(able, key=urgency, default=None)
-        return troupe, urgency(troupe)[0] if troupe else 0
+        # A first step may wait for the compiler. Only one thread at a time does, so that the rest keep running.
+        compiling = any(not run.timer.has_run for run in self._busy)
+        waiting = (t for run, t in self._groups.items() if run is t[0].run and not run.fault and self._is_free(t))
+        able = (group for group in waiting if group[0].run.timer.has_run or not compiling)
+        group = min(able, key=urgency, default=None)
+        return group, urgency(group)[0] if group else 0
 
-    def _perform(self, troupe: Troupe, playing: bool, readings: list[Reading]) -> None:
-        run, recipe = troupe[0].run, troupe[0].recipe
+    def _perform(self, group: LockstepGroup, playing: bool, readings: list[Reading]) -> None:
+        run, recipe = group[0].run, group[0].recipe
         # A world that is behind is read as it stands: catching up could take any time.
-        if playing and not run.fault and not (readings and run.metronome.is_behind):
+        if playing and not run.fault and not (readings and run.timer.is_behind):
             try:
                 with ExitStack() as held:
-                    simulations = [held.enter_context(pane.run.hold(SLICE)) for pane in troupe]
+                    simulations = [held.enter_context(pane.run.hold(SLICE)) for pane in group]
                     if any(simulation.is_behind for simulation in simulations):
-                        run.metronome.stop()
+                        run.timer.stop()
                     else:
-                        run.metronome.advance(simulations, recipe, SLICE)
+                        run.timer.advance(simulations, recipe, SLICE)
             except Exception as error:
                 run.fault = error
         for pane, reader, result in readings:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from time import monotonic
 from typing import NamedTuple, Self
 
+from tca.errors import TcaError
 from tca.experiment.edits import Retune
 from tca.experiment.history import CHECKPOINT_BYTES, Checkpoint, History
-from tca.sim.errors import TcaError
 from tca.sim.recipe import Recipe
 from tca.sim.world import World
 
@@ -102,7 +102,7 @@ class Simulation:
 
     def reset(self) -> None:
         """Begin again, with the next seed."""
-        recipe = self.history.recipe.from_the_top
+        recipe = self.history.recipe.without_resumed_cells
         fresh = Simulation(self.history.restarted(replace(recipe, seed=(recipe.seed + 1) % 2**64)))
         vars(self).update(vars(fresh))
 

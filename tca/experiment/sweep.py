@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from tca.sim.errors import TcaError
+from tca.errors import TcaError
 from tca.sim.parameters import Real
 from tca.sim.recipe import Recipe
 

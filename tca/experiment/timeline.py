@@ -3,12 +3,15 @@
 import math
 import time
 from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 from tca.experiment.family import RATES
 from tca.experiment.history import Checkpoint
 from tca.experiment.pane import Pane
 from tca.experiment.run import Run
 
+Mode: TypeAlias = Literal["free", "family", "sweep"]
+"""Free panes run by themselves. A master with its mutants, or a ramp of values, is linked: its panes keep step."""
 DEPTH = 1000
 CELL_BYTES = 48 * 2**20
 """Moments past this give up their worlds. Undo then makes them again from their histories."""
@@ -24,7 +27,7 @@ class Moment:
     focus: int = 0
     label: str = ""
     """The change that led here."""
-    is_linked: bool = False
+    mode: Mode = "free"
     rates: tuple[float, ...] = RATES
     work: int = 0
     """Which piece of work it belongs to. Each is kept as one experiment."""

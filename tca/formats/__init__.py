@@ -11,15 +11,15 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
+from tca.errors import TcaError, excerpt, located, printable
 from tca.formats.document import LARGEST_EXPERIMENT, LARGEST_FILE, LARGEST_TEXT, Document
-from tca.formats.patterns import Resolver
-from tca.sim.errors import TcaError, excerpt, located, printable
-from tca.sim.notations import parse_rule
+from tca.sim.registry import Registry
 
 BINARY = {
-    "capow": rb"SZDD|CA.\0\0\0",
-    "experiment": rb"PK\x03\x04",
-    "snapshot": rb"\x89PNG",
+    "capow.reading": rb"SZDD|CA.\0\0\0",
+    "experiment.reading": rb"PK\x03\x04",
+    "images": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|RIFF....WEBP|II\*\0|MM\0\*",
+    "arrays": rb"\x93NUMPY",
 }
 TEXT = {
     "life": r"#life\s+1\.0|#p[ \t]+[-+]?\d+[ \t]+[-+]?\d+\s*[.*]+[ \t]*$",
@@ -51,12 +51,12 @@ def _unzipped(data: bytes) -> bytes:
     return parts
 
 
-def read(data: bytes, resolve: Resolver = parse_rule) -> Document:
-    """`resolve` gives the rule that a pattern names."""
+def read(data: bytes, registry: Registry | None = None) -> Document:
+    registry = registry or Registry()
     data = _unzipped(data) if data.startswith(b"\x1f\x8b") else data
     for name, magic in BINARY.items():
         if re.match(magic, data, re.DOTALL):
-            return _reader(name)(data, resolve)
+            return _reader(name)(data, registry)
     if len(data) > LARGEST_TEXT:
         raise TcaError(f"the file is past the limit of {LARGEST_TEXT >> 20} MB for a pattern")
     text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape").read()
@@ -65,7 +65,7 @@ def read(data: bytes, resolve: Resolver = parse_rule) -> Document:
         raise TcaError("the file is empty")
     for name, opening in TEXT.items():
         if re.match(opening, start, re.IGNORECASE | re.MULTILINE):
-            return _reader(name)(text, resolve)
+            return _reader(f"patterns.{name}")(text, registry.cell_rule)
     line = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
     raise TcaError(f"line {line}: {_what_it_is(start)}")
 
@@ -76,16 +76,17 @@ def _what_it_is(start: str) -> str:
     if start.startswith(("\udcff\udcfe", "\udcfe\udcff")):
         return "this text is UTF-16; save it as UTF-8"
     first = excerpt(start.partition("\n")[0], 30)
-    return f"no format that tca opens begins {first}" + " (Capow's versions 1 to 7 are not read)" * (
-        "version" in start.lower()
-    )
+    remark = " (Capow's versions 1 to 7 are not read)" if "version" in start.lower() else ""
+    return f"no format that tca opens begins {first}{remark}"
 
 
 def _contents(file: BinaryIO) -> bytes:
     data = io.BytesIO()
     data.write(magic := file.read(4))
     limit = (
-        LARGEST_EXPERIMENT if re.match(b"|".join((BINARY["experiment"], BINARY["snapshot"])), magic) else LARGEST_FILE
+        LARGEST_EXPERIMENT
+        if re.match(b"|".join((BINARY["experiment.reading"], BINARY["images"])), magic)
+        else LARGEST_FILE
     )
     length = os.fstat(file.fileno()).st_size  # 0 for a pipe.
     while max(length, data.tell()) <= limit:
@@ -94,10 +95,10 @@ def _contents(file: BinaryIO) -> bytes:
     raise TcaError(f"the file is past the limit of {limit >> 20} MB")
 
 
-def load(path: str | Path, resolve: Resolver = parse_rule) -> Document:
+def load(path: str | Path, registry: Registry | None = None) -> Document:
     """Read the file at `path`, or standard input for `-`."""
     is_stdin = str(path) == "-"
     with located("standard input" if is_stdin else printable(str(path))):
         with nullcontext(sys.stdin.buffer) if is_stdin else Path(path).open("rb") as file:
             data = _contents(file)
-        return read(data, resolve).named("" if is_stdin else Path(Path(path).name.removesuffix(".gz")).stem)
+        return read(data, registry).named("" if is_stdin else Path(Path(path).name.removesuffix(".gz")).stem)

@@ -1,12 +1,13 @@
 """What reading a file gives."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from tca.sim.errors import printable
+from tca.errors import printable
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Origin, Recipe
+from tca.sim.world import Size
 
 if TYPE_CHECKING:
     from tca.experiment.history import Event, History
@@ -32,8 +33,10 @@ class Document:
     recipes: tuple[Recipe, ...]
     """One for each pane. Each makes its world as it was saved."""
     lab: Settings = field(default_factory=dict)
-    """How the lab stood: its focus and the like. Not yet checked."""
+    """The state of the lab, such as its focus. Not yet checked."""
     pasts: Mapping[Origin | None, Past] = field(default_factory=dict)
+    restart: Callable[[Recipe, Size | None], Recipe] | None = None
+    """For an array or a picture, which names no rule: gives any recipe its cells. A picture is scaled to the size."""
 
     @property
     def focus(self) -> int:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from tca.errors import TcaError, excerpt, located, printable
 from tca.formats.rule_table import Lines, Table
-from tca.sim.cells.decisions import TreeRule
-from tca.sim.cells.transitions import Branches
-from tca.sim.errors import TcaError, excerpt, located, printable
+from tca.sim.discrete.decisions import TreeRule
+from tca.sim.discrete.transitions import Branches
 
 COLOURS_ON = re.compile(r"(?ims)^\s*@COLORS.*")
 

@@ -9,9 +9,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from tca.sim.cells.decisions import MOST_ENTRIES, decide
-from tca.sim.cells.transitions import BRANCH_ORDER, NE, NW, SE, SW, Branches, E, N, S, W
-from tca.sim.errors import TcaError, excerpt, located
+from tca.errors import TcaError, excerpt, located
+from tca.sim.discrete.decisions import MOST_ENTRIES, decide
+from tca.sim.discrete.transitions import BRANCH_ORDER, NE, NW, SE, SW, Branches, E, N, S, W
 from tca.sim.names import match
 
 Lines: TypeAlias = Sequence[tuple[int, str]]

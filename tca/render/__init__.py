@@ -1,1 +1,1 @@
-"""From worlds to pictures, and from pictures to what a terminal understands."""
+"""From worlds to pictures."""

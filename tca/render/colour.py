@@ -4,6 +4,7 @@ import numpy as np
 
 from tca.sim.arrays import Array
 
+BACKDROP = 0x0B0D14
 _TO_CONES = np.array(
     [
         [0.4122214708, 0.5363325363, 0.0514459929],

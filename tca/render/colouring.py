@@ -6,38 +6,32 @@ import numpy as np
 
 from tca.render.colour import from_oklab, mix, pack
 from tca.render.palettes import gradient, has_anchors, state_colours
+from tca.render.style import Style
 from tca.sim.arrays import Array
-from tca.sim.cells.world import AGE, OLD, PREVIOUS, Cells
-from tca.sim.parameters import Choice, Settings
+from tca.sim.discrete.pattern import AGE, OLD, PREVIOUS, Patterned
 from tca.sim.world import Box
 
-COLOURING = Choice(
-    "trail",
-    ("trail", "age", "automatic", "plain"),
-    help="Trail lets dead cells fade, age shows how long each has lived, automatic shows why it is alive",
-)
 
-
-def colours_of(world: Cells, look: Settings) -> Array:
-    table = state_colours(look["palette"], world.states)
-    if look.get("rule_colours") and world.rule.colours:
+def colours_of(world: Patterned, style: Style) -> Array:
+    table = state_colours(style.palette, world.states)
+    if style.rule_colours and world.recipe.rule.colours:
         table = table.copy()
-        table[list(world.rule.colours)] = list(world.rule.colours.values())
+        table[list(world.recipe.rule.colours)] = list(world.recipe.rule.colours.values())
     return table
 
 
-def coloured(world: Cells, look: Settings, box: Box) -> Array:
-    table, states, style = colours_of(world, look), world.window(box), look["colouring"]
+def coloured(world: Patterned, style: Style, box: Box) -> Array:
+    table, states, colouring = colours_of(world, style), world.window(box), style.colouring
     pixels = table.take(states)
-    if not world.keeps_ages or style == "plain" or world.rule.colours:
+    if not world.keeps_ages or colouring == "plain" or world.recipe.rule.colours:
         return pixels
-    if style == "automatic" and world.states == 2:
+    if colouring == "automatic" and world.states == 2:
         return np.where(states, _hues().take(_entries(world, box)), pixels)
     ages = world.window(box, AGE)
-    living, dead = _by_age(look["palette"], int(table[0]))
+    living, dead = _by_age(style.palette, int(table[0]))
     if world.states == 2:
-        pixels = np.where(states, living.take(ages if style == "age" else np.minimum(ages, OLD // 4)), pixels)
-    return np.where(states, pixels, dead.take(ages)) if style != "age" else pixels
+        pixels = np.where(states, living.take(ages if colouring == "age" else np.minimum(ages, OLD // 4)), pixels)
+    return np.where(states, pixels, dead.take(ages)) if colouring != "age" else pixels
 
 
 @lru_cache(maxsize=32)
@@ -50,7 +44,7 @@ def _by_age(palette: str, ground: int) -> tuple[Array, Array]:
     )
 
 
-def _entries(world: Cells, box: Box) -> Array:
+def _entries(world: Patterned, box: Box) -> Array:
     """Which entry of a Modern CA table each cell just used: its last state, and its sides and corners."""
     past = world.window(Box(box.x - 1, box.y - 1, box.width + 2, box.height + 2), PREVIOUS)
     past = np.minimum(past, 1)  # The rule may have had more states a step ago.

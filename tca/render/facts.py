@@ -1,6 +1,6 @@
 """A world in a few words, for a status bar or a caption."""
 
-from tca.sim.cells.world import Cells
+from tca.sim.discrete.pattern import Patterned
 from tca.sim.world import World
 
 
@@ -9,8 +9,8 @@ def figure(number: int) -> str:
 
 
 def facts_of(world: World, with_size: bool = True) -> list[str]:
-    if not isinstance(world, Cells):
+    if not isinstance(world, Patterned):
         size = world.recipe.size[: world.recipe.rule.ndim]
-        return [*["×".join(map(str, size))] * with_size, f"step {figure(world.generation)}"]
+        return ["×".join(map(str, size)), f"step {figure(world.generation)}"][0 if with_size else 1 :]
     box = ["×".join(map(figure, world.bounds.size))] if with_size else []
     return [*box, f"{figure(world.population)} cells", f"gen {figure(world.generation)}"]

@@ -107,7 +107,7 @@ def _random_stops(rng: Random) -> Array:
     along = np.linspace(0, 1, 9)
     # Dark yellows are mud and light blues are chalk, so start among the cool hues and end warm.
     first, last = rng.uniform(190, 380), rng.uniform(30, 190)
-    turn = last + 360 * (rng.random() < (0.85 if first > 290 else 0.35)) - first
+    turn = last + (360 if rng.random() < (0.85 if first > 290 else 0.35) else 0) - first
     hue = np.radians(first + turn * along ** rng.uniform(0.8, 1.4))
     chroma = 0.035 + rng.uniform(0.1, 0.17) * np.sin(np.pi * along) ** 0.7
     return np.stack([0.15 + 0.81 * along, chroma * np.cos(hue), chroma * np.sin(hue)], axis=1)

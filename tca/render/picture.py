@@ -1,18 +1,36 @@
-"""What a view makes."""
+"""What a view is given, and what it makes."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from tca.render.camera import Camera
+from tca.render.meter import Meter
+from tca.render.style import Style
 from tca.sim.arrays import Array
-from tca.sim.world import Size
+from tca.sim.world import Size, World
+
+
+class Drawing(NamedTuple):
+    world: World
+    style: Style
+    camera: Camera
+    size: Size
+    span: tuple[float, float]
+    """The values that the palette covers."""
+    clock: float = 0
+    """The seconds for which it has been on show, for a camera that spins."""
+    is_image: bool = False
+    """An image has many more pixels than a terminal, so it magnifies further, and draws fewer seams between cells."""
 
 
 class Picture(NamedTuple):
     pixels: Array
-    """Indexed [y, x]. Two rows make one row of text."""
+    """Indexed [y, x]."""
     ground: int | None = None
     """The colour of empty space, if the picture is of discrete cells. Those are never dithered."""
+    meter: Meter = Meter()
+    """Give it to the next drawing of the same world, so that the colours change smoothly."""
 
     @classmethod
     def filled(cls, size: Size, colour: int = 0) -> "Picture":

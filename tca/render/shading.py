@@ -4,30 +4,30 @@ import math
 
 import numpy as np
 
+from tca.render.colour import BACKDROP
 from tca.render.palettes import ENTRIES, ramp, state_colours
+from tca.render.picture import Drawing
 from tca.sim.arrays import Array
-from tca.sim.parameters import Settings
-from tca.sim.world import Size, World
+from tca.sim.protocols import Discrete
+from tca.sim.world import Size
 
-BACKDROP, GENERATOR = 0x0B0D14, 0xFF2A2A
+GENERATOR = 0xFF2A2A
 
 
 class Shader:
     """A world's colours, for one picture."""
 
-    def __init__(self, world: World, look: Settings) -> None:
-        quantities = world.recipe.rule.quantities
-        self.quantity = quantities.index(look.get("quantity", quantities[0]))
-        self.discrete = bool(world.states)
-        self._blend = look.get("blend", False)
-        self._stretched = look.get("range") == "auto"
-        self.low, self.high = world.span(self.quantity, self._stretched)
-        if self.discrete:
-            self.table = state_colours(look["palette"], world.states)
+    def __init__(self, drawing: Drawing) -> None:
+        world, style, camera = drawing[:3]
+        self.quantity = world.recipe.rule.quantities.index(camera.quantity)
+        self.discrete, (self.low, self.high) = isinstance(world, Discrete), drawing.span
+        self._blend, self._stretched = camera.blend and not self.discrete, style.range == "auto"
+        if isinstance(world, Discrete):
+            self.table = state_colours(style.palette, world.states)
         else:
-            self.table = ramp(look["palette"], look["bands"])
-            if look["shift"]:  # There and back, so that the turning palette has no seam.
-                self.table = np.roll(np.r_[self.table, self.table[::-1]], int(2 * ENTRIES * look["shift"]))
+            self.table = ramp(style.palette, style.bands)
+            if style.shift:  # There and back, so that the turning palette has no seam.
+                self.table = np.roll(np.r_[self.table, self.table[::-1]], int(2 * ENTRIES * style.shift))
         self.ground = int(self.table[0]) if self.discrete else None
         self.backdrop = BACKDROP if self.ground is None else self.ground
 

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from tca.render.colour import BACKDROP
 from tca.render.picture import Picture
-from tca.render.shading import BACKDROP
 from tca.sim.world import Box, Size
 
 

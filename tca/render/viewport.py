@@ -2,15 +2,16 @@
 
 import math
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from tca.sim.parameters import Settings
+from tca.render.camera import ZOOMS, Camera
+from tca.sim.discrete.pattern import Patterned, box_of, is_endless
+from tca.sim.protocols import Discrete, Spacetime
 from tca.sim.world import Box, Size, World
 
 CLOSEST = Fraction(1, 64)
 CLOSEST_FIT = Fraction(1, 4)
 """A small pattern is not blown up further than this, unless asked."""
-ZOOMS = 900
 
 
 class Viewport(NamedTuple):
@@ -38,52 +39,41 @@ class Viewport(NamedTuple):
         )
 
 
-def viewport(world: World, look: Settings, size: Size) -> Viewport:
-    extent = world.occupied if look.get("follow") and world.is_endless else world.extent
-    is_line = world.memory > 1
-    fitted, widest = _fits(world, extent, look, size, is_line)
-    least_zoom = -ZOOMS if world.is_endless else -_doublings(widest / fitted)
-    zoom = max(least_zoom, min(look["zoom"], max(0, _doublings(fitted / CLOSEST))))
+def viewport(world: World, camera: Camera, size: Size, is_image: bool = False) -> Viewport:
+    endless, is_line = is_endless(world), isinstance(world, Spacetime)
+    extent = box_of(world.bounds) if camera.follow and isinstance(world, Patterned) and endless else world.extent
+    fitted, widest = _fits(world, extent, camera.detail, size, is_image)
+    least_zoom = -ZOOMS if endless else -_doublings(widest / fitted)
+    zoom = max(least_zoom, min(camera.zoom, max(0, _doublings(fitted / CLOSEST))))
     scale = max(fitted / Fraction(2) ** zoom, min(CLOSEST, fitted))
-    scale = scale if world.is_endless else min(scale, widest)
-    scale = _whole(scale, up=True) if world.states else scale
-    x, pan_x = _placed(extent.x, extent.width, size.width, scale, look["pan_x"], world.is_endless)
-    y, pan_y = _placed(extent.y, extent.height, size.height, scale, look["pan_y"], world.is_endless)
-    return Viewport(x, 0 if is_line else y, scale, size, zoom, pan_x, 0 if is_line else pan_y)
+    scale = scale if endless else min(scale, widest)
+    scale = _whole(scale, up=True) if isinstance(world, Discrete) else scale
+    x, pan_x = _placed(extent.x, extent.width, size.width, scale, camera.pan_x, endless)
+    y, pan_y = (0, 0) if is_line else _placed(extent.y, extent.height, size.height, scale, camera.pan_y, endless)
+    return Viewport(x, y, scale, size, zoom, pan_x, pan_y)
 
 
-def fitted_camera(world: World, look: Settings, size: Size) -> dict[str, Any]:
+def fitted_camera(world: World, camera: Camera, size: Size) -> dict[str, int]:
     """The zoom and pan that frame the cells as they are now."""
-    home = {"zoom": 0, "pan_x": 0, "pan_y": 0}
-    if not world.is_endless or look.get("follow"):
-        return home
-    start, now = world.extent, world.occupied
-    at_start, wanted = _fits(world, start, look, size)[0], _fits(world, now, {"detail": 0}, size)[0]
-    pans = [
-        (2 * a + side - 2 * b - first) // 2
-        for a, side, b, first in zip(now[:2], now[2:], start[:2], start[2:], strict=True)
-    ]
-    return {"zoom": -_doublings(wanted / at_start), "pan_x": pans[0], "pan_y": pans[1]}
+    if not (isinstance(world, Patterned) and world.is_endless) or camera.follow:
+        return {"zoom": 0, "pan_x": 0, "pan_y": 0}
+    start, now = world.extent, box_of(world.bounds)
+    at_start, wanted = _fits(world, start, camera.detail, size)[0], _fits(world, now, 0, size)[0]
+    pan_x, pan_y = ((2 * now[axis] + now[axis + 2] - 2 * start[axis] - start[axis + 2]) // 2 for axis in (0, 1))
+    return {"zoom": -_doublings(wanted / at_start), "pan_x": pan_x, "pan_y": pan_y}
 
 
-def _fits(world: World, extent: Box, look: Settings, size: Size, is_line: bool = False) -> tuple[Fraction, Fraction]:
+def _fits(world: World, extent: Box, detail: float, size: Size, is_image: bool = False) -> tuple[Fraction, Fraction]:
     """The scale at which the view begins, and the least that shows the whole extent."""
     # An endless view keeps a pixel to spare on each side, since its blocks need not line up with the pattern.
-    spare = 2 * (world.is_endless and min(size) > 4)
+    spare = 2 if is_endless(world) and min(size) > 4 else 0
     ratios = [
-        Fraction(extent.width, size.width - spare),
-        *[Fraction(extent.height, size.height - spare)] * (not is_line),
+        Fraction(extent[2 + axis], size[axis] - spare) for axis in range(1 if isinstance(world, Spacetime) else 2)
     ]
-    widest = max(
-        *ratios,
-        CLOSEST_FIT / (8 if look.get("is_image") else 1)
-        if world.is_endless
-        else CLOSEST
-        if world.states
-        else Fraction(1, 10**6),
-    )
-    fitted = min(*ratios, Fraction(max(look["detail"], 0.01))) if look["detail"] and min(ratios) else widest
-    return (_whole(fitted, up=not look["detail"]), _whole(widest, up=True)) if world.states else (fitted, widest)
+    closest = CLOSEST if isinstance(world, Discrete) else Fraction(1, 10**6)
+    widest = max(*ratios, CLOSEST_FIT / (8 if is_image else 1) if is_endless(world) else closest)
+    fitted = min(*ratios, Fraction(max(detail, 0.01))) if detail and min(ratios) else widest
+    return (_whole(fitted, up=not detail), _whole(widest, up=True)) if isinstance(world, Discrete) else (fitted, widest)
 
 
 def _doublings(ratio: Fraction) -> int:
@@ -98,9 +88,9 @@ def _whole(scale: Fraction, up: bool) -> Fraction:
     return Fraction(1 << (_doublings(scale) if up else math.floor(scale).bit_length() - 1))
 
 
-def _placed(start: int, length: int, pixels: int, scale: Fraction, pan: int, is_endless: bool) -> tuple[int, int]:
+def _placed(start: int, length: int, pixels: int, scale: Fraction, pan: int, endless: bool) -> tuple[int, int]:
     """The first cell in view along one axis, and the pan that gives it."""
-    spare = length - (math.floor if is_endless else math.ceil)(pixels * scale)
-    if not is_endless:
+    spare = length - (math.floor if endless else math.ceil)(pixels * scale)
+    if not endless:
         pan = min(max(pan, -(spare // 2)), spare - spare // 2) if spare > 0 else 0
     return start + spare // 2 + pan, pan

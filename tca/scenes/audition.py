@@ -5,17 +5,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tca.experiment.pace import pace_of
+from tca.experiment.playback import Playback
+from tca.render.camera import Camera
 from tca.render.colour import unpack
-from tca.render.depth import Depth
-from tca.render.flash import FlashGuard, measures
-from tca.render.look import look_of
 from tca.render.viewport import viewport
 from tca.render.views import draw
 from tca.sim.analysis import has_stripes
 from tca.sim.arrays import Array
+from tca.sim.protocols import Discrete, Spacetime
 from tca.sim.recipe import Recipe
 from tca.sim.world import Box, Size, World
+from tca.terminal.depth import Depth
+from tca.terminal.flash import FlashGuard, measures
 
 LONGEST = 45
 """Seconds. A scene that dies later than this is ended early instead."""
@@ -27,32 +28,32 @@ FLASH_SECONDS, FPS = 1.6, 15
 def opened(recipe: Recipe) -> World:
     """Past the steps that are hurried through at its start."""
     world = recipe.create()
-    world.step(0 if recipe.origin else int(pace_of(recipe, "head_start")))
+    world.step(0 if recipe.origin else int(Playback.of(recipe).head_start))
     return world
 
 
 def audition(recipe: Recipe, size: Size, seconds: float) -> World | str:
     """The world, past its opening and ready to show, or what is wrong with it."""
-    world, pace = opened(recipe), pace_of(recipe)
-    # Worlds are deterministic, so what the understudy does is what will be shown.
-    understudy = world.copy()
+    world, pace = opened(recipe), Playback.of(recipe).pace
+    # Worlds are deterministic, so what this copy does is what will be shown.
+    trial = world.copy()
     cells = recipe.size.width * (recipe.size.height if recipe.rule.ndim > 1 else 1)
     steps = min(pace * min(seconds, LONGEST), MOST_UPDATES / cells)
     for share in (0, 0.15, 0.5, 1):
-        understudy.step(max(0, world.generation + int(share * steps) - understudy.generation))
-        if fault := examine(understudy, size):
+        trial.step(max(0, world.generation + int(share * steps) - trial.generation))
+        if fault := examine(trial, size):
             return fault
-        if share in (0, 0.5) and flashes(understudy.copy(), size):
+        if share in (0, 0.5) and flashes(trial.copy(), size):
             return "flashing"
     return world
 
 
 def flashes(world: World, size: Size) -> bool:
     """Whether the flash guard would hold back any of the next frames, as they will be shown. Advances the world."""
-    guard, look, first = FlashGuard(), look_of(world.recipe), world.generation
+    guard, pace, first, meter = FlashGuard(), min(Playback.of(world.recipe).pace, 1000), world.generation, None
     for frame in range(int(FLASH_SECONDS * FPS)):
-        world.step(first + int(min(look["pace"], 1000) * frame / FPS) - world.generation)
-        pixels = draw(world, look | {"clock": frame / FPS}, size).pixels
+        world.step(first + int(pace * frame / FPS) - world.generation)
+        pixels, _, meter = draw(world, size, meter=meter, clock=frame / FPS)
         if not guard.admits(measures(pixels, Depth.TRUE), frame / FPS):
             return True
     return False
@@ -60,40 +61,31 @@ def flashes(world: World, size: Size) -> bool:
 
 def examine(world: World, size: Size) -> str:
     """`flat`, `frozen`, `blown up` or `noise`, or nothing if all is well. Advances the world by a second."""
-    look = look_of(world.recipe)
     cells = _in_view(world, size)
-    if fault := _discrete_fault(cells, world) if world.states else _continuous_fault(cells, world):
+    if fault := _discrete_fault(cells, world) if isinstance(world, Discrete) else _continuous_fault(cells, world):
         return fault
     # A plain palette, so that the verdict is on the pattern.
-    look |= {
-        "palette": "mono",
-        "bands": 2,
-        "colouring": "plain",
-        "view": "scroll" if world.memory > 1 else "flat",
-    }
-    second = max(2, min(int(look["pace"]), 1000))
-    pictures = [_greys(world, look, size)]
+    view = "scroll" if isinstance(world, Spacetime) else "flat"
+    look = {**world.recipe.look, "palette": "mono", "bands": 2, "colouring": "plain", "view": view}
+    second = max(2, min(int(Playback.of(world.recipe).pace), 1000))
+    pictures = [draw(world, size, look)]
     # Whatever blinks with a short period is back where it was after an even number of steps.
     for steps in (second // 2 | 1, second // 12 * 12 + 12 - (second // 2 | 1)):
         world.step(steps)
-        pictures.append(_greys(world, look, size))
-    return _picture_fault(pictures)
+        pictures.append(draw(world, size, look, pictures[-1].meter))
+    return _picture_fault([unpack(picture.pixels)[..., 0] / 255 for picture in pictures])
 
 
 def _in_view(world: World, size: Size) -> Array:
-    box = viewport(world, look_of(world.recipe), size).box
-    if world.memory > 1:
+    box = viewport(world, Camera.of(world.recipe), size).box
+    if isinstance(world, Spacetime):
         box = Box(box.x, 1 - min(box.height, 100), box.width, 100)
     middle = Box(box.x + box.width // 2 - 128, box.y + box.height // 2 - 128, 256, 256)
     return world.window(box.clipped(middle).clipped(world.extent))
 
 
-def _greys(world: World, look: dict[str, object], size: Size) -> Array:
-    return unpack(draw(world, look, size).pixels)[..., 0] / 255
-
-
 def _continuous_fault(cells: Array, world: World) -> str:
-    cells, limit = cells.astype(float), world.span(0, stretched=False)[1]
+    cells, limit = cells.astype(float), world.limits()[1]
     spread = cells.std(axis=1).mean()
     if spread < max(1e-3 * np.abs(cells).mean(), 1e-5 * limit, 0.45 * cells.std()):
         return "flat"
@@ -109,7 +101,9 @@ def _discrete_fault(cells: Array, world: World) -> str:
     shares = np.bincount(cells.ravel()) / cells.size
     if shares.max() > 0.985:
         return "flat"
-    if world.memory > 1 and has_stripes(world.window(world.extent)[-49:], world.recipe.values["radius"], 48):
+    if isinstance(world, Spacetime) and has_stripes(
+        world.window(world.extent)[-49:], world.recipe.values["radius"], 48
+    ):
         return "frozen"
     entropy = -(shares[shares > 0] * np.log2(shares[shares > 0])).sum()
     # Bits that a compressor needs for each bit that independent cells would. Stripes need few, and noise all.

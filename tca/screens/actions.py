@@ -1,14 +1,16 @@
 """Everything that the lab can do. Keys, the footer, the help and the command palette all read this table."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from tca.experiment.edits import Reverse, Smooth
-from tca.experiment.pace import pace_of, pace_parameters
-from tca.render.look import look_of, restyled
+from tca.experiment.playback import Playback
+from tca.render.camera import Camera
+from tca.render.look import restyled
 from tca.render.palettes import another_palette
+from tca.render.style import Style
 from tca.screens import camera
+from tca.screens.action import Action, Controls
+from tca.screens.context import Dialog
 from tca.screens.dialogs import (
     cursor,
     editor,
@@ -25,33 +27,10 @@ from tca.screens.dialogs import (
     save,
     world,
 )
-from tca.screens.panel import Panel
-from tca.screens.rows import DIRECTIONS
+from tca.screens.widgets.rows import DIRECTIONS
+from tca.sim.discrete.pattern import Patterned
 from tca.sim.genetics import another
 from tca.sim.recipe import Recipe
-
-if TYPE_CHECKING:
-    from tca.screens.lab import Lab
-
-
-@dataclass(frozen=True)
-class Action:
-    group: str
-    keys: str
-    """Separated by spaces: characters, or Textual's names for keys. The first is the one shown."""
-    label: str
-    help: str
-    run: Callable[["Lab"], object]
-    """Text that it returns goes to the status bar."""
-    shown: str | None = None
-    """Stands for a family of keys in the help, where "" leaves this one out."""
-    listed: bool = True
-    """Whether the command palette offers it."""
-
-    @property
-    def shown_keys(self) -> str:
-        return self.keys.partition(" ")[0] if self.shown is None else self.shown
-
 
 FOOTER = (
     ("?", "keys"),
@@ -84,31 +63,35 @@ LINKED_FOOTER = (
 )
 
 
-def _opens(dialog: Callable[["Lab"], Panel]) -> Callable[["Lab"], object]:
+def _opens(dialog: Dialog) -> Callable[[Controls], object]:
     return lambda lab: lab.open(None if lab.dialog is dialog else dialog)
 
 
-def _toggles(flag: str) -> Callable[["Lab"], object]:
+def _toggles(flag: str) -> Callable[[Controls], object]:
     return lambda lab: setattr(lab.experiment, flag, not getattr(lab.experiment, flag))
 
 
-def _revises(label: str, change: Callable[["Lab", Recipe], Recipe]) -> Callable[["Lab"], object]:
+def _revises(label: str, change: Callable[[Controls, Recipe], Recipe]) -> Callable[[Controls], object]:
     return lambda lab: lab.experiment.revise(label, lambda recipe: change(lab, recipe))
 
 
-def _paces(clicks: int, name: str = "pace") -> Callable[["Lab"], object]:
+def _paces(clicks: int, name: str = "pace") -> Callable[[Controls], object]:
     def change(recipe: Recipe) -> Recipe:
-        parameter = pace_parameters(recipe.rule).get(name)
-        return recipe.with_look(**{name: parameter.nudge(pace_of(recipe, name), clicks)}) if parameter else recipe
+        parameter = Playback.parameters(recipe.rule).get(name)
+        return (
+            recipe.with_look(**{name: parameter.nudge(getattr(Playback.of(recipe), name), clicks)})
+            if parameter
+            else recipe
+        )
 
     return lambda lab: lab.experiment.revise("pace", change, merge=True, intent="watch")
 
 
-def _recoloured(lab: "Lab", recipe: Recipe) -> Recipe:
-    return restyled(recipe, {"palette": another_palette(look_of(recipe)["palette"], lab.experiment.rng)})
+def _recoloured(lab: Controls, recipe: Recipe) -> Recipe:
+    return restyled(recipe, {"palette": another_palette(Style.of(recipe).palette, lab.experiment.rng)})
 
 
-def _reverse(lab: "Lab") -> str:
+def _reverse(lab: Controls) -> str:
     able = [index for index in lab.experiment.scope if lab.experiment.panes[index].recipe.rule.reversible]
     if not able:
         return "This rule keeps no past, so it cannot run backwards"
@@ -116,9 +99,9 @@ def _reverse(lab: "Lab") -> str:
     return "Reversed"
 
 
-def _follow(lab: "Lab") -> str:
-    follows = not lab.experiment.focused.recipe.look.get("follow")
-    if not lab.experiment.focused.recipe.rule.runs_patterns:
+def _follow(lab: Controls) -> str:
+    follows = not Camera.of(lab.experiment.focused.recipe).follow
+    if not lab.experiment.focused.recipe.rule.makes(Patterned):
         return "Only patterns can be followed"
     lab.experiment.aim(follow=follows, zoom=0, pan_x=0, pan_y=0)
     if not follows:
@@ -126,21 +109,21 @@ def _follow(lab: "Lab") -> str:
     return "Following" if follows else "No longer following"
 
 
-def _undo(lab: "Lab") -> str:
+def _undo(lab: Controls) -> str:
     label = lab.experiment.undo()
     return f"Undid {label}" if label else "Nothing to undo"
 
 
-def _redo(lab: "Lab") -> str:
+def _redo(lab: Controls) -> str:
     label = lab.experiment.redo()
     return f"Redid {label}" if label else "Nothing to redo"
 
 
-def _arrows(group: str, prefix: str, label: str, run: Callable[["Lab", int, int], object]) -> list[Action]:
+def _arrows(group: str, prefix: str, label: str, run: Callable[[Controls, int, int], object]) -> list[Action]:
 
     def action(key: str, x: int, y: int) -> Action:
         shown = f"{prefix}←↑↓→" if key == "left" else ""
-        return Action(group, prefix + key, label, label, lambda lab: run(lab, x, y), shown, listed=False)
+        return Action(prefix + key, group, prefix + key, label, label, lambda lab: run(lab, x, y), shown, listed=False)
 
     return [action(key, x, y) for key, (x, y) in DIRECTIONS.items()]
 
@@ -149,86 +132,104 @@ def _tiles(count: int) -> Action:
     label = "One, four or nine panes" if count == 1 else f"{count} panes"
     shown = "1 4 9" if count == 1 else ""
     return Action(
+        f"{count}-panes",
         "Panes",
         str(count),
         label,
-        "Panes that leave the board wait.",
+        "Panes that leave the board pause.",
         lambda lab: lab.experiment.tile(count),
         shown,
     )
 
 
 # fmt: off
-ACTIONS = (
+ACTIONS: tuple[Action, ...] = (
     *_arrows("Panes", "", "Move focus, or pan", camera.steer),
-    Action("Panes", "tab", "Next pane", "Moves the focus.", lambda lab: camera.cycle_focus(lab, 1)),
-    Action("Panes", "shift+tab", "Previous pane", "Moves the focus.", lambda lab: camera.cycle_focus(lab, -1), ""),
-    Action("Panes", "enter", "Zoom, or choose a mutant", "The focused pane fills the screen.",
+    Action("next-pane", "Panes", "tab", "Next pane", "Moves the focus.", lambda lab: camera.cycle_focus(lab, 1)),
+    Action("previous-pane", "Panes", "shift+tab", "Previous pane", "Moves the focus.",
+           lambda lab: camera.cycle_focus(lab, -1), ""),
+    Action("choose", "Panes", "enter", "Zoom, or choose a mutant", "The focused pane fills the screen.",
            lambda lab: lab.experiment.choose()),
     *map(_tiles, (1, 4, 9)),
-    Action("Panes", "a", "Change all, or the focus", "Chooses where changes go.", _toggles("change_all")),
-    Action("Panes", "+ =", "Magnify", "Doubles the size of a cell.", lambda lab: camera.magnify(lab, 1)),
-    Action("Panes", "- _", "Shrink", "Halves the size of a cell.", lambda lab: camera.magnify(lab, -1)),
-    Action("Panes", "0", "Fit", "Frames the whole pattern, or resets the 3D camera.", camera.fit),
-    Action("Panes", "f", "Follow", "Keeps a pattern in view as it moves and grows.", _follow),
+    Action("change-all", "Panes", "a", "Change all, or the focus", "Chooses where changes go.", _toggles("change_all")),
+    Action("magnify", "Panes", "+ =", "Magnify", "Doubles the size of a cell.", lambda lab: camera.magnify(lab, 1)),
+    Action("shrink", "Panes", "- _", "Shrink", "Halves the size of a cell.", lambda lab: camera.magnify(lab, -1)),
+    Action("fit", "Panes", "0", "Fit", "Frames the whole pattern, or resets the 3D camera.", camera.fit),
+    Action("follow", "Panes", "f", "Follow", "Keeps a pattern in view as it moves and grows.", _follow),
     *_arrows("Panes", "shift+", "Pan", camera.pan),
-    Action("Panes", "3", "Flip to 3D and back", "In 3D the arrows turn it, and + and - zoom.", camera.flip),
-    Action("Panes", ">", "Raise the relief", "In 3D.", lambda lab: camera.steer_3d(lab, "height", 0, -1)),
-    Action("Panes", "<", "Lower the relief", "In 3D.", lambda lab: camera.steer_3d(lab, "height", 0, 1)),
-    Action("Panes", "pageup", "Next slice", "Past two dimensions.", lambda lab: camera.move_slice(lab, 1)),
-    Action("Panes", "pagedown", "Previous slice", "Past two dimensions.", lambda lab: camera.move_slice(lab, -1)),
-    Action("Panes", "A", "Slice another axis", "Past three dimensions.", lambda lab: camera.move_slice(lab, 0, True)),
+    Action("flip", "Panes", "3", "Flip to 3D and back", "In 3D the arrows turn it, and + and - zoom.", camera.flip),
+    Action("raise", "Panes", ">", "Raise the relief", "In 3D.", lambda lab: camera.steer_3d(lab, "height", 0, -1)),
+    Action("lower", "Panes", "<", "Lower the relief", "In 3D.", lambda lab: camera.steer_3d(lab, "height", 0, 1)),
+    Action("next-slice", "Panes", "pageup", "Next slice", "Past two dimensions.",
+           lambda lab: camera.move_slice(lab, 1)),
+    Action("previous-slice", "Panes", "pagedown", "Previous slice", "Past two dimensions.",
+           lambda lab: camera.move_slice(lab, -1)),
+    Action("slice-axis", "Panes", "A", "Slice another axis", "Past three dimensions.",
+           lambda lab: camera.move_slice(lab, 0, True)),
 
-    Action("Dialogs", "r", "Choose a rule", "Search the rules and presets.", _opens(rule.rule_list)),
-    Action("Dialogs", "e", "Rule editor", "Type a discrete rule, or toggle its parts.", _opens(editor.Editor)),
-    Action("Dialogs", "o ctrl+o", "Open", "Files, and the built-in patterns.", _opens(files.browser)),
-    Action("Dialogs", "p", "Parameters", "The constants of the rule.", _opens(rule.parameters)),
-    Action("Dialogs", "w", "World", "Start, edges and smoothing.", _opens(world.world)),
-    Action("Dialogs", "c", "Colours", "Palette, bands and range.", _opens(look.colours)),
-    Action("Dialogs", "v", "View", "How the world is drawn.", _opens(look.view)),
-    Action("Dialogs", "t", "Speed", "Steps and frames per second.", _opens(look.speed)),
-    Action("Dialogs", "k", "Cursor", "Draw cells, or touch a field.", _opens(cursor.Cursor)),
-    Action("Dialogs", "l", "Linked panes", "A master and its mutants.", _opens(family.linked_panes)),
-    Action("Dialogs", "b", "Clone and breed", "Copies, mutants and evolution.", _opens(evolve.evolve)),
-    Action("Dialogs", "I", "Information grid", "Ramps parameters across the panes.", _opens(evolve.information_grid)),
-    Action("Dialogs", "G", "Generators", "Cells driven by a sine.", _opens(generators.generators)),
-    Action("Dialogs", "F", "Fourier", "One cell's story, as a sum of waves.", _opens(fourier.Fourier)),
-    Action("Dialogs", "i", "About this pane", "Its rule, and its file's comments.", _opens(pattern.about)),
-    Action("Dialogs", "z", "Randomize", "Timed scenes and the screensaver.", _opens(randomize.randomize)),
-    Action("Dialogs", "S ctrl+s", "Save", "An experiment, a picture or a pattern.", _opens(save.snapshot)),
-    Action("Dialogs", "ctrl+p :", "Commands", "Search everything.", _opens(help.commands), listed=False),
-    Action("Dialogs", "? f1", "Keys", "Every key.", _opens(help.keys)),
-    Action("Dialogs", "escape", "Close, or zoom out", "", lambda lab: lab.back(), "esc", listed=False),
+    Action("rules", "Dialogs", "r", "Choose a rule", "Search the rules and presets.", _opens(rule.rule_list)),
+    Action("editor", "Dialogs", "e", "Rule editor", "Type a discrete rule, or toggle its parts.",
+           _opens(editor.Editor)),
+    Action("open", "Dialogs", "o ctrl+o", "Open", "Files, and the built-in patterns.", _opens(files.browser)),
+    Action("parameters", "Dialogs", "p", "Parameters", "The constants of the rule.", _opens(rule.parameters)),
+    Action("world", "Dialogs", "w", "World", "Start, edges and smoothing.", _opens(world.world)),
+    Action("colours", "Dialogs", "c", "Colours", "Palette, bands and range.", _opens(look.colours)),
+    Action("view", "Dialogs", "v", "View", "How the world is drawn.", _opens(look.view)),
+    Action("speed", "Dialogs", "t", "Speed", "Steps and frames per second.", _opens(look.speed)),
+    Action("cursor", "Dialogs", "k", "Cursor", "Draw cells, or touch a field.", _opens(cursor.Cursor)),
+    Action("family", "Dialogs", "l", "Linked panes", "A master and its mutants.", _opens(family.linked_panes)),
+    Action("evolve", "Dialogs", "b", "Clone and breed", "Copies, mutants and evolution.", _opens(evolve.evolve)),
+    Action("sweep", "Dialogs", "I", "Information grid", "Ramps parameters across the panes.",
+           _opens(evolve.information_grid)),
+    Action("generators", "Dialogs", "G", "Generators", "Cells driven by a sine.", _opens(generators.generators)),
+    Action("fourier", "Dialogs", "F", "Fourier", "One cell through time, as a sum of waves.", _opens(fourier.Fourier)),
+    Action("about", "Dialogs", "i", "About this pane", "Its rule, and its file's comments.", _opens(pattern.about)),
+    Action("randomize", "Dialogs", "z", "Randomize", "Timed scenes and the screensaver.", _opens(randomize.randomize)),
+    Action("save", "Dialogs", "S ctrl+s", "Save", "An experiment, a picture or a pattern.", _opens(save.snapshot)),
+    Action("commands", "Dialogs", "ctrl+p :", "Commands", "Search everything.",
+           _opens(lambda lab: help.commands(ACTIONS, lab)), listed=False),
+    Action("keys", "Dialogs", "? f1", "Keys", "Every key.", _opens(lambda lab: help.keys(ACTIONS, lab))),
+    Action("back", "Dialogs", "escape", "Close, or zoom out", "", lambda lab: lab.back(), "esc", listed=False),
 
-    Action("Change", "x", "Random rule", "Another rule, with random parameters.",
+    Action("random-rule", "Change", "x", "Random rule", "Another rule, with random parameters.",
            _revises("random rule", lambda lab, recipe: another(recipe, lab.experiment.rng))),
-    Action("Change", "X", "Randomize parameters", "The same rule, with random parameters and a new start.",
+    Action("random-parameters", "Change", "X", "Randomize parameters",
+           "The same rule, with random parameters and a new start.",
            _revises("random parameters", lambda lab, recipe: recipe.randomized(lab.experiment.rng))),
-    Action("Change", "C", "Randomize colours", "A random palette.", _revises("random colours", _recoloured)),
-    Action("Change", "m", "Breed mutants", "This pane becomes the master of a new litter.",
+    Action("random-colours", "Change", "C", "Randomize colours", "A random palette.",
+           _revises("random colours", _recoloured)),
+    Action("mutants", "Change", "m", "Breed mutants", "This pane becomes the master of a new litter.",
            lambda lab: lab.experiment.breed()),
-    Action("Change", "n", "New scene", "Auditioned automata take the board.", lambda lab: lab.autopilot.new_scene()),
-    Action("Change", "*", "Add to favourites", "The pane comes back in scenes.", randomize.add_favourite),
-    Action("Change", "s", "Reseed", "Starts again, with new randomness.", lambda lab: lab.experiment.reseed()),
-    Action("Change", "home", "Restart", "From the start, with your edits.", lambda lab: lab.experiment.restart()),
-    Action("Change", "d", "Ding", "Disturbs a random place.", lambda lab: lab.experiment.ding()),
-    Action("Change", "h", "Smooth", "Blurs the cells, and brings them to rest.",
+    Action("new-scene", "Change", "n", "New scene", "Fills the board with automata picked at random.",
+           lambda lab: lab.timers.new_scene()),
+    Action("new-parameters", "Change", "", "New parameters", "Keeps each pane's rule and view.",
+           lambda lab: lab.timers.new_scene(True), listed=False),
+    Action("favourite", "Change", "*", "Add to favourites", "The pane comes back in scenes.", randomize.add_favourite),
+    Action("reseed", "Change", "s", "Reseed", "Starts again, with new randomness.",
+           lambda lab: lab.experiment.reseed()),
+    Action("restart", "Change", "home", "Restart", "From the start, with your edits.",
+           lambda lab: lab.experiment.restart()),
+    Action("ding", "Change", "d", "Ding", "Disturbs a random place.", lambda lab: lab.experiment.ding()),
+    Action("smooth", "Change", "h", "Smooth", "Blurs the cells, and brings them to rest.",
            lambda lab: lab.experiment.edit("smooth", Smooth())),
-    Action("Change", "y", "Copy as RLE", "To the clipboard. Pasting RLE opens it.", files.copy),
-    Action("Change", "u", "Undo", "Takes back the last change, cells and all.", _undo),
-    Action("Change", "U ctrl+r ctrl+y", "Redo", "Brings back what was undone.", _redo),
+    Action("copy", "Change", "y", "Copy as RLE", "To the clipboard. Pasting RLE opens it.", files.copy),
+    Action("undo", "Change", "u", "Undo", "Takes back the last change, cells and all.", _undo),
+    Action("redo", "Change", "U ctrl+r ctrl+y", "Redo", "Brings back what was undone.", _redo),
 
-    Action("Running", "space", "Pause or resume", "Stops every pane.", _toggles("paused")),
-    Action("Running", ".", "Single step", "Pauses, and takes one step.", pattern.single_step),
-    Action("Running", "[", "Slower", "Fewer steps a second.", _paces(-1)),
-    Action("Running", "]", "Faster", "More steps a second.", _paces(1)),
-    Action("Running", "{", "Halve the step", "For patterns.", _paces(-1, "step_power")),
-    Action("Running", "}", "Double the step", "Patterns can leap by powers of two.", _paces(1, "step_power")),
-    Action("Running", "g", "Go to generation", "Near or very far.", _opens(pattern.GoTo)),
-    Action("Running", "R", "Reverse", "Swaps past and present, so that waves run backwards.", _reverse),
-    Action("Running", "H", "Hide or show the bars", "The status bar and the footer.", lambda lab: lab.toggle_bars()),
-    Action("Running", "Z", "Screensaver", "Starts it now.", lambda lab: lab.autopilot.start_saver()),
-    Action("Running", "ctrl+z", "Suspend", "To the shell; fg returns.", lambda lab: lab.app.action_suspend_process()),
-    Action("Running", "q ctrl+c ctrl+q", "Quit", "Leaves the lab.", lambda lab: lab.leave()),
+    Action("pause", "Running", "space", "Pause or resume", "Stops every pane.", _toggles("paused")),
+    Action("step", "Running", ".", "Single step", "Pauses, and takes one step.", pattern.single_step),
+    Action("slower", "Running", "[", "Slower", "Fewer steps a second.", _paces(-1)),
+    Action("faster", "Running", "]", "Faster", "More steps a second.", _paces(1)),
+    Action("halve-step", "Running", "{", "Halve the step", "For patterns.", _paces(-1, "step_power")),
+    Action("double-step", "Running", "}", "Double the step", "Patterns can leap by powers of two.",
+           _paces(1, "step_power")),
+    Action("go-to", "Running", "g", "Go to generation", "Near or very far.", _opens(pattern.GoTo)),
+    Action("reverse", "Running", "R", "Reverse", "Swaps past and present, so that waves run backwards.", _reverse),
+    Action("bars", "Running", "H", "Hide or show the bars", "The status bar and the footer.",
+           lambda lab: lab.toggle_bars()),
+    Action("screensaver", "Running", "Z", "Screensaver", "Starts it now.", lambda lab: lab.timers.start_saver()),
+    Action("suspend", "Running", "ctrl+z", "Suspend", "To the shell; fg returns.",
+           lambda lab: lab.app.action_suspend_process()),
+    Action("quit", "Running", "q ctrl+c ctrl+q", "Quit", "Leaves the lab.", lambda lab: lab.leave()),
 )
 # fmt: on

@@ -1,41 +1,38 @@
 """Moving the focus among the panes, and the camera within one, by key and by mouse."""
 
-from typing import TYPE_CHECKING
-
 from textual import events
 
-from tca.render.look import look_of
-from tca.render.stage import is_3d
+from tca.render.camera import ZOOMS, Camera
 from tca.render.tiling import grid_shape
-from tca.render.viewport import ZOOMS, Viewport, fitted_camera
+from tca.render.viewport import Viewport, fitted_camera
+from tca.screens.board.tile import Tile
+from tca.screens.context import Context
+from tca.screens.panels.panel import Panel
 from tca.screens.steering import at_rest, steered
-from tca.screens.tile import Tile
+from tca.sim.discrete.region import AXES
 from tca.sim.recipe import Recipe
-
-if TYPE_CHECKING:
-    from tca.screens.lab import Lab
 
 LEFT_BUTTON = 1
 
 
-def cycle_focus(lab: "Lab", by: int) -> None:
+def cycle_focus(lab: Context, by: int) -> None:
     lab.experiment.focus = (lab.experiment.focus + by) % len(lab.experiment.panes)
 
 
-def steer_3d(lab: "Lab", mode: str, right: float, down: float) -> bool:
+def steer_3d(lab: Context, mode: str, right: float, down: float) -> bool:
     """Whether the focused pane is in 3D, and so has taken the movement."""
-    look = look_of(lab.experiment.focused.recipe)
-    if is_3d(look):
-        lab.experiment.aim(**steered(look, mode or look["drag"], right, down))
-    return is_3d(look)
+    camera = Camera.of(recipe := lab.experiment.focused.recipe)
+    if camera.is_3d:
+        lab.experiment.aim(**steered(recipe, mode or camera.drag, right, down))
+    return camera.is_3d
 
 
-def flip(lab: "Lab") -> str | None:
+def flip(lab: Context) -> str | None:
     """Between the flat view and the 3D one."""
 
     def flipped(recipe: Recipe) -> Recipe:
         flat, solid = ("flat", "sheet") if recipe.rule.ndim == 2 else ("projection", "voxels")
-        return recipe.with_look(view=flat if is_3d(look_of(recipe)) else solid) if recipe.rule.ndim > 1 else recipe
+        return recipe.with_look(view=flat if Camera.of(recipe).is_3d else solid) if recipe.rule.ndim > 1 else recipe
 
     if lab.experiment.focused.recipe.rule.ndim == 1:
         return "A 1D rule has no 3D view"
@@ -43,18 +40,20 @@ def flip(lab: "Lab") -> str | None:
     return None
 
 
-def move_slice(lab: "Lab", by: int, next_axis: bool = False) -> str:
-    look = look_of(lab.experiment.focused.recipe)
-    names = [name for name in look if name.startswith("slice_")][look["view"] == "voxels" :]
-    if not names:
+def move_slice(lab: Context, by: int, next_axis: bool = False) -> str:
+    experiment = lab.experiment
+    camera = Camera.of(recipe := experiment.focused.recipe)
+    axes = range(3 if camera.view == "voxels" else 2, recipe.rule.ndim)
+    if not axes:
         return "There is no further axis to slice along"
-    lab.slice_axis = (lab.slice_axis + next_axis) % len(names)
-    name = names[lab.slice_axis]
-    lab.experiment.aim(**{name: look[name] + by}, view="voxels" if is_3d(look) else "slice")
-    return f"Slice at {name[-1]} = {look[name] + by}"
+    experiment.slice_axis = (experiment.slice_axis + next_axis) % len(axes)
+    axis = axes[experiment.slice_axis]
+    name, place = AXES[axis], camera.slices[axis] + by
+    experiment.aim(**{f"slice_{name}": place}, view="voxels" if camera.is_3d else "slice")
+    return f"Slice at {name} = {place}"
 
 
-def steer(lab: "Lab", x: int, y: int) -> None:
+def steer(lab: Context, x: int, y: int) -> None:
     experiment = lab.experiment
     if len(experiment.visible) == 1:
         return None if steer_3d(lab, "orient", x, y) else pan(lab, x, y)
@@ -64,20 +63,20 @@ def steer(lab: "Lab", x: int, y: int) -> None:
     return None
 
 
-def _camera(lab: "Lab") -> tuple[Viewport | None, int, int, int]:
+def _camera(lab: Context) -> tuple[Viewport | None, int, int, int]:
     """The viewport on screen, and the zoom and pan to build on.
 
     A frame that is up to date says where the camera really ended, so that keys pressed against a limit
-    do not pile up. Otherwise keys are ahead of frames, and the recipe knows best.
+    do not add up. If keys have come since the last frame, the recipe is the more recent.
     """
-    pane, frame = lab.experiment.focused, lab.focused_frame
-    if frame and frame.order.pane == pane:
+    pane, frame = lab.experiment.focused, lab.board.focused.frame
+    if frame and frame.request.pane == pane:
         return frame.port, frame.port.zoom, frame.port.pan_x, frame.port.pan_y
-    look = look_of(pane.recipe)
-    return frame.port if frame else None, look["zoom"], look["pan_x"], look["pan_y"]
+    camera = Camera.of(pane.recipe)
+    return frame.port if frame else None, camera.zoom, camera.pan_x, camera.pan_y
 
 
-def _shift(lab: "Lab", x: int, y: int) -> None:
+def _shift(lab: Context, x: int, y: int) -> None:
     """Move the camera by some pixels."""
     port, _, pan_x, pan_y = _camera(lab)
     if port:
@@ -85,49 +84,47 @@ def _shift(lab: "Lab", x: int, y: int) -> None:
         lab.experiment.aim(pan_x=pan_x + across, pan_y=pan_y + down)
 
 
-def pan(lab: "Lab", x: int, y: int) -> None:
+def pan(lab: Context, x: int, y: int) -> None:
     if steer_3d(lab, "pan", x, y):
         return
-    stride = max(1, min(lab.board.tiles[lab.experiment.focus].picture_size) // 6)
+    stride = max(1, min(lab.board.focused.picture_size) // 6)
     _shift(lab, x * stride, y * stride)
 
 
-def magnify(lab: "Lab", by: int) -> None:
+def magnify(lab: Context, by: int) -> None:
     if steer_3d(lab, "zoom", 0, -by):
         return
     _, zoom, pan_x, pan_y = _camera(lab)
     lab.experiment.aim(zoom=max(-ZOOMS, min(zoom + by, ZOOMS)), pan_x=pan_x, pan_y=pan_y)
 
 
-def fit(lab: "Lab") -> None:
-    pane, size = lab.experiment.focused, lab.board.tiles[lab.experiment.focus].picture_size
+def fit(lab: Context) -> None:
+    pane, size = lab.experiment.focused, lab.board.focused.picture_size
 
-    def measure() -> dict[str, int]:
-        with pane.run.hold() as simulation:
-            return fitted_camera(simulation.world, look_of(pane.recipe), size)
-
-    if is_3d(look := look_of(pane.recipe)):
-        lab.experiment.aim(**at_rest(look))
+    camera = Camera.of(pane.recipe)
+    if camera.is_3d:
+        lab.experiment.aim(**at_rest(pane.recipe.rule))
     elif min(size) > 0:
-        lab.in_background(measure, lambda camera: lab.experiment.aim(**camera))
+        (fitted,) = lab.runner.read([(pane, lambda simulation: fitted_camera(simulation.world, camera, size))])
+        lab.in_background(fitted.result, lambda changes: lab.experiment.aim(**changes))
 
 
 class Pointer:
     """A click picks a pane, and a second zooms; the right button zooms out; a drag pans; the wheel magnifies."""
 
-    def __init__(self, lab: "Lab") -> None:
+    def __init__(self, lab: Context) -> None:
         self._lab = lab
         self._last = (0, 0)
         self._dragged = self._was_focused = False
 
-    def handle(self, pointed: Tile.Pointed) -> None:
+    def handle(self, pointed: Tile.Pointed, panel: Panel | None) -> None:
         lab, event, index = self._lab, pointed.event, pointed.tile.index
         experiment = lab.experiment
         if index not in experiment.visible:
             return
         if isinstance(event, events.MouseDown):
             self._dragged, self._was_focused, experiment.focus = False, index == experiment.focus, index
-        if lab.panel and index == experiment.focus and lab.panel.take_pointer(event, pointed.x, max(0, pointed.y)):
+        if panel and index == experiment.focus and panel.take_pointer(event, pointed.x, max(0, pointed.y)):
             return
         if isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
             experiment.focus = index

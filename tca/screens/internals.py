@@ -1,4 +1,4 @@
-"""Everything that leans on how Textual works inside. pyproject.toml bounds its version for this file."""
+"""Everything that depends on how Textual works inside. pyproject.toml bounds its version for this file."""
 
 import codecs
 import os
@@ -7,10 +7,11 @@ import signal
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from time import monotonic
-from typing import Any
+from typing import Any, cast
 
 from rich.console import Console
 from rich.segment import Segment
+from rich.text import Text
 from textual import events
 from textual._xterm_parser import XTermParser
 from textual.app import App
@@ -18,27 +19,27 @@ from textual.drivers.linux_driver import LinuxDriver
 from textual.screen import Screen
 from textual.strip import Strip
 from textual.widgets._toast import Toast
+from textual.worker import WorkerFailed
 
-from tca.render.charset import encoded
-from tca.render.depth import Depth
-from tca.render.halfblocks import encode
-from tca.render.pacing import Pacer
-from tca.render.replies import ReplyFilter
 from tca.sim.arrays import Array
+from tca.terminal.charset import encoded
+from tca.terminal.encoder import Encoder
+from tca.terminal.pacer import Pacer
+from tca.terminal.replies import ReplyFilter
 
 
 class PixelStrip(Strip):
-    """A row of half blocks that is already encoded.
+    """A row of a picture that is already encoded.
 
     The compositor only ever cuts a widget's strips and renders them, so this does just that, and skips
     the caches that make a `Strip` slow to build. Anything else that asks, such as the mouse, sees blanks.
     """
 
-    __slots__ = ("_codes", "_depth", "_text")
+    __slots__ = ("_codes", "_encoder", "_text")
 
-    def __init__(self, codes: Array, depth: Depth, text: str | None = None) -> None:
-        self._codes, self._depth, self._text = codes, depth, text
-        self._cell_length = codes.shape[1]
+    def __init__(self, codes: Array, encoder: Encoder, text: str | None = None) -> None:
+        self._codes, self._encoder, self._text = codes, encoder, text
+        self._cell_length = codes.shape[1] // encoder.cell.width
 
     def __getattr__(self, name: str) -> object:
         return getattr(Strip([Segment(" " * self.cell_length)], self.cell_length), name)
@@ -46,7 +47,8 @@ class PixelStrip(Strip):
     def crop(self, start: int, end: int | None = None) -> Strip:
         if start <= 0 and (end is None or end >= self.cell_length):
             return self
-        return PixelStrip(self._codes[:, max(0, start) : end], self._depth)
+        start, end = max(0, start), self.cell_length if end is None else end
+        return PixelStrip(self._encoder.area(self._codes, start, 0, end - start, 1), self._encoder)
 
     def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
         ends = [cut for cut in cuts if cut <= self.cell_length]
@@ -54,7 +56,7 @@ class PixelStrip(Strip):
 
     def render(self, console: Console) -> str:
         if self._text is None:
-            (self._text,) = encode(self._codes, self._depth)
+            (self._text,) = self._encoder.rows(self._codes)
         return self._text
 
 
@@ -137,3 +139,13 @@ def is_backed_up(app: App[Any]) -> bool:
 def is_clear(screen: Screen[Any]) -> bool:
     """Whether every widget is where its region says, with nothing on top of it."""
     return not screen._layout_required and not any(isinstance(w, Toast) for w in screen._compositor.visible_widgets)
+
+
+def on_crash(app: App[Any], explain: Callable[[BaseException], str]) -> None:
+    """Have an error that ends the app leave one line in the terminal, rather than a traceback."""
+
+    def leave() -> None:
+        error = cast(Exception, app._exception)
+        app.panic(Text(explain(error.error if isinstance(error, WorkerFailed) else error)))
+
+    app._fatal_error = leave  # type: ignore[method-assign]

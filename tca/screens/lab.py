@@ -13,30 +13,32 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.timer import Timer
 
+from tca.errors import located, printable
 from tca.experiment.experiment import Experiment
 from tca.experiment.runner import Runner, on_a_thread
-from tca.keeping import Keeper
-from tca.profile import Profile
-from tca.render.pacing import Pacer
 from tca.screens.actions import ACTIONS, FOOTER, LINKED_FOOTER
-from tca.screens.autopilot import Autopilot
-from tca.screens.board import Board
+from tca.screens.board.board import Board
+from tca.screens.board.tile import Tile
 from tca.screens.camera import Pointer
+from tca.screens.context import Dialog
 from tca.screens.dialogs.cutting import ask_to_cut
 from tca.screens.dialogs.files import paste
-from tca.screens.frame import Frame
-from tca.screens.panel import Panel
-from tca.screens.rows import Item
+from tca.screens.panels.panel import Panel
 from tca.screens.status import footer_line, status_line
-from tca.screens.text import Bar
-from tca.screens.tile import Tile
+from tca.screens.timers import Timers
 from tca.screens.watchers import Watchers
-from tca.sim.cells.placing import DoesNotFitError
-from tca.sim.errors import TcaError, located, printable
+from tca.screens.widgets.rows import Item
+from tca.screens.widgets.text import Bar
+from tca.sim.discrete.placing import DoesNotFitError
 from tca.sim.parameters import Settings
-from tca.sim.recipe import Recipe, world_size
-from tca.sim.world import Size
-from tca.terminal import chosen_depth
+from tca.sim.recipe import Recipe
+from tca.terminal.detection import chosen_depth
+from tca.terminal.encoders import encoder_for
+from tca.terminal.scheduler import FrameScheduler
+from tca.user.keeping import Keeper
+from tca.user.log import explained
+from tca.user.profile import Profile
+from tca.user.registry import UserRegistry
 
 T = TypeVar("T")
 ROOMY = 120
@@ -55,33 +57,34 @@ class Lab(Screen[None], inherit_bindings=False):
     ALLOW_SELECT = False
 
     def __init__(
-        self, experiment: Experiment, profile: Profile, runner: Runner, pacer: Pacer, first_action: str
+        self,
+        experiment: Experiment,
+        profile: Profile,
+        registry: UserRegistry,
+        scheduler: FrameScheduler,
+        action_id: str,
     ) -> None:
+        """It is the `Context` of every dialog. `action_id` names an action to begin with, if it is not empty."""
         super().__init__()
-        self.experiment: Experiment = experiment
-        self.profile: Profile = profile
-        self.actions = ACTIONS
-        self.board = Board(experiment, runner, pacer, self._on_frames)
-        self.autopilot: Autopilot = Autopilot(self)
-        self._first_action, self._watchers = first_action, Watchers(self)
-        self.dialog: Callable[[Lab], Panel] | None = None
+        self.experiment, self.profile, self.registry, self.runner = experiment, profile, registry, Runner()
+        self.board = Board(experiment, self.runner, scheduler, self._on_frames)
+        self.dialog: Dialog | None = None
         self.panel: Panel | None = None
-        self._stage, self._status, self._footer = Horizontal(self.board), Bar(id="status"), Bar()
-        self._keys = {key: action for action in ACTIONS for key in action.keys.split()}
-        self._pointer = Pointer(self)
-        self.slice_axis, self._told = 0, ""
         self.folder = Path()
-        """Where the Open dialog last was."""
-        self.saving: set[object] = set()
-        """The saves under way."""
+        self.timers: Timers = Timers(self)
+        self._first_action, self._watchers, self._pointer = action_id, Watchers(self), Pointer(self)
+        self._body, self._status, self._footer = Horizontal(self.board), Bar(id="status"), Bar()
+        self._keys = {key: action for action in ACTIONS for key in action.keys.split()}
+        self._saves: set[object] = set()
+        self._shown_fault: object = ""
         self._message = ""
         self._message_timer: Timer | None = None
-        self.keeper = Keeper()
+        self.keeper = Keeper(self.runner)
         self._keep_timer: Timer | None = None
         self._followed: Recipe | None = None
 
     def compose(self) -> ComposeResult:
-        yield self._stage
+        yield self._body
         yield self._status
         yield self._footer
 
@@ -90,41 +93,30 @@ class Lab(Screen[None], inherit_bindings=False):
         self.app.app_resume_signal.subscribe(self, lambda _: self.refresh(layout=True))
         self.perform(self.button(self._first_action).press if self._first_action else lambda: None)
         if self.profile.fault:
-            self.complain(f"{self.profile.fault}. Using the defaults; the file is left as it is.")
+            self.show_error(f"{self.profile.fault}. Using the defaults; the file is left as it is.")
 
     def on_unmount(self) -> None:
-        if self.panel:  # So that a mere preview is not what is kept.
+        if self.panel:  # So that a preview is taken back before the experiment is kept.
             self.panel.dismiss()
+        self.runner.close()
 
     def leave(self) -> None:
-        if self.saving:
-            self.saving.clear()
+        if self._saves:
+            self._saves.clear()
             self.notify("Still saving. Quit again to give that up.")
         else:
             self.app.exit()
 
-    @property
-    def focused_frame(self) -> Frame | None:
-        return self.board.tiles[self.experiment.focus].frame
-
-    @property
-    def world_size(self) -> Size:
-        return world_size(*self.app.size)
-
     def follow(self, outcome: object = None) -> None:
-        """Bring the screen into line with the experiment. An `outcome` that is text is shown for a moment."""
         experiment, width = self.experiment, self.app.size.width
-        self._tell_of_refusals()
+        self._show_refusals()
         self._followed = experiment.focused.run.history.recipe
         self._keep_soon()
         cramped = self.panel is not None and width < ROOMY and not (experiment.change_all or self.panel.shows_all)
         self.board.display = not self.panel or width - self.panel.WIDTH > 8
         self.board.arrange_tiles([experiment.focus] if cramped else experiment.visible)
-        self._watchers.follow()
-        if (fault := experiment.focused.recipe.rule.fault) != self._told:  # The status bar has room only for its start.
-            self._told = fault
-            if fault:
-                self.complain(fault)
+        self._watchers.follow(shows_scores=bool(self.panel and self.panel.shows_scores))
+        self._show_fault()
         if self.panel:
             self.panel.follow()
         if isinstance(outcome, str):
@@ -139,9 +131,19 @@ class Lab(Screen[None], inherit_bindings=False):
         panes = self.experiment.panes
         if self.experiment.focused.run.history.recipe is not self._followed or any(p.run.refusal for p in panes):
             self.follow()
+        elif self.experiment.focused.run.fault:
+            self._show_fault()
         self._show_status()
 
-    def _tell_of_refusals(self) -> None:
+    def _show_fault(self) -> None:
+        """Once, and in full, since the status bar has room only for its start."""
+        pane = self.experiment.focused
+        fault = pane.recipe.rule.fault or pane.run.fault
+        if fault and fault != self._shown_fault:
+            self.show_error(fault if isinstance(fault, str) else explained(fault))
+        self._shown_fault = fault
+
+    def _show_refusals(self) -> None:
         panes, refusals = self.experiment.panes, {}
         for index, pane in enumerate(panes):
             if refusal := pane.run.refusal:
@@ -154,7 +156,7 @@ class Lab(Screen[None], inherit_bindings=False):
             if isinstance(error, DoesNotFitError) and not wanted.runs_like(self.experiment.panes[index].recipe):
                 ask = partial(ask_to_cut, self, error, partial(self.experiment.cut, index, wanted))
             if not (self.panel and self.panel.take_refusal(error, ask)):
-                ask() if ask else self.complain(str(error))
+                ask() if ask else self.show_error(str(error))
 
     def _keep_soon(self) -> None:
         is_changed = self.keeper.note(self.experiment)
@@ -176,15 +178,14 @@ class Lab(Screen[None], inherit_bindings=False):
         self._message_timer = self.set_timer(MESSAGE_SECONDS, partial(self._say, "")) if message else None
         self._show_status()
 
-    def complain(self, message: str) -> None:
+    def show_error(self, message: str) -> None:
         self.notify(printable(message), severity="error", timeout=8, markup=False)
 
     def perform(self, change: Callable[[], object]) -> bool:
-        """Make a change that may be refused, and show what came of it."""
         try:
             outcome = change()
-        except (TcaError, MemoryError) as error:
-            self.complain(str(error) if isinstance(error, TcaError) else "There is not enough memory for that")
+        except Exception as error:
+            self.show_error(explained(error))
             self.follow()
             return False
         self.follow(outcome)
@@ -195,22 +196,24 @@ class Lab(Screen[None], inherit_bindings=False):
         work: Callable[[], T],
         then: Callable[[T], object] = lambda result: result,
         always: Callable[[], object] = lambda: None,
+        is_save: bool = False,
     ) -> None:
-        """Do `work` on a thread, and `then` perform something with its result. `always` runs even if it failed."""
         done = on_a_thread(work)
+        if is_save:
+            self._saves.add(done)
 
         async def wait() -> None:
-            with suppress(TcaError, MemoryError):
+            with suppress(Exception):
                 await asyncio.wrap_future(done)
+            self._saves.discard(done)
             always()
             self.perform(lambda: then(done.result()))
 
         self.run_worker(wait())
 
-    def button(self, label: str) -> Item:
-        """The action with this label, as a row for a dialog."""
-        action = next(action for action in self.actions if action.label == label)
-        return Item(label, action.help, partial(action.run, self), action.keys.partition(" ")[0])
+    def button(self, action_id: str) -> Item:
+        action = next(action for action in ACTIONS if action.id == action_id)
+        return Item(action.label, action.help, partial(action.run, self), action.keys.partition(" ")[0] or "↵")
 
     def prefer(self, section: str, changes: Settings) -> None:
         try:
@@ -219,11 +222,11 @@ class Lab(Screen[None], inherit_bindings=False):
             self._apply_profile()
 
     def _apply_profile(self) -> None:
-        self.board.projector.fps = self.profile["lab"]["fps"]
-        self.board.projector.pacer.depth = chosen_depth(self.profile["lab"]["colors"])
-        self.autopilot.follow()
+        self.board.scheduler.fps = self.profile["lab"]["fps"]
+        self.board.scheduler.best = encoder_for(chosen_depth(self.profile["lab"]["colors"]))
+        self.timers.follow()
 
-    def open(self, dialog: Callable[["Lab"], Panel] | None) -> None:
+    def open(self, dialog: Dialog | None) -> None:
         if self.panel:
             self.panel.dismiss()
             self.panel.display = False
@@ -231,7 +234,7 @@ class Lab(Screen[None], inherit_bindings=False):
         self.dialog = self.panel = None
         self.dialog, self.panel = dialog, dialog(self) if dialog else None
         if self.panel:
-            self._stage.mount(self.panel)
+            self._body.mount(self.panel)
         self.follow()
 
     def toggle_bars(self) -> None:
@@ -256,10 +259,10 @@ class Lab(Screen[None], inherit_bindings=False):
             paste(self, event.text)
 
     def on_tile_pointed(self, pointed: Tile.Pointed) -> None:
-        self.perform(partial(self._pointer.handle, pointed))
+        self.perform(partial(self._pointer.handle, pointed, self.panel))
 
     def _show_status(self) -> None:
-        self._status.show(status_line(self.experiment, self.focused_frame, self._message, self.app.size.width))
+        self._status.show(status_line(self.experiment, self.board.focused.frame, self._message, self.app.size.width))
 
     def on_resize(self) -> None:
         self.follow()

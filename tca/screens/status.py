@@ -5,15 +5,16 @@ from collections.abc import Iterable
 from rich.text import Text
 
 from tca.experiment.experiment import Experiment
-from tca.experiment.pace import FLAT_OUT, pace_of
-from tca.screens.frame import Frame
-from tca.screens.text import spread, styled
+from tca.experiment.playback import FLAT_OUT, Playback
+from tca.screens.board.frame import Frame
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, WRONG
+from tca.screens.widgets.text import spread, styled
+from tca.sim.discrete.pattern import Patterned
 
 
 def status_line(experiment: Experiment, frame: Frame | None, message: str, width: int) -> Text:
     pane = experiment.focused
-    recipe, pace = pane.recipe, pace_of(pane.recipe)
+    recipe, pace = pane.recipe, Playback.of(pane.recipe).pace
     left = styled((" paused ", CHOSEN) if experiment.paused else (" ▸", KEY), (f" {recipe.title}", PLAIN))
     left.truncate(max(20, width // 2), overflow="ellipsis")
     if message:
@@ -21,14 +22,14 @@ def status_line(experiment: Experiment, frame: Frame | None, message: str, width
     if fault := recipe.rule.fault or str(pane.run.fault or ""):
         return left + styled((f"  {fault}", WRONG))
     facts = ["flat out" if pace >= FLAT_OUT else f"{pace:g}/s"]
-    if power := pace_of(recipe, "step_power"):
+    if power := Playback.of(recipe).step_power:
         facts = [f"2^{power} × {facts[0]}"]
     if frame:
-        facts = [*frame.facts, *facts * (not experiment.paused or power > 0)]
-    scope = [("changing all", KEY), (" · ", DIM)] * experiment.change_all
+        facts = [*frame.facts, *(facts if not experiment.paused or power else [])]
+    scope = [("changing all", KEY), (" · ", DIM)] if experiment.change_all else []
     right = styled(*scope, (f"{' · '.join(facts)} ", DIM))
     has_room = width - left.cell_len - right.cell_len > min(len(recipe.rule.title), 12) + 3
-    if recipe.title != recipe.rule.title and has_room and (width >= 110 or recipe.rule.runs_patterns):
+    if recipe.title != recipe.rule.title and has_room and (width >= 110 or recipe.rule.makes(Patterned)):
         left += styled((f"  {recipe.rule.title[:40]}", DIM))
     return spread(left, right, width, keep_right=True)
 

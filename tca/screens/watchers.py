@@ -1,43 +1,41 @@
-"""What the lab keeps an eye on: the scores of its panes, and the files of the user's rules."""
+"""What the lab checks every so often: the scores of its panes, and the files of the user's rules."""
 
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from textual.timer import Timer
 
 from tca.experiment.breeding import Reading
 from tca.experiment.pane import Pane
+from tca.screens.context import Context
 from tca.sim.rule import Rule
-
-if TYPE_CHECKING:
-    from tca.screens.lab import Lab
 
 SECONDS = 0.4
 
 
 class Watchers:
-    def __init__(self, lab: "Lab") -> None:
+    def __init__(self, lab: Context) -> None:
         self._lab = lab
         self._timer: Timer | None = None
-        self._is_reading = False
+        self._is_reading = self._shows_scores = False
         self._stamps: dict[Path, tuple[int, int]] = {}
 
     def _wants_scores(self) -> bool:
-        experiment, panel = self._lab.experiment, self._lab.panel
-        return bool(panel and panel.shows_scores) or (experiment.breeder.settings["breeding"] and not experiment.paused)
+        experiment = self._lab.experiment
+        return self._shows_scores or (experiment.breeder.settings["breeding"] and not experiment.paused)
 
     def _sources(self) -> dict[Path, Rule]:
         return {
             pane.recipe.rule.source: pane.recipe.rule for pane in self._lab.experiment.panes if pane.recipe.rule.source
         }
 
-    def follow(self) -> None:
+    def follow(self, shows_scores: bool) -> None:
         """Tick only while there is something to watch, so that a paused lab is idle."""
+        self._shows_scores = shows_scores
         needed = self._wants_scores() or bool(self._sources())
         if needed and not self._timer:
-            self._timer = self._lab.set_interval(SECONDS, self._tick)
+            self._timer = self._lab.board.set_interval(SECONDS, self._tick)
         elif self._timer and not needed:
             self._timer.stop()
             self._timer = None
@@ -55,7 +53,7 @@ class Watchers:
     def _read_scores(self) -> None:
         lab, experiment, panes = self._lab, self._lab.experiment, self._lab.experiment.panes
         breeds = experiment.breeder.settings["breeding"] and not (experiment.paused or experiment.zoomed)
-        futures = lab.board.runner.read([(pane, partial(Reading.of, tests_stripes=breeds)) for pane in panes])
+        futures = lab.runner.read([(pane, partial(Reading.of, tests_stripes=breeds)) for pane in panes])
 
         def collect() -> list[Reading] | None:
             return None if any([future.exception() for future in futures]) else [future.result() for future in futures]  # noqa: C419
@@ -71,7 +69,7 @@ class Watchers:
         lab.in_background(collect, take)
 
     def _reload(self, path: Path) -> None:
-        from tca.user_rules import load_rules, reloaded
+        from tca.user.python_rules import reloaded
 
         experiment = self._lab.experiment
 
@@ -83,4 +81,4 @@ class Watchers:
             experiment.put("the reload", {i: pane.revised(reloaded(pane.recipe, rules)) for i, pane in using.items()})
             return f"Reloaded {path.name}"
 
-        self._lab.in_background(lambda: list[Rule](load_rules(path)), swap)
+        self._lab.in_background(lambda: self._lab.registry.load(path), swap)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tca.sim.arrays import Array
+from tca.sim.protocols import Discrete, Spacetime
 from tca.sim.world import Box, World
 
 
@@ -25,26 +26,25 @@ def has_stripes(rows: Array, reach: int, period: int = 15) -> bool:
 def _sample(world: World, rows: int = 128) -> Array:
     """The recent history, or the middle of the plane."""
     x, y, width, height = world.extent
-    if world.memory > 1:
+    if isinstance(world, Spacetime):
         return world.window(Box(x, -rows + 1, width, rows).clipped(world.extent))
     return world.window(Box(x + width // 2 - 128, y + height // 2 - 128, 256, 256).clipped(world.extent))
 
 
 def _levels(world: World, cells: Array) -> Array:
     """States as they are, and continuous values in 256 bins."""
-    low, high = world.span(0, stretched=False)
-    return (
-        cells.astype(np.int64) if world.states else ((cells - low) * (256 / (high - low))).clip(0, 255).astype(np.int64)
-    )
+    low, high = world.limits()
+    levels = cells if isinstance(world, Discrete) else ((cells - low) * (256 / (high - low))).clip(0, 255)
+    return levels.astype(np.int64)
 
 
 def entropy(world: World) -> float:
     """From 0 to 1: how evenly a digital rule's neighbourhoods occur, or a continuous rule's values."""
     cells, kinds = _levels(world, _sample(world)), 256
-    if world.states and world.memory > 1:
+    if isinstance(world, Discrete) and isinstance(world, Spacetime):
         side = 2 * world.recipe.values["radius"] + 1
         cells, kinds = sum(np.roll(cells, i, axis=1) * world.states**i for i in range(side)), world.states**side  # type: ignore[assignment]
-    elif world.states:
+    elif isinstance(world, Discrete):
         cells, kinds = sum(np.roll(cells > 0, divmod(i, 3), (0, 1)) << i for i in range(9)), 512  # type: ignore[assignment]
     counts = np.bincount(cells.ravel())
     shares = counts[counts > 0] / cells.size
@@ -53,10 +53,10 @@ def entropy(world: World) -> float:
 
 def is_stuck(world: World) -> bool:
     """The stripe test. In a plane it fails if the cells are all alike, or come back within 15 steps."""
-    if world.memory > 1:
+    if isinstance(world, Spacetime):
         rows = _levels(world, _sample(world, 16))
         # A slow field looks the same from one step to the next, and that is no fault.
-        rows = rows if world.states else _levels(world, _sample(world, 256))[::-16][::-1]
+        rows = rows if isinstance(world, Discrete) else _levels(world, _sample(world, 256))[::-16][::-1]
         return world.generation >= 16 and has_stripes(rows, world.recipe.values.get("radius", 1))
     first, twin = _sample(world), world.copy()
     if first.size == 0 or np.ptp(_levels(world, first)) == 0:
@@ -69,7 +69,7 @@ def is_stuck(world: World) -> bool:
 
 
 class Series(NamedTuple):
-    """One cell's story, as a sum of waves. Term k goes k times round in the whole series."""
+    """One cell's values through time, as a sum of waves. Term k goes k times round in the whole series."""
 
     values: Array
     cosines: Array
@@ -95,5 +95,5 @@ class Series(NamedTuple):
         return np.asarray(self.cosines[1:] ** 2 + self.sines[1:] ** 2)
 
 
-def story_of(world: World, x: int, steps: int, quantity: int = 0) -> Array:
+def series_of(world: World, x: int, steps: int, quantity: int = 0) -> Array:
     return world.window(Box(x, 1 - steps, 1, steps).clipped(world.extent), quantity)[:, 0].astype(float)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array
-from tca.sim.errors import TcaError, excerpt
 from tca.sim.parameters import Flag, Integer, Parameters, Real, Settings, Text
 
 MOST = 40
@@ -58,7 +58,7 @@ GENERATORS: Parameters = {
 
 
 def generators_of(values: Settings) -> list[Generator]:
-    return [Generator()] * values.get("generator", False) + read_generators(values.get("generators", ""))
+    return ([Generator()] if values.get("generator") else []) + read_generators(values.get("generators", ""))
 
 
 def settled(values: Settings, changes: Settings) -> Settings:

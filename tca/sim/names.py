@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from tca.sim.errors import TcaError, excerpt
+from tca.errors import TcaError, excerpt
 
 SPELLINGS = {"brians": "Brian's", "langtons": "Langton's", "highlife": "HighLife", "wireworld": "WireWorld"}
 
@@ -39,3 +39,7 @@ def suggestion(typed: str, names: Iterable[str]) -> str:
     near = get_close_matches(wanted, slugs, cutoff=0.7) + [name for name in slugs if wanted in name]
     nearest = list(dict.fromkeys(near or get_close_matches(wanted, slugs, cutoff=0)))
     return f"the nearest are {', '.join(nearest[:4])}" if nearest[1:] else f"did you mean {nearest[0]}?"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

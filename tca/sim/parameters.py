@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self, TypeAlias
 
+from tca.errors import TcaError, excerpt, located
 from tca.sim.arrays import Random, one_of
-from tca.sim.errors import TcaError, excerpt, located
 from tca.sim.names import match
 
 Settings: TypeAlias = Mapping[str, Any]

@@ -3,12 +3,11 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, Self
 
+from tca.errors import TcaError
 from tca.sim.arrays import Random, new_seed
-from tca.sim.errors import TcaError
 from tca.sim.names import titled
 from tca.sim.parameters import Parameters, Settings, defaults, parse_all
 from tca.sim.rule import Rule
-from tca.sim.saved import SavedGrid, SavedState
 from tca.sim.world import Size, World
 
 SMALLEST = Size(200, 100)
@@ -19,9 +18,9 @@ START_CHOICES = ("start", "formation")
 """The parameters that choose the first cells. Others, such as the density, only adjust what these chose."""
 
 
-def world_size(columns: int, rows: int) -> Size:
-    """Enough cells to fill a terminal, so that zooming and retiling never disturb a world."""
-    return Size(max(SMALLEST.width, min(columns, 1024)), max(SMALLEST.height, min(2 * rows, 1024)))
+def world_size(pixels: Size) -> Size:
+    """Enough cells to fill a screen, so that zooming and retiling never disturb a world."""
+    return Size(max(SMALLEST.width, min(pixels.width, 1024)), max(SMALLEST.height, min(pixels.height, 1024)))
 
 
 class Origin(Protocol):
@@ -29,6 +28,10 @@ class Origin(Protocol):
 
     @property
     def generation(self) -> int: ...
+
+    @property
+    def has_own_size(self) -> bool:
+        """Whether they fit a world of only one size."""
 
     def suits(self, rule: Rule) -> bool: ...
 
@@ -39,7 +42,7 @@ class Recipe:
     values: Settings
     """One for each of the rule's parameters."""
     look: Settings = field(default_factory=dict)
-    """Palette, view and pace, where they differ from the defaults. These never affect the cells."""
+    """The settings of `Style`, `Camera` and `Playback` that were chosen, by name. They never affect the cells."""
     seed: int = 0
     size: Size = SMALLEST
     origin: Origin | None = None
@@ -73,15 +76,11 @@ class Recipe:
         return {name: p for name, p in parameters if not (self.origin and p.restarts) or name in START_CHOICES}
 
     @property
-    def from_the_top(self) -> Self:
-        """Without the cells that it was resumed from."""
+    def without_resumed_cells(self) -> Self:
         return replace(self, origin=None, is_resumed=False) if self.is_resumed else self
 
     def create(self) -> World:
-        world = self.rule.create(self)
-        if isinstance(self.origin, SavedState):
-            world.restore(self.origin.state)
-        return world
+        return self.rule.world_type(self)
 
     def with_values(self, changes: Settings) -> Self:
         restarts = "start" in changes or bool(changes.get("formation"))
@@ -106,7 +105,7 @@ class Recipe:
         return replace(self, rule=rule, values={name: shared.get(name, value) for name, value in plain.values.items()})
 
     def resized(self, size: Size) -> Self:
-        if isinstance(self.origin, SavedGrid | SavedState) and size != self.size:
+        if self.origin and self.origin.has_own_size and size != self.size:
             raise TcaError(f"its cells were saved at {self.size.width}x{self.size.height}, which --size cannot change")
         resized = replace(self, size=size)
         return (

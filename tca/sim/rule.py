@@ -1,6 +1,7 @@
 """What every kind of rule provides."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,28 +17,28 @@ if TYPE_CHECKING:
 
 class Rule(ABC):
     name: str
-    """The canonical spelling: the catalog gives this rule back for it."""
+    """The canonical spelling: the registry gives this rule back for it."""
     description: str
     ndim: int
-    discrete: bool
     own_parameters: Parameters
     """The constants of the formula."""
     world_parameters: Parameters
     """Its start, edges and the like."""
     look: Settings = {}
     """How it is best shown."""
+    colours: Mapping[int, int] = {}
+    """Those that the rule's author chose, by state."""
     quantities: tuple[str, ...] = ("state",)
     """What a view can show of each cell."""
-    runs_patterns: bool = False
-    """Whether it can run the cells of a pattern file."""
     reversible: bool = False
     """Whether it uses the past, so that swapping that with the present turns it round."""
     lively: bool = True
-    """False if it soon settles or turns to noise unless it is tuned, so that random picks pass it by."""
+    """False if it soon settles or turns to noise unless it is tuned, so that it is never picked at random."""
     source: Path | None = None
-    """The user's file that it came from, with the time and size that the file had, and a hash of its bytes."""
+    """The user's file that it came from, and the time and size that the file had."""
     stamp = (0, 0)
     digest = ""
+    """Every rule that the user wrote in Python has one."""
     fault: str = ""
     """Why it cannot be run, if so. Its worlds then stand still."""
 
@@ -49,9 +50,15 @@ class Rule(ABC):
     def parameters(self) -> Parameters:
         return {**self.own_parameters, **self.world_parameters}
 
+    @property
     @abstractmethod
-    def create(self, recipe: "Recipe") -> "World":
-        """The world at its start."""
+    def world_type(self) -> type["World"]: ...
+
+    def makes(self, protocol: type) -> bool:
+        return issubclass(self.world_type, protocol)
+
+    def __str__(self) -> str:
+        return self.name
 
     def carries_on(self, other: "Rule") -> bool:
         """Whether a world of this rule can change to `other` and keep its cells."""

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tca import formats
-from tca.formats import szdd
-from tca.render.look import look_of
+from tca.errors import TcaError
+from tca.formats.capow import szdd
+from tca.render.look import settings_of
 from tca.render.palettes import ramp
 from tca.render.views import draw
-from tca.sim.errors import TcaError
 from tca.sim.world import Size
 from tests.formats import capow_writer as writer
 from tests.formats.capow_writer import capow, line_cells, plane_cells, record
@@ -58,7 +58,7 @@ def test_real_files_give_the_reference_figures(name, tca):
     expected = parameters | {"max_intensity": limit}
     assert info["parameters"]["edge"] == edge
     assert {key: info["parameters"][key] for key in expected} == pytest.approx(expected, rel=1e-6)
-    look = look_of(formats.load(capow_file(name)).recipes[0])
+    look = settings_of(formats.load(capow_file(name)).recipes[0])
     assert (look["bands"], look["palette"][:7]) == (bands, f"#{bytes(anchor).hex()}")
 
 
@@ -102,12 +102,12 @@ def test_the_boiling_file_smooths_and_resets_where_it_should():
 @needs_capow_files
 def test_a_real_file_is_drawn_in_its_own_colours():
     (recipe,) = formats.load(capow_file("Winfree Pink Blue")).recipes
-    look, data = look_of(recipe), capow_file("Winfree Pink Blue").read_bytes()
+    look, data = settings_of(recipe), capow_file("Winfree Pink Blue").read_bytes()
     start = data.index(bytes([0, 2, 0, 0, 134, 165, 32, 0])) + 4
     anchors = np.frombuffer(data[start : start + 2048], np.uint8).reshape(512, 4)[:, :3].astype(int)
     band, within = divmod(int(1023 * (0.3800527 + 1) / 2), 1023 // 17)
     expected = anchors[band] + (anchors[band + 1] - anchors[band]) * within / (1023 // 17)
-    assert draw(recipe.create(), look, Size(500, 250)).pixels[20, 10] == int.from_bytes(bytes(expected.astype("u1")))
+    assert draw(recipe.create(), Size(500, 250), look).pixels[20, 10] == int.from_bytes(bytes(expected.astype("u1")))
     assert ramp(look["palette"], 18)[[0, -1]].tolist() == [0x000080, 0x800000]
 
 

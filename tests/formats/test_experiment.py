@@ -11,11 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tca import formats
-from tca.opening import checked, open_document
-from tca.places import resume_path
-from tca.sim.errors import TcaError
+from tca.errors import TcaError
+from tca.user.folders import resume_path
+from tca.user.opening import checked, open_document
+from tests.panes import snapshot
+from tests.pseudo_terminal import TCA, Terminal
 from tests.screens.driving import asynchronous, lab
-from tests.terminal import TCA, Terminal
 
 SAMPLE = Path(__file__).with_name("version-1.tca")
 KINDS = [
@@ -52,7 +53,7 @@ def test_the_sample_of_version_1_opens_whole():
     assert (document.focus, heat.recipe.look["palette"], heat.recipe.values["generators"]) == (2, "moss", "")
     assert (heat.generation, heat.cells().tolist()) == (3, [[1.5] * 6] * 4)
     assert "".join(map(str, line.cells())) == "0001101111000"
-    assert (glider.generation, glider.population, glider.bounds.origin, glider.pattern().author) == (
+    assert (glider.generation, glider.population, glider.bounds.origin, glider.saved().author) == (
         8,
         5,
         (2, 2),
@@ -76,7 +77,7 @@ def rewritten(change):
         (lambda manifest: manifest.pop("panes"), "damaged"),
         (lambda manifest: manifest["panes"][0].update(size=[7, 7]), "do not fit"),
         (lambda manifest: manifest["panes"][0]["look"].update(palette=[1]), "palette"),
-        (lambda manifest: manifest["panes"][0].update(rule="/tmp/evil.py", user_rule=True), "not loaded"),
+        (lambda manifest: [p.update(rule="/tmp/evil.py", user_rule=True) for p in manifest["panes"]], "not loaded"),
     ],
 )
 def test_a_newer_or_damaged_file_is_refused(tca, change, cause):
@@ -97,7 +98,7 @@ def test_any_damage_opens_or_is_refused(place, junk, cuts):
 async def test_the_whole_lab_comes_back_with_its_random_state():
     async def zapped(t):
         await t.press("X")
-        return [(pane.recipe.values, pane.snapshot().world.cells().tobytes()) for pane in t.experiment.panes]
+        return [(pane.recipe.values, snapshot(pane).world.cells().tobytes()) for pane in t.experiment.panes]
 
     async with lab("--panes", 4, paused=True) as t:
         await t.press("d right S")

@@ -10,15 +10,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tca import formats
-from tca.formats import macrocell, plaintext, rle
-from tca.sim.cells.building import from_array
-from tca.sim.cells.pattern import Pattern
-from tca.sim.cells.region import Region
-from tca.sim.errors import TcaError
+from tca.errors import TcaError
+from tca.formats.patterns import macrocell, plaintext, rle
+from tca.sim.discrete.building import from_array
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.region import Region
 from tca.sim.notations import parse_rule
 from tests import oracle
 from tests.oracle import cropped, needs_bgolly
-from tests.terminal import TCA
+from tests.pseudo_terminal import TCA
 
 CASES = Path(__file__).with_name("cases")
 EXPECTED = json.loads((CASES / "expected.json").read_text())
@@ -168,10 +168,14 @@ def test_a_bad_file_gets_its_line_and_cause(tca, data, words):
 
 
 def test_vast_gaps_and_vast_macrocells_are_never_expanded():
-    assert opened("x = 1, y = 1\no1000000000000000bo!").statistics() == {"size": [10**15 + 2, 1], "population": 2}
+    assert opened("x = 1, y = 1\no1000000000000000bo!").statistics() == {
+        "size": [10**15 + 2, 1],
+        "population": 2,
+        "position": [0, 0],
+    }
     full = "[M2]\n" + "********$" * 8 + "".join(f"\n{level}" + f" {level - 3}" * 4 for level in range(4, 101))
     world = opened(full)
-    assert world.statistics() == {"size": [2**100] * 2, "population": 2**200}
+    assert (world.bounds.size, world.population) == ((2**100,) * 2, 2**200)
     world.step(1)
     assert world.population == 4 * (2**100 - 2) + 4
 

@@ -3,11 +3,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tca import rulebook
 from tca.formats.rule_table import RINGS, SYMMETRIES
-from tca.opening import open_document
-from tca.places import compiled_rules_folder, rules_folder
 from tca.sim.notations import parse_rule
+from tca.user import rule_files
+from tca.user.folders import compiled_rules_folder, rules_folder
+from tca.user.opening import open_document
 from tests import oracle
 from tests.oracle import cropped, needs_bgolly, needs_library
 from tests.screens.driving import asynchronous, lab
@@ -108,7 +108,7 @@ def test_a_rule_is_found_beside_the_pattern_then_in_the_users_folder_and_is_comp
     world.step(2**40)
     assert (world.bounds.origin, cropped(world).tolist(), recipe.rule.colours) == ((0, 2**40), [[1, 2]], {1: 0xFF0000})
     with monkeypatch.context() as patch:
-        patch.setattr(rulebook, "branches_of", None)
+        patch.setattr(rule_files, "branches_of", None)
         assert tca("run", "here/a.rle", "--steps", 1, "--json").json["rule"] == "Fall"
     next(compiled_rules_folder().iterdir()).write_bytes(b"PK\3\4")
     assert tca("run", "here/a.rle", "--steps", 1, "--json").json["population"] == 2

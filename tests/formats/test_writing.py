@@ -8,20 +8,23 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tca import export, formats
+from tca import formats
+from tca.errors import TcaError
 from tca.experiment.edits import Draw
 from tca.experiment.history import History
 from tca.experiment.simulation import Simulation
-from tca.export import Export, save
-from tca.formats import rle, snapshot
-from tca.opening import open_document, recipe_named
-from tca.settings import with_settings
-from tca.sim.cells import tree
-from tca.sim.cells.building import from_array
-from tca.sim.cells.pattern import Pattern
-from tca.sim.errors import TcaError
+from tca.formats import images
+from tca.formats.patterns import rle
+from tca.render.look import with_settings
+from tca.sim.discrete import tree
+from tca.sim.discrete.building import from_array
+from tca.sim.discrete.pattern import Pattern, Patterned
 from tca.sim.notations import parse_rule
 from tca.sim.world import Size
+from tca.user import export
+from tca.user.export import Export, save
+from tca.user.opening import open_document
+from tca.user.registry import UserRegistry
 from tests import oracle
 from tests.formats.capow_writer import capow, record
 from tests.oracle import cropped, needs_bgolly
@@ -48,12 +51,12 @@ FAR = st.sampled_from([0, 50, -4000, 10**9, -(10**18), 2**61, 10**40])
 @given(st.sampled_from(RULES), st.sampled_from(SUFFIXES), st.sampled_from(["wrap", "fixed", "endless"]), st.data())
 def test_a_file_is_read_back_with_its_cells_or_is_never_written(monkeypatch, name, suffix, edge, data):
     monkeypatch.setattr(tree, "BAND", 20)
-    monkeypatch.setattr(snapshot, "CHUNK_BYTES", 500)
-    recipe = recipe_named(name, data.draw(st.sampled_from([1, 2**64])))
+    monkeypatch.setattr(images, "CHUNK_BYTES", 500)
+    recipe = UserRegistry().recipe(name, data.draw(st.sampled_from([1, 2**64])))
     recipe = recipe.resized(Size(data.draw(st.integers(11, 30)), data.draw(st.integers(11, 20))))
-    recipe = with_settings(recipe, {"edge": edge if recipe.rule.runs_patterns else "wrap"})
+    recipe = with_settings(recipe, {"edge": edge if recipe.rule.makes(Patterned) else "wrap"})
     history = History.of(recipe).at(data.draw(st.integers(0, 5)))
-    for x, y in data.draw(st.lists(st.tuples(FAR, FAR), max_size=2)) if recipe.rule.runs_patterns else ():
+    for x, y in data.draw(st.lists(st.tuples(FAR, FAR), max_size=2)) if recipe.rule.makes(Patterned) else ():
         history = history.then(Draw(x, y, 1))
     simulation, path = Simulation(history), Path(f"out{suffix}")
     simulation.catch_up()
@@ -66,7 +69,7 @@ def test_a_file_is_read_back_with_its_cells_or_is_never_written(monkeypatch, nam
         return
     world, back = simulation.world, Simulation(open_document(path).histories[0]).world
     assert (back.generation, back.statistics()) == (world.generation, world.statistics())
-    if not recipe.rule.runs_patterns:
+    if not recipe.rule.makes(Patterned):
         assert np.array_equal(back.cells(), world.cells())
     elif world.bounds.volume < 10**8:
         assert (back.bounds, cropped(back).tobytes()) == (world.bounds, cropped(world).tobytes())
@@ -86,7 +89,7 @@ def test_large_worlds_reopen_as_they_were(tca, arguments):
 
 
 def test_the_largest_field_is_kept_and_resumed():
-    world = recipe_named("zhabo-worms").with_values({"start": "half-max"}).resized(Size(4096, 4096)).create()
+    world = UserRegistry().recipe("zhabo-worms").with_values({"start": "half-max"}).resized(Size(4096, 4096)).create()
     save(Export([Simulation.of(world)], is_private=True), Path("a.tca"))
     assert Path("a.tca").stat().st_size > 2**28
     assert open_document("a.tca").recipes[0].create().statistics() == world.statistics()

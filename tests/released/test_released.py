@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from tca.experiment.simulation import Simulation
-from tca.opening import open_document
-from tca.profile import Profile
-from tca.settings import settings_of
+from tca.render.look import settings_of
+from tca.user.opening import open_document
+from tca.user.profile import Profile
 from tests.screens.driving import asynchronous, lab
 
 FOLDER = Path(__file__).with_name("0.1.0")
@@ -33,10 +33,10 @@ def test_a_stored_file_opens_whole_and_carries_on_the_same(tca, name, is_saved_a
 
 
 @asynchronous
-async def test_the_lab_comes_back_as_it_stood():
+async def test_the_lab_comes_back_as_it_was():
     async with lab(FOLDER / "family.tca") as t:
         experiment = t.experiment
-        assert (len(experiment.panes), experiment.focus, experiment.is_linked, experiment.paused) == (4, 1, True, True)
+        assert (len(experiment.panes), experiment.focus, experiment.mode, experiment.paused) == (4, 1, "family", True)
         assert experiment.breeder.settings["strength"] == 0.3
 
 

@@ -12,21 +12,19 @@ from plyfile import PlyData
 from textual.events import MouseMove
 
 from tca import formats
-from tca.render import raster
-from tca.render.colour import unpack
-from tca.render.look import look_of, look_parameters
-from tca.render.mesh import Mesh, cubes
-from tca.render.raster import Camera, Canvas
-from tca.render.shading import BACKDROP
+from tca.render.colour import BACKDROP, unpack
+from tca.render.look import look_parameters, settings_of, with_settings
+from tca.render.three_d import raster
+from tca.render.three_d.mesh import Mesh, cubes
+from tca.render.three_d.raster import Eye, Raster
 from tca.render.views import draw
-from tca.settings import with_settings
 from tca.sim import catalog
 from tca.sim.parameters import Flag, Real
 from tca.sim.world import Size
 from tests.outside import needs
 from tests.screens.driving import asynchronous, lab
 
-STRAIGHT = Camera(np.eye(3), np.zeros(3), 10, (99, 100))
+STRAIGHT = Eye(np.eye(3), np.zeros(3), 10, (99, 100))
 
 
 def square(depth, half, colour):
@@ -36,7 +34,7 @@ def square(depth, half, colour):
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_perspective_and_the_depth_buffer(order):
-    canvas = Canvas(Size(30, 30), STRAIGHT)
+    canvas = Raster(Size(30, 30), STRAIGHT)
     for mesh in [square(2, 1, 0xFF0000), square(4, 4, 0x0000FF), square(-1, 9, 0x00FF00)][::order]:
         canvas.draw(mesh)
     expected = np.full((30, 30), BACKDROP)
@@ -52,7 +50,7 @@ def test_cubes_keep_only_their_outer_faces_and_enclose_their_volume():
 
 def picture(name, size=(80, 44), **look):
     recipe = with_settings(catalog.recipe_for(name, 1), look)
-    return draw(recipe.create(), look_of(recipe), Size(*size)).pixels
+    return draw(recipe.create(), Size(*size)).pixels
 
 
 def test_a_peak_stands_up_and_its_lit_side_is_brighter():
@@ -90,13 +88,13 @@ def test_no_camera_crashes_it_or_writes_out_of_bounds(name, width, rows, data):
 
     recipe = replace(catalog.recipe_for(name), size=Size(data.draw(st.integers(1, 7)), data.draw(st.integers(1, 4))))
     parameters = look_parameters(recipe.rule)
-    look = look_of(recipe) | data.draw(
+    look = settings_of(recipe) | data.draw(
         st.fixed_dictionaries(
             {k: values(p) for k, p in parameters.items() if not k.startswith(("reset", "pan", "slice"))}
         )
     )
     look["view"] = data.draw(st.sampled_from(parameters["view"].options))
-    compiled = draw(recipe.create(), look, Size(width, 2 * rows)).pixels
+    compiled = draw(recipe.create(), Size(width, 2 * rows), look).pixels
     assert compiled.shape == (2 * rows, width)
     with pytest.MonkeyPatch.context() as patch:  # Plain Python checks every index.
         for kernel in ("_triangles", "_strokes"):
@@ -104,14 +102,16 @@ def test_no_camera_crashes_it_or_writes_out_of_bounds(name, width, rows, data):
             patch.setattr(
                 raster, kernel, lambda a, b, pixels, *rest, plain=plain: plain(a, b, pixels.view(Guarded), *rest)
             )
-        draw(recipe.create(), look, Size(width, 2 * rows))
+        draw(recipe.create(), Size(width, 2 * rows), look)
 
 
 def test_slices_and_projections_show_the_right_cells():
     (recipe,) = formats.read(b"x=3,y=1,z=3,w=2,rule=4D1/2\no/bo/2bo%W/o!").recipes
 
     def row(**look):
-        return unpack(draw(recipe.create(), look_of(recipe) | {"palette": "mono", **look}, Size(3, 1)).pixels)[0, :, 0]
+        return unpack(draw(recipe.create(), Size(3, 1), settings_of(recipe) | {"palette": "mono", **look}).pixels)[
+            0, :, 0
+        ]
 
     assert [(row(view="slice", slice_z=z, slice_w=-1) > 99).tolist() for z in (-1, 0, 1)] == np.eye(
         3, dtype=bool
@@ -188,9 +188,9 @@ def test_any_view_at_any_resolution(tca, arguments):
 @asynchronous
 async def test_the_camera_moves_by_key_and_drag_even_while_paused():
     async def changes(keys):
-        before = t.lab.focused_frame.codes
+        before = t.lab.board.focused.frame.codes
         await t.press(keys)
-        await t.until(lambda: not np.array_equal(before, t.lab.focused_frame.codes))
+        await t.until(lambda: not np.array_equal(before, t.lab.board.focused.frame.codes))
 
     async with lab("--rule", "wave-2d", paused=True) as t:
         for keys in ("3", "left", "down", "shift+up", "+", ">", "0"):

@@ -4,10 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tca.render.colour import to_oklab, unpack
-from tca.render.look import look_of, look_parameters
+from tca.render.look import look_parameters, with_settings
 from tca.render.palettes import GRADIENTS, PERIOD, ramp
 from tca.render.views import draw
-from tca.settings import with_settings
 from tca.sim import catalog
 from tca.sim.world import Size
 
@@ -16,7 +15,7 @@ def picture(name, size, steps=0, **settings):
     recipe = with_settings(catalog.recipe_for(name, 1), settings)
     world = recipe.create()
     world.step(steps)
-    return draw(world, look_of(recipe), Size(*size)).pixels, world
+    return draw(world, Size(*size)).pixels, world
 
 
 def live(pixels):

@@ -3,20 +3,22 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from screensaver.show import Act
+from screensaver.scenes import PlayingScene
 from screensaver.transitions import Transition
+from tca.render.look import with_settings
 from tca.render.palettes import PERIOD
 from tca.render.picture import Picture
 from tca.scenes.audition import audition
-from tca.scenes.director import Director
+from tca.scenes.picker import ScenePicker
 from tca.scenes.picks import pick
-from tca.scenes.settings import RANDOMIZE
-from tca.settings import with_settings
 from tca.sim import catalog
 from tca.sim.analysis import has_stripes
+from tca.sim.builtin.digital import elementary
 from tca.sim.parameters import defaults
-from tca.sim.rules.digital import elementary
+from tca.sim.protocols import Discrete
 from tca.sim.world import Size, World
+from tca.user.preferences import RANDOMIZE
+from tca.user.registry import UserRegistry
 
 STAGE = Size(120, 80)
 
@@ -59,8 +61,8 @@ def picks(favourites=(), **settings):
 
 def test_picks_keep_to_the_settings():
     assert {recipe.rule.ndim for recipe in picks()} == {1, 2}
-    assert {(r.rule.ndim, r.rule.discrete) for r in picks(dimensions="2d", cells="analog")} == {(2, False)}
-    assert {(r.rule.ndim, r.rule.discrete) for r in picks(dimensions="1d", cells="digital")} == {(1, True)}
+    assert {(r.rule.ndim, r.rule.makes(Discrete)) for r in picks(dimensions="2d", cells="analog")} == {(2, False)}
+    assert {(r.rule.ndim, r.rule.makes(Discrete)) for r in picks(dimensions="1d", cells="digital")} == {(1, True)}
     assert {recipe.look["view"] for recipe in picks(dimensions="1d", views_1d="split")} == {"split"}
     assert len({recipe.look["view"] for recipe in picks(dimensions="1d", views_1d="all")}) == 6
     assert {recipe.look["palette"] for recipe in picks(palettes="retro")} == set(PERIOD)
@@ -71,17 +73,19 @@ def test_picks_keep_to_the_settings():
 def test_favourites_come_back_slightly_changed_and_a_missing_one_is_reported(tca):
     tca("run", "--rule", "winfree", "--set", "gain=0.5", "-o", "mine.tca")
     Path("broken.tca").write_bytes(Path("mine.tca").read_bytes()[:999])
-    director = Director(defaults(RANDOMIZE) | {"favourites": ["mine.tca", "gone.CA", "broken.tca"]}, None)
-    gains = [recipe.values["gain"] for recipe in picks(director.favourites()) if recipe.origin]
+    picker = ScenePicker(
+        defaults(RANDOMIZE) | {"favourites": ["mine.tca", "gone.CA", "broken.tca"]}, None, UserRegistry()
+    )
+    gains = [recipe.values["gain"] for recipe in picks(picker.favourites()) if recipe.origin]
     assert len(set(gains)) > 5
     assert gains == pytest.approx([0.5] * len(gains), rel=0.05)
-    assert ["gone.CA" in director.complaints[0], "broken.tca" in director.complaints[1]] == [True, True]
+    assert ["gone.CA" in picker.problems[0], "broken.tca" in picker.problems[1]] == [True, True]
 
 
 def test_a_scene_that_dies_is_ended_early():
     def dies(**settings):
-        act = Act([with_settings(catalog.recipe_for("wave-2d", 1), settings).create()], 0, cycles=False)
-        return any(act.has_died(STAGE, second) for second in range(20))
+        playing = PlayingScene([with_settings(catalog.recipe_for("wave-2d", 1), settings).create()], 0, cycles=False)
+        return any(playing.has_died(STAGE, second) for second in range(20))
 
     assert dies(start="zero")
     assert not dies()

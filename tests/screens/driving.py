@@ -10,8 +10,10 @@ from textual import events
 from tca import cli
 from tca.app import LabApp
 from tca.commands.lab import experiment_for
+from tca.commands.options import choices_of
 from tca.experiment.edits import Draw
-from tca.profile import Profile
+from tca.user.profile import Profile
+from tests.panes import snapshot
 
 
 def asynchronous(test):
@@ -76,16 +78,17 @@ class Driver:
 
     @property
     def world(self):
-        return self.experiment.focused.snapshot().world
+        return snapshot(self.experiment.focused).world
 
 
 @asynccontextmanager
 async def lab(*arguments, size=(80, 24), paused=False):
     options, profile = cli.parser_for("lab").parse_args(["--seed", "1", *map(str, arguments)]), Profile.load()
     profile.sections["lab"] |= {"colors": "truecolor", "fps": 15}
-    experiment = experiment_for(options, profile)
+    choices = choices_of(options, options.size)
+    experiment = experiment_for(options.file, choices, options.panes, profile)
     experiment.paused |= paused
-    async with LabApp(experiment, profile).run_test(size=size) as pilot:
+    async with LabApp(experiment, profile, choices.registry).run_test(size=size) as pilot:
         driver = Driver(pilot)
-        await driver.until(lambda: driver.lab.focused_frame)
+        await driver.until(lambda: driver.lab.board.focused.frame)
         yield driver

@@ -4,9 +4,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tca.profile import Profile
+from tca.sim.discrete.pattern import box_of
+from tca.user.profile import Profile
 from tests.formats.test_patterns import CASES
 from tests.oracle import cropped
+from tests.panes import snapshot
 from tests.screens.driving import asynchronous, lab
 
 
@@ -79,10 +81,10 @@ async def test_linked_panes_keep_step_and_undo_climbs_the_family_tree(rule):
         assert len(first) == 9
         assert all(mutant != first[0] for mutant in first[1:])
         assert len({pane.recipe.create().cells().tobytes() for pane in t.experiment.panes}) == 1
-        await t.until(lambda: t.experiment.focused.run.snapshot().world.recipe.seed > 2)
+        await t.until(lambda: snapshot(t.experiment.focused).world.recipe.seed > 2)
         await t.press("space")
         await t.pilot.pause(0.2)
-        worlds = [pane.run.snapshot().world for pane in t.experiment.panes]
+        worlds = [snapshot(pane).world for pane in t.experiment.panes]
         assert len({(world.generation, world.recipe.seed) for world in worlds}) == 1
         assert worlds[0].generation <= 40
         await t.press("down right enter")
@@ -96,7 +98,9 @@ async def test_linked_panes_keep_step_and_undo_climbs_the_family_tree(rule):
 async def test_cells_are_drawn_and_erased_by_key_and_mouse():
     async with lab("--rule", "life", "--set", "start=zero", paused=True) as t:
         await t.press("k")
-        await t.until(lambda: t.lab.focused_frame.order.cursor and t.lab.focused_frame.order.size.width < 60)
+        await t.until(
+            lambda: t.lab.board.focused.frame.request.cursor and t.lab.board.focused.frame.request.size.width < 60
+        )
         await t.press("enter right right enter down space up backspace")
         assert cropped(t.world).tolist() == [[1, 1, 0], [0, 0, 1]]
         await t.pilot.click(t.lab.board.tiles[0], offset=(2, 2))
@@ -133,7 +137,9 @@ async def test_going_far_fits_the_pattern_and_can_be_cancelled():
         await t.press("enter")
         await t.until("At generation 3,000,000,000")
         assert t.world.population == 36 + 5 * 10**8
-        await t.until(lambda: t.lab.focused_frame.port.box.clipped(t.world.occupied) == t.world.occupied)
+        await t.until(
+            lambda: t.lab.board.focused.frame.port.box.clipped(box_of(t.world.bounds)) == box_of(t.world.bounds)
+        )
         await t.press("} } } . i")
         assert t.world.generation == 3 * 10**9 + 8
         assert "a glider every 30 generations" in t.text

@@ -5,9 +5,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tca.opening import open_document
+from tca.user.opening import open_document
 from tests import oracle
 from tests.oracle import cropped, needs_bgolly
+from tests.panes import snapshot
 from tests.plain import live
 from tests.screens.driving import asynchronous, lab
 
@@ -153,7 +154,7 @@ async def test_one_answer_cuts_every_pane_in_scope_and_restart_still_works(keys)
         await t.press("enter")
         await t.choose("Cut off what does not fit")
         await t.press("escape . home")
-        worlds = [pane.snapshot().world for pane in t.experiment.panes]
+        worlds = [snapshot(pane).world for pane in t.experiment.panes]
         assert [(world.generation, str(world.grid)) for world in worlds] == [(0, ":T20,20")] * 4
 
 

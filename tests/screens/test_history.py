@@ -8,8 +8,9 @@ import pytest
 
 from tca.experiment import history, simulation, timeline
 from tca.experiment.simulation import Simulation
-from tca.opening import open_document
-from tca.places import resume_path
+from tca.user.folders import resume_path
+from tca.user.opening import open_document
+from tests.panes import snapshot
 from tests.plain import life, live
 from tests.screens.driving import asynchronous, lab
 
@@ -33,7 +34,7 @@ async def test_going_back_and_restarting_keep_a_drawing():
         await t.press("home")
         assert (t.world.generation, live(t.world)) == (0, BLOCK | LINE)
         await t.press("m")
-        assert [live(pane.snapshot().world) for pane in t.experiment.panes] == [BLOCK | LINE] * 9
+        assert [live(snapshot(pane).world) for pane in t.experiment.panes] == [BLOCK | LINE] * 9
 
 
 @asynchronous

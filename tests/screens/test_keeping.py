@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from tca.experiment.simulation import Simulation
-from tca.opening import open_document
-from tca.places import resume_path
+from tca.user.folders import resume_path
+from tca.user.opening import open_document
 from tests.screens.driving import asynchronous, lab
 
 FLIP = "@RULE Flip\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n1,0,0,0,0,2\n2,0,0,0,0,1\n"
@@ -110,7 +110,7 @@ async def test_the_editor_names_a_known_rule_and_stops_naming_when_the_pane_chan
 def test_a_film_too_large_at_its_scale_is_made_smaller(tca, monkeypatch):
     from PIL import Image
 
-    monkeypatch.setattr("tca.render.photos.MOST_FILM_PIXELS", 2 * 400 * 200)
+    monkeypatch.setattr("tca.render.films.MOST_FILM_PIXELS", 2 * 400 * 200)
     tca("run", "--rule", "life", "--size", "200x100", "--scale", 4, "--frames", 2, "-o", "a.gif")
     with Image.open("a.gif") as film:
         assert film.size == (400, 200)

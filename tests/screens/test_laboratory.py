@@ -1,6 +1,7 @@
 import numpy as np
 
 from tca.sim.generators import Generator, read_generators
+from tests.panes import snapshot
 from tests.screens.driving import asynchronous, lab
 
 
@@ -15,7 +16,7 @@ async def test_generators_are_added_tuned_marked_synchronized_and_removed():
         await t.choose("frequency", 3)
         await t.choose("phase", 1)
         assert read_generators(t.recipe.values["generators"]) == [Generator(100, 50, 0.8, 3, 1)]
-        await t.until(lambda: (t.lab.focused_frame.codes == 0xFF2A2A).sum() == 5)
+        await t.until(lambda: (t.lab.board.focused.frame.codes == 0xFF2A2A).sum() == 5)
         await t.press("escape . . k k right space escape .")
         assert np.allclose(t.world.clocks, [0.15, 0.05])
         await t.press("G")
@@ -57,7 +58,7 @@ async def test_the_information_grid_ramps_and_shows_entropy_and_score():
         await t.choose("lockstep")
         assert values(t, "increment") == [2, 4, 8] * 3
         assert len(set(values(t, "bottom"))) == 3
-        assert t.experiment.troupes() == [t.experiment.panes]
+        assert t.experiment.groups() == [t.experiment.panes]
         await t.until(
             lambda: (
                 len(t.experiment.breeder.readings) == 9 and f"{t.experiment.breeder.readings[0].entropy:.2f} " in t.text
@@ -71,7 +72,7 @@ async def test_cloning():
     async with lab("--rule", "hodge", "--panes", 4, paused=True) as t:
         await t.press(". b")
         await t.choose("Copy to all")
-        assert len({pane.snapshot().world.cells().tobytes() for pane in t.experiment.panes}) == 1
+        assert len({snapshot(pane).world.cells().tobytes() for pane in t.experiment.panes}) == 1
         await t.choose("strength", 0.5)
         await t.choose("Copy and mutate")
         first, second, *_ = increments = values(t, "increment")

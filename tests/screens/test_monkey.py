@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from textual import events
 
+from tca.errors import TcaError
 from tca.screens.actions import ACTIONS
-from tca.sim.errors import TcaError
 from tests.formats.test_patterns import CASES
 from tests.screens.driving import asynchronous, lab
 
@@ -25,7 +25,7 @@ WORLDS = [
     "nd-6d-flat-axes.rle",
 ]
 LEAVING = {"Quit", "Suspend", "Screensaver"}
-COMMANDS = [action.keys.split()[0] for action in ACTIONS if action.label not in LEAVING]
+COMMANDS = [action.keys.split()[0] for action in ACTIONS if action.keys and action.label not in LEAVING]
 DIALOGS = [action.keys.split()[0] for action in ACTIONS if action.group == "Dialogs"]
 WITHIN = [
     "up",
@@ -55,7 +55,7 @@ CHARACTERS = string.digits * 3 + "BSbsac-.,+*()[:é"
 async def test_nothing_crashes_or_hangs(seed, monkeypatch, presses, monkey_seed):
     shutil.copytree(CASES, deep := Path(*"abcdefghijkl"))
     monkeypatch.chdir(deep)
-    monkeypatch.setattr("tca.screens.autopilot.Autopilot.start_saver", lambda self: None)
+    monkeypatch.setattr("tca.screens.timers.Timers.start_saver", lambda self: None)
     rng = random.Random(seed + monkey_seed)
     async with lab(*WORLDS[seed].split()) as t:
         t.app.exit = t.app.action_suspend_process = lambda *args, **kwargs: None
@@ -95,7 +95,7 @@ async def test_nothing_crashes_or_hangs(seed, monkeypatch, presses, monkey_seed)
         await t.pilot.resize_terminal(80, 24)
         await t.press("escape escape escape")
         await t.until(
-            lambda: t.lab.panel is None and (t.lab.focused_frame or t.lab.board.tiles[t.experiment.focus].problem)
+            lambda: t.lab.panel is None and (t.lab.board.focused.frame or t.lab.board.tiles[t.experiment.focus].problem)
         )
         assert not [pane.run.fault for pane in t.experiment.panes if not isinstance(pane.run.fault, TcaError | None)]
         del t.app.exit

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.terminal import TCA, Terminal
+from tests.pseudo_terminal import TCA, Terminal
 
 
 def step_of(terminal):

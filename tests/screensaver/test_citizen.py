@@ -14,11 +14,12 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tca.render.depth import Depth
-from tca.terminal import depth_from
+from tca.terminal.depth import Depth
+from tca.terminal.detection import depth_from
+from tca.user.folders import log_path
 from tests.outside import needs
+from tests.pseudo_terminal import TCA, Terminal
 from tests.ssh import SSHD, over_ssh
-from tests.terminal import TCA, Terminal
 
 SCENE = ["--rule", "wave-2d", "--seed", "1", "--fps", "10"]
 PROGRAMS = {"saver": [*TCA, "saver", *SCENE], "lab": [*TCA, *SCENE]}
@@ -81,12 +82,14 @@ def test_a_signal_restores_the_terminal(command, number):
 
 @pytest.mark.parametrize("arguments", [["saver"], []], ids=PROGRAMS)
 def test_a_crash_restores_the_terminal(arguments):
-    sabotage = (
-        "from tca.render import pacing as p; p.Quality.codes = lambda *_: 1 / 0; from tca.cli import main; main()"
-    )
+    sabotage = "import tca.terminal.encoder as e; e.placed = lambda *_: 1 / 0; from tca.cli import main; main()"
     with Terminal([sys.executable, "-c", sabotage, *arguments, *SCENE], emulate=False, answers=True) as terminal:
         assert ends_cleanly(terminal, 1)
         assert b"ZeroDivisionError" in terminal.output
+        assert b"errors.log" in terminal.output.replace(b"\r\n", b"")
+        assert b"Traceback" not in terminal.output
+    assert "Traceback" in log_path().read_text()
+    log_path().unlink()
 
 
 @both

@@ -7,29 +7,32 @@ import pyte
 import pytest
 
 from screensaver.player import Player
-from screensaver.show import Show
-from tca.experiment import pace
-from tca.render.depth import Depth
-from tca.render.pacing import Pacer
+from screensaver.scenes import SceneSequence
+from tca.experiment import playback
+from tca.render.look import with_settings
 from tca.rules import Cell, Values, rule
-from tca.scenes.director import Director
-from tca.scenes.settings import RANDOMIZE, SAVER
-from tca.settings import with_settings
+from tca.scenes.picker import ScenePicker
 from tca.sim import catalog
 from tca.sim.parameters import defaults
 from tca.sim.recipe import Recipe
 from tca.sim.world import Size
+from tca.terminal.depth import Depth
+from tca.terminal.encoders.halfblocks import HalfBlocks
+from tca.terminal.flash import FlashGuard
+from tca.terminal.scheduler import FrameScheduler
+from tca.user.preferences import RANDOMIZE, SAVER
+from tca.user.registry import UserRegistry
 from tests.flashes import luminances, most_flashes_in_a_second
-from tests.terminal import pixels_of
+from tests.pseudo_terminal import pixels_of
 
 
 class Recorder:
     """Stands in for the console, and for the clock."""
 
-    size, is_over, is_sending, is_blank = Size(48, 24), False, False, True
+    size, is_over, is_sending, is_blank = Size(48, 12), False, False, True
 
-    def __init__(self, depth):
-        self.pacer, self.now, self.frames = Pacer(depth), 1.0, []
+    def __init__(self):
+        self.now, self.frames = 1.0, []
         self.screen = pyte.Screen(48, 12)
 
     def wait(self, seconds):
@@ -50,14 +53,15 @@ def flashes(monkeypatch, name, settings, depth, guard):
         Recipe.of(strobe) if name == "strobe" else catalog.recipe_for(name, 1),
         {"palette": "mono", "range": "full", **settings},
     )
-    saver = defaults(SAVER) | {"fps": 30, "flash_guard": guard, "title_card": False, "cycle_colours": False}
-    rng, console = np.random.default_rng(0), Recorder(depth)
-    show = Show(Director(defaults(RANDOMIZE) | {"interval": 600}, rng), saver, rng, lambda rng: recipe)
+    saver = defaults(SAVER) | {"cycle_colours": False}
+    rng, console, encoder = np.random.default_rng(0), Recorder(), HalfBlocks(depth)
+    picker = ScenePicker(defaults(RANDOMIZE) | {"interval": 600}, rng, UserRegistry())
+    show = SceneSequence(picker, saver, rng, encoder, lambda seed, size: recipe)
     monkeypatch.setattr("screensaver.player.monotonic", lambda: console.now)
-    monkeypatch.setattr(pace, "time", type("Clock", (), {"monotonic": lambda: console.now}))
-    while show.picture(console.size, 0) is None:
+    monkeypatch.setattr(playback, "time", type("Clock", (), {"monotonic": lambda: console.now}))
+    while show.picture(encoder.pixels(*console.size), 0) is None:
         time.sleep(0.01)
-    Player(console, show, saver).play(4)
+    Player(console, FrameScheduler(encoder, 30, guard=FlashGuard() if guard else None), show, has_cards=False).play(4)
     assert len(console.frames) > 12
     return most_flashes_in_a_second(*zip(*console.frames, strict=True))
 

@@ -59,7 +59,7 @@ def test_compiling_leaves_the_users_functions_alone():
         return gain(u.c) / 1000
 
     assert after(louder).cells()[0, 0] == 0.5
-    assert (gain(1000), louder.update(Cell(*[7] * 10), None)) == (100_000, 0.7)
+    assert (gain(1000), louder.stepper.update(Cell(*[7] * 10), None)) == (100_000, 0.7)
 
 
 def test_literals_keep_the_arithmetic_in_float32():

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from tca.errors import TcaError
+from tca.sim.builtin.digital import SHAPES, elementary, reversible, standard
 from tca.sim.edges import EDGES
-from tca.sim.errors import TcaError
 from tca.sim.recipe import Recipe
-from tca.sim.rules.digital import SHAPES, elementary, reversible, standard
 
 
 def table_of(recipe):

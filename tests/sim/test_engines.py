@@ -9,15 +9,15 @@ import numpy as np
 import pytest
 
 from tca import formats
-from tca.opening import open_document
-from tca.sim.cells import lattice, space
-from tca.sim.cells.hashlife import HashLife
-from tca.sim.cells.region import Region
-from tca.sim.errors import TcaError
+from tca.errors import TcaError
+from tca.sim.discrete import lattice, space
+from tca.sim.discrete.hashlife import HashLife
+from tca.sim.discrete.region import Region
 from tca.sim.notations import parse_rule
 from tca.sim.notations.hensel import LETTERS
 from tca.sim.recipe import Recipe
 from tca.sim.world import Size
+from tca.user.opening import open_document
 from tests import oracle
 from tests.oracle import cropped, needs_bgolly
 
@@ -67,7 +67,7 @@ def engine(request, monkeypatch):
     spells = {"hashlife": 1e9, "both": 1e-5}
     monkeypatch.setattr(space, "FIRST_SPELL", spells.get(request.param, 1))
     if request.param == "lattice":
-        monkeypatch.setattr("tca.sim.cells.rule.CellRule.can_hash", False)
+        monkeypatch.setattr("tca.sim.discrete.rule.CellRule.can_hash", False)
 
 
 def agrees_with_bgolly(rule, rng, steps, algorithm):

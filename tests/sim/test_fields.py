@@ -5,11 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tca.experiment.playback import Playback
+from tca.render.views import drawing_of
 from tca.sim import catalog
+from tca.sim.continuous.rule import FieldRule
 from tca.sim.edges import EDGES
-from tca.sim.field.rule import FieldRule
 from tca.sim.generators import GeneratorList
 from tca.sim.parameters import Choice, Flag, Real
+from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
 from tca.sim.world import Box, Size
 from tests.sim import formulas
@@ -58,7 +61,9 @@ def test_no_allowed_value_gives_nan(name, data):
     world.step(40)
     assert np.isfinite(world.present).all()
     assert np.abs(world.cells()).max() <= values["max_intensity"] * (1 + 1e-6)
-    assert np.isfinite([world.span(quantity, True) for quantity in (0, 1)]).all()
+    assert np.isfinite(
+        [drawing_of(world, Size(8, 8), {"quantity": name})[0].span for name in world.rule.quantities]
+    ).all()
 
 
 @pytest.mark.parametrize("name", ["wave-oscillators", "hodge", "boiling-wave"])
@@ -175,13 +180,14 @@ def test_history_holds_the_rows_in_order():
     assert np.allclose(world.window(Box(0, 0, 200, 1), 1)[0], (rows[-1] - rows[-2]) / 0.05, atol=1e-3)
 
 
-@pytest.mark.parametrize("name", [name for name, preset in catalog.presets().items() if not preset.rule.discrete])
+@pytest.mark.parametrize(
+    "name", [name for name, preset in catalog.presets().items() if not preset.rule.makes(Discrete)]
+)
 def test_a_preset_has_a_pattern_after_three_seconds(name):
-    from tca.experiment.pace import pace_of
 
     recipe = catalog.presets()[name].recipe(2)
     world = recipe.create()
-    world.step(int(pace_of(recipe, "head_start") + 3 * pace_of(recipe)))
+    world.step(int(Playback.of(recipe).head_start + 3 * Playback.of(recipe).pace))
     cells = np.atleast_2d(world.cells())
     assert cells.std() > 1e-3 * np.abs(cells).mean()
     assert np.corrcoef(cells[:, 1:].ravel(), cells[:, :-1].ravel())[0, 1] > 0.3

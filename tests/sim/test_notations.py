@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tca.errors import RuleError
 from tca.sim import catalog
-from tca.sim.errors import RuleError
 from tca.sim.notations import parse_rule
 from tca.sim.notations.hensel import LETTERS
 from tca.sim.notations.known import EXAMPLES, KNOWN
@@ -209,7 +209,7 @@ def test_any_text_is_a_rule_or_a_rule_error(text, typed):
 )
 def test_mutants_differ_keep_their_kind_and_can_be_spelled(text):
     rule, rng = parse_rule(text), np.random.default_rng(0)
-    for mutant in (rule.variant(rng, 0.1), rule.stranger(rng)):
+    for mutant in (rule.variant(rng, 0.1), rule.random_rule(rng)):
         assert parse_rule(mutant.name) == mutant
         assert (mutant.states, mutant.grid) == (rule.states, rule.grid)
         assert [step.codes for step in getattr(mutant, "steps", ())] == [

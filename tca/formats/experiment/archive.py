@@ -1,14 +1,13 @@
 """The zip: its manifest, its limits, and the arrays in it."""
 
-import io
-import math
 import zipfile
 
 import numpy as np
 
+from tca.errors import TcaError
+from tca.formats.arrays import array_from
 from tca.formats.document import LARGEST_EXPERIMENT
 from tca.sim.arrays import Array
-from tca.sim.errors import TcaError
 
 VERSION = 2
 MANIFEST = "experiment.json"
@@ -31,13 +30,3 @@ def write_arrays(archive: zipfile.ZipFile, folder: str, arrays: dict[str, Array]
 def read_arrays(archive: zipfile.ZipFile, folder: str) -> dict[str, Array]:
     members = [name for name in archive.namelist() if name.rpartition("/")[0] == folder]
     return {name.rpartition("/")[2].removesuffix(".npy"): array_from(archive.read(name)) for name in members}
-
-
-def array_from(data: bytes) -> Array:
-    """Unlike np.load, this cannot be talked into allocating more than the file holds."""
-    file = io.BytesIO(data)
-    np.lib.format.read_magic(file)
-    shape, is_fortran, dtype = np.lib.format.read_array_header_1_0(file)
-    if dtype.kind not in "fiu":
-        raise ValueError("an array holds something other than numbers")
-    return np.frombuffer(data, dtype, math.prod(shape), file.tell()).reshape(shape, order="F" if is_fortran else "C")

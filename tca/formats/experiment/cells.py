@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from tca.formats import macrocell
 from tca.formats.experiment.archive import read_arrays, write_arrays
-from tca.formats.patterns import Resolver
+from tca.formats.patterns import macrocell
+from tca.formats.patterns.common import Resolver
 from tca.sim.arrays import Array
-from tca.sim.cells.building import parts_of, tree_of
-from tca.sim.cells.pattern import Pattern
-from tca.sim.cells.region import Region
-from tca.sim.cells.tree import DEEPEST, Tree, leaf_level_for
+from tca.sim.discrete.building import parts_of, tree_of
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.region import Region
+from tca.sim.discrete.tree import DEEPEST, Tree, leaf_level_for
 from tca.sim.parameters import Integer, Settings, Text
 from tca.sim.recipe import Origin
 from tca.sim.rule import Rule
@@ -33,7 +33,7 @@ def write_pattern(archive: zipfile.ZipFile, folder: str, pattern: Pattern) -> di
     leaves, levels = parts_of(tree, leaf_level_for(tree.ndim))
     nodes = np.concatenate([np.zeros((0, 2**tree.ndim), np.int32), *levels], dtype=np.int32)
     write_arrays(archive, folder, {"leaves": leaves, "nodes": nodes})
-    about = {name: getattr(pattern, name) for name in ("generation", "name", "author", "comments", "frame")}
+    about = {name: getattr(pattern, name) for name in ("generation", "name", "author", "comments", "frame", "canvas")}
     return {"pattern": about | {"origin": tree.origin, "levels": list(map(len, levels))}}
 
 
@@ -48,13 +48,18 @@ def read_cells(archive: zipfile.ZipFile, folder: str, data: Settings, rule: Rule
 
 def _pattern(data: Settings, arrays: dict[str, Array]) -> Pattern:
     tree = _tree(arrays["leaves"], arrays["nodes"], data["levels"], tuple(map(WHOLE.parse, data["origin"])))
-    frame = data["frame"] and Region(*(tuple(map(WHOLE.parse, part)) for part in data["frame"]))
-    if frame and not (len(frame.origin) == len(frame.size) == tree.ndim and min(frame.size) >= 0):
-        raise ValueError("its frame does not suit its cells")
     name, author = Text("").parse(data["name"]), Text("").parse(data["author"])
+    frame, canvas = (_region(data.get(key), tree.ndim) for key in ("frame", "canvas"))
     return Pattern(
-        tree, WHOLE.parse(data["generation"]), name, author, tuple(map(str, data["comments"])), frame or None
+        tree, WHOLE.parse(data["generation"]), name, author, tuple(map(str, data["comments"])), frame, canvas
     )
+
+
+def _region(data: list[list[int]] | None, ndim: int) -> Region | None:
+    region = Region(*(tuple(map(WHOLE.parse, part)) for part in data)) if data else None
+    if region and not (len(region.origin) == len(region.size) == ndim and min(region.size) >= 0):
+        raise ValueError("its frame does not suit its cells")
+    return region
 
 
 def _tree(leaves: Array, nodes: Array, counts: list[int], origin: tuple[int, ...]) -> Tree:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 import zlib
 from contextlib import suppress
@@ -10,21 +11,22 @@ from functools import cache
 from tokenize import TokenError
 from typing import Any
 
+from tca.errors import TcaError, excerpt, located, printable
 from tca.experiment.edits import CELL_EDITS, Edit, Retune
 from tca.experiment.history import Event
-from tca.formats.capow_rules import stand_in
 from tca.formats.document import Document, Past
-from tca.formats.experiment.archive import MANIFEST, VERSION, check_size
+from tca.formats.experiment.archive import MANIFEST, VERSION, check_size, read_arrays
 from tca.formats.experiment.cells import WHOLE, read_cells
-from tca.formats.patterns import Resolver, rule_for
+from tca.formats.patterns.common import Resolver, rule_for
 from tca.formats.rule_file import branches_of, rule_of, sections_of
 from tca.sim import catalog
-from tca.sim.cells.decisions import TreeRule
-from tca.sim.cells.rule import CellRule
-from tca.sim.errors import MissingUserRuleError, TcaError, excerpt, located, printable
-from tca.sim.notations.grids import parse_grid
+from tca.sim.continuous.declaring import stand_in
+from tca.sim.discrete.decisions import TreeRule
+from tca.sim.discrete.rule import CellRule
+from tca.sim.notations.grids import split_grid
 from tca.sim.parameters import Integer, Parameters, Settings, parse_all
 from tca.sim.recipe import Origin, Recipe
+from tca.sim.registry import Registry
 from tca.sim.rule import Rule
 from tca.sim.world import Size
 
@@ -36,17 +38,18 @@ DAMAGE = (
 EDIT_FIELDS: Parameters = {"x": WHOLE, "y": WHOLE, "state": Integer(0, 0, 255), "seed": Integer(0, 0, 2**64)}
 
 
-def read(data: bytes, resolve: Resolver) -> Document:
+def read(data: bytes, registry: Registry) -> Document:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return _Reader(archive, resolve).document()
+            return _Reader(archive, registry).document()
     except DAMAGE as error:
         raise TcaError(f"the file is damaged: {printable(str(error))[:120]}") from None
 
 
 class _Reader:
-    def __init__(self, archive: zipfile.ZipFile, resolve: Resolver) -> None:
-        self._archive, self._resolve = archive, resolve
+    def __init__(self, archive: zipfile.ZipFile, registry: Registry) -> None:
+        self._archive, self._registry, self._resolve = archive, registry, registry.cell_rule
+        self._stand_ins: dict[str, Rule] = {}
         self._resolver = cache(self._resolver_with)
 
     def document(self) -> Document:
@@ -60,12 +63,29 @@ class _Reader:
             raise ValueError("it must hold one to nine panes")
         recipes, pasts = [], dict[Origin | None, Past]()
         for number, pane in enumerate(manifest["panes"]):
+            self._stand_in_if_missing(pane, number)
+        if all(pane["rule"] in self._stand_ins for pane in manifest["panes"]):
+            self._stand_ins.clear()  # With nothing else to show, it is better refused.
+        for number, pane in enumerate(manifest["panes"]):
             with located(f"pane {number + 1}"):
                 pane = self._upgraded(pane, number) if version == 1 else pane
                 recipes.append(recipe := replace(self._recipe(str(number), pane), look=dict(pane["look"])))
                 if "history" in pane and (past := self._past(f"{number}/start", pane["history"], recipe)):
                     pasts[recipe.origin] = past
-        return Document("tca experiment", tuple(recipes), dict(manifest["lab"]), pasts)
+        lab = dict(manifest["lab"])
+        if version == 1 and lab.pop("linked", False):  # It told a ramp from a family by the names of the panes.
+            lab["mode"] = "sweep" if re.fullmatch(r"[-+.e\d ·]+", recipes[0].name) else "family"
+        return Document("tca experiment", tuple(recipes), lab, pasts)
+
+    def _stand_in_if_missing(self, pane: Settings, number: int) -> None:
+        """A pane whose rule is missing keeps its cells and its history, and does not keep the others shut."""
+        if pane.get("user_rule") and "state" in pane:
+            try:
+                self._rule(pane)
+            except TcaError as error:
+                channels = len(read_arrays(self._archive, str(number))["present"])
+                rule = stand_in(pane["rule"], pane["ndim"], str(error), channels, pane["values"])
+                rule.digest, self._stand_ins[pane["rule"]] = str(pane.get("digest") or "unknown"), rule
 
     def _upgraded(self, pane: dict[str, Any], number: int) -> dict[str, Any]:
         """From version 1."""
@@ -88,7 +108,7 @@ class _Reader:
         rule = self._rule(data)
         plain = Recipe.of(rule, seed)
         # The user may have dropped a parameter from their rule since.
-        saved = {name: value for name, value in data["values"].items() if name in rule.parameters or not rule.source}
+        saved = {name: value for name, value in data["values"].items() if name in rule.parameters or not rule.digest}
         values = parse_all(rule.parameters, saved, stored=True)
         rule.settle(plain.values, values, plain.seed)
         return replace(plain, values={**plain.values, **values}, name=printable(str(data["name"]))[:200])
@@ -96,13 +116,13 @@ class _Reader:
     def _rule(self, data: Settings) -> Rule:
         name = data["rule"]
         if data.get("user_rule"):
-            if name not in catalog.USER_RULES:
-                raise MissingUserRuleError(name, str(data.get("path", "")), str(data.get("digest", "")))
-            return catalog.USER_RULES[name]
+            path, digest = str(data.get("path", "")), str(data.get("digest", ""))
+            return self._stand_ins.get(name) or self._registry.python_rule(name, path, digest)
         if name in catalog.rules():
             return catalog.rules()[name]
         if "max_intensity" in data["values"]:
-            return stand_in(name, data["ndim"])
+            fault = printable(str(data.get("fault", f"tca has no rule {excerpt(name)}; name one to run instead"))[:300])
+            return stand_in(name, data["ndim"], fault, Integer(2, 1, 64).parse(data.get("channels", 2)))
         return rule_for(name, "its rule", self._resolver(data.get("rule_file")), data["ndim"], has_states=True)
 
     def _past(self, folder: str, data: Settings, saved: Recipe) -> Past | None:
@@ -148,8 +168,7 @@ class _Reader:
             with suppress(TcaError):
                 if isinstance(rule := self._resolve(spelling), TreeRule) and rule.file_text == text:
                     return rule
-            name, colon, _ = spelling.partition(":")
-            rule = rule_of(name, text, branches_of(sections_of(text)))
-            return rule.on(parse_grid(spelling, len(name)) if colon else None)
+            name, grid = split_grid(spelling)
+            return rule_of(name, text, branches_of(sections_of(text))).on(grid)
 
         return carried

@@ -4,18 +4,20 @@ import json
 import zipfile
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 from tca.experiment.edits import CELL_EDITS, Retune
 from tca.experiment.history import Event, History
 from tca.experiment.simulation import Simulation
 from tca.formats.experiment.archive import MANIFEST, VERSION, check_size
 from tca.formats.experiment.cells import write_pattern, write_state
-from tca.sim.cells.decisions import TreeRule
-from tca.sim.cells.pattern import Pattern
-from tca.sim.cells.world import Cells
+from tca.sim.continuous.rule import FieldRule
+from tca.sim.discrete.decisions import TreeRule
+from tca.sim.discrete.pattern import Pattern, Patterned
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
+from tca.sim.saved import SavedState
+from tca.sim.world import World
 
 EDIT_NAMES = {kind: name for name, kind in CELL_EDITS.items()}
 
@@ -32,6 +34,10 @@ def write(
         check_size(archive)
 
 
+def _state_of(world: World) -> Settings:
+    return cast(SavedState, world.saved()).state
+
+
 class _Writer:
     def __init__(self, archive: zipfile.ZipFile, is_private: bool) -> None:
         self._archive, self._is_private = archive, is_private
@@ -41,18 +47,20 @@ class _Writer:
     def pane(self, folder: str, simulation: Simulation, with_cells: bool) -> dict[str, Any]:
         look, history = simulation.world.recipe.look, simulation.history
         if not with_cells:
-            history = history.restarted(history.recipe.from_the_top)
+            history = history.restarted(history.recipe.without_resumed_cells)
             if not history.events and not history.start.origin:
                 return self._recipe(history.recipe) | {"look": dict(look)}
             simulation = Simulation(history)  # Cells from a file, or drawn ones, are written all the same.
         world, start = simulation.world, history.start
-        if isinstance(world, Cells):
+        if isinstance(world, Patterned):
             is_aimed = any(look.get(name) for name in ("zoom", "pan_x", "pan_y"))
-            pattern = replace(world.pattern(), frame=world.frame if is_aimed else None)
+            pattern = replace(world.saved(), frame=world.frame if is_aimed else None)
             cells = write_pattern(self._archive, folder, pattern)
         else:
-            cells = write_state(self._archive, folder, world.state())
-        pane = self._recipe(world.recipe) | cells | {"look": dict(look), "resumed": not start.from_the_top.origin}
+            cells = write_state(self._archive, folder, _state_of(world))
+        pane = (
+            self._recipe(world.recipe) | cells | {"look": dict(look), "resumed": not start.without_resumed_cells.origin}
+        )
         is_its_start = start.origin and not history.events and world.generation == start.first_generation
         return pane if is_its_start else pane | {"history": self._history(f"{folder}/start", history)}
 
@@ -61,7 +69,7 @@ class _Writer:
         if isinstance(start.origin, Pattern):
             cells = write_pattern(self._archive, folder, start.origin)
         elif start.origin:
-            cells = write_state(self._archive, folder, start.create().state())
+            cells = write_state(self._archive, folder, _state_of(start.create()))
         events = [self._event(event) for event in history.events]
         return {"start": self._recipe(start) | cells | {"resumed": start.is_resumed}, "events": events}
 
@@ -77,8 +85,11 @@ class _Writer:
     def _tuning(self, tuned: Recipe | Retune) -> dict[str, Any]:
         rule = tuned.rule
         data = {"name": tuned.name, "rule": rule.name, "ndim": rule.ndim, "values": dict(tuned.values)}
-        if rule.source:
-            data |= {"user_rule": True, "digest": rule.digest, "path": str(rule.source) if self._is_private else ""}
+        if isinstance(rule, FieldRule) and rule.fault:
+            data |= {"fault": rule.fault, "channels": len(rule.channels)}
+        if rule.digest:
+            path = str(rule.source) if rule.source and self._is_private else ""
+            data |= {"user_rule": True, "digest": rule.digest, "path": path}
         if isinstance(rule, TreeRule) and rule.file_text:
             if rule.file_text not in self._rule_files:
                 self._rule_files[rule.file_text] = f"rules/{len(self._rule_files)}.rule"

@@ -1,55 +1,67 @@
-"""Views: functions from a world, a look and a size to a picture."""
+"""Views: functions from a `Drawing` to a picture. They change nothing."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import replace
 
-from tca.render.picture import Picture
+from tca.render.camera import Camera
+from tca.render.meter import Meter
+from tca.render.picture import Drawing, Picture
 from tca.render.shading import GENERATOR
-from tca.render.stage import STAGE, is_3d
+from tca.render.style import Style
 from tca.render.viewport import viewport
 from tca.render.views import flat, line, solid, surface
 from tca.sim.generators import generators_of
-from tca.sim.parameters import Parameters, Settings
-from tca.sim.rule import Rule
-from tca.sim.world import Size, World
-
-
-class View(NamedTuple):
-    draw: Callable[[World, Settings, Size], Picture]
-    suits: Callable[[Rule], bool]
-    parameters: Callable[[Rule], Parameters] = lambda rule: {}
-
-
-def _has_history(rule: Rule) -> bool:
-    return rule.ndim == 1 and not rule.runs_patterns
-
+from tca.sim.parameters import Settings
+from tca.sim.protocols import Discrete, Spacetime
+from tca.sim.world import Box, Size, World
 
 VIEWS = {
-    "flat": View(flat.flat, lambda rule: rule.ndim == 2),
-    "sheet": View(surface.surface, lambda rule: rule.ndim == 2, lambda rule: surface.SURFACE),
-    "torus": View(surface.surface, lambda rule: rule.ndim == 2),
-    "split": View(line.split, _has_history),
-    "scroll": View(line.scroll, _has_history),
-    "cycle-down": View(line.cycle_down, _has_history),
-    "wire": View(line.wire, _has_history),
-    "graph": View(line.graph, _has_history),
-    "point": View(line.point, _has_history, lambda rule: line.POINT),
-    "projection": View(solid.projection, lambda rule: rule.ndim != 2 and rule.runs_patterns),
-    "slice": View(solid.cut, lambda rule: rule.ndim > 2, solid.slice_parameters),
-    "voxels": View(solid.voxels, lambda rule: rule.ndim > 2, lambda rule: STAGE),
+    "flat": flat.flat,
+    "sheet": surface.surface,
+    "torus": surface.surface,
+    "split": line.split,
+    "scroll": line.scroll,
+    "cycle-down": line.cycle_down,
+    "wire": line.wire,
+    "graph": line.graph,
+    "point": line.point,
+    "projection": solid.projection,
+    "slice": solid.cut,
+    "voxels": solid.voxels,
 }
-"""The first that suits a rule is its default."""
+METERED_ROWS = 160
+"""Of a one-dimensional world, so that a violent start does not dim the picture for long."""
 
 
-def draw(world: World, look: Settings, size: Size) -> Picture:
-    view = VIEWS[look["view"]]
-    picture = view.draw(world, look, size)
-    if len(world.clocks) and not is_3d(look):
-        port = viewport(world, look, size)
-        for generator in generators_of(world.recipe.values):
-            x, y = port.pixel_at(generator.x % world.recipe.size.width, generator.y % world.recipe.size.height)
-            y = y if world.recipe.rule.ndim == 2 else size.height - 1
-            picture.pixels[max(0, y - 1) : max(0, y + 2), max(0, x - 1) : max(0, x + 2)] = 0
-            picture.pixels[max(0, y) : max(0, y + 1), max(0, x - 1) : max(0, x + 2)] = GENERATOR
-            picture.pixels[max(0, y - 1) : max(0, y + 2), max(0, x) : max(0, x + 1)] = GENERATOR
-    return picture
+def drawing_of(
+    world: World, size: Size, look: Settings | None = None, meter: Meter | None = None
+) -> tuple[Drawing, Meter]:
+    """In the look of the world's own recipe, unless another is given."""
+    recipe, meter = world.recipe if look is None else replace(world.recipe, look=look), meter or Meter()
+    style, camera = Style.of(recipe), Camera.of(recipe)
+    quantity = recipe.rule.quantities.index(camera.quantity)
+    if isinstance(world, Discrete) or style.range == "full":
+        return Drawing(world, style, camera, size, world.limits(quantity)), meter
+    box = world.extent
+    box = box.clipped(Box(0, -METERED_ROWS, box.width, METERED_ROWS + 1)) if isinstance(world, Spacetime) else box
+    meter = meter.after(world.window(box, quantity), world.generation)
+    return Drawing(world, style, camera, size, meter.span), meter
+
+
+def draw(
+    world: World,
+    size: Size,
+    look: Settings | None = None,
+    meter: Meter | None = None,
+    clock: float = 0,
+    is_image: bool = False,
+) -> Picture:
+    drawing, meter = drawing_of(world, size, look, meter)
+    picture = VIEWS[drawing.camera.view](drawing._replace(clock=clock, is_image=is_image))
+    for generator in () if drawing.camera.is_3d else generators_of(world.recipe.values):
+        width, height = world.recipe.size
+        x, y = viewport(world, drawing.camera, size).pixel_at(generator.x % width, generator.y % height)
+        y = size.height - 1 if isinstance(world, Spacetime) else y
+        picture.pixels[max(0, y - 1) : max(0, y + 2), max(0, x - 1) : max(0, x + 2)] = 0
+        picture.pixels[max(0, y) : max(0, y + 1), max(0, x - 1) : max(0, x + 2)] = GENERATOR
+        picture.pixels[max(0, y - 1) : max(0, y + 2), max(0, x) : max(0, x + 1)] = GENERATOR
+    return picture._replace(meter=meter)

@@ -2,41 +2,41 @@
 
 from tca.render.colour import mix
 from tca.render.colouring import by_density, coloured, colours_of
-from tca.render.picture import Picture
+from tca.render.picture import Drawing, Picture
 from tca.render.shading import Shader, centred
 from tca.render.viewport import Viewport, viewport
 from tca.sim.arrays import Array
-from tca.sim.cells.region import Region
-from tca.sim.cells.world import Cells
-from tca.sim.parameters import Settings
-from tca.sim.world import Box, Size, World
+from tca.sim.discrete.pattern import Patterned
+from tca.sim.discrete.region import Region
+from tca.sim.world import Box
 
 
-def flat(world: World, look: Settings, size: Size) -> Picture:
-    port = viewport(world, look, size)
-    if isinstance(world, Cells):
-        return _cells(world, look, port)
-    shader = Shader(world, look)
+def flat(drawing: Drawing) -> Picture:
+    world, size = drawing.world, drawing.size
+    port = viewport(world, drawing.camera, size, drawing.is_image)
+    if isinstance(world, Patterned):
+        return _cells(world, drawing, port)
+    shader = Shader(drawing)
     values = world.window(port.box.clipped(world.extent), shader.quantity)
     pixels = shader.colours(shader.resized(values, float(port.scale), float(port.scale), size))
     return Picture(centred(pixels, size, shader.backdrop), shader.ground)
 
 
-def _cells(world: Cells, look: Settings, port: Viewport) -> Picture:
-    table, (width, height) = colours_of(world, look), port.size
+def _cells(world: Patterned, drawing: Drawing, port: Viewport) -> Picture:
+    table, (width, height) = colours_of(world, drawing.style), port.size
     if port.scale > 1:
         shift = port.scale.numerator.bit_length() - 1
         pixels = by_density(table, world.counts(Box(port.x, port.y, width, height), shift), shift)
     else:
-        pixels = magnified(coloured(world, look, port.box), port, int(table[0]), look)
+        pixels = magnified(coloured(world, drawing.style, port.box), port, int(table[0]), drawing.is_image)
     _shade_outside(pixels, Region.centred(world.grid.size), port, int(table[0]))
     return Picture(pixels, int(table[0]))
 
 
-def magnified(colours: Array, port: Viewport, ground: int, look: Settings) -> Array:
+def magnified(colours: Array, port: Viewport, ground: int, is_image: bool) -> Array:
     side = port.scale.denominator
     pixels = colours.repeat(side, axis=0).repeat(side, axis=1)[: port.size.height, : port.size.width]
-    if side >= (8 if look.get("is_image") else 4):  # A seam, so that cells can be counted.
+    if side >= (8 if is_image else 4):  # A seam, so that cells can be counted.
         pixels[side - 1 :: side] = pixels[:, side - 1 :: side] = ground
     return pixels
 

@@ -1,32 +1,32 @@
 """The six views of a one-dimensional world."""
 
 import math
+from typing import cast
 
 import numpy as np
 
+from tca.render.camera import Camera
 from tca.render.colour import mix
-from tca.render.picture import Picture
+from tca.render.picture import Drawing, Picture
 from tca.render.shading import Shader, centred
 from tca.render.viewport import Viewport, viewport
 from tca.sim.arrays import Array
-from tca.sim.parameters import Real, Settings
+from tca.sim.protocols import Spacetime
 from tca.sim.world import Box, Size, World
 
-POINT = {
-    "sample": Real(0.4, 0, 1, when=lambda look: look["view"] == "point", help="How far across the watched cell is"),
-    "time_scale": Real(
-        1, 1 / 8, 8, log=True, when=lambda look: look["view"] == "point", help="Pixels for each step of time"
-    ),
-}
 MARKER = 0x3DDC84
 
 
 class Line:
     """The parts that the views are built from."""
 
-    def __init__(self, world: World, look: Settings, size: Size) -> None:
-        self.world, self.look, self.width = world, look, size.width
-        self.shader, self.port = Shader(world, look), viewport(world, look, size)
+    def __init__(self, drawing: Drawing) -> None:
+        self.world, self.camera, (self.width, self.height) = (
+            cast(Spacetime, drawing.world),
+            drawing.camera,
+            drawing.size,
+        )
+        self.shader, self.port = Shader(drawing), viewport(self.world, self.camera, drawing.size)
         self.scale = float(self.port.scale)
 
     def rows(self, count: int, stride: int = 1, newest: int = 0) -> Array:
@@ -36,9 +36,9 @@ class Line:
         oldest = newest + (count - 1) * stride
         box = Box(self.port.x, -oldest, self.port.box.width, oldest - newest + 1).clipped(extent)
         values = self.world.window(box, self.shader.quantity)[::stride]
-        if self.look["cells"] == "all" or box.width < 2:
+        if self.camera.cells == "all" or box.width < 2:
             return values
-        first = (box.x + (self.look["cells"] == "odd")) % 2
+        first = (box.x + (self.camera.cells == "odd")) % 2
         return values[:, first::2].take(np.arange(box.width) // 2, axis=1, mode="clip")
 
     def present(self) -> Array:
@@ -81,53 +81,52 @@ class Line:
         return Picture(np.vstack(parts), self.shader.ground)
 
 
-def scroll(world: World, look: Settings, size: Size) -> Picture:
+def scroll(drawing: Drawing) -> Picture:
     """New rows arrive at the bottom."""
-    line = Line(world, look, size)
-    return line.picture(line.scroll(size.height))
+    line = Line(drawing)
+    return line.picture(line.scroll(line.height))
 
 
-def cycle_down(world: World, look: Settings, size: Size) -> Picture:
+def cycle_down(drawing: Drawing) -> Picture:
     """New rows sweep down the picture, over the old ones."""
-    line = Line(world, look, size)
-    pixels, drawn = line.history(size.height)
-    canvas = line.blank(size.height)
-    canvas[np.arange(drawn - len(pixels), drawn) % size.height] = pixels
+    line = Line(drawing)
+    pixels, drawn = line.history(line.height)
+    canvas = line.blank(line.height)
+    canvas[np.arange(drawn - len(pixels), drawn) % line.height] = pixels
     return line.picture(canvas)
 
 
-def wire(world: World, look: Settings, size: Size) -> Picture:
+def wire(drawing: Drawing) -> Picture:
     """The present row, as a thick line."""
-    line = Line(world, look, size)
+    line = Line(drawing)
     row = line.shader.colours(line.present())
-    return line.picture(centred(np.tile(row, (max(1, size.height // 4), 1)), size, line.shader.backdrop))
+    return line.picture(centred(np.tile(row, (max(1, line.height // 4), 1)), drawing.size, line.shader.backdrop))
 
 
-def graph(world: World, look: Settings, size: Size) -> Picture:
+def graph(drawing: Drawing) -> Picture:
     """The present row, as a curve."""
-    line = Line(world, look, size)
-    return line.picture(line.plot(line.present(), size.height))
+    line = Line(drawing)
+    return line.picture(line.plot(line.present(), line.height))
 
 
-def split(world: World, look: Settings, size: Size) -> Picture:
+def split(drawing: Drawing) -> Picture:
     """The history above, and the present row as a curve below."""
-    line, lower = Line(world, look, size), int(0.3 * size.height + 0.5)
-    return line.picture(line.scroll(size.height - lower), line.plot(line.present(), lower))
+    line, lower = Line(drawing), int(0.3 * drawing.size.height + 0.5)
+    return line.picture(line.scroll(line.height - lower), line.plot(line.present(), lower))
 
 
-def watched_cell(world: World, look: Settings, port: Viewport) -> int:
-    return min(max(port.cell_at(int(look["sample"] * (port.size.width - 1)), 0)[0], 0), world.extent.width - 1)
+def watched_cell(world: World, camera: Camera, port: Viewport) -> int:
+    return min(max(port.cell_at(int(camera.sample * (port.size.width - 1)), 0)[0], 0), world.extent.width - 1)
 
 
-def point(world: World, look: Settings, size: Size) -> Picture:
-    """The present row above, and the story of one of its cells below."""
-    line, lower = Line(world, look, size), size.height // 2
-    above = line.plot(line.present(), size.height - lower)
-    column = int(look["sample"] * (size.width - 1))
+def point(drawing: Drawing) -> Picture:
+    """The present row above, and one of its cells through time below."""
+    line, lower = Line(drawing), drawing.size.height // 2
+    above = line.plot(line.present(), line.height - lower)
+    column = int(line.camera.sample * (line.width - 1))
     above[:, column] = MARKER
-    extent = world.extent
-    x = watched_cell(world, look, line.port)
-    ago = np.arange(size.width)[::-1] / look["time_scale"]
-    ago = ago[ago < extent.height].astype(int)
-    series = world.window(Box(x, -int(ago[0]), 1, int(ago[0]) + 1), line.shader.quantity)[-1 - ago, 0]
+    x = watched_cell(line.world, line.camera, line.port)
+    ago = (np.arange(line.width)[::-1] / line.camera.time_scale).astype(int)
+    ago = ago[ago < line.world.extent.height]
+    series = line.world.window(Box(x, -int(ago[0]), 1, int(ago[0]) + 1), line.shader.quantity)[-1 - ago, 0]
     return line.picture(above, line.plot(series, lower))

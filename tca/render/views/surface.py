@@ -4,80 +4,54 @@ import math
 
 import numpy as np
 
+from tca.render.camera import STRIDES
 from tca.render.colour import mix, unpack
-from tca.render.mesh import Mesh, grid_triangles, placed, polyline
-from tca.render.picture import Picture
+from tca.render.picture import Drawing, Picture
 from tca.render.shading import GENERATOR, Shader
-from tca.render.stage import STAGE, heading, painted, photograph
+from tca.render.three_d.mesh import Mesh, grid_triangles, placed, polyline
+from tca.render.three_d.scene import heading, painted, rendered
 from tca.render.views.flat import flat
 from tca.render.views.line import MARKER
 from tca.sim.arrays import Array
+from tca.sim.discrete.pattern import is_endless
 from tca.sim.generators import generators_of
-from tca.sim.parameters import Choice, Flag, Parameters, Real, Settings
-from tca.sim.world import Size, World
+from tca.sim.protocols import Discrete
+from tca.sim.world import Size
 
-STRIDES = {"high": 1, "medium": 2, "low": 4}
 MOST_POINTS = 500
 """Along a side."""
 
 
-def _is_surface(look: Settings) -> bool:
-    return look["view"] in ("sheet", "torus")
-
-
-def _is_sheet(look: Settings) -> bool:
-    return bool(look["view"] == "sheet")
-
-
-SURFACE: Parameters = {
-    "surface": Choice(
-        "smooth",
-        ("smooth", "facets", "lines", "colour-lines", "dots", "colour-dots"),
-        when=_is_surface,
-        help="How it is drawn",
-    ),
-    "resolution": Choice("high", tuple(STRIDES), when=_is_surface, help="Every cell, every second, or every fourth"),
-    "relief": Real(0.16, 0, 2, log=True, when=_is_surface, help="The height from the lowest value to the highest"),
-    **STAGE,
-    "flying": Flag(False, when=_is_sheet, help="See it from the fly camera. The arrows steer"),
-    "fly_x": Real(0.5, 0, 1, when=lambda look: False, help="Where the fly camera is, across the world"),
-    "fly_y": Real(0.5, 0, 1, when=lambda look: False, help="The same, down it"),
-    "zero_plane": Flag(False, when=_is_sheet, help="Outline the level of zero"),
-    "max_plane": Flag(False, when=_is_sheet, help="Outline the highest level"),
-    "show_generators": Flag(True, when=_is_surface, help="Mark them in red"),
-    "show_fly": Flag(False, when=_is_sheet, help="Mark the fly camera in green"),
-}
-
-
-def _terrain(world: World, look: Settings, widest: int) -> tuple[Array, Array, float]:
+def _terrain(drawing: Drawing, widest: int) -> tuple[Array, Array, float]:
     """Heights from 0 to 1, colours, and the height of zero."""
-    extent = Size(200, 100) if world.is_endless else world.extent
-    stride = max(STRIDES[look["resolution"]], max(extent.width, extent.height) / widest)
+    world, camera = drawing.world, drawing.camera
+    extent = Size(200, 100) if is_endless(world) else world.extent
+    stride = max(STRIDES[camera.resolution], max(extent.width, extent.height) / widest)
     size = Size(*(max(2, round(side / stride)) for side in (extent.width, extent.height)))
-    if world.states:  # Brightness is height, so that trails and crowds slope.
-        colours = flat(world, look, size).pixels
+    if isinstance(world, Discrete):  # Brightness is height, so that trails and crowds slope.
+        colours = flat(drawing._replace(size=size)).pixels
         return unpack(colours).max(axis=-1) / np.float32(600), colours, 0
-    shader = Shader(world, look)
+    shader = Shader(drawing)
     values = shader.resized(
         world.window(world.extent, shader.quantity), extent.width / size.width, extent.height / size.height, size
     )
     return shader.fraction(values), shader.colours(values), float(shader.fraction(np.zeros(1))[0])
 
 
-def surface_of(world: World, look: Settings, widest: int = MOST_POINTS) -> tuple[Mesh, tuple[int, int], float]:
+def surface_of(drawing: Drawing, widest: int = MOST_POINTS) -> tuple[Mesh, tuple[int, int], float]:
     """The triangles, the rows and columns of their points, and the height of zero."""
-    heights, colours, zero = _terrain(world, look, widest)
-    (rows, columns), is_torus = heights.shape, look["view"] == "torus"
-    if look["flying"] and not is_torus:  # The land wraps round under the camera, which stays put.
-        shift = round((0.5 - look["fly_y"]) * rows), round((0.5 - look["fly_x"]) * columns)
+    camera, (heights, colours, zero) = drawing.camera, _terrain(drawing, widest)
+    (rows, columns), is_torus = heights.shape, camera.view == "torus"
+    if camera.is_flying:  # The land wraps round under the camera, which stays put.
+        shift = round((0.5 - camera.fly_y) * rows), round((0.5 - camera.fly_x) * columns)
         heights, colours = (
             np.tile(np.roll(each, shift, (0, 1)), (3, 1))[rows // 2 : rows * 5 // 2] for each in (heights, colours)
         )
         rows = len(heights)
     across, down = (np.linspace(0, 1, count, endpoint=not is_torus, dtype=np.float32) for count in (columns, rows))
-    points = placed(across, down[:, None], (heights - 0.5) * np.float32(look["relief"]), rows / columns, is_torus)
+    points = placed(across, down[:, None], (heights - 0.5) * np.float32(camera.relief), rows / columns, is_torus)
     # The darkest colours are lifted, or valleys would be holes.
-    mesh = Mesh.of(points, painted(mix(colours, 0x8890B0, 0.1), look), grid_triangles(rows, columns, is_torus))
+    mesh = Mesh.of(points, painted(mix(colours, 0x8890B0, 0.1), camera), grid_triangles(rows, columns, is_torus))
     return mesh, (rows, columns), zero
 
 
@@ -95,8 +69,9 @@ def _styled(mesh: Mesh, rows: int, columns: int, style: str, size: Size) -> Mesh
     return Mesh(mesh.points, colours, np.ascontiguousarray(shapes))
 
 
-def _marks(world: World, look: Settings, depth: float, zero: float) -> list[Mesh]:
-    is_torus, top = look["view"] == "torus", look["relief"] / 2
+def _marks(drawing: Drawing, depth: float, zero: float) -> list[Mesh]:
+    world, camera = drawing.world, drawing.camera
+    is_torus, top = camera.view == "torus", camera.relief / 2
     marks: list[Mesh] = []
 
     def post(across: float, down: float, colour: int) -> Array:
@@ -104,27 +79,26 @@ def _marks(world: World, look: Settings, depth: float, zero: float) -> list[Mesh
         marks.extend([polyline(ends, colour), Mesh.of(ends[1:], colour, np.zeros((1, 1)))])
         return np.asarray(ends[1])
 
-    if look["flying"] and not is_torus:
+    if camera.is_flying:
         return marks
     width, height = world.recipe.size
-    for generator in generators_of(world.recipe.values) if look["show_generators"] else ():
+    for generator in generators_of(world.recipe.values) if camera.show_generators else ():
         post(generator.x % width / width, generator.y % height / height, GENERATOR)
-    if look["show_fly"] and not is_torus:
-        head, turn = post(look["fly_x"], look["fly_y"], MARKER), heading(look)
+    if camera.show_fly and not is_torus:
+        head, turn = post(camera.fly_x, camera.fly_y, MARKER), heading(drawing)
         marks.append(polyline(head + np.outer([0, 0.25], [math.sin(turn), 0, -math.cos(turn)]), MARKER))
     corners = np.array([0, 1, 1, 0, 0]), np.array([0, 0, 1, 1, 0])
-    for shows, level in ((look["zero_plane"], zero), (look["max_plane"], 1)):
+    for shows, level in ((camera.zero_plane, zero), (camera.max_plane, 1)):
         if shows and not is_torus:
             marks.append(polyline(placed(*corners, np.array((2 * level - 1) * top), depth, False), 0xFFFFFF))
     return marks
 
 
-def surface(world: World, look: Settings, size: Size) -> Picture:
+def surface(drawing: Drawing) -> Picture:
+    camera, size = drawing.camera, drawing.size
     # Points finer than the pixels only cost time, and facets must be large enough to be seen.
-    is_faceted = look["surface"] == "facets"
-    mesh, (rows, columns), zero = surface_of(
-        world, look, min(MOST_POINTS, max(16, size.width // (5 if is_faceted else 1)))
-    )
-    subject, depth = _styled(mesh, rows, columns, look["surface"], size), rows / columns
-    reach = (1.08, 0.8) if look["view"] == "torus" else (1.12, 0.22 + 0.72 * min(depth, 1))
-    return photograph(subject, _marks(world, look, depth, zero), look, size, reach, flat=is_faceted)
+    is_faceted = camera.surface == "facets"
+    mesh, (rows, columns), zero = surface_of(drawing, min(MOST_POINTS, max(16, size.width // (5 if is_faceted else 1))))
+    subject, depth = _styled(mesh, rows, columns, camera.surface, size), rows / columns
+    reach = (1.08, 0.8) if camera.view == "torus" else (1.12, 0.22 + 0.72 * min(depth, 1))
+    return rendered(subject, _marks(drawing, depth, zero), drawing, reach, flat=is_faceted)

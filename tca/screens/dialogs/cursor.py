@@ -1,7 +1,7 @@
 """The cursor: touches or draws on a pane, by keyboard or by mouse."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rich.text import Text
 from textual import events
@@ -9,14 +9,13 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from tca.experiment.edits import Draw
+from tca.screens.context import Context
 from tca.screens.dialogs.generators import place
-from tca.screens.panel import Panel
-from tca.screens.rows import DIRECTIONS
-from tca.screens.text import styled
+from tca.screens.panels.panel import Panel
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN
-
-if TYPE_CHECKING:
-    from tca.screens.lab import Lab
+from tca.screens.widgets.rows import DIRECTIONS
+from tca.screens.widgets.text import styled
+from tca.sim.protocols import Discrete
 
 STRIDE = 6
 
@@ -24,17 +23,17 @@ STRIDE = 6
 class Tool(NamedTuple):
     label: str
     help: str
-    use: Callable[["Lab", int, int, int], object]
+    use: Callable[[Context, int, int, int], object]
     """Given a cell, and the pen's state or 0 to erase."""
     drags: bool = False
 
 
-def _draw(lab: "Lab", x: int, y: int, state: int) -> None:
+def _draw(lab: Context, x: int, y: int, state: int) -> None:
     experiment = lab.experiment
     experiment.edit("drawing", Draw(x, y, state), [experiment.focus], merge=True)
 
 
-def _copy_and_mutate(lab: "Lab", x: int, y: int, state: int) -> None:
+def _copy_and_mutate(lab: Context, x: int, y: int, state: int) -> None:
     lab.experiment.copy_to_all(mutates=True)
 
 
@@ -49,25 +48,25 @@ class Cursor(Panel):
     KEYS = (("←↑↓→", "move"), ("space", "use"), ("del", "erase"), ("k", "next tool"), ("esc", "close"))
     WIDTH = 28
 
-    def __init__(self, lab: "Lab") -> None:
+    def __init__(self, lab: Context) -> None:
         super().__init__(lab, "Cursor")
         self._page, self._tool, self._pen = Static(), 0, 1
         self._pen_is_down = False
-        width, height = lab.board.tiles[lab.experiment.focus].picture_size
-        lab.board.projector.cursor = (width // 3, height // 2)
+        width, height = lab.board.focused.picture_size
+        lab.board.frame_loop.cursor = (width // 3, height // 2)
 
     def body(self) -> ComposeResult:
         yield self._page
 
     def dismiss(self) -> None:
-        self.lab.board.projector.cursor = None
+        self.lab.board.frame_loop.cursor = None
 
     def follow(self) -> None:
         tools = [styled((f" {tool.label} ", CHOSEN if tool is TOOLS[self._tool] else PLAIN)) for tool in TOOLS]
         keys = (
             ("shift", "long strides"),
             ("enter", "lift the pen" if self._pen_is_down else "lower the pen"),
-            *[("0-9", f"state {self._pen}")] * self.lab.experiment.focused.recipe.rule.discrete,
+            *([("0-9", f"state {self._pen}")] if self.lab.experiment.focused.recipe.rule.makes(Discrete) else []),
             ("mouse", "left uses,"),
             ("", "right erases"),
         )
@@ -82,7 +81,7 @@ class Cursor(Panel):
             for _ in range(1 if key == event.key else STRIDE):
                 self._step(*DIRECTIONS[key])
         elif key in ("space", "delete", "backspace"):
-            self._use(self._pen * (key == "space"))
+            self._use(self._pen if key == "space" else 0)
         elif key == "enter":
             self._pen_is_down = not self._pen_is_down
             self._step(0, 0)
@@ -98,20 +97,20 @@ class Cursor(Panel):
 
     def take_pointer(self, event: events.MouseEvent, x: int, y: int) -> bool:
         if isinstance(event, events.MouseDown) or (isinstance(event, events.MouseMove) and TOOLS[self._tool].drags):
-            self.lab.board.projector.cursor = x, y
-            self._use(self._pen * (event.button == 1))
+            self.lab.board.frame_loop.cursor = x, y
+            self._use(self._pen if event.button == 1 else 0)
         return not isinstance(event, events.MouseScrollUp | events.MouseScrollDown)
 
     def _step(self, across: int, down: int) -> None:
-        projector, frame = self.lab.board.projector, self.lab.focused_frame
-        if frame and projector.cursor:
-            (x, y), (width, height), side = projector.cursor, frame.port.size, frame.port.scale.denominator
+        frame_loop, frame = self.lab.board.frame_loop, self.lab.board.focused.frame
+        if frame and frame_loop.cursor:
+            (x, y), (width, height), side = frame_loop.cursor, frame.port.size, frame.port.scale.denominator
             side = side if frame.port.scale.numerator == 1 else 1
-            projector.cursor = min(max(x + across * side, 0), width - 1), min(max(y + down * side, 0), height - 1)
+            frame_loop.cursor = min(max(x + across * side, 0), width - 1), min(max(y + down * side, 0), height - 1)
             if self._pen_is_down and TOOLS[self._tool].drags:
                 self._use(self._pen)
 
     def _use(self, state: int) -> None:
-        frame, cursor = self.lab.focused_frame, self.lab.board.projector.cursor
+        frame, cursor = self.lab.board.focused.frame, self.lab.board.frame_loop.cursor
         if frame and cursor:
             self.lab.perform(lambda: TOOLS[self._tool].use(self.lab, *frame.port.cell_at(*cursor), state))

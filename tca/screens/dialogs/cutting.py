@@ -1,22 +1,19 @@
 """Asks before cells that do not fit a grid are cut off."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from tca.screens.form import Form
-from tca.screens.panel import Panel
-from tca.screens.rows import GAP, Item
-from tca.screens.text import styled
+from tca.screens.context import Context
+from tca.screens.panels.form import Form
+from tca.screens.panels.panel import Panel
 from tca.screens.theme import PLAIN
-from tca.sim.cells.placing import DoesNotFitError
+from tca.screens.widgets.rows import GAP, Item
+from tca.screens.widgets.text import styled
+from tca.sim.discrete.placing import DoesNotFitError
 
-if TYPE_CHECKING:
-    from tca.screens.lab import Lab
 
-
-def ask_to_cut(lab: "Lab", error: DoesNotFitError, cut: Callable[[], object]) -> None:
+def ask_to_cut(lab: Context, error: DoesNotFitError, cut: Callable[[], object]) -> None:
     """The dialog that was open comes back afterwards."""
     before, cause = lab.dialog, str(error)
 
@@ -24,7 +21,7 @@ def ask_to_cut(lab: "Lab", error: DoesNotFitError, cut: Callable[[], object]) ->
         lab.open(before)
         return cut() if does_cut else None
 
-    def question(lab: "Lab") -> Panel:
+    def question(lab: Context) -> Panel:
         lines = styled((f"{cause[0].upper()}{cause[1:]}.", PLAIN)).wrap(lab.app.console, 35)
         keep = Item("Leave things as they are", "No cell is lost.", lambda: answer(False))
         lose = Item("Cut off what does not fit", "Undo brings the cells back.", lambda: answer(True))

@@ -3,29 +3,26 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.widgets import Static
 
+from tca.errors import RuleError, TcaError
 from tca.experiment.pane import Pane
 from tca.experiment.run import Run
+from tca.screens.context import Context
 from tca.screens.dialogs.rule_grids import Line, Opened, Spot, lines_of
-from tca.screens.entry import Entry
-from tca.screens.panel import Panel
-from tca.screens.text import Bar, styled
+from tca.screens.panels.panel import Panel
 from tca.screens.theme import CHOSEN, DIM, PLAIN, WRONG
-from tca.sim.cells.rule import CellRule
-from tca.sim.errors import RuleError, TcaError
+from tca.screens.widgets.entry import Entry
+from tca.screens.widgets.text import Bar, styled
+from tca.sim.discrete.rule import CellRule
 from tca.sim.names import slug, titled
 from tca.sim.notations import parse_rule
 from tca.sim.notations.known import known_as
 from tca.sim.recipe import Recipe
-
-if TYPE_CHECKING:
-    from tca.screens.lab import Lab
 
 MARGIN = 8
 """Columns for the heading of a line."""
@@ -41,7 +38,7 @@ class Editor(Panel):
     """
     KEYS = (("↓↑", "text or grid"), ("space", "toggle"), ("ctrl+y", "copy"), ("ctrl+s", "keep"), ("esc", "close"))
 
-    def __init__(self, lab: "Lab") -> None:
+    def __init__(self, lab: Context) -> None:
         super().__init__(lab, "Rule editor")
         self._entry, self._caret, self._grid = Entry("B3/S23"), Bar(), Static(id="grid")
         self._opened, self._line, self._column = Opened(), TEXT, 0
@@ -216,7 +213,7 @@ def _named(recipe: Recipe) -> Recipe:
 
 def _rows(line: Line, chosen: Spot | None) -> list[Text]:
     heading, spots = line
-    gap = Text(" " * bool(spots and spots[0].picture))
+    gap = Text(" " if spots and spots[0].picture else "")
     pictures = zip(*(spot.picture for spot in spots), strict=True)
     labels = gap.join(styled((spot.label.plain, CHOSEN)) if spot is chosen else spot.label for spot in spots)
     return [*(Text(" " * MARGIN) + gap.join(row) for row in pictures), styled((heading.ljust(MARGIN), DIM)) + labels]

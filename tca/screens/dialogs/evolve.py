@@ -1,7 +1,6 @@
 """Cloning, breeding, and the information grid."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rich.style import Style
 from rich.text import Text
@@ -10,15 +9,13 @@ from tca.experiment.breeding import BREEDING
 from tca.experiment.experiment import Experiment
 from tca.experiment.sweep import Ramp, sweepable
 from tca.render.tiling import grid_shape
-from tca.screens.form import Form, fields
-from tca.screens.panel import Panel
-from tca.screens.rows import GAP, Field, Item, Row, heading
-from tca.screens.text import styled
+from tca.screens.context import Context
+from tca.screens.panels.form import Form, fields
+from tca.screens.panels.panel import Panel
 from tca.screens.theme import DIM, KEY, PLAIN
+from tca.screens.widgets.rows import GAP, Field, Item, Row, heading
+from tca.screens.widgets.text import styled
 from tca.sim.parameters import Choice, Flag, Integer
-
-if TYPE_CHECKING:
-    from tca.screens.lab import Lab
 
 SCALES = Choice("additive", ("additive", "multiplicative"), help="Even steps, or even ratios")
 
@@ -44,7 +41,7 @@ def _table(experiment: Experiment, with_titles: bool = False) -> list[Row]:
     return [heading("Entropy and score, by pane"), *lines]
 
 
-def evolve(lab: "Lab") -> Panel:
+def evolve(lab: Context) -> Panel:
     experiment, settings = lab.experiment, lab.experiment.breeder.settings
     chosen = {"partner": (experiment.focus + 1) % len(experiment.panes) + 1}
 
@@ -63,7 +60,7 @@ def evolve(lab: "Lab") -> Panel:
                 "The others become mutants of this one.",
                 partial(experiment.copy_to_all, mutates=True),
             ),
-            Item("Mutate all", "Each pane strays from its own rule.", experiment.mutate_all),
+            Item("Mutate all", "Each pane's rule changes a little.", experiment.mutate_all),
             Item(
                 "Breed with partner",
                 "The others become children of the two.",
@@ -80,7 +77,7 @@ def evolve(lab: "Lab") -> Panel:
     return Form(lab, "Clone and breed", rows, shows_all=True, shows_scores=True)
 
 
-def information_grid(lab: "Lab") -> Panel:
+def information_grid(lab: Context) -> Panel:
     experiment = lab.experiment
     base = experiment.focused.recipe
     parameters = sweepable(base)

@@ -1,20 +1,16 @@
 """Fields that are tied to the panes, or to the profile."""
 
-from typing import TYPE_CHECKING
-
-from tca.profile import SECTIONS
-from tca.screens.form import fields
-from tca.screens.rows import Row
-from tca.settings import parameters_of, settings_of, with_settings
-from tca.sim.errors import TcaError
+from tca.errors import TcaError
+from tca.render.look import parameters_of, settings_of, with_settings
+from tca.screens.context import Context
+from tca.screens.panels.form import fields
+from tca.screens.widgets.rows import Row
 from tca.sim.parameters import Parameters
 from tca.sim.recipe import Recipe
-
-if TYPE_CHECKING:
-    from tca.screens.lab import Lab
+from tca.user.profile import SECTIONS
 
 
-def recipe_fields(lab: "Lab", parameters: Parameters) -> list[Row]:
+def recipe_fields(lab: Context, parameters: Parameters) -> list[Row]:
     """They show the focused pane's values, and change every pane in scope that can take the new one."""
     focused = lab.experiment.focused.recipe
 
@@ -34,6 +30,6 @@ def recipe_fields(lab: "Lab", parameters: Parameters) -> list[Row]:
     return fields(parameters, settings_of(focused), apply)
 
 
-def profile_fields(lab: "Lab", section: str, *names: str) -> list[Row]:
+def profile_fields(lab: Context, section: str, *names: str) -> list[Row]:
     parameters = {name: SECTIONS[section][name] for name in names or SECTIONS[section]}
     return fields(parameters, lab.profile[section], lambda name, value: lab.prefer(section, {name: value}))

@@ -6,32 +6,29 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tca import formats
+from tca.errors import TcaError, located
 from tca.experiment.pane import Pane
-from tca.experiment.standing import take_standing
-from tca.export import pattern_of
-from tca.files import typed_path
-from tca.formats import rle
+from tca.experiment.state import restore_state
 from tca.formats.document import Document
-from tca.formats.golly import beyond_golly
-from tca.keeping import kept_experiments
-from tca.opening import checked, library, open_document, recipe_named, rule_named
-from tca.profile import Profile
+from tca.formats.patterns import rle
+from tca.formats.patterns.golly import beyond_golly
+from tca.screens.context import Context
 from tca.screens.dialogs.cutting import ask_to_cut
-from tca.screens.panel import Panel
-from tca.screens.picker import Picker, matching
-from tca.screens.rows import Item
-from tca.sim.cells.pattern import Pattern
-from tca.sim.cells.placing import DoesNotFitError, cut_to
-from tca.sim.errors import TcaError, located
+from tca.screens.panels.panel import Panel
+from tca.screens.panels.picker import Picker, matching
+from tca.screens.widgets.rows import Item
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.placing import DoesNotFitError, cut_to
 from tca.sim.names import titled
 from tca.sim.recipe import Recipe
 from tca.sim.world import World
-
-if TYPE_CHECKING:
-    from tca.screens.lab import Lab
+from tca.user.export import pattern_of
+from tca.user.files import typed_path
+from tca.user.keeping import kept_experiments
+from tca.user.opening import checked, library, open_document
+from tca.user.profile import Profile
 
 PREVIEW_BYTES = 4 * 2**20
 """A larger file is opened only when it is chosen, and on a thread."""
@@ -61,36 +58,36 @@ def _tried(document: Document) -> tuple[Document, DoesNotFitError | None]:
     return document, None
 
 
-def _show(lab: "Lab", document: Document) -> None:
+def _show(lab: Context, document: Document) -> None:
     experiment, panes = lab.experiment, list(map(Pane.following, document.histories))
     if len(panes) == 1:
-        experiment.put("opening", {experiment.focus: panes[0]}, intent="open", is_linked=False)
+        experiment.put("opening", {experiment.focus: panes[0]}, intent="open", mode="free")
     else:
         experiment.put("opening", dict(enumerate(panes)), intent="open", count=len(panes))
-        take_standing(experiment, document.lab)
+        restore_state(experiment, document.lab)
 
 
-def _show_or_ask(lab: "Lab", tried: tuple[Document, DoesNotFitError | None]) -> None:
+def _show_or_ask(lab: Context, tried: tuple[Document, DoesNotFitError | None], may_ask: bool = True) -> None:
     document, error = tried
     if not error:
         _show(lab, document)
-    elif isinstance(lab.panel, Picker):  # A mere preview asks nothing.
+    elif not may_ask:
         raise TcaError(f"{error}. Enter offers to cut it.")
     else:
         ask_to_cut(lab, error, partial(_show, lab, document))
 
 
-def _file_item(lab: "Lab", label: str, path: Path, size: int, note: str = "") -> Item:
+def _file_item(lab: Context, label: str, path: Path, size: int, note: str = "") -> Item:
     show = partial(_show_or_ask, lab)
 
     def load() -> tuple[Document, DoesNotFitError | None]:
         try:
-            return _tried(open_document(path))
+            return _tried(open_document(path, lab.registry))
         except TcaError as error:  # The folder is in the title, and would crowd out the cause.
             raise TcaError(str(error).replace(f"{path.parent}/", "")) from None
 
     def run() -> Document:
-        return Document("", (replace(recipe_named(str(path.absolute())), size=lab.world_size),))
+        return Document("", (replace(lab.registry.recipe(str(path.absolute())), size=lab.board.world_size),))
 
     if path.suffix.casefold() in (".py", ".rule"):
         return Item(
@@ -101,10 +98,13 @@ def _file_item(lab: "Lab", label: str, path: Path, size: int, note: str = "") ->
         )
     if size > PREVIEW_BYTES:
         return Item(label, "Too large to preview.", lambda: lab.in_background(load, show), note or f"{size >> 20} MB")
-    return Item(label, "", lambda: show(load()), note or f"{size // 1024 + 1} kB", previews=True)
+    # While the list is still open, this is only a preview.
+    return Item(
+        label, "", lambda: show(load(), may_ask=lab.dialog is None), note or f"{size // 1024 + 1} kB", previews=True
+    )
 
 
-def _folder_items(lab: "Lab", folder: Path, hidden: bool) -> list[Item]:
+def _folder_items(lab: Context, folder: Path, hidden: bool) -> list[Item]:
     def entering(label: str, path: Path) -> Item:
         return Item(label, "Enter opens this folder.", partial(lab.open, partial(browser, folder=path)), "")
 
@@ -129,7 +129,7 @@ def _age(seconds: float) -> str:
     return "just now"
 
 
-def _own_items(lab: "Lab") -> list[Item]:
+def _own_items(lab: Context) -> list[Item]:
     """The experiments that were kept, then the favourites, then the built-in patterns."""
     favourites = map(typed_path, (Profile.load(lab.profile.path))["randomize"]["favourites"])
     files = [
@@ -144,7 +144,7 @@ def _own_items(lab: "Lab") -> list[Item]:
     return items
 
 
-def browser(lab: "Lab", folder: Path | None = None) -> Panel:
+def browser(lab: Context, folder: Path | None = None) -> Panel:
     """Typing searches the folder, or with a slash names another."""
     own = [] if folder else _own_items(lab)
     here = lab.folder = (folder or lab.folder).resolve()
@@ -154,15 +154,15 @@ def browser(lab: "Lab", folder: Path | None = None) -> Panel:
         head, slash, name = query.rpartition("/")
         key = here / typed_path(head + slash), name.startswith(".")
         listing = listings[key] = listings.get(key) or _folder_items(lab, *key)
-        return matching(listing if slash else own + listing, name) if name else own * (not slash) + listing
+        return matching(listing if slash else own + listing, name) if name else listing if slash else own + listing
 
-    return Picker(lab, f"Open  {'…' * (len(str(here)) > 28)}{str(here)[-28:]}", items)
+    return Picker(lab, f"Open  {'…' if len(str(here)) > 28 else ''}{str(here)[-28:]}", items)
 
 
-def paste(lab: "Lab", text: str) -> None:
+def paste(lab: Context, text: str) -> None:
     def load() -> tuple[Document, DoesNotFitError | None]:
         with located("the pasted text"):
-            return _tried(checked(formats.read(text.encode(errors="replace"), rule_named).named("Pasted")))
+            return _tried(checked(formats.read(text.encode(errors="replace"), lab.registry).named("Pasted")))
 
     lab.in_background(load, partial(_show_or_ask, lab))
 
@@ -173,16 +173,16 @@ def grid_note(world: World) -> str:
     return "" if rule.name == world.recipe.rule.name else f", on its grid {rule.grid}"
 
 
-def copy(lab: "Lab") -> None:
+def copy(lab: Context) -> None:
     pane = lab.experiment.focused
 
     def as_rle() -> tuple[str, str]:
-        world = pane.snapshot().world
+        world = lab.runner.snapshot(pane).world
         pattern, rule = pattern_of(world)
         if pattern.tree.population > MOST_COPIED:
             raise TcaError(f"{pattern.tree.population:,} cells are too many for a clipboard; save them as a file")
         if note := beyond_golly(pattern, rule, ".rle"):
-            lab.notify(f"{note}.", markup=False)
+            lab.app.notify(f"{note}.", markup=False)
         return "\n".join(rle.write(pattern, rule)) + "\n", f"Copied as RLE{grid_note(world)}"
 
     def send(copied: tuple[str, str]) -> str:

@@ -1,27 +1,27 @@
-"""The story of one cell, as a sum of waves."""
+"""One cell's values through time, as a sum of waves."""
 
 from itertools import cycle
-from typing import TYPE_CHECKING
 
 import numpy as np
 from rich.style import Style
 from rich.text import Text
 
-from tca.render.look import look_of
-from tca.render.views.line import POINT, watched_cell
-from tca.screens import plots
+from tca.errors import TcaError
+from tca.experiment.simulation import Simulation
+from tca.render.camera import Camera
+from tca.render.views.line import watched_cell
+from tca.screens.context import Context
 from tca.screens.dialogs.fields import recipe_fields
-from tca.screens.form import Form, fields
-from tca.screens.rows import Row
-from tca.screens.text import styled
+from tca.screens.panels.form import Form, fields
 from tca.screens.theme import ACCENT, DIM, PLAIN
-from tca.sim.analysis import Series, story_of
+from tca.screens.widgets import plots
+from tca.screens.widgets.rows import Row
+from tca.screens.widgets.text import styled
+from tca.sim.analysis import Series, series_of
 from tca.sim.arrays import Array
-from tca.sim.errors import TcaError
+from tca.sim.discrete.pattern import Patterned
 from tca.sim.parameters import Choice, Flag, Integer, Parameters, defaults
-
-if TYPE_CHECKING:
-    from tca.screens.lab import Lab
+from tca.sim.protocols import Spacetime
 
 STEPS = 256
 """In the series, at a time scale of 1."""
@@ -37,43 +37,47 @@ COLOURS = [Style(color=colour) for colour in ("#6fb1dd", "#e152b5", "#2fd39a", "
 class Fourier(Form):
     WIDTH = 54
 
-    def __init__(self, lab: "Lab") -> None:
+    def __init__(self, lab: Context) -> None:
         rule = lab.experiment.focused.recipe.rule
-        if rule.ndim != 1 or rule.runs_patterns:
+        if rule.ndim != 1 or rule.makes(Patterned):
             raise TcaError("Fourier analysis needs the history of a 1D rule, such as Wave")
-        if look_of(lab.experiment.focused.recipe)["view"] != "point":
+        if Camera.of(lab.experiment.focused.recipe).view != "point":
             lab.experiment.revise("point view", lambda recipe: recipe.with_look(view="point"), intent="watch")
-        self._options, self._story = defaults(OPTIONS), np.zeros(0)
+        self._options, self._values = defaults(OPTIONS), np.zeros(0)
         super().__init__(lab, "Fourier", self._make)
 
     def on_mount(self) -> None:
         self.set_interval(0.3, self._sample)
 
     def _sample(self) -> None:
-        pane, frame = self.lab.experiment.focused, self.lab.focused_frame
-        look = look_of(pane.recipe)
-        if self._options["hold"] or not frame or "sample" not in look:
+        pane, frame = self.lab.experiment.focused, self.lab.board.focused.frame
+        if self._options["hold"] or not frame or not pane.recipe.rule.makes(Spacetime):
             return
+        camera = Camera.of(pane.recipe)
 
-        def read() -> Array:
-            with pane.run.hold() as simulation:
-                world, quantities = simulation.world, pane.recipe.rule.quantities
-                quantity = quantities.index(look.get("quantity", quantities[0]))
-                return story_of(world, watched_cell(world, look, frame.port), int(STEPS / look["time_scale"]), quantity)
+        def read(simulation: Simulation) -> Array:
+            world, quantity = simulation.world, pane.recipe.rule.quantities.index(camera.quantity)
+            return series_of(world, watched_cell(world, camera, frame.port), int(STEPS / camera.time_scale), quantity)
 
-        self.lab.in_background(read, lambda story: setattr(self, "_story", story))
+        (series,) = self.lab.runner.read([(pane, read)])
+        self.lab.in_background(series.result, self._keep)
+
+    def _keep(self, values: Array) -> None:
+        self._values = values
 
     def _make(self) -> list[Row]:
-        has_history = "sample" in look_of(self.lab.experiment.focused.recipe)
-        controls = recipe_fields(self.lab, POINT) if has_history else []
+        parameters = Camera.parameters(self.lab.experiment.focused.recipe.rule)
+        controls = recipe_fields(
+            self.lab, {name: p for name, p in parameters.items() if name in ("sample", "time_scale")}
+        )
         return [*controls, *fields(OPTIONS, self._options, self._options.__setitem__), *self._plots()]
 
     def _plots(self) -> list[Text]:
-        steps, width = len(self._story), self.WIDTH - 2
+        steps, width = len(self._values), self.WIDTH - 2
         if steps < 8:
-            return [styled((" Waiting for the cell to have a story…", DIM))]
+            return [styled((" Waiting for a few more steps…", DIM))]
         series, height = (
-            Series.of(self._story, self._options["terms"], self._options["kind"]),
+            Series.of(self._values, self._options["terms"], self._options["kind"]),
             max(3, (self.lab.app.size.height - 17) // 2),
         )
         peak = int(series.power.argmax()) + 1

@@ -2,26 +2,24 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from tca.errors import TcaError
 from tca.experiment.edits import Synchronize
+from tca.screens.context import Context
 from tca.screens.dialogs.fields import recipe_fields
-from tca.screens.form import Form, fields
-from tca.screens.panel import Panel
-from tca.screens.rows import GAP, Item, Row, heading
-from tca.screens.text import styled
+from tca.screens.panels.form import Form, fields
+from tca.screens.panels.panel import Panel
 from tca.screens.theme import DIM
-from tca.sim.errors import TcaError
+from tca.screens.widgets.rows import GAP, Item, Row, heading
+from tca.screens.widgets.text import styled
 from tca.sim.generators import FIELDS, GENERATORS, MOST, Generator, read_generators, spell_generators
 from tca.sim.recipe import Recipe
-
-if TYPE_CHECKING:
-    from tca.screens.lab import Lab
 
 NOT_HERE = "This rule takes no generators"
 
 
-def _change(lab: "Lab", change: Callable[[list[Generator]], list[Generator]], merge: bool = False) -> None:
+def _change(lab: Context, change: Callable[[list[Generator]], list[Generator]], merge: bool = False) -> None:
     if "generators" not in lab.experiment.focused.recipe.values:
         raise TcaError(NOT_HERE)
     generators = change(read_generators(lab.experiment.focused.recipe.values["generators"]))
@@ -38,7 +36,7 @@ def _change(lab: "Lab", change: Callable[[list[Generator]], list[Generator]], me
     lab.experiment.revise("generators", revised, merge)
 
 
-def place(lab: "Lab", x: int, y: int, state: int = 1) -> None:
+def place(lab: Context, x: int, y: int, state: int = 1) -> None:
     """With state 0, take away the nearest instead."""
     recipe = lab.experiment.focused.recipe
     x, y = x % recipe.size.width, y % recipe.size.height if recipe.rule.ndim == 2 else 0
@@ -50,7 +48,7 @@ def place(lab: "Lab", x: int, y: int, state: int = 1) -> None:
     _change(lab, change)
 
 
-def generators(lab: "Lab") -> Panel:
+def generators(lab: Context) -> Panel:
     experiment, chosen = lab.experiment, [0]
 
     def add() -> None:
@@ -82,10 +80,10 @@ def generators(lab: "Lab") -> Panel:
         shown = {name: field for name, field in FIELDS.items() if name != "y" or recipe.rule.ndim == 2}
         listed = [
             Item(
-                f"{i + 1}: at {g.x}{f', {g.y}' * (recipe.rule.ndim == 2)}",
+                f"{i + 1}: at {g.x}, {g.y}" if recipe.rule.ndim == 2 else f"{i + 1}: at {g.x}",
                 "Enter chooses it.",
                 partial(chosen.__setitem__, 0, i),
-                "●" * (i == at),
+                "●" if i == at else "",
             )
             for i, g in enumerate(placed)
         ]

@@ -1,39 +1,36 @@
 """Colours, view and speed."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
-from rich.style import Style
 from rich.text import Text
 
-from tca.experiment.pace import pace_parameters
-from tca.render.look import colour_parameters, look_of, view_parameters
+from tca.experiment.playback import Playback
+from tca.render.camera import Camera
 from tca.render.palettes import ramp, state_colours
+from tca.render.style import Style
+from tca.screens.context import Context
 from tca.screens.dialogs.fields import profile_fields, recipe_fields
-from tca.screens.form import Form
-from tca.screens.panel import Panel
-from tca.screens.rows import GAP, WIDTH, Row, heading
+from tca.screens.panels.form import Form
+from tca.screens.panels.panel import Panel
+from tca.screens.widgets.rows import GAP, WIDTH, Row, heading
+from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
-
-if TYPE_CHECKING:
-    from tca.screens.lab import Lab
 
 
 def _swatch(recipe: Recipe) -> Text:
-    look = look_of(recipe)
-    table = state_colours(look["palette"], 16) if recipe.rule.discrete else ramp(look["palette"], look["bands"])
+    style = Style.of(recipe)
+    table = state_colours(style.palette, 16) if recipe.rule.makes(Discrete) else ramp(style.palette, style.bands)
     colours = table[np.linspace(1, len(table) - 2, WIDTH - 1).astype(int)]
-    return Text.assemble(" ", *((" ", Style(bgcolor=f"#{colour:06x}")) for colour in colours), end="")
+    return Text.assemble(" ", *((" ", f"on #{colour:06x}") for colour in colours), end="")
 
 
-def colours(lab: "Lab") -> Panel:
+def colours(lab: Context) -> Panel:
     def rows() -> list[Row]:
         recipe = lab.experiment.focused.recipe
         return [
             _swatch(recipe),
             GAP,
-            *recipe_fields(lab, colour_parameters(recipe.rule)),
-            lab.button("Randomize colours"),
+            *recipe_fields(lab, Style.parameters(recipe.rule)),
+            lab.button("random-colours"),
             GAP,
             heading("Terminal"),
             *profile_fields(lab, "lab", "colors"),
@@ -42,13 +39,13 @@ def colours(lab: "Lab") -> Panel:
     return Form(lab, "Colours", rows)
 
 
-def view(lab: "Lab") -> Panel:
-    return Form(lab, "View", lambda: recipe_fields(lab, view_parameters(lab.experiment.focused.recipe.rule)))
+def view(lab: Context) -> Panel:
+    return Form(lab, "View", lambda: recipe_fields(lab, Camera.parameters(lab.experiment.focused.recipe.rule)))
 
 
-def speed(lab: "Lab") -> Panel:
+def speed(lab: Context) -> Panel:
     def rows() -> list[Row]:
-        pace = recipe_fields(lab, pace_parameters(lab.experiment.focused.recipe.rule))
+        pace = recipe_fields(lab, Playback.parameters(lab.experiment.focused.recipe.rule))
         return [*pace, GAP, heading("Terminal"), *profile_fields(lab, "lab", "fps")]
 
     return Form(lab, "Speed", rows)

@@ -3,33 +3,31 @@
 from dataclasses import replace
 from functools import partial
 from threading import Event
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from tca.experiment.pace import Metronome, pace_of
+from tca.errors import TcaError
 from tca.experiment.pane import Pane
+from tca.experiment.playback import Playback
+from tca.experiment.simulation import Simulation
 from tca.render.facts import figure
-from tca.screens.form import Form
-from tca.screens.page import Note, Page
-from tca.screens.panel import Panel
-from tca.screens.rows import GAP, Field, Row
-from tca.screens.text import styled
-from tca.screens.theme import DIM, KEY, PLAIN, RULE, WRONG
-from tca.sim.cells.pattern import Pattern
-from tca.sim.errors import TcaError
+from tca.screens.context import Context
+from tca.screens.panels.form import Form
+from tca.screens.panels.page import Note, Page
+from tca.screens.panels.panel import Panel
+from tca.screens.theme import DIM, PLAIN, WRONG
+from tca.screens.widgets.rows import GAP, Field, Row
+from tca.screens.widgets.text import progress_bar, styled
+from tca.sim.discrete.pattern import Pattern, steps_under_way
 from tca.sim.parameters import Integer, Parameter
-
-if TYPE_CHECKING:
-    from tca.screens.lab import Lab
 
 MOST_COMMENTS = 2000
 LONGEST_PLAIN_STEP = 8
 """As a power of two."""
 
 
-def about(lab: "Lab") -> Panel:
-    recipe, frame = lab.experiment.focused.recipe, lab.focused_frame
+def about(lab: Context) -> Panel:
+    recipe, frame = lab.experiment.focused.recipe, lab.board.focused.frame
     pattern = recipe.origin if isinstance(recipe.origin, Pattern) else None
     facts = {
         "rule": recipe.rule.name,
@@ -39,7 +37,7 @@ def about(lab: "Lab") -> Panel:
         "seed": "" if recipe.origin else str(recipe.seed),
     }
     lines = [styled((f"{name:6}", DIM), (text[:2000], PLAIN)) for name, text in facts.items() if text]
-    lines += [styled((recipe.rule.fault, WRONG))] * bool(recipe.rule.fault)
+    lines += [styled((recipe.rule.fault, WRONG))] if recipe.rule.fault else []
     comments = pattern.comments[:MOST_COMMENTS] if pattern else ()
     page = Page if comments else Note
     return page(lab, recipe.title, [*lines, Text(), *(styled((line[:2000].expandtabs(), PLAIN)) for line in comments)])
@@ -65,8 +63,8 @@ class GoTo(Form):
 
     KEYS = (("0-9", "type a generation"), ("enter", "go"), ("esc", "cancel"))
 
-    def __init__(self, lab: "Lab", leap: int = 0) -> None:
-        """With a `leap`, it sets off at once for so many generations, and leaves the camera alone."""
+    def __init__(self, lab: Context, leap: int = 0) -> None:
+        """With a `leap`, it advances that many generations at once, and leaves the camera alone."""
         self._leap = leap
         self._cancelled = Event()
         self._target: int | None = None
@@ -79,10 +77,10 @@ class GoTo(Form):
             self._go(self._leap)
 
     def _make(self) -> list[Row]:
-        frame, filled = self.lab.focused_frame, int(30 * self._share)
+        frame = self.lab.board.focused.frame
         shown = self._target if self._target is not None else frame.generation if frame else 0
-        bar = styled((f" {'━' * filled}", KEY), ("━" * (30 - filled), RULE), (f" {self._share:.0%}", PLAIN))
-        return [Field("generation", GENERATION, shown, self._go), *[GAP, bar] * (self._target is not None)]
+        bar = Text(" ") + progress_bar(self._share, 30, self.lab.app.console)
+        return [Field("generation", GENERATION, shown, self._go), *([] if self._target is None else [GAP, bar])]
 
     def dismiss(self) -> None:
         self._cancelled.set()
@@ -94,19 +92,16 @@ class GoTo(Form):
         index, pane = experiment.focus, experiment.focused
 
         def travel() -> Pane:
-            target = self._target = number + pane.snapshot().generation if self._leap else number
+            twin = self.lab.runner.snapshot(pane, patience=0)
+            target = self._target = number + max(twin.generation, pane.run.history.generation) if self._leap else number
             if pane.recipe.rule.fault:
                 raise TcaError(pane.recipe.rule.fault)
-            moved, start = pane.changed(lambda history: history.at(target), Metronome()), None
-            while not cancelled.is_set():
-                with moved.run.hold(0.05) as simulation:
-                    if moved.run.fault:
-                        raise moved.run.fault
-                    if not simulation.is_behind:
-                        break
-                    start = simulation.generation if start is None else start
-                    self._share = (simulation.generation - start + simulation.world.steps_under_way) / (target - start)
-            return moved
+            moved = Simulation(twin.history.at(target), twin)
+            start = moved.generation
+            while moved.is_behind and not cancelled.is_set():
+                moved.catch_up(0.05)
+                self._share = (moved.generation - start + steps_under_way(moved.world)) / (target - start)
+            return Pane.of(moved)
 
         def stop() -> None:
             if not cancelled.is_set():  # Or else another jump has the progress bar now.
@@ -118,7 +113,7 @@ class GoTo(Form):
             if not any(other.run is pane.run for other in experiment.panes[index : index + 1]):
                 self.lab.open(None)
                 return "The pane has changed, so the jump was dropped"
-            experiment.put("the jump", {index: replace(moved, look=experiment.panes[index].look)}, is_linked=False)
+            experiment.put("the jump", {index: replace(moved, look=experiment.panes[index].look)}, mode="free")
             experiment.paused = True
             self.lab.open(None)
             is_endless = moved.recipe.values["edge"] == "endless"
@@ -129,9 +124,9 @@ class GoTo(Form):
         self.lab.in_background(travel, arrive, always=stop)
 
 
-def single_step(lab: "Lab") -> None:
+def single_step(lab: Context) -> None:
     """A long one could take any time, so it is made as a jump, which can be cancelled."""
-    power = pace_of(lab.experiment.focused.recipe, "step_power")
+    power = Playback.of(lab.experiment.focused.recipe).step_power
     if power <= LONGEST_PLAIN_STEP:
         lab.experiment.step()
     else:

@@ -2,26 +2,25 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from tca.export import Export, save_numbered
-from tca.places import favourites_folder
-from tca.profile import SECTIONS
+from tca.screens.context import Context
 from tca.screens.dialogs.fields import profile_fields
-from tca.screens.form import Form
-from tca.screens.panel import Panel
-from tca.screens.rows import GAP, Item, Row, heading
+from tca.screens.panels.form import Form
+from tca.screens.panels.panel import Panel
+from tca.screens.widgets.rows import GAP, Item, Row, heading
 from tca.sim.parameters import defaults
+from tca.user.export import Export, save_numbered
+from tca.user.folders import favourites_folder
+from tca.user.profile import SECTIONS
 
-if TYPE_CHECKING:
-    from tca.screens.lab import Lab
 
-
-def add_favourite(lab: "Lab") -> None:
+def add_favourite(lab: Context) -> None:
     pane = lab.experiment.focused
 
     def store() -> Path:
-        return save_numbered(Export([pane.snapshot()], is_private=True), favourites_folder(), ".tca", make_folder=True)
+        return save_numbered(
+            Export([lab.runner.snapshot(pane)], is_private=True), favourites_folder(), ".tca", make_folder=True
+        )
 
     def remember(path: Path) -> str:
         lab.profile.update_favourites(lambda paths: [*paths, str(path)])
@@ -30,7 +29,7 @@ def add_favourite(lab: "Lab") -> None:
     lab.in_background(store, remember)
 
 
-def randomize(lab: "Lab") -> Panel:
+def randomize(lab: Context) -> Panel:
     def forget(path: str) -> str:
         lab.profile.update_favourites(lambda paths: [kept for kept in paths if kept != path])
         return f"Its file is still at {path}"
@@ -46,17 +45,17 @@ def randomize(lab: "Lab") -> Panel:
     def rows() -> list[Row]:
         favourites = lab.profile["randomize"]["favourites"]
         return [
-            lab.button("New scene"),
-            Item("New parameters", "Keeps each pane's rule and view.", partial(lab.autopilot.new_scene, True)),
+            lab.button("new-scene"),
+            lab.button("new-parameters"),
             *profile_fields(lab, "randomize", *(name for name in SECTIONS["randomize"] if name != "favourites")),
             GAP,
             heading("Screensaver"),
             *profile_fields(lab, "saver"),
             *profile_fields(lab, "lab", "idle"),
-            lab.button("Screensaver"),
+            lab.button("screensaver"),
             GAP,
             heading("Favourites"),
-            lab.button("Add to favourites"),
+            lab.button("favourite"),
             *(
                 Item(Path(path).stem[-26:], f"Takes {path} off the list.", partial(forget, path), "remove")
                 for path in favourites

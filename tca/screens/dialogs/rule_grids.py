@@ -8,10 +8,10 @@ from typing import TypeAlias
 from rich.style import Style
 from rich.text import Text
 
-from tca.screens.text import styled
 from tca.screens.theme import ACCENT, DIM, FAINT, KEY, MUTED, PLAIN
+from tca.screens.widgets.text import styled
 from tca.sim.arrays import Array
-from tca.sim.cells.rule import CellRule
+from tca.sim.discrete.rule import CellRule
 from tca.sim.notations.hensel import LETTERS
 from tca.sim.notations.lifelike import LifeRule, blocks_of
 from tca.sim.notations.modern import CODES, ModernRule

@@ -2,47 +2,54 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from tca.experiment.pane import Pane
-from tca.experiment.standing import standing_of
-from tca.export import Export, caveat, save_numbered
-from tca.files import typed_path
-from tca.render.photos import Film, Lens
+from tca.experiment.state import state_of
+from tca.render.films import Film, ImageSize
+from tca.screens.context import Context
 from tca.screens.dialogs.fields import profile_fields
 from tca.screens.dialogs.files import grid_note
-from tca.screens.form import Form
-from tca.screens.panel import Panel
-from tca.screens.rows import GAP, Item, Row
+from tca.screens.panels.form import Form
+from tca.screens.panels.panel import Panel
+from tca.screens.widgets.rows import GAP, Item, Row
+from tca.screens.widgets.text import progress_bar
+from tca.sim.discrete.pattern import Patterned
 from tca.sim.world import Size
-
-if TYPE_CHECKING:
-    from tca.screens.lab import Lab
+from tca.user.export import Export, caveat, save_numbered
+from tca.user.files import typed_path
 
 PATTERNS = {".rle": "For Golly and nearly all else.", ".mc": "For huge patterns.", ".cells": "As a picture in text."}
 MESHES = {".ply": "For Blender and MeshLab.", ".wrl": "VRML 2.0."}
 
 
-def _save(lab: "Lab", panes: Sequence[Pane], suffix: str) -> None:
-    settings, standing = dict(lab.profile["snapshot"]), standing_of(lab.experiment)
-    standing |= {} if len(panes) > 1 else {"focus": 0, "linked": False}
+def _save(lab: Context, panes: Sequence[Pane], suffix: str) -> None:
+    settings, state = dict(lab.profile["snapshot"]), state_of(lab.experiment)
+    state |= {} if len(panes) > 1 else {"focus": 0, "mode": "free"}
 
     def show(share: float) -> None:
-        lab.call_later(lab.follow, f"Filming {'━' * int(20 * share):·<20} {share:4.0%}")
+        lab.app.call_later(lab.follow, f"Filming {progress_bar(share, 20, lab.app.console).plain}")
 
     def work() -> str:
-        lens, film = Lens(settings["scale"], Size.of(settings["resolution"])), Film(settings["frames"], progress=show)
-        export = Export([pane.snapshot() for pane in panes], standing, settings["with_cells"], lens=lens, film=film)
+        image_size, film = (
+            ImageSize(settings["scale"], Size.of(settings["resolution"])),
+            Film(settings["frames"], progress=show),
+        )
+        export = Export(
+            [lab.runner.snapshot(pane) for pane in panes],
+            state,
+            settings["with_cells"],
+            image_size=image_size,
+            film=film,
+        )
         path = save_numbered(export, typed_path(settings["folder"]), suffix)
         if note := caveat(export, path):
-            lab.notify(f"{note}.", markup=False)
+            lab.app.notify(f"{note}.", markup=False)
         return f"Saved {path}{grid_note(export.world) if suffix in PATTERNS else ''}"
 
-    lab.saving.add(work)
-    lab.in_background(work, always=lambda: lab.saving.discard(work))
+    lab.in_background(work, is_save=True)
 
 
-def snapshot(lab: "Lab") -> Panel:
+def snapshot(lab: Context) -> Panel:
     experiment = lab.experiment
 
     def rows() -> list[Row]:
@@ -53,14 +60,14 @@ def snapshot(lab: "Lab") -> Panel:
         picture, whole = "A picture that tca can open again.", "It opens just as it is now."
         return [
             item("Picture of this pane", picture, one, ".png"),
-            *[item("Picture of every pane", picture, every, ".png")] * (len(every) > 1),
+            *([item("Picture of every pane", picture, every, ".png")] if len(every) > 1 else []),
             item("Film of this pane", "An animation of its next few seconds.", one, ".gif"),
             item("Experiment, this pane", whole, one, ".tca"),
-            *[item("Experiment, every pane", whole, every, ".tca")] * (len(every) > 1),
+            *([item("Experiment, every pane", whole, every, ".tca")] if len(every) > 1 else []),
             *(
                 item(f"Pattern as {suffix}", help, one, suffix)
                 for suffix, help in PATTERNS.items()
-                if rule.runs_patterns
+                if rule.makes(Patterned)
             ),
             *(item(f"Surface as {suffix}", help, one, suffix) for suffix, help in MESHES.items() if rule.ndim > 1),
             GAP,

@@ -5,8 +5,8 @@ import re
 from functools import lru_cache
 from types import ModuleType
 
-from tca.sim.cells.rule import CellRule
-from tca.sim.errors import RuleError, UnknownRuleError
+from tca.errors import RuleError, UnknownRuleError
+from tca.sim.discrete.rule import CellRule
 from tca.sim.names import find
 from tca.sim.notations.grids import parse_grid
 from tca.sim.notations.known import KNOWN
@@ -77,11 +77,7 @@ def parse_rule(text: str, typed: bool = False) -> CellRule:
         if colon < 0:
             return _without_grid(stripped, typed)
         grid = parse_grid(stripped, colon)
-        try:
-            return _without_grid(stripped[:colon], typed=False).on(grid)
-        except UnknownRuleError as error:
-            error.grid = grid
-            raise
+        return _without_grid(stripped[:colon], typed=False).on(grid)
     except RuleError as error:
         error.place += len(text) - len(text.lstrip())
         raise error.about(text) from None

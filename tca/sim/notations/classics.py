@@ -1,7 +1,7 @@
 """WireWorld and LifeHistory, from their definitions."""
 
-from tca.sim.cells.decisions import TreeRule, decide
-from tca.sim.cells.transitions import Branches
+from tca.sim.discrete.decisions import TreeRule, decide
+from tca.sim.discrete.transitions import Branches
 
 HEAD, TAIL, WIRE = 1, 2, 3
 BOUNDARY = 6

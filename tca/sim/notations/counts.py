@@ -4,7 +4,7 @@ import re
 from collections.abc import Set
 from itertools import groupby
 
-from tca.sim.errors import RuleError, excerpt
+from tca.errors import RuleError, excerpt
 
 
 def parse_counts(text: str, start: int, end: int, most: int, dash: str) -> frozenset[int]:

@@ -5,9 +5,9 @@ import re
 
 import numpy as np
 
+from tca.errors import RuleError, excerpt
 from tca.sim.arrays import Array
-from tca.sim.cells.transitions import BLOCKS, NEIGHBOURHOODS
-from tca.sim.errors import RuleError, excerpt
+from tca.sim.discrete.transitions import BLOCKS, NEIGHBOURHOODS
 from tca.sim.notations.hensel import LETTERS
 from tca.sim.notations.lifelike import IS_ALIVE, LifeRule, blocks_of, index_by, map_order
 

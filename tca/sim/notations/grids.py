@@ -2,8 +2,8 @@
 
 import re
 
-from tca.sim.cells.grid import Grid
-from tca.sim.errors import RuleError
+from tca.errors import RuleError
+from tca.sim.discrete.grid import Grid
 
 _SIDE = r"(\d{1,10})(\*?)([+-]\d{1,10})?"
 _SUFFIX = re.compile(rf":(?:([PTKCS])(?:{_SIDE}(?:,(?:{_SIDE})?)?)?)?", re.IGNORECASE | re.ASCII)
@@ -37,3 +37,9 @@ def parse_grid(text: str, start: int) -> Grid | None:
         shifts[twisted] = int(shifts[twisted] != 0 and size[twisted] % 2 == 0)
     x, y = (shift and abs(shift) % side * (1 if shift > 0 else -1) for shift, side in zip(shifts, size, strict=True))
     return Grid(kind, size, (x, y), twisted) if any(size) else None
+
+
+def split_grid(text: str) -> tuple[str, Grid | None]:
+    """The name of a rule, and the grid that follows it."""
+    name, colon, _ = text.strip().partition(":")
+    return name, parse_grid(text.strip(), len(name)) if colon else None

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.cells.transitions import BLOCKS, CENTRE
+from tca.sim.discrete.transitions import BLOCKS, CENTRE
 
 RING = 511 - CENTRE
 _FEW = {

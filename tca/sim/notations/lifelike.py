@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 
 from tca.sim.arrays import Array, Random, one_of
-from tca.sim.cells.rule import CellRule
-from tca.sim.cells.transitions import (
+from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.transitions import (
     BLOCKS,
     CENTRE,
     NE,
@@ -95,7 +95,7 @@ class LifeRule(CellRule):
 
     @property
     def spelling(self) -> str:
-        states = f"/{self.states}" * self.is_generations
+        states = f"/{self.states}" if self.is_generations else ""
         if self.style == "wolfram":
             return f"W{sum(self.entries[64 * above] << above for above in range(8))}"
         if self.style == "map":
@@ -145,10 +145,10 @@ class LifeRule(CellRule):
     def hybrid(self, other: Rule, rng: Random) -> Self:
         if not isinstance(other, LifeRule) or (other.shape, other.style) != (self.shape, self.style):
             return self
-        is_his = np.any([blocks & (rng.random() < 0.5) for blocks in self.parts()], axis=0)
-        return replace(self, entries=np.where(is_his, other.table, self.table).tobytes())
+        is_fathers = np.any([blocks & (rng.random() < 0.5) for blocks in self.parts()], axis=0)
+        return replace(self, entries=np.where(is_fathers, other.table, self.table).tobytes())
 
-    def stranger(self, rng: Random) -> Self:
+    def random_rule(self, rng: Random) -> Self:
         if self.style != "counts":
             return self.variant(rng, 1)
         first_birth = one_of((2, 3, 3) if self.states > 2 else (3,), rng) if self.most == 8 else 2

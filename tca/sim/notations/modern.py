@@ -8,8 +8,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from tca.sim.arrays import Random
-from tca.sim.cells.rule import CellRule
-from tca.sim.cells.transitions import BLOCKS, CENTRE, CORNERS, SIDES, Branches, Tables, branches_by_count
+from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.transitions import BLOCKS, CENTRE, CORNERS, SIDES, Branches, Tables, branches_by_count
+from tca.sim.names import counted
 from tca.sim.rule import Rule
 
 PREFIX = "mca:"
@@ -43,7 +44,7 @@ class Step(NamedTuple):
             text = ""
             for total, splits in SPLITS.items():
                 on = [sides for sides in splits if 4 * sides + total in entries]
-                text += f"{total}{''.join('abcde'[sides] for sides in on if on != splits)}" * bool(on)
+                text += f"{total}{''.join('abcde'[sides] for sides in on if on != splits)}" if on else ""
             return text
 
         return f"{half(self.ones(0))}/{half(self.ones(1))}"
@@ -64,7 +65,7 @@ class ModernRule(CellRule):
 
     @property
     def description(self) -> str:  # type: ignore[override]
-        return f"A Modern CA rule of {self.states} states and {len(self.steps)} step{'s' * (len(self.steps) > 1)}."
+        return f"A Modern CA rule of {self.states} states and {counted(len(self.steps), 'step')}."
 
     @property
     def spelling(self) -> str:
@@ -74,7 +75,7 @@ class ModernRule(CellRule):
             for step, run in groupby(self.steps)
         ]
         text = " + ".join(f"{count} * {step}" if count > 1 else step for count, step in runs)
-        return f"{PREFIX}{text}{f', {self.states}' * (is_basic and self.states > 2)}"
+        return f"{PREFIX}{text}{f', {self.states}' if is_basic and self.states > 2 else ''}"
 
     @property
     def expanded(self) -> str:

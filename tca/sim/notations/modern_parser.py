@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import TypeAlias
 
-from tca.sim.errors import RuleError, excerpt
+from tca.errors import RuleError, excerpt
 from tca.sim.notations.modern import SPLITS, ModernRule, Step
 
 LOOKS_LIKE = re.compile(r"[+*(),]|^\s*[ncad]\.", re.IGNORECASE)

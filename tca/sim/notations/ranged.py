@@ -8,13 +8,13 @@ from typing import Self
 
 import numpy as np
 
+from tca.errors import RuleError
 from tca.sim.arrays import Array, Random
-from tca.sim.cells.counting import CountingLattice
-from tca.sim.cells.grid import Grid
-from tca.sim.cells.lattice import Lattice
-from tca.sim.cells.region import Region
-from tca.sim.cells.rule import CellRule
-from tca.sim.errors import RuleError
+from tca.sim.discrete.counting import CountingLattice
+from tca.sim.discrete.grid import Grid
+from tca.sim.discrete.lattice import Lattice
+from tca.sim.discrete.region import Region
+from tca.sim.discrete.rule import CellRule
 from tca.sim.jit import kernel
 from tca.sim.notations.counts import parse_counts, spell_counts
 
@@ -49,10 +49,10 @@ class RangedRule(CellRule):
 
     @property
     def spelling(self) -> str:
-        start = f"R{self.reach},C{self.states * (self.states > 2)}"
+        start = f"R{self.reach},C{self.states if self.states > 2 else 0}"
         if self.is_hrot:
             survivals, births = (spell_counts(counts, "-", 2) for counts in (self.survivals, self.births))
-            return f"{start},S{survivals},B{births}{f',N{self.shape}' * (self.shape != 'M')}"
+            return f"{start},S{survivals},B{births}{f',N{self.shape}' if self.shape != 'M' else ''}"
         survivals, births = (f"{min(counts)}..{max(counts)}" for counts in (self.survivals, self.births))
         return f"{start},M{self.counts_itself:d},S{survivals},B{births},N{self.shape}"
 

@@ -8,13 +8,13 @@ from typing import Self
 
 import numpy as np
 
+from tca.errors import RuleError
 from tca.sim.arrays import Array, Random, one_of
-from tca.sim.cells.counting import CountingLattice
-from tca.sim.cells.grid import Grid
-from tca.sim.cells.lattice import Lattice
-from tca.sim.cells.region import Region
-from tca.sim.cells.rule import CellRule
-from tca.sim.errors import RuleError
+from tca.sim.discrete.counting import CountingLattice
+from tca.sim.discrete.grid import Grid
+from tca.sim.discrete.lattice import Lattice
+from tca.sim.discrete.region import Region
+from tca.sim.discrete.rule import CellRule
 from tca.sim.notations.counts import parse_counts, spell_counts
 from tca.sim.rule import Rule
 from tca.sim.world import Size

@@ -1,0 +1,110 @@
+"""The run of scenes: what is on screen at each moment, and when the next takes over."""
+
+from concurrent.futures import Future
+
+from screensaver.transitions import SECONDS, Transition
+from tca.experiment.playback import StepTimer
+from tca.experiment.runner import on_a_thread
+from tca.experiment.simulation import Simulation
+from tca.render.colour import mix
+from tca.render.meter import Meter
+from tca.render.picture import Picture
+from tca.render.tiling import sheet, tiles
+from tca.render.views import draw
+from tca.scenes.audition import examine
+from tca.scenes.picker import Fixed, Scene, ScenePicker
+from tca.sim.arrays import Random
+from tca.sim.parameters import Settings
+from tca.sim.world import Size
+from tca.terminal.encoder import Encoder
+
+CYCLE_SECONDS = 24
+CHECK_SECONDS = 6
+MOST_HELD = 10
+"""Frames that the flash guard may hold back before a scene gives way to the next."""
+
+
+class PlayingScene:
+    """One scene, playing."""
+
+    def __init__(self, scene: Scene, began: float, cycles: bool) -> None:
+        self.simulations, self.began, self._cycles = list(map(Simulation.of, scene)), began, cycles
+        self._meters = [Meter() for _ in scene]
+        self._timers = [StepTimer() for _ in scene]
+        self._checked, self._dull_checks = began, 0
+        self.held_frames = 0
+
+    @property
+    def scene(self) -> Scene:
+        return [simulation.world for simulation in self.simulations]
+
+    def picture(self, size: Size, now: float) -> Picture:
+        pictures = []
+        boxes = tiles(len(self.scene), size, gap=1)
+        for index, (simulation, timer, box) in enumerate(zip(self.simulations, self._timers, boxes, strict=True)):
+            timer.advance([simulation], simulation.world.recipe, 0.03 / len(self.scene))
+            world, clock = simulation.world, now - self.began
+            look = {**world.recipe.look, "shift": clock / CYCLE_SECONDS % 1} if self._cycles else None
+            if box.width and box.height:
+                pictures.append((box, draw(world, Size(box.width, box.height), look, self._meters[index], clock)))
+                self._meters[index] = pictures[-1][1].meter
+        return sheet(pictures, size)
+
+    def has_died(self, size: Size, now: float) -> bool:
+        """Whether most of its panes have been dull at two checks in a row."""
+        if now - self._checked > CHECK_SECONDS:
+            window = Size(min(max(size.width, 48), 120), min(max(size.height, 32), 80))
+            dull = sum(examine(world.copy(), window) in ("flat", "frozen", "blown up") for world in self.scene)
+            self._checked, self._dull_checks = now, self._dull_checks + 1 if 2 * dull > len(self.scene) else 0
+        return self._dull_checks >= 2
+
+
+class SceneSequence:
+    def __init__(
+        self, picker: ScenePicker, settings: Settings, rng: Random, encoder: Encoder, fixed: Fixed | None = None
+    ) -> None:
+        self._encoder = encoder
+        self._picker, self._settings, self._rng, self._fixed = picker, settings, rng, fixed
+        self.playing: PlayingScene | None = None
+        self._leaving: PlayingScene | None = None
+        self._transition: Transition | None = None
+        self._next: Future[Scene] | None = None
+
+    @property
+    def simulations(self) -> list[Simulation]:
+        return self.playing.simulations if self.playing else []
+
+    def note_held_frame(self) -> None:
+        if self.playing and not self._transition:
+            self.playing.held_frames += 1
+
+    def _picked(self, size: Size) -> Scene:
+        # Compile the encoder on this thread, so that no key has to wait for that.
+        self._encoder.rows(self._encoder.codes(Picture.filled(self._encoder.cell)))
+        return self._picker.scene(size, self._fixed)
+
+    def _is_due(self, size: Size, now: float) -> bool:
+        playing = self.playing
+        if playing and playing.held_frames > MOST_HELD and not self._fixed:
+            return True
+        return not playing or now - playing.began >= self._picker.settings["interval"] or playing.has_died(size, now)
+
+    def picture(self, size: Size, now: float) -> Picture | None:
+        """Nothing, until the first scene is ready."""
+        self._next = self._next or on_a_thread(lambda: self._picked(size))
+        if self._next.done() and self._is_due(size, now):
+            cycles = self._settings["cycle_colours"] and self._rng.random() < 0.3
+            self._leaving, self.playing, self._next = self.playing, PlayingScene(self._next.result(), now, cycles), None
+            self._transition = Transition(size, self._rng) if self._settings["transitions"] else None
+        if not self.playing:
+            return None
+        picture = self.playing.picture(size, now)
+        progress = (now - self.playing.began) / min(SECONDS, self._picker.settings["interval"] / 3)
+        if self._transition and self._transition.size == size and progress < 1:
+            old = self._leaving.picture(size, now) if self._leaving else Picture.filled(size)
+            picture = self._transition.between(old, picture, progress)
+        else:
+            self._leaving = self._transition = None
+        if self._settings["scanlines"]:
+            picture.pixels[1::2] = mix(picture.pixels[1::2], picture.ground or 0, 0.45)
+        return picture

@@ -1,0 +1,273 @@
+"""The Python library. `tca` itself gives its public names, and the commands are built on it."""
+
+import io
+import os
+import warnings
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
+
+from tca.errors import TcaError, excerpt, located, printable
+from tca.experiment.history import History
+from tca.experiment.simulation import Simulation
+from tca.formats.document import Document
+from tca.render.facts import facts_of
+from tca.sim.array_start import checked_cells, started_from
+from tca.sim.arrays import SEEDS, Array
+from tca.sim.discrete.pattern import Patterned, steps_under_way
+from tca.sim.discrete.region import Region, reframed
+from tca.sim.parameters import Integer, Settings
+from tca.sim.recipe import SMALLEST
+from tca.sim.rule import Rule
+from tca.sim.world import Size
+from tca.user.choices import Choices
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+    from PIL import Image
+
+STEPS = Integer(0, 0, 10**60)
+SEED = Integer(0, 0, SEEDS**2)
+MOST_RECORDED = 2**32
+"""Bytes."""
+
+
+class World:
+    """A running automaton. `tca.open` and `tca.create` make one. In a notebook it shows itself as a picture."""
+
+    def __init__(self, history: History, names_grid: bool = False) -> None:
+        self.simulation, self._names_grid = Simulation(history), names_grid
+        if self.simulation.refusal:
+            raise self.simulation.refusal.error
+
+    @property
+    def generation(self) -> int:
+        """The steps since its start, or since the generation that its file names."""
+        return self.simulation.generation
+
+    @property
+    def population(self) -> int | None:
+        """How many cells are not in state 0. A continuous world has no such count, and gives None."""
+        return self.simulation.world.statistics().get("population")
+
+    @property
+    def rule(self) -> Rule:
+        """Its `str()` is the canonical spelling, such as `B3/S23`. `create` takes either."""
+        return self.simulation.world.recipe.rule
+
+    def describe(self) -> dict[str, Any]:
+        """What `tca run --json` prints.
+
+        That is `rule`, `ndim`, `generation` and `size`. A pattern adds its `population` and `position`, which are
+        of the box round its live cells. A continuous world adds `min`, `max` and `mean`.
+
+        >>> tca.open("glider").describe()["size"]
+        [3, 3]
+        """
+        facts = {"rule": self.rule.name, "ndim": self.rule.ndim, "generation": self.generation}
+        return facts | self.simulation.world.statistics()
+
+    def step(self, steps: int = 1, progress: Callable[[float], object] = lambda share: None) -> Self:
+        """Advance, and return the world. Ctrl-C stops it between two generations.
+
+        Args:
+            steps: How many generations.
+            progress: Called now and then with the share that is done, from 0 to 1.
+
+        >>> tca.open("glider").step(4).generation
+        4
+        """
+        steps, done = _checked("steps", STEPS, steps), 0
+        while done < steps:
+            done += self.simulation.advance(steps - done, 0.1)
+            progress((done + steps_under_way(self.simulation.world)) / steps)
+        return self
+
+    def to_numpy(self) -> Array:
+        """A copy of the cells, indexed [y, x]: states as uint8, or a field's first channel as float32.
+
+        A bounded world gives all its cells, and an endless one the box round its live cells. One that began as an
+        array keeps the shape of that array for as long as every live cell is inside it.
+
+        >>> tca.open("glider").to_numpy().shape
+        (3, 3)
+        """
+        return self.simulation.world.cells()
+
+    def record(self, steps: int) -> Array:
+        """Advance, and return the cells after each step, indexed [t, x] or [t, y, x].
+
+        The frames of an endless world share one box, which holds every cell that was ever alive in them.
+
+        Args:
+            steps: How many generations, and so how many frames.
+
+        >>> tca.create("rule-30", size=64).record(20).shape
+        (20, 64)
+        """
+        steps, world = _checked("steps", STEPS, steps), self.simulation.world
+        first = world.cells()
+        box = world.array_region if isinstance(world, Patterned) else Region((0,) * first.ndim, first.shape[::-1])
+        frames, regions = [], list[Region]()
+        for _ in range(steps):
+            if steps * max(box.volume, 1) * first.itemsize > MOST_RECORDED:
+                raise TcaError(f"{steps:,} frames would pass the limit of {MOST_RECORDED >> 30} GB; record fewer")
+            self.simulation.step()
+            frames.append(world.cells())
+            regions.append(world.array_region if isinstance(world, Patterned) else box)
+            box = box | regions[-1] if len(regions) > 1 else regions[0]
+        stack = np.zeros((steps, *box.shape), first.dtype)
+        for index in reversed(range(steps)):  # Each frame is freed as soon as it is copied.
+            stack[index] = reframed(frames.pop(), regions[index], box)
+        return stack
+
+    def to_image(self, scale: int = 1) -> "Image.Image":
+        """A Pillow image of the whole world, in its palette and view.
+
+        Args:
+            scale: Pixels along the side of each cell, from 1 to 32.
+
+        >>> tca.create("hodge", size=(64, 48)).to_image(scale=4).size
+        (256, 192)
+        """
+        from tca.render.films import SCALE, ImageSize, whole
+        from tca.user.export import image_of
+
+        return image_of([whole(self.simulation.world)], ImageSize(_checked("scale", SCALE, scale)))
+
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False, scale: int = 1, frames: int = 100) -> None:
+        """Write a file. It appears only once it is complete.
+
+        Args:
+            path: Its extension picks the format: .rle, .mc, .cells, .tca, .npy, .png, .gif, .ply or .wrl.
+            overwrite: Whether to replace a file that exists.
+            scale: For .png and .gif, the pixels along the side of each cell.
+            frames: For .gif, which shows what the world does next and leaves it as it is.
+
+        >>> tca.open("gosper-gun").step(100).save("gun.mc")
+        """
+        from tca.render.films import FRAMES, SCALE, Film, ImageSize
+        from tca.user.export import Export, caveat, save
+        from tca.user.files import refuse_existing, typed_path
+
+        target = typed_path(Path(path))
+        if not overwrite:
+            refuse_existing(target, "overwrite=True")
+        size, film = ImageSize(_checked("scale", SCALE, scale)), Film(_checked("frames", FRAMES, frames))
+        export = Export([self.simulation], names_grid=self._names_grid, image_size=size, film=film)
+        save(export, target, overwrite)
+        if note := caveat(export, target):
+            warnings.warn(f"{target} is written, but {note}", stacklevel=2)
+
+    def __repr__(self) -> str:
+        return f"<tca.World {self.rule.name}: {', '.join(facts_of(self.simulation.world))}>"
+
+    def _repr_png_(self) -> bytes:
+        from tca.render.films import ImageSize, whole
+        from tca.user.export import image_of
+
+        worlds, png = [whole(self.simulation.world)], io.BytesIO()
+        image_of(worlds, ImageSize(8).within(400_000, worlds)).save(png, "PNG")
+        return png.getvalue()
+
+
+def open(
+    file: str | os.PathLike[str],
+    *,
+    rule: str | Rule | None = None,
+    pane: int | None = None,
+    size: int | Sequence[int] | None = None,
+    seed: int | None = None,
+    **settings: object,
+) -> World:
+    """Open a pattern, an experiment, a Capow file, an array or a picture.
+
+    Args:
+        file: A path, or the name of a built-in pattern.
+        rule: Takes the place of the file's rule. It may be anything that `create` takes.
+        pane: Which automaton of a file that holds several, from 1. Otherwise, the one that had the focus.
+        size: (width, height). It puts a pattern on a torus of that size, and scales a picture.
+        seed: For a file that holds no cells.
+        **settings: Any that `tca rules NAME` lists.
+
+    >>> str(tca.open("glider", rule="highlife").rule)
+    'B36/S23'
+    """
+    choices = _choices(rule, size, seed, settings, pane)
+    document = choices.opened(os.path.expanduser(file), choices.seed_or_random())  # noqa: PTH111
+    return World(document.histories[document.focus], choices.names_grid)
+
+
+def create(
+    rule: str | Rule,
+    *,
+    size: int | Sequence[int] | None = None,
+    seed: int | None = None,
+    cells: "ArrayLike | None" = None,
+    **settings: object,
+) -> World:
+    """Make a new world.
+
+    Args:
+        rule: A name, a preset, a rule string, the path of a .py or .rule file, or an `@rule` function.
+        size: (width, height), or only a width. The default is (200, 100).
+        seed: The same seed gives the same run. Without one, each run differs.
+        cells: The first cells, indexed [y, x]. A pattern is put on an endless plane, unless `edge` or `size` is given.
+        **settings: Any that `tca rules NAME` lists.
+
+    >>> tca.create("B3/S23", cells=[[1, 1, 1]]).step().to_numpy().tolist()
+    [[1], [1], [1]]
+    """
+    choices = _choices(rule, size, seed, settings)
+    recipe = choices.registry.recipe(rule, choices.seed_or_random())
+    if cells is None:
+        recipe = choices.adjusted(replace(recipe, size=choices.size_or(SMALLEST)))
+    else:
+        array = checked_cells(cells)
+        recipe = choices.finished(choices.started(recipe, lambda plain, _: started_from(array, plain)))
+    return World(History.of(recipe), choices.names_grid)
+
+
+class Panes(NamedTuple):
+    """For the commands, which work on every automaton of a file."""
+
+    document: Document
+    worlds: list[World]
+
+    @classmethod
+    def of(cls, file: str | None, choices: Choices, size: Size = SMALLEST, fits: bool = False) -> Self:
+        seed = choices.seed_or_random()
+        if file is not None:
+            document = choices.opened(file, seed, fits)
+        elif recipe := choices.generated(seed, size):
+            document = Document("", (recipe,))
+        else:
+            raise TcaError("there is nothing to run: name a file, a --rule or a --preset")
+        with nullcontext() if file is None else located(printable(file)):
+            return cls(document, [World(history) for history in document.histories])
+
+    @property
+    def focused(self) -> World:
+        return self.worlds[self.document.focus]
+
+
+def _checked(name: str, parameter: Integer, value: object) -> int:
+    with located(name):
+        return parameter.parse(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def _choices(rule: object, size: object, seed: object, settings: Settings, pane: int | None = None) -> Choices:
+    if not isinstance(rule, str | Rule | None):
+        raise TcaError(f"a rule is a name, a rule string or a function under @rule, not {excerpt(rule)}")
+    sides = (
+        [] if size is None else [_checked("size", Integer(1, 1, 10**18), side) for side in np.ravel([size]).tolist()]
+    )
+    if size is not None and len(sides) not in (1, 2):
+        raise TcaError(f"size is (width, height) or a width, not {excerpt(size)}")
+    chosen_size = Size(*sides) if len(sides) == 2 else sides[0] if sides else None
+    chosen_seed = None if seed is None else _checked("seed", SEED, seed)
+    return Choices(rule, None, settings, chosen_seed, chosen_size, pane, prefix="")

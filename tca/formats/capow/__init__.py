@@ -1,0 +1,1 @@
+"""Capow's saved files."""

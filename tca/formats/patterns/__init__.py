@@ -1,0 +1,1 @@
+"""The Life community's formats for discrete cells."""

@@ -1,0 +1,17 @@
+"""What Golly cannot read, though the format allows it."""
+
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.rule import CellRule
+from tca.sim.notations.ranged import RangedRule
+
+
+def beyond_golly(pattern: Pattern, rule: CellRule, extension: str) -> str:
+    """Why Golly will not open this file as it was saved, if it will not."""
+    if pattern.tree.ndim != 2:
+        return ""
+    farthest = max(abs(edge) for span in pattern.tree.bounds.spans for edge in span)
+    if extension == ".mc" and isinstance(rule, RangedRule):
+        return "Golly cannot load Larger than Life from .mc; use .rle for it"
+    if extension == ".rle" and farthest >= 2**31:
+        return "Golly cannot place RLE past 2^31 cells from the origin; use .mc for it"
+    return "Golly will move this pattern, which lies too far out" if extension == ".mc" and farthest >= 2**58 else ""

@@ -1,0 +1,42 @@
+"""Life 1.05, which is blocks of pictures, and Life 1.06, which is a list of cells."""
+
+import re
+
+import numpy as np
+
+from tca.errors import TcaError, excerpt
+from tca.formats.document import Document
+from tca.formats.patterns.common import Resolver, document, rule_for
+from tca.formats.patterns.plaintext import picture_cells
+from tca.sim.discrete.building import from_list
+from tca.sim.discrete.pattern import Pattern
+
+_PAIR = re.compile(r"([-+]?\d{1,17})[ \t]+([-+]?\d{1,17})", re.ASCII)
+
+
+def read(text: str, resolve: Resolver) -> Document:
+    is_list = bool(re.match(r"(?i)\s*#life\s+1\.06", text))
+    rule_text, rule_place, comments, listed = "", "", [], []
+    blocks: list[tuple[tuple[int, int], list[tuple[int, str]]]] = [((0, 0), [])]
+
+    def pair(text: str) -> tuple[int, int]:
+        if not (found := _PAIR.fullmatch(text.strip())):
+            raise TcaError(f"line {number}: {excerpt(text)} is not an x and a y")
+        return int(found[1]), int(found[2])
+
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        key = line[:2].upper()
+        if key == "#P":
+            blocks.append((pair(line[2:] or "0 0"), []))
+        elif key == "#R":
+            rule_text, rule_place = line[2:].strip(), f"line {number}"
+        elif key in ("#D", "#C"):
+            comments.append(line[2:].removeprefix(" "))
+        elif line and not line.startswith("#"):
+            listed.append(pair(line)) if is_list else blocks[-1][1].append((number, line))
+    if not listed and not any(rows for _, rows in blocks):
+        raise TcaError(f"line {len(text.rstrip().splitlines())}: the file ends before any cells")
+    places = np.array(listed) if is_list else np.concatenate([picture_cells(rows) + corner for corner, rows in blocks])
+    rule = rule_for(rule_text, rule_place, resolve)
+    pattern = Pattern(from_list(places, 1, (0, 0)), comments=tuple(comments))
+    return document("Life 1.06" if is_list else "Life 1.05", pattern, rule)

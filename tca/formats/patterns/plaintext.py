@@ -1,0 +1,86 @@
+"""Plaintext (.cells): a picture of dots and Os."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from tca.errors import TcaError, excerpt, located
+from tca.formats.document import LARGEST_TEXT, Document
+from tca.formats.patterns.common import LIFE, Resolver, document, rule_for, whole_number
+from tca.sim.arrays import Array
+from tca.sim.discrete.building import from_list
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.rule import CellRule
+
+_FIELD = re.compile(r"(?i)!\s*(name|author|rule|position|generation):\s*(.*)")
+
+
+def picture_cells(rows: Sequence[tuple[int, str]]) -> Array:
+    """The x and y of the live cells in some numbered lines."""
+    for number, row in rows:
+        if stray := re.search(r"[^.Oo*]", row):
+            raise TcaError(f"line {number}: {excerpt(stray[0])} is not a cell; dead is . and alive is O or *")
+    chars = np.frombuffer("".join(f"{row}\n" for _, row in rows).encode(), np.uint8)
+    live, starts = np.flatnonzero((chars != ord(".")) & (chars != 10)), np.flatnonzero(np.append(10, chars) == 10)
+    y = np.searchsorted(starts, live, "right") - 1
+    return np.stack([live - starts[y], y], axis=1)
+
+
+def _dotted(rows: Sequence[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Without the indent that all the rows share. In a picture that has no dots, spaces are the dead cells."""
+    margin = min(len(row) - len(row.lstrip()) for _, row in rows if row)
+    dead = " " if any("." in row for _, row in rows) else "."
+    rows = [(number, row[margin:].replace(" ", dead)) for number, row in rows]
+    for number, row in rows:
+        if row[:1].isspace():
+            raise TcaError(f"line {number}: it is indented unlike the others; write each dead cell as a dot")
+    return rows
+
+
+def read(text: str, resolve: Resolver) -> Document:
+    fields: dict[str, tuple[str, str]] = {}
+    comments, rows = [], list[tuple[int, str]]()
+    for number, indented in enumerate(map(str.rstrip, text.split("\n")), 1):
+        line = indented.lstrip()
+        if (field := _FIELD.match(line)) and field[1].lower() not in fields:
+            fields[field[1].lower()] = field[2], f"line {number}"
+        elif line.startswith("!"):
+            comments.append(line[1:].removeprefix(" "))
+        elif line or rows:
+            rows.append((number, indented))
+    if not rows:
+        raise TcaError(f"line {len(text.rstrip().splitlines())}: the file ends before any cells")
+
+    def numbers(name: str, count: int) -> list[int]:
+        value, place = fields.get(name, (" ".join("0" * count), ""))
+        with located(place):
+            parts = re.split(r"[\s,]+", value, maxsplit=count - 1) if count > 1 else [value]
+            return [whole_number(part, f"the {name}") for part in (*parts, "")[:count]]
+
+    rule = rule_for(*fields.get("rule", ("", "")), resolve)
+    if rule.ndim != 2:
+        raise TcaError(f"{fields['rule'][1]}: plaintext holds two dimensions, and this rule has {rule.ndim}")
+    name, author = (fields.get(key, ("",))[0] for key in ("name", "author"))
+    tree = from_list(picture_cells(_dotted(rows)), 1, tuple(numbers("position", 2)))
+    return document("plaintext", Pattern(tree, numbers("generation", 1)[0], name, author, tuple(comments)), rule)
+
+
+def write(pattern: Pattern, rule: CellRule) -> Iterator[str]:
+    tree, bounds = pattern.tree, pattern.tree.bounds
+    if tree.ndim != 2 or tree.highest_state() > 1:
+        lost = f"{tree.ndim} dimensions" if tree.ndim != 2 else "more than two states"
+        raise TcaError(f"plaintext cannot hold this pattern's {lost}; use .rle or .mc")
+    if bounds.volume + bounds.size[1] > LARGEST_TEXT:
+        raise TcaError(f"as plaintext this would pass the limit of {LARGEST_TEXT >> 20} MB; use .rle or .mc")
+    # The format has no place for the last three, so they ride in comments, where other programs ignore them.
+    fields = {"Name": pattern.name, "Author": pattern.author, "Rule": "" if rule.name == LIFE else rule.name}
+    fields |= {
+        "Position": " ".join(map(str, bounds.origin)) if any(bounds.origin) else "",
+        "Generation": str(pattern.generation or ""),
+    }
+    yield from (f"!{key}: {value}" for key, value in fields.items() if value or key == "Name")
+    yield from (f"! {comment}".rstrip() for comment in pattern.comments)
+    yield from (row.tobytes().translate(b".O".ljust(256)).decode() for row in tree.cells(bounds))
+    if not bounds.volume:
+        yield "."

@@ -1,0 +1,123 @@
+"""Pictures and films of worlds, at a size of their own rather than a pane's."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from tca.errors import TcaError
+from tca.experiment.playback import Playback
+from tca.experiment.simulation import Simulation
+from tca.render.camera import Camera
+from tca.render.meter import Meter
+from tca.render.picture import Picture
+from tca.render.tiling import grid_shape, sheet, tiles
+from tca.render.views import draw
+from tca.sim.discrete.pattern import Patterned, is_endless
+from tca.sim.parameters import Integer
+from tca.sim.world import Box, Size, World
+
+SCALE = Integer(4, 1, 32, help="Pixels along the side of each cell")
+FRAMES = Integer(100, 2, 1000, log=True, help="Frames in a film")
+MOST_PIXELS = 8192 * 8192
+MOST_FILM_PIXELS = 300_000_000
+
+
+def _natural_size(world: World) -> Size:
+    """In cells. An endless pattern gets a frame of its own shape, with a margin."""
+    if Camera.of(world.recipe).is_3d:
+        return Size(200, 120)
+    if not is_endless(world):
+        return Size(*world.extent[2:]) if isinstance(world, Patterned) else world.recipe.size
+    _, _, width, height = world.extent
+    shift = (max(width, height, 1) - 1 >> 10).bit_length()
+    return Size(*(max(32, (side >> shift) * 9 // 8 + 8) for side in (width, height)))
+
+
+def framed(world: World, end: World | None = None) -> World:
+    """Unless its camera has been aimed, an endless world is framed round its cells, and round those of its `end`."""
+    camera = Camera.of(world.recipe)
+    if not (isinstance(world, Patterned) and world.is_endless) or camera.zoom or camera.pan_x or camera.pan_y:
+        return world
+    twin, box = world.copy(), world.bounds | end.bounds if isinstance(end, Patterned) else world.bounds
+    twin.frame = box if box.volume else world.frame
+    twin.recipe = world.recipe.with_look(follow=False, detail=0)
+    return twin
+
+
+def whole(world: World) -> World:
+    """A copy whose camera shows all of it."""
+    twin = world.copy()
+    twin.recipe = world.recipe.with_look(zoom=0, pan_x=0, pan_y=0, detail=0)
+    return twin
+
+
+@dataclass(frozen=True)
+class ImageSize:
+    scale: int = 1
+    resolution: Size | None = None
+    """Of the whole picture. It overrides the scale."""
+
+    def _size(self, worlds: Sequence[World]) -> Size:
+        (columns, rows), gap = grid_shape(len(worlds)), 2 * self.scale
+        width, height = (side * self.scale + gap for side in _natural_size(worlds[0]))
+        return self.resolution or Size(columns * width - gap, rows * height - gap)
+
+    def within(self, pixels: int, worlds: Sequence[World]) -> "ImageSize":
+        """With its scale lowered until the picture has no more pixels than this, if that can be done."""
+        smaller = [replace(self, scale=scale) for scale in range(self.scale, 0, -1)]
+        return next((image_size for image_size in smaller if math.prod(image_size._size(worlds)) <= pixels), self)
+
+    def size_for(self, worlds: Sequence[World]) -> Size:
+        size = self._size(worlds)
+        if size.width * size.height > MOST_PIXELS:
+            raise TcaError(f"a picture of {size.width}x{size.height} is past the limit of {MOST_PIXELS:,} pixels")
+        return size
+
+    def picture(self, worlds: Sequence[World], clock: float = 0, meters: dict[Box, Meter] | None = None) -> Picture:
+        """`meters` holds those of the frame before, and is brought up to date."""
+        size, meters, pictures = self.size_for(worlds), {} if meters is None else meters, []
+        for box, world in zip(tiles(len(worlds), size, 2 * self.scale), worlds, strict=True):
+            if box.width and box.height:
+                pictures.append((box, draw(world, Size(*box[2:]), None, meters.get(box), clock, is_image=True)))
+                meters[box] = pictures[-1][1].meter
+        return sheet(pictures, size)
+
+
+@dataclass(frozen=True)
+class Film:
+    frames: int = FRAMES.default
+    steps: int | None = None
+    """From the first frame to the last. Without it, each world goes at its own pace."""
+    fps: int = 20
+    progress: Callable[[float], None] = lambda share: None
+
+    def _steps(self, world: World) -> int:
+        if world.recipe.rule.fault:
+            raise TcaError(world.recipe.rule.fault)
+        paced = (
+            max(1, round(min(Playback.of(world.recipe).pace, 5000) / self.fps))
+            * 2 ** Playback.of(world.recipe).step_power
+        )
+        return int(paced * (self.frames - 1)) if self.steps is None else self.steps
+
+    def pictures(self, simulations: Sequence[Simulation], image_size: ImageSize) -> Iterator[Picture]:
+        """The simulations themselves are left as they are."""
+        totals, copies = [self._steps(each.world) for each in simulations], [each.copy() for each in simulations]
+        for copy, total in zip(copies, totals, strict=True):
+            end = copy.copy()
+            end.step(total if is_endless(copy.world) else 0)
+            copy.world = framed(copy.world, end.world)
+        worlds = [copy.world for copy in copies]
+        image_size = image_size.within(min(MOST_PIXELS, MOST_FILM_PIXELS // self.frames), worlds)
+        size = image_size.size_for(worlds)
+        if size.width * size.height * self.frames > MOST_FILM_PIXELS:
+            film = f"{self.frames} frames of {size.width}x{size.height}"
+            raise TcaError(
+                f"{film} are past a film's limit of {MOST_FILM_PIXELS:,} pixels; use fewer or smaller frames"
+            )
+        meters: dict[Box, Meter] = {}
+        for frame in range(self.frames):
+            for copy, original, total in zip(copies, simulations, totals, strict=True):
+                copy.step(original.generation + total * frame // (self.frames - 1) - copy.generation)
+            self.progress(frame / self.frames)
+            yield image_size.picture(worlds, frame / self.fps, meters)

@@ -1,0 +1,31 @@
+"""A world's colours."""
+
+from dataclasses import dataclass
+
+from tca.render.palettes import PALETTE
+from tca.sim.declared import Declared, setting
+from tca.sim.discrete.pattern import Patterned
+from tca.sim.parameters import Choice, Flag, Integer, Real
+from tca.sim.protocols import Discrete
+from tca.sim.rule import Rule
+
+RANGES = "Auto spreads the palette over the values in use; full, over all that are allowed"
+COLOURINGS = "Trail lets dead cells fade, age shows how long each has lived, automatic shows why it is alive"
+
+
+def is_continuous(rule: Rule) -> bool:
+    return not rule.makes(Discrete)
+
+
+def is_patterned(rule: Rule) -> bool:
+    return rule.makes(Patterned)
+
+
+@dataclass(frozen=True)
+class Style(Declared):
+    palette: str = setting(PALETTE)
+    bands: int = setting(Integer(2, 2, 512, log=True, help="The anchors in use. More show finer detail"), is_continuous)
+    shift: float = setting(Real(0, 0, 1, help="Turns the palette, as palette cycling does"), is_continuous)
+    range: str = setting(Choice("auto", ("auto", "full"), help=RANGES), is_continuous)
+    colouring: str = setting(Choice("trail", ("trail", "age", "automatic", "plain"), help=COLOURINGS), is_patterned)
+    rule_colours: bool = setting(Flag(True, help="Use the colours that come with the rule"), lambda rule: rule.colours)

@@ -1,0 +1,1 @@
+"""Meshes, and the rasteriser that draws them."""

@@ -1,0 +1,189 @@
+"""The loop that requests frames from the simulation threads, and sends them as fast as the link allows.
+
+Changed cells go straight to the terminal. When Textual repaints a tile, it uses the tile's latest frame.
+While a notification covers the board, everything goes through Textual.
+"""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import partial
+from time import monotonic
+
+import numpy as np
+from textual.widget import Widget
+
+from tca.experiment.experiment import Experiment
+from tca.experiment.pane import Pane
+from tca.experiment.runner import Runner
+from tca.render.camera import Camera
+from tca.render.meter import Meter
+from tca.screens import internals
+from tca.screens.board.frame import Frame, FrameRequest, paint
+from tca.screens.board.tile import Tile
+from tca.sim.arrays import Array
+from tca.terminal.encoder import Encoder, placed
+from tca.terminal.flash import measures
+from tca.terminal.scheduler import FrameScheduler
+from tca.user.log import explained
+
+STILL_SECONDS = 0.5
+"""How long a pause lasts before a slow link is used to sharpen the picture."""
+
+
+def _spins(pane: Pane) -> bool:
+    camera = Camera.of(pane.recipe)
+    return bool(camera.spin) and camera.is_3d
+
+
+def _meter(last: Frame | None, request: FrameRequest) -> Meter | None:
+    """The range of colours carries on only while the tile shows the same quantity of the same world."""
+    if not last:
+        return None
+    old, new = last.request.pane, request.pane
+    is_same = old.run.timer is new.run.timer and old.look.get("quantity") == new.look.get("quantity")
+    return last.meter if is_same else None
+
+
+class FrameLoop:
+    def __init__(
+        self,
+        board: Widget,
+        experiment: Experiment,
+        runner: Runner,
+        scheduler: FrameScheduler,
+        on_frames: Callable[[], None],
+    ) -> None:
+        self._board, self._experiment, self._runner = board, experiment, runner
+        self._scheduler, self._on_frames = scheduler, on_frames
+        self.tiles = [Tile(index, scheduler, on_resize=self.refresh) for index in range(9)]
+        self.cursor: tuple[int, int] | None = None
+        """A pixel of the focused pane."""
+        self._requested: dict[Tile, tuple[Frame | None, Future[Frame]]] = {}
+        self._sharp_rows: deque[tuple[Tile, str]] = deque()
+        """Rows of a sharpened picture that have yet to go."""
+        self._woken = asyncio.Event()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._changed_at = self._began = monotonic()
+
+    def refresh(self) -> None:
+        """Something has changed, so draw without waiting for the next tick."""
+        self._changed_at = monotonic()
+        self._scheduler.hurry(self._changed_at)
+        self._woken.set()
+
+    def wake(self) -> None:
+        """From any thread."""
+        if self._loop:
+            with suppress(RuntimeError):  # The loop has closed.
+                self._loop.call_soon_threadsafe(self._woken.set)
+
+    async def _sleep(self, seconds: float | None) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._woken.wait()
+        self._woken.clear()
+
+    async def run(self) -> None:
+        self._loop, scheduler, app = asyncio.get_running_loop(), self._scheduler, self._board.app
+        while True:
+            now = monotonic()
+            if (wait := max(scheduler.wait(now), 0.01 if internals.is_backed_up(app) else 0)) > 0:
+                await self._sleep(wait)
+                continue
+            if not scheduler.begin(now, partial(internals.write, app)):
+                continue
+            is_still = self._is_at_rest() and now - self._changed_at > STILL_SECONDS
+            if self._sharp_rows and is_still:
+                self._send_sharp_rows()
+            elif self._request(scheduler.best if is_still else scheduler.encoder, is_still):
+                # Frames that are requested together go to the terminal together, unless one is very late.
+                while self._is_painting() and (left := now + max(0.05, 1 / scheduler.fps) - monotonic()) > 0:
+                    await self._sleep(left)
+                self._show(is_still)
+            else:
+                await self._sleep(None)
+
+    def _is_at_rest(self) -> bool:
+        experiment = self._experiment
+        return experiment.paused and not any(_spins(experiment.panes[index]) for index in experiment.visible)
+
+    def _is_painting(self) -> bool:
+        return not all(frame.done() for _, frame in self._requested.values())
+
+    def _request(self, encoder: Encoder, is_still: bool) -> bool:
+        """Whether there is anything to wait for."""
+        while self._sharp_rows:
+            self._sharp_rows.pop()[0].is_whole = False
+        panes, readers, tiles = self._experiment.panes, [], []
+        for tile in self.tiles:
+            if self._board.display and tile.display and min(tile.picture_size) > 0 and tile not in self._requested:
+                cursor = self.cursor if tile.index == self._experiment.focus else None
+                clock = monotonic() - self._began if _spins(panes[tile.index]) else 0
+                request = FrameRequest(panes[tile.index], tile.picture_size, encoder, cursor, clock)
+                last = tile.frame if tile.is_whole else None
+                if not (is_still and (tile.problem or (last and last.request == request and not last.is_behind))):
+                    tiles.append((tile, last))
+                    readers.append((request.pane, partial(paint, request, last, _meter(tile.frame, request))))
+        frames = self._runner.read(readers)
+        for (tile, last), frame in zip(tiles, frames, strict=True):
+            self._requested[tile] = last, frame
+            frame.add_done_callback(lambda _: self.wake() if all(map(Future.done, frames)) else None)
+        return bool(self._requested) or not is_still
+
+    def _collect(self) -> dict[Tile, Frame]:
+        """The new frames that still suit their tiles."""
+        frames = {}
+        for tile, (last, future) in list(self._requested.items()):
+            if future.done():
+                del self._requested[tile]
+                try:
+                    frame = future.result()
+                except Exception as error:
+                    tile.clear(explained(error))
+                    continue
+                is_current = self._board.display and tile.display and frame.request.size == tile.picture_size
+                if frame is not last and is_current and (last is None or (last is tile.frame and tile.is_whole)):
+                    frames[tile] = frame
+        return frames
+
+    def _show(self, is_still: bool) -> None:
+        frames, now = self._collect(), monotonic()
+        rows = [(tile, row) for tile, frame in frames.items() for row in placed(frame.changes, *tile.picture_offset)]
+        size = sum(len(row.encode()) for _, row in rows)
+        if frames and not is_still and not self._scheduler.fits(size, now):
+            self._scheduler.hurry(now)
+        elif frames and self._scheduler.is_safe(partial(self._measures, frames), now):
+            direct = internals.is_clear(self._board.screen)
+            for tile, frame in frames.items():
+                tile.show(frame, repaint=not direct)
+            if direct and is_still:
+                self._sharp_rows += rows
+            elif rows:
+                self._write("".join(row for _, row in rows) if direct else "", size)
+        self._on_frames()
+
+    def _measures(self, frames: dict[Tile, Frame]) -> Array:
+        """Of the whole screen, as it would be with these frames."""
+        encoder = self._scheduler.best
+        screen = np.zeros((2, *encoder.pixels(*self._board.screen.size)[::-1]), np.float32)
+        for tile in self.tiles:
+            if tile.display and (frame := frames.get(tile, tile.frame)):
+                area = encoder.area(screen, *tile.picture_offset, *tile.size)
+                levels = measures(frame.codes, frame.request.encoder.depth)[:, : area.shape[1], : area.shape[2]]
+                area[:, : levels.shape[1], : levels.shape[2]] = levels
+        return screen
+
+    def _send_sharp_rows(self) -> None:
+        if not internals.is_clear(self._board.screen):
+            self.refresh()
+            return
+        text = ""
+        while self._sharp_rows and len(text) < self._scheduler.pacer.budget / 2:
+            text += self._sharp_rows.popleft()[1]
+        self._write(text, len(text.encode()))
+
+    def _write(self, text: str, size: int) -> None:
+        internals.write(self._board.app, text + self._scheduler.sent(size, monotonic()))

@@ -1,0 +1,60 @@
+"""What a dialog or an action may ask of the lab."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Protocol, TypeAlias, TypeVar
+
+from textual.app import App
+
+from tca.experiment.experiment import Experiment
+from tca.experiment.runner import Runner
+from tca.screens.board.board import Board
+from tca.screens.widgets.rows import Item
+from tca.sim.parameters import Settings
+from tca.user.profile import Profile
+from tca.user.registry import UserRegistry
+
+T = TypeVar("T")
+Dialog: TypeAlias = Callable[["Context"], Any]
+"""Makes a `Panel`."""
+
+
+class Context(Protocol):
+    experiment: Experiment
+    runner: Runner
+    profile: Profile
+    registry: UserRegistry
+    board: Board
+    dialog: Dialog | None
+    """The one that is open."""
+    folder: Path
+    """Where the Open dialog last was."""
+
+    @property
+    def app(self) -> App[Any]: ...
+
+    def open(self, dialog: Dialog | None) -> None:
+        """In place of the one that is open."""
+
+    def follow(self, outcome: object = None) -> None:
+        """Bring the screen into line with the experiment. An `outcome` that is text is shown for a moment."""
+
+    def perform(self, change: Callable[[], object]) -> bool:
+        """Make a change that may fail, and show what came of it. Returns whether it was made."""
+
+    def in_background(
+        self,
+        work: Callable[[], T],
+        then: Callable[[T], object] = ...,
+        always: Callable[[], object] = ...,
+        is_save: bool = False,
+    ) -> None:
+        """Do `work` on a thread, and `then` perform something with its result. `always` runs even if it failed."""
+
+    def show_error(self, message: str) -> None: ...
+
+    def prefer(self, section: str, changes: Settings) -> None:
+        """Change the profile, and obey it."""
+
+    def button(self, action_id: str) -> Item:
+        """An action, as a row for a dialog."""

@@ -1,0 +1,75 @@
+"""The frame of every dialog: a column beside the board, so that the pattern stays in sight."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.widget import Widget
+from textual.widgets import Static
+
+from tca.errors import TcaError
+from tca.screens.context import Context
+from tca.screens.theme import DIM, KEY, WRONG
+from tca.screens.widgets.text import Bar, styled
+
+
+class Panel(Widget):
+    DEFAULT_CSS = """
+    Panel { max-width: 100%; height: 1fr; margin-left: 1; padding: 0 1; background: $panel; }
+    Panel > Bar { margin-bottom: 1; }
+    Panel > #hint { height: 3; margin-top: 1; color: $text-muted; }
+    Panel > #hint.wrong { height: auto; min-height: 3; }
+    """
+
+    KEYS: ClassVar[tuple[tuple[str, str], ...]] = ()
+    """What the footer says while this is open."""
+    HAS_HINT = True
+    WIDTH = 38
+    shows_all = False
+    """Whether it is about every pane, so that all stay in sight even when there is little room."""
+
+    shows_scores = False
+
+    def __init__(self, lab: Context, title: str) -> None:
+        super().__init__()
+        self.lab, self.title = lab, title
+        self.styles.width = self.WIDTH
+        self._hint = Static(id="hint")
+
+    def compose(self) -> ComposeResult:
+        heading = Bar()
+        heading.show(styled((self.title, KEY)))
+        yield heading
+        yield from self.body()
+        if self.HAS_HINT:
+            yield self._hint
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def hint(self, text: str | Text, wrong: bool = False) -> None:
+        self._hint.update(styled((text, WRONG if wrong else DIM)) if isinstance(text, str) else text, layout=wrong)
+        self._hint.set_class(wrong, "wrong")  # It grows then, as the cause of an error comes last.
+
+    def take_key(self, event: events.Key) -> bool:
+        """Whether the key was for this dialog. If not, it goes on to the lab."""
+        return False
+
+    def take_paste(self, text: str) -> bool:
+        return False
+
+    def take_pointer(self, event: events.MouseEvent, x: int, y: int) -> bool:
+        """The same, for the mouse at a pixel of the focused pane."""
+        return False
+
+    def take_refusal(self, error: TcaError, ask: Callable[[], None] | None) -> bool:
+        """Whether it will tell the user itself. `ask` opens the question of whether to cut the pattern."""
+        return False
+
+    def follow(self) -> None:
+        """The experiment has changed."""
+
+    def dismiss(self) -> None:
+        """It is being closed without a choice."""

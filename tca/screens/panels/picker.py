@@ -1,0 +1,117 @@
+"""A dialog that is a searchable list."""
+
+from collections.abc import Callable, Sequence
+
+from textual import events
+from textual.app import ComposeResult
+from textual.timer import Timer
+
+from tca.errors import TcaError
+from tca.experiment.state import restore_state, state_of
+from tca.screens.context import Context
+from tca.screens.panels.panel import Panel
+from tca.screens.widgets.entry import Entry
+from tca.screens.widgets.rows import MOVES, Item, Rows
+from tca.sim.names import slug
+from tca.sim.parameters import Settings
+
+PREVIEW_DELAY = 0.15
+
+
+def matching(items: Sequence[Item], query: str) -> list[Item]:
+    """The items that hold every word of the query, those with it in their label first."""
+    wanted = slug(query)
+    found = [i for i in items if all(word in slug(f"{i.label} {i.note} {i.help}") for word in wanted.split("-"))]
+
+    def rank(item: Item) -> tuple[bool, ...]:
+        label = slug(item.label)
+        return label != wanted, not label.startswith(wanted), wanted not in label
+
+    return sorted(found, key=rank)
+
+
+class Picker(Panel):
+    DEFAULT_CSS = "Picker > Bar { margin-bottom: 0; } Picker > Entry { margin-bottom: 1; }"
+    KEYS = (("type", "to search"), ("↑↓", "choose"), ("enter", "take it"), ("esc", "cancel"))
+
+    def __init__(
+        self,
+        lab: Context,
+        title: str,
+        items: Callable[[str], Sequence[Item]],
+        start: str = "",
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        """`items` is given what has been typed, `start` is the label to begin at, and `then` follows a choice."""
+        super().__init__(lab, title)
+        self._items, self._then = items, then
+        self._entry, self._rows = Entry("search"), Rows(on_pick=self._choose, on_move=self._highlighted)
+        self._previewed: Item | None = None
+        self._before: tuple[int, Settings] = (0, {})
+        self._timer: Timer | None = None
+        self._search(start)
+
+    def body(self) -> ComposeResult:
+        yield self._entry
+        yield self._rows
+
+    def _search(self, start: str = "") -> None:
+        items = self._items(self._entry.text)
+        self._rows.show(items, place=next((i for i, item in enumerate(items) if item.label == start), 0))
+        self.hint(self._rows.chosen.help if self._rows.chosen else "Nothing matches.")
+
+    def take_key(self, event: events.Key) -> bool:
+        before = self._entry.text
+        if event.key == "enter":
+            self._choose()
+        elif event.key in MOVES and event.key not in ("home", "end"):
+            self._rows.move(MOVES[event.key])
+        elif not self._entry.take_key(event):
+            return event.key not in ("escape", "ctrl+c", "ctrl+q", "ctrl+z")
+        elif self._entry.text != before:
+            self._search()
+            self._highlighted()
+        return True
+
+    def take_paste(self, text: str) -> bool:
+        self._entry.insert(" ".join(text.split()))
+        self._search()
+        return True
+
+    def _highlighted(self) -> None:
+        if self._rows.chosen:
+            self.hint(self._rows.chosen.help)
+        if self._timer:
+            self._timer.stop()
+        if self.is_mounted:
+            self._timer = self.set_timer(PREVIEW_DELAY, self._preview)
+
+    def _preview(self) -> None:
+        item = self._rows.chosen
+        if self.display and isinstance(item, Item) and item is not self._previewed:
+            self.dismiss()
+            try:
+                if item.previews:
+                    self._before = self.lab.experiment.timeline.depth, state_of(self.lab.experiment)
+                    item.press()
+                    self._previewed = item
+                    self.hint(item.help or self.lab.experiment.focused.recipe.summary)
+            except TcaError as error:
+                self.hint(str(error), wrong=True)
+            self.lab.follow()
+
+    def dismiss(self) -> None:
+        if self._previewed:
+            depth, state = self._before
+            self.lab.experiment.timeline.retract(depth)
+            restore_state(self.lab.experiment, state)
+        self._previewed = None
+
+    def _choose(self) -> None:
+        item = self._rows.chosen
+        if not isinstance(item, Item):
+            return
+        kept, self._previewed = (True, None) if item is self._previewed else (False, self._previewed)
+        self.lab.open(None)
+        if kept or self.lab.perform(item.press):
+            self._then()

@@ -1,0 +1,1 @@
+"""The parts that dialogs are built from."""

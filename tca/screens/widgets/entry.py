@@ -1,0 +1,68 @@
+"""A line of text being typed.
+
+Textual's Input takes its keys through the focus, which moves a moment after a dialog opens. Keys typed
+quickly, or arriving in one packet over SSH, would then run as commands. The lab hands keys to this directly.
+"""
+
+from rich.style import Style
+from textual import events
+from textual.strip import Strip
+from textual.widget import Widget
+
+from tca.screens.theme import DIM, PLAIN
+from tca.screens.widgets.text import strip_of, styled
+
+CURSOR = Style(reverse=True)
+
+
+class Entry(Widget):
+    DEFAULT_CSS = "Entry { height: 1; background: $surface; }"
+    ALLOW_SELECT = False
+
+    def __init__(self, placeholder: str = "") -> None:
+        super().__init__()
+        self.placeholder, self.text, self.cursor = placeholder, "", 0
+        self.active, self.is_selected = True, False
+
+    def set(self, text: str, cursor: int | None = None) -> None:
+        self.text, self.cursor = text, len(text) if cursor is None else max(0, min(cursor, len(text)))
+        self.refresh()
+
+    def insert(self, text: str) -> None:
+        self.set(self.text[: self.cursor] + text + self.text[self.cursor :], self.cursor + len(text))
+
+    def take_key(self, event: events.Key) -> bool:
+        text, at = self.text, self.cursor
+        word = text[:at].rstrip().rfind(" ") + 1
+        edits = {
+            "left": (text, at - 1),
+            "right": (text, at + 1),
+            "home": (text, 0),
+            "ctrl+a": (text, 0),
+            "end": (text, len(text)),
+            "ctrl+e": (text, len(text)),
+            "backspace": (text[: max(0, at - 1)] + text[at:], at - 1),
+            "delete": (text[:at] + text[at + 1 :], at),
+            "ctrl+u": (text[at:], 0),
+            "ctrl+k": (text[:at], at),
+            "ctrl+w": (text[:word] + text[at:], word),
+        }
+        if event.is_printable and event.character:
+            self.insert(event.character)
+        elif event.key in edits:
+            self.set(*edits[event.key])
+        else:
+            return False
+        return True
+
+    @property
+    def first_shown(self) -> int:
+        return max(0, self.cursor + 3 - self.size.width)
+
+    def render_line(self, y: int) -> Strip:
+        shown = self.text[self.first_shown : self.first_shown + self.size.width]
+        line = styled((f" {shown} ", PLAIN) if self.text else (f" {self.placeholder} ", DIM))
+        if self.active:
+            at = 1 + self.cursor - self.first_shown
+            line.stylize(CURSOR, 1 if self.is_selected and self.text else at, at + 1)
+        return strip_of(self, line)

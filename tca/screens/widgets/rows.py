@@ -1,0 +1,136 @@
+"""The scrolling rows that forms and lists are made of."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from rich.text import Text
+from textual import events
+from textual.strip import Strip
+from textual.widget import Widget
+
+from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, RULE
+from tca.screens.widgets.text import spread, strip_of, styled
+from tca.sim.parameters import Choice, Flag, Parameter, Real
+
+MOVES = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -9999, "end": 9999}
+DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+WIDTH, SLIDER = 36, 7
+GAP = Text()
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    parameter: Parameter
+    value: Any
+    apply: Callable[[Any], object]
+
+    @property
+    def label(self) -> str:
+        return self.name.replace("_", " ")
+
+    @property
+    def help(self) -> str:
+        limits = f" ({self.parameter.describe()})" if isinstance(self.parameter, Real) else ""
+        return f"{self.parameter.help or self.label}{limits}."
+
+    def text(self, chosen: bool, width: int) -> Text:
+        value = styled((self.parameter.show(self.value), KEY if chosen else PLAIN))
+        value.truncate(max(1, width - len(self.label) - 7), overflow="ellipsis")
+        if (
+            isinstance(self.parameter, Real)
+            and self.parameter.slides
+            and value.cell_len + len(self.label) + SLIDER + 3 < width
+        ):
+            knob = round(self.parameter.fraction(self.value) * (SLIDER - 1))
+            value += styled((f" {'━' * knob}●", KEY if chosen else DIM), ("─" * (SLIDER - 1 - knob), RULE))
+        elif chosen and isinstance(self.parameter, Choice | Flag):
+            value = styled(("‹ ", DIM)) + value + styled((" ›", DIM))
+        return spread(styled((f" {self.label} ", CHOSEN if chosen else DIM)), value, width)
+
+
+@dataclass(frozen=True)
+class Item:
+    """A button, or an entry in a list."""
+
+    label: str
+    help: str
+    press: Callable[[], object]
+    note: str = "↵"
+    previews: bool = False
+    """Pressing it makes one step of undo, so a list can try it out while it is merely highlighted."""
+
+    def text(self, chosen: bool, width: int) -> Text:
+        return spread(styled((f" {self.label} ", CHOSEN if chosen else PLAIN)), styled((self.note, DIM)), width)
+
+
+Row: TypeAlias = Field | Item | Text
+"""Plain text is shown, and cannot be chosen."""
+
+
+def heading(title: str) -> Text:
+    return styled(("─ ", RULE), (f"{title} ", DIM), ("─" * (WIDTH - len(title) - 3), RULE))
+
+
+class Rows(Widget):
+    DEFAULT_CSS = "Rows { height: 1fr; }"
+    ALLOW_SELECT = False
+
+    def __init__(self, on_pick: Callable[[], None], on_move: Callable[[], None]) -> None:
+        super().__init__()
+        self._picked, self._moved = on_pick, on_move
+        self.rows: Sequence[Row] = ()
+        self._place = self._first = 0
+
+    @property
+    def chosen(self) -> Field | Item | None:
+        row = self.rows[self._place] if self._place < len(self.rows) else None
+        return None if isinstance(row, Text) else row
+
+    def show(self, rows: Sequence[Row], place: int | None = None) -> None:
+        """Without a `place`, the row with the same label stays chosen."""
+        if place is None:
+            label = self.chosen.label if self.chosen else None
+            same = (i for i, row in enumerate(rows) if not isinstance(row, Text) and row.label == label)
+            place = next(same, self._place)
+        self.rows = rows
+        self._go(place, 0)
+
+    def move(self, by: int) -> None:
+        self._go(self._place, by)
+        self._moved()
+
+    def _go(self, near: int, by: int) -> None:
+        places = [place for place, row in enumerate(self.rows) if not isinstance(row, Text)] or [0]
+        index = min(range(len(places)), key=lambda index: abs(places[index] - near)) + by
+        self._place = places[index % len(places) if abs(by) == 1 else min(max(index, 0), len(places) - 1)]
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        width, height = self.size
+        # Keep a row in sight on each side of the chosen one.
+        first = min(max(self._first, self._place + 2 - height), self._place - 1)
+        if all(isinstance(row, Text) for row in self.rows[self._place + 1 :]):  # From the last, show what follows it.
+            first = self._place
+        self._first = max(0, min(first, len(self.rows) - height))
+        place = self._first + y
+        row = self.rows[place] if place < len(self.rows) else GAP
+        if y == height - 1 and self._place != place < len(self.rows) - 1:
+            left = sum(not isinstance(row, Text) for row in self.rows[place:])
+            row = styled((f" ↓ {left} more", DIM)) if left else row
+        return strip_of(self, row if isinstance(row, Text) else row.text(place == self._place, width))
+
+    def on_click(self, event: events.Click) -> None:
+        place = self._first + event.y
+        if place == self._place:
+            self._picked()
+        else:
+            self._go(place, 0)
+            self._moved()
+
+    def on_mouse_scroll_down(self) -> None:
+        self.move(2)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.move(-2)

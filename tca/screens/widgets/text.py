@@ -1,0 +1,55 @@
+"""Styled lines of text, fitted to a width."""
+
+from rich.console import Console
+from rich.progress_bar import ProgressBar
+from rich.style import Style
+from rich.text import Text
+from textual.strip import Strip
+from textual.widget import Widget
+
+from tca.errors import printable
+from tca.screens.theme import KEY, PLAIN, RULE
+
+
+def strip_of(widget: Widget, text: Text, width: int | None = None) -> Strip:
+    width = widget.size.width if width is None else width
+    line = text.copy()
+    line.truncate(width, overflow="ellipsis", pad=True)
+    line.stylize_before(widget.rich_style)
+    return Strip(line.render(widget.app.console), width if width else None).crop(0, width)
+
+
+def styled(*parts: tuple[str, Style]) -> Text:
+    """Text from pieces that may have come from a file, and so must not be read as escapes or markup."""
+    return Text.assemble(*((printable(text), style) for text, style in parts), end="")
+
+
+def spread(left: Text, right: Text, width: int, keep_right: bool = False) -> Text:
+    """If both do not fit, `right` is dropped, or with `keep_right`, `left` is cut."""
+    if keep_right:
+        left, right = left.copy(), right.copy()
+        right.truncate(max(1, width - 10), overflow="ellipsis")
+        left.truncate(max(1, width - right.cell_len - 1), overflow="ellipsis")
+    gap = width - left.cell_len - right.cell_len
+    return Text.assemble(left, " " * gap, right, end="") if gap > 0 else left
+
+
+def progress_bar(share: float, width: int, console: Console) -> Text:
+    bar = ProgressBar(1, share, width, style=RULE, complete_style=KEY, finished_style=KEY)
+    return styled(*((part.text, part.style or PLAIN) for part in console.render(bar)), (f" {share:.0%}", PLAIN))
+
+
+class Bar(Widget):
+    """One line of text, which repaints only when it changes."""
+
+    DEFAULT_CSS = "Bar { height: 1; }"
+    ALLOW_SELECT = False
+    _text = Text()
+
+    def show(self, text: Text) -> None:
+        if text != self._text:
+            self._text = text
+            self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        return strip_of(self, self._text)

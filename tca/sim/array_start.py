@@ -1,0 +1,62 @@
+"""An array, or the shades of a picture, as the first cells of a world."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tca.errors import TcaError
+from tca.sim.arrays import Array
+from tca.sim.discrete.building import from_array
+from tca.sim.discrete.pattern import Pattern, Patterned
+from tca.sim.discrete.region import Region
+from tca.sim.protocols import Discrete
+from tca.sim.recipe import Recipe
+from tca.sim.saved import SavedGrid
+from tca.sim.world import Size
+
+
+def checked_cells(cells: object) -> Array:
+    try:
+        array = np.asarray(cells)
+    except ValueError:
+        raise TcaError("the rows of the cells are not all of one length") from None
+    if array.dtype.kind not in "biuf" or not array.size or not 1 <= array.ndim <= 6:
+        raise TcaError("the cells must be an array of real numbers, with one to six axes and at least one cell")
+    if not np.isfinite(array).all():
+        raise TcaError("the cells must be finite, and some are NaN or infinite")
+    return array
+
+
+def cells_from_shades(shades: Array, recipe: Recipe) -> Array:
+    """Shades run from 0 to 1. A discrete cell is alive from a half, and a field runs up to its maximum."""
+    return shades >= 0.5 if recipe.rule.makes(Discrete) else shades * np.float32(recipe.values["max_intensity"])
+
+
+def started_from(cells: Array, recipe: Recipe) -> Recipe:
+    """`cells` has x as its last axis. For a field, an axis in front of the others gives each channel."""
+    rule = recipe.rule
+    channels = len(getattr(rule, "channels", ()))
+    if not (cells.ndim == rule.ndim or (cells.ndim == rule.ndim + 1 and len(cells) <= max(1, channels))):
+        raise TcaError(f"{rule.name} is {rule.ndim}D, and these cells have the shape {cells.shape}")
+    if rule.makes(Discrete):
+        _check_states(cells, recipe.values.get("states") or getattr(rule, "states", 2), rule.name)
+    elif (largest := float(np.abs(cells[0] if cells.ndim > rule.ndim else cells).max())) > recipe.values[
+        "max_intensity"
+    ]:
+        limit = recipe.values["max_intensity"]
+        raise TcaError(f"the cells reach {largest:g}, past the max_intensity of {limit:g}; scale them, or set that")
+    shape = cells.shape[-rule.ndim :]
+    size = Size(shape[-1], shape[-2] if rule.ndim > 1 else recipe.size.height)
+    if rule.makes(Patterned):
+        canvas = Region.centred(shape[::-1])
+        return replace(
+            recipe, size=size, origin=Pattern(from_array(cells.reshape(shape), canvas.origin), canvas=canvas)
+        )
+    levels = cells.astype(np.uint8 if rule.makes(Discrete) else np.float32).reshape(-1, *(1, *shape)[-2:])
+    return replace(recipe, size=size, origin=SavedGrid(rule.ndim, levels, levels))
+
+
+def _check_states(cells: Array, states: int, name: str) -> None:
+    if cells.min() < 0 or cells.max() >= states or (cells.dtype.kind == "f" and (cells % 1).any()):
+        found = f"{float(cells.min()):g} to {float(cells.max()):g}"
+        raise TcaError(f"{name} needs whole numbers from 0 to {states - 1}, and these cells run from {found}")

@@ -1,0 +1,233 @@
+"""Meinhardt's activator and inhibitor, which make shells, coats and scrolls."""
+
+from typing import Any
+
+from tca.sim.builtin.waves_2d import waving
+from tca.sim.continuous.cell import Cell, LineCell, Values, clamp, corners, laplace, laplace5, laplace9
+from tca.sim.continuous.declaring import intensity, rule, spacetime
+from tca.sim.parameters import Choice, Real
+from tca.sim.recipe import Preset
+
+
+def diffusion(default: float, of: str, most: float = 0.25) -> Real:
+    return Real(default, 0, most, log=True, help=f"How fast the {of} spreads")
+
+
+def chemistry(a_base: float = 0.01, b_base: float = 0.0055, limit: float = 4) -> dict[str, Any]:
+    return {
+        "a_base": Real(a_base, 0, 10, log=True, help="Activator made from nothing"),
+        "b_base": Real(b_base, 0, 10, log=True, help="Inhibitor made from nothing"),
+        "a_decay": Real(0.01, 0, 10, log=True, help="How fast the activator decays"),
+        "b_decay": Real(0.015, 0, 10, log=True, help="How fast the inhibitor decays"),
+        "density": Real(0.01, 0, 10, log=True, help="The rate of the reaction"),
+        "min_b": Real(0.001, 1e-6, 10, log=True, help="The least inhibitor that the reaction divides by"),
+        "max_intensity": intensity(limit),
+    }
+
+
+STENCIL = Choice(9, (5, 9), steady=True, help="The cells that diffusion uses. With 9, a rate above 1/7 is unstable")
+COAT = {"palette": "savanna", "pace": 300, "head_start": 1000, "detail": 1.5}
+
+
+def _reactions(a: float, b: float, growth: float, p: Values) -> tuple[float, float]:
+    return p.density * (p.a_base + growth) - p.a_decay * a, p.b_base + p.density * a * a - p.b_decay * b
+
+
+def _spread(u: Cell, p: Values) -> float:
+    # Arithmetic in place of a branch, which would keep the loop from vectorising.
+    corner_weight = 0.75 * (p.stencil - 5) / 4
+    return laplace5(u) + corner_weight * (corners(u) - 4 * u.c)
+
+
+def _diffusing(a: Cell, b: Cell, growth: float, p: Values) -> tuple[float, float]:
+    made_a, made_b = _reactions(a.c, b.c, growth, p)
+    return (
+        clamp(a.c + p.a_diffusion * _spread(a, p) + made_a, 0.0, p.max_intensity),
+        clamp(b.c + p.b_diffusion * _spread(b, p) + made_b, 0.0, p.max_intensity),
+    )
+
+
+def _away_from_zero(b: float, p: Values) -> float:
+    return max(b, p.min_b) if b >= 0 else min(b, -p.min_b)
+
+
+@rule(
+    "meinhardt-shell",
+    a_diffusion=diffusion(0.004, "activator", 0.5),
+    b_diffusion=diffusion(0.2, "inhibitor", 0.5),
+    **chemistry(),
+    start="random",
+    lively=False,
+    look={"palette": "savanna", "view": "scroll", "detail": 1},
+)
+def meinhardt_shell(activator: LineCell, inhibitor: LineCell, p: Values) -> tuple[float, float]:
+    """The growing lip of a sea shell, laying down its pigment."""
+    a, b = activator, inhibitor
+    made_a, made_b = _reactions(a.c, b.c, a.c * a.c / max(b.c, p.min_b), p)
+    return (
+        clamp(a.c + p.a_diffusion * laplace(a) + made_a, 0.0, p.max_intensity),
+        clamp(b.c + p.b_diffusion * laplace(b) + made_b, 0.0, p.max_intensity),
+    )
+
+
+@rule(
+    "activator-inhibitor",
+    a_diffusion=diffusion(0.002, "activator"),
+    b_diffusion=diffusion(0.1, "inhibitor"),
+    stencil=STENCIL,
+    **chemistry(),
+    start="random",
+    look=COAT,
+)
+def activator_inhibitor(activator: Cell, inhibitor: Cell, p: Values) -> tuple[float, float]:
+    """An activator feeds itself and its own inhibitor: Turing's spots, and Zhabotinsky's scrolls."""
+    return _diffusing(activator, inhibitor, activator.c * activator.c / max(inhibitor.c, p.min_b), p)
+
+
+@rule(
+    "activator-inhibitor-min",
+    a_diffusion=diffusion(0.00025, "activator", 0.14),
+    b_diffusion=diffusion(0.1, "inhibitor", 0.4),
+    **chemistry(a_base=0.05, b_base=0, limit=32),
+    start="random",
+    lively=False,
+    look=COAT | {"palette": "glacier", "detail": 1},
+)
+def activator_inhibitor_min(activator: Cell, inhibitor: Cell, p: Values) -> tuple[float, float]:
+    """The same reaction, with an inhibitor that never falls below its minimum."""
+    a, b = activator.c, max(inhibitor.c, p.min_b)
+    made_a, made_b = _reactions(a, b, a * a / b, p)
+    spread_b = laplace9(inhibitor) + 7 * (inhibitor.c - b)
+    return (
+        clamp(a + p.a_diffusion * laplace9(activator) + made_a, 0.0, p.max_intensity),
+        clamp(b + p.b_diffusion * spread_b + made_b, p.min_b, p.max_intensity),
+    )
+
+
+@rule(
+    "activator-inhibitor-saturation",
+    a_diffusion=diffusion(0.00025, "activator"),
+    b_diffusion=diffusion(0.1, "inhibitor"),
+    saturation=Real(1e-5, 0, 10, log=True, help="Limits the activator, which widens spots into stripes"),
+    stencil=STENCIL,
+    **chemistry(a_base=0.05, b_base=0),
+    start="random",
+    look=COAT,
+)
+def saturation(activator: Cell, inhibitor: Cell, p: Values) -> tuple[float, float]:
+    """An activator that saturates, and paints the coats of animals."""
+    square = activator.c * activator.c
+    return _diffusing(activator, inhibitor, square / ((inhibitor.c + p.min_b) * (1 + p.saturation * square)), p)
+
+
+@rule(
+    "activator-wave",
+    b_diffusion=diffusion(0.2, "inhibitor"),
+    **chemistry(limit=32),
+    **spacetime(2),
+    start="random",
+    look={"palette": "moss", "detail": 1, "head_start": 300},
+)
+def activator_wave(activator: Cell, inhibitor: Cell, p: Values) -> tuple[float, float]:
+    """The activator travels as a wave, while the inhibitor diffuses."""
+    a, b = activator, inhibitor
+    made_a, made_b = _reactions(a.c, b.c, a.c * a.c / _away_from_zero(b.c, p), p)
+    spread_b = b.c + p.b_diffusion * laplace5(b)
+    return waving(a, p) + made_a, clamp(spread_b + made_b, -p.max_intensity, p.max_intensity)
+
+
+@rule(
+    "activator-inhibitor-wave",
+    **chemistry(limit=32),
+    **spacetime(2),
+    start="random",
+    look={"palette": "glacier", "head_start": 300},
+)
+def activator_inhibitor_wave(activator: Cell, inhibitor: Cell, p: Values) -> tuple[float, float]:
+    """Activator and inhibitor both travel as waves."""
+    a, b = activator, inhibitor
+    made_a, made_b = _reactions(a.c, b.c, a.c * a.c / _away_from_zero(b.c, p), p)
+    return waving(a, p) + made_a, clamp(waving(b, p) + made_b, -p.max_intensity, p.max_intensity)
+
+
+def _demo(limit: float, *numbers: float, **more: Any) -> dict[str, Any]:
+    """A column of Rucker's tables of demonstrations."""
+    names = ("density", "a_base", "b_base", "a_decay", "b_decay", "min_b")
+    return {"max_intensity": limit, **dict(zip(names, numbers, strict=True)), **more}
+
+
+def _spreading(a: float, b: float, stencil: int) -> dict[str, Any]:
+    """Those tables give each rate times the sum of the stencil's weights."""
+    weight = 7 if stencil == 9 else 4
+    return {"a_diffusion": a / weight, "b_diffusion": b / weight, "stencil": stencil}
+
+
+boing = Preset(
+    "boing",
+    activator_inhibitor,
+    "A bouncing sheet, with soft cells rippling across it.",
+    _demo(5, 0.40421, 0.35763, 0.00145, 0.5886, 0.54054, 0.40421, **_spreading(0.7, 0.35, 9)),
+    {"palette": "orchid", "pace": 15, "head_start": 3000, "detail": 2},
+)
+zhabo_worms = Preset(
+    "zhabo-worms",
+    activator_inhibitor,
+    "Small, wormy Zhabotinsky spirals.",
+    _demo(30.325, 0.52, 0.256, 0.004, 0.52, 0.3, 0.52, **_spreading(0.0875, 0.04375, 9), start="smoothed"),
+    {"palette": "aurora", "pace": 20, "head_start": 3000, "detail": 1},
+)
+zhabo_tide = Preset(
+    "zhabo-tide",
+    activator_inhibitor,
+    "Broad Zhabotinsky bands that curl and roll.",
+    _demo(5, 0.5886, 0.35763, 0.00145, 0.5886, 0.54054, 0.5886, **_spreading(0.41374, 0.235, 9), start="vortex"),
+    {"palette": "lagoon", "pace": 15, "head_start": 1500, "detail": 3},
+)
+coat_leopard = Preset(
+    "coat-leopard",
+    saturation,
+    "Blotches that settle into a leopard's spots.",
+    _demo(4, 0.011, 0.01, 0.0055, 0.01, 0.015, 0.001, **_spreading(0.0399, 0.99995, 9), saturation=0.04),
+    {"pace": 300, "head_start": 700},
+)
+coat_filigree = Preset(
+    "coat-filigree",
+    saturation,
+    "Peaks that merge into a fine maze.",
+    _demo(3, 0.01, 0.05, 0, 0.01, 0.015, 0.001, **_spreading(0.004, 0.8, 5), saturation=1e-5),
+    {"palette": "glacier", "pace": 150, "head_start": 200, "detail": 1},
+)
+dyna_cross = Preset(
+    "dyna-cross",
+    saturation,
+    "Spots, then a sudden plateau, then wandering stripes.",
+    _demo(4, 0.011, 0.01, 0.0055, 0.01, 0.015, 0.001, **_spreading(0.04, 1, 5), saturation=0.04),
+    {"palette": "sunset", "pace": 200, "head_start": 1000},
+)
+ooze = Preset(
+    "ooze",
+    activator_wave,
+    "A honeycomb of oozing spots on a heaving sheet.",
+    _demo(4, 0.04991, 0.07307, 0, 0.05309, 0.04387, 0.05023, b_diffusion=0.14716 / 4),
+)
+clouds = Preset(
+    "clouds",
+    activator_inhibitor_wave,
+    "Grainy, drifting edges of clouds.",
+    _demo(32, 0.01, 0.01, 0.0055, 0.01, 0.015, 0.001),
+    {"palette": "mono", "pace": 45},
+)
+turing_stripes = Preset(
+    "turing-stripes",
+    saturation,
+    "Stripes and dots, as on a pufferfish.",
+    _demo(4, 0.015, 0.01, 0.0055, 0.01, 0.015, 0.001, a_diffusion=0.007, b_diffusion=0.14, saturation=0.2),
+    {"palette": "moss", "head_start": 1500, "detail": 2.5},
+)
+olive_shell = Preset(
+    "olive-shell",
+    meinhardt_shell,
+    "Waves of pigment that leave the zigzag bands of an olive shell.",
+    _demo(30, 0.5, 0.25, 0, 0.5, 0.3, 0.5, a_diffusion=0.05, b_diffusion=0.02),
+    {"pace": 30, "detail": 2},
+)

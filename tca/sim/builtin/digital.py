@@ -1,0 +1,156 @@
+"""Capow's digital types: one dimension, a few states, and a lookup table."""
+
+import re
+import zlib
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tca.errors import TcaError
+from tca.sim import generators
+from tca.sim.arrays import Array, Random, new_seed, random_from
+from tca.sim.digital_line import STARTS, DigitalLine, table_digits, table_from
+from tca.sim.edges import EDGE
+from tca.sim.generators import GENERATORS
+from tca.sim.parameters import Choice, Flag, Integer, Real, Settings, Text
+from tca.sim.recipe import Preset, Recipe
+from tca.sim.rule import Rule
+
+SHAPES = ((1, 2), (1, 4), (1, 8), (1, 16), (2, 2), (2, 4), (3, 2), (3, 4), (4, 2), (5, 2), (6, 2))
+"""The radii and states whose tables have at most 16,384 entries."""
+
+
+@dataclass(eq=False)
+class TableRule(Rule):
+    name: str
+    description: str
+    reversible: bool = False
+    ndim = 1
+
+    def __post_init__(self) -> None:
+        self.look = {"view": "scroll", "palette": "neon", "pace": 15}
+        self.own_parameters = {
+            "radius": Integer(1, 1, 6, restarts=True, help="How far a cell sees on each side"),
+            "states": Choice(16, (2, 4, 8, 16), restarts=True, help="A wider radius allows fewer states"),
+            "lambda": Real(0.3, 0, 1, help="The share of table entries that are not zero"),
+            "symmetrize": Flag(False, help="Give mirror-image neighbourhoods the same result"),
+            "table": Text("", help="One hexadecimal digit for each neighbourhood, from all zeros up"),
+        }
+        self.world_parameters = {
+            "start": Choice("random", STARTS, restarts=True, help="The pattern it begins with"),
+            "edge": EDGE,
+            **GENERATORS,
+        }
+
+    @property
+    def world_type(self) -> type[DigitalLine]:
+        return DigitalLine
+
+    def settle(self, values: Settings, changes: Settings, seed: int) -> Settings:
+        # Chance that is independent of the chance that made the present table.
+        rng = random_from(seed, 1, zlib.crc32(values["table"].encode()))
+        settled = dict(generators.settled(values, changes))
+        radius, states = settled["radius"], settled["states"] = _shape(settled, changes)
+        entries = states ** (2 * radius + 1)
+        if changes.get("table"):
+            table = _checked(changes["table"], entries, states)
+            settled["lambda"] = round(float(np.mean(table > 0)), 3)
+        elif settled["table"] and (radius, states) == (values["radius"], values["states"]):
+            table = _with_lambda(table_from(values["table"]), values["lambda"], settled["lambda"], states, rng)
+        else:
+            table = _with_lambda(np.zeros(entries, np.uint8), 0, settled["lambda"], states, rng)
+        if settled["symmetrize"]:
+            table = _symmetrized(table, radius, states)
+        return settled | {"table": table_digits(table)}
+
+    def randomized(self, recipe: Recipe, rng: Random) -> Recipe:
+        return replace(recipe, values=self.settle(recipe.values, {"table": ""}, new_seed(rng)), name="")
+
+    def mutated(self, recipe: Recipe, rng: Random, strength: float) -> Recipe:
+        if not strength:
+            return recipe
+        table = table_from(recipe.values["table"])
+        table[rng.integers(len(table), size=max(1, int(strength * len(table))))] ^= 1
+        changes = {"table": table_digits(table), "symmetrize": False}
+        return replace(recipe, values=self.settle(recipe.values, changes, recipe.seed), name="")
+
+    def crossed(self, mother: Recipe, father: Recipe, rng: Random) -> Recipe:
+        """One-point crossover. A father with a shorter table fills the start of it."""
+        if "table" not in father.values:
+            return mother
+        table = table_from(mother.values["table"])
+        fathers = table_from(father.values["table"])[: len(table)] % mother.values["states"]
+        cut = len(fathers) if len(fathers) < len(table) else int(rng.integers(len(table)))
+        part = slice(cut) if len(fathers) < len(table) or rng.integers(2) else slice(cut, None)
+        table[part] = fathers[part]
+        return mother.with_values({"table": table_digits(table), "symmetrize": False})
+
+
+def _shape(values: Settings, changes: Settings) -> tuple[int, int]:
+    """The radius and states, where the one that was not just changed gives way."""
+    radius, states = values["radius"], values["states"]
+    if (radius, states) in SHAPES:
+        return radius, states
+    most_states = max(k for r, k in SHAPES if r == radius)
+    if "states" not in changes:
+        return radius, most_states
+    if "radius" not in changes:
+        return max(r for r, k in SHAPES if k == states), states
+    raise TcaError(f"radius {radius} allows at most {most_states} states, not {states}")
+
+
+def _checked(digits: str, entries: int, states: int) -> Array:
+    if len(digits) != entries or not re.fullmatch("[0-9a-fA-F]+", digits) or table_from(digits).max() >= states:
+        raise TcaError(f"table: this radius and these states need {entries} digits from 0 to {states - 1:x}")
+    return table_from(digits)
+
+
+def _with_lambda(table: Array, before: float, after: float, states: int, rng: Random) -> Array:
+    """Move Langton's lambda by changing as few entries as that takes."""
+    if after == before:
+        return table
+    chance = rng.random(len(table))
+    if after < before:
+        return np.where(chance < (before - after) / before, 0, table)
+    born = (table == 0) & (chance < (after - before) / (1 - before))
+    return np.where(born, rng.integers(1, states, len(table)), table)
+
+
+def _symmetrized(table: Array, radius: int, states: int) -> Array:
+    index = np.arange(len(table))
+    mirrored = index.reshape((states,) * (2 * radius + 1)).transpose().ravel()
+    return np.asarray(table[np.minimum(index, mirrored)])
+
+
+standard = TableRule("standard", "Each cell looks its neighbourhood up in a table.")
+reversible = TableRule(
+    "reversible", "A table lookup minus the cell's last state, which can be run backwards.", reversible=True
+)
+
+
+def elementary(number: int) -> Settings:
+    """The values that make a table rule Wolfram's rule `number`."""
+    return {"radius": 1, "states": 2, "table": f"{number:08b}"[::-1]}
+
+
+rule_30 = Preset(
+    "rule-30",
+    standard,
+    "Wolfram's chaos from a single cell.",
+    {**elementary(30), "start": "one"},
+    {"palette": "aurora"},
+)
+rule_110 = Preset(
+    "rule-110",
+    standard,
+    "Gliders on a lattice: enough to compute anything.",
+    elementary(110),
+    {"palette": "lagoon"},
+)
+tapestry = Preset(
+    "tapestry",
+    reversible,
+    "Reversible rule 150 weaves a nested carpet. Reverse it, and it unravels.",
+    {**elementary(150), "start": "one"},
+    {"palette": "dusk"},
+)

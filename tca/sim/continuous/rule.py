@@ -1,0 +1,70 @@
+"""A continuous rule: named channels, parameters, and a stepper."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from tca.sim.continuous.starts import STARTS
+from tca.sim.continuous.world import Field, LineField
+from tca.sim.generators import settled
+from tca.sim.parameters import Choice, Flag, Parameters, Settings
+from tca.sim.rule import Rule
+
+
+class Stepper(Protocol):
+    ghosts: tuple[int, int]
+    """The rows and columns that it needs beyond each side."""
+    parameters: Parameters
+    """Those of the world that it obeys, such as the edge."""
+
+    def advance(self, field: Field, steps: int) -> None:
+        """Leave the new cells as the field's `present`, and those of a step before as its `previous`."""
+
+
+@dataclass(eq=False, repr=False)
+class FieldRule(Rule):
+    name: str
+    description: str
+    ndim: int
+    stepper: Stepper
+    channels: tuple[str, ...]
+    own_parameters: Parameters
+    start: str = "fourier"
+    rest: tuple[float, ...] = ()
+    look: Settings = field(default_factory=dict)
+    lively: bool = True
+    reversible: bool = False
+    has_velocity: bool = False
+    """Whether the second channel is a velocity, which smoothing and generators bring to rest."""
+
+    def __post_init__(self) -> None:
+        self.world_parameters = {
+            "start": Choice(self.start, tuple(STARTS), restarts=True, help="The pattern it begins with"),
+            "bump": Flag(False, restarts=True, help="Add a ding to the start, which breaks its symmetry"),
+            **self.stepper.parameters,
+            "auto_smooth": Flag(False, help="Smooth after each start and each change of edge"),
+        }
+        second = "velocity" if self.has_velocity or len(self.channels) == 1 else self.channels[1]
+        self.quantities = (self.channels[0] if len(self.channels[0]) > 1 else "intensity", second)
+
+    @property
+    def world_type(self) -> type[Field]:
+        return LineField if self.ndim == 1 else Field
+
+    def carries_on(self, other: Rule) -> bool:
+        """A new version of the same rule, as when its file is saved again."""
+        shape = (self.name, self.ndim, len(self.channels))
+        return isinstance(other, FieldRule) and (other.name, other.ndim, len(other.channels)) == shape
+
+    def settle(self, values: Settings, changes: Settings, seed: int) -> Settings:
+        return settled(values, changes)
+
+    def constants(self, values: Settings) -> dict[str, np.float32]:
+        """The numbers that the stepper works with."""
+        numbers = {name: values[name] for name in self.own_parameters}
+        if "dx_ratio" in numbers and not self.fault:
+            dt = numbers["dt"]
+            dx = numbers["dx"] = numbers["dx_ratio"] * dt if numbers["stable_dx"] else numbers["dx"]
+            numbers |= {"courant": (dt / dx) ** 2, "kappa": dt / dx**2}
+        return {name: np.float32(number) for name, number in numbers.items()}

@@ -1,0 +1,177 @@
+"""A running field of floats, with named channels. Its rule's stepper works out each new level."""
+
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+
+from tca.errors import TcaError
+from tca.sim.arrays import Array, random_from
+from tca.sim.continuous.starts import STARTS, blurred, bump, rescaled
+from tca.sim.generators import carried, table_of
+from tca.sim.protocols import Driven, Reversible, Smoothable, Spacetime
+from tca.sim.recipe import Recipe
+from tca.sim.rows import history_extent, new_history, rows_in
+from tca.sim.saved import ArrayWorld, SavedGrid, SavedState
+from tca.sim.world import Box
+
+if TYPE_CHECKING:
+    from tca.sim.continuous.rule import FieldRule
+
+MOST_CELLS = 4096 * 4096
+
+
+class Field(ArrayWorld, Smoothable, Reversible, Driven):
+    history = np.zeros((2, 0, 0), np.float32)
+
+    def __init__(self, recipe: Recipe) -> None:
+        rule = self.rule = cast("FieldRule", recipe.rule)
+        self.recipe, self.generation, self.time = recipe, 0, 0.0
+        self.shape = recipe.size.within(MOST_CELLS)[: rule.ndim][::-1]
+        (rows, columns), (height, width) = rule.stepper.ghosts, (1, *self.shape)[-2:]
+        self._interior = np.s_[:, rows : rows + height, columns : columns + width]
+        self.levels = np.zeros((3, len(rule.channels), height + 2 * rows, width + 2 * columns), np.float32)
+        """Indexed [level, channel, y, x], with ghost cells all round. They take turns as past, present and future."""
+        self.now = 0
+        self.constants = rule.constants(recipe.values)
+        self.diversity = self._drawn_diversity()
+        self.generators = table_of(recipe.values, width, height)
+        self.clocks = np.zeros(len(self.generators))
+        for plane, value in zip(self.present[1:], rule.rest, strict=False):
+            plane[:] = value
+        if isinstance(recipe.origin, SavedState):
+            self._restore(recipe.origin.state)
+        elif isinstance(recipe.origin, SavedGrid):
+            self._load(recipe.origin)
+        else:
+            self._begin()
+
+    @property
+    def present(self) -> Array:
+        """Indexed [channel, y, x], and writable."""
+        return np.asarray(self.levels[self.now][self._interior])
+
+    @property
+    def previous(self) -> Array:
+        return np.asarray(self.levels[self.now - 1][self._interior])
+
+    @property
+    def dt(self) -> float:
+        return float(self.recipe.values.get("dt", 1))
+
+    def _begin(self) -> None:
+        values, rng = self.recipe.values, random_from(self.recipe.seed)
+        for plane, pattern in zip(self.present, STARTS[values["start"]](self.shape, rng), strict=False):
+            plane[:] = pattern * self.limits()[1]
+        self.previous[:] = self.present
+        if values["auto_smooth"]:
+            self.smooth()
+        if values["bump"]:
+            self.ding(rng)
+        self._record()
+
+    def _load(self, saved: SavedGrid) -> None:
+        shared = min(len(self.present), len(saved.present))
+        self.previous[:] = self.present
+        self.present[:shared], self.previous[:shared] = saved.present[:shared], saved.previous[:shared]
+        self.time = float(saved.time)
+        if saved.diversity is not None:
+            self.diversity = saved.diversity.copy()
+        self._record()
+
+    def _drawn_diversity(self) -> Array:
+        variance = self.recipe.values.get("variance", 0)
+        if not variance:
+            return np.ones((3, self.shape[-1]), np.float32)
+        noise = random_from(self.recipe.seed, 2).uniform(-1, 1, (3, self.shape[-1]))
+        return np.array([blurred(1 + variance * row, 3) for row in noise], np.float32)
+
+    def _record(self) -> None:
+        """The cells have been changed between steps."""
+
+    def step(self, steps: int = 1) -> None:
+        if self.rule.fault:
+            if steps:
+                raise TcaError(self.rule.fault)
+            return
+        self.rule.stepper.advance(self, steps)
+        self.generation += steps
+
+    def retune(self, recipe: Recipe, may_cut: bool = False) -> None:
+        before, self.recipe, self.rule = self.recipe.values, recipe, cast("FieldRule", recipe.rule)
+        self.generators = table_of(recipe.values, self.shape[-1], len(self.present[0]))
+        self.clocks = carried(self.clocks, before, recipe.values)
+        self.constants = self.rule.constants(recipe.values)
+        if before.get("variance") != recipe.values.get("variance"):
+            self.diversity = self._drawn_diversity()
+        if before.get("edge") != recipe.values.get("edge") and recipe.values["auto_smooth"]:
+            self.smooth()
+
+    def touch(self, x: int, y: int, up: bool) -> None:
+        added = bump(self.shape, (y, x)[-self.rule.ndim :]) * self.limits()[up]
+        self.present[0] = self.previous[0] = np.clip(self.previous[0] + added, *self.limits())
+        self._record()
+
+    def draw(self, x: int, y: int, state: int) -> None:
+        self.touch(x, y, state > 0)
+
+    def smooth(self) -> None:
+        values = rescaled(blurred(self.cells(), 3, wraps=self.recipe.values.get("edge", "wrap") == "wrap"))
+        if values is not None:
+            self.present[0] = values * self.limits()[1]
+        if self.rule.has_velocity:
+            self.present[1] = 0
+        self.previous[:] = self.present
+        self._record()
+
+    def reverse(self) -> None:
+        self.present[:], self.previous[:] = self.previous.copy(), self.present.copy()
+        self._record()
+
+    @property
+    def extent(self) -> Box:
+        return Box(0, 0, *self.recipe.size)
+
+    def window(self, box: Box, quantity: int = 0) -> Array:
+        """The quantity after the last channel is how fast the first is changing."""
+        area = np.s_[box.y : box.y + box.height, box.x : box.x + box.width]
+        if quantity < len(self.present):
+            return np.asarray(self.present[quantity][area])
+        return np.asarray((self.present[0][area] - self.previous[0][area]) / self.dt)
+
+    def limits(self, quantity: int = 0) -> tuple[float, float]:
+        limit = float(self.recipe.values["max_intensity"]) * (2 if quantity else 1)  # As in Capow.
+        return -limit, limit
+
+    def state(self) -> dict[str, Any]:
+        names = ("generation", "time", "present", "previous", "history", "diversity", "clocks")
+        return {name: getattr(self, name) for name in names}
+
+    def cells(self) -> Array:
+        return np.array(self.present[0]).reshape(self.shape)
+
+    def statistics(self) -> dict[str, Any]:
+        values = self.present[0]
+        extremes = {"min": float(values.min()), "max": float(values.max())}
+        return {"size": list(self.shape[::-1]), **extremes, "mean": float(values.mean(dtype=np.float64))}
+
+
+class LineField(Field, Spacetime):
+    def __init__(self, recipe: Recipe) -> None:
+        self.history = new_history(recipe.size, 2, np.float32)
+        self.memory = self.history.shape[1]
+        super().__init__(recipe)
+
+    def _record(self) -> None:
+        row = Box(0, 0, self.shape[0], 1)
+        self.history[:, self.generation % self.memory] = [Field.window(self, row, quantity)[0] for quantity in (0, 1)]
+
+    @property
+    def extent(self) -> Box:
+        return history_extent(self.history[0], self.generation)
+
+    def window(self, box: Box, quantity: int = 0) -> Array:
+        return rows_in(self.history[quantity], self.generation, box)
+
+    def limits(self, quantity: int = 0) -> tuple[float, float]:
+        velocity = self.recipe.values.get("max_velocity", 500) / 80  # As in Capow.
+        return (-velocity, velocity) if quantity else super().limits()

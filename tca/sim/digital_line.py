@@ -1,0 +1,163 @@
+"""A running row of digital cells, stepped by a lookup table."""
+
+from typing import Any
+
+import numpy as np
+
+from tca.sim.arrays import Array, Random, random_from
+from tca.sim.continuous.starts import letters
+from tca.sim.edges import ABSORB, EDGES, FREE, WRAP
+from tca.sim.generators import X, carried, swing, table_of
+from tca.sim.jit import kernel
+from tca.sim.protocols import Discrete, Driven, Reversible, Spacetime
+from tca.sim.recipe import Recipe
+from tca.sim.rows import history_extent, new_history, rows_in
+from tca.sim.saved import ArrayWorld, SavedGrid, SavedState
+from tca.sim.world import Box
+
+STARTS = ("random", "one", "wave", "ding", "letters", "half-max", "zero", "fourier")
+
+
+def table_from(digits: str) -> Array:
+    """A table is written as one hexadecimal digit per entry."""
+    return np.frombuffer(bytes.fromhex("0" + "0".join(digits)), np.uint8).copy()
+
+
+def table_digits(table: Array) -> str:
+    return table.astype(np.uint8).tobytes().hex()[1::2]
+
+
+def _start(kind: str, width: int, states: int, rng: Random) -> Array:
+    """One row or, where the two levels differ, two."""
+    x = np.arange(width)
+    match kind:
+        case "random" | "fourier":
+            return rng.integers(states, size=(2, width))
+        case "one":
+            return np.asarray(x == width // 2)
+        case "ding":
+            return np.asarray(x == rng.integers(width))
+        case "wave":
+            return np.asarray(np.minimum(states - 1, states / 2 * (1 + np.sin(4 * np.pi * x / width)) // 1))
+        case "letters":
+            return letters((width,)) * (states // 2)
+    return np.full(width, states // 2 if kind == "half-max" else 0)
+
+
+class DigitalLine(ArrayWorld, Discrete, Spacetime, Driven, Reversible):
+    def __init__(self, recipe: Recipe) -> None:
+        self.recipe, self.states, self.generation, self.clocks = recipe, recipe.values["states"], 0, np.zeros(0)
+        self._history = new_history(recipe.size, 1, np.uint8)[0]
+        self.memory = len(self._history)
+        self.levels = np.zeros((2, recipe.size.width), np.uint8)
+        """The present row, then the previous one."""
+        if isinstance(recipe.origin, SavedGrid):
+            self.levels[:] = np.array([recipe.origin.present[0, 0], recipe.origin.previous[0, 0]]) % self.states
+        else:
+            self.levels[:] = _start(recipe.values["start"], recipe.size.width, self.states, random_from(recipe.seed))
+        self.retune(recipe)
+        self._record()
+        if isinstance(recipe.origin, SavedState):
+            self._restore(recipe.origin.state)
+
+    def retune(self, recipe: Recipe, may_cut: bool = False) -> None:
+        self.clocks = carried(self.clocks, self.recipe.values, recipe.values)
+        self.recipe, self._generators = recipe, table_of(recipe.values, recipe.size.width, 1)
+        self._table = table_from(recipe.values["table"])
+
+    def _record(self) -> None:
+        self._history[self.generation % len(self._history)] = self.levels[0]
+
+    def step(self, steps: int = 1) -> None:
+        values = self.recipe.values
+        _advance(
+            self.levels,
+            steps,
+            self._table,
+            self.states.bit_length() - 1,
+            values["radius"],
+            self.recipe.rule.reversible,
+            EDGES.index(values["edge"]),
+            self._history,
+            self.generation,
+            self._generators,
+            self.clocks,
+            (
+                np.zeros(self.levels.shape[1] + 2 * values["radius"], np.uint8),
+                np.zeros(self.levels.shape[1], np.uint16),
+            ),
+        )
+        self.generation += steps
+
+    def touch(self, x: int, y: int, up: bool) -> None:
+        x %= self.levels.shape[1]
+        self.levels[0, x] = (int(self.levels[0, x]) + (1 if up else -1)) % self.states
+        self._record()
+
+    def draw(self, x: int, y: int, state: int) -> None:
+        self.levels[0, x % self.levels.shape[1]] = min(state, self.states - 1)
+        self._record()
+
+    def reverse(self) -> None:
+        self.levels = self.levels[::-1].copy()
+        self._record()
+
+    @property
+    def extent(self) -> Box:
+        return history_extent(self._history, self.generation)
+
+    def window(self, box: Box, quantity: int = 0) -> Array:
+        return rows_in(self._history, self.generation, box)
+
+    def state(self) -> dict[str, Any]:
+        return {"generation": self.generation, "levels": self.levels, "history": self._history, "clocks": self.clocks}
+
+    def cells(self) -> Array:
+        return np.array(self.levels[0])
+
+    def statistics(self) -> dict[str, Any]:
+        live = np.flatnonzero(self.levels[0])
+        return {"size": [int(np.ptp(live)) + 1 if len(live) else 0], "population": len(live)}
+
+
+@kernel
+def _advance(
+    levels: Array,
+    steps: int,
+    table: Array,
+    bits: int,
+    radius: int,
+    reversible: bool,
+    edge: int,
+    history: Array,
+    generation: int,
+    generators: Array,
+    clocks: Array,
+    scratch: tuple[Array, Array],
+) -> None:
+    width = levels.shape[1]
+    padded, index = scratch
+    for step in range(steps):
+        for x in range(width):
+            padded[x + radius] = levels[0, x]
+        for i in range(radius):
+            if edge == WRAP:
+                padded[i] = levels[0, (i - radius) % width]
+                padded[width + radius + i] = levels[0, i % width]
+            elif edge in (FREE, ABSORB):
+                padded[i] = levels[0, 0] if edge == FREE else 0
+                padded[width + radius + i] = levels[0, width - 1]
+        index[:] = 0
+        for offset in range(2 * radius + 1):
+            for x in range(width):
+                index[x] = index[x] << bits | padded[x + offset]
+        row = (generation + step + 1) % len(history)
+        for x in range(width):
+            state = np.int64(table[index[x]])
+            if reversible:
+                state = (state - levels[1, x]) & ((1 << bits) - 1)
+            levels[1, x] = levels[0, x]
+            levels[0, x] = history[row, x] = state
+        for i in range(len(generators)):
+            x, states = int(generators[i, X]), 1 << bits
+            levels[0, x] = history[row, x] = min(states - 1, int(states * abs(swing(generators, clocks, i))))

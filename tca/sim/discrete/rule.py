@@ -1,0 +1,142 @@
+"""What all rules of discrete cells share. Each notation has its own kind."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+from tca.errors import RuleError
+from tca.sim.arrays import Array, Random
+from tca.sim.discrete.bits import BitLattice
+from tca.sim.discrete.grid import Grid
+from tca.sim.discrete.lattice import ByteLattice, Lattice
+from tca.sim.discrete.region import Region
+from tca.sim.discrete.starts import START
+from tca.sim.discrete.transitions import Branches, Tables
+from tca.sim.discrete.world import Cells
+from tca.sim.parameters import Choice, Integer, Parameters
+from tca.sim.recipe import Recipe
+from tca.sim.rule import Rule
+from tca.sim.world import Size
+
+MEMORY = Integer(
+    512, 4, 65_536, log=True, when=lambda values: values["edge"] == "endless", help="The most that HashLife may use"
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CellRule(Rule):
+    states: int = 2
+    grid: Grid | None = None
+
+    ndim = 2
+    own_parameters = {}
+    look = {"pace": 20, "palette": "aurora"}
+    reach = 1
+    """How far a cell sees."""
+    can_hash = True
+    usual_edge = "wrap"
+
+    @property
+    def is_multistate(self) -> bool:
+        """Whether Golly runs it with an algorithm for many states, even if it has only two."""
+        return self.states > 2
+
+    @property
+    def needs_edges(self) -> bool:
+        """Whether it would fill endless space at once."""
+        return False
+
+    def on(self, grid: Grid | None) -> Self:
+        if grid and len(grid.size) != self.ndim:
+            raise RuleError(len(self.spelling), f"this rule's grid has {self.ndim} sides, as in :T30,20")
+        return replace(self, grid=grid)
+
+    @property
+    @abstractmethod
+    def spelling(self) -> str:
+        """The canonical form, without the grid."""
+
+    @cached_property
+    def name(self) -> str:  # type: ignore[override]
+        return f"{self.spelling}{self.grid or ''}"
+
+    @property
+    def title(self) -> str:
+        return self.name
+
+    @cached_property
+    def world_parameters(self) -> Parameters:  # type: ignore[override]
+        edges = ("wrap", "fixed", "endless")
+        about = "Wrap joins opposite sides, fixed is a border that never counts, endless has no edge"
+        edge = Choice(self.usual_edge, edges, when=lambda values: not self.grid, help=about)
+        return {**START, "edge": edge, "memory_mb": MEMORY}
+
+    @property
+    def transition(self) -> Tables | Branches:
+        raise NotImplementedError
+
+    @property
+    def cell_seconds(self) -> float:
+        return BitLattice.CELL_SECONDS if isinstance(self.transition, Tables) else ByteLattice.CELL_SECONDS
+
+    def lattice(self, grid: Grid, region: Region, cells: Array) -> Lattice:
+        if isinstance(self.transition, Tables):
+            return BitLattice(self.transition, grid, region, cells)
+        return ByteLattice(self.transition, grid, region, cells)
+
+    def sides(self, size: Size) -> tuple[int, ...]:
+        """The sides of a world of `size`, along each axis."""
+        return size
+
+    @property
+    def world_type(self) -> type[Cells]:
+        return Cells
+
+    def carries_on(self, other: Rule) -> bool:
+        return isinstance(other, CellRule) and other.ndim == self.ndim
+
+    def on_grid_of(self, recipe: Recipe, other: Recipe) -> Recipe:
+        rule = self.on(other.rule.grid) if isinstance(other.rule, CellRule) and other.rule.grid != self.grid else self
+        return replace(recipe, rule=rule, values={**recipe.values, "edge": other.values["edge"]})
+
+    def variant(self, rng: Random, strength: float) -> Self:
+        """A rule like this one, with about `strength` of its entries changed."""
+        return self
+
+    def random_rule(self, rng: Random) -> Self:
+        """A random rule of the same family."""
+        return self.variant(rng, 0.5)
+
+    def hybrid(self, other: Rule, rng: Random) -> Self:
+        """A rule with some entries from `other`, if that is of the same family."""
+        return self
+
+    def crossed(self, mother: Recipe, father: Recipe, rng: Random) -> Recipe:
+        return replace(mother, rule=self.hybrid(father.rule, rng))
+
+    def mutated(self, recipe: Recipe, rng: Random, strength: float) -> Recipe:
+        return replace(recipe, rule=self.variant(rng, strength), name="") if strength else recipe
+
+    def randomized(self, recipe: Recipe, rng: Random) -> Recipe:
+        return replace(recipe, rule=self.random_rule(rng), name="")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unrunnable(CellRule):
+    """Stands in for a rule that a file names and tca cannot run, so that the pattern can still be seen."""
+
+    text: str
+    fault: str = ""
+    ndim: int = 2
+    states: int = 256
+    is_malformed: bool = False
+    description = "A rule that tca cannot run."
+    can_hash = False
+
+    @property
+    def spelling(self) -> str:
+        return self.text
+
+    def sides(self, size: Size) -> tuple[int, ...]:
+        return (*size, 1, 1, 1, 1)[: self.ndim]

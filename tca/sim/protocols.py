@@ -1,0 +1,44 @@
+"""What only some worlds can do. Ask a world with `isinstance`, or a rule with `makes`.
+
+A world that holds a pattern has a protocol too, in `discrete/pattern.py`.
+"""
+
+from abc import abstractmethod
+
+from tca.sim.arrays import Array
+from tca.sim.world import World
+
+
+class Discrete(World):
+    """Each cell has one of a few states, and state 0 is empty."""
+
+    states: int
+
+    def limits(self, quantity: int = 0) -> tuple[float, float]:
+        return 0, self.states - 1
+
+
+class Spacetime(World):
+    """One row of cells, and its latest generations. In a window y is time: 0 is now, and -1 a step ago."""
+
+    memory: int
+    """How many generations it keeps."""
+
+
+class Driven(World):
+    """It can have generators."""
+
+    clocks: Array
+    """One for each generator."""
+
+
+class Smoothable(World):
+    @abstractmethod
+    def smooth(self) -> None:
+        """Blur the cells, and bring them to rest."""
+
+
+class Reversible(World):
+    @abstractmethod
+    def reverse(self) -> None:
+        """Swap the present and the past. That turns the world round only if its rule is `reversible`."""

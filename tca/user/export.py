@@ -1,0 +1,191 @@
+"""Saves worlds as files. The extension picks the format."""
+
+import gzip
+import io
+import os
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO, TypeAlias
+
+import numpy as np
+
+from tca.errors import TcaError, excerpt, located, printable
+from tca.experiment.simulation import Simulation
+from tca.formats import meshes
+from tca.formats.document import LARGEST_TEXT
+from tca.formats.experiment import writing as experiment
+from tca.formats.patterns import macrocell, plaintext, rle
+from tca.formats.patterns.golly import beyond_golly
+from tca.render.colour import unpack
+from tca.render.films import Film, ImageSize, framed
+from tca.render.picture import Picture
+from tca.render.views import drawing_of
+from tca.render.views.solid import voxels_of
+from tca.render.views.surface import surface_of
+from tca.sim.arrays import Array
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.region import Region
+from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.world import Cells
+from tca.sim.parameters import Settings
+from tca.sim.recipe import SMALLEST
+from tca.sim.world import World
+from tca.user.files import unused_path, writing
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+
+@dataclass(frozen=True)
+class Export:
+    simulations: Sequence[Simulation]
+    lab: Settings = field(default_factory=dict)
+    with_cells: bool = True
+    is_private: bool = False
+    """Whether it is for tca's own folders, and so may tell where the user's rule files are."""
+    names_grid: bool = False
+    """Whether the user chose the size or the edges, so that a pattern file must name them."""
+    image_size: ImageSize = field(default_factory=ImageSize)
+    film: Film = field(default_factory=Film)
+
+    @property
+    def worlds(self) -> list[World]:
+        return [simulation.world for simulation in self.simulations]
+
+    @property
+    def world(self) -> World:
+        """For formats that hold only one."""
+        if len(self.worlds) > 1:
+            raise TcaError(f"this format holds one world, not {len(self.worlds)}; choose one with --pane")
+        return self.worlds[0]
+
+
+Writer: TypeAlias = Callable[[Export, BinaryIO], None]
+
+
+def _image(picture: Picture) -> "Image.Image":
+    from PIL import Image
+
+    return Image.fromarray(np.ascontiguousarray(unpack(picture.pixels)))
+
+
+def image_of(worlds: Sequence[World], size: ImageSize) -> "Image.Image":
+    return _image(size.picture(list(map(framed, worlds))))
+
+
+def _gif(export: Export, file: BinaryIO) -> None:
+    from PIL import Image
+
+    pictures = export.film.pictures(export.simulations, export.image_size)
+    first, *rest = (_image(picture).quantize(method=Image.Quantize.FASTOCTREE) for picture in pictures)
+    first.save(file, "GIF", save_all=True, append_images=rest, loop=0, duration=max(20, 1000 // export.film.fps))
+
+
+def _mesh(write: Callable[[BinaryIO, Array, Array, Array], None]) -> Writer:
+    def writer(export: Export, file: BinaryIO) -> None:
+        world = framed(export.world)
+        if world.recipe.rule.ndim == 1:
+            raise TcaError("a surface needs two or more dimensions")
+        drawing, _ = drawing_of(world, SMALLEST, {**export.world.recipe.look, "flying": False})
+        mesh = voxels_of(drawing) if world.recipe.rule.ndim > 2 else surface_of(drawing)[0]
+        write(file, mesh.points, unpack(mesh.colours), mesh.shapes)
+
+    return writer
+
+
+def _png(export: Export, file: BinaryIO) -> None:
+    from PIL import PngImagePlugin
+
+    from tca.formats import images
+
+    carried, chunks = io.BytesIO(), PngImagePlugin.PngInfo()
+    experiment.write(carried, export.simulations, export.lab)
+    carried.seek(0)
+    while part := carried.read(images.CHUNK_BYTES):
+        chunks.add(images.CHUNK, part)
+    image_of(export.worlds, export.image_size).save(file, "PNG", pnginfo=chunks)
+
+
+def _npy(export: Export, file: BinaryIO) -> None:
+    np.save(file, export.world.cells(), allow_pickle=False)
+
+
+def _tca(export: Export, file: BinaryIO) -> None:
+    experiment.write(file, export.simulations, export.lab, export.with_cells, export.is_private)
+
+
+def pattern_of(world: World, names_grid: bool = False) -> tuple[Pattern, CellRule]:
+    """Its cells and its rule. The rule names the grid, unless that is the default one and no cell is at an edge."""
+    if not isinstance(world, Cells):
+        raise TcaError(f"a pattern file cannot hold the cells of {world.recipe.rule.name}; use .tca, .npy or .png")
+    pattern, rule = world.saved(), world.rule
+    inside = Region.centred(world.grid.size).grown(-rule.reach)
+    is_chosen = names_grid or rule.grid or rule.needs_edges or (world.recipe.origin and not world.recipe.is_resumed)
+    is_default = not is_chosen and world.recipe.values["edge"] == rule.usual_edge
+    is_clear = not pattern.tree.population or pattern.tree.bounds & inside == pattern.tree.bounds
+    return pattern, rule.on(world.grid if any(world.grid.size) and not (is_default and is_clear) else None)
+
+
+def _text(write: Callable[[Pattern, CellRule], Iterable[str]], zipped: bool = False) -> Writer:
+    def writer(export: Export, file: BinaryIO) -> None:
+        lines, length = iter(write(*pattern_of(export.world, export.names_grid))), 0
+        with gzip.GzipFile("", "wb", 6, file, mtime=0) if zipped else nullcontext(file) as target:
+            while batch := "".join(f"{line}\n" for line in islice(lines, 1000)):
+                length += target.write(batch.encode(errors="surrogateescape"))
+                if length > LARGEST_TEXT:
+                    raise TcaError(f"the pattern would pass the limit of {LARGEST_TEXT >> 20} MB of text; use .tca")
+
+    return writer
+
+
+_PATTERNS = {".rle": rle.write, ".mc": macrocell.write, ".cells": plaintext.write}
+WRITERS: dict[str, Writer] = {
+    ".png": _png,
+    ".gif": _gif,
+    ".wrl": _mesh(meshes.write_vrml),
+    ".ply": _mesh(meshes.write_ply),
+    ".npy": _npy,
+    ".tca": _tca,
+    **{extension: _text(write) for extension, write in _PATTERNS.items()},
+    **{f"{extension}.gz": _text(write, zipped=True) for extension, write in _PATTERNS.items()},
+}
+
+
+def writer_for(path: Path) -> Writer:
+    for extension, writer in WRITERS.items():
+        if path.name.casefold().endswith(extension):
+            return writer
+    raise TcaError(f"{excerpt(path)} does not end in a format that tca writes: {', '.join(WRITERS)}")
+
+
+def save(export: Export, path: Path, overwrite: bool = False, make_folder: bool = False) -> None:
+    writer = writer_for(path)
+    if make_folder:
+        with located(printable(str(path.parent))):
+            path.parent.mkdir(parents=True, exist_ok=True)
+    with writing(path, overwrite) as file:
+        writer(export, file)
+
+
+def save_numbered(export: Export, folder: Path, suffix: str, make_folder: bool = False) -> Path:
+    """Under a new name, which tells what it holds."""
+    words = re.findall(r"[a-z0-9]+", export.world.recipe.title.casefold()) if len(export.worlds) == 1 else ["grid"]
+    while True:
+        path = unused_path(folder, "-".join(["tca", *words[:5]])[:60], suffix)
+        try:
+            save(export, path, make_folder=make_folder)
+        except TcaError as error:
+            if not isinstance(error.__cause__, FileExistsError) or not os.path.lexists(path):
+                raise
+        else:  # Otherwise another lab has just taken the name.
+            return path
+
+
+def caveat(export: Export, path: Path) -> str:
+    """What the user should know about a file that was written."""
+    extension = Path(path.name.casefold().removesuffix(".gz")).suffix
+    return beyond_golly(*pattern_of(export.world), extension) if extension in _PATTERNS else ""

@@ -1,0 +1,113 @@
+"""Finds any rule by name: built in, kept in the profile, or from the user's .py and .rule files.
+
+Most of it is imported only when it is needed, so that previews start at once.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Self
+
+from tca.errors import RuleError, TcaError, UnknownRuleError, excerpt, printable
+from tca.sim.discrete.rule import CellRule
+from tca.sim.names import find
+from tca.sim.recipe import Recipe
+from tca.sim.registry import Registry
+from tca.sim.rule import Rule
+
+
+@dataclass(frozen=True)
+class UserRegistry(Registry):
+    python_rules: dict[str, Rule] = field(default_factory=dict)
+    named_rule_files: dict[str, CellRule] = field(default_factory=dict)
+    """Those that the user has named by their paths."""
+    opening: Path | None = None
+    """The file that is being read."""
+
+    def for_file(self, path: Path) -> Self:
+        """With the same rules, and the .rule files beside `path` too."""
+        return replace(self, opening=path)
+
+    def cell_rule(self, text: str) -> CellRule:
+        """A notation's, or one from a .rule file. Neither is code."""
+        try:
+            return super().cell_rule(text)
+        except RuleError as fault:
+            from tca.user.rule_files import look_up
+
+            return look_up(text, fault, self.opening and self.opening.parent, self.named_rule_files)
+
+    def python_rule(self, name: str, path: str, digest: str) -> Rule:
+        from tca.user.folders import is_private, rules_folder
+
+        # Only in tca's own folders is the path known to be of a file that the user named.
+        is_trusted = path and self.opening and is_private(self.opening)
+        if name not in self.python_rules and is_trusted:
+            with suppress(TcaError):
+                self.load(Path(path), compiles=False, expected_digest=digest)
+        if name not in self.python_rules:
+            self.load_folder()
+        if name in self.python_rules:
+            return self.python_rules[name]
+        missing = f"it needs your rule {excerpt(name)}, which is not loaded"
+        if is_trusted:
+            raise TcaError(f"{missing}; {printable(path)} has changed or gone, so name it with --rule")
+        raise TcaError(f"{missing}; add --rule with its .py file, or put that in {rules_folder()}")
+
+    def load(self, path: Path, compiles: bool = True, expected_digest: str | None = None) -> list[Rule]:
+        """Run a .py file, and add its rules."""
+        from tca.user.python_rules import load_rules
+
+        rules = list[Rule](load_rules(path, compiles, expected_digest))
+        self.python_rules.update({rule.name: rule for rule in rules})
+        return rules
+
+    def load_folder(self) -> list[str]:
+        """Add the rules in the folder beside the profile. Returns what is wrong with any of them."""
+        from tca.user.folders import rules_folder
+
+        faults, named = [], dict(self.python_rules)
+        for path in sorted(set(rules_folder().glob("*.py")) - {rule.source for rule in named.values()}):
+            try:
+                self.load(path, compiles=False)
+            except TcaError as error:
+                faults.append(str(error))
+        self.python_rules.update(named)  # A rule that the user named comes before one in the folder.
+        return faults
+
+    def recipe(self, rule: str | Rule, seed: int = 0) -> Recipe:
+        """What a typed name, rule string or path stands for, or a function that was declared with `@rule`."""
+        from tca.sim import catalog
+        from tca.user.profile import Profile
+
+        if isinstance(rule, Rule):
+            return Recipe.of(self._added(rule), seed)
+        if rule.casefold().endswith(".py"):
+            return Recipe.of(self.load(Path(rule))[0], seed)
+        if rule.casefold().endswith(".rule"):
+            from tca.user.rule_files import load_rule
+
+            loaded = self.named_rule_files[Path(rule).stem] = load_rule(Path(rule))
+            return Recipe.of(loaded, seed)
+        if name := find(rule, self.python_rules):
+            return Recipe.of(self.python_rules[name], seed)
+        profile = Profile.load()
+        with suppress(UnknownRuleError):
+            return catalog.recipe_for(profile.spelling_of(rule), seed)
+        with suppress(UnknownRuleError):
+            return Recipe.of(self.for_file(Path()).cell_rule(rule), seed)
+        faults = [*filter(None, [profile.fault]), *self.load_folder()]
+        if name := find(rule, self.python_rules):
+            return Recipe.of(self.python_rules[name], seed)
+        if faults:
+            raise TcaError(f"no rule is called {excerpt(rule)}, unless it is in {faults[0]}")
+        return catalog.recipe_for(rule, seed, self.python_rules)
+
+    def _added(self, rule: Rule) -> Rule:
+        from tca.sim import catalog
+        from tca.sim.continuous.rule import FieldRule
+        from tca.user.python_rules import tried_out
+
+        if isinstance(rule, FieldRule) and not rule.fault and catalog.rules().get(rule.name) is not rule:
+            self.python_rules[rule.name] = tried_out(rule)
+        return rule

@@ -1,0 +1,81 @@
+"""Finds the .rule file that a name stands for, and keeps what it compiles to."""
+
+import hashlib
+import io
+import os
+import zipfile
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from tca.errors import RuleError, TcaError, UnknownRuleError, excerpt, located, printable
+from tca.formats.rule_file import COLOURS_ON, branches_of, rule_of, sections_of
+from tca.sim.discrete.decisions import TreeRule
+from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.transitions import Branches
+from tca.sim.notations.grids import split_grid
+from tca.user.files import writing
+from tca.user.folders import compiled_rules_folder, golly_folders, rules_folder
+
+LARGEST = 32 * 2**20
+COMPILER = b"2"
+"""Raise this when the same text would compile to another tree."""
+
+
+def _text(path: Path) -> str:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        if len(text := file.read(LARGEST + 1)) > LARGEST:
+            raise TcaError(f"the file is past the limit of {LARGEST >> 20} MB")
+    return text
+
+
+def _find(name: str, folders: Sequence[Path]) -> Path | None:
+    """Only the folders' own entries are compared with the name, so no name can lead out of them."""
+    for folder in folders:
+        with suppress(OSError):
+            entries = [entry for entry in os.scandir(folder) if entry.name.casefold() == f"{name}.rule".casefold()]
+            for entry in sorted(entries, key=lambda entry: entry.name != f"{name}.rule"):
+                if entry.is_file():
+                    return Path(entry)
+    return None
+
+
+def _compiled(text: str) -> Branches:
+    digest = hashlib.sha256(COMPILER + text.encode()).hexdigest()[:32]
+    path = compiled_rules_folder() / f"{digest}.npz"
+    with (
+        suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile),
+        np.load(io.BytesIO(path.read_bytes())) as kept,
+    ):
+        return Branches(kept["nodes"], kept["roots"])
+    branches = branches_of(sections_of(text))
+    with suppress(OSError, TcaError):  # With nowhere to keep it, it is compiled again next time.
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with writing(path, overwrite=True) as file:
+            np.savez(file, nodes=branches.nodes, roots=branches.roots)
+    return branches
+
+
+def load_rule(path: Path, folders: Sequence[Path] = ()) -> TreeRule:
+    with located(printable(str(path))):
+        text = _text(path)
+        branches = _compiled(text)
+        family = f"{path.stem.rpartition('-')[0] or path.stem}-shared"
+        if not COLOURS_ON.search(text) and (shared := _find(family, [path.parent, *folders])):
+            text += "".join(f"\n{colours}" for colours in COLOURS_ON.findall(_text(shared)))
+        return rule_of(path.stem, text, branches)
+
+
+def look_up(text: str, fault: RuleError, beside: Path | None, named: Mapping[str, CellRule]) -> CellRule:
+    """The rule file for a name that no notation reads. `fault` is why none does."""
+    name = text.strip().partition(":")[0]
+    folders = [*([beside] if beside else []), rules_folder(), *golly_folders()]
+    if name not in named and not (path := _find(name, folders)):
+        if isinstance(fault, UnknownRuleError):
+            places = ", ".join(printable(str(folder)) for folder in folders)
+            fault.args = (f"the rule {excerpt(name)} is not built in, and has no .rule file in {places}",)
+        raise fault
+    rule = named[name] if name in named else load_rule(path, folders)  # type: ignore[arg-type]
+    return rule.on(split_grid(text)[1])

@@ -1,0 +1,86 @@
+"""The scheduler and its pacer, against a simulated link and clock."""
+
+import numpy as np
+import pytest
+
+from tca.render.picture import Picture
+from tca.terminal.depth import Depth
+from tca.terminal.encoders.halfblocks import HalfBlocks
+from tca.terminal.pacer import Pacer
+from tca.terminal.scheduler import FrameScheduler
+
+BEST = HalfBlocks(Depth.TRUE)
+SIZES = dict(zip((BEST, *BEST.cheaper), (280_000, 47_000, 30_000, 16_000, 12_000, 8_000, 5_000), strict=True))
+
+
+def simulate(rate_at, seconds, delay=0.02, pacer=None):
+    """When each frame was sent, how long it took to be drawn, and its quality."""
+    pacer, frames = pacer or Pacer(), []
+    scheduler = FrameScheduler(BEST, 30, pacer)
+    pacer.opening(0)
+    link_free, replies = 0, [2 * delay]
+    for now in np.arange(0, seconds, 0.002):
+        while replies and replies[0] <= now:
+            pacer.answered(replies.pop(0))
+        if scheduler.wait(now) > 0:
+            continue
+        if not scheduler.begin(now, (written := []).append):
+            replies.append(now + len(written[0]) / rate_at(now) + 2 * delay)
+        else:
+            while not scheduler.fits(size := SIZES[quality := scheduler.encoder], now):
+                pass
+            scheduler.sent(size, now)
+            link_free = max(link_free, now) + size / rate_at(now)
+            replies.append(link_free + 2 * delay)
+            frames.append((now, link_free + delay - now, quality))
+            assert len(replies) <= 2
+    return frames
+
+
+def test_a_fast_link_gets_every_frame_at_its_best():
+    frames = simulate(lambda now: 1e8, 5, delay=0.001)
+    assert len(frames) > 135
+    assert {quality for *_, quality in frames} == {BEST}
+
+
+def test_a_distant_link_is_not_mistaken_for_a_thin_one():
+    assert {quality for *_, quality in simulate(lambda now: 1e8, 5, delay=0.1)} == {BEST}
+
+
+def test_a_slow_link_never_queues_even_at_the_first_frame():
+    frames = simulate(lambda now: 125_000, 20)
+    assert max(wait for _, wait, _ in frames) < 0.25
+    assert len(frames) > 5 * 20
+
+
+def test_colours_go_before_detail_and_both_come_back():
+    frames = simulate(lambda now: 1e8 if now < 5 or now > 45 else 6e5 if now < 25 else 125_000, 60)
+
+    def quality_at(moment):
+        return next(quality for now, _, quality in frames if now > moment)
+
+    assert quality_at(4) == quality_at(58) == BEST
+    assert quality_at(20) == HalfBlocks(Depth.INDEXED)
+    assert quality_at(40).block != (1, 1)
+
+
+def test_a_cap_on_bytes_holds():
+    frames = simulate(lambda now: 1e8, 20, pacer=Pacer(200_000))
+    assert 100_000 < sum(SIZES[quality] for *_, quality in frames) / 20 <= 202_000
+
+
+def test_a_terminal_that_never_answers_gets_frames_and_no_more_probes():
+    pacer = Pacer()
+    pacer.opening(0)
+    assert pacer.wait(0.1) > 0
+    assert pacer.wait(1) == 0
+    assert pacer.budget > 10**6
+    assert pacer.sent(10**6, 1) == ""
+    assert pacer.wait(1.01) == 0
+
+
+@pytest.mark.parametrize("quality", BEST.cheaper)
+def test_a_lone_cell_survives_any_quality(quality):
+    picture = Picture(np.zeros((10, 11), np.uint32), ground=0)
+    picture.pixels[9, 10] = 0xFFFFFF
+    assert quality.codes(picture)[9, 10] == 231
