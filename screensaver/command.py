@@ -57,7 +57,7 @@ def main(options: Namespace) -> int:
 
 def _play(profile: Profile, choices: Choices, seconds: float, is_blanker: bool) -> int:
     seed, settings, colours = choices.seed_or_random(), profile["saver"], profile["lab"]["colors"]
-    fixed = cast(Fixed, choices.generated) if choices.generated(seed, SMALLEST) else None
+    fixed = cast(Fixed, choices.new_recipe) if choices.new_recipe(seed, SMALLEST) else None
     if choices.settings and not fixed:
         raise TcaError("--set needs a --rule or a --preset to set it on")
     need_terminal("the screensaver")

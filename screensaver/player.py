@@ -28,7 +28,7 @@ class Player:
     def play(self, seconds: float) -> None:
         console, scheduler, end = self._console, self._scheduler, monotonic() + seconds
         while not console.is_over and (now := monotonic()) < end:
-            if (wait := 1 if console.is_sending else scheduler.wait(now)) > 0:
+            if (wait := 1 if console.is_sending else scheduler.seconds_to_wait(now)) > 0:
                 console.wait(min(wait, end - now))
             elif scheduler.begin(now, lambda text: console.write(text.encode())):
                 if console.is_blank:
@@ -51,7 +51,7 @@ class Player:
             codes = encoder.codes(picture)
             rows = placed(encoder.rows(codes, self._baseline(codes, encoder, title)), 0, 0)
             update = encoded("".join([*rows, title[1] if title and title != self._card else ""]))
-            if scheduler.fits(len(update), now):
+            if scheduler.accept(len(update), now):
                 break
         if not scheduler.is_safe(lambda: measures(codes, encoder.depth), now):
             self._scenes.note_held_frame()

@@ -56,8 +56,17 @@ class World:
 
     @property
     def rule(self) -> Rule:
-        """Its `str()` is the canonical spelling, such as `B3/S23`. `create` takes either."""
+        """Its `str()` is the canonical spelling, such as `B3/S23`. The values of its parameters are in `settings`."""
         return self.simulation.world.recipe.rule
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The parameters of the rule and of the world. `create(world.rule, **world.settings)` makes another like it.
+
+        >>> tca.create("wave", edge="free").settings["edge"]
+        'free'
+        """
+        return dict(self.simulation.world.recipe.values)
 
     def describe(self) -> dict[str, Any]:
         """What `tca run --json` prints.
@@ -71,7 +80,7 @@ class World:
         facts = {"rule": self.rule.name, "ndim": self.rule.ndim, "generation": self.generation}
         return facts | self.simulation.world.statistics()
 
-    def step(self, steps: int = 1, progress: Callable[[float], object] = lambda share: None) -> Self:
+    def step(self, steps: int = 1, progress: Callable[[float], object] | None = None) -> Self:
         """Advance, and return the world. Ctrl-C stops it between two generations.
 
         Args:
@@ -84,7 +93,8 @@ class World:
         steps, done = _checked("steps", STEPS, steps), 0
         while done < steps:
             done += self.simulation.advance(steps - done, 0.1)
-            progress((done + steps_under_way(self.simulation.world)) / steps)
+            if progress:
+                progress((done + steps_under_way(self.simulation.world)) / steps)
         return self
 
     def to_numpy(self) -> Array:
@@ -129,15 +139,18 @@ class World:
         """A Pillow image of the whole world, in its palette and view.
 
         Args:
-            scale: Pixels along the side of each cell, from 1 to 32.
+            scale: Pixels along the side of each cell, from 1 to 32. A pattern too large for that is shrunk to fit.
 
         >>> tca.create("hodge", size=(64, 48)).to_image(scale=4).size
         (256, 192)
         """
-        from tca.render.films import SCALE, ImageSize, whole
-        from tca.user.export import image_of
+        from tca.render.films import SCALE, ImageSize, cell_for_cell, whole
+        from tca.user.export import image_of, pillow_image
 
-        return image_of([whole(self.simulation.world)], ImageSize(_checked("scale", SCALE, scale)))
+        world, scale = self.simulation.world, _checked("scale", SCALE, scale)
+        if picture := cell_for_cell(world, scale):
+            return pillow_image(picture)
+        return image_of([whole(world)], ImageSize(scale))
 
     def save(self, path: str | os.PathLike[str], *, overwrite: bool = False, scale: int = 1, frames: int = 100) -> None:
         """Write a file. It appears only once it is complete.
@@ -151,10 +164,11 @@ class World:
         >>> tca.open("gosper-gun").step(100).save("gun.mc")
         """
         from tca.render.films import FRAMES, SCALE, Film, ImageSize
-        from tca.user.export import Export, caveat, save
-        from tca.user.files import refuse_existing, typed_path
+        from tca.user.export import Export, caveat, save, writer_for
+        from tca.user.files import refuse_existing
 
-        target = typed_path(Path(path))
+        target = _path(path)
+        writer_for(target)
         if not overwrite:
             refuse_existing(target, "overwrite=True")
         size, film = ImageSize(_checked("scale", SCALE, scale)), Film(_checked("frames", FRAMES, frames))
@@ -164,7 +178,7 @@ class World:
             warnings.warn(f"{target} is written, but {note}", stacklevel=2)
 
     def __repr__(self) -> str:
-        return f"<tca.World {self.rule.name}: {', '.join(facts_of(self.simulation.world))}>"
+        return f"<tca.World {self.simulation.world.recipe.title}: {', '.join(facts_of(self.simulation.world))}>"
 
     def _repr_png_(self) -> bytes:
         from tca.render.films import ImageSize, whole
@@ -178,7 +192,7 @@ class World:
 def open(
     file: str | os.PathLike[str],
     *,
-    rule: str | Rule | None = None,
+    rule: str | os.PathLike[str] | Rule | None = None,
     pane: int | None = None,
     size: int | Sequence[int] | None = None,
     seed: int | None = None,
@@ -198,12 +212,12 @@ def open(
     'B36/S23'
     """
     choices = _choices(rule, size, seed, settings, pane)
-    document = choices.opened(os.path.expanduser(file), choices.seed_or_random())  # noqa: PTH111
+    document = choices.open_file(_path(file), choices.seed_or_random())
     return World(document.histories[document.focus], choices.names_grid)
 
 
 def create(
-    rule: str | Rule,
+    rule: str | os.PathLike[str] | Rule,
     *,
     size: int | Sequence[int] | None = None,
     seed: int | None = None,
@@ -223,12 +237,12 @@ def create(
     [[1], [1], [1]]
     """
     choices = _choices(rule, size, seed, settings)
-    recipe = choices.registry.recipe(rule, choices.seed_or_random())
+    recipe = choices.registry.recipe(choices.rule or "", choices.seed_or_random())
     if cells is None:
-        recipe = choices.adjusted(replace(recipe, size=choices.size_or(SMALLEST)))
+        recipe = choices.with_settings(replace(recipe, size=choices.size_or(SMALLEST)))
     else:
         array = checked_cells(cells)
-        recipe = choices.finished(choices.started(recipe, lambda plain, _: started_from(array, plain)))
+        recipe = choices.with_size_and_settings(choices.with_cells(recipe, lambda plain, _: started_from(array, plain)))
     return World(History.of(recipe), choices.names_grid)
 
 
@@ -242,8 +256,8 @@ class Panes(NamedTuple):
     def of(cls, file: str | None, choices: Choices, size: Size = SMALLEST, fits: bool = False) -> Self:
         seed = choices.seed_or_random()
         if file is not None:
-            document = choices.opened(file, seed, fits)
-        elif recipe := choices.generated(seed, size):
+            document = choices.open_file(file, seed, fits)
+        elif recipe := choices.new_recipe(seed, size):
             document = Document("", (recipe,))
         else:
             raise TcaError("there is nothing to run: name a file, a --rule or a --preset")
@@ -255,16 +269,25 @@ class Panes(NamedTuple):
         return self.worlds[self.document.focus]
 
 
+def _path(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise TcaError(f"{excerpt(path)} is not the path of a file")
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def _checked(name: str, parameter: Integer, value: object) -> int:
     with located(name):
-        return parameter.parse(int(value) if isinstance(value, float) and value.is_integer() else value)
+        return parameter.parse(int(value) if isinstance(value, float | np.floating) and value % 1 == 0 else value)
 
 
 def _choices(rule: object, size: object, seed: object, settings: Settings, pane: int | None = None) -> Choices:
+    rule = os.fspath(rule) if isinstance(rule, os.PathLike) else rule
     if not isinstance(rule, str | Rule | None):
         raise TcaError(f"a rule is a name, a rule string or a function under @rule, not {excerpt(rule)}")
     sides = (
-        [] if size is None else [_checked("size", Integer(1, 1, 10**18), side) for side in np.ravel([size]).tolist()]
+        []
+        if size is None
+        else [_checked("size", Integer(1, 1, 10**18), side) for side in np.array(size, object).ravel()]
     )
     if size is not None and len(sides) not in (1, 2):
         raise TcaError(f"size is (width, height) or a width, not {excerpt(size)}")

@@ -107,10 +107,18 @@ def test_a_function_is_a_rule_and_its_experiment_reopens_with_it():
 
 
 def test_an_image_shows_the_whole_pattern_wherever_it_has_gone():
-    pixels = np.array(tca.open("glider", palette="mono", zoom=3).step(4000).to_image(scale=1).convert("L")) > 99
-    ys, xs = np.nonzero(pixels)
-    side = (np.ptp(xs) + 2) // 3
-    assert np.array_equal(pixels[ys.min() : ys.max() + 1 : side, xs.min() : xs.max() + 1 : side], GLIDER)
+    image = tca.open("glider", palette="mono", zoom=3).step(4000).to_image(scale=4)
+    assert np.array_equal(np.array(image.convert("L")) > 99, np.kron(GLIDER, np.ones((4, 4))))
+    far = np.array(tca.open("gosper-gun", palette="mono", zoom=3).step(10**6).to_image().convert("L")) > 30
+    assert all(far[rows, columns].any() for rows, columns in (np.s_[:100, :100], np.s_[-100:, -100:]))
+
+
+def test_a_solid_array_with_edges_is_the_whole_world_and_settings_make_the_same_rule():
+    cells = SOUP.reshape(10, 4, 15)
+    assert np.array_equal(tca.create("3D4,5/5", cells=cells, edge="wrap").to_numpy(), cells)
+    first = tca.create("rule-90", cells=SOUP[0])
+    settings = {name: value for name, value in first.settings.items() if name != "start"}
+    assert np.array_equal(tca.create(first.rule, cells=SOUP[0], **settings).record(3), first.record(3))
 
 
 def test_saving_replaces_a_file_only_when_asked():
@@ -129,6 +137,10 @@ def test_saving_replaces_a_file_only_when_asked():
         (lambda: tca.open("glider", pane=2), "pane: '2' is outside 1 to 1"),
         (lambda: tca.create("wave-3d"), "wave-2d"),
         (lambda: tca.create(print), "@rule"),
+        (lambda: tca.create(None), "rule"),
+        (lambda: tca.open(3), "not the path"),
+        (lambda: tca.create("life", size=(3, (4, 5))), "size"),
+        (lambda: tca.create("wave", cells=np.array([-128], np.int8)), "max_intensity"),
         (lambda: tca.create("wave", egde="free"), "edge"),
         (lambda: tca.create("wave", size=(0, 5)), "size"),
         (lambda: tca.create("wave", size=(1, 2, 3)), "size"),

@@ -52,11 +52,11 @@ def experiment_for(files: Sequence[str], choices: Choices, panes: int | None, pr
     seed, screen = choices.seed_or_random(), encoder_for(depth_from(os.environ)).pixels(*shutil.get_terminal_size())
     rng, size = random_from(seed, 3), choices.size_or(world_size(screen))
     seeds = [seed, *(new_seed(rng) for _ in range(8))]
-    documents = [choices.opened(path, seed) for path in files]
+    documents = [choices.open_file(path, seed) for path in files]
     opened = [history for document in documents for history in document.histories]
     if len(opened) > 9:
         raise TcaError(f"the lab has nine panes, and these files need {len(opened)}")
-    first = None if opened else choices.generated(seed, size)
+    first = None if opened else choices.new_recipe(seed, size)
     named = [first, *(first.reseeded(rng) for _ in range(8))] if first else []
     showcase = [
         replace(catalog.recipe_for(name, seed), size=size) for name, seed in zip(catalog.SHOWCASE, seeds, strict=True)
@@ -71,7 +71,7 @@ def experiment_for(files: Sequence[str], choices: Choices, panes: int | None, pr
             is_retiled = panes and count != saved.get("shown", len(opened))
             restore_state(experiment, {**saved, "shown": count, "mode": "free"} if is_retiled else saved)
         for pane in experiment.panes:
-            pane.run.begin()  # So that a world that cannot be made is refused here, in plain text.
+            pane.run.build()  # So that a world that cannot be made is refused here, in plain text.
     return experiment
 
 
@@ -81,9 +81,9 @@ def _adjusted_where_possible(recipes: list[Recipe], choices: Choices) -> list[Re
         one, before = replace(choices, settings={name: value}), list(recipes)
         for index, recipe in enumerate(recipes):
             with suppress(TcaError):
-                recipes[index] = one.adjusted(recipe)
+                recipes[index] = one.with_settings(recipe)
         if all(new is old for new, old in zip(recipes, before, strict=True)):
-            one.adjusted(recipes[0])
+            one.with_settings(recipes[0])
     return recipes
 
 

@@ -141,7 +141,7 @@ def _play(simulation: Simulation, scheduler: FrameScheduler, size: Size | int | 
             screen.show(rows)
             if now + 1 / scheduler.fps > began + seconds or simulation.world.recipe.rule.fault:
                 break
-            time.sleep(scheduler.wait(time.monotonic()))
+            time.sleep(scheduler.seconds_to_wait(time.monotonic()))
             timer.advance([simulation], simulation.world.recipe, 0.5 / scheduler.fps)
 
 

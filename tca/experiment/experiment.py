@@ -124,7 +124,7 @@ class Experiment:
     def breed(self, count: int | None = None) -> None:
         """Make the focused pane the master, and the others its mutants."""
         rates = self.timeline.present.rates[: count or self._board()]
-        self._start_all("the litter", family.mutants_of(self.focused.recipe, rates, self.rng), "family")
+        self._start_all("the mutants", family.mutants_of(self.focused.recipe, rates, self.rng), "family")
         self.focus = 0
 
     def link(self, on: bool) -> None:

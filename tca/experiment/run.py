@@ -1,6 +1,6 @@
 """A simulation that threads share.
 
-A change never alters a run. It makes a new one, so undo has only to put the old one back. The new run
+Stepping alters a run, but a user's change makes a new one, so undo has only to put the old one back. The new run
 copies the old world when a thread first needs it, so whoever makes the change does not wait.
 """
 
@@ -21,18 +21,19 @@ Change: TypeAlias = Callable[[History], History]
 class Run:
     def __init__(self, history: History, timer: StepTimer, simulation: Simulation | None = None) -> None:
         self.history = history
-        """As it was when a thread last let go of it. Any thread may read this."""
+        """As it was at the end of the last `hold`. It may be read without the lock."""
         self.timer = timer
         self.fault: Exception | None = None
-        """What stopped it, if anything has."""
+        """The error that stopped the simulation, if one has."""
         self.refusal: Refusal | None = None
-        """The last edit that could not be made, until the user has been told."""
+        """The last edit that could not be made. The lab clears this once it has told the user."""
         self._lock = threading.Lock()
         self._simulation = simulation
         self._pending: tuple[Run, tuple[Change, ...]] | None = None
-        """The run that it continues from, and the changes to that, until a thread first needs it."""
+        """The run to copy from, and the changes to make to its history. None once the simulation is built."""
 
     def then(self, change: Change, timer: StepTimer | None = None) -> "Run":
+        """A new run. `change` is called again when the world is copied, so it must have no side effects."""
         source, changes = self._pending or (self, ())
         run = Run(change(self.history), timer or self.timer)
         run._pending = source, (*changes, change)
@@ -40,9 +41,9 @@ class Run:
 
     @contextmanager
     def hold(self, patience: float = math.inf) -> Iterator[Simulation]:
-        """For the runner: the simulation, between steps. It first replays for at most `patience` seconds."""
+        """Lock the simulation, and give it. If it is behind its history, it first replays for `patience` seconds."""
         with self._lock:
-            simulation = self._simulation = self._simulation or self._begin()
+            simulation = self._simulation = self._simulation or self._build()
             try:
                 self._catch_up(simulation, patience)
                 yield simulation
@@ -50,11 +51,11 @@ class Run:
                 self.refusal, self.history = simulation.refusal or self.refusal, simulation.history
                 simulation.refusal = None
 
-    def _begin(self) -> Simulation:
+    def _build(self) -> Simulation:
         if not self._pending:
             return Simulation(self.history)
         source, changes = self._pending
-        with source._lock:  # The source may have stepped on since the changes were asked for.
+        with source._lock:  # The source may have advanced since the changes were asked for.
             history = source.history
             for change in changes:
                 history = change(history)
@@ -75,15 +76,15 @@ class Run:
         except (TcaError, MemoryError) as error:
             self.fault = error
 
-    def begin(self) -> None:
-        """Make its world now, or raise the reason why that cannot be done."""
+    def build(self) -> None:
+        """Build the simulation now. Raises if the world cannot be made, or if an edit in its history is refused."""
         with self.hold():
             pass
         if self.refusal:
             raise self.refusal.error
 
     @property
-    def is_begun(self) -> bool:
+    def is_built(self) -> bool:
         return self._simulation is not None
 
     @property
@@ -97,7 +98,7 @@ class Run:
         return simulation.world.nbytes if simulation else 0
 
     def release(self, keep: Container[Checkpoint]) -> None:
-        """Free its world and its other checkpoints, unless a thread has it now. The history can make them again."""
+        """Free the world, and every checkpoint that is not in `keep`. This does nothing while the run is locked."""
         if self._lock.acquire(blocking=False):
             self.history, self._simulation = self.history.keeping(keep), None
             self._lock.release()

@@ -30,7 +30,8 @@ def array_from(data: bytes) -> Array:
 
 def read(data: bytes, registry: Registry) -> Document:
     try:
-        cells = checked_cells(array_from(data))
+        cells = array_from(data)
+        cells = checked_cells(cells if cells.size else np.zeros((1,) * cells.ndim))  # A pattern that died has no box.
     except (ValueError, OverflowError, SyntaxError, TypeError, TokenError) as error:
         raise TcaError(f"the array cannot be read: {printable(str(error))[:120]}") from None
     highest = max(abs(float(cells.min())), float(cells.max()))
@@ -39,4 +40,4 @@ def read(data: bytes, registry: Registry) -> Document:
     else:
         rule = stand_in("unknown", min(cells.ndim, 2), NAMES_NO_RULE, len(cells) if cells.ndim == 3 else 1)
         recipe = replace(Recipe.of(rule), values={**defaults(rule.parameters), "max_intensity": highest})
-    return Document("numpy array", (started_from(cells, recipe),), restart=lambda other, _: started_from(cells, other))
+    return Document("numpy array", (started_from(cells, recipe),), place=lambda other, _: started_from(cells, other))

@@ -35,7 +35,7 @@ class Document:
     lab: Settings = field(default_factory=dict)
     """The state of the lab, such as its focus. Not yet checked."""
     pasts: Mapping[Origin | None, Past] = field(default_factory=dict)
-    restart: Callable[[Recipe, Size | None], Recipe] | None = None
+    place: Callable[[Recipe, Size | int | None], Recipe] | None = None
     """For an array or a picture, which names no rule: gives any recipe its cells. A picture is scaled to the size."""
 
     @property

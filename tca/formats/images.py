@@ -33,11 +33,12 @@ def read(data: bytes, registry: Registry) -> Document:
         return replace(experiment.read(carried, registry), format="tca snapshot")
     shades = _shades(data)
 
-    def restart(recipe: Recipe, size: Size | None) -> Recipe:
+    def place(recipe: Recipe, size: Size | int | None) -> Recipe:
+        size = Size(size, max(1, round(size * shades.height / shades.width))) if isinstance(size, int) else size
         scaled = ImageOps.pad(shades, size.within(MOST_PIXELS), Image.Resampling.BOX) if size else shades
         return started_from(cells_from_shades(np.asarray(scaled, np.float32) / 255, recipe), recipe)
 
-    return Document("image", (restart(Recipe.of(registry.cell_rule(LIFE), edge="endless"), None),), restart=restart)
+    return Document("image", (place(Recipe.of(registry.cell_rule(LIFE), edge="endless"), None),), place=place)
 
 
 def _carried(data: bytes) -> bytes:
@@ -59,16 +60,17 @@ def _shades(data: bytes) -> Image.Image:
             if image.width * image.height > MOST_PIXELS:
                 raise TcaError(f"a picture of {image.width}x{image.height} is past the limit of {MOST_PIXELS:,} pixels")
             upright = ImageOps.exif_transpose(image)
-            if upright.mode.startswith("I"):  # Sixteen bits, which Pillow would clip to eight.
-                upright = Image.fromarray((np.asarray(upright) >> 8).astype(np.uint8))
+            if upright.mode[0] in "IF":  # These have no agreed white, and Pillow would clip them at 255.
+                levels = np.nan_to_num(np.asarray(upright, np.float64)).clip(0)
+                upright = Image.fromarray((levels / (levels.max() or 1) * 255).astype(np.uint8))
             grey, alpha = upright.convert("RGBA").convert("LA").split()
     except (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError) as error:
         cause = "" if isinstance(error, UnidentifiedImageError) else f": {printable(str(error))[:120]}"
         raise TcaError(f"the picture is damaged{cause}") from None
-    if _border(alpha).max() < 128:
-        return alpha
     is_on_paper = _border(grey).min() >= 128 and min(grey.size) > 2
-    return ImageChops.multiply(ImageOps.invert(grey) if is_on_paper else grey, alpha)
+    shades = ImageChops.multiply(ImageOps.invert(grey) if is_on_paper else grey, alpha)
+    is_cut_out = _border(alpha).max() < 128 or (np.asarray(alpha).min() < 128 and np.asarray(shades).max() < 128)
+    return alpha if is_cut_out else shades
 
 
 def _border(image: Image.Image) -> Array:

@@ -8,11 +8,13 @@ from tca.errors import TcaError
 from tca.experiment.playback import Playback
 from tca.experiment.simulation import Simulation
 from tca.render.camera import Camera
+from tca.render.colouring import coloured
 from tca.render.meter import Meter
 from tca.render.picture import Picture
+from tca.render.style import Style
 from tca.render.tiling import grid_shape, sheet, tiles
 from tca.render.views import draw
-from tca.sim.discrete.pattern import Patterned, is_endless
+from tca.sim.discrete.pattern import Patterned, box_of, is_endless
 from tca.sim.parameters import Integer
 from tca.sim.world import Box, Size, World
 
@@ -42,6 +44,16 @@ def framed(world: World, end: World | None = None) -> World:
     twin.frame = box if box.volume else world.frame
     twin.recipe = world.recipe.with_look(follow=False, detail=0)
     return twin
+
+
+def cell_for_cell(world: World, scale: int) -> Picture | None:
+    """An endless 2D pattern with no margin, and `scale` pixels to a cell. None for any other, or one too large."""
+    if not (isinstance(world, Patterned) and world.is_endless and Camera.of(world.recipe).view == "flat"):
+        return None
+    if not 0 < world.array_region.volume * scale**2 <= MOST_PIXELS:
+        return None
+    colours = coloured(world, Style.of(world.recipe), box_of(world.array_region))
+    return Picture(colours.repeat(scale, axis=0).repeat(scale, axis=1))
 
 
 def whole(world: World) -> World:

@@ -56,7 +56,7 @@ FOOTER = (
 LINKED_FOOTER = (
     ("?", "keys"),
     ("enter", "choose"),
-    ("m", "new litter"),
+    ("m", "new mutants"),
     ("u", "back"),
     ("s", "reseed"),
     ("l", "rates, unlink"),
@@ -198,7 +198,7 @@ ACTIONS: tuple[Action, ...] = (
            _revises("random parameters", lambda lab, recipe: recipe.randomized(lab.experiment.rng))),
     Action("random-colours", "Change", "C", "Randomize colours", "A random palette.",
            _revises("random colours", _recoloured)),
-    Action("mutants", "Change", "m", "Breed mutants", "This pane becomes the master of a new litter.",
+    Action("mutants", "Change", "m", "Breed mutants", "This pane becomes the master, and the rest its mutants.",
            lambda lab: lab.experiment.breed()),
     Action("new-scene", "Change", "n", "New scene", "Fills the board with automata picked at random.",
            lambda lab: lab.timers.new_scene()),

@@ -7,8 +7,11 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete.building import from_array
+from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.pattern import Pattern, Patterned
 from tca.sim.discrete.region import Region
+from tca.sim.discrete.rule import CellRule
+from tca.sim.names import counted
 from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
 from tca.sim.saved import SavedGrid
@@ -37,18 +40,20 @@ def started_from(cells: Array, recipe: Recipe) -> Recipe:
     rule = recipe.rule
     channels = len(getattr(rule, "channels", ()))
     if not (cells.ndim == rule.ndim or (cells.ndim == rule.ndim + 1 and len(cells) <= max(1, channels))):
-        raise TcaError(f"{rule.name} is {rule.ndim}D, and these cells have the shape {cells.shape}")
+        has = f"{rule.ndim}D with {counted(channels, 'variable')}" if channels else f"{rule.ndim}D"
+        raise TcaError(f"{recipe.title} is {has}, and these cells have the shape {cells.shape}")
     if rule.makes(Discrete):
-        _check_states(cells, recipe.values.get("states") or getattr(rule, "states", 2), rule.name)
-    elif (largest := float(np.abs(cells[0] if cells.ndim > rule.ndim else cells).max())) > recipe.values[
-        "max_intensity"
-    ]:
-        limit = recipe.values["max_intensity"]
-        raise TcaError(f"the cells reach {largest:g}, past the max_intensity of {limit:g}; scale them, or set that")
+        _check_states(cells, recipe.values.get("states") or getattr(rule, "states", 2), recipe.title)
+    else:
+        _check_values(cells.reshape(-1, *cells.shape[-rule.ndim :]), recipe.values["max_intensity"])
     shape = cells.shape[-rule.ndim :]
     size = Size(shape[-1], shape[-2] if rule.ndim > 1 else recipe.size.height)
     if rule.makes(Patterned):
-        canvas = Region.centred(shape[::-1])
+        canvas, edge = Region.centred(shape[::-1]), recipe.values["edge"]
+        if (
+            isinstance(rule, CellRule) and rule.ndim > 2 and edge != "endless" and not rule.grid
+        ):  # A size has two sides.
+            recipe = replace(recipe, rule=rule.on(Grid("T" if edge == "wrap" else "P", canvas.size)))
         return replace(
             recipe, size=size, origin=Pattern(from_array(cells.reshape(shape), canvas.origin), canvas=canvas)
         )
@@ -60,3 +65,11 @@ def _check_states(cells: Array, states: int, name: str) -> None:
     if cells.min() < 0 or cells.max() >= states or (cells.dtype.kind == "f" and (cells % 1).any()):
         found = f"{float(cells.min()):g} to {float(cells.max()):g}"
         raise TcaError(f"{name} needs whole numbers from 0 to {states - 1}, and these cells run from {found}")
+
+
+def _check_values(channels: Array, limit: float) -> None:
+    first, *others = (max(-float(channel.min()), float(channel.max())) for channel in channels)
+    if first > limit:
+        raise TcaError(f"the cells reach {first:g}, past the max_intensity of {limit:g}; scale them, or set that")
+    if max(others, default=0) > 1e18:
+        raise TcaError(f"a variable reaches {max(others):g}, past the limit of 1e18")

@@ -85,7 +85,8 @@ class Recipe:
     def with_values(self, changes: Settings) -> Self:
         restarts = "start" in changes or bool(changes.get("formation"))
         for name in changes.keys() - self.tunable.keys() if not restarts else ():
-            raise TcaError(f"{name} shapes a new start, which would replace the file's cells; set start too for that")
+            if changes[name] != self.values[name]:
+                raise TcaError(f"{name} shapes a new start, which would replace the file's cells; set start too")
         values = self.rule.settle(self.values, changes, self.seed)
         return replace(self, values=values, origin=None if restarts else self.origin)
 
@@ -106,7 +107,9 @@ class Recipe:
 
     def resized(self, size: Size) -> Self:
         if self.origin and self.origin.has_own_size and size != self.size:
-            raise TcaError(f"its cells were saved at {self.size.width}x{self.size.height}, which --size cannot change")
+            raise TcaError(
+                f"its cells are {'x'.join(map(str, self.size[: self.rule.ndim]))}, which --size cannot change"
+            )
         resized = replace(self, size=size)
         return (
             resized.with_values({"edge": "wrap"}) if self.values.get("edge") == "endless" and self.origin else resized

@@ -13,7 +13,7 @@ from tca.sim.discrete.pattern import Pattern, Patterned
 from tca.sim.discrete.rule import CellRule
 from tca.sim.names import match, slug
 from tca.sim.parameters import Integer, Settings
-from tca.sim.recipe import SMALLEST, Recipe
+from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
 from tca.sim.world import Size
 from tca.user.opening import open_document
@@ -31,7 +31,7 @@ class Choices:
     pane: int | None = None
     registry: UserRegistry = field(default_factory=UserRegistry)
     prefix: str = "--"
-    """What a message puts before the name of a choice."""
+    """Comes before the name of an option in an error: `--` for the commands, and nothing for the library."""
 
     def size_or(self, default: Size) -> Size:
         return Size(self.size, default.height) if isinstance(self.size, int) else self.size or default
@@ -43,8 +43,8 @@ class Choices:
     def names_grid(self) -> bool:
         return self.size is not None or "edge" in map(slug, self.settings)
 
-    def named(self, seed: int) -> Recipe | None:
-        """What the preset or the rule stands for."""
+    def base_recipe(self, seed: int) -> Recipe | None:
+        """The recipe of the preset or of the rule. If both are given, the rule replaces that of the preset."""
         by_rule = None if self.rule is None else self.registry.recipe(self.rule, seed)
         if self.preset is None:
             return by_rule
@@ -54,56 +54,57 @@ class Choices:
             recipe = catalog.presets()[match(self.preset, catalog.presets(), "preset")].recipe(seed)
         return recipe.with_rule(by_rule.rule) if by_rule else recipe
 
-    def adjusted(self, recipe: Recipe) -> Recipe:
+    def with_settings(self, recipe: Recipe) -> Recipe:
         if not self.settings:
             return recipe
-        from tca.render.look import with_settings
+        from tca.render import look
 
         with located("--set") if self.prefix else nullcontext():
-            return with_settings(recipe, self.settings)
+            return look.with_settings(recipe, self.settings)
 
-    def generated(self, seed: int, size: Size) -> Recipe | None:
-        recipe = self.named(seed)
-        return recipe and self.adjusted(replace(recipe, size=self.size_or(size)))
+    def new_recipe(self, seed: int, size: Size) -> Recipe | None:
+        recipe = self.base_recipe(seed)
+        return recipe and self.with_settings(replace(recipe, size=self.size_or(size)))
 
-    def started(self, recipe: Recipe, restart: Callable[[Recipe, Size | None], Recipe]) -> Recipe:
-        """`recipe` with the cells of an array or a picture. Like a pattern file's, they are on an endless plane."""
+    def with_cells(self, recipe: Recipe, place: Callable[[Recipe, Size | int | None], Recipe]) -> Recipe:
+        """`place` gives a recipe the cells of an array or a picture. They go on an endless plane if the rule allows."""
         if isinstance(recipe.rule, CellRule) and not recipe.rule.needs_edges:
             recipe = recipe.with_values({"edge": "endless"})
         # The settings may change which cells are allowed, so they come first.
-        return restart(self.adjusted(replace(recipe, origin=None)), self.size_or(SMALLEST) if self.size else None)
+        return place(self.with_settings(replace(recipe, origin=None)), self.size)
 
-    def finished(self, recipe: Recipe) -> Recipe:
-        """A recipe that has its cells, with the size and the settings."""
-        return self.adjusted(recipe if self.size is None else recipe.resized(self.size_or(recipe.size)))
+    def with_size_and_settings(self, recipe: Recipe) -> Recipe:
+        """For a recipe whose first cells are already chosen."""
+        return self.with_settings(recipe if self.size is None else recipe.resized(self.size_or(recipe.size)))
 
-    def opened(self, path: str | Path, seed: int, fits: bool = False) -> Document:
-        """A file, as these choices change it. With `fits`, its cells are shown whole unless the settings say not."""
-        override = self.named(seed)
+    def open_file(self, path: str | Path, seed: int, fits: bool = False) -> Document:
+        """A file, as these choices change it. With `fits`, the view shows every cell unless a setting changes it."""
+        override = self.base_recipe(seed)
         document = open_document(path, self.registry)
         recipes = document.recipes
         if override and override.rule.digest and any(recipe.rule is override.rule for recipe in recipes):
-            override = None  # It was named only so that the file could be opened.
+            override = None  # The file already uses this rule of the user's, which was named only to load it.
         if self.pane is not None:
             with located(f"{self.prefix}pane"):
                 recipes = (recipes[Integer(1, 1, len(recipes)).parse(self.pane) - 1],)
 
         def changed(recipe: Recipe) -> Recipe:
-            if document.restart and (override or self.size):
-                recipe = replace(self.started(override or recipe, document.restart), name=recipe.name)
+            if document.place and (override or self.size):
+                recipe = replace(self.with_cells(override or recipe, document.place), name=recipe.name)
             elif override:
                 recipe = self._overridden(recipe, override)
             if fits and recipe.origin and recipe.rule.ndim == 2:
                 recipe = recipe.with_look(detail=0)
-            has_own_seed = self.seed is None or recipe.origin in document.pasts  # A history depends on its seed.
-            return self.finished(recipe if has_own_seed else replace(recipe, seed=seed))
+            # A saved history can be replayed only with its own seed.
+            has_own_seed = self.seed is None or recipe.origin in document.pasts
+            return self.with_size_and_settings(recipe if has_own_seed else replace(recipe, seed=seed))
 
         with located(printable(str(path))):
             return replace(document, recipes=tuple(map(changed, recipes)))
 
     def _overridden(self, recipe: Recipe, override: Recipe) -> Recipe:
         changed = recipe.with_rule(override.rule)
-        if self.preset and not recipe.rule.makes(Patterned):  # A preset brings its values and its look too.
+        if self.preset and not recipe.rule.makes(Patterned):  # A preset also replaces the parameters and the look.
             return replace(changed, values=override.values, look=override.look)
         if isinstance(changed.origin, Pattern) and isinstance(changed.rule, CellRule):
             check_states(changed.origin.tree.highest_state(), changed.rule)

@@ -67,21 +67,21 @@ class Export:
 Writer: TypeAlias = Callable[[Export, BinaryIO], None]
 
 
-def _image(picture: Picture) -> "Image.Image":
+def pillow_image(picture: Picture) -> "Image.Image":
     from PIL import Image
 
     return Image.fromarray(np.ascontiguousarray(unpack(picture.pixels)))
 
 
 def image_of(worlds: Sequence[World], size: ImageSize) -> "Image.Image":
-    return _image(size.picture(list(map(framed, worlds))))
+    return pillow_image(size.picture(list(map(framed, worlds))))
 
 
 def _gif(export: Export, file: BinaryIO) -> None:
     from PIL import Image
 
     pictures = export.film.pictures(export.simulations, export.image_size)
-    first, *rest = (_image(picture).quantize(method=Image.Quantize.FASTOCTREE) for picture in pictures)
+    first, *rest = (pillow_image(picture).quantize(method=Image.Quantize.FASTOCTREE) for picture in pictures)
     first.save(file, "GIF", save_all=True, append_images=rest, loop=0, duration=max(20, 1000 // export.film.fps))
 
 

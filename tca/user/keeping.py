@@ -83,7 +83,7 @@ class Keeper:
 
     def _write(self, key: int, work: _Work) -> None:
         panes, count = work.moment.panes, work.moment.count
-        off_board = [pane for pane in panes[count:] if pane.run.is_begun or pane.run.history.events]
+        off_board = [pane for pane in panes[count:] if pane.run.is_built or pane.run.history.events]
         simulations = []
         for pane in (*panes[:count], *off_board):
             with suppress(TcaError):  # A pane that could never be made is left out, and the others are still kept.

@@ -13,6 +13,7 @@ PICTURES = {
     "ink.png": Image.fromarray(255 - LIGHT),
     "clear.png": Image.fromarray(np.dstack([CLEAR, CLEAR, CLEAR, LIGHT])),
     "deep.png": Image.fromarray(CELLS.astype(np.uint16) * 60_000 + 300),
+    "float.tiff": Image.fromarray(CELLS.astype(np.float32)),
     "palette.gif": Image.fromarray(LIGHT).convert("P"),
     "bits.bmp": Image.fromarray(LIGHT).convert("1"),
     "photo.jpg": Image.fromarray(LIGHT).convert("RGB"),
@@ -36,9 +37,19 @@ def test_what_stands_out_from_the_background_is_alive(tca, name):
     assert tca("info", name).refused(name, "damaged")
 
 
+def test_a_dark_shape_on_a_clear_ground_may_touch_the_border(tca):
+    PICTURES["clear.png"].crop((16, 16, 40, 40)).save("tight.png")
+    assert np.array_equal(converted(tca, "tight.png"), CELLS[16:40, 16:40])
+
+
+def test_the_array_of_a_pattern_that_died_opens(tca):
+    converted(tca, "diehard", "--steps", 130)
+    assert tca("info", "out.npy", "--json").json["population"] == 0
+
+
 def test_a_picture_is_scaled_to_the_size_and_gives_a_field_its_shades(tca):
     Image.fromarray(51 * CELLS).save("dim.png")
-    cells = converted(tca, "dim.png", "--rule", "wave-2d", "--set", "max_intensity=5", "--size", "7x7")
+    cells = converted(tca, "dim.png", "--rule", "wave-2d", "--set", "max_intensity=5", "--size", 7)
     assert np.allclose(cells, CELLS[::8, ::8])
 
 

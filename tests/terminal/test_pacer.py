@@ -22,12 +22,12 @@ def simulate(rate_at, seconds, delay=0.02, pacer=None):
     for now in np.arange(0, seconds, 0.002):
         while replies and replies[0] <= now:
             pacer.answered(replies.pop(0))
-        if scheduler.wait(now) > 0:
+        if scheduler.seconds_to_wait(now) > 0:
             continue
         if not scheduler.begin(now, (written := []).append):
             replies.append(now + len(written[0]) / rate_at(now) + 2 * delay)
         else:
-            while not scheduler.fits(size := SIZES[quality := scheduler.encoder], now):
+            while not scheduler.accept(size := SIZES[quality := scheduler.encoder], now):
                 pass
             scheduler.sent(size, now)
             link_free = max(link_free, now) + size / rate_at(now)

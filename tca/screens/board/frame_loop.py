@@ -90,7 +90,7 @@ class FrameLoop:
         self._loop, scheduler, app = asyncio.get_running_loop(), self._scheduler, self._board.app
         while True:
             now = monotonic()
-            if (wait := max(scheduler.wait(now), 0.01 if internals.is_backed_up(app) else 0)) > 0:
+            if (wait := max(scheduler.seconds_to_wait(now), 0.01 if internals.is_backed_up(app) else 0)) > 0:
                 await self._sleep(wait)
                 continue
             if not scheduler.begin(now, partial(internals.write, app)):
@@ -153,7 +153,7 @@ class FrameLoop:
         frames, now = self._collect(), monotonic()
         rows = [(tile, row) for tile, frame in frames.items() for row in placed(frame.changes, *tile.picture_offset)]
         size = sum(len(row.encode()) for _, row in rows)
-        if frames and not is_still and not self._scheduler.fits(size, now):
+        if frames and not is_still and not self._scheduler.accept(size, now):
             self._scheduler.hurry(now)
         elif frames and self._scheduler.is_safe(partial(self._measures, frames), now):
             direct = internals.is_clear(self._board.screen)
