@@ -37,7 +37,7 @@ def main():
             data = "\n".join(writer.write(Pattern(tree), parse_rule("life"))).encode()
             costs.append(best(lambda data=data: formats.read(data), 2) / len(data) * 1e6)
         row(
-            f"Seconds per MB of {writer.__name__[12:]}, at {len(data) / 1e6:.0f} MB",
+            f"Seconds per MB of {writer.__name__.rpartition('.')[2]}, at {len(data) / 1e6:.0f} MB",
             costs[1],
             costs[0],
             "at a tenth of that",

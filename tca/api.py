@@ -15,7 +15,7 @@ from tca.errors import TcaError, excerpt, located, printable
 from tca.experiment.history import History
 from tca.experiment.simulation import Simulation
 from tca.formats.document import Document
-from tca.render.facts import facts_of
+from tca.render.facts import description_of, facts_of
 from tca.sim.array_start import checked_cells, started_from
 from tca.sim.arrays import SEEDS, Array
 from tca.sim.discrete.pattern import Patterned, steps_under_way
@@ -77,8 +77,7 @@ class World:
         >>> tca.open("glider").describe()["size"]
         [3, 3]
         """
-        facts = {"rule": self.rule.name, "ndim": self.rule.ndim, "generation": self.generation}
-        return facts | self.simulation.world.statistics()
+        return description_of(self.simulation.world)
 
     def step(self, steps: int = 1, progress: Callable[[float], object] | None = None) -> Self:
         """Advance, and return the world. Ctrl-C stops it between two generations.

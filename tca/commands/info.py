@@ -2,10 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
-from tca import api
 from tca.commands.options import add_json, add_pane
 from tca.commands.report import report
 from tca.errors import located
+from tca.render.facts import description_of
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.parameters import Integer
 from tca.user.opening import open_document
@@ -25,7 +25,7 @@ def main(options: Namespace) -> None:
     recipe = document.recipes[index]
     pattern = recipe.origin if isinstance(recipe.origin, Pattern) else None
     with located(options.file):
-        world = api.World(document.histories[index])
+        world = recipe.create()
     extras = {
         "panes": panes if panes > 1 else None,
         "parameters": None if pattern else dict(recipe.values),
@@ -34,5 +34,5 @@ def main(options: Namespace) -> None:
         "comments": pattern and list(pattern.comments),
         "cannot_run": recipe.rule.fault,
     }
-    facts = {"name": recipe.title, "format": document.format, **world.describe()}
+    facts = {"name": recipe.title, "format": document.format, **description_of(world)}
     report(facts | {name: value for name, value in extras.items() if value}, options.json)

@@ -35,7 +35,6 @@ from tca.terminal.depth import DEPTHS, Depth
 from tca.terminal.detection import chosen_depth, depth_from
 from tca.terminal.encoder import Encoder
 from tca.terminal.encoders import encoder_for
-from tca.terminal.scheduler import FrameScheduler
 from tca.user.choices import Choices
 
 LARGEST = Size(2000, 1000)
@@ -133,7 +132,10 @@ class _Playing:
         print(start + "\n".join(rows), end="\x1b[K" if self._is_terminal else "\n", flush=True)
 
 
-def _play(simulation: Simulation, scheduler: FrameScheduler, size: Size | int | None, seconds: float) -> None:
+def _play(simulation: Simulation, encoder: Encoder, fps: int, size: Size | int | None, seconds: float) -> None:
+    from tca.terminal.scheduler import FrameScheduler
+
+    scheduler = FrameScheduler(encoder, fps)
     timer, meter, began = StepTimer(), Meter(), time.monotonic()
     with _Playing() as screen:
         while scheduler.begin(now := time.monotonic(), print):
@@ -169,6 +171,6 @@ def main(options: Namespace) -> None:
     with progress_bar("Running") as show:
         world.step(0 if recipe.rule.fault else steps, show)
     if options.play:
-        _play(world.simulation, FrameScheduler(encoder, options.fps), options.size, options.duration)
+        _play(world.simulation, encoder, options.fps, options.size, options.duration)
     else:
         print("\n".join(_rows(world.simulation.world, room, encoder, Meter(), None)[0]))

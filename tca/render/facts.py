@@ -1,4 +1,6 @@
-"""A world in a few words, for a status bar or a caption."""
+"""A world in a few words, for a status bar or a caption, or as plain data."""
+
+from typing import Any
 
 from tca.sim.discrete.pattern import Patterned
 from tca.sim.world import World
@@ -14,3 +16,8 @@ def facts_of(world: World, with_size: bool = True) -> list[str]:
         return ["×".join(map(str, size)), f"step {figure(world.generation)}"][0 if with_size else 1 :]
     box = ["×".join(map(figure, world.bounds.size))] if with_size else []
     return [*box, f"{figure(world.population)} cells", f"gen {figure(world.generation)}"]
+
+
+def description_of(world: World) -> dict[str, Any]:
+    rule = world.recipe.rule
+    return {"rule": rule.name, "ndim": rule.ndim, "generation": world.generation, **world.statistics()}
