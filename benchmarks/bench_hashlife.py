@@ -17,6 +17,6 @@ PATTERNS = (
 
 def main():
     for name, power in PATTERNS:
-        ours, peer = race(GOLLY / "Patterns" / name, "HashLife", 2**power, leap=True, repeats=1)
-        row(f"{name.rpartition('/')[2]} to 2^{power}", ours[0], peer[0], "bgolly", " s")
-        row("  memory", ours[1], peer[1], "bgolly", " MB")
+        ours, peer, _ = race(GOLLY / "Patterns" / name, 2**power, 1, ["HashLife"])
+        row(f"{name.rpartition('/')[2]} to 2^{power}", ours.seconds, peer.seconds, "bgolly", " s")
+        row("  memory", ours.megabytes, peer.megabytes, "bgolly", " MB")

@@ -42,11 +42,11 @@ def c_seconds():
 def nine_worlds(threads, side=512, seconds=4):
     panes, runner = [Pane.start(wave(side)) for _ in range(9)], Runner(threads)
     for pane in panes:
-        pane.run.snapshot()
+        pane.run.build()
     runner.play([(pane,) for pane in panes])
     time.sleep(seconds)
     runner.close(wait=True)
-    return sum(pane.run.snapshot().generation for pane in panes) * side**2 / seconds / 1e9
+    return sum(pane.run.history.generation for pane in panes) * side**2 / seconds / 1e9
 
 
 def main():

@@ -90,9 +90,10 @@ def _compile(function: FunctionType, args: tuple[Any, ...]) -> Any:
     import numba
     from numba.extending import register_jitable
 
+    from tca.sim import machine
     from tca.sim.functions import callees, fingerprint
 
-    for callee in set(callees(function)) - _registered:
+    for callee in set(callees(function)) - _registered - machine.primitives():
         pipeline = {"pipeline_class": _narrowing_compiler()} if "narrows_literals" in vars(callee) else {}
         register_jitable(forceinline=True, **OPTIONS, **pipeline)(callee)
         _registered.add(callee)

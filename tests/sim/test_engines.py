@@ -10,9 +10,13 @@ import pytest
 
 from tca import formats
 from tca.errors import TcaError
-from tca.sim.discrete import lattice, space
+from tca.sim.array_start import started_from
+from tca.sim.discrete.building import from_array
+from tca.sim.discrete.choosing import Account
 from tca.sim.discrete.hashlife import HashLife
 from tca.sim.discrete.region import Region
+from tca.sim.discrete.tiles import engine as tiles
+from tca.sim.discrete.tiles import stepper
 from tca.sim.notations import parse_rule
 from tca.sim.notations.hensel import LETTERS
 from tca.sim.recipe import Recipe
@@ -61,18 +65,25 @@ FAMILIES = {
 }
 
 
-@pytest.fixture(params=["hashlife", "lattice", "both"])
+def force(monkeypatch, engine):
+    """Make the choice of engine, and of when to compile. With `both`, the cells keep moving from one to the other."""
+    coin = np.random.default_rng(0)
+    hashes = {"hashlife": lambda: True, "both": lambda: coin.random() < 0.5}.get(engine, lambda: False)
+    monkeypatch.setattr(Account, "is_worth_trying", lambda *_: hashes())
+    monkeypatch.setattr(Account, "allowance", lambda *_: 1e300 if hashes() else -1e300)
+    monkeypatch.setattr(stepper, "COMPILE_SECONDS", {"logic": -1e9, "tree": 1e9}.get(engine, 0.002))
+    monkeypatch.setattr(tiles, "SLICE", 1e-5 if engine == "both" else tiles.SLICE)
+    stepper.stepper_for.cache_clear()
+
+
+@pytest.fixture(params=["hashlife", "tree", "logic", "both"])
 def engine(request, monkeypatch):
-    """Forces the choice that endless space makes."""
-    spells = {"hashlife": 1e9, "both": 1e-5}
-    monkeypatch.setattr(space, "FIRST_SPELL", spells.get(request.param, 1))
-    if request.param == "lattice":
-        monkeypatch.setattr("tca.sim.discrete.rule.CellRule.can_hash", False)
+    force(monkeypatch, request.param)
 
 
-def agrees_with_bgolly(rule, rng, steps, algorithm):
+def agrees_with_bgolly(rule, rng, steps, algorithm, shape=(20, 23)):
     states = min(parse_rule(rule).states, 4)
-    Path("soup.rle").write_text(oracle.encode(rng.integers(states, size=(20, 23)), rule))
+    Path("soup.rle").write_text(oracle.encode(rng.integers(states, size=shape), rule))
     world = formats.load("soup.rle").recipes[0].create()
     world.step(steps)
     name, cells = oracle.result("soup.rle", algorithm, steps)
@@ -82,11 +93,74 @@ def agrees_with_bgolly(rule, rng, steps, algorithm):
 
 
 @needs_bgolly
+@pytest.mark.parametrize("way", ["tree", "logic"])
 @pytest.mark.parametrize("family", FAMILIES)
-def test_random_rules_agree_with_bgolly_on_every_grid(family):
-    rng, algorithm = np.random.default_rng(len(family)), "Generations" if "generations" in family else "QuickLife"
-    for grid in GRIDS * 2:
+def test_random_rules_agree_with_bgolly_on_every_grid(family, way, monkeypatch):
+    force(monkeypatch, way)
+    rng, algorithm = np.random.default_rng(len(family + way)), "Generations" if "generations" in family else "QuickLife"
+    for grid in GRIDS:
         assert agrees_with_bgolly(FAMILIES[family](rng) + grid, rng, int(rng.integers(20, 40)), algorithm)
+
+
+@needs_bgolly
+@pytest.mark.parametrize("grid", [":T84,85", ":P86,83", ":T111+9,87", ":K85*+1,112", ":C113,86", ":S87", ":T0,86"])
+def test_grids_that_end_near_a_border_between_tiles_agree_with_bgolly(grid, monkeypatch):
+    force(monkeypatch, "logic")
+    rng = np.random.default_rng(len(grid))
+    for rule in ("B3/S23", "B36/S23", FAMILIES["b0"](rng), FAMILIES["map"](rng)):
+        assert agrees_with_bgolly(rule + grid, rng, 701 if "/" in rule[:4] else 41, "QuickLife", (83, 84))
+
+
+@needs_bgolly
+@pytest.mark.parametrize("rule", ["B3/S23", "B3-k/S23", "B0123478/S01234678", "B026/S1", "345/2/4"])
+def test_tiles_that_sleep_wake_and_are_dropped_agree_with_bgolly_at_odd_and_even_generations(rule, monkeypatch):
+    force(monkeypatch, "logic")
+    Path("soup.rle").write_text(oracle.encode(np.random.default_rng(4).integers(2, size=(90, 100)), rule))
+    world = formats.load("soup.rle").recipes[0].create()
+    for steps in (1, 1, 1, 1200, 1, 2, 3):
+        world = world.copy()
+        world.step(steps)
+        _, cells = oracle.result("soup.rle", "Generations" if world.states > 2 else "QuickLife", world.generation)
+        assert np.array_equal(cropped(world), cells)
+        assert (world.population, world.saved().tree.bounds) == (np.count_nonzero(cells), world.bounds)
+
+
+@pytest.mark.parametrize("edge", ["wrap", "endless"])
+def test_an_edit_to_a_sleeping_tile_wakes_it(edge, monkeypatch):
+    force(monkeypatch, "logic")
+    cells = np.zeros((140, 140), np.uint8)
+    cells[55:57, 55:57] = cells[84, 82:85] = cells[3:5, 3:5] = 1
+    world = started_from(cells, Recipe.of(parse_rule("B3/S23"), edge=edge)).create()
+    for generation in range(60):
+        if generation in (21, 30):
+            for x, y in ((57, 57), (57, 56)) if generation == 21 else ((83, 83),):
+                world.draw(x - 70, y - 70, 1)
+                cells[y, x] = 1
+        count = sum(np.roll(cells, offset, (0, 1)) for offset in product((-1, 0, 1), repeat=2))
+        cells = ((count == 3) | (count == 4) & (cells == 1)).astype(np.uint8)
+        world.step()
+        assert np.array_equal(world.region(Region.centred((140, 140))), cells)
+
+
+@pytest.mark.parametrize("shift", [1, 3, 5, 7, 70])
+def test_tiles_count_their_cells_in_blocks(shift):
+    cells = np.random.default_rng(shift).integers(3, size=(128, 256)).astype(np.uint8)
+    cells[0, 0] = 1
+    rule = stepper.stepper_for(parse_rule("/2/3").transition)
+    counts = tiles.Tiles.endless(rule, from_array(cells, (-9, 5)), 8).counts((-9, 5), (300, 200), shift)
+    expected = np.zeros_like(counts)
+    np.add.at(expected, tuple(np.argwhere(cells).T >> min(shift, 20)), 1)
+    assert np.array_equal(counts, expected)
+
+
+def test_the_memory_of_tiles_follows_the_cells_and_not_their_box(monkeypatch):
+    force(monkeypatch, "logic")
+    world = (
+        formats.read(b"bo$2bo$3o1000000000000$1000000000000b3o$1000000000000bo$1000000000001bo!").recipes[0].create()
+    )
+    world.step(40_000)
+    assert (world.population, world.bounds.origin) == (10, (10_000, 10_000))
+    assert world.nbytes < 2**20
 
 
 @needs_bgolly
@@ -115,7 +189,7 @@ def modern_step(cells, step, wraps):
 @pytest.mark.parametrize("states", [2, 3, 9])
 def test_modern_rules_agree_with_a_plain_reference(states, edge, engine):
     rng = np.random.default_rng(states)
-    for _ in range(4):
+    for _ in range(4 if states < 9 else 1):
         tables = [
             [f"{rng.choice(list('ncad'))}.{''.join(map(str, rng.integers(states, size=25)))}" for _ in range(states)]
             for _ in range(3)
@@ -128,19 +202,21 @@ def test_modern_rules_agree_with_a_plain_reference(states, edge, engine):
         cells = world.region(region).copy()
         for generation in range(14):
             cells = modern_step(cells, rule.steps[generation % 3], edge == "wrap")
-        world.step(14)
+        for steps in (2, 2, 3, 7):  # One step of the rule is compiled at each call.
+            world.step(steps)
         assert np.array_equal(world.region(region), cells)
 
 
-@pytest.mark.parametrize("rule", ["B3/S23", "B2-a/S12", "345/2/4"])
+@pytest.mark.parametrize("rule", ["B3/S23:K700*,501", "B2-a/S12", "345/2/4"])
 def test_several_cores_give_what_one_does(rule, monkeypatch):
     def cells(cores):
-        monkeypatch.setattr(lattice, "cores", lambda: cores)
-        world = Recipe.of(parse_rule(f"{rule}:K700*,501")).create()
-        world.step(9)
+        monkeypatch.setattr(tiles, "cores", lambda: cores)
+        world = Recipe.of(parse_rule(rule), edge="endless").create()
+        world.step(301)
         return world.cells()
 
-    monkeypatch.setattr(lattice, "SHARED_SECONDS", 1e-9)
+    force(monkeypatch, "logic")
+    monkeypatch.setattr(tiles, "SHARED_SECONDS", 1e-9)
     assert np.array_equal(cells(1), cells(3))
 
 
@@ -170,7 +246,7 @@ def test_a_glider_never_meets_a_wall():
 
 @pytest.mark.parametrize("rule", ["B3/S23", "23/3/3"])
 def test_collecting_garbage_changes_nothing(rule, monkeypatch):
-    monkeypatch.setattr(space, "FIRST_SPELL", 1e9)
+    force(monkeypatch, "hashlife")
     collections, collect = [], HashLife._collect
     monkeypatch.setattr(HashLife, "_collect", lambda self: collections.append(collect(self)))
     worlds = [
@@ -184,8 +260,20 @@ def test_collecting_garbage_changes_nothing(rule, monkeypatch):
     assert np.array_equal(cropped(worlds[0]), cropped(worlds[1]))
 
 
-def test_a_pattern_too_large_for_the_cap_is_refused(monkeypatch):
-    monkeypatch.setattr(space, "FIRST_SPELL", 1e9)
+@pytest.mark.parametrize("first", ["hashlife", "logic"])
+def test_a_pattern_that_outgrows_both_engines_stops_with_its_cells_whole(first, monkeypatch):
+    force(monkeypatch, first)
+    recipe = Recipe.of(parse_rule("B2/S"), edge="endless")
+    world, roomy = recipe.with_values({"memory_mb": 4}).create(), recipe.create()
+    with pytest.raises(TcaError, match="memory_mb"):
+        world.step(10_000)
+    force(monkeypatch, "logic")
+    roomy.step(world.generation)
+    assert world.generation > 500
+    assert np.array_equal(cropped(world), cropped(roomy))
+
+
+def test_a_pattern_too_large_for_the_cap_is_refused():
     world = replace(Recipe.of(parse_rule("B3/S23"), edge="endless", memory_mb=4), size=Size(3000, 3000)).create()
     with pytest.raises(TcaError, match="memory_mb"):
         world.step()
@@ -194,7 +282,7 @@ def test_a_pattern_too_large_for_the_cap_is_refused(monkeypatch):
 def test_an_explosion_leaves_hashlife():
     world = Recipe.of(parse_rule("B2/S"), edge="endless", bounds=16).create()
     world.step(700)
-    assert world._space._spell > space.FIRST_SPELL
+    assert isinstance(world._space.holder, tiles.Tiles)
 
 
 def test_drawing_on_an_endless_plane_reaches_anywhere():

@@ -31,7 +31,7 @@ def tree_of(leaves: Array, levels: list[Array], origin: tuple[int, ...]) -> Tree
     return Tree(*tables, leaf_level, leaves.__getitem__, root, leaf_level + len(levels), origin)
 
 
-def _grouped(places: Array) -> tuple[Array, Array]:
+def grouped(places: Array) -> tuple[Array, Array]:
     """The distinct rows of `places`, and which of them each row is."""
     order = np.lexsort(places.T)
     ordered = places[order]
@@ -45,7 +45,7 @@ def _from_leaves(leaves: Array, places: Array, origin: tuple[int, ...], depth: i
     levels: list[Array] = []
     while places.any() or len(levels) < depth:
         parts = (places & 1) @ (1 << np.arange(len(origin)))
-        places, parents = _grouped(places >> 1)
+        places, parents = grouped(places >> 1)
         levels.append(np.zeros((len(places), 2 ** len(origin)), np.int32))
         levels[-1][parents, parts] = np.arange(1, len(parents) + 1)
     return tree_of(leaves, levels, origin)
@@ -58,6 +58,16 @@ def from_array(cells: Array, origin: tuple[int, ...]) -> Tree:
     blocks = split.transpose([*range(0, 2 * ndim, 2), *range(1, 2 * ndim, 2)])
     is_used = blocks.any(axis=tuple(range(ndim, 2 * ndim)))
     return _from_leaves(blocks[is_used], np.argwhere(is_used)[:, ::-1], origin)
+
+
+def from_blocks(blocks: Array, places: Array, origin: tuple[int, ...]) -> Tree:
+    """Square blocks of two dimensions. `places` count in blocks from `origin`."""
+    side, corner = blocks.shape[1], places.min(axis=0, initial=0)
+    leaves = blocks.reshape(-1, side // 8, 8, side // 8, 8).transpose(0, 1, 3, 2, 4)
+    owners, down, across = np.nonzero(blocks.view(np.uint64).reshape(-1, side // 8, 8, side // 8).any(axis=2))
+    leaf_places = (places[owners] - corner) * (side // 8) + np.stack([across, down], axis=1)
+    origin = tuple(base + side * first for base, first in zip(origin, corner.tolist(), strict=True))
+    return _from_leaves(leaves[owners, down, across], leaf_places, origin)
 
 
 def from_list(places: Array, states: Array | int, origin: tuple[int, ...]) -> Tree:
@@ -88,7 +98,7 @@ def aligned(tree: Tree, origin: tuple[int, ...], level: int) -> Tree:
             is_used = cells.any(axis=tuple(range(1, cells.ndim)))
             blocks.append(cells[is_used])
             places.append((corners[is_used] + offset >> leaf_level) + part)
-    leaf_places, owners = _grouped(np.concatenate(places))
+    leaf_places, owners = grouped(np.concatenate(places))
     merged = np.zeros((len(leaf_places), *(side,) * tree.ndim), np.uint8)
     for cells, rows in zip(blocks, np.split(owners, np.cumsum([len(each) for each in blocks])), strict=False):
         merged[rows] |= cells
@@ -97,7 +107,7 @@ def aligned(tree: Tree, origin: tuple[int, ...], level: int) -> Tree:
 
 def _from_scattered(places: Array, states: Array | int, origin: tuple[int, ...]) -> Tree:
     ndim, level = len(origin), leaf_level_for(len(origin))
-    leaf_places, owners = _grouped(places >> level)
+    leaf_places, owners = grouped(places >> level)
     leaves = np.zeros((len(leaf_places), *(1 << level,) * ndim), np.uint8)
     leaves[(owners, *(places & (1 << level) - 1).T[::-1])] = states
     return _from_leaves(leaves, leaf_places, origin)

@@ -63,7 +63,4 @@ class TreeRule(CellRule):
 
     @property
     def needs_edges(self) -> bool:
-        node = self.transition.roots[0]
-        for _ in range(9):
-            node = self.transition.nodes[node, 0]
-        return bool(node)
+        return not self.transition.is_quiet

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.discrete.bits import square_at
 from tca.sim.discrete.tree import FULL
 from tca.sim.jit import kernel
 
@@ -22,6 +21,7 @@ NODE, LEVEL, STAGE, PARTS = 0, 1, 2, 3
 FRAME = PARTS + 13
 """A frame of the stack: a node, its level, how many of its thirteen partial results are known, and those."""
 MARK = 1 << 31
+LANES, GATHER = np.uint64(0x000F_000F_000F_000F), np.uint64(0x0001_0010_0100_1000)
 
 
 class Store(NamedTuple):
@@ -95,6 +95,11 @@ def _middle(store: Store, a: Any, b: Any, c: Any, d: Any, is_bits: bool) -> Any:
     if not nodes[a, SE]:
         return _middle_of_leaves(store, a, b, c, d, is_bits)
     return _join(store, nodes[a, SE], nodes[b, SW], nodes[c, NE], nodes[d, NW])
+
+
+def square_at(rows: Any, x: Any) -> Any:
+    """The index of a 4x4 block, from four rows held in the 16-bit lanes of one word."""
+    return (rows >> x & LANES) * GATHER >> np.uint64(48)
 
 
 def _step_bits(store: Store, node: Any, steps: int, squares: Array, rows: Array) -> Any:

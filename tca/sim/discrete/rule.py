@@ -7,11 +7,12 @@ from typing import Self
 
 from tca.errors import RuleError
 from tca.sim.arrays import Array, Random
-from tca.sim.discrete.bits import BitLattice
 from tca.sim.discrete.grid import Grid
-from tca.sim.discrete.lattice import ByteLattice, Lattice
+from tca.sim.discrete.lattice import Lattice
 from tca.sim.discrete.region import Region
 from tca.sim.discrete.starts import START
+from tca.sim.discrete.tiles.engine import Tiles
+from tca.sim.discrete.tiles.stepper import stepper_for
 from tca.sim.discrete.transitions import Branches, Tables
 from tca.sim.discrete.world import Cells
 from tca.sim.parameters import Choice, Integer, Parameters
@@ -20,7 +21,7 @@ from tca.sim.rule import Rule
 from tca.sim.world import Size
 
 MEMORY = Integer(
-    512, 4, 65_536, log=True, when=lambda values: values["edge"] == "endless", help="The most that HashLife may use"
+    512, 4, 65_536, log=True, when=lambda values: values["edge"] == "endless", help="The most that the cells may take"
 )
 
 
@@ -76,14 +77,8 @@ class CellRule(Rule):
     def transition(self) -> Tables | Branches:
         raise NotImplementedError
 
-    @property
-    def cell_seconds(self) -> float:
-        return BitLattice.CELL_SECONDS if isinstance(self.transition, Tables) else ByteLattice.CELL_SECONDS
-
-    def lattice(self, grid: Grid, region: Region, cells: Array) -> Lattice:
-        if isinstance(self.transition, Tables):
-            return BitLattice(self.transition, grid, region, cells)
-        return ByteLattice(self.transition, grid, region, cells)
+    def engine(self, grid: Grid, region: Region, cells: Array) -> Tiles | Lattice:
+        return Tiles.bounded(stepper_for(self.transition.branches), grid, region, cells)
 
     def sides(self, size: Size) -> tuple[int, ...]:
         """The sides of a world of `size`, along each axis."""

@@ -1,27 +1,31 @@
 """Holds discrete cells in whichever engine suits them, and moves them when another would do better.
 
-A bounded grid is one lattice. Endless space is a lattice that is rebuilt as the pattern grows, or HashLife.
-HashLife is charged for its work, and credited with what a lattice would have cost. When it runs out of
-credit the lattice takes over, for a spell twice as long as its last, and earns HashLife another try.
+Until they are first stepped they stay in a tree, which needs no compiler. Rules of the 3x3 neighbourhood then run
+in tiles, or on the endless plane in HashLife too. Other rules run on a lattice.
 """
 
+import copy
 import math
 from collections.abc import Mapping
-from time import monotonic
+from time import thread_time
 from typing import Protocol
 
+from tca.errors import TcaError
 from tca.sim.arrays import Array
-from tca.sim.discrete.building import compacted, from_array, with_cell
+from tca.sim.discrete.building import compacted, with_cell
+from tca.sim.discrete.choosing import Account
 from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.hashlife import HashLife
-from tca.sim.discrete.lattice import MOST_CELLS, Lattice, within_limit
+from tca.sim.discrete.lattice import Lattice, within_limit
 from tca.sim.discrete.region import Region
+from tca.sim.discrete.tiles.engine import SLICE, Tiles
+from tca.sim.discrete.tiles.layout import OWNED, bytes_per_tile
+from tca.sim.discrete.tiles.stepper import stepper_for
 from tca.sim.discrete.transitions import Branches, Tables
 from tca.sim.discrete.tree import Tree
 
-SLICE = 0.004
-FIRST_SPELL = 0.25
-"""Seconds."""
+TILE_SECONDS, NODE_SECONDS = 2e-6, 3e-7
+"""About how long it takes to move one tile, or one node of a tree, to the other engine."""
 
 
 class Automaton(Protocol):
@@ -35,36 +39,40 @@ class Automaton(Protocol):
     @property
     def transition(self) -> Tables | Branches: ...
 
-    @property
-    def cell_seconds(self) -> float: ...
-
-    def lattice(self, grid: Grid, region: Region, cells: Array) -> Lattice: ...
+    def engine(self, grid: Grid, region: Region, cells: Array) -> Tiles | Lattice:
+        """For a bounded region."""
 
 
 class Space:
-    def __init__(self, rule: Automaton, grid: Grid, cells: Tree | Lattice, megabytes: int) -> None:
+    def __init__(self, rule: Automaton, grid: Grid, cells: Tree, megabytes: int) -> None:
         self._rule, self.grid, self._megabytes = rule, grid, megabytes
-        self._engine: Tree | Lattice | HashLife = cells
-        self._is_bounded = all(grid.size)
-        self._can_hash = rule.can_hash and not any(grid.size)
-        self._room = 0
-        """Steps until the pattern could reach the edge of a growing lattice."""
-        self._credit, self._spell, self._spell_left = FIRST_SPELL / 4, FIRST_SPELL, 0.0
-        self._saving, self._last_power = 0.0, 0
-        if self._is_bounded and not rule.fault:
-            self._engine = self._lattice(Region.centred(grid.size))
+        self._engine: Tree | Tiles | Lattice | HashLife = cells
+        self._room: float = 0
+        """Steps until the pattern could reach the end of its engine's region."""
+        self._account, self._power = Account(), 2
+        self._per_cell = self._to_tiles = 0.0
+        """Seconds with tiles: for a generation of each live cell, and to move the cells there."""
+        self._too_many = math.inf
+        """A population that tiles could not hold."""
+        self._hashing_fits = True
+        if all(grid.size) and not rule.fault:
+            within_limit(Region.centred(grid.size))
 
     @property
-    def holder(self) -> Tree | Lattice:
+    def holder(self) -> Tree | Tiles | Lattice:
         """The cells, for reading."""
         return self._engine.tree if isinstance(self._engine, HashLife) else self._engine
 
     def tree(self) -> Tree:
         """The cells, for keeping."""
-        if isinstance(self._engine, Lattice):
-            bounds = self._engine.bounds
-            return from_array(self._engine.cells(bounds), bounds.origin)
-        return compacted(self._engine.tree) if isinstance(self._engine, HashLife) else self._engine
+        engine = self._engine
+        return (
+            engine
+            if isinstance(engine, Tree)
+            else compacted(engine.tree)
+            if isinstance(engine, HashLife)
+            else engine.tree()
+        )
 
     @property
     def nbytes(self) -> int:
@@ -76,24 +84,26 @@ class Space:
         engine = self._engine
         return engine.progress * 2**engine.power if isinstance(engine, HashLife) and engine.power is not None else 0
 
-    def _lattice(self, region: Region) -> Lattice:
-        return self._rule.lattice(self.grid, region, self.holder.cells(within_limit(region)))
-
     def copy(self) -> "Space":
-        cells = self.holder if self._is_bounded else self.tree()
-        return Space(self._rule, self.grid, cells, self._megabytes)
+        if not isinstance(self._engine, Tiles | Lattice):
+            return Space(self._rule, self.grid, self.tree(), self._megabytes)
+        twin = copy.copy(self)
+        twin._engine, twin._account = self._engine.copy(), Account(self._account.per_generation)
+        return twin
 
     def paint(self, states: Mapping[tuple[int, ...], int]) -> "Space":
         """With some cells changed. Places that are off the grid are ignored."""
-        spans = Region.centred(self.grid.size).spans
+        whole = Region.centred(self.grid.size)
         on_grid = (
-            p for p in states if all(low == high or low <= at < high for at, (low, high) in zip(p, spans, strict=True))
+            p
+            for p in states
+            if all(low == high or low <= at < high for at, (low, high) in zip(p, whole.spans, strict=True))
         )
-        if self._is_bounded and isinstance(self._engine, Lattice):
-            region, cells = self._engine.region, self._engine.array.copy()
+        if whole.volume and not isinstance(self._engine, Tree):
+            cells = self.holder.cells(whole).copy()
             for place in on_grid:
-                cells[Region(place, (1,) * len(place)).within(region)] = states[place]
-            self._engine = self._rule.lattice(self.grid, region, cells)
+                cells[Region(place, (1,) * len(place)).within(whole)] = states[place]
+            self._engine = self._rule.engine(self.grid, whole, cells)
             return self
         tree = self.tree()
         for place in on_grid:
@@ -102,54 +112,89 @@ class Space:
 
     def advance(self, generation: int, steps: int) -> int:
         """Do a few milliseconds' work toward `steps`, and return how many were taken."""
-        if self._can_hash and self._spell_left <= 0:
-            return self._jump(generation, steps)
-        if not self._is_bounded and not self._room:
+        if self._rule.can_hash and not any(self.grid.size):
+            return self._advance_endless(generation, steps)
+        if not self._room:
             region, room = self._roomy(self.holder.bounds)
-            if self._can_hash and region.volume > MOST_CELLS:
-                self._spell_left = 0
-                return 0
-            self._engine, self._room = self._lattice(region), room
-        assert isinstance(self._engine, Lattice)
-        steps = min(
-            steps, self._room or steps, math.ceil(SLICE / self._engine.CELL_SECONDS / self._engine.region.volume)
-        )
-        self._engine.step(steps, generation)
-        self._room -= 0 if self._is_bounded else steps
-        self._spell_left -= steps * (self._engine.region.volume + 2000) * self._engine.CELL_SECONDS
-        return steps
+            self._engine, self._room = (
+                self._rule.engine(self.grid, region, self.holder.cells(within_limit(region))),
+                room,
+            )
+        assert isinstance(self._engine, Tiles | Lattice)
+        taken = self._engine.advance(generation, int(min(steps, self._room)))
+        self._room -= taken
+        return taken
 
-    def _roomy(self, bounds: Region) -> tuple[Region, int]:
+    def _roomy(self, bounds: Region) -> tuple[Region, float]:
         """A region with room to grow along its endless axes, and the steps for which that is enough."""
         reach, ndim = self._rule.reach, self._rule.ndim
         steps = max(1, (48 + min(bounds.size) // 16 if ndim <= 2 else 6 if ndim == 3 else 1) // reach)
-        grown, fixed = bounds.grown(steps * reach), Region.centred(self.grid.size)
-        sources = [fixed if side else grown for side in self.grid.size]
-        origin = tuple(source.origin[axis] for axis, source in enumerate(sources))
-        return Region(origin, tuple(source.size[axis] for axis, source in enumerate(sources))), steps
+        axes = zip(self.grid.size, Region.centred(self.grid.size).spans, bounds.grown(steps * reach).spans, strict=True)
+        region = Region.of_spans([fixed if side else grown for side, fixed, grown in axes])
+        return region, math.inf if all(self.grid.size) else steps
+
+    def _advance_endless(self, generation: int, steps: int) -> int:
+        engine, account = self._engine, self._account
+        if isinstance(engine, Tree):
+            self._estimate(engine)
+        if isinstance(engine, HashLife):
+            # A jump that is under way will save something too, unless it is given up.
+            promised = max(engine.progress, 0.25) * account.per_generation * 2 ** min(engine.power or 0, 200)
+            hashes = account.allowance(steps) + self._to_tiles + promised > 0
+        elif isinstance(engine, Tree):
+            hashes = account.is_worth_trying(steps, NODE_SECONDS * len(engine.children), self._to_tiles)
+        else:
+            hashes = account.is_worth_trying(steps, 2 * TILE_SECONDS * engine.nbytes / bytes_per_tile(1), 0)
+        tiles_fit = self._too_many == math.inf or 2 * self.holder.population < self._too_many
+        hashes = self._hashing_fits and (hashes or not tiles_fit)
+        try:
+            return self._jump(generation, steps) if hashes else self._step_tiles(generation, steps)
+        except TcaError:
+            if not (tiles_fit if hashes else self._hashing_fits):
+                raise
+        if hashes:
+            self._hashing_fits = False
+        else:
+            self._too_many = self.holder.population
+        return 0
+
+    def _estimate(self, tree: Tree) -> None:
+        """What tiles would cost, if all were awake."""
+        stepper, population = stepper_for(self._rule.transition.branches), min(tree.population, 2**200)
+        tiles = 1 + min(tree.bounds.volume // OWNED**2, population // 8)
+        self._account.per_generation, self._to_tiles = tiles * stepper.best_seconds / 2, tiles * TILE_SECONDS
+        self._per_cell = self._account.per_generation / max(1, population)
+        if tiles * bytes_per_tile(stepper.planes) > 2 * self._megabytes * 2**20:
+            self._too_many = population
+
+    def _step_tiles(self, generation: int, steps: int) -> int:
+        if not isinstance(self._engine, Tiles):
+            started, was_hashing = thread_time(), isinstance(self._engine, HashLife)
+            self._engine = Tiles.endless(stepper_for(self._rule.transition.branches), self.tree(), self._megabytes)
+            self._account.loss += min(thread_time() - started, 4 * self._to_tiles) if was_hashing else 0
+        taken = self._engine.advance(generation, steps)
+        self._account.per_generation = self._engine.generation_seconds
+        self._account.on_tiles += taken * self._account.per_generation
+        return taken
 
     def _jump(self, generation: int, steps: int) -> int:
-        engine = self._engine
+        engine, account = self._engine, self._account
         if not isinstance(engine, HashLife):
-            engine = self._engine = HashLife(self._rule.transition, self.tree(), generation, self._megabytes)
-            self._room = 0
+            tree = self.tree()
+            if isinstance(engine, Tiles):
+                self._per_cell = account.per_generation / max(1, tree.population)
+                self._to_tiles = TILE_SECONDS * engine.nbytes / bytes_per_tile(1)
+            engine = self._engine = HashLife(self._rule.transition, tree, generation, self._megabytes)
+            account.loss, self._power = account.loss + NODE_SECONDS * len(tree.children), 2
         if engine.power is None or 1 << engine.power > steps:
-            region, _ = self._roomy(engine.tree.bounds)
-            power = steps.bit_length() - 1
-            if region.volume > MOST_CELLS // 4:
-                self._saving = math.inf
-            else:  # Lengthen the jumps by degrees, so that an explosion is noticed while it is still cheap.
-                power = min(power, max(self._last_power + 2, 4))
-                self._saving = 2.0**power * region.grown(min(2**power, 2**14) // 4).volume * self._rule.cell_seconds
-            engine.begin(power)
-            self._last_power = power
-        started = monotonic()
+            # Jumps grow by degrees, so that generations keep coming, until HashLife is clearly ahead.
+            is_ahead = account.loss < 0 or self._too_many < math.inf
+            self._power = steps.bit_length() - 1 if is_ahead else min(steps.bit_length() - 1, self._power + 2)
+            engine.begin(self._power)
+        started = thread_time()
         taken, results = engine.resume(int(SLICE / engine.RESULT_SECONDS))
-        self._credit -= min(monotonic() - started, 4 * results * engine.RESULT_SECONDS)
+        # The first call may have to compile, which says nothing about the pattern.
+        account.charge(min(thread_time() - started, 8 * results * engine.RESULT_SECONDS), taken, self._to_tiles)
         if taken:
-            self._credit = min(self._credit + self._saving, self._spell)
-        elif self._credit + self._saving >= 0:
-            return 0
-        if self._credit < 0:
-            self._spell_left, self._credit, self._spell = self._spell, self._spell / 4, 2 * self._spell
+            account.per_generation = self._per_cell * min(max(1, engine.tree.population), 2**200)
         return taken

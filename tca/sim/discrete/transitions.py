@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,16 @@ BLOCKS = np.arange(512)
 NEIGHBOURHOODS = {"": SIDES | CORNERS, "H": SIDES | NW | SE, "V": SIDES}
 BRANCH_ORDER = (NW, NE, SW, SE, N, W, E, S)
 """The order in which a decision tree asks about the neighbours. The centre comes last."""
+
+
+class CountedStep(NamedTuple):
+    """One step of a rule that sees each neighbour only as counted or not."""
+
+    as_side: Array
+    as_corner: Array
+    """Whether each state is counted there."""
+    results: Array
+    """For each state of the centre, and each block of counted neighbours."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,21 +44,9 @@ class Tables:
         return np.array([_squares(table.astype(np.uint8).tobytes()) for table in self.steps])
 
     @cached_property
-    def totals(self) -> Array | None:
-        """If only the count of neighbours matters: for each step, masks of all ones or all zeros that say whether
-        each corner counts, then what a dead and a live cell become at each total, their own cell included."""
-        rows = [_totals(table) for table in self.steps]
-        return None if any(row is None for row in rows) else (-np.array(rows, np.int64)).view(np.uint64)
-
-
-def _totals(table: Array) -> list[int] | None:
-    for mask in NEIGHBOURHOODS.values():
-        keys = 10 * (BLOCKS & CENTRE > 0) + np.bitwise_count(BLOCKS & (mask | CENTRE))
-        results = np.zeros(20, int)
-        results[keys] = table
-        if (results[keys] == table).all():
-            return [*(mask & corner > 0 for corner in (NW, NE, SW, SE)), *results]
-    return None
+    def branches(self) -> "Branches":
+        counts, blocks = np.array([False, True]), [BLOCKS & ~CENTRE, BLOCKS | CENTRE]
+        return branches_by_count([CountedStep(counts, counts, table[blocks].astype(int)) for table in self.steps])
 
 
 @lru_cache(maxsize=32)
@@ -68,18 +67,27 @@ class Branches:
     roots: Array
     outside: int = 0
     """What lies beyond a plane's edge."""
+    counted: Sequence[CountedStep] = ()
+    """The same rule, if it is of that kind. It can then be compiled to logic."""
 
     @property
     def period(self) -> int:
         return len(self.roots)
 
+    @property
+    def branches(self) -> "Branches":
+        return self
 
-def branches_by_count(steps: Sequence[tuple[Array, Array, Array]], outside: int = 0) -> Branches:
-    """For a rule that sees each neighbour as counted or not.
+    @property
+    def is_quiet(self) -> bool:
+        """Whether empty space stays empty."""
+        nodes = self.roots
+        for _ in range(9):
+            nodes = self.nodes[nodes, 0]
+        return not nodes.any()
 
-    Each step gives whether each state counts as a side, whether it counts as a corner, and the result
-    for each centre state and block of counted neighbours.
-    """
+
+def branches_by_count(steps: Sequence[CountedStep], outside: int = 0) -> Branches:
     nodes, roots = [], []
     blocks = sum((np.arange(256) >> 7 - place & 1) * weight for place, weight in enumerate(BRANCH_ORDER))
     for number, (as_side, as_corner, results) in enumerate(steps):
@@ -88,4 +96,4 @@ def branches_by_count(steps: Sequence[tuple[Array, Array, Array]], outside: int 
             heap = np.arange(2**depth - 1, 2 ** (depth + 1) - 1)[:, None]
             nodes.append(roots[-1] + 2 * heap + 1 + (as_side if weight & SIDES else as_corner))
         nodes.append(results[:, blocks].T)
-    return Branches(np.concatenate(nodes).astype(np.uint32), np.array(roots, np.uint32), outside)
+    return Branches(np.concatenate(nodes).astype(np.uint32), np.array(roots, np.uint32), outside, steps)

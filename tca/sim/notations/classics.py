@@ -1,17 +1,18 @@
 """WireWorld and LifeHistory, from their definitions."""
 
+import numpy as np
+
 from tca.sim.discrete.decisions import TreeRule, decide
-from tca.sim.discrete.transitions import Branches
+from tca.sim.discrete.transitions import BLOCKS, Branches, CountedStep, branches_by_count
 
 HEAD, TAIL, WIRE = 1, 2, 3
 BOUNDARY = 6
 
 
 def _wireworld() -> Branches:
-    def conclude(heads: int) -> list[int]:
-        return [0, TAIL, WIRE, HEAD if heads in (1, 2) else WIRE]
-
-    return decide(0, lambda depth, heads: [heads + (state == HEAD) for state in range(4)], conclude)
+    heads, is_head = np.bitwise_count(BLOCKS), np.arange(4) == HEAD
+    results = np.broadcast_arrays(0, TAIL, WIRE, np.where((heads == 1) | (heads == 2), HEAD, WIRE))
+    return branches_by_count([CountedStep(is_head, is_head, np.array(results))])
 
 
 def _life_history() -> Branches:

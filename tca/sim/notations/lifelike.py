@@ -18,6 +18,7 @@ from tca.sim.discrete.transitions import (
     SE,
     SW,
     Branches,
+    CountedStep,
     E,
     N,
     S,
@@ -114,7 +115,7 @@ class LifeRule(CellRule):
             results = np.repeat((np.arange(self.states) + 1)[:, None] % self.states, 512, axis=1)
             results[0], results[1] = table, np.where(table[BLOCKS | CENTRE], 1, 2)
             counted = np.arange(self.states) == 1
-            return branches_by_count([(counted, counted, results)])
+            return branches_by_count([CountedStep(counted, counted, results)])
         # With birth on 0, each cell is kept as its difference from the background, so empty space stays empty.
         if not table[0]:
             return Tables([table])

@@ -9,7 +9,16 @@ import numpy as np
 
 from tca.sim.arrays import Random
 from tca.sim.discrete.rule import CellRule
-from tca.sim.discrete.transitions import BLOCKS, CENTRE, CORNERS, SIDES, Branches, Tables, branches_by_count
+from tca.sim.discrete.transitions import (
+    BLOCKS,
+    CENTRE,
+    CORNERS,
+    SIDES,
+    Branches,
+    CountedStep,
+    Tables,
+    branches_by_count,
+)
 from tca.sim.names import counted
 from tca.sim.rule import Rule
 
@@ -98,7 +107,7 @@ class ModernRule(CellRule):
         for codes, results in self.steps:  # One more state stands for the border, which is never counted.
             digits = np.array([list(map(int, row)) for row in (*results, "0" * 25)])
             as_side, as_corner = (np.array([code in counted for code in f"{codes}n"]) for counted in ("ca", "cd"))
-            compiled.append((as_side, as_corner, digits[:, entries]))
+            compiled.append(CountedStep(as_side, as_corner, digits[:, entries]))
         if self.states > 2 or any(step.codes[0] != "n" for step in self.steps):
             return branches_by_count(compiled, outside=self.states)
         alive = (BLOCKS & CENTRE > 0).astype(int)

@@ -10,7 +10,6 @@ import numpy as np
 
 from tca.errors import RuleError
 from tca.sim.arrays import Array, Random
-from tca.sim.discrete.counting import CountingLattice
 from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.lattice import Lattice
 from tca.sim.discrete.region import Region
@@ -65,8 +64,8 @@ class RangedRule(CellRule):
             raise RuleError(len(self.spelling), "Larger than Life runs on a plane (:P) or an unshifted torus (:T)")
         return super().on(grid and replace(grid, size=tuple(max(side, 2 * self.reach) for side in grid.size)))
 
-    def lattice(self, grid: Grid, region: Region, cells: Array) -> Lattice:
-        return CountingLattice(self._follow, self.reach, grid, region, cells)
+    def engine(self, grid: Grid, region: Region, cells: Array) -> Lattice:
+        return Lattice(self._follow, self.reach, grid, region, cells)
 
     @cached_property
     def _half_widths(self) -> Array:

@@ -10,7 +10,6 @@ import numpy as np
 
 from tca.errors import RuleError
 from tca.sim.arrays import Array, Random, one_of
-from tca.sim.discrete.counting import CountingLattice
 from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.lattice import Lattice
 from tca.sim.discrete.region import Region
@@ -72,8 +71,8 @@ class SolidRule(CellRule):
             return (SOUP_SIDES[self.ndim],) * self.ndim
         return (size.width, *(size.height,) * (self.ndim - 1))
 
-    def lattice(self, grid: Grid, region: Region, cells: Array) -> Lattice:
-        return CountingLattice(self._follow, 1, grid, region, cells)
+    def engine(self, grid: Grid, region: Region, cells: Array) -> Lattice:
+        return Lattice(self._follow, 1, grid, region, cells)
 
     @cached_property
     def _table(self) -> Array:

@@ -1,0 +1,207 @@
+"""Cells in tiles, on an endless plane or on a bounded grid."""
+
+import copy
+import math
+import os
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tca.errors import TcaError
+from tca.sim.arrays import Array
+from tca.sim.discrete.building import from_blocks, grouped
+from tca.sim.discrete.grid import Grid
+from tca.sim.discrete.lattice import MOST_CELLS
+from tca.sim.discrete.region import Region, reframed
+from tca.sim.discrete.tiles import copying, visiting
+from tca.sim.discrete.tiles.edges import Edges, tiling
+from tca.sim.discrete.tiles.layout import ODD, OWNED, SIDE, Store, bytes_per_tile
+from tca.sim.discrete.tiles.stepper import Stepper
+from tca.sim.discrete.tree import Tree
+
+if TYPE_CHECKING:
+    from concurrent.futures import ThreadPoolExecutor
+
+SLICE = 0.004
+SHARED_SECONDS = 5e-5
+"""A pass is shared among as many cores as give each this much to do."""
+FEW_STEPS = 1024
+"""While it is stepped by fewer than this, someone is probably watching, and will want odd generations too."""
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _pool() -> "ThreadPoolExecutor":
+    from concurrent.futures import ThreadPoolExecutor
+
+    return ThreadPoolExecutor(cores())
+
+
+class Tiles:
+    def __init__(
+        self, stepper: Stepper, origin: tuple[int, ...], places: Array, edges: Edges, megabytes: float
+    ) -> None:
+        self._stepper, self._origin, self._edges, self._megabytes = stepper, origin, edges, megabytes
+        self._present, self._is_odd = 0, False
+        """While it is odd, the cells to show are those in between, and the present is already a generation on."""
+        self._build(places, np.zeros((0, 0), np.uint32), len(places) + 1)
+
+    @classmethod
+    def bounded(cls, stepper: Stepper, grid: Grid, region: Region, cells: Array) -> "Tiles":
+        tiles = cls(stepper, region.origin, *tiling(grid, *region.size, stepper.planes, stepper.outside), math.inf)
+        copying.write(tiles._store, np.zeros((1, 2), np.int64), np.array(cells[None], np.uint8, order="C"))
+        return tiles
+
+    @classmethod
+    def endless(cls, stepper: Stepper, tree: Tree, megabytes: int) -> "Tiles":
+        tiles = cls(stepper, tree.bounds.origin, np.zeros((0, 2), np.int64), Edges.none(), megabytes)
+        for blocks, corners in _blocks_of(tree):
+            while not copying.write(tiles._store, np.array(corners, order="C"), np.array(blocks, order="C")):
+                tiles._rebuild(4 * len(tiles._store.places), surrounds=False)
+        tiles._is_full = True  # So that the tiles get their neighbours before the first pass.
+        return tiles
+
+    def _build(self, places: Array, cells: Array, capacity: int) -> None:
+        """Every tile is awake in the new store."""
+        store = self._store = Store.empty(capacity, self._stepper.planes)
+        copying.add_all(store, places, False)
+        store.cells[0, store.planes * SIDE :][: cells.size] = cells.ravel()
+        self._present, self._keeps_odd, self._is_full, self._visits = 0, True, False, len(places)
+        self._survey: tuple[int, ...] | None = None
+
+    def _rebuild(self, capacity: int = 0, surrounds: bool = True) -> None:
+        """Drop the tiles that are empty, and make room for new ones."""
+        most = int(self._megabytes * 2**20 / bytes_per_tile(self._store.planes))
+        places, cells = self._used(self._present)
+        order = np.lexsort(places.T)  # Neighbours are then near each other in memory.
+        places, cells, capacity = places[order], cells[order], max(capacity, 3 * len(places) + 1024)
+        while True:
+            self._build(places, cells, min(capacity, most))
+            has_room = copying.add_all(self._store, places[:0], surrounds)
+            if has_room and self._store.used[0] < 0.9 * len(self._store.places):
+                return
+            if capacity >= most:
+                self._is_full = True
+                raise TcaError(f"the pattern needs more than {self._megabytes} MB; raise the memory_mb parameter")
+            capacity *= 2
+
+    def _used(self, which: int) -> tuple[Array, Array]:
+        """The places and the cells of the tiles that hold anything."""
+        store = self._store
+        cells = store.cells[which].reshape(len(store.places), -1)[: store.used[0]]
+        is_used = cells.any(axis=1)
+        return store.places[: len(cells)][is_used], cells[is_used]
+
+    def advance(self, generation: int, steps: int) -> int:
+        """Do a few milliseconds' work toward `steps`, and return how many were taken."""
+        self._survey = None
+        if self._is_odd:
+            self._is_odd = False
+            return 1
+        needs_odd = steps == 1 and not self._keeps_odd  # Then the tiles that sleep have to work it out too.
+        if self._is_full or (needs_odd and not len(self._edges.inside)):
+            self._rebuild()
+        elif needs_odd:
+            self._store.awake[self._present, 1 : self._store.used[0]] = 1
+        self._keeps_odd = steps == 1 or (self._keeps_odd and steps < FEW_STEPS)
+        passes = self._visit(generation, min(max(1, steps // 2), 2**40))
+        self._present, self._is_odd = (self._present + passes) % 2, steps == 1
+        return min(steps, 2 * passes)
+
+    def _visit(self, generation: int, passes: int) -> int:
+        store, stepper = self._store, self._stepper
+        stepper.expect(min(self._visits * passes, max(self._visits, int(4 * SLICE / stepper.visit_seconds))))
+        threads = int(self._visits * stepper.visit_seconds / SHARED_SECONDS)
+        threads = min(threads, cores()) if threads > 1 else 1
+        job = visiting.Job(
+            counters=np.zeros(7, np.int64),
+            crowded=np.empty(len(store.places), np.int64),
+            present=self._present,
+            phase=generation % len(stepper.steps.roots),
+            most_passes=passes,
+            most_visits=int(threads * SLICE / stepper.visit_seconds),
+            parts=8 * threads if threads > 1 else 1,
+            keeps_odd=self._keeps_odd,
+        )
+
+        def work() -> None:
+            visiting.advance(store, stepper.steps, self._edges, job, visiting.Scratch.of(store, self._edges))
+
+        for _ in range(threads - 1):
+            _pool().submit(work)
+        work()
+        passes = int(job.counters[visiting.FINISHED]) // job.parts
+        self._visits, self._is_full = int(job.counters[visiting.VISITS]) // passes, bool(job.counters[visiting.IS_FULL])
+        return passes
+
+    @property
+    def generation_seconds(self) -> float:
+        """About how long one generation takes now, on one core."""
+        return self._visits * self._stepper.best_seconds / 2
+
+    @property
+    def _shown(self) -> int:
+        return ODD if self._is_odd else self._present
+
+    def _surveyed(self) -> tuple[int, ...]:
+        self._survey = self._survey or copying.survey(self._store, self._shown)
+        return self._survey
+
+    @property
+    def population(self) -> int:
+        return self._surveyed()[0]
+
+    @property
+    def bounds(self) -> Region:
+        population, left, top, right, bottom = self._surveyed()
+        corner = self._origin[0] + left, self._origin[1] + top
+        return Region(corner, (right - left + 1, bottom - top + 1)) if population else Region.empty(2)
+
+    def cells(self, region: Region) -> Array:
+        shared = region & Region(self._origin, (0, 0)).grown(2**62)
+        cells = np.zeros((1, *shared.shape), np.uint8)
+        if shared.volume:
+            corner = [start - base for start, base in zip(shared.origin, self._origin, strict=True)]
+            copying.read(self._store, self._shown, np.array([corner], np.int64), cells)
+        return reframed(cells[0], shared, region)
+
+    def counts(self, origin: tuple[int, ...], size: tuple[int, ...], shift: int) -> Array:
+        """Live cells in each of `size` blocks of side 2**shift. Blocks keep to the tiles' own grid."""
+        left, top = (max(-(2**62), min(a - b >> shift, 2**62)) for a, b in zip(origin, self._origin, strict=True))
+        counts = np.zeros(size[::-1], np.int64)
+        copying.count(self._store, self._shown, left, top, min(shift, 62), counts)
+        return counts
+
+    def tree(self) -> Tree:
+        corners = self._used(self._shown)[0] * OWNED
+        places, _ = grouped(
+            np.concatenate([(corners + np.multiply(end, OWNED - 1)) // SIDE for end in np.ndindex(2, 2)])
+        )
+        blocks = np.zeros((len(places), SIDE, SIDE), np.uint8)
+        copying.read(self._store, self._shown, places * SIDE, blocks)
+        return from_blocks(blocks, places, self._origin)
+
+    def copy(self) -> "Tiles":
+        twin, store = copy.copy(self), self._store
+        cells, used = np.zeros(store.cells.shape, np.uint32), store.used[0] * store.planes * SIDE
+        for which in range(3 if self._keeps_odd else 2):  # Memory that is never written costs nothing.
+            cells[which, :used] = store.cells[which, :used]
+        twin._store = Store._make([cells, *map(copy.copy, store[1:])])
+        return twin
+
+    @property
+    def nbytes(self) -> int:
+        return int(self._store.used[0]) * bytes_per_tile(self._store.planes)
+
+
+def _blocks_of(tree: Tree) -> Iterator[tuple[Array, Array]]:
+    """Some blocks of cells at a time, with their corners counted from that of the bounds."""
+    if 0 < tree.bounds.volume <= min(MOST_CELLS, 64 * tree.population):
+        yield tree.cells(tree.bounds)[None], np.zeros((1, 2), np.int64)
+    elif tree.population:
+        yield from tree.leaves_in_bands()

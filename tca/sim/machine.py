@@ -1,0 +1,138 @@
+"""What kernels need of the processor and numba does not offer: vectors, atomic counters, and code made at run time.
+
+The plain functions here have no bodies. They can be called only in a kernel, where each is an instruction or a few.
+"""
+
+import operator
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from tca.sim.arrays import Array
+
+WORDS = 32
+"""In a vector, each of 32 bits. Vectors have `&`, `|` and `^`, and can be shifted by a number."""
+
+
+def load(words: Array, first: Any) -> Any:
+    """A vector."""
+
+
+def save(words: Array, first: Any, vector: Any) -> Any: ...
+
+
+def word_at(vector: Any, index: Any) -> Any: ...
+
+
+def with_word(vector: Any, index: Any, word: Any) -> Any: ...
+
+
+def merged(vector: Any) -> Any:
+    """The `|` of all its words."""
+
+
+def ones_in(bits: Any) -> Any: ...
+
+
+def lowest_one(bits: Any) -> Any: ...
+
+
+def atomic_add(counters: Array, index: int, amount: Any) -> Any:
+    """Gives what the counter was before."""
+
+
+def atomic_load(counters: Array, index: int) -> Any: ...
+
+
+def call(address: Any, source: Array, target: Array, count: int) -> Any:
+    """Run some `MachineCode` on the data of two arrays and a number."""
+
+
+class MachineCode:
+    """One function, compiled from LLVM's assembly language. That takes milliseconds, where numba takes a second."""
+
+    def __init__(self, source: str, name: str) -> None:
+        from llvmlite import binding
+
+        binding.initialize_native_target()
+        binding.initialize_native_asmprinter()
+        host = {"cpu": binding.get_host_cpu_name(), "features": binding.get_host_cpu_features().flatten()}
+        machine = binding.Target.from_default_triple().create_target_machine(**host, opt=2, jit=True)
+        self._engine = binding.create_mcjit_compiler(binding.parse_assembly(source), machine)
+        self._engine.finalize_object()
+        self.address = int(self._engine.get_function_address(name))
+        """Valid for as long as this object lives."""
+
+
+@cache
+def primitives() -> set[Any]:
+    """Teach numba the functions above, and return them."""
+    from llvmlite import ir
+    from numba import extending, types
+    from numba.core import cgutils
+
+    int32, int64 = ir.IntType(32), ir.IntType(64)
+    vector, vector_type = ir.VectorType(int32, WORDS), type("Vector", (types.Type,), {"__reduce__": _reduced})("vector")
+    extending.register_model(type(vector_type))(lambda dmm, kind: extending.models.PrimitiveModel(dmm, kind, vector))
+
+    def define(function: Any, result: Any, build: Callable[..., Any]) -> Any:
+        """`build` is given each array as a pointer, and each integer in 64 bits."""
+
+        def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            def plain(kind: Any, value: Any) -> Any:
+                if isinstance(kind, types.Array):
+                    return context.make_array(kind)(context, builder, value).data
+                return value if kind == vector_type else context.cast(builder, value, kind, types.int64)
+
+            value = build(builder, *map(plain, signature.args, args))
+            return context.get_dummy_value() if result == types.none else value
+
+        first = type(vector_type) if function.__module__ == "_operator" else types.Any
+
+        @extending.type_callable(function)  # type: ignore[untyped-decorator]
+        def typer(context: Any) -> Any:
+            return lambda a, b=None, c=None, d=None: result if first is types.Any or a == vector_type else None
+
+        for count in range(4):
+            extending.lower_builtin(function, first, *[types.Any] * count)(lower)
+        return function
+
+    def at(b: Any, words: Any, first: Any) -> Any:
+        return b.bitcast(b.gep(words, [first]), vector.as_pointer())
+
+    def spread(b: Any, number: Any) -> Any:
+        one = b.insert_element(vector(ir.Undefined), b.trunc(number, int32), int32(0))
+        return b.shuffle_vector(one, one, vector([0] * WORDS))
+
+    def merge(b: Any, words: Any) -> Any:
+        name = f"llvm.vector.reduce.or.v{WORDS}i32"
+        return b.zext(
+            b.call(cgutils.get_or_insert_function(b.module, ir.FunctionType(int32, [vector]), name), [words]), int64
+        )
+
+    def run(b: Any, address: Any, *args: Any) -> Any:
+        kind = ir.FunctionType(ir.VoidType(), [arg.type for arg in args])
+        return b.call(b.inttoptr(address, kind.as_pointer()), args)
+
+    return {
+        define(operator.and_, vector_type, lambda b, x, y: b.and_(x, y)),
+        define(operator.or_, vector_type, lambda b, x, y: b.or_(x, y)),
+        define(operator.xor, vector_type, lambda b, x, y: b.xor(x, y)),
+        define(operator.lshift, vector_type, lambda b, x, by: b.shl(x, spread(b, by))),
+        define(operator.rshift, vector_type, lambda b, x, by: b.lshr(x, spread(b, by))),
+        define(load, vector_type, lambda b, words, first: b.load(at(b, words, first), align=4)),
+        define(save, types.none, lambda b, words, first, x: b.store(x, at(b, words, first), align=4)),
+        define(word_at, types.int64, lambda b, x, index: b.zext(b.extract_element(x, index), int64)),
+        define(with_word, vector_type, lambda b, x, index, word: b.insert_element(x, b.trunc(word, int32), index)),
+        define(merged, types.int64, merge),
+        define(ones_in, types.int64, lambda b, bits: b.ctpop(bits)),
+        define(lowest_one, types.int64, lambda b, bits: b.cttz(bits, cgutils.true_bit)),
+        define(atomic_add, types.int64, lambda b, at, index, x: b.atomic_rmw("add", b.gep(at, [index]), x, "seq_cst")),
+        define(atomic_load, types.int64, lambda b, at, index: b.load_atomic(b.gep(at, [index]), "seq_cst", 8)),
+        define(call, types.none, run),
+    }
+
+
+def _reduced(kind: object) -> Any:
+    """numba pickles the types of a kernel's variables into its cache, but never needs this one back."""
+    return str, ("vector",)
