@@ -24,7 +24,7 @@ def _run(command, seconds, cores=1):
     """Its resource usage and what it printed, or None if it failed or needed more than `seconds`."""
 
     def confine():
-        os.sched_setaffinity(0, range(cores))
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
         resource.setrlimit(resource.RLIMIT_CPU, (math.ceil(seconds),) * 2)
 
     process = subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, preexec_fn=confine)

@@ -37,6 +37,10 @@ def ones_in(bits: Any) -> Any: ...
 def lowest_one(bits: Any) -> Any: ...
 
 
+def prefetch(words: Array, index: Any) -> Any:
+    """Begin to fetch a word into the cache. The index counts through the whole array."""
+
+
 def atomic_add(counters: Array, index: int, amount: Any) -> Any:
     """Gives what the counter was before."""
 
@@ -104,11 +108,13 @@ def primitives() -> set[Any]:
         one = b.insert_element(vector(ir.Undefined), b.trunc(number, int32), int32(0))
         return b.shuffle_vector(one, one, vector([0] * WORDS))
 
-    def merge(b: Any, words: Any) -> Any:
-        name = f"llvm.vector.reduce.or.v{WORDS}i32"
-        return b.zext(
-            b.call(cgutils.get_or_insert_function(b.module, ir.FunctionType(int32, [vector]), name), [words]), int64
-        )
+    def intrinsic(b: Any, name: str, result: Any, *args: Any) -> Any:
+        kind = ir.FunctionType(result, [arg.type for arg in args])
+        return b.call(cgutils.get_or_insert_function(b.module, kind, f"llvm.{name}"), args)
+
+    def fetch(b: Any, words: Any, index: Any) -> Any:
+        place = b.bitcast(b.gep(words, [index]), cgutils.voidptr_t)
+        return intrinsic(b, "prefetch.p0i8", ir.VoidType(), place, int32(0), int32(3), int32(1))
 
     def run(b: Any, address: Any, *args: Any) -> Any:
         kind = ir.FunctionType(ir.VoidType(), [arg.type for arg in args])
@@ -124,11 +130,12 @@ def primitives() -> set[Any]:
         define(save, types.none, lambda b, words, first, x: b.store(x, at(b, words, first), align=4)),
         define(word_at, types.int64, lambda b, x, index: b.zext(b.extract_element(x, index), int64)),
         define(with_word, vector_type, lambda b, x, index, word: b.insert_element(x, b.trunc(word, int32), index)),
-        define(merged, types.int64, merge),
+        define(merged, types.int64, lambda b, x: b.zext(intrinsic(b, "vector.reduce.or.v32i32", int32, x), int64)),
         define(ones_in, types.int64, lambda b, bits: b.ctpop(bits)),
         define(lowest_one, types.int64, lambda b, bits: b.cttz(bits, cgutils.true_bit)),
         define(atomic_add, types.int64, lambda b, at, index, x: b.atomic_rmw("add", b.gep(at, [index]), x, "seq_cst")),
         define(atomic_load, types.int64, lambda b, at, index: b.load_atomic(b.gep(at, [index]), "seq_cst", 8)),
+        define(prefetch, types.none, fetch),
         define(call, types.none, run),
     }
 

@@ -1,8 +1,9 @@
 """The kernels of HashLife.
 
-A node is a row of eight numbers: its four parts, the next node in its hash chain, its result (its centre,
-some steps on), which power of two that many steps is, and its population. A leaf has no fourth part. It
-holds 8x8 bits, or 2x2 bytes, and then its place in the rule's cycle, so a rule of many steps needs nothing more.
+A node is a row of eight numbers: its four parts, whether its result has been reused, its result (its centre, some
+steps on), which power of two that many steps is, and its population. A leaf has no fourth part. It holds 8x8 bits,
+or 2x2 bytes, and then its place in the rule's cycle, so a rule of many steps needs nothing more. In a free row,
+the fifth number is the next free row.
 """
 
 from typing import Any, NamedTuple
@@ -12,54 +13,70 @@ import numpy as np
 from tca.sim.arrays import Array
 from tca.sim.discrete.tree import FULL
 from tca.sim.jit import kernel
+from tca.sim.machine import prefetch
 
 NW, NE, SW, SE, NEXT, RESULT, STAMP, POPULATION = range(8)
-PHASE = SW
+PHASE, IS_REUSED = SW, NEXT
 USED, FREE, COUNT, DEPTH = range(4)
 """The counters: rows ever used, the head of the free list, nodes alive, and frames on the stack."""
 NODE, LEVEL, STAGE, PARTS = 0, 1, 2, 3
 FRAME = PARTS + 13
-"""A frame of the stack: a node, its level, how many of its thirteen partial results are known, and those."""
+"""A frame of the stack: a node, its level, and thirteen parts, of which the first `STAGE` have been stepped.
+The first nine are 0 until they are found, and so are the last four."""
 MARK = 1 << 31
 LANES, GATHER = np.uint64(0x000F_000F_000F_000F), np.uint64(0x0001_0010_0100_1000)
 
 
 class Store(NamedTuple):
     nodes: Array
-    heads: Array
+    slots: Array
+    """A hash table, at most half full. An entry is a node's number, under some bits of its hash. So a search
+    seldom has to read any node but the right one, and reading memory is nearly all that HashLife waits for."""
     counters: Array
+    numbers: int
+    """The bits of an entry that hold the number."""
 
 
-def _slot(heads: Array, a: Any, b: Any, c: Any, d: Any) -> Any:
+def _hash(a: Any, b: Any, c: Any, d: Any) -> Any:
     mixed = (np.uint64(a) << np.uint64(32) | np.uint64(b)) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ mixed >> np.uint64(32)) + (np.uint64(c) << np.uint64(32) | np.uint64(d))
-    return mixed * np.uint64(0xD6E8FEB86659FD93) >> np.uint64(32) & np.uint64(len(heads) - 1)
+    return mixed * np.uint64(0xD6E8FEB86659FD93)
+
+
+def _first_slot(store: Store, hashed: Any) -> Any:
+    return np.uint32((hashed >> np.uint64(32)) * np.uint64(len(store.slots)) >> np.uint64(32))
+
+
+def _next_slot(store: Store, slot: Any) -> Any:
+    return np.uint32(slot + 1 if slot + 1 < len(store.slots) else 0)
+
+
+def _likely_slot(store: Store, slot: Any, hashed: Any) -> Any:
+    """The first from `slot` on that is free, or has the bits of this hash."""
+    while store.slots[slot] and (store.slots[slot] ^ np.uint32(hashed)) & ~store.numbers:
+        slot = _next_slot(store, slot)
+    return slot
 
 
 def _find(store: Store, a: Any, b: Any, c: Any, d: Any, population: Any) -> Any:
     """The one node with these parts. `population` is for a new leaf."""
-    nodes, heads, counters = store
-    slot = _slot(heads, a, b, c, d)
-    node = heads[slot]
-    while node and not (
-        nodes[node, NW] == a and nodes[node, NE] == b and nodes[node, SW] == c and nodes[node, SE] == d
-    ):
-        node = nodes[node, NEXT]
-    if not node:
-        node = np.uint32(counters[FREE] if counters[FREE] else counters[USED])
-        counters[USED] += counters[FREE] == 0
-        counters[FREE], counters[COUNT] = nodes[node, NEXT], counters[COUNT] + 1
-        if d:
-            population = np.int64(nodes[a, POPULATION]) + nodes[b, POPULATION] + nodes[c, POPULATION]
-            population = min(population + np.int64(nodes[d, POPULATION]), FULL)
-        nodes[node, NW], nodes[node, NE], nodes[node, SW], nodes[node, SE] = a, b, c, d
-        nodes[node, NEXT], nodes[node, RESULT], nodes[node, STAMP], nodes[node, POPULATION] = (
-            heads[slot],
-            0,
-            0,
-            population,
-        )
-        heads[slot] = node
+    nodes, slots, counters, numbers = store
+    hashed = _hash(a, b, c, d)
+    slot = _likely_slot(store, _first_slot(store, hashed), hashed)
+    while slots[slot]:
+        node = np.uint32(slots[slot] & numbers)
+        if nodes[node, NW] == a and nodes[node, NE] == b and nodes[node, SW] == c and nodes[node, SE] == d:
+            return node
+        slot = _likely_slot(store, _next_slot(store, slot), hashed)
+    node = np.uint32(counters[FREE] if counters[FREE] else counters[USED])
+    counters[USED] += counters[FREE] == 0
+    counters[FREE], counters[COUNT] = nodes[node, NEXT], counters[COUNT] + 1
+    if d:
+        population = np.int64(nodes[a, POPULATION]) + nodes[b, POPULATION] + nodes[c, POPULATION]
+        population = min(population + np.int64(nodes[d, POPULATION]), FULL)
+    nodes[node, NW], nodes[node, NE], nodes[node, SW], nodes[node, SE] = a, b, c, d
+    nodes[node, NEXT], nodes[node, RESULT], nodes[node, STAMP], nodes[node, POPULATION] = 0, 0, 0, population
+    slots[slot] = np.uint32(hashed) & ~numbers | node
     return node
 
 
@@ -151,74 +168,97 @@ def _step_bytes(store: Store, node: Any, branches: Array, roots: Array, cells: A
     return _leaf(store, bits, (phase + 1) % len(roots), False)
 
 
-def _ninth(store: Store, node: Any, which: Any) -> Any:
-    """One of the nine overlapping halves of a node, row by row."""
+def _join_all(store: Store, keys: Array, count: int) -> None:
+    """Each row has four parts, and gets their node. Asking for all the memory first lets those waits overlap."""
+    for i in range(count):
+        prefetch(store.slots, _first_slot(store, _hash(keys[i, 0], keys[i, 1], keys[i, 2], keys[i, 3])))
+    for i in range(count):
+        hashed = _hash(keys[i, 0], keys[i, 1], keys[i, 2], keys[i, 3])
+        prefetch(
+            store.nodes, 8 * (store.slots[_likely_slot(store, _first_slot(store, hashed), hashed)] & store.numbers)
+        )
+    for i in range(count):
+        keys[i, 4] = _find(store, keys[i, 0], keys[i, 1], keys[i, 2], keys[i, 3], 0)
+
+
+def _set(keys: Array, row: int, a: Any, b: Any, c: Any, d: Any) -> None:
+    keys[row, 0], keys[row, 1], keys[row, 2], keys[row, 3] = a, b, c, d
+
+
+def _ninths(store: Store, node: Any, parts: Array, keys: Array) -> None:
+    """The nine overlapping halves of a node, row by row."""
     nodes = store.nodes
-    row, column = which // 3, which % 3
-    if row != 1 and column != 1:
-        return nodes[node, row + (column >> 1)]
-    upper, lower, left, right = row & 2, row + 1 & 2, column >> 1, column + 1 >> 1
-    down, across = 2 * (row & 1), column & 1
-    return _join(
-        store,
-        nodes[nodes[node, upper + left], down + across],
-        nodes[nodes[node, upper + right], down + 1 - across],
-        nodes[nodes[node, lower + left], 2 - down + across],
-        nodes[nodes[node, lower + right], 3 - down - across],
-    )
+    nw, ne, sw, se = nodes[nodes[node, NW]], nodes[nodes[node, NE]], nodes[nodes[node, SW]], nodes[nodes[node, SE]]
+    _set(keys, 0, nw[NE], ne[NW], nw[SE], ne[SW])
+    _set(keys, 1, nw[SW], nw[SE], sw[NW], sw[NE])
+    _set(keys, 2, nw[SE], ne[SW], sw[NE], se[NW])
+    _set(keys, 3, ne[SW], ne[SE], se[NW], se[NE])
+    _set(keys, 4, sw[NE], se[NW], sw[SE], se[SW])
+    _join_all(store, keys, 5)
+    parts[0], parts[2], parts[6], parts[8] = nodes[node, NW], nodes[node, NE], nodes[node, SW], nodes[node, SE]
+    parts[1], parts[3], parts[4], parts[5], parts[7] = keys[0, 4], keys[1, 4], keys[2, 4], keys[3, 4], keys[4, 4]
+
+
+def _quarters(store: Store, parts: Array, keys: Array, has_arrived: Any, is_bits: bool) -> None:
+    """From the results of the nine, the four nodes to step next, or their middles if no more steps are wanted."""
+    for i in range(4):
+        at = i + (i >> 1)
+        _set(keys, i, parts[at], parts[at + 1], parts[at + 3], parts[at + 4])
+    if not has_arrived:
+        _join_all(store, keys, 4)
+    for i in range(4):
+        parts[9 + i] = (
+            _middle(store, keys[i, 0], keys[i, 1], keys[i, 2], keys[i, 3], is_bits) if has_arrived else keys[i, 4]
+        )
 
 
 @kernel
 def resume(
-    store: Store, stack: Array, power: int, rule: tuple[Array, Array, Array], scratch: Array, budget: int, room: int
+    store: Store, stack: Array, power: int, rule: tuple[Array, Array, Array], scratch: Any, budget: int, room: int
 ) -> int:
     """Work on the jump of 2**power steps that is on the stack, until it is done or `budget` or `room` runs out.
 
-    The stack makes the work resumable, and tells the collector what is in use. Returns the fuel left.
+    The stack makes the work resumable, and tells the collector what is in use. Returns what is left of the budget.
     """
-    nodes, _, counters = store
-    squares, branches, roots = rule
+    (nodes, _, counters, _), (squares, branches, roots), (cells, keys) = store, rule, scratch
     is_bits = len(squares) > 0
-    lowest, depth = 4 if is_bits else 2, counters[DEPTH]
+    lowest, depth = 4 if is_bits else 2, np.uint32(counters[DEPTH])
     while depth and budget > 0 and counters[COUNT] < room:
-        top = depth - 1
-        node, level, stage = stack[top, NODE], stack[top, LEVEL], stack[top, STAGE]
-        if stage == 13:
-            result = _join(
-                store, stack[top, PARTS + 9], stack[top, PARTS + 10], stack[top, PARTS + 11], stack[top, PARTS + 12]
-            )
-            nodes[node, RESULT], nodes[node, STAMP] = result, min(power, level - 2)
-            depth, budget = depth - 1, budget - 1
-            if not depth:
-                break
-            top -= 1
-        else:
-            at = PARTS + (stage - 9 >> 1) * 3 + (stage - 9 & 1)
-            result = child = np.uint32(0)
-            if stage < 9:
-                child = _ninth(store, node, stage)
-            elif power >= level - 2:
-                child = _join(store, stack[top, at], stack[top, at + 1], stack[top, at + 3], stack[top, at + 4])
-            else:  # The first nine have already gone far enough.
-                result = _middle(
-                    store, stack[top, at], stack[top, at + 1], stack[top, at + 3], stack[top, at + 4], is_bits
-                )
-            if child:
-                stamp: Any = min(power, level - 3)
-                if nodes[child, RESULT] and nodes[child, STAMP] == stamp:
-                    result = nodes[child, RESULT]
-                elif level - 1 > lowest:
-                    stack[depth, NODE], stack[depth, LEVEL], stack[depth, STAGE] = child, level - 1, 0
-                    depth += 1
-                    continue
+        frame = stack[np.uint32(depth - 1)]
+        node, level, stage, parts = frame[NODE], np.int64(frame[LEVEL]), frame[STAGE], frame[PARTS:]
+        stamp: Any = min(power, level - 3)
+        if not parts[0]:
+            _ninths(store, node, parts, keys)
+        while stage < 13:
+            if stage == 9 and not parts[9]:
+                _quarters(store, parts, keys, power < level - 2, is_bits)
+                stage = np.uint32(13 if power < level - 2 else 9)
+                continue
+            child = parts[stage]
+            if not nodes[child, RESULT] or nodes[child, STAMP] != stamp:
+                if level - 1 > lowest:
+                    break
+                if is_bits:
+                    nodes[child, RESULT] = _step_bits(store, child, 1 << stamp, squares, cells)
                 else:
-                    if is_bits:
-                        result = _step_bits(store, child, 1 << stamp, squares, scratch)
-                    else:
-                        result = _step_bytes(store, child, branches, roots, scratch)
-                    nodes[child, RESULT], nodes[child, STAMP], budget = result, stamp, budget - 1
-        stack[top, PARTS + stack[top, STAGE]] = result
-        stack[top, STAGE] += 1
+                    nodes[child, RESULT] = _step_bytes(store, child, branches, roots, cells)
+                nodes[child, STAMP], budget = stamp, budget - 1
+            else:
+                nodes[child, IS_REUSED] = 1
+            prefetch(nodes, 8 * nodes[child, RESULT])
+            parts[stage], stage = nodes[child, RESULT], np.uint32(stage + 1)
+        frame[STAGE] = stage
+        if stage < 13:
+            above, depth = stack[depth], np.uint32(depth + 1)
+            above[NODE], above[LEVEL], above[STAGE], above[PARTS], above[PARTS + 9] = parts[stage], level - 1, 0, 0, 0
+            continue
+        result = _join(store, parts[9], parts[10], parts[11], parts[12])
+        nodes[node, RESULT], nodes[node, STAMP] = result, min(power, level - 2)
+        depth, budget = np.uint32(depth - 1), budget - 1
+        if depth:
+            below = stack[np.uint32(depth - 1)]
+            below[PARTS + below[STAGE]] = result
+            below[STAGE] += 1
     counters[DEPTH] = depth
     return budget
 
@@ -231,19 +271,24 @@ def intern(store: Store, parts: Array, populations: Array, found: Array) -> None
 
 
 @kernel
-def rechain(store: Store) -> None:
-    """Fill empty `heads` from the nodes. A free row is marked by its stamp."""
-    nodes, heads, counters = store
+def index(store: Store) -> None:
+    """Fill empty `slots` from the nodes. A free row is marked by its stamp."""
+    nodes, slots, counters, numbers = store
     for node in range(1, counters[USED]):
+        ahead = nodes[min(node + 16, counters[USED] - 1)]
+        prefetch(slots, _first_slot(store, _hash(ahead[NW], ahead[NE], ahead[SW], ahead[SE])))
         if nodes[node, STAMP] != MARK:
-            slot = _slot(heads, nodes[node, NW], nodes[node, NE], nodes[node, SW], nodes[node, SE])
-            nodes[node, NEXT], heads[slot] = heads[slot], node
+            hashed = _hash(nodes[node, NW], nodes[node, NE], nodes[node, SW], nodes[node, SE])
+            slot = _first_slot(store, hashed)
+            while slots[slot]:
+                slot = _next_slot(store, slot)
+            slots[slot] = np.uint32(hashed) & ~numbers | node
 
 
 @kernel
 def collect(store: Store, roots: Array, keeps_results: bool, marks: Array, pending: Array) -> None:
-    """Free every node that `roots` do not lead to. The chains must be rebuilt afterwards."""
-    nodes, _, counters = store
+    """Free every node that `roots` do not lead to. The slots must be filled again afterwards."""
+    nodes, _, counters, _ = store
     marks[0] = True
     for root in roots:
         pending[0], count = root, 1

@@ -6,13 +6,29 @@ from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete import hashing
 from tca.sim.discrete.building import parts_of
-from tca.sim.discrete.hashing import COUNT, DEPTH, FRAME, LEVEL, NODE, PARTS, POPULATION, RESULT, STAGE, USED, Store
+from tca.sim.discrete.hashing import (
+    COUNT,
+    DEPTH,
+    FRAME,
+    IS_REUSED,
+    LEVEL,
+    MARK,
+    NODE,
+    PARTS,
+    POPULATION,
+    RESULT,
+    STAGE,
+    STAMP,
+    USED,
+    Store,
+)
 from tca.sim.discrete.transitions import Branches, Tables
 from tca.sim.discrete.tree import DEEPEST, Tree
 
 NODE_BYTES = 40
 """A row of eight numbers, and its share of the hash table."""
-SLACK = 16
+SLACK = 32
+"""More nodes than one turn of the kernel can make."""
 
 
 class HashLife:
@@ -27,9 +43,9 @@ class HashLife:
             self._leaf_level, self._rule = 1, (np.zeros((0, 0), np.uint8), transition.nodes, transition.roots)
         # Pages that are never touched cost nothing, so all the room can be asked for at once.
         nodes = np.zeros((megabytes * 2**20 // NODE_BYTES, 8), np.uint32)
-        self._store = Store(nodes, np.zeros(2**12, np.uint32), np.array([1, 0, 0, 0]))
-        self._stack = np.zeros((DEEPEST + 8, FRAME), np.int64)
-        self._scratch = np.zeros(16, np.uint64)
+        self._store = Store(nodes, np.zeros(2**14, np.uint32), np.array([1, 0, 0, 0]), 2 ** len(nodes).bit_length() - 1)
+        self._stack = np.zeros((DEEPEST + 8, FRAME), np.uint32)
+        self._scratch = np.zeros(16, np.uint64), np.zeros((5, 8), np.uint32)
         self._empties: dict[int, list[int]] = {}
         self.power: int | None = None
         """Of the jump that is under way."""
@@ -127,17 +143,17 @@ class HashLife:
         # Nothing outruns light, so the pattern stays within the half that the result covers.
         for _ in range(max(2, power + 3 - self._level)):
             self._pad()
-        self._stack[0, [NODE, LEVEL, STAGE]] = self._root, self._level, 0
+        self._stack[0, [NODE, LEVEL, STAGE, PARTS, PARTS + 9]] = self._root, self._level, 0, 0, 0
         self.power, self._store.counters[DEPTH] = power, 1
 
     def resume(self, budget: int) -> tuple[int, int]:
-        """Carry on with the jump. Returns the steps taken, which are 0 until it is done, and the fuel burned."""
+        """Carry on with the jump. Returns the steps taken, which are 0 until it is done, and the results found."""
         assert self.power is not None
         counters, most = self._store.counters, len(self._store.nodes) - 4096 - 2 * SLACK
         if counters[COUNT] >= most:
             self._collect()
         self._widen_table()
-        room = min(len(self._store.heads), most)
+        room = min(len(self._store.slots) // 2, most)
         results = budget - hashing.resume(self._store, self._stack, self.power, self._rule, self._scratch, budget, room)
         if counters[DEPTH]:
             return 0, results
@@ -153,26 +169,28 @@ class HashLife:
         return float(sum(stage / 13 ** (depth + 1) for depth, stage in enumerate(stages)))
 
     def _widen_table(self) -> None:
-        count, slots = self._store.counters[COUNT], len(self._store.heads)
-        if count >= slots:
-            self._rechain(slots * (4 if slots < 2**20 else 2))
+        count, slots, most = self._store.counters[COUNT], len(self._store.slots), 2 * len(self._store.nodes)
+        if 2 * count >= slots and slots < most:
+            self._index(min(most, slots * (4 if slots < 2**21 else 2)))
 
-    def _rechain(self, slots: int) -> None:
-        self._store = self._store._replace(heads=np.zeros(slots, np.uint32))
-        hashing.rechain(self._store)
+    def _index(self, slots: int) -> None:
+        self._store = self._store._replace(slots=np.zeros(slots, np.uint32))
+        hashing.index(self._store)
 
     def _collect(self) -> None:
-        """Results are worth keeping, unless they are what fills the memory."""
+        """Keep what has been reused since the last time, and results, unless those are what fills the memory."""
         counters, frames = self._store.counters, self._stack[: self._store.counters[DEPTH]]
-        roots = np.concatenate(
-            [[self._root], frames[:, NODE], *(frame[PARTS : PARTS + frame[STAGE]] for frame in frames)]
-        )
-        for keeps_results, share in ((True, 0.6), (False, 0.85)):
+        parts = (frame[PARTS:][: 13 if frame[PARTS + 9] else 9 if frame[PARTS] else 0] for frame in frames)
+        roots = np.concatenate([[self._root], frames[:, NODE], *parts])
+        rows = self._store.nodes[: counters[USED]]
+        reused = np.flatnonzero((rows[:, IS_REUSED] == 1) & (rows[:, STAMP] != MARK))
+        rows[reused, IS_REUSED] = 0
+        for kept, keeps_results, share in ((reused, True, 0.7), (reused[:0], True, 0.7), (reused[:0], False, 0.85)):
             marks, pending = np.zeros(counters[USED], bool), np.zeros(8 * DEEPEST, np.uint32)
-            hashing.collect(self._store, roots.astype(np.uint32), keeps_results, marks, pending)
+            hashing.collect(self._store, np.concatenate([roots, kept]).astype(np.uint32), keeps_results, marks, pending)
             if counters[COUNT] < share * len(self._store.nodes):
                 break
         self._empties.clear()
-        self._rechain(len(self._store.heads))
+        self._index(len(self._store.slots))
         if counters[COUNT] >= share * len(self._store.nodes):
             raise self._too_large()
