@@ -52,7 +52,8 @@ class World:
     @property
     def population(self) -> int | None:
         """How many cells are not in state 0. A continuous world has no such count, and gives None."""
-        return self.simulation.world.statistics().get("population")
+        world = self.simulation.world
+        return world.population if isinstance(world, Patterned) else world.statistics().get("population")
 
     @property
     def rule(self) -> Rule:

@@ -22,6 +22,10 @@ class Account:
     loss: float = 0
     """HashLife's. It is negative if HashLife is ahead."""
 
+    @property
+    def is_far_ahead(self) -> bool:
+        return self.loss <= -SHORTEST_TRIAL
+
     def allowance(self, steps: int) -> float:
         """What HashLife may still lose, in a job of so many more steps."""
         future = min(steps, 2**200) * self.per_generation

@@ -125,9 +125,9 @@ class HashLife:
         parts[range(4), range(3, -1, -1)] = self._store.nodes[self._root, :4]
         self._recentre(int(self._intern(self._intern(parts)[None])[0]), 1)
 
-    def _trim(self) -> None:
+    def _trim(self, least_level: int) -> None:
         nodes = self._store.nodes
-        while self._level > 5:
+        while self._level > least_level:
             parts = nodes[nodes[self._root, :4], :4]
             inner = parts[range(4), range(3, -1, -1)]
             if np.count_nonzero(nodes[parts, POPULATION]) > np.count_nonzero(nodes[inner, POPULATION]):
@@ -139,7 +139,7 @@ class HashLife:
         self._store.counters[DEPTH] = 0
         if self._store.counters[COUNT] + 4 * 4096 > len(self._store.nodes):
             self._collect()
-        self._trim()
+        self._trim(max(5, power + 1))
         # Nothing outruns light, so the pattern stays within the half that the result covers.
         for _ in range(max(2, power + 3 - self._level)):
             self._pad()

@@ -34,12 +34,12 @@ class Lattice:
     def advance(self, generation: int, steps: int) -> int:
         """Do a few milliseconds' work toward `steps`, and return how many were taken."""
         steps, axes = min(steps, math.ceil(CELLS_AT_A_TIME / (self._cells.size + 2000))), range(self._cells.ndim)[::-1]
-        wrapped, walled = (
-            [(self._reach,) * 2 if self._grid.wraps(a) is wraps else (0, 0) for a in axes] for wraps in (True, False)
-        )
+        wrapped = [(self._reach,) * 2 if self._grid.wraps(axis) else (0, 0) for axis in axes]
+        inner = tuple(slice(None) if self._grid.wraps(axis) else slice(self._reach, -self._reach) for axis in axes)
+        padded, wraps = np.zeros([side + 2 * self._reach for side in self._cells.shape], np.uint8), np.any(wrapped)
         for step in range(steps):
-            padded = np.pad(self._cells, wrapped, "wrap") if np.any(wrapped) else self._cells
-            self._cells = self._follow(np.pad(padded, walled) if np.any(walled) else padded, generation + step)
+            padded[inner] = np.pad(self._cells, wrapped, "wrap") if wraps else self._cells
+            self._cells = self._follow(padded, generation + step)
         return steps
 
     def copy(self) -> "Lattice":

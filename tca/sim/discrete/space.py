@@ -26,6 +26,8 @@ from tca.sim.discrete.tree import Tree
 
 TILE_SECONDS, NODE_SECONDS = 2e-6, 3e-7
 """About how long it takes to move one tile, or one node of a tree, to the other engine."""
+FAR = 2**24
+"""Generations. So many are tried in one jump, since after a short one the rest would take a jump for each bit."""
 
 
 class Automaton(Protocol):
@@ -188,7 +190,7 @@ class Space:
             account.loss, self._power = account.loss + NODE_SECONDS * len(tree.children), 2
         if engine.power is None or 1 << engine.power > steps:
             # Jumps grow by degrees, so that generations keep coming, until HashLife is clearly ahead.
-            is_ahead = account.loss < 0 or self._too_many < math.inf
+            is_ahead = account.is_far_ahead or self._too_many < math.inf or steps >= FAR
             self._power = steps.bit_length() - 1 if is_ahead else min(steps.bit_length() - 1, self._power + 2)
             engine.begin(self._power)
         started = thread_time()

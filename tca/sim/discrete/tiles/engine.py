@@ -5,6 +5,7 @@ import math
 import os
 from collections.abc import Iterator
 from functools import cache
+from time import thread_time
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -47,6 +48,8 @@ class Tiles:
         self, stepper: Stepper, origin: tuple[int, ...], places: Array, edges: Edges, megabytes: float
     ) -> None:
         self._stepper, self._origin, self._edges, self._megabytes = stepper, origin, edges, megabytes
+        self.generation_seconds = 0.0
+        """About how long one generation takes now, on one core."""
         self._present, self._is_odd = 0, False
         """While it is odd, the cells to show are those in between, and the present is already a generation on."""
         self._build(places, np.zeros((0, 0), np.uint32), len(places) + 1)
@@ -132,17 +135,17 @@ class Tiles:
         def work() -> None:
             visiting.advance(store, stepper.steps, self._edges, job, visiting.Scratch.of(store, self._edges))
 
+        started = thread_time()
         for _ in range(threads - 1):
             _pool().submit(work)
         work()
         passes = int(job.counters[visiting.FINISHED]) // job.parts
         self._visits, self._is_full = int(job.counters[visiting.VISITS]) // passes, bool(job.counters[visiting.IS_FULL])
+        # The estimate stands in while the rule waits to be compiled, and bounds a time that included compiling.
+        measured = threads * (thread_time() - started) / passes / 2 if stepper.is_ready else math.inf
+        usual = self._visits * stepper.best_seconds / 2
+        self.generation_seconds = measured if measured < 4 * usual else usual
         return passes
-
-    @property
-    def generation_seconds(self) -> float:
-        """About how long one generation takes now, on one core."""
-        return self._visits * self._stepper.best_seconds / 2
 
     @property
     def _shown(self) -> int:

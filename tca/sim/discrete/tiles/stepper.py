@@ -41,8 +41,13 @@ class Stepper:
         """For one visit, once it is compiled."""
 
     @property
+    def is_ready(self) -> bool:
+        """Whether it is as fast as it will get."""
+        return not self._uncompiled
+
+    @property
     def visit_seconds(self) -> float:
-        return TREE_SECONDS if self._uncompiled else self.best_seconds
+        return self.best_seconds if self.is_ready else TREE_SECONDS
 
     def expect(self, visits: int) -> None:
         """So many visits are about to be made. Compile the rule, if that now pays."""
