@@ -44,8 +44,11 @@ def main():
         if getattr(rule := tca.open(path).rule, "can_hash", False) and not rule.grid:
             engines = ["tiles", "hashlife"] if steps < 2**26 else ["hashlife"]
             alone = min(own_cost(path, steps, engine, 1, seconds=own.seconds + 1).seconds for engine in engines)
-            choices[name] = max(own.seconds, LEAST) / max(min(alone, own.seconds), LEAST)
+            choices[name] = max(own.seconds, LEAST), max(min(alone, own.seconds), LEAST)
     row(f"tca's speed over bgolly's: geometric mean of {len(sample)}", statistics.geometric_mean(speeds.values()))
     row(f"The worst: {min(speeds, key=speeds.get)}", min(speeds.values()))
-    row("tca's time over its better engine's: geometric mean", statistics.geometric_mean(choices.values()))
-    row(f"The worst: {max(choices, key=choices.get)}", max(choices.values()))
+    ratios = {name: chosen / alone for name, (chosen, alone) in choices.items()}
+    row(f"tca's time over its better engine's: mean of {len(ratios)}", statistics.geometric_mean(ratios.values()))
+    for least in (0, 0.25):
+        worst = max((name for name in ratios if choices[name][0] > least), key=ratios.get)
+        row(f"The worst past {least} s: {worst}", *choices[worst], "alone", " s")

@@ -168,3 +168,10 @@ async def test_pasting_opens_rle_and_copying_and_saving_give_it_back():
         await t.paste("hello")
         await t.until("the pasted text: line 1")
         assert np.array_equal(cropped(t.world), [[1]] * 3)
+
+
+@asynchronous
+async def test_when_memory_runs_out_the_lab_says_so_and_keeps_the_cells():
+    async with lab("--rule", "B2/S", "--set", "edge=endless", "--set", "memory_mb=4", "--set", "pace=max") as t:
+        await t.until("needs more than 4 MB; raise the memory_mb")
+        assert t.world.population > 100_000

@@ -13,7 +13,7 @@ from typing import Protocol
 from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete.building import compacted, with_cell
-from tca.sim.discrete.choosing import Account
+from tca.sim.discrete.choosing import COUNTLESS, Account
 from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.hashlife import HashLife
 from tca.sim.discrete.lattice import Lattice, within_limit
@@ -141,7 +141,7 @@ class Space:
             self._estimate(engine)
         if isinstance(engine, HashLife):
             # A jump that is under way will save something too, unless it is given up.
-            promised = max(engine.progress, 0.25) * account.per_generation * 2 ** min(engine.power or 0, 200)
+            promised = max(engine.progress, 0.25) * account.per_generation * min(2 ** (engine.power or 0), COUNTLESS)
             hashes = account.allowance(steps) + self._to_tiles + promised > 0
         elif isinstance(engine, Tree):
             hashes = account.is_worth_trying(steps, NODE_SECONDS * len(engine.children), self._to_tiles)
@@ -162,7 +162,7 @@ class Space:
 
     def _estimate(self, tree: Tree) -> None:
         """What tiles would cost, if all were awake."""
-        stepper, population = stepper_for(self._rule.transition.branches), min(tree.population, 2**200)
+        stepper, population = stepper_for(self._rule.transition.branches), min(tree.population, COUNTLESS)
         tiles = 1 + min(tree.bounds.volume // OWNED**2, population // 8)
         self._account.per_generation, self._to_tiles = tiles * stepper.best_seconds / 2, tiles * TILE_SECONDS
         self._per_cell = self._account.per_generation / max(1, population)
@@ -176,7 +176,7 @@ class Space:
             self._account.loss += min(thread_time() - started, 4 * self._to_tiles) if was_hashing else 0
         taken = self._engine.advance(generation, steps)
         self._account.per_generation = self._engine.generation_seconds
-        self._account.on_tiles += taken * self._account.per_generation
+        self._account.count(taken)
         return taken
 
     def _jump(self, generation: int, steps: int) -> int:
@@ -196,7 +196,8 @@ class Space:
         started = thread_time()
         taken, results = engine.resume(int(SLICE / engine.RESULT_SECONDS))
         # The first call may have to compile, which says nothing about the pattern.
-        account.charge(min(thread_time() - started, 8 * results * engine.RESULT_SECONDS), taken, self._to_tiles)
+        seconds = min(thread_time() - started, 8 * results * engine.RESULT_SECONDS)
         if taken:
-            account.per_generation = self._per_cell * min(max(1, engine.tree.population), 2**200)
+            account.per_generation = self._per_cell * min(max(1, engine.tree.population), COUNTLESS)
+        account.charge(seconds, taken)
         return taken
