@@ -2,9 +2,11 @@
 
 import io
 import os
+import signal
+import threading
 import warnings
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -92,7 +94,8 @@ class World:
         """
         steps, done = _checked("steps", STEPS, steps), 0
         while done < steps:
-            done += self.simulation.advance(steps - done, 0.1)
+            with _uninterrupted():
+                done += self.simulation.advance(steps - done, 0.1)
             if progress:
                 progress((done + steps_under_way(self.simulation.world)) / steps)
         return self
@@ -126,7 +129,7 @@ class World:
         for _ in range(steps):
             if steps * max(box.volume, 1) * first.itemsize > MOST_RECORDED:
                 raise TcaError(f"{steps:,} frames would pass the limit of {MOST_RECORDED >> 30} GB; record fewer")
-            self.simulation.step()
+            self.step()
             frames.append(world.cells())
             regions.append(world.array_region if isinstance(world, Patterned) else box)
             box = box | regions[-1] if len(regions) > 1 else regions[0]
@@ -267,6 +270,22 @@ class Panes(NamedTuple):
     @property
     def focused(self) -> World:
         return self.worlds[self.document.focus]
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    """Ctrl-C takes effect after the block. Inside it, it could leave the cells ahead of their generation."""
+    usual, caught = signal.getsignal(signal.SIGINT), []
+    if not callable(usual) or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    signal.signal(signal.SIGINT, lambda *details: caught.append(details))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if caught:
+        usual(*caught[0])
 
 
 def _path(path: object) -> Path:

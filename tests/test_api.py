@@ -3,8 +3,10 @@
 import base64
 import doctest
 import io
+import signal
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -193,3 +195,12 @@ def test_in_a_notebook_a_rule_runs_can_be_redefined_and_shows_a_picture(tmp_path
     finally:
         client.stop_channels()
         manager.shutdown_kernel(now=True)
+
+
+@pytest.mark.parametrize("edge", ["wrap", "endless"])
+def test_ctrl_c_leaves_the_cells_of_the_generation_that_it_reports(edge):
+    world, reference = (tca.create("life", size=(600, 600), seed=1, edge=edge).step(2) for _ in range(2))
+    threading.Timer(0.03, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        all(world.step(2000) for _ in range(10**6))
+    assert np.array_equal(world.to_numpy(), reference.step(world.generation - 2).to_numpy())

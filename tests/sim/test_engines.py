@@ -1,6 +1,7 @@
 """The discrete engines, beside bgolly and plain references."""
 
 import base64
+import time
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -334,3 +335,11 @@ def test_gollys_rle3_wraps_in_its_cube():
         5,
         Region((-1, -2, -20), (2, 1, 2)),
     )
+
+
+def test_hashlife_is_tried_again_when_the_pattern_has_thinned():
+    world = replace(Recipe.of(parse_rule("life"), edge="endless", memory_mb=4, density=0.8), size=Size(2300, 2300))
+    world, end = world.create(), time.monotonic() + 60
+    while world.generation < 10**12 and time.monotonic() < end:
+        world.advance(10**12 - world.generation, 1)
+    assert world.generation == 10**12

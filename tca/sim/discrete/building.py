@@ -60,14 +60,18 @@ def from_array(cells: Array, origin: tuple[int, ...]) -> Tree:
     return _from_leaves(blocks[is_used], np.argwhere(is_used)[:, ::-1], origin)
 
 
-def from_blocks(blocks: Array, places: Array, origin: tuple[int, ...]) -> Tree:
-    """Square blocks of two dimensions. `places` count in blocks from `origin`."""
-    side, corner = blocks.shape[1], places.min(axis=0, initial=0)
-    leaves = blocks.reshape(-1, side // 8, 8, side // 8, 8).transpose(0, 1, 3, 2, 4)
-    owners, down, across = np.nonzero(blocks.view(np.uint64).reshape(-1, side // 8, 8, side // 8).any(axis=2))
-    leaf_places = (places[owners] - corner) * (side // 8) + np.stack([across, down], axis=1)
+def from_blocks(read: Callable[[Array], Array], places: Array, side: int, origin: tuple[int, ...]) -> Tree:
+    """`places` count in square blocks from `origin`. `read` gives the blocks at some of them."""
+    corner, count = places.min(axis=0, initial=0), side // 8
+    leaves, leaf_places = [], []
+    for some in np.array_split(places, len(places) // 4096 + 1):  # Many leaves are empty, so hold only a few of those.
+        blocks = read(some).reshape(-1, count, 8, count, 8)
+        owners, down, across = np.nonzero(blocks.view(np.uint64).any(axis=(2, 4)))
+        leaves.append(blocks[owners, down, :, across])
+        leaf_places.append((some[owners] - corner) * count + np.stack([across, down], axis=1))
     origin = tuple(base + side * first for base, first in zip(origin, corner.tolist(), strict=True))
-    return _from_leaves(leaves[owners, down, across], leaf_places, origin)
+    leaves = [np.concatenate(leaves)]
+    return _from_leaves(leaves.pop(), np.concatenate(leaf_places), origin)
 
 
 def from_list(places: Array, states: Array | int, origin: tuple[int, ...]) -> Tree:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 LEAST_SHARE, MOST_SHARE = 0.04, 0.3
 SHORTEST_TRIAL = 0.02
-"""Seconds, as are all the costs here."""
+"""Seconds. Every float here is in seconds too."""
 COUNTLESS = 2**200
 """Generations. More than this are counted as this, so that floats do not overflow."""
 
@@ -31,6 +31,10 @@ class Account:
     @property
     def is_far_ahead(self) -> bool:
         return self.loss <= -SHORTEST_TRIAL
+
+    @property
+    def is_hopeless(self) -> bool:
+        return self.hashing > SHORTEST_TRIAL and self.saved < self.hashing / 20
 
     def _future(self, steps: int) -> float:
         """What tiles would take. If the cost has been growing or falling, it is taken to go on so for a while."""

@@ -22,7 +22,7 @@ USED, FREE, COUNT, DEPTH = range(4)
 NODE, LEVEL, STAGE, PARTS = 0, 1, 2, 3
 FRAME = PARTS + 13
 """A frame of the stack: a node, its level, and thirteen parts, of which the first `STAGE` have been stepped.
-The first nine are 0 until they are found, and so are the last four."""
+Part 0 is 0 until the first nine have been found, and part 9 until the last four have."""
 MARK = 1 << 31
 LANES, GATHER = np.uint64(0x000F_000F_000F_000F), np.uint64(0x0001_0010_0100_1000)
 
@@ -33,7 +33,7 @@ class Store(NamedTuple):
     """A hash table, at most half full. An entry is a node's number, under some bits of its hash. So a search
     seldom has to read any node but the right one, and reading memory is nearly all that HashLife waits for."""
     counters: Array
-    numbers: int
+    number_mask: int
     """The bits of an entry that hold the number."""
 
 
@@ -53,18 +53,18 @@ def _next_slot(store: Store, slot: Any) -> Any:
 
 def _likely_slot(store: Store, slot: Any, hashed: Any) -> Any:
     """The first from `slot` on that is free, or has the bits of this hash."""
-    while store.slots[slot] and (store.slots[slot] ^ np.uint32(hashed)) & ~store.numbers:
+    while store.slots[slot] and (store.slots[slot] ^ np.uint32(hashed)) & ~store.number_mask:
         slot = _next_slot(store, slot)
     return slot
 
 
 def _find(store: Store, a: Any, b: Any, c: Any, d: Any, population: Any) -> Any:
     """The one node with these parts. `population` is for a new leaf."""
-    nodes, slots, counters, numbers = store
+    nodes, slots, counters, number_mask = store
     hashed = _hash(a, b, c, d)
     slot = _likely_slot(store, _first_slot(store, hashed), hashed)
     while slots[slot]:
-        node = np.uint32(slots[slot] & numbers)
+        node = np.uint32(slots[slot] & number_mask)
         if nodes[node, NW] == a and nodes[node, NE] == b and nodes[node, SW] == c and nodes[node, SE] == d:
             return node
         slot = _likely_slot(store, _next_slot(store, slot), hashed)
@@ -76,7 +76,7 @@ def _find(store: Store, a: Any, b: Any, c: Any, d: Any, population: Any) -> Any:
         population = min(population + np.int64(nodes[d, POPULATION]), FULL)
     nodes[node, NW], nodes[node, NE], nodes[node, SW], nodes[node, SE] = a, b, c, d
     nodes[node, NEXT], nodes[node, RESULT], nodes[node, STAMP], nodes[node, POPULATION] = 0, 0, 0, population
-    slots[slot] = np.uint32(hashed) & ~numbers | node
+    slots[slot] = np.uint32(hashed) & ~number_mask | node
     return node
 
 
@@ -175,7 +175,7 @@ def _join_all(store: Store, keys: Array, count: int) -> None:
     for i in range(count):
         hashed = _hash(keys[i, 0], keys[i, 1], keys[i, 2], keys[i, 3])
         prefetch(
-            store.nodes, 8 * (store.slots[_likely_slot(store, _first_slot(store, hashed), hashed)] & store.numbers)
+            store.nodes, 8 * (store.slots[_likely_slot(store, _first_slot(store, hashed), hashed)] & store.number_mask)
         )
     for i in range(count):
         keys[i, 4] = _find(store, keys[i, 0], keys[i, 1], keys[i, 2], keys[i, 3], 0)
@@ -273,7 +273,7 @@ def intern(store: Store, parts: Array, populations: Array, found: Array) -> None
 @kernel
 def index(store: Store) -> None:
     """Fill empty `slots` from the nodes. A free row is marked by its stamp."""
-    nodes, slots, counters, numbers = store
+    nodes, slots, counters, number_mask = store
     for node in range(1, counters[USED]):
         ahead = nodes[min(node + 16, counters[USED] - 1)]
         prefetch(slots, _first_slot(store, _hash(ahead[NW], ahead[NE], ahead[SW], ahead[SE])))
@@ -282,7 +282,7 @@ def index(store: Store) -> None:
             slot = _first_slot(store, hashed)
             while slots[slot]:
                 slot = _next_slot(store, slot)
-            slots[slot] = np.uint32(hashed) & ~numbers | node
+            slots[slot] = np.uint32(hashed) & ~number_mask | node
 
 
 @kernel

@@ -27,6 +27,8 @@ from tca.sim.discrete.tree import DEEPEST, Tree
 
 NODE_BYTES = 40
 """A row of eight numbers, and its share of the hash table."""
+MOST_COLLECTIONS = 8
+"""In one jump. Past this, it is finding the same results over and over, and shorter jumps are quicker."""
 SLACK = 32
 """More nodes than one turn of the kernel can make."""
 
@@ -49,6 +51,7 @@ class HashLife:
         self._empties: dict[int, list[int]] = {}
         self.power: int | None = None
         """Of the jump that is under way."""
+        self._most_power, self._collections = DEEPEST, 0
         self._root, self._level, self._origin = self._import(tree)
 
     @property
@@ -135,8 +138,8 @@ class HashLife:
             self._recentre(int(self._intern(inner[None])[0]), -1)
 
     def begin(self, power: int) -> None:
-        """Start a jump of 2**power steps, dropping any that was under way."""
-        self._store.counters[DEPTH] = 0
+        """Start a jump of 2**power steps, or fewer if memory is short. Any jump that was under way is dropped."""
+        power, self._collections, self._store.counters[DEPTH] = min(power, self._most_power), 0, 0
         if self._store.counters[COUNT] + 4 * 4096 > len(self._store.nodes):
             self._collect()
         self._trim(max(5, power + 1))
@@ -151,12 +154,20 @@ class HashLife:
         assert self.power is not None
         counters, most = self._store.counters, len(self._store.nodes) - 4096 - 2 * SLACK
         if counters[COUNT] >= most:
+            self._collections += 1
+            if self._collections > MOST_COLLECTIONS:
+                if self.power < 6:
+                    raise self._too_large()
+                self._most_power = self.power // 2
+                self.begin(self.power)
             self._collect()
         self._widen_table()
         room = min(len(self._store.slots) // 2, most)
         results = budget - hashing.resume(self._store, self._stack, self.power, self._rule, self._scratch, budget, room)
         if counters[DEPTH]:
             return 0, results
+        if self._collections < 2 and self.power == self._most_power:
+            self._most_power += 1
         steps, self.power = 1 << self.power, None
         self._phase = (self._phase + steps) % self._period
         self._recentre(int(self._store.nodes[self._root, RESULT]), -1)

@@ -27,7 +27,7 @@ from tca.sim.discrete.tree import Tree
 TILE_SECONDS, NODE_SECONDS = 2e-6, 3e-7
 """About how long it takes to move one tile, or one node of a tree, to the other engine."""
 FAR = 2**24
-"""Generations. So many are tried in one jump, since after a short one the rest would take a jump for each bit."""
+"""Generations. A longer job begins with its longest jump: after 16 steps, 2**n - 16 more would take n jumps."""
 
 
 class Automaton(Protocol):
@@ -54,9 +54,8 @@ class Space:
         self._account, self._power = Account(), 2
         self._per_cell = self._to_tiles = 0.0
         """Seconds with tiles: for a generation of each live cell, and to move the cells there."""
-        self._too_many = math.inf
-        """A population that tiles could not hold."""
-        self._hashing_fits = True
+        self._too_many: dict[type, float] = {Tiles: math.inf, HashLife: math.inf}
+        """A population that the engine could not hold. It is tried again when that has halved."""
         if all(grid.size) and not rule.fault:
             within_limit(Region.centred(grid.size))
 
@@ -90,6 +89,7 @@ class Space:
         if not isinstance(self._engine, Tiles | Lattice):
             return Space(self._rule, self.grid, self.tree(), self._megabytes)
         twin = copy.copy(self)
+        twin._too_many = dict(self._too_many)
         twin._engine, twin._account = self._engine.copy(), Account(self._account.per_generation)
         return twin
 
@@ -140,25 +140,24 @@ class Space:
         if isinstance(engine, Tree):
             self._estimate(engine)
         if isinstance(engine, HashLife):
-            # A jump that is under way will save something too, unless it is given up.
+            # Credit the jump under way with its progress, or with a quarter, since its start is the slowest part.
             promised = max(engine.progress, 0.25) * account.per_generation * min(2 ** (engine.power or 0), COUNTLESS)
             hashes = account.allowance(steps) + self._to_tiles + promised > 0
         elif isinstance(engine, Tree):
             hashes = account.is_worth_trying(steps, NODE_SECONDS * len(engine.children), self._to_tiles)
         else:
             hashes = account.is_worth_trying(steps, 2 * TILE_SECONDS * engine.nbytes / bytes_per_tile(1), 0)
-        tiles_fit = self._too_many == math.inf or 2 * self.holder.population < self._too_many
-        hashes = self._hashing_fits and (hashes or not tiles_fit)
+        hashes = self._fits(HashLife) and (hashes or not self._fits(Tiles))
         try:
             return self._jump(generation, steps) if hashes else self._step_tiles(generation, steps)
         except TcaError:
-            if not (tiles_fit if hashes else self._hashing_fits):
+            if not (self._fits(Tiles) if hashes else self._fits(HashLife) and not account.is_hopeless):
                 raise
-        if hashes:
-            self._hashing_fits = False
-        else:
-            self._too_many = self.holder.population
+        self._too_many[HashLife if hashes else Tiles] = self.holder.population
         return 0
+
+    def _fits(self, engine: type) -> bool:
+        return self._too_many[engine] == math.inf or 2 * self.holder.population < self._too_many[engine]
 
     def _estimate(self, tree: Tree) -> None:
         """What tiles would cost, if all were awake."""
@@ -167,7 +166,7 @@ class Space:
         self._account.per_generation, self._to_tiles = tiles * stepper.best_seconds / 2, tiles * TILE_SECONDS
         self._per_cell = self._account.per_generation / max(1, population)
         if tiles * bytes_per_tile(stepper.planes) > 2 * self._megabytes * 2**20:
-            self._too_many = population
+            self._too_many[Tiles] = population
 
     def _step_tiles(self, generation: int, steps: int) -> int:
         if not isinstance(self._engine, Tiles):
@@ -190,7 +189,7 @@ class Space:
             account.loss, self._power = account.loss + NODE_SECONDS * len(tree.children), 2
         if engine.power is None or 1 << engine.power > steps:
             # Jumps grow by degrees, so that generations keep coming, until HashLife is clearly ahead.
-            is_ahead = account.is_far_ahead or self._too_many < math.inf or steps >= FAR
+            is_ahead = account.is_far_ahead or self._too_many[Tiles] < math.inf or steps >= FAR
             self._power = steps.bit_length() - 1 if is_ahead else min(steps.bit_length() - 1, self._power + 2)
             engine.begin(self._power)
         started = thread_time()

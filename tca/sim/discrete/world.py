@@ -12,7 +12,7 @@ from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array, Random
 from tca.sim.discrete.building import compacted, in_dimensions
 from tca.sim.discrete.grid import Grid
-from tca.sim.discrete.lattice import MOST_CELLS
+from tca.sim.discrete.lattice import MOST_CELLS, Lattice
 from tca.sim.discrete.pattern import AGE, OLD, STATE, Pattern, Patterned, box_of
 from tca.sim.discrete.placing import DoesNotFitError, cut_to, placed
 from tca.sim.discrete.region import Region, reframed
@@ -134,8 +134,8 @@ class Cells(Patterned):
         return self._space.holder.population
 
     def listed(self) -> tuple[Array, Array]:
-        if isinstance(holder := self._space.holder, Tree):
-            return holder.listed()
+        if not isinstance(self._space.holder, Lattice):
+            return self._space.tree().listed()
         cells = self.region(self.bounds)
         return np.argwhere(cells)[:, ::-1], cells[cells > 0]
 

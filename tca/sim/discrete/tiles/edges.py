@@ -5,9 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.tiles.layout import BORDER, OWNED, SIDE, word_of
+
+MOST_EDGE = 2**21
 
 
 class Edges(NamedTuple):
@@ -23,9 +26,11 @@ class Edges(NamedTuple):
         return cls(np.zeros(0, np.uint32), np.zeros((0, 4), np.int32))
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=4)
 def tiling(grid: Grid, width: int, height: int, planes: int, outside: int) -> tuple[Array, Edges]:
     """The places of all the tiles, and the edges. `outside` is the state past an edge that does not wrap."""
+    if width + height > MOST_EDGE:
+        raise TcaError(f"{width}x{height} is past the limit of {MOST_EDGE:,} cells for a width and a height together")
     rows, columns = np.indices((-(-height // OWNED), -(-width // OWNED)))
     is_edge = (rows == 0) | (columns == 0)
     is_edge |= ((rows + 1) * OWNED + BORDER > height) | ((columns + 1) * OWNED + BORDER > width)

@@ -51,7 +51,8 @@ class Tiles:
         self.generation_seconds = 0.0
         """About how long one generation takes now, on one core."""
         self._present, self._is_odd = 0, False
-        """While it is odd, the cells to show are those in between, and the present is already a generation on."""
+        """`_present` is the copy that the next pass reads. A single step makes a whole pass and shows the `ODD` copy;
+        the step after that has only to show `_present`."""
         self._build(places, np.zeros((0, 0), np.uint32), len(places) + 1)
 
     @classmethod
@@ -123,9 +124,9 @@ class Tiles:
         threads = min(threads, cores()) if threads > 1 else 1
         job = visiting.Job(
             counters=np.zeros(7, np.int64),
-            crowded=np.empty(len(store.places), np.int64),
+            lacking=np.empty(len(store.places), np.int64),
             present=self._present,
-            phase=generation % len(stepper.steps.roots),
+            phase=generation % len(stepper.rule.roots),
             most_passes=passes,
             most_visits=int(threads * SLICE / stepper.visit_seconds),
             parts=8 * threads if threads > 1 else 1,
@@ -133,7 +134,7 @@ class Tiles:
         )
 
         def work() -> None:
-            visiting.advance(store, stepper.steps, self._edges, job, visiting.Scratch.of(store, self._edges))
+            visiting.advance(store, stepper.rule, self._edges, job, visiting.Scratch.of(store, self._edges))
 
         started = thread_time()
         for _ in range(threads - 1):
@@ -141,7 +142,7 @@ class Tiles:
         work()
         passes = int(job.counters[visiting.FINISHED]) // job.parts
         self._visits, self._is_full = int(job.counters[visiting.VISITS]) // passes, bool(job.counters[visiting.IS_FULL])
-        # The estimate stands in while the rule waits to be compiled, and bounds a time that included compiling.
+        # A time is no guide if the rule is not yet compiled, or if it is so long that it included compiling.
         measured = threads * (thread_time() - started) / passes / 2 if stepper.is_ready else math.inf
         usual = self._visits * stepper.best_seconds / 2
         self.generation_seconds = measured if measured < 4 * usual else usual
@@ -166,7 +167,7 @@ class Tiles:
         return Region(corner, (right - left + 1, bottom - top + 1)) if population else Region.empty(2)
 
     def cells(self, region: Region) -> Array:
-        shared = region & Region(self._origin, (0, 0)).grown(2**62)
+        shared = region & Region(self._origin, (0, 0)).grown(3 * 2**61)
         cells = np.zeros((1, *shared.shape), np.uint8)
         if shared.volume:
             corner = [start - base for start, base in zip(shared.origin, self._origin, strict=True)]
@@ -185,9 +186,12 @@ class Tiles:
         places, _ = grouped(
             np.concatenate([(corners + np.multiply(end, OWNED - 1)) // SIDE for end in np.ndindex(2, 2)])
         )
+        return from_blocks(self._blocks, places, SIDE, self._origin)
+
+    def _blocks(self, places: Array) -> Array:
         blocks = np.zeros((len(places), SIDE, SIDE), np.uint8)
         copying.read(self._store, self._shown, places * SIDE, blocks)
-        return from_blocks(blocks, places, self._origin)
+        return blocks
 
     def copy(self) -> "Tiles":
         twin, store = copy.copy(self), self._store

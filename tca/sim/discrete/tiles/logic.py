@@ -98,7 +98,11 @@ def circuit_for(step: CountedStep) -> Circuit:
 
 
 def _attempt(step: CountedStep, order: str) -> Circuit:
-    """`order` names the signals to split on first: the centre's state, and parts of the sum of the 3x3 block."""
+    """`order` has a letter for each signal to split on first.
+
+    c is the centre's state, and 1, 2, 4 and 8 are the bits of the sum of the 3x3 block. k and q are the carries,
+    worth two and four, from adding up the ones and the twos of its three rows.
+    """
     circuit, states = Circuit(), len(step.results)
     planes, weights = (states - 1).bit_length(), list(OFFSETS)
     state, around = np.divmod(np.arange(states * 256), 256)

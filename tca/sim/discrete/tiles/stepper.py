@@ -19,7 +19,7 @@ TREE_SECONDS, GATE_SECONDS = 6e-6, 2.6e-9
 """About how long one visit takes by the tree, and for each gate."""
 
 
-class Steps(NamedTuple):
+class KernelRule(NamedTuple):
     """What the kernel needs. There is a root and an address for each step of the rule's cycle."""
 
     nodes: Array
@@ -33,8 +33,11 @@ class Steps(NamedTuple):
 class Stepper:
     def __init__(self, branches: Branches) -> None:
         self.planes, self.outside = (branches.nodes.shape[1] - 1).bit_length(), branches.outside
-        self.steps = Steps(branches.nodes, branches.roots, np.zeros(branches.period, np.int64), branches.is_quiet)
-        self._uncompiled, self._tree_seconds = list(enumerate(branches.counted)), 0.0
+        self.rule = KernelRule(branches.nodes, branches.roots, np.zeros(branches.period, np.int64), branches.is_quiet)
+        alike: dict[bytes, list[int]] = {}
+        for phase, step in enumerate(branches.counted):
+            alike.setdefault(b"".join(part.tobytes() for part in step), []).append(phase)
+        self._uncompiled, self._tree_seconds = [(phases, branches.counted[phases[0]]) for phases in alike.values()], 0.0
         self._lock = threading.Lock()
         self._code: list[MachineCode] = []
         self.best_seconds = 30 * GATE_SECONDS * self.planes if branches.counted else TREE_SECONDS
@@ -60,10 +63,10 @@ class Stepper:
 
     def _compile_one(self) -> None:
         """One step at a time, since a rule may have hundreds, and the cells should not stop for all of them."""
-        for phase, step in self._uncompiled[-1:]:
+        for phases, step in self._uncompiled[-1:]:
             started, circuit = thread_time(), circuit_for(step)
             self._code.append(MachineCode(source_of(circuit), "step"))
-            self.steps.addresses[phase], self.best_seconds = self._code[-1].address, GATE_SECONDS * circuit.size
+            self.rule.addresses[phases], self.best_seconds = self._code[-1].address, GATE_SECONDS * circuit.size
             self._tree_seconds -= thread_time() - started
             self._uncompiled.pop()
 

@@ -25,11 +25,11 @@ from tca.sim.discrete.tiles.layout import (
     surround,
     word_of,
 )
-from tca.sim.discrete.tiles.stepper import Steps
+from tca.sim.discrete.tiles.stepper import KernelRule
 from tca.sim.jit import kernel
 from tca.sim.machine import atomic_add, atomic_load, call, load, lowest_one, merged, save, with_word, word_at
 
-TICKETS, FINISHED, VISITS, CROWDED, IS_FULL, IS_OVER, PASSES = range(7)
+TICKETS, FINISHED, VISITS, LACKING, IS_FULL, IS_OVER, PASSES = range(7)
 """The counters that threads share. A ticket stands for one part of one pass."""
 BATCH = 16
 """The fewest tiles that are visited together, if there are that many."""
@@ -38,7 +38,7 @@ INSIDE = np.where(np.isin(np.arange(SIDE), word_of(np.arange(BORDER, BORDER + OW
 
 class Job(NamedTuple):
     counters: Array
-    crowded: Array
+    lacking: Array
     """The tiles that may need new neighbours after this pass."""
     present: int
     phase: int
@@ -90,7 +90,7 @@ def _across(store: Store, cells: Array, tile: Any, left: int, middle: Any, right
 
 
 @kernel
-def advance(store: Store, steps: Steps, edges: Edges, job: Job, scratch: Scratch) -> None:
+def advance(store: Store, rule: KernelRule, edges: Edges, job: Job, scratch: Scratch) -> None:
     """Any number of threads may work on one job. None waits for another to arrive, and all return when it is over."""
     counters, edge_count = job.counters, len(edges.inside) // SIDE
     while True:
@@ -107,13 +107,13 @@ def advance(store: Store, steps: Steps, edges: Edges, job: Job, scratch: Scratch
                 scratch.tiles[index] = index + 1
             while not is_edge and group < end and count < BATCH:
                 count, group = _take_awake(store.awake[present], group, edge_count, scratch.tiles, count), group + 1
-            _visit(store, steps, edges, job, scratch, count, turn, is_edge)
+            _visit(store, rule, edges, job, scratch, count, turn, is_edge)
             visits, is_edge = visits + count, False
         atomic_add(counters, VISITS, visits)
         if atomic_add(counters, FINISHED, 1) % job.parts == job.parts - 1:  # The last to finish prepares the next pass.
-            for index in range(counters[CROWDED]):
-                counters[IS_FULL] |= not surround(store, job.crowded[index])
-            counters[CROWDED] = 0
+            for index in range(counters[LACKING]):
+                counters[IS_FULL] |= not surround(store, job.lacking[index])
+            counters[LACKING] = 0
             is_over = counters[IS_FULL] or turn + 1 == job.most_passes or counters[VISITS] >= job.most_visits
             atomic_add(counters, IS_OVER, np.int64(is_over))
             atomic_add(counters, PASSES, 1)
@@ -132,22 +132,22 @@ def _take_awake(flags: Array, group: int, edge_count: int, tiles: Array, count: 
 
 
 def _visit(
-    store: Store, steps: Steps, edges: Edges, job: Job, scratch: Scratch, count: int, turn: int, is_edge: bool
+    store: Store, rule: KernelRule, edges: Edges, job: Job, scratch: Scratch, count: int, turn: int, is_edge: bool
 ) -> None:
     """Each stage is done for all the tiles before the next, so that the processor can overlap them."""
     present, size, windows = (job.present + turn) % 2, store.planes * SIDE, scratch.windows
     for index in range(count):
         _gather(store, store.cells[present], scratch.tiles[index], windows[0], index * size)
     for step in range(2):
-        phase, before, after = (job.phase + 2 * turn + step) % len(steps.roots), windows[step], windows[1 - step]
+        phase, before, after = (job.phase + 2 * turn + step) % len(rule.roots), windows[step], windows[1 - step]
         _fill_ghosts(before, edges.ghosts[: len(edges.ghosts) * is_edge])
-        if steps.addresses[phase]:
-            call(steps.addresses[phase], before, after, count)
-        for index in range(0 if steps.addresses[phase] else count):
-            _step_by_tree(steps, phase, store.planes, before[index * size :], after[index * size :], scratch.states)
+        if rule.addresses[phase]:
+            call(rule.addresses[phase], before, after, count)
+        for index in range(0 if rule.addresses[phase] else count):
+            _step_by_tree(rule, phase, store.planes, before[index * size :], after[index * size :], scratch.states)
     for index in range(count):
         owned = load(edges.inside, index * SIDE) if is_edge else load(INSIDE, 0)
-        _keep(store, steps, job, len(edges.inside), present, scratch.tiles[index], windows, index * size, owned)
+        _keep(store, rule, job, len(edges.inside) > 0, present, scratch.tiles[index], windows, index * size, owned)
 
 
 def _fill_ghosts(windows: Array, ghosts: Array) -> None:
@@ -163,11 +163,19 @@ def _fill_ghosts(windows: Array, ghosts: Array) -> None:
 
 
 def _keep(
-    store: Store, steps: Steps, job: Job, edges: int, present: int, tile: Any, windows: Array, first: int, owned: Any
+    store: Store,
+    rule: KernelRule,
+    job: Job,
+    is_bounded: bool,
+    present: int,
+    tile: Any,
+    windows: Array,
+    first: int,
+    owned: Any,
 ) -> None:
     """Store the cells that a tile owns, and wake the tiles that can see a change."""
     # A rule with a longer cycle is not the same two generations later, so under it only empty space can sleep.
-    is_restless = len(steps.roots) > 2
+    is_restless = len(rule.roots) > 2
     anywhere = top = bottom = 0
     for plane in range(store.planes):
         at = (tile * store.planes + plane) * SIDE
@@ -179,26 +187,26 @@ def _keep(
         bottom |= word_at(changes, word_of(OWNED)) | word_at(changes, word_of(OWNED + 1))
         if job.keeps_odd:
             save(store.cells[ODD], at, load(windows[1], first + plane * SIDE) & owned)
-    if anywhere or (is_restless and edges):
+    if anywhere or (is_restless and is_bounded):
         awake, borders, lacks_one = store.awake[1 - present], reached(anywhere, top, bottom), False
         awake[np.uint64(tile)] = 1
         for direction in range(8):
             near = np.uint64(tile ^ (tile ^ _near(store, tile, direction)) & -np.int64(borders[direction] != 0))
             awake[near], lacks_one = 1, lacks_one | (near == 0)
-        if lacks_one and not edges:
-            job.crowded[atomic_add(job.counters, CROWDED, 1)] = tile
+        if lacks_one and not is_bounded:
+            job.lacking[atomic_add(job.counters, LACKING, 1)] = tile
 
 
-def _step_by_tree(steps: Steps, phase: int, planes: int, cells: Array, result: Array, at: Array) -> None:
+def _step_by_tree(rule: KernelRule, phase: int, planes: int, cells: Array, result: Array, at: Array) -> None:
     """For any rule. `at` is for the states of the cells, row by row, and is left empty."""
-    nodes, root = steps.nodes, steps.roots[phase]
+    nodes, root = rule.nodes, rule.roots[phase]
     for word in range(planes * SIDE):
         bits, result[word] = np.int64(cells[word]), 0
         while bits:
             at[(word & 3) * 8 + (word >> 2 & 7), lowest_one(bits)] |= 1 << (word >> 5)
             bits &= bits - 1
     for y in range(1, SIDE - 1):
-        near, above, row, below = 0 if steps.is_quiet else -1, at[y - 1], at[y], at[y + 1]
+        near, above, row, below = 0 if rule.is_quiet else -1, at[y - 1], at[y], at[y + 1]
         for first in range(0, planes * SIDE, SIDE):
             near |= cells[first + word_of(y - 1)] | cells[first + word_of(y)] | cells[first + word_of(y + 1)]
         near = (near | near >> 1 | near >> 2) & (1 << SIDE - 2) - 1
