@@ -159,10 +159,10 @@ class World:
         """Write a file. It appears only once it is complete.
 
         Args:
-            path: Its extension picks the format: .rle, .mc, .cells, .tca, .npy, .png, .gif, .ply or .wrl.
+            path: Its extension picks the format: .rle, .mc, .cells, .tca, .npy, .png, .gif, .csv, .ply or .wrl.
             overwrite: Whether to replace a file that exists.
             scale: For .png and .gif, the pixels along the side of each cell.
-            frames: For .gif, which shows what the world does next and leaves it as it is.
+            frames: For .gif and .csv, which show what the world does next and leave it as it is.
 
         >>> tca.open("gosper-gun").step(100).save("gun.mc")
         """

@@ -21,6 +21,7 @@ KEYS = {
     "down": "\x1b[B",
     "right": "\x1b[C",
     "left": "\x1b[D",
+    "home": "\x1b[H",
     "enter": "\r",
     "tab": "\t",
     "space": " ",

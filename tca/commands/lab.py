@@ -21,13 +21,14 @@ from tca.commands.options import (
     need_terminal,
 )
 from tca.errors import TcaError, excerpt, located, printable
-from tca.experiment.experiment import Experiment
+from tca.experiment.experiment import PANE_COUNTS, Experiment
 from tca.experiment.history import History
 from tca.experiment.runner import on_a_thread
 from tca.experiment.state import restore_state
 from tca.sim import catalog
 from tca.sim.arrays import new_seed, random_from
 from tca.sim.names import slug, suggestion
+from tca.sim.parameters import Choice
 from tca.sim.recipe import Recipe, world_size
 from tca.terminal.depth import Depth
 from tca.terminal.detection import chosen_depth, depth_from, detect
@@ -63,7 +64,9 @@ def experiment_for(files: Sequence[str], choices: Choices, panes: int | None, pr
     ]
     if not opened and not named:
         showcase = _adjusted_where_possible(showcase, choices)
-    count = max(panes or 0, len(opened)) or (1 if named else profile["lab"]["panes"])
+    usual, (columns, rows) = profile["lab"]["panes"], shutil.get_terminal_size()
+    usual = usual if usual != "auto" else 9 if columns >= 110 and rows >= 32 else 4
+    count = max(panes or 0, len(opened)) or (1 if named else usual)
     experiment = Experiment([*opened, *map(History.of, [*named, *showcase])][:9], count, rng)
     with located(files[0]) if len(documents) == 1 else nullcontext():
         if len(documents) == 1:
@@ -103,7 +106,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", nargs="*")
     add_recipe(parser)
     add_size(parser)
-    add_value(parser, "--panes", "N", SECTIONS["lab"]["panes"], "1, 4 or 9")
+    add_value(parser, "--panes", "N", Choice(9, PANE_COUNTS), "1, 4 or 9")
     add_value(parser, "--fps", "N", SECTIONS["lab"]["fps"], ABOUT_FPS)
     add_value(parser, "--colors", "DEPTH", SECTIONS["lab"]["colors"], ABOUT_COLOURS)
     add_flag(parser, "--last", "open the scene that the screensaver last showed")

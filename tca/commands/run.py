@@ -37,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(options: Namespace) -> None:
     steps, prints = options.steps or 0, options.output == "-"
     output = None if options.output is None or prints else Path(options.output)
-    is_film = bool(output and output.suffix.casefold() == ".gif")
+    is_film = bool(output and output.suffix.casefold() in (".gif", ".csv"))  # These take the steps themselves.
     if prints and options.json:
         raise TcaError("--json and -o - would both write to standard output; choose one")
     if output:
@@ -51,7 +51,7 @@ def main(options: Namespace) -> None:
             if getattr(world.rule, "is_malformed", False):
                 raise TcaError(world.rule.fault)
             world.step(0 if is_film else steps, show)
-    with progress_bar("Filming") as show:
+    with progress_bar("Writing") as show:
         frames = options.frames or (min(steps + 1, FRAMES.default) if steps else FRAMES.default)
         export = Export(
             [world.simulation for world in panes.worlds],

@@ -5,6 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from tca.sim.arrays import random_from
+from tca.sim.discrete import splicing
+from tca.sim.discrete.pattern import Patterned
+from tca.sim.discrete.region import Region
+from tca.sim.discrete.tree import Tree
 from tca.sim.parameters import Settings
 from tca.sim.protocols import Driven, Reversible, Smoothable
 from tca.sim.recipe import Recipe
@@ -18,8 +22,36 @@ class Edit(ABC):
         """Make the change, or raise `TcaError` and leave the world as it was."""
 
 
+class HandEdit(Edit):
+    """It changes cells at a place that the user chose."""
+
+
 @dataclass(frozen=True, eq=False)
-class Draw(Edit):
+class Put(HandEdit):
+    """Lays some cells on a 2D pattern or, if it `erases`, clears the places that they cover."""
+
+    cells: Tree
+    erases: bool = False
+
+    def apply(self, world: World) -> None:
+        if isinstance(world, Patterned) and world.recipe.rule.ndim == 2:
+            world.rewrite(lambda tree: (splicing.erased if self.erases else splicing.overlaid)(tree, self.cells))
+
+
+@dataclass(frozen=True, eq=False)
+class Crop(HandEdit):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def apply(self, world: World) -> None:
+        if isinstance(world, Patterned) and world.recipe.rule.ndim == 2:
+            world.rewrite(lambda tree: splicing.inside(tree, Region((self.x, self.y), (self.width, self.height))))
+
+
+@dataclass(frozen=True, eq=False)
+class Draw(HandEdit):
     x: int
     y: int
     state: int
@@ -80,6 +112,7 @@ class Retune(Edit):
 
 CELL_EDITS: dict[str, type[Edit]] = {
     "draw": Draw,
+    "crop": Crop,
     "ding": Ding,
     "smooth": Smooth,
     "reverse": Reverse,

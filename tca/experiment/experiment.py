@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import Any, Literal, TypeAlias
 
 from tca.experiment import family
@@ -116,10 +117,10 @@ class Experiment:
                 changed[place] = self.panes[place].edited(edit)
         self.put("the cut", changed)
 
-    def edit(self, label: str, edit: Edit, indices: Sequence[int] | None = None, merge: bool = False) -> None:
+    def edit(self, label: str, *edits: Edit, indices: Sequence[int] | None = None, merge: bool = False) -> None:
         """Change the cells in scope."""
         indices = indices if indices and not self.is_linked else self.scope
-        self.put(label, {index: self.panes[index].edited(edit) for index in indices}, merge)
+        self.put(label, {index: reduce(Pane.edited, edits, self.panes[index]) for index in indices}, merge)
 
     def breed(self, count: int | None = None) -> None:
         """Make the focused pane the master, and the others its mutants."""
@@ -219,6 +220,22 @@ class Experiment:
         indices = self.scope if self.is_linked else self.visible
         if able := [index for index in indices if not self.panes[index].recipe.rule.fault]:
             self.put("step", {index: self.panes[index].changed(stepped) for index in able}, intent="watch")
+
+    def go(self, choose: Callable[[History], int]) -> None:
+        """Pause at another generation of each pane in view, within its history."""
+        self.paused = True
+
+        def moved(history: History) -> History:
+            return history.at(max(history.start.first_generation, choose(history)))
+
+        indices = self.scope if self.is_linked else self.visible
+        if able := [index for index in indices if not self.panes[index].recipe.rule.fault]:
+            changed = {index: self.panes[index].changed(moved, StepTimer()) for index in able}
+            self.put("the move in time", changed, merge=True, intent="watch")
+
+    def step_back(self) -> None:
+        steps = 2 ** Playback.of(self.focused.recipe).step_power
+        self.go(lambda history: history.generation - (steps if history.recipe.rule.makes(Patterned) else 1))
 
     def reseed(self) -> None:
         self.revise("reseed", lambda recipe: recipe.reseeded(self.rng))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from tca.errors import TcaError
-from tca.experiment.edits import Draw, Edit, Retune
+from tca.experiment.edits import Edit, HandEdit, Retune
 from tca.sim.recipe import Recipe
 from tca.sim.world import World
 
@@ -39,6 +39,8 @@ class History:
     """The start, with the rule and the values that hold at `generation`."""
     events: tuple[Event, ...] = ()
     checkpoints: tuple[Checkpoint, ...] = ()
+    left_at: int | None = None
+    """The furthest generation that it has gone back from, since its last edit."""
 
     @classmethod
     def of(cls, start: Recipe, events: Sequence[Event] = ()) -> Self:
@@ -54,15 +56,22 @@ class History:
         return len(self.events) - self.events_done
 
     @property
+    def end(self) -> int:
+        """The furthest generation that is known."""
+        last_edit = self.events[-1].generation if self.events else self.generation
+        return max(self.generation, last_edit, self.generation if self.left_at is None else self.left_at)
+
+    @property
     def last_drawing(self) -> Edit | None:
-        return next((edit for _, edit in reversed(self.events) if isinstance(edit, Draw)), None)
+        return next((edit for _, edit in reversed(self.events) if isinstance(edit, HandEdit)), None)
 
     def at(self, generation: int) -> Self:
         if generation < self.start.first_generation:
             raise TcaError(f"this pattern begins at generation {self.start.first_generation:,}")
         retunes = (edit for when, edit in reversed(self.events) if when <= generation and isinstance(edit, Retune))
         latest = next(retunes, None)
-        return replace(self, generation=generation, recipe=latest.applied_to(self.start) if latest else self.start)
+        recipe = latest.applied_to(self.start) if latest else self.start
+        return replace(self, generation=generation, recipe=recipe, left_at=self.end)
 
     def reaching(self, saved: Recipe) -> Self:
         """Standing at the cells that are the origin of `saved`, which then need not be worked out again."""
@@ -82,6 +91,7 @@ class History:
             recipe=edit.applied_to(self.start) if isinstance(edit, Retune) else self.recipe,
             events=(*self.events[: self.events_done], Event(self.generation, edit)),
             checkpoints=tuple(kept for kept in self.checkpoints if kept.generation <= self.generation),
+            left_at=None,
         )
 
     def without_event(self, index: int) -> Self:
@@ -98,7 +108,7 @@ class History:
         start = latest = recipe.rule.on_grid_of(recipe, self.start)
         events, has_drawing, keeps_grids = [], False, False
         for generation, edit in self.events:
-            has_drawing |= isinstance(edit, Draw)
+            has_drawing |= isinstance(edit, HandEdit)
             if not isinstance(edit, Retune):
                 events.append(Event(generation, edit))
             elif not (moved := recipe.rule.on_grid_of(recipe, edit.applied_to(self.start))).runs_like(latest):

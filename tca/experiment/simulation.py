@@ -13,6 +13,8 @@ from tca.sim.world import World
 
 CHECKPOINT_SECONDS = 0.5
 """Of stepping, between one checkpoint and the next."""
+REWIND_DISTANCES = (4096, 512, 64, 8)
+"""On the way to an earlier generation, checkpoints are left so far before it. Further steps back are then quick."""
 
 
 class Refusal(NamedTuple):
@@ -42,6 +44,8 @@ class Simulation:
         start = Checkpoint(history.start.first_generation, 0, history.start.create, 0)
         latest = max((*known, start), key=lambda each: (each.generation, each.events_done))
         self.world, self._events_done = latest.restore(), latest.events_done
+        is_rewound = history.generation < history.end
+        self._stops = [history.generation - back for back in REWIND_DISTANCES] if is_rewound else []
         self._make_due_edits()
 
     @classmethod
@@ -78,7 +82,13 @@ class Simulation:
 
     def catch_up(self, seconds: float = math.inf) -> None:
         try:
-            self.advance(max(0, self._history.generation - self.generation), seconds)
+            deadline = monotonic() + seconds
+            for stop in [stop for stop in self._stops if stop > self.generation]:
+                self.advance(stop - self.generation, max(1e-3, deadline - monotonic()))
+                if self.generation < stop:
+                    return
+                self._take_checkpoint()
+            self.advance(max(0, self._history.generation - self.generation), max(1e-3, deadline - monotonic()))
         except (TcaError, MemoryError):
             self._history = self._history.at(self.generation)
             raise

@@ -14,7 +14,7 @@ from tca.sim.rule import Rule
 ZOOMS = 900
 FAR = 2**1000
 SURFACES, VIEWS_3D = ("sheet", "torus"), ("sheet", "torus", "voxels")
-FLAT_VIEWS = ("flat", "split", "scroll", "cycle-down", "wire", "graph", "point", "projection", "slice")
+FLAT_VIEWS = ("flat", "split", "scroll", "cycle-down", "top", "wire", "graph", "point", "projection", "slice")
 STRIDES = {"high": 1, "medium": 2, "low": 4}
 SURFACE_STYLES = ("smooth", "facets", "lines", "colour-lines", "dots", "colour-dots")
 DRAGS = ("orient", "height", "zoom", "pan", "fly")
@@ -24,7 +24,7 @@ DETAIL = "A small pane crops the world rather than put more cells than this in a
 def views_of(rule: Rule) -> tuple[str, ...]:
     """The first is the default."""
     if rule.makes(Spacetime):
-        return "split", "scroll", "cycle-down", "wire", "graph", "point"
+        return "split", "scroll", "cycle-down", "top", "wire", "graph", "point"
     return {1: ("projection",), 2: ("flat", *SURFACES)}.get(rule.ndim, ("projection", "slice", "voxels"))
 
 

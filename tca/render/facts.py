@@ -15,7 +15,11 @@ def facts_of(world: World, with_size: bool = True) -> list[str]:
         size = world.recipe.size[: world.recipe.rule.ndim]
         return ["×".join(map(str, size)), f"step {figure(world.generation)}"][0 if with_size else 1 :]
     box = ["×".join(map(figure, world.bounds.size))] if with_size else []
-    return [*box, f"{figure(world.population)} cells", f"gen {figure(world.generation)}"]
+    return [
+        *box,
+        "1 cell" if world.population == 1 else f"{figure(world.population)} cells",
+        f"gen {figure(world.generation)}",
+    ]
 
 
 def description_of(world: World) -> dict[str, Any]:

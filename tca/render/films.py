@@ -103,7 +103,7 @@ class Film:
     fps: int = 20
     progress: Callable[[float], None] = lambda share: None
 
-    def _steps(self, world: World) -> int:
+    def steps_for(self, world: World) -> int:
         if world.recipe.rule.fault:
             raise TcaError(world.recipe.rule.fault)
         paced = (
@@ -114,7 +114,7 @@ class Film:
 
     def pictures(self, simulations: Sequence[Simulation], image_size: ImageSize) -> Iterator[Picture]:
         """The simulations themselves are left as they are."""
-        totals, copies = [self._steps(each.world) for each in simulations], [each.copy() for each in simulations]
+        totals, copies = [self.steps_for(each.world) for each in simulations], [each.copy() for each in simulations]
         for copy, total in zip(copies, totals, strict=True):
             end = copy.copy()
             end.step(total if is_endless(copy.world) else 0)

@@ -43,7 +43,7 @@ def pick(
 
 
 def _viewed(recipe: Recipe, settings: Settings, rng: Random) -> Recipe:
-    views = views_of(recipe.rule)
+    views = [view for view in views_of(recipe.rule) if view != "top"]  # That one stands still.
     if recipe.rule.ndim == 2:
         # Single cells make spikes, not hills, so those are raised only when asked.
         share = {"flat": 0, "3d": 1, "both": 0 if recipe.rule.makes(Discrete) else 0.35}[settings["views_2d"]]

@@ -29,7 +29,7 @@ class Action:
     label: str
     help: str
     run: Callable[[Controls], object]
-    """Text that it returns goes to the status bar."""
+    """Text that it returns is shown for a moment, in place of the footer."""
     shown: str | None = None
     """Stands for a family of keys in the help, where "" leaves this one out."""
     listed: bool = True

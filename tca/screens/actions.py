@@ -27,9 +27,13 @@ from tca.screens.dialogs import (
     save,
     world,
 )
+from tca.screens.dialogs.elementary import Elementary, number_of
+from tca.screens.dialogs.timeline import TimelinePanel
+from tca.screens.dialogs.workbench import Workbench, new_pattern
 from tca.screens.widgets.rows import DIRECTIONS
 from tca.sim.discrete.pattern import Patterned
 from tca.sim.genetics import another
+from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
 
 FOOTER = (
@@ -37,10 +41,12 @@ FOOTER = (
     ("enter", "zoom"),
     ("r", "rule"),
     ("x", "random"),
-    ("c", "colours"),
+    ("N", "new"),
+    ("k", "draw"),
     ("space", "pause"),
-    ("u", "undo"),
     ("q", "quit"),
+    ("u", "undo"),
+    ("c", "colours"),
     ("o", "open"),
     ("e", "edit"),
     ("m", "mutants"),
@@ -65,6 +71,14 @@ LINKED_FOOTER = (
 
 def _opens(dialog: Dialog) -> Callable[[Controls], object]:
     return lambda lab: lab.open(None if lab.dialog is dialog else dialog)
+
+
+def _edit_rule(lab: Controls) -> object:
+    return _opens(editor.Editor if number_of(lab.experiment.focused.recipe) is None else Elementary)(lab)
+
+
+def _edit_cells(lab: Controls) -> object:
+    return _opens(Workbench if lab.experiment.focused.recipe.rule.makes(Discrete) else cursor.Cursor)(lab)
 
 
 def _toggles(flag: str) -> Callable[[Controls], object]:
@@ -95,7 +109,7 @@ def _reverse(lab: Controls) -> str:
     able = [index for index in lab.experiment.scope if lab.experiment.panes[index].recipe.rule.reversible]
     if not able:
         return "This rule keeps no past, so it cannot run backwards"
-    lab.experiment.edit("reverse", Reverse(), able)
+    lab.experiment.edit("reverse", Reverse(), indices=able)
     return "Reversed"
 
 
@@ -169,14 +183,15 @@ ACTIONS: tuple[Action, ...] = (
 
     Action("rules", "Dialogs", "r", "Choose a rule", "Search the rules and presets.", _opens(rule.rule_list)),
     Action("editor", "Dialogs", "e", "Rule editor", "Type a discrete rule, or toggle its parts.",
-           _opens(editor.Editor)),
+           _edit_rule),
     Action("open", "Dialogs", "o ctrl+o", "Open", "Files, and the built-in patterns.", _opens(files.browser)),
     Action("parameters", "Dialogs", "p", "Parameters", "The constants of the rule.", _opens(rule.parameters)),
     Action("world", "Dialogs", "w", "World", "Start, edges and smoothing.", _opens(world.world)),
     Action("colours", "Dialogs", "c", "Colours", "Palette, bands and range.", _opens(look.colours)),
     Action("view", "Dialogs", "v", "View", "How the world is drawn.", _opens(look.view)),
     Action("speed", "Dialogs", "t", "Speed", "Steps and frames per second.", _opens(look.speed)),
-    Action("cursor", "Dialogs", "k", "Cursor", "Draw cells, or touch a field.", _opens(cursor.Cursor)),
+    Action("cursor", "Dialogs", "k", "Edit cells", "Draw, select and stamp, or touch a field.", _edit_cells),
+    Action("new", "Dialogs", "N ctrl+n", "New pattern", "An empty, endless plane to draw on.", new_pattern),
     Action("family", "Dialogs", "l", "Linked panes", "A master and its mutants.", _opens(family.linked_panes)),
     Action("evolve", "Dialogs", "b", "Clone and breed", "Copies, mutants and evolution.", _opens(evolve.evolve)),
     Action("sweep", "Dialogs", "I", "Information grid", "Ramps parameters across the panes.",
@@ -218,6 +233,9 @@ ACTIONS: tuple[Action, ...] = (
 
     Action("pause", "Running", "space", "Pause or resume", "Stops every pane.", _toggles("paused")),
     Action("step", "Running", ".", "Single step", "Pauses, and takes one step.", pattern.single_step),
+    Action("step-back", "Running", ",", "Step back", "Pauses, and goes back one step.",
+           lambda lab: lab.experiment.step_back()),
+    Action("timeline", "Running", "T", "Timeline and graph", "Moves through the pane's past.", _opens(TimelinePanel)),
     Action("slower", "Running", "[", "Slower", "Fewer steps a second.", _paces(-1)),
     Action("faster", "Running", "]", "Faster", "More steps a second.", _paces(1)),
     Action("halve-step", "Running", "{", "Halve the step", "For patterns.", _paces(-1, "step_power")),

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias, TypeVar
 
+from textual import events
 from textual.app import App
 
 from tca.experiment.experiment import Experiment
 from tca.experiment.runner import Runner
+from tca.screens.bench import Bench
 from tca.screens.board.board import Board
 from tca.screens.widgets.rows import Item
 from tca.sim.parameters import Settings
@@ -25,6 +27,7 @@ class Context(Protocol):
     profile: Profile
     registry: UserRegistry
     board: Board
+    bench: Bench
     dialog: Dialog | None
     """The one that is open."""
     folder: Path
@@ -38,6 +41,9 @@ class Context(Protocol):
 
     def follow(self, outcome: object = None) -> None:
         """Bring the screen into line with the experiment. An `outcome` that is text is shown for a moment."""
+
+    def press(self, event: events.Key) -> None:
+        """As if the key had just been typed."""
 
     def perform(self, change: Callable[[], object]) -> bool:
         """Make a change that may fail, and show what came of it. Returns whether it was made."""

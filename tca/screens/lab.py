@@ -17,6 +17,7 @@ from tca.errors import located, printable
 from tca.experiment.experiment import Experiment
 from tca.experiment.runner import Runner, on_a_thread
 from tca.screens.actions import ACTIONS, FOOTER, LINKED_FOOTER
+from tca.screens.bench import Bench
 from tca.screens.board.board import Board
 from tca.screens.board.tile import Tile
 from tca.screens.camera import Pointer
@@ -25,10 +26,11 @@ from tca.screens.dialogs.cutting import ask_to_cut
 from tca.screens.dialogs.files import paste
 from tca.screens.panels.panel import Panel
 from tca.screens.status import footer_line, status_line
+from tca.screens.theme import KEY
 from tca.screens.timers import Timers
 from tca.screens.watchers import Watchers
 from tca.screens.widgets.rows import Item
-from tca.screens.widgets.text import Bar
+from tca.screens.widgets.text import Bar, styled
 from tca.sim.discrete.placing import DoesNotFitError
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
@@ -70,7 +72,7 @@ class Lab(Screen[None], inherit_bindings=False):
         self.board = Board(experiment, self.runner, scheduler, self._on_frames)
         self.dialog: Dialog | None = None
         self.panel: Panel | None = None
-        self.folder = Path()
+        self.folder, self.bench = Path(), Bench()
         self.timers: Timers = Timers(self)
         self._first_action, self._watchers, self._pointer = action_id, Watchers(self), Pointer(self)
         self._body, self._status, self._footer = Horizontal(self.board), Bar(id="status"), Bar()
@@ -119,11 +121,9 @@ class Lab(Screen[None], inherit_bindings=False):
         self._show_fault()
         if self.panel:
             self.panel.follow()
+        self.board.frame_loop.cursor = self.panel.cursor if self.panel else None
         if isinstance(outcome, str):
             self._say(outcome)
-        self._footer.show(
-            footer_line(self.panel.KEYS if self.panel else LINKED_FOOTER if experiment.is_linked else FOOTER, width)
-        )
         self._show_status()
 
     def _on_frames(self) -> None:
@@ -248,6 +248,9 @@ class Lab(Screen[None], inherit_bindings=False):
 
     def on_key(self, event: events.Key) -> None:
         event.stop()
+        self.press(event)
+
+    def press(self, event: events.Key) -> None:
         self._message = ""
         if self.panel and self.panel.take_key(event):
             return
@@ -262,7 +265,10 @@ class Lab(Screen[None], inherit_bindings=False):
         self.perform(partial(self._pointer.handle, pointed, self.panel))
 
     def _show_status(self) -> None:
-        self._status.show(status_line(self.experiment, self.board.focused.frame, self._message, self.app.size.width))
+        experiment, width = self.experiment, self.app.size.width
+        keys = self.panel.KEYS if self.panel else LINKED_FOOTER if experiment.is_linked else FOOTER
+        self._status.show(status_line(experiment, self.board.focused.frame, width))
+        self._footer.show(styled((f" {self._message}", KEY)) if self._message else footer_line(keys, width))
 
     def on_resize(self) -> None:
         self.follow()

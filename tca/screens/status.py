@@ -12,13 +12,11 @@ from tca.screens.widgets.text import spread, styled
 from tca.sim.discrete.pattern import Patterned
 
 
-def status_line(experiment: Experiment, frame: Frame | None, message: str, width: int) -> Text:
+def status_line(experiment: Experiment, frame: Frame | None, width: int) -> Text:
     pane = experiment.focused
     recipe, pace = pane.recipe, Playback.of(pane.recipe).pace
     left = styled((" paused ", CHOSEN) if experiment.paused else (" ▸", KEY), (f" {recipe.title}", PLAIN))
     left.truncate(max(20, width // 2), overflow="ellipsis")
-    if message:
-        return spread(left, styled((f"{message} ", KEY)), width, keep_right=True)
     if fault := recipe.rule.fault or str(pane.run.fault or ""):
         return left + styled((f"  {fault}", WRONG))
     facts = ["flat out" if pace >= FLAT_OUT else f"{pace:g}/s"]

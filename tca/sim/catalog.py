@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from tca.errors import UnknownRuleError
 from tca.sim import builtin
-from tca.sim.names import find, slug, suggestion
+from tca.sim.names import find, slug, suggestion, titled
 from tca.sim.notations import parse_rule
 from tca.sim.notations.known import KNOWN
 from tca.sim.recipe import Preset, Recipe
@@ -31,12 +31,18 @@ SHOWCASE = (
 )
 
 
+@cache
+def families() -> Mapping[str, Sequence[Rule | Preset]]:
+    """Each module of `builtin` is one."""
+    names = [module.name for module in pkgutil.iter_modules(builtin.__path__)]
+    declared = {name: vars(importlib.import_module(f"{builtin.__name__}.{name}")).values() for name in names}
+    return {
+        titled(name): [each for each in values if isinstance(each, Rule | Preset)] for name, values in declared.items()
+    }
+
+
 def _declared(kind: type[T]) -> dict[str, T]:
-    modules = [
-        importlib.import_module(module.name)
-        for module in pkgutil.iter_modules(builtin.__path__, f"{builtin.__name__}.")
-    ]
-    found = [value for module in modules for value in vars(module).values() if isinstance(value, kind)]
+    found = [value for family in families().values() for value in family if isinstance(value, kind)]
     return {value.name: value for value in sorted(found, key=lambda value: value.name)}
 
 
@@ -59,13 +65,14 @@ def recipe_for(text: str, seed: int = 0, others: Iterable[str] = ()) -> Recipe:
     if (found := re.fullmatch(r"(?:rule|elementary)-?(\d{1,3})", slug(text))) and int(found[1]) < 256:
         from tca.sim.builtin.digital import elementary
 
-        values = {**elementary(int(found[1])), "start": "one"}
-        return replace(Recipe.of(rules()["standard"], seed, **values), name=f"Rule {int(found[1])}")
+        return replace(
+            presets()["rule-30"], name=f"rule-{int(found[1])}", values={**elementary(int(found[1])), "start": "one"}
+        ).recipe(seed)
     try:
         return Recipe.of(parse_rule(text, typed=True), seed)
     except UnknownRuleError as error:
-        error.cause = (
-            f"no rule is called that; {suggestion(text, dict.fromkeys([*presets(), *rules(), *others, *KNOWN]))}"
+        error.cause = "no rule is called that; " + (
+            suggestion(text, dict.fromkeys([*presets(), *rules(), *others, *KNOWN])) or "`tca rules` lists them"
         )
         raise error.about(text) from None
 

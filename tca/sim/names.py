@@ -27,17 +27,19 @@ def match(typed: str, names: Iterable[str], kind: str) -> str:
     names = list(names)
     if found := find(typed, names):
         return found
-    raise TcaError(f"no {kind} is called {excerpt(typed)}; {suggestion(typed, names)}")
+    raise TcaError("; ".join(filter(None, [f"no {kind} is called {excerpt(typed)}", suggestion(typed, names)])))
 
 
 def suggestion(typed: str, names: Iterable[str]) -> str:
+    """Nothing, if there are many names and none is near."""
     from difflib import get_close_matches
 
     wanted, slugs = slug(typed[:100]), [slug(name) for name in names]
     if len(slugs) <= 8:
         return f"choose from {', '.join(slugs)}" if slugs else "there are none"
-    near = get_close_matches(wanted, slugs, cutoff=0.7) + [name for name in slugs if wanted in name]
-    nearest = list(dict.fromkeys(near or get_close_matches(wanted, slugs, cutoff=0)))
+    near = get_close_matches(wanted, slugs, cutoff=0.7) + [name for name in slugs if len(wanted) > 2 and wanted in name]
+    if not (nearest := list(dict.fromkeys(near))):
+        return ""
     return f"the nearest are {', '.join(nearest[:4])}" if nearest[1:] else f"did you mean {nearest[0]}?"
 
 

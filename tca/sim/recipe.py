@@ -108,7 +108,7 @@ class Recipe:
     def resized(self, size: Size) -> Self:
         if self.origin and self.origin.has_own_size and size != self.size:
             raise TcaError(
-                f"its cells are {'x'.join(map(str, self.size[: self.rule.ndim]))}, which --size cannot change"
+                f"its cells are {'x'.join(map(str, self.size[: self.rule.ndim]))}, a size that cannot be changed"
             )
         resized = replace(self, size=size)
         return (

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 import numpy as np
 
 from tca.errors import TcaError, excerpt, located, printable
+from tca.experiment.series import measure_of, series_at
 from tca.experiment.simulation import Simulation
 from tca.formats import meshes
 from tca.formats.document import LARGEST_TEXT
@@ -38,6 +39,9 @@ from tca.user.files import unused_path, writing
 
 if TYPE_CHECKING:
     from PIL import Image
+
+
+MOST_ROWS = 10**7
 
 
 @dataclass(frozen=True)
@@ -114,6 +118,17 @@ def _npy(export: Export, file: BinaryIO) -> None:
     np.save(file, export.world.cells(), allow_pickle=False)
 
 
+def _csv(export: Export, file: BinaryIO) -> None:
+    world, steps = export.world, export.film.steps_for(export.world)
+    if steps >= MOST_ROWS:
+        raise TcaError(f"a series has at most {MOST_ROWS:,} rows, one for each generation")
+    file.write(f"generation,{measure_of(world.recipe.rule)}\n".encode())
+    generations = range(world.generation, world.generation + steps + 1)
+    for generation, value in series_at(export.simulations[0].copy(), generations):
+        file.write(f"{generation},{value}\n".encode())
+        export.film.progress((generation - world.generation) / (steps or 1))
+
+
 def _tca(export: Export, file: BinaryIO) -> None:
     experiment.write(file, export.simulations, export.lab, export.with_cells, export.is_private)
 
@@ -149,6 +164,7 @@ WRITERS: dict[str, Writer] = {
     ".wrl": _mesh(meshes.write_vrml),
     ".ply": _mesh(meshes.write_ply),
     ".npy": _npy,
+    ".csv": _csv,
     ".tca": _tca,
     **{extension: _text(write) for extension, write in _PATTERNS.items()},
     **{f"{extension}.gz": _text(write, zipped=True) for extension, write in _PATTERNS.items()},

@@ -17,6 +17,10 @@ def favourites_folder() -> Path:
     return user_data_path("tca") / "favourites"
 
 
+def parts_folder() -> Path:
+    return user_data_path("tca") / "parts"
+
+
 def rules_folder() -> Path:
     return user_config_path("tca") / "rules"
 

@@ -23,7 +23,7 @@ VERSION = 1
 
 SECTIONS: dict[str, Parameters] = {
     "lab": {
-        "panes": Choice(9, PANE_COUNTS, help="How many panes the lab opens with"),
+        "panes": Choice("auto", ("auto", *PANE_COUNTS), help="How many panes the lab opens with; auto is 4 or 9"),
         "fps": Integer(30, 1, 60, help="The most frames drawn in a second"),
         "colors": Choice("auto", ("auto", *DEPTHS), help="How many colours the terminal has"),
         "idle": Integer(

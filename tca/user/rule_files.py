@@ -42,6 +42,11 @@ def _find(name: str, folders: Sequence[Path]) -> Path | None:
     return None
 
 
+def installed() -> list[Path]:
+    paths = (path for folder in (rules_folder(), *golly_folders()) for path in sorted(folder.glob("*.rule")))
+    return list({path.stem: path for path in paths if not path.stem.endswith("-shared")}.values())
+
+
 def _compiled(text: str) -> Branches:
     digest = hashlib.sha256(COMPILER + text.encode()).hexdigest()[:32]
     path = compiled_rules_folder() / f"{digest}.npz"

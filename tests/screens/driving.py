@@ -84,7 +84,7 @@ class Driver:
 @asynccontextmanager
 async def lab(*arguments, size=(80, 24), paused=False):
     options, profile = cli.parser_for("lab").parse_args(["--seed", "1", *map(str, arguments)]), Profile.load()
-    profile.sections["lab"] |= {"colors": "truecolor", "fps": 15}
+    profile.sections["lab"] |= {"colors": "truecolor", "fps": 15, "panes": 9}
     choices = choices_of(options, options.size)
     experiment = experiment_for(options.file, choices, options.panes, profile)
     experiment.paused |= paused

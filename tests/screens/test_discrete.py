@@ -95,21 +95,6 @@ async def test_linked_panes_keep_step_and_undo_climbs_the_family_tree(rule):
 
 
 @asynchronous
-async def test_cells_are_drawn_and_erased_by_key_and_mouse():
-    async with lab("--rule", "life", "--set", "start=zero", paused=True) as t:
-        await t.press("k")
-        await t.until(
-            lambda: t.lab.board.focused.frame.request.cursor and t.lab.board.focused.frame.request.size.width < 60
-        )
-        await t.press("enter right right enter down space up backspace")
-        assert cropped(t.world).tolist() == [[1, 1, 0], [0, 0, 1]]
-        await t.pilot.click(t.lab.board.tiles[0], offset=(2, 2))
-        assert t.world.population == 4
-        await t.pilot.click(t.lab.board.tiles[0], offset=(2, 2), button=3)
-        assert t.world.population == 3
-
-
-@asynchronous
 async def test_open_previews_as_it_browses_and_escape_takes_that_back():
     shutil.copytree(CASES, "my [patterns]")
     async with lab("--rule", "wave", paused=True) as t:

@@ -17,7 +17,7 @@ async def test_generators_are_added_tuned_marked_synchronized_and_removed():
         await t.choose("phase", 1)
         assert read_generators(t.recipe.values["generators"]) == [Generator(100, 50, 0.8, 3, 1)]
         await t.until(lambda: (t.lab.board.focused.frame.codes == 0xFF2A2A).sum() == 5)
-        await t.press("escape . . k k right space escape .")
+        await t.press("escape . . k k right enter escape .")
         assert np.allclose(t.world.clocks, [0.15, 0.05])
         await t.press("G")
         await t.choose("Synchronize")
@@ -31,7 +31,7 @@ async def test_generators_are_added_tuned_marked_synchronized_and_removed():
 @asynchronous
 async def test_touching_lifts_and_presses_a_field():
     async with lab("--rule", "wave-2d", "--set", "start=zero", paused=True) as t:
-        await t.press("k space shift+right shift+right shift+right shift+right delete")
+        await t.press("k enter shift+right shift+right shift+right shift+right delete")
         assert t.world.statistics()["min"] < -6 < 6 < t.world.statistics()["max"]
 
 
@@ -82,7 +82,7 @@ async def test_cloning():
         assert all(min(first, second) <= child <= max(first, second) for child in values(t, "increment"))
         await t.choose("Mutate all")
         assert values(t, "increment")[0] != 5
-        await t.press("escape k k k space")
+        await t.press("escape k k k enter")
         assert t.experiment.timeline.present.label == "the copies"
 
 

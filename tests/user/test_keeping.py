@@ -30,10 +30,9 @@ def populations():
 def draw_a_cell(terminal):
     terminal.until("0 cells")
     terminal.press("space", "k")
-    terminal.until("Cursor")
-    terminal.run_for(0.3)
-    terminal.press("space")
-    terminal.until("1 cells")
+    terminal.until("toggle cell")
+    terminal.press("enter")
+    terminal.until("1 cell ")
 
 
 def test_a_mere_look_does_not_replace_a_drawing():
@@ -46,7 +45,7 @@ def test_a_mere_look_does_not_replace_a_drawing():
         terminal.press("+", "space", ".", "]", "3", "q")
         assert terminal.wait() == 0
     with Terminal([*TCA, "--resume"]) as terminal:
-        terminal.until("1 cells")
+        terminal.until("1 cell ")
     assert populations() == [1]
 
 

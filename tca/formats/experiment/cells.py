@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tca.formats.arrays import array_from
 from tca.formats.experiment.archive import read_arrays, write_arrays
 from tca.formats.patterns import macrocell
 from tca.formats.patterns.common import Resolver
@@ -42,11 +43,12 @@ def read_cells(archive: zipfile.ZipFile, folder: str, data: Settings, rule: Rule
         text = archive.read(f"{folder}/cells.mc").decode(errors="surrogateescape")
         return macrocell.read(text, resolve).recipes[0].origin
     if "pattern" in data:
-        return _pattern(data["pattern"], read_arrays(archive, folder))
+        return read_pattern(archive, folder, data["pattern"])
     return SavedState(rule, dict(data["state"]) | read_arrays(archive, folder)) if "state" in data else None
 
 
-def _pattern(data: Settings, arrays: dict[str, Array]) -> Pattern:
+def read_pattern(archive: zipfile.ZipFile, folder: str, data: Settings) -> Pattern:
+    arrays = {name: array_from(archive.read(f"{folder}/{name}.npy")) for name in ("leaves", "nodes")}
     tree = _tree(arrays["leaves"], arrays["nodes"], data["levels"], tuple(map(WHOLE.parse, data["origin"])))
     name, author = Text("").parse(data["name"]), Text("").parse(data["author"])
     frame, canvas = (_region(data.get(key), tree.ndim) for key in ("frame", "canvas"))

@@ -12,11 +12,11 @@ from tokenize import TokenError
 from typing import Any
 
 from tca.errors import TcaError, excerpt, located, printable
-from tca.experiment.edits import CELL_EDITS, Edit, Retune
+from tca.experiment.edits import CELL_EDITS, Edit, Put, Retune
 from tca.experiment.history import Event
 from tca.formats.document import Document, Past
 from tca.formats.experiment.archive import MANIFEST, VERSION, check_size, read_arrays
-from tca.formats.experiment.cells import WHOLE, read_cells
+from tca.formats.experiment.cells import WHOLE, read_cells, read_pattern
 from tca.formats.patterns.common import Resolver, rule_for
 from tca.formats.rule_file import branches_of, rule_of, sections_of
 from tca.sim import catalog
@@ -35,7 +35,15 @@ DAMAGE = (
     *(ValueError, LookupError, TypeError, AttributeError),
 )
 """What zipfile, json and numpy raise, and what a manifest of the wrong shape does."""
-EDIT_FIELDS: Parameters = {"x": WHOLE, "y": WHOLE, "state": Integer(0, 0, 255), "seed": Integer(0, 0, 2**64)}
+LENGTH = Integer(1, 1, WHOLE.high)
+EDIT_FIELDS: Parameters = {
+    "x": WHOLE,
+    "y": WHOLE,
+    "width": LENGTH,
+    "height": LENGTH,
+    "state": Integer(0, 0, 255),
+    "seed": Integer(0, 0, 2**64),
+}
 
 
 def read(data: bytes, registry: Registry) -> Document:
@@ -138,7 +146,10 @@ class _Reader:
 
     def _checked_past(self, folder: str, data: Settings, saved: Recipe) -> Past:
         start = self._recipe(folder, data["start"])
-        events = tuple(Event(WHOLE.parse(event["generation"]), self._edit(event)) for event in data["events"])
+        events = tuple(
+            Event(WHOLE.parse(event["generation"]), self._edit(f"{folder}/{number}", event))
+            for number, event in enumerate(data["events"])
+        )
         generations = [start.first_generation, *(event.generation for event in events)]
         retuned = [edit.applied_to(start) for _, edit in events if isinstance(edit, Retune)]
         is_sound = (
@@ -151,7 +162,12 @@ class _Reader:
             raise ValueError("its history does not lead to its cells")
         return Past(start, events, saved)
 
-    def _edit(self, data: Settings) -> Edit:
+    def _edit(self, folder: str, data: Settings) -> Edit:
+        if data["edit"] == "put":
+            cells = read_pattern(self._archive, folder, data["pattern"]).tree
+            if cells.ndim != 2:
+                raise ValueError("an edit's cells are not 2D")
+            return Put(cells, bool(data["erases"]))
         if data["edit"] == "retune":
             return replace(Retune.to(self._tuning(data)), may_cut=bool(data["may_cut"]))
         kind = CELL_EDITS[data["edit"]]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any, BinaryIO, cast
 
-from tca.experiment.edits import CELL_EDITS, Retune
+from tca.experiment.edits import CELL_EDITS, Put, Retune
 from tca.experiment.history import Event, History
 from tca.experiment.simulation import Simulation
 from tca.formats.experiment.archive import MANIFEST, VERSION, check_size
@@ -70,13 +70,16 @@ class _Writer:
             cells = write_pattern(self._archive, folder, start.origin)
         elif start.origin:
             cells = write_state(self._archive, folder, _state_of(start.create()))
-        events = [self._event(event) for event in history.events]
+        events = [self._event(f"{folder}/{number}", event) for number, event in enumerate(history.events)]
         return {"start": self._recipe(start) | cells | {"resumed": start.is_resumed}, "events": events}
 
-    def _event(self, event: Event) -> dict[str, Any]:
+    def _event(self, folder: str, event: Event) -> dict[str, Any]:
         generation, edit = event
         if isinstance(edit, Retune):
             return {"generation": generation, "edit": "retune", "may_cut": edit.may_cut, **self._tuning(edit)}
+        if isinstance(edit, Put):
+            cells = write_pattern(self._archive, folder, Pattern(edit.cells))
+            return {"generation": generation, "edit": "put", "erases": edit.erases, **cells}
         return {"generation": generation, "edit": EDIT_NAMES[type(edit)], **asdict(edit)}  # type: ignore[call-overload]
 
     def _recipe(self, recipe: Recipe) -> dict[str, Any]:

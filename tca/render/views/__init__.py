@@ -21,6 +21,7 @@ VIEWS = {
     "split": line.split,
     "scroll": line.scroll,
     "cycle-down": line.cycle_down,
+    "top": line.top,
     "wire": line.wire,
     "graph": line.graph,
     "point": line.point,

@@ -29,7 +29,7 @@ def _cells(world: Patterned, drawing: Drawing, port: Viewport) -> Picture:
         pixels = by_density(table, world.counts(Box(port.x, port.y, width, height), shift), shift)
     else:
         pixels = magnified(coloured(world, drawing.style, port.box), port, int(table[0]), drawing.is_image)
-    _shade_outside(pixels, Region.centred(world.grid.size), port, int(table[0]))
+    shade_outside(pixels, Region.centred(world.grid.size), port, int(table[0]))
     return Picture(pixels, int(table[0]))
 
 
@@ -41,7 +41,7 @@ def magnified(colours: Array, port: Viewport, ground: int, is_image: bool) -> Ar
     return pixels
 
 
-def _shade_outside(pixels: Array, grid: Region, port: Viewport, ground: int) -> None:
+def shade_outside(pixels: Array, grid: Region, port: Viewport, ground: int) -> None:
     outside = int(mix(pixels[:1, :1] * 0 + ground, 0x8890A8, 0.13)[0, 0])
     for view, (start, end), first in zip((pixels.T, pixels), grid.spans, port[:2], strict=False):
         if end > start:

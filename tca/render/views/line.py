@@ -1,4 +1,4 @@
-"""The six views of a one-dimensional world."""
+"""The views of a one-dimensional world."""
 
 import math
 from typing import cast
@@ -44,14 +44,17 @@ class Line:
     def present(self) -> Array:
         return np.asarray(self.shader.resized(self.rows(1), self.scale, 1, Size(self.width, 1))[0])
 
-    def history(self, height: int) -> tuple[Array, int]:
-        """The latest rows, newest last, and the number of rows drawn since the start."""
+    def history(self, height: int, is_oldest: bool = False) -> tuple[Array, int]:
+        """The latest rows, or the oldest that are kept, newest last, and the number of rows drawn since the start."""
         # Time is squeezed as much as space is, by whole steps so that rows do not shimmer as they move.
         stride = max(1, min(round(self.scale), self.world.memory // height))
         repeat = max(1, round(1 / self.scale))
-        values = self.rows(math.ceil(height / repeat), stride, self.world.generation % stride)
+        count, newest = math.ceil(height / repeat), self.world.generation % stride
+        skipped = max(0, (self.world.extent.height - 1 - newest) // stride + 1 - count) if is_oldest else 0
+        values = self.rows(count, stride, newest + skipped * stride)
         values = self.shader.resized(values, self.scale, 1, Size(self.width, height))
-        pixels = self.shader.colours(values).repeat(repeat, axis=0)[-height:]
+        pixels = self.shader.colours(values).repeat(repeat, axis=0)
+        pixels = pixels[:height] if is_oldest else pixels[-height:]
         drawn = (self.world.generation // stride + 1) * repeat
         return centred(pixels, Size(self.width, len(pixels)), self.shader.backdrop), drawn
 
@@ -94,6 +97,13 @@ def cycle_down(drawing: Drawing) -> Picture:
     canvas = line.blank(line.height)
     canvas[np.arange(drawn - len(pixels), drawn) % line.height] = pixels
     return line.picture(canvas)
+
+
+def top(drawing: Drawing) -> Picture:
+    """As in a textbook: the first row at the top. It scrolls only once that row is no longer kept."""
+    line = Line(drawing)
+    pixels, _ = line.history(line.height, is_oldest=True)
+    return line.picture(pixels, line.blank(line.height - len(pixels)))
 
 
 def wire(drawing: Drawing) -> Picture:

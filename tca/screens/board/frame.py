@@ -13,12 +13,15 @@ from tca.render.camera import Camera
 from tca.render.facts import facts_of, figure
 from tca.render.meter import Meter
 from tca.render.picture import Picture
+from tca.render.style import Style
 from tca.render.viewport import Viewport, viewport
 from tca.render.views import draw
+from tca.render.views.editing import EditView, editing
 from tca.screens.internals import PixelStrip
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import is_endless
 from tca.sim.names import counted
+from tca.sim.protocols import Discrete
 from tca.sim.world import Size
 from tca.terminal.depth import quantise
 from tca.terminal.encoder import Encoder
@@ -30,7 +33,8 @@ class FrameRequest(NamedTuple):
     pane: Pane
     size: Size
     encoder: Encoder
-    cursor: tuple[int, int] | None = None
+    cursor: tuple[int, int] | EditView | None = None
+    """A pixel to mark, or all that the editor of cells shows."""
     clock: float = 0
     """Seconds, for a camera that spins."""
 
@@ -57,13 +61,11 @@ class Frame:
         return [PixelStrip(encoder.area(self.codes, 0, y, columns, 1), encoder, row) for y, row in enumerate(rows)]
 
 
-def _mark_cursor(codes: Array, request: FrameRequest, port: Viewport) -> None:
+def _mark_cursor(codes: Array, cursor: tuple[int, int], request: FrameRequest, port: Viewport) -> None:
     """Cross-hairs that leave the cell itself in sight, in whatever stands out from the pixels under them."""
-    assert request.cursor
     side = port.scale.denominator if port.scale.numerator == 1 else 1
     x, y = (
-        min(at, length - 1) // side * side + (side - 1) // 2
-        for at, length in zip(request.cursor, request.size, strict=True)
+        min(at, length - 1) // side * side + (side - 1) // 2 for at, length in zip(cursor, request.size, strict=True)
     )
     dark, bright = quantise(Picture(np.array([[0, 0xFFFFFF]], np.uint32), 0), request.encoder.depth)[0]
     for reach in (side // 2 + 2, side // 2 + 3, side // 2 + 4):
@@ -78,10 +80,16 @@ def paint(request: FrameRequest, last: Frame | None, meter: Meter | None, simula
     if last and (last.request, last.generation, last.is_behind) == (request, world.generation, simulation.is_behind):
         return last
     encoder, camera = request.encoder, Camera.of(replace(world.recipe, look=request.pane.look))
-    picture = draw(world, request.size, request.pane.look, meter, request.clock)
-    codes, port = encoder.codes(picture), viewport(world, camera, request.size)
-    if request.cursor:
-        _mark_cursor(codes, request, port)
+    cursor = request.cursor
+    if isinstance(cursor, EditView) and isinstance(world, Discrete):
+        style = Style.of(replace(world.recipe, look=request.pane.look))
+        picture, port = editing(world, style, cursor, request.size), cursor.port(request.size)
+    else:
+        picture = draw(world, request.size, request.pane.look, meter, request.clock)
+        port = viewport(world, camera, request.size)
+    codes = encoder.codes(picture)
+    if cursor and not isinstance(cursor, EditView):
+        _mark_cursor(codes, cursor, request, port)
     is_alike = last and (last.request.size, last.request.encoder.depth) == (request.size, encoder.depth)
     shown = last.codes if last and is_alike else None
     facts = facts_of(world, with_size=False)

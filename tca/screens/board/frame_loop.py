@@ -20,6 +20,7 @@ from tca.experiment.pane import Pane
 from tca.experiment.runner import Runner
 from tca.render.camera import Camera
 from tca.render.meter import Meter
+from tca.render.views.editing import EditView
 from tca.screens import internals
 from tca.screens.board.frame import Frame, FrameRequest, paint
 from tca.screens.board.tile import Tile
@@ -59,8 +60,8 @@ class FrameLoop:
         self._board, self._experiment, self._runner = board, experiment, runner
         self._scheduler, self._on_frames = scheduler, on_frames
         self.tiles = [Tile(index, scheduler, on_resize=self.refresh) for index in range(9)]
-        self.cursor: tuple[int, int] | None = None
-        """A pixel of the focused pane."""
+        self.cursor: tuple[int, int] | EditView | None = None
+        """On the focused pane."""
         self._requested: dict[Tile, tuple[Frame | None, Future[Frame]]] = {}
         self._sharp_rows: deque[tuple[Tile, str]] = deque()
         """Rows of a sharpened picture that have yet to go."""

@@ -16,11 +16,14 @@ from tca.formats.patterns import rle
 from tca.formats.patterns.golly import beyond_golly
 from tca.screens.context import Context
 from tca.screens.dialogs.cutting import ask_to_cut
+from tca.screens.dialogs.tools import MOST_COPIED
+from tca.screens.dialogs.workbench import Workbench, float_cells, is_plane
 from tca.screens.panels.panel import Panel
 from tca.screens.panels.picker import Picker, matching
 from tca.screens.widgets.rows import Item
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.placing import DoesNotFitError, cut_to
+from tca.sim.discrete.rule import CellRule
 from tca.sim.names import titled
 from tca.sim.recipe import Recipe
 from tca.sim.world import World
@@ -32,8 +35,6 @@ from tca.user.profile import Profile
 
 PREVIEW_BYTES = 4 * 2**20
 """A larger file is opened only when it is chosen, and on a thread."""
-MOST_COPIED = 200_000
-"""Live cells. Terminals refuse a larger clipboard."""
 
 
 def _cut(document: Document) -> Document:
@@ -164,7 +165,16 @@ def paste(lab: Context, text: str) -> None:
         with located("the pasted text"):
             return _tried(checked(formats.read(text.encode(errors="replace"), lab.registry).named("Pasted")))
 
-    lab.in_background(load, partial(_show_or_ask, lab))
+    def use(tried: tuple[Document, DoesNotFitError | None]) -> None:
+        """A pattern for the rule that is running joins the cells that are there. Any other opens by itself."""
+        pasted, rule = tried[0].recipes[0], lab.experiment.focused.recipe.rule
+        cells = pasted.origin.tree if isinstance(pasted.origin, Pattern) and is_plane(pasted.rule) else None
+        joins = (
+            isinstance(rule, CellRule) and is_plane(rule) and (lab.dialog is Workbench or pasted.rule == rule.on(None))
+        )
+        float_cells(lab, cells) if cells and cells.population and joins and not tried[1] else _show_or_ask(lab, tried)
+
+    lab.in_background(load, use)
 
 
 def grid_note(world: World) -> str:

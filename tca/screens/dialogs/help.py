@@ -8,7 +8,7 @@ from rich.text import Text
 
 from tca.screens.action import Action
 from tca.screens.context import Context
-from tca.screens.dialogs.rule import rule_items
+from tca.screens.dialogs.rule import rule_groups
 from tca.screens.panels.page import Page
 from tca.screens.panels.panel import Panel
 from tca.screens.panels.picker import Picker, matching
@@ -34,4 +34,6 @@ def keys(table: Sequence[Action], lab: Context) -> Panel:
 
 def commands(table: Sequence[Action], lab: Context) -> Panel:
     items = [lab.button(action.id) for action in table if action.listed]
-    return Picker(lab, "Commands", partial(matching, items + rule_items(lab)))
+    return Picker(
+        lab, "Commands", partial(matching, items + [item for group in rule_groups(lab).values() for item in group])
+    )

@@ -9,18 +9,22 @@ from tca.screens.context import Context
 from tca.screens.dialogs.fields import recipe_fields
 from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
-from tca.screens.panels.picker import Picker, matching
+from tca.screens.panels.picker import Picker, grouped_or_matching
 from tca.screens.theme import PLAIN
 from tca.screens.widgets.rows import GAP, Item, Row
 from tca.screens.widgets.text import styled
 from tca.sim import catalog
 from tca.sim.arrays import new_seed
 from tca.sim.discrete.pattern import Patterned
-from tca.sim.names import titled
-from tca.sim.recipe import Recipe
+from tca.sim.names import slug, titled
+from tca.sim.notations import classics, parse_rule
+from tca.sim.notations.known import KNOWN
+from tca.sim.recipe import Preset, Recipe
+from tca.sim.rule import Rule
+from tca.user.rule_files import installed
 
 
-def rule_items(lab: Context) -> list[Item]:
+def rule_groups(lab: Context) -> dict[str, list[Item]]:
     experiment = lab.experiment
     for fault in lab.registry.load_folder():
         lab.show_error(fault)
@@ -33,18 +37,33 @@ def rule_items(lab: Context) -> list[Item]:
 
         experiment.revise(f"change to {titled(name)}", fresh, intent="open")
 
-    presets = [(p.name, p.description, f"{p.rule.ndim}D preset") for p in catalog.presets().values()]
-    rules = [
-        (r.name, r.description, f"{r.ndim}D")
-        for r in {**lab.registry.python_rules, **catalog.rules()}.values()
-        if r.name not in catalog.presets()
-    ]
-    kept = [(name, spelling, "yours") for name, spelling in lab.profile["rules"].items()]
-    return [Item(titled(name), help, partial(start, name), note, True) for name, help, note in kept + presets + rules]
+    groups: dict[str, list[Item]] = {}
+    listed: set[str] = set()
+
+    def add(group: str, name: str, help: str, note: str, label: str = "", previews: bool = True) -> None:
+        if slug(name) not in listed:
+            listed.add(slug(name))
+            groups.setdefault(group, []).append(Item(label or titled(name), help, partial(start, name), note, previews))
+
+    for name, spelling in lab.profile["rules"].items():
+        add("Yours", name, spelling, "yours")
+    for rule in lab.registry.python_rules.values():
+        add("Yours", rule.name, rule.description, f"{rule.ndim}D")
+    for family, members in catalog.families().items():
+        for each in sorted(members, key=lambda each: (isinstance(each, Rule), each.name)):
+            note = f"{each.rule.ndim}D preset" if isinstance(each, Preset) else f"{each.ndim}D"
+            add(family, each.name, each.description, note)
+    for name, spelling in KNOWN.items():
+        add("Named rules", name, f"{spelling}. {parse_rule(spelling).description}", spelling[:14])
+    for name, classic in classics.RULES.items():
+        add("Named rules", name, classic.description, "2D")
+    for path in installed():  # A table can take seconds to compile, so these are not previewed.
+        add("Rule files", path.stem, f"The rule file {path}.", "file", path.stem, previews=False)
+    return groups
 
 
 def rule_list(lab: Context) -> Panel:
-    search = partial(matching, rule_items(lab))
+    search = partial(grouped_or_matching, rule_groups(lab))
     return Picker(lab, "Rule", search, lab.experiment.focused.recipe.title, then=lambda: lab.open(parameters))
 
 

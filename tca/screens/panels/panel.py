@@ -10,6 +10,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from tca.errors import TcaError
+from tca.render.views.editing import EditView
 from tca.screens.context import Context
 from tca.screens.theme import DIM, KEY, WRONG
 from tca.screens.widgets.text import Bar, styled
@@ -52,6 +53,11 @@ class Panel(Widget):
     def hint(self, text: str | Text, wrong: bool = False) -> None:
         self._hint.update(styled((text, WRONG if wrong else DIM)) if isinstance(text, str) else text, layout=wrong)
         self._hint.set_class(wrong, "wrong")  # It grows then, as the cause of an error comes last.
+
+    @property
+    def cursor(self) -> tuple[int, int] | EditView | None:
+        """What to show on the focused pane."""
+        return None
 
     def take_key(self, event: events.Key) -> bool:
         """Whether the key was for this dialog. If not, it goes on to the lab."""

@@ -1,7 +1,8 @@
 """A dialog that is a searchable list."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
+from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.timer import Timer
@@ -11,7 +12,7 @@ from tca.experiment.state import restore_state, state_of
 from tca.screens.context import Context
 from tca.screens.panels.panel import Panel
 from tca.screens.widgets.entry import Entry
-from tca.screens.widgets.rows import MOVES, Item, Rows
+from tca.screens.widgets.rows import MOVES, Item, Rows, heading
 from tca.sim.names import slug
 from tca.sim.parameters import Settings
 
@@ -30,6 +31,15 @@ def matching(items: Sequence[Item], query: str) -> list[Item]:
     return sorted(found, key=rank)
 
 
+def grouped_or_matching(groups: Mapping[str, Sequence[Item]], query: str) -> list[Item | Text]:
+    """With no query, every group under its heading. A query matches a heading too."""
+    if not query.strip():
+        return [row for title, items in groups.items() if items for row in list[Item | Text]((heading(title), *items))]
+    found = matching([item for items in groups.values() for item in items], query)
+    named = [item for title, items in groups.items() if slug(query) in slug(title) for item in items]
+    return [*found, *(item for item in named if item not in found)]
+
+
 class Picker(Panel):
     DEFAULT_CSS = "Picker > Bar { margin-bottom: 0; } Picker > Entry { margin-bottom: 1; }"
     KEYS = (("type", "to search"), ("↑↓", "choose"), ("enter", "take it"), ("esc", "cancel"))
@@ -38,7 +48,7 @@ class Picker(Panel):
         self,
         lab: Context,
         title: str,
-        items: Callable[[str], Sequence[Item]],
+        items: Callable[[str], Sequence[Item | Text]],
         start: str = "",
         then: Callable[[], object] = lambda: None,
     ) -> None:
@@ -57,7 +67,8 @@ class Picker(Panel):
 
     def _search(self, start: str = "") -> None:
         items = self._items(self._entry.text)
-        self._rows.show(items, place=next((i for i, item in enumerate(items) if item.label == start), 0))
+        places = (place for place, item in enumerate(items) if isinstance(item, Item) and item.label == start)
+        self._rows.show(items, place=next(places, 0))
         self.hint(self._rows.chosen.help if self._rows.chosen else "Nothing matches.")
 
     def take_key(self, event: events.Key) -> bool:

@@ -138,7 +138,7 @@ rule_30 = Preset(
     standard,
     "Wolfram's chaos from a single cell.",
     {**elementary(30), "start": "one"},
-    {"palette": "aurora"},
+    {"palette": "aurora", "view": "top", "head_start": 30},
 )
 rule_110 = Preset(
     "rule-110",

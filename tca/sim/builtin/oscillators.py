@@ -8,6 +8,7 @@ import numpy as np
 from tca.sim.continuous.cell import Cell, LineCell, Values, clamp, coast, laplace, laplace5
 from tca.sim.continuous.declaring import VARIANCE, VELOCITY, intensity, rule, spacetime
 from tca.sim.parameters import Real
+from tca.sim.recipe import Preset
 
 
 def circuit(mass: float = 1, spring: float = 2, friction: float = 0, amplitude: float = 20) -> dict[str, Any]:
@@ -134,3 +135,20 @@ def chaotic_oscillators_2d(u: Cell, p: Values) -> float:
 def chaotic_wave_oscillators_2d(u: Cell, p: Values) -> float:
     """A sheet hung from pendulums."""
     return _swung(u, math.sin(u.c / p.radian), p) + p.courant / 4 * laplace5(u)
+
+
+ripple_tank = Preset(
+    "ripple-tank",
+    wave_oscillators_2d,
+    "Two sources send out rings, which interfere.",
+    # A little friction keeps echoes from blurring the rings.
+    {
+        "start": "zero",
+        "edge": "absorb",
+        "friction": 0.2,
+        "spring": 0.3,
+        "amplitude": 0,
+        "generators": "86,50,0.8,2; 114,50,0.8,2",
+    },
+    {"palette": "glacier", "bands": 2, "detail": 2, "head_start": 100, "pace": 45},
+)

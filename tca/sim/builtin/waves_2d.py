@@ -6,7 +6,6 @@ from tca.sim.builtin.waves import cubes, nonlinearity, squares
 from tca.sim.continuous.cell import Cell, Values, clamp, coast, corners, laplace5, laplace9, pick, sides
 from tca.sim.continuous.declaring import intensity, rule, spacetime
 from tca.sim.parameters import Real
-from tca.sim.recipe import Preset
 
 
 def waving(u: Cell, p: Values) -> float:
@@ -84,12 +83,3 @@ def homeostatic_wave_2d(u: Cell, multiplier: Cell, p: Values) -> tuple[float, fl
     smoothed = (u.c + sides(u) + corners(u)) / 9
     waved = waving(u, p) + p.courant * m * p.nonlinearity * _cubes(u)
     return pick(m < p.threshold, smoothed, waved), clamp(p.growth * m, p.floor, 1.0)
-
-
-ripple_tank = Preset(
-    "ripple-tank",
-    wave_2d,
-    "Two drops in a tank, and their echoes.",
-    {"start": "one", "bump": True, "edge": "free"},
-    {"palette": "glacier", "head_start": 150},
-)

@@ -1,6 +1,7 @@
 """Discrete cells that a pattern file can hold, and the protocol of worlds that have such cells."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from tca.sim.arrays import Array
@@ -58,6 +59,10 @@ class Patterned(Discrete):
 
     @abstractmethod
     def saved(self) -> Pattern: ...
+
+    @abstractmethod
+    def rewrite(self, change: Callable[[Tree], Tree]) -> None:
+        """Replace the cells of a 2D world. If any would be off the grid, this raises and changes nothing."""
 
     @abstractmethod
     def region(self, region: Region) -> Array: ...

@@ -26,10 +26,15 @@ def _centred(tree: Tree, room: Region) -> Tree:
     return tree.moved(tuple(start + side // 2 - first - length // 2 for start, side, first, length in axes))
 
 
+def is_on_grid(tree: Tree, grid: Grid) -> bool:
+    return not any(grid.size) or not tree.bounds.volume or tree.bounds & _room(tree, grid) == tree.bounds
+
+
 def placed(tree: Tree, grid: Grid) -> Tree:
     """Cells that lie on the grid stay where they are. Otherwise they move to its middle."""
-    if not any(grid.size) or not (bounds := tree.bounds).volume or bounds & (room := _room(tree, grid)) == bounds:
+    if is_on_grid(tree, grid):
         return tree
+    bounds, room = tree.bounds, _room(tree, grid)
     if any(length > side for length, side in zip(bounds.size, room.size, strict=True)):
         raise DoesNotFitError(tree, grid)
     return _centred(tree, room)

@@ -40,6 +40,10 @@ class Region(NamedTuple):
     def spans(self) -> list[tuple[int, int]]:
         return [(start, start + side) for start, side in zip(self.origin, self.size, strict=True)]
 
+    @property
+    def middle(self) -> tuple[int, ...]:
+        return tuple(start + side // 2 for start, side in zip(self.origin, self.size, strict=True))
+
     def grown(self, margin: int) -> "Region":
         return Region(tuple(start - margin for start in self.origin), tuple(side + 2 * margin for side in self.size))
 

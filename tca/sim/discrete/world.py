@@ -2,6 +2,7 @@
 
 import copy
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from time import monotonic
 from typing import TYPE_CHECKING, Any, Self, cast
@@ -14,7 +15,7 @@ from tca.sim.discrete.building import compacted, in_dimensions
 from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.lattice import MOST_CELLS, Lattice
 from tca.sim.discrete.pattern import AGE, OLD, STATE, Pattern, Patterned, box_of
-from tca.sim.discrete.placing import DoesNotFitError, cut_to, placed
+from tca.sim.discrete.placing import DoesNotFitError, cut_to, is_on_grid, placed
 from tca.sim.discrete.region import Region, reframed
 from tca.sim.discrete.space import Space
 from tca.sim.discrete.starts import start_of
@@ -144,7 +145,7 @@ class Cells(Patterned):
 
     def window(self, box: Box, quantity: int = STATE) -> Array:
         """Past two dimensions, this is the slice through the middle of the start."""
-        middle = tuple(start + side // 2 for start, side in zip(*self.frame, strict=True))
+        middle = self.frame.middle
         region = Region((*box[:2], *middle[2:])[: len(middle)], (*box[2:], 1, 1, 1, 1)[: len(middle)])
         if quantity == STATE:
             return self.region(region).reshape(-1, box.width) if region.volume else np.zeros((0, 0), np.uint8)
@@ -177,6 +178,12 @@ class Cells(Patterned):
         tree = self._space.tree()
         about = origin if isinstance(origin, Pattern) else Pattern(tree, name=self.recipe.name)
         return replace(about, tree=tree, generation=self.generation, frame=None)
+
+    def rewrite(self, change: Callable[[Tree], Tree]) -> None:
+        tree = _within_states(change(self._space.tree()), self.states)
+        if not is_on_grid(tree, self.grid):
+            raise TcaError("some of those cells would be off the grid")
+        self._space = Space(self.rule, self.grid, tree, self.recipe.values["memory_mb"])
 
     def _paint(self, cells: dict[tuple[int, int], int]) -> None:
         ndim = self.rule.ndim

@@ -1,0 +1,56 @@
+"""One number for each generation: the population, or the mean of a continuous world."""
+
+from collections.abc import Iterable, Iterator
+from time import monotonic
+
+from tca.experiment.history import History
+from tca.experiment.simulation import Simulation
+from tca.sim.discrete.pattern import Patterned
+from tca.sim.protocols import Discrete
+from tca.sim.rule import Rule
+from tca.sim.world import World
+
+MOST_POINTS = 256
+
+
+def measure_of(rule: Rule) -> str:
+    return "population" if rule.makes(Discrete) else "mean"
+
+
+def _measured(world: World) -> float:
+    return world.population if isinstance(world, Patterned) else world.statistics()[measure_of(world.recipe.rule)]
+
+
+def series_at(simulation: Simulation, generations: Iterable[int]) -> Iterator[tuple[int, float]]:
+    """Steps the simulation."""
+    for generation in generations:
+        simulation.step(generation - simulation.generation)
+        yield generation, _measured(simulation.world)
+
+
+class Graph:
+    """The series of a whole history, worked out again from its start, a little at a time."""
+
+    def __init__(self, history: History) -> None:
+        self._start, self._events = history.start, history.events
+        self._simulation: Simulation | None = None
+        self.points: list[tuple[int, float]] = []
+
+    def is_of(self, history: History) -> bool:
+        return history.start is self._start and history.events == self._events
+
+    def extend(self, end: int, seconds: float) -> None:
+        """Toward a generation, for about `seconds`. The further that is, the further apart the points are."""
+        simulation = self._simulation = self._simulation or Simulation(History.of(self._start, self._events))
+        first, deadline = self._start.first_generation, monotonic() + seconds
+        stride = 1 << ((end - first) // MOST_POINTS).bit_length()
+        points = [point for point in self.points if (point[0] - first) % stride == 0] or [
+            (first, _measured(simulation.world))
+        ]
+        while simulation.generation < end and monotonic() < deadline:
+            stop = min(end, simulation.generation + stride - (simulation.generation - first) % stride)
+            simulation.advance(stop - simulation.generation, seconds)
+            if simulation.generation == stop:
+                points.append((stop, _measured(simulation.world)))
+        is_done = simulation.generation == end != points[-1][0]
+        self.points = [*points, (end, _measured(simulation.world))] if is_done else points

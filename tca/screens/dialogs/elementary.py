@@ -1,0 +1,86 @@
+"""The editor of Wolfram's elementary rules: the eight cases, in the order of the rule's binary digits."""
+
+from dataclasses import replace
+from typing import Any
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.widgets import Static
+
+from tca.screens.context import Context
+from tca.screens.panels.panel import Panel
+from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN
+from tca.screens.widgets.text import styled
+from tca.sim.builtin.digital import elementary
+from tca.sim.protocols import Spacetime
+from tca.sim.recipe import Recipe
+
+
+def number_of(recipe: Recipe) -> int | None:
+    is_elementary = recipe.rule.makes(Spacetime) and (recipe.values.get("radius"), recipe.values.get("states")) == (
+        1,
+        2,
+    )
+    return int(recipe.values["table"][::-1], 2) if is_elementary and "table" in recipe.values else None
+
+
+class Elementary(Panel):
+    KEYS = (("←→", "choose"), ("enter", "toggle"), ("0-9", "type a number"), ("home", "restart"), ("esc", "close"))
+
+    def __init__(self, lab: Context) -> None:
+        super().__init__(lab, "Elementary rule")
+        self._page, self._case, self._typed = Static(), 7, ""
+
+    def body(self) -> ComposeResult:
+        yield self._page
+
+    def follow(self) -> None:
+        number, cases = number_of(self.lab.experiment.focused.recipe), range(7, -1, -1)
+        if number is None:
+            self._page.update(styled((" This pane has no elementary rule.", DIM)))
+            return
+
+        def cells(bits: str, style: Any) -> Text:
+            return styled(*(("█", style) if bit == "1" else ("░", DIM) for bit in bits))
+
+        gap = Text(" ")
+        rows = [
+            [cells(f"{case:03b}", PLAIN) for case in cases],
+            [gap + cells(str(number >> case & 1), KEY) + gap for case in cases],
+            [styled((f" {number >> case & 1} ", CHOSEN if case == self._case else DIM)) for case in cases],
+        ]
+        title = styled((f" Rule {number}", KEY), (f" is {number:08b} in binary", DIM))
+        above, below, digits = (gap + gap.join(row) for row in rows)
+        self._page.update(Text("\n").join([title, Text(), above, Text(), below, Text(), digits]))
+        self.hint(f"A cell that sees {self._case:03b} above it becomes {number >> self._case & 1}.")
+
+    def take_key(self, event: events.Key) -> bool:
+        number, typed, self._typed = number_of(self.lab.experiment.focused.recipe), self._typed, ""
+        if number is None:
+            return False
+        if event.key in ("left", "right"):
+            self._case = (self._case + (1 if event.key == "left" else -1)) % 8
+            self.follow()
+        elif event.key == "enter" and not typed:
+            self._set(number ^ 1 << self._case)
+        elif event.key in tuple("0123456789"):
+            self._typed = typed + event.key if int(typed + event.key) < 256 else event.key
+            self._set(int(self._typed))
+        else:
+            return event.key == "enter"
+        return True
+
+    def on_click(self, event: events.Click) -> None:
+        case, number = 7 - (event.screen_x - self._page.region.x) // 4, number_of(self.lab.experiment.focused.recipe)
+        if number is not None and 0 <= case < 8 and 2 <= event.screen_y - self._page.region.y < 7:
+            self._case = case
+            self._set(number ^ 1 << case)
+
+    def _set(self, number: int) -> None:
+        """The pane starts again, so that all of it shows the new rule."""
+        experiment, pane = self.lab.experiment, self.lab.experiment.focused
+        recipe = pane.recipe.with_values({"table": elementary(number)["table"], "symmetrize": False})
+        name = f"Reversible {number}" if recipe.rule.reversible else f"Rule {number}"
+        changed = {experiment.focus: pane.restarted(replace(recipe, name=name))}
+        self.lab.perform(lambda: experiment.put("rule edit", changed, merge=bool(self._typed), mode="free"))

@@ -1,0 +1,116 @@
+"""A graph of the focused pane's history, and a bar that moves it through time."""
+
+import numpy as np
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.widgets import Static
+
+from tca.experiment.history import History
+from tca.experiment.series import Graph, measure_of
+from tca.render.facts import figure
+from tca.screens.context import Context
+from tca.screens.panels.panel import Panel
+from tca.screens.theme import DIM, KEY, PLAIN, RULE
+from tca.screens.widgets import plots
+from tca.screens.widgets.text import styled
+
+
+class TimelinePanel(Panel):
+    KEYS = (
+        ("←→", "move in time"),
+        (", .", "step"),
+        ("home", "start"),
+        ("end", "latest"),
+        ("space", "run"),
+        ("esc", "close"),
+    )
+    WIDTH = 46
+    NOTCHES = WIDTH - 2 - plots.LABEL
+
+    def __init__(self, lab: Context) -> None:
+        super().__init__(lab, "Timeline")
+        self._page, self._bar = Static(), Static()
+        self._graph, self._is_working = Graph(self._history), False
+
+    @property
+    def _history(self) -> History:
+        return self.lab.experiment.focused.run.history
+
+    def body(self) -> ComposeResult:
+        yield from (self._page, self._bar)
+
+    def on_mount(self) -> None:
+        self.set_interval(0.2, self._work)
+        self._work()
+
+    def _work(self) -> None:
+        history = self._history
+        if not self._graph.is_of(history):
+            self._graph = Graph(history)
+        graph = self._graph
+        if not (
+            self._is_working or history.recipe.rule.fault or (graph.points[-1:] and graph.points[-1][0] >= history.end)
+        ):
+            self._is_working = True
+            self.lab.in_background(
+                lambda: graph.extend(history.end, 0.19), lambda _: setattr(self, "_is_working", False)
+            )
+        self.follow()
+
+    def _notch_of(self, generation: int) -> int:
+        first, span = self._history.start.first_generation, self._history.end - self._history.start.first_generation
+        return (2 * (generation - first) * (self.NOTCHES - 1) + span) // (2 * span) if span else 0
+
+    def _go(self, notch: int) -> None:
+        first, span = self._history.start.first_generation, self._history.end - self._history.start.first_generation
+        self.lab.experiment.go(lambda _: first + span * min(max(notch, 0), self.NOTCHES - 1) // (self.NOTCHES - 1))
+
+    def follow(self) -> None:
+        history, points = self._history, self._graph.points
+        first, name, height = history.start.first_generation, measure_of(history.recipe.rule), self.lab.app.size.height
+        lines = [styled((f" The {name} is drawn here as it runs.", DIM))]
+        if len(points) > 1:
+            shares = [
+                (generation - first) / max(history.end - first, points[-1][0] - first) for generation, _ in points
+            ]
+            values = np.interp(
+                np.linspace(0, 1, 4 * self.NOTCHES), shares, [float(min(value, 1e300)) for _, value in points]
+            )
+            lines = plots.curves(
+                [(values, PLAIN)],
+                self.WIDTH - 2,
+                min(16, max(3, height - 13)),
+                (figure(first), name, figure(history.end)),
+            )
+        self._page.update(Text("\n").join(lines))
+        edits, now = {self._notch_of(event.generation) for event in history.events}, self._notch_of(history.generation)
+        notches = [
+            (
+                "●" if at == now else "+" if at in edits else "━" if at < now else "─",
+                KEY if at <= now or at in edits else RULE,
+            )
+            for at in range(self.NOTCHES)
+        ]
+        self._bar.update(styled((" " * plots.LABEL, DIM), *notches))
+        is_partial = points and points[-1][0] < history.end and self.lab.experiment.paused
+        self.hint(
+            f"Generation {figure(history.generation)}. "
+            + ("The graph is still being worked out." if is_partial else "A + marks an edit." if edits else "")
+        )
+
+    def take_key(self, event: events.Key) -> bool:
+        history = self._history
+        if event.key in ("left", "right"):
+            stride = max(1, (history.end - history.start.first_generation) // (self.NOTCHES - 1))
+            wanted = min(history.end, history.generation + (stride if event.key == "right" else -stride))
+            self.lab.perform(lambda: self.lab.experiment.go(lambda _: wanted))
+        elif event.key in ("home", "end"):
+            self.lab.perform(lambda: self._go(0 if event.key == "home" else self.NOTCHES))
+        return event.key in ("left", "right", "home", "end")
+
+    def on_mouse_down(self, event: events.MouseEvent) -> None:
+        if event.button and event.screen_y <= self._bar.region.y:
+            self.lab.perform(lambda: self._go(event.screen_x - self._bar.region.x - plots.LABEL))
+
+    on_mouse_move = on_mouse_down

@@ -1,0 +1,220 @@
+"""What the keys do in the editor of cells."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, cast
+
+import numpy as np
+
+from tca.errors import TcaError
+from tca.experiment.edits import Crop, Draw, Edit, Put
+from tca.experiment.history import History
+from tca.experiment.simulation import Simulation
+from tca.formats.patterns import rle
+from tca.formats.patterns.common import check_states
+from tca.render.views.editing import states_in
+from tca.screens.bench import Place
+from tca.screens.context import Context
+from tca.sim.discrete import splicing
+from tca.sim.discrete.building import from_array
+from tca.sim.discrete.pattern import Pattern, Patterned
+from tca.sim.discrete.placing import is_on_grid
+from tca.sim.discrete.region import Region
+from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.tree import Tree
+from tca.sim.discrete.world import grid_of
+from tca.sim.names import counted
+from tca.sim.recipe import Recipe
+from tca.sim.world import Box
+from tca.user.export import Export, save_numbered
+from tca.user.files import typed_path
+from tca.user.folders import parts_folder
+
+MOST_FILLED = 4096**2
+MOST_COPIED = 200_000
+"""Live cells. Terminals refuse a larger clipboard."""
+
+
+class Tools:
+    """Those that need the cells read them on another thread. Until that is done, `waiting` holds later input."""
+
+    def __init__(self, lab: Context) -> None:
+        self._lab, self._bench = lab, lab.bench
+        self.waiting: list[Callable[[], object]] | None = None
+        self._jobs = 0
+
+    @property
+    def _recipe(self) -> Recipe:
+        return self._lab.experiment.focused.recipe
+
+    def _later(self, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
+        def carry_on() -> None:
+            self._jobs -= 1
+            if not self._jobs:
+                inputs, self.waiting = self.waiting or [], None
+                for each in inputs:
+                    each()
+
+        self.waiting, self._jobs = self.waiting or [], self._jobs + 1
+        # Keys that were typed meanwhile follow the result, even if there is an error instead.
+        self._lab.in_background(work, then, always=lambda: self._lab.app.call_later(carry_on))
+
+    def read(self, reader: Callable[[Any], Any], then: Callable[[Any], object]) -> None:
+        """`reader` is given the world of the focused pane."""
+        lab, pane = self._lab, self._lab.experiment.focused
+
+        def when_ready(simulation: Simulation) -> Any:
+            simulation.catch_up()
+            return reader(simulation.world)
+
+        self._later(lab.runner.read([(pane, when_ready)])[0].result, then)
+
+    def _change(self, label: str, *edits: Edit, merge: bool = False) -> None:
+        experiment = self._lab.experiment
+        experiment.paused = True
+        experiment.edit(label, *edits, indices=[experiment.focus], merge=merge)
+
+    def toggle(self, then: Callable[[int], object] = lambda state: None) -> None:
+        """`then` is told the state that the cell gets."""
+        (x, y), wanted = self._bench.cursor, self._bench.state
+
+        def draw(present: int) -> None:
+            state = 0 if present == wanted else wanted
+            self._change("drawing", Draw(x, y, state))
+            then(state)
+
+        self._lab.experiment.paused = True
+        self.read(lambda world: int(states_in(world, Box(x, y, 1, 1))[0, 0]), draw)
+
+    def stroke(self, start: Place, state: int) -> None:
+        """From a place to the cursor, as a part of one drag of the mouse."""
+        line = splicing.line(start, self._bench.cursor)
+        places = line.listed()[0] + np.array(line.bounds.origin, object)
+        self._change("drawing", *(Draw(x, y, state) for x, y in places.tolist()), merge=True)
+
+    def select(self) -> None:
+        self._bench.corner = None if self._bench.corner else self._bench.cursor
+
+    def select_all(self) -> None:
+        def select(bounds: Region) -> str | None:
+            if not bounds.volume:
+                return "There are no cells to select"
+            (left, right), (top, bottom) = bounds.spans
+            self._bench.corner, self._bench.cursor = (left, top), (right - 1, bottom - 1)
+            return None
+
+        self.read(lambda world: world.bounds, select)
+
+    def fit(self) -> None:
+        self.read(
+            lambda world: world.bounds, lambda bounds: self._bench.fit(bounds, self._lab.board.focused.picture_size)
+        )
+
+    def _with_cells(self, then: Callable[[Tree], object]) -> object:
+        """The floating cells, or those of the selection."""
+        if self._bench.floating:
+            return then(self._bench.floating)
+        region = cast(Region, self._bench.selection)
+        self._lab.experiment.paused = True
+        self.read(
+            lambda world: splicing.inside(world.saved().tree, region),
+            lambda cells: then(cells) if cells.population else "The selection is empty",
+        )
+        return None
+
+    def lifted(self, change: Callable[[], object] = lambda: None) -> object:
+        def lift(cells: Tree) -> object:
+            if not self._bench.floating:
+                self._bench.lift(cells)
+            return change()
+
+        return self._with_cells(lift)
+
+    def _alone(self, cells: Tree, generation: int = 0) -> Recipe:
+        rule = cast(CellRule, self._recipe.rule).on(None)
+        return replace(Recipe.of(rule, edge="endless"), origin=Pattern(cells, generation), name="Selection")
+
+    def advance(self) -> None:
+        recipe = self._alone(cast(Tree, self._bench.floating), self._lab.experiment.focused.run.history.generation)
+
+        def step() -> Tree:
+            world = cast(Patterned, recipe.create())
+            world.step()
+            return world.saved().tree
+
+        self._later(step, lambda cells: setattr(self._bench, "floating", cells))
+
+    def put_down(self) -> None:
+        bench, recipe = self._bench, self._recipe
+        cells, rule = cast(Tree, bench.floating), cast(CellRule, recipe.rule)
+        check_states(cells.highest_state(), rule)
+        if not is_on_grid(cells, grid_of(rule, recipe)):
+            raise TcaError("Some of these cells are off the grid; move them onto it")
+        hole = [Put(splicing.rectangle(bench.hole), erases=True)] if bench.hole else []
+        self._change("the move" if hole else "the stamp", *hole, Put(cells))
+        bench.let_go()
+
+    def _on_selection(self, label: str, edits: Callable[[Region], list[Edit]]) -> None:
+        self._change(label, *edits(cast(Region, self._bench.selection)))
+        self._bench.let_go()
+
+    def clear(self) -> None:
+        self._on_selection("clearing", lambda region: [Put(splicing.rectangle(region), erases=True)])
+
+    def crop(self) -> None:
+        self._on_selection("the crop", lambda region: [Crop(*region.origin, *region.size)])
+
+    def fill(self) -> None:
+        def soup(region: Region) -> list[Edit]:
+            if region.volume > MOST_FILLED:
+                raise TcaError(f"A random fill has at most {MOST_FILLED:,} cells")
+            is_alive = self._lab.experiment.rng.random(region.shape, np.float32) < self._recipe.values["density"]
+            cells = from_array(np.where(is_alive, np.uint8(self._bench.state or 1), 0), region.origin)
+            return [Put(splicing.rectangle(region), erases=True), Put(cells)]
+
+        self._on_selection("the random fill", soup)
+
+    def line(self) -> None:
+        bench = self._bench
+        cells = splicing.line(cast(Place, bench.corner), bench.cursor, bench.state or 1)
+        self._on_selection("the line", lambda region: [Put(cells, erases=not bench.state)])
+
+    def rectangle(self) -> None:
+        state = self._bench.state
+        self._on_selection("the rectangle", lambda region: [Put(splicing.outline(region, state or 1), not state)])
+
+    def copy(self, cuts: bool = False) -> object:
+        def keep(cells: Tree) -> str:
+            self._bench.copied = cells
+            self.clear() if cuts else self._bench.let_go()
+            if is_small := cells.population <= MOST_COPIED and max(cells.bounds.size) < 2**31:
+                rule = cast(CellRule, self._recipe.rule).on(None)
+                self._lab.app.copy_to_clipboard("\n".join(rle.write(Pattern(_at_origin(cells)), rule)) + "\n")
+            where = ", and on the clipboard as RLE" if is_small else ""
+            return f"{counted(cells.population, 'cell')} {'cut' if cuts else 'copied'}{where}. v pastes"
+
+        return self._with_cells(keep)
+
+    def paste(self) -> str | None:
+        if not self._bench.copied:
+            return "Nothing has been copied"
+        self._bench.hold(self._bench.copied)
+        return None
+
+    def save(self, to_drawer: bool = False) -> object:
+        folder = parts_folder() if to_drawer else typed_path(self._lab.profile["snapshot"]["folder"])
+
+        def write(cells: Tree) -> None:
+            recipe, suffix = self._alone(_at_origin(cells)), ".rle" if cells.population <= 10**7 else ".mc"
+
+            def work() -> str:
+                path = save_numbered(Export([Simulation(History.of(recipe))]), folder, suffix, make_folder=to_drawer)
+                return f"Kept among your parts, as {path.name}" if to_drawer else f"Saved {path}"
+
+            self._lab.in_background(work, is_save=True)
+
+        return self._with_cells(write)
+
+
+def _at_origin(cells: Tree) -> Tree:
+    return cells.moved(tuple(-start for start in cells.bounds.origin))
