@@ -92,7 +92,9 @@ def film():
     script = [("", 16), ("\x1b[B\x1b[C\r", 8), ("3", 14)]
     with tempfile.TemporaryDirectory() as home:
         env = {f"XDG_{name}_HOME": home for name in ("CONFIG", "STATE")}
-        with Terminal([*TCA, "--seed", 4, "--fps", 2, "--set", "pace=4"], COLUMNS, ROWS, env=env) as terminal:
+        with Terminal(
+            [*TCA, "--seed", 4, "--fps", 2, "--panes", 9, "--set", "pace=4"], COLUMNS, ROWS, env=env
+        ) as terminal:
             terminal.until("step 6")
             terminal.run_for(3)
             for keys, count in script:

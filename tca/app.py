@@ -46,8 +46,6 @@ class LabApp(App[None], inherit_bindings=False):
         return [self._no_colour] if self.scheduler.best.depth == Depth.MONO else []
 
     def on_load(self) -> None:
-        if self.is_headless:
-            return
         loop = asyncio.get_running_loop()
 
         def leave(number: int, frame: object) -> None:

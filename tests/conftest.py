@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,8 +24,10 @@ def clean_home(tmp_path, monkeypatch):
     for name in ("NO_COLOR", "TMUX", "STY", "SSH_CONNECTION", "SSH_TTY", "COLUMNS", "LINES"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.chdir(tmp_path)
-    log = log_path()
+    log, handlers = log_path(), {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
     yield
+    for number, handler in handlers.items():  # The lab leaves its own in place.
+        signal.signal(number, handler)
     assert not log.exists(), log.read_text()  # The lab carries on after an unexpected error, and a test must not.
 
 

@@ -53,7 +53,7 @@ class Bench:
         self.zoom, self.middle = min(2, math.floor(min(ratios))), middle_of(region)
         self.move_to(self.middle)
 
-    def hold(self, cells: Tree) -> None:
+    def pick_up(self, cells: Tree) -> None:
         """Float some cells under the cursor."""
         x, y = cells.bounds.middle
         self.let_go()

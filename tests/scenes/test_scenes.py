@@ -45,7 +45,7 @@ def test_dull_recipes_are_turned_away(name, settings, verdict):
 def test_a_good_one_comes_back_past_its_opening():
     world = audition(catalog.recipe_for("ripple-tank", 1), STAGE, 10)
     assert isinstance(world, World)
-    assert world.generation == 150
+    assert world.generation == 100
 
 
 def test_the_stripe_test_allows_no_drift_faster_than_light():

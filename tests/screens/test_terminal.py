@@ -74,7 +74,7 @@ def test_the_first_screen_has_nine_living_panes_and_the_mouse_picks_and_zooms():
     def panes():
         return [terminal.pixels(27 * x + 1, 1 + 22 * y // 3, 24, 5) for y in range(3) for x in range(3)]
 
-    with Terminal([*TCA, "--seed", 1, "--fps", 4]) as terminal:
+    with Terminal([*TCA, "--seed", 1, "--fps", 4, "--panes", 9]) as terminal:
         terminal.until(lambda: all(pane.min() >= 0 and len(np.unique(pane)) > 1 for pane in panes()))
         before = panes()
         terminal.until(lambda: all((new != old).any() for new, old in zip(panes(), before, strict=True)))
@@ -132,7 +132,7 @@ def test_a_paused_lab_is_drawn_again_after_ctrl_z():
 
 
 def test_a_reply_in_the_middle_of_a_paste_leaves_it_whole():
-    with Terminal([*TCA, "glider"]) as terminal:
+    with Terminal([*TCA, "replicator"]) as terminal:
         terminal.until("gen ")
         terminal.press("\x1b[200~#N Pa\x1b[1;1Rsted block, quite still\nx = 2, y = 2\n2o\x1b[1;")
         terminal.run_for(0.2)

@@ -30,7 +30,9 @@ class Drawer(Picker):
         self._groups = {"Yours": self._files(parts_folder())}
         if str(lab.experiment.focused.recipe.rule).partition(":")[0] in (LIFE, "LifeHistory"):
             for part in parts():
-                item = Item(part.name, part.description, partial(lab.bench.hold, part.cells), part.note, previews=True)
+                item = Item(
+                    part.name, part.description, partial(lab.bench.pick_up, part.cells), part.note, previews=True
+                )
                 self._groups.setdefault(part.kind, []).append(item)
         self._groups["Files; type a / for another folder"] = self._files(lab.folder)
         super().__init__(lab, "Parts", self._listed, then=self._take)
@@ -63,7 +65,7 @@ class Drawer(Picker):
         pattern = open_document(path, self.lab.registry).recipes[0].origin
         if not (isinstance(pattern, Pattern) and pattern.tree.ndim == 2 and pattern.tree.population):
             raise TcaError(f"{path.name} has no cells of two dimensions")
-        self.lab.bench.hold(pattern.tree)
+        self.lab.bench.pick_up(pattern.tree)
 
     def _take(self) -> None:
         self.lab.open(self._back)

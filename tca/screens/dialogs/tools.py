@@ -198,7 +198,7 @@ class Tools:
     def paste(self) -> str | None:
         if not self._bench.copied:
             return "Nothing has been copied"
-        self._bench.hold(self._bench.copied)
+        self._bench.pick_up(self._bench.copied)
         return None
 
     def save(self, to_drawer: bool = False) -> object:

@@ -257,7 +257,7 @@ class Workbench(Panel):
 def float_cells(lab: Context, cells: Tree) -> None:
     if lab.dialog is not Workbench:
         lab.open(Workbench)
-    lab.bench.hold(cells)
+    lab.bench.pick_up(cells)
 
 
 def new_pattern(lab: Context) -> None:
