@@ -48,7 +48,8 @@ class Bench:
 
     def fit(self, region: Region, size: Size) -> None:
         ratios = (
-            math.log2(0.75 * pixels) - math.log2(max(1, cells)) for pixels, cells in zip(size, region.size, strict=True)
+            math.log2(0.75 * max(1, pixels)) - math.log2(max(1, cells))
+            for pixels, cells in zip(size, region.size, strict=True)
         )
         self.zoom, self.middle = min(2, math.floor(min(ratios))), middle_of(region)
         self.move_to(self.middle)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from textual.events import MouseDown, MouseMove
 
 import tca as library
 from tca.experiment.simulation import Simulation
@@ -184,3 +185,32 @@ async def test_a_message_leaves_the_generation_and_the_population_in_sight():
 def test_a_name_is_suggested_only_when_it_is_near(tca):
     assert tca("rules", "hodje").refused("hodge")
     assert tca("rules", "xylophone").err.endswith("no rule is called that; `tca rules` lists them\n")
+
+
+@pytest.mark.parametrize("rule", ["3D4,5/5", "rule-30", "life"])
+@asynchronous
+async def test_keys_of_the_lab_that_replace_cells_do_nothing_in_the_editor(rule):
+    async with lab("--rule", rule, "--set", "start=zero", paused=True) as t:
+        await do(t, "k enter x d X n s")
+        assert t.world.statistics()["population"] == 1
+
+
+@asynchronous
+async def test_undo_puts_lifted_cells_back_and_a_drag_is_one_step():
+    async with lab("glider") as t:
+        await do(t, "N enter right enter a m down n u")
+        assert (t.lab.bench.floating, t.world.population) == (None, 2)
+        for kind, x, button in ((MouseDown, 8, 1), (MouseMove, 20, 1), (MouseDown, 30, 3), (MouseMove, 40, 3)):
+            t.lab.panel.take_pointer(kind(None, x, 4, 0, 0, button, *[False] * 3), x, 8)
+            await do(t, "")
+        assert t.world.population == 6
+        await do(t, "u")
+        assert t.world.population == 2
+
+
+@asynchronous
+async def test_a_new_size_keeps_the_kind_of_grid():
+    async with lab("--rule", "B3/S23:K20*,20", paused=True) as t:
+        await t.press("w")
+        await t.choose("size", "30x40")
+        assert t.recipe.rule.name == "B3/S23:K30*,40"

@@ -90,6 +90,7 @@ class Tools:
         """From a place to the cursor, as a part of one drag of the mouse."""
         line = splicing.line(start, self._bench.cursor)
         places = line.listed()[0] + np.array(line.bounds.origin, object)
+        self._lab.experiment.timeline.continue_gesture()
         self._change("drawing", *(Draw(x, y, state) for x, y in places.tolist()), merge=True)
 
     def select(self) -> None:
@@ -142,7 +143,13 @@ class Tools:
             world.step()
             return world.saved().tree
 
-        self._later(step, lambda cells: setattr(self._bench, "floating", cells))
+        def show(cells: Tree) -> str | None:
+            if not cells.population:
+                return "These cells die in the next generation"
+            self._bench.floating = cells
+            return None
+
+        self._later(step, show)
 
     def put_down(self) -> None:
         bench, recipe = self._bench, self._recipe

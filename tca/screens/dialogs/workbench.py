@@ -37,7 +37,8 @@ from tca.sim.rule import Rule
 
 STRIDE = 8
 SELECTION_KEYS = ("c", "x", "m", "r", "f", "n", "l", "b", "C", "%")
-"""With nothing selected they do nothing, since in the rest of the lab some would replace the pattern."""
+IGNORED_KEYS = (*SELECTION_KEYS, "s", "a", "v", "o", "0", "d", "X", "enter", "tab")
+"""Where these are not offered they do nothing, since in the rest of the lab some would replace the cells."""
 TIME_KEYS = ("space", ".", ",", "home", "g", "T")
 
 
@@ -191,8 +192,6 @@ class Workbench(Panel):
             self.lab.perform(use)
         elif key in TIME_KEYS and bench.hole:  # Lifted cells belong to this generation.
             return not self.lab.perform(self._tools.put_down)
-        elif key in ("u", "U"):
-            bench.let_go()
         return use is not None
 
     def _use_of(self, key: str) -> Callable[[], object] | None:
@@ -208,15 +207,13 @@ class Workbench(Panel):
         for tool in self._offered():
             if tool.key == key:
                 return tool.use
-        if key in SELECTION_KEYS:
-            return lambda: (
-                "First select some cells, with s" if is_plane(self._recipe.rule) and not bench.floating else None
-            )
+        if key in SELECTION_KEYS and is_plane(self._recipe.rule) and not bench.floating:
+            return lambda: "First select some cells, with s"
+        if key in ("u", "U") and bench.floating:
+            return bench.let_go
         if key == "escape":
             return self._leave
-        return (
-            (lambda: None) if key in ("s", "a", "v", "o", "0", "enter", "tab") and self._recipe.rule.ndim == 2 else None
-        )
+        return (lambda: None) if key in IGNORED_KEYS else None
 
     def _leave(self) -> None:
         self.lab.open(None)
@@ -245,6 +242,7 @@ class Workbench(Panel):
         elif isinstance(event, events.MouseDown | events.MouseMove) and self.cursor:
             before, is_down = bench.cursor, isinstance(event, events.MouseDown)
             self._move_to(bench.view.port(self.lab.board.focused.picture_size).cell_at(x, y))
+            self._stroke = None if is_down else self._stroke  # The last button may have been let go elsewhere.
             if is_down and not bench.floating:
                 bench.corner = bench.cursor if event.button != 1 and is_plane(self._recipe.rule) else None
                 if event.button == 1 and bench.zoom >= 0:
