@@ -114,7 +114,8 @@ def test_a_rule_is_found_beside_the_pattern_then_in_the_users_folder_and_is_comp
     assert tca("run", "here/a.rle", "--steps", 1, "--json").json["population"] == 2
     Path("here/Fall.rule").write_text(FALL.replace("e,0,b,c,d,0", ""))
     assert tca("run", "here/a.rle", "--steps", 1, "--json").json["population"] == 4
-    assert tca("run", "--rule", "here/Fall.rule", "--size", "9x9", "--steps", 9, "--json").json["size"] == [9, 9]
+    named = tca("run", "--rule", "here/Fall.rule", "--size", "9x9", "--seed", 1, "--steps", 9, "--json")
+    assert named.json["size"] == [9, 9]
 
 
 @pytest.mark.parametrize("name", ["../Fall", "sub/../../Fall", "{}/Fall", "..\\Fall"])
