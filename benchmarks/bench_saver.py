@@ -63,7 +63,7 @@ def main():
 
 def new_show():
     picker = ScenePicker(defaults(RANDOMIZE) | {"interval": 0.1}, random_from(1), UserRegistry())
-    return SceneSequence(picker, defaults(SAVER_SETTINGS), random_from(2))
+    return SceneSequence(picker, defaults(SAVER_SETTINGS), random_from(2), HalfBlocks(Depth.INDEXED))
 
 
 def scenes_later(show, count):
