@@ -1,8 +1,10 @@
 """Looks inside Python functions: what they refer to, and whether two of them compute the same thing."""
 
+import dis
 import hashlib
 import sys
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, TypeGuard
 
@@ -15,8 +17,16 @@ def names_in(code: CodeType) -> list[str]:
     return [*code.co_names, *inner]
 
 
+@lru_cache(maxsize=1024)
+def _global_names(code: CodeType) -> list[str]:
+    """Not its attributes: `p.speed` has nothing to do with a global called `speed`."""
+    inner = [name for constant in code.co_consts if isinstance(constant, CodeType) for name in _global_names(constant)]
+    return [*(each.argval for each in dis.get_instructions(code) if each.opname == "LOAD_GLOBAL"), *inner]
+
+
 def _globals_of(function: FunctionType) -> dict[str, Any]:
-    return {name: function.__globals__[name] for name in names_in(function.__code__) if name in function.__globals__}
+    scope = function.__globals__
+    return {name: scope[name] for name in _global_names(function.__code__) if name in scope}
 
 
 def values_in(function: FunctionType) -> list[Any]:

@@ -42,3 +42,29 @@ def test_the_cache_is_used_until_a_helper_is_edited_or_it_is_damaged(run, tmp_pa
 
 def test_kernels_run_with_nowhere_to_cache(run):
     assert run(2, NUMBA_CACHE_LOCATOR_CLASSES="UserProvidedCacheLocator", NUMBA_CACHE_DIR="/dev/null/x") == ["14", "0"]
+
+
+NAMES = """
+from tca.sim import catalog, jit
+from tca.sim.functions import fingerprint
+
+class Named(Exception):
+    pass
+
+def name(function, args):
+    raise Named(fingerprint(function))
+
+jit._compile = name
+for rule in catalog.rules():
+    try:
+        catalog.recipe_for(rule).create().step()
+    except Named as named:
+        print(rule, named)
+"""
+
+
+def test_every_built_in_kernel_has_the_same_name_in_each_process():
+    """One that did not would be compiled again at every start, and leave another file in the cache."""
+    first, second = (subprocess.check_output([sys.executable, "-c", NAMES], text=True).splitlines() for _ in range(2))
+    assert any(line.startswith("activator-inhibitor-saturation ") for line in first)
+    assert first == second
