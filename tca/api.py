@@ -6,17 +6,16 @@ import signal
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from tca.errors import TcaError, excerpt, located, printable
+from tca.errors import TcaError, excerpt, located
 from tca.experiment.history import History
 from tca.experiment.simulation import Simulation
-from tca.formats.document import Document
 from tca.render.facts import description_of, facts_of
 from tca.sim.array_start import checked_cells, started_from
 from tca.sim.arrays import SEEDS, Array
@@ -247,29 +246,6 @@ def create(
         array = checked_cells(cells)
         recipe = choices.with_size_and_settings(choices.with_cells(recipe, lambda plain, _: started_from(array, plain)))
     return World(History.of(recipe), choices.names_grid)
-
-
-class Panes(NamedTuple):
-    """For the commands, which work on every automaton of a file."""
-
-    document: Document
-    worlds: list[World]
-
-    @classmethod
-    def of(cls, file: str | None, choices: Choices, size: Size = SMALLEST, fits: bool = False) -> Self:
-        seed = choices.seed_or_random()
-        if file is not None:
-            document = choices.open_file(file, seed, fits)
-        elif recipe := choices.new_recipe(seed, size):
-            document = Document("", (recipe,))
-        else:
-            raise TcaError("there is nothing to run: name a file, a --rule or a --preset")
-        with nullcontext() if file is None else located(printable(file)):
-            return cls(document, [World(history) for history in document.histories])
-
-    @property
-    def focused(self) -> World:
-        return self.worlds[self.document.focus]
 
 
 @contextmanager

@@ -8,7 +8,6 @@ import time
 from argparse import ArgumentParser, Namespace
 from typing import Self
 
-from tca.api import Panes
 from tca.commands.options import (
     ABOUT_COLOURS,
     ABOUT_FPS,
@@ -20,6 +19,7 @@ from tca.commands.options import (
     add_value,
     choices_of,
 )
+from tca.commands.panes import Panes
 from tca.commands.progress import progress_bar
 from tca.errors import TcaError, printable
 from tca.experiment.playback import Playback, StepTimer

@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
 from pathlib import Path
 
-from tca.api import Panes
 from tca.commands.options import add_flag, add_json, add_pane, add_recipe, add_size, add_steps, add_value, choices_of
+from tca.commands.panes import Panes
 from tca.commands.progress import progress_bar
 from tca.commands.report import report
 from tca.errors import TcaError, located, printable

@@ -211,31 +211,26 @@ class Experiment:
             self.put("number of panes", swapped, count=count, mode=self.mode if count > 1 else "free")
 
     def step(self) -> None:
-        self.paused = True
-        steps = 2 ** Playback.of(self.focused.recipe).step_power
+        self._move("step", self._stepping(1))
 
-        def stepped(history: History) -> History:
-            return history.at(history.generation + (steps if history.recipe.rule.makes(Patterned) else 1))
-
-        indices = self.scope if self.is_linked else self.visible
-        if able := [index for index in indices if not self.panes[index].recipe.rule.fault]:
-            self.put("step", {index: self.panes[index].changed(stepped) for index in able}, intent="watch")
+    def step_back(self) -> None:
+        self.go(self._stepping(-1))
 
     def go(self, choose: Callable[[History], int]) -> None:
         """Pause at another generation of each pane in view, within its history."""
-        self.paused = True
+        self._move("the move in time", choose, merge=True)
 
+    def _stepping(self, direction: int) -> Callable[[History], int]:
+        steps = 2 ** Playback.of(self.focused.recipe).step_power
+        return lambda history: history.generation + direction * (steps if history.recipe.rule.makes(Patterned) else 1)
+
+    def _move(self, label: str, choose: Callable[[History], int], merge: bool = False) -> None:
         def moved(history: History) -> History:
             return history.at(max(history.start.first_generation, choose(history)))
 
-        indices = self.scope if self.is_linked else self.visible
-        if able := [index for index in indices if not self.panes[index].recipe.rule.fault]:
-            changed = {index: self.panes[index].changed(moved, StepTimer()) for index in able}
-            self.put("the move in time", changed, merge=True, intent="watch")
-
-    def step_back(self) -> None:
-        steps = 2 ** Playback.of(self.focused.recipe).step_power
-        self.go(lambda history: history.generation - (steps if history.recipe.rule.makes(Patterned) else 1))
+        self.paused, indices = True, self.scope if self.is_linked else self.visible
+        able = [index for index in indices if not self.panes[index].recipe.rule.fault]
+        self.put(label, {index: self.panes[index].changed(moved, StepTimer()) for index in able}, merge, "watch")
 
     def reseed(self) -> None:
         self.revise("reseed", lambda recipe: recipe.reseeded(self.rng))

@@ -29,7 +29,7 @@ from tca.screens.dialogs import (
 )
 from tca.screens.dialogs.elementary import Elementary, number_of
 from tca.screens.dialogs.timeline import TimelinePanel
-from tca.screens.dialogs.workbench import Workbench, new_pattern
+from tca.screens.dialogs.workbench import Workbench
 from tca.screens.widgets.rows import DIRECTIONS
 from tca.sim.discrete.pattern import Patterned
 from tca.sim.genetics import another
@@ -191,7 +191,7 @@ ACTIONS: tuple[Action, ...] = (
     Action("view", "Dialogs", "v", "View", "How the world is drawn.", _opens(look.view)),
     Action("speed", "Dialogs", "t", "Speed", "Steps and frames per second.", _opens(look.speed)),
     Action("cursor", "Dialogs", "k", "Edit cells", "Draw, select and stamp, or touch a field.", _edit_cells),
-    Action("new", "Dialogs", "N ctrl+n", "New pattern", "An empty, endless plane to draw on.", new_pattern),
+    Action("new", "Dialogs", "N ctrl+n", "New pattern", "An empty, endless plane to draw on.", pattern.new_pattern),
     Action("family", "Dialogs", "l", "Linked panes", "A master and its mutants.", _opens(family.linked_panes)),
     Action("evolve", "Dialogs", "b", "Clone and breed", "Copies, mutants and evolution.", _opens(evolve.evolve)),
     Action("sweep", "Dialogs", "I", "Information grid", "Ramps parameters across the panes.",

@@ -17,11 +17,11 @@ from tca.formats.patterns.golly import beyond_golly
 from tca.screens.context import Context
 from tca.screens.dialogs.cutting import ask_to_cut
 from tca.screens.dialogs.tools import MOST_COPIED
-from tca.screens.dialogs.workbench import Workbench, float_cells, is_plane
+from tca.screens.dialogs.workbench import Workbench
 from tca.screens.panels.panel import Panel
 from tca.screens.panels.picker import Picker, matching
 from tca.screens.widgets.rows import Item
-from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.pattern import Pattern, is_plane
 from tca.sim.discrete.placing import DoesNotFitError, cut_to
 from tca.sim.discrete.rule import CellRule
 from tca.sim.names import titled
@@ -172,7 +172,12 @@ def paste(lab: Context, text: str) -> None:
         joins = (
             isinstance(rule, CellRule) and is_plane(rule) and (lab.dialog is Workbench or pasted.rule == rule.on(None))
         )
-        float_cells(lab, cells) if cells and cells.population and joins and not tried[1] else _show_or_ask(lab, tried)
+        if cells and cells.population and joins and not tried[1]:
+            if lab.dialog is not Workbench:
+                lab.open(Workbench)
+            lab.bench.pick_up(cells)
+        else:
+            _show_or_ask(lab, tried)
 
     lab.in_background(load, use)
 

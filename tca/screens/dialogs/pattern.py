@@ -1,25 +1,32 @@
-"""About a pane, and going to a generation."""
+"""About a pane, going to a generation, and starting a new pattern."""
 
 from dataclasses import replace
 from functools import partial
 from threading import Event
 
+import numpy as np
 from rich.text import Text
 
 from tca.errors import TcaError
 from tca.experiment.pane import Pane
 from tca.experiment.playback import Playback
 from tca.experiment.simulation import Simulation
+from tca.formats.patterns.common import LIFE
 from tca.render.facts import figure
 from tca.screens.context import Context
+from tca.screens.dialogs.workbench import Workbench
 from tca.screens.panels.form import Form
 from tca.screens.panels.page import Note, Page
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import DIM, PLAIN, WRONG
 from tca.screens.widgets.rows import GAP, Field, Row
 from tca.screens.widgets.text import progress_bar, styled
+from tca.sim.discrete.building import from_array
 from tca.sim.discrete.pattern import Pattern, steps_under_way
+from tca.sim.discrete.rule import CellRule
+from tca.sim.notations import parse_rule
 from tca.sim.parameters import Integer, Parameter
+from tca.sim.recipe import Recipe
 
 MOST_COMMENTS = 2000
 LONGEST_PLAIN_STEP = 8
@@ -132,3 +139,13 @@ def single_step(lab: Context) -> None:
     else:
         lab.experiment.paused = True
         lab.open(partial(GoTo, leap=2**power))
+
+
+def new_pattern(lab: Context) -> None:
+    """An empty, endless plane. It is under Life, if the present rule cannot run on one."""
+    rule = lab.experiment.focused.recipe.rule
+    rule = rule.on(None) if isinstance(rule, CellRule) and not (rule.needs_edges or rule.fault) else parse_rule(LIFE)
+    nothing = Pattern(from_array(np.zeros((1,) * rule.ndim, np.uint8), (0,) * rule.ndim))
+    recipe = replace(Recipe.of(rule, edge="endless"), origin=nothing, name="New pattern").with_look(detail=0)
+    lab.experiment.put("the new pattern", {lab.experiment.focus: Pane.start(recipe)}, intent="open", mode="free")
+    lab.open(Workbench)

@@ -17,7 +17,7 @@ from tca.screens.bench import Place
 from tca.screens.context import Context
 from tca.sim.discrete import splicing
 from tca.sim.discrete.building import from_array
-from tca.sim.discrete.pattern import Pattern, Patterned
+from tca.sim.discrete.pattern import Pattern, Patterned, is_plane
 from tca.sim.discrete.placing import is_on_grid
 from tca.sim.discrete.region import Region
 from tca.sim.discrete.rule import CellRule
@@ -88,10 +88,12 @@ class Tools:
 
     def stroke(self, start: Place, state: int) -> None:
         """From a place to the cursor, as a part of one drag of the mouse."""
-        line = splicing.line(start, self._bench.cursor)
-        places = line.listed()[0] + np.array(line.bounds.origin, object)
+        line = splicing.line(start, self._bench.cursor, state or 1)
+        edits: list[Edit] = [Put(line, erases=not state)]
+        if not is_plane(self._recipe.rule):
+            edits = [Draw(x, y, state) for x, y in (line.listed()[0] + np.array(line.bounds.origin, object)).tolist()]
         self._lab.experiment.timeline.continue_gesture()
-        self._change("drawing", *(Draw(x, y, state) for x, y in places.tolist()), merge=True)
+        self._change("drawing", *edits, merge=True)
 
     def select(self) -> None:
         self._bench.corner = None if self._bench.corner else self._bench.cursor
@@ -201,12 +203,6 @@ class Tools:
             return f"{counted(cells.population, 'cell')} {'cut' if cuts else 'copied'}{where}. v pastes"
 
         return self._with_cells(keep)
-
-    def paste(self) -> str | None:
-        if not self._bench.copied:
-            return "Nothing has been copied"
-        self._bench.pick_up(self._bench.copied)
-        return None
 
     def save(self, to_drawer: bool = False) -> object:
         folder = parts_folder() if to_drawer else typed_path(self._lab.profile["snapshot"]["folder"])

@@ -1,18 +1,14 @@
 """The editor of discrete cells: a cursor, a selection, or floating cells, and a list of what can be done with it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.widgets import Static
 
-from tca.experiment.pane import Pane
-from tca.formats.patterns.common import LIFE
 from tca.render.facts import figure
 from tca.render.views.editing import EditView
 from tca.screens import camera
@@ -24,16 +20,12 @@ from tca.screens.panels.panel import Panel
 from tca.screens.theme import DIM, KEY, PLAIN
 from tca.screens.widgets.rows import DIRECTIONS
 from tca.screens.widgets.text import styled
-from tca.sim.discrete.building import from_array
-from tca.sim.discrete.pattern import Pattern, Patterned
+from tca.sim.discrete.pattern import Pattern, Patterned, is_plane
 from tca.sim.discrete.region import Region
 from tca.sim.discrete.rule import CellRule
-from tca.sim.discrete.tree import Tree
 from tca.sim.discrete.world import grid_of
-from tca.sim.notations import parse_rule
 from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
-from tca.sim.rule import Rule
 
 STRIDE = 8
 SELECTION_KEYS = ("c", "x", "m", "r", "f", "n", "l", "b", "C", "%")
@@ -47,10 +39,6 @@ class Tool(NamedTuple):
     label: str
     use: Callable[[], object] | None = None
     """None for a key of the lab's."""
-
-
-def is_plane(rule: Rule) -> bool:
-    return rule.makes(Patterned) and rule.ndim == 2
 
 
 class Workbench(Panel):
@@ -122,7 +110,7 @@ class Workbench(Panel):
         if is_plane(self._recipe.rule):
             offered += [Tool("s", "select, line", tools.select), Tool("a", "select all", tools.select_all)]
             offered += [Tool("o", "parts, files", partial(self.lab.open, partial(Drawer, back=Workbench)))]
-            offered += [Tool("v", "paste", tools.paste)] if bench.copied else []
+            offered += [Tool("v", "paste", partial(bench.pick_up, bench.copied))] if bench.copied else []
             offered += [Tool("0", "see it all", tools.fit)]
         return [
             *offered,
@@ -250,19 +238,3 @@ class Workbench(Panel):
             elif self._stroke is not None and bench.cursor != before:
                 tools.stroke(before, self._stroke)
         return True
-
-
-def float_cells(lab: Context, cells: Tree) -> None:
-    if lab.dialog is not Workbench:
-        lab.open(Workbench)
-    lab.bench.pick_up(cells)
-
-
-def new_pattern(lab: Context) -> None:
-    """An empty, endless plane. It is under Life, if the present rule cannot run on one."""
-    rule = lab.experiment.focused.recipe.rule
-    rule = rule.on(None) if isinstance(rule, CellRule) and not (rule.needs_edges or rule.fault) else parse_rule(LIFE)
-    nothing = Pattern(from_array(np.zeros((1,) * rule.ndim, np.uint8), (0,) * rule.ndim))
-    recipe = replace(Recipe.of(rule, edge="endless"), origin=nothing, name="New pattern").with_look(detail=0)
-    lab.experiment.put("the new pattern", {lab.experiment.focus: Pane.start(recipe)}, intent="open", mode="free")
-    lab.open(Workbench)

@@ -93,3 +93,7 @@ def box_of(region: Region) -> Box:
     """Its first two axes."""
     (x, y, *_), (width, height, *_) = (*region.origin, 0), (*region.size, 1)
     return Box(x, y, width, height)
+
+
+def is_plane(rule: Rule) -> bool:
+    return rule.makes(Patterned) and rule.ndim == 2

@@ -67,13 +67,9 @@ class Space:
     def tree(self) -> Tree:
         """The cells, for keeping."""
         engine = self._engine
-        return (
-            engine
-            if isinstance(engine, Tree)
-            else compacted(engine.tree)
-            if isinstance(engine, HashLife)
-            else engine.tree()
-        )
+        if isinstance(engine, HashLife):
+            return compacted(engine.tree)
+        return engine if isinstance(engine, Tree) else engine.tree()
 
     @property
     def nbytes(self) -> int:
