@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# Many tests wait for a terminal, so there is one more worker than there are cores.
+WORKERS = $(shell $(PYTHON) -c "import os; print(os.cpu_count() + 1)")
 
 .PHONY: run test lint kernels conformance monkey wheel bench docs
 
@@ -8,7 +10,7 @@ run: $(VENV)/.run
 	@$(BIN)/tca $(ARGS)
 
 test: lint
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n $(WORKERS) $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -20,7 +22,7 @@ kernels: $(VENV)/.dev
 	$(BIN)/pytest -n auto tests/sim/test_compiling.py tests/sim/test_fields.py tests/sim/test_jit.py tests/user/test_python_rules.py tests/released
 
 conformance: $(VENV)/.dev
-	TCA_CONFORMANCE=1 $(BIN)/pytest -n auto tests/formats/test_library.py
+	TCA_CONFORMANCE=1 $(BIN)/pytest -n auto tests/formats/test_library.py tests/sim/test_identifying.py tests/search
 
 monkey: $(VENV)/.dev
 	TCA_MONKEY=10000 $(BIN)/pytest -n auto -k monkey tests/screens

@@ -10,13 +10,18 @@ from typing import TYPE_CHECKING
 from tca.errors import TcaError
 
 if TYPE_CHECKING:
-    from tca.api import World, create, open
+    from tca.api import World, create, identify, open
+    from tca.sim.objects.identity import Identity
 
-__all__ = ["TcaError", "World", "create", "open"]
+__all__ = ["Identity", "TcaError", "World", "create", "identify", "open"]
 
 
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that the commands that only read a file start at once.
+    if name == "Identity":
+        from tca.sim.objects.identity import Identity
+
+        return Identity
     if name in __all__:
         from tca import api
 

@@ -21,7 +21,7 @@ from tca.sim.array_start import checked_cells, started_from
 from tca.sim.arrays import SEEDS, Array
 from tca.sim.discrete.pattern import Patterned, steps_under_way
 from tca.sim.discrete.region import Region, reframed
-from tca.sim.parameters import Integer, Settings
+from tca.sim.parameters import Integer, Real, Settings
 from tca.sim.recipe import SMALLEST
 from tca.sim.rule import Rule
 from tca.sim.world import Size
@@ -31,8 +31,11 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
     from PIL import Image
 
+    from tca.sim.objects.identity import Identity
+
 STEPS = Integer(0, 0, 10**60)
 SEED = Integer(0, 0, SEEDS**2)
+SECONDS = Real(20, 0.01, 10**7)
 MOST_RECORDED = 2**32
 """Bytes."""
 
@@ -246,6 +249,26 @@ def create(
         array = checked_cells(cells)
         recipe = choices.with_size_and_settings(choices.with_cells(recipe, lambda plain, _: started_from(array, plain)))
     return World(History.of(recipe), choices.names_grid)
+
+
+def identify(world: World, seconds: float = SECONDS.default) -> "Identity":
+    """Find what a world of discrete cells is, or what it settles into. The world is left as it is.
+
+    Args:
+        world: From `open` or `create`.
+        seconds: How long to look. After that the kind is `unknown`.
+
+    >>> glider = tca.identify(tca.open("glider"))
+    >>> glider.kind, glider.period, glider.speed, glider.apgcode
+    ('spaceship', 4, 'c/4 diagonal', 'xq4_153')
+    """
+    from tca.sim.objects import identifying
+
+    if not isinstance(world, World):
+        raise TcaError(f"identify takes a world from tca.open or tca.create, not {excerpt(world)}")
+    with located("seconds"):
+        seconds = SECONDS.parse(seconds)
+    return identifying.identify(world.simulation.world.copy(), seconds)
 
 
 @contextmanager

@@ -20,6 +20,9 @@ COMMANDS = {
     "preview": ("tca.commands.preview", "Print one frame of a file, or animate it in place."),
     "run": ("tca.commands.run", "Run without a terminal. With no --steps, convert."),
     "info": ("tca.commands.info", "Describe a file without running it."),
+    "identify": ("tca.commands.identify", "Say what a pattern is, or what it settles into."),
+    "census": ("tca.commands.census", "Run random soups, and count the objects that they leave."),
+    "hunt": ("tca.commands.hunt", "Search the rules near one rule for new spaceships."),
     "rules": ("tca.commands.rules", "List the rules and presets, or one rule's parameters."),
 }
 """The module of each, which has `add_arguments` and `main`, and what it does."""
@@ -32,7 +35,7 @@ class Parser(argparse.ArgumentParser):
 
 def parser_for(command: str) -> Parser:
     module, about = importlib.import_module(COMMANDS[command][0]), COMMANDS[command][1]
-    others = "\n".join(f"  tca {name:9}{COMMANDS[name][1]}" for name in COMMANDS if name != "lab")
+    others = "\n".join(f"  tca {name:10}{COMMANDS[name][1]}" for name in COMMANDS if name != "lab")
     parser = Parser(
         prog="tca" if command == "lab" else f"tca {command}",
         description=about,

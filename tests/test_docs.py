@@ -25,7 +25,7 @@ def test_the_commands_work(tca, page, monkeypatch):
         Path("ripples.py").write_text(source)
     for line in "".join(blocks(page, "sh")).splitlines():
         _, *arguments = shlex.split(line, comments=True)
-        if arguments[0] in ("run", "info", "preview", "rules") or "--setup" in arguments:
+        if arguments[0] in ("run", "info", "preview", "rules", "identify", "census", "hunt") or "--setup" in arguments:
             outcome = tca(*arguments)
             assert (outcome.status, outcome.err) == (0, ""), line
             continue

@@ -10,12 +10,12 @@ QUIET_SECONDS = 0.7
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
-    """Gives a function to call with the share that is done."""
+def progress_bar(label: str) -> Iterator[Callable[..., None]]:
+    """Gives a function to call with the share that is done, and perhaps with a new label."""
     started = monotonic()
 
     @cache
-    def updater() -> Callable[[float], None]:
+    def updater() -> Callable[..., None]:
         from rich.console import Console
         from rich.progress import Progress
 
@@ -25,7 +25,7 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
 
         bar = stack.enter_context(Progress(console=Quiet(stderr=True), transient=True, redirect_stdout=False))
         task = bar.add_task(label, total=1)
-        return lambda share: bar.update(task, completed=share)
+        return lambda share, text=label: bar.update(task, completed=share, description=text)
 
     with ExitStack() as stack:
-        yield lambda share: updater()(share) if sys.stderr.isatty() and monotonic() - started > QUIET_SECONDS else None
+        yield lambda *news: updater()(*news) if sys.stderr.isatty() and monotonic() - started > QUIET_SECONDS else None

@@ -122,14 +122,17 @@ class Experiment:
         indices = indices if indices and not self.is_linked else self.scope
         self.put(label, {index: reduce(Pane.edited, edits, self.panes[index]) for index in indices}, merge)
 
-    def breed(self, count: int | None = None) -> None:
-        """Make the focused pane the master, and the others its mutants."""
-        rates = self.timeline.present.rates[: count or self._board()]
-        self._start_all("the mutants", family.mutants_of(self.focused.recipe, rates, self.rng), "family")
+    def rates(self, count: int | None = None) -> tuple[float, ...]:
+        """Of mutation, for a family that fills the board or has `count` members."""
+        return self.timeline.present.rates[: count or self._board()]
+
+    def start_family(self, recipes: Sequence[Recipe]) -> None:
+        """The first is the master. All take the focused pane's start."""
+        self._start_all("the mutants", recipes, "family")
         self.focus = 0
 
-    def link(self, on: bool) -> None:
-        self.breed() if on else self.put("unlinking", {}, mode="free")
+    def unlink(self) -> None:
+        self.put("unlinking", {}, mode="free")
 
     def set_rate(self, index: int, rate: float) -> None:
         rates = tuple(rate if place == index else old for place, old in enumerate(self.timeline.present.rates))
@@ -185,13 +188,6 @@ class Experiment:
                 mode="free",
             )
 
-    def choose(self) -> None:
-        """What Enter does: a mutant becomes the master, and any other pane zooms."""
-        if self.is_linked and self.focus and not self.zoomed:
-            self.breed()
-        else:
-            self.zoomed = not self.zoomed
-
     def aim(self, **look: object) -> None:
         """Move the focused pane's camera, which is not a step of undo."""
         present, panes = self.timeline.present, list(self.timeline.present.panes)
@@ -204,11 +200,8 @@ class Experiment:
         panes, last = self.timeline.present.panes, count - 1
         swapped = {last: panes[self.focus], self.focus: panes[last]} if self.focus > last else {}
         self.zoomed = False
-        if self.is_linked and count > len(self.panes):
-            self.focus = 0
-            self.breed(count)
-        elif count != len(self.panes):
-            self.put("number of panes", swapped, count=count, mode=self.mode if count > 1 else "free")
+        if count != len(self.panes):
+            self.put("number of panes", swapped, count=count, mode=self.mode if 1 < count < len(self.panes) else "free")
 
     def step(self) -> None:
         self._move("step", self._stepping(1))

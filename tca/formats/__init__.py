@@ -21,7 +21,9 @@ BINARY = {
     "images": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|RIFF....WEBP|II\*\0|MM\0\*",
     "arrays": rb"\x93NUMPY",
 }
+APGCODE = r"x[spq][0-9]+_"
 TEXT = {
+    "apgcode": APGCODE,
     "life": r"#life\s+1\.0|#p[ \t]+[-+]?\d+[ \t]+[-+]?\d+\s*[.*]+[ \t]*$",
     "mcell": r"#mcell",
     "macrocell": r"\[m2\]",

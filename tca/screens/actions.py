@@ -27,7 +27,9 @@ from tca.screens.dialogs import (
     save,
     world,
 )
+from tca.screens.dialogs.about import About
 from tca.screens.dialogs.elementary import Elementary, number_of
+from tca.screens.dialogs.hunt import HuntList
 from tca.screens.dialogs.timeline import TimelinePanel
 from tca.screens.dialogs.workbench import Workbench
 from tca.screens.widgets.rows import DIRECTIONS
@@ -50,6 +52,7 @@ FOOTER = (
     ("o", "open"),
     ("e", "edit"),
     ("m", "mutants"),
+    ("i", "identify"),
     ("s", "reseed"),
     ("d", "ding"),
     ("p", "parameters"),
@@ -61,9 +64,10 @@ FOOTER = (
 """As many as fit are shown."""
 LINKED_FOOTER = (
     ("?", "keys"),
-    ("enter", "choose"),
-    ("m", "new mutants"),
+    ("enter", "zoom"),
+    ("m", "breed from this"),
     ("u", "back"),
+    ("M", "hunt"),
     ("s", "reseed"),
     ("l", "rates, unlink"),
 )
@@ -151,7 +155,7 @@ def _tiles(count: int) -> Action:
         str(count),
         label,
         "Panes that leave the board pause.",
-        lambda lab: lab.experiment.tile(count),
+        lambda lab: family.tile(lab, count),
         shown,
     )
 
@@ -162,8 +166,7 @@ ACTIONS: tuple[Action, ...] = (
     Action("next-pane", "Panes", "tab", "Next pane", "Moves the focus.", lambda lab: camera.cycle_focus(lab, 1)),
     Action("previous-pane", "Panes", "shift+tab", "Previous pane", "Moves the focus.",
            lambda lab: camera.cycle_focus(lab, -1), ""),
-    Action("choose", "Panes", "enter", "Zoom, or choose a mutant", "The focused pane fills the screen.",
-           lambda lab: lab.experiment.choose()),
+    Action("zoom", "Panes", "enter", "Zoom in or out", "The focused pane fills the screen.", _toggles("zoomed")),
     *map(_tiles, (1, 4, 9)),
     Action("change-all", "Panes", "a", "Change all, or the focus", "Chooses where changes go.", _toggles("change_all")),
     Action("magnify", "Panes", "+ =", "Magnify", "Doubles the size of a cell.", lambda lab: camera.magnify(lab, 1)),
@@ -198,7 +201,10 @@ ACTIONS: tuple[Action, ...] = (
            _opens(evolve.information_grid)),
     Action("generators", "Dialogs", "G", "Generators", "Cells driven by a sine.", _opens(generators.generators)),
     Action("fourier", "Dialogs", "F", "Fourier", "One cell through time, as a sum of waves.", _opens(fourier.Fourier)),
-    Action("about", "Dialogs", "i", "About this pane", "Its rule, and its file's comments.", _opens(pattern.about)),
+    Action("identify", "Dialogs", "i", "Identify this pane", "What its pattern is, its rule, and its file's comments.",
+           _opens(About)),
+    Action("hunt", "Dialogs", "M", "Hunt, and its finds", "Searches nearby rules for new spaceships.",
+           _opens(HuntList)),
     Action("randomize", "Dialogs", "z", "Randomize", "Timed scenes and the screensaver.", _opens(randomize.randomize)),
     Action("save", "Dialogs", "S ctrl+s", "Save", "An experiment, a picture or a pattern.", _opens(save.snapshot)),
     Action("commands", "Dialogs", "ctrl+p :", "Commands", "Search everything.",
@@ -214,7 +220,7 @@ ACTIONS: tuple[Action, ...] = (
     Action("random-colours", "Change", "C", "Randomize colours", "A random palette.",
            _revises("random colours", _recoloured)),
     Action("mutants", "Change", "m", "Breed mutants", "This pane becomes the master, and the rest its mutants.",
-           lambda lab: lab.experiment.breed()),
+           family.breed),
     Action("new-scene", "Change", "n", "New scene", "Fills the board with automata picked at random.",
            lambda lab: lab.timers.new_scene()),
     Action("new-parameters", "Change", "", "New parameters", "Keeps each pane's rule and view.",

@@ -137,6 +137,6 @@ class Pointer:
         elif isinstance(event, events.MouseUp) and not self._dragged:
             if event.button != LEFT_BUTTON:
                 experiment.zoomed = False
-            elif not experiment.zoomed and (self._was_focused or (experiment.is_linked and index)):
-                experiment.choose()
+            elif self._was_focused:
+                experiment.zoomed = True
         self._last = (pointed.x, pointed.y)

@@ -12,6 +12,7 @@ from tca.experiment.runner import Runner
 from tca.screens.bench import Bench
 from tca.screens.board.board import Board
 from tca.screens.widgets.rows import Item
+from tca.search.background import Hunt
 from tca.sim.parameters import Settings
 from tca.user.profile import Profile
 from tca.user.registry import UserRegistry
@@ -28,6 +29,8 @@ class Context(Protocol):
     registry: UserRegistry
     board: Board
     bench: Bench
+    hunt: Hunt | None
+    """The latest, which goes on while its dialog is closed."""
     dialog: Dialog | None
     """The one that is open."""
     folder: Path

@@ -31,6 +31,7 @@ from tca.screens.timers import Timers
 from tca.screens.watchers import Watchers
 from tca.screens.widgets.rows import Item
 from tca.screens.widgets.text import Bar, styled
+from tca.search.background import Hunt
 from tca.sim.discrete.placing import DoesNotFitError
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
@@ -73,6 +74,7 @@ class Lab(Screen[None], inherit_bindings=False):
         self.dialog: Dialog | None = None
         self.panel: Panel | None = None
         self.folder, self.bench = Path(), Bench()
+        self.hunt: Hunt | None = None
         self.timers: Timers = Timers(self)
         self._first_action, self._watchers, self._pointer = action_id, Watchers(self), Pointer(self)
         self._body, self._status, self._footer = Horizontal(self.board), Bar(id="status"), Bar()
@@ -100,6 +102,8 @@ class Lab(Screen[None], inherit_bindings=False):
     def on_unmount(self) -> None:
         if self.panel:  # So that a preview is taken back before the experiment is kept.
             self.panel.dismiss()
+        if self.hunt:
+            self.hunt.stop()
         self.runner.close()
 
     def leave(self) -> None:
@@ -267,7 +271,7 @@ class Lab(Screen[None], inherit_bindings=False):
     def _show_status(self) -> None:
         experiment, width = self.experiment, self.app.size.width
         keys = self.panel.KEYS if self.panel else LINKED_FOOTER if experiment.is_linked else FOOTER
-        self._status.show(status_line(experiment, self.board.focused.frame, width))
+        self._status.show(status_line(experiment, self.board.focused.frame, self.hunt, width))
         self._footer.show(styled((f" {self._message}", KEY)) if self._message else footer_line(keys, width))
 
     def on_resize(self) -> None:

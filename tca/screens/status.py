@@ -9,10 +9,11 @@ from tca.experiment.playback import FLAT_OUT, Playback
 from tca.screens.board.frame import Frame
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, WRONG
 from tca.screens.widgets.text import spread, styled
+from tca.search.background import Hunt
 from tca.sim.discrete.pattern import Patterned
 
 
-def status_line(experiment: Experiment, frame: Frame | None, width: int) -> Text:
+def status_line(experiment: Experiment, frame: Frame | None, hunt: Hunt | None, width: int) -> Text:
     pane = experiment.focused
     recipe, pace = pane.recipe, Playback.of(pane.recipe).pace
     left = styled((" paused ", CHOSEN) if experiment.paused else (" ▸", KEY), (f" {recipe.title}", PLAIN))
@@ -25,6 +26,7 @@ def status_line(experiment: Experiment, frame: Frame | None, width: int) -> Text
     if frame:
         facts = [*frame.facts, *(facts if not experiment.paused or power else [])]
     scope = [("changing all", KEY), (" · ", DIM)] if experiment.change_all else []
+    scope += [(f"hunting {hunt.share:.0%}", KEY), (" · ", DIM)] if hunt and hunt.is_running else []
     right = styled(*scope, (f"{' · '.join(facts)} ", DIM))
     has_room = width - left.cell_len - right.cell_len > min(len(recipe.rule.title), 12) + 3
     if recipe.title != recipe.rule.title and has_room and (width >= 110 or recipe.rule.makes(Patterned)):

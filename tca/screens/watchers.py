@@ -1,4 +1,4 @@
-"""What the lab checks every so often: the scores of its panes, and the files of the user's rules."""
+"""What the lab checks by itself: the scores of its panes, the verdicts on mutants, and the user's rule files."""
 
 from contextlib import suppress
 from functools import partial
@@ -9,6 +9,8 @@ from textual.timer import Timer
 from tca.experiment.breeding import Reading
 from tca.experiment.pane import Pane
 from tca.screens.context import Context
+from tca.sim.discrete.rule import CellRule
+from tca.sim.objects.tally import Verdict, verdict_of
 from tca.sim.rule import Rule
 
 SECONDS = 0.4
@@ -18,7 +20,7 @@ class Watchers:
     def __init__(self, lab: Context) -> None:
         self._lab = lab
         self._timer: Timer | None = None
-        self._is_reading = self._shows_scores = False
+        self._is_reading = self._is_judging = self._shows_scores = False
         self._stamps: dict[Path, tuple[int, int]] = {}
 
     def _wants_scores(self) -> bool:
@@ -33,12 +35,27 @@ class Watchers:
     def follow(self, shows_scores: bool) -> None:
         """Tick only while there is something to watch, so that a paused lab is idle."""
         self._shows_scores = shows_scores
+        self._judge_family()
         needed = self._wants_scores() or bool(self._sources())
         if needed and not self._timer:
             self._timer = self._lab.board.set_interval(SECONDS, self._tick)
         elif self._timer and not needed:
             self._timer.stop()
             self._timer = None
+
+    def _judge_family(self) -> None:
+        """One rule at a time. Each verdict brings the lab here again."""
+        experiment, board = self._lab.experiment, self._lab.board
+        rules = [pane.recipe.rule for pane in experiment.panes if experiment.mode == "family"]
+        board.verdicts = {rule: verdict for rule, verdict in board.verdicts.items() if rule in rules}
+        waiting = [rule for rule in rules if isinstance(rule, CellRule) and not (rule.fault or rule in board.verdicts)]
+        if waiting and not self._is_judging:
+
+            def take(verdict: Verdict) -> None:
+                board.verdicts[waiting[0]], self._is_judging = verdict.behaviour, False
+
+            self._is_judging = True
+            self._lab.in_background(partial(verdict_of, waiting[0]), take)
 
     def _tick(self) -> None:
         if self._wants_scores() and not self._is_reading:

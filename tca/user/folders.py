@@ -21,6 +21,10 @@ def parts_folder() -> Path:
     return user_data_path("tca") / "parts"
 
 
+def finds_folder() -> Path:
+    return user_data_path("tca") / "finds"
+
+
 def rules_folder() -> Path:
     return user_config_path("tca") / "rules"
 

@@ -1,6 +1,7 @@
 """Opens files, and the built-in patterns."""
 
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,8 +21,10 @@ def library() -> dict[str, Path]:
 
 
 def open_document(path: str | Path, registry: UserRegistry | None = None) -> Document:
-    """A name from the library does in place of a path."""
+    """An apgcode, or a name from the library, does in place of a path."""
     if not os.path.lexists(path):
+        if re.fullmatch(rf"{formats.APGCODE}\w*", str(path), re.IGNORECASE):
+            return formats.read(str(path).encode(), registry or UserRegistry())
         path = library().get(slug(str(path)), path)
     document = formats.load(path, (registry or UserRegistry()).for_file(Path(path)))
     with located(printable(str(path))):

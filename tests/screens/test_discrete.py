@@ -77,8 +77,8 @@ async def test_linked_panes_keep_step_and_undo_climbs_the_family_tree(rule):
 
     async with lab("--rule", rule, "--set", "reset_steps=40", "--set", "pace=300") as t:
         await t.press("m")
+        await t.until(lambda: len(genes()) == 9)
         first = genes()
-        assert len(first) == 9
         assert all(mutant != first[0] for mutant in first[1:])
         assert len({pane.recipe.create().cells().tobytes() for pane in t.experiment.panes}) == 1
         await t.until(lambda: snapshot(t.experiment.focused).world.recipe.seed > 2)
@@ -87,9 +87,12 @@ async def test_linked_panes_keep_step_and_undo_climbs_the_family_tree(rule):
         worlds = [snapshot(pane).world for pane in t.experiment.panes]
         assert len({(world.generation, world.recipe.seed) for world in worlds}) == 1
         assert worlds[0].generation <= 40
-        await t.press("down right enter")
-        assert genes()[0] == first[4]
+        await t.press("down right m")
+        await t.until(lambda: genes()[0] == first[4])
         await t.pilot.click(t.lab.board.tiles[2], offset=(3, 3))
+        second = genes()
+        await t.press("m")
+        await t.until(lambda: genes()[0] == second[2])
         await t.press("u u")
         assert genes() == first
 

@@ -6,14 +6,16 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.widget import Widget
 
+from tca.experiment import family
 from tca.experiment.experiment import Experiment
 from tca.experiment.runner import Runner
 from tca.render.tiling import grid_shape
 from tca.screens.board.frame_loop import FrameLoop
 from tca.screens.board.tile import Tile
-from tca.screens.theme import CHOSEN, DIM, KEY
+from tca.screens.theme import CHOSEN, DIM, KEY, VERDICT_STYLES
 from tca.screens.widgets.text import styled
 from tca.sim.recipe import world_size
+from tca.sim.rule import Rule
 from tca.sim.world import Size
 from tca.terminal.scheduler import FrameScheduler
 
@@ -28,6 +30,8 @@ class Board(Widget):
         self.experiment, self._runner, self.scheduler = experiment, runner, scheduler
         self.frame_loop = FrameLoop(self, experiment, runner, scheduler, on_frames)
         self.tiles = self.frame_loop.tiles
+        self.verdicts: dict[Rule, str] = {}
+        """On the rules of a family, as they become known."""
 
     @property
     def focused(self) -> Tile:
@@ -62,11 +66,12 @@ class Board(Widget):
         self._runner.play(self.experiment.groups())
         self.frame_loop.refresh()
 
-    def _title(self, index: int) -> Text:
-        experiment = self.experiment
-        title = f" {experiment.panes[index].recipe.title} "
+    def _title(self, index: int) -> tuple[Text, Text]:
+        experiment, recipe, verdict = self.experiment, self.experiment.panes[index].recipe, ""
+        title = recipe.title
         if experiment.mode == "family":
-            title = f" {experiment.timeline.present.rates[index]:.0%}{title}" if index else f" ★{title}"
-        if index == self.experiment.focus:
-            return styled((title, CHOSEN))
-        return styled((title, KEY if experiment.change_all else DIM))
+            plain = f"{experiment.timeline.present.rates[index]:.0%} {title}"
+            title = (family.difference(recipe, experiment.panes[0].recipe) or plain) if index else f"★ {title}"
+            verdict = self.verdicts.get(recipe.rule, "")
+        style = CHOSEN if index == experiment.focus else KEY if experiment.change_all else DIM
+        return styled((f" {title} ", style)), styled((verdict, VERDICT_STYLES.get(verdict, DIM)))

@@ -12,7 +12,7 @@ from textual.widget import Widget
 
 from tca.screens.board.frame import Frame
 from tca.screens.theme import DIM, WRONG
-from tca.screens.widgets.text import strip_of, styled
+from tca.screens.widgets.text import spread, strip_of, styled
 from tca.sim.world import Size
 from tca.terminal.scheduler import FrameScheduler
 
@@ -38,7 +38,7 @@ class Tile(Widget):
         """Whether the terminal has all of `frame`, so that the next need only send what differs."""
         self.problem = ""
         self._has_run = False
-        self._title: Text | None = None
+        self._title: tuple[Text, Text] | None = None
         self._title_strip: Strip | None = None
 
     @property
@@ -53,7 +53,8 @@ class Tile(Widget):
     def picture_offset(self) -> tuple[int, int]:
         return self.region.x, self.region.y + self._top
 
-    def set_title(self, title: Text | None) -> None:
+    def set_title(self, title: tuple[Text, Text] | None) -> None:
+        """Its left part, and its right."""
         if title != self._title:
             moves_picture = (title is None) != (self._title is None)
             self._title, self._title_strip = title, None
@@ -87,7 +88,8 @@ class Tile(Widget):
             strips = [strip.crop(0, width) for strip in self.frame.strips] if keeps else []
         if self._title is not None and self._top:
             if self._title_strip is None or self._title_strip.cell_length != width:
-                self._title_strip = self._filtered(strip_of(self, self._title))
+                left, right = self._title
+                self._title_strip = self._filtered(strip_of(self, spread(left, right, width, True) if right else left))
             strips = [self._title_strip, *strips]
         if len(strips) < height:
             strips = strips + [self._filtered(Strip.blank(width, self.rich_style))] * (height - len(strips))

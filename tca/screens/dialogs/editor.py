@@ -13,6 +13,7 @@ from tca.errors import RuleError, TcaError
 from tca.experiment.pane import Pane
 from tca.experiment.run import Run
 from tca.screens.context import Context
+from tca.screens.dialogs.findings import Findings
 from tca.screens.dialogs.rule_grids import Line, Opened, Spot, lines_of
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import CHOSEN, DIM, PLAIN, WRONG
@@ -28,19 +29,21 @@ MARGIN = 8
 """Columns for the heading of a line."""
 TEXT = -1
 """The place of the cursor when it is in the text, and not on a line of the grid."""
+FOUND = "found"
+"""Marks the lines that follow the grid, and hold the objects that soups have left."""
 
 
 class Editor(Panel):
     DEFAULT_CSS = """
     Editor > Bar { margin-bottom: 0; }
     Editor > #grid { height: 1fr; }
-    Editor > #hint { margin-top: 0; height: 4; }
     """
-    KEYS = (("↓↑", "text or grid"), ("space", "toggle"), ("ctrl+y", "copy"), ("ctrl+s", "keep"), ("esc", "close"))
+    KEYS = (("↓↑", "move"), ("space", "toggle, open"), ("ctrl+y", "copy"), ("ctrl+s", "keep"), ("esc", "close"))
 
     def __init__(self, lab: Context) -> None:
         super().__init__(lab, "Rule editor")
         self._entry, self._caret, self._grid = Entry("B3/S23"), Bar(), Static(id="grid")
+        self._findings = Findings(lab)
         self._opened, self._line, self._column = Opened(), TEXT, 0
         self._fault: TcaError | None = None
         self._is_naming = False
@@ -53,7 +56,7 @@ class Editor(Panel):
         self._runs_made: list[Run] = []
 
     def body(self) -> ComposeResult:
-        yield from (self._entry, self._caret, self._grid)
+        yield from (self._entry, self._caret, self._grid, self._findings)
 
     def _lines(self) -> list[Line]:
         if isinstance(self._fault, RuleError) and self._fault.readings:
@@ -64,7 +67,8 @@ class Editor(Panel):
                 )
                 for whose, text in zip(("Golly", "Modern"), self._fault.readings, strict=True)
             ]
-        return lines_of(self._rule, self._opened) if self._rule else []
+        grid = lines_of(self._rule, self._opened) if self._rule else []
+        return [*grid, *((FOUND, spots) for spots in self._findings.rows)]
 
     def follow(self) -> None:
         running = self.lab.experiment.focused.recipe.rule
@@ -73,6 +77,7 @@ class Editor(Panel):
             self._rule, self._fault = rule, None
             self._is_naming, self._entry.placeholder = False, "B3/S23"
             self._entry.set(rule.name if rule else "")
+        self._findings.follow(self._rule)
         self._draw()
 
     def take_refusal(self, error: TcaError, ask: Callable[[], None] | None) -> bool:
@@ -88,7 +93,9 @@ class Editor(Panel):
         spot = self._spot(lines)
         entry.active, entry.is_selected = spot is None, self._is_fresh
         entry.refresh()
-        self._grid.update(Text("\n").join(row for line in lines for row in _rows(line, spot)), layout=False)
+        rows = (row for line in lines if line[0] != FOUND for row in _rows(line, spot))
+        self._grid.update(Text("\n").join(rows), layout=False)
+        self._findings.choose(spot)
         place = fault.place if isinstance(fault, RuleError) and not fault.readings else None
         self._caret.show(
             Text() if place is None else styled((" " * (1 + max(0, place - entry.first_shown)) + "^", WRONG))
@@ -151,7 +158,7 @@ class Editor(Panel):
         elif by and self._line != TEXT and not lines[self._line][0] and lines[self._line - by][0]:
             self._column = 0
         if spot := self._spot(lines):
-            heading = lines[self._line][0]
+            heading = lines[self._line][0].removeprefix(FOUND)
             spot.visit()  # This may open other letters, which moves the lines.
             self._line = next((i for i, line in enumerate(self._lines()) if heading and line[0] == heading), self._line)
 

@@ -68,6 +68,11 @@ def _show(lab: Context, document: Document) -> None:
         restore_state(experiment, document.lab)
 
 
+def show_object(lab: Context, document: Document) -> None:
+    """The camera follows it."""
+    _show(lab, replace(document, recipes=(document.recipes[0].with_look(follow=True),)))
+
+
 def _show_or_ask(lab: Context, tried: tuple[Document, DoesNotFitError | None], may_ask: bool = True) -> None:
     document, error = tried
     if not error:

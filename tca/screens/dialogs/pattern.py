@@ -1,4 +1,4 @@
-"""About a pane, going to a generation, and starting a new pattern."""
+"""Going to a generation, and starting a new pattern."""
 
 from dataclasses import replace
 from functools import partial
@@ -16,11 +16,8 @@ from tca.render.facts import figure
 from tca.screens.context import Context
 from tca.screens.dialogs.workbench import Workbench
 from tca.screens.panels.form import Form
-from tca.screens.panels.page import Note, Page
-from tca.screens.panels.panel import Panel
-from tca.screens.theme import DIM, PLAIN, WRONG
 from tca.screens.widgets.rows import GAP, Field, Row
-from tca.screens.widgets.text import progress_bar, styled
+from tca.screens.widgets.text import progress_bar
 from tca.sim.discrete.building import from_array
 from tca.sim.discrete.pattern import Pattern, steps_under_way
 from tca.sim.discrete.rule import CellRule
@@ -28,26 +25,8 @@ from tca.sim.notations import parse_rule
 from tca.sim.parameters import Integer, Parameter
 from tca.sim.recipe import Recipe
 
-MOST_COMMENTS = 2000
 LONGEST_PLAIN_STEP = 8
 """As a power of two."""
-
-
-def about(lab: Context) -> Panel:
-    recipe, frame = lab.experiment.focused.recipe, lab.board.focused.frame
-    pattern = recipe.origin if isinstance(recipe.origin, Pattern) else None
-    facts = {
-        "rule": recipe.rule.name,
-        "": recipe.rule.description,
-        "by": pattern.author if pattern else "",
-        "now": " · ".join(frame.facts) if frame else "",
-        "seed": "" if recipe.origin else str(recipe.seed),
-    }
-    lines = [styled((f"{name:6}", DIM), (text[:2000], PLAIN)) for name, text in facts.items() if text]
-    lines += [styled((recipe.rule.fault, WRONG))] if recipe.rule.fault else []
-    comments = pattern.comments[:MOST_COMMENTS] if pattern else ()
-    page = Page if comments else Note
-    return page(lab, recipe.title, [*lines, Text(), *(styled((line[:2000].expandtabs(), PLAIN)) for line in comments)])
 
 
 class Generation(Integer):

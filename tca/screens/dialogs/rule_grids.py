@@ -144,7 +144,6 @@ def _modern(rule: ModernRule, opened: Opened) -> list[Line]:
         page("step", number, len(rule.steps), 1),
         page("state", state, rule.states, 0),
         ("counted", [code(*each) for each in zip(CODES, meanings, strict=True)]),
-        ("", []),
         ("corners  0  1  2  3  4", []),
         *((f"{sides} sides", [entry(sides, corners) for corners in range(5)]) for sides in range(5)),
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
@@ -14,7 +15,8 @@ from tca.formats.patterns import rle
 from tca.formats.patterns.common import check_states
 from tca.render.views.editing import states_in
 from tca.screens.bench import Place
-from tca.screens.context import Context
+from tca.screens.context import Context, Dialog
+from tca.screens.dialogs.about import About
 from tca.sim.discrete import splicing
 from tca.sim.discrete.building import from_array
 from tca.sim.discrete.pattern import Pattern, Patterned, is_plane
@@ -203,6 +205,20 @@ class Tools:
             return f"{counted(cells.population, 'cell')} {'cut' if cuts else 'copied'}{where}. v pastes"
 
         return self._with_cells(keep)
+
+    def identify(self, back: Dialog) -> object:
+        """`back` is the editor, which is then as it was."""
+        bench, before = self._bench, vars(self._bench).copy()
+
+        def come_back() -> None:
+            self._lab.open(back)
+            vars(bench).update(before)
+
+        def show(cells: Tree) -> None:
+            recipe = self._alone(cells, self._lab.experiment.focused.run.history.generation)
+            self._lab.open(partial(About, selection=recipe, back=come_back))
+
+        return self._with_cells(show)
 
     def save(self, to_drawer: bool = False) -> object:
         folder = parts_folder() if to_drawer else typed_path(self._lab.profile["snapshot"]["folder"])

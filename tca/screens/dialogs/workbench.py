@@ -82,12 +82,13 @@ class Workbench(Panel):
             Tool("f", "flip", partial(tools.lifted, bench.flip)),
             Tool("n", "next phase" if bench.floating else "advance alone", partial(tools.lifted, tools.advance)),
         ]
-        saving = [Tool("S", "save as RLE", tools.save), Tool("*", "keep as part", partial(tools.save, True))]
+        using = [Tool("i", "identify", partial(tools.identify, Workbench))]
+        using += [Tool("S", "save as RLE", tools.save), Tool("*", "keep as part", partial(tools.save, True))]
         if bench.floating:
             return [
                 Tool("enter", "put down", tools.put_down),
                 *turning,
-                *saving,
+                *using,
                 Tool("escape", "cancel", bench.let_go),
             ]
         if bench.corner:
@@ -101,7 +102,7 @@ class Workbench(Panel):
                 Tool("C", "crop to it", tools.crop),
                 Tool("l", "draw a line", tools.line),
                 Tool("b", "draw a box", tools.rectangle),
-                *saving,
+                *using,
                 Tool("escape", "unselect", bench.let_go),
             ]
         offered = [Tool("enter", "toggle cell", tools.toggle)]

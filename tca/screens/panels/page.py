@@ -1,6 +1,7 @@
 """A dialog that is only text to scroll through."""
 
 from collections.abc import Iterable
+from typing import ClassVar
 
 from rich.text import Text
 from textual import events
@@ -18,13 +19,14 @@ class Page(Panel):
     Page { margin: 0; }
     Page > VerticalScroll { scrollbar-size-vertical: 1; }
     """
-    KEYS = (("↑↓", "scroll"), ("ctrl+p", "search commands"), ("esc", "close"))
+    KEYS: ClassVar[tuple[tuple[str, str], ...]] = (("↑↓", "scroll"), ("ctrl+p", "search commands"), ("esc", "close"))
     HAS_HINT = False
     WIDTH = 80
 
     def __init__(self, lab: Context, title: str, lines: Iterable[Text]) -> None:
         super().__init__(lab, title)
-        self._page = VerticalScroll(Static(Text("\n").join(lines)), can_focus=False)
+        self._text = Static(Text("\n").join(lines))
+        self._page = VerticalScroll(self._text, can_focus=False)
 
     def body(self) -> ComposeResult:
         yield self._page
@@ -33,9 +35,3 @@ class Page(Panel):
         if event.key in MOVES:
             self._page.scroll_relative(y=MOVES[event.key], animate=False)
         return event.key in MOVES
-
-
-class Note(Page):
-    """A page short enough to leave the panes in sight."""
-
-    WIDTH = 44

@@ -71,6 +71,13 @@ class Picker(Panel):
         self._rows.show(items, place=next(places, 0))
         self.hint(self._rows.chosen.help if self._rows.chosen else "Nothing matches.")
 
+    def relist(self) -> None:
+        """The items have changed. The one that is chosen stays so, if it is still there."""
+        items, chosen = self._items(self._entry.text), self._rows.chosen
+        self._rows.show(items, items.index(chosen) if chosen in items else 0)
+        if self._rows.chosen != chosen:
+            self.hint(self._rows.chosen.help if self._rows.chosen else "")
+
     def take_key(self, event: events.Key) -> bool:
         before = self._entry.text
         if event.key == "enter":

@@ -7,6 +7,7 @@ from typing import Self
 
 from tca.errors import RuleError
 from tca.sim.arrays import Array, Random
+from tca.sim.discrete.following import follow_tree
 from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.lattice import Lattice
 from tca.sim.discrete.region import Region
@@ -20,9 +21,15 @@ from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
 from tca.sim.world import Size
 
+MOST_CHANGES = 12
 MEMORY = Integer(
     512, 4, 65_536, log=True, when=lambda values: values["edge"] == "endless", help="The most that the cells may take"
 )
+
+
+def changes_for(strength: float) -> int:
+    """How many entries of a rule a mutation changes."""
+    return max(1, round(strength * MOST_CHANGES))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +42,8 @@ class CellRule(Rule):
     look = {"pace": 20, "palette": "aurora"}
     reach = 1
     """How far a cell sees."""
-    can_hash = True
+    has_transition = True
+    """Whether it is a rule of the 3x3 neighbourhood, and so has a `transition`."""
     usual_edge = "wrap"
 
     @property
@@ -47,6 +55,10 @@ class CellRule(Rule):
     def needs_edges(self) -> bool:
         """Whether it would fill endless space at once."""
         return False
+
+    @property
+    def can_hash(self) -> bool:
+        return self.has_transition
 
     def on(self, grid: Grid | None) -> Self:
         if grid and len(grid.size) != self.ndim:
@@ -77,7 +89,18 @@ class CellRule(Rule):
     def transition(self) -> Tables | Branches:
         raise NotImplementedError
 
+    @property
+    def cycle(self) -> int:
+        """How many steps take turns in it."""
+        return self.transition.period if self.has_transition else 1
+
+    def follow(self, padded: Array, generation: int) -> Array:
+        """The next generation of some cells, which are given with `reach` more all round."""
+        return follow_tree(self.transition.branches, padded, generation)
+
     def engine(self, grid: Grid, region: Region, cells: Array) -> Tiles | Lattice:
+        if not self.has_transition:
+            return Lattice(self.follow, self.reach, grid, region, cells)
         return Tiles.bounded(stepper_for(self.transition.branches), grid, region, cells)
 
     def sides(self, size: Size) -> tuple[int, ...]:
@@ -96,8 +119,12 @@ class CellRule(Rule):
         return replace(recipe, rule=rule, values={**recipe.values, "edge": other.values["edge"]})
 
     def variant(self, rng: Random, strength: float) -> Self:
-        """A rule like this one, with about `strength` of its entries changed."""
+        """A rule like this one. `strength` runs from 0, for one small change, to 1."""
         return self
+
+    def difference(self, other: Rule) -> str:
+        """What this has that `other` lacks and the reverse, as in +B4c −S3q. Nothing, if it cannot say."""
+        return ""
 
     def random_rule(self, rng: Random) -> Self:
         """A random rule of the same family."""
@@ -127,7 +154,7 @@ class Unrunnable(CellRule):
     states: int = 256
     is_malformed: bool = False
     description = "A rule that tca cannot run."
-    can_hash = False
+    has_transition = False
 
     @property
     def spelling(self) -> str:

@@ -36,7 +36,9 @@ class Automaton(Protocol):
     ndim: int
     reach: int
     fault: str
-    can_hash: bool
+
+    @property
+    def can_hash(self) -> bool: ...
 
     @property
     def transition(self) -> Tables | Branches: ...

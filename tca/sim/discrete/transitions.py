@@ -12,6 +12,7 @@ from tca.sim.arrays import Array
 NW, N, NE, W, CENTRE, E, SW, S, SE = (1 << bit for bit in reversed(range(9)))
 """The weights of a 3x3 block in the index of a table."""
 SIDES, CORNERS = N | W | E | S, NW | NE | SW | SE
+OFFSETS = {NW: (-1, -1), N: (0, -1), NE: (1, -1), W: (-1, 0), E: (1, 0), SW: (-1, 1), S: (0, 1), SE: (1, 1)}
 BLOCKS = np.arange(512)
 NEIGHBOURHOODS = {"": SIDES | CORNERS, "H": SIDES | NW | SE, "V": SIDES}
 BRANCH_ORDER = (NW, NE, SW, SE, N, W, E, S)

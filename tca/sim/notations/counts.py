@@ -27,3 +27,13 @@ def spell_counts(counts: Set[int], dash: str, shortest_range: int) -> str:
     return ",".join(
         f"{run[0]}{dash}{run[-1]}" if len(run) >= shortest_range else ",".join(map(str, run)) for run in runs
     )
+
+
+def difference_of(births: tuple[Set[int], Set[int]], survivals: tuple[Set[int], Set[int]]) -> str:
+    """Each pair is the new counts and the old."""
+    changes = (
+        (sign + letter, counts)
+        for letter, (new, old) in (("B", births), ("S", survivals))
+        for sign, counts in (("+", new - old), ("−", old - new))
+    )
+    return " ".join(mark + spell_counts(counts, "..", 3) for mark, counts in changes if counts)

@@ -2,13 +2,14 @@
 
 import base64
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Self
+from functools import cache, cached_property
+from itertools import permutations
+from typing import Self, TypeGuard
 
 import numpy as np
 
 from tca.sim.arrays import Array, Random, one_of
-from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.rule import CellRule, changes_for
 from tca.sim.discrete.transitions import (
     BLOCKS,
     CENTRE,
@@ -48,6 +49,17 @@ def blocks_of(shape: str, alive: bool, count: int, letter: str = "") -> Array:
     if letter:
         return np.asarray(classes() == classes()[LETTERS[count][letter] + CENTRE * alive])
     return np.asarray((np.bitwise_count(BLOCKS & NEIGHBOURHOODS[shape]) == count) & (alive == IS_ALIVE))
+
+
+def _mutable_counts(most: int) -> list[tuple[bool, int]]:
+    """Birth on none or one makes any pattern explode."""
+    return [(alive, count) for alive in (False, True) for count in range(most + 1) if alive or count > 1]
+
+
+@cache
+def _counts_and_letters() -> list[Array]:
+    counts = _mutable_counts(8)
+    return [blocks_of("", alive, count, letter) for alive, count in counts for letter in ("", *LETTERS[count])]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,20 +143,36 @@ class LifeRule(CellRule):
         if self.style == "map":
             index = index_by(map_order(self.shape, self.is_generations))
             return [index == entry for entry in range(1, index.max() + 1)]
-        # Birth on none or one makes any pattern explode.
-        counts = [(alive, count) for alive in (False, True) for count in range(self.most + 1) if alive or count > 1]
+        counts = _mutable_counts(self.most)
         if all(len(set(self.letters(*each).values())) == 1 for each in counts):
             return [blocks_of(self.shape, *each) for each in counts]
         return [blocks_of("", *each, letter) for each in counts for letter in self.letters(*each)]
 
     def variant(self, rng: Random, strength: float) -> Self:
         parts, rule = self.parts(), self
-        for place in rng.choice(len(parts), max(1, round(strength * len(parts) / 2)), replace=False):
+        if self.style == "counts" and not self.shape:
+            parts = _counts_and_letters()
+        for place in rng.choice(len(parts), min(len(parts), changes_for(strength)), replace=False):
             rule = rule.toggled(parts[place])
         return rule
 
+    def difference(self, other: Rule) -> str:
+        if not self._is_kin(other) or self.style != "counts":
+            return ""
+        gained, lost = (replace(self, entries=(a & ~b).tobytes()) for a, b in permutations((self.table, other.table)))
+        words = (
+            f"{sign}{'BS'[alive]}{counts}"
+            for alive in (False, True)
+            for sign, rule in (("+", gained), ("−", lost))
+            if (counts := rule._counts(alive))
+        )
+        return " ".join(words)
+
+    def _is_kin(self, other: Rule) -> TypeGuard["LifeRule"]:
+        return isinstance(other, LifeRule) and (other.shape, other.style) == (self.shape, self.style)
+
     def hybrid(self, other: Rule, rng: Random) -> Self:
-        if not isinstance(other, LifeRule) or (other.shape, other.style) != (self.shape, self.style):
+        if not self._is_kin(other):
             return self
         is_fathers = np.any([blocks & (rng.random() < 0.5) for blocks in self.parts()], axis=0)
         return replace(self, entries=np.where(is_fathers, other.table, self.table).tobytes())

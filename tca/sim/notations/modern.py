@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from tca.sim.arrays import Random
-from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.rule import CellRule, changes_for
 from tca.sim.discrete.transitions import (
     BLOCKS,
     CENTRE,
@@ -92,7 +92,7 @@ class ModernRule(CellRule):
         return " + ".join(step.canonical_text() for step in self.steps)
 
     @property
-    def can_hash(self) -> bool:  # type: ignore[override]
+    def can_hash(self) -> bool:
         """Whether empty space stays empty, and looks like the border."""
         return all(step.codes[0] == "n" and step.results[0][0] == "0" for step in self.steps)
 
@@ -134,8 +134,31 @@ class ModernRule(CellRule):
         """Overwrites result digits. The first is spared, or empty space would flash."""
         rule, per_step = self, 25 * self.states - 1
         total = per_step * len(self.steps)
-        for place in rng.choice(total, max(1, round(strength * total / 2)), replace=False):
+        for place in rng.choice(total, changes_for(strength), replace=False):
             number, (state, entry) = place // per_step, divmod(place % per_step + 1, 25)
             result = (int(self.steps[number].results[state][entry]) + int(rng.integers(1, self.states))) % self.states
             rule = rule.with_result(number, state, entry, result)
         return rule
+
+    def difference(self, other: Rule) -> str:
+        """In the letters of the basic notation. Other results read as 2:3b→1, and steps are numbered as #2."""
+        if not isinstance(other, ModernRule) or (other.states, len(other.steps)) != (self.states, len(self.steps)):
+            return ""
+        words = []
+        for number, (new, old) in enumerate(zip(self.steps, other.steps, strict=True), 1):
+            changes = [
+                _change(state, entry, was, digit)
+                for state in range(self.states)
+                for entry, (digit, was) in enumerate(zip(new.results[state], old.results[state], strict=True))
+                if digit != was
+            ]
+            words += [f"#{number}", *changes] if changes and self.steps[1:] else changes
+        return " ".join(words)
+
+
+def _change(state: int, entry: int, was: str, becomes: str) -> str:
+    sides, corners = divmod(entry, 5)
+    total = f"{sides + corners}{'abcde'[sides] if SPLITS[sides + corners][1:] else ''}"
+    if state < 2 and {was, becomes} <= {"1", "0", str(2 * state)} and "1" in (was, becomes):
+        return f"{'+' if becomes == '1' else '−'}{'BS'[state]}{total}"
+    return f"{state}:{total}→{becomes}"

@@ -11,11 +11,10 @@ import numpy as np
 from tca.errors import RuleError
 from tca.sim.arrays import Array, Random
 from tca.sim.discrete.grid import Grid
-from tca.sim.discrete.lattice import Lattice
-from tca.sim.discrete.region import Region
 from tca.sim.discrete.rule import CellRule
 from tca.sim.jit import kernel
-from tca.sim.notations.counts import parse_counts, spell_counts
+from tca.sim.notations.counts import difference_of, parse_counts, spell_counts
+from tca.sim.rule import Rule
 
 SHAPES = {"M": "square", "N": "diamond", "C": "circle"}
 FARTHEST = 500
@@ -39,7 +38,7 @@ class RangedRule(CellRule):
     shape: str = "M"
     counts_itself: bool = False
     is_hrot: bool = False
-    can_hash = False
+    has_transition = False
     look = {"pace": 15, "palette": "lagoon"}
 
     @property
@@ -64,9 +63,6 @@ class RangedRule(CellRule):
             raise RuleError(len(self.spelling), "Larger than Life runs on a plane (:P) or an unshifted torus (:T)")
         return super().on(grid and replace(grid, size=tuple(max(side, 2 * self.reach) for side in grid.size)))
 
-    def engine(self, grid: Grid, region: Region, cells: Array) -> Lattice:
-        return Lattice(self._follow, self.reach, grid, region, cells)
-
     @cached_property
     def _half_widths(self) -> Array:
         return half_widths(self.reach, self.shape)
@@ -84,7 +80,11 @@ class RangedRule(CellRule):
         inverted = alive[::-1, ::-1]
         return [_spans_of(~inverted)] if alive[1, most] else [_spans_of(~alive), _spans_of(inverted)]
 
-    def _follow(self, padded: Array, generation: int) -> Array:
+    @property
+    def cycle(self) -> int:
+        return len(self._spans)
+
+    def follow(self, padded: Array, generation: int) -> Array:
         height, width = (side - 2 * self.reach for side in padded.shape)
         sums, new = np.empty((2 * self.reach + 2, padded.shape[1] + 1), np.int32), np.empty((height, width), np.uint8)
         _advance(
@@ -98,6 +98,11 @@ class RangedRule(CellRule):
             new,
         )
         return new
+
+    def difference(self, other: Rule) -> str:
+        if not isinstance(other, RangedRule):
+            return ""
+        return difference_of((self.births, other.births), (self.survivals, other.survivals))
 
     def variant(self, rng: Random, strength: float) -> Self:
         """Moves the ends of both spans of counts."""

@@ -11,10 +11,8 @@ import numpy as np
 from tca.errors import RuleError
 from tca.sim.arrays import Array, Random, one_of
 from tca.sim.discrete.grid import Grid
-from tca.sim.discrete.lattice import Lattice
-from tca.sim.discrete.region import Region
 from tca.sim.discrete.rule import CellRule
-from tca.sim.notations.counts import parse_counts, spell_counts
+from tca.sim.notations.counts import difference_of, parse_counts, spell_counts
 from tca.sim.rule import Rule
 from tca.sim.world import Size
 
@@ -39,7 +37,7 @@ class SolidRule(CellRule):
     survivals: frozenset[int]
     births: frozenset[int]
     shape: str = ""
-    can_hash = False
+    has_transition = False
     look = {"pace": 8, "palette": "aurora", "detail": 0}
 
     @cached_property
@@ -71,9 +69,6 @@ class SolidRule(CellRule):
             return (SOUP_SIDES[self.ndim],) * self.ndim
         return (size.width, *(size.height,) * (self.ndim - 1))
 
-    def engine(self, grid: Grid, region: Region, cells: Array) -> Lattice:
-        return Lattice(self._follow, 1, grid, region, cells)
-
     @cached_property
     def _table(self) -> Array:
         counts = np.arange(len(self._offsets) + 1)
@@ -83,7 +78,7 @@ class SolidRule(CellRule):
             .ravel()
         )
 
-    def _follow(self, padded: Array, generation: int) -> Array:
+    def follow(self, padded: Array, generation: int) -> Array:
         cells, total = padded[(slice(1, -1),) * self.ndim], padded.astype(np.uint16)
         if self.shape:
             windows = (
@@ -100,6 +95,11 @@ class SolidRule(CellRule):
         is_kin = isinstance(other, SolidRule) and other._offsets == self._offsets
         name = one_of(("births", "survivals"), rng)
         return replace(self, **{name: getattr(other, name)}) if is_kin else self
+
+    def difference(self, other: Rule) -> str:
+        if not isinstance(other, SolidRule):
+            return ""
+        return difference_of((self.births, other.births), (self.survivals, other.survivals))
 
     def variant(self, rng: Random, strength: float) -> Self:
         """Toggles counts beside those in use, since far from them nothing would change."""

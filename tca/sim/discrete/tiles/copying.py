@@ -7,7 +7,7 @@ import numpy as np
 from tca.sim.arrays import Array
 from tca.sim.discrete.tiles.layout import BORDER, OWNED, SIDE, Store, add, find, surround, word_of
 from tca.sim.jit import kernel
-from tca.sim.machine import ones_in
+from tca.sim.machine import load, ones_in, save
 
 
 @kernel
@@ -72,19 +72,33 @@ def _live(store: Store, copy: int, tile: int, row: int) -> Any:
 
 
 @kernel
-def survey(store: Store, copy: int) -> tuple[int, int, int, int, int]:
-    """The population, and the left, top, right and bottom of the live cells, each included."""
-    population, left, top, right, bottom = 0, 2**62, 2**62, -(2**62), -(2**62)
+def population(store: Store, copy: int, live: Array) -> int:
+    """`live` is room for one plane."""
+    total, size = 0, store.planes * SIDE
+    for first in range(size, store.used[0] * size, size):
+        rows = load(store.cells[copy], first)
+        for at in range(first + SIDE, first + size, SIDE):
+            rows = rows | load(store.cells[copy], at)
+        save(live, 0, rows)
+        for word in range(SIDE):
+            total += ones_in(live[word])
+    return total
+
+
+@kernel
+def survey(store: Store, copy: int) -> tuple[int, int, int, int]:
+    """The left, top, right and bottom of the live cells, each included."""
+    left, top, right, bottom = 2**62, 2**62, -(2**62), -(2**62)
     for tile in range(1, store.used[0]):
         x, y, columns = store.places[tile, 0] * OWNED, store.places[tile, 1] * OWNED, 0
         for row in range(OWNED):
             bits = _live(store, copy, tile, row)
-            population, columns = population + ones_in(bits), columns | bits
+            columns |= bits
             top, bottom = min(top, y + row if bits else top), max(bottom, y + row if bits else bottom)
         for column in range(OWNED if x < left or x + OWNED > right else 0):
             if columns >> column & 1:
                 left, right = min(left, x + column), max(right, x + column)
-    return population, left, top, right, bottom
+    return left, top, right, bottom
 
 
 @kernel

@@ -76,7 +76,7 @@ class Tiles:
         copying.add_all(store, places, False)
         store.cells[0, store.planes * SIDE :][: cells.size] = cells.ravel()
         self._present, self._keeps_odd, self._is_full, self._visits = 0, True, False, len(places)
-        self._survey: tuple[int, ...] | None = None
+        self._survey: tuple[int, int, int, int] | None = None
 
     def _rebuild(self, capacity: int = 0, surrounds: bool = True) -> None:
         """Drop the tiles that are empty, and make room for new ones."""
@@ -152,19 +152,15 @@ class Tiles:
     def _shown(self) -> int:
         return ODD if self._is_odd else self._present
 
-    def _surveyed(self) -> tuple[int, ...]:
-        self._survey = self._survey or copying.survey(self._store, self._shown)
-        return self._survey
-
     @property
     def population(self) -> int:
-        return self._surveyed()[0]
+        return copying.population(self._store, self._shown, np.empty(SIDE, np.uint32))
 
     @property
     def bounds(self) -> Region:
-        population, left, top, right, bottom = self._surveyed()
+        left, top, right, bottom = self._survey = self._survey or copying.survey(self._store, self._shown)
         corner = self._origin[0] + left, self._origin[1] + top
-        return Region(corner, (right - left + 1, bottom - top + 1)) if population else Region.empty(2)
+        return Region(corner, (right - left + 1, bottom - top + 1)) if left <= right else Region.empty(2)
 
     def cells(self, region: Region) -> Array:
         shared = region & Region(self._origin, (0, 0)).grown(3 * 2**61)

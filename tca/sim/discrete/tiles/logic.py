@@ -11,11 +11,10 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.discrete.transitions import CENTRE, NE, NW, SE, SW, CountedStep, E, N, S, W
+from tca.sim.discrete.transitions import CENTRE, NE, NW, OFFSETS, SE, SW, CountedStep, E, N, S, W
 
 Gate: TypeAlias = tuple[Any, ...]
 """("state", plane, x, y), with the offsets of a neighbour; ("zero",); or an operation and the numbers of its inputs."""
-OFFSETS = {NW: (-1, -1), N: (0, -1), NE: (1, -1), W: (-1, 0), E: (1, 0), SW: (-1, 1), S: (0, 1), SE: (1, 1)}
 OPERATIONS: dict[str, Callable[..., int]] = {
     "and": lambda a, b: a & b,
     "or": lambda a, b: a | b,

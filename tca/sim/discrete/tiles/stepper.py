@@ -61,6 +61,12 @@ class Stepper:
             finally:
                 self._lock.release()
 
+    def compile(self) -> None:
+        """All of it, now."""
+        with self._lock:
+            while self._uncompiled:
+                self._compile_one()
+
     def _compile_one(self) -> None:
         """One step at a time, since a rule may have hundreds, and the cells should not stop for all of them."""
         for phases, step in self._uncompiled[-1:]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tca.sim.arrays import Array
+from tca.sim.discrete.following import result_at
 from tca.sim.discrete.tiles.edges import Edges
 from tca.sim.discrete.tiles.layout import (
     BORDER,
@@ -106,20 +107,24 @@ def advance(store: Store, rule: KernelRule, edges: Edges, job: Job, scratch: Scr
             for index in range(count):
                 scratch.tiles[index] = index + 1
             while not is_edge and group < end and count < BATCH:
-                count, group = _take_awake(store.awake[present], group, edge_count, scratch.tiles, count), group + 1
-            _visit(store, rule, edges, job, scratch, count, turn, is_edge)
+                count, group = take_awake(store.awake[present], group, edge_count, scratch.tiles, count), group + 1
+            visit(store, rule, edges, job, scratch, count, turn, is_edge)
             visits, is_edge = visits + count, False
         atomic_add(counters, VISITS, visits)
         if atomic_add(counters, FINISHED, 1) % job.parts == job.parts - 1:  # The last to finish prepares the next pass.
-            for index in range(counters[LACKING]):
-                counters[IS_FULL] |= not surround(store, job.lacking[index])
-            counters[LACKING] = 0
+            add_lacking(store, job)
             is_over = counters[IS_FULL] or turn + 1 == job.most_passes or counters[VISITS] >= job.most_visits
             atomic_add(counters, IS_OVER, np.int64(is_over))
             atomic_add(counters, PASSES, 1)
 
 
-def _take_awake(flags: Array, group: int, edge_count: int, tiles: Array, count: int) -> int:
+def add_lacking(store: Store, job: Job) -> None:
+    for index in range(job.counters[LACKING]):
+        job.counters[IS_FULL] |= not surround(store, job.lacking[index])
+    job.counters[LACKING] = 0
+
+
+def take_awake(flags: Array, group: int, edge_count: int, tiles: Array, count: int) -> int:
     """Add those of 64 tiles that are awake to the list, and clear their flags. Returns the new length of the list."""
     awake, eights = 0, flags.view(np.int64)
     for eight in range(8):  # Multiplying gathers one bit from each byte.
@@ -131,7 +136,7 @@ def _take_awake(flags: Array, group: int, edge_count: int, tiles: Array, count: 
     return count
 
 
-def _visit(
+def visit(
     store: Store, rule: KernelRule, edges: Edges, job: Job, scratch: Scratch, count: int, turn: int, is_edge: bool
 ) -> None:
     """Each stage is done for all the tiles before the next, so that the processor can overlap them."""
@@ -212,9 +217,7 @@ def _step_by_tree(rule: KernelRule, phase: int, planes: int, cells: Array, resul
         near = (near | near >> 1 | near >> 2) & (1 << SIDE - 2) - 1
         while near:
             x, near = np.uint32(lowest_one(near)), near & near - 1
-            node = nodes[nodes[nodes[nodes[root, above[x]], above[x + 2]], below[x]], below[x + 2]]
-            node = nodes[nodes[nodes[nodes[node, above[x + 1]], row[x]], row[x + 2]], below[x + 1]]
-            state = nodes[node, row[x + 1]]
+            state = result_at(nodes, root, above, row, below, x)
             for plane in range(planes):
                 result[plane * SIDE + word_of(y)] |= (state >> plane & 1) << x + 1
     at[:] = 0

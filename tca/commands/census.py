@@ -1,0 +1,75 @@
+"""`tca census`: runs random soups, and counts the objects that they leave."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from functools import partial
+
+from tca.commands.options import add_value
+from tca.commands.progress import progress_bar
+from tca.commands.searching import add_search, rule_and_seed, search
+from tca.errors import printable
+from tca.search.census import first_tally, tallies
+from tca.search.gallery import rle_of
+from tca.sim.discrete.building import from_array
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.rule import CellRule
+from tca.sim.names import counted
+from tca.sim.objects.identity import commonest_first
+from tca.sim.objects.soups import soup_of, soup_rule
+from tca.sim.objects.tally import VERDICTS, Tally
+from tca.sim.parameters import Integer
+
+SOUPS = Integer(10_000, 1, 10**15)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_value(parser, "--soups", "N", SOUPS, f"how many to run; {SOUPS.default:,} by default", default=SOUPS.default)
+    add_search(parser)
+    add_value(parser, "--soup", "N", Integer(0, 0, SOUPS.high), "print one soup of this seed as RLE, and run none")
+
+
+def main(options: Namespace) -> None:
+    named, seed = rule_and_seed(options)
+    rule = soup_rule(named)
+    if options.soup is not None:
+        print(_soup_rle(rule, seed, options.soup), end="")
+        return
+    total, stop = first_tally(rule, seed, options.soups), None
+    rest = range(total.soups, options.soups)
+    if rest and not total.mostly_settles:
+        note = f"{VERDICTS[total.behaviour].lower()} under this rule, so the census stopped after {total.soups}"
+        print(f"tca: {note}", file=sys.stderr)
+    else:
+        with progress_bar("Counting") as show:
+
+            def take(tally: Tally) -> None:
+                total.add(tally)
+                show(total.soups / options.soups)
+
+            stop = search(options, partial(tallies, rule, seed, rest), take)
+    (_print_json if options.json else _print_table)(total, rule, seed)
+    if stop:
+        raise stop
+
+
+def _soup_rle(rule: CellRule, seed: int, number: int) -> str:
+    cells = from_array(soup_of(rule, seed, number), (0,) * rule.ndim)
+    return rle_of(Pattern(cells, name=f"Soup {number} of seed {seed}"), rule)
+
+
+def _print_json(total: Tally, rule: CellRule, seed: int) -> None:
+    objects = commonest_first(total.counts)
+    facts = {"rule": rule.name, "seed": seed, "soups": total.soups, "unsettled": total.unsettled}
+    samples = {code: _soup_rle(rule, seed, total.first_soups[code]) for code in objects}
+    print(json.dumps(facts | {"behaviour": total.behaviour, "objects": objects, "samples": samples}))
+
+
+def _print_table(total: Tally, rule: CellRule, seed: int) -> None:
+    objects, unsettled = total.counts.total(), f", and {total.unsettled:,} did not settle" if total.unsettled else ""
+    summary = f"{counted(total.soups, 'soup')} left {counted(objects, 'object')}{unsettled}"
+    print(f"{printable(rule.name)}, seed {seed}: {summary}")
+    if objects:
+        print(f"\n{'count':>11}  {'object':23}{'first soup':>11}  apgcode")
+    for code, count in commonest_first(total.counts).items():
+        print(f"{count:11,}  {total.specimens[code].title:23}{total.first_soups[code]:11}  {code}")

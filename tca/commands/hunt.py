@@ -1,0 +1,69 @@
+"""`tca hunt`: searches the rules near one rule for new spaceships."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from functools import partial
+from typing import Any
+
+from tca.commands.options import add_value
+from tca.commands.progress import progress_bar
+from tca.commands.searching import add_search, rule_and_seed, search
+from tca.errors import printable
+from tca.search import gallery
+from tca.search.hunt import RULES, Trial, hunted_rule, ranked, trials
+from tca.sim.names import counted
+from tca.sim.notations import parse_rule
+from tca.sim.objects.specimen import Specimen
+from tca.sim.parameters import Integer
+from tca.user.folders import finds_folder
+
+SHOWN = 20
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_value(parser, "--rules", "N", Integer(RULES, 1, 10**6), f"how many to try; {RULES} by default", default=RULES)
+    add_search(parser)
+
+
+def main(options: Namespace) -> None:
+    named, seed = rule_and_seed(options)
+    start, found, with_ships = hunted_rule(named), list[Trial](), 0
+    with progress_bar("Hunting") as show:
+
+        def take(trial: Trial) -> None:
+            nonlocal with_ships
+            found.append(trial)
+            gallery.keep(trial)
+            with_ships += bool(trial.new_ships)
+            show(len(found) / options.rules, f"{counted(len(found), 'rule')}, {with_ships:,} with new spaceships")
+
+        stop = search(options, partial(trials, start, seed, options.rules), take)
+    if options.json:
+        print(json.dumps(list(map(_facts, ranked(found)))))
+    else:
+        print(f"Near {start.name}, seed {seed}: {with_ships:,} of {counted(len(found), 'rule')} have new spaceships")
+        _print_best([trial for trial in ranked(found) if trial.finds][:SHOWN])
+    sys.stdout.flush()
+    if stop:
+        raise stop
+
+
+def _facts(trial: Trial) -> dict[str, Any]:
+    def about(each: Specimen) -> dict[str, Any]:
+        text = gallery.rle_of(gallery.pattern_of(each), parse_rule(trial.rule))
+        motion = {"displacement": each.displacement, "speed": each.speed} if each.is_ship else {}
+        return {"apgcode": each.apgcode, "period": each.period, **motion, "rle": text, "is_new": each in trial.finds}
+
+    oscillators = [about(each) for each in trial.finds if not each.is_ship]
+    ships = list(map(about, trial.ships))
+    return {"rule": trial.rule, "behaviour": trial.behaviour, "ships": ships, "oscillators": oscillators}
+
+
+def _print_best(best: list[Trial]) -> None:
+    for trial in best:
+        titles = list(dict.fromkeys(each.title for each in trial.finds))
+        more = f" and {len(titles) - 3} more" if titles[3:] else ""
+        print(f"\n{trial.rule}  {trial.behaviour}\n  {', '.join(titles[:3])}{more}", end="")
+    if best:
+        print(f"\n\nThe finds are in {printable(str(finds_folder()))}. In the lab, M shows them.")

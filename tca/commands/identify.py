@@ -1,0 +1,32 @@
+"""`tca identify`: says what a pattern is."""
+
+from argparse import ArgumentParser, Namespace
+
+from tca.api import SECONDS
+from tca.commands.options import add_json, add_pane, add_recipe, add_size, add_steps, add_value, choices_of
+from tca.commands.panes import Panes
+from tca.commands.progress import progress_bar
+from tca.commands.report import report
+from tca.errors import located
+from tca.sim.objects.identifying import identify
+from tca.sim.objects.wording import described
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE")
+    add_recipe(parser)
+    add_size(parser)
+    add_steps(parser)
+    add_pane(parser)
+    about = f"how long to look before the answer is unknown; {SECONDS.default:g} by default"
+    add_value(parser, "--seconds", "S", SECONDS, about, default=SECONDS.default)
+    add_json(parser)
+
+
+def main(options: Namespace) -> None:
+    world = Panes.of(options.file, choices_of(options, options.size, options.pane)).focused
+    with located(options.file), progress_bar("Looking") as show:
+        world.step(options.steps or 0, show)
+        start = world.generation
+        identity = identify(world.simulation.world, options.seconds, lambda generation, share: show(share))
+    report(identity.facts() if options.json else described(identity, world.rule, start), options.json)

@@ -1,0 +1,52 @@
+"""What `tca census` and `tca hunt` share."""
+
+import signal
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from tca.commands.options import add_json, add_value
+from tca.errors import TcaError
+from tca.search.workers import Workers, workers_for
+from tca.sim.arrays import SEEDS
+from tca.sim.parameters import Integer
+from tca.sim.rule import Rule
+from tca.user.choices import Choices
+
+T = TypeVar("T")
+
+
+def add_search(parser: ArgumentParser) -> None:
+    parser.add_argument("--rule", metavar="TEXT", default="B3/S23", help="a name, a rule string or a .rule file")
+    add_value(parser, "--seed", "N", Integer(0, 0, SEEDS**2), "the same seed gives the same result")
+    add_value(parser, "--jobs", "N", Integer(1, 1, 4096), "the cores to use; all by default")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler to run on")
+    add_json(parser)
+
+
+def rule_and_seed(options: Namespace) -> tuple[Rule, int]:
+    if options.jobs and options.scheduler is not None:
+        raise TcaError("--jobs is for this machine and --scheduler for a cluster; choose one")
+    choices = Choices(seed=options.seed)
+    return choices.registry.recipe(options.rule).rule, choices.seed_or_random()
+
+
+def search(
+    options: Namespace, results: Callable[[Workers], Iterator[T]], take: Callable[[T], object]
+) -> BaseException | None:
+    """Returns what cut it short, if that came after some results. The caller shows those, and then raises it."""
+    has_begun = False
+    try:
+        with workers_for(options.jobs, options.scheduler) as workers:
+            for result in results(workers):
+                usual = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})  # A result is taken whole.
+                try:
+                    has_begun = True
+                    take(result)
+                finally:
+                    signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+    except (KeyboardInterrupt, TcaError) as error:
+        if not has_begun:
+            raise
+        return error
+    return None

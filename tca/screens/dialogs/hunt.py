@@ -1,0 +1,94 @@
+"""Starts and stops a hunt, and lists the gallery of finds."""
+
+from collections.abc import Iterable
+from functools import cache, partial
+
+from rich.text import Text
+from textual import events
+
+from tca.screens.context import Context
+from tca.screens.dialogs.files import show_object
+from tca.screens.panels.picker import Picker, matching
+from tca.screens.theme import DIM
+from tca.screens.widgets.rows import GAP, WIDTH, Item, heading
+from tca.screens.widgets.text import progress_bar, styled
+from tca.search import gallery
+from tca.search.background import Hunt
+from tca.search.hunt import RULES, hunted_rule, ranked
+from tca.sim.arrays import new_seed
+from tca.sim.names import counted
+from tca.user.opening import open_document
+
+
+class HuntList(Picker):
+    KEYS = (("↑↓", "look at a find"), ("enter", "take it"), ("type", "to search"), ("esc", "close"))
+
+    def __init__(self, lab: Context) -> None:
+        self.lab, self._rule, self._earlier = lab, lab.experiment.focused.recipe.rule, list[gallery.Find]()
+        self._item = cache(self._item_for)  # The list knows an item by its identity.
+        self._stop = Item(
+            "Stop the hunt", "What it has found is kept. It goes on if you close this list.", self._toggle
+        )
+        about = f"Tries {RULES:,} rules like {self._rule.name[:40]}, for spaceships that it lacks."
+        self._start = Item("Hunt near this rule", about, self._toggle)
+        super().__init__(lab, "Hunt", self._listed)
+
+    def on_mount(self) -> None:
+        self.set_interval(0.5, self.relist)
+        self.lab.in_background(gallery.finds, self._earlier.extend, always=partial(self.call_later, self.relist))
+
+    def _item_for(self, find: gallery.Find) -> Item:
+        def show() -> None:
+            show_object(self.lab, open_document(find.path, self.lab.registry))
+
+        room = WIDTH - len(find.title) - 4
+        note = find.rule if len(find.rule) <= room else f"{find.rule[: max(0, room - 1)]}…"
+        return Item(find.title, f"{find.rule} {find.apgcode}", show, note, previews=True)
+
+    def _listed(self, query: str) -> list[Item | Text]:
+        hunt, shown = self.lab.hunt, set[str]()
+
+        def section(title: str, finds: Iterable[gallery.Find]) -> list[Item | Text]:
+            """An object that works in many rules is listed once."""
+            items, codes = [], {self._item(find): find.apgcode for find in finds}
+            for item in matching(list(codes), query) if query.strip() else codes:
+                items += [] if codes[item] in shown else [item]
+                shown.add(codes[item])
+            return [GAP, heading(title), *items] if items else []
+
+        tried = ranked(hunt.trials.copy()) if hunt else []
+        latest = section("This hunt, best first", (gallery.Find.of(each, t.rule) for t in tried for each in t.finds))
+        finds = [*latest, *section("Earlier finds", self._earlier)]
+        return finds[1:] if query.strip() else [*self._controls(), *finds]
+
+    def _controls(self) -> list[Item | Text]:
+        if not (hunt := self.lab.hunt):
+            return [self._start]
+        summary = styled((f" {_summary(hunt)}", DIM))
+        if not hunt.is_running:
+            return [self._start, summary]
+        return [self._stop, Text(" ") + progress_bar(hunt.share, 29, self.lab.app.console), summary]
+
+    def take_key(self, event: events.Key) -> bool:
+        if event.key == "enter" and self._rows.chosen in (self._start, self._stop):  # These leave the list open.
+            self.dismiss()
+            self.lab.perform(self._toggle)
+            self.relist()
+            return True
+        return super().take_key(event)
+
+    def _toggle(self) -> None:
+        lab = self.lab
+        if lab.hunt and lab.hunt.is_running:
+            lab.hunt.stop()
+            return
+        hunt = Hunt(hunted_rule(self._rule), new_seed(lab.experiment.rng))
+        if lab.hunt:
+            self._earlier[:0] = [gallery.Find.of(each, t.rule) for t in ranked(lab.hunt.trials) for each in t.finds]
+        lab.hunt, timer = hunt, lab.board.set_interval(1, lab.follow)
+        lab.in_background(hunt.run, lambda _: f"The hunt is over: {_summary(hunt)}. M lists them", always=timer.stop)
+
+
+def _summary(hunt: Hunt) -> str:
+    ships = {ship.apgcode for trial in hunt.trials.copy() for ship in trial.new_ships}
+    return f"{counted(len(ships), 'new spaceship')} in {counted(len(hunt.trials), 'rule')}"

@@ -1,0 +1,63 @@
+"""The gallery of finds: a folder of ordinary RLE files, one for each object in each rule."""
+
+import hashlib
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from tca.errors import located, printable
+from tca.formats.patterns import rle
+from tca.search.hunt import Trial
+from tca.sim.discrete.building import from_array
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.rule import CellRule
+from tca.sim.notations import parse_rule
+from tca.sim.objects.specimen import Specimen
+from tca.user.files import writing
+from tca.user.folders import finds_folder
+
+FACTS = (r"(?m)^#N (.+)", r"rule *= *(.+)", r"(?m)^#C (x\w+)")
+
+
+class Find(NamedTuple):
+    path: Path
+    title: str
+    rule: str
+    apgcode: str
+
+    @classmethod
+    def of(cls, specimen: Specimen, rule: str) -> "Find":
+        """Its file is named after what it holds, so a find is kept only once."""
+        digest = hashlib.sha256(f"{rule} {specimen.apgcode}".encode()).hexdigest()[:12]
+        path = finds_folder() / f"{'-'.join(re.findall('[a-z0-9]+', specimen.title))}-{digest}.rle"
+        return cls(path, specimen.title, rule, specimen.apgcode)
+
+
+def pattern_of(specimen: Specimen) -> Pattern:
+    return Pattern(from_array(specimen.cells, (0, 0)), name=specimen.title, comments=(specimen.apgcode,))
+
+
+def rle_of(pattern: Pattern, rule: CellRule) -> str:
+    return "".join(f"{line}\n" for line in rle.write(pattern, rule))
+
+
+def keep(trial: Trial) -> None:
+    for specimen in trial.finds:
+        path = Find.of(specimen, trial.rule).path
+        with located(printable(str(path.parent))):
+            path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.exists():
+            with writing(path, overwrite=True) as file:  # Another hunt may be writing the same.
+                file.write(rle_of(pattern_of(specimen), parse_rule(trial.rule)).encode())
+
+
+def finds() -> list[Find]:
+    """The newest first. Only the start of each file is read."""
+    found = []
+    for path in finds_folder().glob("*.rle"):
+        with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
+            start = file.read(4096)
+            title, rule, code = (match[1] if (match := re.search(each, start)) else "" for each in FACTS)
+            found.append((-path.stat().st_mtime, Find(path, title or path.stem, rule, code or path.stem)))
+    return [find for _, find in sorted(found)]

@@ -1,0 +1,91 @@
+"""A dish is an endless grid on which one pattern after another is run until it seems to have settled."""
+
+import math
+from dataclasses import replace
+from typing import Protocol, cast
+
+import numpy as np
+
+from tca.sim.arrays import Array
+from tca.sim.discrete.building import from_array, grouped
+from tca.sim.discrete.pattern import Pattern, Patterned
+from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.tree import Tree
+from tca.sim.objects.ash import Envelope
+from tca.sim.objects.tile_dish import TileDish
+from tca.sim.recipe import Recipe
+
+BEAT = 12
+"""Generations. The commonest periods divide it."""
+
+
+class Dish(Protocol):
+    generation: int
+    """Since it was filled."""
+
+    @property
+    def population(self) -> int: ...
+
+    @property
+    def idle_cells(self) -> int:
+        """The empty cells that it has to step."""
+
+    def fill(self, cells: Array) -> None:
+        """Start again, from these cells alone."""
+
+    def run(self, earliest: int, latest: int) -> int:
+        """Stop between these generations, or just after. Returns a window in which to test for having settled, or 0."""
+
+    def envelope(self, window: int) -> Envelope:
+        """This advances it."""
+
+
+def beat_of(rule: CellRule) -> int:
+    return math.lcm(BEAT, rule.cycle)
+
+
+def endless_world(rule: CellRule, cells: Tree, generation: int = 0) -> Patterned:
+    return cast(Patterned, replace(Recipe.of(rule, edge="endless"), origin=Pattern(cells, generation)).create())
+
+
+def dish_for(rule: CellRule, cells: Tree | None = None) -> Dish:
+    cells = cells or from_array(np.zeros((1,) * rule.ndim, np.uint8), (0,) * rule.ndim)
+    return TileDish.holding(rule, cells, beat_of(rule)) if rule.has_transition else WorldDish(rule, cells)
+
+
+class WorldDish:
+    """For any rule. It cannot tell that the cells have settled, so it offers a window whenever it may."""
+
+    def __init__(self, rule: CellRule, cells: Tree) -> None:
+        self._rule, self._beat, self._world, self.generation = rule, beat_of(rule), endless_world(rule, cells), 0
+
+    @property
+    def population(self) -> int:
+        return self._world.population
+
+    @property
+    def idle_cells(self) -> int:
+        return self._world.bounds.volume - self.population
+
+    def fill(self, cells: Array) -> None:
+        self._world, self.generation = endless_world(self._rule, from_array(cells, (0,) * cells.ndim)), 0
+
+    def _step(self, steps: int) -> None:
+        self._world.step(steps)
+        self.generation += steps
+
+    def run(self, earliest: int, latest: int) -> int:
+        steps = min(earliest, latest, 2 * self.generation) - self.generation
+        self._step(self._beat * max(1, math.ceil(steps / self._beat)))
+        return self._beat * (1 + self.generation // 8 // self._beat) if self.generation >= earliest else 0
+
+    def envelope(self, window: int) -> Envelope:
+        corner, listed = np.array(self._world.bounds.origin, object), []
+        first_states = self._world.listed()[1]
+        for _ in range(window):
+            listed.append(self._world.listed()[0] + (self._world.bounds.origin - corner).astype(np.int64))
+            self._step(1)
+        places, numbers = grouped(np.concatenate(listed))
+        states = np.zeros(len(places), np.uint8)
+        states[numbers[: len(first_states)]] = first_states
+        return Envelope(window, places, states)

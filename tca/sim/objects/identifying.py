@@ -1,0 +1,148 @@
+"""Runs a world until it shows what it is."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from time import monotonic
+from typing import cast
+
+import numpy as np
+
+from tca.errors import TcaError, excerpt
+from tca.sim.arrays import Array
+from tca.sim.discrete.pattern import Patterned
+from tca.sim.discrete.rule import CellRule
+from tca.sim.objects.ash import Ash, Recogniser
+from tca.sim.objects.bounded import identify_bounded
+from tca.sim.objects.dishes import beat_of, dish_for
+from tca.sim.objects.growth import engine_of, steady_growth
+from tca.sim.objects.identity import Identity, census_of
+from tca.sim.objects.shapes import MOST_WORK, Shape, cycle_of
+from tca.sim.protocols import Discrete, Driven
+from tca.sim.world import World
+
+FIRST_TEST = 48
+"""Generations. Each later test comes after half as many again."""
+MOST_TESTED = 2**21
+"""Live cells. A larger pattern is only watched for its own return."""
+MOST_GAINED = 2**18
+"""Live cells. A pattern that has gained so many, and has doubled, is given up."""
+
+
+class GivenUpError(Exception):
+    pass
+
+
+def identify(world: World, seconds: float, progress: Callable[[int, float], object] = lambda *_: None) -> Identity:
+    """This advances the world. `progress` is often given its generation and the share of the time that has gone.
+
+    To stop the work, `progress` may raise.
+    """
+    rule = world.recipe.rule
+    if rule.fault:
+        raise TcaError(rule.fault)
+    if not isinstance(world, Discrete):
+        raise TcaError(f"{excerpt(rule.name)} is continuous, and only patterns of discrete cells can be identified")
+    if isinstance(world, Driven) and len(world.clocks):
+        raise TcaError("a world with generators cannot be identified, since they keep changing it")
+    spent, last = 0.0, monotonic()
+
+    def pause() -> None:
+        nonlocal spent, last
+        progress(world.generation, spent / seconds)
+        # A long wait is for the compiler, which must not decide the answer.
+        spent, last = spent + min(monotonic() - last, 0.5), monotonic()
+        if spent > seconds:
+            raise GivenUpError
+
+    try:
+        if isinstance(world, Patterned) and not any(world.grid.size):
+            return EndlessRun(world, pause).identity()
+        return identify_bounded(world, pause)
+    except GivenUpError:
+        return Identity("unknown", looked_to=world.generation)
+
+
+class EndlessRun:
+    def __init__(self, world: Patterned, pause: Callable[[], None]) -> None:
+        self._world, self._start, self._pause = world, world.copy(), pause
+        self._rule = cast(CellRule, world.recipe.rule)
+        self._recogniser, self._populations = Recogniser(self._rule), [world.population]
+
+    def identity(self) -> Identity:
+        world, start, populations, next_test = self._world, self._start, self._populations, FIRST_TEST
+        cells = start.listed() if 0 < start.population <= 16 * MOST_TESTED else None
+        while populations[-1]:
+            self._pause()
+            if populations[-1] > populations[0] + max(populations[0], MOST_GAINED):
+                raise GivenUpError
+            self._advance(world, 1)
+            populations.append(world.population)
+            age = len(populations) - 1
+            is_like = cells and populations[-1] == populations[0] and world.bounds.size == start.bounds.size
+            if cells and is_like and age % self._rule.cycle == 0 and all(map(np.array_equal, cells, world.listed())):
+                way = tuple(a - b for a, b in zip(world.bounds.origin, start.bounds.origin, strict=True))
+                return self._periodic(age, way)
+            if age >= next_test and world.generation % self._rule.cycle == 0 and self._can_test():
+                if found := self._test(np.array(populations)):
+                    return found
+                next_test = age * 3 // 2
+        return Identity("dies", settled_at=world.generation)
+
+    def _advance(self, world: Patterned, steps: int) -> None:
+        try:
+            while steps := steps - world.advance(steps, 0.05):
+                self._pause()
+        except TcaError:  # It has outgrown its engine.
+            raise GivenUpError from None
+
+    def _can_test(self) -> bool:
+        return 0 < self._world.population <= MOST_TESTED and max(self._world.bounds.size) < 2 ** (52 // self._rule.ndim)
+
+    def _periodic(self, period: int, way: tuple[int, ...]) -> Identity:
+        """With its details, unless it is too large to follow as an array."""
+        start, rule = self._start, self._rule
+        if start.bounds.volume * period <= MOST_WORK:
+            shape = Shape(start.region(start.bounds), (0,) * rule.ndim)
+            if cycle := cycle_of(shape, rule, period, start.generation):
+                return Identity.of(cycle, rule)
+        return Identity.moving(period, way)
+
+    def _test(self, populations: Array) -> Identity | None:
+        age, beat = len(populations) - 1, beat_of(self._rule)
+        lag, gain = steady_growth(populations) or (0, 0)
+        if gain > 0:
+            return engine_of(self._world, self._rule, lag, age, self._advance)
+        earlier, later = (part.mean() for part in np.array_split(populations, 4)[2:])
+        if not lag and abs(later - earlier) > 0.02 * later:
+            return None
+        envelope = dish_for(self._rule, self._world.saved().tree).envelope(beat * (1 + age // 8 // beat))
+        ash = self._recogniser.ash(envelope, self._pause)
+        return self._settled(ash, populations) if ash and ash.is_final else None
+
+    def _settled(self, ash: Ash, populations: Array) -> Identity:
+        """Its objects are run backwards, to find the first generation at which there was nothing else."""
+        age, cycles = len(populations) - 1, [cluster.cycle for cluster in ash.clusters]
+        expected = np.zeros(age + 1, np.int64)
+        for cycle in cycles:
+            counts = np.array([np.count_nonzero(phase.cells) for phase in cycle.phases])
+            expected += counts[np.arange(-age, 1) % len(counts)]
+        first = int(np.flatnonzero(expected != populations).max(initial=-1)) + 1
+        self._advance(replay := self._start.copy(), first)
+        while first < age and not self._is_only(ash, first - age, replay):
+            self._advance(replay, 1)
+            first += 1
+        census = census_of(specimen for cluster in ash.clusters for specimen in cluster.specimens)
+        period = math.lcm(*(len(cycle.phases) for cycle in cycles))
+        ways = {tuple(way * period // len(cycle.phases) for way in cycle.shift) for cycle in cycles}
+        if first == 0 and len(ways) == 1:
+            return replace(self._periodic(period, ways.pop()), census=census)
+        return Identity("settles", period if len(ways) == 1 else None, settled_at=replay.generation, census=census)
+
+    def _is_only(self, ash: Ash, step: int, world: Patterned) -> bool:
+        """Whether a world has just the cells that the clusters have, so many steps from where they were found."""
+        self._pause()
+        shapes = [cluster.cycle.at(step) for cluster in ash.clusters]
+        places = np.concatenate([shape.places + anchor for shape, anchor in zip(shapes, ash.anchors, strict=True)])
+        states, order = np.concatenate([shape.cells[shape.cells > 0] for shape in shapes]), np.lexsort(places.T)
+        return all(map(np.array_equal, (places[order] - places.min(axis=0), states[order]), world.listed()))

@@ -1,0 +1,95 @@
+"""Runs random soups until they settle."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from tca.errors import TcaError, excerpt
+from tca.sim.arrays import Array
+from tca.sim.discrete.rule import CellRule
+from tca.sim.objects.ash import Ash, Recogniser, recogniser_for
+from tca.sim.objects.dishes import Dish, beat_of, dish_for
+from tca.sim.objects.specimen import Specimen
+from tca.sim.rule import Rule
+
+Behaviour: TypeAlias = Literal["dies", "settles", "chaotic", "explodes"]
+FIRST_CHECK = 384
+"""The generation at which a soup's population is first looked at."""
+IDLE_CELLS = 64
+"""For each cell of the limit, the empty ones that a lattice may have."""
+MOST_GLIMPSED, LARGEST_GLIMPSED = 24, 200
+"""How many clusters of a soup that has not settled are tried as spaceships, and the most cells in their envelopes."""
+
+
+class Limits(NamedTuple):
+    """A soup is given up when it passes either."""
+
+    generations: int
+    cells: int
+
+
+QUICK, THOROUGH = Limits(4000, 2500), Limits(60_000, 20_000)
+
+
+class Outcome(NamedTuple):
+    soup: int
+    fate: Behaviour
+    specimens: list[Specimen]
+
+
+def soup_rule(rule: Rule) -> CellRule:
+    """The rule on an endless grid. This raises if soups cannot be run under it."""
+    if not isinstance(rule, CellRule):
+        raise TcaError(f"{excerpt(rule.name)} has no soups; they need a rule of cells on a grid, such as B36/S23")
+    if rule.fault or rule.needs_edges:
+        raise TcaError(rule.fault or f"{excerpt(rule.spelling)} has no soups, since it fills empty space at once")
+    return rule.on(None) if rule.grid else rule
+
+
+def soup_of(rule: CellRule, seed: int, number: int) -> Array:
+    """Half of its cells are alive. It is 16x16 as Catagolue's are, unless the rule sees far or has more axes."""
+    side = {1: 64, 2: max(16, 4 * rule.reach + 8), 3: 8}.get(rule.ndim, 4)
+    bits = hashlib.shake_128(b"%d %d" % (seed, number)).digest(side**rule.ndim // 8)
+    return np.unpackbits(np.frombuffer(bits, np.uint8)).reshape((side,) * rule.ndim)
+
+
+def outcomes(
+    rule: CellRule, seed: int, numbers: Iterable[int], limits: Limits, glimpses: bool = False
+) -> Iterator[Outcome]:
+    """With `glimpses`, a soup that does not settle is searched for spaceships."""
+    dish, recogniser, limits = dish_for(rule), recogniser_for(rule), limits._replace(cells=limits.cells * rule.reach)
+    for number in numbers:
+        dish.fill(soup_of(rule, seed, number))
+        if isinstance(end := _end(dish, recogniser, limits), Ash):
+            specimens = [specimen for cluster in end.clusters for specimen in cluster.specimens]
+            yield Outcome(number, "settles" if specimens else "dies", specimens)
+        else:
+            yield Outcome(number, end, _glimpsed(dish, recogniser) if glimpses else [])
+
+
+def _end(dish: Dish, recogniser: Recogniser, limits: Limits) -> Ash | Behaviour:
+    earliest, latest = 0, FIRST_CHECK
+    while True:
+        if window := dish.run(earliest, latest):
+            start, ash = dish.generation, recogniser.ash(dish.envelope(window))
+            if ash and ash.is_final:
+                return ash
+            # Ever longer waits, since what a puffer does also repeats.
+            earliest = int(max(1.25 * dish.generation, start + ash.meeting if ash else 0))
+        if dish.population > limits.cells:
+            return "explodes"
+        if dish.generation >= limits.generations or dish.idle_cells > IDLE_CELLS * limits.cells:
+            return "chaotic"
+        latest = min(max(latest, dish.generation * 3 // 2), limits.generations)
+
+
+def _glimpsed(dish: Dish, recogniser: Recogniser) -> list[Specimen]:
+    """The spaceships among the clusters that are farthest out."""
+    envelope = dish.envelope(beat_of(recogniser.rule))
+    groups = recogniser.groups(envelope)
+    small = np.flatnonzero(np.bincount(groups.labels) <= LARGEST_GLIMPSED * recogniser.rule.reach**2)
+    distances = np.abs(envelope.places[groups.anchors[small]]).sum(axis=1)
+    clusters = (recogniser.cluster(envelope, groups, index) for index in small[distances.argsort()][-MOST_GLIMPSED:])
+    return [specimen for cluster in clusters if cluster for specimen in cluster.specimens if specimen.is_ship]
