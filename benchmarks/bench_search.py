@@ -57,7 +57,7 @@ def memory(soups):
 
 def main():
     run("census", "--soups", 100)
-    peer = 2500 / quicklife(2500)
+    peer = max(soups / quicklife(soups) for soups in (100, 400, 2500))  # It slows down as the file grows.
     for soups in (2500, 50_000):
         row(
             f"Soups a second on one core, of {soups:,}",

@@ -49,6 +49,7 @@ def main(options: Namespace) -> None:
 
             stop = search(options, partial(tallies, rule, seed, rest), take)
     (_print_json if options.json else _print_table)(total, rule, seed)
+    sys.stdout.flush()
     if stop:
         raise stop
 
@@ -66,10 +67,11 @@ def _print_json(total: Tally, rule: CellRule, seed: int) -> None:
 
 
 def _print_table(total: Tally, rule: CellRule, seed: int) -> None:
-    objects, unsettled = total.counts.total(), f", and {total.unsettled:,} did not settle" if total.unsettled else ""
-    summary = f"{counted(total.soups, 'soup')} left {counted(objects, 'object')}{unsettled}"
-    print(f"{printable(rule.name)}, seed {seed}: {summary}")
-    if objects:
-        print(f"\n{'count':>11}  {'object':23}{'first soup':>11}  apgcode")
+    """The summary comes last, where it does not scroll away."""
+    if total.counts:
+        print(f"{'count':>11}  {'object':23}{'first soup':>11}  apgcode")
     for code, count in commonest_first(total.counts).items():
         print(f"{count:11,}  {total.specimens[code].title:23}{total.first_soups[code]:11}  {code}")
+    summary = f"{counted(total.soups, 'soup')} left {counted(total.counts.total(), 'object')}"
+    unsettled = f", and {total.unsettled:,} did not settle" if total.unsettled else ""
+    print(f"{printable(rule.name)}, seed {seed}: {summary}{unsettled}")

@@ -1,6 +1,7 @@
 """`tca hunt`: searches the rules near one rule for new spaceships."""
 
 import json
+import shlex
 import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
@@ -15,10 +16,11 @@ from tca.search.hunt import RULES, Trial, hunted_rule, ranked, trials
 from tca.sim.names import counted
 from tca.sim.notations import parse_rule
 from tca.sim.objects.specimen import Specimen
+from tca.sim.objects.tally import VERDICTS
 from tca.sim.parameters import Integer
 from tca.user.folders import finds_folder
 
-SHOWN = 20
+SHOWN = 10
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -42,8 +44,8 @@ def main(options: Namespace) -> None:
     if options.json:
         print(json.dumps(list(map(_facts, ranked(found)))))
     else:
-        print(f"Near {start.name}, seed {seed}: {with_ships:,} of {counted(len(found), 'rule')} have new spaceships")
         _print_best([trial for trial in ranked(found) if trial.finds][:SHOWN])
+        print(f"Near {start.name}, seed {seed}: {with_ships:,} of {counted(len(found), 'rule')} have new spaceships")
     sys.stdout.flush()
     if stop:
         raise stop
@@ -61,9 +63,11 @@ def _facts(trial: Trial) -> dict[str, Any]:
 
 
 def _print_best(best: list[Trial]) -> None:
+    """Each with the command that opens its first find."""
     for trial in best:
         titles = list(dict.fromkeys(each.title for each in trial.finds))
-        more = f" and {len(titles) - 3} more" if titles[3:] else ""
-        print(f"\n{trial.rule}  {trial.behaviour}\n  {', '.join(titles[:3])}{more}", end="")
+        more = f" and {len(titles) - 2} more" if titles[2:] else ""
+        print(f"{', '.join(titles[:2])}{more}; {VERDICTS[trial.behaviour].lower()}")
+        print(" ", shlex.join(["tca", trial.finds[0].apgcode, "--rule", trial.rule]))
     if best:
-        print(f"\n\nThe finds are in {printable(str(finds_folder()))}. In the lab, M shows them.")
+        print(f"All finds are in {printable(str(finds_folder()))}, and M lists them in the lab")

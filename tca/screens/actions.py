@@ -64,9 +64,9 @@ FOOTER = (
 """As many as fit are shown."""
 LINKED_FOOTER = (
     ("?", "keys"),
-    ("enter", "zoom"),
+    ("enter", "zoom in, out"),
     ("m", "breed from this"),
-    ("u", "back"),
+    ("u", "undo"),
     ("M", "hunt"),
     ("s", "reseed"),
     ("l", "rates, unlink"),

@@ -53,11 +53,16 @@ def keep(trial: Trial) -> None:
 
 
 def finds() -> list[Find]:
-    """The newest first. Only the start of each file is read."""
+    """Spaceships first, and then the longest periods. Only the start of each file is read."""
     found = []
     for path in finds_folder().glob("*.rle"):
         with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
             start = file.read(4096)
             title, rule, code = (match[1] if (match := re.search(each, start)) else "" for each in FACTS)
-            found.append((-path.stat().st_mtime, Find(path, title or path.stem, rule, code or path.stem)))
-    return [find for _, find in sorted(found)]
+            found.append(Find(path, title or path.stem, rule, code or path.stem))
+    return sorted(found, key=_rank)
+
+
+def _rank(find: Find) -> tuple[bool, int, Path]:
+    period = re.match(r"x.([0-9]{1,9})", find.apgcode)
+    return not find.apgcode.startswith("xq"), -int(period[1]) if period else 0, find.path

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from time import monotonic
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar, cast
 
@@ -25,6 +26,9 @@ _registered: set[FunctionType] = set()
 
 
 class Kernel(Generic[P, R]):
+    seconds_compiling = 0.0
+    """For all kernels so far, so that a limit on time can leave it out."""
+
     def __init__(self, function: Callable[P, R]) -> None:
         self.interpreted = function
         self._compiled: Callable[[tuple[Any, ...]], R] | None = None
@@ -32,7 +36,9 @@ class Kernel(Generic[P, R]):
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         if self._compiled is None:
             with _compiling:
+                started = monotonic()
                 self._compiled = self._compiled or _compile(cast(FunctionType, self.interpreted), args)
+                Kernel.seconds_compiling += monotonic() - started
         return self._compiled(args)
 
 

@@ -21,6 +21,10 @@ async def test_a_pane_and_a_selection_are_identified():
         assert "block" not in t.text
         await t.press("escape")
         assert "3 × 1" in t.text
+        await t.press("escape i")
+        await t.until("made of")
+        await t.press("escape")
+        assert "toggle cell" in t.text
 
 
 @asynchronous

@@ -194,6 +194,51 @@ def test_a_hexagonal_object_has_one_code_in_all_its_orientations():
     assert len({tca.identify(drawn(pair, "B/S1H")).apgcode for pair in pairs}) == 1
 
 
+def from_rle(rule, cells, position="0,0"):
+    Path("p.rle").write_text(f"#CXRLE Pos={position}\nx = 0, y = 0, rule = {rule}\n{cells}!")
+    return tca.identify(tca.open("p.rle"))
+
+
+def test_a_gun_is_no_gun_if_a_far_ship_will_wreck_it():
+    gun, ship = tca.open("gosper-gun").to_numpy(), tca.open("xq4_6frc").to_numpy()
+    cells = np.zeros((9, 1040), int)
+    cells[:, :36], cells[2:6, -5:] = gun, ship.T[:, ::-1]
+    world = tca.create("life", cells=cells)
+    assert tca.identify(world).kind == "settles"
+    assert world.step(6000).population == world.step(3000).population
+
+
+def test_a_line_that_grows_at_its_tip_is_no_gun():
+    found = tca.identify(tca.open("xs1_1", rule="W2"))
+    assert (found.kind, found.displacement) == ("puffer", (-1, 1))
+
+
+def test_on_a_strip_a_ship_flies_only_along_it():
+    assert from_rle("B3/S23:P0,20", "bo$2bo$3o").kind == "settles"
+    for position in ("-10,0", "-2,0"):
+        found = from_rle("B3/S23:T20,0", "bo2bo$o$o3bo$4o", position)
+        assert (found.period, found.displacement, found.apgcode) == (4, (-2, 0), "xq4_6frc")
+
+
+def test_no_range_of_rules_is_given_for_a_pattern_that_sees_round_its_torus():
+    assert [from_rle(f"B3/S23:T{side},9", "2o$2o", "-1,0").max_rule is None for side in (3, 4)] == [True, False]
+
+
+@pytest.mark.parametrize("grid", ["", ":T20,20"])
+def test_the_steps_of_a_rule_are_no_part_of_a_period(grid):
+    found = from_rle(f"mca:3/23+36/23+37/23{grid}", "3o6$2o$o")
+    assert (found.kind, found.settled_at, found.period) == ("settles", 1, 2)
+
+
+def test_hexagonal_cells_touch_only_their_six_neighbours():
+    assert from_rle("B3/S0H", "bo$o").census == from_rle("B3/S0H", "o$2bo").census == {"xs1_1": 2}
+
+
+def test_thousands_of_objects_are_counted():
+    field = np.tile(np.pad(np.ones((2, 2), int), (0, 3)), (120, 120))
+    assert tca.identify(tca.create("life", cells=field)).census == {"xs4_33": 14_400}
+
+
 def test_what_cannot_be_identified_is_refused():
     with pytest.raises(tca.TcaError, match="continuous"):
         tca.identify(tca.create("wave"))

@@ -72,6 +72,7 @@ def test_the_objects_of_a_soup_add_up_to_what_bgolly_has_much_later(name, algori
         ("maze", "explodes"),
         ("brians-brain", "explodes"),
         ("mca:0/", "explodes"),
+        ("6D1/9", "explodes"),
     ],
 )
 def test_well_known_rules_get_their_verdicts(name, behaviour):

@@ -16,6 +16,9 @@ from tca.screens.widgets.text import spread, strip_of, styled
 from tca.sim.world import Size
 from tca.terminal.scheduler import FrameScheduler
 
+NARROW = 22
+"""With fewer columns, a title has no right part."""
+
 
 class Tile(Widget):
     DEFAULT_CSS = "Tile { width: 1fr; height: 1fr; background: $background; }"
@@ -89,7 +92,8 @@ class Tile(Widget):
         if self._title is not None and self._top:
             if self._title_strip is None or self._title_strip.cell_length != width:
                 left, right = self._title
-                self._title_strip = self._filtered(strip_of(self, spread(left, right, width, True) if right else left))
+                title = spread(left, right, width, keep_right=True) if right and width >= NARROW else left
+                self._title_strip = self._filtered(strip_of(self, title))
             strips = [self._title_strip, *strips]
         if len(strips) < height:
             strips = strips + [self._filtered(Strip.blank(width, self.rich_style))] * (height - len(strips))

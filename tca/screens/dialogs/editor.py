@@ -23,6 +23,7 @@ from tca.sim.discrete.rule import CellRule
 from tca.sim.names import slug, titled
 from tca.sim.notations import parse_rule
 from tca.sim.notations.known import known_as
+from tca.sim.notations.lifelike import LifeRule
 from tca.sim.recipe import Recipe
 
 MARGIN = 8
@@ -74,6 +75,8 @@ class Editor(Panel):
         running = self.lab.experiment.focused.recipe.rule
         rule = running if isinstance(running, CellRule) else None
         if rule != self._rule:  # Undo, or another pane.
+            if self._rule is None and isinstance(rule, LifeRule):
+                self._opened.count = next((n for n in range(rule.most) if any(rule.letters(False, n).values())), 3)
             self._rule, self._fault = rule, None
             self._is_naming, self._entry.placeholder = False, "B3/S23"
             self._entry.set(rule.name if rule else "")

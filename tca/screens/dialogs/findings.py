@@ -82,7 +82,9 @@ class Findings(Static):
 
     def _add_pictures(self, rule: CellRule) -> None:
         """While one is chosen, new ones go at the end, so that the choice does not move."""
-        moving = self._tally.moving
+        moving, titles = self._tally.moving, [each.title for each in self._tally.moving]
+        # One of each speed and period comes before the second of any.
+        moving = [moving[i] for i in sorted(range(len(moving)), key=lambda i: titles.index(titles[i]) < i)]
         if any(spot is self._chosen for spot, _ in self._pictures.values()):
             moving = list(dict.fromkeys([*self._pictures, *moving]))
         self._pictures = {each: self._pictures.get(each) or self._picture(each, rule) for each in moving[:MOST_SHOWN]}
@@ -93,7 +95,8 @@ class Findings(Static):
 
         cycle = cycle_of(Shape(specimen.cells, (0, 0)), rule, specimen.period * rule.cycle)
         assert cycle
-        label = specimen.speed.partition(" ")[0] or f"p{specimen.period}"
+        speed = specimen.speed.partition(" ")[0]
+        label = f"{speed} p{specimen.period}".strip() if len(speed) < 5 else speed
         about = ": ".join(dict.fromkeys([specimen.title, specimen._replace(name="").title]))
         return Spot(Text(label[:COLUMNS]), f"{about} {specimen.apgcode[:72]}", show), Thumbnail(cycle)
 

@@ -26,6 +26,7 @@ class HuntList(Picker):
     def __init__(self, lab: Context) -> None:
         self.lab, self._rule, self._earlier = lab, lab.experiment.focused.recipe.rule, list[gallery.Find]()
         self._item = cache(self._item_for)  # The list knows an item by its identity.
+        self._shown: dict[tuple[str, str], Item] = {}
         self._stop = Item(
             "Stop the hunt", "What it has found is kept. It goes on if you close this list.", self._toggle
         )
@@ -49,11 +50,12 @@ class HuntList(Picker):
         hunt, shown = self.lab.hunt, set[str]()
 
         def section(title: str, finds: Iterable[gallery.Find]) -> list[Item | Text]:
-            """An object that works in many rules is listed once."""
+            """An object that works in many rules is listed once, and keeps the rule that it was first listed with."""
             items, codes = [], {self._item(find): find.apgcode for find in finds}
             for item in matching(list(codes), query) if query.strip() else codes:
-                items += [] if codes[item] in shown else [item]
-                shown.add(codes[item])
+                if codes[item] not in shown:
+                    shown.add(codes[item])
+                    items.append(self._shown.setdefault((query, codes[item]), item))
             return [GAP, heading(title), *items] if items else []
 
         tried = ranked(hunt.trials.copy()) if hunt else []

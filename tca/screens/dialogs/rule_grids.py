@@ -12,6 +12,7 @@ from tca.screens.theme import ACCENT, DIM, FAINT, KEY, MUTED, PLAIN
 from tca.screens.widgets.text import styled
 from tca.sim.arrays import Array
 from tca.sim.discrete.rule import CellRule
+from tca.sim.names import counted
 from tca.sim.notations.hensel import LETTERS
 from tca.sim.notations.lifelike import LifeRule, blocks_of
 from tca.sim.notations.modern import CODES, ModernRule
@@ -72,7 +73,7 @@ def _life(rule: LifeRule, opened: Opened) -> list[Line]:
     def count_spot(alive: bool, count: int) -> Spot:
         letters = rule.letters(alive, count).values()
         label = f"[{count}]" if all(letters) else f"({count})" if any(letters) else f" {count} "
-        about = f"A {'live cell survives' if alive else 'cell is born'} with {count} neighbours."
+        about = f"Whether a {'live cell survives' if alive else 'cell is born'} with {count} neighbours."
         toggle = partial(rule.toggled, blocks_of(rule.shape, alive, count))
         return Spot(
             styled((label, ON if any(letters) else OFF)),
@@ -131,7 +132,9 @@ def _modern(rule: ModernRule, opened: Opened) -> list[Line]:
     def code(letter: str, about: str) -> Spot:
         recoded = step._replace(codes=step.codes[:state] + letter + step.codes[state + 1 :])
         label = (f"[{letter}]", ON) if step.codes[state] == letter else (f" {letter} ", OFF)
-        return Spot(styled(label), f"This state is counted {about}.", partial(rule.with_step, number, recoded))
+        return Spot(
+            styled(label), f"A cell in this state is counted {about}.", partial(rule.with_step, number, recoded)
+        )
 
     def entry(sides: int, corners: int) -> Spot:
         result = int(step.results[state][5 * sides + corners])
@@ -139,11 +142,16 @@ def _modern(rule: ModernRule, opened: Opened) -> list[Line]:
         following = partial(rule.with_result, number, state, 5 * sides + corners, (result + 1) % rule.states)
         return Spot(styled((f" {result} ", ON if result else DIM)), about, following)
 
-    meanings = ("by none", "by all", "only by its sides", "only by its corners")
+    meanings = (
+        "by none of its neighbours",
+        "by all eight",
+        "only by those at its sides",
+        "only by those at its corners",
+    )
     return [
         page("step", number, len(rule.steps), 1),
         page("state", state, rule.states, 0),
         ("counted", [code(*each) for each in zip(CODES, meanings, strict=True)]),
         ("corners  0  1  2  3  4", []),
-        *((f"{sides} sides", [entry(sides, corners) for corners in range(5)]) for sides in range(5)),
+        *((counted(sides, "side"), [entry(sides, corners) for corners in range(5)]) for sides in range(5)),
     ]

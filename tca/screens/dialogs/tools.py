@@ -218,7 +218,10 @@ class Tools:
             recipe = self._alone(cells, self._lab.experiment.focused.run.history.generation)
             self._lab.open(partial(About, selection=recipe, back=come_back))
 
-        return self._with_cells(show)
+        if bench.floating or bench.corner:
+            return self._with_cells(show)
+        self._lab.open(partial(About, back=come_back))
+        return None
 
     def save(self, to_drawer: bool = False) -> object:
         folder = parts_folder() if to_drawer else typed_path(self._lab.profile["snapshot"]["folder"])

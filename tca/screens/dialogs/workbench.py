@@ -115,6 +115,7 @@ class Workbench(Panel):
             offered += [Tool("0", "see it all", tools.fit)]
         return [
             *offered,
+            Tool("i", "identify", partial(tools.identify, Workbench)),
             Tool("space", "run" if self.lab.experiment.paused else "pause"),
             Tool(".", "step"),
             Tool(",", "step back"),

@@ -44,6 +44,8 @@ class CellRule(Rule):
     """How far a cell sees."""
     has_transition = True
     """Whether it is a rule of the 3x3 neighbourhood, and so has a `transition`."""
+    is_hexagonal = False
+    """Whether its neighbourhood is a hexagon, which on the square grid lacks the north-east and the south-west."""
     usual_edge = "wrap"
 
     @property

@@ -81,6 +81,10 @@ class LifeRule(CellRule):
         return self.is_generations
 
     @property
+    def is_hexagonal(self) -> bool:  # type: ignore[override]
+        return self.shape == "H"
+
+    @property
     def most(self) -> int:
         return NEIGHBOURHOODS[self.shape].bit_count()
 

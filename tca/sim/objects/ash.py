@@ -5,7 +5,7 @@ other in that time. If each cluster repeats by itself, and none will ever meet a
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,9 +15,9 @@ from tca.sim.arrays import Array
 from tca.sim.discrete.rule import CellRule
 from tca.sim.jit import kernel
 from tca.sim.objects.grouping import Groups, groups_of
-from tca.sim.objects.shapes import Cycle, Shape, cycle_of
+from tca.sim.objects.shapes import Cycle, Pause, Shape, carry_on, cycle_of
 from tca.sim.objects.specimen import Specimen
-from tca.sim.objects.splitting import split
+from tca.sim.objects.splitting import Splitter
 
 LOW, HIGH, VELOCITY = range(3)
 MOST_REMEMBERED = 8192
@@ -41,11 +41,11 @@ class Cluster(NamedTuple):
     """The corners of a box that always holds it, and the velocity of that box."""
 
     @classmethod
-    def of(cls, cycle: Cycle, rule: CellRule) -> "Cluster":
+    def of(cls, cycle: Cycle, splitter: Splitter) -> "Cluster":
         velocity = np.divide(cycle.shift, len(cycle.phases))
         lows = np.array([phase.origin for phase in cycle.phases]) - np.outer(range(len(cycle.phases)), velocity)
         highs = lows + [phase.cells.shape[::-1] for phase in cycle.phases] - 1
-        specimens = tuple(Specimen.of(part, rule) for part in split(cycle, rule))
+        specimens = tuple(splitter.objects_in(cycle))
         return cls(cycle, specimens, np.array([lows.min(axis=0), highs.max(axis=0), velocity]))
 
 
@@ -64,8 +64,8 @@ class Ash(NamedTuple):
 class Recogniser:
     """It remembers the clusters that it has seen, since soups leave the same few again and again."""
 
-    def __init__(self, rule: CellRule) -> None:
-        self.rule = rule
+    def __init__(self, rule: CellRule, pause: Pause = carry_on) -> None:
+        self.rule, self._pause, self._splitter = rule, pause, Splitter(rule, pause)
         self._known: dict[int, Cluster] = {}
 
     def groups(self, envelope: Envelope) -> Groups:
@@ -78,20 +78,19 @@ class Recogniser:
             places = envelope.places[own] - envelope.places[groups.anchors[index]]
             if np.ptp(places, axis=0).prod(dtype=float) > 2**24:
                 return None
-            if not (cycle := cycle_of(Shape.listed(places, envelope.states[own]), self.rule, envelope.window)):
+            shape = Shape.listed(places, envelope.states[own])
+            if not (cycle := cycle_of(shape, self.rule, envelope.window, pause=self._pause)):
                 return None
             if len(self._known) >= MOST_REMEMBERED:
                 self._known = {}
-            cluster = self._known[key] = Cluster.of(cycle, self.rule)
+            cluster = self._known[key] = Cluster.of(cycle, self._splitter)
         return cluster if len(cluster.cycle.phases) <= envelope.window else None
 
-    def ash(self, envelope: Envelope, pause: Callable[[], object] = lambda: None) -> Ash | None:
-        """None unless every cluster repeats. `pause` is called before any slow work, and may raise to stop it."""
+    def ash(self, envelope: Envelope) -> Ash | None:
+        """None unless every cluster repeats."""
         groups, clusters, periods = self.groups(envelope), [], []
         for index, key in enumerate(groups.hashes.tolist()):
-            if not (cluster := self._known.get(key)):
-                pause()
-                cluster = self.cluster(envelope, groups, index)
+            cluster = self._known.get(key) or self.cluster(envelope, groups, index)
             if not cluster or len(cluster.cycle.phases) > envelope.window:
                 return None
             clusters.append(cluster)

@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Callable
+import operator
 from dataclasses import replace
 from itertools import product
 
@@ -10,11 +10,12 @@ import numpy as np
 
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Patterned
+from tca.sim.discrete.region import Region
 from tca.sim.discrete.rule import CellRule
 from tca.sim.objects.ash import Envelope, Recogniser
 from tca.sim.objects.dishes import beat_of
 from tca.sim.objects.identity import Identity, census_of
-from tca.sim.objects.shapes import Shape, cycle_of
+from tca.sim.objects.shapes import Pause, Shape, cycle_of, divisors
 from tca.sim.protocols import Discrete, Reversible
 
 MOST_TIES = 1024
@@ -23,26 +24,40 @@ MARGIN, LONGEST_WINDOW = 48, 256
 """For the census: how far an object may lie across an edge, and the longest period that it may have."""
 
 
-def identify_bounded(world: Discrete, pause: Callable[[], None]) -> Identity:
+def identify_bounded(world: Discrete, pause: Pause) -> Identity:
     rule, start, sides = world.recipe.rule, world.copy(), _sliding_sides(world)
     cycle, reach = (rule.cycle, rule.reach) if isinstance(rule, CellRule) else (1, world.recipe.values["radius"])
-    seen: dict[bytes, list[tuple[int, tuple[int, ...]]]] = {}
+    history: list[tuple[bytes, tuple[int, ...]]] = []
+    seen: dict[tuple[bytes, int], list[int]] = {}
+
+    def move(first: int, last: int) -> tuple[int, ...] | None:
+        """Between two steps of the history. None unless the cells are the same, and could have got there."""
+        (before, origin), (after, end) = history[first], history[last]
+        way = tuple(map(_nearest, map(operator.sub, end, origin), sides))
+        return way if before == after and max(map(abs, way)) <= (last - first) * reach else None
+
     while True:
-        shape = _shape_of(world, sides)
-        key = repr((shape.cells.shape, world.generation % cycle)).encode() + shape.cells.tobytes()
-        sightings = seen.setdefault(hashlib.blake2b(key, digest_size=16).digest(), [])
-        for generation, origin in reversed(sightings):
-            period, way = world.generation - generation, tuple(map(_nearest, np.subtract(shape.origin, origin), sides))
-            if max(map(abs, way)) > period * reach:  # Two parts that look alike have changed places.
-                continue
-            if not shape.cells.any() and period == cycle:
-                return Identity("dies", settled_at=generation)
-            if generation == start.generation:
-                return _periodic(start, shape, period, way, pause)
-            return Identity("settles", period, settled_at=generation, census=_census(world, sides, pause))
-        sightings.append((world.generation, shape.origin))
+        shape, last = _shape_of(world, sides), len(history)
+        digest = hashlib.blake2b(repr(shape.cells.shape).encode() + shape.cells.tobytes(), digest_size=16).digest()
+        history.append((digest, shape.origin))
+        steps = seen.setdefault((digest, world.generation % cycle), [])
+        if (first := next((step for step in reversed(steps) if move(step, last)), None)) is not None:
+            break
+        steps.append(last)
         pause()
         world.step()
+
+    def repeats_after(period: int) -> bool:
+        """Under a rule of several steps, the cells may come round before the rule does."""
+        ways = {move(step, step + period) for step in range(first, last - period + 1)}
+        return len(ways) == 1 and None not in ways
+
+    period = next(filter(repeats_after, divisors(last - first)))
+    if period == 1 and not shape.cells.any():
+        return Identity("dies", settled_at=start.generation + first)
+    if first == 0:
+        return _periodic(start, shape, period, move(0, period) or (), pause)
+    return Identity("settles", period, settled_at=start.generation + first, census=_census(world, sides, pause))
 
 
 def _nearest(way: int, side: int | None) -> int:
@@ -60,7 +75,10 @@ def _sliding_sides(world: Discrete) -> list[int | None]:
 def _cells(world: Discrete) -> tuple[Array, tuple[int, ...]]:
     """All that the future depends on, and its corner."""
     if isinstance(world, Patterned):
-        region = world.array_region if all(world.grid.size) else world.bounds
+        spans = Region.centred(world.grid.size).spans
+        if not all(world.grid.size):
+            spans = [own if own[1] > own[0] else used for own, used in zip(spans, world.bounds.spans, strict=True)]
+        region = Region.of_spans(spans)
         return world.region(region), region.origin
     cells = world.cells()
     if isinstance(world, Reversible) and world.recipe.rule.reversible:
@@ -74,12 +92,11 @@ def _shape_of(world: Discrete, sides: list[int | None]) -> Shape:
     """The same wherever the pattern has slid to. A ring or a torus is cut open at its widest gap."""
     cells, origin = _cells(world)
     axes = tuple(range(cells.ndim))
-    if 0 in sides:
-        return Shape(cells, origin)
     cuts = [[0] if not side else _after_gaps(cells, cells.ndim - 1 - axis) for axis, side in enumerate(sides)]
     places = list(product(*cuts)) if math.prod(map(len, cuts)) <= MOST_TIES else [(0,) * cells.ndim]
     rolled = ((np.roll(cells, [-at for at in reversed(place)], axes), place) for place in places)
-    return Shape(*min(rolled, key=lambda pair: pair[0].tobytes()))
+    cells, place = min(rolled, key=lambda pair: pair[0].tobytes())
+    return Shape(cells, origin).moved(place)
 
 
 def _after_gaps(cells: Array, axis: int) -> list[int]:
@@ -90,28 +107,33 @@ def _after_gaps(cells: Array, axis: int) -> list[int]:
     return list(used[gaps == gaps.max()].tolist())
 
 
-def _periodic(world: Discrete, shape: Shape, period: int, way: tuple[int, ...], pause: Callable[[], None]) -> Identity:
+def _periodic(world: Discrete, shape: Shape, period: int, way: tuple[int, ...], pause: Pause) -> Identity:
     """If it runs the same with no edges, it has all the details that it has there."""
     rule, changes = world.recipe.rule, 0
-    if isinstance(rule, CellRule) and not rule.needs_edges:
-        cycle = cycle_of(Shape.of(*shape), rule.on(None), period, world.generation)
-        if cycle and (len(cycle.phases), cycle.shift) == (period, way):
-            return Identity.of(cycle, rule.on(None))
+    if isinstance(world, Patterned) and isinstance(rule, CellRule) and not rule.needs_edges:
+        sizes = world.grid.size
+        cycle = cycle_of(Shape.of(*shape), rule.on(None), math.lcm(period, rule.cycle), world.generation, pause)
+        if cycle and (cycle.period, cycle.displacement) == (period, way):
+            largest = np.max([phase.region.size for phase in cycle.phases], axis=0)
+            identity = Identity.of(cycle, rule.on(None), pause)
+            # In other rules, a pattern that can see itself round the back of its grid may well run differently.
+            is_roomy = all(not side or side >= most + 2 * rule.reach for side, most in zip(sizes, largest, strict=True))
+            return identity if is_roomy else replace(identity, min_rule=None, max_rule=None)
     for _ in range(period):
         before = Shape(*_cells(world))
         pause()
         world.step()
         box = before.region | (after := Shape(*_cells(world))).region
         changes += int(np.count_nonzero(before.within(box) % world.states != after.within(box) % world.states))
-    return replace(Identity.moving(period if changes else 1, way), heat=changes / period)
+    return replace(Identity.moving(period, way), heat=changes / period)
 
 
-def _census(world: Discrete, sides: list[int | None], pause: Callable[[], None]) -> dict[str, int] | None:
+def _census(world: Discrete, sides: list[int | None], pause: Pause) -> dict[str, int] | None:
     """None if any object could not stand by itself on an endless plane."""
     rule = world.recipe.rule
     if not isinstance(rule, CellRule) or rule.needs_edges or 0 in sides:
         return None
-    recogniser, window = Recogniser(rule.on(None)), beat_of(rule)
+    recogniser, window = Recogniser(rule.on(None), pause), beat_of(rule)
     world.step(-world.generation % rule.cycle)
     first, margins = world.cells(), [(MARGIN, MARGIN) if side else (0, 0) for side in reversed(sides)]
     states, seen, corner = np.pad(first, margins, "wrap"), first > 0, [low for low, _ in reversed(margins)]

@@ -6,12 +6,14 @@ from typing import Protocol, cast
 
 import numpy as np
 
+from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete.building import from_array, grouped
 from tca.sim.discrete.pattern import Pattern, Patterned
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.tree import Tree
 from tca.sim.objects.ash import Envelope
+from tca.sim.objects.shapes import Pause, carry_on
 from tca.sim.objects.tile_dish import TileDish
 from tca.sim.recipe import Recipe
 
@@ -25,10 +27,6 @@ class Dish(Protocol):
 
     @property
     def population(self) -> int: ...
-
-    @property
-    def idle_cells(self) -> int:
-        """The empty cells that it has to step."""
 
     def fill(self, cells: Array) -> None:
         """Start again, from these cells alone."""
@@ -48,31 +46,34 @@ def endless_world(rule: CellRule, cells: Tree, generation: int = 0) -> Patterned
     return cast(Patterned, replace(Recipe.of(rule, edge="endless"), origin=Pattern(cells, generation)).create())
 
 
-def dish_for(rule: CellRule, cells: Tree | None = None) -> Dish:
+def dish_for(rule: CellRule, cells: Tree | None = None, room: float = math.inf, pause: Pause = carry_on) -> Dish:
+    """A rule that has to step every cell of a pattern's box raises `TcaError` when that has more than `room`."""
     cells = cells or from_array(np.zeros((1,) * rule.ndim, np.uint8), (0,) * rule.ndim)
-    return TileDish.holding(rule, cells, beat_of(rule)) if rule.has_transition else WorldDish(rule, cells)
+    return TileDish.holding(rule, cells, beat_of(rule)) if rule.has_transition else WorldDish(rule, cells, room, pause)
 
 
 class WorldDish:
     """For any rule. It cannot tell that the cells have settled, so it offers a window whenever it may."""
 
-    def __init__(self, rule: CellRule, cells: Tree) -> None:
+    def __init__(self, rule: CellRule, cells: Tree, room: float, pause: Pause) -> None:
+        self._room, self._pause = room, pause
         self._rule, self._beat, self._world, self.generation = rule, beat_of(rule), endless_world(rule, cells), 0
 
     @property
     def population(self) -> int:
         return self._world.population
 
-    @property
-    def idle_cells(self) -> int:
-        return self._world.bounds.volume - self.population
-
     def fill(self, cells: Array) -> None:
         self._world, self.generation = endless_world(self._rule, from_array(cells, (0,) * cells.ndim)), 0
 
     def _step(self, steps: int) -> None:
-        self._world.step(steps)
-        self.generation += steps
+        end = self.generation + steps
+        while steps := min(end - self.generation, max(1, 6 - self._rule.ndim)):
+            self._pause()
+            if self._world.bounds.volume > self._room:
+                raise TcaError("the pattern has outgrown its dish")
+            self._world.step(steps)
+            self.generation += steps
 
     def run(self, earliest: int, latest: int) -> int:
         steps = min(earliest, latest, 2 * self.generation) - self.generation

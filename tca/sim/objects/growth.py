@@ -69,18 +69,26 @@ def engine_of(
     later = after(world, age + -age % span)
     now, end = Listing.of(world, origin), Listing.of(later, origin)
 
+    is_new, gain = ~end.within(now), len(end.states) - len(now.states)
+
+    def run_alone(cells: Listing, chosen: Array) -> Listing:
+        alone = endless_world(rule, from_list(cells.places[chosen], cells.states[chosen], origin), world.generation)
+        return Listing.of(after(alone, later.generation - world.generation), origin)
+
     def is_view_from_engine(steps: int, by: Array, most_lost: float) -> bool:
         same = kept(world, steps, by)
         if (lost := (~same).sum()) > most_lost or (~kept(later, steps, by)).sum() > 1.05 * lost:
             return False
-        alone = endless_world(rule, from_list(now.places[same], now.states[same], origin), world.generation)
-        remade = end.within(Listing.of(after(alone, later.generation - world.generation), origin))
-        gain = len(end.states) - len(now.states)
-        return bool(remade.sum() - same.sum() > 0.8 * gain and remade[~end.within(now)].mean() > 0.5)
+        remade = end.within(run_alone(now, same))
+        return bool(remade.sum() - same.sum() > 0.8 * gain and remade[is_new].mean() > 0.5)
+
+    def is_stretched() -> bool:
+        """A line that grows at its tip also stands still. But then its new cells grow too, unlike a gun's."""
+        return bool(len(run_alone(end, is_new).states) > is_new.sum() + gain / 2)
 
     then = Listing.of(after(world, span), origin)
     for way in _likely_moves(now, then, span * rule.reach):
-        if is_view_from_engine(span, way, len(now.states) / 2):
+        if is_view_from_engine(span, way, len(now.states) / 2) and (way.any() or not is_stretched()):
             # At the true period, too, only the far end changes. At a part of it, much may seem to repeat.
             lost = 1.25 * (~now.within(then, way)).sum()
             shorter = (period for period in divisors(span)[:-1] if not (way * period % span).any())

@@ -12,19 +12,22 @@ from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Patterned
 from tca.sim.discrete.rule import CellRule
+from tca.sim.jit import Kernel
 from tca.sim.objects.ash import Ash, Recogniser
 from tca.sim.objects.bounded import identify_bounded
 from tca.sim.objects.dishes import beat_of, dish_for
 from tca.sim.objects.growth import engine_of, steady_growth
 from tca.sim.objects.identity import Identity, census_of
-from tca.sim.objects.shapes import MOST_WORK, Shape, cycle_of
+from tca.sim.objects.shapes import MOST_WORK, Pause, Shape, cycle_of
 from tca.sim.protocols import Discrete, Driven
 from tca.sim.world import World
 
 FIRST_TEST = 48
 """Generations. Each later test comes after half as many again."""
+SLOWEST = 16
+"""Generations that a slow spaceship takes for each cell."""
 MOST_TESTED = 2**21
-"""Live cells. A larger pattern is only watched for its own return."""
+"""Live cells, times the range of the rule. A larger pattern is only watched for its own return."""
 MOST_GAINED = 2**18
 """Live cells. A pattern that has gained so many, and has doubled, is given up."""
 
@@ -45,13 +48,11 @@ def identify(world: World, seconds: float, progress: Callable[[int, float], obje
         raise TcaError(f"{excerpt(rule.name)} is continuous, and only patterns of discrete cells can be identified")
     if isinstance(world, Driven) and len(world.clocks):
         raise TcaError("a world with generators cannot be identified, since they keep changing it")
-    spent, last = 0.0, monotonic()
+    started = monotonic() - Kernel.seconds_compiling
 
     def pause() -> None:
-        nonlocal spent, last
+        spent = monotonic() - Kernel.seconds_compiling - started
         progress(world.generation, spent / seconds)
-        # A long wait is for the compiler, which must not decide the answer.
-        spent, last = spent + min(monotonic() - last, 0.5), monotonic()
         if spent > seconds:
             raise GivenUpError
 
@@ -59,15 +60,15 @@ def identify(world: World, seconds: float, progress: Callable[[int, float], obje
         if isinstance(world, Patterned) and not any(world.grid.size):
             return EndlessRun(world, pause).identity()
         return identify_bounded(world, pause)
-    except GivenUpError:
+    except (GivenUpError, TcaError):  # The second, if it has outgrown its engine.
         return Identity("unknown", looked_to=world.generation)
 
 
 class EndlessRun:
-    def __init__(self, world: Patterned, pause: Callable[[], None]) -> None:
+    def __init__(self, world: Patterned, pause: Pause) -> None:
         self._world, self._start, self._pause = world, world.copy(), pause
         self._rule = cast(CellRule, world.recipe.rule)
-        self._recogniser, self._populations = Recogniser(self._rule), [world.population]
+        self._recogniser, self._populations = Recogniser(self._rule, pause), [world.population]
 
     def identity(self) -> Identity:
         world, start, populations, next_test = self._world, self._start, self._populations, FIRST_TEST
@@ -90,35 +91,44 @@ class EndlessRun:
         return Identity("dies", settled_at=world.generation)
 
     def _advance(self, world: Patterned, steps: int) -> None:
-        try:
-            while steps := steps - world.advance(steps, 0.05):
-                self._pause()
-        except TcaError:  # It has outgrown its engine.
-            raise GivenUpError from None
+        while steps := steps - world.advance(steps, 0.05):
+            self._pause()
 
     def _can_test(self) -> bool:
-        return 0 < self._world.population <= MOST_TESTED and max(self._world.bounds.size) < 2 ** (52 // self._rule.ndim)
+        world, rule = self._world, self._rule
+        work = world.population * rule.reach ** (rule.ndim - 1)
+        return 0 < work <= MOST_TESTED and max(world.bounds.size) < 2 ** (52 // rule.ndim)
 
     def _periodic(self, period: int, way: tuple[int, ...]) -> Identity:
         """With its details, unless it is too large to follow as an array."""
         start, rule = self._start, self._rule
         if start.bounds.volume * period <= MOST_WORK:
             shape = Shape(start.region(start.bounds), (0,) * rule.ndim)
-            if cycle := cycle_of(shape, rule, period, start.generation):
-                return Identity.of(cycle, rule)
+            if cycle := cycle_of(shape, rule, math.lcm(period, rule.cycle), start.generation, self._pause):
+                return Identity.of(cycle, rule, self._pause)
         return Identity.moving(period, way)
 
     def _test(self, populations: Array) -> Identity | None:
         age, beat = len(populations) - 1, beat_of(self._rule)
         lag, gain = steady_growth(populations) or (0, 0)
         if gain > 0:
-            return engine_of(self._world, self._rule, lag, age, self._advance)
+            engine = engine_of(self._world, self._rule, lag, age, self._advance)
+            return engine if engine and self._keeps_growing(lag, age) else None
         earlier, later = (part.mean() for part in np.array_split(populations, 4)[2:])
         if not lag and abs(later - earlier) > 0.02 * later:
             return None
-        envelope = dish_for(self._rule, self._world.saved().tree).envelope(beat * (1 + age // 8 // beat))
-        ash = self._recogniser.ash(envelope, self._pause)
+        dish = dish_for(self._rule, self._world.saved().tree, pause=self._pause)
+        ash = self._recogniser.ash(dish.envelope(beat * (1 + age // 8 // beat)))
         return self._settled(ash, populations) if ash and ash.is_final else None
+
+    def _keeps_growing(self, lag: int, age: int) -> bool:
+        """For as long as anything that was there at the start could need to reach the engine."""
+        periods = 1 + (2 * age + SLOWEST * max(self._start.bounds.size)) // lag
+        twin, first = self._world.copy(), self._world.population
+        self._advance(twin, lag)
+        gain = twin.population - first
+        self._advance(twin, periods * lag)
+        return twin.population == first + (periods + 1) * gain
 
     def _settled(self, ash: Ash, populations: Array) -> Identity:
         """Its objects are run backwards, to find the first generation at which there was nothing else."""
@@ -133,8 +143,8 @@ class EndlessRun:
             self._advance(replay, 1)
             first += 1
         census = census_of(specimen for cluster in ash.clusters for specimen in cluster.specimens)
-        period = math.lcm(*(len(cycle.phases) for cycle in cycles))
-        ways = {tuple(way * period // len(cycle.phases) for way in cycle.shift) for cycle in cycles}
+        period = math.lcm(*(cycle.period for cycle in cycles))
+        ways = {tuple(way * period // cycle.period for way in cycle.displacement) for cycle in cycles}
         if first == 0 and len(ways) == 1:
             return replace(self._periodic(period, ways.pop()), census=census)
         return Identity("settles", period if len(ways) == 1 else None, settled_at=replay.generation, census=census)

@@ -8,9 +8,9 @@ from typing import Any, Self
 from tca.sim.discrete.rule import CellRule
 from tca.sim.notations.lifelike import LifeRule
 from tca.sim.objects.rule_range import rule_range
-from tca.sim.objects.shapes import Cycle, speed_of
+from tca.sim.objects.shapes import Cycle, Pause, speed_of
 from tca.sim.objects.specimen import Specimen, kind_of
-from tca.sim.objects.splitting import split
+from tca.sim.objects.splitting import Splitter
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,8 @@ class Identity:
         return cls(kind or kind_of(period, displacement), period, way, speed)
 
     @classmethod
-    def of(cls, cycle: Cycle, rule: CellRule) -> Self:
-        specimen, parts = Specimen.of(cycle, rule), split(cycle, rule)
+    def of(cls, cycle: Cycle, rule: CellRule, pause: Pause) -> Self:
+        specimen, parts = Specimen.of(cycle, rule), Splitter(rule, pause).objects_in(cycle)
         least, most = rule_range(cycle, rule) if isinstance(rule, LifeRule) else (None, None)
         return replace(
             cls.moving(cycle.period, cycle.displacement),
@@ -61,7 +61,7 @@ class Identity:
             heat=cycle.heat,
             min_rule=least.name if least else None,
             max_rule=most.name if most else None,
-            census=census_of(Specimen.of(part, rule) for part in parts) if parts[1:] else None,
+            census=census_of(parts) if parts[1:] else None,
         )
 
     def facts(self) -> dict[str, Any]:

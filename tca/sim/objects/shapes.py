@@ -1,9 +1,10 @@
 """Small patterns on an endless grid, as plain arrays, and the cycles that they go through."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from tca.sim.arrays import Array
 from tca.sim.discrete.region import Region, reframed
 from tca.sim.discrete.rule import CellRule
 
+Pause: TypeAlias = Callable[[], object]
+"""Slow work calls one of these often. It may raise, to stop the work."""
 MOST_WORK = 10**8
 """Cells, summed over the generations of one cycle."""
 
@@ -98,10 +101,15 @@ class Cycle:
         return float(sum(changes) / self.period)
 
 
-def cycle_of(shape: Shape, rule: CellRule, longest: int, generation: int = 0) -> Cycle | None:
+def carry_on() -> None:
+    """The pause for work that nobody stops."""
+
+
+def cycle_of(shape: Shape, rule: CellRule, longest: int, generation: int = 0, pause: Pause = carry_on) -> Cycle | None:
     """None if it does not come back within `longest` generations, or is too large to follow."""
     phases, work = [shape], shape.cells.size
     while len(phases) <= longest and phases[-1].cells.size and work <= MOST_WORK:
+        pause()
         following = phases[-1].following(rule, generation + len(phases) - 1)
         if len(phases) % rule.cycle == 0 and (shift := following.offset_from(shape)) is not None:
             return Cycle(phases, shift, generation)

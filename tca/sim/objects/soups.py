@@ -17,8 +17,8 @@ from tca.sim.rule import Rule
 Behaviour: TypeAlias = Literal["dies", "settles", "chaotic", "explodes"]
 FIRST_CHECK = 384
 """The generation at which a soup's population is first looked at."""
-IDLE_CELLS = 64
-"""For each cell of the limit, the empty ones that a lattice may have."""
+ROOM = 64
+"""For each cell of the limit, the cells that the box round a pattern may have, where all of those are stepped."""
 MOST_GLIMPSED, LARGEST_GLIMPSED = 24, 200
 """How many clusters of a soup that has not settled are tried as spaceships, and the most cells in their envelopes."""
 
@@ -59,14 +59,19 @@ def outcomes(
     rule: CellRule, seed: int, numbers: Iterable[int], limits: Limits, glimpses: bool = False
 ) -> Iterator[Outcome]:
     """With `glimpses`, a soup that does not settle is searched for spaceships."""
-    dish, recogniser, limits = dish_for(rule), recogniser_for(rule), limits._replace(cells=limits.cells * rule.reach)
+    limits = limits._replace(cells=limits.cells * rule.reach)
+    dish, recogniser = dish_for(rule, room=ROOM * limits.cells), recogniser_for(rule)
     for number in numbers:
         dish.fill(soup_of(rule, seed, number))
-        if isinstance(end := _end(dish, recogniser, limits), Ash):
-            specimens = [specimen for cluster in end.clusters for specimen in cluster.specimens]
-            yield Outcome(number, "settles" if specimens else "dies", specimens)
-        else:
-            yield Outcome(number, end, _glimpsed(dish, recogniser) if glimpses else [])
+        try:
+            if isinstance(end := _end(dish, recogniser, limits), Ash):
+                specimens = [specimen for cluster in end.clusters for specimen in cluster.specimens]
+                outcome = Outcome(number, "settles" if specimens else "dies", specimens)
+            else:
+                outcome = Outcome(number, end, _glimpsed(dish, recogniser) if glimpses else [])
+        except TcaError:  # It has run out of room.
+            outcome = Outcome(number, "explodes" if dish.population > limits.cells else "chaotic", [])
+        yield outcome
 
 
 def _end(dish: Dish, recogniser: Recogniser, limits: Limits) -> Ash | Behaviour:
@@ -80,7 +85,7 @@ def _end(dish: Dish, recogniser: Recogniser, limits: Limits) -> Ash | Behaviour:
             earliest = int(max(1.25 * dish.generation, start + ash.meeting if ash else 0))
         if dish.population > limits.cells:
             return "explodes"
-        if dish.generation >= limits.generations or dish.idle_cells > IDLE_CELLS * limits.cells:
+        if dish.generation >= limits.generations:
             return "chaotic"
         latest = min(max(latest, dish.generation * 3 // 2), limits.generations)
 

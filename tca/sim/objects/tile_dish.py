@@ -40,7 +40,6 @@ class Watch(NamedTuple):
 
 class TileDish(Tiles):
     generation: int
-    idle_cells = 0
     _beat: int
     _changes: Array
 
