@@ -97,7 +97,7 @@ class EndlessRun:
     def _can_test(self) -> bool:
         world, rule = self._world, self._rule
         work = world.population * rule.reach ** (rule.ndim - 1)
-        return 0 < work <= MOST_TESTED and max(world.bounds.size) < 2 ** (52 // rule.ndim)
+        return 0 < work <= MOST_TESTED and max(world.bounds.size) < 1 << 52 // rule.ndim
 
     def _periodic(self, period: int, way: tuple[int, ...]) -> Identity:
         """With its details, unless it is too large to follow as an array."""
