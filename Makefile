@@ -22,7 +22,7 @@ kernels: $(VENV)/.dev
 	$(BIN)/pytest -n auto tests/sim/test_compiling.py tests/sim/test_fields.py tests/sim/test_jit.py tests/user/test_python_rules.py tests/released
 
 conformance: $(VENV)/.dev
-	TCA_CONFORMANCE=1 $(BIN)/pytest -n auto tests/formats/test_library.py tests/sim/test_identifying.py tests/search
+	TCA_CONFORMANCE=1 $(BIN)/pytest -n auto tests/formats/test_library.py tests/formats/test_collections.py tests/sim/test_identifying.py tests/search
 
 monkey: $(VENV)/.dev
 	TCA_MONKEY=10000 $(BIN)/pytest -n auto -k monkey tests/screens

@@ -20,3 +20,10 @@ def capow_file(name):
 
 def needs(program):
     return pytest.mark.skipif(not shutil.which(program), reason=f"needs {program}")
+
+
+LIBRARIES = Path(os.environ.get("TCA_LIBRARIES", ROOT.parent / "shared" / "libraries")).resolve()
+needs_libraries = pytest.mark.skipif(
+    not LIBRARIES.is_dir(),
+    reason="needs the collections of Golly 5, MCell and Lenia; set TCA_LIBRARIES to their folder",
+)

@@ -46,7 +46,7 @@ def test_the_profiles_shown_hold_every_setting_at_its_default(profile_file):
 def test_the_notations_shown_are_rules():
     table = (ROOT / "docs/rules.md").read_text().partition("## Discrete rules")[2].partition("### Grids")[0]
     examples = re.findall(r"(?m)^\| [^|]+ \| `([^`]+)` \|", table)
-    assert len({type(parse_rule(example)) for example in examples}) == 5
+    assert len({type(parse_rule(example)) for example in examples}) == 15
 
 
 def test_generated_pages_links_and_pictures_are_in_order():

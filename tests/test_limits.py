@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from tca.formats import rule_table
 from tca.formats.capow import szdd
 from tests.formats.test_rule_files import FALL, HUGE
 from tests.screens.driving import asynchronous, lab
@@ -74,7 +73,7 @@ def test_an_experiment_that_claims_too_much_is_refused(tca):
 
 def test_a_rule_file_past_its_limits_is_refused(tca, monkeypatch):
     for text, limit in ((HUGE, "500,000"), (" " * (32 * 2**20 + 1), "32 MB"), (FALL, "9 entries")):
-        monkeypatch.setattr(rule_table, "MOST_ENTRIES", 9)
+        monkeypatch.setattr("tca.sim.discrete.decisions.MOST_ENTRIES", 9)
         Path("a.rule").write_text(text)
         assert tca("run", "--rule", "a.rule").refused(limit)
 

@@ -7,7 +7,7 @@ from tca.commands.report import report
 from tca.errors import located
 from tca.render.facts import description_of
 from tca.sim.discrete.pattern import Pattern
-from tca.sim.parameters import Integer
+from tca.user.choices import Choices
 from tca.user.opening import open_document
 
 
@@ -18,11 +18,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> None:
-    document = open_document(options.file)
-    panes = len(document.recipes)
-    with located("--pane"):
-        index = document.focus if options.pane is None else Integer(1, 1, panes).parse(options.pane) - 1
-    recipe = document.recipes[index]
+    whole = open_document(options.file)
+    document = Choices(pane=options.pane).chosen_from(whole, options.file)
+    recipe, panes = document.recipes[document.focus], len(whole.entries or whole.recipes)
     pattern = recipe.origin if isinstance(recipe.origin, Pattern) else None
     with located(options.file):
         world = recipe.create()
@@ -31,7 +29,9 @@ def main(options: Namespace) -> None:
         "parameters": None if pattern else dict(recipe.values),
         "position": pattern and list(pattern.tree.bounds.origin),
         "author": pattern and pattern.author,
-        "comments": pattern and list(pattern.comments),
+        "comments": list(recipe.comments),
+        "entries": options.pane is None and [f"{n}: {entry.name}" for n, entry in enumerate(whole.entries, 1)],
+        "caveat": recipe.caveat,
         "cannot_run": recipe.rule.fault,
     }
     facts = {"name": recipe.title, "format": document.format, **description_of(world)}

@@ -46,6 +46,8 @@ def main(options: Namespace) -> None:
             refuse_existing(output, "--force")
     choices = choices_of(options, options.size, options.pane)
     panes = Panes.of(options.file, choices)
+    if caveat_of_file := panes.document.recipes[0].caveat:
+        print(f"tca: {caveat_of_file}", file=sys.stderr)
     with located(options.file) if options.file else nullcontext(), progress_bar("Running") as show:
         for world in panes.worlds:
             if getattr(world.rule, "is_malformed", False):

@@ -15,22 +15,26 @@ from tca.errors import TcaError, excerpt, located, printable
 from tca.formats.document import LARGEST_EXPERIMENT, LARGEST_FILE, LARGEST_TEXT, Document
 from tca.sim.registry import Registry
 
+ZIP = rb"PK\x03\x04"
 BINARY = {
     "capow.reading": rb"SZDD|CA.\0\0\0",
-    "experiment.reading": rb"PK\x03\x04",
     "images": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|RIFF....WEBP|II\*\0|MM\0\*",
     "arrays": rb"\x93NUMPY",
 }
 APGCODE = r"x[spq][0-9]+_"
 TEXT = {
     "apgcode": APGCODE,
-    "life": r"#life\s+1\.0|#p[ \t]+[-+]?\d+[ \t]+[-+]?\d+\s*[.*]+[ \t]*$",
+    "life": r"#life\s+1\.0",
     "mcell": r"#mcell",
     "macrocell": r"\[m2\]",
-    "plaintext": r"!|[.o*]*[.*][.o* \t]*$|(?-i:O[O \t]*)$",
+    "plaintext": r"!|[.o*]*[.*][.o* \t]*$|(?-i:O[O \t]*)$|(?=.*\.)\.*([a-z])(\1|\.)*[ \t]*$",
     "rle": r"#|x\s*=|3d\s+version|[\dbo$./a-x]*[\d$!][\dbo$./a-x! \t]*$",
 }
 """How each format begins, after any blank lines."""
+FIRST_CELLS = re.compile(r"^[ \t]*([^#\s].*)", re.MULTILINE)
+OLDER_CELLS = re.compile(r"([.*]+|[-+]?\d+[ \t]+[-+]?\d+)[ \t]*")
+"""After comments and no heading, a picture or a pair of numbers begins a file of Xlife's."""
+EMBEDDED_RULE = re.compile(r"^[ \t]*@RULE[ \t]+(\S+)", re.IGNORECASE | re.MULTILINE)
 
 
 def _reader(name: str) -> Callable[..., Document]:
@@ -56,17 +60,30 @@ def _unzipped(data: bytes) -> bytes:
 def read(data: bytes, registry: Registry | None = None) -> Document:
     registry = registry or Registry()
     data = _unzipped(data) if data.startswith(b"\x1f\x8b") else data
+    if re.match(ZIP, data):
+        return _reader("zips")(data, registry, _pattern)
     for name, magic in BINARY.items():
         if re.match(magic, data, re.DOTALL):
             return _reader(name)(data, registry)
+    return _pattern(data, registry)
+
+
+def _pattern(data: bytes, registry: Registry) -> Document:
+    data = _unzipped(data) if data.startswith(b"\x1f\x8b") else data
     if len(data) > LARGEST_TEXT:
         raise TcaError(f"the file is past the limit of {LARGEST_TEXT >> 20} MB for a pattern")
     text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape").read()
     text = text.replace("\N{NO-BREAK SPACE}", " ")  # As in a pattern copied from a web page.
+    text = text.partition("\x1a")[0]  # DOS marked the end of a file so.
+    if embedded := "@" in text and EMBEDDED_RULE.search(text):
+        rule_text, text = text[embedded.start() :], text[: embedded.start()]
+        registry = registry.carrying({embedded[1]: lambda: rule_text})
     if not (start := text.lstrip()[:4096]):
         raise TcaError("the file is empty")
     for name, opening in TEXT.items():
         if re.match(opening, start, re.IGNORECASE | re.MULTILINE):
+            if name == "rle" and start[0] == "#" and (first := FIRST_CELLS.search(text)):
+                name = "life" if OLDER_CELLS.fullmatch(first[1]) else name
             return _reader(f"patterns.{name}")(text, registry.cell_rule)
     line = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
     raise TcaError(f"line {line}: {_what_it_is(start)}")
@@ -85,11 +102,7 @@ def _what_it_is(start: str) -> str:
 def _contents(file: BinaryIO) -> bytes:
     data = io.BytesIO()
     data.write(magic := file.read(4))
-    limit = (
-        LARGEST_EXPERIMENT
-        if re.match(b"|".join((BINARY["experiment.reading"], BINARY["images"])), magic)
-        else LARGEST_FILE
-    )
+    limit = LARGEST_EXPERIMENT if re.match(b"|".join((ZIP, BINARY["images"])), magic) else LARGEST_FILE
     length = os.fstat(file.fileno()).st_size  # 0 for a pipe.
     while max(length, data.tell()) <= limit:
         if not data.write(file.read(2**20)):

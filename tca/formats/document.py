@@ -27,6 +27,14 @@ class Past(NamedTuple):
     """With the saved cells as its origin."""
 
 
+class Entry(NamedTuple):
+    """One of the many patterns in a zip or a catalogue."""
+
+    name: str
+    group: str
+    open: Callable[[], "Document"]
+
+
 @dataclass(frozen=True)
 class Document:
     format: str
@@ -37,6 +45,9 @@ class Document:
     pasts: Mapping[Origin | None, Past] = field(default_factory=dict)
     place: Callable[[Recipe, Size | int | None], Recipe] | None = None
     """For an array or a picture, which names no rule: gives any recipe its cells. A picture is scaled to the size."""
+
+    entries: tuple[Entry, ...] = ()
+    """Where a file holds many patterns to choose from. The rest of the document is then the first of them."""
 
     @property
     def focus(self) -> int:

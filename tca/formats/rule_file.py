@@ -80,6 +80,12 @@ def rule_of(name: str, text: str, branches: Branches) -> TreeRule:
     """`branches` is what the text compiles to."""
     coloured = COLOURS_ON.search(text)  # Only these are needed now, so the rest is not gone through again.
     states, lines = branches.nodes.shape[1], sections_of(coloured[0] if coloured else "").get("@COLORS", [])
+    colours, is_hexagonal = colours_of(lines, states), bool(re.search(r"(?im)^\s*neighborhood\s*:\s*hexagonal", text))
     return TreeRule(
-        label=printable(name), states=states, build=lambda: branches, file_text=text, colours=colours_of(lines, states)
+        label=printable(name),
+        states=states,
+        build=lambda: branches,
+        file_text=text,
+        colours=colours,
+        is_hexagonal=is_hexagonal,
     )

@@ -4,13 +4,15 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import product
 from typing import TypeAlias
 
 import numpy as np
 
 from tca.errors import TcaError, excerpt, located
-from tca.sim.discrete.decisions import MOST_ENTRIES, decide
+from tca.sim.arrays import Array
+from tca.sim.discrete.decisions import Levels, as_branches, check_entries, combined
 from tca.sim.discrete.transitions import BRANCH_ORDER, NE, NW, SE, SW, Branches, E, N, S, W
 from tca.sim.names import match
 
@@ -31,8 +33,6 @@ SYMMETRIES = {
     "oneDimensional": "reflect",
 }
 MOST_TRANSITIONS = 500_000
-MOST_WORK = 2 * 10**10
-"""Bits of masks to combine while building the tree."""
 
 
 def _permutations(items: Inputs) -> Iterator[Inputs]:
@@ -66,6 +66,7 @@ class Table:
 
     def _take(self, number: int, line: str) -> None:
         key, colon, value = (part.strip() for part in line.partition(":"))
+        colon = colon if re.fullmatch(r"[A-Za-z_]+", key) else ""  # Or else it is in a remark.
         if colon and self._transitions:
             raise TcaError(f"{excerpt(key)} must come before the transitions")
         if colon and (key := match(key, ("n_states", "neighborhood", "symmetries"), "setting")) == "n_states":
@@ -74,11 +75,11 @@ class Table:
             self.states = int(value)
         elif colon and key == "neighborhood":
             self._shape = match(value, RINGS, "neighborhood")
-        elif not self.states or not self._shape:
+        elif not self._shape or not (self.states or colon):
             raise TcaError("n_states and neighborhood must come first")
         elif colon:
             self._symmetry = match(value, ("none", "permute", *SYMMETRIES[self._shape].split()), "symmetry")
-        elif found := re.fullmatch(r"(?i)var\s+([^\s=]+)\s*=\s*\{?([^{}]*)\}?", line):
+        elif found := re.fullmatch(r"(?i)var\s+([^\s={]+)\s*(?:=|(?=\{))\s*\{?([^{}]*)\}?", line):
             members = [state for token in re.findall(r"[^,\s]+", found[2]) for state in self._states_of(token)]
             self._variables[found[1]] = tuple(dict.fromkeys(members))
         else:
@@ -94,12 +95,18 @@ class Table:
         return (int(token),)
 
     def _take_transition(self, number: int, line: str) -> None:
-        tokens, wanted = list(line) if line.isdecimal() else re.findall(r"[^,\s]+", line), len(RINGS[self._shape]) + 2
+        """Whatever follows the result is a remark, as in Golly."""
+        wanted = len(RINGS[self._shape]) + 2
+        is_compact = re.match(rf"[0-9]{{{wanted}}}", line) and "," not in line.split()[0]
+        tokens = (list(line) if is_compact or line.isdecimal() else re.findall(r"[^,\s]+", line))[:wanted]
+        tokens[-1:] = [
+            token if token in self._variables else re.sub(r"^(\d+)\D.*|;.*", r"\1", token) for token in tokens[-1:]
+        ]
         if len(tokens) != wanted:
             raise TcaError(f"a transition here has {wanted} entries, and this has {len(tokens)}")
         sets = {token: self._states_of(token) for token in tokens}
-        if tokens[-1] in self._variables and tokens[-1] not in tokens[:-1]:
-            raise TcaError(f"the result {excerpt(tokens[-1])} must be a state, or a variable among the inputs")
+        if len(sets[tokens[-1]]) != 1 and tokens[-1] not in tokens[:-1]:
+            raise TcaError(f"the result {excerpt(tokens[-1])} must be one state, or a variable among the inputs")
         # Count before expanding, so that a table past the limit is refused at once.
         bound = {token: states for token, states in sets.items() if tokens.count(token) > 1 or token == tokens[-1]}
         kinds = Counter(token if len(bound.get(token, ())) > 1 else frozenset(sets[token]) for token in tokens[1:-1])
@@ -131,42 +138,27 @@ class Table:
         return results
 
     def compile(self) -> Branches:
-        """What is known on the way down the tree is the set of transitions that still match, as a mask of bits."""
+        """Each transition is a tree of its own. They are laid over each other in pairs, until only one is left."""
         transitions, ring, every = self._expand(), RINGS[self._shape], (1 << self.states) - 1
-        results, columns = list(transitions.values()), list(zip(*transitions, strict=True)) or [()] * 9
+        transitions[(0,) * (len(ring) + 1)] = 0  # This matches nothing.
+        centres, *columns = zip(*transitions, strict=True)
+        columns = [columns[ring.index(cell)] if cell in ring else (every,) * len(centres) for cell in BRANCH_ORDER]
+        # A result is kept as one more than itself, so that 0 can stand for no match.
+        levels, roots, nothing = list[Array](), np.array(list(transitions.values())) + 1, 0
+        for column in (centres, *reversed(columns)):
+            masks = {mask: number for number, mask in enumerate(dict.fromkeys((0, *column)))}
+            holds = np.array([[mask >> state & 1 for state in range(self.states)] for mask in masks], bool)
+            kinds, count = np.array([masks[mask] for mask in column[:-1]] + [0]), int(roots.max()) + 1
+            keys, roots = np.unique(kinds * count + roots, return_inverse=True)
+            check_entries(len(keys) * self.states)
+            levels.insert(0, np.where(holds[keys // count], keys[:, None] % count, nothing))
+            nothing = roots[-1]
+        tree: Levels = levels
+        while len(roots) > 1:
+            pairs = np.append(roots, roots[-1:] if len(roots) % 2 else roots[:0]).reshape(-1, 2).T
+            tree, roots = combined([tree, tree], partial(_first_match, tree[-1]), list(pairs))
+        return as_branches([*tree[:-1], np.where(tree[-1], tree[-1] - 1, np.arange(self.states))], roots)
 
-        def where(holds: Sequence[bool]) -> int:
-            return int.from_bytes(np.packbits(np.asarray(holds, bool), bitorder="little").tobytes(), "little")
 
-        def by_state(column: Inputs) -> list[int]:
-            kinds = {mask: place for place, mask in enumerate(set(column))}
-            places = np.array([kinds[mask] for mask in column], int)
-            return [
-                where(np.array([mask >> state & 1 for mask in kinds], bool)[places]) for state in range(self.states)
-            ]
-
-        order = [columns[1 + ring.index(cell)] if cell in ring else (every,) * len(results) for cell in BRANCH_ORDER]
-        matches, centres = list(map(by_state, order)), by_state(columns[0])
-        # A transition that takes any state of all the neighbours still to come hides the later ones for its centres.
-        open_after = [where([mask == every for mask in column]) for column in order[1:]] + [-1]
-        for depth in reversed(range(7)):
-            open_after[depth] &= open_after[depth + 1]
-
-        def pruned(depth: int, known: int) -> int:
-            if not (sure := known & open_after[depth]):
-                return known
-            visible = 0
-            for centre in set(centres):
-                first = sure & centre
-                visible |= centre & (2 * (first & -first) - 1)
-            return known & visible
-
-        def learn(depth: int, known: int) -> list[int]:
-            thens = {mask: pruned(depth, known & mask) for mask in set(matches[depth])}
-            return [thens[mask] for mask in matches[depth]]
-
-        def conclude(known: int) -> list[int]:
-            found = (known & centre for centre in centres)
-            return [results[(each & -each).bit_length() - 1] if each else state for state, each in enumerate(found)]
-
-        return decide((1 << len(results)) - 1, learn, conclude, min(MOST_ENTRIES, MOST_WORK // max(1, len(results))))
+def _first_match(results: Array, first: Array, second: Array) -> Array:
+    return np.where(results[first], results[first], results[second])

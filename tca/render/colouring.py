@@ -9,6 +9,7 @@ from tca.render.palettes import gradient, has_anchors, state_colours
 from tca.render.style import Style
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import AGE, OLD, PREVIOUS, Patterned
+from tca.sim.discrete.rule import CellRule
 from tca.sim.world import Box
 
 
@@ -20,10 +21,20 @@ def colours_of(world: Patterned, style: Style) -> Array:
     return table
 
 
+def _blinks(world: Patterned) -> bool:
+    return isinstance(world.recipe.rule, CellRule) and world.recipe.rule.blinks
+
+
+def is_inverted(world: Patterned) -> bool:
+    return _blinks(world) and world.generation % 2 == 1
+
+
 def coloured(world: Patterned, style: Style, box: Box) -> Array:
     table, states, colouring = colours_of(world, style), world.window(box), style.colouring
+    if is_inverted(world):
+        return np.asarray(table.take(states ^ (states < 2)))
     pixels = table.take(states)
-    if not world.keeps_ages or colouring == "plain" or world.recipe.rule.colours:
+    if not world.keeps_ages or colouring == "plain" or _blinks(world) or world.recipe.rule.colours:
         return pixels
     if colouring == "automatic" and world.states == 2:
         return np.where(states, _hues().take(_entries(world, box)), pixels)

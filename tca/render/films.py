@@ -4,15 +4,18 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from tca.errors import TcaError
 from tca.experiment.playback import Playback
 from tca.experiment.simulation import Simulation
 from tca.render.camera import Camera
-from tca.render.colouring import coloured
+from tca.render.colouring import coloured, colours_of
 from tca.render.meter import Meter
 from tca.render.picture import Picture
 from tca.render.style import Style
 from tca.render.tiling import grid_shape, sheet, tiles
+from tca.render.viewport import as_shown, shows_hexagons
 from tca.render.views import draw
 from tca.sim.discrete.pattern import Patterned, box_of, is_endless
 from tca.sim.parameters import Integer
@@ -28,9 +31,9 @@ def _natural_size(world: World) -> Size:
     """In cells. An endless pattern gets a frame of its own shape, with a margin."""
     if Camera.of(world.recipe).is_3d:
         return Size(200, 120)
+    _, _, width, height = as_shown(world.extent, shows_hexagons(world, Camera.of(world.recipe)))
     if not is_endless(world):
-        return Size(*world.extent[2:]) if isinstance(world, Patterned) else world.recipe.size
-    _, _, width, height = world.extent
+        return Size(width, height) if isinstance(world, Patterned) else world.recipe.size
     shift = (max(width, height, 1) - 1 >> 10).bit_length()
     return Size(*(max(32, (side >> shift) * 9 // 8 + 8) for side in (width, height)))
 
@@ -50,10 +53,16 @@ def cell_for_cell(world: World, scale: int) -> Picture | None:
     """An endless 2D pattern with no margin, and `scale` pixels to a cell. None for any other, or one too large."""
     if not (isinstance(world, Patterned) and world.is_endless and Camera.of(world.recipe).view == "flat"):
         return None
-    if not 0 < world.array_region.volume * scale**2 <= MOST_PIXELS:
+    box, style = box_of(world.array_region), Style.of(world.recipe)
+    hexagons = shows_hexagons(world, Camera.of(world.recipe))
+    if not 0 < math.prod(as_shown(box, hexagons)[2:]) * scale**2 <= MOST_PIXELS:
         return None
-    colours = coloured(world, Style.of(world.recipe), box_of(world.array_region))
-    return Picture(colours.repeat(scale, axis=0).repeat(scale, axis=1))
+    pixels = coloured(world, style, box).repeat(scale, axis=0).repeat(scale, axis=1)
+    if hexagons:
+        shifts, ground = np.arange(box.height).repeat(scale) * scale // 2, colours_of(world, style)[0]
+        rows = zip(pixels, shifts, strict=True)
+        pixels = np.array([np.pad(row, (shifts[-1] - shift, shift), constant_values=ground) for row, shift in rows])
+    return Picture(pixels)
 
 
 def whole(world: World) -> World:

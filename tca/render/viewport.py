@@ -1,10 +1,14 @@
 """Which cells land on which pixels. Scales are fractions, so that this is exact however far out a pattern lies."""
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from tca.render.camera import ZOOMS, Camera
+import numpy as np
+
+from tca.render.camera import ZOOMS, Camera, is_hexagonal
+from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Patterned, box_of, is_endless
 from tca.sim.protocols import Discrete, Spacetime
 from tca.sim.world import Box, Size, World
@@ -25,32 +29,59 @@ class Viewport(NamedTuple):
     pan_x: int
     pan_y: int
     """The camera as it ended up, once it was kept within the world."""
+    is_hexagonal: bool = False
 
     @property
     def box(self) -> Box:
         return Box(self.x, self.y, *(math.ceil(side * self.scale) for side in self.size))
 
+    def shift_at(self, y: Any) -> Any:
+        """How many pixels to the left a row of pixels is drawn. For hexagons, each row is half a cell further."""
+        side = self.scale.denominator
+        return (y // side - self.size.height // side // 2) * side // 2 * self.is_hexagonal
+
     def cell_at(self, x: int, y: int) -> tuple[int, int]:
-        return self.x + math.floor(x * self.scale), self.y + math.floor(y * self.scale)
+        return self.x + math.floor((x + self.shift_at(y)) * self.scale), self.y + math.floor(y * self.scale)
 
     def pixel_at(self, x: int, y: int) -> tuple[int, int]:
-        return math.ceil((x - self.x) / self.scale - (self.scale > 1)), math.ceil(
-            (y - self.y) / self.scale - (self.scale > 1)
-        )
+        x, y = (math.ceil((at - first) / self.scale - (self.scale > 1)) for at, first in ((x, self.x), (y, self.y)))
+        return x - self.shift_at(y), y
+
+    def drawn(self, draw: Callable[["Viewport"], Array]) -> Array:
+        """`draw` gives the pixels of a viewport of square cells. For hexagons that is wider, and is then sheared."""
+        if not self.is_hexagonal:
+            return draw(self)
+        (width, height), side = self.size, self.scale.denominator
+        margin = (height // 4 // side + 2) * side
+        size = Size(width + 2 * margin, height)
+        pixels = draw(self._replace(x=self.x - int(margin * self.scale), size=size, is_hexagonal=False))
+        return np.take_along_axis(pixels, margin + self.shift_at(np.arange(height))[:, None] + np.arange(width), axis=1)
 
 
 def viewport(world: World, camera: Camera, size: Size, is_image: bool = False) -> Viewport:
     endless, is_line = is_endless(world), isinstance(world, Spacetime)
     extent = box_of(world.bounds) if camera.follow and isinstance(world, Patterned) and endless else world.extent
-    fitted, widest = _fits(world, extent, camera.detail, size, is_image)
+    hexagons = shows_hexagons(world, camera)
+    fitted, widest = _fits(world, as_shown(extent, hexagons), camera.detail, size, is_image)
     least_zoom = -ZOOMS if endless else -_doublings(widest / fitted)
     zoom = max(least_zoom, min(camera.zoom, max(0, _doublings(fitted / CLOSEST))))
     scale = max(fitted / Fraction(2) ** zoom, min(CLOSEST, fitted))
     scale = scale if endless else min(scale, widest)
     scale = _whole(scale, up=True) if isinstance(world, Discrete) else scale
+    if hexagons and scale < 1:  # Half a cell must be whole pixels.
+        scale = Fraction(1, scale.denominator // 2 * 2)
     x, pan_x = _placed(extent.x, extent.width, size.width, scale, camera.pan_x, endless)
     y, pan_y = (0, 0) if is_line else _placed(extent.y, extent.height, size.height, scale, camera.pan_y, endless)
-    return Viewport(x, y, scale, size, zoom, pan_x, pan_y)
+    return Viewport(x, y, scale, size, zoom, pan_x, pan_y, hexagons)
+
+
+def shows_hexagons(world: World, camera: Camera) -> bool:
+    return camera.hexagons and camera.view == "flat" and is_hexagonal(world.recipe.rule)
+
+
+def as_shown(box: Box, hexagons: bool) -> Box:
+    """With room for its rows to be shifted."""
+    return box._replace(width=box.width + box.height // 2) if hexagons else box
 
 
 def fitted_camera(world: World, camera: Camera, size: Size) -> dict[str, int]:
@@ -58,7 +89,10 @@ def fitted_camera(world: World, camera: Camera, size: Size) -> dict[str, int]:
     if not (isinstance(world, Patterned) and world.is_endless) or camera.follow:
         return {"zoom": 0, "pan_x": 0, "pan_y": 0}
     start, now = world.extent, box_of(world.bounds)
-    at_start, wanted = _fits(world, start, camera.detail, size)[0], _fits(world, now, 0, size)[0]
+    boxes = ((start, camera.detail), (now, 0))
+    at_start, wanted = (
+        _fits(world, as_shown(box, shows_hexagons(world, camera)), detail, size)[0] for box, detail in boxes
+    )
     pan_x, pan_y = ((2 * now[axis] + now[axis + 2] - 2 * start[axis] - start[axis + 2]) // 2 for axis in (0, 1))
     return {"zoom": -_doublings(wanted / at_start), "pan_x": pan_x, "pan_y": pan_y}
 

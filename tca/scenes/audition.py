@@ -101,9 +101,7 @@ def _discrete_fault(cells: Array, world: World) -> str:
     shares = np.bincount(cells.ravel()) / cells.size
     if shares.max() > 0.985:
         return "flat"
-    if isinstance(world, Spacetime) and has_stripes(
-        world.window(world.extent)[-49:], world.recipe.values["radius"], 48
-    ):
+    if isinstance(world, Spacetime) and has_stripes(world.window(world.extent)[-49:], world.reach, 48):
         return "frozen"
     entropy = -(shares[shares > 0] * np.log2(shares[shares > 0])).sum()
     # Bits that a compressor needs for each bit that independent cells would. Stripes need few, and noise all.

@@ -1,6 +1,7 @@
 """Everything that the lab can do. Keys, the footer, the help and the command palette all read this table."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from tca.experiment.edits import Reverse, Smooth
 from tca.experiment.playback import Playback
@@ -110,10 +111,13 @@ def _recoloured(lab: Controls, recipe: Recipe) -> Recipe:
 
 
 def _reverse(lab: Controls) -> str:
-    able = [index for index in lab.experiment.scope if lab.experiment.panes[index].recipe.rule.reversible]
-    if not able:
-        return "This rule keeps no past, so it cannot run backwards"
-    lab.experiment.edit("reverse", Reverse(), indices=able)
+    experiment = lab.experiment
+    if experiment.focused.recipe.rule.inverse:
+        experiment.revise("reverse", lambda recipe: replace(recipe, rule=recipe.rule.inverse or recipe.rule))
+    elif able := [index for index in experiment.scope if experiment.panes[index].recipe.rule.reversible]:
+        experiment.edit("reverse", Reverse(), indices=able)
+    else:
+        return "This rule forgets its past, so it cannot run backwards"
     return "Reversed"
 
 

@@ -26,6 +26,7 @@ class Bench:
     floating: Tree | None = None
     hole: Region | None = None
     copied: Tree | None = None
+    is_hexagonal: bool = False
     start: Recipe | None = None
     """Of the pane that the cursor belongs to."""
 
@@ -35,7 +36,9 @@ class Bench:
 
     @property
     def view(self) -> EditView:
-        return EditView(self.cursor, self.middle, self.zoom, self.selection, self.floating, self.hole)
+        return EditView(
+            self.cursor, self.middle, self.zoom, self.selection, self.floating, self.hole, self.is_hexagonal
+        )
 
     def move_to(self, place: Place) -> None:
         """Floating cells go with the cursor."""

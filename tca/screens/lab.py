@@ -145,7 +145,9 @@ class Lab(Screen[None], inherit_bindings=False):
         fault = pane.recipe.rule.fault or pane.run.fault
         if fault and fault != self._shown_fault:
             self.show_error(fault if isinstance(fault, str) else explained(fault))
-        self._shown_fault = fault
+        elif not fault and pane.recipe.caveat and pane.recipe.caveat != self._shown_fault:
+            self.notify(f"{pane.recipe.caveat}.", timeout=8, markup=False)
+        self._shown_fault = fault or pane.recipe.caveat
 
     def _show_refusals(self) -> None:
         panes, refusals = self.experiment.panes, {}

@@ -48,7 +48,9 @@ class Watchers:
         experiment, board = self._lab.experiment, self._lab.board
         rules = [pane.recipe.rule for pane in experiment.panes if experiment.mode == "family"]
         board.verdicts = {rule: verdict for rule, verdict in board.verdicts.items() if rule in rules}
-        waiting = [rule for rule in rules if isinstance(rule, CellRule) and not (rule.fault or rule in board.verdicts)]
+        waiting = [
+            rule for rule in rules if isinstance(rule, CellRule) and rule.has_objects and rule not in board.verdicts
+        ]
         if waiting and not self._is_judging:
 
             def take(verdict: Verdict) -> None:

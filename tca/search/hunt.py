@@ -78,7 +78,7 @@ def trials(start: CellRule, seed: int, count: int, workers: Workers) -> Iterator
             rule = parse_rule(one_of(parents, rng)) if parents and rng.random() < FROM_A_FIND else start
             for _ in range(MOST_REPEATS):
                 rule = rule.variant(rng, one_of(STRENGTHS, rng))
-                if rule.name not in tried and not rule.needs_edges:
+                if rule.name not in tried and rule.has_objects:
                     tried.add(rule.name)
                     waiting.append(workers.start(partial(_trial, rule.name, start.name, seed)))
                     break

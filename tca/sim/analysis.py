@@ -1,5 +1,6 @@
 """Measurements of a world's behaviour."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +43,7 @@ def entropy(world: World) -> float:
     """From 0 to 1: how evenly a digital rule's neighbourhoods occur, or a continuous rule's values."""
     cells, kinds = _levels(world, _sample(world)), 256
     if isinstance(world, Discrete) and isinstance(world, Spacetime):
-        side = 2 * world.recipe.values["radius"] + 1
+        side = min(2 * world.reach + 1, int(14.01 / math.log2(world.states)))  # So that they can all be counted.
         cells, kinds = sum(np.roll(cells, i, axis=1) * world.states**i for i in range(side)), world.states**side  # type: ignore[assignment]
     elif isinstance(world, Discrete):
         cells, kinds = sum(np.roll(cells > 0, divmod(i, 3), (0, 1)) << i for i in range(9)), 512  # type: ignore[assignment]
@@ -57,7 +58,7 @@ def is_stuck(world: World) -> bool:
         rows = _levels(world, _sample(world, 16))
         # A slow field looks the same from one step to the next, and that is no fault.
         rows = rows if isinstance(world, Discrete) else _levels(world, _sample(world, 256))[::-16][::-1]
-        return world.generation >= 16 and has_stripes(rows, world.recipe.values.get("radius", 1))
+        return world.generation >= 16 and has_stripes(rows, world.reach)
     first, twin = _sample(world), world.copy()
     if first.size == 0 or np.ptp(_levels(world, first)) == 0:
         return True

@@ -12,7 +12,7 @@ from tca.errors import UnknownRuleError
 from tca.sim import builtin
 from tca.sim.names import find, slug, suggestion, titled
 from tca.sim.notations import parse_rule
-from tca.sim.notations.known import KNOWN
+from tca.sim.notations.known import ALIASES, KNOWN
 from tca.sim.recipe import Preset, Recipe
 from tca.sim.rule import Rule
 
@@ -69,10 +69,12 @@ def recipe_for(text: str, seed: int = 0, others: Iterable[str] = ()) -> Recipe:
             presets()["rule-30"], name=f"rule-{int(found[1])}", values={**elementary(int(found[1])), "start": "one"}
         ).recipe(seed)
     try:
-        return Recipe.of(parse_rule(text, typed=True), seed)
+        recipe = Recipe.of(parse_rule(text, typed=True), seed)
+        return replace(recipe, name=titled(text)) if find(text, ALIASES) and not recipe.rule.name.isalnum() else recipe
     except UnknownRuleError as error:
         error.cause = "no rule is called that; " + (
-            suggestion(text, dict.fromkeys([*presets(), *rules(), *others, *KNOWN])) or "`tca rules` lists them"
+            suggestion(text, dict.fromkeys([*presets(), *rules(), *others, *KNOWN, *ALIASES]))
+            or "`tca rules` lists them"
         )
         raise error.about(text) from None
 

@@ -1,14 +1,15 @@
 """A running row of digital cells, stepped by a lookup table."""
 
-from typing import Any
+from typing import Any, NamedTuple, Protocol, cast
 
 import numpy as np
 
 from tca.sim.arrays import Array, Random, random_from
 from tca.sim.continuous.starts import letters
-from tca.sim.edges import ABSORB, EDGES, FREE, WRAP
-from tca.sim.generators import X, carried, swing, table_of
+from tca.sim.edges import ABSORB, EDGE, EDGES, FREE, WRAP
+from tca.sim.generators import GENERATORS, X, carried, swing, table_of
 from tca.sim.jit import kernel
+from tca.sim.parameters import Choice, Parameters, Settings
 from tca.sim.protocols import Discrete, Driven, Reversible, Spacetime
 from tca.sim.recipe import Recipe
 from tca.sim.rows import history_extent, new_history, rows_in
@@ -16,6 +17,32 @@ from tca.sim.saved import ArrayWorld, SavedGrid, SavedState
 from tca.sim.world import Box
 
 STARTS = ("random", "one", "wave", "ding", "letters", "half-max", "zero", "fourier")
+
+
+LINE: Parameters = {
+    "start": Choice("random", STARTS, restarts=True, help="The pattern it begins with"),
+    "edge": EDGE,
+    **GENERATORS,
+}
+
+
+class LineTable(NamedTuple):
+    """The cells in range are the digits of an index, to which the cell's own state is added so many times."""
+
+    results: Array
+    radius: int
+    digits: Array
+    """One for each state."""
+    base: int
+    own_weight: int
+
+    @classmethod
+    def of_digits(cls, results: Array, radius: int, states: int) -> "LineTable":
+        return cls(results, radius, np.arange(states, dtype=np.uint8), states, 0)
+
+
+class HasLineTable(Protocol):
+    def line_table(self, values: Settings) -> LineTable: ...
 
 
 def table_from(digits: str) -> Array:
@@ -46,7 +73,8 @@ def _start(kind: str, width: int, states: int, rng: Random) -> Array:
 
 class DigitalLine(ArrayWorld, Discrete, Spacetime, Driven, Reversible):
     def __init__(self, recipe: Recipe) -> None:
-        self.recipe, self.states, self.generation, self.clocks = recipe, recipe.values["states"], 0, np.zeros(0)
+        self.recipe, self.generation, self.clocks = recipe, 0, np.zeros(0)
+        self.retune(recipe)
         self._history = new_history(recipe.size, 1, np.uint8)[0]
         self.memory = len(self._history)
         self.levels = np.zeros((2, recipe.size.width), np.uint8)
@@ -55,7 +83,6 @@ class DigitalLine(ArrayWorld, Discrete, Spacetime, Driven, Reversible):
             self.levels[:] = np.array([recipe.origin.present[0, 0], recipe.origin.previous[0, 0]]) % self.states
         else:
             self.levels[:] = _start(recipe.values["start"], recipe.size.width, self.states, random_from(recipe.seed))
-        self.retune(recipe)
         self._record()
         if isinstance(recipe.origin, SavedState):
             self._restore(recipe.origin.state)
@@ -63,7 +90,8 @@ class DigitalLine(ArrayWorld, Discrete, Spacetime, Driven, Reversible):
     def retune(self, recipe: Recipe, may_cut: bool = False) -> None:
         self.clocks = carried(self.clocks, self.recipe.values, recipe.values)
         self.recipe, self._generators = recipe, table_of(recipe.values, recipe.size.width, 1)
-        self._table = table_from(recipe.values["table"])
+        self._table = cast(HasLineTable, recipe.rule).line_table(recipe.values)
+        self.states, self.reach = len(self._table.digits), self._table.radius
 
     def _record(self) -> None:
         self._history[self.generation % len(self._history)] = self.levels[0]
@@ -73,9 +101,7 @@ class DigitalLine(ArrayWorld, Discrete, Spacetime, Driven, Reversible):
         _advance(
             self.levels,
             steps,
-            self._table,
-            self.states.bit_length() - 1,
-            values["radius"],
+            *self._table,
             self.recipe.rule.reversible,
             EDGES.index(values["edge"]),
             self._history,
@@ -83,7 +109,7 @@ class DigitalLine(ArrayWorld, Discrete, Spacetime, Driven, Reversible):
             self._generators,
             self.clocks,
             (
-                np.zeros(self.levels.shape[1] + 2 * values["radius"], np.uint8),
+                np.zeros(self.levels.shape[1] + 2 * self.reach, np.uint8),
                 np.zeros(self.levels.shape[1], np.uint16),
             ),
         )
@@ -125,8 +151,10 @@ def _advance(
     levels: Array,
     steps: int,
     table: Array,
-    bits: int,
     radius: int,
+    digits: Array,
+    base: int,
+    own_weight: int,
     reversible: bool,
     edge: int,
     history: Array,
@@ -135,29 +163,29 @@ def _advance(
     clocks: Array,
     scratch: tuple[Array, Array],
 ) -> None:
-    width = levels.shape[1]
+    width, states = levels.shape[1], len(digits)
     padded, index = scratch
     for step in range(steps):
         for x in range(width):
-            padded[x + radius] = levels[0, x]
+            padded[x + radius] = digits[levels[0, x]]
         for i in range(radius):
             if edge == WRAP:
-                padded[i] = levels[0, (i - radius) % width]
-                padded[width + radius + i] = levels[0, i % width]
+                padded[i] = padded[radius + (i - radius) % width]
+                padded[width + radius + i] = padded[radius + i % width]
             elif edge in (FREE, ABSORB):
-                padded[i] = levels[0, 0] if edge == FREE else 0
-                padded[width + radius + i] = levels[0, width - 1]
+                padded[i] = padded[radius] if edge == FREE else 0
+                padded[width + radius + i] = padded[radius + width - 1]
         index[:] = 0
         for offset in range(2 * radius + 1):
             for x in range(width):
-                index[x] = index[x] << bits | padded[x + offset]
+                index[x] = index[x] * np.uint16(base) + padded[x + offset]
         row = (generation + step + 1) % len(history)
         for x in range(width):
-            state = np.int64(table[index[x]])
+            state = np.int64(table[np.uint32(index[x] + own_weight * levels[0, x])])
             if reversible:
-                state = (state - levels[1, x]) & ((1 << bits) - 1)
+                state = (state - levels[1, x]) & states - 1
             levels[1, x] = levels[0, x]
             levels[0, x] = history[row, x] = state
         for i in range(len(generators)):
-            x, states = int(generators[i, X]), 1 << bits
+            x = int(generators[i, X])
             levels[0, x] = history[row, x] = min(states - 1, int(states * abs(swing(generators, clocks, i))))

@@ -23,6 +23,8 @@ class Spacetime(World):
 
     memory: int
     """How many generations it keeps."""
+    reach = 1
+    """How far a pattern can move in a step."""
 
 
 class Driven(World):

@@ -61,8 +61,17 @@ class Recipe:
         return self.name or self.rule.title
 
     @property
+    def comments(self) -> tuple[str, ...]:
+        return getattr(self.origin, "comments", ())
+
+    @property
+    def caveat(self) -> str:
+        """How it runs otherwise than its file asks."""
+        return getattr(self.origin, "caveat", "")
+
+    @property
     def summary(self) -> str:
-        comments = getattr(self.origin, "comments", ())
+        comments = self.comments
         return self.rule.fault or f"{self.rule.name[:40]}. {' '.join(comments[:3])[:200] or self.rule.description}"
 
     @property

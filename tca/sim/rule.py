@@ -32,6 +32,8 @@ class Rule(ABC):
     """What a view can show of each cell."""
     reversible: bool = False
     """Whether it uses the past, so that swapping that with the present turns it round."""
+    inverse: "Rule | None" = None
+    """Where it needs no past to run backwards, the rule that does so."""
     lively: bool = True
     """False if it soon settles or turns to noise unless it is tuned, so that it is never picked at random."""
     source: Path | None = None

@@ -25,6 +25,8 @@ class SavedGrid:
     diversity: Array | None = None
     time: float = 0
     generation: int = 0
+    comments: tuple[str, ...] = ()
+    caveat: str = ""
     has_own_size = True
 
     def suits(self, rule: Rule) -> bool:

@@ -16,7 +16,7 @@ from tca.sim.parameters import Integer, Settings
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
 from tca.sim.world import Size
-from tca.user.opening import open_document
+from tca.user.opening import checked, open_document
 from tca.user.registry import UserRegistry
 
 
@@ -81,12 +81,9 @@ class Choices:
         """A file, as these choices change it. With `fits`, the view shows every cell unless a setting changes it."""
         override = self.base_recipe(seed)
         document = open_document(path, self.registry)
-        recipes = document.recipes
-        if override and override.rule.digest and any(recipe.rule is override.rule for recipe in recipes):
+        if override and override.rule.digest and any(recipe.rule is override.rule for recipe in document.recipes):
             override = None  # The file already uses this rule of the user's, which was named only to load it.
-        if self.pane is not None:
-            with located(f"{self.prefix}pane"):
-                recipes = (recipes[Integer(1, 1, len(recipes)).parse(self.pane) - 1],)
+        document = self.chosen_from(document, path)
 
         def changed(recipe: Recipe) -> Recipe:
             if document.place and (override or self.size):
@@ -100,7 +97,18 @@ class Choices:
             return self.with_size_and_settings(recipe if has_own_seed else replace(recipe, seed=seed))
 
         with located(printable(str(path))):
-            return replace(document, recipes=tuple(map(changed, recipes)))
+            return replace(document, recipes=tuple(map(changed, document.recipes)))
+
+    def chosen_from(self, document: Document, path: str | Path) -> Document:
+        """Just the pane or the entry that was asked for, if one was."""
+        if self.pane is None:
+            return document
+        with located(f"{self.prefix}pane"):
+            index = Integer(1, 1, len(document.entries or document.recipes)).parse(self.pane) - 1
+        if not document.entries:
+            return replace(document, recipes=(document.recipes[index],))
+        with located(printable(str(path))):
+            return checked(document.entries[index].open())
 
     def _overridden(self, recipe: Recipe, override: Recipe) -> Recipe:
         changed = recipe.with_rule(override.rule)

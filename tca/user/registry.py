@@ -11,6 +11,8 @@ from typing import Self
 from tca.errors import RuleError, TcaError, UnknownRuleError, excerpt, printable
 from tca.sim.discrete.rule import CellRule
 from tca.sim.names import find
+from tca.sim.notations.grids import split_grid
+from tca.sim.notations.known import KNOWN, spelling_of
 from tca.sim.recipe import Recipe
 from tca.sim.registry import Registry
 from tca.sim.rule import Rule
@@ -30,12 +32,26 @@ class UserRegistry(Registry):
 
     def cell_rule(self, text: str) -> CellRule:
         """A notation's, or one from a .rule file. Neither is code."""
+        name, fault = text.strip().partition(":")[0], None
         try:
-            return super().cell_rule(text)
-        except RuleError as fault:
-            from tca.user.rule_files import look_up
+            rule = super().cell_rule(text)
+            if not find(name, self.carried) and (not spelling_of(name) or find(name, KNOWN)):
+                return rule
+        except RuleError as error:
+            fault = error
+        from tca.user.rule_files import NoRuleFileError, carried_rule, look_up
 
-            return look_up(text, fault, self.opening and self.opening.parent, self.named_rule_files)
+        try:
+            if found := find(name, self.carried):
+                rule = carried_rule(found, self.carried[found]())
+            else:
+                rule = self.named_rule_files.get(name) or look_up(name, self.opening and self.opening.parent)
+        except NoRuleFileError as error:
+            if not fault:
+                return rule
+            fault.args = error.args if isinstance(fault, UnknownRuleError) else fault.args
+            raise fault from None
+        return rule.on(split_grid(text)[1])
 
     def python_rule(self, name: str, path: str, digest: str) -> Rule:
         from tca.user.folders import is_private, rules_folder

@@ -4,30 +4,33 @@ import hashlib
 import io
 import os
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from tca.errors import RuleError, TcaError, UnknownRuleError, excerpt, located, printable
+from tca.errors import TcaError, excerpt, located, printable
 from tca.formats.rule_file import COLOURS_ON, branches_of, rule_of, sections_of
 from tca.sim.discrete.decisions import TreeRule
-from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.transitions import Branches
-from tca.sim.notations.grids import split_grid
+from tca.sim.registry import LARGEST_RULE
 from tca.user.files import writing
 from tca.user.folders import compiled_rules_folder, golly_folders, rules_folder
 
-LARGEST = 32 * 2**20
-COMPILER = b"2"
+COMPILER = b"3"
 """Raise this when the same text would compile to another tree."""
+
+
+class NoRuleFileError(TcaError):
+    pass
 
 
 def _text(path: Path) -> str:
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        if len(text := file.read(LARGEST + 1)) > LARGEST:
-            raise TcaError(f"the file is past the limit of {LARGEST >> 20} MB")
+        if len(text := file.read(LARGEST_RULE + 1)) > LARGEST_RULE:
+            raise TcaError(f"the file is past the limit of {LARGEST_RULE >> 20} MB")
     return text
 
 
@@ -73,14 +76,17 @@ def load_rule(path: Path, folders: Sequence[Path] = ()) -> TreeRule:
         return rule_of(path.stem, text, branches)
 
 
-def look_up(text: str, fault: RuleError, beside: Path | None, named: Mapping[str, CellRule]) -> CellRule:
-    """The rule file for a name that no notation reads. `fault` is why none does."""
-    name = text.strip().partition(":")[0]
+def carried_rule(name: str, text: str) -> TreeRule:
+    """From a text that came inside another file."""
+    with located(f"the rule {excerpt(name)}"):
+        if len(text) > LARGEST_RULE:
+            raise TcaError(f"it is past the limit of {LARGEST_RULE >> 20} MB")
+        return replace(rule_of(name, text, _compiled(text)), is_carried=True)
+
+
+def look_up(name: str, beside: Path | None) -> TreeRule:
     folders = [*([beside] if beside else []), rules_folder(), *golly_folders()]
-    if name not in named and not (path := _find(name, folders)):
-        if isinstance(fault, UnknownRuleError):
-            places = ", ".join(printable(str(folder)) for folder in folders)
-            fault.args = (f"the rule {excerpt(name)} is not built in, and has no .rule file in {places}",)
-        raise fault
-    rule = named[name] if name in named else load_rule(path, folders)  # type: ignore[arg-type]
-    return rule.on(split_grid(text)[1])
+    if not (path := _find(name, folders)):
+        places = ", ".join(printable(str(folder)) for folder in folders)
+        raise NoRuleFileError(f"the rule {excerpt(name)} is not built in, and has no .rule file in {places}")
+    return load_rule(path, folders)

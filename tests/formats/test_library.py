@@ -24,9 +24,6 @@ def test_the_library_is_whole():
 def test_a_pattern_opens_and_runs_as_in_bgolly(path):
     world, algorithm = open_document(path).recipes[0].create(), algorithm_for(path)
     assert (world.population, world.bounds) == oracle.survey(path, algorithm)
-    if algorithm == "JvN":
-        assert "no .rule file" in world.rule.fault
-        return
     world.step(64)
     assert world.population == oracle.population_at(path, algorithm, world.generation)
     if world.bounds.volume < 10**8 and world.population < 10**6:

@@ -157,7 +157,7 @@ def test_a_conversion_that_would_lose_something_is_refused(tca, source, target, 
         (b"x = 1, y = 1\n" + b"9" * 40 + b"bo!", "line 2|limit"),
         (b"x = 1, y = 1, rule = B3/S23:T99999,99999\no!", "limit"),
         (b"#Life 1.06\n1 2\n3\n", "line 3"),
-        (b"!Name\n.O.\n.X.", "line 3|'X'"),
+        (b"!Name\n.O.\n.%.", "line 3|'%'"),
         ("x = 1, y = 1\no!".encode("utf-16"), "UTF-16"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -224,13 +224,27 @@ def test_standard_input_and_text_that_stays_text(tca):
 OLDER = CASES.with_name("older")
 
 
+OLDER_FACTS = json.loads((OLDER / "expected.json").read_text())
+
+
+@pytest.mark.parametrize("name", [name for name, facts in OLDER_FACTS.items() if "population" in facts])
+def test_older_files_run_as_in_golly(tca, name):
+    facts = tca("run", OLDER / name, "--steps", OLDER_FACTS[name]["steps"], "--json").json
+    assert (facts["ndim"], facts["population"]) == (2, OLDER_FACTS[name]["population"])
+
+
 @pytest.mark.parametrize(
-    ("name", "steps", "population"),
-    [("spaces-for-dead.txt", 16, 5), ("h-v-header.rle", 4, 3), ("ranged-birth-on-zero.rle", 8, 13)],
+    "text",
+    [
+        ".X.\n..X\nXXX",
+        "#C\n#R\n  1 0\n  2 1\n  0 2\n  1 2\n  2 2",
+        "#Life 1.05\n.*\n..*\n***\n\x1a\x00junk",
+        "! a\n3k@!\n.O\n2.O\n3O\n",
+        "x = 3, y = 3, rule = Conway's Life\nbo$2bo$3o!",
+    ],
 )
-def test_older_files_run_as_in_golly(tca, name, steps, population):
-    facts = tca("run", OLDER / name, "--steps", steps, "--json").json
-    assert (facts["ndim"], facts["population"]) == (2, population)
+def test_a_glider_in_older_formats(text):
+    assert cropped(opened(text)).tolist() == [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
 
 
 def test_bound_variables_expand_in_gollys_order(tca):

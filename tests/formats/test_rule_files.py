@@ -152,10 +152,10 @@ def test_a_faulty_file_gets_its_line_and_cause(tca, text, words):
 
 @asynchronous
 async def test_a_pattern_whose_rule_is_missing_stands_still_and_says_why():
-    Path("a.rle").write_text("x=2,y=1,rule=JvN29\nAL!")
+    Path("a.rle").write_text("x=2,y=1,rule=Nowhere\nAL!")
     async with lab("a.rle") as t:
         await t.press(". d x u u")
-        await t.until(lambda: "JvN29" in t.text and str(rules_folder()) in t.text)
+        await t.until(lambda: "Nowhere" in t.text and str(rules_folder()) in t.text)
         assert (t.world.generation, t.world.population) == (0, 2)
 
 

@@ -211,7 +211,7 @@ def test_mutants_differ_keep_their_kind_and_can_be_spelled(text):
     rule, rng = parse_rule(text), np.random.default_rng(0)
     for mutant in (rule.variant(rng, 0.1), rule.random_rule(rng)):
         assert parse_rule(mutant.name) == mutant
-        assert (mutant.states, mutant.grid) == (rule.states, rule.grid)
+        assert (mutant.states, mutant.grid) == (rule.states, rule.grid) or "/T" in text
         assert [step.codes for step in getattr(mutant, "steps", ())] == [
             step.codes for step in getattr(rule, "steps", ())
         ]

@@ -71,7 +71,6 @@ def test_the_objects_of_a_soup_add_up_to_what_bgolly_has_much_later(name, algori
         ("34-life", "explodes"),
         ("maze", "explodes"),
         ("brians-brain", "explodes"),
-        ("mca:0/", "explodes"),
         ("6D1/9", "explodes"),
     ],
 )

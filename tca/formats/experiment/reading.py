@@ -61,8 +61,6 @@ class _Reader:
         self._resolver = cache(self._resolver_with)
 
     def document(self) -> Document:
-        if MANIFEST not in self._archive.namelist():
-            raise TcaError("this zip is not a tca experiment; unpack it, and open the files inside")
         check_size(self._archive)
         manifest = json.loads(self._archive.read(MANIFEST))
         if (version := manifest["version"]) not in range(1, VERSION + 1):
@@ -185,6 +183,6 @@ class _Reader:
                 if isinstance(rule := self._resolve(spelling), TreeRule) and rule.file_text == text:
                     return rule
             name, grid = split_grid(spelling)
-            return rule_of(name, text, branches_of(sections_of(text))).on(grid)
+            return replace(rule_of(name, text, branches_of(sections_of(text))), is_carried=True).on(grid)
 
         return carried

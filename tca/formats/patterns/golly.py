@@ -1,7 +1,9 @@
 """What Golly cannot read, though the format allows it."""
 
+from tca.sim.discrete.decisions import TreeRule
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
+from tca.sim.notations.mcell.parts import PartedRule
 from tca.sim.notations.ranged import RangedRule
 
 
@@ -9,6 +11,10 @@ def beyond_golly(pattern: Pattern, rule: CellRule, extension: str) -> str:
     """Why Golly will not open this file as it was saved, if it will not."""
     if pattern.tree.ndim != 2:
         return ""
+    if isinstance(rule, PartedRule):
+        return "Golly cannot run this family of MCell's rules"
+    if isinstance(rule, TreeRule) and rule.is_carried and extension != ".rle":
+        return "its rule is not in it; use .rle or .tca to keep the two together"
     farthest = max(abs(edge) for span in pattern.tree.bounds.spans for edge in span)
     if extension == ".mc" and isinstance(rule, RangedRule):
         return "Golly cannot load Larger than Life from .mc; use .rle for it"

@@ -1,4 +1,4 @@
-"""Life 1.05, which is blocks of pictures, and Life 1.06, which is a list of cells."""
+"""Life 1.02 to 1.06, and Xlife. Whatever its heading says, a file may have blocks of pictures, or a list of cells."""
 
 import re
 
@@ -15,7 +15,6 @@ _PAIR = re.compile(r"([-+]?\d{1,17})[ \t]+([-+]?\d{1,17})", re.ASCII)
 
 
 def read(text: str, resolve: Resolver) -> Document:
-    is_list = bool(re.match(r"(?i)\s*#life\s+1\.06", text))
     rule_text, rule_place, comments, listed = "", "", [], []
     blocks: list[tuple[tuple[int, int], list[tuple[int, str]]]] = [((0, 0), [])]
 
@@ -28,15 +27,17 @@ def read(text: str, resolve: Resolver) -> Document:
         key = line[:2].upper()
         if key == "#P":
             blocks.append((pair(line[2:] or "0 0"), []))
-        elif key == "#R":
+        elif key == "#R" and not _PAIR.fullmatch(line[2:].strip() or "0 0"):
             rule_text, rule_place = line[2:].strip(), f"line {number}"
         elif key in ("#D", "#C"):
             comments.append(line[2:].removeprefix(" "))
         elif line and not line.startswith("#"):
-            listed.append(pair(line)) if is_list else blocks[-1][1].append((number, line))
+            is_pair = line[0] in "+-0123456789"
+            listed.append(pair(line)) if is_pair else blocks[-1][1].append((number, line))
     if not listed and not any(rows for _, rows in blocks):
         raise TcaError(f"line {len(text.rstrip().splitlines())}: the file ends before any cells")
-    places = np.array(listed) if is_list else np.concatenate([picture_cells(rows) + corner for corner, rows in blocks])
+    pictures = [picture_cells(rows) + corner for corner, rows in blocks]
+    places = np.concatenate([np.array(listed, np.int64).reshape(-1, 2), *pictures])
     rule = rule_for(rule_text, rule_place, resolve)
     pattern = Pattern(from_list(places, 1, (0, 0)), comments=tuple(comments))
-    return document("Life 1.06" if is_list else "Life 1.05", pattern, rule)
+    return document("Life 1.06" if listed else "Life 1.05", pattern, rule)

@@ -1,4 +1,4 @@
-"""Plaintext (.cells): a picture of dots and Os."""
+"""Plaintext (.cells): a picture of dots and Os. David Bell's dblife is the same, with counts."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,23 +8,35 @@ import numpy as np
 from tca.errors import TcaError, excerpt, located
 from tca.formats.document import LARGEST_TEXT, Document
 from tca.formats.patterns.common import LIFE, Resolver, document, rule_for, whole_number
+from tca.formats.patterns.runs import read_runs
 from tca.sim.arrays import Array
 from tca.sim.discrete.building import from_list
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 
 _FIELD = re.compile(r"(?i)!\s*(name|author|rule|position|generation):\s*(.*)")
+_COMMAND = re.compile(r"(\d*[a-z])*@!?")
 
 
 def picture_cells(rows: Sequence[tuple[int, str]]) -> Array:
     """The x and y of the live cells in some numbered lines."""
     for number, row in rows:
-        if stray := re.search(r"[^.Oo*]", row):
-            raise TcaError(f"line {number}: {excerpt(stray[0])} is not a cell; dead is . and alive is O or *")
+        if stray := re.search(r"[^.A-Za-z*]", row):
+            raise TcaError(f"line {number}: {excerpt(stray[0])} is not a cell; dead is . and alive is a letter or *")
     chars = np.frombuffer("".join(f"{row}\n" for _, row in rows).encode(), np.uint8)
     live, starts = np.flatnonzero((chars != ord(".")) & (chars != 10)), np.flatnonzero(np.append(10, chars) == 10)
     y = np.searchsorted(starts, live, "right") - 1
     return np.stack([live - starts[y], y], axis=1)
+
+
+def _counted_cells(rows: Sequence[tuple[int, str]], rule: CellRule) -> Array:
+    """As RLE, with each row on the line that it came from. A command such as 7k18h@! is an empty row."""
+    lines = [""] * rows[-1][0]
+    for number, row in rows:
+        if not _COMMAND.fullmatch(row.strip()) and (stray := re.search(r"[^.Oo*0-9\s]", row)):
+            raise TcaError(f"line {number}: {excerpt(stray[0])} is not a cell or a count")
+        lines[number - 1] = "$" if "@" in row else re.sub("[O*]", "o", row.rstrip("0123456789")) + "$"
+    return read_runs("\n".join(lines)).cells(rule)[0]
 
 
 def _dotted(rows: Sequence[tuple[int, str]]) -> list[tuple[int, str]]:
@@ -62,8 +74,14 @@ def read(text: str, resolve: Resolver) -> Document:
     if rule.ndim != 2:
         raise TcaError(f"{fields['rule'][1]}: plaintext holds two dimensions, and this rule has {rule.ndim}")
     name, author = (fields.get(key, ("",))[0] for key in ("name", "author"))
-    tree = from_list(picture_cells(_dotted(rows)), 1, tuple(numbers("position", 2)))
-    return document("plaintext", Pattern(tree, numbers("generation", 1)[0], name, author, tuple(comments)), rule)
+    is_dblife = any(re.search(r"\d[.O]|@", row) for _, row in rows)
+    places = _counted_cells(rows, rule) if is_dblife else picture_cells(_dotted(rows))
+    tree = from_list(places, 1, tuple(numbers("position", 2)))
+    return document(
+        "dblife" if is_dblife else "plaintext",
+        Pattern(tree, numbers("generation", 1)[0], name, author, tuple(comments)),
+        rule,
+    )
 
 
 def write(pattern: Pattern, rule: CellRule) -> Iterator[str]:

@@ -8,6 +8,7 @@ from tca.formats.document import Document
 from tca.formats.patterns.common import Resolver, document, line_at, rule_for, whole_number
 from tca.formats.patterns.runs import blanked, read_runs, write_runs
 from tca.sim.discrete.building import from_list
+from tca.sim.discrete.decisions import TreeRule
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.region import AXES, Region
 from tca.sim.discrete.rule import CellRule
@@ -72,7 +73,7 @@ class Preamble:
         if rule and rule[0].strip():
             # Golly's rules end at a space, but Modern CA's hold spaces, and people type names with them.
             self.rule, self.rule_place = (
-                re.split(r"\s*#|,\s+[a-z]+\s*=|\s+\[\[", rule[0].strip())[0].rstrip(", \t"),
+                re.split(r"(?<!,[Nn])\s*#|,\s+[a-z]+\s*=|\s+\[\[", rule[0].strip())[0].rstrip(", \t"),
                 place,
             )
 
@@ -112,3 +113,5 @@ def write(pattern: Pattern, rule: CellRule) -> Iterator[str]:
     fields = [f"{axis} = {side}" for axis, side in zip(AXES, sizes, strict=False)]
     yield f"{', '.join(fields)}, rule = {rule.name.replace(' ', '')}"
     yield from write_runs(pattern.tree, rule.states > 2)
+    if isinstance(rule, TreeRule) and rule.is_carried:
+        yield from ("", f"@RULE {rule.label}", re.sub(r"(?im)^[ \t]*@RULE.*\n?", "", rule.file_text).rstrip())

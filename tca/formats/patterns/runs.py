@@ -82,7 +82,7 @@ def read_runs(text: str, first_prefix: str = "p") -> Runs:
     prefixes, letters = np.where(has_prefix, chars[symbols - 1], 0), chars[symbols]
 
     meanings = np.full(256, -99, np.int16)
-    meanings[list(b"opqrstuvwxy")], meanings[list(b"b.$/")] = 1, (0, 0, -1, -2)
+    meanings[list(b"opqrstuvwxyz")], meanings[list(b"b.$/")] = 1, (0, 0, -1, -2)
     meanings[ord("A") : ord("X") + 1] = range(1, 25)
     values = meanings[letters] + np.where(has_prefix, 24 * (prefixes.astype(np.int16) - ord(first_prefix) + 1), 0)
     is_percent = prefixes == ord("%")

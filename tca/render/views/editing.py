@@ -1,6 +1,8 @@
 """Discrete cells while they are edited: on a faint grid, with the cursor, the selection and any floating cells."""
 
+import math
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -32,6 +34,7 @@ class EditView(NamedTuple):
     floating: Tree | None = None
     hole: Region | None = None
     """Where the floating cells were lifted from."""
+    is_hexagonal: bool = False
 
     def port(self, size: Size) -> Viewport:
         scale, corner = Fraction(2) ** -self.zoom, []
@@ -39,7 +42,13 @@ class EditView(NamedTuple):
             cells = max(1, int(pixels * scale))
             margin = cells // 8
             corner.append(min(max(middle - cells // 2, cursor + margin + 1 - cells), cursor - margin))
-        return Viewport(corner[0], corner[1], scale, size, 0, 0, 0)
+        port = Viewport(corner[0], corner[1], scale, size, 0, 0, 0, self.is_hexagonal)
+        x = port.pixel_at(*self.cursor)[0]  # A shifted row may have taken the cursor out of sight.
+        return (
+            port._replace(x=port.x + math.floor((x - min(max(x, 0), size.width - scale.denominator)) * scale))
+            if self.is_hexagonal
+            else port
+        )
 
 
 def states_in(world: World, box: Box) -> Array:
@@ -55,9 +64,13 @@ def states_in(world: World, box: Box) -> Array:
 
 
 def editing(world: Discrete, style: Style, view: EditView, size: Size) -> Picture:
-    port, shift, side = view.port(size), max(0, -view.zoom), 1 << max(0, view.zoom)
-    box = Box(port.x, port.y, *(size if shift else port.box[2:]))
     table = colours_of(world, style) if isinstance(world, Patterned) else state_colours(style.palette, world.states)
+    return Picture(view.port(size).drawn(partial(_pixels, world, table, view)), int(table[0]))
+
+
+def _pixels(world: Discrete, table: Array, view: EditView, port: Viewport) -> Array:
+    size, shift, side = port.size, max(0, -view.zoom), 1 << max(0, view.zoom)
+    box = Box(port.x, port.y, *(size if shift else port.box[2:]))
     live = cast(Patterned, world).counts(box, shift) if shift else states_in(world, box)
     # Until they are magnified, there is one colour for each cell, or for each block if the view is shrunk.
     colours, ground = by_density(table, live, shift) if shift else table.take(live), int(table[0])
@@ -96,4 +109,4 @@ def editing(world: Discrete, style: Style, view: EditView, size: Size) -> Pictur
         within = pixels[y : y + side - 1, x : x + side - 1].copy()
         pixels[max(0, y - 1) : y + side, max(0, x - 1) : x + side] = CURSOR
         pixels[y : y + side - 1, x : x + side - 1] = within
-    return Picture(pixels, ground)
+    return pixels

@@ -1,7 +1,9 @@
 """A two-dimensional world, seen from above."""
 
+from functools import partial
+
 from tca.render.colour import mix
-from tca.render.colouring import by_density, coloured, colours_of
+from tca.render.colouring import by_density, coloured, colours_of, is_inverted
 from tca.render.picture import Drawing, Picture
 from tca.render.shading import Shader, centred
 from tca.render.viewport import Viewport, viewport
@@ -15,22 +17,23 @@ def flat(drawing: Drawing) -> Picture:
     world, size = drawing.world, drawing.size
     port = viewport(world, drawing.camera, size, drawing.is_image)
     if isinstance(world, Patterned):
-        return _cells(world, drawing, port)
+        return Picture(port.drawn(partial(_cells, world, drawing)), int(colours_of(world, drawing.style)[0]))
     shader = Shader(drawing)
     values = world.window(port.box.clipped(world.extent), shader.quantity)
     pixels = shader.colours(shader.resized(values, float(port.scale), float(port.scale), size))
     return Picture(centred(pixels, size, shader.backdrop), shader.ground)
 
 
-def _cells(world: Patterned, drawing: Drawing, port: Viewport) -> Picture:
+def _cells(world: Patterned, drawing: Drawing, port: Viewport) -> Array:
     table, (width, height) = colours_of(world, drawing.style), port.size
     if port.scale > 1:
         shift = port.scale.numerator.bit_length() - 1
-        pixels = by_density(table, world.counts(Box(port.x, port.y, width, height), shift), shift)
+        counts = world.counts(Box(port.x, port.y, width, height), shift)
+        pixels = by_density(table, 4.0 ** min(shift, 400) - counts if is_inverted(world) else counts, shift)
     else:
         pixels = magnified(coloured(world, drawing.style, port.box), port, int(table[0]), drawing.is_image)
     shade_outside(pixels, Region.centred(world.grid.size), port, int(table[0]))
-    return Picture(pixels, int(table[0]))
+    return pixels
 
 
 def magnified(colours: Array, port: Viewport, ground: int, is_image: bool) -> Array:

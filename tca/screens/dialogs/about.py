@@ -37,7 +37,7 @@ class About(Page):
         self._pane, self._selection, self._back = lab.experiment.focused, selection, back
         recipe = self._recipe = selection or self._pane.recipe
         super().__init__(lab, recipe.title, [])
-        self._comments = recipe.origin.comments[:MOST_COMMENTS] if isinstance(recipe.origin, Pattern) else ()
+        self._comments = recipe.comments[:MOST_COMMENTS]
         self.WIDTH = self.styles.width = self.WIDTH if self._comments else NARROW
         self._found: dict[str, str | list[str]] = {}
         self._is_looking = recipe.rule.makes(Discrete) and not recipe.rule.fault

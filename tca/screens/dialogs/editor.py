@@ -24,10 +24,13 @@ from tca.sim.names import slug, titled
 from tca.sim.notations import parse_rule
 from tca.sim.notations.known import known_as
 from tca.sim.notations.lifelike import LifeRule
+from tca.sim.notations.mcell.parts import PartedRule
 from tca.sim.recipe import Recipe
 
 MARGIN = 8
 """Columns for the heading of a line."""
+GRID_ROWS = 9
+"""The room for the grid in a small terminal."""
 TEXT = -1
 """The place of the cursor when it is in the text, and not on a line of the grid."""
 FOUND = "found"
@@ -96,8 +99,7 @@ class Editor(Panel):
         spot = self._spot(lines)
         entry.active, entry.is_selected = spot is None, self._is_fresh
         entry.refresh()
-        rows = (row for line in lines if line[0] != FOUND for row in _rows(line, spot))
-        self._grid.update(Text("\n").join(rows), layout=False)
+        self._grid.update(Text("\n").join(self._in_view(lines, spot)), layout=False)
         self._findings.choose(spot)
         place = fault.place if isinstance(fault, RuleError) and not fault.readings else None
         self._caret.show(
@@ -111,6 +113,15 @@ class Editor(Panel):
             self.hint(spot.help if spot else f"{self._rule.name[:60]}: {self._rule.description}")
         else:
             self.hint("Type a rule such as B36/S23, 345/2/4, mca:2/ + 2/3, 3 or a name such as life.")
+
+    def _in_view(self, lines: list[Line], spot: Spot | None) -> list[Text]:
+        """A long table scrolls, with the cursor's line in the middle."""
+        drawn, height = [_rows(line, spot) for line in lines if line[0] != FOUND], self._grid.size.height or GRID_ROWS
+        rows = [row for each in drawn for row in each]
+        first = max(0, min(sum(map(len, drawn[: self._line + 1])) - 1 - height // 2, len(rows) - height))
+        if (left := len(rows) - first - height) > 0:
+            rows[first + height - 1] = styled((f"{' ' * MARGIN}↓ {left + 1} more", DIM))
+        return rows[first : first + height]
 
     def _spot(self, lines: list[Line]) -> Spot | None:
         spots = lines[self._line][1] if self._line != TEXT else []
@@ -133,8 +144,8 @@ class Editor(Panel):
             last = len(self._lines()[self._line][1]) - 1
             self._column = (min(self._column, last) + (1 if key == "right" else -1)) % (last + 1)
             self._move(0)
-        elif spot and key in ("space", "enter"):
-            if rule := spot.press():
+        elif spot and (key in ("space", "enter") or (spot.lower and event.character in ("+", "=", "-"))):
+            if rule := spot.lower() if spot.lower and event.character == "-" else spot.press():
                 self._entry.set(rule.name)
                 self._take_text()
         elif spot or not self._take_typing(event):
@@ -156,6 +167,8 @@ class Editor(Panel):
         lines = self._lines()
         places = [TEXT, *(place for place, (_, spots) in enumerate(lines) if spots)]
         self._line = places[(places.index(self._line) + by) % len(places) if self._line in places else 0]
+        if isinstance(self._rule, PartedRule):  # Its tables keep the cursor in one column.
+            return
         if by and self._line != TEXT and lines[self._line][0] in ("born", "survive"):
             self._column = self._opened.count
         elif by and self._line != TEXT and not lines[self._line][0] and lines[self._line - by][0]:

@@ -11,7 +11,7 @@ from tca import formats
 from tca.errors import TcaError, located
 from tca.experiment.pane import Pane
 from tca.experiment.state import restore_state
-from tca.formats.document import Document
+from tca.formats.document import Document, Entry
 from tca.formats.patterns import rle
 from tca.formats.patterns.golly import beyond_golly
 from tca.screens.context import Context
@@ -19,7 +19,7 @@ from tca.screens.dialogs.cutting import ask_to_cut
 from tca.screens.dialogs.tools import MOST_COPIED
 from tca.screens.dialogs.workbench import Workbench
 from tca.screens.panels.panel import Panel
-from tca.screens.panels.picker import Picker, matching
+from tca.screens.panels.picker import Picker, grouped_or_matching, matching
 from tca.screens.widgets.rows import Item
 from tca.sim.discrete.pattern import Pattern, is_plane
 from tca.sim.discrete.placing import DoesNotFitError, cut_to
@@ -75,12 +75,26 @@ def show_object(lab: Context, document: Document) -> None:
 
 def _show_or_ask(lab: Context, tried: tuple[Document, DoesNotFitError | None], may_ask: bool = True) -> None:
     document, error = tried
-    if not error:
+    if document.entries and may_ask:
+        lab.open(partial(entry_list, document=document))
+    elif not error:
         _show(lab, document)
     elif not may_ask:
         raise TcaError(f"{error}. Enter offers to cut it.")
     else:
         ask_to_cut(lab, error, partial(_show, lab, document))
+
+
+def entry_list(lab: Context, document: Document) -> Panel:
+    """The patterns of a zip or of a catalogue."""
+    groups: dict[str, list[Item]] = {}
+    for number, entry in enumerate(document.entries, 1):
+
+        def show(entry: Entry = entry) -> None:
+            _show_or_ask(lab, _tried(checked(entry.open())), may_ask=lab.dialog is None)
+
+        groups.setdefault(entry.group or "Patterns", []).append(Item(entry.name, "", show, str(number), previews=True))
+    return Picker(lab, "Choose one", partial(grouped_or_matching, groups))
 
 
 def _file_item(lab: Context, label: str, path: Path, size: int, note: str = "") -> Item:
@@ -105,9 +119,8 @@ def _file_item(lab: Context, label: str, path: Path, size: int, note: str = "") 
     if size > PREVIEW_BYTES:
         return Item(label, "Too large to preview.", lambda: lab.in_background(load, show), note or f"{size >> 20} MB")
     # While the list is still open, this is only a preview.
-    return Item(
-        label, "", lambda: show(load(), may_ask=lab.dialog is None), note or f"{size // 1024 + 1} kB", previews=True
-    )
+    previews = path.suffix.casefold() not in (".zip", ".json")  # These open a list of their own.
+    return Item(label, "", lambda: show(load(), may_ask=lab.dialog is None), note or f"{size // 1024 + 1} kB", previews)
 
 
 def _folder_items(lab: Context, folder: Path, hidden: bool) -> list[Item]:

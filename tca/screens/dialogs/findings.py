@@ -20,7 +20,7 @@ from tca.search.gallery import pattern_of
 from tca.sim.discrete.rule import CellRule
 from tca.sim.names import counted
 from tca.sim.objects.shapes import Shape, cycle_of
-from tca.sim.objects.soups import QUICK, Outcome, outcomes
+from tca.sim.objects.soups import QUICK, Outcome, outcomes, why_no_soups
 from tca.sim.objects.specimen import Specimen
 from tca.sim.objects.tally import VERDICTS, Tally
 
@@ -58,7 +58,7 @@ class Findings(Static):
         rule = rule.on(None) if rule and not rule.fault else None
         if rule != self._rule:
             self._rule, self._tally, self._pictures = rule, Tally(), {}
-            if rule and not rule.needs_edges:
+            if rule and rule.has_objects:
                 soups = outcomes(rule, 0, count(), QUICK, glimpses=True)
                 self._lab.board.set_timer(TYPING, partial(self._run, rule, self._tally, soups, MOST_SECONDS))
 
@@ -121,15 +121,15 @@ class Findings(Static):
                 styled((spot.label.plain.center(COLUMNS), CHOSEN if spot is self._chosen else DIM)) for spot, _ in row
             ]
             lines += [Text(" ").join(parts) for parts in (*zip(*pictures, strict=True), labels)]
-        self.styles.height = 1 + room * (ROWS + 1)
+        self.styles.height = 1 + (room * (ROWS + 1) if self._rule and self._rule.has_objects else 0)
         self.update(Text("\n", no_wrap=True).join(lines), layout=False)
 
     def _verdict(self, hidden: int) -> Text:
         rule, tally = self._rule, self._tally
         if not rule:
             return Text()
-        if rule.needs_edges:
-            return styled(("Empty space fills at once", VERDICT_STYLES["explodes"]))
+        if not rule.has_objects:
+            return styled((f"No soups: {why_no_soups(rule)}".removesuffix(" at once"), DIM))
         if not tally.soups:
             return styled(("Running soups…", DIM))
         note = f"{hidden} more" if hidden else counted(tally.soups, "soup")

@@ -17,8 +17,8 @@ from tca.sim import catalog
 from tca.sim.arrays import new_seed
 from tca.sim.discrete.pattern import Patterned
 from tca.sim.names import slug, titled
-from tca.sim.notations import classics, parse_rule
-from tca.sim.notations.known import KNOWN
+from tca.sim.notations import parse_rule
+from tca.sim.notations.known import ALIASES, KNOWN
 from tca.sim.recipe import Preset, Recipe
 from tca.sim.rule import Rule
 from tca.user.rule_files import installed
@@ -53,10 +53,8 @@ def rule_groups(lab: Context) -> dict[str, list[Item]]:
         for each in sorted(members, key=lambda each: (isinstance(each, Rule), each.name)):
             note = f"{each.rule.ndim}D preset" if isinstance(each, Preset) else f"{each.ndim}D"
             add(family, each.name, each.description, note)
-    for name, spelling in KNOWN.items():
+    for name, spelling in {**KNOWN, "wireworld": "WireWorld", **ALIASES}.items():
         add("Named rules", name, f"{spelling}. {parse_rule(spelling).description}", spelling[:14])
-    for name, classic in classics.RULES.items():
-        add("Named rules", name, classic.description, "2D")
     for path in installed():  # A table can take seconds to compile, so these are not previewed.
         add("Rule files", path.stem, f"The rule file {path}.", "file", path.stem, previews=False)
     return groups

@@ -15,6 +15,7 @@ from tca.sim.discrete.rule import CellRule
 from tca.sim.names import counted
 from tca.sim.notations.hensel import LETTERS
 from tca.sim.notations.lifelike import LifeRule, blocks_of
+from tca.sim.notations.mcell.parts import Part, PartedRule
 from tca.sim.notations.modern import CODES, ModernRule
 
 ON, OFF = KEY, Style(color=MUTED)
@@ -29,6 +30,8 @@ class Spot:
     picture: tuple[Text, ...] = ()
     """Drawn above the label."""
     visit: Callable[[], None] = lambda: None
+    lower: Callable[[], CellRule] | None = None
+    """For a number, the opposite of `press`."""
 
 
 Line: TypeAlias = tuple[str, list[Spot]]
@@ -53,6 +56,8 @@ def lines_of(rule: CellRule, opened: Opened) -> list[Line]:
         return _life(rule, opened)
     if isinstance(rule, LifeRule) and rule.style == "wolfram":
         return _wolfram(rule)
+    if isinstance(rule, PartedRule):
+        return [line for part in rule.parts for line in _part(rule, part)]
     return _modern(rule, opened) if isinstance(rule, ModernRule) else []
 
 
@@ -155,3 +160,20 @@ def _modern(rule: ModernRule, opened: Opened) -> list[Line]:
         ("corners  0  1  2  3  4", []),
         *((counted(sides, "side"), [entry(sides, corners) for corners in range(5)]) for sides in range(5)),
     ]
+
+
+def _part(rule: PartedRule, part: Part) -> list[Line]:
+    entries, is_set = rule.entries(part), isinstance(getattr(rule, part.field), frozenset)
+    width = max(len(str(each)) for each in (entries if is_set else entries.values())) if entries else 0
+
+    def spot(index: int, value: int) -> Spot:
+        text = f"{index if is_set else value:>{width}}"
+        label = f"[{text}]" if is_set and value else f" {text}{' ' if part.columns < 10 else ''}"
+        lower = None if is_set else partial(rule.nudged, part, index, -1)
+        about = part.about(index) + (" + and - change it." if len(part.values) > 2 and lower else "")
+        return Spot(styled((label, ON if value else OFF)), about, partial(rule.nudged, part, index, 1), lower=lower)
+
+    spots, columns = [spot(*entry) for entry in entries.items()], 28 // (width + 2)
+    columns = min(part.columns, columns) if part.columns < 10 else part.columns
+    rows = [spots[start : start + columns] for start in range(0, len(spots), columns)]
+    return [(part.heading if not number else "", row) for number, row in enumerate(rows)]

@@ -9,6 +9,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.widgets import Static
 
+from tca.render.camera import Camera, is_hexagonal
 from tca.render.facts import figure
 from tca.render.views.editing import EditView
 from tca.screens import camera
@@ -131,6 +132,7 @@ class Workbench(Panel):
         if not is_plane(self._recipe.rule):
             bench.zoom = max(0, bench.zoom)
             bench.let_go()
+        bench.is_hexagonal = is_hexagonal(self._recipe.rule) and Camera.of(self._recipe).hexagons
         bench.state = min(bench.state, self._states - 1)
         box = bench.floating.bounds if bench.floating else bench.selection
         place = ", ".join(map(figure, bench.cursor[: min(2, self._recipe.rule.ndim)]))

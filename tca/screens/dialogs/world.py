@@ -58,7 +58,7 @@ def world(lab: Context) -> Panel:
             "restart",
             "ding",
             *(["smooth"] if rule.makes(Smoothable) else []),
-            *(["reverse"] if rule.reversible else []),
+            *(["reverse"] if rule.reversible or rule.inverse else []),
         ]
         return [*recipe_fields(lab, rule.world_parameters), *_size_field(lab), GAP, *map(lab.button, buttons)]
 

@@ -9,9 +9,7 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim import generators
 from tca.sim.arrays import Array, Random, new_seed, random_from
-from tca.sim.digital_line import STARTS, DigitalLine, table_digits, table_from
-from tca.sim.edges import EDGE
-from tca.sim.generators import GENERATORS
+from tca.sim.digital_line import LINE, DigitalLine, LineTable, table_digits, table_from
 from tca.sim.parameters import Choice, Flag, Integer, Real, Settings, Text
 from tca.sim.recipe import Preset, Recipe
 from tca.sim.rule import Rule
@@ -36,15 +34,14 @@ class TableRule(Rule):
             "symmetrize": Flag(False, help="Give mirror-image neighbourhoods the same result"),
             "table": Text("", help="One hexadecimal digit for each neighbourhood, from all zeros up"),
         }
-        self.world_parameters = {
-            "start": Choice("random", STARTS, restarts=True, help="The pattern it begins with"),
-            "edge": EDGE,
-            **GENERATORS,
-        }
+        self.world_parameters = LINE
 
     @property
     def world_type(self) -> type[DigitalLine]:
         return DigitalLine
+
+    def line_table(self, values: Settings) -> LineTable:
+        return LineTable.of_digits(table_from(values["table"]), values["radius"], values["states"])
 
     def settle(self, values: Settings, changes: Settings, seed: int) -> Settings:
         # Chance that is independent of the chance that made the present table.

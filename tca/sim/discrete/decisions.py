@@ -1,43 +1,67 @@
-"""Builds decision trees, and the rules that are nothing more than one."""
+"""Builds decision trees, and the rules that are nothing more than one.
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+While it is built, a tree is a table for each neighbour and one for the centre. A row is a node, and has an entry for
+each state: a row of the next table or, in the last, a result.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
+from typing import TypeAlias
 
 import numpy as np
 
 from tca.errors import TcaError
+from tca.sim.arrays import Array
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.transitions import Branches
 
-K = TypeVar("K", bound=Hashable)
-MOST_ENTRIES = 3_000_000
+Levels: TypeAlias = Sequence[Array]
+MOST_ENTRIES = 10_000_000
 
 
-def decide(
-    start: K, learn: Callable[[int, K], Sequence[K]], conclude: Callable[[K], Sequence[int]], most: int = MOST_ENTRIES
-) -> Branches:
-    """A tree for a rule that learns of its eight neighbours in turn, keeping only what it needs to know.
+def combined(
+    trees: Sequence[Levels], conclude: Callable[..., Array], roots: Sequence[Array] | None = None
+) -> tuple[Levels, Array]:
+    """Read the neighbours with several trees at once. Gives the tree that does so, and its roots.
 
-    `learn(depth, known)` gives what is known after each state of the next neighbour, and `conclude(known)`
-    gives the result for each state of the centre.
+    `conclude` is given, for each of the trees, the nodes that it has come to after the last neighbour. It gives the
+    results, indexed [node, state of the centre]. Without `roots`, each tree begins at its first node.
     """
-    rows: dict[tuple[bool, tuple[int, ...]], int] = {}
-    seen: dict[tuple[int, K], int] = {}
-    work = 0
+    nodes, levels = roots or [np.zeros(1, int)] * len(trees), list[Array]()
+    for depth in range(8):
+        check_entries(sum(level.size for level in levels) + len(nodes[0]) * trees[0][0].shape[1])
+        children = [tree[depth][each] for tree, each in zip(trees, nodes, strict=True)]
+        sizes = [int(each.max()) + 1 for each in children]
+        keys, numbers = np.unique(np.ravel_multi_index(children, sizes), return_inverse=True)
+        levels.append(numbers.reshape(children[0].shape))
+        nodes = np.unravel_index(keys, sizes)
+    check_entries(len(nodes[0]) * levels[0].shape[1])
+    return reduced([*levels, conclude(*nodes)])
 
-    def node(depth: int, known: K) -> int:
-        nonlocal work
-        if (depth, known) not in seen:
-            row = tuple(conclude(known) if depth == 8 else [node(depth + 1, then) for then in learn(depth, known)])
-            seen[depth, known], work = rows.setdefault((depth == 8, row), len(rows)), work + len(row)
-            if work > most:
-                raise TcaError(f"the rule is too intricate: its decision tree passes the limit of {most:,} entries")
-        return seen[depth, known]
 
-    root = node(0, start)
-    return Branches(np.array([row for _, row in rows], np.uint32), np.array([root], np.uint32))
+def check_entries(count: int) -> None:
+    if count > MOST_ENTRIES:
+        raise TcaError(f"the rule is too intricate: its decision tree passes the limit of {MOST_ENTRIES:,} entries")
+
+
+def reduced(levels: Levels) -> tuple[Levels, Array]:
+    """With nodes that do the same made into one. Also gives the new number of each node of the first table."""
+    # Rows are told apart by a hash, which sorts many times faster than they do.
+    weights = np.arange(1, levels[0].shape[1] + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    weights = (weights ^ weights >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9)
+    weights, tables, numbers = weights ^ weights >> np.uint64(29), list[Array](), None
+    for level in reversed(levels):
+        rows = level if numbers is None else numbers[level]
+        _, firsts, numbers = np.unique(rows.astype(np.uint64) @ weights, return_index=True, return_inverse=True)
+        tables.append(rows[firsts])
+    return tables[::-1], np.asarray(numbers)
+
+
+def as_branches(levels: Levels, roots: Array) -> Branches:
+    starts = [*np.cumsum([len(level) for level in levels[:-1]]), 0]
+    nodes = np.concatenate([level + start for level, start in zip(levels, starts, strict=True)])
+    return Branches(nodes.astype(np.uint32), roots.astype(np.uint32))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,8 +70,11 @@ class TreeRule(CellRule):
     build: Callable[[], Branches] = field(compare=False)
     file_text: str = field(default="", repr=False)
     """It tells apart two rules of one name, and goes into saved experiments."""
+    is_carried: bool = field(default=False, compare=False)
+    """Whether its text came inside another file, and so has to be written with its patterns."""
     description: str = "A rule from a .rule file."
     colours: Mapping[int, int] = field(default_factory=dict, compare=False)
+    is_hexagonal: bool = False
 
     @property
     def spelling(self) -> str:
@@ -63,4 +90,5 @@ class TreeRule(CellRule):
 
     @property
     def needs_edges(self) -> bool:
-        return not self.transition.is_quiet
+        """None that is built in does, and those are not built until they are run."""
+        return bool(self.file_text) and not self.transition.is_quiet

@@ -3,6 +3,7 @@
 import copy
 import math
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 
@@ -24,22 +25,28 @@ def within_limit(region: Region) -> Region:
     return region
 
 
+Follow: TypeAlias = Callable[[Array, int, tuple[int, ...]], Array]
+
+
 class Lattice:
-    def __init__(
-        self, follow: Callable[[Array, int], Array], reach: int, grid: Grid, region: Region, cells: Array
-    ) -> None:
-        """`follow` takes the cells with `reach` more all round and their generation, and gives the next cells."""
-        self._follow, self._reach, self._grid, self._region, self._cells = follow, reach, grid, region, cells.copy()
+    def __init__(self, follow: Follow, reach: int, outside: int, grid: Grid, region: Region, cells: Array) -> None:
+        """The first three are the rule's: see `CellRule`."""
+        self._follow, self._reach, self._outside = follow, reach, outside
+        self._grid, self._region, self._cells = grid, region, cells.copy()
+        # On a bounded grid, places count from its own corner.
+        self._corner = tuple(0 if side else at for side, at in zip(grid.size, region.origin, strict=True))
 
     def advance(self, generation: int, steps: int) -> int:
         """Do a few milliseconds' work toward `steps`, and return how many were taken."""
-        steps, axes = min(steps, math.ceil(CELLS_AT_A_TIME / (self._cells.size + 2000))), range(self._cells.ndim)[::-1]
-        wrapped = [(self._reach,) * 2 if self._grid.wraps(axis) else (0, 0) for axis in axes]
-        inner = tuple(slice(None) if self._grid.wraps(axis) else slice(self._reach, -self._reach) for axis in axes)
-        padded, wraps = np.zeros([side + 2 * self._reach for side in self._cells.shape], np.uint8), np.any(wrapped)
+        steps, reach = min(steps, math.ceil(CELLS_AT_A_TIME / (self._cells.size + 2000))), self._reach
+        padded = np.full([side + 2 * reach for side in self._cells.shape], self._outside, np.uint8)
+        inner = padded[(slice(reach, -reach),) * padded.ndim]
+        rings = [padded.swapaxes(0, -1 - axis) for axis in range(padded.ndim) if self._grid.wraps(axis)]
         for step in range(steps):
-            padded[inner] = np.pad(self._cells, wrapped, "wrap") if wraps else self._cells
-            self._cells = self._follow(padded, generation + step)
+            inner[...] = self._cells
+            for ring in rings:
+                _wrap(ring, reach)
+            self._cells = self._follow(padded, generation + step, self._corner)
         return steps
 
     def copy(self) -> "Lattice":
@@ -73,3 +80,12 @@ class Lattice:
         corner = tuple(b + (a << shift) for a, b in zip(shared.origin, base, strict=True))
         cells = self.cells(Region(corner, tuple(side << shift for side in shared.size)) & self._region)
         return reframed(pooled(cells > 0, (1 << min(shift, 40),) * len(base)), shared, blocks)
+
+
+def _wrap(padded: Array, reach: int) -> None:
+    """Fill the margins of the first axis from the other end. They may be wider than what lies between them."""
+    side = len(padded) - 2 * reach
+    for done in range(0, reach, side):
+        width, end = min(side, reach - done), reach + side + done
+        padded[reach - done - width : reach - done] = padded[reach + side - width : reach + side]
+        padded[end : end + width] = padded[reach : reach + width]

@@ -29,6 +29,8 @@ class Pattern:
     """What a saved camera counts its zoom and pan from, if that is not the box round the cells."""
     canvas: Region | None = None
     """The array or the picture that the cells came in, with its empty margins."""
+    caveat: str = ""
+    """How it runs otherwise than its file asks."""
     has_own_size = False
 
     def suits(self, rule: Rule) -> bool:

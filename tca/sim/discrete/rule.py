@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import ClassVar, Self
 
 from tca.errors import RuleError
 from tca.sim.arrays import Array, Random
@@ -46,6 +46,16 @@ class CellRule(Rule):
     """Whether it is a rule of the 3x3 neighbourhood, and so has a `transition`."""
     is_hexagonal = False
     """Whether its neighbourhood is a hexagon, which on the square grid lacks the north-east and the south-west."""
+    is_uniform = True
+    """Whether a pattern runs the same wherever it is put."""
+    weights: ClassVar[Array | None] = None
+    """If it only adds up its neighbours, a square with the weight of each."""
+    outside = 0
+    """Without a `transition`, the state that it sees past an edge."""
+    starts_mixed = False
+    """Whether a random start has all its states, and not just 0 and 1."""
+    blinks = False
+    """Whether empty space is full at every odd generation. Those are drawn inverted, so that nothing flashes."""
     usual_edge = "wrap"
 
     @property
@@ -60,11 +70,18 @@ class CellRule(Rule):
 
     @property
     def can_hash(self) -> bool:
-        return self.has_transition
+        return self.has_transition and not self.needs_edges
+
+    @property
+    def has_objects(self) -> bool:
+        """Whether its patterns can be taken apart, and each part run by itself in empty space."""
+        return self.is_uniform and not self.needs_edges and not self.fault
 
     def on(self, grid: Grid | None) -> Self:
         if grid and len(grid.size) != self.ndim:
             raise RuleError(len(self.spelling), f"this rule's grid has {self.ndim} sides, as in :T30,20")
+        if grid and not self.has_transition and not self.fault and (grid.kind not in "TP" or any(grid.shifts)):
+            raise RuleError(len(self.spelling), "this rule runs on a plane (:P) or an unshifted torus (:T)")
         return replace(self, grid=grid)
 
     @property
@@ -96,13 +113,13 @@ class CellRule(Rule):
         """How many steps take turns in it."""
         return self.transition.period if self.has_transition else 1
 
-    def follow(self, padded: Array, generation: int) -> Array:
-        """The next generation of some cells, which are given with `reach` more all round."""
+    def follow(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
+        """The next generation of some cells, given with `reach` more all round. `corner` is the place of the first."""
         return follow_tree(self.transition.branches, padded, generation)
 
     def engine(self, grid: Grid, region: Region, cells: Array) -> Tiles | Lattice:
         if not self.has_transition:
-            return Lattice(self.follow, self.reach, grid, region, cells)
+            return Lattice(self.follow, self.reach, self.outside, grid, region, cells)
         return Tiles.bounded(stepper_for(self.transition.branches), grid, region, cells)
 
     def sides(self, size: Size) -> tuple[int, ...]:

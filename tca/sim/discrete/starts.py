@@ -54,7 +54,7 @@ START: Parameters = {
 
 
 def start_of(recipe: Recipe, whole: Region, states: int) -> Tree:
-    cells = _cells(recipe, within_limit(whole))
+    cells = _cells(recipe, within_limit(whole), states)
     if cells.max(initial=0) >= states:
         raise TcaError(f"formation: it has state {cells.max()}, and the rule has only 0 to {states - 1}")
     cells = cells.reshape((1,) * (len(whole.size) - cells.ndim) + cells.shape[-len(whole.size) :])
@@ -62,7 +62,7 @@ def start_of(recipe: Recipe, whole: Region, states: int) -> Tree:
     return from_array(cells, Region.centred(cells.shape[::-1]).origin).moved(offset)
 
 
-def _cells(recipe: Recipe, whole: Region) -> Array:
+def _cells(recipe: Recipe, whole: Region, states: int) -> Array:
     values = recipe.values
     if values["formation"]:
         rows = values["formation"].split(".")[: None if len(whole.size) > 1 else 1]
@@ -73,7 +73,10 @@ def _cells(recipe: Recipe, whole: Region) -> Array:
         return np.full((1,), values["start"] == "one")
     wanted = [(values["bounds_height"] if axis == 1 else 0) or values["bounds"] for axis in range(len(whole.size))]
     shape = [min(side, bound or side) for side, bound in zip(whole.size, wanted, strict=True)][::-1]
-    cells: Array = random_from(recipe.seed).integers(256, size=shape, dtype=np.uint8) < round(256 * values["density"])
+    rng = random_from(recipe.seed)
+    cells: Array = rng.integers(256, size=shape, dtype=np.uint8) < round(256 * values["density"])
+    if getattr(recipe.rule, "starts_mixed", False):
+        cells = rng.integers(states, size=shape, dtype=np.uint8)
     if values["start"] == "mirrored":
         cells = cells[np.ix_(*(np.minimum(np.arange(side), np.arange(side)[::-1]) for side in shape))]
     return cells

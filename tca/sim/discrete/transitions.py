@@ -98,3 +98,13 @@ def branches_by_count(steps: Sequence[CountedStep], outside: int = 0) -> Branche
             nodes.append(roots[-1] + 2 * heap + 1 + (as_side if weight & SIDES else as_corner))
         nodes.append(results[:, blocks].T)
     return Branches(np.concatenate(nodes).astype(np.uint32), np.array(roots, np.uint32), outside, steps)
+
+
+def life_cycle(table: Array, states: int) -> Tables | Branches:
+    """`table` says whether the centre of each block is alive next. One that dies fades through the further states."""
+    if states == 2:
+        return Tables([table])
+    results = np.repeat((np.arange(states) + 1)[:, None] % states, 512, axis=1)
+    results[0], results[1] = table, np.where(table[BLOCKS | CENTRE], 1, 2)
+    counted = np.arange(states) == 1
+    return branches_by_count([CountedStep(counted, counted, results)])

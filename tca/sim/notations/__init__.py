@@ -7,18 +7,23 @@ from types import ModuleType
 
 from tca.errors import RuleError, UnknownRuleError
 from tca.sim.discrete.rule import CellRule
-from tca.sim.names import find
 from tca.sim.notations.grids import parse_grid
-from tca.sim.notations.known import KNOWN
+from tca.sim.notations.known import spelling_of
 
 LONGEST = 100_000
 MODERN = "mca:"
 
 NOTATIONS = {
-    "classics": r"(wire[ _-]?world|life[ _-]?history)$",
+    "wireworld": r"wire[ _-]?world$",
+    "von_neumann": r"(jvn[ _-]?29|(nobili|hutton|jvn|modjvn)[ _-]?32)$",
+    "mcell.cyclic": r"r\d+/",
+    "mcell.margolus": r"ms,",
+    "mcell.weighted": r"weightedgen|(nw|nn|ne|ww|me|ee|sw|ss|se|hi|rs|rb)-?\d+(,|$)",
+    "mcell.tables": r"c\d+,|\d(,\d+){5}|[23]\d{20}",
+    "mcell.lines": r"r\d+,(w|c\d+,m\d(,[sb]\d+)*,?$)",
     "ranged": r"r\d+,|\d+(,\d+){4}$",
     "solid": r"\d+d[\d.,]*/[\d.,]*[a-z]?$|\d+d\d+[.,]",
-    "golly": r"map|w\d|g\d+[bs]|[bs]?[\d/_]|[bs]{1,2}$|[bs][bs]\d",
+    "golly": r"vote\d|map|w\d|g\d+[bs]|[bs]?[\d/_]|[bs]{1,2}$|[bs][bs]\d",
 }
 """The module that reads each notation, and how its text begins. The first that fits is imported."""
 
@@ -26,8 +31,10 @@ NOTATIONS = {
 def _without_grid(text: str, typed: bool) -> CellRule:
     if text[: len(MODERN)].lower() == MODERN:
         return _module("modern_parser").parse(text, len(MODERN))  # type: ignore[no-any-return]
-    if known := find(text, KNOWN):
-        return parse_rule(KNOWN[known])
+    if spelling := spelling_of(text):
+        return parse_rule(spelling)
+    if re.search(r"(?i).(history|super|investigator)$", text):
+        return _module("marked").parse(text, lambda base: _without_grid(base, typed=False))  # type: ignore[no-any-return]
     return _typed(text) if typed and re.match(r"[\d/(]|[ncad]\.", text, re.IGNORECASE) else _of_golly(text)
 
 
@@ -45,7 +52,8 @@ def _of_golly(text: str) -> CellRule:
 def _typed(text: str) -> CellRule:
     """Text that might be Golly's or Modern CA's. Where it is both, and they differ, it is never guessed."""
     modern_parser = _module("modern_parser")
-    if text[1:2] == "D":  # A capital is the mark of dimensions, where a small d is Modern CA's letter.
+    # A capital is the mark of dimensions, where a small d is Modern CA's letter.
+    if text[1:2] == "D" or re.match(NOTATIONS["mcell.tables"], text):
         return _of_golly(text)
     try:
         modern: CellRule = modern_parser.parse(text)

@@ -1,4 +1,4 @@
-"""Lists of counts with ranges, such as 2,5..7."""
+"""What several notations share: fields in a fixed order, and lists of counts with ranges, such as 2,5..7."""
 
 import re
 from collections.abc import Set
@@ -37,3 +37,14 @@ def difference_of(births: tuple[Set[int], Set[int]], survivals: tuple[Set[int], 
         for sign, counts in (("+", new - old), ("−", old - new))
     )
     return " ".join(mark + spell_counts(counts, "..", 3) for mark, counts in changes if counts)
+
+
+def scanned(text: str, *steps: tuple[str, str]) -> list[re.Match[str]]:
+    """Each step is a pattern, in capitals, and what to say comes there if the text does not match it."""
+    upper, found = text.upper() if text.isascii() else "", list[re.Match[str]]()
+    for pattern, expected in steps:
+        at = found[-1].end() if found else 0
+        if not (match := re.compile(pattern).match(upper, at)):
+            raise RuleError(at, f"here comes {expected}")
+        found.append(match)
+    return found

@@ -1,4 +1,7 @@
-"""Reads Golly's spellings: B/S and S/B, Hensel's letters, Generations, MAP and Wolfram's numbers."""
+"""Reads Golly's spellings: B/S and S/B, Hensel's letters, Generations, MAP and Wolfram's numbers.
+
+MCell's Vote for Life is here too, since it is another way to write births and survivals.
+"""
 
 import base64
 import re
@@ -19,6 +22,9 @@ def parse(text: str) -> LifeRule:
         place = next(place for place, char in enumerate(text) if not char.isascii())
         raise RuleError(place, f"{excerpt(text[place])} has no meaning in a rule")
     lower = text.lower()
+    # A lone number up to 255 is more likely to be meant as one of Wolfram's.
+    if lower.startswith("vote") or (text.isdigit() and list(text) == sorted(set(text)) and int(text) > 255):
+        return _vote(lower)
     rule = _map(text) if lower.startswith("map") else _wolfram(lower) if lower.startswith("w") else _counts(lower)
     if rule.is_generations and rule.entries[0]:
         raise RuleError(max(0, text.find("0")), "Generations rules cannot have birth on 0 neighbours")
@@ -29,6 +35,12 @@ def _states(digits: str, place: int) -> int:
     if not (digits.isdigit() and len(digits) < 9 and 2 <= int(digits) <= 256):
         raise RuleError(place, "the number of states must be from 2 to 256")
     return int(digits)
+
+
+def _vote(text: str) -> LifeRule:
+    if not re.fullmatch(r"(vote)?\d+", text):
+        raise RuleError(4, "after Vote come the totals, with the cell itself, at which a cell is alive")
+    return LifeRule(entries=np.isin(np.bitwise_count(BLOCKS), list(map(int, text.removeprefix("vote")))).tobytes())
 
 
 def _wolfram(text: str) -> LifeRule:

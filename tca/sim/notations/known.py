@@ -1,5 +1,7 @@
 """Well-known rules, by name."""
 
+from tca.sim.names import slug
+
 KNOWN = {
     "life": "B3/S23",
     "conway": "B3/S23",
@@ -38,6 +40,61 @@ KNOWN = {
     "ghost-life": "mca:37/23 + 38/23",
     "busy-brain": "mca:n.00120.01202.12022.20222.02222.c.22210.22102.21022.10222.02222.n.00001.00012.00122.01221.12212",
 }
+ALIASES = {
+    "conways-life": "B3/S23",
+    "tlife": "B3/S2-i34q",
+    "drylife": "B37/S23",
+    "pedestrian-life": "B38/S23",
+    "eightlife": "B3/S238",
+    "honeylife": "B38/S238",
+    "lowlife": "B3/S13",
+    "dotlife": "B3/S023",
+    "leaplife": "B2n3/S23-q",
+    "pseudo-life": "B357/S238",
+    "flock": "B3/S12",
+    "mazectric": "B3/S1234",
+    "move": "B368/S245",
+    "amoeba": "B357/S1358",
+    "assimilation": "B345/S4567",
+    "coagulations": "B378/S235678",
+    "gnarl": "B1/S1",
+    "stains": "B3678/S235678",
+    "walled-cities": "B45678/S2345",
+    "live-free-or-die": "B2/S0",
+    "faders": "2/2/25",
+    "transers": "345/26/5",
+    "swirl": "23/34/8",
+    "sticks": "3456/2/6",
+    "life-history": "LifeHistory",
+    "life-super": "LifeSuper",
+    "life-investigator": "LifeInvestigator",
+    "jvn29": "JvN29",
+    "nobili32": "Nobili32",
+    "hutton32": "Hutton32",
+    "313": "R1/T3/C3/NM",
+    "cca": "R1/T1/C14/NN",
+    "perfect-spirals": "R1/T3/C4/NM",
+    "turbulent-phase": "R2/T5/C8/NM",
+    "cyclic-spirals": "R3/T5/C8/NM",
+    "greenberg-hastings": "R3/T5/C8/NM/GH",
+    "gh": "R3/T5/C8/NM/GH",
+    "billiard-balls": "MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15",
+    "bbm": "MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15",
+    "critters": "MS,D15;14;13;3;11;5;6;1;7;9;10;2;12;4;8;0",
+    "hpp-gas": "MS,D0;8;4;12;2;10;9;14;1;6;5;13;3;11;7;15",
+    "sand": "MS,D0;4;8;12;4;12;12;13;8;12;12;14;12;13;14;15",
+    "tron": "MS,D15;1;2;3;4;5;6;7;8;9;10;11;12;13;14;0",
+    "fredkin": "B1357/S02468",
+    "vote": "B5678/S45678",
+    "vote-4-5": "B4678/S35678",
+    "fredkin2": "201101001100101101001011001101001",
+    "banks": "C0,NN,S3babbabbabba3b,B7ab3aba3b",
+    "bens-rule": "NW3,NN2,NE3,WW2,ME0,EE2,SW3,SS2,SE3,HI0,RS3,RS5,RS8,RB4,RB6,RB8",
+    "bricks": "NW5,NN2,NE5,WW2,ME0,EE2,SW5,SS2,SE5,HI3,RS10,RS12,RS14,RS16,RB7,RB13",
+    "wg-rule031": "WeightedGen,C4,SW0;2;1;0,PW1;1;1;1;1;1;1;1,RS5;6;7,RB4",
+    "pascals-triangle": "R1,C0,M1,B1",
+}
+"""In a pattern, a .rule file of the same name comes before these."""
 
 EXAMPLES = {
     "B36/S23": "Births and survivals. End with V for four neighbours, or H for six.",
@@ -48,10 +105,32 @@ EXAMPLES = {
     "mca:2/ + 2/3, 3": "Modern CA: births first, with steps.",
     "R5,C0,M1,S34..58,B34..45,NM": "Larger than Life. NN is a diamond, and NC a circle.",
     "R2,C0,S2,4-5,B3,NN": "The same with lists of counts, as HROT spells it.",
+    "B36/S23History": "Any two-state rule, with marking states. Also Super and Investigator.",
+    "R2/T4/C5/NM/GH": "MCell's Cyclic: range, threshold, states, shape, and GH for Greenberg-Hastings.",
+    "MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15": "Margolus: what each 2x2 block becomes.",
+    "NW3,NN2,NE3,WW2,ME0,EE2,SW3,SS2,SE3,HI0,RS3,RS5,RS8,RB4,RB6,RB8": "Weighted Life.",
+    "WeightedGen,C4,SW0;2;1;0,PW1;1;1;1;1;1;1;1,RS5;6;7,RB4": "Weighted Generations.",
+    "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1": "A Rules table.",
+    "C0,NN,S3babbabbabba3b,B7ab3aba3b": "General binary.",
+    "201101001100101101001011001101001": "Neumann binary.",
+    "R2,WBF8A5CD8": "1-D binary.",
+    "R2,C10,M1,S0,S1,B0,B3": "1-D totalistic.",
     "3D5..7/6": "Survivals and births in one to six dimensions. End with F for faces only.",
     "B3/S23:T60,40": "Any of them on a bounded grid: T, P, K, C or S.",
 }
 
 
+def _bare(name: str) -> str:
+    return slug(name).replace("-", "")
+
+
+_SPELLINGS = {_bare(name): text for name, text in (KNOWN | ALIASES).items() if _bare(name) != _bare(text)}
+
+
+def spelling_of(name: str) -> str:
+    """Nothing, if it is no name. Its words may be run together, as in DryLife."""
+    return _SPELLINGS.get(_bare(name), "")
+
+
 def known_as(spelling: str) -> str:
-    return next((name for name, text in KNOWN.items() if text == spelling), "")
+    return next((name for name, text in (KNOWN | ALIASES).items() if text == spelling), "")

@@ -19,13 +19,12 @@ from tca.sim.discrete.transitions import (
     SE,
     SW,
     Branches,
-    CountedStep,
     E,
     N,
     S,
     Tables,
     W,
-    branches_by_count,
+    life_cycle,
 )
 from tca.sim.notations.hensel import LETTERS, classes
 from tca.sim.rule import Rule
@@ -127,14 +126,9 @@ class LifeRule(CellRule):
     @cached_property
     def transition(self) -> Tables | Branches:
         table = self.table
-        if self.states > 2:
-            results = np.repeat((np.arange(self.states) + 1)[:, None] % self.states, 512, axis=1)
-            results[0], results[1] = table, np.where(table[BLOCKS | CENTRE], 1, 2)
-            counted = np.arange(self.states) == 1
-            return branches_by_count([CountedStep(counted, counted, results)])
-        # With birth on 0, each cell is kept as its difference from the background, so empty space stays empty.
         if not table[0]:
-            return Tables([table])
+            return life_cycle(table, self.states)
+        # With birth on 0, each cell is kept as its difference from the background, so empty space stays empty.
         return Tables([~table[::-1]] if table[-1] else [~table, table[::-1]])
 
     def toggled(self, blocks: Array) -> Self:

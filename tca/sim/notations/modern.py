@@ -92,13 +92,9 @@ class ModernRule(CellRule):
         return " + ".join(step.canonical_text() for step in self.steps)
 
     @property
-    def can_hash(self) -> bool:
-        """Whether empty space stays empty, and looks like the border."""
-        return all(step.codes[0] == "n" and step.results[0][0] == "0" for step in self.steps)
-
-    @property
     def needs_edges(self) -> bool:
-        return not self.can_hash
+        """Unless empty space stays empty, and looks like the border."""
+        return not all(step.codes[0] == "n" and step.results[0][0] == "0" for step in self.steps)
 
     @cached_property
     def transition(self) -> Tables | Branches:

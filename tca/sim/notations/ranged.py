@@ -1,6 +1,5 @@
 """Larger than Life, and its HROT spelling: cells that count every neighbour within a range."""
 
-import math
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,31 +7,19 @@ from typing import Self
 
 import numpy as np
 
-from tca.errors import RuleError
-from tca.sim.arrays import Array, Random
+from tca.errors import RuleError, TcaError
+from tca.sim.arrays import Array, Random, one_of
+from tca.sim.discrete.counting import Counting
 from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.rule import CellRule
-from tca.sim.jit import kernel
-from tca.sim.notations.counts import difference_of, parse_counts, spell_counts
+from tca.sim.notations.counts import difference_of, parse_counts, scanned, spell_counts
+from tca.sim.notations.neighbourhoods import Neighbourhood, neighbourhood_of
 from tca.sim.rule import Rule
-
-SHAPES = {"M": "square", "N": "diamond", "C": "circle"}
-FARTHEST = 500
-
-
-def half_widths(reach: int, shape: str) -> Array:
-    """How far the neighbourhood reaches to each side, in each of its rows."""
-    widths = {"M": lambda y: reach, "N": lambda y: reach - abs(y), "C": lambda y: math.isqrt(reach**2 + reach - y**2)}
-    return np.array([widths[shape](y) for y in range(-reach, reach + 1)])  # type: ignore[no-untyped-call]
-
-
-def cells_within(reach: int, shape: str) -> int:
-    return int((2 * half_widths(reach, shape) + 1).sum())
 
 
 @dataclass(frozen=True, kw_only=True)
 class RangedRule(CellRule):
-    reach: int = 1
+    radius: int = 1
     survivals: frozenset[int]
     births: frozenset[int]
     shape: str = "M"
@@ -41,13 +28,34 @@ class RangedRule(CellRule):
     has_transition = False
     look = {"pace": 15, "palette": "lagoon"}
 
+    @cached_property
+    def _neighbourhood(self) -> Neighbourhood:
+        return neighbourhood_of(self.shape, self.radius)
+
+    @cached_property
+    def weights(self) -> Array:  # type: ignore[override]
+        return self._neighbourhood.weights
+
+    @cached_property
+    def reach(self) -> int:  # type: ignore[override]
+        return len(self.weights) // 2
+
+    @property
+    def is_hexagonal(self) -> bool:  # type: ignore[override]
+        return self._neighbourhood.tiling == "H"
+
+    @property
+    def is_uniform(self) -> bool:  # type: ignore[override]
+        return self._neighbourhood.tiling != "L"
+
     @property
     def description(self) -> str:  # type: ignore[override]
-        return f"Larger than Life: cells count a {SHAPES[self.shape]} of {cells_within(self.reach, self.shape)}."
+        cells = np.count_nonzero(self.weights) + (not self.weights[self.reach, self.reach])
+        return f"Larger than Life: cells count a {self._neighbourhood.name} of {cells}."
 
     @property
     def spelling(self) -> str:
-        start = f"R{self.reach},C{self.states if self.states > 2 else 0}"
+        start = f"R{self.radius},C{self.states if self.states > 2 else 0}"
         if self.is_hrot:
             survivals, births = (spell_counts(counts, "-", 2) for counts in (self.survivals, self.births))
             return f"{start},S{survivals},B{births}{f',N{self.shape}' if self.shape != 'M' else ''}"
@@ -56,48 +64,38 @@ class RangedRule(CellRule):
 
     @property
     def needs_edges(self) -> bool:
-        return 0 in self.births and self.states > 2
+        background = sum(self._neighbourhood.state_weights[:1]) * int(self.weights.sum())
+        return background in self.births and (self.states > 2 or background > 0)
 
     def on(self, grid: Grid | None) -> Self:
-        if grid and (grid.kind not in "TP" or any(grid.shifts)):
-            raise RuleError(len(self.spelling), "Larger than Life runs on a plane (:P) or an unshifted torus (:T)")
         return super().on(grid and replace(grid, size=tuple(max(side, 2 * self.reach) for side in grid.size)))
 
     @cached_property
-    def _half_widths(self) -> Array:
-        return half_widths(self.reach, self.shape)
-
-    @cached_property
-    def _spans(self) -> list[Array]:
-        """For each step of the rule's cycle."""
-        most = cells_within(self.reach, self.shape)
-        # Whether a dead cell, and a live one, is alive next at each count. The count includes the cell.
-        alive = np.zeros((2, most + 1), bool)
-        alive[0, list(self.births)] = alive[1, [count + (not self.counts_itself) for count in self.survivals]] = True
-        if not alive[0, 0] or self.states > 2:
-            return [_spans_of(alive)]
-        # With birth on 0, each cell is kept as its difference from the background, so empty space stays empty.
-        inverted = alive[::-1, ::-1]
-        return [_spans_of(~inverted)] if alive[1, most] else [_spans_of(~alive), _spans_of(inverted)]
+    def _countings(self) -> list[list[Counting]]:
+        """For each step of the rule's cycle, one for each way up that the neighbourhood can be."""
+        around, weights = self._neighbourhood, self.weights.copy()
+        # Counting the cell itself keeps the middle row in one run.
+        own = int(not around.is_weighted)
+        weights[self.reach, self.reach] += own
+        alive = np.zeros((2, around.most + 2), bool)
+        alive[0, list(self.births)] = alive[1, [count + own * (not self.counts_itself) for count in self.survivals]] = 1
+        steps, alive = [alive], alive[:, : around.most + own + 1]
+        if alive[0, 0] and self.states == 2:
+            # With birth on 0, each cell is kept as its difference from the background, so empty space stays empty.
+            steps = [~alive[::-1, ::-1]] if alive[1, -1] else [~alive, alive[::-1, ::-1]]
+        ways = (weights,) if self.is_uniform else (weights, weights[::-1])
+        return [[Counting.of(way, step, self.states, around.state_weights) for way in ways] for step in steps]
 
     @property
     def cycle(self) -> int:
-        return len(self._spans)
+        return len(self._countings)
 
-    def follow(self, padded: Array, generation: int) -> Array:
-        height, width = (side - 2 * self.reach for side in padded.shape)
-        sums, new = np.empty((2 * self.reach + 2, padded.shape[1] + 1), np.int32), np.empty((height, width), np.uint8)
-        _advance(
-            np.ascontiguousarray(padded),
-            self._half_widths,
-            self._spans[generation % len(self._spans)],
-            self.states,
-            self.shape == "M",
-            sums,
-            np.empty(width, np.int32),
-            new,
-        )
-        return new
+    def follow(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
+        cells, *flipped = (each.follow(padded) for each in self._countings[generation % self.cycle])
+        for y in range(2 * len(flipped)):
+            odd = np.s_[y::2, (sum(corner) + y + 1) % 2 :: 2]
+            cells[odd] = flipped[0][odd]
+        return cells
 
     def difference(self, other: Rule) -> str:
         if not isinstance(other, RangedRule):
@@ -105,103 +103,56 @@ class RangedRule(CellRule):
         return difference_of((self.births, other.births), (self.survivals, other.survivals))
 
     def variant(self, rng: Random, strength: float) -> Self:
-        """Moves the ends of both spans of counts."""
-        most = cells_within(self.reach, self.shape) - 1
+        """Moves the ends of both spans of counts or, where they have gaps, toggles counts beside those in use."""
+        most = max(1, self._neighbourhood.most)
+
+        def near(count: int, spread: int) -> int:
+            return min(max(count + int(rng.integers(-spread, spread + 1)), 1), most)
 
         def moved(counts: frozenset[int]) -> frozenset[int]:
+            if counts and len(counts) <= max(counts) - min(counts):
+                return counts ^ {near(one_of(sorted(counts), rng), 1)}
             spread = max(1, round(strength * max(counts, default=1) / 2))
-            low, high = sorted(
-                min(max(end(counts or [1]) + int(rng.integers(-spread, spread + 1)), 1), most) for end in (min, max)
-            )
+            low, high = sorted(near(end(counts or [1]), spread) for end in (min, max))
             return frozenset(range(low, high + 1))
 
         return replace(self, survivals=moved(self.survivals), births=moved(self.births))
 
 
-def _spans_of(alive: Array) -> Array:
-    """A row for each run of counts at which a state is alive next: the state, the lowest count and the highest."""
-    states, edges = np.nonzero(np.diff(np.pad(alive, ((0, 0), (1, 1))), axis=1))
-    return np.stack([states[::2], edges[::2], edges[1::2] - 1], axis=1).astype(np.int32)
-
-
-def _add_span(counts: Array, sums: Array, reach: int, half: int, sign: int) -> None:
-    ahead, behind = sums[reach + half + 1 :], sums[reach - half :]
-    for x in range(len(counts)):
-        counts[x] += np.int32(sign) * (ahead[x] - behind[x])
-
-
-def _decide(cells: Array, counts: Array, spans: Array, states: int, out: Array) -> None:
-    """Comparisons vectorise, where looking each count up in a table would not."""
-    last = np.uint8(states - 1)
-    for x in range(len(out)):
-        out[x] = (cells[x] + 1) * ((cells[x] != 0) & (cells[x] < last))
-    for i in range(len(spans)):
-        state, low, high = np.uint8(spans[i, 0]), spans[i, 1], spans[i, 2]
-        for x in range(len(out)):
-            lives = np.uint8((cells[x] == state) & (counts[x] >= low) & (counts[x] <= high))
-            out[x] = out[x] & np.uint8(lives - 1) | lives
-
-
-@kernel
-def _advance(
-    padded: Array, halves: Array, spans: Array, states: int, is_square: bool, sums: Array, counts: Array, new: Array
-) -> None:
-    """Each row of a neighbourhood is the difference of two running sums, and a square just slides down."""
-    reach, ring = len(halves) // 2, len(sums)
-    for row in range(len(padded)):
-        running, source, total = sums[row % ring], padded[row], 0
-        running[0] = 0
-        for x in range(len(source)):
-            total += source[x] == 1
-            running[x + 1] = total
-        y = row - 2 * reach
-        if y > 0 and is_square:
-            _add_span(counts, running, reach, reach, 1)
-            _add_span(counts, sums[(y - 1) % ring], reach, reach, -1)
-        elif y >= 0:
-            counts[:] = 0
-            for offset in range(len(halves)):
-                _add_span(counts, sums[(y + offset) % ring], reach, halves[offset], 1)
-        else:
-            continue
-        _decide(padded[y + reach, reach:], counts, spans, states, new[y])
-
-
 def parse(text: str) -> RangedRule:
-    upper = text.upper() if text.isascii() else ""
-    if short := re.fullmatch(r"(\d+),(\d+),(\d+),(\d+),(\d+)", upper):
+    if short := re.fullmatch(r"(\d+),(\d+),(\d+),(\d+),(\d+)", text, re.ASCII):
         try:
             return parse("R{0},C0,M1,S{3}..{4},B{1}..{2},NM".format(*short.groups()))
         except RuleError as error:
             raise RuleError(0, error.cause) from None
-    found, at = {}, 0
-    for name, pattern, example in (
-        ("R", r"R(\d{1,9})", "the range, as in R5"),
-        ("C", r",C(\d{1,9})", "the states, as in ,C0"),
-        ("M", r"(?:,M([01]))?", ""),
-        ("S", r",S([\d.,-]*?)(?=,[A-Z]|$)", "the survivals, as in ,S34..58"),
-        ("B", r",B([\d.,-]*?)(?=,[A-Z]|$)", "the births, as in ,B34..45"),
-        ("N", r"(?:,N([MNC]))?\Z", "the shape: ,NM for a square, ,NN for a diamond or ,NC for a circle"),
-    ):
-        if not (part := re.compile(pattern).match(upper, at)):
-            raise RuleError(at, f"here comes {example}")
-        found[name], at = part, part.end()
-    reach, states, shape, middle = int(found["R"][1]), int(found["C"][1]), found["N"][1] or "M", found["M"][1]
-    if not 1 <= reach <= FARTHEST:
-        raise RuleError(1, f"the range must be from 1 to {FARTHEST}")
-    if states > 256:
-        raise RuleError(found["C"].start(1), "there are at most 256 states")
-    most = cells_within(reach, shape) - (middle != "1")
-    for name in "SB" if middle else "":
-        if not re.fullmatch(r"\d+\.\.\d+", found[name][1]):
-            raise RuleError(found[name].start(1), "with M0 or M1, counts are one span, as in 34..58")
-    survivals, births = (parse_counts(upper, *found[name].span(1), most, ".." if middle else "-") for name in "SB")
+    radius, states, middle, *counts, shape = scanned(
+        text,
+        (r"R(\d{1,9})", "the range, as in R5"),
+        (r",C(\d{1,9})", "the states, as in ,C0"),
+        (r"(?:,M([01]))?", ""),
+        (r",S([\d.,-]*?)(?=,[A-Z]|$)", "the survivals, as in ,S34..58"),
+        (r",B([\d.,-]*?)(?=,[A-Z]|$)", "the births, as in ,B34..45"),
+        (r"(?:,N(.+))?\Z", "the shape, such as ,NM for a square, ,NN for a diamond or ,NC for a circle"),
+    )
+    try:
+        around = neighbourhood_of(shape[1] or "M", int(radius[1]))
+    except TcaError as error:
+        raise RuleError(1 if str(error).startswith("the range") else shape.start(1), str(error)) from None
+    if int(states[1]) > 256:
+        raise RuleError(states.start(1), "there are at most 256 states")
+    if around.state_weights and len(around.state_weights) != max(2, int(states[1])):
+        raise RuleError(text.rindex(",") + 1, "there must be a weight for each state")
+    for found in counts if middle[1] else ():
+        if not re.fullmatch(r"\d+\.\.\d+", found[1]):
+            raise RuleError(found.start(1), "with M0 or M1, counts are one span, as in 34..58")
+    most, dash = around.most + (middle[1] == "1"), ".." if middle[1] else "-"
+    survivals, births = (parse_counts(text, *found.span(1), most, dash) for found in counts)
     return RangedRule(
-        reach=reach,
-        states=max(states, 2),
+        radius=int(radius[1]),
+        states=max(int(states[1]), 2),
         survivals=survivals,
         births=births,
-        shape=shape,
-        counts_itself=middle == "1",
-        is_hrot=middle is None,
+        shape=shape[1] or "M",
+        counts_itself=middle[1] == "1",
+        is_hrot=middle[1] is None,
     )

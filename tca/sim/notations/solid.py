@@ -78,7 +78,7 @@ class SolidRule(CellRule):
             .ravel()
         )
 
-    def follow(self, padded: Array, generation: int) -> Array:
+    def follow(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
         cells, total = padded[(slice(1, -1),) * self.ndim], padded.astype(np.uint16)
         if self.shape:
             windows = (

@@ -5,6 +5,7 @@ import math
 import operator
 from dataclasses import replace
 from itertools import product
+from typing import cast
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from tca.sim.objects.ash import Envelope, Recogniser
 from tca.sim.objects.dishes import beat_of
 from tca.sim.objects.identity import Identity, census_of
 from tca.sim.objects.shapes import Pause, Shape, cycle_of, divisors
-from tca.sim.protocols import Discrete, Reversible
+from tca.sim.protocols import Discrete, Reversible, Spacetime
 
 MOST_TIES = 1024
 """Ways to cut a torus open that look equally good."""
@@ -26,7 +27,9 @@ MARGIN, LONGEST_WINDOW = 48, 256
 
 def identify_bounded(world: Discrete, pause: Pause) -> Identity:
     rule, start, sides = world.recipe.rule, world.copy(), _sliding_sides(world)
-    cycle, reach = (rule.cycle, rule.reach) if isinstance(rule, CellRule) else (1, world.recipe.values["radius"])
+    cycle, reach = (
+        (1, world.reach) if isinstance(world, Spacetime) else (cast(CellRule, rule).cycle, cast(CellRule, rule).reach)
+    )
     history: list[tuple[bytes, tuple[int, ...]]] = []
     seen: dict[tuple[bytes, int], list[int]] = {}
 
@@ -68,6 +71,8 @@ def _sliding_sides(world: Discrete) -> list[int | None]:
     """For each axis along which every place is like every other, its length, or 0 if it is endless."""
     if not isinstance(world, Patterned):
         return [world.recipe.size.width if world.recipe.values["edge"] == "wrap" else None]
+    if not cast(CellRule, world.recipe.rule).is_uniform:
+        return [None] * len(world.grid.size)
     is_torus = world.grid.kind == "T" and not any(world.grid.shifts)
     return [side if is_torus or not side else None for side in world.grid.size]
 
@@ -110,7 +115,7 @@ def _after_gaps(cells: Array, axis: int) -> list[int]:
 def _periodic(world: Discrete, shape: Shape, period: int, way: tuple[int, ...], pause: Pause) -> Identity:
     """If it runs the same with no edges, it has all the details that it has there."""
     rule, changes = world.recipe.rule, 0
-    if isinstance(world, Patterned) and isinstance(rule, CellRule) and not rule.needs_edges:
+    if isinstance(world, Patterned) and isinstance(rule, CellRule) and rule.has_objects:
         sizes = world.grid.size
         cycle = cycle_of(Shape.of(*shape), rule.on(None), math.lcm(period, rule.cycle), world.generation, pause)
         if cycle and (cycle.period, cycle.displacement) == (period, way):
@@ -131,7 +136,7 @@ def _periodic(world: Discrete, shape: Shape, period: int, way: tuple[int, ...], 
 def _census(world: Discrete, sides: list[int | None], pause: Pause) -> dict[str, int] | None:
     """None if any object could not stand by itself on an endless plane."""
     rule = world.recipe.rule
-    if not isinstance(rule, CellRule) or rule.needs_edges or 0 in sides:
+    if not isinstance(rule, CellRule) or not rule.has_objects or 0 in sides:
         return None
     recogniser, window = Recogniser(rule.on(None), pause), beat_of(rule)
     world.step(-world.generation % rule.cycle)

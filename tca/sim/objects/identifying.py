@@ -83,7 +83,8 @@ class EndlessRun:
             is_like = cells and populations[-1] == populations[0] and world.bounds.size == start.bounds.size
             if cells and is_like and age % self._rule.cycle == 0 and all(map(np.array_equal, cells, world.listed())):
                 way = tuple(a - b for a, b in zip(world.bounds.origin, start.bounds.origin, strict=True))
-                return self._periodic(age, way)
+                if self._rule.is_uniform or not any(each % 2 for each in way):
+                    return self._periodic(age, way)
             if age >= next_test and world.generation % self._rule.cycle == 0 and self._can_test():
                 if found := self._test(np.array(populations)):
                     return found
@@ -97,12 +98,12 @@ class EndlessRun:
     def _can_test(self) -> bool:
         world, rule = self._world, self._rule
         work = world.population * rule.reach ** (rule.ndim - 1)
-        return 0 < work <= MOST_TESTED and max(world.bounds.size) < 1 << 52 // rule.ndim
+        return rule.is_uniform and 0 < work <= MOST_TESTED and max(world.bounds.size) < 1 << 52 // rule.ndim
 
     def _periodic(self, period: int, way: tuple[int, ...]) -> Identity:
         """With its details, unless it is too large to follow as an array."""
         start, rule = self._start, self._rule
-        if start.bounds.volume * period <= MOST_WORK:
+        if rule.is_uniform and start.bounds.volume * period <= MOST_WORK:
             shape = Shape(start.region(start.bounds), (0,) * rule.ndim)
             if cycle := cycle_of(shape, rule, math.lcm(period, rule.cycle), start.generation, self._pause):
                 return Identity.of(cycle, rule, self._pause)

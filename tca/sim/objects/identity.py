@@ -53,7 +53,7 @@ class Identity:
     @classmethod
     def of(cls, cycle: Cycle, rule: CellRule, pause: Pause) -> Self:
         specimen, parts = Specimen.of(cycle, rule), Splitter(rule, pause).objects_in(cycle)
-        least, most = rule_range(cycle, rule) if isinstance(rule, LifeRule) else (None, None)
+        least, most = rule_range(cycle, rule) if type(rule) is LifeRule else (None, None)
         return replace(
             cls.moving(cycle.period, cycle.displacement),
             apgcode=specimen.apgcode if specimen.has_cells else None,

@@ -1,5 +1,6 @@
 """The ways in which a pattern can be turned or mirrored, and still run the same."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import product
 from typing import TypeAlias
@@ -32,21 +33,37 @@ HEXAGONAL = _permuting(set(OFFSETS.values()) - {(1, -1), (-1, 1)})
 @lru_cache(maxsize=64)
 def orientations_of(rule: CellRule) -> tuple[Orientation, ...]:
     """Of the eight of a square and the twelve of a hexagon, those that make no difference to a 2D rule."""
-    if not rule.has_transition:
-        return tuple(SQUARE)
-    branches, order = rule.transition.branches, [*(OFFSETS[weight] for weight in BRANCH_ORDER), (0, 0)]
-    roots = np.resize(branches.roots, SAMPLES)
-    cells = dict(zip(order, _neighbourhoods(branches, roots), strict=True))
+    if rule.weights is not None and not rule.has_transition:
+        square, hexagonal = ([each for each in kind if _keeps(rule.weights, each)] for kind in (SQUARE, HEXAGONAL))
+    else:
+        results = _results(rule)
+        plain = results(((1, 0), (0, 1)))
+        square, hexagonal = ([each for each in kind if (results(each) == plain).all()] for kind in (SQUARE, HEXAGONAL))
+    return tuple(hexagonal if len(hexagonal) > len(square) else square)
+
+
+def _keeps(weights: Array, orientation: Orientation) -> bool:
+    reach, values = len(weights) // 2, weights[weights != 0]
+    x, y = np.array(orientation) @ (np.argwhere(weights)[:, ::-1] - reach).T + reach
+    return bool(np.array_equal(np.pad(weights, reach)[y + reach, x + reach], values))
+
+
+def _results(rule: CellRule) -> Callable[[Orientation], Array]:
+    """What some 3x3 blocks give, once they are turned."""
+    order = [*(OFFSETS[weight] for weight in BRANCH_ORDER), (0, 0)]
+    if rule.has_transition:
+        samples = _neighbourhoods(rule.transition.branches, np.resize(rule.transition.branches.roots, SAMPLES))
+    else:
+        samples = list(random_from(0).integers(rule.states, size=(9, SAMPLES)))
+    cells = dict(zip(order, samples, strict=True))
 
     def results(orientation: Orientation) -> Array:
-        nodes = roots
-        for offset in order:
-            nodes = branches.nodes[nodes, cells.get(turned(offset, orientation), 0)]
-        return nodes
+        strip = np.zeros((3, 3 * SAMPLES), np.uint8)
+        for x, y in order:
+            strip[y + 1, x + 1 :: 3] = cells.get(turned((x, y), orientation), 0)
+        return np.array([rule.follow(strip, step, (0, 0))[0, ::3] for step in range(rule.cycle)])
 
-    plain = results(((1, 0), (0, 1)))
-    square, hexagonal = ([each for each in kind if (results(each) == plain).all()] for kind in (SQUARE, HEXAGONAL))
-    return tuple(hexagonal if len(hexagonal) > len(square) else square)
+    return results
 
 
 def _neighbourhoods(branches: Branches, nodes: Array) -> list[Array]:

@@ -61,7 +61,8 @@ class Shape(NamedTuple):
         margin = 2 * rule.reach
         padded = np.zeros([side + 2 * margin for side in self.cells.shape], np.uint8)
         padded[(slice(margin, -margin),) * self.cells.ndim] = self.cells
-        return Shape.of(rule.follow(padded, generation), tuple(start - rule.reach for start in self.origin))
+        corner = tuple(start - rule.reach for start in self.origin)
+        return Shape.of(rule.follow(padded, generation, corner), corner)
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,6 +12,7 @@ from tca.sim.discrete.rule import CellRule
 from tca.sim.objects.ash import Ash, Recogniser, recogniser_for
 from tca.sim.objects.dishes import Dish, beat_of, dish_for
 from tca.sim.objects.specimen import Specimen
+from tca.sim.protocols import Spacetime
 from tca.sim.rule import Rule
 
 Behaviour: TypeAlias = Literal["dies", "settles", "chaotic", "explodes"]
@@ -43,16 +44,24 @@ def soup_rule(rule: Rule) -> CellRule:
     """The rule on an endless grid. This raises if soups cannot be run under it."""
     if not isinstance(rule, CellRule):
         raise TcaError(f"{excerpt(rule.name)} has no soups; they need a rule of cells on a grid, such as B36/S23")
-    if rule.fault or rule.needs_edges:
-        raise TcaError(rule.fault or f"{excerpt(rule.spelling)} has no soups, since it fills empty space at once")
+    if not rule.has_objects:
+        raise TcaError(rule.fault or f"{excerpt(rule.spelling)} has no soups: {why_no_soups(rule)}")
     return rule.on(None) if rule.grid else rule
+
+
+def why_no_soups(rule: CellRule) -> str:
+    if rule.makes(Spacetime):
+        return "it has just one row"
+    return "it fills empty space at once" if rule.needs_edges else "its cells are not all alike"
 
 
 def soup_of(rule: CellRule, seed: int, number: int) -> Array:
     """Half of its cells are alive. It is 16x16 as Catagolue's are, unless the rule sees far or has more axes."""
     side = {1: 64, 2: max(16, 4 * rule.reach + 8), 3: 8}.get(rule.ndim, 4)
-    bits = hashlib.shake_128(b"%d %d" % (seed, number)).digest(side**rule.ndim // 8)
-    return np.unpackbits(np.frombuffer(bits, np.uint8)).reshape((side,) * rule.ndim)
+    chance, shape = hashlib.shake_128(b"%d %d" % (seed, number)), (side,) * rule.ndim
+    if rule.starts_mixed:
+        return np.frombuffer(chance.digest(side**rule.ndim), np.uint8).reshape(shape) % rule.states
+    return np.unpackbits(np.frombuffer(chance.digest(side**rule.ndim // 8), np.uint8)).reshape(shape)
 
 
 def outcomes(

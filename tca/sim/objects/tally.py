@@ -89,8 +89,6 @@ class Verdict(NamedTuple):
 
 @lru_cache(maxsize=256)
 def verdict_of(rule: CellRule) -> Verdict:
-    if rule.needs_edges:
-        return Verdict("explodes", is_still=False)
     tally = first_soups(rule.on(None))
     return Verdict(
         tally.behaviour, not tally.unsettled and all(s.kind == "still-life" for s in tally.specimens.values())

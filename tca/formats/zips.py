@@ -1,0 +1,59 @@
+"""Zip files. One is either an experiment, or holds patterns and their .rule files. Scripts in it are never run."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePosixPath
+
+from tca.errors import TcaError, located, printable
+from tca.formats.document import LARGEST_TEXT, Document, Entry
+from tca.formats.experiment.archive import MANIFEST
+from tca.sim.registry import LARGEST_RULE, Registry
+
+PATTERNS = (".rle", ".mc", ".cells", ".lif", ".life", ".l", ".mcl", ".rle3")
+MOST_MEMBERS = 100_000
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
+
+
+def read(data: bytes, registry: Registry, read_member: Callable[[bytes, Registry], Document]) -> Document:
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    except DAMAGE as error:
+        raise TcaError(f"the file is damaged: {printable(str(error))[:120]}") from None
+    if MANIFEST in archive.namelist():
+        from tca.formats.experiment import reading
+
+        return reading.read(data, registry)
+    if len(archive.namelist()) > MOST_MEMBERS:
+        raise TcaError(f"the zip has more than the limit of {MOST_MEMBERS:,} files")
+    paths = {name: PurePosixPath(name.removesuffix(".gz")) for name in archive.namelist()}
+    paths = {name: path for name, path in paths.items() if not path.name.startswith(".")}
+
+    def rule_text(name: str) -> str:
+        return io.TextIOWrapper(io.BytesIO(_unpacked(archive, name, LARGEST_RULE)), "utf-8-sig", "replace").read()
+
+    rules = {path.stem: partial(rule_text, name) for name, path in paths.items() if path.suffix.lower() == ".rule"}
+
+    def opened(name: str) -> Document:
+        with located(printable(name)):
+            member = _unpacked(archive, name, LARGEST_TEXT)
+            return read_member(member, registry.carrying(rules)).named(paths[name].stem)
+
+    names = sorted((name for name in paths if paths[name].suffix.lower() in PATTERNS), key=lambda n: (n.count("/"), n))
+    if not names:
+        raise TcaError("the zip holds no pattern; if it has a script that makes one, tca never runs scripts")
+    entries = tuple(Entry(paths[name].name, name.rpartition("/")[0], partial(opened, name)) for name in names)
+    return replace(entries[0].open(), entries=entries if entries[1:] else ())
+
+
+def _unpacked(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
+    if archive.getinfo(name).file_size > limit:
+        raise TcaError(f"it unpacks to more than the limit of {limit >> 20} MB")
+    try:
+        with archive.open(name) as member:
+            return member.read(limit)
+    except DAMAGE as error:
+        raise TcaError(f"the zip is damaged: {printable(str(error))[:120]}") from None
