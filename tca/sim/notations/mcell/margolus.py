@@ -78,11 +78,11 @@ class MargolusRule(PartedRule):
         return np.array((np.array(self.results) >> np.arange(4)[:, None] & 1) @ (1 << np.arange(16)), np.uint16)
 
     def follow(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
-        left, top = ((at + generation + self.phase + 1) % 2 for at in corner)
-        height, width = (side - 2 for side in padded.shape)
-        cells = padded[top : top + (height + 2 - top) // 2 * 2, left : left + (width + 2 - left) // 2 * 2].copy()
-        _replace_blocks(cells.view("<u2"), self._masks)
-        return cells[1 - top :, 1 - left :][:height, :width]
+        (height, width), shift = padded.shape, generation + self.phase + 1
+        left, top = (corner[0] + shift) % 2, (corner[1] + shift) % 2
+        cells = padded[top : height - (height - top) % 2, left : width - (width - left) % 2].copy()
+        _replace_blocks(cells.view(np.uint16), self._masks)
+        return cells[1 - top : height - 1 - top, 1 - left : width - 1 - left]
 
 
 def _even(sides: Sequence[int]) -> tuple[int, ...]:
