@@ -110,7 +110,7 @@ class Editor(Panel):
         elif fault and not spot:
             self.hint(fault.cause if isinstance(fault, RuleError) else str(fault), wrong=True)
         elif self._rule:
-            self.hint(spot.help if spot else f"{self._rule.name[:60]}: {self._rule.description}")
+            self.hint(spot.help if spot else self._rule.description)
         else:
             self.hint("Type a rule such as B36/S23, 345/2/4, mca:2/ + 2/3, 3 or a name such as life.")
 
