@@ -30,7 +30,10 @@ def main(options: Namespace) -> None:
         "position": pattern and list(pattern.tree.bounds.origin),
         "author": pattern and pattern.author,
         "comments": list(recipe.comments),
-        "entries": options.pane is None and [f"{n}: {entry.name}" for n, entry in enumerate(whole.entries, 1)],
+        "entries": options.pane is None
+        and [
+            f"{n}: {entry.name}{f' ({entry.group})' if entry.group else ''}" for n, entry in enumerate(whole.entries, 1)
+        ],
         "caveat": recipe.caveat,
         "cannot_run": recipe.rule.fault,
     }

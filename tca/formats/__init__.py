@@ -15,7 +15,7 @@ from tca.errors import TcaError, excerpt, located, printable
 from tca.formats.document import LARGEST_EXPERIMENT, LARGEST_FILE, LARGEST_TEXT, Document
 from tca.sim.registry import Registry
 
-ZIP = rb"PK\x03\x04"
+ZIP = rb"PK\x03\x04|PK\x05\x06"
 BINARY = {
     "capow.reading": rb"SZDD|CA.\0\0\0",
     "images": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|RIFF....WEBP|II\*\0|MM\0\*",

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from tca.errors import printable
+from tca.errors import TcaError, printable
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Origin, Recipe
 from tca.sim.world import Size
@@ -47,7 +47,18 @@ class Document:
     """For an array or a picture, which names no rule: gives any recipe its cells. A picture is scaled to the size."""
 
     entries: tuple[Entry, ...] = ()
-    """Where a file holds many patterns to choose from. The rest of the document is then the first of them."""
+    """Where a file holds many patterns to choose from. The rest of the document is the first that opens."""
+
+    @staticmethod
+    def listing(entries: tuple[Entry, ...]) -> "Document":
+        """One bad entry does not keep the others shut."""
+        faults = []
+        for entry in entries:
+            try:
+                return replace(entry.open(), entries=entries if entries[1:] else ())
+            except TcaError as error:
+                faults.append(str(error))
+        raise TcaError(faults[0])
 
     @property
     def focus(self) -> int:

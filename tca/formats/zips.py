@@ -1,10 +1,10 @@
 """Zip files. One is either an experiment, or holds patterns and their .rule files. Scripts in it are never run."""
 
 import io
+import lzma
 import zipfile
 import zlib
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -15,7 +15,7 @@ from tca.sim.registry import LARGEST_RULE, Registry
 
 PATTERNS = (".rle", ".mc", ".cells", ".lif", ".life", ".l", ".mcl", ".rle3")
 MOST_MEMBERS = 100_000
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
+DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError)
 
 
 def read(data: bytes, registry: Registry, read_member: Callable[[bytes, Registry], Document]) -> Document:
@@ -35,18 +35,25 @@ def read(data: bytes, registry: Registry, read_member: Callable[[bytes, Registry
     def rule_text(name: str) -> str:
         return io.TextIOWrapper(io.BytesIO(_unpacked(archive, name, LARGEST_RULE)), "utf-8-sig", "replace").read()
 
-    rules = {path.stem: partial(rule_text, name) for name, path in paths.items() if path.suffix.lower() == ".rule"}
+    rule_names = [name for name, path in paths.items() if path.suffix.lower() == ".rule"]
 
     def opened(name: str) -> Document:
+        # Of two rules with one name, that nearer to the pattern comes later, and so is kept.
+        by_nearness = sorted(rule_names, key=lambda rule: (_shared_folders(rule, name), -rule.count("/")))
+        rules = {paths[rule].stem: partial(rule_text, rule) for rule in by_nearness}
         with located(printable(name)):
             member = _unpacked(archive, name, LARGEST_TEXT)
             return read_member(member, registry.carrying(rules)).named(paths[name].stem)
 
     names = sorted((name for name in paths if paths[name].suffix.lower() in PATTERNS), key=lambda n: (n.count("/"), n))
     if not names:
-        raise TcaError("the zip holds no pattern; if it has a script that makes one, tca never runs scripts")
+        raise TcaError(f"the zip holds no pattern ({', '.join(PATTERNS)}), and tca never runs scripts")
     entries = tuple(Entry(paths[name].name, name.rpartition("/")[0], partial(opened, name)) for name in names)
-    return replace(entries[0].open(), entries=entries if entries[1:] else ())
+    return Document.listing(entries)
+
+
+def _shared_folders(first: str, second: str) -> int:
+    return len(set(PurePosixPath(first).parents) & set(PurePosixPath(second).parents))
 
 
 def _unpacked(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:

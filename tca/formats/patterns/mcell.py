@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from typing import cast
 
 import numpy as np
@@ -16,16 +17,22 @@ from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.region import Region
 from tca.sim.discrete.rule import CellRule, Unrunnable
+from tca.sim.notations import parse_in
 from tca.sim.recipe import Recipe
 from tca.sim.saved import SavedGrid
 from tca.sim.world import Size
 
 GOLLYS_GAMES = ("life", "generations", "larger than life")
 """Golly reads these too, and they are placed on the board as it places them."""
-OWN_GAMES = (
-    *("1-d binary", "1-d totalistic", "cyclic ca", "general binary", "margolus", "neumann binary", "rules table"),
-    *("vote for life", "weighted generations", "weighted life"),
-)
+OWN_GAMES = {
+    **dict.fromkeys(("1-d binary", "1-d totalistic"), "mcell.lines"),
+    **dict.fromkeys(("general binary", "neumann binary", "rules table"), "mcell.tables"),
+    **dict.fromkeys(("weighted generations", "weighted life"), "mcell.weighted"),
+    "cyclic ca": "mcell.cyclic",
+    "margolus": "mcell.margolus",
+    "vote for life": "golly",
+}
+"""With the notation of each."""
 MARGIN = 80
 """Round a pattern that names no board."""
 DIVERSITIES = {"NOISE": "noise", "BHOLE": "a black hole", "SNOVA": "a supernova", "STRIN": "a stream of cells"}
@@ -68,8 +75,10 @@ class Fields:
 def read(text: str, resolve: Resolver) -> Document:
     fields = Fields(text)
     game = fields.values.get("#GAME", "life").strip().lower()
-    is_own = game in OWN_GAMES and "#GOLLY" not in fields.values and "#RULE" in fields.values
-    return _own_game(fields, game, resolve) if is_own else _gollys_game(fields, game, resolve)
+    is_own = game in OWN_GAMES and "#GOLLY" not in fields.values
+    if is_own and "#RULE" not in fields.values:
+        raise TcaError(f"{fields.places['#GAME']}: this family needs a #RULE, and the file has none")
+    return _own_game(fields, game) if is_own else _gollys_game(fields, game, resolve)
 
 
 def _gollys_game(fields: Fields, game: str, resolve: Resolver) -> Document:
@@ -90,10 +99,10 @@ def _gollys_game(fields: Fields, game: str, resolve: Resolver) -> Document:
     return document("MCell", fields.pattern(places, states, corner), rule)
 
 
-def _own_game(fields: Fields, game: str, resolve: Resolver) -> Document:
+def _own_game(fields: Fields, game: str) -> Document:
     """A pattern that is larger than its board gets a larger board."""
     prefix = "Vote" if game == "vote for life" else ""
-    rule = rule_for(prefix + fields.values["#RULE"], fields.places["#RULE"], resolve)
+    rule = rule_for(prefix + fields.values["#RULE"], fields.places["#RULE"], partial(parse_in, OWN_GAMES[game]))
     places, states = _cells(fields.runs, rule)
     extent = places.max(axis=0, initial=0) + 1
     board = np.maximum(fields.board or extent + 2 * MARGIN, extent)

@@ -77,6 +77,11 @@ class CellRule(Rule):
         """Whether its patterns can be taken apart, and each part run by itself in empty space."""
         return self.is_uniform and not self.needs_edges and not self.fault
 
+    @property
+    def unmarked(self) -> "CellRule | None":
+        """If its states only mark the cells of a rule of two, that rule. Odd states are then alive."""
+        return None
+
     def on(self, grid: Grid | None) -> Self:
         if grid and len(grid.size) != self.ndim:
             raise RuleError(len(self.spelling), f"this rule's grid has {self.ndim} sides, as in :T30,20")

@@ -89,3 +89,11 @@ def parse_rule(text: str, typed: bool = False) -> CellRule:
     except RuleError as error:
         error.place += len(text) - len(text.lstrip())
         raise error.about(text) from None
+
+
+def parse_in(notation: str, text: str) -> CellRule:
+    """For a file that says which of `NOTATIONS` it uses."""
+    try:
+        return _module(notation).parse(text)  # type: ignore[no-any-return]
+    except RuleError as error:
+        raise error.about(text) from None

@@ -45,6 +45,6 @@ def scanned(text: str, *steps: tuple[str, str]) -> list[re.Match[str]]:
     for pattern, expected in steps:
         at = found[-1].end() if found else 0
         if not (match := re.compile(pattern).match(upper, at)):
-            raise RuleError(at, f"here comes {expected}")
+            raise RuleError(at, f"expected {expected}")
         found.append(match)
     return found

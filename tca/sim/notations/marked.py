@@ -45,6 +45,10 @@ class MarkedRule(LifeRule):
     def cycle(self) -> int:
         return 1
 
+    @property
+    def unmarked(self) -> CellRule | None:
+        return None if self.suffix == "Investigator" else LifeRule(entries=self.entries, grid=self.grid)
+
     @cached_property
     def transition(self) -> Branches:
         return as_branches(*SUFFIXES[self.suffix].build(self))
@@ -171,7 +175,7 @@ def parse(text: str, parse_base: Callable[[str], CellRule]) -> MarkedRule:
     start = text[: -len(suffix)].rstrip(" _-")
     base = parse_base(re.sub(r"(?i)^life(?=[hv]$)", "B3/S23", start))
     if type(base) is not LifeRule or base.is_generations or base.style == "wolfram":
-        raise RuleError(len(start), f"{suffix} goes after a two-state rule, as in B36/S23{suffix}")
+        raise RuleError(len(start), f"{suffix} goes after births and survivals of two states, as in B36/S23{suffix}")
     if base.cycle > 1:
         raise RuleError(len(start), f"with birth on 0, {suffix} needs survival when every neighbour is alive")
     states = len(SUFFIXES[suffix].colours.split()) + 1

@@ -10,9 +10,11 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array
+from tca.sim.discrete.building import from_list
 from tca.sim.discrete.pattern import Patterned
 from tca.sim.discrete.rule import CellRule
 from tca.sim.jit import Kernel
+from tca.sim.notations.marked import WALL
 from tca.sim.objects.ash import Ash, Recogniser
 from tca.sim.objects.bounded import identify_bounded
 from tca.sim.objects.dishes import beat_of, dish_for
@@ -48,6 +50,7 @@ def identify(world: World, seconds: float, progress: Callable[[int, float], obje
         raise TcaError(f"{excerpt(rule.name)} is continuous, and only patterns of discrete cells can be identified")
     if isinstance(world, Driven) and len(world.clocks):
         raise TcaError("a world with generators cannot be identified, since they keep changing it")
+    world = _without_marks(world)
     started = monotonic() - Kernel.seconds_compiling
 
     def pause() -> None:
@@ -62,6 +65,20 @@ def identify(world: World, seconds: float, progress: Callable[[int, float], obje
         return identify_bounded(world, pause)
     except (GivenUpError, TcaError):  # The second, if it has outgrown its engine.
         return Identity("unknown", looked_to=world.generation)
+
+
+def _without_marks(world: Discrete) -> Discrete:
+    """A trail of marks would make every spaceship a puffer. Walls are more than marks, so with those all is kept."""
+    rule = world.recipe.rule
+    if not (isinstance(rule, CellRule) and rule.unmarked and isinstance(world, Patterned)):
+        return world
+    if not 0 < world.population <= 16 * MOST_TESTED:
+        return world
+    places, states = world.listed()
+    if WALL in states:
+        return world
+    live = from_list(places[states % 2 == 1], states[states % 2 == 1] % 2, world.bounds.origin)
+    return cast(Discrete, replace(world.recipe, rule=rule.unmarked, origin=replace(world.saved(), tree=live)).create())
 
 
 class EndlessRun:

@@ -46,13 +46,18 @@ def soup_rule(rule: Rule) -> CellRule:
         raise TcaError(f"{excerpt(rule.name)} has no soups; they need a rule of cells on a grid, such as B36/S23")
     if not rule.has_objects:
         raise TcaError(rule.fault or f"{excerpt(rule.spelling)} has no soups: {why_no_soups(rule)}")
+    rule = rule.unmarked or rule
     return rule.on(None) if rule.grid else rule
 
 
 def why_no_soups(rule: CellRule) -> str:
     if rule.makes(Spacetime):
         return "it has just one row"
-    return "it fills empty space at once" if rule.needs_edges else "its cells are not all alike"
+    return (
+        "it fills empty space at once"
+        if rule.needs_edges
+        else "a pattern runs differently when it is moved by one cell"
+    )
 
 
 def soup_of(rule: CellRule, seed: int, number: int) -> Array:
