@@ -11,11 +11,12 @@ from benchmarks.measure import row
 from tca.render.colour import unpack
 from tca.render.look import settings_of
 from tca.render.views import draw
+from tca.scenes.audition import opened
+from tca.scenes.kinds import kinds
 from tca.scenes.picker import ScenePicker
 from tca.scenes.picks import pick
-from tca.sim.arrays import random_from
+from tca.sim.arrays import one_of, random_from
 from tca.sim.parameters import defaults
-from tca.sim.recipe import SMALLEST
 from tca.sim.world import Size
 from tca.user.preferences import RANDOMIZE
 from tca.user.registry import UserRegistry
@@ -55,7 +56,7 @@ def contact_sheet(worlds, endings, path):
 def main():
     picker, rng, counts = ScenePicker(SETTINGS, random_from(1), UserRegistry()), random_from(1), []
     auditioned = [picker.scene(SCREEN)[0] for _ in range(SCENES)]
-    unauditioned = [pick(SETTINGS, [], SMALLEST, rng).create() for _ in range(SCENES)]
+    unauditioned = [opened(pick(one_of(kinds(), rng), SETTINGS, SCREEN, rng)) for _ in range(SCENES)]
     folder = Path(tempfile.gettempdir())
     for name, worlds in (("auditioned", auditioned), ("unauditioned", unauditioned)):
         endings = [ending(world) for world in worlds]

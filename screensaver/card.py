@@ -1,6 +1,11 @@
 """The title card: a small box that names the scene, as a DOS program would."""
 
+from tca.errors import printable
 from tca.scenes.picker import Scene
+from tca.sim.discrete.rule import CellRule
+from tca.sim.names import titled
+from tca.sim.notations.known import known_as
+from tca.sim.recipe import Recipe
 from tca.sim.world import Box, Size
 from tca.terminal.depth import Depth
 
@@ -8,15 +13,26 @@ FROM, UNTIL = 0.8, 5
 """Seconds into a scene."""
 
 
+def _name(recipe: Recipe) -> str:
+    """Never the spelling of a rule."""
+    if recipe.name or not isinstance(recipe.rule, CellRule):
+        return recipe.title
+    return titled(known_as(recipe.rule.spelling)) or "Cellular automaton"
+
+
+def _line(recipe: Recipe) -> str:
+    return printable(recipe.caption or next(iter(recipe.comments), "") or recipe.rule.description)
+
+
 def card(scene: Scene, size: Size, depth: Depth) -> tuple[Box, str] | None:
     """Its place, and the text that draws it. Sizes are in characters. A tiny screen gets no card."""
     recipe = scene[0].recipe
     if len(scene) > 1:
-        titles = [world.recipe.title for world in scene]
+        titles = [_name(world.recipe) for world in scene]
         side = round(len(scene) ** 0.5)
         lines = [" · ".join(titles[row : row + side]) for row in range(0, len(scene), side)]
     else:
-        lines = [recipe.title.upper()] + ([recipe.rule.title] if recipe.rule.title != recipe.title else [])
+        lines = [_name(recipe).upper(), *filter(None, [_line(recipe)])]
     # Other scripts may be two columns wide, which would break the box.
     lines = ["".join(char if ord(char) < 0x300 else "?" for char in line) for line in lines]
     width, top = min(max(map(len, lines)), size.width - 8), size.height - len(lines) - 3

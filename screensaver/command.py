@@ -46,7 +46,7 @@ def main(options: Namespace) -> int:
         from tca.commands.lab import open_lab
 
         profile.override("lab", fps=options.fps)
-        return open_lab([], choices, None if options.panes == "mixed" else options.panes, profile, "randomize")
+        return open_lab([], choices, None if options.panes == "mixed" else options.panes, profile, for_saver=True)
     if options.setup is not None:
         print(setup_lines(options.setup))
         return 0

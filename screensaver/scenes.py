@@ -44,7 +44,8 @@ class PlayingScene:
         for index, (simulation, timer, box) in enumerate(zip(self.simulations, self._timers, boxes, strict=True)):
             timer.advance([simulation], simulation.world.recipe, 0.03 / len(self.scene))
             world, clock = simulation.world, now - self.began
-            look = {**world.recipe.look, "shift": clock / CYCLE_SECONDS % 1} if self._cycles else None
+            cycles = self._cycles and world.recipe.rule.lively  # The others need their ground to stay dark.
+            look = {**world.recipe.look, "shift": clock / CYCLE_SECONDS % 1} if cycles else None
             if box.width and box.height:
                 pictures.append((box, draw(world, Size(box.width, box.height), look, self._meters[index], clock)))
                 self._meters[index] = pictures[-1][1].meter

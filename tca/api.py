@@ -105,6 +105,8 @@ class World:
     def to_numpy(self) -> Array:
         """A copy of the cells, indexed [y, x]: states as uint8, or a field's first channel as float32.
 
+        Lenia with several channels gives them all, indexed [channel, y, x].
+
         A bounded world gives all its cells, and an endless one the box round its live cells. One that began as an
         array keeps the shape of that array for as long as every live cell is inside it.
 
@@ -149,7 +151,7 @@ class World:
         >>> tca.create("hodge", size=(64, 48)).to_image(scale=4).size
         (256, 192)
         """
-        from tca.render.films import SCALE, ImageSize, cell_for_cell, whole
+        from tca.render.stills import SCALE, ImageSize, cell_for_cell, whole
         from tca.user.export import image_of, pillow_image
 
         world, scale = self.simulation.world, _checked("scale", SCALE, scale)
@@ -157,18 +159,22 @@ class World:
             return pillow_image(picture)
         return image_of([whole(world)], ImageSize(scale))
 
-    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False, scale: int = 1, frames: int = 100) -> None:
+    def save(
+        self, path: str | os.PathLike[str], *, overwrite: bool = False, scale: int = 1, frames: int | None = None
+    ) -> None:
         """Write a file. It appears only once it is complete.
 
         Args:
-            path: Its extension picks the format: .rle, .mc, .cells, .tca, .npy, .png, .gif, .csv, .ply or .wrl.
+            path: Its extension picks the format: .rle, .mc, .cells, .json, .tca, .npy, .png, .gif, .webp, .csv,
+                .ply or .wrl.
             overwrite: Whether to replace a file that exists.
-            scale: For .png and .gif, the pixels along the side of each cell.
-            frames: For .gif and .csv, which show what the world does next and leave it as it is.
+            scale: For pictures and films, the pixels along the side of each cell.
+            frames: For films and .csv, which show what comes next and leave the world as it is. Usually 100.
 
         >>> tca.open("gosper-gun").step(100).save("gun.mc")
         """
-        from tca.render.films import FRAMES, SCALE, Film, ImageSize
+        from tca.render.films import FRAMES, Film
+        from tca.render.stills import SCALE, ImageSize
         from tca.user.export import Export, caveat, save, writer_for
         from tca.user.files import refuse_existing
 
@@ -176,7 +182,10 @@ class World:
         writer_for(target)
         if not overwrite:
             refuse_existing(target, "overwrite=True")
-        size, film = ImageSize(_checked("scale", SCALE, scale)), Film(_checked("frames", FRAMES, frames))
+        size, film = (
+            ImageSize(_checked("scale", SCALE, scale)),
+            Film(None if frames is None else _checked("frames", FRAMES, frames)),
+        )
         export = Export([self.simulation], names_grid=self._names_grid, image_size=size, film=film)
         save(export, target, overwrite)
         if note := caveat(export, target):
@@ -186,7 +195,7 @@ class World:
         return f"<tca.World {self.simulation.world.recipe.title}: {', '.join(facts_of(self.simulation.world))}>"
 
     def _repr_png_(self) -> bytes:
-        from tca.render.films import ImageSize, whole
+        from tca.render.stills import ImageSize, whole
         from tca.user.export import image_of
 
         worlds, png = [whole(self.simulation.world)], io.BytesIO()

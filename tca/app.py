@@ -11,6 +11,7 @@ from textual.app import App
 from textual.filter import LineFilter, NoColor
 
 from tca.experiment.experiment import Experiment
+from tca.screens.context import Dialog
 from tca.screens.internals import on_crash, paced_driver
 from tca.screens.lab import Lab
 from tca.screens.theme import THEME
@@ -29,13 +30,15 @@ class LabApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
     CSS = "Toast { width: 64; max-width: 90%; padding: 0 1; margin: 0 1 2 0; background: $surface; }"
 
-    def __init__(self, experiment: Experiment, profile: Profile, registry: UserRegistry, action_id: str = "") -> None:
+    def __init__(
+        self, experiment: Experiment, profile: Profile, registry: UserRegistry, dialog: Dialog | None = None
+    ) -> None:
         pacer, settings = Pacer(late_replies=detect().late_replies), profile["lab"]
         self.scheduler = FrameScheduler(encoder_for(chosen_depth(settings["colors"])), settings["fps"], pacer)
         super().__init__(driver_class=paced_driver(pacer, lambda: self.lab.board.frame_loop.wake()))
         self.register_theme(THEME)
         self.theme = THEME.name
-        self.lab = Lab(experiment, profile, registry, self.scheduler, action_id)
+        self.lab = Lab(experiment, profile, registry, self.scheduler, dialog)
         on_crash(self, lambda error: f"tca: {explained(error)}")
         self._no_colour = NoColor()
 

@@ -15,10 +15,11 @@ from tca.sim.continuous.cell import (
     sides,
     wrap,
 )
+from tca.sim.continuous.convolving import Ring
 from tca.sim.continuous.declaring import VARIANCE, intensity, rule, spacetime
 from tca.sim.parameters import Choice, Flag, Integer, Real
 
 __all__ = [
-    "VARIANCE", "Cell", "Choice", "Flag", "Integer", "LineCell", "Real", "Values", "chance", "clamp", "coast",
-    "corners", "intensity", "laplace", "laplace5", "laplace9", "pick", "rule", "sides", "spacetime", "wrap",
+    "VARIANCE", "Cell", "Choice", "Flag", "Integer", "LineCell", "Real", "Ring", "Values", "chance", "clamp",
+    "coast", "corners", "intensity", "laplace", "laplace5", "laplace9", "pick", "rule", "sides", "spacetime", "wrap",
 ]  # fmt: skip

@@ -43,6 +43,11 @@ def test_the_profiles_shown_hold_every_setting_at_its_default(profile_file):
     assert all(f"\n{name} = " in profile_file.read_text() for section in SECTIONS.values() for name in section)
 
 
+def test_the_lenia_of_ones_own_runs(tca):
+    Path("mine.py").write_text(blocks(ROOT / "docs/writing-a-rule.md", "py")[0])
+    assert 0 < tca("run", "--rule", "mine.py", "--steps", 5, "--seed", 1, "--json").json["mean"] < 1
+
+
 def test_the_notations_shown_are_rules():
     table = (ROOT / "docs/rules.md").read_text().partition("## Discrete rules")[2].partition("### Grids")[0]
     examples = re.findall(r"(?m)^\| [^|]+ \| `([^`]+)` \|", table)

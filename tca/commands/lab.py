@@ -8,12 +8,14 @@ from collections.abc import Sequence
 from concurrent.futures import wait
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tca.commands.options import (
     ABOUT_COLOURS,
     ABOUT_FPS,
     add_flag,
+    add_pane,
     add_recipe,
     add_size,
     add_value,
@@ -25,6 +27,7 @@ from tca.experiment.experiment import PANE_COUNTS, Experiment
 from tca.experiment.history import History
 from tca.experiment.runner import on_a_thread
 from tca.experiment.state import restore_state
+from tca.formats.document import Document
 from tca.sim import catalog
 from tca.sim.arrays import new_seed, random_from
 from tca.sim.names import slug, suggestion
@@ -50,6 +53,12 @@ COLOUR_SYSTEMS = {
 
 
 def experiment_for(files: Sequence[str], choices: Choices, panes: int | None, profile: Profile) -> Experiment:
+    return _opened(files, choices, panes, profile)[0]
+
+
+def _opened(
+    files: Sequence[str], choices: Choices, panes: int | None, profile: Profile
+) -> tuple[Experiment, list[Document]]:
     seed, screen = choices.seed_or_random(), encoder_for(depth_from(os.environ)).pixels(*shutil.get_terminal_size())
     rng, size = random_from(seed, 3), choices.size_or(world_size(screen))
     seeds = [seed, *(new_seed(rng) for _ in range(8))]
@@ -75,7 +84,7 @@ def experiment_for(files: Sequence[str], choices: Choices, panes: int | None, pr
             restore_state(experiment, {**saved, "shown": count, "mode": "free"} if is_retiled else saved)
         for pane in experiment.panes:
             pane.run.build()  # So that a world that cannot be made is refused here, in plain text.
-    return experiment
+    return experiment, documents
 
 
 def _adjusted_where_possible(recipes: list[Recipe], choices: Choices) -> list[Recipe]:
@@ -106,6 +115,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", nargs="*")
     add_recipe(parser)
     add_size(parser)
+    add_pane(parser)
     add_value(parser, "--panes", "N", Choice(9, PANE_COUNTS), "1, 4 or 9")
     add_value(parser, "--fps", "N", SECTIONS["lab"]["fps"], ABOUT_FPS)
     add_value(parser, "--colors", "DEPTH", SECTIONS["lab"]["colors"], ABOUT_COLOURS)
@@ -128,12 +138,14 @@ def main(options: Namespace) -> int:
         files.insert(0, str(kept[0].path))
     profile = Profile.load()
     profile.override("lab", fps=options.fps, colors=options.colors)
-    return open_lab(files, choices_of(options, options.size), options.panes, profile)
+    return open_lab(files, choices_of(options, options.size, options.pane), options.panes, profile)
 
 
-def open_lab(files: Sequence[str], choices: Choices, panes: int | None, profile: Profile, action: str = "") -> int:
-    """`action` is the id of one to begin with. Returns the exit status."""
-    experiment = experiment_for(files, choices, panes, profile)
+def open_lab(
+    files: Sequence[str], choices: Choices, panes: int | None, profile: Profile, for_saver: bool = False
+) -> int:
+    """With `for_saver` it begins at the screensaver's settings. Returns the exit status."""
+    experiment, documents = _opened(files, choices, panes, profile)
     if "-" in files and sys.stdout.isatty():  # The pattern has been read, so take keys from the terminal.
         with suppress(OSError):
             os.dup2(os.open(os.ttyname(1), os.O_RDWR), 0)
@@ -142,10 +154,15 @@ def open_lab(files: Sequence[str], choices: Choices, panes: int | None, profile:
     # Textual reads this as it is imported.
     os.environ["TEXTUAL_COLOR_SYSTEM"] = COLOUR_SYSTEMS[chosen_depth(profile["lab"]["colors"])]
     from tca.app import LabApp
+    from tca.screens.dialogs.files import entry_list
+    from tca.screens.dialogs.randomize import randomize
+
+    is_list = len(documents) == 1 and documents[0].entries and not choices.rule and not choices.settings
+    dialog = randomize if for_saver else partial(entry_list, document=documents[0]) if is_list else None
 
     # The interface must get the GIL back quickly from simulation threads and from the compiler.
     sys.setswitchinterval(0.001)
-    app = LabApp(experiment, profile, choices.registry, action)
+    app = LabApp(experiment, profile, choices.registry, dialog)
     try:
         app.run()
     finally:

@@ -1,5 +1,6 @@
 """`tca run`: steps a world without a terminal, and saves or describes it."""
 
+import math
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
@@ -10,9 +11,12 @@ from tca.commands.panes import Panes
 from tca.commands.progress import progress_bar
 from tca.commands.report import report
 from tca.errors import TcaError, located, printable
-from tca.render.films import FRAMES, SCALE, Film, ImageSize
+from tca.render.films import FRAMES, Film
+from tca.render.stills import SCALE, ImageSize
 from tca.sim.parameters import Integer, Sides
+from tca.sim.recipe import SMALLEST
 from tca.sim.world import Size
+from tca.user.choices import Choices
 from tca.user.export import WRITERS, Export, caveat, save, writer_for
 from tca.user.files import refuse_existing
 
@@ -27,17 +31,26 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_flag(parser, "--force", "replace the output if it exists")
     add_value(parser, "--scale", "N", SCALE, "pixels along the side of each cell in a picture", default=1)
     add_value(parser, "--resolution", "WxH", Sides(""), "the pixels of a picture or a film, in place of --scale")
-    add_value(parser, "--frames", "N", FRAMES, "the frames of a .gif, which are spread over --steps")
-    add_value(parser, "--fps", "N", Integer(20, 1, 50), "the frames of a .gif in a second", default=20)
+    add_value(parser, "--frames", "N", FRAMES, "the frames of a film, which are spread over --steps")
+    add_value(parser, "--fps", "N", Integer(20, 1, 50), "the frames of a film in a second", default=20)
+    add_value(parser, "--skip", "N", Integer(0, 0, 10**60), "steps to take before a film or a series begins", default=0)
+    add_flag(parser, "--no-loop", "end a film on its last step, with no return to its first")
     add_pane(parser)
     add_flag(parser, "--no-cells", "write only the recipe to a .tca file")
     add_json(parser)
 
 
+def _cells_for(resolution: Size, choices: Choices) -> Size:
+    """A generated world gets a cell for every two pixels, unless it has more than two dimensions."""
+    recipe = choices.base_recipe(0)
+    halved = Size(*(math.ceil(side / 2) for side in resolution))
+    return halved if recipe and recipe.rule.ndim <= 2 and halved.width > SMALLEST.width else SMALLEST
+
+
 def main(options: Namespace) -> None:
     steps, prints = options.steps or 0, options.output == "-"
     output = None if options.output is None or prints else Path(options.output)
-    is_film = bool(output and output.suffix.casefold() in (".gif", ".csv"))  # These take the steps themselves.
+    is_film = bool(output and output.suffix.casefold() in (".gif", ".webp", ".csv"))  # These take the steps themselves.
     if prints and options.json:
         raise TcaError("--json and -o - would both write to standard output; choose one")
     if output:
@@ -45,23 +58,23 @@ def main(options: Namespace) -> None:
         if not options.force:
             refuse_existing(output, "--force")
     choices = choices_of(options, options.size, options.pane)
-    panes = Panes.of(options.file, choices)
+    resolution = Size.of(options.resolution or "")
+    panes = Panes.of(options.file, choices, _cells_for(resolution, choices) if resolution else SMALLEST)
     if caveat_of_file := panes.document.recipes[0].caveat:
         print(f"tca: {caveat_of_file}", file=sys.stderr)
     with located(options.file) if options.file else nullcontext(), progress_bar("Running") as show:
         for world in panes.worlds:
             if getattr(world.rule, "is_malformed", False):
                 raise TcaError(world.rule.fault)
-            world.step(0 if is_film else steps, show)
+            world.step(options.skip + (0 if is_film else steps), show)
     with progress_bar("Writing") as show:
-        frames = options.frames or (min(steps + 1, FRAMES.default) if steps else FRAMES.default)
         export = Export(
             [world.simulation for world in panes.worlds],
             panes.document.lab,
             with_cells=not options.no_cells,
             names_grid=choices.names_grid,
-            image_size=ImageSize(options.scale, Size.of(options.resolution or "")),
-            film=Film(frames, steps or None, options.fps, show),
+            image_size=ImageSize(options.scale, resolution),
+            film=Film(options.frames, steps or None, options.fps, show, not options.no_loop),
         )
         if prints:
             WRITERS[".rle"](export, sys.stdout.buffer)

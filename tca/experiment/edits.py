@@ -10,7 +10,7 @@ from tca.sim.discrete.pattern import Patterned
 from tca.sim.discrete.region import Region
 from tca.sim.discrete.tree import Tree
 from tca.sim.parameters import Settings
-from tca.sim.protocols import Driven, Reversible, Smoothable
+from tca.sim.protocols import Driven, Reversible, Roaming, Smoothable
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
 from tca.sim.world import World
@@ -58,6 +58,18 @@ class Draw(HandEdit):
 
     def apply(self, world: World) -> None:
         world.draw(self.x, self.y, self.state)
+
+
+@dataclass(frozen=True, eq=False)
+class Stamp(HandEdit):
+    """Adds a creature to a world of Lenia. Its cells are spelled as in a catalogue."""
+
+    texts: tuple[str, ...]
+    radius: float
+
+    def apply(self, world: World) -> None:
+        if isinstance(world, Roaming):
+            world.stamp(self.texts, self.radius)
 
 
 @dataclass(frozen=True, eq=False)

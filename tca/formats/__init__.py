@@ -31,6 +31,7 @@ TEXT = {
     "rle": r"#|x\s*=|3d\s+version|[\dbo$./a-x]*[\d$!][\dbo$./a-x! \t]*$",
 }
 """How each format begins, after any blank lines."""
+JSON = r'\[\s*[{"\]]|[{"]'
 FIRST_CELLS = re.compile(r"^[ \t]*([^#\s].*)", re.MULTILINE)
 OLDER_CELLS = re.compile(r"([.*]+|[-+]?\d+[ \t]+[-+]?\d+)[ \t]*")
 """After comments and no heading, a picture or a pair of numbers begins a file of Xlife's."""
@@ -80,6 +81,8 @@ def _pattern(data: bytes, registry: Registry) -> Document:
         registry = registry.carrying({embedded[1]: lambda: rule_text})
     if not (start := text.lstrip()[:4096]):
         raise TcaError("the file is empty")
+    if re.match(JSON, start):
+        return _reader("lenia")(text)
     for name, opening in TEXT.items():
         if re.match(opening, start, re.IGNORECASE | re.MULTILINE):
             if name == "rle" and start[0] == "#" and (first := FIRST_CELLS.search(text)):

@@ -9,7 +9,7 @@ from tca.render.style import is_continuous, is_patterned
 from tca.sim.declared import Declared, setting
 from tca.sim.discrete.rule import CellRule
 from tca.sim.parameters import Choice, Flag, Integer, Parameter, Real
-from tca.sim.protocols import Spacetime
+from tca.sim.protocols import Roaming, Spacetime
 from tca.sim.rule import Rule
 
 ZOOMS = 900
@@ -31,6 +31,10 @@ def views_of(rule: Rule) -> tuple[str, ...]:
 
 def is_hexagonal(rule: Rule) -> bool:
     return isinstance(rule, CellRule) and rule.is_hexagonal
+
+
+def can_follow(rule: Rule) -> bool:
+    return is_patterned(rule) or rule.makes(Roaming)
 
 
 def _choices(options: tuple[str, ...]) -> dict[str, Any]:
@@ -67,7 +71,7 @@ class Camera(Declared):
         lambda rule: len(rule.quantities) > 1,
         lambda rule: _choices(rule.quantities),
     )
-    follow: bool = setting(Flag(False, help="Keep the whole pattern in view as it moves and grows"), is_patterned)
+    follow: bool = setting(Flag(False, help="Keep the whole pattern in view as it moves and grows"), can_follow)
     cells: str = setting(
         Choice("all", ("all", "odd", "even"), help="An unstable wave splits into two"),
         lambda rule: rule.makes(Spacetime),

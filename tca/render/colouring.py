@@ -5,10 +5,10 @@ from functools import lru_cache
 import numpy as np
 
 from tca.render.colour import from_oklab, mix, pack
-from tca.render.palettes import gradient, has_anchors, state_colours
+from tca.render.palettes import gradient, has_anchors, ramp, state_colours
 from tca.render.style import Style
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern import AGE, OLD, PREVIOUS, Patterned
+from tca.sim.discrete.pattern import AGE, OLD, PREVIOUS, Patterned, box_of
 from tca.sim.discrete.rule import CellRule
 from tca.sim.world import Box
 
@@ -34,7 +34,15 @@ def coloured(world: Patterned, style: Style, box: Box) -> Array:
     if is_inverted(world):
         return np.asarray(table.take(states ^ (states < 2)))
     pixels = table.take(states)
-    if not world.keeps_ages or colouring == "plain" or _blinks(world) or world.recipe.rule.colours:
+    if colouring == "distance" and world.states == 2:
+        return np.where(states, _by_distance(style.palette, box, box_of(world.bounds)), pixels)
+    if (
+        not world.keeps_ages
+        or colouring == "distance"
+        or colouring == "plain"
+        or _blinks(world)
+        or world.recipe.rule.colours
+    ):
         return pixels
     if colouring == "automatic" and world.states == 2:
         return np.where(states, _hues().take(_entries(world, box)), pixels)
@@ -43,6 +51,14 @@ def coloured(world: Patterned, style: Style, box: Box) -> Array:
     if world.states == 2:
         pixels = np.where(states, living.take(ages if colouring == "age" else np.minimum(ages, OLD // 4)), pixels)
     return np.where(states, pixels, dead.take(ages)) if colouring != "age" else pixels
+
+
+def _by_distance(palette: str, box: Box, bounds: Box) -> Array:
+    """Bright in the middle of the pattern, and darker toward its rim, or that of the view."""
+    radius = max(1, *map(min, bounds[2:], box[2:])) / 2
+    x, y = (np.arange(box[2 + i]) + float(box[i] - bounds[i] - (bounds[2 + i] - 1) // 2) for i in (0, 1))
+    distance = np.minimum(np.hypot(x, y[:, None]) / radius, 1)
+    return np.asarray(ramp(palette, 2).take((1000 - 540 * distance).astype(int)))
 
 
 @lru_cache(maxsize=32)

@@ -1,8 +1,9 @@
-"""Pictures and films of worlds, at a size of their own rather than a pane's."""
+"""Films of worlds. A film loops: exactly if its pattern is periodic, and otherwise by fading into its first frame."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 import numpy as np
 
@@ -10,135 +11,103 @@ from tca.errors import TcaError
 from tca.experiment.playback import Playback
 from tca.experiment.simulation import Simulation
 from tca.render.camera import Camera
-from tca.render.colouring import coloured, colours_of
+from tca.render.colour import mix
 from tca.render.meter import Meter
 from tca.render.picture import Picture
-from tca.render.style import Style
-from tca.render.tiling import grid_shape, sheet, tiles
-from tca.render.viewport import as_shown, shows_hexagons
-from tca.render.views import draw
-from tca.sim.discrete.pattern import Patterned, box_of, is_endless
+from tca.render.stills import MOST_PIXELS, ImageSize, framed
+from tca.sim.discrete.pattern import OLD, Patterned, is_endless
 from tca.sim.parameters import Integer
-from tca.sim.world import Box, Size, World
+from tca.sim.world import Box, World
 
-SCALE = Integer(4, 1, 32, help="Pixels along the side of each cell")
 FRAMES = Integer(100, 2, 1000, log=True, help="Frames in a film")
-MOST_PIXELS = 8192 * 8192
 MOST_FILM_PIXELS = 300_000_000
+LONGEST_LOOP, MOST_COMPARED = 2000, 200_000
+"""The steps and the cells up to which a pattern is tested for a period."""
 
 
-def _natural_size(world: World) -> Size:
-    """In cells. An endless pattern gets a frame of its own shape, with a margin."""
-    if Camera.of(world.recipe).is_3d:
-        return Size(200, 120)
-    _, _, width, height = as_shown(world.extent, shows_hexagons(world, Camera.of(world.recipe)))
-    if not is_endless(world):
-        return Size(width, height) if isinstance(world, Patterned) else world.recipe.size
-    shift = (max(width, height, 1) - 1 >> 10).bit_length()
-    return Size(*(max(32, (side >> shift) * 9 // 8 + 8) for side in (width, height)))
-
-
-def framed(world: World, end: World | None = None) -> World:
-    """Unless its camera has been aimed, an endless world is framed round its cells, and round those of its `end`."""
-    camera = Camera.of(world.recipe)
-    if not (isinstance(world, Patterned) and world.is_endless) or camera.zoom or camera.pan_x or camera.pan_y:
-        return world
-    twin, box = world.copy(), world.bounds | end.bounds if isinstance(end, Patterned) else world.bounds
-    twin.frame = box if box.volume else world.frame
-    twin.recipe = world.recipe.with_look(follow=False, detail=0)
-    return twin
-
-
-def cell_for_cell(world: World, scale: int) -> Picture | None:
-    """An endless 2D pattern with no margin, and `scale` pixels to a cell. None for any other, or one too large."""
-    if not (isinstance(world, Patterned) and world.is_endless and Camera.of(world.recipe).view == "flat"):
+def period_of(simulation: Simulation, longest: int) -> int | None:
+    """After how many steps a pattern looks the same again. A spaceship does only if the camera follows it."""
+    trial = simulation.copy()
+    world = trial.world
+    if not isinstance(world, Patterned) or not 0 < world.population <= MOST_COMPARED:
         return None
-    box, style = box_of(world.array_region), Style.of(world.recipe)
-    hexagons = shows_hexagons(world, Camera.of(world.recipe))
-    if not 0 < math.prod(as_shown(box, hexagons)[2:]) * scale**2 <= MOST_PIXELS:
-        return None
-    pixels = coloured(world, style, box).repeat(scale, axis=0).repeat(scale, axis=1)
-    if hexagons:
-        shifts, ground = np.arange(box.height).repeat(scale) * scale // 2, colours_of(world, style)[0]
-        rows = zip(pixels, shifts, strict=True)
-        pixels = np.array([np.pad(row, (shifts[-1] - shift, shift), constant_values=ground) for row, shift in rows])
-    return Picture(pixels)
-
-
-def whole(world: World) -> World:
-    """A copy whose camera shows all of it."""
-    twin = world.copy()
-    twin.recipe = world.recipe.with_look(zoom=0, pan_x=0, pan_y=0, detail=0)
-    return twin
-
-
-@dataclass(frozen=True)
-class ImageSize:
-    scale: int = 1
-    resolution: Size | None = None
-    """Of the whole picture. It overrides the scale."""
-
-    def _size(self, worlds: Sequence[World]) -> Size:
-        (columns, rows), gap = grid_shape(len(worlds)), 2 * self.scale
-        width, height = (side * self.scale + gap for side in _natural_size(worlds[0]))
-        return self.resolution or Size(columns * width - gap, rows * height - gap)
-
-    def within(self, pixels: int, worlds: Sequence[World]) -> "ImageSize":
-        """With its scale lowered until the picture has no more pixels than this, if that can be done."""
-        smaller = [replace(self, scale=scale) for scale in range(self.scale, 0, -1)]
-        return next((image_size for image_size in smaller if math.prod(image_size._size(worlds)) <= pixels), self)
-
-    def size_for(self, worlds: Sequence[World]) -> Size:
-        size = self._size(worlds)
-        if size.width * size.height > MOST_PIXELS:
-            raise TcaError(f"a picture of {size.width}x{size.height} is past the limit of {MOST_PIXELS:,} pixels")
-        return size
-
-    def picture(self, worlds: Sequence[World], clock: float = 0, meters: dict[Box, Meter] | None = None) -> Picture:
-        """`meters` holds those of the frame before, and is brought up to date."""
-        size, meters, pictures = self.size_for(worlds), {} if meters is None else meters, []
-        for box, world in zip(tiles(len(worlds), size, 2 * self.scale), worlds, strict=True):
-            if box.width and box.height:
-                pictures.append((box, draw(world, Size(*box[2:]), None, meters.get(box), clock, is_image=True)))
-                meters[box] = pictures[-1][1].meter
-        return sheet(pictures, size)
+    may_move, cycle = Camera.of(world.recipe).follow and world.is_endless, getattr(world.recipe.rule, "cycle", 1)
+    population, bounds, cells = world.population, world.bounds, world.listed()
+    for steps in range(1, longest + 1):
+        trial.step(1)
+        if world.population > 2 * population + MOST_COMPARED:
+            break
+        is_like = world.population == population and steps % cycle == 0 and (may_move or world.bounds == bounds)
+        if is_like and all(map(np.array_equal, cells, world.listed())):
+            return steps
+    return None
 
 
 @dataclass(frozen=True)
 class Film:
-    frames: int = FRAMES.default
+    frames: int | None = None
+    """Without it, about a hundred."""
     steps: int | None = None
     """From the first frame to the last. Without it, each world goes at its own pace."""
     fps: int = 20
     progress: Callable[[float], None] = lambda share: None
+    loops: bool = True
+
+    @property
+    def _frames(self) -> int:
+        return self.frames or (min(self.steps + 1, FRAMES.default) if self.steps else FRAMES.default)
 
     def steps_for(self, world: World) -> int:
         if world.recipe.rule.fault:
             raise TcaError(world.recipe.rule.fault)
-        paced = (
-            max(1, round(min(Playback.of(world.recipe).pace, 5000) / self.fps))
-            * 2 ** Playback.of(world.recipe).step_power
-        )
-        return int(paced * (self.frames - 1)) if self.steps is None else self.steps
+        playback = Playback.of(world.recipe)
+        paced = max(1, round(min(playback.pace, 5000) / self.fps)) * 2**playback.step_power
+        return int(paced * (self._frames - 1)) if self.steps is None else self.steps
+
+    def _whole_periods(self, total: int, period: int) -> list[int]:
+        """The steps to each frame. The frame after the last would be the first again."""
+        stride = max(1, round(total / (self._frames - 1)))
+        least = period // math.gcd(period, stride)
+        if self.frames or least > 4 * self._frames:
+            total = period * max(1, round(total / period))
+            return [total * frame // self._frames for frame in range(self._frames)]
+        return [stride * frame for frame in range(least * max(1, round(self._frames / least)))]
 
     def pictures(self, simulations: Sequence[Simulation], image_size: ImageSize) -> Iterator[Picture]:
         """The simulations themselves are left as they are."""
         totals, copies = [self.steps_for(each.world) for each in simulations], [each.copy() for each in simulations]
-        for copy, total in zip(copies, totals, strict=True):
+        period = period_of(copies[0], min(4 * totals[0], LONGEST_LOOP)) if self.loops and not copies[1:] else None
+        if period:
+            copies[0].step(period * math.ceil(OLD / period))  # So that the first frame has its trails too.
+            timings = [self._whole_periods(totals[0], period)]
+        else:
+            timings = [[total * frame // (self._frames - 1) for frame in range(self._frames)] for total in totals]
+        frames = _frames_at(copies, timings, image_size, self.fps)
+        first, count = next(frames), len(timings[0])
+        faded = min(count // 12, self.fps // 2) if self.loops and not period else 0
+        for number, picture in enumerate(chain([first], frames)):
+            self.progress(number / count)
+            share = 1 - (count - number) / (faded + 1)
+            yield picture._replace(pixels=mix(picture.pixels, first.pixels, share)) if share > 0 else picture
+
+
+def _frames_at(
+    copies: list[Simulation], timings: list[list[int]], image_size: ImageSize, fps: int
+) -> Iterator[Picture]:
+    """`timings` has, for each simulation, the steps from now to each frame."""
+    for copy, timing in zip(copies, timings, strict=True):
+        if not Camera.of(copy.world.recipe).follow:
             end = copy.copy()
-            end.step(total if is_endless(copy.world) else 0)
+            end.step(timing[-1] if is_endless(copy.world) else 0)
             copy.world = framed(copy.world, end.world)
-        worlds = [copy.world for copy in copies]
-        image_size = image_size.within(min(MOST_PIXELS, MOST_FILM_PIXELS // self.frames), worlds)
-        size = image_size.size_for(worlds)
-        if size.width * size.height * self.frames > MOST_FILM_PIXELS:
-            film = f"{self.frames} frames of {size.width}x{size.height}"
-            raise TcaError(
-                f"{film} are past a film's limit of {MOST_FILM_PIXELS:,} pixels; use fewer or smaller frames"
-            )
-        meters: dict[Box, Meter] = {}
-        for frame in range(self.frames):
-            for copy, original, total in zip(copies, simulations, totals, strict=True):
-                copy.step(original.generation + total * frame // (self.frames - 1) - copy.generation)
-            self.progress(frame / self.frames)
-            yield image_size.picture(worlds, frame / self.fps, meters)
+    worlds, count, starts = [copy.world for copy in copies], len(timings[0]), [copy.generation for copy in copies]
+    image_size = image_size.within(min(MOST_PIXELS, MOST_FILM_PIXELS // count), worlds)
+    size = image_size.size_for(worlds)
+    if size.width * size.height * count > MOST_FILM_PIXELS:
+        film = f"{count} frames of {size.width}x{size.height}"
+        raise TcaError(f"{film} are past a film's limit of {MOST_FILM_PIXELS:,} pixels; use fewer or smaller frames")
+    meters: dict[Box, Meter] = {}
+    for frame in range(count):
+        for copy, start, timing in zip(copies, starts, timings, strict=True):
+            copy.step(start + timing[frame] - copy.generation)
+        yield replace(image_size, resolution=size).picture(worlds, frame / fps, meters)

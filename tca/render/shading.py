@@ -1,15 +1,16 @@
 """Turns the values of cells into colours, at the size of a picture."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
-from tca.render.colour import BACKDROP
+from tca.render.colour import BACKDROP, from_oklab, pack, to_oklab, unpack
 from tca.render.palettes import ENTRIES, ramp, state_colours
 from tca.render.picture import Drawing
 from tca.sim.arrays import Array
-from tca.sim.protocols import Discrete
-from tca.sim.world import Size
+from tca.sim.protocols import Discrete, Layered
+from tca.sim.world import Box, Size
 
 GENERATOR = 0xFF2A2A
 
@@ -21,15 +22,31 @@ class Shader:
         world, style, camera = drawing[:3]
         self.quantity = world.recipe.rule.quantities.index(camera.quantity)
         self.discrete, (self.low, self.high) = isinstance(world, Discrete), drawing.span
-        self._blend, self._stretched = camera.blend and not self.discrete, style.range == "auto"
+        self._blend, self._stretched = camera.blend and not self.discrete, style.range != "full"
         if isinstance(world, Discrete):
             self.table = state_colours(style.palette, world.states)
         else:
             self.table = ramp(style.palette, style.bands)
+            if style.contrast != 1:
+                self.table = self.table.take(
+                    np.ceil(np.linspace(0, 1, ENTRIES) ** style.contrast * (ENTRIES - 1)).astype(int)
+                )
             if style.shift:  # There and back, so that the turning palette has no seam.
                 self.table = np.roll(np.r_[self.table, self.table[::-1]], int(2 * ENTRIES * style.shift))
         self.ground = int(self.table[0]) if self.discrete else None
         self.backdrop = BACKDROP if self.ground is None else self.ground
+        if isinstance(world, Layered) and not self.quantity:  # Its empty space is the palette's first colour.
+            self.backdrop = int(self.table[0])
+        self._world, self._palette = world, style.palette
+
+    def shaded(self, box: Box, across: float, down: float, size: Size) -> tuple[Array, Array]:
+        """The values in a box of a continuous world, `resized`, and their colours."""
+        world = self._world
+        if isinstance(world, Layered) and not self.quantity and len(layers := world.layers(box)) > 1:
+            layers = np.array([self.resized(layer, across, down, size) for layer in layers])
+            return layers.max(axis=0), _by_channel(self.fraction(layers), self._palette)
+        values = self.resized(world.window(box, self.quantity), across, down, size)
+        return values, self.colours(values)
 
     def fraction(self, values: Array) -> Array:
         """How far up the span each value lies."""
@@ -68,6 +85,25 @@ class Shader:
         )
         method = Image.Resampling.HAMMING if across > 1 else Image.Resampling.BILINEAR
         return np.asarray(image.resize(size, method, box))
+
+
+@lru_cache(maxsize=16)
+def _lights(palette: str, channels: int) -> Array:
+    """The palette's darkest colour, and then one for each channel. Their hues lie on each side of its middle one."""
+    darkest, middle = unpack(ramp(palette, 2)[[1, ENTRIES // 2]])
+    _, a, b = to_oklab(middle)
+    hues = np.arctan2(b, a) + np.linspace(-1, 1, channels) * (1.4 if channels <= 3 else 2.4)
+    lights = from_oklab(np.stack([np.full(channels, 0.68), 0.19 * np.cos(hues), 0.19 * np.sin(hues)], axis=1))
+    return np.vstack([darkest, lights]).astype(np.float32) / 255
+
+
+def _by_channel(layers: Array, palette: str) -> Array:
+    """The channels add as coloured lights do, so where all are full it is nearly white."""
+    ground, *lights = _lights(palette, len(layers))
+    shade = 1 - ground
+    for layer, light in zip(layers, lights, strict=True):
+        shade = shade * (1 - layer[..., None] * light)
+    return pack(255 * (1 - shade))
 
 
 def centred(pixels: Array, size: Size, backdrop: int) -> Array:

@@ -9,8 +9,8 @@ from tca.sim.parameters import Choice, Flag, Integer, Real
 from tca.sim.protocols import Discrete
 from tca.sim.rule import Rule
 
-RANGES = "Auto spreads the palette over the values in use; full, over all that are allowed"
-COLOURINGS = "Trail lets dead cells fade, age shows how long each has lived, automatic shows why it is alive"
+RANGES = "Auto spreads the palette over the values in use; full, over all that are allowed; positive, from 0 up"
+COLOURINGS = "Trail lets dead cells fade. Age, automatic and distance show how long, why and where each is alive"
 
 
 def is_continuous(rule: Rule) -> bool:
@@ -25,7 +25,12 @@ def is_patterned(rule: Rule) -> bool:
 class Style(Declared):
     palette: str = setting(PALETTE)
     bands: int = setting(Integer(2, 2, 512, log=True, help="The anchors in use. More show finer detail"), is_continuous)
+    contrast: float = setting(
+        Real(1, 0.25, 8, log=True, help="Above 1, all but the highest values are darker"), is_continuous
+    )
     shift: float = setting(Real(0, 0, 1, help="Turns the palette, as palette cycling does"), is_continuous)
-    range: str = setting(Choice("auto", ("auto", "full"), help=RANGES), is_continuous)
-    colouring: str = setting(Choice("trail", ("trail", "age", "automatic", "plain"), help=COLOURINGS), is_patterned)
+    range: str = setting(Choice("auto", ("auto", "full", "positive"), help=RANGES), is_continuous)
+    colouring: str = setting(
+        Choice("trail", ("trail", "age", "automatic", "distance", "plain"), help=COLOURINGS), is_patterned
+    )
     rule_colours: bool = setting(Flag(True, help="Use the colours that come with the rule"), lambda rule: rule.colours)

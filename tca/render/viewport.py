@@ -10,7 +10,7 @@ import numpy as np
 from tca.render.camera import ZOOMS, Camera, is_hexagonal
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Patterned, box_of, is_endless
-from tca.sim.protocols import Discrete, Spacetime
+from tca.sim.protocols import Discrete, Roaming, Spacetime
 from tca.sim.world import Box, Size, World
 
 CLOSEST = Fraction(1, 64)
@@ -60,8 +60,7 @@ class Viewport(NamedTuple):
 
 def viewport(world: World, camera: Camera, size: Size, is_image: bool = False) -> Viewport:
     endless, is_line = is_endless(world), isinstance(world, Spacetime)
-    extent = box_of(world.bounds) if camera.follow and isinstance(world, Patterned) and endless else world.extent
-    hexagons = shows_hexagons(world, camera)
+    extent, hexagons = framed_box(world, camera), shows_hexagons(world, camera)
     fitted, widest = _fits(world, as_shown(extent, hexagons), camera.detail, size, is_image)
     least_zoom = -ZOOMS if endless else -_doublings(widest / fitted)
     zoom = max(least_zoom, min(camera.zoom, max(0, _doublings(fitted / CLOSEST))))
@@ -73,6 +72,16 @@ def viewport(world: World, camera: Camera, size: Size, is_image: bool = False) -
     x, pan_x = _placed(extent.x, extent.width, size.width, scale, camera.pan_x, endless)
     y, pan_y = (0, 0) if is_line else _placed(extent.y, extent.height, size.height, scale, camera.pan_y, endless)
     return Viewport(x, y, scale, size, zoom, pan_x, pan_y, hexagons)
+
+
+def framed_box(world: World, camera: Camera) -> Box:
+    """The world's extent, unless the camera is following something."""
+    if camera.follow and isinstance(world, Patterned) and world.is_endless:
+        return box_of(world.bounds)
+    if camera.follow and isinstance(world, Roaming):
+        (x, y), (width, height) = world.middle, world.extent[2:]
+        return Box(x - width // 2, y - height // 2, width, height)
+    return world.extent
 
 
 def shows_hexagons(world: World, camera: Camera) -> bool:
@@ -106,8 +115,13 @@ def _fits(world: World, extent: Box, detail: float, size: Size, is_image: bool =
     ]
     closest = CLOSEST if isinstance(world, Discrete) else Fraction(1, 10**6)
     widest = max(*ratios, CLOSEST_FIT / (8 if is_image else 1) if is_endless(world) else closest)
-    fitted = min(*ratios, Fraction(max(detail, 0.01))) if detail and min(ratios) else widest
-    return (_whole(fitted, up=not detail), _whole(widest, up=True)) if isinstance(world, Discrete) else (fitted, widest)
+    uncropped = widest if Camera.of(world.recipe).follow else min(ratios)
+    fitted = min(uncropped, Fraction(max(detail, 0.01))) if detail and min(ratios) else widest
+    return (
+        (_whole(fitted, up=not detail or fitted == widest > min(ratios)), _whole(widest, up=True))
+        if isinstance(world, Discrete)
+        else (fitted, widest)
+    )
 
 
 def _doublings(ratio: Fraction) -> int:

@@ -12,7 +12,8 @@ from tca.render.viewport import viewport
 from tca.render.views import draw
 from tca.sim.analysis import has_stripes
 from tca.sim.arrays import Array
-from tca.sim.protocols import Discrete, Spacetime
+from tca.sim.discrete.pattern import is_endless
+from tca.sim.protocols import Discrete, Roaming, Spacetime
 from tca.sim.recipe import Recipe
 from tca.sim.world import Box, Size, World
 from tca.terminal.depth import Depth
@@ -22,13 +23,15 @@ LONGEST = 45
 """Seconds. A scene that dies later than this is ended early instead."""
 MOST_UPDATES = 4e8
 """Cell updates that one audition may cost."""
+LEAST_FILLED = 0.025
+"""Of the picture, in the second half of a scene. A pattern of fine lines needs least."""
 FLASH_SECONDS, FPS = 1.6, 15
 
 
 def opened(recipe: Recipe) -> World:
     """Past the steps that are hurried through at its start."""
     world = recipe.create()
-    world.step(0 if recipe.origin else int(Playback.of(recipe).head_start))
+    world.step(0 if recipe.is_resumed or recipe.first_generation else int(Playback.of(recipe).head_start))
     return world
 
 
@@ -43,6 +46,9 @@ def audition(recipe: Recipe, size: Size, seconds: float) -> World | str:
         trial.step(max(0, world.generation + int(share * steps) - trial.generation))
         if fault := examine(trial, size):
             return fault
+        least = LEAST_FILLED * (1 if is_endless(trial) else 2.5)
+        if share >= 0.5 and _is_sparse(trial) and _filled(draw(trial, size).pixels) < least:
+            return "flat"
         if share in (0, 0.5) and flashes(trial.copy(), size):
             return "flashing"
     return world
@@ -61,12 +67,14 @@ def flashes(world: World, size: Size) -> bool:
 
 def examine(world: World, size: Size) -> str:
     """`flat`, `frozen`, `blown up` or `noise`, or nothing if all is well. Advances the world by a second."""
+    if _is_sparse(world):
+        return _sparse_fault(world, size)
     cells = _in_view(world, size)
     if fault := _discrete_fault(cells, world) if isinstance(world, Discrete) else _continuous_fault(cells, world):
         return fault
     # A plain palette, so that the verdict is on the pattern.
     view = "scroll" if isinstance(world, Spacetime) else "flat"
-    look = {**world.recipe.look, "palette": "mono", "bands": 2, "colouring": "plain", "view": view}
+    look = {**world.recipe.look, "palette": "mono", "bands": 2, "contrast": 1, "colouring": "plain", "view": view}
     second = max(2, min(int(Playback.of(world.recipe).pace), 1000))
     pictures = [draw(world, size, look)]
     # Whatever blinks with a short period is back where it was after an even number of steps.
@@ -74,6 +82,28 @@ def examine(world: World, size: Size) -> str:
         world.step(steps)
         pictures.append(draw(world, size, look, pictures[-1].meter))
     return _picture_fault([unpack(picture.pixels)[..., 0] / 255 for picture in pictures])
+
+
+def _is_sparse(world: World) -> bool:
+    """Whether it is a few things in empty space, or was tuned by hand, so that tests of a texture do not apply."""
+    rule = world.recipe.rule
+    return is_endless(world) or rule.ndim > 2 or (not rule.lively and rule.ndim == 2)
+
+
+def _filled(pixels: Array) -> float:
+    """The share of a picture that stands out from its ground."""
+    brightness = unpack(pixels).max(axis=-1).astype(int)
+    return float((np.abs(brightness - np.median(brightness)) > 24).mean())
+
+
+def _sparse_fault(world: World, size: Size) -> str:
+    before = draw(world, size).pixels
+    world.step(min(int(Playback.of(world.recipe).pace), 1000) | 1)
+    if _filled(before) < 0.005:
+        return "flat"
+    if isinstance(world, Roaming) and (world.window(world.extent) > 0.05).mean() > 0.3:
+        return "blown up"
+    return "frozen" if np.array_equal(before, draw(world, size).pixels) else ""
 
 
 def _in_view(world: World, size: Size) -> Array:

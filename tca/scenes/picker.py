@@ -1,17 +1,22 @@
 """Picks one scene after another."""
 
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
 from typing import TypeAlias
 
 from tca.errors import TcaError
 from tca.experiment.experiment import PANE_COUNTS
 from tca.render.tiling import tiles
 from tca.scenes.audition import audition, opened
-from tca.scenes.picks import pick, recoloured, retuned
+from tca.scenes.kinds import Kind
+from tca.scenes.picks import allowed_kinds, allows, pick, recoloured, retuned
+from tca.scenes.tour import next_stop, patterns_in
 from tca.sim.arrays import Random, new_seed, one_of
+from tca.sim.notations import parse_rule
 from tca.sim.parameters import Settings
-from tca.sim.recipe import Recipe, world_size
+from tca.sim.recipe import SMALLEST, Recipe, world_size
 from tca.sim.world import Size, World
 from tca.user.files import typed_path
 from tca.user.opening import open_document
@@ -20,7 +25,10 @@ from tca.user.registry import UserRegistry
 Scene: TypeAlias = list[World]
 Fixed: TypeAlias = Callable[[int, Size], Recipe]
 """Gives the recipe that the user asked for, with a seed and a size."""
-TRIES = 30
+TRIES, MOST_KINDS = 5, 5
+"""For one scene: the candidates of each kind, and the kinds."""
+FAVOURITE_SHARE = 0.25
+TOUR, FAVOURITE = Kind("tour", 1, ()), Kind("favourite", 0, ())
 
 
 class ScenePicker:
@@ -30,40 +38,80 @@ class ScenePicker:
         self.settings, self._rng, self._registry = settings, rng, registry
         self.problems: list[str] = []
         self._favourites: dict[str, Sequence[Recipe]] = {}
-        self._recent: deque[str] = deque(maxlen=9)
+        self._recent: deque[str] = deque(maxlen=40)
+        self._due: list[str] = []
+        self._toured: dict[str, list[Path]] = {}
+        self.kind = ""
+        """That of the latest scene."""
 
     def scene(self, screen: Size, fixed: Fixed | None = None) -> Scene:
         """Worlds for a screen of so many pixels. With `fixed`, all are of the recipe that it gives."""
         count = self.settings["panes"]
         count = one_of(PANE_COUNTS, self._rng) if count == "mixed" else count
-        size = world_size(screen)
+        if fixed:
+            recipes = (fixed(new_seed(self._rng), world_size(screen)) for _ in range(3 * count))
+            return [self._picked(islice(recipes, 3), screen, count) for _ in range(count)]
+        pane = Size(*tiles(count, screen, 1)[0][2:]) if min(screen) > 8 else SMALLEST
+        return [self._picked(self._candidates(pane), screen, count) for _ in range(count)]
 
-        def candidate() -> Recipe:
-            if fixed:
-                return fixed(new_seed(self._rng), size)
-            return pick(self.settings, self.favourites(), size, self._rng, self._recent)
+    def _candidates(self, pane: Size) -> Iterator[Recipe]:
+        """A few of one kind and then, if none of those will do, of the next."""
+        before = self.kind
+        for _ in range(MOST_KINDS):
+            self.kind = before
+            kind = self.next_kind()
+            yield from filter(None, (self.candidate(kind, pane) for _ in range(TRIES)))
 
-        return [self._picked(candidate, screen, count, 3 if fixed else TRIES) for _ in range(count)]
+    def _tour(self) -> list[Path]:
+        folder = self.settings["tour_folder"]
+        if not self.settings["tour"] or not allows(self.settings, parse_rule("life")):
+            return []
+        if folder not in self._toured:
+            self._toured[folder] = patterns_in(folder)
+            if folder and not self._toured[folder]:
+                self.problems.append(f"tour_folder: there are no patterns in {folder}")
+        return self._toured[folder]
+
+    def next_kind(self) -> Kind:
+        """The kinds take turns, in a shuffled order. None comes twice running, unless it is the only one."""
+        if self.favourites() and self._rng.random() < FAVOURITE_SHARE and self.kind != FAVOURITE.name:
+            self.kind = FAVOURITE.name
+            return FAVOURITE
+        tour = TOUR._replace(turns=4) if self.settings["tour_folder"] else TOUR
+        allowed = {kind.name: kind for kind in (*allowed_kinds(self.settings), *([tour] if self._tour() else []))}
+        self._due = [name for name in self._due if name in allowed]
+        if not set(self._due) - {self.kind}:
+            self._due = [name for name, kind in allowed.items() for _ in range(kind.turns)]
+        self.kind = one_of([name for name in self._due if name != self.kind] or self._due, self._rng)
+        self._due.remove(self.kind)
+        return allowed[self.kind]
+
+    def candidate(self, kind: Kind, pane: Size) -> Recipe | None:
+        """None if a tour has found nothing to suit the pane."""
+        if kind is FAVOURITE:
+            return one_of(self.favourites(), self._rng).mutated(self._rng, 0.02)
+        if kind.name == TOUR.name:
+            stop = next_stop(self._tour(), pane, self._registry, self._rng)
+            return recoloured(stop, self.settings, self._rng) if stop and stop.title not in self._recent else None
+        return pick(kind, self.settings, pane, self._rng, self._recent)
 
     def variations(self, recipes: Sequence[Recipe], screen: Size) -> Scene:
         """The same rules and views, with other parameters."""
 
-        def varied(recipe: Recipe) -> World:
-            return self._picked(
-                lambda: recoloured(retuned(recipe, self._rng), self.settings, self._rng), screen, len(recipes), 8
-            )
+        def varied(recipe: Recipe) -> Iterator[Recipe]:
+            return (recoloured(retuned(recipe, self._rng), self.settings, self._rng) for _ in range(8))
 
-        return [varied(recipe) for recipe in recipes]
+        return [self._picked(varied(recipe), screen, len(recipes)) for recipe in recipes]
 
-    def _picked(self, candidate: Callable[[], Recipe], screen: Size, count: int, tries: int) -> World:
+    def _picked(self, candidates: Iterable[Recipe], screen: Size, count: int) -> World:
+        """The first that passes its audition, or else the last."""
         *_, width, height = tiles(count, screen, 1)[0]
         # A small window would fail every test, and a very large one only takes longer.
         window = Size(min(max(width, 48), 200), min(max(height, 32), 100))
-        for _ in range(tries):
-            recipe = candidate()
+        for recipe in candidates:
             world = audition(recipe, window, self.settings["interval"])
+            self._recent.append(recipe.title)
             if isinstance(world, World):
-                self._recent.append(recipe.rule.name)
                 return world
         return opened(recipe)
 

@@ -1,56 +1,63 @@
 """Random recipes, within what the settings allow."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from tca.render.camera import views_of
 from tca.render.look import restyled
-from tca.render.palettes import GRADIENTS, PERIOD, another_palette
+from tca.render.palettes import PERIOD, has_anchors
 from tca.render.style import Style
-from tca.sim import catalog
+from tca.scenes.kinds import COOL, WARM, Kind, kinds
 from tca.sim.arrays import Random, new_seed, one_of
 from tca.sim.genetics import varied
 from tca.sim.parameters import Settings
 from tca.sim.protocols import Discrete
-from tca.sim.recipe import Recipe
+from tca.sim.recipe import Recipe, world_size
 from tca.sim.rule import Rule
 from tca.sim.world import Size
 from tca.user.preferences import VIEW_SETS
 
-FAVOURITE_SHARE = 0.25
+
+def allows(settings: Settings, rule: Rule) -> bool:
+    cells = "digital" if rule.makes(Discrete) else "analog"
+    return settings["dimensions"] in ("both", f"{rule.ndim}d") and settings["cells"] in ("both", cells)
 
 
-def _is_allowed(rule: Rule, settings: Settings) -> bool:
-    return settings["dimensions"] in ("both", f"{rule.ndim}d") and settings["cells"] in (
-        "both",
-        "digital" if rule.makes(Discrete) else "analog",
-    )
+def allowed_kinds(settings: Settings) -> list[Kind]:
+    narrowed = (kind._replace(recipes=[r for r in kind.recipes if allows(settings, r.rule)]) for kind in kinds())
+    return [kind for kind in narrowed if kind.recipes]
 
 
-def pick(
-    settings: Settings, favourites: Sequence[Recipe], size: Size, rng: Random, avoid: Sequence[str] = ()
-) -> Recipe:
-    """`avoid` names rules that were seen lately."""
-    if favourites and rng.random() < FAVOURITE_SHARE:
-        return one_of(favourites, rng).mutated(rng, 0.02)
-    lively = catalog.lively()
-    allowed = [recipe for recipe in lively if _is_allowed(recipe.rule, settings)] or lively
-    base = one_of([recipe for recipe in allowed if recipe.rule.name not in avoid] or allowed, rng)
-    recipe = replace(varied(base, rng), size=size)
-    if settings["bump"] and "bump" in recipe.values:
-        recipe = recipe.with_values({"bump": True})
-    return recoloured(_viewed(recipe, settings, rng), settings, rng)
+def pick(kind: Kind, settings: Settings, pane: Size, rng: Random, avoid: Container[str] = ()) -> Recipe:
+    """For a pane of so many pixels. `avoid` has the titles that were seen lately."""
+    recipe = one_of([recipe for recipe in kind.recipes if recipe.title not in avoid] or kind.recipes, rng)
+    if not recipe.origin:
+        recipe = replace(recipe, seed=new_seed(rng), size=_fitting(pane) if kind.fits_screen else world_size(pane))
+    if kind.is_varied:
+        recipe = varied(recipe, rng).with_values({"bump": True} if settings["bump"] else {})
+    if kind.is_varied or (recipe.rule.ndim == 2 and settings["views_2d"] == "3d") or recipe.rule.ndim == 1:
+        recipe = _viewed(recipe, settings, rng)
+    has_own_colours = has_anchors(Style.of(recipe).palette) and settings["palettes"] != "retro"
+    return recipe if has_own_colours else recoloured(recipe, settings, rng, kind.palettes)
+
+
+def _fitting(pane: Size) -> Size:
+    """Of the pane's shape, large enough for a creature, and with sides that transform quickly."""
+    scale = min(max(1, 112 / pane.width, 64 / pane.height), 200 / pane.width, 120 / pane.height)
+    return Size(*(8 * max(8, round(side * scale / 8)) for side in pane))
 
 
 def _viewed(recipe: Recipe, settings: Settings, rng: Random) -> Recipe:
     views = [view for view in views_of(recipe.rule) if view != "top"]  # That one stands still.
     if recipe.rule.ndim == 2:
         # Single cells make spikes, not hills, so those are raised only when asked.
-        share = {"flat": 0, "3d": 1, "both": 0 if recipe.rule.makes(Discrete) else 0.35}[settings["views_2d"]]
+        share = {"flat": 0, "3d": 1, "both": 0 if recipe.rule.makes(Discrete) else 0.25}[settings["views_2d"]]
         return _landscape(recipe, rng) if rng.random() < share else recipe
     wanted = VIEW_SETS[settings["views_1d"]]
     # The graph of a digital row is only a comb, so where there is a choice those scroll.
     if recipe.rule.makes(Discrete) and "scroll" in wanted:
+        wanted = ("scroll",)
+    if wanted == VIEW_SETS["split-or-scroll"] and rng.random() < 0.6:  # The graph is the less handsome.
         wanted = ("scroll",)
     return recipe.with_look(view=one_of([view for view in views if view in wanted] or views, rng))
 
@@ -62,14 +69,11 @@ def _landscape(recipe: Recipe, rng: Random) -> Recipe:
     return recipe.with_look(**camera, **shape, antialias=False, resolution="medium", relief=0.12)
 
 
-def recoloured(recipe: Recipe, settings: Settings, rng: Random) -> Recipe:
+def recoloured(recipe: Recipe, settings: Settings, rng: Random, palettes: Sequence[str] = (*COOL, *WARM)) -> Recipe:
     if not settings["colours"]:
         return recipe
-    if rng.random() < {"both": 0.15, "modern": 0, "retro": 1}[settings["palettes"]]:
-        palette = one_of(PERIOD, rng)
-    else:
-        named = [name for name in GRADIENTS if name not in (*PERIOD, "mono")]
-        palette = one_of(named, rng) if rng.random() < 0.6 else another_palette("random", rng)
+    retro = {"both": ("amber",), "modern": (), "retro": PERIOD}[settings["palettes"]]
+    palette = one_of(retro if retro is PERIOD or (retro and rng.random() < 0.06) else palettes, rng)
     most = 2 if palette in PERIOD else 5  # These have many hues already, and in more bands look like static.
     return restyled(recipe, {"palette": palette, "bands": min(Style.of(recipe).bands, most)})
 

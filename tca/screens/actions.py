@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tca.experiment.edits import Reverse, Smooth
 from tca.experiment.playback import Playback
-from tca.render.camera import Camera
+from tca.render.camera import Camera, can_follow
 from tca.render.look import restyled
 from tca.render.palettes import another_palette
 from tca.render.style import Style
@@ -34,7 +34,6 @@ from tca.screens.dialogs.hunt import HuntList
 from tca.screens.dialogs.timeline import TimelinePanel
 from tca.screens.dialogs.workbench import Workbench
 from tca.screens.widgets.rows import DIRECTIONS
-from tca.sim.discrete.pattern import Patterned
 from tca.sim.genetics import another
 from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
@@ -123,8 +122,8 @@ def _reverse(lab: Controls) -> str:
 
 def _follow(lab: Controls) -> str:
     follows = not Camera.of(lab.experiment.focused.recipe).follow
-    if not lab.experiment.focused.recipe.rule.makes(Patterned):
-        return "Only patterns can be followed"
+    if not can_follow(lab.experiment.focused.recipe.rule):
+        return "Only patterns and creatures can be followed"
     lab.experiment.aim(follow=follows, zoom=0, pan_x=0, pan_y=0)
     if not follows:
         camera.fit(lab)
@@ -237,7 +236,7 @@ ACTIONS: tuple[Action, ...] = (
     Action("ding", "Change", "d", "Ding", "Disturbs a random place.", lambda lab: lab.experiment.ding()),
     Action("smooth", "Change", "h", "Smooth", "Blurs the cells, and brings them to rest.",
            lambda lab: lab.experiment.edit("smooth", Smooth())),
-    Action("copy", "Change", "y", "Copy as RLE", "To the clipboard. Pasting RLE opens it.", files.copy),
+    Action("copy", "Change", "y", "Copy as text", "A pattern or a creature, for pasting.", files.copy),
     Action("undo", "Change", "u", "Undo", "Takes back the last change, cells and all.", _undo),
     Action("redo", "Change", "U ctrl+r ctrl+y", "Redo", "Brings back what was undone.", _redo),
 

@@ -65,9 +65,9 @@ class Lab(Screen[None], inherit_bindings=False):
         profile: Profile,
         registry: UserRegistry,
         scheduler: FrameScheduler,
-        action_id: str,
+        first_dialog: Dialog | None,
     ) -> None:
-        """It is the `Context` of every dialog. `action_id` names an action to begin with, if it is not empty."""
+        """It is the `Context` of every dialog."""
         super().__init__()
         self.experiment, self.profile, self.registry, self.runner = experiment, profile, registry, Runner()
         self.board = Board(experiment, self.runner, scheduler, self._on_frames)
@@ -76,7 +76,7 @@ class Lab(Screen[None], inherit_bindings=False):
         self.folder, self.bench = Path(), Bench()
         self.hunt: Hunt | None = None
         self.timers: Timers = Timers(self)
-        self._first_action, self._watchers, self._pointer = action_id, Watchers(self), Pointer(self)
+        self._first_dialog, self._watchers, self._pointer = first_dialog, Watchers(self), Pointer(self)
         self._body, self._status, self._footer = Horizontal(self.board), Bar(id="status"), Bar()
         self._keys = {key: action for action in ACTIONS for key in action.keys.split()}
         self._saves: set[object] = set()
@@ -95,7 +95,7 @@ class Lab(Screen[None], inherit_bindings=False):
     def on_mount(self) -> None:
         self._apply_profile()
         self.app.app_resume_signal.subscribe(self, lambda _: self.refresh(layout=True))
-        self.perform(self.button(self._first_action).press if self._first_action else lambda: None)
+        self.perform(partial(self.open, self._first_dialog) if self._first_dialog else lambda: None)
         if self.profile.fault:
             self.show_error(f"{self.profile.fault}. Using the defaults; the file is left as it is.")
 

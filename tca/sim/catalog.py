@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from tca.errors import UnknownRuleError
 from tca.sim import builtin
+from tca.sim.lenia import rule as lenia
 from tca.sim.names import find, slug, suggestion, titled
 from tca.sim.notations import parse_rule
 from tca.sim.notations.known import ALIASES, KNOWN
@@ -36,9 +37,13 @@ def families() -> Mapping[str, Sequence[Rule | Preset]]:
     """Each module of `builtin` is one."""
     names = [module.name for module in pkgutil.iter_modules(builtin.__path__)]
     declared = {name: vars(importlib.import_module(f"{builtin.__name__}.{name}")).values() for name in names}
-    return {
-        titled(name): [each for each in values if isinstance(each, Rule | Preset)] for name, values in declared.items()
-    }
+    return {titled(name): _members(values) for name, values in declared.items()}
+
+
+def _members(values: Iterable[object]) -> list[Rule | Preset]:
+    """A module may declare them one by one, or in a list."""
+    flat = (each for value in values for each in (value if isinstance(value, list) else [value]))
+    return [each for each in flat if isinstance(each, Rule | Preset)]
 
 
 def _declared(kind: type[T]) -> dict[str, T]:
@@ -56,12 +61,17 @@ def presets() -> Mapping[str, Preset]:
     return _declared(Preset)
 
 
+def rule_named(name: str) -> Rule | None:
+    """From its canonical spelling. Discrete notations are not looked at."""
+    return lenia.parse(name) if name.casefold().startswith("lenia:") else rules().get(name)
+
+
 def recipe_for(text: str, seed: int = 0, others: Iterable[str] = ()) -> Recipe:
     """The recipe that a typed name or rule string stands for. `others` are further names to suggest."""
-    if name := find(text, rules()):
-        return Recipe.of(rules()[name], seed)
     if name := find(text, presets()):
         return presets()[name].recipe(seed)
+    if rule := rule_named(find(text, rules()) or text):
+        return Recipe.of(rule, seed)
     if (found := re.fullmatch(r"(?:rule|elementary)-?(\d{1,3})", slug(text))) and int(found[1]) < 256:
         from tca.sim.builtin.digital import elementary
 

@@ -6,7 +6,7 @@ A world that holds a pattern has a protocol too, in `discrete/pattern.py`.
 from abc import abstractmethod
 
 from tca.sim.arrays import Array
-from tca.sim.world import World
+from tca.sim.world import Box, World
 
 
 class Discrete(World):
@@ -44,3 +44,24 @@ class Reversible(World):
     @abstractmethod
     def reverse(self) -> None:
         """Swap the present and the past. That turns the world round only if its rule is `reversible`."""
+
+
+class Roaming(World):
+    """Things roam over a torus, and a camera can follow them. A window may reach past its edges, and wraps."""
+
+    @property
+    @abstractmethod
+    def middle(self) -> tuple[int, int]:
+        """The x and y of the centre of mass."""
+
+    @abstractmethod
+    def stamp(self, texts: tuple[str, ...], radius: float) -> None:
+        """Add a creature where there is most room, scaled from the radius that it was made for to this world's."""
+
+
+class Layered(World):
+    """Its channels are alike, so each is drawn in a colour of its own."""
+
+    @abstractmethod
+    def layers(self, box: Box) -> Array:
+        """Indexed [channel, y, x], from 0 to 1."""

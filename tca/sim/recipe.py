@@ -50,6 +50,8 @@ class Recipe:
     name: str = ""
     is_resumed: bool = False
     """Whether the origin is only where the recipe's own start had got to when it was saved."""
+    caption: str = field(default="", compare=False)
+    """One line on what a preset or a scene shows. It is not saved."""
 
     @classmethod
     def of(cls, rule: Rule, seed: int = 0, **values: Any) -> Self:
@@ -164,4 +166,4 @@ class Preset:
 
     def recipe(self, seed: int = 0) -> Recipe:
         plain = Recipe.of(self.rule, seed, **self.values)
-        return replace(plain.with_look(**self.look), name=titled(self.name))
+        return replace(plain.with_look(**self.look), name=titled(self.name), caption=self.description)

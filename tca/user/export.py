@@ -22,8 +22,9 @@ from tca.formats.experiment import writing as experiment
 from tca.formats.patterns import macrocell, plaintext, rle
 from tca.formats.patterns.golly import beyond_golly
 from tca.render.colour import unpack
-from tca.render.films import Film, ImageSize, framed
+from tca.render.films import Film
 from tca.render.picture import Picture
+from tca.render.stills import ImageSize, framed
 from tca.render.views import drawing_of
 from tca.render.views.solid import voxels_of
 from tca.render.views.surface import surface_of
@@ -33,6 +34,7 @@ from tca.sim.discrete.region import Region
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.world import Cells
 from tca.sim.parameters import Settings
+from tca.sim.protocols import Discrete
 from tca.sim.recipe import SMALLEST
 from tca.sim.world import World
 from tca.user.files import unused_path, writing
@@ -81,12 +83,31 @@ def image_of(worlds: Sequence[World], size: ImageSize) -> "Image.Image":
     return pillow_image(size.picture(list(map(framed, worlds))))
 
 
+def _durations(frames: int, fps: int, unit: int) -> list[int]:
+    """In milliseconds. A format counts in whole units of them, so the frames take turns at rounding up."""
+    return (np.diff(np.rint(np.arange(frames + 1) * 1000 / fps / unit)) * unit).astype(int).tolist()  # type: ignore[no-any-return]
+
+
 def _gif(export: Export, file: BinaryIO) -> None:
     from PIL import Image
 
     pictures = export.film.pictures(export.simulations, export.image_size)
     first, *rest = (pillow_image(picture).quantize(method=Image.Quantize.FASTOCTREE) for picture in pictures)
-    first.save(file, "GIF", save_all=True, append_images=rest, loop=0, duration=max(20, 1000 // export.film.fps))
+    durations = _durations(len(rest) + 1, export.film.fps, 10)
+    first.save(file, "GIF", save_all=True, append_images=rest, loop=0, duration=durations)
+
+
+def _webp(export: Export, file: BinaryIO) -> None:
+    first, *rest = map(pillow_image, export.film.pictures(export.simulations, export.image_size))
+    durations, is_crisp = _durations(len(rest) + 1, export.film.fps, 1), isinstance(export.worlds[0], Discrete)
+    options = {"lossless": True, "quality": 20} if is_crisp else {"quality": 90}
+    first.save(file, "WEBP", save_all=True, append_images=rest, loop=0, duration=durations, method=2, **options)
+
+
+def _json(export: Export, file: BinaryIO) -> None:
+    from tca.formats import lenia
+
+    file.write(lenia.write(export.world).encode())
 
 
 def _mesh(write: Callable[[BinaryIO, Array, Array, Array], None]) -> Writer:
@@ -161,6 +182,8 @@ _PATTERNS = {".rle": rle.write, ".mc": macrocell.write, ".cells": plaintext.writ
 WRITERS: dict[str, Writer] = {
     ".png": _png,
     ".gif": _gif,
+    ".webp": _webp,
+    ".json": _json,
     ".wrl": _mesh(meshes.write_vrml),
     ".ply": _mesh(meshes.write_ply),
     ".npy": _npy,

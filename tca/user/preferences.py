@@ -1,6 +1,6 @@
 """What autorandomize and the screensaver can be told. These are two sections of the profile."""
 
-from tca.sim.parameters import Choice, Flag, Integer, Parameters, Real, TextList
+from tca.sim.parameters import Choice, Flag, Integer, Parameters, Real, Text, TextList
 
 VIEW_SETS = {"split": ("split",), "scroll": ("scroll",), "split-or-scroll": ("split", "scroll"), "all": ()}
 
@@ -15,7 +15,9 @@ RANDOMIZE: Parameters = {
     "views_2d": Choice("both", ("both", "flat", "3d"), help="Whether 2D rules may be landscapes"),
     "colours": Flag(True, help="Each scene gets a new palette"),
     "palettes": Choice("both", ("both", "modern", "retro"), help="Retro is CGA, EGA, VGA and the phosphors"),
-    "bump": Flag(True, help="Ding each start, which breaks its symmetry"),
+    "bump": Flag(True, help="Ding the start of each wave, which breaks its symmetry"),
+    "tour": Flag(True, help="Some scenes are patterns from Golly's library, if it is installed"),
+    "tour_folder": Text("", help="A folder of patterns to tour, in place of Golly's"),
     "use_favourites": Flag(True, help="Your favourites come back, slightly mutated"),
     "favourites": TextList((), help="Files that tca opens"),
 }

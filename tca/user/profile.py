@@ -11,7 +11,8 @@ from typing import Any
 
 from tca.errors import TcaError, excerpt, located, printable
 from tca.experiment.experiment import PANE_COUNTS
-from tca.render.films import FRAMES, SCALE
+from tca.render.films import FRAMES
+from tca.render.stills import SCALE
 from tca.sim.names import find, match, slug
 from tca.sim.parameters import Choice, Flag, Integer, Parameters, Settings, Sides, Text, defaults, parse_all
 from tca.terminal.depth import DEPTHS

@@ -12,7 +12,6 @@ from typing import cast
 from tca import rules as api
 from tca.errors import TcaError, located, printable
 from tca.render.look import with_settings
-from tca.sim import catalog
 from tca.sim.continuous.rule import FieldRule
 from tca.sim.continuous.stencil import Stencil
 from tca.sim.functions import fingerprint
@@ -65,8 +64,6 @@ def _stencil(rule: FieldRule) -> Stencil:
 
 
 def _try_out(rule: FieldRule, compiles: bool) -> None:
-    if rule.name in catalog.rules() or rule.name in catalog.presets():
-        raise TcaError(f"a built-in rule is already called {rule.name}; choose another name")
     recipe = with_settings(Recipe.of(rule, start=rule.start), rule.look)
     _stencil(rule).check(rule.constants(recipe.values))
     if compiles:

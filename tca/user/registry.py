@@ -124,6 +124,6 @@ class UserRegistry(Registry):
         from tca.sim.continuous.rule import FieldRule
         from tca.user.python_rules import tried_out
 
-        if isinstance(rule, FieldRule) and not rule.fault and catalog.rules().get(rule.name) is not rule:
+        if isinstance(rule, FieldRule) and not rule.fault and catalog.rule_named(rule.name) is not rule:
             self.python_rules[rule.name] = tried_out(rule)
         return rule

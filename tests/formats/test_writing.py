@@ -53,6 +53,7 @@ def test_a_file_is_read_back_with_its_cells_or_is_never_written(monkeypatch, nam
     monkeypatch.setattr(tree, "BAND", 20)
     monkeypatch.setattr(images, "CHUNK_BYTES", 500)
     recipe = UserRegistry().recipe(name, data.draw(st.sampled_from([1, 2**64])))
+    recipe = recipe.with_values({"start": "random"}) if recipe.values.get("formation") else recipe
     recipe = recipe.resized(Size(data.draw(st.integers(11, 30)), data.draw(st.integers(11, 20))))
     recipe = with_settings(recipe, {"edge": edge if recipe.rule.makes(Patterned) else "wrap"})
     history = History.of(recipe).at(data.draw(st.integers(0, 5)))

@@ -1,22 +1,26 @@
+from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from screensaver.card import card
 from screensaver.scenes import PlayingScene
 from screensaver.transitions import Transition
 from tca.render.look import with_settings
 from tca.render.palettes import PERIOD
 from tca.render.picture import Picture
 from tca.scenes.audition import audition
+from tca.scenes.kinds import kinds
 from tca.scenes.picker import ScenePicker
-from tca.scenes.picks import pick
 from tca.sim import catalog
 from tca.sim.analysis import has_stripes
 from tca.sim.builtin.digital import elementary
 from tca.sim.parameters import defaults
 from tca.sim.protocols import Discrete
 from tca.sim.world import Size, World
+from tca.terminal.depth import Depth
 from tca.user.preferences import RANDOMIZE
 from tca.user.registry import UserRegistry
 
@@ -54,29 +58,59 @@ def test_the_stripe_test_allows_no_drift_faster_than_light():
     assert not has_stripes(np.array([np.roll(row, 2 * step) for step in range(9)]), reach=1)
 
 
-def picks(favourites=(), **settings):
-    rng = np.random.default_rng(1)
-    return [pick(defaults(RANDOMIZE) | settings, favourites, Size(200, 100), rng) for _ in range(60)]
+def picker_with(**settings):
+    return ScenePicker(defaults(RANDOMIZE) | {"tour": False} | settings, np.random.default_rng(1), UserRegistry())
+
+
+def picks(picker=None, **settings):
+    picker = picker or picker_with(**settings)
+    return list(filter(None, (picker.candidate(picker.next_kind(), STAGE) for _ in range(90))))
+
+
+def test_no_kind_takes_over_or_comes_twice_running():
+    picker = picker_with()
+    names = [picker.next_kind().name for _ in range(60)]
+    assert max(map(names.count, names)) <= 0.15 * len(names)
+    assert all(first != second for first, second in pairwise(names))
+
+
+@pytest.mark.parametrize("kind", kinds(), ids=lambda kind: kind.name)
+def test_every_scene_moves_and_has_a_card_in_words(kind):
+    for recipe in kind.recipes:
+        world = replace(recipe, size=Size(64, 48)).create() if not recipe.origin else recipe.create()
+        before = world.cells()
+        world.step(3)
+        assert not np.array_equal(world.cells(), before), recipe.title
+        text = card([world], Size(120, 36), Depth.MONO)[1]
+        assert "/" not in text
+        assert "…" not in text
+
+
+def test_a_tour_shows_what_fits_and_passes_over_the_rest():
+    Path("mine/guns").mkdir(parents=True)
+    Path("mine/guns/long_row.rle").write_text("3o2b" * 18 + "4$" + "3o2b" * 18 + "4$3o!")
+    Path("mine/tiny.rle").write_text("3o!")
+    Path("mine/broken.rle").write_text("<html>")
+    toured = {recipe.title for recipe in picks(tour=True, tour_folder="mine") if "folder" in recipe.caption}
+    assert toured == {"Long Row"}
 
 
 def test_picks_keep_to_the_settings():
-    assert {recipe.rule.ndim for recipe in picks()} == {1, 2}
+    assert {recipe.rule.ndim for recipe in picks()} == {1, 2, 3}
     assert {(r.rule.ndim, r.rule.makes(Discrete)) for r in picks(dimensions="2d", cells="analog")} == {(2, False)}
     assert {(r.rule.ndim, r.rule.makes(Discrete)) for r in picks(dimensions="1d", cells="digital")} == {(1, True)}
     assert {recipe.look["view"] for recipe in picks(dimensions="1d", views_1d="split")} == {"split"}
     assert len({recipe.look["view"] for recipe in picks(dimensions="1d", views_1d="all")}) == 6
     assert {recipe.look["palette"] for recipe in picks(palettes="retro")} == set(PERIOD)
-    assert not any(recipe.look["palette"].startswith("random") for recipe in picks(colours=False))
-    assert all(recipe.values["bump"] for recipe in picks(cells="analog"))
+    assert {r.look["palette"] for r in picks(colours=False) if r.title == "Hodge"} == {"sunset"}
+    assert all(recipe.values["bump"] for recipe in picks(cells="analog", dimensions="1d"))
 
 
 def test_favourites_come_back_slightly_changed_and_a_missing_one_is_reported(tca):
     tca("run", "--rule", "winfree", "--set", "gain=0.5", "-o", "mine.tca")
     Path("broken.tca").write_bytes(Path("mine.tca").read_bytes()[:999])
-    picker = ScenePicker(
-        defaults(RANDOMIZE) | {"favourites": ["mine.tca", "gone.CA", "broken.tca"]}, None, UserRegistry()
-    )
-    gains = [recipe.values["gain"] for recipe in picks(picker.favourites()) if recipe.origin]
+    picker = picker_with(favourites=["mine.tca", "gone.CA", "broken.tca"])
+    gains = [recipe.values["gain"] for recipe in picks(picker) if recipe.is_resumed]
     assert len(set(gains)) > 5
     assert gains == pytest.approx([0.5] * len(gains), rel=0.05)
     assert ["gone.CA" in picker.problems[0], "broken.tca" in picker.problems[1]] == [True, True]

@@ -13,38 +13,22 @@ from tca.experiment.simulation import Simulation
 from tca.render.camera import views_of
 from tca.render.look import with_settings
 from tca.render.views import draw
+from tca.scenes.kinds import Kind
 from tca.scenes.picker import ScenePicker
 from tca.sim import catalog
-from tca.sim.continuous.declaring import intensity
-from tca.sim.continuous.rule import FieldRule
-from tca.sim.parameters import Real, defaults
+from tca.sim.parameters import defaults
 from tca.sim.world import Size, World
 from tca.user.preferences import RANDOMIZE
 from tca.user.registry import UserRegistry
 
-
-class Convolution:
-    """A stepper that is no stencil, as Lenia needs: a blur by FFT, then growth."""
-
-    ghosts, parameters = (0, 0), {}
-
-    def advance(self, field, steps):
-        y, x = (np.fft.fftfreq(side) for side in field.shape)
-        blur = np.exp(-60 * (y[:, None] ** 2 + x**2))
-        for _ in range(steps):
-            mass, field.now = field.present[0], (field.now + 1) % 3
-            nearby = np.fft.ifft2(np.fft.fft2(mass) * blur).real
-            field.present[0] = np.clip(mass + field.constants["rate"] * np.sin(5 * nearby), -1, 1)
-
-
-BLURRED = FieldRule(
-    "blurred", "", 2, Convolution(), ("mass",), {"rate": Real(0.1, 0, 1), "max_intensity": intensity(1)}
-)
 KINDS = {
     "a plane field": ("wave-2d", {}),
     "a field of two channels": ("turing-stripes", {}),
     "a line field": ("wave", {"generator": True, "start": "fourier"}),
-    "a field with another stepper": ("blurred", {}),
+    "a field with rings": ("smoothlife", {"radius": 6, "start": "eddies"}),
+    "Lenia": ("lenia", {"count": 1}),
+    "Lenia in three channels": ("crab", {"count": 1}),
+    "a walker": ("langtons-ant", {}),
     "a digital line": ("rule-30", {"start": "random"}),
     "a bounded pattern": ("B3/S23", {}),
     "an endless pattern": ("B36/S23", {"edge": "endless"}),
@@ -55,9 +39,7 @@ KINDS = {
 
 
 @pytest.fixture(params=KINDS)
-def recipe(request, monkeypatch):
-    rules = {**catalog.rules(), "blurred": BLURRED}
-    monkeypatch.setattr(catalog, "rules", lambda: rules)
+def recipe(request):
     name, settings = KINDS[request.param]
     return with_settings(replace(catalog.recipe_for(name, 5), size=Size(48, 32)), settings)
 
@@ -125,9 +107,9 @@ def test_its_history_gives_back_any_moment(recipe):
 
 
 def test_the_saver_can_pick_it(recipe, monkeypatch):
-    monkeypatch.setattr(catalog, "lively", lambda: [recipe])
+    monkeypatch.setattr("tca.scenes.picks.kinds", lambda: [Kind("only", 1, [recipe])])
     monkeypatch.setattr("tca.scenes.picker.TRIES", 2)
-    settings = defaults(RANDOMIZE) | {"interval": 0.1, "views_2d": "flat"}
+    settings = defaults(RANDOMIZE) | {"interval": 0.1, "views_2d": "flat", "tour": False}
     (world,) = ScenePicker(settings, np.random.default_rng(2), UserRegistry()).scene(Size(48, 32))
     assert isinstance(world, World)
     assert world.recipe.rule.world_type is recipe.rule.world_type

@@ -137,7 +137,7 @@ def test_a_zip_gives_its_patterns_and_rules_and_never_its_scripts(tca):
         archive.writestr("rules/Fade.rule", f"{TABLE}1,0,0,0,0,2\n")
         archive.writestr("more/pair.rle", "x = 3, y = 1, rule = Fade\nA.A!")
         archive.writestr("row.cells", "OOO")
-    assert tca("info", "z.zip", "--json").json["entries"] == ["1: row.cells", "2: pair.rle"]
+    assert tca("info", "z.zip", "--json").json["entries"] == ["1: row.cells", "2: pair.rle (more)"]
     assert tca("run", "z.zip", "--pane", 2, "--steps", 1, "-o", "-").out.splitlines()[2] == "B.B!"
     assert tca("run", "z.zip", "--pane", 3).refused("1 to 2")
     assert not Path("ran").exists()

@@ -17,7 +17,11 @@ from tca.sim.recipe import Recipe
 from tca.sim.world import Box, Size
 from tests.sim import formulas
 
-FIELD_RULES = [name for name, rule in catalog.rules().items() if isinstance(rule, FieldRule)]
+FAMOUS = {
+    each.name for family in ("Creatures", "Gray Scott", "Physics", "Turmites") for each in catalog.families()[family]
+}
+"""These have their statements in test_famous.py and test_lenia.py."""
+FIELD_RULES = [name for name, rule in catalog.rules().items() if isinstance(rule, FieldRule) and name not in FAMOUS]
 
 
 def world_of(name, size=(200, 100), seed=1, **values):
@@ -181,13 +185,18 @@ def test_history_holds_the_rows_in_order():
 
 
 @pytest.mark.parametrize(
-    "name", [name for name, preset in catalog.presets().items() if not preset.rule.makes(Discrete)]
+    "name",
+    [
+        name
+        for name, preset in catalog.presets().items()
+        if not preset.rule.makes(Discrete) and "turmite" not in str(preset.rule)
+    ],
 )
 def test_a_preset_has_a_pattern_after_three_seconds(name):
 
     recipe = catalog.presets()[name].recipe(2)
     world = recipe.create()
     world.step(int(Playback.of(recipe).head_start + 3 * Playback.of(recipe).pace))
-    cells = np.atleast_2d(world.cells())
+    cells = world.window(world.extent) if recipe.rule.ndim == 2 else np.atleast_2d(world.cells())
     assert cells.std() > 1e-3 * np.abs(cells).mean()
     assert np.corrcoef(cells[:, 1:].ravel(), cells[:, :-1].ravel())[0, 1] > 0.3

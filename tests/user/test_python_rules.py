@@ -53,7 +53,6 @@ def test_a_rule_in_the_folder_is_found_by_name_and_a_missing_one_is_named(tca):
         ("u.c + p.rate", "float(open.__name__ == 'x')", "line 5|cannot be compiled"),
         ("Real(0.01,", "Real(5,", "line 3|outside"),
         ('"zero"', '"nought"', "line 3|nought"),
-        ('"drift"', '"wave"', "line 3|already"),
         ("@rule", "# @rule", "no rule"),
     ],
 )

@@ -13,7 +13,7 @@ from tokenize import TokenError
 from typing import Any
 
 from tca.errors import TcaError, excerpt, located, printable
-from tca.experiment.edits import CELL_EDITS, Edit, Put, Retune
+from tca.experiment.edits import CELL_EDITS, Edit, Put, Retune, Stamp
 from tca.experiment.history import Event
 from tca.formats.document import Document, Past
 from tca.formats.experiment.archive import MANIFEST, VERSION, check_size, read_arrays
@@ -24,6 +24,8 @@ from tca.sim import catalog
 from tca.sim.continuous.declaring import stand_in
 from tca.sim.discrete.decisions import TreeRule
 from tca.sim.discrete.rule import CellRule
+from tca.sim.lenia.creature import Creature
+from tca.sim.lenia.rule import SHARED
 from tca.sim.notations.grids import split_grid
 from tca.sim.parameters import Integer, Parameters, Settings, parse_all
 from tca.sim.recipe import Origin, Recipe
@@ -125,8 +127,8 @@ class _Reader:
         if data.get("user_rule"):
             path, digest = str(data.get("path", "")), str(data.get("digest", ""))
             return self._stand_ins.get(name) or self._registry.python_rule(name, path, digest)
-        if name in catalog.rules():
-            return catalog.rules()[name]
+        if rule := catalog.rule_named(name):
+            return rule
         if "max_intensity" in data["values"]:
             fault = printable(str(data.get("fault", f"tca has no rule {excerpt(name)}; name one to run instead"))[:300])
             return stand_in(name, data["ndim"], fault, Integer(2, 1, 64).parse(data.get("channels", 2)))
@@ -167,6 +169,9 @@ class _Reader:
             if cells.ndim != 2:
                 raise ValueError("an edit's cells are not 2D")
             return Put(cells, bool(data["erases"]))
+        if data["edit"] == "stamp":
+            creature = Creature.parse(data["texts"], SHARED["radius"].parse(data["radius"]))
+            return Stamp(creature.texts, creature.radius)
         if data["edit"] == "retune":
             return replace(Retune.to(self._tuning(data)), may_cut=bool(data["may_cut"]))
         kind = CELL_EDITS[data["edit"]]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any, BinaryIO, cast
 
-from tca.experiment.edits import CELL_EDITS, Put, Retune
+from tca.experiment.edits import CELL_EDITS, Put, Retune, Stamp
 from tca.experiment.history import Event, History
 from tca.experiment.simulation import Simulation
 from tca.formats.experiment.archive import MANIFEST, VERSION, check_size
@@ -80,6 +80,8 @@ class _Writer:
         if isinstance(edit, Put):
             cells = write_pattern(self._archive, folder, Pattern(edit.cells))
             return {"generation": generation, "edit": "put", "erases": edit.erases, **cells}
+        if isinstance(edit, Stamp):
+            return {"generation": generation, "edit": "stamp", **asdict(edit)}
         return {"generation": generation, "edit": EDIT_NAMES[type(edit)], **asdict(edit)}  # type: ignore[call-overload]
 
     def _recipe(self, recipe: Recipe) -> dict[str, Any]:

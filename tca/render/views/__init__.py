@@ -42,6 +42,8 @@ def drawing_of(
     quantity = recipe.rule.quantities.index(camera.quantity)
     if isinstance(world, Discrete) or style.range == "full":
         return Drawing(world, style, camera, size, world.limits(quantity)), meter
+    if style.range == "positive":
+        return Drawing(world, style, camera, size, (0, world.limits(quantity)[1])), meter
     box = world.extent
     box = box.clipped(Box(0, -METERED_ROWS, box.width, METERED_ROWS + 1)) if isinstance(world, Spacetime) else box
     meter = meter.after(world.window(box, quantity), world.generation)

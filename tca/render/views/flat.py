@@ -6,7 +6,7 @@ from tca.render.colour import mix
 from tca.render.colouring import by_density, coloured, colours_of, is_inverted
 from tca.render.picture import Drawing, Picture
 from tca.render.shading import Shader, centred
-from tca.render.viewport import Viewport, viewport
+from tca.render.viewport import Viewport, framed_box, viewport
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Patterned
 from tca.sim.discrete.region import Region
@@ -19,8 +19,8 @@ def flat(drawing: Drawing) -> Picture:
     if isinstance(world, Patterned):
         return Picture(port.drawn(partial(_cells, world, drawing)), int(colours_of(world, drawing.style)[0]))
     shader = Shader(drawing)
-    values = world.window(port.box.clipped(world.extent), shader.quantity)
-    pixels = shader.colours(shader.resized(values, float(port.scale), float(port.scale), size))
+    box = port.box.clipped(framed_box(world, drawing.camera))
+    _, pixels = shader.shaded(box, float(port.scale), float(port.scale), size)
     return Picture(centred(pixels, size, shader.backdrop), shader.ground)
 
 

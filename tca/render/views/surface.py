@@ -10,6 +10,7 @@ from tca.render.picture import Drawing, Picture
 from tca.render.shading import GENERATOR, Shader
 from tca.render.three_d.mesh import Mesh, grid_triangles, placed, polyline
 from tca.render.three_d.scene import heading, painted, rendered
+from tca.render.viewport import framed_box
 from tca.render.views.flat import flat
 from tca.render.views.line import MARKER
 from tca.sim.arrays import Array
@@ -32,10 +33,9 @@ def _terrain(drawing: Drawing, widest: int) -> tuple[Array, Array, float]:
         colours = flat(drawing._replace(size=size)).pixels
         return unpack(colours).max(axis=-1) / np.float32(600), colours, 0
     shader = Shader(drawing)
-    values = shader.resized(
-        world.window(world.extent, shader.quantity), extent.width / size.width, extent.height / size.height, size
-    )
-    return shader.fraction(values), shader.colours(values), float(shader.fraction(np.zeros(1))[0])
+    box = framed_box(world, camera)
+    values, colours = shader.shaded(box, box.width / size.width, box.height / size.height, size)
+    return shader.fraction(values), colours, float(shader.fraction(np.zeros(1))[0])
 
 
 def surface_of(drawing: Drawing, widest: int = MOST_POINTS) -> tuple[Mesh, tuple[int, int], float]:

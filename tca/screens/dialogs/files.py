@@ -9,8 +9,10 @@ from pathlib import Path
 
 from tca import formats
 from tca.errors import TcaError, located
+from tca.experiment.edits import Stamp
 from tca.experiment.pane import Pane
 from tca.experiment.state import restore_state
+from tca.formats import lenia
 from tca.formats.document import Document, Entry
 from tca.formats.patterns import rle
 from tca.formats.patterns.golly import beyond_golly
@@ -24,7 +26,9 @@ from tca.screens.widgets.rows import Item
 from tca.sim.discrete.pattern import Pattern, is_plane
 from tca.sim.discrete.placing import DoesNotFitError, cut_to
 from tca.sim.discrete.rule import CellRule
+from tca.sim.lenia.creature import Creature
 from tca.sim.names import titled
+from tca.sim.protocols import Roaming
 from tca.sim.recipe import Recipe
 from tca.sim.world import World
 from tca.user.export import pattern_of
@@ -93,7 +97,8 @@ def entry_list(lab: Context, document: Document) -> Panel:
         def show(entry: Entry = entry) -> None:
             _show_or_ask(lab, _tried(checked(entry.open())), may_ask=lab.dialog is None)
 
-        groups.setdefault(entry.group or "Patterns", []).append(Item(entry.name, "", show, str(number), previews=True))
+        item = Item(entry.name, entry.group, show, str(number), previews=True)
+        groups.setdefault(entry.group or "Patterns", []).append(item)
     return Picker(lab, "Choose one", partial(grouped_or_matching, groups))
 
 
@@ -184,7 +189,7 @@ def paste(lab: Context, text: str) -> None:
             return _tried(checked(formats.read(text.encode(errors="replace"), lab.registry).named("Pasted")))
 
     def use(tried: tuple[Document, DoesNotFitError | None]) -> None:
-        """A pattern for the rule that is running joins the cells that are there. Any other opens by itself."""
+        """A pattern or a creature that suits the running rule joins the cells there. Any other opens by itself."""
         pasted, rule = tried[0].recipes[0], lab.experiment.focused.recipe.rule
         cells = pasted.origin.tree if isinstance(pasted.origin, Pattern) and is_plane(pasted.rule) else None
         joins = (
@@ -194,6 +199,8 @@ def paste(lab: Context, text: str) -> None:
             if lab.dialog is not Workbench:
                 lab.open(Workbench)
             lab.bench.pick_up(cells)
+        elif isinstance(creature := pasted.origin, Creature) and creature.suits(rule) and not tried[0].entries:
+            lab.experiment.edit("stamp", Stamp(creature.texts, creature.radius))
         else:
             _show_or_ask(lab, tried)
 
@@ -209,8 +216,10 @@ def grid_note(world: World) -> str:
 def copy(lab: Context) -> None:
     pane = lab.experiment.focused
 
-    def as_rle() -> tuple[str, str]:
+    def as_text() -> tuple[str, str]:
         world = lab.runner.snapshot(pane).world
+        if isinstance(world, Roaming):
+            return lenia.write(world), "Copied as a creature"
         pattern, rule = pattern_of(world)
         if pattern.tree.population > MOST_COPIED:
             raise TcaError(f"{pattern.tree.population:,} cells are too many for a clipboard; save them as a file")
@@ -223,4 +232,4 @@ def copy(lab: Context) -> None:
         lab.app.copy_to_clipboard(text.encode(errors="replace").decode())
         return message
 
-    lab.in_background(as_rle, send)
+    lab.in_background(as_text, send)

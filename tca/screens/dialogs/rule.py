@@ -7,6 +7,7 @@ from rich.text import Text
 
 from tca.screens.context import Context
 from tca.screens.dialogs.fields import recipe_fields
+from tca.screens.dialogs.lenia import lenia_form
 from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
 from tca.screens.panels.picker import Picker, grouped_or_matching
@@ -16,6 +17,7 @@ from tca.screens.widgets.text import styled
 from tca.sim import catalog
 from tca.sim.arrays import new_seed
 from tca.sim.discrete.pattern import Patterned
+from tca.sim.lenia.rule import LeniaRule
 from tca.sim.names import slug, titled
 from tca.sim.notations import parse_rule
 from tca.sim.notations.known import ALIASES, KNOWN
@@ -66,6 +68,9 @@ def rule_list(lab: Context) -> Panel:
 
 
 def parameters(lab: Context) -> Panel:
+    if isinstance(lab.experiment.focused.recipe.rule, LeniaRule):
+        return lenia_form(lab)
+
     def rows() -> list[Row]:
         rule = lab.experiment.focused.recipe.rule
         about: list[Text] = list(styled((rule.description, PLAIN)).wrap(lab.app.console, 35))

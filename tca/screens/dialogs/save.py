@@ -5,7 +5,8 @@ from functools import partial
 
 from tca.experiment.pane import Pane
 from tca.experiment.state import state_of
-from tca.render.films import Film, ImageSize
+from tca.render.films import Film
+from tca.render.stills import ImageSize
 from tca.screens.context import Context
 from tca.screens.dialogs.fields import profile_fields
 from tca.screens.dialogs.files import grid_note
@@ -14,6 +15,7 @@ from tca.screens.panels.panel import Panel
 from tca.screens.widgets.rows import GAP, Item, Row
 from tca.screens.widgets.text import progress_bar
 from tca.sim.discrete.pattern import Patterned
+from tca.sim.protocols import Roaming
 from tca.sim.world import Size
 from tca.user.export import Export, caveat, save_numbered
 from tca.user.files import typed_path
@@ -69,7 +71,9 @@ def snapshot(lab: Context) -> Panel:
                 for suffix, help in PATTERNS.items()
                 if rule.makes(Patterned)
             ),
+            *([item("Creature", "As in Lenia's catalogues.", one, ".json")] if rule.makes(Roaming) else []),
             *(item(f"Surface as {suffix}", help, one, suffix) for suffix, help in MESHES.items() if rule.ndim > 1),
+            item("Film in full colour", "Smaller than a GIF, too.", one, ".webp"),
             GAP,
             *profile_fields(lab, "snapshot"),
         ]

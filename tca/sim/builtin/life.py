@@ -6,10 +6,11 @@ from tca.sim.notations import parse_rule
 from tca.sim.recipe import Preset
 
 
-def known(name: str, description: str, palette: str, pace: int = 20, head_start: int = 20, **values: Any) -> Preset:
-    return Preset(
-        name, parse_rule(name), description, values, {"palette": palette, "pace": pace, "head_start": head_start}
-    )
+def known(
+    name: str, description: str, palette: str, pace: int = 20, head_start: int = 20, rule: str = "", **values: Any
+) -> Preset:
+    look = {"palette": palette, "pace": pace, "head_start": head_start}
+    return Preset(name, parse_rule(rule or name), description, values, look)
 
 
 life = known("life", "Conway's Game of Life.", "aurora", 15)
@@ -39,3 +40,29 @@ bugsmovie = known("bugsmovie", "Larger bugs, at a range of ten.", "sunset", 15, 
 waffle = known("waffle", "A blob that grows a lattice.", "savanna", 8, 10, bounds=14, density=0.7, start="mirrored")
 globe = known("globe", "A planet's churning weather.", "glacier", 10, 10, density=0.4)
 majority = known("majority", "Every cell follows the crowd.", "orchid", 8, 0, density=0.5)
+cyclic = known(
+    "cyclic", "Colours that each eat the one before, until spirals rule.", "sunset", 15, 70, "cyclic-spirals"
+)
+excitable = known("greenberg-hastings", "Cells that fire, rest, and fire again in spirals.", "ember", 12, 40)
+critters = known(
+    "critters", "A rule that forgets nothing: gliders leave a blob, and bounce.", "aurora", 30, 0, bounds=30
+)
+
+CLOCKS_AND_GATE = """
+    00123333330000000000000000000000000000
+    03000000003333333333333000000000000000
+    00333333330000000000000300000000000000
+    00000000000000000000003333000000000000
+    00000000000000000000003003333333333333
+    00000000000000000000003333000000000000
+    00003321330000000000000300000000000000
+    00030000003333333333333000000000000000
+    00003333330000000000000000000000000000
+"""
+wireworld = Preset(
+    "wireworld",
+    parse_rule("WireWorld"),
+    "Two clocks send electrons into an exclusive-or gate.",
+    {"formation": CLOCKS_AND_GATE},
+    {"pace": 12, "zoom": 1},
+)

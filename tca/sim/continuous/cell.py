@@ -20,6 +20,12 @@ class Cell(NamedTuple):
     past: float
     key: int = 0
     """What `chance` draws from."""
+    x: int = 0
+    y: int = 0
+    """Its place, from the top left."""
+    width: int = 1
+    height: int = 1
+    """Of the world."""
 
 
 class LineCell(NamedTuple):

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from tca.errors import TcaError, excerpt, located
 from tca.sim.continuous.cell import LineCell
+from tca.sim.continuous.convolving import Ring
 from tca.sim.continuous.rule import FieldRule
 from tca.sim.continuous.stencil import Stencil
 from tca.sim.functions import callees
@@ -63,14 +64,19 @@ def rule(
     The function takes a `Cell` for each variable (a `LineCell` in one dimension), then the `Values`,
     and returns each variable's next value. The first is clamped to plus and minus `max_intensity`.
 
+    A keyword whose value is a `Ring` is a wide neighbourhood. The function takes its mean as an argument of the
+    same name, after the cells.
+
     `border` is how many cells at each end an edge governs. `rest` gives the starting values of the
     variables after the first, where they are not 0. `reversible` says that swapping the present and the past
     turns the rule round; unless it is given, it is true of a rule that reads `past`. `has_velocity` says that the
     second variable is one; unless it is given, it is true of a rule that has `max_velocity`.
     """
+    rings = {key: parameters.pop(key) for key in list(parameters) if isinstance(parameters[key], Ring)}
 
     def declare(function: Callable[..., Any]) -> FieldRule:
-        cells = list(inspect.signature(function, eval_str=True).parameters.values())[:-1]
+        arguments = list(inspect.signature(function, eval_str=True).parameters.values())[:-1]
+        cells = [argument for argument in arguments if argument.name not in rings]
         if not cells:
             raise TcaError("the function takes a Cell for each variable, and then the Values")
         for key, parameter in parameters.items():
@@ -81,12 +87,18 @@ def rule(
             with located(key):
                 parameter.parse(parameter.default)
         update, ndim = cast(FunctionType, function), 1 if cells[0].annotation is LineCell else 2
+        ring_names = [argument.name for argument in arguments[len(cells) :]]
+        if set(ring_names) != set(rings) or (rings and ndim == 1):
+            raise TcaError("the function takes each Ring by its name, after its cells, which must be 2D")
+        for key, ring in rings.items():
+            with located(key):
+                ring.check(len(cells), parameters)
         reads_past = any("past" in callee.__code__.co_names for callee in callees(update))
         return FieldRule(
             slug(name),
             description=" ".join((function.__doc__ or "").partition("\n\n")[0].split()),
             ndim=ndim,
-            stepper=Stencil(update, ndim, len(cells), border),
+            stepper=Stencil(update, ndim, len(cells), border, tuple(rings[key] for key in ring_names)),
             channels=tuple(cell.name for cell in cells),
             own_parameters=parameters | {"max_intensity": parameters.get("max_intensity", intensity(1))},
             start=start,

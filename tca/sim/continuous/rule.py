@@ -62,7 +62,7 @@ class FieldRule(Rule):
 
     def constants(self, values: Settings) -> dict[str, np.float32]:
         """The numbers that the stepper works with."""
-        numbers = {name: values[name] for name in self.own_parameters}
+        numbers = {name: values[name] for name in self.own_parameters if not isinstance(values[name], str)}
         if "dx_ratio" in numbers and not self.fault:
             dt = numbers["dt"]
             dx = numbers["dx"] = numbers["dx_ratio"] * dt if numbers["stable_dx"] else numbers["dx"]

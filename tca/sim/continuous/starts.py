@@ -1,5 +1,6 @@
 """The patterns a field can begin with. Each gives the leading variables, in units of the maximum."""
 
+import math
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -110,6 +111,47 @@ def _pinwheel(shape: Shape, rng: Random) -> list[Array]:
     return [np.arctan2((down - 0.54) / 0.4, (across - 0.3) / 0.16) / (2 * np.pi) % 1]
 
 
+def _point(shape: Shape, rng: Random) -> list[Array]:
+    return [cone(shape, tuple(length // 2 for length in shape), 0.1)]
+
+
+def _patches(shape: Shape, rng: Random, radius: float) -> Array:
+    """True in a round patch for every 1,500 cells."""
+    patches = np.zeros(shape, bool)
+    for _ in range(min(math.prod(shape) // 1500 + 1, 2000)):
+        size = round(radius * rng.uniform(0.7, 1.3))
+        offsets = np.argwhere(cone((4 * size + 1,) * len(shape), (size,) * len(shape), size) > 0)
+        patches[tuple(((offsets + rng.integers(shape)) % shape).T)] = True
+    return patches
+
+
+def _drops(shape: Shape, rng: Random) -> list[Array]:
+    """Of one substance, in a full bath of the other."""
+    drops = _patches(shape, rng, 5)
+    return [drops * rng.uniform(0.2, 0.4, shape), 1 - drops / 2]
+
+
+def _horseshoes(shape: Shape, rng: Random) -> list[Array]:
+    """Holes in a world that has both substances everywhere. Each faces any of four ways."""
+    horseshoe, holes = np.zeros((48, 48), bool), np.zeros((1, *shape)[-2:], bool)
+    horseshoe[13:35, 14:34], horseshoe[21:27, 14:24] = True, False
+    for y, x in np.ndindex(len(holes) // 48, shape[-1] // 48):
+        holes[48 * y : 48 * y + 48, 48 * x : 48 * x + 48] = np.rot90(horseshoe, int(rng.integers(4)))
+    return [0.3 * ~holes.reshape(shape), np.full(shape, 0.5)]
+
+
+def _ledges(shape: Shape, rng: Random) -> list[Array]:
+    """Sloping ledges of 0.2, and heaps with bands of higher values."""
+    height, width = (1, *shape)[-2:]
+    bands = 0.7 + 0.3 * np.sin(np.arange(height)[:, None] / 5 + np.arange(width) / 40)
+    cells = _patches((height, width), rng, 8) * bands
+    for y, x in np.ndindex(height // 24, width // 32):
+        run, slope = np.arange(rng.integers(12, 22)), rng.choice((-1, 1)) * rng.uniform(0.2, 0.7)
+        rows, columns = 24 * y + np.rint(slope * run).astype(int), 32 * x + 16 * y + rng.integers(8) + run
+        cells[rows % height, columns % width] = cells[(rows + 1) % height, columns % width] = 0.2
+    return [cells.reshape(shape)]
+
+
 STARTS: dict[str, Callable[[Shape, Random], list[Array]]] = {
     "fourier": _fourier,
     "random": lambda shape, rng: [rng.uniform(-0.5, 0.5, shape)],
@@ -124,4 +166,10 @@ STARTS: dict[str, Callable[[Shape, Random], list[Array]]] = {
     "vortex": _vortex,
     "pinwheel": _pinwheel,
     "binary": lambda shape, rng: [(rng.random(shape) < 0.35) * 1.0],
+    "uniform": lambda shape, rng: [rng.random(shape)],
+    "point": _point,
+    "patches": lambda shape, rng: [sum(_patches(shape, rng, 9) for _ in range(3)) % 2 * np.ones(shape)],
+    "drops": _drops,
+    "horseshoes": _horseshoes,
+    "ledges": _ledges,
 }

@@ -6,6 +6,7 @@ It writes each level into a third array. Writing over the past in place would st
 import numbers
 from collections import namedtuple
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from types import FunctionType, SimpleNamespace
 from typing import Any
@@ -15,6 +16,7 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.continuous.cell import Cell, LineCell, clamp
+from tca.sim.continuous.convolving import Ring, means
 from tca.sim.continuous.randomness import cell_key, row_key, seed_generators, uses_generators
 from tca.sim.continuous.world import Field
 from tca.sim.edges import ABSORB, EDGE, EDGES, FREE, WRAP, ZERO
@@ -26,6 +28,7 @@ from tca.sim.parameters import Parameters, Real
 GHOSTS = {1: (0, 2), 2: (1, 1)}
 """The ghost rows and columns on each side, by dimension."""
 GRAIN = Real(0, 0, 10, log=True, help="Round values toward zero to multiples of this")
+NO_MEANS = np.zeros((0, 0, 0), np.float32)
 HUGE = np.float32(1e18)
 """Holds the variables that have no range of their own, so that their squares stay finite."""
 
@@ -56,6 +59,10 @@ def _plane_cell(now: Array, past: Array, diversity: Array, key: int, k: int, y: 
         now[k, y, x],
         past[k, y + 1, x + 1],
         cell_key(key, x, k),
+        x,
+        y,
+        now.shape[2] - 2,
+        now.shape[1] - 2,
     )
 
 
@@ -69,6 +76,15 @@ def _reader(ndim: int, variables: int) -> Callable[..., tuple[Any, ...]]:
     return lambda now, past, diversity, key, y, x: (
         earlier(now, past, diversity, key, y, x) + (cell(now, past, diversity, key, last, y, x),)  # noqa: RUF005
     )
+
+
+@cache
+def _means_reader(count: int) -> Callable[..., tuple[Any, ...]]:
+    """A function that gives the mean of each ring round a cell."""
+    if not count:
+        return lambda near, y, x: ()
+    earlier, last = _means_reader(count - 1), count - 1
+    return lambda near, y, x: earlier(near, y, x) + (near[last, y, x],)  # noqa: RUF005
 
 
 def _write_only(new: Array, y: int, x: int, result: float, limit: float) -> None:
@@ -91,19 +107,33 @@ def _writer(variables: int) -> Callable[..., None]:
 
 
 class Stencil:
-    def __init__(self, update: FunctionType, ndim: int, variables: int, border: int) -> None:
+    def __init__(
+        self, update: FunctionType, ndim: int, variables: int, border: int, rings: tuple[Ring, ...] = ()
+    ) -> None:
         """`border` is how many cells at each end an edge governs."""
         self.update, self._shape, self._border, self.ghosts = update, (ndim, variables), border, GHOSTS[ndim]
-        self.parameters: Parameters = {"edge": EDGE, **GENERATORS, **({"grain": GRAIN} if ndim == 1 else {})}
+        self._rings, edge = (
+            rings,
+            replace(EDGE, options=("wrap",), help="A rule with rings is on a torus") if rings else EDGE,
+        )
+        self.parameters: Parameters = {"edge": edge, **GENERATORS, **({"grain": GRAIN} if ndim == 1 else {})}
         self._kernel: Kernel[..., float] | None = None
 
     def advance(self, field: Field, steps: int) -> None:
-        self._kernel = self._kernel or _kernel_for(self.update, *self._shape, tuple(field.constants))
+        if not self._rings:
+            self._run(field, field.generation, steps, NO_MEANS)
+            return
+        radii = tuple(float(field.recipe.values.get(str(ring.radius), ring.radius)) for ring in self._rings)
+        for step in range(steps):
+            self._run(field, field.generation + step, 1, np.array(means(field.present, self._rings, radii)))
+
+    def _run(self, field: Field, generation: int, steps: int, near: Array) -> None:
+        self._kernel = self._kernel or _kernel_for(self.update, *self._shape, len(near), tuple(field.constants))
         values, seed = field.recipe.values, np.uint64(field.recipe.seed % 2**64)
         field.time = self._kernel(
             *(field.levels, field.now, steps, tuple(field.constants.values()), field.time, field.dt),
             *(EDGES.index(values["edge"]), self._border, field.diversity, float(values.get("grain", 0))),
-            *(field.history, field.generation, field.generators, field.clocks, field.rule.has_velocity, seed),
+            *(field.history, generation, field.generators, field.clocks, field.rule.has_velocity, seed, near),
         )
         field.now = (field.now + steps) % 3
 
@@ -113,18 +143,21 @@ class Stencil:
         level, diversity = np.full((count, 3, 5), 0.25, np.float32), np.ones((3, 1), np.float32)
         values = SimpleNamespace(time=0.0, **constants)
         with np.errstate(all="ignore"):
-            result = self.update(*_reader(*self._shape)(level, level, diversity, np.uint32(0), 0, 0), values)
+            cells = _reader(*self._shape)(level, level, diversity, np.uint32(0), 0, 0)
+            result = self.update(*cells, *[np.float32(0.25)] * len(self._rings), values)
         results = result if isinstance(result, tuple) and count > 1 else (result,)
         if len(results) != count or not all(isinstance(value, numbers.Real | np.bool) for value in results):
             raise TcaError(f"the function takes {counted(count, 'variable')}, so it must return as many numbers")
 
 
-def _kernel_for(update: FunctionType, ndim: int, variables: int, names: tuple[str, ...]) -> Kernel[..., float]:
+def _kernel_for(
+    update: FunctionType, ndim: int, variables: int, rings: int, names: tuple[str, ...]
+) -> Kernel[..., float]:
     """The kernel that advances a field under `update`, and returns the new time."""
     is_random, update = uses_generators(update), in_float32(update)
     reseed = seed_generators if is_random else lambda word: None
     values = namedtuple("values", ("time", *names))  # type: ignore[misc]
-    read = _reader(ndim, variables)
+    read, read_means = _reader(ndim, variables), _means_reader(rings)
     write = _write_only if variables == 1 else _writer(variables)
     rows, columns = GHOSTS[ndim]
 
@@ -145,6 +178,7 @@ def _kernel_for(update: FunctionType, ndim: int, variables: int, names: tuple[st
         clocks: Array,
         has_velocity: bool,
         seed: np.uint64,
+        near: Array,
     ) -> float:
         height, width = levels.shape[2] - 2 * rows, levels.shape[3] - 2 * columns
         for step in range(steps):
@@ -158,7 +192,7 @@ def _kernel_for(update: FunctionType, ndim: int, variables: int, names: tuple[st
             for y in range(height):
                 key = row_key(seed, generation + step, y)
                 for x in range(width):
-                    result = update(*(read(now, past, diversity, key, y, x) + (p,)))  # noqa: RUF005
+                    result = update(*(read(now, past, diversity, key, y, x) + read_means(near, y, x) + (p,)))
                     write(new, y + rows, x + columns, result, p.max_intensity)
             if ndim == 1 and grain > 1e-5:
                 _coarsen(new, grain)

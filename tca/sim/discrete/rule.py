@@ -16,7 +16,7 @@ from tca.sim.discrete.tiles.engine import Tiles
 from tca.sim.discrete.tiles.stepper import stepper_for
 from tca.sim.discrete.transitions import Branches, Tables
 from tca.sim.discrete.world import Cells
-from tca.sim.parameters import Choice, Integer, Parameters
+from tca.sim.parameters import Choice, Integer, Parameters, Settings
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
 from tca.sim.world import Size
@@ -81,6 +81,10 @@ class CellRule(Rule):
     def unmarked(self) -> "CellRule | None":
         """If its states only mark the cells of a rule of two, that rule. Odd states are then alive."""
         return None
+
+    def settle(self, values: Settings, changes: Settings, seed: int) -> Settings:
+        """A new start takes the place of a formation."""
+        return {**values, **({"formation": ""} if "start" in changes else {}), **changes}
 
     def on(self, grid: Grid | None) -> Self:
         if grid and len(grid.size) != self.ndim:

@@ -1,0 +1,126 @@
+"""What the screensaver shows. It chooses a kind of scene first, so that none crowds out the others."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import product
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from tca.render.look import with_settings
+from tca.sim import catalog
+from tca.sim.discrete.building import from_list
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.recipe import Recipe
+from tca.user.opening import open_document
+
+COOL, WARM = ("aurora", "glacier", "lagoon"), ("ember", "sunset", "dusk")
+FOLLOWED = {"follow": True, "detail": 1, "colouring": "distance"}
+"""The camera pulls back until each cell is a pixel. Any further, and the cells would merge."""
+
+
+class Kind(NamedTuple):
+    name: str
+    turns: int
+    """How many scenes of each round are of this kind."""
+    recipes: Sequence[Recipe]
+    palettes: Sequence[str] = (*COOL, *WARM)
+    """Each has a dark ground."""
+    is_varied: bool = False
+    """Whether its parameters are drawn anew, and it may be seen in other views. Otherwise only the seed changes."""
+    fits_screen: bool = False
+    """Whether a world is just as large as its pane, so that nothing happens out of sight."""
+
+
+def _named(*names: str, **settings: object) -> list[Recipe]:
+    return [with_settings(catalog.recipe_for(name), settings) for name in names]
+
+
+def _captioned(recipe: Recipe, name: str, caption: str) -> Recipe:
+    return replace(recipe, name=name, caption=caption)
+
+
+def _soup(rule: str, name: str, caption: str, **settings: object) -> Recipe:
+    """A small, symmetric one on the endless plane."""
+    usual = {"edge": "endless", "start": "mirrored", "bounds": 14, "head_start": 8, **FOLLOWED}
+    return _captioned(_named(rule, **usual | settings)[0], name, caption)
+
+
+def _mirrored(rule: str, name: str, caption: str, **settings: object) -> Recipe:
+    return _captioned(_named(rule, start="mirrored", pace=12, head_start=60, **settings)[0], name, caption)
+
+
+def _pattern(name: str, pace: int) -> Recipe:
+    return open_document(name).recipes[0].with_look(pace=pace, **FOLLOWED)
+
+
+def _guns() -> Recipe:
+    """Bill Gosper's gun, which fires down and to the right, with its seven mirror images."""
+    gun = _pattern("gosper-gun", 8).with_look(head_start=30)
+    places = cast(Pattern, gun.origin).tree.listed()[0] + np.array([14, 3])
+    images = np.concatenate([places[:, ::way] * signs for way in (1, -1) for signs in product((1, -1), repeat=2)])
+    cells = from_list(images + 64, np.ones(len(images), np.uint8), (-64, -64))
+    return _captioned(replace(gun, origin=Pattern(cells)), "Glider guns", "Eight guns fire gliders for ever.")
+
+
+def _solid(rule: str, name: str, caption: str) -> Recipe:
+    look = {"view": "voxels", "spin": 8, "antialias": False, "pace": 1, "distance": 0.62}
+    return _captioned(_named(rule, start="one", edge="fixed", **look)[0], name, caption)
+
+
+@cache
+def kinds() -> Sequence[Kind]:
+    """No kind has more than 4 of the 30 turns, a tour's included."""
+    waves = _named("plucked-string", "wave", "cubic-wave", "quadratic-wave", "wave-oscillators", contrast=2.6)
+    spirals = [*_named("hodge", "winfree", contrast=2.2), *_named("zhabo-worms", contrast=1.8, pace=10)]
+    chemistry = _named("gray-scott", "gray-scott-coral", "worms", "solitons", contrast=2, pace=250, head_start=1500)
+    crystals = [
+        *_named("snowflake", pace=60, head_start=400),
+        *_named("diffusion-limited-aggregation", pace=150, head_start=1200),
+        *_named("growing-sandpile", pace=250, head_start=2000),
+    ]
+    kaleidoscopes = [
+        *_named("bloomerang"),
+        _mirrored("faders", "Faders", "Rudy Rucker's sparks, each with a long, fading tail.", density=0.1),
+        _mirrored("345/34/6", "Bouquet", "A symmetric soup that blooms slowly outward.", bounds=30),
+        _mirrored("star-wars", "Star Wars", "Mirrored fortresses launch fleets, which build more.", bounds=60),
+    ]
+    creatures = [
+        *_named("skimmer", "circler", detail=0, count=3),
+        *_named("urchin", "magnet", "comet", detail=0, pace=12, count=2, follow=True),
+    ]
+    growth = [
+        _soup("maze", "Maze", "A speck of soup crystallises into corridors.", pace=4),
+        _soup("B37/S1234", "Mice", "A maze grows, and mice run in its corridors.", pace=6),
+        _soup(
+            "B1/S01234V",
+            "Ulam's tree",
+            "Cells with one neighbour are born, and never die.",
+            pace=1,
+            bounds=6,
+            head_start=12,
+        ),
+        _soup("B1/S012345678", "Lace", "A few cells spread into lace.", pace=1, bounds=6, head_start=12),
+    ]
+    machines = [
+        _pattern("langtons-loops", 30).with_look(head_start=600),
+        _guns(),
+    ]
+    solids = [
+        _solid("3D0..6/1F", "Crystal", "Ulam's crystal grows from one cell, in three dimensions."),
+        _solid("3D0..6/1,3F", "Gem", "A crystal grows from one cell, in three dimensions."),
+    ]
+    return [
+        Kind("spirals", 4, spirals),
+        Kind("chemistry", 4, chemistry, fits_screen=True),
+        Kind("crystals", 4, crystals),
+        Kind("kaleidoscopes", 4, kaleidoscopes),
+        Kind("creatures", 3, creatures, ("glacier", "dusk", "sunset"), fits_screen=True),
+        Kind("growth", 4, growth),
+        Kind("waves", 2, waves, is_varied=True),
+        Kind("ripples", 1, _named("ripple-tank", contrast=2.2, show_generators=False), is_varied=True),
+        Kind("rows", 1, _named("rule-150", view="scroll")),
+        Kind("machines", 1, machines),
+        Kind("solids", 1, solids),
+    ]

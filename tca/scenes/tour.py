@@ -1,0 +1,66 @@
+"""Patterns from Golly's library, or from a folder of the user's, as scenes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+
+from tca.errors import TcaError
+from tca.formats.zips import PATTERNS
+from tca.scenes.kinds import FOLLOWED
+from tca.sim.arrays import Random
+from tca.sim.discrete.pattern import Pattern, Patterned, box_of
+from tca.sim.names import titled
+from tca.sim.recipe import Recipe
+from tca.sim.world import Size
+from tca.user.files import typed_path
+from tca.user.folders import golly_folders
+from tca.user.opening import open_document
+from tca.user.registry import UserRegistry
+
+LARGEST, MOST_FILES, TRIES = 30_000, 20_000, 12
+"""Bytes in a file, files in a tour, and files that are tried for one scene."""
+
+
+def patterns_in(folder: str) -> list[Path]:
+    """With no folder named, those of an installed Golly."""
+    folders = [typed_path(folder)] if folder else [rules.with_name("Patterns") for rules in golly_folders()]
+    paths = (path for each in folders for path, _ in zip(each.rglob("*"), range(MOST_FILES), strict=False))
+    return sorted(path for path in paths if path.suffix.casefold() in PATTERNS)
+
+
+def _is_busy(world: Patterned) -> bool:
+    """A few seconds on, many of its cells change, and it is no solid block."""
+    box = box_of(world.bounds)
+    world.step(150)
+    before = world.window(box).copy()
+    world.step(7)
+    live = np.count_nonzero(before)
+    return bool(100 < live < 0.3 * before.size and np.count_nonzero(world.window(box) != before) > live / 5)
+
+
+def _shown(path: Path, screen: Size, registry: UserRegistry) -> Recipe | None:
+    """Only if it fills a fair part of the screen, and half of it or more is in view."""
+    if not path.is_file() or path.stat().st_size > LARGEST:
+        return None
+    recipe = open_document(path, registry).recipes[0]
+    if not isinstance(recipe.origin, Pattern) or recipe.rule.fault or recipe.rule.ndim != 2:
+        return None
+    if not 0.4 < max(side / most for side, most in zip(recipe.origin.tree.bounds.size, screen, strict=True)) < 1.9:
+        return None
+    if not _is_busy(cast(Patterned, recipe.create())):
+        return None
+    named = replace(recipe, name=titled(path.stem), caption=f"A pattern from the folder {titled(path.parent.name)}.")
+    return named.with_look(pace=15, rule_colours=False, **FOLLOWED)
+
+
+def next_stop(paths: Sequence[Path], screen: Size, registry: UserRegistry, rng: Random) -> Recipe | None:
+    for index in rng.permutation(len(paths))[:TRIES]:
+        try:
+            if recipe := _shown(paths[index], screen, registry):
+                return recipe
+        except TcaError:  # A folder may hold anything, and the saver has nowhere to say so.
+            continue
+    return None

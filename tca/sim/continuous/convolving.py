@@ -1,0 +1,72 @@
+"""Weighted means over wide, round neighbourhoods on a torus, by Fourier transform.
+
+scipy's transform takes 0.6 of the time of numpy's. It is imported only when a world needs it.
+"""
+
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from tca.errors import TcaError
+from tca.sim.arrays import Array
+
+
+@dataclass(frozen=True)
+class Ring:
+    """A wide neighbourhood. A rule is given the mean of the cells in it.
+
+    Args:
+        radius: In cells, or the name of the parameter that gives it.
+        inner: Where the ring begins, as a share of the radius. 0 makes a disc.
+        outer: Where it ends.
+        weight: Takes an array of places across the ring, from 0 to 1, and gives the weight of each.
+            Without it the ring is flat, and its edges are smoothed over one cell.
+        variable: Which of the rule's variables it reads, from 0.
+    """
+
+    radius: float | str
+    inner: float = 0
+    outer: float = 1
+    weight: Callable[[Array], Array] | None = None
+    variable: int = 0
+
+    def check(self, variables: int, parameters: Container[str]) -> None:
+        if not (self.radius in parameters if isinstance(self.radius, str) else self.radius > 0):
+            raise TcaError("a Ring's radius is a number above 0, or the name of a parameter")
+        if not (0 <= self.inner < self.outer and self.variable in range(variables)):
+            raise TcaError("a Ring needs 0 <= inner < outer, and a variable that the rule has")
+
+    def weights(self, distances: Array, radius: float) -> Array:
+        first, last = self.inner * radius, self.outer * radius
+        if not self.weight:
+            beyond_hole = np.clip(distances - first + 0.5, 0, 1) if first else 1
+            return np.asarray(np.clip(last - distances + 0.5, 0, 1) * beyond_hole)
+        weights, within = np.zeros_like(distances), (distances >= first) & (distances < last)
+        with np.errstate(divide="ignore"):
+            weights[within] = self.weight((distances[within] - first) / (last - first))
+        return weights
+
+
+@lru_cache(maxsize=16)
+def spectra(rings: tuple[Ring, ...], radii: tuple[float, ...], shape: tuple[int, ...]) -> Array:
+    """The transform of each ring, scaled to sum to 1. It is real, since a ring is symmetric."""
+    from scipy import fft
+
+    y, x = np.ix_(*(np.minimum(np.arange(side), side - np.arange(side)) for side in shape))
+    distances = np.sqrt(x**2 + y**2)
+    each = (ring.weights(distances, radius) for ring, radius in zip(rings, radii, strict=True))
+    return np.array([fft.rfft2(weights / (weights.sum() or 1)).real for weights in each], np.float32)
+
+
+def means(channels: Array, rings: tuple[Ring, ...], radii: tuple[float, ...]) -> Sequence[Array]:
+    """For each ring, the mean round every cell. `channels` is indexed [channel, y, x]."""
+    from scipy import fft
+
+    shape = channels.shape[1:]
+    transforms = {variable: fft.rfft2(channels[variable]) for variable in {ring.variable for ring in rings}}
+    pairs = zip(rings, spectra(rings, radii, shape), strict=True)
+    # One axis at a time, the inverse can work in place.
+    halfway = (fft.ifft(transforms[ring.variable] * spectrum, axis=0, overwrite_x=True) for ring, spectrum in pairs)
+    return [fft.irfft(each, shape[1], overwrite_x=True) for each in halfway]

@@ -1,0 +1,1 @@
+"""Lenia, Bert Chan's continuous automaton of soft creatures."""

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+import tca as library
+
+
+def film(tca, name, *arguments):
+    tca("run", *arguments, "-o", name)
+    frames, durations = [], []
+    with Image.open(name) as image:
+        for frame in ImageSequence.Iterator(image):
+            frames.append(np.array(frame.convert("RGB"), int))
+            durations.append(frame.info["duration"])
+    return frames, durations
+
+
+@pytest.mark.parametrize(
+    ("arguments", "period"), [(["pulsar"], 3), (["pentadecathlon"], 15), (["glider", "--set", "follow=on"], 4)]
+)
+def test_a_periodic_pattern_loops_exactly(tca, arguments, period):
+    frames, _ = film(tca, "a.webp", *arguments)
+    assert len(frames) % period == 0
+    assert not np.array_equal(frames[0], frames[1])
+    assert np.array_equal(frames, np.roll(frames, period, axis=0))
+
+
+def test_any_other_film_fades_into_its_first_frame(tca):
+    def jump(*options):
+        frames, _ = film(tca, f"{len(options)}.gif", "--rule", "wave-2d", "--seed", 1, "--scale", 1, *options)
+        return np.abs(frames[-1] - frames[0]).mean()
+
+    assert jump() < 0.2 * jump("--no-loop")
+
+
+@pytest.mark.parametrize("name", ["a.gif", "a.webp"])
+def test_a_film_keeps_its_frame_rate(tca, name):
+    assert sum(film(tca, name, "--rule", "life", "--size", "40x30", "--frames", 30, "--fps", 30)[1]) == 1000
+
+
+def test_a_film_can_skip_its_opening(tca):
+    options = "--rule", "life", "--seed", 1, "--size", "40x30", "--no-loop"
+    whole, _ = film(tca, "a.webp", *options, "--steps", 9)
+    assert np.array_equal(film(tca, "b.webp", *options, "--skip", 6, "--steps", 3)[0], whole[6:])
+
+
+def test_a_large_picture_gets_a_large_world(tca):
+    tca("run", "--rule", "wave-2d", "--resolution", "1920x1080", "-o", "a.png")
+    assert library.open("a.png").describe()["size"] == [960, 540]
