@@ -14,6 +14,7 @@ from tca.commands.options import ABOUT_COLOURS, ABOUT_FPS, add_flag, add_recipe,
 from tca.errors import TcaError, printable
 from tca.scenes.picker import Fixed, ScenePicker
 from tca.sim.arrays import random_from
+from tca.sim.jit import limit_compiler_memory
 from tca.sim.parameters import Real
 from tca.sim.recipe import SMALLEST
 from tca.terminal.detection import chosen_depth, detect
@@ -61,6 +62,7 @@ def _play(profile: Profile, choices: Choices, seconds: float, is_blanker: bool) 
     if choices.settings and not fixed:
         raise TcaError("--set needs a --rule or a --preset to set it on")
     need_terminal("the screensaver")
+    limit_compiler_memory()
     cap = 1000 * settings["ssh_kb_per_second"] if "SSH_CONNECTION" in os.environ else math.inf
     pacer = Pacer(cap, detect().late_replies if colours == "auto" and not is_blanker else 0)
     encoder = encoder_for(chosen_depth(colours, may_ask=not is_blanker))

@@ -33,7 +33,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_value(parser, "--resolution", "WxH", Sides(""), "the pixels of a picture or a film, in place of --scale")
     add_value(parser, "--frames", "N", FRAMES, "the frames of a film, which are spread over --steps")
     add_value(parser, "--fps", "N", Integer(20, 1, 50), "the frames of a film in a second", default=20)
-    add_value(parser, "--skip", "N", Integer(0, 0, 10**60), "steps to take before a film or a series begins", default=0)
+    add_value(
+        parser, "--skip", "N", Integer(0, 0, 10**60), "steps to take first, before a film or a series begins", default=0
+    )
     add_flag(parser, "--no-loop", "end a film on its last step, with no return to its first")
     add_pane(parser)
     add_flag(parser, "--no-cells", "write only the recipe to a .tca file")

@@ -1,7 +1,6 @@
 """Bert Chan's catalogues of Lenia's creatures: a JSON list, or JSON values that each end in a comma."""
 
 import json
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -13,7 +12,7 @@ from tca.sim.lenia.creature import Creature
 from tca.sim.lenia.entries import params_of, rule_and_values
 from tca.sim.protocols import Layered
 from tca.sim.recipe import Recipe
-from tca.sim.world import Box, Size, World
+from tca.sim.world import Box, World
 
 
 def read(text: str) -> Document:
@@ -58,13 +57,9 @@ def _opened(entry: dict[str, Any], name: str, headings: tuple[str, ...]) -> Docu
         if not creature.suits(rule):
             raise TcaError(f"its kernels use {len(rule.channels)} channels, and it has cells for {len(creature.cells)}")
     origin = replace(creature, comments=headings)
-    return Document("Lenia", (replace(plain, origin=origin, size=room_for(creature), name=name).with_look(detail=0),))
-
-
-def room_for(creature: Creature) -> Size:
-    """Wide as a terminal is, with room to roam, and with sides that transform quickly."""
-    side = max(creature.cells.shape[1:]) + 2.5 * creature.radius
-    return Size(*(16 * math.ceil(length / 16) for length in (1.75 * side, side)))
+    return Document(
+        "Lenia", (replace(plain, origin=origin, size=creature.room_at(creature.radius), name=name).with_look(detail=0),)
+    )
 
 
 def write(world: World) -> str:

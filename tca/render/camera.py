@@ -108,7 +108,7 @@ class Camera(Declared):
     fly_y: float = _unlisted(Real(0.5, 0, 1, help="The same, down it"), lambda rule: rule.ndim == 2)
     zero_plane: bool = _in(("sheet",), Flag(False, help="Outline the level of zero"))
     max_plane: bool = _in(("sheet",), Flag(False, help="Outline the highest level"))
-    show_generators: bool = _in(SURFACES, Flag(True, help="Mark them in red"))
+    show_generators: bool = _in(("flat", *SURFACES), Flag(True, help="Mark them in red"))
     show_fly: bool = _in(("sheet",), Flag(False, help="Mark the fly camera in green"))
 
     @property

@@ -101,7 +101,7 @@ def _sparse_fault(world: World, size: Size) -> str:
     world.step(min(int(Playback.of(world.recipe).pace), 1000) | 1)
     if _filled(before) < 0.005:
         return "flat"
-    if isinstance(world, Roaming) and (world.window(world.extent) > 0.05).mean() > 0.3:
+    if isinstance(world, Roaming) and world.cells().sum() > 2.5 * world.recipe.create().cells().sum():
         return "blown up"
     return "frozen" if np.array_equal(before, draw(world, size).pixels) else ""
 

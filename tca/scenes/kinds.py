@@ -15,6 +15,7 @@ from tca.sim.discrete.pattern import Pattern
 from tca.sim.recipe import Recipe
 from tca.user.opening import open_document
 
+ROWS = "One row of cells draws a fractal, as its past scrolls upward."
 COOL, WARM = ("aurora", "glacier", "lagoon"), ("ember", "sunset", "dusk")
 FOLLOWED = {"follow": True, "detail": 1, "colouring": "distance"}
 """The camera pulls back until each cell is a pixel. Any further, and the cells would merge."""
@@ -57,7 +58,7 @@ def _pattern(name: str, pace: int) -> Recipe:
 
 def _guns() -> Recipe:
     """Bill Gosper's gun, which fires down and to the right, with its seven mirror images."""
-    gun = _pattern("gosper-gun", 8).with_look(head_start=30)
+    gun = _pattern("gosper-gun", 8).with_look(head_start=30, colouring="plain")
     places = cast(Pattern, gun.origin).tree.listed()[0] + np.array([14, 3])
     images = np.concatenate([places[:, ::way] * signs for way in (1, -1) for signs in product((1, -1), repeat=2)])
     cells = from_list(images + 64, np.ones(len(images), np.uint8), (-64, -64))
@@ -65,18 +66,18 @@ def _guns() -> Recipe:
 
 
 def _solid(rule: str, name: str, caption: str) -> Recipe:
-    look = {"view": "voxels", "spin": 8, "antialias": False, "pace": 1, "distance": 0.62}
-    return _captioned(_named(rule, start="one", edge="fixed", **look)[0], name, caption)
+    look = {"view": "voxels", "spin": 8, "antialias": False, "pace": 1, "distance": 0.85}
+    return _captioned(_named(rule, start="one", **look)[0], name, caption)
 
 
 @cache
 def kinds() -> Sequence[Kind]:
     """No kind has more than 4 of the 30 turns, a tour's included."""
-    waves = _named("plucked-string", "wave", "cubic-wave", "quadratic-wave", "wave-oscillators", contrast=2.6)
-    spirals = [*_named("hodge", "winfree", contrast=2.2), *_named("zhabo-worms", contrast=1.8, pace=10)]
-    chemistry = _named("gray-scott", "gray-scott-coral", "worms", "solitons", contrast=2, pace=250, head_start=1500)
+    waves = _named("wave", "quadratic-wave", "general-cubic-wave", contrast=2.2)
+    spirals = [*_named("hodge", "winfree", contrast=2.2), *_named("zhabo-worms", contrast=1.5, pace=10)]
+    chemistry = _named("gray-scott", "gray-scott-coral", contrast=2, pace=250, head_start=1500)
     crystals = [
-        *_named("snowflake", pace=60, head_start=400),
+        *_named("snowflake", pace=45, head_start=300, humidity=0.5, frost=0),
         *_named("diffusion-limited-aggregation", pace=150, head_start=1200),
         *_named("growing-sandpile", pace=250, head_start=2000),
     ]
@@ -84,11 +85,10 @@ def kinds() -> Sequence[Kind]:
         *_named("bloomerang"),
         _mirrored("faders", "Faders", "Rudy Rucker's sparks, each with a long, fading tail.", density=0.1),
         _mirrored("345/34/6", "Bouquet", "A symmetric soup that blooms slowly outward.", bounds=30),
-        _mirrored("star-wars", "Star Wars", "Mirrored fortresses launch fleets, which build more.", bounds=60),
     ]
     creatures = [
         *_named("skimmer", "circler", detail=0, count=3),
-        *_named("urchin", "magnet", "comet", detail=0, pace=12, count=2, follow=True),
+        *_named("beetle", "urchin", detail=0, pace=12, count=2, follow=True),
     ]
     growth = [
         _soup("maze", "Maze", "A speck of soup crystallises into corridors.", pace=4),
@@ -108,19 +108,23 @@ def kinds() -> Sequence[Kind]:
         _guns(),
     ]
     solids = [
-        _solid("3D0..6/1F", "Crystal", "Ulam's crystal grows from one cell, in three dimensions."),
-        _solid("3D0..6/1,3F", "Gem", "A crystal grows from one cell, in three dimensions."),
+        _solid("3D1,3,5/1,3,5F:P9,9,9", "Lantern", "A symmetric lattice changes in three dimensions."),
+        _solid("3D0,1,4/1,2F:P11,11,11", "Puzzle box", "One cell unfolds in three dimensions, again and again."),
     ]
     return [
         Kind("spirals", 4, spirals),
         Kind("chemistry", 4, chemistry, fits_screen=True),
         Kind("crystals", 4, crystals),
         Kind("kaleidoscopes", 4, kaleidoscopes),
-        Kind("creatures", 3, creatures, ("glacier", "dusk", "sunset"), fits_screen=True),
+        Kind("creatures", 2, creatures, ("glacier", "sunset", "dusk"), fits_screen=True),
         Kind("growth", 4, growth),
-        Kind("waves", 2, waves, is_varied=True),
-        Kind("ripples", 1, _named("ripple-tank", contrast=2.2, show_generators=False), is_varied=True),
-        Kind("rows", 1, _named("rule-150", view="scroll")),
+        Kind("waves", 1, waves, is_varied=True),
+        Kind("ripples", 1, _named("ripple-tank", contrast=1.8, show_generators=False), COOL),
+        Kind(
+            "rows",
+            3,
+            [_captioned(row, row.name, ROWS) for row in _named("rule-150", "rule-126", "rule-22", view="scroll")],
+        ),
         Kind("machines", 1, machines),
         Kind("solids", 1, solids),
     ]

@@ -4,10 +4,13 @@ A kernel is plain Python that makes no arrays. It may call other plain functions
 Nothing imports numba until a kernel is called, so commands that only read files start at once.
 """
 
+import math
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from time import monotonic
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar, cast
@@ -28,6 +31,8 @@ _registered: set[FunctionType] = set()
 class Kernel(Generic[P, R]):
     seconds_compiling = 0.0
     """For all kernels so far, so that a limit on time can leave it out."""
+    most_seconds_here = math.inf
+    """The compiler keeps about 10 MB for each kernel. After so much compiling, the rest is left to other processes."""
 
     def __init__(self, function: Callable[P, R]) -> None:
         self.interpreted = function
@@ -92,12 +97,39 @@ def _entry(args: tuple[Any, ...]) -> Any:
     return target(*args)  # type: ignore[name-defined]  # noqa: F821
 
 
+def limit_compiler_memory() -> None:
+    """For a program that may meet many rules. Each further kernel then takes a second longer, the first time."""
+    Kernel.most_seconds_here = 5
+
+
 def _compile(function: FunctionType, args: tuple[Any, ...]) -> Any:
+    import numba
+
+    from tca.sim.functions import fingerprint
+
+    return _compiled(function, f"{function.__name__}_{fingerprint(function)}", (numba.typeof(args),))
+
+
+def _compile_apart(function: FunctionType, name: str, signature: Any) -> None:
+    """Another process fills the cache. If it fails, compiling here will say why."""
+    import pickle
+    import subprocess
+
+    from numba import cloudpickle
+
+    program = f"import pickle, sys; sys.path[:] = {sys.path!r}; from {__name__} import _compiled"
+    program += "; _compiled(*pickle.load(sys.stdin.buffer))"
+    with suppress(OSError, pickle.PicklingError, TypeError):
+        work = cloudpickle.dumps((function, name, signature))
+        subprocess.run([sys.executable, "-P", "-c", program], input=work, capture_output=True, start_new_session=True)
+
+
+def _compiled(function: FunctionType, name: str, signature: Any) -> Any:
     import numba
     from numba.extending import register_jitable
 
     from tca.sim import machine
-    from tca.sim.functions import callees, fingerprint
+    from tca.sim.functions import callees
 
     for callee in set(callees(function)) - _registered - machine.primitives():
         pipeline = {"pipeline_class": _narrowing_compiler()} if "narrows_literals" in vars(callee) else {}
@@ -107,13 +139,16 @@ def _compile(function: FunctionType, args: tuple[Any, ...]) -> Any:
     # numba keys its cache on a pickle of the closure, which differs from run to run, and ignores helpers and
     # globals. So enter through a function with no closure, named after everything that the kernel depends on.
     entry = FunctionType(_entry.__code__, {"target": function, "__name__": __name__})
-    entry.__qualname__ = f"{function.__name__}_{fingerprint(function)}"
+    entry.__qualname__ = name
 
     jit = numba.njit(nogil=True, **OPTIONS)
-    signature = (numba.typeof(args),)
     with suppress(RuntimeError, OSError):  # There is nowhere to write, or no room.
         cached = jit(entry)
         cached.enable_caching()
+        if Kernel.seconds_compiling > Kernel.most_seconds_here and not any(
+            Path(cached.stats.cache_path).glob(f"*.{name}-*")
+        ):
+            _compile_apart(function, name, signature)
         try:
             cached.compile(signature)
         except numba.NumbaError:

@@ -75,7 +75,11 @@ class Choices:
 
     def with_size_and_settings(self, recipe: Recipe) -> Recipe:
         """For a recipe whose first cells are already chosen."""
-        return self.with_settings(recipe if self.size is None else recipe.resized(self.size_or(recipe.size)))
+        if self.size is not None:
+            return self.with_settings(recipe.resized(self.size_or(recipe.size)))
+        recipe = self.with_settings(recipe)
+        room_at = getattr(recipe.origin, "room_at", None)  # A creature that is scaled needs a world to match.
+        return replace(recipe, size=room_at(recipe.values["radius"])) if room_at else recipe
 
     def open_file(self, path: str | Path, seed: int, fits: bool = False) -> Document:
         """A file, as these choices change it. With `fits`, the view shows every cell unless a setting changes it."""
@@ -112,7 +116,8 @@ class Choices:
 
     def _overridden(self, recipe: Recipe, override: Recipe) -> Recipe:
         changed = recipe.with_rule(override.rule)
-        if self.preset and not recipe.rule.makes(Patterned):  # A preset also replaces the parameters and the look.
+        is_preset = self.preset or slug(override.name) not in ("", override.rule.name)
+        if is_preset and not recipe.rule.makes(Patterned):  # A preset also replaces the parameters and the look.
             return replace(changed, values=override.values, look=override.look)
         if isinstance(changed.origin, Pattern) and isinstance(changed.rule, CellRule):
             check_states(changed.origin.tree.highest_state(), changed.rule)

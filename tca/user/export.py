@@ -4,7 +4,7 @@ import gzip
 import io
 import os
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from itertools import islice
@@ -88,17 +88,23 @@ def _durations(frames: int, fps: int, unit: int) -> list[int]:
     return (np.diff(np.rint(np.arange(frames + 1) * 1000 / fps / unit)) * unit).astype(int).tolist()  # type: ignore[no-any-return]
 
 
+def _frames(export: Export, longest_side: int) -> Iterator["Image.Image"]:
+    for picture in export.film.pictures(export.simulations, export.image_size):
+        if max(picture.size) > longest_side:
+            raise TcaError(f"a film in this format has at most {longest_side:,} pixels along a side")
+        yield pillow_image(picture)
+
+
 def _gif(export: Export, file: BinaryIO) -> None:
     from PIL import Image
 
-    pictures = export.film.pictures(export.simulations, export.image_size)
-    first, *rest = (pillow_image(picture).quantize(method=Image.Quantize.FASTOCTREE) for picture in pictures)
+    first, *rest = (frame.quantize(method=Image.Quantize.FASTOCTREE) for frame in _frames(export, 65_535))
     durations = _durations(len(rest) + 1, export.film.fps, 10)
     first.save(file, "GIF", save_all=True, append_images=rest, loop=0, duration=durations)
 
 
 def _webp(export: Export, file: BinaryIO) -> None:
-    first, *rest = map(pillow_image, export.film.pictures(export.simulations, export.image_size))
+    first, *rest = _frames(export, 16_383)
     durations, is_crisp = _durations(len(rest) + 1, export.film.fps, 1), isinstance(export.worlds[0], Discrete)
     options = {"lossless": True, "quality": 20} if is_crisp else {"quality": 90}
     first.save(file, "WEBP", save_all=True, append_images=rest, loop=0, duration=durations, method=2, **options)

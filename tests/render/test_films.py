@@ -44,6 +44,10 @@ def test_a_film_can_skip_its_opening(tca):
     assert np.array_equal(film(tca, "b.webp", *options, "--skip", 6, "--steps", 3)[0], whole[6:])
 
 
+def test_a_film_too_wide_for_its_format_is_refused(tca):
+    assert tca("run", "glider", "--frames", 2, "--resolution", "17000x2", "-o", "a.webp").refused("16,383")
+
+
 def test_a_large_picture_gets_a_large_world(tca):
     tca("run", "--rule", "wave-2d", "--resolution", "1920x1080", "-o", "a.png")
     assert library.open("a.png").describe()["size"] == [960, 540]

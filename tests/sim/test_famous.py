@@ -116,8 +116,9 @@ def test_rock_paper_scissors():
 
 def test_traffic():
     world = tca.create("traffic", size=(30, 20), seed=1).step()
+    world = tca.create("traffic", cells=world.to_numpy())
     east, south = (world.to_numpy() == kind for kind in (0.5, 1))
-    for cars, axis in [(east, 1), (south, 0)] * 5:
+    for cars, axis in [(south, 0), (east, 1)] * 5:
         moving = cars & ~np.roll(east | south, -1, axis)
         cars ^= moving | np.roll(moving, 1, axis)
     assert np.array_equal(world.step(10).to_numpy(), 0.5 * east + south)

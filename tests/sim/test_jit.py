@@ -7,6 +7,7 @@ import sys
 import pytest
 
 PROGRAM = """
+import os
 from tca.sim.jit import kernel
 from helper import factor
 
@@ -68,3 +69,21 @@ def test_every_built_in_kernel_has_the_same_name_in_each_process():
     first, second = (subprocess.check_output([sys.executable, "-c", NAMES], text=True).splitlines() for _ in range(2))
     assert any(line.startswith("activator-inhibitor-saturation ") for line in first)
     assert first == second
+
+
+APART = """
+import tca
+from numba.core import event
+from tca.sim.jit import Kernel
+
+Kernel.most_seconds_here = -1
+with event.install_recorder("numba:run_pass") as recorder:
+    print(tca.create("traffic", cells=[[1, 0], [0, 0]]).step().to_numpy().tolist(), len(recorder.buffer))
+"""
+
+
+def test_past_its_allowance_a_program_leaves_compiling_to_another_process(tmp_path):
+    printed = subprocess.check_output(
+        [sys.executable, "-c", APART], text=True, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    )
+    assert printed == "[[0.0, 0.0], [1.0, 0.0]] 0\n"

@@ -81,6 +81,23 @@ def test_a_creature_is_scaled_with_its_radius(is_saved_first):
     assert large.step(100).to_numpy().sum() == pytest.approx(4 * small.step(100).to_numpy().sum(), rel=0.05)
 
 
+def test_several_creatures_are_each_scaled_where_they_are():
+    world = tca.create("lenia", size=(300, 200), seed=1).step(20)
+    world.save("a.tca")
+    assert tca.open("a.tca", radius=20).step(20).to_numpy().sum() == pytest.approx(
+        world.to_numpy().sum() * (20 / 13) ** 2, rel=0.06
+    )
+
+
+def test_a_scaled_creature_gets_room_to_live():
+    assert creature(radius=39).step(100).to_numpy().sum() == pytest.approx(9 * creature().to_numpy().sum(), rel=0.1)
+
+
+def test_a_preset_that_is_named_as_the_rule_brings_its_parameters():
+    tca.create("gray-scott", size=(20, 20)).save("a.tca")
+    assert tca.open("a.tca", rule="mitosis").settings["feed"] == 0.0367
+
+
 def test_the_camera_follows_a_creature_across_the_edge():
     world = creature(follow=True, size=(64, 48), palette="mono").simulation.world
     for _ in range(12):
@@ -135,7 +152,16 @@ def test_a_rule_of_ones_own_can_be_lenia():
     assert np.allclose(tca.create(my_lenia, cells=cells).step(2).to_numpy(), step(step(cells[None]))[0], atol=1e-4)
 
 
-@pytest.mark.parametrize(("ring", "cause"), [(Ring("reach"), "radius"), (Ring(5, variable=1), "variable")])
+@pytest.mark.parametrize(
+    ("ring", "cause"),
+    [
+        (Ring("reach"), "radius"),
+        (Ring(5, variable=1), "variable"),
+        (Ring(13, 4, 13), "shares"),
+        (Ring(5, weight=lambda x: 1 / x), "finite"),
+        (Ring(5, weight=lambda x: x if x else 0), "numpy"),
+    ],
+)
 def test_a_bad_ring_is_named(ring, cause):
     with pytest.raises(tca.TcaError, match=cause):
         rule("bad", near=ring)(lambda u, near, p: near)

@@ -60,7 +60,9 @@ def draw(
 ) -> Picture:
     drawing, meter = drawing_of(world, size, look, meter)
     picture = VIEWS[drawing.camera.view](drawing._replace(clock=clock, is_image=is_image))
-    for generator in () if drawing.camera.is_3d else generators_of(world.recipe.values):
+    for generator in (
+        () if drawing.camera.is_3d or not drawing.camera.show_generators else generators_of(world.recipe.values)
+    ):
         width, height = world.recipe.size
         x, y = viewport(world, drawing.camera, size).pixel_at(generator.x % width, generator.y % height)
         y = size.height - 1 if isinstance(world, Spacetime) else y

@@ -118,7 +118,7 @@ def snowflake(ice: Cell, water: Cell, drifting: Cell, p: Values) -> tuple[float,
 )
 def traffic(u: Cell, p: Values) -> float:
     """Cars going east and cars going south take turns, and jams form."""
-    if p.time == 0:
+    if p.time == 0 and u.c != 0 and u.c != 0.5 and u.c != 1:  # The first step turns noise into cars.
         return 0.0 if u.c >= p.density else 0.5 if u.c < p.density / 2 else 1.0
     kind, behind, ahead = (0.5, u.w, u.e) if _is_odd(p.time % 2) else (1.0, u.n, u.s)
     return pick(u.c == 0, pick(behind == kind, kind, 0.0), pick((u.c == kind) & (ahead == 0), 0.0, u.c))

@@ -33,10 +33,19 @@ class Ring:
     variable: int = 0
 
     def check(self, variables: int, parameters: Container[str]) -> None:
-        if not (self.radius in parameters if isinstance(self.radius, str) else self.radius > 0):
+        if not (self.radius > 0 if isinstance(self.radius, int | float) else self.radius in parameters):
             raise TcaError("a Ring's radius is a number above 0, or the name of a parameter")
-        if not (0 <= self.inner < self.outer and self.variable in range(variables)):
-            raise TcaError("a Ring needs 0 <= inner < outer, and a variable that the rule has")
+        if not 0 <= self.inner < self.outer <= 1:
+            raise TcaError("a Ring's inner and outer are shares of its radius, so 0 <= inner < outer <= 1")
+        if self.variable not in range(variables):
+            raise TcaError(f"a Ring's variable is counted from 0, and the rule has {variables}")
+        try:
+            with np.errstate(all="ignore"):
+                total = self.weights(np.linspace(self.inner, self.outer, 100), 1).sum()
+        except (TypeError, ValueError) as error:
+            raise TcaError(f"a Ring's weight is a function of a numpy array, so use numpy in it ({error})") from None
+        if not 1e-6 < total < np.inf:
+            raise TcaError("a Ring's weights must be finite, and add up to more than 0")
 
     def weights(self, distances: Array, radius: float) -> Array:
         first, last = self.inner * radius, self.outer * radius

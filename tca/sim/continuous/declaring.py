@@ -89,7 +89,7 @@ def rule(
         update, ndim = cast(FunctionType, function), 1 if cells[0].annotation is LineCell else 2
         ring_names = [argument.name for argument in arguments[len(cells) :]]
         if set(ring_names) != set(rings) or (rings and ndim == 1):
-            raise TcaError("the function takes each Ring by its name, after its cells, which must be 2D")
+            raise TcaError(f"the function must take its 2D cells, then {' and '.join(rings)}, and then the Values")
         for key, ring in rings.items():
             with located(key):
                 ring.check(len(cells), parameters)

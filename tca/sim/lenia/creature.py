@@ -1,6 +1,7 @@
 """The cells of a creature: as Chan spells them, scaled, turned, and laid on a torus."""
 
 import json
+import math
 import re
 from dataclasses import dataclass
 from functools import cache
@@ -14,6 +15,7 @@ from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array
 from tca.sim.protocols import Roaming
 from tca.sim.rule import Rule
+from tca.sim.world import Size
 
 WIDEST = 1024
 SPELLINGS = [".", *(f"{prefix}{chr(65 + i)}".strip() for prefix in " pqrstuvwxy" for i in range(24))][:256]
@@ -55,6 +57,17 @@ def middle_of(cells: Array) -> tuple[int, int]:
     return (along(cells.sum(axis=(0, 1))), along(cells.sum(axis=(0, 2)))) if cells.any() else (0, 0)
 
 
+def _used(torus: Array) -> tuple[Array, Array]:
+    """The rows and the columns of the smallest box that holds all that lives. It may lie across an edge."""
+
+    def along(is_used: Array) -> Array:
+        used = np.flatnonzero(is_used) if is_used.any() else np.zeros(1, int)
+        gaps = np.diff(used, prepend=used[-1] - len(is_used))
+        return np.asarray((used[gaps.argmax()] + np.arange(len(is_used) + 1 - gaps.max())) % len(is_used))
+
+    return along(torus.max(axis=(0, 2)) > 0), along(torus.max(axis=(0, 1)) > 0)
+
+
 @dataclass(frozen=True, eq=False)
 class Creature:
     cells: Array
@@ -78,12 +91,13 @@ class Creature:
     @classmethod
     def cut_from(cls, torus: Array, radius: float) -> Self:
         """All that lives on a torus, in the smallest box that holds it."""
-        for axis in (1, 2):
-            used = np.flatnonzero(torus.any(axis=(0, 3 - axis))) if torus.any() else np.zeros(1, int)
-            gaps = np.diff(used, prepend=used[-1] - torus.shape[axis])
-            length = torus.shape[axis] + 1 - gaps.max()
-            torus = torus.take(used[gaps.argmax()] + np.arange(length), axis, mode="wrap")
-        return cls(torus, radius)
+        rows, columns = _used(torus)
+        return cls(torus[:, rows[:, None], columns], radius)
+
+    def room_at(self, radius: float) -> Size:
+        """A world as wide as a terminal is, with room to roam, and with sides that transform quickly."""
+        side = (max(self.cells.shape[1:]) / self.radius + 2.5) * radius
+        return Size(*(16 * math.ceil(length / 16) for length in (1.75 * side, side)))
 
     @property
     def texts(self) -> tuple[str, ...]:
@@ -114,6 +128,21 @@ def lay(cells: Array, torus: Array, x: int, y: int) -> None:
     rows, columns = np.ix_(*((np.arange(length) + at - length // 2) % side for length, side, at in places))
     for plane, added in zip(torus, cells, strict=True):
         np.maximum.at(plane, (rows, columns), added)
+
+
+def rescaled(torus: Array, old_radius: float, radius: float) -> Array:
+    """Each creature is scaled where it is. Of one that outgrows the torus, only the middle is kept."""
+    from scipy import ndimage
+
+    (rows, columns), new = _used(torus), np.zeros_like(torus)
+    cells = torus[:, rows[:, None], columns]
+    labels, _ = ndimage.label(ndimage.maximum_filter(cells.any(axis=0), math.ceil(old_radius / 3)))
+    for label, (down, across) in enumerate(ndimage.find_objects(labels), 1):
+        scaled = Creature(cells[:, down, across] * (labels[down, across] == label), old_radius).fitted(radius)
+        top, left = (max(0, length - side) // 2 for length, side in zip(scaled.shape[1:], new.shape[1:], strict=True))
+        x, y = columns[(across.start + across.stop) // 2], rows[(down.start + down.stop) // 2]
+        lay(scaled[:, top : top + new.shape[1], left : left + new.shape[2]], new, x, y)
+    return new
 
 
 @cache

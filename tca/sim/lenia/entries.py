@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tca.errors import TcaError
+from tca.errors import TcaError, located
 from tca.sim.lenia.rule import LeniaRule, Wire, key, wired
 from tca.sim.lenia.shapes import CORES, GROWTHS
 from tca.sim.parameters import Integer, Settings
@@ -11,18 +11,19 @@ KERNEL_KEYS = {"rings": "b", "mu": "m", "sigma": "s", "reach": "r", "weight": "h
 OPTIONAL = {"r": 1, "h": 1, "kn": 1, "gn": 1, "c": [0, 0]}
 
 
-def _numbered(options: tuple[str, ...], number: object) -> str:
-    return options[Integer(1, 1, len(options)).parse(number) - 1]
+def _numbered(options: tuple[str, ...], kernel: Settings, letters: str) -> str:
+    with located(letters):
+        return options[Integer(1, 1, len(options)).parse(str(kernel[letters]).removesuffix(".0")) - 1]
 
 
 def rule_and_values(params: Any) -> tuple[LeniaRule, dict[str, Any]]:
     """The values are not yet checked."""
     kernels = [OPTIONAL | kernel for kernel in (params if isinstance(params, list) else [params])]
     rule, first = wired(tuple(Wire(*map(int, kernel["c"])) for kernel in kernels)), kernels[0]
-    values = {"radius": first["R"], "steps": first["T"], "growth": _numbered(GROWTHS, first["gn"])}
+    values = {"radius": first["R"], "steps": first["T"], "growth": _numbered(GROWTHS, first, "gn")}
     for number, kernel in enumerate(kernels):
         values |= {key(name, number): kernel[letter] for name, letter in KERNEL_KEYS.items()}
-        values[key("core", number)] = _numbered(tuple(CORES), kernel["kn"])
+        values[key("core", number)] = _numbered(tuple(CORES), kernel, "kn")
     return rule, values
 
 

@@ -9,7 +9,8 @@ from tca.errors import TcaError
 from tca.sim.arrays import Array, Random, random_from
 from tca.sim.continuous.starts import cone
 from tca.sim.continuous.world import Field
-from tca.sim.lenia.creature import Creature, lay, middle_of, own_creatures
+from tca.sim.lenia.creature import Creature, lay, middle_of, own_creatures, rescaled
+from tca.sim.names import counted
 from tca.sim.protocols import Layered, Roaming
 from tca.sim.recipe import Recipe
 from tca.sim.world import Box
@@ -29,7 +30,7 @@ class LeniaField(Field, Roaming, Layered):
         self.radius = float(recipe.values["radius"])
         """That for which the cells are the right size."""
         super().__init__(recipe)
-        self._rescale()
+        self._rescale(recipe)
 
     def _begin(self) -> None:
         (width, height), rng = self.recipe.size, random_from(self.recipe.seed)
@@ -78,15 +79,14 @@ class LeniaField(Field, Roaming, Layered):
         self.present[:] = self.previous[:] = (self.present + neighbours) / 5
 
     def retune(self, recipe: Recipe, may_cut: bool = False) -> None:
+        self._rescale(recipe)
         super().retune(recipe, may_cut)
-        self._rescale()
 
-    def _rescale(self) -> None:
+    def _rescale(self, recipe: Recipe) -> None:
         """A creature lives on under another radius only if its cells are scaled too."""
-        if (radius := float(self.recipe.values["radius"])) != self.radius:
-            cells, place = Creature.cut_from(self.present, self.radius).fitted(radius), middle_of(self.present)
-            self.present[:], self.radius = 0, radius
-            self._lay(cells, *place)
+        if (radius := float(recipe.values["radius"])) != self.radius:
+            self.present[:] = self.previous[:] = rescaled(self.present, self.radius, radius)
+            self.radius = radius
 
     @property
     def middle(self) -> tuple[int, int]:
@@ -112,6 +112,8 @@ class LeniaField(Field, Roaming, Layered):
         return {name: getattr(self, name) for name in ("generation", "present", "previous", "radius")}
 
     def _restore(self, saved: dict[str, Any]) -> None:
+        if (channels := len(saved.get("present", self.present))) != len(self.present):
+            raise TcaError(f"the cells have {counted(channels, 'channel')}, and this rule has {len(self.present)}")
         super()._restore(saved)
         if self.radius < 1:
             raise TcaError("the saved radius is damaged")
