@@ -66,8 +66,8 @@ def _guns() -> Recipe:
 
 
 def _solid(rule: str, name: str, caption: str) -> Recipe:
-    look = {"view": "voxels", "spin": 8, "antialias": False, "pace": 1, "distance": 0.85}
-    return _captioned(_named(rule, start="one", **look)[0], name, caption)
+    look = {"view": "voxels", "spin": 8, "antialias": False, "pace": 1, "distance": 0.62}
+    return _captioned(_named(rule, start="one", edge="fixed", **look)[0], name, caption)
 
 
 @cache
@@ -77,7 +77,7 @@ def kinds() -> Sequence[Kind]:
     spirals = [*_named("hodge", "winfree", contrast=2.2), *_named("zhabo-worms", contrast=1.5, pace=10)]
     chemistry = _named("gray-scott", "gray-scott-coral", contrast=2, pace=250, head_start=1500)
     crystals = [
-        *_named("snowflake", pace=45, head_start=300, humidity=0.5, frost=0),
+        *_named("snowflake", pace=60, head_start=400),
         *_named("diffusion-limited-aggregation", pace=150, head_start=1200),
         *_named("growing-sandpile", pace=250, head_start=2000),
     ]
@@ -87,7 +87,7 @@ def kinds() -> Sequence[Kind]:
         _mirrored("345/34/6", "Bouquet", "A symmetric soup that blooms slowly outward.", bounds=30),
     ]
     creatures = [
-        *_named("skimmer", "circler", detail=0, count=3),
+        *_named("circler", detail=0, count=3),
         *_named("beetle", "urchin", detail=0, pace=12, count=2, follow=True),
     ]
     growth = [
@@ -108,23 +108,23 @@ def kinds() -> Sequence[Kind]:
         _guns(),
     ]
     solids = [
-        _solid("3D1,3,5/1,3,5F:P9,9,9", "Lantern", "A symmetric lattice changes in three dimensions."),
-        _solid("3D0,1,4/1,2F:P11,11,11", "Puzzle box", "One cell unfolds in three dimensions, again and again."),
+        _solid("3D0..6/1F", "Crystal", "Ulam's crystal grows from one cell, in three dimensions."),
+        _solid("3D0..6/1,3F", "Gem", "A crystal grows from one cell, in three dimensions."),
     ]
     return [
         Kind("spirals", 4, spirals),
         Kind("chemistry", 4, chemistry, fits_screen=True),
         Kind("crystals", 4, crystals),
         Kind("kaleidoscopes", 4, kaleidoscopes),
-        Kind("creatures", 2, creatures, ("glacier", "sunset", "dusk"), fits_screen=True),
+        Kind("creatures", 2, creatures, ("glacier", "dusk"), fits_screen=True),
         Kind("growth", 4, growth),
-        Kind("waves", 1, waves, is_varied=True),
-        Kind("ripples", 1, _named("ripple-tank", contrast=1.8, show_generators=False), COOL),
+        Kind("waves", 2, waves, is_varied=True),
+        Kind("ripples", 2, _named("ripple-tank", contrast=1.8, show_generators=False), COOL),
         Kind(
             "rows",
-            3,
-            [_captioned(row, row.name, ROWS) for row in _named("rule-150", "rule-126", "rule-22", view="scroll")],
+            1,
+            [_captioned(row, row.name, ROWS) for row in _named("rule-150", "rule-22", view="scroll")],
         ),
         Kind("machines", 1, machines),
-        Kind("solids", 1, solids),
+        Kind("solids", 1, solids, ("sunset", "dusk")),
     ]
