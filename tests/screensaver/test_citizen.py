@@ -165,9 +165,9 @@ def test_a_choice_in_the_form_is_what_the_saver_uses(profile_file):
             "up",
             "enter",
         )
-        terminal.until(lambda: re.search("Tapestry|Rule 30|Standard|Reversible|Rule 110", terminal.screen.display[22]))
+        terminal.until(lambda: re.search("Rule 150|Rule 22", terminal.screen.display[22]))
     with Terminal([*TCA, "saver", "--interval", 9, "--fps", 3]) as terminal:
-        terminal.until(lambda: re.search("(?i)Standard|Reversible", terminal.text))
+        terminal.until(lambda: re.search("RULE 150|RULE 22", terminal.text))
 
 
 def test_the_lab_starts_the_saver_when_idle_and_comes_back_unchanged(profile_file):
