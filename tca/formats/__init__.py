@@ -15,6 +15,7 @@ from tca.errors import TcaError, excerpt, located, printable
 from tca.formats.document import LARGEST_EXPERIMENT, LARGEST_FILE, LARGEST_TEXT, Document
 from tca.sim.registry import Registry
 
+GZIP = b"\x1f\x8b"
 ZIP = rb"PK\x03\x04|PK\x05\x06"
 BINARY = {
     "capow.reading": rb"SZDD|CA.\0\0\0",
@@ -43,8 +44,11 @@ def _reader(name: str) -> Callable[..., Document]:
 
 
 def _unzipped(data: bytes) -> bytes:
+    """Data that is not gzipped comes back as it is."""
+    if not data.startswith(GZIP):
+        return data
     parts = b""
-    while data.startswith(b"\x1f\x8b"):
+    while data.startswith(GZIP):
         stream = zlib.decompressobj(31)
         try:
             parts += stream.decompress(data, LARGEST_TEXT + 1 - len(parts))
@@ -60,7 +64,7 @@ def _unzipped(data: bytes) -> bytes:
 
 def read(data: bytes, registry: Registry | None = None) -> Document:
     registry = registry or Registry()
-    data = _unzipped(data) if data.startswith(b"\x1f\x8b") else data
+    data = _unzipped(data)
     if re.match(ZIP, data):
         return _reader("zips")(data, registry, _pattern)
     for name, magic in BINARY.items():
@@ -70,7 +74,7 @@ def read(data: bytes, registry: Registry | None = None) -> Document:
 
 
 def _pattern(data: bytes, registry: Registry) -> Document:
-    data = _unzipped(data) if data.startswith(b"\x1f\x8b") else data
+    data = _unzipped(data)
     if len(data) > LARGEST_TEXT:
         raise TcaError(f"the file is past the limit of {LARGEST_TEXT >> 20} MB for a pattern")
     text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape").read()

@@ -106,8 +106,9 @@ def _frames_at(
     if size.width * size.height * count > MOST_FILM_PIXELS:
         film = f"{count} frames of {size.width}x{size.height}"
         raise TcaError(f"{film} are past a film's limit of {MOST_FILM_PIXELS:,} pixels; use fewer or smaller frames")
+    image_size = replace(image_size, resolution=size)  # A followed pattern changes its size as it runs.
     meters: dict[Box, Meter] = {}
     for frame in range(count):
         for copy, start, timing in zip(copies, starts, timings, strict=True):
             copy.step(start + timing[frame] - copy.generation)
-        yield replace(image_size, resolution=size).picture(worlds, frame / fps, meters)
+        yield image_size.picture(worlds, frame / fps, meters)

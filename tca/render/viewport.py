@@ -61,7 +61,7 @@ class Viewport(NamedTuple):
 def viewport(world: World, camera: Camera, size: Size, is_image: bool = False) -> Viewport:
     endless, is_line = is_endless(world), isinstance(world, Spacetime)
     extent, hexagons = framed_box(world, camera), shows_hexagons(world, camera)
-    fitted, widest = _fits(world, as_shown(extent, hexagons), camera.detail, size, is_image)
+    fitted, widest = _fits(world, as_shown(extent, hexagons), camera.detail, size, is_image, camera.follow)
     least_zoom = -ZOOMS if endless else -_doublings(widest / fitted)
     zoom = max(least_zoom, min(camera.zoom, max(0, _doublings(fitted / CLOSEST))))
     scale = max(fitted / Fraction(2) ** zoom, min(CLOSEST, fitted))
@@ -106,7 +106,9 @@ def fitted_camera(world: World, camera: Camera, size: Size) -> dict[str, int]:
     return {"zoom": -_doublings(wanted / at_start), "pan_x": pan_x, "pan_y": pan_y}
 
 
-def _fits(world: World, extent: Box, detail: float, size: Size, is_image: bool = False) -> tuple[Fraction, Fraction]:
+def _fits(
+    world: World, extent: Box, detail: float, size: Size, is_image: bool = False, follows: bool = False
+) -> tuple[Fraction, Fraction]:
     """The scale at which the view begins, and the least that shows the whole extent."""
     # An endless view keeps a pixel to spare on each side, since its blocks need not line up with the pattern.
     spare = 2 if is_endless(world) and min(size) > 4 else 0
@@ -115,7 +117,7 @@ def _fits(world: World, extent: Box, detail: float, size: Size, is_image: bool =
     ]
     closest = CLOSEST if isinstance(world, Discrete) else Fraction(1, 10**6)
     widest = max(*ratios, CLOSEST_FIT / (8 if is_image else 1) if is_endless(world) else closest)
-    uncropped = widest if Camera.of(world.recipe).follow else min(ratios)
+    uncropped = widest if follows else min(ratios)
     fitted = min(uncropped, Fraction(max(detail, 0.01))) if detail and min(ratios) else widest
     return (
         (_whole(fitted, up=not detail or fitted == widest > min(ratios)), _whole(widest, up=True))

@@ -72,8 +72,11 @@ def _landscape(recipe: Recipe, rng: Random) -> Recipe:
 def recoloured(recipe: Recipe, settings: Settings, rng: Random, palettes: Sequence[str] = (*COOL, *WARM)) -> Recipe:
     if not settings["colours"]:
         return recipe
-    retro = {"both": ("amber",), "modern": (), "retro": PERIOD}[settings["palettes"]]
-    palette = one_of(retro if retro is PERIOD or (retro and rng.random() < 0.06) else palettes, rng)
+    if settings["palettes"] == "retro":
+        palettes = PERIOD
+    elif settings["palettes"] == "both" and rng.random() < 0.06:
+        palettes = ("amber",)
+    palette = one_of(palettes, rng)
     most = 2 if palette in PERIOD else 5  # These have many hues already, and in more bands look like static.
     return restyled(recipe, {"palette": palette, "bands": min(Style.of(recipe).bands, most)})
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import cast
 
@@ -27,7 +28,7 @@ LARGEST, MOST_FILES, TRIES = 30_000, 20_000, 12
 def patterns_in(folder: str) -> list[Path]:
     """With no folder named, those of an installed Golly."""
     folders = [typed_path(folder)] if folder else [rules.with_name("Patterns") for rules in golly_folders()]
-    paths = (path for each in folders for path, _ in zip(each.rglob("*"), range(MOST_FILES), strict=False))
+    paths = (path for each in folders for path in islice(each.rglob("*"), MOST_FILES))
     return sorted(path for path in paths if path.suffix.casefold() in PATTERNS)
 
 

@@ -112,10 +112,8 @@ class Stencil:
     ) -> None:
         """`border` is how many cells at each end an edge governs."""
         self.update, self._shape, self._border, self.ghosts = update, (ndim, variables), border, GHOSTS[ndim]
-        self._rings, edge = (
-            rings,
-            replace(EDGE, options=("wrap",), help="A rule with rings is on a torus") if rings else EDGE,
-        )
+        self._rings = rings
+        edge = replace(EDGE, options=("wrap",), help="A rule with rings is on a torus") if rings else EDGE
         self.parameters: Parameters = {"edge": edge, **GENERATORS, **({"grain": GRAIN} if ndim == 1 else {})}
         self._kernel: Kernel[..., float] | None = None
 

@@ -22,6 +22,8 @@ MOST_CELLS = 4096 * 4096
 
 class Field(ArrayWorld, Smoothable, Reversible, Driven):
     history = np.zeros((2, 0, 0), np.float32)
+    _measured: int | slice = 0
+    """The channels that its statistics cover."""
 
     def __init__(self, recipe: Recipe) -> None:
         rule = self.rule = cast("FieldRule", recipe.rule)
@@ -150,7 +152,7 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
         return np.array(self.present[0]).reshape(self.shape)
 
     def statistics(self) -> dict[str, Any]:
-        values = self.present[0]
+        values = self.present[self._measured]
         extremes = {"min": float(values.min()), "max": float(values.max())}
         return {"size": list(self.shape[::-1]), **extremes, "mean": float(values.mean(dtype=np.float64))}
 

@@ -26,6 +26,8 @@ def patch_of_noise(channels: int, radius: float, rng: Random) -> Array:
 
 
 class LeniaField(Field, Roaming, Layered):
+    _measured = slice(None)
+
     def __init__(self, recipe: Recipe) -> None:
         self.radius = float(recipe.values["radius"])
         """That for which the cells are the right size."""
@@ -121,8 +123,3 @@ class LeniaField(Field, Roaming, Layered):
     def cells(self) -> Array:
         """With an axis of channels in front, if there are several."""
         return np.array(self.present if len(self.present) > 1 else self.present[0])
-
-    def statistics(self) -> dict[str, Any]:
-        values = self.present
-        extremes = {"min": float(values.min()), "max": float(values.max())}
-        return {"size": list(self.shape[::-1]), **extremes, "mean": float(values.mean(dtype=np.float64))}
