@@ -113,7 +113,7 @@ class Recipe:
         plain = Recipe.of(rule, self.seed)
         if not self.origin:
             return replace(plain, size=self.size).with_look(**{k: v for k, v in self.look.items() if k == "palette"})
-        shared = {name: self.values[name] for name in ("edge", "max_intensity", "radius") if name in self.values}
+        shared = {name: self.values[name] for name in self.rule.cell_parameters if name in self.values}
         return replace(self, rule=rule, values={name: shared.get(name, value) for name, value in plain.values.items()})
 
     def resized(self, size: Size) -> Self:

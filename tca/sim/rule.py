@@ -30,6 +30,8 @@ class Rule(ABC):
     """Those that the rule's author chose, by state."""
     quantities: tuple[str, ...] = ("state",)
     """What a view can show of each cell."""
+    cell_parameters: tuple[str, ...] = ("edge", "max_intensity")
+    """Those that describe its cells, and so stay with them under another rule."""
     reversible: bool = False
     """Whether it uses the past, so that swapping that with the present turns it round."""
     inverse: "Rule | None" = None

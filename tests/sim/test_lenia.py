@@ -179,3 +179,12 @@ async def test_a_pasted_creature_joins_a_world_and_is_in_its_history():
         replayed = Simulation(formats.load("two.tca").histories[0].at(1))
         replayed.catch_up()
         assert replayed.world.cells().sum() == pytest.approx(2 * alone, rel=0.1)
+
+
+def test_another_wiring_keeps_the_radius_but_another_table_does_not():
+    """A digital row has a radius too, and its table is the right length for only one."""
+    tca.create("lenia", radius=26).save("a.tca")
+    assert tca.open("a.tca", rule="lenia:11,11").settings["radius"] == 26
+    tca.create("standard", radius=2, states=4, seed=1).save("b.tca")
+    settings = tca.open("b.tca", rule="reversible").settings
+    assert len(settings["table"]) == settings["states"] ** (2 * settings["radius"] + 1)

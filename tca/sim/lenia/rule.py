@@ -84,6 +84,7 @@ class Convolution:
 
 class LeniaRule(FieldRule):
     stepper: Convolution
+    cell_parameters = ("max_intensity", "radius")
 
     def __post_init__(self) -> None:
         entries = own_creatures().items()
