@@ -1,5 +1,7 @@
 """The title card: a small box that names the scene, as a DOS program would."""
 
+import textwrap
+
 from tca.errors import printable
 from tca.scenes.picker import Scene
 from tca.sim.discrete.rule import CellRule
@@ -32,7 +34,10 @@ def card(scene: Scene, size: Size, depth: Depth) -> tuple[Box, str] | None:
         side = round(len(scene) ** 0.5)
         lines = [" · ".join(titles[row : row + side]) for row in range(0, len(scene), side)]
     else:
-        lines = [_name(recipe).upper(), *filter(None, [_line(recipe)])]
+        lines = [
+            _name(recipe).upper(),
+            *textwrap.wrap(_line(recipe), max(8, size.width - 8), max_lines=2, placeholder="…"),
+        ]
     # Other scripts may be two columns wide, which would break the box.
     lines = ["".join(char if ord(char) < 0x300 else "?" for char in line) for line in lines]
     width, top = min(max(map(len, lines)), size.width - 8), size.height - len(lines) - 3

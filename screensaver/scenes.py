@@ -1,5 +1,6 @@
 """The run of scenes: what is on screen at each moment, and when the next takes over."""
 
+import math
 from concurrent.futures import Future
 
 from screensaver.transitions import SECONDS, Transition
@@ -7,8 +8,7 @@ from tca.experiment.playback import StepTimer
 from tca.experiment.runner import on_a_thread
 from tca.experiment.simulation import Simulation
 from tca.render.colour import mix
-from tca.render.meter import Meter
-from tca.render.picture import Picture
+from tca.render.picture import Past, Picture
 from tca.render.tiling import sheet, tiles
 from tca.render.views import draw
 from tca.scenes.audition import examine
@@ -18,10 +18,15 @@ from tca.sim.parameters import Settings
 from tca.sim.world import Size
 from tca.terminal.encoder import Encoder
 
-CYCLE_SECONDS = 24
+CYCLE_SECONDS, CYCLING_SHARE = 24, 0.3
 CHECK_SECONDS = 6
 MOST_HELD = 10
 """Frames that the flash guard may hold back before a scene gives way to the next."""
+
+
+def _sway(clock: float) -> float:
+    """A palette that turned all the way round would light up the ground, so it turns a little, and back."""
+    return -0.12 * math.sin(math.pi * clock / CYCLE_SECONDS) ** 2 % 1
 
 
 class PlayingScene:
@@ -29,7 +34,7 @@ class PlayingScene:
 
     def __init__(self, scene: Scene, began: float, cycles: bool) -> None:
         self.simulations, self.began, self._cycles = list(map(Simulation.of, scene)), began, cycles
-        self._meters = [Meter() for _ in scene]
+        self._pasts = [Past() for _ in scene]
         self._timers = [StepTimer() for _ in scene]
         self._checked, self._dull_checks = began, 0
         self.held_frames = 0
@@ -39,16 +44,18 @@ class PlayingScene:
         return [simulation.world for simulation in self.simulations]
 
     def picture(self, size: Size, now: float) -> Picture:
-        pictures = []
-        boxes = tiles(len(self.scene), size, gap=1)
-        for index, (simulation, timer, box) in enumerate(zip(self.simulations, self._timers, boxes, strict=True)):
+        for simulation, timer in zip(self.simulations, self._timers, strict=True):
             timer.advance([simulation], simulation.world.recipe, 0.03 / len(self.scene))
-            world, clock = simulation.world, now - self.began
-            cycles = self._cycles and world.recipe.rule.lively  # The others need their ground to stay dark.
-            look = {**world.recipe.look, "shift": clock / CYCLE_SECONDS % 1} if cycles else None
+        return self.drawn(size, now - self.began)
+
+    def drawn(self, size: Size, clock: float) -> Picture:
+        pictures = []
+        for index, (world, box) in enumerate(zip(self.scene, tiles(len(self.scene), size, gap=1), strict=True)):
+            cycles = self._cycles and world.recipe.rule.lively
+            look = {**world.recipe.look, "shift": _sway(clock)} if cycles else None
             if box.width and box.height:
-                pictures.append((box, draw(world, Size(box.width, box.height), look, self._meters[index], clock)))
-                self._meters[index] = pictures[-1][1].meter
+                pictures.append((box, draw(world, Size(box.width, box.height), look, self._pasts[index], clock)))
+                self._pasts[index] = pictures[-1][1].past
         return sheet(pictures, size)
 
     def has_died(self, size: Size, now: float) -> bool:
@@ -94,7 +101,7 @@ class SceneSequence:
         """Nothing, until the first scene is ready."""
         self._next = self._next or on_a_thread(lambda: self._picked(size))
         if self._next.done() and self._is_due(size, now):
-            cycles = self._settings["cycle_colours"] and self._rng.random() < 0.3
+            cycles = self._settings["cycle_colours"] and self._rng.random() < CYCLING_SHARE
             self._leaving, self.playing, self._next = self.playing, PlayingScene(self._next.result(), now, cycles), None
             self._transition = Transition(size, self._rng) if self._settings["transitions"] else None
         if not self.playing:

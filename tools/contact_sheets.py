@@ -9,8 +9,8 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
+from screensaver.scenes import CYCLING_SHARE, PlayingScene
 from tca.experiment.playback import Playback
-from tca.render.views import draw
 from tca.scenes.picker import ScenePicker
 from tca.sim.arrays import random_from
 from tca.sim.parameters import defaults
@@ -19,20 +19,24 @@ from tca.user.export import pillow_image
 from tca.user.preferences import RANDOMIZE
 from tca.user.registry import UserRegistry
 
-SCREEN, COLUMNS, ROWS, ZOOM = Size(120, 72), 4, 5, 3
+SCREEN, COLUMNS, ROWS, ZOOM, FPS = Size(120, 72), 4, 5, 3, 15
 
 
 def main(seed, folder):
-    settings = defaults(RANDOMIZE)
+    settings, rng = defaults(RANDOMIZE), random_from(int(seed), 1)
     picker, seconds = ScenePicker(settings, random_from(int(seed)), UserRegistry()), settings["interval"] / 2
     width, height = SCREEN.width * ZOOM, SCREEN.height * ZOOM
     for page in range(3):
         sheet = Image.new("RGB", (COLUMNS * (width + 8), ROWS * (height + 20)), "#333")
         for place in range(COLUMNS * ROWS):
             number, started = page * COLUMNS * ROWS + place + 1, time.process_time()
-            (world,) = picker.scene(SCREEN)
-            world.step(int(Playback.of(world.recipe).pace * seconds))
-            picture = pillow_image(draw(world, SCREEN, clock=seconds)).resize((width, height), Image.Resampling.NEAREST)
+            playing = PlayingScene(picker.scene(SCREEN), 0, cycles=rng.random() < CYCLING_SHARE)
+            (world,) = playing.scene
+            pace, first = Playback.of(world.recipe).pace, world.generation
+            for frame in range(int(seconds * FPS) + 1):  # Every frame, since an afterglow builds up.
+                world.step(first + int(pace * frame / FPS) - world.generation)
+                pixels = playing.drawn(SCREEN, frame / FPS)
+            picture = pillow_image(pixels).resize((width, height), Image.Resampling.NEAREST)
             x, y = place % COLUMNS * (width + 8) + 4, place // COLUMNS * (height + 20)
             sheet.paste(picture, (x, y + 16))
             ImageDraw.Draw(sheet).text((x, y + 2), str(number))

@@ -25,7 +25,7 @@ from tca.errors import TcaError, printable
 from tca.experiment.playback import Playback, StepTimer
 from tca.experiment.simulation import Simulation
 from tca.render.facts import facts_of
-from tca.render.meter import Meter
+from tca.render.picture import Past
 from tca.render.views import draw
 from tca.sim.discrete.pattern import is_endless
 from tca.sim.parameters import Choice, Integer, Real
@@ -85,13 +85,13 @@ def _fitted(text: str, width: int) -> str:
     return f"{text}…"
 
 
-def _rows(world: World, room: Size, encoder: Encoder, meter: Meter, clock: float | None) -> tuple[list[str], Meter]:
+def _rows(world: World, room: Size, encoder: Encoder, past: Past, clock: float | None) -> tuple[list[str], Past]:
     """A still picture has no `clock`."""
     caption, size = _caption(world, world.recipe, room.width), encoder.pixels(room.width, room.height - 1)
     if not size.height:
-        return [caption], meter
-    picture = draw(world, size, {**world.recipe.look, "follow": is_endless(world)}, meter, clock or 0)
-    return [*encoder.rows(encoder.codes(picture), compiled=clock is not None), caption], picture.meter
+        return [caption], past
+    picture = draw(world, size, {**world.recipe.look, "follow": is_endless(world)}, past, clock or 0)
+    return [*encoder.rows(encoder.codes(picture), compiled=clock is not None), caption], picture.past
 
 
 class _Playing:
@@ -136,10 +136,10 @@ def _play(simulation: Simulation, encoder: Encoder, fps: int, size: Size | int |
     from tca.terminal.scheduler import FrameScheduler
 
     scheduler = FrameScheduler(encoder, fps)
-    timer, meter, began = StepTimer(), Meter(), time.monotonic()
+    timer, past, began = StepTimer(), Past(), time.monotonic()
     with _Playing() as screen:
         while scheduler.begin(now := time.monotonic(), print):
-            rows, meter = _rows(simulation.world, _room(size), scheduler.encoder, meter, now - began)
+            rows, past = _rows(simulation.world, _room(size), scheduler.encoder, past, now - began)
             screen.show(rows)
             if now + 1 / scheduler.fps > began + seconds or simulation.world.recipe.rule.fault:
                 break
@@ -173,4 +173,4 @@ def main(options: Namespace) -> None:
     if options.play:
         _play(world.simulation, encoder, options.fps, options.size, options.duration)
     else:
-        print("\n".join(_rows(world.simulation.world, room, encoder, Meter(), None)[0]))
+        print("\n".join(_rows(world.simulation.world, room, encoder, Past(), None)[0]))

@@ -229,7 +229,10 @@ class Experiment:
         self.revise("reseed", lambda recipe: recipe.reseeded(self.rng))
 
     def restart(self) -> None:
-        self.put("restart", {i: self.panes[i].restarted(self.panes[i].recipe) for i in self.scope}, intent="watch")
+        recipes = {index: self.panes[index].recipe for index in self.scope}
+        if self.is_linked:  # A timed reset may have moved the seed on while these were read.
+            recipes = {index: replace(recipe, seed=recipes[0].seed) for index, recipe in recipes.items()}
+        self.put("restart", {i: self.panes[i].restarted(recipe) for i, recipe in recipes.items()}, intent="watch")
 
     def ding(self) -> None:
         self.edit("ding", Ding(new_seed(self.rng)))

@@ -18,7 +18,7 @@ from tca.sim.protocols import Spacetime
 from tca.sim.recipe import Recipe
 
 FLAT_OUT = 100_000
-PACES = (1, 2, 3, 5, 8, 12, 20, 30, 45, 60, 90, 150, 300, 600, 1500, 5000, 20_000, FLAT_OUT)
+PACES = (0.25, 0.5, 1, 2, 3, 5, 8, 12, 20, 30, 45, 60, 90, 150, 300, 600, 1500, 5000, 20_000, FLAT_OUT)
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ RESET = "Start again after so many {}: a number, or a range such as {}"
 @dataclass(frozen=True)
 class Playback(Declared):
     pace: float = setting(
-        Pace(30, 1, FLAT_OUT, log=True, help="Steps per second"),
+        Pace(30, 0.25, FLAT_OUT, log=True, help="Steps per second"),
         adapted=lambda rule: {"default": 60} if rule.makes(Spacetime) else {},
     )
     step_power: int = setting(

@@ -36,7 +36,12 @@ def coloured(world: Patterned, style: Style, box: Box) -> Array:
     pixels = table.take(states)
     if colouring == "distance" and world.states == 2:
         return np.where(states, _by_distance(style.palette, box, box_of(world.bounds)), pixels)
-    if not world.keeps_ages or colouring in ("distance", "plain") or _blinks(world) or world.recipe.rule.colours:
+    if (
+        not world.keeps_ages
+        or colouring in ("distance", "glow", "plain")
+        or _blinks(world)
+        or world.recipe.rule.colours
+    ):
         return pixels
     if colouring == "automatic" and world.states == 2:
         return np.where(states, _hues().take(_entries(world, box)), pixels)

@@ -12,8 +12,7 @@ from tca.experiment.playback import Playback
 from tca.experiment.simulation import Simulation
 from tca.render.camera import Camera
 from tca.render.colour import mix
-from tca.render.meter import Meter
-from tca.render.picture import Picture
+from tca.render.picture import Past, Picture
 from tca.render.stills import MOST_PIXELS, ImageSize, framed
 from tca.sim.discrete.pattern import OLD, Patterned, is_endless
 from tca.sim.parameters import Integer
@@ -107,8 +106,8 @@ def _frames_at(
         film = f"{count} frames of {size.width}x{size.height}"
         raise TcaError(f"{film} are past a film's limit of {MOST_FILM_PIXELS:,} pixels; use fewer or smaller frames")
     image_size = replace(image_size, resolution=size)  # A followed pattern changes its size as it runs.
-    meters: dict[Box, Meter] = {}
+    pasts: dict[Box, Past] = {}
     for frame in range(count):
         for copy, start, timing in zip(copies, starts, timings, strict=True):
             copy.step(start + timing[frame] - copy.generation)
-        yield image_size.picture(worlds, frame / fps, meters)
+        yield image_size.picture(worlds, frame / fps, pasts)

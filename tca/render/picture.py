@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tca.render.afterglow import Glow
 from tca.render.camera import Camera
 from tca.render.meter import Meter
 from tca.render.style import Style
@@ -22,6 +23,15 @@ class Drawing(NamedTuple):
     """The seconds for which it has been on show, for a camera that spins."""
     is_image: bool = False
     """An image has many more pixels than a terminal, so it magnifies further, and draws fewer seams between cells."""
+    glow: Glow | None = None
+    """That of the drawing before."""
+
+
+class Past(NamedTuple):
+    """What one drawing of a world hands to the next."""
+
+    meter: Meter = Meter()
+    glow: Glow | None = None
 
 
 class Picture(NamedTuple):
@@ -29,7 +39,7 @@ class Picture(NamedTuple):
     """Indexed [y, x]."""
     ground: int | None = None
     """The colour of empty space, if the picture is of discrete cells. Those are never dithered."""
-    meter: Meter = Meter()
+    past: Past = Past()
     """Give it to the next drawing of the same world, so that the colours change smoothly."""
 
     @classmethod

@@ -9,8 +9,7 @@ import numpy as np
 from tca.errors import TcaError
 from tca.render.camera import Camera
 from tca.render.colouring import coloured, colours_of
-from tca.render.meter import Meter
-from tca.render.picture import Picture
+from tca.render.picture import Past, Picture
 from tca.render.style import Style
 from tca.render.tiling import grid_shape, sheet, tiles
 from tca.render.viewport import as_shown, shows_hexagons
@@ -90,11 +89,11 @@ class ImageSize:
             raise TcaError(f"a picture of {size.width}x{size.height} is past the limit of {MOST_PIXELS:,} pixels")
         return size
 
-    def picture(self, worlds: Sequence[World], clock: float = 0, meters: dict[Box, Meter] | None = None) -> Picture:
-        """`meters` holds those of the frame before, and is brought up to date."""
-        size, meters, pictures = self.size_for(worlds), {} if meters is None else meters, []
+    def picture(self, worlds: Sequence[World], clock: float = 0, pasts: dict[Box, Past] | None = None) -> Picture:
+        """`pasts` holds those of the frame before, and is brought up to date."""
+        size, pasts, pictures = self.size_for(worlds), {} if pasts is None else pasts, []
         for box, world in zip(tiles(len(worlds), size, 2 * self.scale), worlds, strict=True):
             if box.width and box.height:
-                pictures.append((box, draw(world, Size(*box[2:]), None, meters.get(box), clock, is_image=True)))
-                meters[box] = pictures[-1][1].meter
+                pictures.append((box, draw(world, Size(*box[2:]), None, pasts.get(box), clock, is_image=True)))
+                pasts[box] = pictures[-1][1].past
         return sheet(pictures, size)

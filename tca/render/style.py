@@ -10,7 +10,9 @@ from tca.sim.protocols import Discrete
 from tca.sim.rule import Rule
 
 RANGES = "Auto spreads the palette over the values in use; full, over all that are allowed; positive, from 0 up"
-COLOURINGS = "Trail lets dead cells fade. Age, automatic and distance show how long, why and where each is alive"
+COLOURINGS = (
+    "Dead cells fade in a trail or a long glow. Age, automatic and distance: how long, why and where each lives"
+)
 
 
 def is_continuous(rule: Rule) -> bool:
@@ -31,6 +33,6 @@ class Style(Declared):
     shift: float = setting(Real(0, 0, 1, help="Turns the palette, as palette cycling does"), is_continuous)
     range: str = setting(Choice("auto", ("auto", "full", "positive"), help=RANGES), is_continuous)
     colouring: str = setting(
-        Choice("trail", ("trail", "age", "automatic", "distance", "plain"), help=COLOURINGS), is_patterned
+        Choice("trail", ("trail", "glow", "age", "automatic", "distance", "plain"), help=COLOURINGS), is_patterned
     )
     rule_colours: bool = setting(Flag(True, help="Use the colours that come with the rule"), lambda rule: rule.colours)

@@ -8,6 +8,7 @@ import numpy as np
 from tca.experiment.playback import Playback
 from tca.render.camera import Camera
 from tca.render.colour import unpack
+from tca.render.style import Style
 from tca.render.viewport import viewport
 from tca.render.views import draw
 from tca.sim.analysis import has_stripes
@@ -25,6 +26,7 @@ MOST_UPDATES = 4e8
 """Cell updates that one audition may cost."""
 LEAST_FILLED = 0.025
 """Of the picture, in the second half of a scene. A pattern of fine lines needs least."""
+LEAST_GLOWING = 0.14
 FLASH_SECONDS, FPS = 1.6, 15
 
 
@@ -46,20 +48,35 @@ def audition(recipe: Recipe, size: Size, seconds: float) -> World | str:
         trial.step(max(0, world.generation + int(share * steps) - trial.generation))
         if fault := examine(trial, size):
             return fault
-        least = LEAST_FILLED * (1 if is_endless(trial) else 2.5)
-        if share >= 0.5 and _is_sparse(trial) and _filled(draw(trial, size).pixels) < least:
+        if share >= 0.5 and _is_too_empty(trial, size):
             return "flat"
         if share in (0, 0.5) and flashes(trial.copy(), size):
             return "flashing"
     return world
 
 
+def _glows(world: World) -> bool:
+    return Style.of(world.recipe).colouring == "glow"
+
+
+def _is_too_empty(world: World, size: Size) -> bool:
+    if not _glows(world):
+        return _filled(draw(world, size).pixels) < LEAST_FILLED * (
+            1 if is_endless(world) else 2.5 if _is_sparse(world) else 8
+        )
+    twin, picture = world.copy(), draw(world, size)
+    for _ in range(8):  # The glow has to build up.
+        twin.step(3)
+        picture = draw(twin, size, past=picture.past)
+    return _filled(picture.pixels) < LEAST_GLOWING
+
+
 def flashes(world: World, size: Size) -> bool:
     """Whether the flash guard would hold back any of the next frames, as they will be shown. Advances the world."""
-    guard, pace, first, meter = FlashGuard(), min(Playback.of(world.recipe).pace, 1000), world.generation, None
+    guard, pace, first, past = FlashGuard(), min(Playback.of(world.recipe).pace, 1000), world.generation, None
     for frame in range(int(FLASH_SECONDS * FPS)):
         world.step(first + int(pace * frame / FPS) - world.generation)
-        pixels, _, meter = draw(world, size, meter=meter, clock=frame / FPS)
+        pixels, _, past = draw(world, size, past=past, clock=frame / FPS)
         if not guard.admits(measures(pixels, Depth.TRUE), frame / FPS):
             return True
     return False
@@ -80,14 +97,14 @@ def examine(world: World, size: Size) -> str:
     # Whatever blinks with a short period is back where it was after an even number of steps.
     for steps in (second // 2 | 1, second // 12 * 12 + 12 - (second // 2 | 1)):
         world.step(steps)
-        pictures.append(draw(world, size, look, pictures[-1].meter))
+        pictures.append(draw(world, size, look, pictures[-1].past))
     return _picture_fault([unpack(picture.pixels)[..., 0] / 255 for picture in pictures])
 
 
 def _is_sparse(world: World) -> bool:
     """Whether it is a few things in empty space, or was tuned by hand, so that tests of a texture do not apply."""
     rule = world.recipe.rule
-    return is_endless(world) or rule.ndim > 2 or (not rule.lively and rule.ndim == 2)
+    return is_endless(world) or _glows(world) or rule.ndim > 2 or (not rule.lively and rule.ndim == 2)
 
 
 def _filled(pixels: Array) -> float:

@@ -17,6 +17,7 @@ from tca.user.opening import open_document
 
 ROWS = "One row of cells draws a fractal, as its past scrolls upward."
 COOL, WARM = ("aurora", "glacier", "lagoon"), ("ember", "sunset", "dusk")
+SAND = "#080308 #480b2e #ea5a14 #a3192b" + " #fcb32b" * 5
 FOLLOWED = {"follow": True, "detail": 1, "colouring": "distance"}
 """The camera pulls back until each cell is a pixel. Any further, and the cells would merge."""
 
@@ -30,6 +31,8 @@ class Kind(NamedTuple):
     """Each has a dark ground."""
     is_varied: bool = False
     """Whether its parameters are drawn anew, and it may be seen in other views. Otherwise only the seed changes."""
+    may_rise: bool = False
+    """Whether it is sometimes a landscape, without being asked."""
     fits_screen: bool = False
     """Whether a world is just as large as its pane, so that nothing happens out of sight."""
 
@@ -49,7 +52,7 @@ def _soup(rule: str, name: str, caption: str, **settings: object) -> Recipe:
 
 
 def _mirrored(rule: str, name: str, caption: str, **settings: object) -> Recipe:
-    return _captioned(_named(rule, start="mirrored", pace=12, head_start=60, **settings)[0], name, caption)
+    return _captioned(_named(rule, **{"start": "mirrored", "pace": 12, "head_start": 60} | settings)[0], name, caption)
 
 
 def _pattern(name: str, pace: int) -> Recipe:
@@ -58,7 +61,7 @@ def _pattern(name: str, pace: int) -> Recipe:
 
 def _guns() -> Recipe:
     """Bill Gosper's gun, which fires down and to the right, with its seven mirror images."""
-    gun = _pattern("gosper-gun", 8).with_look(head_start=30, colouring="plain")
+    gun = _pattern("gosper-gun", 8).with_look(head_start=30, colouring="glow")
     places = cast(Pattern, gun.origin).tree.listed()[0] + np.array([14, 3])
     images = np.concatenate([places[:, ::way] * signs for way in (1, -1) for signs in product((1, -1), repeat=2)])
     cells = from_list(images + 64, np.ones(len(images), np.uint8), (-64, -64))
@@ -66,65 +69,92 @@ def _guns() -> Recipe:
 
 
 def _solid(rule: str, name: str, caption: str) -> Recipe:
-    look = {"view": "voxels", "spin": 8, "antialias": False, "pace": 1, "distance": 0.62}
+    look = {"view": "voxels", "spin": 8, "antialias": False, "pace": 0.4, "distance": 0.85}
     return _captioned(_named(rule, start="one", edge="fixed", **look)[0], name, caption)
+
+
+def _glowing(rule: str, name: str, caption: str) -> Recipe:
+    return _captioned(_named(rule, start="mirrored", pace=5, head_start=30, colouring="glow")[0], name, caption)
+
+
+def _growth() -> list[Recipe]:
+    spreading = {"pace": 1, "bounds": 5, "density": 0.5, "head_start": 16}
+    return [
+        _soup("maze", "Maze", "A speck of soup crystallises into corridors.", pace=5),
+        _soup("B37/S1234", "Mice", "A maze grows, and mice run in its corridors.", pace=6),
+        _soup("B3/S2345", "Labyrinth", "Walls close round a speck of soup, ring after ring.", pace=4),
+        _soup("B35/S234578", "Medallion", "A soup churns at its rim, and hardens inside.", pace=4),
+        _soup("B1/S01234V", "Ulam's tree", "Cells with one neighbour are born, and never die.", **spreading),
+        _soup("B1/S012345678", "Lace", "A few cells spread into lace.", **spreading),
+        _soup("B17/S012347", "Fretwork", "A few cells branch at right angles.", **spreading),
+        _soup("B234/S", "Persian rug", "Every cell dies at once, and a new rug is woven.", **spreading),
+    ]
+
+
+def _kaleidoscopes() -> list[Recipe]:
+    return [
+        *_named("bloomerang"),
+        _mirrored("faders", "Faders", "Rudy Rucker's sparks, each with a long, fading tail.", density=0.1),
+        _mirrored("347/23/8", "Starbows", "Rings of flame spread from a symmetric soup.", bounds=40, pace=6),
+        _mirrored("345/24/25", "Bombers", "Ships trail smoke, and burst where they meet.", bounds=40, pace=6),
+    ]
+
+
+def _soups() -> list[Recipe]:
+    return [
+        _glowing("life", "Life", "Conway's Game of Life, from a symmetric soup."),
+        _glowing("highlife", "HighLife", "Like Life, but six neighbours give birth too."),
+        _glowing("drylife", "DryLife", "Like Life, but seven neighbours give birth too."),
+        _glowing("morley", "Morley", "Slow ships and puffers drift through a thin soup."),
+    ]
+
+
+def _machines() -> list[Recipe]:
+    return [
+        _pattern("langtons-loops", 30).with_look(head_start=600),
+        _guns(),
+        *(_pattern(name, 2).with_look(colouring="glow", head_start=16) for name in ("breeder", "diamond-breeder")),
+    ]
 
 
 @cache
 def kinds() -> Sequence[Kind]:
     """No kind has more than 4 of the 30 turns, a tour's included."""
-    waves = _named("wave", "quadratic-wave", "general-cubic-wave", contrast=2.2)
-    spirals = [*_named("hodge", "winfree", contrast=2.2), *_named("zhabo-worms", contrast=1.5, pace=10)]
-    chemistry = _named("gray-scott", "gray-scott-coral", contrast=2, pace=250, head_start=1500)
-    crystals = [
-        *_named("snowflake", pace=60, head_start=400),
-        *_named("diffusion-limited-aggregation", pace=150, head_start=1200),
-        *_named("growing-sandpile", pace=250, head_start=2000),
+    waves = _named("wave", "quadratic-wave", "general-cubic-wave", contrast=3.5)
+    spirals = [
+        *_named("hodge", contrast=2.6, pace=8),
+        *_named("winfree", contrast=2.6),
+        *_named("zhabo-worms", contrast=1.5, pace=10),
     ]
-    kaleidoscopes = [
-        *_named("bloomerang"),
-        _mirrored("faders", "Faders", "Rudy Rucker's sparks, each with a long, fading tail.", density=0.1),
-        _mirrored("345/34/6", "Bouquet", "A symmetric soup that blooms slowly outward.", bounds=30),
+    chemistry = [
+        *_named("gray-scott", "gray-scott-coral", "worms", contrast=2, pace=250, head_start=2500),
+        *_named("ooze", contrast=4),
+    ]
+    crystals = [
+        *_named("snowflake", pace=8, head_start=150, humidity=0.7, frost=0.001),
+        *_named("diffusion-limited-aggregation", pace=150, head_start=1200),
+        *_named("growing-sandpile", pace=220, head_start=5000, palette=SAND, bands=9),
     ]
     creatures = [
-        *_named("circler", detail=0, count=3),
-        *_named("beetle", "urchin", detail=0, pace=12, count=2, follow=True),
+        *_named("circler", detail=0, count=2, radius=19),
+        *_named("lenia", detail=0, count=2, radius=24, pace=10, follow=True),
     ]
-    growth = [
-        _soup("maze", "Maze", "A speck of soup crystallises into corridors.", pace=4),
-        _soup("B37/S1234", "Mice", "A maze grows, and mice run in its corridors.", pace=6),
-        _soup(
-            "B1/S01234V",
-            "Ulam's tree",
-            "Cells with one neighbour are born, and never die.",
-            pace=1,
-            bounds=6,
-            head_start=12,
-        ),
-        _soup("B1/S012345678", "Lace", "A few cells spread into lace.", pace=1, bounds=6, head_start=12),
-    ]
-    machines = [
-        _pattern("langtons-loops", 30).with_look(head_start=600),
-        _guns(),
-    ]
+    rows = [_captioned(row, row.name, ROWS) for row in _named("rule-150", "rule-22", view="scroll")]
     solids = [
-        _solid("3D0..6/1F", "Crystal", "Ulam's crystal grows from one cell, in three dimensions."),
-        _solid("3D0..6/1,3F", "Gem", "A crystal grows from one cell, in three dimensions."),
+        _solid("3D0..26/1", "Crystal", "Ulam's crystal grows from one cell, in three dimensions."),
+        _solid("3D4..26/1,9", "Gem", "A crystal grows from one cell, in three dimensions."),
     ]
     return [
         Kind("spirals", 4, spirals),
         Kind("chemistry", 4, chemistry, fits_screen=True),
-        Kind("crystals", 4, crystals),
-        Kind("kaleidoscopes", 4, kaleidoscopes),
-        Kind("creatures", 2, creatures, ("glacier", "dusk"), fits_screen=True),
-        Kind("growth", 4, growth),
-        Kind("waves", 2, waves, is_varied=True),
-        Kind("ripples", 2, _named("ripple-tank", contrast=1.8, show_generators=False), COOL),
-        Kind(
-            "rows",
-            1,
-            [_captioned(row, row.name, ROWS) for row in _named("rule-150", "rule-22", view="scroll")],
-        ),
-        Kind("machines", 1, machines),
+        Kind("crystals", 3, crystals),
+        Kind("kaleidoscopes", 4, _kaleidoscopes()),
+        Kind("soups", 3, _soups(), fits_screen=True),
+        Kind("growth", 4, _growth()),
+        Kind("machines", 2, _machines()),
+        Kind("creatures", 1, creatures, fits_screen=True),
+        Kind("waves", 1, waves, is_varied=True),
+        Kind("ripples", 1, _named("ripple-tank", contrast=2.2, show_generators=False), COOL, may_rise=True),
+        Kind("rows", 1, rows),
         Kind("solids", 1, solids, ("sunset", "dusk")),
     ]

@@ -38,7 +38,7 @@ class ScenePicker:
         self.settings, self._rng, self._registry = settings, rng, registry
         self.problems: list[str] = []
         self._favourites: dict[str, Sequence[Recipe]] = {}
-        self._recent: deque[str] = deque(maxlen=40)
+        self._recent: deque[str] = deque(maxlen=100)
         self._due: list[str] = []
         self._toured: dict[str, list[Path]] = {}
         self.kind = ""

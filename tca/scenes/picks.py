@@ -1,6 +1,6 @@
 """Random recipes, within what the settings allow."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from tca.render.camera import views_of
@@ -28,15 +28,18 @@ def allowed_kinds(settings: Settings) -> list[Kind]:
     return [kind for kind in narrowed if kind.recipes]
 
 
-def pick(kind: Kind, settings: Settings, pane: Size, rng: Random, avoid: Container[str] = ()) -> Recipe:
-    """For a pane of so many pixels. `avoid` has the titles that were seen lately."""
-    recipe = one_of([recipe for recipe in kind.recipes if recipe.title not in avoid] or kind.recipes, rng)
+def pick(kind: Kind, settings: Settings, pane: Size, rng: Random, recent: Sequence[str] = ()) -> Recipe:
+    """For a pane of so many pixels. It is one of those whose titles come least often in `recent`."""
+    fewest = min(recent.count(recipe.title) for recipe in kind.recipes)
+    recipe = one_of([recipe for recipe in kind.recipes if recent.count(recipe.title) == fewest], rng)
     if not recipe.origin:
         recipe = replace(recipe, seed=new_seed(rng), size=_fitting(pane) if kind.fits_screen else world_size(pane))
     if kind.is_varied:
         recipe = varied(recipe, rng).with_values({"bump": True} if settings["bump"] else {})
-    if kind.is_varied or (recipe.rule.ndim == 2 and settings["views_2d"] == "3d") or recipe.rule.ndim == 1:
+    if recipe.rule.ndim == 1:
         recipe = _viewed(recipe, settings, rng)
+    elif recipe.rule.ndim == 2 and rng.random() < {"flat": 0, "3d": 1, "both": kind.may_rise / 3}[settings["views_2d"]]:
+        recipe = _landscape(recipe, rng)
     has_own_colours = has_anchors(Style.of(recipe).palette) and settings["palettes"] != "retro"
     return recipe if has_own_colours else recoloured(recipe, settings, rng, kind.palettes)
 
@@ -49,15 +52,11 @@ def _fitting(pane: Size) -> Size:
 
 def _viewed(recipe: Recipe, settings: Settings, rng: Random) -> Recipe:
     views = [view for view in views_of(recipe.rule) if view != "top"]  # That one stands still.
-    if recipe.rule.ndim == 2:
-        # Single cells make spikes, not hills, so those are raised only when asked.
-        share = {"flat": 0, "3d": 1, "both": 0 if recipe.rule.makes(Discrete) else 0.25}[settings["views_2d"]]
-        return _landscape(recipe, rng) if rng.random() < share else recipe
     wanted = VIEW_SETS[settings["views_1d"]]
     # The graph of a digital row is only a comb, so where there is a choice those scroll.
     if recipe.rule.makes(Discrete) and "scroll" in wanted:
         wanted = ("scroll",)
-    if wanted == VIEW_SETS["split-or-scroll"] and rng.random() < 0.6:  # The graph is the less handsome.
+    if wanted == VIEW_SETS["split-or-scroll"] and rng.random() < 0.8:  # The graph is the less handsome.
         wanted = ("scroll",)
     return recipe.with_look(view=one_of([view for view in views if view in wanted] or views, rng))
 
@@ -74,7 +73,7 @@ def recoloured(recipe: Recipe, settings: Settings, rng: Random, palettes: Sequen
         return recipe
     if settings["palettes"] == "retro":
         palettes = PERIOD
-    elif settings["palettes"] == "both" and rng.random() < 0.06:
+    elif settings["palettes"] == "both" and recipe.rule.makes(Discrete) and rng.random() < 0.06:
         palettes = ("amber",)
     palette = one_of(palettes, rng)
     most = 2 if palette in PERIOD else 5  # These have many hues already, and in more bands look like static.

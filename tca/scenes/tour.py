@@ -10,9 +10,8 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.formats.zips import PATTERNS
-from tca.scenes.kinds import FOLLOWED
 from tca.sim.arrays import Random
-from tca.sim.discrete.pattern import Pattern, Patterned, box_of
+from tca.sim.discrete.pattern import Pattern, Patterned, box_of, is_plane
 from tca.sim.names import titled
 from tca.sim.recipe import Recipe
 from tca.sim.world import Size
@@ -33,28 +32,29 @@ def patterns_in(folder: str) -> list[Path]:
 
 
 def _is_busy(world: Patterned) -> bool:
-    """A few seconds on, many of its cells change, and it is no solid block."""
+    """A few seconds on, many of its cells are born and die, and it is no solid block."""
     box = box_of(world.bounds)
     world.step(150)
-    before = world.window(box).copy()
+    before = world.window(box) > 0
     world.step(7)
     live = np.count_nonzero(before)
-    return bool(100 < live < 0.3 * before.size and np.count_nonzero(world.window(box) != before) > live / 5)
+    return bool(100 < live < 0.3 * before.size and np.count_nonzero((world.window(box) > 0) != before) > live / 5)
 
 
 def _shown(path: Path, screen: Size, registry: UserRegistry) -> Recipe | None:
-    """Only if it fills a fair part of the screen, and half of it or more is in view."""
+    """Only if it lies on the endless plane, and fills a fair part of the screen with at most two cells to a pixel."""
     if not path.is_file() or path.stat().st_size > LARGEST:
         return None
     recipe = open_document(path, registry).recipes[0]
-    if not isinstance(recipe.origin, Pattern) or recipe.rule.fault or recipe.rule.ndim != 2:
+    if not isinstance(recipe.origin, Pattern) or recipe.rule.fault or not is_plane(recipe.rule):
         return None
     if not 0.4 < max(side / most for side, most in zip(recipe.origin.tree.bounds.size, screen, strict=True)) < 1.9:
         return None
-    if not _is_busy(cast(Patterned, recipe.create())):
+    world = cast(Patterned, recipe.create())
+    if any(world.grid.size) or not _is_busy(world):
         return None
     named = replace(recipe, name=titled(path.stem), caption=f"A pattern from the folder {titled(path.parent.name)}.")
-    return named.with_look(pace=15, rule_colours=False, **FOLLOWED)
+    return named.with_look(pace=15, rule_colours=False, colouring="glow", detail=0)
 
 
 def next_stop(paths: Sequence[Path], screen: Size, registry: UserRegistry, rng: Random) -> Recipe | None:

@@ -81,7 +81,7 @@ def test_every_scene_moves_and_has_a_card_in_words(kind):
         before = world.cells()
         world.step(3)
         assert not np.array_equal(world.cells(), before), recipe.title
-        text = card([world], Size(120, 36), Depth.MONO)[1]
+        text = card([world], Size(80, 24), Depth.MONO)[1]
         assert "/" not in text
         assert "…" not in text
 

@@ -80,12 +80,12 @@ async def test_linked_panes_keep_step_and_undo_climbs_the_family_tree(rule):
         await t.until(lambda: len(genes()) == 9)
         first = genes()
         assert all(mutant != first[0] for mutant in first[1:])
-        assert len({pane.recipe.create().cells().tobytes() for pane in t.experiment.panes}) == 1
         await t.until(lambda: snapshot(t.experiment.focused).world.recipe.seed > 2)
         await t.press("space")
         await t.pilot.pause(0.2)
         worlds = [snapshot(pane).world for pane in t.experiment.panes]
         assert len({(world.generation, world.recipe.seed) for world in worlds}) == 1
+        assert len({world.recipe.create().cells().tobytes() for world in worlds}) == 1
         assert worlds[0].generation <= 40
         await t.press("down right m")
         await t.until(lambda: genes()[0] == first[4])

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tca.render.camera import Camera
 from tca.render.meter import Meter
-from tca.render.picture import Drawing, Picture
+from tca.render.picture import Drawing, Past, Picture
 from tca.render.shading import GENERATOR
 from tca.render.style import Style
 from tca.render.viewport import viewport
@@ -54,12 +54,13 @@ def draw(
     world: World,
     size: Size,
     look: Settings | None = None,
-    meter: Meter | None = None,
+    past: Past | None = None,
     clock: float = 0,
     is_image: bool = False,
 ) -> Picture:
+    meter, glow = past or Past()
     drawing, meter = drawing_of(world, size, look, meter)
-    picture = VIEWS[drawing.camera.view](drawing._replace(clock=clock, is_image=is_image))
+    picture = VIEWS[drawing.camera.view](drawing._replace(clock=clock, is_image=is_image, glow=glow))
     for generator in (
         () if drawing.camera.is_3d or not drawing.camera.show_generators else generators_of(world.recipe.values)
     ):
@@ -69,4 +70,4 @@ def draw(
         picture.pixels[max(0, y - 1) : max(0, y + 2), max(0, x - 1) : max(0, x + 2)] = 0
         picture.pixels[max(0, y) : max(0, y + 1), max(0, x - 1) : max(0, x + 2)] = GENERATOR
         picture.pixels[max(0, y - 1) : max(0, y + 2), max(0, x) : max(0, x + 1)] = GENERATOR
-    return picture._replace(meter=meter)
+    return picture._replace(past=picture.past._replace(meter=meter))

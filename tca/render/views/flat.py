@@ -2,9 +2,12 @@
 
 from functools import partial
 
+import numpy as np
+
+from tca.render.afterglow import glow_after
 from tca.render.colour import mix
 from tca.render.colouring import by_density, coloured, colours_of, is_inverted
-from tca.render.picture import Drawing, Picture
+from tca.render.picture import Drawing, Past, Picture
 from tca.render.shading import Shader, centred
 from tca.render.viewport import Viewport, framed_box, viewport
 from tca.sim.arrays import Array
@@ -17,7 +20,14 @@ def flat(drawing: Drawing) -> Picture:
     world, size = drawing.world, drawing.size
     port = viewport(world, drawing.camera, size, drawing.is_image)
     if isinstance(world, Patterned):
-        return Picture(port.drawn(partial(_cells, world, drawing)), int(colours_of(world, drawing.style)[0]))
+        pixels, ground = port.drawn(partial(_cells, world, drawing)), int(colours_of(world, drawing.style)[0])
+        if drawing.style.colouring != "glow":
+            return Picture(pixels, ground)
+        is_empty = pixels == ground
+        is_live = ~is_empty & (pixels != outside_colour(ground))
+        glow = glow_after(drawing.glow, is_live, port, world.generation)
+        pixels = np.where(is_live, mix(pixels, 0xFFFFFF, 0.25), pixels)
+        return Picture(np.where(is_empty, glow.colours(drawing.style.palette), pixels), ground, Past(glow=glow))
     shader = Shader(drawing)
     box = port.box.clipped(framed_box(world, drawing.camera))
     _, pixels = shader.shaded(box, float(port.scale), float(port.scale), size)
@@ -44,8 +54,12 @@ def magnified(colours: Array, port: Viewport, ground: int, is_image: bool) -> Ar
     return pixels
 
 
+def outside_colour(ground: int) -> int:
+    return int(mix(np.array(ground, np.uint32), 0x8890A8, 0.13))
+
+
 def shade_outside(pixels: Array, grid: Region, port: Viewport, ground: int) -> None:
-    outside = int(mix(pixels[:1, :1] * 0 + ground, 0x8890A8, 0.13)[0, 0])
+    outside = outside_colour(ground)
     for view, (start, end), first in zip((pixels.T, pixels), grid.spans, port[:2], strict=False):
         if end > start:
             low, high = (

@@ -11,8 +11,7 @@ from tca.experiment.pane import Pane
 from tca.experiment.simulation import Simulation
 from tca.render.camera import Camera
 from tca.render.facts import facts_of, figure
-from tca.render.meter import Meter
-from tca.render.picture import Picture
+from tca.render.picture import Past, Picture
 from tca.render.style import Style
 from tca.render.viewport import Viewport, viewport
 from tca.render.views import draw
@@ -51,7 +50,7 @@ class Frame:
     """For the status bar."""
     is_behind: bool
     """Whether the world is still being made again from its history."""
-    meter: Meter
+    past: Past
 
     @cached_property
     def strips(self) -> list[Strip]:
@@ -74,8 +73,8 @@ def _mark_cursor(codes: Array, cursor: tuple[int, int], request: FrameRequest, p
                 codes[at] = dark if reach == side // 2 + 4 else bright
 
 
-def paint(request: FrameRequest, last: Frame | None, meter: Meter | None, simulation: Simulation) -> Frame:
-    """`last` is the frame that the terminal has, and `meter` is from the last frame of the same world."""
+def paint(request: FrameRequest, last: Frame | None, past: Past | None, simulation: Simulation) -> Frame:
+    """`last` is the frame that the terminal has, and `past` is from the last frame of the same world."""
     world = simulation.world
     if last and (last.request, last.generation, last.is_behind) == (request, world.generation, simulation.is_behind):
         return last
@@ -85,7 +84,7 @@ def paint(request: FrameRequest, last: Frame | None, meter: Meter | None, simula
         style = Style.of(replace(world.recipe, look=request.pane.look))
         picture, port = editing(world, style, cursor, request.size), cursor.port(request.size)
     else:
-        picture = draw(world, request.size, request.pane.look, meter, request.clock)
+        picture = draw(world, request.size, request.pane.look, past, request.clock)
         port = viewport(world, camera, request.size)
     codes = encoder.codes(picture)
     if cursor and not isinstance(cursor, EditView):
@@ -100,4 +99,4 @@ def paint(request: FrameRequest, last: Frame | None, meter: Meter | None, simula
     elif ahead := simulation.history.events_ahead:
         facts.append(f"{counted(ahead, 'edit')} ahead")
     changes = encoder.rows(codes, shown)
-    return Frame(request, world.generation, port, codes, changes, facts, simulation.is_behind, picture.meter)
+    return Frame(request, world.generation, port, codes, changes, facts, simulation.is_behind, picture.past)

@@ -19,7 +19,7 @@ from tca.experiment.experiment import Experiment
 from tca.experiment.pane import Pane
 from tca.experiment.runner import Runner
 from tca.render.camera import Camera
-from tca.render.meter import Meter
+from tca.render.picture import Past
 from tca.render.views.editing import EditView
 from tca.screens import internals
 from tca.screens.board.frame import Frame, FrameRequest, paint
@@ -39,13 +39,13 @@ def _spins(pane: Pane) -> bool:
     return bool(camera.spin) and camera.is_3d
 
 
-def _meter(last: Frame | None, request: FrameRequest) -> Meter | None:
-    """The range of colours carries on only while the tile shows the same quantity of the same world."""
+def _past(last: Frame | None, request: FrameRequest) -> Past | None:
+    """The range of colours and the afterglow carry on only while the tile shows the same quantity of the same world."""
     if not last:
         return None
     old, new = last.request.pane, request.pane
     is_same = old.run.timer is new.run.timer and old.look.get("quantity") == new.look.get("quantity")
-    return last.meter if is_same else None
+    return last.past if is_same else None
 
 
 class FrameLoop:
@@ -127,7 +127,7 @@ class FrameLoop:
                 last = tile.frame if tile.is_whole else None
                 if not (is_still and (tile.problem or (last and last.request == request and not last.is_behind))):
                     tiles.append((tile, last))
-                    readers.append((request.pane, partial(paint, request, last, _meter(tile.frame, request))))
+                    readers.append((request.pane, partial(paint, request, last, _past(tile.frame, request))))
         frames = self._runner.read(readers)
         for (tile, last), frame in zip(tiles, frames, strict=True):
             self._requested[tile] = last, frame
