@@ -10,7 +10,8 @@ run: $(VENV)/.run
 	@$(BIN)/tca $(ARGS)
 
 test: lint
-	$(BIN)/pytest -n $(WORKERS) $(ARGS)
+	@$(BIN)/python -m compileall -q tca screensaver # Once, and not in each program that a test starts.
+	$(BIN)/pytest -n $(WORKERS) --dist worksteal $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -26,7 +26,7 @@ MOST_HELD = 10
 
 def _sway(clock: float) -> float:
     """A palette that turned all the way round would light up the ground, so it turns a little, and back."""
-    return -0.12 * math.sin(math.pi * clock / CYCLE_SECONDS) ** 2 % 1
+    return -0.08 * math.sin(math.pi * clock / CYCLE_SECONDS) ** 2 % 1
 
 
 class PlayingScene:

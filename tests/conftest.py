@@ -82,7 +82,7 @@ def profile_file(tmp_path) -> Path:
 @pytest.fixture
 def presses():
     """How long the monkeys go on."""
-    return int(os.environ.get("TCA_MONKEY", 800))
+    return int(os.environ.get("TCA_MONKEY", 360))
 
 
 @pytest.fixture

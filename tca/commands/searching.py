@@ -1,13 +1,12 @@
 """What `tca census` and `tca hunt` share."""
 
-import signal
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from tca.commands.options import add_json, add_value
 from tca.errors import TcaError
-from tca.search.workers import Workers, workers_for
+from tca.search.workers import Workers, ctrl_c_deferred, workers_for
 from tca.sim.arrays import SEEDS
 from tca.sim.parameters import Integer
 from tca.sim.rule import Rule
@@ -39,12 +38,9 @@ def search(
     try:
         with workers_for(options.jobs, options.scheduler) as workers:
             for result in results(workers):
-                usual = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})  # A result is taken whole.
-                try:
+                with ctrl_c_deferred():  # A result is taken whole.
                     has_begun = True
                     take(result)
-                finally:
-                    signal.pthread_sigmask(signal.SIG_SETMASK, usual)
     except (KeyboardInterrupt, TcaError) as error:
         if not has_begun:
             raise

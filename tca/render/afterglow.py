@@ -1,5 +1,6 @@
 """The light that cells leave behind them, as on a slow phosphor. Unlike ages, it works on the endless plane."""
 
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,8 @@ HALF_LIFE = 30
 """In steps."""
 BRIGHTEST = 0.62
 """How far up the palette a cell that has just died is."""
+FAR = Fraction(10**9)
+"""Pixels. A float could not hold every distance."""
 
 
 class Glow(NamedTuple):
@@ -26,11 +29,12 @@ class Glow(NamedTuple):
 
     def seen_from(self, port: Viewport) -> Array:
         """The light stays with its cells when the camera moves."""
-        if port[:4] == self.port[:4]:
+        if port[:5] == self.port[:5]:
             return self.levels
-        levels, ratio = np.pad(self.levels, 1), float(port.scale / self.port.scale)
+        levels = np.pad(self.levels, 1)
         for axis, moved in enumerate((port.x - self.port.x, port.y - self.port.y)):
-            first = float(max(-(10**9), min(moved // self.port.scale, 10**9)))
+            old, new = self.port.scales[axis], port.scales[axis]
+            first, ratio = (float(max(-FAR, min(each / old, FAR))) for each in (moved, new))
             places = np.floor(first + (np.arange(port.size[axis]) + 0.5) * ratio) + 1
             levels = levels.take(places.clip(0, self.port.size[axis] + 1).astype(int), 1 - axis)
         return levels

@@ -34,8 +34,9 @@ def coloured(world: Patterned, style: Style, box: Box) -> Array:
     if is_inverted(world):
         return np.asarray(table.take(states ^ (states < 2)))
     pixels = table.take(states)
-    if colouring == "distance" and world.states == 2:
-        return np.where(states, _by_distance(style.palette, box, box_of(world.bounds)), pixels)
+    if colouring == "distance" and not (style.rule_colours and world.recipe.rule.colours):
+        entries = _nearness(box, box_of(world.bounds)) * np.r_[0, np.linspace(1, 0.5, world.states - 1)].take(states)
+        return np.where(states, ramp(style.palette, 2).take(entries.astype(np.intp)), pixels)
     if (
         not world.keeps_ages
         or colouring in ("distance", "glow", "plain")
@@ -52,12 +53,12 @@ def coloured(world: Patterned, style: Style, box: Box) -> Array:
     return np.where(states, pixels, dead.take(ages)) if colouring != "age" else pixels
 
 
-def _by_distance(palette: str, box: Box, bounds: Box) -> Array:
-    """Bright in the middle of the pattern, and darker toward its rim, or that of the view."""
+def _nearness(box: Box, bounds: Box) -> Array:
+    """Entries of a ramp: bright in the middle of the pattern, and darker toward its rim, or that of the view."""
     radius = max(1, *map(min, bounds[2:], box[2:])) / 2
     x, y = (np.arange(box[2 + i]) + float(box[i] - bounds[i] - (bounds[2 + i] - 1) // 2) for i in (0, 1))
     distance = np.minimum(np.hypot(x, y[:, None]) / radius, 1)
-    return np.asarray(ramp(palette, 2).take((1000 - 540 * distance).astype(int)))
+    return np.asarray(1000 - 540 * distance)
 
 
 @lru_cache(maxsize=32)
@@ -84,10 +85,3 @@ def _hues() -> Array:
     """The golden angle keeps neighbouring entries far apart. Births are lighter than survivals."""
     hue = 2.39996 * np.arange(50)
     return pack(from_oklab(np.stack([np.repeat([0.84, 0.7], 25), 0.16 * np.cos(hue), 0.16 * np.sin(hue)], axis=1)))
-
-
-def by_density(table: Array, counts: Array, shift: int) -> Array:
-    """Any live cell shows, however many share its pixel, and a crowd shows brighter."""
-    density = np.minimum(counts * 4.0 ** -min(shift, 400) * 3, 1)
-    live = table[1] if len(table) == 2 else mix(table[1:2], 0xFFFFFF, 0.3)
-    return mix(np.asarray(table[0]), live, np.where(counts > 0, 0.42 + 0.58 * np.sqrt(density), 0))

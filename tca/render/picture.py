@@ -8,6 +8,7 @@ from tca.render.afterglow import Glow
 from tca.render.camera import Camera
 from tca.render.meter import Meter
 from tca.render.style import Style
+from tca.render.viewport import TEXT, Medium
 from tca.sim.arrays import Array
 from tca.sim.world import Size, World
 
@@ -21,8 +22,7 @@ class Drawing(NamedTuple):
     """The values that the palette covers."""
     clock: float = 0
     """The seconds for which it has been on show, for a camera that spins."""
-    is_image: bool = False
-    """An image has many more pixels than a terminal, so it magnifies further, and draws fewer seams between cells."""
+    medium: Medium = TEXT
     glow: Glow | None = None
     """That of the drawing before."""
 

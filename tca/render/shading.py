@@ -39,14 +39,20 @@ class Shader:
             self.backdrop = int(self.table[0])
         self._world, self._palette = world, style.palette
 
-    def shaded(self, box: Box, across: float, down: float, size: Size) -> tuple[Array, Array]:
-        """The values in a box of a continuous world, `resized`, and their colours."""
+    def shaded(self, box: Box, across: float, down: float, size: Size) -> Array:
+        """The colours of a box of a continuous world, at so many cells to a pixel."""
         world = self._world
         if isinstance(world, Layered) and not self.quantity and len(layers := world.layers(box)) > 1:
             layers = np.array([self.resized(layer, across, down, size) for layer in layers])
-            return layers.max(axis=0), _by_channel(self.fraction(layers), self._palette)
-        values = self.resized(world.window(box, self.quantity), across, down, size)
-        return values, self.colours(values)
+            return _by_channel(self.fraction(layers), self._palette)
+        return self.pixels(world.window(box, self.quantity), across, down, size)
+
+    def pixels(self, values: Array, across: float, down: float, size: Size) -> Array:
+        """Cells that share a pixel are coloured first, since a palette of many bands makes noise of their mean."""
+        if across <= 1:
+            return self.colours(self.resized(values, across, down, size))
+        size = _covered(values, across, down, size)
+        return averaged(self.colours(values), size, _within(values, across, down, size))
 
     def fraction(self, values: Array) -> Array:
         """How far up the span each value lies."""
@@ -62,11 +68,7 @@ class Shader:
 
     def resized(self, values: Array, across: float, down: float, size: Size) -> Array:
         """`values` at so many cells to a pixel, cut off where either they or `size` run out."""
-        height, width = values.shape
-        size = Size(
-            min(size.width, max(1, math.ceil(width / across - 1e-6))),
-            min(size.height, max(1, math.ceil(height / down - 1e-6))),
-        )
+        (height, width), size = values.shape, _covered(values, across, down, size)
         if not self._blend or across == down == 1:
             rows = np.minimum((np.arange(size.height) * down + 1e-6).astype(int), height - 1)
             columns = np.minimum((np.arange(size.width) * across + 1e-6).astype(int), width - 1)
@@ -74,17 +76,31 @@ class Shader:
 
         from PIL import Image
 
-        # Past three cells to a pixel, more samples only cost time.
-        skip_x, skip_y = max(1, int(across / 3)), max(1, int(down / 3))
-        image = Image.fromarray(np.ascontiguousarray(values[::skip_y, ::skip_x], np.float32))
-        box = (
-            0,
-            0,
-            min(size.width * across / skip_x, image.width),
-            min(size.height * down / skip_y, image.height),
-        )
+        image = Image.fromarray(np.ascontiguousarray(values, np.float32))
         method = Image.Resampling.HAMMING if across > 1 else Image.Resampling.BILINEAR
-        return np.asarray(image.resize(size, method, box))
+        return np.asarray(image.resize(size, method, _within(values, across, down, size)))
+
+
+def _covered(values: Array, across: float, down: float, size: Size) -> Size:
+    """As much of `size` as the values reach."""
+    height, width = values.shape
+    return Size(
+        min(size.width, max(1, math.ceil(width / across - 1e-6))),
+        min(size.height, max(1, math.ceil(height / down - 1e-6))),
+    )
+
+
+def _within(values: Array, across: float, down: float, size: Size) -> tuple[float, float, float, float]:
+    return 0, 0, min(size.width * across, values.shape[1]), min(size.height * down, len(values))
+
+
+def averaged(pixels: Array, size: Size, box: tuple[float, float, float, float] | None = None) -> Array:
+    """The pixels, or those within the left, top, right and bottom of `box`, shrunk to `size`."""
+    from PIL import Image
+
+    image = Image.frombytes("RGBX", pixels.shape[::-1], pixels.astype("<u4").tobytes())
+    shrunk = image.resize(size, Image.Resampling.BOX, box).tobytes()
+    return np.asarray(np.frombuffer(shrunk, "<u4").reshape(size.height, size.width) & 0xFFFFFF)
 
 
 @lru_cache(maxsize=16)

@@ -12,7 +12,7 @@ from tca.render.colouring import coloured, colours_of
 from tca.render.picture import Past, Picture
 from tca.render.style import Style
 from tca.render.tiling import grid_shape, sheet, tiles
-from tca.render.viewport import as_shown, shows_hexagons
+from tca.render.viewport import IMAGE, as_shown, shows_hexagons
 from tca.render.views import draw
 from tca.sim.discrete.pattern import Patterned, box_of, is_endless
 from tca.sim.parameters import Integer
@@ -94,6 +94,6 @@ class ImageSize:
         size, pasts, pictures = self.size_for(worlds), {} if pasts is None else pasts, []
         for box, world in zip(tiles(len(worlds), size, 2 * self.scale), worlds, strict=True):
             if box.width and box.height:
-                pictures.append((box, draw(world, Size(*box[2:]), None, pasts.get(box), clock, is_image=True)))
+                pictures.append((box, draw(world, Size(*box[2:]), None, pasts.get(box), clock, medium=IMAGE)))
                 pasts[box] = pictures[-1][1].past
         return sheet(pictures, size)

@@ -16,62 +16,97 @@ from tca.sim.world import Box, Size, World
 CLOSEST = Fraction(1, 64)
 CLOSEST_FIT = Fraction(1, 4)
 """A small pattern is not blown up further than this, unless asked."""
+STEPS = 32
+"""The scales from one power of two to the next."""
+
+
+class Medium(NamedTuple):
+    """What the pixels of a picture are like."""
+
+    is_image: bool = False
+    """An image has many more pixels than text, so it magnifies further, and draws fewer seams between cells."""
+    aspect: Fraction = Fraction(1)
+    """A pixel's height over its width. It is never less than 1."""
+
+
+TEXT, IMAGE = Medium(), Medium(is_image=True)
 
 
 class Viewport(NamedTuple):
     x: int
     y: int
     """The cell under the top left pixel."""
-    scale: Fraction
-    """Cells to a pixel, along each axis."""
+    across: Fraction
+    down: Fraction
+    """Cells to a pixel. Discrete cells are shrunk along both axes, or along neither."""
     size: Size
-    zoom: int
-    pan_x: int
-    pan_y: int
+    zoom: int = 0
+    pan_x: int = 0
+    pan_y: int = 0
     """The camera as it ended up, once it was kept within the world."""
     is_hexagonal: bool = False
 
     @property
+    def scales(self) -> tuple[Fraction, Fraction]:
+        return self.across, self.down
+
+    @property
+    def is_shrunk(self) -> bool:
+        return self.across > 1
+
+    @property
+    def cell(self) -> Size:
+        """The whole pixels that one cell covers."""
+        return Size(*(max(1, int(1 / scale)) for scale in self.scales))
+
+    @property
     def box(self) -> Box:
-        return Box(self.x, self.y, *(math.ceil(side * self.scale) for side in self.size))
+        return Box(self.x, self.y, math.ceil(self.size.width * self.across), math.ceil(self.size.height * self.down))
 
     def shift_at(self, y: Any) -> Any:
         """How many pixels to the left a row of pixels is drawn. For hexagons, each row is half a cell further."""
-        side = self.scale.denominator
-        return (y // side - self.size.height // side // 2) * side // 2 * self.is_hexagonal
+        (width, height), rows = self.cell, self.size.height
+        return (y // height - rows // height // 2) * width // 2 * self.is_hexagonal
 
     def cell_at(self, x: int, y: int) -> tuple[int, int]:
-        return self.x + math.floor((x + self.shift_at(y)) * self.scale), self.y + math.floor(y * self.scale)
+        """The first, if several share the pixel."""
+        rounded = math.ceil if self.is_shrunk else math.floor
+        return self.x + rounded((x + self.shift_at(y)) * self.across), self.y + rounded(y * self.down)
 
     def pixel_at(self, x: int, y: int) -> tuple[int, int]:
-        x, y = (math.ceil((at - first) / self.scale - (self.scale > 1)) for at, first in ((x, self.x), (y, self.y)))
+        """The first, if the cell covers several."""
+        rounded = math.floor if self.is_shrunk else math.ceil
+        x, y = rounded((x - self.x) / self.across), rounded((y - self.y) / self.down)
         return x - self.shift_at(y), y
 
     def drawn(self, draw: Callable[["Viewport"], Array]) -> Array:
         """`draw` gives the pixels of a viewport of square cells. For hexagons that is wider, and is then sheared."""
         if not self.is_hexagonal:
             return draw(self)
-        (width, height), side = self.size, self.scale.denominator
-        margin = (height // 4 // side + 2) * side
+        width, height = self.size
+        margin = (height // 4 // self.cell.height + 2) * self.cell.width
         size = Size(width + 2 * margin, height)
-        pixels = draw(self._replace(x=self.x - int(margin * self.scale), size=size, is_hexagonal=False))
+        pixels = draw(self._replace(x=self.x - int(margin * self.across), size=size, is_hexagonal=False))
         return np.take_along_axis(pixels, margin + self.shift_at(np.arange(height))[:, None] + np.arange(width), axis=1)
 
 
-def viewport(world: World, camera: Camera, size: Size, is_image: bool = False) -> Viewport:
+def viewport(world: World, camera: Camera, size: Size, medium: Medium = TEXT) -> Viewport:
     endless, is_line = is_endless(world), isinstance(world, Spacetime)
     extent, hexagons = framed_box(world, camera), shows_hexagons(world, camera)
-    fitted, widest = _fits(world, as_shown(extent, hexagons), camera.detail, size, is_image, camera.follow)
+    fitted, widest = _fits(world, as_shown(extent, hexagons), camera.detail, size, medium, camera.follow)
     least_zoom = -ZOOMS if endless else -_doublings(widest / fitted)
     zoom = max(least_zoom, min(camera.zoom, max(0, _doublings(fitted / CLOSEST))))
-    scale = max(fitted / Fraction(2) ** zoom, min(CLOSEST, fitted))
-    scale = scale if endless else min(scale, widest)
-    scale = _whole(scale, up=True) if isinstance(world, Discrete) else scale
-    if hexagons and scale < 1:  # Half a cell must be whole pixels.
-        scale = Fraction(1, scale.denominator // 2 * 2)
-    x, pan_x = _placed(extent.x, extent.width, size.width, scale, camera.pan_x, endless)
-    y, pan_y = (0, 0) if is_line else _placed(extent.y, extent.height, size.height, scale, camera.pan_y, endless)
-    return Viewport(x, y, scale, size, zoom, pan_x, pan_y, hexagons)
+    across = max(fitted / Fraction(2) ** zoom, min(CLOSEST, fitted))
+    across = across if endless else min(across, widest)
+    across = _crisp(across, up=True) if isinstance(world, Discrete) else across
+    if hexagons and across < 1:  # Half a cell must be whole pixels.
+        across = Fraction(1, across.denominator // 2 * 2)
+    down = across * medium.aspect
+    if isinstance(world, Discrete) and across <= 1:
+        down = Fraction(1, max(1, round(1 / down)))
+    x, pan_x = _placed(extent.x, extent.width, size.width, across, camera.pan_x, endless)
+    y, pan_y = (0, 0) if is_line else _placed(extent.y, extent.height, size.height, down, camera.pan_y, endless)
+    return Viewport(x, y, across, down, size, zoom, pan_x, pan_y, hexagons)
 
 
 def framed_box(world: World, camera: Camera) -> Box:
@@ -93,21 +128,21 @@ def as_shown(box: Box, hexagons: bool) -> Box:
     return box._replace(width=box.width + box.height // 2) if hexagons else box
 
 
-def fitted_camera(world: World, camera: Camera, size: Size) -> dict[str, int]:
+def fitted_camera(world: World, camera: Camera, size: Size, medium: Medium) -> dict[str, int]:
     """The zoom and pan that frame the cells as they are now."""
     if not (isinstance(world, Patterned) and world.is_endless) or camera.follow:
         return {"zoom": 0, "pan_x": 0, "pan_y": 0}
     start, now = world.extent, box_of(world.bounds)
     boxes = ((start, camera.detail), (now, 0))
     at_start, wanted = (
-        _fits(world, as_shown(box, shows_hexagons(world, camera)), detail, size)[0] for box, detail in boxes
+        _fits(world, as_shown(box, shows_hexagons(world, camera)), detail, size, medium)[0] for box, detail in boxes
     )
     pan_x, pan_y = ((2 * now[axis] + now[axis + 2] - 2 * start[axis] - start[axis + 2]) // 2 for axis in (0, 1))
     return {"zoom": -_doublings(wanted / at_start), "pan_x": pan_x, "pan_y": pan_y}
 
 
 def _fits(
-    world: World, extent: Box, detail: float, size: Size, is_image: bool = False, follows: bool = False
+    world: World, extent: Box, detail: float, size: Size, medium: Medium, follows: bool = False
 ) -> tuple[Fraction, Fraction]:
     """The scale at which the view begins, and the least that shows the whole extent."""
     # An endless view keeps a pixel to spare on each side, since its blocks need not line up with the pattern.
@@ -115,12 +150,16 @@ def _fits(
     ratios = [
         Fraction(extent[2 + axis], size[axis] - spare) for axis in range(1 if isinstance(world, Spacetime) else 2)
     ]
+    if ratios[1:] and not isinstance(world, Discrete):
+        ratios[1] /= medium.aspect
+    elif ratios[1:] and ratios[1] > 1:  # Whole cells keep whole rows of pixels, whatever the shape of those.
+        ratios[1] = max(ratios[1] / medium.aspect, 1 + Fraction(1, STEPS))
     closest = CLOSEST if isinstance(world, Discrete) else Fraction(1, 10**6)
-    widest = max(*ratios, CLOSEST_FIT / (8 if is_image else 1) if is_endless(world) else closest)
+    widest = max(*ratios, CLOSEST_FIT / (8 if medium.is_image else 1) if is_endless(world) else closest)
     uncropped = widest if follows else min(ratios)
     fitted = min(uncropped, Fraction(max(detail, 0.01))) if detail and min(ratios) else widest
     return (
-        (_whole(fitted, up=not detail or fitted == widest > min(ratios)), _whole(widest, up=True))
+        (_crisp(fitted, up=not detail or fitted == widest > min(ratios)), _crisp(widest, up=True))
         if isinstance(world, Discrete)
         else (fitted, widest)
     )
@@ -131,11 +170,12 @@ def _doublings(ratio: Fraction) -> int:
     return (math.ceil(ratio) - 1).bit_length() if ratio > 1 else 1 - math.floor(1 / ratio).bit_length()
 
 
-def _whole(scale: Fraction, up: bool) -> Fraction:
-    """A scale that keeps discrete cells crisp: whole pixels to a cell, or a power of two cells to a pixel."""
+def _crisp(scale: Fraction, up: bool) -> Fraction:
+    """Whole pixels to a cell. Where cells share pixels any scale would do, but a few steps keep a camera steady."""
     if scale < 1:
         return Fraction(1, math.floor(1 / scale) if up else math.ceil(1 / scale))
-    return Fraction(1 << (_doublings(scale) if up else math.floor(scale).bit_length() - 1))
+    step = Fraction(1 << math.floor(scale).bit_length() - 1, STEPS)
+    return (math.ceil if up else math.floor)(scale / step) * step
 
 
 def _placed(start: int, length: int, pixels: int, scale: Fraction, pan: int, endless: bool) -> tuple[int, int]:

@@ -26,7 +26,7 @@ MOST_UPDATES = 4e8
 """Cell updates that one audition may cost."""
 LEAST_FILLED = 0.025
 """Of the picture, in the second half of a scene. A pattern of fine lines needs least."""
-LEAST_GLOWING = 0.14
+LEAST_GLOWING, LEAST_TEXTURED = 0.14, 0.2
 FLASH_SECONDS, FPS = 1.6, 15
 
 
@@ -46,10 +46,9 @@ def audition(recipe: Recipe, size: Size, seconds: float) -> World | str:
     steps = min(pace * min(seconds, LONGEST), MOST_UPDATES / cells)
     for share in (0, 0.15, 0.5, 1):
         trial.step(max(0, world.generation + int(share * steps) - trial.generation))
-        if fault := examine(trial, size):
+        is_too_empty = share >= 0.5 and _is_too_empty(trial, size)
+        if fault := examine(trial, size) or ("flat" if is_too_empty else ""):
             return fault
-        if share >= 0.5 and _is_too_empty(trial, size):
-            return "flat"
         if share in (0, 0.5) and flashes(trial.copy(), size):
             return "flashing"
     return world
@@ -59,16 +58,22 @@ def _glows(world: World) -> bool:
     return Style.of(world.recipe).colouring == "glow"
 
 
+def _middle(pixels: Array) -> Array:
+    """A picture that is empty here looks like a bare frame."""
+    height, width = pixels.shape
+    return pixels[height // 4 : -height // 4, width // 4 : -width // 4]
+
+
 def _is_too_empty(world: World, size: Size) -> bool:
+    if not _is_sparse(world):
+        return _filled(_middle(draw(world, size).pixels)) < LEAST_TEXTURED
     if not _glows(world):
-        return _filled(draw(world, size).pixels) < LEAST_FILLED * (
-            1 if is_endless(world) else 2.5 if _is_sparse(world) else 8
-        )
+        return _filled(draw(world, size).pixels) < LEAST_FILLED * (1 if is_endless(world) else 2.5)
     twin, picture = world.copy(), draw(world, size)
     for _ in range(8):  # The glow has to build up.
         twin.step(3)
         picture = draw(twin, size, past=picture.past)
-    return _filled(picture.pixels) < LEAST_GLOWING
+    return min(_filled(picture.pixels), 2 * _filled(_middle(picture.pixels))) < LEAST_GLOWING
 
 
 def flashes(world: World, size: Size) -> bool:
@@ -118,8 +123,11 @@ def _sparse_fault(world: World, size: Size) -> str:
     world.step(min(int(Playback.of(world.recipe).pace), 1000) | 1)
     if _filled(before) < 0.005:
         return "flat"
-    if isinstance(world, Roaming) and world.cells().sum() > 2.5 * world.recipe.create().cells().sum():
-        return "blown up"
+    if (
+        isinstance(world, Roaming)
+        and not 0.7 < (mass := world.cells().sum() / world.recipe.create().cells().sum()) < 1.4
+    ):
+        return "blown up" if mass > 1 else "flat"
     return "frozen" if np.array_equal(before, draw(world, size).pixels) else ""
 
 

@@ -15,7 +15,6 @@ from tca.sim.discrete.pattern import Pattern
 from tca.sim.recipe import Recipe
 from tca.user.opening import open_document
 
-ROWS = "One row of cells draws a fractal, as its past scrolls upward."
 COOL, WARM = ("aurora", "glacier", "lagoon"), ("ember", "sunset", "dusk")
 SAND = "#080308 #480b2e #ea5a14 #a3192b" + " #fcb32b" * 5
 FOLLOWED = {"follow": True, "detail": 1, "colouring": "distance"}
@@ -69,7 +68,7 @@ def _guns() -> Recipe:
 
 
 def _solid(rule: str, name: str, caption: str) -> Recipe:
-    look = {"view": "voxels", "spin": 8, "antialias": False, "pace": 0.4, "distance": 0.85}
+    look = {"view": "voxels", "turn": 15, "spin": 2, "tilt": 25, "pace": 0.42, "distance": 0.66}  # Toward a corner.
     return _captioned(_named(rule, start="one", edge="fixed", **look)[0], name, caption)
 
 
@@ -78,16 +77,21 @@ def _glowing(rule: str, name: str, caption: str) -> Recipe:
 
 
 def _growth() -> list[Recipe]:
-    spreading = {"pace": 1, "bounds": 5, "density": 0.5, "head_start": 16}
+    spreading = {"pace": 1, "bounds": 5, "density": 0.5, "head_start": 18}
     return [
-        _soup("maze", "Maze", "A speck of soup crystallises into corridors.", pace=5),
+        _soup("maze", "Maze", "A speck of soup crystallises into corridors.", pace=5, head_start=30),
         _soup("B37/S1234", "Mice", "A maze grows, and mice run in its corridors.", pace=6),
-        _soup("B3/S2345", "Labyrinth", "Walls close round a speck of soup, ring after ring.", pace=4),
+        _soup("B3/S2345", "Labyrinth", "Walls close round a speck of soup, ring after ring.", pace=5, head_start=30),
         _soup("B35/S234578", "Medallion", "A soup churns at its rim, and hardens inside.", pace=4),
-        _soup("B1/S01234V", "Ulam's tree", "Cells with one neighbour are born, and never die.", **spreading),
+        _soup(
+            "B1/S01234V",
+            "Ulam's tree",
+            "Cells with one neighbour are born, and never die.",
+            **spreading | {"pace": 1.3},
+        ),
         _soup("B1/S012345678", "Lace", "A few cells spread into lace.", **spreading),
         _soup("B17/S012347", "Fretwork", "A few cells branch at right angles.", **spreading),
-        _soup("B234/S", "Persian rug", "Every cell dies at once, and a new rug is woven.", **spreading),
+        _soup("B234/S", "Persian rug", "Every cell dies at once, and a new rug is woven.", **spreading | {"pace": 1.4}),
     ]
 
 
@@ -105,56 +109,67 @@ def _soups() -> list[Recipe]:
         _glowing("life", "Life", "Conway's Game of Life, from a symmetric soup."),
         _glowing("highlife", "HighLife", "Like Life, but six neighbours give birth too."),
         _glowing("drylife", "DryLife", "Like Life, but seven neighbours give birth too."),
-        _glowing("morley", "Morley", "Slow ships and puffers drift through a thin soup."),
     ]
+
+
+def _rows() -> list[Recipe]:
+    def pyramid(number: int) -> Recipe:
+        caption = "One row of cells, with each step drawn below the one before."
+        return _soup(f"W{number}", f"Rule {number}", caption, start="one", pace=3, head_start=12)
+
+    scroll = _named("rule-22", view="scroll")[0]
+    scrolling = _captioned(scroll, scroll.name, "One row of cells draws a fractal, as its past scrolls upward.")
+    return [*map(pyramid, (126, 150, 182)), scrolling]
 
 
 def _machines() -> list[Recipe]:
     return [
-        _pattern("langtons-loops", 30).with_look(head_start=600),
+        _pattern("langtons-loops", 30).with_look(head_start=700, rule_colours=False),
         _guns(),
-        *(_pattern(name, 2).with_look(colouring="glow", head_start=16) for name in ("breeder", "diamond-breeder")),
+        _pattern("diamond-breeder", 2).with_look(head_start=14, colouring="glow"),
     ]
 
 
 @cache
 def kinds() -> Sequence[Kind]:
-    """No kind has more than 4 of the 30 turns, a tour's included."""
-    waves = _named("wave", "quadratic-wave", "general-cubic-wave", contrast=3.5)
+    """No kind has more than 4 of the 32 turns, a tour's included."""
+    waves = _named("wave", "quadratic-wave", contrast=3.5)
     spirals = [
-        *_named("hodge", contrast=2.6, pace=8),
+        *_named("hodge", contrast=2.6, pace=8, head_start=800, start="pinwheel"),
         *_named("winfree", contrast=2.6),
         *_named("zhabo-worms", contrast=1.5, pace=10),
+        *_named("cyclic", pace=6, head_start=150, colouring="distance"),
     ]
     chemistry = [
-        *_named("gray-scott", "gray-scott-coral", "worms", contrast=2, pace=250, head_start=2500),
-        *_named("ooze", contrast=4),
+        *_named("gray-scott", "gray-scott-coral", contrast=2.8, pace=250, head_start=2500),
+        *_named("worms", contrast=1.4, pace=250, head_start=5000),
     ]
+    (fern,) = _named("snowflake", pace=6, head_start=110, humidity=0.76, frost=0.0002)
     crystals = [
         *_named("snowflake", pace=8, head_start=150, humidity=0.7, frost=0.001),
+        _captioned(fern, "Frost", "A snow crystal in damper air, where it grows like a fern."),
         *_named("diffusion-limited-aggregation", pace=150, head_start=1200),
         *_named("growing-sandpile", pace=220, head_start=5000, palette=SAND, bands=9),
     ]
     creatures = [
-        *_named("circler", detail=0, count=2, radius=19),
-        *_named("lenia", detail=0, count=2, radius=24, pace=10, follow=True),
+        *_named("circler", detail=0, count=1, radius=30, follow=True),
+        *_named("lenia", detail=0, count=2, radius=26, pace=10, follow=True),
     ]
-    rows = [_captioned(row, row.name, ROWS) for row in _named("rule-150", "rule-22", view="scroll")]
     solids = [
-        _solid("3D0..26/1", "Crystal", "Ulam's crystal grows from one cell, in three dimensions."),
-        _solid("3D4..26/1,9", "Gem", "A crystal grows from one cell, in three dimensions."),
+        _solid("3D0..6/1F", "Crystal", "Ulam's crystal grows from one cell, in three dimensions."),
+        _solid("3D0..6/1,3F", "Gem", "A crystal grows from one cell, in three dimensions."),
     ]
     return [
         Kind("spirals", 4, spirals),
         Kind("chemistry", 4, chemistry, fits_screen=True),
-        Kind("crystals", 3, crystals),
+        Kind("crystals", 4, crystals),
         Kind("kaleidoscopes", 4, _kaleidoscopes()),
-        Kind("soups", 3, _soups(), fits_screen=True),
-        Kind("growth", 4, _growth()),
+        Kind("soups", 3, _soups(), COOL, fits_screen=True),
+        Kind("growth", 4, _growth(), (*COOL, *WARM, "amber")),
         Kind("machines", 2, _machines()),
         Kind("creatures", 1, creatures, fits_screen=True),
         Kind("waves", 1, waves, is_varied=True),
-        Kind("ripples", 1, _named("ripple-tank", contrast=2.2, show_generators=False), COOL, may_rise=True),
-        Kind("rows", 1, rows),
+        Kind("ripples", 1, _named("ripple-tank", contrast=3, detail=1.4, show_generators=False), COOL, may_rise=True),
+        Kind("rows", 2, _rows()),
         Kind("solids", 1, solids, ("sunset", "dusk")),
     ]

@@ -91,7 +91,7 @@ class ScenePicker:
         if kind is FAVOURITE:
             return one_of(self.favourites(), self._rng).mutated(self._rng, 0.02)
         if kind.name == TOUR.name:
-            stop = next_stop(self._tour(), pane, self._registry, self._rng)
+            stop = next_stop(self._tour(), pane, self._registry, self._rng, not self.settings["tour_folder"])
             return recoloured(stop, self.settings, self._rng) if stop and stop.title not in self._recent else None
         return pick(kind, self.settings, pane, self._rng, self._recent)
 

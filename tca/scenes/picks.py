@@ -63,9 +63,9 @@ def _viewed(recipe: Recipe, settings: Settings, rng: Random) -> Recipe:
 
 def _landscape(recipe: Recipe, rng: Random) -> Recipe:
     is_ring = recipe.values.get("edge") == "wrap" and rng.random() < 0.25
-    camera = {"turn": round(rng.uniform(-40, 40)), "spin": one_of((-2, 2), rng), "tilt": round(rng.uniform(32, 50))}
-    shape = {"view": "torus", "distance": 0.95} if is_ring else {"view": "sheet", "distance": 0.62}
-    return recipe.with_look(**camera, **shape, antialias=False, resolution="medium", relief=0.12)
+    camera = {"turn": round(rng.uniform(-40, 40)), "spin": one_of((-2, 2), rng), "tilt": round(rng.uniform(50, 62))}
+    shape = {"view": "torus", "distance": 0.95} if is_ring else {"view": "sheet", "distance": 0.46}
+    return recipe.with_look(**camera, **shape, antialias=False, relief=0.06)
 
 
 def recoloured(recipe: Recipe, settings: Settings, rng: Random, palettes: Sequence[str] = (*COOL, *WARM)) -> Recipe:
@@ -73,8 +73,8 @@ def recoloured(recipe: Recipe, settings: Settings, rng: Random, palettes: Sequen
         return recipe
     if settings["palettes"] == "retro":
         palettes = PERIOD
-    elif settings["palettes"] == "both" and recipe.rule.makes(Discrete) and rng.random() < 0.06:
-        palettes = ("amber",)
+    elif settings["palettes"] == "modern":
+        palettes = [palette for palette in palettes if palette not in PERIOD]
     palette = one_of(palettes, rng)
     most = 2 if palette in PERIOD else 5  # These have many hues already, and in more bands look like static.
     return restyled(recipe, {"palette": palette, "bands": min(Style.of(recipe).bands, most)})

@@ -20,8 +20,10 @@ from tca.user.folders import golly_folders
 from tca.user.opening import open_document
 from tca.user.registry import UserRegistry
 
-LARGEST, MOST_FILES, TRIES = 30_000, 20_000, 12
+LARGEST, MOST_FILES, TRIES = 30_000, 20_000, 30
 """Bytes in a file, files in a tour, and files that are tried for one scene."""
+OPENING, WIDEST = 120, 3
+"""The steps after which a pattern is judged, and the most screens that it may span."""
 
 
 def patterns_in(folder: str) -> list[Path]:
@@ -32,35 +34,48 @@ def patterns_in(folder: str) -> list[Path]:
 
 
 def _is_busy(world: Patterned) -> bool:
-    """A few seconds on, many of its cells are born and die, and it is no solid block."""
+    """Many of its cells are born and die, and it is no solid block."""
     box = box_of(world.bounds)
-    world.step(150)
     before = world.window(box) > 0
     world.step(7)
     live = np.count_nonzero(before)
-    return bool(100 < live < 0.3 * before.size and np.count_nonzero((world.window(box) > 0) != before) > live / 5)
+    return bool(100 < live < 0.2 * before.size and np.count_nonzero((world.window(box) > 0) != before) > live / 5)
 
 
-def _shown(path: Path, screen: Size, registry: UserRegistry) -> Recipe | None:
-    """Only if it lies on the endless plane, and fills a fair part of the screen with at most two cells to a pixel."""
+def _is_symmetric(world: Patterned) -> bool:
+    """Nearly, since a glider's mirror image is half a period out of step."""
+    live = world.window(box_of(world.bounds)) > 0
+    return bool(max((live & np.flip(live, axes)).sum() for axes in (0, 1, (0, 1))) > 0.6 * live.sum())
+
+
+def _shown(path: Path, screen: Size, registry: UserRegistry, is_choosy: bool) -> Recipe | None:
+    """Only if it lies on the endless plane and, a few seconds on, fills a fair part of the screen."""
+
+    def share(world: Patterned) -> float:
+        return max(side / most for side, most in zip(world.bounds.size, screen, strict=True))
+
     if not path.is_file() or path.stat().st_size > LARGEST:
         return None
     recipe = open_document(path, registry).recipes[0]
     if not isinstance(recipe.origin, Pattern) or recipe.rule.fault or not is_plane(recipe.rule):
         return None
-    if not 0.4 < max(side / most for side, most in zip(recipe.origin.tree.bounds.size, screen, strict=True)) < 1.9:
-        return None
     world = cast(Patterned, recipe.create())
-    if any(world.grid.size) or not _is_busy(world):
+    if any(world.grid.size) or share(world) > WIDEST:
+        return None
+    world.step(OPENING)
+    if not 0.4 < share(world) < WIDEST or (is_choosy and not _is_symmetric(world)) or not _is_busy(world):
         return None
     named = replace(recipe, name=titled(path.stem), caption=f"A pattern from the folder {titled(path.parent.name)}.")
-    return named.with_look(pace=15, rule_colours=False, colouring="glow", detail=0)
+    return named.with_look(pace=8, rule_colours=False, colouring="glow", follow=True, detail=2)
 
 
-def next_stop(paths: Sequence[Path], screen: Size, registry: UserRegistry, rng: Random) -> Recipe | None:
+def next_stop(
+    paths: Sequence[Path], screen: Size, registry: UserRegistry, rng: Random, is_choosy: bool
+) -> Recipe | None:
+    """With `is_choosy` it is symmetric. Most of a library's other machines look like clutter from so far away."""
     for index in rng.permutation(len(paths))[:TRIES]:
         try:
-            if recipe := _shown(paths[index], screen, registry):
+            if recipe := _shown(paths[index], screen, registry, is_choosy):
                 return recipe
         except TcaError:  # A folder may hold anything, and the saver has nowhere to say so.
             continue

@@ -4,7 +4,7 @@ from textual import events
 
 from tca.render.camera import ZOOMS, Camera
 from tca.render.tiling import grid_shape
-from tca.render.viewport import Viewport, fitted_camera
+from tca.render.viewport import TEXT, Viewport, fitted_camera
 from tca.screens.board.tile import Tile
 from tca.screens.context import Context
 from tca.screens.panels.panel import Panel
@@ -80,7 +80,7 @@ def _shift(lab: Context, x: int, y: int) -> None:
     """Move the camera by some pixels."""
     port, _, pan_x, pan_y = _camera(lab)
     if port:
-        across, down = (round(pixels * port.scale) or (pixels > 0) - (pixels < 0) for pixels in (x, y))
+        across, down = (round(pixels * port.across) or (pixels > 0) - (pixels < 0) for pixels in (x, y))
         lab.experiment.aim(pan_x=pan_x + across, pan_y=pan_y + down)
 
 
@@ -105,7 +105,7 @@ def fit(lab: Context) -> None:
     if camera.is_3d:
         lab.experiment.aim(**at_rest(pane.recipe.rule))
     elif min(size) > 0:
-        (fitted,) = lab.runner.read([(pane, lambda simulation: fitted_camera(simulation.world, camera, size))])
+        (fitted,) = lab.runner.read([(pane, lambda simulation: fitted_camera(simulation.world, camera, size, TEXT))])
         lab.in_background(fitted.result, lambda changes: lab.experiment.aim(**changes))
 
 

@@ -35,6 +35,15 @@ def workers_for(jobs: int | None = None, scheduler: str | None = None) -> Abstra
 
 
 @contextmanager
+def ctrl_c_deferred() -> Iterator[None]:
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+
+
+@contextmanager
 def _processes(count: int) -> Iterator[Workers]:
     context = multiprocessing.get_context("spawn")  # A fork would copy locks that other threads hold.
     # If this process is ended abruptly, multiprocessing tidies up after it, and would say so on the terminal.
@@ -45,11 +54,8 @@ def _processes(count: int) -> Iterator[Workers]:
 
     def start(work: Callable[[], Any]) -> Callable[[], Any]:
         # A new process inherits the mask, so Ctrl-C reaches only this one.
-        usual = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
+        with ctrl_c_deferred():
             return pool.submit(work).result
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
     try:
         yield Workers(start, lambda: count)

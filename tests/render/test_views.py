@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import tca as library
 from tca.render.colour import to_oklab, unpack
 from tca.render.look import look_parameters, with_settings
 from tca.render.palettes import GRADIENTS, PERIOD, ramp
@@ -102,3 +103,16 @@ def test_any_look_fills_any_size(name, width, rows, data):
     pixels, _ = picture(name, (width, 2 * rows), steps, **data.draw(st.fixed_dictionaries(look)))
     assert (pixels.shape, pixels.dtype) == ((2 * rows, width), np.uint32)
     assert pixels.max() < 2**24
+
+
+def test_an_afterglow_stays_where_the_cells_were_while_the_camera_follows_them():
+    world = library.open("glider", colouring="glow", follow=True, palette="mono", zoom=-2).simulation.world
+    shown = draw(world, Size(61, 61))
+    for _ in range(40):
+        world.step(1)
+        shown = draw(world, Size(61, 61), past=shown.past)
+    light = unpack(shown.pixels)[..., 0].astype(int)
+    behind, ahead = light[:27, :27].sum(), light[34:, 34:].sum()  # It flies down and to the right.
+    assert (light > 200).sum() == 5
+    assert behind > 20 * max(ahead, 1)
+    assert light[20, 20] < light[25, 25]

@@ -14,6 +14,7 @@ from tca.render.picture import Picture
 from tca.scenes.audition import audition
 from tca.scenes.kinds import kinds
 from tca.scenes.picker import ScenePicker
+from tca.scenes.tour import next_stop
 from tca.sim import catalog
 from tca.sim.analysis import has_stripes
 from tca.sim.builtin.digital import elementary
@@ -21,8 +22,10 @@ from tca.sim.parameters import defaults
 from tca.sim.protocols import Discrete
 from tca.sim.world import Size, World
 from tca.terminal.depth import Depth
+from tca.user.opening import library
 from tca.user.preferences import RANDOMIZE
 from tca.user.registry import UserRegistry
+from tests.oracle import needs_bgolly, population_at
 
 STAGE = Size(120, 80)
 
@@ -102,6 +105,7 @@ def test_picks_keep_to_the_settings():
     assert {recipe.look["view"] for recipe in picks(dimensions="1d", views_1d="split")} == {"split"}
     assert len({recipe.look["view"] for recipe in picks(dimensions="1d", views_1d="all")}) == 6
     assert {recipe.look["palette"] for recipe in picks(palettes="retro")} == set(PERIOD)
+    assert "sheet" in {recipe.look.get("view") for recipe in picks(cells="analog")}
     assert {r.look["palette"] for r in picks(colours=False) if r.title == "Hodge"} == {"sunset"}
     assert all(recipe.values["bump"] for recipe in picks(cells="analog", dimensions="1d"))
 
@@ -133,3 +137,22 @@ def test_every_transition_goes_steadily_from_the_old_to_the_new(size):
         means = [transition.between(old, new, progress).pixels.mean() for progress in np.linspace(0, 1, 9)]
         assert means == sorted(means)
         assert (means[0], means[-1]) == (0, pytest.approx(255, abs=1))
+
+
+@needs_bgolly
+@pytest.mark.parametrize("name", ["breeder", "diamond-breeder"])
+def test_a_breeder_grows_as_the_square_of_time_in_bgolly(name):
+    populations = [population_at(library()[name], "Generations", generation) for generation in range(192, 500, 48)]
+    (growth,) = set(np.diff(populations, 2))
+    assert growth > 1000
+
+
+def test_gollys_tour_takes_only_what_is_symmetric():
+    Path("row.rle").write_text("3o2b" * 18 + "9$" + "3o2b" * 18 + "!")
+    Path("steps.rle").write_text("3o2b" * 18 + "9$" + "bb" + "3o3b" * 9 + "14$" + "3o4b" * 9 + "!")
+
+    def stops(is_choosy):
+        rng, paths = np.random.default_rng(0), [Path("row.rle"), Path("steps.rle")]
+        return {next_stop(paths, STAGE, UserRegistry(), rng, is_choosy).title for _ in range(12)}
+
+    assert (stops(False), stops(True)) == ({"Row", "Steps"}, {"Row"})

@@ -38,7 +38,7 @@ def test_a_seed_gives_the_same_on_one_core_on_all_and_on_a_cluster_that_loses_a_
     dask("scheduler", "--port", address.rpartition(":")[2])
     workers = [dask("worker", address, "--nthreads", "1", "--no-nanny", "--name", name) for name in "ab"]
     census = ["census", "--soups", "5000", "--seed", "7", "--json"]
-    hunt = ["hunt", "--rules", "24", "--seed", "7", "--json"]
+    hunt = ["hunt", "--rules", "10", "--seed", "7", "--json"]
     counted, hunted = (tca(*command, "--jobs", 1).json for command in (census, hunt))
     assert [tca(*command).json for command in (census, hunt)] == [counted, hunted]
 

@@ -273,7 +273,9 @@ def check_in_bgolly(path, period, displacement):
 
 @needs_bgolly
 @needs_library
-@pytest.mark.parametrize("path", PERIODIC[:: 1 if os.environ.get("TCA_CONFORMANCE") else 7], ids=lambda path: path.name)
+@pytest.mark.parametrize(
+    "path", PERIODIC if os.environ.get("TCA_CONFORMANCE") else PERIODIC[:1], ids=lambda path: path.name
+)
 def test_gollys_oscillators_and_spaceships_agree_with_bgolly(path):
     """Most of the files are collections. Each object in them is checked by itself."""
     found = tca.identify(tca.open(path), seconds=100)

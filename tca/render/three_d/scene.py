@@ -9,6 +9,7 @@ from tca.render.camera import Camera
 from tca.render.colour import mix, pack, unpack
 from tca.render.materials import MATERIALS, Light
 from tca.render.picture import Drawing, Picture
+from tca.render.shading import averaged
 from tca.render.three_d.mesh import Mesh
 from tca.render.three_d.raster import Eye, Raster
 from tca.sim.arrays import Array
@@ -47,7 +48,8 @@ def rendered(
     subject: Mesh, marks: Sequence[Mesh], drawing: Drawing, reach: tuple[float, float], flat: bool = False
 ) -> Picture:
     """`reach` is how much must fit in view, to each side and upward."""
-    camera, size = drawing.camera, drawing.size
+    camera, (width, height) = drawing.camera, drawing.size
+    size = Size(width, round(height * drawing.medium.aspect))  # It is drawn in square pixels.
     scale = 2 if camera.antialias and size.width * size.height < 2**22 else 1
     large, light = Size(scale * size.width, scale * size.height), MATERIALS[camera.material][1]._replace(flat=flat)
     thickness = max(scale, large.height // 300)
@@ -57,6 +59,8 @@ def rendered(
         canvas.draw(subject, light if subject.shapes.shape[1] == 3 else Light(0, 0), thickness)
         for mark in marks:
             canvas.draw(mark, thickness=thickness * (3 if mark.shapes.shape[1] == 1 else 1))
+        if size != drawing.size:
+            return averaged(canvas.pixels, drawing.size)
         if scale == 1:
             return canvas.pixels
         rows = mix(canvas.pixels[::2], canvas.pixels[1::2], 0.5)

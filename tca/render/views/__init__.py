@@ -7,7 +7,7 @@ from tca.render.meter import Meter
 from tca.render.picture import Drawing, Past, Picture
 from tca.render.shading import GENERATOR
 from tca.render.style import Style
-from tca.render.viewport import viewport
+from tca.render.viewport import TEXT, Medium, viewport
 from tca.render.views import flat, line, solid, surface
 from tca.sim.generators import generators_of
 from tca.sim.parameters import Settings
@@ -56,16 +56,16 @@ def draw(
     look: Settings | None = None,
     past: Past | None = None,
     clock: float = 0,
-    is_image: bool = False,
+    medium: Medium = TEXT,
 ) -> Picture:
     meter, glow = past or Past()
     drawing, meter = drawing_of(world, size, look, meter)
-    picture = VIEWS[drawing.camera.view](drawing._replace(clock=clock, is_image=is_image, glow=glow))
+    picture = VIEWS[drawing.camera.view](drawing._replace(clock=clock, medium=medium, glow=glow))
     for generator in (
         () if drawing.camera.is_3d or not drawing.camera.show_generators else generators_of(world.recipe.values)
     ):
         width, height = world.recipe.size
-        x, y = viewport(world, drawing.camera, size).pixel_at(generator.x % width, generator.y % height)
+        x, y = viewport(world, drawing.camera, size, medium).pixel_at(generator.x % width, generator.y % height)
         y = size.height - 1 if isinstance(world, Spacetime) else y
         picture.pixels[max(0, y - 1) : max(0, y + 2), max(0, x - 1) : max(0, x + 2)] = 0
         picture.pixels[max(0, y) : max(0, y + 1), max(0, x - 1) : max(0, x + 2)] = GENERATOR

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from tca.render.colour import mix
-from tca.render.colouring import by_density, colours_of
+from tca.render.colouring import colours_of
+from tca.render.density import by_density
 from tca.render.palettes import state_colours
 from tca.render.picture import Picture
 from tca.render.style import Style
@@ -36,13 +37,17 @@ class EditView(NamedTuple):
     """Where the floating cells were lifted from."""
     is_hexagonal: bool = False
 
+    def finer(self, pixels_to_a_column: int) -> "EditView":
+        """About the same cells, in a picture whose pixels are smaller than half blocks."""
+        return self._replace(zoom=self.zoom + round(math.log2(pixels_to_a_column)))
+
     def port(self, size: Size) -> Viewport:
         scale, corner = Fraction(2) ** -self.zoom, []
         for cursor, middle, pixels in zip(self.cursor, self.middle, size, strict=True):
             cells = max(1, int(pixels * scale))
             margin = cells // 8
             corner.append(min(max(middle - cells // 2, cursor + margin + 1 - cells), cursor - margin))
-        port = Viewport(corner[0], corner[1], scale, size, 0, 0, 0, self.is_hexagonal)
+        port = Viewport(corner[0], corner[1], scale, scale, size, is_hexagonal=self.is_hexagonal)
         x = port.pixel_at(*self.cursor)[0]  # A shifted row may have taken the cursor out of sight.
         return (
             port._replace(x=port.x + math.floor((x - min(max(x, 0), size.width - scale.denominator)) * scale))
@@ -65,15 +70,15 @@ def states_in(world: World, box: Box) -> Array:
 
 def editing(world: Discrete, style: Style, view: EditView, size: Size) -> Picture:
     table = colours_of(world, style) if isinstance(world, Patterned) else state_colours(style.palette, world.states)
-    return Picture(view.port(size).drawn(partial(_pixels, world, table, view)), int(table[0]))
+    return Picture(view.port(size).drawn(partial(_pixels, world, table, style.palette, view)), int(table[0]))
 
 
-def _pixels(world: Discrete, table: Array, view: EditView, port: Viewport) -> Array:
+def _pixels(world: Discrete, table: Array, palette: str, view: EditView, port: Viewport) -> Array:
     size, shift, side = port.size, max(0, -view.zoom), 1 << max(0, view.zoom)
     box = Box(port.x, port.y, *(size if shift else port.box[2:]))
     live = cast(Patterned, world).counts(box, shift) if shift else states_in(world, box)
     # Until they are magnified, there is one colour for each cell, or for each block if the view is shrunk.
-    colours, ground = by_density(table, live, shift) if shift else table.take(live), int(table[0])
+    colours, ground = by_density(table, palette, live) if shift else table.take(live), int(table[0])
 
     def area(region: Region) -> tuple[slice, ...]:
         ends = [

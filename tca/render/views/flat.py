@@ -6,19 +6,19 @@ import numpy as np
 
 from tca.render.afterglow import glow_after
 from tca.render.colour import mix
-from tca.render.colouring import by_density, coloured, colours_of, is_inverted
+from tca.render.colouring import coloured, colours_of, is_inverted
+from tca.render.density import by_density, densities
 from tca.render.picture import Drawing, Past, Picture
 from tca.render.shading import Shader, centred
-from tca.render.viewport import Viewport, framed_box, viewport
+from tca.render.viewport import Medium, Viewport, framed_box, viewport
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Patterned
 from tca.sim.discrete.region import Region
-from tca.sim.world import Box
 
 
 def flat(drawing: Drawing) -> Picture:
     world, size = drawing.world, drawing.size
-    port = viewport(world, drawing.camera, size, drawing.is_image)
+    port = viewport(world, drawing.camera, size, drawing.medium)
     if isinstance(world, Patterned):
         pixels, ground = port.drawn(partial(_cells, world, drawing)), int(colours_of(world, drawing.style)[0])
         if drawing.style.colouring != "glow":
@@ -30,27 +30,26 @@ def flat(drawing: Drawing) -> Picture:
         return Picture(np.where(is_empty, glow.colours(drawing.style.palette), pixels), ground, Past(glow=glow))
     shader = Shader(drawing)
     box = port.box.clipped(framed_box(world, drawing.camera))
-    _, pixels = shader.shaded(box, float(port.scale), float(port.scale), size)
+    pixels = shader.shaded(box, float(port.across), float(port.down), size)
     return Picture(centred(pixels, size, shader.backdrop), shader.ground)
 
 
 def _cells(world: Patterned, drawing: Drawing, port: Viewport) -> Array:
-    table, (width, height) = colours_of(world, drawing.style), port.size
-    if port.scale > 1:
-        shift = port.scale.numerator.bit_length() - 1
-        counts = world.counts(Box(port.x, port.y, width, height), shift)
-        pixels = by_density(table, 4.0 ** min(shift, 400) - counts if is_inverted(world) else counts, shift)
+    table = colours_of(world, drawing.style)
+    if port.is_shrunk:
+        density = densities(world, port)
+        pixels = by_density(table, drawing.style.palette, 1 - density if is_inverted(world) else density)
     else:
-        pixels = magnified(coloured(world, drawing.style, port.box), port, int(table[0]), drawing.is_image)
+        pixels = magnified(coloured(world, drawing.style, port.box), port, int(table[0]), drawing.medium)
     shade_outside(pixels, Region.centred(world.grid.size), port, int(table[0]))
     return pixels
 
 
-def magnified(colours: Array, port: Viewport, ground: int, is_image: bool) -> Array:
-    side = port.scale.denominator
-    pixels = colours.repeat(side, axis=0).repeat(side, axis=1)[: port.size.height, : port.size.width]
-    if side >= (8 if is_image else 4):  # A seam, so that cells can be counted.
-        pixels[side - 1 :: side] = pixels[:, side - 1 :: side] = ground
+def magnified(colours: Array, port: Viewport, ground: int, medium: Medium) -> Array:
+    width, height = port.cell
+    pixels = colours.repeat(width, axis=1)[:, : port.size.width].repeat(height, axis=0)[: port.size.height]
+    if width >= (8 if medium.is_image else 4):  # A seam, so that cells can be counted.
+        pixels[height - 1 :: height] = pixels[:, width - 1 :: width] = ground
     return pixels
 
 
@@ -60,9 +59,7 @@ def outside_colour(ground: int) -> int:
 
 def shade_outside(pixels: Array, grid: Region, port: Viewport, ground: int) -> None:
     outside = outside_colour(ground)
-    for view, (start, end), first in zip((pixels.T, pixels), grid.spans, port[:2], strict=False):
+    for view, (start, end), first, scale in zip((pixels.T, pixels), grid.spans, port[:2], port.scales, strict=False):
         if end > start:
-            low, high = (
-                min(max(0, edge), len(view)) for edge in ((start - first) // port.scale, -((first - end) // port.scale))
-            )
+            low, high = (min(max(0, edge), len(view)) for edge in ((start - first) // scale, -((first - end) // scale)))
             view[:low] = view[high:] = outside

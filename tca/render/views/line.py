@@ -26,16 +26,13 @@ class Line:
             drawing.camera,
             drawing.size,
         )
-        self.shader, self.port = Shader(drawing), viewport(self.world, self.camera, drawing.size)
-        self.scale = float(self.port.scale)
+        self.shader, self.port = Shader(drawing), viewport(self.world, self.camera, drawing.size, drawing.medium)
+        self.scale = float(self.port.across)
 
-    def rows(self, count: int, stride: int = 1, newest: int = 0) -> Array:
-        """Up to `count` rows, `stride` steps apart, the last of them `newest` steps ago."""
-        extent = self.world.extent
-        count = min(count, (extent.height - 1 - newest) // stride + 1)
-        oldest = newest + (count - 1) * stride
-        box = Box(self.port.x, -oldest, self.port.box.width, oldest - newest + 1).clipped(extent)
-        values = self.world.window(box, self.shader.quantity)[::stride]
+    def rows(self, count: int, newest: int = 0) -> Array:
+        """Up to `count` rows, the last of them `newest` steps ago."""
+        box = Box(self.port.x, 1 - newest - count, self.port.box.width, count).clipped(self.world.extent)
+        values = self.world.window(box, self.shader.quantity)
         if self.camera.cells == "all" or box.width < 2:
             return values
         first = (box.x + (self.camera.cells == "odd")) % 2
@@ -51,9 +48,9 @@ class Line:
         repeat = max(1, round(1 / self.scale))
         count, newest = math.ceil(height / repeat), self.world.generation % stride
         skipped = max(0, (self.world.extent.height - 1 - newest) // stride + 1 - count) if is_oldest else 0
-        values = self.rows(count, stride, newest + skipped * stride)
-        values = self.shader.resized(values, self.scale, 1, Size(self.width, height))
-        pixels = self.shader.colours(values).repeat(repeat, axis=0)
+        values = self.rows(count * stride, min(newest + skipped * stride, self.world.extent.height - 1))
+        values = np.pad(values, ((-len(values) % stride, 0), (0, 0)), "edge")
+        pixels = self.shader.pixels(values, self.scale, stride, Size(self.width, height)).repeat(repeat, axis=0)
         pixels = pixels[:height] if is_oldest else pixels[-height:]
         drawn = (self.world.generation // stride + 1) * repeat
         return centred(pixels, Size(self.width, len(pixels)), self.shader.backdrop), drawn

@@ -32,16 +32,17 @@ def live_in_slice(world: Patterned, camera: Camera, axes: int) -> tuple[Array, A
 def _plot(drawing: Drawing, places: Array, colours: Array) -> Picture:
     """Later cells cover earlier ones."""
     world, size = cast(Patterned, drawing.world), drawing.size
-    port, ground = viewport(world, drawing.camera, size, drawing.is_image), int(colours_of(world, drawing.style)[0])
+    port, ground = viewport(world, drawing.camera, size, drawing.medium), int(colours_of(world, drawing.style)[0])
     left, top, *_ = box_of(world.bounds)
-    shift = port.scale.numerator.bit_length() - 1
-    width, height = size if shift else port.box[2:]
     offsets = [max(-(2**62), min(offset, 2**62)) for offset in (left - port.x, top - port.y)]
-    x, y = ((np.pad(places, ((0, 0), (0, 1)))[:, :2] + offsets) >> min(shift, 63)).T
+    at = np.pad(places, ((0, 0), (0, 1)))[:, :2] + offsets
+    if port.is_shrunk:
+        at = np.floor(at / [float(scale) if scale < 2**64 else 2.0**64 for scale in port.scales]).astype(np.int64)
+    (x, y), (width, height) = at.T, size if port.is_shrunk else port.box[2:]
     in_view = (x >= 0) & (x < width) & (y >= 0) & (y < height)
     pixels = np.full((height, width), ground, np.uint32)
     pixels[y[in_view], x[in_view]] = colours[in_view]
-    return Picture(pixels if shift else magnified(pixels, port, ground, drawing.is_image), ground)
+    return Picture(pixels if port.is_shrunk else magnified(pixels, port, ground, drawing.medium), ground)
 
 
 def cut(drawing: Drawing) -> Picture:

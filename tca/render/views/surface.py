@@ -1,6 +1,7 @@
 """A two-dimensional world as a landscape: a sheet, or a torus."""
 
 import math
+from fractions import Fraction
 
 import numpy as np
 
@@ -30,12 +31,13 @@ def _terrain(drawing: Drawing, widest: int) -> tuple[Array, Array, float]:
     stride = max(STRIDES[camera.resolution], max(extent.width, extent.height) / widest)
     size = Size(*(max(2, round(side / stride)) for side in (extent.width, extent.height)))
     if isinstance(world, Discrete):  # Brightness is height, so that trails and crowds slope.
-        colours = flat(drawing._replace(size=size)).pixels
+        colours = flat(drawing._replace(size=size, medium=drawing.medium._replace(aspect=Fraction(1)))).pixels
         return unpack(colours).max(axis=-1) / np.float32(600), colours, 0
     shader = Shader(drawing)
     box = framed_box(world, camera)
-    values, colours = shader.shaded(box, box.width / size.width, box.height / size.height, size)
-    return shader.fraction(values), colours, float(shader.fraction(np.zeros(1))[0])
+    scaling = box.width / size.width, box.height / size.height, size
+    values = shader.resized(world.window(box, shader.quantity), *scaling)
+    return shader.fraction(values), shader.shaded(box, *scaling), float(shader.fraction(np.zeros(1))[0])
 
 
 def surface_of(drawing: Drawing, widest: int = MOST_POINTS) -> tuple[Mesh, tuple[int, int], float]:

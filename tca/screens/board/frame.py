@@ -62,7 +62,7 @@ class Frame:
 
 def _mark_cursor(codes: Array, cursor: tuple[int, int], request: FrameRequest, port: Viewport) -> None:
     """Cross-hairs that leave the cell itself in sight, in whatever stands out from the pixels under them."""
-    side = port.scale.denominator if port.scale.numerator == 1 else 1
+    side = port.cell.width
     x, y = (
         min(at, length - 1) // side * side + (side - 1) // 2 for at, length in zip(cursor, request.size, strict=True)
     )
@@ -92,8 +92,8 @@ def paint(request: FrameRequest, last: Frame | None, past: Past | None, simulati
     is_alike = last and (last.request.size, last.request.encoder.depth) == (request.size, encoder.depth)
     shown = last.codes if last and is_alike else None
     facts = facts_of(world, with_size=False)
-    if is_endless(world) and port.scale > 1:
-        facts.append(f"1:{figure(int(port.scale))}")
+    if is_endless(world) and port.is_shrunk:
+        facts.append(f"1:{figure(int(port.across)) if port.across >= 10 else f'{float(port.across):.2g}'}")
     if simulation.is_behind:
         facts.append(f"replaying to {figure(simulation.history.generation)}")
     elif ahead := simulation.history.events_ahead:

@@ -170,7 +170,7 @@ class Workbench(Panel):
         )
         bench.move_to((x, y))
         port = bench.view.port(self.lab.board.focused.picture_size)
-        bench.middle = middle_of(Region(port[:2], tuple(max(1, int(side * port.scale)) for side in port.size)))
+        bench.middle = middle_of(Region(port[:2], tuple(max(1, int(side * port.across)) for side in port.size)))
 
     def take_key(self, event: events.Key) -> bool:
         bench, key = self._bench, event.character if event.is_printable and event.key != "space" else event.key
