@@ -153,7 +153,7 @@ def kinds() -> Sequence[Kind]:
     ]
     creatures = [
         *_named("circler", detail=0, count=1, radius=30, follow=True),
-        *_named("lenia", detail=0, count=2, radius=26, pace=10, follow=True),
+        *_named("lenia", detail=0, count=2, radius=24, pace=5, follow=True),
     ]
     solids = [
         _solid("3D0..6/1F", "Crystal", "Ulam's crystal grows from one cell, in three dimensions."),
