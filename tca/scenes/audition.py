@@ -13,7 +13,7 @@ from tca.render.viewport import viewport
 from tca.render.views import draw
 from tca.sim.analysis import has_stripes
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern import is_endless
+from tca.sim.discrete.pattern import is_endless, is_plane
 from tca.sim.protocols import Discrete, Roaming, Spacetime
 from tca.sim.recipe import Recipe
 from tca.sim.world import Box, Size, World
@@ -65,7 +65,7 @@ def _middle(pixels: Array) -> Array:
 
 
 def _is_too_empty(world: World, size: Size) -> bool:
-    if not _is_sparse(world):
+    if not _is_sparse(world) or (is_plane(world.recipe.rule) and not is_endless(world) and not _glows(world)):
         return _filled(_middle(draw(world, size).pixels)) < LEAST_TEXTURED
     if not _glows(world):
         return _filled(draw(world, size).pixels) < LEAST_FILLED * (1 if is_endless(world) else 2.5)
@@ -109,7 +109,8 @@ def examine(world: World, size: Size) -> str:
 def _is_sparse(world: World) -> bool:
     """Whether it is a few things in empty space, or was tuned by hand, so that tests of a texture do not apply."""
     rule = world.recipe.rule
-    return is_endless(world) or _glows(world) or rule.ndim > 2 or (not rule.lively and rule.ndim == 2)
+    is_tinted = Style.of(world.recipe).colouring in ("glow", "distance")
+    return is_endless(world) or is_tinted or rule.ndim > 2 or (not rule.lively and rule.ndim == 2)
 
 
 def _filled(pixels: Array) -> float:

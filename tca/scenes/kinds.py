@@ -50,8 +50,9 @@ def _soup(rule: str, name: str, caption: str, **settings: object) -> Recipe:
     return _captioned(_named(rule, **usual | settings)[0], name, caption)
 
 
-def _mirrored(rule: str, name: str, caption: str, **settings: object) -> Recipe:
-    return _captioned(_named(rule, **{"start": "mirrored", "pace": 12, "head_start": 60} | settings)[0], name, caption)
+def _kaleidoscope(rule: str, name: str, caption: str, pace: int) -> Recipe:
+    look = {"pace": pace, "head_start": 60, "colouring": "distance"}
+    return _captioned(_named(rule, start="mirrored", bounds=40, **look)[0], name, caption)
 
 
 def _pattern(name: str, pace: int) -> Recipe:
@@ -91,16 +92,14 @@ def _growth() -> list[Recipe]:
         ),
         _soup("B1/S012345678", "Lace", "A few cells spread into lace.", **spreading),
         _soup("B17/S012347", "Fretwork", "A few cells branch at right angles.", **spreading),
-        _soup("B234/S", "Persian rug", "Every cell dies at once, and a new rug is woven.", **spreading | {"pace": 1.4}),
     ]
 
 
 def _kaleidoscopes() -> list[Recipe]:
     return [
-        *_named("bloomerang"),
-        _mirrored("faders", "Faders", "Rudy Rucker's sparks, each with a long, fading tail.", density=0.1),
-        _mirrored("347/23/8", "Starbows", "Rings of flame spread from a symmetric soup.", bounds=40, pace=6),
-        _mirrored("345/24/25", "Bombers", "Ships trail smoke, and burst where they meet.", bounds=40, pace=6),
+        _kaleidoscope("bloomerang", "Bloomerang", "A kaleidoscope of soft curves.", 15),
+        _kaleidoscope("347/23/8", "Starbows", "Rings of flame spread from a symmetric soup.", 6),
+        _kaleidoscope("23/23/8", "Belzhab", "A symmetric soup winds itself into square scrolls.", 6),
     ]
 
 
@@ -119,7 +118,7 @@ def _rows() -> list[Recipe]:
 
     scroll = _named("rule-22", view="scroll")[0]
     scrolling = _captioned(scroll, scroll.name, "One row of cells draws a fractal, as its past scrolls upward.")
-    return [*map(pyramid, (126, 150, 182)), scrolling]
+    return [*map(pyramid, (30, 150, 182)), scrolling]
 
 
 def _machines() -> list[Recipe]:
@@ -132,12 +131,13 @@ def _machines() -> list[Recipe]:
 
 @cache
 def kinds() -> Sequence[Kind]:
-    """No kind has more than 4 of the 32 turns, a tour's included."""
+    """No kind has more than 4 of the 31 turns, a tour's included."""
     waves = _named("wave", "quadratic-wave", contrast=3.5)
+    (squares,) = _named("cca", pace=8, head_start=500, colouring="distance")
     spirals = [
         *_named("hodge", contrast=2.6, pace=8, head_start=800, start="pinwheel"),
         *_named("winfree", contrast=2.6),
-        *_named("zhabo-worms", contrast=1.5, pace=10),
+        _captioned(squares, "Square spirals", "David Griffeath's fourteen colours, each of which eats the one before."),
         *_named("cyclic", pace=6, head_start=150, colouring="distance"),
     ]
     chemistry = [
@@ -164,10 +164,10 @@ def kinds() -> Sequence[Kind]:
         Kind("chemistry", 4, chemistry, fits_screen=True),
         Kind("crystals", 4, crystals),
         Kind("kaleidoscopes", 4, _kaleidoscopes()),
-        Kind("soups", 3, _soups(), COOL, fits_screen=True),
+        Kind("soups", 2, _soups(), COOL, fits_screen=True),
         Kind("growth", 4, _growth(), (*COOL, *WARM, "amber")),
-        Kind("machines", 2, _machines()),
-        Kind("creatures", 1, creatures, fits_screen=True),
+        Kind("machines", 1, _machines()),
+        Kind("creatures", 2, creatures, fits_screen=True),
         Kind("waves", 1, waves, is_varied=True),
         Kind("ripples", 1, _named("ripple-tank", contrast=3, detail=1.4, show_generators=False), COOL, may_rise=True),
         Kind("rows", 2, _rows()),
