@@ -21,6 +21,7 @@ _PAINTS = {
 }
 MATERIALS: dict[str, tuple[int | None, Light]] = {
     "multicolour": (None, Light()),
+    "bright-multicolour": (None, Light(0.55, 0.2)),
     "unlit-multicolour": (None, Light(0, 0)),
     "emerald": (0x14A050, Light(1, 0.6, 60)),
     "jade": (0x7CD0A0, Light(1, 0.3, 12)),

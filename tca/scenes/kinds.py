@@ -16,7 +16,7 @@ from tca.sim.recipe import Recipe
 from tca.user.opening import open_document
 
 COOL, WARM = ("aurora", "glacier", "lagoon"), ("ember", "sunset", "dusk")
-SAND = "#080308 #480b2e #ea5a14 #a3192b" + " #fcb32b" * 5
+SAND = "#070b24 #2fd39a #0f7d92 #070b24" + " #fffde6" * 5
 FOLLOWED = {"follow": True, "detail": 1, "colouring": "distance"}
 """The camera pulls back until each cell is a pixel. Any further, and the cells would merge."""
 
@@ -69,7 +69,8 @@ def _guns() -> Recipe:
 
 
 def _solid(rule: str, name: str, caption: str) -> Recipe:
-    look = {"view": "voxels", "turn": 15, "spin": 2, "tilt": 25, "pace": 0.42, "distance": 0.66}  # Toward a corner.
+    look = {"view": "voxels", "colouring": "distance", "material": "bright-multicolour", "pace": 0.75}
+    look |= {"turn": 15, "spin": 2, "tilt": 25, "distance": 0.62}  # It turns slowly past a corner.
     return _captioned(_named(rule, start="one", edge="fixed", **look)[0], name, caption)
 
 
@@ -149,7 +150,7 @@ def kinds() -> Sequence[Kind]:
         *_named("snowflake", pace=8, head_start=150, humidity=0.7, frost=0.001),
         _captioned(fern, "Frost", "A snow crystal in damper air, where it grows like a fern."),
         *_named("diffusion-limited-aggregation", pace=150, head_start=1200),
-        *_named("growing-sandpile", pace=220, head_start=5000, palette=SAND, bands=9),
+        *_named("growing-sandpile", pace=220, head_start=7000, palette=SAND, bands=9),
     ]
     creatures = [
         *_named("circler", detail=0, count=1, radius=30, follow=True),
@@ -171,5 +172,5 @@ def kinds() -> Sequence[Kind]:
         Kind("waves", 1, waves, is_varied=True),
         Kind("ripples", 1, _named("ripple-tank", contrast=3, detail=1.4, show_generators=False), COOL, may_rise=True),
         Kind("rows", 2, _rows()),
-        Kind("solids", 1, solids, ("sunset", "dusk")),
+        Kind("solids", 1, solids, ("aurora", "sunset", "dusk")),
     ]

@@ -45,7 +45,7 @@ def _is_busy(world: Patterned) -> bool:
 def _is_symmetric(world: Patterned) -> bool:
     """Nearly, since a glider's mirror image is half a period out of step."""
     live = world.window(box_of(world.bounds)) > 0
-    return bool(max((live & np.flip(live, axes)).sum() for axes in (0, 1, (0, 1))) > 0.6 * live.sum())
+    return bool(max((live & np.flip(live, axis)).sum() for axis in (0, 1)) > 0.6 * live.sum())
 
 
 def _shown(path: Path, screen: Size, registry: UserRegistry, is_choosy: bool) -> Recipe | None:

@@ -73,7 +73,12 @@ def voxels_of(drawing: Drawing) -> Mesh:
     places = places * [1, -1, -1]
     places -= places.min(axis=0) if len(places) else 0
     sides = places.max(axis=0, initial=0) + 1
-    mesh = cubes(places, ramp(drawing.style.palette, 2).take((420 + 520 * (places[:, 1] + 0.5) / sides[1]).astype(int)))
+    if drawing.style.colouring == "distance":
+        radii = np.linalg.norm(places + 0.5 - sides / 2, axis=1)
+        entries = 150 + 870 * (radii / radii.max(initial=1)) ** 0.8
+    else:
+        entries = 420 + 520 * (places[:, 1] + 0.5) / sides[1]
+    mesh = cubes(places, ramp(drawing.style.palette, 2).take(entries.astype(int)))
     points = (mesh.points - sides / 2) / max(3, np.linalg.norm(sides) / 2)
     return Mesh.of(points, painted(mesh.colours, drawing.camera), mesh.shapes)
 
