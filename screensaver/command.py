@@ -2,6 +2,7 @@
 
 import math
 import os
+import shutil
 import sys
 from argparse import ArgumentParser, Namespace
 from typing import cast
@@ -10,15 +11,24 @@ from screensaver.console import Console
 from screensaver.hosts import setup_lines
 from screensaver.player import Player
 from screensaver.scenes import SceneSequence
-from tca.commands.options import ABOUT_COLOURS, ABOUT_FPS, add_flag, add_recipe, add_value, choices_of, need_terminal
+from tca.commands.options import (
+    ABOUT_COLOURS,
+    ABOUT_FPS,
+    add_flag,
+    add_graphics,
+    add_recipe,
+    add_value,
+    choices_of,
+    need_terminal,
+)
 from tca.errors import TcaError, printable
 from tca.scenes.picker import Fixed, ScenePicker
 from tca.sim.arrays import random_from
 from tca.sim.jit import limit_compiler_memory
 from tca.sim.parameters import Real
 from tca.sim.recipe import SMALLEST
-from tca.terminal.detection import chosen_depth, detect
-from tca.terminal.encoders import encoder_for
+from tca.sim.world import Size
+from tca.terminal.display import Display
 from tca.terminal.flash import FlashGuard
 from tca.terminal.pacer import Pacer
 from tca.terminal.scheduler import FrameScheduler
@@ -33,6 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_value(parser, "--panes", "N", SECTIONS["randomize"]["panes"], "1, 4 or 9")
     add_value(parser, "--fps", "N", SECTIONS["saver"]["fps"], ABOUT_FPS)
     add_value(parser, "--colors", "DEPTH", SECTIONS["lab"]["colors"], ABOUT_COLOURS)
+    add_graphics(parser)
     add_value(parser, "--interval", "S", SECTIONS["randomize"]["interval"], "seconds that each scene lasts")
     add_value(parser, "--duration", "S", Real(math.inf, 0, 1e9), "seconds until it exits", default=math.inf)
     add_flag(parser, "--blanker", "for GNU screen: ask the terminal nothing, and leave its mouse alone")
@@ -46,12 +57,12 @@ def main(options: Namespace) -> int:
     if options.settings:
         from tca.commands.lab import open_lab
 
-        profile.override("lab", fps=options.fps)
+        profile.override("lab", fps=options.fps, graphics=options.graphics)
         return open_lab([], choices, None if options.panes == "mixed" else options.panes, profile, for_saver=True)
     if options.setup is not None:
         print(setup_lines(options.setup))
         return 0
-    profile.override("saver", fps=options.fps)
+    profile.override("saver", fps=options.fps, graphics=options.graphics)
     profile.override("randomize", interval=options.interval, panes=options.panes)
     return _play(profile, choices, options.duration, options.blanker)
 
@@ -64,13 +75,14 @@ def _play(profile: Profile, choices: Choices, seconds: float, is_blanker: bool) 
     need_terminal("the screensaver")
     limit_compiler_memory()
     cap = 1000 * settings["ssh_kb_per_second"] if "SSH_CONNECTION" in os.environ else math.inf
-    pacer = Pacer(cap, detect().late_replies if colours == "auto" and not is_blanker else 0)
-    encoder = encoder_for(chosen_depth(colours, may_ask=not is_blanker))
+    # GNU screen's blanker is not inside screen, as far as its environment tells.
+    display = Display.of(colours, "blocks" if is_blanker else settings["graphics"], may_ask=not is_blanker)
+    pacer, encoder = Pacer(cap, display.late_replies), display.encoder(Size(*shutil.get_terminal_size()))
     scheduler = FrameScheduler(encoder, settings["fps"], pacer, FlashGuard() if settings["flash_guard"] else None)
     picker = ScenePicker(profile["randomize"], random_from(seed), choices.registry)
     scenes = SceneSequence(picker, settings, random_from(seed, 1), encoder, fixed)
     with Console(pacer, is_blanker) as console:
-        Player(console, scheduler, scenes, settings["title_card"]).play(seconds)
+        Player(console, display, scheduler, scenes, settings["title_card"]).play(seconds)
     problems = [f"{profile.fault}; the defaults were used", *picker.problems] if profile.fault else picker.problems
     if scenes.simulations:
         try:

@@ -32,6 +32,9 @@ class Console:
         """The signal, if it was one."""
         self.is_blank = True
         """Set whenever what was drawn may have been lost."""
+        self.erase = ""
+        """Removes the images that have been drawn."""
+        self._may_cut = True
         self._asks = not is_blanker
         self._unsent = memoryview(b"")
         self._input = ReplyFilter()
@@ -77,11 +80,18 @@ class Console:
         self.write((ENTER + MOUSE_ON + self.pacer.opening(monotonic()) if self._asks else ENTER).encode())
 
     def _give_back(self) -> None:
-        # Drop the rest of a frame but keep its probe, so that every reply that is expected does come.
-        probes = PROBE if self._unsent[-1:] == PROBE[-1:].encode() else ""
-        self._unsent = memoryview(b"")
+        probes = ""
+        if (
+            self._may_cut
+        ):  # Drop the rest of a frame but keep its probe, so that every reply that is expected does come.
+            probes = PROBE if self._unsent[-1:] == PROBE[-1:].encode() else ""
+            self._unsent = memoryview(b"")
         # The reply to one last probe comes after the rest of the key, and after any movement of the mouse.
-        self.write(((LEAVE + MOUSE_OFF if self._asks else LEAVE) + probes + self.pacer.sent(0, monotonic())).encode())
+        self.write(
+            (
+                self.erase + (LEAVE + MOUSE_OFF if self._asks else LEAVE) + probes + self.pacer.sent(0, monotonic())
+            ).encode()
+        )
         deadline = monotonic() + 3
         while not self.is_gone and monotonic() < deadline:
             expecting = self.is_sending or self.pacer.expects_replies(monotonic())
@@ -92,7 +102,9 @@ class Console:
             termios.tcflush(KEYBOARD, termios.TCIFLUSH)
             termios.tcsetattr(KEYBOARD, termios.TCSANOW, self._settings)
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytes, is_image: bool = False) -> None:
+        """An image is always sent to its end. A terminal may take all that follows half of one for the rest of it."""
+        self._may_cut = not (is_image or self.erase)
         self._unsent = memoryview(bytes(self._unsent) + data)
         self._send()
 

@@ -1,29 +1,39 @@
 """The frame loop."""
 
 from time import monotonic
-
-import numpy as np
+from typing import NamedTuple
 
 from screensaver import card
 from screensaver.console import Console
 from screensaver.scenes import SceneSequence
-from tca.render.picture import Picture
 from tca.sim.arrays import Array
 from tca.sim.world import Box, Size
 from tca.terminal.charset import encoded
 from tca.terminal.depth import Depth
-from tca.terminal.encoder import Encoder, placed
-from tca.terminal.flash import measures
+from tca.terminal.display import Display
+from tca.terminal.encoder import Encoder
 from tca.terminal.scheduler import FrameScheduler
 
-NEVER_SHOWN = -1
+BLACK_SCREEN = "\x1b[40m\x1b[2J\x1b[m"
+BEGIN_UPDATE, END_UPDATE = "\x1b[?2026h", "\x1b[?2026l"
+"""Between these a terminal holds its picture still, so an image does not blink while it is replaced."""
+
+
+class Shown(NamedTuple):
+    """What is on the screen."""
+
+    encoder: Encoder
+    codes: Array
+    card: tuple[Box, str] | None
 
 
 class Player:
-    def __init__(self, console: Console, scheduler: FrameScheduler, scenes: SceneSequence, has_cards: bool) -> None:
-        self._console, self._scheduler, self._scenes, self._has_cards = console, scheduler, scenes, has_cards
-        self._shown: tuple[Depth, Array] | None = None
-        self._card: tuple[Box, str] | None = None
+    def __init__(
+        self, console: Console, display: Display, scheduler: FrameScheduler, scenes: SceneSequence, has_cards: bool
+    ) -> None:
+        self._console, self._display, self._scheduler = console, display, scheduler
+        self._scenes, self._has_cards = scenes, has_cards
+        self._shown: Shown | None = None
 
     def play(self, seconds: float) -> None:
         console, scheduler, end = self._console, self._scheduler, monotonic() + seconds
@@ -32,40 +42,46 @@ class Player:
                 console.wait(min(wait, end - now))
             elif scheduler.begin(now, lambda text: console.write(text.encode())):
                 if console.is_blank:
-                    console.is_blank, self._shown, self._card = False, None, None
-                size = console.size
-                if picture := self._scenes.picture(scheduler.best.pixels(*size), now):
-                    self._send(picture, self._title(size, now), now)
+                    console.is_blank, self._shown = False, None
+                    scheduler.change_to(self._display.encoder(console.size))
+                    console.erase = scheduler.best.erase
+                self._send(console.size, now)
                 console.wait(0)
 
-    def _title(self, size: Size, now: float) -> tuple[Box, str] | None:
+    def _card(self, size: Size, now: float) -> tuple[Box, str] | None:
         playing = self._scenes.playing
         if playing and self._has_cards and card.FROM < now - playing.began < card.UNTIL:
             return card.card(playing.scene, size, self._scheduler.best.depth)
         return None
 
-    def _send(self, picture: Picture, title: tuple[Box, str] | None, now: float) -> None:
-        scheduler = self._scheduler
+    def _send(self, size: Size, now: float) -> None:
+        scheduler, picture = self._scheduler, None
         while True:
             encoder = scheduler.encoder
-            codes = encoder.codes(picture)
-            rows = placed(encoder.rows(codes, self._baseline(codes, encoder, title)), 0, 0)
-            update = encoded("".join([*rows, title[1] if title and title != self._card else ""]))
+            if not picture or picture.size != encoder.pixels(*size):
+                picture = self._scenes.picture(encoder.pixels(*size), now, encoder.medium, scheduler.best.cells(*size))
+            if not picture:
+                return
+            frame = Shown(encoder, encoder.codes(picture), self._card(size, now))
+            update = encoded(self._update(frame, size))
             if scheduler.accept(len(update), now):
                 break
-        if not scheduler.is_safe(lambda: measures(codes, encoder.depth), now):
+        if not scheduler.is_safe(lambda: encoder.light(frame.codes), now):
             self._scenes.note_held_frame()
             return
-        self._shown, self._card = (encoder.depth, codes), title
+        self._shown = frame
         if update:
-            self._console.write(update + scheduler.sent(len(update), now).encode())
+            self._console.write(update + scheduler.sent(len(update), now).encode(), encoder.medium.is_image)
 
-    def _baseline(self, codes: Array, encoder: Encoder, title: tuple[Box, str] | None) -> Array:
-        """What to take the screen to be showing, so that the card is skipped while it is up and erased after."""
-        usable = self._shown and self._shown[0] == encoder.depth and self._shown[1].shape == codes.shape
-        shown = self._shown[1].copy() if self._shown and usable else np.full_like(codes, NEVER_SHOWN)
-        if self._card:
-            encoder.area(shown, *self._card[0])[:] = NEVER_SHOWN
-        if title:
-            encoder.area(shown, *title[0])[:] = encoder.area(codes, *title[0])
-        return shown
+    def _update(self, frame: Shown, size: Size) -> str:
+        (encoder, codes, title), old = frame, self._shown
+        covered = [title[0]] if title else []
+        covered += [Box(0, size.height - 1, size.width, 1)] if encoder.scrolls_at_bottom else []
+        if old and encoder.can_update(old.encoder) and (old.codes.shape, old.card) == (codes.shape, title):
+            text = "".join(encoder.update(codes, old.codes, (0, 0), covered))
+        else:
+            text = "".join([*encoder.update(codes, None, (0, 0), covered), title[1] if title else ""])
+            if encoder.medium.is_image and not (old and old.encoder.name == encoder.name):
+                text = (BLACK_SCREEN if encoder.depth != Depth.MONO else "\x1b[2J") + text
+            text = self._scheduler.best.erase + text
+        return BEGIN_UPDATE + text + END_UPDATE if text and self._scheduler.best.medium.is_image else text

@@ -10,6 +10,7 @@ from tca.experiment.simulation import Simulation
 from tca.render.colour import mix
 from tca.render.picture import Past, Picture
 from tca.render.tiling import sheet, tiles
+from tca.render.viewport import TEXT, Medium
 from tca.render.views import draw
 from tca.scenes.audition import examine
 from tca.scenes.picker import Fixed, Scene, ScenePicker
@@ -43,18 +44,20 @@ class PlayingScene:
     def scene(self) -> Scene:
         return [simulation.world for simulation in self.simulations]
 
-    def picture(self, size: Size, now: float) -> Picture:
+    def picture(self, size: Size, now: float, medium: Medium) -> Picture:
         for simulation, timer in zip(self.simulations, self._timers, strict=True):
             timer.advance([simulation], simulation.world.recipe, 0.03 / len(self.scene))
-        return self.drawn(size, now - self.began)
+        return self.drawn(size, now - self.began, medium)
 
-    def drawn(self, size: Size, clock: float) -> Picture:
+    def drawn(self, size: Size, clock: float, medium: Medium = TEXT) -> Picture:
         pictures = []
         for index, (world, box) in enumerate(zip(self.scene, tiles(len(self.scene), size, gap=1), strict=True)):
             cycles = self._cycles and world.recipe.rule.lively
             look = {**world.recipe.look, "shift": _sway(clock)} if cycles else None
             if box.width and box.height:
-                pictures.append((box, draw(world, Size(box.width, box.height), look, self._pasts[index], clock)))
+                pictures.append(
+                    (box, draw(world, Size(box.width, box.height), look, self._pasts[index], clock, medium))
+                )
                 self._pasts[index] = pictures[-1][1].past
         return sheet(pictures, size)
 
@@ -87,8 +90,9 @@ class SceneSequence:
             self.playing.held_frames += 1
 
     def _picked(self, size: Size) -> Scene:
-        # Compile the encoder on this thread, so that no key has to wait for that.
-        self._encoder.rows(self._encoder.codes(Picture.filled(self._encoder.cell)))
+        # Compile the encoders on this thread, so that no key has to wait for that.
+        for encoder in (self._encoder, *self._encoder.cheaper):
+            encoder.rows(encoder.codes(Picture.filled(encoder.cell)))
         return self._picker.scene(size, self._fixed)
 
     def _is_due(self, size: Size, now: float) -> bool:
@@ -97,19 +101,19 @@ class SceneSequence:
             return True
         return not playing or now - playing.began >= self._picker.settings["interval"] or playing.has_died(size, now)
 
-    def picture(self, size: Size, now: float) -> Picture | None:
-        """Nothing, until the first scene is ready."""
-        self._next = self._next or on_a_thread(lambda: self._picked(size))
+    def picture(self, size: Size, now: float, medium: Medium = TEXT, cells: Size | None = None) -> Picture | None:
+        """Nothing, until the first scene is ready. New scenes have about so many `cells`, or one for each pixel."""
+        self._next = self._next or on_a_thread(lambda: self._picked(cells or size))
         if self._next.done() and self._is_due(size, now):
             cycles = self._settings["cycle_colours"] and self._rng.random() < CYCLING_SHARE
             self._leaving, self.playing, self._next = self.playing, PlayingScene(self._next.result(), now, cycles), None
-            self._transition = Transition(size, self._rng) if self._settings["transitions"] else None
+            self._transition = Transition(self._rng) if self._settings["transitions"] else None
         if not self.playing:
             return None
-        picture = self.playing.picture(size, now)
+        picture = self.playing.picture(size, now, medium)
         progress = (now - self.playing.began) / min(SECONDS, self._picker.settings["interval"] / 3)
-        if self._transition and self._transition.size == size and progress < 1:
-            old = self._leaving.picture(size, now) if self._leaving else Picture.filled(size)
+        if self._transition and progress < 1:
+            old = self._leaving.picture(size, now, medium) if self._leaving else Picture.filled(size)
             picture = self._transition.between(old, picture, progress)
         else:
             self._leaving = self._transition = None

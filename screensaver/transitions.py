@@ -6,7 +6,7 @@ import numpy as np
 
 from tca.render.colour import mix
 from tca.render.picture import Picture
-from tca.sim.arrays import Array, Random, one_of
+from tca.sim.arrays import Array, Random, new_seed, one_of, random_from
 from tca.sim.world import Size
 
 SECONDS = 1.6
@@ -18,7 +18,7 @@ def _melt(x: Array, y: Array, rng: Random) -> Array:
 
 
 def _tiles(x: Array, y: Array, rng: Random) -> Array:
-    rows, columns = np.indices(x.shape) // 6
+    rows, columns = np.indices(x.shape) // max(6, len(x) // 16)
     return np.asarray(rng.random((rows.max() + 1, columns.max() + 1))[rows, columns])
 
 
@@ -35,13 +35,18 @@ WIPES: dict[str, Callable[[Array, Array, Random], Array]] = {
 
 
 class Transition:
-    def __init__(self, size: Size, rng: Random) -> None:
-        y, x = np.indices((size.height, size.width))
-        half = size.height / 2
-        order = WIPES[one_of(list(WIPES), rng)]((x - size.width / 2) / half, (y - half) / half, rng)
-        self.size = size
-        self._moments = (order - order.min()) / (np.ptp(order) or 1)
+    def __init__(self, rng: Random) -> None:
+        self._wipe, self._seed = WIPES[one_of(list(WIPES), rng)], new_seed(rng)
+        self._moments: dict[Size, Array] = {}
+        """A slow link may change the size of the picture halfway."""
+
+    def _moments_for(self, size: Size) -> Array:
+        (y, x), half = np.indices((size.height, size.width)), size.height / 2
+        order = self._wipe((x - size.width / 2) / half, (y - half) / half, random_from(self._seed))
+        return np.asarray((order - order.min()) / (np.ptp(order) or 1), np.float32)
 
     def between(self, old: Picture, new: Picture, progress: float) -> Picture:
-        share = np.clip((progress * (1 + SOFTNESS) - self._moments) / SOFTNESS, 0, 1)
+        if new.size not in self._moments:
+            self._moments[new.size] = self._moments_for(new.size)
+        share = np.clip((progress * (1 + SOFTNESS) - self._moments[new.size]) / SOFTNESS, 0, 1)
         return Picture(mix(old.pixels, new.pixels, share))

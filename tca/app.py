@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import shutil
 import signal
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,18 +12,19 @@ from textual.app import App
 from textual.filter import LineFilter, NoColor
 
 from tca.experiment.experiment import Experiment
+from tca.screens.browsing import Browsing
 from tca.screens.context import Dialog
 from tca.screens.internals import on_crash, paced_driver
 from tca.screens.lab import Lab
 from tca.screens.theme import THEME
+from tca.sim.world import Size
 from tca.terminal.depth import Depth
-from tca.terminal.detection import chosen_depth, detect
-from tca.terminal.encoders import encoder_for
+from tca.terminal.display import Display
 from tca.terminal.pacer import Pacer
+from tca.terminal.replies import ReplyFilter
 from tca.terminal.scheduler import FrameScheduler
 from tca.user.log import explained
 from tca.user.profile import Profile
-from tca.user.registry import UserRegistry
 
 
 class LabApp(App[None], inherit_bindings=False):
@@ -31,14 +33,19 @@ class LabApp(App[None], inherit_bindings=False):
     CSS = "Toast { width: 64; max-width: 90%; padding: 0 1; margin: 0 1 2 0; background: $surface; }"
 
     def __init__(
-        self, experiment: Experiment, profile: Profile, registry: UserRegistry, dialog: Dialog | None = None
+        self,
+        experiment: Experiment,
+        profile: Profile,
+        browsing: Browsing,
+        display: Display,
+        dialog: Dialog | None = None,
     ) -> None:
-        pacer, settings = Pacer(late_replies=detect().late_replies), profile["lab"]
-        self.scheduler = FrameScheduler(encoder_for(chosen_depth(settings["colors"])), settings["fps"], pacer)
-        super().__init__(driver_class=paced_driver(pacer, lambda: self.lab.board.frame_loop.wake()))
+        encoder, replies = display.encoder(Size(*shutil.get_terminal_size())), ReplyFilter()
+        self.scheduler = FrameScheduler(encoder, profile["lab"]["fps"], Pacer(late_replies=display.late_replies))
+        super().__init__(driver_class=paced_driver(self.scheduler, replies, lambda: self.lab.board.frame_loop.wake()))
         self.register_theme(THEME)
         self.theme = THEME.name
-        self.lab = Lab(experiment, profile, registry, self.scheduler, dialog)
+        self.lab = Lab(experiment, profile, browsing, self.scheduler, display, replies, dialog)
         on_crash(self, lambda error: f"tca: {explained(error)}")
         self._no_colour = NoColor()
 

@@ -15,11 +15,11 @@ from tca.terminal.charset import STAND_IN
 from tca.user.log import explained
 
 COMMANDS = {
-    "lab": ("tca.commands.lab", "Open the lab; each file gets a pane."),
+    "lab": ("tca.commands.lab", "Open the lab. Each file gets a pane, and a folder opens the browser."),
     "saver": ("screensaver.command", "The screensaver. Any key ends it."),
-    "preview": ("tca.commands.preview", "Print one frame of a file, or animate it in place."),
+    "preview": ("tca.commands.preview", "Print one frame of a file or animate it, or print a sheet of many."),
     "run": ("tca.commands.run", "Run without a terminal. With no --steps, convert."),
-    "info": ("tca.commands.info", "Describe a file without running it."),
+    "info": ("tca.commands.info", "Describe a file without running it, or many in a table."),
     "identify": ("tca.commands.identify", "Say what a pattern is, or what it settles into."),
     "census": ("tca.commands.census", "Run random soups, and count the objects that they leave."),
     "hunt": ("tca.commands.hunt", "Search the rules near one rule for new spaceships."),

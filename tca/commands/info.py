@@ -1,28 +1,63 @@
-"""`tca info`: describes a file without running it."""
+"""`tca info`: describes a file without running it, or several in a table."""
 
+import json
+import sys
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import Any
 
 from tca.commands.options import add_json, add_pane
-from tca.commands.report import report
-from tca.errors import located
-from tca.render.facts import description_of
+from tca.commands.report import print_table, report
+from tca.errors import TcaError, located, printable
+from tca.render.facts import description_of, figure
 from tca.sim.discrete.pattern import Pattern
 from tca.user.choices import Choices
 from tca.user.opening import open_document
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("file", metavar="FILE", nargs="+", help="several files, or a folder, make a table")
     add_pane(parser)
     add_json(parser)
 
 
-def main(options: Namespace) -> None:
-    whole = open_document(options.file)
-    document = Choices(pane=options.pane).chosen_from(whole, options.file)
+def main(options: Namespace) -> int:
+    if len(options.file) == 1 and not Path(options.file[0]).is_dir():
+        report(_facts(options.file[0], options.pane), options.json)
+        return 0
+    from tca.user.finding import everything_in
+
+    described, status = {}, 0
+    for found in everything_in(options.file):
+        try:
+            where = {"file": found.path, **({"pane": found.entry} if found.entry else {})}
+            described[found] = where | _facts(found.path, found.entry or options.pane)
+        except TcaError as error:
+            print("tca:", printable(str(error)), file=sys.stderr)
+            status = 1
+    if options.json:
+        print(json.dumps(list(described.values())))
+    elif described:
+        print_table([_row(found.label, facts) for found, facts in described.items()], right=("size", "cells"))
+    return status
+
+
+def _row(label: str, facts: dict[str, Any]) -> dict[str, str]:
+    return {
+        "file": label,
+        "rule": facts["rule"] if len(facts["rule"]) <= 24 else f"{facts['rule'][:23]}…",
+        "size": "×".join(map(figure, facts["size"])),
+        "cells": figure(facts["population"]) if "population" in facts else "",
+        "name": "" if label.rpartition("/")[2].startswith(facts["name"]) else facts["name"][:40],
+    }
+
+
+def _facts(file: str, pane: int | None) -> dict[str, Any]:
+    whole = open_document(file)
+    document = Choices(pane=pane).chosen_from(whole, file)
     recipe, panes = document.recipes[document.focus], len(whole.entries or whole.recipes)
     pattern = recipe.origin if isinstance(recipe.origin, Pattern) else None
-    with located(options.file):
+    with located(file):
         world = recipe.create()
     extras = {
         "panes": panes if panes > 1 else None,
@@ -30,7 +65,7 @@ def main(options: Namespace) -> None:
         "position": pattern and list(pattern.tree.bounds.origin),
         "author": pattern and pattern.author,
         "comments": list(recipe.comments),
-        "entries": options.pane is None
+        "entries": pane is None
         and [
             f"{n}: {entry.name}{f' ({entry.group})' if entry.group else ''}" for n, entry in enumerate(whole.entries, 1)
         ],
@@ -38,4 +73,4 @@ def main(options: Namespace) -> None:
         "cannot_run": recipe.rule.fault,
     }
     facts = {"name": recipe.title, "format": document.format, **description_of(world)}
-    report(facts | {name: value for name, value in extras.items() if value}, options.json)
+    return facts | {name: value for name, value in extras.items() if value}

@@ -10,11 +10,13 @@ from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tca.commands.options import (
     ABOUT_COLOURS,
     ABOUT_FPS,
     add_flag,
+    add_graphics,
     add_pane,
     add_recipe,
     add_size,
@@ -34,15 +36,20 @@ from tca.sim.jit import limit_compiler_memory
 from tca.sim.names import slug, suggestion
 from tca.sim.parameters import Choice
 from tca.sim.recipe import Recipe, world_size
+from tca.sim.world import Size
 from tca.terminal.depth import Depth
-from tca.terminal.detection import chosen_depth, depth_from, detect
-from tca.terminal.encoders import encoder_for
+from tca.terminal.display import Display
 from tca.user.choices import Choices
-from tca.user.folders import last_scene_path
+from tca.user.finding import Found
+from tca.user.folders import is_private, last_scene_path
 from tca.user.keeping import Keeper, kept_experiments
+from tca.user.listing import Listing
 from tca.user.log import explained
 from tca.user.opening import library
 from tca.user.profile import SECTIONS, Profile
+
+if TYPE_CHECKING:
+    from tca.app import LabApp
 
 COLOUR_SYSTEMS = {
     Depth.TRUE: "truecolor",
@@ -53,15 +60,11 @@ COLOUR_SYSTEMS = {
 }
 
 
-def experiment_for(files: Sequence[str], choices: Choices, panes: int | None, profile: Profile) -> Experiment:
-    return _opened(files, choices, panes, profile)[0]
-
-
 def _opened(
-    files: Sequence[str], choices: Choices, panes: int | None, profile: Profile
+    files: Sequence[str], choices: Choices, panes: int | None, profile: Profile, display: Display
 ) -> tuple[Experiment, list[Document]]:
-    seed, screen = choices.seed_or_random(), encoder_for(depth_from(os.environ)).pixels(*shutil.get_terminal_size())
-    rng, size = random_from(seed, 3), choices.size_or(world_size(screen))
+    seed, screen = choices.seed_or_random(), Size(*shutil.get_terminal_size())
+    rng, size = random_from(seed, 3), choices.size_or(world_size(display.encoder(screen).cells(*screen)))
     seeds = [seed, *(new_seed(rng) for _ in range(8))]
     documents = [choices.open_file(path, seed) for path in files]
     opened = [history for document in documents for history in document.histories]
@@ -120,6 +123,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_value(parser, "--panes", "N", Choice(9, PANE_COUNTS), "1, 4 or 9")
     add_value(parser, "--fps", "N", SECTIONS["lab"]["fps"], ABOUT_FPS)
     add_value(parser, "--colors", "DEPTH", SECTIONS["lab"]["colors"], ABOUT_COLOURS)
+    add_graphics(parser)
     add_flag(parser, "--last", "open the scene that the screensaver last showed")
     add_flag(parser, "--resume", "carry on from where the lab last ended")
 
@@ -138,35 +142,52 @@ def main(options: Namespace) -> int:
             raise TcaError("--resume: the lab has kept nothing yet; it keeps an experiment once you change it")
         files.insert(0, str(kept[0].path))
     profile = Profile.load()
-    profile.override("lab", fps=options.fps, colors=options.colors)
+    profile.override("lab", fps=options.fps, colors=options.colors, graphics=options.graphics)
     return open_lab(files, choices_of(options, options.size, options.pane), options.panes, profile)
+
+
+def app_for(
+    files: Sequence[str], choices: Choices, panes: int | None, profile: Profile, for_saver: bool = False
+) -> "LabApp":
+    """With `for_saver` it begins at the screensaver's settings."""
+    display = Display.of(profile["lab"]["colors"], profile["lab"]["graphics"])
+    browses = len(files) > max(PANE_COUNTS) or any(Path(file).is_dir() for file in files)
+    experiment, documents = _opened(
+        [] if browses else files, choices, (panes or 1) if browses else panes, profile, display
+    )
+    # Textual reads this as it is imported.
+    os.environ["TEXTUAL_COLOR_SYSTEM"] = COLOUR_SYSTEMS[display.depth]
+    from tca.app import LabApp
+    from tca.screens.browsing import Browsing
+    from tca.screens.dialogs.browser import Browser
+    from tca.screens.dialogs.randomize import randomize
+
+    browsing, listing = Browsing(choices if browses else Choices(registry=choices.registry)), None
+    if browses:
+        listing = Listing.of_paths(files)
+    elif len(documents) == 1 and documents[0].entries and not choices.rule and not choices.settings:
+        listing = Listing.of_entries(documents[0], Path(files[0]).name)
+    elif len(files) == 1 and (path := Path(files[0]).absolute()).is_file() and not is_private(path):
+        browsing.folder = path.parent.resolve()
+        browsing.chosen = Found(path.name, str(browsing.folder / path.name))
+    dialog = randomize if for_saver else partial(Browser, listing=listing) if listing else None
+    return LabApp(experiment, profile, browsing, display, dialog)
 
 
 def open_lab(
     files: Sequence[str], choices: Choices, panes: int | None, profile: Profile, for_saver: bool = False
 ) -> int:
-    """With `for_saver` it begins at the screensaver's settings. Returns the exit status."""
-    experiment, documents = _opened(files, choices, panes, profile)
+    """Returns the exit status."""
+    app = app_for(files, choices, panes, profile, for_saver)
     if "-" in files and sys.stdout.isatty():  # The pattern has been read, so take keys from the terminal.
         with suppress(OSError):
             os.dup2(os.open(os.ttyname(1), os.O_RDWR), 0)
     need_terminal("the lab")
-    detect()  # Now, while the terminal can still be asked.
-    # Textual reads this as it is imported.
-    os.environ["TEXTUAL_COLOR_SYSTEM"] = COLOUR_SYSTEMS[chosen_depth(profile["lab"]["colors"])]
-    from tca.app import LabApp
-    from tca.screens.dialogs.files import entry_list
-    from tca.screens.dialogs.randomize import randomize
-
-    is_list = len(documents) == 1 and documents[0].entries and not choices.rule and not choices.settings
-    dialog = randomize if for_saver else partial(entry_list, document=documents[0]) if is_list else None
-
     # The interface must get the GIL back quickly from simulation threads and from the compiler.
     sys.setswitchinterval(0.001)
     limit_compiler_memory()
-    app = LabApp(experiment, profile, choices.registry, dialog)
     try:
         app.run()
     finally:
-        _keep(app.lab.keeper, experiment)
+        _keep(app.lab.keeper, app.lab.experiment)
     return app.return_code or 0

@@ -7,7 +7,7 @@ from typing import Any
 
 from tca.errors import TcaError, excerpt, located
 from tca.sim.arrays import SEEDS
-from tca.sim.parameters import Integer, Parameter, Sides
+from tca.sim.parameters import Choice, Integer, Parameter, Sides
 from tca.sim.world import Size
 from tca.user.choices import Choices
 
@@ -37,6 +37,13 @@ def add_pane(parser: ArgumentParser) -> None:
     add_value(
         parser, "--pane", "N", Integer(1, -(10**9), 10**9), "which automaton of a file that holds several, from 1"
     )
+
+
+def add_graphics(parser: ArgumentParser) -> None:
+    from tca.terminal.display import GRAPHICS
+
+    about = "blocks, braille, sextants, sixel, kitty, or auto for the sharpest that the terminal has"
+    add_value(parser, "--graphics", "MODE", Choice("", GRAPHICS), about)
 
 
 def add_steps(parser: ArgumentParser) -> None:

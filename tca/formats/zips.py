@@ -45,11 +45,17 @@ def read(data: bytes, registry: Registry, read_member: Callable[[bytes, Registry
             member = _unpacked(archive, name, LARGEST_TEXT)
             return read_member(member, registry.carrying(rules)).named(paths[name].stem)
 
-    names = sorted((name for name in paths if paths[name].suffix.lower() in PATTERNS), key=lambda n: (n.count("/"), n))
-    if not names:
+    if not (names := pattern_names(archive)):
         raise TcaError(f"the zip holds no pattern ({', '.join(PATTERNS)}), and tca never runs scripts")
     entries = tuple(Entry(paths[name].name, name.rpartition("/")[0], partial(opened, name)) for name in names)
     return Document.listing(entries)
+
+
+def pattern_names(archive: zipfile.ZipFile) -> list[str]:
+    """In the order of a document's entries."""
+    paths = {name: PurePosixPath(name.removesuffix(".gz")) for name in archive.namelist()}
+    names = (name for name, path in paths.items() if path.suffix.lower() in PATTERNS and not path.name.startswith("."))
+    return sorted(names, key=lambda name: (name.count("/"), name))
 
 
 def _shared_folders(first: str, second: str) -> int:

@@ -32,6 +32,8 @@ class Kind(NamedTuple):
     """Whether its parameters are drawn anew, and it may be seen in other views. Otherwise only the seed changes."""
     may_rise: bool = False
     """Whether it is sometimes a landscape, without being asked."""
+    is_centred: bool = False
+    """Whether it grows from the middle, and so would look lost in a large world."""
     fits_screen: bool = False
     """Whether a world is just as large as its pane, so that nothing happens out of sight."""
 
@@ -163,14 +165,21 @@ def kinds() -> Sequence[Kind]:
     return [
         Kind("spirals", 4, spirals),
         Kind("chemistry", 4, chemistry, fits_screen=True),
-        Kind("crystals", 4, crystals),
-        Kind("kaleidoscopes", 4, _kaleidoscopes()),
+        Kind("crystals", 4, crystals, is_centred=True),
+        Kind("kaleidoscopes", 4, _kaleidoscopes(), is_centred=True),
         Kind("soups", 2, _soups(), COOL, fits_screen=True),
         Kind("growth", 4, _growth(), (*COOL, *WARM, "amber")),
         Kind("machines", 1, _machines()),
         Kind("creatures", 2, creatures, fits_screen=True),
         Kind("waves", 1, waves, is_varied=True),
-        Kind("ripples", 1, _named("ripple-tank", contrast=3, detail=1.4, show_generators=False), COOL, may_rise=True),
+        Kind(
+            "ripples",
+            1,
+            _named("ripple-tank", contrast=3, detail=1.4, show_generators=False),
+            COOL,
+            may_rise=True,
+            is_centred=True,
+        ),
         Kind("rows", 2, _rows()),
         Kind("solids", 1, solids, ("aurora", "sunset", "dusk")),
     ]

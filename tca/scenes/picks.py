@@ -12,7 +12,7 @@ from tca.sim.arrays import Random, new_seed, one_of
 from tca.sim.genetics import varied
 from tca.sim.parameters import Settings
 from tca.sim.protocols import Discrete
-from tca.sim.recipe import Recipe, world_size
+from tca.sim.recipe import SMALLEST, Recipe, world_size
 from tca.sim.rule import Rule
 from tca.sim.world import Size
 from tca.user.preferences import VIEW_SETS
@@ -33,7 +33,8 @@ def pick(kind: Kind, settings: Settings, pane: Size, rng: Random, recent: Sequen
     fewest = min(recent.count(recipe.title) for recipe in kind.recipes)
     recipe = one_of([recipe for recipe in kind.recipes if recent.count(recipe.title) == fewest], rng)
     if not recipe.origin:
-        recipe = replace(recipe, seed=new_seed(rng), size=_fitting(pane) if kind.fits_screen else world_size(pane))
+        size = _fitting(pane) if kind.fits_screen else SMALLEST if kind.is_centred else world_size(pane)
+        recipe = replace(recipe, seed=new_seed(rng), size=size)
     if kind.is_varied:
         recipe = varied(recipe, rng).with_values({"bump": True} if settings["bump"] else {})
     if recipe.rule.ndim == 1:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from tca.screens.context import Context
+from tca.screens.graphics import Graphics
 from tca.screens.timers import Timers
 
 
@@ -12,6 +13,7 @@ class Controls(Context, Protocol):
     """What an action may ask of the lab, beyond what a dialog may."""
 
     timers: Timers
+    graphics: Graphics
 
     def back(self) -> None: ...
 

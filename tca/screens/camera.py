@@ -4,7 +4,7 @@ from textual import events
 
 from tca.render.camera import ZOOMS, Camera
 from tca.render.tiling import grid_shape
-from tca.render.viewport import TEXT, Viewport, fitted_camera
+from tca.render.viewport import Viewport, fitted_camera
 from tca.screens.board.tile import Tile
 from tca.screens.context import Context
 from tca.screens.panels.panel import Panel
@@ -77,10 +77,14 @@ def _camera(lab: Context) -> tuple[Viewport | None, int, int, int]:
 
 
 def _shift(lab: Context, x: int, y: int) -> None:
-    """Move the camera by some pixels."""
+    """Move the camera by some half blocks."""
     port, _, pan_x, pan_y = _camera(lab)
     if port:
-        across, down = (round(pixels * port.across) or (pixels > 0) - (pixels < 0) for pixels in (x, y))
+        width, height = lab.board.focused.encoder.cell
+        across, down = (
+            round(blocks * cells) or (blocks > 0) - (blocks < 0)
+            for blocks, cells in ((x, width * port.across), (y, height * port.down / 2))
+        )
         lab.experiment.aim(pan_x=pan_x + across, pan_y=pan_y + down)
 
 
@@ -99,13 +103,12 @@ def magnify(lab: Context, by: int) -> None:
 
 
 def fit(lab: Context) -> None:
-    pane, size = lab.experiment.focused, lab.board.focused.picture_size
-
+    pane, size, medium = lab.experiment.focused, lab.board.focused.pixels, lab.board.focused.encoder.medium
     camera = Camera.of(pane.recipe)
     if camera.is_3d:
         lab.experiment.aim(**at_rest(pane.recipe.rule))
     elif min(size) > 0:
-        (fitted,) = lab.runner.read([(pane, lambda simulation: fitted_camera(simulation.world, camera, size, TEXT))])
+        (fitted,) = lab.runner.read([(pane, lambda simulation: fitted_camera(simulation.world, camera, size, medium))])
         lab.in_background(fitted.result, lambda changes: lab.experiment.aim(**changes))
 
 

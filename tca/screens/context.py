@@ -1,7 +1,6 @@
 """What a dialog or an action may ask of the lab."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 from textual import events
@@ -11,6 +10,7 @@ from tca.experiment.experiment import Experiment
 from tca.experiment.runner import Runner
 from tca.screens.bench import Bench
 from tca.screens.board.board import Board
+from tca.screens.browsing import Browsing
 from tca.screens.widgets.rows import Item
 from tca.search.background import Hunt
 from tca.sim.parameters import Settings
@@ -33,8 +33,7 @@ class Context(Protocol):
     """The latest, which goes on while its dialog is closed."""
     dialog: Dialog | None
     """The one that is open."""
-    folder: Path
-    """Where the Open dialog last was."""
+    browsing: Browsing
 
     @property
     def app(self) -> App[Any]: ...

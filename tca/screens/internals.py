@@ -16,6 +16,7 @@ from textual import events
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
+from textual.geometry import Region
 from textual.screen import Screen
 from textual.strip import Strip
 from textual.widgets._toast import Toast
@@ -24,8 +25,8 @@ from textual.worker import WorkerFailed
 from tca.sim.arrays import Array
 from tca.terminal.charset import encoded
 from tca.terminal.encoder import Encoder
-from tca.terminal.pacer import Pacer
 from tca.terminal.replies import ReplyFilter
+from tca.terminal.scheduler import FrameScheduler
 
 
 class PixelStrip(Strip):
@@ -73,7 +74,9 @@ class _Output:
         pass
 
 
-def paced_driver(pacer: Pacer, on_reply: Callable[[], None]) -> type[LinuxDriver]:
+def paced_driver(scheduler: FrameScheduler, replies: ReplyFilter, on_reply: Callable[[], None]) -> type[LinuxDriver]:
+    pacer = scheduler.pacer
+
     class Driver(LinuxDriver):
         """Hands the terminal's replies to the pacer, and waits for the last of them before letting go."""
 
@@ -85,7 +88,7 @@ def paced_driver(pacer: Pacer, on_reply: Callable[[], None]) -> type[LinuxDriver
 
         def write(self, data: str) -> None:
             # GNU screen has no second screen to leave, so the last frame would stay behind.
-            super().write(f"\x1b[m\x1b[2J\x1b[H{data}" if data == "\x1b[?1049l" else data)
+            super().write(f"{scheduler.best.erase}\x1b[m\x1b[2J\x1b[H{data}" if data == "\x1b[?1049l" else data)
 
         def disable_input(self) -> None:
             if self._key_thread and self._key_thread.is_alive():
@@ -95,7 +98,7 @@ def paced_driver(pacer: Pacer, on_reply: Callable[[], None]) -> type[LinuxDriver
         def run_input_thread(self) -> None:
             # Textual's own loop spins when the terminal goes away, and fails on bytes that are not UTF-8.
             parser, decode = XTermParser(), codecs.getincrementaldecoder("utf-8")("replace").decode
-            replies, heard_at = ReplyFilter(), 0.0
+            heard_at = 0.0
             while not self.exit_event.is_set():
                 keys, reports = b"", 0
                 if select.select([self.fileno], [], [], 0.02 if replies.held else 0.05)[0]:
@@ -136,9 +139,13 @@ def is_backed_up(app: App[Any]) -> bool:
     return writer is not None and not writer._queue.empty()
 
 
-def is_clear(screen: Screen[Any]) -> bool:
-    """Whether every widget is where its region says, with nothing on top of it."""
-    return not screen._layout_required and not any(isinstance(w, Toast) for w in screen._compositor.visible_widgets)
+def is_laid_out(screen: Screen[Any]) -> bool:
+    """Whether every widget is where its region says."""
+    return not screen._layout_required
+
+
+def notifications(screen: Screen[Any]) -> list[Region]:
+    return [widget.region for widget in screen._compositor.visible_widgets if isinstance(widget, Toast)]
 
 
 def on_crash(app: App[Any], explain: Callable[[BaseException], str]) -> None:

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
 from textual import events
@@ -20,10 +19,12 @@ from tca.screens.actions import ACTIONS, FOOTER, LINKED_FOOTER
 from tca.screens.bench import Bench
 from tca.screens.board.board import Board
 from tca.screens.board.tile import Tile
+from tca.screens.browsing import Browsing
 from tca.screens.camera import Pointer
 from tca.screens.context import Dialog
+from tca.screens.dialogs.clipboard import paste
 from tca.screens.dialogs.cutting import ask_to_cut
-from tca.screens.dialogs.files import paste
+from tca.screens.graphics import Graphics
 from tca.screens.panels.panel import Panel
 from tca.screens.status import footer_line, status_line
 from tca.screens.theme import KEY
@@ -35,13 +36,12 @@ from tca.search.background import Hunt
 from tca.sim.discrete.placing import DoesNotFitError
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
-from tca.terminal.detection import chosen_depth
-from tca.terminal.encoders import encoder_for
+from tca.terminal.display import Display
+from tca.terminal.replies import ReplyFilter
 from tca.terminal.scheduler import FrameScheduler
 from tca.user.keeping import Keeper
 from tca.user.log import explained
 from tca.user.profile import Profile
-from tca.user.registry import UserRegistry
 
 T = TypeVar("T")
 ROOMY = 120
@@ -63,19 +63,27 @@ class Lab(Screen[None], inherit_bindings=False):
         self,
         experiment: Experiment,
         profile: Profile,
-        registry: UserRegistry,
+        browsing: Browsing,
         scheduler: FrameScheduler,
+        display: Display,
+        replies: ReplyFilter,
         first_dialog: Dialog | None,
     ) -> None:
         """It is the `Context` of every dialog."""
         super().__init__()
-        self.experiment, self.profile, self.registry, self.runner = experiment, profile, registry, Runner()
+        self.experiment, self.profile, self.registry, self.runner = (
+            experiment,
+            profile,
+            browsing.choices.registry,
+            Runner(),
+        )
         self.board = Board(experiment, self.runner, scheduler, self._on_frames)
         self.dialog: Dialog | None = None
         self.panel: Panel | None = None
-        self.folder, self.bench = Path(), Bench()
+        self.browsing, self.bench = browsing, Bench()
         self.hunt: Hunt | None = None
         self.timers: Timers = Timers(self)
+        self.graphics: Graphics = Graphics(self, display, replies)
         self._first_dialog, self._watchers, self._pointer = first_dialog, Watchers(self), Pointer(self)
         self._body, self._status, self._footer = Horizontal(self.board), Bar(id="status"), Bar()
         self._keys = {key: action for action in ACTIONS for key in action.keys.split()}
@@ -126,6 +134,7 @@ class Lab(Screen[None], inherit_bindings=False):
         if self.panel:
             self.panel.follow()
         self.board.frame_loop.cursor = self.panel.cursor if self.panel else None
+        self.board.frame_loop.may_use_dots = bool(self.panel and self.panel.may_use_dots)
         if isinstance(outcome, str):
             self._say(outcome)
         self._show_status()
@@ -229,7 +238,7 @@ class Lab(Screen[None], inherit_bindings=False):
 
     def _apply_profile(self) -> None:
         self.board.scheduler.fps = self.profile["lab"]["fps"]
-        self.board.scheduler.best = encoder_for(chosen_depth(self.profile["lab"]["colors"]))
+        self.graphics.follow()
         self.timers.follow()
 
     def open(self, dialog: Dialog | None) -> None:
@@ -277,4 +286,5 @@ class Lab(Screen[None], inherit_bindings=False):
         self._footer.show(styled((f" {self._message}", KEY)) if self._message else footer_line(keys, width))
 
     def on_resize(self) -> None:
+        self.graphics.follow()
         self.follow()

@@ -50,7 +50,7 @@ class Timers:
         if self._is_picking:
             return None
         self._is_picking = True
-        screen, recipes = lab.board.screen_pixels, [p.recipe for p in lab.experiment.panes]
+        screen, recipes = lab.board.screen_cells, [p.recipe for p in lab.experiment.panes]
         keep_rules = picker.settings["parameters_only"] if parameters_only is None else parameters_only
         lab.in_background(
             lambda: picker.variations(recipes, screen) if keep_rules else picker.scene(screen),

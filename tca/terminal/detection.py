@@ -1,5 +1,6 @@
-"""Finds out how many colours the terminal has."""
+"""Asks the terminal about itself, and finds out how many colours it has."""
 
+import fcntl
 import os
 import re
 import select
@@ -7,13 +8,14 @@ import termios
 import time
 import tty
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
 from tca.terminal.depth import DEPTHS, Depth
 
 TRUE_TERMS = re.compile("direct|truecolor|24bit|kitty|alacritty|wezterm|foot|ghostty|contour|iterm")
-ASK_FOR_RGB = b"\x1b[48;2;1;2;3m\x1bP$qm\x1b\\\x1b[m\r\x1b[K\x1b[6n"
+ASK_FOR_RGB = b"\x1b[48;2;1;2;3m\x1bP$qm\x1b\\\x1b[m\r\x1b[K"
 """Sets a colour and asks what is set. A terminal that does not know the question may print it, so erase that."""
 CURSOR_REPORT = re.compile(rb"\x1b\[\d+;\d+R")
 PATIENCE = 1.5
@@ -58,9 +60,9 @@ def detect() -> Detection:
     """Asks the terminal itself, where ssh may have dropped the news. Call it before taking the terminal over."""
     depth = depth_from(os.environ)
     is_xterm = os.environ.get("TERM", "").startswith("xterm") and not _is_in_screen(os.environ)
-    if depth not in (Depth.BASIC, Depth.INDEXED) or not (is_xterm and os.isatty(0) and os.isatty(1)):
+    if depth not in (Depth.BASIC, Depth.INDEXED) or not (is_xterm and can_ask()):
         return Detection(depth)
-    reply = _ask(ASK_FOR_RGB)
+    reply = ask(ASK_FOR_RGB)
     keeps_rgb = re.search(rb"48[:;]2[:;]+(\d*:)?1[:;]2[:;]3m", reply)
     return Detection(Depth.TRUE if keeps_rgb else depth, 0 if CURSOR_REPORT.search(reply) else 1)
 
@@ -71,14 +73,33 @@ def chosen_depth(choice: str, may_ask: bool = True) -> Depth:
     return Depth.CONSOLE if (choice, os.environ.get("TERM")) == ("16", "linux") else DEPTHS[choice]
 
 
-def _ask(question: bytes) -> bytes:
-    settings, reply = termios.tcgetattr(0), b""
-    deadline = time.monotonic() + PATIENCE
+def _keyboard() -> int:
+    """When a pattern is piped in, replies are read from where the output goes."""
+    return 0 if os.isatty(0) else 1
+
+
+def can_ask() -> bool:
+    """A job in the background would be stopped for asking."""
+    with suppress(OSError):
+        is_readable = fcntl.fcntl(_keyboard(), fcntl.F_GETFL) & os.O_ACCMODE != os.O_WRONLY
+        return os.isatty(1) and is_readable and os.tcgetpgrp(1) == os.getpgrp()
+    return False
+
+
+def has_typed_ahead() -> bool:
+    """Whether a whole line is waiting for the shell. Reading a reply would take it away."""
+    return bool(select.select([_keyboard()], [], [], 0)[0])
+
+
+def ask(questions: bytes) -> bytes:
+    """The replies. They are complete if they hold a `CURSOR_REPORT`, which is asked for last."""
+    keyboard, reply, deadline = _keyboard(), b"", time.monotonic() + PATIENCE
+    settings = termios.tcgetattr(keyboard)
     try:
-        tty.setcbreak(0, termios.TCSANOW)
-        os.write(1, question)
+        tty.setcbreak(keyboard, termios.TCSANOW)
+        os.write(1, questions + b"\x1b[6n")
         while not CURSOR_REPORT.search(reply) and (left := deadline - time.monotonic()) > 0:
-            reply += os.read(0, 256) if select.select([0], [], [], left)[0] else b""
+            reply += os.read(keyboard, 256) if select.select([keyboard], [], [], left)[0] else b""
     finally:
-        termios.tcsetattr(0, termios.TCSANOW, settings)
+        termios.tcsetattr(keyboard, termios.TCSANOW, settings)
     return reply

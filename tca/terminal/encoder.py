@@ -3,31 +3,69 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import ClassVar
 
+import numpy as np
+
 from tca.render.picture import Picture
+from tca.render.viewport import Medium
 from tca.sim.arrays import Array
-from tca.sim.world import Size
+from tca.sim.world import Box, Size
 from tca.terminal.depth import Depth
+from tca.terminal.flash import measures
+
+NEVER_SHOWN = -1
 
 
 @dataclass(frozen=True)
 class Encoder(ABC):
     depth: Depth
-    cell: ClassVar[Size]
-    """The pixels in one character. A character is twice as tall as it is wide, so this gives their shape too."""
+    """Of the terminal's text."""
+    name: ClassVar[str]
+    erase: ClassVar[str] = ""
+    """Removes whatever it has drawn that text would not cover."""
+    scrolls_at_bottom: ClassVar[bool] = False
+    """Whether drawing on the screen's last row would scroll the screen."""
+
+    @property
+    @abstractmethod
+    def cell(self) -> Size:
+        """The pixels in one character."""
+
+    @property
+    def medium(self) -> Medium:
+        """A character is twice as tall as it is wide."""
+        return Medium(aspect=Fraction(2 * self.cell.width, self.cell.height))
+
+    @property
+    def line_width(self) -> int:
+        """The pixels across the thinnest line that is easy to see."""
+        return 1
 
     def pixels(self, columns: int, rows: int) -> Size:
         return Size(columns * self.cell.width, rows * self.cell.height)
 
+    def pixel_at(self, x: int, y: int) -> tuple[int, int]:
+        """The one in the middle of a half block."""
+        return x * self.cell.width + self.cell.width // 2, (2 * y + 1) * self.cell.height // 4
+
+    def cells(self, columns: int, rows: int) -> Size:
+        """How large a world is worth showing in so many characters."""
+        return self.pixels(columns, rows)
+
     def area(self, codes: Array, column: int, row: int, columns: int, rows: int) -> Array:
         """The pixels of some characters, without copying. They are the last two axes of `codes`."""
         (left, top), (right, bottom) = self.pixels(column, row), self.pixels(column + columns, row + rows)
-        return codes[..., top:bottom, left:right]
+        return codes[..., max(0, top) : max(0, bottom), max(0, left) : max(0, right)]
 
     @abstractmethod
     def codes(self, picture: Picture) -> Array:
         """For each pixel, the colour that the terminal will show: see `quantise`."""
+
+    def light(self, codes: Array) -> Array:
+        """For the flash guard."""
+        return measures(codes, self.depth)
 
     @abstractmethod
     def rows(self, codes: Array, shown: Array | None = None, compiled: bool = True) -> list[str]:
@@ -37,12 +75,31 @@ class Encoder(ABC):
         quicker than loading numba.
         """
 
+    def update(self, codes: Array, shown: Array | None, at: tuple[int, int], covered: Sequence[Box] = ()) -> list[str]:
+        """What turns `shown` into `codes`, at a column and row of the screen, in parts that may be sent one by one.
+
+        The `covered` characters of the screen are left alone.
+        """
+        if covered:
+            shown = np.full_like(codes, NEVER_SHOWN) if shown is None else shown.copy()
+            for x, y, width, height in covered:
+                box = x - at[0], y - at[1], width, height
+                self.area(shown, *box)[:] = self.area(codes, *box)
+        return [moved_to(at[0], at[1] + down) + text for down, text in enumerate(self.rows(codes, shown)) if text]
+
+    def printed(self, codes: Array, is_moving: bool = False) -> str:
+        """Draws from the cursor, which ends in the picture's last row. A moving picture replaces the one before."""
+        return "\n".join(self.rows(codes, compiled=is_moving))
+
     @property
     @abstractmethod
     def cheaper(self) -> Sequence["Encoder"]:
-        """Encoders with the same `cell` that need fewer and fewer bytes, for a slow link."""
+        """Encoders that need fewer and fewer bytes, for a slow link."""
+
+    def can_update(self, other: "Encoder") -> bool:
+        """Whether the codes that `other` has shown mean the same to this."""
+        return (self.name, self.depth, self.cell) == (other.name, other.depth, other.cell)
 
 
-def placed(rows: list[str], column: int, row: int) -> list[str]:
-    """Those of `rows` that draw anything, each with a move to its place on the screen."""
-    return [f"\x1b[{row + down + 1};{column + 1}H{text}" for down, text in enumerate(rows) if text]
+def moved_to(column: int, row: int) -> str:
+    return f"\x1b[{row + 1};{column + 1}H"

@@ -20,14 +20,24 @@ class FrameScheduler:
         self.best, self.fps, self.pacer, self.guard = best, fps, pacer or Pacer(), guard
         self._due = self._lowered_at = 0.0
         self._downgrades, self._is_trying_better = 0, False
+        self._accepted: Encoder | None = None
 
     @property
     def encoder(self) -> Encoder:
         """For the next frame: the best that has lately fitted the link."""
         return (self.best, *self.best.cheaper)[min(self._downgrades, len(self.best.cheaper))]
 
+    @property
+    def sharpest(self) -> Encoder:
+        """For a picture that stands still: the best of the same kind, so that the picture keeps its framing."""
+        return next(each for each in (self.best, *self.best.cheaper) if each.name == self.encoder.name)
+
     def seconds_to_wait(self, now: float) -> float:
         return max(self._due - now, self.pacer.wait(now))
+
+    def change_to(self, best: Encoder) -> None:
+        if best != self.best:
+            self.best, self._downgrades, self._is_trying_better = best, 0, False
 
     def hurry(self, now: float) -> None:
         """Make the next frame as soon as the link allows."""
@@ -48,9 +58,12 @@ class FrameScheduler:
         """
         # A better encoder has to fit with room to spare, or the two would take turns.
         budget = self.pacer.budget
-        if size > budget * (0.85 if self._is_trying_better else 1) and self._downgrades < len(self.best.cheaper):
+        is_other_kind = self._accepted is not None and self._accepted.name != self.encoder.name
+        share = 1 if not self._is_trying_better else 0.5 if is_other_kind else 0.85
+        if size > budget * share and self._downgrades < len(self.best.cheaper):
             self._downgrades, self._is_trying_better, self._lowered_at = self._downgrades + 1, False, now
             return False
+        self._accepted = self.encoder
         may_retry = now >= self._lowered_at + RETRY_SECONDS or self.pacer.sped_up_at > self._lowered_at
         self._is_trying_better = self._downgrades > 0 and may_retry and size < 0.7 * budget
         if self._is_trying_better:

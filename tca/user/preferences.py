@@ -1,7 +1,9 @@
 """What autorandomize and the screensaver can be told. These are two sections of the profile."""
 
 from tca.sim.parameters import Choice, Flag, Integer, Parameters, Real, Text, TextList
+from tca.terminal.display import GRAPHICS
 
+GRAPHICS_CHOICE = Choice("blocks", GRAPHICS, help="How pictures are drawn; auto is the sharpest that the terminal has")
 VIEW_SETS = {"split": ("split",), "scroll": ("scroll",), "split-or-scroll": ("split", "scroll"), "all": ()}
 
 RANDOMIZE: Parameters = {
@@ -24,6 +26,7 @@ RANDOMIZE: Parameters = {
 
 SAVER: Parameters = {
     "fps": Integer(15, 1, 60, help="The most frames drawn in a second"),
+    "graphics": GRAPHICS_CHOICE,
     "transitions": Flag(True, help="Wipes and dissolves between scenes"),
     "cycle_colours": Flag(True, help="In some scenes the colours slowly shift"),
     "scanlines": Flag(False, help="Darken every other row, as a CRT does"),

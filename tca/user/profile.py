@@ -18,7 +18,7 @@ from tca.sim.parameters import Choice, Flag, Integer, Parameters, Settings, Side
 from tca.terminal.depth import DEPTHS
 from tca.user.files import writing
 from tca.user.folders import profile_path
-from tca.user.preferences import RANDOMIZE, SAVER
+from tca.user.preferences import GRAPHICS_CHOICE, RANDOMIZE, SAVER
 
 VERSION = 1
 
@@ -27,6 +27,7 @@ SECTIONS: dict[str, Parameters] = {
         "panes": Choice("auto", ("auto", *PANE_COUNTS), help="How many panes the lab opens with; auto is 4 or 9"),
         "fps": Integer(30, 1, 60, help="The most frames drawn in a second"),
         "colors": Choice("auto", ("auto", *DEPTHS), help="How many colours the terminal has"),
+        "graphics": GRAPHICS_CHOICE,
         "idle": Integer(
             0, 0, 86_400, log=True, help="Seconds without a key until the lab starts the screensaver; 0 is never"
         ),

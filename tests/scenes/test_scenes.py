@@ -133,7 +133,7 @@ def test_a_scene_that_dies_is_ended_early():
 def test_every_transition_goes_steadily_from_the_old_to_the_new(size):
     old, new = Picture.filled(size, 0), Picture.filled(size, 0xFF)
     for seed in range(40):
-        transition = Transition(size, np.random.default_rng(seed))
+        transition = Transition(np.random.default_rng(seed))
         means = [transition.between(old, new, progress).pixels.mean() for progress in np.linspace(0, 1, 9)]
         assert means == sorted(means)
         assert (means[0], means[-1]) == (0, pytest.approx(255, abs=1))

@@ -8,8 +8,7 @@ from contextlib import asynccontextmanager
 from textual import events
 
 from tca import cli
-from tca.app import LabApp
-from tca.commands.lab import experiment_for
+from tca.commands.lab import app_for
 from tca.commands.options import choices_of
 from tca.experiment.edits import Draw
 from tca.user.profile import Profile
@@ -84,11 +83,11 @@ class Driver:
 @asynccontextmanager
 async def lab(*arguments, size=(80, 24), paused=False):
     options, profile = cli.parser_for("lab").parse_args(["--seed", "1", *map(str, arguments)]), Profile.load()
-    profile.sections["lab"] |= {"colors": "truecolor", "fps": 15, "panes": 9}
+    profile.sections["lab"] |= {"colors": "truecolor", "fps": 15, "panes": 9, "graphics": options.graphics or "blocks"}
     choices = choices_of(options, options.size)
-    experiment = experiment_for(options.file, choices, options.panes, profile)
-    experiment.paused |= paused
-    async with LabApp(experiment, profile, choices.registry).run_test(size=size) as pilot:
+    app = app_for(options.file, choices, options.panes, profile)
+    app.lab.experiment.paused |= paused
+    async with app.run_test(size=size) as pilot:
         driver = Driver(pilot)
         await driver.until(lambda: driver.lab.board.focused.frame)
         yield driver

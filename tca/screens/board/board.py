@@ -38,13 +38,14 @@ class Board(Widget):
         return self.tiles[self.experiment.focus]
 
     @property
-    def screen_pixels(self) -> Size:
-        return self.scheduler.best.pixels(*self.app.size)
+    def screen_cells(self) -> Size:
+        """How many cells the whole screen can show well."""
+        return self.scheduler.best.cells(*self.app.size)
 
     @property
     def world_size(self) -> Size:
         """For a new world."""
-        return world_size(self.screen_pixels)
+        return world_size(self.screen_cells)
 
     def compose(self) -> ComposeResult:
         yield from self.tiles

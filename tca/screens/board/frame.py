@@ -11,7 +11,7 @@ from tca.experiment.pane import Pane
 from tca.experiment.simulation import Simulation
 from tca.render.camera import Camera
 from tca.render.facts import facts_of, figure
-from tca.render.picture import Past, Picture
+from tca.render.picture import Past
 from tca.render.style import Style
 from tca.render.viewport import Viewport, viewport
 from tca.render.views import draw
@@ -21,8 +21,8 @@ from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import is_endless
 from tca.sim.names import counted
 from tca.sim.protocols import Discrete
-from tca.sim.world import Size
-from tca.terminal.depth import quantise
+from tca.sim.world import Box, Size
+from tca.terminal.display import dots_if_sharper
 from tca.terminal.encoder import Encoder
 
 
@@ -30,22 +30,27 @@ class FrameRequest(NamedTuple):
     """Everything but the cells that a frame depends on."""
 
     pane: Pane
-    size: Size
+    box: Box
+    """The characters of the screen that it fills."""
     encoder: Encoder
+    covered: tuple[Box, ...] = ()
+    """The characters that an image must leave alone."""
     cursor: tuple[int, int] | EditView | None = None
-    """A pixel to mark, or all that the editor of cells shows."""
+    """A half block to mark, or all that the editor of cells shows."""
     clock: float = 0
     """Seconds, for a camera that spins."""
+    may_use_dots: bool = False
 
 
 @dataclass(eq=False)
 class Frame:
     request: FrameRequest
+    encoder: Encoder
     generation: int
     port: Viewport
     codes: Array
     changes: list[str]
-    """For each row, what turns the frame before into this one."""
+    """What turns the frame before into this one, in parts that each begin with a move of the cursor."""
     facts: list[str]
     """For the status bar."""
     is_behind: bool
@@ -55,22 +60,31 @@ class Frame:
     @cached_property
     def strips(self) -> list[Strip]:
         """The whole frame, for when Textual repaints."""
-        encoder = self.request.encoder
-        columns, rows = self.request.size.width // encoder.cell.width, encoder.rows(self.codes)
-        return [PixelStrip(encoder.area(self.codes, 0, y, columns, 1), encoder, row) for y, row in enumerate(rows)]
+        encoder, columns = self.encoder, self.request.box.width
+        rows = enumerate(encoder.rows(self.codes))
+        return [PixelStrip(encoder.area(self.codes, 0, y, columns, 1), encoder, row) for y, row in rows]
+
+    def cell_at(self, x: int, y: int) -> tuple[int, int]:
+        """Under a half block."""
+        return self.port.cell_at(*self.encoder.pixel_at(x, y))
+
+    @cached_property
+    def light(self) -> Array:
+        """For the flash guard, with one value for each character."""
+        (across, down), (_, _, columns, rows) = self.encoder.cell, self.request.box
+        return np.asarray(self.encoder.light(self.codes).reshape(2, rows, down, columns, across).mean(axis=(2, 4)))
 
 
-def _mark_cursor(codes: Array, cursor: tuple[int, int], request: FrameRequest, port: Viewport) -> None:
-    """Cross-hairs that leave the cell itself in sight, in whatever stands out from the pixels under them."""
-    side = port.cell.width
+def _mark_cursor(pixels: Array, at: tuple[int, int], port: Viewport, width: int) -> None:
+    """Cross-hairs with lines of this `width`. They leave the cell itself in sight, and have dark tips."""
     x, y = (
-        min(at, length - 1) // side * side + (side - 1) // 2 for at, length in zip(cursor, request.size, strict=True)
+        min(place, length - 1) // side * side + (side - width) // 2
+        for place, length, side in zip(at, port.size, port.cell, strict=True)
     )
-    dark, bright = quantise(Picture(np.array([[0, 0xFFFFFF]], np.uint32), 0), request.encoder.depth)[0]
-    for reach in (side // 2 + 2, side // 2 + 3, side // 2 + 4):
-        for at in ((y, x - reach), (y, x + reach), (y - reach, x), (y + reach, x)):
-            if 0 <= at[0] < len(codes) and 0 <= at[1] < codes.shape[1]:
-                codes[at] = dark if reach == side // 2 + 4 else bright
+    for step, colour in ((2, 0xFFFFFF), (3, 0xFFFFFF), (4, 0)):
+        reach = port.cell.width // 2 + step * width
+        for left, top in ((x - reach, y), (x + reach, y), (x, y - reach), (x, y + reach)):
+            pixels[max(0, top) : max(0, top + width), max(0, left) : max(0, left + width)] = colour
 
 
 def paint(request: FrameRequest, last: Frame | None, past: Past | None, simulation: Simulation) -> Frame:
@@ -78,25 +92,41 @@ def paint(request: FrameRequest, last: Frame | None, past: Past | None, simulati
     world = simulation.world
     if last and (last.request, last.generation, last.is_behind) == (request, world.generation, simulation.is_behind):
         return last
-    encoder, camera = request.encoder, Camera.of(replace(world.recipe, look=request.pane.look))
-    cursor = request.cursor
+    recipe, encoder, cursor, room = (
+        replace(world.recipe, look=request.pane.look),
+        request.encoder,
+        request.cursor,
+        Size(*request.box[2:]),
+    )
+    camera = Camera.of(recipe)
+    encoder = dots_if_sharper(encoder, world, camera, room) if request.may_use_dots else encoder
+    size = encoder.pixels(*room)
     if isinstance(cursor, EditView) and isinstance(world, Discrete):
-        style = Style.of(replace(world.recipe, look=request.pane.look))
-        picture, port = editing(world, style, cursor, request.size), cursor.port(request.size)
+        view = cursor.finer(encoder.cell.width)
+        picture, port = editing(world, Style.of(recipe), view, size), view.port(size)
     else:
-        picture = draw(world, request.size, request.pane.look, past, request.clock)
-        port = viewport(world, camera, request.size)
-    codes = encoder.codes(picture)
+        picture = draw(world, size, request.pane.look, past, request.clock, encoder.medium)
+        port = viewport(world, camera, size, encoder.medium)
     if cursor and not isinstance(cursor, EditView):
-        _mark_cursor(codes, cursor, request, port)
-    is_alike = last and (last.request.size, last.request.encoder.depth) == (request.size, encoder.depth)
-    shown = last.codes if last and is_alike else None
-    facts = facts_of(world, with_size=False)
-    if is_endless(world) and port.is_shrunk:
-        facts.append(f"1:{figure(int(port.across)) if port.across >= 10 else f'{float(port.across):.2g}'}")
+        _mark_cursor(picture.pixels, encoder.pixel_at(*cursor), port, encoder.line_width)
+    codes, shown = encoder.codes(picture), None
+    if (
+        last
+        and encoder.can_update(last.encoder)
+        and (last.request.box, last.request.covered) == (request.box, request.covered)
+    ):
+        shown = last.codes
+    changes = encoder.update(codes, shown, request.box[:2], request.covered)
+    facts = _facts(simulation, port)
+    return Frame(request, encoder, world.generation, port, codes, changes, facts, simulation.is_behind, picture.past)
+
+
+def _facts(simulation: Simulation, port: Viewport) -> list[str]:
+    facts = facts_of(simulation.world, with_size=False)
+    if is_endless(simulation.world) and port.is_shrunk:
+        facts.append(f"1:{figure(int(port.across))}" if port.across >= 10 else f"1:{float(port.across):.2g}")
     if simulation.is_behind:
         facts.append(f"replaying to {figure(simulation.history.generation)}")
     elif ahead := simulation.history.events_ahead:
         facts.append(f"{counted(ahead, 'edit')} ahead")
-    changes = encoder.rows(codes, shown)
-    return Frame(request, world.generation, port, codes, changes, facts, simulation.is_behind, picture.past)
+    return facts

@@ -1,7 +1,8 @@
 """The loop that requests frames from the simulation threads, and sends them as fast as the link allows.
 
 Changed cells go straight to the terminal. When Textual repaints a tile, it uses the tile's latest frame.
-While a notification covers the board, everything goes through Textual.
+While a notification covers the board, text goes through Textual too. Textual cannot draw an image, so an image is
+drawn round the notification, and drawn again whenever Textual has painted over it.
 """
 
 import asyncio
@@ -23,10 +24,11 @@ from tca.render.picture import Past
 from tca.render.views.editing import EditView
 from tca.screens import internals
 from tca.screens.board.frame import Frame, FrameRequest, paint
+from tca.screens.board.staying_images import StayingImages
 from tca.screens.board.tile import Tile
 from tca.sim.arrays import Array
-from tca.terminal.encoder import Encoder, placed
-from tca.terminal.flash import measures
+from tca.sim.world import Box
+from tca.terminal.encoder import Encoder
 from tca.terminal.scheduler import FrameScheduler
 from tca.user.log import explained
 
@@ -59,9 +61,12 @@ class FrameLoop:
     ) -> None:
         self._board, self._experiment, self._runner = board, experiment, runner
         self._scheduler, self._on_frames = scheduler, on_frames
-        self.tiles = [Tile(index, scheduler, on_resize=self.refresh) for index in range(9)]
+        self.tiles = [Tile(index, scheduler, self.refresh, self._repair) for index in range(9)]
         self.cursor: tuple[int, int] | EditView | None = None
         """On the focused pane."""
+        self.may_use_dots = False
+        """Whether a pattern that is too large for half blocks is shown in braille."""
+        self._images = StayingImages()
         self._requested: dict[Tile, tuple[Frame | None, Future[Frame]]] = {}
         self._sharp_rows: deque[tuple[Tile, str]] = deque()
         """Rows of a sharpened picture that have yet to go."""
@@ -73,6 +78,10 @@ class FrameLoop:
         """Something has changed, so draw without waiting for the next tick."""
         self._changed_at = monotonic()
         self._scheduler.hurry(self._changed_at)
+        self._woken.set()
+
+    def _repair(self) -> None:
+        self._scheduler.hurry(monotonic())
         self._woken.set()
 
     def wake(self) -> None:
@@ -99,7 +108,7 @@ class FrameLoop:
             is_still = self._is_at_rest() and now - self._changed_at > STILL_SECONDS
             if self._sharp_rows and is_still:
                 self._send_sharp_rows()
-            elif self._request(scheduler.best if is_still else scheduler.encoder, is_still):
+            elif self._request(scheduler.sharpest if is_still else scheduler.encoder, is_still):
                 # Frames that are requested together go to the terminal together, unless one is very late.
                 while self._is_painting() and (left := now + max(0.05, 1 / scheduler.fps) - monotonic()) > 0:
                     await self._sleep(left)
@@ -114,20 +123,32 @@ class FrameLoop:
     def _is_painting(self) -> bool:
         return not all(frame.done() for _, frame in self._requested.values())
 
+    @property
+    def _visible(self) -> list[Tile]:
+        return [tile for tile in self.tiles if self._board.display and tile.display and min(tile.picture_size) > 0]
+
+    def _covered(self, encoder: Encoder) -> tuple[Box, ...]:
+        if not encoder.medium.is_image:
+            return ()
+        width, height = self._board.screen.size
+        last_row = [Box(0, height - 1, width, 1)] if encoder.scrolls_at_bottom else []
+        return *(Box(*region) for region in internals.notifications(self._board.screen)), *last_row
+
     def _request(self, encoder: Encoder, is_still: bool) -> bool:
         """Whether there is anything to wait for."""
         while self._sharp_rows:
             self._sharp_rows.pop()[0].is_whole = False
-        panes, readers, tiles = self._experiment.panes, [], []
-        for tile in self.tiles:
-            if self._board.display and tile.display and min(tile.picture_size) > 0 and tile not in self._requested:
+        panes, covered, readers, tiles = self._experiment.panes, self._covered(encoder), [], []
+        for tile in self._visible:
+            if tile not in self._requested:
                 cursor = self.cursor if tile.index == self._experiment.focus else None
                 clock = monotonic() - self._began if _spins(panes[tile.index]) else 0
-                request = FrameRequest(panes[tile.index], tile.picture_size, encoder, cursor, clock)
+                pane, box = panes[tile.index], tile.picture_box
+                request = FrameRequest(pane, box, encoder, covered, cursor, clock, self.may_use_dots)
                 last = tile.frame if tile.is_whole else None
                 if not (is_still and (tile.problem or (last and last.request == request and not last.is_behind))):
                     tiles.append((tile, last))
-                    readers.append((request.pane, partial(paint, request, last, _past(tile.frame, request))))
+                    readers.append((pane, partial(paint, request, last, _past(tile.frame, request))))
         frames = self._runner.read(readers)
         for (tile, last), frame in zip(tiles, frames, strict=True):
             self._requested[tile] = last, frame
@@ -136,7 +157,7 @@ class FrameLoop:
 
     def _collect(self) -> dict[Tile, Frame]:
         """The new frames that still suit their tiles."""
-        frames = {}
+        frames, visible = {}, self._visible
         for tile, (last, future) in list(self._requested.items()):
             if future.done():
                 del self._requested[tile]
@@ -145,40 +166,47 @@ class FrameLoop:
                 except Exception as error:
                     tile.clear(explained(error))
                     continue
-                is_current = self._board.display and tile.display and frame.request.size == tile.picture_size
+                place = tile.picture_box, self._covered(frame.encoder)
+                is_current = tile in visible and (frame.request.box, frame.request.covered) == place
                 if frame is not last and is_current and (last is None or (last is tile.frame and tile.is_whole)):
                     frames[tile] = frame
         return frames
 
     def _show(self, is_still: bool) -> None:
-        frames, now = self._collect(), monotonic()
-        rows = [(tile, row) for tile, frame in frames.items() for row in placed(frame.changes, *tile.picture_offset)]
-        size = sum(len(row.encode()) for _, row in rows)
-        if frames and not is_still and not self._scheduler.accept(size, now):
+        frames, now, screen = self._collect(), monotonic(), self._board.screen
+        has_images = any(frame.encoder.medium.is_image for frame in frames.values())
+        rows = [(tile, row) for tile, frame in frames.items() for row in frame.changes]
+        size = sum(len(row) if row.isascii() else len(row.encode()) for _, row in rows)
+        if has_images and not internals.is_laid_out(screen):
+            self.refresh()
+        elif frames and not is_still and not self._scheduler.accept(size, now):
             self._scheduler.hurry(now)
-        elif frames and self._scheduler.is_safe(partial(self._measures, frames), now):
-            direct = internals.is_clear(self._board.screen)
+        elif frames and self._scheduler.is_safe(partial(self._light, frames), now):
+            direct = has_images or (internals.is_laid_out(screen) and not internals.notifications(screen))
             for tile, frame in frames.items():
                 tile.show(frame, repaint=not direct)
-            if direct and is_still:
+            if direct and is_still and not has_images:
                 self._sharp_rows += rows
             elif rows:
-                self._write("".join(row for _, row in rows) if direct else "", size)
+                self._write(
+                    self._images.erase_for(self._visible, frames) + "".join(row for _, row in rows if direct), size
+                )
+        if erase := self._images.erase_for(self._visible, {}):
+            self._write(erase, len(erase))
         self._on_frames()
 
-    def _measures(self, frames: dict[Tile, Frame]) -> Array:
+    def _light(self, frames: dict[Tile, Frame]) -> Array:
         """Of the whole screen, as it would be with these frames."""
-        encoder = self._scheduler.best
-        screen = np.zeros((2, *encoder.pixels(*self._board.screen.size)[::-1]), np.float32)
-        for tile in self.tiles:
-            if tile.display and (frame := frames.get(tile, tile.frame)):
-                area = encoder.area(screen, *tile.picture_offset, *tile.size)
-                levels = measures(frame.codes, frame.request.encoder.depth)[:, : area.shape[1], : area.shape[2]]
-                area[:, : levels.shape[1], : levels.shape[2]] = levels
+        screen = np.zeros((2, *self._board.screen.size[::-1]), np.float32)
+        for tile in self._visible:
+            if frame := frames.get(tile, tile.frame):
+                x, y, width, height = frame.request.box
+                area = screen[:, y : y + height, x : x + width]
+                area[:] = frame.light[:, : area.shape[1], : area.shape[2]]
         return screen
 
     def _send_sharp_rows(self) -> None:
-        if not internals.is_clear(self._board.screen):
+        if not internals.is_laid_out(self._board.screen) or internals.notifications(self._board.screen):
             self.refresh()
             return
         text = ""

@@ -13,7 +13,8 @@ from textual.widget import Widget
 from tca.screens.board.frame import Frame
 from tca.screens.theme import DIM, WRONG
 from tca.screens.widgets.text import spread, strip_of, styled
-from tca.sim.world import Size
+from tca.sim.world import Box, Size
+from tca.terminal.encoder import Encoder
 from tca.terminal.scheduler import FrameScheduler
 
 NARROW = 22
@@ -26,16 +27,19 @@ class Tile(Widget):
 
     @dataclass
     class Pointed(Message):
-        """The mouse did something at a pixel of the picture."""
+        """The mouse did something at a half block of the picture."""
 
         tile: "Tile"
         event: events.MouseEvent
         x: int
         y: int
 
-    def __init__(self, index: int, scheduler: FrameScheduler, on_resize: Callable[[], None]) -> None:
+    def __init__(
+        self, index: int, scheduler: FrameScheduler, on_resize: Callable[[], None], on_erased: Callable[[], None]
+    ) -> None:
+        """`on_erased` is called when its image has to be sent again."""
         super().__init__()
-        self.index, self._scheduler, self._resized = index, scheduler, on_resize
+        self.index, self._scheduler, self._resized, self._erased = index, scheduler, on_resize, on_erased
         self.frame: Frame | None = None
         self.is_whole = False
         """Whether the terminal has all of `frame`, so that the next need only send what differs."""
@@ -50,11 +54,21 @@ class Tile(Widget):
 
     @property
     def picture_size(self) -> Size:
-        return self._scheduler.best.pixels(self.size.width, self.size.height - self._top)
+        """In half blocks. Cursors and the mouse move by those, however fine the picture is."""
+        return Size(self.size.width, 2 * (self.size.height - self._top))
 
     @property
-    def picture_offset(self) -> tuple[int, int]:
-        return self.region.x, self.region.y + self._top
+    def picture_box(self) -> Box:
+        """In characters of the screen."""
+        return Box(self.region.x, self.region.y + self._top, self.size.width, self.size.height - self._top)
+
+    @property
+    def encoder(self) -> Encoder:
+        return self.frame.encoder if self.frame else self._scheduler.encoder
+
+    @property
+    def pixels(self) -> Size:
+        return self.encoder.pixels(*self.picture_box[2:])
 
     def set_title(self, title: tuple[Text, Text] | None) -> None:
         """Its left part, and its right."""
@@ -75,6 +89,10 @@ class Tile(Widget):
             self.frame, self.problem = None, problem
             self.refresh()
 
+    def lose_image(self) -> None:
+        self.is_whole = False
+        self._erased()
+
     def on_resize(self) -> None:
         self._resized()
 
@@ -83,12 +101,14 @@ class Tile(Widget):
         width, height = self.size
         if not self.frame:
             strips = self._notice() if self.problem or not self._has_run else []
-        elif self.frame.request.size == self.picture_size:
+        elif self.frame.request.box[2:] == self.picture_box[2:]:
             strips = self.frame.strips
         else:  # Just resized. Show the old frame until the next comes, if the link can spare the bytes.
             self.is_whole = False
-            keeps = self._scheduler.pacer.budget > 500_000 and self.frame.request.size.width >= self.picture_size.width
+            keeps = self._scheduler.pacer.budget > 500_000 and self.frame.request.box.width >= width
             strips = [strip.crop(0, width) for strip in self.frame.strips] if keeps else []
+        if self.encoder.medium.is_image and crop.bottom > self._top:
+            self.lose_image()
         if self._title is not None and self._top:
             if self._title_strip is None or self._title_strip.cell_length != width:
                 left, right = self._title
@@ -112,5 +132,5 @@ class Tile(Widget):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.MouseEvent) and (event.button or not isinstance(event, events.MouseMove)):
-            self.post_message(self.Pointed(self, event, *self._scheduler.best.pixels(event.x, event.y - self._top)))
+            self.post_message(self.Pointed(self, event, event.x, 2 * (event.y - self._top)))
         await super().on_event(event)

@@ -102,4 +102,4 @@ class Cursor(Panel):
 
     def _use(self, state: int) -> None:
         if frame := self.lab.board.focused.frame:
-            self.lab.perform(lambda: TOOLS[self._tool].use(self.lab, *frame.port.cell_at(*self._at), state))
+            self.lab.perform(lambda: TOOLS[self._tool].use(self.lab, *frame.cell_at(*self._at), state))

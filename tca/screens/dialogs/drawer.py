@@ -34,7 +34,7 @@ class Drawer(Picker):
                     part.name, part.description, partial(lab.bench.pick_up, part.cells), part.note, previews=True
                 )
                 self._groups.setdefault(part.kind, []).append(item)
-        self._groups["Files; type a / for another folder"] = self._files(lab.folder)
+        self._groups["Files; type a / for another folder"] = self._files(lab.browsing.folder)
         super().__init__(lab, "Parts", self._listed, then=self._take)
 
     @property
@@ -44,7 +44,7 @@ class Drawer(Picker):
     def _listed(self, query: str) -> list[Item | Text]:
         head, slash, name = query.rpartition("/")
         if slash:
-            return list(matching(self._files(self.lab.folder / typed_path(head + slash)), name))
+            return list(matching(self._files(self.lab.browsing.folder / typed_path(head + slash)), name))
         return grouped_or_matching(self._groups, query)
 
     def _files(self, folder: Path) -> list[Item]:

@@ -10,7 +10,7 @@ from textual.widgets import Static
 
 from tca.formats.patterns.common import document
 from tca.screens.context import Context
-from tca.screens.dialogs.files import show_object
+from tca.screens.dialogs.opening import show_object
 from tca.screens.dialogs.rule_grids import Spot
 from tca.screens.theme import CHOSEN, DIM, VERDICT_STYLES
 from tca.screens.widgets.rows import WIDTH

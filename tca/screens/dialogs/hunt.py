@@ -7,7 +7,7 @@ from rich.text import Text
 from textual import events
 
 from tca.screens.context import Context
-from tca.screens.dialogs.files import show_object
+from tca.screens.dialogs.opening import show_object
 from tca.screens.panels.picker import Picker, matching
 from tca.screens.theme import DIM
 from tca.screens.widgets.rows import GAP, WIDTH, Item, heading

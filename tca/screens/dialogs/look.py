@@ -40,7 +40,11 @@ def colours(lab: Context) -> Panel:
 
 
 def view(lab: Context) -> Panel:
-    return Form(lab, "View", lambda: recipe_fields(lab, Camera.parameters(lab.experiment.focused.recipe.rule)))
+    def rows() -> list[Row]:
+        camera = recipe_fields(lab, Camera.parameters(lab.experiment.focused.recipe.rule))
+        return [*camera, GAP, heading("Terminal"), *profile_fields(lab, "lab", "graphics")]
+
+    return Form(lab, "View", rows)
 
 
 def speed(lab: Context) -> Panel:

@@ -8,8 +8,8 @@ from tca.experiment.state import state_of
 from tca.render.films import Film
 from tca.render.stills import ImageSize
 from tca.screens.context import Context
+from tca.screens.dialogs.clipboard import grid_note
 from tca.screens.dialogs.fields import profile_fields
-from tca.screens.dialogs.files import grid_note
 from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
 from tca.screens.widgets.rows import GAP, Item, Row

@@ -11,6 +11,7 @@ from textual.widgets import Static
 
 from tca.render.camera import Camera, is_hexagonal
 from tca.render.facts import figure
+from tca.render.viewport import Viewport
 from tca.render.views.editing import EditView
 from tca.screens import camera
 from tca.screens.bench import Place, middle_of
@@ -75,6 +76,11 @@ class Workbench(Panel):
     @property
     def cursor(self) -> EditView | None:
         return self._bench.view if self._recipe.rule.makes(Discrete) else None
+
+    @property
+    def _port(self) -> Viewport:
+        tile = self.lab.board.focused
+        return self._bench.view.finer(tile.encoder.cell.width).port(tile.pixels)
 
     def _offered(self) -> list[Tool]:
         bench, tools = self._bench, self._tools
@@ -169,7 +175,7 @@ class Workbench(Panel):
             for at, (low, high) in zip(place, [*spans, (0, 1)], strict=False)
         )
         bench.move_to((x, y))
-        port = bench.view.port(self.lab.board.focused.picture_size)
+        port = self._port
         bench.middle = middle_of(Region(port[:2], tuple(max(1, int(side * port.across)) for side in port.size)))
 
     def take_key(self, event: events.Key) -> bool:
@@ -233,7 +239,7 @@ class Workbench(Panel):
                 tools.put_down()
         elif isinstance(event, events.MouseDown | events.MouseMove) and self.cursor:
             before, is_down = bench.cursor, isinstance(event, events.MouseDown)
-            self._move_to(bench.view.port(self.lab.board.focused.picture_size).cell_at(x, y))
+            self._move_to(self._port.cell_at(*self.lab.board.focused.encoder.pixel_at(x, y)))
             self._stroke = None if is_down else self._stroke  # The last button may have been let go elsewhere.
             if is_down and not bench.floating:
                 bench.corner = bench.cursor if event.button != 1 and is_plane(self._recipe.rule) else None

@@ -32,6 +32,8 @@ class Panel(Widget):
     """Whether it is about every pane, so that all stay in sight even when there is little room."""
 
     shows_scores = False
+    may_use_dots = False
+    """Whether a pattern that is too large for half blocks is shown in braille."""
 
     def __init__(self, lab: Context, title: str) -> None:
         super().__init__()
@@ -67,7 +69,7 @@ class Panel(Widget):
         return False
 
     def take_pointer(self, event: events.MouseEvent, x: int, y: int) -> bool:
-        """The same, for the mouse at a pixel of the focused pane."""
+        """The same, for the mouse at a half block of the focused pane."""
         return False
 
     def take_refusal(self, error: TcaError, ask: Callable[[], None] | None) -> bool:

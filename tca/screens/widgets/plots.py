@@ -9,9 +9,9 @@ from rich.text import Text
 from tca.screens.theme import DIM, KEY, RULE
 from tca.screens.widgets.text import styled
 from tca.sim.arrays import Array
+from tca.terminal.encoders.mosaics import DOTS
 
 LABEL = 7
-DOTS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
 
 
 def _framed(rows: Sequence[Text], low: float, high: float, left: str, middle: str, right: str) -> list[Text]:

@@ -1,5 +1,6 @@
 """The scrolling rows that forms and lists are made of."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -69,8 +70,8 @@ Row: TypeAlias = Field | Item | Text
 """Plain text is shown, and cannot be chosen."""
 
 
-def heading(title: str) -> Text:
-    return styled(("─ ", RULE), (f"{title} ", DIM), ("─" * (WIDTH - len(title) - 3), RULE))
+def heading(title: str, width: int = WIDTH) -> Text:
+    return styled(("─ ", RULE), (f"{title} ", DIM), ("─" * (width - len(title) - 3), RULE))
 
 
 class Rows(Widget):
@@ -81,11 +82,13 @@ class Rows(Widget):
         super().__init__()
         self._picked, self._moved = on_pick, on_move
         self.rows: Sequence[Row] = ()
-        self._place = self._first = 0
+        self.place = self._first = 0
+        self._places = [0]
+        """Of the rows that can be chosen."""
 
     @property
     def chosen(self) -> Field | Item | None:
-        row = self.rows[self._place] if self._place < len(self.rows) else None
+        row = self.rows[self.place] if self.place < len(self.rows) else None
         return None if isinstance(row, Text) else row
 
     def show(self, rows: Sequence[Row], place: int | None = None) -> None:
@@ -93,37 +96,37 @@ class Rows(Widget):
         if place is None:
             label = self.chosen.label if self.chosen else None
             same = (i for i, row in enumerate(rows) if not isinstance(row, Text) and row.label == label)
-            place = next(same, self._place)
-        self.rows = rows
+            place = next(same, self.place)
+        self.rows, self._places = rows, [at for at, row in enumerate(rows) if not isinstance(row, Text)] or [0]
         self._go(place, 0)
 
     def move(self, by: int) -> None:
-        self._go(self._place, by)
+        self._go(self.place, by)
         self._moved()
 
     def _go(self, near: int, by: int) -> None:
-        places = [place for place, row in enumerate(self.rows) if not isinstance(row, Text)] or [0]
-        index = min(range(len(places)), key=lambda index: abs(places[index] - near)) + by
-        self._place = places[index % len(places) if abs(by) == 1 else min(max(index, 0), len(places) - 1)]
+        places, after = self._places, bisect_left(self._places, near)
+        index = min(range(max(0, after - 1), min(after + 1, len(places))), key=lambda at: abs(places[at] - near)) + by
+        self.place = places[index % len(places) if abs(by) == 1 else min(max(index, 0), len(places) - 1)]
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
         width, height = self.size
         # Keep a row in sight on each side of the chosen one.
-        first = min(max(self._first, self._place + 2 - height), self._place - 1)
-        if all(isinstance(row, Text) for row in self.rows[self._place + 1 :]):  # From the last, show what follows it.
-            first = self._place
+        first = min(max(self._first, self.place + 2 - height), self.place - 1)
+        if self.place >= self._places[-1]:  # From the last, show what follows it.
+            first = self.place
         self._first = max(0, min(first, len(self.rows) - height))
         place = self._first + y
         row = self.rows[place] if place < len(self.rows) else GAP
-        if y == height - 1 and self._place != place < len(self.rows) - 1:
-            left = sum(not isinstance(row, Text) for row in self.rows[place:])
-            row = styled((f" ↓ {left} more", DIM)) if left else row
-        return strip_of(self, row if isinstance(row, Text) else row.text(place == self._place, width))
+        if y == height - 1 and self.place != place < len(self.rows) - 1:
+            left = len(self._places) - bisect_left(self._places, place)
+            row = styled((f" ↓ {left:,} more", DIM)) if left else row
+        return strip_of(self, row if isinstance(row, Text) else row.text(place == self.place, width))
 
     def on_click(self, event: events.Click) -> None:
         place = self._first + event.y
-        if place == self._place:
+        if place == self.place:
             self._picked()
         else:
             self._go(place, 0)

@@ -7,10 +7,10 @@ from rich.style import Style
 from rich.text import Text
 
 from tca.screens.theme import ACCENT, BACKGROUND, INK, MUTED
-from tca.screens.widgets.plots import DOTS
 from tca.sim.arrays import Array
 from tca.sim.discrete.region import Region, pooled
 from tca.sim.objects.shapes import Cycle
+from tca.terminal.encoders.mosaics import DOTS
 
 COLUMNS, ROWS = 8, 4
 

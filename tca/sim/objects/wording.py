@@ -47,3 +47,10 @@ def described(identity: Identity, rule: Rule, start: int) -> dict[str, str | lis
         ],
     }
     return {name: text for name, text in facts.items() if text}
+
+
+def summary(identity: Identity, rule: Rule, start: int) -> str:
+    """In one line."""
+    facts = described(identity, rule, start)
+    parts = [facts["kind"], f"period {facts['period']}" if "period" in facts else "", identity.speed, identity.name]
+    return ", ".join(str(part) for part in parts if part)

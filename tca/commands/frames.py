@@ -1,0 +1,53 @@
+"""One frame of a world, and its caption, as the previews print them."""
+
+from dataclasses import replace
+
+from tca.errors import printable
+from tca.render.camera import Camera
+from tca.render.facts import facts_of
+from tca.render.picture import Past, Picture
+from tca.render.views import draw
+from tca.sim.discrete.pattern import is_endless
+from tca.sim.parameters import Settings
+from tca.sim.world import Size, World
+from tca.terminal.display import dots_if_sharper
+from tca.terminal.encoder import Encoder
+
+
+def _look(world: World) -> Settings:
+    return {**world.recipe.look, "follow": is_endless(world)}
+
+
+def sharpest_text(encoder: Encoder, world: World, room: Size) -> Encoder:
+    return dots_if_sharper(encoder, world, Camera.of(replace(world.recipe, look=_look(world))), room)
+
+
+def picture_of(world: World, room: Size, encoder: Encoder, past: Past | None = None, clock: float = 0) -> Picture:
+    return draw(world, encoder.pixels(*room), _look(world), past, clock, encoder.medium)
+
+
+def caption(world: World, width: int) -> str:
+    recipe, rule = world.recipe, world.recipe.rule
+    parts = [
+        recipe.title,
+        *([rule.title] if rule.title != recipe.title else []),
+        *facts_of(world),
+        *(["cannot be run"] if rule.fault else []),
+    ]
+    # The name is shortened first, since whoever asked for the file knows it already.
+    rest = "".join(f" · {part if len(part) < 32 else part[:30] + '…'}" for part in parts[1:])
+    return fitted(fitted(printable(parts[0]), max(12, width - len(rest))) + rest, width)
+
+
+def cells_in(text: str) -> int:
+    """The columns that it takes."""
+    return len(text) if text.isascii() else sum(2 if ord(char) > 0x2E7F else 1 for char in text)
+
+
+def fitted(text: str, width: int) -> str:
+    if cells_in(text) <= width:
+        return text
+    text = text[:width]
+    while text and cells_in(text) >= width:
+        text = text[:-1]
+    return f"{text}…"

@@ -1,0 +1,72 @@
+"""Copying and pasting patterns as text."""
+
+from tca import formats
+from tca.errors import TcaError, located
+from tca.experiment.edits import Stamp
+from tca.formats import lenia
+from tca.formats.patterns import rle
+from tca.formats.patterns.golly import beyond_golly
+from tca.screens.context import Context
+from tca.screens.dialogs.browser import show_or_list
+from tca.screens.dialogs.opening import Loaded, tried
+from tca.screens.dialogs.tools import MOST_COPIED
+from tca.screens.dialogs.workbench import Workbench
+from tca.sim.discrete.pattern import Pattern, is_plane
+from tca.sim.discrete.rule import CellRule
+from tca.sim.lenia.creature import Creature
+from tca.sim.protocols import Roaming
+from tca.sim.world import World
+from tca.user.export import pattern_of
+from tca.user.opening import checked
+
+
+def paste(lab: Context, text: str) -> None:
+    def load() -> Loaded:
+        with located("the pasted text"):
+            return tried(checked(formats.read(text.encode(errors="replace"), lab.registry).named("Pasted")))
+
+    def use(loaded: Loaded) -> None:
+        """A pattern or a creature that suits the running rule joins the cells there. Any other opens by itself."""
+        pasted, rule = loaded.document.recipes[0], lab.experiment.focused.recipe.rule
+        cells = pasted.origin.tree if isinstance(pasted.origin, Pattern) and is_plane(pasted.rule) else None
+        joins = (
+            isinstance(rule, CellRule) and is_plane(rule) and (lab.dialog is Workbench or pasted.rule == rule.on(None))
+        )
+        if cells and cells.population and joins and not loaded.misfit:
+            if lab.dialog is not Workbench:
+                lab.open(Workbench)
+            lab.bench.pick_up(cells)
+        elif isinstance(creature := pasted.origin, Creature) and creature.suits(rule) and not loaded.document.entries:
+            lab.experiment.edit("stamp", Stamp(creature.texts, creature.radius))
+        else:
+            show_or_list(lab, loaded, "Pasted")
+
+    lab.in_background(load, use)
+
+
+def grid_note(world: World) -> str:
+    """For when a pattern file names a grid that the rule on screen does not."""
+    rule = pattern_of(world)[1]
+    return "" if rule.name == world.recipe.rule.name else f", on its grid {rule.grid}"
+
+
+def copy(lab: Context) -> None:
+    pane = lab.experiment.focused
+
+    def as_text() -> tuple[str, str]:
+        world = lab.runner.snapshot(pane).world
+        if isinstance(world, Roaming):
+            return lenia.write(world), "Copied as a creature"
+        pattern, rule = pattern_of(world)
+        if pattern.tree.population > MOST_COPIED:
+            raise TcaError(f"{pattern.tree.population:,} cells are too many for a clipboard; save them as a file")
+        if note := beyond_golly(pattern, rule, ".rle"):
+            lab.app.notify(f"{note}.", markup=False)
+        return "\n".join(rle.write(pattern, rule)) + "\n", f"Copied as RLE{grid_note(world)}"
+
+    def send(copied: tuple[str, str]) -> str:
+        text, message = copied
+        lab.app.copy_to_clipboard(text.encode(errors="replace").decode())
+        return message
+
+    lab.in_background(as_text, send)

@@ -1,0 +1,98 @@
+"""Loads files on another thread, and puts them into panes."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from tca.errors import TcaError
+from tca.experiment.pane import Pane
+from tca.experiment.state import restore_state
+from tca.formats.document import Document
+from tca.screens.context import Context
+from tca.screens.dialogs.cutting import ask_to_cut
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.placing import DoesNotFitError, cut_to
+from tca.sim.recipe import Recipe
+from tca.sim.world import Size
+from tca.user.choices import Choices
+from tca.user.finding import RULES, WORLDS, Found, contents
+from tca.user.opening import checked
+
+
+class Loaded(NamedTuple):
+    document: Document
+    misfit: DoesNotFitError | None = None
+    """If a pattern was too large for its grid. The document then has what is left once it is cut."""
+
+
+def _cut(document: Document) -> Document:
+    def cut(recipe: Recipe) -> Recipe:
+        try:
+            recipe.create()
+        except DoesNotFitError as error:
+            assert isinstance(recipe.origin, Pattern)
+            return replace(recipe, origin=replace(recipe.origin, tree=cut_to(error.tree, error.grid)))
+        return recipe
+
+    return replace(document, recipes=tuple(map(cut, document.recipes)))
+
+
+def tried(document: Document) -> Loaded:
+    """A pattern that its rule refuses should fail here, and replace nothing. One that is too large can be cut."""
+    try:
+        for recipe in document.recipes:
+            recipe.create()
+    except DoesNotFitError as error:
+        return Loaded(_cut(document), error)
+    return Loaded(document)
+
+
+def load(found: Found, choices: Choices, size: Size) -> Loaded:
+    """This may be slow, so call it on a thread. A rule gets a new world of this size."""
+    if found.ends_in(RULES):
+        return Loaded(Document("", (replace(choices.registry.recipe(str(Path(found.path).absolute())), size=size),)))
+    try:
+        return tried(checked(found.opener()) if found.opener else found.open(choices))
+    except TcaError as error:  # The folder is known, and would crowd out the cause.
+        raise TcaError(str(error).replace(found.path, Path(found.path).name)) from None
+
+
+def show(lab: Context, document: Document) -> None:
+    experiment, panes = lab.experiment, list(map(Pane.following, document.histories))
+    if len(panes) == 1:
+        experiment.put("opening", {experiment.focus: panes[0]}, intent="open", mode="free")
+    else:
+        experiment.put("opening", dict(enumerate(panes)), intent="open", count=len(panes))
+        restore_state(experiment, document.lab)
+
+
+def show_object(lab: Context, document: Document) -> None:
+    """The camera follows it."""
+    show(lab, replace(document, recipes=(document.recipes[0].with_look(follow=True),)))
+
+
+def show_or_ask(lab: Context, loaded: Loaded) -> None:
+    if loaded.misfit:
+        ask_to_cut(lab, loaded.misfit, partial(show, lab, loaded.document))
+    else:
+        show(lab, loaded.document)
+
+
+def open_next(lab: Context, by: int) -> str:
+    """The next file of the list that the last was chosen from, or else of its folder."""
+    place = lab.browsing
+    if not place.order:
+        folder = Path(place.chosen.path).parent if place.chosen else place.folder
+        place.order = [file for file in contents(str(folder))[0] if file.ends_in(WORLDS) or file == place.chosen]
+    if not place.order:
+        return "There are no patterns in this folder"
+    index = (place.order.index(place.chosen) + by if place.chosen in place.order else min(0, by)) % len(place.order)
+    found = place.chosen = place.order[index]
+
+    def use(loaded: Loaded) -> None:
+        if place.chosen is found:  # Or else the key has been pressed again.
+            show_or_ask(lab, loaded)
+
+    lab.in_background(partial(load, found, place.choices, lab.board.world_size), use)
+    return f"{index + 1:,} of {len(place.order):,}: {found.name}"

@@ -1,0 +1,99 @@
+"""Tries files out in the lab's own panes, and takes that back afterwards."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from tca.errors import TcaError
+from tca.experiment.pane import Pane
+from tca.experiment.state import restore_state, state_of
+from tca.formats.patterns.common import LIFE
+from tca.screens.context import Context
+from tca.screens.dialogs.opening import Loaded, load
+from tca.sim.notations import parse_rule
+from tca.sim.parameters import Settings
+from tca.sim.recipe import Recipe
+from tca.sim.world import Size
+from tca.user.choices import Choices
+from tca.user.finding import RULES, Found
+from tca.user.listing import is_folder
+from tca.user.log import explained
+
+PREVIEW_BYTES = 8 * 2**20
+"""A larger file is opened only when it is chosen."""
+LOADERS = 2
+"""So that one slow file does not hold up the next."""
+
+
+class Preview(NamedTuple):
+    pane: Pane
+    loaded: Loaded | None = None
+    remark: str = ""
+    """Why there is nothing to see."""
+    is_wrong: bool = False
+
+
+def _blank(name: str) -> Pane:
+    return Pane.start(replace(Recipe.of(parse_rule(LIFE), start="zero", edge="endless"), name=name or " "))
+
+
+def _preview(found: Found, choices: Choices, size: Size) -> Preview:
+    if is_folder(found):
+        return Preview(_blank(found.name), remark="Enter opens this folder.")
+    if found.ends_in(RULES):
+        return Preview(_blank(found.name), remark="A rule. It is loaded only when you choose it.")
+    try:
+        if not found.entry and Path(found.path).is_file() and Path(found.path).stat().st_size > PREVIEW_BYTES:
+            return Preview(_blank(found.name), remark="Too large to preview. Enter opens it.")
+        loaded = load(found, choices, size)
+        if loaded.misfit:
+            raise TcaError(f"{loaded.misfit}. Enter offers to cut it.")
+    except Exception as error:
+        return Preview(_blank(f"{found.name} (cannot be opened)"), remark=explained(error), is_wrong=True)
+    return Preview(Pane.following(loaded.document.histories[loaded.document.focus]), loaded)
+
+
+class Previews:
+    def __init__(self, lab: Context, on_loaded: Callable[[], None]) -> None:
+        self._lab, self._on_loaded = lab, on_loaded
+        self.ready: dict[Found, Preview] = {}
+        self._wanted: Sequence[Found] = ()
+        self._loading: set[Found] = set()
+        self._before: tuple[int, Settings] | None = None
+
+    def want(self, wanted: Sequence[Found]) -> None:
+        """Load these, and forget all others."""
+        self._wanted, lab = wanted, self._lab
+        self.ready = {found: preview for found, preview in self.ready.items() if found in wanted}
+        for found in wanted:
+            if found not in self.ready and found not in self._loading and len(self._loading) < LOADERS:
+                self._loading.add(found)
+                work = partial(_preview, found, lab.browsing.choices, lab.board.world_size)
+                lab.in_background(work, partial(self._take, found))
+
+    def _take(self, found: Found, preview: Preview) -> None:
+        self._loading.remove(found)
+        self.ready[found] = preview
+        self.want(self._wanted)
+        if found in self._wanted:
+            self._on_loaded()
+
+    def show(self, files: Sequence[Found], count: int, focus: int) -> None:
+        """In so many panes. A lone one runs, and several stand still."""
+        experiment = self._lab.experiment
+        panes = [self.ready[found].pane if found in self.ready else _blank(f"{found.name} …") for found in files]
+        self.take_back()
+        self._before = experiment.timeline.depth, state_of(experiment)
+        panes += [_blank("")] * (count - len(panes))
+        experiment.put("opening", dict(enumerate(panes)), intent="open", count=count, mode="free")
+        experiment.focus, experiment.zoomed, experiment.change_all = focus, False, False
+        experiment.paused = count > 1 or not any(found in self.ready and self.ready[found].loaded for found in files)
+
+    def take_back(self) -> None:
+        if self._before:
+            depth, state = self._before
+            self._lab.experiment.timeline.retract(depth)
+            restore_state(self._lab.experiment, state)
+        self._before = None

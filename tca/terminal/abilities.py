@@ -1,0 +1,88 @@
+"""What a terminal can show besides plain text, from its replies and from the environment."""
+
+import fcntl
+import os
+import re
+import struct
+import termios
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
+
+from tca.sim.world import Size
+
+KITTY_QUESTION = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\"
+QUESTIONS = "\x1b[>q\x1b[?1;1;0S\x1b[?2;4;0S\x1b[16t\x1b[c"
+"""Its name, its sixel colours and largest image, the pixels of a character, and last its attributes."""
+ATTRIBUTES = re.compile(rb"\x1b\[\?([\d;]*)c")
+DRAWS_SEXTANTS = re.compile(r"kitty|foot|wezterm|ghostty|\bvte", re.IGNORECASE)
+"""A terminal cannot be asked what its font has, but these draw sextants themselves."""
+USUAL_CHARACTER = Size(10, 20)
+
+
+class Abilities(NamedTuple):
+    kitty: bool = False
+    sixel: bool = False
+    sextants: bool = False
+    is_multiplexed: bool = False
+    """Whether tmux or GNU screen stands in between, which would lose or garble an image that it does not know."""
+    colours: int = 256
+    largest: Size = Size(9999, 9999)
+    """Both are of a sixel image."""
+    character: Size = USUAL_CHARACTER
+
+
+def _is_multiplexed(environment: Mapping[str, str]) -> bool:
+    return "TMUX" in environment or "STY" in environment or environment.get("TERM", "").startswith(("tmux", "screen"))
+
+
+def questions(environment: Mapping[str, str]) -> str:
+    """A terminal that does not know one may print it, so the line is then erased."""
+    if environment.get("TERM") in ("linux", "dumb") or (_is_multiplexed(environment) and "TMUX" not in environment):
+        return ""
+    # tmux would take kitty's question for the title of its pane.
+    return f"{'' if 'TMUX' in environment else KITTY_QUESTION}{QUESTIONS}\r\x1b[K"
+
+
+@cache
+def _outside_tmux() -> str:
+    """The name and the features of the terminal that tmux is in."""
+    import subprocess
+
+    with suppress(OSError, subprocess.SubprocessError):
+        command = ["tmux", "display-message", "-p", "#{client_termtype} #{client_termfeatures}"]
+        return subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=1).stdout
+    return ""
+
+
+def abilities_from(replies: bytes, environment: Mapping[str, str]) -> Abilities:
+    """With no replies to `questions`, only what the environment makes certain."""
+
+    def numbers(pattern: bytes) -> list[int]:
+        found = re.search(pattern.replace(b"#", rb"([1-9]\d{0,4})"), replies)
+        return list(map(int, found.groups())) if found else []
+
+    attributes, named = ATTRIBUTES.search(replies), re.search(rb"\x1bP>\|([^\x1b]*)", replies)
+    name, term = named[1].decode(errors="replace") if named else "", environment.get("TERM", "")
+    kitty = b"_Gi=31;OK" in replies if attributes else term in ("xterm-kitty", "xterm-ghostty")
+    sixel = b"4" in attributes[1].split(b";")[1:] if attributes else term.startswith("foot")
+    if is_multiplexed := _is_multiplexed(environment) or name.startswith("tmux"):
+        # tmux claims sixel whether or not the terminal outside it has that.
+        name = _outside_tmux() if "TMUX" in environment and "STY" not in environment else ""
+        kitty, sixel = False, sixel and "sixel" in name
+    else:
+        name += f" {term} {'vte' if 'VTE_VERSION' in environment else ''}"
+    abilities = Abilities(kitty, sixel, bool(DRAWS_SEXTANTS.search(name)), is_multiplexed)
+    (colours,), largest = numbers(rb"\[\?1;0;#S") or [abilities.colours], numbers(rb"\[\?2;0;#;#S") or abilities.largest
+    character = [min(max(side, 3), 200) for side in numbers(rb"\[6;#;#t")[::-1] or abilities.character]
+    return abilities._replace(colours=max(2, colours), largest=Size(*largest), character=Size(*character))
+
+
+def character_size(abilities: Abilities) -> Size:
+    """In pixels. The size of the window is tried first, since it follows a change of font."""
+    with suppress(OSError), open(os.ctermid(), "rb", buffering=0) as terminal:  # noqa: PTH123
+        rows, columns, width, height = struct.unpack("4H", fcntl.ioctl(terminal, termios.TIOCGWINSZ, bytes(8)))
+        if 0 < 3 * columns <= width <= 200 * columns and 0 < 3 * rows <= height <= 200 * rows:
+            return Size(width // columns, height // rows)
+    return abilities.character

@@ -1,0 +1,140 @@
+"""What the encoders of real images share. They draw rectangles of characters, each as one whole image."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from tca.render.colour import pack, unpack
+from tca.render.picture import Picture
+from tca.render.viewport import IMAGE, Medium
+from tca.sim.arrays import Array
+from tca.sim.world import Box, Size
+from tca.terminal.depth import Depth
+from tca.terminal.encoder import Encoder, moved_to
+from tca.terminal.encoders.halfblocks import HalfBlocks
+from tca.terminal.flash import measures
+
+VISIBLE_BITS = 0xFCFCFC
+"""Colours that agree in these are taken to be the same."""
+
+
+@dataclass(frozen=True)
+class Images(Encoder):
+    character: Size
+    """In pixels of the screen."""
+    fineness: int
+    """The pixels of a picture across one character. Each is stretched over some of the screen's."""
+    is_piped: bool = field(default=False, kw_only=True)
+    """Whether it goes to a program, such as a file manager, that places the image itself."""
+
+    @property
+    def cell(self) -> Size:
+        return Size(self.fineness, max(1, round(self.character.height * self.fineness / self.character.width)))
+
+    @property
+    def medium(self) -> Medium:
+        return IMAGE
+
+    @property
+    def line_width(self) -> int:
+        return math.ceil(self.fineness / 2)
+
+    def cells(self, columns: int, rows: int) -> Size:
+        """A cell for every two pixels, and at least three across a character."""
+        across = max(3, self.fineness / 2)
+        return Size(round(columns * across), round(rows * across * self.cell.height / self.cell.width))
+
+    def codes(self, picture: Picture) -> Array:
+        return picture.pixels.astype(np.int32)
+
+    def light(self, codes: Array) -> Array:
+        return measures(codes, Depth.TRUE)
+
+    def rows(self, codes: Array, shown: Array | None = None, compiled: bool = True) -> list[str]:
+        """The blank characters that lie under the image."""
+        black = "" if self.depth == Depth.MONO else "\x1b[40m" if self.depth < Depth.INDEXED else "\x1b[48;5;16m"
+        return [f"{black}{' ' * (codes.shape[1] // self.cell.width)}\x1b[m"] * (len(codes) // self.cell.height)
+
+    @property
+    def _largest(self) -> Size:
+        """The columns and rows that one image may cover."""
+        return Size(10_000, 10_000)
+
+    @abstractmethod
+    def _image(self, codes: Array, place: int) -> str:
+        """Draws from the cursor. It replaces the last image that had the same `place`, unless that is 0."""
+
+    def _parts(self, codes: Array, covered: Sequence[Box]) -> Iterator[Box]:
+        (columns, rows), whole = (
+            self._largest,
+            Box(0, 0, codes.shape[1] // self.cell.width, len(codes) // self.cell.height),
+        )
+        for box in uncovered(whole, covered):
+            for y in range(box.y, box.y + box.height, rows):
+                for x in range(box.x, box.x + box.width, columns):
+                    yield Box(x, y, columns, rows).clipped(box)
+
+    def update(self, codes: Array, shown: Array | None, at: tuple[int, int], covered: Sequence[Box] = ()) -> list[str]:
+        parts = []
+        for box in self._parts(codes, [box._replace(x=box.x - at[0], y=box.y - at[1]) for box in covered]):
+            part, column, row = self.area(codes, *box), at[0] + box.x, at[1] + box.y
+            if shown is None or not np.array_equal(part, self.area(shown, *box)):
+                parts.append(moved_to(column, row) + self._image(part, 1 + (row << 12) + column))
+        return parts
+
+    def printed(self, codes: Array, is_moving: bool = False) -> str:
+        """Terminals differ on where an image leaves the cursor. So room is made first, and the cursor is put back."""
+        if self.is_piped:
+            return self._image(codes, 0)
+        rows = len(codes) // self.cell.height
+        text = "\n" * rows + f"\x1b[{rows}A\x1b7"
+        for box in self._parts(codes, ()):
+            text += _moved_by(box.x, box.y) + self._image(self.area(codes, *box), int(is_moving)) + "\x1b8"
+        return text + _moved_by(0, rows - 1)
+
+    @cached_property
+    def cheaper(self) -> list[Encoder]:
+        coarser = [replace(self, fineness=math.ceil(self.fineness / 2))] if self.fineness > 3 else []
+        return [*coarser, HalfBlocks(self.depth), *HalfBlocks(self.depth).cheaper]
+
+
+def _moved_by(right: int, down: int) -> str:
+    return (f"\x1b[{down}B" if down else "") + (f"\x1b[{right}C" if right else "")
+
+
+def uncovered(box: Box, covered: Sequence[Box]) -> list[Box]:
+    """Rectangles that make up the rest of `box`."""
+    if not (box.width and box.height):
+        return []
+    if not covered:
+        return [box]
+    (x, y, width, height), hole = box, covered[0].clipped(box)
+    right, bottom = hole.x + hole.width, hole.y + hole.height
+    around = [
+        Box(x, y, width, hole.y - y),
+        Box(x, hole.y, hole.x - x, hole.height),
+        Box(right, hole.y, x + width - right, hole.height),
+        Box(x, bottom, width, y + height - bottom),
+    ]
+    return [part for each in (around if hole.width and hole.height else [box]) for part in uncovered(each, covered[1:])]
+
+
+def indexed(pixels: Array, most: int) -> tuple[Array, Array]:
+    """A palette of at most so many colours, and each pixel's place in it. Most pictures have no more to begin with."""
+    keys = (pixels >> 6 & 0x3F000 | pixels >> 4 & 0xFC0 | pixels >> 2 & 0x3F).astype(np.intp)
+    seen = np.full(1 << 18, -1, np.int32)
+    seen[keys] = pixels
+    used = np.flatnonzero(seen >= 0)
+    palette, places = seen[used], np.zeros(1 << 18, np.uint8)
+    if len(used) <= most:
+        places[used] = np.arange(len(used))
+    else:
+        from PIL import Image
+
+        image = Image.fromarray(np.ascontiguousarray(unpack(palette[None]))).quantize(most)
+        palette, places[used] = pack(np.reshape(image.getpalette() or (), (-1, 3))[:most]), np.asarray(image)[0]
+    return palette, places.take(keys)

@@ -1,0 +1,129 @@
+"""Finds the patterns in folders and zips, without reading their cells."""
+
+import os
+import re
+import zipfile
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from tca.errors import TcaError, printable
+from tca.formats import GZIP
+from tca.formats.document import Document
+from tca.formats.zips import DAMAGE, MOST_MEMBERS, PATTERNS, pattern_names
+from tca.sim.notations.known import known_as
+from tca.user.choices import Choices
+
+WORLDS = (*PATTERNS, ".tca", ".ca", ".cas")
+"""The endings by which files are found in a folder. Each may be followed by .gz."""
+RULES = (".py", ".rule")
+MOST_FOUND, MOST_LOOKED_AT = 50_000, 500_000
+"""Patterns, and entries of folders, at which a search of subfolders stops."""
+HEAD_BYTES = 8192
+COMMENT = re.compile(r"^[ \t]*(?:[#!]|x[ \t]*=).*", re.MULTILINE)
+RULE = re.compile(r"(?:rule[ \t]*=|^#R(?:ULE)?)[ \t]*([^\s:]+)", re.MULTILINE | re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Found:
+    """Something that can be opened: a file, or one of the patterns in a file."""
+
+    name: str
+    path: str
+    note: str = field(default="", compare=False)
+    """Where it is, or where it came from."""
+    entry: int = 0
+    """Its number within the file, from 1."""
+    words: str = field(default="", compare=False)
+    """Its comments and its rule, in lower case, once they have been read."""
+    opener: Callable[[], Document] | None = field(default=None, compare=False)
+    """For an entry of a file that is open already."""
+
+    def ends_in(self, endings: tuple[str, ...]) -> bool:
+        return not self.entry and self.path.casefold().removesuffix(".gz").endswith(endings)
+
+    @property
+    def label(self) -> str:
+        return printable(f"{self.note}/{self.name}" if self.note else self.name)
+
+    def open(self, choices: Choices) -> Document:
+        return replace(choices, pane=self.entry or choices.pane).open_file(
+            self.path, choices.seed_or_random(), fits=True
+        )
+
+
+def _in_order(name: str) -> list[str]:
+    """So that p2 comes before p10."""
+    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name.casefold())]
+
+
+def contents(folder: str, note: str = "", hidden: bool = False) -> tuple[list[Found], list[Found]]:
+    """Its files, and its folders. One that cannot be read has none."""
+    files, folders = list[Found](), list[Found]()
+    with suppress(OSError, ValueError), os.scandir(folder) as entries:
+        for entry in sorted(entries, key=lambda entry: _in_order(entry.name)):
+            with suppress(OSError):
+                if (hidden or not entry.name.startswith(".")) and (entry.is_file() or entry.is_dir()):
+                    (folders if entry.is_dir() else files).append(Found(entry.name, entry.path, note))
+    return files, folders
+
+
+def _words(head: bytes) -> str:
+    if head.startswith(GZIP):
+        head = zlib.decompressobj(31).decompress(head, HEAD_BYTES)
+    text = head.decode("utf-8-sig", "replace").replace("\r", "\n")
+    names = [known_as(rule.upper()) for rule in RULE.findall(text)]
+    return " ".join([*COMMENT.findall(text), *names]).casefold()
+
+
+def with_words(found: Found) -> Found:
+    with suppress(OSError, zlib.error):
+        if found.ends_in(PATTERNS):
+            with Path(found.path).open("rb") as file:
+                return replace(found, words=_words(file.read(HEAD_BYTES)))
+    return found
+
+
+def members(zipped: Found) -> Iterator[Found]:
+    with suppress(*DAMAGE), zipfile.ZipFile(zipped.path) as archive:
+        for number, name in enumerate(pattern_names(archive)[:MOST_MEMBERS], 1):
+            with archive.open(name) as member:
+                words = _words(member.read(HEAD_BYTES))
+            yield Found(name.rpartition("/")[2], zipped.path, zipped.label, number, words)
+
+
+def below(files: Sequence[Found], folders: Sequence[Found]) -> Iterator[Found]:
+    """The patterns in the zips among `files`, and in `folders` at any depth. Links further down are not followed."""
+    waiting, looked_at = deque(folders), 0
+    for zipped in (file for file in files if file.ends_in((".zip",))):
+        yield from members(zipped)
+    while waiting and looked_at < MOST_LOOKED_AT:
+        folder = waiting.popleft()
+        inside, deeper = contents(folder.path, folder.label)
+        looked_at += 1 + len(inside) + len(deeper)
+        for file in inside:
+            yield from [file] if file.ends_in(WORLDS) else members(file) if file.ends_in((".zip",)) else ()
+        waiting.extendleft(reversed([each for each in deeper if not Path(each.path).is_symlink()]))
+
+
+def named(paths: Iterable[str]) -> tuple[list[Found], list[Found]]:
+    """The files, and the folders, among the paths that a user gave."""
+    found = [Found(Path(path).name or path, path) for path in paths]
+    return [each for each in found if not Path(each.path).is_dir()], [
+        each for each in found if Path(each.path).is_dir()
+    ]
+
+
+def everything_in(paths: Sequence[str]) -> list[Found]:
+    """The files that are named, and the patterns in the folders."""
+    files, folders = named(paths)
+    for found in below((), [replace(folder, name="") for folder in folders] if len(paths) == 1 else folders):
+        files.append(found)
+        if len(files) > MOST_FOUND:
+            raise TcaError(f"there are more than the limit of {MOST_FOUND:,} patterns in {printable(paths[0])}")
+    if not files:
+        raise TcaError(f"there are no patterns in {printable(', '.join(paths))}")
+    return files

@@ -1,0 +1,104 @@
+"""What the browser lists: a folder, some files that were named, or the entries of one file."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, groupby, islice
+from pathlib import Path
+from typing import Self, TypeAlias
+
+from tca.formats.document import Document
+from tca.sim.names import titled
+from tca.user.files import typed_path
+from tca.user.finding import MOST_FOUND, RULES, WORLDS, Found, below, contents, named, with_words
+from tca.user.fuzzy import matching
+from tca.user.keeping import kept_experiments
+from tca.user.opening import library
+from tca.user.profile import Profile
+
+Sections: TypeAlias = list[tuple[str, Sequence[Found]]]
+LISTED = (*WORLDS, *RULES, ".zip", ".json", ".npy", ".png")
+"""Other files of the folder are offered only to a search."""
+
+
+def _age(seconds: float) -> str:
+    for unit, length in (("d", 86_400), ("h", 3600), ("min", 60)):
+        if seconds >= length:
+            return f"{int(seconds // length)} {unit} ago"
+    return "just now"
+
+
+def own_sections(profile_path: Path) -> Sections:
+    """What the user has kept, and then what is built in."""
+    favourites = map(typed_path, Profile.load(profile_path)["randomize"]["favourites"])
+    kept = [
+        Found(titled(each.name), str(each.path), f"kept {_age(time.time() - each.saved_at)}")
+        for each in kept_experiments()
+    ]
+    kept += [Found(titled(path.stem.removeprefix("tca-")), str(path.absolute()), "favourite") for path in favourites]
+    built_in = [with_words(Found(titled(name), str(path), "built in")) for name, path in library().items()]
+    return [("Yours", kept), ("Built in", built_in)]
+
+
+@dataclass
+class Listing:
+    title: str
+    files: Sequence[Found]
+    folders: Sequence[Found] = ()
+    folder: Path | None = None
+    extra: Sections = field(default_factory=list)
+    """These follow the files."""
+    deeper: list[Found] = field(default_factory=list)
+    """The patterns in zips and subfolders. `explore` adds them."""
+    is_explored: bool = False
+    is_abandoned: bool = False
+
+    @classmethod
+    def of_folder(cls, folder: Path, extra: Sections | None = None, hidden: bool = False) -> Self:
+        folder = folder.resolve()
+        return cls(str(folder), *contents(str(folder), hidden=hidden), folder, extra or [])
+
+    @classmethod
+    def of_paths(cls, paths: Sequence[str]) -> Self:
+        if len(paths) == 1:
+            return cls.of_folder(Path(paths[0]))
+        return cls(f"{len(paths):,} paths", *named(paths))
+
+    @classmethod
+    def of_entries(cls, document: Document, title: str) -> Self:
+        entries = (
+            Found(entry.name, title, entry.group, number, opener=entry.open)
+            for number, entry in enumerate(document.entries, 1)
+        )
+        groups: Sections = [
+            (group or "Patterns", list(found)) for group, found in groupby(entries, lambda each: each.note)
+        ]
+        return cls(title, (), extra=groups, is_explored=True)
+
+    def again(self) -> Self:
+        """For another visit."""
+        return self if self.is_explored else replace(self, deeper=[], is_abandoned=False)
+
+    def explore(self) -> None:
+        """The slow part, for another thread: the comments of the files, and all that lies deeper."""
+        self.files = [file if self.is_abandoned else with_words(file) for file in self.files]
+        for found in islice(below(self.files, self.folders), MOST_FOUND):
+            if self.is_abandoned:
+                return
+            self.deeper.append(with_words(found))
+        self.is_explored = True
+
+    def sections(self, query: str) -> Sections:
+        """Under their headings. A query gives one section, with no heading."""
+        up = [Found("..", str(self.folder.parent if self.folder else Path.cwd()))]
+        folders = [replace(folder, name=f"{folder.name}/") for folder in (*up, *self.folders)]
+        if query.strip():
+            extra = chain.from_iterable(found for _, found in self.extra)
+            return [("", matching(query, [*self.files, *extra, *folders, *self.deeper]))]
+        files = [file for file in self.files if not self.folder or file.ends_in(LISTED)]
+        sections = [("Files", files), *self.extra, ("Folders", folders), ("In folders and zips", self.deeper[:])]
+        return [(heading, found) for heading, found in sections if found]
+
+
+def is_folder(found: Found) -> bool:
+    return found.name.endswith("/") and not found.entry
