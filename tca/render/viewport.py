@@ -146,7 +146,7 @@ def _fits(
 ) -> tuple[Fraction, Fraction]:
     """The scale at which the view begins, and the least that shows the whole extent."""
     # An endless view keeps a pixel to spare on each side, since its blocks need not line up with the pattern.
-    spare = 2 if is_endless(world) and min(size) > 4 else 0
+    spare = max(2, min(size) // 20 if medium.is_image else 0) if is_endless(world) and min(size) > 4 else 0
     ratios = [
         Fraction(extent[2 + axis], size[axis] - spare) for axis in range(1 if isinstance(world, Spacetime) else 2)
     ]

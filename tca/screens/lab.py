@@ -282,7 +282,10 @@ class Lab(Screen[None], inherit_bindings=False):
     def _show_status(self) -> None:
         experiment, width = self.experiment, self.app.size.width
         keys = self.panel.KEYS if self.panel else LINKED_FOOTER if experiment.is_linked else FOOTER
-        self._status.show(status_line(experiment, self.board.focused.frame, self.hunt, width))
+        is_hidden = self.panel and self.panel.hides_status
+        self._status.show(
+            styled() if is_hidden else status_line(experiment, self.board.focused.frame, self.hunt, width)
+        )
         self._footer.show(styled((f" {self._message}", KEY)) if self._message else footer_line(keys, width))
 
     def on_resize(self) -> None:

@@ -27,7 +27,13 @@ def _ranked(words: Sequence[str], candidates: Sequence[Found]) -> list[Found]:
         scattered = re.compile(letters[0] + "".join(f"[^{letter}]{{0,12}}{letter}" for letter in letters[1:]))
         ranks = ((total, _rank(word, scattered, name, found), name, found) for total, name, found in ranked)
         ranked = [(total + rank, name, found) for total, rank, name, found in ranks if rank != NOT_FOUND]
-    return [found for *_, found in sorted(ranked, key=lambda each: (each[0], len(each[1]) if each[0] == 0 else 0))]
+
+    def order(match: tuple[int, str, Found]) -> tuple[int, int]:
+        """Of the names that begin with the query, the shortest is the likeliest."""
+        total, name, _ = match
+        return total, 0 if total else len(name.rpartition(".")[0] or name)
+
+    return [found for *_, found in sorted(ranked, key=order)]
 
 
 def matching(query: str, candidates: Sequence[Found]) -> list[Found]:

@@ -7,7 +7,7 @@ import numpy as np
 from tca.render.afterglow import glow_after
 from tca.render.colour import mix
 from tca.render.colouring import coloured, colours_of, is_inverted
-from tca.render.density import by_density, densities
+from tca.render.density import MOST_COLOURED, by_density, densities, emboldened, in_own_colours
 from tca.render.picture import Drawing, Past, Picture
 from tca.render.shading import Shader, centred
 from tca.render.viewport import Medium, Viewport, framed_box, viewport
@@ -36,9 +36,12 @@ def flat(drawing: Drawing) -> Picture:
 
 def _cells(world: Patterned, drawing: Drawing, port: Viewport) -> Array:
     table = colours_of(world, drawing.style)
-    if port.is_shrunk:
+    if port.is_shrunk and world.states > 2 and port.box.width * port.box.height <= MOST_COLOURED:
+        pixels = in_own_colours(world, port, table)
+    elif port.is_shrunk:
         density = densities(world, port)
-        pixels = by_density(table, drawing.style.palette, 1 - density if is_inverted(world) else density)
+        density = 1 - density if is_inverted(world) else density
+        pixels = by_density(table, drawing.style.palette, emboldened(density) if drawing.medium.is_image else density)
     else:
         pixels = magnified(coloured(world, drawing.style, port.box), port, int(table[0]), drawing.medium)
     shade_outside(pixels, Region.centred(world.grid.size), port, int(table[0]))

@@ -33,9 +33,10 @@ LEAVING = ("escape", "ctrl+c", "ctrl+q", "ctrl+z")
 
 class FileItem(Item):
     def text(self, chosen: bool, width: int) -> Text:
-        """A long folder is cut from its front, and never at the cost of the name."""
+        """A long folder is cut to its last part, and never at the cost of the name."""
         name, room = styled((f" {self.label} ", CHOSEN if chosen else PLAIN)), width - len(self.label) - 3
-        note = self.note if len(self.note) <= room else f"…{self.note[1 - room :]}" if room > 6 else ""
+        note = self.note if len(self.note) <= room else self.note.rpartition("/")[2]
+        note = note if len(note) <= room else f"{note[: room - 1]}…" if room > 6 else ""
         return spread(name, styled((note, DIM)), width)
 
 
@@ -114,6 +115,8 @@ class Browser(Panel):
         same = (place for place, found in self._found.items() if found == keep) if keep else iter(())
         files = (place for place, found in self._found.items() if query or not is_folder(found))
         self._rows.show(rows, next(chain(same, files), 0))
+        if self._chosen != keep or not self._rows.is_mounted:
+            self._rows.centre()
 
     def _relist(self) -> None:
         """More has been found. A choice that the user made stays."""
@@ -146,6 +149,7 @@ class Browser(Panel):
         preview = self._previews.ready.get(self._chosen) if self._chosen else None
         if not self._is_open or (files and not preview and not self._place.is_grid):
             return  # The last preview stays until the next is ready.
+        self.hides_status = not (preview and preview.loaded)
         self._previews.show(files, PAGE if self._place.is_grid else 1, focus)
         if preview and not self._place.is_grid:
             self._details.describe(preview)

@@ -80,7 +80,7 @@ class Details(Static):
         many = f"Enter lists its {counted(len(document.entries), 'pattern')}" if document.entries else ""
         comments = " ".join(" ".join(recipe.comments[:100])[:MOST_CHARACTERS].split())
         lines = [
-            (many or self._verdict, DIM if self._verdict == "looking…" else KEY),
+            (many or self._verdict, DIM if self._verdict.startswith(("looking", "unknown")) else KEY),
             (" · ".join(facts), PLAIN),
             (recipe.rule.fault, WRONG),
             (comments or ("" if pattern else recipe.rule.description), DIM),

@@ -12,6 +12,7 @@ from tca.experiment.state import restore_state, state_of
 from tca.formats.patterns.common import LIFE
 from tca.screens.context import Context
 from tca.screens.dialogs.opening import Loaded, load
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.notations import parse_rule
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
@@ -52,7 +53,9 @@ def _preview(found: Found, choices: Choices, size: Size) -> Preview:
             raise TcaError(f"{loaded.misfit}. Enter offers to cut it.")
     except Exception as error:
         return Preview(_blank(f"{found.name} (cannot be opened)"), remark=explained(error), is_wrong=True)
-    return Preview(Pane.following(loaded.document.histories[loaded.document.focus]), loaded)
+    pane = Pane.following(loaded.document.histories[loaded.document.focus])
+    follows = isinstance(pane.recipe.origin, Pattern) and not pane.look.get("zoom")
+    return Preview(replace(pane, look={**pane.look, "follow": True}) if follows else pane, loaded)
 
 
 class Previews:

@@ -31,7 +31,7 @@ class Panel(Widget):
     shows_all = False
     """Whether it is about every pane, so that all stay in sight even when there is little room."""
 
-    shows_scores = False
+    shows_scores = hides_status = False
     may_use_dots = False
     """Whether a pattern that is too large for half blocks is shown in braille."""
 

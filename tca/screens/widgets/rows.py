@@ -17,6 +17,7 @@ from tca.sim.parameters import Choice, Flag, Parameter, Real
 MOVES = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -9999, "end": 9999}
 DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 WIDTH, SLIDER = 36, 7
+CENTRED = -1
 GAP = Text()
 
 
@@ -100,6 +101,10 @@ class Rows(Widget):
         self.rows, self._places = rows, [at for at, row in enumerate(rows) if not isinstance(row, Text)] or [0]
         self._go(place, 0)
 
+    def centre(self) -> None:
+        """Scroll the chosen row to the middle, once the height is known."""
+        self._first = CENTRED
+
     def move(self, by: int) -> None:
         self._go(self.place, by)
         self._moved()
@@ -112,6 +117,8 @@ class Rows(Widget):
 
     def render_line(self, y: int) -> Strip:
         width, height = self.size
+        if self._first == CENTRED:
+            self._first = self.place - height // 2
         # Keep a row in sight on each side of the chosen one.
         first = min(max(self._first, self.place + 2 - height), self.place - 1)
         if self.place >= self._places[-1]:  # From the last, show what follows it.

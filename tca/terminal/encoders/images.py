@@ -135,6 +135,10 @@ def indexed(pixels: Array, most: int) -> tuple[Array, Array]:
     else:
         from PIL import Image
 
-        image = Image.fromarray(np.ascontiguousarray(unpack(palette[None]))).quantize(most)
-        palette, places[used] = pack(np.reshape(image.getpalette() or (), (-1, 3))[:most]), np.asarray(image)[0]
+        # The commonest colours are kept as they are, since a shift in the ground would be plain to see.
+        order, kept = np.argsort(-np.bincount(keys.ravel())[used], kind="stable"), most // 8
+        rest = np.ascontiguousarray(unpack(palette[None, order[kept:]]))
+        image = Image.fromarray(rest).quantize(most - kept, Image.Quantize.MAXCOVERAGE)
+        merged = pack(np.reshape(image.getpalette() or (), (-1, 3))[: most - kept])
+        palette, places[used[order]] = np.r_[palette[order[:kept]], merged], np.r_[:kept, kept + np.asarray(image)[0]]
     return palette, places.take(keys)
