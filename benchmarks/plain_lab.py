@@ -30,6 +30,6 @@ def render_line(tile, y):
 
 if __name__ == "__main__":
     frame.encode = lambda codes, depth, shown: [" "]
-    internals.is_clear = lambda screen: False
+    internals.is_laid_out = lambda screen: False
     Tile.render_lines, Tile.render_line = Widget.render_lines, render_line
     cli.main()

@@ -7,7 +7,6 @@ import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -253,7 +252,7 @@ def create(
     choices = _choices(rule, size, seed, settings)
     recipe = choices.registry.recipe(choices.rule or "", choices.seed_or_random())
     if cells is None:
-        recipe = choices.with_settings(replace(recipe, size=choices.size_or(SMALLEST)))
+        recipe = choices.with_settings(recipe.sized(choices.size_or(SMALLEST)))
     else:
         array = checked_cells(cells)
         recipe = choices.with_size_and_settings(choices.with_cells(recipe, lambda plain, _: started_from(array, plain)))

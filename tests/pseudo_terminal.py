@@ -29,12 +29,15 @@ KEYS = {
     "backspace": "\x7f",
 }
 # pyte prints the tails of these rather than ignore them.
-UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<>]\d*u|\x1b\[\?\d+\$p|\x1bP.*?\x1b\\")
+UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<>]\d*u|\x1b\[\?\d+\$p|\x1b[P_].*?\x1b\\|\x1b\[>q|\x1b\[\?[\d;]+S")
 UNFINISHED = re.compile(rb"\x1b(\[[0-?$]*|P[^\x1b]*\x1b?)?\Z")
+SIXEL, KITTY = b"\x1b[?62;4c", b"\x1b_Gi=31;OK\x1b\\\x1b[?62;c"
+"""How a terminal with each kind of image replies when it is asked for its attributes."""
 
 
 class Terminal:
-    def __init__(self, command, columns=80, rows=24, env=None, emulate=True, answers=False):
+    def __init__(self, command, columns=80, rows=24, env=None, emulate=True, answers=False, attributes=b"\x1b[?6c"):
+        self.attributes = attributes
         self.master, self.slave = os.openpty()
         self.screen = pyte.Screen(columns, rows)
         self._stream = pyte.ByteStream(self.screen) if emulate else None
@@ -86,7 +89,7 @@ class Terminal:
         if self._stream:
             self._stream.feed(UNKNOWN_TO_PYTE.sub(b"", data))
         if self.answers:
-            os.write(self.master, b"\x1b[1;1R" * data.count(b"\x1b[6n"))
+            os.write(self.master, self.attributes * (b"\x1b[c" in data) + b"\x1b[1;1R" * data.count(b"\x1b[6n"))
         return data
 
     def run_for(self, seconds):

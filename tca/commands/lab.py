@@ -72,9 +72,7 @@ def _opened(
         raise TcaError(f"the lab has nine panes, and these files need {len(opened)}")
     first = None if opened else choices.new_recipe(seed, size)
     named = [first, *(first.reseeded(rng) for _ in range(8))] if first else []
-    showcase = [
-        replace(catalog.recipe_for(name, seed), size=size) for name, seed in zip(catalog.SHOWCASE, seeds, strict=True)
-    ]
+    showcase = [catalog.recipe_for(name, seed).sized(size) for name, seed in zip(catalog.SHOWCASE, seeds, strict=True)]
     if not opened and not named:
         showcase = _adjusted_where_possible(showcase, choices)
     usual, (columns, rows) = profile["lab"]["panes"], shutil.get_terminal_size()

@@ -109,7 +109,8 @@ def main(options: Namespace) -> int:
         return 0
     encoder, inside = layout()
     if inside.height:
-        print(encoder.printed(encoder.codes(picture_of(simulation.world, inside, encoder))))
+        erase = encoder.erase if "FZF_PREVIEW_LINES" in os.environ else ""  # fzf leaves the last file's image in place.
+        print(erase + encoder.printed(encoder.codes(picture_of(simulation.world, inside, encoder))))
     print(caption(simulation.world, room.width))
     return 0
 

@@ -14,7 +14,7 @@ from tca.sim.world import Box
 
 DIMMEST, BRIGHTEST, SHADES = 0.4, 0.94, 64
 """The dimmest still stands out from the ground in a terminal with no colours."""
-SPARSE, CROWDED = 0.1, 0.97
+SPARSE, CROWDED = 0.25, 0.97
 """The shades are spread between these quantiles of the pixels that have any cells."""
 MOST_COLOURED = 2**21
 """With more cells than this in view, their states are not told apart."""

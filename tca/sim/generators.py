@@ -42,6 +42,14 @@ def spell_generators(generators: list[Generator]) -> str:
     return "; ".join(",".join(map(str, generator)) for generator in generators)
 
 
+def moved_generators(text: str, old: tuple[int, int], new: tuple[int, int]) -> str:
+    """From a world of one width and height to the same places round the middle of another."""
+    right, down = ((after - before) // 2 for before, after in zip(old, new, strict=True))
+    return spell_generators(
+        [g._replace(x=(g.x + right) % new[0], y=(g.y + down) % new[1]) for g in read_generators(text)]
+    )
+
+
 @dataclass(frozen=True)
 class GeneratorList(Text):
     def parse(self, value: object) -> str:

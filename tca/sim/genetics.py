@@ -1,7 +1,5 @@
 """New recipes from old, by chance."""
 
-from dataclasses import replace
-
 from tca.sim import catalog
 from tca.sim.arrays import Random, one_of
 from tca.sim.protocols import Discrete
@@ -19,4 +17,4 @@ def varied(recipe: Recipe, rng: Random) -> Recipe:
 def another(recipe: Recipe, rng: Random) -> Recipe:
     """A different rule or preset, to take this recipe's place."""
     others = [other for other in catalog.lively() if other.rule is not recipe.rule]
-    return replace(varied(one_of(others, rng), rng), size=recipe.size)
+    return varied(one_of(others, rng), rng).sized(recipe.size)

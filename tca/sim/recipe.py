@@ -5,6 +5,7 @@ from typing import Any, Protocol, Self
 
 from tca.errors import TcaError
 from tca.sim.arrays import Random, new_seed
+from tca.sim.generators import moved_generators
 from tca.sim.names import titled
 from tca.sim.parameters import Parameters, Settings, defaults, parse_all
 from tca.sim.rule import Rule
@@ -115,6 +116,13 @@ class Recipe:
             return replace(plain, size=self.size).with_look(**{k: v for k, v in self.look.items() if k == "palette"})
         shared = {name: self.values[name] for name in self.rule.cell_parameters if name in self.values}
         return replace(self, rule=rule, values={name: shared.get(name, value) for name, value in plain.values.items()})
+
+    def sized(self, size: Size) -> Self:
+        """For a new world. Its generators keep their places round the middle."""
+        if not self.values.get("generators"):
+            return replace(self, size=size)
+        moved = moved_generators(self.values["generators"], self.size, size)
+        return replace(self, size=size, values={**self.values, "generators": moved})
 
     def resized(self, size: Size) -> Self:
         if self.origin and self.origin.has_own_size and size != self.size:

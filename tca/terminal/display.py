@@ -19,6 +19,8 @@ from tca.terminal.encoders.halfblocks import HalfBlocks
 GRAPHICS = ("blocks", "auto", "braille", "sextants", "sixel", "kitty")
 MOVING_PIXELS, STILL_PIXELS = 400_000, 2_500_000
 """About the most that an image has. On a larger screen each of its pixels covers several."""
+TMUX_BYTES = 1_000_000
+"""tmux drops a longer image."""
 
 
 @dataclass
@@ -77,7 +79,9 @@ class Display:
             return Kitty(self.depth, character, fineness, is_piped=not os.isatty(1))
         from tca.terminal.encoders.sixel import Sixel
 
-        return Sixel(self.depth, character, fineness, abilities.colours, abilities.largest, is_piped=not os.isatty(1))
+        limits = abilities.colours, abilities.largest
+        most_bytes = TMUX_BYTES if abilities.is_multiplexed else math.inf
+        return Sixel(self.depth, character, fineness, *limits, is_piped=not os.isatty(1), most_bytes=most_bytes)
 
 
 def _has_symbols(depth: Depth) -> bool:

@@ -64,7 +64,7 @@ class Choices:
 
     def new_recipe(self, seed: int, size: Size) -> Recipe | None:
         recipe = self.base_recipe(seed)
-        return recipe and self.with_settings(replace(recipe, size=self.size_or(size)))
+        return recipe and self.with_settings(recipe.sized(self.size_or(size)))
 
     def with_cells(self, recipe: Recipe, place: Callable[[Recipe, Size | int | None], Recipe]) -> Recipe:
         """`place` gives a recipe the cells of an array or a picture. They go on an endless plane if the rule allows."""

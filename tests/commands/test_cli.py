@@ -63,7 +63,7 @@ def test_an_output_is_replaced_only_on_request(tca):
         ("run", "nothing"),
         ("run --frobnicate", "--frobnicate"),
         ("info missing.CA", "missing.CA"),
-        ("info .", "directory"),
+        ("run .", "directory"),
         ("rules wav", "wave"),
         ("rulez", "rules"),
         ("--panes 5", "--panes 1 4 9"),

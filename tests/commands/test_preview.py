@@ -23,7 +23,7 @@ def test_every_case_shows_within_the_size_even_if_it_cannot_run(tca, name):
     outcome = tca("preview", CASES / name, "--size", "31x9", "--colors", "mono", "--steps", 0)
     rows = outcome.out.splitlines()
     assert (outcome.err, len(rows), max(map(len, rows))) == ("", 9, 31)
-    assert set("▀▄█") & set(outcome.out)
+    assert "".join(rows[:-1]).strip()
 
 
 def test_a_pipe_gets_256_colours_at_the_size_that_fzf_asks_for(tca, monkeypatch):
@@ -48,7 +48,7 @@ def test_a_pattern_needs_nothing_heavy(command):
 
 
 def test_play_animates_in_place_and_restores_the_cursor():
-    with Terminal([*TCA, "preview", "gosper-gun", "--play", "--size", "70x8"]) as terminal:
+    with Terminal([*TCA, "preview", "gosper-gun", "--play", "--size", "70x8"], answers=True) as terminal:
         terminal.until(lambda: "gen 1" in terminal.text and terminal.output.count(b"gen ") > 12)
         terminal.press("\x03")
         assert terminal.wait() == 130
@@ -81,7 +81,7 @@ def test_a_setting_reaches_a_files_preview_however_it_is_spelled(tca):
 
 
 def test_play_follows_a_resize_and_gives_the_cursor_back_on_ctrl_z_and_ctrl_backslash():
-    with Terminal(["sh", "-i"], 60, 12, env={"PS1": "ready>"}) as terminal:
+    with Terminal(["sh", "-i"], 60, 12, answers=True, env={"PS1": "ready>"}) as terminal:
         terminal.press(shlex.join([*TCA, "preview", "gosper-gun", "--play"]), "enter")
         terminal.until(lambda: "cells" in terminal.screen.display[10] + terminal.screen.display[11])
         terminal.resize(90, 20)
@@ -94,3 +94,13 @@ def test_play_follows_a_resize_and_gives_the_cursor_back_on_ctrl_z_and_ctrl_back
         terminal.press("\x1c")
         terminal.until(lambda: terminal.output.endswith(b"ready>"))
         assert terminal.is_restored()
+
+
+def test_a_pipe_gets_braille_only_for_two_states_that_half_blocks_cannot_show_whole(tca):
+    def dots(*arguments):
+        text = tca("preview", *arguments, "--colors", "mono").out
+        return sum((ord(char) - 0x2800).bit_count() for char in text if "⠀" <= char <= "⣿")
+
+    assert dots("gosper-gun", "--size", "20x6") == 36
+    assert dots("gosper-gun", "--size", "40x8") == dots("gosper-gun", "--size", "20x6", "--graphics", "blocks") == 0
+    assert dots("langtons-loops", "--size", "9x4") == 0

@@ -114,7 +114,7 @@ async def test_open_previews_as_it_browses_and_escape_takes_that_back():
         await t.press("ctrl+u")
         await t.type("shifted")
         await t.press("enter")
-        assert t.recipe.rule.name == "B3/S23:T9+2,7"
+        await t.until(lambda: t.lab.panel is None and t.recipe.rule.name == "B3/S23:T9+2,7")
 
 
 @asynchronous

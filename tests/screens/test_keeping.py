@@ -73,7 +73,7 @@ async def test_a_preview_that_is_left_changes_nothing():
         async with lab("--rule", "hodge") as t:
             await t.press("o")
             await t.type("quartet")
-            await t.until(lambda t=t: len(t.experiment.panes) == 4)
+            await t.until("4 panes")
             await t.press(leaving)
         assert ([pane.recipe.rule.name for pane in t.experiment.panes], t.experiment.focus) == (["hodge"], 0)
         assert not t.experiment.paused

@@ -17,13 +17,14 @@ from tca.sim.parameters import defaults
 from tca.sim.recipe import Recipe
 from tca.sim.world import Size
 from tca.terminal.depth import Depth
-from tca.terminal.encoders.halfblocks import HalfBlocks
+from tca.terminal.display import Display
 from tca.terminal.flash import FlashGuard
 from tca.terminal.scheduler import FrameScheduler
 from tca.user.preferences import RANDOMIZE, SAVER
 from tca.user.registry import UserRegistry
 from tests.flashes import luminances, most_flashes_in_a_second
-from tests.pseudo_terminal import pixels_of
+from tests.outside import needs
+from tests.terminal.decoding import painted
 
 
 class Recorder:
@@ -31,16 +32,15 @@ class Recorder:
 
     size, is_over, is_sending, is_blank = Size(48, 12), False, False, True
 
-    def __init__(self):
-        self.now, self.frames = 1.0, []
+    def __init__(self, graphics):
+        self.now, self.frames, self.graphics = 1.0, [], graphics
         self.screen = pyte.Screen(48, 12)
 
     def wait(self, seconds):
         self.now += seconds + 1e-6
 
-    def write(self, data):
-        pyte.ByteStream(self.screen).feed(data)
-        self.frames.append((self.now, luminances(pixels_of(self.screen, 0, 0, 48, 12))))
+    def write(self, data, is_image=False):
+        self.frames.append((self.now, luminances(painted(self.graphics, data, self.screen))))
 
 
 @rule("strobe", start="one")
@@ -48,20 +48,25 @@ def strobe(u: Cell, p: Values):
     return -u.c
 
 
-def flashes(monkeypatch, name, settings, depth, guard):
+def flashes(monkeypatch, name, settings, depth, guard, graphics="blocks"):
     recipe = with_settings(
         Recipe.of(strobe) if name == "strobe" else catalog.recipe_for(name, 1),
         {"palette": "mono", "range": "full", **settings},
     )
     saver = defaults(SAVER) | {"cycle_colours": False}
-    rng, console, encoder = np.random.default_rng(0), Recorder(), HalfBlocks(depth)
+    rng, console, encoder = (
+        np.random.default_rng(0),
+        Recorder(graphics),
+        Display(depth, graphics).encoder(Recorder.size),
+    )
     picker = ScenePicker(defaults(RANDOMIZE) | {"interval": 600}, rng, UserRegistry())
     show = SceneSequence(picker, saver, rng, encoder, lambda seed, size: recipe)
     monkeypatch.setattr("screensaver.player.monotonic", lambda: console.now)
     monkeypatch.setattr(playback, "time", type("Clock", (), {"monotonic": lambda: console.now}))
     while show.picture(encoder.pixels(*console.size), 0) is None:
         time.sleep(0.01)
-    Player(console, FrameScheduler(encoder, 30, guard=FlashGuard() if guard else None), show, has_cards=False).play(4)
+    scheduler = FrameScheduler(encoder, 30, guard=FlashGuard() if guard else None)
+    Player(console, Display(depth, graphics), scheduler, show, has_cards=False).play(4)
     assert len(console.frames) > 12
     return most_flashes_in_a_second(*zip(*console.frames, strict=True))
 
@@ -81,3 +86,11 @@ def test_a_rule_that_strobes_is_held_to_three_flashes(monkeypatch, name, setting
     assert flashes(monkeypatch, name, settings, depth, guard=False) > 3
     monkeypatch.undo()
     assert flashes(monkeypatch, name, settings, depth, guard=True) <= 3
+
+
+@pytest.mark.parametrize("graphics", ["braille", "sextants", "kitty", pytest.param("sixel", marks=needs("sixel2png"))])
+def test_the_guard_holds_with_every_encoder(monkeypatch, graphics):
+    monkeypatch.setattr("tca.terminal.display.character_size", lambda abilities: Size(2, 4))
+    settings = {"pace": 12, "start": "half-max", "palette": "#000000 #ffffff", "bands": 2}
+    assert flashes(monkeypatch, "strobe", settings, Depth.TRUE, False, graphics) > 3
+    assert flashes(monkeypatch, "strobe", settings, Depth.TRUE, True, graphics) <= 3

@@ -7,6 +7,7 @@ from screensaver.player import Player
 from tca.render.picture import Picture
 from tca.sim.world import Size
 from tca.terminal.depth import Depth
+from tca.terminal.display import Display
 from tca.terminal.encoder import Encoder
 from tca.terminal.scheduler import FrameScheduler
 from tests.screens.driving import asynchronous, lab
@@ -15,7 +16,7 @@ from tests.screens.driving import asynchronous, lab
 class Digits(Encoder):
     """Two pixels by three, as sextants are. Each character is how many of its pixels are lit."""
 
-    cell, cheaper = Size(2, 3), ()
+    name, cell, block, cheaper = "digits", Size(2, 3), None, ()
 
     def codes(self, picture):
         return (picture.pixels != picture.ground).astype("int32")
@@ -27,7 +28,7 @@ class Digits(Encoder):
 
 @pytest.fixture(autouse=True)
 def digits(monkeypatch):
-    monkeypatch.setattr("tca.terminal.encoders.HalfBlocks", Digits)
+    monkeypatch.setattr("tca.terminal.display.HalfBlocks", Digits)
 
 
 def lit(rows):
@@ -43,7 +44,7 @@ def test_a_preview(tca):
 async def test_the_lab():
     async with lab("glider", "--set", "zoom=-2", paused=True) as t:
         frame = t.lab.board.focused.frame
-        assert frame.request.size == (160, 66)
+        assert frame.codes.shape[::-1] == (160, 66)
         rows = [strip.crop(10, 70).render(t.app.console) for strip in frame.strips]
         assert ({len(row) for row in rows}, len(rows), lit(rows)) == ({60}, 22, 5)
 
@@ -55,16 +56,16 @@ def test_the_saver():
         def wait(self, seconds):
             pass
 
-        def write(self, data):
+        def write(self, data, is_image=False):
             pyte.ByteStream(self).feed(data)
             self.is_over = True
 
     class Scenes:
         playing = None
 
-        def picture(self, size, now):
+        def picture(self, size, *_):
             return Picture.filled(size, 1)._replace(ground=0)
 
     screen = Screen(30, 10)
-    Player(screen, FrameScheduler(Digits(Depth.TRUE), 30), Scenes(), has_cards=True).play(5)
+    Player(screen, Display(Depth.TRUE), FrameScheduler(Digits(Depth.TRUE), 30), Scenes(), has_cards=True).play(5)
     assert screen.display == ["6" * 30] * 10

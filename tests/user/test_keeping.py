@@ -109,6 +109,7 @@ async def test_open_lists_what_is_kept_the_favourites_and_what_the_first_release
             await t.press("o")
             await t.type(search)
             await t.press("enter")
+            await t.until(lambda t=t: t.lab.panel is None)
             assert t.world.population == population
 
 

@@ -1,6 +1,5 @@
 """Choosing a rule, and tuning it."""
 
-from dataclasses import replace
 from functools import partial
 
 from rich.text import Text
@@ -33,8 +32,8 @@ def rule_groups(lab: Context) -> dict[str, list[Item]]:
 
     def start(name: str) -> None:
         def fresh(old: Recipe) -> Recipe:
-            return replace(
-                lab.registry.recipe(lab.profile.spelling_of(name), new_seed(experiment.rng)), size=lab.board.world_size
+            return lab.registry.recipe(lab.profile.spelling_of(name), new_seed(experiment.rng)).sized(
+                lab.board.world_size
             )
 
         experiment.revise(f"change to {titled(name)}", fresh, intent="open")

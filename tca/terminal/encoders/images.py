@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -30,6 +30,8 @@ class Images(Encoder):
     """The pixels of a picture across one character. Each is stretched over some of the screen's."""
     is_piped: bool = field(default=False, kw_only=True)
     """Whether it goes to a program, such as a file manager, that places the image itself."""
+    most_bytes: float = field(default=math.inf, kw_only=True)
+    """In one image."""
 
     @property
     def cell(self) -> Size:
@@ -78,13 +80,24 @@ class Images(Encoder):
                 for x in range(box.x, box.x + box.width, columns):
                     yield Box(x, y, columns, rows).clipped(box)
 
+    def _images(self, codes: Array, box: Box, place: Callable[[Box], int]) -> Iterator[tuple[Box, str]]:
+        """One, or several if it would be too long."""
+        image = self._image(self.area(codes, *box), place(box))
+        if len(image) <= self.most_bytes or box.height == 1:
+            yield box, image
+        else:
+            half = box.height // 2
+            yield from self._images(codes, box._replace(height=half), place)
+            yield from self._images(codes, box._replace(y=box.y + half, height=box.height - half), place)
+
     def update(self, codes: Array, shown: Array | None, at: tuple[int, int], covered: Sequence[Box] = ()) -> list[str]:
-        parts = []
-        for box in self._parts(codes, [box._replace(x=box.x - at[0], y=box.y - at[1]) for box in covered]):
-            part, column, row = self.area(codes, *box), at[0] + box.x, at[1] + box.y
-            if shown is None or not np.array_equal(part, self.area(shown, *box)):
-                parts.append(moved_to(column, row) + self._image(part, 1 + (row << 12) + column))
-        return parts
+        def place(box: Box) -> int:
+            return 1 + (at[1] + box.y << 12) + at[0] + box.x
+
+        boxes = self._parts(codes, [box._replace(x=box.x - at[0], y=box.y - at[1]) for box in covered])
+        changed = (b for b in boxes if shown is None or not np.array_equal(self.area(codes, *b), self.area(shown, *b)))
+        images = (each for box in changed for each in self._images(codes, box, place))
+        return [moved_to(at[0] + box.x, at[1] + box.y) + image for box, image in images]
 
     def printed(self, codes: Array, is_moving: bool = False) -> str:
         """Terminals differ on where an image leaves the cursor. So room is made first, and the cursor is put back."""
@@ -92,8 +105,9 @@ class Images(Encoder):
             return self._image(codes, 0)
         rows = len(codes) // self.cell.height
         text = "\n" * rows + f"\x1b[{rows}A\x1b7"
-        for box in self._parts(codes, ()):
-            text += _moved_by(box.x, box.y) + self._image(self.area(codes, *box), int(is_moving)) + "\x1b8"
+        for part in self._parts(codes, ()):
+            for box, image in self._images(codes, part, lambda box: int(is_moving)):
+                text += _moved_by(box.x, box.y) + image + "\x1b8"
         return text + _moved_by(0, rows - 1)
 
     @cached_property

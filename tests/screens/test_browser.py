@@ -1,0 +1,143 @@
+import gzip
+import threading
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tca import formats
+from tca.user.listing import Listing
+from tests.screens.driving import asynchronous, lab
+
+BLINKER, BLOCK = "x = 3, y = 1\n3o!", "x = 2, y = 2\n2o$2o!"
+
+
+@pytest.fixture(autouse=True)
+def patterns():
+    Path("mine/deep/er").mkdir(parents=True)
+    for number in range(1, 13):
+        Path(f"mine/row-{number}.rle").write_text(f"x = 1, y = 1, rule = B/S012345678\n{number}o!")
+    Path("mine/deep/er/turner.rle").write_bytes(f"\ufeff#C Found in a Teacup.\r\n{BLINKER}".encode())
+    Path("mine/deep/copier.rle.gz").write_bytes(gzip.compress(b"x = 3, y = 1, rule = b36/s23\n3o!"))
+    Path("mine/deep/broken.rle").write_text("<html>")
+    Path("mine/deep/loop").symlink_to("..")
+    with zipfile.ZipFile("mine/deep/box.zip", "w") as archive:
+        archive.writestr("a/first.rle", BLINKER)
+        archive.writestr("a/square.rle", f"#C Quite still.\n{BLOCK}")
+
+
+@pytest.mark.parametrize(
+    ("query", "names"),
+    [
+        ("turner", "turner.rle"),
+        ("TRNR", "turner.rle"),
+        ("tunrer", "turner.rle"),
+        ("teacup", "turner.rle"),
+        ("B36/S23", "copier.rle.gz"),
+        ("highlife", "copier.rle.gz"),
+        ("quite still", "square.rle"),
+        ("box", "first.rle square.rle"),
+        ("row-1", "row-1.rle row-10.rle row-11.rle row-12.rle"),
+        ("zebra", ""),
+    ],
+)
+def test_search_covers_subfolders_zips_comments_and_rules(query, names):
+    listing = Listing.of_folder(Path("mine"))
+    listing.explore()
+    ((_, found),) = listing.sections(query)
+    assert [each.name for each in found] == names.split()
+
+
+@asynchronous
+async def test_a_folder_opens_with_a_running_preview_its_comments_and_a_verdict():
+    async with lab("mine") as t:
+        await t.until(lambda: t.recipe.title == "row-1")
+        await t.type("teacup")
+        await t.until("oscillator, period 2, blinker")
+        assert "Found in a Teacup." in t.text
+        await t.until(lambda: t.world.generation > 2)
+        await t.press("ctrl+u")
+        await t.type("broken")
+        await t.until("line 1: this is a web")
+        await t.press("enter")
+        await t.until(lambda: t.app._notifications)
+        await t.press("ctrl+u")
+        await t.type("square")
+        await t.press("enter")
+        await t.until(lambda: t.lab.panel is None and t.world.population == 4)
+
+
+@asynchronous
+async def test_the_grid_shows_a_page_of_thumbnails_and_leaves_no_trace():
+    async with lab("acorn", paused=True) as t:
+        await t.press("o")
+        await t.type("mine/row")
+        await t.press("tab")
+        await t.until(lambda: [pane.recipe.title for pane in t.experiment.panes] == [f"row-{n}" for n in range(1, 10)])
+        await t.press("down down down right")
+        await t.until(lambda: t.recipe.title == "row-11")
+        await t.press("escape")
+        assert ([pane.recipe.title for pane in t.experiment.panes], t.experiment.paused) == (["Acorn"], True)
+        assert t.experiment.undo() is None
+
+
+@asynchronous
+async def test_open_remembers_its_place_and_one_key_goes_to_the_next_file():
+    async with lab(*sorted(Path("mine").glob("row*")), paused=True) as t:
+        await t.press("down down enter")
+        await t.until(lambda: t.lab.panel is None and t.world.population == 11)
+        await t.press("j o")
+        await t.until(lambda: t.lab.panel._chosen.name == "row-12.rle")
+    async with lab("mine/row-9.rle", paused=True) as t:
+        for keys, population in (("j", 10), ("J J J", 7), ("o up enter", 6)):
+            await t.press(keys)
+            await t.until(lambda n=population: t.lab.panel is None and t.world.population == n)
+
+
+@asynchronous
+async def test_no_file_is_parsed_on_the_interfaces_thread_and_keys_wait_for_it(monkeypatch):
+    threads, may_finish, read = set(), threading.Event(), formats.read
+
+    def slow_read(*arguments):
+        threads.add(threading.current_thread())
+        assert may_finish.wait(30)
+        return read(*arguments)
+
+    async with lab("acorn", paused=True) as t:
+        monkeypatch.setattr(formats, "read", slow_read)
+        await t.press("o")
+        await t.type("mine/row-3")
+        await t.press("enter .")
+        await t.until("Opening…")
+        may_finish.set()
+        await t.until(lambda: (t.recipe.title, t.world.generation) == ("row-3", 1))
+    assert threading.main_thread() not in threads
+
+
+@asynchronous
+async def test_the_users_files_come_first_and_a_zip_opens_as_a_list():
+    Path("zebra.rle").write_text(BLOCK)
+    async with lab("--rule", "life", size=(120, 40), paused=True) as t:
+        await t.press("o")
+        assert 0 < t.text.index("zebra.rle") < t.text.index("Acorn")
+        await t.type("mine/deep/box")
+        await t.press("enter down enter")
+        await t.until(lambda: t.lab.panel is None and t.recipe.title == "square")
+
+
+def test_several_files_make_a_contact_sheet_and_a_table(tca):
+    sheet = tca("preview", "mine/deep", "--size", "80x24", "--colors", "mono")
+    assert (sheet.status, sheet.err.count("\n"), "web page" in sheet.err) == (1, 1, True)
+    assert max(map(len, sheet.out.splitlines())) <= 80
+    assert [sheet.out.count(word) for word in (".rle", "3×1", "2×2", "cannot be opened")] == [5, 3, 1, 1]
+    table = tca("info", "mine/row-2.rle", "gosper-gun").out.splitlines()
+    assert [row.split()[:4] for row in table] == [
+        ["file", "rule", "size", "cells"],
+        ["row-2.rle", "B/S012345678", "2×1", "2"],
+        ["gosper-gun", "B3/S23", "36×9", "36"],
+    ]
+    Path("mine/deep/broken.rle").unlink()
+    assert [each["population"] for each in tca("info", "mine", "--json").json] == [*range(1, 13), 3, 4, 3, 3]
+    Path("empty").mkdir()
+    assert tca("info", "empty").refused("no patterns")
+    assert tca("preview", "mine", "--play").refused("one file")
