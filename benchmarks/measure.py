@@ -41,4 +41,4 @@ def wait_for(terminal, marker, start=0, timeout=120):
 
 def row(what, ours, peer=None, peer_name="", unit=""):
     beside = "" if peer is None else f"   {peer_name} {peer:.3g}{unit}   ratio {ours / peer if peer else 0:.2f}"
-    print(f"{what:58}{ours:.3g}{unit}{beside}", flush=True)
+    print(f"{what:57} {ours:.3g}{unit}{beside}", flush=True)

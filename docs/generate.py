@@ -1,14 +1,15 @@
-"""Makes the gallery, the key reference and the README's film from the code. Run it with `make docs`."""
+"""Makes the gallery, the key reference and the README's pictures from the code. Run it with `make docs`."""
 
 import os
-import select
 import sys
 import tempfile
+import time
+from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
 from tca.render.colour import unpack
 from tca.render.look import settings_of
@@ -16,11 +17,11 @@ from tca.render.views import draw
 from tca.screens.actions import ACTIONS
 from tca.sim import catalog
 from tca.sim.world import Size
-from tests.pseudo_terminal import TCA, Terminal
+from tests.desktop import desktop_with
+from tests.pseudo_terminal import TCA
 
 DOCS = Path(__file__).parent
 NOTICE = "<!-- Made by `make docs`. Edit the code, not this page. -->"
-COLUMNS, ROWS, CELL = 112, 32, (8, 16)
 
 
 def keys_page():
@@ -65,47 +66,50 @@ def gallery_pictures():
         )
 
 
-def rendered(terminal, font):
-    """Draws what the terminal emulator holds."""
-
-    def colour(name, default):
-        return f"#{name}" if len(name) == 6 and name != "yellow" else default
-
-    width, height = CELL
-    image = Image.new("RGB", (COLUMNS * width, ROWS * height))
-    pen = ImageDraw.Draw(image)
-    for y, x in np.ndindex(ROWS, COLUMNS):
-        cell, left, top = terminal.screen.buffer[y][x], x * width, y * height
-        ink, paper = (colour(cell.fg, "#ddd"), colour(cell.bg, "#0b0d14"))[:: -1 if cell.reverse else 1]
-        pen.rectangle((left, top, left + width, top + height), paper)
-        if cell.data in "▀▄":
-            half = top + height // 2 * (cell.data == "▄")
-            pen.rectangle((left, half, left + width - 1, half + height // 2 - 1), ink)
-        else:
-            pen.text((left, top), cell.data, ink, font)
-    return image
+@contextmanager
+def lab(columns, rows, *arguments):
+    """The real program in xterm, with an empty profile, once its panes are running."""
+    with tempfile.TemporaryDirectory() as home:
+        env = [f"XDG_{name}_HOME={home}" for name in ("CONFIG", "STATE", "DATA")]
+        command = ["env", "-C", home, *env, f"HOME={home}", "COLORTERM=truecolor", *TCA, "--seed", "4", *arguments]
+        with desktop_with("xterm", command, columns, rows) as desktop:
+            time.sleep(10)
+            yield desktop
 
 
 def film():
-    """The real program, at a frame rate slow enough to be photographed between frames."""
-    font, frames = ImageFont.truetype("DejaVuSansMono.ttf", 13), []
-    script = [("", 16), ("\x1b[B\x1b[C\r", 8), ("3", 14)]
-    with tempfile.TemporaryDirectory() as home:
-        env = {f"XDG_{name}_HOME": home for name in ("CONFIG", "STATE")}
-        with Terminal(
-            [*TCA, "--seed", 4, "--fps", 2, "--panes", 9, "--set", "pace=4"], COLUMNS, ROWS, env=env
-        ) as terminal:
-            terminal.until("step 6")
-            terminal.run_for(3)
-            for keys, count in script:
-                terminal.press(keys)
-                for _ in range(count):
-                    terminal.press("\x1b[C" * (keys == "3"))
-                    terminal.run_for(0.25)
-                    while select.select([terminal.master], [], [], 0.15)[0]:
-                        terminal.read()
-                    frames.append(rendered(terminal, font).quantize(255, dither=Image.Dither.NONE))
-    frames[0].save(DOCS / "images" / "lab.gif", save_all=True, append_images=frames[1:], duration=130, loop=0)
+    frames = []
+    script = [
+        ("", 14),
+        ("P", 12),
+        ("P Down Right Return 3", 0),
+        *[("Right", 1)] * 10,
+        ("r w o r m s Return Escape", 16),
+        ("o g o s p e r", 18),
+    ]
+    with lab(112, 32, "--panes", "9", "--graphics", "auto", "--fps", "10") as desktop:
+        for keys, count in script:
+            if keys:
+                desktop.xdotool("key", *keys.split())
+                time.sleep(0.2 if count == 1 else 0.8)
+            for _ in range(count):
+                frames.append(desktop.photograph())
+                time.sleep(0.1)
+    frames[0].save(DOCS / "images" / "lab.webp", save_all=True, append_images=frames[1:], duration=130, quality=55)
+
+
+def comparison():
+    """One paused lab, in half blocks and in sixel."""
+    with lab(56, 18, "--rule", "gray-scott-coral", "--graphics", "auto", "--set", "detail=0") as desktop:
+        halves = []
+        for key in ("space", "P"):
+            desktop.xdotool("key", key)
+            time.sleep(5)
+            halves.insert(0, desktop.photograph())
+    both = Image.new("RGB", (2 * halves[0].width + 8, halves[0].height))
+    for place, half in enumerate(halves):
+        both.paste(half, (place * (half.width + 8), 0))
+    both.quantize(256, dither=Image.Dither.NONE).save(DOCS / "images" / "sharp.png", optimize=True)
 
 
 if __name__ == "__main__":
@@ -115,3 +119,4 @@ if __name__ == "__main__":
     if "--text" not in sys.argv:
         gallery_pictures()
         film()
+        comparison()

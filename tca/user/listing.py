@@ -56,7 +56,8 @@ class Listing:
     @classmethod
     def of_folder(cls, folder: Path, extra: Sections | None = None, hidden: bool = False) -> Self:
         folder = folder.resolve()
-        return cls(str(folder), *contents(str(folder), hidden=hidden), folder, extra or [])
+        title = Path("~") / folder.relative_to(Path.home()) if folder.is_relative_to(Path.home()) else folder
+        return cls(str(title), *contents(str(folder), hidden=hidden), folder, extra or [])
 
     @classmethod
     def of_paths(cls, paths: Sequence[str]) -> Self:

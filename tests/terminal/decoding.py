@@ -1,10 +1,10 @@
 """Reads back what the encoders send, by other means: sixel2png, Pillow, and the names of Unicode's characters."""
 
 import base64
-import io
 import re
 import subprocess
 import unicodedata
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -35,7 +35,9 @@ def from_kitty(data):
     chunks = [(dict(pair.split(b"=") for pair in keys.split(b",")), part) for keys, part in KITTY_CHUNK.findall(data)]
     assert [keys[b"m"] for keys, _ in chunks] == [b"1"] * (len(chunks) - 1) + [b"0"]
     assert all(len(part) <= 4096 and keys[b"q"] == b"2" for keys, part in chunks)
-    return _numbers(Image.open(io.BytesIO(base64.b64decode(b"".join(part for _, part in chunks))))), chunks[0][0]
+    keys, data = chunks[0][0], zlib.decompress(base64.b64decode(b"".join(part for _, part in chunks)))
+    assert (keys[b"f"], keys[b"o"]) == (b"24", b"z")
+    return _numbers(Image.frombytes("RGB", (int(keys[b"s"]), int(keys[b"v"])), data)), keys
 
 
 def inked(character, rows):

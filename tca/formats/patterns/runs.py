@@ -58,10 +58,15 @@ class Runs(NamedTuple):
                 self._refuse(
                     live[along > 0], f"cells along the {AXES[axis]} axis, and its rule has {rule.ndim} dimensions"
                 )
-        starts[:, 0] -= np.cumsum(lengths) - lengths
-        places = starts.repeat(lengths, axis=0)
+        firsts = np.cumsum(lengths) - lengths
+        starts[:, 0] -= firsts
+        # `repeat` would be plainer, but it holds the GIL, and so stalls the lab while a large file loads.
+        runs = np.zeros(int(lengths.sum()), np.int32)
+        runs[firsts[1:]] = 1
+        np.cumsum(runs, out=runs)
+        places = starts[runs]
         places[:, 0] += np.arange(len(places))
-        return places, states.astype(np.uint8).repeat(lengths)
+        return places, states.astype(np.uint8)[runs]
 
     def _refuse(self, runs: Array, what: str) -> None:
         if len(runs):

@@ -8,7 +8,6 @@ from functools import cached_property
 
 import numpy as np
 
-from tca.render.colour import pack, unpack
 from tca.render.picture import Picture
 from tca.render.viewport import IMAGE, Medium
 from tca.sim.arrays import Array
@@ -17,9 +16,6 @@ from tca.terminal.depth import Depth
 from tca.terminal.encoder import Encoder, moved_to
 from tca.terminal.encoders.halfblocks import HalfBlocks
 from tca.terminal.flash import measures
-
-VISIBLE_BITS = 0xFCFCFC
-"""Colours that agree in these are taken to be the same."""
 
 
 @dataclass(frozen=True)
@@ -135,24 +131,3 @@ def uncovered(box: Box, covered: Sequence[Box]) -> list[Box]:
         Box(x, bottom, width, y + height - bottom),
     ]
     return [part for each in (around if hole.width and hole.height else [box]) for part in uncovered(each, covered[1:])]
-
-
-def indexed(pixels: Array, most: int) -> tuple[Array, Array]:
-    """A palette of at most so many colours, and each pixel's place in it. Most pictures have no more to begin with."""
-    keys = (pixels >> 6 & 0x3F000 | pixels >> 4 & 0xFC0 | pixels >> 2 & 0x3F).astype(np.intp)
-    seen = np.full(1 << 18, -1, np.int32)
-    seen[keys] = pixels
-    used = np.flatnonzero(seen >= 0)
-    palette, places = seen[used], np.zeros(1 << 18, np.uint8)
-    if len(used) <= most:
-        places[used] = np.arange(len(used))
-    else:
-        from PIL import Image
-
-        # The commonest colours are kept as they are, since a shift in the ground would be plain to see.
-        order, kept = np.argsort(-np.bincount(keys.ravel())[used], kind="stable"), most // 8
-        rest = np.ascontiguousarray(unpack(palette[None, order[kept:]]))
-        image = Image.fromarray(rest).quantize(most - kept, Image.Quantize.MAXCOVERAGE)
-        merged = pack(np.reshape(image.getpalette() or (), (-1, 3))[: most - kept])
-        palette, places[used[order]] = np.r_[palette[order[:kept]], merged], np.r_[:kept, kept + np.asarray(image)[0]]
-    return palette, places.take(keys)

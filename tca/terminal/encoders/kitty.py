@@ -1,15 +1,15 @@
 """Images by kitty's graphics protocol. The terminal stretches each over its characters."""
 
 import base64
-import io
 import os
+import zlib
 from dataclasses import dataclass
 
 import numpy as np
 
 from tca.render.colour import unpack
 from tca.sim.arrays import Array
-from tca.terminal.encoders.images import Images, indexed
+from tca.terminal.encoders.images import Images
 
 CHUNK = 4096
 FIRST_ID = (1 + os.getpid() % 255) << 24
@@ -22,16 +22,12 @@ class Kitty(Images):
     erase = "\x1b_Ga=d,d=A,q=2\x1b\\"
 
     def _image(self, codes: Array, place: int) -> str:
-        from PIL import Image
-
-        # A palette leaves a third of the bytes to compress.
-        palette, places = indexed(codes, 256)
-        image, file = Image.fromarray(places), io.BytesIO()
-        image.putpalette(np.ascontiguousarray(unpack(palette)).tobytes())
-        image.save(file, "PNG", compress_level=1)
-        data = base64.b64encode(file.getvalue()).decode()
-        # Show a PNG over so many characters, and send no reply.
-        keys = f"a=T,f=100,c={codes.shape[1] // self.cell.width},r={len(codes) // self.cell.height},"
+        (height, width), rgb = codes.shape, np.empty((*codes.shape, 3), np.uint8)
+        for channel in range(3):  # Several times quicker than copying all three at once.
+            rgb[..., channel] = unpack(codes.view(np.uint32))[..., channel]
+        data = base64.b64encode(zlib.compress(rgb.data, 1)).decode()
+        # Show compressed RGB over so many characters, and send no reply.
+        keys = f"a=T,f=24,o=z,s={width},v={height},c={width // self.cell.width},r={height // self.cell.height},"
         keys += f"C=1,i={FIRST_ID + place}," if place else ""
         return "".join(
             f"\x1b_G{'' if at else keys}q=2,m={int(at + CHUNK < len(data))};{data[at : at + CHUNK]}\x1b\\"

@@ -9,11 +9,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from tca.render.colour import unpack
+from tca.render.colour import pack, unpack
 from tca.sim.arrays import Array
 from tca.sim.world import Size
-from tca.terminal.encoders.images import VISIBLE_BITS, Images, indexed
+from tca.terminal.encoders.images import Images
 
+VISIBLE_BITS = 0xFCFCFC
+"""Colours that agree in these are taken to be the same."""
 LONGEST_RUN = 9999
 SAME_BAND, NEXT_BAND = b"$-"
 _RUN = np.dtype([("colour", "<u4"), ("paint", "<u8")])
@@ -34,6 +36,27 @@ def _repeats(longest: int) -> tuple[Array, Array]:
     counts = [b"!%d" % length if length > 3 else b"" for length in lengths]
     places = [b"\0" * 5 + b"\1" if length > 3 else b"\1" * length for length in lengths]
     return _numbers(counts, 8), _numbers(places, 8)
+
+
+def _indexed(pixels: Array, most: int) -> tuple[Array, Array]:
+    """A palette of at most so many colours, and each pixel's place in it. Most pictures have no more to begin with."""
+    keys = (pixels >> 6 & 0x3F000 | pixels >> 4 & 0xFC0 | pixels >> 2 & 0x3F).astype(np.intp)
+    seen = np.full(1 << 18, -1, np.int32)
+    seen[keys] = pixels
+    used = np.flatnonzero(seen >= 0)
+    palette, places = seen[used], np.zeros(1 << 18, np.uint8)
+    if len(used) <= most:
+        places[used] = np.arange(len(used))
+    else:
+        from PIL import Image
+
+        # The commonest colours are kept as they are, since a shift in the ground would be plain to see.
+        order, kept = np.argsort(-np.bincount(keys.ravel())[used], kind="stable"), most // 8
+        rest = np.ascontiguousarray(unpack(palette[None, order[kept:]]))
+        image = Image.fromarray(rest).quantize(most - kept, Image.Quantize.MAXCOVERAGE)
+        merged = pack(np.reshape(image.getpalette() or (), (-1, 3))[: most - kept])
+        palette, places[used[order]] = np.r_[palette[order[:kept]], merged], np.r_[:kept, kept + np.asarray(image)[0]]
+    return palette, places.take(keys)
 
 
 @dataclass(frozen=True)
@@ -70,7 +93,7 @@ class Sixel(Images):
         begins[:, 1:] = (pixels[:, 1:] ^ pixels[:, :-1]) & VISIBLE_BITS
         starts, counts = np.flatnonzero(begins), np.count_nonzero(begins, axis=1)
         lengths = np.diff(-(starts * -screen.width // width), append=len(rows) * screen.width)
-        palette, registers = indexed(pixels.take(starts), min(self.colours, 256))
+        palette, registers = _indexed(pixels.take(starts), min(self.colours, 256))
         texts, places = _repeats(screen.width)
         paint = texts.take(lengths) + places.take(lengths) * characters.astype(np.uint64).repeat(counts)
         paint[np.cumsum(counts) - 1] |= ends.astype(np.uint64) << np.uint64(56)
