@@ -1,6 +1,7 @@
 """One case for each row of docs/limits.md."""
 
 import gzip
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from tests.screens.driving import asynchronous, lab
 @pytest.mark.parametrize(
     ("arguments", "limit"),
     [
-        ("glider " * 10, "nine panes"),
+        ("family.tca " * 3, "nine panes"),
         ("--size 100000x100000", "limit"),
         ("run --rule wave-2d --size 4097x4096", "16,777,216"),
         ("run --rule wave --size 65537", "65,536"),
@@ -39,6 +40,7 @@ from tests.screens.driving import asynchronous, lab
     ids=lambda value: value[:40],
 )
 def test_an_option_past_its_limit_is_refused(tca, arguments, limit):
+    shutil.copy(Path(__file__).with_name("released") / "0.1.0" / "family.tca", ".")
     assert tca(*arguments.split()).refused(limit)
 
 

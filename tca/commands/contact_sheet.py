@@ -4,7 +4,7 @@ import math
 import sys
 from collections.abc import Sequence
 
-from tca.commands.frames import cells_in, fitted, picture_of, sharpest_text
+from tca.commands.frames import columns_in, fitted, picture_of, sharpest_text
 from tca.errors import TcaError, located, printable
 from tca.render.facts import facts_of
 from tca.render.tiling import sheet
@@ -18,7 +18,7 @@ NARROWEST, GAP = 24, 2
 
 
 def _world(found: Found, choices: Choices, steps: int) -> World:
-    document = found.open(choices)
+    document = found.open(choices, fits=True)
     with located(printable(found.path)):
         world = document.recipes[document.focus].create()
         world.step(0 if world.recipe.rule.fault else steps)
@@ -44,7 +44,7 @@ def _pictures(worlds: Sequence[World | None], tile: Size, encoder: Encoder, may_
 
 def _line(texts: Sequence[str], width: int) -> str:
     parts = (fitted(printable(text), width) for text in texts)
-    return "".join(part + " " * (width + GAP - cells_in(part)) for part in parts).rstrip()
+    return "".join(part + " " * (width + GAP - columns_in(part)) for part in parts).rstrip()
 
 
 def _facts(world: World | None) -> str:

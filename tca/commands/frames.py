@@ -1,6 +1,7 @@
 """One frame of a world, and its caption, as the previews print them."""
 
 from dataclasses import replace
+from unicodedata import combining, east_asian_width
 
 from tca.errors import printable
 from tca.render.camera import Camera
@@ -39,15 +40,14 @@ def caption(world: World, width: int) -> str:
     return fitted(fitted(printable(parts[0]), max(12, width - len(rest))) + rest, width)
 
 
-def cells_in(text: str) -> int:
-    """The columns that it takes."""
-    return len(text) if text.isascii() else sum(2 if ord(char) > 0x2E7F else 1 for char in text)
+def columns_in(text: str) -> int:
+    return sum(0 if combining(char) else 2 if east_asian_width(char) in "WF" else 1 for char in text)
 
 
 def fitted(text: str, width: int) -> str:
-    if cells_in(text) <= width:
+    if columns_in(text) <= width:
         return text
     text = text[:width]
-    while text and cells_in(text) >= width:
+    while text and columns_in(text) >= width:
         text = text[:-1]
     return f"{text}…"

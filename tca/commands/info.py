@@ -3,15 +3,16 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import Any
 
 from tca.commands.options import add_json, add_pane
 from tca.commands.report import print_table, report
 from tca.errors import TcaError, located, printable
+from tca.formats.document import Document
 from tca.render.facts import description_of, figure
 from tca.sim.discrete.pattern import Pattern
 from tca.user.choices import Choices
+from tca.user.files import is_folder
 from tca.user.opening import open_document
 
 
@@ -22,8 +23,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
-    if len(options.file) == 1 and not Path(options.file[0]).is_dir():
-        report(_facts(options.file[0], options.pane), options.json)
+    if len(options.file) == 1 and not is_folder(options.file[0]):
+        report(_facts(open_document(options.file[0]), options.file[0], options.pane), options.json)
         return 0
     from tca.user.finding import everything_in
 
@@ -31,7 +32,7 @@ def main(options: Namespace) -> int:
     for found in everything_in(options.file):
         try:
             where = {"file": found.path, **({"pane": found.entry} if found.entry else {})}
-            described[found] = where | _facts(found.path, found.entry or options.pane)
+            described[found] = where | _facts(found.open(Choices()), found.path, None if found.entry else options.pane)
         except TcaError as error:
             print("tca:", printable(str(error)), file=sys.stderr)
             status = 1
@@ -52,8 +53,7 @@ def _row(label: str, facts: dict[str, Any]) -> dict[str, str]:
     }
 
 
-def _facts(file: str, pane: int | None) -> dict[str, Any]:
-    whole = open_document(file)
+def _facts(whole: Document, file: str, pane: int | None) -> dict[str, Any]:
     document = Choices(pane=pane).chosen_from(whole, file)
     recipe, panes = document.recipes[document.focus], len(whole.entries or whole.recipes)
     pattern = recipe.origin if isinstance(recipe.origin, Pattern) else None

@@ -40,6 +40,7 @@ from tca.sim.world import Size
 from tca.terminal.depth import Depth
 from tca.terminal.display import Display
 from tca.user.choices import Choices
+from tca.user.files import is_folder
 from tca.user.finding import Found
 from tca.user.folders import is_private, last_scene_path
 from tca.user.keeping import Keeper, kept_experiments
@@ -128,7 +129,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> int:
     files = list(options.file)
-    if len(files) == 1 and files[0].isalpha() and not Path(files[0]).exists() and slug(files[0]) not in library():
+    if len(files) == 1 and files[0].isalpha() and not os.path.lexists(files[0]) and slug(files[0]) not in library():
         commands = suggestion(files[0], ("saver", "preview", "info", "run", "rules"))
         raise TcaError(f"no file or command is called {excerpt(files[0])}; {commands}")
     if options.last:
@@ -149,7 +150,7 @@ def app_for(
 ) -> "LabApp":
     """With `for_saver` it begins at the screensaver's settings."""
     display = Display.of(profile["lab"]["colors"], profile["lab"]["graphics"])
-    browses = len(files) > max(PANE_COUNTS) or any(Path(file).is_dir() for file in files)
+    browses = len(files) > max(PANE_COUNTS) or any(is_folder(file) for file in files)
     experiment, documents = _opened(
         [] if browses else files, choices, (panes or 1) if browses else panes, profile, display
     )
@@ -165,9 +166,9 @@ def app_for(
         listing = Listing.of_paths(files)
     elif len(documents) == 1 and documents[0].entries and not choices.rule and not choices.settings:
         listing = Listing.of_entries(documents[0], Path(files[0]).name)
-    elif len(files) == 1 and (path := Path(files[0]).absolute()).is_file() and not is_private(path):
+    elif len(files) == 1 and os.path.lexists(files[0]) and not is_private(path := Path(files[0]).absolute()):
         browsing.folder = path.parent.resolve()
-        browsing.chosen = Found(path.name, str(browsing.folder / path.name))
+        browsing.opened = browsing.highlighted = Found(path.name, str(browsing.folder / path.name))
     dialog = randomize if for_saver else partial(Browser, listing=listing) if listing else None
     return LabApp(experiment, profile, browsing, display, dialog)
 

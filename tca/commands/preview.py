@@ -4,7 +4,6 @@ import os
 import shutil
 import sys
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from tca.commands.frames import caption, picture_of, sharpest_text
 from tca.commands.options import (
@@ -32,6 +31,7 @@ from tca.terminal.detection import can_ask, chosen_depth, depth_from, has_typed_
 from tca.terminal.display import MOVING_PIXELS, STILL_PIXELS, Display
 from tca.terminal.encoder import Encoder
 from tca.user.choices import Choices
+from tca.user.files import is_folder
 
 LARGEST = Size(2000, 1000)
 
@@ -59,7 +59,7 @@ def _depth(choice: str | None) -> Depth:
 def _display(options: Namespace) -> Display:
     """A pipe gets text, unless images are asked for."""
     display = Display(_depth(options.colors), options.graphics or ("auto" if sys.stdout.isatty() else "blocks"))
-    if can_ask() and not has_typed_ahead():
+    if display.needs_replies and can_ask() and not has_typed_ahead():
         display.ask()
     return display
 
@@ -79,7 +79,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> int:
     files, room = options.file, _room(options.size)
-    is_sheet = len(files) > 1 or any(Path(file).is_dir() for file in files)
+    is_sheet = len(files) > 1 or any(is_folder(file) for file in files)
     if not files and options.rule is None and options.preset is None:
         raise TcaError("there is nothing to preview: name a file, a --rule or a --preset")
     if is_sheet and options.play:

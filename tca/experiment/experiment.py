@@ -1,5 +1,6 @@
 """The panes of the lab, and the changes that can be made to them."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import reduce
@@ -34,6 +35,8 @@ class Experiment:
         """`histories` past the first `count` are kept off the board, until more panes are asked for."""
         self.timeline = Timeline(Moment(tuple(map(Pane.following, histories)), count))
         self.rng, self.breeder = rng, Breeder()
+        self._drawn_works: set[int] = set()
+        """After an undo, new work takes over the number and the file of what was undone, unless that is here."""
         self.focus = 0
         self.zoomed = False
         self.paused = False
@@ -83,7 +86,11 @@ class Experiment:
             return
         # Whatever is replaced whole, or had been drawn on, stays behind as a piece of work of its own.
         is_replaced = intent == "open" and len(changed) >= before.count
-        work = before.work + (is_replaced or _loses_a_drawing([before.panes[index] for index in changed], panes))
+        is_new_work = is_replaced or _loses_a_drawing([before.panes[index] for index in changed], panes)
+        unused = (work for work in itertools.count(before.work + 1) if work not in self._drawn_works)
+        work = next(unused) if is_new_work else before.work
+        if intent == "change" and any(pane.run.history.last_drawing for pane in changed.values()):
+            self._drawn_works.add(work)
         is_changed = before.is_changed if intent == "watch" else intent == "change"
         self.focus = min(self.focus, moment.count - 1)
         self.timeline.push(replace(moment, focus=self.focus, label=label, work=work, is_changed=is_changed), merge)

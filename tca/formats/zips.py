@@ -1,7 +1,6 @@
 """Zip files. One is either an experiment, or holds patterns and their .rule files. Scripts in it are never run."""
 
 import io
-import lzma
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -15,7 +14,7 @@ from tca.sim.registry import LARGEST_RULE, Registry
 
 PATTERNS = (".rle", ".mc", ".cells", ".lif", ".life", ".l", ".mcl", ".rle3")
 MOST_MEMBERS = 100_000
-DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError)
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
 
 def read(data: bytes, registry: Registry, read_member: Callable[[bytes, Registry], Document]) -> Document:
@@ -23,6 +22,8 @@ def read(data: bytes, registry: Registry, read_member: Callable[[bytes, Registry
         archive = zipfile.ZipFile(io.BytesIO(data))
     except DAMAGE as error:
         raise TcaError(f"the file is damaged: {printable(str(error))[:120]}") from None
+    if not is_deflated(archive):
+        raise TcaError("the zip is packed with bzip2 or LZMA; unpack it, or pack it again in the usual way")
     if MANIFEST in archive.namelist():
         from tca.formats.experiment import reading
 
@@ -49,6 +50,11 @@ def read(data: bytes, registry: Registry, read_member: Callable[[bytes, Registry
         raise TcaError(f"the zip holds no pattern ({', '.join(PATTERNS)}), and tca never runs scripts")
     entries = tuple(Entry(paths[name].name, name.rpartition("/")[0], partial(opened, name)) for name in names)
     return Document.listing(entries)
+
+
+def is_deflated(archive: zipfile.ZipFile) -> bool:
+    """Python unpacks other methods with no bound, so a tiny file could fill the memory."""
+    return all(info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for info in archive.infolist())
 
 
 def pattern_names(archive: zipfile.ZipFile) -> list[str]:

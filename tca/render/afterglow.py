@@ -14,7 +14,7 @@ HALF_LIFE = 30
 BRIGHTEST = 0.62
 """How far up the palette a cell that has just died is."""
 FAR = Fraction(10**9)
-"""Pixels. A float could not hold every distance."""
+"""A move of more pixels than this is out of sight anyway, and might be too large for a float."""
 
 
 class Glow(NamedTuple):
@@ -29,7 +29,7 @@ class Glow(NamedTuple):
 
     def seen_from(self, port: Viewport) -> Array:
         """The light stays with its cells when the camera moves."""
-        if port[:5] == self.port[:5]:
+        if port == self.port:
             return self.levels
         levels = np.pad(self.levels, 1)
         for axis, moved in enumerate((port.x - self.port.x, port.y - self.port.y)):

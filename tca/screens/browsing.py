@@ -16,7 +16,9 @@ class Browsing:
     folder: Path = Path()
     listing: Listing | None = None
     """If the browser was on something other than the folder."""
-    chosen: Found | None = None
+    highlighted: Found | None = None
+    opened: Found | None = None
     order: Sequence[Found] = ()
-    """The patterns that were listed when `chosen` was opened."""
+    """The patterns that were listed when the last was opened."""
     is_grid: bool = False
+    is_open: bool = False

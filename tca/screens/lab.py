@@ -267,13 +267,21 @@ class Lab(Screen[None], inherit_bindings=False):
 
     def press(self, event: events.Key) -> None:
         self._message = ""
-        if self.panel and self.panel.take_key(event):
+        if (panel := self.panel) and self._is_taken(partial(panel.take_key, event)):
             return
         if action := self._keys.get(event.key) or self._keys.get(event.character or ""):
             self.perform(partial(action.run, self))
 
+    def _is_taken(self, offer: Callable[[], bool]) -> bool:
+        """By the dialog. An error there must not end the lab."""
+        try:
+            return offer()
+        except Exception as error:
+            self.show_error(explained(error))
+            return True
+
     def on_paste(self, event: events.Paste) -> None:
-        if not (self.panel and self.panel.take_paste(event.text)):
+        if not ((panel := self.panel) and self._is_taken(partial(panel.take_paste, event.text))):
             paste(self, event.text)
 
     def on_tile_pointed(self, pointed: Tile.Pointed) -> None:

@@ -42,7 +42,11 @@ class Timers:
         settings = lab.profile["randomize"]
         if 0 < lab.profile["lab"]["idle"] < now - self._touched_at:
             self.start_saver()
-        elif settings["timed"] and not lab.experiment.paused and now - self._changed_at > settings["interval"]:
+        elif (
+            settings["timed"]
+            and now - self._changed_at > settings["interval"]
+            and not (lab.experiment.paused or lab.browsing.is_open)
+        ):
             self.new_scene(intent="open")
 
     def new_scene(self, parameters_only: bool | None = None, intent: Intent = "change") -> str | None:

@@ -28,8 +28,9 @@ class Abilities(NamedTuple):
     is_multiplexed: bool = False
     """Whether tmux or GNU screen stands in between, which would lose or garble an image that it does not know."""
     colours: int = 256
+    """That a sixel image may have."""
     largest: Size = Size(9999, 9999)
-    """Both are of a sixel image."""
+    """The pixels that a sixel image may span."""
     character: Size = USUAL_CHARACTER
 
 
@@ -74,7 +75,8 @@ def abilities_from(replies: bytes, environment: Mapping[str, str]) -> Abilities:
     else:
         name += f" {term} {'vte' if 'VTE_VERSION' in environment else ''}"
     abilities = Abilities(kitty, sixel, bool(DRAWS_SEXTANTS.search(name)), is_multiplexed)
-    (colours,), largest = numbers(rb"\[\?1;0;#S") or [abilities.colours], numbers(rb"\[\?2;0;#;#S") or abilities.largest
+    (colours,) = numbers(rb"\[\?1;0;#S") or [abilities.colours]
+    largest = numbers(rb"\[\?2;0;#;#S") or abilities.largest
     character = [min(max(side, 3), 200) for side in numbers(rb"\[6;#;#t")[::-1] or abilities.character]
     return abilities._replace(colours=max(2, colours), largest=Size(*largest), character=Size(*character))
 

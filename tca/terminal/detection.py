@@ -7,8 +7,8 @@ import select
 import termios
 import time
 import tty
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -86,20 +86,28 @@ def can_ask() -> bool:
     return False
 
 
+@contextmanager
+def _key_by_key() -> Iterator[int]:
+    """The keyboard, with no echo and no wait for a whole line."""
+    settings = termios.tcgetattr(keyboard := _keyboard())
+    try:
+        tty.setcbreak(keyboard, termios.TCSANOW)
+        yield keyboard
+    finally:
+        termios.tcsetattr(keyboard, termios.TCSANOW, settings)
+
+
 def has_typed_ahead() -> bool:
-    """Whether a whole line is waiting for the shell. Reading a reply would take it away."""
-    return bool(select.select([_keyboard()], [], [], 0)[0])
+    """Whether keys are waiting for the shell. Reading a reply would take them away."""
+    with _key_by_key() as keyboard:
+        return bool(select.select([keyboard], [], [], 0)[0])
 
 
 def ask(questions: bytes) -> bytes:
     """The replies. They are complete if they hold a `CURSOR_REPORT`, which is asked for last."""
-    keyboard, reply, deadline = _keyboard(), b"", time.monotonic() + PATIENCE
-    settings = termios.tcgetattr(keyboard)
-    try:
-        tty.setcbreak(keyboard, termios.TCSANOW)
+    reply, deadline = b"", time.monotonic() + PATIENCE
+    with _key_by_key() as keyboard:
         os.write(1, questions + b"\x1b[6n")
         while not CURSOR_REPORT.search(reply) and (left := deadline - time.monotonic()) > 0:
             reply += os.read(keyboard, 256) if select.select([keyboard], [], [], left)[0] else b""
-    finally:
-        termios.tcsetattr(keyboard, termios.TCSANOW, settings)
     return reply

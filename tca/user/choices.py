@@ -83,8 +83,13 @@ class Choices:
 
     def open_file(self, path: str | Path, seed: int, fits: bool = False) -> Document:
         """A file, as these choices change it. With `fits`, the view shows every cell unless a setting changes it."""
-        override = self.base_recipe(seed)
-        document = open_document(path, self.registry)
+        override = self.base_recipe(seed)  # This loads any rule of the user's that the file may need.
+        return self.applied_to(open_document(path, self.registry), path, seed, override, fits)
+
+    def applied_to(
+        self, document: Document, path: str | Path, seed: int, override: Recipe | None, fits: bool
+    ) -> Document:
+        """`override` is the `base_recipe`."""
         if override and override.rule.digest and any(recipe.rule is override.rule for recipe in document.recipes):
             override = None  # The file already uses this rule of the user's, which was named only to load it.
         document = self.chosen_from(document, path)

@@ -46,3 +46,8 @@ def unused_path(folder: Path, stem: str, suffix: str) -> Path:
 def typed_path(text: str | Path) -> Path:
     """With ~ expanded. An unknown ~user stays as it is, where `Path.expanduser` would raise."""
     return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
+def is_folder(path: str | Path) -> bool:
+    """False for a name that no file could have, such as a long apgcode, where `Path.is_dir` would raise."""
+    return os.path.isdir(path)  # noqa: PTH112

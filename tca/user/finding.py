@@ -8,14 +8,19 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 from pathlib import Path
 
-from tca.errors import TcaError, printable
+from tca import formats
+from tca.errors import TcaError, located, printable
 from tca.formats import GZIP
 from tca.formats.document import Document
-from tca.formats.zips import DAMAGE, MOST_MEMBERS, PATTERNS, pattern_names
+from tca.formats.zips import DAMAGE, MOST_MEMBERS, PATTERNS, is_deflated, pattern_names
 from tca.sim.notations.known import known_as
 from tca.user.choices import Choices
+from tca.user.files import is_folder
+from tca.user.opening import checked
+from tca.user.registry import UserRegistry
 
 WORLDS = (*PATTERNS, ".tca", ".ca", ".cas")
 """The endings by which files are found in a folder. Each may be followed by .gz."""
@@ -40,19 +45,25 @@ class Found:
     words: str = field(default="", compare=False)
     """Its comments and its rule, in lower case, once they have been read."""
     opener: Callable[[], Document] | None = field(default=None, compare=False)
-    """For an entry of a file that is open already."""
+    """Reads an entry."""
+    unpacked_bytes: int = field(default=0, compare=False)
+    """Of an entry of a zip."""
+    is_folder: bool = False
 
     def ends_in(self, endings: tuple[str, ...]) -> bool:
-        return not self.entry and self.path.casefold().removesuffix(".gz").endswith(endings)
+        return not (self.entry or self.is_folder) and self.path.casefold().removesuffix(".gz").endswith(endings)
 
     @property
     def label(self) -> str:
         return printable(f"{self.note}/{self.name}" if self.note else self.name)
 
-    def open(self, choices: Choices) -> Document:
-        return replace(choices, pane=self.entry or choices.pane).open_file(
-            self.path, choices.seed_or_random(), fits=True
-        )
+    def open(self, choices: Choices, fits: bool = False) -> Document:
+        seed = choices.seed_or_random()
+        if not self.opener:
+            return choices.open_file(self.path, seed, fits)
+        with located(printable(self.path)):
+            document = checked(self.opener())
+        return replace(choices, pane=None).applied_to(document, self.path, seed, choices.base_recipe(seed), fits)
 
 
 def _in_order(name: str) -> list[str]:
@@ -67,7 +78,9 @@ def contents(folder: str, note: str = "", hidden: bool = False) -> tuple[list[Fo
         for entry in sorted(entries, key=lambda entry: _in_order(entry.name)):
             with suppress(OSError):
                 if (hidden or not entry.name.startswith(".")) and (entry.is_file() or entry.is_dir()):
-                    (folders if entry.is_dir() else files).append(Found(entry.name, entry.path, note))
+                    (folders if entry.is_dir() else files).append(
+                        Found(entry.name, entry.path, note, is_folder=entry.is_dir())
+                    )
     return files, folders
 
 
@@ -87,19 +100,46 @@ def with_words(found: Found) -> Found:
     return found
 
 
+@lru_cache(maxsize=1)
+def _whole_zip(path: str, changed_at: int) -> Document:
+    """The last one is kept, since its entries are mostly opened one after another."""
+    return formats.load(path, UserRegistry().for_file(Path(path)))
+
+
+def _member(path: str, number: int) -> Document:
+    try:
+        document = _whole_zip(path, Path(path).stat().st_mtime_ns)
+    except TcaError as error:
+        raise TcaError(str(error).removeprefix(f"{printable(path)}: ")) from None
+    if number > max(1, len(document.entries)):
+        raise TcaError("the zip has changed")
+    return document.entries[number - 1].open() if document.entries else document
+
+
 def members(zipped: Found) -> Iterator[Found]:
-    with suppress(*DAMAGE), zipfile.ZipFile(zipped.path) as archive:
+    """A zip that cannot be read is given itself, so that opening it says why."""
+    try:
+        archive = zipfile.ZipFile(zipped.path)
+    except DAMAGE:
+        yield zipped
+        return
+    with archive:
+        if not is_deflated(archive):
+            yield zipped
+            return
         for number, name in enumerate(pattern_names(archive)[:MOST_MEMBERS], 1):
-            with archive.open(name) as member:
+            words, opener = "", partial(_member, zipped.path, number)
+            with suppress(*DAMAGE), archive.open(name) as member:
                 words = _words(member.read(HEAD_BYTES))
-            yield Found(name.rpartition("/")[2], zipped.path, zipped.label, number, words)
+            size = archive.getinfo(name).file_size
+            yield Found(name.rpartition("/")[2], zipped.path, zipped.label, number, words, opener, size)
 
 
 def below(files: Sequence[Found], folders: Sequence[Found]) -> Iterator[Found]:
     """The patterns in the zips among `files`, and in `folders` at any depth. Links further down are not followed."""
     waiting, looked_at = deque(folders), 0
     for zipped in (file for file in files if file.ends_in((".zip",))):
-        yield from members(zipped)
+        yield from (member for member in members(zipped) if member.entry)
     while waiting and looked_at < MOST_LOOKED_AT:
         folder = waiting.popleft()
         inside, deeper = contents(folder.path, folder.label)
@@ -111,10 +151,8 @@ def below(files: Sequence[Found], folders: Sequence[Found]) -> Iterator[Found]:
 
 def named(paths: Iterable[str]) -> tuple[list[Found], list[Found]]:
     """The files, and the folders, among the paths that a user gave."""
-    found = [Found(Path(path).name or path, path) for path in paths]
-    return [each for each in found if not Path(each.path).is_dir()], [
-        each for each in found if Path(each.path).is_dir()
-    ]
+    found = [Found(Path(path).name or path, path, is_folder=is_folder(path)) for path in paths]
+    return [each for each in found if not each.is_folder], [each for each in found if each.is_folder]
 
 
 def everything_in(paths: Sequence[str]) -> list[Found]:

@@ -30,8 +30,8 @@ def _ranked(words: Sequence[str], candidates: Sequence[Found]) -> list[Found]:
 
     def order(match: tuple[int, str, Found]) -> tuple[int, int]:
         """Of the names that begin with the query, the shortest is the likeliest."""
-        total, name, _ = match
-        return total, 0 if total else len(name.rpartition(".")[0] or name)
+        total, name, found = match
+        return total, 0 if total else len(name.rpartition(".")[0] or name) + found.is_folder
 
     return [found for *_, found in sorted(ranked, key=order)]
 

@@ -90,11 +90,17 @@ class Keeper:
                 simulations.append(self._runner.snapshot(pane, PATIENCE))
         if not simulations:
             return
-        path = kept_folder() / f"{_name(panes[work.state['focus']], count)}--{os.urandom(4).hex()}.tca"
-        save(Export(simulations, work.state, is_private=True), path, make_folder=True)
-        older, self._paths[key] = self._paths.get(key), path
+        name, older = _name(panes[work.state["focus"]], count), self._paths.get(key)
+        # The browser may be listing it, so it keeps its path for as long as it keeps its name.
+        path = (
+            older
+            if older and older.name.startswith(f"{name}--")
+            else kept_folder() / f"{name}--{os.urandom(4).hex()}.tca"
+        )
+        save(Export(simulations, work.state, is_private=True), path, overwrite=path == older, make_folder=True)
+        self._paths[key] = path
         with suppress(OSError):  # The work is safe by now.
-            _tidy(path, older)
+            _tidy(path, None if path == older else older)
 
 
 def _name(focused: Pane, count: int) -> str:

@@ -9,7 +9,7 @@ from typing import Self, TypeAlias
 
 from tca.formats.document import Document
 from tca.sim.names import titled
-from tca.user.files import typed_path
+from tca.user.files import is_folder, typed_path
 from tca.user.finding import MOST_FOUND, RULES, WORLDS, Found, below, contents, named, with_words
 from tca.user.fuzzy import matching
 from tca.user.keeping import kept_experiments
@@ -50,8 +50,11 @@ class Listing:
     """These follow the files."""
     deeper: list[Found] = field(default_factory=list)
     """The patterns in zips and subfolders. `explore` adds them."""
+    is_one_file: bool = False
     is_explored: bool = False
     is_abandoned: bool = False
+    _typed: dict[tuple[Path, bool], "Listing"] = field(default_factory=dict)
+    """The last folder that was typed, by its path and by whether hidden files are wanted."""
 
     @classmethod
     def of_folder(cls, folder: Path, extra: Sections | None = None, hidden: bool = False) -> Self:
@@ -74,7 +77,7 @@ class Listing:
         groups: Sections = [
             (group or "Patterns", list(found)) for group, found in groupby(entries, lambda each: each.note)
         ]
-        return cls(title, (), extra=groups, is_explored=True)
+        return cls(title, (), extra=groups, is_one_file=True, is_explored=True)
 
     def again(self) -> Self:
         """For another visit."""
@@ -89,17 +92,23 @@ class Listing:
             self.deeper.append(with_words(found))
         self.is_explored = True
 
+    def searched(self, text: str) -> tuple["Listing", str]:
+        """Where to look, and for what. A folder's path at the start looks there, and a dot shows hidden files."""
+        head, slash, name = text.rpartition("/")
+        folder, hidden = (self.folder or Path()) / typed_path(head + slash), name.startswith(".") and name != ".."
+        if not ((slash or (hidden and self.folder)) and is_folder(folder)):
+            return self, text
+        if (folder, hidden) not in self._typed:
+            self._typed = {(folder, hidden): Listing.of_folder(folder, hidden=hidden)}
+        return self._typed[folder, hidden], name
+
     def sections(self, query: str) -> Sections:
         """Under their headings. A query gives one section, with no heading."""
-        up = [Found("..", str(self.folder.parent if self.folder else Path.cwd()))]
-        folders = [replace(folder, name=f"{folder.name}/") for folder in (*up, *self.folders)]
+        up = [Found("..", str(self.folder.parent) if self.folder else ".", is_folder=True)]
+        folders = [*up, *self.folders]
         if query.strip():
             extra = chain.from_iterable(found for _, found in self.extra)
             return [("", matching(query, [*self.files, *extra, *folders, *self.deeper]))]
         files = [file for file in self.files if not self.folder or file.ends_in(LISTED)]
         sections = [("Files", files), *self.extra, ("Folders", folders), ("In folders and zips", self.deeper[:])]
         return [(heading, found) for heading, found in sections if found]
-
-
-def is_folder(found: Found) -> bool:
-    return found.name.endswith("/") and not found.entry

@@ -34,7 +34,7 @@ def test_a_bad_member_does_not_keep_the_others_shut():
         tca.open(path, pane=1)
 
 
-@pytest.mark.parametrize("compression", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+@pytest.mark.parametrize("compression", [zipfile.ZIP_DEFLATED, zipfile.ZIP_STORED])
 def test_damage_is_named(compression):
     path = zipped({"a.rle": "bo$2bo$3o$" * 500 + "!"}, compression)
     path.write_bytes(path.read_bytes()[:45] + b"\xff" * 8 + path.read_bytes()[53:])

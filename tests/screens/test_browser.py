@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tca import formats
+from tca.user.keeping import kept_experiments
 from tca.user.listing import Listing
 from tests.screens.driving import asynchronous, lab
 
@@ -141,3 +142,67 @@ def test_several_files_make_a_contact_sheet_and_a_table(tca):
     Path("empty").mkdir()
     assert tca("info", "empty").refused("no patterns")
     assert tca("preview", "mine", "--play").refused("one file")
+
+
+@asynchronous
+async def test_the_next_file_is_never_code_that_was_only_highlighted():
+    Path("build.py").write_text("open('ran', 'w')")
+    async with lab("glider", paused=True) as t:
+        await t.press("o escape j")
+        assert "no patterns in this folder" in t.text
+    assert not Path("ran").exists()
+
+
+@asynchronous
+async def test_a_file_that_loads_late_does_not_replace_a_new_drawing(monkeypatch):
+    may_finish, read = threading.Event(), formats.read
+    async with lab("mine/row-1.rle", paused=True) as t:
+        monkeypatch.setattr(formats, "read", lambda *arguments: may_finish.wait(30) and read(*arguments))
+        await t.press("j")
+        t.draw([(7, 7), (9, 9), (11, 11)])
+        may_finish.set()
+        await t.until(lambda: len(t.app.workers) == 1)
+        assert t.world.population == 4
+
+
+@asynchronous
+async def test_work_that_was_undone_is_not_written_over_by_later_work():
+    async with lab("mine/row-1.rle", paused=True) as t:
+        for title in ("row-2", "row-3"):
+            await t.press("j")
+            await t.until(lambda title=title: t.recipe.title == title)
+            t.draw([(7, 7)])
+            t.lab.keeper.save()
+            await t.press("u u")
+    assert sorted(kept.name for kept in kept_experiments()) == ["row-2", "row-3"]
+
+
+@asynchronous
+async def test_a_preview_is_not_bred_and_an_experiment_opens_with_its_own_view(tca):
+    tca("run", "glider", "--set", "detail=3", "--set", "pace=2000", "-o", "own.tca")
+    async with lab("--panes", 4) as t:
+        t.experiment.breeder.settings["breeding"] = True
+        await t.press("o")
+        await t.until(lambda: t.recipe.title == "Glider")
+        assert not t.experiment.breeder.settings["breeding"]
+        await t.press("enter")
+        assert (t.recipe.look["detail"], t.experiment.breeder.settings["breeding"]) == (3, True)
+
+
+def test_damage_in_a_zip_is_reported_and_hides_nothing_else(tca):
+    Path("zips").mkdir()
+    with zipfile.ZipFile("zips/mixed.zip", "w") as archive:
+        for name, data in (("a.rle", BLINKER), ("b.rle.gz", b"\x1f\x8bnonsense"), ("c.rle", BLOCK)):
+            archive.writestr(name, data)
+    with zipfile.ZipFile("zips/unbounded.zip", "w", zipfile.ZIP_BZIP2) as archive:
+        archive.writestr("a.rle", BLINKER)
+    Path("zips/cut.zip").write_bytes(b"PK\x03\x04")
+    table = tca("info", "zips")
+    assert [row.split()[0] for row in table.out.splitlines()[1:]] == ["mixed.zip/a.rle", "mixed.zip/c.rle"]
+    assert (table.status, [word in table.err for word in ("cut.zip", "b.rle.gz", "bzip2")]) == (1, [True] * 3)
+
+
+def test_an_apgcode_longer_than_any_file_name_is_no_folder(tca):
+    code = "xs324_" + "33y0" * 80 + "33"
+    assert tca("info", code, "--json").json["population"] == 324
+    assert "324 cells" in tca("preview", code).out

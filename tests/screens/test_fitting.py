@@ -148,7 +148,9 @@ async def test_restarting_keeps_a_drawing_that_a_new_grid_moved():
 @asynchronous
 async def test_one_answer_cuts_every_pane_in_scope_and_restart_still_works(keys):
     async with lab(*["gosper-gun"] * 4, paused=True) as t:
-        await t.press(f"{keys} e")
+        await t.press(keys)
+        await t.until(lambda: len(t.experiment.scope) == 4)
+        await t.press("e")
         await t.paste("B3/S23:T20,20")
         await t.until("the pattern is")
         await t.press("enter")

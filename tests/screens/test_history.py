@@ -34,6 +34,7 @@ async def test_going_back_and_restarting_keep_a_drawing():
         await t.press("home")
         assert (t.world.generation, live(t.world)) == (0, BLOCK | LINE)
         await t.press("m")
+        await t.until(lambda: len(t.experiment.panes) == 9)
         assert [live(snapshot(pane).world) for pane in t.experiment.panes] == [BLOCK | LINE] * 9
 
 

@@ -82,7 +82,8 @@ def test_a_signal_restores_the_terminal(command, number):
 
 @pytest.mark.parametrize("arguments", [["saver"], []], ids=PROGRAMS)
 def test_a_crash_restores_the_terminal(arguments):
-    sabotage = "import tca.terminal.encoder as e; e.moved_to = lambda *_: 1 / 0; from tca.cli import main; main()"
+    sabotage = "import tca.terminal.scheduler as s; s.FrameScheduler.accept = lambda *_: 1 / 0"
+    sabotage += "; from tca.cli import main; main()"
     with Terminal([sys.executable, "-c", sabotage, *arguments, *SCENE], emulate=False, answers=True) as terminal:
         assert ends_cleanly(terminal, 1)
         assert b"ZeroDivisionError" in terminal.output

@@ -82,6 +82,13 @@ def test_a_preview_leaves_the_next_command_for_the_shell():
         terminal.until("42nd")
 
 
+def test_a_preview_leaves_half_a_command_too():
+    with Terminal(["sh", "-c", f"{shlex.join(TCA)} preview glider --size 60x3; cat"], answers=True) as terminal:
+        terminal.press("git sta")
+        terminal.until("Glider")
+        terminal.until(lambda: terminal.output.count(b"git sta") == 2, timeout=10)
+
+
 def test_one_key_changes_to_images_and_back_and_none_is_left():
     with started("gosper-gun", attributes=KITTY) as terminal:
         assert sends(terminal, b"gen ")

@@ -87,6 +87,7 @@ async def test_a_drawing_that_is_replaced_is_kept_apart(keys):
     async with lab(*EMPTY, paused=True) as t:
         t.draw([(3, 4)])
         await t.press(keys)
+        await t.until(lambda: t.lab.panel is None)
         t.lab.keeper.save()
     _, older = kept_experiments()
     assert live(open_document(older.path).recipes[0].create()) == {(3, 4)}
@@ -159,6 +160,7 @@ async def test_previews_and_changes_that_are_undone_do_not_push_work_out():
         t.lab.keeper.save()
         assert populations() == [1]
         await t.press("x u x u o a c o r n enter d u d u d")
+        await t.until(lambda: t.lab.panel is None)
         t.lab.keeper.save()
     assert len(kept_experiments()) == 2
     assert 1 in populations()

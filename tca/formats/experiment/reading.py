@@ -2,7 +2,6 @@
 
 import io
 import json
-import lzma
 import re
 import zipfile
 import zlib
@@ -34,7 +33,7 @@ from tca.sim.rule import Rule
 from tca.sim.world import Size
 
 DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, OverflowError, SyntaxError, TokenError),
+    *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OverflowError, SyntaxError, TokenError),
     *(ValueError, LookupError, TypeError, AttributeError),
 )
 """What zipfile, json and numpy raise, and what a manifest of the wrong shape does."""

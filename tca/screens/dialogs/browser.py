@@ -1,7 +1,5 @@
 """The Open dialog: a searchable list beside one running preview, or a grid of thumbnails."""
 
-import os
-from collections.abc import Callable
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -11,23 +9,23 @@ from textual import events
 from textual.app import ComposeResult
 from textual.timer import Timer
 
+from tca.errors import printable
 from tca.screens.context import Context
 from tca.screens.dialogs.details import Details
-from tca.screens.dialogs.opening import Loaded, load, show_or_ask
+from tca.screens.dialogs.opening import Loaded, load, patterns_among, show_or_ask
 from tca.screens.dialogs.previews import Previews
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN
 from tca.screens.widgets.entry import Entry
 from tca.screens.widgets.rows import MOVES, Item, Row, Rows, heading
 from tca.screens.widgets.text import Bar, spread, styled
-from tca.user.files import typed_path
-from tca.user.finding import RULES, Found
-from tca.user.listing import Listing, is_folder, own_sections
+from tca.user.finding import Found
+from tca.user.listing import Listing, own_sections
 
 PAGE = 9
 GRID_MOVES = {"left": -1, "right": 1, "up": -3, "down": 3, "pageup": -PAGE, "pagedown": PAGE}
 PREVIEW_DELAY, RELIST_SECONDS = 0.06, 0.4
-ROOMY = 120
+WIDE = 52
 LEAVING = ("escape", "ctrl+c", "ctrl+q", "ctrl+z")
 
 
@@ -53,80 +51,76 @@ class Browser(Panel):
 
     def __init__(self, lab: Context, listing: Listing) -> None:
         super().__init__(lab, "Open")
-        self._place, self._listing, self._typed_folder = lab.browsing, listing, (Path(os.devnull), False, listing)
+        self._browsing, self._listing = lab.browsing, listing
         self._heading, self._entry = Bar(), Entry("search names, comments and rules")
-        self._rows, self._details = Rows(on_pick=self._choose, on_move=self._highlighted), Details(lab)
+        self._rows, self._details = Rows(on_pick=self._choose, on_move=self._moved), Details(lab)
         self._previews = Previews(lab, self._show)
         self._found: dict[int, Found] = {}
         """By the place of its row."""
         self._items: dict[Found, FileItem] = {}
-        self._has_moved = False
+        self._wanted = self._browsing.highlighted
+        """What stays highlighted while more is found. If None, the first file does."""
         self._timer: Timer | None = None
-        self._waiting: list[Callable[[], object]] | None = None
-        """What was typed while the chosen file was loading."""
-        self._is_open = True
-        self._place.listing, self._place.folder = (
-            None if listing.folder else listing,
-            listing.folder or self._place.folder,
-        )
+        self._keys_ahead: list[events.Key] = []
+        """Those that were typed while the chosen file was loading."""
+        self._is_loading = False
+        self._is_open = self._browsing.is_open = True
+        self._browsing.folder = listing.folder or self._browsing.folder
+        self._browsing.listing = None if listing.folder else listing
         self._arrange()
-        self._list(self._place.chosen)
+        self._list()
 
     def compose(self) -> ComposeResult:
         yield from (self._heading, self._entry, self._rows, self._details)
 
     def on_mount(self) -> None:
-        self._highlighted()
+        self._preview_soon()
         if not self._listing.is_explored:
             timer = self.set_interval(RELIST_SECONDS, self._relist)
             self.lab.in_background(self._listing.explore, lambda _: self._relist(), always=timer.stop)
 
     def _arrange(self) -> None:
-        self.WIDTH = 0 if self._place.is_grid else 38 if self.lab.app.size.width < ROOMY else 52
+        width = WIDE if self.lab.app.size.width >= 2.3 * WIDE else Panel.WIDTH
+        self.WIDTH = 0 if self._browsing.is_grid else width  # Above the grid, it takes no columns from the board.
         self.styles.width = self.WIDTH or "100%"
-        self.set_class(self._place.is_grid, "grid")
+        self.set_class(self._browsing.is_grid, "grid")
 
     @property
     def _chosen(self) -> Found | None:
         return self._found.get(self._rows.place)
 
-    def _searched(self) -> tuple[Listing, str]:
-        """Text that begins with the path of a folder, or with a dot, looks there."""
-        head, slash, name = self._entry.text.rpartition("/")
-        folder, hidden = self._place.folder / typed_path(head + slash), name.startswith(".") and name != ".."
-        if not ((slash or (hidden and self._listing.folder)) and os.path.isdir(folder)):  # noqa: PTH112  This never raises.
-            return self._listing, self._entry.text
-        if self._typed_folder[:2] != (folder, hidden):
-            self._typed_folder = folder, hidden, Listing.of_folder(folder, hidden=hidden)
-        return self._typed_folder[2], name
+    def _item(self, found: Found) -> FileItem:
+        if found not in self._items:
+            note = str(found.entry) if self._listing.is_one_file else found.note
+            self._items[found] = FileItem(f"{found.name}/" if found.is_folder else found.name, "", self._choose, note)
+        return self._items[found]
 
-    def _list(self, keep: Found | None = None) -> None:
-        listing, query = self._searched()
+    def _list(self) -> None:
+        (listing, query), before = self._listing.searched(self._entry.text), self._chosen
         rows: list[Row] = []
         self._found = {}
         for title, section in listing.sections(query):
-            rows += [heading(title[:30], max(36, self.WIDTH - 2))] if title else []
-            for found in section:
-                if found not in self._items:
-                    note = str(found.entry) if found.opener else found.note
-                    self._items[found] = FileItem(found.name, "", self._choose, note)
-                self._found[len(rows)] = found
-                rows.append(self._items[found])
-        same = (place for place, found in self._found.items() if found == keep) if keep else iter(())
-        files = (place for place, found in self._found.items() if query or not is_folder(found))
-        self._rows.show(rows, next(chain(same, files), 0))
-        if self._chosen != keep or not self._rows.is_mounted:
+            rows += [heading(title[:30], max(self.WIDTH, Panel.WIDTH) - 2)] if title else []
+            self._found.update(enumerate(section, len(rows)))
+            rows += map(self._item, section)
+        wanted = (place for place, found in self._found.items() if found == self._wanted) if self._wanted else ()
+        files = (place for place, found in self._found.items() if query or not found.is_folder)
+        self._rows.show(rows, next(chain(wanted, files), 0))
+        if self._chosen != before:
             self._rows.centre()
 
     def _relist(self) -> None:
-        """More has been found. A choice that the user made stays."""
-        if self._is_open and self._waiting is None:
-            before = self._chosen
-            self._list(before if self._has_moved else None if self._entry.text else self._place.chosen)
-            self._highlighted(is_by_user=False) if self._chosen != before else self._show_heading()
+        """More has been found."""
+        if self._is_open and not self._is_loading:
+            self._list()
+            self._preview_soon()
 
-    def _highlighted(self, is_by_user: bool = True) -> None:
-        self._has_moved |= is_by_user and self._timer is not None
+    def _moved(self) -> None:
+        self._wanted = self._chosen
+        self._preview_soon()
+
+    def _preview_soon(self) -> None:
+        """Files that are only passed on the way are not loaded."""
         self._show_heading()
         if self._timer:
             self._timer.stop()
@@ -134,7 +128,7 @@ class Browser(Panel):
 
     def _page(self) -> tuple[list[Found], int]:
         """The files to show, and the place of the chosen one among them."""
-        if not self._place.is_grid or not self._chosen:
+        if not self._browsing.is_grid or not self._chosen:
             return [self._chosen] if self._chosen else [], 0
         page, focus = divmod(list(self._found).index(self._rows.place), PAGE)
         return list(self._found.values())[page * PAGE : (page + 1) * PAGE], focus
@@ -147,11 +141,11 @@ class Browser(Panel):
     def _show(self) -> None:
         files, focus = self._page()
         preview = self._previews.ready.get(self._chosen) if self._chosen else None
-        if not self._is_open or (files and not preview and not self._place.is_grid):
+        if not self._is_open or (files and not preview and not self._browsing.is_grid):
             return  # The last preview stays until the next is ready.
         self.hides_status = not (preview and preview.loaded)
-        self._previews.show(files, PAGE if self._place.is_grid else 1, focus)
-        if preview and not self._place.is_grid:
+        self._previews.show(files, PAGE if self._browsing.is_grid else 1, focus)
+        if preview and not self._browsing.is_grid:
             self._details.describe(preview)
         else:
             self._details.say("" if files else "Nothing matches." if self._listing.is_explored else "Still looking…")
@@ -160,83 +154,86 @@ class Browser(Panel):
         width = (self.WIDTH or self.lab.app.size.width) - 2
         number = list(self._found).index(self._rows.place) + 1 if self._chosen else 0
         count = f"{number:,}/{len(self._found):,}{'' if self._listing.is_explored else '…'}"
-        title, room = self._searched()[0].title, max(2, width - len(count) - 7)
+        title, room = self._listing.searched(self._entry.text)[0].title, max(2, width - len(count) - 7)
         title = title if len(title) <= room else f"…{title[1 - room :]}"
         self._heading.show(spread(styled(("Open ", KEY), (title, PLAIN)), styled((count, DIM)), width))
 
     def take_key(self, event: events.Key) -> bool:
-        before, moves = self._entry.text, GRID_MOVES if self._place.is_grid else MOVES
+        before, moves = self._entry.text, GRID_MOVES if self._browsing.is_grid else MOVES
         if event.key in LEAVING:
             return False
-        if self._waiting is not None:
-            self._waiting.append(partial(self.lab.press, event))
+        if self._is_loading:
+            self._keys_ahead.append(event)
         elif event.key == "enter":
             self._choose()
         elif event.key == "tab":
-            self._place.is_grid = not self._place.is_grid
+            self._browsing.is_grid = not self._browsing.is_grid
             self._arrange()
             self._want()
             self._show_heading()
         elif event.key in moves and not (before and event.key in ("home", "end")):
             self._rows.move(moves[event.key] * (10**6 if event.key in ("home", "end") else 1))
-            if self._place.is_grid:
+            if self._browsing.is_grid:
                 self._want()
         elif self._entry.take_key(event) and self._entry.text != before:
             self._search()
         return True
 
     def take_paste(self, text: str) -> bool:
-        self._entry.insert(" ".join(text.split()))
+        self._entry.insert(printable(" ".join(text.split())))
         self._search()
         return True
 
     def take_pointer(self, event: events.MouseEvent, x: int, y: int) -> bool:
         """A click on a thumbnail chooses it, and a second opens it."""
-        if not self._place.is_grid:
+        if not self._browsing.is_grid:
             return False
         if isinstance(event, events.MouseDown):
             by = self.lab.experiment.focus - self._page()[1]
-            self._rows.move(by) if by else self._choose()
+            if by:
+                self._rows.move(by)
+            else:
+                self._choose()
         return True
 
     def _search(self) -> None:
+        self._wanted = None
         self._list()
-        self._highlighted()
-        self._has_moved = False
+        self._preview_soon()
 
     def _choose(self) -> None:
         lab, found = self.lab, self._chosen
-        if not found or self._waiting is not None:
+        if not found or self._is_loading:
             return
-        if is_folder(found):
+        preview, self._keys_ahead = self._previews.ready.get(found), []
+        if found.is_folder:
             lab.open(partial(browser, folder=Path(found.path)))
-            return
-        self._waiting, preview = [], self._previews.ready.get(found)
-        if preview and preview.loaded:
+        elif preview and preview.loaded:
             lab.perform(partial(self._open, found, preview.loaded))
         else:
+            self._is_loading = True
             self._details.say("Opening…")
-            work = partial(load, found, self._place.choices, lab.board.world_size)
-            lab.in_background(work, partial(self._open, found), always=self._stop_waiting)
+            work = partial(load, found, self._browsing.choices, lab.board.world_size)
+            lab.in_background(work, partial(self._open, found), always=self._end_loading)
 
-    def _stop_waiting(self) -> None:
-        """If the file has failed to load, the browser stays open, and what was typed for that file is dropped."""
-        self.call_later(setattr, self, "_waiting", None)
+    def _end_loading(self) -> None:
+        """If the file has failed to load, the browser stays open."""
+        self._is_loading = False
+        self._preview_soon()
 
     def _open(self, found: Found, loaded: Loaded) -> None:
         if self._is_open:
-            self._place.order = [
-                each for each in self._found.values() if not is_folder(each) and not each.ends_in(RULES)
-            ]
+            self._browsing.opened, self._browsing.order = found, patterns_among(self._found.values())
             self.lab.open(None)
             show_or_list(self.lab, loaded, found.name)
             self.lab.follow()
-            for act in self._waiting or ():
-                act()
+            for event in self._keys_ahead:
+                self.lab.press(event)
 
     def dismiss(self) -> None:
-        self._is_open, self._listing.is_abandoned = False, True
-        self._place.chosen = self._chosen or self._place.chosen
+        self._is_open = self._browsing.is_open = False
+        self._listing.is_abandoned = True
+        self._browsing.highlighted = self._chosen or self._browsing.highlighted
         self._details.say("")
         self._previews.want(())
         self._previews.take_back()

@@ -1,5 +1,6 @@
 """Loads files on another thread, and puts them into panes."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -17,7 +18,6 @@ from tca.sim.recipe import Recipe
 from tca.sim.world import Size
 from tca.user.choices import Choices
 from tca.user.finding import RULES, WORLDS, Found, contents
-from tca.user.opening import checked
 
 
 class Loaded(NamedTuple):
@@ -53,7 +53,7 @@ def load(found: Found, choices: Choices, size: Size) -> Loaded:
     if found.ends_in(RULES):
         return Loaded(Document("", (replace(choices.registry.recipe(str(Path(found.path).absolute())), size=size),)))
     try:
-        return tried(checked(found.opener()) if found.opener else found.open(choices))
+        return tried(found.open(choices))
     except TcaError as error:  # The folder is known, and would crowd out the cause.
         raise TcaError(str(error).replace(found.path, Path(found.path).name)) from None
 
@@ -81,18 +81,26 @@ def show_or_ask(lab: Context, loaded: Loaded) -> None:
 
 def open_next(lab: Context, by: int) -> str:
     """The next file of the list that the last was chosen from, or else of its folder."""
-    place = lab.browsing
-    if not place.order:
-        folder = Path(place.chosen.path).parent if place.chosen else place.folder
-        place.order = [file for file in contents(str(folder))[0] if file.ends_in(WORLDS) or file == place.chosen]
-    if not place.order:
+    browsing, last = lab.browsing, lab.browsing.opened
+    if not browsing.order:
+        files, _ = contents(str(Path(last.path).parent if last else browsing.folder))
+        browsing.order = patterns_among(file for file in files if file.ends_in(WORLDS) or file == last)
+    if not (order := browsing.order):
         return "There are no patterns in this folder"
-    index = (place.order.index(place.chosen) + by if place.chosen in place.order else min(0, by)) % len(place.order)
-    found = place.chosen = place.order[index]
+    index = (order.index(last) + by if last in order else min(0, by)) % len(order)
+    found = browsing.opened = browsing.highlighted = order[index]
 
-    def use(loaded: Loaded) -> None:
-        if place.chosen is found:  # Or else the key has been pressed again.
+    def situation() -> object:
+        return browsing.opened, lab.dialog, lab.experiment.focus, [pane.run for pane in lab.experiment.panes]
+
+    def use(before: object, loaded: Loaded) -> None:
+        if situation() == before:  # Or else the user has moved on while it loaded.
             show_or_ask(lab, loaded)
 
-    lab.in_background(partial(load, found, place.choices, lab.board.world_size), use)
-    return f"{index + 1:,} of {len(place.order):,}: {found.name}"
+    lab.in_background(partial(load, found, browsing.choices, lab.board.world_size), partial(use, situation()))
+    return f"{index + 1:,} of {len(order):,}: {found.name}"
+
+
+def patterns_among(listed: Iterable[Found]) -> list[Found]:
+    """Those that may be opened without being chosen. A rule's file is code."""
+    return [found for found in listed if not found.is_folder and not found.ends_in(RULES)]

@@ -1,6 +1,7 @@
 """Tries files out in the lab's own panes, and takes that back afterwards."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -19,7 +20,6 @@ from tca.sim.recipe import Recipe
 from tca.sim.world import Size
 from tca.user.choices import Choices
 from tca.user.finding import RULES, Found
-from tca.user.listing import is_folder
 from tca.user.log import explained
 
 PREVIEW_BYTES = 8 * 2**20
@@ -40,13 +40,19 @@ def _blank(name: str) -> Pane:
     return Pane.start(replace(Recipe.of(parse_rule(LIFE), start="zero", edge="endless"), name=name or " "))
 
 
+def _bytes_in(found: Found) -> int:
+    with suppress(OSError):  # Opening it will say what is wrong.
+        return found.unpacked_bytes if found.entry else Path(found.path).stat().st_size
+    return 0
+
+
 def _preview(found: Found, choices: Choices, size: Size) -> Preview:
-    if is_folder(found):
-        return Preview(_blank(found.name), remark="Enter opens this folder.")
+    if found.is_folder:
+        return Preview(_blank(f"{found.name}/"), remark="Enter opens this folder.")
     if found.ends_in(RULES):
         return Preview(_blank(found.name), remark="A rule. It is loaded only when you choose it.")
     try:
-        if not found.entry and Path(found.path).is_file() and Path(found.path).stat().st_size > PREVIEW_BYTES:
+        if _bytes_in(found) > PREVIEW_BYTES:
             return Preview(_blank(found.name), remark="Too large to preview. Enter opens it.")
         loaded = load(found, choices, size)
         if loaded.misfit:
@@ -65,6 +71,7 @@ class Previews:
         self._wanted: Sequence[Found] = ()
         self._loading: set[Found] = set()
         self._before: tuple[int, Settings] | None = None
+        self._shown: object = None
 
     def want(self, wanted: Sequence[Found]) -> None:
         """Load these, and forget all others."""
@@ -86,12 +93,16 @@ class Previews:
     def show(self, files: Sequence[Found], count: int, focus: int) -> None:
         """In so many panes. A lone one runs, and several stand still."""
         experiment = self._lab.experiment
-        panes = [self.ready[found].pane if found in self.ready else _blank(f"{found.name} …") for found in files]
+        if self._shown == (shown := (files, [found in self.ready for found in files], count, focus)):
+            return
         self.take_back()
+        self._shown = shown
+        panes = [self.ready[found].pane if found in self.ready else _blank(f"{found.name} …") for found in files]
         self._before = experiment.timeline.depth, state_of(experiment)
         panes += [_blank("")] * (count - len(panes))
         experiment.put("opening", dict(enumerate(panes)), intent="open", count=count, mode="free")
         experiment.focus, experiment.zoomed, experiment.change_all = focus, False, False
+        experiment.breeder.settings["breeding"] = False
         experiment.paused = count > 1 or not any(found in self.ready and self.ready[found].loaded for found in files)
 
     def take_back(self) -> None:
@@ -99,4 +110,4 @@ class Previews:
             depth, state = self._before
             self._lab.experiment.timeline.retract(depth)
             restore_state(self._lab.experiment, state)
-        self._before = None
+        self._before = self._shown = None

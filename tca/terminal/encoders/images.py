@@ -63,8 +63,8 @@ class Images(Encoder):
         return Size(10_000, 10_000)
 
     @abstractmethod
-    def _image(self, codes: Array, place: int) -> str:
-        """Draws from the cursor. It replaces the last image that had the same `place`, unless that is 0."""
+    def _image(self, codes: Array, number: int) -> str:
+        """Draws from the cursor. It replaces the last image that had the same `number`, unless that is 0."""
 
     def _parts(self, codes: Array, covered: Sequence[Box]) -> Iterator[Box]:
         (columns, rows), whole = (
@@ -76,23 +76,24 @@ class Images(Encoder):
                 for x in range(box.x, box.x + box.width, columns):
                     yield Box(x, y, columns, rows).clipped(box)
 
-    def _images(self, codes: Array, box: Box, place: Callable[[Box], int]) -> Iterator[tuple[Box, str]]:
+    def _images(self, codes: Array, box: Box, number: Callable[[Box], int]) -> Iterator[tuple[Box, str]]:
         """One, or several if it would be too long."""
-        image = self._image(self.area(codes, *box), place(box))
+        image = self._image(self.area(codes, *box), number(box))
         if len(image) <= self.most_bytes or box.height == 1:
             yield box, image
         else:
             half = box.height // 2
-            yield from self._images(codes, box._replace(height=half), place)
-            yield from self._images(codes, box._replace(y=box.y + half, height=box.height - half), place)
+            yield from self._images(codes, box._replace(height=half), number)
+            yield from self._images(codes, box._replace(y=box.y + half, height=box.height - half), number)
 
     def update(self, codes: Array, shown: Array | None, at: tuple[int, int], covered: Sequence[Box] = ()) -> list[str]:
-        def place(box: Box) -> int:
-            return 1 + (at[1] + box.y << 12) + at[0] + box.x
+        def number(box: Box) -> int:
+            column, row = at[0] + box.x, at[1] + box.y
+            return 1 + 4096 * row + column
 
         boxes = self._parts(codes, [box._replace(x=box.x - at[0], y=box.y - at[1]) for box in covered])
         changed = (b for b in boxes if shown is None or not np.array_equal(self.area(codes, *b), self.area(shown, *b)))
-        images = (each for box in changed for each in self._images(codes, box, place))
+        images = (each for box in changed for each in self._images(codes, box, number))
         return [moved_to(at[0] + box.x, at[1] + box.y) + image for box, image in images]
 
     def printed(self, codes: Array, is_moving: bool = False) -> str:

@@ -21,14 +21,14 @@ class Kitty(Images):
     name = "kitty images"
     erase = "\x1b_Ga=d,d=A,q=2\x1b\\"
 
-    def _image(self, codes: Array, place: int) -> str:
+    def _image(self, codes: Array, number: int) -> str:
         (height, width), rgb = codes.shape, np.empty((*codes.shape, 3), np.uint8)
         for channel in range(3):  # Several times quicker than copying all three at once.
             rgb[..., channel] = unpack(codes.view(np.uint32))[..., channel]
         data = base64.b64encode(zlib.compress(rgb.data, 1)).decode()
         # Show compressed RGB over so many characters, and send no reply.
         keys = f"a=T,f=24,o=z,s={width},v={height},c={width // self.cell.width},r={height // self.cell.height},"
-        keys += f"C=1,i={FIRST_ID + place}," if place else ""
+        keys += f"C=1,i={FIRST_ID + number}," if number else ""
         return "".join(
             f"\x1b_G{'' if at else keys}q=2,m={int(at + CHUNK < len(data))};{data[at : at + CHUNK]}\x1b\\"
             for at in range(0, len(data), CHUNK)

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from tca.errors import TcaError
 from tca.render.colour import pack, unpack
 from tca.sim.arrays import Array
 from tca.sim.world import Size
@@ -83,11 +84,13 @@ class Sixel(Images):
         ends = np.r_[np.where(firsts[1:] % 6, SAME_BAND, NEXT_BAND), 0]
         return rows[firsts], 63 + np.add.reduceat(1 << y % 6, firsts), ends
 
-    def _image(self, codes: Array, place: int) -> str:
+    def _image(self, codes: Array, number: int) -> str:
         (rows, characters, ends), (height, width) = self._passes(codes), codes.shape
         screen = Size(
             width // self.cell.width * self.character.width, height // self.cell.height * self.character.height
         )
+        if screen.width > LONGEST_RUN:
+            raise TcaError(f"a sixel image has at most {LONGEST_RUN:,} pixels across, not {screen.width:,}")
         pixels = codes.take(rows, axis=0)
         begins = np.ones(pixels.shape, bool)
         begins[:, 1:] = (pixels[:, 1:] ^ pixels[:, :-1]) & VISIBLE_BITS
