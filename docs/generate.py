@@ -28,12 +28,12 @@ def keys_page():
     lines = [NOTICE, "# Keys", "", "`?` shows these in the lab, and `ctrl+p` searches them."]
     lines += ["The keys inside dialogs are in [the lab](lab.md#dialogs)."]
     for group, actions in groupby(ACTIONS, lambda action: action.group):
-        lines += ["", f"## {group}", "", "| Key | Does | |", "|---|---|---|"]
+        lines += ["", f"## {group}", "", "| Key | Does | Notes |", "|---|---|---|"]
         for action in actions:
-            if action.keys and (action.shown != "" or action.listed):
+            if action.keys and (action.shown != "" or (action.listed and action.keys not in ("4", "9"))):
                 keys = (
                     [action.shown]
-                    if action.shown and not action.listed and "←" in action.shown
+                    if action.shown and (action.keys == "1" or "←" in action.shown)
                     else action.keys.split()
                 )
                 remark = action.help if action.help != action.label else ""

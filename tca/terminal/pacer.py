@@ -31,6 +31,7 @@ class Pacer:
         self._unanswered: deque[tuple[float, int]] = deque()
         self._rates: deque[float] = deque(maxlen=3)
         self._round_trip = math.inf
+        self._is_retimed = False
         self._last_reply = self._free_at = 0.0
         self.sped_up_at = 0.0
         """When the link last turned out to be much faster than it had been."""
@@ -42,8 +43,13 @@ class Pacer:
         return PROBE
 
     def calibration(self, now: float) -> str:
-        """What to send in place of the first frame, once the opening has been answered."""
-        return FILLER + self.sent(len(FILLER), now) if self.answers and not self._rates else ""
+        """What to send in place of the first frames, once the opening has been answered."""
+        if not self.answers or self._rates:
+            return ""
+        if not self._is_retimed:  # The opening was answered while the program was busy starting, and so late.
+            self._is_retimed = True
+            return self.sent(0, now)
+        return FILLER + self.sent(len(FILLER), now)
 
     @property
     def answers(self) -> bool:

@@ -1,5 +1,6 @@
 """What the browser lists: a folder, some files that were named, or the entries of one file."""
 
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -17,8 +18,9 @@ from tca.user.opening import library
 from tca.user.profile import Profile
 
 Sections: TypeAlias = list[tuple[str, Sequence[Found]]]
-LISTED = (*WORLDS, *RULES, ".zip", ".json", ".npy", ".png")
-"""Other files of the folder are offered only to a search."""
+LISTED = (*WORLDS, *RULES, ".zip", ".json", ".npy")
+SNAPSHOT = re.compile(r"tca-.*\.png")
+"""Files of the folder that are neither of these are offered only to a search."""
 
 
 def _age(seconds: float) -> str:
@@ -109,6 +111,8 @@ class Listing:
         if query.strip():
             extra = chain.from_iterable(found for _, found in self.extra)
             return [("", matching(query, [*self.files, *extra, *folders, *self.deeper]))]
-        files = [file for file in self.files if not self.folder or file.ends_in(LISTED)]
+        files = [
+            file for file in self.files if not self.folder or file.ends_in(LISTED) or SNAPSHOT.fullmatch(file.name)
+        ]
         sections = [("Files", files), *self.extra, ("Folders", folders), ("In folders and zips", self.deeper[:])]
         return [(heading, found) for heading, found in sections if found]

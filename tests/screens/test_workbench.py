@@ -214,3 +214,11 @@ async def test_a_new_size_keeps_the_kind_of_grid():
         await t.press("w")
         await t.choose("size", "30x40")
         assert t.recipe.rule.name == "B3/S23:K30*,40"
+
+
+@pytest.mark.parametrize("graphics", ["blocks", "sextants", "kitty"])
+@asynchronous
+async def test_the_cursor_begins_at_the_same_cell_with_any_graphics(graphics):
+    async with lab("gosper-gun", "--graphics", graphics, paused=True) as t:
+        await t.press("k")
+        assert t.lab.bench.cursor == (18, 4)  # The manual's directions count from here.

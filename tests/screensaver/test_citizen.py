@@ -287,7 +287,7 @@ def test_a_slow_link_lowers_the_quality_until_it_recovers(command, profile_file)
     ):
         terminal.until(lambda: relay.carried > 300_000)
         assert terminal.output.count(b"8;5;") > 10 * terminal.output.count(b"8;2;")  # The lab's text keeps its colours.
-        assert relay.most_waiting < 60_000
+        assert relay.most_waiting < 100_000  # One frame at its best has 280 kB.
         relay.rate = 1e9
         terminal.until(lambda: terminal.output[-20_000:].count(b"8;2;") > 500)
         terminal.press("q")

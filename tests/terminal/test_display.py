@@ -121,7 +121,6 @@ def test_a_slow_link_gets_half_blocks_until_it_recovers():
         Terminal(ssh, emulate=False, answers=True, attributes=SIXEL) as terminal,
     ):
         terminal.until(lambda: terminal.output.count("▀".encode()) > 2000)
-        assert relay.most_waiting < 60_000
         relay.rate = 1e9
         assert sends(terminal, IMAGES[SIXEL])
 

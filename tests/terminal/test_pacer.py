@@ -13,12 +13,12 @@ BEST = HalfBlocks(Depth.TRUE)
 SIZES = dict(zip((BEST, *BEST.cheaper), (280_000, 47_000, 30_000, 16_000, 12_000, 8_000, 5_000), strict=True))
 
 
-def simulate(rate_at, seconds, delay=0.02, pacer=None):
+def simulate(rate_at, seconds, delay=0.02, pacer=None, start_up=0):
     """When each frame was sent, how long it took to be drawn, and its quality."""
     pacer, frames = pacer or Pacer(), []
     scheduler = FrameScheduler(BEST, 30, pacer)
     pacer.opening(0)
-    link_free, replies = 0, [2 * delay]
+    link_free, replies = 0, [2 * delay + start_up]
     for now in np.arange(0, seconds, 0.002):
         while replies and replies[0] <= now:
             pacer.answered(replies.pop(0))
@@ -47,8 +47,9 @@ def test_a_distant_link_is_not_mistaken_for_a_thin_one():
     assert {quality for *_, quality in simulate(lambda now: 1e8, 5, delay=0.1)} == {BEST}
 
 
-def test_a_slow_link_never_queues_even_at_the_first_frame():
-    frames = simulate(lambda now: 125_000, 20)
+@pytest.mark.parametrize("start_up", [0, 0.1])
+def test_a_slow_link_never_queues_even_at_the_first_frame(start_up):
+    frames = simulate(lambda now: 125_000, 20, start_up=start_up)
     assert max(wait for _, wait, _ in frames) < 0.25
     assert len(frames) > 5 * 20
 

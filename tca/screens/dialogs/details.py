@@ -1,5 +1,6 @@
 """What the browser says about the chosen file: its rule, what its pattern is, and its comments."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -21,7 +22,13 @@ from tca.sim.recipe import Recipe
 
 PAUSE, SECONDS = 0.3, 4
 """Seconds before a pattern is identified, so that a passing file costs nothing, and the most that are spent on it."""
-MOST_CHARACTERS = 1500
+MOST_LINES, FULL_LINE = 30, 58
+"""Of comments. A line with more characters than this is taken to run on into the next."""
+
+
+def _paragraphs(comments: Sequence[str]) -> list[str]:
+    lines = (" ".join(line[:500].split()) for line in comments[:MOST_LINES])
+    return "".join(line + (" " if len(line) > FULL_LINE else "\n") for line in lines).splitlines()
 
 
 class Details(Static):
@@ -56,7 +63,8 @@ class Details(Static):
             with suppress(CancelledError, TcaError):
                 world = recipe.create()
                 start = world.generation
-                return summary(identify(world, SECONDS, progress), recipe.rule, start)
+                if (identity := identify(world, SECONDS, progress)).kind != "unknown":
+                    return summary(identity, recipe.rule, start)
             return ""
 
         def take(verdict: str) -> None:
@@ -78,11 +86,11 @@ class Details(Static):
         facts += [counted(len(document.recipes), "pane")] if document.recipes[1:] else []
         facts += [pattern.author[:60]] if pattern and pattern.author else []
         many = f"Enter lists its {counted(len(document.entries), 'pattern')}" if document.entries else ""
-        comments = " ".join(" ".join(recipe.comments[:100])[:MOST_CHARACTERS].split())
+        comments = _paragraphs(recipe.comments) or ([] if pattern else [recipe.rule.description])
         lines = [
-            (many or self._verdict, DIM if self._verdict.startswith(("looking", "unknown")) else KEY),
+            (many or self._verdict, DIM if self._verdict == "looking…" else KEY),
             (" · ".join(facts), PLAIN),
             (recipe.rule.fault, WRONG),
-            (comments or ("" if pattern else recipe.rule.description), DIM),
+            *((paragraph, DIM) for paragraph in comments),
         ]
         self.update(Text("\n").join(styled(line) for line in lines if line[0]), layout=False)

@@ -153,7 +153,9 @@ class Workbench(Panel):
         bench, tile = self._bench, self.lab.board.focused
         middle = middle_of(start.origin.tree.bounds) if isinstance(start.origin, Pattern) else (0, 0)
         is_current = tile.frame and tile.frame.request.pane.run.history.start is start
-        if tile.frame and is_current:
+        aim = Camera.of(self._recipe)
+        is_centred = isinstance(start.origin, Pattern) and not (aim.pan_x or aim.pan_y or aim.follow)
+        if tile.frame and is_current and not is_centred:  # Otherwise the place would depend on the size of a pixel.
             middle = tile.frame.port.cell_at(*(side // 2 for side in tile.frame.port.size))
         is_small = isinstance(start.origin, Pattern) and max(start.origin.tree.bounds.size) <= 10
         bench.start, bench.corner, bench.hole, bench.zoom = (

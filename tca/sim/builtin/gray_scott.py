@@ -13,8 +13,8 @@ def _curvature(u: Cell) -> float:
 
 @rule(
     "gray-scott",
-    kill=Real(0.057, 0, 0.1, log=True, random=(0.055, 0.063), help="How fast the catalyst decays"),
-    feed=Real(0.029, 0, 0.15, log=True, random=(0.028, 0.044), help="How fast food comes in, and all is washed out"),
+    kill=Real(0.057, 0, 0.1, random=(0.055, 0.063), help="How fast the catalyst decays"),
+    feed=Real(0.029, 0, 0.15, random=(0.028, 0.044), help="How fast food comes in, and all is washed out"),
     diffusion=Real(0.21, 0.02, 0.3, steady=True, help="How fast food spreads. The catalyst spreads half as fast"),
     map=Flag(False, steady=True, help="Pearson's map: kill grows from left to right, and feed from bottom to top"),
     start="drops",
