@@ -149,7 +149,9 @@ class Lab(Screen[None], inherit_bindings=False):
         self._show_status()
 
     def _show_fault(self) -> None:
-        """Once, and in full, since the status bar has room only for its start."""
+        """Once, and in full, since the status bar has room only for its start. The browser shows it by itself."""
+        if self.browsing.is_open:
+            return
         pane = self.experiment.focused
         fault = pane.recipe.rule.fault or pane.run.fault
         if fault and fault != self._shown_fault:

@@ -16,13 +16,14 @@ from tests.screens.driving import asynchronous, lab
 
 WORLDS = [
     "",
-    "gosper-gun",
+    "gosper-gun --graphics kitty",
     "--rule wave",
     "--rule 4D20..40/25..30",
     "--rule two-step-brain",
     "--rule standard",
-    "--rule hodge",
+    "--rule hodge --graphics sextants",
     "nd-6d-flat-axes.rle",
+    ". --graphics sixel",
 ]
 LEAVING = {"Quit", "Suspend", "Screensaver"}
 COMMANDS = [action.keys.split()[0] for action in ACTIONS if action.keys and action.label not in LEAVING]
@@ -44,6 +45,7 @@ WITHIN = [
     "backspace",
     "escape",
     "end",
+    "tab",
 ]
 # No / or ~, so that whatever folder gets typed lies near the test's own.
 CHARACTERS = string.digits * 3 + "BSbsac-.,+*()[:é"
