@@ -1,5 +1,6 @@
 """Patterns from Golly's library, or from a folder of the user's, as scenes."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
@@ -62,8 +63,11 @@ def _shown(path: Path, screen: Size, registry: UserRegistry, is_choosy: bool) ->
     world = cast(Patterned, recipe.create())
     if any(world.grid.size) or share(world) > WIDEST:
         return None
+    start = world.bounds.middle
     world.step(OPENING)
-    if not 0.4 < share(world) < WIDEST or (is_choosy and not _is_symmetric(world)) or not _is_busy(world):
+    if not 0.4 < share(world) < WIDEST or not _is_busy(world):
+        return None
+    if is_choosy and math.dist(start, world.bounds.middle) < OPENING / 4 and not _is_symmetric(world):
         return None
     named = replace(recipe, name=titled(path.stem), caption=f"A pattern from the folder {titled(path.parent.name)}.")
     return named.with_look(pace=8, rule_colours=False, colouring="glow", follow=True, detail=2)
@@ -72,7 +76,7 @@ def _shown(path: Path, screen: Size, registry: UserRegistry, is_choosy: bool) ->
 def next_stop(
     paths: Sequence[Path], screen: Size, registry: UserRegistry, rng: Random, is_choosy: bool
 ) -> Recipe | None:
-    """With `is_choosy` it is symmetric. Most of a library's other machines look like clutter from so far away."""
+    """With `is_choosy` it travels or is symmetric. Other machines look like clutter from so far away."""
     for index in rng.permutation(len(paths))[:TRIES]:
         try:
             if recipe := _shown(paths[index], screen, registry, is_choosy):

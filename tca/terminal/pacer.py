@@ -102,12 +102,14 @@ class Pacer:
             self._last_reply = now
             # A quick reply shows only that the link is at least this fast, and a late reply to a small update may
             # be jitter. So the rate is lowered only after three slow replies in a row, or one very slow one.
-            is_reliable = busy > 0.04 and size > min(4000, self._rate * FRAME_SECONDS / 4)
+            # A tiny update shows nothing, since a link passes a short burst at once.
+            is_large = size > min(4000, self._rate * FRAME_SECONDS / 4)
+            is_reliable = is_large and busy > 0.04
             if is_reliable and busy > 0.6 and size > 20_000:
                 self._rates.clear()
-            if size / busy > 3 * self._rate:
+            if is_large and size / busy > 3 * self._rate:
                 self.sped_up_at = now
-            if is_reliable or size / busy > max(self._rates, default=0):
+            if is_reliable or (is_large and size / busy > max(self._rates, default=0)):
                 self._rates.append(size / busy)
             self._changed.notify_all()
 

@@ -147,7 +147,7 @@ def test_a_breeder_grows_as_the_square_of_time_in_bgolly(name):
     assert growth > 1000
 
 
-def test_gollys_tour_takes_only_what_is_symmetric():
+def test_gollys_tour_passes_over_what_is_lopsided_and_stays_put():
     Path("row.rle").write_text("3o2b" * 18 + "9$" + "3o2b" * 18 + "!")
     Path("steps.rle").write_text("3o2b" * 18 + "9$" + "bb" + "3o3b" * 9 + "14$" + "3o4b" * 9 + "!")
 

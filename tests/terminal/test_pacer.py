@@ -85,3 +85,13 @@ def test_a_lone_cell_survives_any_quality(quality):
     picture = Picture(np.zeros((10, 11), np.uint32), ground=0)
     picture.pixels[9, 10] = 0xFFFFFF
     assert quality.codes(picture)[9, 10] == 231
+
+
+def test_a_quick_reply_to_a_tiny_update_does_not_make_the_link_look_fast():
+    pacer = Pacer()
+    pacer.opening(0)
+    pacer.answered(0.001)
+    for now, size, seconds in ((1, 20_000, 0.161), (2, 700, 0.002)):
+        pacer.sent(size, now)
+        pacer.answered(now + seconds)
+    assert pacer.budget == pytest.approx(0.14 * 125_000)
