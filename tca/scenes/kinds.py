@@ -16,7 +16,7 @@ from tca.sim.recipe import Recipe
 from tca.user.opening import open_document
 
 COOL, WARM = ("aurora", "glacier", "lagoon"), ("ember", "sunset", "dusk")
-SAND = "#070b24 #2fd39a #0f7d92 #070b24" + " #fffde6" * 5
+SAND = "#070b24 #2fd39a #0f7d92 #070b24" + " #7fe6b0" * 5
 FOLLOWED = {"follow": True, "detail": 1, "colouring": "distance"}
 """The camera pulls back until each cell is a pixel. Any further, and the cells would merge."""
 
@@ -70,10 +70,9 @@ def _guns() -> Recipe:
     return _captioned(replace(gun, origin=Pattern(cells)), "Glider guns", "Eight guns fire gliders for ever.")
 
 
-def _solid(rule: str, name: str, caption: str) -> Recipe:
-    look = {"view": "voxels", "colouring": "distance", "material": "bright-multicolour", "pace": 0.75}
-    look |= {"turn": 15, "spin": 2, "tilt": 25, "distance": 0.62}  # It turns slowly past a corner.
-    return _captioned(_named(rule, start="one", edge="fixed", **look)[0], name, caption)
+def _solid(name: str, caption: str, **camera: float) -> Recipe:
+    look = {"view": "voxels", "colouring": "distance", "material": "bright-multicolour", "turn": 15, "spin": 2}
+    return _captioned(_named("3D0..26/1", start="one", edge="fixed", pace=0.85, **look, **camera)[0], name, caption)
 
 
 def _glowing(rule: str, name: str, caption: str) -> Recipe:
@@ -159,8 +158,8 @@ def kinds() -> Sequence[Kind]:
         *_named("lenia", detail=0, count=2, radius=24, pace=5, follow=True),
     ]
     solids = [
-        _solid("3D0..6/1F", "Crystal", "Ulam's crystal grows from one cell, in three dimensions."),
-        _solid("3D0..6/1,3F", "Gem", "A crystal grows from one cell, in three dimensions."),
+        _solid("Crystal", "Cubes with one neighbour are born, and a crystal grows.", tilt=35, distance=0.6),
+        _solid("Gem", "A crystal grows from one cube, seen from above.", tilt=90, distance=0.7),
     ]
     return [
         Kind("spirals", 4, spirals),

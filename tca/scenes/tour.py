@@ -23,7 +23,7 @@ from tca.user.registry import UserRegistry
 
 LARGEST, MOST_FILES, TRIES = 30_000, 20_000, 30
 """Bytes in a file, files in a tour, and files that are tried for one scene."""
-OPENING, WIDEST = 120, 3
+OPENING, WIDEST = 120, 2
 """The steps after which a pattern is judged, and the most screens that it may span."""
 
 

@@ -14,6 +14,7 @@ from tca.render.picture import Picture
 from tca.scenes.audition import audition
 from tca.scenes.kinds import kinds
 from tca.scenes.picker import ScenePicker
+from tca.scenes.picks import pick
 from tca.scenes.tour import next_stop
 from tca.sim import catalog
 from tca.sim.analysis import has_stripes
@@ -156,3 +157,12 @@ def test_gollys_tour_passes_over_what_is_lopsided_and_stays_put():
         return {next_stop(paths, STAGE, UserRegistry(), rng, is_choosy).title for _ in range(12)}
 
     assert (stops(False), stops(True)) == ({"Row", "Steps"}, {"Row"})
+
+
+@pytest.mark.parametrize("kind", kinds(), ids=lambda kind: kind.name)
+def test_every_scene_can_pass_its_audition(kind):
+    """One that never does would silently drop out of the screensaver."""
+    screen, rng = Size(120, 72), np.random.default_rng(0)
+    for recipe in kind.recipes:
+        picked = (pick(kind._replace(recipes=[recipe]), defaults(RANDOMIZE), screen, rng) for _ in range(20))
+        assert any(isinstance(audition(each, screen, 30), World) for each in picked), recipe.title
