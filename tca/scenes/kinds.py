@@ -118,7 +118,7 @@ def _rows() -> list[Recipe]:
         caption = "One row of cells, with each step drawn below the one before."
         return _soup(f"W{number}", f"Rule {number}", caption, start="one", pace=3, head_start=12)
 
-    scroll = _named("rule-22", view="scroll")[0]
+    scroll = _named("rule-150", view="scroll")[0]
     scrolling = _captioned(scroll, scroll.name, "One row of cells draws a fractal, as its past scrolls upward.")
     return [*map(pyramid, (30, 150, 182)), scrolling]
 
