@@ -154,7 +154,7 @@ def kinds() -> Sequence[Kind]:
         *_named("growing-sandpile", pace=220, head_start=7000, palette=SAND, bands=9),
     ]
     creatures = [
-        *_named("circler", detail=0, count=1, radius=30, follow=True),
+        *_named("circler", "coin", detail=0, count=1, radius=30, follow=True),
         *_named("lenia", detail=0, count=2, radius=24, pace=5, follow=True),
     ]
     solids = [

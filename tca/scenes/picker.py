@@ -10,7 +10,7 @@ from tca.errors import TcaError
 from tca.experiment.experiment import PANE_COUNTS
 from tca.render.tiling import tiles
 from tca.scenes.audition import audition, opened
-from tca.scenes.kinds import COOL, Kind
+from tca.scenes.kinds import Kind
 from tca.scenes.picks import allowed_kinds, allows, pick, recoloured, retuned
 from tca.scenes.tour import next_stop, patterns_in
 from tca.sim.arrays import Random, new_seed, one_of
@@ -92,7 +92,7 @@ class ScenePicker:
             return one_of(self.favourites(), self._rng).mutated(self._rng, 0.02)
         if kind.name == TOUR.name:
             stop = next_stop(self._tour(), pane, self._registry, self._rng, not self.settings["tour_folder"])
-            return recoloured(stop, self.settings, self._rng, COOL) if stop and stop.title not in self._recent else None
+            return recoloured(stop, self.settings, self._rng) if stop and stop.title not in self._recent else None
         return pick(kind, self.settings, pane, self._rng, self._recent)
 
     def variations(self, recipes: Sequence[Recipe], screen: Size) -> Scene:

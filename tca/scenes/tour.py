@@ -1,6 +1,5 @@
 """Patterns from Golly's library, or from a folder of the user's, as scenes."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
@@ -11,6 +10,7 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.formats.zips import PATTERNS
+from tca.scenes.kinds import FOLLOWED
 from tca.sim.arrays import Random
 from tca.sim.discrete.pattern import Pattern, Patterned, box_of, is_plane
 from tca.sim.names import titled
@@ -21,9 +21,9 @@ from tca.user.folders import golly_folders
 from tca.user.opening import open_document
 from tca.user.registry import UserRegistry
 
-LARGEST, MOST_FILES, TRIES = 30_000, 20_000, 30
+LARGEST, MOST_FILES, TRIES = 30_000, 20_000, 40
 """Bytes in a file, files in a tour, and files that are tried for one scene."""
-OPENING, WIDEST = 120, 2
+OPENING, WIDEST = 60, 2.5
 """The steps after which a pattern is judged, and the most screens that it may span."""
 
 
@@ -43,10 +43,13 @@ def _is_busy(world: Patterned) -> bool:
     return bool(100 < live < 0.2 * before.size and np.count_nonzero((world.window(box) > 0) != before) > live / 5)
 
 
-def _is_symmetric(world: Patterned) -> bool:
-    """Nearly, since a glider's mirror image is half a period out of step."""
+def _is_ornament(world: Patterned) -> bool:
+    """Whether it is a symmetric figure of many fine lines."""
     live = world.window(box_of(world.bounds)) > 0
-    return bool(max((live & np.flip(live, axis)).sum() for axis in (0, 1)) > 0.6 * live.sum())
+    cells, edges = live.sum(), np.count_nonzero(np.diff(live, axis=0)) + np.count_nonzero(np.diff(live, axis=1))
+    # Nearly symmetric will do, since a glider's mirror image is half a period out of step.
+    mirrored = max((live & np.flip(live, axes)).sum() for axes in (0, 1, (0, 1)))
+    return bool(cells > 400 and 0.085 < cells / live.size < 0.3 and edges > 1.6 * cells and mirrored > 0.7 * cells)
 
 
 def _shown(path: Path, screen: Size, registry: UserRegistry, is_choosy: bool) -> Recipe | None:
@@ -63,20 +66,21 @@ def _shown(path: Path, screen: Size, registry: UserRegistry, is_choosy: bool) ->
     world = cast(Patterned, recipe.create())
     if any(world.grid.size) or share(world) > WIDEST:
         return None
-    start = world.bounds.middle
     world.step(OPENING)
-    if not 0.4 < share(world) < WIDEST or not _is_busy(world):
-        return None
-    if is_choosy and math.dist(start, world.bounds.middle) < OPENING / 4 and not _is_symmetric(world):
+    if not 0.4 < share(world) < WIDEST:
         return None
     named = replace(recipe, name=titled(path.stem), caption=f"A pattern from the folder {titled(path.parent.name)}.")
+    if _is_ornament(world):
+        return named.with_look(pace=3, head_start=15, rule_colours=False, **FOLLOWED)
+    if is_choosy or not _is_busy(world):
+        return None
     return named.with_look(pace=8, rule_colours=False, colouring="glow", follow=True, detail=2)
 
 
 def next_stop(
     paths: Sequence[Path], screen: Size, registry: UserRegistry, rng: Random, is_choosy: bool
 ) -> Recipe | None:
-    """With `is_choosy` it travels or is symmetric. Other machines look like clutter from so far away."""
+    """With `is_choosy` it is an ornament. Most machines look like clutter from so far away."""
     for index in rng.permutation(len(paths))[:TRIES]:
         try:
             if recipe := _shown(paths[index], screen, registry, is_choosy):

@@ -148,15 +148,15 @@ def test_a_breeder_grows_as_the_square_of_time_in_bgolly(name):
     assert growth > 1000
 
 
-def test_gollys_tour_passes_over_what_is_lopsided_and_stays_put():
-    Path("row.rle").write_text("3o2b" * 18 + "9$" + "3o2b" * 18 + "!")
-    Path("steps.rle").write_text("3o2b" * 18 + "9$" + "bb" + "3o3b" * 9 + "14$" + "3o4b" * 9 + "!")
+def test_gollys_tour_takes_only_ornaments():
+    Path("rug.rle").write_text("x = 2, y = 2, rule = B234/S\n2o$2o!")
+    Path("steps.rle").write_text("3o2b" * 18 + "9$bb" + "3o3b" * 9 + "14$" + "3o4b" * 9 + "!")
 
     def stops(is_choosy):
-        rng, paths = np.random.default_rng(0), [Path("row.rle"), Path("steps.rle")]
+        rng, paths = np.random.default_rng(0), [Path("rug.rle"), Path("steps.rle")]
         return {next_stop(paths, STAGE, UserRegistry(), rng, is_choosy).title for _ in range(12)}
 
-    assert (stops(False), stops(True)) == ({"Row", "Steps"}, {"Row"})
+    assert (stops(False), stops(True)) == ({"Rug", "Steps"}, {"Rug"})
 
 
 @pytest.mark.parametrize("kind", kinds(), ids=lambda kind: kind.name)
