@@ -134,7 +134,7 @@ def _machines() -> list[Recipe]:
 @cache
 def kinds() -> Sequence[Kind]:
     """No kind has more than 4 of the 31 turns, a tour's included."""
-    waves = _named("wave", "quadratic-wave", contrast=3.5)
+    waves = _named("wave", contrast=3.5)
     (squares,) = _named("cca", pace=8, head_start=500, colouring="distance")
     spirals = [
         *_named("hodge", contrast=2.6, pace=8, head_start=800, start="pinwheel"),
@@ -154,7 +154,7 @@ def kinds() -> Sequence[Kind]:
         *_named("growing-sandpile", pace=220, head_start=7000, palette=SAND, bands=9),
     ]
     creatures = [
-        *_named("circler", "coin", detail=0, count=1, radius=30, follow=True),
+        *_named("circler", detail=0, count=1, radius=30, follow=True),
         *_named("lenia", detail=0, count=2, radius=24, pace=5, follow=True),
     ]
     solids = [

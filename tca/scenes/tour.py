@@ -44,8 +44,10 @@ def _is_busy(world: Patterned) -> bool:
 
 
 def _is_ornament(world: Patterned) -> bool:
-    """Whether it is a symmetric figure of many fine lines."""
+    """Whether it is a symmetric figure of many fine lines, and suits a wide screen."""
     live = world.window(box_of(world.bounds)) > 0
+    if len(live) > 1.2 * live.shape[1]:
+        return False
     cells, edges = live.sum(), np.count_nonzero(np.diff(live, axis=0)) + np.count_nonzero(np.diff(live, axis=1))
     # Nearly symmetric will do, since a glider's mirror image is half a period out of step.
     mirrored = max((live & np.flip(live, axes)).sum() for axes in (0, 1, (0, 1)))
