@@ -132,9 +132,11 @@ def test_a_paused_lab_is_drawn_again_after_ctrl_z():
 
 
 def test_a_reply_in_the_middle_of_a_paste_leaves_it_whole():
-    with Terminal([*TCA, "replicator"]) as terminal:
+    with Terminal([*TCA, "replicator"], answers=True) as terminal:
         terminal.until("gen ")
+        terminal.answers = False
         terminal.press("\x1b[200~#N Pa\x1b[1;1Rsted block, quite still\nx = 2, y = 2\n2o\x1b[1;")
         terminal.run_for(0.2)
-        terminal.press("1R$2o!\x1b[201~")
-        terminal.until(lambda: "Pasted block, quite" in terminal.text and "4 cells" in terminal.text, timeout=10)
+        terminal.press("1R$2o!\x1b[201~", "\x1b[1;1R" * 2)  # The last two are for what was asked meanwhile.
+        terminal.answers = True
+        terminal.until(lambda: "Pasted block, quite" in terminal.text and "4 cells" in terminal.text)
