@@ -11,7 +11,7 @@ run: $(VENV)/.run
 
 test: lint
 	@$(BIN)/python -m compileall -q tca screensaver # Once, and not in each program that a test starts.
-	$(BIN)/pytest -n $(WORKERS) --dist worksteal $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n $(WORKERS) --dist worksteal $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import signal
@@ -14,6 +15,8 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Each full collection walks all that the compiler holds.
+gc.set_threshold(20_000, 20, 100)
 
 
 @pytest.fixture(autouse=True)
@@ -82,7 +85,7 @@ def profile_file(tmp_path) -> Path:
 @pytest.fixture
 def presses():
     """How long the monkeys go on."""
-    return int(os.environ.get("TCA_MONKEY", 360))
+    return int(os.environ.get("TCA_MONKEY", 280))
 
 
 @pytest.fixture

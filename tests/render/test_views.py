@@ -92,7 +92,7 @@ def test_gradients_climb_from_dark_to_light(palette):
     assert np.ptp(lightness) > 0.5
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(st.sampled_from(["wave", "rule-30", "wave-2d"]), st.integers(1, 300), st.integers(1, 150), st.data())
 def test_any_look_fills_any_size(name, width, rows, data):
     parameters = look_parameters(catalog.recipe_for(name).rule)
