@@ -65,15 +65,20 @@ def _middle(pixels: Array) -> Array:
 
 
 def _is_too_empty(world: World, size: Size) -> bool:
-    if not _is_sparse(world) or (is_plane(world.recipe.rule) and not is_endless(world) and not _glows(world)):
-        return _filled(_middle(draw(world, size).pixels)) < LEAST_TEXTURED
-    if not _glows(world):
-        return _filled(draw(world, size).pixels) < LEAST_FILLED * (1 if is_endless(world) else 2.5)
-    twin, picture = world.copy(), draw(world, size)
-    for _ in range(8):  # The glow has to build up.
-        twin.step(3)
-        picture = draw(twin, size, past=picture.past)
-    return min(_filled(picture.pixels), 2 * _filled(_middle(picture.pixels))) < LEAST_GLOWING
+    picture = draw(world, size)
+    if _glows(world):
+        twin = world.copy()
+        for _ in range(8):  # The glow has to build up.
+            twin.step(3)
+            picture = draw(twin, size, past=picture.past)
+    whole, middle = _filled(picture.pixels), _filled(_middle(picture.pixels))
+    if _glows(world):
+        return min(whole, 2 * middle) < (LEAST_GLOWING if is_endless(world) else LEAST_TEXTURED)
+    if is_plane(world.recipe.rule) and not is_endless(world):
+        return min(whole, middle) < LEAST_TEXTURED
+    if not _is_sparse(world) or world.recipe.values.get("kaleidoscope"):
+        return middle < LEAST_TEXTURED
+    return whole < LEAST_FILLED * (1 if is_endless(world) else 2.5)
 
 
 def flashes(world: World, size: Size) -> bool:
@@ -124,10 +129,8 @@ def _sparse_fault(world: World, size: Size) -> str:
     world.step(min(int(Playback.of(world.recipe).pace), 1000) | 1)
     if _filled(before) < 0.005:
         return "flat"
-    if (
-        isinstance(world, Roaming)
-        and not 0.7 < (mass := world.cells().sum() / world.recipe.create().cells().sum()) < 1.4
-    ):
+    is_followed = isinstance(world, Roaming) and Camera.of(world.recipe).follow  # So it has to stay a creature.
+    if is_followed and not 0.7 < (mass := world.cells().sum() / world.recipe.create().cells().sum()) < 1.4:
         return "blown up" if mass > 1 else "flat"
     return "frozen" if np.array_equal(before, draw(world, size).pixels) else ""
 

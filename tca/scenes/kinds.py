@@ -12,11 +12,15 @@ from tca.render.look import with_settings
 from tca.sim import catalog
 from tca.sim.discrete.building import from_list
 from tca.sim.discrete.pattern import Pattern
-from tca.sim.recipe import Recipe
+from tca.sim.recipe import SMALLEST, Recipe
+from tca.sim.world import Size
 from tca.user.opening import open_document
 
+USUAL_SCREEN = Size(120, 72)
+"""The pixels for which the paces and the creatures' radii are given."""
 COOL, WARM = ("aurora", "glacier", "lagoon"), ("ember", "sunset", "dusk")
-SAND = "#070b24 #2fd39a #0f7d92 #070b24" + " #7fe6b0" * 5
+SAND = "#070b24 #f6b24a #0f7d92 #070b24" + " #0f7d92" * 5
+"""Piles of four or more are toppling. They are dim, since bright ones would flash."""
 FOLLOWED = {"follow": True, "detail": 1, "colouring": "distance"}
 """The camera pulls back until each cell is a pixel. Any further, and the cells would merge."""
 
@@ -34,6 +38,8 @@ class Kind(NamedTuple):
     """Whether it is sometimes a landscape, without being asked."""
     is_centred: bool = False
     """Whether it grows from the middle, and so would look lost in a large world."""
+    grows: bool = False
+    """Whether it spreads until it fills the screen. On a small one it goes slower, to last as long."""
     fits_screen: bool = False
     """Whether a world is just as large as its pane, so that nothing happens out of sight."""
 
@@ -42,19 +48,19 @@ def _named(*names: str, **settings: object) -> list[Recipe]:
     return [with_settings(catalog.recipe_for(name), settings) for name in names]
 
 
-def _captioned(recipe: Recipe, name: str, caption: str) -> Recipe:
-    return replace(recipe, name=name, caption=caption)
+def _scene(rule: str, name: str, caption: str, **settings: object) -> Recipe:
+    return replace(with_settings(catalog.recipe_for(rule), settings), name=name, caption=caption)
 
 
 def _soup(rule: str, name: str, caption: str, **settings: object) -> Recipe:
     """A small, symmetric one on the endless plane."""
     usual = {"edge": "endless", "start": "mirrored", "bounds": 14, "head_start": 8, **FOLLOWED}
-    return _captioned(_named(rule, **usual | settings)[0], name, caption)
+    return _scene(rule, name, caption, **usual | settings)
 
 
 def _kaleidoscope(rule: str, name: str, caption: str, pace: int) -> Recipe:
     look = {"pace": pace, "head_start": 60, "colouring": "distance"}
-    return _captioned(_named(rule, start="mirrored", bounds=40, **look)[0], name, caption)
+    return _scene(rule, name, caption, start="mirrored", bounds=40, **look)
 
 
 def _pattern(name: str, pace: int) -> Recipe:
@@ -67,16 +73,16 @@ def _guns() -> Recipe:
     places = cast(Pattern, gun.origin).tree.listed()[0] + np.array([14, 3])
     images = np.concatenate([places[:, ::way] * signs for way in (1, -1) for signs in product((1, -1), repeat=2)])
     cells = from_list(images + 64, np.ones(len(images), np.uint8), (-64, -64))
-    return _captioned(replace(gun, origin=Pattern(cells)), "Glider guns", "Eight guns fire gliders for ever.")
+    return replace(gun, origin=Pattern(cells), name="Glider guns", caption="Eight guns fire gliders for ever.")
 
 
 def _solid(name: str, caption: str, **camera: float) -> Recipe:
     look = {"view": "voxels", "colouring": "distance", "material": "bright-multicolour", "turn": 15, "spin": 2}
-    return _captioned(_named("3D0..26/1", start="one", edge="fixed", pace=0.85, **look, **camera)[0], name, caption)
+    return _scene("3D0..26/1", name, caption, start="one", edge="fixed", pace=0.85, **look, **camera)
 
 
 def _glowing(rule: str, name: str, caption: str) -> Recipe:
-    return _captioned(_named(rule, start="mirrored", pace=5, head_start=30, colouring="glow")[0], name, caption)
+    return _scene(rule, name, caption, start="mirrored", pace=5, head_start=30, colouring="glow")
 
 
 def _growth() -> list[Recipe]:
@@ -119,7 +125,7 @@ def _rows() -> list[Recipe]:
         return _soup(f"W{number}", f"Rule {number}", caption, start="one", pace=3, head_start=12)
 
     scroll = _named("rule-150", view="scroll")[0]
-    scrolling = _captioned(scroll, scroll.name, "One row of cells draws a fractal, as its past scrolls upward.")
+    scrolling = replace(scroll, caption="One row of cells draws a fractal, as its past scrolls upward.")
     return [*map(pyramid, (30, 150, 182)), scrolling]
 
 
@@ -131,54 +137,82 @@ def _machines() -> list[Recipe]:
     ]
 
 
-@cache
-def kinds() -> Sequence[Kind]:
-    """No kind has more than 4 of the 31 turns, a tour's included."""
-    waves = _named("wave", contrast=3.5)
-    (squares,) = _named("cca", pace=8, head_start=500, colouring="distance")
-    spirals = [
-        *_named("hodge", contrast=2.6, pace=8, head_start=800, start="pinwheel"),
+def _spirals() -> list[Recipe]:
+    (hodge,) = _named("hodge", contrast=3, pace=6, head_start=800, kaleidoscope=True)
+    squares = "David Griffeath's fourteen colours, each of which eats the one before."
+    return [
+        replace(hodge, size=Size(240, 144)),  # Each quarter needs room for a spiral.
         *_named("winfree", contrast=2.6),
-        _captioned(squares, "Square spirals", "David Griffeath's fourteen colours, each of which eats the one before."),
-        *_named("cyclic", pace=6, head_start=150, colouring="distance"),
+        *_named("cyclic", pace=6, head_start=150, start="mirrored", colouring="distance", detail=1.4),
+        _scene("cca", "Square spirals", squares, pace=8, head_start=500, colouring="distance"),
     ]
-    chemistry = [
-        *_named("gray-scott", "gray-scott-coral", contrast=2.8, pace=250, head_start=2500),
+
+
+def _chemistry() -> list[Recipe]:
+    fine = {"kaleidoscope": True, "diffusion": 0.1, "contrast": 2.6, "pace": 120}
+    curls = {"kaleidoscope": True, "contrast": 1.6, "pace": 6, "head_start": 1500, "detail": 0}
+    return [
+        *_named("gray-scott", head_start=1500, **fine),
+        *_named("gray-scott-coral", head_start=4500, **fine),
         *_named("worms", contrast=1.4, pace=250, head_start=5000),
+        _scene("zhabo-worms", "Filigree", "One chemical excites, another calms, and their fronts curl.", **curls),
     ]
-    (fern,) = _named("snowflake", pace=6, head_start=110, humidity=0.76, frost=0.0002)
-    crystals = [
+
+
+def _crystals() -> list[Recipe]:
+    fern, plate = {"humidity": 0.76, "frost": 0.0002}, {"humidity": 0.85, "frost": 0.0001}
+    return [
         *_named("snowflake", pace=8, head_start=150, humidity=0.7, frost=0.001),
-        _captioned(fern, "Frost", "A snow crystal in damper air, where it grows like a fern."),
+        _scene("snowflake", "Frost", "In damp air, a snow crystal grows like a fern.", pace=6, head_start=110, **fern),
+        _scene("snowflake", "Snow plate", "In wet air, its branches close up.", pace=4, head_start=80, **plate),
         *_named("diffusion-limited-aggregation", pace=150, head_start=1200),
         *_named("growing-sandpile", pace=220, head_start=7000, palette=SAND, bands=9),
     ]
-    creatures = [
-        *_named("circler", detail=0, count=1, radius=30, follow=True),
-        *_named("lenia", detail=0, count=2, radius=24, pace=5, follow=True),
+
+
+def _creatures() -> list[Recipe]:
+    def meeting(code: str, pace: int) -> Recipe:
+        caption = "Four creatures of Lenia meet, and grow into one."
+        settings = {"count": 4, "kaleidoscope": True, "steps": 100, "radius": 20, "pace": pace, "detail": 0}
+        return _scene(code, f"{code.title()}s", caption, **settings)
+
+    radii = {"circler": 30, "skimmer": 40}
+    alone = [_named(code, detail=0, count=1, radius=radius, pace=15, follow=True)[0] for code, radius in radii.items()]
+    return [*alone, meeting("skimmer", 12), meeting("circler", 8)]
+
+
+def _ripples(count: int, name: str, radius: int, frequency: float) -> Recipe:
+    """The sources stand in a ring."""
+    angles = np.arange(count) * 2 * np.pi / count
+    places = np.rint(np.array(SMALLEST) / 2 + radius * np.c_[np.sin(angles), -np.cos(angles)]).astype(int)
+    sources = "; ".join(f"{x},{y},0.8,{frequency}" for x, y in places)
+    look = {"contrast": 3, "detail": 1.4, "pace": 30, "head_start": 200, "show_generators": False}
+    return _scene("ripple-tank", name, "Sources send out rings, which interfere.", generators=sources, **look)
+
+
+@cache
+def kinds() -> Sequence[Kind]:
+    """No kind has more than 4 of the 32 turns, a tour's included."""
+    ripples = [
+        _ripples(5, "Five ripples", 24, 2),
+        _ripples(6, "Six ripples", 20, 3),
+        _ripples(7, "Seven ripples", 30, 2),
     ]
     solids = [
         _solid("Crystal", "Cubes with one neighbour are born, and a crystal grows.", tilt=35, distance=0.6),
         _solid("Gem", "A crystal grows from one cube, seen from above.", tilt=90, distance=0.7),
     ]
     return [
-        Kind("spirals", 4, spirals),
-        Kind("chemistry", 4, chemistry, fits_screen=True),
-        Kind("crystals", 4, crystals, is_centred=True),
+        Kind("spirals", 4, _spirals()),
+        Kind("chemistry", 4, _chemistry(), fits_screen=True),
+        Kind("crystals", 4, _crystals(), is_centred=True, grows=True),
         Kind("kaleidoscopes", 4, _kaleidoscopes(), is_centred=True),
         Kind("soups", 2, _soups(), COOL, fits_screen=True),
-        Kind("growth", 4, _growth(), (*COOL, *WARM, "amber")),
-        Kind("machines", 1, _machines()),
-        Kind("creatures", 2, creatures, fits_screen=True),
-        Kind("waves", 1, waves, is_varied=True),
-        Kind(
-            "ripples",
-            1,
-            _named("ripple-tank", contrast=3, detail=1.4, show_generators=False),
-            COOL,
-            may_rise=True,
-            is_centred=True,
-        ),
+        Kind("growth", 4, _growth(), (*COOL, *WARM, "amber"), grows=True),
+        Kind("machines", 1, _machines(), grows=True),
+        Kind("creatures", 3, _creatures(), fits_screen=True),
+        Kind("waves", 1, _named("wave", contrast=3.5, kaleidoscope=True), is_varied=True),
+        Kind("ripples", 1, ripples, COOL, may_rise=True, is_centred=True),
         Kind("rows", 2, _rows()),
         Kind("solids", 1, solids, ("aurora", "sunset", "dusk")),
     ]

@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tca.experiment.playback import Playback
 from tca.render.camera import views_of
 from tca.render.look import restyled
 from tca.render.palettes import PERIOD, has_anchors
 from tca.render.style import Style
-from tca.scenes.kinds import COOL, WARM, Kind, kinds
+from tca.scenes.kinds import COOL, USUAL_SCREEN, WARM, Kind, kinds
 from tca.sim.arrays import Random, new_seed, one_of
 from tca.sim.genetics import varied
 from tca.sim.parameters import Settings
-from tca.sim.protocols import Discrete
-from tca.sim.recipe import SMALLEST, Recipe, world_size
+from tca.sim.protocols import Discrete, Roaming
+from tca.sim.recipe import Recipe, world_size
 from tca.sim.rule import Rule
 from tca.sim.world import Size
 from tca.user.preferences import VIEW_SETS
@@ -33,8 +34,14 @@ def pick(kind: Kind, settings: Settings, pane: Size, rng: Random, recent: Sequen
     fewest = min(recent.count(recipe.title) for recipe in kind.recipes)
     recipe = one_of([recipe for recipe in kind.recipes if recent.count(recipe.title) == fewest], rng)
     if not recipe.origin:
-        size = _fitting(pane) if kind.fits_screen else SMALLEST if kind.is_centred else world_size(pane)
+        roomy = Size(*map(max, recipe.size, world_size(pane)))
+        size = _fitting(pane) if kind.fits_screen else recipe.size if kind.is_centred else roomy
         recipe = replace(recipe, seed=new_seed(rng), size=size)
+    if recipe.rule.makes(Roaming):
+        recipe = recipe.with_values({"radius": round(recipe.values["radius"] * _scale(recipe.size))})
+    if kind.grows:
+        playback, scale = Playback.of(recipe), min(max(_scale(pane), 0.5), 1)
+        recipe = recipe.with_look(pace=playback.pace * scale, head_start=round(playback.head_start * scale))
     if kind.is_varied:
         recipe = varied(recipe, rng).with_values({"bump": True} if settings["bump"] else {})
     if recipe.rule.ndim == 1:
@@ -43,6 +50,10 @@ def pick(kind: Kind, settings: Settings, pane: Size, rng: Random, recent: Sequen
         recipe = _landscape(recipe, rng)
     has_own_colours = has_anchors(Style.of(recipe).palette) and settings["palettes"] != "retro"
     return recipe if has_own_colours else recoloured(recipe, settings, rng, kind.palettes)
+
+
+def _scale(size: Size) -> float:
+    return min(side / usual for side, usual in zip(size, USUAL_SCREEN, strict=True))
 
 
 def _fitting(pane: Size) -> Size:
@@ -64,9 +75,10 @@ def _viewed(recipe: Recipe, settings: Settings, rng: Random) -> Recipe:
 
 def _landscape(recipe: Recipe, rng: Random) -> Recipe:
     is_ring = recipe.values.get("edge") == "wrap" and rng.random() < 0.25
-    camera = {"turn": round(rng.uniform(-40, 40)), "spin": one_of((-2, 2), rng), "tilt": round(rng.uniform(50, 62))}
-    shape = {"view": "torus", "distance": 0.95} if is_ring else {"view": "sheet", "distance": 0.46}
-    return recipe.with_look(**camera, **shape, antialias=False, relief=0.06)
+    camera = {"turn": round(rng.uniform(-40, 40)), "spin": one_of((-2, 2), rng), "tilt": round(rng.uniform(58, 68))}
+    shape = {"view": "torus", "distance": 0.95} if is_ring else {"view": "sheet", "distance": 0.4}
+    light = {"material": "bright-multicolour", "contrast": min(Style.of(recipe).contrast, 1.6)}  # Shadows darken it.
+    return recipe.with_look(**camera, **shape, **light, antialias=False, relief=0.05)
 
 
 def recoloured(recipe: Recipe, settings: Settings, rng: Random, palettes: Sequence[str] = (*COOL, *WARM)) -> Recipe:

@@ -11,7 +11,7 @@ import numpy as np
 from tca.errors import TcaError
 from tca.formats.zips import PATTERNS
 from tca.scenes.kinds import FOLLOWED
-from tca.sim.arrays import Random
+from tca.sim.arrays import Array, Random
 from tca.sim.discrete.pattern import Pattern, Patterned, box_of, is_plane
 from tca.sim.names import titled
 from tca.sim.recipe import Recipe
@@ -43,15 +43,16 @@ def _is_busy(world: Patterned) -> bool:
     return bool(100 < live < 0.2 * before.size and np.count_nonzero((world.window(box) > 0) != before) > live / 5)
 
 
-def _is_ornament(world: Patterned) -> bool:
-    """Whether it is a symmetric figure of many fine lines, and suits a wide screen."""
-    live = world.window(box_of(world.bounds)) > 0
-    if len(live) > 1.2 * live.shape[1]:
-        return False
-    cells, edges = live.sum(), np.count_nonzero(np.diff(live, axis=0)) + np.count_nonzero(np.diff(live, axis=1))
-    # Nearly symmetric will do, since a glider's mirror image is half a period out of step.
-    mirrored = max((live & np.flip(live, axes)).sum() for axes in (0, 1, (0, 1)))
-    return bool(cells > 400 and 0.085 < cells / live.size < 0.3 and edges > 1.6 * cells and mirrored > 0.7 * cells)
+def _is_symmetric(live: Array) -> bool:
+    """Nearly will do, since a glider's mirror image is half a period out of step."""
+    return bool(max((live & np.flip(live, axes)).sum() for axes in (0, 1, (0, 1))) > 0.7 * live.sum())
+
+
+def _is_ornament(live: Array) -> bool:
+    """Whether it is a symmetric figure of many fine lines, not all one way, and suits a wide screen."""
+    cells, edges = live.sum(), [np.count_nonzero(np.diff(live, axis=axis)) for axis in (0, 1)]
+    is_fine = cells > 400 and 0.085 < cells / live.size < 0.3 and min(edges) > 0.7 * cells
+    return bool(is_fine and len(live) <= 1.2 * live.shape[1] and _is_symmetric(live))
 
 
 def _shown(path: Path, screen: Size, registry: UserRegistry, is_choosy: bool) -> Recipe | None:
@@ -68,13 +69,16 @@ def _shown(path: Path, screen: Size, registry: UserRegistry, is_choosy: bool) ->
     world = cast(Patterned, recipe.create())
     if any(world.grid.size) or share(world) > WIDEST:
         return None
+    before = share(world)
     world.step(OPENING)
     if not 0.4 < share(world) < WIDEST:
         return None
     named = replace(recipe, name=titled(path.stem), caption=f"A pattern from the folder {titled(path.parent.name)}.")
-    if _is_ornament(world):
-        return named.with_look(pace=3, head_start=15, rule_colours=False, **FOLLOWED)
-    if is_choosy or not _is_busy(world):
+    live = world.window(box_of(world.bounds)) > 0
+    if _is_ornament(live):
+        look = {**FOLLOWED, "colouring": "distance" if share(world) > 1.1 * before else "glow"}
+        return named.with_look(pace=3, head_start=15, rule_colours=False, **look)
+    if (is_choosy and not _is_symmetric(live)) or not _is_busy(world):
         return None
     return named.with_look(pace=8, rule_colours=False, colouring="glow", follow=True, detail=2)
 
@@ -82,7 +86,7 @@ def _shown(path: Path, screen: Size, registry: UserRegistry, is_choosy: bool) ->
 def next_stop(
     paths: Sequence[Path], screen: Size, registry: UserRegistry, rng: Random, is_choosy: bool
 ) -> Recipe | None:
-    """With `is_choosy` it is an ornament. Most machines look like clutter from so far away."""
+    """With `is_choosy` it is symmetric. Most other machines look like clutter from so far away."""
     for index in rng.permutation(len(paths))[:TRIES]:
         try:
             if recipe := _shown(paths[index], screen, registry, is_choosy):

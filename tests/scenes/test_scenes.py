@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import ndimage
 
 from screensaver.card import card
 from screensaver.scenes import PlayingScene
@@ -148,7 +149,7 @@ def test_a_breeder_grows_as_the_square_of_time_in_bgolly(name):
     assert growth > 1000
 
 
-def test_gollys_tour_takes_only_ornaments():
+def test_gollys_tour_takes_only_symmetric_patterns():
     Path("rug.rle").write_text("x = 2, y = 2, rule = B234/S\n2o$2o!")
     Path("steps.rle").write_text("3o2b" * 18 + "9$bb" + "3o3b" * 9 + "14$" + "3o4b" * 9 + "!")
 
@@ -159,10 +160,30 @@ def test_gollys_tour_takes_only_ornaments():
     assert (stops(False), stops(True)) == ({"Rug", "Steps"}, {"Rug"})
 
 
-@pytest.mark.parametrize("kind", kinds(), ids=lambda kind: kind.name)
-def test_every_scene_can_pass_its_audition(kind):
+SMALL, LARGE = Size(80, 48), Size(200, 100)
+
+
+@pytest.mark.parametrize(
+    ("kind", "screen"),
+    [(kind, SMALL) for kind in kinds()] + [(kind, LARGE) for kind in kinds() if kind.name in ("creatures", "machines")],
+    ids=lambda each: getattr(each, "name", None) or each.width,
+)
+def test_every_scene_can_pass_its_audition(kind, screen):
     """One that never does would silently drop out of the screensaver."""
-    screen, rng = Size(120, 72), np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     for recipe in kind.recipes:
         picked = (pick(kind._replace(recipes=[recipe]), defaults(RANDOMIZE), screen, rng) for _ in range(20))
         assert any(isinstance(audition(each, screen, 30), World) for each in picked), recipe.title
+
+
+def test_four_creatures_begin_apart_and_meet():
+    (creatures,) = (kind for kind in kinds() if kind.name == "creatures")
+    meetings = creatures._replace(recipes=[recipe for recipe in creatures.recipes if "meet" in recipe.caption])
+    rng = np.random.default_rng(0)
+    tried = (audition(pick(meetings, defaults(RANDOMIZE), STAGE, rng), STAGE, 30) for _ in range(9))
+    world = next(each for each in tried if isinstance(each, World))
+    parts, count = ndimage.label(ndimage.maximum_filter(world.cells() > 0.1, 5))
+    assert count == 4
+    world.step(240)
+    assert world.cells()[parts == 0].sum() > world.cells().sum() / 4
+    assert max(world.cells()[len(parts) // 2].max(), world.cells()[:, parts.shape[1] // 2].max()) > 0.5

@@ -137,6 +137,14 @@ def test_grain_truncates_toward_zero():
     assert np.array_equal(coarse.cells(), np.trunc(fine.cells() * 4) / 4)
 
 
+@pytest.mark.parametrize(("rule", "start"), [("wave", "random"), ("gray-scott", "drops"), ("snowflake", "point")])
+def test_a_kaleidoscope_mirrors_the_part_that_has_the_middle_cell(rule, start):
+    plain, cells = (world_of(rule, start=start, bump=True, kaleidoscope=each).cells() for each in (False, True))
+    assert all(np.array_equal(cells, np.flip(cells, axis)) for axis in range(cells.ndim))
+    part = tuple(slice(side // 2, None) for side in cells.shape)
+    assert np.array_equal(cells[part], plain[part])
+
+
 def test_starts_have_capows_shapes():
     x, y = np.arange(200), np.arange(100)[:, None]
 

@@ -188,3 +188,10 @@ def test_another_wiring_keeps_the_radius_but_another_table_does_not():
     tca.create("standard", radius=2, states=4, seed=1).save("b.tca")
     settings = tca.open("b.tca", rule="reversible").settings
     assert len(settings["table"]) == settings["states"] ** (2 * settings["radius"] + 1)
+
+
+def test_a_kaleidoscope_has_four_whole_creatures():
+    one, four = (tca.create("skimmer", seed=1, count=1, kaleidoscope=each).to_numpy() for each in (False, True))
+    assert np.array_equal(four, four[::-1])
+    assert np.array_equal(four, four[:, ::-1])
+    assert four.sum() == pytest.approx(4 * one.sum())

@@ -24,7 +24,7 @@ VELOCITY = Real(500, 1, 1000, log=True, steady=True, help="Velocities stay withi
 VARIANCE = Real(0.05, 0, 0.1, random=(0.02, 0.1), help="How much the cells differ from one another")
 
 
-RESERVED = ("time", "courant", "kappa", "bump", "edge", "auto_smooth", "grain", *GENERATORS)
+RESERVED = ("time", "courant", "kappa", "bump", "kaleidoscope", "edge", "auto_smooth", "grain", *GENERATORS)
 
 
 def spacetime(ratio: float, dt: float = 0.05) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from tca.sim.continuous.starts import STARTS
+from tca.sim.continuous.starts import KALEIDOSCOPE, STARTS
 from tca.sim.continuous.world import Field, LineField
 from tca.sim.generators import settled
 from tca.sim.parameters import Choice, Flag, Parameters, Settings
@@ -41,6 +41,7 @@ class FieldRule(Rule):
     def __post_init__(self) -> None:
         self.world_parameters = {
             "start": Choice(self.start, tuple(STARTS), restarts=True, help="The pattern it begins with"),
+            "kaleidoscope": KALEIDOSCOPE,
             "bump": Flag(False, restarts=True, help="Add a ding to the start, which breaks its symmetry"),
             **self.stepper.parameters,
             "auto_smooth": Flag(False, help="Smooth after each start and each change of edge"),

@@ -7,9 +7,11 @@ from typing import TypeAlias
 import numpy as np
 
 from tca.sim.arrays import Array, Random
+from tca.sim.parameters import Flag
 
 Shape: TypeAlias = tuple[int, ...]
 
+KALEIDOSCOPE = Flag(False, restarts=True, help="Mirror the start, from left to right and from top to bottom")
 LETTERS = (
     "#####  ####  ### ",
     "  #   #     #   #",
@@ -29,6 +31,11 @@ def letters(shape: Shape) -> Array:
     padded = np.pad(glyphs, 1)
     rows, columns = np.clip(y + 1, 0, 6), np.clip(x + 1, 0, 18)
     return padded[np.ix_(rows, columns)] if len(shape) == 2 else padded[3, columns]
+
+
+def mirrored(cells: Array) -> Array:
+    """The first half along each axis, and its mirror image."""
+    return cells[np.ix_(*(np.minimum(np.arange(side), np.arange(side)[::-1]) for side in cells.shape))]
 
 
 def _turns(shape: Shape) -> tuple[Array, ...]:

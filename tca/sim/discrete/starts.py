@@ -7,7 +7,7 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array, random_from
-from tca.sim.continuous.starts import letters
+from tca.sim.continuous.starts import letters, mirrored
 from tca.sim.discrete.building import from_array
 from tca.sim.discrete.lattice import within_limit
 from tca.sim.discrete.region import Region
@@ -77,6 +77,4 @@ def _cells(recipe: Recipe, whole: Region, states: int) -> Array:
     cells: Array = rng.integers(256, size=shape, dtype=np.uint8) < round(256 * values["density"])
     if getattr(recipe.rule, "starts_mixed", False):
         cells = rng.integers(states, size=shape, dtype=np.uint8)
-    if values["start"] == "mirrored":
-        cells = cells[np.ix_(*(np.minimum(np.arange(side), np.arange(side)[::-1]) for side in shape))]
-    return cells
+    return mirrored(cells) if values["start"] == "mirrored" else cells

@@ -11,6 +11,7 @@ from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Random
 from tca.sim.continuous.convolving import Ring, means
 from tca.sim.continuous.rule import FieldRule
+from tca.sim.continuous.starts import KALEIDOSCOPE
 from tca.sim.continuous.world import Field
 from tca.sim.lenia.creature import own_creatures
 from tca.sim.lenia.shapes import CORES, GROWTHS, Profile, Rings, add_growth
@@ -92,6 +93,7 @@ class LeniaRule(FieldRule):
         self.world_parameters = {
             "start": Choice("noise", starts, restarts=True, help="Patches of noise, or the cells of a creature"),
             "count": Integer(6, 1, 100, restarts=True, help="How many it begins with"),
+            "kaleidoscope": KALEIDOSCOPE,
         }
         self.quantities = ("mass", "growth")
 

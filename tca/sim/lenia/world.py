@@ -35,15 +35,21 @@ class LeniaField(Field, Roaming, Layered):
         self._rescale(recipe)
 
     def _begin(self) -> None:
-        (width, height), rng = self.recipe.size, random_from(self.recipe.seed)
+        """A kaleidoscope is laid out in one quarter of the world, so that no creature is cut in half."""
+        values, rng = self.recipe.values, random_from(self.recipe.seed)
+        parts = 2 if values["kaleidoscope"] else 1
+        width, height = (side / parts for side in self.recipe.size)
         if isinstance(self.recipe.origin, Creature):
-            self._lay(self.recipe.origin.fitted(self.radius), width // 2, height // 2)
+            self._lay(self.recipe.origin.fitted(self.radius), int(width / 2), int(height / 2))
         else:
-            count = self.recipe.values["count"]
+            count = math.ceil(values["count"] / parts**2)
             columns = min(count, math.ceil(math.sqrt(count * width / height)))
             for row, column in (divmod(place, columns) for place in range(count)):
                 x, y = (column + 0.5) * width / columns, (row + 0.5) * height / math.ceil(count / columns)
                 self._lay(self._newcomer(rng), int(x), int(y))
+        if values["kaleidoscope"]:
+            images = [np.flip(self.present, axes) for axes in ((), 1, 2, (1, 2))]
+            self.present[:] = self.previous[:] = np.max(images, axis=0)
 
     def _newcomer(self, rng: Random) -> Array:
         """The creature that the world began with, heading any way, or else a patch of noise."""
