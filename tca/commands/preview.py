@@ -89,6 +89,9 @@ def main(options: Namespace) -> int:
         _display(options),
         options.graphics != "blocks",
     )
+    is_in_fzf = "FZF_PREVIEW_LINES" in os.environ
+    if is_in_fzf:  # It leaves the last file's image in place, even when this one cannot be opened.
+        print(display.encoder(room).erase, end="", flush=True)
     if is_sheet:
         from tca.commands.contact_sheet import print_sheet
 
@@ -109,8 +112,9 @@ def main(options: Namespace) -> int:
         return 0
     encoder, inside = layout()
     if inside.height:
-        erase = encoder.erase if "FZF_PREVIEW_LINES" in os.environ else ""  # fzf leaves the last file's image in place.
-        print(erase + encoder.printed(encoder.codes(picture_of(simulation.world, inside, encoder))))
+        print(encoder.printed(encoder.codes(picture_of(simulation.world, inside, encoder))))
+    if is_in_fzf and encoder.erase:  # Such an image lies over the text, and fzf leaves no room for it.
+        print("\n" * inside.height, end="")
     print(caption(simulation.world, room.width))
     return 0
 

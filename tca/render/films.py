@@ -14,11 +14,12 @@ from tca.render.camera import Camera
 from tca.render.colour import mix
 from tca.render.picture import Past, Picture
 from tca.render.stills import MOST_PIXELS, ImageSize, framed
+from tca.render.style import Style
 from tca.sim.discrete.pattern import OLD, Patterned, is_endless
 from tca.sim.parameters import Integer
 from tca.sim.world import Box, World
 
-FRAMES = Integer(100, 2, 1000, log=True, help="Frames in a film")
+FRAMES = Integer(100, 2, 1000, log=True, help="Frames in a film. A loop may have a few more or fewer")
 MOST_FILM_PIXELS = 300_000_000
 LONGEST_LOOP, MOST_COMPARED = 2000, 200_000
 """The steps and the cells up to which a pattern is tested for a period."""
@@ -45,16 +46,17 @@ def period_of(simulation: Simulation, longest: int) -> int | None:
 @dataclass(frozen=True)
 class Film:
     frames: int | None = None
-    """Without it, about a hundred."""
+    """Without it, a few more or fewer than `roughly`, so that a loop can step evenly."""
     steps: int | None = None
     """From the first frame to the last. Without it, each world goes at its own pace."""
     fps: int = 20
     progress: Callable[[float], None] = lambda share: None
     loops: bool = True
+    roughly: int = FRAMES.default
 
     @property
     def _frames(self) -> int:
-        return self.frames or (min(self.steps + 1, FRAMES.default) if self.steps else FRAMES.default)
+        return self.frames or (min(self.steps + 1, self.roughly) if self.steps else self.roughly)
 
     def steps_for(self, world: World) -> int:
         if world.recipe.rule.fault:
@@ -64,13 +66,14 @@ class Film:
         return int(paced * (self._frames - 1)) if self.steps is None else self.steps
 
     def _whole_periods(self, total: int, period: int) -> list[int]:
-        """The steps to each frame. The frame after the last would be the first again."""
+        """The steps to each frame, and to one more that is the first again."""
         stride = max(1, round(total / (self._frames - 1)))
         least = period // math.gcd(period, stride)
-        if self.frames or least > 4 * self._frames:
+        if self.frames or least > min(4 * self._frames, FRAMES.high):
             total = period * max(1, round(total / period))
-            return [total * frame // self._frames for frame in range(self._frames)]
-        return [stride * frame for frame in range(least * max(1, round(self._frames / least)))]
+            return [total * frame // self._frames for frame in range(self._frames + 1)]
+        loops = min(max(1, round(self._frames / least)), int(FRAMES.high // least))
+        return [stride * frame for frame in range(least * loops + 1)]
 
     def pictures(self, simulations: Sequence[Simulation], image_size: ImageSize) -> Iterator[Picture]:
         """The simulations themselves are left as they are."""
@@ -78,11 +81,15 @@ class Film:
         period = period_of(copies[0], min(4 * totals[0], LONGEST_LOOP)) if self.loops and not copies[1:] else None
         if period:
             copies[0].step(period * math.ceil(OLD / period))  # So that the first frame has its trails too.
-            timings = [self._whole_periods(totals[0], period)]
+            *timing, length = self._whole_periods(totals[0], period)
+            # An afterglow builds up only as frames are drawn, so the loop is played once beforehand.
+            unseen = len(timing) if Style.of(copies[0].world.recipe).colouring == "glow" else 0
+            timings = [[*timing, *(length + steps for steps in timing[:unseen])]]
         else:
+            unseen = 0
             timings = [[total * frame // (self._frames - 1) for frame in range(self._frames)] for total in totals]
-        frames = _frames_at(copies, timings, image_size, self.fps)
-        first, count = next(frames), len(timings[0])
+        frames = _frames_at(copies, timings, image_size, self.fps, unseen)
+        first, count = next(frames), len(timings[0]) - unseen
         faded = min(count // 12, self.fps // 2) if self.loops and not period else 0
         for number, picture in enumerate(chain([first], frames)):
             self.progress(number / count)
@@ -91,15 +98,16 @@ class Film:
 
 
 def _frames_at(
-    copies: list[Simulation], timings: list[list[int]], image_size: ImageSize, fps: int
+    copies: list[Simulation], timings: list[list[int]], image_size: ImageSize, fps: int, unseen: int
 ) -> Iterator[Picture]:
-    """`timings` has, for each simulation, the steps from now to each frame."""
+    """`timings` has, for each simulation, the steps from now to each frame. The first `unseen` are left out."""
     for copy, timing in zip(copies, timings, strict=True):
         if not Camera.of(copy.world.recipe).follow:
             end = copy.copy()
             end.step(timing[-1] if is_endless(copy.world) else 0)
             copy.world = framed(copy.world, end.world)
-    worlds, count, starts = [copy.world for copy in copies], len(timings[0]), [copy.generation for copy in copies]
+    worlds, starts = [copy.world for copy in copies], [copy.generation for copy in copies]
+    count = len(timings[0]) - unseen
     image_size = image_size.within(min(MOST_PIXELS, MOST_FILM_PIXELS // count), worlds)
     size = image_size.size_for(worlds)
     if size.width * size.height * count > MOST_FILM_PIXELS:
@@ -107,7 +115,9 @@ def _frames_at(
         raise TcaError(f"{film} are past a film's limit of {MOST_FILM_PIXELS:,} pixels; use fewer or smaller frames")
     image_size = replace(image_size, resolution=size)  # A followed pattern changes its size as it runs.
     pasts: dict[Box, Past] = {}
-    for frame in range(count):
+    for frame in range(unseen + count):
         for copy, start, timing in zip(copies, starts, timings, strict=True):
             copy.step(start + timing[frame] - copy.generation)
-        yield image_size.picture(worlds, frame / fps, pasts)
+        picture = image_size.picture(worlds, frame / fps, pasts)
+        if frame >= unseen:
+            yield picture

@@ -133,16 +133,17 @@ def _machines() -> list[Recipe]:
     return [
         _pattern("langtons-loops", 30).with_look(head_start=700, rule_colours=False),
         _guns(),
-        _pattern("diamond-breeder", 2).with_look(head_start=14, colouring="glow"),
+        _pattern("diamond-breeder", 2).with_look(head_start=14),
     ]
 
 
 def _spirals() -> list[Recipe]:
     (hodge,) = _named("hodge", contrast=3, pace=6, head_start=800, kaleidoscope=True)
+    (winfree,) = _named("winfree", contrast=3.2, kaleidoscope=True)
     squares = "David Griffeath's fourteen colours, each of which eats the one before."
     return [
         replace(hodge, size=Size(240, 144)),  # Each quarter needs room for a spiral.
-        *_named("winfree", contrast=2.6),
+        replace(winfree, size=Size(300, 180)),
         *_named("cyclic", pace=6, head_start=150, start="mirrored", colouring="distance", detail=1.4),
         _scene("cca", "Square spirals", squares, pace=8, head_start=500, colouring="distance"),
     ]

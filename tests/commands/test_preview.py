@@ -34,6 +34,14 @@ def test_a_pipe_gets_256_colours_at_the_size_that_fzf_asks_for(tca, monkeypatch)
     assert (len(out.splitlines()), "48;5;" in out, "48;2;" in out) == (7, True, False)
 
 
+def test_in_fzf_a_kitty_image_goes_before_an_error_and_leaves_room_for_its_caption(tca, monkeypatch):
+    monkeypatch.setenv("FZF_PREVIEW_COLUMNS", "40")
+    monkeypatch.setenv("FZF_PREVIEW_LINES", "7")
+    assert tca("preview", "gone.rle", "--graphics", "kitty").out.startswith("\x1b_Ga=d")
+    image, *blank, caption = tca("preview", "pulsar", "--graphics", "kitty").out.splitlines()
+    assert (",r=6," in image, blank, "B3/S23" in caption) == (True, [""] * 6, True)
+
+
 @needs_capow_files
 def test_capows_files_preview_too(tca):
     assert "500×250" in tca("preview", capow_file("Winfree Pink Blue"), "--size", "70x9").out

@@ -51,3 +51,8 @@ def test_a_film_too_wide_for_its_format_is_refused(tca):
 def test_a_large_picture_gets_a_large_world(tca):
     tca("run", "--rule", "wave-2d", "--resolution", "1920x1080", "-o", "a.png")
     assert library.open("a.png").describe()["size"] == [960, 540]
+
+
+def test_a_loop_has_its_afterglow_from_the_first_frame(tca):
+    frames, _ = film(tca, "a.webp", "pentadecathlon", "--set", "colouring=glow")
+    assert np.abs(np.array(frames) - np.roll(frames, 15, axis=0)).max() <= 2

@@ -206,3 +206,10 @@ def test_an_apgcode_longer_than_any_file_name_is_no_folder(tca):
     code = "xs324_" + "33y0" * 80 + "33"
     assert tca("info", code, "--json").json["population"] == 324
     assert "324 cells" in tca("preview", code).out
+
+
+@asynchronous
+async def test_a_packed_file_is_too_large_to_preview_by_its_unpacked_size():
+    Path("mine/packed.rle.gz").write_bytes(gzip.compress(b"x = 1, y = 1\no!" + bytes(9 * 2**20)))
+    async with lab("mine") as t:
+        await t.until("Too large to preview")

@@ -1,5 +1,6 @@
 """Tries files out in the lab's own panes, and takes that back afterwards."""
 
+import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from tca.errors import TcaError
 from tca.experiment.pane import Pane
 from tca.experiment.state import restore_state, state_of
+from tca.formats import GZIP
 from tca.formats.patterns.common import LIFE
 from tca.screens.context import Context
 from tca.screens.dialogs.opening import Loaded, load
@@ -40,9 +42,20 @@ def _blank(name: str) -> Pane:
     return Pane.start(replace(Recipe.of(parse_rule(LIFE), start="zero", edge="endless"), name=name or " "))
 
 
+def _unpacked_size(path: Path) -> int:
+    """A gzip file gives this in its last four bytes."""
+    if not (size := path.stat().st_size):  # It may be a pipe, which can be read only once.
+        return 0
+    with path.open("rb") as file:
+        if file.read(2) != GZIP:
+            return size
+        file.seek(-4, os.SEEK_END)
+        return max(size, int.from_bytes(file.read(4), "little"))
+
+
 def _bytes_in(found: Found) -> int:
     with suppress(OSError):  # Opening it will say what is wrong.
-        return found.unpacked_bytes if found.entry else Path(found.path).stat().st_size
+        return found.unpacked_bytes if found.entry else _unpacked_size(Path(found.path))
     return 0
 
 

@@ -34,7 +34,7 @@ def _save(lab: Context, panes: Sequence[Pane], suffix: str) -> None:
     def work() -> str:
         image_size, film = (
             ImageSize(settings["scale"], Size.of(settings["resolution"])),
-            Film(settings["frames"], progress=show),
+            Film(roughly=settings["frames"], progress=show),
         )
         export = Export(
             [lab.runner.snapshot(pane) for pane in panes],
