@@ -1,18 +1,19 @@
-"""The lab's timed autorandomize, with each scene following the last as fast as they can be auditioned"""
+"""The lab's timed autorandomize, with each scene following the last as fast as they can be auditioned,
+and with no kernel cached"""
+
+import tempfile
 
 import psutil
 
 from benchmarks.bench_lab import lab
-from benchmarks.bench_saver import warm_every_kernel
 from benchmarks.measure import resident_mb, row
 from tca.user.profile import Profile
 from tests.pseudo_terminal import TCA
 
 
 def main():
-    warm_every_kernel()
     Profile.load().update("randomize", {"timed": True, "interval": 0.1})
-    with lab(TCA) as terminal:
+    with tempfile.TemporaryDirectory() as cache, lab(TCA, env={"NUMBA_CACHE_DIR": cache}) as terminal:
         readings = []
         for _ in range(2):
             for _ in range(120):

@@ -21,6 +21,8 @@ from tca.terminal.encoder import Encoder
 
 CYCLE_SECONDS, CYCLING_SHARE = 24, 0.3
 CHECK_SECONDS = 6
+STILL_FPS = 4
+"""How often a scene is drawn between its steps, when only its camera or its palette turns."""
 MOST_HELD = 10
 """Frames that the flash guard may hold back before a scene gives way to the next."""
 
@@ -36,6 +38,7 @@ class PlayingScene:
     def __init__(self, scene: Scene, began: float, cycles: bool) -> None:
         self.simulations, self.began, self._cycles = list(map(Simulation.of, scene)), began, cycles
         self._pasts = [Past() for _ in scene]
+        self._drawn: tuple[object, Picture] | None = None
         self._timers = [StepTimer() for _ in scene]
         self._checked, self._dull_checks = began, 0
         self.held_frames = 0
@@ -47,7 +50,11 @@ class PlayingScene:
     def picture(self, size: Size, now: float, medium: Medium) -> Picture:
         for simulation, timer in zip(self.simulations, self._timers, strict=True):
             timer.advance([simulation], simulation.world.recipe, 0.03 / len(self.scene))
-        return self.drawn(size, now - self.began, medium)
+        clock = now - self.began
+        state = [simulation.generation for simulation in self.simulations], size, medium, int(clock * STILL_FPS)
+        if not self._drawn or self._drawn[0] != state:
+            self._drawn = state, self.drawn(size, clock, medium)
+        return self._drawn[1]
 
     def drawn(self, size: Size, clock: float, medium: Medium = TEXT) -> Picture:
         pictures = []
@@ -118,5 +125,6 @@ class SceneSequence:
         else:
             self._leaving = self._transition = None
         if self._settings["scanlines"]:
+            picture = picture._replace(pixels=picture.pixels.copy())  # The scene may show it again.
             picture.pixels[1::2] = mix(picture.pixels[1::2], picture.ground or 0, 0.45)
         return picture

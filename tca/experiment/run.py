@@ -16,6 +16,8 @@ from tca.experiment.playback import StepTimer
 from tca.experiment.simulation import Refusal, Simulation
 
 Change: TypeAlias = Callable[[History], History]
+LEAST_BYTES = 2**19
+"""What the engine of an endless world sets aside before it has any cells."""
 
 
 class Run:
@@ -95,7 +97,7 @@ class Run:
     @property
     def nbytes(self) -> int:
         simulation = self._simulation
-        return simulation.world.nbytes if simulation else 0
+        return max(simulation.world.nbytes, LEAST_BYTES) if simulation else 0
 
     def release(self, keep: Container[Checkpoint]) -> None:
         """Free the world, and every checkpoint that is not in `keep`. This does nothing while the run is locked."""

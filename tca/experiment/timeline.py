@@ -13,7 +13,7 @@ from tca.experiment.run import Run
 Mode: TypeAlias = Literal["free", "family", "sweep"]
 """Free panes run by themselves. A master with its mutants, or a ramp of values, is linked: its panes keep step."""
 DEPTH = 1000
-CELL_BYTES = 48 * 2**20
+CELL_BYTES = 32 * 2**20
 """Moments past this give up their worlds. Undo then makes them again from their histories."""
 GESTURE = 1.5
 """Seconds within which a repeated nudge counts as the same change."""

@@ -13,6 +13,7 @@ from tca.formats.zips import PATTERNS
 from tca.scenes.kinds import FOLLOWED
 from tca.sim.arrays import Array, Random
 from tca.sim.discrete.pattern import Pattern, Patterned, box_of, is_plane
+from tca.sim.discrete.rule import CellRule
 from tca.sim.names import titled
 from tca.sim.recipe import Recipe
 from tca.sim.world import Size
@@ -23,6 +24,8 @@ from tca.user.registry import UserRegistry
 
 LARGEST, MOST_FILES, TRIES = 30_000, 20_000, 40
 """Bytes in a file, files in a tour, and files that are tried for one scene."""
+LARGEST_IF_CHOOSY = 8000
+"""The symmetric patterns of Golly's library are all smaller, and opening the others only takes memory."""
 OPENING, WIDEST = 60, 2.5
 """The steps after which a pattern is judged, and the most screens that it may span."""
 
@@ -61,10 +64,12 @@ def _shown(path: Path, screen: Size, registry: UserRegistry, is_choosy: bool) ->
     def share(world: Patterned) -> float:
         return max(side / most for side, most in zip(world.bounds.size, screen, strict=True))
 
-    if not path.is_file() or path.stat().st_size > LARGEST:
+    if not path.is_file() or path.stat().st_size > (LARGEST_IF_CHOOSY if is_choosy else LARGEST):
         return None
     recipe = open_document(path, registry).recipes[0]
     if not isinstance(recipe.origin, Pattern) or recipe.rule.fault or not is_plane(recipe.rule):
+        return None
+    if is_choosy and cast(CellRule, recipe.rule).states > 2:  # Their tables can take tens of megabytes.
         return None
     world = cast(Patterned, recipe.create())
     if any(world.grid.size) or share(world) > WIDEST:
@@ -86,7 +91,7 @@ def _shown(path: Path, screen: Size, registry: UserRegistry, is_choosy: bool) ->
 def next_stop(
     paths: Sequence[Path], screen: Size, registry: UserRegistry, rng: Random, is_choosy: bool
 ) -> Recipe | None:
-    """With `is_choosy` it is symmetric. Most other machines look like clutter from so far away."""
+    """With `is_choosy` it is symmetric, and has two states. Most other machines look like clutter from so far away."""
     for index in rng.permutation(len(paths))[:TRIES]:
         try:
             if recipe := _shown(paths[index], screen, registry, is_choosy):

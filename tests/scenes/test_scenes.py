@@ -1,3 +1,4 @@
+import time
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -7,7 +8,7 @@ import pytest
 from scipy import ndimage
 
 from screensaver.card import card
-from screensaver.scenes import PlayingScene
+from screensaver.scenes import PlayingScene, SceneSequence
 from screensaver.transitions import Transition
 from tca.render.look import with_settings
 from tca.render.palettes import PERIOD
@@ -24,8 +25,9 @@ from tca.sim.parameters import defaults
 from tca.sim.protocols import Discrete
 from tca.sim.world import Size, World
 from tca.terminal.depth import Depth
+from tca.terminal.encoders.halfblocks import HalfBlocks
 from tca.user.opening import library
-from tca.user.preferences import RANDOMIZE
+from tca.user.preferences import RANDOMIZE, SAVER
 from tca.user.registry import UserRegistry
 from tests.oracle import needs_bgolly, population_at
 
@@ -187,3 +189,15 @@ def test_four_creatures_begin_apart_and_meet():
     world.step(240)
     assert world.cells()[parts == 0].sum() > world.cells().sum() / 4
     assert max(world.cells()[len(parts) // 2].max(), world.cells()[:, parts.shape[1] // 2].max()) > 0.5
+
+
+def test_scanlines_do_not_darken_a_picture_that_is_shown_again():
+    def still(seed, size):
+        return with_settings(catalog.recipe_for("hodge", seed), {"pace": 0.25, "head_start": 0})
+
+    settings = defaults(SAVER) | {"scanlines": True, "transitions": False}
+    scenes = SceneSequence(picker_with(), settings, np.random.default_rng(0), HalfBlocks(Depth.TRUE), still)
+    while not (first := scenes.picture(STAGE, 0)):
+        time.sleep(0.01)
+    expected = first.pixels.copy()
+    assert np.array_equal(scenes.picture(STAGE, 0).pixels, expected)

@@ -74,7 +74,7 @@ def _typed(text: str) -> CellRule:
     return golly
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=16)  # A rule of a long range takes many megabytes.
 def parse_rule(text: str, typed: bool = False) -> CellRule:
     """In a file, a rule without a prefix is Golly's. One that is `typed` may be Modern CA's."""
     stripped = text.strip()
