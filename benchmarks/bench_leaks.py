@@ -1,5 +1,4 @@
-"""The lab's timed autorandomize, with each scene following the last as fast as they can be auditioned,
-and with no kernel cached"""
+"""The lab with no kernel cached, and timed autorandomize changing scenes as fast as it can"""
 
 import tempfile
 
@@ -16,11 +15,11 @@ def main():
     with tempfile.TemporaryDirectory() as cache, lab(TCA, env={"NUMBA_CACHE_DIR": cache}) as terminal:
         readings = []
         for _ in range(2):
-            for _ in range(120):
+            for _ in range(300):
                 terminal.run_for(1)
                 terminal.output.clear()
             process = psutil.Process(terminal.process.pid)
             readings.append((resident_mb(terminal), process.num_threads(), process.num_fds()))
     Profile.load().path.unlink()
     for name, early, late in zip(("Resident MB", "Threads", "Open files"), *readings, strict=True):
-        row(f"{name} after four minutes", late, early, "after two")
+        row(f"{name} after ten minutes", late, early, "after five")

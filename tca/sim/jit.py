@@ -32,7 +32,8 @@ class Kernel(Generic[P, R]):
     seconds_compiling = 0.0
     """For all kernels so far, so that a limit on time can leave it out."""
     most_seconds_here = math.inf
-    """The compiler keeps about 10 MB for each kernel. After so much compiling, the rest is left to other processes."""
+    """The compiler keeps about 10 MB for each kernel. After so much compiling, the rest is left to other processes,
+    which takes a second longer for each."""
 
     def __init__(self, function: Callable[P, R]) -> None:
         self.interpreted = function
@@ -95,11 +96,6 @@ def _narrowing_compiler() -> type:
 
 def _entry(args: tuple[Any, ...]) -> Any:
     return target(*args)  # type: ignore[name-defined]  # noqa: F821
-
-
-def limit_compiler_memory() -> None:
-    """For a program that may meet many rules. Each further kernel then takes a second longer, the first time."""
-    Kernel.most_seconds_here = 5
 
 
 def _compile(function: FunctionType, args: tuple[Any, ...]) -> Any:
