@@ -27,7 +27,7 @@ from tca.sim.parameters import Choice, Integer, Real
 from tca.sim.recipe import world_size
 from tca.sim.world import Size
 from tca.terminal.depth import DEPTHS, Depth
-from tca.terminal.detection import can_ask, chosen_depth, depth_from, has_typed_ahead
+from tca.terminal.detection import can_ask, chosen_depth, depth_from, has_typed_ahead, is_in_fzf
 from tca.terminal.display import MOVING_PIXELS, STILL_PIXELS, Display
 from tca.terminal.encoder import Encoder
 from tca.user.choices import Choices
@@ -89,8 +89,7 @@ def main(options: Namespace) -> int:
         _display(options),
         options.graphics != "blocks",
     )
-    is_in_fzf = "FZF_PREVIEW_LINES" in os.environ
-    if is_in_fzf:  # It leaves the last file's image in place, even when this one cannot be opened.
+    if is_in_fzf():  # fzf would leave the last file's image in place, even over an error.
         print(display.encoder(room).erase, end="", flush=True)
     if is_sheet:
         from tca.commands.contact_sheet import print_sheet
@@ -113,8 +112,6 @@ def main(options: Namespace) -> int:
     encoder, inside = layout()
     if inside.height:
         print(encoder.printed(encoder.codes(picture_of(simulation.world, inside, encoder))))
-    if is_in_fzf and encoder.erase:  # Such an image lies over the text, and fzf leaves no room for it.
-        print("\n" * inside.height, end="")
     print(caption(simulation.world, room.width))
     return 0
 

@@ -10,6 +10,7 @@ import numpy as np
 from tca.errors import TcaError
 from tca.experiment.playback import Playback
 from tca.experiment.simulation import Simulation
+from tca.render.afterglow import HALF_LIFE
 from tca.render.camera import Camera
 from tca.render.colour import mix
 from tca.render.picture import Past, Picture
@@ -19,7 +20,7 @@ from tca.sim.discrete.pattern import OLD, Patterned, is_endless
 from tca.sim.parameters import Integer
 from tca.sim.world import Box, World
 
-FRAMES = Integer(100, 2, 1000, log=True, help="Frames in a film. A loop may have a few more or fewer")
+FRAMES = Integer(100, 2, 1000, log=True, help="Frames in a film. A loop has as many as its period needs")
 MOST_FILM_PIXELS = 300_000_000
 LONGEST_LOOP, MOST_COMPARED = 2000, 200_000
 """The steps and the cells up to which a pattern is tested for a period."""
@@ -46,7 +47,7 @@ def period_of(simulation: Simulation, longest: int) -> int | None:
 @dataclass(frozen=True)
 class Film:
     frames: int | None = None
-    """Without it, a few more or fewer than `roughly`, so that a loop can step evenly."""
+    """Without it, `roughly`, or up to four times that where a loop needs them to step evenly."""
     steps: int | None = None
     """From the first frame to the last. Without it, each world goes at its own pace."""
     fps: int = 20
@@ -66,7 +67,7 @@ class Film:
         return int(paced * (self._frames - 1)) if self.steps is None else self.steps
 
     def _whole_periods(self, total: int, period: int) -> list[int]:
-        """The steps to each frame, and to one more that is the first again."""
+        """The steps to each frame, and last the length of the loop."""
         stride = max(1, round(total / (self._frames - 1)))
         least = period // math.gcd(period, stride)
         if self.frames or least > min(4 * self._frames, FRAMES.high):
@@ -82,9 +83,10 @@ class Film:
         if period:
             copies[0].step(period * math.ceil(OLD / period))  # So that the first frame has its trails too.
             *timing, length = self._whole_periods(totals[0], period)
-            # An afterglow builds up only as frames are drawn, so the loop is played once beforehand.
-            unseen = len(timing) if Style.of(copies[0].world.recipe).colouring == "glow" else 0
-            timings = [[*timing, *(length + steps for steps in timing[:unseen])]]
+            # An afterglow builds up only as frames are drawn, so the loop is played beforehand until it has.
+            laps = math.ceil(5 * HALF_LIFE / length) if Style.of(copies[0].world.recipe).colouring == "glow" else 0
+            before = sorted({lap * length + steps for lap in range(laps) for steps in timing})
+            timings, unseen = [[*before, *(laps * length + steps for steps in timing)]], len(before)
         else:
             unseen = 0
             timings = [[total * frame // (self._frames - 1) for frame in range(self._frames)] for total in totals]

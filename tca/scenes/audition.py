@@ -129,7 +129,8 @@ def _sparse_fault(world: World, size: Size) -> str:
     world.step(min(int(Playback.of(world.recipe).pace), 1000) | 1)
     if _filled(before) < 0.005:
         return "flat"
-    is_followed = isinstance(world, Roaming) and Camera.of(world.recipe).follow  # So it has to stay a creature.
+    is_followed = isinstance(world, Roaming) and Camera.of(world.recipe).follow
+    # A creature that the camera follows has to keep its mass, or it is a creature no longer.
     if is_followed and not 0.7 < (mass := world.cells().sum() / world.recipe.create().cells().sum()) < 1.4:
         return "blown up" if mass > 1 else "flat"
     return "frozen" if np.array_equal(before, draw(world, size).pixels) else ""

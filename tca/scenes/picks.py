@@ -77,7 +77,8 @@ def _landscape(recipe: Recipe, rng: Random) -> Recipe:
     is_ring = recipe.values.get("edge") == "wrap" and rng.random() < 0.25
     camera = {"turn": round(rng.uniform(-40, 40)), "spin": one_of((-2, 2), rng), "tilt": round(rng.uniform(58, 68))}
     shape = {"view": "torus", "distance": 0.95} if is_ring else {"view": "sheet", "distance": 0.4}
-    light = {"material": "bright-multicolour", "contrast": min(Style.of(recipe).contrast, 1.6)}  # Shadows darken it.
+    # Shadows darken a landscape, so it can take less contrast than a flat picture.
+    light = {"material": "bright-multicolour", "contrast": min(Style.of(recipe).contrast, 1.6)}
     return recipe.with_look(**camera, **shape, **light, antialias=False, relief=0.05)
 
 

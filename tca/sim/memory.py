@@ -1,4 +1,4 @@
-"""Keeps a program small that runs for hours and meets many rules."""
+"""Limits the memory of a program that runs for hours and meets many rules."""
 
 import ctypes
 

@@ -111,3 +111,7 @@ def ask(questions: bytes) -> bytes:
         while not CURSOR_REPORT.search(reply) and (left := deadline - time.monotonic()) > 0:
             reply += os.read(keyboard, 256) if select.select([keyboard], [], [], left)[0] else b""
     return reply
+
+
+def is_in_fzf() -> bool:
+    return "FZF_PREVIEW_LINES" in os.environ

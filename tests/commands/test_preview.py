@@ -40,6 +40,10 @@ def test_in_fzf_a_kitty_image_goes_before_an_error_and_leaves_room_for_its_capti
     assert tca("preview", "gone.rle", "--graphics", "kitty").out.startswith("\x1b_Ga=d")
     image, *blank, caption = tca("preview", "pulsar", "--graphics", "kitty").out.splitlines()
     assert (",r=6," in image, blank, "B3/S23" in caption) == (True, [""] * 6, True)
+    image, *blank, names, _ = tca(
+        "preview", "pulsar", "glider", "--size", "60x7", "--graphics", "kitty"
+    ).out.splitlines()
+    assert (",r=5," in image, blank, names.split()) == (True, [""] * 5, ["pulsar", "glider"])
 
 
 @needs_capow_files

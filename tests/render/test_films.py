@@ -53,6 +53,11 @@ def test_a_large_picture_gets_a_large_world(tca):
     assert library.open("a.png").describe()["size"] == [960, 540]
 
 
+def test_a_short_loop_has_its_afterglow_from_the_first_frame(tca):
+    frames, _ = film(tca, "a.webp", "pulsar", "--set", "colouring=glow", "--frames", 12, "--steps", 12)
+    assert np.abs(frames[0] - frames[9]).max() <= 2
+
+
 def test_a_loop_has_its_afterglow_from_the_first_frame(tca):
     frames, _ = film(tca, "a.webp", "pentadecathlon", "--set", "colouring=glow")
     assert np.abs(np.array(frames) - np.roll(frames, 15, axis=0)).max() <= 2

@@ -208,8 +208,9 @@ def test_an_apgcode_longer_than_any_file_name_is_no_folder(tca):
     assert "324 cells" in tca("preview", code).out
 
 
+@pytest.mark.parametrize(("parts", "kept", "words"), [(9, None, "Too large to preview"), (1, 400, "gzip data is cut")])
 @asynchronous
-async def test_a_packed_file_is_too_large_to_preview_by_its_unpacked_size():
-    Path("mine/packed.rle.gz").write_bytes(gzip.compress(b"x = 1, y = 1\no!" + bytes(9 * 2**20)))
+async def test_a_packed_file_is_too_large_to_preview_by_its_unpacked_size(parts, kept, words):
+    Path("mine/packed.rle.gz").write_bytes((gzip.compress(b"x = 1, y = 1\no!" + bytes(2**20)) * parts)[:kept])
     async with lab("mine") as t:
-        await t.until("Too large to preview")
+        await t.until(words)

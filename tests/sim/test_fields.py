@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -138,11 +139,20 @@ def test_grain_truncates_toward_zero():
 
 
 @pytest.mark.parametrize(("rule", "start"), [("wave", "random"), ("gray-scott", "drops"), ("snowflake", "point")])
-def test_a_kaleidoscope_mirrors_the_part_that_has_the_middle_cell(rule, start):
+def test_a_kaleidoscope_mirrors_one_corner_of_the_start(rule, start):
     plain, cells = (world_of(rule, start=start, bump=True, kaleidoscope=each).cells() for each in (False, True))
     assert all(np.array_equal(cells, np.flip(cells, axis)) for axis in range(cells.ndim))
-    part = tuple(slice(side // 2, None) for side in cells.shape)
-    assert np.array_equal(cells[part], plain[part])
+    corners = product(*((slice(side // 2), slice(side // 2, None)) for side in cells.shape))
+    assert any(np.array_equal(cells[corner], plain[corner]) for corner in corners)
+
+
+@pytest.mark.parametrize("rule", ["wave", "wave-2d"])
+@pytest.mark.parametrize("start", ["ding", "point", "patches"])
+def test_a_kaleidoscope_keeps_a_lone_feature(rule, start):
+    for seed in range(8):
+        recipe = catalog.recipe_for(rule, seed).with_values({"start": start})
+        plain, cells = (recipe.with_values({"kaleidoscope": each}).create().cells() for each in (False, True))
+        assert np.ptp(cells) > 0.9 * np.ptp(plain)
 
 
 def test_starts_have_capows_shapes():

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from tca import api
+from tca.sim.continuous.declaring import stand_in
 from tca.user.export import Export, save
 from tca.user.folders import rules_folder
 from tests.outside import ROOT
@@ -101,3 +102,13 @@ def test_a_pane_whose_rule_is_missing_keeps_everything_and_lets_the_others_open(
     back = api.open("again.tca", pane=2, rule="mine.py")
     assert back.simulation.history.start.first_generation == 0
     assert (back.step(3).to_numpy() == mine.step(3).to_numpy()).all()
+
+
+def test_a_rule_may_have_a_parameter_called_kaleidoscope(tca):
+    Path("drift.py").write_text(DRIFT.replace("rate", "kaleidoscope"))
+    tca("run", "--rule", "drift.py", "--set", "kaleidoscope=0.02", "--set", "start=ding", "--seed", 1, "-o", "a.tca")
+    cells = api.open("a.tca", rule="drift.py").to_numpy()
+    assert not np.array_equal(cells, np.flip(cells))
+    assert tca("run", "a.tca", "--rule", "drift.py", "--steps", 10, "-o", "b.npy").status == 0
+    assert np.median(np.load("b.npy")) == pytest.approx(0.2)
+    assert stand_in("drift", 2, "missing", 1, {"kaleidoscope": 0.02}).parameters["kaleidoscope"].parse(0.02) == 0.02

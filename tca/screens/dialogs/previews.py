@@ -1,6 +1,7 @@
 """Tries files out in the lab's own panes, and takes that back afterwards."""
 
-import os
+import gzip
+import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +12,6 @@ from typing import NamedTuple
 from tca.errors import TcaError
 from tca.experiment.pane import Pane
 from tca.experiment.state import restore_state, state_of
-from tca.formats import GZIP
 from tca.formats.patterns.common import LIFE
 from tca.screens.context import Context
 from tca.screens.dialogs.opening import Loaded, load
@@ -43,14 +43,11 @@ def _blank(name: str) -> Pane:
 
 
 def _unpacked_size(path: Path) -> int:
-    """A gzip file gives this in its last four bytes."""
-    if not (size := path.stat().st_size):  # It may be a pipe, which can be read only once.
-        return 0
-    with path.open("rb") as file:
-        if file.read(2) != GZIP:
-            return size
-        file.seek(-4, os.SEEK_END)
-        return max(size, int.from_bytes(file.read(4), "little"))
+    """A gzip file is unpacked only as far as is needed to tell that it is too large."""
+    if size := path.stat().st_size:  # An empty one may be a pipe, which can be read only once.
+        with suppress(gzip.BadGzipFile, EOFError, zlib.error), gzip.open(path) as file:
+            return max(size, len(file.read(PREVIEW_BYTES + 1)))
+    return size
 
 
 def _bytes_in(found: Found) -> int:

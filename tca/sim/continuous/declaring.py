@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from dataclasses import replace
 from types import FunctionType
 from typing import Any, cast
 
@@ -24,7 +25,7 @@ VELOCITY = Real(500, 1, 1000, log=True, steady=True, help="Velocities stay withi
 VARIANCE = Real(0.05, 0, 0.1, random=(0.02, 0.1), help="How much the cells differ from one another")
 
 
-RESERVED = ("time", "courant", "kappa", "bump", "kaleidoscope", "edge", "auto_smooth", "grain", *GENERATORS)
+RESERVED = ("time", "courant", "kappa", "bump", "edge", "auto_smooth", "grain", *GENERATORS)
 
 
 def spacetime(ratio: float, dt: float = 0.05) -> dict[str, Any]:
@@ -117,6 +118,8 @@ def stand_in(name: str, ndim: int, fault: str, channels: int = 2, values: Settin
     stepper, names = Stencil(cast(FunctionType, stand_in), ndim, channels, 1), ("u", *["second"] * (channels - 1))
     still = FieldRule(excerpt(name)[1:-1], "", ndim, stepper, names, {"max_intensity": intensity(1)})
     kinds = {bool: Flag(False), int: Integer(0, -(10**30), 10**30), float: Real(0, -1e30, 1e30)}
-    kept = {key: kinds[type(value)] for key, value in (values or {}).items() if key not in still.parameters}
-    still.own_parameters, still.fault = {**still.own_parameters, **kept}, fault
+    taken = still.parameters.keys() - {"kaleidoscope"}  # A rule may have a parameter of its own by this name.
+    kept = {key: kinds[type(value)] for key, value in (values or {}).items() if key not in taken}
+    still = replace(still, own_parameters={**still.own_parameters, **kept})
+    still.fault = fault
     return still

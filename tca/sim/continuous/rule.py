@@ -41,7 +41,7 @@ class FieldRule(Rule):
     def __post_init__(self) -> None:
         self.world_parameters = {
             "start": Choice(self.start, tuple(STARTS), restarts=True, help="The pattern it begins with"),
-            "kaleidoscope": KALEIDOSCOPE,
+            **({} if "kaleidoscope" in self.own_parameters else {"kaleidoscope": KALEIDOSCOPE}),
             "bump": Flag(False, restarts=True, help="Add a ding to the start, which breaks its symmetry"),
             **self.stepper.parameters,
             "auto_smooth": Flag(False, help="Smooth after each start and each change of edge"),

@@ -1,5 +1,6 @@
 """The patterns a field can begin with. Each gives the leading variables, in units of the maximum."""
 
+import itertools
 import math
 from collections.abc import Callable
 from typing import TypeAlias
@@ -36,6 +37,14 @@ def letters(shape: Shape) -> Array:
 def mirrored(cells: Array) -> Array:
     """The first half along each axis, and its mirror image."""
     return cells[np.ix_(*(np.minimum(np.arange(side), np.arange(side)[::-1]) for side in cells.shape))]
+
+
+def kaleidoscope(planes: Array) -> Array:
+    """Mirrors the corner of each plane in which the first varies most, so that a lone feature is not lost."""
+    directions = itertools.product((np.s_[::-1], np.s_[:]), repeat=planes.ndim - 1)
+    corners = [planes[:, *each] for each in directions]
+    corner = max(corners, key=lambda corner: mirrored(corner[0]).std())
+    return np.array([mirrored(plane) for plane in corner])
 
 
 def _turns(shape: Shape) -> tuple[Array, ...]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.sim.arrays import Array, random_from
-from tca.sim.continuous.starts import STARTS, blurred, bump, mirrored, rescaled
+from tca.sim.continuous.starts import STARTS, blurred, bump, kaleidoscope, rescaled
 from tca.sim.generators import carried, table_of
 from tca.sim.protocols import Driven, Reversible, Smoothable, Spacetime
 from tca.sim.recipe import Recipe
@@ -69,8 +69,8 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
             self.smooth()
         if values["bump"]:
             self.ding(rng)
-        if values["kaleidoscope"]:  # Of the second half, since that has the middle cell.
-            self.present[:] = self.previous[:] = [mirrored(np.flip(plane)) for plane in self.present]
+        if "kaleidoscope" in self.rule.world_parameters and values["kaleidoscope"]:
+            self.present[:] = self.previous[:] = kaleidoscope(self.present)
         self._record()
 
     def _load(self, saved: SavedGrid) -> None:

@@ -92,7 +92,9 @@ class LeniaRule(FieldRule):
         starts = ("noise", *(code for code, entry in entries if len(entry["cells"]) == len(self.channels)))
         self.world_parameters = {
             "start": Choice("noise", starts, restarts=True, help="Patches of noise, or the cells of a creature"),
-            "count": Integer(6, 1, 100, restarts=True, help="How many it begins with"),
+            "count": Integer(
+                6, 1, 100, restarts=True, help="How many it begins with. A kaleidoscope has them in fours"
+            ),
             "kaleidoscope": KALEIDOSCOPE,
         }
         self.quantities = ("mass", "growth")

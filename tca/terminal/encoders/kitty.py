@@ -9,6 +9,7 @@ import numpy as np
 
 from tca.render.colour import unpack
 from tca.sim.arrays import Array
+from tca.terminal.detection import is_in_fzf
 from tca.terminal.encoders.images import Images
 
 CHUNK = 4096
@@ -20,6 +21,11 @@ FIRST_ID = (1 + os.getpid() % 255) << 24
 class Kitty(Images):
     name = "kitty images"
     erase = "\x1b_Ga=d,d=A,q=2\x1b\\"
+
+    def printed(self, codes: Array, is_moving: bool = False) -> str:
+        if self.is_piped and is_in_fzf():  # The image lies over the text, and fzf leaves no room for it.
+            return self._image(codes, int(is_moving)) + "\n" * (len(codes) // self.cell.height)
+        return super().printed(codes, is_moving)
 
     def _image(self, codes: Array, number: int) -> str:
         (height, width), rgb = codes.shape, np.empty((*codes.shape, 3), np.uint8)
