@@ -9,6 +9,7 @@ from tca.errors import TcaError, located, printable
 from tca.render.facts import facts_of
 from tca.render.tiling import sheet
 from tca.sim.world import Box, Size, World
+from tca.terminal.detection import is_in_fzf
 from tca.terminal.encoder import Encoder
 from tca.user.choices import Choices
 from tca.user.finding import Found, everything_in
@@ -62,6 +63,8 @@ def print_sheet(
     columns = max(1, min(len(files), (room.width + GAP) // (NARROWEST + GAP), math.ceil(math.sqrt(2 * len(files)))))
     width = (room.width + GAP) // columns - GAP
     tile = Size(width, max(1, min(width // 3, room.height - 2)))
+    if encoder.medium.is_image and is_in_fzf():  # An image past the end of the preview would scroll all of fzf.
+        files = files[: columns * max(1, (room.height + 1) // (tile.height + 3))]
     for first in range(0, len(files), columns):
         row, worlds = files[first : first + columns], list[World | None]()
         for found in row:

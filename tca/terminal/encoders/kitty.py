@@ -24,7 +24,7 @@ class Kitty(Images):
 
     def printed(self, codes: Array, is_moving: bool = False) -> str:
         if self.is_piped and is_in_fzf():  # The image lies over the text, and fzf leaves no room for it.
-            return self._image(codes, int(is_moving)) + "\n" * (len(codes) // self.cell.height)
+            return self._image(codes, int(is_moving)) + "\n" * (len(codes) // self.cell.height - is_moving)
         return super().printed(codes, is_moving)
 
     def _image(self, codes: Array, number: int) -> str:
