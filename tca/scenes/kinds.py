@@ -58,12 +58,12 @@ def _soup(rule: str, name: str, caption: str, **settings: object) -> Recipe:
     return _scene(rule, name, caption, **usual | settings)
 
 
-def _kaleidoscope(rule: str, name: str, caption: str, pace: int) -> Recipe:
-    look = {"pace": pace, "head_start": 60, "colouring": "distance"}
+def _kaleidoscope(rule: str, name: str, caption: str) -> Recipe:
+    look = {"pace": 6, "head_start": 60, "colouring": "distance"}
     return _scene(rule, name, caption, start="mirrored", bounds=40, **look)
 
 
-def _pattern(name: str, pace: int) -> Recipe:
+def _pattern(name: str, pace: float) -> Recipe:
     return open_document(name).recipes[0].with_look(pace=pace, **FOLLOWED)
 
 
@@ -76,9 +76,10 @@ def _guns() -> Recipe:
     return replace(gun, origin=Pattern(cells), name="Glider guns", caption="Eight guns fire gliders for ever.")
 
 
-def _solid(name: str, caption: str, **camera: float) -> Recipe:
+def _solid() -> Recipe:
+    caption, camera = "Cubes with one neighbour are born, and a crystal grows.", {"tilt": 35, "distance": 0.8}
     look = {"view": "voxels", "colouring": "distance", "material": "bright-multicolour", "turn": 15, "spin": 2}
-    return _scene("3D0..26/1", name, caption, start="one", edge="fixed", pace=0.85, **look, **camera)
+    return _scene("3D0..26/1", "Crystal", caption, start="one", edge="fixed", pace=0.85, **look, **camera)
 
 
 def _glowing(rule: str, name: str, caption: str) -> Recipe:
@@ -105,9 +106,9 @@ def _growth() -> list[Recipe]:
 
 def _kaleidoscopes() -> list[Recipe]:
     return [
-        _kaleidoscope("bloomerang", "Bloomerang", "A kaleidoscope of soft curves.", 15),
-        _kaleidoscope("347/23/8", "Starbows", "Rings of flame spread from a symmetric soup.", 6),
-        _kaleidoscope("23/23/8", "Belzhab", "A symmetric soup winds itself into square scrolls.", 6),
+        _kaleidoscope("356/23/6", "Frozen spirals", "A symmetric soup sends out sharp diamonds."),
+        _kaleidoscope("347/23/8", "Starbows", "Rings of flame spread from a symmetric soup."),
+        _kaleidoscope("23/23/8", "Belzhab", "A symmetric soup winds itself into square scrolls."),
     ]
 
 
@@ -133,7 +134,7 @@ def _machines() -> list[Recipe]:
     return [
         _pattern("langtons-loops", 30).with_look(head_start=700, rule_colours=False),
         _guns(),
-        _pattern("diamond-breeder", 2).with_look(head_start=14),
+        _pattern("diamond-breeder", 1.3).with_look(head_start=12, colouring="glow"),
     ]
 
 
@@ -199,21 +200,17 @@ def kinds() -> Sequence[Kind]:
         _ripples(6, "Six ripples", 20, 3),
         _ripples(7, "Seven ripples", 30, 2),
     ]
-    solids = [
-        _solid("Crystal", "Cubes with one neighbour are born, and a crystal grows.", tilt=35, distance=0.6),
-        _solid("Gem", "A crystal grows from one cube, seen from above.", tilt=90, distance=0.7),
-    ]
     return [
         Kind("spirals", 4, _spirals()),
         Kind("chemistry", 4, _chemistry(), fits_screen=True),
         Kind("crystals", 4, _crystals(), is_centred=True, grows=True),
         Kind("kaleidoscopes", 4, _kaleidoscopes(), is_centred=True),
-        Kind("soups", 2, _soups(), COOL, fits_screen=True),
+        Kind("soups", 1, _soups(), COOL, fits_screen=True),
         Kind("growth", 4, _growth(), (*COOL, *WARM, "amber"), grows=True),
         Kind("machines", 1, _machines(), grows=True),
         Kind("creatures", 3, _creatures(), fits_screen=True),
         Kind("waves", 1, _named("wave", contrast=3.5, kaleidoscope=True), is_varied=True),
         Kind("ripples", 1, ripples, COOL, may_rise=True, is_centred=True),
-        Kind("rows", 2, _rows()),
-        Kind("solids", 1, solids, ("aurora", "sunset", "dusk")),
+        Kind("rows", 3, _rows()),
+        Kind("solids", 1, [_solid()], ("aurora", "sunset", "dusk")),
     ]

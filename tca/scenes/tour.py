@@ -47,8 +47,8 @@ def _is_busy(world: Patterned) -> bool:
 
 
 def _is_symmetric(live: Array) -> bool:
-    """Nearly will do, since a glider's mirror image is half a period out of step."""
-    return bool(max((live & np.flip(live, axes)).sum() for axes in (0, 1, (0, 1))) > 0.7 * live.sum())
+    """Left to right, or by a half turn. Nearly will do, since a glider's image is half a period out of step."""
+    return bool(max((live & np.flip(live, axes)).sum() for axes in (1, (0, 1))) > 0.7 * live.sum())
 
 
 def _is_ornament(live: Array) -> bool:
