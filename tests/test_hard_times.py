@@ -64,3 +64,9 @@ def test_a_poor_terminal_gets_only_what_it_understands(arguments, env, forbidden
     with Terminal([*TCA, *arguments, "--rule", "hodge"], env=env, emulate=False) as terminal:
         terminal.until(lambda: len(terminal.output) > 100_000)
         assert not re.search(forbidden, terminal.output)
+
+
+def test_a_progress_bar_suits_the_linux_console():
+    with Terminal([*TCA, "run", "--rule", "hodge", "--steps", 10**8], env={"TERM": "linux"}) as terminal:
+        terminal.until("%")
+        assert not re.search(rb"[34]8;[25];", terminal.output)

@@ -1,10 +1,14 @@
 """A progress bar on stderr, for work that turns out to be long."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from time import monotonic
+
+from tca.terminal.depth import Depth
+from tca.terminal.detection import depth_from
 
 QUIET_SECONDS = 0.7
 
@@ -23,7 +27,8 @@ def progress_bar(label: str) -> Iterator[Callable[..., None]]:
             def show_cursor(self, show: bool = True) -> bool:
                 return False  # Rich would hide it, and a signal could then leave it hidden.
 
-        bar = stack.enter_context(Progress(console=Quiet(stderr=True), transient=True, redirect_stdout=False))
+        console = Quiet(stderr=True, color_system=None if depth_from(os.environ) == Depth.MONO else "standard")
+        bar = stack.enter_context(Progress(console=console, transient=True, redirect_stdout=False))
         task = bar.add_task(label, total=1)
         return lambda share, text=label: bar.update(task, completed=share, description=text)
 

@@ -174,16 +174,20 @@ def test_a_choice_in_the_form_is_what_the_saver_uses(profile_file):
 def test_the_lab_starts_the_saver_when_idle_and_comes_back_unchanged(profile_file):
     profile_file.write_text("[lab]\nidle = 4\n[saver]\nfps = 2\n")
     with Terminal(PROGRAMS["lab"], 40, 12) as terminal:
+        paused_screens = []
+
+        def screen():
+            return terminal.screen.display[10], terminal.pixels(0, 0, 40, 10).tolist()
+
+        def shows_saver():
+            if "paused" in terminal.text and terminal.pixels(0, 0, 40, 10).min() >= 0:
+                paused_screens.append(screen())  # A last frame may still arrive after the pause.
+            return terminal.pixels(0, 0, 40, 12).min() >= 0 and not re.search("quit|keys", terminal.text)
+
         terminal.press("space")
-        terminal.until(lambda: "paused" in terminal.text and terminal.pixels(0, 0, 40, 10).min() >= 0)
-        before = terminal.screen.display[10], terminal.pixels(0, 0, 40, 10).tolist()
-        terminal.until(
-            lambda: (
-                terminal.pixels(0, 0, 40, 12).min() >= 0 and "quit" not in terminal.text and "keys" not in terminal.text
-            )
-        )
+        terminal.until(lambda: shows_saver() and paused_screens)
         terminal.press("s")
-        terminal.until(lambda: (terminal.screen.display[10], terminal.pixels(0, 0, 40, 10).tolist()) == before)
+        terminal.until(lambda: screen() in paused_screens)
 
 
 def saver_among(pid):

@@ -51,7 +51,9 @@ def still_pattern(width, height):
     ids=["sixel", "kitty", "half blocks in tmux", "sextants in tmux"],
 )
 def test_a_preview_shows_every_cell(terminal, in_tmux, size):
-    cells, command = still_pattern(*size), ["sh", "-c", f"sleep 0.5; {shlex.join(TCA)} preview still.rle; sleep 90"]
+    # tmux takes a moment to learn which terminal it is in.
+    wait = "until tmux display -p '#{client_termtype}' | grep -q .; do sleep 0.1; done" if in_tmux else "sleep 0.5"
+    cells, command = still_pattern(*size), ["sh", "-c", f"{wait}; {shlex.join(TCA)} preview still.rle; sleep 90"]
     Path("tmux.conf").write_text("set -g status off\nset -g destroy-unattached on")
     tmux = ["tmux", "-L", f"tca-picture-{os.getpid()}", "-f", "tmux.conf", "new"] if in_tmux else []
     with desktop_with(terminal, [*tmux, *command]) as desktop:
