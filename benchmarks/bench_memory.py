@@ -11,7 +11,7 @@ from tca.render.views import draw
 from tca.scenes.picker import ScenePicker
 from tca.sim import catalog
 from tca.sim.arrays import random_from
-from tca.sim.memory import limit_memory
+from tca.sim.memory import limit_compiler_memory
 from tca.sim.parameters import defaults
 from tca.sim.world import Size
 from tca.user.preferences import RANDOMIZE
@@ -22,7 +22,7 @@ SCREEN = Size(120, 72)
 
 def main():
     with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:
-        limit_memory()
+        limit_compiler_memory()
         picker = ScenePicker(defaults(RANDOMIZE) | {"interval": 0.1}, random_from(1), UserRegistry())
         for _ in range(60):
             draw(picker.scene(SCREEN)[0], SCREEN)

@@ -24,7 +24,7 @@ from tca.commands.options import (
 from tca.errors import TcaError, printable
 from tca.scenes.picker import Fixed, ScenePicker
 from tca.sim.arrays import random_from
-from tca.sim.memory import limit_memory
+from tca.sim.memory import limit_compiler_memory
 from tca.sim.parameters import Real
 from tca.sim.recipe import SMALLEST
 from tca.sim.world import Size
@@ -73,7 +73,7 @@ def _play(profile: Profile, choices: Choices, seconds: float, is_blanker: bool) 
     if choices.settings and not fixed:
         raise TcaError("--set needs a --rule or a --preset to set it on")
     need_terminal("the screensaver")
-    limit_memory()
+    limit_compiler_memory()
     cap = 1000 * settings["ssh_kb_per_second"] if "SSH_CONNECTION" in os.environ else math.inf
     # GNU screen's blanker is not inside screen, as far as its environment tells.
     display = Display.of(colours, "blocks" if is_blanker else settings["graphics"], may_ask=not is_blanker)

@@ -32,7 +32,7 @@ from tca.experiment.state import restore_state
 from tca.formats.document import Document
 from tca.sim import catalog
 from tca.sim.arrays import new_seed, random_from
-from tca.sim.memory import limit_memory
+from tca.sim.memory import limit_compiler_memory
 from tca.sim.names import slug, suggestion
 from tca.sim.parameters import Choice
 from tca.sim.recipe import Recipe, world_size
@@ -184,7 +184,7 @@ def open_lab(
     need_terminal("the lab")
     # The interface must get the GIL back quickly from simulation threads and from the compiler.
     sys.setswitchinterval(0.001)
-    limit_memory()
+    limit_compiler_memory()
     try:
         app.run()
     finally:

@@ -14,6 +14,7 @@ from tca.scenes.kinds import Kind
 from tca.scenes.picks import allowed_kinds, allows, pick, recoloured, retuned
 from tca.scenes.tour import next_stop, patterns_in
 from tca.sim.arrays import Random, new_seed, one_of
+from tca.sim.memory import return_freed_memory
 from tca.sim.notations import parse_rule
 from tca.sim.parameters import Settings
 from tca.sim.recipe import SMALLEST, Recipe, world_size
@@ -105,6 +106,7 @@ class ScenePicker:
 
     def _picked(self, candidates: Iterable[Recipe], screen: Size, count: int) -> World:
         """The first that passes its audition, or else the last."""
+        return_freed_memory()
         *_, width, height = tiles(count, screen, 1)[0]
         # A small window would fail every test, and a very large one only takes longer.
         window = Size(min(max(width, 48), 200), min(max(height, 32), 100))

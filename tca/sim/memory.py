@@ -4,13 +4,12 @@ import ctypes
 
 from tca.sim.jit import Kernel
 
-M_ARENA_MAX = -8
-"""From glibc's malloc.h."""
 
-
-def limit_memory() -> None:
-    """Call it before any thread starts."""
+def limit_compiler_memory() -> None:
     Kernel.most_seconds_here = 2
-    # glibc gives each thread a heap of its own, and what one frees is then of no use to the others.
-    if set_malloc_option := getattr(ctypes.CDLL(None), "mallopt", None):
-        set_malloc_option(M_ARENA_MAX, 1)
+
+
+def return_freed_memory() -> None:
+    """To the system. glibc would keep the gaps that discarded worlds leave between live ones."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
