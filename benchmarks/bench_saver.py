@@ -24,8 +24,8 @@ from tests.ssh import over_ssh
 
 SECONDS = 150
 SAVER = [*TCA, "saver", "--seed", 1]
-SLOW_SAVER = [*TCA, "saver", "--seed", 2]
 """The slowest of the first eight seeds."""
+OTHER_SAVER = [*TCA, "saver", "--seed", 2]
 
 
 def side_by_side(terminals, seconds):
@@ -53,11 +53,11 @@ def main():
         remote = [
             stack.enter_context(over_ssh(command)) for command in ([*SAVER, "--colors", "truecolor"], ["cmatrix"])
         ]
-        terminals = [start(command) for command in (SAVER, SLOW_SAVER, ["cmatrix"], *(ssh for ssh, _ in remote))]
+        terminals = [start(command) for command in (SAVER, OTHER_SAVER, ["cmatrix"], *(ssh for ssh, _ in remote))]
         side_by_side(terminals, SECONDS)
-        ours, slow, peer = (100 * cpu_seconds(terminal) / SECONDS for terminal in terminals[:3])
+        ours, other, peer = (100 * cpu_seconds(terminal) / SECONDS for terminal in terminals[:3])
         row("Share of a core over five scenes, start-up included", ours, peer, "cmatrix", "%")
-        row("The same, with a slow seed", slow, peer, "cmatrix", "%")
+        row("The same, with another seed", other, peer, "cmatrix", "%")
         ours, peer = (relay.carried / SECONDS / 1000 for _, relay in remote)
         row("Over SSH, kB/s", ours, peer, "cmatrix")
     early = scenes_later(show := new_show(), 300)
