@@ -7,9 +7,6 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from time import monotonic
 
-from tca.terminal.depth import Depth
-from tca.terminal.detection import depth_from
-
 QUIET_SECONDS = 0.7
 
 
@@ -23,10 +20,14 @@ def progress_bar(label: str) -> Iterator[Callable[..., None]]:
         from rich.console import Console
         from rich.progress import Progress
 
+        from tca.terminal.depth import Depth
+        from tca.terminal.detection import depth_from
+
         class Quiet(Console):
             def show_cursor(self, show: bool = True) -> bool:
                 return False  # Rich would hide it, and a signal could then leave it hidden.
 
+        # Left to itself, Rich trusts COLORTERM even on the Linux console.
         console = Quiet(stderr=True, color_system=None if depth_from(os.environ) == Depth.MONO else "standard")
         bar = stack.enter_context(Progress(console=console, transient=True, redirect_stdout=False))
         task = bar.add_task(label, total=1)

@@ -77,8 +77,9 @@ def _guns() -> Recipe:
 
 
 def _solid() -> Recipe:
-    caption, camera = "Cubes with one neighbour are born, and a crystal grows.", {"tilt": 35, "distance": 0.8}
-    look = {"view": "voxels", "colouring": "distance", "material": "bright-multicolour", "turn": 15, "spin": 2}
+    caption = "Cubes with one neighbour are born, and a crystal grows."
+    camera = {"turn": 15, "spin": 2, "tilt": 35, "distance": 0.8}
+    look = {"view": "voxels", "colouring": "distance", "material": "bright-multicolour"}
     return _scene("3D0..26/1", "Crystal", caption, start="one", edge="fixed", pace=0.85, **look, **camera)
 
 

@@ -46,6 +46,13 @@ def test_in_fzf_a_kitty_image_goes_before_an_error_and_leaves_room_for_its_capti
     assert (",r=5," in image, blank, names.split()) == (True, [""] * 5, ["pulsar", "glider"])
 
 
+def test_in_fzf_a_sheet_of_images_ends_with_the_preview(tca, monkeypatch):
+    monkeypatch.setenv("FZF_PREVIEW_COLUMNS", "30")
+    monkeypatch.setenv("FZF_PREVIEW_LINES", "25")  # Room for two pictures of ten rows, with their captions.
+    out = tca("preview", "pulsar", "glider", "acorn", "--graphics", "kitty").out
+    assert (out.count(",r=10,"), "glider" in out, "acorn" in out) == (2, True, False)
+
+
 @needs_capow_files
 def test_capows_files_preview_too(tca):
     assert "500×250" in tca("preview", capow_file("Winfree Pink Blue"), "--size", "70x9").out

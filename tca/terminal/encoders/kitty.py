@@ -24,7 +24,8 @@ class Kitty(Images):
 
     def printed(self, codes: Array, is_moving: bool = False) -> str:
         if self.is_piped and is_in_fzf():  # The image lies over the text, and fzf leaves no room for it.
-            return self._image(codes, int(is_moving)) + "\n" * (len(codes) // self.cell.height - is_moving)
+            rows = len(codes) // self.cell.height - is_moving  # Playing in fzf, a full count hides the caption.
+            return self._image(codes, int(is_moving)) + "\n" * rows
         return super().printed(codes, is_moving)
 
     def _image(self, codes: Array, number: int) -> str:
