@@ -2,16 +2,18 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 # Many tests wait for a terminal, so there is one more worker than there are cores.
-WORKERS = $(shell $(PYTHON) -c "import os; print(os.cpu_count() + 1)")
+WORKERS = $(shell $(PYTHON) -c "from tca.sim.cores import cores; print(cores() + 1)")
+PYTEST = pytest -n $(WORKERS) --dist worksteal
+export OPENBLAS_NUM_THREADS = 1
 
-.PHONY: run test lint kernels conformance monkey wheel bench docs
+.PHONY: run test lint kernels oldest conformance monkey wheel bench docs
 
 run: $(VENV)/.run
 	@$(BIN)/tca $(ARGS)
 
 test: lint
 	@$(BIN)/python -m compileall -q tca screensaver # Once, and not in each program that a test starts.
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n $(WORKERS) --dist worksteal $(ARGS)
+	$(BIN)/$(PYTEST) $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -22,8 +24,16 @@ lint: $(VENV)/.dev
 kernels: $(VENV)/.dev
 	$(BIN)/pytest -n auto tests/sim/test_compiling.py tests/sim/test_fields.py tests/sim/test_jit.py tests/user/test_python_rules.py tests/released
 
+# The tests again, with each dependency at the lowest version that pyproject.toml allows.
+oldest:
+	$(PYTHON) -m venv .venv-oldest
+	sed -n '/^dependencies/,/^]/s/^ *"\([a-z]*\)>=\([0-9.]*\).*/\1==\2/p' pyproject.toml > .venv-oldest/lowest.txt
+	.venv-oldest/bin/pip install --quiet --constraint .venv-oldest/lowest.txt --editable '.[dev]'
+	NUMBA_CACHE_DIR=$(CURDIR)/.venv-oldest/kernels .venv-oldest/bin/$(PYTEST) $(ARGS)
+
 conformance: $(VENV)/.dev
-	TCA_CONFORMANCE=1 $(BIN)/pytest -n auto tests/formats/test_library.py tests/formats/test_collections.py tests/sim/test_identifying.py tests/search
+	TCA_CONFORMANCE=1 $(BIN)/$(PYTEST) tests/formats/test_library.py tests/formats/test_collections.py \
+		tests/sim/test_identifying.py tests/sim/test_named_rules.py tests/search
 
 monkey: $(VENV)/.dev
 	TCA_MONKEY=10000 $(BIN)/pytest -n auto -k monkey tests/screens

@@ -1,7 +1,9 @@
 """Opening files"""
 
+import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -42,3 +44,22 @@ def main():
             costs[0],
             "at a tenth of that",
         )
+    with tempfile.TemporaryDirectory() as folder:
+        for rows in (970, 10_000):
+            path = Path(folder, "soup.rle")
+            path.write_text(_soup_text(rows))
+            ours, theirs = (_peak(*command, path) for command in ((TCA, "info"), ("bgolly", "-m", "0")))
+            row(f"Peak MB reading {path.stat().st_size / 1e6:.0f} MB of RLE", ours, theirs, "bgolly")
+
+
+def _soup_text(rows):
+    tree = from_array(np.random.default_rng(0).random((200, 9000)) < 0.35, (0, 0))
+    lines = "".join(list(rle.write(Pattern(tree), parse_rule("life")))[1:]).rstrip("!").split("$")
+    text = "$".join(lines[number] for number in np.random.default_rng(1).integers(200, size=rows))
+    return f"x = 9000, y = {rows}, rule = B3/S23\n" + re.sub(r"(.{60}\d*\D)", "\\1\n", text) + "!\n"
+
+
+def _peak(*command):
+    """A small program starts it, since a child's peak begins at the memory of its parent."""
+    program = "import os, sys, subprocess as s; print(os.wait4(s.Popen(sys.argv[1:], stdout=-3).pid, 0)[2].ru_maxrss)"
+    return int(subprocess.check_output([sys.executable, "-c", program, *command])) / 1024

@@ -10,6 +10,7 @@ import time
 
 import tca
 from tca.sim.discrete.choosing import Account
+from tca.sim.discrete.tiles.sharing import Sharing
 
 
 def only(engine):
@@ -29,7 +30,9 @@ def main(path, steps, engine="either"):
         assert world.to_numpy().sum() == world.simulation.world.saved().tree.population
     Account.is_worth_trying, Account.allowance = usual
     tca.create("R2,C0,M1,S5..9,B7..8,NM", size=(16, 16)).step()
-    if engine != "either":
+    if engine == "one thread":
+        Sharing.threads = lambda *_: 1
+    elif engine != "either":
         only(engine)
     world = tca.open(path)
     assert world.population

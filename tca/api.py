@@ -20,6 +20,7 @@ from tca.sim.array_start import checked_cells, started_from
 from tca.sim.arrays import SEEDS, Array
 from tca.sim.discrete.pattern import Patterned, steps_under_way
 from tca.sim.discrete.region import Region, reframed
+from tca.sim.discrete.rule import CellRule
 from tca.sim.parameters import Integer, Real, Settings
 from tca.sim.recipe import SMALLEST
 from tca.sim.rule import Rule
@@ -42,8 +43,8 @@ MOST_RECORDED = 2**32
 class World:
     """A running automaton. `tca.open` and `tca.create` make one. In a notebook it shows itself as a picture."""
 
-    def __init__(self, history: History, names_grid: bool = False) -> None:
-        self.simulation, self._names_grid = Simulation(history), names_grid
+    def __init__(self, history: History) -> None:
+        self.simulation = Simulation(history)
         if self.simulation.refusal:
             raise self.simulation.refusal.error
 
@@ -70,7 +71,9 @@ class World:
         >>> tca.create("wave", edge="free").settings["edge"]
         'free'
         """
-        return dict(self.simulation.world.recipe.values)
+        recipe = self.simulation.world.recipe
+        grid = recipe.rule.grid if isinstance(recipe.rule, CellRule) else None
+        return {**recipe.values, **({"edge": grid.edge} if grid else {})}
 
     def describe(self) -> dict[str, Any]:
         """What `tca run --json` prints.
@@ -185,7 +188,7 @@ class World:
             ImageSize(_checked("scale", SCALE, scale)),
             Film(None if frames is None else _checked("frames", FRAMES, frames)),
         )
-        export = Export([self.simulation], names_grid=self._names_grid, image_size=size, film=film)
+        export = Export([self.simulation], image_size=size, film=film)
         save(export, target, overwrite)
         if note := caveat(export, target):
             warnings.warn(f"{target} is written, but {note}", stacklevel=2)
@@ -226,7 +229,7 @@ def open(
     """
     choices = _choices(rule, size, seed, settings, pane)
     document = choices.open_file(_path(file), choices.seed_or_random())
-    return World(document.histories[document.focus], choices.names_grid)
+    return World(document.histories[document.focus])
 
 
 def create(
@@ -252,11 +255,11 @@ def create(
     choices = _choices(rule, size, seed, settings)
     recipe = choices.registry.recipe(choices.rule or "", choices.seed_or_random())
     if cells is None:
-        recipe = choices.with_settings(recipe.sized(choices.size_or(SMALLEST)))
+        recipe = choices.generated(recipe, SMALLEST)
     else:
         array = checked_cells(cells)
         recipe = choices.with_size_and_settings(choices.with_cells(recipe, lambda plain, _: started_from(array, plain)))
-    return World(History.of(recipe), choices.names_grid)
+    return World(History.of(recipe))
 
 
 def identify(world: World, seconds: float = SECONDS.default) -> "Identity":

@@ -3,15 +3,16 @@
 import argparse
 import gc
 import importlib
-import io
 import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NoReturn
 
+from tca.commands.streams import prepare_streams
 from tca.errors import TcaError, printable
-from tca.terminal.charset import STAND_IN
+from tca.user.files import remove_drafts
 from tca.user.log import explained
 
 COMMANDS = {
@@ -31,6 +32,9 @@ COMMANDS = {
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise TcaError(f"{message}; see `{self.prog} --help`")
+
+    def print_help(self, file: object = None) -> None:
+        print(self.format_help(), end="", flush=True)  # argparse would exit with the text still in the buffer.
 
 
 def parser_for(command: str) -> Parser:
@@ -55,7 +59,7 @@ def run(arguments: Sequence[str]) -> int:
         if "--version" in rest:
             from importlib.metadata import version
 
-            print("tca", version("terminal-cellular-automata"))
+            print("tca", version("terminal-cellular-automata"), flush=True)
             return 0
         options = parser_for(command).parse_intermixed_args(rest)
         status = options.main(options)
@@ -65,7 +69,8 @@ def run(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     except Exception as error:
-        print("tca:", "\n".join(map(printable, explained(error).split("\n"))), file=sys.stderr)
+        with suppress(OSError):
+            print("tca:", "\n".join(map(printable, explained(error).split("\n"))), file=sys.stderr)
         return 1
     return status or 0
 
@@ -73,12 +78,11 @@ def run(arguments: Sequence[str]) -> int:
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     # Nothing here multiplies large matrices, and a pool of BLAS threads is slow to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors=STAND_IN)
+    prepare_streams()
     arguments = sys.argv[1:] if arguments is None else arguments
     if arguments and arguments[0] in ("info", "preview"):
         gc.set_threshold(100_000)  # These end quickly, and importing makes almost no garbage.
     status = run(arguments)
+    remove_drafts()
     # Leave at once: a simulation thread may be compiling, and then cannot be stopped safely.
     os._exit(status)

@@ -1,12 +1,18 @@
 """Homes that cannot be written, full disks, and poor terminals."""
 
+import ctypes
+import os
 import re
 import shlex
+import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
 
+from tca.sim import jit
+from tca.user.folders import finds_folder
 from tests.pseudo_terminal import TCA, Terminal
 
 NOWHERE = dict.fromkeys(
@@ -70,3 +76,46 @@ def test_a_progress_bar_suits_the_linux_console():
     with Terminal([*TCA, "run", "--rule", "hodge", "--steps", 10**8], env={"TERM": "linux"}) as terminal:
         terminal.until("%")
         assert not re.search(rb"[34]8;[25];", terminal.output)
+
+
+@pytest.mark.parametrize("arguments", ["info glider", "run glider -o -", "--help", "--version", "rules"])
+@pytest.mark.parametrize(("redirection", "cause"), [(">&-", "Bad file descriptor"), (">/dev/full", "No space left")])
+def test_output_that_cannot_be_written_is_named(arguments, redirection, cause):
+    result = subprocess.run(f"{shlex.join(TCA)} {arguments} {redirection}", shell=True, capture_output=True, text=True)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
+    assert result.stderr.startswith(f"tca: standard output: {cause}")
+
+
+def test_a_file_is_written_with_every_stream_closed():
+    assert subprocess.run(f"{shlex.join(TCA)} run glider -o a.rle <&- >&- 2>&-", shell=True).returncode == 0
+    assert Path("a.rle").read_text().endswith("3o!\n")
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
+def test_a_signal_leaves_no_draft(number):
+    process = subprocess.Popen([*TCA, "run", "acorn", "--steps", "9000000", "-o", "a.csv"])
+    while not list(Path().glob(".a.csv*")):
+        time.sleep(0.02)
+    process.send_signal(number)
+    assert process.wait() in (-number, 128 + number)
+    assert list(Path().glob("*a.csv*")) == []
+
+
+def test_ctrl_c_is_not_lost_in_the_compiler(monkeypatch):
+    """Python ignores an exception that is raised in a callback from C, and the compiler has those."""
+
+    def compile_slowly(function, arguments):
+        ctypes.CFUNCTYPE(None)(lambda: os.kill(os.getpid(), signal.SIGINT) or time.sleep(0.3))()
+        return lambda arguments: None
+
+    monkeypatch.setattr(jit, "_compile", compile_slowly)
+    with pytest.raises(KeyboardInterrupt):
+        jit.kernel(lambda: None)()
+
+
+def test_a_hunt_that_cannot_keep_its_finds_prints_them_and_does_not_say_they_are_kept(tca):
+    finds_folder().parent.mkdir(parents=True)
+    finds_folder().write_text("")
+    outcome = tca("hunt", "--rules", 60, "--seed", 1, "--jobs", 1)
+    assert (outcome.status, "finds" in outcome.err) == (1, True)
+    assert ("  tca x" in outcome.out, "All finds" in outcome.out) == (True, False)

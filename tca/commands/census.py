@@ -2,6 +2,7 @@
 
 import json
 import sys
+import textwrap
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
@@ -63,7 +64,8 @@ def _print_json(total: Tally, rule: CellRule, seed: int) -> None:
     objects = commonest_first(total.counts)
     facts = {"rule": rule.name, "seed": seed, "soups": total.soups, "unsettled": total.unsettled}
     samples = {code: _soup_rle(rule, seed, total.first_soups[code]) for code in objects}
-    print(json.dumps(facts | {"behaviour": total.behaviour, "objects": objects, "samples": samples}))
+    facts |= {"unsettled_soups": total.unsettled_soups, "behaviour": total.behaviour}
+    print(json.dumps(facts | {"objects": objects, "samples": samples}))
 
 
 def _print_table(total: Tally, rule: CellRule, seed: int) -> None:
@@ -72,6 +74,8 @@ def _print_table(total: Tally, rule: CellRule, seed: int) -> None:
         print(f"{'count':>11}  {'object':23}{'first soup':>11}  apgcode")
     for code, count in commonest_first(total.counts).items():
         print(f"{count:11,}  {total.specimens[code].title:23}{total.first_soups[code]:11}  {code}")
+    if total.unsettled:
+        print(textwrap.fill(f"Soups that did not settle: {', '.join(map(str, total.unsettled_soups))}", 80))
     summary = f"{counted(total.soups, 'soup')} left {counted(total.counts.total(), 'object')}"
     unsettled = f", and {total.unsettled:,} did not settle" if total.unsettled else ""
     print(f"{printable(rule.name)}, seed {seed}: {summary}{unsettled}")

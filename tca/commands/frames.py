@@ -5,7 +5,7 @@ from unicodedata import combining, east_asian_width
 
 from tca.errors import printable
 from tca.render.camera import Camera
-from tca.render.facts import facts_of
+from tca.render.facts import facts_of, rule_title, shortened
 from tca.render.picture import Past, Picture
 from tca.render.views import draw
 from tca.sim.discrete.pattern import is_endless
@@ -30,8 +30,8 @@ def picture_of(world: World, room: Size, encoder: Encoder, past: Past | None = N
 def caption(world: World, width: int) -> str:
     recipe, rule = world.recipe, world.recipe.rule
     parts = [
-        recipe.title,
-        *([rule.title] if rule.title != recipe.title else []),
+        rule_title(world) if rule.title == recipe.title else recipe.title,
+        *([shortened(rule_title(world), 31)] if rule.title != recipe.title else []),
         *facts_of(world),
         *(["cannot be run"] if rule.fault else []),
     ]

@@ -30,21 +30,26 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> None:
     named, seed = rule_and_seed(options)
-    start, found, with_ships = hunted_rule(named), list[Trial](), 0
+    start, found = hunted_rule(named), list[Trial]()
+    with_ships = kept = 0
     with progress_bar("Hunting") as show:
 
         def take(trial: Trial) -> None:
-            nonlocal with_ships
+            nonlocal with_ships, kept
             found.append(trial)
-            gallery.keep(trial)
             with_ships += bool(trial.new_ships)
+            gallery.keep(trial)
+            kept += 1
             show(len(found) / options.rules, f"{counted(len(found), 'rule')}, {with_ships:,} with new spaceships")
 
         stop = search(options, partial(trials, start, seed, options.rules), take)
     if options.json:
         print(json.dumps(list(map(_facts, ranked(found)))))
     else:
-        _print_best([trial for trial in ranked(found) if trial.finds][:SHOWN])
+        best = [trial for trial in ranked(found) if trial.finds][:SHOWN]
+        _print_best(best)
+        if best and kept == len(found):
+            print(f"All finds are in {printable(str(finds_folder()))}, and M lists them in the lab")
         print(f"Near {start.name}, seed {seed}: {with_ships:,} of {counted(len(found), 'rule')} have new spaceships")
     sys.stdout.flush()
     if stop:
@@ -69,5 +74,3 @@ def _print_best(best: list[Trial]) -> None:
         more = f" and {len(titles) - 2} more" if titles[2:] else ""
         print(f"{', '.join(titles[:2])}{more}; {VERDICTS[trial.behaviour].lower()}")
         print(" ", shlex.join(["tca", trial.finds[0].apgcode, "--rule", trial.rule]))
-    if best:
-        print(f"All finds are in {printable(str(finds_folder()))}, and M lists them in the lab")

@@ -17,7 +17,7 @@ from tca.sim.parameters import Integer, Sides
 from tca.sim.recipe import SMALLEST
 from tca.sim.world import Size
 from tca.user.choices import Choices
-from tca.user.export import WRITERS, Export, caveat, save, writer_for
+from tca.user.export import Export, caveat, print_rle, save, writer_for
 from tca.user.files import refuse_existing
 
 
@@ -74,12 +74,11 @@ def main(options: Namespace) -> None:
             [world.simulation for world in panes.worlds],
             panes.document.lab,
             with_cells=not options.no_cells,
-            names_grid=choices.names_grid,
             image_size=ImageSize(options.scale, resolution),
             film=Film(options.frames, steps or None, options.fps, show, not options.no_loop),
         )
         if prints:
-            WRITERS[".rle"](export, sys.stdout.buffer)
+            print_rle(export)
         elif output:
             save(export, output, options.force)
     if options.output and (note := caveat(export, output or Path("-.rle"))):

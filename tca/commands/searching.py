@@ -8,6 +8,7 @@ from tca.commands.options import add_json, add_value
 from tca.errors import TcaError
 from tca.search.workers import Workers, ctrl_c_deferred, workers_for
 from tca.sim.arrays import SEEDS
+from tca.sim.discrete.rule import CellRule
 from tca.sim.parameters import Integer
 from tca.sim.rule import Rule
 from tca.user.choices import Choices
@@ -27,7 +28,10 @@ def rule_and_seed(options: Namespace) -> tuple[Rule, int]:
     if options.jobs and options.scheduler is not None:
         raise TcaError("--jobs is for this machine and --scheduler for a cluster; choose one")
     choices = Choices(seed=options.seed)
-    return choices.registry.recipe(options.rule).rule, choices.seed_or_random()
+    rule = choices.registry.recipe(options.rule).rule
+    if isinstance(rule, CellRule) and rule.grid:
+        raise TcaError(f"--rule: soups are run on the endless plane, so leave out the grid {rule.grid}")
+    return rule, choices.seed_or_random()
 
 
 def search(

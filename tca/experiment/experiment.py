@@ -220,6 +220,10 @@ class Experiment:
         """Pause at another generation of each pane in view, within its history."""
         self._move("the move in time", choose, merge=True)
 
+    def drop_edits_ahead(self) -> None:
+        ahead = [index for index in self.scope if self.panes[index].run.history.events_ahead]
+        self.put("dropping the edits", {i: self.panes[i].changed(History.without_events_ahead) for i in ahead})
+
     def _stepping(self, direction: int) -> Callable[[History], int]:
         steps = 2 ** Playback.of(self.focused.recipe).step_power
         return lambda history: history.generation + direction * (steps if history.recipe.rule.makes(Patterned) else 1)

@@ -1,7 +1,7 @@
 """A pane's history: its start, and every edit at its generation. From these, any moment can be made again."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -17,6 +17,24 @@ CHECKPOINT_BYTES = 64 * 2**20
 class Event(NamedTuple):
     generation: int
     edit: Edit
+
+
+def _following(new: Retune, old: Retune, events: Sequence[Event]) -> Iterator[Event]:
+    """Some events that came after `old`, now that they come after `new`.
+
+    A retune holds every value, so it would undo the new ones. It keeps only what it changed itself.
+    """
+    for generation, edit in events:
+        if isinstance(edit, Retune):
+            values = {
+                name: new.values.get(name, value) if value == old.values.get(name) else value
+                for name, value in edit.values.items()
+            }
+            named = new if (edit.rule, edit.name) == (old.rule, old.name) else edit
+            values = {name: values.get(name, new.values.get(name)) for name in named.values}
+            old, new = edit, replace(edit, rule=named.rule, name=named.name, values=values)
+            edit = new
+        yield Event(generation, edit)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,14 +103,21 @@ class History:
         return replace(history, checkpoints=(Checkpoint(history.generation, history.events_done, restore, 0),))
 
     def then(self, edit: Edit) -> Self:
-        """With an edit made now. It takes the place of any events that lay ahead."""
+        """With an edit made now. The events that lie ahead stay, and will happen to the changed cells."""
+        done, ahead = self.events[: self.events_done], self.events[self.events_done :]
+        if isinstance(edit, Retune):
+            ahead = tuple(_following(edit, Retune.to(self.recipe), ahead))
         return replace(
             self,
             recipe=edit.applied_to(self.start) if isinstance(edit, Retune) else self.recipe,
-            events=(*self.events[: self.events_done], Event(self.generation, edit)),
+            events=(*done, Event(self.generation, edit), *ahead),
             checkpoints=tuple(kept for kept in self.checkpoints if kept.generation <= self.generation),
             left_at=None,
         )
+
+    def without_events_ahead(self) -> Self:
+        checkpoints = tuple(kept for kept in self.checkpoints if kept.generation <= self.generation)
+        return replace(self, events=self.events[: self.events_done], checkpoints=checkpoints, left_at=None)
 
     def without_event(self, index: int) -> Self:
         checkpoints = tuple(kept for kept in self.checkpoints if kept.events_done <= index)

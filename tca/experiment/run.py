@@ -66,7 +66,8 @@ class Run:
             except TcaError as error:  # A restart whose first cells do not suit the present rule.
                 simulation = Simulation(source.history, source._simulation)
                 simulation.refusal = Refusal(error, history.recipe, is_new=True)
-        if simulation.refusal and history.events[-1:] != simulation.history.events[-1:]:
+        newest = history.events[: history.events_done][-1:]
+        if simulation.refusal and newest != simulation.history.events[: simulation.history.events_done][-1:]:
             simulation.refusal = simulation.refusal._replace(is_new=True)
         self.refusal, self.history, self._pending = simulation.refusal, simulation.history, None
         return simulation

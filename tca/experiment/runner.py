@@ -1,7 +1,6 @@
 """The simulation threads. Only they touch a running world: they keep it at its pace, and read it between steps."""
 
 import math
-import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -14,6 +13,7 @@ from tca.errors import TcaError
 from tca.experiment.pane import Pane
 from tca.experiment.run import Run
 from tca.experiment.simulation import Simulation
+from tca.sim.cores import cores
 
 T = TypeVar("T")
 LockstepGroup: TypeAlias = tuple[Pane, ...]
@@ -60,7 +60,7 @@ class Runner:
         self._busy: set[Run] = set()
         self._closed = False
         # At least two, so that the others carry on while one compiles.
-        count = threads or min(max(2, os.cpu_count() or 1), 9)
+        count = threads or min(max(2, cores()), 9)
         self._threads = [threading.Thread(target=self._work, daemon=True) for _ in range(count)]
         for thread in self._threads:
             thread.start()

@@ -22,7 +22,7 @@ BINARY = {
     "images": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|RIFF....WEBP|II\*\0|MM\0\*",
     "arrays": rb"\x93NUMPY",
 }
-APGCODE = r"x[spq][0-9]+_"
+APGCODE = r"(x[spq][0-9]+|yl[0-9]+|ov|zz)_"
 TEXT = {
     "apgcode": APGCODE,
     "life": r"#life\s+1\.0",
@@ -32,11 +32,13 @@ TEXT = {
     "rle": r"#|x\s*=|3d\s+version|[\dbo$./a-x]*[\d$!][\dbo$./a-x! \t]*$",
 }
 """How each format begins, after any blank lines."""
+IS_A_RULE = "this is a rule, with no pattern; to run it, name the file after --rule"
 JSON = r'\[\s*[{"\]]|[{"]'
 FIRST_CELLS = re.compile(r"^[ \t]*([^#\s].*)", re.MULTILINE)
 OLDER_CELLS = re.compile(r"([.*]+|[-+]?\d+[ \t]+[-+]?\d+)[ \t]*")
 """After comments and no heading, a picture or a pair of numbers begins a file of Xlife's."""
-EMBEDDED_RULE = re.compile(r"^[ \t]*@RULE[ \t]+(\S+)", re.IGNORECASE | re.MULTILINE)
+EMBEDDED_RULE = re.compile(r"^[ \t]*(#C|!|) ?@RULE[ \t]+(\S.*)", re.IGNORECASE | re.MULTILINE)
+"""It runs to the end of the file, perhaps as comments."""
 
 
 def _reader(name: str) -> Callable[..., Document]:
@@ -80,11 +82,10 @@ def _pattern(data: bytes, registry: Registry) -> Document:
     text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape").read()
     text = text.replace("\N{NO-BREAK SPACE}", " ")  # As in a pattern copied from a web page.
     text = text.partition("\x1a")[0]  # DOS marked the end of a file so.
-    if embedded := "@" in text and EMBEDDED_RULE.search(text):
-        rule_text, text = text[embedded.start() :], text[: embedded.start()]
-        registry = registry.carrying({embedded[1]: lambda: rule_text})
+    text, rules = _without_rule(text)
+    registry = registry.carrying(rules)
     if not (start := text.lstrip()[:4096]):
-        raise TcaError("the file is empty")
+        raise TcaError(IS_A_RULE if rules else "the file is empty")
     if re.match(JSON, start):
         return _reader("lenia")(text)
     for name, opening in TEXT.items():
@@ -96,9 +97,28 @@ def _pattern(data: bytes, registry: Registry) -> Document:
     raise TcaError(f"line {line}: {_what_it_is(start)}")
 
 
+def _without_rule(text: str) -> tuple[str, dict[str, Callable[[], str]]]:
+    """The pattern, and any .rule file that follows it."""
+    if not (found := "@" in text and EMBEDDED_RULE.search(text)):
+        return text, {}
+    mark, name = found.groups()
+    lines = [line.lstrip() for line in text[found.start() :].split("\n") if line.strip()] if mark else []
+    if not all(line.startswith(mark) for line in lines):  # A comment that only mentions a rule.
+        return text, {}
+    rule = "".join(f"{line.removeprefix(mark).removeprefix(' ')}\n" for line in lines) or text[found.start() :]
+    # A file's name may hold spaces, which a header drops. In Golly's files, what follows a space is a remark.
+    return text[: found.start()], dict.fromkeys((name.split()[0], "".join(name.split()), name.strip()), lambda: rule)
+
+
 def _what_it_is(start: str) -> str:
     if start.startswith("<"):
-        return "this is a web page, not a pattern; save the raw file that it links to"
+        if re.search("(?i)<VTKFile", start):
+            return "this is a VTK file, such as Ready saves, and tca does not open those"
+        if re.search(r"(?i)<(!doctype\s+html|html|head|body)\b", start) or not start.startswith("<?xml"):
+            return "this is a web page, not a pattern; save the raw file that it links to"
+        return "this is XML, and no format that tca opens is"
+    if re.search(r"(?im)^\s*(@rule\(|@table|@tree|from tca\.rules )", start):
+        return IS_A_RULE
     if start.startswith(("\udcff\udcfe", "\udcfe\udcff")):
         return "this text is UTF-16; save it as UTF-8"
     first = excerpt(start.partition("\n")[0], 30)

@@ -57,9 +57,8 @@ def _opened(entry: dict[str, Any], name: str, headings: tuple[str, ...]) -> Docu
         if not creature.suits(rule):
             raise TcaError(f"its kernels use {len(rule.channels)} channels, and it has cells for {len(creature.cells)}")
     origin = replace(creature, comments=headings)
-    return Document(
-        "Lenia", (replace(plain, origin=origin, size=creature.room_at(creature.radius), name=name).with_look(detail=0),)
-    )
+    recipe = replace(plain, origin=origin, size=creature.room_at(creature.radius), name=name)
+    return Document("Lenia", (recipe.with_look(detail=0).as_usual(),))
 
 
 def write(world: World) -> str:

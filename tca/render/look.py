@@ -6,6 +6,7 @@ from tca.experiment.playback import Playback
 from tca.render.camera import Camera
 from tca.render.palettes import has_anchors, usual_bands
 from tca.render.style import Style
+from tca.sim.names import slug
 from tca.sim.parameters import Parameters, Settings, parse_all
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
@@ -25,6 +26,16 @@ def parameters_of(rule: Rule) -> Parameters:
 def settings_of(recipe: Recipe) -> dict[str, Any]:
     look = {name: value for kind in KINDS for name, value in vars(kind.of(recipe)).items()}
     return {name: look[name] for name in look_parameters(recipe.rule)} | dict(recipe.values)
+
+
+def defaults_of(recipe: Recipe) -> dict[str, Any]:
+    """Those of its preset or its file, and otherwise those of its rule."""
+    from tca.sim import catalog
+
+    preset, parameters = catalog.presets().get(slug(recipe.name)), parameters_of(recipe.rule)
+    usual = recipe.usual or (preset.recipe().usual if preset and preset.rule == recipe.rule else {})
+    kept = {name: value for name, value in usual.items() if name in parameters and parameters[name].may_keep(value)}
+    return settings_of(Recipe.of(recipe.rule)) | kept
 
 
 def with_settings(recipe: Recipe, typed: Settings) -> Recipe:

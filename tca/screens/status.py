@@ -6,6 +6,7 @@ from rich.text import Text
 
 from tca.experiment.experiment import Experiment
 from tca.experiment.playback import FLAT_OUT, Playback
+from tca.render.facts import shortened
 from tca.screens.board.frame import Frame
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, WRONG
 from tca.screens.widgets.text import spread, styled
@@ -16,7 +17,10 @@ from tca.sim.discrete.pattern import Patterned
 def status_line(experiment: Experiment, frame: Frame | None, hunt: Hunt | None, width: int) -> Text:
     pane = experiment.focused
     recipe, pace = pane.recipe, Playback.of(pane.recipe).pace
-    left = styled((" paused ", CHOSEN) if experiment.paused else (" ▸", KEY), (f" {recipe.title}", PLAIN))
+    is_current = frame and frame.request.pane.recipe.rule == recipe.rule
+    rule = frame.rule_title if frame and is_current else recipe.rule.title
+    title = shortened(rule, width // 2 - 9) if recipe.title == recipe.rule.title else recipe.title
+    left = styled((" paused ", CHOSEN) if experiment.paused else (" ▸", KEY), (f" {title}", PLAIN))
     left.truncate(max(20, width // 2), overflow="ellipsis")
     if fault := recipe.rule.fault or str(pane.run.fault or ""):
         return left + styled((f"  {fault}", WRONG))
@@ -28,9 +32,10 @@ def status_line(experiment: Experiment, frame: Frame | None, hunt: Hunt | None, 
     scope = [("changing all", KEY), (" · ", DIM)] if experiment.change_all else []
     scope += [(f"hunting {hunt.share:.0%}", KEY), (" · ", DIM)] if hunt and hunt.is_running else []
     right = styled(*scope, (f"{' · '.join(facts)} ", DIM))
-    has_room = width - left.cell_len - right.cell_len > min(len(recipe.rule.title), 12) + 3
+    room = width - left.cell_len - right.cell_len - 3
+    has_room = room > min(len(rule), 12)
     if recipe.title != recipe.rule.title and has_room and (width >= 110 or recipe.rule.makes(Patterned)):
-        left += styled((f"  {recipe.rule.title[:40]}", DIM))
+        left += styled((f"  {shortened(rule, min(room, 50))}", DIM))
     return spread(left, right, width, keep_right=True)
 
 

@@ -11,7 +11,8 @@ from tca.search.workers import Workers
 from tca.sim.arrays import one_of, random_from
 from tca.sim.discrete.rule import CellRule
 from tca.sim.notations import parse_rule
-from tca.sim.objects.shapes import Shape, cycle_of
+from tca.sim.objects.cycles import cycle_of
+from tca.sim.objects.shapes import Shape
 from tca.sim.objects.soups import QUICK, Behaviour, outcomes, soup_rule
 from tca.sim.objects.specimen import Specimen
 from tca.sim.objects.tally import FIRST_SOUPS, first_soups

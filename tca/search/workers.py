@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from tca.errors import TcaError, excerpt, printable
-from tca.sim.discrete.tiles.engine import cores
+from tca.sim.cores import cores
 
 CONNECT_SECONDS, WORKER_SECONDS = 5, 30
 

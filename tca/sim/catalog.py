@@ -13,7 +13,7 @@ from tca.sim import builtin
 from tca.sim.lenia import rule as lenia
 from tca.sim.names import find, slug, suggestion, titled
 from tca.sim.notations import parse_rule
-from tca.sim.notations.known import ALIASES, KNOWN
+from tca.sim.notations.known import ALIASES, KNOWN, spelling_of
 from tca.sim.recipe import Preset, Recipe
 from tca.sim.rule import Rule
 
@@ -80,6 +80,9 @@ def recipe_for(text: str, seed: int = 0, others: Iterable[str] = ()) -> Recipe:
         ).recipe(seed)
     try:
         recipe = Recipe.of(parse_rule(text, typed=True), seed)
+        if spelling_of(text):  # Another name for the rule of a preset starts as that does.
+            shown = (preset.recipe(seed) for preset in presets().values() if preset.rule == recipe.rule)
+            recipe = next((replace(each, name="") for each in shown), recipe)
         return replace(recipe, name=titled(text)) if find(text, ALIASES) and not recipe.rule.name.isalnum() else recipe
     except UnknownRuleError as error:
         error.cause = "no rule is called that; " + (

@@ -9,7 +9,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from time import monotonic
 from types import FunctionType
@@ -40,12 +40,26 @@ class Kernel(Generic[P, R]):
         self._compiled: Callable[[tuple[Any, ...]], R] | None = None
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        if self._compiled is None:
-            with _compiling:
-                started = monotonic()
-                self._compiled = self._compiled or _compile(cast(FunctionType, self.interpreted), args)
-                Kernel.seconds_compiling += monotonic() - started
-        return self._compiled(args)
+        return (self._compiled or _off_the_main_thread(partial(self._compile_once, args)))(args)
+
+    def _compile_once(self, args: tuple[Any, ...]) -> Callable[[tuple[Any, ...]], R]:
+        with _compiling:
+            started = monotonic()
+            self._compiled = self._compiled or _compile(cast(FunctionType, self.interpreted), args)
+            Kernel.seconds_compiling += monotonic() - started
+        return self._compiled
+
+
+def _off_the_main_thread(work: Callable[[], R]) -> R:
+    """Ctrl-C is raised in the main thread, and would be lost if that were in one of the compiler's callbacks."""
+    if threading.current_thread() is not threading.main_thread():
+        return work()
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(1)
+    result = pool.submit(work)
+    pool.shutdown(wait=False)
+    return result.result()
 
 
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:

@@ -45,6 +45,10 @@ def atomic_add(counters: Array, index: int, amount: Any) -> Any:
     """Gives what the counter was before."""
 
 
+def atomic_count_on(counters: Array, index: int, expected: Any) -> Any:
+    """Add one to a counter if it is still as expected, and give 1 if it was."""
+
+
 def atomic_load(counters: Array, index: int) -> Any: ...
 
 
@@ -116,6 +120,10 @@ def primitives() -> set[Any]:
         place = b.bitcast(b.gep(words, [index]), cgutils.voidptr_t)
         return intrinsic(b, "prefetch.p0i8", ir.VoidType(), place, int32(0), int32(3), int32(1))
 
+    def count_on(b: Any, counters: Any, index: Any, expected: Any) -> Any:
+        outcome = b.cmpxchg(b.gep(counters, [index]), expected, b.add(expected, int64(1)), "seq_cst")
+        return b.zext(b.extract_value(outcome, 1), int64)
+
     def run(b: Any, address: Any, *args: Any) -> Any:
         kind = ir.FunctionType(ir.VoidType(), [arg.type for arg in args])
         return b.call(b.inttoptr(address, kind.as_pointer()), args)
@@ -135,6 +143,7 @@ def primitives() -> set[Any]:
         define(lowest_one, types.int64, lambda b, bits: b.cttz(bits, cgutils.true_bit)),
         define(atomic_add, types.int64, lambda b, at, index, x: b.atomic_rmw("add", b.gep(at, [index]), x, "seq_cst")),
         define(atomic_load, types.int64, lambda b, at, index: b.load_atomic(b.gep(at, [index]), "seq_cst", 8)),
+        define(atomic_count_on, types.int64, count_on),
         define(prefetch, types.none, fetch),
         define(call, types.none, run),
     }

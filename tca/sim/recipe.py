@@ -53,9 +53,11 @@ class Recipe:
     """Whether the origin is only where the recipe's own start had got to when it was saved."""
     caption: str = field(default="", compare=False)
     """One line on what a preset or a scene shows. It is not saved."""
+    usual: Settings = field(default_factory=dict, compare=False)
+    """The settings that its preset or its file gave it, which are its defaults. They are not saved."""
 
     @classmethod
-    def of(cls, rule: Rule, seed: int = 0, **values: Any) -> Self:
+    def of(cls, rule: Rule, seed: int = 0, /, **values: Any) -> Self:
         plain = cls(rule, defaults(rule.parameters), rule.look, seed)
         return plain.with_values(parse_all(rule.parameters, values))
 
@@ -90,6 +92,10 @@ class Recipe:
     @property
     def without_resumed_cells(self) -> Self:
         return replace(self, origin=None, is_resumed=False) if self.is_resumed else self
+
+    def as_usual(self) -> Self:
+        """With its present settings as its defaults."""
+        return replace(self, usual={**self.look, **self.values})
 
     def create(self) -> World:
         return self.rule.world_type(self)
@@ -174,4 +180,4 @@ class Preset:
 
     def recipe(self, seed: int = 0) -> Recipe:
         plain = Recipe.of(self.rule, seed, **self.values)
-        return replace(plain.with_look(**self.look), name=titled(self.name), caption=self.description)
+        return replace(plain.with_look(**self.look), name=titled(self.name), caption=self.description).as_usual()

@@ -19,6 +19,10 @@ ATTRIBUTES = re.compile(rb"\x1b\[\?([\d;]*)c")
 DRAWS_SEXTANTS = re.compile(r"kitty|foot|wezterm|ghostty|\bvte", re.IGNORECASE)
 """A terminal cannot be asked what its font has, but these draw sextants themselves."""
 USUAL_CHARACTER = Size(10, 20)
+MADE_UP_WINDOW = (640, 480)
+"""The pixels that Windows' ssh.exe reports for every window."""
+FIRST_TRUTHFUL_ZELLIJ = 4500
+"""Version 0.45, as it reports that. Earlier ones claim sixel whatever terminal they are in."""
 
 
 class Abilities(NamedTuple):
@@ -31,7 +35,8 @@ class Abilities(NamedTuple):
     """That a sixel image may have."""
     largest: Size = Size(9999, 9999)
     """The pixels that a sixel image may span."""
-    character: Size = USUAL_CHARACTER
+    character: Size | None = None
+    """In pixels, if the terminal has said."""
 
 
 def _is_multiplexed(environment: Mapping[str, str]) -> bool:
@@ -48,11 +53,11 @@ def questions(environment: Mapping[str, str]) -> str:
 
 @cache
 def _outside_tmux() -> str:
-    """The name and the features of the terminal that tmux is in."""
+    """The width of a character in the terminal that tmux is in, or 0, and then that terminal's name and features."""
     import subprocess
 
     with suppress(OSError, subprocess.SubprocessError):
-        command = ["tmux", "display-message", "-p", "#{client_termtype} #{client_termfeatures}"]
+        command = ["tmux", "display-message", "-p", "#{client_cell_width} #{client_termtype} #{client_termfeatures}"]
         return subprocess.run(command, capture_output=True, text=True, errors="replace", timeout=1).stdout
     return ""
 
@@ -69,22 +74,38 @@ def abilities_from(replies: bytes, environment: Mapping[str, str]) -> Abilities:
     kitty = b"_Gi=31;OK" in replies if attributes else term in ("xterm-kitty", "xterm-ghostty")
     sixel = b"4" in attributes[1].split(b";")[1:] if attributes else term.startswith("foot")
     if is_multiplexed := _is_multiplexed(environment) or name.startswith("tmux"):
-        # tmux claims sixel whether or not the terminal outside it has that.
+        # tmux claims sixel whether or not the terminal outside it has that, and needs its pixels to draw any.
         name = _outside_tmux() if "TMUX" in environment and "STY" not in environment else ""
-        kitty, sixel = False, sixel and "sixel" in name
+        kitty, sixel = False, sixel and bool(re.match(r"[1-9].*sixel", name))
+    elif zellij := numbers(rb">\|Zellij\(#\)"):
+        sixel &= zellij[0] >= FIRST_TRUTHFUL_ZELLIJ
     else:
         name += f" {term} {'vte' if 'VTE_VERSION' in environment else ''}"
     abilities = Abilities(kitty, sixel, bool(DRAWS_SEXTANTS.search(name)), is_multiplexed)
     (colours,) = numbers(rb"\[\?1;0;#S") or [abilities.colours]
     largest = numbers(rb"\[\?2;0;#;#S") or abilities.largest
-    character = [min(max(side, 3), 200) for side in numbers(rb"\[6;#;#t")[::-1] or abilities.character]
-    return abilities._replace(colours=max(2, colours), largest=Size(*largest), character=Size(*character))
+    sides = [min(max(side, 3), 200) for side in reversed(numbers(rb"\[6;#;#t"))]
+    return abilities._replace(
+        colours=max(2, colours), largest=Size(*largest), character=Size(*sides) if sides else None
+    )
 
 
 def character_size(abilities: Abilities) -> Size:
-    """In pixels. The size of the window is tried first, since it follows a change of font."""
+    """In pixels. The size of the window follows a change of font, so it is used unless the terminal has denied it."""
+    by_window, replied = _character_by_window(), abilities.character
+    return by_window if by_window and (not replied or _window_agreed_with(replied)) else replied or USUAL_CHARACTER
+
+
+@cache
+def _window_agreed_with(replied: Size) -> bool:
+    """When the reply was new."""
+    return _character_by_window() == replied
+
+
+def _character_by_window() -> Size | None:
     with suppress(OSError), open(os.ctermid(), "rb", buffering=0) as terminal:  # noqa: PTH123
         rows, columns, width, height = struct.unpack("4H", fcntl.ioctl(terminal, termios.TIOCGWINSZ, bytes(8)))
-        if 0 < 3 * columns <= width <= 200 * columns and 0 < 3 * rows <= height <= 200 * rows:
+        is_likely = 0 < 3 * columns <= width <= 200 * columns and 0 < 3 * rows <= height <= 200 * rows
+        if is_likely and (width, height) != MADE_UP_WINDOW:
             return Size(width // columns, height // rows)
-    return abilities.character
+    return None

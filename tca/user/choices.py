@@ -6,12 +6,14 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tca.errors import located, printable
+from tca.errors import TcaError, excerpt, located, printable
 from tca.formats.document import Document
 from tca.formats.patterns.common import check_states
+from tca.sim.discrete.grid import Grid, sides_of
 from tca.sim.discrete.pattern import Pattern, Patterned
 from tca.sim.discrete.rule import CellRule
 from tca.sim.names import match, slug
+from tca.sim.notations.grids import regridded
 from tca.sim.parameters import Integer, Settings
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
@@ -39,10 +41,6 @@ class Choices:
     def seed_or_random(self) -> int:
         return int.from_bytes(os.urandom(4)) if self.seed is None else self.seed
 
-    @property
-    def names_grid(self) -> bool:
-        return self.size is not None or "edge" in map(slug, self.settings)
-
     def base_recipe(self, seed: int) -> Recipe | None:
         """The recipe of the preset or of the rule. If both are given, the rule replaces that of the preset."""
         by_rule = None if self.rule is None else self.registry.recipe(self.rule, seed)
@@ -64,7 +62,29 @@ class Choices:
 
     def new_recipe(self, seed: int, size: Size) -> Recipe | None:
         recipe = self.base_recipe(seed)
-        return recipe and self.with_settings(recipe.sized(self.size_or(size)))
+        return recipe and self.generated(recipe, size)
+
+    def generated(self, recipe: Recipe, usual_size: Size) -> Recipe:
+        """For a recipe that makes its own first cells."""
+        return self._on_chosen_grid(self.with_settings(recipe.sized(self.size_or(usual_size))))
+
+    def _on_chosen_grid(self, recipe: Recipe) -> Recipe:
+        """A size or an edge that was asked for changes a file's grid, and must agree with a grid that was typed."""
+        rule, has_edge = recipe.rule, "edge" in map(slug, self.settings)
+        if not (isinstance(rule, CellRule) and rule.makes(Patterned)) or (self.size is None and not has_edge):
+            return recipe
+        edge = recipe.values["edge"] if has_edge or not rule.grid else rule.grid.edge
+        sides = rule.grid.size if rule.grid and self.size is None else sides_of(recipe.size, rule.ndim)
+        if rule.grid:
+            grid = None if edge == "endless" else regridded(rule.grid, edge, sides)
+            if grid != rule.grid and self.rule is not None:
+                raise TcaError(f"{excerpt(rule.name)} names its grid, so it takes no other size or edge")
+            return replace(recipe, rule=rule.on(grid))
+        if self.size is None or rule.sides(recipe.size) == sides:
+            return recipe
+        if edge == "endless":
+            raise TcaError(f"with no edges this rule cannot begin at that size; set bounds={min(sides)} instead")
+        return replace(recipe, rule=rule.on(regridded(Grid("T", sides), edge, sides)))
 
     def with_cells(self, recipe: Recipe, place: Callable[[Recipe, Size | int | None], Recipe]) -> Recipe:
         """`place` gives a recipe the cells of an array or a picture. They go on an endless plane if the rule allows."""
@@ -76,14 +96,15 @@ class Choices:
     def with_size_and_settings(self, recipe: Recipe) -> Recipe:
         """For a recipe whose first cells are already chosen."""
         if self.size is not None:
-            return self.with_settings(recipe.resized(self.size_or(recipe.size)))
-        recipe = self.with_settings(recipe)
+            return self._on_chosen_grid(self.with_settings(recipe.resized(self.size_or(recipe.size))))
+        recipe = self._on_chosen_grid(self.with_settings(recipe))
         room_at = getattr(recipe.origin, "room_at", None)  # A creature that is scaled needs a world to match.
         return replace(recipe, size=room_at(recipe.values["radius"])) if room_at else recipe
 
     def open_file(self, path: str | Path, seed: int, fits: bool = False) -> Document:
         """A file, as these choices change it. With `fits`, the view shows every cell unless a setting changes it."""
-        override = self.base_recipe(seed)  # This loads any rule of the user's that the file may need.
+        beside_file = replace(self, registry=self.registry.for_file(Path(path)))
+        override = beside_file.base_recipe(seed)  # This loads any rule of the user's that the file may need.
         return self.applied_to(open_document(path, self.registry), path, seed, override, fits)
 
     def applied_to(

@@ -4,6 +4,7 @@ import gzip
 import io
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
@@ -30,7 +31,6 @@ from tca.render.views.solid import voxels_of
 from tca.render.views.surface import surface_of
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern
-from tca.sim.discrete.region import Region
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.world import Cells
 from tca.sim.parameters import Settings
@@ -53,8 +53,6 @@ class Export:
     with_cells: bool = True
     is_private: bool = False
     """Whether it is for tca's own folders, and so may tell where the user's rule files are."""
-    names_grid: bool = False
-    """Whether the user chose the size or the edges, so that a pattern file must name them."""
     image_size: ImageSize = field(default_factory=ImageSize)
     film: Film = field(default_factory=Film)
 
@@ -160,21 +158,16 @@ def _tca(export: Export, file: BinaryIO) -> None:
     experiment.write(file, export.simulations, export.lab, export.with_cells, export.is_private)
 
 
-def pattern_of(world: World, names_grid: bool = False) -> tuple[Pattern, CellRule]:
-    """Its cells and its rule. The rule names the grid, unless that is the default one and no cell is at an edge."""
+def pattern_of(world: World) -> tuple[Pattern, CellRule]:
+    """Its cells, and its rule on its grid."""
     if not isinstance(world, Cells):
         raise TcaError(f"a pattern file cannot hold the cells of {world.recipe.rule.name}; use .tca, .npy or .png")
-    pattern, rule = world.saved(), world.rule
-    inside = Region.centred(world.grid.size).grown(-rule.reach)
-    is_chosen = names_grid or rule.grid or rule.needs_edges or (world.recipe.origin and not world.recipe.is_resumed)
-    is_default = not is_chosen and world.recipe.values["edge"] == rule.usual_edge
-    is_clear = not pattern.tree.population or pattern.tree.bounds & inside == pattern.tree.bounds
-    return pattern, rule.on(world.grid if any(world.grid.size) and not (is_default and is_clear) else None)
+    return world.saved(), world.rule_on_grid
 
 
 def _text(write: Callable[[Pattern, CellRule], Iterable[str]], zipped: bool = False) -> Writer:
     def writer(export: Export, file: BinaryIO) -> None:
-        lines, length = iter(write(*pattern_of(export.world, export.names_grid))), 0
+        lines, length = iter(write(*pattern_of(export.world))), 0
         with gzip.GzipFile("", "wb", 6, file, mtime=0) if zipped else nullcontext(file) as target:
             while batch := "".join(f"{line}\n" for line in islice(lines, 1000)):
                 length += target.write(batch.encode(errors="surrogateescape"))
@@ -182,6 +175,15 @@ def _text(write: Callable[[Pattern, CellRule], Iterable[str]], zipped: bool = Fa
                     raise TcaError(f"the pattern would pass the limit of {LARGEST_TEXT >> 20} MB of text; use .tca")
 
     return writer
+
+
+def print_rle(export: Export) -> None:
+    """To standard output, which may lead to a terminal."""
+
+    def lines(pattern: Pattern, rule: CellRule) -> Iterator[str]:
+        return ("\t".join(map(printable, line.split("\t"))) for line in rle.write(pattern, rule))
+
+    _text(lines)(export, sys.stdout.buffer)
 
 
 _PATTERNS = {".rle": rle.write, ".mc": macrocell.write, ".cells": plaintext.write}

@@ -3,12 +3,17 @@
 import itertools
 import os
 import shutil
+import signal
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from tca.errors import TcaError, located, printable
+
+FATAL_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+_drafts: set[Path] = set()
 
 
 def refuse_existing(path: Path, option: str) -> None:
@@ -22,8 +27,9 @@ def writing(path: Path, overwrite: bool = False) -> Iterator[BinaryIO]:
     # Write through a symbolic link, as dotfile managers expect.
     target = path.resolve()
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}")
+    _drafts.add(draft)
     try:
-        with located(printable(str(path))):
+        with _tidy_when_killed(), located(printable(str(path))):
             with draft.open("xb") as file:
                 yield file
                 file.flush()
@@ -36,6 +42,34 @@ def writing(path: Path, overwrite: bool = False) -> Iterator[BinaryIO]:
     finally:
         if os.path.lexists(draft):
             draft.unlink()
+        _drafts.discard(draft)
+
+
+def remove_drafts() -> None:
+    """Those of every thread, before the program ends abruptly."""
+    for draft in _drafts.copy():
+        with suppress(OSError):
+            draft.unlink()
+
+
+@contextmanager
+def _tidy_when_killed() -> Iterator[None]:
+    """A signal that would have ended the program still does."""
+
+    def end(number: int, frame: object) -> None:
+        remove_drafts()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    may_handle = threading.current_thread() is threading.main_thread()
+    fatal = [number for number in FATAL_SIGNALS if may_handle and signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, end)
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def unused_path(folder: Path, stem: str, suffix: str) -> Path:

@@ -1,5 +1,8 @@
-"""Where tca keeps its own files."""
+"""Where tca keeps its own files, and where it looks for .rule files."""
 
+import os
+from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from platformdirs import user_cache_path, user_config_path, user_data_path, user_state_path
@@ -52,9 +55,40 @@ def compiled_rules_folder() -> Path:
     return user_cache_path("tca") / "rules"
 
 
+def own_rule_folders() -> list[Path]:
+    """Where the user keeps .rule files: for tca, and then for Golly."""
+    return [rules_folder(), *_rules_in([Path.home() / ".golly", Path.home() / "Library/Application Support/Golly"])]
+
+
 def golly_folders() -> list[Path]:
-    """The user's Golly rules, then those of an installed Golly."""
-    own = [Path.home() / ".golly", Path.home() / "Library/Application Support/Golly"]
-    installed = [Path(prefix, "share/golly") for prefix in ("/usr", "/usr/local", "/opt/homebrew")]
-    candidates = [*own, *installed, *Path("/Applications").glob("[Gg]olly*")]
-    return [folder / "Rules" for folder in candidates if (folder / "Rules").is_dir()]
+    """The rules that come with an installed Golly."""
+    shared = [Path(prefix, "share/golly") for prefix in ("/usr", "/usr/local", "/opt/homebrew")]
+    return _rules_in([*shared, *Path("/Applications").glob("[Gg]olly*")])
+
+
+def _rules_in(folders: list[Path]) -> list[Path]:
+    return [folder / "Rules" for folder in folders if (folder / "Rules").is_dir()]
+
+
+def find_rule_file(name: str, folders: Sequence[Path]) -> Path | None:
+    """In any letter case. Only the folders' own entries are compared, so no name can lead out of them."""
+    for folder in folders if "/" not in name else ():
+        if os.path.isfile(exact := folder / f"{name}.rule"):  # noqa: PTH113
+            return exact
+        if found := next((path for path in rule_files_in(folder) if path.stem.casefold() == name.casefold()), None):
+            return found
+    return None
+
+
+def rule_files_in(folder: Path) -> list[Path]:
+    try:
+        return _rule_files_in(folder.absolute(), folder.stat().st_mtime_ns)
+    except OSError:
+        return []
+
+
+@lru_cache(maxsize=16)  # Each of a folder's thousands of patterns may ask.
+def _rule_files_in(folder: Path, changed_at: int) -> list[Path]:
+    return sorted(
+        Path(entry) for entry in os.scandir(folder) if entry.name.casefold().endswith(".rule") and entry.is_file()
+    )

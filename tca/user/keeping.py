@@ -5,6 +5,7 @@ import re
 import threading
 import time
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,11 +15,13 @@ from tca.experiment.pane import Pane
 from tca.experiment.runner import Runner
 from tca.experiment.state import state_of
 from tca.experiment.timeline import Moment
+from tca.formats.experiment.archive import has_own_cells
 from tca.sim.parameters import Settings
 from tca.user.export import Export, save
 from tca.user.folders import kept_folder, resume_path
 
 MOST_KEPT = 20
+"""Of older experiments, only those stay that have cells which no recipe could make again."""
 PATIENCE = 3
 """Seconds to wait for a pane that is replaying. It is then kept as far as it has got, with its whole history."""
 DAY = 86_400
@@ -108,6 +111,11 @@ def _name(focused: Pane, count: int) -> str:
     return "-".join([*words, *([f"+{count - 1}"] if count > 1 else [])])[:60]
 
 
+@cache
+def _is_irreplaceable(kept: Kept) -> bool:
+    return has_own_cells(kept.path)
+
+
 def _tidy(latest: Path, replaced: Path | None) -> None:
     """Point resume.tca at the latest, and remove what is no longer wanted."""
     if replaced:
@@ -118,7 +126,8 @@ def _tidy(latest: Path, replaced: Path | None) -> None:
     link.symlink_to(latest.relative_to(resume_path().parent))
     link.replace(resume_path())
     for kept in kept_experiments()[MOST_KEPT:]:
-        kept.path.unlink(missing_ok=True)
+        if not _is_irreplaceable(kept):
+            kept.path.unlink(missing_ok=True)
     for draft in kept_folder().glob(".*"):  # Left by a lab that was killed while it saved.
         if time.time() - draft.lstat().st_mtime > DAY:
             draft.unlink()

@@ -12,10 +12,19 @@ from tca.errors import RuleError, TcaError, UnknownRuleError, excerpt, printable
 from tca.sim.discrete.rule import CellRule
 from tca.sim.names import find
 from tca.sim.notations.grids import split_grid
-from tca.sim.notations.known import KNOWN, spelling_of
+from tca.sim.notations.known import is_alias
 from tca.sim.recipe import Recipe
 from tca.sim.registry import Registry
 from tca.sim.rule import Rule
+from tca.user.folders import find_rule_file, golly_folders, is_private, own_rule_folders, rules_folder
+
+
+def _rule_in(folders: list[Path], name: str) -> CellRule | None:
+    if not (path := find_rule_file(name, folders)):
+        return None
+    from tca.user.rule_files import load_rule
+
+    return load_rule(path)
 
 
 @dataclass(frozen=True)
@@ -30,32 +39,33 @@ class UserRegistry(Registry):
         """With the same rules, and the .rule files beside `path` too."""
         return replace(self, opening=path)
 
-    def cell_rule(self, text: str) -> CellRule:
-        """A notation's, or one from a .rule file. Neither is code."""
-        name, fault = text.strip().partition(":")[0], None
-        try:
-            rule = super().cell_rule(text)
-            if not find(name, self.carried) and (not spelling_of(name) or find(name, KNOWN)):
-                return rule
-        except RuleError as error:
-            fault = error
-        from tca.user.rule_files import NoRuleFileError, carried_rule, look_up
+    @property
+    def _own_folders(self) -> list[Path]:
+        return [*([self.opening.parent] if self.opening else []), *own_rule_folders()]
 
+    def _own_rule(self, name: str) -> CellRule | None:
+        """From a .rule file that came with the pattern, or that the user named or keeps."""
+        if found := find(name, self.carried):
+            from tca.user.rule_files import carried_rule
+
+            return carried_rule(found, self.carried[found]())
+        return self.named_rule_files.get(name) or _rule_in(self._own_folders, name)
+
+    def cell_rule(self, text: str) -> CellRule:
+        """The user's .rule file of that name, or else a notation's rule, or else one of Golly's. None is code."""
+        name = text.strip().partition(":")[0]
+        rule = self._own_rule(name) or (_rule_in(golly_folders(), name) if is_alias(name) else None)
         try:
-            if found := find(name, self.carried):
-                rule = carried_rule(found, self.carried[found]())
-            else:
-                rule = self.named_rule_files.get(name) or look_up(name, self.opening and self.opening.parent)
-        except NoRuleFileError as error:
-            if not fault:
-                return rule
-            fault.args = error.args if isinstance(fault, UnknownRuleError) else fault.args
-            raise fault from None
-        return rule.on(split_grid(text)[1])
+            return rule.on(split_grid(text)[1]) if rule else super().cell_rule(text)
+        except RuleError as error:
+            if rule := _rule_in(golly_folders(), name):
+                return rule.on(split_grid(text)[1])
+            if isinstance(error, UnknownRuleError):
+                places = ", ".join(printable(str(folder)) for folder in (*self._own_folders, *golly_folders()))
+                error.args = (f"the rule {excerpt(name)} is not built in, and has no .rule file in {places}",)
+            raise
 
     def python_rule(self, name: str, path: str, digest: str) -> Rule:
-        from tca.user.folders import is_private, rules_folder
-
         # Only in tca's own folders is the path known to be of a file that the user named.
         is_trusted = path and self.opening and is_private(self.opening)
         if name not in self.python_rules and is_trusted:
@@ -80,8 +90,6 @@ class UserRegistry(Registry):
 
     def load_folder(self) -> list[str]:
         """Add the rules in the folder beside the profile. Returns what is wrong with any of them."""
-        from tca.user.folders import rules_folder
-
         faults, named = [], dict(self.python_rules)
         for path in sorted(set(rules_folder().glob("*.py")) - {rule.source for rule in named.values()}):
             try:
@@ -105,16 +113,18 @@ class UserRegistry(Registry):
 
             loaded = self.named_rule_files[Path(rule).stem] = load_rule(Path(rule))
             return Recipe.of(loaded, seed)
+        faults = [] if find(rule, self.python_rules) or "/" in rule else self.load_folder()
         if name := find(rule, self.python_rules):
             return Recipe.of(self.python_rules[name], seed)
-        profile = Profile.load()
+        here, profile = self.for_file(Path("file")), Profile.load()
+        for registry in (self, here):
+            if registry._own_rule(rule.strip().partition(":")[0]):
+                return Recipe.of(registry.cell_rule(rule), seed)
         with suppress(UnknownRuleError):
             return catalog.recipe_for(profile.spelling_of(rule), seed)
         with suppress(UnknownRuleError):
-            return Recipe.of(self.for_file(Path()).cell_rule(rule), seed)
-        faults = [*filter(None, [profile.fault]), *self.load_folder()]
-        if name := find(rule, self.python_rules):
-            return Recipe.of(self.python_rules[name], seed)
+            return Recipe.of(self.cell_rule(rule), seed)
+        faults = [*filter(None, [profile.fault]), *faults]
         if faults:
             raise TcaError(f"no rule is called {excerpt(rule)}, unless it is in {faults[0]}")
         return catalog.recipe_for(rule, seed, self.python_rules)

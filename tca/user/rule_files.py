@@ -1,10 +1,8 @@
-"""Finds the .rule file that a name stands for, and keeps what it compiles to."""
+"""Loads .rule files, and keeps what they compile to."""
 
 import hashlib
 import io
-import os
 import zipfile
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -17,14 +15,10 @@ from tca.sim.discrete.decisions import TreeRule
 from tca.sim.discrete.transitions import Branches
 from tca.sim.registry import LARGEST_RULE
 from tca.user.files import writing
-from tca.user.folders import compiled_rules_folder, golly_folders, rules_folder
+from tca.user.folders import compiled_rules_folder, find_rule_file, golly_folders, own_rule_folders
 
 COMPILER = b"3"
 """Raise this when the same text would compile to another tree."""
-
-
-class NoRuleFileError(TcaError):
-    pass
 
 
 def _text(path: Path) -> str:
@@ -32,22 +26,6 @@ def _text(path: Path) -> str:
         if len(text := file.read(LARGEST_RULE + 1)) > LARGEST_RULE:
             raise TcaError(f"the file is past the limit of {LARGEST_RULE >> 20} MB")
     return text
-
-
-def _find(name: str, folders: Sequence[Path]) -> Path | None:
-    """Only the folders' own entries are compared with the name, so no name can lead out of them."""
-    for folder in folders:
-        with suppress(OSError):
-            entries = [entry for entry in os.scandir(folder) if entry.name.casefold() == f"{name}.rule".casefold()]
-            for entry in sorted(entries, key=lambda entry: entry.name != f"{name}.rule"):
-                if entry.is_file():
-                    return Path(entry)
-    return None
-
-
-def installed() -> list[Path]:
-    paths = (path for folder in (rules_folder(), *golly_folders()) for path in sorted(folder.glob("*.rule")))
-    return list({path.stem: path for path in paths if not path.stem.endswith("-shared")}.values())
 
 
 def _compiled(text: str) -> Branches:
@@ -66,14 +44,17 @@ def _compiled(text: str) -> Branches:
     return branches
 
 
-def load_rule(path: Path, folders: Sequence[Path] = ()) -> TreeRule:
+def load_rule(path: Path) -> TreeRule:
+    """Unless it comes with Golly, it is written into the patterns that use it."""
     with located(printable(str(path))):
         text = _text(path)
         branches = _compiled(text)
         family = f"{path.stem.rpartition('-')[0] or path.stem}-shared"
-        if not COLOURS_ON.search(text) and (shared := _find(family, [path.parent, *folders])):
+        if not COLOURS_ON.search(text) and (
+            shared := find_rule_file(family, [path.parent, *own_rule_folders(), *golly_folders()])
+        ):
             text += "".join(f"\n{colours}" for colours in COLOURS_ON.findall(_text(shared)))
-        return rule_of(path.stem, text, branches)
+        return replace(rule_of(path.stem, text, branches), is_carried=path.parent not in golly_folders())
 
 
 def carried_rule(name: str, text: str) -> TreeRule:
@@ -82,11 +63,3 @@ def carried_rule(name: str, text: str) -> TreeRule:
         if len(text) > LARGEST_RULE:
             raise TcaError(f"it is past the limit of {LARGEST_RULE >> 20} MB")
         return replace(rule_of(name, text, _compiled(text)), is_carried=True)
-
-
-def look_up(name: str, beside: Path | None) -> TreeRule:
-    folders = [*([beside] if beside else []), rules_folder(), *golly_folders()]
-    if not (path := _find(name, folders)):
-        places = ", ".join(printable(str(folder)) for folder in folders)
-        raise NoRuleFileError(f"the rule {excerpt(name)} is not built in, and has no .rule file in {places}")
-    return load_rule(path, folders)

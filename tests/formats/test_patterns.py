@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tca import formats
+from tca import create, formats
+from tca import open as open_world
 from tca.errors import TcaError
 from tca.formats.patterns import macrocell, plaintext, rle
 from tca.sim.discrete.building import from_array
@@ -258,3 +259,19 @@ def test_spaces_are_dead_cells_or_an_indent_and_never_a_guess():
     assert cropped(opened("O O\n O")).tolist() == [[1, 0, 1], [0, 1, 0]]
     with pytest.raises(TcaError, match=r"line 2.*indented"):
         opened(".O\n .O\nOOO")
+
+
+@pytest.mark.parametrize(
+    ("rule", "shape", "density"),
+    [("B3/S23", (90, 70), 0.4), ("B3/S23", (3, 900), 0.1), ("/2/200", (40, 50), 0.5), ("3D5/6", (9, 8, 7), 0.3)],
+)
+def test_a_file_gives_the_same_cells_wherever_its_pieces_end(monkeypatch, rule, shape, density):
+    rng = np.random.default_rng(0)
+    cells = (rng.random(shape) < density) * rng.integers(1, parse_rule(rule).states, shape)
+    cells.flat[0] = cells.flat[-1] = 1
+    create(rule, cells=cells).save("a.rle")
+    monkeypatch.setattr("tca.sim.discrete.streaming.FEW", 2)
+    monkeypatch.setattr("tca.formats.patterns.runs.CELLS_AT_A_TIME", 3)
+    for piece in (1, 7, 200):
+        monkeypatch.setattr("tca.formats.patterns.runs.PIECE", piece)
+        assert np.array_equal(open_world("a.rle").to_numpy(), cells)

@@ -91,7 +91,7 @@ def test_hrot_lists_and_the_short_form(tca):
 
     assert parse_rule("5,34,45,34,58").name == parse_rule("bosco").name == "R5,C0,M1,S34..58,B34..45,NM"
     assert parse_rule("r2,c2,s2,4,5,b3,nn").name == "R2,C0,S2,4-5,B3,NN"
-    assert parse_rule("R5,C0,M1,S34..58,B34..45,NM:T4,0").name.endswith(":T10,10")
+    assert parse_rule("R5,C0,M1,S34..58,B34..45,NM:T4,0").name.endswith(":T4,0")
     assert np.array_equal(cells("R5,C0,S33-57,B34-45"), cells("5,34,45,34,58"))
     assert np.array_equal(cells("R1,C0,S2,4-5,B3,6,8"), cells("B368/S245"))
     assert np.array_equal(cells("R1,C3,S1,3,B2,NN"), cells("13/2/3V"))
@@ -141,7 +141,7 @@ HUGE = "@TABLE\nn_states:99\nneighborhood:Moore\nsymmetries:permute\n" + "0,1,2,
         ("@RULE Fall\n", "neither"),
         ("@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=2\n1 0 1\n2 0 1", "line 6|earlier node"),
         ("@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=5\n1 0 1\n2 0 0", "line 6|cut short"),
-        (HUGE, "line 17|limit"),
+        (HUGE, "line 6|limit"),
     ],
     ids=lambda value: value if "|" in value else "",
 )
@@ -181,3 +181,17 @@ def test_overlapping_bound_variables_agree_with_bgolly(line):
     head = "@RULE Bound\n@TABLE\nn_states:4\nneighborhood:vonNeumann\nsymmetries:rotate4reflect\n"
     Path("Bound.rule").write_text(f"{head}var b={{2,1,3}}\nvar c={{0,3}}\nvar a={{1,2}}\n{line}\n")
     assert agrees("Bound", np.random.default_rng(0).integers(4, size=(40, 40)), 2, "RuleLoader", rules=".")
+
+
+def test_the_first_match_wins_across_batches(monkeypatch, tca):
+    lines = np.random.default_rng(0).integers(4, size=(700, 6))
+    lines[:, 0] |= 1
+    table = "".join(f"{','.join(map(str, line))}\n" for line in lines)
+    Path("Many.rule").write_text(f"@TABLE\nn_states:4\nneighborhood:vonNeumann\nsymmetries:none\n{table}")
+    monkeypatch.setattr("tca.formats.rule_table.BATCH_ENTRIES", 4 * 50)
+    cells, results = np.random.default_rng(1).integers(4, size=(30, 30)), {tuple(a[:5]): a[5] for a in lines[::-1]}
+    around = [cells, *(np.roll(cells, by, axis) for by, axis in ((1, 0), (-1, 1), (-1, 0), (1, 1)))]
+    expected = [results.get(each, each[0]) for each in zip(*map(np.ravel, around), strict=True)]
+    np.save("a.npy", cells)
+    tca("run", "a.npy", "--rule", "Many.rule", "--set", "edge=wrap", "--steps", 1, "-o", "b.npy")
+    assert np.load("b.npy").ravel().tolist() == expected

@@ -102,17 +102,16 @@ async def test_the_editor_asks_only_at_enter():
 
 
 @asynchronous
-async def test_a_drawing_is_exported_under_the_rule_on_screen_unless_it_needs_the_grid(tca):
+async def test_a_drawing_is_exported_with_the_grid_on_screen_and_can_be_pasted_back(tca):
     async with lab("--rule", "life", "--set", "start=zero", paused=True) as t:
-        t.draw([(0, 0), (1, 0), (2, 0)])
+        t.draw([(0, 0), (1, 0), (2, 0), (500, 0)])
+        assert live(t.world) == {(0, 0), (1, 0), (2, 0)}
+        await t.until("B3/S23:T200,100")
         await t.press("y")
         await t.until("Copied")
-        assert "rule = B3/S23\n" in t.app.clipboard
-        t.draw([(-100, 0), (500, 0)])
-        assert live(t.world) == {(0, 0), (1, 0), (2, 0), (-100, 0)}
-        await t.press("y")
-        await t.until("on its grid :T200,100")
         assert "rule = B3/S23:T200,100\n" in t.app.clipboard
+        await t.paste(t.app.clipboard)
+        await t.until(lambda: t.lab.bench.floating)
     tca("run", "glider", "--size", "20x20", "-o", "chosen.rle")
     assert "B3/S23:T20,20" in Path("chosen.rle").read_text()
 

@@ -39,7 +39,7 @@ async def test_going_back_and_restarting_keep_a_drawing():
 
 
 @asynchronous
-async def test_later_edits_and_rules_happen_again_until_the_past_is_changed(tca):
+async def test_later_edits_and_rules_happen_again_even_if_the_past_is_changed(tca):
     at_30 = life(BLOCK | LINE, 30) | GLIDER
     at_60 = life(life(at_30, 10), 20, births=(3, 6))
     async with lab("block.rle", paused=True) as t:
@@ -58,6 +58,10 @@ async def test_later_edits_and_rules_happen_again_until_the_past_is_changed(tca)
         assert (t.recipe.rule.name, live(t.world)) == ("B36/S23", at_60)
         await t.go(20)
         t.draw([(-9, -9)])
+        await t.go(60)
+        assert (t.recipe.rule.name, live(t.world)) == ("B36/S23", at_60)
+        await t.go(20)
+        await t.press("T delete escape")
         await t.go(60)
         assert live(t.world) == life(BLOCK | LINE, 60)
     tca("run", resume_path(), "--steps", 40, "-o", "on.rle")
@@ -192,3 +196,30 @@ async def test_a_monkey_gets_back_whatever_was_on_screen(arguments, monkeypatch,
                 undoable.append((depth, *before))
             assert seen.setdefault(t.world.generation, shown(t.world)) == shown(t.world)
             assert np.isfinite(t.world.cells()).all()
+
+
+@asynchronous
+async def test_a_value_that_is_set_in_the_past_outlasts_a_later_change_of_another():
+    async with lab("--rule", "mitosis", paused=True) as t:
+        for generation, name, value in ((900, "kill", 0.05), (800, "feed", 0.02)):
+            await t.go(generation)
+            await t.press("p")
+            await t.choose(name, value)
+            await t.press("escape")
+        await t.go(901)
+        assert (t.world.recipe.values["feed"], t.world.recipe.values["kill"]) == (0.02, 0.05)
+
+
+@pytest.mark.parametrize("is_reopened", [False, True])
+@asynchronous
+async def test_del_gives_the_value_of_the_preset(tca, is_reopened):
+    defaults = [
+        {each["name"]: each["default"] for each in tca("rules", name, "--json").json["parameters"]}["feed"]
+        for name in ("worms", "gray-scott")
+    ]
+    tca("run", "--rule", "worms", "--set", "feed=0.01", "-o", "a.tca")
+    async with lab(*(["a.tca"] if is_reopened else ["--rule", "worms"]), paused=True) as t:
+        await t.press("p")
+        await t.choose("feed", 0.02)
+        await t.press("delete")
+        assert t.recipe.values["feed"] == defaults[0] != defaults[1]

@@ -59,6 +59,26 @@ def test_a_rule_file_gives_the_same_on_one_core_and_on_all(tca):
     assert "p2 oscillator" in one.out
 
 
+def opened(text):
+    Path("soup.rle").write_text(text)
+    return library.open("soup.rle")
+
+
+def test_an_oscillator_that_turns_is_counted(tca):
+    """tlife's best-known oscillator has the period 160, and its population a quarter of that."""
+    census = tca("census", "--rule", "tlife", "--seed", 2, "--soups", 400, "--jobs", 1, "--json").json
+    assert census["unsettled"] == 0
+    assert "xp160_3v" in library.identify(opened(census["samples"]["xp160_3v"])).census
+
+
+def test_each_soup_that_did_not_settle_has_its_number(tca):
+    arguments = "census", "--rule", "B37/S23", "--seed", 1, "--soups", 12, "--jobs", 1
+    numbers = json.loads(tca(*arguments, "--json").out)["unsettled_soups"]
+    assert f"did not settle: {', '.join(map(str, numbers))}\n" in tca(*arguments).out
+    Path("soup.rle").write_text(tca(*arguments, "--soup", numbers[0]).out)
+    assert library.open("soup.rle").step(20_000).population > 20_000
+
+
 def test_an_explosive_rule_is_reported_after_a_few_soups(tca):
     outcome = tca("census", "--rule", "seeds", "--soups", 10**9, "--json")
     census = json.loads(outcome.out)

@@ -18,6 +18,7 @@ from tca.sim.discrete.hashlife import HashLife
 from tca.sim.discrete.region import Region
 from tca.sim.discrete.tiles import engine as tiles
 from tca.sim.discrete.tiles import stepper
+from tca.sim.discrete.tiles.sharing import Sharing
 from tca.sim.notations import parse_rule
 from tca.sim.notations.hensel import LETTERS
 from tca.sim.recipe import Recipe
@@ -211,13 +212,12 @@ def test_modern_rules_agree_with_a_plain_reference(states, edge, engine):
 @pytest.mark.parametrize("rule", ["B3/S23:K700*,501", "B2-a/S12", "345/2/4"])
 def test_several_cores_give_what_one_does(rule, monkeypatch):
     def cells(cores):
-        monkeypatch.setattr(tiles, "cores", lambda: cores)
+        monkeypatch.setattr(Sharing, "threads", lambda *_: cores)
         world = Recipe.of(parse_rule(rule), edge="endless").create()
         world.step(301)
         return world.cells()
 
     force(monkeypatch, "logic")
-    monkeypatch.setattr(tiles, "SHARED_SECONDS", 1e-9)
     assert np.array_equal(cells(1), cells(3))
 
 
@@ -343,3 +343,17 @@ def test_hashlife_is_tried_again_when_the_pattern_has_thinned():
     while world.generation < 10**12 and time.monotonic() < end:
         world.advance(10**12 - world.generation, 1)
     assert world.generation == 10**12
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "345/2/4", "mca:3/23 + 36/23 + 37/23", "R2,C0,S5-9,B7-8"])
+def test_populations_are_those_of_single_steps_and_stop_where_asked(rule):
+    recipe = Recipe.of(parse_rule(rule), 3, edge="endless", bounds=24)
+    stepped, logged, found = recipe.create(), recipe.create(), []
+    expected = [(stepped.step(), stepped.population)[1] for _ in range(300)]
+    for wanted in (expected[40], expected[101], -1):
+        while logged.generation < 300 and found[-1:] != [wanted]:
+            latest = logged.populations(300 - logged.generation, wanted).tolist()
+            assert wanted not in latest[:-1]
+            found += latest
+            assert (logged.generation, logged.population) == (len(found), found[-1])
+    assert found == expected

@@ -51,7 +51,9 @@ def test_smoothlife():
     low, high = 0.278 * (1 - alive) + 0.267 * alive, 0.365 * (1 - alive) + 0.445 * alive
     expected = sigmoid(ring, low, 0.028) * (1 - sigmoid(ring, high, 0.028))
     assert expected.max() > 0.9
-    assert np.allclose(tca.create("smoothlife", cells=cells, radius=6).step().to_numpy(), expected, atol=1e-3)
+    assert np.allclose(
+        tca.create("smoothlife", cells=cells, radius=6, life_to=0.445).step().to_numpy(), expected, atol=1e-3
+    )
 
 
 def test_multiple_neighbourhoods():

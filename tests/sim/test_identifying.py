@@ -1,5 +1,6 @@
 """`tca.identify`, against published facts, plain statements and bgolly."""
 
+import csv
 import os
 import re
 from pathlib import Path
@@ -12,9 +13,12 @@ from tca.sim.notations import parse_rule
 from tca.sim.notations.lifelike import LifeRule
 from tca.sim.objects import apgcodes
 from tca.sim.objects.names import NAMES
+from tca.sim.objects.shapes import GivenUpError
+from tca.sim.objects.splitting import Splitter
 from tca.user.parts import parts
 from tests import oracle
 from tests.oracle import GOLLY, needs_bgolly, needs_library
+from tests.outside import LIBRARIES, needs_libraries
 from tests.plain import life, live
 
 GLIDER = np.array([[0, 1, 0], [0, 0, 1], [1, 1, 1]])
@@ -83,7 +87,7 @@ def test_long_gaps_in_an_apgcode():
         assert np.array_equal(tca.open(f"XS8_33{text.upper()}33").to_numpy(), world.to_numpy())
 
 
-@pytest.mark.parametrize("code", ["xs4_", "xq4_15y", "xs0_0", "xs4_3_3_3_3_3_3_3_3_3"])
+@pytest.mark.parametrize("code", ["xs4_", "xq4_15y", "xs0_0", "xs4" + "_3" * 11])
 def test_a_bad_apgcode_is_refused(tca, code):
     assert tca("info", code).refused("apgcode")
 
@@ -302,3 +306,100 @@ def test_gollys_oscillators_and_spaceships_agree_with_bgolly(path):
 def test_gollys_guns_and_puffers_have_the_periods_that_their_files_state(name, kind, period):
     found = tca.identify(tca.open(GOLLY / "Patterns" / "Life" / f"{name}.rle"), seconds=100)
     assert (found.kind, found.period) == (kind, period)
+
+
+def ships_of(table):
+    path = LIBRARIES / "samples" / f"{table}.tsv"
+    rows = list(csv.DictReader(path.read_text().splitlines(), delimiter="\t")) if path.exists() else []
+    return rows if os.environ.get("TCA_CONFORMANCE") else rows[1::25]
+
+
+def outer_totalistic(rule, whole):
+    """The counts that have any of their letters or, if `whole`, all of them."""
+    halves = (re.findall(r"(\d)([-a-z]*)", half) for half in rule.split("/")[:2])
+    return ["".join(count for count, letters in half if not (whole and letters)) for half in halves]
+
+
+@needs_libraries
+@pytest.mark.parametrize("row", [*ships_of("glider-db"), *ships_of("smallest-ships")], ids=lambda row: row["file"])
+def test_the_ships_of_the_databases(row):
+    rule = row.get("rule") or row["min_rule"]
+    found = from_rle(rule, row["rle"].rstrip("!"))
+    assert found.period == int(row["period"])
+    assert sorted(map(abs, found.displacement or (0, 0))) == sorted(abs(int(row[axis])) for axis in ("dx", "dy"))
+    for end in filter(None, (found.min_rule, found.max_rule)):
+        same = from_rle(end, row["rle"].rstrip("!"))
+        assert (same.period, same.displacement) == (found.period, found.displacement)
+    if found.min_rule and "max_rule" in row:
+        for name, is_max in (("min_rule", False), ("max_rule", True)):
+            expected = outer_totalistic(parse_rule(row[name]).name, False)
+            assert outer_totalistic(getattr(found, name), is_max) == expected
+
+
+@needs_libraries
+def test_lifewikis_objects_have_their_apgcodes():
+    rows = list(csv.reader((LIBRARIES / "samples" / "periodic.tsv").read_text().splitlines(), delimiter="\t"))
+    assert [from_rle("B3/S23", row[2].rstrip("!")).apgcode for row in rows] == [row[6] for row in rows]
+
+
+def test_a_long_cycle_has_the_heat_of_a_plain_count_and_settles_beside_other_things():
+    bar = tca.create("B36/S125", cells=np.ones((2, 36), int))
+    found, frames = tca.identify(bar), bar.record(1022)
+    assert (found.period, found.heat) == (1022, pytest.approx((frames != np.roll(frames, 1, 0)).sum() / 1022))
+    with_a_spark = from_rle("B36/S125", "56o$56o90$o")
+    assert (with_a_spark.settled_at, with_a_spark.period, with_a_spark.census) == (1, 32_766, {"ov_p32766": 1})
+
+
+@pytest.mark.parametrize("grid", ["", ":T12,12"])
+def test_a_period_is_kept_when_the_time_runs_out_in_the_details(monkeypatch, grid):
+    def give_up(*_):
+        raise GivenUpError
+
+    monkeypatch.setattr(Splitter, "objects_in", give_up)
+    found = from_rle(f"B3/S23{grid}", "bo$2bo$3o")
+    assert (found.kind, found.period, found.apgcode) == ("spaceship", 4, None)
+
+
+def test_the_minimum_rule_keeps_birth_on_0():
+    found = from_rle("B0123478/S01234678", "bo$2bo$3o")
+    assert from_rle(found.min_rule, "bo$2bo$3o").apgcode == "xq4_153"
+
+
+@pytest.mark.parametrize("grid", ["", ":T12,12"])
+def test_a_strobing_background_is_part_of_a_period(grid):
+    assert from_rle(f"B018/S{grid}", "o").period == 2
+
+
+def test_a_billiard_ball_moves_at_every_step():
+    found = from_rle("billiard-balls", "o")
+    assert (found.kind, found.period, found.speed) == ("spaceship", 1, "c diagonal")
+
+
+def test_a_line_that_grows_at_both_ends_is_no_puffer():
+    assert tca.identify(tca.create("1D0..2/1", cells=[1]), seconds=0.5).kind == "unknown"
+
+
+def test_walls_count_only_where_they_kill():
+    glider = ".A$2.A$3A"
+    for rule in ("LifeHistory", "LifeSuper"):
+        assert from_rle(rule, f"{glider}9$F").apgcode == "xq4_153"
+        assert from_rle(rule, "2A$2A6$3A9$F").census == {"xp2_7": 1, "xs4_33": 1}
+        found = from_rle(rule, f"{glider}9$30F")
+        world = tca.open("p.rle")
+        frames = [(world.step().to_numpy() % 2).sum() for _ in range(80)]
+        assert (found.kind, found.settled_at) == ("dies", 1 + frames.index(0))
+
+
+def test_generations_codes_are_catagolues():
+    photon = drawn("11 22 33", "star-wars")
+    assert tca.identify(photon).apgcode == "xq1_11_66_22"
+    assert np.array_equal(tca.open("xq1_11_66_22", rule="star-wars").to_numpy(), photon.to_numpy())
+
+
+@pytest.mark.parametrize("rule", ["345/2/4", "2/2/25", "/2/256"])
+def test_a_generations_code_opens_as_it_is_now_and_as_it_was(rule):
+    """tca 0.3 layered the bits of the states themselves."""
+    photon = tca.create(rule, cells=np.arange(1, parse_rule(rule).states)[:, None].repeat(2, axis=1))
+    code = tca.identify(photon).apgcode
+    for each in (code, f"xq1_{apgcodes.encode(photon.to_numpy())}"):
+        assert tca.identify(tca.open(each, rule=rule)).apgcode == code

@@ -1,13 +1,20 @@
 """Which encoder a terminal gets, and what the programs then send it."""
 
+import fcntl
 import re
+import runpy
 import shlex
+import struct
+import sys
+import termios
 
+import numpy as np
 import pytest
 
 from tca.sim.world import Size
 from tca.terminal.depth import Depth
 from tca.terminal.display import Display
+from tca.terminal.encoders import kitty
 from tca.terminal.replies import ReplyFilter
 from tests.outside import needs
 from tests.pseudo_terminal import KITTY, SIXEL, TCA, Terminal
@@ -32,9 +39,12 @@ ERASE = b"\x1b_Ga=d"
         ("auto", b"\x1b[?65;1;9c", "VTE_VERSION=7000", "", "sextants"),
         ("auto", None, "TERM=xterm-kitty", "", "kitty images"),
         ("sixel", None, "", "", "sixel images"),
-        ("auto", TMUX_WITH_SIXEL, "TMUX=1", "XTerm(379) 256,RGB,sixel", "sixel images"),
-        ("sixel", TMUX_WITH_SIXEL, "TMUX=1", "XTerm(379) 256,RGB", "half blocks"),
-        ("kitty", TMUX_WITH_SIXEL, "TMUX=1", "kitty(0.26.5) 256,RGB", "sextants"),
+        ("auto", TMUX_WITH_SIXEL, "TMUX=1", "8 XTerm(379) 256,RGB,sixel", "sixel images"),
+        ("auto", TMUX_WITH_SIXEL, "TMUX=1", "0 XTerm(379) 256,RGB,sixel", "half blocks"),  # As under WSL.
+        ("auto", b"\x1bP>|Zellij(4301)\x1b\\\x1b[?62;4c", "", "", "half blocks"),
+        ("auto", b"\x1bP>|Zellij(4500)\x1b\\\x1b[?62;4;52c", "", "", "sixel images"),
+        ("sixel", TMUX_WITH_SIXEL, "TMUX=1", "8 XTerm(379) 256,RGB", "half blocks"),
+        ("kitty", TMUX_WITH_SIXEL, "TMUX=1", "8 kitty(0.26.5) 256,RGB", "sextants"),
         ("auto", TMUX_WITH_SIXEL, "", "", "half blocks"),  # Over SSH, from inside tmux.
         ("kitty", None, "STY=1 TERM=screen", "", "half blocks"),
         ("kitty", None, "TERM=linux", "", "half blocks"),
@@ -74,6 +84,44 @@ def test_a_preview_asks_and_takes_the_best(attributes):
         assert terminal.wait() == 0
         assert [marker in terminal.output for marker in IMAGES.values()] == [each == attributes for each in IMAGES]
         assert terminal.is_restored()
+
+
+def test_every_frame_replaces_its_placement_under_an_id_that_konsole_can_read():
+    with started("preview", "glider", "--play", "--duration", 0.5, attributes=KITTY) as terminal:
+        assert terminal.wait() == 0
+    frames = terminal.output.count(IMAGES[KITTY])
+    numbers = re.findall(rb",i=(\d+),p=(\d+),", bytes(terminal.output))
+    assert (len(numbers), len(set(numbers))) == (frames, 1)
+    assert frames > 1
+
+
+@pytest.mark.parametrize("process", [126, 127, 254, 4_000_000])
+def test_kitty_ids_fit_in_31_bits_and_each_pane_has_a_placement_of_its_own(monkeypatch, process):
+    monkeypatch.setattr("os.getpid", lambda: process)
+    encoder = runpy.run_path(kitty.__file__)["Kitty"](Depth.TRUE, Size(10, 20), 5)
+    images = [encoder.update(np.zeros((10, 5), np.int32), None, at)[0] for at in ((0, 0), (1999, 999))]
+    first, second = (re.search(r"i=(\d+),p=(\d+)", image).groups() for image in images)
+    assert first[1] != second[1]
+    assert max(map(int, first + second)) < 2**31
+
+
+@pytest.mark.parametrize(
+    ("window", "reply", "height"),
+    [
+        ((640, 480), b"\x1b[6;30;14t", 30),
+        ((640, 480), b"", 20),
+        ((720, 432), b"\x1b[6;30;14t", 30),
+        ((720, 432), b"", 18),
+    ],
+)
+def test_the_terminals_own_word_on_its_pixels_comes_before_that_of_ssh(window, reply, height):
+    program = "import sys; sys.stdin.readline(); from tca import cli; cli.main()"
+    command = [sys.executable, "-c", program, "preview", "--rule", "hodge", "--size", "10x2"]
+    with Terminal(command, emulate=False, answers=True, attributes=reply + SIXEL) as terminal:
+        fcntl.ioctl(terminal.master, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, *window))
+        terminal.press("enter")
+        assert terminal.wait() == 0
+    assert int(re.search(rb'q"1;1;\d+;(\d+)', terminal.output)[1]) == height
 
 
 def test_a_preview_leaves_the_next_command_for_the_shell():

@@ -70,14 +70,23 @@ def test_more_ctrl_cs_do_not_cancel_the_last_save():
 
 
 @asynchronous
-async def test_each_lab_keeps_its_own_and_only_the_latest_stay(monkeypatch):
-    monkeypatch.setattr(keeping, "MOST_KEPT", 3)
-    for count in range(1, 5):
-        async with lab(*EMPTY, paused=True) as t:
-            for x in range(count):
-                t.draw([(x, 0)])
-                t.lab.keeper.save()
-    assert populations() == [4, 3, 2]
+async def test_each_lab_keeps_its_own_and_only_what_can_be_made_again_makes_room(monkeypatch):
+    monkeypatch.setattr(keeping, "MOST_KEPT", 2)
+    async with lab(*EMPTY, paused=True) as t:
+        for x in range(2):
+            t.draw([(x, 0)])
+            t.lab.keeper.save()
+    async with lab("--rule", "hodge", paused=True) as t:
+        await t.paste("x = 3, y = 1, rule = B2/S\n3o!")
+        await t.until("3 cells")
+        await t.press("C")
+        t.lab.keeper.save()
+    for rule in ("maze", "coral", "seeds", "lava"):
+        async with lab("--rule", rule, paused=True) as t:
+            await t.press("d")
+            t.lab.keeper.save()
+    assert [kept.name for kept in kept_experiments()] == ["lava", "seeds", "pasted", "life"]
+    assert populations()[2:] == [3, 2]
     assert resume_path().resolve() == kept_experiments()[0].path.resolve()
 
 

@@ -112,3 +112,16 @@ def test_a_rule_may_have_a_parameter_called_kaleidoscope(tca):
     assert tca("run", "a.tca", "--rule", "drift.py", "--steps", 10, "-o", "b.npy").status == 0
     assert np.median(np.load("b.npy")) == pytest.approx(0.2)
     assert stand_in("drift", 2, "missing", 1, {"kaleidoscope": 0.02}).parameters["kaleidoscope"].parse(0.02) == 0.02
+
+
+@pytest.mark.parametrize("name", ["rest", "border", "look", "lively", "name", "reversible", "seed", "rule", "palette"])
+def test_a_parameter_may_have_the_name_of_an_option(tca, name):
+    Path("mine.py").write_text(DRIFT.replace("rate", name))
+    assert tca("run", "--rule", "mine.py", "--set", f"{name}=0.125", "--steps", 2, "-o", "a.tca").status == 0
+    assert tca("run", "a.tca", "--rule", "mine.py", "--steps", 2, "--json").json["mean"] == 0.5
+
+
+@pytest.mark.parametrize("name", ["start", "formation", "edge", "time", "_rate"])
+def test_a_parameter_with_a_name_that_tca_needs_is_refused(tca, name):
+    Path("mine.py").write_text(DRIFT.replace(', start="zero"', "").replace("rate", name))
+    assert tca("run", "--rule", "mine.py").refused(name, "something else")

@@ -67,7 +67,7 @@ def read(data: bytes, registry: object = None) -> Document:
     recipes = []
     for number in range(1, count + 1):
         with located(f"automaton {number} of {count}" if count > 1 else "Capow file"):
-            recipes.append(_read_recipe(cursor))
+            recipes.append(_read_recipe(cursor).as_usual())
     if count == 1 and cursor.at == len(data):
         return Document("Capow CA", tuple(recipes))
     trailer = cursor.fields(

@@ -11,7 +11,7 @@ from functools import cache
 from tokenize import TokenError
 from typing import Any
 
-from tca.errors import TcaError, excerpt, located, printable
+from tca.errors import RuleError, TcaError, excerpt, located, printable
 from tca.experiment.edits import CELL_EDITS, Edit, Put, Retune, Stamp
 from tca.experiment.history import Event
 from tca.formats.document import Document, Past
@@ -25,6 +25,7 @@ from tca.sim.discrete.decisions import TreeRule
 from tca.sim.discrete.rule import CellRule
 from tca.sim.lenia.creature import Creature
 from tca.sim.lenia.rule import SHARED
+from tca.sim.notations import parse_rule
 from tca.sim.notations.grids import split_grid
 from tca.sim.parameters import Integer, Parameters, Settings, parse_all
 from tca.sim.recipe import Origin, Recipe
@@ -176,10 +177,16 @@ class _Reader:
         kind = CELL_EDITS[data["edit"]]
         return kind(**parse_all(EDIT_FIELDS, {field.name: data[field.name] for field in fields(kind)}))  # type: ignore[arg-type]
 
+    def _built_in_or_found(self, spelling: str) -> CellRule:
+        """A pane that brought no .rule file ran a built-in rule, whatever files have that name now."""
+        with suppress(RuleError):
+            return parse_rule(spelling)
+        return self._resolve(spelling)
+
     def _resolver_with(self, member: str | None) -> Resolver:
         """For a pane that brought its .rule file along. If that is installed as well, it is already compiled."""
         if member is None:
-            return self._resolve
+            return self._built_in_or_found
         text = self._archive.read(member).decode()
 
         @cache

@@ -1,11 +1,13 @@
 """What the pattern formats share: from a rule's name and some cells, to a recipe."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TypeAlias
 
 from tca.errors import RuleError, TcaError, UnknownRuleError, excerpt, printable
 from tca.formats.document import Document
+from tca.sim.discrete.decisions import TreeRule
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule, Unrunnable
 from tca.sim.notations.grids import split_grid
@@ -21,6 +23,11 @@ NO_RULE = "NDCellCustomRule"
 
 def line_at(text: str, place: int) -> str:
     return f"line {text.count(chr(10), 0, place) + 1}"
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """One at a time, since a list of millions would take many times the memory of the text."""
+    return (found[0] for found in re.finditer(r"(?m)^.*", text))
 
 
 def whole_number(text: str, what: str) -> int:
@@ -57,3 +64,11 @@ def check_states(highest: int, rule: CellRule) -> None:
 def document(format: str, pattern: Pattern, rule: CellRule) -> Document:
     recipe = Recipe.of(rule, edge="endless").with_look(detail=0)
     return Document(format, (replace(recipe, origin=pattern, name=printable(pattern.name)[:200]),))
+
+
+def rule_lines(rule: CellRule, comment_mark: str = "") -> list[str]:
+    """The text of a .rule file, to follow the cells. Only in RLE do other programs allow it outside comments."""
+    if not (isinstance(rule, TreeRule) and rule.is_carried):
+        return []
+    body = re.sub(r"(?im)^[ \t]*@RULE.*\n?", "", rule.file_text).rstrip()
+    return [f"{comment_mark}{line}" for line in (f"@RULE {rule.label}", *body.split("\n"))]

@@ -14,7 +14,9 @@ def beyond_golly(pattern: Pattern, rule: CellRule, extension: str) -> str:
     if isinstance(rule, PartedRule):
         return "Golly cannot run this family of MCell's rules"
     if isinstance(rule, TreeRule) and rule.is_carried and extension != ".rle":
-        return "its rule is not in it; use .rle or .tca to keep the two together"
+        return "Golly needs the .rule file too; use .rle to give it both in one file"
+    if isinstance(rule, RangedRule) and rule.grid and min(rule.grid.size) < 2 * rule.reach:
+        return f"Golly will change the grid, since it needs {2 * rule.reach} cells or more along each side"
     farthest = max(abs(edge) for span in pattern.tree.bounds.spans for edge in span)
     if extension == ".mc" and isinstance(rule, RangedRule):
         return "Golly cannot load Larger than Life from .mc; use .rle for it"

@@ -1,12 +1,13 @@
 """Life 1.02 to 1.06, and Xlife. Whatever its heading says, a file may have blocks of pictures, or a list of cells."""
 
 import re
+from array import array
 
 import numpy as np
 
 from tca.errors import TcaError, excerpt
 from tca.formats.document import Document
-from tca.formats.patterns.common import Resolver, document, rule_for
+from tca.formats.patterns.common import Resolver, document, lines_of, rule_for
 from tca.formats.patterns.plaintext import picture_cells
 from tca.sim.discrete.building import from_list
 from tca.sim.discrete.pattern import Pattern
@@ -15,7 +16,7 @@ _PAIR = re.compile(r"([-+]?\d{1,17})[ \t]+([-+]?\d{1,17})", re.ASCII)
 
 
 def read(text: str, resolve: Resolver) -> Document:
-    rule_text, rule_place, comments, listed = "", "", [], []
+    rule_text, rule_place, comments, listed = "", "", [], array("q")
     blocks: list[tuple[tuple[int, int], list[tuple[int, str]]]] = [((0, 0), [])]
 
     def pair(text: str) -> tuple[int, int]:
@@ -23,7 +24,7 @@ def read(text: str, resolve: Resolver) -> Document:
             raise TcaError(f"line {number}: {excerpt(text)} is not an x and a y")
         return int(found[1]), int(found[2])
 
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+    for number, line in enumerate(map(str.strip, lines_of(text)), 1):
         key = line[:2].upper()
         if key == "#P":
             blocks.append((pair(line[2:] or "0 0"), []))
@@ -33,11 +34,12 @@ def read(text: str, resolve: Resolver) -> Document:
             comments.append(line[2:].removeprefix(" "))
         elif line and not line.startswith("#"):
             is_pair = line[0] in "+-0123456789"
-            listed.append(pair(line)) if is_pair else blocks[-1][1].append((number, line))
+            listed.extend(pair(line)) if is_pair else blocks[-1][1].append((number, line))
     if not listed and not any(rows for _, rows in blocks):
         raise TcaError(f"line {len(text.rstrip().splitlines())}: the file ends before any cells")
-    pictures = [picture_cells(rows) + corner for corner, rows in blocks]
-    places = np.concatenate([np.array(listed, np.int64).reshape(-1, 2), *pictures])
+    pictures = [places + corner for corner, rows in blocks for places in picture_cells(rows)]
+    places = np.frombuffer(listed, np.int64).reshape(-1, 2)
+    places = np.concatenate([places, *pictures]) if pictures else places
     rule = rule_for(rule_text, rule_place, resolve)
     pattern = Pattern(from_list(places, 1, (0, 0)), comments=tuple(comments))
     return document("Life 1.06" if listed else "Life 1.05", pattern, rule)

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
 from tca.errors import TcaError, excerpt, located
 from tca.formats.document import Document
-from tca.formats.patterns.common import Resolver, check_states, document, rule_for, whole_number
+from tca.formats.patterns.common import Resolver, check_states, document, lines_of, rule_for, rule_lines, whole_number
 from tca.sim.arrays import Array
 from tca.sim.discrete.building import aligned, compacted
 from tca.sim.discrete.pattern import Pattern
@@ -19,6 +21,20 @@ _LEAF = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
 _NODE = re.compile(r"\d{1,10}(?:[ \t]+\d{1,10})+", re.ASCII)
 
 
+BATCH = 2**14
+"""Lines that are read together."""
+
+
+class Nodes(NamedTuple):
+    lines: Array
+    """The number of each one's line."""
+    table: Array
+    """Its level, and its parts."""
+    is_picture: Array
+    pictures: Array
+    """For each 8x8 leaf, a byte for each row."""
+
+
 def _origin(centre: list[int], level: int, ndim: int) -> tuple[int, ...]:
     """Every axis but x points the other way here, which is why the root sits one row lower than expected."""
     x, *others = (*centre, *(0,) * ndim)[:ndim]
@@ -27,10 +43,16 @@ def _origin(centre: list[int], level: int, ndim: int) -> tuple[int, ...]:
 
 
 def read(text: str, resolve: Resolver) -> Document:
-    lines = [(number, line) for number, raw in enumerate(text.split("\n"), 1) if (line := raw.strip())][1:]
+    lines = ((number, line) for number, raw in enumerate(lines_of(text), 1) if (line := raw.strip()))
+    next(lines)
+    remarks, batches = list[tuple[int, str]](), list[Nodes]()
+    while batch := list(islice(lines, BATCH)):
+        remarks += [each for each in batch if each[1].startswith("#")]
+        if nodes := [each for each in batch if not each[1].startswith("#")]:
+            batches.append(_nodes(nodes, batches[0].table.shape[1] if batches else 0))
     rule_text = rule_place = name = author = ""
     comments, centre, generation = [], [], 0
-    for number, line in (each for each in lines if each[1].startswith("#")):
+    for number, line in remarks:
         key, rest = line[1:2].upper() if line[2:3] in " \t" else "", line[2:].removeprefix(" ")
         with located(f"line {number}"):
             if key == "R":
@@ -45,12 +67,13 @@ def read(text: str, resolve: Resolver) -> Document:
                 author = rest.strip()
             elif not line.startswith("#FRAME"):
                 comments.append(rest if key in ("C", "D") else line[1:].removeprefix(" "))
-    nodes = [each for each in lines if not each[1].startswith("#")]
-    if not nodes:
+    if not batches:
         raise TcaError(f"line {len(text.rstrip().splitlines())}: the file ends before any cells")
-    tree, highest = _tree(nodes, centre)
+    every = Nodes(*map(np.concatenate, zip(*batches, strict=True)))
+    del batches
+    tree, highest = _tree(every, centre)
     rule = rule_for(rule_text, rule_place, resolve, tree.ndim, has_states=highest.max() > 1)
-    with located(f"line {nodes[max(0, int(highest.argmax()) - 1)][0]}"):
+    with located(f"line {every.lines[max(0, int(highest.argmax()) - 1)]}"):
         check_states(int(highest.max()), rule)
         if rule.ndim != tree.ndim:
             raise TcaError(f"its nodes have {tree.ndim} dimensions, and its rule has {rule.ndim}")
@@ -59,27 +82,39 @@ def read(text: str, resolve: Resolver) -> Document:
     )
 
 
-def _tree(nodes: list[tuple[int, str]], centre: list[int]) -> tuple[Tree, Array]:
-    """The tree, and the highest state that each node names."""
-    is_picture = np.array([False] + [line[0] in ".*$" for _, line in nodes])
-    width = 5 if is_picture.any() else len(nodes[0][1].split())
-    for number, line in nodes:
-        if not (_LEAF.fullmatch(line) if line[0] in ".*$" else _NODE.fullmatch(line) and len(line.split()) == width):
+def _nodes(lines: list[tuple[int, str]], width: int) -> Nodes:
+    """`width` is the numbers in a line, or 0 if these lines are the first."""
+    is_picture = np.array([line[0] in ".*$" for _, line in lines])
+    width = 5 if is_picture.any() and width in (0, 5) else width or len(lines[0][1].split())
+    for number, line in lines:
+        is_leaf = line[0] in ".*$" and width == 5
+        if not (_LEAF.fullmatch(line) if is_leaf else _NODE.fullmatch(line) and len(line.split()) == width):
             raise TcaError(f"line {number}: {excerpt(line)} is neither an 8x8 leaf nor a level and {width - 1} parts")
     if width - 1 not in (2, 4, 8, 16, 32, 64):
-        raise TcaError(f"line {nodes[0][0]}: a node has 2, 4, 8, 16, 32 or 64 parts, not {width - 1}")
-    ndim, leaf_level = (width - 1).bit_length() - 1, 3 if is_picture.any() else 1
-    table = np.zeros((len(nodes) + 1, width), np.int64)
-    numbers = " ".join(line for _, line in nodes if line[0] not in ".*$")
-    table[1:][~is_picture[1:]] = np.array(numbers.split(), np.int64).reshape(-1, width)
+        raise TcaError(f"line {lines[0][0]}: a node has 2, 4, 8, 16, 32 or 64 parts, not {width - 1}")
+    table = np.zeros((len(lines), width), np.int64)
+    numbers = " ".join(line for _, line in lines if line[0] not in ".*$")
+    table[~is_picture] = np.array(numbers.split(), np.int64).reshape(-1, width)
     table[is_picture, 0] = 3
+    rows = ("".join(row.ljust(8) for row in line.split("$")[:8]).ljust(64) for _, line in lines if line[0] in ".*$")
+    pictures = np.zeros((len(lines), 8), np.uint8)
+    pictures[is_picture] = np.packbits(np.frombuffer("".join(rows).encode(), np.uint8) == ord("*")).reshape(-1, 8)
+    return Nodes(
+        np.array([number for number, _ in lines]), table.clip(0, 2**31 - 1).astype(np.int32), is_picture, pictures
+    )
+
+
+def _tree(nodes: Nodes, centre: list[int]) -> tuple[Tree, Array]:
+    """The tree, and the highest state that each node names."""
+    table, is_picture = np.pad(nodes.table, ((1, 0), (0, 0))), np.append(False, nodes.is_picture)
+    ndim, leaf_level = (table.shape[1] - 1).bit_length() - 1, 3 if is_picture.any() else 1
     levels, parts = table[:, 0], table[:, 1:]
     is_leaf = is_picture if leaf_level == 3 else levels == 1
     children = np.where(is_leaf[:, None], 0, parts)
 
     def refuse(faulty: Array | np.bool, cause: str) -> None:
         for node in np.flatnonzero(np.asarray(faulty)[1:])[:1]:
-            raise TcaError(f"line {nodes[node][0]}: {cause}")
+            raise TcaError(f"line {nodes.lines[node]}: {cause}")
 
     refuse(
         ~is_leaf & ((levels <= leaf_level) | (levels > DEEPEST)),
@@ -95,17 +130,13 @@ def _tree(nodes: list[tuple[int, str]], centre: list[int]) -> tuple[Tree, Array]
     if leaf_level == 1:
         leaves = np.where(is_leaf[:, None], parts, 0).astype(np.uint8).reshape(-1, *(2,) * ndim)
     else:
-        leaves = np.zeros((len(table), 8, 8), np.uint8)
-        pictures = (
-            "".join(row.ljust(8) for row in line.split("$")[:8]).ljust(64) for _, line in nodes if line[0] in ".*$"
-        )
-        leaves[is_picture] = np.frombuffer("".join(pictures).encode(), np.uint8).reshape(-1, 8, 8) == ord("*")
+        leaves = np.unpackbits(np.pad(nodes.pictures, ((1, 0), (0, 0)))).reshape(-1, 8, 8)
     populations = np.count_nonzero(leaves.reshape(len(table), -1), axis=1)
     order = np.argsort(levels, kind="stable")
     for level in np.split(order, np.flatnonzero(np.diff(levels[order])) + 1):
         populations[level] = np.minimum(populations[level] + populations[children[level]].sum(axis=1), FULL)
     top = int(levels[-1])
-    tree = Tree(children, populations, leaf_level, leaves.__getitem__, len(nodes), top, _origin(centre, top, ndim))
+    tree = Tree(children, populations, leaf_level, leaves.__getitem__, len(table) - 1, top, _origin(centre, top, ndim))
     return tree, leaves.reshape(len(table), -1).max(axis=1)
 
 
@@ -122,6 +153,7 @@ def write(pattern: Pattern, rule: CellRule) -> Iterator[str]:
     yield from (f"#{key} {value}" for key, value in fields.items() if value)
     yield from (f"#C {comment}".rstrip() for comment in pattern.comments)
     yield from _Nodes(pictures=tree.ndim == 2 and not rule.is_multistate).of(tree)
+    yield from rule_lines(rule, "#C ")
 
 
 class _Nodes:

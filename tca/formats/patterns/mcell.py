@@ -10,14 +10,16 @@ import numpy as np
 from tca.errors import TcaError, excerpt, located
 from tca.formats.document import Document
 from tca.formats.patterns.common import LIFE, NO_RULE, Resolver, document, rule_for
-from tca.formats.patterns.runs import Runs, read_runs
-from tca.sim.arrays import Array
-from tca.sim.discrete.building import from_list
+from tca.formats.patterns.runs import Runs
 from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.region import Region
 from tca.sim.discrete.rule import CellRule, Unrunnable
+from tca.sim.discrete.tree import Tree
 from tca.sim.notations import parse_in
+from tca.sim.notations.mcell.margolus import even_sides
+from tca.sim.notations.mcell.tables import RulesTable
+from tca.sim.notations.mcell.weighted import HEAVIEST, WeightedLife
 from tca.sim.recipe import Recipe
 from tca.sim.saved import SavedGrid
 from tca.sim.world import Size
@@ -56,12 +58,12 @@ class Fields:
             self.places.setdefault(key, f"line {number}")
         if not any(cells):
             raise TcaError(f"line {len(text.rstrip().splitlines())}: the file ends before any cells")
-        self.runs = read_runs("\n".join(cells), first_prefix="a")
+        self.runs = Runs("\n".join(cells), first_prefix="a")
         ignored = " and ".join(about for name, about in DIVERSITIES.items() if {name, "SYSTEM"} <= active)
         self.caveat = ignored and f"tca ignores this file's diversities: MCell would add {ignored} as it runs"
 
-    def pattern(self, places: Array, states: Array, corner: tuple[int, ...]) -> Pattern:
-        return Pattern(from_list(places, states, corner), comments=tuple(self.comments), caveat=self.caveat)
+    def pattern(self, tree: Tree) -> Pattern:
+        return Pattern(tree, comments=tuple(self.comments), caveat=self.caveat)
 
     @property
     def board(self) -> tuple[int, int] | None:
@@ -87,40 +89,45 @@ def _gollys_game(fields: Fields, game: str, resolve: Resolver) -> Document:
     if not keys and game not in GOLLYS_GAMES:
         fault = f"{fields.places['#GAME']}: tca cannot run MCell's family {excerpt(fields.values['#GAME'])}"
         stand_in = Unrunnable(text=NO_RULE, fault=fault)
-        return document("MCell", fields.pattern(*fields.runs.cells(stand_in), (0, 0)), stand_in)
+        return document("MCell", fields.pattern(fields.runs.tree(stand_in)), stand_in)
     if (board := fields.board) and ":" not in text:
         text += f":{'P' if fields.values.get('#WRAP', '0').strip() == '0' else 'T'}{board[0]},{board[1]}"
     rule = rule_for(text, place, resolve)
-    places, states = fields.runs.cells(rule)
-    corner = (0,) * rule.ndim
-    if rule.grid and len(places):
-        extent = np.ptp(places, axis=0) + 1
-        corner = tuple((Region.centred(rule.grid.size).origin + (np.add(rule.grid.size, 1) - extent) // 2).tolist())
-    return document("MCell", fields.pattern(places, states, corner), rule)
+    tree = fields.runs.tree(rule)
+    if rule.grid and tree.population:
+        corner = Region.centred(rule.grid.size).origin + (np.add(rule.grid.size, 1) - tree.bounds.size) // 2
+        tree = tree.moved(tuple(corner.tolist()))
+    return document("MCell", fields.pattern(tree), rule)
 
 
 def _own_game(fields: Fields, game: str) -> Document:
     """A pattern that is larger than its board gets a larger board."""
     prefix = "Vote" if game == "vote for life" else ""
     rule = rule_for(prefix + fields.values["#RULE"], fields.places["#RULE"], partial(parse_in, OWN_GAMES[game]))
-    places, states = _cells(fields.runs, rule)
-    extent = places.max(axis=0, initial=0) + 1
+    rule = _as_mcell_runs(rule)
+    # MCell lets cells have states that the rule lacks. They act as its last state does.
+    tree = fields.runs.tree(Unrunnable(text=""), highest=rule.states - 1)
+    extent = np.maximum([end for _, end in tree.bounds.spans], 1)
     board = np.maximum(fields.board or extent + 2 * MARGIN, extent)
-    places += (board - extent) // 2
+    left, top = ((board - extent) // 2).tolist()
     wraps = fields.values.get("#WRAP", "1").strip() != "0" or game == "margolus"
     if rule.ndim == 1:
         with located(fields.places.get("#BOARD", "its board")):
             size = Size(*board.tolist()).within(2**24)
-        row, is_first = np.zeros((1, 1, size.width), np.uint8), places[:, 1] == (board - extent)[1] // 2
-        row[0, 0, places[is_first, 0]] = states[is_first]
+        row = tree.cells(Region((-left, 0), (size.width, 1)))[None]
         cells = SavedGrid(1, row, row, comments=tuple(fields.comments), caveat=fields.caveat)
         return Document("MCell", (replace(Recipe.of(rule, edge="wrap" if wraps else "zero"), size=size, origin=cells),))
-    rule = rule.on(Grid("T" if wraps else "P", tuple(board.tolist())))
+    sides = tuple(board.tolist())
+    rule = rule.on(Grid("T" if wraps else "P", even_sides(sides) if game == "margolus" else sides))
     corner = Region.centred(cast(Grid, rule.grid).size).origin
-    return document("MCell", fields.pattern(places, states, corner), rule)
+    return document("MCell", fields.pattern(tree.moved(corner).moved((left, top))), rule)
 
 
-def _cells(runs: Runs, rule: CellRule) -> tuple[Array, Array]:
-    """MCell lets cells have states that the rule lacks. They act as its last state does."""
-    places, states = runs.cells(Unrunnable(text=""))
-    return places, np.minimum(states, rule.states - 1)
+def _as_mcell_runs(rule: CellRule) -> CellRule:
+    """MCell never fills empty space under these two families, and ignores the heaviest totals."""
+    if isinstance(rule, RulesTable):
+        return replace(rule, results=(0, *rule.results[1:]))
+    if isinstance(rule, WeightedLife):
+        totals = frozenset(range(HEAVIEST + 1))
+        return replace(rule, survivals=rule.survivals & totals, births=rule.births & totals - {0})
+    return rule

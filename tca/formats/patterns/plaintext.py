@@ -7,36 +7,46 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt, located
 from tca.formats.document import LARGEST_TEXT, Document
-from tca.formats.patterns.common import LIFE, Resolver, document, rule_for, whole_number
-from tca.formats.patterns.runs import read_runs
+from tca.formats.patterns.common import LIFE, Resolver, document, rule_for, rule_lines, whole_number
+from tca.formats.patterns.runs import PIECE, Runs
 from tca.sim.arrays import Array
-from tca.sim.discrete.building import from_list
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.streaming import TreeBuilder
+from tca.sim.discrete.tree import Tree
 
 _FIELD = re.compile(r"(?i)!\s*(name|author|rule|position|generation):\s*(.*)")
 _COMMAND = re.compile(r"(\d*[a-z])*@!?")
 
 
-def picture_cells(rows: Sequence[tuple[int, str]]) -> Array:
-    """The x and y of the live cells in some numbered lines."""
+def picture_cells(rows: Sequence[tuple[int, str]]) -> Iterator[Array]:
+    """The x and y of the live cells in some numbered lines, a piece at a time."""
     for number, row in rows:
         if stray := re.search(r"[^.A-Za-z*]", row):
             raise TcaError(f"line {number}: {excerpt(stray[0])} is not a cell; dead is . and alive is a letter or *")
-    chars = np.frombuffer("".join(f"{row}\n" for _, row in rows).encode(), np.uint8)
-    live, starts = np.flatnonzero((chars != ord(".")) & (chars != 10)), np.flatnonzero(np.append(10, chars) == 10)
-    y = np.searchsorted(starts, live, "right") - 1
-    return np.stack([live - starts[y], y], axis=1)
+    chars = np.frombuffer("".join(row for _, row in rows).encode(), np.uint8)
+    starts = np.cumsum([0, *(len(row) for _, row in rows)])
+    for first in range(0, len(chars), PIECE):
+        live = first + np.flatnonzero(chars[first : first + PIECE] != ord("."))
+        y = np.searchsorted(starts, live, "right") - 1
+        yield np.stack([live - starts[y], y], axis=1)
 
 
-def _counted_cells(rows: Sequence[tuple[int, str]], rule: CellRule) -> Array:
+def _picture(rows: Sequence[tuple[int, str]]) -> Tree:
+    builder = TreeBuilder(2, 2)
+    for places in picture_cells(rows):
+        builder.add(places, np.ones(1, np.uint8))
+    return builder.tree((0, 0))
+
+
+def _counted_cells(rows: Sequence[tuple[int, str]], rule: CellRule) -> Tree:
     """As RLE, with each row on the line that it came from. A command such as 7k18h@! is an empty row."""
     lines = [""] * rows[-1][0]
     for number, row in rows:
         if not _COMMAND.fullmatch(row.strip()) and (stray := re.search(r"[^.Oo*0-9\s]", row)):
             raise TcaError(f"line {number}: {excerpt(stray[0])} is not a cell or a count")
         lines[number - 1] = "$" if "@" in row else re.sub("[O*]", "o", row.rstrip("0123456789")) + "$"
-    return read_runs("\n".join(lines)).cells(rule)[0]
+    return Runs("\n".join(lines)).tree(rule)
 
 
 def _dotted(rows: Sequence[tuple[int, str]]) -> list[tuple[int, str]]:
@@ -75,8 +85,7 @@ def read(text: str, resolve: Resolver) -> Document:
         raise TcaError(f"{fields['rule'][1]}: plaintext holds two dimensions, and this rule has {rule.ndim}")
     name, author = (fields.get(key, ("",))[0] for key in ("name", "author"))
     is_dblife = any(re.search(r"\d[.O]|@", row) for _, row in rows)
-    places = _counted_cells(rows, rule) if is_dblife else picture_cells(_dotted(rows))
-    tree = from_list(places, 1, tuple(numbers("position", 2)))
+    tree = (_counted_cells(rows, rule) if is_dblife else _picture(_dotted(rows))).moved(tuple(numbers("position", 2)))
     return document(
         "dblife" if is_dblife else "plaintext",
         Pattern(tree, numbers("generation", 1)[0], name, author, tuple(comments)),
@@ -102,3 +111,4 @@ def write(pattern: Pattern, rule: CellRule) -> Iterator[str]:
     yield from (row.tobytes().translate(b".O".ljust(256)).decode() for row in tree.cells(bounds))
     if not bounds.volume:
         yield "."
+    yield from rule_lines(rule, "! ")

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 
 from tca.errors import TcaError
 from tca.formats.document import Document
-from tca.formats.patterns.common import Resolver, document, line_at, rule_for, whole_number
-from tca.formats.patterns.runs import blanked, read_runs, write_runs
-from tca.sim.discrete.building import from_list
-from tca.sim.discrete.decisions import TreeRule
+from tca.formats.patterns.common import Resolver, document, line_at, rule_for, rule_lines, whole_number
+from tca.formats.patterns.runs import Runs, blanked, write_runs
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.region import AXES, Region
 from tca.sim.discrete.rule import CellRule
@@ -16,6 +14,7 @@ from tca.sim.discrete.rule import CellRule
 NOT_CELLS = re.compile(
     r"^[ \t]*(?:#(.?)(.*)|(x[ \t]*=.*)|(3d[ \t]+version.*))|!([\s\S]*)", re.IGNORECASE | re.MULTILINE
 )
+COMMENT_MARK = re.compile(r"^[ \t]*#[CcDd]?(?: |$)")
 
 
 class Preamble:
@@ -38,7 +37,7 @@ class Preamble:
         letter, rest, header, golly_3d, ending = found.groups()
         if ending is not None:
             self.has_end = True
-            self.comments += ending.strip().splitlines()
+            self.comments += [COMMENT_MARK.sub("", line) for line in ending.strip().splitlines()]
         elif header:
             self._take_header(header, line_at(text, found.start()))
         elif golly_3d or f"{letter}{rest[:4]}".upper() == "CXRLE":
@@ -83,22 +82,17 @@ def read(text: str, resolve: Resolver) -> Document:
     if about.cube:  # Golly's 3D universe wraps round, and counts from its corner.
         about.rule = f"{about.rule or '3D5..7/6'}:T{about.cube}"
         about.position = [at - about.cube // 2 for at in about.position or (0, 0, 0)]
-    runs = read_runs(NOT_CELLS.sub(blanked, text))
-    if not len(runs.counts) and not (about.has_end and about.sizes):
+    runs = Runs(NOT_CELLS.sub(blanked, text))
+    if not re.search(r"[^\d\x00- ]", runs.text) and not (about.has_end and about.sizes):
         raise TcaError(f"{line_at(text, len(text.rstrip()))}: the file ends before any cells")
     ndim = max(2, runs.ndim, max(about.sizes, default=0) + 1)
-    rule = rule_for(
-        about.rule, about.rule_place, resolve, ndim, has_states=bool(about.rule) and runs.states.max(initial=0) > 1
-    )
-    places, states = runs.cells(rule)
+    rule = rule_for(about.rule, about.rule_place, resolve, ndim, has_states=bool(about.rule) and runs.has_states)
     corner = (*(about.position or ()), *(0,) * 6)[: rule.ndim]
     if rule.grid:
         sizes = tuple(about.sizes.get(axis, 0) for axis in range(rule.ndim))
         fits = all(0 < size <= (side or size) for size, side in zip(sizes, rule.grid.size, strict=True))
         corner = corner if about.position else Region.centred(sizes if fits else rule.grid.size).origin
-    pattern = Pattern(
-        from_list(places, states, corner), about.generation, about.name, about.author, tuple(about.comments)
-    )
+    pattern = Pattern(runs.tree(rule).moved(corner), about.generation, about.name, about.author, tuple(about.comments))
     return document("RLE" if rule.ndim == 2 else "NDRLE", pattern, rule)
 
 
@@ -113,5 +107,4 @@ def write(pattern: Pattern, rule: CellRule) -> Iterator[str]:
     fields = [f"{axis} = {side}" for axis, side in zip(AXES, sizes, strict=False)]
     yield f"{', '.join(fields)}, rule = {rule.name.replace(' ', '')}"
     yield from write_runs(pattern.tree, rule.states > 2)
-    if isinstance(rule, TreeRule) and rule.is_carried:
-        yield from ("", f"@RULE {rule.label}", re.sub(r"(?im)^[ \t]*@RULE.*\n?", "", rule.file_text).rstrip())
+    yield from rule_lines(rule)

@@ -10,7 +10,7 @@ from textual.strip import Strip
 from tca.experiment.pane import Pane
 from tca.experiment.simulation import Simulation
 from tca.render.camera import Camera
-from tca.render.facts import facts_of, figure
+from tca.render.facts import facts_of, figure, rule_title
 from tca.render.picture import Past
 from tca.render.style import Style
 from tca.render.viewport import Viewport, viewport
@@ -51,8 +51,9 @@ class Frame:
     codes: Array
     changes: list[str]
     """What turns the frame before into this one, in parts that each begin with a move of the cursor."""
+    rule_title: str
     facts: list[str]
-    """For the status bar."""
+    """These two are for the status bar."""
     is_behind: bool
     """Whether the world is still being made again from its history."""
     past: Past
@@ -117,8 +118,8 @@ def paint(request: FrameRequest, last: Frame | None, past: Past | None, simulati
     ):
         shown = last.codes
     changes = encoder.update(codes, shown, request.box[:2], request.covered)
-    facts = _facts(simulation, port)
-    return Frame(request, encoder, world.generation, port, codes, changes, facts, simulation.is_behind, picture.past)
+    status = rule_title(world), _facts(simulation, port)
+    return Frame(request, encoder, world.generation, port, codes, changes, *status, simulation.is_behind, picture.past)
 
 
 def _facts(simulation: Simulation, port: Viewport) -> list[str]:

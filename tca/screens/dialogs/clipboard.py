@@ -13,9 +13,9 @@ from tca.screens.dialogs.tools import MOST_COPIED
 from tca.screens.dialogs.workbench import Workbench
 from tca.sim.discrete.pattern import Pattern, is_plane
 from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.world import grid_of
 from tca.sim.lenia.creature import Creature
 from tca.sim.protocols import Roaming
-from tca.sim.world import World
 from tca.user.export import pattern_of
 from tca.user.opening import checked
 
@@ -27,11 +27,14 @@ def paste(lab: Context, text: str) -> None:
 
     def use(loaded: Loaded) -> None:
         """A pattern or a creature that suits the running rule joins the cells there. Any other opens by itself."""
-        pasted, rule = loaded.document.recipes[0], lab.experiment.focused.recipe.rule
+        pasted, running = loaded.document.recipes[0], lab.experiment.focused.recipe
+        rule = running.rule
+        if loaded.document.format == "apgcode" and loaded.document.place and is_plane(rule):
+            pasted = loaded.document.place(running, None)  # Its states depend on the rule.
         cells = pasted.origin.tree if isinstance(pasted.origin, Pattern) and is_plane(pasted.rule) else None
-        joins = (
-            isinstance(rule, CellRule) and is_plane(rule) and (lab.dialog is Workbench or pasted.rule == rule.on(None))
-        )
+        joins = isinstance(rule, CellRule) and is_plane(rule)
+        if isinstance(rule, CellRule) and lab.dialog is not Workbench:
+            joins &= pasted.rule in (rule, rule.on(None), rule.on(grid_of(rule, running)))
         if cells and cells.population and joins and not loaded.misfit:
             if lab.dialog is not Workbench:
                 lab.open(Workbench)
@@ -42,12 +45,6 @@ def paste(lab: Context, text: str) -> None:
             show_or_list(lab, loaded, "Pasted")
 
     lab.in_background(load, use)
-
-
-def grid_note(world: World) -> str:
-    """For when a pattern file names a grid that the rule on screen does not."""
-    rule = pattern_of(world)[1]
-    return "" if rule.name == world.recipe.rule.name else f", on its grid {rule.grid}"
 
 
 def copy(lab: Context) -> None:
@@ -62,7 +59,7 @@ def copy(lab: Context) -> None:
             raise TcaError(f"{pattern.tree.population:,} cells are too many for a clipboard; save them as a file")
         if note := beyond_golly(pattern, rule, ".rle"):
             lab.app.notify(f"{note}.", markup=False)
-        return "\n".join(rle.write(pattern, rule)) + "\n", f"Copied as RLE{grid_note(world)}"
+        return "\n".join(rle.write(pattern, rule)) + "\n", "Copied as RLE"
 
     def send(copied: tuple[str, str]) -> str:
         text, message = copied

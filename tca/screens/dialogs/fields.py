@@ -1,7 +1,9 @@
 """Fields that are tied to the panes, or to the profile."""
 
+from dataclasses import replace
+
 from tca.errors import TcaError
-from tca.render.look import parameters_of, settings_of, with_settings
+from tca.render.look import defaults_of, parameters_of, settings_of, with_settings
 from tca.screens.context import Context
 from tca.screens.panels.form import fields
 from tca.screens.widgets.rows import Row
@@ -26,7 +28,8 @@ def recipe_fields(lab: Context, parameters: Parameters) -> list[Row]:
         lab.experiment.revise(name.replace("_", " "), change, merge=True)
 
     unused = focused.rule.parameters.keys() - focused.tunable.keys()
-    parameters = {name: parameter for name, parameter in parameters.items() if name not in unused}
+    usual = defaults_of(focused)
+    parameters = {name: replace(p, default=usual[name]) for name, p in parameters.items() if name not in unused}
     return fields(parameters, settings_of(focused), apply)
 
 

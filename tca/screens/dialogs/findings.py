@@ -19,7 +19,8 @@ from tca.screens.widgets.thumbnails import COLUMNS, ROWS, Thumbnail
 from tca.search.gallery import pattern_of
 from tca.sim.discrete.rule import CellRule
 from tca.sim.names import counted
-from tca.sim.objects.shapes import Shape, cycle_of
+from tca.sim.objects.cycles import cycle_of
+from tca.sim.objects.shapes import Shape
 from tca.sim.objects.soups import QUICK, Outcome, outcomes, why_no_soups
 from tca.sim.objects.specimen import Specimen
 from tca.sim.objects.tally import VERDICTS, Tally

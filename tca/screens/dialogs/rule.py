@@ -1,6 +1,7 @@
 """Choosing a rule, and tuning it."""
 
 from functools import partial
+from pathlib import Path
 
 from rich.text import Text
 
@@ -22,7 +23,11 @@ from tca.sim.notations import parse_rule
 from tca.sim.notations.known import ALIASES, KNOWN
 from tca.sim.recipe import Preset, Recipe
 from tca.sim.rule import Rule
-from tca.user.rule_files import installed
+from tca.user.folders import golly_folders, own_rule_folders, rule_files_in
+
+
+def _rule_files(folders: list[Path]) -> list[Path]:
+    return [path for folder in folders for path in rule_files_in(folder) if not path.stem.endswith("-shared")]
 
 
 def rule_groups(lab: Context) -> dict[str, list[Item]]:
@@ -50,13 +55,15 @@ def rule_groups(lab: Context) -> dict[str, list[Item]]:
         add("Yours", name, spelling, "yours")
     for rule in lab.registry.python_rules.values():
         add("Yours", rule.name, rule.description, f"{rule.ndim}D")
+    for path in _rule_files(own_rule_folders()):
+        add("Yours", path.stem, f"The rule file {path}.", "file", path.stem, previews=False)
     for family, members in catalog.families().items():
         for each in sorted(members, key=lambda each: (isinstance(each, Rule), each.name)):
             note = f"{each.rule.ndim}D preset" if isinstance(each, Preset) else f"{each.ndim}D"
             add(family, each.name, each.description, note)
     for name, spelling in {**KNOWN, "wireworld": "WireWorld", **ALIASES}.items():
         add("Named rules", name, f"{spelling}. {parse_rule(spelling).description}", spelling[:14])
-    for path in installed():  # A table can take seconds to compile, so these are not previewed.
+    for path in _rule_files(golly_folders()):  # A table can take seconds to compile, so these are not previewed.
         add("Rule files", path.stem, f"The rule file {path}.", "file", path.stem, previews=False)
     return groups
 

@@ -8,7 +8,6 @@ from tca.experiment.state import state_of
 from tca.render.films import Film
 from tca.render.stills import ImageSize
 from tca.screens.context import Context
-from tca.screens.dialogs.clipboard import grid_note
 from tca.screens.dialogs.fields import profile_fields
 from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
@@ -46,7 +45,7 @@ def _save(lab: Context, panes: Sequence[Pane], suffix: str) -> None:
         path = save_numbered(export, typed_path(settings["folder"]), suffix)
         if note := caveat(export, path):
             lab.app.notify(f"{note}.", markup=False)
-        return f"Saved {path}{grid_note(export.world) if suffix in PATTERNS else ''}"
+        return f"Saved {path}"
 
     lab.in_background(work, is_save=True)
 

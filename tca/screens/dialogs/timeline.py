@@ -18,11 +18,11 @@ from tca.screens.widgets.text import styled
 
 class TimelinePanel(Panel):
     KEYS = (
-        ("←→", "move in time"),
+        ("←→", "move"),
         (", .", "step"),
         ("home", "start"),
         ("end", "latest"),
-        ("space", "run"),
+        ("del", "drop later edits"),
         ("esc", "close"),
     )
     WIDTH = 46
@@ -107,7 +107,9 @@ class TimelinePanel(Panel):
             self.lab.perform(lambda: self.lab.experiment.go(lambda _: wanted))
         elif event.key in ("home", "end"):
             self.lab.perform(lambda: self._go(0 if event.key == "home" else self.NOTCHES))
-        return event.key in ("left", "right", "home", "end")
+        elif event.key == "delete":
+            self.lab.perform(self.lab.experiment.drop_edits_ahead)
+        return event.key in ("left", "right", "home", "end", "delete")
 
     def on_mouse_down(self, event: events.MouseEvent) -> None:
         if event.button and event.screen_y <= self._bar.region.y:

@@ -1,9 +1,7 @@
 """Starts, edges and the like."""
 
-from dataclasses import replace
 from functools import partial
 
-from tca.errors import TcaError
 from tca.screens.context import Context
 from tca.screens.dialogs.fields import recipe_fields
 from tca.screens.panels.form import Form
@@ -14,7 +12,7 @@ from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.pattern import Patterned
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.world import grid_of
-from tca.sim.notations.grids import parse_grid
+from tca.sim.notations.grids import regridded
 from tca.sim.parameters import Sides
 from tca.sim.protocols import Smoothable
 from tca.sim.recipe import Recipe
@@ -29,9 +27,7 @@ def _size_field(lab: Context) -> list[Row]:
     def resized(size: Size | None, old: Recipe) -> Recipe:
         if isinstance(old.rule, CellRule):  # As a grid, so that the cells stay.
             grid = old.rule.grid or Grid("P" if old.values["edge"] == "fixed" else "T", (0, 0))
-            if size and grid.kind == "S" and size.width != size.height:
-                raise TcaError("a sphere's width and height are the same")
-            sized = parse_grid(str(replace(grid, size=size)), 0) if size else None
+            sized = regridded(grid, grid.edge, tuple(size)) if size else None
             return old.with_rule(old.rule.on(sized)) if old.rule.ndim == 2 else old
         wanted = size or lab.board.world_size
         return old.without_resumed_cells.resized(wanted.within(MOST_FIELD_CELLS))

@@ -9,7 +9,7 @@ from rich.text import Text
 from tca.screens.theme import ACCENT, BACKGROUND, INK, MUTED
 from tca.sim.arrays import Array
 from tca.sim.discrete.region import Region, pooled
-from tca.sim.objects.shapes import Cycle
+from tca.sim.objects.cycles import Cycle
 from tca.terminal.encoders.mosaics import DOTS
 
 COLUMNS, ROWS = 8, 4
@@ -20,12 +20,12 @@ class Thumbnail:
 
     def __init__(self, cycle: Cycle) -> None:
         self._cycle = cycle
-        self._boxes = [self._box_at(step) for step in range(len(cycle.phases))]
+        self._boxes = [self._box_at(step) for step in range(cycle.length)]
 
     def _box_at(self, step: int) -> Region:
         """The camera keeps pace with a spaceship."""
         cycle = self._cycle
-        return cycle.at(step).moved(tuple(-(way * step // len(cycle.phases)) for way in cycle.shift)).region
+        return cycle.at(step).moved(tuple(-(way * step // cycle.length) for way in cycle.shift)).region
 
     def rows(self, tick: int, is_chosen: bool) -> list[Text]:
         step, whole = tick % len(self._boxes), self._boxes[0]
@@ -35,7 +35,7 @@ class Thumbnail:
         scale = math.ceil(max(whole.size) / (2 * COLUMNS))
         side = COLUMNS if fits else 2 * COLUMNS * scale
         view = Region(tuple(at - (side - length) // 2 for at, length in zip(*whole, strict=True)), (side, side))
-        cells = self._cycle.phases[step]._replace(origin=self._boxes[step].origin).within(view)
+        cells = self._cycle.at(step)._replace(origin=self._boxes[step].origin).within(view)
         ink = ACCENT if is_chosen else INK
         return _half_blocks(cells, ink) if fits else _braille(pooled(cells, (scale, scale)) > 0, ink)
 

@@ -24,13 +24,13 @@ def _above(x: float, threshold: float, width: float) -> float:
     birth_from=Real(0.278, 0, 1, help="Empty space comes alive when the ring is fuller than this"),
     birth_to=Real(0.365, 0, 1, help="And no fuller than this"),
     life_from=Real(0.267, 0, 1, help="Life goes on when the ring is fuller than this"),
-    life_to=Real(0.445, 0, 1, help="And no fuller than this"),
-    radius=Real(14, 3, 100, steady=True, help="Of the ring. The disc inside has a third of it"),
+    life_to=Real(0.46, 0, 1, help="And no fuller than this. At Rafler's 0.445 most starts die"),
+    radius=Real(12, 3, 100, steady=True, help="Of the ring. The disc inside has a third of it"),
     disc=Ring("radius", outer=1 / 3),
     ring=Ring("radius", inner=1 / 3),
     start="patches",
     lively=False,
-    look={"palette": "glacier", "pace": 8, "detail": 1.5, "range": "positive"},
+    look={"palette": "glacier", "pace": 8, "detail": 0, "range": "positive"},
 )
 def smoothlife(u: Cell, disc: float, ring: float, p: Values) -> float:
     """Stephan Rafler's Life for continuous space, with gliders that go any way."""
@@ -65,7 +65,8 @@ def multiple_neighbourhoods(u: Cell, outer: float, inner: float, p: Values) -> f
 def _creature(code: str) -> Preset:
     entry = own_creatures()[code]
     wired, values = rule_and_values(entry["params"])
-    return Preset(code, wired, entry["about"], values | {"start": code, "count": 3}, {"palette": entry["palette"]})
+    count = 1 if code in ("shield", "skimmer") else 3  # These soon meet, and may then all die.
+    return Preset(code, wired, entry["about"], values | {"start": code, "count": count}, {"palette": entry["palette"]})
 
 
 lenia = parse("lenia:11")

@@ -16,6 +16,8 @@ from tca.sim.rule import Rule
 
 SHAPES = ((1, 2), (1, 4), (1, 8), (1, 16), (2, 2), (2, 4), (3, 2), (3, 4), (4, 2), (5, 2), (6, 2))
 """The radii and states whose tables have at most 16,384 entries."""
+MOST_DRAWS = 20
+"""Of a first table, until one keeps its cells alive."""
 
 
 @dataclass(eq=False)
@@ -55,7 +57,11 @@ class TableRule(Rule):
         elif settled["table"] and (radius, states) == (values["radius"], values["states"]):
             table = _with_lambda(table_from(values["table"]), values["lambda"], settled["lambda"], states, rng)
         else:
-            table = _with_lambda(np.zeros(entries, np.uint8), 0, settled["lambda"], states, rng)
+            is_default = not (values["table"] or self.reversible or "lambda" in changes)
+            for _ in range(MOST_DRAWS if is_default else 1):
+                table = _with_lambda(np.zeros(entries, np.uint8), 0, settled["lambda"], states, rng)
+                if not is_default or _stays_alive(table, radius, states):
+                    break
         if settled["symmetrize"]:
             table = _symmetrized(table, radius, states)
         return settled | {"table": table_digits(table)}
@@ -111,6 +117,15 @@ def _with_lambda(table: Array, before: float, after: float, states: int, rng: Ra
         return np.where(chance < (before - after) / before, 0, table)
     born = (table == 0) & (chance < (after - before) / (1 - before))
     return np.where(born, rng.integers(1, states, len(table)), table)
+
+
+def _stays_alive(table: Array, radius: int, states: int) -> bool:
+    """Whether a random row is still varied some hundreds of steps later."""
+    cells, weights = random_from(0).integers(states, size=128), states ** np.arange(2 * radius + 1)
+    around = (np.arange(len(cells))[:, None] + np.arange(radius, -radius - 1, -1)) % len(cells)
+    for _ in range(400):
+        cells = table[cells[around] @ weights]
+    return bool(np.bincount(cells).max() < 0.85 * len(cells))
 
 
 def _symmetrized(table: Array, radius: int, states: int) -> Array:

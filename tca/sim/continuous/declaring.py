@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable
 from dataclasses import replace
 from types import FunctionType
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from tca.errors import TcaError, excerpt, located
 from tca.sim.continuous.cell import LineCell
@@ -14,7 +14,7 @@ from tca.sim.continuous.stencil import Stencil
 from tca.sim.functions import callees
 from tca.sim.generators import GENERATORS
 from tca.sim.names import slug
-from tca.sim.parameters import Choice, Flag, Integer, Real, Settings
+from tca.sim.parameters import Choice, Flag, Integer, Parameter, Real, Settings
 
 
 def intensity(default: float) -> Real:
@@ -25,7 +25,7 @@ VELOCITY = Real(500, 1, 1000, log=True, steady=True, help="Velocities stay withi
 VARIANCE = Real(0.05, 0, 0.1, random=(0.02, 0.1), help="How much the cells differ from one another")
 
 
-RESERVED = ("time", "courant", "kappa", "bump", "edge", "auto_smooth", "grain", *GENERATORS)
+RESERVED = ("time", "courant", "kappa", "start", "formation", "bump", "edge", "auto_smooth", "grain", *GENERATORS)
 
 
 def spacetime(ratio: float, dt: float = 0.05) -> dict[str, Any]:
@@ -48,43 +48,51 @@ def spacetime(ratio: float, dt: float = 0.05) -> dict[str, Any]:
     }
 
 
-def rule(
-    name: str,
-    *,
-    start: str = "fourier",
-    border: int = 1,
-    rest: tuple[float, ...] = (),
-    look: Settings | None = None,
-    lively: bool = True,
-    reversible: bool | None = None,
-    has_velocity: bool | None = None,
-    **parameters: Any,
-) -> Callable[[Callable[..., Any]], FieldRule]:
+class Options(NamedTuple):
+    name: str
+    start: str = "fourier"
+    border: int = 1
+    """How many cells at each end an edge governs."""
+    rest: tuple[float, ...] = ()
+    """The starting values of the variables after the first, where they are not 0."""
+    look: Settings | None = None
+    lively: bool = True
+    reversible: bool | None = None
+    """Whether swapping the present and the past turns the rule round. By default, whether it reads `past`."""
+    has_velocity: bool | None = None
+    """Whether the second variable is one. By default, whether the rule has `max_velocity`."""
+
+
+def rule(name: str = "", /, **keywords: Any) -> Callable[[Callable[..., Any]], FieldRule]:
     """Declare a continuous rule.
 
     The function takes a `Cell` for each variable (a `LineCell` in one dimension), then the `Values`,
     and returns each variable's next value. The first is clamped to plus and minus `max_intensity`.
 
-    A keyword whose value is a `Ring` is a wide neighbourhood. The function takes its mean as an argument of the
-    same name, after the cells.
-
-    `border` is how many cells at each end an edge governs. `rest` gives the starting values of the
-    variables after the first, where they are not 0. `reversible` says that swapping the present and the past
-    turns the rule round; unless it is given, it is true of a rule that reads `past`. `has_velocity` says that the
-    second variable is one; unless it is given, it is true of a rule that has `max_velocity`.
+    A keyword whose value is a parameter, such as a `Real`, declares one. A keyword whose value is a `Ring` is a wide
+    neighbourhood: the function takes its mean as an argument of the same name, after the cells. Any other keyword
+    is one of the `Options`.
     """
-    rings = {key: parameters.pop(key) for key in list(parameters) if isinstance(parameters[key], Ring)}
+    rings = {key: value for key, value in keywords.items() if isinstance(value, Ring)}
+    declared = {key: value for key, value in keywords.items() if key not in rings}
+    chosen = {
+        key: declared[key] for key in Options._fields if not isinstance(declared.get(key, Flag(False)), Parameter)
+    }
+    options = Options(**{"name": name, **chosen})
+    parameters = {key: value for key, value in declared.items() if key not in chosen}
 
     def declare(function: Callable[..., Any]) -> FieldRule:
         arguments = list(inspect.signature(function, eval_str=True).parameters.values())[:-1]
         cells = [argument for argument in arguments if argument.name not in rings]
+        if not options.name:
+            raise TcaError('a rule needs a name, as in @rule("ripples")')
         if not cells:
             raise TcaError("the function takes a Cell for each variable, and then the Values")
         for key, parameter in parameters.items():
-            if not isinstance(parameter, Real | Flag | Choice) or isinstance(parameter.default, str) or key in RESERVED:
-                raise TcaError(
-                    f"{key}: a parameter is a Real, Integer, Flag or Choice of numbers, with a name of its own"
-                )
+            if not isinstance(parameter, Real | Flag | Choice) or isinstance(parameter.default, str):
+                raise TcaError(f"{key}: a parameter is a Real, Integer, Flag or Choice of numbers")
+            if key in RESERVED or key.startswith("_"):
+                raise TcaError(f"{key}: tca uses this name itself, so call the parameter something else")
             with located(key):
                 parameter.parse(parameter.default)
         update, ndim = cast(FunctionType, function), 1 if cells[0].annotation is LineCell else 2
@@ -95,19 +103,20 @@ def rule(
             with located(key):
                 ring.check(len(cells), parameters)
         reads_past = any("past" in callee.__code__.co_names for callee in callees(update))
+        has_velocity = "max_velocity" in parameters if options.has_velocity is None else options.has_velocity
         return FieldRule(
-            slug(name),
+            slug(options.name),
             description=" ".join((function.__doc__ or "").partition("\n\n")[0].split()),
             ndim=ndim,
-            stepper=Stencil(update, ndim, len(cells), border, tuple(rings[key] for key in ring_names)),
+            stepper=Stencil(update, ndim, len(cells), options.border, tuple(rings[key] for key in ring_names)),
             channels=tuple(cell.name for cell in cells),
             own_parameters=parameters | {"max_intensity": parameters.get("max_intensity", intensity(1))},
-            start=start,
-            rest=rest,
-            look=look or {},
-            lively=lively,
-            reversible=reads_past if reversible is None else reversible,
-            has_velocity=len(cells) > 1 and ("max_velocity" in parameters if has_velocity is None else has_velocity),
+            start=options.start,
+            rest=options.rest,
+            look=options.look or {},
+            lively=options.lively,
+            reversible=reads_past if options.reversible is None else options.reversible,
+            has_velocity=len(cells) > 1 and has_velocity,
         )
 
     return declare

@@ -16,19 +16,25 @@ def tree_of(leaves: Array, levels: list[Array], origin: tuple[int, ...]) -> Tree
 
     The root is the first node of the last level.
     """
-    ndim = len(origin)
     leaves = np.concatenate([np.zeros((1, *leaves.shape[1:]), np.uint8), leaves])
-    children = [np.zeros((len(leaves), 2**ndim), np.int32)]
-    populations = [np.count_nonzero(leaves.reshape(len(leaves), -1), axis=1)]
-    below, first, count = populations[0], 0, len(leaves) - 1
+    populations = np.count_nonzero(leaves.reshape(len(leaves), -1), axis=1)
+    return tree_over(leaves.__getitem__, populations, levels, origin)
+
+
+def tree_over(leaf_cells: Callable[[Array], Array], below: Array, levels: list[Array], origin: tuple[int, ...]) -> Tree:
+    """`below` has the population of each leaf, and the first leaf is the empty one."""
+    total, first, count = len(below) + sum(map(len, levels)), 0, len(below) - 1
+    children, populations = np.zeros((total, 2 ** len(origin)), np.int32), np.zeros(total, np.int64)
+    populations[: len(below)] = below
     for level in levels:
-        children.append(np.where(level > 0, level + first, 0).astype(np.int32))
-        populations.append(np.minimum(below[level].sum(axis=1), FULL))
-        below, first, count = np.concatenate(([0], populations[-1])), first + count, len(level)
-    leaf_level = leaves.shape[1].bit_length() - 1
-    root = first + 1 if count else 0
-    tables = np.concatenate(children), np.concatenate(populations)
-    return Tree(*tables, leaf_level, leaves.__getitem__, root, leaf_level + len(levels), origin)
+        nodes = np.s_[first + count + 1 : first + count + 1 + len(level)]
+        children[nodes] = np.where(level > 0, level + first, 0)
+        populations[nodes] = np.minimum(sum(populations[column] for column in children[nodes].T), FULL)
+        first, count = first + count, len(level)
+    leaf_level = leaf_cells(np.zeros(1, int)).shape[1].bit_length() - 1
+    return Tree(
+        children, populations, leaf_level, leaf_cells, first + 1 if count else 0, leaf_level + len(levels), origin
+    )
 
 
 def grouped(places: Array) -> tuple[Array, Array]:

@@ -71,7 +71,7 @@ class TreeRule(CellRule):
     file_text: str = field(default="", repr=False)
     """It tells apart two rules of one name, and goes into saved experiments."""
     is_carried: bool = field(default=False, compare=False)
-    """Whether its text came inside another file, and so has to be written with its patterns."""
+    """Whether its text is written into its patterns. Only a rule that comes with Golly can be found without that."""
     description: str = "A rule from a .rule file."
     colours: Mapping[int, int] = field(default_factory=dict, compare=False)
     is_hexagonal: bool = False

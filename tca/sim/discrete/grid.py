@@ -7,6 +7,12 @@ import numpy as np
 from tca.sim.arrays import Array
 
 
+def sides_of(size: tuple[int, int], ndim: int) -> tuple[int, ...]:
+    """Every axis after the first gets the height."""
+    width, height = size
+    return (width, *(height,) * (ndim - 1))
+
+
 @dataclass(frozen=True)
 class Grid:
     kind: str
@@ -23,6 +29,11 @@ class Grid:
             for axis, (side, shift) in enumerate(zip(self.size, (*self.shifts, 0, 0, 0, 0), strict=False))
         ]
         return f":{self.kind}{sides[0] if self.kind == 'S' else ','.join(sides)}"
+
+    @property
+    def edge(self) -> str:
+        """The nearest value of the setting `edge`."""
+        return "fixed" if self.kind == "P" else "wrap"
 
     def wraps(self, axis: int) -> bool:
         return self.kind != "P" and self.size[axis] > 0

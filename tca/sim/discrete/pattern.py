@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from tca.sim.arrays import Array
 from tca.sim.discrete.grid import Grid
@@ -37,6 +38,14 @@ class Pattern:
         return rule.makes(Patterned) and max(self.tree.bounds.size[rule.ndim :], default=0) <= 1
 
 
+class PopulationLog(NamedTuple):
+    """Asks an engine for the population after each step."""
+
+    populations: Array
+    wanted: int = -1
+    """The engine stops at a generation that has this population."""
+
+
 class Patterned(Discrete):
     grid: Grid
     frame: Region
@@ -58,6 +67,10 @@ class Patterned(Discrete):
     @property
     @abstractmethod
     def population(self) -> int: ...
+
+    @abstractmethod
+    def populations(self, steps: int, wanted: int = -1) -> Array:
+        """Step for a few milliseconds, and give the population after each step. It stops at one that is `wanted`."""
 
     @abstractmethod
     def saved(self) -> Pattern: ...

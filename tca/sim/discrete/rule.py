@@ -57,6 +57,8 @@ class CellRule(Rule):
     blinks = False
     """Whether empty space is full at every odd generation. Those are drawn inverted, so that nothing flashes."""
     usual_edge = "wrap"
+    is_generations = False
+    """Whether it is of Golly's Generations or Larger than Life, and its states past 1 are those of a fading cell."""
 
     @property
     def is_multistate(self) -> bool:
@@ -83,8 +85,9 @@ class CellRule(Rule):
         return None
 
     def settle(self, values: Settings, changes: Settings, seed: int) -> Settings:
-        """A new start takes the place of a formation."""
-        return {**values, **({"formation": ""} if "start" in changes else {}), **changes}
+        """A new start, or a soup's density or size, takes the place of a formation."""
+        wants_start = changes.keys() & {"start", "density", "bounds", "bounds_height"}
+        return {**values, **({"formation": ""} if wants_start else {}), **changes}
 
     def on(self, grid: Grid | None) -> Self:
         if grid and len(grid.size) != self.ndim:
@@ -121,6 +124,11 @@ class CellRule(Rule):
     def cycle(self) -> int:
         """How many steps take turns in it."""
         return self.transition.period if self.has_transition else 1
+
+    @property
+    def background_period(self) -> int:
+        """2 if empty space strobes, and each cell is kept as its difference from that."""
+        return 1
 
     def follow(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
         """The next generation of some cells, given with `reach` more all round. `corner` is the place of the first."""

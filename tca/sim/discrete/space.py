@@ -17,6 +17,7 @@ from tca.sim.discrete.choosing import COUNTLESS, Account
 from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.hashlife import HashLife
 from tca.sim.discrete.lattice import Lattice, within_limit
+from tca.sim.discrete.pattern import PopulationLog
 from tca.sim.discrete.region import Region
 from tca.sim.discrete.tiles.engine import SLICE, Tiles
 from tca.sim.discrete.tiles.layout import OWNED, bytes_per_tile
@@ -124,6 +125,15 @@ class Space:
         taken = self._engine.advance(generation, int(min(steps, self._room)))
         self._room -= taken
         return taken
+
+    def advance_logging(self, generation: int, log: PopulationLog) -> int:
+        """Like `advance`. It takes no step unless the cells are in tiles on the endless plane."""
+        if not isinstance(self._engine, Tiles) or any(self.grid.size) or self._too_many[Tiles] < math.inf:
+            return 0
+        try:
+            return self._engine.advance(generation, len(log.populations), log)
+        except TcaError:  # `advance` will meet this too, and try the other engine.
+            return 0
 
     def _roomy(self, bounds: Region) -> tuple[Region, float]:
         """A region with room to grow along its endless axes, and the steps for which that is enough."""

@@ -4,6 +4,7 @@ import copy
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from time import monotonic
 from typing import TYPE_CHECKING, Any, Self, cast
 
@@ -14,7 +15,7 @@ from tca.sim.arrays import Array, Random
 from tca.sim.discrete.building import compacted, in_dimensions
 from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.lattice import MOST_CELLS, Lattice
-from tca.sim.discrete.pattern import AGE, OLD, STATE, Pattern, Patterned, box_of
+from tca.sim.discrete.pattern import AGE, OLD, STATE, Pattern, Patterned, PopulationLog, box_of
 from tca.sim.discrete.placing import DoesNotFitError, cut_to, is_on_grid, placed
 from tca.sim.discrete.region import Region, reframed
 from tca.sim.discrete.space import Space
@@ -26,6 +27,7 @@ from tca.sim.world import Box
 if TYPE_CHECKING:
     from tca.sim.discrete.rule import CellRule
 
+MOST_LOGGED = 4096
 MOST_AGED = 2**18
 """Only bounded grids of up to so many cells keep ages."""
 
@@ -37,6 +39,11 @@ def grid_of(rule: "CellRule", recipe: Recipe) -> Grid:
     if rule.needs_edges and not all(grid.size):
         raise TcaError(f"{excerpt(rule.name)} would fill endless space at once; give it a grid, such as :T200,100")
     return grid
+
+
+@lru_cache(maxsize=16)  # It is asked for at every frame, and spelling a rule is slow.
+def _on_grid(rule: "CellRule", grid: Grid) -> "CellRule":
+    return rule.on(grid if any(grid.size) else None)
 
 
 def _within_states(tree: Tree, states: int) -> Tree:
@@ -92,6 +99,11 @@ class Cells(Patterned):
             self.frame = moved.bounds if self.is_endless else self._grid_or_size()
 
     @property
+    def rule_on_grid(self) -> "CellRule":
+        """Its name tells all that the cells need to carry on the same."""
+        return _on_grid(self.rule, self.grid)
+
+    @property
     def nbytes(self) -> int:
         return 2 * self._ages.nbytes + self._space.nbytes
 
@@ -115,6 +127,14 @@ class Cells(Patterned):
                 self._ages[:] = OLD
         self.steps_under_way = self._space.steps_under_way
         return steps
+
+    def populations(self, steps: int, wanted: int = -1) -> Array:
+        log = PopulationLog(np.zeros(min(steps, MOST_LOGGED), np.int64), wanted)
+        if self.rule.fault or self.keeps_ages or not (taken := self._space.advance_logging(self.generation, log)):
+            self.step()
+            return np.array([self.population], np.int64 if self.population < 2**62 else object)
+        self.generation += taken
+        return log.populations[:taken]
 
     def _step_with_ages(self) -> None:
         self._previous = self._space.holder.cells(self._whole).copy()

@@ -127,7 +127,7 @@ def wired(wires: tuple[Wire, ...]) -> LeniaRule:
         stepper=Convolution(wires),
         channels=tuple(f"channel {number + 1}" for number in range(max(map(max, wires)) + 1)),
         own_parameters={**kernels, **SHARED},
-        look={"palette": "lagoon", "range": "full", "detail": 1.5, "pace": 24},
+        look={"palette": "lagoon", "range": "full", "detail": 0, "pace": 24},
         lively=False,
     )
 

@@ -84,7 +84,7 @@ def parse_rule(text: str, typed: bool = False) -> CellRule:
         colon = stripped.find(":", len(MODERN) if stripped.lower().startswith(MODERN) else 0)
         if colon < 0:
             return _without_grid(stripped, typed)
-        grid = parse_grid(stripped, colon)
+        grid = parse_grid(stripped, colon, typed)
         return _without_grid(stripped[:colon], typed=False).on(grid)
     except RuleError as error:
         error.place += len(text) - len(text.lstrip())

@@ -1,6 +1,6 @@
 """Well-known rules, by name."""
 
-from tca.sim.names import slug
+from tca.sim.names import find, slug
 
 KNOWN = {
     "life": "B3/S23",
@@ -94,7 +94,7 @@ ALIASES = {
     "wg-rule031": "WeightedGen,C4,SW0;2;1;0,PW1;1;1;1;1;1;1;1,RS5;6;7,RB4",
     "pascals-triangle": "R1,C0,M1,B1",
 }
-"""In a pattern, a .rule file of the same name comes before these."""
+"""In a pattern, one of Golly's .rule files comes before the alias of its name."""
 
 EXAMPLES = {
     "B36/S23": "Births and survivals. End with V for four neighbours, or H for six.",
@@ -130,6 +130,10 @@ _SPELLINGS = {_bare(name): text for name, text in (KNOWN | ALIASES).items() if _
 def spelling_of(name: str) -> str:
     """Nothing, if it is no name. Its words may be run together, as in DryLife."""
     return _SPELLINGS.get(_bare(name), "")
+
+
+def is_alias(name: str) -> bool:
+    return bool(spelling_of(name)) and not find(name, KNOWN)
 
 
 def known_as(spelling: str) -> str:

@@ -131,6 +131,10 @@ class LifeRule(CellRule):
         # With birth on 0, each cell is kept as its difference from the background, so empty space stays empty.
         return Tables([~table[::-1]] if table[-1] else [~table, table[::-1]])
 
+    @property
+    def background_period(self) -> int:
+        return self.cycle
+
     def toggled(self, blocks: Array) -> Self:
         return replace(self, entries=np.where(blocks, not self.table[blocks].all(), self.table).tobytes())
 

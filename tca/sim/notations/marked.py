@@ -1,8 +1,8 @@
 """Golly's suffixes History, Super and Investigator, which add marking states to any two-state rule."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from tca.errors import RuleError
 from tca.sim.arrays import Array
-from tca.sim.discrete.decisions import Levels, as_branches, combined, reduced
+from tca.sim.discrete.decisions import Levels, TreeRule, as_branches, combined, reduced
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.transitions import BRANCH_ORDER, NEIGHBOURHOODS, Branches
 from tca.sim.notations.lifelike import LifeRule
@@ -47,7 +47,20 @@ class MarkedRule(LifeRule):
 
     @property
     def unmarked(self) -> CellRule | None:
-        return None if self.suffix == "Investigator" else LifeRule(entries=self.entries, grid=self.grid)
+        plain = LifeRule(entries=self.entries, shape=self.shape, style=self.style, grid=self.grid)
+        return None if self.suffix == "Investigator" else plain
+
+    @property
+    def walled(self) -> CellRule:
+        """With walls, and with no marks."""
+        history = replace(self, suffix="History", states=WALL + 1)
+
+        def build() -> Branches:
+            return as_branches(*_history(history, [1] * WALL, [0] * WALL))
+
+        return TreeRule(
+            label=self.spelling, states=WALL + 1, build=build, grid=self.grid, is_hexagonal=self.is_hexagonal
+        )
 
     @cached_property
     def transition(self) -> Branches:
@@ -70,13 +83,15 @@ class MarkedRule(LifeRule):
         return self.watcher(np.array([np.isin(range(self.states), states), np.ones(self.states)], int))
 
 
-def _history(rule: MarkedRule) -> tuple[Levels, Array]:
-    """Odd states are alive."""
+def _history(
+    rule: MarkedRule, living: Sequence[int] = (1, 1, 1, 3, 3, 5), dead: Sequence[int] = (0, 2, 2, 4, 4, 4)
+) -> tuple[Levels, Array]:
+    """Odd states are alive. The last two arguments say what each state becomes."""
     reader, is_alive = rule.reader((1, 3, 5)), np.arange(7) % 2
 
     def conclude(node: Array, is_walled: Array) -> Array:
         lives = reader[-1][node][:, is_alive] & ~(is_walled[:, None] & is_alive)
-        return np.where(lives, [1, 1, 1, 3, 3, 5, WALL], [0, 2, 2, 4, 4, 4, WALL])
+        return np.where(lives, [*living, WALL], [*dead, WALL])
 
     return combined([reader, rule.touches(WALL)], conclude)
 

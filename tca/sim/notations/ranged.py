@@ -10,7 +10,6 @@ import numpy as np
 from tca.errors import RuleError, TcaError
 from tca.sim.arrays import Array, Random, one_of
 from tca.sim.discrete.counting import Counting
-from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.rule import CellRule
 from tca.sim.notations.counts import difference_of, parse_counts, scanned, spell_counts
 from tca.sim.notations.neighbourhoods import Neighbourhood, neighbourhood_of
@@ -67,9 +66,6 @@ class RangedRule(CellRule):
         background = sum(self._neighbourhood.state_weights[:1]) * int(self.weights.sum())
         return background in self.births and (self.states > 2 or background > 0)
 
-    def on(self, grid: Grid | None) -> Self:
-        return super().on(grid and replace(grid, size=tuple(max(side, 2 * self.reach) for side in grid.size)))
-
     @cached_property
     def _countings(self) -> list[list[Counting]]:
         """For each step of the rule's cycle, one for each way up that the neighbourhood can be."""
@@ -89,6 +85,14 @@ class RangedRule(CellRule):
     @property
     def cycle(self) -> int:
         return len(self._countings)
+
+    @property
+    def background_period(self) -> int:
+        return self.cycle
+
+    @property
+    def is_generations(self) -> bool:  # type: ignore[override]
+        return self.states > 2
 
     def follow(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
         cells, *flipped = (each.follow(padded) for each in self._countings[generation % self.cycle])

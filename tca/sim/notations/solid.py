@@ -10,7 +10,7 @@ import numpy as np
 
 from tca.errors import RuleError
 from tca.sim.arrays import Array, Random, one_of
-from tca.sim.discrete.grid import Grid
+from tca.sim.discrete.grid import Grid, sides_of
 from tca.sim.discrete.rule import CellRule
 from tca.sim.notations.counts import difference_of, parse_counts, spell_counts
 from tca.sim.rule import Rule
@@ -67,7 +67,7 @@ class SolidRule(CellRule):
         """Past two dimensions the usual size would be vast, so it becomes a small cube."""
         if self.ndim > 2 and size.width >= 200 and size.height >= 100:
             return (SOUP_SIDES[self.ndim],) * self.ndim
-        return (size.width, *(size.height,) * (self.ndim - 1))
+        return sides_of(size, self.ndim)
 
     @cached_property
     def _table(self) -> Array:

@@ -6,7 +6,6 @@ other in that time. If each cluster repeats by itself, and none will ever meet a
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +13,9 @@ import numpy as np
 from tca.sim.arrays import Array
 from tca.sim.discrete.rule import CellRule
 from tca.sim.jit import kernel
+from tca.sim.objects.cycles import MOST_WORK, Cycle, cycle_of
 from tca.sim.objects.grouping import Groups, groups_of
-from tca.sim.objects.shapes import Cycle, Pause, Shape, carry_on, cycle_of
+from tca.sim.objects.shapes import Pause, Shape, carry_on
 from tca.sim.objects.specimen import Specimen
 from tca.sim.objects.splitting import Splitter
 
@@ -42,9 +42,9 @@ class Cluster(NamedTuple):
 
     @classmethod
     def of(cls, cycle: Cycle, splitter: Splitter) -> "Cluster":
-        velocity = np.divide(cycle.shift, len(cycle.phases))
-        lows = np.array([phase.origin for phase in cycle.phases]) - np.outer(range(len(cycle.phases)), velocity)
-        highs = lows + [phase.cells.shape[::-1] for phase in cycle.phases] - 1
+        velocity = np.divide(cycle.shift, cycle.length)
+        lows = cycle.origins - np.outer(np.arange(cycle.length), velocity)
+        highs = lows + cycle.sizes - 1
         specimens = tuple(splitter.objects_in(cycle))
         return cls(cycle, specimens, np.array([lows.min(axis=0), highs.max(axis=0), velocity]))
 
@@ -64,7 +64,9 @@ class Ash(NamedTuple):
 class Recogniser:
     """It remembers the clusters that it has seen, since soups leave the same few again and again."""
 
-    def __init__(self, rule: CellRule, pause: Pause = carry_on) -> None:
+    def __init__(self, rule: CellRule, pause: Pause = carry_on, most_work: int = MOST_WORK) -> None:
+        """`most_work` is the cells that it steps for one cluster."""
+        self._most_work = most_work
         self.rule, self._pause, self._splitter = rule, pause, Splitter(rule, pause)
         self._known: dict[int, Cluster] = {}
 
@@ -79,30 +81,27 @@ class Recogniser:
             if np.ptp(places, axis=0).prod(dtype=float) > 2**24:
                 return None
             shape = Shape.listed(places, envelope.states[own])
-            if not (cycle := cycle_of(shape, self.rule, envelope.window, pause=self._pause)):
+            if not (cycle := cycle_of(shape, self.rule, envelope.window, 0, self._pause, self._most_work)):
                 return None
             if len(self._known) >= MOST_REMEMBERED:
                 self._known = {}
             cluster = self._known[key] = Cluster.of(cycle, self._splitter)
-        return cluster if len(cluster.cycle.phases) <= envelope.window else None
+        return cluster if cluster.cycle.length <= envelope.window else None
 
     def ash(self, envelope: Envelope) -> Ash | None:
         """None unless every cluster repeats."""
         groups, clusters, periods = self.groups(envelope), [], []
         for index, key in enumerate(groups.hashes.tolist()):
             cluster = self._known.get(key) or self.cluster(envelope, groups, index)
-            if not cluster or len(cluster.cycle.phases) > envelope.window:
+            if not cluster or cluster.cycle.length > envelope.window:
                 return None
             clusters.append(cluster)
-            periods.append(len(cluster.cycle.phases))
+            periods.append(cluster.cycle.length)
         anchors, meeting = envelope.places[groups.anchors], math.inf
         if any(any(cluster.cycle.shift) for cluster in clusters):
             courses = np.array([cluster.course for cluster in clusters])
             meeting = _first_meeting(courses, anchors, np.array(periods), envelope.window, 2 * self.rule.reach)
         return Ash(clusters, anchors, meeting)
-
-
-recogniser_for = lru_cache(maxsize=4)(Recogniser)
 
 
 @kernel

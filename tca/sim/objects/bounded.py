@@ -3,6 +3,7 @@
 import hashlib
 import math
 import operator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from typing import cast
@@ -14,9 +15,10 @@ from tca.sim.discrete.pattern import Patterned
 from tca.sim.discrete.region import Region
 from tca.sim.discrete.rule import CellRule
 from tca.sim.objects.ash import Envelope, Recogniser
+from tca.sim.objects.cycles import cycle_of
 from tca.sim.objects.dishes import beat_of
 from tca.sim.objects.identity import Identity, census_of
-from tca.sim.objects.shapes import Pause, Shape, cycle_of, divisors
+from tca.sim.objects.shapes import GivenUpError, Pause, Shape, divisors
 from tca.sim.protocols import Discrete, Reversible, Spacetime
 
 MOST_TIES = 1024
@@ -55,12 +57,17 @@ def identify_bounded(world: Discrete, pause: Pause) -> Identity:
         ways = {move(step, step + period) for step in range(first, last - period + 1)}
         return len(ways) == 1 and None not in ways
 
-    period = next(filter(repeats_after, divisors(last - first)))
-    if period == 1 and not shape.cells.any():
+    shortest = rule.background_period if isinstance(rule, CellRule) else 1
+    period = next(steps for steps in divisors(last - first) if steps % shortest == 0 and repeats_after(steps))
+    if len({history[step][0] for step in range(first, last)}) == 1 and not shape.cells.any():
         return Identity("dies", settled_at=start.generation + first)
-    if first == 0:
-        return _periodic(start, shape, period, move(0, period) or (), pause)
-    return Identity("settles", period, settled_at=start.generation + first, census=_census(world, sides, pause))
+    way = move(0, period) if first == 0 else None
+    found = Identity.moving(period, way) if way else Identity("settles", period, settled_at=start.generation + first)
+    with suppress(GivenUpError):  # There may be no time for the details.
+        found = (
+            _periodic(start, shape, period, way, pause) if way else replace(found, census=_census(world, sides, pause))
+        )
+    return found
 
 
 def _nearest(way: int, side: int | None) -> int:
@@ -119,8 +126,8 @@ def _periodic(world: Discrete, shape: Shape, period: int, way: tuple[int, ...], 
         sizes = world.grid.size
         cycle = cycle_of(Shape.of(*shape), rule.on(None), math.lcm(period, rule.cycle), world.generation, pause)
         if cycle and (cycle.period, cycle.displacement) == (period, way):
-            largest = np.max([phase.region.size for phase in cycle.phases], axis=0)
-            identity = Identity.of(cycle, rule.on(None), pause)
+            largest = cycle.sizes.max(axis=0)
+            identity = Identity.of(cycle, pause)
             # In other rules, a pattern that can see itself round the back of its grid may well run differently.
             is_roomy = all(not side or side >= most + 2 * rule.reach for side, most in zip(sizes, largest, strict=True))
             return identity if is_roomy else replace(identity, min_rule=None, max_rule=None)
@@ -154,7 +161,7 @@ def _census(world: Discrete, sides: list[int | None], pause: Pause) -> dict[str,
             is_inside = ((anchors >= 0) & (anchors < first.shape[::-1])).all(axis=1)
             inside = np.flatnonzero(is_inside & (groups.anchors >= 0)).tolist()
             clusters = [cluster for index in inside if (cluster := recogniser.cluster(envelope, groups, index))]
-            cells = sum(np.count_nonzero(cluster.cycle.phases[0].cells) for cluster in clusters)
+            cells = sum(cluster.cycle.populations[0] for cluster in clusters)
             if cells == np.count_nonzero(first):
                 return census_of(specimen for cluster in clusters for specimen in cluster.specimens)
             window += window

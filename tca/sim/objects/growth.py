@@ -20,13 +20,17 @@ from tca.sim.objects.identity import Identity
 from tca.sim.objects.shapes import divisors
 
 VOTERS, MOST_COUNTED, MOST_TESTED = 32, 200, 4
+QUICK_CHECKS = 16
+"""Generations at which every period is checked, before those that are left are checked at all of them."""
 
 
 def steady_growth(populations: Array) -> tuple[int, int] | None:
     """A period with which the later half of the populations grow evenly, and the cells that each period adds."""
     later = populations[len(populations) // 2 :]
     lags = np.arange(1, (len(later) - 1) // 3 + 1)
-    for lag in lags[later[-1] - 2 * later[-1 - lags] + later[-1 - 2 * lags] == 0].tolist():
+    for back in range(1, min(len(lags), QUICK_CHECKS) + 1):
+        lags = lags[later[-back] - 2 * later[-back - lags] + later[-back - 2 * lags] == 0]
+    for lag in lags.tolist():
         gains = later[lag:] - later[:-lag]
         if (gains[lag:] == gains[:-lag]).all():
             return lag, round(gains[-lag:].mean())
@@ -86,8 +90,20 @@ def engine_of(
         """A line that grows at its tip also stands still. But then its new cells grow too, unlike a gun's."""
         return bool(len(run_alone(end, is_new).states) > is_new.sum() + gain / 2)
 
-    then = Listing.of(after(world, span), origin)
-    for way in _likely_moves(now, then, span * rule.reach):
+    def born_after(steps: int) -> Listing:
+        old, new = (Listing.of(after(world, each), origin) for each in (steps, steps + 1))
+        is_born = ~new.within(old)
+        return Listing(new.places[is_born], new.states[is_born])
+
+    then, born, born_then = Listing.of(after(world, span), origin), born_after(0), born_after(span)
+
+    def fit(way: Array) -> tuple[int, int]:
+        """A line fits itself however far it is moved, but only one move takes its growing tip along."""
+        return int(now.within(then, way).sum()), int(born.within(born_then, way).sum())
+
+    for way in sorted(_likely_moves(now, then, span * rule.reach), key=fit, reverse=True)[:MOST_TESTED]:
+        if way.any() and fit(way) == fit(-way):  # It has an engine at each end.
+            return None
         if is_view_from_engine(span, way, len(now.states) / 2) and (way.any() or not is_stretched()):
             # At the true period, too, only the far end changes. At a part of it, much may seem to repeat.
             lost = 1.25 * (~now.within(then, way)).sum()
@@ -98,9 +114,8 @@ def engine_of(
 
 
 def _likely_moves(now: Listing, then: Listing, farthest: int) -> list[Array]:
-    """Those that take the most cells of `now` onto cells of `then`. A few cells vote, and the rest are then counted."""
+    """Those that take many cells of `now` onto cells of `then`, going by the votes of a few cells."""
     voters = now.places[np.linspace(0, len(now.places) - 1, VOTERS).astype(int)]
     moves = np.concatenate([(ways := then.places - voter)[np.abs(ways).max(axis=1) <= farthest] for voter in voters])
     _, first, votes = np.unique(Listing(moves, np.zeros(1, int)).keys(), return_index=True, return_counts=True)
-    likely = moves[first[np.argsort(-votes, kind="stable")[:MOST_COUNTED]]]
-    return sorted(likely, key=lambda way: -now.within(then, way).sum())[:MOST_TESTED]
+    return list(moves[first[np.argsort(-votes, kind="stable")[:MOST_COUNTED]]])

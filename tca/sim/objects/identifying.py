@@ -1,7 +1,11 @@
 """Runs a world until it shows what it is."""
 
 import math
+from array import array
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
 from typing import cast
@@ -10,32 +14,52 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array
-from tca.sim.discrete.building import from_list
 from tca.sim.discrete.pattern import Patterned
 from tca.sim.discrete.rule import CellRule
 from tca.sim.jit import Kernel
-from tca.sim.notations.marked import WALL
+from tca.sim.notations.marked import MarkedRule
 from tca.sim.objects.ash import Ash, Recogniser
 from tca.sim.objects.bounded import identify_bounded
+from tca.sim.objects.cycles import MOST_WORK, cycle_of
 from tca.sim.objects.dishes import beat_of, dish_for
 from tca.sim.objects.growth import engine_of, steady_growth
 from tca.sim.objects.identity import Identity, census_of
-from tca.sim.objects.shapes import MOST_WORK, Pause, Shape, cycle_of
+from tca.sim.objects.marks import identify_marked
+from tca.sim.objects.shapes import GivenUpError, Pause, Shape
 from tca.sim.protocols import Discrete, Driven
 from tca.sim.world import World
 
 FIRST_TEST = 48
 """Generations. Each later test comes after half as many again."""
+LAST_TEST = 2**21
+"""After so many generations, a pattern is only watched for its own return."""
 SLOWEST = 16
 """Generations that a slow spaceship takes for each cell."""
 MOST_TESTED = 2**21
 """Live cells, times the range of the rule. A larger pattern is only watched for its own return."""
 MOST_GAINED = 2**18
 """Live cells. A pattern that has gained so many, and has doubled, is given up."""
+COUNTLESS = 2**62
+LARGEST_BOX, LONGEST_CYCLE = 2**25, 2**20
+"""Past these a periodic pattern gets only its period and its speed."""
 
 
-class GivenUpError(Exception):
-    pass
+class Clock:
+    """Limits the time, less any that the compiler takes, and reports progress."""
+
+    def __init__(self, world: World, seconds: float, progress: Callable[[int, float], object]) -> None:
+        self.world = world
+        self._seconds, self._progress = seconds, progress
+        self._started = monotonic() - Kernel.seconds_compiling
+
+    def report(self) -> float:
+        share = (monotonic() - Kernel.seconds_compiling - self._started) / self._seconds
+        self._progress(self.world.generation, min(1, share))
+        return share
+
+    def pause(self) -> None:
+        if self.report() > 1:
+            raise GivenUpError
 
 
 def identify(world: World, seconds: float, progress: Callable[[int, float], object] = lambda *_: None) -> Identity:
@@ -43,74 +67,63 @@ def identify(world: World, seconds: float, progress: Callable[[int, float], obje
 
     To stop the work, `progress` may raise.
     """
-    rule = world.recipe.rule
+    rule, clock = world.recipe.rule, Clock(world, seconds, progress)
     if rule.fault:
         raise TcaError(rule.fault)
     if not isinstance(world, Discrete):
         raise TcaError(f"{excerpt(rule.name)} is continuous, and only patterns of discrete cells can be identified")
     if isinstance(world, Driven) and len(world.clocks):
         raise TcaError("a world with generators cannot be identified, since they keep changing it")
-    world = _without_marks(world)
-    started = monotonic() - Kernel.seconds_compiling
 
-    def pause() -> None:
-        spent = monotonic() - Kernel.seconds_compiling - started
-        progress(world.generation, spent / seconds)
-        if spent > seconds:
-            raise GivenUpError
+    def identity_of(cells: Discrete) -> Identity:
+        clock.world = cells
+        try:
+            if isinstance(cells, Patterned) and not any(cells.grid.size):
+                return EndlessRun(cells, clock).identity()
+            return identify_bounded(cells, clock.pause)
+        except (GivenUpError, TcaError):  # The second, if it has outgrown its engine.
+            return Identity("unknown", looked_to=cells.generation)
 
-    try:
-        if isinstance(world, Patterned) and not any(world.grid.size):
-            return EndlessRun(world, pause).identity()
-        return identify_bounded(world, pause)
-    except (GivenUpError, TcaError):  # The second, if it has outgrown its engine.
-        return Identity("unknown", looked_to=world.generation)
-
-
-def _without_marks(world: Discrete) -> Discrete:
-    """A trail of marks would make every spaceship a puffer. Walls are more than marks, so with those all is kept."""
-    rule = world.recipe.rule
-    if not (isinstance(rule, CellRule) and rule.unmarked and isinstance(world, Patterned)):
-        return world
-    if not 0 < world.population <= 16 * MOST_TESTED:
-        return world
-    places, states = world.listed()
-    if WALL in states:
-        return world
-    live = from_list(places[states % 2 == 1], states[states % 2 == 1] % 2, world.bounds.origin)
-    return cast(Discrete, replace(world.recipe, rule=rule.unmarked, origin=replace(world.saved(), tree=live)).create())
+    if isinstance(rule, MarkedRule) and rule.unmarked and isinstance(world, Patterned):
+        return identify_marked(world, rule, identity_of)
+    return identity_of(world)
 
 
 class EndlessRun:
-    def __init__(self, world: Patterned, pause: Pause) -> None:
-        self._world, self._start, self._pause = world, world.copy(), pause
+    def __init__(self, world: Patterned, clock: Clock) -> None:
+        self._world, self._start, self._clock = world, world.copy(), clock
         self._rule = cast(CellRule, world.recipe.rule)
-        self._recogniser, self._populations = Recogniser(self._rule, pause), [world.population]
+        self._recogniser = Recogniser(self._rule, clock.pause)
 
     def identity(self) -> Identity:
-        world, start, populations, next_test = self._world, self._start, self._populations, FIRST_TEST
-        cells = start.listed() if 0 < start.population <= 16 * MOST_TESTED else None
-        while populations[-1]:
-            self._pause()
-            if populations[-1] > populations[0] + max(populations[0], MOST_GAINED):
+        world, start, next_test = self._world, self._start, FIRST_TEST
+        first = last = start.population
+        cells = start.listed() if 0 < first <= 16 * MOST_TESTED else None
+        populations = array("q", [min(first, COUNTLESS)])
+        while last:
+            self._clock.pause()
+            if last > first + max(first, MOST_GAINED):
                 raise GivenUpError
-            self._advance(world, 1)
-            populations.append(world.population)
-            age = len(populations) - 1
-            is_like = cells and populations[-1] == populations[0] and world.bounds.size == start.bounds.size
-            if cells and is_like and age % self._rule.cycle == 0 and all(map(np.array_equal, cells, world.listed())):
+            age = world.generation - start.generation
+            latest = world.populations(max(1, next_test - age), min(first, COUNTLESS))
+            if not latest[-1]:
+                return Identity("dies", settled_at=start.generation + age + 1 + int(np.count_nonzero(latest)))
+            age, last = age + len(latest), int(latest[-1])
+            populations.extend(latest.clip(0, COUNTLESS).tolist() if age <= LAST_TEST else ())
+            is_like = cells and last == first and age % self._rule.cycle == 0 and world.bounds.size == start.bounds.size
+            if cells and is_like and all(map(np.array_equal, cells, world.listed())):
                 way = tuple(a - b for a, b in zip(world.bounds.origin, start.bounds.origin, strict=True))
                 if self._rule.is_uniform or not any(each % 2 for each in way):
                     return self._periodic(age, way)
-            if age >= next_test and world.generation % self._rule.cycle == 0 and self._can_test():
-                if found := self._test(np.array(populations)):
+            if age >= next_test and world.generation % self._rule.cycle == 0:
+                if age <= LAST_TEST and self._can_test() and (found := self._test(np.array(populations))):
                     return found
                 next_test = age * 3 // 2
         return Identity("dies", settled_at=world.generation)
 
-    def _advance(self, world: Patterned, steps: int) -> None:
+    def _advance(self, world: Patterned, steps: int, pause: Pause | None = None) -> None:
         while steps := steps - world.advance(steps, 0.05):
-            self._pause()
+            (pause or self._clock.pause)()
 
     def _can_test(self) -> bool:
         world, rule = self._world, self._rule
@@ -118,12 +131,16 @@ class EndlessRun:
         return rule.is_uniform and 0 < work <= MOST_TESTED and max(world.bounds.size) < 1 << 52 // rule.ndim
 
     def _periodic(self, period: int, way: tuple[int, ...]) -> Identity:
-        """With its details, unless it is too large to follow as an array."""
-        start, rule = self._start, self._rule
-        if rule.is_uniform and start.bounds.volume * period <= MOST_WORK:
-            shape = Shape(start.region(start.bounds), (0,) * rule.ndim)
-            if cycle := cycle_of(shape, rule, math.lcm(period, rule.cycle), start.generation, self._pause):
-                return Identity.of(cycle, rule, self._pause)
+        """With its details, unless it is too large to follow as an array, or the time runs out."""
+        start, rule, box = self._start, self._rule, self._start.bounds
+        if box.volume <= LARGEST_BOX and period <= LONGEST_CYCLE and box.volume * period <= MOST_WORK:
+            shape = Shape(start.region(box), tuple(place % 2 for place in box.origin))
+            # Only the details can tell that the cells come round before the rule does, so those are waited for.
+            pause = self._clock.report if rule.cycle > rule.background_period else self._clock.pause
+            with suppress(GivenUpError):
+                if cycle := cycle_of(shape, rule, math.lcm(period, rule.cycle), start.generation, pause):
+                    period, way = cycle.period, cycle.displacement
+                    return Identity.of(cycle, self._clock.pause)
         return Identity.moving(period, way)
 
     def _test(self, populations: Array) -> Identity | None:
@@ -135,9 +152,14 @@ class EndlessRun:
         earlier, later = (part.mean() for part in np.array_split(populations, 4)[2:])
         if not lag and abs(later - earlier) > 0.02 * later:
             return None
-        dish = dish_for(self._rule, self._world.saved().tree, pause=self._pause)
-        ash = self._recogniser.ash(dish.envelope(beat * (1 + age // 8 // beat)))
-        return self._settled(ash, populations) if ash and ash.is_final else None
+        # A short window is quicker, but an object's period may be longer than that of its population.
+        longest = 1 + age // 8 // beat
+        for beats in sorted({longest, math.ceil(lag / beat) or longest}):
+            dish = dish_for(self._rule, self._world.saved().tree, pause=self._clock.pause)
+            ash = self._recogniser.ash(dish.envelope(beats * beat))
+            if ash and ash.is_final:
+                return self._settled(ash, age + dish.generation - beats * beat, populations)
+        return None
 
     def _keeps_growing(self, lag: int, age: int) -> bool:
         """For as long as anything that was there at the start could need to reach the engine."""
@@ -148,29 +170,33 @@ class EndlessRun:
         self._advance(twin, periods * lag)
         return twin.population == first + (periods + 1) * gain
 
-    def _settled(self, ash: Ash, populations: Array) -> Identity:
-        """Its objects are run backwards, to find the first generation at which there was nothing else."""
-        age, cycles = len(populations) - 1, [cluster.cycle for cluster in ash.clusters]
-        expected = np.zeros(age + 1, np.int64)
-        for cycle in cycles:
-            counts = np.array([np.count_nonzero(phase.cells) for phase in cycle.phases])
-            expected += counts[np.arange(-age, 1) % len(counts)]
-        first = int(np.flatnonzero(expected != populations).max(initial=-1)) + 1
-        self._advance(replay := self._start.copy(), first)
-        while first < age and not self._is_only(ash, first - age, replay):
-            self._advance(replay, 1)
-            first += 1
+    def _settled(self, ash: Ash, found_at: int, populations: Array) -> Identity:
+        """Its objects are run backwards, to find the first generation at which there was nothing else.
+
+        The answer is now certain, so this does not give up.
+        """
+        cycles, ages = [cluster.cycle for cluster in ash.clusters], np.arange(len(populations)) - found_at
+        expected = sum(copies * cycle.populations[ages % cycle.length] for cycle, copies in Counter(cycles).items())
+        earliest = int(np.flatnonzero(expected != populations).max(initial=-1)) + 1
+        self._advance(replay := self._start.copy(), earliest, self._clock.report)
+
+        def is_settled(age: int) -> bool:
+            self._advance(twin := replay.copy(), age - earliest, self._clock.report)
+            return _is_only(ash, age - found_at, twin)
+
+        first = earliest if is_settled(earliest) else bisect_left(range(found_at), True, earliest, key=is_settled)
         census = census_of(specimen for cluster in ash.clusters for specimen in cluster.specimens)
         period = math.lcm(*(cycle.period for cycle in cycles))
         ways = {tuple(way * period // cycle.period for way in cycle.displacement) for cycle in cycles}
         if first == 0 and len(ways) == 1:
             return replace(self._periodic(period, ways.pop()), census=census)
-        return Identity("settles", period if len(ways) == 1 else None, settled_at=replay.generation, census=census)
+        settled_at = self._start.generation + first
+        return Identity("settles", period if len(ways) == 1 else None, settled_at=settled_at, census=census)
 
-    def _is_only(self, ash: Ash, step: int, world: Patterned) -> bool:
-        """Whether a world has just the cells that the clusters have, so many steps from where they were found."""
-        self._pause()
-        shapes = [cluster.cycle.at(step) for cluster in ash.clusters]
-        places = np.concatenate([shape.places + anchor for shape, anchor in zip(shapes, ash.anchors, strict=True)])
-        states, order = np.concatenate([shape.cells[shape.cells > 0] for shape in shapes]), np.lexsort(places.T)
-        return all(map(np.array_equal, (places[order] - places.min(axis=0), states[order]), world.listed()))
+
+def _is_only(ash: Ash, step: int, world: Patterned) -> bool:
+    """Whether a world has just the cells that the clusters have, so many steps from where they were found."""
+    shapes = [cluster.cycle.at(step) for cluster in ash.clusters]
+    places = np.concatenate([shape.places + anchor for shape, anchor in zip(shapes, ash.anchors, strict=True)])
+    states, order = np.concatenate([shape.states for shape in shapes]), np.lexsort(places.T)
+    return all(map(np.array_equal, (places[order] - places.min(axis=0), states[order]), world.listed()))

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
-from tca.sim.discrete.rule import CellRule
 from tca.sim.notations.lifelike import LifeRule
+from tca.sim.objects.cycles import Cycle
 from tca.sim.objects.rule_range import rule_range
-from tca.sim.objects.shapes import Cycle, Pause, speed_of
+from tca.sim.objects.shapes import Pause, speed_of
 from tca.sim.objects.specimen import Specimen, kind_of
 from tca.sim.objects.splitting import Splitter
 
@@ -51,14 +51,17 @@ class Identity:
         return cls(kind or kind_of(period, displacement), period, way, speed)
 
     @classmethod
-    def of(cls, cycle: Cycle, rule: CellRule, pause: Pause) -> Self:
-        specimen, parts = Specimen.of(cycle, rule), Splitter(rule, pause).objects_in(cycle)
+    def of(cls, cycle: Cycle, pause: Pause) -> Self:
+        rule, motion = cycle.rule, replace(cls.moving(cycle.period, cycle.displacement), heat=cycle.heat)
+        if not rule.is_uniform:
+            return motion
+        parts = Splitter(rule, pause).objects_in(cycle)
+        specimen = Specimen.of(cycle) if parts[1:] else parts[0]
         least, most = rule_range(cycle, rule) if type(rule) is LifeRule else (None, None)
         return replace(
-            cls.moving(cycle.period, cycle.displacement),
+            motion,
             apgcode=specimen.apgcode if specimen.has_cells else None,
             name=specimen.name or None,
-            heat=cycle.heat,
             min_rule=least.name if least else None,
             max_rule=most.name if most else None,
             census=census_of(parts) if parts[1:] else None,

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from tca.sim.discrete.transitions import BLOCKS, CENTRE, NEIGHBOURHOODS, OFFSETS
+from tca.sim.discrete.transitions import BLOCKS, CENTRE, NEIGHBOURHOODS
 from tca.sim.notations.hensel import classes
 from tca.sim.notations.lifelike import LifeRule
-from tca.sim.objects.shapes import Cycle
+from tca.sim.objects.cycles import Cycle
 
 
 def rule_range(cycle: Cycle, rule: LifeRule) -> tuple[LifeRule, LifeRule] | tuple[None, None]:
@@ -18,13 +18,11 @@ def rule_range(cycle: Cycle, rule: LifeRule) -> tuple[LifeRule, LifeRule] | tupl
     if rule.style == "counts":
         kinds = np.bitwise_count(kinds & ~CENTRE) + (kinds & CENTRE) if rule.shape else classes()
     is_met = np.zeros(512, bool)
-    for step, phase in enumerate(cycle.phases):
-        cells = np.pad(phase.cells, 3)
+    for step, marks in enumerate(cycle.met):
+        blocks = np.append(np.flatnonzero(marks), 0)
         # With birth on 0, cells are kept as their difference from the background.
-        if rule.table[0] and rule.states == 2 and (rule.table[-1] or (cycle.generation + step) % 2):
-            cells = 1 - cells
-        alive, centres = cells == 1, cells[1:-1, 1:-1]
-        blocks = sum(weight * np.roll(alive, (-y, -x), (0, 1)) for weight, (x, y) in OFFSETS.items()) + CENTRE * alive
-        is_met[kinds[blocks[1:-1, 1:-1][centres < 2]]] = True
+        is_inverted = rule.table[0] and (rule.table[-1] or (cycle.generation + step) % 2)
+        is_met[kinds[511 - blocks if is_inverted else blocks]] = True
+    is_met[0] = True  # Birth on 0 decides what the cells of a file mean, even where no cell is ever born so.
     least, most = rule.table & is_met[kinds], rule.table | ~is_met[kinds]
     return replace(rule, entries=least.tobytes()), replace(rule, entries=most.tobytes())

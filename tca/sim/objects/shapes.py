@@ -1,9 +1,7 @@
-"""Small patterns on an endless grid, as plain arrays, and the cycles that they go through."""
+"""Small patterns on an endless grid, as plain arrays."""
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,8 +12,10 @@ from tca.sim.discrete.rule import CellRule
 
 Pause: TypeAlias = Callable[[], object]
 """Slow work calls one of these often. It may raise, to stop the work."""
-MOST_WORK = 10**8
-"""Cells, summed over the generations of one cycle."""
+
+
+class GivenUpError(Exception):
+    """The time is up."""
 
 
 class Shape(NamedTuple):
@@ -45,6 +45,11 @@ class Shape(NamedTuple):
         """Of the live cells, in reading order."""
         return np.asarray(np.argwhere(self.cells)[:, ::-1] + self.origin)
 
+    @property
+    def states(self) -> Array:
+        """Of the live cells, in reading order."""
+        return np.asarray(self.cells[self.cells > 0])
+
     def within(self, region: Region) -> Array:
         return reframed(self.cells, self.region, region)
 
@@ -65,58 +70,8 @@ class Shape(NamedTuple):
         return Shape.of(rule.follow(padded, generation, corner), corner)
 
 
-@dataclass(frozen=True, eq=False)
-class Cycle:
-    phases: list[Shape]
-    """From `generation` until the cells and the rule's own cycle both come round again."""
-    shift: tuple[int, ...]
-    """How far it moves in that time."""
-    generation: int
-
-    def at(self, step: int) -> Shape:
-        """So many steps after the first phase, or before it."""
-        turns, phase = divmod(step, len(self.phases))
-        return self.phases[phase].moved(tuple(turns * way for way in self.shift))
-
-    @cached_property
-    def period(self) -> int:
-        """Under a rule of several steps, the cells may come round before the rule does."""
-        length = len(self.phases)
-
-        def repeats_after(steps: int) -> bool:
-            offsets = (self.at(step + steps).offset_from(self.at(step)) for step in range(length))
-            first = next(offsets)
-            return first is not None and all(offset == first for offset in offsets)
-
-        return next((steps for steps in divisors(length)[:-1] if repeats_after(steps)), length)
-
-    @property
-    def displacement(self) -> tuple[int, ...]:
-        return tuple(way * self.period // len(self.phases) for way in self.shift)
-
-    @property
-    def heat(self) -> float:
-        """The mean number of cells that change in a generation."""
-        pairs = [(self.at(step), self.at(step + 1)) for step in range(self.period)]
-        changes = (np.count_nonzero(a.within(box := a.region | b.region) != b.within(box)) for a, b in pairs)
-        return float(sum(changes) / self.period)
-
-
 def carry_on() -> None:
     """The pause for work that nobody stops."""
-
-
-def cycle_of(shape: Shape, rule: CellRule, longest: int, generation: int = 0, pause: Pause = carry_on) -> Cycle | None:
-    """None if it does not come back within `longest` generations, or is too large to follow."""
-    phases, work = [shape], shape.cells.size
-    while len(phases) <= longest and phases[-1].cells.size and work <= MOST_WORK:
-        pause()
-        following = phases[-1].following(rule, generation + len(phases) - 1)
-        if len(phases) % rule.cycle == 0 and (shift := following.offset_from(shape)) is not None:
-            return Cycle(phases, shift, generation)
-        phases.append(following)
-        work += following.cells.size
-    return None
 
 
 def divisors(number: int) -> list[int]:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array
 from tca.sim.discrete.rule import CellRule
-from tca.sim.objects.ash import Ash, Recogniser, recogniser_for
+from tca.sim.objects.ash import Ash, Recogniser
 from tca.sim.objects.dishes import Dish, beat_of, dish_for
 from tca.sim.objects.specimen import Specimen
 from tca.sim.protocols import Spacetime
@@ -20,18 +21,24 @@ FIRST_CHECK = 384
 """The generation at which a soup's population is first looked at."""
 ROOM = 64
 """For each cell of the limit, the cells that the box round a pattern may have, where all of those are stepped."""
+MOST_WORK = 3 * 10**7
+"""The cells that are stepped to see whether one cluster repeats."""
+GROWING = 1.15
+"""A population that has grown by this factor between two tests is probably a puffer's."""
 MOST_GLIMPSED, LARGEST_GLIMPSED = 24, 200
 """How many clusters of a soup that has not settled are tried as spaceships, and the most cells in their envelopes."""
 
 
 class Limits(NamedTuple):
-    """A soup is given up when it passes either."""
+    """A soup is given up when it passes either of the first two."""
 
     generations: int
     cells: int
+    last_window: int = 0
+    """The longest period that is looked for before it is."""
 
 
-QUICK, THOROUGH = Limits(4000, 2500), Limits(60_000, 20_000)
+QUICK, THOROUGH = Limits(4000, 2500), Limits(60_000, 20_000, 10_000)
 
 
 class Outcome(NamedTuple):
@@ -74,7 +81,7 @@ def outcomes(
 ) -> Iterator[Outcome]:
     """With `glimpses`, a soup that does not settle is searched for spaceships."""
     limits = limits._replace(cells=limits.cells * rule.reach)
-    dish, recogniser = dish_for(rule, room=ROOM * limits.cells), recogniser_for(rule)
+    dish, recogniser = dish_for(rule, room=ROOM * limits.cells), _recogniser_for(rule)
     for number in numbers:
         dish.fill(soup_of(rule, seed, number))
         try:
@@ -88,20 +95,39 @@ def outcomes(
         yield outcome
 
 
+@lru_cache(maxsize=4)
+def _recogniser_for(rule: CellRule) -> Recogniser:
+    return Recogniser(rule, most_work=MOST_WORK)
+
+
 def _end(dish: Dish, recogniser: Recogniser, limits: Limits) -> Ash | Behaviour:
-    earliest, latest = 0, FIRST_CHECK
+    earliest, latest, last_miss, stretch = 0, FIRST_CHECK, (0, 0), 1
     while True:
         if window := dish.run(earliest, latest):
-            start, ash = dish.generation, recogniser.ash(dish.envelope(window))
+            # An oscillator that turns as it goes has a longer period than the dish sees, so the window grows.
+            longer = min(window * stretch, max(window, dish.generation // window * window))
+            ash = recogniser.ash(dish.envelope(longer))
             if ash and ash.is_final:
                 return ash
+            population = dish.population
+            is_same_miss = not ash and window == last_miss[0] and population <= GROWING * last_miss[1]
+            last_miss, stretch = (window, population), 2 * stretch if is_same_miss else 1
             # Ever longer waits, since what a puffer does also repeats.
-            earliest = int(max(1.25 * dish.generation, start + ash.meeting if ash else 0))
+            earliest = int(max(1.25 * dish.generation, dish.generation - longer + ash.meeting if ash else 0))
         if dish.population > limits.cells:
             return "explodes"
         if dish.generation >= limits.generations:
-            return "chaotic"
+            return _last_look(dish, recogniser, limits)
         latest = min(max(latest, dish.generation * 3 // 2), limits.generations)
+
+
+def _last_look(dish: Dish, recogniser: Recogniser, limits: Limits) -> Ash | Behaviour:
+    """For periods too long for the dish to see, or several that seldom come round together."""
+    if limits.last_window and recogniser.rule.has_transition:
+        ash = recogniser.ash(dish.envelope(limits.last_window + -limits.last_window % beat_of(recogniser.rule)))
+        if ash and ash.is_final:
+            return ash
+    return "chaotic"
 
 
 def _glimpsed(dish: Dish, recogniser: Recogniser) -> list[Specimen]:

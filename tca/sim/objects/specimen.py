@@ -8,12 +8,11 @@ import numpy as np
 from tca.sim.arrays import Array
 from tca.sim.discrete.rule import CellRule
 from tca.sim.objects import apgcodes
+from tca.sim.objects.cycles import Cycle
 from tca.sim.objects.names import NAMES
 from tca.sim.objects.orientations import SQUARE, Orientation, orientations_of, turned
-from tca.sim.objects.shapes import Cycle, Shape, speed_of
+from tca.sim.objects.shapes import Shape, speed_of
 
-MOST_CODED = 2 * 10**6
-"""Cells, summed over the phases. A larger object, or one that is not 2D, is known only by its class, as in ov_p30."""
 MOST_CACHED = 1024
 """Cells in one phase."""
 
@@ -24,22 +23,28 @@ class Specimen(NamedTuple):
     displacement: tuple[int, ...]
     """Of the cells of its apgcode."""
     name: str = ""
+    generations: int = 0
+    """The states of its rule, if that is a Generations rule."""
 
     @classmethod
-    def of(cls, cycle: Cycle, rule: CellRule) -> "Specimen":
-        period, displacement = cycle.period, cycle.displacement
+    def of(cls, cycle: Cycle) -> "Specimen":
+        """An object whose phases are too large to keep, or that is not 2D, is known only by its class, as in ov_p30."""
+        rule, period, displacement = cycle.rule, cycle.period, cycle.displacement
         letter = "q" if any(displacement) else "p" if period > 1 else "s"
-        prefix = f"{letter}{np.count_nonzero(cycle.phases[0].cells) if letter == 's' else period}"
-        # An apgcode opens at generation 0, so only the phases at the start of the rule's own cycle will do.
-        phases = [phase.cells for phase in cycle.phases[-cycle.generation % rule.cycle :: rule.cycle]]
-        if rule.ndim != 2 or sum(cells.size for cells in phases) > MOST_CODED:
+        prefix = f"{letter}{cycle.populations[0] if letter == 's' else period}"
+        if rule.ndim != 2 or cycle.cells is None:
             return cls(f"ov_{prefix}", period, displacement)
-        orientations = orientations_of(rule)
+        # An apgcode opens at generation 0, so only the phases at the start of the rule's own cycle will do.
+        phases = (cycle.at(step).cells for step in range(-cycle.generation % rule.cycle, cycle.length, rule.cycle))
+        orientations, generations = orientations_of(rule), rule.states if rule.is_generations else 0
         _, text, orientation = min(
-            (_cached if cells.size <= MOST_CACHED else _shortest)(cells.tobytes(), cells.shape[1], orientations)
+            (_cached if cells.size <= MOST_CACHED else _shortest)(
+                cells.tobytes(), cells.shape[1], orientations, generations
+            )
             for cells in phases
         )
-        return cls(code := f"x{prefix}_{text}", period, turned(displacement, orientation), name_of(code, rule))
+        code = f"x{prefix}_{text}"
+        return cls(code, period, turned(displacement, orientation), name_of(code, rule), generations)
 
     @property
     def kind(self) -> str:
@@ -55,7 +60,7 @@ class Specimen(NamedTuple):
 
     @property
     def cells(self) -> Array:
-        return Shape.of(apgcodes.decode(self.apgcode), (0, 0)).cells
+        return Shape.of(apgcodes.states_of(apgcodes.decode(self.apgcode), self.generations), (0, 0)).cells
 
     @property
     def speed(self) -> str:
@@ -78,10 +83,14 @@ def name_of(apgcode: str, rule: CellRule) -> str:
     return NAMES[apgcode] if apgcode in NAMES and rule.reach == 1 and list(orientations_of(rule)) == SQUARE else ""
 
 
-def _shortest(data: bytes, width: int, orientations: tuple[Orientation, ...]) -> tuple[int, str, Orientation]:
+def _shortest(
+    data: bytes, width: int, orientations: tuple[Orientation, ...], generations: int
+) -> tuple[int, str, Orientation]:
     shape = Shape(np.frombuffer(data, np.uint8).reshape(-1, width), (0, 0))
-    places, states = shape.places, shape.cells[shape.cells > 0]
-    texts = (apgcodes.encode(Shape.listed(places @ np.transpose(each), states).cells) for each in orientations)
+    places, states = shape.places, shape.states
+    texts = (
+        apgcodes.encode(Shape.listed(places @ np.transpose(each), states).cells, generations) for each in orientations
+    )
     return min((len(text), text, each) for text, each in zip(texts, orientations, strict=True))
 
 

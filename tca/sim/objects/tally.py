@@ -30,6 +30,7 @@ class Tally:
     """By apgcode, for the soups that settled."""
     specimens: dict[str, Specimen] = field(default_factory=dict)
     first_soups: dict[str, int] = field(default_factory=dict)
+    unsettled_soups: list[int] = field(default_factory=list)
 
     @property
     def soups(self) -> int:
@@ -37,7 +38,7 @@ class Tally:
 
     @property
     def unsettled(self) -> int:
-        return self.fates["chaotic"] + self.fates["explodes"]
+        return len(self.unsettled_soups)
 
     @property
     def mostly_settles(self) -> bool:
@@ -59,6 +60,7 @@ class Tally:
         """If it is to be a verdict on `out_of` soups, this stops as soon as too many have not settled."""
         for soup, fate, specimens in outcomes:
             self.fates[fate] += 1
+            self.unsettled_soups += [soup] if fate in ("chaotic", "explodes") else []
             self.counts.update([specimen.apgcode for specimen in specimens] if fate == "settles" else ())
             for specimen in specimens:
                 self._note(specimen, soup)
@@ -72,6 +74,7 @@ class Tally:
 
     def add(self, later: "Tally") -> None:
         self.fates.update(later.fates)
+        self.unsettled_soups += later.unsettled_soups
         self.counts.update(later.counts)
         for code, specimen in later.specimens.items():
             self._note(specimen, later.first_soups[code])

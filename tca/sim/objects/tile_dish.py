@@ -12,10 +12,10 @@ from tca.sim.arrays import Array
 from tca.sim.discrete.rule import MEMORY, CellRule
 from tca.sim.discrete.tiles import copying
 from tca.sim.discrete.tiles.edges import Edges
-from tca.sim.discrete.tiles.engine import Tiles
+from tca.sim.discrete.tiles.engine import NO_POPULATIONS, Tiles
 from tca.sim.discrete.tiles.layout import BORDER, ODD, OWNED, SIDE, Store, word_of
 from tca.sim.discrete.tiles.stepper import KernelRule, stepper_for
-from tca.sim.discrete.tiles.visiting import IS_FULL, Job, Scratch, add_lacking, take_awake, visit
+from tca.sim.discrete.tiles.visiting import COUNTERS, IS_FULL, Job, Scratch, add_lacking, take_awake, visit
 from tca.sim.discrete.tree import Tree
 from tca.sim.jit import kernel
 from tca.sim.machine import load, lowest_one, merged, ones_in, save
@@ -54,13 +54,13 @@ class TileDish(Tiles):
     def _build(self, places: Array, cells: Array, capacity: int) -> None:
         super()._build(places, cells, capacity)
         capacity = len(self._store.places)
-        self._counters, self._lacking = np.zeros(7, np.int64), np.empty(capacity, np.int64)
+        self._counters, self._lacking = np.zeros(COUNTERS, np.int64), np.empty(capacity, np.int64)
         self._scratch, self._seen = Scratch.of(self._store, self._edges), np.zeros(capacity * SIDE, np.uint32)
 
     def fill(self, cells: Array) -> None:
         if not ROOM <= len(self._store.places) <= 2 * ROOM:
             self._build(np.zeros((0, 2), np.int64), NO_CELLS, ROOM)
-        _fill(self._store, cells)
+        _fill(self._store, cells[None])
         self.generation, self._present, self._is_full, self._survey = 0, 0, False, None
 
     def _passes(self, until: int, earliest: int, seen: Array) -> int:
@@ -70,7 +70,7 @@ class TileDish(Tiles):
         if until // self._beat >= len(self._changes):
             self._changes = np.pad(self._changes, (0, until // self._beat))
         phase, passes = self.generation % len(self._stepper.rule.roots), (until - self.generation) // 2
-        job = Job(self._counters, self._lacking, self._present, phase, passes, 0, 1, keeps_odd=True)
+        job = Job(self._counters, self._lacking, self._present, phase, passes, 0, 1, True, NO_POPULATIONS, 0)
         watch = Watch(self._changes, seen, self.generation, self._beat, earliest)
         passes, lag, self._is_full = _run(self._store, self._stepper.rule, self._edges, job, self._scratch, watch)
         self.generation, self._present, self._survey = self.generation + 2 * passes, (self._present + passes) % 2, None
@@ -104,11 +104,11 @@ CORNER = np.full((1, 2), 6)
 
 
 @kernel
-def _fill(store: Store, cells: Array) -> None:
+def _fill(store: Store, blocks: Array) -> None:
     used = store.used[0]
     store.cells[:, : used * store.planes * SIDE] = store.neighbours[: 8 * used] = store.awake[:, :used] = 0
     store.slots[:], store.used[0] = 0, 1
-    _write(store, CORNER, cells[None])
+    _write(store, CORNER, blocks)
     _add_all(store, CORNER[:0], True)
 
 

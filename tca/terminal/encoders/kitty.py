@@ -13,8 +13,8 @@ from tca.terminal.detection import is_in_fzf
 from tca.terminal.encoders.images import Images
 
 CHUNK = 4096
-FIRST_ID = (1 + os.getpid() % 255) << 24
-"""So that an earlier run's picture, which may still be on the screen, is not replaced."""
+FIRST_ID = (1 + os.getpid() % 127) << 24
+"""So that an earlier run's picture, which may still be on the screen, is not replaced. Konsole needs ids below 2³¹."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,8 @@ class Kitty(Images):
         data = base64.b64encode(zlib.compress(rgb.data, 1)).decode()
         # Show compressed RGB over so many characters, and send no reply.
         keys = f"a=T,f=24,o=z,s={width},v={height},c={width // self.cell.width},r={height // self.cell.height},"
-        keys += f"C=1,i={FIRST_ID + number}," if number else ""
+        # Without a placement id, iTerm2 would keep every frame. It also needs those ids to differ between images.
+        keys += f"C=1,i={FIRST_ID + number},p={FIRST_ID + number}," if number else ""
         return "".join(
             f"\x1b_G{'' if at else keys}q=2,m={int(at + CHUNK < len(data))};{data[at : at + CHUNK]}\x1b\\"
             for at in range(0, len(data), CHUNK)

@@ -2,23 +2,25 @@
 
 import copy
 import math
-import os
 from collections.abc import Iterator
 from functools import cache
-from time import thread_time
+from time import monotonic, thread_time
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tca.errors import TcaError
 from tca.sim.arrays import Array
+from tca.sim.cores import cores
 from tca.sim.discrete.building import from_blocks, grouped
 from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.lattice import MOST_CELLS
+from tca.sim.discrete.pattern import PopulationLog
 from tca.sim.discrete.region import Region, reframed
 from tca.sim.discrete.tiles import copying, visiting
 from tca.sim.discrete.tiles.edges import Edges, tiling
 from tca.sim.discrete.tiles.layout import ODD, OWNED, SIDE, Store, bytes_per_tile
+from tca.sim.discrete.tiles.sharing import Sharing
 from tca.sim.discrete.tiles.stepper import Stepper
 from tca.sim.discrete.tree import Tree
 
@@ -26,14 +28,9 @@ if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
 
 SLICE = 0.004
-SHARED_SECONDS = 5e-5
-"""A pass is shared among as many cores as give each this much to do."""
+NO_POPULATIONS = np.zeros(0, np.int64)
 FEW_STEPS = 1024
 """While it is stepped by fewer than this, someone is probably watching, and will want odd generations too."""
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @cache
@@ -48,6 +45,7 @@ class Tiles:
         self, stepper: Stepper, origin: tuple[int, ...], places: Array, edges: Edges, megabytes: float
     ) -> None:
         self._stepper, self._origin, self._edges, self._megabytes = stepper, origin, edges, megabytes
+        self._sharing = Sharing()
         self.generation_seconds = 0.0
         """About how long one generation takes now, on one core."""
         self._present, self._is_odd = 0, False
@@ -101,29 +99,38 @@ class Tiles:
         is_used = cells.any(axis=1)
         return store.places[: len(cells)][is_used], cells[is_used]
 
-    def advance(self, generation: int, steps: int) -> int:
+    def advance(self, generation: int, steps: int, log: PopulationLog | None = None) -> int:
         """Do a few milliseconds' work toward `steps`, and return how many were taken."""
         self._survey = None
         if self._is_odd:
             self._is_odd = False
+            if log:
+                log.populations[0] = self.population
             return 1
-        needs_odd = steps == 1 and not self._keeps_odd  # Then the tiles that sleep have to work it out too.
+        wants_odd = steps == 1 or log is not None
+        needs_odd = wants_odd and not self._keeps_odd  # Then the tiles that sleep have to work it out too.
         if self._is_full or (needs_odd and not len(self._edges.inside)):
             self._rebuild()
         elif needs_odd:
             self._store.awake[self._present, 1 : self._store.used[0]] = 1
-        self._keeps_odd = steps == 1 or (self._keeps_odd and steps < FEW_STEPS)
-        passes = self._visit(generation, min(max(1, steps // 2), 2**40))
-        self._present, self._is_odd = (self._present + passes) % 2, steps == 1
-        return min(steps, 2 * passes)
+        self._keeps_odd = wants_odd or (self._keeps_odd and steps < FEW_STEPS)
+        populations, wanted = (np.zeros(steps + 1, np.int64), log.wanted) if log else (NO_POPULATIONS, 0)
+        passes = self._visit(generation, min(max(1, steps // 2), 2**40), populations, wanted)
+        self._present = (self._present + passes) % 2
+        self._is_odd = steps == 1 or bool(log and populations[2 * passes - 2] == wanted)
+        taken = 2 * passes - self._is_odd
+        if log:
+            log.populations[:taken] = populations[:taken]
+        return taken
 
-    def _visit(self, generation: int, passes: int) -> int:
+    def _visit(self, generation: int, passes: int, populations: Array, wanted: int) -> int:
         store, stepper = self._store, self._stepper
         stepper.expect(min(self._visits * passes, max(self._visits, int(4 * SLICE / stepper.visit_seconds))))
-        threads = int(self._visits * stepper.visit_seconds / SHARED_SECONDS)
-        threads = min(threads, cores()) if threads > 1 else 1
+        threads = 1 if len(populations) else self._sharing.threads(self._visits * stepper.visit_seconds)
+        if len(populations):  # Counting looks at the tiles that sleep, too.
+            passes = min(passes, 1 + int(4 * SLICE / stepper.best_seconds / store.used[0]))
         job = visiting.Job(
-            counters=np.zeros(7, np.int64),
+            counters=np.zeros(visiting.COUNTERS, np.int64),
             lacking=np.empty(len(store.places), np.int64),
             present=self._present,
             phase=generation % len(stepper.rule.roots),
@@ -131,19 +138,25 @@ class Tiles:
             most_visits=int(threads * SLICE / stepper.visit_seconds),
             parts=8 * threads if threads > 1 else 1,
             keeps_odd=self._keeps_odd,
+            populations=populations,
+            wanted=wanted,
         )
 
         def work() -> None:
             visiting.advance(store, stepper.rule, self._edges, job, visiting.Scratch.of(store, self._edges))
 
-        started = thread_time()
-        for _ in range(threads - 1):
-            _pool().submit(work)
+        started, own_started = monotonic(), thread_time()
+        helpers = [_pool().submit(work) for _ in range(threads - 1)]
         work()
-        passes = int(job.counters[visiting.FINISHED]) // job.parts
-        self._visits, self._is_full = int(job.counters[visiting.VISITS]) // passes, bool(job.counters[visiting.IS_FULL])
+        for helper in () if job.counters[visiting.IS_OVER] else helpers:  # One of them has been held up.
+            if not helper.cancel():
+                helper.result()
+        seconds, own_seconds = monotonic() - started, thread_time() - own_started
+        passes, visits = int(job.counters[visiting.PASSES]), int(job.counters[visiting.VISITS])
+        self._visits, self._is_full = visits // passes, bool(job.counters[visiting.IS_FULL])
+        self._sharing.note(threads, visits, seconds, own_seconds)
         # A time is no guide if the rule is not yet compiled, or if it is so long that it included compiling.
-        measured = threads * (thread_time() - started) / passes / 2 if stepper.is_ready else math.inf
+        measured = threads * own_seconds / passes / 2 if stepper.is_ready else math.inf
         usual = self._visits * stepper.best_seconds / 2
         self.generation_seconds = measured if measured < 4 * usual else usual
         return passes
@@ -194,6 +207,7 @@ class Tiles:
         cells, used = np.zeros(store.cells.shape, np.uint32), store.used[0] * store.planes * SIDE
         for which in range(3 if self._keeps_odd else 2):  # Memory that is never written costs nothing.
             cells[which, :used] = store.cells[which, :used]
+        twin._sharing = Sharing()
         twin._store = Store._make([cells, *map(copy.copy, store[1:])])
         return twin
 

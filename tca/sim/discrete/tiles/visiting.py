@@ -10,6 +10,7 @@ import numpy as np
 
 from tca.sim.arrays import Array
 from tca.sim.discrete.following import result_at
+from tca.sim.discrete.tiles import copying
 from tca.sim.discrete.tiles.edges import Edges
 from tca.sim.discrete.tiles.layout import (
     BORDER,
@@ -28,10 +29,25 @@ from tca.sim.discrete.tiles.layout import (
 )
 from tca.sim.discrete.tiles.stepper import KernelRule
 from tca.sim.jit import kernel
-from tca.sim.machine import atomic_add, atomic_load, call, load, lowest_one, merged, save, with_word, word_at
+from tca.sim.machine import (
+    atomic_add,
+    atomic_count_on,
+    atomic_load,
+    call,
+    load,
+    lowest_one,
+    merged,
+    save,
+    with_word,
+    word_at,
+)
 
-TICKETS, FINISHED, VISITS, LACKING, IS_FULL, IS_OVER, PASSES = range(7)
-"""The counters that threads share. A ticket stands for one part of one pass."""
+COUNTERS = 9
+TICKETS, FINISHED, VISITS, LACKING, IS_FULL, IS_OVER, PASSES, OPENED, HAS_STALLED = range(COUNTERS)
+"""The counters that threads share. A ticket stands for one part of one pass, and can be taken once that has opened."""
+LONGEST_WAIT = 100_000
+"""Looks at the counters, which take about a fifth of a millisecond."""
+_population = copying.population.interpreted
 BATCH = 16
 """The fewest tiles that are visited together, if there are that many."""
 INSIDE = np.where(np.isin(np.arange(SIDE), word_of(np.arange(BORDER, BORDER + OWNED))), OWNED_COLUMNS, 0).astype("u4")
@@ -48,6 +64,9 @@ class Job(NamedTuple):
     most_visits: int
     parts: int
     keeps_odd: bool
+    populations: Array
+    """Unless it is empty, it gets one for each generation. The job ends with the pass in which one is `wanted`."""
+    wanted: int
 
 
 class Scratch(NamedTuple):
@@ -92,13 +111,13 @@ def _across(store: Store, cells: Array, tile: Any, left: int, middle: Any, right
 
 @kernel
 def advance(store: Store, rule: KernelRule, edges: Edges, job: Job, scratch: Scratch) -> None:
-    """Any number of threads may work on one job. None waits for another to arrive, and all return when it is over."""
+    """Any number of threads may work on one job. None waits for another to arrive, and none waits for long."""
     counters, edge_count = job.counters, len(edges.inside) // SIDE
     while True:
-        turn, part = divmod(atomic_add(counters, TICKETS, 1), job.parts)
-        while atomic_load(counters, PASSES) < turn or atomic_load(counters, IS_OVER):
-            if atomic_load(counters, IS_OVER):
-                return
+        ticket = _next_ticket(job)
+        if ticket < 0:
+            return
+        turn, part = divmod(ticket, job.parts)
         present, groups = (job.present + turn) % 2, (store.used[0] + 63) // 64
         group, end = groups * part // job.parts, groups * (part + 1) // job.parts
         visits, is_edge = 1 + (end - group) // 16, part == 0 and edge_count > 0
@@ -114,8 +133,26 @@ def advance(store: Store, rule: KernelRule, edges: Edges, job: Job, scratch: Scr
         if atomic_add(counters, FINISHED, 1) % job.parts == job.parts - 1:  # The last to finish prepares the next pass.
             add_lacking(store, job)
             is_over = counters[IS_FULL] or turn + 1 == job.most_passes or counters[VISITS] >= job.most_visits
-            atomic_add(counters, IS_OVER, np.int64(is_over))
+            if len(job.populations):
+                odd = job.populations[2 * turn] = _population(store, ODD, scratch.windows[0])
+                even = job.populations[2 * turn + 1] = _population(store, 1 - present, scratch.windows[0])
+                is_over = is_over or odd == job.wanted or even == job.wanted
+            # Whoever sees that the job is over may read the passes, and whoever sees the next pass may begin it.
             atomic_add(counters, PASSES, 1)
+            atomic_add(counters, IS_OVER if is_over or atomic_load(counters, HAS_STALLED) else OPENED, 1)
+
+
+def _next_ticket(job: Job) -> int:
+    """-1 if the job is over, or if another thread is taking too long. That one then ends the job after its pass."""
+    counters = job.counters
+    for _ in range(LONGEST_WAIT):
+        ticket = atomic_load(counters, TICKETS)
+        if atomic_load(counters, IS_OVER):
+            return -1
+        if ticket < (atomic_load(counters, OPENED) + 1) * job.parts and atomic_count_on(counters, TICKETS, ticket):
+            return ticket  # type: ignore[no-any-return]
+    atomic_add(counters, HAS_STALLED, 1)
+    return -1
 
 
 def add_lacking(store: Store, job: Job) -> None:

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from tca.errors import RuleError
 from tca.sim.arrays import Array, Random, one_of
 from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.rule import changes_for
@@ -58,10 +59,12 @@ class MargolusRule(PartedRule):
         return replace(self, results=tuple(map(self.results.index, range(16))), phase=1 - self.phase)
 
     def on(self, grid: Grid | None) -> Self:
-        return super().on(grid and replace(grid, size=_even(grid.size)))
+        if grid and grid.kind == "T" and grid.size != even_sides(grid.size):
+            raise RuleError(len(self.spelling), "2x2 blocks would overlap on a torus with an odd side; make both even")
+        return super().on(grid)
 
     def sides(self, size: Size) -> tuple[int, ...]:
-        return _even(size)
+        return even_sides(size)
 
     def variant(self, rng: Random, strength: float) -> Self:
         """Blocks with as many cells swap their results, so a rule that keeps its cells or is reversible stays so."""
@@ -85,7 +88,7 @@ class MargolusRule(PartedRule):
         return cells[1 - top : height - 1 - top, 1 - left : width - 1 - left]
 
 
-def _even(sides: Sequence[int]) -> tuple[int, ...]:
+def even_sides(sides: Sequence[int]) -> tuple[int, ...]:
     """Blocks would overlap where an odd side wraps round."""
     return tuple(side + side % 2 for side in sides)
 

@@ -66,9 +66,13 @@ class RulesTable(PartedRule):
             Part("results", "next", "#", range(self.states), about, ROW, 1),
         ]
 
+    @property
+    def needs_edges(self) -> bool:
+        return self.results[0] > 0
+
     @cached_property
     def transition(self) -> Branches:
-        states, table = np.arange(self.states), np.reshape((0, *self.results[1:]), (-1, ROW))
+        states, table = np.arange(self.states), np.reshape(self.results, (-1, ROW))
         counts = states % 2 == 1 if self.odd_states_count else states == 1
         totals = np.bitwise_count(BLOCKS & (SIDES | CORNERS * (self.shape == 1))) + self.counts_itself * counts[:, None]
         return branches_by_count([CountedStep(counts, counts, np.take_along_axis(table, totals, axis=1))])
@@ -181,7 +185,7 @@ def _rules_table(text: str) -> RulesTable:
     results = [within(each[0], 0, 255, "a state", each.start()) for each in re.compile(r"\d+").finditer(text, 5)]
     states = max(2, max(results) + 1, -(-len(results) // ROW))
     shape, counts_itself, odd = (int(flag[1]) for flag in flags)
-    results = [0, *results[1:], *[0] * (ROW * states - len(results))]
+    results += [0] * (ROW * states - len(results))
     return RulesTable(
         states=states, shape=shape, counts_itself=counts_itself, odd_states_count=odd, results=tuple(results)
     )

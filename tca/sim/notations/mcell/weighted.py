@@ -60,6 +60,10 @@ class WeightedLife(WeightedRule):
         weights = self._weights_part(range(-HEAVIEST, HEAVIEST + 1))
         return [weights, STATES, *life_cycle_parts(totals, "the weights add up to")]
 
+    @property
+    def needs_edges(self) -> bool:
+        return 0 in self.births
+
     @cached_property
     def transition(self) -> Tables | Branches:
         births, survivals = (np.isin(self._totals, list(totals)) for totals in (self.births, self.survivals))
@@ -115,6 +119,7 @@ def parse(text: str) -> WeightedRule:
 def _life(text: str) -> WeightedLife:
     numbers = {**dict.fromkeys(PLACES, 1), "ME": 0, "HI": 0}
     totals: dict[str, set[int]] = {"RS": set(), "RB": set()}
+    given = set()
     for item in re.finditer("[^,]+", text):
         found = re.fullmatch(r"\s*([A-Z]{2})(-?[0-9]{1,9})\s*", item[0].upper())
         if not found or found[1] not in (*numbers, *totals):
@@ -122,14 +127,17 @@ def _life(text: str) -> WeightedLife:
                 item.start(), f"{excerpt(item[0], 12)} is none of {', '.join([*numbers, *totals])} with a number"
             )
         if found[1] in totals:
-            totals[found[1]].add(int(found[2]))
+            totals[found[1]].add(within(found[2], 0, 9 * HEAVIEST, "a total", item.start() + 2))
+        elif found[1] in given:
+            raise RuleError(item.start(), f"{found[1]} comes twice")
         else:
+            given.add(found[1])
             numbers[found[1]] = within(found[2], -HEAVIEST * (found[1] != "HI"), HEAVIEST, found[1], item.start() + 2)
     return WeightedLife(
         place_weights=tuple(numbers[place] for place in PLACES),
         states=max(2, numbers["HI"]),
-        survivals=frozenset(totals["RS"] & set(range(HEAVIEST + 1))),
-        births=frozenset(totals["RB"] & set(range(1, HEAVIEST + 1))),
+        survivals=frozenset(totals["RS"]),
+        births=frozenset(totals["RB"]),
     )
 
 

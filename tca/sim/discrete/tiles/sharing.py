@@ -1,0 +1,43 @@
+"""Decides how many threads step the tiles, by trying. On a busy machine one is best, since each waits for the rest."""
+
+from dataclasses import dataclass
+
+from tca.sim.cores import cores
+
+LEAST_SECONDS = 5e-5
+"""The least that a thread must have to do in each pass."""
+MOST_WASTE = 1.4
+"""The time of all the threads together, over what one would have taken. More than this is a failure."""
+LONGEST_WAIT, LONGEST_RUN = 512, 64
+"""In slices of a few milliseconds: before more threads are tried again, and before one alone is timed again."""
+
+
+@dataclass
+class Sharing:
+    _threads: int = 1
+    _seconds_alone: float = 0
+    """For one visit to a tile."""
+    _slices: int = 0
+    _wait: int = 0
+    """The slices until more threads are tried. Each failure makes the next wait longer."""
+    _next_wait: int = 1
+
+    def threads(self, pass_seconds: float) -> int:
+        useful = int(pass_seconds / LEAST_SECONDS)
+        return min(useful, self._threads, cores()) if useful > 1 and self._slices % LONGEST_RUN else 1
+
+    def note(self, threads: int, visits: int, seconds: float, own_seconds: float) -> None:
+        """A slice took `seconds` by the clock, and `own_seconds` of the calling thread's time."""
+        self._slices += 1
+        if threads == 1:
+            self._seconds_alone = own_seconds / visits
+        elif threads * seconds > MOST_WASTE * self._seconds_alone * visits:
+            self._threads = 2 * threads // 3
+            self._wait = self._next_wait
+            self._next_wait = min(4 * self._next_wait, LONGEST_WAIT)
+            return
+        self._wait -= 1
+        if threads > 1 and self._wait < -LONGEST_RUN // 8:
+            self._next_wait = max(1, self._next_wait // 2)
+        if self._wait <= 0 and threads == self._threads:
+            self._threads += 1 + threads // 4

@@ -1,0 +1,41 @@
+"""How many cores are used."""
+
+import pytest
+
+from tca.sim import cores
+from tca.sim.discrete.tiles import sharing
+
+
+@pytest.mark.parametrize(
+    ("membership", "files", "expected"),
+    [
+        ("0::/", {"cpu.max": "max 100000"}, 16),
+        ("0::/", {"cpu.max": "250000 100000"}, 2),
+        ("0::/", {"cpu.max": "50000 100000"}, 1),
+        ("0::/a/b", {"a/b/cpu.max": "max 100000", "a/cpu.max": "400000 100000"}, 4),
+        ("4:cpu,cpuacct:/docker/1", {"cpu,cpuacct/cpu.cfs_quota_us": "300", "cpu,cpuacct/cpu.cfs_period_us": "100"}, 3),
+        ("4:cpu:/", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000"}, 16),
+    ],
+)
+def test_a_containers_quota_is_heeded(monkeypatch, tmp_path, membership, files, expected):
+    for name, text in {"membership": membership, **files}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"{text}\n")
+    monkeypatch.setattr(cores, "GROUPS", tmp_path)
+    monkeypatch.setattr(cores, "MEMBERSHIP", tmp_path / "membership")
+    monkeypatch.setattr("os.sched_getaffinity", lambda process: range(16), raising=False)
+    assert cores.cores() == expected
+
+
+@pytest.mark.parametrize("idle", [1, 2, 5, 16])
+def test_threads_cost_little_more_than_one_and_use_the_cores_that_are_idle(monkeypatch, idle):
+    """In this model a slice takes ten times as long as it would alone, if it has more threads than idle cores."""
+    monkeypatch.setattr(sharing, "cores", lambda: 16)
+    chooser, wall, processor = sharing.Sharing(), 0, 0
+    for _ in range(5000):
+        threads = chooser.threads(1)
+        seconds = 1 / threads if threads <= idle else 10
+        chooser.note(threads, 1, seconds, seconds)
+        wall, processor = wall + seconds, processor + min(threads, idle) * min(seconds, 1)
+    assert processor < 1.5 * 5000
+    assert wall < 5000 * (1.05 if idle == 1 else 0.75)
