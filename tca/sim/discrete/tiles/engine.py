@@ -3,15 +3,12 @@
 import copy
 import math
 from collections.abc import Iterator
-from functools import cache
 from time import monotonic, thread_time
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tca.errors import TcaError
 from tca.sim.arrays import Array
-from tca.sim.cores import cores
 from tca.sim.discrete.building import from_blocks, grouped
 from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.lattice import MOST_CELLS
@@ -20,24 +17,14 @@ from tca.sim.discrete.region import Region, reframed
 from tca.sim.discrete.tiles import copying, visiting
 from tca.sim.discrete.tiles.edges import Edges, tiling
 from tca.sim.discrete.tiles.layout import ODD, OWNED, SIDE, Store, bytes_per_tile
-from tca.sim.discrete.tiles.sharing import Sharing
+from tca.sim.discrete.tiles.sharing import Sharing, start_helpers
 from tca.sim.discrete.tiles.stepper import Stepper
 from tca.sim.discrete.tree import Tree
-
-if TYPE_CHECKING:
-    from concurrent.futures import ThreadPoolExecutor
 
 SLICE = 0.004
 NO_POPULATIONS = np.zeros(0, np.int64)
 FEW_STEPS = 1024
 """While it is stepped by fewer than this, someone is probably watching, and will want odd generations too."""
-
-
-@cache
-def _pool() -> "ThreadPoolExecutor":
-    from concurrent.futures import ThreadPoolExecutor
-
-    return ThreadPoolExecutor(cores())
 
 
 class Tiles:
@@ -146,7 +133,7 @@ class Tiles:
             visiting.advance(store, stepper.rule, self._edges, job, visiting.Scratch.of(store, self._edges))
 
         started, own_started = monotonic(), thread_time()
-        helpers = [_pool().submit(work) for _ in range(threads - 1)]
+        helpers = start_helpers(work, threads - 1) if threads > 1 else []
         work()
         for helper in () if job.counters[visiting.IS_OVER] else helpers:  # One of them has been held up.
             if not helper.cancel():
