@@ -86,3 +86,10 @@ wireworld = Preset(
     {"formation": CLOCKS_AND_GATE},
     {"pace": 12, "zoom": 1},
 )
+pascals_triangle = Preset(
+    "pascals-triangle",
+    parse_rule("pascals-triangle"),
+    "The odd numbers of Pascal's triangle, from a single cell.",
+    {"start": "one"},
+    {"head_start": 30},
+)
