@@ -19,10 +19,10 @@ from tca.render.facts import description_of, facts_of
 from tca.sim.array_start import checked_cells, started_from
 from tca.sim.arrays import SEEDS, Array
 from tca.sim.discrete.pattern import Patterned, steps_under_way
-from tca.sim.discrete.region import Region, reframed
 from tca.sim.discrete.rule import CellRule
 from tca.sim.parameters import Integer, Real, Settings
 from tca.sim.recipe import SMALLEST
+from tca.sim.region import Region, reframed
 from tca.sim.rule import Rule
 from tca.sim.world import Size
 from tca.user.choices import Choices

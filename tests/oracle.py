@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tca.sim.discrete.region import Region
+from tca.sim.region import Region
 from tests.outside import needs
 
 GOLLY = Path(os.environ.get("TCA_GOLLY", "/usr/share/golly"))

@@ -8,6 +8,10 @@ import numpy as np
 import pytest
 
 import tca as library
+from tca.experiment.edits import Draw, Retune
+from tca.experiment.history import History
+from tca.sim.catalog import recipe_for
+from tca.sim.notations import parse_rule
 from tca.user.folders import rules_folder
 from tests.oracle import needs_library
 
@@ -150,3 +154,39 @@ def test_a_file_that_is_no_pattern_is_called_what_it_is(tca, text, words):
 @pytest.mark.parametrize("code", ["yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "zz_LINEAR", "ov_p46"])
 def test_a_code_with_no_cells_says_so(tca, code):
     assert tca("info", code).refused("holds no cells")
+
+
+@pytest.mark.parametrize("before", ["#C @RULE Maze is at the end\n", ""])
+def test_a_comment_that_mentions_a_rule_is_only_a_comment(tca, before):
+    Path("a.rle").write_text(f"{before}x = 1, y = 1, rule = Maze\no!\n{MAZE}")
+    assert tca("run", "a.rle", "--steps", 10, "--json").json["population"] == 113
+    Path("b.rle").write_text("x = 1, y = 1\no!\n#C @RULE Other is needed\n#Cclose\n#N named\n")
+    assert tca("run", "b.rle", "-o", "-").out.startswith("#C @RULE Other is needed\n#C close\n#C named\n")
+
+
+def retuned(history, generation, rule=None, **values):
+    recipe = history.at(generation).recipe.with_values(values)
+    return history.at(generation).then(Retune.to(recipe.with_rule(parse_rule(rule)) if rule else recipe))
+
+
+@pytest.mark.parametrize(
+    ("later", "earlier"), [("B3/S23:T100,100", "B36/S23"), ("B36/S23", "B3/S23:T100,100")], ids=["grid", "rule"]
+)
+def test_a_rule_and_its_grid_are_two_edits(later, earlier):
+    history = retuned(retuned(History.of(recipe_for("life")), 20, later), 5, earlier)
+    assert history.at(20).recipe.rule.name == "B36/S23:T100,100"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_values_that_follow_from_others_follow_an_edit_in_the_past(order):
+    later, earlier = [{"symmetrize": True}, {"lambda": 0.9}][::order]
+    history = retuned(retuned(History.of(recipe_for("standard", 1)), 20, **later), 5, **earlier)
+    table = np.array([int(digit, 36) for digit in history.at(20).recipe.values["table"]]).reshape(16, 16, 16)
+    assert np.array_equal(table, table.transpose())
+    assert (table > 0).mean() == pytest.approx(0.9, abs=0.03)
+
+
+def test_a_restart_passes_over_a_grid_that_the_rule_cannot_have():
+    history = History.of(recipe_for("life")).at(1).then(Draw(0, 0, 1))
+    history = retuned(retuned(history, 3, "B3/S23:K90*,90"), 7, "bosco")
+    assert history.restarted(history.recipe).at(9).recipe.rule == parse_rule("bosco")

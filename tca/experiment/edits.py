@@ -7,11 +7,11 @@ from typing import Self
 from tca.sim.arrays import random_from
 from tca.sim.discrete import splicing
 from tca.sim.discrete.pattern import Patterned
-from tca.sim.discrete.region import Region
 from tca.sim.discrete.tree import Tree
 from tca.sim.parameters import Settings
 from tca.sim.protocols import Driven, Reversible, Roaming, Smoothable
 from tca.sim.recipe import Recipe
+from tca.sim.region import Region
 from tca.sim.rule import Rule
 from tca.sim.world import World
 

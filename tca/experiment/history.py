@@ -2,11 +2,13 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from tca.errors import TcaError
 from tca.experiment.edits import Edit, HandEdit, Retune
+from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
 from tca.sim.world import World
 
@@ -19,21 +21,38 @@ class Event(NamedTuple):
     edit: Edit
 
 
-def _following(new: Retune, old: Retune, events: Sequence[Event]) -> Iterator[Event]:
+def _own_changes(later: Recipe, old: Recipe) -> Settings:
+    """The values that were chosen between two recipes, without those that only followed from them."""
+    changes = {name: value for name, value in later.values.items() if value != old.values.get(name)}
+    for name in reversed(list(changes)):
+        fewer = {other: value for other, value in changes.items() if other != name}
+        with suppress(TcaError):
+            if later.rule.settle(old.values, fewer, old.seed) == later.values:
+                changes = fewer
+    return changes
+
+
+def _redone(later: Recipe, old: Recipe, new: Recipe) -> Recipe:
+    """`new`, with the changes that led from `old` to `later`."""
+    keeps_rule = later.rule.on(None) == old.rule.on(None)
+    named = new if keeps_rule and later.name == old.name else later
+    rule = (new if keeps_rule else later).rule.on((new if later.rule.grid == old.rule.grid else later).rule.grid)
+    values = rule.settle({**later.values, **new.values}, _own_changes(later, old), new.seed)
+    return replace(named, rule=rule, values={name: values[name] for name in rule.parameters})
+
+
+def _following(new: Recipe, old: Recipe, events: Sequence[Event]) -> Iterator[Event]:
     """Some events that came after `old`, now that they come after `new`.
 
     A retune holds every value, so it would undo the new ones. It keeps only what it changed itself.
     """
     for generation, edit in events:
         if isinstance(edit, Retune):
-            values = {
-                name: new.values.get(name, value) if value == old.values.get(name) else value
-                for name, value in edit.values.items()
-            }
-            named = new if (edit.rule, edit.name) == (old.rule, old.name) else edit
-            values = {name: values.get(name, new.values.get(name)) for name in named.values}
-            old, new = edit, replace(edit, rule=named.rule, name=named.name, values=values)
-            edit = new
+            later = redone = edit.applied_to(old)
+            with suppress(TcaError):  # If the two changes do not go together, the later one holds.
+                redone = _redone(later, old, new)
+            old, new = later, redone
+            edit = replace(Retune.to(redone), may_cut=edit.may_cut)
         yield Event(generation, edit)
 
 
@@ -106,7 +125,7 @@ class History:
         """With an edit made now. The events that lie ahead stay, and will happen to the changed cells."""
         done, ahead = self.events[: self.events_done], self.events[self.events_done :]
         if isinstance(edit, Retune):
-            ahead = tuple(_following(edit, Retune.to(self.recipe), ahead))
+            ahead = tuple(_following(edit.applied_to(self.start), self.recipe, ahead))
         return replace(
             self,
             recipe=edit.applied_to(self.start) if isinstance(edit, Retune) else self.recipe,

@@ -8,6 +8,7 @@ import sys
 import zlib
 from collections.abc import Callable
 from contextlib import nullcontext
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -39,6 +40,8 @@ OLDER_CELLS = re.compile(r"([.*]+|[-+]?\d+[ \t]+[-+]?\d+)[ \t]*")
 """After comments and no heading, a picture or a pair of numbers begins a file of Xlife's."""
 EMBEDDED_RULE = re.compile(r"^[ \t]*(#C|!|) ?@RULE[ \t]+(\S.*)", re.IGNORECASE | re.MULTILINE)
 """It runs to the end of the file, perhaps as comments."""
+MOST_MENTIONS = 20
+RULE_BODY = re.compile(r"^[ \t]*@(TABLE|TREE)", re.IGNORECASE | re.MULTILINE)
 
 
 def _reader(name: str) -> Callable[..., Document]:
@@ -99,13 +102,17 @@ def _pattern(data: bytes, registry: Registry) -> Document:
 
 def _without_rule(text: str) -> tuple[str, dict[str, Callable[[], str]]]:
     """The pattern, and any .rule file that follows it."""
-    if not (found := "@" in text and EMBEDDED_RULE.search(text)):
+    for found in islice(EMBEDDED_RULE.finditer(text), MOST_MENTIONS if "@" in text else 0):
+        mark, name = found.groups()
+        if not mark:
+            rule = text[found.start() :]
+            break
+        block = re.compile(rf"(?:\s*{mark}.*)*+\s*").fullmatch(text, found.start())
+        rule = re.sub(rf"(?m)^\s*{mark} ?", "", block[0]) if block else ""
+        if RULE_BODY.search(rule):  # Otherwise it is a comment that only mentions a rule.
+            break
+    else:
         return text, {}
-    mark, name = found.groups()
-    lines = [line.lstrip() for line in text[found.start() :].split("\n") if line.strip()] if mark else []
-    if not all(line.startswith(mark) for line in lines):  # A comment that only mentions a rule.
-        return text, {}
-    rule = "".join(f"{line.removeprefix(mark).removeprefix(' ')}\n" for line in lines) or text[found.start() :]
     # A file's name may hold spaces, which a header drops. In Golly's files, what follows a space is a remark.
     return text[: found.start()], dict.fromkeys((name.split()[0], "".join(name.split()), name.strip()), lambda: rule)
 

@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 from tca.render.views.editing import EditView
 from tca.sim.discrete import splicing
-from tca.sim.discrete.region import Region
 from tca.sim.discrete.tree import Tree
 from tca.sim.recipe import Recipe
+from tca.sim.region import Region
 from tca.sim.world import Size
 
 Place: TypeAlias = tuple[int, int]

@@ -7,13 +7,13 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete.building import from_array
-from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.pattern import Pattern, Patterned
-from tca.sim.discrete.region import Region
 from tca.sim.discrete.rule import CellRule
+from tca.sim.grid import Grid
 from tca.sim.names import counted
 from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
+from tca.sim.region import Region
 from tca.sim.saved import SavedGrid
 from tca.sim.world import Size
 

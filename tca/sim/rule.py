@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from tca.sim.arrays import Random
+from tca.sim.grid import Grid
 from tca.sim.names import titled
 from tca.sim.parameters import Parameters, Real, Settings
 
@@ -24,6 +25,8 @@ class Rule(ABC):
     """The constants of the formula."""
     world_parameters: Parameters
     """Its start, edges and the like."""
+    grid: Grid | None = None
+    """The bounded grid that its name ends with."""
     look: Settings = {}
     """How it is best shown."""
     colours: Mapping[int, int] = {}
@@ -67,6 +70,9 @@ class Rule(ABC):
     def carries_on(self, other: "Rule") -> bool:
         """Whether a world of this rule can change to `other` and keep its cells."""
         return other is self
+
+    def on(self, grid: Grid | None) -> Self:
+        return self
 
     def on_grid_of(self, recipe: "Recipe", other: "Recipe") -> "Recipe":
         """`recipe` on the grid of `other`. Only a rule whose cells move when the grid changes has anything to do."""

@@ -9,9 +9,9 @@ from pathlib import Path
 from tca.errors import TcaError, excerpt, located, printable
 from tca.formats.document import Document
 from tca.formats.patterns.common import check_states
-from tca.sim.discrete.grid import Grid, sides_of
 from tca.sim.discrete.pattern import Pattern, Patterned
 from tca.sim.discrete.rule import CellRule
+from tca.sim.grid import Grid, sides_of
 from tca.sim.names import match, slug
 from tca.sim.notations.grids import regridded
 from tca.sim.parameters import Integer, Settings

@@ -15,13 +15,13 @@ from tca.sim.array_start import started_from
 from tca.sim.discrete.building import from_array
 from tca.sim.discrete.choosing import Account
 from tca.sim.discrete.hashlife import HashLife
-from tca.sim.discrete.region import Region
 from tca.sim.discrete.tiles import engine as tiles
 from tca.sim.discrete.tiles import stepper
 from tca.sim.discrete.tiles.sharing import Sharing
 from tca.sim.notations import parse_rule
 from tca.sim.notations.hensel import LETTERS
 from tca.sim.recipe import Recipe
+from tca.sim.region import Region
 from tca.sim.world import Size
 from tca.user.opening import open_document
 from tests import oracle

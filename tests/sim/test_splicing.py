@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tca import formats
 from tca.sim.discrete import splicing
 from tca.sim.discrete.building import from_array
-from tca.sim.discrete.region import Region
+from tca.sim.region import Region
 
 BOARD = Region.centred((401, 401))
 places = st.tuples(st.integers(-70, 70), st.integers(-70, 70))

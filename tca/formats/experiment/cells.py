@@ -13,10 +13,10 @@ from tca.formats.patterns.common import Resolver
 from tca.sim.arrays import Array
 from tca.sim.discrete.building import parts_of, tree_of
 from tca.sim.discrete.pattern import Pattern
-from tca.sim.discrete.region import Region
 from tca.sim.discrete.tree import DEEPEST, Tree, leaf_level_for
 from tca.sim.parameters import Integer, Settings, Text
 from tca.sim.recipe import Origin
+from tca.sim.region import Region
 from tca.sim.rule import Rule
 from tca.sim.saved import SavedState
 

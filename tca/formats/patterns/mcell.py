@@ -11,16 +11,16 @@ from tca.errors import TcaError, excerpt, located
 from tca.formats.document import Document
 from tca.formats.patterns.common import LIFE, NO_RULE, Resolver, document, rule_for
 from tca.formats.patterns.runs import Runs
-from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.pattern import Pattern
-from tca.sim.discrete.region import Region
 from tca.sim.discrete.rule import CellRule, Unrunnable
 from tca.sim.discrete.tree import Tree
+from tca.sim.grid import Grid
 from tca.sim.notations import parse_in
 from tca.sim.notations.mcell.margolus import even_sides
 from tca.sim.notations.mcell.tables import RulesTable
 from tca.sim.notations.mcell.weighted import HEAVIEST, WeightedLife
 from tca.sim.recipe import Recipe
+from tca.sim.region import Region
 from tca.sim.saved import SavedGrid
 from tca.sim.world import Size
 

@@ -8,13 +8,13 @@ from tca.formats.document import Document
 from tca.formats.patterns.common import Resolver, document, line_at, rule_for, rule_lines, whole_number
 from tca.formats.patterns.runs import Runs, blanked, write_runs
 from tca.sim.discrete.pattern import Pattern
-from tca.sim.discrete.region import AXES, Region
 from tca.sim.discrete.rule import CellRule
+from tca.sim.region import AXES, Region
 
 NOT_CELLS = re.compile(
     r"^[ \t]*(?:#(.?)(.*)|(x[ \t]*=.*)|(3d[ \t]+version.*))|!([\s\S]*)", re.IGNORECASE | re.MULTILINE
 )
-COMMENT_MARK = re.compile(r"^[ \t]*#[CcDd]?(?: |$)")
+COMMENT_MARK = re.compile(r"^[ \t]*#[CcDdNnOo]? ?")
 
 
 class Preamble:

@@ -17,9 +17,9 @@ from tca.render.viewport import Viewport
 from tca.render.views.flat import shade_outside
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Patterned
-from tca.sim.discrete.region import Region, reframed
 from tca.sim.discrete.tree import Tree
 from tca.sim.protocols import Discrete
+from tca.sim.region import Region, reframed
 from tca.sim.world import Box, Size, World
 
 GRID, CURSOR, SELECTED, FLOATING, CLASH = 0x8890A8, 0xFFB454, 0x4C8DFF, 0xFF7AD9, 0xFF3B30

@@ -13,7 +13,7 @@ from tca.render.shading import Shader, centred
 from tca.render.viewport import Medium, Viewport, framed_box, viewport
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Patterned
-from tca.sim.discrete.region import Region
+from tca.sim.region import Region
 
 
 def flat(drawing: Drawing) -> Picture:

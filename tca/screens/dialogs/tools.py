@@ -21,12 +21,12 @@ from tca.sim.discrete import splicing
 from tca.sim.discrete.building import from_array
 from tca.sim.discrete.pattern import Pattern, Patterned, is_plane
 from tca.sim.discrete.placing import is_on_grid
-from tca.sim.discrete.region import Region
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.tree import Tree
 from tca.sim.discrete.world import grid_of
 from tca.sim.names import counted
 from tca.sim.recipe import Recipe
+from tca.sim.region import Region
 from tca.sim.world import Box
 from tca.user.export import Export, save_numbered
 from tca.user.files import typed_path

@@ -23,11 +23,11 @@ from tca.screens.theme import DIM, KEY, PLAIN
 from tca.screens.widgets.rows import DIRECTIONS
 from tca.screens.widgets.text import styled
 from tca.sim.discrete.pattern import Pattern, Patterned, is_plane
-from tca.sim.discrete.region import Region
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.world import grid_of
 from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
+from tca.sim.region import Region
 
 STRIDE = 8
 SELECTION_KEYS = ("c", "x", "m", "r", "f", "n", "l", "b", "C", "%")

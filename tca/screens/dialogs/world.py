@@ -8,10 +8,10 @@ from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
 from tca.screens.widgets.rows import GAP, Field, Row
 from tca.sim.continuous.world import MOST_CELLS as MOST_FIELD_CELLS
-from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.pattern import Patterned
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.world import grid_of
+from tca.sim.grid import Grid
 from tca.sim.notations.grids import regridded
 from tca.sim.parameters import Sides
 from tca.sim.protocols import Smoothable

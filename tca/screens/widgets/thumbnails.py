@@ -8,8 +8,8 @@ from rich.text import Text
 
 from tca.screens.theme import ACCENT, BACKGROUND, INK, MUTED
 from tca.sim.arrays import Array
-from tca.sim.discrete.region import Region, pooled
 from tca.sim.objects.cycles import Cycle
+from tca.sim.region import Region, pooled
 from tca.terminal.encoders.mosaics import DOTS
 
 COLUMNS, ROWS = 8, 4

@@ -7,8 +7,8 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.sim.arrays import Array
-from tca.sim.discrete.region import Region, reframed
 from tca.sim.discrete.tree import FULL, Tree, leaf_level_for
+from tca.sim.region import Region, reframed
 
 
 def tree_of(leaves: Array, levels: list[Array], origin: tuple[int, ...]) -> Tree:

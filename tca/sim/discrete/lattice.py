@@ -10,9 +10,9 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete.building import from_array
-from tca.sim.discrete.grid import Grid
-from tca.sim.discrete.region import Region, occupied, pooled, reframed
 from tca.sim.discrete.tree import Tree
+from tca.sim.grid import Grid
+from tca.sim.region import Region, occupied, pooled, reframed
 
 MOST_CELLS = 2**28
 CELLS_AT_A_TIME = 10**6

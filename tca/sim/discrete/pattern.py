@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tca.sim.arrays import Array
-from tca.sim.discrete.grid import Grid
-from tca.sim.discrete.region import Region
 from tca.sim.discrete.tree import Tree
+from tca.sim.grid import Grid
 from tca.sim.protocols import Discrete
+from tca.sim.region import Region
 from tca.sim.rule import Rule
 from tca.sim.world import Box, World
 

@@ -2,10 +2,10 @@
 
 from tca.errors import TcaError
 from tca.sim.discrete.building import from_array
-from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.lattice import within_limit
-from tca.sim.discrete.region import Region
 from tca.sim.discrete.tree import Tree
+from tca.sim.grid import Grid
+from tca.sim.region import Region
 
 
 class DoesNotFitError(TcaError):

@@ -8,16 +8,16 @@ from typing import ClassVar, Self
 from tca.errors import RuleError
 from tca.sim.arrays import Array, Random
 from tca.sim.discrete.following import follow_tree
-from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.lattice import Lattice
-from tca.sim.discrete.region import Region
 from tca.sim.discrete.starts import START
 from tca.sim.discrete.tiles.engine import Tiles
 from tca.sim.discrete.tiles.stepper import stepper_for
 from tca.sim.discrete.transitions import Branches, Tables
 from tca.sim.discrete.world import Cells
+from tca.sim.grid import Grid
 from tca.sim.parameters import Choice, Integer, Parameters, Settings
 from tca.sim.recipe import Recipe
+from tca.sim.region import Region
 from tca.sim.rule import Rule
 from tca.sim.world import Size
 
@@ -151,7 +151,10 @@ class CellRule(Rule):
         return isinstance(other, CellRule) and other.ndim == self.ndim
 
     def on_grid_of(self, recipe: Recipe, other: Recipe) -> Recipe:
-        rule = self.on(other.rule.grid) if isinstance(other.rule, CellRule) and other.rule.grid != self.grid else self
+        try:
+            rule = self if other.rule.grid == self.grid else self.on(other.rule.grid)
+        except RuleError:
+            return recipe
         return replace(recipe, rule=rule, values={**recipe.values, "edge": other.values["edge"]})
 
     def variant(self, rng: Random, strength: float) -> Self:

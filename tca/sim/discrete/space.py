@@ -14,16 +14,16 @@ from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete.building import compacted, with_cell
 from tca.sim.discrete.choosing import COUNTLESS, Account
-from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.hashlife import HashLife
 from tca.sim.discrete.lattice import Lattice, within_limit
 from tca.sim.discrete.pattern import PopulationLog
-from tca.sim.discrete.region import Region
 from tca.sim.discrete.tiles.engine import SLICE, Tiles
 from tca.sim.discrete.tiles.layout import OWNED, bytes_per_tile
 from tca.sim.discrete.tiles.stepper import stepper_for
 from tca.sim.discrete.transitions import Branches, Tables
 from tca.sim.discrete.tree import Tree
+from tca.sim.grid import Grid
+from tca.sim.region import Region
 
 TILE_SECONDS, NODE_SECONDS = 2e-6, 3e-7
 """About how long it takes to move one tile, or one node of a tree, to the other engine."""

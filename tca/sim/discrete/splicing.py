@@ -8,8 +8,8 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete.building import from_list, grouped, parts_of, tree_of
-from tca.sim.discrete.region import Region
 from tca.sim.discrete.tree import Tree
+from tca.sim.region import Region
 
 LEAF_LEVEL, LEAF = 3, 8
 LONGEST_LINE = 2**20

@@ -10,10 +10,10 @@ from tca.sim.arrays import Array, random_from
 from tca.sim.continuous.starts import letters, mirrored
 from tca.sim.discrete.building import from_array
 from tca.sim.discrete.lattice import within_limit
-from tca.sim.discrete.region import Region
 from tca.sim.discrete.tree import Tree
 from tca.sim.parameters import Choice, Integer, Parameters, Real, Settings, Text
 from tca.sim.recipe import Recipe
+from tca.sim.region import Region
 
 
 @dataclass(frozen=True)

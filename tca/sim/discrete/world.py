@@ -13,15 +13,15 @@ import numpy as np
 from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array, Random
 from tca.sim.discrete.building import compacted, in_dimensions
-from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.lattice import MOST_CELLS, Lattice
 from tca.sim.discrete.pattern import AGE, OLD, STATE, Pattern, Patterned, PopulationLog, box_of
 from tca.sim.discrete.placing import DoesNotFitError, cut_to, is_on_grid, placed
-from tca.sim.discrete.region import Region, reframed
 from tca.sim.discrete.space import Space
 from tca.sim.discrete.starts import start_of
 from tca.sim.discrete.tree import Tree
+from tca.sim.grid import Grid
 from tca.sim.recipe import Recipe
+from tca.sim.region import Region, reframed
 from tca.sim.world import Box
 
 if TYPE_CHECKING:

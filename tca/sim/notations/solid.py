@@ -10,8 +10,8 @@ import numpy as np
 
 from tca.errors import RuleError
 from tca.sim.arrays import Array, Random, one_of
-from tca.sim.discrete.grid import Grid, sides_of
 from tca.sim.discrete.rule import CellRule
+from tca.sim.grid import Grid, sides_of
 from tca.sim.notations.counts import difference_of, parse_counts, spell_counts
 from tca.sim.rule import Rule
 from tca.sim.world import Size

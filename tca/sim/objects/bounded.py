@@ -12,7 +12,6 @@ import numpy as np
 
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Patterned
-from tca.sim.discrete.region import Region
 from tca.sim.discrete.rule import CellRule
 from tca.sim.objects.ash import Envelope, Recogniser
 from tca.sim.objects.cycles import cycle_of
@@ -20,6 +19,7 @@ from tca.sim.objects.dishes import beat_of
 from tca.sim.objects.identity import Identity, census_of
 from tca.sim.objects.shapes import GivenUpError, Pause, Shape, divisors
 from tca.sim.protocols import Discrete, Reversible, Spacetime
+from tca.sim.region import Region
 
 MOST_TIES = 1024
 """Ways to cut a torus open that look equally good."""

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.discrete.region import Region, reframed
 from tca.sim.discrete.rule import CellRule
+from tca.sim.region import Region, reframed
 
 Pause: TypeAlias = Callable[[], object]
 """Slow work calls one of these often. It may raise, to stop the work."""

@@ -7,8 +7,8 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.sim.arrays import Array
-from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.tiles.layout import BORDER, OWNED, SIDE, word_of
+from tca.sim.grid import Grid
 
 MOST_EDGE = 2**21
 

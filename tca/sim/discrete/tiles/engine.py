@@ -10,16 +10,16 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete.building import from_blocks, grouped
-from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.lattice import MOST_CELLS
 from tca.sim.discrete.pattern import PopulationLog
-from tca.sim.discrete.region import Region, reframed
 from tca.sim.discrete.tiles import copying, visiting
 from tca.sim.discrete.tiles.edges import Edges, tiling
 from tca.sim.discrete.tiles.layout import ODD, OWNED, SIDE, Store, bytes_per_tile
 from tca.sim.discrete.tiles.sharing import Sharing, start_helpers
 from tca.sim.discrete.tiles.stepper import Stepper
 from tca.sim.discrete.tree import Tree
+from tca.sim.grid import Grid
+from tca.sim.region import Region, reframed
 
 SLICE = 0.004
 NO_POPULATIONS = np.zeros(0, np.int64)

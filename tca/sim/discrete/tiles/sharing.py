@@ -39,8 +39,9 @@ class Sharing:
         """A slice took `seconds` by the clock, and `own_seconds` of the calling thread's time."""
         self._slices += 1
         if threads == 1:
-            self._seconds_alone = own_seconds / visits
-        elif threads * seconds <= MOST_WASTE * self._seconds_alone * visits:
+            # On some systems a thread's clock ticks more slowly than the slices go by.
+            self._seconds_alone = min(own_seconds or seconds, seconds) / visits
+        elif not self._seconds_alone or threads * seconds <= MOST_WASTE * self._seconds_alone * visits:
             self._loss = 0
         elif (loss := self._loss + max(0.1, seconds / self._seconds_alone / visits - 1)) < MOST_LOSS:
             self._loss = loss

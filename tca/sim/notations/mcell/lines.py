@@ -10,7 +10,7 @@ import numpy as np
 
 from tca.errors import RuleError
 from tca.sim.digital_line import LINE, DigitalLine, LineTable
-from tca.sim.discrete.grid import Grid
+from tca.sim.grid import Grid
 from tca.sim.notations.counts import scanned
 from tca.sim.notations.mcell.parts import Part, PartedRule, life_cycle_parts, within
 from tca.sim.parameters import Parameters

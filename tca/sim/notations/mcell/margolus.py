@@ -9,8 +9,8 @@ import numpy as np
 
 from tca.errors import RuleError
 from tca.sim.arrays import Array, Random, one_of
-from tca.sim.discrete.grid import Grid
 from tca.sim.discrete.rule import changes_for
+from tca.sim.grid import Grid
 from tca.sim.jit import kernel
 from tca.sim.notations.counts import scanned
 from tca.sim.notations.mcell.parts import Part, PartedRule, within
