@@ -14,8 +14,15 @@ from tca.terminal.encoders.mosaics import DOTS
 LABEL = 7
 
 
+def _label(value: float) -> str:
+    """The first spelling that fits beside the axis."""
+    plain = f"{value:.3g}" if abs(value) < 100 else f"{value:,.0f}"
+    spellings = [plain] if abs(value) < 1000 else [plain, f"{value / 1000:.0f}k"]
+    return next((text for text in spellings if len(text) < LABEL), f"{value:.0e}")
+
+
 def _framed(rows: Sequence[Text], low: float, high: float, left: str, middle: str, right: str) -> list[Text]:
-    labels = [f"{value:.3g}" if len(f"{value:.3g}") < LABEL else f"{value:.0e}" for value in (high, low)]
+    labels = [_label(high), _label(low)]
     sides = [labels[0], *[""] * (len(rows) - 2), labels[1]]
     axis = left + middle.center(rows[0].cell_len - len(left) - len(right)) + right
     lines = [
