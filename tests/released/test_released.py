@@ -12,17 +12,22 @@ from tca.user.opening import open_document
 from tca.user.profile import Profile
 from tests.screens.driving import asynchronous, lab
 
-FOLDER = Path(__file__).with_name("0.1.0")
-PANES = json.loads((FOLDER / "panes.json").read_text())
+RELEASES = [Path(__file__).with_name(version) for version in ("0.1.0", "0.3.0")]
+PANES = {
+    folder / name: panes
+    for folder in RELEASES
+    for name, panes in json.loads((folder / "panes.json").read_text()).items()
+}
 
 
 @pytest.mark.parametrize("is_saved_again", [False, True])
-@pytest.mark.parametrize("name", PANES)
-def test_a_stored_file_opens_whole_and_carries_on_the_same(tca, name, is_saved_again):
-    tca("run", FOLDER / name, "-o", "again.tca")
-    document = open_document("again.tca" if is_saved_again else FOLDER / name)
-    with np.load(FOLDER / "cells.npz") as cells:
-        for index, (history, expected) in enumerate(zip(document.histories, PANES[name], strict=True)):
+@pytest.mark.parametrize("path", PANES, ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_a_stored_file_opens_whole_and_carries_on_the_same(tca, path, is_saved_again):
+    name = path.name
+    tca("run", path, "-o", "again.tca")
+    document = open_document("again.tca" if is_saved_again else path)
+    with np.load(path.with_name("cells.npz")) as cells:
+        for index, (history, expected) in enumerate(zip(document.histories, PANES[path], strict=True)):
             simulation, recipe = Simulation(history), history.recipe
             assert (recipe.title, recipe.rule.name) == (expected["title"], expected["rule"])
             assert simulation.generation == expected["generation"]
@@ -34,7 +39,7 @@ def test_a_stored_file_opens_whole_and_carries_on_the_same(tca, name, is_saved_a
 
 @asynchronous
 async def test_the_lab_comes_back_as_it_was():
-    async with lab(FOLDER / "family.tca") as t:
+    async with lab(RELEASES[0] / "family.tca") as t:
         experiment = t.experiment
         assert (len(experiment.panes), experiment.focus, experiment.mode, experiment.paused) == (4, 1, "family", True)
         assert experiment.breeder.settings["strength"] == 0.3
@@ -42,13 +47,14 @@ async def test_the_lab_comes_back_as_it_was():
 
 @asynchronous
 async def test_a_drawing_with_no_history_is_its_own_start():
-    async with lab(FOLDER / "drawing.tca") as t:
+    async with lab(RELEASES[0] / "drawing.tca") as t:
         await t.press(". . home")
         assert (t.world.generation, t.world.population) == (3, 5)
 
 
-def test_the_profile_opens_whole():
-    profile = Profile.load(FOLDER / "profile.toml")
+@pytest.mark.parametrize("folder", RELEASES)
+def test_the_profile_opens_whole(folder):
+    profile = Profile.load(folder / "profile.toml")
     assert (profile.fault, profile["lab"]["fps"], profile["saver"]["scanlines"]) == ("", 20, True)
     assert (profile["randomize"]["interval"], profile["randomize"]["favourites"]) == (12.5, ("drawing.tca",))
     assert (profile["snapshot"]["resolution"], profile["rules"]) == ("640x480", {"dry-life": "B37/S23"})
