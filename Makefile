@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 # Many tests wait for a terminal, so there is one more worker than there are cores.
-WORKERS = $(shell $(PYTHON) -c "from tca.sim.cores import cores; print(cores() + 1)")
+WORKERS = $(shell $(PYTHON) -c "from tca.sim.jit.cores import cores; print(cores() + 1)")
 PYTEST = pytest -n $(WORKERS) --dist worksteal
 export OPENBLAS_NUM_THREADS = 1
 
@@ -22,7 +22,7 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 
 kernels: $(VENV)/.dev
-	$(BIN)/pytest -n auto tests/sim/test_compiling.py tests/sim/test_fields.py tests/sim/test_jit.py tests/user/test_python_rules.py tests/released
+	$(BIN)/pytest -n auto tests/sim/test_compiling.py tests/sim/test_fields.py tests/sim/test_jit.py tests/files/test_python_rules.py tests/released
 
 # The tests again, with each dependency at the lowest version that pyproject.toml allows.
 oldest:
@@ -33,7 +33,7 @@ oldest:
 
 conformance: $(VENV)/.dev
 	TCA_CONFORMANCE=1 $(BIN)/$(PYTEST) tests/formats/test_library.py tests/formats/test_collections.py \
-		tests/sim/test_identifying.py tests/sim/test_named_rules.py tests/search
+		tests/sim/test_named_rules.py tests/objects
 
 monkey: $(VENV)/.dev
 	TCA_MONKEY=10000 $(BIN)/pytest -n auto -k monkey tests/screens

@@ -5,7 +5,7 @@ import time
 import tca
 from benchmarks.golly import race
 from benchmarks.measure import best, row
-from tca.formats.rule_file import branches_of, sections_of
+from tca.sim.notations.rule_file import branches_of, sections_of
 from tests.oracle import GOLLY
 from tests.outside import LIBRARIES
 from tests.sim.plain_families import FAMILIES

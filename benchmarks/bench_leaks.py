@@ -6,7 +6,7 @@ import psutil
 
 from benchmarks.bench_lab import lab
 from benchmarks.measure import resident_mb, row
-from tca.user.profile import Profile
+from tca.settings.profile import Profile
 from tests.pseudo_terminal import TCA
 
 

@@ -2,7 +2,7 @@
 
 import tca
 from benchmarks.measure import best, row
-from tca.sim.lenia.creature import own_creatures
+from tca.sim.continuous.lenia.creature import own_creatures
 from tests.sim.plain_lenia import stepper
 
 

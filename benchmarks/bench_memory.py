@@ -7,15 +7,15 @@ import tempfile
 import psutil
 
 from benchmarks.measure import row
+from tca.files.user_resolver import UserResolver
 from tca.render.views import draw
 from tca.scenes.picker import ScenePicker
+from tca.settings.preferences import RANDOMIZE
 from tca.sim import catalog
 from tca.sim.arrays import random_from
-from tca.sim.memory import limit_compiler_memory
+from tca.sim.jit.memory import limit_compiler_memory
 from tca.sim.parameters import defaults
 from tca.sim.world import Size
-from tca.user.preferences import RANDOMIZE
-from tca.user.registry import UserRegistry
 
 SCREEN = Size(120, 72)
 
@@ -23,11 +23,11 @@ SCREEN = Size(120, 72)
 def main():
     with tempfile.TemporaryDirectory() as os.environ["NUMBA_CACHE_DIR"]:
         limit_compiler_memory()
-        picker = ScenePicker(defaults(RANDOMIZE) | {"interval": 0.1}, random_from(1), UserRegistry())
+        picker = ScenePicker(defaults(RANDOMIZE) | {"interval": 0.1}, random_from(1), UserResolver())
         for _ in range(60):
             draw(picker.scene(SCREEN)[0], SCREEN)
         scenes = psutil.Process().memory_info().rss / 2**20
-        importlib.import_module("tca.app")
+        importlib.import_module("tca.screens.app")
         for recipe in catalog.lively():
             recipe.create().step()
         row("Resident MB after every rule", psutil.Process().memory_info().rss / 2**20, scenes, "after the scenes")

@@ -7,18 +7,18 @@ import psutil
 
 from benchmarks.measure import cpu_seconds, row
 from screensaver.scenes import SceneSequence
+from tca.files.user_resolver import UserResolver
 from tca.render.look import settings_of
 from tca.render.views import draw
 from tca.scenes.picker import ScenePicker
+from tca.settings.preferences import RANDOMIZE
+from tca.settings.preferences import SAVER as SAVER_SETTINGS
 from tca.sim import catalog
 from tca.sim.arrays import random_from
 from tca.sim.parameters import defaults
 from tca.sim.world import Size
 from tca.terminal.depth import Depth, quantise
 from tca.terminal.encoders.halfblocks import HalfBlocks
-from tca.user.preferences import RANDOMIZE
-from tca.user.preferences import SAVER as SAVER_SETTINGS
-from tca.user.registry import UserRegistry
 from tests.pseudo_terminal import TCA, Terminal
 from tests.ssh import over_ssh
 
@@ -65,7 +65,7 @@ def main():
 
 
 def new_show():
-    picker = ScenePicker(defaults(RANDOMIZE) | {"interval": 0.1}, random_from(1), UserRegistry())
+    picker = ScenePicker(defaults(RANDOMIZE) | {"interval": 0.1}, random_from(1), UserResolver())
     return SceneSequence(picker, defaults(SAVER_SETTINGS), random_from(2), HalfBlocks(Depth.INDEXED))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from benchmarks.measure import row
+from tca.files.user_resolver import UserResolver
 from tca.render.colour import unpack
 from tca.render.look import settings_of
 from tca.render.views import draw
@@ -15,11 +16,10 @@ from tca.scenes.audition import opened
 from tca.scenes.kinds import kinds
 from tca.scenes.picker import ScenePicker
 from tca.scenes.picks import pick
+from tca.settings.preferences import RANDOMIZE
 from tca.sim.arrays import one_of, random_from
 from tca.sim.parameters import defaults
 from tca.sim.world import Size
-from tca.user.preferences import RANDOMIZE
-from tca.user.registry import UserRegistry
 
 SCREEN, SCENES, SETTINGS = Size(120, 80), 200, defaults(RANDOMIZE)
 
@@ -54,7 +54,7 @@ def contact_sheet(worlds, endings, path):
 
 
 def main():
-    picker, rng, counts = ScenePicker(SETTINGS, random_from(1), UserRegistry()), random_from(1), []
+    picker, rng, counts = ScenePicker(SETTINGS, random_from(1), UserResolver()), random_from(1), []
     auditioned = [picker.scene(SCREEN)[0] for _ in range(SCENES)]
     unauditioned = [opened(pick(one_of(kinds(), rng), SETTINGS, SCREEN, rng)) for _ in range(SCENES)]
     folder = Path(tempfile.gettempdir())

@@ -15,12 +15,12 @@ from benchmarks.golly import peer_cost
 from benchmarks.measure import row
 from tca.experiment.family import RATES, mutants_of
 from tca.formats.patterns import rle
+from tca.objects.soups import soup_of
+from tca.objects.tally import first_soups
 from tca.sim.arrays import random_from
-from tca.sim.discrete.building import from_list
-from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.pattern.builders import from_list
+from tca.sim.discrete.pattern.saved import SavedPattern
 from tca.sim.notations import parse_rule
-from tca.sim.objects.soups import soup_of
-from tca.sim.objects.tally import first_soups
 from tca.sim.recipe import Recipe
 from tests.pseudo_terminal import TCA
 
@@ -41,7 +41,7 @@ def quicklife(soups):
     places = [np.argwhere(soup_of(LIFE, 1, number))[:, ::-1] + corners[number] for number in range(soups)]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "soups.rle")
-        path.write_text("\n".join(rle.write(Pattern(from_list(np.concatenate(places), 1, (0, 0))), LIFE)) + "\n")
+        path.write_text("\n".join(rle.write(SavedPattern(from_list(np.concatenate(places), 1, (0, 0))), LIFE)) + "\n")
         return peer_cost(path, 4000, algorithms=["QuickLife"])[0].seconds
 
 

@@ -6,7 +6,7 @@ import tempfile
 
 from benchmarks.golly import own_cost, race, soup
 from benchmarks.measure import row
-from tca.sim.cores import cores
+from tca.sim.jit.cores import cores
 
 SOUPS = (("B3/S23", 1024, 4000), ("B3678/S34678", 1024, 4000), ("B3/S23", 4096, 600), ("B2-a/S12", 1024, 3000))
 

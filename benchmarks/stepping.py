@@ -9,8 +9,8 @@ import sys
 import time
 
 import tca
-from tca.sim.discrete.choosing import Account
-from tca.sim.discrete.tiles.sharing import Sharing
+from tca.sim.discrete.engines.engine_choice import Account
+from tca.sim.discrete.engines.tiles.thread_count import ThreadCount
 
 
 def only(engine):
@@ -31,7 +31,7 @@ def main(path, steps, engine="either"):
     Account.is_worth_trying, Account.allowance = usual
     tca.create("R2,C0,M1,S5..9,B7..8,NM", size=(16, 16)).step()
     if engine == "one thread":
-        Sharing.threads = lambda *_: 1
+        ThreadCount.threads = lambda *_: 1
     elif engine != "either":
         only(engine)
     world = tca.open(path)

@@ -14,7 +14,7 @@ from PIL import Image
 from tca.render.colour import unpack
 from tca.render.look import settings_of
 from tca.render.views import draw
-from tca.screens.actions import ACTIONS
+from tca.screens.lab_keys import ACTIONS
 from tca.sim import catalog
 from tca.sim.world import Size
 from tests.desktop import desktop_with

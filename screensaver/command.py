@@ -11,7 +11,7 @@ from screensaver.console import Console
 from screensaver.hosts import setup_lines
 from screensaver.player import Player
 from screensaver.scenes import SceneSequence
-from tca.commands.options import (
+from tca.commands.shared.options import (
     ABOUT_COLOURS,
     ABOUT_FPS,
     add_flag,
@@ -22,9 +22,13 @@ from tca.commands.options import (
     need_terminal,
 )
 from tca.errors import TcaError, printable
+from tca.files.export import Export, save
+from tca.files.options import OpenOptions
 from tca.scenes.picker import Fixed, ScenePicker
+from tca.settings.folders import last_scene_path
+from tca.settings.profile import SECTIONS, Profile
 from tca.sim.arrays import random_from
-from tca.sim.memory import limit_compiler_memory
+from tca.sim.jit.memory import limit_compiler_memory
 from tca.sim.parameters import Real
 from tca.sim.recipe import SMALLEST
 from tca.sim.world import Size
@@ -32,10 +36,6 @@ from tca.terminal.display import Display
 from tca.terminal.flash import FlashGuard
 from tca.terminal.pacer import Pacer
 from tca.terminal.scheduler import FrameScheduler
-from tca.user.choices import Choices
-from tca.user.export import Export, save
-from tca.user.folders import last_scene_path
-from tca.user.profile import SECTIONS, Profile
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -67,7 +67,7 @@ def main(options: Namespace) -> int:
     return _play(profile, choices, options.duration, options.blanker)
 
 
-def _play(profile: Profile, choices: Choices, seconds: float, is_blanker: bool) -> int:
+def _play(profile: Profile, choices: OpenOptions, seconds: float, is_blanker: bool) -> int:
     seed, settings, colours = choices.seed_or_random(), profile["saver"], profile["lab"]["colors"]
     fixed = cast(Fixed, choices.new_recipe) if choices.new_recipe(seed, SMALLEST) else None
     if choices.settings and not fixed:
@@ -79,7 +79,7 @@ def _play(profile: Profile, choices: Choices, seconds: float, is_blanker: bool) 
     display = Display.of(colours, "blocks" if is_blanker else settings["graphics"], may_ask=not is_blanker)
     pacer, encoder = Pacer(cap, display.late_replies), display.encoder(Size(*shutil.get_terminal_size()))
     scheduler = FrameScheduler(encoder, settings["fps"], pacer, FlashGuard() if settings["flash_guard"] else None)
-    picker = ScenePicker(profile["randomize"], random_from(seed), choices.registry)
+    picker = ScenePicker(profile["randomize"], random_from(seed), choices.resolver)
     scenes = SceneSequence(picker, settings, random_from(seed, 1), encoder, fixed)
     with Console(pacer, is_blanker) as console:
         Player(console, display, scheduler, scenes, settings["title_card"]).play(seconds)

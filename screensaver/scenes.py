@@ -9,7 +9,7 @@ from tca.experiment.runner import on_a_thread
 from tca.experiment.simulation import Simulation
 from tca.render.colour import mix
 from tca.render.picture import Past, Picture
-from tca.render.tiling import sheet, tiles
+from tca.render.picture_grid import sheet, tiles
 from tca.render.viewport import TEXT, Medium
 from tca.render.views import draw
 from tca.scenes.audition import examine

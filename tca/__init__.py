@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from tca.errors import TcaError
 
 if TYPE_CHECKING:
-    from tca.api import World, create, identify, open
-    from tca.sim.objects.identity import Identity
+    from tca.api.world import World, create, identify, open
+    from tca.objects.identity import Identity
 
 __all__ = ["Identity", "TcaError", "World", "create", "identify", "open"]
 
@@ -19,13 +19,13 @@ __all__ = ["Identity", "TcaError", "World", "create", "identify", "open"]
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that the commands that only read a file start at once.
     if name == "Identity":
-        from tca.sim.objects.identity import Identity
+        from tca.objects.identity import Identity
 
         return Identity
     if name in __all__:
-        from tca import api
+        from tca.api import world
 
-        return getattr(api, name)
+        return getattr(world, name)
     raise AttributeError(f"module 'tca' has no attribute {name!r}")
 
 

@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NoReturn
 
-from tca.commands.streams import prepare_streams
+from tca.commands.shared.streams import prepare_streams
 from tca.errors import TcaError, printable
-from tca.user.files import remove_drafts
-from tca.user.log import explained
+from tca.settings.atomic import remove_drafts
+from tca.settings.log import explained
 
 COMMANDS = {
     "lab": ("tca.commands.lab", "Open the lab. Each file gets a pane, and a folder opens the browser."),

@@ -15,8 +15,8 @@ from tca.sim.continuous.cell import (
     sides,
     wrap,
 )
-from tca.sim.continuous.convolving import Ring
-from tca.sim.continuous.declaring import VARIANCE, intensity, rule, spacetime
+from tca.sim.continuous.convolution import Ring
+from tca.sim.continuous.decorator import VARIANCE, intensity, rule, spacetime
 from tca.sim.parameters import Choice, Flag, Integer, Real
 
 __all__ = [

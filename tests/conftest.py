@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tca import cli
-from tca.user.folders import log_path
+from tca.settings.folders import log_path
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -76,7 +76,7 @@ def tca(capsys):
 
 @pytest.fixture
 def profile_file(tmp_path) -> Path:
-    from tca.user.folders import profile_path
+    from tca.settings.folders import profile_path
 
     profile_path().parent.mkdir(parents=True)
     return profile_path()

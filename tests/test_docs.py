@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tca.settings.profile import SECTIONS, Profile
 from tca.sim.notations import parse_rule
-from tca.user.profile import SECTIONS, Profile
 from tests.outside import ROOT
 from tests.pseudo_terminal import TCA, Terminal
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from tca.sim import jit
-from tca.user.folders import finds_folder
+from tca.settings.folders import finds_folder
+from tca.sim.jit import kernels
 from tests.pseudo_terminal import TCA, Terminal
 
 NOWHERE = dict.fromkeys(
@@ -108,9 +108,9 @@ def test_ctrl_c_is_not_lost_in_the_compiler(monkeypatch):
         ctypes.CFUNCTYPE(None)(lambda: os.kill(os.getpid(), signal.SIGINT) or time.sleep(0.3))()
         return lambda arguments: None
 
-    monkeypatch.setattr(jit, "_compile", compile_slowly)
+    monkeypatch.setattr(kernels, "_compile", compile_slowly)
     with pytest.raises(KeyboardInterrupt):
-        jit.kernel(lambda: None)()
+        kernels.kernel(lambda: None)()
 
 
 def test_a_hunt_that_cannot_keep_its_finds_prints_them_and_does_not_say_they_are_kept(tca):

@@ -10,9 +10,9 @@ import pytest
 import tca as library
 from tca.experiment.edits import Draw, Retune
 from tca.experiment.history import History
+from tca.settings.folders import rules_folder
 from tca.sim.catalog import recipe_for
 from tca.sim.notations import parse_rule
-from tca.user.folders import rules_folder
 from tests.oracle import needs_library
 
 FOLDER = Path(__file__).with_name("reports")

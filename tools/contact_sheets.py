@@ -11,20 +11,20 @@ from PIL import Image, ImageDraw
 
 from screensaver.scenes import CYCLING_SHARE, PlayingScene
 from tca.experiment.playback import Playback
+from tca.files.export import pillow_image
+from tca.files.user_resolver import UserResolver
 from tca.scenes.picker import ScenePicker
+from tca.settings.preferences import RANDOMIZE
 from tca.sim.arrays import random_from
 from tca.sim.parameters import defaults
 from tca.sim.world import Size
-from tca.user.export import pillow_image
-from tca.user.preferences import RANDOMIZE
-from tca.user.registry import UserRegistry
 
 SCREEN, COLUMNS, ROWS, ZOOM, FPS = Size(120, 72), 4, 5, 3, 15
 
 
 def main(seed, folder):
     settings, rng = defaults(RANDOMIZE), random_from(int(seed), 1)
-    picker, seconds = ScenePicker(settings, random_from(int(seed)), UserRegistry()), settings["interval"] / 2
+    picker, seconds = ScenePicker(settings, random_from(int(seed)), UserResolver()), settings["interval"] / 2
     width, height = SCREEN.width * ZOOM, SCREEN.height * ZOOM
     for page in range(3):
         sheet = Image.new("RGB", (COLUMNS * (width + 8), ROWS * (height + 20)), "#333")

@@ -12,8 +12,8 @@ from dataclasses import replace
 import numpy as np
 
 from tca import formats
-from tca.sim.lenia.creature import Creature
-from tca.sim.lenia.entries import params_of
+from tca.sim.continuous.lenia.creature import Creature
+from tca.sim.continuous.lenia.entries import params_of
 from tca.sim.world import Size
 
 RADIUS, SIDE, TIME = 13, 72, 60

@@ -6,19 +6,19 @@ import textwrap
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
-from tca.commands.options import add_value
-from tca.commands.progress import progress_bar
-from tca.commands.searching import add_search, rule_and_seed, search
+from tca.commands.shared.options import add_value
+from tca.commands.shared.progress import progress_bar
+from tca.commands.shared.search_options import add_search, rule_and_seed, search
 from tca.errors import printable
-from tca.search.census import first_tally, tallies
-from tca.search.gallery import rle_of
-from tca.sim.discrete.building import from_array
-from tca.sim.discrete.pattern import Pattern
+from tca.files.finds import rle_of
+from tca.objects.census import first_tally, tallies
+from tca.objects.identity import commonest_first
+from tca.objects.soups import soup_of, soup_rule
+from tca.objects.tally import VERDICTS, Tally
+from tca.sim.discrete.pattern.builders import from_array
+from tca.sim.discrete.pattern.saved import SavedPattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.names import counted
-from tca.sim.objects.identity import commonest_first
-from tca.sim.objects.soups import soup_of, soup_rule
-from tca.sim.objects.tally import VERDICTS, Tally
 from tca.sim.parameters import Integer
 
 SOUPS = Integer(10_000, 1, 10**15)
@@ -57,7 +57,7 @@ def main(options: Namespace) -> None:
 
 def _soup_rle(rule: CellRule, seed: int, number: int) -> str:
     cells = from_array(soup_of(rule, seed, number), (0,) * rule.ndim)
-    return rle_of(Pattern(cells, name=f"Soup {number} of seed {seed}"), rule)
+    return rle_of(SavedPattern(cells, name=f"Soup {number} of seed {seed}"), rule)
 
 
 def _print_json(total: Tally, rule: CellRule, seed: int) -> None:

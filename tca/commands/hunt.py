@@ -7,18 +7,18 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from typing import Any
 
-from tca.commands.options import add_value
-from tca.commands.progress import progress_bar
-from tca.commands.searching import add_search, rule_and_seed, search
+from tca.commands.shared.options import add_value
+from tca.commands.shared.progress import progress_bar
+from tca.commands.shared.search_options import add_search, rule_and_seed, search
 from tca.errors import printable
-from tca.search import gallery
-from tca.search.hunt import RULES, Trial, hunted_rule, ranked, trials
+from tca.files import finds
+from tca.objects.hunt import RULES, Trial, hunted_rule, ranked, trials
+from tca.objects.specimen import Specimen
+from tca.objects.tally import VERDICTS
+from tca.settings.folders import finds_folder
 from tca.sim.names import counted
 from tca.sim.notations import parse_rule
-from tca.sim.objects.specimen import Specimen
-from tca.sim.objects.tally import VERDICTS
 from tca.sim.parameters import Integer
-from tca.user.folders import finds_folder
 
 SHOWN = 10
 
@@ -38,7 +38,7 @@ def main(options: Namespace) -> None:
             nonlocal with_ships, kept
             found.append(trial)
             with_ships += bool(trial.new_ships)
-            gallery.keep(trial)
+            finds.keep(trial)
             kept += 1
             show(len(found) / options.rules, f"{counted(len(found), 'rule')}, {with_ships:,} with new spaceships")
 
@@ -58,7 +58,7 @@ def main(options: Namespace) -> None:
 
 def _facts(trial: Trial) -> dict[str, Any]:
     def about(each: Specimen) -> dict[str, Any]:
-        text = gallery.rle_of(gallery.pattern_of(each), parse_rule(trial.rule))
+        text = finds.rle_of(finds.pattern_of(each), parse_rule(trial.rule))
         motion = {"displacement": each.displacement, "speed": each.speed} if each.is_ship else {}
         return {"apgcode": each.apgcode, "period": each.period, **motion, "rle": text, "is_new": each in trial.finds}
 

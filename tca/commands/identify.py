@@ -2,14 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 
-from tca.api import SECONDS
-from tca.commands.options import add_json, add_pane, add_recipe, add_size, add_steps, add_value, choices_of
-from tca.commands.panes import Panes
-from tca.commands.progress import progress_bar
-from tca.commands.report import report
+from tca.api.world import SECONDS
+from tca.commands.shared.options import add_json, add_pane, add_recipe, add_size, add_steps, add_value, choices_of
+from tca.commands.shared.panes import Panes
+from tca.commands.shared.progress import progress_bar
+from tca.commands.shared.report import report
 from tca.errors import located
-from tca.sim.objects.identifying import identify
-from tca.sim.objects.wording import described
+from tca.objects.descriptions import described
+from tca.objects.identify import identify
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,15 +5,15 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from tca.commands.options import add_json, add_pane
-from tca.commands.report import print_table, report
+from tca.commands.shared.options import add_json, add_pane
+from tca.commands.shared.report import print_table, report
 from tca.errors import TcaError, located, printable
+from tca.files.opener import open_document
+from tca.files.options import OpenOptions
 from tca.formats.document import Document
 from tca.render.facts import description_of, figure
-from tca.sim.discrete.pattern import Pattern
-from tca.user.choices import Choices
-from tca.user.files import is_folder
-from tca.user.opening import open_document
+from tca.settings.atomic import is_folder
+from tca.sim.discrete.pattern.saved import SavedPattern
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,13 +26,15 @@ def main(options: Namespace) -> int:
     if len(options.file) == 1 and not is_folder(options.file[0]):
         report(_facts(open_document(options.file[0]), options.file[0], options.pane), options.json)
         return 0
-    from tca.user.finding import everything_in
+    from tca.files.discovery import everything_in
 
     described, status = {}, 0
     for found in everything_in(options.file):
         try:
             where = {"file": found.path, **({"pane": found.entry} if found.entry else {})}
-            described[found] = where | _facts(found.open(Choices()), found.path, None if found.entry else options.pane)
+            described[found] = where | _facts(
+                found.open(OpenOptions()), found.path, None if found.entry else options.pane
+            )
         except TcaError as error:
             print("tca:", printable(str(error)), file=sys.stderr)
             status = 1
@@ -54,9 +56,9 @@ def _row(label: str, facts: dict[str, Any]) -> dict[str, str]:
 
 
 def _facts(whole: Document, file: str, pane: int | None) -> dict[str, Any]:
-    document = Choices(pane=pane).chosen_from(whole, file)
+    document = OpenOptions(pane=pane).chosen_from(whole, file)
     recipe, panes = document.recipes[document.focus], len(whole.entries or whole.recipes)
-    pattern = recipe.origin if isinstance(recipe.origin, Pattern) else None
+    pattern = recipe.origin if isinstance(recipe.origin, SavedPattern) else None
     with located(file):
         world = recipe.create()
     extras = {

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tca.commands.options import (
+from tca.commands.shared.options import (
     ABOUT_COLOURS,
     ABOUT_FPS,
     add_flag,
@@ -29,28 +29,28 @@ from tca.experiment.experiment import PANE_COUNTS, Experiment
 from tca.experiment.history import History
 from tca.experiment.runner import on_a_thread
 from tca.experiment.state import restore_state
+from tca.files.autosave import Autosave, kept_experiments
+from tca.files.discovery import Found
+from tca.files.file_list import FileList
+from tca.files.opener import library
+from tca.files.options import OpenOptions
 from tca.formats.document import Document
+from tca.settings.atomic import is_folder
+from tca.settings.folders import is_private, last_scene_path
+from tca.settings.log import explained
+from tca.settings.profile import SECTIONS, Profile
 from tca.sim import catalog
 from tca.sim.arrays import new_seed, random_from
-from tca.sim.memory import limit_compiler_memory
+from tca.sim.jit.memory import limit_compiler_memory
 from tca.sim.names import slug, suggestion
 from tca.sim.parameters import Choice
 from tca.sim.recipe import Recipe, world_size
 from tca.sim.world import Size
 from tca.terminal.depth import Depth
 from tca.terminal.display import Display
-from tca.user.choices import Choices
-from tca.user.files import is_folder
-from tca.user.finding import Found
-from tca.user.folders import is_private, last_scene_path
-from tca.user.keeping import Keeper, kept_experiments
-from tca.user.listing import Listing
-from tca.user.log import explained
-from tca.user.opening import library
-from tca.user.profile import SECTIONS, Profile
 
 if TYPE_CHECKING:
-    from tca.app import LabApp
+    from tca.screens.app import LabApp
 
 COLOUR_SYSTEMS = {
     Depth.TRUE: "truecolor",
@@ -62,7 +62,7 @@ COLOUR_SYSTEMS = {
 
 
 def _opened(
-    files: Sequence[str], choices: Choices, panes: int | None, profile: Profile, display: Display
+    files: Sequence[str], choices: OpenOptions, panes: int | None, profile: Profile, display: Display
 ) -> tuple[Experiment, list[Document]]:
     seed, screen = choices.seed_or_random(), Size(*shutil.get_terminal_size())
     rng, size = random_from(seed, 3), choices.size_or(world_size(display.encoder(screen).cells(*screen)))
@@ -90,7 +90,7 @@ def _opened(
     return experiment, documents
 
 
-def _adjusted_where_possible(recipes: list[Recipe], choices: Choices) -> list[Recipe]:
+def _adjusted_where_possible(recipes: list[Recipe], choices: OpenOptions) -> list[Recipe]:
     """Each setting goes to the recipes that can take it. It is an error only if none can."""
     for name, value in choices.settings.items():
         one, before = replace(choices, settings={name: value}), list(recipes)
@@ -102,10 +102,10 @@ def _adjusted_where_possible(recipes: list[Recipe], choices: Choices) -> list[Re
     return recipes
 
 
-def _keep(keeper: Keeper, experiment: Experiment) -> None:
+def _keep(autosave: Autosave, experiment: Experiment) -> None:
     """The last save."""
-    keeper.note(experiment, has_run_on=True)
-    saving = on_a_thread(keeper.save)
+    autosave.note(experiment, has_run_on=True)
+    saving = on_a_thread(autosave.save)
     with suppress(OSError):  # The terminal may have gone.
         if not wait([saving], 0.5).done:
             print("tca: keeping your experiment…", file=sys.stderr)
@@ -146,7 +146,7 @@ def main(options: Namespace) -> int:
 
 
 def app_for(
-    files: Sequence[str], choices: Choices, panes: int | None, profile: Profile, for_saver: bool = False
+    files: Sequence[str], choices: OpenOptions, panes: int | None, profile: Profile, for_saver: bool = False
 ) -> "LabApp":
     """With `for_saver` it begins at the screensaver's settings."""
     display = Display.of(profile["lab"]["colors"], profile["lab"]["graphics"])
@@ -156,16 +156,16 @@ def app_for(
     )
     # Textual reads this as it is imported.
     os.environ["TEXTUAL_COLOR_SYSTEM"] = COLOUR_SYSTEMS[display.depth]
-    from tca.app import LabApp
-    from tca.screens.browsing import Browsing
-    from tca.screens.dialogs.browser import Browser
+    from tca.screens.app import LabApp
+    from tca.screens.browser.dialog import Browser
+    from tca.screens.browser_state import BrowserState
     from tca.screens.dialogs.randomize import randomize
 
-    browsing, listing = Browsing(choices if browses else Choices(registry=choices.registry)), None
+    browsing, listing = BrowserState(choices if browses else OpenOptions(resolver=choices.resolver)), None
     if browses:
-        listing = Listing.of_paths(files)
+        listing = FileList.of_paths(files)
     elif len(documents) == 1 and documents[0].entries and not choices.rule and not choices.settings:
-        listing = Listing.of_entries(documents[0], Path(files[0]).name)
+        listing = FileList.of_entries(documents[0], Path(files[0]).name)
     elif len(files) == 1 and os.path.lexists(files[0]) and not is_private(path := Path(files[0]).absolute()):
         browsing.folder = path.parent.resolve()
         browsing.opened = browsing.highlighted = Found(path.name, str(browsing.folder / path.name))
@@ -174,7 +174,7 @@ def app_for(
 
 
 def open_lab(
-    files: Sequence[str], choices: Choices, panes: int | None, profile: Profile, for_saver: bool = False
+    files: Sequence[str], choices: OpenOptions, panes: int | None, profile: Profile, for_saver: bool = False
 ) -> int:
     """Returns the exit status."""
     app = app_for(files, choices, panes, profile, for_saver)
@@ -188,5 +188,5 @@ def open_lab(
     try:
         app.run()
     finally:
-        _keep(app.lab.keeper, app.lab.experiment)
+        _keep(app.lab.autosave, app.lab.experiment)
     return app.return_code or 0

@@ -5,8 +5,8 @@ import shutil
 import sys
 from argparse import ArgumentParser, Namespace
 
-from tca.commands.frames import caption, picture_of, sharpest_text
-from tca.commands.options import (
+from tca.commands.shared.frames import caption, picture_of, sharpest_text
+from tca.commands.shared.options import (
     ABOUT_COLOURS,
     ABOUT_FPS,
     add_flag,
@@ -18,11 +18,13 @@ from tca.commands.options import (
     add_value,
     choices_of,
 )
-from tca.commands.panes import Panes
-from tca.commands.progress import progress_bar
+from tca.commands.shared.panes import Panes
+from tca.commands.shared.progress import progress_bar
 from tca.errors import TcaError
 from tca.experiment.playback import Playback
 from tca.experiment.simulation import Simulation
+from tca.files.options import OpenOptions
+from tca.settings.atomic import is_folder
 from tca.sim.parameters import Choice, Integer, Real
 from tca.sim.recipe import world_size
 from tca.sim.world import Size
@@ -30,8 +32,6 @@ from tca.terminal.depth import DEPTHS, Depth
 from tca.terminal.detection import can_ask, chosen_depth, depth_from, has_typed_ahead, is_in_fzf
 from tca.terminal.display import MOVING_PIXELS, STILL_PIXELS, Display
 from tca.terminal.encoder import Encoder
-from tca.user.choices import Choices
-from tca.user.files import is_folder
 
 LARGEST = Size(2000, 1000)
 
@@ -41,7 +41,7 @@ def _room(size: Size | int | None) -> Size:
     columns, rows = shutil.get_terminal_size()
     fzf = [os.environ.get(f"FZF_PREVIEW_{name}", "") for name in ("COLUMNS", "LINES")]
     usual = Size(*map(int, fzf)) if all(map(str.isdecimal, fzf)) else Size(columns, rows - sys.stdout.isatty())
-    room = Choices(size=size).size_or(Size(max(1, usual.width), max(1, usual.height)))
+    room = OpenOptions(size=size).size_or(Size(max(1, usual.width), max(1, usual.height)))
     if room.width > LARGEST.width or room.height > LARGEST.height:
         raise TcaError(f"--size: a preview has at most {LARGEST.width} columns and {LARGEST.height} rows")
     return room
@@ -92,7 +92,7 @@ def main(options: Namespace) -> int:
     if is_in_fzf():  # fzf would leave the last file's image in place, even over an error.
         print(display.encoder(room).erase, end="", flush=True)
     if is_sheet:
-        from tca.commands.contact_sheet import print_sheet
+        from tca.commands.shared.contact_sheet import print_sheet
 
         return print_sheet(files, choices, options.steps or 0, display.encoder(room, STILL_PIXELS), room, may_use_dots)
     size = world_size(display.encoder(room).cells(*room))
@@ -105,7 +105,7 @@ def main(options: Namespace) -> int:
         return sharpest_text(encoder, simulation.world, inside) if may_use_dots else encoder, inside
 
     if options.play:
-        from tca.commands.playing import play
+        from tca.commands.shared.animation import play
 
         play(simulation, layout, options.fps, options.duration)
         return 0

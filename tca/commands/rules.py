@@ -7,17 +7,17 @@ import textwrap
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from tca.commands.options import add_json
+from tca.commands.shared.options import add_json
 from tca.errors import printable
+from tca.files.opener import library
+from tca.files.user_resolver import UserResolver
 from tca.render.look import look_parameters, parameters_of, settings_of
+from tca.settings.profile import Profile
 from tca.sim import catalog
 from tca.sim.names import slug
 from tca.sim.notations.known import EXAMPLES
 from tca.sim.parameters import Choice, Parameter, Real
 from tca.sim.recipe import Recipe
-from tca.user.opening import library
-from tca.user.profile import Profile
-from tca.user.registry import UserRegistry
 
 
 def _row(name: str, text: str, indent: int) -> None:
@@ -30,13 +30,13 @@ def _row(name: str, text: str, indent: int) -> None:
 
 
 def _listing() -> dict[str, list[dict[str, Any]]]:
-    registry = UserRegistry()
-    for fault in registry.load_folder():
+    resolver = UserResolver()
+    for fault in resolver.load_folder():
         print("tca:", fault, file=sys.stderr)
     return {
         "rules": [
             {"name": name, "ndim": rule.ndim, "description": rule.description}
-            for name, rule in {**catalog.rules(), **registry.python_rules}.items()
+            for name, rule in {**catalog.rules(), **resolver.python_rules}.items()
         ],
         "presets": [
             {
@@ -93,7 +93,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> None:
     if options.name is not None:
-        _explain(UserRegistry().recipe(options.name), options.json)
+        _explain(UserResolver().recipe(options.name), options.json)
     elif options.json:
         print(json.dumps(_listing()))
     else:

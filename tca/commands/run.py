@@ -6,19 +6,28 @@ from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
 from pathlib import Path
 
-from tca.commands.options import add_flag, add_json, add_pane, add_recipe, add_size, add_steps, add_value, choices_of
-from tca.commands.panes import Panes
-from tca.commands.progress import progress_bar
-from tca.commands.report import report
+from tca.commands.shared.options import (
+    add_flag,
+    add_json,
+    add_pane,
+    add_recipe,
+    add_size,
+    add_steps,
+    add_value,
+    choices_of,
+)
+from tca.commands.shared.panes import Panes
+from tca.commands.shared.progress import progress_bar
+from tca.commands.shared.report import report
 from tca.errors import TcaError, located, printable
+from tca.files.export import Export, caveat, print_rle, save, writer_for
+from tca.files.options import OpenOptions
 from tca.render.films import FRAMES, Film
 from tca.render.stills import SCALE, ImageSize
+from tca.settings.atomic import refuse_existing
 from tca.sim.parameters import Integer, Sides
 from tca.sim.recipe import SMALLEST
 from tca.sim.world import Size
-from tca.user.choices import Choices
-from tca.user.export import Export, caveat, print_rle, save, writer_for
-from tca.user.files import refuse_existing
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -42,7 +51,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
-def _cells_for(resolution: Size, choices: Choices) -> Size:
+def _cells_for(resolution: Size, choices: OpenOptions) -> Size:
     """A generated world gets a cell for every two pixels, unless it has more than two dimensions."""
     recipe = choices.base_recipe(0)
     halved = Size(*(math.ceil(side / 2) for side in resolution))

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from tca.sim.arrays import random_from
-from tca.sim.discrete import splicing
-from tca.sim.discrete.pattern import Patterned
-from tca.sim.discrete.tree import Tree
+from tca.sim.discrete.pattern import tree_edits
+from tca.sim.discrete.pattern.saved import Patterned
+from tca.sim.discrete.pattern.tree import Tree
 from tca.sim.parameters import Settings
 from tca.sim.protocols import Driven, Reversible, Roaming, Smoothable
 from tca.sim.recipe import Recipe
@@ -35,7 +35,7 @@ class Put(HandEdit):
 
     def apply(self, world: World) -> None:
         if isinstance(world, Patterned) and world.recipe.rule.ndim == 2:
-            world.rewrite(lambda tree: (splicing.erased if self.erases else splicing.overlaid)(tree, self.cells))
+            world.rewrite(lambda tree: (tree_edits.erased if self.erases else tree_edits.overlaid)(tree, self.cells))
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ class Crop(HandEdit):
 
     def apply(self, world: World) -> None:
         if isinstance(world, Patterned) and world.recipe.rule.ndim == 2:
-            world.rewrite(lambda tree: splicing.inside(tree, Region((self.x, self.y), (self.width, self.height))))
+            world.rewrite(lambda tree: tree_edits.inside(tree, Region((self.x, self.y), (self.width, self.height))))
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,15 +7,15 @@ from functools import reduce
 from typing import Any, Literal, TypeAlias
 
 from tca.experiment import family
-from tca.experiment.breeding import Breeder, Reading, child_of
+from tca.experiment.breeder import Breeder, Reading, child_of
 from tca.experiment.edits import Ding, Edit, Retune
 from tca.experiment.history import History
 from tca.experiment.pane import Pane
 from tca.experiment.playback import Playback, StepTimer
 from tca.experiment.sweep import Ramp, swept
-from tca.experiment.timeline import Mode, Moment, Timeline
+from tca.experiment.undo import Mode, Moment, UndoStack
 from tca.sim.arrays import Random, new_seed
-from tca.sim.discrete.pattern import Patterned
+from tca.sim.discrete.pattern.saved import Patterned
 from tca.sim.recipe import Recipe
 
 PANE_COUNTS = (1, 4, 9)
@@ -33,7 +33,7 @@ class Experiment:
 
     def __init__(self, histories: Sequence[History], count: int, rng: Random) -> None:
         """`histories` past the first `count` are kept off the board, until more panes are asked for."""
-        self.timeline = Timeline(Moment(tuple(map(Pane.following, histories)), count))
+        self.undo_stack = UndoStack(Moment(tuple(map(Pane.following, histories)), count))
         self.rng, self.breeder = rng, Breeder()
         self._drawn_works: set[int] = set()
         """After an undo, new work takes over the number and the file of what was undone, unless that is here."""
@@ -46,7 +46,7 @@ class Experiment:
 
     @property
     def panes(self) -> tuple[Pane, ...]:
-        present = self.timeline.present
+        present = self.undo_stack.present
         return present.panes[: present.count]
 
     @property
@@ -59,7 +59,7 @@ class Experiment:
 
     @property
     def mode(self) -> Mode:
-        return self.timeline.present.mode
+        return self.undo_stack.present.mode
 
     @property
     def is_linked(self) -> bool:
@@ -80,7 +80,7 @@ class Experiment:
         self, label: str, changed: dict[int, Pane], merge: bool = False, intent: Intent = "change", **rest: Any
     ) -> None:
         """Replace some panes, and any other parts of the moment, as one step of undo."""
-        before = self.timeline.present
+        before = self.undo_stack.present
         panes = tuple(changed.get(index, pane) for index, pane in enumerate(before.panes))
         if (moment := replace(before, panes=panes, **rest)) == before:
             return
@@ -93,7 +93,7 @@ class Experiment:
             self._drawn_works.add(work)
         is_changed = before.is_changed if intent == "watch" else intent == "change"
         self.focus = min(self.focus, moment.count - 1)
-        self.timeline.push(replace(moment, focus=self.focus, label=label, work=work, is_changed=is_changed), merge)
+        self.undo_stack.push(replace(moment, focus=self.focus, label=label, work=work, is_changed=is_changed), merge)
 
     def revise(
         self,
@@ -104,7 +104,7 @@ class Experiment:
         base: Sequence[Pane] = (),
     ) -> None:
         """Change the recipes in scope. With `base`, build on those earlier panes rather than on the present ones."""
-        panes, rates = base or self.panes, self.timeline.present.rates[: len(self.panes)]
+        panes, rates = base or self.panes, self.undo_stack.present.rates[: len(self.panes)]
         if self.is_linked:
             changed = dict(
                 enumerate(family.revised(panes, self.focus, change(panes[self.focus].recipe), rates, self.rng))
@@ -131,7 +131,7 @@ class Experiment:
 
     def rates(self, count: int | None = None) -> tuple[float, ...]:
         """Of mutation, for a family that fills the board or has `count` members."""
-        return self.timeline.present.rates[: count or self._board()]
+        return self.undo_stack.present.rates[: count or self._board()]
 
     def start_family(self, recipes: Sequence[Recipe]) -> None:
         """The first is the master. All take the focused pane's start."""
@@ -142,7 +142,7 @@ class Experiment:
         self.put("unlinking", {}, mode="free")
 
     def set_rate(self, index: int, rate: float) -> None:
-        rates = tuple(rate if place == index else old for place, old in enumerate(self.timeline.present.rates))
+        rates = tuple(rate if place == index else old for place, old in enumerate(self.undo_stack.present.rates))
         recipes = [pane.recipe for pane in self.panes]
         recipes[index] = recipes[0].mutated(self.rng, rate)
         changed = dict(enumerate(map(self.panes[0].restarted, recipes))) if self.is_linked else {}
@@ -197,14 +197,14 @@ class Experiment:
 
     def aim(self, **look: object) -> None:
         """Move the focused pane's camera, which is not a step of undo."""
-        present, panes = self.timeline.present, list(self.timeline.present.panes)
+        present, panes = self.undo_stack.present, list(self.undo_stack.present.panes)
         for index in self.scope if self.is_linked else [self.focus]:
             panes[index] = replace(panes[index], look={**panes[index].look, **look})
-        self.timeline.present = replace(present, panes=tuple(panes))
+        self.undo_stack.present = replace(present, panes=tuple(panes))
 
     def tile(self, count: int) -> None:
         """Show `count` panes, the focused one among them."""
-        panes, last = self.timeline.present.panes, count - 1
+        panes, last = self.undo_stack.present.panes, count - 1
         swapped = {last: panes[self.focus], self.focus: panes[last]} if self.focus > last else {}
         self.zoomed = False
         if count != len(self.panes):
@@ -249,12 +249,12 @@ class Experiment:
         self.edit("ding", Ding(new_seed(self.rng)))
 
     def undo(self) -> str | None:
-        focus = self.timeline.present.focus
-        if label := self.timeline.undo():
+        focus = self.undo_stack.present.focus
+        if label := self.undo_stack.undo():
             self.focus = min(focus, len(self.panes) - 1)
         return label
 
     def redo(self) -> str | None:
-        if label := self.timeline.redo():
-            self.focus = self.timeline.present.focus
+        if label := self.undo_stack.redo():
+            self.focus = self.undo_stack.present.focus
         return label

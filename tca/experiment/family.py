@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tca.experiment.pane import Pane
+from tca.objects.tally import verdict_of
 from tca.sim.arrays import Random
 from tca.sim.discrete.rule import CellRule
-from tca.sim.objects.tally import verdict_of
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
 

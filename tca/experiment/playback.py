@@ -11,7 +11,7 @@ from tca.errors import TcaError, excerpt
 from tca.experiment.simulation import Simulation
 from tca.sim.arrays import random_from
 from tca.sim.declared import Declared, setting
-from tca.sim.discrete.pattern import Patterned
+from tca.sim.discrete.pattern.saved import Patterned
 from tca.sim.names import slug
 from tca.sim.parameters import Integer, Parameter, Real
 from tca.sim.protocols import Spacetime

@@ -13,7 +13,7 @@ from tca.errors import TcaError
 from tca.experiment.pane import Pane
 from tca.experiment.run import Run
 from tca.experiment.simulation import Simulation
-from tca.sim.cores import cores
+from tca.sim.jit.cores import cores
 
 T = TypeVar("T")
 LockstepGroup: TypeAlias = tuple[Pane, ...]
@@ -46,7 +46,7 @@ def _read(pane: Pane, reader: Callable[[Simulation], T]) -> T:
         return reader(simulation)
 
 
-class Reading(NamedTuple):
+class ReadRequest(NamedTuple):
     pane: Pane
     reader: Callable[[Simulation], Any]
     result: Future[Any]
@@ -56,7 +56,7 @@ class Runner:
     def __init__(self, threads: int | None = None) -> None:
         self._changed = threading.Condition()
         self._groups: dict[Run, LockstepGroup] = {}
-        self._readings: list[Reading] = []
+        self._readings: list[ReadRequest] = []
         self._busy: set[Run] = set()
         self._closed = False
         # At least two, so that the others carry on while one compiles.
@@ -78,7 +78,7 @@ class Runner:
 
     def read(self, readers: Sequence[tuple[Pane, Callable[[Simulation], T]]]) -> list[Future[T]]:
         """Call each reader on its pane's world, as soon as that is between steps."""
-        readings = [Reading(pane, reader, Future()) for pane, reader in readers]
+        readings = [ReadRequest(pane, reader, Future()) for pane, reader in readers]
         with self._changed:
             self._readings += readings
             if self._closed:
@@ -117,7 +117,7 @@ class Runner:
                     self._changed.notify_all()
             del job, group, readings  # Or an idle thread would keep a discarded world alive.
 
-    def _claim(self) -> tuple[LockstepGroup, bool, list[Reading]] | None:
+    def _claim(self) -> tuple[LockstepGroup, bool, list[ReadRequest]] | None:
         """Wait for work. Readings come first, then whichever group has waited longest."""
         with self._changed:
             while self._readings or not self._closed:
@@ -150,7 +150,7 @@ class Runner:
         group = min(able, key=urgency, default=None)
         return group, urgency(group)[0] if group else 0
 
-    def _perform(self, group: LockstepGroup, playing: bool, readings: list[Reading]) -> None:
+    def _perform(self, group: LockstepGroup, playing: bool, readings: list[ReadRequest]) -> None:
         run, recipe = group[0].run, group[0].recipe
         # A world that is behind is read as it stands: catching up could take any time.
         if playing and not run.fault and not (readings and run.timer.is_behind):

@@ -5,7 +5,7 @@ from time import monotonic
 
 from tca.experiment.history import History
 from tca.experiment.simulation import Simulation
-from tca.sim.discrete.pattern import Patterned
+from tca.sim.discrete.pattern.saved import Patterned
 from tca.sim.protocols import Discrete
 from tca.sim.rule import Rule
 from tca.sim.world import World

@@ -14,12 +14,12 @@ from typing import BinaryIO
 
 from tca.errors import TcaError, excerpt, located, printable
 from tca.formats.document import LARGEST_EXPERIMENT, LARGEST_FILE, LARGEST_TEXT, Document
-from tca.sim.registry import Registry
+from tca.sim.resolver import Resolver
 
 GZIP = b"\x1f\x8b"
 ZIP = rb"PK\x03\x04|PK\x05\x06"
 BINARY = {
-    "capow.reading": rb"SZDD|CA.\0\0\0",
+    "capow.reader": rb"SZDD|CA.\0\0\0",
     "images": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|RIFF....WEBP|II\*\0|MM\0\*",
     "arrays": rb"\x93NUMPY",
 }
@@ -67,18 +67,18 @@ def _unzipped(data: bytes) -> bytes:
     return parts
 
 
-def read(data: bytes, registry: Registry | None = None) -> Document:
-    registry = registry or Registry()
+def read(data: bytes, resolver: Resolver | None = None) -> Document:
+    resolver = resolver or Resolver()
     data = _unzipped(data)
     if re.match(ZIP, data):
-        return _reader("zips")(data, registry, _pattern)
+        return _reader("zips")(data, resolver, _pattern)
     for name, magic in BINARY.items():
         if re.match(magic, data, re.DOTALL):
-            return _reader(name)(data, registry)
-    return _pattern(data, registry)
+            return _reader(name)(data, resolver)
+    return _pattern(data, resolver)
 
 
-def _pattern(data: bytes, registry: Registry) -> Document:
+def _pattern(data: bytes, resolver: Resolver) -> Document:
     data = _unzipped(data)
     if len(data) > LARGEST_TEXT:
         raise TcaError(f"the file is past the limit of {LARGEST_TEXT >> 20} MB for a pattern")
@@ -86,7 +86,7 @@ def _pattern(data: bytes, registry: Registry) -> Document:
     text = text.replace("\N{NO-BREAK SPACE}", " ")  # As in a pattern copied from a web page.
     text = text.partition("\x1a")[0]  # DOS marked the end of a file so.
     text, rules = _without_rule(text)
-    registry = registry.carrying(rules)
+    resolver = resolver.carrying(rules)
     if not (start := text.lstrip()[:4096]):
         raise TcaError(IS_A_RULE if rules else "the file is empty")
     if re.match(JSON, start):
@@ -95,7 +95,7 @@ def _pattern(data: bytes, registry: Registry) -> Document:
         if re.match(opening, start, re.IGNORECASE | re.MULTILINE):
             if name == "rle" and start[0] == "#" and (first := FIRST_CELLS.search(text)):
                 name = "life" if OLDER_CELLS.fullmatch(first[1]) else name
-            return _reader(f"patterns.{name}")(text, registry.cell_rule)
+            return _reader(f"patterns.{name}")(text, resolver.cell_rule)
     line = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
     raise TcaError(f"line {line}: {_what_it_is(start)}")
 
@@ -144,10 +144,10 @@ def _contents(file: BinaryIO) -> bytes:
     raise TcaError(f"the file is past the limit of {limit >> 20} MB")
 
 
-def load(path: str | Path, registry: Registry | None = None) -> Document:
+def load(path: str | Path, resolver: Resolver | None = None) -> Document:
     """Read the file at `path`, or standard input for `-`."""
     is_stdin = str(path) == "-"
     with located("standard input" if is_stdin else printable(str(path))):
         with nullcontext(sys.stdin.buffer) if is_stdin else Path(path).open("rb") as file:
             data = _contents(file)
-        return read(data, registry).named("" if is_stdin else Path(Path(path).name.removesuffix(".gz")).stem)
+        return read(data, resolver).named("" if is_stdin else Path(Path(path).name.removesuffix(".gz")).stem)

@@ -12,10 +12,10 @@ from tca.formats.document import Document
 from tca.formats.patterns.common import NAMES_NO_RULE, rule_for
 from tca.sim.array_start import checked_cells, started_from
 from tca.sim.arrays import Array
-from tca.sim.continuous.declaring import stand_in
+from tca.sim.continuous.decorator import stand_in
 from tca.sim.parameters import defaults
 from tca.sim.recipe import Recipe
-from tca.sim.registry import Registry
+from tca.sim.resolver import Resolver
 
 
 def array_from(data: bytes) -> Array:
@@ -28,7 +28,7 @@ def array_from(data: bytes) -> Array:
     return np.frombuffer(data, dtype, math.prod(shape), file.tell()).reshape(shape, order="F" if is_fortran else "C")
 
 
-def read(data: bytes, registry: Registry) -> Document:
+def read(data: bytes, resolver: Resolver) -> Document:
     try:
         cells = array_from(data)
         cells = checked_cells(cells if cells.size else np.zeros((1,) * cells.ndim))  # A pattern that died has no box.
@@ -36,7 +36,7 @@ def read(data: bytes, registry: Registry) -> Document:
         raise TcaError(f"the array cannot be read: {printable(str(error))[:120]}") from None
     highest = max(abs(float(cells.min())), float(cells.max()))
     if cells.min() >= 0 and highest < 256 and not (cells.dtype.kind == "f" and (cells % 1).any()):
-        recipe = Recipe.of(rule_for("", "", registry.cell_rule, cells.ndim, has_states=highest > 1), edge="endless")
+        recipe = Recipe.of(rule_for("", "", resolver.cell_rule, cells.ndim, has_states=highest > 1), edge="endless")
     else:
         rule = stand_in("unknown", min(cells.ndim, 2), NAMES_NO_RULE, len(cells) if cells.ndim == 3 else 1)
         recipe = replace(Recipe.of(rule), values={**defaults(rule.parameters), "max_intensity": highest})

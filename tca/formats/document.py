@@ -18,7 +18,7 @@ LARGEST_EXPERIMENT = 8192 * 2**20
 """Bytes, before or after unpacking."""
 
 
-class Past(NamedTuple):
+class SavedHistory(NamedTuple):
     """How some saved cells came about."""
 
     start: Recipe
@@ -42,7 +42,7 @@ class Document:
     """One for each pane. Each makes its world as it was saved."""
     lab: Settings = field(default_factory=dict)
     """The state of the lab, such as its focus. Not yet checked."""
-    pasts: Mapping[Origin | None, Past] = field(default_factory=dict)
+    pasts: Mapping[Origin | None, SavedHistory] = field(default_factory=dict)
     place: Callable[[Recipe, Size | int | None], Recipe] | None = None
     """For an array or a picture, which names no rule: gives any recipe its cells. A picture is scaled to the size."""
 

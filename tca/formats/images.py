@@ -10,12 +10,12 @@ from PIL import Image, ImageChops, ImageOps, UnidentifiedImageError
 
 from tca.errors import TcaError, printable
 from tca.formats.document import Document
-from tca.formats.experiment import reading as experiment
+from tca.formats.experiment import reader as experiment
 from tca.formats.patterns.common import LIFE
 from tca.sim.array_start import cells_from_shades, started_from
 from tca.sim.arrays import Array
 from tca.sim.recipe import Recipe
-from tca.sim.registry import Registry
+from tca.sim.resolver import Resolver
 from tca.sim.world import Size
 
 CHUNK = b"tcAx"
@@ -28,9 +28,9 @@ FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
 MOST_PIXELS = 8192 * 8192
 
 
-def read(data: bytes, registry: Registry) -> Document:
+def read(data: bytes, resolver: Resolver) -> Document:
     if carried := _carried(data):
-        return replace(experiment.read(carried, registry), format="tca snapshot")
+        return replace(experiment.read(carried, resolver), format="tca snapshot")
     shades = _shades(data)
 
     def place(recipe: Recipe, size: Size | int | None) -> Recipe:
@@ -38,7 +38,7 @@ def read(data: bytes, registry: Registry) -> Document:
         scaled = ImageOps.pad(shades, size.within(MOST_PIXELS), Image.Resampling.BOX) if size else shades
         return started_from(cells_from_shades(np.asarray(scaled, np.float32) / 255, recipe), recipe)
 
-    return Document("image", (place(Recipe.of(registry.cell_rule(LIFE), edge="endless"), None),), place=place)
+    return Document("image", (place(Recipe.of(resolver.cell_rule(LIFE), edge="endless"), None),), place=place)
 
 
 def _carried(data: bytes) -> bytes:

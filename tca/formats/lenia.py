@@ -8,8 +8,8 @@ from typing import Any
 
 from tca.errors import TcaError, located, printable
 from tca.formats.document import Document, Entry
-from tca.sim.lenia.creature import Creature
-from tca.sim.lenia.entries import params_of, rule_and_values
+from tca.sim.continuous.lenia.creature import Creature
+from tca.sim.continuous.lenia.entries import params_of, rule_and_values
 from tca.sim.protocols import Layered
 from tca.sim.recipe import Recipe
 from tca.sim.world import Box, World

@@ -10,14 +10,14 @@ from pathlib import PurePosixPath
 from tca.errors import TcaError, located, printable
 from tca.formats.document import LARGEST_TEXT, Document, Entry
 from tca.formats.experiment.archive import MANIFEST
-from tca.sim.registry import LARGEST_RULE, Registry
+from tca.sim.resolver import LARGEST_RULE, Resolver
 
 PATTERNS = (".rle", ".mc", ".cells", ".lif", ".life", ".l", ".mcl", ".rle3")
 MOST_MEMBERS = 100_000
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
 
-def read(data: bytes, registry: Registry, read_member: Callable[[bytes, Registry], Document]) -> Document:
+def read(data: bytes, resolver: Resolver, read_member: Callable[[bytes, Resolver], Document]) -> Document:
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
     except DAMAGE as error:
@@ -25,9 +25,9 @@ def read(data: bytes, registry: Registry, read_member: Callable[[bytes, Registry
     if not is_deflated(archive):
         raise TcaError("the zip is packed with bzip2 or LZMA; unpack it, or pack it again in the usual way")
     if MANIFEST in archive.namelist():
-        from tca.formats.experiment import reading
+        from tca.formats.experiment import reader
 
-        return reading.read(data, registry)
+        return reader.read(data, resolver)
     if len(archive.namelist()) > MOST_MEMBERS:
         raise TcaError(f"the zip has more than the limit of {MOST_MEMBERS:,} files")
     paths = {name: PurePosixPath(name.removesuffix(".gz")) for name in archive.namelist()}
@@ -44,7 +44,7 @@ def read(data: bytes, registry: Registry, read_member: Callable[[bytes, Registry
         rules = {paths[rule].stem: partial(rule_text, rule) for rule in by_nearness}
         with located(printable(name)):
             member = _unpacked(archive, name, LARGEST_TEXT)
-            return read_member(member, registry.carrying(rules)).named(paths[name].stem)
+            return read_member(member, resolver.carrying(rules)).named(paths[name].stem)
 
     if not (names := pattern_names(archive)):
         raise TcaError(f"the zip holds no pattern ({', '.join(PATTERNS)}), and tca never runs scripts")

@@ -9,7 +9,7 @@ from tca.render.colour import mix, pack, unpack
 from tca.render.palettes import ENTRIES, has_anchors, ramp, state_colours
 from tca.render.viewport import Viewport
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern import Patterned
+from tca.sim.discrete.pattern.saved import Patterned
 from tca.sim.world import Box
 
 DIMMEST, BRIGHTEST, SHADES = 0.4, 0.94, 64

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from tca.sim.discrete.pattern import Patterned
-from tca.sim.discrete.world import Cells
+from tca.sim.discrete.pattern.saved import Patterned
+from tca.sim.discrete.world import PatternWorld
 from tca.sim.world import World
 
 
@@ -14,7 +14,7 @@ def figure(number: int) -> str:
 
 def rule_title(world: World) -> str:
     """As a pattern file would name it, so with the grid that the cells are on."""
-    return (world.rule_on_grid if isinstance(world, Cells) else world.recipe.rule).title
+    return (world.rule_on_grid if isinstance(world, PatternWorld) else world.recipe.rule).title
 
 
 def shortened(title: str, width: int) -> str:

@@ -16,7 +16,7 @@ from tca.render.colour import mix
 from tca.render.picture import Past, Picture
 from tca.render.stills import MOST_PIXELS, ImageSize, framed
 from tca.render.style import Style
-from tca.sim.discrete.pattern import OLD, Patterned, is_endless
+from tca.sim.discrete.pattern.saved import OLD, Patterned, is_endless
 from tca.sim.parameters import Integer
 from tca.sim.world import Box, World
 

@@ -8,13 +8,13 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.render.camera import Camera
-from tca.render.colouring import coloured, colours_of
+from tca.render.cell_colours import coloured, colours_of
 from tca.render.picture import Past, Picture
+from tca.render.picture_grid import grid_shape, sheet, tiles
 from tca.render.style import Style
-from tca.render.tiling import grid_shape, sheet, tiles
 from tca.render.viewport import IMAGE, as_shown, shows_hexagons
 from tca.render.views import draw
-from tca.sim.discrete.pattern import Patterned, box_of, is_endless
+from tca.sim.discrete.pattern.saved import Patterned, box_of, is_endless
 from tca.sim.parameters import Integer
 from tca.sim.world import Box, Size, World
 

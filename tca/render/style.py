@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tca.render.palettes import PALETTE
 from tca.sim.declared import Declared, setting
-from tca.sim.discrete.pattern import Patterned
+from tca.sim.discrete.pattern.saved import Patterned
 from tca.sim.parameters import Choice, Flag, Integer, Real
 from tca.sim.protocols import Discrete
 from tca.sim.rule import Rule

@@ -9,7 +9,7 @@ import numpy as np
 
 from tca.render.camera import ZOOMS, Camera, is_hexagonal
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern import Patterned, box_of, is_endless
+from tca.sim.discrete.pattern.saved import Patterned, box_of, is_endless
 from tca.sim.protocols import Discrete, Roaming, Spacetime
 from tca.sim.world import Box, Size, World
 

@@ -13,7 +13,7 @@ from tca.render.viewport import viewport
 from tca.render.views import draw
 from tca.sim.analysis import has_stripes
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern import is_endless, is_plane
+from tca.sim.discrete.pattern.saved import is_endless, is_plane
 from tca.sim.protocols import Discrete, Roaming, Spacetime
 from tca.sim.recipe import Recipe
 from tca.sim.world import Box, Size, World

@@ -8,13 +8,13 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+from tca.files.opener import open_document
 from tca.render.look import with_settings
 from tca.sim import catalog
-from tca.sim.discrete.building import from_list
-from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.pattern.builders import from_list
+from tca.sim.discrete.pattern.saved import SavedPattern
 from tca.sim.recipe import SMALLEST, Recipe
 from tca.sim.world import Size
-from tca.user.opening import open_document
 
 USUAL_SCREEN = Size(120, 72)
 """The pixels for which the paces and the creatures' radii are given."""
@@ -70,10 +70,10 @@ def _pattern(name: str, pace: float) -> Recipe:
 def _guns() -> Recipe:
     """Bill Gosper's gun, which fires down and to the right, with its seven mirror images."""
     gun = _pattern("gosper-gun", 8).with_look(head_start=30, colouring="glow")
-    places = cast(Pattern, gun.origin).tree.listed()[0] + np.array([14, 3])
+    places = cast(SavedPattern, gun.origin).tree.listed()[0] + np.array([14, 3])
     images = np.concatenate([places[:, ::way] * signs for way in (1, -1) for signs in product((1, -1), repeat=2)])
     cells = from_list(images + 64, np.ones(len(images), np.uint8), (-64, -64))
-    return replace(gun, origin=Pattern(cells), name="Glider guns", caption="Eight guns fire gliders for ever.")
+    return replace(gun, origin=SavedPattern(cells), name="Glider guns", caption="Eight guns fire gliders for ever.")
 
 
 def _solid() -> Recipe:

@@ -8,20 +8,20 @@ from typing import TypeAlias
 
 from tca.errors import TcaError
 from tca.experiment.experiment import PANE_COUNTS
-from tca.render.tiling import tiles
+from tca.files.opener import open_document
+from tca.files.user_resolver import UserResolver
+from tca.render.picture_grid import tiles
 from tca.scenes.audition import audition, opened
 from tca.scenes.kinds import Kind
 from tca.scenes.picks import allowed_kinds, allows, pick, recoloured, retuned
 from tca.scenes.tour import next_stop, patterns_in
+from tca.settings.atomic import typed_path
 from tca.sim.arrays import Random, new_seed, one_of
-from tca.sim.memory import return_freed_memory
+from tca.sim.jit.memory import return_freed_memory
 from tca.sim.notations import parse_rule
 from tca.sim.parameters import Settings
 from tca.sim.recipe import SMALLEST, Recipe, world_size
 from tca.sim.world import Size, World
-from tca.user.files import typed_path
-from tca.user.opening import open_document
-from tca.user.registry import UserRegistry
 
 Scene: TypeAlias = list[World]
 Fixed: TypeAlias = Callable[[int, Size], Recipe]
@@ -35,8 +35,8 @@ TOUR, FAVOURITE = Kind("tour", 1, ()), Kind("favourite", 0, ())
 class ScenePicker:
     """Picking takes a moment, so do it in the background. Only one thread at a time may use this."""
 
-    def __init__(self, settings: Settings, rng: Random, registry: UserRegistry) -> None:
-        self.settings, self._rng, self._registry = settings, rng, registry
+    def __init__(self, settings: Settings, rng: Random, resolver: UserResolver) -> None:
+        self.settings, self._rng, self._rules = settings, rng, resolver
         self.problems: list[str] = []
         self._favourites: dict[str, Sequence[Recipe]] = {}
         self._recent: deque[str] = deque(maxlen=100)
@@ -92,7 +92,7 @@ class ScenePicker:
         if kind is FAVOURITE:
             return one_of(self.favourites(), self._rng).mutated(self._rng, 0.02)
         if kind.name == TOUR.name:
-            stop = next_stop(self._tour(), pane, self._registry, self._rng, not self.settings["tour_folder"])
+            stop = next_stop(self._tour(), pane, self._rules, self._rng, not self.settings["tour_folder"])
             return recoloured(stop, self.settings, self._rng) if stop and stop.title not in self._recent else None
         return pick(kind, self.settings, pane, self._rng, self._recent)
 
@@ -126,7 +126,7 @@ class ScenePicker:
 
     def _opened(self, path: str) -> Sequence[Recipe]:
         try:
-            recipes = open_document(typed_path(path).absolute(), self._registry).recipes
+            recipes = open_document(typed_path(path).absolute(), self._rules).recipes
             for recipe in recipes:
                 recipe.create()
                 if recipe.rule.fault:

@@ -9,6 +9,7 @@ from tca.render.look import restyled
 from tca.render.palettes import PERIOD, has_anchors
 from tca.render.style import Style
 from tca.scenes.kinds import COOL, USUAL_SCREEN, WARM, Kind, kinds
+from tca.settings.preferences import VIEW_SETS
 from tca.sim.arrays import Random, new_seed, one_of
 from tca.sim.genetics import varied
 from tca.sim.parameters import Settings
@@ -16,7 +17,6 @@ from tca.sim.protocols import Discrete, Roaming
 from tca.sim.recipe import Recipe, world_size
 from tca.sim.rule import Rule
 from tca.sim.world import Size
-from tca.user.preferences import VIEW_SETS
 
 
 def allows(settings: Settings, rule: Rule) -> bool:

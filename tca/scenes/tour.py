@@ -9,18 +9,18 @@ from typing import cast
 import numpy as np
 
 from tca.errors import TcaError
+from tca.files.opener import open_document
+from tca.files.user_resolver import UserResolver
 from tca.formats.zips import PATTERNS
 from tca.scenes.kinds import FOLLOWED
+from tca.settings.atomic import typed_path
+from tca.settings.folders import golly_folders
 from tca.sim.arrays import Array, Random
-from tca.sim.discrete.pattern import Pattern, Patterned, box_of, is_plane
+from tca.sim.discrete.pattern.saved import Patterned, SavedPattern, box_of, is_plane
 from tca.sim.discrete.rule import CellRule
 from tca.sim.names import titled
 from tca.sim.recipe import Recipe
 from tca.sim.world import Size
-from tca.user.files import typed_path
-from tca.user.folders import golly_folders
-from tca.user.opening import open_document
-from tca.user.registry import UserRegistry
 
 LARGEST, MOST_FILES, TRIES = 30_000, 20_000, 40
 """Bytes in a file, files in a tour, and files that are tried for one scene."""
@@ -58,7 +58,7 @@ def _is_ornament(live: Array) -> bool:
     return bool(is_fine and len(live) <= 1.2 * live.shape[1] and _is_symmetric(live))
 
 
-def _shown(path: Path, screen: Size, registry: UserRegistry, is_choosy: bool) -> Recipe | None:
+def _shown(path: Path, screen: Size, resolver: UserResolver, is_choosy: bool) -> Recipe | None:
     """Only if it lies on the endless plane and, a few seconds on, fills a fair part of the screen."""
 
     def share(world: Patterned) -> float:
@@ -66,8 +66,8 @@ def _shown(path: Path, screen: Size, registry: UserRegistry, is_choosy: bool) ->
 
     if not path.is_file() or path.stat().st_size > (LARGEST_IF_CHOOSY if is_choosy else LARGEST):
         return None
-    recipe = open_document(path, registry).recipes[0]
-    if not isinstance(recipe.origin, Pattern) or recipe.rule.fault or not is_plane(recipe.rule):
+    recipe = open_document(path, resolver).recipes[0]
+    if not isinstance(recipe.origin, SavedPattern) or recipe.rule.fault or not is_plane(recipe.rule):
         return None
     if is_choosy and cast(CellRule, recipe.rule).states > 2:  # Their tables can take tens of megabytes.
         return None
@@ -89,12 +89,12 @@ def _shown(path: Path, screen: Size, registry: UserRegistry, is_choosy: bool) ->
 
 
 def next_stop(
-    paths: Sequence[Path], screen: Size, registry: UserRegistry, rng: Random, is_choosy: bool
+    paths: Sequence[Path], screen: Size, resolver: UserResolver, rng: Random, is_choosy: bool
 ) -> Recipe | None:
     """With `is_choosy` it is symmetric, and has two states. Most other machines look like clutter from so far away."""
     for index in rng.permutation(len(paths))[:TRIES]:
         try:
-            if recipe := _shown(paths[index], screen, registry, is_choosy):
+            if recipe := _shown(paths[index], screen, resolver, is_choosy):
                 return recipe
         except TcaError:  # A folder may hold anything, and the saver has nowhere to say so.
             continue

@@ -3,12 +3,12 @@
 from textual import events
 
 from tca.render.camera import ZOOMS, Camera
-from tca.render.tiling import grid_shape
+from tca.render.picture_grid import grid_shape
 from tca.render.viewport import Viewport, fitted_camera
 from tca.screens.board.tile import Tile
+from tca.screens.camera_3d import at_rest, steered
 from tca.screens.context import Context
 from tca.screens.panels.panel import Panel
-from tca.screens.steering import at_rest, steered
 from tca.sim.recipe import Recipe
 from tca.sim.region import AXES
 

@@ -8,14 +8,14 @@ from textual.app import App
 
 from tca.experiment.experiment import Experiment
 from tca.experiment.runner import Runner
-from tca.screens.bench import Bench
+from tca.files.user_resolver import UserResolver
+from tca.screens.background_hunt import Hunt
 from tca.screens.board.board import Board
-from tca.screens.browsing import Browsing
+from tca.screens.browser_state import BrowserState
+from tca.screens.editor_state import EditorState
 from tca.screens.widgets.rows import Item
-from tca.search.background import Hunt
+from tca.settings.profile import Profile
 from tca.sim.parameters import Settings
-from tca.user.profile import Profile
-from tca.user.registry import UserRegistry
 
 T = TypeVar("T")
 Dialog: TypeAlias = Callable[["Context"], Any]
@@ -26,14 +26,14 @@ class Context(Protocol):
     experiment: Experiment
     runner: Runner
     profile: Profile
-    registry: UserRegistry
+    resolver: UserResolver
     board: Board
-    bench: Bench
+    bench: EditorState
     hunt: Hunt | None
     """The latest, which goes on while its dialog is closed."""
     dialog: Dialog | None
     """The one that is open."""
-    browsing: Browsing
+    browsing: BrowserState
 
     @property
     def app(self) -> App[Any]: ...

@@ -61,7 +61,7 @@ class PixelStrip(Strip):
         return self._text
 
 
-class _Output:
+class _Terminal:
     """The terminal, as a file that stays quiet once the terminal has gone."""
 
     def write(self, text: str) -> None:
@@ -81,7 +81,7 @@ def paced_driver(scheduler: FrameScheduler, replies: ReplyFilter, on_reply: Call
         """Hands the terminal's replies to the pacer, and waits for the last of them before letting go."""
 
         def start_application_mode(self) -> None:
-            self._file = _Output()  # type: ignore[assignment]
+            self._file = _Terminal()  # type: ignore[assignment]
             super().start_application_mode()  # type: ignore[no-untyped-call]
             if self._writer_thread:
                 self.write(pacer.opening(monotonic()))

@@ -15,16 +15,18 @@ from textual.timer import Timer
 from tca.errors import located, printable
 from tca.experiment.experiment import Experiment
 from tca.experiment.runner import Runner, on_a_thread
-from tca.screens.actions import ACTIONS, FOOTER, LINKED_FOOTER
-from tca.screens.bench import Bench
+from tca.files.autosave import Autosave
+from tca.screens.background_hunt import Hunt
 from tca.screens.board.board import Board
 from tca.screens.board.tile import Tile
-from tca.screens.browsing import Browsing
+from tca.screens.browser_state import BrowserState
 from tca.screens.camera import Pointer
+from tca.screens.clipboard import paste
 from tca.screens.context import Dialog
-from tca.screens.dialogs.clipboard import paste
-from tca.screens.dialogs.cutting import ask_to_cut
+from tca.screens.dialogs.cut_question import ask_to_cut
+from tca.screens.editor_state import EditorState
 from tca.screens.graphics import Graphics
+from tca.screens.lab_keys import ACTIONS, FOOTER, LINKED_FOOTER
 from tca.screens.panels.panel import Panel
 from tca.screens.status import footer_line, status_line
 from tca.screens.theme import KEY
@@ -32,16 +34,14 @@ from tca.screens.timers import Timers
 from tca.screens.watchers import Watchers
 from tca.screens.widgets.rows import Item
 from tca.screens.widgets.text import Bar, styled
-from tca.search.background import Hunt
-from tca.sim.discrete.placing import DoesNotFitError
+from tca.settings.log import explained
+from tca.settings.profile import Profile
+from tca.sim.discrete.pattern.placement import DoesNotFitError
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
 from tca.terminal.display import Display
 from tca.terminal.replies import ReplyFilter
 from tca.terminal.scheduler import FrameScheduler
-from tca.user.keeping import Keeper
-from tca.user.log import explained
-from tca.user.profile import Profile
 
 T = TypeVar("T")
 ROOMY = 120
@@ -63,7 +63,7 @@ class Lab(Screen[None], inherit_bindings=False):
         self,
         experiment: Experiment,
         profile: Profile,
-        browsing: Browsing,
+        browsing: BrowserState,
         scheduler: FrameScheduler,
         display: Display,
         replies: ReplyFilter,
@@ -71,16 +71,16 @@ class Lab(Screen[None], inherit_bindings=False):
     ) -> None:
         """It is the `Context` of every dialog."""
         super().__init__()
-        self.experiment, self.profile, self.registry, self.runner = (
+        self.experiment, self.profile, self.resolver, self.runner = (
             experiment,
             profile,
-            browsing.choices.registry,
+            browsing.choices.resolver,
             Runner(),
         )
         self.board = Board(experiment, self.runner, scheduler, self._on_frames)
         self.dialog: Dialog | None = None
         self.panel: Panel | None = None
-        self.browsing, self.bench = browsing, Bench()
+        self.browsing, self.bench = browsing, EditorState()
         self.hunt: Hunt | None = None
         self.timers: Timers = Timers(self)
         self.graphics: Graphics = Graphics(self, display, replies)
@@ -91,7 +91,7 @@ class Lab(Screen[None], inherit_bindings=False):
         self._shown_fault: object = ""
         self._message = ""
         self._message_timer: Timer | None = None
-        self.keeper = Keeper(self.runner)
+        self.autosave = Autosave(self.runner)
         self._keep_timer: Timer | None = None
         self._followed: Recipe | None = None
 
@@ -167,7 +167,7 @@ class Lab(Screen[None], inherit_bindings=False):
                 refusals[str(refusal.error)], pane.run.refusal = (index, *refusal), None
         for index, error, wanted, is_new in refusals.values():
             if is_new and self.experiment.panes == panes:  # A change is made to every pane in scope, or to none.
-                self.experiment.timeline.take_back(panes[index].run)
+                self.experiment.undo_stack.take_back(panes[index].run)
             index = min(index, len(self.experiment.panes) - 1)
             ask = None
             if isinstance(error, DoesNotFitError) and not wanted.runs_like(self.experiment.panes[index].recipe):
@@ -176,14 +176,14 @@ class Lab(Screen[None], inherit_bindings=False):
                 ask() if ask else self.show_error(str(error))
 
     def _keep_soon(self) -> None:
-        is_changed = self.keeper.note(self.experiment)
+        is_changed = self.autosave.note(self.experiment)
         if is_changed and not self._keep_timer:
             self._keep_timer = self.set_timer(KEEP_SECONDS, self._keep)
 
     def _keep(self) -> None:
         def save() -> None:
             with located("the experiment could not be kept"):
-                self.keeper.save()
+                self.autosave.save()
 
         self._keep_timer = None
         self.in_background(save)

@@ -7,11 +7,11 @@ from rich.text import Text
 from tca.experiment.experiment import Experiment
 from tca.experiment.playback import FLAT_OUT, Playback
 from tca.render.facts import shortened
+from tca.screens.background_hunt import Hunt
 from tca.screens.board.frame import Frame
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, WRONG
 from tca.screens.widgets.text import spread, styled
-from tca.search.background import Hunt
-from tca.sim.discrete.pattern import Patterned
+from tca.sim.discrete.pattern.saved import Patterned
 
 
 def status_line(experiment: Experiment, frame: Frame | None, hunt: Hunt | None, width: int) -> Text:

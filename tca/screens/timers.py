@@ -19,7 +19,7 @@ from tca.terminal.flash import FlashGuard
 class Timers:
     def __init__(self, lab: Context) -> None:
         self._lab = lab
-        self._picker = ScenePicker(lab.profile["randomize"], lab.experiment.rng.spawn(1)[0], lab.registry)
+        self._picker = ScenePicker(lab.profile["randomize"], lab.experiment.rng.spawn(1)[0], lab.resolver)
         self._is_picking = False
         self._touched_at = self._changed_at = monotonic()
         self._timer: Timer | None = None

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from textual.timer import Timer
 
-from tca.experiment.breeding import Reading
+from tca.experiment.breeder import Reading
 from tca.experiment.pane import Pane
+from tca.objects.tally import Verdict, verdict_of
 from tca.screens.context import Context
 from tca.sim.discrete.rule import CellRule
-from tca.sim.objects.tally import Verdict, verdict_of
 from tca.sim.rule import Rule
 
 SECONDS = 0.4
@@ -88,7 +88,7 @@ class Watchers:
         lab.in_background(collect, take)
 
     def _reload(self, path: Path) -> None:
-        from tca.user.python_rules import reloaded
+        from tca.files.python_rules import reloaded
 
         experiment = self._lab.experiment
 
@@ -100,4 +100,4 @@ class Watchers:
             experiment.put("the reload", {i: pane.revised(reloaded(pane.recipe, rules)) for i, pane in using.items()})
             return f"Reloaded {path.name}"
 
-        self._lab.in_background(lambda: self._lab.registry.load(path), swap)
+        self._lab.in_background(lambda: self._lab.resolver.load(path), swap)

@@ -6,8 +6,8 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.sim.arrays import Array
-from tca.sim.discrete.building import from_array
-from tca.sim.discrete.pattern import Pattern, Patterned
+from tca.sim.discrete.pattern.builders import from_array
+from tca.sim.discrete.pattern.saved import Patterned, SavedPattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.grid import Grid
 from tca.sim.names import counted
@@ -55,7 +55,7 @@ def started_from(cells: Array, recipe: Recipe) -> Recipe:
         ):  # A size has two sides.
             recipe = replace(recipe, rule=rule.on(Grid("T" if edge == "wrap" else "P", canvas.size)))
         return replace(
-            recipe, size=size, origin=Pattern(from_array(cells.reshape(shape), canvas.origin), canvas=canvas)
+            recipe, size=size, origin=SavedPattern(from_array(cells.reshape(shape), canvas.origin), canvas=canvas)
         )
     levels = cells.astype(np.uint8 if rule.makes(Discrete) else np.float32).reshape(-1, *(1, *shape)[-2:])
     return replace(recipe, size=size, origin=SavedGrid(rule.ndim, levels, levels))

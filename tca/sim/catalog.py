@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from tca.errors import UnknownRuleError
 from tca.sim import builtin
-from tca.sim.lenia import rule as lenia
+from tca.sim.continuous.lenia import rule as lenia
 from tca.sim.names import find, slug, suggestion, titled
 from tca.sim.notations import parse_rule
 from tca.sim.notations.known import ALIASES, KNOWN, spelling_of

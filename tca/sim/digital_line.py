@@ -8,7 +8,7 @@ from tca.sim.arrays import Array, Random, random_from
 from tca.sim.continuous.starts import letters
 from tca.sim.edges import ABSORB, EDGE, EDGES, FREE, WRAP
 from tca.sim.generators import GENERATORS, X, carried, swing, table_of
-from tca.sim.jit import kernel
+from tca.sim.jit.kernels import kernel
 from tca.sim.parameters import Choice, Parameters, Settings
 from tca.sim.protocols import Discrete, Driven, Reversible, Spacetime
 from tca.sim.recipe import Recipe

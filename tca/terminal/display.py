@@ -7,7 +7,7 @@ from typing import Self
 
 from tca.render.camera import Camera
 from tca.render.viewport import viewport
-from tca.sim.discrete.pattern import Patterned, is_plane
+from tca.sim.discrete.pattern.saved import Patterned, is_plane
 from tca.sim.world import Size, World
 from tca.terminal.abilities import Abilities, abilities_from, character_size, questions
 from tca.terminal.charset import has_half_blocks

@@ -3,7 +3,7 @@ import time
 import numpy as np
 import pytest
 
-from tca.experiment import playback, timeline
+from tca.experiment import playback, undo
 from tca.experiment.experiment import Experiment
 from tca.experiment.history import History
 from tca.experiment.pane import Pane
@@ -82,14 +82,14 @@ def test_a_run_of_nudges_is_one_step_of_undo_and_keeps_the_cells(experiment):
 
 
 def test_old_moments_give_up_their_worlds_and_are_made_again(experiment, monkeypatch):
-    monkeypatch.setattr(timeline, "CELL_BYTES", 2_000_000)
+    monkeypatch.setattr(undo, "CELL_BYTES", 2_000_000)
     seeds = []
     for _ in range(10):
         seeds.append(experiment.focused.recipe.seed)
         with experiment.focused.run.hold() as simulation:
             simulation.step(5)
         experiment.reseed()
-    assert sum(not moment.panes[0].run.nbytes for moment in experiment.timeline._past) > 5
+    assert sum(not moment.panes[0].run.nbytes for moment in experiment.undo_stack._past) > 5
     found = [
         (experiment.focused.recipe.seed, snapshot(experiment.focused).generation) for _ in seeds if experiment.undo()
     ]

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tca.experiment.breeding import Breeder, Reading, child_of
+from tca.experiment.breeder import Breeder, Reading, child_of
 from tca.experiment.experiment import Experiment
 from tca.experiment.history import History
 from tca.experiment.sweep import Ramp, swept

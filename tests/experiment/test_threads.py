@@ -7,9 +7,9 @@ import pytest
 from tca.experiment.edits import Draw
 from tca.experiment.pane import Pane
 from tca.experiment.runner import Runner
+from tca.settings.folders import log_path
 from tca.sim import catalog
 from tca.sim.continuous.world import Field
-from tca.user.folders import log_path
 from tests.outside import ROOT
 from tests.screens.driving import asynchronous, lab
 

@@ -36,7 +36,7 @@ def unlisted(folder, patterns):
 
 @pytest.fixture(autouse=True)
 def gollys_rules(monkeypatch):
-    monkeypatch.setattr("tca.user.registry.golly_folders", lambda: [GOLLY / "Rules"])
+    monkeypatch.setattr("tca.files.user_resolver.golly_folders", lambda: [GOLLY / "Rules"])
 
 
 def test_the_lists_are_whole():

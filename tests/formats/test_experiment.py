@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from tca import formats
 from tca.errors import TcaError
-from tca.user.folders import resume_path
-from tca.user.opening import checked, open_document
+from tca.files.opener import checked, open_document
+from tca.settings.folders import resume_path
 from tests.panes import snapshot
 from tests.pseudo_terminal import TCA, Terminal
 from tests.screens.driving import asynchronous, lab

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from tca.user.opening import open_document
+from tca.files.opener import open_document
 from tests import oracle
 from tests.oracle import GOLLY, cropped, needs_bgolly, needs_library
 

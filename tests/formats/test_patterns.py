@@ -13,8 +13,8 @@ from tca import create, formats
 from tca import open as open_world
 from tca.errors import TcaError
 from tca.formats.patterns import macrocell, plaintext, rle
-from tca.sim.discrete.building import from_array
-from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.pattern.builders import from_array
+from tca.sim.discrete.pattern.saved import SavedPattern
 from tca.sim.notations import parse_rule
 from tca.sim.region import Region
 from tests import oracle
@@ -103,7 +103,7 @@ def test_round_trips_keep_everything(ndim, writer, seed, data):
     cells = rng.integers(rule.states, size=shape) * (rng.random(shape) < rng.random())
     origin = tuple(data.draw(st.integers(-99, 99) | st.integers(-(10**30), 10**30)) for _ in range(ndim))
     about = data.draw(st.integers(-9, 10**30)), "Naïve [b]", "Someone 2009", ("one", "", "  x = 3 !", "Name: two")
-    pattern = Pattern(from_array(cells, origin), *about)
+    pattern = SavedPattern(from_array(cells, origin), *about)
     (recipe,) = formats.read("\n".join(writer.write(pattern, rule)).encode()).recipes
     back = recipe.origin
     assert (recipe.rule, back.generation, back.name, back.author, back.comments) == (rule, *about)
@@ -270,7 +270,7 @@ def test_a_file_gives_the_same_cells_wherever_its_pieces_end(monkeypatch, rule, 
     cells = (rng.random(shape) < density) * rng.integers(1, parse_rule(rule).states, shape)
     cells.flat[0] = cells.flat[-1] = 1
     create(rule, cells=cells).save("a.rle")
-    monkeypatch.setattr("tca.sim.discrete.streaming.FEW", 2)
+    monkeypatch.setattr("tca.sim.discrete.pattern.tree_stream.FEW", 2)
     monkeypatch.setattr("tca.formats.patterns.runs.CELLS_AT_A_TIME", 3)
     for piece in (1, 7, 200):
         monkeypatch.setattr("tca.formats.patterns.runs.PIECE", piece)

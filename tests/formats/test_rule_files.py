@@ -3,11 +3,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tca.formats.rule_table import RINGS, SYMMETRIES
+from tca.files import rule_files
+from tca.files.opener import open_document
+from tca.settings.folders import compiled_rules_folder, rules_folder
 from tca.sim.notations import parse_rule
-from tca.user import rule_files
-from tca.user.folders import compiled_rules_folder, rules_folder
-from tca.user.opening import open_document
+from tca.sim.notations.rule_table import RINGS, SYMMETRIES
 from tests import oracle
 from tests.oracle import cropped, needs_bgolly, needs_library
 from tests.screens.driving import asynchronous, lab
@@ -188,7 +188,7 @@ def test_the_first_match_wins_across_batches(monkeypatch, tca):
     lines[:, 0] |= 1
     table = "".join(f"{','.join(map(str, line))}\n" for line in lines)
     Path("Many.rule").write_text(f"@TABLE\nn_states:4\nneighborhood:vonNeumann\nsymmetries:none\n{table}")
-    monkeypatch.setattr("tca.formats.rule_table.BATCH_ENTRIES", 4 * 50)
+    monkeypatch.setattr("tca.sim.notations.rule_table.BATCH_ENTRIES", 4 * 50)
     cells, results = np.random.default_rng(1).integers(4, size=(30, 30)), {tuple(a[:5]): a[5] for a in lines[::-1]}
     around = [cells, *(np.roll(cells, by, axis) for by, axis in ((1, 0), (-1, 1), (-1, 0), (1, 1)))]
     expected = [results.get(each, each[0]) for each in zip(*map(np.ravel, around), strict=True)]

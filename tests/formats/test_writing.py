@@ -13,18 +13,18 @@ from tca.errors import TcaError
 from tca.experiment.edits import Draw
 from tca.experiment.history import History
 from tca.experiment.simulation import Simulation
+from tca.files import export
+from tca.files.export import Export, save
+from tca.files.opener import open_document
+from tca.files.user_resolver import UserResolver
 from tca.formats import images
 from tca.formats.patterns import rle
 from tca.render.look import with_settings
-from tca.sim.discrete import tree
-from tca.sim.discrete.building import from_array
-from tca.sim.discrete.pattern import Pattern, Patterned
+from tca.sim.discrete.pattern import tree
+from tca.sim.discrete.pattern.builders import from_array
+from tca.sim.discrete.pattern.saved import Patterned, SavedPattern
 from tca.sim.notations import parse_rule
 from tca.sim.world import Size
-from tca.user import export
-from tca.user.export import Export, save
-from tca.user.opening import open_document
-from tca.user.registry import UserRegistry
 from tests import oracle
 from tests.formats.capow_writer import capow, record
 from tests.oracle import cropped, needs_bgolly
@@ -52,7 +52,7 @@ FAR = st.sampled_from([0, 50, -4000, 10**9, -(10**18), 2**61, 10**40])
 def test_a_file_is_read_back_with_its_cells_or_is_never_written(monkeypatch, name, suffix, edge, data):
     monkeypatch.setattr(tree, "BAND", 20)
     monkeypatch.setattr(images, "CHUNK_BYTES", 500)
-    recipe = UserRegistry().recipe(name, data.draw(st.sampled_from([1, 2**64])))
+    recipe = UserResolver().recipe(name, data.draw(st.sampled_from([1, 2**64])))
     recipe = recipe.with_values({"start": "random"}) if recipe.values.get("formation") else recipe
     recipe = recipe.resized(Size(data.draw(st.integers(11, 30)), data.draw(st.integers(11, 20))))
     recipe = with_settings(recipe, {"edge": edge if recipe.rule.makes(Patterned) else "wrap"})
@@ -90,7 +90,7 @@ def test_large_worlds_reopen_as_they_were(tca, arguments):
 
 
 def test_the_largest_field_is_kept_and_resumed():
-    world = UserRegistry().recipe("zhabo-worms").with_values({"start": "half-max"}).resized(Size(4096, 4096)).create()
+    world = UserResolver().recipe("zhabo-worms").with_values({"start": "half-max"}).resized(Size(4096, 4096)).create()
     save(Export([Simulation.of(world)], is_private=True), Path("a.tca"))
     assert Path("a.tca").stat().st_size > 2**28
     assert open_document("a.tca").recipes[0].create().statistics() == world.statistics()
@@ -110,7 +110,7 @@ def test_text_too_long_to_read_is_not_written(tca, monkeypatch):
 
 def test_the_memory_for_writing_rle_does_not_grow_with_the_pattern():
     def peak(rows):
-        pattern = Pattern(from_array(np.random.default_rng(0).random((rows, 1000)) < 0.98, (0, 0)))
+        pattern = SavedPattern(from_array(np.random.default_rng(0).random((rows, 1000)) < 0.98, (0, 0)))
         tracemalloc.start()
         assert sum(map(len, rle.write(pattern, parse_rule("life")))) > rows
         try:

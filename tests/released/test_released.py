@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from tca.experiment.simulation import Simulation
+from tca.files.opener import open_document
 from tca.render.look import settings_of
-from tca.user.opening import open_document
-from tca.user.profile import Profile
+from tca.settings.profile import Profile
 from tests.screens.driving import asynchronous, lab
 
 RELEASES = [Path(__file__).with_name(version) for version in ("0.1.0", "0.3.0")]

@@ -10,6 +10,8 @@ from scipy import ndimage
 from screensaver.card import card
 from screensaver.scenes import PlayingScene, SceneSequence
 from screensaver.transitions import Transition
+from tca.files.opener import library
+from tca.files.user_resolver import UserResolver
 from tca.render.look import with_settings
 from tca.render.palettes import PERIOD
 from tca.render.picture import Picture
@@ -18,6 +20,7 @@ from tca.scenes.kinds import kinds
 from tca.scenes.picker import ScenePicker
 from tca.scenes.picks import pick
 from tca.scenes.tour import next_stop
+from tca.settings.preferences import RANDOMIZE, SAVER
 from tca.sim import catalog
 from tca.sim.analysis import has_stripes
 from tca.sim.builtin.digital import elementary
@@ -26,9 +29,6 @@ from tca.sim.protocols import Discrete
 from tca.sim.world import Size, World
 from tca.terminal.depth import Depth
 from tca.terminal.encoders.halfblocks import HalfBlocks
-from tca.user.opening import library
-from tca.user.preferences import RANDOMIZE, SAVER
-from tca.user.registry import UserRegistry
 from tests.oracle import needs_bgolly, population_at
 
 STAGE = Size(120, 80)
@@ -66,7 +66,7 @@ def test_the_stripe_test_allows_no_drift_faster_than_light():
 
 
 def picker_with(**settings):
-    return ScenePicker(defaults(RANDOMIZE) | {"tour": False} | settings, np.random.default_rng(1), UserRegistry())
+    return ScenePicker(defaults(RANDOMIZE) | {"tour": False} | settings, np.random.default_rng(1), UserResolver())
 
 
 def picks(picker=None, **settings):
@@ -157,7 +157,7 @@ def test_gollys_tour_takes_only_symmetric_patterns():
 
     def stops(is_choosy):
         rng, paths = np.random.default_rng(0), [Path("rug.rle"), Path("steps.rle")]
-        return {next_stop(paths, STAGE, UserRegistry(), rng, is_choosy).title for _ in range(12)}
+        return {next_stop(paths, STAGE, UserResolver(), rng, is_choosy).title for _ in range(12)}
 
     assert (stops(False), stops(True)) == ({"Rug", "Steps"}, {"Rug"})
 

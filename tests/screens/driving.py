@@ -9,9 +9,9 @@ from textual import events
 
 from tca import cli
 from tca.commands.lab import app_for
-from tca.commands.options import choices_of
+from tca.commands.shared.options import choices_of
 from tca.experiment.edits import Draw
-from tca.user.profile import Profile
+from tca.settings.profile import Profile
 from tests.panes import snapshot
 
 

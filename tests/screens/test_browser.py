@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from tca import formats
-from tca.user.keeping import kept_experiments
-from tca.user.listing import Listing
+from tca.files.autosave import kept_experiments
+from tca.files.file_list import FileList
 from tests.screens.driving import asynchronous, lab
 
 BLINKER, BLOCK = "x = 3, y = 1\n3o!", "x = 2, y = 2\n2o$2o!"
@@ -43,7 +43,7 @@ def patterns():
     ],
 )
 def test_search_covers_subfolders_zips_comments_and_rules(query, names):
-    listing = Listing.of_folder(Path("mine"))
+    listing = FileList.of_folder(Path("mine"))
     listing.explore()
     ((_, found),) = listing.sections(query)
     assert [each.name for each in found] == names.split()
@@ -172,7 +172,7 @@ async def test_work_that_was_undone_is_not_written_over_by_later_work():
             await t.press("j")
             await t.until(lambda title=title: t.recipe.title == title)
             t.draw([(7, 7)])
-            t.lab.keeper.save()
+            t.lab.autosave.save()
             await t.press("u u")
     assert sorted(kept.name for kept in kept_experiments()) == ["row-2", "row-3"]
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tca.sim.discrete.pattern import box_of
-from tca.user.profile import Profile
+from tca.settings.profile import Profile
+from tca.sim.discrete.pattern.saved import box_of
 from tests.formats.test_patterns import CASES
 from tests.oracle import cropped
 from tests.panes import snapshot

@@ -3,7 +3,7 @@
 import threading
 
 import tca
-from tca.user.folders import finds_folder
+from tca.settings.folders import finds_folder
 from tests.pseudo_terminal import TCA, Terminal
 from tests.screens.driving import asynchronous, lab
 

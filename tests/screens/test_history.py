@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tca.experiment import history, simulation, timeline
+from tca.experiment import history, simulation, undo
 from tca.experiment.simulation import Simulation
-from tca.user.folders import resume_path
-from tca.user.opening import open_document
+from tca.files.opener import open_document
+from tca.settings.folders import resume_path
 from tests.panes import snapshot
 from tests.plain import life, live
 from tests.screens.driving import asynchronous, lab
@@ -53,7 +53,7 @@ async def test_later_edits_and_rules_happen_again_even_if_the_past_is_changed(tc
         await t.go(20)
         await t.until("6 edits ahead")
         assert t.recipe.rule.name == "B3/S23"
-        t.lab.keeper.save()
+        t.lab.autosave.save()
         await t.go(60)
         assert (t.recipe.rule.name, live(t.world)) == ("B36/S23", at_60)
         await t.go(20)
@@ -82,7 +82,7 @@ async def test_a_running_pane_changes_rule_as_its_history_does():
 
 @asynchronous
 async def test_undo_on_a_huge_world_keeps_the_drawing(monkeypatch):
-    monkeypatch.setattr(timeline, "CELL_BYTES", 0)
+    monkeypatch.setattr(undo, "CELL_BYTES", 0)
     async with lab("--rule", "life", "--size", "4096x4096", "--set", "start=zero", paused=True) as t:
         t.draw(LINE)
         for key in "dddduuuu":
@@ -135,7 +135,7 @@ def noisy(u: Cell, p: Values):
 @asynchronous
 async def test_a_monkey_gets_back_whatever_was_on_screen(arguments, monkeypatch, presses, monkey_seed):
     """Checkpoints come often and there is no room for undo's worlds, so every way of making a world again is used."""
-    monkeypatch.setattr(timeline, "CELL_BYTES", 0)
+    monkeypatch.setattr(undo, "CELL_BYTES", 0)
     monkeypatch.setattr(simulation, "CHECKPOINT_SECONDS", 0.001)
     Path("chance.py").write_text(CHANCE)
     rng = random.Random(f"{arguments} {monkey_seed}")
@@ -163,13 +163,13 @@ async def test_a_monkey_gets_back_whatever_was_on_screen(arguments, monkeypatch,
                 await t.press(key)
 
     async with lab(*arguments.split(), "--set", "head_start=0", "--set", "pace=300", paused=True) as t:
-        monkeypatch.setattr(timeline, "GESTURE", 0)
+        monkeypatch.setattr(undo, "GESTURE", 0)
         seen, undoable = {0: shown(t.world)}, []
         for _ in range(presses // 20):
-            roll, before, depth = rng.random(), (t.world.generation, dict(seen)), t.experiment.timeline.depth
+            roll, before, depth = rng.random(), (t.world.generation, dict(seen)), t.experiment.undo_stack.depth
             if roll < 0.35:
                 await change()
-                if t.experiment.timeline.depth > depth:
+                if t.experiment.undo_stack.depth > depth:
                     seen = {generation: cells for generation, cells in seen.items() if generation < before[0]}
             elif roll < 0.45:
                 await t.press("space")
@@ -182,17 +182,17 @@ async def test_a_monkey_gets_back_whatever_was_on_screen(arguments, monkeypatch,
                 await t.go(rng.choice([*seen, max(seen) + rng.randrange(20)]))
             elif roll < 0.9 and undoable:
                 depth, generation, seen = undoable.pop()
-                await t.press(" ".join("u" * (t.experiment.timeline.depth - depth)))
+                await t.press(" ".join("u" * (t.experiment.undo_stack.depth - depth)))
                 assert t.world.generation == generation
-            elif t.lab.keeper.note(t.experiment, has_run_on=True):
-                t.lab.keeper.save()
+            elif t.lab.autosave.note(t.experiment, has_run_on=True):
+                t.lab.autosave.save()
                 (reopened,) = open_document(resume_path()).histories
                 assert shown(Simulation(reopened).world) == shown(t.world)
                 earlier = Simulation(reopened.at(generation := rng.choice(list(seen))))
                 earlier.catch_up()
                 assert shown(earlier.world) == seen[generation]
             t.lab.open(None)
-            if t.experiment.timeline.depth > depth:
+            if t.experiment.undo_stack.depth > depth:
                 undoable.append((depth, *before))
             assert seen.setdefault(t.world.generation, shown(t.world)) == shown(t.world)
             assert np.isfinite(t.world.cells()).all()

@@ -83,7 +83,7 @@ async def test_cloning():
         await t.choose("Mutate all")
         assert values(t, "increment")[0] != 5
         await t.press("escape k k k enter")
-        assert t.experiment.timeline.present.label == "the copies"
+        assert t.experiment.undo_stack.present.label == "the copies"
 
 
 @asynchronous

@@ -10,7 +10,7 @@ import pytest
 from textual import events
 
 from tca.errors import TcaError
-from tca.screens.actions import ACTIONS
+from tca.screens.lab_keys import ACTIONS
 from tests.formats.test_patterns import CASES
 from tests.screens.driving import asynchronous, lab
 
@@ -58,7 +58,7 @@ async def test_nothing_crashes_or_hangs(seed, monkeypatch, presses, monkey_seed)
     shutil.copytree(CASES, deep := Path(*"abcdefghijkl"))
     monkeypatch.chdir(deep)
     monkeypatch.setattr("tca.screens.timers.Timers.start_saver", lambda self: None)
-    monkeypatch.setattr("tca.search.background.RULES", 3)
+    monkeypatch.setattr("tca.screens.background_hunt.RULES", 3)
     rng = random.Random(seed + monkey_seed)
     async with lab(*WORLDS[seed].split()) as t:
         t.app.exit = t.app.action_suspend_process = lambda *args, **kwargs: None

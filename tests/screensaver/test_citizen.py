@@ -14,9 +14,9 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tca.settings.folders import log_path
 from tca.terminal.depth import Depth
 from tca.terminal.detection import depth_from
-from tca.user.folders import log_path
 from tests.outside import needs
 from tests.pseudo_terminal import TCA, Terminal
 from tests.ssh import SSHD, over_ssh

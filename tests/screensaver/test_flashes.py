@@ -9,9 +9,11 @@ import pytest
 from screensaver.player import Player
 from screensaver.scenes import SceneSequence
 from tca.experiment import playback
+from tca.files.user_resolver import UserResolver
 from tca.render.look import with_settings
 from tca.rules import Cell, Values, rule
 from tca.scenes.picker import ScenePicker
+from tca.settings.preferences import RANDOMIZE, SAVER
 from tca.sim import catalog
 from tca.sim.parameters import defaults
 from tca.sim.recipe import Recipe
@@ -20,8 +22,6 @@ from tca.terminal.depth import Depth
 from tca.terminal.display import Display
 from tca.terminal.flash import FlashGuard
 from tca.terminal.scheduler import FrameScheduler
-from tca.user.preferences import RANDOMIZE, SAVER
-from tca.user.registry import UserRegistry
 from tests.flashes import luminances, most_flashes_in_a_second
 from tests.outside import needs
 from tests.terminal.decoding import painted
@@ -59,7 +59,7 @@ def flashes(monkeypatch, name, settings, depth, guard, graphics="blocks"):
         Recorder(graphics),
         Display(depth, graphics).encoder(Recorder.size),
     )
-    picker = ScenePicker(defaults(RANDOMIZE) | {"interval": 600}, rng, UserRegistry())
+    picker = ScenePicker(defaults(RANDOMIZE) | {"interval": 600}, rng, UserResolver())
     show = SceneSequence(picker, saver, rng, encoder, lambda seed, size: recipe)
     monkeypatch.setattr("screensaver.player.monotonic", lambda: console.now)
     monkeypatch.setattr(playback, "time", type("Clock", (), {"monotonic": lambda: console.now}))

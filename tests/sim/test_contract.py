@@ -10,16 +10,16 @@ import tca
 from tca.experiment.edits import Ding, Draw
 from tca.experiment.history import History
 from tca.experiment.simulation import Simulation
+from tca.files.user_resolver import UserResolver
 from tca.render.camera import views_of
 from tca.render.look import with_settings
 from tca.render.views import draw
 from tca.scenes.kinds import Kind
 from tca.scenes.picker import ScenePicker
+from tca.settings.preferences import RANDOMIZE
 from tca.sim import catalog
 from tca.sim.parameters import defaults
 from tca.sim.world import Size, World
-from tca.user.preferences import RANDOMIZE
-from tca.user.registry import UserRegistry
 
 KINDS = {
     "a plane field": ("wave-2d", {}),
@@ -110,7 +110,7 @@ def test_the_saver_can_pick_it(recipe, monkeypatch):
     monkeypatch.setattr("tca.scenes.picks.kinds", lambda: [Kind("only", 1, [recipe])])
     monkeypatch.setattr("tca.scenes.picker.TRIES", 2)
     settings = defaults(RANDOMIZE) | {"interval": 0.1, "views_2d": "flat", "tour": False}
-    (world,) = ScenePicker(settings, np.random.default_rng(2), UserRegistry()).scene(Size(48, 32))
+    (world,) = ScenePicker(settings, np.random.default_rng(2), UserResolver()).scene(Size(48, 32))
     assert isinstance(world, World)
     assert world.recipe.rule.world_type is recipe.rule.world_type
     assert draw(world, Size(48, 32)).size == (48, 32)

@@ -11,19 +11,19 @@ import pytest
 
 from tca import formats
 from tca.errors import TcaError
+from tca.files.opener import open_document
 from tca.sim.array_start import started_from
-from tca.sim.discrete.building import from_array
-from tca.sim.discrete.choosing import Account
-from tca.sim.discrete.hashlife import HashLife
-from tca.sim.discrete.tiles import engine as tiles
-from tca.sim.discrete.tiles import stepper
-from tca.sim.discrete.tiles.sharing import Sharing
+from tca.sim.discrete.engines.engine_choice import Account
+from tca.sim.discrete.engines.hashlife import HashLife
+from tca.sim.discrete.engines.tiles import engine as tiles
+from tca.sim.discrete.engines.tiles import stepper
+from tca.sim.discrete.engines.tiles.thread_count import ThreadCount
+from tca.sim.discrete.pattern.builders import from_array
 from tca.sim.notations import parse_rule
 from tca.sim.notations.hensel import LETTERS
 from tca.sim.recipe import Recipe
 from tca.sim.region import Region
 from tca.sim.world import Size
-from tca.user.opening import open_document
 from tests import oracle
 from tests.oracle import cropped, needs_bgolly
 
@@ -212,7 +212,7 @@ def test_modern_rules_agree_with_a_plain_reference(states, edge, engine):
 @pytest.mark.parametrize("rule", ["B3/S23:K700*,501", "B2-a/S12", "345/2/4"])
 def test_several_cores_give_what_one_does(rule, monkeypatch):
     def cells(cores):
-        monkeypatch.setattr(Sharing, "threads", lambda *_: cores)
+        monkeypatch.setattr(ThreadCount, "threads", lambda *_: cores)
         world = Recipe.of(parse_rule(rule), edge="endless").create()
         world.step(301)
         return world.cells()

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 import tca
+from tca.files.export import pillow_image
 from tca.render.views import draw
 from tca.sim.arrays import random_from
 from tca.sim.notations import parse_rule
 from tca.sim.notations.known import ALIASES
 from tca.sim.world import Size
-from tca.user.export import pillow_image
 from tests import oracle
 from tests.oracle import needs_bgolly
 from tests.outside import LIBRARIES, needs_libraries

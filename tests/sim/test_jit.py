@@ -8,7 +8,7 @@ import pytest
 
 PROGRAM = """
 import os
-from tca.sim.jit import kernel
+from tca.sim.jit.kernels import kernel
 from helper import factor
 
 @kernel
@@ -47,7 +47,7 @@ def test_kernels_run_with_nowhere_to_cache(run):
 
 NAMES = """
 from tca.sim import catalog, jit
-from tca.sim.functions import fingerprint
+from tca.sim.jit.functions import fingerprint
 
 class Named(Exception):
     pass
@@ -74,7 +74,7 @@ def test_every_built_in_kernel_has_the_same_name_in_each_process():
 APART = """
 import tca
 from numba.core import event
-from tca.sim.jit import Kernel
+from tca.sim.jit.kernels import Kernel
 
 Kernel.most_seconds_here = -1
 with event.install_recorder("numba:run_pass") as recorder:

@@ -12,7 +12,7 @@ from tca.experiment.simulation import Simulation
 from tca.render.colour import unpack
 from tca.render.views import draw
 from tca.rules import Cell, Real, Ring, Values, clamp, rule
-from tca.sim.lenia.creature import own_creatures
+from tca.sim.continuous.lenia.creature import own_creatures
 from tca.sim.world import Size
 from tests.outside import LIBRARIES, needs_libraries
 from tests.screens.driving import asynchronous, lab, snapshot

@@ -9,11 +9,11 @@ import numpy as np
 from tca.formats.arrays import array_from
 from tca.formats.experiment.archive import read_arrays, write_arrays
 from tca.formats.patterns import macrocell
-from tca.formats.patterns.common import Resolver
+from tca.formats.patterns.common import RuleLookup
 from tca.sim.arrays import Array
-from tca.sim.discrete.building import parts_of, tree_of
-from tca.sim.discrete.pattern import Pattern
-from tca.sim.discrete.tree import DEEPEST, Tree, leaf_level_for
+from tca.sim.discrete.pattern.builders import parts_of, tree_of
+from tca.sim.discrete.pattern.saved import SavedPattern
+from tca.sim.discrete.pattern.tree import DEEPEST, Tree, leaf_level_for
 from tca.sim.parameters import Integer, Settings, Text
 from tca.sim.recipe import Origin
 from tca.sim.region import Region
@@ -29,7 +29,7 @@ def write_state(archive: zipfile.ZipFile, folder: str, state: Settings) -> dict[
     return {"state": {name: value for name, value in state.items() if name not in arrays}}
 
 
-def write_pattern(archive: zipfile.ZipFile, folder: str, pattern: Pattern) -> dict[str, Any]:
+def write_pattern(archive: zipfile.ZipFile, folder: str, pattern: SavedPattern) -> dict[str, Any]:
     tree = pattern.tree
     leaves, levels = parts_of(tree, leaf_level_for(tree.ndim))
     nodes = np.concatenate([np.zeros((0, 2**tree.ndim), np.int32), *levels], dtype=np.int32)
@@ -38,7 +38,7 @@ def write_pattern(archive: zipfile.ZipFile, folder: str, pattern: Pattern) -> di
     return {"pattern": about | {"origin": tree.origin, "levels": list(map(len, levels))}}
 
 
-def read_cells(archive: zipfile.ZipFile, folder: str, data: Settings, rule: Rule, resolve: Resolver) -> Origin | None:
+def read_cells(archive: zipfile.ZipFile, folder: str, data: Settings, rule: Rule, resolve: RuleLookup) -> Origin | None:
     if f"{folder}/cells.mc" in archive.namelist():  # Version 1.
         text = archive.read(f"{folder}/cells.mc").decode(errors="surrogateescape")
         return macrocell.read(text, resolve).recipes[0].origin
@@ -47,12 +47,12 @@ def read_cells(archive: zipfile.ZipFile, folder: str, data: Settings, rule: Rule
     return SavedState(rule, dict(data["state"]) | read_arrays(archive, folder)) if "state" in data else None
 
 
-def read_pattern(archive: zipfile.ZipFile, folder: str, data: Settings) -> Pattern:
+def read_pattern(archive: zipfile.ZipFile, folder: str, data: Settings) -> SavedPattern:
     arrays = {name: array_from(archive.read(f"{folder}/{name}.npy")) for name in ("leaves", "nodes")}
     tree = _tree(arrays["leaves"], arrays["nodes"], data["levels"], tuple(map(WHOLE.parse, data["origin"])))
     name, author = Text("").parse(data["name"]), Text("").parse(data["author"])
     frame, canvas = (_region(data.get(key), tree.ndim) for key in ("frame", "canvas"))
-    return Pattern(
+    return SavedPattern(
         tree, WHOLE.parse(data["generation"]), name, author, tuple(map(str, data["comments"])), frame, canvas
     )
 

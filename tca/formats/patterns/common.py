@@ -8,12 +8,12 @@ from typing import TypeAlias
 from tca.errors import RuleError, TcaError, UnknownRuleError, excerpt, printable
 from tca.formats.document import Document
 from tca.sim.discrete.decisions import TreeRule
-from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.pattern.saved import SavedPattern
 from tca.sim.discrete.rule import CellRule, Unrunnable
 from tca.sim.notations.grids import split_grid
 from tca.sim.recipe import Recipe
 
-Resolver: TypeAlias = Callable[[str], CellRule]
+RuleLookup: TypeAlias = Callable[[str], CellRule]
 
 LIFE = "B3/S23"
 NAMES_NO_RULE = "the file names no rule; choose one with --rule"
@@ -37,7 +37,7 @@ def whole_number(text: str, what: str) -> int:
         raise TcaError(f"{what} must be a whole number, not {excerpt(text)}") from None
 
 
-def rule_for(text: str, place: str, resolve: Resolver, ndim: int = 2, has_states: bool = False) -> CellRule:
+def rule_for(text: str, place: str, resolve: RuleLookup, ndim: int = 2, has_states: bool = False) -> CellRule:
     """The rule that a file names, or a stand-in. `ndim` and `has_states` tell what its cells need."""
     if text.casefold() in ("", NO_RULE.casefold()):
         if ndim == 2 and not has_states:
@@ -61,7 +61,7 @@ def check_states(highest: int, rule: CellRule) -> None:
         )
 
 
-def document(format: str, pattern: Pattern, rule: CellRule) -> Document:
+def document(format: str, pattern: SavedPattern, rule: CellRule) -> Document:
     recipe = Recipe.of(rule, edge="endless").with_look(detail=0)
     return Document(format, (replace(recipe, origin=pattern, name=printable(pattern.name)[:200]),))
 

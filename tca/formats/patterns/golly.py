@@ -1,13 +1,13 @@
 """What Golly cannot read, though the format allows it."""
 
 from tca.sim.discrete.decisions import TreeRule
-from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.pattern.saved import SavedPattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.notations.mcell.parts import PartedRule
 from tca.sim.notations.ranged import RangedRule
 
 
-def beyond_golly(pattern: Pattern, rule: CellRule, extension: str) -> str:
+def beyond_golly(pattern: SavedPattern, rule: CellRule, extension: str) -> str:
     """Why Golly will not open this file as it was saved, if it will not."""
     if pattern.tree.ndim != 2:
         return ""

@@ -7,15 +7,15 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt
 from tca.formats.document import Document
-from tca.formats.patterns.common import Resolver, document, lines_of, rule_for
+from tca.formats.patterns.common import RuleLookup, document, lines_of, rule_for
 from tca.formats.patterns.plaintext import picture_cells
-from tca.sim.discrete.building import from_list
-from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.pattern.builders import from_list
+from tca.sim.discrete.pattern.saved import SavedPattern
 
 _PAIR = re.compile(r"([-+]?\d{1,17})[ \t]+([-+]?\d{1,17})", re.ASCII)
 
 
-def read(text: str, resolve: Resolver) -> Document:
+def read(text: str, resolve: RuleLookup) -> Document:
     rule_text, rule_place, comments, listed = "", "", [], array("q")
     blocks: list[tuple[tuple[int, int], list[tuple[int, str]]]] = [((0, 0), [])]
 
@@ -41,5 +41,5 @@ def read(text: str, resolve: Resolver) -> Document:
     places = np.frombuffer(listed, np.int64).reshape(-1, 2)
     places = np.concatenate([places, *pictures]) if pictures else places
     rule = rule_for(rule_text, rule_place, resolve)
-    pattern = Pattern(from_list(places, 1, (0, 0)), comments=tuple(comments))
+    pattern = SavedPattern(from_list(places, 1, (0, 0)), comments=tuple(comments))
     return document("Life 1.06" if listed else "Life 1.05", pattern, rule)

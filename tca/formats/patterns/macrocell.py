@@ -10,12 +10,12 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt, located
 from tca.formats.document import Document
-from tca.formats.patterns.common import Resolver, check_states, document, lines_of, rule_for, rule_lines, whole_number
+from tca.formats.patterns.common import RuleLookup, check_states, document, lines_of, rule_for, rule_lines, whole_number
 from tca.sim.arrays import Array
-from tca.sim.discrete.building import aligned, compacted
-from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.pattern.builders import aligned, compacted
+from tca.sim.discrete.pattern.saved import SavedPattern
+from tca.sim.discrete.pattern.tree import DEEPEST, FULL, Tree
 from tca.sim.discrete.rule import CellRule
-from tca.sim.discrete.tree import DEEPEST, FULL, Tree
 
 _LEAF = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
 _NODE = re.compile(r"\d{1,10}(?:[ \t]+\d{1,10})+", re.ASCII)
@@ -42,7 +42,7 @@ def _origin(centre: list[int], level: int, ndim: int) -> tuple[int, ...]:
     return (x - half, *(1 - middle - half for middle in others))
 
 
-def read(text: str, resolve: Resolver) -> Document:
+def read(text: str, resolve: RuleLookup) -> Document:
     lines = ((number, line) for number, raw in enumerate(lines_of(text), 1) if (line := raw.strip()))
     next(lines)
     remarks, batches = list[tuple[int, str]](), list[Nodes]()
@@ -78,7 +78,7 @@ def read(text: str, resolve: Resolver) -> Document:
         if rule.ndim != tree.ndim:
             raise TcaError(f"its nodes have {tree.ndim} dimensions, and its rule has {rule.ndim}")
     return document(
-        "macrocell" if tree.ndim == 2 else "NDMC", Pattern(tree, generation, name, author, tuple(comments)), rule
+        "macrocell" if tree.ndim == 2 else "NDMC", SavedPattern(tree, generation, name, author, tuple(comments)), rule
     )
 
 
@@ -140,7 +140,7 @@ def _tree(nodes: Nodes, centre: list[int]) -> tuple[Tree, Array]:
     return tree, leaves.reshape(len(table), -1).max(axis=1)
 
 
-def write(pattern: Pattern, rule: CellRule) -> Iterator[str]:
+def write(pattern: SavedPattern, rule: CellRule) -> Iterator[str]:
     tree = compacted(pattern.tree)
     if tree.origin != _origin([], tree.level, tree.ndim):  # Golly ignores an offset, so do without one if possible.
         level = max(4, *(abs(edge).bit_length() + 2 for span in tree.bounds.spans for edge in span))

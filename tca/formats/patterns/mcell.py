@@ -9,11 +9,11 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt, located
 from tca.formats.document import Document
-from tca.formats.patterns.common import LIFE, NO_RULE, Resolver, document, rule_for
+from tca.formats.patterns.common import LIFE, NO_RULE, RuleLookup, document, rule_for
 from tca.formats.patterns.runs import Runs
-from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.pattern.saved import SavedPattern
+from tca.sim.discrete.pattern.tree import Tree
 from tca.sim.discrete.rule import CellRule, Unrunnable
-from tca.sim.discrete.tree import Tree
 from tca.sim.grid import Grid
 from tca.sim.notations import parse_in
 from tca.sim.notations.mcell.margolus import even_sides
@@ -62,8 +62,8 @@ class Fields:
         ignored = " and ".join(about for name, about in DIVERSITIES.items() if {name, "SYSTEM"} <= active)
         self.caveat = ignored and f"tca ignores this file's diversities: MCell would add {ignored} as it runs"
 
-    def pattern(self, tree: Tree) -> Pattern:
-        return Pattern(tree, comments=tuple(self.comments), caveat=self.caveat)
+    def pattern(self, tree: Tree) -> SavedPattern:
+        return SavedPattern(tree, comments=tuple(self.comments), caveat=self.caveat)
 
     @property
     def board(self) -> tuple[int, int] | None:
@@ -74,7 +74,7 @@ class Fields:
         return int(board[1]), int(board[2])
 
 
-def read(text: str, resolve: Resolver) -> Document:
+def read(text: str, resolve: RuleLookup) -> Document:
     fields = Fields(text)
     game = fields.values.get("#GAME", "life").strip().lower()
     is_own = game in OWN_GAMES and "#GOLLY" not in fields.values
@@ -83,7 +83,7 @@ def read(text: str, resolve: Resolver) -> Document:
     return _own_game(fields, game) if is_own else _gollys_game(fields, game, resolve)
 
 
-def _gollys_game(fields: Fields, game: str, resolve: Resolver) -> Document:
+def _gollys_game(fields: Fields, game: str, resolve: RuleLookup) -> Document:
     keys = [key for key in fields.values if key == "#GOLLY" or (key == "#RULE" and game in GOLLYS_GAMES)]
     text, place = (fields.values[keys[0]].strip(), fields.places[keys[0]]) if keys else (LIFE, "")
     if not keys and game not in GOLLYS_GAMES:

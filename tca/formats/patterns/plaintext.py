@@ -7,13 +7,13 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt, located
 from tca.formats.document import LARGEST_TEXT, Document
-from tca.formats.patterns.common import LIFE, Resolver, document, rule_for, rule_lines, whole_number
+from tca.formats.patterns.common import LIFE, RuleLookup, document, rule_for, rule_lines, whole_number
 from tca.formats.patterns.runs import PIECE, Runs
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.pattern.saved import SavedPattern
+from tca.sim.discrete.pattern.tree import Tree
+from tca.sim.discrete.pattern.tree_stream import TreeBuilder
 from tca.sim.discrete.rule import CellRule
-from tca.sim.discrete.streaming import TreeBuilder
-from tca.sim.discrete.tree import Tree
 
 _FIELD = re.compile(r"(?i)!\s*(name|author|rule|position|generation):\s*(.*)")
 _COMMAND = re.compile(r"(\d*[a-z])*@!?")
@@ -60,7 +60,7 @@ def _dotted(rows: Sequence[tuple[int, str]]) -> list[tuple[int, str]]:
     return rows
 
 
-def read(text: str, resolve: Resolver) -> Document:
+def read(text: str, resolve: RuleLookup) -> Document:
     fields: dict[str, tuple[str, str]] = {}
     comments, rows = [], list[tuple[int, str]]()
     for number, indented in enumerate(map(str.rstrip, text.split("\n")), 1):
@@ -88,12 +88,12 @@ def read(text: str, resolve: Resolver) -> Document:
     tree = (_counted_cells(rows, rule) if is_dblife else _picture(_dotted(rows))).moved(tuple(numbers("position", 2)))
     return document(
         "dblife" if is_dblife else "plaintext",
-        Pattern(tree, numbers("generation", 1)[0], name, author, tuple(comments)),
+        SavedPattern(tree, numbers("generation", 1)[0], name, author, tuple(comments)),
         rule,
     )
 
 
-def write(pattern: Pattern, rule: CellRule) -> Iterator[str]:
+def write(pattern: SavedPattern, rule: CellRule) -> Iterator[str]:
     tree, bounds = pattern.tree, pattern.tree.bounds
     if tree.ndim != 2 or tree.highest_state() > 1:
         lost = f"{tree.ndim} dimensions" if tree.ndim != 2 else "more than two states"

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from tca.errors import TcaError
 from tca.formats.document import Document
-from tca.formats.patterns.common import Resolver, document, line_at, rule_for, rule_lines, whole_number
+from tca.formats.patterns.common import RuleLookup, document, line_at, rule_for, rule_lines, whole_number
 from tca.formats.patterns.runs import Runs, blanked, write_runs
-from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.pattern.saved import SavedPattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.region import AXES, Region
 
@@ -77,7 +77,7 @@ class Preamble:
             )
 
 
-def read(text: str, resolve: Resolver) -> Document:
+def read(text: str, resolve: RuleLookup) -> Document:
     about = Preamble(text)
     if about.cube:  # Golly's 3D universe wraps round, and counts from its corner.
         about.rule = f"{about.rule or '3D5..7/6'}:T{about.cube}"
@@ -92,11 +92,13 @@ def read(text: str, resolve: Resolver) -> Document:
         sizes = tuple(about.sizes.get(axis, 0) for axis in range(rule.ndim))
         fits = all(0 < size <= (side or size) for size, side in zip(sizes, rule.grid.size, strict=True))
         corner = corner if about.position else Region.centred(sizes if fits else rule.grid.size).origin
-    pattern = Pattern(runs.tree(rule).moved(corner), about.generation, about.name, about.author, tuple(about.comments))
+    pattern = SavedPattern(
+        runs.tree(rule).moved(corner), about.generation, about.name, about.author, tuple(about.comments)
+    )
     return document("RLE" if rule.ndim == 2 else "NDRLE", pattern, rule)
 
 
-def write(pattern: Pattern, rule: CellRule) -> Iterator[str]:
+def write(pattern: SavedPattern, rule: CellRule) -> Iterator[str]:
     bounds = pattern.tree.bounds
     if any(bounds.origin) or pattern.generation or rule.grid:  # Golly honours this only at the very top.
         generation = f" Gen={pattern.generation}" if pattern.generation else ""

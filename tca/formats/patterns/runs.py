@@ -10,9 +10,9 @@ import numpy as np
 from tca.errors import TcaError, excerpt, located
 from tca.formats.patterns.common import check_states, line_at
 from tca.sim.arrays import Array
+from tca.sim.discrete.pattern.tree import MOST_LISTED, Tree
+from tca.sim.discrete.pattern.tree_stream import TreeBuilder
 from tca.sim.discrete.rule import CellRule
-from tca.sim.discrete.streaming import TreeBuilder
-from tca.sim.discrete.tree import MOST_LISTED, Tree
 from tca.sim.region import AXES
 
 SEPARATORS = ("", "$", "/", "%W", "%U", "%V")

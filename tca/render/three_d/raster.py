@@ -9,7 +9,7 @@ from tca.render.colour import BACKDROP
 from tca.render.materials import Light
 from tca.render.three_d.mesh import Mesh
 from tca.sim.arrays import Array
-from tca.sim.jit import Kernel, kernel
+from tca.sim.jit.kernels import Kernel, kernel
 from tca.sim.world import Size
 
 NEAR = 0.03

@@ -9,7 +9,7 @@ from tca.render.camera import Camera
 from tca.render.colour import mix, pack, unpack
 from tca.render.materials import MATERIALS, Light
 from tca.render.picture import Drawing, Picture
-from tca.render.shading import averaged
+from tca.render.shades import averaged
 from tca.render.three_d.mesh import Mesh
 from tca.render.three_d.raster import Eye, Raster
 from tca.sim.arrays import Array

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tca.render.camera import Camera
 from tca.render.meter import Meter
 from tca.render.picture import Drawing, Past, Picture
-from tca.render.shading import GENERATOR
+from tca.render.shades import GENERATOR
 from tca.render.style import Style
 from tca.render.viewport import TEXT, Medium, viewport
 from tca.render.views import flat, line, solid, surface

@@ -5,14 +5,14 @@ from functools import partial
 import numpy as np
 
 from tca.render.afterglow import glow_after
+from tca.render.cell_colours import coloured, colours_of, is_inverted
 from tca.render.colour import mix
-from tca.render.colouring import coloured, colours_of, is_inverted
 from tca.render.density import MOST_COLOURED, by_density, densities, emboldened, in_own_colours
 from tca.render.picture import Drawing, Past, Picture
-from tca.render.shading import Shader, centred
+from tca.render.shades import Shader, centred
 from tca.render.viewport import Medium, Viewport, framed_box, viewport
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern import Patterned
+from tca.sim.discrete.pattern.saved import Patterned
 from tca.sim.region import Region
 
 

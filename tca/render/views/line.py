@@ -8,7 +8,7 @@ import numpy as np
 from tca.render.camera import Camera
 from tca.render.colour import mix
 from tca.render.picture import Drawing, Picture
-from tca.render.shading import Shader, centred
+from tca.render.shades import Shader, centred
 from tca.render.viewport import Viewport, viewport
 from tca.sim.arrays import Array
 from tca.sim.protocols import Spacetime

@@ -5,8 +5,8 @@ from typing import cast
 import numpy as np
 
 from tca.render.camera import Camera
+from tca.render.cell_colours import colours_of
 from tca.render.colour import mix
-from tca.render.colouring import colours_of
 from tca.render.palettes import ramp
 from tca.render.picture import Drawing, Picture
 from tca.render.three_d.mesh import Mesh, cubes
@@ -14,7 +14,7 @@ from tca.render.three_d.scene import painted, rendered
 from tca.render.viewport import viewport
 from tca.render.views.flat import magnified
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern import Patterned, box_of
+from tca.sim.discrete.pattern.saved import Patterned, box_of
 
 MOST_CUBES = 60_000
 

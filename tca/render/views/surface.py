@@ -8,14 +8,14 @@ import numpy as np
 from tca.render.camera import STRIDES
 from tca.render.colour import mix, unpack
 from tca.render.picture import Drawing, Picture
-from tca.render.shading import GENERATOR, Shader
+from tca.render.shades import GENERATOR, Shader
 from tca.render.three_d.mesh import Mesh, grid_triangles, placed, polyline
 from tca.render.three_d.scene import heading, painted, rendered
 from tca.render.viewport import framed_box
 from tca.render.views.flat import flat
 from tca.render.views.line import MARKER
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern import is_endless
+from tca.sim.discrete.pattern.saved import is_endless
 from tca.sim.generators import generators_of
 from tca.sim.protocols import Discrete
 from tca.sim.world import Size

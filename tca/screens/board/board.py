@@ -9,7 +9,7 @@ from textual.widget import Widget
 from tca.experiment import family
 from tca.experiment.experiment import Experiment
 from tca.experiment.runner import Runner
-from tca.render.tiling import grid_shape
+from tca.render.picture_grid import grid_shape
 from tca.screens.board.frame_loop import FrameLoop
 from tca.screens.board.tile import Tile
 from tca.screens.theme import CHOSEN, DIM, KEY, VERDICT_STYLES
@@ -71,7 +71,7 @@ class Board(Widget):
         experiment, recipe, verdict = self.experiment, self.experiment.panes[index].recipe, ""
         title = recipe.title
         if experiment.mode == "family":
-            plain = f"{experiment.timeline.present.rates[index]:.0%} {title}"
+            plain = f"{experiment.undo_stack.present.rates[index]:.0%} {title}"
             title = (family.difference(recipe, experiment.panes[0].recipe) or plain) if index else f"★ {title}"
             verdict = self.verdicts.get(recipe.rule, "")
         style = CHOSEN if index == experiment.focus else KEY if experiment.change_all else DIM

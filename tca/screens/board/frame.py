@@ -15,10 +15,10 @@ from tca.render.picture import Past
 from tca.render.style import Style
 from tca.render.viewport import Viewport, viewport
 from tca.render.views import draw
-from tca.render.views.editing import EditView, editing
+from tca.render.views.edit_view import EditView, editing
 from tca.screens.internals import PixelStrip
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern import is_endless
+from tca.sim.discrete.pattern.saved import is_endless
 from tca.sim.names import counted
 from tca.sim.protocols import Discrete
 from tca.sim.world import Box, Size

@@ -21,16 +21,16 @@ from tca.experiment.pane import Pane
 from tca.experiment.runner import Runner
 from tca.render.camera import Camera
 from tca.render.picture import Past
-from tca.render.views.editing import EditView
+from tca.render.views.edit_view import EditView
 from tca.screens import internals
 from tca.screens.board.frame import Frame, FrameRequest, paint
 from tca.screens.board.staying_images import StayingImages
 from tca.screens.board.tile import Tile
+from tca.settings.log import explained
 from tca.sim.arrays import Array
 from tca.sim.world import Box
 from tca.terminal.encoder import Encoder
 from tca.terminal.scheduler import FrameScheduler
-from tca.user.log import explained
 
 STILL_SECONDS = 0.5
 """How long a pause lasts before a slow link is used to sharpen the picture."""

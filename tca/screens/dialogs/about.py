@@ -9,13 +9,13 @@ from rich.text import Text
 from textual import events
 
 from tca.errors import TcaError
+from tca.objects.descriptions import described
+from tca.objects.identify import identify
 from tca.screens.context import Context
 from tca.screens.panels.page import Page
 from tca.screens.theme import DIM, KEY, PLAIN, WRONG
 from tca.screens.widgets.text import styled
-from tca.sim.discrete.pattern import Pattern
-from tca.sim.objects.identifying import identify
-from tca.sim.objects.wording import described
+from tca.sim.discrete.pattern.saved import SavedPattern
 from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
 
@@ -72,7 +72,7 @@ class About(Page):
         facts = {
             "rule": recipe.rule.name,
             "": recipe.rule.description,
-            "by": recipe.origin.author if isinstance(recipe.origin, Pattern) else "",
+            "by": recipe.origin.author if isinstance(recipe.origin, SavedPattern) else "",
             "now": " · ".join(frame.facts) if frame and not self._selection else "",
             "seed": "" if recipe.origin else str(recipe.seed),
         }

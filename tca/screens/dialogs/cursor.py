@@ -19,7 +19,7 @@ from tca.screens.widgets.text import styled
 STRIDE = 6
 
 
-class Tool(NamedTuple):
+class CursorTool(NamedTuple):
     label: str
     help: str
     use: Callable[[Context, int, int, int], object]
@@ -37,13 +37,13 @@ def _copy_and_mutate(lab: Context, x: int, y: int, state: int) -> None:
 
 
 TOOLS = [
-    Tool("Touch", "Lifts the field. Erasing presses it down.", _draw, True),
-    Tool("Place generator", "Erasing takes away the nearest.", place),
-    Tool("Copy and mutate", "The other panes become mutants of this one.", _copy_and_mutate),
+    CursorTool("Touch", "Lifts the field. Erasing presses it down.", _draw, True),
+    CursorTool("Place generator", "Erasing takes away the nearest.", place),
+    CursorTool("Copy and mutate", "The other panes become mutants of this one.", _copy_and_mutate),
 ]
 
 
-class Cursor(Panel):
+class FieldCursor(Panel):
     KEYS = (
         ("←↑↓→", "move"),
         ("enter", "use"),
@@ -55,7 +55,7 @@ class Cursor(Panel):
     WIDTH = 28
 
     def __init__(self, lab: Context) -> None:
-        super().__init__(lab, "Cursor")
+        super().__init__(lab, "FieldCursor")
         self._page, self._tool = Static(), 0
         width, height = lab.board.focused.picture_size
         self._at = (width // 3, height // 2)

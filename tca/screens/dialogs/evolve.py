@@ -5,15 +5,15 @@ from functools import partial
 from rich.style import Style
 from rich.text import Text
 
-from tca.experiment.breeding import BREEDING
+from tca.experiment.breeder import BREEDING
 from tca.experiment.experiment import Experiment
 from tca.experiment.sweep import Ramp, sweepable
-from tca.render.tiling import grid_shape
+from tca.render.picture_grid import grid_shape
 from tca.screens.context import Context
 from tca.screens.panels.form import Form, fields
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import DIM, KEY, PLAIN
-from tca.screens.widgets.rows import GAP, Field, Item, Row, heading
+from tca.screens.widgets.rows import GAP, FieldRow, Item, Row, heading
 from tca.screens.widgets.text import styled
 from tca.sim.parameters import Choice, Flag, Integer
 
@@ -103,15 +103,19 @@ def information_grid(lab: Context) -> Panel:
         ramp, other = ramps[way], ramps["down" if way == "across" else "across"]
         names = ("nothing", *(name for name in parameters if not other or name != other.name))
         choice = Choice("nothing", names, help=f"The parameter that changes {way} the panes")
-        rows: list[Row] = [Field(way, choice, ramp.name if ramp else "nothing", lambda name: change(ramp_of(name)))]
+        rows: list[Row] = [FieldRow(way, choice, ramp.name if ramp else "nothing", lambda name: change(ramp_of(name)))]
         if ramp:
             scale = SCALES.options[ramp.multiplies]
             rows += [
-                Field(
+                FieldRow(
                     f"{way} from", parameters[ramp.name], ramp.first, lambda value: change(ramp._replace(first=value))
                 ),
-                Field(f"{way} to", parameters[ramp.name], ramp.last, lambda value: change(ramp._replace(last=value))),
-                Field(f"{way} scale", SCALES, scale, lambda name: change(ramp._replace(multiplies=name != "additive"))),
+                FieldRow(
+                    f"{way} to", parameters[ramp.name], ramp.last, lambda value: change(ramp._replace(last=value))
+                ),
+                FieldRow(
+                    f"{way} scale", SCALES, scale, lambda name: change(ramp._replace(multiplies=name != "additive"))
+                ),
             ]
         return rows
 
@@ -120,7 +124,9 @@ def information_grid(lab: Context) -> Panel:
         apply()
 
     def rows() -> list[Row]:
-        lockstep = Field("lockstep", Flag(False, help="The panes advance and reset together"), state["lockstep"], lock)
+        lockstep = FieldRow(
+            "lockstep", Flag(False, help="The panes advance and reset together"), state["lockstep"], lock
+        )
         button = Item("Ramp the panes", f"Each becomes {base.title[:40]}, with its own values.", apply)
         controls = [button, *ramp_fields("across"), *ramp_fields("down"), lockstep] if parameters else [GAP]
         return [*controls, *_table(experiment, with_titles=True)]

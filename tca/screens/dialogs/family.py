@@ -7,7 +7,7 @@ from tca.experiment import family
 from tca.screens.context import Context
 from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
-from tca.screens.widgets.rows import GAP, Field, Row, heading
+from tca.screens.widgets.rows import GAP, FieldRow, Row, heading
 from tca.sim.arrays import new_seed, random_from
 from tca.sim.parameters import Flag, Real
 from tca.sim.recipe import Recipe
@@ -48,12 +48,12 @@ def linked_panes(lab: Context) -> Panel:
     experiment = lab.experiment
 
     def rows() -> list[Row]:
-        rates = experiment.timeline.present.rates
+        rates = experiment.undo_stack.present.rates
         each: list[Row] = [
-            Field(f"pane {i + 1}", RATE, rates[i], partial(experiment.set_rate, i))
+            FieldRow(f"pane {i + 1}", RATE, rates[i], partial(experiment.set_rate, i))
             for i in range(1, len(experiment.panes))
         ]
-        linked = Field("linked", LINKED, experiment.is_linked, lambda on: breed(lab) if on else experiment.unlink())
+        linked = FieldRow("linked", LINKED, experiment.is_linked, lambda on: breed(lab) if on else experiment.unlink())
         return [linked, lab.button("mutants"), *([GAP, heading("Mutation rates"), *each] if each else [])]
 
     return Form(lab, "Linked panes", rows, shows_all=True)

@@ -7,9 +7,9 @@ from tca.render.look import defaults_of, parameters_of, settings_of, with_settin
 from tca.screens.context import Context
 from tca.screens.panels.form import fields
 from tca.screens.widgets.rows import Row
+from tca.settings.profile import SECTIONS
 from tca.sim.parameters import Parameters
 from tca.sim.recipe import Recipe
-from tca.user.profile import SECTIONS
 
 
 def recipe_fields(lab: Context, parameters: Parameters) -> list[Row]:

@@ -19,7 +19,7 @@ from tca.screens.widgets.rows import Row
 from tca.screens.widgets.text import styled
 from tca.sim.analysis import Series, series_of
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern import Patterned
+from tca.sim.discrete.pattern.saved import Patterned
 from tca.sim.parameters import Choice, Flag, Integer, Parameters, defaults
 from tca.sim.protocols import Spacetime
 

@@ -6,9 +6,9 @@ from itertools import groupby, zip_longest
 
 from rich.text import Text
 
-from tca.screens.action import Action
 from tca.screens.context import Context
 from tca.screens.dialogs.rule import rule_groups
+from tca.screens.keymap import Action
 from tca.screens.panels.page import Page
 from tca.screens.panels.panel import Panel
 from tca.screens.panels.picker import Picker, matching

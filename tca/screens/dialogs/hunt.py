@@ -6,25 +6,25 @@ from functools import cache, partial
 from rich.text import Text
 from textual import events
 
+from tca.files import finds
+from tca.files.opener import open_document
+from tca.objects.hunt import RULES, hunted_rule, ranked
+from tca.screens.background_hunt import Hunt
 from tca.screens.context import Context
-from tca.screens.dialogs.opening import show_object
+from tca.screens.dialogs.loader import show_object
 from tca.screens.panels.picker import Picker, matching
 from tca.screens.theme import DIM
 from tca.screens.widgets.rows import GAP, WIDTH, Item, heading
 from tca.screens.widgets.text import progress_bar, styled
-from tca.search import gallery
-from tca.search.background import Hunt
-from tca.search.hunt import RULES, hunted_rule, ranked
 from tca.sim.arrays import new_seed
 from tca.sim.names import counted
-from tca.user.opening import open_document
 
 
 class HuntList(Picker):
     KEYS = (("↑↓", "look at a find"), ("enter", "take it"), ("type", "to search"), ("esc", "close"))
 
     def __init__(self, lab: Context) -> None:
-        self.lab, self._rule, self._earlier = lab, lab.experiment.focused.recipe.rule, list[gallery.Find]()
+        self.lab, self._rule, self._earlier = lab, lab.experiment.focused.recipe.rule, list[finds.Find]()
         self._item = cache(self._item_for)  # The list knows an item by its identity.
         self._shown: dict[tuple[str, str], Item] = {}
         self._stop = Item(
@@ -36,11 +36,11 @@ class HuntList(Picker):
 
     def on_mount(self) -> None:
         self.set_interval(0.5, self.relist)
-        self.lab.in_background(gallery.finds, self._earlier.extend, always=partial(self.call_later, self.relist))
+        self.lab.in_background(finds.finds, self._earlier.extend, always=partial(self.call_later, self.relist))
 
-    def _item_for(self, find: gallery.Find) -> Item:
+    def _item_for(self, find: finds.Find) -> Item:
         def show() -> None:
-            show_object(self.lab, open_document(find.path, self.lab.registry))
+            show_object(self.lab, open_document(find.path, self.lab.resolver))
 
         room = WIDTH - len(find.title) - 4
         note = find.rule if len(find.rule) <= room else f"{find.rule[: max(0, room - 1)]}…"
@@ -49,7 +49,7 @@ class HuntList(Picker):
     def _listed(self, query: str) -> list[Item | Text]:
         hunt, shown = self.lab.hunt, set[str]()
 
-        def section(title: str, finds: Iterable[gallery.Find]) -> list[Item | Text]:
+        def section(title: str, finds: Iterable[finds.Find]) -> list[Item | Text]:
             """An object that works in many rules is listed once, and keeps the rule that it was first listed with."""
             items, codes = [], {self._item(find): find.apgcode for find in finds}
             for item in matching(list(codes), query) if query.strip() else codes:
@@ -59,7 +59,7 @@ class HuntList(Picker):
             return [GAP, heading(title), *items] if items else []
 
         tried = ranked(hunt.trials.copy()) if hunt else []
-        latest = section("This hunt, best first", (gallery.Find.of(each, t.rule) for t in tried for each in t.finds))
+        latest = section("This hunt, best first", (finds.Find.of(each, t.rule) for t in tried for each in t.finds))
         finds = [*latest, *section("Earlier finds", self._earlier)]
         return finds[1:] if query.strip() else [*self._controls(), *finds]
 
@@ -86,7 +86,7 @@ class HuntList(Picker):
             return
         hunt = Hunt(hunted_rule(self._rule), new_seed(lab.experiment.rng))
         if lab.hunt:
-            self._earlier[:0] = [gallery.Find.of(each, t.rule) for t in ranked(lab.hunt.trials) for each in t.finds]
+            self._earlier[:0] = [finds.Find.of(each, t.rule) for t in ranked(lab.hunt.trials) for each in t.finds]
         lab.hunt, timer = hunt, lab.board.set_interval(1, lab.follow)
         lab.in_background(hunt.run, lambda _: f"The hunt is over: {_summary(hunt)}. M lists them", always=timer.stop)
 

@@ -8,9 +8,9 @@ from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import KEY, PLAIN
 from tca.screens.widgets.plots import curves
-from tca.screens.widgets.rows import GAP, Field, Row
-from tca.sim.lenia.rule import KERNEL, SHARED, LeniaRule, key
-from tca.sim.lenia.shapes import Profile, growth_curve
+from tca.screens.widgets.rows import GAP, FieldRow, Row
+from tca.sim.continuous.lenia.rule import KERNEL, SHARED, LeniaRule, key
+from tca.sim.continuous.lenia.shapes import KernelShape, growth_curve
 from tca.sim.parameters import Integer, Settings
 
 WIDTH = 35
@@ -19,7 +19,7 @@ WIDTH = 35
 def _plots(values: Settings, kernel: int, height: int) -> list[Row]:
     mu, sigma, rings, core, reach = (values[key(name, kernel)] for name in ("mu", "sigma", "rings", "core", "reach"))
     places, most = np.linspace(0, 1, 400, endpoint=False), round(min(1, 2 * mu + 4 * sigma), 2)
-    weights, growth = Profile(rings, core)(places), growth_curve(values["growth"], mu, sigma, most * places)
+    weights, growth = KernelShape(rings, core)(places), growth_curve(values["growth"], mu, sigma, most * places)
     return [
         *curves([(weights.round(2), PLAIN)], WIDTH, height, ("0", "kernel", f"{reach * values['radius']:.3g} cells")),
         *curves([(growth.round(2), KEY)], WIDTH, height, ("0", "growth", f"{most:g}")),
@@ -36,7 +36,9 @@ def lenia_form(lab: Context) -> Panel:
         wires = rule.stepper.wires
         kernel = min(chosen["kernel"], len(wires)) - 1
         about = "The kernel shown. It reads channel {} and feeds channel {}".format(*(end + 1 for end in wires[kernel]))
-        choice = Field("kernel", Integer(1, 1, len(wires), help=about), kernel + 1, lambda n: chosen.update(kernel=n))
+        choice = FieldRow(
+            "kernel", Integer(1, 1, len(wires), help=about), kernel + 1, lambda n: chosen.update(kernel=n)
+        )
         return [
             *([choice] if wires[1:] else []),
             *recipe_fields(lab, {key(name, kernel): parameter for name, parameter in KERNEL.items()}),

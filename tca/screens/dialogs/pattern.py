@@ -13,13 +13,13 @@ from tca.experiment.playback import Playback
 from tca.experiment.simulation import Simulation
 from tca.formats.patterns.common import LIFE
 from tca.render.facts import figure
+from tca.screens.cell_editor.editor import CellEditor
 from tca.screens.context import Context
-from tca.screens.dialogs.workbench import Workbench
 from tca.screens.panels.form import Form
-from tca.screens.widgets.rows import GAP, Field, Row
+from tca.screens.widgets.rows import GAP, FieldRow, Row
 from tca.screens.widgets.text import progress_bar
-from tca.sim.discrete.building import from_array
-from tca.sim.discrete.pattern import Pattern, steps_under_way
+from tca.sim.discrete.pattern.builders import from_array
+from tca.sim.discrete.pattern.saved import SavedPattern, steps_under_way
 from tca.sim.discrete.rule import CellRule
 from tca.sim.notations import parse_rule
 from tca.sim.parameters import Integer, Parameter
@@ -66,7 +66,7 @@ class GoTo(Form):
         frame = self.lab.board.focused.frame
         shown = self._target if self._target is not None else frame.generation if frame else 0
         bar = Text(" ") + progress_bar(self._share, 30, self.lab.app.console)
-        return [Field("generation", GENERATION, shown, self._go), *([] if self._target is None else [GAP, bar])]
+        return [FieldRow("generation", GENERATION, shown, self._go), *([] if self._target is None else [GAP, bar])]
 
     def dismiss(self) -> None:
         self._cancelled.set()
@@ -124,7 +124,7 @@ def new_pattern(lab: Context) -> None:
     """An empty, endless plane. It is under Life, if the present rule cannot run on one."""
     rule = lab.experiment.focused.recipe.rule
     rule = rule.on(None) if isinstance(rule, CellRule) and not (rule.needs_edges or rule.fault) else parse_rule(LIFE)
-    nothing = Pattern(from_array(np.zeros((1,) * rule.ndim, np.uint8), (0,) * rule.ndim))
+    nothing = SavedPattern(from_array(np.zeros((1,) * rule.ndim, np.uint8), (0,) * rule.ndim))
     recipe = replace(Recipe.of(rule, edge="endless"), origin=nothing, name="New pattern").with_look(detail=0)
     lab.experiment.put("the new pattern", {lab.experiment.focus: Pane.start(recipe)}, intent="open", mode="free")
-    lab.open(Workbench)
+    lab.open(CellEditor)

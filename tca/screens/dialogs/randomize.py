@@ -3,15 +3,15 @@
 from functools import partial
 from pathlib import Path
 
+from tca.files.export import Export, save_numbered
 from tca.screens.context import Context
 from tca.screens.dialogs.fields import profile_fields
 from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
 from tca.screens.widgets.rows import GAP, Item, Row, heading
+from tca.settings.folders import favourites_folder
+from tca.settings.profile import SECTIONS
 from tca.sim.parameters import defaults
-from tca.user.export import Export, save_numbered
-from tca.user.folders import favourites_folder
-from tca.user.profile import SECTIONS
 
 
 def add_favourite(lab: Context) -> None:

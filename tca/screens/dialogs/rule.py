@@ -14,16 +14,16 @@ from tca.screens.panels.picker import Picker, grouped_or_matching
 from tca.screens.theme import PLAIN
 from tca.screens.widgets.rows import GAP, Item, Row
 from tca.screens.widgets.text import styled
+from tca.settings.folders import golly_folders, own_rule_folders, rule_files_in
 from tca.sim import catalog
 from tca.sim.arrays import new_seed
-from tca.sim.discrete.pattern import Patterned
-from tca.sim.lenia.rule import LeniaRule
+from tca.sim.continuous.lenia.rule import LeniaRule
+from tca.sim.discrete.pattern.saved import Patterned
 from tca.sim.names import slug, titled
 from tca.sim.notations import parse_rule
 from tca.sim.notations.known import ALIASES, KNOWN
 from tca.sim.recipe import Preset, Recipe
 from tca.sim.rule import Rule
-from tca.user.folders import golly_folders, own_rule_folders, rule_files_in
 
 
 def _rule_files(folders: list[Path]) -> list[Path]:
@@ -32,12 +32,12 @@ def _rule_files(folders: list[Path]) -> list[Path]:
 
 def rule_groups(lab: Context) -> dict[str, list[Item]]:
     experiment = lab.experiment
-    for fault in lab.registry.load_folder():
+    for fault in lab.resolver.load_folder():
         lab.show_error(fault)
 
     def start(name: str) -> None:
         def fresh(old: Recipe) -> Recipe:
-            return lab.registry.recipe(lab.profile.spelling_of(name), new_seed(experiment.rng)).sized(
+            return lab.resolver.recipe(lab.profile.spelling_of(name), new_seed(experiment.rng)).sized(
                 lab.board.world_size
             )
 
@@ -53,7 +53,7 @@ def rule_groups(lab: Context) -> dict[str, list[Item]]:
 
     for name, spelling in lab.profile["rules"].items():
         add("Yours", name, spelling, "yours")
-    for rule in lab.registry.python_rules.values():
+    for rule in lab.resolver.python_rules.values():
         add("Yours", rule.name, rule.description, f"{rule.ndim}D")
     for path in _rule_files(own_rule_folders()):
         add("Yours", path.stem, f"The rule file {path}.", "file", path.stem, previews=False)

@@ -5,6 +5,7 @@ from functools import partial
 
 from tca.experiment.pane import Pane
 from tca.experiment.state import state_of
+from tca.files.export import Export, caveat, save_numbered
 from tca.render.films import Film
 from tca.render.stills import ImageSize
 from tca.screens.context import Context
@@ -13,11 +14,10 @@ from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
 from tca.screens.widgets.rows import GAP, Item, Row
 from tca.screens.widgets.text import progress_bar
-from tca.sim.discrete.pattern import Patterned
+from tca.settings.atomic import typed_path
+from tca.sim.discrete.pattern.saved import Patterned
 from tca.sim.protocols import Roaming
 from tca.sim.world import Size
-from tca.user.export import Export, caveat, save_numbered
-from tca.user.files import typed_path
 
 PATTERNS = {".rle": "For Golly and nearly all else.", ".mc": "For huge patterns.", ".cells": "As a picture in text."}
 MESHES = {".ply": "For Blender and MeshLab.", ".wrl": "VRML 2.0."}

@@ -6,9 +6,9 @@ from tca.screens.context import Context
 from tca.screens.dialogs.fields import recipe_fields
 from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
-from tca.screens.widgets.rows import GAP, Field, Row
+from tca.screens.widgets.rows import GAP, FieldRow, Row
 from tca.sim.continuous.world import MOST_CELLS as MOST_FIELD_CELLS
-from tca.sim.discrete.pattern import Patterned
+from tca.sim.discrete.pattern.saved import Patterned
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.world import grid_of
 from tca.sim.grid import Grid
@@ -37,7 +37,7 @@ def _size_field(lab: Context) -> list[Row]:
     about = "The cells stay, on a grid of this size" if is_pattern else "It starts again at this width and height"
     shown = "x".join(map(str, sides)) if all(sides) else ""
     return [
-        Field(
+        FieldRow(
             "size",
             Sides("", help=about),
             shown,

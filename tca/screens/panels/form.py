@@ -10,8 +10,8 @@ from textual.app import ComposeResult
 from tca.errors import TcaError
 from tca.screens.context import Context
 from tca.screens.panels.panel import Panel
-from tca.screens.widgets.entry import Entry
-from tca.screens.widgets.rows import MOVES, Field, Item, Row, Rows
+from tca.screens.widgets.entry import TextBox
+from tca.screens.widgets.rows import MOVES, FieldRow, Item, Row, Rows
 from tca.sim.parameters import Flag, Parameters, Real, Settings
 
 NUDGES = {"left": -1, "right": 1, "shift+left": -10, "shift+right": 10}
@@ -20,7 +20,7 @@ NUDGES = {"left": -1, "right": 1, "shift+left": -10, "shift+right": 10}
 def fields(parameters: Parameters, values: Settings, apply: Callable[[str, object], object]) -> list[Row]:
     """A field for each parameter that matters just now."""
     return [
-        Field(name, parameter, values[name], partial(apply, name))
+        FieldRow(name, parameter, values[name], partial(apply, name))
         for name, parameter in parameters.items()
         if parameter.when(values)
     ]
@@ -46,7 +46,7 @@ class Form(Panel):
         super().__init__(lab, title)
         self.shows_all, self.shows_scores = shows_all, shows_scores
         self._make_rows, self._is_refused = rows, False
-        self._rows, self._entry = Rows(on_pick=self._activate, on_move=self._stop_typing), Entry()
+        self._rows, self._entry = Rows(on_pick=self._activate, on_move=self._stop_typing), TextBox()
         self._stop_typing()
 
     def body(self) -> ComposeResult:
@@ -60,13 +60,13 @@ class Form(Panel):
 
     def take_key(self, event: events.Key) -> bool:
         row, key, self._is_refused = self._rows.chosen, event.key, False
-        if self._entry.display and isinstance(row, Field):
+        if self._entry.display and isinstance(row, FieldRow):
             self._take_typing(event, row)
         elif key in MOVES:
             self._rows.move(MOVES[key])
         elif key == "enter":
             self._activate()
-        elif not isinstance(row, Field):
+        elif not isinstance(row, FieldRow):
             return key in NUDGES
         elif key in NUDGES:
             self._set(row, row.parameter.nudge(row.value, NUDGES[key]))
@@ -91,7 +91,7 @@ class Form(Panel):
         elif row:
             self._start_typing(row, "")
 
-    def _set(self, field: Field, value: object) -> None:
+    def _set(self, field: FieldRow, value: object) -> None:
         try:
             outcome = None if value == field.value else field.apply(field.parameter.parse(value))
         except TcaError as error:
@@ -102,7 +102,7 @@ class Form(Panel):
             self._entry.display = False
             self.lab.follow(outcome)
 
-    def _start_typing(self, field: Field, text: str) -> None:
+    def _start_typing(self, field: FieldRow, text: str) -> None:
         self._entry.display, self._entry.placeholder = True, field.parameter.show(field.value)[:80]
         self._entry.set(text)
         self.hint(f"{field.label}: {field.parameter.describe()}. Enter sets it, and esc leaves it.")
@@ -111,7 +111,7 @@ class Form(Panel):
         self._entry.display = False
         self.follow()
 
-    def _take_typing(self, event: events.Key, field: Field) -> None:
+    def _take_typing(self, event: events.Key, field: FieldRow) -> None:
         if event.key == "enter" and self._entry.text:
             self._set(field, self._entry.text)
         elif event.key in ("enter", "escape"):
@@ -120,5 +120,5 @@ class Form(Panel):
             self._entry.take_key(event)
 
 
-def _is_number(field: Field) -> bool:
+def _is_number(field: FieldRow) -> bool:
     return isinstance(field.parameter, Real) or type(field.value) is int

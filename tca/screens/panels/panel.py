@@ -10,7 +10,7 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from tca.errors import TcaError
-from tca.render.views.editing import EditView
+from tca.render.views.edit_view import EditView
 from tca.screens.context import Context
 from tca.screens.theme import DIM, KEY, WRONG
 from tca.screens.widgets.text import Bar, styled

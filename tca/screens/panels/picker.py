@@ -11,7 +11,7 @@ from tca.errors import TcaError
 from tca.experiment.state import restore_state, state_of
 from tca.screens.context import Context
 from tca.screens.panels.panel import Panel
-from tca.screens.widgets.entry import Entry
+from tca.screens.widgets.entry import TextBox
 from tca.screens.widgets.rows import MOVES, Item, Rows, heading
 from tca.sim.names import slug
 from tca.sim.parameters import Settings
@@ -41,7 +41,7 @@ def grouped_or_matching(groups: Mapping[str, Sequence[Item]], query: str) -> lis
 
 
 class Picker(Panel):
-    DEFAULT_CSS = "Picker > Bar { margin-bottom: 0; } Picker > Entry { margin-bottom: 1; }"
+    DEFAULT_CSS = "Picker > Bar { margin-bottom: 0; } Picker > TextBox { margin-bottom: 1; }"
     KEYS = (("type", "to search"), ("↑↓", "choose"), ("enter", "take it"), ("esc", "cancel"))
 
     def __init__(
@@ -55,7 +55,7 @@ class Picker(Panel):
         """`items` is given what has been typed, `start` is the label to begin at, and `then` follows a choice."""
         super().__init__(lab, title)
         self._items, self._then = items, then
-        self._entry, self._rows = Entry("search"), Rows(on_pick=self._choose, on_move=self._highlighted)
+        self._entry, self._rows = TextBox("search"), Rows(on_pick=self._choose, on_move=self._highlighted)
         self._previewed: Item | None = None
         self._before: tuple[int, Settings] = (0, {})
         self._timer: Timer | None = None
@@ -110,7 +110,7 @@ class Picker(Panel):
             self.dismiss()
             try:
                 if item.previews:
-                    self._before = self.lab.experiment.timeline.depth, state_of(self.lab.experiment)
+                    self._before = self.lab.experiment.undo_stack.depth, state_of(self.lab.experiment)
                     item.press()
                     self._previewed = item
                     self.hint(item.help or self.lab.experiment.focused.recipe.summary)
@@ -121,7 +121,7 @@ class Picker(Panel):
     def dismiss(self) -> None:
         if self._previewed:
             depth, state = self._before
-            self.lab.experiment.timeline.retract(depth)
+            self.lab.experiment.undo_stack.retract(depth)
             restore_state(self.lab.experiment, state)
         self._previewed = None
 

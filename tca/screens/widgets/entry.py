@@ -15,8 +15,8 @@ from tca.screens.widgets.text import strip_of, styled
 CURSOR = Style(reverse=True)
 
 
-class Entry(Widget):
-    DEFAULT_CSS = "Entry { height: 1; background: $surface; }"
+class TextBox(Widget):
+    DEFAULT_CSS = "TextBox { height: 1; background: $surface; }"
     ALLOW_SELECT = False
 
     def __init__(self, placeholder: str = "") -> None:

@@ -22,7 +22,7 @@ GAP = Text()
 
 
 @dataclass(frozen=True)
-class Field:
+class FieldRow:
     name: str
     parameter: Parameter
     value: Any
@@ -67,7 +67,7 @@ class Item:
         return spread(styled((f" {self.label} ", CHOSEN if chosen else PLAIN)), styled((self.note, DIM)), width)
 
 
-Row: TypeAlias = Field | Item | Text
+Row: TypeAlias = FieldRow | Item | Text
 """Plain text is shown, and cannot be chosen."""
 
 
@@ -88,7 +88,7 @@ class Rows(Widget):
         """Of the rows that can be chosen."""
 
     @property
-    def chosen(self) -> Field | Item | None:
+    def chosen(self) -> FieldRow | Item | None:
         row = self.rows[self.place] if self.place < len(self.rows) else None
         return None if isinstance(row, Text) else row
 

@@ -6,9 +6,9 @@ import numpy as np
 from rich.style import Style
 from rich.text import Text
 
+from tca.objects.cycles import Cycle
 from tca.screens.theme import ACCENT, BACKGROUND, INK, MUTED
 from tca.sim.arrays import Array
-from tca.sim.objects.cycles import Cycle
 from tca.sim.region import Region, pooled
 from tca.terminal.encoders.mosaics import DOTS
 

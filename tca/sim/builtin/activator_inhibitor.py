@@ -4,7 +4,7 @@ from typing import Any
 
 from tca.sim.builtin.waves_2d import waving
 from tca.sim.continuous.cell import Cell, LineCell, Values, clamp, corners, laplace, laplace5, laplace9
-from tca.sim.continuous.declaring import intensity, rule, spacetime
+from tca.sim.continuous.decorator import intensity, rule, spacetime
 from tca.sim.parameters import Choice, Real
 from tca.sim.recipe import Preset
 

@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from tca.sim.continuous.cell import Cell, Values
-from tca.sim.continuous.convolving import Ring
-from tca.sim.continuous.declaring import rule
-from tca.sim.lenia.creature import own_creatures
-from tca.sim.lenia.entries import rule_and_values
-from tca.sim.lenia.rule import parse
+from tca.sim.continuous.convolution import Ring
+from tca.sim.continuous.decorator import rule
+from tca.sim.continuous.lenia.creature import own_creatures
+from tca.sim.continuous.lenia.entries import rule_and_values
+from tca.sim.continuous.lenia.rule import parse
 from tca.sim.parameters import Real
 from tca.sim.recipe import Preset
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from tca.sim.builtin.waves_2d import waving
 from tca.sim.continuous.cell import Cell, Values, clamp, corners, laplace9, sides
-from tca.sim.continuous.declaring import intensity, rule, spacetime
+from tca.sim.continuous.decorator import intensity, rule, spacetime
 from tca.sim.parameters import Real
 from tca.sim.recipe import Preset
 

@@ -1,7 +1,7 @@
 """The Gray-Scott reaction, and its named regimes."""
 
 from tca.sim.continuous.cell import Cell, Values, corners, pick, sides
-from tca.sim.continuous.declaring import rule
+from tca.sim.continuous.decorator import rule
 from tca.sim.parameters import Flag, Real
 from tca.sim.recipe import Preset
 

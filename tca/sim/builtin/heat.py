@@ -1,7 +1,7 @@
 """Heat that spreads, and boils over when it is driven."""
 
 from tca.sim.continuous.cell import Cell, LineCell, Values, clamp, corners, laplace, sides, wrap
-from tca.sim.continuous.declaring import VELOCITY, intensity, rule, spacetime
+from tca.sim.continuous.decorator import VELOCITY, intensity, rule, spacetime
 from tca.sim.parameters import Choice, Real
 from tca.sim.recipe import Preset
 

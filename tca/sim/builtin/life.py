@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from tca.sim.discrete.pattern.apgcodes import decode
 from tca.sim.notations import parse_rule
-from tca.sim.objects.apgcodes import decode
 from tca.sim.recipe import Preset
 
 

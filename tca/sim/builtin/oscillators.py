@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tca.sim.continuous.cell import Cell, LineCell, Values, clamp, coast, laplace, laplace5
-from tca.sim.continuous.declaring import VARIANCE, VELOCITY, intensity, rule, spacetime
+from tca.sim.continuous.decorator import VARIANCE, VELOCITY, intensity, rule, spacetime
 from tca.sim.parameters import Real
 from tca.sim.recipe import Preset
 

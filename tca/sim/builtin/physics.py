@@ -3,7 +3,7 @@
 import math
 
 from tca.sim.continuous.cell import Cell, Values, chance, pick, sides
-from tca.sim.continuous.declaring import intensity, rule
+from tca.sim.continuous.decorator import intensity, rule
 from tca.sim.parameters import Real, Settings
 
 

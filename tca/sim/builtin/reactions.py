@@ -3,7 +3,7 @@
 from typing import Any
 
 from tca.sim.continuous.cell import Cell, LineCell, Values, clamp, coast, laplace, sides
-from tca.sim.continuous.declaring import VARIANCE, intensity, rule, spacetime
+from tca.sim.continuous.decorator import VARIANCE, intensity, rule, spacetime
 from tca.sim.parameters import Real
 
 REACTION: dict[str, Any] = {

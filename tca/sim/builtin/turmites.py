@@ -8,10 +8,10 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array, Random, one_of
-from tca.sim.continuous.declaring import intensity
+from tca.sim.continuous.decorator import intensity
 from tca.sim.continuous.rule import FieldRule
 from tca.sim.continuous.world import Field
-from tca.sim.jit import kernel
+from tca.sim.jit.kernels import kernel
 from tca.sim.parameters import Parameters, Text
 from tca.sim.recipe import Preset
 

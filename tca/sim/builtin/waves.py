@@ -1,7 +1,7 @@
 """Waves on a string: linear, and with the nonlinear forces of Fermi, Pasta and Ulam."""
 
 from tca.sim.continuous.cell import LineCell, Values, clamp, coast, laplace, wrap
-from tca.sim.continuous.declaring import VELOCITY, intensity, rule, spacetime
+from tca.sim.continuous.decorator import VELOCITY, intensity, rule, spacetime
 from tca.sim.parameters import Real
 from tca.sim.recipe import Preset
 

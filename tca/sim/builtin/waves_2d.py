@@ -4,7 +4,7 @@ from typing import Any
 
 from tca.sim.builtin.waves import cubes, nonlinearity, squares
 from tca.sim.continuous.cell import Cell, Values, clamp, coast, corners, laplace5, laplace9, pick, sides
-from tca.sim.continuous.declaring import intensity, rule, spacetime
+from tca.sim.continuous.decorator import intensity, rule, spacetime
 from tca.sim.parameters import Real
 
 

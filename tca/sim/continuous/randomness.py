@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tca.sim.functions import callees, names_in, values_in
+from tca.sim.jit.functions import callees, names_in, values_in
 
 GOLDEN, FIRST, SECOND = np.uint32(0x9E3779B9), np.uint32(0x7FEB352D), np.uint32(0x846CA68B)
 EIGHT, FIFTEEN, SIXTEEN = np.uint32(8), np.uint32(15), np.uint32(16)

@@ -16,12 +16,12 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.continuous.cell import Cell, LineCell, clamp
-from tca.sim.continuous.convolving import Ring, means
+from tca.sim.continuous.convolution import Ring, means
 from tca.sim.continuous.randomness import cell_key, row_key, seed_generators, uses_generators
 from tca.sim.continuous.world import Field
 from tca.sim.edges import ABSORB, EDGE, EDGES, FREE, WRAP, ZERO
 from tca.sim.generators import AMPLITUDE, GENERATORS, X, Y, swing
-from tca.sim.jit import Kernel, in_float32
+from tca.sim.jit.kernels import Kernel, in_float32
 from tca.sim.names import counted
 from tca.sim.parameters import Parameters, Real
 

@@ -7,13 +7,13 @@ from typing import ClassVar, Self
 
 from tca.errors import RuleError
 from tca.sim.arrays import Array, Random
-from tca.sim.discrete.following import follow_tree
-from tca.sim.discrete.lattice import Lattice
+from tca.sim.discrete.engines.lattice import Lattice
+from tca.sim.discrete.engines.tiles.engine import Tiles
+from tca.sim.discrete.engines.tiles.stepper import stepper_for
+from tca.sim.discrete.engines.tree_step import follow_tree
 from tca.sim.discrete.starts import START
-from tca.sim.discrete.tiles.engine import Tiles
-from tca.sim.discrete.tiles.stepper import stepper_for
 from tca.sim.discrete.transitions import Branches, Tables
-from tca.sim.discrete.world import Cells
+from tca.sim.discrete.world import PatternWorld
 from tca.sim.grid import Grid
 from tca.sim.parameters import Choice, Integer, Parameters, Settings
 from tca.sim.recipe import Recipe
@@ -144,8 +144,8 @@ class CellRule(Rule):
         return size
 
     @property
-    def world_type(self) -> type[Cells]:
-        return Cells
+    def world_type(self) -> type[PatternWorld]:
+        return PatternWorld
 
     def carries_on(self, other: Rule) -> bool:
         return isinstance(other, CellRule) and other.ndim == self.ndim

@@ -8,9 +8,9 @@ import numpy as np
 from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array, random_from
 from tca.sim.continuous.starts import letters, mirrored
-from tca.sim.discrete.building import from_array
-from tca.sim.discrete.lattice import within_limit
-from tca.sim.discrete.tree import Tree
+from tca.sim.discrete.engines.lattice import within_limit
+from tca.sim.discrete.pattern.builders import from_array
+from tca.sim.discrete.pattern.tree import Tree
 from tca.sim.parameters import Choice, Integer, Parameters, Real, Settings, Text
 from tca.sim.recipe import Recipe
 from tca.sim.region import Region

@@ -12,13 +12,13 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array, Random
-from tca.sim.discrete.building import compacted, in_dimensions
-from tca.sim.discrete.lattice import MOST_CELLS, Lattice
-from tca.sim.discrete.pattern import AGE, OLD, STATE, Pattern, Patterned, PopulationLog, box_of
-from tca.sim.discrete.placing import DoesNotFitError, cut_to, is_on_grid, placed
-from tca.sim.discrete.space import Space
+from tca.sim.discrete.engines.lattice import MOST_CELLS, Lattice
+from tca.sim.discrete.engines.space import Space
+from tca.sim.discrete.pattern.builders import compacted, in_dimensions
+from tca.sim.discrete.pattern.placement import DoesNotFitError, cut_to, is_on_grid, placed
+from tca.sim.discrete.pattern.saved import AGE, OLD, STATE, Patterned, PopulationLog, SavedPattern, box_of
+from tca.sim.discrete.pattern.tree import Tree
 from tca.sim.discrete.starts import start_of
-from tca.sim.discrete.tree import Tree
 from tca.sim.grid import Grid
 from tca.sim.recipe import Recipe
 from tca.sim.region import Region, reframed
@@ -51,12 +51,12 @@ def _within_states(tree: Tree, states: int) -> Tree:
     return tree if tree.highest_state() < states else compacted(tree, lambda cells: np.where(cells < states, cells, 0))
 
 
-class Cells(Patterned):
+class PatternWorld(Patterned):
     def __init__(self, recipe: Recipe) -> None:
         rule = self.rule = cast("CellRule", recipe.rule)
         self.recipe, self.states, self.grid, self.steps_under_way = recipe, rule.states, grid_of(rule, recipe), 0
         self.generation, pattern = recipe.first_generation, recipe.origin
-        if isinstance(pattern, Pattern):
+        if isinstance(pattern, SavedPattern):
             tree = placed(in_dimensions(_within_states(pattern.tree, rule.states), rule.ndim), self.grid)
             self.frame = pattern.frame or tree.bounds if self.is_endless else self._grid_or_size()
         else:
@@ -193,10 +193,10 @@ class Cells(Patterned):
     def statistics(self) -> dict[str, Any]:
         return {"size": list(self.bounds.size), "population": self.population, "position": list(self.bounds.origin)}
 
-    def saved(self) -> Pattern:
+    def saved(self) -> SavedPattern:
         origin = self.recipe.origin
         tree = self._space.tree()
-        about = origin if isinstance(origin, Pattern) else Pattern(tree, name=self.recipe.name)
+        about = origin if isinstance(origin, SavedPattern) else SavedPattern(tree, name=self.recipe.name)
         return replace(about, tree=tree, generation=self.generation, frame=None)
 
     def rewrite(self, change: Callable[[Tree], Tree]) -> None:
@@ -216,7 +216,9 @@ class Cells(Patterned):
         """Drop a little soup."""
         # Not the frame, which depends on when the world was last opened: a replay must ding the same place.
         origin = self.recipe.origin
-        is_around_pattern = isinstance(origin, Pattern) and not all(self.grid.size)
-        x, y, width, height = box_of(cast(Pattern, origin).tree.bounds if is_around_pattern else self._grid_or_size())
+        is_around_pattern = isinstance(origin, SavedPattern) and not all(self.grid.size)
+        x, y, width, height = box_of(
+            cast(SavedPattern, origin).tree.bounds if is_around_pattern else self._grid_or_size()
+        )
         x, y = x + int(rng.random() * width) - 3, y + int(rng.random() * height) - 3
         self._paint({(x + dx, y + dy): 1 for dx, dy in np.argwhere(rng.random((7, 7)) < 0.45).tolist()})

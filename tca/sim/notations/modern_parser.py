@@ -14,7 +14,7 @@ Draft: TypeAlias = Callable[[int], Step]
 """A step, once the number of states is known."""
 
 
-class Parser:
+class ModernParser:
     def __init__(self, text: str, at: int) -> None:
         self._text, self._at = text, at
         self._least_states = 2
@@ -102,4 +102,4 @@ class Parser:
 
 
 def parse(text: str, start: int = 0) -> ModernRule:
-    return Parser(text, start).rule()
+    return ModernParser(text, start).rule()

@@ -9,7 +9,7 @@ import numpy as np
 
 from tca.errors import RuleError, TcaError
 from tca.sim.arrays import Array, Random, one_of
-from tca.sim.discrete.counting import Counting
+from tca.sim.discrete.engines.count_step import Counting
 from tca.sim.discrete.rule import CellRule
 from tca.sim.notations.counts import difference_of, parse_counts, scanned, spell_counts
 from tca.sim.notations.neighbourhoods import Neighbourhood, neighbourhood_of

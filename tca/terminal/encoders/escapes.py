@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.jit import Kernel
+from tca.sim.jit.kernels import Kernel
 from tca.terminal.depth import Depth
 
 MOST_BYTES_PER_CHARACTER = 48

@@ -8,7 +8,7 @@ import numpy as np
 
 from tca.render.picture import Picture
 from tca.sim.arrays import Array
-from tca.sim.jit import kernel
+from tca.sim.jit.kernels import kernel
 from tca.sim.world import Size
 from tca.terminal.charset import has_half_blocks
 from tca.terminal.depth import Depth, quantise

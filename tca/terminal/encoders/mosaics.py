@@ -10,7 +10,7 @@ import numpy as np
 from tca.render.colour import pack, unpack
 from tca.render.picture import Picture
 from tca.sim.arrays import Array
-from tca.sim.jit import kernel
+from tca.sim.jit.kernels import kernel
 from tca.sim.world import Size
 from tca.terminal.depth import Depth, quantise
 from tca.terminal.encoder import Encoder

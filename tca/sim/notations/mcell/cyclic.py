@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.jit import kernel
+from tca.sim.jit.kernels import kernel
 from tca.sim.notations.counts import scanned
-from tca.sim.notations.mcell.parts import Part, PartedRule, within
+from tca.sim.notations.mcell.parts import PartedRule, RulePart, within
 from tca.sim.notations.neighbourhoods import neighbourhood_of
 
 FARTHEST, MOST_NEIGHBOURS = 10, 440
@@ -35,13 +35,17 @@ class CyclicRule(PartedRule):
         return f"R{self.reach}/T{self.threshold}/C{self.states}/{shape}{'/GH' if self.is_excitable else ''}"
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[RulePart]:
         return [
-            Part("reach", "range", "R", range(1, FARTHEST + 1), lambda _: "How far a cell sees."),
-            Part("threshold", "needs", "T", range(1, MOST_NEIGHBOURS + 1), lambda _: "Neighbours in the next state."),
-            Part("states", "states", "C", range(2, 256), lambda _: "The states in the cycle."),
-            Part("is_diamond", "diamond", "NN", (0, 1), lambda _: "1 for a diamond, and 0 for a square.", 1, None),
-            Part("is_excitable", "GH", "GH", (0, 1), lambda _: "Whether all states but 0 move on unasked.", 1, None),
+            RulePart("reach", "range", "R", range(1, FARTHEST + 1), lambda _: "How far a cell sees."),
+            RulePart(
+                "threshold", "needs", "T", range(1, MOST_NEIGHBOURS + 1), lambda _: "Neighbours in the next state."
+            ),
+            RulePart("states", "states", "C", range(2, 256), lambda _: "The states in the cycle."),
+            RulePart("is_diamond", "diamond", "NN", (0, 1), lambda _: "1 for a diamond, and 0 for a square.", 1, None),
+            RulePart(
+                "is_excitable", "GH", "GH", (0, 1), lambda _: "Whether all states but 0 move on unasked.", 1, None
+            ),
         ]
 
     @property

@@ -12,7 +12,7 @@ from tca.errors import RuleError
 from tca.sim.digital_line import LINE, DigitalLine, LineTable
 from tca.sim.grid import Grid
 from tca.sim.notations.counts import scanned
-from tca.sim.notations.mcell.parts import Part, PartedRule, life_cycle_parts, within
+from tca.sim.notations.mcell.parts import PartedRule, RulePart, life_cycle_parts, within
 from tca.sim.parameters import Parameters
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
@@ -64,11 +64,11 @@ class BinaryLine(LineRule):
         return f"R{self.reach},W{sum(bit << place for place, bit in enumerate(self.results)):X}"
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[RulePart]:
         def about(entry: int) -> str:
             return f"The cell below {entry:0{2 * self.reach + 1}b}.".replace("0", "·").replace("1", "█")
 
-        return [Part("results", "next", "#", (0, 1), about, 8, 1)]
+        return [RulePart("results", "next", "#", (0, 1), about, 8, 1)]
 
     def line_table(self, values: object) -> LineTable:
         return LineTable.of_digits(np.array(self.results, np.uint8), self.reach, 2)
@@ -91,10 +91,10 @@ class TotalisticLine(LineRule):
         return f"R{self.reach},C{self.decay},M{self.counts_itself}{''.join(totals)}"
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[RulePart]:
         return [
-            Part("reach", "range", "R", range(1, 11), lambda _: "How far a cell sees on each side.", 1, None),
-            Part("counts_itself", "centre", "M", (0, 1), lambda _: "Whether a cell counts itself.", 1, None),
+            RulePart("reach", "range", "R", range(1, 11), lambda _: "How far a cell sees on each side.", 1, None),
+            RulePart("counts_itself", "centre", "M", (0, 1), lambda _: "Whether a cell counts itself.", 1, None),
             *life_cycle_parts(range(2 * self.reach + self.counts_itself + 1), "the count is", 0),
         ]
 

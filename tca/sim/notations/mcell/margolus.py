@@ -11,9 +11,9 @@ from tca.errors import RuleError
 from tca.sim.arrays import Array, Random, one_of
 from tca.sim.discrete.rule import changes_for
 from tca.sim.grid import Grid
-from tca.sim.jit import kernel
+from tca.sim.jit.kernels import kernel
 from tca.sim.notations.counts import scanned
-from tca.sim.notations.mcell.parts import Part, PartedRule, within
+from tca.sim.notations.mcell.parts import PartedRule, RulePart, within
 from tca.sim.world import Size
 
 QUADRANTS = "·▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
@@ -41,11 +41,11 @@ class MargolusRule(PartedRule):
         return f"MS,D{';'.join(map(str, self.results))}{',P1' if self.phase else ''}"
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[RulePart]:
         def about(block: int) -> str:
             return f"The block {QUADRANTS[block]} ({block}) becomes {QUADRANTS[self.results[block]]}."
 
-        return [Part("results", "blocks", "D", range(16), about, 4)]
+        return [RulePart("results", "blocks", "D", range(16), about, 4)]
 
     @property
     def needs_edges(self) -> bool:

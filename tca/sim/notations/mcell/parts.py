@@ -11,7 +11,7 @@ from tca.sim.discrete.rule import CellRule, changes_for
 from tca.sim.rule import Rule
 
 
-class Part(NamedTuple):
+class RulePart(NamedTuple):
     field: str
     """Of the rule. It holds a number, a tuple of numbers or a frozenset of them."""
     heading: str
@@ -30,16 +30,16 @@ class Part(NamedTuple):
 class PartedRule(CellRule):
     @property
     @abstractmethod
-    def parts(self) -> Sequence[Part]: ...
+    def parts(self) -> Sequence[RulePart]: ...
 
-    def entries(self, part: Part) -> dict[int, int]:
+    def entries(self, part: RulePart) -> dict[int, int]:
         """A number is the entry at 0, and a set has 1 or 0 for each member that it could have."""
         value = getattr(self, part.field)
         if isinstance(value, frozenset):
             return {member: int(member in value) for member in sorted({*part.values, *value})}
         return dict(enumerate(value if isinstance(value, tuple) else (value,)))
 
-    def nudged(self, part: Part, index: int, by: int) -> Self:
+    def nudged(self, part: RulePart, index: int, by: int) -> Self:
         """With one entry moved on through the values that it may take, or toggled."""
         value: Any = getattr(self, part.field)
         if isinstance(value, frozenset):
@@ -90,15 +90,15 @@ class PartedRule(CellRule):
         return " ".join(words)
 
 
-def life_cycle_parts(totals: Sequence[int], what: str, first_birth: int = 1) -> list[Part]:
+def life_cycle_parts(totals: Sequence[int], what: str, first_birth: int = 1) -> list[RulePart]:
     births = [total for total in totals if total >= first_birth]
     return [
-        Part("births", "born", "B", births, f"Whether a cell is born when {what} {{}}.".format, 9, 1),
-        Part("survivals", "survive", "S", totals, f"Whether a live cell survives when {what} {{}}.".format),
+        RulePart("births", "born", "B", births, f"Whether a cell is born when {what} {{}}.".format, 9, 1),
+        RulePart("survivals", "survive", "S", totals, f"Whether a live cell survives when {what} {{}}.".format),
     ]
 
 
-STATES = Part("states", "states", "C", range(2, 257), lambda _: "With more than 2, a dying cell fades.", 1, None)
+STATES = RulePart("states", "states", "C", range(2, 257), lambda _: "With more than 2, a dying cell fades.", 1, None)
 
 
 def within(number: str, low: int, high: int, what: str, place: int) -> int:

@@ -28,9 +28,9 @@ from tca.sim.discrete.transitions import (
     branches_by_count,
     life_cycle,
 )
-from tca.sim.jit import kernel
+from tca.sim.jit.kernels import kernel
 from tca.sim.notations.counts import scanned
-from tca.sim.notations.mcell.parts import STATES, Part, PartedRule, within
+from tca.sim.notations.mcell.parts import STATES, PartedRule, RulePart, within
 
 ROW = 10
 RINGS = {
@@ -55,15 +55,17 @@ class RulesTable(PartedRule):
         return ",".join(map(str, (self.shape, self.counts_itself, self.odd_states_count, *self.results[:used])))
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[RulePart]:
         def about(entry: int) -> str:
             return "What state {} becomes with a count of {}.".format(*divmod(entry, ROW))
 
         return [
-            Part("shape", "shape", "N", (1, 2), lambda _: "1 for eight neighbours, and 2 for four.", 1, None),
-            Part("counts_itself", "centre", "M", (0, 1), lambda _: "Whether a cell counts itself.", 1, None),
-            Part("odd_states_count", "odd", "O", (0, 1), lambda _: "Whether all odd states count, or only 1.", 1, None),
-            Part("results", "next", "#", range(self.states), about, ROW, 1),
+            RulePart("shape", "shape", "N", (1, 2), lambda _: "1 for eight neighbours, and 2 for four.", 1, None),
+            RulePart("counts_itself", "centre", "M", (0, 1), lambda _: "Whether a cell counts itself.", 1, None),
+            RulePart(
+                "odd_states_count", "odd", "O", (0, 1), lambda _: "Whether all odd states count, or only 1.", 1, None
+            ),
+            RulePart("results", "next", "#", range(self.states), about, ROW, 1),
         ]
 
     @property
@@ -99,14 +101,16 @@ class GeneralBinary(PartedRule):
         return f"C{self.states if self.states > 2 else 0},{shape},S{runs(self.survivals)},B{runs(self.births)}"
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[RulePart]:
         def alive(entry: int) -> str:
             return ", ".join(name for bit, name in enumerate(self._ring) if entry >> bit & 1) or "none"
 
         return [
             STATES,
-            Part("births", "born", "B", (0, 1), lambda i: f"Whether a cell is born when {alive(i)} live.", 8, 1),
-            Part("survivals", "survive", "S", (0, 1), lambda i: f"Whether a cell survives when {alive(i)} live.", 8),
+            RulePart("births", "born", "B", (0, 1), lambda i: f"Whether a cell is born when {alive(i)} live.", 8, 1),
+            RulePart(
+                "survivals", "survive", "S", (0, 1), lambda i: f"Whether a cell survives when {alive(i)} live.", 8
+            ),
         ]
 
     @property
@@ -132,13 +136,15 @@ class NeumannBinary(PartedRule):
         return "".join(map(str, (self.states, *self.results)))
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[RulePart]:
         def about(entry: int) -> str:
             return "What state {} becomes with N {}, E {}, S {} and W {}.".format(
                 *np.base_repr(entry, self.states).zfill(5)
             )
 
-        return [Part("results", "next", "#", range(self.states), about, self.states**2 if self.states > 2 else 8, 1)]
+        return [
+            RulePart("results", "next", "#", range(self.states), about, self.states**2 if self.states > 2 else 8, 1)
+        ]
 
     @property
     def needs_edges(self) -> bool:

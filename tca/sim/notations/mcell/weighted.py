@@ -9,10 +9,10 @@ import numpy as np
 
 from tca.errors import RuleError, excerpt
 from tca.sim.arrays import Array
-from tca.sim.discrete.counting import Counting
+from tca.sim.discrete.engines.count_step import Counting
 from tca.sim.discrete.transitions import BLOCKS, CENTRE, Branches, Tables, life_cycle
 from tca.sim.notations.counts import scanned
-from tca.sim.notations.mcell.parts import STATES, Part, PartedRule, life_cycle_parts, within
+from tca.sim.notations.mcell.parts import STATES, PartedRule, RulePart, life_cycle_parts, within
 
 PLACES = ("NW", "NN", "NE", "WW", "ME", "EE", "SW", "SS", "SE")
 HEAVIEST = 256
@@ -29,8 +29,8 @@ class WeightedRule(PartedRule):
     def weights(self) -> Array:  # type: ignore[override]
         return np.reshape(self.place_weights, (3, 3))
 
-    def _weights_part(self, values: Sequence[int]) -> Part:
-        return Part("place_weights", "weights", "W", values, lambda _: "What the cell in this place adds.", 3, None)
+    def _weights_part(self, values: Sequence[int]) -> RulePart:
+        return RulePart("place_weights", "weights", "W", values, lambda _: "What the cell in this place adds.", 3, None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,7 +55,7 @@ class WeightedLife(WeightedRule):
         return np.asarray(np.maximum(0, (BLOCKS[:, None] >> np.arange(8, -1, -1) & 1) @ self.place_weights))
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[RulePart]:
         totals = sorted(set(self._totals[self._totals <= HEAVIEST].tolist()))
         weights = self._weights_part(range(-HEAVIEST, HEAVIEST + 1))
         return [weights, STATES, *life_cycle_parts(totals, "the weights add up to")]
@@ -88,12 +88,12 @@ class WeightedGenerations(WeightedRule):
         return int(products.min(axis=1).sum()), int(products.max(axis=1).sum())
 
     @property
-    def parts(self) -> list[Part]:
-        by_state = Part("state_weights", "states", "SW", range(17), "The weight of state {}.".format, 9, None)
+    def parts(self) -> list[RulePart]:
+        by_state = RulePart("state_weights", "states", "SW", range(17), "The weight of state {}.".format, 9, None)
         totals = life_cycle_parts(range(min(self._extremes[1], HEAVIEST) + 1), "the weights add up to")
         return [self._weights_part(range(-16, 17)), by_state, *totals]
 
-    def nudged(self, part: Part, index: int, by: int) -> "WeightedGenerations":
+    def nudged(self, part: RulePart, index: int, by: int) -> "WeightedGenerations":
         return self if (part.field, index) == ("place_weights", 4) else super().nudged(part, index, by)
 
     @property

@@ -1,0 +1,83 @@
+"""The options that several commands share."""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from tca.errors import TcaError, excerpt, located
+from tca.files.options import OpenOptions
+from tca.sim.arrays import SEEDS
+from tca.sim.parameters import Choice, Integer, Parameter, Sides
+from tca.sim.world import Size
+
+ABOUT_COLOURS = "truecolor, 256, 16 or mono; overrides detection"
+ABOUT_FPS = "the most frames drawn in a second"
+
+
+def add_value(parser: ArgumentParser, name: str, metavar: str, parameter: Parameter, help: str, **rest: Any) -> None:
+    """An option that `parameter` checks and converts. It is None if it is not given."""
+
+    def parse(text: str) -> Any:
+        with located(name):
+            return parameter.parse(text)
+
+    parser.add_argument(name, metavar=metavar, type=parse, help=help, **rest)
+
+
+def add_flag(parser: ArgumentParser, name: str, help: str) -> None:
+    parser.add_argument(name, action="store_true", help=help)
+
+
+def add_json(parser: ArgumentParser) -> None:
+    add_flag(parser, "--json", "print one JSON value, and nothing else")
+
+
+def add_pane(parser: ArgumentParser) -> None:
+    add_value(
+        parser, "--pane", "N", Integer(1, -(10**9), 10**9), "which automaton of a file that holds several, from 1"
+    )
+
+
+def add_graphics(parser: ArgumentParser) -> None:
+    from tca.terminal.display import GRAPHICS
+
+    about = "blocks, braille, sextants, sixel, kitty, or auto for the sharpest that the terminal has"
+    add_value(parser, "--graphics", "MODE", Choice("", GRAPHICS), about)
+
+
+def add_steps(parser: ArgumentParser) -> None:
+    add_value(parser, "--steps", "N", Integer(0, 0, 10**60), "steps to advance, from the generation in the file")
+
+
+def add_size(parser: ArgumentParser, help: str = "the cells of the world") -> None:
+    def parse(text: str) -> Size | int | None:
+        with located("--size"):
+            size = Size.of(Sides("").parse(f"{text}x1" if text.isdecimal() else text))
+        return size.width if size and text.isdecimal() else size
+
+    parser.add_argument("--size", metavar="WxH", type=parse, help=help)
+
+
+def add_recipe(parser: ArgumentParser) -> None:
+    def setting(text: str) -> list[str]:
+        if "=" not in text:
+            raise TcaError(f"--set: {excerpt(text)} is not of the form NAME=VALUE")
+        return text.split("=", 1)
+
+    rule = "a name, a rule string such as B36/S23, or a .py or .rule file; it overrides the file's rule"
+    parser.add_argument("--rule", metavar="TEXT", help=rule)
+    parser.add_argument("--preset", metavar="NAME", help="a rule with its parameters, start and palette")
+    about = "set a parameter; `tca rules NAME` lists them"
+    parser.add_argument("--set", metavar="NAME=VALUE", type=setting, action="append", default=[], help=about)
+    add_value(parser, "--seed", "N", Integer(0, 0, SEEDS**2), "the same seed gives the same run")
+
+
+def choices_of(options: Namespace, size: Size | int | None = None, pane: int | None = None) -> OpenOptions:
+    """From the options of `add_recipe`."""
+    return OpenOptions(options.rule, options.preset, dict(options.set), options.seed, size, pane)
+
+
+def need_terminal(what: str) -> None:
+    if not (os.isatty(0) and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
+        raise TcaError(f"{what} needs a terminal; without one, use `tca preview FILE` or `tca run`")

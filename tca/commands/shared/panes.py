@@ -1,0 +1,32 @@
+"""The worlds of a file or a rule, for the commands, which work on every automaton of a file."""
+
+from contextlib import nullcontext
+from typing import NamedTuple, Self
+
+from tca.api.world import World
+from tca.errors import TcaError, located, printable
+from tca.files.options import OpenOptions
+from tca.formats.document import Document
+from tca.sim.recipe import SMALLEST
+from tca.sim.world import Size
+
+
+class Panes(NamedTuple):
+    document: Document
+    worlds: list[World]
+
+    @classmethod
+    def of(cls, file: str | None, choices: OpenOptions, size: Size = SMALLEST, fits: bool = False) -> Self:
+        seed = choices.seed_or_random()
+        if file is not None:
+            document = choices.open_file(file, seed, fits)
+        elif recipe := choices.new_recipe(seed, size):
+            document = Document("", (recipe,))
+        else:
+            raise TcaError("there is nothing to run: name a file, a --rule or a --preset")
+        with nullcontext() if file is None else located(printable(file)):
+            return cls(document, [World(history) for history in document.histories])
+
+    @property
+    def focused(self) -> World:
+        return self.worlds[self.document.focus]

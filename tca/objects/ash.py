@@ -1,0 +1,130 @@
+"""Proves that a pattern has settled, and says into what.
+
+The pattern is watched for a window of some generations. Its cells fall into clusters that never come near each
+other in that time. If each cluster repeats by itself, and none will ever meet another, the pattern has settled.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from tca.objects.cycles import MOST_WORK, Cycle, cycle_of
+from tca.objects.groups import Groups, groups_of
+from tca.objects.separation import Splitter
+from tca.objects.shapes import Pause, Shape, carry_on
+from tca.objects.specimen import Specimen
+from tca.sim.arrays import Array
+from tca.sim.discrete.rule import CellRule
+from tca.sim.jit.kernels import kernel
+
+LOW, HIGH, VELOCITY = range(3)
+MOST_REMEMBERED = 8192
+
+
+class Envelope(NamedTuple):
+    """Every cell that is alive at some time in a window. It begins where the rule's own cycle does."""
+
+    window: int
+    places: Array
+    states: Array
+    """At the start of the window."""
+
+
+class Cluster(NamedTuple):
+    """Its places count from its first live cell."""
+
+    cycle: Cycle
+    specimens: tuple[Specimen, ...]
+    course: Array
+    """The corners of a box that always holds it, and the velocity of that box."""
+
+    @classmethod
+    def of(cls, cycle: Cycle, splitter: Splitter) -> "Cluster":
+        velocity = np.divide(cycle.shift, cycle.length)
+        lows = cycle.origins - np.outer(np.arange(cycle.length), velocity)
+        highs = lows + cycle.sizes - 1
+        specimens = tuple(splitter.objects_in(cycle))
+        return cls(cycle, specimens, np.array([lows.min(axis=0), highs.max(axis=0), velocity]))
+
+
+class Ash(NamedTuple):
+    clusters: Sequence[Cluster]
+    anchors: Array
+    """The place of each."""
+    meeting: float
+    """The generations, from the start of the window, before any two can meet."""
+
+    @property
+    def is_final(self) -> bool:
+        return self.meeting == math.inf
+
+
+class Recogniser:
+    """It remembers the clusters that it has seen, since soups leave the same few again and again."""
+
+    def __init__(self, rule: CellRule, pause: Pause = carry_on, most_work: int = MOST_WORK) -> None:
+        """`most_work` is the cells that it steps for one cluster."""
+        self._most_work = most_work
+        self.rule, self._pause, self._splitter = rule, pause, Splitter(rule, pause)
+        self._known: dict[int, Cluster] = {}
+
+    def groups(self, envelope: Envelope) -> Groups:
+        return groups_of(envelope.places, envelope.states, (2 * self.rule.reach,) * self.rule.ndim)
+
+    def cluster(self, envelope: Envelope, groups: Groups, index: int) -> Cluster | None:
+        """None if that group does not repeat within the window."""
+        if not (cluster := self._known.get(key := int(groups.hashes[index]))):
+            own = (groups.labels == index) & (envelope.states > 0)
+            places = envelope.places[own] - envelope.places[groups.anchors[index]]
+            if np.ptp(places, axis=0).prod(dtype=float) > 2**24:
+                return None
+            shape = Shape.listed(places, envelope.states[own])
+            if not (cycle := cycle_of(shape, self.rule, envelope.window, 0, self._pause, self._most_work)):
+                return None
+            if len(self._known) >= MOST_REMEMBERED:
+                self._known = {}
+            cluster = self._known[key] = Cluster.of(cycle, self._splitter)
+        return cluster if cluster.cycle.length <= envelope.window else None
+
+    def ash(self, envelope: Envelope) -> Ash | None:
+        """None unless every cluster repeats."""
+        groups, clusters, periods = self.groups(envelope), [], []
+        for index, key in enumerate(groups.hashes.tolist()):
+            cluster = self._known.get(key) or self.cluster(envelope, groups, index)
+            if not cluster or cluster.cycle.length > envelope.window:
+                return None
+            clusters.append(cluster)
+            periods.append(cluster.cycle.length)
+        anchors, meeting = envelope.places[groups.anchors], math.inf
+        if any(any(cluster.cycle.shift) for cluster in clusters):
+            courses = np.array([cluster.course for cluster in clusters])
+            meeting = _first_meeting(courses, anchors, np.array(periods), envelope.window, 2 * self.rule.reach)
+        return Ash(clusters, anchors, meeting)
+
+
+@kernel
+def _first_meeting(courses: Array, anchors: Array, periods: Array, window: int, distance: int) -> float:
+    first, ndim = math.inf, anchors.shape[1]
+    for ship in range(len(courses)):
+        moves = False
+        for axis in range(ndim):
+            moves |= courses[ship, VELOCITY, axis] != 0
+        for other in range(len(courses) if moves else 0):
+            start, end, keeps_pace = float(window), math.inf, True
+            for axis in range(ndim):
+                apart = anchors[other, axis] - anchors[ship, axis]
+                # The ship is in range along this axis while it has gained between `least` and `most` on the other.
+                least = apart + courses[other, LOW, axis] - courses[ship, HIGH, axis] - distance - 1e-6
+                most = apart + courses[other, HIGH, axis] - courses[ship, LOW, axis] + distance + 1e-6
+                gain = courses[ship, VELOCITY, axis] - courses[other, VELOCITY, axis]
+                if gain != 0:
+                    start, end = max(start, min(least / gain, most / gain)), min(end, max(least / gain, most / gain))
+                    keeps_pace = False
+                elif not least <= 0 <= most:
+                    end = -math.inf
+            together = periods[ship] * periods[other] // math.gcd(periods[ship], periods[other])
+            if start <= end and not (keeps_pace and together <= window):  # Then the window has shown all they do.
+                first = min(first, start)
+    return first

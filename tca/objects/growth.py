@@ -1,0 +1,121 @@
+"""Recognises guns and puffers: patterns with one engine, which repeats and leaves more cells each time.
+
+Seen from the engine, the pattern is the same after each period but for the far end of what it has made. It also
+looks so when seen from what was made, so each such view is tested: the cells that stay the same in it are run by
+themselves, and only those that include the engine make the rest again.
+"""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from tca.objects.dishes import endless_world
+from tca.objects.identity import Identity
+from tca.objects.shapes import divisors
+from tca.sim.arrays import Array
+from tca.sim.discrete.pattern.builders import from_list
+from tca.sim.discrete.pattern.saved import Patterned
+from tca.sim.discrete.rule import CellRule
+
+VOTERS, MOST_COUNTED, MOST_TESTED = 32, 200, 4
+QUICK_CHECKS = 16
+"""Generations at which every period is checked, before those that are left are checked at all of them."""
+
+
+def steady_growth(populations: Array) -> tuple[int, int] | None:
+    """A period with which the later half of the populations grow evenly, and the cells that each period adds."""
+    later = populations[len(populations) // 2 :]
+    lags = np.arange(1, (len(later) - 1) // 3 + 1)
+    for back in range(1, min(len(lags), QUICK_CHECKS) + 1):
+        lags = lags[later[-back] - 2 * later[-back - lags] + later[-back - 2 * lags] == 0]
+    for lag in lags.tolist():
+        gains = later[lag:] - later[:-lag]
+        if (gains[lag:] == gains[:-lag]).all():
+            return lag, round(gains[-lag:].mean())
+    return None
+
+
+class LiveCells(NamedTuple):
+    places: Array
+    states: Array
+
+    @classmethod
+    def of(cls, world: Patterned, origin: tuple[int, ...]) -> "LiveCells":
+        places, states = world.listed()
+        return cls(places + [a - b for a, b in zip(world.bounds.origin, origin, strict=True)], states)
+
+    def keys(self, by: Array | int = 0) -> Array:
+        ndim = self.places.shape[1]
+        return np.asarray((self.places + by) @ (256 << 54 // ndim * np.arange(ndim)) + self.states)
+
+    def within(self, other: "LiveCells", by: Array | int = 0) -> Array:
+        """For each cell, whether `other` has it once it is moved."""
+        theirs, own = other.keys(), self.keys(by)  # Reading order is the order of the keys.
+        return np.asarray(theirs.take(theirs.searchsorted(own), mode="clip") == own if len(theirs) else own != own)
+
+
+def engine_of(
+    world: Patterned, rule: CellRule, lag: int, age: int, advance: Callable[[Patterned, int], object]
+) -> Identity | None:
+    """`lag` is the period of the growth, a part or a multiple of the engine's. `age` is how long it has run."""
+    # An engine that mirrors or turns as it goes has a period of up to six times that of its population.
+    origin, span = world.bounds.origin, math.lcm(rule.cycle, lag * (12 if lag < 100 else 2))
+
+    def after(start: Patterned, steps: int) -> Patterned:
+        advance(twin := start.copy(), steps)
+        return twin
+
+    def kept(start: Patterned, steps: int, by: Array) -> Array:
+        return LiveCells.of(start, origin).within(LiveCells.of(after(start, steps), origin), by)
+
+    later = after(world, age + -age % span)
+    now, end = LiveCells.of(world, origin), LiveCells.of(later, origin)
+
+    is_new, gain = ~end.within(now), len(end.states) - len(now.states)
+
+    def run_alone(cells: LiveCells, chosen: Array) -> LiveCells:
+        alone = endless_world(rule, from_list(cells.places[chosen], cells.states[chosen], origin), world.generation)
+        return LiveCells.of(after(alone, later.generation - world.generation), origin)
+
+    def is_view_from_engine(steps: int, by: Array, most_lost: float) -> bool:
+        same = kept(world, steps, by)
+        if (lost := (~same).sum()) > most_lost or (~kept(later, steps, by)).sum() > 1.05 * lost:
+            return False
+        remade = end.within(run_alone(now, same))
+        return bool(remade.sum() - same.sum() > 0.8 * gain and remade[is_new].mean() > 0.5)
+
+    def is_stretched() -> bool:
+        """A line that grows at its tip also stands still. But then its new cells grow too, unlike a gun's."""
+        return bool(len(run_alone(end, is_new).states) > is_new.sum() + gain / 2)
+
+    def born_after(steps: int) -> LiveCells:
+        old, new = (LiveCells.of(after(world, each), origin) for each in (steps, steps + 1))
+        is_born = ~new.within(old)
+        return LiveCells(new.places[is_born], new.states[is_born])
+
+    then, born, born_then = LiveCells.of(after(world, span), origin), born_after(0), born_after(span)
+
+    def fit(way: Array) -> tuple[int, int]:
+        """A line fits itself however far it is moved, but only one move takes its growing tip along."""
+        return int(now.within(then, way).sum()), int(born.within(born_then, way).sum())
+
+    for way in sorted(_likely_moves(now, then, span * rule.reach), key=fit, reverse=True)[:MOST_TESTED]:
+        if way.any() and fit(way) == fit(-way):  # It has an engine at each end.
+            return None
+        if is_view_from_engine(span, way, len(now.states) / 2) and (way.any() or not is_stretched()):
+            # At the true period, too, only the far end changes. At a part of it, much may seem to repeat.
+            lost = 1.25 * (~now.within(then, way)).sum()
+            shorter = (period for period in divisors(span)[:-1] if not (way * period % span).any())
+            period = next((each for each in shorter if is_view_from_engine(each, way * each // span, lost)), span)
+            return Identity.moving(period, tuple((way * period // span).tolist()), "puffer" if way.any() else "gun")
+    return None
+
+
+def _likely_moves(now: LiveCells, then: LiveCells, farthest: int) -> list[Array]:
+    """Those that take many cells of `now` onto cells of `then`, going by the votes of a few cells."""
+    voters = now.places[np.linspace(0, len(now.places) - 1, VOTERS).astype(int)]
+    moves = np.concatenate([(ways := then.places - voter)[np.abs(ways).max(axis=1) <= farthest] for voter in voters])
+    _, first, votes = np.unique(LiveCells(moves, np.zeros(1, int)).keys(), return_index=True, return_counts=True)
+    return list(moves[first[np.argsort(-votes, kind="stable")[:MOST_COUNTED]]])

@@ -1,0 +1,140 @@
+"""Runs random soups until they settle."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from tca.errors import TcaError, excerpt
+from tca.objects.ash import Ash, Recogniser
+from tca.objects.dishes import Dish, beat_of, dish_for
+from tca.objects.specimen import Specimen
+from tca.sim.arrays import Array
+from tca.sim.discrete.rule import CellRule
+from tca.sim.protocols import Spacetime
+from tca.sim.rule import Rule
+
+Behaviour: TypeAlias = Literal["dies", "settles", "chaotic", "explodes"]
+FIRST_CHECK = 384
+"""The generation at which a soup's population is first looked at."""
+ROOM = 64
+"""For each cell of the limit, the cells that the box round a pattern may have, where all of those are stepped."""
+MOST_WORK = 3 * 10**7
+"""The cells that are stepped to see whether one cluster repeats."""
+GROWING = 1.15
+"""A population that has grown by this factor between two tests is probably a puffer's."""
+MOST_GLIMPSED, LARGEST_GLIMPSED = 24, 200
+"""How many clusters of a soup that has not settled are tried as spaceships, and the most cells in their envelopes."""
+
+
+class Limits(NamedTuple):
+    """A soup is given up when it passes either of the first two."""
+
+    generations: int
+    cells: int
+    last_window: int = 0
+    """The longest period that is looked for before it is."""
+
+
+QUICK, THOROUGH = Limits(4000, 2500), Limits(60_000, 20_000, 10_000)
+
+
+class Outcome(NamedTuple):
+    soup: int
+    fate: Behaviour
+    specimens: list[Specimen]
+
+
+def soup_rule(rule: Rule) -> CellRule:
+    """The rule on an endless grid. This raises if soups cannot be run under it."""
+    if not isinstance(rule, CellRule):
+        raise TcaError(f"{excerpt(rule.name)} has no soups; they need a rule of cells on a grid, such as B36/S23")
+    if not rule.has_objects:
+        raise TcaError(rule.fault or f"{excerpt(rule.spelling)} has no soups: {why_no_soups(rule)}")
+    rule = rule.unmarked or rule
+    return rule.on(None) if rule.grid else rule
+
+
+def why_no_soups(rule: CellRule) -> str:
+    if rule.makes(Spacetime):
+        return "it has just one row"
+    return (
+        "it fills empty space at once"
+        if rule.needs_edges
+        else "a pattern runs differently when it is moved by one cell"
+    )
+
+
+def soup_of(rule: CellRule, seed: int, number: int) -> Array:
+    """Half of its cells are alive. It is 16x16 as Catagolue's are, unless the rule sees far or has more axes."""
+    side = {1: 64, 2: max(16, 4 * rule.reach + 8), 3: 8}.get(rule.ndim, 4)
+    chance, shape = hashlib.shake_128(b"%d %d" % (seed, number)), (side,) * rule.ndim
+    if rule.starts_mixed:
+        return np.frombuffer(chance.digest(side**rule.ndim), np.uint8).reshape(shape) % rule.states
+    return np.unpackbits(np.frombuffer(chance.digest(side**rule.ndim // 8), np.uint8)).reshape(shape)
+
+
+def outcomes(
+    rule: CellRule, seed: int, numbers: Iterable[int], limits: Limits, glimpses: bool = False
+) -> Iterator[Outcome]:
+    """With `glimpses`, a soup that does not settle is searched for spaceships."""
+    limits = limits._replace(cells=limits.cells * rule.reach)
+    dish, recogniser = dish_for(rule, room=ROOM * limits.cells), _recogniser_for(rule)
+    for number in numbers:
+        dish.fill(soup_of(rule, seed, number))
+        try:
+            if isinstance(end := _end(dish, recogniser, limits), Ash):
+                specimens = [specimen for cluster in end.clusters for specimen in cluster.specimens]
+                outcome = Outcome(number, "settles" if specimens else "dies", specimens)
+            else:
+                outcome = Outcome(number, end, _glimpsed(dish, recogniser) if glimpses else [])
+        except TcaError:  # It has run out of room.
+            outcome = Outcome(number, "explodes" if dish.population > limits.cells else "chaotic", [])
+        yield outcome
+
+
+@lru_cache(maxsize=4)
+def _recogniser_for(rule: CellRule) -> Recogniser:
+    return Recogniser(rule, most_work=MOST_WORK)
+
+
+def _end(dish: Dish, recogniser: Recogniser, limits: Limits) -> Ash | Behaviour:
+    earliest, latest, last_miss, stretch = 0, FIRST_CHECK, (0, 0), 1
+    while True:
+        if window := dish.run(earliest, latest):
+            # An oscillator that turns as it goes has a longer period than the dish sees, so the window grows.
+            longer = min(window * stretch, max(window, dish.generation // window * window))
+            ash = recogniser.ash(dish.envelope(longer))
+            if ash and ash.is_final:
+                return ash
+            population = dish.population
+            is_same_miss = not ash and window == last_miss[0] and population <= GROWING * last_miss[1]
+            last_miss, stretch = (window, population), 2 * stretch if is_same_miss else 1
+            # Ever longer waits, since what a puffer does also repeats.
+            earliest = int(max(1.25 * dish.generation, dish.generation - longer + ash.meeting if ash else 0))
+        if dish.population > limits.cells:
+            return "explodes"
+        if dish.generation >= limits.generations:
+            return _last_look(dish, recogniser, limits)
+        latest = min(max(latest, dish.generation * 3 // 2), limits.generations)
+
+
+def _last_look(dish: Dish, recogniser: Recogniser, limits: Limits) -> Ash | Behaviour:
+    """For periods too long for the dish to see, or several that seldom come round together."""
+    if limits.last_window and recogniser.rule.has_transition:
+        ash = recogniser.ash(dish.envelope(limits.last_window + -limits.last_window % beat_of(recogniser.rule)))
+        if ash and ash.is_final:
+            return ash
+    return "chaotic"
+
+
+def _glimpsed(dish: Dish, recogniser: Recogniser) -> list[Specimen]:
+    """The spaceships among the clusters that are farthest out."""
+    envelope = dish.envelope(beat_of(recogniser.rule))
+    groups = recogniser.groups(envelope)
+    small = np.flatnonzero(np.bincount(groups.labels) <= LARGEST_GLIMPSED * recogniser.rule.reach**2)
+    distances = np.abs(envelope.places[groups.anchors[small]]).sum(axis=1)
+    clusters = (recogniser.cluster(envelope, groups, index) for index in small[distances.argsort()][-MOST_GLIMPSED:])
+    return [specimen for cluster in clusters if cluster for specimen in cluster.specimens if specimen.is_ship]

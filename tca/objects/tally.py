@@ -1,0 +1,98 @@
+"""What some soups have left, and the verdict on their rule."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+from tca.objects.soups import QUICK, Behaviour, Outcome, outcomes
+from tca.objects.specimen import Specimen
+from tca.sim.discrete.rule import CellRule
+
+UNSETTLED_SHARE = 0.25
+"""A rule under which so many small soups never settle will fill any screen."""
+FIRST_SOUPS = 16
+"""Enough for a verdict."""
+VERDICTS: dict[Behaviour, str] = {
+    "dies": "Soups die",
+    "settles": "Soups settle",
+    "chaotic": "Soups stay chaotic",
+    "explodes": "Soups explode",
+}
+
+
+@dataclass
+class Tally:
+    fates: Counter[Behaviour] = field(default_factory=Counter)
+    counts: Counter[str] = field(default_factory=Counter)
+    """By apgcode, for the soups that settled."""
+    specimens: dict[str, Specimen] = field(default_factory=dict)
+    first_soups: dict[str, int] = field(default_factory=dict)
+    unsettled_soups: list[int] = field(default_factory=list)
+
+    @property
+    def soups(self) -> int:
+        return self.fates.total()
+
+    @property
+    def unsettled(self) -> int:
+        return len(self.unsettled_soups)
+
+    @property
+    def mostly_settles(self) -> bool:
+        return self.unsettled < UNSETTLED_SHARE * self.soups
+
+    @property
+    def behaviour(self) -> Behaviour:
+        if not self.mostly_settles:
+            return "explodes" if self.fates["explodes"] >= self.fates["chaotic"] else "chaotic"
+        return "dies" if 4 * self.fates["dies"] >= 3 * self.soups else "settles"
+
+    @property
+    def moving(self) -> list[Specimen]:
+        """The spaceships and then the oscillators, with the longest periods first."""
+        found = (each for each in self.specimens.values() if each.has_cells and each.kind != "still-life")
+        return sorted(found, key=lambda each: (not each.is_ship, -each.period, self.first_soups[each.apgcode]))
+
+    def count(self, outcomes: Iterable[Outcome], out_of: float = math.inf) -> Self:
+        """If it is to be a verdict on `out_of` soups, this stops as soon as too many have not settled."""
+        for soup, fate, specimens in outcomes:
+            self.fates[fate] += 1
+            self.unsettled_soups += [soup] if fate in ("chaotic", "explodes") else []
+            self.counts.update([specimen.apgcode for specimen in specimens] if fate == "settles" else ())
+            for specimen in specimens:
+                self._note(specimen, soup)
+            if self.unsettled >= UNSETTLED_SHARE * out_of:
+                break
+        return self
+
+    def _note(self, specimen: Specimen, soup: int) -> None:
+        if specimen.apgcode not in self.specimens:
+            self.specimens[specimen.apgcode], self.first_soups[specimen.apgcode] = specimen, soup
+
+    def add(self, later: "Tally") -> None:
+        self.fates.update(later.fates)
+        self.unsettled_soups += later.unsettled_soups
+        self.counts.update(later.counts)
+        for code, specimen in later.specimens.items():
+            self._note(specimen, later.first_soups[code])
+
+
+def first_soups(rule: CellRule, seed: int = 0, glimpses: bool = False) -> Tally:
+    return Tally().count(outcomes(rule, seed, range(FIRST_SOUPS), QUICK, glimpses), FIRST_SOUPS)
+
+
+class Verdict(NamedTuple):
+    behaviour: Behaviour
+    is_still: bool
+    """Whether soups leave nothing but still lifes."""
+
+
+@lru_cache(maxsize=256)
+def verdict_of(rule: CellRule) -> Verdict:
+    tally = first_soups(rule.on(None))
+    return Verdict(
+        tally.behaviour, not tally.unsettled and all(s.kind == "still-life" for s in tally.specimens.values())
+    )

@@ -1,0 +1,196 @@
+"""The dish for rules of the 3x3 neighbourhood. A whole soup is run in a call or two of one kernel.
+
+Every beat it counts the cells that differ from two generations ago, which takes a look only at the tiles that are
+awake. When that count has begun to repeat, the pattern has probably settled.
+"""
+
+from typing import Any, NamedTuple, Self, cast
+
+import numpy as np
+
+from tca.objects.ash import Envelope
+from tca.sim.arrays import Array
+from tca.sim.discrete.engines.tiles import transfer
+from tca.sim.discrete.engines.tiles.edges import Edges
+from tca.sim.discrete.engines.tiles.engine import NO_POPULATIONS, Tiles
+from tca.sim.discrete.engines.tiles.layout import BORDER, ODD, OWNED, SIDE, TileStore, word_of
+from tca.sim.discrete.engines.tiles.step_kernel import COUNTERS, IS_FULL, Job, Scratch, add_lacking, take_awake, visit
+from tca.sim.discrete.engines.tiles.stepper import KernelRule, stepper_for
+from tca.sim.discrete.pattern.tree import Tree
+from tca.sim.discrete.rule import MEMORY, CellRule
+from tca.sim.jit.kernels import kernel
+from tca.sim.jit.machine import load, lowest_one, merged, ones_in, save
+
+ROOM = 1024
+"""Tiles. Few soups need more."""
+LONGEST_LAG, FEWEST_REPEATS = 256, 3
+"""In beats."""
+NO_CELLS = np.zeros(0, np.uint32)
+
+
+class Watch(NamedTuple):
+    changes: Array
+    """For each beat so far."""
+    seen: Array
+    """A plane for each tile, with the cells that have been alive. If this is not empty, nothing else is watched."""
+    generation: int
+    beat: int
+    earliest: int
+
+
+class TileDish(Tiles):
+    generation: int
+    _beat: int
+    _changes: Array
+
+    @classmethod
+    def holding(cls, rule: CellRule, cells: Tree, beat: int) -> Self:
+        stepper = stepper_for(rule.transition.branches)
+        stepper.compile()
+        dish = cast(Self, cls.endless(stepper, cells, MEMORY.default))
+        dish.generation, dish._beat, dish._changes = 0, beat, np.zeros(1024, np.int64)
+        return dish
+
+    def _build(self, places: Array, cells: Array, capacity: int) -> None:
+        super()._build(places, cells, capacity)
+        capacity = len(self._store.places)
+        self._counters, self._lacking = np.zeros(COUNTERS, np.int64), np.empty(capacity, np.int64)
+        self._scratch, self._seen = Scratch.of(self._store, self._edges), np.zeros(capacity * SIDE, np.uint32)
+
+    def fill(self, cells: Array) -> None:
+        if not ROOM <= len(self._store.places) <= 2 * ROOM:
+            self._build(np.zeros((0, 2), np.int64), NO_CELLS, ROOM)
+        _fill(self._store, cells[None])
+        self.generation, self._present, self._is_full, self._survey = 0, 0, False, None
+
+    def _passes(self, until: int, earliest: int, seen: Array) -> int:
+        """It stops early when the store is full."""
+        if self._is_full:
+            self._rebuild()
+        if until // self._beat >= len(self._changes):
+            self._changes = np.pad(self._changes, (0, until // self._beat))
+        phase, passes = self.generation % len(self._stepper.rule.roots), (until - self.generation) // 2
+        job = Job(self._counters, self._lacking, self._present, phase, passes, 0, 1, True, NO_POPULATIONS, 0)
+        watch = Watch(self._changes, seen, self.generation, self._beat, earliest)
+        passes, lag, self._is_full = _run(self._store, self._stepper.rule, self._edges, job, self._scratch, watch)
+        self.generation, self._present, self._survey = self.generation + 2 * passes, (self._present + passes) % 2, None
+        return lag
+
+    def run(self, earliest: int, latest: int) -> int:
+        while self.generation < latest + -latest % self._beat:
+            if lag := self._passes(latest + -latest % self._beat, earliest, NO_CELLS):
+                return lag * self._beat
+        return 0
+
+    def envelope(self, window: int) -> Envelope:
+        while True:
+            if self._is_full:
+                self._rebuild()
+            store, end = self._store, self.generation + window
+            first = store.cells[self._present, : store.used[0] * store.planes * SIDE].copy()
+            self._passes(end, 0, self._seen)
+            if self.generation == end:
+                count = _count(store, first, self._seen)
+                places, states = np.empty((count, 2), np.int64), np.empty(count, np.uint8)
+                _list(store, first, self._seen, places, states)
+                return Envelope(window, places, states)
+            self._rebuild(4 * len(store.places))  # That numbers the tiles afresh, so the window has to begin again.
+            self.run(end + 1, end)
+
+
+_write, _add_all = transfer.write.interpreted, transfer.add_all.interpreted
+CORNER = np.full((1, 2), 6)
+"""A soup of 16x16 is then in the middle of one tile."""
+
+
+@kernel
+def _fill(store: TileStore, blocks: Array) -> None:
+    used = store.used[0]
+    store.cells[:, : used * store.planes * SIDE] = store.neighbours[: 8 * used] = store.awake[:, :used] = 0
+    store.slots[:], store.used[0] = 0, 1
+    _write(store, CORNER, blocks)
+    _add_all(store, CORNER[:0], True)
+
+
+@kernel
+def _run(
+    store: TileStore, rule: KernelRule, edges: Edges, job: Job, scratch: Scratch, watch: Watch
+) -> tuple[int, int, bool]:
+    """The passes made; the beats after which the changes repeat, or 0; and whether the store is full."""
+    for turn in range(job.most_passes):
+        present, group, groups = (job.present + turn) % 2, 0, (store.used[0] + 63) // 64
+        while group < groups:
+            count = 0
+            while group < groups and count < len(scratch.tiles) - 64:
+                count, group = take_awake(store.awake[present], group, 0, scratch.tiles, count), group + 1
+            visit(store, rule, edges, job, scratch, count, turn, False)
+        add_lacking(store, job)
+        beats, rest = divmod(watch.generation + 2 * turn + 2, watch.beat)
+        lag = 0
+        if len(watch.seen):
+            _mark(store, 1 - present, watch.seen)
+        if not rest:
+            watch.changes[beats] = _changes(store, 1 - present)
+            lag = _lag(watch.changes, beats) if beats * watch.beat >= watch.earliest and not len(watch.seen) else 0
+        if lag or job.counters[IS_FULL]:
+            is_full, job.counters[IS_FULL] = job.counters[IS_FULL] > 0, 0
+            return turn + 1, lag, is_full
+    return job.most_passes, 0, False
+
+
+def _changes(store: TileStore, present: int) -> Any:
+    total, size = 0, store.planes * SIDE
+    for tile in range(1, store.used[0]):
+        for word in range(tile * size, (tile + 1) * size if store.awake[present, tile] else 0):
+            total += ones_in(store.cells[0, np.uint64(word)] ^ store.cells[1, np.uint64(word)])
+    return total
+
+
+def _lag(changes: Array, last: int) -> int:
+    if not changes[last]:
+        return 1
+    for lag in range(1, min(last // 3, LONGEST_LAG) + 1):
+        repeats = 0
+        while last - repeats > lag and changes[last - repeats] == changes[last - repeats - lag]:
+            repeats += 1
+            if repeats >= max(FEWEST_REPEATS, 2 * lag):
+                return lag
+    return 0
+
+
+def _mark(store: TileStore, present: int, seen: Array) -> None:
+    for tile in range(1, store.used[0]):
+        cells = load(seen, tile * SIDE)
+        for at in range(tile * store.planes * SIDE, (tile + 1) * store.planes * SIDE, SIDE):
+            cells = cells | load(store.cells[present], at) | load(store.cells[ODD], at)
+        save(seen, tile * SIDE, cells)
+
+
+@kernel
+def _count(store: TileStore, first: Array, seen: Array) -> int:
+    """Add the first cells to those that were seen, and count them all."""
+    for plane in range(len(first) // SIDE):
+        at = plane // store.planes * SIDE
+        save(seen, at, load(seen, at) | load(first, plane * SIDE))
+    total = 0
+    for word in seen[: store.used[0] * SIDE]:
+        total += ones_in(word)
+    return total
+
+
+@kernel
+def _list(store: TileStore, first: Array, seen: Array, places: Array, states: Array) -> None:
+    """It leaves `seen` empty."""
+    count = 0
+    for tile in range(1, store.used[0]):
+        planes = store.planes if tile * store.planes * SIDE < len(first) else 0
+        for row in range(OWNED if merged(load(seen, tile * SIDE)) else 0):
+            word = word_of(row + BORDER)
+            bits, seen[tile * SIDE + word] = np.int64(seen[tile * SIDE + word]), 0
+            while bits:
+                bit, bits, state = lowest_one(bits), bits & bits - 1, 0
+                for plane in range(planes):
+                    state |= (first[(tile * planes + plane) * SIDE + word] >> bit & 1) << plane
+                places[count, 0] = store.places[tile, 0] * OWNED + bit - BORDER
+                places[count, 1] = store.places[tile, 1] * OWNED + row
+                states[count], count = state, count + 1

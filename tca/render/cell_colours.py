@@ -1,0 +1,87 @@
+"""Colours for discrete cells."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from tca.render.colour import from_oklab, mix, pack
+from tca.render.palettes import gradient, has_anchors, ramp, state_colours
+from tca.render.style import Style
+from tca.sim.arrays import Array
+from tca.sim.discrete.pattern.saved import AGE, OLD, PREVIOUS, Patterned, box_of
+from tca.sim.discrete.rule import CellRule
+from tca.sim.world import Box
+
+
+def colours_of(world: Patterned, style: Style) -> Array:
+    table = state_colours(style.palette, world.states)
+    if style.rule_colours and world.recipe.rule.colours:
+        table = table.copy()
+        table[list(world.recipe.rule.colours)] = list(world.recipe.rule.colours.values())
+    return table
+
+
+def _blinks(world: Patterned) -> bool:
+    return isinstance(world.recipe.rule, CellRule) and world.recipe.rule.blinks
+
+
+def is_inverted(world: Patterned) -> bool:
+    return _blinks(world) and world.generation % 2 == 1
+
+
+def coloured(world: Patterned, style: Style, box: Box) -> Array:
+    table, states, colouring = colours_of(world, style), world.window(box), style.colouring
+    if is_inverted(world):
+        return np.asarray(table.take(states ^ (states < 2)))
+    pixels = table.take(states)
+    if colouring == "distance" and not (style.rule_colours and world.recipe.rule.colours):
+        entries = _nearness(box, box_of(world.bounds)) * np.r_[0, np.linspace(1, 0.5, world.states - 1)].take(states)
+        return np.where(states, ramp(style.palette, 2).take(entries.astype(np.intp)), pixels)
+    if (
+        not world.keeps_ages
+        or colouring in ("distance", "glow", "plain")
+        or _blinks(world)
+        or world.recipe.rule.colours
+    ):
+        return pixels
+    if colouring == "automatic" and world.states == 2:
+        return np.where(states, _hues().take(_entries(world, box)), pixels)
+    ages = world.window(box, AGE)
+    living, dead = _by_age(style.palette, int(table[0]))
+    if world.states == 2:
+        pixels = np.where(states, living.take(ages if colouring == "age" else np.minimum(ages, OLD // 4)), pixels)
+    return np.where(states, pixels, dead.take(ages)) if colouring != "age" else pixels
+
+
+def _nearness(box: Box, bounds: Box) -> Array:
+    """Entries of a ramp: bright in the middle of the pattern, and darker toward its rim, or that of the view."""
+    radius = max(1, *map(min, bounds[2:], box[2:])) / 2
+    x, y = (np.arange(box[2 + i]) + float(box[i] - bounds[i] - (bounds[2 + i] - 1) // 2) for i in (0, 1))
+    distance = np.minimum(np.hypot(x, y[:, None]) / radius, 1)
+    return np.asarray(1000 - 540 * distance)
+
+
+@lru_cache(maxsize=32)
+def _by_age(palette: str, ground: int) -> tuple[Array, Array]:
+    """Newborn cells are the brightest. The dead leave a glow, too dim to be taken for life."""
+    shades, age = "glacier" if has_anchors(palette) else palette, np.linspace(0, 1, OLD + 1)
+    glow = pack(gradient(shades, np.array([0.4])))
+    return pack(gradient(shades, 0.95 - 0.5 * np.sqrt(age))), mix(
+        np.array(ground, np.uint32), glow, 0.42 * (1 - age) ** 3
+    )
+
+
+def _entries(world: Patterned, box: Box) -> Array:
+    """Which entry of a Modern CA table each cell just used: its last state, and its sides and corners."""
+    past = world.window(Box(box.x - 1, box.y - 1, box.width + 2, box.height + 2), PREVIOUS)
+    past = np.minimum(past, 1)  # The rule may have had more states a step ago.
+    sides = past[:-2, 1:-1] + past[2:, 1:-1] + past[1:-1, :-2] + past[1:-1, 2:]
+    corners = past[:-2, :-2] + past[:-2, 2:] + past[2:, :-2] + past[2:, 2:]
+    return np.asarray(25 * past[1:-1, 1:-1] + 5 * sides + corners)
+
+
+@lru_cache(maxsize=1)
+def _hues() -> Array:
+    """The golden angle keeps neighbouring entries far apart. Births are lighter than survivals."""
+    hue = 2.39996 * np.arange(50)
+    return pack(from_oklab(np.stack([np.repeat([0.84, 0.7], 25), 0.16 * np.cos(hue), 0.16 * np.sin(hue)], axis=1)))

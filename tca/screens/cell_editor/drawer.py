@@ -1,0 +1,78 @@
+"""The parts that can be stamped into a pattern: the user's own, Life's classics, and pattern files."""
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from rich.text import Text
+from textual import events
+
+from tca.errors import TcaError
+from tca.files.library import parts
+from tca.files.opener import open_document
+from tca.formats.patterns.common import LIFE
+from tca.render.views.edit_view import EditView
+from tca.screens.context import Context, Dialog
+from tca.screens.panels.picker import Picker, grouped_or_matching, matching
+from tca.screens.widgets.rows import Item
+from tca.settings.atomic import typed_path
+from tca.settings.folders import parts_folder
+from tca.sim.discrete.pattern.saved import SavedPattern
+
+SUFFIXES = (".rle", ".mc", ".cells", ".lif", ".life", ".mcl", ".gz")
+PREVIEW_BYTES = 2**18
+
+
+class Drawer(Picker):
+    def __init__(self, lab: Context, back: Dialog) -> None:
+        """`back` is the editor."""
+        self.lab, self._back = lab, back
+        self._groups = {"Yours": self._files(parts_folder())}
+        if str(lab.experiment.focused.recipe.rule).partition(":")[0] in (LIFE, "LifeHistory"):
+            for part in parts():
+                item = Item(
+                    part.name, part.description, partial(lab.bench.pick_up, part.cells), part.note, previews=True
+                )
+                self._groups.setdefault(part.kind, []).append(item)
+        self._groups["Files; type a / for another folder"] = self._files(lab.browsing.folder)
+        super().__init__(lab, "Parts", self._listed, then=self._take)
+
+    @property
+    def cursor(self) -> EditView:
+        return self.lab.bench.view
+
+    def _listed(self, query: str) -> list[Item | Text]:
+        head, slash, name = query.rpartition("/")
+        if slash:
+            return list(matching(self._files(self.lab.browsing.folder / typed_path(head + slash)), name))
+        return grouped_or_matching(self._groups, query)
+
+    def _files(self, folder: Path) -> list[Item]:
+        items = []
+        with suppress(OSError, ValueError):
+            for path in sorted(
+                path for path in folder.iterdir() if path.suffix.casefold() in SUFFIXES and path.is_file()
+            ):
+                size = path.stat().st_size
+                items.append(
+                    Item(
+                        path.name, str(path), partial(self._hold, path), f"{size // 1024 + 1} kB", size < PREVIEW_BYTES
+                    )
+                )
+        return items
+
+    def _hold(self, path: Path) -> None:
+        pattern = open_document(path, self.lab.resolver).recipes[0].origin
+        if not (isinstance(pattern, SavedPattern) and pattern.tree.ndim == 2 and pattern.tree.population):
+            raise TcaError(f"{path.name} has no cells of two dimensions")
+        self.lab.bench.pick_up(pattern.tree)
+
+    def _take(self) -> None:
+        self.lab.open(self._back)
+
+    def take_key(self, event: events.Key) -> bool:
+        if event.key != "escape":
+            return super().take_key(event)
+        self.lab.bench.let_go()
+        self.lab.open(self._back)
+        return True

@@ -1,0 +1,242 @@
+"""What the keys do in the editor of cells."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, cast
+
+import numpy as np
+
+from tca.errors import TcaError
+from tca.experiment.edits import Crop, Draw, Edit, Put
+from tca.experiment.history import History
+from tca.experiment.simulation import Simulation
+from tca.files.export import Export, save_numbered
+from tca.formats.patterns import rle
+from tca.formats.patterns.common import check_states
+from tca.render.views.edit_view import states_in
+from tca.screens.context import Context, Dialog
+from tca.screens.dialogs.about import About
+from tca.screens.editor_state import Place
+from tca.settings.atomic import typed_path
+from tca.settings.folders import parts_folder
+from tca.sim.discrete.pattern import tree_edits
+from tca.sim.discrete.pattern.builders import from_array
+from tca.sim.discrete.pattern.placement import is_on_grid
+from tca.sim.discrete.pattern.saved import Patterned, SavedPattern, is_plane
+from tca.sim.discrete.pattern.tree import Tree
+from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.world import grid_of
+from tca.sim.names import counted
+from tca.sim.recipe import Recipe
+from tca.sim.region import Region
+from tca.sim.world import Box
+
+MOST_FILLED = 4096**2
+MOST_COPIED = 200_000
+"""Live cells. Terminals refuse a larger clipboard."""
+
+
+class Tools:
+    """Those that need the cells read them on another thread. Until that is done, `waiting` holds later input."""
+
+    def __init__(self, lab: Context) -> None:
+        self._lab, self._bench = lab, lab.bench
+        self.waiting: list[Callable[[], object]] | None = None
+        self._jobs = 0
+
+    @property
+    def _recipe(self) -> Recipe:
+        return self._lab.experiment.focused.recipe
+
+    def _later(self, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
+        def carry_on() -> None:
+            self._jobs -= 1
+            if not self._jobs:
+                inputs, self.waiting = self.waiting or [], None
+                for each in inputs:
+                    each()
+
+        self.waiting, self._jobs = self.waiting or [], self._jobs + 1
+        # Keys that were typed meanwhile follow the result, even if there is an error instead.
+        self._lab.in_background(work, then, always=lambda: self._lab.app.call_later(carry_on))
+
+    def read(self, reader: Callable[[Any], Any], then: Callable[[Any], object]) -> None:
+        """`reader` is given the world of the focused pane."""
+        lab, pane = self._lab, self._lab.experiment.focused
+
+        def when_ready(simulation: Simulation) -> Any:
+            simulation.catch_up()
+            return reader(simulation.world)
+
+        self._later(lab.runner.read([(pane, when_ready)])[0].result, then)
+
+    def _change(self, label: str, *edits: Edit, merge: bool = False) -> None:
+        experiment = self._lab.experiment
+        experiment.paused = True
+        experiment.edit(label, *edits, indices=[experiment.focus], merge=merge)
+
+    def toggle(self, then: Callable[[int], object] = lambda state: None) -> None:
+        """`then` is told the state that the cell gets."""
+        (x, y), wanted = self._bench.cursor, self._bench.state
+
+        def draw(present: int) -> None:
+            state = 0 if present == wanted else wanted
+            self._change("drawing", Draw(x, y, state))
+            then(state)
+
+        self._lab.experiment.paused = True
+        self.read(lambda world: int(states_in(world, Box(x, y, 1, 1))[0, 0]), draw)
+
+    def stroke(self, start: Place, state: int) -> None:
+        """From a place to the cursor, as a part of one drag of the mouse."""
+        line = tree_edits.line(start, self._bench.cursor, state or 1)
+        edits: list[Edit] = [Put(line, erases=not state)]
+        if not is_plane(self._recipe.rule):
+            edits = [Draw(x, y, state) for x, y in (line.listed()[0] + np.array(line.bounds.origin, object)).tolist()]
+        self._lab.experiment.undo_stack.continue_gesture()
+        self._change("drawing", *edits, merge=True)
+
+    def select(self) -> None:
+        self._bench.corner = None if self._bench.corner else self._bench.cursor
+
+    def select_all(self) -> None:
+        def select(bounds: Region) -> str | None:
+            if not bounds.volume:
+                return "There are no cells to select"
+            (left, right), (top, bottom) = bounds.spans
+            self._bench.corner, self._bench.cursor = (left, top), (right - 1, bottom - 1)
+            return None
+
+        self.read(lambda world: world.bounds, select)
+
+    def fit(self) -> None:
+        self.read(
+            lambda world: world.bounds, lambda bounds: self._bench.fit(bounds, self._lab.board.focused.picture_size)
+        )
+
+    def _with_cells(self, then: Callable[[Tree], object]) -> object:
+        """The floating cells, or those of the selection."""
+        if self._bench.floating:
+            return then(self._bench.floating)
+        region = cast(Region, self._bench.selection)
+        self._lab.experiment.paused = True
+        self.read(
+            lambda world: tree_edits.inside(world.saved().tree, region),
+            lambda cells: then(cells) if cells.population else "The selection is empty",
+        )
+        return None
+
+    def lifted(self, change: Callable[[], object] = lambda: None) -> object:
+        def lift(cells: Tree) -> object:
+            if not self._bench.floating:
+                self._bench.lift(cells)
+            return change()
+
+        return self._with_cells(lift)
+
+    def _alone(self, cells: Tree, generation: int = 0) -> Recipe:
+        rule = cast(CellRule, self._recipe.rule).on(None)
+        return replace(Recipe.of(rule, edge="endless"), origin=SavedPattern(cells, generation), name="Selection")
+
+    def advance(self) -> None:
+        recipe = self._alone(cast(Tree, self._bench.floating), self._lab.experiment.focused.run.history.generation)
+
+        def step() -> Tree:
+            world = cast(Patterned, recipe.create())
+            world.step()
+            return world.saved().tree
+
+        def show(cells: Tree) -> str | None:
+            if not cells.population:
+                return "These cells die in the next generation"
+            self._bench.floating = cells
+            return None
+
+        self._later(step, show)
+
+    def put_down(self) -> None:
+        bench, recipe = self._bench, self._recipe
+        cells, rule = cast(Tree, bench.floating), cast(CellRule, recipe.rule)
+        check_states(cells.highest_state(), rule)
+        if not is_on_grid(cells, grid_of(rule, recipe)):
+            raise TcaError("Some of these cells are off the grid; move them onto it")
+        hole = [Put(tree_edits.rectangle(bench.hole), erases=True)] if bench.hole else []
+        self._change("the move" if hole else "the stamp", *hole, Put(cells))
+        bench.let_go()
+
+    def _on_selection(self, label: str, edits: Callable[[Region], list[Edit]]) -> None:
+        self._change(label, *edits(cast(Region, self._bench.selection)))
+        self._bench.let_go()
+
+    def clear(self) -> None:
+        self._on_selection("clearing", lambda region: [Put(tree_edits.rectangle(region), erases=True)])
+
+    def crop(self) -> None:
+        self._on_selection("the crop", lambda region: [Crop(*region.origin, *region.size)])
+
+    def fill(self) -> None:
+        def soup(region: Region) -> list[Edit]:
+            if region.volume > MOST_FILLED:
+                raise TcaError(f"A random fill has at most {MOST_FILLED:,} cells")
+            is_alive = self._lab.experiment.rng.random(region.shape, np.float32) < self._recipe.values["density"]
+            cells = from_array(np.where(is_alive, np.uint8(self._bench.state or 1), 0), region.origin)
+            return [Put(tree_edits.rectangle(region), erases=True), Put(cells)]
+
+        self._on_selection("the random fill", soup)
+
+    def line(self) -> None:
+        bench = self._bench
+        cells = tree_edits.line(cast(Place, bench.corner), bench.cursor, bench.state or 1)
+        self._on_selection("the line", lambda region: [Put(cells, erases=not bench.state)])
+
+    def rectangle(self) -> None:
+        state = self._bench.state
+        self._on_selection("the rectangle", lambda region: [Put(tree_edits.outline(region, state or 1), not state)])
+
+    def copy(self, cuts: bool = False) -> object:
+        def keep(cells: Tree) -> str:
+            self._bench.copied = cells
+            self.clear() if cuts else self._bench.let_go()
+            if is_small := cells.population <= MOST_COPIED and max(cells.bounds.size) < 2**31:
+                rule = cast(CellRule, self._recipe.rule).on(None)
+                self._lab.app.copy_to_clipboard("\n".join(rle.write(SavedPattern(_at_origin(cells)), rule)) + "\n")
+            where = ", and on the clipboard as RLE" if is_small else ""
+            return f"{counted(cells.population, 'cell')} {'cut' if cuts else 'copied'}{where}. v pastes"
+
+        return self._with_cells(keep)
+
+    def identify(self, back: Dialog) -> object:
+        """`back` is the editor, which is then as it was."""
+        bench, before = self._bench, vars(self._bench).copy()
+
+        def come_back() -> None:
+            self._lab.open(back)
+            vars(bench).update(before)
+
+        def show(cells: Tree) -> None:
+            recipe = self._alone(cells, self._lab.experiment.focused.run.history.generation)
+            self._lab.open(partial(About, selection=recipe, back=come_back))
+
+        if bench.floating or bench.corner:
+            return self._with_cells(show)
+        self._lab.open(partial(About, back=come_back))
+        return None
+
+    def save(self, to_drawer: bool = False) -> object:
+        folder = parts_folder() if to_drawer else typed_path(self._lab.profile["snapshot"]["folder"])
+
+        def write(cells: Tree) -> None:
+            recipe, suffix = self._alone(_at_origin(cells)), ".rle" if cells.population <= 10**7 else ".mc"
+
+            def work() -> str:
+                path = save_numbered(Export([Simulation(History.of(recipe))]), folder, suffix, make_folder=to_drawer)
+                return f"Kept among your parts, as {path.name}" if to_drawer else f"Saved {path}"
+
+            self._lab.in_background(work, is_save=True)
+
+        return self._with_cells(write)
+
+
+def _at_origin(cells: Tree) -> Tree:
+    return cells.moved(tuple(-start for start in cells.bounds.origin))

@@ -1,0 +1,1 @@
+"""The user's profile, tca's own folders, and the log."""

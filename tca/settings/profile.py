@@ -1,0 +1,173 @@
+"""The user's preferences: a TOML file that they may edit, and that tca edits with care."""
+
+import fcntl
+import os
+import re
+import tomllib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from tca.errors import TcaError, excerpt, located, printable
+from tca.experiment.experiment import PANE_COUNTS
+from tca.render.films import FRAMES
+from tca.render.stills import SCALE
+from tca.settings.atomic import writing
+from tca.settings.folders import profile_path
+from tca.settings.preferences import GRAPHICS_CHOICE, RANDOMIZE, SAVER
+from tca.sim.names import find, match, slug
+from tca.sim.parameters import Choice, Flag, Integer, Parameters, Settings, Sides, Text, defaults, parse_all
+from tca.terminal.depth import DEPTHS
+
+VERSION = 1
+
+SECTIONS: dict[str, Parameters] = {
+    "lab": {
+        "panes": Choice("auto", ("auto", *PANE_COUNTS), help="How many panes the lab opens with; auto is 4 or 9"),
+        "fps": Integer(30, 1, 60, help="The most frames drawn in a second"),
+        "colors": Choice("auto", ("auto", *DEPTHS), help="How many colours the terminal has"),
+        "graphics": GRAPHICS_CHOICE,
+        "idle": Integer(
+            0, 0, 86_400, log=True, help="Seconds without a key until the lab starts the screensaver; 0 is never"
+        ),
+    },
+    "randomize": RANDOMIZE,
+    "saver": SAVER,
+    "snapshot": {
+        "scale": SCALE,
+        "resolution": Sides("", help="A picture's width and height, such as 1920x1080, in place of the scale"),
+        "frames": FRAMES,
+        "with_cells": Flag(True, help="An experiment keeps its cells. Without them it is tiny, and opens at its start"),
+        "folder": Text(".", help="Where saved files go"),
+    },
+    "rules": {},
+}
+
+
+@dataclass
+class Profile:
+    path: Path
+    sections: dict[str, dict[str, Any]] = field(
+        default_factory=lambda: {name: defaults(parameters) for name, parameters in SECTIONS.items()}
+    )
+    fault: str = ""
+    """Why the file could not be used. The defaults then apply, and the file is never written."""
+
+    @classmethod
+    def load(cls, path: Path | None = None) -> "Profile":
+        profile = cls(path or profile_path())
+        try:
+            for section, values in _parse(profile.path, _read(profile.path)).items():
+                profile.sections[section] |= values
+        except TcaError as error:
+            profile.fault = str(error)
+        return profile
+
+    def __getitem__(self, section: str) -> Settings:
+        return self.sections[section]
+
+    def override(self, section: str, **values: object) -> None:
+        """For this run only. A value of None changes nothing."""
+        self.sections[section].update({name: value for name, value in values.items() if value is not None})
+
+    def spelling_of(self, text: str) -> str:
+        """The rule that is kept under a name, or any other text as it is."""
+        return str(self["rules"].get(slug(text), text))
+
+    def keep_rule(self, name: str, spelling: str) -> str:
+        from tca.sim import catalog
+
+        try:
+            taken = self["rules"].get(name) or catalog.recipe_for(name).rule.name
+        except TcaError:
+            taken = spelling
+        if taken != spelling:
+            raise TcaError(f"{excerpt(name)} already means {excerpt(taken)}; choose another name")
+        self.update("rules", {name: spelling})
+        return f"Kept as {name}"
+
+    def update(self, section: str, changes: Settings) -> None:
+        """Change some values now, and in the file if that can be done."""
+        self.sections[section].update(changes)
+        self._rewrite(section, lambda stored: changes)
+
+    def update_favourites(self, change: Callable[[Sequence[str]], list[str]]) -> None:
+        """The change is made to the list as the file has it now, since others may have added to it."""
+        self._rewrite("randomize", lambda stored: {"favourites": change(stored.get("favourites", ()))})
+
+    def _rewrite(self, section: str, changes_for: Callable[[Settings], Settings]) -> None:
+        with located(printable(str(self.path))):
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            folder = os.open(self.path.parent, os.O_RDONLY)
+        try:
+            # Another copy of tca may be saving too, so take turns, and start from what is there now.
+            fcntl.flock(folder, fcntl.LOCK_EX)
+            text = _read(self.path)
+            changes = changes_for(_parse(self.path, text).get(section, {}))
+            self.sections[section].update(changes)
+            with writing(self.path, overwrite=True) as file:
+                file.write(_edited(text, section, changes).encode())
+        finally:
+            os.close(folder)
+
+
+def _read(path: Path) -> str:
+    with located(printable(str(path))):
+        try:
+            return path.read_bytes().decode("utf-8-sig")
+        except (FileNotFoundError, NotADirectoryError):
+            return ""
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise TcaError(f"line {line}: this is not UTF-8 text; save the file as UTF-8") from None
+
+
+def _parse(path: Path, text: str) -> dict[str, dict[str, Any]]:
+    with located(printable(str(path))):
+        try:
+            document = tomllib.loads(text)
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            last_line = f"line {len(text.splitlines())}"
+            raise TcaError(printable(str(error).replace("end of document", last_line))) from None
+        version = document.pop(find("version", document) or "", VERSION)
+        if version != VERSION:
+            raise TcaError(f"{_line(text, 'version')}: this tca reads version {VERSION}, not {version!a}")
+        sections: dict[str, dict[str, Any]] = {}
+        for typed, table in document.items():
+            with located(_line(text, typed)):
+                if not isinstance(table, dict):
+                    raise TcaError(f"{typed!a} belongs under a heading such as [lab]")
+                section = match(typed, SECTIONS, "section")
+            for name, value in table.items():
+                with located(_line(text, typed, name)):
+                    parameters = {slug(name): Text("")} if section == "rules" else SECTIONS[section]
+                    sections.setdefault(section, {}).update(parse_all(parameters, {name: value}))
+        return sections
+
+
+def _line(text: str, *keys: str) -> str:
+    """Where the last of some nested keys is written. tomllib does not say."""
+    at = 0
+    for key in keys:
+        found = re.compile(rf"^[^#\n]*?(?<![\w-]){re.escape(key)}['\"]?\s*[]=.]", re.MULTILINE).search(text, at)
+        at = found.start() if found else at
+    return f"line {text.count(chr(10), 0, at) + 1}"
+
+
+def _edited(text: str, section: str, changes: Settings) -> str:
+    import tomlkit
+
+    document = tomlkit.parse(text.replace("\r\n", "\n") or f"version = {VERSION}\n")
+    table = document.setdefault(find(section, document) or section, tomlkit.table())
+    for name, value in changes.items():
+        key = find(name, table)
+        if key and isinstance(table[key], list) and isinstance(value, list):  # Entry by entry, to keep their comments.
+            for place in reversed([place for place, entry in enumerate(table[key]) if entry.strip() not in value]):
+                del table[key][place]
+            table[key].extend([entry for entry in value if entry not in map(str.strip, table[key])])
+            continue
+        table[key or name] = value
+        if not key and name in SECTIONS[section] and not isinstance(value, bool):
+            table[name].comment(SECTIONS[section][name].help)
+    return document.as_string().replace("\n", "\r\n" if "\r\n" in text else "\n")

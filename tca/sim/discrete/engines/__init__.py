@@ -1,0 +1,1 @@
+"""The engines that step discrete cells, and the choice among them."""

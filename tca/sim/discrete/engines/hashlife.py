@@ -1,0 +1,213 @@
+"""Gosper's HashLife, for any number of states, under a cap on memory."""
+
+import numpy as np
+
+from tca.errors import TcaError
+from tca.sim.arrays import Array
+from tca.sim.discrete.engines import hashlife_kernels
+from tca.sim.discrete.engines.hashlife_kernels import (
+    COUNT,
+    DEPTH,
+    FRAME,
+    IS_REUSED,
+    LEVEL,
+    MARK,
+    NODE,
+    PARTS,
+    POPULATION,
+    RESULT,
+    STAGE,
+    STAMP,
+    USED,
+    NodeStore,
+)
+from tca.sim.discrete.pattern.builders import parts_of
+from tca.sim.discrete.pattern.tree import DEEPEST, Tree
+from tca.sim.discrete.transitions import Branches, Tables
+
+NODE_BYTES = 40
+"""A row of eight numbers, and its share of the hash table."""
+MOST_COLLECTIONS = 8
+"""In one jump. Past this, it is finding the same results over and over, and shorter jumps are quicker."""
+SLACK = 32
+"""More nodes than one turn of the kernel can make."""
+
+
+class HashLife:
+    RESULT_SECONDS = 6e-7
+    """About how long one result takes."""
+
+    def __init__(self, transition: Tables | Branches, tree: Tree, generation: int, megabytes: int) -> None:
+        self._megabytes, self._period, self._phase = megabytes, transition.period, generation % transition.period
+        if isinstance(transition, Tables):
+            self._leaf_level, self._rule = 3, (transition.squares, np.zeros((0, 0), np.uint32), np.zeros(0, np.uint32))
+        else:
+            self._leaf_level, self._rule = 1, (np.zeros((0, 0), np.uint8), transition.nodes, transition.roots)
+        # Pages that are never touched cost nothing, so all the room can be asked for at once.
+        nodes = np.zeros((megabytes * 2**20 // NODE_BYTES, 8), np.uint32)
+        self._store = NodeStore(
+            nodes, np.zeros(2**14, np.uint32), np.array([1, 0, 0, 0]), 2 ** len(nodes).bit_length() - 1
+        )
+        self._stack = np.zeros((DEEPEST + 8, FRAME), np.uint32)
+        self._scratch = np.zeros(16, np.uint64), np.zeros((5, 8), np.uint32)
+        self._empties: dict[int, list[int]] = {}
+        self.power: int | None = None
+        """Of the jump that is under way."""
+        self._most_power, self._collections = DEEPEST, 0
+        self._root, self._level, self._origin = self._import(tree)
+
+    @property
+    def tree(self) -> Tree:
+        """A view of the cells, good until the next jump."""
+        nodes = self._store.nodes
+        return Tree(
+            nodes[:, :4],
+            nodes[:, POPULATION],
+            self._leaf_level,
+            self._leaf_cells,
+            self._root,
+            self._level,
+            self._origin,
+        )
+
+    @property
+    def nbytes(self) -> int:
+        return int(self._store.counters[USED]) * NODE_BYTES
+
+    def _leaf_cells(self, leaves: Array) -> Array:
+        packed = np.ascontiguousarray(self._store.nodes[leaves, : 2 if self._leaf_level == 3 else 1]).view(np.uint8)
+        side = 1 << self._leaf_level
+        return (np.unpackbits(packed, bitorder="little") if side == 8 else packed).reshape(*leaves.shape, side, side)
+
+    def _intern(self, parts: Array | list[list[int]], populations: Array | None = None) -> Array:
+        parts, found = np.array(parts, np.uint32), np.empty(len(parts), np.uint32)
+        populations = np.zeros(len(parts), np.int64) if populations is None else populations.astype(np.int64)
+        for start in range(0, len(parts), 4096):
+            if self._store.counters[COUNT] + 4096 + SLACK > len(self._store.nodes):
+                raise self._too_large()
+            self._widen_table()
+            batch = slice(start, start + 4096)
+            hashlife_kernels.intern(self._store, parts[batch], populations[batch], found[batch])
+        return found
+
+    def _too_large(self) -> TcaError:
+        return TcaError(f"the pattern needs more than {self._megabytes} MB; raise the memory_mb parameter")
+
+    def _empty(self, level: int) -> int:
+        empties = self._empties.setdefault(self._phase, [])
+        while len(empties) <= level - self._leaf_level:
+            empties.append(int(self._intern([[empties[-1]] * 4 if empties else [0, 0, self._phase, 0]])[0]))
+        return empties[level - self._leaf_level]
+
+    def _import(self, tree: Tree) -> tuple[int, int, tuple[int, ...]]:
+        blocks, levels = parts_of(tree, 3)
+        if self._leaf_level == 1:  # Sixteen leaves to a block, in the order that lets fours be joined twice over.
+            blocks = blocks.reshape(-1, 2, 2, 2, 2, 2, 2).transpose(0, 1, 4, 2, 5, 3, 6)
+        cells = blocks.reshape(-1, 4**self._leaf_level)
+        packed = np.packbits(cells, axis=1, bitorder="little") if self._leaf_level == 3 else np.ascontiguousarray(cells)
+        parts = np.zeros((len(cells), 4), np.uint32)
+        parts[:, : packed.shape[1] // 4], parts[:, hashlife_kernels.PHASE] = packed.view("<u4"), self._phase
+        nodes = self._intern(parts, np.count_nonzero(cells, axis=1))
+        for _ in range(3 - self._leaf_level):
+            nodes = self._intern(nodes.reshape(-1, 4))
+        for level, children in enumerate(levels, 3):
+            nodes = self._intern(np.concatenate(([self._empty(level)], nodes))[children])
+        level = 3 + len(levels)
+        root = int(nodes[0]) if len(nodes) else self._empty(level)
+        while level < 5:
+            root, level = int(self._intern([[root, *[self._empty(level)] * 3]])[0]), level + 1
+        return root, level, tree.origin
+
+    def _recentre(self, root: int, by: int) -> None:
+        """Take a root of one level more or less, about the same centre."""
+        shift = -by * (1 << min(self._level, self._level + by) - 1)
+        self._root, self._level, self._origin = root, self._level + by, tuple(a + shift for a in self._origin)
+
+    def _pad(self) -> None:
+        if self._level >= DEEPEST:
+            raise TcaError(f"the pattern would be wider than the limit of 2^{DEEPEST} cells")
+        parts = np.full((4, 4), self._empty(self._level - 1))
+        parts[range(4), range(3, -1, -1)] = self._store.nodes[self._root, :4]
+        self._recentre(int(self._intern(self._intern(parts)[None])[0]), 1)
+
+    def _trim(self, least_level: int) -> None:
+        nodes = self._store.nodes
+        while self._level > least_level:
+            parts = nodes[nodes[self._root, :4], :4]
+            inner = parts[range(4), range(3, -1, -1)]
+            if np.count_nonzero(nodes[parts, POPULATION]) > np.count_nonzero(nodes[inner, POPULATION]):
+                return
+            self._recentre(int(self._intern(inner[None])[0]), -1)
+
+    def begin(self, power: int) -> None:
+        """Start a jump of 2**power steps, or fewer if memory is short. Any jump that was under way is dropped."""
+        power, self._collections, self._store.counters[DEPTH] = min(power, self._most_power), 0, 0
+        if self._store.counters[COUNT] + 4 * 4096 > len(self._store.nodes):
+            self._collect()
+        self._trim(max(5, power + 1))
+        # Nothing outruns light, so the pattern stays within the half that the result covers.
+        for _ in range(max(2, power + 3 - self._level)):
+            self._pad()
+        self._stack[0, [NODE, LEVEL, STAGE, PARTS, PARTS + 9]] = self._root, self._level, 0, 0, 0
+        self.power, self._store.counters[DEPTH] = power, 1
+
+    def resume(self, budget: int) -> tuple[int, int]:
+        """Carry on with the jump. Returns the steps taken, which are 0 until it is done, and the results found."""
+        assert self.power is not None
+        counters, most = self._store.counters, len(self._store.nodes) - 4096 - 2 * SLACK
+        if counters[COUNT] >= most:
+            self._collections += 1
+            if self._collections > MOST_COLLECTIONS:
+                if self.power < 6:
+                    raise self._too_large()
+                self._most_power = self.power // 2
+                self.begin(self.power)
+            self._collect()
+        self._widen_table()
+        room = min(len(self._store.slots) // 2, most)
+        results = budget - hashlife_kernels.resume(
+            self._store, self._stack, self.power, self._rule, self._scratch, budget, room
+        )
+        if counters[DEPTH]:
+            return 0, results
+        if self._collections < 2 and self.power == self._most_power:
+            self._most_power += 1
+        steps, self.power = 1 << self.power, None
+        self._phase = (self._phase + steps) % self._period
+        self._recentre(int(self._store.nodes[self._root, RESULT]), -1)
+        return steps, results
+
+    @property
+    def progress(self) -> float:
+        """Roughly how much of the jump is done."""
+        stages = self._stack[: min(int(self._store.counters[DEPTH]), 4), STAGE]
+        return float(sum(stage / 13 ** (depth + 1) for depth, stage in enumerate(stages)))
+
+    def _widen_table(self) -> None:
+        count, slots, most = self._store.counters[COUNT], len(self._store.slots), 2 * len(self._store.nodes)
+        if 2 * count >= slots and slots < most:
+            self._index(min(most, slots * (4 if slots < 2**21 else 2)))
+
+    def _index(self, slots: int) -> None:
+        self._store = self._store._replace(slots=np.zeros(slots, np.uint32))
+        hashlife_kernels.index(self._store)
+
+    def _collect(self) -> None:
+        """Keep what has been reused since the last time, and results, unless those are what fills the memory."""
+        counters, frames = self._store.counters, self._stack[: self._store.counters[DEPTH]]
+        parts = (frame[PARTS:][: 13 if frame[PARTS + 9] else 9 if frame[PARTS] else 0] for frame in frames)
+        roots = np.concatenate([[self._root], frames[:, NODE], *parts])
+        rows = self._store.nodes[: counters[USED]]
+        reused = np.flatnonzero((rows[:, IS_REUSED] == 1) & (rows[:, STAMP] != MARK))
+        rows[reused, IS_REUSED] = 0
+        for kept, keeps_results, share in ((reused, True, 0.7), (reused[:0], True, 0.7), (reused[:0], False, 0.85)):
+            marks, pending = np.zeros(counters[USED], bool), np.zeros(8 * DEEPEST, np.uint32)
+            hashlife_kernels.collect(
+                self._store, np.concatenate([roots, kept]).astype(np.uint32), keeps_results, marks, pending
+            )
+            if counters[COUNT] < share * len(self._store.nodes):
+                break
+        self._empties.clear()
+        self._index(len(self._store.slots))
+        if counters[COUNT] >= share * len(self._store.nodes):
+            raise self._too_large()

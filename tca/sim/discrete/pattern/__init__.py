@@ -1,0 +1,1 @@
+"""Arrangements of discrete cells, apart from any rule."""

@@ -1,1 +1,0 @@
-"""Still lifes, oscillators and spaceships: how they are recognised, named and counted."""
