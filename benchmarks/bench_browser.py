@@ -10,8 +10,8 @@ import numpy as np
 
 from benchmarks.measure import median, row, wait_for
 from tca.formats.patterns import rle
-from tca.sim.discrete.pattern.builders import from_array
-from tca.sim.discrete.pattern.saved import SavedPattern
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.saved import SavedPattern
 from tca.sim.notations import parse_rule
 from tests.formats.test_library import PATTERNS
 from tests.pseudo_terminal import TCA, Terminal
@@ -23,7 +23,7 @@ def fill(folder):
     """With Golly's patterns, over and over, and one of 3.4 MB."""
     for number, path in enumerate(islice(cycle(path for path in PATTERNS if path.stat().st_size < 200_000), FILES - 1)):
         (folder / f"{number:04}-{path.name}").write_bytes(path.read_bytes())
-    soup = from_array(np.random.default_rng(0).random((2650, 2000)) < 0.3, (0, 0))
+    soup = Pattern.of(np.random.default_rng(0).random((2650, 2000)) < 0.3, (0, 0))
     (folder / "zz-huge.rle").write_text("\n".join(rle.write(SavedPattern(soup), parse_rule("life"))))
 
 

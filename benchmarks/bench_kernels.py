@@ -12,14 +12,14 @@ from benchmarks.measure import best, row
 from tca.experiment.pane import Pane
 from tca.experiment.playback import FLAT_OUT
 from tca.experiment.runner import Runner
-from tca.sim import catalog
+from tca.sim.resolver import resolve
 from tca.sim.world import Size
 
 SIDE, STEPS = 256, 2000
 
 
 def wave(side):
-    return replace(catalog.recipe_for("wave-2d"), size=Size(side, side)).with_look(pace=FLAT_OUT)
+    return replace(resolve("wave-2d"), size=Size(side, side)).with_look(pace=FLAT_OUT)
 
 
 def numpy_wave(steps):

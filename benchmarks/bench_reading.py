@@ -11,8 +11,8 @@ import numpy as np
 from benchmarks.measure import best, row
 from tca import formats
 from tca.formats.patterns import macrocell, rle
-from tca.sim.discrete.pattern.builders import from_array
-from tca.sim.discrete.pattern.saved import SavedPattern
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.saved import SavedPattern
 from tca.sim.notations import parse_rule
 from tests.formats.test_library import PATTERNS
 from tests.oracle import GOLLY
@@ -35,8 +35,8 @@ def main():
     for writer in (rle, macrocell):
         costs = []
         for rows in (1500, 15_000):
-            tree = from_array(np.random.default_rng(0).random((rows, 2000)) < 0.3, (0, 0))
-            data = "\n".join(writer.write(SavedPattern(tree), parse_rule("life"))).encode()
+            soup = Pattern.of(np.random.default_rng(0).random((rows, 2000)) < 0.3, (0, 0))
+            data = "\n".join(writer.write(SavedPattern(soup), parse_rule("life"))).encode()
             costs.append(best(lambda data=data: formats.read(data), 2) / len(data) * 1e6)
         row(
             f"Seconds per MB of {writer.__name__.rpartition('.')[2]}, at {len(data) / 1e6:.0f} MB",
@@ -53,8 +53,8 @@ def main():
 
 
 def _soup_text(rows):
-    tree = from_array(np.random.default_rng(0).random((200, 9000)) < 0.35, (0, 0))
-    lines = "".join(list(rle.write(SavedPattern(tree), parse_rule("life")))[1:]).rstrip("!").split("$")
+    soup = Pattern.of(np.random.default_rng(0).random((200, 9000)) < 0.35, (0, 0))
+    lines = "".join(list(rle.write(SavedPattern(soup), parse_rule("life")))[1:]).rstrip("!").split("$")
     text = "$".join(lines[number] for number in np.random.default_rng(1).integers(200, size=rows))
     return f"x = 9000, y = {rows}, rule = B3/S23\n" + re.sub(r"(.{60}\d*\D)", "\\1\n", text) + "!\n"
 

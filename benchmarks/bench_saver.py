@@ -16,6 +16,7 @@ from tca.settings.preferences import SAVER as SAVER_SETTINGS
 from tca.sim import catalog
 from tca.sim.arrays import random_from
 from tca.sim.parameters import defaults
+from tca.sim.resolver import resolve
 from tca.sim.world import Size
 from tca.terminal.depth import Depth, quantise
 from tca.terminal.encoders.halfblocks import HalfBlocks
@@ -40,7 +41,7 @@ def side_by_side(terminals, seconds):
 def warm_every_kernel():
     for recipe in catalog.lively():
         recipe.create().step()
-    draw(catalog.recipe_for("hodge").create(), Size(9, 8), settings_of(catalog.recipe_for("hodge")) | {"view": "sheet"})
+    draw(resolve("hodge").create(), Size(9, 8), settings_of(resolve("hodge")) | {"view": "sheet"})
 
 
 def main():

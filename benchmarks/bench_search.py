@@ -18,8 +18,8 @@ from tca.formats.patterns import rle
 from tca.objects.soups import soup_of
 from tca.objects.tally import first_soups
 from tca.sim.arrays import random_from
-from tca.sim.discrete.pattern.builders import from_list
-from tca.sim.discrete.pattern.saved import SavedPattern
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.saved import SavedPattern
 from tca.sim.notations import parse_rule
 from tca.sim.recipe import Recipe
 from tests.pseudo_terminal import TCA
@@ -41,7 +41,7 @@ def quicklife(soups):
     places = [np.argwhere(soup_of(LIFE, 1, number))[:, ::-1] + corners[number] for number in range(soups)]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "soups.rle")
-        path.write_text("\n".join(rle.write(SavedPattern(from_list(np.concatenate(places), 1, (0, 0))), LIFE)) + "\n")
+        path.write_text("\n".join(rle.write(SavedPattern(Pattern.listed(np.concatenate(places))), LIFE)) + "\n")
         return peer_cost(path, 4000, algorithms=["QuickLife"])[0].seconds
 
 

@@ -4,13 +4,13 @@ from benchmarks.bench_lab import frames, lab, settled
 from benchmarks.measure import best, row
 from tca.render.look import settings_of
 from tca.render.views import draw
-from tca.sim import catalog
+from tca.sim.resolver import resolve
 from tca.sim.world import Size
 from tests.pseudo_terminal import TCA
 
 
 def main():
-    world = catalog.recipe_for("wave-2d").create()
+    world = resolve("wave-2d").create()
     sheet, flat = (
         best(lambda view=view: draw(world, Size(200, 96), settings_of(world.recipe) | {"view": view}), 50)
         for view in ("sheet", "flat")

@@ -16,6 +16,7 @@ from tca.render.look import settings_of
 from tca.render.views import draw
 from tca.screens.lab_keys import ACTIONS
 from tca.sim import catalog
+from tca.sim.resolver import resolve
 from tca.sim.world import Size
 from tests.desktop import desktop_with
 from tests.pseudo_terminal import TCA
@@ -57,7 +58,7 @@ def gallery_page():
 
 def gallery_pictures():
     for name in (name for named in entries().values() for name in named):
-        recipe = catalog.recipe_for(name, seed=3)
+        recipe = resolve(name, seed=3)
         world, look = recipe.create(), settings_of(recipe)
         world.step(int(look["head_start"] + 4 * look["pace"]))
         image = Image.fromarray(np.ascontiguousarray(unpack(draw(world, Size(112, 64), look).pixels)))

@@ -8,7 +8,8 @@ from tca.sim.discrete.rule import CellRule
 from tca.sim.names import titled
 from tca.sim.notations.known import known_as
 from tca.sim.recipe import Recipe
-from tca.sim.world import Box, Size
+from tca.sim.region import Region
+from tca.sim.world import Size
 from tca.terminal.depth import Depth
 
 FROM, UNTIL = 0.8, 5
@@ -26,7 +27,7 @@ def _line(recipe: Recipe) -> str:
     return printable(recipe.caption or next(iter(recipe.comments), "") or recipe.rule.description)
 
 
-def card(scene: Scene, size: Size, depth: Depth) -> tuple[Box, str] | None:
+def card(scene: Scene, size: Size, depth: Depth) -> tuple[Region, str] | None:
     """Its place, and the text that draws it. Sizes are in characters. A tiny screen gets no card."""
     recipe = scene[0].recipe
     if len(scene) > 1:
@@ -48,4 +49,4 @@ def card(scene: Scene, size: Size, depth: Depth) -> tuple[Box, str] | None:
     rows = [f"╔{rule}╗", *(f"║ {line} ║" for line in fitted), f"╚{rule}╝"]
     colours = "\x1b[97;40m" if depth != Depth.MONO else ""
     text = "".join(f"\x1b[{top + y + 1};3H{row}" for y, row in enumerate(rows))
-    return Box(2, top, width + 4, len(rows)), f"{colours}{text}\x1b[m"
+    return Region.box(2, top, width + 4, len(rows)), f"{colours}{text}\x1b[m"

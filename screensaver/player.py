@@ -7,7 +7,8 @@ from screensaver import card
 from screensaver.console import Console
 from screensaver.scenes import SceneSequence
 from tca.sim.arrays import Array
-from tca.sim.world import Box, Size
+from tca.sim.region import Region
+from tca.sim.world import Size
 from tca.terminal.charset import encoded
 from tca.terminal.depth import Depth
 from tca.terminal.display import Display
@@ -24,7 +25,7 @@ class Shown(NamedTuple):
 
     encoder: Encoder
     codes: Array
-    card: tuple[Box, str] | None
+    card: tuple[Region, str] | None
 
 
 class Player:
@@ -48,7 +49,7 @@ class Player:
                 self._send(console.size, now)
                 console.wait(0)
 
-    def _card(self, size: Size, now: float) -> tuple[Box, str] | None:
+    def _card(self, size: Size, now: float) -> tuple[Region, str] | None:
         playing = self._scenes.playing
         if playing and self._has_cards and card.FROM < now - playing.began < card.UNTIL:
             return card.card(playing.scene, size, self._scheduler.best.depth)
@@ -76,7 +77,7 @@ class Player:
     def _update(self, frame: Shown, size: Size) -> str:
         (encoder, codes, title), old = frame, self._shown
         covered = [title[0]] if title else []
-        covered += [Box(0, size.height - 1, size.width, 1)] if encoder.scrolls_at_bottom else []
+        covered += [Region.box(0, size.height - 1, size.width, 1)] if encoder.scrolls_at_bottom else []
         if old and encoder.can_update(old.encoder) and (old.codes.shape, old.card) == (codes.shape, title):
             text = "".join(encoder.update(codes, old.codes, (0, 0), covered))
         else:

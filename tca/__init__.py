@@ -5,12 +5,14 @@
 41
 """
 
+import importlib
 from typing import TYPE_CHECKING
 
 from tca.errors import TcaError
 
 if TYPE_CHECKING:
-    from tca.api.world import World, create, identify, open
+    from tca.api.functions import create, identify, open
+    from tca.api.world import World
     from tca.objects.identity import Identity
 
 __all__ = ["Identity", "TcaError", "World", "create", "identify", "open"]
@@ -18,14 +20,9 @@ __all__ = ["Identity", "TcaError", "World", "create", "identify", "open"]
 
 def __getattr__(name: str) -> object:
     # Loaded on first use, so that the commands that only read a file start at once.
-    if name == "Identity":
-        from tca.objects.identity import Identity
-
-        return Identity
     if name in __all__:
-        from tca.api import world
-
-        return getattr(world, name)
+        module = {"Identity": "objects.identity", "World": "api.world"}.get(name, "api.functions")
+        return getattr(importlib.import_module(f"tca.{module}"), name)
     raise AttributeError(f"module 'tca' has no attribute {name!r}")
 
 

@@ -11,7 +11,7 @@ import pytest
 
 import tca as library
 from tca.formats.capow import szdd
-from tca.sim.discrete.pattern import tree_edits
+from tca.sim.discrete.pattern import Pattern
 from tests.formats.test_rule_files import FALL, HUGE
 from tests.outside import ROOT
 from tests.screens.driving import asynchronous, lab
@@ -167,7 +167,7 @@ async def test_a_large_file_is_not_previewed():
 @asynchronous
 async def test_too_large_a_fill_or_a_line_is_refused():
     with pytest.raises(library.TcaError, match="1,048,576"):
-        tree_edits.line((0, 0), (2**20 + 1, 0))
+        Pattern.line((0, 0), (2**20 + 1, 0))
     Path("far.rle").write_text("o4096$4095bo!")
     async with lab("far.rle", paused=True) as t:
         await t.press("k a %")

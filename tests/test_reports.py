@@ -11,8 +11,8 @@ import tca as library
 from tca.experiment.edits import Draw, Retune
 from tca.experiment.history import History
 from tca.settings.folders import rules_folder
-from tca.sim.catalog import recipe_for
 from tca.sim.notations import parse_rule
+from tca.sim.resolver import resolve
 from tests.oracle import needs_library
 
 FOLDER = Path(__file__).with_name("reports")
@@ -173,20 +173,20 @@ def retuned(history, generation, rule=None, **values):
     ("later", "earlier"), [("B3/S23:T100,100", "B36/S23"), ("B36/S23", "B3/S23:T100,100")], ids=["grid", "rule"]
 )
 def test_a_rule_and_its_grid_are_two_edits(later, earlier):
-    history = retuned(retuned(History.of(recipe_for("life")), 20, later), 5, earlier)
+    history = retuned(retuned(History.of(resolve("life")), 20, later), 5, earlier)
     assert history.at(20).recipe.rule.name == "B36/S23:T100,100"
 
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_values_that_follow_from_others_follow_an_edit_in_the_past(order):
     later, earlier = [{"symmetrize": True}, {"lambda": 0.9}][::order]
-    history = retuned(retuned(History.of(recipe_for("standard", 1)), 20, **later), 5, **earlier)
+    history = retuned(retuned(History.of(resolve("standard", 1)), 20, **later), 5, **earlier)
     table = np.array([int(digit, 36) for digit in history.at(20).recipe.values["table"]]).reshape(16, 16, 16)
     assert np.array_equal(table, table.transpose())
     assert (table > 0).mean() == pytest.approx(0.9, abs=0.03)
 
 
 def test_a_restart_passes_over_a_grid_that_the_rule_cannot_have():
-    history = History.of(recipe_for("life")).at(1).then(Draw(0, 0, 1))
+    history = History.of(resolve("life")).at(1).then(Draw(0, 0, 1))
     history = retuned(retuned(history, 3, "B3/S23:K90*,90"), 7, "bosco")
     assert history.restarted(history.recipe).at(9).recipe.rule == parse_rule("bosco")

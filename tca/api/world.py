@@ -1,41 +1,32 @@
-"""The Python library. `tca` itself gives its public names, and the commands are built on it."""
+"""The world that the library hands out."""
 
 import io
 import os
-import signal
-import threading
 import warnings
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from tca.errors import TcaError, excerpt, located
+from tca import formats
+from tca.api.arguments import checked_integer, checked_path
+from tca.errors import TcaError
 from tca.experiment.history import History
 from tca.experiment.simulation import Simulation
-from tca.files.options import OpenOptions
+from tca.files.user_resolver import UserResolver
+from tca.interrupts import ctrl_c_deferred
 from tca.render.facts import description_of, facts_of
-from tca.sim.array_start import checked_cells, started_from
-from tca.sim.arrays import SEEDS, Array
-from tca.sim.discrete.pattern.saved import Patterned, steps_under_way
-from tca.sim.discrete.rule import CellRule
-from tca.sim.parameters import Integer, Real, Settings
-from tca.sim.recipe import SMALLEST
+from tca.sim.arrays import Array
+from tca.sim.discrete.world import PatternWorld
+from tca.sim.parameters import Integer
 from tca.sim.region import Region, reframed
 from tca.sim.rule import Rule
-from tca.sim.world import Size
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
     from PIL import Image
 
-    from tca.objects.identity import Identity
 
 STEPS = Integer(0, 0, 10**60)
-SEED = Integer(0, 0, SEEDS**2)
-SECONDS = Real(20, 0.01, 10**7)
 MOST_RECORDED = 2**32
 """Bytes."""
 
@@ -57,7 +48,7 @@ class World:
     def population(self) -> int | None:
         """How many cells are not in state 0. A continuous world has no such count, and gives None."""
         world = self.simulation.world
-        return world.population if isinstance(world, Patterned) else world.statistics().get("population")
+        return world.population if isinstance(world, PatternWorld) else world.statistics().get("population")
 
     @property
     def rule(self) -> Rule:
@@ -72,7 +63,7 @@ class World:
         'free'
         """
         recipe = self.simulation.world.recipe
-        grid = recipe.rule.grid if isinstance(recipe.rule, CellRule) else None
+        grid = recipe.rule.grid
         return {**recipe.values, **({"edge": grid.edge} if grid else {})}
 
     def describe(self) -> dict[str, Any]:
@@ -96,12 +87,12 @@ class World:
         >>> tca.open("glider").step(4).generation
         4
         """
-        steps, done = _checked("steps", STEPS, steps), 0
+        steps, done = checked_integer("steps", STEPS, steps), 0
         while done < steps:
-            with _uninterrupted():
+            with ctrl_c_deferred():  # Or it could leave the cells ahead of their generation.
                 done += self.simulation.advance(steps - done, 0.1)
             if progress:
-                progress((done + steps_under_way(self.simulation.world)) / steps)
+                progress((done + self.simulation.world.steps_under_way) / steps)
         return self
 
     def to_numpy(self) -> Array:
@@ -128,16 +119,16 @@ class World:
         >>> tca.create("rule-30", size=64).record(20).shape
         (20, 64)
         """
-        steps, world = _checked("steps", STEPS, steps), self.simulation.world
+        steps, world = checked_integer("steps", STEPS, steps), self.simulation.world
         first = world.cells()
-        box = world.array_region if isinstance(world, Patterned) else Region((0,) * first.ndim, first.shape[::-1])
+        box = world.array_region if isinstance(world, PatternWorld) else Region((0,) * first.ndim, first.shape[::-1])
         frames, regions = [], list[Region]()
         for _ in range(steps):
             if steps * max(box.volume, 1) * first.itemsize > MOST_RECORDED:
                 raise TcaError(f"{steps:,} frames would pass the limit of {MOST_RECORDED >> 30} GB; record fewer")
             self.step()
             frames.append(world.cells())
-            regions.append(world.array_region if isinstance(world, Patterned) else box)
+            regions.append(world.array_region if isinstance(world, PatternWorld) else box)
             box = box | regions[-1] if len(regions) > 1 else regions[0]
         stack = np.zeros((steps, *box.shape), first.dtype)
         for index in reversed(range(steps)):  # Each frame is freed as soon as it is copied.
@@ -156,7 +147,7 @@ class World:
         from tca.files.export import image_of, pillow_image
         from tca.render.stills import SCALE, ImageSize, cell_for_cell, whole
 
-        world, scale = self.simulation.world, _checked("scale", SCALE, scale)
+        world, scale = self.simulation.world, checked_integer("scale", SCALE, scale)
         if picture := cell_for_cell(world, scale):
             return pillow_image(picture)
         return image_of([whole(world)], ImageSize(scale))
@@ -180,18 +171,41 @@ class World:
         from tca.render.stills import SCALE, ImageSize
         from tca.settings.atomic import refuse_existing
 
-        target = _path(path)
+        target = checked_path(path)
         writer_for(target)
         if not overwrite:
             refuse_existing(target, "overwrite=True")
         size, film = (
-            ImageSize(_checked("scale", SCALE, scale)),
-            Film(None if frames is None else _checked("frames", FRAMES, frames)),
+            ImageSize(checked_integer("scale", SCALE, scale)),
+            Film(None if frames is None else checked_integer("frames", FRAMES, frames)),
         )
         export = Export([self.simulation], image_size=size, film=film)
         save(export, target, overwrite)
         if note := caveat(export, target):
             warnings.warn(f"{target} is written, but {note}", stacklevel=2)
+
+    def copy(self) -> Self:
+        """A world that carries on from the same cells, and shares nothing that can change.
+
+        >>> glider = tca.open("glider")
+        >>> glider.copy().step(4).generation, glider.generation
+        (4, 0)
+        """
+        twin = type(self).__new__(type(self))
+        twin.simulation = self.simulation.copy()
+        return twin
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """As an experiment, with any rule of the user's that is code beside it."""
+        from tca.formats.experiment.writer import write
+
+        write(data := io.BytesIO(), [self.simulation], {})
+        return _unpickled, (data.getvalue(), {self.rule.name: self.rule} if self.rule.digest else {})
 
     def __repr__(self) -> str:
         return f"<tca.World {self.simulation.world.recipe.title}: {', '.join(facts_of(self.simulation.world))}>"
@@ -205,121 +219,5 @@ class World:
         return png.getvalue()
 
 
-def open(
-    file: str | os.PathLike[str],
-    *,
-    rule: str | os.PathLike[str] | Rule | None = None,
-    pane: int | None = None,
-    size: int | Sequence[int] | None = None,
-    seed: int | None = None,
-    **settings: object,
-) -> World:
-    """Open a pattern, an experiment, a Capow file, an array or a picture.
-
-    Args:
-        file: A path, or the name of a built-in pattern.
-        rule: Takes the place of the file's rule. It may be anything that `create` takes.
-        pane: Which automaton of a file that holds several, from 1. Otherwise, the one that had the focus.
-        size: (width, height). It puts a pattern on a torus of that size, and scales a picture.
-        seed: For a file that holds no cells.
-        **settings: Any that `tca rules NAME` lists.
-
-    >>> str(tca.open("glider", rule="highlife").rule)
-    'B36/S23'
-    """
-    choices = _choices(rule, size, seed, settings, pane)
-    document = choices.open_file(_path(file), choices.seed_or_random())
-    return World(document.histories[document.focus])
-
-
-def create(
-    rule: str | os.PathLike[str] | Rule,
-    *,
-    size: int | Sequence[int] | None = None,
-    seed: int | None = None,
-    cells: "ArrayLike | None" = None,
-    **settings: object,
-) -> World:
-    """Make a new world.
-
-    Args:
-        rule: A name, a preset, a rule string, the path of a .py or .rule file, or an `@rule` function.
-        size: (width, height), or only a width. The default is (200, 100).
-        seed: The same seed gives the same run. Without one, each run differs.
-        cells: The first cells, indexed [y, x]. A pattern is put on an endless plane, unless `edge` or `size` is given.
-        **settings: Any that `tca rules NAME` lists.
-
-    >>> tca.create("B3/S23", cells=[[1, 1, 1]]).step().to_numpy().tolist()
-    [[1], [1], [1]]
-    """
-    choices = _choices(rule, size, seed, settings)
-    recipe = choices.resolver.recipe(choices.rule or "", choices.seed_or_random())
-    if cells is None:
-        recipe = choices.generated(recipe, SMALLEST)
-    else:
-        array = checked_cells(cells)
-        recipe = choices.with_size_and_settings(choices.with_cells(recipe, lambda plain, _: started_from(array, plain)))
-    return World(History.of(recipe))
-
-
-def identify(world: World, seconds: float = SECONDS.default) -> "Identity":
-    """Find what a world of discrete cells is, or what it settles into. The world is left as it is.
-
-    Args:
-        world: From `open` or `create`.
-        seconds: How long to look. After that the kind is `unknown`.
-
-    >>> glider = tca.identify(tca.open("glider"))
-    >>> glider.kind, glider.period, glider.speed, glider.apgcode
-    ('spaceship', 4, 'c/4 diagonal', 'xq4_153')
-    """
-    from tca.objects import identify
-
-    if not isinstance(world, World):
-        raise TcaError(f"identify takes a world from tca.open or tca.create, not {excerpt(world)}")
-    with located("seconds"):
-        seconds = SECONDS.parse(seconds)
-    return identify.identify(world.simulation.world.copy(), seconds)
-
-
-@contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Ctrl-C takes effect after the block. Inside it, it could leave the cells ahead of their generation."""
-    usual, caught = signal.getsignal(signal.SIGINT), []
-    if not callable(usual) or threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    signal.signal(signal.SIGINT, lambda *details: caught.append(details))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if caught:
-        usual(*caught[0])
-
-
-def _path(path: object) -> Path:
-    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
-        raise TcaError(f"{excerpt(path)} is not the path of a file")
-    return Path(os.path.expanduser(path))  # noqa: PTH111
-
-
-def _checked(name: str, parameter: Integer, value: object) -> int:
-    with located(name):
-        return parameter.parse(int(value) if isinstance(value, float | np.floating) and value % 1 == 0 else value)
-
-
-def _choices(rule: object, size: object, seed: object, settings: Settings, pane: int | None = None) -> OpenOptions:
-    rule = os.fspath(rule) if isinstance(rule, os.PathLike) else rule
-    if not isinstance(rule, str | Rule | None):
-        raise TcaError(f"a rule is a name, a rule string or a function under @rule, not {excerpt(rule)}")
-    sides = (
-        []
-        if size is None
-        else [_checked("size", Integer(1, 1, 10**18), side) for side in np.array(size, object).ravel()]
-    )
-    if size is not None and len(sides) not in (1, 2):
-        raise TcaError(f"size is (width, height) or a width, not {excerpt(size)}")
-    chosen_size = Size(*sides) if len(sides) == 2 else sides[0] if sides else None
-    chosen_seed = None if seed is None else _checked("seed", SEED, seed)
-    return OpenOptions(rule, None, settings, chosen_seed, chosen_size, pane, prefix="")
+def _unpickled(experiment: bytes, python_rules: dict[str, Rule]) -> World:
+    return World(formats.read(experiment, UserResolver(python_rules=python_rules)).histories[0])

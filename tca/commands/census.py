@@ -15,9 +15,9 @@ from tca.objects.census import first_tally, tallies
 from tca.objects.identity import commonest_first
 from tca.objects.soups import soup_of, soup_rule
 from tca.objects.tally import VERDICTS, Tally
-from tca.sim.discrete.pattern.builders import from_array
-from tca.sim.discrete.pattern.saved import SavedPattern
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.saved import SavedPattern
 from tca.sim.names import counted
 from tca.sim.parameters import Integer
 
@@ -56,7 +56,7 @@ def main(options: Namespace) -> None:
 
 
 def _soup_rle(rule: CellRule, seed: int, number: int) -> str:
-    cells = from_array(soup_of(rule, seed, number), (0,) * rule.ndim)
+    cells = Pattern.of(soup_of(rule, seed, number))
     return rle_of(SavedPattern(cells, name=f"Soup {number} of seed {seed}"), rule)
 
 

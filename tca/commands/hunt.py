@@ -17,8 +17,8 @@ from tca.objects.specimen import Specimen
 from tca.objects.tally import VERDICTS
 from tca.settings.folders import finds_folder
 from tca.sim.names import counted
-from tca.sim.notations import parse_rule
 from tca.sim.parameters import Integer
+from tca.sim.resolver import Resolver
 
 SHOWN = 10
 
@@ -58,7 +58,7 @@ def main(options: Namespace) -> None:
 
 def _facts(trial: Trial) -> dict[str, Any]:
     def about(each: Specimen) -> dict[str, Any]:
-        text = finds.rle_of(finds.pattern_of(each), parse_rule(trial.rule))
+        text = finds.rle_of(finds.pattern_of(each), Resolver().cell_rule(trial.rule))
         motion = {"displacement": each.displacement, "speed": each.speed} if each.is_ship else {}
         return {"apgcode": each.apgcode, "period": each.period, **motion, "rle": text, "is_new": each in trial.finds}
 

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from tca.api.world import SECONDS
+from tca.api.functions import SECONDS
 from tca.commands.shared.options import add_json, add_pane, add_recipe, add_size, add_steps, add_value, choices_of
 from tca.commands.shared.panes import Panes
 from tca.commands.shared.progress import progress_bar

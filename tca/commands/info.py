@@ -13,7 +13,7 @@ from tca.files.options import OpenOptions
 from tca.formats.document import Document
 from tca.render.facts import description_of, figure
 from tca.settings.atomic import is_folder
-from tca.sim.discrete.pattern.saved import SavedPattern
+from tca.sim.discrete.saved import SavedPattern
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -64,7 +64,7 @@ def _facts(whole: Document, file: str, pane: int | None) -> dict[str, Any]:
     extras = {
         "panes": panes if panes > 1 else None,
         "parameters": None if pattern else dict(recipe.values),
-        "position": pattern and list(pattern.tree.bounds.origin),
+        "position": pattern and list(pattern.cells.bounds.origin),
         "author": pattern and pattern.author,
         "comments": list(recipe.comments),
         "entries": pane is None

@@ -32,7 +32,7 @@ from tca.experiment.state import restore_state
 from tca.files.autosave import Autosave, kept_experiments
 from tca.files.discovery import Found
 from tca.files.file_list import FileList
-from tca.files.opener import library
+from tca.files.library import library
 from tca.files.options import OpenOptions
 from tca.formats.document import Document
 from tca.settings.atomic import is_folder
@@ -45,6 +45,7 @@ from tca.sim.jit.memory import limit_compiler_memory
 from tca.sim.names import slug, suggestion
 from tca.sim.parameters import Choice
 from tca.sim.recipe import Recipe, world_size
+from tca.sim.resolver import resolve
 from tca.sim.world import Size
 from tca.terminal.depth import Depth
 from tca.terminal.display import Display
@@ -73,7 +74,7 @@ def _opened(
         raise TcaError(f"the lab has nine panes, and these files need {len(opened)}")
     first = None if opened else choices.new_recipe(seed, size)
     named = [first, *(first.reseeded(rng) for _ in range(8))] if first else []
-    showcase = [catalog.recipe_for(name, seed).sized(size) for name, seed in zip(catalog.SHOWCASE, seeds, strict=True)]
+    showcase = [resolve(name, seed).sized(size) for name, seed in zip(catalog.SHOWCASE, seeds, strict=True)]
     if not opened and not named:
         showcase = _adjusted_where_possible(showcase, choices)
     usual, (columns, rows) = profile["lab"]["panes"], shutil.get_terminal_size()

@@ -9,7 +9,7 @@ from typing import Any
 
 from tca.commands.shared.options import add_json
 from tca.errors import printable
-from tca.files.opener import library
+from tca.files.library import library
 from tca.files.user_resolver import UserResolver
 from tca.render.look import look_parameters, parameters_of, settings_of
 from tca.settings.profile import Profile

@@ -75,7 +75,7 @@ def main(options: Namespace) -> None:
         print(f"tca: {caveat_of_file}", file=sys.stderr)
     with located(options.file) if options.file else nullcontext(), progress_bar("Running") as show:
         for world in panes.worlds:
-            if getattr(world.rule, "is_malformed", False):
+            if world.rule.is_malformed:
                 raise TcaError(world.rule.fault)
             world.step(options.skip + (0 if is_film else steps), show)
     with progress_bar("Writing") as show:

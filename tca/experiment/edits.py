@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from tca.sim.arrays import random_from
-from tca.sim.discrete.pattern import tree_edits
-from tca.sim.discrete.pattern.saved import Patterned
-from tca.sim.discrete.pattern.tree import Tree
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.world import PatternWorld
 from tca.sim.parameters import Settings
 from tca.sim.protocols import Driven, Reversible, Roaming, Smoothable
 from tca.sim.recipe import Recipe
@@ -30,12 +29,12 @@ class HandEdit(Edit):
 class Put(HandEdit):
     """Lays some cells on a 2D pattern or, if it `erases`, clears the places that they cover."""
 
-    cells: Tree
+    cells: Pattern
     erases: bool = False
 
     def apply(self, world: World) -> None:
-        if isinstance(world, Patterned) and world.recipe.rule.ndim == 2:
-            world.rewrite(lambda tree: (tree_edits.erased if self.erases else tree_edits.overlaid)(tree, self.cells))
+        if isinstance(world, PatternWorld) and world.recipe.rule.ndim == 2:
+            world.rewrite(lambda cells: cells - self.cells if self.erases else cells | self.cells)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +45,8 @@ class Crop(HandEdit):
     height: int
 
     def apply(self, world: World) -> None:
-        if isinstance(world, Patterned) and world.recipe.rule.ndim == 2:
-            world.rewrite(lambda tree: tree_edits.inside(tree, Region((self.x, self.y), (self.width, self.height))))
+        if isinstance(world, PatternWorld) and world.recipe.rule.ndim == 2:
+            world.rewrite(lambda cells: cells & Region.box(self.x, self.y, self.width, self.height))
 
 
 @dataclass(frozen=True, eq=False)

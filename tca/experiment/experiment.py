@@ -15,7 +15,6 @@ from tca.experiment.playback import Playback, StepTimer
 from tca.experiment.sweep import Ramp, swept
 from tca.experiment.undo import Mode, Moment, UndoStack
 from tca.sim.arrays import Random, new_seed
-from tca.sim.discrete.pattern.saved import Patterned
 from tca.sim.recipe import Recipe
 
 PANE_COUNTS = (1, 4, 9)
@@ -226,7 +225,7 @@ class Experiment:
 
     def _stepping(self, direction: int) -> Callable[[History], int]:
         steps = 2 ** Playback.of(self.focused.recipe).step_power
-        return lambda history: history.generation + direction * (steps if history.recipe.rule.makes(Patterned) else 1)
+        return lambda history: history.generation + direction * (steps if history.recipe.rule.runs_patterns else 1)
 
     def _move(self, label: str, choose: Callable[[History], int], merge: bool = False) -> None:
         def moved(history: History) -> History:

@@ -42,7 +42,7 @@ def _is_promising(mutant: Rule, master: Rule) -> bool:
 
 
 def difference(mutant: Recipe, master: Recipe) -> str:
-    return mutant.rule.difference(master.rule) if isinstance(mutant.rule, CellRule) else ""
+    return mutant.rule.difference(master.rule)
 
 
 def revised(panes: Sequence[Pane], index: int, new: Recipe, rates: Sequence[float], rng: Random) -> list[Pane]:

@@ -5,7 +5,7 @@ from time import monotonic
 
 from tca.experiment.history import History
 from tca.experiment.simulation import Simulation
-from tca.sim.discrete.pattern.saved import Patterned
+from tca.sim.discrete.world import PatternWorld
 from tca.sim.protocols import Discrete
 from tca.sim.rule import Rule
 from tca.sim.world import World
@@ -18,7 +18,7 @@ def measure_of(rule: Rule) -> str:
 
 
 def _measured(world: World) -> float:
-    return world.population if isinstance(world, Patterned) else world.statistics()[measure_of(world.recipe.rule)]
+    return world.population if isinstance(world, PatternWorld) else world.statistics()[measure_of(world.recipe.rule)]
 
 
 def series_at(simulation: Simulation, generations: Iterable[int]) -> Iterator[tuple[int, float]]:

@@ -31,8 +31,8 @@ from tca.render.views.solid import voxels_of
 from tca.render.views.surface import surface_of
 from tca.settings.atomic import unused_path, writing
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.saved import SavedPattern
 from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.saved import SavedPattern
 from tca.sim.discrete.world import PatternWorld
 from tca.sim.parameters import Settings
 from tca.sim.protocols import Discrete

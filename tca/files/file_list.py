@@ -10,8 +10,8 @@ from typing import Self, TypeAlias
 
 from tca.files.autosave import kept_experiments
 from tca.files.discovery import MOST_FOUND, RULES, WORLDS, Found, below, contents, named, with_words
-from tca.files.fuzzy import matching
-from tca.files.opener import library
+from tca.files.fuzzy import Texts, matching
+from tca.files.library import library
 from tca.formats.document import Document
 from tca.settings.atomic import is_folder, typed_path
 from tca.settings.profile import Profile
@@ -28,6 +28,10 @@ def _age(seconds: float) -> str:
         if seconds >= length:
             return f"{int(seconds // length)} {unit} ago"
     return "just now"
+
+
+def _texts(found: Found) -> Texts:
+    return Texts(found.name.casefold(), found.note.casefold(), found.words)
 
 
 def own_sections(profile_path: Path) -> Sections:
@@ -110,7 +114,7 @@ class FileList:
         folders = [*up, *self.folders]
         if query.strip():
             extra = chain.from_iterable(found for _, found in self.extra)
-            return [("", matching(query, [*self.files, *extra, *folders, *self.deeper]))]
+            return [("", matching(query, [*self.files, *extra, *folders, *self.deeper], _texts))]
         files = [
             file for file in self.files if not self.folder or file.ends_in(LISTED) or SNAPSHOT.fullmatch(file.name)
         ]

@@ -12,10 +12,9 @@ from tca.objects.hunt import Trial
 from tca.objects.specimen import Specimen
 from tca.settings.atomic import writing
 from tca.settings.folders import finds_folder
-from tca.sim.discrete.pattern.builders import from_array
-from tca.sim.discrete.pattern.saved import SavedPattern
 from tca.sim.discrete.rule import CellRule
-from tca.sim.notations import parse_rule
+from tca.sim.discrete.saved import SavedPattern
+from tca.sim.resolver import Resolver
 
 FACTS = (r"(?m)^#N (.+)", r"rule *= *(.+)", r"(?m)^#C (x\w+)")
 
@@ -35,7 +34,7 @@ class Find(NamedTuple):
 
 
 def pattern_of(specimen: Specimen) -> SavedPattern:
-    return SavedPattern(from_array(specimen.cells, (0, 0)), name=specimen.title, comments=(specimen.apgcode,))
+    return SavedPattern(specimen.cells, name=specimen.title, comments=(specimen.apgcode,))
 
 
 def rle_of(pattern: SavedPattern, rule: CellRule) -> str:
@@ -49,7 +48,7 @@ def keep(trial: Trial) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
             with writing(path, overwrite=True) as file:  # Another hunt may be writing the same.
-                file.write(rle_of(pattern_of(specimen), parse_rule(trial.rule)).encode())
+                file.write(rle_of(pattern_of(specimen), Resolver().cell_rule(trial.rule)).encode())
 
 
 def finds() -> list[Find]:

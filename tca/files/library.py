@@ -1,38 +1,34 @@
-"""Life's classic parts."""
+"""The built-in patterns: ordinary RLE files, in a folder for each kind."""
 
-import tomllib
+import re
 from functools import cache
-from typing import NamedTuple, cast
+from pathlib import Path
 
 from tca import formats
-from tca.files.opener import LIBRARY
-from tca.sim.discrete.pattern.saved import SavedPattern
-from tca.sim.discrete.pattern.tree import Tree
+from tca.sim.discrete.saved import SavedPattern
 
-
-class Part(NamedTuple):
-    kind: str
-    name: str
-    period: int
-    """0 if it never repeats."""
-    about: str
-    credit: str
-    cells: Tree
-
-    @property
-    def note(self) -> str:
-        return f"p{self.period}" if self.period > 1 else ""
-
-    @property
-    def description(self) -> str:
-        return f"{self.about} {self.credit}."
+FOLDER = Path(__file__).parent.with_name("library")
+PARTS = ("eaters", "spaceships", "guns", "reflectors", "puffers", "oscillators", "still-lifes", "seeds")
+"""The kinds that are Life's classic parts, from which larger patterns are built."""
 
 
 @cache
-def parts() -> list[Part]:
-    kinds = tomllib.loads((LIBRARY / "parts.toml").read_text())
-    return [
-        Part(kind, name, period, about, credit, cast(SavedPattern, formats.read(rle.encode()).recipes[0].origin).tree)
-        for kind, entries in kinds.items()
-        for name, (period, credit, about, rle) in entries.items()
-    ]
+def library() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(FOLDER.glob("*/*.rle"), key=lambda path: path.stem)}
+
+
+def kind_of(name: str) -> str:
+    return library()[name].parent.name
+
+
+@cache
+def built_in(name: str) -> SavedPattern:
+    pattern = formats.load(library()[name]).recipes[0].origin
+    assert isinstance(pattern, SavedPattern)
+    return pattern
+
+
+def period_of(name: str) -> int | None:
+    """A pattern that repeats, and is not still, says so in its last comment."""
+    found = re.fullmatch(r"Period (\d+)\.", built_in(name).comments[-1])
+    return int(found[1]) if found else None

@@ -7,17 +7,12 @@ from pathlib import Path
 
 from tca import formats
 from tca.errors import located, printable
+from tca.files.library import library
 from tca.files.user_resolver import UserResolver
 from tca.formats.document import Document
 from tca.sim.names import slug
 from tca.sim.parameters import parse_all
 from tca.sim.recipe import Recipe
-
-LIBRARY = Path(__file__).parent.with_name("library")
-
-
-def library() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(LIBRARY.glob("*.rle"))}
 
 
 def open_document(path: str | Path, resolver: UserResolver | None = None) -> Document:

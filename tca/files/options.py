@@ -11,8 +11,8 @@ from tca.files.opener import checked, open_document
 from tca.files.user_resolver import UserResolver
 from tca.formats.document import Document
 from tca.formats.patterns.common import check_states
-from tca.sim.discrete.pattern.saved import Patterned, SavedPattern
 from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.saved import pattern_in
 from tca.sim.grid import Grid, sides_of
 from tca.sim.names import match, slug
 from tca.sim.notations.grids import regridded
@@ -71,7 +71,7 @@ class OpenOptions:
     def _on_chosen_grid(self, recipe: Recipe) -> Recipe:
         """A size or an edge that was asked for changes a file's grid, and must agree with a grid that was typed."""
         rule, has_edge = recipe.rule, "edge" in map(slug, self.settings)
-        if not (isinstance(rule, CellRule) and rule.makes(Patterned)) or (self.size is None and not has_edge):
+        if not isinstance(rule, CellRule) or (self.size is None and not has_edge):
             return recipe
         edge = recipe.values["edge"] if has_edge or not rule.grid else rule.grid.edge
         sides = rule.grid.size if rule.grid and self.size is None else sides_of(recipe.size, rule.ndim)
@@ -98,8 +98,8 @@ class OpenOptions:
         if self.size is not None:
             return self._on_chosen_grid(self.with_settings(recipe.resized(self.size_or(recipe.size))))
         recipe = self._on_chosen_grid(self.with_settings(recipe))
-        room_at = getattr(recipe.origin, "room_at", None)  # A creature that is scaled needs a world to match.
-        return replace(recipe, size=room_at(recipe.values["radius"])) if room_at else recipe
+        room = recipe.origin and recipe.origin.room_under(recipe.values)
+        return replace(recipe, size=room) if room else recipe
 
     def open_file(self, path: str | Path, seed: int, fits: bool = False) -> Document:
         """A file, as these choices change it. With `fits`, the view shows every cell unless a setting changes it."""
@@ -143,8 +143,8 @@ class OpenOptions:
     def _overridden(self, recipe: Recipe, override: Recipe) -> Recipe:
         changed = recipe.with_rule(override.rule)
         is_preset = self.preset or slug(override.name) not in ("", override.rule.name)
-        if is_preset and not recipe.rule.makes(Patterned):  # A preset also replaces the parameters and the look.
+        if is_preset and not recipe.rule.runs_patterns:  # A preset also replaces the parameters and the look.
             return replace(changed, values=override.values, look=override.look)
-        if isinstance(changed.origin, SavedPattern) and isinstance(changed.rule, CellRule):
-            check_states(changed.origin.tree.highest_state(), changed.rule)
+        if cells := pattern_in(changed):
+            check_states(cells.highest_state, changed.rule)
         return changed

@@ -1,13 +1,15 @@
 """Loads rules from the user's own .py files. Only a file that they name, or keep in their rules folder, is run."""
 
+import copyreg
 import hashlib
+import pkgutil
 import re
 import sys
 import traceback
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
-from typing import cast
+from typing import Any, cast
 
 from tca import rules as api
 from tca.errors import TcaError, located, printable
@@ -99,3 +101,24 @@ def reloaded(recipe: Recipe, rules: list[Rule]) -> Recipe:
     return replace(
         recipe, rule=rule, values=values, look=look, origin=recipe.origin if rule.carries_on(recipe.rule) else None
     )
+
+
+def _pickled(rule: FieldRule) -> tuple[Any, ...]:
+    """A rule that is code goes by where that is, as a function does."""
+    if not rule.digest or rule.fault:
+        return rule.__reduce__()
+    if rule.source:
+        return _loaded_again, (rule.source, rule.digest, rule.name)
+    update = _stencil(rule).update
+    return _imported, (f"{update.__module__}:{update.__qualname__}",)
+
+
+def _loaded_again(path: Path, digest: str, name: str) -> FieldRule:
+    return next(rule for rule in load_rules(path, compiles=False, expected_digest=digest) if rule.name == name)
+
+
+def _imported(name: str) -> FieldRule:
+    return tried_out(pkgutil.resolve_name(name))
+
+
+copyreg.pickle(FieldRule, _pickled)

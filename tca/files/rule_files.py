@@ -9,12 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from tca.errors import TcaError, excerpt, located, printable
+from tca.errors import TcaError, located, printable
 from tca.settings.atomic import writing
 from tca.settings.folders import compiled_rules_folder, find_rule_file, golly_folders, own_rule_folders
 from tca.sim.discrete.decisions import TreeRule
 from tca.sim.discrete.transitions import Branches
-from tca.sim.notations.rule_file import COLOURS_ON, branches_of, rule_of, sections_of
+from tca.sim.notations.rule_file import COLOURS_ON, branches_of, rule_of
 from tca.sim.resolver import LARGEST_RULE
 
 COMPILER = b"3"
@@ -28,7 +28,7 @@ def _text(path: Path) -> str:
     return text
 
 
-def _compiled(text: str) -> Branches:
+def compiled(text: str) -> Branches:
     digest = hashlib.sha256(COMPILER + text.encode()).hexdigest()[:32]
     path = compiled_rules_folder() / f"{digest}.npz"
     with (
@@ -36,7 +36,7 @@ def _compiled(text: str) -> Branches:
         np.load(io.BytesIO(path.read_bytes())) as kept,
     ):
         return Branches(kept["nodes"], kept["roots"])
-    branches = branches_of(sections_of(text))
+    branches = branches_of(text)
     with suppress(OSError, TcaError):  # With nowhere to keep it, it is compiled again next time.
         path.parent.mkdir(parents=True, exist_ok=True)
         with writing(path, overwrite=True) as file:
@@ -48,18 +48,10 @@ def load_rule(path: Path) -> TreeRule:
     """Unless it comes with Golly, it is written into the patterns that use it."""
     with located(printable(str(path))):
         text = _text(path)
-        branches = _compiled(text)
+        branches = compiled(text)
         family = f"{path.stem.rpartition('-')[0] or path.stem}-shared"
         if not COLOURS_ON.search(text) and (
             shared := find_rule_file(family, [path.parent, *own_rule_folders(), *golly_folders()])
         ):
             text += "".join(f"\n{colours}" for colours in COLOURS_ON.findall(_text(shared)))
         return replace(rule_of(path.stem, text, branches), is_carried=path.parent not in golly_folders())
-
-
-def carried_rule(name: str, text: str) -> TreeRule:
-    """From a text that came inside another file."""
-    with located(f"the rule {excerpt(name)}"):
-        if len(text) > LARGEST_RULE:
-            raise TcaError(f"it is past the limit of {LARGEST_RULE >> 20} MB")
-        return replace(rule_of(name, text, _compiled(text)), is_carried=True)

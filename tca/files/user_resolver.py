@@ -3,25 +3,30 @@
 Most of it is imported only when it is needed, so that previews start at once.
 """
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
-from tca.errors import RuleError, TcaError, UnknownRuleError, excerpt, printable
+from tca.errors import TcaError, UnknownRuleError, excerpt, printable
 from tca.settings.folders import find_rule_file, golly_folders, is_private, own_rule_folders, rules_folder
+from tca.sim.discrete.decisions import TreeRule
 from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.transitions import Branches
 from tca.sim.names import find
 from tca.sim.notations.grids import split_grid
-from tca.sim.notations.known import is_alias
 from tca.sim.recipe import Recipe
 from tca.sim.resolver import Resolver
 from tca.sim.rule import Rule
 
 
-def _rule_in(folders: list[Path], name: str) -> CellRule | None:
-    if not (path := find_rule_file(name, folders)):
-        return None
+def _table_in(folders: list[Path], name: str) -> TreeRule | None:
+    path = find_rule_file(name, folders)
+    return _load_table(path) if path else None
+
+
+def _load_table(path: Path) -> TreeRule:
     from tca.files.rule_files import load_rule
 
     return load_rule(path)
@@ -30,7 +35,7 @@ def _rule_in(folders: list[Path], name: str) -> CellRule | None:
 @dataclass(frozen=True)
 class UserResolver(Resolver):
     python_rules: dict[str, Rule] = field(default_factory=dict)
-    named_rule_files: dict[str, CellRule] = field(default_factory=dict)
+    named_rule_files: dict[str, TreeRule] = field(default_factory=dict)
     """Those that the user has named by their paths."""
     opening: Path | None = None
     """The file that is being read."""
@@ -39,33 +44,60 @@ class UserResolver(Resolver):
         """With the same rules, and the .rule files beside `path` too."""
         return replace(self, opening=path)
 
+    def recipe(self, text: str | Rule, seed: int = 0) -> Recipe:
+        """It also takes the path of a .py or .rule file, and a function that was declared with `@rule`."""
+        from tca.settings.profile import Profile
+
+        if isinstance(text, Rule):
+            return Recipe.of(self._added(text), seed)
+        if text.casefold().endswith(".py"):
+            return Recipe.of(self.load(Path(text))[0], seed)
+        if text.casefold().endswith(".rule"):
+            loaded = self.named_rule_files[Path(text).stem] = _load_table(Path(text))
+            return Recipe.of(loaded, seed)
+        faults = [] if find(text, self.python_rules) or "/" in text else self.load_folder()
+        if name := find(text, self.python_rules):
+            return Recipe.of(self.python_rules[name], seed)
+        if table := self._own_table(text.strip().partition(":")[0], typed=True):
+            return Recipe.of(table.on(split_grid(text)[1]), seed)
+        profile = Profile.load()
+        try:
+            return super().recipe(profile.spelling_of(text), seed)
+        except UnknownRuleError:
+            if fault := profile.fault or next(iter(faults), ""):
+                raise TcaError(f"no rule is called {excerpt(text)}, unless it is in {fault}") from None
+            raise
+
+    def cell_rule(self, text: str) -> CellRule:
+        try:
+            return super().cell_rule(text)
+        except UnknownRuleError as error:
+            name = excerpt(text.strip().partition(":")[0])
+            places = ", ".join(printable(str(folder)) for folder in (*self._own_folders, *golly_folders()))
+            error.args = (f"the rule {name} is not built in, and has no .rule file in {places}",)
+            raise
+
     @property
     def _own_folders(self) -> list[Path]:
         return [*([self.opening.parent] if self.opening else []), *own_rule_folders()]
 
-    def _own_rule(self, name: str) -> CellRule | None:
+    def _own_table(self, name: str, typed: bool) -> TreeRule | None:
         """From a .rule file that came with the pattern, or that the user named or keeps."""
-        if found := find(name, self.carried):
-            from tca.files.rule_files import carried_rule
+        folders = [*self._own_folders, Path()] if typed else self._own_folders
+        return super()._own_table(name, typed) or self.named_rule_files.get(name) or _table_in(folders, name)
 
-            return carried_rule(found, self.carried[found]())
-        return self.named_rule_files.get(name) or _rule_in(self._own_folders, name)
+    def _gollys_table(self, name: str) -> TreeRule | None:
+        return _table_in(golly_folders(), name)
 
-    def cell_rule(self, text: str) -> CellRule:
-        """The user's .rule file of that name, or else a notation's rule, or else one of Golly's. None is code."""
-        name = text.strip().partition(":")[0]
-        rule = self._own_rule(name) or (_rule_in(golly_folders(), name) if is_alias(name) else None)
-        try:
-            return rule.on(split_grid(text)[1]) if rule else super().cell_rule(text)
-        except RuleError as error:
-            if rule := _rule_in(golly_folders(), name):
-                return rule.on(split_grid(text)[1])
-            if isinstance(error, UnknownRuleError):
-                places = ", ".join(printable(str(folder)) for folder in (*self._own_folders, *golly_folders()))
-                error.args = (f"the rule {excerpt(name)} is not built in, and has no .rule file in {places}",)
-            raise
+    def _own_names(self) -> Iterable[str]:
+        return self.python_rules
 
-    def python_rule(self, name: str, path: str, digest: str) -> Rule:
+    def _compiled(self, text: str) -> Branches:
+        from tca.files.rule_files import compiled
+
+        return compiled(text)
+
+    def _python_rule(self, name: str, path: str, digest: str) -> Rule:
         # Only in tca's own folders is the path known to be of a file that the user named.
         is_trusted = path and self.opening and is_private(self.opening)
         if name not in self.python_rules and is_trusted:
@@ -98,36 +130,6 @@ class UserResolver(Resolver):
                 faults.append(str(error))
         self.python_rules.update(named)  # A rule that the user named comes before one in the folder.
         return faults
-
-    def recipe(self, rule: str | Rule, seed: int = 0) -> Recipe:
-        """What a typed name, rule string or path stands for, or a function that was declared with `@rule`."""
-        from tca.settings.profile import Profile
-        from tca.sim import catalog
-
-        if isinstance(rule, Rule):
-            return Recipe.of(self._added(rule), seed)
-        if rule.casefold().endswith(".py"):
-            return Recipe.of(self.load(Path(rule))[0], seed)
-        if rule.casefold().endswith(".rule"):
-            from tca.files.rule_files import load_rule
-
-            loaded = self.named_rule_files[Path(rule).stem] = load_rule(Path(rule))
-            return Recipe.of(loaded, seed)
-        faults = [] if find(rule, self.python_rules) or "/" in rule else self.load_folder()
-        if name := find(rule, self.python_rules):
-            return Recipe.of(self.python_rules[name], seed)
-        here, profile = self.for_file(Path("file")), Profile.load()
-        for resolver in (self, here):
-            if resolver._own_rule(rule.strip().partition(":")[0]):
-                return Recipe.of(resolver.cell_rule(rule), seed)
-        with suppress(UnknownRuleError):
-            return catalog.recipe_for(profile.spelling_of(rule), seed)
-        with suppress(UnknownRuleError):
-            return Recipe.of(self.cell_rule(rule), seed)
-        faults = [*filter(None, [profile.fault]), *faults]
-        if faults:
-            raise TcaError(f"no rule is called {excerpt(rule)}, unless it is in {faults[0]}")
-        return catalog.recipe_for(rule, seed, self.python_rules)
 
     def _added(self, rule: Rule) -> Rule:
         from tca.files.python_rules import tried_out

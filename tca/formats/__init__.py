@@ -95,7 +95,7 @@ def _pattern(data: bytes, resolver: Resolver) -> Document:
         if re.match(opening, start, re.IGNORECASE | re.MULTILINE):
             if name == "rle" and start[0] == "#" and (first := FIRST_CELLS.search(text)):
                 name = "life" if OLDER_CELLS.fullmatch(first[1]) else name
-            return _reader(f"patterns.{name}")(text, resolver.cell_rule)
+            return _reader(f"patterns.{name}")(text, resolver)
     line = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
     raise TcaError(f"line {line}: {_what_it_is(start)}")
 

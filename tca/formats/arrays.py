@@ -9,13 +9,12 @@ import numpy as np
 
 from tca.errors import TcaError, printable
 from tca.formats.document import Document
-from tca.formats.patterns.common import NAMES_NO_RULE, rule_for
 from tca.sim.array_start import checked_cells, started_from
 from tca.sim.arrays import Array
-from tca.sim.continuous.decorator import stand_in
 from tca.sim.parameters import defaults
 from tca.sim.recipe import Recipe
-from tca.sim.resolver import Resolver
+from tca.sim.resolver import NAMES_NO_RULE, Resolver
+from tca.sim.stand_in import field_stand_in
 
 
 def array_from(data: bytes) -> Array:
@@ -36,8 +35,8 @@ def read(data: bytes, resolver: Resolver) -> Document:
         raise TcaError(f"the array cannot be read: {printable(str(error))[:120]}") from None
     highest = max(abs(float(cells.min())), float(cells.max()))
     if cells.min() >= 0 and highest < 256 and not (cells.dtype.kind == "f" and (cells % 1).any()):
-        recipe = Recipe.of(rule_for("", "", resolver.cell_rule, cells.ndim, has_states=highest > 1), edge="endless")
+        recipe = Recipe.of(resolver.pattern_rule("", "", cells.ndim, has_states=highest > 1), edge="endless")
     else:
-        rule = stand_in("unknown", min(cells.ndim, 2), NAMES_NO_RULE, len(cells) if cells.ndim == 3 else 1)
+        rule = field_stand_in("unknown", min(cells.ndim, 2), NAMES_NO_RULE, len(cells) if cells.ndim == 3 else 1)
         recipe = replace(Recipe.of(rule), values={**defaults(rule.parameters), "max_intensity": highest})
     return Document("numpy array", (started_from(cells, recipe),), place=lambda other, _: started_from(cells, other))

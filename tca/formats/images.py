@@ -11,9 +11,9 @@ from PIL import Image, ImageChops, ImageOps, UnidentifiedImageError
 from tca.errors import TcaError, printable
 from tca.formats.document import Document
 from tca.formats.experiment import reader as experiment
-from tca.formats.patterns.common import LIFE
 from tca.sim.array_start import cells_from_shades, started_from
 from tca.sim.arrays import Array
+from tca.sim.notations import LIFE
 from tca.sim.recipe import Recipe
 from tca.sim.resolver import Resolver
 from tca.sim.world import Size

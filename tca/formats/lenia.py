@@ -12,7 +12,8 @@ from tca.sim.continuous.lenia.creature import Creature
 from tca.sim.continuous.lenia.entries import params_of, rule_and_values
 from tca.sim.protocols import Layered
 from tca.sim.recipe import Recipe
-from tca.sim.world import Box, World
+from tca.sim.region import Region
+from tca.sim.world import World
 
 
 def read(text: str) -> Document:
@@ -57,7 +58,7 @@ def _opened(entry: dict[str, Any], name: str, headings: tuple[str, ...]) -> Docu
         if not creature.suits(rule):
             raise TcaError(f"its kernels use {len(rule.channels)} channels, and it has cells for {len(creature.cells)}")
     origin = replace(creature, comments=headings)
-    recipe = replace(plain, origin=origin, size=creature.room_at(creature.radius), name=name)
+    recipe = replace(plain, origin=origin, size=creature.room_under({"radius": creature.radius}), name=name)
     return Document("Lenia", (recipe.with_look(detail=0).as_usual(),))
 
 
@@ -65,6 +66,6 @@ def write(world: World) -> str:
     """As one entry. Chan's program writes a lone channel's cells with no list round them."""
     params, recipe = params_of(world.recipe.rule, world.recipe.values), world.recipe
     assert isinstance(world, Layered)
-    texts = Creature.cut_from(world.layers(Box(0, 0, *recipe.size)), recipe.values["radius"]).texts
+    texts = Creature.cut_from(world.layers(Region.box(0, 0, *recipe.size)), recipe.values["radius"]).texts
     entry = {"code": "", "name": recipe.title, "cname": "", "params": params, "cells": texts if texts[1:] else texts[0]}
     return json.dumps(entry) + "\n"

@@ -12,10 +12,11 @@ import numpy as np
 
 from tca.objects.cycles import MOST_WORK, Cycle, cycle_of
 from tca.objects.groups import Groups, groups_of
+from tca.objects.pause import Pause, carry_on
 from tca.objects.separation import Splitter
-from tca.objects.shapes import Pause, Shape, carry_on
 from tca.objects.specimen import Specimen
 from tca.sim.arrays import Array
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.jit.kernels import kernel
 
@@ -80,7 +81,7 @@ class Recogniser:
             places = envelope.places[own] - envelope.places[groups.anchors[index]]
             if np.ptp(places, axis=0).prod(dtype=float) > 2**24:
                 return None
-            shape = Shape.listed(places, envelope.states[own])
+            shape = Pattern.listed(places, envelope.states[own])
             if not (cycle := cycle_of(shape, self.rule, envelope.window, 0, self._pause, self._most_work)):
                 return None
             if len(self._known) >= MOST_REMEMBERED:

@@ -6,7 +6,6 @@ import operator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
-from typing import cast
 
 import numpy as np
 
@@ -14,11 +13,13 @@ from tca.objects.ash import Envelope, Recogniser
 from tca.objects.cycles import cycle_of
 from tca.objects.dishes import beat_of
 from tca.objects.identity import Identity, census_of
-from tca.objects.shapes import GivenUpError, Pause, Shape, divisors
+from tca.objects.pause import GivenUpError, Pause
+from tca.objects.periods import divisors
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.saved import Patterned
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
-from tca.sim.protocols import Discrete, Reversible, Spacetime
+from tca.sim.discrete.world import PatternWorld
+from tca.sim.protocols import Discrete, Reversible
 from tca.sim.region import Region
 
 MOST_TIES = 1024
@@ -29,9 +30,7 @@ MARGIN, LONGEST_WINDOW = 48, 256
 
 def identify_bounded(world: Discrete, pause: Pause) -> Identity:
     rule, start, sides = world.recipe.rule, world.copy(), _sliding_sides(world)
-    cycle, reach = (
-        (1, world.reach) if isinstance(world, Spacetime) else (cast(CellRule, rule).cycle, cast(CellRule, rule).reach)
-    )
+    cycle, shortest = (rule.cycle, rule.background_period) if isinstance(rule, CellRule) else (1, 1)
     history: list[tuple[bytes, tuple[int, ...]]] = []
     seen: dict[tuple[bytes, int], list[int]] = {}
 
@@ -39,12 +38,12 @@ def identify_bounded(world: Discrete, pause: Pause) -> Identity:
         """Between two steps of the history. None unless the cells are the same, and could have got there."""
         (before, origin), (after, end) = history[first], history[last]
         way = tuple(map(_nearest, map(operator.sub, end, origin), sides))
-        return way if before == after and max(map(abs, way)) <= (last - first) * reach else None
+        return way if before == after and max(map(abs, way)) <= (last - first) * world.reach else None
 
     while True:
-        shape, last = _shape_of(world, sides), len(history)
-        digest = hashlib.blake2b(repr(shape.cells.shape).encode() + shape.cells.tobytes(), digest_size=16).digest()
-        history.append((digest, shape.origin))
+        (cells, origin), last = _cut_open(world, sides), len(history)
+        digest = hashlib.blake2b(repr(cells.shape).encode() + cells.tobytes(), digest_size=16).digest()
+        history.append((digest, origin))
         steps = seen.setdefault((digest, world.generation % cycle), [])
         if (first := next((step for step in reversed(steps) if move(step, last)), None)) is not None:
             break
@@ -57,15 +56,16 @@ def identify_bounded(world: Discrete, pause: Pause) -> Identity:
         ways = {move(step, step + period) for step in range(first, last - period + 1)}
         return len(ways) == 1 and None not in ways
 
-    shortest = rule.background_period if isinstance(rule, CellRule) else 1
     period = next(steps for steps in divisors(last - first) if steps % shortest == 0 and repeats_after(steps))
-    if len({history[step][0] for step in range(first, last)}) == 1 and not shape.cells.any():
+    if len({history[step][0] for step in range(first, last)}) == 1 and not cells.any():
         return Identity("dies", settled_at=start.generation + first)
     way = move(0, period) if first == 0 else None
     found = Identity.moving(period, way) if way else Identity("settles", period, settled_at=start.generation + first)
     with suppress(GivenUpError):  # There may be no time for the details.
         found = (
-            _periodic(start, shape, period, way, pause) if way else replace(found, census=_census(world, sides, pause))
+            _periodic(start, Pattern.of(cells, origin), period, way, pause)
+            if way
+            else replace(found, census=_census(world, sides, pause))
         )
     return found
 
@@ -76,9 +76,9 @@ def _nearest(way: int, side: int | None) -> int:
 
 def _sliding_sides(world: Discrete) -> list[int | None]:
     """For each axis along which every place is like every other, its length, or 0 if it is endless."""
-    if not isinstance(world, Patterned):
+    if not isinstance(world, PatternWorld):
         return [world.recipe.size.width if world.recipe.values["edge"] == "wrap" else None]
-    if not cast(CellRule, world.recipe.rule).is_uniform:
+    if not world.rule.is_uniform:
         return [None] * len(world.grid.size)
     is_torus = world.grid.kind == "T" and not any(world.grid.shifts)
     return [side if is_torus or not side else None for side in world.grid.size]
@@ -86,7 +86,7 @@ def _sliding_sides(world: Discrete) -> list[int | None]:
 
 def _cells(world: Discrete) -> tuple[Array, tuple[int, ...]]:
     """All that the future depends on, and its corner."""
-    if isinstance(world, Patterned):
+    if isinstance(world, PatternWorld):
         spans = Region.centred(world.grid.size).spans
         if not all(world.grid.size):
             spans = [own if own[1] > own[0] else used for own, used in zip(spans, world.bounds.spans, strict=True)]
@@ -100,7 +100,7 @@ def _cells(world: Discrete) -> tuple[Array, tuple[int, ...]]:
     return cells, (0,)
 
 
-def _shape_of(world: Discrete, sides: list[int | None]) -> Shape:
+def _cut_open(world: Discrete, sides: list[int | None]) -> tuple[Array, tuple[int, ...]]:
     """The same wherever the pattern has slid to. A ring or a torus is cut open at its widest gap."""
     cells, origin = _cells(world)
     axes = tuple(range(cells.ndim))
@@ -108,7 +108,7 @@ def _shape_of(world: Discrete, sides: list[int | None]) -> Shape:
     places = list(product(*cuts)) if math.prod(map(len, cuts)) <= MOST_TIES else [(0,) * cells.ndim]
     rolled = ((np.roll(cells, [-at for at in reversed(place)], axes), place) for place in places)
     cells, place = min(rolled, key=lambda pair: pair[0].tobytes())
-    return Shape(cells, origin).moved(place)
+    return cells, tuple(map(operator.add, origin, place))
 
 
 def _after_gaps(cells: Array, axis: int) -> list[int]:
@@ -119,12 +119,12 @@ def _after_gaps(cells: Array, axis: int) -> list[int]:
     return list(used[gaps == gaps.max()].tolist())
 
 
-def _periodic(world: Discrete, shape: Shape, period: int, way: tuple[int, ...], pause: Pause) -> Identity:
+def _periodic(world: Discrete, shape: Pattern, period: int, way: tuple[int, ...], pause: Pause) -> Identity:
     """If it runs the same with no edges, it has all the details that it has there."""
-    rule, changes = world.recipe.rule, 0
-    if isinstance(world, Patterned) and isinstance(rule, CellRule) and rule.has_objects:
+    changes = 0
+    if isinstance(world, PatternWorld) and (rule := world.rule).has_objects:
         sizes = world.grid.size
-        cycle = cycle_of(Shape.of(*shape), rule.on(None), math.lcm(period, rule.cycle), world.generation, pause)
+        cycle = cycle_of(shape, rule.on(None), math.lcm(period, rule.cycle), world.generation, pause)
         if cycle and (cycle.period, cycle.displacement) == (period, way):
             largest = cycle.sizes.max(axis=0)
             identity = Identity.of(cycle, pause)
@@ -132,10 +132,10 @@ def _periodic(world: Discrete, shape: Shape, period: int, way: tuple[int, ...], 
             is_roomy = all(not side or side >= most + 2 * rule.reach for side, most in zip(sizes, largest, strict=True))
             return identity if is_roomy else replace(identity, min_rule=None, max_rule=None)
     for _ in range(period):
-        before = Shape(*_cells(world))
+        before = Pattern.of(*_cells(world))
         pause()
         world.step()
-        box = before.region | (after := Shape(*_cells(world))).region
+        box = before.bounds | (after := Pattern.of(*_cells(world))).bounds
         changes += int(np.count_nonzero(before.within(box) % world.states != after.within(box) % world.states))
     return replace(Identity.moving(period, way), heat=changes / period)
 

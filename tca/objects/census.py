@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from tca.objects.portable import PortableRule
 from tca.objects.soups import THOROUGH, outcomes
 from tca.objects.tally import Tally
 from tca.objects.workers import Workers
@@ -14,8 +13,8 @@ FIRST_BATCH, LARGEST_BATCH = 40, 1000
 """Batches grow, so that a short census is shared too."""
 
 
-def _batch(rule: PortableRule, seed: int, numbers: range) -> Tally:
-    return Tally().count(outcomes(rule.rule, seed, numbers, THOROUGH))
+def _batch(rule: CellRule, seed: int, numbers: range) -> Tally:
+    return Tally().count(outcomes(rule, seed, numbers, THOROUGH))
 
 
 def first_tally(rule: CellRule, seed: int, soups: int) -> Tally:
@@ -29,6 +28,6 @@ def tallies(rule: CellRule, seed: int, soups: range, workers: Workers) -> Iterat
     while first in soups or waiting:
         for _ in range(3 * max(1, workers.count()) - len(waiting)):
             if numbers := range(first, min(soups.stop, first + min(max(first // 8, FIRST_BATCH), LARGEST_BATCH))):
-                waiting.append(workers.start(partial(_batch, PortableRule.of(rule), seed, numbers)))
+                waiting.append(workers.start(partial(_batch, rule, seed, numbers)))
                 first = numbers.stop
         yield waiting.popleft()()

@@ -6,9 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
+from tca.objects.pause import Pause, carry_on
+from tca.objects.periods import divisors
 from tca.objects.phases import BOX, CHANGES, DIGEST, POPULATION, phases_from
-from tca.objects.shapes import Pause, Shape, carry_on, divisors
 from tca.sim.arrays import Array
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 
 MOST_KEPT = 2 * 10**6
@@ -22,7 +24,7 @@ class Cycle:
     """From `generation` until the cells and the rule's own cycle both come round again."""
 
     rule: CellRule
-    first: Shape
+    first: Pattern
     generation: int
     shift: tuple[int, ...]
     """How far it moves in that time."""
@@ -54,7 +56,7 @@ class Cycle:
         """Where each phase begins and ends among the `cells`."""
         return [0, *self.sizes.prod(axis=1).cumsum().tolist()]
 
-    def at(self, step: int) -> Shape:
+    def at(self, step: int) -> Pattern:
         """So many steps after the first phase, or before it."""
         turns, phase = divmod(step, self.length)
         shape = self.first
@@ -63,14 +65,14 @@ class Cycle:
                 shape = phases.following
         elif phase:
             cells = self.cells[self._ends[phase] : self._ends[phase + 1]].reshape(self.sizes[phase, ::-1])
-            shape = Shape(cells, tuple(self.origins[phase].tolist()))
+            shape = Pattern.of_trimmed(cells, tuple(self.origins[phase].tolist()))
         return shape.moved(tuple(turns * way for way in self.shift))
 
-    def later_phases(self) -> Iterator[Shape]:
+    def later_phases(self) -> Iterator[Pattern]:
         """From the second, to the first again."""
         shape = self.first
         for step in range(self.length):
-            shape = shape.following(self.rule, self.generation + step) if self.cells is None else self.at(step + 1)
+            shape = self.rule.following(shape, self.generation + step) if self.cells is None else self.at(step + 1)
             yield shape
 
     @cached_property
@@ -97,7 +99,12 @@ class Cycle:
 
 
 def cycle_of(
-    shape: Shape, rule: CellRule, longest: int, generation: int = 0, pause: Pause = carry_on, most_work: int = MOST_WORK
+    shape: Pattern,
+    rule: CellRule,
+    longest: int,
+    generation: int = 0,
+    pause: Pause = carry_on,
+    most_work: int = MOST_WORK,
 ) -> Cycle | None:
     """None if it does not come back within `longest` generations, or is too large to follow."""
     tables, kept, work, met = [], [], 0, np.zeros((rule.cycle, 512), np.int16)

@@ -1,21 +1,18 @@
 """A dish is an endless grid on which one pattern after another is run until it seems to have settled."""
 
 import math
-from dataclasses import replace
-from typing import Protocol, cast
+from typing import Protocol
 
 import numpy as np
 
 from tca.errors import TcaError
 from tca.objects.ash import Envelope
-from tca.objects.shapes import Pause, carry_on
+from tca.objects.pause import Pause, carry_on
 from tca.objects.tile_dish import TileDish
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.builders import from_array, grouped
-from tca.sim.discrete.pattern.saved import Patterned, SavedPattern
-from tca.sim.discrete.pattern.tree import Tree
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.pattern.builders import grouped
 from tca.sim.discrete.rule import CellRule
-from tca.sim.recipe import Recipe
 
 BEAT = 12
 """Generations. The commonest periods divide it."""
@@ -42,29 +39,29 @@ def beat_of(rule: CellRule) -> int:
     return math.lcm(BEAT, rule.cycle)
 
 
-def endless_world(rule: CellRule, cells: Tree, generation: int = 0) -> Patterned:
-    return cast(Patterned, replace(Recipe.of(rule, edge="endless"), origin=SavedPattern(cells, generation)).create())
-
-
-def dish_for(rule: CellRule, cells: Tree | None = None, room: float = math.inf, pause: Pause = carry_on) -> Dish:
+def dish_for(rule: CellRule, cells: Pattern | None = None, room: float = math.inf, pause: Pause = carry_on) -> Dish:
     """A rule that has to step every cell of a pattern's box raises `TcaError` when that has more than `room`."""
-    cells = cells or from_array(np.zeros((1,) * rule.ndim, np.uint8), (0,) * rule.ndim)
-    return TileDish.holding(rule, cells, beat_of(rule)) if rule.has_transition else WorldDish(rule, cells, room, pause)
+    cells = cells or Pattern.empty(rule.ndim)
+    return (
+        TileDish.holding(rule, cells.tree, beat_of(rule))
+        if rule.has_transition
+        else WorldDish(rule, cells, room, pause)
+    )
 
 
 class WorldDish:
     """For any rule. It cannot tell that the cells have settled, so it offers a window whenever it may."""
 
-    def __init__(self, rule: CellRule, cells: Tree, room: float, pause: Pause) -> None:
+    def __init__(self, rule: CellRule, cells: Pattern, room: float, pause: Pause) -> None:
         self._room, self._pause = room, pause
-        self._rule, self._beat, self._world, self.generation = rule, beat_of(rule), endless_world(rule, cells), 0
+        self._rule, self._beat, self._world, self.generation = rule, beat_of(rule), rule.endless_world(cells), 0
 
     @property
     def population(self) -> int:
         return self._world.population
 
     def fill(self, cells: Array) -> None:
-        self._world, self.generation = endless_world(self._rule, from_array(cells, (0,) * cells.ndim)), 0
+        self._world, self.generation = self._rule.endless_world(Pattern.of(cells)), 0
 
     def _step(self, steps: int) -> None:
         end = self.generation + steps

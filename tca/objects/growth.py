@@ -11,13 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca.objects.dishes import endless_world
 from tca.objects.identity import Identity
-from tca.objects.shapes import divisors
+from tca.objects.periods import divisors
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.builders import from_list
-from tca.sim.discrete.pattern.saved import Patterned
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.world import PatternWorld
 
 VOTERS, MOST_COUNTED, MOST_TESTED = 32, 200, 4
 QUICK_CHECKS = 16
@@ -42,7 +41,7 @@ class LiveCells(NamedTuple):
     states: Array
 
     @classmethod
-    def of(cls, world: Patterned, origin: tuple[int, ...]) -> "LiveCells":
+    def of(cls, world: PatternWorld, origin: tuple[int, ...]) -> "LiveCells":
         places, states = world.listed()
         return cls(places + [a - b for a, b in zip(world.bounds.origin, origin, strict=True)], states)
 
@@ -57,17 +56,17 @@ class LiveCells(NamedTuple):
 
 
 def engine_of(
-    world: Patterned, rule: CellRule, lag: int, age: int, advance: Callable[[Patterned, int], object]
+    world: PatternWorld, rule: CellRule, lag: int, age: int, advance: Callable[[PatternWorld, int], object]
 ) -> Identity | None:
     """`lag` is the period of the growth, a part or a multiple of the engine's. `age` is how long it has run."""
     # An engine that mirrors or turns as it goes has a period of up to six times that of its population.
     origin, span = world.bounds.origin, math.lcm(rule.cycle, lag * (12 if lag < 100 else 2))
 
-    def after(start: Patterned, steps: int) -> Patterned:
+    def after(start: PatternWorld, steps: int) -> PatternWorld:
         advance(twin := start.copy(), steps)
         return twin
 
-    def kept(start: Patterned, steps: int, by: Array) -> Array:
+    def kept(start: PatternWorld, steps: int, by: Array) -> Array:
         return LiveCells.of(start, origin).within(LiveCells.of(after(start, steps), origin), by)
 
     later = after(world, age + -age % span)
@@ -76,7 +75,8 @@ def engine_of(
     is_new, gain = ~end.within(now), len(end.states) - len(now.states)
 
     def run_alone(cells: LiveCells, chosen: Array) -> LiveCells:
-        alone = endless_world(rule, from_list(cells.places[chosen], cells.states[chosen], origin), world.generation)
+        part = Pattern.listed(cells.places[chosen], cells.states[chosen]).moved(origin)
+        alone = rule.endless_world(part, world.generation)
         return LiveCells.of(after(alone, later.generation - world.generation), origin)
 
     def is_view_from_engine(steps: int, by: Array, most_lost: float) -> bool:

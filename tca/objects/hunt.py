@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 from tca.errors import TcaError, excerpt
 from tca.objects.cycles import cycle_of
-from tca.objects.shapes import Shape
 from tca.objects.soups import QUICK, Behaviour, outcomes, soup_rule
 from tca.objects.specimen import Specimen
 from tca.objects.tally import FIRST_SOUPS, first_soups
 from tca.objects.workers import Workers
 from tca.sim.arrays import one_of, random_from
 from tca.sim.discrete.rule import CellRule
-from tca.sim.notations import parse_rule
+from tca.sim.resolver import Resolver
 from tca.sim.rule import Rule
 
 RULES, SOUPS = 1000, 160
@@ -50,19 +49,18 @@ def hunted_rule(rule: Rule) -> CellRule:
     return start
 
 
-def _trial(name: str, start: str, seed: int) -> Trial:
-    rule = parse_rule(name)
+def _trial(rule: CellRule, start: CellRule, seed: int) -> Trial:
     tally = first_soups(rule, seed, glimpses=True)
     if tally.mostly_settles:
         tally.count(outcomes(rule, seed, range(FIRST_SOUPS, SOUPS), QUICK), SOUPS)
     notable = [each for each in tally.moving if each.is_ship or each.period >= LEAST_RARE_PERIOD]
     finds = [each for each in notable if not _works_in(start, each)]
-    return Trial(name, tally.behaviour, [each for each in notable if each.is_ship], finds)
+    return Trial(rule.name, tally.behaviour, [each for each in notable if each.is_ship], finds)
 
 
 @lru_cache(maxsize=4096)
-def _works_in(rule: str, specimen: Specimen) -> bool:
-    cycle = cycle_of(Shape(specimen.cells, (0, 0)), parse_rule(rule), max(specimen.period, LONGEST_FLIGHT))
+def _works_in(rule: CellRule, specimen: Specimen) -> bool:
+    cycle = cycle_of(specimen.cells, rule, max(specimen.period, LONGEST_FLIGHT))
     return bool(cycle and (any(cycle.shift) if specimen.is_ship else cycle.period == specimen.period))
 
 
@@ -76,12 +74,12 @@ def trials(start: CellRule, seed: int, count: int, workers: Workers) -> Iterator
     waiting, done = deque[Callable[[], Trial]](), 0
     while True:
         while len(tried) <= count and len(waiting) < 8 + done // 3:
-            rule = parse_rule(one_of(parents, rng)) if parents and rng.random() < FROM_A_FIND else start
+            rule = Resolver().cell_rule(one_of(parents, rng)) if parents and rng.random() < FROM_A_FIND else start
             for _ in range(MOST_REPEATS):
                 rule = rule.variant(rng, one_of(STRENGTHS, rng))
                 if rule.name not in tried and rule.has_objects:
                     tried.add(rule.name)
-                    waiting.append(workers.start(partial(_trial, rule.name, start.name, seed)))
+                    waiting.append(workers.start(partial(_trial, rule, start, seed)))
                     break
             else:
                 count = 0

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
-from typing import cast
 
 import numpy as np
 
@@ -20,10 +19,10 @@ from tca.objects.dishes import beat_of, dish_for
 from tca.objects.growth import engine_of, steady_growth
 from tca.objects.identity import Identity, census_of
 from tca.objects.marks import identify_marked
-from tca.objects.shapes import GivenUpError, Pause, Shape
+from tca.objects.pause import GivenUpError, Pause
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.saved import Patterned
-from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.world import PatternWorld
 from tca.sim.jit.kernels import Kernel
 from tca.sim.notations.marked import MarkedRule
 from tca.sim.protocols import Discrete, Driven
@@ -78,21 +77,21 @@ def identify(world: World, seconds: float, progress: Callable[[int, float], obje
     def identity_of(cells: Discrete) -> Identity:
         clock.world = cells
         try:
-            if isinstance(cells, Patterned) and not any(cells.grid.size):
+            if isinstance(cells, PatternWorld) and not any(cells.grid.size):
                 return EndlessRun(cells, clock).identity()
             return identify_bounded(cells, clock.pause)
         except (GivenUpError, TcaError):  # The second, if it has outgrown its engine.
             return Identity("unknown", looked_to=cells.generation)
 
-    if isinstance(rule, MarkedRule) and rule.unmarked and isinstance(world, Patterned):
+    if isinstance(rule, MarkedRule) and rule.unmarked and isinstance(world, PatternWorld):
         return identify_marked(world, rule, identity_of)
     return identity_of(world)
 
 
 class EndlessRun:
-    def __init__(self, world: Patterned, clock: Clock) -> None:
+    def __init__(self, world: PatternWorld, clock: Clock) -> None:
         self._world, self._start, self._clock = world, world.copy(), clock
-        self._rule = cast(CellRule, world.recipe.rule)
+        self._rule = world.rule
         self._recogniser = Recogniser(self._rule, clock.pause)
 
     def identity(self) -> Identity:
@@ -121,7 +120,7 @@ class EndlessRun:
                 next_test = age * 3 // 2
         return Identity("dies", settled_at=world.generation)
 
-    def _advance(self, world: Patterned, steps: int, pause: Pause | None = None) -> None:
+    def _advance(self, world: PatternWorld, steps: int, pause: Pause | None = None) -> None:
         while steps := steps - world.advance(steps, 0.05):
             (pause or self._clock.pause)()
 
@@ -134,7 +133,7 @@ class EndlessRun:
         """With its details, unless it is too large to follow as an array, or the time runs out."""
         start, rule, box = self._start, self._rule, self._start.bounds
         if box.volume <= LARGEST_BOX and period <= LONGEST_CYCLE and box.volume * period <= MOST_WORK:
-            shape = Shape(start.region(box), tuple(place % 2 for place in box.origin))
+            shape = Pattern.of_trimmed(start.region(box), tuple(place % 2 for place in box.origin))
             # Only the details can tell that the cells come round before the rule does, so those are waited for.
             pause = self._clock.report if rule.cycle > rule.background_period else self._clock.pause
             with suppress(GivenUpError):
@@ -155,7 +154,7 @@ class EndlessRun:
         # A short window is quicker, but an object's period may be longer than that of its population.
         longest = 1 + age // 8 // beat
         for beats in sorted({longest, math.ceil(lag / beat) or longest}):
-            dish = dish_for(self._rule, self._world.saved().tree, pause=self._clock.pause)
+            dish = dish_for(self._rule, self._world.pattern, pause=self._clock.pause)
             ash = self._recogniser.ash(dish.envelope(beats * beat))
             if ash and ash.is_final:
                 return self._settled(ash, age + dish.generation - beats * beat, populations)
@@ -194,7 +193,7 @@ class EndlessRun:
         return Identity("settles", period if len(ways) == 1 else None, settled_at=settled_at, census=census)
 
 
-def _is_only(ash: Ash, step: int, world: Patterned) -> bool:
+def _is_only(ash: Ash, step: int, world: PatternWorld) -> bool:
     """Whether a world has just the cells that the clusters have, so many steps from where they were found."""
     shapes = [cluster.cycle.at(step) for cluster in ash.clusters]
     places = np.concatenate([shape.places + anchor for shape, anchor in zip(shapes, ash.anchors, strict=True)])

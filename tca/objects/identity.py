@@ -6,9 +6,10 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
 from tca.objects.cycles import Cycle
+from tca.objects.pause import Pause
+from tca.objects.periods import speed_of
 from tca.objects.rule_range import rule_range
 from tca.objects.separation import Splitter
-from tca.objects.shapes import Pause, speed_of
 from tca.objects.specimen import Specimen, kind_of
 from tca.sim.notations.lifelike import LifeRule
 

@@ -3,28 +3,25 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from typing import cast
 
 import numpy as np
 
 from tca.objects.identity import Identity
 from tca.sim.discrete.pattern import apgcodes
-from tca.sim.discrete.pattern.builders import compacted
-from tca.sim.discrete.pattern.saved import Patterned
 from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.world import PatternWorld
 from tca.sim.notations.marked import WALL, MarkedRule
 
 
-def identify_marked(world: Patterned, rule: MarkedRule, identify: Callable[[Patterned], Identity]) -> Identity:
+def identify_marked(world: PatternWorld, rule: MarkedRule, identify: Callable[[PatternWorld], Identity]) -> Identity:
     """Walls are more than marks, since they kill. They count only if they ever do."""
     pattern = world.saved()
 
-    def under(other: CellRule | None, wall: int) -> Patterned:
-        tree = compacted(pattern.tree, lambda cells: np.where(cells == WALL, wall, cells % 2).astype(np.uint8))
-        recipe = replace(world.recipe, rule=cast(CellRule, other), origin=replace(pattern, tree=tree))
-        return cast(Patterned, recipe.create())
+    def under(other: CellRule, wall: int) -> PatternWorld:
+        cells = pattern.cells.with_states(lambda old: np.where(old == WALL, wall, old % 2).astype(np.uint8))
+        return PatternWorld(replace(world.recipe, rule=other, origin=replace(pattern, cells=cells)))
 
-    plain, walled = under(rule.unmarked, 0), under(rule.walled, WALL)
+    plain, walled = under(rule.unmarked or rule, 0), under(rule.walled, WALL)
     if plain.population == walled.population:
         return identify(plain)
     found = identify(walled.copy())
@@ -36,8 +33,8 @@ def identify_marked(world: Patterned, rule: MarkedRule, identify: Callable[[Patt
     without_walls = plain.copy()
     for each in (walled, without_walls):
         each.step(steps)
-    living = compacted(walled.saved().tree, lambda cells: cells % 2)
-    if living.bounds == without_walls.bounds and all(map(np.array_equal, living.listed(), without_walls.listed())):
+    living = walled.pattern.with_states(lambda cells: cells % 2)
+    if living == without_walls.pattern:
         return identify(plain)
     if not living.population:
         return Identity("dies", settled_at=found.settled_at)

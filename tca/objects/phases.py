@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tca.objects.shapes import Shape
 from tca.sim.arrays import Array
 from tca.sim.discrete.engines.tree_step import result_at
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.jit.kernels import kernel
 
@@ -25,19 +25,19 @@ class Phases(NamedTuple):
     table: Array
     cells: Array
     """Those of each phase's box, one after another."""
-    following: Shape
+    following: Pattern
     """The phase after the last."""
     has_returned: bool
     """Whether that is the first shape again, and so runs as it did."""
 
 
-def phases_from(first: Shape, rule: CellRule, generation: int, steps: int, met: Array) -> Iterator[Phases]:
+def phases_from(first: Pattern, rule: CellRule, generation: int, steps: int, met: Array) -> Iterator[Phases]:
     """Until the shape returns or dies, or for so many steps.
 
     `met` has a row for each step of the rule's cycle. It gets a mark for each 3x3 block of live cells that occurs.
     """
     shape, done = first, 0
-    while done < steps and shape.cells.size:
+    while done < steps and shape.bounds.volume:
         if rule.has_transition:
             phases = _many_phases(first, shape, rule, generation, done, steps - done, met)
         else:
@@ -46,30 +46,30 @@ def phases_from(first: Shape, rule: CellRule, generation: int, steps: int, met: 
         shape, done = phases.following, steps if phases.has_returned else done + len(phases.table)
 
 
-def _one_phase(first: Shape, shape: Shape, rule: CellRule, generation: int, done: int) -> Phases:
-    following = shape.following(rule, generation + done)
-    box = shape.region | following.region
+def _one_phase(first: Pattern, shape: Pattern, rule: CellRule, generation: int, done: int) -> Phases:
+    following = rule.following(shape, generation + done)
+    box = shape.bounds | following.bounds
     changes = np.count_nonzero(shape.within(box) != following.within(box))
-    digest = hash((shape.cells.shape, shape.cells.tobytes()))
-    table = np.array([[np.count_nonzero(shape.cells), changes, digest, *shape.origin, *shape.region.size]], np.int64)
-    shift = following.offset_from(first) if (done + 1) % rule.cycle == 0 else None
-    has_returned = shift is not None and (rule.is_uniform or not any(way % 2 for way in shift))
-    return Phases(table, shape.cells.ravel(), following, has_returned)
+    digest = hash((shape.array.shape, shape.array.tobytes()))
+    table = np.array([[shape.population, changes, digest, *shape.origin, *shape.bounds.size]], np.int64)
+    is_in_step = rule.is_uniform or not any((a - b) % 2 for a, b in zip(following.origin, first.origin, strict=True))
+    has_returned = (done + 1) % rule.cycle == 0 and is_in_step and np.array_equal(following.array, first.array)
+    return Phases(table, shape.array.ravel(), following, has_returned)
 
 
 def _many_phases(
-    first: Shape, shape: Shape, rule: CellRule, generation: int, done: int, steps: int, met: Array
+    first: Pattern, shape: Pattern, rule: CellRule, generation: int, done: int, steps: int, met: Array
 ) -> Phases:
-    (height, width), branches = shape.cells.shape, rule.transition.branches
+    (height, width), branches = shape.array.shape, rule.transition.branches
     boards = np.zeros((2, height + MARGIN + 4, width + MARGIN + 4), np.uint8)
-    boards[0, 2 : 2 + height, 2 : 2 + width] = shape.cells
+    boards[0, 2 : 2 + height, 2 : 2 + width] = shape.array
     table = np.empty((min(steps, 1 + CELLS_AT_A_TIME // boards[0].size), BOX + 4), np.int64)
     cells, box = np.empty(len(table) * boards[0].size, np.uint8), np.array([*shape.origin, width, height], np.int64)
     roots = np.roll(branches.roots, -generation % rule.cycle) if rule.cycle > 1 else branches.roots
-    wanted = np.array(first.cells, np.uint8, order="C")
+    wanted = np.array(first.array, np.uint8, order="C")
     count, used, has_returned = _walk(branches.nodes, roots, done, wanted, boards, box, table, cells, met)
     x, y, width, height = box.tolist()
-    following = Shape(boards[0, 2 : 2 + height, 2 : 2 + width].copy(), (x, y))
+    following = Pattern.of_trimmed(boards[0, 2 : 2 + height, 2 : 2 + width].copy(), (x, y))
     return Phases(table[:count].copy(), cells[:used].copy(), following, has_returned)
 
 

@@ -10,9 +10,10 @@ import numpy as np
 
 from tca.objects.cycles import Cycle, cycle_of
 from tca.objects.groups import groups_of
-from tca.objects.shapes import Pause, Shape
+from tca.objects.pause import Pause
 from tca.objects.specimen import Specimen
 from tca.sim.arrays import Array
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.pattern.builders import grouped
 from tca.sim.discrete.rule import CellRule
 
@@ -97,13 +98,13 @@ class Splitter:
     def _follower(self, part: Labelled, generation: int) -> tuple[Array, Array]:
         key = part.key, generation % self._rule.cycle
         if not (known := self._followers.get(key)):
-            shape = Shape.listed(part.places - part.places[0], part.states).following(self._rule, generation)
+            shape = self._rule.following(Pattern.listed(part.places - part.places[0], part.states), generation)
             known = shape.places, shape.states
             if key[0] and len(self._followers) < MOST_REMEMBERED:
                 self._followers[key] = known
         return known[0] + part.places[0], known[1]
 
-    def _interfering(self, before: Labelled, apart: Labelled, whole: Shape) -> tuple[Array, Array]:
+    def _interfering(self, before: Labelled, apart: Labelled, whole: Pattern) -> tuple[Array, Array]:
         """The labels round each cell that the parts get wrong by themselves, and the number of that cell."""
         listed = np.concatenate([np.column_stack(each[:2]) for each in (apart, (whole.places, whole.states))])
         cells, kinds = grouped(listed)
@@ -115,7 +116,7 @@ class Splitter:
 
     def _specimen(self, part: Labelled, whole: Cycle) -> Specimen:
         if not (specimen := self._specimens.get(key := part.key)):
-            shape = Shape.listed(part.places, part.states)
+            shape = Pattern.listed(part.places, part.states)
             cycle = cycle_of(shape, self._rule, whole.length, whole.generation, self._pause)
             assert cycle
             specimen = Specimen.of(cycle)

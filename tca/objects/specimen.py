@@ -8,9 +8,8 @@ import numpy as np
 from tca.objects.cycles import Cycle
 from tca.objects.names import NAMES
 from tca.objects.orientations import SQUARE, Orientation, orientations_of, turned
-from tca.objects.shapes import Shape, speed_of
-from tca.sim.arrays import Array
-from tca.sim.discrete.pattern import apgcodes
+from tca.objects.periods import speed_of
+from tca.sim.discrete.pattern import Pattern, apgcodes
 from tca.sim.discrete.rule import CellRule
 
 MOST_CACHED = 1024
@@ -35,7 +34,7 @@ class Specimen(NamedTuple):
         if rule.ndim != 2 or cycle.cells is None:
             return cls(f"ov_{prefix}", period, displacement)
         # An apgcode opens at generation 0, so only the phases at the start of the rule's own cycle will do.
-        phases = (cycle.at(step).cells for step in range(-cycle.generation % rule.cycle, cycle.length, rule.cycle))
+        phases = (cycle.at(step).array for step in range(-cycle.generation % rule.cycle, cycle.length, rule.cycle))
         orientations, generations = orientations_of(rule), rule.states if rule.is_generations else 0
         _, text, orientation = min(
             (_cached if cells.size <= MOST_CACHED else _shortest)(
@@ -59,8 +58,8 @@ class Specimen(NamedTuple):
         return self.apgcode.startswith("x")
 
     @property
-    def cells(self) -> Array:
-        return Shape.of(apgcodes.states_of(apgcodes.decode(self.apgcode), self.generations), (0, 0)).cells
+    def cells(self) -> Pattern:
+        return Pattern.of(apgcodes.states_of(apgcodes.decode(self.apgcode), self.generations)).moved_to((0, 0))
 
     @property
     def speed(self) -> str:
@@ -86,10 +85,10 @@ def name_of(apgcode: str, rule: CellRule) -> str:
 def _shortest(
     data: bytes, width: int, orientations: tuple[Orientation, ...], generations: int
 ) -> tuple[int, str, Orientation]:
-    shape = Shape(np.frombuffer(data, np.uint8).reshape(-1, width), (0, 0))
+    shape = Pattern.of_trimmed(np.frombuffer(data, np.uint8).reshape(-1, width), (0, 0))
     places, states = shape.places, shape.states
     texts = (
-        apgcodes.encode(Shape.listed(places @ np.transpose(each), states).cells, generations) for each in orientations
+        apgcodes.encode(Pattern.listed(places @ np.transpose(each), states).array, generations) for each in orientations
     )
     return min((len(text), text, each) for text, each in zip(texts, orientations, strict=True))
 

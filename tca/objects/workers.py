@@ -3,7 +3,6 @@
 import logging
 import multiprocessing
 import os
-import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -14,6 +13,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from tca.errors import TcaError, excerpt, printable
+from tca.interrupts import ctrl_c_deferred
 from tca.sim.jit.cores import cores
 
 CONNECT_SECONDS, WORKER_SECONDS = 5, 30
@@ -35,15 +35,6 @@ def workers_for(jobs: int | None = None, scheduler: str | None = None) -> Abstra
 
 
 @contextmanager
-def ctrl_c_deferred() -> Iterator[None]:
-    usual = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
-
-
-@contextmanager
 def _processes(count: int) -> Iterator[Workers]:
     context = multiprocessing.get_context("spawn")  # A fork would copy locks that other threads hold.
     # If this process is ended abruptly, multiprocessing tidies up after it, and would say so on the terminal.
@@ -53,8 +44,7 @@ def _processes(count: int) -> Iterator[Workers]:
         pool = ProcessPoolExecutor(count, context, _serve_until_closed, (receiver,))
 
     def start(work: Callable[[], Any]) -> Callable[[], Any]:
-        # A new process inherits the mask, so Ctrl-C reaches only this one.
-        with ctrl_c_deferred():
+        with ctrl_c_deferred():  # So that Ctrl-C reaches only this process.
             return pool.submit(work).result
 
     try:

@@ -8,12 +8,12 @@ from tca.render.colour import from_oklab, mix, pack
 from tca.render.palettes import gradient, has_anchors, ramp, state_colours
 from tca.render.style import Style
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.saved import AGE, OLD, PREVIOUS, Patterned, box_of
 from tca.sim.discrete.rule import CellRule
-from tca.sim.world import Box
+from tca.sim.discrete.world import AGE, OLD, PREVIOUS, PatternWorld
+from tca.sim.region import Region
 
 
-def colours_of(world: Patterned, style: Style) -> Array:
+def colours_of(world: PatternWorld, style: Style) -> Array:
     table = state_colours(style.palette, world.states)
     if style.rule_colours and world.recipe.rule.colours:
         table = table.copy()
@@ -21,21 +21,23 @@ def colours_of(world: Patterned, style: Style) -> Array:
     return table
 
 
-def _blinks(world: Patterned) -> bool:
+def _blinks(world: PatternWorld) -> bool:
     return isinstance(world.recipe.rule, CellRule) and world.recipe.rule.blinks
 
 
-def is_inverted(world: Patterned) -> bool:
+def is_inverted(world: PatternWorld) -> bool:
     return _blinks(world) and world.generation % 2 == 1
 
 
-def coloured(world: Patterned, style: Style, box: Box) -> Array:
+def coloured(world: PatternWorld, style: Style, box: Region) -> Array:
     table, states, colouring = colours_of(world, style), world.window(box), style.colouring
     if is_inverted(world):
         return np.asarray(table.take(states ^ (states < 2)))
     pixels = table.take(states)
     if colouring == "distance" and not (style.rule_colours and world.recipe.rule.colours):
-        entries = _nearness(box, box_of(world.bounds)) * np.r_[0, np.linspace(1, 0.5, world.states - 1)].take(states)
+        entries = _nearness(box, world.bounds.in_dimensions(2)) * np.r_[0, np.linspace(1, 0.5, world.states - 1)].take(
+            states
+        )
         return np.where(states, ramp(style.palette, 2).take(entries.astype(np.intp)), pixels)
     if (
         not world.keeps_ages
@@ -53,10 +55,11 @@ def coloured(world: Patterned, style: Style, box: Box) -> Array:
     return np.where(states, pixels, dead.take(ages)) if colouring != "age" else pixels
 
 
-def _nearness(box: Box, bounds: Box) -> Array:
+def _nearness(box: Region, bounds: Region) -> Array:
     """Entries of a ramp: bright in the middle of the pattern, and darker toward its rim, or that of the view."""
-    radius = max(1, *map(min, bounds[2:], box[2:])) / 2
-    x, y = (np.arange(box[2 + i]) + float(box[i] - bounds[i] - (bounds[2 + i] - 1) // 2) for i in (0, 1))
+    radius = max(1, *map(min, bounds.size, box.size)) / 2
+    axes = zip(*box, *bounds, strict=True)
+    x, y = (np.arange(side) + float(start - first - (length - 1) // 2) for start, side, first, length in axes)
     distance = np.minimum(np.hypot(x, y[:, None]) / radius, 1)
     return np.asarray(1000 - 540 * distance)
 
@@ -71,9 +74,9 @@ def _by_age(palette: str, ground: int) -> tuple[Array, Array]:
     )
 
 
-def _entries(world: Patterned, box: Box) -> Array:
+def _entries(world: PatternWorld, box: Region) -> Array:
     """Which entry of a Modern CA table each cell just used: its last state, and its sides and corners."""
-    past = world.window(Box(box.x - 1, box.y - 1, box.width + 2, box.height + 2), PREVIOUS)
+    past = world.window(Region.box(box.x - 1, box.y - 1, box.width + 2, box.height + 2), PREVIOUS)
     past = np.minimum(past, 1)  # The rule may have had more states a step ago.
     sides = past[:-2, 1:-1] + past[2:, 1:-1] + past[1:-1, :-2] + past[1:-1, 2:]
     corners = past[:-2, :-2] + past[:-2, 2:] + past[2:, :-2] + past[2:, 2:]

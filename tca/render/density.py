@@ -9,8 +9,8 @@ from tca.render.colour import mix, pack, unpack
 from tca.render.palettes import ENTRIES, has_anchors, ramp, state_colours
 from tca.render.viewport import Viewport
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.saved import Patterned
-from tca.sim.world import Box
+from tca.sim.discrete.world import PatternWorld
+from tca.sim.region import Region
 
 DIMMEST, BRIGHTEST, SHADES = 0.4, 0.94, 64
 """The dimmest still stands out from the ground in a terminal with no colours."""
@@ -33,18 +33,18 @@ def _summed(values: Array, columns: Array, rows: Array) -> Array:
     return np.add.reduceat(np.add.reduceat(values, rows[:-1], axis=0, dtype=float), columns[:-1], axis=1)
 
 
-def densities(world: Patterned, port: Viewport) -> Array:
+def densities(world: PatternWorld, port: Viewport) -> Array:
     """The share of each pixel's cells that are alive. Each block counts toward one pixel, so nothing is blurred."""
     shift = math.floor(port.across).bit_length() - 1  # The largest blocks that a pixel can hold.
     columns, rows = _edges_in(port, shift)
-    counts = _summed(world.counts(Box(port.x, port.y, int(columns[-1]), int(rows[-1])), shift), columns, rows)
+    counts = _summed(world.counts(Region.box(port.x, port.y, int(columns[-1]), int(rows[-1])), shift), columns, rows)
     return np.asarray(counts * (4.0 ** -min(shift, 400) / np.diff(rows)[:, None]) / np.diff(columns))
 
 
-def in_own_colours(world: Patterned, port: Viewport, table: Array) -> Array:
+def in_own_colours(world: PatternWorld, port: Viewport, table: Array) -> Array:
     """For cells of many states. A pixel has the mean colour of its live cells, dimmed if they are few."""
     columns, rows = _edges_in(port, 0)
-    states = world.window(Box(port.x, port.y, int(columns[-1]), int(rows[-1])))
+    states = world.window(Region.box(port.x, port.y, int(columns[-1]), int(rows[-1])))
     counts = _summed(states > 0, columns, rows)
     channels = unpack(np.r_[np.uint32(0), table[1:]]).T
     means = np.stack([_summed(each.take(states), columns, rows) for each in channels], axis=-1)

@@ -3,7 +3,6 @@
 import re
 from typing import Any
 
-from tca.sim.discrete.pattern.saved import Patterned
 from tca.sim.discrete.world import PatternWorld
 from tca.sim.world import World
 
@@ -24,7 +23,7 @@ def shortened(title: str, width: int) -> str:
 
 
 def facts_of(world: World, with_size: bool = True) -> list[str]:
-    if not isinstance(world, Patterned):
+    if not isinstance(world, PatternWorld):
         size = world.recipe.size[: world.recipe.rule.ndim]
         return ["×".join(map(str, size)), f"step {figure(world.generation)}"][0 if with_size else 1 :]
     box = ["×".join(map(figure, world.bounds.size))] if with_size else []

@@ -16,9 +16,10 @@ from tca.render.colour import mix
 from tca.render.picture import Past, Picture
 from tca.render.stills import MOST_PIXELS, ImageSize, framed
 from tca.render.style import Style
-from tca.sim.discrete.pattern.saved import OLD, Patterned, is_endless
+from tca.sim.discrete.world import OLD, PatternWorld
 from tca.sim.parameters import Integer
-from tca.sim.world import Box, World
+from tca.sim.region import Region
+from tca.sim.world import World
 
 FRAMES = Integer(100, 2, 1000, log=True, help="Frames in a film. A loop has as many as its period needs")
 MOST_FILM_PIXELS = 300_000_000
@@ -30,9 +31,9 @@ def period_of(simulation: Simulation, longest: int) -> int | None:
     """After how many steps a pattern looks the same again. A spaceship does only if the camera follows it."""
     trial = simulation.copy()
     world = trial.world
-    if not isinstance(world, Patterned) or not 0 < world.population <= MOST_COMPARED:
+    if not isinstance(world, PatternWorld) or not 0 < world.population <= MOST_COMPARED:
         return None
-    may_move, cycle = Camera.of(world.recipe).follow and world.is_endless, getattr(world.recipe.rule, "cycle", 1)
+    may_move, cycle = Camera.of(world.recipe).follow and world.is_endless, world.rule.cycle
     population, bounds, cells = world.population, world.bounds, world.listed()
     for steps in range(1, longest + 1):
         trial.step(1)
@@ -106,7 +107,7 @@ def _frames_at(
     for copy, timing in zip(copies, timings, strict=True):
         if not Camera.of(copy.world.recipe).follow:
             end = copy.copy()
-            end.step(timing[-1] if is_endless(copy.world) else 0)
+            end.step(timing[-1] if copy.world.is_endless else 0)
             copy.world = framed(copy.world, end.world)
     worlds, starts = [copy.world for copy in copies], [copy.generation for copy in copies]
     count = len(timings[0]) - unseen
@@ -116,7 +117,7 @@ def _frames_at(
         film = f"{count} frames of {size.width}x{size.height}"
         raise TcaError(f"{film} are past a film's limit of {MOST_FILM_PIXELS:,} pixels; use fewer or smaller frames")
     image_size = replace(image_size, resolution=size)  # A followed pattern changes its size as it runs.
-    pasts: dict[Box, Past] = {}
+    pasts: dict[Region, Past] = {}
     for frame in range(unseen + count):
         for copy, start, timing in zip(copies, starts, timings, strict=True):
             copy.step(start + timing[frame] - copy.generation)

@@ -10,7 +10,8 @@ from tca.render.palettes import ENTRIES, ramp, state_colours
 from tca.render.picture import Drawing
 from tca.sim.arrays import Array
 from tca.sim.protocols import Discrete, Layered
-from tca.sim.world import Box, Size
+from tca.sim.region import Region
+from tca.sim.world import Size
 
 GENERATOR = 0xFF2A2A
 
@@ -39,7 +40,7 @@ class Shader:
             self.backdrop = int(self.table[0])
         self._world, self._palette = world, style.palette
 
-    def shaded(self, box: Box, across: float, down: float, size: Size) -> Array:
+    def shaded(self, box: Region, across: float, down: float, size: Size) -> Array:
         """The colours of a box of a continuous world, at so many cells to a pixel."""
         world = self._world
         if isinstance(world, Layered) and not self.quantity and len(layers := world.layers(box)) > 1:

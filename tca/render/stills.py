@@ -14,9 +14,10 @@ from tca.render.picture_grid import grid_shape, sheet, tiles
 from tca.render.style import Style
 from tca.render.viewport import IMAGE, as_shown, shows_hexagons
 from tca.render.views import draw
-from tca.sim.discrete.pattern.saved import Patterned, box_of, is_endless
+from tca.sim.discrete.world import PatternWorld
 from tca.sim.parameters import Integer
-from tca.sim.world import Box, Size, World
+from tca.sim.region import Region
+from tca.sim.world import Size, World
 
 SCALE = Integer(4, 1, 32, help="Pixels along the side of each cell")
 MOST_PIXELS = 8192 * 8192
@@ -26,9 +27,9 @@ def _natural_size(world: World) -> Size:
     """In cells. An endless pattern gets a frame of its own shape, with a margin."""
     if Camera.of(world.recipe).is_3d:
         return Size(200, 120)
-    _, _, width, height = as_shown(world.extent, shows_hexagons(world, Camera.of(world.recipe)))
-    if not is_endless(world):
-        return Size(width, height) if isinstance(world, Patterned) else world.recipe.size
+    width, height = as_shown(world.extent, shows_hexagons(world, Camera.of(world.recipe))).size
+    if not world.is_endless:
+        return Size(width, height) if isinstance(world, PatternWorld) else world.recipe.size
     shift = (max(width, height, 1) - 1 >> 10).bit_length()
     return Size(*(max(32, (side >> shift) * 9 // 8 + 8) for side in (width, height)))
 
@@ -36,9 +37,9 @@ def _natural_size(world: World) -> Size:
 def framed(world: World, end: World | None = None) -> World:
     """Unless its camera has been aimed, an endless world is framed round its cells, and round those of its `end`."""
     camera = Camera.of(world.recipe)
-    if not (isinstance(world, Patterned) and world.is_endless) or camera.zoom or camera.pan_x or camera.pan_y:
+    if not (isinstance(world, PatternWorld) and world.is_endless) or camera.zoom or camera.pan_x or camera.pan_y:
         return world
-    twin, box = world.copy(), world.bounds | end.bounds if isinstance(end, Patterned) else world.bounds
+    twin, box = world.copy(), world.bounds | end.bounds if isinstance(end, PatternWorld) else world.bounds
     twin.frame = box if box.volume else world.frame
     twin.recipe = world.recipe.with_look(follow=False, detail=0)
     return twin
@@ -46,11 +47,11 @@ def framed(world: World, end: World | None = None) -> World:
 
 def cell_for_cell(world: World, scale: int) -> Picture | None:
     """An endless 2D pattern with no margin, and `scale` pixels to a cell. None for any other, or one too large."""
-    if not (isinstance(world, Patterned) and world.is_endless and Camera.of(world.recipe).view == "flat"):
+    if not (isinstance(world, PatternWorld) and world.is_endless and Camera.of(world.recipe).view == "flat"):
         return None
-    box, style = box_of(world.array_region), Style.of(world.recipe)
+    box, style = world.array_region.in_dimensions(2), Style.of(world.recipe)
     hexagons = shows_hexagons(world, Camera.of(world.recipe))
-    if not 0 < math.prod(as_shown(box, hexagons)[2:]) * scale**2 <= MOST_PIXELS:
+    if not 0 < as_shown(box, hexagons).volume * scale**2 <= MOST_PIXELS:
         return None
     pixels = coloured(world, style, box).repeat(scale, axis=0).repeat(scale, axis=1)
     if hexagons:
@@ -89,11 +90,11 @@ class ImageSize:
             raise TcaError(f"a picture of {size.width}x{size.height} is past the limit of {MOST_PIXELS:,} pixels")
         return size
 
-    def picture(self, worlds: Sequence[World], clock: float = 0, pasts: dict[Box, Past] | None = None) -> Picture:
+    def picture(self, worlds: Sequence[World], clock: float = 0, pasts: dict[Region, Past] | None = None) -> Picture:
         """`pasts` holds those of the frame before, and is brought up to date."""
         size, pasts, pictures = self.size_for(worlds), {} if pasts is None else pasts, []
         for box, world in zip(tiles(len(worlds), size, 2 * self.scale), worlds, strict=True):
             if box.width and box.height:
-                pictures.append((box, draw(world, Size(*box[2:]), None, pasts.get(box), clock, medium=IMAGE)))
+                pictures.append((box, draw(world, Size(*box.size), None, pasts.get(box), clock, medium=IMAGE)))
                 pasts[box] = pictures[-1][1].past
         return sheet(pictures, size)

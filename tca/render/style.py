@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from tca.render.palettes import PALETTE
 from tca.sim.declared import Declared, setting
-from tca.sim.discrete.pattern.saved import Patterned
 from tca.sim.parameters import Choice, Flag, Integer, Real
 from tca.sim.protocols import Discrete
 from tca.sim.rule import Rule
@@ -20,7 +19,7 @@ def is_continuous(rule: Rule) -> bool:
 
 
 def is_patterned(rule: Rule) -> bool:
-    return rule.makes(Patterned)
+    return rule.runs_patterns
 
 
 @dataclass(frozen=True)

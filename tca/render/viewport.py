@@ -9,9 +9,10 @@ import numpy as np
 
 from tca.render.camera import ZOOMS, Camera, is_hexagonal
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.saved import Patterned, box_of, is_endless
+from tca.sim.discrete.world import PatternWorld
 from tca.sim.protocols import Discrete, Roaming, Spacetime
-from tca.sim.world import Box, Size, World
+from tca.sim.region import Region
+from tca.sim.world import Size, World
 
 CLOSEST = Fraction(1, 64)
 CLOSEST_FIT = Fraction(1, 4)
@@ -60,8 +61,10 @@ class Viewport(NamedTuple):
         return Size(*(max(1, int(1 / scale)) for scale in self.scales))
 
     @property
-    def box(self) -> Box:
-        return Box(self.x, self.y, math.ceil(self.size.width * self.across), math.ceil(self.size.height * self.down))
+    def box(self) -> Region:
+        return Region.box(
+            self.x, self.y, math.ceil(self.size.width * self.across), math.ceil(self.size.height * self.down)
+        )
 
     def shift_at(self, y: Any) -> Any:
         """How many pixels to the left a row of pixels is drawn. For hexagons, each row is half a cell further."""
@@ -91,7 +94,7 @@ class Viewport(NamedTuple):
 
 
 def viewport(world: World, camera: Camera, size: Size, medium: Medium = TEXT) -> Viewport:
-    endless, is_line = is_endless(world), isinstance(world, Spacetime)
+    endless, is_line = world.is_endless, isinstance(world, Spacetime)
     extent, hexagons = framed_box(world, camera), shows_hexagons(world, camera)
     fitted, widest = _fits(world, as_shown(extent, hexagons), camera.detail, size, medium, camera.follow)
     least_zoom = -ZOOMS if endless else -_doublings(widest / fitted)
@@ -109,13 +112,13 @@ def viewport(world: World, camera: Camera, size: Size, medium: Medium = TEXT) ->
     return Viewport(x, y, across, down, size, zoom, pan_x, pan_y, hexagons)
 
 
-def framed_box(world: World, camera: Camera) -> Box:
+def framed_box(world: World, camera: Camera) -> Region:
     """The world's extent, unless the camera is following something."""
-    if camera.follow and isinstance(world, Patterned) and world.is_endless:
-        return box_of(world.bounds)
+    if camera.follow and isinstance(world, PatternWorld) and world.is_endless:
+        return world.bounds.in_dimensions(2)
     if camera.follow and isinstance(world, Roaming):
-        (x, y), (width, height) = world.middle, world.extent[2:]
-        return Box(x - width // 2, y - height // 2, width, height)
+        (x, y), (width, height) = world.middle, world.extent.size
+        return Region.box(x - width // 2, y - height // 2, width, height)
     return world.extent
 
 
@@ -123,39 +126,39 @@ def shows_hexagons(world: World, camera: Camera) -> bool:
     return camera.hexagons and camera.view == "flat" and is_hexagonal(world.recipe.rule)
 
 
-def as_shown(box: Box, hexagons: bool) -> Box:
+def as_shown(box: Region, hexagons: bool) -> Region:
     """With room for its rows to be shifted."""
-    return box._replace(width=box.width + box.height // 2) if hexagons else box
+    return Region(box.origin, (box.width + box.height // 2, box.height)) if hexagons else box
 
 
 def fitted_camera(world: World, camera: Camera, size: Size, medium: Medium) -> dict[str, int]:
     """The zoom and pan that frame the cells as they are now."""
-    if not (isinstance(world, Patterned) and world.is_endless) or camera.follow:
+    if not (isinstance(world, PatternWorld) and world.is_endless) or camera.follow:
         return {"zoom": 0, "pan_x": 0, "pan_y": 0}
-    start, now = world.extent, box_of(world.bounds)
+    start, now = world.extent, world.bounds.in_dimensions(2)
     boxes = ((start, camera.detail), (now, 0))
     at_start, wanted = (
         _fits(world, as_shown(box, shows_hexagons(world, camera)), detail, size, medium)[0] for box, detail in boxes
     )
-    pan_x, pan_y = ((2 * now[axis] + now[axis + 2] - 2 * start[axis] - start[axis + 2]) // 2 for axis in (0, 1))
+    pan_x, pan_y = ((sum(new) - sum(old)) // 2 for new, old in zip(now.spans, start.spans, strict=True))
     return {"zoom": -_doublings(wanted / at_start), "pan_x": pan_x, "pan_y": pan_y}
 
 
 def _fits(
-    world: World, extent: Box, detail: float, size: Size, medium: Medium, follows: bool = False
+    world: World, extent: Region, detail: float, size: Size, medium: Medium, follows: bool = False
 ) -> tuple[Fraction, Fraction]:
     """The scale at which the view begins, and the least that shows the whole extent."""
     # An endless view keeps a pixel to spare on each side, since its blocks need not line up with the pattern.
-    spare = max(2, min(size) // 20 if medium.is_image else 0) if is_endless(world) and min(size) > 4 else 0
+    spare = max(2, min(size) // 20 if medium.is_image else 0) if world.is_endless and min(size) > 4 else 0
     ratios = [
-        Fraction(extent[2 + axis], size[axis] - spare) for axis in range(1 if isinstance(world, Spacetime) else 2)
+        Fraction(extent.size[axis], size[axis] - spare) for axis in range(1 if isinstance(world, Spacetime) else 2)
     ]
     if ratios[1:] and not isinstance(world, Discrete):
         ratios[1] /= medium.aspect
     elif ratios[1:] and ratios[1] > 1:  # Whole cells keep whole rows of pixels, whatever the shape of those.
         ratios[1] = max(ratios[1] / medium.aspect, 1 + Fraction(1, STEPS))
     closest = CLOSEST if isinstance(world, Discrete) else Fraction(1, 10**6)
-    widest = max(*ratios, CLOSEST_FIT / (8 if medium.is_image else 1) if is_endless(world) else closest)
+    widest = max(*ratios, CLOSEST_FIT / (8 if medium.is_image else 1) if world.is_endless else closest)
     uncropped = widest if follows else min(ratios)
     fitted = min(uncropped, Fraction(max(detail, 0.01))) if detail and min(ratios) else widest
     return (

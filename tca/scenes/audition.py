@@ -13,10 +13,10 @@ from tca.render.viewport import viewport
 from tca.render.views import draw
 from tca.sim.analysis import has_stripes
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.saved import is_endless, is_plane
 from tca.sim.protocols import Discrete, Roaming, Spacetime
 from tca.sim.recipe import Recipe
-from tca.sim.world import Box, Size, World
+from tca.sim.region import Region
+from tca.sim.world import Size, World
 from tca.terminal.depth import Depth
 from tca.terminal.flash import FlashGuard, measures
 
@@ -73,12 +73,12 @@ def _is_too_empty(world: World, size: Size) -> bool:
             picture = draw(twin, size, past=picture.past)
     whole, middle = _filled(picture.pixels), _filled(_middle(picture.pixels))
     if _glows(world):
-        return min(whole, 2 * middle) < (LEAST_GLOWING if is_endless(world) else LEAST_TEXTURED)
-    if is_plane(world.recipe.rule) and not is_endless(world):
+        return min(whole, 2 * middle) < (LEAST_GLOWING if world.is_endless else LEAST_TEXTURED)
+    if world.recipe.rule.is_plane and not world.is_endless:
         return min(whole, middle) < LEAST_TEXTURED
     if not _is_sparse(world) or world.recipe.values.get("kaleidoscope"):
         return middle < LEAST_TEXTURED
-    return whole < LEAST_FILLED * (1 if is_endless(world) else 2.5)
+    return whole < LEAST_FILLED * (1 if world.is_endless else 2.5)
 
 
 def flashes(world: World, size: Size) -> bool:
@@ -115,7 +115,7 @@ def _is_sparse(world: World) -> bool:
     """Whether it is a few things in empty space, or was tuned by hand, so that tests of a texture do not apply."""
     rule = world.recipe.rule
     is_tinted = Style.of(world.recipe).colouring in ("glow", "distance")
-    return is_endless(world) or is_tinted or rule.ndim > 2 or (not rule.lively and rule.ndim == 2)
+    return world.is_endless or is_tinted or rule.ndim > 2 or (not rule.lively and rule.ndim == 2)
 
 
 def _filled(pixels: Array) -> float:
@@ -139,9 +139,9 @@ def _sparse_fault(world: World, size: Size) -> str:
 def _in_view(world: World, size: Size) -> Array:
     box = viewport(world, Camera.of(world.recipe), size).box
     if isinstance(world, Spacetime):
-        box = Box(box.x, 1 - min(box.height, 100), box.width, 100)
-    middle = Box(box.x + box.width // 2 - 128, box.y + box.height // 2 - 128, 256, 256)
-    return world.window(box.clipped(middle).clipped(world.extent))
+        box = Region.box(box.x, 1 - min(box.height, 100), box.width, 100)
+    middle = Region.box(box.x + box.width // 2 - 128, box.y + box.height // 2 - 128, 256, 256)
+    return world.window(box & middle & world.extent)
 
 
 def _continuous_fault(cells: Array, world: World) -> str:

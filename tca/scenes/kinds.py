@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import product
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
+from tca.files.library import built_in
 from tca.files.opener import open_document
 from tca.render.look import with_settings
-from tca.sim import catalog
-from tca.sim.discrete.pattern.builders import from_list
-from tca.sim.discrete.pattern.saved import SavedPattern
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.saved import SavedPattern
 from tca.sim.recipe import SMALLEST, Recipe
+from tca.sim.resolver import resolve
 from tca.sim.world import Size
 
 USUAL_SCREEN = Size(120, 72)
@@ -45,11 +46,11 @@ class Kind(NamedTuple):
 
 
 def _named(*names: str, **settings: object) -> list[Recipe]:
-    return [with_settings(catalog.recipe_for(name), settings) for name in names]
+    return [with_settings(resolve(name), settings) for name in names]
 
 
 def _scene(rule: str, name: str, caption: str, **settings: object) -> Recipe:
-    return replace(with_settings(catalog.recipe_for(rule), settings), name=name, caption=caption)
+    return replace(with_settings(resolve(rule), settings), name=name, caption=caption)
 
 
 def _soup(rule: str, name: str, caption: str, **settings: object) -> Recipe:
@@ -70,9 +71,9 @@ def _pattern(name: str, pace: float) -> Recipe:
 def _guns() -> Recipe:
     """Bill Gosper's gun, which fires down and to the right, with its seven mirror images."""
     gun = _pattern("gosper-gun", 8).with_look(head_start=30, colouring="glow")
-    places = cast(SavedPattern, gun.origin).tree.listed()[0] + np.array([14, 3])
+    places = built_in("gosper-gun").cells.moved_to((14, 3)).places
     images = np.concatenate([places[:, ::way] * signs for way in (1, -1) for signs in product((1, -1), repeat=2)])
-    cells = from_list(images + 64, np.ones(len(images), np.uint8), (-64, -64))
+    cells = Pattern.listed(images)
     return replace(gun, origin=SavedPattern(cells), name="Glider guns", caption="Eight guns fire gliders for ever.")
 
 

@@ -52,7 +52,7 @@ class ScenePicker:
         if fixed:
             recipes = (fixed(new_seed(self._rng), world_size(screen)) for _ in range(3 * count))
             return [self._picked(islice(recipes, 3), screen, count) for _ in range(count)]
-        pane = Size(*tiles(count, screen, 1)[0][2:]) if min(screen) > 8 else SMALLEST
+        pane = Size(*tiles(count, screen, 1)[0].size) if min(screen) > 8 else SMALLEST
         return [self._picked(self._candidates(pane), screen, count) for _ in range(count)]
 
     def _candidates(self, pane: Size) -> Iterator[Recipe]:
@@ -107,7 +107,7 @@ class ScenePicker:
     def _picked(self, candidates: Iterable[Recipe], screen: Size, count: int) -> World:
         """The first that passes its audition, or else the last."""
         return_freed_memory()
-        *_, width, height = tiles(count, screen, 1)[0]
+        width, height = tiles(count, screen, 1)[0].size
         # A small window would fail every test, and a very large one only takes longer.
         window = Size(min(max(width, 48), 200), min(max(height, 32), 100))
         for recipe in candidates:

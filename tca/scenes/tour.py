@@ -16,8 +16,9 @@ from tca.scenes.kinds import FOLLOWED
 from tca.settings.atomic import typed_path
 from tca.settings.folders import golly_folders
 from tca.sim.arrays import Array, Random
-from tca.sim.discrete.pattern.saved import Patterned, SavedPattern, box_of, is_plane
 from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.saved import SavedPattern
+from tca.sim.discrete.world import PatternWorld
 from tca.sim.names import titled
 from tca.sim.recipe import Recipe
 from tca.sim.world import Size
@@ -37,9 +38,9 @@ def patterns_in(folder: str) -> list[Path]:
     return sorted(path for path in paths if path.suffix.casefold() in PATTERNS)
 
 
-def _is_busy(world: Patterned) -> bool:
+def _is_busy(world: PatternWorld) -> bool:
     """Many of its cells are born and die, and it is no solid block."""
-    box = box_of(world.bounds)
+    box = world.bounds.in_dimensions(2)
     before = world.window(box) > 0
     world.step(7)
     live = np.count_nonzero(before)
@@ -61,17 +62,17 @@ def _is_ornament(live: Array) -> bool:
 def _shown(path: Path, screen: Size, resolver: UserResolver, is_choosy: bool) -> Recipe | None:
     """Only if it lies on the endless plane and, a few seconds on, fills a fair part of the screen."""
 
-    def share(world: Patterned) -> float:
+    def share(world: PatternWorld) -> float:
         return max(side / most for side, most in zip(world.bounds.size, screen, strict=True))
 
     if not path.is_file() or path.stat().st_size > (LARGEST_IF_CHOOSY if is_choosy else LARGEST):
         return None
     recipe = open_document(path, resolver).recipes[0]
-    if not isinstance(recipe.origin, SavedPattern) or recipe.rule.fault or not is_plane(recipe.rule):
+    if not isinstance(recipe.origin, SavedPattern) or recipe.rule.fault or not recipe.rule.is_plane:
         return None
     if is_choosy and cast(CellRule, recipe.rule).states > 2:  # Their tables can take tens of megabytes.
         return None
-    world = cast(Patterned, recipe.create())
+    world = cast(PatternWorld, recipe.create())
     if any(world.grid.size) or share(world) > WIDEST:
         return None
     before = share(world)
@@ -79,7 +80,7 @@ def _shown(path: Path, screen: Size, resolver: UserResolver, is_choosy: bool) ->
     if not 0.4 < share(world) < WIDEST:
         return None
     named = replace(recipe, name=titled(path.stem), caption=f"A pattern from the folder {titled(path.parent.name)}.")
-    live = world.window(box_of(world.bounds)) > 0
+    live = world.window(world.bounds.in_dimensions(2)) > 0
     if _is_ornament(live):
         look = {**FOLLOWED, "colouring": "distance" if share(world) > 1.1 * before else "glow"}
         return named.with_look(pace=3, head_start=15, rule_colours=False, **look)

@@ -14,8 +14,8 @@ from tca.screens.cell_editor.tools import MOST_COPIED
 from tca.screens.context import Context
 from tca.screens.dialogs.loader import Loaded, tried
 from tca.sim.continuous.lenia.creature import Creature
-from tca.sim.discrete.pattern.saved import SavedPattern, is_plane
 from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.saved import pattern_in
 from tca.sim.discrete.world import grid_of
 from tca.sim.protocols import Roaming
 
@@ -29,10 +29,10 @@ def paste(lab: Context, text: str) -> None:
         """A pattern or a creature that suits the running rule joins the cells there. Any other opens by itself."""
         pasted, running = loaded.document.recipes[0], lab.experiment.focused.recipe
         rule = running.rule
-        if loaded.document.format == "apgcode" and loaded.document.place and is_plane(rule):
+        if loaded.document.format == "apgcode" and loaded.document.place and rule.is_plane:
             pasted = loaded.document.place(running, None)  # Its states depend on the rule.
-        cells = pasted.origin.tree if isinstance(pasted.origin, SavedPattern) and is_plane(pasted.rule) else None
-        joins = isinstance(rule, CellRule) and is_plane(rule)
+        cells = pattern_in(pasted) if pasted.rule.is_plane else None
+        joins = isinstance(rule, CellRule) and rule.is_plane
         if isinstance(rule, CellRule) and lab.dialog is not CellEditor:
             joins &= pasted.rule in (rule, rule.on(None), rule.on(grid_of(rule, running)))
         if cells and cells.population and joins and not loaded.misfit:
@@ -55,8 +55,8 @@ def copy(lab: Context) -> None:
         if isinstance(world, Roaming):
             return lenia.write(world), "Copied as a creature"
         pattern, rule = pattern_of(world)
-        if pattern.tree.population > MOST_COPIED:
-            raise TcaError(f"{pattern.tree.population:,} cells are too many for a clipboard; save them as a file")
+        if pattern.cells.population > MOST_COPIED:
+            raise TcaError(f"{pattern.cells.population:,} cells are too many for a clipboard; save them as a file")
         if note := beyond_golly(pattern, rule, ".rle"):
             lab.app.notify(f"{note}.", markup=False)
         return "\n".join(rle.write(pattern, rule)) + "\n", "Copied as RLE"

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from tca.render.views.edit_view import EditView
-from tca.sim.discrete.pattern import tree_edits
-from tca.sim.discrete.pattern.tree import Tree
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.recipe import Recipe
 from tca.sim.region import Region
 from tca.sim.world import Size
@@ -23,9 +22,9 @@ class EditorState:
     state: int = 1
     corner: Place | None = None
     """The selection runs from here to the cursor."""
-    floating: Tree | None = None
+    floating: Pattern | None = None
     hole: Region | None = None
-    copied: Tree | None = None
+    copied: Pattern | None = None
     is_hexagonal: bool = False
     start: Recipe | None = None
     """Of the pane that the cursor belongs to."""
@@ -57,13 +56,13 @@ class EditorState:
         self.zoom, self.middle = min(2, math.floor(min(ratios))), middle_of(region)
         self.move_to(self.middle)
 
-    def pick_up(self, cells: Tree) -> None:
+    def pick_up(self, cells: Pattern) -> None:
         """Float some cells under the cursor."""
         x, y = cells.bounds.middle
         self.let_go()
         self.floating = cells.moved((self.cursor[0] - x, self.cursor[1] - y))
 
-    def lift(self, cells: Tree) -> None:
+    def lift(self, cells: Pattern) -> None:
         """Float the cells of the selection, where they are."""
         self.hole, self.corner, self.floating, self.cursor = self.selection, None, cells, middle_of(cells.bounds)
 
@@ -71,13 +70,10 @@ class EditorState:
         self.corner = self.floating = self.hole = None
 
     def rotate(self) -> None:
-        self.floating = self.floating and tree_edits.turned(self.floating, *self.cursor)
+        self.floating = self.floating and self.floating.turned(*self.cursor)
 
     def flip(self) -> None:
-        """Within its own box, so that it does not seem to move."""
-        if self.floating:
-            flipped = tree_edits.flipped(self.floating, 0)
-            self.floating = flipped.moved((self.floating.bounds.origin[0] - flipped.bounds.origin[0], 0))
+        self.floating = self.floating and self.floating.flipped()
 
 
 def middle_of(region: Region) -> Place:

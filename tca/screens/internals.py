@@ -16,13 +16,13 @@ from textual import events
 from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
-from textual.geometry import Region
 from textual.screen import Screen
 from textual.strip import Strip
 from textual.widgets._toast import Toast
 from textual.worker import WorkerFailed
 
 from tca.sim.arrays import Array
+from tca.sim.region import Region
 from tca.terminal.charset import encoded
 from tca.terminal.encoder import Encoder
 from tca.terminal.replies import ReplyFilter
@@ -49,7 +49,7 @@ class PixelStrip(Strip):
         if start <= 0 and (end is None or end >= self.cell_length):
             return self
         start, end = max(0, start), self.cell_length if end is None else end
-        return PixelStrip(self._encoder.area(self._codes, start, 0, end - start, 1), self._encoder)
+        return PixelStrip(self._encoder.area(self._codes, Region.box(start, 0, end - start, 1)), self._encoder)
 
     def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
         ends = [cut for cut in cuts if cut <= self.cell_length]
@@ -145,7 +145,7 @@ def is_laid_out(screen: Screen[Any]) -> bool:
 
 
 def notifications(screen: Screen[Any]) -> list[Region]:
-    return [widget.region for widget in screen._compositor.visible_widgets if isinstance(widget, Toast)]
+    return [Region.box(*widget.region) for widget in screen._compositor.visible_widgets if isinstance(widget, Toast)]
 
 
 def on_crash(app: App[Any], explain: Callable[[BaseException], str]) -> None:

@@ -36,7 +36,7 @@ from tca.screens.widgets.rows import Item
 from tca.screens.widgets.text import Bar, styled
 from tca.settings.log import explained
 from tca.settings.profile import Profile
-from tca.sim.discrete.pattern.placement import DoesNotFitError
+from tca.sim.discrete.placement import DoesNotFitError
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
 from tca.terminal.display import Display

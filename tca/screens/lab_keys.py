@@ -11,7 +11,7 @@ from tca.render.palettes import another_palette
 from tca.render.style import Style
 from tca.screens import camera, clipboard
 from tca.screens.browser import dialog
-from tca.screens.cell_editor.editor import CellEditor
+from tca.screens.cell_editor.editor import CellEditor, new_pattern
 from tca.screens.context import Dialog
 from tca.screens.dialogs import (
     cursor,
@@ -19,10 +19,10 @@ from tca.screens.dialogs import (
     family,
     fourier,
     generators,
+    go_to,
     help,
     loader,
     look,
-    pattern,
     randomize,
     rule,
     save,
@@ -204,7 +204,7 @@ ACTIONS: tuple[Action, ...] = (
     Action("view", "Dialogs", "v", "View", "How the world is drawn.", _opens(look.view)),
     Action("speed", "Dialogs", "t", "Speed", "Steps and frames per second.", _opens(look.speed)),
     Action("cursor", "Dialogs", "k", "Edit cells", "Draw, select and stamp, or touch a field.", _edit_cells),
-    Action("new", "Dialogs", "N ctrl+n", "New pattern", "An empty, endless plane to draw on.", pattern.new_pattern),
+    Action("new", "Dialogs", "N ctrl+n", "New pattern", "An empty, endless plane to draw on.", new_pattern),
     Action("family", "Dialogs", "l", "Linked panes", "A master and its mutants.", _opens(family.linked_panes)),
     Action("evolve", "Dialogs", "b", "Clone and breed", "Copies, mutants and evolution.", _opens(evolve.evolve)),
     Action("sweep", "Dialogs", "I", "Information grid", "Ramps parameters across the panes.",
@@ -248,7 +248,7 @@ ACTIONS: tuple[Action, ...] = (
     Action("redo", "Change", "U ctrl+r ctrl+y", "Redo", "Brings back what was undone.", _redo),
 
     Action("pause", "Running", "space", "Pause or resume", "Stops every pane.", _toggles("paused")),
-    Action("step", "Running", ".", "Single step", "Pauses, and takes one step.", pattern.single_step),
+    Action("step", "Running", ".", "Single step", "Pauses, and takes one step.", go_to.single_step),
     Action("step-back", "Running", ",", "Step back", "Pauses, and goes back one step.",
            lambda lab: lab.experiment.step_back()),
     Action("timeline", "Running", "T", "Timeline and graph", "Moves through the pane's past.", _opens(TimelinePanel)),
@@ -257,7 +257,7 @@ ACTIONS: tuple[Action, ...] = (
     Action("halve-step", "Running", "{", "Halve the step", "For patterns.", _paces(-1, "step_power")),
     Action("double-step", "Running", "}", "Double the step", "Patterns can leap by powers of two.",
            _paces(1, "step_power")),
-    Action("go-to", "Running", "g", "Go to generation", "Near or very far.", _opens(pattern.GoTo)),
+    Action("go-to", "Running", "g", "Go to generation", "Near or very far.", _opens(go_to.GoTo)),
     Action("reverse", "Running", "R", "Reverse", "Swaps past and present, so that waves run backwards.", _reverse),
     Action("graphics", "Running", "P", "Sharp pictures, or half blocks", "The sharpest that the terminal has.",
            lambda lab: lab.graphics.toggle()),

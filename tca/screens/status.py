@@ -11,7 +11,6 @@ from tca.screens.background_hunt import Hunt
 from tca.screens.board.frame import Frame
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, WRONG
 from tca.screens.widgets.text import spread, styled
-from tca.sim.discrete.pattern.saved import Patterned
 
 
 def status_line(experiment: Experiment, frame: Frame | None, hunt: Hunt | None, width: int) -> Text:
@@ -34,7 +33,7 @@ def status_line(experiment: Experiment, frame: Frame | None, hunt: Hunt | None, 
     right = styled(*scope, (f"{' · '.join(facts)} ", DIM))
     room = width - left.cell_len - right.cell_len - 3
     has_room = room > min(len(rule), 12)
-    if recipe.title != recipe.rule.title and has_room and (width >= 110 or recipe.rule.makes(Patterned)):
+    if recipe.title != recipe.rule.title and has_room and (width >= 110 or recipe.rule.runs_patterns):
         left += styled((f"  {shortened(rule, min(room, 50))}", DIM))
     return spread(left, right, width, keep_right=True)
 

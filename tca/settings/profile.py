@@ -18,6 +18,7 @@ from tca.settings.folders import profile_path
 from tca.settings.preferences import GRAPHICS_CHOICE, RANDOMIZE, SAVER
 from tca.sim.names import find, match, slug
 from tca.sim.parameters import Choice, Flag, Integer, Parameters, Settings, Sides, Text, defaults, parse_all
+from tca.sim.resolver import resolve
 from tca.terminal.depth import DEPTHS
 
 VERSION = 1
@@ -76,10 +77,9 @@ class Profile:
         return str(self["rules"].get(slug(text), text))
 
     def keep_rule(self, name: str, spelling: str) -> str:
-        from tca.sim import catalog
 
         try:
-            taken = self["rules"].get(name) or catalog.recipe_for(name).rule.name
+            taken = self["rules"].get(name) or resolve(name).rule.name
         except TcaError:
             taken = spelling
         if taken != spelling:

@@ -7,7 +7,8 @@ import numpy as np
 
 from tca.sim.arrays import Array
 from tca.sim.protocols import Discrete, Spacetime
-from tca.sim.world import Box, World
+from tca.sim.region import Region
+from tca.sim.world import World
 
 
 def has_stripes(rows: Array, reach: int, period: int = 15) -> bool:
@@ -26,10 +27,10 @@ def has_stripes(rows: Array, reach: int, period: int = 15) -> bool:
 
 def _sample(world: World, rows: int = 128) -> Array:
     """The recent history, or the middle of the plane."""
-    x, y, width, height = world.extent
+    (x, y), (width, height) = world.extent
     if isinstance(world, Spacetime):
-        return world.window(Box(x, -rows + 1, width, rows).clipped(world.extent))
-    return world.window(Box(x + width // 2 - 128, y + height // 2 - 128, 256, 256).clipped(world.extent))
+        return world.window(Region.box(x, -rows + 1, width, rows) & world.extent)
+    return world.window(Region.box(x + width // 2 - 128, y + height // 2 - 128, 256, 256) & world.extent)
 
 
 def _levels(world: World, cells: Array) -> Array:
@@ -97,4 +98,4 @@ class Series(NamedTuple):
 
 
 def series_of(world: World, x: int, steps: int, quantity: int = 0) -> Array:
-    return world.window(Box(x, 1 - steps, 1, steps).clipped(world.extent), quantity)[:, 0].astype(float)
+    return world.window(Region.box(x, 1 - steps, 1, steps) & world.extent, quantity)[:, 0].astype(float)

@@ -6,9 +6,8 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.builders import from_array
-from tca.sim.discrete.pattern.saved import Patterned, SavedPattern
-from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.saved import SavedPattern
 from tca.sim.grid import Grid
 from tca.sim.names import counted
 from tca.sim.protocols import Discrete
@@ -38,24 +37,22 @@ def cells_from_shades(shades: Array, recipe: Recipe) -> Array:
 def started_from(cells: Array, recipe: Recipe) -> Recipe:
     """`cells` has x as its last axis. For a field, an axis in front of the others gives each channel."""
     rule = recipe.rule
-    channels = len(getattr(rule, "channels", ()))
+    channels = len(rule.channels)
     if not (cells.ndim == rule.ndim or (cells.ndim == rule.ndim + 1 and len(cells) <= max(1, channels))):
         has = f"{rule.ndim}D with {counted(channels, 'variable')}" if channels else f"{rule.ndim}D"
         raise TcaError(f"{recipe.title} is {has}, and these cells have the shape {cells.shape}")
     if rule.makes(Discrete):
-        _check_states(cells, recipe.values.get("states") or getattr(rule, "states", 2), recipe.title)
+        _check_states(cells, recipe.states, recipe.title)
     else:
         _check_values(cells.reshape(-1, *cells.shape[-rule.ndim :]), recipe.values["max_intensity"])
     shape = cells.shape[-rule.ndim :]
     size = Size(shape[-1], shape[-2] if rule.ndim > 1 else recipe.size.height)
-    if rule.makes(Patterned):
+    if rule.runs_patterns:
         canvas, edge = Region.centred(shape[::-1]), recipe.values["edge"]
-        if (
-            isinstance(rule, CellRule) and rule.ndim > 2 and edge != "endless" and not rule.grid
-        ):  # A size has two sides.
+        if rule.ndim > 2 and edge != "endless" and not rule.grid:  # A size has two sides.
             recipe = replace(recipe, rule=rule.on(Grid("T" if edge == "wrap" else "P", canvas.size)))
         return replace(
-            recipe, size=size, origin=SavedPattern(from_array(cells.reshape(shape), canvas.origin), canvas=canvas)
+            recipe, size=size, origin=SavedPattern(Pattern.of(cells.reshape(shape), canvas.origin), canvas=canvas)
         )
     levels = cells.astype(np.uint8 if rule.makes(Discrete) else np.float32).reshape(-1, *(1, *shape)[-2:])
     return replace(recipe, size=size, origin=SavedGrid(rule.ndim, levels, levels))

@@ -8,12 +8,9 @@ from dataclasses import replace
 from functools import cache
 from typing import TypeVar
 
-from tca.errors import UnknownRuleError
 from tca.sim import builtin
 from tca.sim.continuous.lenia import rule as lenia
-from tca.sim.names import find, slug, suggestion, titled
-from tca.sim.notations import parse_rule
-from tca.sim.notations.known import ALIASES, KNOWN, spelling_of
+from tca.sim.names import find, slug, titled
 from tca.sim.recipe import Preset, Recipe
 from tca.sim.rule import Rule
 
@@ -66,30 +63,18 @@ def rule_named(name: str) -> Rule | None:
     return lenia.parse(name) if name.casefold().startswith("lenia:") else rules().get(name)
 
 
-def recipe_for(text: str, seed: int = 0, others: Iterable[str] = ()) -> Recipe:
-    """The recipe that a typed name or rule string stands for. `others` are further names to suggest."""
+def recipe_named(text: str, seed: int) -> Recipe | None:
+    """For a name as people type it."""
     if name := find(text, presets()):
         return presets()[name].recipe(seed)
     if rule := rule_named(find(text, rules()) or text):
         return Recipe.of(rule, seed)
-    if (found := re.fullmatch(r"(?:rule|elementary)-?(\d{1,3})", slug(text))) and int(found[1]) < 256:
+    if (found := re.fullmatch(r"(?:rule|elementary)-?(\d{1,3})", slug(text))) and (number := int(found[1])) < 256:
         from tca.sim.builtin.digital import elementary
 
-        return replace(
-            presets()["rule-30"], name=f"rule-{int(found[1])}", values={**elementary(int(found[1])), "start": "one"}
-        ).recipe(seed)
-    try:
-        recipe = Recipe.of(parse_rule(text, typed=True), seed)
-        if spelling_of(text):  # Another name for the rule of a preset starts as that does.
-            shown = (preset.recipe(seed) for preset in presets().values() if preset.rule == recipe.rule)
-            recipe = next((replace(each, name="") for each in shown), recipe)
-        return replace(recipe, name=titled(text)) if find(text, ALIASES) and not recipe.rule.name.isalnum() else recipe
-    except UnknownRuleError as error:
-        error.cause = "no rule is called that; " + (
-            suggestion(text, dict.fromkeys([*presets(), *rules(), *others, *KNOWN, *ALIASES]))
-            or "`tca rules` lists them"
-        )
-        raise error.about(text) from None
+        values = {**elementary(number), "start": "one"}
+        return replace(presets()["rule-30"], name=f"rule-{number}", values=values).recipe(seed)
+    return None
 
 
 @cache

@@ -12,9 +12,9 @@ from tca.sim.jit.kernels import kernel
 from tca.sim.parameters import Choice, Parameters, Settings
 from tca.sim.protocols import Discrete, Driven, Reversible, Spacetime
 from tca.sim.recipe import Recipe
+from tca.sim.region import Region
 from tca.sim.rows import history_extent, new_history, rows_in
 from tca.sim.saved import ArrayWorld, SavedGrid, SavedState
-from tca.sim.world import Box
 
 STARTS = ("random", "one", "wave", "ding", "letters", "half-max", "zero", "fourier")
 
@@ -129,10 +129,10 @@ class DigitalLine(ArrayWorld, Discrete, Spacetime, Driven, Reversible):
         self._record()
 
     @property
-    def extent(self) -> Box:
+    def extent(self) -> Region:
         return history_extent(self._history, self.generation)
 
-    def window(self, box: Box, quantity: int = 0) -> Array:
+    def window(self, box: Region, quantity: int = 0) -> Array:
         return rows_in(self._history, self.generation, box)
 
     def state(self) -> dict[str, Any]:

@@ -1,18 +1,18 @@
-"""What only some worlds can do. Ask a world with `isinstance`, or a rule with `makes`.
-
-A world that holds a pattern has a protocol too, in `discrete/pattern.py`.
-"""
+"""What only some worlds can do. Ask a world with `isinstance`, or a rule with `makes`."""
 
 from abc import abstractmethod
 
 from tca.sim.arrays import Array
-from tca.sim.world import Box, World
+from tca.sim.region import Region
+from tca.sim.world import World
 
 
 class Discrete(World):
     """Each cell has one of a few states, and state 0 is empty."""
 
     states: int
+    reach: int
+    """How far a cell sees."""
 
     def limits(self, quantity: int = 0) -> tuple[float, float]:
         return 0, self.states - 1
@@ -63,5 +63,5 @@ class Layered(World):
     """Its channels are alike, so each is drawn in a colour of its own."""
 
     @abstractmethod
-    def layers(self, box: Box) -> Array:
+    def layers(self, box: Region) -> Array:
         """Indexed [channel, y, x], from 0 to 1."""

@@ -1,7 +1,8 @@
 """Recipes: everything needed to make a world and show it, as one immutable value."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
 from tca.errors import TcaError
 from tca.sim.arrays import Random, new_seed
@@ -24,17 +25,23 @@ def world_size(pixels: Size) -> Size:
     return Size(max(SMALLEST.width, min(pixels.width, 1024)), max(SMALLEST.height, min(pixels.height, 1024)))
 
 
-class Origin(Protocol):
+class Origin(ABC):
     """Cells that came from a file."""
 
-    @property
-    def generation(self) -> int: ...
+    generation: int = 0
+    author: str = ""
+    comments: tuple[str, ...] = ()
+    caveat: str = ""
+    """How it runs otherwise than its file asks."""
+    has_own_size = False
+    """Whether they fit a world of only one size."""
 
-    @property
-    def has_own_size(self) -> bool:
-        """Whether they fit a world of only one size."""
-
+    @abstractmethod
     def suits(self, rule: Rule) -> bool: ...
+
+    def room_under(self, values: Settings) -> Size | None:
+        """The size of world that they need, if that depends on the rule's values."""
+        return None
 
 
 @dataclass(frozen=True)
@@ -67,12 +74,16 @@ class Recipe:
 
     @property
     def comments(self) -> tuple[str, ...]:
-        return getattr(self.origin, "comments", ())
+        return self.origin.comments if self.origin else ()
 
     @property
     def caveat(self) -> str:
-        """How it runs otherwise than its file asks."""
-        return getattr(self.origin, "caveat", "")
+        return self.origin.caveat if self.origin else ""
+
+    @property
+    def states(self) -> int:
+        """How many a discrete cell can have. For some rules that is a parameter."""
+        return int(self.values.get("states", self.rule.states))
 
     @property
     def summary(self) -> str:
@@ -113,7 +124,7 @@ class Recipe:
 
     def with_rule(self, rule: Rule) -> "Recipe":
         """The same cells and colours under another rule, with the values that the two share."""
-        if self.rule.carries_on(rule):
+        if self.rule.carries_on(rule) and (rule.name == self.rule.name or not rule.own_parameters):
             return self if rule is self.rule else replace(self, rule=rule, name=self.name if self.origin else "")
         if self.origin and not self.origin.suits(rule):
             raise TcaError(f"{rule.name} cannot run cells made for {self.rule.name}")

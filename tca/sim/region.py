@@ -6,14 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tca.errors import TcaError
 from tca.sim.arrays import Array
 
 AXES = "xyzwuv"
+MOST_CELLS = 2**28
+"""In one array of discrete cells."""
 
 
 class Region(NamedTuple):
     origin: tuple[int, ...]
     size: tuple[int, ...]
+
+    @classmethod
+    def box(cls, x: int, y: int, width: int, height: int) -> "Region":
+        return cls((x, y), (width, height))
 
     @classmethod
     def empty(cls, ndim: int) -> "Region":
@@ -27,6 +34,22 @@ class Region(NamedTuple):
     @classmethod
     def of_spans(cls, spans: Sequence[tuple[int, int]]) -> "Region":
         return cls(tuple(start for start, _ in spans), tuple(max(0, end - start) for start, end in spans))
+
+    @property
+    def x(self) -> int:
+        return self.origin[0]
+
+    @property
+    def y(self) -> int:
+        return self.origin[1]
+
+    @property
+    def width(self) -> int:
+        return self.size[0]
+
+    @property
+    def height(self) -> int:
+        return self.size[1]
 
     @property
     def volume(self) -> int:
@@ -43,6 +66,13 @@ class Region(NamedTuple):
     @property
     def middle(self) -> tuple[int, ...]:
         return tuple(start + side // 2 for start, side in zip(self.origin, self.size, strict=True))
+
+    def in_dimensions(self, ndim: int) -> "Region":
+        """With its last axes dropped, or with more that are one cell thick at 0."""
+        return Region((*self.origin, *(0,) * ndim)[:ndim], (*self.size, *(1,) * ndim)[:ndim])
+
+    def moved(self, by: tuple[int, ...]) -> "Region":
+        return Region(tuple(a + b for a, b in zip(self.origin, by, strict=True)), self.size)
 
     def grown(self, margin: int) -> "Region":
         return Region(tuple(start - margin for start in self.origin), tuple(side + 2 * margin for side in self.size))
@@ -61,6 +91,12 @@ class Region(NamedTuple):
         return tuple(slice(a - base, b - base) for (a, b), base in zip(self.spans, outer.origin, strict=True))[::-1]
 
 
+def within_limit(region: Region) -> Region:
+    if region.volume > MOST_CELLS:
+        raise TcaError(f"{'x'.join(map(str, region.size))} is past this rule's limit of {MOST_CELLS:,} cells")
+    return region
+
+
 def reframed(cells: Array, source: Region, target: Region) -> Array:
     """The cells of `source`, cropped and padded with zeros to be those of `target`."""
     if source == target:
@@ -74,7 +110,7 @@ def reframed(cells: Array, source: Region, target: Region) -> Array:
 def occupied(cells: Array, origin: tuple[int, ...]) -> Region:
     """The box around the cells that are not zero."""
     axes = range(cells.ndim)
-    used = [np.flatnonzero(cells.any(axis=tuple(a for a in axes if a != axis))) for axis in reversed(axes)]
+    used = [np.nonzero(cells.any(axis=tuple(a for a in axes if a != axis)))[0] for axis in reversed(axes)]
     if not len(used[0]):
         return Region.empty(cells.ndim)
     starts = tuple(base + int(places[0]) for base, places in zip(origin, used, strict=True))

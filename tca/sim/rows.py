@@ -3,7 +3,8 @@
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.world import Box, Size
+from tca.sim.region import Region
+from tca.sim.world import Size
 
 ROWS = 512
 WIDEST = 2**16
@@ -15,12 +16,12 @@ def new_history(size: Size, quantities: int, dtype: type) -> Array:
     return np.zeros((quantities, rows, size.width), dtype)
 
 
-def rows_in(ring: Array, generation: int, box: Box) -> Array:
+def rows_in(ring: Array, generation: int, box: Region) -> Array:
     rows = np.arange(box.y, box.y + box.height) + generation % len(ring)
     return ring[:, box.x : box.x + box.width].take(rows, axis=0, mode="wrap")
 
 
-def history_extent(ring: Array, generation: int) -> Box:
+def history_extent(ring: Array, generation: int) -> Region:
     """The rows that have been written."""
     rows = min(generation + 1, len(ring))
-    return Box(0, 1 - rows, ring.shape[1], rows)
+    return Region.box(0, 1 - rows, ring.shape[1], rows)

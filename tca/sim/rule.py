@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from tca.sim.arrays import Random
 from tca.sim.grid import Grid
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 class Rule(ABC):
     name: str
-    """The canonical spelling: the registry gives this rule back for it."""
+    """The canonical spelling: the resolver gives this rule back for it."""
     description: str
     ndim: int
     own_parameters: Parameters
@@ -27,6 +27,14 @@ class Rule(ABC):
     """Its start, edges and the like."""
     grid: Grid | None = None
     """The bounded grid that its name ends with."""
+    states: int = 2
+    """Of a discrete cell."""
+    channels: tuple[str, ...] = ()
+    """The names of a continuous cell's variables."""
+    runs_patterns = False
+    """Whether its cells are a `Pattern`, such as a pattern file holds."""
+    is_hexagonal = False
+    """Whether its neighbourhood is a hexagon, which on the square grid lacks the north-east and the south-west."""
     look: Settings = {}
     """How it is best shown."""
     colours: Mapping[int, int] = {}
@@ -48,6 +56,8 @@ class Rule(ABC):
     """Every rule that the user wrote in Python has one."""
     fault: str = ""
     """Why it cannot be run, if so. Its worlds then stand still."""
+    is_malformed = False
+    """Whether that is because its text is wrong, and not because tca lacks it."""
 
     @property
     def title(self) -> str:
@@ -60,6 +70,29 @@ class Rule(ABC):
     @property
     @abstractmethod
     def world_type(self) -> type["World"]: ...
+
+    @property
+    def is_plane(self) -> bool:
+        return self.runs_patterns and self.ndim == 2
+
+    def data(self) -> dict[str, Any]:
+        """It as plain data, from which `Resolver.from_data` makes it again."""
+        own = {"user_rule": True, "digest": self.digest, "path": str(self.source or "")} if self.digest else {}
+        return {"rule": self.name, "ndim": self.ndim, **own}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from tca.sim.resolver import Resolver
+
+        return Resolver().from_data, (self.data(),)
+
+    def __deepcopy__(self, memo: object = None) -> Self:
+        return self
+
+    __copy__ = __deepcopy__
+
+    def difference(self, other: "Rule") -> str:
+        """What this has that `other` lacks and the reverse, as in +B4c −S3q. Nothing, if it cannot say."""
+        return ""
 
     def makes(self, protocol: type) -> bool:
         return issubclass(self.world_type, protocol)

@@ -10,12 +10,13 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim.arrays import Array, Random
 from tca.sim.protocols import Discrete
+from tca.sim.recipe import Origin
 from tca.sim.rule import Rule
 from tca.sim.world import World
 
 
 @dataclass(frozen=True, eq=False)
-class SavedGrid:
+class SavedGrid(Origin):
     """A grid as another program saved it."""
 
     ndim: int
@@ -35,16 +36,15 @@ class SavedGrid:
 
 
 @dataclass(frozen=True, eq=False)
-class SavedState:
+class SavedState(Origin):
     """All that an `ArrayWorld` knew, so that it can carry on bit for bit."""
 
     rule: Rule
     state: dict[str, Any]
     has_own_size = True
 
-    @property
-    def generation(self) -> int:
-        return int(self.state["generation"])
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "generation", int(self.state["generation"]))
 
     def suits(self, rule: Rule) -> bool:
         return rule.world_type is self.rule.world_type
@@ -60,7 +60,8 @@ class ArrayWorld(World):
         """Raise or lower the cells at a place."""
 
     def ding(self, rng: Random) -> None:
-        (x, y, width, height), (across, down) = self.extent, rng.random(2)
+        (x, y), (width, height) = self.extent
+        across, down = rng.random(2)
         self.touch(x + int(across * width), y + int(down * height), up=bool(rng.integers(2)))
 
     def saved(self) -> SavedState:

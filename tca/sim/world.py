@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from tca.errors import TcaError
 from tca.sim.arrays import Array, Random
+from tca.sim.region import Region
 
 if TYPE_CHECKING:
     from tca.sim.recipe import Origin, Recipe
@@ -26,19 +27,6 @@ class Size(NamedTuple):
         return self
 
 
-class Box(NamedTuple):
-    x: int
-    y: int
-    width: int
-    height: int
-
-    def clipped(self, other: "Box") -> "Box":
-        x, y = max(self.x, other.x), max(self.y, other.y)
-        right = min(self.x + self.width, other.x + other.width)
-        bottom = min(self.y + self.height, other.y + other.height)
-        return Box(x, y, max(0, right - x), max(0, bottom - y))
-
-
 class World(ABC):
     """A recipe's running state. Only one thread at a time may use it.
 
@@ -47,6 +35,8 @@ class World(ABC):
 
     recipe: "Recipe"
     generation: int
+    steps_under_way: float = 0
+    """How far it has got with a long jump that does not yet show in `generation`."""
     _batch = 1
 
     @abstractmethod
@@ -71,12 +61,17 @@ class World(ABC):
         return steps - left
 
     @property
+    def is_endless(self) -> bool:
+        """Whether a view may go past the extent."""
+        return False
+
+    @property
     @abstractmethod
-    def extent(self) -> Box:
+    def extent(self) -> Region:
         """What a view should frame."""
 
     @abstractmethod
-    def window(self, box: Box, quantity: int = 0) -> Array:
+    def window(self, box: Region, quantity: int = 0) -> Array:
         """One of the rule's `quantities` for the cells in `box`, indexed [y, x]."""
 
     @abstractmethod
@@ -105,7 +100,7 @@ class World(ABC):
 
     @abstractmethod
     def saved(self) -> "Origin":
-        """A `Pattern` or a `SavedState`, from which the same recipe carries on exactly. It may share their memory."""
+        """Cells from which the same recipe carries on exactly. They may share the world's memory."""
 
     @abstractmethod
     def copy(self) -> Self: ...

@@ -11,7 +11,8 @@ import numpy as np
 from tca.render.picture import Picture
 from tca.render.viewport import Medium
 from tca.sim.arrays import Array
-from tca.sim.world import Box, Size
+from tca.sim.region import Region
+from tca.sim.world import Size
 from tca.terminal.depth import Depth
 from tca.terminal.flash import measures
 
@@ -54,9 +55,10 @@ class Encoder(ABC):
         """How large a world is worth showing in so many characters."""
         return self.pixels(columns, rows)
 
-    def area(self, codes: Array, column: int, row: int, columns: int, rows: int) -> Array:
+    def area(self, codes: Array, box: Region) -> Array:
         """The pixels of some characters, without copying. They are the last two axes of `codes`."""
-        (left, top), (right, bottom) = self.pixels(column, row), self.pixels(column + columns, row + rows)
+        left, top = self.pixels(box.x, box.y)
+        right, bottom = self.pixels(box.x + box.width, box.y + box.height)
         return codes[..., max(0, top) : max(0, bottom), max(0, left) : max(0, right)]
 
     @abstractmethod
@@ -75,16 +77,17 @@ class Encoder(ABC):
         quicker than loading numba.
         """
 
-    def update(self, codes: Array, shown: Array | None, at: tuple[int, int], covered: Sequence[Box] = ()) -> list[str]:
+    def update(
+        self, codes: Array, shown: Array | None, at: tuple[int, ...], covered: Sequence[Region] = ()
+    ) -> list[str]:
         """What turns `shown` into `codes`, at a column and row of the screen, in parts that may be sent one by one.
 
         The `covered` characters of the screen are left alone.
         """
         if covered:
             shown = np.full_like(codes, NEVER_SHOWN) if shown is None else shown.copy()
-            for x, y, width, height in covered:
-                box = x - at[0], y - at[1], width, height
-                self.area(shown, *box)[:] = self.area(codes, *box)
+            for box in (each.moved((-at[0], -at[1])) for each in covered):
+                self.area(shown, box)[:] = self.area(codes, box)
         return [moved_to(at[0], at[1] + down) + text for down, text in enumerate(self.rows(codes, shown)) if text]
 
     def printed(self, codes: Array, is_moving: bool = False) -> str:

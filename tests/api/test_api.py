@@ -15,6 +15,8 @@ from jupyter_client.manager import start_new_kernel
 from PIL import Image
 
 import tca
+from tca.api import functions
+from tca.api import world as api_world
 from tca.rules import Cell, Real, Values, rule
 from tests.outside import ROOT
 
@@ -43,7 +45,9 @@ def life_on_a_torus(cells):
     return ((count == 3) | ((count == 2) & (cells == 1))).astype(np.uint8)
 
 
-@pytest.mark.parametrize("source", [tca, tca.api.world, ROOT / "docs/python.md"], ids=["tca", "api", "the manual"])
+@pytest.mark.parametrize(
+    "source", [tca, functions, api_world, ROOT / "docs/python.md"], ids=["tca", "functions", "world", "the manual"]
+)
 def test_the_examples_give_what_they_show(source):
     if isinstance(source, Path):
         example = doctest.DocTestParser().get_doctest(source.read_text().replace("```", ""), {}, "manual", None, 0)

@@ -8,14 +8,14 @@ from tca.experiment.experiment import Experiment
 from tca.experiment.history import History
 from tca.experiment.pane import Pane
 from tca.experiment.runner import Runner
-from tca.sim import catalog
 from tca.sim.genetics import another
+from tca.sim.resolver import resolve
 from tests.panes import snapshot
 
 
 @pytest.fixture
 def experiment():
-    return Experiment([History.of(catalog.recipe_for("wave", seed)) for seed in range(9)], 4, np.random.default_rng(0))
+    return Experiment([History.of(resolve("wave", seed)) for seed in range(9)], 4, np.random.default_rng(0))
 
 
 def state(experiment):
@@ -110,12 +110,12 @@ def test_the_pace_does_not_depend_on_the_frame_rate(monkeypatch, fps, rate):
     timer, counter = playback.StepTimer(head_start=100), Counter()
     for frame in range(10 * fps + 1):
         monkeypatch.setattr(playback.time, "monotonic", lambda frame=frame: 50 + frame / fps)
-        timer.advance([counter], catalog.recipe_for("wave").with_look(pace=rate), 0.01)
+        timer.advance([counter], resolve("wave").with_look(pace=rate), 0.01)
     assert counter.generation == pytest.approx(100 + 10 * rate, abs=1)
 
 
 def test_the_runner_steps_only_what_is_playing_and_keeps_troupes_in_step():
-    first, second, idle = (Pane.start(catalog.recipe_for(name)) for name in ("wave", "hodge", "wave"))
+    first, second, idle = (Pane.start(resolve(name)) for name in ("wave", "hodge", "wave"))
     runner = Runner()
     runner.play([(first, second)])
 

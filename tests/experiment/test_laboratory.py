@@ -8,14 +8,14 @@ from tca.experiment.experiment import Experiment
 from tca.experiment.history import History
 from tca.experiment.sweep import Ramp, swept
 from tca.render.look import with_settings
-from tca.sim import catalog
 from tca.sim.analysis import Series, entropy, is_stuck, series_of
 from tca.sim.builtin.digital import elementary
+from tca.sim.resolver import resolve
 from tca.sim.world import Size
 
 
 def world_after(steps, name, **settings):
-    world = with_settings(catalog.recipe_for(name, 1), settings).create()
+    world = with_settings(resolve(name, 1), settings).create()
     world.step(steps)
     return world
 
@@ -64,9 +64,7 @@ def test_the_stripe_test_knows_dead_and_repeating_worlds_of_every_kind():
 
 
 def test_ramps_add_or_multiply():
-    recipes = swept(
-        catalog.recipe_for("hodge"), Ramp("increment", 1, 9), Ramp("stimulus_1", 1, 100, multiplies=True), 3
-    )
+    recipes = swept(resolve("hodge"), Ramp("increment", 1, 9), Ramp("stimulus_1", 1, 100, multiplies=True), 3)
     assert [(r.values["increment"], r.values["stimulus_1"]) for r in recipes] == [
         (a, b) for b in (1, 10, 100) for a in (1, 5, 9)
     ]
@@ -74,18 +72,18 @@ def test_ramps_add_or_multiply():
 
 def test_children_take_after_both_parents():
     rng = np.random.default_rng(0)
-    zeros, ones = (catalog.recipe_for("standard").with_values({"states": 4, "table": digit * 64}) for digit in "01")
+    zeros, ones = (resolve("standard").with_values({"states": 4, "table": digit * 64}) for digit in "01")
     tables = {child_of(zeros, ones, rng).values["table"] for _ in range(30)}
     assert len(tables) > 15
     assert all(table.count("01") + table.count("10") <= 1 for table in tables)
-    names = {child_of(catalog.recipe_for("B36/S23"), catalog.recipe_for("B3/S238"), rng).rule.name for _ in range(40)}
+    names = {child_of(resolve("B36/S23"), resolve("B3/S238"), rng).rule.name for _ in range(40)}
     assert names == {"B3/S23", "B36/S23", "B3/S238", "B36/S238"}
-    low, high = (catalog.recipe_for("hodge").with_values({"increment": value}) for value in (2, 4))
+    low, high = (resolve("hodge").with_values({"increment": value}) for value in (2, 4))
     assert 2 < child_of(low, high, rng).values["increment"] < 4
 
 
 def test_of_nine_the_seventh_and_eighth_get_the_method_and_the_last_is_zapped():
-    breeder, recipes = Breeder(), [catalog.recipe_for("hodge").with_values({"increment": i + 1}) for i in range(9)]
+    breeder, recipes = Breeder(), [resolve("hodge").with_values({"increment": i + 1}) for i in range(9)]
     breeder.settings |= {"breeding": True, "method": "clone", "goal": 0}
     readings = [Reading(600, index / 10, is_stuck=index == 0) for index in range(9)]
     changed = breeder.observe(recipes, readings, np.random.default_rng(0))
@@ -96,7 +94,7 @@ def test_of_nine_the_seventh_and_eighth_get_the_method_and_the_last_is_zapped():
 
 def distance_from_goal(name, goal, method, seed):
     rng = np.random.default_rng(seed)
-    base = replace(catalog.recipe_for(name), size=Size(48, 24))
+    base = replace(resolve(name), size=Size(48, 24))
     experiment = Experiment([History.of(base.randomized(rng)) for _ in range(9)], 9, rng)
     experiment.breeder.settings |= {
         "breeding": bool(method),

@@ -8,8 +8,8 @@ from tca.experiment.edits import Draw
 from tca.experiment.pane import Pane
 from tca.experiment.runner import Runner
 from tca.settings.folders import log_path
-from tca.sim import catalog
 from tca.sim.continuous.world import Field
+from tca.sim.resolver import resolve
 from tests.outside import ROOT
 from tests.screens.driving import asynchronous, lab
 
@@ -26,7 +26,7 @@ def test_a_world_is_not_copied_in_the_middle_of_a_step(monkeypatch):
         step(world, steps)
 
     monkeypatch.setattr(Field, "step", slow_step)
-    pane, runner = Pane.start(catalog.recipe_for("wave-2d")), Runner(2)
+    pane, runner = Pane.start(resolve("wave-2d")), Runner(2)
     runner.play([(pane,)])
     assert stepping.wait(30)
     (highest,) = runner.read([(pane.edited(Draw(0, 0, 1)), lambda simulation: simulation.world.cells().max())])

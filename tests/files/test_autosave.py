@@ -17,7 +17,7 @@ from tca.settings.profile import Profile
 from tests.files.test_python_rules import DRIFT
 from tests.plain import live
 from tests.pseudo_terminal import TCA, Terminal
-from tests.released.test_released import FOLDER
+from tests.released.test_released import RELEASES
 from tests.screens.driving import asynchronous, lab
 
 EMPTY = ["--rule", "life", "--set", "start=zero"]
@@ -105,7 +105,7 @@ async def test_a_drawing_that_is_replaced_is_kept_apart(keys):
 @asynchronous
 async def test_open_lists_what_is_kept_the_favourites_and_what_the_first_release_kept():
     resume_path().parent.mkdir(parents=True)
-    shutil.copy(FOLDER / "drawing.tca", resume_path())
+    shutil.copy(RELEASES[0] / "drawing.tca", resume_path())
     os.utime(resume_path(), (0, 0))
     async with lab(*EMPTY, paused=True) as t:
         t.draw([(3, 4)])

@@ -6,7 +6,7 @@ import pytest
 from tca.api import world
 from tca.files.export import Export, save
 from tca.settings.folders import rules_folder
-from tca.sim.continuous.decorator import stand_in
+from tca.sim.stand_in import field_stand_in
 from tests.outside import ROOT
 from tests.screens.driving import asynchronous, lab
 
@@ -111,7 +111,9 @@ def test_a_rule_may_have_a_parameter_called_kaleidoscope(tca):
     assert not np.array_equal(cells, np.flip(cells))
     assert tca("run", "a.tca", "--rule", "drift.py", "--steps", 10, "-o", "b.npy").status == 0
     assert np.median(np.load("b.npy")) == pytest.approx(0.2)
-    assert stand_in("drift", 2, "missing", 1, {"kaleidoscope": 0.02}).parameters["kaleidoscope"].parse(0.02) == 0.02
+    assert (
+        field_stand_in("drift", 2, "missing", 1, {"kaleidoscope": 0.02}).parameters["kaleidoscope"].parse(0.02) == 0.02
+    )
 
 
 @pytest.mark.parametrize("name", ["rest", "border", "look", "lively", "name", "reversible", "seed", "rule", "palette"])

@@ -13,8 +13,8 @@ from tca import create, formats
 from tca import open as open_world
 from tca.errors import TcaError
 from tca.formats.patterns import macrocell, plaintext, rle
-from tca.sim.discrete.pattern.builders import from_array
-from tca.sim.discrete.pattern.saved import SavedPattern
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.saved import SavedPattern
 from tca.sim.notations import parse_rule
 from tca.sim.region import Region
 from tests import oracle
@@ -103,12 +103,12 @@ def test_round_trips_keep_everything(ndim, writer, seed, data):
     cells = rng.integers(rule.states, size=shape) * (rng.random(shape) < rng.random())
     origin = tuple(data.draw(st.integers(-99, 99) | st.integers(-(10**30), 10**30)) for _ in range(ndim))
     about = data.draw(st.integers(-9, 10**30)), "Naïve [b]", "Someone 2009", ("one", "", "  x = 3 !", "Name: two")
-    pattern = SavedPattern(from_array(cells, origin), *about)
+    pattern = SavedPattern(Pattern.of(cells, origin), *about)
     (recipe,) = formats.read("\n".join(writer.write(pattern, rule)).encode()).recipes
     back = recipe.origin
     assert (recipe.rule, back.generation, back.name, back.author, back.comments) == (rule, *about)
-    assert back.tree.population == np.count_nonzero(cells)
-    assert np.array_equal(back.tree.cells(Region(origin, tuple(shape[::-1].tolist()))), cells)
+    assert back.cells.population == np.count_nonzero(cells)
+    assert np.array_equal(back.cells.within(Region(origin, tuple(shape[::-1].tolist()))), cells)
 
 
 @needs_bgolly

@@ -20,9 +20,8 @@ from tca.files.user_resolver import UserResolver
 from tca.formats import images
 from tca.formats.patterns import rle
 from tca.render.look import with_settings
-from tca.sim.discrete.pattern import tree
-from tca.sim.discrete.pattern.builders import from_array
-from tca.sim.discrete.pattern.saved import Patterned, SavedPattern
+from tca.sim.discrete.pattern import Pattern, tree
+from tca.sim.discrete.saved import SavedPattern
 from tca.sim.notations import parse_rule
 from tca.sim.world import Size
 from tests import oracle
@@ -55,9 +54,9 @@ def test_a_file_is_read_back_with_its_cells_or_is_never_written(monkeypatch, nam
     recipe = UserResolver().recipe(name, data.draw(st.sampled_from([1, 2**64])))
     recipe = recipe.with_values({"start": "random"}) if recipe.values.get("formation") else recipe
     recipe = recipe.resized(Size(data.draw(st.integers(11, 30)), data.draw(st.integers(11, 20))))
-    recipe = with_settings(recipe, {"edge": edge if recipe.rule.makes(Patterned) else "wrap"})
+    recipe = with_settings(recipe, {"edge": edge if recipe.rule.runs_patterns else "wrap"})
     history = History.of(recipe).at(data.draw(st.integers(0, 5)))
-    for x, y in data.draw(st.lists(st.tuples(FAR, FAR), max_size=2)) if recipe.rule.makes(Patterned) else ():
+    for x, y in data.draw(st.lists(st.tuples(FAR, FAR), max_size=2)) if recipe.rule.runs_patterns else ():
         history = history.then(Draw(x, y, 1))
     simulation, path = Simulation(history), Path(f"out{suffix}")
     simulation.catch_up()
@@ -70,7 +69,7 @@ def test_a_file_is_read_back_with_its_cells_or_is_never_written(monkeypatch, nam
         return
     world, back = simulation.world, Simulation(open_document(path).histories[0]).world
     assert (back.generation, back.statistics()) == (world.generation, world.statistics())
-    if not recipe.rule.makes(Patterned):
+    if not recipe.rule.runs_patterns:
         assert np.array_equal(back.cells(), world.cells())
     elif world.bounds.volume < 10**8:
         assert (back.bounds, cropped(back).tobytes()) == (world.bounds, cropped(world).tobytes())
@@ -110,7 +109,7 @@ def test_text_too_long_to_read_is_not_written(tca, monkeypatch):
 
 def test_the_memory_for_writing_rle_does_not_grow_with_the_pattern():
     def peak(rows):
-        pattern = SavedPattern(from_array(np.random.default_rng(0).random((rows, 1000)) < 0.98, (0, 0)))
+        pattern = SavedPattern(Pattern.of(np.random.default_rng(0).random((rows, 1000)) < 0.98, (0, 0)))
         tracemalloc.start()
         assert sum(map(len, rle.write(pattern, parse_rule("life")))) > rows
         try:

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 import tca
-from tca.files.library import parts
+from tca.files.library import built_in, kind_of, library, period_of
 from tca.objects.names import NAMES
+from tca.objects.pause import GivenUpError
 from tca.objects.separation import Splitter
-from tca.objects.shapes import GivenUpError
 from tca.sim.discrete.pattern import apgcodes
 from tca.sim.notations import parse_rule
 from tca.sim.notations.lifelike import LifeRule
@@ -131,13 +131,13 @@ def test_it_runs_alike_just_between_its_minimum_and_maximum_rule(name):
 
 
 def test_guns_and_puffers_among_the_parts_have_their_periods():
-    wanted = {"Gosper glider gun": 30, "Simkin glider gun": 120, "Puffer train": 140, "Blinker puffer": 8}
-    for part in parts():
-        if part.kind in ("Guns", "Puffers"):
-            found = tca.identify(tca.create("life", cells=part.cells.cells(part.cells.bounds)))
-            speed = None if part.kind == "Guns" else "c/2 orthogonal"
-            assert (found.kind, found.speed) == (part.kind[:-1].lower(), speed)
-            assert found.period == wanted.get(part.name, part.period)
+    periods = {"gosper-gun": 30, "simkin-gun": 120, "puffer-train": 140, "blinker-puffer": 8, "space-rake": 20}
+    assert periods.keys() == {name for name in library() if kind_of(name) in ("guns", "puffers")}
+    for name, period in periods.items():
+        found = tca.identify(tca.create("life", cells=built_in(name).cells.array))
+        speed = None if kind_of(name) == "guns" else "c/2 orthogonal"
+        assert (found.kind, found.speed) == (kind_of(name)[:-1], speed)
+        assert found.period == period_of(name) == period
     switch_engine = tca.identify(tca.open("infinite-growth"))
     assert (switch_engine.kind, switch_engine.period, switch_engine.speed) == ("puffer", 288, "c/12 diagonal")
 

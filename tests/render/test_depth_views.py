@@ -18,8 +18,8 @@ from tca.render.three_d import raster
 from tca.render.three_d.mesh import Mesh, cubes
 from tca.render.three_d.raster import Eye, Raster
 from tca.render.views import draw
-from tca.sim import catalog
 from tca.sim.parameters import Flag, Real
+from tca.sim.resolver import resolve
 from tca.sim.world import Size
 from tests.outside import needs
 from tests.screens.driving import asynchronous, lab
@@ -49,7 +49,7 @@ def test_cubes_keep_only_their_outer_faces_and_enclose_their_volume():
 
 
 def picture(name, size=(80, 44), **look):
-    recipe = with_settings(catalog.recipe_for(name, 1), look)
+    recipe = with_settings(resolve(name, 1), look)
     return draw(recipe.create(), Size(*size)).pixels
 
 
@@ -86,7 +86,7 @@ def test_no_camera_crashes_it_or_writes_out_of_bounds(name, width, rows, data):
             return st.sampled_from([p.low, p.high, p.default, p.limit(0)]) | st.floats(p.low, p.high).map(p.limit)
         return st.booleans() if isinstance(p, Flag) else st.sampled_from(p.options)
 
-    recipe = replace(catalog.recipe_for(name), size=Size(data.draw(st.integers(1, 7)), data.draw(st.integers(1, 4))))
+    recipe = replace(resolve(name), size=Size(data.draw(st.integers(1, 7)), data.draw(st.integers(1, 4))))
     parameters = look_parameters(recipe.rule)
     look = settings_of(recipe) | data.draw(
         st.fixed_dictionaries(

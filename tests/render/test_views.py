@@ -8,12 +8,12 @@ from tca.render.colour import to_oklab, unpack
 from tca.render.look import look_parameters, with_settings
 from tca.render.palettes import GRADIENTS, PERIOD, ramp
 from tca.render.views import draw
-from tca.sim import catalog
+from tca.sim.resolver import resolve
 from tca.sim.world import Size
 
 
 def picture(name, size, steps=0, **settings):
-    recipe = with_settings(catalog.recipe_for(name, 1), settings)
+    recipe = with_settings(resolve(name, 1), settings)
     world = recipe.create()
     world.step(steps)
     return draw(world, Size(*size)).pixels, world
@@ -95,7 +95,7 @@ def test_gradients_climb_from_dark_to_light(palette):
 @settings(max_examples=200)
 @given(st.sampled_from(["wave", "rule-30", "wave-2d"]), st.integers(1, 300), st.integers(1, 150), st.data())
 def test_any_look_fills_any_size(name, width, rows, data):
-    parameters = look_parameters(catalog.recipe_for(name).rule)
+    parameters = look_parameters(resolve(name).rule)
     look = {key: st.sampled_from(p.options) for key, p in parameters.items() if hasattr(p, "options")}
     look |= {"zoom": st.integers(-9, 9), "pan_x": st.integers(-999, 999), "pan_y": st.integers(-999, 999)}
     look |= {"detail": st.sampled_from([0, 0.001, 0.3, 1, 16])}

@@ -10,7 +10,7 @@ from scipy import ndimage
 from screensaver.card import card
 from screensaver.scenes import PlayingScene, SceneSequence
 from screensaver.transitions import Transition
-from tca.files.opener import library
+from tca.files.library import library
 from tca.files.user_resolver import UserResolver
 from tca.render.look import with_settings
 from tca.render.palettes import PERIOD
@@ -21,11 +21,11 @@ from tca.scenes.picker import ScenePicker
 from tca.scenes.picks import pick
 from tca.scenes.tour import next_stop
 from tca.settings.preferences import RANDOMIZE, SAVER
-from tca.sim import catalog
 from tca.sim.analysis import has_stripes
 from tca.sim.builtin.digital import elementary
 from tca.sim.parameters import defaults
 from tca.sim.protocols import Discrete
+from tca.sim.resolver import resolve
 from tca.sim.world import Size, World
 from tca.terminal.depth import Depth
 from tca.terminal.encoders.halfblocks import HalfBlocks
@@ -50,11 +50,11 @@ STAGE = Size(120, 80)
     ],
 )
 def test_dull_recipes_are_turned_away(name, settings, verdict):
-    assert audition(with_settings(catalog.recipe_for(name, 1), settings), STAGE, 10) == verdict
+    assert audition(with_settings(resolve(name, 1), settings), STAGE, 10) == verdict
 
 
 def test_a_good_one_comes_back_past_its_opening():
-    world = audition(catalog.recipe_for("ripple-tank", 1), STAGE, 10)
+    world = audition(resolve("ripple-tank", 1), STAGE, 10)
     assert isinstance(world, World)
     assert world.generation == 100
 
@@ -126,7 +126,7 @@ def test_favourites_come_back_slightly_changed_and_a_missing_one_is_reported(tca
 
 def test_a_scene_that_dies_is_ended_early():
     def dies(**settings):
-        playing = PlayingScene([with_settings(catalog.recipe_for("wave-2d", 1), settings).create()], 0, cycles=False)
+        playing = PlayingScene([with_settings(resolve("wave-2d", 1), settings).create()], 0, cycles=False)
         return any(playing.has_died(STAGE, second) for second in range(20))
 
     assert dies(start="zero")
@@ -193,7 +193,7 @@ def test_four_creatures_begin_apart_and_meet():
 
 def test_scanlines_do_not_darken_a_picture_that_is_shown_again():
     def still(seed, size):
-        return with_settings(catalog.recipe_for("hodge", seed), {"pace": 0.25, "head_start": 0})
+        return with_settings(resolve("hodge", seed), {"pace": 0.25, "head_start": 0})
 
     settings = defaults(SAVER) | {"scanlines": True, "transitions": False}
     scenes = SceneSequence(picker_with(), settings, np.random.default_rng(0), HalfBlocks(Depth.TRUE), still)

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from tca.settings.profile import Profile
-from tca.sim.discrete.pattern.saved import box_of
 from tests.formats.test_patterns import CASES
 from tests.oracle import cropped
 from tests.panes import snapshot
@@ -126,7 +125,9 @@ async def test_going_far_fits_the_pattern_and_can_be_cancelled():
         await t.until("At generation 3,000,000,000")
         assert t.world.population == 36 + 5 * 10**8
         await t.until(
-            lambda: t.lab.board.focused.frame.port.box.clipped(box_of(t.world.bounds)) == box_of(t.world.bounds)
+            lambda: (
+                t.lab.board.focused.frame.port.box & t.world.bounds.in_dimensions(2) == t.world.bounds.in_dimensions(2)
+            )
         )
         await t.press("} } } . i")
         assert t.world.generation == 3 * 10**9 + 8

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from tca.files.opener import open_document
+from tca.sim.resolver import resolve
 from tests import oracle
 from tests.oracle import cropped, needs_bgolly
 from tests.panes import snapshot
@@ -118,9 +119,8 @@ async def test_a_drawing_is_exported_with_the_grid_on_screen_and_can_be_pasted_b
 
 @pytest.mark.parametrize("rule", ["life", "345/2/4", "bosco", "3D5/6", "wave", "wave-2d", "rule-30"])
 def test_the_cells_that_a_world_hands_out_are_a_copy(rule):
-    from tca.sim import catalog
 
-    world = catalog.recipe_for(rule, 1).create()
+    world = resolve(rule, 1).create()
     before = world.cells().copy()
     world.cells()[...] = 0
     assert np.array_equal(world.cells(), before)

@@ -14,9 +14,9 @@ from tca.render.look import with_settings
 from tca.rules import Cell, Values, rule
 from tca.scenes.picker import ScenePicker
 from tca.settings.preferences import RANDOMIZE, SAVER
-from tca.sim import catalog
 from tca.sim.parameters import defaults
 from tca.sim.recipe import Recipe
+from tca.sim.resolver import resolve
 from tca.sim.world import Size
 from tca.terminal.depth import Depth
 from tca.terminal.display import Display
@@ -50,7 +50,7 @@ def strobe(u: Cell, p: Values):
 
 def flashes(monkeypatch, name, settings, depth, guard, graphics="blocks"):
     recipe = with_settings(
-        Recipe.of(strobe) if name == "strobe" else catalog.recipe_for(name, 1),
+        Recipe.of(strobe) if name == "strobe" else resolve(name, 1),
         {"palette": "mono", "range": "full", **settings},
     )
     saver = defaults(SAVER) | {"cycle_colours": False}

@@ -17,8 +17,8 @@ from tca.render.views import draw
 from tca.scenes.kinds import Kind
 from tca.scenes.picker import ScenePicker
 from tca.settings.preferences import RANDOMIZE
-from tca.sim import catalog
 from tca.sim.parameters import defaults
+from tca.sim.resolver import resolve
 from tca.sim.world import Size, World
 
 KINDS = {
@@ -41,7 +41,7 @@ KINDS = {
 @pytest.fixture(params=KINDS)
 def recipe(request):
     name, settings = KINDS[request.param]
-    return with_settings(replace(catalog.recipe_for(name, 5), size=Size(48, 32)), settings)
+    return with_settings(replace(resolve(name, 5), size=Size(48, 32)), settings)
 
 
 def after(recipe, steps):

@@ -31,7 +31,7 @@ def test_a_containers_quota_is_heeded(monkeypatch, tmp_path, membership, files, 
 def test_threads_cost_little_more_than_one_and_use_the_cores_that_are_idle(monkeypatch, idle):
     """In this model a slice takes ten times as long as it would alone, if it has more threads than idle cores."""
     monkeypatch.setattr(thread_count, "cores", lambda: 16)
-    chooser, wall, processor = thread_count.Sharing(), 0, 0
+    chooser, wall, processor = thread_count.ThreadCount(), 0, 0
     for _ in range(5000):
         threads = chooser.threads(1)
         seconds = 1 / threads if threads <= idle else 10

@@ -124,7 +124,7 @@ def test_tiles_that_sleep_wake_and_are_dropped_agree_with_bgolly_at_odd_and_even
         world.step(steps)
         _, cells = oracle.result("soup.rle", "Generations" if world.states > 2 else "QuickLife", world.generation)
         assert np.array_equal(cropped(world), cells)
-        assert (world.population, world.saved().tree.bounds) == (np.count_nonzero(cells), world.bounds)
+        assert (world.population, world.pattern.bounds) == (np.count_nonzero(cells), world.bounds)
 
 
 @pytest.mark.parametrize("edge", ["wrap", "endless"])
@@ -283,7 +283,7 @@ def test_a_pattern_too_large_for_the_cap_is_refused():
 def test_an_explosion_leaves_hashlife():
     world = Recipe.of(parse_rule("B2/S"), edge="endless", bounds=16).create()
     world.step(700)
-    assert isinstance(world._space.holder, tiles.Tiles)
+    assert isinstance(world._space.engine, tiles.Tiles)
 
 
 def test_drawing_on_an_endless_plane_reaches_anywhere():

@@ -15,7 +15,9 @@ from tca.sim.generators import GeneratorList
 from tca.sim.parameters import Choice, Flag, Real
 from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
-from tca.sim.world import Box, Size
+from tca.sim.region import Region
+from tca.sim.resolver import resolve
+from tca.sim.world import Size
 from tests.sim import formulas
 
 FAMOUS = {
@@ -33,7 +35,7 @@ def world_of(name, size=(200, 100), seed=1, **values):
 def test_kernel_agrees_with_its_formula_on_every_edge(name):
     rng = np.random.default_rng(5)
     for edge, roughness in ((edge, roughness) for edge in EDGES for roughness in (0.02, 1.2)):
-        recipe = catalog.recipe_for(name).randomized(rng)
+        recipe = resolve(name).randomized(rng)
         steady = {key: p.draw(None, rng) for key, p in recipe.rule.own_parameters.items() if isinstance(p, Choice)}
         extra = {key: 1.1 for key in ("friction", "phase", "dx_ratio") if key in recipe.values}
         world = replace(recipe.with_values({"edge": edge, **steady, **extra}), size=Size(37, 11)).create()
@@ -150,7 +152,7 @@ def test_a_kaleidoscope_mirrors_one_corner_of_the_start(rule, start):
 @pytest.mark.parametrize("start", ["ding", "point", "patches"])
 def test_a_kaleidoscope_keeps_a_lone_feature(rule, start):
     for seed in range(8):
-        recipe = catalog.recipe_for(rule, seed).with_values({"start": start})
+        recipe = resolve(rule, seed).with_values({"start": start})
         plain, cells = (recipe.with_values({"kaleidoscope": each}).create().cells() for each in (False, True))
         assert np.ptp(cells) > 0.9 * np.ptp(plain)
 
@@ -198,8 +200,8 @@ def test_history_holds_the_rows_in_order():
     for _ in range(5):
         world.step()
         rows.append(world.cells())
-    assert np.array_equal(world.window(Box(0, -4, 200, 5)), rows)
-    assert np.allclose(world.window(Box(0, 0, 200, 1), 1)[0], (rows[-1] - rows[-2]) / 0.05, atol=1e-3)
+    assert np.array_equal(world.window(Region.box(0, -4, 200, 5)), rows)
+    assert np.allclose(world.window(Region.box(0, 0, 200, 1), 1)[0], (rows[-1] - rows[-2]) / 0.05, atol=1e-3)
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def name(function, args):
 jit._compile = name
 for rule in catalog.rules():
     try:
-        catalog.recipe_for(rule).create().step()
+        resolve(rule).create().step()
     except Named as named:
         print(rule, named)
 """

@@ -10,6 +10,7 @@ from tca.render.views import draw
 from tca.sim import catalog
 from tca.sim.notations.known import ALIASES, KNOWN
 from tca.sim.recipe import world_size
+from tca.sim.resolver import resolve
 from tca.sim.world import Size
 
 PANE = Size(80, 44)
@@ -20,7 +21,7 @@ FRAIL = ["waffle", "globe", "bugsmovie", "smoothlife", "lenia", "standard"]
 @pytest.mark.parametrize("name", NAMES if os.environ.get("TCA_CONFORMANCE") else FRAIL)
 def test_it_is_alive_and_in_view_for_its_first_ten_seconds(name):
     for seed in range(20):
-        recipe = catalog.recipe_for(name, seed).sized(world_size(PANE))
+        recipe = resolve(name, seed).sized(world_size(PANE))
         world, playback = recipe.create(), Playback.of(recipe)
         world.step(playback.head_start)
         for seconds in (2, 8):

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tca.errors import RuleError
-from tca.sim import catalog
 from tca.sim.notations import parse_rule
 from tca.sim.notations.hensel import LETTERS
 from tca.sim.notations.known import EXAMPLES, KNOWN
 from tca.sim.recipe import Recipe
+from tca.sim.resolver import resolve
 from tests.oracle import cropped
 
 LIFE_MAP = "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA"
@@ -131,7 +131,7 @@ def test_formations_run_as_documented():
 
 def test_all_elementary_rules_run_in_one_dimension():
     for number in range(256):
-        world = catalog.recipe_for(f"Rule {number}").with_values({"start": "random"}).create()
+        world = resolve(f"Rule {number}").with_values({"start": "random"}).create()
         row = world.cells().astype(int)
         world.step()
         assert np.array_equal(world.cells(), number >> 4 * np.roll(row, 1) + 2 * row + np.roll(row, -1) & 1)

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tca.render.picture import Picture
-from tca.sim.world import Box, Size
+from tca.sim.region import Region
+from tca.sim.world import Size
 from tca.terminal.depth import Depth
 from tca.terminal.encoders.images import uncovered
 from tca.terminal.encoders.kitty import Kitty
@@ -97,7 +98,7 @@ def test_images_cover_all_but_the_notifications_once(holes):
     expected[5:15, 5:25] = 1
     for x, y, width, height in holes:
         expected[y + 5 : y + 5 + height, x + 5 : x + 5 + width] = 0
-    for x, y, width, height in uncovered(Box(0, 0, 20, 10), [Box(*hole) for hole in holes]):
+    for x, y, width, height in uncovered(Region.box(0, 0, 20, 10), [Region.box(*hole) for hole in holes]):
         counts[y + 5 : y + 5 + height, x + 5 : x + 5 + width] += 1
     assert np.array_equal(counts, expected)
 

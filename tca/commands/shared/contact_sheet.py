@@ -10,7 +10,8 @@ from tca.files.discovery import Found, everything_in
 from tca.files.options import OpenOptions
 from tca.render.facts import facts_of
 from tca.render.picture_grid import sheet
-from tca.sim.world import Box, Size, World
+from tca.sim.region import Region
+from tca.sim.world import Size, World
 from tca.terminal.detection import is_in_fzf
 from tca.terminal.encoder import Encoder
 
@@ -30,7 +31,9 @@ def _pictures(worlds: Sequence[World | None], tile: Size, encoder: Encoder, may_
     """Side by side. A file that failed leaves a gap."""
     if encoder.medium.is_image:
         step, size = encoder.pixels(tile.width + GAP, 0).width, encoder.pixels(*tile)
-        pictures = [(Box(i * step, 0, *size), picture_of(each, tile, encoder)) for i, each in enumerate(worlds) if each]
+        pictures = [
+            (Region.box(i * step, 0, *size), picture_of(each, tile, encoder)) for i, each in enumerate(worlds) if each
+        ]
         whole = encoder.pixels(len(worlds) * (tile.width + GAP) - GAP, tile.height)
         return encoder.printed(encoder.codes(sheet(pictures, whole)))
 

@@ -8,7 +8,6 @@ from tca.render.camera import Camera
 from tca.render.facts import facts_of, rule_title, shortened
 from tca.render.picture import Past, Picture
 from tca.render.views import draw
-from tca.sim.discrete.pattern.saved import is_endless
 from tca.sim.parameters import Settings
 from tca.sim.world import Size, World
 from tca.terminal.display import dots_if_sharper
@@ -16,7 +15,7 @@ from tca.terminal.encoder import Encoder
 
 
 def _look(world: World) -> Settings:
-    return {**world.recipe.look, "follow": is_endless(world)}
+    return {**world.recipe.look, "follow": world.is_endless}
 
 
 def sharpest_text(encoder: Encoder, world: World, room: Size) -> Encoder:

@@ -7,9 +7,9 @@ from typing import TypeVar
 from tca.commands.shared.options import add_json, add_value
 from tca.errors import TcaError
 from tca.files.options import OpenOptions
-from tca.objects.workers import Workers, ctrl_c_deferred, workers_for
+from tca.interrupts import ctrl_c_deferred
+from tca.objects.workers import Workers, workers_for
 from tca.sim.arrays import SEEDS
-from tca.sim.discrete.rule import CellRule
 from tca.sim.parameters import Integer
 from tca.sim.rule import Rule
 
@@ -29,7 +29,7 @@ def rule_and_seed(options: Namespace) -> tuple[Rule, int]:
         raise TcaError("--jobs is for this machine and --scheduler for a cluster; choose one")
     choices = OpenOptions(seed=options.seed)
     rule = choices.resolver.recipe(options.rule).rule
-    if isinstance(rule, CellRule) and rule.grid:
+    if rule.grid:
         raise TcaError(f"--rule: soups are run on the endless plane, so leave out the grid {rule.grid}")
     return rule, choices.seed_or_random()
 

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 from tca.errors import TcaError, excerpt
 from tca.sim import catalog
-from tca.sim.continuous.decorator import stand_in
 from tca.sim.digital_line import table_digits
 from tca.sim.parameters import Settings, parse_all
 from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
+from tca.sim.stand_in import field_stand_in
 
 Record: TypeAlias = dict[str, Any]
 
@@ -110,7 +110,7 @@ def _counterpart(record: Record) -> tuple[Rule, Counterpart]:
     if label in USER_RULES:
         return catalog.rules()[USER_RULES[label].rule], USER_RULES[label]
     fault = f"tca has no counterpart of Capow's rule file {excerpt(label)}; name a rule to run instead"
-    return stand_in(label, 2 if VIEWS.get(record["view"]) == "flat" else 1, fault), Counterpart("")
+    return field_stand_in(label, 2 if VIEWS.get(record["view"]) == "flat" else 1, fault), Counterpart("")
 
 
 def recipe_of(record: Record) -> Recipe:

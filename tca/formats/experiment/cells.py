@@ -1,5 +1,6 @@
 """A pane's cells in an experiment: arrays in a folder of the zip, and what goes with them in the manifest."""
 
+import re
 import zipfile
 from itertools import accumulate
 from typing import Any
@@ -9,14 +10,15 @@ import numpy as np
 from tca.formats.arrays import array_from
 from tca.formats.experiment.archive import read_arrays, write_arrays
 from tca.formats.patterns import macrocell
-from tca.formats.patterns.common import RuleLookup
 from tca.sim.arrays import Array
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.pattern.builders import parts_of, tree_of
-from tca.sim.discrete.pattern.saved import SavedPattern
 from tca.sim.discrete.pattern.tree import DEEPEST, Tree, leaf_level_for
+from tca.sim.discrete.saved import SavedPattern
 from tca.sim.parameters import Integer, Settings, Text
 from tca.sim.recipe import Origin
 from tca.sim.region import Region
+from tca.sim.resolver import Resolver
 from tca.sim.rule import Rule
 from tca.sim.saved import SavedState
 
@@ -30,7 +32,7 @@ def write_state(archive: zipfile.ZipFile, folder: str, state: Settings) -> dict[
 
 
 def write_pattern(archive: zipfile.ZipFile, folder: str, pattern: SavedPattern) -> dict[str, Any]:
-    tree = pattern.tree
+    tree = pattern.cells.tree
     leaves, levels = parts_of(tree, leaf_level_for(tree.ndim))
     nodes = np.concatenate([np.zeros((0, 2**tree.ndim), np.int32), *levels], dtype=np.int32)
     write_arrays(archive, folder, {"leaves": leaves, "nodes": nodes})
@@ -38,10 +40,10 @@ def write_pattern(archive: zipfile.ZipFile, folder: str, pattern: SavedPattern) 
     return {"pattern": about | {"origin": tree.origin, "levels": list(map(len, levels))}}
 
 
-def read_cells(archive: zipfile.ZipFile, folder: str, data: Settings, rule: Rule, resolve: RuleLookup) -> Origin | None:
-    if f"{folder}/cells.mc" in archive.namelist():  # Version 1.
+def read_cells(archive: zipfile.ZipFile, folder: str, data: Settings, rule: Rule) -> Origin | None:
+    if f"{folder}/cells.mc" in archive.namelist():  # Version 1. The manifest names the rule.
         text = archive.read(f"{folder}/cells.mc").decode(errors="surrogateescape")
-        return macrocell.read(text, resolve).recipes[0].origin
+        return macrocell.read(re.sub(r"(?m)^#R .*", "#R unknown", text), Resolver()).recipes[0].origin
     if "pattern" in data:
         return read_pattern(archive, folder, data["pattern"])
     return SavedState(rule, dict(data["state"]) | read_arrays(archive, folder)) if "state" in data else None
@@ -53,7 +55,13 @@ def read_pattern(archive: zipfile.ZipFile, folder: str, data: Settings) -> Saved
     name, author = Text("").parse(data["name"]), Text("").parse(data["author"])
     frame, canvas = (_region(data.get(key), tree.ndim) for key in ("frame", "canvas"))
     return SavedPattern(
-        tree, WHOLE.parse(data["generation"]), name, author, tuple(map(str, data["comments"])), frame, canvas
+        Pattern.of_tree(tree),
+        WHOLE.parse(data["generation"]),
+        name,
+        author,
+        tuple(map(str, data["comments"])),
+        frame,
+        canvas,
     )
 
 

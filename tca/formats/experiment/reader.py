@@ -5,32 +5,24 @@ import json
 import re
 import zipfile
 import zlib
-from contextlib import suppress
 from dataclasses import fields, replace
 from functools import cache
 from tokenize import TokenError
 from typing import Any
 
-from tca.errors import RuleError, TcaError, excerpt, located, printable
+from tca.errors import TcaError, excerpt, located, printable
 from tca.experiment.edits import CELL_EDITS, Edit, Put, Retune, Stamp
 from tca.experiment.history import Event
 from tca.formats.document import Document, SavedHistory
 from tca.formats.experiment.archive import MANIFEST, VERSION, check_size, read_arrays
 from tca.formats.experiment.cells import WHOLE, read_cells, read_pattern
-from tca.formats.patterns.common import RuleLookup, rule_for
-from tca.sim import catalog
-from tca.sim.continuous.decorator import stand_in
 from tca.sim.continuous.lenia.creature import Creature
 from tca.sim.continuous.lenia.rule import SHARED
-from tca.sim.discrete.decisions import TreeRule
-from tca.sim.discrete.rule import CellRule
-from tca.sim.notations import parse_rule
-from tca.sim.notations.grids import split_grid
-from tca.sim.notations.rule_file import branches_of, rule_of, sections_of
 from tca.sim.parameters import Integer, Parameters, Settings, parse_all
 from tca.sim.recipe import Origin, Recipe
 from tca.sim.resolver import Resolver
 from tca.sim.rule import Rule
+from tca.sim.stand_in import field_stand_in
 from tca.sim.world import Size
 
 DAMAGE = (
@@ -59,9 +51,10 @@ def read(data: bytes, resolver: Resolver) -> Document:
 
 class _Reader:
     def __init__(self, archive: zipfile.ZipFile, resolver: Resolver) -> None:
-        self._archive, self._rules, self._resolve = archive, resolver, resolver.cell_rule
+        self._archive = archive
+        self._resolver = resolver
         self._stand_ins: dict[str, Rule] = {}
-        self._resolver = cache(self._resolver_with)
+        self._rule_text = cache(lambda member: archive.read(member).decode())
 
     def document(self) -> Document:
         check_size(self._archive)
@@ -93,7 +86,7 @@ class _Reader:
                 self._rule(pane)
             except TcaError as error:
                 channels = len(read_arrays(self._archive, str(number))["present"])
-                rule = stand_in(pane["rule"], pane["ndim"], str(error), channels, pane["values"])
+                rule = field_stand_in(pane["rule"], pane["ndim"], str(error), channels, pane["values"])
                 rule.digest, self._stand_ins[pane["rule"]] = str(pane.get("digest") or "unknown"), rule
 
     def _upgraded(self, pane: dict[str, Any], number: int) -> dict[str, Any]:
@@ -108,7 +101,7 @@ class _Reader:
         """The look is left for the caller."""
         recipe = self._tuning(data, Integer(0, 0, 2**64).parse(data["seed"]))
         size = Size(*(Integer(1, 1, 2**256).parse(side) for side in data["size"]))
-        origin = read_cells(self._archive, folder, data, recipe.rule, self._resolver(data.get("rule_file")))
+        origin = read_cells(self._archive, folder, data, recipe.rule)
         if origin and not origin.suits(recipe.rule):
             raise ValueError("its cells do not suit its rule")
         return replace(recipe, size=size, origin=origin, is_resumed=bool(data.get("resumed")))
@@ -123,16 +116,12 @@ class _Reader:
         return replace(plain, values={**plain.values, **values}, name=printable(str(data["name"]))[:200])
 
     def _rule(self, data: Settings) -> Rule:
-        name = data["rule"]
-        if data.get("user_rule"):
-            path, digest = str(data.get("path", "")), str(data.get("digest", ""))
-            return self._stand_ins.get(name) or self._rules.python_rule(name, path, digest)
-        if rule := catalog.rule_named(name):
-            return rule
-        if "max_intensity" in data["values"]:
-            fault = printable(str(data.get("fault", f"tca has no rule {excerpt(name)}; name one to run instead"))[:300])
-            return stand_in(name, data["ndim"], fault, Integer(2, 1, 64).parse(data.get("channels", 2)))
-        return rule_for(name, "its rule", self._resolver(data.get("rule_file")), data["ndim"], has_states=True)
+        if data.get("user_rule") and data["rule"] in self._stand_ins:
+            return self._stand_ins[data["rule"]]
+        # Before release 0.4, only the values told that a rule was continuous.
+        implied = {"channels": 2} if "max_intensity" in data["values"] else {}
+        text = self._rule_text(data["rule_file"]) if "rule_file" in data else ""
+        return self._resolver.from_data({**implied, **data, "file_text": text})
 
     def _past(self, folder: str, data: Settings, saved: Recipe) -> SavedHistory | None:
         """None if it does not suit the user's rule file as that is now."""
@@ -165,7 +154,7 @@ class _Reader:
 
     def _edit(self, folder: str, data: Settings) -> Edit:
         if data["edit"] == "put":
-            cells = read_pattern(self._archive, folder, data["pattern"]).tree
+            cells = read_pattern(self._archive, folder, data["pattern"]).cells
             if cells.ndim != 2:
                 raise ValueError("an edit's cells are not 2D")
             return Put(cells, bool(data["erases"]))
@@ -176,25 +165,3 @@ class _Reader:
             return replace(Retune.to(self._tuning(data)), may_cut=bool(data["may_cut"]))
         kind = CELL_EDITS[data["edit"]]
         return kind(**parse_all(EDIT_FIELDS, {field.name: data[field.name] for field in fields(kind)}))  # type: ignore[arg-type]
-
-    def _built_in_or_found(self, spelling: str) -> CellRule:
-        """A pane that brought no .rule file ran a built-in rule, whatever files have that name now."""
-        with suppress(RuleError):
-            return parse_rule(spelling)
-        return self._resolve(spelling)
-
-    def _resolver_with(self, member: str | None) -> RuleLookup:
-        """For a pane that brought its .rule file along. If that is installed as well, it is already compiled."""
-        if member is None:
-            return self._built_in_or_found
-        text = self._archive.read(member).decode()
-
-        @cache
-        def carried(spelling: str) -> CellRule:
-            with suppress(TcaError):
-                if isinstance(rule := self._resolve(spelling), TreeRule) and rule.file_text == text:
-                    return rule
-            name, grid = split_grid(spelling)
-            return replace(rule_of(name, text, branches_of(sections_of(text))), is_carried=True).on(grid)
-
-        return carried

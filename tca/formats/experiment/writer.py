@@ -11,9 +11,8 @@ from tca.experiment.history import Event, History
 from tca.experiment.simulation import Simulation
 from tca.formats.experiment.archive import MANIFEST, VERSION, check_size
 from tca.formats.experiment.cells import write_pattern, write_state
-from tca.sim.continuous.rule import FieldRule
-from tca.sim.discrete.decisions import TreeRule
-from tca.sim.discrete.pattern.saved import Patterned, SavedPattern
+from tca.sim.discrete.saved import SavedPattern
+from tca.sim.discrete.world import PatternWorld
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
 from tca.sim.saved import SavedState
@@ -52,7 +51,7 @@ class _Writer:
                 return self._recipe(history.recipe) | {"look": dict(look)}
             simulation = Simulation(history)  # Cells from a file, or drawn ones, are written all the same.
         world, start = simulation.world, history.start
-        if isinstance(world, Patterned):
+        if isinstance(world, PatternWorld):
             is_aimed = any(look.get(name) for name in ("zoom", "pan_x", "pan_y"))
             pattern = replace(world.saved(), frame=world.frame if is_aimed else None)
             cells = write_pattern(self._archive, folder, pattern)
@@ -88,16 +87,12 @@ class _Writer:
         return self._tuning(recipe) | {"seed": recipe.seed, "size": list(recipe.size)}
 
     def _tuning(self, tuned: Recipe | Retune) -> dict[str, Any]:
-        rule = tuned.rule
-        data = {"name": tuned.name, "rule": rule.name, "ndim": rule.ndim, "values": dict(tuned.values)}
-        if isinstance(rule, FieldRule) and rule.fault:
-            data |= {"fault": rule.fault, "channels": len(rule.channels)}
-        if rule.digest:
-            path = str(rule.source) if rule.source and self._is_private else ""
-            data |= {"user_rule": True, "digest": rule.digest, "path": path}
-        if isinstance(rule, TreeRule) and rule.file_text:
-            if rule.file_text not in self._rule_files:
-                self._rule_files[rule.file_text] = f"rules/{len(self._rule_files)}.rule"
-                self._archive.writestr(self._rule_files[rule.file_text], rule.file_text)
-            data["rule_file"] = self._rule_files[rule.file_text]
+        data: dict[str, Any] = tuned.rule.data() | {"name": tuned.name, "values": dict(tuned.values)}
+        if "path" in data and not self._is_private:
+            data["path"] = ""
+        if text := data.pop("file_text", ""):
+            if text not in self._rule_files:
+                self._rule_files[text] = f"rules/{len(self._rule_files)}.rule"
+                self._archive.writestr(self._rule_files[text], text)
+            data["rule_file"] = self._rule_files[text]
         return data

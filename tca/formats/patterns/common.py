@@ -1,24 +1,16 @@
 """What the pattern formats share: from a rule's name and some cells, to a recipe."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import TypeAlias
 
-from tca.errors import RuleError, TcaError, UnknownRuleError, excerpt, printable
+from tca.errors import TcaError, excerpt, printable
 from tca.formats.document import Document
 from tca.sim.discrete.decisions import TreeRule
-from tca.sim.discrete.pattern.saved import SavedPattern
-from tca.sim.discrete.rule import CellRule, Unrunnable
-from tca.sim.notations.grids import split_grid
+from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.saved import SavedPattern
 from tca.sim.recipe import Recipe
-
-RuleLookup: TypeAlias = Callable[[str], CellRule]
-
-LIFE = "B3/S23"
-NAMES_NO_RULE = "the file names no rule; choose one with --rule"
-NO_RULE = "NDCellCustomRule"
-"""What NDCell writes when it has no name for the rule."""
+from tca.sim.rule import Rule
 
 
 def line_at(text: str, place: int) -> str:
@@ -37,24 +29,7 @@ def whole_number(text: str, what: str) -> int:
         raise TcaError(f"{what} must be a whole number, not {excerpt(text)}") from None
 
 
-def rule_for(text: str, place: str, resolve: RuleLookup, ndim: int = 2, has_states: bool = False) -> CellRule:
-    """The rule that a file names, or a stand-in. `ndim` and `has_states` tell what its cells need."""
-    if text.casefold() in ("", NO_RULE.casefold()):
-        if ndim == 2 and not has_states:
-            return resolve(LIFE)
-        return Unrunnable(text=NO_RULE, ndim=ndim, fault=NAMES_NO_RULE)
-    try:
-        return resolve(text)
-    except TcaError as error:
-        is_malformed = isinstance(error, RuleError) and not isinstance(error, UnknownRuleError)
-        stand_in = Unrunnable(
-            text=printable(text[:200]), ndim=ndim, fault=f"{place}: {error}", is_malformed=is_malformed
-        )
-        grid = split_grid(text)[1] if isinstance(error, UnknownRuleError) and ndim == 2 else None
-        return replace(stand_in, text=stand_in.text.partition(":")[0], grid=grid) if grid else stand_in
-
-
-def check_states(highest: int, rule: CellRule) -> None:
+def check_states(highest: int, rule: Rule) -> None:
     if highest >= rule.states:
         raise TcaError(
             f"state {highest} is beyond the rule {excerpt(rule.name)}, which has states 0 to {rule.states - 1}"

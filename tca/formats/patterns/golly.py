@@ -1,15 +1,15 @@
 """What Golly cannot read, though the format allows it."""
 
 from tca.sim.discrete.decisions import TreeRule
-from tca.sim.discrete.pattern.saved import SavedPattern
 from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.saved import SavedPattern
 from tca.sim.notations.mcell.parts import PartedRule
 from tca.sim.notations.ranged import RangedRule
 
 
 def beyond_golly(pattern: SavedPattern, rule: CellRule, extension: str) -> str:
     """Why Golly will not open this file as it was saved, if it will not."""
-    if pattern.tree.ndim != 2:
+    if pattern.cells.ndim != 2:
         return ""
     if isinstance(rule, PartedRule):
         return "Golly cannot run this family of MCell's rules"
@@ -17,7 +17,7 @@ def beyond_golly(pattern: SavedPattern, rule: CellRule, extension: str) -> str:
         return "Golly needs the .rule file too; use .rle to give it both in one file"
     if isinstance(rule, RangedRule) and rule.grid and min(rule.grid.size) < 2 * rule.reach:
         return f"Golly will change the grid, since it needs {2 * rule.reach} cells or more along each side"
-    farthest = max(abs(edge) for span in pattern.tree.bounds.spans for edge in span)
+    farthest = max(abs(edge) for span in pattern.cells.bounds.spans for edge in span)
     if extension == ".mc" and isinstance(rule, RangedRule):
         return "Golly cannot load Larger than Life from .mc; use .rle for it"
     if extension == ".rle" and farthest >= 2**31:

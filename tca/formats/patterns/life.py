@@ -7,15 +7,16 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt
 from tca.formats.document import Document
-from tca.formats.patterns.common import RuleLookup, document, lines_of, rule_for
+from tca.formats.patterns.common import document, lines_of
 from tca.formats.patterns.plaintext import picture_cells
-from tca.sim.discrete.pattern.builders import from_list
-from tca.sim.discrete.pattern.saved import SavedPattern
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.saved import SavedPattern
+from tca.sim.resolver import Resolver
 
 _PAIR = re.compile(r"([-+]?\d{1,17})[ \t]+([-+]?\d{1,17})", re.ASCII)
 
 
-def read(text: str, resolve: RuleLookup) -> Document:
+def read(text: str, resolver: Resolver) -> Document:
     rule_text, rule_place, comments, listed = "", "", [], array("q")
     blocks: list[tuple[tuple[int, int], list[tuple[int, str]]]] = [((0, 0), [])]
 
@@ -40,6 +41,6 @@ def read(text: str, resolve: RuleLookup) -> Document:
     pictures = [places + corner for corner, rows in blocks for places in picture_cells(rows)]
     places = np.frombuffer(listed, np.int64).reshape(-1, 2)
     places = np.concatenate([places, *pictures]) if pictures else places
-    rule = rule_for(rule_text, rule_place, resolve)
-    pattern = SavedPattern(from_list(places, 1, (0, 0)), comments=tuple(comments))
+    rule = resolver.pattern_rule(rule_text, rule_place)
+    pattern = SavedPattern(Pattern.listed(places), comments=tuple(comments))
     return document("Life 1.06" if listed else "Life 1.05", pattern, rule)

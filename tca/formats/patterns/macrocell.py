@@ -10,12 +10,14 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt, located
 from tca.formats.document import Document
-from tca.formats.patterns.common import RuleLookup, check_states, document, lines_of, rule_for, rule_lines, whole_number
+from tca.formats.patterns.common import check_states, document, lines_of, rule_lines, whole_number
 from tca.sim.arrays import Array
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.pattern.builders import aligned, compacted
-from tca.sim.discrete.pattern.saved import SavedPattern
 from tca.sim.discrete.pattern.tree import DEEPEST, FULL, Tree
 from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.saved import SavedPattern
+from tca.sim.resolver import Resolver
 
 _LEAF = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
 _NODE = re.compile(r"\d{1,10}(?:[ \t]+\d{1,10})+", re.ASCII)
@@ -42,7 +44,7 @@ def _origin(centre: list[int], level: int, ndim: int) -> tuple[int, ...]:
     return (x - half, *(1 - middle - half for middle in others))
 
 
-def read(text: str, resolve: RuleLookup) -> Document:
+def read(text: str, resolver: Resolver) -> Document:
     lines = ((number, line) for number, raw in enumerate(lines_of(text), 1) if (line := raw.strip()))
     next(lines)
     remarks, batches = list[tuple[int, str]](), list[Nodes]()
@@ -72,13 +74,15 @@ def read(text: str, resolve: RuleLookup) -> Document:
     every = Nodes(*map(np.concatenate, zip(*batches, strict=True)))
     del batches
     tree, highest = _tree(every, centre)
-    rule = rule_for(rule_text, rule_place, resolve, tree.ndim, has_states=highest.max() > 1)
+    rule = resolver.pattern_rule(rule_text, rule_place, tree.ndim, has_states=highest.max() > 1)
     with located(f"line {every.lines[max(0, int(highest.argmax()) - 1)]}"):
         check_states(int(highest.max()), rule)
         if rule.ndim != tree.ndim:
             raise TcaError(f"its nodes have {tree.ndim} dimensions, and its rule has {rule.ndim}")
     return document(
-        "macrocell" if tree.ndim == 2 else "NDMC", SavedPattern(tree, generation, name, author, tuple(comments)), rule
+        "macrocell" if tree.ndim == 2 else "NDMC",
+        SavedPattern(Pattern.of_tree(tree), generation, name, author, tuple(comments)),
+        rule,
     )
 
 
@@ -141,7 +145,7 @@ def _tree(nodes: Nodes, centre: list[int]) -> tuple[Tree, Array]:
 
 
 def write(pattern: SavedPattern, rule: CellRule) -> Iterator[str]:
-    tree = compacted(pattern.tree)
+    tree = compacted(pattern.cells.tree)
     if tree.origin != _origin([], tree.level, tree.ndim):  # Golly ignores an offset, so do without one if possible.
         level = max(4, *(abs(edge).bit_length() + 2 for span in tree.bounds.spans for edge in span))
         with suppress(TcaError):

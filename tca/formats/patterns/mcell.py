@@ -2,26 +2,28 @@
 
 import re
 from dataclasses import replace
-from functools import partial
-from typing import cast
 
 import numpy as np
 
 from tca.errors import TcaError, excerpt, located
 from tca.formats.document import Document
-from tca.formats.patterns.common import LIFE, NO_RULE, RuleLookup, document, rule_for
+from tca.formats.patterns.common import document
 from tca.formats.patterns.runs import Runs
-from tca.sim.discrete.pattern.saved import SavedPattern
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.pattern.tree import Tree
-from tca.sim.discrete.rule import CellRule, Unrunnable
+from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.saved import SavedPattern
+from tca.sim.discrete.spelled_rule import SpelledRule
 from tca.sim.grid import Grid
-from tca.sim.notations import parse_in
+from tca.sim.notations import LIFE, parse_in
 from tca.sim.notations.mcell.margolus import even_sides
 from tca.sim.notations.mcell.tables import RulesTable
 from tca.sim.notations.mcell.weighted import HEAVIEST, WeightedLife
 from tca.sim.recipe import Recipe
 from tca.sim.region import Region
+from tca.sim.resolver import NO_RULE, Resolver
 from tca.sim.saved import SavedGrid
+from tca.sim.stand_in import CellStandIn
 from tca.sim.world import Size
 
 GOLLYS_GAMES = ("life", "generations", "larger than life")
@@ -63,7 +65,7 @@ class Fields:
         self.caveat = ignored and f"tca ignores this file's diversities: MCell would add {ignored} as it runs"
 
     def pattern(self, tree: Tree) -> SavedPattern:
-        return SavedPattern(tree, comments=tuple(self.comments), caveat=self.caveat)
+        return SavedPattern(Pattern.of_tree(tree), comments=tuple(self.comments), caveat=self.caveat)
 
     @property
     def board(self) -> tuple[int, int] | None:
@@ -74,25 +76,25 @@ class Fields:
         return int(board[1]), int(board[2])
 
 
-def read(text: str, resolve: RuleLookup) -> Document:
+def read(text: str, resolver: Resolver) -> Document:
     fields = Fields(text)
     game = fields.values.get("#GAME", "life").strip().lower()
     is_own = game in OWN_GAMES and "#GOLLY" not in fields.values
     if is_own and "#RULE" not in fields.values:
         raise TcaError(f"{fields.places['#GAME']}: this family needs a #RULE, and the file has none")
-    return _own_game(fields, game) if is_own else _gollys_game(fields, game, resolve)
+    return _own_game(fields, game) if is_own else _gollys_game(fields, game, resolver)
 
 
-def _gollys_game(fields: Fields, game: str, resolve: RuleLookup) -> Document:
+def _gollys_game(fields: Fields, game: str, resolver: Resolver) -> Document:
     keys = [key for key in fields.values if key == "#GOLLY" or (key == "#RULE" and game in GOLLYS_GAMES)]
     text, place = (fields.values[keys[0]].strip(), fields.places[keys[0]]) if keys else (LIFE, "")
     if not keys and game not in GOLLYS_GAMES:
         fault = f"{fields.places['#GAME']}: tca cannot run MCell's family {excerpt(fields.values['#GAME'])}"
-        stand_in = Unrunnable(text=NO_RULE, fault=fault)
+        stand_in = CellStandIn(text=NO_RULE, fault=fault)
         return document("MCell", fields.pattern(fields.runs.tree(stand_in)), stand_in)
     if (board := fields.board) and ":" not in text:
         text += f":{'P' if fields.values.get('#WRAP', '0').strip() == '0' else 'T'}{board[0]},{board[1]}"
-    rule = rule_for(text, place, resolve)
+    rule = resolver.pattern_rule(text, place)
     tree = fields.runs.tree(rule)
     if rule.grid and tree.population:
         corner = Region.centred(rule.grid.size).origin + (np.add(rule.grid.size, 1) - tree.bounds.size) // 2
@@ -102,28 +104,30 @@ def _gollys_game(fields: Fields, game: str, resolve: RuleLookup) -> Document:
 
 def _own_game(fields: Fields, game: str) -> Document:
     """A pattern that is larger than its board gets a larger board."""
-    prefix = "Vote" if game == "vote for life" else ""
-    rule = rule_for(prefix + fields.values["#RULE"], fields.places["#RULE"], partial(parse_in, OWN_GAMES[game]))
-    rule = _as_mcell_runs(rule)
+    text = ("Vote" if game == "vote for life" else "") + fields.values["#RULE"]
+    try:
+        rule = _as_mcell_runs(parse_in(OWN_GAMES[game], text))
+    except TcaError as error:
+        rule = CellStandIn.of(text, 2, fields.places["#RULE"], error)
     # MCell lets cells have states that the rule lacks. They act as its last state does.
-    tree = fields.runs.tree(Unrunnable(text=""), highest=rule.states - 1)
+    tree = fields.runs.tree(CellStandIn(text=""), highest=rule.states - 1)
     extent = np.maximum([end for _, end in tree.bounds.spans], 1)
     board = np.maximum(fields.board or extent + 2 * MARGIN, extent)
     left, top = ((board - extent) // 2).tolist()
     wraps = fields.values.get("#WRAP", "1").strip() != "0" or game == "margolus"
-    if rule.ndim == 1:
+    if not isinstance(rule, CellRule):
         with located(fields.places.get("#BOARD", "its board")):
             size = Size(*board.tolist()).within(2**24)
         row = tree.cells(Region((-left, 0), (size.width, 1)))[None]
         cells = SavedGrid(1, row, row, comments=tuple(fields.comments), caveat=fields.caveat)
         return Document("MCell", (replace(Recipe.of(rule, edge="wrap" if wraps else "zero"), size=size, origin=cells),))
     sides = tuple(board.tolist())
-    rule = rule.on(Grid("T" if wraps else "P", even_sides(sides) if game == "margolus" else sides))
-    corner = Region.centred(cast(Grid, rule.grid).size).origin
-    return document("MCell", fields.pattern(tree.moved(corner).moved((left, top))), rule)
+    grid = Grid("T" if wraps else "P", even_sides(sides) if game == "margolus" else sides)
+    corner = Region.centred(grid.size).origin
+    return document("MCell", fields.pattern(tree.moved(corner).moved((left, top))), rule.on(grid))
 
 
-def _as_mcell_runs(rule: CellRule) -> CellRule:
+def _as_mcell_runs(rule: SpelledRule) -> SpelledRule:
     """MCell never fills empty space under these two families, and ignores the heaviest totals."""
     if isinstance(rule, RulesTable):
         return replace(rule, results=(0, *rule.results[1:]))

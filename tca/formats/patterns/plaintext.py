@@ -7,13 +7,16 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt, located
 from tca.formats.document import LARGEST_TEXT, Document
-from tca.formats.patterns.common import LIFE, RuleLookup, document, rule_for, rule_lines, whole_number
+from tca.formats.patterns.common import document, rule_lines, whole_number
 from tca.formats.patterns.runs import PIECE, Runs
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.saved import SavedPattern
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.pattern.tree import Tree
 from tca.sim.discrete.pattern.tree_stream import TreeBuilder
 from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.saved import SavedPattern
+from tca.sim.notations import LIFE
+from tca.sim.resolver import Resolver
 
 _FIELD = re.compile(r"(?i)!\s*(name|author|rule|position|generation):\s*(.*)")
 _COMMAND = re.compile(r"(\d*[a-z])*@!?")
@@ -60,7 +63,7 @@ def _dotted(rows: Sequence[tuple[int, str]]) -> list[tuple[int, str]]:
     return rows
 
 
-def read(text: str, resolve: RuleLookup) -> Document:
+def read(text: str, resolver: Resolver) -> Document:
     fields: dict[str, tuple[str, str]] = {}
     comments, rows = [], list[tuple[int, str]]()
     for number, indented in enumerate(map(str.rstrip, text.split("\n")), 1):
@@ -80,7 +83,7 @@ def read(text: str, resolve: RuleLookup) -> Document:
             parts = re.split(r"[\s,]+", value, maxsplit=count - 1) if count > 1 else [value]
             return [whole_number(part, f"the {name}") for part in (*parts, "")[:count]]
 
-    rule = rule_for(*fields.get("rule", ("", "")), resolve)
+    rule = resolver.pattern_rule(*fields.get("rule", ("", "")))
     if rule.ndim != 2:
         raise TcaError(f"{fields['rule'][1]}: plaintext holds two dimensions, and this rule has {rule.ndim}")
     name, author = (fields.get(key, ("",))[0] for key in ("name", "author"))
@@ -88,13 +91,13 @@ def read(text: str, resolve: RuleLookup) -> Document:
     tree = (_counted_cells(rows, rule) if is_dblife else _picture(_dotted(rows))).moved(tuple(numbers("position", 2)))
     return document(
         "dblife" if is_dblife else "plaintext",
-        SavedPattern(tree, numbers("generation", 1)[0], name, author, tuple(comments)),
+        SavedPattern(Pattern.of_tree(tree), numbers("generation", 1)[0], name, author, tuple(comments)),
         rule,
     )
 
 
 def write(pattern: SavedPattern, rule: CellRule) -> Iterator[str]:
-    tree, bounds = pattern.tree, pattern.tree.bounds
+    tree, bounds = pattern.cells.tree, pattern.cells.bounds
     if tree.ndim != 2 or tree.highest_state() > 1:
         lost = f"{tree.ndim} dimensions" if tree.ndim != 2 else "more than two states"
         raise TcaError(f"plaintext cannot hold this pattern's {lost}; use .rle or .mc")

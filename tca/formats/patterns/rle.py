@@ -5,11 +5,13 @@ from collections.abc import Iterator
 
 from tca.errors import TcaError
 from tca.formats.document import Document
-from tca.formats.patterns.common import RuleLookup, document, line_at, rule_for, rule_lines, whole_number
+from tca.formats.patterns.common import document, line_at, rule_lines, whole_number
 from tca.formats.patterns.runs import Runs, blanked, write_runs
-from tca.sim.discrete.pattern.saved import SavedPattern
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.saved import SavedPattern
 from tca.sim.region import AXES, Region
+from tca.sim.resolver import Resolver
 
 NOT_CELLS = re.compile(
     r"^[ \t]*(?:#(.?)(.*)|(x[ \t]*=.*)|(3d[ \t]+version.*))|!([\s\S]*)", re.IGNORECASE | re.MULTILINE
@@ -77,7 +79,7 @@ class Preamble:
             )
 
 
-def read(text: str, resolve: RuleLookup) -> Document:
+def read(text: str, resolver: Resolver) -> Document:
     about = Preamble(text)
     if about.cube:  # Golly's 3D universe wraps round, and counts from its corner.
         about.rule = f"{about.rule or '3D5..7/6'}:T{about.cube}"
@@ -86,20 +88,19 @@ def read(text: str, resolve: RuleLookup) -> Document:
     if not re.search(r"[^\d\x00- ]", runs.text) and not (about.has_end and about.sizes):
         raise TcaError(f"{line_at(text, len(text.rstrip()))}: the file ends before any cells")
     ndim = max(2, runs.ndim, max(about.sizes, default=0) + 1)
-    rule = rule_for(about.rule, about.rule_place, resolve, ndim, has_states=bool(about.rule) and runs.has_states)
+    rule = resolver.pattern_rule(about.rule, about.rule_place, ndim, has_states=bool(about.rule) and runs.has_states)
     corner = (*(about.position or ()), *(0,) * 6)[: rule.ndim]
     if rule.grid:
         sizes = tuple(about.sizes.get(axis, 0) for axis in range(rule.ndim))
         fits = all(0 < size <= (side or size) for size, side in zip(sizes, rule.grid.size, strict=True))
         corner = corner if about.position else Region.centred(sizes if fits else rule.grid.size).origin
-    pattern = SavedPattern(
-        runs.tree(rule).moved(corner), about.generation, about.name, about.author, tuple(about.comments)
-    )
+    cells = Pattern.of_tree(runs.tree(rule).moved(corner))
+    pattern = SavedPattern(cells, about.generation, about.name, about.author, tuple(about.comments))
     return document("RLE" if rule.ndim == 2 else "NDRLE", pattern, rule)
 
 
 def write(pattern: SavedPattern, rule: CellRule) -> Iterator[str]:
-    bounds = pattern.tree.bounds
+    bounds = pattern.cells.bounds
     if any(bounds.origin) or pattern.generation or rule.grid:  # Golly honours this only at the very top.
         generation = f" Gen={pattern.generation}" if pattern.generation else ""
         yield f"#CXRLE Pos={','.join(map(str, bounds.origin))}{generation}"
@@ -108,5 +109,5 @@ def write(pattern: SavedPattern, rule: CellRule) -> Iterator[str]:
     sizes = (*bounds.size, 1)[: max(2, rule.ndim)]
     fields = [f"{axis} = {side}" for axis, side in zip(AXES, sizes, strict=False)]
     yield f"{', '.join(fields)}, rule = {rule.name.replace(' ', '')}"
-    yield from write_runs(pattern.tree, rule.states > 2)
+    yield from write_runs(pattern.cells.tree, rule.states > 2)
     yield from rule_lines(rule)

@@ -12,7 +12,8 @@ from tca.render.views import flat, line, solid, surface
 from tca.sim.generators import generators_of
 from tca.sim.parameters import Settings
 from tca.sim.protocols import Discrete, Spacetime
-from tca.sim.world import Box, Size, World
+from tca.sim.region import Region
+from tca.sim.world import Size, World
 
 VIEWS = {
     "flat": flat.flat,
@@ -45,7 +46,7 @@ def drawing_of(
     if style.range == "positive":
         return Drawing(world, style, camera, size, (0, world.limits(quantity)[1])), meter
     box = world.extent
-    box = box.clipped(Box(0, -METERED_ROWS, box.width, METERED_ROWS + 1)) if isinstance(world, Spacetime) else box
+    box = box & Region.box(0, -METERED_ROWS, box.width, METERED_ROWS + 1) if isinstance(world, Spacetime) else box
     meter = meter.after(world.window(box, quantity), world.generation)
     return Drawing(world, style, camera, size, meter.span), meter
 

@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,11 +16,11 @@ from tca.render.style import Style
 from tca.render.viewport import Viewport
 from tca.render.views.flat import shade_outside
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.saved import Patterned
-from tca.sim.discrete.pattern.tree import Tree
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.world import PatternWorld
 from tca.sim.protocols import Discrete
 from tca.sim.region import Region, reframed
-from tca.sim.world import Box, Size, World
+from tca.sim.world import Size, World
 
 GRID, CURSOR, SELECTED, FLOATING, CLASH = 0x8890A8, 0xFFB454, 0x4C8DFF, 0xFF7AD9, 0xFF3B30
 
@@ -32,7 +32,7 @@ class EditView(NamedTuple):
     zoom: int
     """A cell is 2 to this power pixels wide."""
     selection: Region | None = None
-    floating: Tree | None = None
+    floating: Pattern | None = None
     hole: Region | None = None
     """Where the floating cells were lifted from."""
     is_hexagonal: bool = False
@@ -56,34 +56,32 @@ class EditView(NamedTuple):
         )
 
 
-def states_in(world: World, box: Box) -> Array:
+def states_in(world: World, box: Region) -> Array:
     """Past two dimensions, in the plane through the origin. In one, rows above the present are its past."""
-    wanted = Region(box[:2], box[2:])
-    if isinstance(world, Patterned):
-        ndim = world.recipe.rule.ndim
-        region = Region((*box[:2], 0, 0, 0, 0)[:ndim], (*box[2:], 1, 1, 1, 1)[:ndim])
-        held = Region((box.x, 0), (box.width, 1)) if ndim == 1 else wanted
-        return reframed(world.region(region).reshape(held.shape), held, wanted)
-    shared = box.clipped(world.extent)
-    return reframed(world.window(shared), Region(shared[:2], shared[2:]), wanted)
+    if isinstance(world, PatternWorld):
+        region = box.in_dimensions(world.rule.ndim)
+        held = region.in_dimensions(2)
+        return reframed(world.region(region).reshape(held.shape), held, box)
+    shared = box & world.extent
+    return reframed(world.window(shared), shared, box)
 
 
 def editing(world: Discrete, style: Style, view: EditView, size: Size) -> Picture:
-    table = colours_of(world, style) if isinstance(world, Patterned) else state_colours(style.palette, world.states)
+    table = colours_of(world, style) if isinstance(world, PatternWorld) else state_colours(style.palette, world.states)
     return Picture(view.port(size).drawn(partial(_pixels, world, table, style.palette, view)), int(table[0]))
 
 
 def _pixels(world: Discrete, table: Array, palette: str, view: EditView, port: Viewport) -> Array:
     size, shift, side = port.size, max(0, -view.zoom), 1 << max(0, view.zoom)
-    box = Box(port.x, port.y, *(size if shift else port.box[2:]))
-    live = cast(Patterned, world).counts(box, shift) if shift else states_in(world, box)
+    box = Region.box(port.x, port.y, *(size if shift else port.box.size))
+    live = world.counts(box, shift) if shift and isinstance(world, PatternWorld) else states_in(world, box)
     # Until they are magnified, there is one colour for each cell, or for each block if the view is shrunk.
     colours, ground = by_density(table, palette, live) if shift else table.take(live), int(table[0])
 
     def area(region: Region) -> tuple[slice, ...]:
         ends = [
             (start - first >> shift, (end - 1 - first >> shift) + 1)
-            for (start, end), first in zip(region.spans, box, strict=False)
+            for (start, end), first in zip(region.spans, box.origin, strict=False)
         ]
         return tuple(slice(*(min(max(at, 0), 2**31) for at in pair)) for pair in reversed(ends))
 
@@ -99,7 +97,7 @@ def _pixels(world: Discrete, table: Array, palette: str, view: EditView, port: V
         tint(area(view.selection), SELECTED, 0.35)
     if view.floating:
         tint(area(view.floating.bounds), FLOATING, 0.14)
-        floating = view.floating.counts(box[:2], box[2:], shift) > 0
+        floating = view.floating.tree.counts(box.origin, box.size, shift) > 0
         colours[floating] = np.where(live[floating] > 0, CLASH, FLOATING)
     elif side < 4:
         cell = area(Region(view.cursor, (1, 1)))
@@ -107,7 +105,7 @@ def _pixels(world: Discrete, table: Array, palette: str, view: EditView, port: V
     pixels = colours.repeat(side, axis=0).repeat(side, axis=1)[: size.height, : size.width]
     if side >= 4:
         pixels[side - 1 :: side] = pixels[:, side - 1 :: side] = mix(np.array(ground, np.uint32), GRID, 0.16)
-    if isinstance(world, Patterned):
+    if isinstance(world, PatternWorld):
         shade_outside(pixels, Region.centred(world.grid.size), port, ground)
     if side >= 4 and not view.floating:  # The cursor is a ring on the lines round its cell.
         x, y = port.pixel_at(*view.cursor)

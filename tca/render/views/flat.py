@@ -12,14 +12,14 @@ from tca.render.picture import Drawing, Past, Picture
 from tca.render.shades import Shader, centred
 from tca.render.viewport import Medium, Viewport, framed_box, viewport
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.saved import Patterned
+from tca.sim.discrete.world import PatternWorld
 from tca.sim.region import Region
 
 
 def flat(drawing: Drawing) -> Picture:
     world, size = drawing.world, drawing.size
     port = viewport(world, drawing.camera, size, drawing.medium)
-    if isinstance(world, Patterned):
+    if isinstance(world, PatternWorld):
         pixels, ground = port.drawn(partial(_cells, world, drawing)), int(colours_of(world, drawing.style)[0])
         if drawing.style.colouring != "glow":
             return Picture(pixels, ground)
@@ -29,12 +29,12 @@ def flat(drawing: Drawing) -> Picture:
         pixels = np.where(is_live, mix(pixels, 0xFFFFFF, 0.25), pixels)
         return Picture(np.where(is_empty, glow.colours(drawing.style.palette), pixels), ground, Past(glow=glow))
     shader = Shader(drawing)
-    box = port.box.clipped(framed_box(world, drawing.camera))
+    box = port.box & framed_box(world, drawing.camera)
     pixels = shader.shaded(box, float(port.across), float(port.down), size)
     return Picture(centred(pixels, size, shader.backdrop), shader.ground)
 
 
-def _cells(world: Patterned, drawing: Drawing, port: Viewport) -> Array:
+def _cells(world: PatternWorld, drawing: Drawing, port: Viewport) -> Array:
     table = colours_of(world, drawing.style)
     if port.is_shrunk and world.states > 2 and port.box.width * port.box.height <= MOST_COLOURED:
         pixels = in_own_colours(world, port, table)

@@ -12,7 +12,8 @@ from tca.render.shades import Shader, centred
 from tca.render.viewport import Viewport, viewport
 from tca.sim.arrays import Array
 from tca.sim.protocols import Spacetime
-from tca.sim.world import Box, Size, World
+from tca.sim.region import Region
+from tca.sim.world import Size, World
 
 MARKER = 0x3DDC84
 
@@ -31,7 +32,7 @@ class Line:
 
     def rows(self, count: int, newest: int = 0) -> Array:
         """Up to `count` rows, the last of them `newest` steps ago."""
-        box = Box(self.port.x, 1 - newest - count, self.port.box.width, count).clipped(self.world.extent)
+        box = Region.box(self.port.x, 1 - newest - count, self.port.box.width, count) & self.world.extent
         values = self.world.window(box, self.shader.quantity)
         if self.camera.cells == "all" or box.width < 2:
             return values
@@ -135,5 +136,5 @@ def point(drawing: Drawing) -> Picture:
     x = watched_cell(line.world, line.camera, line.port)
     ago = (np.arange(line.width)[::-1] / line.camera.time_scale).astype(int)
     ago = ago[ago < line.world.extent.height]
-    series = line.world.window(Box(x, -int(ago[0]), 1, int(ago[0]) + 1), line.shader.quantity)[-1 - ago, 0]
+    series = line.world.window(Region.box(x, -int(ago[0]), 1, int(ago[0]) + 1), line.shader.quantity)[-1 - ago, 0]
     return line.picture(above, line.plot(series, lower))

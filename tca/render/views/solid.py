@@ -14,12 +14,12 @@ from tca.render.three_d.scene import painted, rendered
 from tca.render.viewport import viewport
 from tca.render.views.flat import magnified
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.saved import Patterned, box_of
+from tca.sim.discrete.world import PatternWorld
 
 MOST_CUBES = 60_000
 
 
-def live_in_slice(world: Patterned, camera: Camera, axes: int) -> tuple[Array, Array]:
+def live_in_slice(world: PatternWorld, camera: Camera, axes: int) -> tuple[Array, Array]:
     """The live cells that lie in the slice of every axis past the first `axes`, counted from the bounds' corner."""
     places, states = world.listed()
     for axis in range(axes, len(world.frame.size)):
@@ -31,14 +31,14 @@ def live_in_slice(world: Patterned, camera: Camera, axes: int) -> tuple[Array, A
 
 def _plot(drawing: Drawing, places: Array, colours: Array) -> Picture:
     """Later cells cover earlier ones."""
-    world, size = cast(Patterned, drawing.world), drawing.size
+    world, size = cast(PatternWorld, drawing.world), drawing.size
     port, ground = viewport(world, drawing.camera, size, drawing.medium), int(colours_of(world, drawing.style)[0])
-    left, top, *_ = box_of(world.bounds)
+    left, top = world.bounds.in_dimensions(2).origin
     offsets = [max(-(2**62), min(offset, 2**62)) for offset in (left - port.x, top - port.y)]
     at = np.pad(places, ((0, 0), (0, 1)))[:, :2] + offsets
     if port.is_shrunk:
         at = np.floor(at / [float(scale) if scale < 2**64 else 2.0**64 for scale in port.scales]).astype(np.int64)
-    (x, y), (width, height) = at.T, size if port.is_shrunk else port.box[2:]
+    (x, y), (width, height) = at.T, size if port.is_shrunk else port.box.size
     in_view = (x >= 0) & (x < width) & (y >= 0) & (y < height)
     pixels = np.full((height, width), ground, np.uint32)
     pixels[y[in_view], x[in_view]] = colours[in_view]
@@ -47,7 +47,7 @@ def _plot(drawing: Drawing, places: Array, colours: Array) -> Picture:
 
 def cut(drawing: Drawing) -> Picture:
     """One slice, over a faint shadow of all the rest."""
-    world = cast(Patterned, drawing.world)
+    world = cast(PatternWorld, drawing.world)
     table, (everywhere, _) = colours_of(world, drawing.style), world.listed()
     places, states = live_in_slice(world, drawing.camera, 2)
     shadow = mix(table[:1], table[1], 0.16).repeat(len(everywhere))
@@ -56,7 +56,7 @@ def cut(drawing: Drawing) -> Picture:
 
 def projection(drawing: Drawing) -> Picture:
     """Everything at once, with nearer cells brighter."""
-    world = cast(Patterned, drawing.world)
+    world = cast(PatternWorld, drawing.world)
     places, _ = world.listed()
     depths = places[:, 2:].sum(axis=1, dtype=float)
     order = np.argsort(-depths, kind="stable")
@@ -66,7 +66,7 @@ def projection(drawing: Drawing) -> Picture:
 
 def voxels_of(drawing: Drawing) -> Mesh:
     """Cubes within a ball of radius 1. Past three dimensions, those of one slice."""
-    places, _ = live_in_slice(cast(Patterned, drawing.world), drawing.camera, 3)
+    places, _ = live_in_slice(cast(PatternWorld, drawing.world), drawing.camera, 3)
     places = places[:, :3]
     while len(places) > MOST_CUBES or places.max(initial=0) > 2**19:  # Merge eight into one.
         places = np.unique(places >> 1, axis=0)

@@ -15,7 +15,6 @@ from tca.render.viewport import framed_box
 from tca.render.views.flat import flat
 from tca.render.views.line import MARKER
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.saved import is_endless
 from tca.sim.generators import generators_of
 from tca.sim.protocols import Discrete
 from tca.sim.world import Size
@@ -27,7 +26,7 @@ MOST_POINTS = 500
 def _terrain(drawing: Drawing, widest: int) -> tuple[Array, Array, float]:
     """Heights from 0 to 1, colours, and the height of zero."""
     world, camera = drawing.world, drawing.camera
-    extent = Size(200, 100) if is_endless(world) else world.extent
+    extent = Size(200, 100) if world.is_endless else world.extent
     stride = max(STRIDES[camera.resolution], max(extent.width, extent.height) / widest)
     size = Size(*(max(2, round(side / stride)) for side in (extent.width, extent.height)))
     if isinstance(world, Discrete):  # Brightness is height, so that trails and crowds slope.

@@ -18,10 +18,10 @@ from tca.render.views import draw
 from tca.render.views.edit_view import EditView, editing
 from tca.screens.internals import PixelStrip
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.saved import is_endless
 from tca.sim.names import counted
 from tca.sim.protocols import Discrete
-from tca.sim.world import Box, Size
+from tca.sim.region import Region
+from tca.sim.world import Size
 from tca.terminal.display import dots_if_sharper
 from tca.terminal.encoder import Encoder
 
@@ -30,10 +30,10 @@ class FrameRequest(NamedTuple):
     """Everything but the cells that a frame depends on."""
 
     pane: Pane
-    box: Box
+    box: Region
     """The characters of the screen that it fills."""
     encoder: Encoder
-    covered: tuple[Box, ...] = ()
+    covered: tuple[Region, ...] = ()
     """The characters that an image must leave alone."""
     cursor: tuple[int, int] | EditView | None = None
     """A half block to mark, or all that the editor of cells shows."""
@@ -63,7 +63,7 @@ class Frame:
         """The whole frame, for when Textual repaints."""
         encoder, columns = self.encoder, self.request.box.width
         rows = enumerate(encoder.rows(self.codes))
-        return [PixelStrip(encoder.area(self.codes, 0, y, columns, 1), encoder, row) for y, row in rows]
+        return [PixelStrip(encoder.area(self.codes, Region.box(0, y, columns, 1)), encoder, row) for y, row in rows]
 
     def cell_at(self, x: int, y: int) -> tuple[int, int]:
         """Under a half block."""
@@ -72,7 +72,8 @@ class Frame:
     @cached_property
     def light(self) -> Array:
         """For the flash guard, with one value for each character."""
-        (across, down), (_, _, columns, rows) = self.encoder.cell, self.request.box
+        across, down = self.encoder.cell
+        columns, rows = self.request.box.size
         return np.asarray(self.encoder.light(self.codes).reshape(2, rows, down, columns, across).mean(axis=(2, 4)))
 
 
@@ -97,7 +98,7 @@ def paint(request: FrameRequest, last: Frame | None, past: Past | None, simulati
         replace(world.recipe, look=request.pane.look),
         request.encoder,
         request.cursor,
-        Size(*request.box[2:]),
+        Size(*request.box.size),
     )
     camera = Camera.of(recipe)
     encoder = dots_if_sharper(encoder, world, camera, room) if request.may_use_dots else encoder
@@ -117,14 +118,14 @@ def paint(request: FrameRequest, last: Frame | None, past: Past | None, simulati
         and (last.request.box, last.request.covered) == (request.box, request.covered)
     ):
         shown = last.codes
-    changes = encoder.update(codes, shown, request.box[:2], request.covered)
+    changes = encoder.update(codes, shown, request.box.origin, request.covered)
     status = rule_title(world), _facts(simulation, port)
     return Frame(request, encoder, world.generation, port, codes, changes, *status, simulation.is_behind, picture.past)
 
 
 def _facts(simulation: Simulation, port: Viewport) -> list[str]:
     facts = facts_of(simulation.world, with_size=False)
-    if is_endless(simulation.world) and port.is_shrunk:
+    if simulation.world.is_endless and port.is_shrunk:
         facts.append(f"1:{figure(int(port.across))}" if port.across >= 10 else f"1:{float(port.across):.2g}")
     if simulation.is_behind:
         facts.append(f"replaying to {figure(simulation.history.generation)}")

@@ -28,7 +28,7 @@ from tca.screens.board.staying_images import StayingImages
 from tca.screens.board.tile import Tile
 from tca.settings.log import explained
 from tca.sim.arrays import Array
-from tca.sim.world import Box
+from tca.sim.region import Region
 from tca.terminal.encoder import Encoder
 from tca.terminal.scheduler import FrameScheduler
 
@@ -127,12 +127,12 @@ class FrameLoop:
     def _visible(self) -> list[Tile]:
         return [tile for tile in self.tiles if self._board.display and tile.display and min(tile.picture_size) > 0]
 
-    def _covered(self, encoder: Encoder) -> tuple[Box, ...]:
+    def _covered(self, encoder: Encoder) -> tuple[Region, ...]:
         if not encoder.medium.is_image:
             return ()
         width, height = self._board.screen.size
-        last_row = [Box(0, height - 1, width, 1)] if encoder.scrolls_at_bottom else []
-        return *(Box(*region) for region in internals.notifications(self._board.screen)), *last_row
+        last_row = [Region.box(0, height - 1, width, 1)] if encoder.scrolls_at_bottom else []
+        return *internals.notifications(self._board.screen), *last_row
 
     def _request(self, encoder: Encoder, is_still: bool) -> bool:
         """Whether there is anything to wait for."""
@@ -200,7 +200,7 @@ class FrameLoop:
         screen = np.zeros((2, *self._board.screen.size[::-1]), np.float32)
         for tile in self._visible:
             if frame := frames.get(tile, tile.frame):
-                x, y, width, height = frame.request.box
+                (x, y), (width, height) = frame.request.box
                 area = screen[:, y : y + height, x : x + width]
                 area[:] = frame.light[:, : area.shape[1], : area.shape[2]]
         return screen

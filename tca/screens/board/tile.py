@@ -4,8 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from rich.text import Text
-from textual import events
-from textual.geometry import Region
+from textual import events, geometry
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -13,7 +12,8 @@ from textual.widget import Widget
 from tca.screens.board.frame import Frame
 from tca.screens.theme import DIM, WRONG
 from tca.screens.widgets.text import spread, strip_of, styled
-from tca.sim.world import Box, Size
+from tca.sim.region import Region
+from tca.sim.world import Size
 from tca.terminal.encoder import Encoder
 from tca.terminal.scheduler import FrameScheduler
 
@@ -58,9 +58,9 @@ class Tile(Widget):
         return Size(self.size.width, 2 * (self.size.height - self._top))
 
     @property
-    def picture_box(self) -> Box:
+    def picture_box(self) -> Region:
         """In characters of the screen."""
-        return Box(self.region.x, self.region.y + self._top, self.size.width, self.size.height - self._top)
+        return Region.box(self.region.x, self.region.y + self._top, self.size.width, self.size.height - self._top)
 
     @property
     def encoder(self) -> Encoder:
@@ -68,14 +68,14 @@ class Tile(Widget):
 
     @property
     def pixels(self) -> Size:
-        return self.encoder.pixels(*self.picture_box[2:])
+        return self.encoder.pixels(*self.picture_box.size)
 
     def set_title(self, title: tuple[Text, Text] | None) -> None:
         """Its left part, and its right."""
         if title != self._title:
             moves_picture = (title is None) != (self._title is None)
             self._title, self._title_strip = title, None
-            self.refresh(Region(0, 0, self.size.width, self.size.height if moves_picture else 1))
+            self.refresh(geometry.Region(0, 0, self.size.width, self.size.height if moves_picture else 1))
 
     def show(self, frame: Frame, repaint: bool) -> None:
         """Without `repaint`, the caller sends the frame's changes."""
@@ -96,12 +96,12 @@ class Tile(Widget):
     def on_resize(self) -> None:
         self._resized()
 
-    def render_lines(self, crop: Region) -> list[Strip]:
+    def render_lines(self, crop: geometry.Region) -> list[Strip]:
         # Not render_line: that path rebuilds each strip from its segments.
         width, height = self.size
         if not self.frame:
             strips = self._notice() if self.problem or not self._has_run else []
-        elif self.frame.request.box[2:] == self.picture_box[2:]:
+        elif self.frame.request.box.size == self.picture_box.size:
             strips = self.frame.strips
         else:  # Just resized. Show the old frame until the next comes, if the link can spare the bytes.
             self.is_whole = False

@@ -15,7 +15,7 @@ from tca.screens.context import Context
 from tca.screens.dialogs.about import CancelledError
 from tca.screens.theme import DIM, KEY, PLAIN, WRONG
 from tca.screens.widgets.text import styled
-from tca.sim.discrete.pattern.saved import SavedPattern
+from tca.sim.discrete.saved import SavedPattern
 from tca.sim.names import counted
 from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
@@ -81,7 +81,7 @@ class Details(Static):
         pattern = recipe.origin if isinstance(recipe.origin, SavedPattern) else None
         facts = [
             recipe.rule.name[:40],
-            *(["×".join(f"{side:,}" for side in pattern.tree.bounds.size)] if pattern else []),
+            *(["×".join(f"{side:,}" for side in pattern.cells.bounds.size)] if pattern else []),
         ]
         facts += [counted(len(document.recipes), "pane")] if document.recipes[1:] else []
         facts += [pattern.author[:60]] if pattern and pattern.author else []

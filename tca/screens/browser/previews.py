@@ -14,12 +14,11 @@ from tca.experiment.pane import Pane
 from tca.experiment.state import restore_state, state_of
 from tca.files.discovery import RULES, Found
 from tca.files.options import OpenOptions
-from tca.formats.patterns.common import LIFE
 from tca.screens.context import Context
 from tca.screens.dialogs.loader import Loaded, load
 from tca.settings.log import explained
-from tca.sim.discrete.pattern.saved import SavedPattern
-from tca.sim.notations import parse_rule
+from tca.sim.discrete.saved import SavedPattern
+from tca.sim.notations import LIFE, parse_rule
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
 from tca.sim.world import Size

@@ -8,16 +8,17 @@ from rich.text import Text
 from textual import events
 
 from tca.errors import TcaError
-from tca.files.library import parts
+from tca.files.library import PARTS, built_in, kind_of, library, period_of
 from tca.files.opener import open_document
-from tca.formats.patterns.common import LIFE
 from tca.render.views.edit_view import EditView
 from tca.screens.context import Context, Dialog
 from tca.screens.panels.picker import Picker, grouped_or_matching, matching
 from tca.screens.widgets.rows import Item
 from tca.settings.atomic import typed_path
 from tca.settings.folders import parts_folder
-from tca.sim.discrete.pattern.saved import SavedPattern
+from tca.sim.discrete.saved import pattern_in
+from tca.sim.names import titled
+from tca.sim.notations import LIFE
 
 SUFFIXES = (".rle", ".mc", ".cells", ".lif", ".life", ".mcl", ".gz")
 PREVIEW_BYTES = 2**18
@@ -29,17 +30,20 @@ class Drawer(Picker):
         self.lab, self._back = lab, back
         self._groups = {"Yours": self._files(parts_folder())}
         if str(lab.experiment.focused.recipe.rule).partition(":")[0] in (LIFE, "LifeHistory"):
-            for part in parts():
-                item = Item(
-                    part.name, part.description, partial(lab.bench.pick_up, part.cells), part.note, previews=True
-                )
-                self._groups.setdefault(part.kind, []).append(item)
+            for kind in PARTS:
+                names = [name for name in library() if kind_of(name) == kind]
+                self._groups[titled(kind)] = list(map(self._part, names))
         self._groups["Files; type a / for another folder"] = self._files(lab.browsing.folder)
         super().__init__(lab, "Parts", self._listed, then=self._take)
 
     @property
     def cursor(self) -> EditView:
         return self.lab.bench.view
+
+    def _part(self, name: str) -> Item:
+        part, period = built_in(name), period_of(name)
+        hold = partial(self.lab.bench.pick_up, part.cells)
+        return Item(part.name, part.comments[0], hold, f"p{period}" if period else "", previews=True)
 
     def _listed(self, query: str) -> list[Item | Text]:
         head, slash, name = query.rpartition("/")
@@ -62,10 +66,10 @@ class Drawer(Picker):
         return items
 
     def _hold(self, path: Path) -> None:
-        pattern = open_document(path, self.lab.resolver).recipes[0].origin
-        if not (isinstance(pattern, SavedPattern) and pattern.tree.ndim == 2 and pattern.tree.population):
+        cells = pattern_in(open_document(path, self.lab.resolver).recipes[0])
+        if not (cells and cells.ndim == 2 and cells.population):
             raise TcaError(f"{path.name} has no cells of two dimensions")
-        self.lab.bench.pick_up(pattern.tree)
+        self.lab.bench.pick_up(cells)
 
     def _take(self) -> None:
         self.lab.open(self._back)

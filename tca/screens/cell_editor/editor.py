@@ -1,6 +1,7 @@
 """The editor of discrete cells: a cursor, a selection, or floating cells, and a list of what can be done with it."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.widgets import Static
 
+from tca.experiment.pane import Pane
 from tca.render.camera import Camera, is_hexagonal
 from tca.render.facts import figure
 from tca.render.viewport import Viewport
@@ -22,9 +24,11 @@ from tca.screens.panels.panel import Panel
 from tca.screens.theme import DIM, KEY, PLAIN
 from tca.screens.widgets.rows import DIRECTIONS
 from tca.screens.widgets.text import styled
-from tca.sim.discrete.pattern.saved import Patterned, SavedPattern, is_plane
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.saved import SavedPattern, pattern_in
 from tca.sim.discrete.world import grid_of
+from tca.sim.notations import life
 from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
 from tca.sim.region import Region
@@ -71,7 +75,7 @@ class CellEditor(Panel):
 
     @property
     def _states(self) -> int:
-        return int(self._recipe.values.get("states") or getattr(self._recipe.rule, "states", 2))
+        return self._recipe.states
 
     @property
     def cursor(self) -> EditView | None:
@@ -115,7 +119,7 @@ class CellEditor(Panel):
         offered = [Tool("enter", "toggle cell", tools.toggle)]
         if self._states > 2:
             offered.append(Tool("tab", f"state {bench.state}", partial(self._choose_state, bench.state + 1)))
-        if is_plane(self._recipe.rule):
+        if self._recipe.rule.is_plane:
             offered += [Tool("s", "select, line", tools.select), Tool("a", "select all", tools.select_all)]
             offered += [Tool("o", "parts, files", partial(self.lab.open, partial(Drawer, back=CellEditor)))]
             offered += [Tool("v", "paste", partial(bench.pick_up, bench.copied))] if bench.copied else []
@@ -135,7 +139,7 @@ class CellEditor(Panel):
         bench, start = self._bench, self.lab.experiment.focused.run.history.start
         if not (bench.start and bench.start.shares_start_with(start)):
             self._begin_on(start)
-        if not is_plane(self._recipe.rule):
+        if not self._recipe.rule.is_plane:
             bench.zoom = max(0, bench.zoom)
             bench.let_go()
         bench.is_hexagonal = is_hexagonal(self._recipe.rule) and Camera.of(self._recipe).hexagons
@@ -151,13 +155,14 @@ class CellEditor(Panel):
     def _begin_on(self, start: Recipe) -> None:
         """The cursor goes to the middle of what was on view."""
         bench, tile = self._bench, self.lab.board.focused
-        middle = middle_of(start.origin.tree.bounds) if isinstance(start.origin, SavedPattern) else (0, 0)
+        cells = pattern_in(start)
+        middle = middle_of(cells.bounds) if cells else (0, 0)
         is_current = tile.frame and tile.frame.request.pane.run.history.start is start
         aim = Camera.of(self._recipe)
-        is_centred = isinstance(start.origin, SavedPattern) and not (aim.pan_x or aim.pan_y or aim.follow)
+        is_centred = cells and not (aim.pan_x or aim.pan_y or aim.follow)
         if tile.frame and is_current and not is_centred:  # Otherwise the place would depend on the size of a pixel.
             middle = tile.frame.port.cell_at(*(side // 2 for side in tile.frame.port.size))
-        is_small = isinstance(start.origin, SavedPattern) and max(start.origin.tree.bounds.size) <= 10
+        is_small = cells and max(cells.bounds.size) <= 10
         bench.start, bench.corner, bench.hole, bench.zoom = (
             start,
             None,
@@ -165,7 +170,7 @@ class CellEditor(Panel):
             2 if is_small or self.lab.app.size.width >= 140 else 1,
         )
         self._move_to(middle)
-        bench.middle = bench.cursor if start.rule.makes(Patterned) else (bench.cursor[0], -(2**20))
+        bench.middle = bench.cursor if start.rule.runs_patterns else (bench.cursor[0], -(2**20))
 
     def _move_to(self, place: Place) -> None:
         recipe, bench = self._recipe, self._bench
@@ -207,7 +212,7 @@ class CellEditor(Panel):
         for tool in self._offered():
             if tool.key == key:
                 return tool.use
-        if key in SELECTION_KEYS and is_plane(self._recipe.rule) and not bench.floating:
+        if key in SELECTION_KEYS and self._recipe.rule.is_plane and not bench.floating:
             return lambda: "First select some cells, with s"
         if key in ("u", "U") and bench.floating:
             return bench.let_go
@@ -244,9 +249,19 @@ class CellEditor(Panel):
             self._move_to(self._port.cell_at(*self.lab.board.focused.encoder.pixel_at(x, y)))
             self._stroke = None if is_down else self._stroke  # The last button may have been let go elsewhere.
             if is_down and not bench.floating:
-                bench.corner = bench.cursor if event.button != 1 and is_plane(self._recipe.rule) else None
+                bench.corner = bench.cursor if event.button != 1 and self._recipe.rule.is_plane else None
                 if event.button == 1 and bench.zoom >= 0:
                     tools.toggle(then=partial(setattr, self, "_stroke"))
             elif self._stroke is not None and bench.cursor != before:
                 tools.stroke(before, self._stroke)
         return True
+
+
+def new_pattern(lab: Context) -> None:
+    """An empty, endless plane. It is under Life, if the present rule cannot run on one."""
+    rule = lab.experiment.focused.recipe.rule
+    rule = rule.on(None) if isinstance(rule, CellRule) and not (rule.needs_edges or rule.fault) else life()
+    nothing = SavedPattern(Pattern.empty(rule.ndim))
+    recipe = replace(Recipe.of(rule, edge="endless"), origin=nothing, name="New pattern").with_look(detail=0)
+    lab.experiment.put("the new pattern", {lab.experiment.focus: Pane.start(recipe)}, intent="open", mode="free")
+    lab.open(CellEditor)

@@ -20,17 +20,14 @@ from tca.screens.dialogs.about import About
 from tca.screens.editor_state import Place
 from tca.settings.atomic import typed_path
 from tca.settings.folders import parts_folder
-from tca.sim.discrete.pattern import tree_edits
-from tca.sim.discrete.pattern.builders import from_array
-from tca.sim.discrete.pattern.placement import is_on_grid
-from tca.sim.discrete.pattern.saved import Patterned, SavedPattern, is_plane
-from tca.sim.discrete.pattern.tree import Tree
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.placement import is_on_grid
 from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.saved import SavedPattern
 from tca.sim.discrete.world import grid_of
 from tca.sim.names import counted
 from tca.sim.recipe import Recipe
 from tca.sim.region import Region
-from tca.sim.world import Box
 
 MOST_FILLED = 4096**2
 MOST_COPIED = 200_000
@@ -86,14 +83,14 @@ class Tools:
             then(state)
 
         self._lab.experiment.paused = True
-        self.read(lambda world: int(states_in(world, Box(x, y, 1, 1))[0, 0]), draw)
+        self.read(lambda world: int(states_in(world, Region.box(x, y, 1, 1))[0, 0]), draw)
 
     def stroke(self, start: Place, state: int) -> None:
         """From a place to the cursor, as a part of one drag of the mouse."""
-        line = tree_edits.line(start, self._bench.cursor, state or 1)
+        line = Pattern.line(start, self._bench.cursor, state or 1)
         edits: list[Edit] = [Put(line, erases=not state)]
-        if not is_plane(self._recipe.rule):
-            edits = [Draw(x, y, state) for x, y in (line.listed()[0] + np.array(line.bounds.origin, object)).tolist()]
+        if not self._recipe.rule.is_plane:
+            edits = [Draw(x, y, state) for x, y in line.places.tolist()]
         self._lab.experiment.undo_stack.continue_gesture()
         self._change("drawing", *edits, merge=True)
 
@@ -115,39 +112,39 @@ class Tools:
             lambda world: world.bounds, lambda bounds: self._bench.fit(bounds, self._lab.board.focused.picture_size)
         )
 
-    def _with_cells(self, then: Callable[[Tree], object]) -> object:
+    def _with_cells(self, then: Callable[[Pattern], object]) -> object:
         """The floating cells, or those of the selection."""
         if self._bench.floating:
             return then(self._bench.floating)
         region = cast(Region, self._bench.selection)
         self._lab.experiment.paused = True
         self.read(
-            lambda world: tree_edits.inside(world.saved().tree, region),
+            lambda world: world.pattern & region,
             lambda cells: then(cells) if cells.population else "The selection is empty",
         )
         return None
 
     def lifted(self, change: Callable[[], object] = lambda: None) -> object:
-        def lift(cells: Tree) -> object:
+        def lift(cells: Pattern) -> object:
             if not self._bench.floating:
                 self._bench.lift(cells)
             return change()
 
         return self._with_cells(lift)
 
-    def _alone(self, cells: Tree, generation: int = 0) -> Recipe:
+    def _alone(self, cells: Pattern, generation: int = 0) -> Recipe:
         rule = cast(CellRule, self._recipe.rule).on(None)
         return replace(Recipe.of(rule, edge="endless"), origin=SavedPattern(cells, generation), name="Selection")
 
     def advance(self) -> None:
-        recipe = self._alone(cast(Tree, self._bench.floating), self._lab.experiment.focused.run.history.generation)
+        cells, generation = cast(Pattern, self._bench.floating), self._lab.experiment.focused.run.history.generation
 
-        def step() -> Tree:
-            world = cast(Patterned, recipe.create())
+        def step() -> Pattern:
+            world = cast(CellRule, self._recipe.rule).endless_world(cells, generation)
             world.step()
-            return world.saved().tree
+            return world.pattern
 
-        def show(cells: Tree) -> str | None:
+        def show(cells: Pattern) -> str | None:
             if not cells.population:
                 return "These cells die in the next generation"
             self._bench.floating = cells
@@ -157,11 +154,11 @@ class Tools:
 
     def put_down(self) -> None:
         bench, recipe = self._bench, self._recipe
-        cells, rule = cast(Tree, bench.floating), cast(CellRule, recipe.rule)
-        check_states(cells.highest_state(), rule)
+        cells, rule = cast(Pattern, bench.floating), cast(CellRule, recipe.rule)
+        check_states(cells.highest_state, rule)
         if not is_on_grid(cells, grid_of(rule, recipe)):
             raise TcaError("Some of these cells are off the grid; move them onto it")
-        hole = [Put(tree_edits.rectangle(bench.hole), erases=True)] if bench.hole else []
+        hole = [Put(Pattern.rectangle(bench.hole), erases=True)] if bench.hole else []
         self._change("the move" if hole else "the stamp", *hole, Put(cells))
         bench.let_go()
 
@@ -170,7 +167,7 @@ class Tools:
         self._bench.let_go()
 
     def clear(self) -> None:
-        self._on_selection("clearing", lambda region: [Put(tree_edits.rectangle(region), erases=True)])
+        self._on_selection("clearing", lambda region: [Put(Pattern.rectangle(region), erases=True)])
 
     def crop(self) -> None:
         self._on_selection("the crop", lambda region: [Crop(*region.origin, *region.size)])
@@ -180,27 +177,27 @@ class Tools:
             if region.volume > MOST_FILLED:
                 raise TcaError(f"A random fill has at most {MOST_FILLED:,} cells")
             is_alive = self._lab.experiment.rng.random(region.shape, np.float32) < self._recipe.values["density"]
-            cells = from_array(np.where(is_alive, np.uint8(self._bench.state or 1), 0), region.origin)
-            return [Put(tree_edits.rectangle(region), erases=True), Put(cells)]
+            cells = Pattern.of(np.where(is_alive, np.uint8(self._bench.state or 1), 0), region.origin)
+            return [Put(Pattern.rectangle(region), erases=True), Put(cells)]
 
         self._on_selection("the random fill", soup)
 
     def line(self) -> None:
         bench = self._bench
-        cells = tree_edits.line(cast(Place, bench.corner), bench.cursor, bench.state or 1)
+        cells = Pattern.line(cast(Place, bench.corner), bench.cursor, bench.state or 1)
         self._on_selection("the line", lambda region: [Put(cells, erases=not bench.state)])
 
     def rectangle(self) -> None:
         state = self._bench.state
-        self._on_selection("the rectangle", lambda region: [Put(tree_edits.outline(region, state or 1), not state)])
+        self._on_selection("the rectangle", lambda region: [Put(Pattern.outline(region, state or 1), not state)])
 
     def copy(self, cuts: bool = False) -> object:
-        def keep(cells: Tree) -> str:
+        def keep(cells: Pattern) -> str:
             self._bench.copied = cells
             self.clear() if cuts else self._bench.let_go()
             if is_small := cells.population <= MOST_COPIED and max(cells.bounds.size) < 2**31:
                 rule = cast(CellRule, self._recipe.rule).on(None)
-                self._lab.app.copy_to_clipboard("\n".join(rle.write(SavedPattern(_at_origin(cells)), rule)) + "\n")
+                self._lab.app.copy_to_clipboard("\n".join(rle.write(SavedPattern(cells.moved_to((0, 0))), rule)) + "\n")
             where = ", and on the clipboard as RLE" if is_small else ""
             return f"{counted(cells.population, 'cell')} {'cut' if cuts else 'copied'}{where}. v pastes"
 
@@ -214,7 +211,7 @@ class Tools:
             self._lab.open(back)
             vars(bench).update(before)
 
-        def show(cells: Tree) -> None:
+        def show(cells: Pattern) -> None:
             recipe = self._alone(cells, self._lab.experiment.focused.run.history.generation)
             self._lab.open(partial(About, selection=recipe, back=come_back))
 
@@ -226,8 +223,8 @@ class Tools:
     def save(self, to_drawer: bool = False) -> object:
         folder = parts_folder() if to_drawer else typed_path(self._lab.profile["snapshot"]["folder"])
 
-        def write(cells: Tree) -> None:
-            recipe, suffix = self._alone(_at_origin(cells)), ".rle" if cells.population <= 10**7 else ".mc"
+        def write(cells: Pattern) -> None:
+            recipe, suffix = self._alone(cells.moved_to((0, 0))), ".rle" if cells.population <= 10**7 else ".mc"
 
             def work() -> str:
                 path = save_numbered(Export([Simulation(History.of(recipe))]), folder, suffix, make_folder=to_drawer)
@@ -236,7 +233,3 @@ class Tools:
             self._lab.in_background(work, is_save=True)
 
         return self._with_cells(write)
-
-
-def _at_origin(cells: Tree) -> Tree:
-    return cells.moved(tuple(-start for start in cells.bounds.origin))

@@ -15,7 +15,7 @@ from tca.screens.context import Context
 from tca.screens.panels.page import Page
 from tca.screens.theme import DIM, KEY, PLAIN, WRONG
 from tca.screens.widgets.text import styled
-from tca.sim.discrete.pattern.saved import SavedPattern
+from tca.sim.discrete.saved import SavedPattern
 from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
 

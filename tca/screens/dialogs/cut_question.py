@@ -10,7 +10,7 @@ from tca.screens.panels.panel import Panel
 from tca.screens.theme import PLAIN
 from tca.screens.widgets.rows import GAP, Item
 from tca.screens.widgets.text import styled
-from tca.sim.discrete.pattern.placement import DoesNotFitError
+from tca.sim.discrete.placement import DoesNotFitError
 
 
 def ask_to_cut(lab: Context, error: DoesNotFitError, cut: Callable[[], object]) -> None:

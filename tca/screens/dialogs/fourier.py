@@ -19,7 +19,6 @@ from tca.screens.widgets.rows import Row
 from tca.screens.widgets.text import styled
 from tca.sim.analysis import Series, series_of
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.saved import Patterned
 from tca.sim.parameters import Choice, Flag, Integer, Parameters, defaults
 from tca.sim.protocols import Spacetime
 
@@ -39,7 +38,7 @@ class Fourier(Form):
 
     def __init__(self, lab: Context) -> None:
         rule = lab.experiment.focused.recipe.rule
-        if rule.ndim != 1 or rule.makes(Patterned):
+        if rule.ndim != 1 or rule.runs_patterns:
             raise TcaError("Fourier analysis needs the history of a 1D rule, such as Wave")
         if Camera.of(lab.experiment.focused.recipe).view != "point":
             lab.experiment.revise("point view", lambda recipe: recipe.with_look(view="point"), intent="watch")

@@ -14,8 +14,8 @@ from tca.files.options import OpenOptions
 from tca.formats.document import Document
 from tca.screens.context import Context
 from tca.screens.dialogs.cut_question import ask_to_cut
-from tca.sim.discrete.pattern.placement import DoesNotFitError, cut_to
-from tca.sim.discrete.pattern.saved import SavedPattern
+from tca.sim.discrete.placement import DoesNotFitError, cut_to
+from tca.sim.discrete.saved import SavedPattern
 from tca.sim.recipe import Recipe
 from tca.sim.world import Size
 
@@ -32,7 +32,7 @@ def _cut(document: Document) -> Document:
             recipe.create()
         except DoesNotFitError as error:
             assert isinstance(recipe.origin, SavedPattern)
-            return replace(recipe, origin=replace(recipe.origin, tree=cut_to(error.tree, error.grid)))
+            return replace(recipe, origin=replace(recipe.origin, cells=cut_to(error.cells, error.grid)))
         return recipe
 
     return replace(document, recipes=tuple(map(cut, document.recipes)))

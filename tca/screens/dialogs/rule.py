@@ -18,7 +18,6 @@ from tca.settings.folders import golly_folders, own_rule_folders, rule_files_in
 from tca.sim import catalog
 from tca.sim.arrays import new_seed
 from tca.sim.continuous.lenia.rule import LeniaRule
-from tca.sim.discrete.pattern.saved import Patterned
 from tca.sim.names import slug, titled
 from tca.sim.notations import parse_rule
 from tca.sim.notations.known import ALIASES, KNOWN
@@ -87,7 +86,7 @@ def parameters(lab: Context) -> Panel:
             GAP,
             lab.button("random-parameters"),
             lab.button("rules"),
-            *([lab.button("editor")] if rule.makes(Patterned) else []),
+            *([lab.button("editor")] if rule.runs_patterns else []),
         ]
 
     return Form(lab, "Parameters", rows)

@@ -15,7 +15,6 @@ from tca.screens.panels.panel import Panel
 from tca.screens.widgets.rows import GAP, Item, Row
 from tca.screens.widgets.text import progress_bar
 from tca.settings.atomic import typed_path
-from tca.sim.discrete.pattern.saved import Patterned
 from tca.sim.protocols import Roaming
 from tca.sim.world import Size
 
@@ -68,7 +67,7 @@ def snapshot(lab: Context) -> Panel:
             *(
                 item(f"Pattern as {suffix}", help, one, suffix)
                 for suffix, help in PATTERNS.items()
-                if rule.makes(Patterned)
+                if rule.runs_patterns
             ),
             *([item("Creature", "As in Lenia's catalogues.", one, ".json")] if rule.makes(Roaming) else []),
             *(item(f"Surface as {suffix}", help, one, suffix) for suffix, help in MESHES.items() if rule.ndim > 1),

@@ -8,7 +8,6 @@ from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
 from tca.screens.widgets.rows import GAP, FieldRow, Row
 from tca.sim.continuous.world import MOST_CELLS as MOST_FIELD_CELLS
-from tca.sim.discrete.pattern.saved import Patterned
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.world import grid_of
 from tca.sim.grid import Grid
@@ -21,7 +20,7 @@ from tca.sim.world import Size
 
 def _size_field(lab: Context) -> list[Row]:
     recipe = lab.experiment.focused.recipe
-    if recipe.rule.makes(Patterned) and recipe.rule.ndim != 2:
+    if recipe.rule.runs_patterns and recipe.rule.ndim != 2:
         return []
 
     def resized(size: Size | None, old: Recipe) -> Recipe:

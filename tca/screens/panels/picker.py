@@ -9,6 +9,7 @@ from textual.timer import Timer
 
 from tca.errors import TcaError
 from tca.experiment.state import restore_state, state_of
+from tca.files import fuzzy
 from tca.screens.context import Context
 from tca.screens.panels.panel import Panel
 from tca.screens.widgets.entry import TextBox
@@ -20,15 +21,10 @@ PREVIEW_DELAY = 0.15
 
 
 def matching(items: Sequence[Item], query: str) -> list[Item]:
-    """The items that hold every word of the query, those with it in their label first."""
-    wanted = slug(query)
-    found = [i for i in items if all(word in slug(f"{i.label} {i.note} {i.help}") for word in wanted.split("-"))]
+    def texts_of(item: Item) -> fuzzy.Texts:
+        return fuzzy.Texts(*(slug(text).replace("-", " ") for text in (item.label, item.note, item.help)))
 
-    def rank(item: Item) -> tuple[bool, ...]:
-        label = slug(item.label)
-        return label != wanted, not label.startswith(wanted), wanted not in label
-
-    return sorted(found, key=rank)
+    return fuzzy.matching(slug(query).replace("-", " "), items, texts_of)
 
 
 def grouped_or_matching(groups: Mapping[str, Sequence[Item]], query: str) -> list[Item | Text]:

@@ -20,6 +20,7 @@ from tca.screens.theme import CHOSEN, DIM, PLAIN, WRONG
 from tca.screens.widgets.entry import TextBox
 from tca.screens.widgets.text import Bar, styled
 from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.spelled_rule import SpelledRule
 from tca.sim.names import slug, titled
 from tca.sim.notations import parse_rule
 from tca.sim.notations.known import known_as
@@ -53,7 +54,7 @@ class RuleEditor(Panel):
         self._is_naming = False
         self._is_fresh = True
         """Until the text is touched, typing replaces it."""
-        self._rule: CellRule | None = None
+        self._rule: SpelledRule | None = None
         self._ask: Callable[[], None] | None = None
         self._base: Sequence[Pane] = ()
         """The panes before any rule was tried. Each rule starts from these, so one typed on the way does no harm."""
@@ -76,20 +77,20 @@ class RuleEditor(Panel):
 
     def follow(self) -> None:
         running = self.lab.experiment.focused.recipe.rule
-        rule = running if isinstance(running, CellRule) else None
+        rule = running if isinstance(running, SpelledRule) else None
         if rule != self._rule:  # Undo, or another pane.
             if self._rule is None and isinstance(rule, LifeRule):
                 self._opened.count = next((n for n in range(rule.most) if any(rule.letters(False, n).values())), 3)
             self._rule, self._fault = rule, None
             self._is_naming, self._entry.placeholder = False, "B3/S23"
             self._entry.set(rule.name if rule else "")
-        self._findings.follow(self._rule)
+        self._findings.follow(self._rule if isinstance(self._rule, CellRule) else None)
         self._draw()
 
     def take_refusal(self, error: TcaError, ask: Callable[[], None] | None) -> bool:
         """A grid's size is typed a digit at a time, so the question waits for enter."""
         running = self.lab.experiment.focused.recipe.rule
-        self._rule = running if isinstance(running, CellRule) else None
+        self._rule = running if isinstance(running, SpelledRule) else None
         self._fault, self._ask = TcaError(f"{error}. Enter offers to cut it.") if ask else error, ask
         return True
 
@@ -210,7 +211,7 @@ class RuleEditor(Panel):
             None,
         )
         try:
-            rule = parse_rule(self.lab.profile.spelling_of(text), typed=True)
+            rule = self.lab.resolver.spelled_rule(self.lab.profile.spelling_of(text), typed=True)
             experiment.revise("rule edit", lambda recipe: _named(recipe.with_rule(rule)), self._line == TEXT, base=base)
         except TcaError as error:
             self._fault = error if text.strip() else None

@@ -11,7 +11,6 @@ from textual.widgets import Static
 from tca.files.finds import pattern_of
 from tca.formats.patterns.common import document
 from tca.objects.cycles import cycle_of
-from tca.objects.shapes import Shape
 from tca.objects.soups import QUICK, Outcome, outcomes, why_no_soups
 from tca.objects.specimen import Specimen
 from tca.objects.tally import VERDICTS, Tally
@@ -94,7 +93,7 @@ class Findings(Static):
         def show() -> None:
             self._lab.perform(partial(show_object, self._lab, document("", pattern_of(specimen), rule)))
 
-        cycle = cycle_of(Shape(specimen.cells, (0, 0)), rule, specimen.period * rule.cycle)
+        cycle = cycle_of(specimen.cells, rule, specimen.period * rule.cycle)
         assert cycle
         speed = specimen.speed.partition(" ")[0]
         label = f"{speed} p{specimen.period}".strip() if len(speed) < 5 else speed

@@ -11,7 +11,7 @@ from rich.text import Text
 from tca.screens.theme import ACCENT, DIM, FAINT, KEY, MUTED, PLAIN
 from tca.screens.widgets.text import styled
 from tca.sim.arrays import Array
-from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.spelled_rule import SpelledRule
 from tca.sim.names import counted
 from tca.sim.notations.hensel import LETTERS
 from tca.sim.notations.lifelike import LifeRule, blocks_of
@@ -25,12 +25,12 @@ ON, OFF = KEY, Style(color=MUTED)
 class Spot:
     label: Text
     help: str
-    press: Callable[[], CellRule | None]
+    press: Callable[[], SpelledRule | None]
     """Gives the rule as it becomes."""
     picture: tuple[Text, ...] = ()
     """Drawn above the label."""
     visit: Callable[[], None] = lambda: None
-    lower: Callable[[], CellRule] | None = None
+    lower: Callable[[], SpelledRule] | None = None
     """For a number, the opposite of `press`."""
 
 
@@ -51,7 +51,7 @@ class Opened:
         vars(self).update(parts)
 
 
-def lines_of(rule: CellRule, opened: Opened) -> list[Line]:
+def lines_of(rule: SpelledRule, opened: Opened) -> list[Line]:
     if isinstance(rule, LifeRule) and rule.style == "counts":
         return _life(rule, opened)
     if isinstance(rule, LifeRule) and rule.style == "wolfram":

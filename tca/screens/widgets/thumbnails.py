@@ -25,7 +25,7 @@ class Thumbnail:
     def _box_at(self, step: int) -> Region:
         """The camera keeps pace with a spaceship."""
         cycle = self._cycle
-        return cycle.at(step).moved(tuple(-(way * step // cycle.length) for way in cycle.shift)).region
+        return cycle.at(step).moved(tuple(-(way * step // cycle.length) for way in cycle.shift)).bounds
 
     def rows(self, tick: int, is_chosen: bool) -> list[Text]:
         step, whole = tick % len(self._boxes), self._boxes[0]
@@ -35,7 +35,7 @@ class Thumbnail:
         scale = math.ceil(max(whole.size) / (2 * COLUMNS))
         side = COLUMNS if fits else 2 * COLUMNS * scale
         view = Region(tuple(at - (side - length) // 2 for at, length in zip(*whole, strict=True)), (side, side))
-        cells = self._cycle.at(step)._replace(origin=self._boxes[step].origin).within(view)
+        cells = self._cycle.at(step).moved_to(self._boxes[step].origin).within(view)
         ink = ACCENT if is_chosen else INK
         return _half_blocks(cells, ink) if fits else _braille(pooled(cells, (scale, scale)) > 0, ink)
 

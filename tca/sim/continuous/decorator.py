@@ -2,11 +2,10 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import replace
 from types import FunctionType
 from typing import Any, NamedTuple, cast
 
-from tca.errors import TcaError, excerpt, located
+from tca.errors import TcaError, located
 from tca.sim.continuous.cell import LineCell
 from tca.sim.continuous.convolution import Ring
 from tca.sim.continuous.rule import FieldRule
@@ -14,7 +13,7 @@ from tca.sim.continuous.stencil import Stencil
 from tca.sim.generators import GENERATORS
 from tca.sim.jit.functions import callees
 from tca.sim.names import slug
-from tca.sim.parameters import Choice, Flag, Integer, Parameter, Real, Settings
+from tca.sim.parameters import Choice, Flag, Parameter, Real, Settings
 
 
 def intensity(default: float) -> Real:
@@ -120,15 +119,3 @@ def rule(name: str = "", /, **keywords: Any) -> Callable[[Callable[..., Any]], F
         )
 
     return declare
-
-
-def stand_in(name: str, ndim: int, fault: str, channels: int = 2, values: Settings | None = None) -> FieldRule:
-    """A rule that cannot run, to hold the cells and the `values` of one that tca lacks."""
-    stepper, names = Stencil(cast(FunctionType, stand_in), ndim, channels, 1), ("u", *["second"] * (channels - 1))
-    still = FieldRule(excerpt(name)[1:-1], "", ndim, stepper, names, {"max_intensity": intensity(1)})
-    kinds = {bool: Flag(False), int: Integer(0, -(10**30), 10**30), float: Real(0, -1e30, 1e30)}
-    taken = still.parameters.keys() - {"kaleidoscope"}  # A rule may have a parameter of its own by this name.
-    kept = {key: kinds[type(value)] for key, value in (values or {}).items() if key not in taken}
-    still = replace(still, own_parameters={**still.own_parameters, **kept})
-    still.fault = fault
-    return still

@@ -1,7 +1,7 @@
 """A continuous rule: named channels, parameters, and a stepper."""
 
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -28,7 +28,7 @@ class FieldRule(Rule):
     description: str
     ndim: int
     stepper: Stepper
-    channels: tuple[str, ...]
+    channels: tuple[str, ...] = field()
     own_parameters: Parameters
     start: str = "fourier"
     rest: tuple[float, ...] = ()
@@ -54,9 +54,13 @@ class FieldRule(Rule):
         return LineField if self.ndim == 1 else Field
 
     def carries_on(self, other: Rule) -> bool:
-        """A new version of the same rule, as when its file is saved again."""
-        shape = (self.name, self.ndim, len(self.channels))
-        return isinstance(other, FieldRule) and (other.name, other.ndim, len(other.channels)) == shape
+        def shape(rule: FieldRule) -> object:
+            return rule.world_type, len(rule.channels), rule.stepper.ghosts
+
+        return isinstance(other, FieldRule) and shape(other) == shape(self)
+
+    def data(self) -> dict[str, Any]:
+        return super().data() | {"channels": len(self.channels)} | ({"fault": self.fault} if self.fault else {})
 
     def settle(self, values: Settings, changes: Settings, seed: int) -> Settings:
         return settled(values, changes)

@@ -10,9 +10,9 @@ from tca.sim.continuous.starts import STARTS, blurred, bump, kaleidoscope, resca
 from tca.sim.generators import carried, table_of
 from tca.sim.protocols import Driven, Reversible, Smoothable, Spacetime
 from tca.sim.recipe import Recipe
+from tca.sim.region import Region
 from tca.sim.rows import history_extent, new_history, rows_in
 from tca.sim.saved import ArrayWorld, SavedGrid, SavedState
-from tca.sim.world import Box
 
 if TYPE_CHECKING:
     from tca.sim.continuous.rule import FieldRule
@@ -132,10 +132,10 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
         self._record()
 
     @property
-    def extent(self) -> Box:
-        return Box(0, 0, *self.recipe.size)
+    def extent(self) -> Region:
+        return Region.box(0, 0, *self.recipe.size)
 
-    def window(self, box: Box, quantity: int = 0) -> Array:
+    def window(self, box: Region, quantity: int = 0) -> Array:
         """The quantity after the last channel is how fast the first is changing."""
         area = np.s_[box.y : box.y + box.height, box.x : box.x + box.width]
         if quantity < len(self.present):
@@ -166,14 +166,14 @@ class LineField(Field, Spacetime):
         super().__init__(recipe)
 
     def _record(self) -> None:
-        row = Box(0, 0, self.shape[0], 1)
+        row = Region.box(0, 0, self.shape[0], 1)
         self.history[:, self.generation % self.memory] = [Field.window(self, row, quantity)[0] for quantity in (0, 1)]
 
     @property
-    def extent(self) -> Box:
+    def extent(self) -> Region:
         return history_extent(self.history[0], self.generation)
 
-    def window(self, box: Box, quantity: int = 0) -> Array:
+    def window(self, box: Region, quantity: int = 0) -> Array:
         return rows_in(self.history[quantity], self.generation, box)
 
     def limits(self, quantity: int = 0) -> tuple[float, float]:

@@ -7,7 +7,7 @@ each state: a row of the next table or, in the last, a result.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -83,6 +83,9 @@ class TreeRule(CellRule):
     @property
     def is_multistate(self) -> bool:
         return True
+
+    def data(self) -> dict[str, Any]:
+        return super().data() | ({"file_text": self.file_text} if self.file_text else {})
 
     @cached_property
     def transition(self) -> Branches:

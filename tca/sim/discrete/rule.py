@@ -1,16 +1,19 @@
-"""What all rules of discrete cells share. Each notation has its own kind."""
+"""What all rules that run patterns share. Each notation has its own kind."""
 
-from abc import abstractmethod
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, Self
 
 from tca.errors import RuleError
-from tca.sim.arrays import Array, Random
+from tca.sim.arrays import Array
+from tca.sim.discrete.engines.engine import Engine
 from tca.sim.discrete.engines.lattice import Lattice
 from tca.sim.discrete.engines.tiles.engine import Tiles
 from tca.sim.discrete.engines.tiles.stepper import stepper_for
 from tca.sim.discrete.engines.tree_step import follow_tree
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.saved import SavedPattern
+from tca.sim.discrete.spelled_rule import SpelledRule
 from tca.sim.discrete.starts import START
 from tca.sim.discrete.transitions import Branches, Tables
 from tca.sim.discrete.world import PatternWorld
@@ -21,31 +24,22 @@ from tca.sim.region import Region
 from tca.sim.rule import Rule
 from tca.sim.world import Size
 
-MOST_CHANGES = 12
 MEMORY = Integer(
     512, 4, 65_536, log=True, when=lambda values: values["edge"] == "endless", help="The most that the cells may take"
 )
 
 
-def changes_for(strength: float) -> int:
-    """How many entries of a rule a mutation changes."""
-    return max(1, round(strength * MOST_CHANGES))
-
-
 @dataclass(frozen=True, kw_only=True)
-class CellRule(Rule):
-    states: int = 2
+class CellRule(SpelledRule):
     grid: Grid | None = None
 
     ndim = 2
-    own_parameters = {}
+    runs_patterns = True
     look = {"pace": 20, "palette": "aurora"}
     reach = 1
     """How far a cell sees."""
     has_transition = True
     """Whether it is a rule of the 3x3 neighbourhood, and so has a `transition`."""
-    is_hexagonal = False
-    """Whether its neighbourhood is a hexagon, which on the square grid lacks the north-east and the south-west."""
     is_uniform = True
     """Whether a pattern runs the same wherever it is put."""
     weights: ClassVar[Array | None] = None
@@ -96,19 +90,6 @@ class CellRule(Rule):
             raise RuleError(len(self.spelling), "this rule runs on a plane (:P) or an unshifted torus (:T)")
         return replace(self, grid=grid)
 
-    @property
-    @abstractmethod
-    def spelling(self) -> str:
-        """The canonical form, without the grid."""
-
-    @cached_property
-    def name(self) -> str:  # type: ignore[override]
-        return f"{self.spelling}{self.grid or ''}"
-
-    @property
-    def title(self) -> str:
-        return self.name
-
     @cached_property
     def world_parameters(self) -> Parameters:  # type: ignore[override]
         edges = ("wrap", "fixed", "endless")
@@ -134,7 +115,15 @@ class CellRule(Rule):
         """The next generation of some cells, given with `reach` more all round. `corner` is the place of the first."""
         return follow_tree(self.transition.branches, padded, generation)
 
-    def engine(self, grid: Grid, region: Region, cells: Array) -> Tiles | Lattice:
+    def following(self, cells: Pattern, generation: int) -> Pattern:
+        """The next generation of a small pattern, in endless space."""
+        around = cells.bounds.grown(self.reach)
+        return Pattern.of(self.follow(cells.within(around.grown(self.reach)), generation, around.origin), around.origin)
+
+    def endless_world(self, cells: Pattern, generation: int = 0) -> PatternWorld:
+        return PatternWorld(replace(Recipe.of(self.on(None), edge="endless"), origin=SavedPattern(cells, generation)))
+
+    def engine(self, grid: Grid, region: Region, cells: Array) -> Engine:
         if not self.has_transition:
             return Lattice(self.follow, self.reach, self.outside, grid, region, cells)
         return Tiles.bounded(stepper_for(self.transition.branches), grid, region, cells)
@@ -156,48 +145,3 @@ class CellRule(Rule):
         except RuleError:
             return recipe
         return replace(recipe, rule=rule, values={**recipe.values, "edge": other.values["edge"]})
-
-    def variant(self, rng: Random, strength: float) -> Self:
-        """A rule like this one. `strength` runs from 0, for one small change, to 1."""
-        return self
-
-    def difference(self, other: Rule) -> str:
-        """What this has that `other` lacks and the reverse, as in +B4c −S3q. Nothing, if it cannot say."""
-        return ""
-
-    def random_rule(self, rng: Random) -> Self:
-        """A random rule of the same family."""
-        return self.variant(rng, 0.5)
-
-    def hybrid(self, other: Rule, rng: Random) -> Self:
-        """A rule with some entries from `other`, if that is of the same family."""
-        return self
-
-    def crossed(self, mother: Recipe, father: Recipe, rng: Random) -> Recipe:
-        return replace(mother, rule=self.hybrid(father.rule, rng))
-
-    def mutated(self, recipe: Recipe, rng: Random, strength: float) -> Recipe:
-        return replace(recipe, rule=self.variant(rng, strength), name="") if strength else recipe
-
-    def randomized(self, recipe: Recipe, rng: Random) -> Recipe:
-        return replace(recipe, rule=self.random_rule(rng), name="")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Unrunnable(CellRule):
-    """Stands in for a rule that a file names and tca cannot run, so that the pattern can still be seen."""
-
-    text: str
-    fault: str = ""
-    ndim: int = 2
-    states: int = 256
-    is_malformed: bool = False
-    description = "A rule that tca cannot run."
-    has_transition = False
-
-    @property
-    def spelling(self) -> str:
-        return self.text
-
-    def sides(self, size: Size) -> tuple[int, ...]:
-        return (*size, 1, 1, 1, 1)[: self.ndim]

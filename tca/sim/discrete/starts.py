@@ -8,12 +8,10 @@ import numpy as np
 from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array, random_from
 from tca.sim.continuous.starts import letters, mirrored
-from tca.sim.discrete.engines.lattice import within_limit
-from tca.sim.discrete.pattern.builders import from_array
-from tca.sim.discrete.pattern.tree import Tree
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.parameters import Choice, Integer, Parameters, Real, Settings, Text
 from tca.sim.recipe import Recipe
-from tca.sim.region import Region
+from tca.sim.region import Region, within_limit
 
 
 @dataclass(frozen=True)
@@ -53,16 +51,17 @@ START: Parameters = {
 }
 
 
-def start_of(recipe: Recipe, whole: Region, states: int) -> Tree:
-    cells = _cells(recipe, within_limit(whole), states)
+def start_of(recipe: Recipe, whole: Region, states: int, is_mixed: bool) -> Pattern:
+    cells = _cells(recipe, within_limit(whole), states if is_mixed else 0)
     if cells.max(initial=0) >= states:
         raise TcaError(f"formation: it has state {cells.max()}, and the rule has only 0 to {states - 1}")
     cells = cells.reshape((1,) * (len(whole.size) - cells.ndim) + cells.shape[-len(whole.size) :])
     offset = (recipe.values["bounds_x"], recipe.values["bounds_y"], 0, 0, 0, 0)[: cells.ndim]
-    return from_array(cells, Region.centred(cells.shape[::-1]).origin).moved(offset)
+    return Pattern.of(cells, Region.centred(cells.shape[::-1]).origin).moved(offset)
 
 
 def _cells(recipe: Recipe, whole: Region, states: int) -> Array:
+    """With `states`, a soup has that many, all equally likely."""
     values = recipe.values
     if values["formation"]:
         rows = values["formation"].split(".")[: None if len(whole.size) > 1 else 1]
@@ -75,6 +74,6 @@ def _cells(recipe: Recipe, whole: Region, states: int) -> Array:
     shape = [min(side, bound or side) for side, bound in zip(whole.size, wanted, strict=True)][::-1]
     rng = random_from(recipe.seed)
     cells: Array = rng.integers(256, size=shape, dtype=np.uint8) < round(256 * values["density"])
-    if getattr(recipe.rule, "starts_mixed", False):
+    if states:
         cells = rng.integers(states, size=shape, dtype=np.uint8)
     return mirrored(cells) if values["start"] == "mirrored" else cells

@@ -12,21 +12,25 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array, Random
-from tca.sim.discrete.engines.lattice import MOST_CELLS, Lattice
+from tca.sim.discrete.engines.engine import PopulationLog
+from tca.sim.discrete.engines.engine_choice import EndlessPlane
 from tca.sim.discrete.engines.space import Space
-from tca.sim.discrete.pattern.builders import compacted, in_dimensions
-from tca.sim.discrete.pattern.placement import DoesNotFitError, cut_to, is_on_grid, placed
-from tca.sim.discrete.pattern.saved import AGE, OLD, STATE, Patterned, PopulationLog, SavedPattern, box_of
-from tca.sim.discrete.pattern.tree import Tree
+from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.placement import DoesNotFitError, cut_to, is_on_grid, placed
+from tca.sim.discrete.saved import SavedPattern
 from tca.sim.discrete.starts import start_of
 from tca.sim.grid import Grid
+from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
-from tca.sim.region import Region, reframed
-from tca.sim.world import Box
+from tca.sim.region import MOST_CELLS, Region, reframed
 
 if TYPE_CHECKING:
     from tca.sim.discrete.rule import CellRule
 
+STATE, AGE, PREVIOUS = range(3)
+"""What a window can show: the state and, if the world `keeps_ages`, how long ago it changed and what it was."""
+OLD = 24
+"""Steps after which a cell's age is no longer counted."""
 MOST_LOGGED = 4096
 MOST_AGED = 2**18
 """Only bounded grids of up to so many cells keep ages."""
@@ -46,25 +50,42 @@ def _on_grid(rule: "CellRule", grid: Grid) -> "CellRule":
     return rule.on(grid if any(grid.size) else None)
 
 
-def _within_states(tree: Tree, states: int) -> Tree:
+def _within_states(cells: Pattern, states: int) -> Pattern:
     """An edit may leave the rule with fewer states than the cells have. The others die."""
-    return tree if tree.highest_state() < states else compacted(tree, lambda cells: np.where(cells < states, cells, 0))
+    return cells if cells.highest_state < states else cells.with_states(lambda old: np.where(old < states, old, 0))
 
 
-class PatternWorld(Patterned):
+def _space_for(rule: "CellRule", grid: Grid, cells: Pattern, recipe: Recipe) -> Space:
+    kind = EndlessPlane if rule.can_hash and not any(grid.size) else Space
+    return kind(rule, grid, cells.tree, recipe.values["memory_mb"])
+
+
+class PatternWorld(Discrete):
+    frame: Region
+    """The extent, in every dimension."""
+
     def __init__(self, recipe: Recipe) -> None:
-        rule = self.rule = cast("CellRule", recipe.rule)
-        self.recipe, self.states, self.grid, self.steps_under_way = recipe, rule.states, grid_of(rule, recipe), 0
-        self.generation, pattern = recipe.first_generation, recipe.origin
-        if isinstance(pattern, SavedPattern):
-            tree = placed(in_dimensions(_within_states(pattern.tree, rule.states), rule.ndim), self.grid)
-            self.frame = pattern.frame or tree.bounds if self.is_endless else self._grid_or_size()
+        self.recipe = recipe
+        self.rule = rule = cast("CellRule", recipe.rule)
+        self.states = rule.states
+        self.reach = rule.reach
+        self.grid = grid_of(rule, recipe)
+        self.generation = recipe.first_generation
+        self._from_file = saved = recipe.origin if isinstance(recipe.origin, SavedPattern) else None
+        self.frame = self._grid_or_size()
+        if saved:
+            cells = placed(_within_states(saved.cells, rule.states).in_dimensions(rule.ndim), self.grid)
+            self.frame = saved.frame or cells.bounds if self.is_endless else self.frame
         else:
-            self.frame = self._grid_or_size()
-            tree = start_of(recipe, self.frame, self.states)
-            tree = placed(tree, self.grid) if recipe.values["formation"] else tree
-        self._space = Space(rule, self.grid, tree, recipe.values["memory_mb"])
+            cells = start_of(recipe, self.frame, rule.states, rule.starts_mixed)
+            cells = placed(cells, self.grid) if recipe.values["formation"] else cells
+        self._space = _space_for(rule, self.grid, cells, recipe)
         self._forget_ages()
+
+    @property
+    def is_endless(self) -> bool:
+        """That is so on an endless grid, and round a file's cells on a grid of its own."""
+        return not all(self.grid.size) or bool(self.recipe.origin and self.rule.grid)
 
     def _grid_or_size(self) -> Region:
         return Region.centred(
@@ -84,18 +105,22 @@ class PatternWorld(Patterned):
 
     def retune(self, recipe: Recipe, may_cut: bool = False) -> None:
         rule = cast("CellRule", recipe.rule)
-        grid, tree = grid_of(rule, recipe), compacted(_within_states(self._space.tree(), rule.states))
+        grid, cells = grid_of(rule, recipe), _within_states(self.pattern, rule.states)
         try:
-            moved = placed(tree, grid)
+            moved = placed(cells, grid)
         except DoesNotFitError:
             if not may_cut:
                 raise
-            moved = cut_to(tree, grid)
-        self._space = Space(rule, grid, moved, recipe.values["memory_mb"])
-        self.rule, self.recipe, self.states, self.grid, before = rule, recipe, rule.states, grid, self.grid
-        if grid != before:
+            moved = cut_to(cells, grid)
+        self._space = _space_for(rule, grid, moved, recipe)
+        self.rule = rule
+        self.recipe = recipe
+        self.states = rule.states
+        self.reach = rule.reach
+        if grid != self.grid:
+            self.grid = grid
             self._forget_ages()
-        if not self.is_endless or moved is not tree:
+        if not self.is_endless or moved is not cells:
             self.frame = moved.bounds if self.is_endless else self._grid_or_size()
 
     @property
@@ -105,7 +130,7 @@ class PatternWorld(Patterned):
 
     @property
     def nbytes(self) -> int:
-        return 2 * self._ages.nbytes + self._space.nbytes
+        return 2 * self._ages.nbytes + self._space.engine.nbytes
 
     def step(self, steps: int = 1) -> None:
         self.advance(steps, math.inf)
@@ -129,6 +154,7 @@ class PatternWorld(Patterned):
         return steps
 
     def populations(self, steps: int, wanted: int = -1) -> Array:
+        """Step for a few milliseconds, and give the population after each step. It stops at one that is `wanted`."""
         log = PopulationLog(np.zeros(min(steps, MOST_LOGGED), np.int64), wanted)
         if self.rule.fault or self.keeps_ages or not (taken := self._space.advance_logging(self.generation, log)):
             self.step()
@@ -137,52 +163,56 @@ class PatternWorld(Patterned):
         return log.populations[:taken]
 
     def _step_with_ages(self) -> None:
-        self._previous = self._space.holder.cells(self._whole).copy()
+        self._previous = self._space.engine.cells(self._whole).copy()
         self.generation += self._space.advance(self.generation, 1)
         self._ages += self._ages < OLD
-        self._ages *= (self._space.holder.cells(self._whole) > 0) == (self._previous > 0)
+        self._ages *= (self._space.engine.cells(self._whole) > 0) == (self._previous > 0)
 
     @property
-    def extent(self) -> Box:
-        return box_of(self.frame)
+    def extent(self) -> Region:
+        return self.frame.in_dimensions(2)
 
     @property
     def bounds(self) -> Region:
-        return self._space.holder.bounds
+        return self._space.engine.bounds
 
     @property
     def population(self) -> int:
-        return self._space.holder.population
+        return self._space.engine.population
+
+    @property
+    def pattern(self) -> Pattern:
+        return Pattern.of_tree(self._space.engine.tree())
 
     def listed(self) -> tuple[Array, Array]:
-        if not isinstance(self._space.holder, Lattice):
-            return self._space.tree().listed()
-        cells = self.region(self.bounds)
+        """The places of the live cells, counted from the corner of `bounds`, and their states."""
+        if self.rule.has_transition or not self.generation - self.recipe.first_generation:
+            return self._space.engine.tree().listed()
+        cells = self.region(self.bounds)  # They are in one array already.
         return np.argwhere(cells)[:, ::-1], cells[cells > 0]
 
     def region(self, region: Region) -> Array:
-        return self._space.holder.cells(region)
+        return self._space.engine.cells(region)
 
-    def window(self, box: Box, quantity: int = STATE) -> Array:
+    def window(self, box: Region, quantity: int = STATE) -> Array:
         """Past two dimensions, this is the slice through the middle of the start."""
-        middle = self.frame.middle
-        region = Region((*box[:2], *middle[2:])[: len(middle)], (*box[2:], 1, 1, 1, 1)[: len(middle)])
+        ndim = self.rule.ndim
+        region = box.in_dimensions(ndim).moved((0, 0, *self.frame.middle[2:])[:ndim])
         if quantity == STATE:
             return self.region(region).reshape(-1, box.width) if region.volume else np.zeros((0, 0), np.uint8)
         return reframed(self._ages if quantity == AGE else self._previous, self._whole, region)
 
-    def counts(self, box: Box, shift: int) -> Array:
-        return self._space.holder.counts(box[:2], box[2:], shift)
+    def counts(self, box: Region, shift: int) -> Array:
+        """The live cells in each of `box.width` by `box.height` blocks of side 2**shift."""
+        return self._space.engine.counts(box.origin, box.size, shift)
 
     @property
     def array_region(self) -> Region:
-        bounds, canvas = self.bounds, getattr(self.recipe.origin, "canvas", None)
+        """What `cells` gives: all of a bounded grid, or else the canvas while that holds the bounds, or the bounds."""
         if self._whole.volume:
             return self._whole
-        is_on_canvas = (
-            canvas and len(canvas.size) == self.rule.ndim and (not bounds.volume or bounds & canvas == bounds)
-        )
-        return cast(Region, canvas) if is_on_canvas else bounds
+        bounds, canvas = self.bounds, self._from_file.canvas if self._from_file else None
+        return canvas if canvas and len(canvas.size) == self.rule.ndim and canvas | bounds == canvas else bounds
 
     def cells(self) -> Array:
         region = self.array_region
@@ -194,16 +224,16 @@ class PatternWorld(Patterned):
         return {"size": list(self.bounds.size), "population": self.population, "position": list(self.bounds.origin)}
 
     def saved(self) -> SavedPattern:
-        origin = self.recipe.origin
-        tree = self._space.tree()
-        about = origin if isinstance(origin, SavedPattern) else SavedPattern(tree, name=self.recipe.name)
-        return replace(about, tree=tree, generation=self.generation, frame=None)
+        cells = self.pattern
+        about = self._from_file or SavedPattern(cells, name=self.recipe.name)
+        return replace(about, cells=cells, generation=self.generation, frame=None)
 
-    def rewrite(self, change: Callable[[Tree], Tree]) -> None:
-        tree = _within_states(change(self._space.tree()), self.states)
-        if not is_on_grid(tree, self.grid):
+    def rewrite(self, change: Callable[[Pattern], Pattern]) -> None:
+        """If any of the new cells would be off the grid, this raises and changes nothing."""
+        cells = _within_states(change(self.pattern), self.states)
+        if not is_on_grid(cells, self.grid):
             raise TcaError("some of those cells would be off the grid")
-        self._space = Space(self.rule, self.grid, tree, self.recipe.values["memory_mb"])
+        self._space = self._space.holding(cells.tree)
 
     def _paint(self, cells: dict[tuple[int, int], int]) -> None:
         ndim = self.rule.ndim
@@ -215,10 +245,7 @@ class PatternWorld(Patterned):
     def ding(self, rng: Random) -> None:
         """Drop a little soup."""
         # Not the frame, which depends on when the world was last opened: a replay must ding the same place.
-        origin = self.recipe.origin
-        is_around_pattern = isinstance(origin, SavedPattern) and not all(self.grid.size)
-        x, y, width, height = box_of(
-            cast(SavedPattern, origin).tree.bounds if is_around_pattern else self._grid_or_size()
-        )
+        box = self._from_file.cells.bounds if self._from_file and not all(self.grid.size) else self._grid_or_size()
+        (x, y), (width, height) = box.in_dimensions(2)
         x, y = x + int(rng.random() * width) - 3, y + int(rng.random() * height) - 3
         self._paint({(x + dx, y + dy): 1 for dx, dy in np.argwhere(rng.random((7, 7)) < 0.45).tolist()})

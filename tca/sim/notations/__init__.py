@@ -7,11 +7,13 @@ from types import ModuleType
 
 from tca.errors import RuleError, UnknownRuleError
 from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.spelled_rule import SpelledRule
 from tca.sim.notations.grids import parse_grid
 from tca.sim.notations.known import spelling_of
 
 LONGEST = 100_000
 MODERN = "mca:"
+LIFE = "B3/S23"
 
 NOTATIONS = {
     "wireworld": r"wire[ _-]?world$",
@@ -28,7 +30,7 @@ NOTATIONS = {
 """The module that reads each notation, and how its text begins. The first that fits is imported."""
 
 
-def _without_grid(text: str, typed: bool) -> CellRule:
+def _without_grid(text: str, typed: bool) -> SpelledRule:
     if text[: len(MODERN)].lower() == MODERN:
         return _module("modern_parser").parse(text, len(MODERN))  # type: ignore[no-any-return]
     if spelling := spelling_of(text):
@@ -42,14 +44,14 @@ def _module(name: str) -> ModuleType:
     return importlib.import_module(f"{__name__}.{name}")
 
 
-def _of_golly(text: str) -> CellRule:
+def _of_golly(text: str) -> SpelledRule:
     for name, opening in NOTATIONS.items():
         if re.match(opening, text, re.IGNORECASE | re.ASCII):
             return _module(name).parse(text)  # type: ignore[no-any-return]
     raise UnknownRuleError(0, "this is no rule's name, and is in no notation; try B3/S23")
 
 
-def _typed(text: str) -> CellRule:
+def _typed(text: str) -> SpelledRule:
     """Text that might be Golly's or Modern CA's. Where it is both, and they differ, it is never guessed."""
     modern_parser = _module("modern_parser")
     # A capital is the mark of dimensions, where a small d is Modern CA's letter.
@@ -75,7 +77,7 @@ def _typed(text: str) -> CellRule:
 
 
 @lru_cache(maxsize=16)  # A rule of a long range takes many megabytes.
-def parse_rule(text: str, typed: bool = False) -> CellRule:
+def parse_rule(text: str, typed: bool = False) -> SpelledRule:
     """In a file, a rule without a prefix is Golly's. One that is `typed` may be Modern CA's."""
     stripped = text.strip()
     try:
@@ -91,9 +93,19 @@ def parse_rule(text: str, typed: bool = False) -> CellRule:
         raise error.about(text) from None
 
 
-def parse_in(notation: str, text: str) -> CellRule:
+def parse_in(notation: str, text: str) -> SpelledRule:
     """For a file that says which of `NOTATIONS` it uses."""
     try:
         return _module(notation).parse(text)  # type: ignore[no-any-return]
     except RuleError as error:
         raise error.about(text) from None
+
+
+def as_cell_rule(rule: SpelledRule) -> CellRule:
+    if not isinstance(rule, CellRule):
+        raise RuleError(0, "this rule runs one row of cells, and no pattern").about(rule.name)
+    return rule
+
+
+def life() -> CellRule:
+    return as_cell_rule(parse_rule(LIFE))

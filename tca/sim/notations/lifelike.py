@@ -9,7 +9,8 @@ from typing import Self, TypeGuard
 import numpy as np
 
 from tca.sim.arrays import Array, Random, one_of
-from tca.sim.discrete.rule import CellRule, changes_for
+from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.spelled_rule import changes_for
 from tca.sim.discrete.transitions import (
     BLOCKS,
     CENTRE,

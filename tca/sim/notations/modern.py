@@ -8,7 +8,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from tca.sim.arrays import Random
-from tca.sim.discrete.rule import CellRule, changes_for
+from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.spelled_rule import changes_for
 from tca.sim.discrete.transitions import (
     BLOCKS,
     CENTRE,

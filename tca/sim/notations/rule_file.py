@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -29,9 +30,10 @@ def sections_of(text: str) -> dict[str, list[tuple[int, str]]]:
     return sections
 
 
-def branches_of(sections: dict[str, list[tuple[int, str]]]) -> Branches:
+@lru_cache(maxsize=1)  # A worker is sent the same rule with every batch.
+def branches_of(text: str) -> Branches:
     readers: dict[str, Callable[[Lines], Branches]] = {"@TABLE": lambda lines: Table(lines).compile(), "@TREE": _tree}
-    for heading, lines in sections.items():
+    for heading, lines in sections_of(text).items():
         if heading in readers:
             return readers[heading](lines)
     raise TcaError("line 1: the file has neither a @TABLE nor a @TREE")

@@ -11,7 +11,8 @@ import numpy as np
 from tca.render.picture import Picture
 from tca.render.viewport import IMAGE, Medium
 from tca.sim.arrays import Array
-from tca.sim.world import Box, Size
+from tca.sim.region import Region
+from tca.sim.world import Size
 from tca.terminal.depth import Depth
 from tca.terminal.encoder import Encoder, moved_to
 from tca.terminal.encoders.halfblocks import HalfBlocks
@@ -66,33 +67,33 @@ class Images(Encoder):
     def _image(self, codes: Array, number: int) -> str:
         """Draws from the cursor. It replaces the last image that had the same `number`, unless that is 0."""
 
-    def _parts(self, codes: Array, covered: Sequence[Box]) -> Iterator[Box]:
-        (columns, rows), whole = (
-            self._largest,
-            Box(0, 0, codes.shape[1] // self.cell.width, len(codes) // self.cell.height),
-        )
+    def _parts(self, codes: Array, covered: Sequence[Region]) -> Iterator[Region]:
+        columns, rows = self._largest
+        whole = Region.box(0, 0, codes.shape[1] // self.cell.width, len(codes) // self.cell.height)
         for box in uncovered(whole, covered):
             for y in range(box.y, box.y + box.height, rows):
                 for x in range(box.x, box.x + box.width, columns):
-                    yield Box(x, y, columns, rows).clipped(box)
+                    yield Region.box(x, y, columns, rows) & box
 
-    def _images(self, codes: Array, box: Box, number: Callable[[Box], int]) -> Iterator[tuple[Box, str]]:
+    def _images(self, codes: Array, box: Region, number: Callable[[Region], int]) -> Iterator[tuple[Region, str]]:
         """One, or several if it would be too long."""
-        image = self._image(self.area(codes, *box), number(box))
+        image = self._image(self.area(codes, box), number(box))
         if len(image) <= self.most_bytes or box.height == 1:
             yield box, image
         else:
             half = box.height // 2
-            yield from self._images(codes, box._replace(height=half), number)
-            yield from self._images(codes, box._replace(y=box.y + half, height=box.height - half), number)
+            yield from self._images(codes, Region(box.origin, (box.width, half)), number)
+            yield from self._images(codes, Region.box(box.x, box.y + half, box.width, box.height - half), number)
 
-    def update(self, codes: Array, shown: Array | None, at: tuple[int, int], covered: Sequence[Box] = ()) -> list[str]:
-        def number(box: Box) -> int:
+    def update(
+        self, codes: Array, shown: Array | None, at: tuple[int, ...], covered: Sequence[Region] = ()
+    ) -> list[str]:
+        def number(box: Region) -> int:
             column, row = at[0] + box.x, at[1] + box.y
             return 1 + 4096 * row + column
 
-        boxes = self._parts(codes, [box._replace(x=box.x - at[0], y=box.y - at[1]) for box in covered])
-        changed = (b for b in boxes if shown is None or not np.array_equal(self.area(codes, *b), self.area(shown, *b)))
+        boxes = self._parts(codes, [box.moved((-at[0], -at[1])) for box in covered])
+        changed = (b for b in boxes if shown is None or not np.array_equal(self.area(codes, b), self.area(shown, b)))
         images = (each for box in changed for each in self._images(codes, box, number))
         return [moved_to(at[0] + box.x, at[1] + box.y) + image for box, image in images]
 
@@ -117,18 +118,19 @@ def _moved_by(right: int, down: int) -> str:
     return (f"\x1b[{down}B" if down else "") + (f"\x1b[{right}C" if right else "")
 
 
-def uncovered(box: Box, covered: Sequence[Box]) -> list[Box]:
+def uncovered(box: Region, covered: Sequence[Region]) -> list[Region]:
     """Rectangles that make up the rest of `box`."""
-    if not (box.width and box.height):
+    if not box.volume:
         return []
     if not covered:
         return [box]
-    (x, y, width, height), hole = box, covered[0].clipped(box)
+    (x, y), (width, height) = box
+    hole = covered[0] & box
     right, bottom = hole.x + hole.width, hole.y + hole.height
     around = [
-        Box(x, y, width, hole.y - y),
-        Box(x, hole.y, hole.x - x, hole.height),
-        Box(right, hole.y, x + width - right, hole.height),
-        Box(x, bottom, width, y + height - bottom),
+        Region.box(x, y, width, hole.y - y),
+        Region.box(x, hole.y, hole.x - x, hole.height),
+        Region.box(right, hole.y, x + width - right, hole.height),
+        Region.box(x, bottom, width, y + height - bottom),
     ]
-    return [part for each in (around if hole.width and hole.height else [box]) for part in uncovered(each, covered[1:])]
+    return [part for each in (around if hole.volume else [box]) for part in uncovered(each, covered[1:])]

@@ -13,7 +13,9 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array
+from tca.sim.parameters import Settings
 from tca.sim.protocols import Roaming
+from tca.sim.recipe import Origin
 from tca.sim.rule import Rule
 from tca.sim.world import Size
 
@@ -69,14 +71,12 @@ def _used(torus: Array) -> tuple[Array, Array]:
 
 
 @dataclass(frozen=True, eq=False)
-class Creature:
+class Creature(Origin):
     cells: Array
     """Indexed [channel, y, x]."""
     radius: float
     """That of the kernels for which the cells are the right size."""
     comments: tuple[str, ...] = ()
-    generation = 0
-    has_own_size = False
 
     @classmethod
     def parse(cls, texts: list[str] | tuple[str, ...], radius: float) -> Self:
@@ -94,9 +94,9 @@ class Creature:
         rows, columns = _used(torus)
         return cls(torus[:, rows[:, None], columns], radius)
 
-    def room_at(self, radius: float) -> Size:
+    def room_under(self, values: Settings) -> Size:
         """A world as wide as a terminal is, with room to roam, and with sides that transform quickly."""
-        side = (max(self.cells.shape[1:]) / self.radius + 2.5) * radius
+        side = (max(self.cells.shape[1:]) / self.radius + 2.5) * values["radius"]
         return Size(*(16 * math.ceil(length / 16) for length in (1.75 * side, side)))
 
     @property
@@ -106,7 +106,7 @@ class Creature:
         return tuple(map(_spelled, np.rint(255 * self.cells).astype(int).tolist()))
 
     def suits(self, rule: Rule) -> bool:
-        return rule.makes(Roaming) and len(getattr(rule, "channels", ())) == len(self.cells)
+        return rule.makes(Roaming) and len(rule.channels) == len(self.cells)
 
     def fitted(self, radius: float, degrees: float = 0) -> Array:
         """Its cells, scaled for another radius and turned."""

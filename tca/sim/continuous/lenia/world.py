@@ -13,7 +13,7 @@ from tca.sim.continuous.world import Field
 from tca.sim.names import counted
 from tca.sim.protocols import Layered, Roaming
 from tca.sim.recipe import Recipe
-from tca.sim.world import Box
+from tca.sim.region import Region
 
 
 def patch_of_noise(channels: int, radius: float, rng: Random) -> Array:
@@ -100,14 +100,14 @@ class LeniaField(Field, Roaming, Layered):
     def middle(self) -> tuple[int, int]:
         return middle_of(self.present)
 
-    def _wrapped(self, cells: Array, box: Box) -> Array:
+    def _wrapped(self, cells: Array, box: Region) -> Array:
         rows = cells.take(box.y + np.arange(box.height), -2, mode="wrap")
         return np.asarray(rows.take(box.x + np.arange(box.width), -1, mode="wrap"))
 
-    def layers(self, box: Box) -> Array:
+    def layers(self, box: Region) -> Array:
         return self._wrapped(self.present, box)
 
-    def window(self, box: Box, quantity: int = 0) -> Array:
+    def window(self, box: Region, quantity: int = 0) -> Array:
         """The fullest channel, or how fast their sum is changing."""
         if quantity:
             return self._wrapped((self.present - self.previous).sum(axis=0) * self.recipe.values["steps"], box)

@@ -1,69 +1,130 @@
-"""Chooses between tiles and HashLife on the endless plane.
+"""Runs a rule of the 3x3 neighbourhood on the endless plane, in tiles or in HashLife, whichever does better."""
 
-What tiles will cost can be measured at any moment. What HashLife will cost shows only by trying it, and it is
-slowest at first. So it is charged for its time, and credited with what tiles would have taken for the same
-generations. It runs for as long as its loss is within a share of what the whole job would cost with tiles. The
-share is small where it has been hopeless, as on a soup, and larger where it has come close.
-"""
+import copy
+import math
+from time import thread_time
+from typing import Self
 
-from dataclasses import dataclass
+from tca.errors import TcaError
+from tca.sim.discrete.engines.account import COUNTLESS, Account
+from tca.sim.discrete.engines.engine import PopulationLog
+from tca.sim.discrete.engines.hashlife import HashLife
+from tca.sim.discrete.engines.space import Automaton, Space
+from tca.sim.discrete.engines.tiles.engine import Tiles
+from tca.sim.discrete.engines.tiles.layout import OWNED, bytes_per_tile
+from tca.sim.discrete.engines.tiles.stepper import stepper_for
+from tca.sim.discrete.pattern.tree import Tree
+from tca.sim.grid import Grid
 
-LEAST_SHARE, MOST_SHARE = 0.04, 0.3
-SHORTEST_TRIAL = 0.02
-"""Seconds. Every float here is in seconds too."""
-COUNTLESS = 2**200
-"""Generations. More than this are counted as this, so that floats do not overflow."""
+TILE_SECONDS, NODE_SECONDS = 2e-6, 3e-7
+"""About how long it takes to move one tile, or one node of a tree, to the other engine."""
+FAR = 2**24
+"""Generations. A longer job begins with its longest jump: after 16 steps, 2**n - 16 more would take n jumps."""
 
 
-@dataclass
-class Account:
-    per_generation: float = 0
-    """With tiles, now."""
-    generations: int = 0
-    with_tiles: float = 0
-    """What those generations took, or would have taken."""
-    hashing: float = 0
-    saved: float = 0
-    """The time in HashLife, and what tiles would have taken instead."""
-    loss: float = 0
-    """HashLife's. It is negative if HashLife is ahead."""
+class EndlessPlane(Space):
+    def __init__(self, rule: Automaton, grid: Grid, cells: Tree, megabytes: int) -> None:
+        super().__init__(rule, grid, cells, megabytes)
+        self._tiles: Tiles | None = None
+        self._hashlife: HashLife | None = None
+        """The engine is one of these two, once it has stepped."""
+        self._account = Account()
+        self._power = 2
+        self._per_cell = self._to_tiles = 0.0
+        """Seconds with tiles: for a generation of each live cell, and to move the cells there."""
+        self._too_many: dict[type, float] = {Tiles: math.inf, HashLife: math.inf}
+        """A population that the engine could not hold. It is tried again when that has halved."""
 
     @property
-    def is_far_ahead(self) -> bool:
-        return self.loss <= -SHORTEST_TRIAL
+    def steps_under_way(self) -> float:
+        jump = self._hashlife
+        return jump.progress * 2**jump.power if jump and jump.power is not None else 0
 
-    @property
-    def is_hopeless(self) -> bool:
-        return self.hashing > SHORTEST_TRIAL and self.saved < self.hashing / 20
+    def copy(self) -> Self:
+        if not self._tiles:
+            return self.holding(self.engine.tree())
+        twin = copy.copy(self)
+        twin.engine = twin._tiles = self._tiles.copy()
+        twin._too_many = dict(self._too_many)
+        twin._account = Account(self._account.per_generation)
+        return twin
 
-    def _future(self, steps: int) -> float:
-        """What tiles would take. If the cost has been growing or falling, it is taken to go on so for a while."""
-        if self.with_tiles < SHORTEST_TRIAL / 2:
-            return min(steps, COUNTLESS) * self.per_generation
-        power = min(max(self.per_generation * self.generations / self.with_tiles - 1, -0.5), 2)
-        return float(
-            min(steps, COUNTLESS)
-            * self.per_generation
-            * min(1 + min(steps, COUNTLESS) / self.generations / 2, 5) ** power
-        )
+    def advance_logging(self, generation: int, log: PopulationLog) -> int:
+        if not self._tiles or self._too_many[Tiles] < math.inf:
+            return 0
+        try:
+            return self._tiles.advance(generation, len(log.populations), log)
+        except TcaError:  # `advance` will meet this too, and try the other engine.
+            return 0
 
-    def allowance(self, steps: int) -> float:
-        """What HashLife may still lose, in a job of so many more steps."""
-        share = min(max(3 * self.saved / (self.hashing or 1), LEAST_SHARE), MOST_SHARE)
-        return share * (max(0, self.with_tiles - self.saved) + self._future(steps)) - self.loss
+    def advance(self, generation: int, steps: int) -> int:
+        hashes = self._prefers_hashlife(steps)
+        hashes = self._fits(HashLife) and (hashes or not self._fits(Tiles))
+        try:
+            return self._jump(generation, steps) if hashes else self._step_tiles(generation, steps)
+        except TcaError:
+            if not (self._fits(Tiles) if hashes else self._fits(HashLife) and not self._account.is_hopeless):
+                raise
+        self._too_many[HashLife if hashes else Tiles] = self.engine.population
+        return 0
 
-    def is_worth_trying(self, steps: int, to_hashlife: float, to_tiles: float) -> bool:
-        """The last two are what it would take to move the cells. Each trial is longer than all before it."""
-        return self.allowance(steps) + to_tiles > max(SHORTEST_TRIAL, 3 * to_hashlife, self.loss)
+    def _prefers_hashlife(self, steps: int) -> bool:
+        account = self._account
+        if jump := self._hashlife:
+            # Credit the jump under way with its progress, or with a quarter, since its start is the slowest part.
+            promised = max(jump.progress, 0.25) * account.per_generation * min(2 ** (jump.power or 0), COUNTLESS)
+            return account.allowance(steps) + self._to_tiles + promised > 0
+        if self._tiles:
+            return account.is_worth_trying(steps, 2 * TILE_SECONDS * self._tiles.nbytes / bytes_per_tile(1), 0)
+        self._estimate(tree := self.engine.tree())
+        return account.is_worth_trying(steps, NODE_SECONDS * len(tree.children), self._to_tiles)
 
-    def count(self, generations: int) -> float:
-        """Note some generations, by either engine, and return their cost with tiles."""
-        cost = min(generations, COUNTLESS) * self.per_generation
-        self.generations, self.with_tiles = min(self.generations + generations, COUNTLESS), self.with_tiles + cost
-        return cost
+    def _fits(self, engine: type) -> bool:
+        return self._too_many[engine] == math.inf or 2 * self.engine.population < self._too_many[engine]
 
-    def charge(self, seconds: float, generations: int) -> None:
-        """For some work by HashLife. A lead counts only so far, or it would hide that a pattern has turned chaotic."""
-        saved = self.count(generations)
-        self.hashing, self.saved = self.hashing + seconds, self.saved + saved
-        self.loss = max(self.loss + seconds - saved, -max(self.hashing / 4, SHORTEST_TRIAL))
+    def _estimate(self, tree: Tree) -> None:
+        """What tiles would cost, if all were awake."""
+        stepper, population = stepper_for(self._rule.transition.branches), min(tree.population, COUNTLESS)
+        tiles = 1 + min(tree.bounds.volume // OWNED**2, population // 8)
+        self._account.per_generation, self._to_tiles = tiles * stepper.best_seconds / 2, tiles * TILE_SECONDS
+        self._per_cell = self._account.per_generation / max(1, population)
+        if tiles * bytes_per_tile(stepper.planes) > 2 * self._megabytes * 2**20:
+            self._too_many[Tiles] = population
+
+    def _step_tiles(self, generation: int, steps: int) -> int:
+        if not self._tiles:
+            started, stepper = thread_time(), stepper_for(self._rule.transition.branches)
+            self.engine = self._tiles = Tiles.endless(stepper, self.engine.tree(), self._megabytes)
+            self._account.loss += min(thread_time() - started, 4 * self._to_tiles) if self._hashlife else 0
+            self._hashlife = None
+        taken = self._tiles.advance(generation, steps)
+        self._account.per_generation = self._tiles.generation_seconds
+        self._account.count(taken)
+        return taken
+
+    def _move_to_hashlife(self, generation: int) -> HashLife:
+        tree = self.engine.tree()
+        if self._tiles:
+            self._per_cell = self._account.per_generation / max(1, tree.population)
+            self._to_tiles = TILE_SECONDS * self._tiles.nbytes / bytes_per_tile(1)
+        self.engine = self._hashlife = HashLife(self._rule.transition, tree, generation, self._megabytes)
+        self._tiles = None
+        self._account.loss += NODE_SECONDS * len(tree.children)
+        self._power = 2
+        return self._hashlife
+
+    def _jump(self, generation: int, steps: int) -> int:
+        engine, account = self._hashlife or self._move_to_hashlife(generation), self._account
+        if engine.power is None or 1 << engine.power > steps:
+            # Jumps grow by degrees, so that generations keep coming, until HashLife is clearly ahead.
+            is_ahead = account.is_far_ahead or self._too_many[Tiles] < math.inf or steps >= FAR
+            self._power = steps.bit_length() - 1 if is_ahead else min(steps.bit_length() - 1, self._power + 2)
+            engine.begin(self._power)
+        started = thread_time()
+        taken = engine.advance(generation, steps)
+        # The first call may have to compile, which says nothing about the pattern.
+        seconds = min(thread_time() - started, 8 * engine.results * engine.RESULT_SECONDS)
+        if taken:
+            account.per_generation = self._per_cell * min(max(1, engine.population), COUNTLESS)
+        account.charge(seconds, taken)
+        return taken

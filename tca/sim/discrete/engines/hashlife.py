@@ -5,6 +5,7 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete.engines import hashlife_kernels
+from tca.sim.discrete.engines.engine import SLICE, TreeHolder
 from tca.sim.discrete.engines.hashlife_kernels import (
     COUNT,
     DEPTH,
@@ -21,7 +22,7 @@ from tca.sim.discrete.engines.hashlife_kernels import (
     USED,
     NodeStore,
 )
-from tca.sim.discrete.pattern.builders import parts_of
+from tca.sim.discrete.pattern.builders import compacted, parts_of
 from tca.sim.discrete.pattern.tree import DEEPEST, Tree
 from tca.sim.discrete.transitions import Branches, Tables
 
@@ -33,7 +34,7 @@ SLACK = 32
 """More nodes than one turn of the kernel can make."""
 
 
-class HashLife:
+class HashLife(TreeHolder):
     RESULT_SECONDS = 6e-7
     """About how long one result takes."""
 
@@ -53,12 +54,14 @@ class HashLife:
         self._empties: dict[int, list[int]] = {}
         self.power: int | None = None
         """Of the jump that is under way."""
+        self.results = 0
+        """How many the last call of `advance` found."""
         self._most_power, self._collections = DEEPEST, 0
         self._root, self._level, self._origin = self._import(tree)
 
     @property
-    def tree(self) -> Tree:
-        """A view of the cells, good until the next jump."""
+    def _view(self) -> Tree:
+        """The cells in the store, good until the next jump."""
         nodes = self._store.nodes
         return Tree(
             nodes[:, :4],
@@ -69,6 +72,9 @@ class HashLife:
             self._level,
             self._origin,
         )
+
+    def tree(self) -> Tree:
+        return compacted(self._view)
 
     @property
     def nbytes(self) -> int:
@@ -151,9 +157,10 @@ class HashLife:
         self._stack[0, [NODE, LEVEL, STAGE, PARTS, PARTS + 9]] = self._root, self._level, 0, 0, 0
         self.power, self._store.counters[DEPTH] = power, 1
 
-    def resume(self, budget: int) -> tuple[int, int]:
-        """Carry on with the jump. Returns the steps taken, which are 0 until it is done, and the results found."""
+    def advance(self, generation: int, steps: int) -> int:
+        """Carry on with the jump that was begun. It takes no steps until it is done."""
         assert self.power is not None
+        budget = int(SLICE / self.RESULT_SECONDS)
         counters, most = self._store.counters, len(self._store.nodes) - 4096 - 2 * SLACK
         if counters[COUNT] >= most:
             self._collections += 1
@@ -165,17 +172,17 @@ class HashLife:
             self._collect()
         self._widen_table()
         room = min(len(self._store.slots) // 2, most)
-        results = budget - hashlife_kernels.resume(
+        self.results = budget - hashlife_kernels.resume(
             self._store, self._stack, self.power, self._rule, self._scratch, budget, room
         )
         if counters[DEPTH]:
-            return 0, results
+            return 0
         if self._collections < 2 and self.power == self._most_power:
             self._most_power += 1
         steps, self.power = 1 << self.power, None
         self._phase = (self._phase + steps) % self._period
         self._recentre(int(self._store.nodes[self._root, RESULT]), -1)
-        return steps, results
+        return steps
 
     @property
     def progress(self) -> float:

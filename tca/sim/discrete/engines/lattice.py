@@ -7,22 +7,14 @@ from typing import TypeAlias
 
 import numpy as np
 
-from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern.builders import from_array
 from tca.sim.discrete.pattern.tree import Tree
 from tca.sim.grid import Grid
 from tca.sim.region import Region, occupied, pooled, reframed
 
-MOST_CELLS = 2**28
 CELLS_AT_A_TIME = 10**6
 """A few milliseconds' work."""
-
-
-def within_limit(region: Region) -> Region:
-    if region.volume > MOST_CELLS:
-        raise TcaError(f"{'x'.join(map(str, region.size))} is past this rule's limit of {MOST_CELLS:,} cells")
-    return region
 
 
 Follow: TypeAlias = Callable[[Array, int, tuple[int, ...]], Array]
@@ -37,7 +29,6 @@ class Lattice:
         self._corner = tuple(0 if side else at for side, at in zip(grid.size, region.origin, strict=True))
 
     def advance(self, generation: int, steps: int) -> int:
-        """Do a few milliseconds' work toward `steps`, and return how many were taken."""
         steps, reach = min(steps, math.ceil(CELLS_AT_A_TIME / (self._cells.size + 2000))), self._reach
         padded = np.full([side + 2 * reach for side in self._cells.shape], self._outside, np.uint8)
         inner = padded[(slice(reach, -reach),) * padded.ndim]
@@ -71,7 +62,6 @@ class Lattice:
         return reframed(self._cells, self._region, region)
 
     def counts(self, origin: tuple[int, ...], size: tuple[int, ...], shift: int) -> Array:
-        """Live cells in each of `size` blocks of side 2**shift. Blocks keep to the lattice's own grid."""
         base = self._region.origin
         blocks = Region(tuple(a - b >> shift for a, b in zip(origin, base, strict=True)), size)
         shared = blocks & Region((0,) * len(base), tuple((side - 1 >> shift) + 1 for side in self._region.size))

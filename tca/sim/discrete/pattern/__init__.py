@@ -1,1 +1,197 @@
-"""Arrangements of discrete cells, apart from any rule."""
+"""`Pattern`: an arrangement of discrete cells, apart from any rule. The modules here are how it is stored."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tca.errors import TcaError
+from tca.sim.arrays import Array
+from tca.sim.discrete.pattern import builders, tree_edits
+from tca.sim.discrete.pattern.tree import Tree, leaf_level_for
+from tca.sim.region import Region, occupied, reframed
+
+SMALL = 2**16
+"""Cells in a box. Up to this many, plain arrays are quicker than trees."""
+LONGEST_LINE = 2**20
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    """It never changes. Two are equal if they have the same states in the same places.
+
+    `a | b` lays b over a, `a - b` clears the places that b covers, and `a & region` keeps what is in the region.
+    """
+
+    _cells: Array | Tree
+    """An array has no empty margin."""
+    bounds: Region
+    """The box round the live cells."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self._cells, Tree):
+            self._cells.flags.writeable = False
+
+    @classmethod
+    def of(cls, array: Array, origin: tuple[int, ...] | None = None) -> "Pattern":
+        """From a copy of an array, whose first cell is at `origin`."""
+        whole = Region(origin or (0,) * array.ndim, array.shape[::-1])
+        bounds = occupied(array, whole.origin)
+        return cls(array[bounds.within(whole)].astype(np.uint8), bounds)
+
+    @classmethod
+    def of_trimmed(cls, array: Array, origin: tuple[int, ...]) -> "Pattern":
+        """Quicker than `of`, for a new array of states that has no empty margin."""
+        return cls(array, Region(origin, array.shape[::-1]))
+
+    @classmethod
+    def of_tree(cls, tree: Tree) -> "Pattern":
+        return cls(tree, tree.bounds)
+
+    @classmethod
+    def listed(cls, places: Array, states: Array | int = 1) -> "Pattern":
+        """`places` has a row of coordinates for each live cell."""
+        if not len(places):
+            return cls.empty(places.shape[1])
+        corner = places.min(axis=0)
+        bounds = Region(tuple(corner.tolist()), tuple((places.max(axis=0) - corner + 1).tolist()))
+        if bounds.volume > max(SMALL, 16 * len(places)):
+            return cls(builders.from_list(places - corner, states, bounds.origin), bounds)
+        array = np.zeros(bounds.shape, np.uint8)
+        array[tuple((places - corner).T[::-1])] = states
+        return cls(array, bounds)
+
+    @classmethod
+    def empty(cls, ndim: int) -> "Pattern":
+        return cls.of(np.zeros((1,) * ndim))
+
+    @classmethod
+    def rectangle(cls, region: Region, state: int = 1) -> "Pattern":
+        if region.volume <= SMALL:
+            return cls.of(np.full(region.shape, state), region.origin)
+        return cls.of_tree(tree_edits.rectangle(region, state))
+
+    @classmethod
+    def outline(cls, region: Region, state: int = 1) -> "Pattern":
+        return cls.rectangle(region, state) - cls.rectangle(region & region.grown(-1))
+
+    @classmethod
+    def line(cls, start: tuple[int, int], end: tuple[int, int], state: int = 1) -> "Pattern":
+        way = end[0] - start[0], end[1] - start[1]
+        if (steps := max(map(abs, way))) > LONGEST_LINE:
+            raise TcaError(f"a line has at most {LONGEST_LINE:,} cells")
+        return cls.listed(np.rint(np.linspace((0, 0), way, steps + 1)).astype(np.int64), state).moved(start)
+
+    @property
+    def origin(self) -> tuple[int, ...]:
+        return self.bounds.origin
+
+    @property
+    def ndim(self) -> int:
+        return len(self.origin)
+
+    @property
+    def array(self) -> Array:
+        """The cells within its bounds, with x as the last axis. It is read-only."""
+        return self.within(self.bounds)
+
+    @cached_property
+    def tree(self) -> Tree:
+        """The form that engines and files take, whatever its size."""
+        return self._cells if isinstance(self._cells, Tree) else builders.from_array(self._cells, self.origin)
+
+    @property
+    def population(self) -> int:
+        return self._cells.population if isinstance(self._cells, Tree) else int(np.count_nonzero(self._cells))
+
+    @property
+    def highest_state(self) -> int:
+        return self._cells.highest_state() if isinstance(self._cells, Tree) else int(self._cells.max(initial=0))
+
+    @property
+    def places(self) -> Array:
+        """Of the live cells, in reading order."""
+        offsets = self._cells.listed()[0] if isinstance(self._cells, Tree) else np.argwhere(self._cells)[:, ::-1]
+        return np.asarray(offsets + self.origin)
+
+    @property
+    def states(self) -> Array:
+        """Of the live cells, in reading order."""
+        return self._cells.listed()[1] if isinstance(self._cells, Tree) else np.asarray(self._cells[self._cells > 0])
+
+    def within(self, region: Region) -> Array:
+        cells = self._cells
+        return cells.cells(region) if isinstance(cells, Tree) else reframed(cells, self.bounds, region)
+
+    def moved(self, by: tuple[int, ...]) -> "Pattern":
+        if not self.bounds.volume:
+            return self
+        return Pattern(self._cells.moved(by) if isinstance(self._cells, Tree) else self._cells, self.bounds.moved(by))
+
+    def moved_to(self, origin: tuple[int, ...]) -> "Pattern":
+        return self.moved(tuple(a - b for a, b in zip(origin, self.origin, strict=True)))
+
+    def flipped(self) -> "Pattern":
+        """Left to right, within its own box."""
+        if self.bounds.volume <= SMALL:
+            return Pattern(self.array[..., ::-1], self.bounds)
+        return Pattern.of_tree(tree_edits.flipped(self.tree)).moved_to(self.origin)
+
+    def turned(self, x: int, y: int) -> "Pattern":
+        """A quarter turn clockwise, about one cell."""
+        (left, _), (_, bottom) = self.bounds.spans
+        if self.bounds.volume <= SMALL:
+            swapped = Pattern.of(self.array.T)
+        else:
+            swapped = Pattern.of_tree(tree_edits.transposed(self.tree))
+        return swapped.flipped().moved_to((x + y + 1 - bottom, y + left - x))
+
+    def with_states(self, change: Callable[[Array], Array]) -> "Pattern":
+        """`change` maps an array of states to another, and must leave 0 as it is."""
+        if isinstance(self._cells, Tree):
+            return Pattern.of_tree(builders.compacted(self._cells, change))
+        return Pattern.of(change(self._cells), self.origin)
+
+    def in_dimensions(self, ndim: int) -> "Pattern":
+        """With axes added, or with flat ones taken away."""
+        return self if ndim == self.ndim else Pattern.of_tree(builders.in_dimensions(self.tree, ndim))
+
+    def _merged(self, other: "Pattern", merge: Callable[[Array, Array], Array], grows: bool) -> "Pattern":
+        """Only in two dimensions is a large pattern never expanded."""
+        box = self.bounds | other.bounds if grows else self.bounds
+        if box.volume <= SMALL or self.ndim != 2:
+            return Pattern.of(merge(self.within(box), other.within(box)), box.origin)
+        return Pattern.of_tree(tree_edits.combined(self.tree, other.tree, merge, grows))
+
+    def __or__(self, other: "Pattern") -> "Pattern":
+        return self._merged(other, lambda under, over: np.where(over, over, under), grows=True)
+
+    def __sub__(self, other: "Pattern") -> "Pattern":
+        return self._merged(other, lambda cells, mask: np.where(mask, 0, cells), grows=False)
+
+    def __and__(self, region: Region) -> "Pattern":
+        inside = Pattern.rectangle(region & self.bounds)
+        return self._merged(inside, lambda cells, mask: np.where(mask, cells, 0), grows=False)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Pattern) or (self.bounds, self.population) != (other.bounds, other.population):
+            return False
+        if self.bounds.volume <= SMALL:
+            return self.array.tobytes() == other.array.tobytes()
+        if self.ndim != 2:
+            return all(map(np.array_equal, self.tree.listed(), other.tree.listed()))
+        return not self._merged(other, lambda cells, others: (cells != others) & (cells > 0), grows=False).population
+
+    def __hash__(self) -> int:
+        return hash((self.bounds, self.array.tobytes() if self.bounds.volume <= SMALL else self.population))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if not isinstance(self._cells, Tree):
+            return Pattern, (self._cells, self.bounds)
+        return _unpickled, (*builders.parts_of(self._cells, leaf_level_for(self.ndim)), self._cells.origin)
+
+
+def _unpickled(leaves: Array, levels: list[Array], origin: tuple[int, ...]) -> Pattern:
+    return Pattern.of_tree(builders.tree_of(leaves, levels, origin))

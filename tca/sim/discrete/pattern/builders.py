@@ -84,12 +84,11 @@ def from_list(places: Array, states: Array | int, origin: tuple[int, ...]) -> Tr
     """`places` has a row of coordinates for each cell, counted from `origin`."""
     corner = places.min(axis=0) if len(places) else np.zeros(len(origin), np.int64)
     places, origin = places - corner, tuple(a + b for a, b in zip(origin, corner.tolist(), strict=True))
-    box = Region(origin, tuple((places.max(axis=0, initial=0) + 1).tolist()))
-    if box.volume < 16 * len(places):
-        cells = np.zeros(box.shape, np.uint8)
-        cells[tuple(places.T[::-1])] = states
-        return from_array(cells, origin)
-    return _from_scattered(places, states, origin)
+    level = leaf_level_for(len(origin))
+    leaf_places, owners = grouped(places >> level)
+    leaves = np.zeros((len(leaf_places), *(1 << level,) * len(origin)), np.uint8)
+    leaves[(owners, *(places & (1 << level) - 1).T[::-1])] = states
+    return _from_leaves(leaves, leaf_places, origin)
 
 
 def aligned(tree: Tree, origin: tuple[int, ...], level: int) -> Tree:
@@ -113,14 +112,6 @@ def aligned(tree: Tree, origin: tuple[int, ...], level: int) -> Tree:
     for cells, rows in zip(blocks, np.split(owners, np.cumsum([len(each) for each in blocks])), strict=False):
         merged[rows] |= cells
     return _from_leaves(merged, leaf_places, origin, level - leaf_level)
-
-
-def _from_scattered(places: Array, states: Array | int, origin: tuple[int, ...]) -> Tree:
-    ndim, level = len(origin), leaf_level_for(len(origin))
-    leaf_places, owners = grouped(places >> level)
-    leaves = np.zeros((len(leaf_places), *(1 << level,) * ndim), np.uint8)
-    leaves[(owners, *(places & (1 << level) - 1).T[::-1])] = states
-    return _from_leaves(leaves, leaf_places, origin)
 
 
 def parts_of(tree: Tree, leaf_level: int) -> tuple[Array, list[Array]]:

@@ -1,18 +1,15 @@
 """Cuts, turns and joins 2D trees. The work follows their distinct nodes, and not their cells."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
 
-from tca.errors import TcaError
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.builders import from_list, grouped, parts_of, tree_of
+from tca.sim.discrete.pattern.builders import grouped, parts_of, tree_of
 from tca.sim.discrete.pattern.tree import Tree
 from tca.sim.region import Region
 
 LEAF_LEVEL, LEAF = 3, 8
-LONGEST_LINE = 2**20
 
 
 def _grown(tree: Tree, to_hold: Region, least_level: int = 0) -> tuple[Array, list[Array], tuple[int, ...]]:
@@ -70,50 +67,21 @@ def combined(tree: Tree, other: Tree, merge: Callable[[Array, Array], Array], gr
     return tree_of(new_leaves[1:].view(np.uint8).reshape(-1, LEAF, LEAF), new_levels, origin)
 
 
-def overlaid(tree: Tree, other: Tree) -> Tree:
-    return combined(tree, other, lambda under, over: np.where(over, over, under))
-
-
-def erased(tree: Tree, where: Tree) -> Tree:
-    return combined(tree, where, lambda cells, mask: np.where(mask, 0, cells), grows=False)
-
-
-def _kept(tree: Tree, where: Tree) -> Tree:
-    return combined(tree, where, lambda cells, mask: np.where(mask, cells, 0), grows=False)
-
-
-def rectangle(region: Region, state: int = 1) -> Tree:
+def rectangle(region: Region, state: int) -> Tree:
     """It is where two full squares overlap."""
     depth = max(0, (max(region.size) - 1).bit_length() - LEAF_LEVEL)
     square = tree_of(np.full((1, LEAF, LEAF), state, np.uint8), [np.ones((1, 4), np.int64)] * depth, region.origin)
-    return _kept(square, square.moved(tuple(side - (LEAF << depth) for side in region.size)))
+    other = square.moved(tuple(side - (LEAF << depth) for side in region.size))
+    return combined(square, other, np.minimum, grows=False)
 
 
-def outline(region: Region, state: int = 1) -> Tree:
-    whole = rectangle(region, state)
-    return erased(whole, rectangle(region.grown(-1))) if min(region.size) > 2 else whole
-
-
-def line(start: tuple[int, int], end: tuple[int, int], state: int = 1) -> Tree:
-    across, down = end[0] - start[0], end[1] - start[1]
-    if (steps := max(abs(across), abs(down))) > LONGEST_LINE:
-        raise TcaError(f"a line has at most {LONGEST_LINE:,} cells")
-    return from_list(np.rint(np.linspace((0, 0), (across, down), steps + 1)).astype(np.int64), state, start)
-
-
-def inside(tree: Tree, region: Region) -> Tree:
-    return _kept(tree, rectangle(region))
-
-
-def flipped(tree: Tree, x: int) -> Tree:
-    """Left to right, about one column."""
+def flipped(tree: Tree) -> Tree:
+    """Left to right, within its root."""
     leaves, levels = parts_of(tree, LEAF_LEVEL)
-    origin = 2 * x + 1 - tree.origin[0] - (LEAF << len(levels)), tree.origin[1]
-    return tree_of(leaves[:, :, ::-1], [level[:, [1, 0, 3, 2]] for level in levels], origin)
+    return tree_of(leaves[:, :, ::-1], [level[:, [1, 0, 3, 2]] for level in levels], tree.origin)
 
 
-def turned(tree: Tree, x: int, y: int) -> Tree:
-    """A quarter turn clockwise, about one cell."""
+def transposed(tree: Tree) -> Tree:
+    """With x and y swapped, within its root."""
     leaves, levels = parts_of(tree, LEAF_LEVEL)
-    swapped = tree_of(leaves.transpose(0, 2, 1), [level[:, [0, 2, 1, 3]] for level in levels], tree.origin)
-    return flipped(replace(swapped, origin=(x + tree.origin[1] - y, y + tree.origin[0] - x)), x)
+    return tree_of(leaves.transpose(0, 2, 1), [level[:, [0, 2, 1, 3]] for level in levels], tree.origin)

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from tca.sim.arrays import Array
+from tca.sim.discrete.rule import CellRule
 from tca.sim.jit.kernels import kernel
 from tca.sim.notations.counts import scanned
 from tca.sim.notations.mcell.parts import PartedRule, RulePart, within
@@ -15,7 +16,7 @@ FARTHEST, MOST_NEIGHBOURS = 10, 440
 
 
 @dataclass(frozen=True, kw_only=True)
-class CyclicRule(PartedRule):
+class CyclicRule(PartedRule, CellRule):
     reach: int = 1
     threshold: int
     is_diamond: int

@@ -13,8 +13,6 @@ from tca.sim.digital_line import LINE, DigitalLine, LineTable
 from tca.sim.grid import Grid
 from tca.sim.notations.counts import scanned
 from tca.sim.notations.mcell.parts import PartedRule, RulePart, life_cycle_parts, within
-from tca.sim.parameters import Parameters
-from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
 
 OLDEST = 7
@@ -24,20 +22,13 @@ OLDEST = 7
 @dataclass(frozen=True, kw_only=True)
 class LineRule(PartedRule):
     reach: int = 1
-    ndim, has_transition, is_uniform = 1, False, False
+    ndim = 1
     look = {"view": "top", "palette": "aurora", "pace": 30}
+    world_parameters = LINE
 
     @property
-    def world_parameters(self) -> Parameters:  # type: ignore[override]
-        return LINE
-
-    @property
-    def world_type(self) -> type[DigitalLine]:  # type: ignore[override]
+    def world_type(self) -> type[DigitalLine]:
         return DigitalLine
-
-    @property
-    def needs_edges(self) -> bool:
-        return True
 
     def on(self, grid: Grid | None) -> Self:
         if grid:
@@ -46,9 +37,6 @@ class LineRule(PartedRule):
 
     def carries_on(self, other: Rule) -> bool:
         return isinstance(other, LineRule) and other.states == self.states
-
-    def on_grid_of(self, recipe: Recipe, other: Recipe) -> Recipe:
-        return recipe
 
     @abstractmethod
     def line_table(self, values: object) -> LineTable: ...

@@ -9,7 +9,8 @@ import numpy as np
 
 from tca.errors import RuleError
 from tca.sim.arrays import Array, Random, one_of
-from tca.sim.discrete.rule import changes_for
+from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.spelled_rule import changes_for
 from tca.sim.grid import Grid
 from tca.sim.jit.kernels import kernel
 from tca.sim.notations.counts import scanned
@@ -21,7 +22,7 @@ QUADRANTS = "·▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
 
 
 @dataclass(frozen=True, kw_only=True)
-class MargolusRule(PartedRule):
+class MargolusRule(PartedRule, CellRule):
     results: tuple[int, ...]
     phase: int = 0
     """1 if the blocks of even generations begin one cell in."""

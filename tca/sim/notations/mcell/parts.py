@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from tca.errors import RuleError
 from tca.sim.arrays import Random, one_of
-from tca.sim.discrete.rule import CellRule, changes_for
+from tca.sim.discrete.spelled_rule import SpelledRule, changes_for
 from tca.sim.rule import Rule
 
 
@@ -27,7 +27,7 @@ class RulePart(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PartedRule(CellRule):
+class PartedRule(SpelledRule):
     @property
     @abstractmethod
     def parts(self) -> Sequence[RulePart]: ...

@@ -9,6 +9,7 @@ import numpy as np
 
 from tca.errors import RuleError
 from tca.sim.arrays import Array
+from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.transitions import (
     BLOCKS,
     CENTRE,
@@ -40,7 +41,7 @@ RINGS = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class RulesTable(PartedRule):
+class RulesTable(PartedRule, CellRule):
     shape: int
     """1 for eight neighbours, and 2 for four."""
     counts_itself: int
@@ -81,7 +82,7 @@ class RulesTable(PartedRule):
 
 
 @dataclass(frozen=True, kw_only=True)
-class GeneralBinary(PartedRule):
+class GeneralBinary(PartedRule, CellRule):
     survivals: tuple[int, ...]
     births: tuple[int, ...]
     """For each arrangement of live neighbours, clockwise from the north in the lowest bit."""
@@ -125,7 +126,7 @@ class GeneralBinary(PartedRule):
 
 
 @dataclass(frozen=True, kw_only=True)
-class NeumannBinary(PartedRule):
+class NeumannBinary(PartedRule, CellRule):
     results: tuple[int, ...]
     """The index has the states of the cell and of its north, east, south and west as its digits."""
     description = "Neumann binary: the next state for each state of a cell and its four neighbours."

@@ -10,6 +10,7 @@ import numpy as np
 from tca.errors import RuleError, excerpt
 from tca.sim.arrays import Array
 from tca.sim.discrete.engines.count_step import Counting
+from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.transitions import BLOCKS, CENTRE, Branches, Tables, life_cycle
 from tca.sim.notations.counts import scanned
 from tca.sim.notations.mcell.parts import STATES, PartedRule, RulePart, life_cycle_parts, within
@@ -19,7 +20,7 @@ HEAVIEST = 256
 
 
 @dataclass(frozen=True, kw_only=True)
-class WeightedRule(PartedRule):
+class WeightedRule(PartedRule, CellRule):
     place_weights: tuple[int, ...]
     """Of the 3x3 block, in reading order."""
     survivals: frozenset[int]

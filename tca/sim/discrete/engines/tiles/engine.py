@@ -9,19 +9,17 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.sim.arrays import Array
-from tca.sim.discrete.engines.lattice import MOST_CELLS
+from tca.sim.discrete.engines.engine import SLICE, PopulationLog
 from tca.sim.discrete.engines.tiles import step_kernel, transfer
 from tca.sim.discrete.engines.tiles.edges import Edges, tiling
 from tca.sim.discrete.engines.tiles.layout import ODD, OWNED, SIDE, TileStore, bytes_per_tile
 from tca.sim.discrete.engines.tiles.stepper import TileStepper
 from tca.sim.discrete.engines.tiles.thread_count import ThreadCount, start_helpers
 from tca.sim.discrete.pattern.builders import from_blocks, grouped
-from tca.sim.discrete.pattern.saved import PopulationLog
 from tca.sim.discrete.pattern.tree import Tree
 from tca.sim.grid import Grid
-from tca.sim.region import Region, reframed
+from tca.sim.region import MOST_CELLS, Region, reframed
 
-SLICE = 0.004
 NO_POPULATIONS = np.zeros(0, np.int64)
 FEW_STEPS = 1024
 """While it is stepped by fewer than this, someone is probably watching, and will want odd generations too."""
@@ -87,7 +85,6 @@ class Tiles:
         return store.places[: len(cells)][is_used], cells[is_used]
 
     def advance(self, generation: int, steps: int, log: PopulationLog | None = None) -> int:
-        """Do a few milliseconds' work toward `steps`, and return how many were taken."""
         self._survey = None
         if self._is_odd:
             self._is_odd = False
@@ -171,7 +168,6 @@ class Tiles:
         return reframed(cells[0], shared, region)
 
     def counts(self, origin: tuple[int, ...], size: tuple[int, ...], shift: int) -> Array:
-        """Live cells in each of `size` blocks of side 2**shift. Blocks keep to the tiles' own grid."""
         left, top = (max(-(2**62), min(a - b >> shift, 2**62)) for a, b in zip(origin, self._origin, strict=True))
         counts = np.zeros(size[::-1], np.int64)
         transfer.count(self._store, self._shown, left, top, min(shift, 62), counts)

@@ -1,29 +1,21 @@
-"""Going to a generation, and starting a new pattern."""
+"""Going to a generation."""
 
 from dataclasses import replace
 from functools import partial
 from threading import Event
 
-import numpy as np
 from rich.text import Text
 
 from tca.errors import TcaError
 from tca.experiment.pane import Pane
 from tca.experiment.playback import Playback
 from tca.experiment.simulation import Simulation
-from tca.formats.patterns.common import LIFE
 from tca.render.facts import figure
-from tca.screens.cell_editor.editor import CellEditor
 from tca.screens.context import Context
 from tca.screens.panels.form import Form
 from tca.screens.widgets.rows import GAP, FieldRow, Row
 from tca.screens.widgets.text import progress_bar
-from tca.sim.discrete.pattern.builders import from_array
-from tca.sim.discrete.pattern.saved import SavedPattern, steps_under_way
-from tca.sim.discrete.rule import CellRule
-from tca.sim.notations import parse_rule
 from tca.sim.parameters import Integer, Parameter
-from tca.sim.recipe import Recipe
 
 LONGEST_PLAIN_STEP = 8
 """As a power of two."""
@@ -86,7 +78,7 @@ class GoTo(Form):
             start = moved.generation
             while moved.is_behind and not cancelled.is_set():
                 moved.catch_up(0.05)
-                self._share = (moved.generation - start + steps_under_way(moved.world)) / (target - start)
+                self._share = (moved.generation - start + moved.world.steps_under_way) / (target - start)
             return Pane.of(moved)
 
         def stop() -> None:
@@ -118,13 +110,3 @@ def single_step(lab: Context) -> None:
     else:
         lab.experiment.paused = True
         lab.open(partial(GoTo, leap=2**power))
-
-
-def new_pattern(lab: Context) -> None:
-    """An empty, endless plane. It is under Life, if the present rule cannot run on one."""
-    rule = lab.experiment.focused.recipe.rule
-    rule = rule.on(None) if isinstance(rule, CellRule) and not (rule.needs_edges or rule.fault) else parse_rule(LIFE)
-    nothing = SavedPattern(from_array(np.zeros((1,) * rule.ndim, np.uint8), (0,) * rule.ndim))
-    recipe = replace(Recipe.of(rule, edge="endless"), origin=nothing, name="New pattern").with_look(detail=0)
-    lab.experiment.put("the new pattern", {lab.experiment.focus: Pane.start(recipe)}, intent="open", mode="free")
-    lab.open(CellEditor)
