@@ -4,6 +4,7 @@ BIN := $(VENV)/bin
 # Many tests wait for a terminal, so there is one more worker than there are cores.
 WORKERS = $(shell $(PYTHON) -c "from tca.sim.jit.cores import cores; print(cores() + 1)")
 PYTEST = pytest -n $(WORKERS) --dist worksteal
+PRESSES ?= 10000
 export OPENBLAS_NUM_THREADS = 1
 
 .PHONY: run test lint kernels oldest conformance monkey wheel bench docs
@@ -36,7 +37,7 @@ conformance: $(VENV)/.dev
 		tests/sim/test_named_rules.py tests/objects
 
 monkey: $(VENV)/.dev
-	TCA_MONKEY=10000 $(BIN)/pytest -n auto -k monkey tests/screens
+	TCA_MONKEY=$(PRESSES) $(BIN)/pytest -n auto -k monkey tests/screens
 
 wheel: $(BIN)/pip
 	set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; \

@@ -14,7 +14,8 @@ from PIL import Image
 from tca.render.colour import unpack
 from tca.render.look import settings_of
 from tca.render.views import draw
-from tca.screens.lab_keys import ACTIONS
+from tca.screens.keymap import spelled
+from tca.screens.modes import MODES
 from tca.sim import catalog
 from tca.sim.resolver import resolve
 from tca.sim.world import Size
@@ -26,19 +27,20 @@ NOTICE = "<!-- Made by `make docs`. Edit the code, not this page. -->"
 
 
 def keys_page():
-    lines = [NOTICE, "# Keys", "", "`?` shows these in the lab, and `ctrl+p` searches them."]
-    lines += ["The keys inside dialogs are in [the lab](lab.md#dialogs)."]
-    for group, actions in groupby(ACTIONS, lambda action: action.group):
-        lines += ["", f"## {group}", "", "| Key | Does | Notes |", "|---|---|---|"]
-        for action in actions:
-            if action.keys and (action.shown != "" or (action.listed and action.keys not in ("4", "9"))):
-                keys = (
-                    [action.shown]
-                    if action.shown and (action.keys == "1" or "←" in action.shown)
-                    else action.keys.split()
+    lines = [NOTICE, "# Keys", "", "`?` or `f1` shows the keys that work where you are, and `ctrl+p` searches them."]
+    lines += ["You can [change them](lab.md#changing-the-keys), by the names of the mode and the action."]
+    for keymap in MODES.values():
+        lines += ["", f"## {keymap.title}: `{keymap.mode}`"]
+        for group, actions in groupby(keymap.actions, lambda action: action.group):
+            lines += [*(["", f"### {group}"] if group else []), "", "| Key | Does | Action |", "|---|---|---|"]
+            for label, (first, *others) in groupby(actions, lambda action: action.label):
+                keys = [action.keys.split()[0] for action in (first, *others)] if others else first.keys.split()
+                cells = (
+                    " ".join(f"`{key}`" for key in spelled(keys).split()) if keys else "",
+                    f"{label}. {first.help}" if first.help else label,
+                    " ".join(f"`{action.id}`" for action in (first, *others)),
                 )
-                remark = action.help if action.help != action.label else ""
-                lines.append(f"| {' '.join(f'`{key}`' for key in keys)} | {action.label} | {remark} |")
+                lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines) + "\n"
 
 

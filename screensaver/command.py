@@ -18,8 +18,8 @@ from tca.commands.shared.options import (
     add_graphics,
     add_recipe,
     add_value,
-    choices_of,
     need_terminal,
+    open_options_of,
 )
 from tca.errors import TcaError, printable
 from tca.files.export import Export, save
@@ -52,25 +52,25 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
-    profile, choices = Profile.load(), choices_of(options)
+    profile, open_options = Profile.load(), open_options_of(options)
     profile.override("lab", colors=options.colors)
     if options.settings:
         from tca.commands.lab import open_lab
 
         profile.override("lab", fps=options.fps, graphics=options.graphics)
-        return open_lab([], choices, None if options.panes == "mixed" else options.panes, profile, for_saver=True)
+        return open_lab([], open_options, None if options.panes == "mixed" else options.panes, profile, for_saver=True)
     if options.setup is not None:
         print(setup_lines(options.setup))
         return 0
     profile.override("saver", fps=options.fps, graphics=options.graphics)
     profile.override("randomize", interval=options.interval, panes=options.panes)
-    return _play(profile, choices, options.duration, options.blanker)
+    return _play(profile, open_options, options.duration, options.blanker)
 
 
-def _play(profile: Profile, choices: OpenOptions, seconds: float, is_blanker: bool) -> int:
-    seed, settings, colours = choices.seed_or_random(), profile["saver"], profile["lab"]["colors"]
-    fixed = cast(Fixed, choices.new_recipe) if choices.new_recipe(seed, SMALLEST) else None
-    if choices.settings and not fixed:
+def _play(profile: Profile, open_options: OpenOptions, seconds: float, is_blanker: bool) -> int:
+    seed, settings, colours = open_options.seed_or_random(), profile["saver"], profile["lab"]["colors"]
+    fixed = cast(Fixed, open_options.new_recipe) if open_options.new_recipe(seed, SMALLEST) else None
+    if open_options.settings and not fixed:
         raise TcaError("--set needs a --rule or a --preset to set it on")
     need_terminal("the screensaver")
     limit_compiler_memory()
@@ -79,7 +79,7 @@ def _play(profile: Profile, choices: OpenOptions, seconds: float, is_blanker: bo
     display = Display.of(colours, "blocks" if is_blanker else settings["graphics"], may_ask=not is_blanker)
     pacer, encoder = Pacer(cap, display.late_replies), display.encoder(Size(*shutil.get_terminal_size()))
     scheduler = FrameScheduler(encoder, settings["fps"], pacer, FlashGuard() if settings["flash_guard"] else None)
-    picker = ScenePicker(profile["randomize"], random_from(seed), choices.resolver)
+    picker = ScenePicker(profile["randomize"], random_from(seed), open_options.resolver)
     scenes = SceneSequence(picker, settings, random_from(seed, 1), encoder, fixed)
     with Console(pacer, is_blanker) as console:
         Player(console, display, scheduler, scenes, settings["title_card"]).play(seconds)

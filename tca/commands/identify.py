@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from tca.api.functions import SECONDS
-from tca.commands.shared.options import add_json, add_pane, add_recipe, add_size, add_steps, add_value, choices_of
+from tca.commands.shared.options import add_json, add_pane, add_recipe, add_size, add_steps, add_value, open_options_of
 from tca.commands.shared.panes import Panes
 from tca.commands.shared.progress import progress_bar
 from tca.commands.shared.report import report
@@ -24,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> None:
-    world = Panes.of(options.file, choices_of(options, options.size, options.pane)).focused
+    world = Panes.of(options.file, open_options_of(options, options.size, options.pane)).focused
     with located(options.file), progress_bar("Looking") as show:
         world.step(options.steps or 0, show)
         start = world.generation

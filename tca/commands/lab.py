@@ -21,8 +21,8 @@ from tca.commands.shared.options import (
     add_recipe,
     add_size,
     add_value,
-    choices_of,
     need_terminal,
+    open_options_of,
 )
 from tca.errors import TcaError, excerpt, located, printable
 from tca.experiment.experiment import PANE_COUNTS, Experiment
@@ -63,20 +63,20 @@ COLOUR_SYSTEMS = {
 
 
 def _opened(
-    files: Sequence[str], choices: OpenOptions, panes: int | None, profile: Profile, display: Display
+    files: Sequence[str], open_options: OpenOptions, panes: int | None, profile: Profile, display: Display
 ) -> tuple[Experiment, list[Document]]:
-    seed, screen = choices.seed_or_random(), Size(*shutil.get_terminal_size())
-    rng, size = random_from(seed, 3), choices.size_or(world_size(display.encoder(screen).cells(*screen)))
+    seed, screen = open_options.seed_or_random(), Size(*shutil.get_terminal_size())
+    rng, size = random_from(seed, 3), open_options.size_or(world_size(display.encoder(screen).cells(*screen)))
     seeds = [seed, *(new_seed(rng) for _ in range(8))]
-    documents = [choices.open_file(path, seed) for path in files]
+    documents = [open_options.open_file(path, seed) for path in files]
     opened = [history for document in documents for history in document.histories]
     if len(opened) > 9:
         raise TcaError(f"the lab has nine panes, and these files need {len(opened)}")
-    first = None if opened else choices.new_recipe(seed, size)
+    first = None if opened else open_options.new_recipe(seed, size)
     named = [first, *(first.reseeded(rng) for _ in range(8))] if first else []
     showcase = [resolve(name, seed).sized(size) for name, seed in zip(catalog.SHOWCASE, seeds, strict=True)]
     if not opened and not named:
-        showcase = _adjusted_where_possible(showcase, choices)
+        showcase = _adjusted_where_possible(showcase, open_options)
     usual, (columns, rows) = profile["lab"]["panes"], shutil.get_terminal_size()
     usual = usual if usual != "auto" else 9 if columns >= 110 and rows >= 32 else 4
     count = max(panes or 0, len(opened)) or (1 if named else usual)
@@ -91,10 +91,10 @@ def _opened(
     return experiment, documents
 
 
-def _adjusted_where_possible(recipes: list[Recipe], choices: OpenOptions) -> list[Recipe]:
+def _adjusted_where_possible(recipes: list[Recipe], open_options: OpenOptions) -> list[Recipe]:
     """Each setting goes to the recipes that can take it. It is an error only if none can."""
-    for name, value in choices.settings.items():
-        one, before = replace(choices, settings={name: value}), list(recipes)
+    for name, value in open_options.settings.items():
+        one, before = replace(open_options, settings={name: value}), list(recipes)
         for index, recipe in enumerate(recipes):
             with suppress(TcaError):
                 recipes[index] = one.with_settings(recipe)
@@ -143,17 +143,17 @@ def main(options: Namespace) -> int:
         files.insert(0, str(kept[0].path))
     profile = Profile.load()
     profile.override("lab", fps=options.fps, colors=options.colors, graphics=options.graphics)
-    return open_lab(files, choices_of(options, options.size, options.pane), options.panes, profile)
+    return open_lab(files, open_options_of(options, options.size, options.pane), options.panes, profile)
 
 
 def app_for(
-    files: Sequence[str], choices: OpenOptions, panes: int | None, profile: Profile, for_saver: bool = False
+    files: Sequence[str], open_options: OpenOptions, panes: int | None, profile: Profile, for_saver: bool = False
 ) -> "LabApp":
     """With `for_saver` it begins at the screensaver's settings."""
     display = Display.of(profile["lab"]["colors"], profile["lab"]["graphics"])
     browses = len(files) > max(PANE_COUNTS) or any(is_folder(file) for file in files)
     experiment, documents = _opened(
-        [] if browses else files, choices, (panes or 1) if browses else panes, profile, display
+        [] if browses else files, open_options, (panes or 1) if browses else panes, profile, display
     )
     # Textual reads this as it is imported.
     os.environ["TEXTUAL_COLOR_SYSTEM"] = COLOUR_SYSTEMS[display.depth]
@@ -162,23 +162,26 @@ def app_for(
     from tca.screens.browser_state import BrowserState
     from tca.screens.dialogs.randomize import randomize
 
-    browsing, listing = BrowserState(choices if browses else OpenOptions(resolver=choices.resolver)), None
+    browser_state, listing = (
+        BrowserState(open_options if browses else OpenOptions(resolver=open_options.resolver)),
+        None,
+    )
     if browses:
         listing = FileList.of_paths(files)
-    elif len(documents) == 1 and documents[0].entries and not choices.rule and not choices.settings:
+    elif len(documents) == 1 and documents[0].entries and not open_options.rule and not open_options.settings:
         listing = FileList.of_entries(documents[0], Path(files[0]).name)
     elif len(files) == 1 and os.path.lexists(files[0]) and not is_private(path := Path(files[0]).absolute()):
-        browsing.folder = path.parent.resolve()
-        browsing.opened = browsing.highlighted = Found(path.name, str(browsing.folder / path.name))
+        browser_state.folder = path.parent.resolve()
+        browser_state.opened = browser_state.highlighted = Found(path.name, str(browser_state.folder / path.name))
     dialog = randomize if for_saver else partial(Browser, listing=listing) if listing else None
-    return LabApp(experiment, profile, browsing, display, dialog)
+    return LabApp(experiment, profile, browser_state, display, dialog)
 
 
 def open_lab(
-    files: Sequence[str], choices: OpenOptions, panes: int | None, profile: Profile, for_saver: bool = False
+    files: Sequence[str], open_options: OpenOptions, panes: int | None, profile: Profile, for_saver: bool = False
 ) -> int:
     """Returns the exit status."""
-    app = app_for(files, choices, panes, profile, for_saver)
+    app = app_for(files, open_options, panes, profile, for_saver)
     if "-" in files and sys.stdout.isatty():  # The pattern has been read, so take keys from the terminal.
         with suppress(OSError):
             os.dup2(os.open(os.ttyname(1), os.O_RDWR), 0)

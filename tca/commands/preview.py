@@ -16,7 +16,7 @@ from tca.commands.shared.options import (
     add_size,
     add_steps,
     add_value,
-    choices_of,
+    open_options_of,
 )
 from tca.commands.shared.panes import Panes
 from tca.commands.shared.progress import progress_bar
@@ -84,8 +84,8 @@ def main(options: Namespace) -> int:
         raise TcaError("there is nothing to preview: name a file, a --rule or a --preset")
     if is_sheet and options.play:
         raise TcaError("--play takes one file; to see many move, open them with `tca FOLDER`")
-    choices, display, may_use_dots = (
-        choices_of(options, pane=options.pane),
+    open_options, display, may_use_dots = (
+        open_options_of(options, pane=options.pane),
         _display(options),
         options.graphics != "blocks",
     )
@@ -94,9 +94,11 @@ def main(options: Namespace) -> int:
     if is_sheet:
         from tca.commands.shared.contact_sheet import print_sheet
 
-        return print_sheet(files, choices, options.steps or 0, display.encoder(room, STILL_PIXELS), room, may_use_dots)
+        return print_sheet(
+            files, open_options, options.steps or 0, display.encoder(room, STILL_PIXELS), room, may_use_dots
+        )
     size = world_size(display.encoder(room).cells(*room))
-    simulation = _stepped(Panes.of(files[0] if files else None, choices, size, fits=True), options.steps)
+    simulation = _stepped(Panes.of(files[0] if files else None, open_options, size, fits=True), options.steps)
 
     def layout() -> tuple[Encoder, Size]:
         columns, rows = _room(options.size)

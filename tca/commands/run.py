@@ -14,7 +14,7 @@ from tca.commands.shared.options import (
     add_size,
     add_steps,
     add_value,
-    choices_of,
+    open_options_of,
 )
 from tca.commands.shared.panes import Panes
 from tca.commands.shared.progress import progress_bar
@@ -51,9 +51,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
-def _cells_for(resolution: Size, choices: OpenOptions) -> Size:
+def _cells_for(resolution: Size, open_options: OpenOptions) -> Size:
     """A generated world gets a cell for every two pixels, unless it has more than two dimensions."""
-    recipe = choices.base_recipe(0)
+    recipe = open_options.base_recipe(0)
     halved = Size(*(math.ceil(side / 2) for side in resolution))
     return halved if recipe and recipe.rule.ndim <= 2 and halved.width > SMALLEST.width else SMALLEST
 
@@ -68,9 +68,9 @@ def main(options: Namespace) -> None:
         writer_for(output)
         if not options.force:
             refuse_existing(output, "--force")
-    choices = choices_of(options, options.size, options.pane)
+    open_options = open_options_of(options, options.size, options.pane)
     resolution = Size.of(options.resolution or "")
-    panes = Panes.of(options.file, choices, _cells_for(resolution, choices) if resolution else SMALLEST)
+    panes = Panes.of(options.file, open_options, _cells_for(resolution, open_options) if resolution else SMALLEST)
     if caveat_of_file := panes.document.recipes[0].caveat:
         print(f"tca: {caveat_of_file}", file=sys.stderr)
     with located(options.file) if options.file else nullcontext(), progress_bar("Running") as show:

@@ -57,13 +57,15 @@ class Found:
     def label(self) -> str:
         return printable(f"{self.note}/{self.name}" if self.note else self.name)
 
-    def open(self, choices: OpenOptions, fits: bool = False) -> Document:
-        seed = choices.seed_or_random()
+    def open(self, open_options: OpenOptions, fits: bool = False) -> Document:
+        seed = open_options.seed_or_random()
         if not self.opener:
-            return choices.open_file(self.path, seed, fits)
+            return open_options.open_file(self.path, seed, fits)
         with located(printable(self.path)):
             document = checked(self.opener())
-        return replace(choices, pane=None).applied_to(document, self.path, seed, choices.base_recipe(seed), fits)
+        return replace(open_options, pane=None).applied_to(
+            document, self.path, seed, open_options.base_recipe(seed), fits
+        )
 
 
 def _in_order(name: str) -> list[str]:

@@ -102,7 +102,7 @@ class OpenOptions:
         return replace(recipe, size=room) if room else recipe
 
     def open_file(self, path: str | Path, seed: int, fits: bool = False) -> Document:
-        """A file, as these choices change it. With `fits`, the view shows every cell unless a setting changes it."""
+        """A file, as these options change it. With `fits`, the view shows every cell unless a setting changes it."""
         beside_file = replace(self, resolver=self.resolver.for_file(Path(path)))
         override = beside_file.base_recipe(seed)  # This loads any rule of the user's that the file may need.
         return self.applied_to(open_document(path, self.resolver), path, seed, override, fits)

@@ -36,7 +36,7 @@ class LabApp(App[None], inherit_bindings=False):
         self,
         experiment: Experiment,
         profile: Profile,
-        browsing: BrowserState,
+        browser_state: BrowserState,
         display: Display,
         dialog: Dialog | None = None,
     ) -> None:
@@ -45,7 +45,7 @@ class LabApp(App[None], inherit_bindings=False):
         super().__init__(driver_class=paced_driver(self.scheduler, replies, lambda: self.lab.board.frame_loop.wake()))
         self.register_theme(THEME)
         self.theme = THEME.name
-        self.lab = Lab(experiment, profile, browsing, self.scheduler, display, replies, dialog)
+        self.lab = Lab(experiment, profile, browser_state, self.scheduler, display, replies, dialog)
         on_crash(self, lambda error: f"tca: {explained(error)}")
         self._no_colour = NoColor()
 

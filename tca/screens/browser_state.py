@@ -11,7 +11,7 @@ from tca.files.options import OpenOptions
 
 @dataclass
 class BrowserState:
-    choices: OpenOptions
+    open_options: OpenOptions
     """How files are opened."""
     folder: Path = Path()
     listing: FileList | None = None

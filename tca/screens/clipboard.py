@@ -38,7 +38,7 @@ def paste(lab: Context, text: str) -> None:
         if cells and cells.population and joins and not loaded.misfit:
             if lab.dialog is not CellEditor:
                 lab.open(CellEditor)
-            lab.bench.pick_up(cells)
+            lab.editor_state.pick_up(cells)
         elif isinstance(creature := pasted.origin, Creature) and creature.suits(rule) and not loaded.document.entries:
             lab.experiment.edit("stamp", Stamp(creature.texts, creature.radius))
         else:

@@ -13,6 +13,7 @@ from tca.screens.background_hunt import Hunt
 from tca.screens.board.board import Board
 from tca.screens.browser_state import BrowserState
 from tca.screens.editor_state import EditorState
+from tca.screens.keymap import Command, Keymap
 from tca.screens.widgets.rows import Item
 from tca.settings.profile import Profile
 from tca.sim.parameters import Settings
@@ -28,18 +29,31 @@ class Context(Protocol):
     profile: Profile
     resolver: UserResolver
     board: Board
-    bench: EditorState
+    editor_state: EditorState
     hunt: Hunt | None
     """The latest, which goes on while its dialog is closed."""
-    dialog: Dialog | None
-    """The one that is open."""
-    browsing: BrowserState
+    browser_state: BrowserState
 
     @property
     def app(self) -> App[Any]: ...
 
-    def open(self, dialog: Dialog | None) -> None:
-        """In place of the one that is open."""
+    @property
+    def dialog(self) -> Dialog | None:
+        """The one that is shown."""
+
+    @property
+    def keymap(self) -> Keymap[Any]:
+        """That of the dialog, or else the lab's own."""
+
+    @property
+    def commands(self) -> list[Command]:
+        """All that the keys can do just now."""
+
+    def open(self, dialog: Dialog) -> None:
+        """In front of any that is open."""
+
+    def close(self, panel: Any = None) -> None:
+        """The `Panel` that is shown, unless another is given."""
 
     def follow(self, outcome: object = None) -> None:
         """Bring the screen into line with the experiment. An `outcome` that is text is shown for a moment."""

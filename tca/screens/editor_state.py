@@ -19,7 +19,7 @@ class EditorState:
     cursor: Place = (0, 0)
     middle: Place = (0, 0)
     zoom: int = 2
-    state: int = 1
+    drawn_state: int = 1
     corner: Place | None = None
     """The selection runs from here to the cursor."""
     floating: Pattern | None = None

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -23,12 +23,15 @@ from tca.screens.browser_state import BrowserState
 from tca.screens.camera import Pointer
 from tca.screens.clipboard import paste
 from tca.screens.context import Dialog
+from tca.screens.dialog_stack import DialogStack
 from tca.screens.dialogs.cut_question import ask_to_cut
 from tca.screens.editor_state import EditorState
 from tca.screens.graphics import Graphics
-from tca.screens.lab_keys import ACTIONS, FOOTER, LINKED_FOOTER
+from tca.screens.keyboard import Keyboard
+from tca.screens.keymap import Command, Keymap, spelled
+from tca.screens.lab_keys import LAB, LINKED
 from tca.screens.panels.panel import Panel
-from tca.screens.status import footer_line, status_line
+from tca.screens.status import footer_keys, footer_line, status_line
 from tca.screens.theme import KEY
 from tca.screens.timers import Timers
 from tca.screens.watchers import Watchers
@@ -63,7 +66,7 @@ class Lab(Screen[None], inherit_bindings=False):
         self,
         experiment: Experiment,
         profile: Profile,
-        browsing: BrowserState,
+        browser_state: BrowserState,
         scheduler: FrameScheduler,
         display: Display,
         replies: ReplyFilter,
@@ -74,19 +77,19 @@ class Lab(Screen[None], inherit_bindings=False):
         self.experiment, self.profile, self.resolver, self.runner = (
             experiment,
             profile,
-            browsing.choices.resolver,
+            browser_state.open_options.resolver,
             Runner(),
         )
         self.board = Board(experiment, self.runner, scheduler, self._on_frames)
-        self.dialog: Dialog | None = None
-        self.panel: Panel | None = None
-        self.browsing, self.bench = browsing, EditorState()
+        self.browser_state, self.editor_state = browser_state, EditorState()
         self.hunt: Hunt | None = None
         self.timers: Timers = Timers(self)
         self.graphics: Graphics = Graphics(self, display, replies)
         self._first_dialog, self._watchers, self._pointer = first_dialog, Watchers(self), Pointer(self)
         self._body, self._status, self._footer = Horizontal(self.board), Bar(id="status"), Bar()
-        self._keys = {key: action for action in ACTIONS for key in action.keys.split()}
+        self._dialogs = DialogStack(self, self._body)
+        self._keyboard = Keyboard(self, self._dialogs)
+        self._footer_keys: list[tuple[str, str]] = []
         self._saves: set[object] = set()
         self._shown_fault: object = ""
         self._message = ""
@@ -94,6 +97,22 @@ class Lab(Screen[None], inherit_bindings=False):
         self.autosave = Autosave(self.runner)
         self._keep_timer: Timer | None = None
         self._followed: Recipe | None = None
+
+    @property
+    def panel(self) -> Panel | None:
+        return self._dialogs.top
+
+    @property
+    def dialog(self) -> Dialog | None:
+        return self._dialogs.dialog
+
+    @property
+    def keymap(self) -> Keymap[Any]:
+        return self.panel.keymap if self.panel else LINKED if self.experiment.is_linked else LAB
+
+    @property
+    def commands(self) -> list[Command]:
+        return self._keyboard.commands
 
     def compose(self) -> ComposeResult:
         yield self._body
@@ -106,10 +125,12 @@ class Lab(Screen[None], inherit_bindings=False):
         self.perform(partial(self.open, self._first_dialog) if self._first_dialog else lambda: None)
         if self.profile.fault:
             self.show_error(f"{self.profile.fault}. Using the defaults; the file is left as it is.")
+        if self._keyboard.fault:
+            self.show_error(f"{self._keyboard.fault}. Using the usual keys.")
 
     def on_unmount(self) -> None:
-        if self.panel:  # So that a preview is taken back before the experiment is kept.
-            self.panel.dismiss()
+        for panel in reversed(self._dialogs.panels):  # So that a preview is taken back before the experiment is kept.
+            panel.dismiss()
         if self.hunt:
             self.hunt.stop()
         self.runner.close()
@@ -131,9 +152,10 @@ class Lab(Screen[None], inherit_bindings=False):
         self.board.arrange_tiles([experiment.focus] if cramped else experiment.visible)
         self._watchers.follow(shows_scores=bool(self.panel and self.panel.shows_scores))
         self._show_fault()
-        if self.panel:
-            self.panel.follow()
-        self.board.frame_loop.cursor = self.panel.cursor if self.panel else None
+        for panel in self._dialogs.panels:
+            panel.follow()
+        self.board.frame_loop.cursor = next(filter(None, (p.cursor for p in reversed(self._dialogs.panels))), None)
+        self._footer_keys = footer_keys(self.keymap, self.commands)
         self.board.frame_loop.may_use_dots = bool(self.panel and self.panel.may_use_dots)
         if isinstance(outcome, str):
             self._say(outcome)
@@ -150,7 +172,7 @@ class Lab(Screen[None], inherit_bindings=False):
 
     def _show_fault(self) -> None:
         """Once, and in full, since the status bar has room only for its start. The browser shows it by itself."""
-        if self.browsing.is_open:
+        if self.browser_state.is_open:
             return
         pane = self.experiment.focused
         fault = pane.recipe.rule.fault or pane.run.fault
@@ -229,8 +251,9 @@ class Lab(Screen[None], inherit_bindings=False):
         self.run_worker(wait())
 
     def button(self, action_id: str) -> Item:
-        action = next(action for action in ACTIONS if action.id == action_id)
-        return Item(action.label, action.help, partial(action.run, self), action.keys.partition(" ")[0] or "↵")
+        command = next(each for each in self._keyboard.lab_commands if each.action.id == action_id)
+        keys = command.keys if self.keymap.lets_pass(command.action) else ()
+        return Item(command.action.label, command.action.help, command.run, spelled(keys[:1]) if keys else "↵")
 
     def prefer(self, section: str, changes: Settings) -> None:
         try:
@@ -243,15 +266,13 @@ class Lab(Screen[None], inherit_bindings=False):
         self.graphics.follow()
         self.timers.follow()
 
-    def open(self, dialog: Dialog | None) -> None:
-        if self.panel:
-            self.panel.dismiss()
-            self.panel.display = False
-            self.panel.remove()
-        self.dialog = self.panel = None
-        self.dialog, self.panel = dialog, dialog(self) if dialog else None
-        if self.panel:
-            self._body.mount(self.panel)
+    def open(self, dialog: Dialog) -> None:
+        self._dialogs.open(dialog)
+        self.follow()
+
+    def close(self, panel: Panel | None = None) -> None:
+        if closed := panel or self.panel:
+            self._dialogs.close(closed)
         self.follow()
 
     def toggle_bars(self) -> None:
@@ -259,7 +280,7 @@ class Lab(Screen[None], inherit_bindings=False):
 
     def back(self) -> None:
         if self.panel:
-            self.open(None)
+            self.close()
         else:
             self.experiment.zoomed = False
 
@@ -269,34 +290,27 @@ class Lab(Screen[None], inherit_bindings=False):
 
     def press(self, event: events.Key) -> None:
         self._message = ""
-        if (panel := self.panel) and self._is_taken(partial(panel.take_key, event)):
-            return
-        if action := self._keys.get(event.key) or self._keys.get(event.character or ""):
-            self.perform(partial(action.run, self))
-
-    def _is_taken(self, offer: Callable[[], bool]) -> bool:
-        """By the dialog. An error there must not end the lab."""
-        try:
-            return offer()
-        except Exception as error:
-            self.show_error(explained(error))
-            return True
+        self.perform(partial(self._keyboard.press, event))
 
     def on_paste(self, event: events.Paste) -> None:
-        if not ((panel := self.panel) and self._is_taken(partial(panel.take_paste, event.text))):
-            paste(self, event.text)
+        def take() -> None:
+            if not (self.panel and self.panel.take_paste(event.text)):
+                paste(self, event.text)
+
+        self.perform(take)
 
     def on_tile_pointed(self, pointed: Tile.Pointed) -> None:
         self.perform(partial(self._pointer.handle, pointed, self.panel))
 
     def _show_status(self) -> None:
         experiment, width = self.experiment, self.app.size.width
-        keys = self.panel.KEYS if self.panel else LINKED_FOOTER if experiment.is_linked else FOOTER
         is_hidden = self.panel and self.panel.hides_status
         self._status.show(
             styled() if is_hidden else status_line(experiment, self.board.focused.frame, self.hunt, width)
         )
-        self._footer.show(styled((f" {self._message}", KEY)) if self._message else footer_line(keys, width))
+        self._footer.show(
+            styled((f" {self._message}", KEY)) if self._message else footer_line(self._footer_keys, width)
+        )
 
     def on_resize(self) -> None:
         self.graphics.follow()

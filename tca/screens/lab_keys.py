@@ -1,4 +1,4 @@
-"""Everything that the lab can do. Keys, the footer, the help and the command palette all read this table."""
+"""The lab's own keymap."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,6 +13,7 @@ from tca.screens import camera, clipboard
 from tca.screens.browser import dialog
 from tca.screens.cell_editor.editor import CellEditor, new_pattern
 from tca.screens.context import Dialog
+from tca.screens.controls import Controls
 from tca.screens.dialogs import (
     cursor,
     evolve,
@@ -20,7 +21,6 @@ from tca.screens.dialogs import (
     fourier,
     generators,
     go_to,
-    help,
     loader,
     look,
     randomize,
@@ -29,55 +29,19 @@ from tca.screens.dialogs import (
     world,
 )
 from tca.screens.dialogs.about import About
+from tca.screens.dialogs.help import Help, Palette
 from tca.screens.dialogs.hunt import HuntList
 from tca.screens.dialogs.timeline import TimelinePanel
-from tca.screens.keymap import Action, Controls
+from tca.screens.keymap import ALWAYS, Action, Keymap, arrows, grouped
 from tca.screens.rule_editor import editor
 from tca.screens.rule_editor.elementary import Elementary, number_of
-from tca.screens.widgets.rows import DIRECTIONS
 from tca.sim.genetics import another
 from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
 
-FOOTER = (
-    ("?", "keys"),
-    ("enter", "zoom"),
-    ("r", "rule"),
-    ("x", "random"),
-    ("N", "new"),
-    ("k", "draw"),
-    ("space", "pause"),
-    ("q", "quit"),
-    ("u", "undo"),
-    ("P", "sharp"),
-    ("c", "colours"),
-    ("o", "open"),
-    ("j", "next file"),
-    ("e", "edit"),
-    ("m", "mutants"),
-    ("i", "identify"),
-    ("s", "reseed"),
-    ("d", "ding"),
-    ("p", "parameters"),
-    ("w", "world"),
-    ("v", "view"),
-    ("t", "speed"),
-    ("a", "all"),
-)
-"""As many as fit are shown."""
-LINKED_FOOTER = (
-    ("?", "keys"),
-    ("enter", "zoom in, out"),
-    ("m", "breed from this"),
-    ("u", "undo"),
-    ("M", "hunt"),
-    ("s", "reseed"),
-    ("l", "rates, unlink"),
-)
-
 
 def _opens(dialog: Dialog) -> Callable[[Controls], object]:
-    return lambda lab: lab.open(None if lab.dialog is dialog else dialog)
+    return lambda lab: lab.close() if lab.dialog is dialog else lab.open(dialog)
 
 
 def _edit_rule(lab: Controls) -> object:
@@ -143,129 +107,118 @@ def _redo(lab: Controls) -> str:
     return f"Redid {label}" if label else "Nothing to redo"
 
 
-def _arrows(group: str, prefix: str, label: str, run: Callable[[Controls, int, int], object]) -> list[Action]:
-
-    def action(key: str, x: int, y: int) -> Action:
-        shown = f"{prefix}←↑↓→" if key == "left" else ""
-        return Action(prefix + key, group, prefix + key, label, label, lambda lab: run(lab, x, y), shown, listed=False)
-
-    return [action(key, x, y) for key, (x, y) in DIRECTIONS.items()]
-
-
-def _tiles(count: int) -> Action:
-    label = "One, four or nine panes" if count == 1 else f"{count} panes"
-    shown = "1 4 9" if count == 1 else ""
-    return Action(
-        f"{count}-panes",
-        "Panes",
-        str(count),
-        label,
-        "Panes that leave the board pause.",
-        lambda lab: family.tile(lab, count),
-        shown,
-    )
+def _tiles(count: int, label: str) -> Action[Controls]:
+    return Action(f"{count}-panes", str(count), label, lambda lab: family.tile(lab, count), "Hidden panes pause.")
 
 
 # fmt: off
-ACTIONS: tuple[Action, ...] = (
-    *_arrows("Panes", "", "Move focus, or pan", camera.steer),
-    Action("next-pane", "Panes", "tab", "Next pane", "Moves the focus.", lambda lab: camera.cycle_focus(lab, 1)),
-    Action("previous-pane", "Panes", "shift+tab", "Previous pane", "Moves the focus.",
-           lambda lab: camera.cycle_focus(lab, -1), ""),
-    Action("zoom", "Panes", "enter", "Zoom in or out", "The focused pane fills the screen.", _toggles("zoomed")),
-    *map(_tiles, (1, 4, 9)),
-    Action("change-all", "Panes", "a", "Change all, or the focus", "Chooses where changes go.", _toggles("change_all")),
-    Action("magnify", "Panes", "+ =", "Magnify", "Doubles the size of a cell.", lambda lab: camera.magnify(lab, 1)),
-    Action("shrink", "Panes", "- _", "Shrink", "Halves the size of a cell.", lambda lab: camera.magnify(lab, -1)),
-    Action("fit", "Panes", "0", "Fit", "Frames the whole pattern, or resets the 3D camera.", camera.fit),
-    Action("follow", "Panes", "f", "Follow", "Keeps a pattern in view as it moves and grows.", _follow),
-    *_arrows("Panes", "shift+", "Pan", camera.pan),
-    Action("flip", "Panes", "3", "Flip to 3D and back", "In 3D the arrows turn it, and + and - zoom.", camera.flip),
-    Action("raise", "Panes", ">", "Raise the relief", "In 3D.", lambda lab: camera.steer_3d(lab, "height", 0, -1)),
-    Action("lower", "Panes", "<", "Lower the relief", "In 3D.", lambda lab: camera.steer_3d(lab, "height", 0, 1)),
-    Action("next-slice", "Panes", "pageup", "Next slice", "Past two dimensions.",
-           lambda lab: camera.move_slice(lab, 1)),
-    Action("previous-slice", "Panes", "pagedown", "Previous slice", "Past two dimensions.",
-           lambda lab: camera.move_slice(lab, -1)),
-    Action("slice-axis", "Panes", "A", "Slice another axis", "Past three dimensions.",
-           lambda lab: camera.move_slice(lab, 0, True)),
-
-    Action("rules", "Dialogs", "r", "Choose a rule", "Search the rules and presets.", _opens(rule.rule_list)),
-    Action("editor", "Dialogs", "e", "Rule editor", "Type a discrete rule, or toggle its parts.",
-           _edit_rule),
-    Action("open", "Dialogs", "o ctrl+o", "Open", "Browse files, and the built-in patterns.", _opens(dialog.browser)),
-    Action("next-file", "Dialogs", "j", "Next file", "Of the folder, or of the list that you chose from.",
-           lambda lab: loader.open_next(lab, 1)),
-    Action("previous-file", "Dialogs", "J", "Previous file", "The same, backwards.",
-           lambda lab: loader.open_next(lab, -1)),
-    Action("parameters", "Dialogs", "p", "Parameters", "The constants of the rule.", _opens(rule.parameters)),
-    Action("world", "Dialogs", "w", "World", "Start, edges and smoothing.", _opens(world.world)),
-    Action("colours", "Dialogs", "c", "Colours", "Palette, bands and range.", _opens(look.colours)),
-    Action("view", "Dialogs", "v", "View", "How the world is drawn.", _opens(look.view)),
-    Action("speed", "Dialogs", "t", "Speed", "Steps and frames per second.", _opens(look.speed)),
-    Action("cursor", "Dialogs", "k", "Edit cells", "Draw, select and stamp, or touch a field.", _edit_cells),
-    Action("new", "Dialogs", "N ctrl+n", "New pattern", "An empty, endless plane to draw on.", new_pattern),
-    Action("family", "Dialogs", "l", "Linked panes", "A master and its mutants.", _opens(family.linked_panes)),
-    Action("evolve", "Dialogs", "b", "Clone and breed", "Copies, mutants and evolution.", _opens(evolve.evolve)),
-    Action("sweep", "Dialogs", "I", "Information grid", "Ramps parameters across the panes.",
-           _opens(evolve.information_grid)),
-    Action("generators", "Dialogs", "G", "Generators", "Cells driven by a sine.", _opens(generators.generators)),
-    Action("fourier", "Dialogs", "F", "Fourier", "One cell through time, as a sum of waves.", _opens(fourier.Fourier)),
-    Action("identify", "Dialogs", "i", "Identify this pane", "What its pattern is, its rule, and its file's comments.",
-           _opens(About)),
-    Action("hunt", "Dialogs", "M", "Hunt, and its finds", "Searches nearby rules for new spaceships.",
-           _opens(HuntList)),
-    Action("randomize", "Dialogs", "z", "Randomize", "Timed scenes and the screensaver.", _opens(randomize.randomize)),
-    Action("save", "Dialogs", "S ctrl+s", "Save", "An experiment, a picture or a pattern.", _opens(save.snapshot)),
-    Action("commands", "Dialogs", "ctrl+p :", "Commands", "Search everything.",
-           _opens(lambda lab: help.commands(ACTIONS, lab)), listed=False),
-    Action("keys", "Dialogs", "? f1", "Keys", "Every key.", _opens(lambda lab: help.keys(ACTIONS, lab))),
-    Action("back", "Dialogs", "escape", "Close, or zoom out", "", lambda lab: lab.back(), "esc", listed=False),
-
-    Action("random-rule", "Change", "x", "Random rule", "Another rule, with random parameters.",
-           _revises("random rule", lambda lab, recipe: another(recipe, lab.experiment.rng))),
-    Action("random-parameters", "Change", "X", "Randomize parameters",
-           "The same rule, with random parameters and a new start.",
-           _revises("random parameters", lambda lab, recipe: recipe.randomized(lab.experiment.rng))),
-    Action("random-colours", "Change", "C", "Randomize colours", "A random palette.",
-           _revises("random colours", _recoloured)),
-    Action("mutants", "Change", "m", "Breed mutants", "This pane becomes the master, and the rest its mutants.",
-           family.breed),
-    Action("new-scene", "Change", "n", "New scene", "Fills the board with automata picked at random.",
-           lambda lab: lab.timers.new_scene()),
-    Action("new-parameters", "Change", "", "New parameters", "Keeps each pane's rule and view.",
-           lambda lab: lab.timers.new_scene(True), listed=False),
-    Action("favourite", "Change", "*", "Add to favourites", "The pane comes back in scenes.", randomize.add_favourite),
-    Action("reseed", "Change", "s", "Reseed", "Starts again, with new randomness.",
-           lambda lab: lab.experiment.reseed()),
-    Action("restart", "Change", "home", "Restart", "From the start, with your edits.",
-           lambda lab: lab.experiment.restart()),
-    Action("ding", "Change", "d", "Ding", "Disturbs a random place.", lambda lab: lab.experiment.ding()),
-    Action("smooth", "Change", "h", "Smooth", "Blurs the cells, and brings them to rest.",
-           lambda lab: lab.experiment.edit("smooth", Smooth())),
-    Action("copy", "Change", "y", "Copy as text", "A pattern or a creature, for pasting.", clipboard.copy),
-    Action("undo", "Change", "u", "Undo", "Takes back the last change, cells and all.", _undo),
-    Action("redo", "Change", "U ctrl+r ctrl+y", "Redo", "Brings back what was undone.", _redo),
-
-    Action("pause", "Running", "space", "Pause or resume", "Stops every pane.", _toggles("paused")),
-    Action("step", "Running", ".", "Single step", "Pauses, and takes one step.", go_to.single_step),
-    Action("step-back", "Running", ",", "Step back", "Pauses, and goes back one step.",
-           lambda lab: lab.experiment.step_back()),
-    Action("timeline", "Running", "T", "Timeline and graph", "Moves through the pane's past.", _opens(TimelinePanel)),
-    Action("slower", "Running", "[", "Slower", "Fewer steps a second.", _paces(-1)),
-    Action("faster", "Running", "]", "Faster", "More steps a second.", _paces(1)),
-    Action("halve-step", "Running", "{", "Halve the step", "For patterns.", _paces(-1, "step_power")),
-    Action("double-step", "Running", "}", "Double the step", "Patterns can leap by powers of two.",
-           _paces(1, "step_power")),
-    Action("go-to", "Running", "g", "Go to generation", "Near or very far.", _opens(go_to.GoTo)),
-    Action("reverse", "Running", "R", "Reverse", "Swaps past and present, so that waves run backwards.", _reverse),
-    Action("graphics", "Running", "P", "Sharp pictures, or half blocks", "The sharpest that the terminal has.",
-           lambda lab: lab.graphics.toggle()),
-    Action("bars", "Running", "H", "Hide or show the bars", "The status bar and the footer.",
-           lambda lab: lab.toggle_bars()),
-    Action("screensaver", "Running", "Z", "Screensaver", "Starts it now.", lambda lab: lab.timers.start_saver()),
-    Action("suspend", "Running", "ctrl+z", "Suspend", "To the shell; fg returns.",
-           lambda lab: lab.app.action_suspend_process()),
-    Action("quit", "Running", "q ctrl+c ctrl+q", "Quit", "Leaves the lab.", lambda lab: lab.leave()),
-)
+GROUPS: dict[str, list[Action[Controls]]] = {
+    ALWAYS: [
+        Action("back", "escape", "Close, or zoom out", lambda lab: lab.back()),
+        Action("keys", "? f1", "Keys", _opens(Help), "Every key that works here."),
+        Action("commands", "ctrl+p :", "Search the commands", _opens(Palette)),
+        Action("suspend", "ctrl+z", "Suspend", lambda lab: lab.app.action_suspend_process(), "The shell's fg returns."),
+        Action("quit", "q ctrl+c ctrl+q", "Quit", lambda lab: lab.leave(), "Leaves the lab."),
+    ],
+    "New worlds": [
+        Action("rules", "r", "Choose a rule", _opens(rule.rule_list), "Search the rules and presets."),
+        Action("random-rule", "x", "Random rule",
+               _revises("random rule", lambda lab, recipe: another(recipe, lab.experiment.rng)),
+               "Another rule, with random parameters."),
+        Action("random-parameters", "X", "Randomize parameters",
+               _revises("random parameters", lambda lab, recipe: recipe.randomized(lab.experiment.rng)),
+               "The same rule, with random parameters and a new start."),
+        Action("reseed", "s", "Reseed", lambda lab: lab.experiment.reseed(), "Starts again, with new randomness."),
+        Action("mutants", "m", "Breed mutants", family.breed, "This pane is the master, and the rest its mutants."),
+        Action("new-scene", "n", "New scene", lambda lab: lab.timers.new_scene(), "Automata picked at random."),
+        Action("new-parameters", "", "New parameters", lambda lab: lab.timers.new_scene(True),
+               "Every pane keeps its rule and view."),
+        Action("new-pattern", "N ctrl+n", "New pattern", new_pattern, "An empty, endless plane to draw on."),
+        Action("open", "o ctrl+o", "Open", _opens(dialog.browser), "Browse files, and the built-in patterns."),
+        Action("next-file", "j", "Next file", lambda lab: loader.open_next(lab, 1),
+               "Of the folder, or of the list that you chose from."),
+        Action("previous-file", "J", "Previous file", lambda lab: loader.open_next(lab, -1), "The same, backwards."),
+        _tiles(1, "One pane"),
+        _tiles(4, "Four panes"),
+        _tiles(9, "Nine panes"),
+    ],
+    "Panes": [
+        *arrows("focus", "Move focus, or pan", lambda lab, x, y: camera.steer(lab, x, y)),
+        Action("next-pane", "tab", "Next pane", lambda lab: camera.cycle_focus(lab, 1), "Moves the focus."),
+        Action("previous-pane", "shift+tab", "Previous pane", lambda lab: camera.cycle_focus(lab, -1), "Moves back."),
+        Action("zoom", "enter", "Zoom in or out", _toggles("zoomed"), "The focused pane fills the screen."),
+        Action("change-all", "a", "Change all, or the focus", _toggles("change_all"), "Chooses where changes go."),
+    ],
+    "Changes": [
+        Action("undo", "u", "Undo", _undo, "Takes back the last change, cells and all."),
+        Action("redo", "U ctrl+r ctrl+y", "Redo", _redo, "Brings back what was undone."),
+        Action("ding", "d", "Ding", lambda lab: lab.experiment.ding(), "Disturbs a random place."),
+        Action("smooth", "h", "Smooth", lambda lab: lab.experiment.edit("smooth", Smooth()),
+               "Blurs the cells, and brings them to rest."),
+        Action("random-colours", "C", "Randomize colours", _revises("random colours", _recoloured), "Another palette."),
+        Action("favourite", "*", "Add to favourites", randomize.add_favourite, "The pane comes back in scenes."),
+        Action("copy-text", "y", "Copy as text", clipboard.copy, "A pattern or a creature, for pasting."),
+    ],
+    "Dialogs": [
+        Action("edit-rule", "e", "Rule editor", _edit_rule, "Type a discrete rule, or toggle its parts."),
+        Action("edit-cells", "k", "Edit cells", _edit_cells, "Draw, select and stamp, or touch a field."),
+        Action("parameters", "p", "Parameters", _opens(rule.parameters), "The constants of the rule."),
+        Action("world", "w", "World", _opens(world.world), "Start, edges and smoothing."),
+        Action("colours", "c", "Colours", _opens(look.colours), "Palette, bands and range."),
+        Action("view", "v", "View", _opens(look.view), "How the world is drawn."),
+        Action("speed", "t", "Speed", _opens(look.speed), "Steps and frames per second."),
+        Action("linked-panes", "l", "Linked panes", _opens(family.linked_panes), "A master and its mutants."),
+        Action("breed", "b", "Clone and breed", _opens(evolve.evolve), "Copies, mutants and evolution."),
+        Action("sweep", "I", "Information grid", _opens(evolve.information_grid), "Ramps parameters across the panes."),
+        Action("generators", "G", "Generators", _opens(generators.generators), "Cells driven by a sine."),
+        Action("fourier", "F", "Fourier", _opens(fourier.Fourier), "One cell through time, as a sum of waves."),
+        Action("about", "i", "Identify this pane", _opens(About), "What its pattern is, its rule, and its comments."),
+        Action("hunt", "M", "Hunt, and its finds", _opens(HuntList), "Searches nearby rules for new spaceships."),
+        Action("randomize", "z", "Randomize", _opens(randomize.randomize), "Timed scenes and the screensaver."),
+        Action("save-file", "S ctrl+s", "Save", _opens(save.snapshot), "An experiment, a picture or a pattern."),
+    ],
+    "Time": [
+        Action("pause", "space", "Pause or resume", _toggles("paused"), "Stops every pane."),
+        Action("step", ".", "Single step", go_to.single_step, "Pauses, and takes one step."),
+        Action("step-back", ",", "Step back", lambda lab: lab.experiment.step_back(), "Pauses, and goes back a step."),
+        Action("restart", "home", "Restart", lambda lab: lab.experiment.restart(), "From the start, with your edits."),
+        Action("timeline", "T", "Timeline and graph", _opens(TimelinePanel), "Moves through the pane's past."),
+        Action("go-to", "g", "Go to generation", _opens(go_to.GoTo), "Near or very far."),
+        Action("slower", "[", "Slower", _paces(-1), "Fewer steps a second."),
+        Action("faster", "]", "Faster", _paces(1), "More steps a second."),
+        Action("halve-step", "{", "Halve the step", _paces(-1, "step_power"), "For patterns."),
+        Action("double-step", "}", "Double the step", _paces(1, "step_power"), "Patterns can leap by powers of two."),
+        Action("reverse", "R", "Reverse", _reverse, "Swaps past and present, so that waves run backwards."),
+    ],
+    "View": [
+        Action("magnify", "+ =", "Magnify", lambda lab: camera.magnify(lab, 1), "Doubles the size of a cell."),
+        Action("shrink", "- _", "Shrink", lambda lab: camera.magnify(lab, -1), "Halves the size of a cell."),
+        Action("fit", "0", "Fit", camera.fit, "Frames the whole pattern, or resets the 3D camera."),
+        Action("follow", "f", "Follow", _follow, "Keeps a pattern in view as it moves and grows."),
+        *arrows("pan", "Pan", lambda lab, x, y: camera.pan(lab, x, y), "shift+"),
+        Action("flip", "3", "Flip to 3D and back", camera.flip, "In 3D the arrows turn it, and + and - zoom."),
+        Action("raise", ">", "Raise the relief", lambda lab: camera.steer_3d(lab, "height", 0, -1), "In 3D."),
+        Action("lower", "<", "Lower the relief", lambda lab: camera.steer_3d(lab, "height", 0, 1), "In 3D."),
+        Action("next-slice", "pageup", "Next slice", lambda lab: camera.move_slice(lab, 1), "Past two dimensions."),
+        Action("previous-slice", "pagedown", "Previous slice", lambda lab: camera.move_slice(lab, -1),
+               "Past two dimensions."),
+        Action("slice-axis", "A", "Slice another axis", lambda lab: camera.move_slice(lab, 0, True),
+               "Past three dimensions."),
+        Action("graphics", "P", "Sharp, or half blocks", lambda lab: lab.graphics.toggle(),
+               "The sharpest pictures that the terminal has."),
+        Action("bars", "H", "Hide or show the bars", lambda lab: lab.toggle_bars(), "The status bar and the footer."),
+        Action("screensaver", "Z", "Screensaver", lambda lab: lab.timers.start_saver(), "Starts it now."),
+    ],
+}
+LAB = Keymap("lab", "The lab", grouped(GROUPS), {
+    "keys": "keys", "zoom": "zoom", "rules": "rule", "random-rule": "random", "new-pattern": "new",
+    "edit-cells": "draw", "pause": "pause", "quit": "quit", "undo": "undo", "graphics": "sharp", "colours": "colours",
+    "open": "open", "next-file": "next file", "edit-rule": "edit", "mutants": "mutants", "about": "identify",
+    "reseed": "reseed", "ding": "ding", "parameters": "parameters", "world": "world", "view": "view", "speed": "speed",
+    "change-all": "all",
+})
+LINKED = replace(LAB, footer={
+    "keys": "keys", "zoom": "zoom in, out", "mutants": "breed from this", "undo": "undo", "hunt": "hunt",
+    "reseed": "reseed", "linked-panes": "rates, unlink",
+})
 # fmt: on

@@ -1,6 +1,8 @@
 """What the two lines below the board say."""
 
-from collections.abc import Iterable
+import fnmatch
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from rich.text import Text
 
@@ -9,6 +11,7 @@ from tca.experiment.playback import FLAT_OUT, Playback
 from tca.render.facts import shortened
 from tca.screens.background_hunt import Hunt
 from tca.screens.board.frame import Frame
+from tca.screens.keymap import Command, Keymap, spelled
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, WRONG
 from tca.screens.widgets.text import spread, styled
 
@@ -36,6 +39,16 @@ def status_line(experiment: Experiment, frame: Frame | None, hunt: Hunt | None, 
     if recipe.title != recipe.rule.title and has_room and (width >= 110 or recipe.rule.runs_patterns):
         left += styled((f"  {shortened(rule, min(room, 50))}", DIM))
     return spread(left, right, width, keep_right=True)
+
+
+def footer_keys(keymap: Keymap[Any], commands: Sequence[Command]) -> list[tuple[str, str]]:
+    """Pairs of some keys and their label."""
+    first_keys = {each.action.id: each.keys[0] for each in reversed(commands) if each.keys and each.is_available}
+    pairs = [("type", keymap.typing)] if keymap.typing else []
+    for patterns, label in keymap.footer.items():
+        ids = [id for pattern in patterns.split() for id in fnmatch.filter(reversed(first_keys), pattern)]
+        pairs += [(spelled([first_keys[id] for id in ids]), label)] if ids else []
+    return pairs
 
 
 def footer_line(keys: Iterable[tuple[str, str]], width: int) -> Text:

@@ -45,7 +45,7 @@ class Timers:
         elif (
             settings["timed"]
             and now - self._changed_at > settings["interval"]
-            and not (lab.experiment.paused or lab.browsing.is_open)
+            and not (lab.experiment.paused or lab.browser_state.is_open)
         ):
             self.new_scene(intent="open")
 

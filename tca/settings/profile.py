@@ -43,6 +43,7 @@ SECTIONS: dict[str, Parameters] = {
         "folder": Text(".", help="Where saved files go"),
     },
     "rules": {},
+    "keys": {},
 }
 
 
@@ -141,9 +142,16 @@ def _parse(path: Path, text: str) -> dict[str, dict[str, Any]]:
                 section = match(typed, SECTIONS, "section")
             for name, value in table.items():
                 with located(_line(text, typed, name)):
-                    parameters = {slug(name): Text("")} if section == "rules" else SECTIONS[section]
-                    sections.setdefault(section, {}).update(parse_all(parameters, {name: value}))
+                    sections.setdefault(section, {}).update(_entry(section, name, value))
         return sections
+
+
+def _entry(section: str, name: str, value: object) -> Settings:
+    if section != "keys":
+        return parse_all({slug(name): Text("")} if section == "rules" else SECTIONS[section], {name: value})
+    if not isinstance(value, dict) or not all(isinstance(keys, str) for keys in value.values()):
+        raise TcaError('keys go under a heading such as [keys.lab], as in random-rule = "ctrl+x"')
+    return {name: value}
 
 
 def _line(text: str, *keys: str) -> str:

@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tca.api import world
+import tca as library
 from tca.files.export import Export, save
 from tca.settings.folders import rules_folder
 from tca.sim.stand_in import field_stand_in
@@ -94,12 +94,12 @@ def test_random_follows_the_seed_and_survives_saving(tca):
 
 def test_a_pane_whose_rule_is_missing_keeps_everything_and_lets_the_others_open(tca):
     Path("mine.py").write_text(DRIFT)
-    mine = world.create("mine.py", rate=0.125, seed=1).step(2)
-    save(Export([world.open("glider").simulation, mine.simulation]), Path("both.tca"))
-    assert world.open("both.tca", pane=1).step(4).population == 5
+    mine = library.create("mine.py", rate=0.125, seed=1).step(2)
+    save(Export([library.open("glider").simulation, mine.simulation]), Path("both.tca"))
+    assert library.open("both.tca", pane=1).step(4).population == 5
     assert tca("run", "both.tca", "--steps", 1).refused("needs your rule 'drift'")
     assert tca("run", "both.tca", "-o", "again.tca").status == 0
-    back = world.open("again.tca", pane=2, rule="mine.py")
+    back = library.open("again.tca", pane=2, rule="mine.py")
     assert back.simulation.history.start.first_generation == 0
     assert (back.step(3).to_numpy() == mine.step(3).to_numpy()).all()
 
@@ -107,7 +107,7 @@ def test_a_pane_whose_rule_is_missing_keeps_everything_and_lets_the_others_open(
 def test_a_rule_may_have_a_parameter_called_kaleidoscope(tca):
     Path("drift.py").write_text(DRIFT.replace("rate", "kaleidoscope"))
     tca("run", "--rule", "drift.py", "--set", "kaleidoscope=0.02", "--set", "start=ding", "--seed", 1, "-o", "a.tca")
-    cells = world.open("a.tca", rule="drift.py").to_numpy()
+    cells = library.open("a.tca", rule="drift.py").to_numpy()
     assert not np.array_equal(cells, np.flip(cells))
     assert tca("run", "a.tca", "--rule", "drift.py", "--steps", 10, "-o", "b.npy").status == 0
     assert np.median(np.load("b.npy")) == pytest.approx(0.2)

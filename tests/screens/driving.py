@@ -9,7 +9,7 @@ from textual import events
 
 from tca import cli
 from tca.commands.lab import app_for
-from tca.commands.shared.options import choices_of
+from tca.commands.shared.options import open_options_of
 from tca.experiment.edits import Draw
 from tca.settings.profile import Profile
 from tests.panes import snapshot
@@ -84,8 +84,8 @@ class Driver:
 async def lab(*arguments, size=(80, 24), paused=False):
     options, profile = cli.parser_for("lab").parse_args(["--seed", "1", *map(str, arguments)]), Profile.load()
     profile.sections["lab"] |= {"colors": "truecolor", "fps": 15, "panes": 9, "graphics": options.graphics or "blocks"}
-    choices = choices_of(options, options.size)
-    app = app_for(options.file, choices, options.panes, profile)
+    open_options = open_options_of(options, options.size)
+    app = app_for(options.file, open_options, options.panes, profile)
     app.lab.experiment.paused |= paused
     async with app.run_test(size=size) as pilot:
         driver = Driver(pilot)

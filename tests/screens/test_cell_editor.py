@@ -39,12 +39,12 @@ async def test_lines_boxes_and_each_tool_of_a_selection_are_one_step_of_undo_and
         back["n enter"] = box | {(x, y) for x in (1, 2) for y in (-1, 0, 1)}
         back["m right escape"] = line | box
         for keys, expected in back.items():
-            t.lab.bench.cursor = (1, 4)
+            t.lab.editor_state.cursor = (1, 4)
             await do(t, f"{select_line} {keys}")
             assert live(t.world) == expected, keys
             await do(t, "u" if expected != line | box else "left")
             assert live(t.world) == line | box, keys
-        t.lab.bench.cursor = (9, 9)
+        t.lab.editor_state.cursor = (9, 9)
         await do(t, "s shift+right shift+down % x")
         soup = live(t.world) - line - box
         assert 10 < len(soup) < 60
@@ -75,7 +75,7 @@ async def test_cells_are_never_put_down_off_the_grid_or_in_a_state_that_the_rule
         await do(t, "k")
         for text, cause in (("20o!", "off the grid"), ("x = 1, y = 1, rule = /2/3\nB!", "state 2")):
             await t.paste(text)
-            await t.until(lambda: t.lab.bench.floating)
+            await t.until(lambda: t.lab.editor_state.floating)
             await do(t, "enter escape")
             await t.until(cause)
         assert t.world.population == 0
@@ -160,7 +160,7 @@ async def test_the_rule_list_has_families_and_rule_files_and_the_world_has_a_siz
         await t.press("w")
         await t.choose("size", "300x150")
         assert t.world.cells().shape == (150, 300)
-        await t.press("r")
+        await t.press("escape r")
         await t.until("─ Waves 2D ─")
         for query, name in (("electrons", "WireWorld"), ("fall", "Fall")):
             await t.type(query)
@@ -199,7 +199,7 @@ async def test_keys_of_the_lab_that_replace_cells_do_nothing_in_the_editor(rule)
 async def test_undo_puts_lifted_cells_back_and_a_drag_is_one_step():
     async with lab("glider") as t:
         await do(t, "N enter right enter a m down n u")
-        assert (t.lab.bench.floating, t.world.population) == (None, 2)
+        assert (t.lab.editor_state.floating, t.world.population) == (None, 2)
         for kind, x, button in ((MouseDown, 8, 1), (MouseMove, 20, 1), (MouseDown, 30, 3), (MouseMove, 40, 3)):
             t.lab.panel.take_pointer(kind(None, x, 4, 0, 0, button, *[False] * 3), x, 8)
             await do(t, "")
@@ -221,4 +221,4 @@ async def test_a_new_size_keeps_the_kind_of_grid():
 async def test_the_cursor_begins_at_the_same_cell_with_any_graphics(graphics):
     async with lab("gosper-gun", "--graphics", graphics, paused=True) as t:
         await t.press("k")
-        assert t.lab.bench.cursor == (18, 4)  # The manual's directions count from here.
+        assert t.lab.editor_state.cursor == (18, 4)  # The manual's directions count from here.

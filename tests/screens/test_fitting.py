@@ -112,7 +112,7 @@ async def test_a_drawing_is_exported_with_the_grid_on_screen_and_can_be_pasted_b
         await t.until("Copied")
         assert "rule = B3/S23:T200,100\n" in t.app.clipboard
         await t.paste(t.app.clipboard)
-        await t.until(lambda: t.lab.bench.floating)
+        await t.until(lambda: t.lab.editor_state.floating)
     tca("run", "glider", "--size", "20x20", "-o", "chosen.rle")
     assert "B3/S23:T20,20" in Path("chosen.rle").read_text()
 

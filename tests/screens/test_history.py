@@ -191,7 +191,7 @@ async def test_a_monkey_gets_back_whatever_was_on_screen(arguments, monkeypatch,
                 earlier = Simulation(reopened.at(generation := rng.choice(list(seen))))
                 earlier.catch_up()
                 assert shown(earlier.world) == seen[generation]
-            t.lab.open(None)
+            t.lab.close()
             if t.experiment.undo_stack.depth > depth:
                 undoable.append((depth, *before))
             assert seen.setdefault(t.world.generation, shown(t.world)) == shown(t.world)

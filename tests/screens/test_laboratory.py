@@ -101,5 +101,5 @@ async def test_controls_that_mean_nothing_for_the_rule_are_not_shown():
         await t.press("w")
         assert "density" in t.text
         assert not [word for word in ("Smooth", "Reverse", "grain", "generator") if word in t.text]
-        await t.press("F")
+        await t.press("escape F")
         assert "needs the history of a 1D rule" in t.text

@@ -10,7 +10,7 @@ import pytest
 from textual import events
 
 from tca.errors import TcaError
-from tca.screens.lab_keys import ACTIONS
+from tca.screens.lab_keys import LAB
 from tests.formats.test_patterns import CASES
 from tests.screens.driving import asynchronous, lab
 
@@ -26,8 +26,8 @@ WORLDS = [
     ". --graphics sixel",
 ]
 LEAVING = {"Quit", "Suspend", "Screensaver"}
-COMMANDS = [action.keys.split()[0] for action in ACTIONS if action.keys and action.label not in LEAVING]
-DIALOGS = [action.keys.split()[0] for action in ACTIONS if action.group == "Dialogs"]
+COMMANDS = [action.keys.split()[0] for action in LAB.actions if action.keys and action.label not in LEAVING]
+DIALOGS = [action.keys.split()[0] for action in LAB.actions if action.group == "Dialogs"] + [*"rogT?:"]
 WITHIN = [
     "up",
     "down",
@@ -96,7 +96,7 @@ async def test_nothing_crashes_or_hangs(seed, monkeypatch, presses, monkey_seed)
                 else:
                     await t.press(rng.choice(DIALOGS if rng.random() < 0.25 else COMMANDS))
         await t.pilot.resize_terminal(80, 24)
-        await t.press("escape escape escape")
+        await t.press("escape " * 40)
         await t.until(
             lambda: t.lab.panel is None and (t.lab.board.focused.frame or t.lab.board.tiles[t.experiment.focus].problem)
         )

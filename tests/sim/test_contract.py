@@ -14,6 +14,7 @@ from tca.files.user_resolver import UserResolver
 from tca.render.camera import views_of
 from tca.render.look import with_settings
 from tca.render.views import draw
+from tca.scenes.audition import audition
 from tca.scenes.kinds import Kind
 from tca.scenes.picker import ScenePicker
 from tca.settings.preferences import RANDOMIZE
@@ -106,13 +107,29 @@ def test_its_history_gives_back_any_moment(recipe):
     assert not np.array_equal(by_hand.cells(), after(recipe, 6).cells())
 
 
-def test_the_saver_can_pick_it(recipe, monkeypatch):
+WORTH_SHOWING = {
+    "a field of two channels": ("gray-scott", {}),
+    "a field with rings": ("smoothlife", {"pace": 3, "head_start": 200}),
+    "a walker": ("langtons-ant", {"head_start": 3000}),
+    "a bounded pattern": ("B3/S23", {"colouring": "glow", "head_start": 20}),
+    "an endless pattern": ("B36/S23", {"edge": "endless", "pace": 3, "head_start": 200}),
+    "many states": ("R1/T1/C14/NN", {"head_start": 300}),
+    "a long range": ("R3/T5/C8/NM", {"head_start": 20}),
+    "three dimensions": ("3D0..26/1", {"start": "one", "edge": "endless", "pace": 2, "head_start": 5}),
+}
+"""In place of those in `KINDS` that the screensaver would rightly find dull."""
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_saver_can_pick_it(kind, monkeypatch):
+    name, settings = WORTH_SHOWING.get(kind, KINDS[kind])
+    recipe, verdicts = with_settings(resolve(name, 5), settings), []
     monkeypatch.setattr("tca.scenes.picks.kinds", lambda: [Kind("only", 1, [recipe])])
-    monkeypatch.setattr("tca.scenes.picker.TRIES", 2)
-    settings = defaults(RANDOMIZE) | {"interval": 0.1, "views_2d": "flat", "tour": False}
-    (world,) = ScenePicker(settings, np.random.default_rng(2), UserResolver()).scene(Size(48, 32))
-    assert isinstance(world, World)
-    assert world.recipe.rule.world_type is recipe.rule.world_type
+    monkeypatch.setattr("tca.scenes.picker.audition", lambda *args: verdicts.append(audition(*args)) or verdicts[-1])
+    preferences = defaults(RANDOMIZE) | {"interval": 0.1, "views_2d": "flat", "tour": False}
+    (world,) = ScenePicker(preferences, np.random.default_rng(2), UserResolver()).scene(Size(64, 48))
+    assert world is verdicts[-1], verdicts
+    assert world.recipe.rule.world_type is resolve(KINDS[kind][0]).rule.world_type
     assert draw(world, Size(48, 32)).size == (48, 32)
 
 

@@ -46,7 +46,9 @@ def test_kernels_run_with_nowhere_to_cache(run):
 
 
 NAMES = """
-from tca.sim import catalog, jit
+from tca.sim import catalog
+from tca.sim.jit import kernels
+from tca.sim.resolver import resolve
 from tca.sim.jit.functions import fingerprint
 
 class Named(Exception):
@@ -55,7 +57,7 @@ class Named(Exception):
 def name(function, args):
     raise Named(fingerprint(function))
 
-jit._compile = name
+kernels._compile = name
 for rule in catalog.rules():
     try:
         resolve(rule).create().step()

@@ -98,7 +98,7 @@ def test_images_cover_all_but_the_notifications_once(holes):
     expected[5:15, 5:25] = 1
     for x, y, width, height in holes:
         expected[y + 5 : y + 5 + height, x + 5 : x + 5 + width] = 0
-    for x, y, width, height in uncovered(Region.box(0, 0, 20, 10), [Region.box(*hole) for hole in holes]):
+    for (x, y), (width, height) in uncovered(Region.box(0, 0, 20, 10), [Region.box(*hole) for hole in holes]):
         counts[y + 5 : y + 5 + height, x + 5 : x + 5 + width] += 1
     assert np.array_equal(counts, expected)
 

@@ -19,8 +19,8 @@ NARROWEST, GAP = 24, 2
 """In columns."""
 
 
-def _world(found: Found, choices: OpenOptions, steps: int) -> World:
-    document = found.open(choices, fits=True)
+def _world(found: Found, open_options: OpenOptions, steps: int) -> World:
+    document = found.open(open_options, fits=True)
     with located(printable(found.path)):
         world = document.recipes[document.focus].create()
         world.step(0 if world.recipe.rule.fault else steps)
@@ -59,7 +59,7 @@ def _facts(world: World | None) -> str:
 
 
 def print_sheet(
-    paths: Sequence[str], choices: OpenOptions, steps: int, encoder: Encoder, room: Size, may_use_dots: bool
+    paths: Sequence[str], open_options: OpenOptions, steps: int, encoder: Encoder, room: Size, may_use_dots: bool
 ) -> int:
     """Each row is printed as soon as it is drawn. Returns the exit status, which is 1 if any file failed."""
     files, faults = everything_in(paths), []
@@ -72,7 +72,7 @@ def print_sheet(
         row, worlds = files[first : first + columns], list[World | None]()
         for found in row:
             try:
-                worlds.append(_world(found, choices, steps))
+                worlds.append(_world(found, open_options, steps))
             except TcaError as error:
                 worlds.append(None)
                 faults.append(str(error))

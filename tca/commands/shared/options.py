@@ -73,7 +73,7 @@ def add_recipe(parser: ArgumentParser) -> None:
     add_value(parser, "--seed", "N", Integer(0, 0, SEEDS**2), "the same seed gives the same run")
 
 
-def choices_of(options: Namespace, size: Size | int | None = None, pane: int | None = None) -> OpenOptions:
+def open_options_of(options: Namespace, size: Size | int | None = None, pane: int | None = None) -> OpenOptions:
     """From the options of `add_recipe`."""
     return OpenOptions(options.rule, options.preset, dict(options.set), options.seed, size, pane)
 

@@ -16,11 +16,11 @@ class Panes(NamedTuple):
     worlds: list[World]
 
     @classmethod
-    def of(cls, file: str | None, choices: OpenOptions, size: Size = SMALLEST, fits: bool = False) -> Self:
-        seed = choices.seed_or_random()
+    def of(cls, file: str | None, open_options: OpenOptions, size: Size = SMALLEST, fits: bool = False) -> Self:
+        seed = open_options.seed_or_random()
         if file is not None:
-            document = choices.open_file(file, seed, fits)
-        elif recipe := choices.new_recipe(seed, size):
+            document = open_options.open_file(file, seed, fits)
+        elif recipe := open_options.new_recipe(seed, size):
             document = Document("", (recipe,))
         else:
             raise TcaError("there is nothing to run: name a file, a --rule or a --preset")

@@ -27,11 +27,11 @@ def add_search(parser: ArgumentParser) -> None:
 def rule_and_seed(options: Namespace) -> tuple[Rule, int]:
     if options.jobs and options.scheduler is not None:
         raise TcaError("--jobs is for this machine and --scheduler for a cluster; choose one")
-    choices = OpenOptions(seed=options.seed)
-    rule = choices.resolver.recipe(options.rule).rule
+    open_options = OpenOptions(seed=options.seed)
+    rule = open_options.resolver.recipe(options.rule).rule
     if rule.grid:
         raise TcaError(f"--rule: soups are run on the endless plane, so leave out the grid {rule.grid}")
-    return rule, choices.seed_or_random()
+    return rule, open_options.seed_or_random()
 
 
 def search(

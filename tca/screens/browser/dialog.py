@@ -3,6 +3,7 @@
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from rich.text import Text
 from textual import events
@@ -16,17 +17,16 @@ from tca.screens.browser.details import Details
 from tca.screens.browser.previews import Previews
 from tca.screens.context import Context
 from tca.screens.dialogs.loader import Loaded, load, patterns_among, show_or_ask
+from tca.screens.keymap import FAR, Action, Keymap
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN
 from tca.screens.widgets.entry import TextBox
-from tca.screens.widgets.rows import MOVES, Item, Row, Rows, heading
+from tca.screens.widgets.rows import Item, Row, Rows, heading
 from tca.screens.widgets.text import Bar, spread, styled
 
 PAGE = 9
-GRID_MOVES = {"left": -1, "right": 1, "up": -3, "down": 3, "pageup": -PAGE, "pagedown": PAGE}
 PREVIEW_DELAY, RELIST_SECONDS = 0.06, 0.4
 WIDE = 52
-LEAVING = ("escape", "ctrl+c", "ctrl+q", "ctrl+z")
 
 
 class FileItem(Item):
@@ -46,27 +46,26 @@ class Browser(Panel):
     Browser.grid > TextBox { margin-bottom: 0; }
     Browser.grid > Rows, Browser.grid > Details { display: none; }
     """
-    KEYS = (("type", "to search"), ("↑↓", "choose"), ("enter", "open"), ("tab", "list or grid"), ("esc", "cancel"))
     shows_all = may_use_dots = True
 
     def __init__(self, lab: Context, listing: FileList) -> None:
         super().__init__(lab, "Open")
-        self._browsing, self._listing = lab.browsing, listing
+        self._browser_state, self._listing = lab.browser_state, listing
         self._heading, self._entry = Bar(), TextBox("search names, comments and rules")
-        self._rows, self._details = Rows(on_pick=self._choose, on_move=self._moved), Details(lab)
+        self._rows, self._details = Rows(on_pick=self.choose, on_move=self._moved), Details(lab)
         self._previews = Previews(lab, self._show)
         self._found: dict[int, Found] = {}
         """By the place of its row."""
         self._items: dict[Found, FileItem] = {}
-        self._wanted = self._browsing.highlighted
+        self._wanted = self._browser_state.highlighted
         """What stays highlighted while more is found. If None, the first file does."""
         self._timer: Timer | None = None
         self._keys_ahead: list[events.Key] = []
         """Those that were typed while the chosen file was loading."""
         self._is_loading = False
-        self._is_open = self._browsing.is_open = True
-        self._browsing.folder = listing.folder or self._browsing.folder
-        self._browsing.listing = None if listing.folder else listing
+        self._is_open = self._browser_state.is_open = True
+        self._browser_state.folder = listing.folder or self._browser_state.folder
+        self._browser_state.listing = None if listing.folder else listing
         self._arrange()
         self._list()
 
@@ -81,9 +80,9 @@ class Browser(Panel):
 
     def _arrange(self) -> None:
         width = WIDE if self.lab.app.size.width >= 2.3 * WIDE else Panel.WIDTH
-        self.WIDTH = 0 if self._browsing.is_grid else width  # Above the grid, it takes no columns from the board.
+        self.WIDTH = 0 if self._browser_state.is_grid else width  # Above the grid, it takes no columns from the board.
         self.styles.width = self.WIDTH or "100%"
-        self.set_class(self._browsing.is_grid, "grid")
+        self.set_class(self._browser_state.is_grid, "grid")
 
     @property
     def _chosen(self) -> Found | None:
@@ -92,7 +91,7 @@ class Browser(Panel):
     def _item(self, found: Found) -> FileItem:
         if found not in self._items:
             note = str(found.entry) if self._listing.is_one_file else found.note
-            self._items[found] = FileItem(f"{found.name}/" if found.is_folder else found.name, "", self._choose, note)
+            self._items[found] = FileItem(f"{found.name}/" if found.is_folder else found.name, "", self.choose, note)
         return self._items[found]
 
     def _list(self) -> None:
@@ -128,7 +127,7 @@ class Browser(Panel):
 
     def _page(self) -> tuple[list[Found], int]:
         """The files to show, and the place of the chosen one among them."""
-        if not self._browsing.is_grid or not self._chosen:
+        if not self._browser_state.is_grid or not self._chosen:
             return [self._chosen] if self._chosen else [], 0
         page, focus = divmod(list(self._found).index(self._rows.place), PAGE)
         return list(self._found.values())[page * PAGE : (page + 1) * PAGE], focus
@@ -141,11 +140,11 @@ class Browser(Panel):
     def _show(self) -> None:
         files, focus = self._page()
         preview = self._previews.ready.get(self._chosen) if self._chosen else None
-        if not self._is_open or (files and not preview and not self._browsing.is_grid):
+        if not self._is_open or (files and not preview and not self._browser_state.is_grid):
             return  # The last preview stays until the next is ready.
         self.hides_status = not (preview and preview.loaded)
-        self._previews.show(files, PAGE if self._browsing.is_grid else 1, focus)
-        if preview and not self._browsing.is_grid:
+        self._previews.show(files, PAGE if self._browser_state.is_grid else 1, focus)
+        if preview and not self._browser_state.is_grid:
             self._details.describe(preview)
         else:
             self._details.say("" if files else "Nothing matches." if self._listing.is_explored else "Still looking…")
@@ -158,26 +157,40 @@ class Browser(Panel):
         title = title if len(title) <= room else f"…{title[1 - room :]}"
         self._heading.show(spread(styled(("Open ", KEY), (title, PLAIN)), styled((count, DIM)), width))
 
-    def take_key(self, event: events.Key) -> bool:
-        before, moves = self._entry.text, GRID_MOVES if self._browsing.is_grid else MOVES
-        if event.key in LEAVING:
-            return False
-        if self._is_loading:
-            self._keys_ahead.append(event)
-        elif event.key == "enter":
-            self._choose()
-        elif event.key == "tab":
-            self._browsing.is_grid = not self._browsing.is_grid
-            self._arrange()
+    @property
+    def keymap(self) -> Keymap[Any]:
+        return BROWSER
+
+    @property
+    def is_grid(self) -> bool:
+        return self._browser_state.is_grid
+
+    @property
+    def has_query(self) -> bool:
+        return bool(self._entry.text)
+
+    def holds_back(self, event: events.Key) -> bool:
+        is_held = self._is_loading and event.key != "escape"
+        self._keys_ahead += [event] if is_held else []
+        return is_held
+
+    def move(self, in_list: int, in_grid: int) -> None:
+        self._rows.move(in_grid if self.is_grid else in_list)
+        if self.is_grid:
             self._want()
-            self._show_heading()
-        elif event.key in moves and not (before and event.key in ("home", "end")):
-            self._rows.move(moves[event.key] * (10**6 if event.key in ("home", "end") else 1))
-            if self._browsing.is_grid:
-                self._want()
-        elif self._entry.take_key(event) and self._entry.text != before:
+
+    def toggle_grid(self) -> None:
+        self._browser_state.is_grid = not self.is_grid
+        self._arrange()
+        self._want()
+        self._show_heading()
+
+    def types(self, key: str) -> bool:
+        return self._entry.types(key)
+
+    def take_typing(self, key: str) -> None:
+        if self._entry.take(key):
             self._search()
-        return True
 
     def take_paste(self, text: str) -> bool:
         self._entry.insert(printable(" ".join(text.split())))
@@ -186,14 +199,14 @@ class Browser(Panel):
 
     def take_pointer(self, event: events.MouseEvent, x: int, y: int) -> bool:
         """A click on a thumbnail chooses it, and a second opens it."""
-        if not self._browsing.is_grid:
+        if not self._browser_state.is_grid:
             return False
         if isinstance(event, events.MouseDown):
             by = self.lab.experiment.focus - self._page()[1]
             if by:
                 self._rows.move(by)
             else:
-                self._choose()
+                self.choose()
         return True
 
     def _search(self) -> None:
@@ -201,19 +214,20 @@ class Browser(Panel):
         self._list()
         self._preview_soon()
 
-    def _choose(self) -> None:
+    def choose(self) -> None:
         lab, found = self.lab, self._chosen
         if not found or self._is_loading:
             return
         preview, self._keys_ahead = self._previews.ready.get(found), []
         if found.is_folder:
+            lab.close(self)
             lab.open(partial(browser, folder=Path(found.path)))
         elif preview and preview.loaded:
             lab.perform(partial(self._open, found, preview.loaded))
         else:
             self._is_loading = True
             self._details.say("Opening…")
-            work = partial(load, found, self._browsing.choices, lab.board.world_size)
+            work = partial(load, found, self._browser_state.open_options, lab.board.world_size)
             lab.in_background(work, partial(self._open, found), always=self._end_loading)
 
     def _end_loading(self) -> None:
@@ -223,27 +237,43 @@ class Browser(Panel):
 
     def _open(self, found: Found, loaded: Loaded) -> None:
         if self._is_open:
-            self._browsing.opened, self._browsing.order = found, patterns_among(self._found.values())
-            self.lab.open(None)
+            self._browser_state.opened, self._browser_state.order = found, patterns_among(self._found.values())
+            self.lab.close(self)
             show_or_list(self.lab, loaded, found.name)
             self.lab.follow()
             for event in self._keys_ahead:
                 self.lab.press(event)
 
     def dismiss(self) -> None:
-        self._is_open = self._browsing.is_open = False
+        self._is_open = self._browser_state.is_open = False
         self._listing.is_abandoned = True
-        self._browsing.highlighted = self._chosen or self._browsing.highlighted
+        self._browser_state.highlighted = self._chosen or self._browser_state.highlighted
         self._details.say("")
         self._previews.want(())
         self._previews.take_back()
 
 
+# fmt: off
+BROWSER = Keymap[Browser]("browser", "The browser", [
+    Action("up", "up", "Choose", lambda browser: browser.move(-1, -3)),
+    Action("down", "down", "Choose", lambda browser: browser.move(1, 3)),
+    Action("left", "left", "Along the grid", lambda browser: browser.move(0, -1), when=lambda b: b.is_grid),
+    Action("right", "right", "Along the grid", lambda browser: browser.move(0, 1), when=lambda b: b.is_grid),
+    Action("pageup", "pageup", "A page at a time", lambda browser: browser.move(-10, -PAGE)),
+    Action("pagedown", "pagedown", "A page at a time", lambda browser: browser.move(10, PAGE)),
+    Action("home", "home", "To the first or the last", lambda b: b.move(-FAR, -FAR), when=lambda b: not b.has_query),
+    Action("end", "end", "To the first or the last", lambda b: b.move(FAR, FAR), when=lambda b: not b.has_query),
+    Action("open", "enter", "Open", Browser.choose),
+    Action("grid", "tab", "List or grid", Browser.toggle_grid, "The grid has nine thumbnails."),
+], {"up down": "choose", "open": "open", "grid": "list or grid", "back": "cancel"}, typing="to search")
+# fmt: on
+
+
 def browser(lab: Context, folder: Path | None = None) -> Panel:
     """Where it last was, unless a folder is given."""
-    if lab.browsing.listing and not folder:
-        return Browser(lab, lab.browsing.listing.again())
-    return Browser(lab, FileList.of_folder(folder or lab.browsing.folder, own_sections(lab.profile.path)))
+    if lab.browser_state.listing and not folder:
+        return Browser(lab, lab.browser_state.listing.again())
+    return Browser(lab, FileList.of_folder(folder or lab.browser_state.folder, own_sections(lab.profile.path)))
 
 
 def show_or_list(lab: Context, loaded: Loaded, title: str) -> None:

@@ -55,7 +55,7 @@ def _bytes_in(found: Found) -> int:
     return 0
 
 
-def _preview(found: Found, choices: OpenOptions, size: Size) -> Preview:
+def _preview(found: Found, open_options: OpenOptions, size: Size) -> Preview:
     if found.is_folder:
         return Preview(_blank(f"{found.name}/"), remark="Enter opens this folder.")
     if found.ends_in(RULES):
@@ -63,7 +63,7 @@ def _preview(found: Found, choices: OpenOptions, size: Size) -> Preview:
     try:
         if _bytes_in(found) > PREVIEW_BYTES:
             return Preview(_blank(found.name), remark="Too large to preview. Enter opens it.")
-        loaded = load(found, choices, size)
+        loaded = load(found, open_options, size)
         if loaded.misfit:
             raise TcaError(f"{loaded.misfit}. Enter offers to cut it.")
     except Exception as error:
@@ -89,7 +89,7 @@ class Previews:
         for found in wanted:
             if found not in self.ready and found not in self._loading and len(self._loading) < LOADERS:
                 self._loading.add(found)
-                work = partial(_preview, found, lab.browsing.choices, lab.board.world_size)
+                work = partial(_preview, found, lab.browser_state.open_options, lab.board.world_size)
                 lab.in_background(work, partial(self._take, found))
 
     def _take(self, found: Found, preview: Preview) -> None:

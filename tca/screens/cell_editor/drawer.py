@@ -5,13 +5,11 @@ from functools import partial
 from pathlib import Path
 
 from rich.text import Text
-from textual import events
 
 from tca.errors import TcaError
 from tca.files.library import PARTS, built_in, kind_of, library, period_of
 from tca.files.opener import open_document
-from tca.render.views.edit_view import EditView
-from tca.screens.context import Context, Dialog
+from tca.screens.context import Context
 from tca.screens.panels.picker import Picker, grouped_or_matching, matching
 from tca.screens.widgets.rows import Item
 from tca.settings.atomic import typed_path
@@ -25,30 +23,25 @@ PREVIEW_BYTES = 2**18
 
 
 class Drawer(Picker):
-    def __init__(self, lab: Context, back: Dialog) -> None:
-        """`back` is the editor."""
-        self.lab, self._back = lab, back
+    def __init__(self, lab: Context) -> None:
+        self.lab = lab
         self._groups = {"Yours": self._files(parts_folder())}
         if str(lab.experiment.focused.recipe.rule).partition(":")[0] in (LIFE, "LifeHistory"):
             for kind in PARTS:
                 names = [name for name in library() if kind_of(name) == kind]
                 self._groups[titled(kind)] = list(map(self._part, names))
-        self._groups["Files; type a / for another folder"] = self._files(lab.browsing.folder)
-        super().__init__(lab, "Parts", self._listed, then=self._take)
-
-    @property
-    def cursor(self) -> EditView:
-        return self.lab.bench.view
+        self._groups["Files; type a / for another folder"] = self._files(lab.browser_state.folder)
+        super().__init__(lab, "Parts", self._listed)
 
     def _part(self, name: str) -> Item:
         part, period = built_in(name), period_of(name)
-        hold = partial(self.lab.bench.pick_up, part.cells)
+        hold = partial(self.lab.editor_state.pick_up, part.cells)
         return Item(part.name, part.comments[0], hold, f"p{period}" if period else "", previews=True)
 
     def _listed(self, query: str) -> list[Item | Text]:
         head, slash, name = query.rpartition("/")
         if slash:
-            return list(matching(self._files(self.lab.browsing.folder / typed_path(head + slash)), name))
+            return list(matching(self._files(self.lab.browser_state.folder / typed_path(head + slash)), name))
         return grouped_or_matching(self._groups, query)
 
     def _files(self, folder: Path) -> list[Item]:
@@ -69,14 +62,9 @@ class Drawer(Picker):
         cells = pattern_in(open_document(path, self.lab.resolver).recipes[0])
         if not (cells and cells.ndim == 2 and cells.population):
             raise TcaError(f"{path.name} has no cells of two dimensions")
-        self.lab.bench.pick_up(cells)
+        self.lab.editor_state.pick_up(cells)
 
-    def _take(self) -> None:
-        self.lab.open(self._back)
-
-    def take_key(self, event: events.Key) -> bool:
-        if event.key != "escape":
-            return super().take_key(event)
-        self.lab.bench.let_go()
-        self.lab.open(self._back)
-        return True
+    def dismiss(self) -> None:
+        if self._previewed:
+            self.lab.editor_state.let_go()
+        super().dismiss()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any
 
 from rich.text import Text
 from textual import events
@@ -20,9 +20,9 @@ from tca.screens.cell_editor.drawer import Drawer
 from tca.screens.cell_editor.tools import Tools
 from tca.screens.context import Context
 from tca.screens.editor_state import Place, middle_of
+from tca.screens.keymap import Action, Command, Keymap, arrows, spelled
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import DIM, KEY, PLAIN
-from tca.screens.widgets.rows import DIRECTIONS
 from tca.screens.widgets.text import styled
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
@@ -34,34 +34,14 @@ from tca.sim.recipe import Recipe
 from tca.sim.region import Region
 
 STRIDE = 8
-SELECTION_KEYS = ("c", "x", "m", "r", "f", "n", "l", "b", "C", "%")
-IGNORED_KEYS = (*SELECTION_KEYS, "s", "a", "v", "o", "0", "d", "X", "enter", "tab")
-"""Where these are not offered they do nothing, since in the rest of the lab some would replace the cells."""
-TIME_KEYS = ("space", ".", ",", "home", "g", "T")
-
-
-class Tool(NamedTuple):
-    key: str
-    label: str
-    use: Callable[[], object] | None = None
-    """None for a key of the lab's."""
 
 
 class CellEditor(Panel):
-    KEYS = (
-        ("←↑↓→", "move"),
-        ("shift", "by 8"),
-        ("+ -", "zoom"),
-        ("space", "run"),
-        (", .", "step"),
-        ("u", "undo"),
-        ("esc", "back"),
-    )
     WIDTH, HAS_HINT = 21, False
 
     def __init__(self, lab: Context) -> None:
         super().__init__(lab, "Edit")
-        self._bench, self._tools, self._page = lab.bench, Tools(lab), Static()
+        self.state, self.tools, self._page = lab.editor_state, Tools(lab), Static()
         self._stroke: int | None = None
         """The state that a drag of the mouse draws."""
         lab.experiment.paused = lab.experiment.zoomed = True
@@ -74,87 +54,58 @@ class CellEditor(Panel):
         return self.lab.experiment.focused.recipe
 
     @property
-    def _states(self) -> int:
+    def states(self) -> int:
         return self._recipe.states
 
     @property
     def cursor(self) -> EditView | None:
-        return self._bench.view if self._recipe.rule.makes(Discrete) else None
+        return self.state.view if self._recipe.rule.makes(Discrete) else None
 
     @property
     def _port(self) -> Viewport:
         tile = self.lab.board.focused
-        return self._bench.view.finer(tile.encoder.cell.width).port(tile.pixels)
+        return self.state.view.finer(tile.encoder.cell.width).port(tile.pixels)
 
-    def _offered(self) -> list[Tool]:
-        bench, tools = self._bench, self._tools
-        turning = [
-            Tool("r", "rotate", partial(tools.lifted, bench.rotate)),
-            Tool("f", "flip", partial(tools.lifted, bench.flip)),
-            Tool("n", "next phase" if bench.floating else "advance alone", partial(tools.lifted, tools.advance)),
-        ]
-        using = [Tool("i", "identify", partial(tools.identify, CellEditor))]
-        using += [Tool("S", "save as RLE", tools.save), Tool("*", "keep as part", partial(tools.save, True))]
-        if bench.floating:
-            return [
-                Tool("enter", "put down", tools.put_down),
-                *turning,
-                *using,
-                Tool("escape", "cancel", bench.let_go),
-            ]
-        if bench.corner:
-            return [
-                Tool("c", "copy", tools.copy),
-                Tool("x", "cut", partial(tools.copy, cuts=True)),
-                Tool("delete", "clear", tools.clear),
-                Tool("m", "move", tools.lifted),
-                *turning,
-                Tool("%", "fill at random", tools.fill),
-                Tool("C", "crop to it", tools.crop),
-                Tool("l", "draw a line", tools.line),
-                Tool("b", "draw a box", tools.rectangle),
-                *using,
-                Tool("escape", "unselect", bench.let_go),
-            ]
-        offered = [Tool("enter", "toggle cell", tools.toggle)]
-        if self._states > 2:
-            offered.append(Tool("tab", f"state {bench.state}", partial(self._choose_state, bench.state + 1)))
-        if self._recipe.rule.is_plane:
-            offered += [Tool("s", "select, line", tools.select), Tool("a", "select all", tools.select_all)]
-            offered += [Tool("o", "parts, files", partial(self.lab.open, partial(Drawer, back=CellEditor)))]
-            offered += [Tool("v", "paste", partial(bench.pick_up, bench.copied))] if bench.copied else []
-            offered += [Tool("0", "see it all", tools.fit)]
-        return [
-            *offered,
-            Tool("i", "identify", partial(tools.identify, CellEditor)),
-            Tool("space", "run" if self.lab.experiment.paused else "pause"),
-            Tool(".", "step"),
-            Tool(",", "step back"),
-        ]
+    @property
+    def keymap(self) -> Keymap[Any]:
+        return CELLS
 
-    def _choose_state(self, state: int) -> None:
-        self._bench.state = state % self._states
+    @property
+    def is_plane(self) -> bool:
+        return self._recipe.rule.is_plane
+
+    def _offered(self) -> list[Command]:
+        """The list beside the pane: what suits the cursor, the selection or the floating cells."""
+        commands = [each for each in self.lab.commands if each.keys and each.is_available]
+        return [each for each in commands if each.action.help and each.action in CELLS.actions]
+
+    def choose_state(self, number: int) -> None:
+        self.state.drawn_state = number % self.states
 
     def follow(self) -> None:
-        bench, start = self._bench, self.lab.experiment.focused.run.history.start
-        if not (bench.start and bench.start.shares_start_with(start)):
+        state, start = self.state, self.lab.experiment.focused.run.history.start
+        if not (state.start and state.start.shares_start_with(start)):
             self._begin_on(start)
-        if not self._recipe.rule.is_plane:
-            bench.zoom = max(0, bench.zoom)
-            bench.let_go()
-        bench.is_hexagonal = is_hexagonal(self._recipe.rule) and Camera.of(self._recipe).hexagons
-        bench.state = min(bench.state, self._states - 1)
-        box = bench.floating.bounds if bench.floating else bench.selection
-        place = ", ".join(map(figure, bench.cursor[: min(2, self._recipe.rule.ndim)]))
+        if not self.is_plane:
+            state.zoom = max(0, state.zoom)
+            state.let_go()
+        state.is_hexagonal = is_hexagonal(self._recipe.rule) and Camera.of(self._recipe).hexagons
+        state.drawn_state = min(state.drawn_state, self.states - 1)
+        box = state.floating.bounds if state.floating else state.selection
+        place = ", ".join(map(figure, state.cursor[: min(2, self._recipe.rule.ndim)]))
         lines = [styled((f"at {place}", PLAIN)), styled((" × ".join(map(figure, box.size)) if box else "", DIM))]
-        for tool in self._offered():
-            name = {"escape": "esc", "delete": "del"}.get(tool.key, tool.key)
-            lines.append(styled((f"{name:>{3 if bench.corner else 5}} ", KEY), (tool.label, DIM)))
+        for action, keys, *_ in self._offered() if self.display else ():
+            label = (
+                f"state {state.drawn_state}"
+                if action.id == "next-state"
+                else action.label[0].lower() + action.label[1:]
+            )
+            lines.append(styled((f"{spelled(keys[:1]):>{3 if state.corner else 5}} ", KEY), (label, DIM)))
         self._page.update(Text("\n", no_wrap=True, overflow="ellipsis").join(lines))
 
     def _begin_on(self, start: Recipe) -> None:
         """The cursor goes to the middle of what was on view."""
-        bench, tile = self._bench, self.lab.board.focused
+        state, tile = self.state, self.lab.board.focused
         cells = pattern_in(start)
         middle = middle_of(cells.bounds) if cells else (0, 0)
         is_current = tile.frame and tile.frame.request.pane.run.history.start is start
@@ -163,17 +114,17 @@ class CellEditor(Panel):
         if tile.frame and is_current and not is_centred:  # Otherwise the place would depend on the size of a pixel.
             middle = tile.frame.port.cell_at(*(side // 2 for side in tile.frame.port.size))
         is_small = cells and max(cells.bounds.size) <= 10
-        bench.start, bench.corner, bench.hole, bench.zoom = (
+        state.start, state.corner, state.hole, state.zoom = (
             start,
             None,
             None,
             2 if is_small or self.lab.app.size.width >= 140 else 1,
         )
         self._move_to(middle)
-        bench.middle = bench.cursor if start.rule.runs_patterns else (bench.cursor[0], -(2**20))
+        state.middle = state.cursor if start.rule.runs_patterns else (state.cursor[0], -(2**20))
 
     def _move_to(self, place: Place) -> None:
-        recipe, bench = self._recipe, self._bench
+        recipe, state = self._recipe, self.state
         spans = [(0, recipe.size.width)]
         if isinstance(recipe.rule, CellRule):
             spans = Region.centred(grid_of(recipe.rule, recipe).size).spans
@@ -181,80 +132,134 @@ class CellEditor(Panel):
             min(max(at, low), high - 1) if high > low else at
             for at, (low, high) in zip(place, [*spans, (0, 1)], strict=False)
         )
-        bench.move_to((x, y))
+        state.move_to((x, y))
         port = self._port
-        bench.middle = middle_of(Region(port[:2], tuple(max(1, int(side * port.across)) for side in port.size)))
+        state.middle = middle_of(Region(port[:2], tuple(max(1, int(side * port.across)) for side in port.size)))
 
-    def take_key(self, event: events.Key) -> bool:
-        bench, key = self._bench, event.character if event.is_printable and event.key != "space" else event.key
-        if not self.cursor or key in ("ctrl+c", "ctrl+q"):
-            return False
-        if self._tools.waiting is not None:
-            self._tools.waiting.append(partial(self.lab.press, event))
-            return True
-        use = self._use_of("delete" if key == "backspace" else key or "")
-        if use:
-            self.lab.perform(use)
-        elif key in TIME_KEYS and bench.hole:  # Lifted cells belong to this generation.
-            return not self.lab.perform(self._tools.put_down)
-        return use is not None
+    def move(self, right: int, down: int) -> None:
+        """In cells, or in half blocks where each of those shows several cells."""
+        x, y = self.state.cursor
+        shift = max(0, -self.state.zoom)
+        self._move_to((x + (right << shift), y + (down << shift)))
 
-    def _use_of(self, key: str) -> Callable[[], object] | None:
-        bench, direction = self._bench, key.removeprefix("shift+")
-        if direction in DIRECTIONS:
-            cells = (1 if direction == key else STRIDE) << max(0, -bench.zoom)
-            x, y = (at + way * cells for at, way in zip(bench.cursor, DIRECTIONS[direction], strict=True))
-            return partial(self._move_to, (x, y))
-        if key in ("+", "=", "-", "_"):
-            return partial(bench.magnify, 1 if key in "+=" else -1)
-        if key in tuple("123456789"):
-            return partial(self._choose_state, min(int(key), self._states - 1))
-        for tool in self._offered():
-            if tool.key == key:
-                return tool.use
-        if key in SELECTION_KEYS and self._recipe.rule.is_plane and not bench.floating:
-            return lambda: "First select some cells, with s"
-        if key in ("u", "U") and bench.floating:
-            return bench.let_go
-        if key == "escape":
-            return self._leave
-        return (lambda: None) if key in IGNORED_KEYS else None
+    def types(self, key: str) -> bool:
+        return key in tuple("123456789")
 
-    def _leave(self) -> None:
-        self.lab.open(None)
+    def take_typing(self, key: str) -> None:
+        self.choose_state(min(int(key), self.states - 1))
+
+    def holds_back(self, event: events.Key) -> bool:
+        if self.tools.waiting is not None:
+            self.tools.waiting.append(partial(self.lab.press, event))
+        return self.tools.waiting is not None
+
+    def finish_edit(self) -> None:
+        if self.state.hole:  # Lifted cells belong to this generation.
+            self.tools.put_down()
+
+    def leave(self) -> None:
+        self.lab.close(self)
         camera.fit(self.lab)
 
     def dismiss(self) -> None:
-        self._bench.let_go()
+        self.state.let_go()
 
     def on_click(self, event: events.Click) -> None:
         offered, place = self._offered(), event.screen_y - self._page.region.y - 2
         if 0 <= place < len(offered):
-            key = offered[place].key
+            key = offered[place].keys[0]
             self.lab.press(events.Key(key, key if len(key) == 1 else None))
 
     def take_pointer(self, event: events.MouseEvent, x: int, y: int) -> bool:
         """The left button draws, or carries floating cells and puts them down. The right one selects."""
-        bench, tools = self._bench, self._tools
+        state, tools = self.state, self.tools
         if tools.waiting is not None:
             tools.waiting.append(partial(self.lab.perform, partial(self.take_pointer, event, x, y)))
         elif isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
-            bench.magnify(1 if isinstance(event, events.MouseScrollUp) else -1)
+            state.magnify(1 if isinstance(event, events.MouseScrollUp) else -1)
         elif isinstance(event, events.MouseUp):
             self._stroke = None
-            if bench.floating and event.button == 1:
+            if state.floating and event.button == 1:
                 tools.put_down()
         elif isinstance(event, events.MouseDown | events.MouseMove) and self.cursor:
-            before, is_down = bench.cursor, isinstance(event, events.MouseDown)
+            before, is_down = state.cursor, isinstance(event, events.MouseDown)
             self._move_to(self._port.cell_at(*self.lab.board.focused.encoder.pixel_at(x, y)))
             self._stroke = None if is_down else self._stroke  # The last button may have been let go elsewhere.
-            if is_down and not bench.floating:
-                bench.corner = bench.cursor if event.button != 1 and self._recipe.rule.is_plane else None
-                if event.button == 1 and bench.zoom >= 0:
+            if is_down and not state.floating:
+                state.corner = state.cursor if event.button != 1 and self.is_plane else None
+                if event.button == 1 and state.zoom >= 0:
                     tools.toggle(then=partial(setattr, self, "_stroke"))
-            elif self._stroke is not None and bench.cursor != before:
+            elif self._stroke is not None and state.cursor != before:
                 tools.stroke(before, self._stroke)
         return True
+
+
+def _is_idle(editor: CellEditor) -> bool:
+    return bool(editor.cursor) and not _has_cells(editor)
+
+
+def _is_idle_on_a_plane(editor: CellEditor) -> bool:
+    return editor.is_plane and not _has_cells(editor)
+
+
+def _has_cells(editor: CellEditor) -> object:
+    return editor.state.floating or editor.state.corner
+
+
+def _tool(
+    id: str, keys: str, label: str, run: Callable[[Tools], object], help: str, when: Callable[[CellEditor], object]
+) -> Action[CellEditor]:
+    otherwise = "That needs a selection, which s begins" if when in (_has_selection, _has_cells) else ""
+    return Action(id, keys, label, lambda editor: run(editor.tools), help, when, otherwise)
+
+
+def _has_selection(editor: CellEditor) -> object:
+    return editor.state.corner
+
+
+def _is_floating(editor: CellEditor) -> object:
+    return editor.state.floating
+
+
+# fmt: off
+CELLS = Keymap[CellEditor]("cells", "The cell editor", [
+    *arrows("move", "Move", CellEditor.move),
+    *arrows("stride", "Move by 8", lambda editor, x, y: editor.move(STRIDE * x, STRIDE * y), "shift+"),
+    Action("magnify", "+ =", "Zoom", lambda editor: editor.state.magnify(1)),
+    Action("shrink", "- _", "Zoom", lambda editor: editor.state.magnify(-1)),
+    _tool("toggle", "enter", "Toggle cell", Tools.toggle, "Draws it, or clears it.", _is_idle),
+    Action("next-state", "tab", "Next state", lambda editor: editor.choose_state(editor.state.drawn_state + 1),
+           "The one that is drawn. A digit chooses it too.", lambda editor: editor.states > 2 and _is_idle(editor)),
+    _tool("select", "s", "Select, line", Tools.select, "From here to the cursor.", _is_idle_on_a_plane),
+    _tool("select-all", "a", "Select all", Tools.select_all, "The box round the live cells.", _is_idle_on_a_plane),
+    Action("parts", "o", "Parts, files", lambda editor: editor.lab.open(Drawer), "To stamp.", _is_idle_on_a_plane),
+    _tool("paste", "v", "Paste", Tools.paste, "What was last copied here.",
+          lambda editor: editor.state.copied and _is_idle_on_a_plane(editor)),
+    _tool("fit", "0", "See it all", Tools.fit, "Zooms to the whole pattern.", _is_idle_on_a_plane),
+    _tool("put-down", "enter", "Put down", Tools.put_down, "The floating cells join the pattern.", _is_floating),
+    _tool("copy", "c", "Copy", Tools.copy, "To the clipboard too, as RLE.", _has_selection),
+    _tool("cut", "x", "Cut", lambda tools: tools.copy(cuts=True), "Copies it, and clears it.", _has_selection),
+    _tool("clear", "delete backspace", "Clear", Tools.clear, "Empties the selection.", _has_selection),
+    _tool("lift", "m", "Move", Tools.lifted, "The cells float with the cursor.", _has_selection),
+    _tool("rotate", "r", "Rotate", Tools.rotate, "A quarter turn clockwise.", _has_cells),
+    _tool("flip", "f", "Flip", Tools.flip, "Left to right.", _has_cells),
+    _tool("advance", "n", "Next phase", Tools.advance, "Steps these cells alone.", _has_cells),
+    _tool("fill", "%", "Fill at random", Tools.fill, "At the world's density.", _has_selection),
+    _tool("crop", "C", "Crop to it", Tools.crop, "Clears all outside the selection.", _has_selection),
+    _tool("line", "l", "Draw a line", Tools.line, "From corner to corner.", _has_selection),
+    _tool("box", "b", "Draw a box", Tools.rectangle, "Round the selection.", _has_selection),
+    _tool("identify", "i", "Identify", Tools.identify, "The chosen cells, or else the pattern.", lambda e: e.cursor),
+    _tool("save", "S", "Save as RLE", Tools.save, "The chosen cells alone.", _has_cells),
+    _tool("keep", "*", "Keep as part", lambda tools: tools.save(to_drawer=True), "For stamping later.", _has_cells),
+    Action("cancel", "escape u U", "Cancel", lambda e: e.state.let_go(), "Drops the floating cells.", _is_floating),
+    Action("unselect", "escape", "Unselect", lambda e: e.state.let_go(), "Ends the selection.", _has_selection),
+    Action("leave", "escape", "Back to the lab", CellEditor.leave, when=lambda editor: not _has_cells(editor)),
+], {
+    "move-*": "move", "magnify shrink": "zoom", "pause": "run, pause", "step-back step": "step", "undo": "undo",
+    "keys": "keys", "leave": "back",
+}, ("Time", "undo", "redo", "copy-text", "save-file", "edit-cells", "edit-rule", "parameters", "world", "speed",
+    "graphics", "bars"))
+# fmt: on
 
 
 def new_pattern(lab: Context) -> None:

@@ -15,7 +15,7 @@ from tca.files.export import Export, save_numbered
 from tca.formats.patterns import rle
 from tca.formats.patterns.common import check_states
 from tca.render.views.edit_view import states_in
-from tca.screens.context import Context, Dialog
+from tca.screens.context import Context
 from tca.screens.dialogs.about import About
 from tca.screens.editor_state import Place
 from tca.settings.atomic import typed_path
@@ -38,7 +38,7 @@ class Tools:
     """Those that need the cells read them on another thread. Until that is done, `waiting` holds later input."""
 
     def __init__(self, lab: Context) -> None:
-        self._lab, self._bench = lab, lab.bench
+        self._lab, self._editor = lab, lab.editor_state
         self.waiting: list[Callable[[], object]] | None = None
         self._jobs = 0
 
@@ -75,7 +75,7 @@ class Tools:
 
     def toggle(self, then: Callable[[int], object] = lambda state: None) -> None:
         """`then` is told the state that the cell gets."""
-        (x, y), wanted = self._bench.cursor, self._bench.state
+        (x, y), wanted = self._editor.cursor, self._editor.drawn_state
 
         def draw(present: int) -> None:
             state = 0 if present == wanted else wanted
@@ -87,7 +87,7 @@ class Tools:
 
     def stroke(self, start: Place, state: int) -> None:
         """From a place to the cursor, as a part of one drag of the mouse."""
-        line = Pattern.line(start, self._bench.cursor, state or 1)
+        line = Pattern.line(start, self._editor.cursor, state or 1)
         edits: list[Edit] = [Put(line, erases=not state)]
         if not self._recipe.rule.is_plane:
             edits = [Draw(x, y, state) for x, y in line.places.tolist()]
@@ -95,28 +95,28 @@ class Tools:
         self._change("drawing", *edits, merge=True)
 
     def select(self) -> None:
-        self._bench.corner = None if self._bench.corner else self._bench.cursor
+        self._editor.corner = None if self._editor.corner else self._editor.cursor
 
     def select_all(self) -> None:
         def select(bounds: Region) -> str | None:
             if not bounds.volume:
                 return "There are no cells to select"
             (left, right), (top, bottom) = bounds.spans
-            self._bench.corner, self._bench.cursor = (left, top), (right - 1, bottom - 1)
+            self._editor.corner, self._editor.cursor = (left, top), (right - 1, bottom - 1)
             return None
 
         self.read(lambda world: world.bounds, select)
 
     def fit(self) -> None:
         self.read(
-            lambda world: world.bounds, lambda bounds: self._bench.fit(bounds, self._lab.board.focused.picture_size)
+            lambda world: world.bounds, lambda bounds: self._editor.fit(bounds, self._lab.board.focused.picture_size)
         )
 
     def _with_cells(self, then: Callable[[Pattern], object]) -> object:
         """The floating cells, or those of the selection."""
-        if self._bench.floating:
-            return then(self._bench.floating)
-        region = cast(Region, self._bench.selection)
+        if self._editor.floating:
+            return then(self._editor.floating)
+        region = cast(Region, self._editor.selection)
         self._lab.experiment.paused = True
         self.read(
             lambda world: world.pattern & region,
@@ -126,8 +126,8 @@ class Tools:
 
     def lifted(self, change: Callable[[], object] = lambda: None) -> object:
         def lift(cells: Pattern) -> object:
-            if not self._bench.floating:
-                self._bench.lift(cells)
+            if not self._editor.floating:
+                self._editor.lift(cells)
             return change()
 
         return self._with_cells(lift)
@@ -136,8 +136,20 @@ class Tools:
         rule = cast(CellRule, self._recipe.rule).on(None)
         return replace(Recipe.of(rule, edge="endless"), origin=SavedPattern(cells, generation), name="Selection")
 
-    def advance(self) -> None:
-        cells, generation = cast(Pattern, self._bench.floating), self._lab.experiment.focused.run.history.generation
+    def rotate(self) -> object:
+        return self.lifted(self._editor.rotate)
+
+    def flip(self) -> object:
+        return self.lifted(self._editor.flip)
+
+    def paste(self) -> None:
+        self._editor.pick_up(cast(Pattern, self._editor.copied))
+
+    def advance(self) -> object:
+        return self.lifted(self._advance_floating)
+
+    def _advance_floating(self) -> None:
+        cells, generation = cast(Pattern, self._editor.floating), self._lab.experiment.focused.run.history.generation
 
         def step() -> Pattern:
             world = cast(CellRule, self._recipe.rule).endless_world(cells, generation)
@@ -147,24 +159,24 @@ class Tools:
         def show(cells: Pattern) -> str | None:
             if not cells.population:
                 return "These cells die in the next generation"
-            self._bench.floating = cells
+            self._editor.floating = cells
             return None
 
         self._later(step, show)
 
     def put_down(self) -> None:
-        bench, recipe = self._bench, self._recipe
-        cells, rule = cast(Pattern, bench.floating), cast(CellRule, recipe.rule)
+        editor, recipe = self._editor, self._recipe
+        cells, rule = cast(Pattern, editor.floating), cast(CellRule, recipe.rule)
         check_states(cells.highest_state, rule)
         if not is_on_grid(cells, grid_of(rule, recipe)):
             raise TcaError("Some of these cells are off the grid; move them onto it")
-        hole = [Put(Pattern.rectangle(bench.hole), erases=True)] if bench.hole else []
+        hole = [Put(Pattern.rectangle(editor.hole), erases=True)] if editor.hole else []
         self._change("the move" if hole else "the stamp", *hole, Put(cells))
-        bench.let_go()
+        editor.let_go()
 
     def _on_selection(self, label: str, edits: Callable[[Region], list[Edit]]) -> None:
-        self._change(label, *edits(cast(Region, self._bench.selection)))
-        self._bench.let_go()
+        self._change(label, *edits(cast(Region, self._editor.selection)))
+        self._editor.let_go()
 
     def clear(self) -> None:
         self._on_selection("clearing", lambda region: [Put(Pattern.rectangle(region), erases=True)])
@@ -177,24 +189,24 @@ class Tools:
             if region.volume > MOST_FILLED:
                 raise TcaError(f"A random fill has at most {MOST_FILLED:,} cells")
             is_alive = self._lab.experiment.rng.random(region.shape, np.float32) < self._recipe.values["density"]
-            cells = Pattern.of(np.where(is_alive, np.uint8(self._bench.state or 1), 0), region.origin)
+            cells = Pattern.of(np.where(is_alive, np.uint8(self._editor.drawn_state or 1), 0), region.origin)
             return [Put(Pattern.rectangle(region), erases=True), Put(cells)]
 
         self._on_selection("the random fill", soup)
 
     def line(self) -> None:
-        bench = self._bench
-        cells = Pattern.line(cast(Place, bench.corner), bench.cursor, bench.state or 1)
-        self._on_selection("the line", lambda region: [Put(cells, erases=not bench.state)])
+        editor = self._editor
+        cells = Pattern.line(cast(Place, editor.corner), editor.cursor, editor.drawn_state or 1)
+        self._on_selection("the line", lambda region: [Put(cells, erases=not editor.drawn_state)])
 
     def rectangle(self) -> None:
-        state = self._bench.state
+        state = self._editor.drawn_state
         self._on_selection("the rectangle", lambda region: [Put(Pattern.outline(region, state or 1), not state)])
 
     def copy(self, cuts: bool = False) -> object:
         def keep(cells: Pattern) -> str:
-            self._bench.copied = cells
-            self.clear() if cuts else self._bench.let_go()
+            self._editor.copied = cells
+            self.clear() if cuts else self._editor.let_go()
             if is_small := cells.population <= MOST_COPIED and max(cells.bounds.size) < 2**31:
                 rule = cast(CellRule, self._recipe.rule).on(None)
                 self._lab.app.copy_to_clipboard("\n".join(rle.write(SavedPattern(cells.moved_to((0, 0))), rule)) + "\n")
@@ -203,21 +215,14 @@ class Tools:
 
         return self._with_cells(keep)
 
-    def identify(self, back: Dialog) -> object:
-        """`back` is the editor, which is then as it was."""
-        bench, before = self._bench, vars(self._bench).copy()
-
-        def come_back() -> None:
-            self._lab.open(back)
-            vars(bench).update(before)
-
+    def identify(self) -> object:
         def show(cells: Pattern) -> None:
             recipe = self._alone(cells, self._lab.experiment.focused.run.history.generation)
-            self._lab.open(partial(About, selection=recipe, back=come_back))
+            self._lab.open(partial(About, selection=recipe))
 
-        if bench.floating or bench.corner:
+        if self._editor.floating or self._editor.corner:
             return self._with_cells(show)
-        self._lab.open(partial(About, back=come_back))
+        self._lab.open(About)
         return None
 
     def save(self, to_drawer: bool = False) -> object:

@@ -1,18 +1,19 @@
 """What a pane's pattern is, its rule, and its file's comments."""
 
-from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 from rich.console import Group
 from rich.table import Table
 from rich.text import Text
-from textual import events
 
 from tca.errors import TcaError
 from tca.objects.descriptions import described
 from tca.objects.identify import identify
 from tca.screens.context import Context
-from tca.screens.panels.page import Page
+from tca.screens.keymap import KEEPING_THE_WORLD, Keymap
+from tca.screens.panels.page import PAGE, Page
 from tca.screens.theme import DIM, KEY, PLAIN, WRONG
 from tca.screens.widgets.text import styled
 from tca.sim.discrete.saved import SavedPattern
@@ -30,11 +31,10 @@ class CancelledError(Exception):
 
 
 class About(Page):
-    KEYS = (("↑↓", "scroll"), ("esc", "close"))
-
-    def __init__(self, lab: Context, selection: Recipe | None = None, back: Callable[[], None] | None = None) -> None:
-        """It is about the `selection` if there is one, and otherwise the focused pane. `back` follows escape."""
-        self._pane, self._selection, self._back = lab.experiment.focused, selection, back
+    def __init__(self, lab: Context, selection: Recipe | None = None) -> None:
+        """It is about the `selection` if there is one, and otherwise the focused pane."""
+        self._pane = lab.experiment.focused
+        self._selection = selection
         recipe = self._recipe = selection or self._pane.recipe
         super().__init__(lab, recipe.title, [])
         self._comments = recipe.comments[:MOST_COMMENTS]
@@ -89,10 +89,9 @@ class About(Page):
         lines += [Text(), *(styled((line[:LONGEST_LINE].expandtabs(), PLAIN)) for line in self._comments)]
         self._text.update(Group(table, Text("\n").join(lines)))
 
-    def take_key(self, event: events.Key) -> bool:
-        if self._back and event.key in ("escape", "i"):
-            return self.lab.perform(self._back)
-        return super().take_key(event)
+    @property
+    def keymap(self) -> Keymap[Any]:
+        return replace(PAGE, passes=() if self._selection else KEEPING_THE_WORLD)
 
     def dismiss(self) -> None:
         self._is_looking = False

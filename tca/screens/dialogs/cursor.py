@@ -1,7 +1,7 @@
 """The cursor of a continuous world, by keyboard or by mouse."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rich.text import Text
 from textual import events
@@ -11,9 +11,9 @@ from textual.widgets import Static
 from tca.experiment.edits import Draw
 from tca.screens.context import Context
 from tca.screens.dialogs.generators import place
+from tca.screens.keymap import KEEPING_THE_WORLD, Action, Keymap, arrows
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN
-from tca.screens.widgets.rows import DIRECTIONS
 from tca.screens.widgets.text import styled
 
 STRIDE = 6
@@ -44,18 +44,10 @@ TOOLS = [
 
 
 class FieldCursor(Panel):
-    KEYS = (
-        ("←↑↓→", "move"),
-        ("enter", "use"),
-        ("del", "erase"),
-        ("k", "next tool"),
-        ("space", "pause"),
-        ("esc", "close"),
-    )
     WIDTH = 28
 
     def __init__(self, lab: Context) -> None:
-        super().__init__(lab, "FieldCursor")
+        super().__init__(lab, "Cursor")
         self._page, self._tool = Static(), 0
         width, height = lab.board.focused.picture_size
         self._at = (width // 3, height // 2)
@@ -75,31 +67,38 @@ class FieldCursor(Panel):
         self._page.update(Text("\n").join(lines))
         self.hint(TOOLS[self._tool].help)
 
-    def take_key(self, event: events.Key) -> bool:
-        key = event.key.removeprefix("shift+")
-        if key in DIRECTIONS:
-            for _ in range(1 if key == event.key else STRIDE):
-                self._step(*DIRECTIONS[key])
-        elif key in ("enter", "delete", "backspace"):
-            self._use(1 if key == "enter" else 0)
-        elif key == "k":
-            self._tool = (self._tool + 1) % len(TOOLS)
-            self.follow()
-        else:
-            return False
-        self.lab.follow()
-        return True
+    @property
+    def keymap(self) -> Keymap[Any]:
+        return FIELD
+
+    def next_tool(self) -> None:
+        self._tool = (self._tool + 1) % len(TOOLS)
 
     def take_pointer(self, event: events.MouseEvent, x: int, y: int) -> bool:
         if isinstance(event, events.MouseDown) or (isinstance(event, events.MouseMove) and TOOLS[self._tool].drags):
             self._at = x, y
-            self._use(1 if event.button == 1 else 0)
+            self.use(1 if event.button == 1 else 0)
         return not isinstance(event, events.MouseScrollUp | events.MouseScrollDown)
 
-    def _step(self, across: int, down: int) -> None:
+    def move(self, across: int, down: int) -> None:
         (x, y), (width, height) = self._at, self.lab.board.focused.picture_size
         self._at = min(max(x + across, 0), width - 1), min(max(y + down, 0), height - 1)
 
-    def _use(self, state: int) -> None:
+    def use(self, state: int) -> None:
         if frame := self.lab.board.focused.frame:
-            self.lab.perform(lambda: TOOLS[self._tool].use(self.lab, *frame.cell_at(*self._at), state))
+            TOOLS[self._tool].use(self.lab, *frame.cell_at(*self._at), state)
+
+
+FIELD = Keymap[FieldCursor](
+    "field",
+    "The cursor of a continuous world",
+    [
+        *arrows("move", "Move", FieldCursor.move),
+        *arrows("stride", "Long strides", lambda cursor, x, y: cursor.move(STRIDE * x, STRIDE * y), "shift+"),
+        Action("use", "enter", "Use the tool", lambda cursor: cursor.use(1)),
+        Action("erase", "delete backspace", "Erase with it", lambda cursor: cursor.use(0)),
+        Action("next-tool", "k", "Next tool", FieldCursor.next_tool),
+    ],
+    {"move-*": "move", "use": "use", "erase": "erase", "next-tool": "next tool", "pause": "pause", "back": "close"},
+    KEEPING_THE_WORLD,
+)

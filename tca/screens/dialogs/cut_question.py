@@ -14,11 +14,10 @@ from tca.sim.discrete.placement import DoesNotFitError
 
 
 def ask_to_cut(lab: Context, error: DoesNotFitError, cut: Callable[[], object]) -> None:
-    """The dialog that was open comes back afterwards."""
-    before, cause = lab.dialog, str(error)
+    cause = str(error)
 
     def answer(does_cut: bool) -> object:
-        lab.open(before)
+        lab.close()
         return cut() if does_cut else None
 
     def question(lab: Context) -> Panel:

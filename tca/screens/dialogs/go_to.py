@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from threading import Event
+from typing import Any
 
 from rich.text import Text
 
@@ -12,6 +13,7 @@ from tca.experiment.playback import Playback
 from tca.experiment.simulation import Simulation
 from tca.render.facts import figure
 from tca.screens.context import Context
+from tca.screens.keymap import Keymap
 from tca.screens.panels.form import Form
 from tca.screens.widgets.rows import GAP, FieldRow, Row
 from tca.screens.widgets.text import progress_bar
@@ -39,8 +41,6 @@ GENERATION: Parameter = Generation(0, -(10**60), 10**60, log=True, help="Type wh
 class GoTo(Form):
     """The work is done on a copy, so cancelling loses nothing."""
 
-    KEYS = (("0-9", "type a generation"), ("enter", "go"), ("esc", "cancel"))
-
     def __init__(self, lab: Context, leap: int = 0) -> None:
         """With a `leap`, it advances that many generations at once, and leaves the camera alone."""
         self._leap = leap
@@ -59,6 +59,10 @@ class GoTo(Form):
         shown = self._target if self._target is not None else frame.generation if frame else 0
         bar = Text(" ") + progress_bar(self._share, 30, self.lab.app.console)
         return [FieldRow("generation", GENERATION, shown, self._go), *([] if self._target is None else [GAP, bar])]
+
+    @property
+    def keymap(self) -> Keymap[Any]:
+        return replace(super().keymap, typing="a generation", footer={"accept": "go", "cancel back": "cancel"})
 
     def dismiss(self) -> None:
         self._cancelled.set()
@@ -89,11 +93,11 @@ class GoTo(Form):
             if cancelled.is_set():
                 return None
             if not any(other.run is pane.run for other in experiment.panes[index : index + 1]):
-                self.lab.open(None)
+                self.lab.close(self)
                 return "The pane has changed, so the jump was dropped"
             experiment.put("the jump", {index: replace(moved, look=experiment.panes[index].look)}, mode="free")
             experiment.paused = True
-            self.lab.open(None)
+            self.lab.close(self)
             is_endless = moved.recipe.values["edge"] == "endless"
             if is_endless and not self._leap and experiment.focus == index:
                 experiment.aim(follow=True, zoom=0, pan_x=0, pan_y=0)

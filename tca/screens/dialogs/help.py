@@ -1,4 +1,4 @@
-"""The list of keys, and the command palette. Both come from the table of actions."""
+"""The list of keys, and the command palette. Both are about the mode that they are opened from."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -8,32 +8,46 @@ from rich.text import Text
 
 from tca.screens.context import Context
 from tca.screens.dialogs.rule import rule_groups
-from tca.screens.keymap import Action
+from tca.screens.keymap import Command, spelled
 from tca.screens.panels.page import Page
-from tca.screens.panels.panel import Panel
 from tca.screens.panels.picker import Picker, matching
-from tca.screens.status import footer_line
-from tca.screens.theme import KEY, PLAIN
-from tca.screens.widgets.rows import heading
+from tca.screens.theme import DIM, KEY, PLAIN
+from tca.screens.widgets.rows import Item, heading
 from tca.screens.widgets.text import styled
 
 COLUMN = 38
-ESSENTIALS = (("space", "pause"), ("u", "undo"), ("esc", "back"), ("q", "quit"))
 
 
-def keys(table: Sequence[Action], lab: Context) -> Panel:
-    lab.app.clear_notifications()
-    columns: tuple[list[Text], list[Text]] = ([], [])
-    for group, actions in groupby(table, lambda action: action.group):
-        lines = [styled((f"{a.shown_keys:>11}  ", KEY), (a.label, PLAIN)) for a in actions if a.shown_keys]
-        min(columns, key=len).extend([heading(group), *lines, Text()])
-    rows = zip_longest(*columns, fillvalue=Text())
-    lines = [left + " " * (COLUMN + 1 - left.cell_len) + right for left, right in rows]
-    return Page(lab, "Keys", [footer_line(ESSENTIALS, 2 * COLUMN), Text(), *lines])
+def _lines(commands: Sequence[Command]) -> list[Text]:
+    """Neighbours that have one label share a line."""
+    lines = []
+    for label, same in groupby(commands, lambda command: command.action.label):
+        first, *others = same
+        keys = spelled([command.keys[0] for command in (first, *others)])
+        lines.append(styled((f"{keys:>11}  ", KEY if first.is_available else DIM), (label, PLAIN)))
+    return lines
 
 
-def commands(table: Sequence[Action], lab: Context) -> Panel:
-    items = [lab.button(action.id) for action in table if action.listed]
-    return Picker(
-        lab, "Commands", partial(matching, items + [item for group in rule_groups(lab).values() for item in group])
-    )
+class Help(Page):
+    is_transient = True
+
+    def __init__(self, lab: Context) -> None:
+        lab.app.clear_notifications()
+        columns: tuple[list[Text], list[Text]] = ([], [])
+        for group, commands in groupby((each for each in lab.commands if each.keys), lambda each: each.action.group):
+            min(columns, key=len).extend([heading(group or lab.keymap.title), *_lines(list(commands)), Text()])
+        rows = zip_longest(*columns, fillvalue=Text())
+        super().__init__(lab, "Keys", [left + " " * (COLUMN + 1 - left.cell_len) + right for left, right in rows])
+
+
+class Palette(Picker):
+    is_transient = True
+
+    def __init__(self, lab: Context) -> None:
+        items = [
+            Item(action.label, action.help, run, spelled(keys[:1]) if keys else "↵")
+            for action, keys, run, is_available in lab.commands
+            if action.help and is_available
+        ]
+        rules = [] if lab.dialog else [item for group in rule_groups(lab).values() for item in group]
+        super().__init__(lab, "Commands", partial(matching, items + rules))

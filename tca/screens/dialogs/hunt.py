@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import cache, partial
 
 from rich.text import Text
-from textual import events
 
 from tca.files import finds
 from tca.files.opener import open_document
@@ -21,8 +20,6 @@ from tca.sim.names import counted
 
 
 class HuntList(Picker):
-    KEYS = (("↑↓", "look at a find"), ("enter", "take it"), ("type", "to search"), ("esc", "close"))
-
     def __init__(self, lab: Context) -> None:
         self.lab, self._rule, self._earlier = lab, lab.experiment.focused.recipe.rule, list[finds.Find]()
         self._item = cache(self._item_for)  # The list knows an item by its identity.
@@ -49,9 +46,9 @@ class HuntList(Picker):
     def _listed(self, query: str) -> list[Item | Text]:
         hunt, shown = self.lab.hunt, set[str]()
 
-        def section(title: str, finds: Iterable[finds.Find]) -> list[Item | Text]:
+        def section(title: str, found: Iterable[finds.Find]) -> list[Item | Text]:
             """An object that works in many rules is listed once, and keeps the rule that it was first listed with."""
-            items, codes = [], {self._item(find): find.apgcode for find in finds}
+            items, codes = [], {self._item(find): find.apgcode for find in found}
             for item in matching(list(codes), query) if query.strip() else codes:
                 if codes[item] not in shown:
                     shown.add(codes[item])
@@ -60,8 +57,8 @@ class HuntList(Picker):
 
         tried = ranked(hunt.trials.copy()) if hunt else []
         latest = section("This hunt, best first", (finds.Find.of(each, t.rule) for t in tried for each in t.finds))
-        finds = [*latest, *section("Earlier finds", self._earlier)]
-        return finds[1:] if query.strip() else [*self._controls(), *finds]
+        rows = [*latest, *section("Earlier finds", self._earlier)]
+        return rows[1:] if query.strip() else [*self._controls(), *rows]
 
     def _controls(self) -> list[Item | Text]:
         if not (hunt := self.lab.hunt):
@@ -71,13 +68,12 @@ class HuntList(Picker):
             return [self._start, summary]
         return [self._stop, Text(" ") + progress_bar(hunt.share, 29, self.lab.app.console), summary]
 
-    def take_key(self, event: events.Key) -> bool:
-        if event.key == "enter" and self._rows.chosen in (self._start, self._stop):  # These leave the list open.
-            self.dismiss()
-            self.lab.perform(self._toggle)
-            self.relist()
-            return True
-        return super().take_key(event)
+    def choose(self) -> None:
+        if self._rows.chosen not in (self._start, self._stop):
+            return super().choose()
+        self.dismiss()
+        self.lab.perform(self._toggle)
+        return self.relist()
 
     def _toggle(self) -> None:
         lab = self.lab

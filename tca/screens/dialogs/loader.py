@@ -48,12 +48,14 @@ def tried(document: Document) -> Loaded:
     return Loaded(document)
 
 
-def load(found: Found, choices: OpenOptions, size: Size) -> Loaded:
+def load(found: Found, open_options: OpenOptions, size: Size) -> Loaded:
     """This may be slow, so call it on a thread. A rule gets a new world of this size."""
     if found.ends_in(RULES):
-        return Loaded(Document("", (replace(choices.resolver.recipe(str(Path(found.path).absolute())), size=size),)))
+        return Loaded(
+            Document("", (replace(open_options.resolver.recipe(str(Path(found.path).absolute())), size=size),))
+        )
     try:
-        return tried(found.open(choices))
+        return tried(found.open(open_options))
     except TcaError as error:  # The folder is known, and would crowd out the cause.
         raise TcaError(str(error).replace(found.path, Path(found.path).name)) from None
 
@@ -81,23 +83,23 @@ def show_or_ask(lab: Context, loaded: Loaded) -> None:
 
 def open_next(lab: Context, by: int) -> str:
     """The next file of the list that the last was chosen from, or else of its folder."""
-    browsing, last = lab.browsing, lab.browsing.opened
-    if not browsing.order:
-        files, _ = contents(str(Path(last.path).parent if last else browsing.folder))
-        browsing.order = patterns_among(file for file in files if file.ends_in(WORLDS) or file == last)
-    if not (order := browsing.order):
+    browser_state, last = lab.browser_state, lab.browser_state.opened
+    if not browser_state.order:
+        files, _ = contents(str(Path(last.path).parent if last else browser_state.folder))
+        browser_state.order = patterns_among(file for file in files if file.ends_in(WORLDS) or file == last)
+    if not (order := browser_state.order):
         return "There are no patterns in this folder"
     index = (order.index(last) + by if last in order else min(0, by)) % len(order)
-    found = browsing.opened = browsing.highlighted = order[index]
+    found = browser_state.opened = browser_state.highlighted = order[index]
 
     def situation() -> object:
-        return browsing.opened, lab.dialog, lab.experiment.focus, [pane.run for pane in lab.experiment.panes]
+        return browser_state.opened, lab.dialog, lab.experiment.focus, [pane.run for pane in lab.experiment.panes]
 
     def use(before: object, loaded: Loaded) -> None:
         if situation() == before:  # Or else the user has moved on while it loaded.
             show_or_ask(lab, loaded)
 
-    lab.in_background(partial(load, found, browsing.choices, lab.board.world_size), partial(use, situation()))
+    lab.in_background(partial(load, found, browser_state.open_options, lab.board.world_size), partial(use, situation()))
     return f"{index + 1:,} of {len(order):,}: {found.name}"
 
 

@@ -86,7 +86,7 @@ def parameters(lab: Context) -> Panel:
             GAP,
             lab.button("random-parameters"),
             lab.button("rules"),
-            *([lab.button("editor")] if rule.runs_patterns else []),
+            *([lab.button("edit-rule")] if rule.runs_patterns else []),
         ]
 
     return Form(lab, "Parameters", rows)

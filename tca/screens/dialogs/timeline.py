@@ -1,5 +1,7 @@
 """A graph of the focused pane's history, and a bar that moves it through time."""
 
+from typing import Any
+
 import numpy as np
 from rich.text import Text
 from textual import events
@@ -10,6 +12,7 @@ from tca.experiment.history import History
 from tca.experiment.series import Graph, measure_of
 from tca.render.facts import figure
 from tca.screens.context import Context
+from tca.screens.keymap import KEEPING_THE_WORLD, Action, Keymap
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import DIM, KEY, PLAIN, RULE
 from tca.screens.widgets import plots
@@ -17,14 +20,6 @@ from tca.screens.widgets.text import styled
 
 
 class TimelinePanel(Panel):
-    KEYS = (
-        ("←→", "move"),
-        (", .", "step"),
-        ("home", "start"),
-        ("end", "latest"),
-        ("del", "drop later edits"),
-        ("esc", "close"),
-    )
     WIDTH = 46
     NOTCHES = WIDTH - 2 - plots.LABEL
 
@@ -62,7 +57,7 @@ class TimelinePanel(Panel):
         first, span = self._history.start.first_generation, self._history.end - self._history.start.first_generation
         return (2 * (generation - first) * (self.NOTCHES - 1) + span) // (2 * span) if span else 0
 
-    def _go(self, notch: int) -> None:
+    def go(self, notch: int) -> None:
         first, span = self._history.start.first_generation, self._history.end - self._history.start.first_generation
         self.lab.experiment.go(lambda _: first + span * min(max(notch, 0), self.NOTCHES - 1) // (self.NOTCHES - 1))
 
@@ -99,20 +94,39 @@ class TimelinePanel(Panel):
             + ("The graph is still being worked out." if is_partial else "A + marks an edit." if edits else "")
         )
 
-    def take_key(self, event: events.Key) -> bool:
+    @property
+    def keymap(self) -> Keymap[Any]:
+        return TIMELINE
+
+    def move(self, notches: int) -> None:
         history = self._history
-        if event.key in ("left", "right"):
-            stride = max(1, (history.end - history.start.first_generation) // (self.NOTCHES - 1))
-            wanted = min(history.end, history.generation + (stride if event.key == "right" else -stride))
-            self.lab.perform(lambda: self.lab.experiment.go(lambda _: wanted))
-        elif event.key in ("home", "end"):
-            self.lab.perform(lambda: self._go(0 if event.key == "home" else self.NOTCHES))
-        elif event.key == "delete":
-            self.lab.perform(self.lab.experiment.drop_edits_ahead)
-        return event.key in ("left", "right", "home", "end", "delete")
+        stride = max(1, (history.end - history.start.first_generation) // (self.NOTCHES - 1))
+        self.lab.experiment.go(lambda _: min(history.end, history.generation + notches * stride))
 
     def on_mouse_down(self, event: events.MouseEvent) -> None:
         if event.button and event.screen_y <= self._bar.region.y:
-            self.lab.perform(lambda: self._go(event.screen_x - self._bar.region.x - plots.LABEL))
+            self.lab.perform(lambda: self.go(event.screen_x - self._bar.region.x - plots.LABEL))
 
     on_mouse_move = on_mouse_down
+
+
+TIMELINE = Keymap[TimelinePanel](
+    "timeline",
+    "The timeline",
+    [
+        Action("earlier", "left", "Move", lambda panel: panel.move(-1)),
+        Action("later", "right", "Move", lambda panel: panel.move(1)),
+        Action("start", "home", "To the start", lambda panel: panel.go(0)),
+        Action("latest", "end", "To the latest", lambda panel: panel.go(panel.NOTCHES)),
+        Action("drop-edits", "delete", "Drop later edits", lambda panel: panel.lab.experiment.drop_edits_ahead()),
+    ],
+    {
+        "earlier later": "move",
+        "step-back step": "step",
+        "start": "start",
+        "latest": "latest",
+        "drop-edits": "drop later edits",
+        "back": "close",
+    },
+    KEEPING_THE_WORLD,
+)

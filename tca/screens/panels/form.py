@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import ClassVar
+from typing import Any, Protocol
 
-from textual import events
 from textual.app import ComposeResult
 
 from tca.errors import TcaError
 from tca.screens.context import Context
+from tca.screens.keymap import KEEPING_THE_WORLD, Action, Keymap, row_moves
 from tca.screens.panels.panel import Panel
 from tca.screens.widgets.entry import TextBox
-from tca.screens.widgets.rows import MOVES, FieldRow, Item, Row, Rows
-from tca.sim.parameters import Flag, Parameters, Real, Settings
-
-NUDGES = {"left": -1, "right": 1, "shift+left": -10, "shift+right": 10}
+from tca.screens.widgets.rows import FieldRow, Item, Row, Rows
+from tca.sim.parameters import Flag, Integer, Parameters, Real, Settings
 
 
 def fields(parameters: Parameters, values: Settings, apply: Callable[[str, object], object]) -> list[Row]:
@@ -27,14 +25,6 @@ def fields(parameters: Parameters, values: Settings, apply: Callable[[str, objec
 
 
 class Form(Panel):
-    KEYS: ClassVar[tuple[tuple[str, str], ...]] = (
-        ("↑↓", "choose"),
-        ("←→", "nudge"),
-        ("enter", "type or press"),
-        ("del", "default"),
-        ("esc", "close"),
-    )
-
     def __init__(
         self,
         lab: Context,
@@ -45,80 +35,126 @@ class Form(Panel):
     ) -> None:
         super().__init__(lab, title)
         self.shows_all, self.shows_scores = shows_all, shows_scores
-        self._make_rows, self._is_refused = rows, False
-        self._rows, self._entry = Rows(on_pick=self._activate, on_move=self._stop_typing), TextBox()
-        self._stop_typing()
+        self._make_rows = rows
+        self._rows = Rows(on_pick=lambda: lab.perform(self.press), on_move=lambda: lab.perform(self.cancel_typing))
+        self._entry = TextBox()
+        self._entry.display = False
+        self._fault = ""
 
     def body(self) -> ComposeResult:
         yield self._rows
         yield self._entry
 
+    @property
+    def keymap(self) -> Keymap[Any]:
+        return TYPING if self._entry.display else FORM
+
+    @property
+    def field(self) -> FieldRow | None:
+        return self._rows.chosen if isinstance(self._rows.chosen, FieldRow) else None
+
     def follow(self) -> None:
         self._rows.show(self._make_rows())
-        if not (self._entry.display or self._is_refused):  # Those hints last until the next key.
+        if self._fault:
+            self.hint(self._fault, wrong=True)
+        elif self._entry.display and self.field:
+            self.hint(f"{self.field.label}: {self.field.parameter.describe()}.")
+        else:
             self.hint(self._rows.chosen.help if self._rows.chosen else "")
 
-    def take_key(self, event: events.Key) -> bool:
-        row, key, self._is_refused = self._rows.chosen, event.key, False
-        if self._entry.display and isinstance(row, FieldRow):
-            self._take_typing(event, row)
-        elif key in MOVES:
-            self._rows.move(MOVES[key])
-        elif key == "enter":
-            self._activate()
-        elif not isinstance(row, FieldRow):
-            return key in NUDGES
-        elif key in NUDGES:
-            self._set(row, row.parameter.nudge(row.value, NUDGES[key]))
-        elif key == "delete":
-            self._set(row, row.parameter.default)
-        elif event.character in tuple("0123456789.-") and _is_number(row):
-            self._start_typing(row, event.character)
-        else:
+    def types(self, key: str) -> bool:
+        if self._entry.display:
+            return self._entry.types(key)
+        if not self.field or len(key) > 1:
             return False
-        return True
+        is_number = isinstance(self.field.parameter, Real | Integer)
+        return key in "0123456789.-" if is_number else key.isalnum() or key in "./~"
+
+    def take_typing(self, key: str) -> None:
+        self._start_typing()
+        self._entry.take(key)
 
     def take_paste(self, text: str) -> bool:
-        self._entry.insert(text.strip())
+        """Several lines are a pattern, and no value."""
+        if self._entry.display or (self.field and "\n" not in text.strip().replace("\r", "\n")):
+            self._start_typing()
+            self._entry.insert(" ".join(text.split()))
         return self._entry.display
 
-    def _activate(self) -> None:
+    def move(self, by: int) -> None:
+        self._rows.move(by)
+
+    def nudge(self, by: int) -> object:
+        return self.field and self._set(self.field, self.field.parameter.nudge(self.field.value, by))
+
+    def reset(self) -> object:
+        return self.field and self._set(self.field, self.field.parameter.default)
+
+    def press(self) -> object:
         row = self._rows.chosen
         if isinstance(row, Item):
-            self.lab.perform(row.press)
-        elif row and isinstance(row.parameter, Flag):
-            self._set(row, not row.value)
-        elif row:
-            self._start_typing(row, "")
+            return row.press()
+        if row and isinstance(row.parameter, Flag):
+            return self._set(row, not row.value)
+        self._start_typing()
+        return None
 
-    def _set(self, field: FieldRow, value: object) -> None:
+    def _set(self, field: FieldRow, value: object) -> object:
         try:
             outcome = None if value == field.value else field.apply(field.parameter.parse(value))
         except TcaError as error:
-            self.lab.follow()
-            self.hint(str(error), wrong=True)
-            self._is_refused = True
-        else:
-            self._entry.display = False
-            self.lab.follow(outcome)
+            self._fault = str(error)
+            return None
+        self.cancel_typing()
+        return outcome
 
-    def _start_typing(self, field: FieldRow, text: str) -> None:
-        self._entry.display, self._entry.placeholder = True, field.parameter.show(field.value)[:80]
-        self._entry.set(text)
-        self.hint(f"{field.label}: {field.parameter.describe()}. Enter sets it, and esc leaves it.")
+    def _start_typing(self) -> None:
+        self._fault = ""
+        if self.field and not self._entry.display:
+            self._entry.display = True
+            self._entry.placeholder = self.field.parameter.show(self.field.value)[:80]
+            self._entry.set("")
 
-    def _stop_typing(self) -> None:
+    def accept_typing(self) -> object:
+        if self.field and self._entry.text:
+            return self._set(self.field, self._entry.text)
+        self.cancel_typing()
+        return None
+
+    def cancel_typing(self) -> None:
         self._entry.display = False
-        self.follow()
-
-    def _take_typing(self, event: events.Key, field: FieldRow) -> None:
-        if event.key == "enter" and self._entry.text:
-            self._set(field, self._entry.text)
-        elif event.key in ("enter", "escape"):
-            self._stop_typing()
-        else:
-            self._entry.take_key(event)
+        self._fault = ""
 
 
-def _is_number(field: FieldRow) -> bool:
-    return isinstance(field.parameter, Real) or type(field.value) is int
+FORM = Keymap[Form](
+    "form",
+    "Settings",
+    [
+        *row_moves("Choose a row", Form.move),
+        Action("less", "left", "Change it by a notch", lambda form: form.nudge(-1)),
+        Action("more", "right", "Change it by a notch", lambda form: form.nudge(1)),
+        Action("much-less", "shift+left", "By ten notches", lambda form: form.nudge(-10)),
+        Action("much-more", "shift+right", "By ten notches", lambda form: form.nudge(10)),
+        Action("press", "enter", "Press it, or type a value", Form.press),
+        Action("default", "delete", "Put back its default", Form.reset),
+    ],
+    {"up down": "choose", "less more": "nudge", "press": "type or press", "default": "default", "back": "close"},
+    KEEPING_THE_WORLD,
+)
+
+
+class Typist(Protocol):
+    def accept_typing(self) -> object: ...
+
+    def cancel_typing(self) -> object: ...
+
+
+TYPING = Keymap[Typist](
+    "typing",
+    "Typing a value",
+    [
+        Action("accept", "enter", "Set it", lambda panel: panel.accept_typing()),
+        Action("cancel", "escape", "Leave it as it was", lambda panel: panel.cancel_typing()),
+    ],
+    {"accept": "set it", "cancel": "leave it"},
+)

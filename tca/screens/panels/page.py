@@ -1,17 +1,16 @@
 """A dialog that is only text to scroll through."""
 
 from collections.abc import Iterable
-from typing import ClassVar
+from typing import Any
 
 from rich.text import Text
-from textual import events
 from textual.app import ComposeResult
 from textual.containers import VerticalScroll
 from textual.widgets import Static
 
 from tca.screens.context import Context
+from tca.screens.keymap import Keymap, row_moves
 from tca.screens.panels.panel import Panel
-from tca.screens.widgets.rows import MOVES
 
 
 class Page(Panel):
@@ -19,7 +18,6 @@ class Page(Panel):
     Page { margin: 0; }
     Page > VerticalScroll { scrollbar-size-vertical: 1; }
     """
-    KEYS: ClassVar[tuple[tuple[str, str], ...]] = (("↑↓", "scroll"), ("ctrl+p", "search commands"), ("esc", "close"))
     HAS_HINT = False
     WIDTH = 80
 
@@ -31,7 +29,17 @@ class Page(Panel):
     def body(self) -> ComposeResult:
         yield self._page
 
-    def take_key(self, event: events.Key) -> bool:
-        if event.key in MOVES:
-            self._page.scroll_relative(y=MOVES[event.key], animate=False)
-        return event.key in MOVES
+    @property
+    def keymap(self) -> Keymap[Any]:
+        return PAGE
+
+    def scroll_by(self, rows: int) -> None:
+        self._page.scroll_relative(y=rows, animate=False)
+
+
+PAGE = Keymap[Page](
+    "page",
+    "Pages of text",
+    row_moves("Scroll", Page.scroll_by),
+    {"up down": "scroll", "commands": "search commands", "back": "close"},
+)

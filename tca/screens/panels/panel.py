@@ -1,7 +1,7 @@
 """The frame of every dialog: a column beside the board, so that the pattern stays in sight."""
 
 from collections.abc import Callable
-from typing import ClassVar
+from typing import Any
 
 from rich.text import Text
 from textual import events
@@ -12,6 +12,7 @@ from textual.widgets import Static
 from tca.errors import TcaError
 from tca.render.views.edit_view import EditView
 from tca.screens.context import Context
+from tca.screens.keymap import Keymap
 from tca.screens.theme import DIM, KEY, WRONG
 from tca.screens.widgets.text import Bar, styled
 
@@ -24,14 +25,14 @@ class Panel(Widget):
     Panel > #hint.wrong { height: auto; min-height: 3; }
     """
 
-    KEYS: ClassVar[tuple[tuple[str, str], ...]] = ()
-    """What the footer says while this is open."""
     HAS_HINT = True
     WIDTH = 38
     shows_all = False
     """Whether it is about every pane, so that all stay in sight even when there is little room."""
 
     shows_scores = hides_status = False
+    is_transient = False
+    """Whether it closes when another dialog opens."""
     may_use_dots = False
     """Whether a pattern that is too large for half blocks is shown in braille."""
 
@@ -61,11 +62,26 @@ class Panel(Widget):
         """What to show on the focused pane."""
         return None
 
-    def take_key(self, event: events.Key) -> bool:
-        """Whether the key was for this dialog. If not, it goes on to the lab."""
+    @property
+    def keymap(self) -> Keymap[Any]:
+        raise NotImplementedError
+
+    def types(self, key: str) -> bool:
+        """Whether the key is text here, or edits text. Then it never passes to the lab."""
         return False
 
+    def take_typing(self, key: str) -> None:
+        """A key that it `types`, and that has no action of its own."""
+
+    def holds_back(self, event: events.Key) -> bool:
+        """Whether it is waiting for some work to end, and will press the key again then."""
+        return False
+
+    def finish_edit(self) -> None:
+        """One of the lab's actions is about to pass through."""
+
     def take_paste(self, text: str) -> bool:
+        """Whether the text was for this dialog."""
         return False
 
     def take_pointer(self, event: events.MouseEvent, x: int, y: int) -> bool:
@@ -80,4 +96,4 @@ class Panel(Widget):
         """The experiment has changed."""
 
     def dismiss(self) -> None:
-        """It is being closed without a choice."""
+        """It is being closed."""

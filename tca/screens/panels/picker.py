@@ -1,9 +1,9 @@
 """A dialog that is a searchable list."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from rich.text import Text
-from textual import events
 from textual.app import ComposeResult
 from textual.timer import Timer
 
@@ -11,9 +11,10 @@ from tca.errors import TcaError
 from tca.experiment.state import restore_state, state_of
 from tca.files import fuzzy
 from tca.screens.context import Context
+from tca.screens.keymap import Action, Keymap, row_moves
 from tca.screens.panels.panel import Panel
 from tca.screens.widgets.entry import TextBox
-from tca.screens.widgets.rows import MOVES, Item, Rows, heading
+from tca.screens.widgets.rows import Item, Rows, heading
 from tca.sim.names import slug
 from tca.sim.parameters import Settings
 
@@ -38,7 +39,6 @@ def grouped_or_matching(groups: Mapping[str, Sequence[Item]], query: str) -> lis
 
 class Picker(Panel):
     DEFAULT_CSS = "Picker > Bar { margin-bottom: 0; } Picker > TextBox { margin-bottom: 1; }"
-    KEYS = (("type", "to search"), ("↑↓", "choose"), ("enter", "take it"), ("esc", "cancel"))
 
     def __init__(
         self,
@@ -51,7 +51,7 @@ class Picker(Panel):
         """`items` is given what has been typed, `start` is the label to begin at, and `then` follows a choice."""
         super().__init__(lab, title)
         self._items, self._then = items, then
-        self._entry, self._rows = TextBox("search"), Rows(on_pick=self._choose, on_move=self._highlighted)
+        self._entry, self._rows = TextBox("search"), Rows(on_pick=self.choose, on_move=self._highlighted)
         self._previewed: Item | None = None
         self._before: tuple[int, Settings] = (0, {})
         self._timer: Timer | None = None
@@ -74,18 +74,20 @@ class Picker(Panel):
         if self._rows.chosen != chosen:
             self.hint(self._rows.chosen.help if self._rows.chosen else "")
 
-    def take_key(self, event: events.Key) -> bool:
-        before = self._entry.text
-        if event.key == "enter":
-            self._choose()
-        elif event.key in MOVES and event.key not in ("home", "end"):
-            self._rows.move(MOVES[event.key])
-        elif not self._entry.take_key(event):
-            return event.key not in ("escape", "ctrl+c", "ctrl+q", "ctrl+z")
-        elif self._entry.text != before:
+    @property
+    def keymap(self) -> Keymap[Any]:
+        return LIST
+
+    def move(self, by: int) -> None:
+        self._rows.move(by)
+
+    def types(self, key: str) -> bool:
+        return self._entry.types(key)
+
+    def take_typing(self, key: str) -> None:
+        if self._entry.take(key):
             self._search()
             self._highlighted()
-        return True
 
     def take_paste(self, text: str) -> bool:
         self._entry.insert(" ".join(text.split()))
@@ -121,11 +123,23 @@ class Picker(Panel):
             restore_state(self.lab.experiment, state)
         self._previewed = None
 
-    def _choose(self) -> None:
+    def choose(self) -> None:
         item = self._rows.chosen
         if not isinstance(item, Item):
             return
         kept, self._previewed = (True, None) if item is self._previewed else (False, self._previewed)
-        self.lab.open(None)
+        self.lab.close(self)
         if kept or self.lab.perform(item.press):
             self._then()
+
+
+LIST = Keymap[Picker](
+    "list",
+    "Lists",
+    [
+        *row_moves("Choose", Picker.move, with_ends=False),
+        Action("take", "enter", "Take it", lambda picker: picker.choose()),
+    ],
+    {"up down": "choose", "take": "take it", "back": "cancel"},
+    typing="to search",
+)

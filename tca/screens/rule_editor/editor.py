@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from rich.text import Text
-from textual import events
 from textual.app import ComposeResult
 from textual.widgets import Static
 
@@ -13,6 +13,8 @@ from tca.errors import RuleError, TcaError
 from tca.experiment.pane import Pane
 from tca.experiment.run import Run
 from tca.screens.context import Context
+from tca.screens.keymap import KEEPING_THE_WORLD, Action, Keymap
+from tca.screens.panels.form import TYPING
 from tca.screens.panels.panel import Panel
 from tca.screens.rule_editor.findings import Findings
 from tca.screens.rule_editor.grids import Line, Opened, Spot, lines_of
@@ -43,7 +45,6 @@ class RuleEditor(Panel):
     RuleEditor > Bar { margin-bottom: 0; }
     RuleEditor > #grid { height: 1fr; }
     """
-    KEYS = (("↓↑", "move"), ("space", "toggle, open"), ("ctrl+y", "copy"), ("ctrl+s", "keep"), ("esc", "close"))
 
     def __init__(self, lab: Context) -> None:
         super().__init__(lab, "Rule editor")
@@ -82,8 +83,7 @@ class RuleEditor(Panel):
             if self._rule is None and isinstance(rule, LifeRule):
                 self._opened.count = next((n for n in range(rule.most) if any(rule.letters(False, n).values())), 3)
             self._rule, self._fault = rule, None
-            self._is_naming, self._entry.placeholder = False, "B3/S23"
-            self._entry.set(rule.name if rule else "")
+            self.cancel_typing()
         self._findings.follow(self._rule if isinstance(self._rule, CellRule) else None)
         self._draw()
 
@@ -128,32 +128,57 @@ class RuleEditor(Panel):
         spots = lines[self._line][1] if self._line != TEXT else []
         return spots[min(self._column, len(spots) - 1)] if spots else None
 
-    def take_key(self, event: events.Key) -> bool:
-        key, spot = event.key, self._spot(self._lines())
-        if self._is_naming:
-            self._take_name(event)
-        elif key in ("up", "down"):
-            self._move(1 if key == "down" else -1)
-        elif key == "ctrl+y" and self._rule:
-            self.lab.app.copy_to_clipboard(self._rule.name)
-            self.lab.follow(f"Copied {self._rule.name}")
-        elif key == "ctrl+s" and self._rule:
-            self._is_naming, self._line = True, TEXT
+    @property
+    def keymap(self) -> Keymap[Any]:
+        return TYPING if self._is_naming else RULE_EDITOR
+
+    @property
+    def spot(self) -> Spot | None:
+        """The cursor's, unless that is in the text."""
+        return self._spot(self._lines())
+
+    def types(self, key: str) -> bool:
+        return self._line == TEXT and self._entry.types(key)
+
+    def take_typing(self, key: str) -> None:
+        if self._is_fresh and (len(key) == 1 or key == "space"):
+            self._entry.set("")
+        self._is_fresh = False
+        if self._entry.take(key) and not self._is_naming:
+            self._take_text()
+
+    def move_along(self, by: int) -> None:
+        count = len(self._lines()[self._line][1])
+        self._column = (min(self._column, count - 1) + by) % count
+        self.move(0)
+
+    def change(self, lowers: bool = False) -> None:
+        spot = self.spot
+        if spot and (rule := spot.lower() if spot.lower and lowers else spot.press()):
+            self._entry.set(rule.name)
+            self._take_text()
+
+    def copy(self) -> str:
+        self.lab.app.copy_to_clipboard(name := self._rule.name if self._rule else self._entry.text)
+        return f"Copied {name}"
+
+    def begin_naming(self) -> None:
+        if self._rule:
+            self._is_naming = True
+            self._is_fresh = False
+            self._line = TEXT
             self._entry.placeholder = "name"
             self._entry.set("")
-        elif spot and key in ("left", "right"):
-            last = len(self._lines()[self._line][1]) - 1
-            self._column = (min(self._column, last) + (1 if key == "right" else -1)) % (last + 1)
-            self._move(0)
-        elif spot and (key in ("space", "enter") or (spot.lower and event.character in ("+", "=", "-"))):
-            if rule := spot.lower() if spot.lower and event.character == "-" else spot.press():
-                self._entry.set(rule.name)
-                self._take_text()
-        elif spot or not self._take_typing(event):
-            return False
-        self._is_fresh = False
-        self._draw()
-        return True
+
+    def accept_typing(self) -> str | None:
+        name = slug(self._entry.text)
+        self.cancel_typing()
+        return self.lab.profile.keep_rule(name, self._rule.name) if name and self._rule else None
+
+    def cancel_typing(self) -> None:
+        self._is_naming = False
+        self._entry.placeholder = "B3/S23"
+        self._entry.set(self._rule.name if self._rule else "")
 
     def take_paste(self, text: str) -> bool:
         self._entry.set("" if self._is_fresh else self._entry.text, self._entry.cursor)
@@ -161,10 +186,10 @@ class RuleEditor(Panel):
         self._is_fresh, self._line = False, TEXT
         if not self._is_naming:
             self._take_text()
-        self._draw()
         return True
 
-    def _move(self, by: int) -> None:
+    def move(self, by: int) -> None:
+        self._is_fresh = False
         lines = self._lines()
         places = [TEXT, *(place for place, (_, spots) in enumerate(lines) if spots)]
         self._line = places[(places.index(self._line) + by) % len(places) if self._line in places else 0]
@@ -179,26 +204,13 @@ class RuleEditor(Panel):
             spot.visit()  # This may open other letters, which moves the lines.
             self._line = next((i for i, line in enumerate(self._lines()) if heading and line[0] == heading), self._line)
 
-    def _take_typing(self, event: events.Key) -> bool:
-        before = self._entry.text
-        if event.key == "enter":
-            return self._enter()
-        if self._is_fresh and event.is_printable:
-            self._entry.set("")
-        if not self._entry.take_key(event):
-            return False
-        if self._entry.text != before:
-            self._take_text()
-        return True
-
-    def _enter(self) -> bool:
+    def finish(self) -> None:
         if self._fault and self._ask:
             self._ask()
         elif self._fault:
-            self._move(int(isinstance(self._fault, RuleError) and bool(self._fault.readings)))
+            self.move(int(isinstance(self._fault, RuleError) and bool(self._fault.readings)))
         else:
-            self.lab.open(None)
-        return True
+            self.lab.close(self)
 
     def _take_text(self) -> None:
         text, experiment = self._entry.text, self.lab.experiment
@@ -219,16 +231,25 @@ class RuleEditor(Panel):
             self._rule, self._fault, self._runs_made = rule, None, [pane.run for pane in experiment.panes]
             self.lab.follow()
 
-    def _take_name(self, event: events.Key) -> None:
-        if event.key not in ("enter", "escape"):
-            self._entry.take_key(event)
-            return
-        name, rule = slug(self._entry.text), self._rule
-        assert rule
-        self._is_naming, self._entry.placeholder = False, "B3/S23"
-        self._entry.set(rule.name)
-        if name and event.key == "enter":
-            self.lab.perform(lambda: self.lab.profile.keep_rule(name, rule.name))
+
+def _is_on_a_number(editor: RuleEditor) -> object:
+    return editor.spot and editor.spot.lower
+
+
+# fmt: off
+RULE_EDITOR = Keymap[RuleEditor]("rule", "The rule editor", [
+    Action("up", "up", "Between text and grid", lambda editor: editor.move(-1)),
+    Action("down", "down", "Between text and grid", lambda editor: editor.move(1)),
+    Action("left", "left", "Along the grid", lambda editor: editor.move_along(-1), when=lambda editor: editor.spot),
+    Action("right", "right", "Along the grid", lambda editor: editor.move_along(1), when=lambda editor: editor.spot),
+    Action("toggle", "space enter", "Toggle or open it", RuleEditor.change, when=lambda editor: editor.spot),
+    Action("raise", "+ =", "Change a number", RuleEditor.change, when=_is_on_a_number),
+    Action("lower", "-", "Change a number", lambda editor: editor.change(lowers=True), when=_is_on_a_number),
+    Action("finish", "enter", "Finish typing", RuleEditor.finish, when=lambda editor: not editor.spot),
+    Action("copy", "ctrl+y", "Copy the rule", RuleEditor.copy, "To the clipboard."),
+    Action("keep", "ctrl+s", "Keep it under a name", RuleEditor.begin_naming, "The name works wherever a rule does."),
+], {"up down": "move", "toggle": "toggle, open", "copy": "copy", "keep": "keep", "back": "close"}, KEEPING_THE_WORLD)
+# fmt: on
 
 
 def _named(recipe: Recipe) -> Recipe:

@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from tca.screens.context import Context
+from tca.screens.keymap import KEEPING_THE_WORLD, Action, Keymap
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN
 from tca.screens.widgets.text import styled
@@ -26,8 +27,6 @@ def number_of(recipe: Recipe) -> int | None:
 
 
 class Elementary(Panel):
-    KEYS = (("←→", "choose"), ("enter", "toggle"), ("0-9", "type a number"), ("home", "restart"), ("esc", "close"))
-
     def __init__(self, lab: Context) -> None:
         super().__init__(lab, "Elementary rule")
         self._page, self._case, self._typed = Static(), 7, ""
@@ -55,21 +54,30 @@ class Elementary(Panel):
         self._page.update(Text("\n").join([title, Text(), above, Text(), below, Text(), digits]))
         self.hint(f"A cell that sees {self._case:03b} above it becomes {number >> self._case & 1}.")
 
-    def take_key(self, event: events.Key) -> bool:
-        number, typed, self._typed = number_of(self.lab.experiment.focused.recipe), self._typed, ""
-        if number is None:
-            return False
-        if event.key in ("left", "right"):
-            self._case = (self._case + (1 if event.key == "left" else -1)) % 8
-            self.follow()
-        elif event.key == "enter" and not typed:
+    @property
+    def keymap(self) -> Keymap[Any]:
+        return ELEMENTARY
+
+    def move(self, right: int) -> None:
+        self._case = (self._case - right) % 8
+        self._typed = ""
+
+    def toggle(self) -> None:
+        """After a number has been typed, enter only ends it."""
+        number = number_of(self.lab.experiment.focused.recipe)
+        was_typing, self._typed = bool(self._typed), ""
+        if number is not None and not was_typing:
             self._set(number ^ 1 << self._case)
-        elif event.key in tuple("0123456789"):
-            self._typed = typed + event.key if int(typed + event.key) < 256 else event.key
-            self._set(int(self._typed))
-        else:
-            return event.key == "enter"
-        return True
+
+    def types(self, key: str) -> bool:
+        return key in tuple("0123456789") and number_of(self.lab.experiment.focused.recipe) is not None
+
+    def take_typing(self, key: str) -> None:
+        self._typed = self._typed + key if int(self._typed + key) < 256 else key
+        self._set(int(self._typed))
+
+    def finish_edit(self) -> None:
+        self._typed = ""
 
     def on_click(self, event: events.Click) -> None:
         case, number = 7 - (event.screen_x - self._page.region.x) // 4, number_of(self.lab.experiment.focused.recipe)
@@ -84,3 +92,17 @@ class Elementary(Panel):
         name = f"Reversible {number}" if recipe.rule.reversible else f"Rule {number}"
         changed = {experiment.focus: pane.restarted(replace(recipe, name=name))}
         self.lab.perform(lambda: experiment.put("rule edit", changed, merge=bool(self._typed), mode="free"))
+
+
+ELEMENTARY = Keymap[Elementary](
+    "elementary",
+    "The editor of elementary rules",
+    [
+        Action("left", "left", "Choose a case", lambda editor: editor.move(-1)),
+        Action("right", "right", "Choose a case", lambda editor: editor.move(1)),
+        Action("toggle", "enter", "Toggle it", Elementary.toggle),
+    ],
+    {"left right": "choose", "toggle": "toggle", "restart": "restart", "back": "close"},
+    KEEPING_THE_WORLD,
+    typing="a number",
+)

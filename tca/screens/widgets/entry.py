@@ -5,7 +5,6 @@ quickly, or arriving in one packet over SSH, would then run as commands. The lab
 """
 
 from rich.style import Style
-from textual import events
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -13,6 +12,28 @@ from tca.screens.theme import DIM, PLAIN
 from tca.screens.widgets.text import strip_of, styled
 
 CURSOR = Style(reverse=True)
+
+
+def _edits(text: str, at: int) -> dict[str, tuple[str, int]]:
+    """The text and the cursor that each key would leave."""
+    word = text[:at].rstrip().rfind(" ") + 1
+    return {
+        "space": (f"{text[:at]} {text[at:]}", at + 1),
+        "left": (text, at - 1),
+        "right": (text, at + 1),
+        "home": (text, 0),
+        "ctrl+a": (text, 0),
+        "end": (text, len(text)),
+        "ctrl+e": (text, len(text)),
+        "backspace": (text[: max(0, at - 1)] + text[at:], at - 1),
+        "delete": (text[:at] + text[at + 1 :], at),
+        "ctrl+u": (text[at:], 0),
+        "ctrl+k": (text[:at], at),
+        "ctrl+w": (text[:word] + text[at:], word),
+    }
+
+
+EDITING_KEYS = set(_edits("", 0))
 
 
 class TextBox(Widget):
@@ -31,29 +52,14 @@ class TextBox(Widget):
     def insert(self, text: str) -> None:
         self.set(self.text[: self.cursor] + text + self.text[self.cursor :], self.cursor + len(text))
 
-    def take_key(self, event: events.Key) -> bool:
-        text, at = self.text, self.cursor
-        word = text[:at].rstrip().rfind(" ") + 1
-        edits = {
-            "left": (text, at - 1),
-            "right": (text, at + 1),
-            "home": (text, 0),
-            "ctrl+a": (text, 0),
-            "end": (text, len(text)),
-            "ctrl+e": (text, len(text)),
-            "backspace": (text[: max(0, at - 1)] + text[at:], at - 1),
-            "delete": (text[:at] + text[at + 1 :], at),
-            "ctrl+u": (text[at:], 0),
-            "ctrl+k": (text[:at], at),
-            "ctrl+w": (text[:word] + text[at:], word),
-        }
-        if event.is_printable and event.character:
-            self.insert(event.character)
-        elif event.key in edits:
-            self.set(*edits[event.key])
-        else:
-            return False
-        return True
+    def types(self, key: str) -> bool:
+        return len(key) == 1 or key in EDITING_KEYS
+
+    def take(self, key: str) -> bool:
+        """Returns whether the text has changed."""
+        before = self.text
+        self.insert(key) if len(key) == 1 else self.set(*_edits(self.text, self.cursor)[key])
+        return self.text != before
 
     @property
     def first_shown(self) -> int:

@@ -14,8 +14,6 @@ from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, RULE
 from tca.screens.widgets.text import spread, strip_of, styled
 from tca.sim.parameters import Choice, Flag, Parameter, Real
 
-MOVES = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -9999, "end": 9999}
-DIRECTIONS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 WIDTH, SLIDER = 36, 7
 CENTRED = -1
 GAP = Text()
@@ -79,7 +77,7 @@ class Rows(Widget):
     DEFAULT_CSS = "Rows { height: 1fr; }"
     ALLOW_SELECT = False
 
-    def __init__(self, on_pick: Callable[[], None], on_move: Callable[[], None]) -> None:
+    def __init__(self, on_pick: Callable[[], object], on_move: Callable[[], object]) -> None:
         super().__init__()
         self._picked, self._moved = on_pick, on_move
         self.rows: Sequence[Row] = ()

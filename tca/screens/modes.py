@@ -1,0 +1,49 @@
+"""Every keymap, and the check of the keys that the profile gives them."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from textual.keys import Keys
+
+from tca.errors import TcaError, excerpt, located
+from tca.screens.browser.dialog import BROWSER
+from tca.screens.cell_editor.editor import CELLS
+from tca.screens.dialogs.cursor import FIELD
+from tca.screens.dialogs.timeline import TIMELINE
+from tca.screens.keymap import SHORT_NAMES, Keymap
+from tca.screens.lab_keys import LAB
+from tca.screens.panels.form import FORM, TYPING
+from tca.screens.panels.page import PAGE
+from tca.screens.panels.picker import LIST
+from tca.screens.rule_editor.editor import RULE_EDITOR
+from tca.screens.rule_editor.elementary import ELEMENTARY
+from tca.sim.names import match
+
+MODES: dict[str, Keymap[Any]] = {
+    keymap.mode: keymap
+    for keymap in (LAB, FORM, TYPING, LIST, PAGE, BROWSER, CELLS, FIELD, RULE_EDITOR, ELEMENTARY, TIMELINE)
+}
+LONG_NAMES = {short: key for key, short in SHORT_NAMES.items()}
+
+
+def _key(typed: str) -> str:
+    key = LONG_NAMES.get(typed.casefold(), typed.casefold() if typed[1:] else typed)
+    if key[1:] and key not in set(Keys) and not re.fullmatch(r"alt\+\S", key):
+        raise TcaError(f"no key is called {excerpt(typed)}; keys are like x, X, ctrl+x, f5, space and shift+left")
+    return key
+
+
+def changed_keys(tables: Mapping[str, Mapping[str, str]]) -> dict[str, dict[str, str]]:
+    """The profile's tables of keys, with the names that the keymaps use."""
+    changed: dict[str, dict[str, str]] = {}
+    for typed, table in tables.items():
+        with located(f"[keys.{typed}]"):
+            mode = match(typed, MODES, "mode")
+            ids = [action.id for action in MODES[mode].actions]
+            for name, keys in table.items():
+                changed.setdefault(mode, {})[match(name, ids, "action")] = " ".join(map(_key, keys.split()))
+            given = " ".join(changed.get(mode, {}).values()).split()
+            if twice := [key for key in given if given.count(key) > 1]:
+                raise TcaError(f"the key {twice[0]} is given twice")
+    return changed
