@@ -41,7 +41,8 @@ def card(scene: Scene, size: Size, depth: Depth) -> tuple[Region, str] | None:
         ]
     # Other scripts may be two columns wide, which would break the box.
     lines = ["".join(char if ord(char) < 0x300 else "?" for char in line) for line in lines]
-    width, top = min(max(map(len, lines)), size.width - 8), size.height - len(lines) - 3
+    width = min(max(map(len, lines)), size.width - 8)
+    top = size.height - len(lines) - 3
     if width < 4 or top < 2:
         return None
     rule = "═" * (width + 2)

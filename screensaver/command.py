@@ -52,7 +52,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
-    profile, open_options = Profile.load(), open_options_of(options)
+    profile = Profile.load()
+    open_options = open_options_of(options)
     profile.override("lab", colors=options.colors)
     if options.settings:
         from tca.commands.lab import open_lab
@@ -68,7 +69,9 @@ def main(options: Namespace) -> int:
 
 
 def _play(profile: Profile, open_options: OpenOptions, seconds: float, is_blanker: bool) -> int:
-    seed, settings, colours = open_options.seed_or_random(), profile["saver"], profile["lab"]["colors"]
+    seed = open_options.seed_or_random()
+    settings = profile["saver"]
+    colours = profile["lab"]["colors"]
     fixed = cast(Fixed, open_options.new_recipe) if open_options.new_recipe(seed, SMALLEST) else None
     if open_options.settings and not fixed:
         raise TcaError("--set needs a --rule or a --preset to set it on")
@@ -77,7 +80,8 @@ def _play(profile: Profile, open_options: OpenOptions, seconds: float, is_blanke
     cap = 1000 * settings["ssh_kb_per_second"] if "SSH_CONNECTION" in os.environ else math.inf
     # GNU screen's blanker is not inside screen, as far as its environment tells.
     display = Display.of(colours, "blocks" if is_blanker else settings["graphics"], may_ask=not is_blanker)
-    pacer, encoder = Pacer(cap, display.late_replies), display.encoder(Size(*shutil.get_terminal_size()))
+    pacer = Pacer(cap, display.late_replies)
+    encoder = display.encoder(Size(*shutil.get_terminal_size()))
     scheduler = FrameScheduler(encoder, settings["fps"], pacer, FlashGuard() if settings["flash_guard"] else None)
     picker = ScenePicker(profile["randomize"], random_from(seed), open_options.resolver)
     scenes = SceneSequence(picker, settings, random_from(seed, 1), encoder, fixed)

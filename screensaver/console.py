@@ -70,7 +70,8 @@ class Console:
         self.is_blank |= number == signal.SIGWINCH
         self._must_suspend |= number == signal.SIGTSTP
         if number in ENDING_SIGNALS:
-            self.is_over, self.ended_by = True, number
+            self.is_over = True
+            self.ended_by = number
 
     def _take(self) -> None:
         self._settings = termios.tcgetattr(KEYBOARD)
@@ -154,4 +155,5 @@ class Console:
         if keys == CTRL_Z and self._can_suspend:
             self._must_suspend = True
         elif keys or not data:
-            self.is_over, self.is_gone = True, not data
+            self.is_over = True
+            self.is_gone = not data

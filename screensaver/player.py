@@ -32,18 +32,24 @@ class Player:
     def __init__(
         self, console: Console, display: Display, scheduler: FrameScheduler, scenes: SceneSequence, has_cards: bool
     ) -> None:
-        self._console, self._display, self._scheduler = console, display, scheduler
-        self._scenes, self._has_cards = scenes, has_cards
+        self._console = console
+        self._display = display
+        self._scheduler = scheduler
+        self._scenes = scenes
+        self._has_cards = has_cards
         self._shown: Shown | None = None
 
     def play(self, seconds: float) -> None:
-        console, scheduler, end = self._console, self._scheduler, monotonic() + seconds
+        console = self._console
+        scheduler = self._scheduler
+        end = monotonic() + seconds
         while not console.is_over and (now := monotonic()) < end:
             if (wait := 1 if console.is_sending else scheduler.seconds_to_wait(now)) > 0:
                 console.wait(min(wait, end - now))
             elif scheduler.begin(now, lambda text: console.write(text.encode())):
                 if console.is_blank:
-                    console.is_blank, self._shown = False, None
+                    console.is_blank = False
+                    self._shown = None
                     scheduler.change_to(self._display.encoder(console.size))
                     console.erase = scheduler.best.erase
                 self._send(console.size, now)
@@ -56,7 +62,8 @@ class Player:
         return None
 
     def _send(self, size: Size, now: float) -> None:
-        scheduler, picture = self._scheduler, None
+        scheduler = self._scheduler
+        picture = None
         while True:
             encoder = scheduler.encoder
             if not picture or picture.size != encoder.pixels(*size):
@@ -75,7 +82,8 @@ class Player:
             self._console.write(update + scheduler.sent(len(update), now).encode(), encoder.medium.is_image)
 
     def _update(self, frame: Shown, size: Size) -> str:
-        (encoder, codes, title), old = frame, self._shown
+        encoder, codes, title = frame
+        old = self._shown
         covered = [title[0]] if title else []
         covered += [Region.box(0, size.height - 1, size.width, 1)] if encoder.scrolls_at_bottom else []
         if old and encoder.can_update(old.encoder) and (old.codes.shape, old.card) == (codes.shape, title):

@@ -36,11 +36,14 @@ class PlayingScene:
     """One scene, playing."""
 
     def __init__(self, scene: Scene, began: float, cycles: bool) -> None:
-        self.simulations, self.began, self._cycles = list(map(Simulation.of, scene)), began, cycles
+        self.simulations = list(map(Simulation.of, scene))
+        self.began = began
+        self._cycles = cycles
         self._pasts = [Past() for _ in scene]
         self._drawn: tuple[object, Picture] | None = None
         self._timers = [StepTimer() for _ in scene]
-        self._checked, self._dull_checks = began, 0
+        self._checked = began
+        self._dull_checks = 0
         self.held_frames = 0
 
     @property
@@ -82,7 +85,10 @@ class SceneSequence:
         self, picker: ScenePicker, settings: Settings, rng: Random, encoder: Encoder, fixed: Fixed | None = None
     ) -> None:
         self._encoder = encoder
-        self._picker, self._settings, self._rng, self._fixed = picker, settings, rng, fixed
+        self._picker = picker
+        self._settings = settings
+        self._rng = rng
+        self._fixed = fixed
         self.playing: PlayingScene | None = None
         self._leaving: PlayingScene | None = None
         self._transition: Transition | None = None

@@ -36,12 +36,14 @@ WIPES: dict[str, Callable[[Array, Array, Random], Array]] = {
 
 class Transition:
     def __init__(self, rng: Random) -> None:
-        self._wipe, self._seed = WIPES[one_of(list(WIPES), rng)], new_seed(rng)
+        self._wipe = WIPES[one_of(list(WIPES), rng)]
+        self._seed = new_seed(rng)
         self._moments: dict[Size, Array] = {}
         """A slow link may change the size of the picture halfway."""
 
     def _moments_for(self, size: Size) -> Array:
-        (y, x), half = np.indices((size.height, size.width)), size.height / 2
+        y, x = np.indices((size.height, size.width))
+        half = size.height / 2
         order = self._wipe((x - size.width / 2) / half, (y - half) / half, random_from(self._seed))
         return np.asarray((order - order.min()) / (np.ptp(order) or 1), np.float32)
 

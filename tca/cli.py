@@ -38,7 +38,8 @@ class Parser(argparse.ArgumentParser):
 
 
 def parser_for(command: str) -> Parser:
-    module, about = importlib.import_module(COMMANDS[command][0]), COMMANDS[command][1]
+    module = importlib.import_module(COMMANDS[command][0])
+    about = COMMANDS[command][1]
     others = "\n".join(f"  tca {name:10}{COMMANDS[name][1]}" for name in COMMANDS if name != "lab")
     parser = Parser(
         prog="tca" if command == "lab" else f"tca {command}",

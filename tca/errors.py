@@ -42,7 +42,9 @@ class RuleError(TcaError):
     def __init__(self, place: int, cause: str, readings: tuple[str, ...] = ()) -> None:
         """`place` counts characters from 0. `readings` are the ways to write what an ambiguous text might mean."""
         super().__init__(cause)
-        self.place, self.cause, self.readings = place, cause, readings
+        self.place = place
+        self.cause = cause
+        self.readings = readings
 
     def about(self, text: str) -> "RuleError":
         where = "" if self.readings else f", at character {self.place + 1}"

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 @contextmanager
 def ctrl_c_deferred() -> Iterator[None]:
     """It takes effect after the block. A process that is started in the block never gets it."""
-    usual, caught = signal.getsignal(signal.SIGINT), []
+    usual = signal.getsignal(signal.SIGINT)
+    caught = []
     # The mask alone is not enough: another thread may take the signal, and Python then handles it in the main one.
     catches = callable(usual) and threading.current_thread() is threading.main_thread()
     if catches:

@@ -87,7 +87,8 @@ class World:
         >>> tca.open("glider").step(4).generation
         4
         """
-        steps, done = checked_integer("steps", STEPS, steps), 0
+        steps = checked_integer("steps", STEPS, steps)
+        done = 0
         while done < steps:
             with ctrl_c_deferred():  # Or it could leave the cells ahead of their generation.
                 done += self.simulation.advance(steps - done, 0.1)
@@ -119,10 +120,12 @@ class World:
         >>> tca.create("rule-30", size=64).record(20).shape
         (20, 64)
         """
-        steps, world = checked_integer("steps", STEPS, steps), self.simulation.world
+        steps = checked_integer("steps", STEPS, steps)
+        world = self.simulation.world
         first = world.cells()
         box = world.array_region if isinstance(world, PatternWorld) else Region((0,) * first.ndim, first.shape[::-1])
-        frames, regions = [], list[Region]()
+        frames = []
+        regions = list[Region]()
         for _ in range(steps):
             if steps * max(box.volume, 1) * first.itemsize > MOST_RECORDED:
                 raise TcaError(f"{steps:,} frames would pass the limit of {MOST_RECORDED >> 30} GB; record fewer")
@@ -147,7 +150,8 @@ class World:
         from tca.files.export import image_of, pillow_image
         from tca.render.stills import SCALE, ImageSize, cell_for_cell, whole
 
-        world, scale = self.simulation.world, checked_integer("scale", SCALE, scale)
+        world = self.simulation.world
+        scale = checked_integer("scale", SCALE, scale)
         if picture := cell_for_cell(world, scale):
             return pillow_image(picture)
         return image_of([whole(world)], ImageSize(scale))
@@ -175,10 +179,8 @@ class World:
         writer_for(target)
         if not overwrite:
             refuse_existing(target, "overwrite=True")
-        size, film = (
-            ImageSize(checked_integer("scale", SCALE, scale)),
-            Film(None if frames is None else checked_integer("frames", FRAMES, frames)),
-        )
+        size = ImageSize(checked_integer("scale", SCALE, scale))
+        film = Film(None if frames is None else checked_integer("frames", FRAMES, frames))
         export = Export([self.simulation], image_size=size, film=film)
         save(export, target, overwrite)
         if note := caveat(export, target):
@@ -214,7 +216,8 @@ class World:
         from tca.files.export import image_of
         from tca.render.stills import ImageSize, whole
 
-        worlds, png = [whole(self.simulation.world)], io.BytesIO()
+        worlds = [whole(self.simulation.world)]
+        png = io.BytesIO()
         image_of(worlds, ImageSize(8).within(400_000, worlds)).save(png, "PNG")
         return png.getvalue()
 

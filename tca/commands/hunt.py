@@ -30,7 +30,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> None:
     named, seed = rule_and_seed(options)
-    start, found = hunted_rule(named), list[Trial]()
+    start = hunted_rule(named)
+    found = list[Trial]()
     with_ships = kept = 0
     with progress_bar("Hunting") as show:
 

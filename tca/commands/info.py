@@ -28,7 +28,8 @@ def main(options: Namespace) -> int:
         return 0
     from tca.files.discovery import everything_in
 
-    described, status = {}, 0
+    described = {}
+    status = 0
     for found in everything_in(options.file):
         try:
             where = {"file": found.path, **({"pane": found.entry} if found.entry else {})}
@@ -57,7 +58,8 @@ def _row(label: str, facts: dict[str, Any]) -> dict[str, str]:
 
 def _facts(whole: Document, file: str, pane: int | None) -> dict[str, Any]:
     document = OpenOptions(pane=pane).chosen_from(whole, file)
-    recipe, panes = document.recipes[document.focus], len(whole.entries or whole.recipes)
+    recipe = document.recipes[document.focus]
+    panes = len(whole.entries or whole.recipes)
     pattern = recipe.origin if isinstance(recipe.origin, SavedPattern) else None
     with located(file):
         world = recipe.create()

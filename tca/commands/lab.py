@@ -65,8 +65,10 @@ COLOUR_SYSTEMS = {
 def _opened(
     files: Sequence[str], open_options: OpenOptions, panes: int | None, profile: Profile, display: Display
 ) -> tuple[Experiment, list[Document]]:
-    seed, screen = open_options.seed_or_random(), Size(*shutil.get_terminal_size())
-    rng, size = random_from(seed, 3), open_options.size_or(world_size(display.encoder(screen).cells(*screen)))
+    seed = open_options.seed_or_random()
+    screen = Size(*shutil.get_terminal_size())
+    rng = random_from(seed, 3)
+    size = open_options.size_or(world_size(display.encoder(screen).cells(*screen)))
     seeds = [seed, *(new_seed(rng) for _ in range(8))]
     documents = [open_options.open_file(path, seed) for path in files]
     opened = [history for document in documents for history in document.histories]
@@ -77,7 +79,8 @@ def _opened(
     showcase = [resolve(name, seed).sized(size) for name, seed in zip(catalog.SHOWCASE, seeds, strict=True)]
     if not opened and not named:
         showcase = _adjusted_where_possible(showcase, open_options)
-    usual, (columns, rows) = profile["lab"]["panes"], shutil.get_terminal_size()
+    usual = profile["lab"]["panes"]
+    columns, rows = shutil.get_terminal_size()
     usual = usual if usual != "auto" else 9 if columns >= 110 and rows >= 32 else 4
     count = max(panes or 0, len(opened)) or (1 if named else usual)
     experiment = Experiment([*opened, *map(History.of, [*named, *showcase])][:9], count, rng)
@@ -94,7 +97,8 @@ def _opened(
 def _adjusted_where_possible(recipes: list[Recipe], open_options: OpenOptions) -> list[Recipe]:
     """Each setting goes to the recipes that can take it. It is an error only if none can."""
     for name, value in open_options.settings.items():
-        one, before = replace(open_options, settings={name: value}), list(recipes)
+        one = replace(open_options, settings={name: value})
+        before = list(recipes)
         for index, recipe in enumerate(recipes):
             with suppress(TcaError):
                 recipes[index] = one.with_settings(recipe)
@@ -162,10 +166,8 @@ def app_for(
     from tca.screens.browser_state import BrowserState
     from tca.screens.dialogs.randomize import randomize
 
-    browser_state, listing = (
-        BrowserState(open_options if browses else OpenOptions(resolver=open_options.resolver)),
-        None,
-    )
+    browser_state = BrowserState(open_options if browses else OpenOptions(resolver=open_options.resolver))
+    listing = None
     if browses:
         listing = FileList.of_paths(files)
     elif len(documents) == 1 and documents[0].entries and not open_options.rule and not open_options.settings:

@@ -29,9 +29,10 @@ from tca.sim.parameters import Choice, Integer, Real
 from tca.sim.recipe import world_size
 from tca.sim.world import Size
 from tca.terminal.depth import DEPTHS, Depth
-from tca.terminal.detection import can_ask, chosen_depth, depth_from, has_typed_ahead, is_in_fzf
+from tca.terminal.detection import can_ask, chosen_depth, depth_from, has_typed_ahead
 from tca.terminal.display import MOVING_PIXELS, STILL_PIXELS, Display
 from tca.terminal.encoder import Encoder
+from tca.terminal.fzf import is_in_fzf, preview_size
 
 LARGEST = Size(2000, 1000)
 
@@ -39,8 +40,7 @@ LARGEST = Size(2000, 1000)
 def _room(size: Size | int | None) -> Size:
     """Columns and rows of text."""
     columns, rows = shutil.get_terminal_size()
-    fzf = [os.environ.get(f"FZF_PREVIEW_{name}", "") for name in ("COLUMNS", "LINES")]
-    usual = Size(*map(int, fzf)) if all(map(str.isdecimal, fzf)) else Size(columns, rows - sys.stdout.isatty())
+    usual = preview_size() or Size(columns, rows - sys.stdout.isatty())
     room = OpenOptions(size=size).size_or(Size(max(1, usual.width), max(1, usual.height)))
     if room.width > LARGEST.width or room.height > LARGEST.height:
         raise TcaError(f"--size: a preview has at most {LARGEST.width} columns and {LARGEST.height} rows")
@@ -78,17 +78,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> int:
-    files, room = options.file, _room(options.size)
+    files = options.file
+    room = _room(options.size)
     is_sheet = len(files) > 1 or any(is_folder(file) for file in files)
     if not files and options.rule is None and options.preset is None:
         raise TcaError("there is nothing to preview: name a file, a --rule or a --preset")
     if is_sheet and options.play:
         raise TcaError("--play takes one file; to see many move, open them with `tca FOLDER`")
-    open_options, display, may_use_dots = (
-        open_options_of(options, pane=options.pane),
-        _display(options),
-        options.graphics != "blocks",
-    )
+    open_options = open_options_of(options, pane=options.pane)
+    display = _display(options)
+    may_use_dots = options.graphics != "blocks"
     if is_in_fzf():  # fzf would leave the last file's image in place, even over an error.
         print(display.encoder(room).erase, end="", flush=True)
     if is_sheet:

@@ -61,18 +61,19 @@ def _declaration(name: str, parameter: Parameter, default: object) -> dict[str, 
 
 
 def _explain(recipe: Recipe, as_json: bool) -> None:
-    rule, settings = recipe.rule, settings_of(recipe)
+    rule = recipe.rule
+    settings = settings_of(recipe)
     preset = catalog.presets().get(slug(recipe.name))
     about = preset.description if preset else rule.description
     if as_json:
         declared = [_declaration(name, p, settings[name]) for name, p in parameters_of(rule).items()]
         facts = {"name": preset.name if preset else rule.name, "rule": rule.name, "ndim": rule.ndim}
-        facts |= {"expanded": rule.expanded} if hasattr(rule, "expanded") else {}
+        facts |= {"expanded": rule.expanded} if rule.expanded else {}
         print(json.dumps(facts | {"description": about, "parameters": declared}))
         return
     print(f"{f'{preset.name}, a preset of ' if preset else ''}{rule.name} ({rule.ndim}D)\n{about}")
-    if expanded := getattr(rule, "expanded", ""):
-        print(f"In Modern CA's canonical format: {expanded}")
+    if rule.expanded:
+        print(f"In Modern CA's canonical format: {rule.expanded}")
     look = {name: p for name, p in look_parameters(rule).items() if not name.startswith("pan_")}
     for title, parameters in (
         ("Rule", rule.own_parameters),

@@ -59,7 +59,8 @@ def _cells_for(resolution: Size, open_options: OpenOptions) -> Size:
 
 
 def main(options: Namespace) -> None:
-    steps, prints = options.steps or 0, options.output == "-"
+    steps = options.steps or 0
+    prints = options.output == "-"
     output = None if options.output is None or prints else Path(options.output)
     is_film = bool(output and output.suffix.casefold() in (".gif", ".webp", ".csv"))  # These take the steps themselves.
     if prints and options.json:

@@ -55,7 +55,9 @@ class Breeder:
 
     def observe(self, recipes: Sequence[Recipe], readings: Sequence[Reading], rng: Random) -> dict[int, Recipe]:
         """Take a reading of every pane, and return the recipes that are to start afresh."""
-        settings, before, self.readings = self.settings, self.readings, dict(enumerate(readings))
+        settings = self.settings
+        before = self.readings
+        self.readings = dict(enumerate(readings))
         if not settings["breeding"]:
             return {}
         changed = {}
@@ -69,7 +71,8 @@ class Breeder:
                 changed |= {index: recipes[index].reseeded(rng)} if settings["stripe_reseed"] else {}
         if self.steps >= settings["cycle"] and len(recipes) > 1:
             changed |= _next_generation(recipes, [self.score(index) for index in range(len(recipes))], settings, rng)
-            self.steps, self._penalties = 0, {}
+            self.steps = 0
+            self._penalties = {}
         self.readings |= {index: self.readings[index]._replace(generation=0) for index in changed}
         return changed
 

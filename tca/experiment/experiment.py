@@ -33,7 +33,8 @@ class Experiment:
     def __init__(self, histories: Sequence[History], count: int, rng: Random) -> None:
         """`histories` past the first `count` are kept off the board, until more panes are asked for."""
         self.undo_stack = UndoStack(Moment(tuple(map(Pane.following, histories)), count))
-        self.rng, self.breeder = rng, Breeder()
+        self.rng = rng
+        self.breeder = Breeder()
         self._drawn_works: set[int] = set()
         """After an undo, new work takes over the number and the file of what was undone, unless that is here."""
         self.focus = 0
@@ -103,7 +104,8 @@ class Experiment:
         base: Sequence[Pane] = (),
     ) -> None:
         """Change the recipes in scope. With `base`, build on those earlier panes rather than on the present ones."""
-        panes, rates = base or self.panes, self.undo_stack.present.rates[: len(self.panes)]
+        panes = base or self.panes
+        rates = self.undo_stack.present.rates[: len(self.panes)]
         if self.is_linked:
             changed = dict(
                 enumerate(family.revised(panes, self.focus, change(panes[self.focus].recipe), rates, self.rng))
@@ -114,7 +116,8 @@ class Experiment:
 
     def cut(self, index: int, wanted: Recipe) -> None:
         """Give one pane the recipe that it was too large for, and the others in scope its grid, cutting their cells."""
-        is_new_rule, changed = wanted.rule != self.panes[index].recipe.rule and not self.is_linked, {}
+        is_new_rule = wanted.rule != self.panes[index].recipe.rule and not self.is_linked
+        changed = {}
         for place in {index, *self.scope}:
             recipe = self.panes[place].recipe
             if recipe.rule.carries_on(wanted.rule):
@@ -156,7 +159,8 @@ class Experiment:
         return len(self.panes) if len(self.panes) > 1 else 9
 
     def copy_to_all(self, mutates: bool) -> None:
-        pane, strength = self.focused, self.breeder.settings["strength"] if mutates else 0
+        pane = self.focused
+        strength = self.breeder.settings["strength"] if mutates else 0
         # The original is replaced by a copy too, so that it stands still and all are copied from one generation.
         copies = {index: pane.changed(lambda history: history, StepTimer()) for index in range(self._board())}
         for index in copies.keys() - {self.focus}:
@@ -196,14 +200,16 @@ class Experiment:
 
     def aim(self, **look: object) -> None:
         """Move the focused pane's camera, which is not a step of undo."""
-        present, panes = self.undo_stack.present, list(self.undo_stack.present.panes)
+        present = self.undo_stack.present
+        panes = list(self.undo_stack.present.panes)
         for index in self.scope if self.is_linked else [self.focus]:
             panes[index] = replace(panes[index], look={**panes[index].look, **look})
         self.undo_stack.present = replace(present, panes=tuple(panes))
 
     def tile(self, count: int) -> None:
         """Show `count` panes, the focused one among them."""
-        panes, last = self.undo_stack.present.panes, count - 1
+        panes = self.undo_stack.present.panes
+        last = count - 1
         swapped = {last: panes[self.focus], self.focus: panes[last]} if self.focus > last else {}
         self.zoomed = False
         if count != len(self.panes):

@@ -150,16 +150,20 @@ class History:
         stays where it was made, so that each drawing lands on the grid that it was made on.
         """
         start = latest = recipe.rule.on_grid_of(recipe, self.start)
-        events, has_drawing, keeps_grids = [], False, False
+        events = []
+        has_drawing = False
+        keeps_grids = False
         for generation, edit in self.events:
             has_drawing |= isinstance(edit, HandEdit)
             if not isinstance(edit, Retune):
                 events.append(Event(generation, edit))
             elif not (moved := recipe.rule.on_grid_of(recipe, edit.applied_to(self.start))).runs_like(latest):
                 events.append(Event(generation, replace(Retune.to(moved), may_cut=edit.may_cut)))
-                latest, keeps_grids = moved, keeps_grids or has_drawing or edit.may_cut
+                latest = moved
+                keeps_grids = keeps_grids or has_drawing or edit.may_cut
         if not keeps_grids:
-            start, events = recipe, [event for event in events if not isinstance(event.edit, Retune)]
+            start = recipe
+            events = [event for event in events if not isinstance(event.edit, Retune)]
         return History.of(start, [event for event in events if event.generation >= start.first_generation])
 
     def with_checkpoint(self, checkpoint: Checkpoint) -> Self:

@@ -87,7 +87,9 @@ class StepTimer:
 
     def __init__(self, head_start: int = 0) -> None:
         self._head_start = head_start
-        self._due, self._played, self._pace = 0.0, 0.0, 1.0
+        self._due = 0.0
+        self._played = 0.0
+        self._pace = 1.0
         self.last: float | None = None
         self.has_run = False
 
@@ -107,14 +109,16 @@ class StepTimer:
     def advance(self, worlds: Sequence[Simulation], recipe: Recipe, seconds: float) -> None:
         """Give each world the same steps, at the recipe's pace. Stop after about `seconds`, even if more are due."""
         playback = Playback.of(recipe)
-        now, pace, stride = time.monotonic(), playback.pace, 2**playback.step_power
-        elapsed, self.last = now - (self.last or now), now
-        self._played, self._pace = self._played + elapsed, pace
+        now = time.monotonic()
+        pace = playback.pace
+        stride = 2**playback.step_power
+        elapsed = now - (self.last or now)
+        self.last = now
+        self._played = self._played + elapsed
+        self._pace = pace
         self._due = FLAT_OUT if pace >= FLAT_OUT else min(self._due + elapsed * pace, pace * self.BACKLOG + 1)
-        leader, last_step = (
-            worlds[0],
-            _limit(playback.reset_steps, recipe.seed) + recipe.without_resumed_cells.first_generation,
-        )
+        leader = worlds[0]
+        last_step = _limit(playback.reset_steps, recipe.seed) + recipe.without_resumed_cells.first_generation
         if leader.generation >= last_step or self._played >= _limit(playback.reset_seconds, recipe.seed):
             self._played = 0
             for world in worlds:
@@ -127,6 +131,7 @@ class StepTimer:
         taken = 0 if is_ahead else leader.advance(steps, seconds / len(worlds))
         for follower in worlds[1:]:  # If one cannot keep up, the leader waits for it at the next call.
             follower.advance(max(0, leader.generation - follower.generation), self.BACKLOG)
-        hurried, self.has_run = min(self._head_start, taken), True
+        hurried = min(self._head_start, taken)
+        self.has_run = True
         self._head_start -= hurried
         self._due -= (taken - hurried) / stride

@@ -50,7 +50,8 @@ class Run:
                 self._catch_up(simulation, patience)
                 yield simulation
             finally:
-                self.refusal, self.history = simulation.refusal or self.refusal, simulation.history
+                self.refusal = simulation.refusal or self.refusal
+                self.history = simulation.history
                 simulation.refusal = None
 
     def _build(self) -> Simulation:
@@ -69,7 +70,9 @@ class Run:
         newest = history.events[: history.events_done][-1:]
         if simulation.refusal and newest != simulation.history.events[: simulation.history.events_done][-1:]:
             simulation.refusal = simulation.refusal._replace(is_new=True)
-        self.refusal, self.history, self._pending = simulation.refusal, simulation.history, None
+        self.refusal = simulation.refusal
+        self.history = simulation.history
+        self._pending = None
         return simulation
 
     def _catch_up(self, simulation: Simulation, seconds: float) -> None:
@@ -103,5 +106,6 @@ class Run:
     def release(self, keep: Container[Checkpoint]) -> None:
         """Free the world, and every checkpoint that is not in `keep`. This does nothing while the run is locked."""
         if self._lock.acquire(blocking=False):
-            self.history, self._simulation = self.history.keeping(keep), None
+            self.history = self.history.keeping(keep)
+            self._simulation = None
             self._lock.release()

@@ -101,7 +101,8 @@ class Runner:
     def close(self, wait: bool = False) -> None:
         """Stop stepping. Readings are still made."""
         with self._changed:
-            self._closed, self._groups = True, {}
+            self._closed = True
+            self._groups = {}
             self._changed.notify_all()
         for thread in self._threads if wait else ():
             thread.join()
@@ -122,7 +123,8 @@ class Runner:
         with self._changed:
             while self._readings or not self._closed:
                 wanted = (self._groups.get(r.pane.run, (r.pane,)) for r in self._readings)
-                group, wait = next(filter(self._is_free, wanted), None), 0.0
+                group = next(filter(self._is_free, wanted), None)
+                wait = 0.0
                 if group is None:
                     group, wait = self._most_due()
                 if group is None or wait > 0:

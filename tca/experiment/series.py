@@ -32,7 +32,8 @@ class Graph:
     """The series of a whole history, worked out again from its start, a little at a time."""
 
     def __init__(self, history: History) -> None:
-        self._start, self._events = history.start, history.events
+        self._start = history.start
+        self._events = history.events
         self._simulation: Simulation | None = None
         self.points: list[tuple[int, float]] = []
 
@@ -42,7 +43,8 @@ class Graph:
     def extend(self, end: int, seconds: float) -> None:
         """Toward a generation, for about `seconds`. The further that is, the further apart the points are."""
         simulation = self._simulation = self._simulation or Simulation(History.of(self._start, self._events))
-        first, deadline = self._start.first_generation, monotonic() + seconds
+        first = self._start.first_generation
+        deadline = monotonic() + seconds
         stride = 1 << ((end - first) // MOST_POINTS).bit_length()
         points = [point for point in self.points if (point[0] - first) % stride == 0] or [
             (first, _measured(simulation.world))

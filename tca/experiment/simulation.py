@@ -43,7 +43,8 @@ class Simulation:
             known.insert(0, Checkpoint(nearby.generation, nearby._events_done, nearby.world.copy, 0))
         start = Checkpoint(history.start.first_generation, 0, history.start.create, 0)
         latest = max((*known, start), key=lambda each: (each.generation, each.events_done))
-        self.world, self._events_done = latest.restore(), latest.events_done
+        self.world = latest.restore()
+        self._events_done = latest.events_done
         is_rewound = history.generation < history.end
         self._stops = [history.generation - back for back in REWIND_DISTANCES] if is_rewound else []
         self._make_due_edits()
@@ -98,7 +99,8 @@ class Simulation:
 
     def advance(self, steps: int, seconds: float) -> int:
         """Take up to `steps`, for about `seconds`, and return how many were taken."""
-        first, began = self.generation, monotonic()
+        first = self.generation
+        began = monotonic()
         while left := first + steps - self.generation:
             ahead = self._history.events[self._events_done : self._events_done + 1]
             self.world.advance(min(left, ahead[0].generation - self.generation) if ahead else left, min(seconds, 0.2))

@@ -48,7 +48,8 @@ class UndoStack:
         repeats = (moment.label, moment.focus) == (self.present.label, self.present.focus)
         if not (merge and repeats and now < self._gesture_ends):
             self._past.append(self.present)
-        self.present, self._gesture_ends = moment, now + GESTURE * merge
+        self.present = moment
+        self._gesture_ends = now + GESTURE * merge
         self._trim()
 
     def continue_gesture(self) -> None:
@@ -82,7 +83,8 @@ class UndoStack:
         if not source:
             return False
         target.append(self.present)
-        self.present, self._gesture_ends = source.pop(), 0
+        self.present = source.pop()
+        self._gesture_ends = 0
         self._trim()
         return True
 

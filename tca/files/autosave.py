@@ -93,7 +93,8 @@ class Autosave:
                 simulations.append(self._runner.snapshot(pane, PATIENCE))
         if not simulations:
             return
-        name, older = _name(panes[work.state["focus"]], count), self._paths.get(key)
+        name = _name(panes[work.state["focus"]], count)
+        older = self._paths.get(key)
         # The browser may be listing it, so it keeps its path for as long as it keeps its name.
         path = (
             older

@@ -130,7 +130,8 @@ def members(zipped: Found) -> Iterator[Found]:
             yield zipped
             return
         for number, name in enumerate(pattern_names(archive)[:MOST_MEMBERS], 1):
-            words, opener = "", partial(_member, zipped.path, number)
+            words = ""
+            opener = partial(_member, zipped.path, number)
             with suppress(*DAMAGE), archive.open(name) as member:
                 words = _words(member.read(HEAD_BYTES))
             size = archive.getinfo(name).file_size
@@ -139,7 +140,8 @@ def members(zipped: Found) -> Iterator[Found]:
 
 def below(files: Sequence[Found], folders: Sequence[Found]) -> Iterator[Found]:
     """The patterns in the zips among `files`, and in `folders` at any depth. Links further down are not followed."""
-    waiting, looked_at = deque(folders), 0
+    waiting = deque(folders)
+    looked_at = 0
     for zipped in (file for file in files if file.ends_in((".zip",))):
         yield from (member for member in members(zipped) if member.entry)
     while waiting and looked_at < MOST_LOOKED_AT:

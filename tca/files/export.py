@@ -103,7 +103,8 @@ def _gif(export: Export, file: BinaryIO) -> None:
 
 def _webp(export: Export, file: BinaryIO) -> None:
     first, *rest = _frames(export, 16_383)
-    durations, is_crisp = _durations(len(rest) + 1, export.film.fps, 1), isinstance(export.worlds[0], Discrete)
+    durations = _durations(len(rest) + 1, export.film.fps, 1)
+    is_crisp = isinstance(export.worlds[0], Discrete)
     options = {"lossless": True, "quality": 20} if is_crisp else {"quality": 90}
     first.save(file, "WEBP", save_all=True, append_images=rest, loop=0, duration=durations, method=2, **options)
 
@@ -144,7 +145,8 @@ def _npy(export: Export, file: BinaryIO) -> None:
 
 
 def _csv(export: Export, file: BinaryIO) -> None:
-    world, steps = export.world, export.film.steps_for(export.world)
+    world = export.world
+    steps = export.film.steps_for(export.world)
     if steps >= MOST_ROWS:
         raise TcaError(f"a series has at most {MOST_ROWS:,} rows, one for each generation")
     file.write(f"generation,{measure_of(world.recipe.rule)}\n".encode())
@@ -167,7 +169,8 @@ def pattern_of(world: World) -> tuple[SavedPattern, CellRule]:
 
 def _text(write: Callable[[SavedPattern, CellRule], Iterable[str]], zipped: bool = False) -> Writer:
     def writer(export: Export, file: BinaryIO) -> None:
-        lines, length = iter(write(*pattern_of(export.world))), 0
+        lines = iter(write(*pattern_of(export.world)))
+        length = 0
         with gzip.GzipFile("", "wb", 6, file, mtime=0) if zipped else nullcontext(file) as target:
             while batch := "".join(f"{line}\n" for line in islice(lines, 1000)):
                 length += target.write(batch.encode(errors="surrogateescape"))

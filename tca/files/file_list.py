@@ -101,7 +101,8 @@ class FileList:
     def searched(self, text: str) -> tuple["FileList", str]:
         """Where to look, and for what. A folder's path at the start looks there, and a dot shows hidden files."""
         head, slash, name = text.rpartition("/")
-        folder, hidden = (self.folder or Path()) / typed_path(head + slash), name.startswith(".") and name != ".."
+        folder = (self.folder or Path()) / typed_path(head + slash)
+        hidden = name.startswith(".") and name != ".."
         if not ((slash or (hidden and self.folder)) and is_folder(folder)):
             return self, text
         if (folder, hidden) not in self._typed:

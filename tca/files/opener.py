@@ -12,7 +12,7 @@ from tca.files.user_resolver import UserResolver
 from tca.formats.document import Document
 from tca.sim.names import slug
 from tca.sim.parameters import parse_all
-from tca.sim.recipe import Recipe
+from tca.sim.recipe import FIT_ALL, Recipe
 
 
 def open_document(path: str | Path, resolver: UserResolver | None = None) -> Document:
@@ -32,7 +32,7 @@ def checked(document: Document) -> Document:
 
 
 def _checked(recipe: Recipe) -> Recipe:
-    if recipe.look == {**recipe.rule.look, "detail": 0}:  # A pattern file, which has no look of its own.
+    if recipe.look == {**recipe.rule.look, "detail": FIT_ALL}:  # A pattern file, which has no look of its own.
         return recipe
     from tca.render.look import look_parameters
 

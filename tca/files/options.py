@@ -17,7 +17,7 @@ from tca.sim.grid import Grid, sides_of
 from tca.sim.names import match, slug
 from tca.sim.notations.grids import regridded
 from tca.sim.parameters import Integer, Settings
-from tca.sim.recipe import Recipe
+from tca.sim.recipe import FIT_ALL, Recipe
 from tca.sim.rule import Rule
 from tca.sim.world import Size
 
@@ -70,7 +70,8 @@ class OpenOptions:
 
     def _on_chosen_grid(self, recipe: Recipe) -> Recipe:
         """A size or an edge that was asked for changes a file's grid, and must agree with a grid that was typed."""
-        rule, has_edge = recipe.rule, "edge" in map(slug, self.settings)
+        rule = recipe.rule
+        has_edge = "edge" in map(slug, self.settings)
         if not isinstance(rule, CellRule) or (self.size is None and not has_edge):
             return recipe
         edge = recipe.values["edge"] if has_edge or not rule.grid else rule.grid.edge
@@ -121,7 +122,7 @@ class OpenOptions:
             elif override:
                 recipe = self._overridden(recipe, override)
             if fits and recipe.origin and recipe.rule.ndim == 2:
-                recipe = recipe.with_look(detail=0)
+                recipe = recipe.with_look(detail=FIT_ALL)
             # A saved history can be replayed only with its own seed.
             has_own_seed = self.seed is None or recipe.origin in document.pasts
             return self.with_size_and_settings(recipe if has_own_seed else replace(recipe, seed=seed))

@@ -33,7 +33,8 @@ def load_rules(path: Path, compiles: bool = True, expected_digest: str | None = 
             raise TcaError("the file has changed")
         module = ModuleType(f"tca_user_rule_{digest[:16]}")
         vars(module).update({name: getattr(api, name) for name in api.__all__}, __file__=str(path))
-        sys.modules[module.__name__], line = module, 1
+        sys.modules[module.__name__] = module
+        line = 1
         try:
             exec(compile(source, path, "exec"), vars(module))
             declared = [value for value in vars(module).values() if isinstance(value, FieldRule)]
@@ -41,8 +42,10 @@ def load_rules(path: Path, compiles: bool = True, expected_digest: str | None = 
             if not found:
                 raise TcaError('there is no rule here; put @rule("name") above a function')
             for rule in found:
-                rule.source, line = path, _stencil(rule).update.__code__.co_firstlineno
-                rule.stamp, rule.digest = (status.st_mtime_ns, status.st_size), digest
+                rule.source = path
+                line = _stencil(rule).update.__code__.co_firstlineno
+                rule.stamp = (status.st_mtime_ns, status.st_size)
+                rule.digest = digest
                 _try_out(rule, compiles)
         except (Exception, SystemExit) as error:
             raise TcaError(_explained(error, path, line)) from None
@@ -92,7 +95,8 @@ def _explained(error: BaseException, path: Path, line: int) -> str:
 def reloaded(recipe: Recipe, rules: list[Rule]) -> Recipe:
     """The recipe under the new version of its rule. Values that the user has tuned are kept."""
     rule = next((rule for rule in rules if slug(rule.name) == slug(recipe.rule.name)), rules[0])
-    fresh, old = Recipe.of(rule, recipe.seed), recipe.rule.parameters
+    fresh = Recipe.of(rule, recipe.seed)
+    old = recipe.rule.parameters
     values = dict(fresh.values)
     for name, parameter in rule.parameters.items():
         if name in old and old[name].default == parameter.default and old[name].describe() == parameter.describe():

@@ -122,7 +122,8 @@ class UserResolver(Resolver):
 
     def load_folder(self) -> list[str]:
         """Add the rules in the folder beside the profile. Returns what is wrong with any of them."""
-        faults, named = [], dict(self.python_rules)
+        faults = []
+        named = dict(self.python_rules)
         for path in sorted(set(rules_folder().glob("*.py")) - {rule.source for rule in named.values()}):
             try:
                 self.load(path, compiles=False)

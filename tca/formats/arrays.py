@@ -19,7 +19,8 @@ from tca.sim.stand_in import field_stand_in
 
 def array_from(data: bytes) -> Array:
     """Unlike np.load, this never allocates more than the file holds."""
-    file, format = io.BytesIO(data), np.lib.format
+    file = io.BytesIO(data)
+    format = np.lib.format
     read_header = format.read_array_header_1_0 if format.read_magic(file) == (1, 0) else format.read_array_header_2_0
     shape, is_fortran, dtype = read_header(file)
     if dtype.kind not in "bfiu":

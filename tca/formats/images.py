@@ -42,7 +42,9 @@ def read(data: bytes, resolver: Resolver) -> Document:
 
 
 def _carried(data: bytes) -> bytes:
-    at, view, parts = 8, memoryview(data), []
+    at = 8
+    view = memoryview(data)
+    parts = []
     while data.startswith(b"\x89PNG") and at + 12 <= len(data):
         end = at + 8 + int.from_bytes(data[at : at + 4])
         if data[at + 4 : at + 8] == CHUNK:

@@ -11,7 +11,7 @@ from tca.formats.document import Document, Entry
 from tca.sim.continuous.lenia.creature import Creature
 from tca.sim.continuous.lenia.entries import params_of, rule_and_values
 from tca.sim.protocols import Layered
-from tca.sim.recipe import Recipe
+from tca.sim.recipe import FIT_ALL, Recipe
 from tca.sim.region import Region
 from tca.sim.world import World
 
@@ -49,7 +49,8 @@ def _opened(entry: dict[str, Any], name: str, headings: tuple[str, ...]) -> Docu
     with located(name):
         try:
             rule, values = rule_and_values(entry["params"])
-            plain, texts = Recipe.of(rule, **values), entry["cells"]
+            plain = Recipe.of(rule, **values)
+            texts = entry["cells"]
             creature = Creature.parse([texts] if isinstance(texts, str) else texts, plain.values["radius"])
         except KeyError as error:
             raise TcaError(f"its params lack {error}") from None
@@ -59,12 +60,13 @@ def _opened(entry: dict[str, Any], name: str, headings: tuple[str, ...]) -> Docu
             raise TcaError(f"its kernels use {len(rule.channels)} channels, and it has cells for {len(creature.cells)}")
     origin = replace(creature, comments=headings)
     recipe = replace(plain, origin=origin, size=creature.room_under({"radius": creature.radius}), name=name)
-    return Document("Lenia", (recipe.with_look(detail=0).as_usual(),))
+    return Document("Lenia", (recipe.with_look(detail=FIT_ALL).as_usual(),))
 
 
 def write(world: World) -> str:
     """As one entry. Chan's program writes a lone channel's cells with no list round them."""
-    params, recipe = params_of(world.recipe.rule, world.recipe.values), world.recipe
+    params = params_of(world.recipe.rule, world.recipe.values)
+    recipe = world.recipe
     assert isinstance(world, Layered)
     texts = Creature.cut_from(world.layers(Region.box(0, 0, *recipe.size)), recipe.values["radius"]).texts
     entry = {"code": "", "name": recipe.title, "cname": "", "params": params, "cells": texts if texts[1:] else texts[0]}

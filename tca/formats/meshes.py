@@ -35,5 +35,8 @@ def write_ply(file: BinaryIO, points: Array, rgb: Array, triangles: Array) -> No
     ]
     vertices = np.empty(len(points), [("place", "<f4", 3), ("colour", "u1", 3)])
     faces = np.empty(len(triangles), [("count", "u1"), ("corners", "<i4", 3)])
-    vertices["place"], vertices["colour"], faces["count"], faces["corners"] = points, rgb, 3, triangles
+    vertices["place"] = points
+    vertices["colour"] = rgb
+    faces["count"] = 3
+    faces["corners"] = triangles
     file.write("\n".join(header).encode() + vertices.tobytes() + faces.tobytes())

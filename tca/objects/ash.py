@@ -68,7 +68,9 @@ class Recogniser:
     def __init__(self, rule: CellRule, pause: Pause = carry_on, most_work: int = MOST_WORK) -> None:
         """`most_work` is the cells that it steps for one cluster."""
         self._most_work = most_work
-        self.rule, self._pause, self._splitter = rule, pause, Splitter(rule, pause)
+        self.rule = rule
+        self._pause = pause
+        self._splitter = Splitter(rule, pause)
         self._known: dict[int, Cluster] = {}
 
     def groups(self, envelope: Envelope) -> Groups:
@@ -91,14 +93,17 @@ class Recogniser:
 
     def ash(self, envelope: Envelope) -> Ash | None:
         """None unless every cluster repeats."""
-        groups, clusters, periods = self.groups(envelope), [], []
+        groups = self.groups(envelope)
+        clusters = []
+        periods = []
         for index, key in enumerate(groups.hashes.tolist()):
             cluster = self._known.get(key) or self.cluster(envelope, groups, index)
             if not cluster or cluster.cycle.length > envelope.window:
                 return None
             clusters.append(cluster)
             periods.append(cluster.cycle.length)
-        anchors, meeting = envelope.places[groups.anchors], math.inf
+        anchors = envelope.places[groups.anchors]
+        meeting = math.inf
         if any(any(cluster.cycle.shift) for cluster in clusters):
             courses = np.array([cluster.course for cluster in clusters])
             meeting = _first_meeting(courses, anchors, np.array(periods), envelope.window, 2 * self.rule.reach)
@@ -107,13 +112,16 @@ class Recogniser:
 
 @kernel
 def _first_meeting(courses: Array, anchors: Array, periods: Array, window: int, distance: int) -> float:
-    first, ndim = math.inf, anchors.shape[1]
+    first = math.inf
+    ndim = anchors.shape[1]
     for ship in range(len(courses)):
         moves = False
         for axis in range(ndim):
             moves |= courses[ship, VELOCITY, axis] != 0
         for other in range(len(courses) if moves else 0):
-            start, end, keeps_pace = float(window), math.inf, True
+            start = float(window)
+            end = math.inf
+            keeps_pace = True
             for axis in range(ndim):
                 apart = anchors[other, axis] - anchors[ship, axis]
                 # The ship is in range along this axis while it has gained between `least` and `most` on the other.

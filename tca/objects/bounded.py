@@ -29,7 +29,9 @@ MARGIN, LONGEST_WINDOW = 48, 256
 
 
 def identify_bounded(world: Discrete, pause: Pause) -> Identity:
-    rule, start, sides = world.recipe.rule, world.copy(), _sliding_sides(world)
+    rule = world.recipe.rule
+    start = world.copy()
+    sides = _sliding_sides(world)
     cycle, shortest = (rule.cycle, rule.background_period) if isinstance(rule, CellRule) else (1, 1)
     history: list[tuple[bytes, tuple[int, ...]]] = []
     seen: dict[tuple[bytes, int], list[int]] = {}
@@ -41,7 +43,8 @@ def identify_bounded(world: Discrete, pause: Pause) -> Identity:
         return way if before == after and max(map(abs, way)) <= (last - first) * world.reach else None
 
     while True:
-        (cells, origin), last = _cut_open(world, sides), len(history)
+        cells, origin = _cut_open(world, sides)
+        last = len(history)
         digest = hashlib.blake2b(repr(cells.shape).encode() + cells.tobytes(), digest_size=16).digest()
         history.append((digest, origin))
         steps = seen.setdefault((digest, world.generation % cycle), [])
@@ -145,10 +148,14 @@ def _census(world: Discrete, sides: list[int | None], pause: Pause) -> dict[str,
     rule = world.recipe.rule
     if not isinstance(rule, CellRule) or not rule.has_objects or 0 in sides:
         return None
-    recogniser, window = Recogniser(rule.on(None), pause), beat_of(rule)
+    recogniser = Recogniser(rule.on(None), pause)
+    window = beat_of(rule)
     world.step(-world.generation % rule.cycle)
-    first, margins = world.cells(), [(MARGIN, MARGIN) if side else (0, 0) for side in reversed(sides)]
-    states, seen, corner = np.pad(first, margins, "wrap"), first > 0, [low for low, _ in reversed(margins)]
+    first = world.cells()
+    margins = [(MARGIN, MARGIN) if side else (0, 0) for side in reversed(sides)]
+    states = np.pad(first, margins, "wrap")
+    seen = first > 0
+    corner = [low for low, _ in reversed(margins)]
     for step in range(1, LONGEST_WINDOW + 1):
         pause()
         world.step()

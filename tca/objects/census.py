@@ -24,7 +24,8 @@ def first_tally(rule: CellRule, seed: int, soups: int) -> Tally:
 
 def tallies(rule: CellRule, seed: int, soups: range, workers: Workers) -> Iterator[Tally]:
     """One for each batch."""
-    waiting, first = deque[Callable[[], Tally]](), soups.start
+    waiting = deque[Callable[[], Tally]]()
+    first = soups.start
     while first in soups or waiting:
         for _ in range(3 * max(1, workers.count()) - len(waiting)):
             if numbers := range(first, min(soups.stop, first + min(max(first // 8, FIRST_BATCH), LARGEST_BATCH))):

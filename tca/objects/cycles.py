@@ -107,7 +107,10 @@ def cycle_of(
     most_work: int = MOST_WORK,
 ) -> Cycle | None:
     """None if it does not come back within `longest` generations, or is too large to follow."""
-    tables, kept, work, met = [], [], 0, np.zeros((rule.cycle, 512), np.int16)
+    tables = []
+    kept = []
+    work = 0
+    met = np.zeros((rule.cycle, 512), np.int16)
     for phases in phases_from(shape, rule, generation, longest, met):
         tables.append(phases.table)
         work += len(phases.cells)

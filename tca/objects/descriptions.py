@@ -29,7 +29,8 @@ def _headline(identity: Identity, start: int) -> str:
 
 def described(identity: Identity, rule: Rule, start: int) -> dict[str, str | list[str]]:
     """`start` is the generation that it was identified from."""
-    census, way = identity.census or {}, identity.displacement
+    census = identity.census or {}
+    way = identity.displacement
     width = len(f"{max(census.values(), default=0):,}")
     labels = {code: label_of(code, rule) for code in census}
     longest = max(map(len, labels.values()), default=0)

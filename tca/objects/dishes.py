@@ -53,15 +53,20 @@ class WorldDish:
     """For any rule. It cannot tell that the cells have settled, so it offers a window whenever it may."""
 
     def __init__(self, rule: CellRule, cells: Pattern, room: float, pause: Pause) -> None:
-        self._room, self._pause = room, pause
-        self._rule, self._beat, self._world, self.generation = rule, beat_of(rule), rule.endless_world(cells), 0
+        self._room = room
+        self._pause = pause
+        self._rule = rule
+        self._beat = beat_of(rule)
+        self._world = rule.endless_world(cells)
+        self.generation = 0
 
     @property
     def population(self) -> int:
         return self._world.population
 
     def fill(self, cells: Array) -> None:
-        self._world, self.generation = self._rule.endless_world(Pattern.of(cells)), 0
+        self._world = self._rule.endless_world(Pattern.of(cells))
+        self.generation = 0
 
     def _step(self, steps: int) -> None:
         end = self.generation + steps
@@ -78,7 +83,8 @@ class WorldDish:
         return self._beat * (1 + self.generation // 8 // self._beat) if self.generation >= earliest else 0
 
     def envelope(self, window: int) -> Envelope:
-        corner, listed = np.array(self._world.bounds.origin, object), []
+        corner = np.array(self._world.bounds.origin, object)
+        listed = []
         first_states = self._world.listed()[1]
         for _ in range(window):
             listed.append(self._world.listed()[0] + (self._world.bounds.origin - corner).astype(np.int64))

@@ -30,7 +30,8 @@ def _layout(distances: tuple[int, ...]) -> tuple[Array, Array]:
 def groups_of(places: Array, states: Array, distances: tuple[int, ...]) -> Groups:
     """There is a distance for each axis. Cells of state 0 only serve to join others."""
     weights, rows = _layout(distances)
-    keys, (labels, anchors, hashes) = places @ weights, np.empty((3, len(places)), np.int64)
+    keys = places @ weights
+    labels, anchors, hashes = np.empty((3, len(places)), np.int64)
     count = _group(keys, keys.argsort(), states, rows, distances[0], labels, anchors, hashes)
     return Groups(labels, anchors[:count], hashes[:count])
 
@@ -48,7 +49,9 @@ def _group(
 ) -> int:
     parents, count = hashes, 0  # The hashes are not needed until the parents are finished with.
     for cell in range(len(keys)):
-        parents[cell], labels[cell], anchors[cell] = cell, -1, -1
+        parents[cell] = cell
+        labels[cell] = -1
+        anchors[cell] = -1
     for row in rows:
         first = joined = 0
         for rank in range(len(keys)):
@@ -64,7 +67,8 @@ def _group(
     for cell in order:
         root = _root(parents, cell)
         if labels[root] < 0:
-            labels[root], count = count, count + 1
+            labels[root] = count
+            count = count + 1
         labels[cell] = labels[root]
     hashes[:count] = 0
     for cell in order:

@@ -60,7 +60,8 @@ def engine_of(
 ) -> Identity | None:
     """`lag` is the period of the growth, a part or a multiple of the engine's. `age` is how long it has run."""
     # An engine that mirrors or turns as it goes has a period of up to six times that of its population.
-    origin, span = world.bounds.origin, math.lcm(rule.cycle, lag * (12 if lag < 100 else 2))
+    origin = world.bounds.origin
+    span = math.lcm(rule.cycle, lag * (12 if lag < 100 else 2))
 
     def after(start: PatternWorld, steps: int) -> PatternWorld:
         advance(twin := start.copy(), steps)
@@ -72,7 +73,8 @@ def engine_of(
     later = after(world, age + -age % span)
     now, end = LiveCells.of(world, origin), LiveCells.of(later, origin)
 
-    is_new, gain = ~end.within(now), len(end.states) - len(now.states)
+    is_new = ~end.within(now)
+    gain = len(end.states) - len(now.states)
 
     def run_alone(cells: LiveCells, chosen: Array) -> LiveCells:
         part = Pattern.listed(cells.places[chosen], cells.states[chosen]).moved(origin)
@@ -95,7 +97,9 @@ def engine_of(
         is_born = ~new.within(old)
         return LiveCells(new.places[is_born], new.states[is_born])
 
-    then, born, born_then = LiveCells.of(after(world, span), origin), born_after(0), born_after(span)
+    then = LiveCells.of(after(world, span), origin)
+    born = born_after(0)
+    born_then = born_after(span)
 
     def fit(way: Array) -> tuple[int, int]:
         """A line fits itself however far it is moved, but only one move takes its growing tip along."""

@@ -70,8 +70,12 @@ def trials(start: CellRule, seed: int, count: int, workers: Workers) -> Iterator
     A rule is chosen in the light of only the first three quarters or so of those before it. The rest can then be
     under way at once, and the walk is the same however many workers there are.
     """
-    rng, tried, parents, known = random_from(seed), {start.name}, list[str](), set[str]()
-    waiting, done = deque[Callable[[], Trial]](), 0
+    rng = random_from(seed)
+    tried = {start.name}
+    parents = list[str]()
+    known = set[str]()
+    waiting = deque[Callable[[], Trial]]()
+    done = 0
     while True:
         while len(tried) <= count and len(waiting) < 8 + done // 3:
             rule = Resolver().cell_rule(one_of(parents, rng)) if parents and rng.random() < FROM_A_FIND else start
@@ -85,7 +89,8 @@ def trials(start: CellRule, seed: int, count: int, workers: Workers) -> Iterator
                 count = 0
         if not waiting:
             return
-        trial, done = waiting.popleft()(), done + 1
+        trial = waiting.popleft()()
+        done = done + 1
         codes = {ship.apgcode for ship in trial.new_ships}
         if trial.behaviour == "settles" and codes - known:
             parents.append(trial.rule)

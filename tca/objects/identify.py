@@ -48,7 +48,8 @@ class Clock:
 
     def __init__(self, world: World, seconds: float, progress: Callable[[int, float], object]) -> None:
         self.world = world
-        self._seconds, self._progress = seconds, progress
+        self._seconds = seconds
+        self._progress = progress
         self._started = monotonic() - Kernel.seconds_compiling
 
     def report(self) -> float:
@@ -66,7 +67,8 @@ def identify(world: World, seconds: float, progress: Callable[[int, float], obje
 
     To stop the work, `progress` may raise.
     """
-    rule, clock = world.recipe.rule, Clock(world, seconds, progress)
+    rule = world.recipe.rule
+    clock = Clock(world, seconds, progress)
     if rule.fault:
         raise TcaError(rule.fault)
     if not isinstance(world, Discrete):
@@ -90,12 +92,16 @@ def identify(world: World, seconds: float, progress: Callable[[int, float], obje
 
 class EndlessRun:
     def __init__(self, world: PatternWorld, clock: Clock) -> None:
-        self._world, self._start, self._clock = world, world.copy(), clock
+        self._world = world
+        self._start = world.copy()
+        self._clock = clock
         self._rule = world.rule
         self._recogniser = Recogniser(self._rule, clock.pause)
 
     def identity(self) -> Identity:
-        world, start, next_test = self._world, self._start, FIRST_TEST
+        world = self._world
+        start = self._start
+        next_test = FIRST_TEST
         first = last = start.population
         cells = start.listed() if 0 < first <= 16 * MOST_TESTED else None
         populations = array("q", [min(first, COUNTLESS)])
@@ -107,7 +113,8 @@ class EndlessRun:
             latest = world.populations(max(1, next_test - age), min(first, COUNTLESS))
             if not latest[-1]:
                 return Identity("dies", settled_at=start.generation + age + 1 + int(np.count_nonzero(latest)))
-            age, last = age + len(latest), int(latest[-1])
+            age = age + len(latest)
+            last = int(latest[-1])
             populations.extend(latest.clip(0, COUNTLESS).tolist() if age <= LAST_TEST else ())
             is_like = cells and last == first and age % self._rule.cycle == 0 and world.bounds.size == start.bounds.size
             if cells and is_like and all(map(np.array_equal, cells, world.listed())):
@@ -125,25 +132,30 @@ class EndlessRun:
             (pause or self._clock.pause)()
 
     def _can_test(self) -> bool:
-        world, rule = self._world, self._rule
+        world = self._world
+        rule = self._rule
         work = world.population * rule.reach ** (rule.ndim - 1)
         return rule.is_uniform and 0 < work <= MOST_TESTED and max(world.bounds.size) < 1 << 52 // rule.ndim
 
     def _periodic(self, period: int, way: tuple[int, ...]) -> Identity:
         """With its details, unless it is too large to follow as an array, or the time runs out."""
-        start, rule, box = self._start, self._rule, self._start.bounds
+        start = self._start
+        rule = self._rule
+        box = self._start.bounds
         if box.volume <= LARGEST_BOX and period <= LONGEST_CYCLE and box.volume * period <= MOST_WORK:
             shape = Pattern.of_trimmed(start.region(box), tuple(place % 2 for place in box.origin))
             # Only the details can tell that the cells come round before the rule does, so those are waited for.
             pause = self._clock.report if rule.cycle > rule.background_period else self._clock.pause
             with suppress(GivenUpError):
                 if cycle := cycle_of(shape, rule, math.lcm(period, rule.cycle), start.generation, pause):
-                    period, way = cycle.period, cycle.displacement
+                    period = cycle.period
+                    way = cycle.displacement
                     return Identity.of(cycle, self._clock.pause)
         return Identity.moving(period, way)
 
     def _test(self, populations: Array) -> Identity | None:
-        age, beat = len(populations) - 1, beat_of(self._rule)
+        age = len(populations) - 1
+        beat = beat_of(self._rule)
         lag, gain = steady_growth(populations) or (0, 0)
         if gain > 0:
             engine = engine_of(self._world, self._rule, lag, age, self._advance)
@@ -163,7 +175,8 @@ class EndlessRun:
     def _keeps_growing(self, lag: int, age: int) -> bool:
         """For as long as anything that was there at the start could need to reach the engine."""
         periods = 1 + (2 * age + SLOWEST * max(self._start.bounds.size)) // lag
-        twin, first = self._world.copy(), self._world.population
+        twin = self._world.copy()
+        first = self._world.population
         self._advance(twin, lag)
         gain = twin.population - first
         self._advance(twin, periods * lag)
@@ -174,7 +187,8 @@ class EndlessRun:
 
         The answer is now certain, so this does not give up.
         """
-        cycles, ages = [cluster.cycle for cluster in ash.clusters], np.arange(len(populations)) - found_at
+        cycles = [cluster.cycle for cluster in ash.clusters]
+        ages = np.arange(len(populations)) - found_at
         expected = sum(copies * cycle.populations[ages % cycle.length] for cycle, copies in Counter(cycles).items())
         earliest = int(np.flatnonzero(expected != populations).max(initial=-1)) + 1
         self._advance(replay := self._start.copy(), earliest, self._clock.report)
@@ -197,5 +211,6 @@ def _is_only(ash: Ash, step: int, world: PatternWorld) -> bool:
     """Whether a world has just the cells that the clusters have, so many steps from where they were found."""
     shapes = [cluster.cycle.at(step) for cluster in ash.clusters]
     places = np.concatenate([shape.places + anchor for shape, anchor in zip(shapes, ash.anchors, strict=True)])
-    states, order = np.concatenate([shape.states for shape in shapes]), np.lexsort(places.T)
+    states = np.concatenate([shape.states for shape in shapes])
+    order = np.lexsort(places.T)
     return all(map(np.array_equal, (places[order] - places.min(axis=0), states[order]), world.listed()))

@@ -53,7 +53,8 @@ class Identity:
 
     @classmethod
     def of(cls, cycle: Cycle, pause: Pause) -> Self:
-        rule, motion = cycle.rule, replace(cls.moving(cycle.period, cycle.displacement), heat=cycle.heat)
+        rule = cycle.rule
+        motion = replace(cls.moving(cycle.period, cycle.displacement), heat=cycle.heat)
         if not rule.is_uniform:
             return motion
         parts = Splitter(rule, pause).objects_in(cycle)

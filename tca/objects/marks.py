@@ -21,7 +21,8 @@ def identify_marked(world: PatternWorld, rule: MarkedRule, identify: Callable[[P
         cells = pattern.cells.with_states(lambda old: np.where(old == WALL, wall, old % 2).astype(np.uint8))
         return PatternWorld(replace(world.recipe, rule=other, origin=replace(pattern, cells=cells)))
 
-    plain, walled = under(rule.unmarked or rule, 0), under(rule.walled, WALL)
+    plain = under(rule.unmarked or rule, 0)
+    walled = under(rule.walled, WALL)
     if plain.population == walled.population:
         return identify(plain)
     found = identify(walled.copy())

@@ -43,7 +43,8 @@ def orientations_of(rule: CellRule) -> tuple[Orientation, ...]:
 
 
 def _keeps(weights: Array, orientation: Orientation) -> bool:
-    reach, values = len(weights) // 2, weights[weights != 0]
+    reach = len(weights) // 2
+    values = weights[weights != 0]
     x, y = np.array(orientation) @ (np.argwhere(weights)[:, ::-1] - reach).T + reach
     return bool(np.array_equal(np.pad(weights, reach)[y + reach, x + reach], values))
 
@@ -68,7 +69,8 @@ def _results(rule: CellRule) -> Callable[[Orientation], Array]:
 
 def _neighbourhoods(branches: Branches, nodes: Array) -> list[Array]:
     """Random ones. Each branch of the tree is as likely as the next, so that a table's rare lines are tried too."""
-    rng, states = random_from(0), []
+    rng = random_from(0)
+    states = []
     for _ in range(9):
         children = branches.nodes[nodes]
         ranks = (children * rng.random((len(nodes), 1)) + rng.random((len(nodes), 1))) % 1

@@ -36,14 +36,16 @@ def phases_from(first: Pattern, rule: CellRule, generation: int, steps: int, met
 
     `met` has a row for each step of the rule's cycle. It gets a mark for each 3x3 block of live cells that occurs.
     """
-    shape, done = first, 0
+    shape = first
+    done = 0
     while done < steps and shape.bounds.volume:
         if rule.has_transition:
             phases = _many_phases(first, shape, rule, generation, done, steps - done, met)
         else:
             phases = _one_phase(first, shape, rule, generation, done)
         yield phases
-        shape, done = phases.following, steps if phases.has_returned else done + len(phases.table)
+        shape = phases.following
+        done = steps if phases.has_returned else done + len(phases.table)
 
 
 def _one_phase(first: Pattern, shape: Pattern, rule: CellRule, generation: int, done: int) -> Phases:
@@ -64,7 +66,8 @@ def _many_phases(
     boards = np.zeros((2, height + MARGIN + 4, width + MARGIN + 4), np.uint8)
     boards[0, 2 : 2 + height, 2 : 2 + width] = shape.array
     table = np.empty((min(steps, 1 + CELLS_AT_A_TIME // boards[0].size), BOX + 4), np.int64)
-    cells, box = np.empty(len(table) * boards[0].size, np.uint8), np.array([*shape.origin, width, height], np.int64)
+    cells = np.empty(len(table) * boards[0].size, np.uint8)
+    box = np.array([*shape.origin, width, height], np.int64)
     roots = np.roll(branches.roots, -generation % rule.cycle) if rule.cycle > 1 else branches.roots
     wanted = np.array(first.array, np.uint8, order="C")
     count, used, has_returned = _walk(branches.nodes, roots, done, wanted, boards, box, table, cells, met)
@@ -86,19 +89,26 @@ def _walk(
     met: Array,
 ) -> tuple[int, int, bool]:
     """The shape is on the first board, two cells in. Returns the phases and the cells used, and whether it returned."""
-    board, used = boards[0], 0
+    board = boards[0]
+    used = 0
     for count in range(len(table)):
-        width, height, step = box[2], box[3], (done + count) % len(roots)
+        width = box[2]
+        height = box[3]
+        step = (done + count) % len(roots)
         if not height or height + 6 > board.shape[0] or width + 6 > board.shape[1]:
             return count, used, False
-        population, digest = 0, width
+        population = 0
+        digest = width
         for y in range(height):
-            row, kept = board[y + 2, 2:], cells[used + y * width :]
+            row = board[y + 2, 2:]
+            kept = cells[used + y * width :]
             for x in range(width):
                 kept[x] = cell = row[x]
-                population, digest = population + (cell > 0), (digest ^ cell) * 0x1E3779B97F4A7C15 + (digest >> 29)
+                population = population + (cell > 0)
+                digest = (digest ^ cell) * 0x1E3779B97F4A7C15 + (digest >> 29)
         used += width * height
-        table[count, POPULATION], table[count, DIGEST] = population, digest
+        table[count, POPULATION] = population
+        table[count, DIGEST] = digest
         for column in range(4):
             table[count, BOX + column] = box[column]
         table[count, CHANGES] = _follow(nodes, roots[step], board, boards[1], width + 2, height + 2, met[step])
@@ -110,9 +120,14 @@ def _walk(
 
 def _follow(nodes: Array, root: Any, board: Array, new: Array, width: int, height: int, met: Array) -> int:
     """Returns how many cells change. A mark in `met` is one more than the result, which saves asking the tree again."""
-    changes, has_two_states = 0, nodes.shape[1] == 2
+    changes = 0
+    has_two_states = nodes.shape[1] == 2
     for y in range(height):
-        above, row, below, out, block = board[y], board[y + 1], board[y + 2], new[y], 0
+        above = board[y]
+        row = board[y + 1]
+        below = board[y + 2]
+        out = new[y]
+        block = 0
         for x in range(width):
             block = block << 1 & 0o666 | (above[x + 2] == 1) << 6 | (row[x + 2] == 1) << 3 | (below[x + 2] == 1)
             state = np.int64(met[np.uint64(block)]) - 1
@@ -120,25 +135,35 @@ def _follow(nodes: Array, root: Any, board: Array, new: Array, width: int, heigh
                 state = np.int64(result_at(nodes, root, above, row, below, x))
                 if row[x + 1] < 2:
                     met[np.uint64(block)] = state + 1
-            out[x], changes = state, changes + (state != row[x + 1])
+            out[x] = state
+            changes = changes + (state != row[x + 1])
     return changes
 
 
 def _crop(new: Array, board: Array, box: Array) -> None:
     """Put the live cells of `new`, which is one cell larger all round than the box, on the board and in the box."""
-    left, top, right, bottom = box[2] + 2, box[3] + 2, 0, 0
+    left = box[2] + 2
+    top = box[3] + 2
+    right = 0
+    bottom = 0
     for y in range(box[3] + 2):
-        row, first, last = new[y], 0, box[2] + 2
+        row = new[y]
+        first = 0
+        last = box[2] + 2
         while last and not row[last - 1]:
             last -= 1
         while first < last and not row[first]:
             first += 1
         if last:
-            left, top, right, bottom = min(left, first), min(top, y), max(right, last), y + 1
+            left = min(left, first)
+            top = min(top, y)
+            right = max(right, last)
+            bottom = y + 1
     board[2 : 2 + box[3], 2 : 2 + box[2]] = 0
     box[0], box[1], box[2], box[3] = box[0] + left - 1, box[1] + top - 1, max(0, right - left), max(0, bottom - top)
     for y in range(box[3]):
-        source, target = new[top + y, left:], board[y + 2, 2:]
+        source = new[top + y, left:]
+        target = board[y + 2, 2:]
         for x in range(box[2]):
             target[x] = source[x]
 

@@ -24,5 +24,6 @@ def rule_range(cycle: Cycle, rule: LifeRule) -> tuple[LifeRule, LifeRule] | tupl
         is_inverted = rule.table[0] and (rule.table[-1] or (cycle.generation + step) % 2)
         is_met[kinds[511 - blocks if is_inverted else blocks]] = True
     is_met[0] = True  # Birth on 0 decides what the cells of a file mean, even where no cell is ever born so.
-    least, most = rule.table & is_met[kinds], rule.table | ~is_met[kinds]
+    least = rule.table & is_met[kinds]
+    most = rule.table | ~is_met[kinds]
     return replace(rule, entries=least.tobytes()), replace(rule, entries=most.tobytes())

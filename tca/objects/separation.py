@@ -47,7 +47,8 @@ class Splitter:
     """It remembers the parts that it has seen. All its cycles must begin at the same step of the rule's own."""
 
     def __init__(self, rule: CellRule, pause: Pause) -> None:
-        self._rule, self._pause = rule, pause
+        self._rule = rule
+        self._pause = pause
         self._specimens: dict[bytes, Specimen] = {}
         self._followers: dict[tuple[bytes, int], tuple[Array, Array]] = {}
 
@@ -71,7 +72,8 @@ class Splitter:
         cells = Labelled(cycle.first.places, cycle.first.states, first_labels)
         owners = np.arange(first_labels.max() + 1)
         for step, whole in enumerate(cycle.later_phases()):
-            places, states = whole.places, whole.states
+            places = whole.places
+            states = whole.states
             while True:
                 self._pause()
                 apart = self._following(cells._replace(labels=owners[cells.labels]), cycle.generation + step)

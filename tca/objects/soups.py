@@ -38,7 +38,8 @@ class Limits(NamedTuple):
     """The longest period that is looked for before it is."""
 
 
-QUICK, THOROUGH = Limits(4000, 2500), Limits(60_000, 20_000, 10_000)
+QUICK = Limits(4000, 2500)
+THOROUGH = Limits(60_000, 20_000, 10_000)
 
 
 class Outcome(NamedTuple):
@@ -70,7 +71,8 @@ def why_no_soups(rule: CellRule) -> str:
 def soup_of(rule: CellRule, seed: int, number: int) -> Array:
     """Half of its cells are alive. It is 16x16 as Catagolue's are, unless the rule sees far or has more axes."""
     side = {1: 64, 2: max(16, 4 * rule.reach + 8), 3: 8}.get(rule.ndim, 4)
-    chance, shape = hashlib.shake_128(b"%d %d" % (seed, number)), (side,) * rule.ndim
+    chance = hashlib.shake_128(b"%d %d" % (seed, number))
+    shape = (side,) * rule.ndim
     if rule.starts_mixed:
         return np.frombuffer(chance.digest(side**rule.ndim), np.uint8).reshape(shape) % rule.states
     return np.unpackbits(np.frombuffer(chance.digest(side**rule.ndim // 8), np.uint8)).reshape(shape)
@@ -81,7 +83,8 @@ def outcomes(
 ) -> Iterator[Outcome]:
     """With `glimpses`, a soup that does not settle is searched for spaceships."""
     limits = limits._replace(cells=limits.cells * rule.reach)
-    dish, recogniser = dish_for(rule, room=ROOM * limits.cells), _recogniser_for(rule)
+    dish = dish_for(rule, room=ROOM * limits.cells)
+    recogniser = _recogniser_for(rule)
     for number in numbers:
         dish.fill(soup_of(rule, seed, number))
         try:
@@ -101,7 +104,10 @@ def _recogniser_for(rule: CellRule) -> Recogniser:
 
 
 def _end(dish: Dish, recogniser: Recogniser, limits: Limits) -> Ash | Behaviour:
-    earliest, latest, last_miss, stretch = 0, FIRST_CHECK, (0, 0), 1
+    earliest = 0
+    latest = FIRST_CHECK
+    last_miss = (0, 0)
+    stretch = 1
     while True:
         if window := dish.run(earliest, latest):
             # An oscillator that turns as it goes has a longer period than the dish sees, so the window grows.
@@ -111,7 +117,8 @@ def _end(dish: Dish, recogniser: Recogniser, limits: Limits) -> Ash | Behaviour:
                 return ash
             population = dish.population
             is_same_miss = not ash and window == last_miss[0] and population <= GROWING * last_miss[1]
-            last_miss, stretch = (window, population), 2 * stretch if is_same_miss else 1
+            last_miss = (window, population)
+            stretch = 2 * stretch if is_same_miss else 1
             # Ever longer waits, since what a puffer does also repeats.
             earliest = int(max(1.25 * dish.generation, dish.generation - longer + ash.meeting if ash else 0))
         if dish.population > limits.cells:

@@ -28,14 +28,17 @@ class Specimen(NamedTuple):
     @classmethod
     def of(cls, cycle: Cycle) -> "Specimen":
         """An object whose phases are too large to keep, or that is not 2D, is known only by its class, as in ov_p30."""
-        rule, period, displacement = cycle.rule, cycle.period, cycle.displacement
+        rule = cycle.rule
+        period = cycle.period
+        displacement = cycle.displacement
         letter = "q" if any(displacement) else "p" if period > 1 else "s"
         prefix = f"{letter}{cycle.populations[0] if letter == 's' else period}"
         if rule.ndim != 2 or cycle.cells is None:
             return cls(f"ov_{prefix}", period, displacement)
         # An apgcode opens at generation 0, so only the phases at the start of the rule's own cycle will do.
         phases = (cycle.at(step).array for step in range(-cycle.generation % rule.cycle, cycle.length, rule.cycle))
-        orientations, generations = orientations_of(rule), rule.states if rule.is_generations else 0
+        orientations = orientations_of(rule)
+        generations = rule.states if rule.is_generations else 0
         _, text, orientation = min(
             (_cached if cells.size <= MOST_CACHED else _shortest)(
                 cells.tobytes(), cells.shape[1], orientations, generations
@@ -86,7 +89,8 @@ def _shortest(
     data: bytes, width: int, orientations: tuple[Orientation, ...], generations: int
 ) -> tuple[int, str, Orientation]:
     shape = Pattern.of_trimmed(np.frombuffer(data, np.uint8).reshape(-1, width), (0, 0))
-    places, states = shape.places, shape.states
+    places = shape.places
+    states = shape.states
     texts = (
         apgcodes.encode(Pattern.listed(places @ np.transpose(each), states).array, generations) for each in orientations
     )

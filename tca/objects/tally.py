@@ -70,7 +70,8 @@ class Tally:
 
     def _note(self, specimen: Specimen, soup: int) -> None:
         if specimen.apgcode not in self.specimens:
-            self.specimens[specimen.apgcode], self.first_soups[specimen.apgcode] = specimen, soup
+            self.specimens[specimen.apgcode] = specimen
+            self.first_soups[specimen.apgcode] = soup
 
     def add(self, later: "Tally") -> None:
         self.fates.update(later.fates)

@@ -61,7 +61,10 @@ class TileDish(Tiles):
         if not ROOM <= len(self._store.places) <= 2 * ROOM:
             self._build(np.zeros((0, 2), np.int64), NO_CELLS, ROOM)
         _fill(self._store, cells[None])
-        self.generation, self._present, self._is_full, self._survey = 0, 0, False, None
+        self.generation = 0
+        self._present = 0
+        self._is_full = False
+        self._survey = None
 
     def _passes(self, until: int, earliest: int, seen: Array) -> int:
         """It stops early when the store is full."""
@@ -69,7 +72,8 @@ class TileDish(Tiles):
             self._rebuild()
         if until // self._beat >= len(self._changes):
             self._changes = np.pad(self._changes, (0, until // self._beat))
-        phase, passes = self.generation % len(self._stepper.rule.roots), (until - self.generation) // 2
+        phase = self.generation % len(self._stepper.rule.roots)
+        passes = (until - self.generation) // 2
         job = Job(self._counters, self._lacking, self._present, phase, passes, 0, 1, True, NO_POPULATIONS, 0)
         watch = Watch(self._changes, seen, self.generation, self._beat, earliest)
         passes, lag, self._is_full = _run(self._store, self._stepper.rule, self._edges, job, self._scratch, watch)
@@ -86,12 +90,14 @@ class TileDish(Tiles):
         while True:
             if self._is_full:
                 self._rebuild()
-            store, end = self._store, self.generation + window
+            store = self._store
+            end = self.generation + window
             first = store.cells[self._present, : store.used[0] * store.planes * SIDE].copy()
             self._passes(end, 0, self._seen)
             if self.generation == end:
                 count = _count(store, first, self._seen)
-                places, states = np.empty((count, 2), np.int64), np.empty(count, np.uint8)
+                places = np.empty((count, 2), np.int64)
+                states = np.empty(count, np.uint8)
                 _list(store, first, self._seen, places, states)
                 return Envelope(window, places, states)
             self._rebuild(4 * len(store.places))  # That numbers the tiles afresh, so the window has to begin again.
@@ -107,7 +113,8 @@ CORNER = np.full((1, 2), 6)
 def _fill(store: TileStore, blocks: Array) -> None:
     used = store.used[0]
     store.cells[:, : used * store.planes * SIDE] = store.neighbours[: 8 * used] = store.awake[:, :used] = 0
-    store.slots[:], store.used[0] = 0, 1
+    store.slots[:] = 0
+    store.used[0] = 1
     _write(store, CORNER, blocks)
     _add_all(store, CORNER[:0], True)
 
@@ -118,11 +125,14 @@ def _run(
 ) -> tuple[int, int, bool]:
     """The passes made; the beats after which the changes repeat, or 0; and whether the store is full."""
     for turn in range(job.most_passes):
-        present, group, groups = (job.present + turn) % 2, 0, (store.used[0] + 63) // 64
+        present = (job.present + turn) % 2
+        group = 0
+        groups = (store.used[0] + 63) // 64
         while group < groups:
             count = 0
             while group < groups and count < len(scratch.tiles) - 64:
-                count, group = take_awake(store.awake[present], group, 0, scratch.tiles, count), group + 1
+                count = take_awake(store.awake[present], group, 0, scratch.tiles, count)
+                group = group + 1
             visit(store, rule, edges, job, scratch, count, turn, False)
         add_lacking(store, job)
         beats, rest = divmod(watch.generation + 2 * turn + 2, watch.beat)
@@ -133,13 +143,15 @@ def _run(
             watch.changes[beats] = _changes(store, 1 - present)
             lag = _lag(watch.changes, beats) if beats * watch.beat >= watch.earliest and not len(watch.seen) else 0
         if lag or job.counters[IS_FULL]:
-            is_full, job.counters[IS_FULL] = job.counters[IS_FULL] > 0, 0
+            is_full = job.counters[IS_FULL] > 0
+            job.counters[IS_FULL] = 0
             return turn + 1, lag, is_full
     return job.most_passes, 0, False
 
 
 def _changes(store: TileStore, present: int) -> Any:
-    total, size = 0, store.planes * SIDE
+    total = 0
+    size = store.planes * SIDE
     for tile in range(1, store.used[0]):
         for word in range(tile * size, (tile + 1) * size if store.awake[present, tile] else 0):
             total += ones_in(store.cells[0, np.uint64(word)] ^ store.cells[1, np.uint64(word)])
@@ -186,11 +198,15 @@ def _list(store: TileStore, first: Array, seen: Array, places: Array, states: Ar
         planes = store.planes if tile * store.planes * SIDE < len(first) else 0
         for row in range(OWNED if merged(load(seen, tile * SIDE)) else 0):
             word = word_of(row + BORDER)
-            bits, seen[tile * SIDE + word] = np.int64(seen[tile * SIDE + word]), 0
+            bits = np.int64(seen[tile * SIDE + word])
+            seen[tile * SIDE + word] = 0
             while bits:
-                bit, bits, state = lowest_one(bits), bits & bits - 1, 0
+                bit = lowest_one(bits)
+                bits = bits & bits - 1
+                state = 0
                 for plane in range(planes):
                     state |= (first[(tile * planes + plane) * SIDE + word] >> bit & 1) << plane
                 places[count, 0] = store.places[tile, 0] * OWNED + bit - BORDER
                 places[count, 1] = store.places[tile, 1] * OWNED + row
-                states[count], count = state, count + 1
+                states[count] = state
+                count = count + 1

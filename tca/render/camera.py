@@ -7,14 +7,14 @@ from typing import Any
 from tca.render.materials import MATERIALS
 from tca.render.style import is_continuous, is_patterned
 from tca.sim.declared import Declared, setting
-from tca.sim.discrete.rule import CellRule
 from tca.sim.parameters import Choice, Flag, Integer, Parameter, Real
 from tca.sim.protocols import Roaming, Spacetime
 from tca.sim.rule import Rule
 
 ZOOMS = 900
 FAR = 2**1000
-SURFACES, VIEWS_3D = ("sheet", "torus"), ("sheet", "torus", "voxels")
+SURFACES = ("sheet", "torus")
+VIEWS_3D = ("sheet", "torus", "voxels")
 FLAT_VIEWS = ("flat", "split", "scroll", "cycle-down", "top", "wire", "graph", "point", "projection", "slice")
 STRIDES = {"high": 1, "medium": 2, "low": 4}
 SURFACE_STYLES = ("smooth", "facets", "lines", "colour-lines", "dots", "colour-dots")
@@ -27,10 +27,6 @@ def views_of(rule: Rule) -> tuple[str, ...]:
     if rule.makes(Spacetime):
         return "split", "scroll", "cycle-down", "top", "wire", "graph", "point"
     return {1: ("projection",), 2: ("flat", *SURFACES)}.get(rule.ndim, ("projection", "slice", "voxels"))
-
-
-def is_hexagonal(rule: Rule) -> bool:
-    return isinstance(rule, CellRule) and rule.is_hexagonal
 
 
 def can_follow(rule: Rule) -> bool:
@@ -79,7 +75,7 @@ class Camera(Declared):
     zoom: int = _in(FLAT_VIEWS, Integer(0, -ZOOMS, ZOOMS, help="Each step doubles the size of a cell"))
     detail: float = setting(Real(1, 0, 16, when=lambda s: s["view"] in FLAT_VIEWS, help=DETAIL), adapted=_usual_detail)
     blend: bool = setting(Flag(True, help="Blend neighbouring cells, rather than draw them as blocks"), is_continuous)
-    hexagons: bool = _in(("flat",), Flag(True, help="Shift each row by half a cell"), is_hexagonal)
+    hexagons: bool = _in(("flat",), Flag(True, help="Shift each row by half a cell"), lambda rule: rule.is_hexagonal)
     pan_x: int = _unlisted(Integer(0, -FAR, FAR, help="Cells from the middle of the world to the middle of the view"))
     pan_y: int = _unlisted(Integer(0, -FAR, FAR, help="The same, downward"))
 

@@ -8,7 +8,6 @@ from tca.render.colour import from_oklab, mix, pack
 from tca.render.palettes import gradient, has_anchors, ramp, state_colours
 from tca.render.style import Style
 from tca.sim.arrays import Array
-from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.world import AGE, OLD, PREVIOUS, PatternWorld
 from tca.sim.region import Region
 
@@ -21,16 +20,14 @@ def colours_of(world: PatternWorld, style: Style) -> Array:
     return table
 
 
-def _blinks(world: PatternWorld) -> bool:
-    return isinstance(world.recipe.rule, CellRule) and world.recipe.rule.blinks
-
-
 def is_inverted(world: PatternWorld) -> bool:
-    return _blinks(world) and world.generation % 2 == 1
+    return world.rule.blinks and world.generation % 2 == 1
 
 
 def coloured(world: PatternWorld, style: Style, box: Region) -> Array:
-    table, states, colouring = colours_of(world, style), world.window(box), style.colouring
+    table = colours_of(world, style)
+    states = world.window(box)
+    colouring = style.colouring
     if is_inverted(world):
         return np.asarray(table.take(states ^ (states < 2)))
     pixels = table.take(states)
@@ -42,7 +39,7 @@ def coloured(world: PatternWorld, style: Style, box: Region) -> Array:
     if (
         not world.keeps_ages
         or colouring in ("distance", "glow", "plain")
-        or _blinks(world)
+        or world.rule.blinks
         or world.recipe.rule.colours
     ):
         return pixels
@@ -67,7 +64,8 @@ def _nearness(box: Region, bounds: Region) -> Array:
 @lru_cache(maxsize=32)
 def _by_age(palette: str, ground: int) -> tuple[Array, Array]:
     """Newborn cells are the brightest. The dead leave a glow, too dim to be taken for life."""
-    shades, age = "glacier" if has_anchors(palette) else palette, np.linspace(0, 1, OLD + 1)
+    shades = "glacier" if has_anchors(palette) else palette
+    age = np.linspace(0, 1, OLD + 1)
     glow = pack(gradient(shades, np.array([0.4])))
     return pack(gradient(shades, 0.95 - 0.5 * np.sqrt(age))), mix(
         np.array(ground, np.uint32), glow, 0.42 * (1 - age) ** 3

@@ -54,7 +54,8 @@ def from_oklab(lab: Array) -> Array:
 def mix(pixels: Array, others: Array | int, share: Array | float) -> Array:
     """`pixels`, moved `share` of the way to `others`."""
     theirs = (np.asarray(share) * 256).astype(np.uint32)
-    ours, others = 256 - theirs, np.asarray(others, np.uint32)
+    ours = 256 - theirs
+    others = np.asarray(others, np.uint32)
     # Red and blue are far enough apart to be multiplied in one go.
     red_blue = ((pixels & 0xFF00FF) * ours + (others & 0xFF00FF) * theirs) >> 8 & 0xFF00FF
     green = ((pixels & 0xFF00) * ours + (others & 0xFF00) * theirs) >> 8 & 0xFF00

@@ -57,7 +57,8 @@ def by_density(table: Array, palette: str, density: Array) -> Array:
 
     `table` has the colours of the states.
     """
-    pixels, is_live = np.full(density.shape, table[0]), density > 0
+    pixels = np.full(density.shape, table[0])
+    is_live = density > 0
     if len(live := density[is_live].astype(float)):
         ranks = [int(share * (len(live) - 1)) for share in (SPARSE, CROWDED)]
         least, most = np.sqrt(np.partition(live, ranks)[ranks]) * (0.8, 1)
@@ -70,7 +71,8 @@ def emboldened(density: Array) -> Array:
     """In an image, a lone pixel is easily missed. So where there are few, each spreads to those round it."""
     if np.count_nonzero(density) > density.size / 500:
         return density
-    bold, (rows, columns) = np.pad(density, 1), np.nonzero(density)
+    bold = np.pad(density, 1)
+    rows, columns = np.nonzero(density)
     for down, across in np.ndindex(3, 3):
         bold[rows + down, columns + across] = np.maximum(bold[rows + down, columns + across], density[rows, columns])
     return bold[1:-1, 1:-1]

@@ -33,8 +33,11 @@ def period_of(simulation: Simulation, longest: int) -> int | None:
     world = trial.world
     if not isinstance(world, PatternWorld) or not 0 < world.population <= MOST_COMPARED:
         return None
-    may_move, cycle = Camera.of(world.recipe).follow and world.is_endless, world.rule.cycle
-    population, bounds, cells = world.population, world.bounds, world.listed()
+    may_move = Camera.of(world.recipe).follow and world.is_endless
+    cycle = world.rule.cycle
+    population = world.population
+    bounds = world.bounds
+    cells = world.listed()
     for steps in range(1, longest + 1):
         trial.step(1)
         if world.population > 2 * population + MOST_COMPARED:
@@ -79,7 +82,8 @@ class Film:
 
     def pictures(self, simulations: Sequence[Simulation], image_size: ImageSize) -> Iterator[Picture]:
         """The simulations themselves are left as they are."""
-        totals, copies = [self.steps_for(each.world) for each in simulations], [each.copy() for each in simulations]
+        totals = [self.steps_for(each.world) for each in simulations]
+        copies = [each.copy() for each in simulations]
         period = period_of(copies[0], min(4 * totals[0], LONGEST_LOOP)) if self.loops and not copies[1:] else None
         if period:
             copies[0].step(period * math.ceil(OLD / period))  # So that the first frame has its trails too.
@@ -87,12 +91,14 @@ class Film:
             # An afterglow builds up only as frames are drawn, so the loop is played beforehand until it has.
             laps = math.ceil(5 * HALF_LIFE / length) if Style.of(copies[0].world.recipe).colouring == "glow" else 0
             before = sorted({lap * length + steps for lap in range(laps) for steps in timing})
-            timings, unseen = [[*before, *(laps * length + steps for steps in timing)]], len(before)
+            timings = [[*before, *(laps * length + steps for steps in timing)]]
+            unseen = len(before)
         else:
             unseen = 0
             timings = [[total * frame // (self._frames - 1) for frame in range(self._frames)] for total in totals]
         frames = _frames_at(copies, timings, image_size, self.fps, unseen)
-        first, count = next(frames), len(timings[0]) - unseen
+        first = next(frames)
+        count = len(timings[0]) - unseen
         faded = min(count // 12, self.fps // 2) if self.loops and not period else 0
         for number, picture in enumerate(chain([first], frames)):
             self.progress(number / count)

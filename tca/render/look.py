@@ -32,7 +32,8 @@ def defaults_of(recipe: Recipe) -> dict[str, Any]:
     """Those of its preset or its file, and otherwise those of its rule."""
     from tca.sim import catalog
 
-    preset, parameters = catalog.presets().get(slug(recipe.name)), parameters_of(recipe.rule)
+    preset = catalog.presets().get(slug(recipe.name))
+    parameters = parameters_of(recipe.rule)
     usual = recipe.usual or (preset.recipe().usual if preset and preset.rule == recipe.rule else {})
     kept = {name: value for name, value in usual.items() if name in parameters and parameters[name].may_keep(value)}
     return settings_of(Recipe.of(recipe.rule)) | kept
@@ -47,7 +48,8 @@ def with_settings(recipe: Recipe, typed: Settings) -> Recipe:
 def restyled(recipe: Recipe, changes: Settings) -> Recipe:
     """A gradient and a set of anchors need very different numbers of bands, so that follows the palette."""
     if "palette" in changes:
-        palette, before = changes["palette"], Style.of(recipe).palette
+        palette = changes["palette"]
+        before = Style.of(recipe).palette
         if has_anchors(palette) != has_anchors(before) or palette.startswith("#"):
             changes = {"bands": usual_bands(palette), **changes}
     return recipe.with_look(**changes)

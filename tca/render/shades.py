@@ -22,8 +22,10 @@ class Shader:
     def __init__(self, drawing: Drawing) -> None:
         world, style, camera = drawing[:3]
         self.quantity = world.recipe.rule.quantities.index(camera.quantity)
-        self.discrete, (self.low, self.high) = isinstance(world, Discrete), drawing.span
-        self._blend, self._stretched = camera.blend and not self.discrete, style.range != "full"
+        self.discrete = isinstance(world, Discrete)
+        self.low, self.high = drawing.span
+        self._blend = camera.blend and not self.discrete
+        self._stretched = style.range != "full"
         if isinstance(world, Discrete):
             self.table = state_colours(style.palette, world.states)
         else:
@@ -38,7 +40,8 @@ class Shader:
         self.backdrop = BACKDROP if self.ground is None else self.ground
         if isinstance(world, Layered) and not self.quantity:  # Its empty space is the palette's first colour.
             self.backdrop = int(self.table[0])
-        self._world, self._palette = world, style.palette
+        self._world = world
+        self._palette = style.palette
 
     def shaded(self, box: Region, across: float, down: float, size: Size) -> Array:
         """The colours of a box of a continuous world, at so many cells to a pixel."""
@@ -69,7 +72,8 @@ class Shader:
 
     def resized(self, values: Array, across: float, down: float, size: Size) -> Array:
         """`values` at so many cells to a pixel, cut off where either they or `size` run out."""
-        (height, width), size = values.shape, _covered(values, across, down, size)
+        height, width = values.shape
+        size = _covered(values, across, down, size)
         if not self._blend or across == down == 1:
             rows = np.minimum((np.arange(size.height) * down + 1e-6).astype(int), height - 1)
             columns = np.minimum((np.arange(size.width) * across + 1e-6).astype(int), width - 1)

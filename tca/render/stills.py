@@ -16,6 +16,7 @@ from tca.render.viewport import IMAGE, as_shown, shows_hexagons
 from tca.render.views import draw
 from tca.sim.discrete.world import PatternWorld
 from tca.sim.parameters import Integer
+from tca.sim.recipe import FIT_ALL
 from tca.sim.region import Region
 from tca.sim.world import Size, World
 
@@ -39,9 +40,10 @@ def framed(world: World, end: World | None = None) -> World:
     camera = Camera.of(world.recipe)
     if not (isinstance(world, PatternWorld) and world.is_endless) or camera.zoom or camera.pan_x or camera.pan_y:
         return world
-    twin, box = world.copy(), world.bounds | end.bounds if isinstance(end, PatternWorld) else world.bounds
+    twin = world.copy()
+    box = world.bounds | end.bounds if isinstance(end, PatternWorld) else world.bounds
     twin.frame = box if box.volume else world.frame
-    twin.recipe = world.recipe.with_look(follow=False, detail=0)
+    twin.recipe = world.recipe.with_look(follow=False, detail=FIT_ALL)
     return twin
 
 
@@ -49,13 +51,15 @@ def cell_for_cell(world: World, scale: int) -> Picture | None:
     """An endless 2D pattern with no margin, and `scale` pixels to a cell. None for any other, or one too large."""
     if not (isinstance(world, PatternWorld) and world.is_endless and Camera.of(world.recipe).view == "flat"):
         return None
-    box, style = world.array_region.in_dimensions(2), Style.of(world.recipe)
+    box = world.array_region.in_dimensions(2)
+    style = Style.of(world.recipe)
     hexagons = shows_hexagons(world, Camera.of(world.recipe))
     if not 0 < as_shown(box, hexagons).volume * scale**2 <= MOST_PIXELS:
         return None
     pixels = coloured(world, style, box).repeat(scale, axis=0).repeat(scale, axis=1)
     if hexagons:
-        shifts, ground = np.arange(box.height).repeat(scale) * scale // 2, colours_of(world, style)[0]
+        shifts = np.arange(box.height).repeat(scale) * scale // 2
+        ground = colours_of(world, style)[0]
         rows = zip(pixels, shifts, strict=True)
         pixels = np.array([np.pad(row, (shifts[-1] - shift, shift), constant_values=ground) for row, shift in rows])
     return Picture(pixels)
@@ -64,7 +68,7 @@ def cell_for_cell(world: World, scale: int) -> Picture | None:
 def whole(world: World) -> World:
     """A copy whose camera shows all of it."""
     twin = world.copy()
-    twin.recipe = world.recipe.with_look(zoom=0, pan_x=0, pan_y=0, detail=0)
+    twin.recipe = world.recipe.with_look(zoom=0, pan_x=0, pan_y=0, detail=FIT_ALL)
     return twin
 
 
@@ -75,7 +79,8 @@ class ImageSize:
     """Of the whole picture. It overrides the scale."""
 
     def _size(self, worlds: Sequence[World]) -> Size:
-        (columns, rows), gap = grid_shape(len(worlds)), 2 * self.scale
+        columns, rows = grid_shape(len(worlds))
+        gap = 2 * self.scale
         width, height = (side * self.scale + gap for side in _natural_size(worlds[0]))
         return self.resolution or Size(columns * width - gap, rows * height - gap)
 
@@ -92,7 +97,9 @@ class ImageSize:
 
     def picture(self, worlds: Sequence[World], clock: float = 0, pasts: dict[Region, Past] | None = None) -> Picture:
         """`pasts` holds those of the frame before, and is brought up to date."""
-        size, pasts, pictures = self.size_for(worlds), {} if pasts is None else pasts, []
+        size = self.size_for(worlds)
+        pasts = {} if pasts is None else pasts
+        pictures = []
         for box, world in zip(tiles(len(worlds), size, 2 * self.scale), worlds, strict=True):
             if box.width and box.height:
                 pictures.append((box, draw(world, Size(*box.size), None, pasts.get(box), clock, medium=IMAGE)))

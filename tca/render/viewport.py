@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tca.render.camera import ZOOMS, Camera, is_hexagonal
+from tca.render.camera import ZOOMS, Camera
 from tca.sim.arrays import Array
 from tca.sim.discrete.world import PatternWorld
 from tca.sim.protocols import Discrete, Roaming, Spacetime
+from tca.sim.recipe import FIT_ALL
 from tca.sim.region import Region
 from tca.sim.world import Size, World
 
@@ -30,7 +31,8 @@ class Medium(NamedTuple):
     """A pixel's height over its width. It is never less than 1."""
 
 
-TEXT, IMAGE = Medium(), Medium(is_image=True)
+TEXT = Medium()
+IMAGE = Medium(is_image=True)
 
 
 class Viewport(NamedTuple):
@@ -68,7 +70,8 @@ class Viewport(NamedTuple):
 
     def shift_at(self, y: Any) -> Any:
         """How many pixels to the left a row of pixels is drawn. For hexagons, each row is half a cell further."""
-        (width, height), rows = self.cell, self.size.height
+        width, height = self.cell
+        rows = self.size.height
         return (y // height - rows // height // 2) * width // 2 * self.is_hexagonal
 
     def cell_at(self, x: int, y: int) -> tuple[int, int]:
@@ -94,7 +97,8 @@ class Viewport(NamedTuple):
 
 
 def viewport(world: World, camera: Camera, size: Size, medium: Medium = TEXT) -> Viewport:
-    endless, is_line = world.is_endless, isinstance(world, Spacetime)
+    endless = world.is_endless
+    is_line = isinstance(world, Spacetime)
     extent, hexagons = framed_box(world, camera), shows_hexagons(world, camera)
     fitted, widest = _fits(world, as_shown(extent, hexagons), camera.detail, size, medium, camera.follow)
     least_zoom = -ZOOMS if endless else -_doublings(widest / fitted)
@@ -117,13 +121,14 @@ def framed_box(world: World, camera: Camera) -> Region:
     if camera.follow and isinstance(world, PatternWorld) and world.is_endless:
         return world.bounds.in_dimensions(2)
     if camera.follow and isinstance(world, Roaming):
-        (x, y), (width, height) = world.middle, world.extent.size
+        x, y = world.middle
+        width, height = world.extent.size
         return Region.box(x - width // 2, y - height // 2, width, height)
     return world.extent
 
 
 def shows_hexagons(world: World, camera: Camera) -> bool:
-    return camera.hexagons and camera.view == "flat" and is_hexagonal(world.recipe.rule)
+    return camera.hexagons and camera.view == "flat" and world.recipe.rule.is_hexagonal
 
 
 def as_shown(box: Region, hexagons: bool) -> Region:
@@ -135,8 +140,9 @@ def fitted_camera(world: World, camera: Camera, size: Size, medium: Medium) -> d
     """The zoom and pan that frame the cells as they are now."""
     if not (isinstance(world, PatternWorld) and world.is_endless) or camera.follow:
         return {"zoom": 0, "pan_x": 0, "pan_y": 0}
-    start, now = world.extent, world.bounds.in_dimensions(2)
-    boxes = ((start, camera.detail), (now, 0))
+    start = world.extent
+    now = world.bounds.in_dimensions(2)
+    boxes = ((start, camera.detail), (now, FIT_ALL))
     at_start, wanted = (
         _fits(world, as_shown(box, shows_hexagons(world, camera)), detail, size, medium)[0] for box, detail in boxes
     )

@@ -39,7 +39,8 @@ def opened(recipe: Recipe) -> World:
 
 def audition(recipe: Recipe, size: Size, seconds: float) -> World | str:
     """The world, past its opening and ready to show, or what is wrong with it."""
-    world, pace = opened(recipe), Playback.of(recipe).pace
+    world = opened(recipe)
+    pace = Playback.of(recipe).pace
     # Worlds are deterministic, so what this copy does is what will be shown.
     trial = world.copy()
     cells = recipe.size.width * (recipe.size.height if recipe.rule.ndim > 1 else 1)
@@ -71,7 +72,8 @@ def _is_too_empty(world: World, size: Size) -> bool:
         for _ in range(8):  # The glow has to build up.
             twin.step(3)
             picture = draw(twin, size, past=picture.past)
-    whole, middle = _filled(picture.pixels), _filled(_middle(picture.pixels))
+    whole = _filled(picture.pixels)
+    middle = _filled(_middle(picture.pixels))
     if _glows(world):
         return min(whole, 2 * middle) < (LEAST_GLOWING if world.is_endless else LEAST_TEXTURED)
     if world.recipe.rule.is_plane and not world.is_endless:
@@ -83,7 +85,10 @@ def _is_too_empty(world: World, size: Size) -> bool:
 
 def flashes(world: World, size: Size) -> bool:
     """Whether the flash guard would hold back any of the next frames, as they will be shown. Advances the world."""
-    guard, pace, first, past = FlashGuard(), min(Playback.of(world.recipe).pace, 1000), world.generation, None
+    guard = FlashGuard()
+    pace = min(Playback.of(world.recipe).pace, 1000)
+    first = world.generation
+    past = None
     for frame in range(int(FLASH_SECONDS * FPS)):
         world.step(first + int(pace * frame / FPS) - world.generation)
         pixels, _, past = draw(world, size, past=past, clock=frame / FPS)
@@ -145,7 +150,8 @@ def _in_view(world: World, size: Size) -> Array:
 
 
 def _continuous_fault(cells: Array, world: World) -> str:
-    cells, limit = cells.astype(float), world.limits()[1]
+    cells = cells.astype(float)
+    limit = world.limits()[1]
     spread = cells.std(axis=1).mean()
     if spread < max(1e-3 * np.abs(cells).mean(), 1e-5 * limit, 0.45 * cells.std()):
         return "flat"

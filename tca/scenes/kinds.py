@@ -13,7 +13,7 @@ from tca.files.opener import open_document
 from tca.render.look import with_settings
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.saved import SavedPattern
-from tca.sim.recipe import SMALLEST, Recipe
+from tca.sim.recipe import FIT_ALL, SMALLEST, Recipe
 from tca.sim.resolver import resolve
 from tca.sim.world import Size
 
@@ -154,7 +154,7 @@ def _spirals() -> list[Recipe]:
 
 def _chemistry() -> list[Recipe]:
     fine = {"kaleidoscope": True, "diffusion": 0.1, "contrast": 2.6, "pace": 120}
-    curls = {"kaleidoscope": True, "contrast": 1.6, "pace": 6, "head_start": 1500, "detail": 0}
+    curls = {"kaleidoscope": True, "contrast": 1.6, "pace": 6, "head_start": 1500, "detail": FIT_ALL}
     return [
         *_named("gray-scott", head_start=1500, **fine),
         *_named("gray-scott-coral", head_start=4500, **fine),
@@ -177,11 +177,13 @@ def _crystals() -> list[Recipe]:
 def _creatures() -> list[Recipe]:
     def meeting(code: str, pace: int) -> Recipe:
         caption = "Four creatures of Lenia meet, and grow into one."
-        settings = {"count": 4, "kaleidoscope": True, "steps": 100, "radius": 20, "pace": pace, "detail": 0}
+        settings = {"count": 4, "kaleidoscope": True, "steps": 100, "radius": 20, "pace": pace, "detail": FIT_ALL}
         return _scene(code, f"{code.title()}s", caption, **settings)
 
     radii = {"circler": 30, "skimmer": 40}
-    alone = [_named(code, detail=0, count=1, radius=radius, pace=15, follow=True)[0] for code, radius in radii.items()]
+    alone = [
+        _named(code, detail=FIT_ALL, count=1, radius=radius, pace=15, follow=True)[0] for code, radius in radii.items()
+    ]
     return [*alone, meeting("skimmer", 12), meeting("circler", 8)]
 
 

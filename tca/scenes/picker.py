@@ -36,7 +36,9 @@ class ScenePicker:
     """Picking takes a moment, so do it in the background. Only one thread at a time may use this."""
 
     def __init__(self, settings: Settings, rng: Random, resolver: UserResolver) -> None:
-        self.settings, self._rng, self._rules = settings, rng, resolver
+        self.settings = settings
+        self._rng = rng
+        self._rules = resolver
         self.problems: list[str] = []
         self._favourites: dict[str, Sequence[Recipe]] = {}
         self._recent: deque[str] = deque(maxlen=100)

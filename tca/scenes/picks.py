@@ -40,7 +40,8 @@ def pick(kind: Kind, settings: Settings, pane: Size, rng: Random, recent: Sequen
     if recipe.rule.makes(Roaming):
         recipe = recipe.with_values({"radius": round(recipe.values["radius"] * _scale(recipe.size))})
     if kind.grows:
-        playback, scale = Playback.of(recipe), min(max(_scale(pane), 0.5), 1)
+        playback = Playback.of(recipe)
+        scale = min(max(_scale(pane), 0.5), 1)
         recipe = recipe.with_look(pace=playback.pace * scale, head_start=round(playback.head_start * scale))
     if kind.is_varied:
         recipe = varied(recipe, rng).with_values({"bump": True} if settings["bump"] else {})

@@ -16,7 +16,6 @@ from tca.scenes.kinds import FOLLOWED
 from tca.settings.atomic import typed_path
 from tca.settings.folders import golly_folders
 from tca.sim.arrays import Array, Random
-from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.discrete.world import PatternWorld
 from tca.sim.names import titled
@@ -54,7 +53,8 @@ def _is_symmetric(live: Array) -> bool:
 
 def _is_ornament(live: Array) -> bool:
     """Whether it is a symmetric figure of many fine lines, not all one way, and suits a wide screen."""
-    cells, edges = live.sum(), [np.count_nonzero(np.diff(live, axis=axis)) for axis in (0, 1)]
+    cells = live.sum()
+    edges = [np.count_nonzero(np.diff(live, axis=axis)) for axis in (0, 1)]
     is_fine = cells > 400 and 0.085 < cells / live.size < 0.3 and min(edges) > 0.7 * cells
     return bool(is_fine and len(live) <= 1.2 * live.shape[1] and _is_symmetric(live))
 
@@ -70,7 +70,7 @@ def _shown(path: Path, screen: Size, resolver: UserResolver, is_choosy: bool) ->
     recipe = open_document(path, resolver).recipes[0]
     if not isinstance(recipe.origin, SavedPattern) or recipe.rule.fault or not recipe.rule.is_plane:
         return None
-    if is_choosy and cast(CellRule, recipe.rule).states > 2:  # Their tables can take tens of megabytes.
+    if is_choosy and recipe.states > 2:  # Their tables can take tens of megabytes.
         return None
     world = cast(PatternWorld, recipe.create())
     if any(world.grid.size) or share(world) > WIDEST:

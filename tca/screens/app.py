@@ -40,7 +40,8 @@ class LabApp(App[None], inherit_bindings=False):
         display: Display,
         dialog: Dialog | None = None,
     ) -> None:
-        encoder, replies = display.encoder(Size(*shutil.get_terminal_size())), ReplyFilter()
+        encoder = display.encoder(Size(*shutil.get_terminal_size()))
+        replies = ReplyFilter()
         self.scheduler = FrameScheduler(encoder, profile["lab"]["fps"], Pacer(late_replies=display.late_replies))
         super().__init__(driver_class=paced_driver(self.scheduler, replies, lambda: self.lab.board.frame_loop.wake()))
         self.register_theme(THEME)

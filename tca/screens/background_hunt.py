@@ -8,7 +8,9 @@ from tca.sim.discrete.rule import CellRule
 
 class Hunt:
     def __init__(self, start: CellRule, seed: int) -> None:
-        self.start, self._seed, self.is_running = start, seed, True
+        self.start = start
+        self._seed = seed
+        self.is_running = True
         self.trials: list[Trial] = []
         """Their finds are in the gallery already."""
 

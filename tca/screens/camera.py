@@ -48,7 +48,8 @@ def move_slice(lab: Context, by: int, next_axis: bool = False) -> str:
         return "There is no further axis to slice along"
     experiment.slice_axis = (experiment.slice_axis + next_axis) % len(axes)
     axis = axes[experiment.slice_axis]
-    name, place = AXES[axis], camera.slices[axis] + by
+    name = AXES[axis]
+    place = camera.slices[axis] + by
     experiment.aim(**{f"slice_{name}": place}, view="voxels" if camera.is_3d else "slice")
     return f"Slice at {name} = {place}"
 
@@ -69,7 +70,8 @@ def _camera(lab: Context) -> tuple[Viewport | None, int, int, int]:
     A frame that is up to date says where the camera really ended, so that keys pressed against a limit
     do not add up. If keys have come since the last frame, the recipe is the more recent.
     """
-    pane, frame = lab.experiment.focused, lab.board.focused.frame
+    pane = lab.experiment.focused
+    frame = lab.board.focused.frame
     if frame and frame.request.pane == pane:
         return frame.port, frame.port.zoom, frame.port.pan_x, frame.port.pan_y
     camera = Camera.of(pane.recipe)
@@ -103,7 +105,9 @@ def magnify(lab: Context, by: int) -> None:
 
 
 def fit(lab: Context) -> None:
-    pane, size, medium = lab.experiment.focused, lab.board.focused.pixels, lab.board.focused.encoder.medium
+    pane = lab.experiment.focused
+    size = lab.board.focused.pixels
+    medium = lab.board.focused.encoder.medium
     camera = Camera.of(pane.recipe)
     if camera.is_3d:
         lab.experiment.aim(**at_rest(pane.recipe.rule))
@@ -121,12 +125,16 @@ class Pointer:
         self._dragged = self._was_focused = False
 
     def handle(self, pointed: Tile.Pointed, panel: Panel | None) -> None:
-        lab, event, index = self._lab, pointed.event, pointed.tile.index
+        lab = self._lab
+        event = pointed.event
+        index = pointed.tile.index
         experiment = lab.experiment
         if index not in experiment.visible:
             return
         if isinstance(event, events.MouseDown):
-            self._dragged, self._was_focused, experiment.focus = False, index == experiment.focus, index
+            self._dragged = False
+            self._was_focused = index == experiment.focus
+            experiment.focus = index
         if panel and index == experiment.focus and panel.take_pointer(event, pointed.x, max(0, pointed.y)):
             return
         if isinstance(event, events.MouseScrollUp | events.MouseScrollDown):

@@ -13,7 +13,8 @@ MOVED = ("turn", "tilt", "distance", "slide_x", "slide_y", "relief", "spin", "fl
 
 def steered(recipe: Recipe, mode: str, right: float, down: float) -> dict[str, Any]:
     """The changes to its camera for a movement, which is measured in key presses."""
-    camera, parameters = Camera.of(recipe), Camera.parameters(recipe.rule)
+    camera = Camera.of(recipe)
+    parameters = Camera.parameters(recipe.rule)
     if mode == "fly" or (mode == "orient" and camera.is_flying):
         turn = math.radians(camera.turn)
         moves = {

@@ -27,7 +27,8 @@ def paste(lab: Context, text: str) -> None:
 
     def use(loaded: Loaded) -> None:
         """A pattern or a creature that suits the running rule joins the cells there. Any other opens by itself."""
-        pasted, running = loaded.document.recipes[0], lab.experiment.focused.recipe
+        pasted = loaded.document.recipes[0]
+        running = lab.experiment.focused.recipe
         rule = running.rule
         if loaded.document.format == "apgcode" and loaded.document.place and rule.is_plane:
             pasted = loaded.document.place(running, None)  # Its states depend on the rule.

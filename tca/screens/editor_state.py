@@ -11,7 +11,8 @@ from tca.sim.region import Region
 from tca.sim.world import Size
 
 Place: TypeAlias = tuple[int, int]
-CLOSEST, FARTHEST = 4, -800
+CLOSEST = 4
+FARTHEST = -800
 
 
 @dataclass
@@ -30,8 +31,13 @@ class EditorState:
     """Of the pane that the cursor belongs to."""
 
     @property
+    def box(self) -> Region:
+        """The selection, or else the cursor's cell."""
+        return Region(self.corner or self.cursor, (1, 1)) | Region(self.cursor, (1, 1))
+
+    @property
     def selection(self) -> Region | None:
-        return self.corner and Region(self.corner, (1, 1)) | Region(self.cursor, (1, 1))
+        return self.corner and self.box
 
     @property
     def view(self) -> EditView:

@@ -16,14 +16,18 @@ from tca.terminal.replies import ReplyFilter
 
 class Graphics:
     def __init__(self, lab: Context, display: Display, replies: ReplyFilter) -> None:
-        self._lab, self._display, self._replies = lab, display, replies
+        self._lab = lab
+        self._display = display
+        self._replies = replies
         self._sharp = "auto" if display.graphics == "blocks" else display.graphics
         self._timer: Timer | None = None
 
     def follow(self) -> None:
         """Bring the encoder into line with the profile, and with the size of the screen."""
-        lab, display = self._lab, self._display
-        display.depth, display.graphics = chosen_depth(lab.profile["lab"]["colors"]), lab.profile["lab"]["graphics"]
+        lab = self._lab
+        display = self._display
+        display.depth = chosen_depth(lab.profile["lab"]["colors"])
+        display.graphics = lab.profile["lab"]["graphics"]
         if display.needs_replies:
             self._ask()
         else:
@@ -44,7 +48,8 @@ class Graphics:
         return f"Drawing with {name}"
 
     def _ask(self) -> None:
-        lab, deadline = self._lab, monotonic() + PATIENCE
+        lab = self._lab
+        deadline = monotonic() + PATIENCE
 
         def look_for_replies() -> None:
             if self._timer and (ATTRIBUTES.search(self._replies.heard) or monotonic() > deadline):

@@ -39,7 +39,9 @@ class PixelStrip(Strip):
     __slots__ = ("_codes", "_encoder", "_text")
 
     def __init__(self, codes: Array, encoder: Encoder, text: str | None = None) -> None:
-        self._codes, self._encoder, self._text = codes, encoder, text
+        self._codes = codes
+        self._encoder = encoder
+        self._text = text
         self._cell_length = codes.shape[1] // encoder.cell.width
 
     def __getattr__(self, name: str) -> object:
@@ -97,10 +99,12 @@ def paced_driver(scheduler: FrameScheduler, replies: ReplyFilter, on_reply: Call
 
         def run_input_thread(self) -> None:
             # Textual's own loop spins when the terminal goes away, and fails on bytes that are not UTF-8.
-            parser, decode = XTermParser(), codecs.getincrementaldecoder("utf-8")("replace").decode
+            parser = XTermParser()
+            decode = codecs.getincrementaldecoder("utf-8")("replace").decode
             heard_at = 0.0
             while not self.exit_event.is_set():
-                keys, reports = b"", 0
+                keys = b""
+                reports = 0
                 if select.select([self.fileno], [], [], 0.02 if replies.held else 0.05)[0]:
                     data = b""
                     with suppress(OSError):
@@ -109,7 +113,8 @@ def paced_driver(scheduler: FrameScheduler, replies: ReplyFilter, on_reply: Call
                         pacer.forget()
                         os.kill(os.getpid(), signal.SIGHUP)
                         return
-                    (keys, reports), heard_at = replies.feed(data), monotonic()
+                    keys, reports = replies.feed(data)
+                    heard_at = monotonic()
                 elif replies.held == b"\x1b" or monotonic() - heard_at > 1:  # A lone escape is most likely the key.
                     keys = replies.flush()
                 text = decode(keys)

@@ -74,19 +74,20 @@ class Lab(Screen[None], inherit_bindings=False):
     ) -> None:
         """It is the `Context` of every dialog."""
         super().__init__()
-        self.experiment, self.profile, self.resolver, self.runner = (
-            experiment,
-            profile,
-            browser_state.open_options.resolver,
-            Runner(),
-        )
+        self.experiment = experiment
+        self.profile = profile
+        self.resolver = browser_state.open_options.resolver
+        self.runner = Runner()
         self.board = Board(experiment, self.runner, scheduler, self._on_frames)
-        self.browser_state, self.editor_state = browser_state, EditorState()
+        self.browser_state = browser_state
+        self.editor_state = EditorState()
         self.hunt: Hunt | None = None
         self.timers: Timers = Timers(self)
         self.graphics: Graphics = Graphics(self, display, replies)
         self._first_dialog, self._watchers, self._pointer = first_dialog, Watchers(self), Pointer(self)
-        self._body, self._status, self._footer = Horizontal(self.board), Bar(id="status"), Bar()
+        self._body = Horizontal(self.board)
+        self._status = Bar(id="status")
+        self._footer = Bar()
         self._dialogs = DialogStack(self, self._body)
         self._keyboard = Keyboard(self, self._dialogs)
         self._footer_keys: list[tuple[str, str]] = []
@@ -143,7 +144,8 @@ class Lab(Screen[None], inherit_bindings=False):
             self.app.exit()
 
     def follow(self, outcome: object = None) -> None:
-        experiment, width = self.experiment, self.app.size.width
+        experiment = self.experiment
+        width = self.app.size.width
         self._show_refusals()
         self._followed = experiment.focused.run.history.recipe
         self._keep_soon()
@@ -183,10 +185,12 @@ class Lab(Screen[None], inherit_bindings=False):
         self._shown_fault = fault or pane.recipe.caveat
 
     def _show_refusals(self) -> None:
-        panes, refusals = self.experiment.panes, {}
+        panes = self.experiment.panes
+        refusals = {}
         for index, pane in enumerate(panes):
             if refusal := pane.run.refusal:
-                refusals[str(refusal.error)], pane.run.refusal = (index, *refusal), None
+                refusals[str(refusal.error)] = (index, *refusal)
+                pane.run.refusal = None
         for index, error, wanted, is_new in refusals.values():
             if is_new and self.experiment.panes == panes:  # A change is made to every pane in scope, or to none.
                 self.experiment.undo_stack.take_back(panes[index].run)
@@ -303,7 +307,8 @@ class Lab(Screen[None], inherit_bindings=False):
         self.perform(partial(self._pointer.handle, pointed, self.panel))
 
     def _show_status(self) -> None:
-        experiment, width = self.experiment, self.app.size.width
+        experiment = self.experiment
+        width = self.app.size.width
         is_hidden = self.panel and self.panel.hides_status
         self._status.show(
             styled() if is_hidden else status_line(experiment, self.board.focused.frame, self.hunt, width)

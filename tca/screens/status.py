@@ -18,7 +18,8 @@ from tca.screens.widgets.text import spread, styled
 
 def status_line(experiment: Experiment, frame: Frame | None, hunt: Hunt | None, width: int) -> Text:
     pane = experiment.focused
-    recipe, pace = pane.recipe, Playback.of(pane.recipe).pace
+    recipe = pane.recipe
+    pace = Playback.of(pane.recipe).pace
     is_current = frame and frame.request.pane.recipe.rule == recipe.rule
     rule = frame.rule_title if frame and is_current else recipe.rule.title
     title = shortened(rule, width // 2 - 9) if recipe.title == recipe.rule.title else recipe.title

@@ -29,7 +29,8 @@ class Timers:
 
     def follow(self) -> None:
         """Bring the timer and the flash guard into line with the profile."""
-        lab, scheduler = self._lab, self._lab.board.scheduler
+        lab = self._lab
+        scheduler = self._lab.board.scheduler
         timed = lab.profile["randomize"]["timed"]
         scheduler.guard = (scheduler.guard or FlashGuard()) if timed and lab.profile["saver"]["flash_guard"] else None
         if self._timer:
@@ -38,7 +39,8 @@ class Timers:
         self._timer = lab.board.set_interval(0.25, self._tick) if timed or lab.profile["lab"]["idle"] else None
 
     def _tick(self) -> None:
-        lab, now = self._lab, monotonic()
+        lab = self._lab
+        now = monotonic()
         settings = lab.profile["randomize"]
         if 0 < lab.profile["lab"]["idle"] < now - self._touched_at:
             self.start_saver()
@@ -50,11 +52,13 @@ class Timers:
             self.new_scene(intent="open")
 
     def new_scene(self, parameters_only: bool | None = None, intent: Intent = "change") -> str | None:
-        lab, picker = self._lab, self._picker
+        lab = self._lab
+        picker = self._picker
         if self._is_picking:
             return None
         self._is_picking = True
-        screen, recipes = lab.board.screen_cells, [p.recipe for p in lab.experiment.panes]
+        screen = lab.board.screen_cells
+        recipes = [p.recipe for p in lab.experiment.panes]
         keep_rules = picker.settings["parameters_only"] if parameters_only is None else parameters_only
         lab.in_background(
             lambda: picker.variations(recipes, screen) if keep_rules else picker.scene(screen),

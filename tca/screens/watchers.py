@@ -54,7 +54,8 @@ class Watchers:
         if waiting and not self._is_judging:
 
             def take(verdict: Verdict) -> None:
-                board.verdicts[waiting[0]], self._is_judging = verdict.behaviour, False
+                board.verdicts[waiting[0]] = verdict.behaviour
+                self._is_judging = False
 
             self._is_judging = True
             self._lab.in_background(partial(verdict_of, waiting[0]), take)
@@ -70,7 +71,9 @@ class Watchers:
                     self._reload(path)
 
     def _read_scores(self) -> None:
-        lab, experiment, panes = self._lab, self._lab.experiment, self._lab.experiment.panes
+        lab = self._lab
+        experiment = self._lab.experiment
+        panes = self._lab.experiment.panes
         breeds = experiment.breeder.settings["breeding"] and not (experiment.paused or experiment.zoomed)
         futures = lab.runner.read([(pane, partial(Reading.of, tests_stripes=breeds)) for pane in panes])
 

@@ -42,7 +42,8 @@ def _levels(world: World, cells: Array) -> Array:
 
 def entropy(world: World) -> float:
     """From 0 to 1: how evenly a digital rule's neighbourhoods occur, or a continuous rule's values."""
-    cells, kinds = _levels(world, _sample(world)), 256
+    cells = _levels(world, _sample(world))
+    kinds = 256
     if isinstance(world, Discrete) and isinstance(world, Spacetime):
         side = min(2 * world.reach + 1, int(14.01 / math.log2(world.states)))  # So that they can all be counted.
         cells, kinds = sum(np.roll(cells, i, axis=1) * world.states**i for i in range(side)), world.states**side  # type: ignore[assignment]
@@ -60,7 +61,8 @@ def is_stuck(world: World) -> bool:
         # A slow field looks the same from one step to the next, and that is no fault.
         rows = rows if isinstance(world, Discrete) else _levels(world, _sample(world, 256))[::-16][::-1]
         return world.generation >= 16 and has_stripes(rows, world.reach)
-    first, twin = _sample(world), world.copy()
+    first = _sample(world)
+    twin = world.copy()
     if first.size == 0 or np.ptp(_levels(world, first)) == 0:
         return True
     for _ in range(15):

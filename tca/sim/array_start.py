@@ -48,7 +48,8 @@ def started_from(cells: Array, recipe: Recipe) -> Recipe:
     shape = cells.shape[-rule.ndim :]
     size = Size(shape[-1], shape[-2] if rule.ndim > 1 else recipe.size.height)
     if rule.runs_patterns:
-        canvas, edge = Region.centred(shape[::-1]), recipe.values["edge"]
+        canvas = Region.centred(shape[::-1])
+        edge = recipe.values["edge"]
         if rule.ndim > 2 and edge != "endless" and not rule.grid:  # A size has two sides.
             recipe = replace(recipe, rule=rule.on(Grid("T" if edge == "wrap" else "P", canvas.size)))
         return replace(

@@ -73,7 +73,9 @@ def _start(kind: str, width: int, states: int, rng: Random) -> Array:
 
 class DigitalLine(ArrayWorld, Discrete, Spacetime, Driven, Reversible):
     def __init__(self, recipe: Recipe) -> None:
-        self.recipe, self.generation, self.clocks = recipe, 0, np.zeros(0)
+        self.recipe = recipe
+        self.generation = 0
+        self.clocks = np.zeros(0)
         self.retune(recipe)
         self._history = new_history(recipe.size, 1, np.uint8)[0]
         self.memory = len(self._history)
@@ -163,7 +165,8 @@ def _advance(
     clocks: Array,
     scratch: tuple[Array, Array],
 ) -> None:
-    width, states = levels.shape[1], len(digits)
+    width = levels.shape[1]
+    states = len(digits)
     padded, index = scratch
     for step in range(steps):
         for x in range(width):

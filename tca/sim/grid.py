@@ -44,7 +44,8 @@ class Grid:
         x = np.concatenate([across, across, np.full(height, -1), np.full(height, width)])
         y = np.concatenate([np.full(width + 2, -1), np.full(width + 2, height), down, down])
         past_x, past_y = (x >= width) * 1 - (x < 0), (y >= height) * 1 - (y < 0)
-        from_x, from_y = x, y
+        from_x = x
+        from_y = y
         if self.kind == "T":
             from_x, from_y = x + past_y * self.shifts[0], y + past_x * self.shifts[1]
         if self.kind == "C" or (self.kind == "K" and self.twisted == 0):

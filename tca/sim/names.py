@@ -36,7 +36,8 @@ def suggestion(typed: str, names: Iterable[str]) -> str:
     """Nothing, if there are many names and none is near."""
     from difflib import get_close_matches
 
-    wanted, slugs = slug(typed[:100]), [slug(name) for name in names]
+    wanted = slug(typed[:100])
+    slugs = [slug(name) for name in names]
     if len(slugs) <= 8:
         return f"choose from {', '.join(slugs)}" if slugs else "there are none"
     near = get_close_matches(wanted, slugs, cutoff=0.7) + [name for name in slugs if len(wanted) > 2 and wanted in name]

@@ -16,6 +16,8 @@ SMALLEST = Size(200, 100)
 """Spirals die on smaller grids."""
 
 
+FIT_ALL = 0
+"""The `detail` with which a view shows the whole world, however much it must shrink it."""
 START_CHOICES = ("start", "formation")
 """The parameters that choose the first cells. Others, such as the density, only adjust what these chose."""
 

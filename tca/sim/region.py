@@ -101,7 +101,8 @@ def reframed(cells: Array, source: Region, target: Region) -> Array:
     """The cells of `source`, cropped and padded with zeros to be those of `target`."""
     if source == target:
         return cells
-    result, shared = np.zeros(target.shape, cells.dtype), source & target
+    result = np.zeros(target.shape, cells.dtype)
+    shared = source & target
     if shared.volume:
         result[shared.within(target)] = cells[shared.within(source)]
     return result

@@ -35,6 +35,8 @@ class Rule(ABC):
     """Whether its cells are a `Pattern`, such as a pattern file holds."""
     is_hexagonal = False
     """Whether its neighbourhood is a hexagon, which on the square grid lacks the north-east and the south-west."""
+    expanded = ""
+    """Its spelling in Modern CA's canonical format, if it is one of those rules."""
     look: Settings = {}
     """How it is best shown."""
     colours: Mapping[int, int] = {}

@@ -48,12 +48,15 @@ class World(ABC):
 
     def advance(self, steps: int, seconds: float) -> int:
         """Take up to `steps`, for about `seconds`, and return how many were taken."""
-        left, now = steps, monotonic()
+        left = steps
+        now = monotonic()
         deadline = now + seconds
         while left and now <= deadline:
             batch = min(left, self._batch)
             self.step(batch)
-            left, started, now = left - batch, now, monotonic()
+            left = left - batch
+            started = now
+            now = monotonic()
             if now - started > seconds:
                 self._batch = max(1, self._batch // 2)
             elif batch == self._batch and now - started < seconds / 2:

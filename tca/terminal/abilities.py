@@ -69,14 +69,17 @@ def abilities_from(replies: bytes, environment: Mapping[str, str]) -> Abilities:
         found = re.search(pattern.replace(b"#", rb"([1-9]\d{0,4})"), replies)
         return list(map(int, found.groups())) if found else []
 
-    attributes, named = ATTRIBUTES.search(replies), re.search(rb"\x1bP>\|([^\x1b]*)", replies)
-    name, term = named[1].decode(errors="replace") if named else "", environment.get("TERM", "")
+    attributes = ATTRIBUTES.search(replies)
+    named = re.search(rb"\x1bP>\|([^\x1b]*)", replies)
+    name = named[1].decode(errors="replace") if named else ""
+    term = environment.get("TERM", "")
     kitty = b"_Gi=31;OK" in replies if attributes else term in ("xterm-kitty", "xterm-ghostty")
     sixel = b"4" in attributes[1].split(b";")[1:] if attributes else term.startswith("foot")
     if is_multiplexed := _is_multiplexed(environment) or name.startswith("tmux"):
         # tmux claims sixel whether or not the terminal outside it has that, and needs its pixels to draw any.
         name = _outside_tmux() if "TMUX" in environment and "STY" not in environment else ""
-        kitty, sixel = False, sixel and bool(re.match(r"[1-9].*sixel", name))
+        kitty = False
+        sixel = sixel and bool(re.match(r"[1-9].*sixel", name))
     elif zellij := numbers(rb">\|Zellij\(#\)"):
         sixel &= zellij[0] >= FIRST_TRUTHFUL_ZELLIJ
     else:
@@ -92,7 +95,8 @@ def abilities_from(replies: bytes, environment: Mapping[str, str]) -> Abilities:
 
 def character_size(abilities: Abilities) -> Size:
     """In pixels. The size of the window follows a change of font, so it is used unless the terminal has denied it."""
-    by_window, replied = _character_by_window(), abilities.character
+    by_window = _character_by_window()
+    replied = abilities.character
     return by_window if by_window and (not replied or _window_agreed_with(replied)) else replied or USUAL_CHARACTER
 
 

@@ -35,7 +35,8 @@ class Nearest:
 
     def __init__(self, colours: Array, first_code: int, chroma_weight: float) -> None:
         self._weights = np.array([1, chroma_weight, chroma_weight])
-        self._lab, self._first_code = to_oklab(colours) * self._weights, first_code
+        self._lab = to_oklab(colours) * self._weights
+        self._first_code = first_code
         self._known = np.full(2**15, -1, np.int32)
 
     def __call__(self, pixels: Array) -> Array:
@@ -68,7 +69,8 @@ def _nearest(depth: Depth) -> Nearest:
 
 def quantise(picture: Picture, depth: Depth) -> Array:
     """A code for each pixel: 0xRRGGBB, a colour's number, or 0 and 1."""
-    pixels, ground = picture.pixels, picture.ground
+    pixels = picture.pixels
+    ground = picture.ground
     if depth == Depth.TRUE:
         return pixels.astype(np.int32)
     if depth == Depth.INDEXED:

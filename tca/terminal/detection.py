@@ -105,13 +105,10 @@ def has_typed_ahead() -> bool:
 
 def ask(questions: bytes) -> bytes:
     """The replies. They are complete if they hold a `CURSOR_REPORT`, which is asked for last."""
-    reply, deadline = b"", time.monotonic() + PATIENCE
+    reply = b""
+    deadline = time.monotonic() + PATIENCE
     with _key_by_key() as keyboard:
         os.write(1, questions + b"\x1b[6n")
         while not CURSOR_REPORT.search(reply) and (left := deadline - time.monotonic()) > 0:
             reply += os.read(keyboard, 256) if select.select([keyboard], [], [], left)[0] else b""
     return reply
-
-
-def is_in_fzf() -> bool:
-    return "FZF_PREVIEW_LINES" in os.environ

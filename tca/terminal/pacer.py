@@ -26,7 +26,8 @@ class Pacer:
 
     def __init__(self, most_per_second: float = math.inf, late_replies: int = 0) -> None:
         """`late_replies` are still to come from questions that were asked before this was made."""
-        self._cap, self._late_replies = most_per_second, late_replies
+        self._cap = most_per_second
+        self._late_replies = late_replies
         self._changed = threading.Condition()
         self._unanswered: deque[tuple[float, int]] = deque()
         self._rates: deque[float] = deque(maxlen=3)

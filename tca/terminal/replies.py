@@ -19,7 +19,8 @@ class ReplyFilter:
     def feed(self, data: bytes) -> tuple[bytes, int]:
         """The user's input, and how many reports of the cursor were among it."""
         data = self.held + data
-        rest, replies = REPLY.sub(b"", data), list(REPLY.finditer(data))
+        rest = REPLY.sub(b"", data)
+        replies = list(REPLY.finditer(data))
         self.heard = (self.heard + b"".join(reply[0] for reply in replies if not reply[1]))[-2000:]
         tail = UNFINISHED.search(rest, max(0, len(rest) - 128))
         self.held = tail[0] if tail else b""
@@ -27,5 +28,6 @@ class ReplyFilter:
 
     def flush(self) -> bytes:
         """Nothing more has come, so what was held is input after all."""
-        held, self.held = self.held, b""
+        held = self.held
+        self.held = b""
         return held

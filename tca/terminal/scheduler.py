@@ -17,9 +17,13 @@ RETRY_SECONDS = 2
 
 class FrameScheduler:
     def __init__(self, best: Encoder, fps: int, pacer: Pacer | None = None, guard: FlashGuard | None = None) -> None:
-        self.best, self.fps, self.pacer, self.guard = best, fps, pacer or Pacer(), guard
+        self.best = best
+        self.fps = fps
+        self.pacer = pacer or Pacer()
+        self.guard = guard
         self._due = self._lowered_at = 0.0
-        self._downgrades, self._is_trying_better = 0, False
+        self._downgrades = 0
+        self._is_trying_better = False
         self._accepted: Encoder | None = None
 
     @property
@@ -37,7 +41,9 @@ class FrameScheduler:
 
     def change_to(self, best: Encoder) -> None:
         if best != self.best:
-            self.best, self._downgrades, self._is_trying_better = best, 0, False
+            self.best = best
+            self._downgrades = 0
+            self._is_trying_better = False
 
     def hurry(self, now: float) -> None:
         """Make the next frame as soon as the link allows."""
@@ -61,7 +67,9 @@ class FrameScheduler:
         is_other_kind = self._accepted is not None and self._accepted.name != self.encoder.name
         share = 1 if not self._is_trying_better else 0.5 if is_other_kind else 0.85
         if size > budget * share and self._downgrades < len(self.best.cheaper):
-            self._downgrades, self._is_trying_better, self._lowered_at = self._downgrades + 1, False, now
+            self._downgrades = self._downgrades + 1
+            self._is_trying_better = False
+            self._lowered_at = now
             return False
         self._accepted = self.encoder
         may_retry = now >= self._lowered_at + RETRY_SECONDS or self.pacer.sped_up_at > self._lowered_at

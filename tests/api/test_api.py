@@ -1,8 +1,10 @@
 """The Python library."""
 
 import base64
+import copy
 import doctest
 import io
+import pickle
 import signal
 import subprocess
 import sys
@@ -207,3 +209,21 @@ def test_ctrl_c_leaves_the_cells_of_the_generation_that_it_reports(edge):
     with pytest.raises(KeyboardInterrupt):
         all(world.step(2000) for _ in range(10**6))
     assert np.array_equal(world.to_numpy(), reference.step(world.generation - 2).to_numpy())
+
+
+@pytest.mark.parametrize("rule", ["B36/S23", "345/2/4", "Langtons-Loops", "gray-scott", "wave", "lenia", "rule-30"])
+@pytest.mark.parametrize("twin_of", [copy.copy, copy.deepcopy, lambda world: pickle.loads(pickle.dumps(world))])
+def test_a_copy_carries_on_the_same_and_leaves_the_original_alone(rule, twin_of):
+    world = tca.create(rule, seed=1, size=(64, 48)).step(3)
+    before, twin = world.to_numpy(), twin_of(world).step(4)
+    assert (world.generation, twin.generation, twin.rule) == (3, 7, world.rule)
+    assert np.array_equal(world.to_numpy(), before)
+    assert np.array_equal(world.step(4).to_numpy(), twin.to_numpy())
+
+
+def test_a_pickled_world_opens_in_another_process_with_the_rule_file_that_it_used():
+    Path("Fall.rule").write_text("@RULE Fall\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n010001\n")
+    pickled = pickle.dumps(tca.create("Fall.rule", cells=[[1]]))
+    Path("Fall.rule").unlink()
+    program = "import pickle, sys; print(pickle.load(sys.stdin.buffer).step(5).population)"
+    assert subprocess.check_output([sys.executable, "-c", program], input=pickled) == b"6\n"

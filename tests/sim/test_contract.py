@@ -110,11 +110,13 @@ def test_its_history_gives_back_any_moment(recipe):
 WORTH_SHOWING = {
     "a field of two channels": ("gray-scott", {}),
     "a field with rings": ("smoothlife", {"pace": 3, "head_start": 200}),
+    "Lenia": ("lenia", {"count": 9}),
+    "Lenia in three channels": ("crab", {"count": 5}),
     "a walker": ("langtons-ant", {"head_start": 3000}),
     "a bounded pattern": ("B3/S23", {"colouring": "glow", "head_start": 20}),
     "an endless pattern": ("B36/S23", {"edge": "endless", "pace": 3, "head_start": 200}),
     "many states": ("R1/T1/C14/NN", {"head_start": 300}),
-    "a long range": ("R3/T5/C8/NM", {"head_start": 20}),
+    "a long range": ("R2/T5/C6/NM", {"head_start": 100, "pace": 5}),
     "three dimensions": ("3D0..26/1", {"start": "one", "edge": "endless", "pace": 2, "head_start": 5}),
 }
 """In place of those in `KINDS` that the screensaver would rightly find dull."""

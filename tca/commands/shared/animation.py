@@ -57,7 +57,8 @@ class _Playing:
             start = "\x1b[2J\x1b[H"
         else:
             start = f"\r\x1b[{self._rows_drawn - 1}A" if self._rows_drawn > 1 else "\r"
-        self._rows_drawn, self._is_resized = rows, False
+        self._rows_drawn = rows
+        self._is_resized = False
         self._is_printing = True
         print(start + text, end="\x1b[K" if self._is_terminal else "\n", flush=True)
         self._is_printing = False
@@ -66,13 +67,18 @@ class _Playing:
 def play(simulation: Simulation, layout: Callable[[], tuple[Encoder, Size]], fps: int, seconds: float) -> None:
     """`layout` gives the encoder, and the columns and rows of the picture, for the terminal as it now is."""
     scheduler = FrameScheduler(layout()[0], fps)
-    timer, past, began = StepTimer(), Past(), time.monotonic()
+    timer = StepTimer()
+    past = Past()
+    began = time.monotonic()
     with _Playing() as screen:
         while scheduler.begin(now := time.monotonic(), print):
-            (encoder, room), world, lines = layout(), simulation.world, []
+            encoder, room = layout()
+            world = simulation.world
+            lines = []
             if room.height:
                 picture = picture_of(world, room, encoder, past, now - began)
-                past, lines = picture.past, [encoder.printed(encoder.codes(picture), is_moving=True)]
+                past = picture.past
+                lines = [encoder.printed(encoder.codes(picture), is_moving=True)]
             screen.show("\n".join([*lines, caption(world, room.width)]), room.height + 1)
             if screen.is_interrupted or now + 1 / scheduler.fps > began + seconds or world.recipe.rule.fault:
                 break

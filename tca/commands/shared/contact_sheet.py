@@ -12,8 +12,8 @@ from tca.render.facts import facts_of
 from tca.render.picture_grid import sheet
 from tca.sim.region import Region
 from tca.sim.world import Size, World
-from tca.terminal.detection import is_in_fzf
 from tca.terminal.encoder import Encoder
+from tca.terminal.fzf import is_in_fzf
 
 NARROWEST, GAP = 24, 2
 """In columns."""
@@ -30,7 +30,8 @@ def _world(found: Found, open_options: OpenOptions, steps: int) -> World:
 def _pictures(worlds: Sequence[World | None], tile: Size, encoder: Encoder, may_use_dots: bool) -> str:
     """Side by side. A file that failed leaves a gap."""
     if encoder.medium.is_image:
-        step, size = encoder.pixels(tile.width + GAP, 0).width, encoder.pixels(*tile)
+        step = encoder.pixels(tile.width + GAP, 0).width
+        size = encoder.pixels(*tile)
         pictures = [
             (Region.box(i * step, 0, *size), picture_of(each, tile, encoder)) for i, each in enumerate(worlds) if each
         ]
@@ -62,14 +63,16 @@ def print_sheet(
     paths: Sequence[str], open_options: OpenOptions, steps: int, encoder: Encoder, room: Size, may_use_dots: bool
 ) -> int:
     """Each row is printed as soon as it is drawn. Returns the exit status, which is 1 if any file failed."""
-    files, faults = everything_in(paths), []
+    files = everything_in(paths)
+    faults = []
     columns = max(1, min(len(files), (room.width + GAP) // (NARROWEST + GAP), math.ceil(math.sqrt(2 * len(files)))))
     width = (room.width + GAP) // columns - GAP
     tile = Size(width, max(1, min(width // 3, room.height - 2)))
     if encoder.medium.is_image and is_in_fzf():  # An image past the end of the preview would scroll all of fzf.
         files = files[: columns * max(1, (room.height + 1) // (tile.height + 3))]
     for first in range(0, len(files), columns):
-        row, worlds = files[first : first + columns], list[World | None]()
+        row = files[first : first + columns]
+        worlds = list[World | None]()
         for found in row:
             try:
                 worlds.append(_world(found, open_options, steps))

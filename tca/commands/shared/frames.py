@@ -27,7 +27,8 @@ def picture_of(world: World, room: Size, encoder: Encoder, past: Past | None = N
 
 
 def caption(world: World, width: int) -> str:
-    recipe, rule = world.recipe, world.recipe.rule
+    recipe = world.recipe
+    rule = world.recipe.rule
     parts = [
         rule_title(world) if rule.title == recipe.title else recipe.title,
         *([shortened(rule_title(world), 31)] if rule.title != recipe.title else []),

@@ -29,5 +29,6 @@ def prepare_streams() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=STAND_IN)
     buffer = io.BufferedWriter(_Output(stdout.fileno(), "w", closefd=False))
-    sys.stdin, sys.stderr = stdin, stderr
+    sys.stdin = stdin
+    sys.stderr = stderr
     sys.stdout = io.TextIOWrapper(buffer, stdout.encoding, STAND_IN, line_buffering=stdout.isatty())

@@ -116,7 +116,8 @@ def _counterpart(record: Record) -> tuple[Rule, Counterpart]:
 def recipe_of(record: Record) -> Recipe:
     """Everything but the cells."""
     found, counterpart = _counterpart(record)
-    names, user = counterpart.user.split(), record.get("user", [])[counterpart.first :]
+    names = counterpart.user.split()
+    user = record.get("user", [])[counterpart.first :]
     if len(user) < len(names):
         raise TcaError(f"{found.name} needs {len(names)} parameters, and the file holds {len(user)}")
     if record["edge"] not in EDGES or not math.isfinite(record.get("time", 0)):

@@ -38,7 +38,8 @@ LINE_CELL = np.dtype(
 
 class ByteReader:
     def __init__(self, data: bytes) -> None:
-        self.data, self.at = data, 0
+        self.data = data
+        self.at = 0
 
     def take(self, length: int) -> memoryview:
         if length < 0:

@@ -14,10 +14,13 @@ def unpack(data: bytes, limit: int) -> bytes:
     if length > limit:
         raise TcaError(f"it would unpack to {length:,} bytes, past the limit of {limit >> 20} MB")
     # The output follows a ring's worth of spaces, so that a copy is a slice from a little way back.
-    out, at, end = bytearray(b" " * RING), HEADER, RING + length
+    out = bytearray(b" " * RING)
+    at = HEADER
+    end = RING + length
     try:
         while len(out) < end:
-            control, at = data[at], at + 1
+            control = data[at]
+            at = at + 1
             for bit in range(8):
                 if len(out) >= end:
                     break
@@ -25,7 +28,8 @@ def unpack(data: bytes, limit: int) -> bytes:
                     out.append(data[at])
                     at += 1
                     continue
-                source, count = data[at] | data[at + 1] >> 4 << 8, data[at + 1] % 16 + 3
+                source = data[at] | data[at + 1] >> 4 << 8
+                count = data[at + 1] % 16 + 3
                 back = (len(out) - 16 - source) % RING or RING
                 out += (out[len(out) - back : len(out) - back + count] * count)[:count]
                 at += 2

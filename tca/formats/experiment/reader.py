@@ -63,7 +63,8 @@ class _Reader:
             raise TcaError(f"it is of version {excerpt(version)}, from a newer tca; this one reads up to {VERSION}")
         if not 1 <= len(manifest["panes"]) <= 9:
             raise ValueError("it must hold one to nine panes")
-        recipes, pasts = [], dict[Origin | None, SavedHistory]()
+        recipes = []
+        pasts = dict[Origin | None, SavedHistory]()
         for number, pane in enumerate(manifest["panes"]):
             self._stand_in_if_missing(pane, number)
         if all(pane["rule"] in self._stand_ins for pane in manifest["panes"]):
@@ -87,7 +88,8 @@ class _Reader:
             except TcaError as error:
                 channels = len(read_arrays(self._archive, str(number))["present"])
                 rule = field_stand_in(pane["rule"], pane["ndim"], str(error), channels, pane["values"])
-                rule.digest, self._stand_ins[pane["rule"]] = str(pane.get("digest") or "unknown"), rule
+                rule.digest = str(pane.get("digest") or "unknown")
+                self._stand_ins[pane["rule"]] = rule
 
     def _upgraded(self, pane: dict[str, Any], number: int) -> dict[str, Any]:
         """From version 1."""

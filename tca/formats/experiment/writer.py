@@ -39,18 +39,21 @@ def _state_of(world: World) -> Settings:
 
 class _Writer:
     def __init__(self, archive: zipfile.ZipFile, is_private: bool) -> None:
-        self._archive, self._is_private = archive, is_private
+        self._archive = archive
+        self._is_private = is_private
         self._rule_files: dict[str, str] = {}
         """The name in the zip of each text."""
 
     def pane(self, folder: str, simulation: Simulation, with_cells: bool) -> dict[str, Any]:
-        look, history = simulation.world.recipe.look, simulation.history
+        look = simulation.world.recipe.look
+        history = simulation.history
         if not with_cells:
             history = history.restarted(history.recipe.without_resumed_cells)
             if not history.events and not history.start.origin:
                 return self._recipe(history.recipe) | {"look": dict(look)}
             simulation = Simulation(history)  # Cells from a file, or drawn ones, are written all the same.
-        world, start = simulation.world, history.start
+        world = simulation.world
+        start = history.start
         if isinstance(world, PatternWorld):
             is_aimed = any(look.get(name) for name in ("zoom", "pan_x", "pan_y"))
             pattern = replace(world.saved(), frame=world.frame if is_aimed else None)
@@ -64,7 +67,8 @@ class _Writer:
         return pane if is_its_start else pane | {"history": self._history(f"{folder}/start", history)}
 
     def _history(self, folder: str, history: History) -> dict[str, Any]:
-        start, cells = history.start, {}
+        start = history.start
+        cells = {}
         if isinstance(start.origin, SavedPattern):
             cells = write_pattern(self._archive, folder, start.origin)
         elif start.origin:

@@ -41,7 +41,8 @@ def read(text: str, resolver: Resolver) -> Document:
 def _states_under(rule: CellRule, code: str, values: Array) -> Array:
     """As Catagolue means them. Where that cannot be, they are plain states, as tca 0.3 wrote them for every rule."""
     cells = apgcodes.states_of(values, rule.states if rule.is_generations else 0)
-    is_catagolues, is_plain = np.array_equal(cells > 0, values > 0), values.max() < rule.states
+    is_catagolues = np.array_equal(cells > 0, values > 0)
+    is_plain = values.max() < rule.states
     if is_catagolues and is_plain and not np.array_equal(cells, values):
         from tca.objects.cycles import cycle_of
 

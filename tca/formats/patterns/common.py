@@ -9,7 +9,7 @@ from tca.formats.document import Document
 from tca.sim.discrete.decisions import TreeRule
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
-from tca.sim.recipe import Recipe
+from tca.sim.recipe import FIT_ALL, Recipe
 from tca.sim.rule import Rule
 
 
@@ -37,7 +37,7 @@ def check_states(highest: int, rule: Rule) -> None:
 
 
 def document(format: str, pattern: SavedPattern, rule: CellRule) -> Document:
-    recipe = Recipe.of(rule, edge="endless").with_look(detail=0)
+    recipe = Recipe.of(rule, edge="endless").with_look(detail=FIT_ALL)
     return Document(format, (replace(recipe, origin=pattern, name=printable(pattern.name)[:200]),))
 
 

@@ -17,7 +17,10 @@ _PAIR = re.compile(r"([-+]?\d{1,17})[ \t]+([-+]?\d{1,17})", re.ASCII)
 
 
 def read(text: str, resolver: Resolver) -> Document:
-    rule_text, rule_place, comments, listed = "", "", [], array("q")
+    rule_text = ""
+    rule_place = ""
+    comments = []
+    listed = array("q")
     blocks: list[tuple[tuple[int, int], list[tuple[int, str]]]] = [((0, 0), [])]
 
     def pair(text: str) -> tuple[int, int]:
@@ -30,7 +33,8 @@ def read(text: str, resolver: Resolver) -> Document:
         if key == "#P":
             blocks.append((pair(line[2:] or "0 0"), []))
         elif key == "#R" and not _PAIR.fullmatch(line[2:].strip() or "0 0"):
-            rule_text, rule_place = line[2:].strip(), f"line {number}"
+            rule_text = line[2:].strip()
+            rule_place = f"line {number}"
         elif key in ("#D", "#C"):
             comments.append(line[2:].removeprefix(" "))
         elif line and not line.startswith("#"):

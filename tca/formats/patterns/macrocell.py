@@ -47,18 +47,23 @@ def _origin(centre: list[int], level: int, ndim: int) -> tuple[int, ...]:
 def read(text: str, resolver: Resolver) -> Document:
     lines = ((number, line) for number, raw in enumerate(lines_of(text), 1) if (line := raw.strip()))
     next(lines)
-    remarks, batches = list[tuple[int, str]](), list[Nodes]()
+    remarks = list[tuple[int, str]]()
+    batches = list[Nodes]()
     while batch := list(islice(lines, BATCH)):
         remarks += [each for each in batch if each[1].startswith("#")]
         if nodes := [each for each in batch if not each[1].startswith("#")]:
             batches.append(_nodes(nodes, batches[0].table.shape[1] if batches else 0))
     rule_text = rule_place = name = author = ""
-    comments, centre, generation = [], [], 0
+    comments = []
+    centre = []
+    generation = 0
     for number, line in remarks:
-        key, rest = line[1:2].upper() if line[2:3] in " \t" else "", line[2:].removeprefix(" ")
+        key = line[1:2].upper() if line[2:3] in " \t" else ""
+        rest = line[2:].removeprefix(" ")
         with located(f"line {number}"):
             if key == "R":
-                rule_text, rule_place = rest.strip(), f"line {number}"
+                rule_text = rest.strip()
+                rule_place = f"line {number}"
             elif key == "G":
                 generation = whole_number(rest, "the generation")
             elif key == "O" and re.fullmatch(r"(\s*[-+]?\d+(?!\d))+", rest):
@@ -110,9 +115,12 @@ def _nodes(lines: list[tuple[int, str]], width: int) -> Nodes:
 
 def _tree(nodes: Nodes, centre: list[int]) -> tuple[Tree, Array]:
     """The tree, and the highest state that each node names."""
-    table, is_picture = np.pad(nodes.table, ((1, 0), (0, 0))), np.append(False, nodes.is_picture)
-    ndim, leaf_level = (table.shape[1] - 1).bit_length() - 1, 3 if is_picture.any() else 1
-    levels, parts = table[:, 0], table[:, 1:]
+    table = np.pad(nodes.table, ((1, 0), (0, 0)))
+    is_picture = np.append(False, nodes.is_picture)
+    ndim = (table.shape[1] - 1).bit_length() - 1
+    leaf_level = 3 if is_picture.any() else 1
+    levels = table[:, 0]
+    parts = table[:, 1:]
     is_leaf = is_picture if leaf_level == 3 else levels == 1
     children = np.where(is_leaf[:, None], 0, parts)
 

@@ -46,7 +46,10 @@ class Fields:
     def __init__(self, text: str) -> None:
         self.values: dict[str, str] = {}
         self.places: dict[str, str] = {}
-        self.comments, cells, active, last = list[str](), [], set(), ""
+        self.comments = list[str]()
+        cells = []
+        active = set()
+        last = ""
         for number, line in enumerate(map(str.strip, text.split("\n")), 1):
             key, rest = ("#D", line) if line[:1] not in "#" and last == "#D" else line.partition(" ")[::2]
             if line and not key.startswith("#"):

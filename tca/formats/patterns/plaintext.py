@@ -65,7 +65,8 @@ def _dotted(rows: Sequence[tuple[int, str]]) -> list[tuple[int, str]]:
 
 def read(text: str, resolver: Resolver) -> Document:
     fields: dict[str, tuple[str, str]] = {}
-    comments, rows = [], list[tuple[int, str]]()
+    comments = []
+    rows = list[tuple[int, str]]()
     for number, indented in enumerate(map(str.rstrip, text.split("\n")), 1):
         line = indented.lstrip()
         if (field := _FIELD.match(line)) and field[1].lower() not in fields:

@@ -73,10 +73,8 @@ class Preamble:
         self.sizes = {axis: whole_number(fields[key], key) for axis, key in enumerate(AXES) if key in fields}
         if rule and rule[0].strip():
             # Golly's rules end at a space, but Modern CA's hold spaces, and people type names with them.
-            self.rule, self.rule_place = (
-                re.split(r"(?<!,[Nn])\s*#|,\s+[a-z]+\s*=|\s+\[\[", rule[0].strip())[0].rstrip(", \t"),
-                place,
-            )
+            self.rule = re.split(r"(?<!,[Nn])\s*#|,\s+[a-z]+\s*=|\s+\[\[", rule[0].strip())[0].rstrip(", \t")
+            self.rule_place = place
 
 
 def read(text: str, resolver: Resolver) -> Document:

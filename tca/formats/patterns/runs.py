@@ -26,7 +26,8 @@ END_OF_RUN = re.compile(r"[^\d\s%a-y]|[a-y](?!\s*[A-X])")
 NO_MEANING = -99
 MEANINGS = np.full(256, NO_MEANING, np.int16)
 """Of each letter: its state, or minus the axis that it advances."""
-MEANINGS[list(b"opqrstuvwxyz")], MEANINGS[list(b"b.$/")] = 1, (0, 0, -1, -2)
+MEANINGS[list(b"opqrstuvwxyz")] = 1
+MEANINGS[list(b"b.$/")] = (0, 0, -1, -2)
 MEANINGS[ord("A") : ord("X") + 1] = range(1, 25)
 
 
@@ -60,16 +61,20 @@ class Runs(NamedTuple):
 
     def tree(self, rule: CellRule, highest: int = 255) -> Tree:
         """With the first cell of the text at the origin. States past `highest` are lowered to it."""
-        builder, at, population = TreeBuilder(rule.ndim, rule.states), [0] * len(AXES), 0
+        builder = TreeBuilder(rule.ndim, rule.states)
+        at = [0] * len(AXES)
+        population = 0
         for piece in self._pieces():
             live = np.flatnonzero(piece.states)
-            states, lengths = np.minimum(piece.states[live], highest).astype(np.uint8), piece.counts[live]
+            states = np.minimum(piece.states[live], highest).astype(np.uint8)
+            lengths = piece.counts[live]
             for run in live[states >= rule.states][:1]:
                 with located(line_at(self.text, piece.places[run])):
                     check_states(piece.states[run], rule)
             is_too_many = population + np.cumsum(lengths, dtype=float) > MOST_LISTED
             self._refuse(piece.places[live[is_too_many]], f"more than {MOST_LISTED:,} live cells, the limit")
-            starts, ends = self._starts(piece, live, at, rule.ndim), np.cumsum(lengths)
+            starts = self._starts(piece, live, at, rule.ndim)
+            ends = np.cumsum(lengths)
             starts[:, 0] -= ends - lengths
             for first in range(0, count := int(lengths.sum()), CELLS_AT_A_TIME):
                 cells = np.arange(first, min(count, first + CELLS_AT_A_TIME))
@@ -87,11 +92,13 @@ class Runs(NamedTuple):
             if not (at[axis] or axis <= piece.axes.max()):
                 continue
             moves = np.where(piece.axes == axis, piece.counts, 0)
-            total, restarts = np.cumsum(moves), np.where(piece.axes > axis, np.arange(1, len(moves) + 1), 0)
+            total = np.cumsum(moves)
+            restarts = np.where(piece.axes > axis, np.arange(1, len(moves) + 1), 0)
             # The total may overflow, but its differences come out right until one passes the limit.
             along = total - np.append(-at[axis], total)[np.maximum.accumulate(restarts)]
             self._refuse(piece.places[along > FARTHEST], "a run past the limit of 10^18")
-            at[axis], along = int(along[-1]), (along - moves)[live]
+            at[axis] = int(along[-1])
+            along = (along - moves)[live]
             if axis < ndim:
                 starts[:, axis] = along
             else:
@@ -113,10 +120,8 @@ class Runs(NamedTuple):
             start = end
 
     def _piece(self, start: int, end: int) -> Piece:
-        raw, first_prefix = (
-            np.frombuffer(self.text[start:end].encode("ascii", "replace"), np.uint8),
-            ord(self.first_prefix),
-        )
+        raw = np.frombuffer(self.text[start:end].encode("ascii", "replace"), np.uint8)
+        first_prefix = ord(self.first_prefix)
         places = np.flatnonzero(raw > 32).astype(np.int32)
         chars = raw[places]
         after = np.append(chars[1:], 0)
@@ -125,7 +130,8 @@ class Runs(NamedTuple):
         is_prefix = ((chars >= first_prefix) & (chars < first_prefix + 10) | (chars == ord("%"))) & is_capital
         symbols = np.flatnonzero(~is_digit & ~is_prefix).astype(np.int32)
         has_prefix = is_prefix[symbols - 1]
-        prefixes, letters = np.where(has_prefix, chars[symbols - 1], 0), chars[symbols]
+        prefixes = np.where(has_prefix, chars[symbols - 1], 0)
+        letters = chars[symbols]
 
         values = MEANINGS[letters] + np.where(has_prefix, 24 * (prefixes.astype(np.int16) - first_prefix + 1), 0)
         is_percent = prefixes == ord("%")
@@ -161,7 +167,8 @@ def _tokens(places: Array, states: Array, at: list[int], symbols: list[str]) -> 
     steps = np.diff(places, axis=0)
     continues = (steps[:, 0] == 1) & ~steps[:, 1:].any(axis=1) & (states[1:] == states[:-1])
     firsts = np.flatnonzero(np.concatenate(([True], ~continues))[: len(places)])
-    lengths, moves = np.diff(firsts, append=len(places)).tolist(), (symbols[0], *SEPARATORS[1:])
+    lengths = np.diff(firsts, append=len(places)).tolist()
+    moves = (symbols[0], *SEPARATORS[1:])
     for place, state, length in zip(places[firsts].tolist(), states[firsts].tolist(), lengths, strict=True):
         for axis in reversed(range(len(at))):
             if gap := place[axis] - at[axis]:
@@ -176,7 +183,9 @@ def write_runs(tree: Tree, many_states: bool) -> Iterator[str]:
     """Lines that never split a run."""
     if sum(tree.bounds.size) >= LONGEST_RUN:
         raise TcaError("the cells are too far apart for RLE, whose runs have at most 18 digits; use .mc")
-    symbols, at, line = [_symbol(state, many_states) for state in range(256 if many_states else 2)], [0] * tree.ndim, ""
+    symbols = [_symbol(state, many_states) for state in range(256 if many_states else 2)]
+    at = [0] * tree.ndim
+    line = ""
     bands = (_tokens(places, states, at, symbols) for places, states in tree.listed_in_bands())
     for token in chain(chain.from_iterable(bands), "!"):
         if len(line) + len(token) > LINE:

@@ -35,7 +35,10 @@ class Mesh(NamedTuple):
 def grid_triangles(rows: int, columns: int, closed: bool) -> Array:
     index = np.arange(rows * columns, dtype=np.uint32).reshape(rows, columns)
     index = np.pad(index, (0, 1), "wrap") if closed else index
-    nw, ne, sw, se = index[:-1, :-1], index[:-1, 1:], index[1:, :-1], index[1:, 1:]
+    nw = index[:-1, :-1]
+    ne = index[:-1, 1:]
+    sw = index[1:, :-1]
+    se = index[1:, 1:]
     return np.stack([nw, sw, ne, ne, sw, se], axis=-1).reshape(-1, 3)
 
 
@@ -43,7 +46,8 @@ def placed(across: Array, down: Array, lift: Array, depth: float, is_torus: bool
     """Points for places from 0 to 1 on a world that is `depth` times as deep as it is wide."""
     if not is_torus:
         return np.stack(np.broadcast_arrays(2 * across - 1, lift, (2 * down - 1) * depth), axis=-1)
-    around, tube = 2 * np.pi * across, TUBE + lift / 2
+    around = 2 * np.pi * across
+    tube = TUBE + lift / 2
     reach = RING + tube * np.cos(2 * np.pi * down)
     return np.stack(
         np.broadcast_arrays(reach * np.sin(around), -tube * np.sin(2 * np.pi * down), reach * np.cos(around)), axis=-1
@@ -58,7 +62,9 @@ def polyline(points: Array, colour: int) -> Mesh:
 def cubes(places: Array, colours: Array) -> Mesh:
     """A unit cube at each place, without the faces that two of them share."""
     strides = np.cumprod([1, *(places.max(axis=0, initial=0)[:2] + 3)])
-    keys, points, shades = (places + 1) @ strides, [], []
+    keys = (places + 1) @ strides
+    points = []
+    shades = []
     for axis, side in np.ndindex(3, 2):
         shows = ~np.isin(keys + (2 * side - 1) * strides[axis], keys)
         square = np.roll([[side, 0, 0], [side, 1, 0], [side, 1, 1], [side, 0, 1]], axis, axis=1)[:: 2 * side - 1]

@@ -33,7 +33,8 @@ UNLIT = Light(0, 0)
 class Raster:
     def __init__(self, size: Size, camera: Eye) -> None:
         self.pixels = np.full((size.height, size.width), BACKDROP, np.uint32)
-        self._nearness, self._camera = np.zeros((size.height, size.width), np.float32), camera
+        self._nearness = np.zeros((size.height, size.width), np.float32)
+        self._camera = camera
 
     def draw(self, mesh: Mesh, light: Light = UNLIT, thickness: int = 1) -> None:
         """Each row of the mesh's `shapes` is a dot, a line or a triangle, by its length."""
@@ -45,7 +46,8 @@ class Raster:
         points = np.einsum(
             "ij,kj->ik", mesh.points - position.astype(np.float32), rotation.astype(np.float32), order="C"
         )
-        normals, screen = np.zeros_like(points), np.zeros((len(points), 6), np.float32)
+        normals = np.zeros_like(points)
+        screen = np.zeros((len(points), 6), np.float32)
         if light.shade and mesh.shapes.shape[1] == 3:
             _add_normals(points, mesh.shapes, normals)
         height, width = self.pixels.shape
@@ -75,7 +77,8 @@ def _project(points: Array, normals: Array, colours: Array, settings: tuple[floa
         x, y, depth = points[i, 0], points[i, 1], points[i, 2]
         if not depth > NEAR:
             continue
-        screen[i, X], screen[i, Y] = middle_x + focal * x / depth, middle_y - focal * y / depth
+        screen[i, X] = middle_x + focal * x / depth
+        screen[i, Y] = middle_y - focal * y / depth
         screen[i, NEARNESS] = 1 / depth
         # A lamp above and to the left of the viewer lights whichever side is seen.
         nx, ny, nz = normals[i, 0], normals[i, 1], normals[i, 2]
@@ -105,7 +108,8 @@ def _plot(
         colour = 0
         for channel in range(3):
             colour = colour << 8 | min(max(int(_blend(screen, RED + channel, a, b, c, wa, wb)), 0), 255)
-        nearness[y, x], pixels[y, x] = near, colour
+        nearness[y, x] = near
+        pixels[y, x] = colour
 
 
 def _between(low: Any, high: Any, length: int) -> tuple[int, int]:
@@ -127,7 +131,8 @@ def _triangles(screen: Array, triangles: Array, pixels: Array, nearness: Array, 
         for y in range(top, bottom):
             for x in range(left, right):
                 px, py = x + np.float32(0.5) - cx, y + np.float32(0.5) - cy
-                wa, wb = (px * (by - cy) - (bx - cx) * py) / area, ((ax - cx) * py - px * (ay - cy)) / area
+                wa = (px * (by - cy) - (bx - cx) * py) / area
+                wb = ((ax - cx) * py - px * (ay - cy)) / area
                 if min(wa, wb, 1 - wa - wb) >= -1e-4:
                     _plot(screen, (a, b, c), wa, wb, x, y, pixels, nearness)
 

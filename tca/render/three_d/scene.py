@@ -25,8 +25,10 @@ def heading(drawing: Drawing) -> float:
 
 def _eye(drawing: Drawing, size: Size, reach: tuple[float, float], eye: float) -> Eye:
     camera = drawing.camera
-    turn, tilt = heading(drawing), math.radians(camera.tilt)
-    right, ahead = np.array([math.cos(turn), 0, math.sin(turn)]), np.array([math.sin(turn), 0, -math.cos(turn)])
+    turn = heading(drawing)
+    tilt = math.radians(camera.tilt)
+    right = np.array([math.cos(turn), 0, math.sin(turn)])
+    ahead = np.array([math.sin(turn), 0, -math.cos(turn)])
     forward = math.cos(tilt) * ahead - [0, math.sin(tilt), 0]
     up = np.cross(right, forward)
     if camera.is_flying:
@@ -48,10 +50,12 @@ def rendered(
     subject: Mesh, marks: Sequence[Mesh], drawing: Drawing, reach: tuple[float, float], flat: bool = False
 ) -> Picture:
     """`reach` is how much must fit in view, to each side and upward."""
-    camera, (width, height) = drawing.camera, drawing.size
+    camera = drawing.camera
+    width, height = drawing.size
     size = Size(width, round(height * drawing.medium.aspect))  # It is drawn in square pixels.
     scale = 2 if camera.antialias and size.width * size.height < 2**22 else 1
-    large, light = Size(scale * size.width, scale * size.height), MATERIALS[camera.material][1]._replace(flat=flat)
+    large = Size(scale * size.width, scale * size.height)
+    light = MATERIALS[camera.material][1]._replace(flat=flat)
     thickness = max(scale, large.height // 300)
 
     def from_eye(eye: float) -> Array:

@@ -38,7 +38,8 @@ def drawing_of(
     world: World, size: Size, look: Settings | None = None, meter: Meter | None = None
 ) -> tuple[Drawing, Meter]:
     """In the look of the world's own recipe, unless another is given."""
-    recipe, meter = world.recipe if look is None else replace(world.recipe, look=look), meter or Meter()
+    recipe = world.recipe if look is None else replace(world.recipe, look=look)
+    meter = meter or Meter()
     style, camera = Style.of(recipe), Camera.of(recipe)
     quantity = recipe.rule.quantities.index(camera.quantity)
     if isinstance(world, Discrete) or style.range == "full":

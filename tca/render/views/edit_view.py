@@ -42,7 +42,8 @@ class EditView(NamedTuple):
         return self._replace(zoom=self.zoom + round(math.log2(pixels_to_a_column)))
 
     def port(self, size: Size) -> Viewport:
-        scale, corner = Fraction(2) ** -self.zoom, []
+        scale = Fraction(2) ** -self.zoom
+        corner = []
         for cursor, middle, pixels in zip(self.cursor, self.middle, size, strict=True):
             cells = max(1, int(pixels * scale))
             margin = cells // 8
@@ -72,11 +73,14 @@ def editing(world: Discrete, style: Style, view: EditView, size: Size) -> Pictur
 
 
 def _pixels(world: Discrete, table: Array, palette: str, view: EditView, port: Viewport) -> Array:
-    size, shift, side = port.size, max(0, -view.zoom), 1 << max(0, view.zoom)
+    size = port.size
+    shift = max(0, -view.zoom)
+    side = 1 << max(0, view.zoom)
     box = Region.box(port.x, port.y, *(size if shift else port.box.size))
     live = world.counts(box, shift) if shift and isinstance(world, PatternWorld) else states_in(world, box)
     # Until they are magnified, there is one colour for each cell, or for each block if the view is shrunk.
-    colours, ground = by_density(table, palette, live) if shift else table.take(live), int(table[0])
+    colours = by_density(table, palette, live) if shift else table.take(live)
+    ground = int(table[0])
 
     def area(region: Region) -> tuple[slice, ...]:
         ends = [

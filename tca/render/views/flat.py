@@ -17,10 +17,12 @@ from tca.sim.region import Region
 
 
 def flat(drawing: Drawing) -> Picture:
-    world, size = drawing.world, drawing.size
+    world = drawing.world
+    size = drawing.size
     port = viewport(world, drawing.camera, size, drawing.medium)
     if isinstance(world, PatternWorld):
-        pixels, ground = port.drawn(partial(_cells, world, drawing)), int(colours_of(world, drawing.style)[0])
+        pixels = port.drawn(partial(_cells, world, drawing))
+        ground = int(colours_of(world, drawing.style)[0])
         if drawing.style.colouring != "glow":
             return Picture(pixels, ground)
         is_empty = pixels == ground

@@ -22,11 +22,9 @@ class Line:
     """The parts that the views are built from."""
 
     def __init__(self, drawing: Drawing) -> None:
-        self.world, self.camera, (self.width, self.height) = (
-            cast(Spacetime, drawing.world),
-            drawing.camera,
-            drawing.size,
-        )
+        self.world = cast(Spacetime, drawing.world)
+        self.camera = drawing.camera
+        self.width, self.height = drawing.size
         self.shader, self.port = Shader(drawing), viewport(self.world, self.camera, drawing.size, drawing.medium)
         self.scale = float(self.port.across)
 
@@ -47,7 +45,8 @@ class Line:
         # Time is squeezed as much as space is, by whole steps so that rows do not shimmer as they move.
         stride = max(1, min(round(self.scale), self.world.memory // height))
         repeat = max(1, round(1 / self.scale))
-        count, newest = math.ceil(height / repeat), self.world.generation % stride
+        count = math.ceil(height / repeat)
+        newest = self.world.generation % stride
         skipped = max(0, (self.world.extent.height - 1 - newest) // stride + 1 - count) if is_oldest else 0
         values = self.rows(count * stride, min(newest + skipped * stride, self.world.extent.height - 1))
         values = np.pad(values, ((-len(values) % stride, 0), (0, 0)), "edge")
@@ -119,7 +118,8 @@ def graph(drawing: Drawing) -> Picture:
 
 def split(drawing: Drawing) -> Picture:
     """The history above, and the present row as a curve below."""
-    line, lower = Line(drawing), int(0.3 * drawing.size.height + 0.5)
+    line = Line(drawing)
+    lower = int(0.3 * drawing.size.height + 0.5)
     return line.picture(line.scroll(line.height - lower), line.plot(line.present(), lower))
 
 
@@ -129,7 +129,8 @@ def watched_cell(world: World, camera: Camera, port: Viewport) -> int:
 
 def point(drawing: Drawing) -> Picture:
     """The present row above, and one of its cells through time below."""
-    line, lower = Line(drawing), drawing.size.height // 2
+    line = Line(drawing)
+    lower = drawing.size.height // 2
     above = line.plot(line.present(), line.height - lower)
     column = int(line.camera.sample * (line.width - 1))
     above[:, column] = MARKER

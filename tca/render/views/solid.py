@@ -31,14 +31,17 @@ def live_in_slice(world: PatternWorld, camera: Camera, axes: int) -> tuple[Array
 
 def _plot(drawing: Drawing, places: Array, colours: Array) -> Picture:
     """Later cells cover earlier ones."""
-    world, size = cast(PatternWorld, drawing.world), drawing.size
-    port, ground = viewport(world, drawing.camera, size, drawing.medium), int(colours_of(world, drawing.style)[0])
+    world = cast(PatternWorld, drawing.world)
+    size = drawing.size
+    port = viewport(world, drawing.camera, size, drawing.medium)
+    ground = int(colours_of(world, drawing.style)[0])
     left, top = world.bounds.in_dimensions(2).origin
     offsets = [max(-(2**62), min(offset, 2**62)) for offset in (left - port.x, top - port.y)]
     at = np.pad(places, ((0, 0), (0, 1)))[:, :2] + offsets
     if port.is_shrunk:
         at = np.floor(at / [float(scale) if scale < 2**64 else 2.0**64 for scale in port.scales]).astype(np.int64)
-    (x, y), (width, height) = at.T, size if port.is_shrunk else port.box.size
+    x, y = at.T
+    width, height = size if port.is_shrunk else port.box.size
     in_view = (x >= 0) & (x < width) & (y >= 0) & (y < height)
     pixels = np.full((height, width), ground, np.uint32)
     pixels[y[in_view], x[in_view]] = colours[in_view]
@@ -48,7 +51,8 @@ def _plot(drawing: Drawing, places: Array, colours: Array) -> Picture:
 def cut(drawing: Drawing) -> Picture:
     """One slice, over a faint shadow of all the rest."""
     world = cast(PatternWorld, drawing.world)
-    table, (everywhere, _) = colours_of(world, drawing.style), world.listed()
+    table = colours_of(world, drawing.style)
+    everywhere, _ = world.listed()
     places, states = live_in_slice(world, drawing.camera, 2)
     shadow = mix(table[:1], table[1], 0.16).repeat(len(everywhere))
     return _plot(drawing, np.concatenate([everywhere, places]), np.concatenate([shadow, table[states]]))

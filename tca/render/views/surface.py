@@ -25,7 +25,8 @@ MOST_POINTS = 500
 
 def _terrain(drawing: Drawing, widest: int) -> tuple[Array, Array, float]:
     """Heights from 0 to 1, colours, and the height of zero."""
-    world, camera = drawing.world, drawing.camera
+    world = drawing.world
+    camera = drawing.camera
     extent = Size(200, 100) if world.is_endless else world.extent
     stride = max(STRIDES[camera.resolution], max(extent.width, extent.height) / widest)
     size = Size(*(max(2, round(side / stride)) for side in (extent.width, extent.height)))
@@ -41,8 +42,10 @@ def _terrain(drawing: Drawing, widest: int) -> tuple[Array, Array, float]:
 
 def surface_of(drawing: Drawing, widest: int = MOST_POINTS) -> tuple[Mesh, tuple[int, int], float]:
     """The triangles, the rows and columns of their points, and the height of zero."""
-    camera, (heights, colours, zero) = drawing.camera, _terrain(drawing, widest)
-    (rows, columns), is_torus = heights.shape, camera.view == "torus"
+    camera = drawing.camera
+    heights, colours, zero = _terrain(drawing, widest)
+    rows, columns = heights.shape
+    is_torus = camera.view == "torus"
     if camera.is_flying:  # The land wraps round under the camera, which stays put.
         shift = round((0.5 - camera.fly_y) * rows), round((0.5 - camera.fly_x) * columns)
         heights, colours = (
@@ -71,8 +74,10 @@ def _styled(mesh: Mesh, rows: int, columns: int, style: str, size: Size) -> Mesh
 
 
 def _marks(drawing: Drawing, depth: float, zero: float) -> list[Mesh]:
-    world, camera = drawing.world, drawing.camera
-    is_torus, top = camera.view == "torus", camera.relief / 2
+    world = drawing.world
+    camera = drawing.camera
+    is_torus = camera.view == "torus"
+    top = camera.relief / 2
     marks: list[Mesh] = []
 
     def post(across: float, down: float, colour: int) -> Array:
@@ -86,7 +91,8 @@ def _marks(drawing: Drawing, depth: float, zero: float) -> list[Mesh]:
     for generator in generators_of(world.recipe.values) if camera.show_generators else ():
         post(generator.x % width / width, generator.y % height / height, GENERATOR)
     if camera.show_fly and not is_torus:
-        head, turn = post(camera.fly_x, camera.fly_y, MARKER), heading(drawing)
+        head = post(camera.fly_x, camera.fly_y, MARKER)
+        turn = heading(drawing)
         marks.append(polyline(head + np.outer([0, 0.25], [math.sin(turn), 0, -math.cos(turn)]), MARKER))
     corners = np.array([0, 1, 1, 0, 0]), np.array([0, 0, 1, 1, 0])
     for shows, level in ((camera.zero_plane, zero), (camera.max_plane, 1)):
@@ -96,10 +102,12 @@ def _marks(drawing: Drawing, depth: float, zero: float) -> list[Mesh]:
 
 
 def surface(drawing: Drawing) -> Picture:
-    camera, size = drawing.camera, drawing.size
+    camera = drawing.camera
+    size = drawing.size
     # Points finer than the pixels only cost time, and facets must be large enough to be seen.
     is_faceted = camera.surface == "facets"
     mesh, (rows, columns), zero = surface_of(drawing, min(MOST_POINTS, max(16, size.width // (5 if is_faceted else 1))))
-    subject, depth = _styled(mesh, rows, columns, camera.surface, size), rows / columns
+    subject = _styled(mesh, rows, columns, camera.surface, size)
+    depth = rows / columns
     reach = (1.08, 0.8) if camera.view == "torus" else (1.12, 0.22 + 0.72 * min(depth, 1))
     return rendered(subject, _marks(drawing, depth, zero), drawing, reach, flat=is_faceted)

@@ -27,7 +27,9 @@ class Board(Widget):
         self, experiment: Experiment, runner: Runner, scheduler: FrameScheduler, on_frames: Callable[[], None]
     ) -> None:
         super().__init__()
-        self.experiment, self._runner, self.scheduler = experiment, runner, scheduler
+        self.experiment = experiment
+        self._runner = runner
+        self.scheduler = scheduler
         self.frame_loop = FrameLoop(self, experiment, runner, scheduler, on_frames)
         self.tiles = self.frame_loop.tiles
         self.verdicts: dict[Rule, str] = {}
@@ -68,7 +70,9 @@ class Board(Widget):
         self.frame_loop.refresh()
 
     def _title(self, index: int) -> tuple[Text, Text]:
-        experiment, recipe, verdict = self.experiment, self.experiment.panes[index].recipe, ""
+        experiment = self.experiment
+        recipe = self.experiment.panes[index].recipe
+        verdict = ""
         title = recipe.title
         if experiment.mode == "family":
             plain = f"{experiment.undo_stack.present.rates[index]:.0%} {title}"

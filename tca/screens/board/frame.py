@@ -61,7 +61,8 @@ class Frame:
     @cached_property
     def strips(self) -> list[Strip]:
         """The whole frame, for when Textual repaints."""
-        encoder, columns = self.encoder, self.request.box.width
+        encoder = self.encoder
+        columns = self.request.box.width
         rows = enumerate(encoder.rows(self.codes))
         return [PixelStrip(encoder.area(self.codes, Region.box(0, y, columns, 1)), encoder, row) for y, row in rows]
 
@@ -94,24 +95,24 @@ def paint(request: FrameRequest, last: Frame | None, past: Past | None, simulati
     world = simulation.world
     if last and (last.request, last.generation, last.is_behind) == (request, world.generation, simulation.is_behind):
         return last
-    recipe, encoder, cursor, room = (
-        replace(world.recipe, look=request.pane.look),
-        request.encoder,
-        request.cursor,
-        Size(*request.box.size),
-    )
+    recipe = replace(world.recipe, look=request.pane.look)
+    encoder = request.encoder
+    cursor = request.cursor
+    room = Size(*request.box.size)
     camera = Camera.of(recipe)
     encoder = dots_if_sharper(encoder, world, camera, room) if request.may_use_dots else encoder
     size = encoder.pixels(*room)
     if isinstance(cursor, EditView) and isinstance(world, Discrete):
         view = cursor.finer(encoder.cell.width)
-        picture, port = editing(world, Style.of(recipe), view, size), view.port(size)
+        picture = editing(world, Style.of(recipe), view, size)
+        port = view.port(size)
     else:
         picture = draw(world, size, request.pane.look, past, request.clock, encoder.medium)
         port = viewport(world, camera, size, encoder.medium)
     if cursor and not isinstance(cursor, EditView):
         _mark_cursor(picture.pixels, encoder.pixel_at(*cursor), port, encoder.line_width)
-    codes, shown = encoder.codes(picture), None
+    codes = encoder.codes(picture)
+    shown = None
     if (
         last
         and encoder.can_update(last.encoder)

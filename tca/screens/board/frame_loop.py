@@ -59,8 +59,11 @@ class FrameLoop:
         scheduler: FrameScheduler,
         on_frames: Callable[[], None],
     ) -> None:
-        self._board, self._experiment, self._runner = board, experiment, runner
-        self._scheduler, self._on_frames = scheduler, on_frames
+        self._board = board
+        self._experiment = experiment
+        self._runner = runner
+        self._scheduler = scheduler
+        self._on_frames = on_frames
         self.tiles = [Tile(index, scheduler, self.refresh, self._repair) for index in range(9)]
         self.cursor: tuple[int, int] | EditView | None = None
         """On the focused pane."""
@@ -138,12 +141,16 @@ class FrameLoop:
         """Whether there is anything to wait for."""
         while self._sharp_rows:
             self._sharp_rows.pop()[0].is_whole = False
-        panes, covered, readers, tiles = self._experiment.panes, self._covered(encoder), [], []
+        panes = self._experiment.panes
+        covered = self._covered(encoder)
+        readers = []
+        tiles = []
         for tile in self._visible:
             if tile not in self._requested:
                 cursor = self.cursor if tile.index == self._experiment.focus else None
                 clock = monotonic() - self._began if _spins(panes[tile.index]) else 0
-                pane, box = panes[tile.index], tile.picture_box
+                pane = panes[tile.index]
+                box = tile.picture_box
                 request = FrameRequest(pane, box, encoder, covered, cursor, clock, self.may_use_dots)
                 last = tile.frame if tile.is_whole else None
                 if not (is_still and (tile.problem or (last and last.request == request and not last.is_behind))):
@@ -157,7 +164,8 @@ class FrameLoop:
 
     def _collect(self) -> dict[Tile, Frame]:
         """The new frames that still suit their tiles."""
-        frames, visible = {}, self._visible
+        frames = {}
+        visible = self._visible
         for tile, (last, future) in list(self._requested.items()):
             if future.done():
                 del self._requested[tile]
@@ -173,7 +181,9 @@ class FrameLoop:
         return frames
 
     def _show(self, is_still: bool) -> None:
-        frames, now, screen = self._collect(), monotonic(), self._board.screen
+        frames = self._collect()
+        now = monotonic()
+        screen = self._board.screen
         has_images = any(frame.encoder.medium.is_image for frame in frames.values())
         rows = [(tile, row) for tile, frame in frames.items() for row in frame.changes]
         size = sum(len(row) if row.isascii() else len(row.encode()) for _, row in rows)

@@ -39,7 +39,10 @@ class Tile(Widget):
     ) -> None:
         """`on_erased` is called when its image has to be sent again."""
         super().__init__()
-        self.index, self._scheduler, self._resized, self._erased = index, scheduler, on_resize, on_erased
+        self.index = index
+        self._scheduler = scheduler
+        self._resized = on_resize
+        self._erased = on_erased
         self.frame: Frame | None = None
         self.is_whole = False
         """Whether the terminal has all of `frame`, so that the next need only send what differs."""
@@ -74,19 +77,22 @@ class Tile(Widget):
         """Its left part, and its right."""
         if title != self._title:
             moves_picture = (title is None) != (self._title is None)
-            self._title, self._title_strip = title, None
+            self._title = title
+            self._title_strip = None
             self.refresh(geometry.Region(0, 0, self.size.width, self.size.height if moves_picture else 1))
 
     def show(self, frame: Frame, repaint: bool) -> None:
         """Without `repaint`, the caller sends the frame's changes."""
-        self.frame, self.problem = frame, ""
+        self.frame = frame
+        self.problem = ""
         self.is_whole = self._has_run = True
         if repaint:
             self.refresh()
 
     def clear(self, problem: str = "") -> None:
         if self.frame or problem != self.problem:
-            self.frame, self.problem = None, problem
+            self.frame = None
+            self.problem = problem
             self.refresh()
 
     def lose_image(self) -> None:

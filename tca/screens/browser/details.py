@@ -36,7 +36,8 @@ class Details(Static):
 
     def __init__(self, lab: Context) -> None:
         super().__init__()
-        self._lab, self._verdict = lab, ""
+        self._lab = lab
+        self._verdict = ""
         self._preview: Preview | None = None
 
     def say(self, text: str, is_wrong: bool = False) -> None:
@@ -48,7 +49,8 @@ class Details(Static):
             self.say(preview.remark, preview.is_wrong)
         elif preview is not self._preview:
             recipe = preview.pane.recipe
-            self._preview, self._verdict = preview, ""
+            self._preview = preview
+            self._verdict = ""
             if recipe.rule.makes(Discrete) and not recipe.rule.fault and not preview.loaded.document.entries:
                 self._verdict = "looking…"
                 self._lab.board.set_timer(PAUSE, partial(self._look, preview, recipe))

@@ -32,7 +32,8 @@ WIDE = 52
 class FileItem(Item):
     def text(self, chosen: bool, width: int) -> Text:
         """A long folder is cut to its last part, and never at the cost of the name."""
-        name, room = styled((f" {self.label} ", CHOSEN if chosen else PLAIN)), width - len(self.label) - 3
+        name = styled((f" {self.label} ", CHOSEN if chosen else PLAIN))
+        room = width - len(self.label) - 3
         note = self.note if len(self.note) <= room else self.note.rpartition("/")[2]
         note = note if len(note) <= room else f"{note[: room - 1]}…" if room > 6 else ""
         return spread(name, styled((note, DIM)), width)
@@ -50,9 +51,12 @@ class Browser(Panel):
 
     def __init__(self, lab: Context, listing: FileList) -> None:
         super().__init__(lab, "Open")
-        self._browser_state, self._listing = lab.browser_state, listing
-        self._heading, self._entry = Bar(), TextBox("search names, comments and rules")
-        self._rows, self._details = Rows(on_pick=self.choose, on_move=self._moved), Details(lab)
+        self._browser_state = lab.browser_state
+        self._listing = listing
+        self._heading = Bar()
+        self._entry = TextBox("search names, comments and rules")
+        self._rows = Rows(on_pick=self.choose, on_move=self._moved)
+        self._details = Details(lab)
         self._previews = Previews(lab, self._show)
         self._found: dict[int, Found] = {}
         """By the place of its row."""
@@ -95,7 +99,8 @@ class Browser(Panel):
         return self._items[found]
 
     def _list(self) -> None:
-        (listing, query), before = self._listing.searched(self._entry.text), self._chosen
+        listing, query = self._listing.searched(self._entry.text)
+        before = self._chosen
         rows: list[Row] = []
         self._found = {}
         for title, section in listing.sections(query):
@@ -153,7 +158,8 @@ class Browser(Panel):
         width = (self.WIDTH or self.lab.app.size.width) - 2
         number = list(self._found).index(self._rows.place) + 1 if self._chosen else 0
         count = f"{number:,}/{len(self._found):,}{'' if self._listing.is_explored else '…'}"
-        title, room = self._listing.searched(self._entry.text)[0].title, max(2, width - len(count) - 7)
+        title = self._listing.searched(self._entry.text)[0].title
+        room = max(2, width - len(count) - 7)
         title = title if len(title) <= room else f"…{title[1 - room :]}"
         self._heading.show(spread(styled(("Open ", KEY), (title, PLAIN)), styled((count, DIM)), width))
 
@@ -215,10 +221,12 @@ class Browser(Panel):
         self._preview_soon()
 
     def choose(self) -> None:
-        lab, found = self.lab, self._chosen
+        lab = self.lab
+        found = self._chosen
         if not found or self._is_loading:
             return
-        preview, self._keys_ahead = self._previews.ready.get(found), []
+        preview = self._previews.ready.get(found)
+        self._keys_ahead = []
         if found.is_folder:
             lab.close(self)
             lab.open(partial(browser, folder=Path(found.path)))

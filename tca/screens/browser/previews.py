@@ -75,7 +75,8 @@ def _preview(found: Found, open_options: OpenOptions, size: Size) -> Preview:
 
 class Previews:
     def __init__(self, lab: Context, on_loaded: Callable[[], None]) -> None:
-        self._lab, self._on_loaded = lab, on_loaded
+        self._lab = lab
+        self._on_loaded = on_loaded
         self.ready: dict[Found, Preview] = {}
         self._wanted: Sequence[Found] = ()
         self._loading: set[Found] = set()
@@ -110,7 +111,9 @@ class Previews:
         self._before = experiment.undo_stack.depth, state_of(experiment)
         panes += [_blank("")] * (count - len(panes))
         experiment.put("opening", dict(enumerate(panes)), intent="open", count=count, mode="free")
-        experiment.focus, experiment.zoomed, experiment.change_all = focus, False, False
+        experiment.focus = focus
+        experiment.zoomed = False
+        experiment.change_all = False
         experiment.breeder.settings["breeding"] = False
         experiment.paused = count > 1 or not any(found in self.ready and self.ready[found].loaded for found in files)
 

@@ -36,7 +36,9 @@ class Drawer(Picker):
     def _part(self, name: str) -> Item:
         part, period = built_in(name), period_of(name)
         hold = partial(self.lab.editor_state.pick_up, part.cells)
-        return Item(part.name, part.comments[0], hold, f"p{period}" if period else "", previews=True)
+        return Item(
+            part.name, f"{part.comments[0]} {part.author}.", hold, f"p{period}" if period else "", previews=True
+        )
 
     def _listed(self, query: str) -> list[Item | Text]:
         head, slash, name = query.rpartition("/")

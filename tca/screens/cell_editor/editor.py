@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from tca.experiment.pane import Pane
-from tca.render.camera import Camera, is_hexagonal
+from tca.render.camera import Camera
 from tca.render.facts import figure
 from tca.render.viewport import Viewport
 from tca.render.views.edit_view import EditView
@@ -30,18 +30,21 @@ from tca.sim.discrete.saved import SavedPattern, pattern_in
 from tca.sim.discrete.world import grid_of
 from tca.sim.notations import life
 from tca.sim.protocols import Discrete
-from tca.sim.recipe import Recipe
+from tca.sim.recipe import FIT_ALL, Recipe
 from tca.sim.region import Region
 
 STRIDE = 8
 
 
 class CellEditor(Panel):
-    WIDTH, HAS_HINT = 21, False
+    WIDTH = 21
+    HAS_HINT = False
 
     def __init__(self, lab: Context) -> None:
         super().__init__(lab, "Edit")
-        self.state, self.tools, self._page = lab.editor_state, Tools(lab), Static()
+        self.state = lab.editor_state
+        self.tools = Tools(lab)
+        self._page = Static()
         self._stroke: int | None = None
         """The state that a drag of the mouse draws."""
         lab.experiment.paused = lab.experiment.zoomed = True
@@ -83,13 +86,14 @@ class CellEditor(Panel):
         self.state.drawn_state = number % self.states
 
     def follow(self) -> None:
-        state, start = self.state, self.lab.experiment.focused.run.history.start
+        state = self.state
+        start = self.lab.experiment.focused.run.history.start
         if not (state.start and state.start.shares_start_with(start)):
             self._begin_on(start)
         if not self.is_plane:
             state.zoom = max(0, state.zoom)
             state.let_go()
-        state.is_hexagonal = is_hexagonal(self._recipe.rule) and Camera.of(self._recipe).hexagons
+        state.is_hexagonal = self._recipe.rule.is_hexagonal and Camera.of(self._recipe).hexagons
         state.drawn_state = min(state.drawn_state, self.states - 1)
         box = state.floating.bounds if state.floating else state.selection
         place = ", ".join(map(figure, state.cursor[: min(2, self._recipe.rule.ndim)]))
@@ -105,7 +109,8 @@ class CellEditor(Panel):
 
     def _begin_on(self, start: Recipe) -> None:
         """The cursor goes to the middle of what was on view."""
-        state, tile = self.state, self.lab.board.focused
+        state = self.state
+        tile = self.lab.board.focused
         cells = pattern_in(start)
         middle = middle_of(cells.bounds) if cells else (0, 0)
         is_current = tile.frame and tile.frame.request.pane.run.history.start is start
@@ -114,17 +119,16 @@ class CellEditor(Panel):
         if tile.frame and is_current and not is_centred:  # Otherwise the place would depend on the size of a pixel.
             middle = tile.frame.port.cell_at(*(side // 2 for side in tile.frame.port.size))
         is_small = cells and max(cells.bounds.size) <= 10
-        state.start, state.corner, state.hole, state.zoom = (
-            start,
-            None,
-            None,
-            2 if is_small or self.lab.app.size.width >= 140 else 1,
-        )
+        state.start = start
+        state.corner = None
+        state.hole = None
+        state.zoom = 2 if is_small or self.lab.app.size.width >= 140 else 1
         self._move_to(middle)
         state.middle = state.cursor if start.rule.runs_patterns else (state.cursor[0], -(2**20))
 
     def _move_to(self, place: Place) -> None:
-        recipe, state = self._recipe, self.state
+        recipe = self._recipe
+        state = self.state
         spans = [(0, recipe.size.width)]
         if isinstance(recipe.rule, CellRule):
             spans = Region.centred(grid_of(recipe.rule, recipe).size).spans
@@ -165,14 +169,16 @@ class CellEditor(Panel):
         self.state.let_go()
 
     def on_click(self, event: events.Click) -> None:
-        offered, place = self._offered(), event.screen_y - self._page.region.y - 2
+        offered = self._offered()
+        place = event.screen_y - self._page.region.y - 2
         if 0 <= place < len(offered):
             key = offered[place].keys[0]
             self.lab.press(events.Key(key, key if len(key) == 1 else None))
 
     def take_pointer(self, event: events.MouseEvent, x: int, y: int) -> bool:
         """The left button draws, or carries floating cells and puts them down. The right one selects."""
-        state, tools = self.state, self.tools
+        state = self.state
+        tools = self.tools
         if tools.waiting is not None:
             tools.waiting.append(partial(self.lab.perform, partial(self.take_pointer, event, x, y)))
         elif isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
@@ -182,7 +188,8 @@ class CellEditor(Panel):
             if state.floating and event.button == 1:
                 tools.put_down()
         elif isinstance(event, events.MouseDown | events.MouseMove) and self.cursor:
-            before, is_down = state.cursor, isinstance(event, events.MouseDown)
+            before = state.cursor
+            is_down = isinstance(event, events.MouseDown)
             self._move_to(self._port.cell_at(*self.lab.board.focused.encoder.pixel_at(x, y)))
             self._stroke = None if is_down else self._stroke  # The last button may have been let go elsewhere.
             if is_down and not state.floating:
@@ -255,7 +262,7 @@ CELLS = Keymap[CellEditor]("cells", "The cell editor", [
     Action("unselect", "escape", "Unselect", lambda e: e.state.let_go(), "Ends the selection.", _has_selection),
     Action("leave", "escape", "Back to the lab", CellEditor.leave, when=lambda editor: not _has_cells(editor)),
 ], {
-    "move-*": "move", "magnify shrink": "zoom", "pause": "run, pause", "step-back step": "step", "undo": "undo",
+    "move-*": "move", "magnify shrink": "zoom", "pause": "run", "step-back step": "step", "undo": "undo",
     "keys": "keys", "leave": "back",
 }, ("Time", "undo", "redo", "copy-text", "save-file", "edit-cells", "edit-rule", "parameters", "world", "speed",
     "graphics", "bars"))
@@ -267,6 +274,6 @@ def new_pattern(lab: Context) -> None:
     rule = lab.experiment.focused.recipe.rule
     rule = rule.on(None) if isinstance(rule, CellRule) and not (rule.needs_edges or rule.fault) else life()
     nothing = SavedPattern(Pattern.empty(rule.ndim))
-    recipe = replace(Recipe.of(rule, edge="endless"), origin=nothing, name="New pattern").with_look(detail=0)
+    recipe = replace(Recipe.of(rule, edge="endless"), origin=nothing, name="New pattern").with_look(detail=FIT_ALL)
     lab.experiment.put("the new pattern", {lab.experiment.focus: Pane.start(recipe)}, intent="open", mode="free")
     lab.open(CellEditor)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -26,9 +26,11 @@ from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.discrete.world import grid_of
 from tca.sim.names import counted
+from tca.sim.notations import as_cell_rule
 from tca.sim.recipe import Recipe
 from tca.sim.region import Region
 
+NOTHING = Pattern.empty(2)
 MOST_FILLED = 4096**2
 MOST_COPIED = 200_000
 """Live cells. Terminals refuse a larger clipboard."""
@@ -38,7 +40,8 @@ class Tools:
     """Those that need the cells read them on another thread. Until that is done, `waiting` holds later input."""
 
     def __init__(self, lab: Context) -> None:
-        self._lab, self._editor = lab, lab.editor_state
+        self._lab = lab
+        self._editor = lab.editor_state
         self.waiting: list[Callable[[], object]] | None = None
         self._jobs = 0
 
@@ -46,11 +49,16 @@ class Tools:
     def _recipe(self) -> Recipe:
         return self._lab.experiment.focused.recipe
 
+    @property
+    def _rule(self) -> CellRule:
+        return as_cell_rule(self._recipe.rule)
+
     def _later(self, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
         def carry_on() -> None:
             self._jobs -= 1
             if not self._jobs:
-                inputs, self.waiting = self.waiting or [], None
+                inputs = self.waiting or []
+                self.waiting = None
                 for each in inputs:
                     each()
 
@@ -60,7 +68,8 @@ class Tools:
 
     def read(self, reader: Callable[[Any], Any], then: Callable[[Any], object]) -> None:
         """`reader` is given the world of the focused pane."""
-        lab, pane = self._lab, self._lab.experiment.focused
+        lab = self._lab
+        pane = self._lab.experiment.focused
 
         def when_ready(simulation: Simulation) -> Any:
             simulation.catch_up()
@@ -102,7 +111,8 @@ class Tools:
             if not bounds.volume:
                 return "There are no cells to select"
             (left, right), (top, bottom) = bounds.spans
-            self._editor.corner, self._editor.cursor = (left, top), (right - 1, bottom - 1)
+            self._editor.corner = (left, top)
+            self._editor.cursor = (right - 1, bottom - 1)
             return None
 
         self.read(lambda world: world.bounds, select)
@@ -116,7 +126,7 @@ class Tools:
         """The floating cells, or those of the selection."""
         if self._editor.floating:
             return then(self._editor.floating)
-        region = cast(Region, self._editor.selection)
+        region = self._editor.box
         self._lab.experiment.paused = True
         self.read(
             lambda world: world.pattern & region,
@@ -133,7 +143,7 @@ class Tools:
         return self._with_cells(lift)
 
     def _alone(self, cells: Pattern, generation: int = 0) -> Recipe:
-        rule = cast(CellRule, self._recipe.rule).on(None)
+        rule = self._rule.on(None)
         return replace(Recipe.of(rule, edge="endless"), origin=SavedPattern(cells, generation), name="Selection")
 
     def rotate(self) -> object:
@@ -143,16 +153,17 @@ class Tools:
         return self.lifted(self._editor.flip)
 
     def paste(self) -> None:
-        self._editor.pick_up(cast(Pattern, self._editor.copied))
+        self._editor.pick_up(self._editor.copied or NOTHING)
 
     def advance(self) -> object:
         return self.lifted(self._advance_floating)
 
     def _advance_floating(self) -> None:
-        cells, generation = cast(Pattern, self._editor.floating), self._lab.experiment.focused.run.history.generation
+        cells = self._editor.floating or NOTHING
+        generation = self._lab.experiment.focused.run.history.generation
 
         def step() -> Pattern:
-            world = cast(CellRule, self._recipe.rule).endless_world(cells, generation)
+            world = self._rule.endless_world(cells, generation)
             world.step()
             return world.pattern
 
@@ -165,8 +176,9 @@ class Tools:
         self._later(step, show)
 
     def put_down(self) -> None:
-        editor, recipe = self._editor, self._recipe
-        cells, rule = cast(Pattern, editor.floating), cast(CellRule, recipe.rule)
+        editor = self._editor
+        recipe = self._recipe
+        cells, rule = editor.floating or NOTHING, self._rule
         check_states(cells.highest_state, rule)
         if not is_on_grid(cells, grid_of(rule, recipe)):
             raise TcaError("Some of these cells are off the grid; move them onto it")
@@ -175,7 +187,7 @@ class Tools:
         editor.let_go()
 
     def _on_selection(self, label: str, edits: Callable[[Region], list[Edit]]) -> None:
-        self._change(label, *edits(cast(Region, self._editor.selection)))
+        self._change(label, *edits(self._editor.box))
         self._editor.let_go()
 
     def clear(self) -> None:
@@ -196,7 +208,7 @@ class Tools:
 
     def line(self) -> None:
         editor = self._editor
-        cells = Pattern.line(cast(Place, editor.corner), editor.cursor, editor.drawn_state or 1)
+        cells = Pattern.line(editor.corner or editor.cursor, editor.cursor, editor.drawn_state or 1)
         self._on_selection("the line", lambda region: [Put(cells, erases=not editor.drawn_state)])
 
     def rectangle(self) -> None:
@@ -208,7 +220,7 @@ class Tools:
             self._editor.copied = cells
             self.clear() if cuts else self._editor.let_go()
             if is_small := cells.population <= MOST_COPIED and max(cells.bounds.size) < 2**31:
-                rule = cast(CellRule, self._recipe.rule).on(None)
+                rule = self._rule.on(None)
                 self._lab.app.copy_to_clipboard("\n".join(rle.write(SavedPattern(cells.moved_to((0, 0))), rule)) + "\n")
             where = ", and on the clipboard as RLE" if is_small else ""
             return f"{counted(cells.population, 'cell')} {'cut' if cuts else 'copied'}{where}. v pastes"
@@ -229,7 +241,8 @@ class Tools:
         folder = parts_folder() if to_drawer else typed_path(self._lab.profile["snapshot"]["folder"])
 
         def write(cells: Pattern) -> None:
-            recipe, suffix = self._alone(cells.moved_to((0, 0))), ".rle" if cells.population <= 10**7 else ".mc"
+            recipe = self._alone(cells.moved_to((0, 0)))
+            suffix = ".rle" if cells.population <= 10**7 else ".mc"
 
             def work() -> str:
                 path = save_numbered(Export([Simulation(History.of(recipe))]), folder, suffix, make_folder=to_drawer)

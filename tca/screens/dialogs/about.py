@@ -58,7 +58,8 @@ class About(Page):
         try:
             with suppress(CancelledError):
                 world = self._selection.create() if self._selection else self.lab.runner.snapshot(self._pane).world
-                start, identity = world.generation, identify(world, SECONDS, progress)
+                start = world.generation
+                identity = identify(world, SECONDS, progress)
                 self._found = described(identity, self._recipe.rule, start)
         except TcaError as error:
             self._found = {"kind": f"unknown: {error}"}
@@ -66,7 +67,9 @@ class About(Page):
             self._is_looking = False
 
     def _draw(self) -> None:
-        recipe, frame, found = self._recipe, self.lab.board.focused.frame, self._found
+        recipe = self._recipe
+        frame = self.lab.board.focused.frame
+        found = self._found
         if self._is_looking:
             found = {"kind": "looking…" if self._generation is None else f"looking, at {self._generation:,}…"}
         facts = {
@@ -82,7 +85,8 @@ class About(Page):
         for name, value in {**found, **({" ": " "} if found else {}), **facts}.items():
             for number, text in enumerate([value] if isinstance(value, str) else value):
                 line = styled((text[:LONGEST_LINE], KEY if name in ("kind", "name") and self._found else PLAIN))
-                line.no_wrap, line.overflow = isinstance(value, list), "ellipsis" if isinstance(value, list) else "fold"
+                line.no_wrap = isinstance(value, list)
+                line.overflow = "ellipsis" if isinstance(value, list) else "fold"
                 if text:
                     table.add_row(styled(("" if number else name, DIM)), line)
         lines = [styled((recipe.rule.fault, WRONG))] if recipe.rule.fault else []

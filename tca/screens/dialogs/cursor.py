@@ -48,7 +48,8 @@ class FieldCursor(Panel):
 
     def __init__(self, lab: Context) -> None:
         super().__init__(lab, "Cursor")
-        self._page, self._tool = Static(), 0
+        self._page = Static()
+        self._tool = 0
         width, height = lab.board.focused.picture_size
         self._at = (width // 3, height // 2)
 
@@ -81,7 +82,8 @@ class FieldCursor(Panel):
         return not isinstance(event, events.MouseScrollUp | events.MouseScrollDown)
 
     def move(self, across: int, down: int) -> None:
-        (x, y), (width, height) = self._at, self.lab.board.focused.picture_size
+        x, y = self._at
+        width, height = self.lab.board.focused.picture_size
         self._at = min(max(x + across, 0), width - 1), min(max(y + down, 0), height - 1)
 
     def use(self, state: int) -> None:

@@ -22,8 +22,10 @@ SCALES = Choice("additive", ("additive", "multiplicative"), help="Even steps, or
 
 def _table(experiment: Experiment, with_titles: bool = False) -> list[Row]:
     """Each pane's entropy and score, laid out as the panes are."""
-    breeder, count = experiment.breeder, len(experiment.panes)
-    columns, lines = grid_shape(count)[0], list[Row]()
+    breeder = experiment.breeder
+    count = len(experiment.panes)
+    columns = grid_shape(count)[0]
+    lines = list[Row]()
 
     def line(indices: range, texts: list[str], style: Style) -> Text:
         cells = (text if len(text) <= 11 else f"{text[:10]}…" for text in texts)
@@ -42,7 +44,8 @@ def _table(experiment: Experiment, with_titles: bool = False) -> list[Row]:
 
 
 def evolve(lab: Context) -> Panel:
-    experiment, settings = lab.experiment, lab.experiment.breeder.settings
+    experiment = lab.experiment
+    settings = lab.experiment.breeder.settings
     chosen = {"partner": (experiment.focus + 1) % len(experiment.panes) + 1}
 
     def rows() -> list[Row]:
@@ -86,7 +89,8 @@ def information_grid(lab: Context) -> Panel:
     def ramp_of(name: str) -> Ramp | None:
         if name not in parameters:
             return None
-        parameter, value = parameters[name], base.values[name]
+        parameter = parameters[name]
+        value = base.values[name]
         ends = parameter.random or ((value / 2, value * 2) if value else (parameter.low, parameter.nudge(value, 10)))
         return Ramp(name, *map(parameter.limit, ends))
 
@@ -100,7 +104,8 @@ def information_grid(lab: Context) -> Panel:
             experiment.sweep(base, **ramps | {way: ramp}, lockstep=state["lockstep"])
             ramps[way] = ramp
 
-        ramp, other = ramps[way], ramps["down" if way == "across" else "across"]
+        ramp = ramps[way]
+        other = ramps["down" if way == "across" else "across"]
         names = ("nothing", *(name for name in parameters if not other or name != other.name))
         choice = Choice("nothing", names, help=f"The parameter that changes {way} the panes")
         rows: list[Row] = [FieldRow(way, choice, ramp.name if ramp else "nothing", lambda name: change(ramp_of(name)))]

@@ -18,7 +18,8 @@ RATE = Real(0.1, 0, 0.9, help="How much this pane's rule differs from the master
 
 def breed(lab: Context, count: int | None = None) -> str | None:
     """Make the focused pane the master, and the others its mutants."""
-    experiment, pane = lab.experiment, lab.experiment.focused
+    experiment = lab.experiment
+    pane = lab.experiment.focused
     draw = partial(family.mutants_of, pane.recipe, experiment.rates(count), random_from(new_seed(experiment.rng)))
     if not family.can_screen(pane.recipe.rule):
         experiment.start_family(draw())

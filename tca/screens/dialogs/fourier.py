@@ -42,20 +42,23 @@ class Fourier(Form):
             raise TcaError("Fourier analysis needs the history of a 1D rule, such as Wave")
         if Camera.of(lab.experiment.focused.recipe).view != "point":
             lab.experiment.revise("point view", lambda recipe: recipe.with_look(view="point"), intent="watch")
-        self._options, self._values = defaults(OPTIONS), np.zeros(0)
+        self._options = defaults(OPTIONS)
+        self._values = np.zeros(0)
         super().__init__(lab, "Fourier", self._make)
 
     def on_mount(self) -> None:
         self.set_interval(0.3, self._sample)
 
     def _sample(self) -> None:
-        pane, frame = self.lab.experiment.focused, self.lab.board.focused.frame
+        pane = self.lab.experiment.focused
+        frame = self.lab.board.focused.frame
         if self._options["hold"] or not frame or not pane.recipe.rule.makes(Spacetime):
             return
         camera = Camera.of(pane.recipe)
 
         def read(simulation: Simulation) -> Array:
-            world, quantity = simulation.world, pane.recipe.rule.quantities.index(camera.quantity)
+            world = simulation.world
+            quantity = pane.recipe.rule.quantities.index(camera.quantity)
             return series_of(world, watched_cell(world, camera, frame.port), int(STEPS / camera.time_scale), quantity)
 
         (series,) = self.lab.runner.read([(pane, read)])
@@ -72,24 +75,19 @@ class Fourier(Form):
         return [*controls, *fields(OPTIONS, self._options, self._options.__setitem__), *self._plots()]
 
     def _plots(self) -> list[Text]:
-        steps, width = len(self._values), self.WIDTH - 2
+        steps = len(self._values)
+        width = self.WIDTH - 2
         if steps < 8:
             return [styled((" Waiting for a few more steps…", DIM))]
-        series, height = (
-            Series.of(self._values, self._options["terms"], self._options["kind"]),
-            max(3, (self.lab.app.size.height - 17) // 2),
-        )
+        series = Series.of(self._values, self._options["terms"], self._options["kind"])
+        height = max(3, (self.lab.app.size.height - 17) // 2)
         peak = int(series.power.argmax()) + 1
         if self._options["single_terms"]:
-            lines, key = (
-                list(zip(series.terms[1:][np.argsort(series.power)[-5:]], cycle(COLOURS))),
-                "the strongest terms",
-            )
+            lines = list(zip(series.terms[1:][np.argsort(series.power)[-5:]], cycle(COLOURS)))
+            key = "the strongest terms"
         else:
-            lines, key = (
-                [(series.values, PLAIN), (series.terms.sum(axis=0), Style(color=ACCENT))],
-                "series; its sum in amber",
-            )
+            lines = [(series.values, PLAIN), (series.terms.sum(axis=0), Style(color=ACCENT))]
+            key = "series; its sum in amber"
         about = f"power; peak at {peak}, every {steps / peak:.3g} steps"
         return [
             *plots.curves(lines, width, height + 1, (f"-{steps} steps", key, "now")),

@@ -49,7 +49,8 @@ def place(lab: Context, x: int, y: int, state: int = 1) -> None:
 
 
 def generators(lab: Context) -> Panel:
-    experiment, chosen = lab.experiment, [0]
+    experiment = lab.experiment
+    chosen = [0]
 
     def add() -> None:
         width, height = experiment.focused.recipe.size

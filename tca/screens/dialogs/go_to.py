@@ -70,8 +70,10 @@ class GoTo(Form):
     def _go(self, number: int) -> None:
         self._cancelled.set()
         cancelled = self._cancelled = Event()
-        experiment, self._target = self.lab.experiment, number
-        index, pane = experiment.focus, experiment.focused
+        experiment = self.lab.experiment
+        self._target = number
+        index = experiment.focus
+        pane = experiment.focused
 
         def travel() -> Pane:
             twin = self.lab.runner.snapshot(pane, patience=0)

@@ -21,7 +21,9 @@ from tca.sim.names import counted
 
 class HuntList(Picker):
     def __init__(self, lab: Context) -> None:
-        self.lab, self._rule, self._earlier = lab, lab.experiment.focused.recipe.rule, list[finds.Find]()
+        self.lab = lab
+        self._rule = lab.experiment.focused.recipe.rule
+        self._earlier = list[finds.Find]()
         self._item = cache(self._item_for)  # The list knows an item by its identity.
         self._shown: dict[tuple[str, str], Item] = {}
         self._stop = Item(
@@ -44,11 +46,13 @@ class HuntList(Picker):
         return Item(find.title, f"{find.rule} {find.apgcode}", show, note, previews=True)
 
     def _listed(self, query: str) -> list[Item | Text]:
-        hunt, shown = self.lab.hunt, set[str]()
+        hunt = self.lab.hunt
+        shown = set[str]()
 
         def section(title: str, found: Iterable[finds.Find]) -> list[Item | Text]:
             """An object that works in many rules is listed once, and keeps the rule that it was first listed with."""
-            items, codes = [], {self._item(find): find.apgcode for find in found}
+            items = []
+            codes = {self._item(find): find.apgcode for find in found}
             for item in matching(list(codes), query) if query.strip() else codes:
                 if codes[item] not in shown:
                     shown.add(codes[item])

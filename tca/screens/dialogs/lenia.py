@@ -18,8 +18,10 @@ WIDTH = 35
 
 def _plots(values: Settings, kernel: int, height: int) -> list[Row]:
     mu, sigma, rings, core, reach = (values[key(name, kernel)] for name in ("mu", "sigma", "rings", "core", "reach"))
-    places, most = np.linspace(0, 1, 400, endpoint=False), round(min(1, 2 * mu + 4 * sigma), 2)
-    weights, growth = KernelShape(rings, core)(places), growth_curve(values["growth"], mu, sigma, most * places)
+    places = np.linspace(0, 1, 400, endpoint=False)
+    most = round(min(1, 2 * mu + 4 * sigma), 2)
+    weights = KernelShape(rings, core)(places)
+    growth = growth_curve(values["growth"], mu, sigma, most * places)
     return [
         *curves([(weights.round(2), PLAIN)], WIDTH, height, ("0", "kernel", f"{reach * values['radius']:.3g} cells")),
         *curves([(growth.round(2), KEY)], WIDTH, height, ("0", "growth", f"{most:g}")),

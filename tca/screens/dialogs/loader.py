@@ -61,7 +61,8 @@ def load(found: Found, open_options: OpenOptions, size: Size) -> Loaded:
 
 
 def show(lab: Context, document: Document) -> None:
-    experiment, panes = lab.experiment, list(map(Pane.following, document.histories))
+    experiment = lab.experiment
+    panes = list(map(Pane.following, document.histories))
     if len(panes) == 1:
         experiment.put("opening", {experiment.focus: panes[0]}, intent="open", mode="free")
     else:
@@ -83,7 +84,8 @@ def show_or_ask(lab: Context, loaded: Loaded) -> None:
 
 def open_next(lab: Context, by: int) -> str:
     """The next file of the list that the last was chosen from, or else of its folder."""
-    browser_state, last = lab.browser_state, lab.browser_state.opened
+    browser_state = lab.browser_state
+    last = lab.browser_state.opened
     if not browser_state.order:
         files, _ = contents(str(Path(last.path).parent if last else browser_state.folder))
         browser_state.order = patterns_among(file for file in files if file.ends_in(WORLDS) or file == last)

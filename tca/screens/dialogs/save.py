@@ -23,17 +23,16 @@ MESHES = {".ply": "For Blender and MeshLab.", ".wrl": "VRML 2.0."}
 
 
 def _save(lab: Context, panes: Sequence[Pane], suffix: str) -> None:
-    settings, state = dict(lab.profile["snapshot"]), state_of(lab.experiment)
+    settings = dict(lab.profile["snapshot"])
+    state = state_of(lab.experiment)
     state |= {} if len(panes) > 1 else {"focus": 0, "mode": "free"}
 
     def show(share: float) -> None:
         lab.app.call_later(lab.follow, f"Filming {progress_bar(share, 20, lab.app.console).plain}")
 
     def work() -> str:
-        image_size, film = (
-            ImageSize(settings["scale"], Size.of(settings["resolution"])),
-            Film(roughly=settings["frames"], progress=show),
-        )
+        image_size = ImageSize(settings["scale"], Size.of(settings["resolution"]))
+        film = Film(roughly=settings["frames"], progress=show)
         export = Export(
             [lab.runner.snapshot(pane) for pane in panes],
             state,
@@ -56,8 +55,11 @@ def snapshot(lab: Context) -> Panel:
         def item(label: str, help: str, panes: Sequence[Pane], suffix: str) -> Item:
             return Item(label, f"{help} Nothing is overwritten.", partial(_save, lab, panes, suffix), suffix)
 
-        one, every, rule = [experiment.focused], experiment.panes, experiment.focused.recipe.rule
-        picture, whole = "A picture that tca can open again.", "It opens just as it is now."
+        one = [experiment.focused]
+        every = experiment.panes
+        rule = experiment.focused.recipe.rule
+        picture = "A picture that tca can open again."
+        whole = "It opens just as it is now."
         return [
             item("Picture of this pane", picture, one, ".png"),
             *([item("Picture of every pane", picture, every, ".png")] if len(every) > 1 else []),

@@ -25,8 +25,10 @@ class TimelinePanel(Panel):
 
     def __init__(self, lab: Context) -> None:
         super().__init__(lab, "Timeline")
-        self._page, self._bar = Static(), Static()
-        self._graph, self._is_working = Graph(self._history), False
+        self._page = Static()
+        self._bar = Static()
+        self._graph = Graph(self._history)
+        self._is_working = False
 
     @property
     def _history(self) -> History:
@@ -54,16 +56,21 @@ class TimelinePanel(Panel):
         self.follow()
 
     def _notch_of(self, generation: int) -> int:
-        first, span = self._history.start.first_generation, self._history.end - self._history.start.first_generation
+        first = self._history.start.first_generation
+        span = self._history.end - self._history.start.first_generation
         return (2 * (generation - first) * (self.NOTCHES - 1) + span) // (2 * span) if span else 0
 
     def go(self, notch: int) -> None:
-        first, span = self._history.start.first_generation, self._history.end - self._history.start.first_generation
+        first = self._history.start.first_generation
+        span = self._history.end - self._history.start.first_generation
         self.lab.experiment.go(lambda _: first + span * min(max(notch, 0), self.NOTCHES - 1) // (self.NOTCHES - 1))
 
     def follow(self) -> None:
-        history, points = self._history, self._graph.points
-        first, name, height = history.start.first_generation, measure_of(history.recipe.rule), self.lab.app.size.height
+        history = self._history
+        points = self._graph.points
+        first = history.start.first_generation
+        name = measure_of(history.recipe.rule)
+        height = self.lab.app.size.height
         lines = [styled((f" The {name} is drawn here as it runs.", DIM))]
         if len(points) > 1:
             shares = [
@@ -79,7 +86,8 @@ class TimelinePanel(Panel):
                 (figure(first), name, figure(history.end)),
             )
         self._page.update(Text("\n").join(lines))
-        edits, now = {self._notch_of(event.generation) for event in history.events}, self._notch_of(history.generation)
+        edits = {self._notch_of(event.generation) for event in history.events}
+        now = self._notch_of(history.generation)
         notches = [
             (
                 "●" if at == now else "+" if at in edits else "━" if at < now else "─",

@@ -34,7 +34,8 @@ class Form(Panel):
         shows_scores: bool = False,
     ) -> None:
         super().__init__(lab, title)
-        self.shows_all, self.shows_scores = shows_all, shows_scores
+        self.shows_all = shows_all
+        self.shows_scores = shows_scores
         self._make_rows = rows
         self._rows = Rows(on_pick=lambda: lab.perform(self.press), on_move=lambda: lab.perform(self.cancel_typing))
         self._entry = TextBox()

@@ -38,7 +38,8 @@ class Panel(Widget):
 
     def __init__(self, lab: Context, title: str) -> None:
         super().__init__()
-        self.lab, self.title = lab, title
+        self.lab = lab
+        self.title = title
         self.styles.width = self.WIDTH
         self._hint = Static(id="hint")
 

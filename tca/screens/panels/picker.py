@@ -50,7 +50,8 @@ class Picker(Panel):
     ) -> None:
         """`items` is given what has been typed, `start` is the label to begin at, and `then` follows a choice."""
         super().__init__(lab, title)
-        self._items, self._then = items, then
+        self._items = items
+        self._then = then
         self._entry, self._rows = TextBox("search"), Rows(on_pick=self.choose, on_move=self._highlighted)
         self._previewed: Item | None = None
         self._before: tuple[int, Settings] = (0, {})
@@ -69,7 +70,8 @@ class Picker(Panel):
 
     def relist(self) -> None:
         """The items have changed. The one that is chosen stays so, if it is still there."""
-        items, chosen = self._items(self._entry.text), self._rows.chosen
+        items = self._items(self._entry.text)
+        chosen = self._rows.chosen
         self._rows.show(items, items.index(chosen) if chosen in items else 0)
         if self._rows.chosen != chosen:
             self.hint(self._rows.chosen.help if self._rows.chosen else "")

@@ -48,9 +48,13 @@ class RuleEditor(Panel):
 
     def __init__(self, lab: Context) -> None:
         super().__init__(lab, "Rule editor")
-        self._entry, self._caret, self._grid = TextBox("B3/S23"), Bar(), Static(id="grid")
+        self._entry = TextBox("B3/S23")
+        self._caret = Bar()
+        self._grid = Static(id="grid")
         self._findings = Findings(lab)
-        self._opened, self._line, self._column = Opened(), TEXT, 0
+        self._opened = Opened()
+        self._line = TEXT
+        self._column = 0
         self._fault: TcaError | None = None
         self._is_naming = False
         self._is_fresh = True
@@ -82,7 +86,8 @@ class RuleEditor(Panel):
         if rule != self._rule:  # Undo, or another pane.
             if self._rule is None and isinstance(rule, LifeRule):
                 self._opened.count = next((n for n in range(rule.most) if any(rule.letters(False, n).values())), 3)
-            self._rule, self._fault = rule, None
+            self._rule = rule
+            self._fault = None
             self.cancel_typing()
         self._findings.follow(self._rule if isinstance(self._rule, CellRule) else None)
         self._draw()
@@ -91,14 +96,18 @@ class RuleEditor(Panel):
         """A grid's size is typed a digit at a time, so the question waits for enter."""
         running = self.lab.experiment.focused.recipe.rule
         self._rule = running if isinstance(running, SpelledRule) else None
-        self._fault, self._ask = TcaError(f"{error}. Enter offers to cut it.") if ask else error, ask
+        self._fault = TcaError(f"{error}. Enter offers to cut it.") if ask else error
+        self._ask = ask
         return True
 
     def _draw(self) -> None:
-        lines, fault, entry = self._lines(), self._fault, self._entry
+        lines = self._lines()
+        fault = self._fault
+        entry = self._entry
         self._line = min(self._line, len(lines) - 1)
         spot = self._spot(lines)
-        entry.active, entry.is_selected = spot is None, self._is_fresh
+        entry.active = spot is None
+        entry.is_selected = self._is_fresh
         entry.refresh()
         self._grid.update(Text("\n").join(self._in_view(lines, spot)), layout=False)
         self._findings.choose(spot)
@@ -117,7 +126,8 @@ class RuleEditor(Panel):
 
     def _in_view(self, lines: list[Line], spot: Spot | None) -> list[Text]:
         """A long table scrolls, with the cursor's line in the middle."""
-        drawn, height = [_rows(line, spot) for line in lines if line[0] != FOUND], self._grid.size.height or GRID_ROWS
+        drawn = [_rows(line, spot) for line in lines if line[0] != FOUND]
+        height = self._grid.size.height or GRID_ROWS
         rows = [row for each in drawn for row in each]
         first = max(0, min(sum(map(len, drawn[: self._line + 1])) - 1 - height // 2, len(rows) - height))
         if (left := len(rows) - first - height) > 0:
@@ -183,7 +193,8 @@ class RuleEditor(Panel):
     def take_paste(self, text: str) -> bool:
         self._entry.set("" if self._is_fresh else self._entry.text, self._entry.cursor)
         self._entry.insert(" ".join(text.split()))
-        self._is_fresh, self._line = False, TEXT
+        self._is_fresh = False
+        self._line = TEXT
         if not self._is_naming:
             self._take_text()
         return True
@@ -218,17 +229,17 @@ class RuleEditor(Panel):
             self._base = experiment.panes
         elif self._line == TEXT:
             experiment.undo_stack.continue_gesture()
-        base, self._ask = (
-            [replace(pane, run=old.run) for pane, old in zip(experiment.panes, self._base, strict=True)],
-            None,
-        )
+        base = [replace(pane, run=old.run) for pane, old in zip(experiment.panes, self._base, strict=True)]
+        self._ask = None
         try:
             rule = self.lab.resolver.spelled_rule(self.lab.profile.spelling_of(text), typed=True)
             experiment.revise("rule edit", lambda recipe: _named(recipe.with_rule(rule)), self._line == TEXT, base=base)
         except TcaError as error:
             self._fault = error if text.strip() else None
         else:
-            self._rule, self._fault, self._runs_made = rule, None, [pane.run for pane in experiment.panes]
+            self._rule = rule
+            self._fault = None
+            self._runs_made = [pane.run for pane in experiment.panes]
             self.lab.follow()
 
 

@@ -29,13 +29,16 @@ def number_of(recipe: Recipe) -> int | None:
 class Elementary(Panel):
     def __init__(self, lab: Context) -> None:
         super().__init__(lab, "Elementary rule")
-        self._page, self._case, self._typed = Static(), 7, ""
+        self._page = Static()
+        self._case = 7
+        self._typed = ""
 
     def body(self) -> ComposeResult:
         yield self._page
 
     def follow(self) -> None:
-        number, cases = number_of(self.lab.experiment.focused.recipe), range(7, -1, -1)
+        number = number_of(self.lab.experiment.focused.recipe)
+        cases = range(7, -1, -1)
         if number is None:
             self._page.update(styled((" This pane has no elementary rule.", DIM)))
             return
@@ -65,7 +68,8 @@ class Elementary(Panel):
     def toggle(self) -> None:
         """After a number has been typed, enter only ends it."""
         number = number_of(self.lab.experiment.focused.recipe)
-        was_typing, self._typed = bool(self._typed), ""
+        was_typing = bool(self._typed)
+        self._typed = ""
         if number is not None and not was_typing:
             self._set(number ^ 1 << self._case)
 
@@ -80,14 +84,16 @@ class Elementary(Panel):
         self._typed = ""
 
     def on_click(self, event: events.Click) -> None:
-        case, number = 7 - (event.screen_x - self._page.region.x) // 4, number_of(self.lab.experiment.focused.recipe)
+        case = 7 - (event.screen_x - self._page.region.x) // 4
+        number = number_of(self.lab.experiment.focused.recipe)
         if number is not None and 0 <= case < 8 and 2 <= event.screen_y - self._page.region.y < 7:
             self._case = case
             self._set(number ^ 1 << case)
 
     def _set(self, number: int) -> None:
         """The pane starts again, so that all of it shows the new rule."""
-        experiment, pane = self.lab.experiment, self.lab.experiment.focused
+        experiment = self.lab.experiment
+        pane = self.lab.experiment.focused
         recipe = pane.recipe.with_values({"table": elementary(number)["table"], "symmetrize": False})
         name = f"Reversible {number}" if recipe.rule.reversible else f"Rule {number}"
         changed = {experiment.focus: pane.restarted(replace(recipe, name=name))}

@@ -39,7 +39,9 @@ class Findings(Static):
         super().__init__()
         self._lab = lab
         self._rule: CellRule | None = None
-        self._tally, self._tick, self._first_row = Tally(), 0, 0
+        self._tally = Tally()
+        self._tick = 0
+        self._first_row = 0
         self._pictures: dict[Specimen, tuple[Spot, Thumbnail]] = {}
         self._chosen: Spot | None = None
 
@@ -66,7 +68,8 @@ class Findings(Static):
         """A slice at a time, for as long as `tally` is the one on show."""
 
         def work() -> list[Outcome]:
-            found, deadline = [next(soups)], monotonic() + SLICE
+            found = [next(soups)]
+            deadline = monotonic() + SLICE
             while tally is self._tally and monotonic() < deadline and tally.soups + len(found) != MOST_SOUPS:
                 found.append(next(soups))
             return found
@@ -82,7 +85,8 @@ class Findings(Static):
 
     def _add_pictures(self, rule: CellRule) -> None:
         """While one is chosen, new ones go at the end, so that the choice does not move."""
-        moving, titles = self._tally.moving, [each.title for each in self._tally.moving]
+        moving = self._tally.moving
+        titles = [each.title for each in self._tally.moving]
         # One of each speed and period comes before the second of any.
         moving = [moving[i] for i in sorted(range(len(moving)), key=lambda i: titles.index(titles[i]) < i)]
         if any(spot is self._chosen for spot, _ in self._pictures.values()):
@@ -110,7 +114,8 @@ class Findings(Static):
             self._draw()
 
     def _draw(self) -> None:
-        rows, room = self.rows, max(1, (self._lab.app.size.height - EDITOR_ROWS) // (ROWS + 1))
+        rows = self.rows
+        room = max(1, (self._lab.app.size.height - EDITOR_ROWS) // (ROWS + 1))
         chosen = next((number for number, row in enumerate(rows) if any(spot is self._chosen for spot in row)), 0)
         self._first_row = min(max(self._first_row, chosen - room + 1), chosen)
         shown = list(self._pictures.values())[IN_A_ROW * self._first_row :][: IN_A_ROW * room]
@@ -125,7 +130,8 @@ class Findings(Static):
         self.update(Text("\n", no_wrap=True).join(lines), layout=False)
 
     def _verdict(self, hidden: int) -> Text:
-        rule, tally = self._rule, self._tally
+        rule = self._rule
+        tally = self._tally
         if not rule:
             return Text()
         if not rule.has_objects:

@@ -18,7 +18,8 @@ from tca.sim.notations.lifelike import LifeRule, blocks_of
 from tca.sim.notations.mcell.parts import PartedRule, RulePart
 from tca.sim.notations.modern import CODES, ModernRule
 
-ON, OFF = KEY, Style(color=MUTED)
+ON = KEY
+OFF = Style(color=MUTED)
 
 
 @dataclass(frozen=True)
@@ -88,7 +89,8 @@ def _life(rule: LifeRule, opened: Opened) -> list[Line]:
         )
 
     def letter_spot(letter: str, on: bool) -> Spot:
-        alive, count = opened.alive, opened.count
+        alive = opened.alive
+        count = opened.count
         about = f"{'Survival' if alive else 'Birth'} on {count}{letter}: this arrangement, turned or mirrored."
         toggle = partial(rule.toggled, blocks_of("", alive, count, letter))
         label = styled((f"[{letter}]", ON) if on else (f" {letter} ", OFF))
@@ -119,7 +121,8 @@ def _wolfram(rule: LifeRule) -> list[Line]:
 
 def _modern(rule: ModernRule, opened: Opened) -> list[Line]:
     opened.open(step=min(opened.step, len(rule.steps) - 1), state=min(opened.state, rule.states - 1))
-    number, state = opened.step, opened.state
+    number = opened.step
+    state = opened.state
     step = rule.steps[number]
 
     def page(name: str, value: int, count: int, first: int) -> Line:
@@ -163,7 +166,8 @@ def _modern(rule: ModernRule, opened: Opened) -> list[Line]:
 
 
 def _part(rule: PartedRule, part: RulePart) -> list[Line]:
-    entries, is_set = rule.entries(part), isinstance(getattr(rule, part.field), frozenset)
+    entries = rule.entries(part)
+    is_set = isinstance(getattr(rule, part.field), frozenset)
     width = max(len(str(each)) for each in (entries if is_set else entries.values())) if entries else 0
 
     def spot(index: int, value: int) -> Spot:
@@ -173,7 +177,8 @@ def _part(rule: PartedRule, part: RulePart) -> list[Line]:
         about = part.about(index) + (" + and - change it." if len(part.values) > 2 and lower else "")
         return Spot(styled((label, ON if value else OFF)), about, partial(rule.nudged, part, index, 1), lower=lower)
 
-    spots, columns = [spot(*entry) for entry in entries.items()], 28 // (width + 2)
+    spots = [spot(*entry) for entry in entries.items()]
+    columns = 28 // (width + 2)
     columns = min(part.columns, columns) if part.columns < 10 else part.columns
     rows = [spots[start : start + columns] for start in range(0, len(spots), columns)]
     return [(part.heading if not number else "", row) for number, row in enumerate(rows)]

@@ -42,11 +42,15 @@ class TextBox(Widget):
 
     def __init__(self, placeholder: str = "") -> None:
         super().__init__()
-        self.placeholder, self.text, self.cursor = placeholder, "", 0
-        self.active, self.is_selected = True, False
+        self.placeholder = placeholder
+        self.text = ""
+        self.cursor = 0
+        self.active = True
+        self.is_selected = False
 
     def set(self, text: str, cursor: int | None = None) -> None:
-        self.text, self.cursor = text, len(text) if cursor is None else max(0, min(cursor, len(text)))
+        self.text = text
+        self.cursor = len(text) if cursor is None else max(0, min(cursor, len(text)))
         self.refresh()
 
     def insert(self, text: str) -> None:

@@ -79,7 +79,8 @@ class Rows(Widget):
 
     def __init__(self, on_pick: Callable[[], object], on_move: Callable[[], object]) -> None:
         super().__init__()
-        self._picked, self._moved = on_pick, on_move
+        self._picked = on_pick
+        self._moved = on_move
         self.rows: Sequence[Row] = ()
         self.place = self._first = 0
         self._places = [0]
@@ -96,7 +97,8 @@ class Rows(Widget):
             label = self.chosen.label if self.chosen else None
             same = (i for i, row in enumerate(rows) if not isinstance(row, Text) and row.label == label)
             place = next(same, self.place)
-        self.rows, self._places = rows, [at for at, row in enumerate(rows) if not isinstance(row, Text)] or [0]
+        self.rows = rows
+        self._places = [at for at, row in enumerate(rows) if not isinstance(row, Text)] or [0]
         self._go(place, 0)
 
     def centre(self) -> None:
@@ -108,7 +110,8 @@ class Rows(Widget):
         self._moved()
 
     def _go(self, near: int, by: int) -> None:
-        places, after = self._places, bisect_left(self._places, near)
+        places = self._places
+        after = bisect_left(self._places, near)
         index = min(range(max(0, after - 1), min(after + 1, len(places))), key=lambda at: abs(places[at] - near)) + by
         self.place = places[index % len(places) if abs(by) == 1 else min(max(index, 0), len(places) - 1)]
         self.refresh()

@@ -28,7 +28,8 @@ class Thumbnail:
         return cycle.at(step).moved(tuple(-(way * step // cycle.length) for way in cycle.shift)).bounds
 
     def rows(self, tick: int, is_chosen: bool) -> list[Text]:
-        step, whole = tick % len(self._boxes), self._boxes[0]
+        step = tick % len(self._boxes)
+        whole = self._boxes[0]
         for box in self._boxes:
             whole |= box
         fits = max(whole.size) <= COLUMNS

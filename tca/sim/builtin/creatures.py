@@ -11,7 +11,7 @@ from tca.sim.continuous.lenia.creature import own_creatures
 from tca.sim.continuous.lenia.entries import rule_and_values
 from tca.sim.continuous.lenia.rule import parse
 from tca.sim.parameters import Real
-from tca.sim.recipe import Preset
+from tca.sim.recipe import FIT_ALL, Preset
 
 
 def _above(x: float, threshold: float, width: float) -> float:
@@ -30,7 +30,7 @@ def _above(x: float, threshold: float, width: float) -> float:
     ring=Ring("radius", inner=1 / 3),
     start="patches",
     lively=False,
-    look={"palette": "glacier", "pace": 8, "detail": 0, "range": "positive"},
+    look={"palette": "glacier", "pace": 8, "detail": FIT_ALL, "range": "positive"},
 )
 def smoothlife(u: Cell, disc: float, ring: float, p: Values) -> float:
     """Stephan Rafler's Life for continuous space, with gliders that go any way."""

@@ -121,7 +121,8 @@ def _with_lambda(table: Array, before: float, after: float, states: int, rng: Ra
 
 def _stays_alive(table: Array, radius: int, states: int) -> bool:
     """Whether a random row is still varied some hundreds of steps later."""
-    cells, weights = random_from(0).integers(states, size=128), states ** np.arange(2 * radius + 1)
+    cells = random_from(0).integers(states, size=128)
+    weights = states ** np.arange(2 * radius + 1)
     around = (np.arange(len(cells))[:, None] + np.arange(radius, -radius - 1, -1)) % len(cells)
     for _ in range(400):
         cells = table[cells[around] @ weights]

@@ -3,7 +3,7 @@
 from tca.sim.continuous.cell import Cell, Values, corners, pick, sides
 from tca.sim.continuous.decorator import rule
 from tca.sim.parameters import Flag, Real
-from tca.sim.recipe import Preset
+from tca.sim.recipe import FIT_ALL, Preset
 
 
 def _curvature(u: Cell) -> float:
@@ -54,6 +54,6 @@ REGIMES = [
         gray_scott,
         "Every regime of the Gray-Scott reaction, side by side.",
         {"map": True},
-        {"detail": 0},
+        {"detail": FIT_ALL},
     ),
 ]

@@ -6,7 +6,7 @@ import numpy as np
 
 from tca.sim.discrete.pattern.apgcodes import decode
 from tca.sim.notations import parse_rule
-from tca.sim.recipe import Preset
+from tca.sim.recipe import FIT_ALL, Preset
 
 
 def known(
@@ -20,7 +20,7 @@ def known(
     **values: Any,
 ) -> Preset:
     """A sparse world is shown whole, since its middle may be empty."""
-    look = {"palette": palette, "pace": pace, "head_start": head_start} | ({"detail": 0} if is_sparse else {})
+    look = {"palette": palette, "pace": pace, "head_start": head_start} | ({"detail": FIT_ALL} if is_sparse else {})
     return Preset(name, parse_rule(rule or name), description, values, look)
 
 

@@ -62,7 +62,8 @@ def forest_fire(u: Cell, p: Values) -> float:
 )
 def rock_paper_scissors(u: Cell, p: Values) -> float:
     """Three kinds, each of which eats the next, wind into spirals."""
-    winner, foes = (min(int(3 * u.c), 2) + 1) % 3, 0
+    winner = (min(int(3 * u.c), 2) + 1) % 3
+    foes = 0
     for neighbour in (u.n, u.e, u.s, u.w, u.ne, u.se, u.sw, u.nw):
         foes += min(int(3 * neighbour), 2) == winner
     return 0.5 * winner if foes > p.threshold + p.luck * chance(u) else u.c

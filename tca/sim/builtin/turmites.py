@@ -32,7 +32,8 @@ def _table(text: str) -> Array:
 @dataclass(frozen=True)
 class Turns(Text):
     def parse(self, value: object) -> str:
-        text, triple = "".join(super().parse(value).upper().split()), r"\{\d\d?,[1248],\d\d?\}"
+        text = "".join(super().parse(value).upper().split())
+        triple = r"\{\d\d?,[1248],\d\d?\}"
         states = re.findall(rf"\{{{triple}(?:,{triple})+\}}", text)
         is_table = text == f"{{{','.join(states)}}}" and len({state.count("{") for state in states}) == 1
         if not re.fullmatch(f"[{TURNS}]{{2,{MOST_COLOURS}}}", text) and not is_table:
@@ -63,7 +64,9 @@ def _walk(colours: Array, walker: Array, place: int, table: Array, steps: int) -
     height, width = colours.shape
     y, x = place // width, place % width
     code = max(int(walker[y, x]) - 1, 0)
-    heading, state, walker[y, x] = code % 4, code // 4 % len(table), 0
+    heading = code % 4
+    state = code // 4 % len(table)
+    walker[y, x] = 0
     for _ in range(steps):
         colour = int(colours[y, x]) % table.shape[1]
         colours[y, x], turn, state = table[state, colour, 0], table[state, colour, 1], table[state, colour, 2]
@@ -80,7 +83,8 @@ class Walker:
         for count in (steps - 1, 1) if steps else ():  # So that the level before is of one step ago.
             field.levels[(field.now + 1) % 3] = field.present
             field.now = (field.now + 1) % 3
-            (colours, walker), (height, width) = field.present, field.shape
+            colours, walker = field.present
+            height, width = field.shape
             place = int(walker.argmax()) if walker.max() > 0 else height // 2 * width + width // 2
             _walk(colours, walker, place, _table(field.recipe.values["turns"]), count)
 

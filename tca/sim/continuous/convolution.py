@@ -52,7 +52,8 @@ class Ring:
         if not self.weight:
             beyond_hole = np.clip(distances - first + 0.5, 0, 1) if first else 1
             return np.asarray(np.clip(last - distances + 0.5, 0, 1) * beyond_hole)
-        weights, within = np.zeros_like(distances), (distances >= first) & (distances < last)
+        weights = np.zeros_like(distances)
+        within = (distances >= first) & (distances < last)
         with np.errstate(divide="ignore"):
             weights[within] = self.weight((distances[within] - first) / (last - first))
         return weights

@@ -94,7 +94,8 @@ def rule(name: str = "", /, **keywords: Any) -> Callable[[Callable[..., Any]], F
                 raise TcaError(f"{key}: tca uses this name itself, so call the parameter something else")
             with located(key):
                 parameter.parse(parameter.default)
-        update, ndim = cast(FunctionType, function), 1 if cells[0].annotation is LineCell else 2
+        update = cast(FunctionType, function)
+        ndim = 1 if cells[0].annotation is LineCell else 2
         ring_names = [argument.name for argument in arguments[len(cells) :]]
         if set(ring_names) != set(rings) or (rings and ndim == 1):
             raise TcaError(f"the function must take its 2D cells, then {' and '.join(rings)}, and then the Values")

@@ -93,7 +93,8 @@ def rescaled(values: Array) -> Array | None:
 
 def _fourier(shape: Shape, rng: Random) -> list[Array]:
     terms, most_cycles = (5, 10) if len(shape) == 1 else (6, 8)
-    total, left = np.zeros(shape), 1.0
+    total = np.zeros(shape)
+    left = 1.0
     for _ in range(terms):
         amplitude = rng.random() * left
         total += amplitude * _sines(shape, rng.integers(1, most_cycles + 1, len(shape)))
@@ -149,8 +150,10 @@ def _drops(shape: Shape, rng: Random) -> list[Array]:
 
 def _horseshoes(shape: Shape, rng: Random) -> list[Array]:
     """Holes in a world that has both substances everywhere. Each faces any of four ways."""
-    horseshoe, holes = np.zeros((48, 48), bool), np.zeros((1, *shape)[-2:], bool)
-    horseshoe[13:35, 14:34], horseshoe[21:27, 14:24] = True, False
+    horseshoe = np.zeros((48, 48), bool)
+    holes = np.zeros((1, *shape)[-2:], bool)
+    horseshoe[13:35, 14:34] = True
+    horseshoe[21:27, 14:24] = False
     for y, x in np.ndindex(len(holes) // 48, shape[-1] // 48):
         holes[48 * y : 48 * y + 48, 48 * x : 48 * x + 48] = np.rot90(horseshoe, int(rng.integers(4)))
     return [0.3 * ~holes.reshape(shape), np.full(shape, 0.5)]
@@ -162,7 +165,8 @@ def _ledges(shape: Shape, rng: Random) -> list[Array]:
     bands = 0.7 + 0.3 * np.sin(np.arange(height)[:, None] / 5 + np.arange(width) / 40)
     cells = _patches((height, width), rng, 8) * bands
     for y, x in np.ndindex(height // 24, width // 32):
-        run, slope = np.arange(rng.integers(12, 22)), rng.choice((-1, 1)) * rng.uniform(0.2, 0.7)
+        run = np.arange(rng.integers(12, 22))
+        slope = rng.choice((-1, 1)) * rng.uniform(0.2, 0.7)
         rows, columns = 24 * y + np.rint(slope * run).astype(int), 32 * x + 16 * y + rng.integers(8) + run
         cells[rows % height, columns % width] = cells[(rows + 1) % height, columns % width] = 0.2
     return [cells.reshape(shape)]

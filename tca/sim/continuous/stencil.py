@@ -69,7 +69,8 @@ def _plane_cell(now: Array, past: Array, diversity: Array, key: int, k: int, y: 
 @cache
 def _reader(ndim: int, variables: int) -> Callable[..., tuple[Any, ...]]:
     """A function that gives one cell per variable. Compiled code needs the tuple's length fixed."""
-    cell, last = _line_cell if ndim == 1 else _plane_cell, variables - 1
+    cell = _line_cell if ndim == 1 else _plane_cell
+    last = variables - 1
     if variables == 1:
         return lambda now, past, diversity, key, y, x: (cell(now, past, diversity, key, 0, y, x),)
     earlier = _reader(ndim, last)
@@ -83,7 +84,8 @@ def _means_reader(count: int) -> Callable[..., tuple[Any, ...]]:
     """A function that gives the mean of each ring round a cell."""
     if not count:
         return lambda near, y, x: ()
-    earlier, last = _means_reader(count - 1), count - 1
+    earlier = _means_reader(count - 1)
+    last = count - 1
     return lambda near, y, x: earlier(near, y, x) + (near[last, y, x],)  # noqa: RUF005
 
 
@@ -111,7 +113,10 @@ class Stencil:
         self, update: FunctionType, ndim: int, variables: int, border: int, rings: tuple[Ring, ...] = ()
     ) -> None:
         """`border` is how many cells at each end an edge governs."""
-        self.update, self._shape, self._border, self.ghosts = update, (ndim, variables), border, GHOSTS[ndim]
+        self.update = update
+        self._shape = (ndim, variables)
+        self._border = border
+        self.ghosts = GHOSTS[ndim]
         self._rings = rings
         edge = replace(EDGE, options=("wrap",), help="A rule with rings is on a torus") if rings else EDGE
         self.parameters: Parameters = {"edge": edge, **GENERATORS, **({"grain": GRAIN} if ndim == 1 else {})}
@@ -127,7 +132,8 @@ class Stencil:
 
     def _run(self, field: Field, generation: int, steps: int, near: Array) -> None:
         self._kernel = self._kernel or _kernel_for(self.update, *self._shape, len(near), tuple(field.constants))
-        values, seed = field.recipe.values, np.uint64(field.recipe.seed % 2**64)
+        values = field.recipe.values
+        seed = np.uint64(field.recipe.seed % 2**64)
         field.time = self._kernel(
             *(field.levels, field.now, steps, tuple(field.constants.values()), field.time, field.dt),
             *(EDGES.index(values["edge"]), self._border, field.diversity, float(values.get("grain", 0))),
@@ -138,7 +144,8 @@ class Stencil:
     def check(self, constants: dict[str, np.float32]) -> None:
         """Update one cell without the compiler, whose errors are hard to read and which trusts the result's length."""
         count = self._shape[1]
-        level, diversity = np.full((count, 3, 5), 0.25, np.float32), np.ones((3, 1), np.float32)
+        level = np.full((count, 3, 5), 0.25, np.float32)
+        diversity = np.ones((3, 1), np.float32)
         values = SimpleNamespace(time=0.0, **constants)
         with np.errstate(all="ignore"):
             cells = _reader(*self._shape)(level, level, diversity, np.uint32(0), 0, 0)
@@ -155,7 +162,8 @@ def _kernel_for(
     is_random, update = uses_generators(update), in_float32(update)
     reseed = seed_generators if is_random else lambda word: None
     values = namedtuple("values", ("time", *names))  # type: ignore[misc]
-    read, read_means = _reader(ndim, variables), _means_reader(rings)
+    read = _reader(ndim, variables)
+    read_means = _means_reader(rings)
     write = _write_only if variables == 1 else _writer(variables)
     rows, columns = GHOSTS[ndim]
 
@@ -181,7 +189,9 @@ def _kernel_for(
         height, width = levels.shape[2] - 2 * rows, levels.shape[3] - 2 * columns
         for step in range(steps):
             turn = present + step
-            past, now, new = levels[(turn + 2) % 3], levels[turn % 3], levels[(turn + 1) % 3]
+            past = levels[(turn + 2) % 3]
+            now = levels[turn % 3]
+            new = levels[(turn + 1) % 3]
             if edge == ZERO:  # A start or a file may have left values on the border.
                 _govern_border(now, now, rows, columns, border, edge)
             _fill_ghosts(now, rows, columns, edge == WRAP)

@@ -27,9 +27,12 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
 
     def __init__(self, recipe: Recipe) -> None:
         rule = self.rule = cast("FieldRule", recipe.rule)
-        self.recipe, self.generation, self.time = recipe, 0, 0.0
+        self.recipe = recipe
+        self.generation = 0
+        self.time = 0.0
         self.shape = recipe.size.within(MOST_CELLS)[: rule.ndim][::-1]
-        (rows, columns), (height, width) = rule.stepper.ghosts, (1, *self.shape)[-2:]
+        rows, columns = rule.stepper.ghosts
+        height, width = (1, *self.shape)[-2:]
         self._interior = np.s_[:, rows : rows + height, columns : columns + width]
         self.levels = np.zeros((3, len(rule.channels), height + 2 * rows, width + 2 * columns), np.float32)
         """Indexed [level, channel, y, x], with ghost cells all round. They take turns as past, present and future."""
@@ -61,7 +64,8 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
         return float(self.recipe.values.get("dt", 1))
 
     def _begin(self) -> None:
-        values, rng = self.recipe.values, random_from(self.recipe.seed)
+        values = self.recipe.values
+        rng = random_from(self.recipe.seed)
         for plane, pattern in zip(self.present, STARTS[values["start"]](self.shape, rng), strict=False):
             plane[:] = pattern * self.limits()[1]
         self.previous[:] = self.present

@@ -28,7 +28,8 @@ def combined(
     `conclude` is given, for each of the trees, the nodes that it has come to after the last neighbour. It gives the
     results, indexed [node, state of the centre]. Without `roots`, each tree begins at its first node.
     """
-    nodes, levels = roots or [np.zeros(1, int)] * len(trees), list[Array]()
+    nodes = roots or [np.zeros(1, int)] * len(trees)
+    levels = list[Array]()
     for depth in range(8):
         check_entries(sum(level.size for level in levels) + len(nodes[0]) * trees[0][0].shape[1])
         children = [tree[depth][each] for tree, each in zip(trees, nodes, strict=True)]
@@ -50,7 +51,9 @@ def reduced(levels: Levels) -> tuple[Levels, Array]:
     # Rows are told apart by a hash, which sorts many times faster than they do.
     weights = np.arange(1, levels[0].shape[1] + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     weights = (weights ^ weights >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9)
-    weights, tables, numbers = weights ^ weights >> np.uint64(29), list[Array](), None
+    weights = weights ^ weights >> np.uint64(29)
+    tables = list[Array]()
+    numbers = None
     for level in reversed(levels):
         rows = level if numbers is None else numbers[level]
         _, firsts, numbers = np.unique(rows.astype(np.uint64) @ weights, return_index=True, return_inverse=True)

@@ -10,7 +10,8 @@ class DoesNotFitError(TcaError):
     def __init__(self, cells: Pattern, grid: Grid) -> None:
         pattern, room = ("x".join(str(side or "∞") for side in size) for size in (cells.bounds.size, grid.size))
         super().__init__(f"the pattern is {pattern}, which does not fit a grid of {room}")
-        self.cells, self.grid = cells, grid
+        self.cells = cells
+        self.grid = grid
 
 
 def _room(cells: Pattern, grid: Grid) -> Region:
@@ -32,7 +33,8 @@ def placed(cells: Pattern, grid: Grid) -> Pattern:
     """Cells that lie on the grid stay where they are. Otherwise they move to its middle."""
     if is_on_grid(cells, grid):
         return cells
-    bounds, room = cells.bounds, _room(cells, grid)
+    bounds = cells.bounds
+    room = _room(cells, grid)
     if any(length > side for length, side in zip(bounds.size, room.size, strict=True)):
         raise DoesNotFitError(cells, grid)
     return _centred(cells, room)

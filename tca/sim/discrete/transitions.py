@@ -46,14 +46,16 @@ class Tables:
 
     @cached_property
     def branches(self) -> "Branches":
-        counts, blocks = np.array([False, True]), [BLOCKS & ~CENTRE, BLOCKS | CENTRE]
+        counts = np.array([False, True])
+        blocks = [BLOCKS & ~CENTRE, BLOCKS | CENTRE]
         return branches_by_count([CountedStep(counts, counts, table[blocks].astype(int)) for table in self.steps])
 
 
 @lru_cache(maxsize=32)
 def _squares(table: bytes) -> Array:
     reversed_blocks = sum((BLOCKS >> bit & 1) << 8 - bit for bit in range(9))
-    results, squares = np.frombuffer(table, np.uint8)[reversed_blocks], np.arange(65536)
+    results = np.frombuffer(table, np.uint8)[reversed_blocks]
+    squares = np.arange(65536)
     inner = [squares >> 4 * y + x for y in (0, 1) for x in (0, 1)]
     cells = [results[block & 7 | block >> 1 & 0o70 | block >> 2 & 0o700] for block in inner]
     return np.asarray(cells[0] | cells[1] << 1 | cells[2] << 2 | cells[3] << 3)
@@ -89,7 +91,8 @@ class Branches:
 
 
 def branches_by_count(steps: Sequence[CountedStep], outside: int = 0) -> Branches:
-    nodes, roots = [], []
+    nodes = []
+    roots = []
     blocks = sum((np.arange(256) >> 7 - place & 1) * weight for place, weight in enumerate(BRANCH_ORDER))
     for number, (as_side, as_corner, results) in enumerate(steps):
         roots.append(511 * number)

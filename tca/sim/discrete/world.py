@@ -37,7 +37,8 @@ MOST_AGED = 2**18
 
 
 def grid_of(rule: "CellRule", recipe: Recipe) -> Grid:
-    edge, size = recipe.values["edge"], rule.sides(recipe.size)
+    edge = recipe.values["edge"]
+    size = rule.sides(recipe.size)
     own = Grid("P", (0,) * rule.ndim) if edge == "endless" else Grid("T" if edge == "wrap" else "P", size)
     grid = rule.grid or own
     if rule.needs_edges and not all(grid.size):
@@ -105,7 +106,8 @@ class PatternWorld(Discrete):
 
     def retune(self, recipe: Recipe, may_cut: bool = False) -> None:
         rule = cast("CellRule", recipe.rule)
-        grid, cells = grid_of(rule, recipe), _within_states(self.pattern, rule.states)
+        grid = grid_of(rule, recipe)
+        cells = _within_states(self.pattern, rule.states)
         try:
             moved = placed(cells, grid)
         except DoesNotFitError:
@@ -138,7 +140,8 @@ class PatternWorld(Discrete):
     def advance(self, steps: int, seconds: float) -> int:
         if steps and self.rule.fault:
             raise TcaError(self.rule.fault)
-        start, deadline = self.generation, monotonic() + seconds
+        start = self.generation
+        deadline = monotonic() + seconds
         while left := start + steps - self.generation:
             skips_ages = self.keeps_ages and left > OLD  # Ages depend only on the last OLD steps.
             if self.keeps_ages and not skips_ages:
@@ -211,7 +214,8 @@ class PatternWorld(Discrete):
         """What `cells` gives: all of a bounded grid, or else the canvas while that holds the bounds, or the bounds."""
         if self._whole.volume:
             return self._whole
-        bounds, canvas = self.bounds, self._from_file.canvas if self._from_file else None
+        bounds = self.bounds
+        canvas = self._from_file.canvas if self._from_file else None
         return canvas if canvas and len(canvas.size) == self.rule.ndim and canvas | bounds == canvas else bounds
 
     def cells(self) -> Array:

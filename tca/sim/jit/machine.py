@@ -80,7 +80,8 @@ def primitives() -> set[Any]:
     from numba.core import cgutils
 
     int32, int64 = ir.IntType(32), ir.IntType(64)
-    vector, vector_type = ir.VectorType(int32, WORDS), type("Vector", (types.Type,), {"__reduce__": _reduced})("vector")
+    vector = ir.VectorType(int32, WORDS)
+    vector_type = type("Vector", (types.Type,), {"__reduce__": _reduced})("vector")
     extending.register_model(type(vector_type))(lambda dmm, kind: extending.models.PrimitiveModel(dmm, kind, vector))
 
     def define(function: Any, result: Any, build: Callable[..., Any]) -> Any:

@@ -10,6 +10,7 @@ from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.spelled_rule import SpelledRule
 from tca.sim.notations.grids import parse_grid
 from tca.sim.notations.known import spelling_of
+from tca.sim.rule import Rule
 
 LONGEST = 100_000
 MODERN = "mca:"
@@ -101,7 +102,7 @@ def parse_in(notation: str, text: str) -> SpelledRule:
         raise error.about(text) from None
 
 
-def as_cell_rule(rule: SpelledRule) -> CellRule:
+def as_cell_rule(rule: Rule) -> CellRule:
     if not isinstance(rule, CellRule):
         raise RuleError(0, "this rule runs one row of cells, and no pattern").about(rule.name)
     return rule

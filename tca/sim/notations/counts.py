@@ -41,7 +41,8 @@ def difference_of(births: tuple[Set[int], Set[int]], survivals: tuple[Set[int], 
 
 def scanned(text: str, *steps: tuple[str, str]) -> list[re.Match[str]]:
     """Each step is a pattern, in capitals, and what to say comes there if the text does not match it."""
-    upper, found = text.upper() if text.isascii() else "", list[re.Match[str]]()
+    upper = text.upper() if text.isascii() else ""
+    found = list[re.Match[str]]()
     for pattern, expected in steps:
         at = found[-1].end() if found else 0
         if not (match := re.compile(pattern).match(upper, at)):

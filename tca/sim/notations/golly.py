@@ -66,16 +66,20 @@ def _map(text: str) -> LifeRule:
 
 def _counts(text: str) -> LifeRule:
     shape = text[-1].upper() if text.endswith(("h", "v")) else ""
-    body, start, states = text[: len(text) - len(shape)], 0, None
+    body = text[: len(text) - len(shape)]
+    start = 0
+    states = None
     if found := re.match(r"g(\d+)/?", body):
-        start, states = found.end(), _states(found[1], 1)
+        start = found.end()
+        states = _states(found[1], 1)
     halves = re.compile(r"([bs]?)([^bs/_]*)(?:([/_]?)([bs]?)([^bs/_]*))?").match(body, start)
     assert halves
     if rest := body[halves.end() :]:
         if rest[0] != "/" or states:
             raise RuleError(halves.end(), "a rule has one list of births and one of survivals, as in B3/S23")
         states = _states(rest[1:].lstrip("cg"), halves.end() + 1)
-    first, second = halves[1], halves[4] or ""
+    first = halves[1]
+    second = halves[4] or ""
     if first and first == second:
         raise RuleError(halves.start(4), f"{first.upper()} comes twice; write births, then survivals, as in B3/S23")
     if not (first or second or halves[3]):
@@ -88,7 +92,8 @@ def _counts(text: str) -> LifeRule:
 
 
 def _half(text: str, start: int, end: int, shape: str, alive: bool) -> Array:
-    table, most = np.zeros(512, bool), NEIGHBOURHOODS[shape].bit_count()
+    table = np.zeros(512, bool)
+    most = NEIGHBOURHOODS[shape].bit_count()
     for group in re.compile(r"(?s)(.)(-?)(\D*)").finditer(text, start, end):
         digit, minus, letters = group.groups()
         if not digit.isdigit():

@@ -20,8 +20,10 @@ def parse_grid(text: str, start: int, typed: bool = False) -> Grid | None:
         raise RuleError(found.end(), "a grid is P, T, K, C or S and then its size, as in :T30,20")
     if not found[1]:
         return None
-    kind, size = found[1].upper(), (int(found[2]), int(found[5] or found[2]))
-    stars, shifts = (bool(found[3]), bool(found[6])), [int(found[4] or 0), int(found[7] or 0)]
+    kind = found[1].upper()
+    size = (int(found[2]), int(found[5] or found[2]))
+    stars = (bool(found[3]), bool(found[6]))
+    shifts = [int(found[4] or 0), int(found[7] or 0)]
     twisted = 0 if stars[0] else 1
     faults = {
         "only a Klein bottle has a star, and on just one side": sum(stars) > (kind == "K"),

@@ -152,7 +152,8 @@ class LifeRule(CellRule):
         return [blocks_of("", *each, letter) for each in counts for letter in self.letters(*each)]
 
     def variant(self, rng: Random, strength: float) -> Self:
-        parts, rule = self.parts(), self
+        parts = self.parts()
+        rule = self
         if self.style == "counts" and not self.shape:
             parts = _counts_and_letters()
         for place in rng.choice(len(parts), min(len(parts), changes_for(strength)), replace=False):

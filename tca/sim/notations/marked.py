@@ -87,7 +87,8 @@ def _history(
     rule: MarkedRule, living: Sequence[int] = (1, 1, 1, 3, 3, 5), dead: Sequence[int] = (0, 2, 2, 4, 4, 4)
 ) -> tuple[Levels, Array]:
     """Odd states are alive. The last two arguments say what each state becomes."""
-    reader, is_alive = rule.reader((1, 3, 5)), np.arange(7) % 2
+    reader = rule.reader((1, 3, 5))
+    is_alive = np.arange(7) % 2
 
     def conclude(node: Array, is_walled: Array) -> Array:
         lives = reader[-1][node][:, is_alive] & ~(is_walled[:, None] & is_alive)
@@ -115,7 +116,8 @@ def _parentage() -> tuple[Array, Array]:
             return frozenset({1})
         return frozenset({13, 15}) if len(parents) > 1 and parents <= PLAIN | {7} else parents
 
-    sets, rows = [frozenset[int]()], []
+    sets = [frozenset[int]()]
+    rows = []
     for parents in sets:
         joined = [simplest(parents | {state}) if state % 2 else parents for state in range(26)]
         sets += [each for each in dict.fromkeys(joined) if each not in sets]
@@ -125,22 +127,27 @@ def _parentage() -> tuple[Array, Array]:
 
 def _super(rule: MarkedRule) -> tuple[Levels, Array]:
     """History's states, and then more colours of live cell, and labels that react to them."""
-    reader, states, (gather, offspring) = rule.reader(range(1, 26, 2)), np.arange(26), _parentage()
-    is_alive, dying = (
-        states % 2,
-        [0, 2, 2, 4, 4, 4, WALL, 8, 8, 10, 10, 12, 12, 0, 0, 0, 16, 0, 18, 0, 20, 0, 22, 0, 24, 0],
-    )
+    reader = rule.reader(range(1, 26, 2))
+    states = np.arange(26)
+    gather, offspring = _parentage()
+    is_alive = states % 2
+    dying = [0, 2, 2, 4, 4, 4, WALL, 8, 8, 10, 10, 12, 12, 0, 0, 0, 16, 0, 18, 0, 20, 0, 22, 0, 24, 0]
 
     def conclude(node: Array, parents: Array, *touches: Array) -> Array:
         is_walled, by_14, by_18, by_20, by_22 = (each > 0 for each in touches)
         living = np.where(is_alive, states, offspring[parents, None])
         living[:, [4, WALL, 8]] = 3, WALL, 7
-        dead, is_stirred = np.tile(dying, (len(node), 1)), by_14 | (parents > 0)
-        dead[is_stirred, 16], dead[by_22, 18], dead[by_18, 20], dead[by_20, 22] = 14, 22, 18, 20
+        dead = np.tile(dying, (len(node), 1))
+        is_stirred = by_14 | (parents > 0)
+        dead[is_stirred, 16] = 14
+        dead[by_22, 18] = 22
+        dead[by_18, 20] = 18
+        dead[by_20, 22] = 20
         dead[is_stirred | by_18, 24] = 18
         results = np.where(reader[-1][node][:, is_alive], living, dead)
         walled = np.flatnonzero(is_walled)[:, None]
-        results[walled, [1, 3, 5, 9, 11]], results[walled, [7, 8, *range(13, 26)]] = (2, 4, 4, 10, 12), 0
+        results[walled, [1, 3, 5, 9, 11]] = (2, 4, 4, 10, 12)
+        results[walled, [7, 8, *range(13, 26)]] = 0
         return results
 
     return combined([reader, rule.watcher(gather), *map(rule.touches, (WALL, 14, 18, 20, 22))], conclude)

@@ -88,7 +88,7 @@ class ModernRule(CellRule):
         return f"{PREFIX}{text}{f', {self.states}' if is_basic and self.states > 2 else ''}"
 
     @property
-    def expanded(self) -> str:
+    def expanded(self) -> str:  # type: ignore[override]
         """In Modern CA's canonical format, with every step written out."""
         return " + ".join(step.canonical_text() for step in self.steps)
 
@@ -129,10 +129,12 @@ class ModernRule(CellRule):
 
     def variant(self, rng: Random, strength: float) -> Self:
         """Overwrites result digits. The first is spared, or empty space would flash."""
-        rule, per_step = self, 25 * self.states - 1
+        rule = self
+        per_step = 25 * self.states - 1
         total = per_step * len(self.steps)
         for place in rng.choice(total, changes_for(strength), replace=False):
-            number, (state, entry) = place // per_step, divmod(place % per_step + 1, 25)
+            number = place // per_step
+            state, entry = divmod(place % per_step + 1, 25)
             result = (int(self.steps[number].results[state][entry]) + int(rng.integers(1, self.states))) % self.states
             rule = rule.with_result(number, state, entry, result)
         return rule

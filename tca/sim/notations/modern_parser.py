@@ -16,7 +16,8 @@ Draft: TypeAlias = Callable[[int], Step]
 
 class ModernParser:
     def __init__(self, text: str, at: int) -> None:
-        self._text, self._at = text, at
+        self._text = text
+        self._at = at
         self._least_states = 2
 
     def _take(self, pattern: str) -> re.Match[str] | None:
@@ -29,7 +30,8 @@ class ModernParser:
         return RuleError(self._at, cause)
 
     def rule(self) -> ModernRule:
-        drafts, states = self._sum(0), self._least_states
+        drafts = self._sum(0)
+        states = self._least_states
         if self._take(","):
             found = self._take(r"(\d+)")
             if not found or len(found[1]) > 1 or int(found[1]) < states:
@@ -88,7 +90,8 @@ class ModernParser:
         return entries
 
     def _canonical(self) -> Draft:
-        codes, results = "", list[str]()
+        codes = ""
+        results = list[str]()
         while found := self._take(r"([ncad])([.\d\s]*)"):
             digits = re.sub(r"\D", "", found[2])
             if not 1 <= len(digits) <= 25:
@@ -96,7 +99,8 @@ class ModernParser:
             if "9" in digits or len(codes) == MOST_STATES:
                 place = found.start(2) + found[2].index("9") if "9" in digits else found.start(1)
                 raise RuleError(place, f"a rule has at most {MOST_STATES} states, 0 to {MOST_STATES - 1}")
-            codes, results = codes + found[1].lower(), [*results, digits.ljust(25, digits[-1])]
+            codes = codes + found[1].lower()
+            results = [*results, digits.ljust(25, digits[-1])]
             self._least_states = max(self._least_states, len(codes), int(max(digits)) + 1)
         return lambda states: Step(codes.ljust(states, "n"), (*results, *["0" * 25] * (states - len(codes))))
 

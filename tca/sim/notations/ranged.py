@@ -69,13 +69,15 @@ class RangedRule(CellRule):
     @cached_property
     def _countings(self) -> list[list[Counting]]:
         """For each step of the rule's cycle, one for each way up that the neighbourhood can be."""
-        around, weights = self._neighbourhood, self.weights.copy()
+        around = self._neighbourhood
+        weights = self.weights.copy()
         # Counting the cell itself keeps the middle row in one run.
         own = int(not around.is_weighted)
         weights[self.reach, self.reach] += own
         alive = np.zeros((2, around.most + 2), bool)
         alive[0, list(self.births)] = alive[1, [count + own * (not self.counts_itself) for count in self.survivals]] = 1
-        steps, alive = [alive], alive[:, : around.most + own + 1]
+        steps = [alive]
+        alive = alive[:, : around.most + own + 1]
         if alive[0, 0] and self.states == 2:
             # With birth on 0, each cell is kept as its difference from the background, so empty space stays empty.
             steps = [~alive[::-1, ::-1]] if alive[1, -1] else [~alive, alive[::-1, ::-1]]
@@ -149,7 +151,8 @@ def parse(text: str) -> RangedRule:
     for found in counts if middle[1] else ():
         if not re.fullmatch(r"\d+\.\.\d+", found[1]):
             raise RuleError(found.start(1), "with M0 or M1, counts are one span, as in 34..58")
-    most, dash = around.most + (middle[1] == "1"), ".." if middle[1] else "-"
+    most = around.most + (middle[1] == "1")
+    dash = ".." if middle[1] else "-"
     survivals, births = (parse_counts(text, *found.span(1), most, dash) for found in counts)
     return RangedRule(
         radius=int(radius[1]),

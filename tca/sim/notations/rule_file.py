@@ -40,7 +40,9 @@ def branches_of(text: str) -> Branches:
 
 
 def _tree(lines: Lines) -> Branches:
-    settings, rows, depths = {}, list[list[int]](), list[int]()
+    settings = {}
+    rows = list[list[int]]()
+    depths = list[int]()
     for number, line in lines:
         with located(f"line {number}"):
             if found := re.fullmatch(r"(?i)(num_\w+)\s*=\s*(\d{1,9})", line, re.ASCII):
@@ -81,8 +83,10 @@ def colours_of(lines: Lines, states: int) -> dict[int, int]:
 def rule_of(name: str, text: str, branches: Branches) -> TreeRule:
     """`branches` is what the text compiles to."""
     coloured = COLOURS_ON.search(text)  # Only these are needed now, so the rest is not gone through again.
-    states, lines = branches.nodes.shape[1], sections_of(coloured[0] if coloured else "").get("@COLORS", [])
-    colours, is_hexagonal = colours_of(lines, states), bool(re.search(r"(?im)^\s*neighborhood\s*:\s*hexagonal", text))
+    states = branches.nodes.shape[1]
+    lines = sections_of(coloured[0] if coloured else "").get("@COLORS", [])
+    colours = colours_of(lines, states)
+    is_hexagonal = bool(re.search(r"(?im)^\s*neighborhood\s*:\s*hexagonal", text))
     return TreeRule(
         label=printable(name),
         states=states,

@@ -73,7 +73,9 @@ class TableRow(NamedTuple):
 
 class Table:
     def __init__(self, lines: Lines) -> None:
-        self.states, self._shape, self._symmetry = 0, "", ""
+        self.states = 0
+        self._shape = ""
+        self._symmetry = ""
         self._variables: dict[str, tuple[int, ...]] = {}
         self._transitions: list[TableRow] = []
         self._sets: dict[frozenset[int], int] = {}
@@ -187,7 +189,9 @@ def _tree_of(columns: Sequence[Array], results: Array, holds: Array) -> Levels:
 
     A result is kept as one more than itself, so that 0 can stand for no match.
     """
-    levels, roots, nothing = list[Array](), np.append(results + 1, 0), 0
+    levels = list[Array]()
+    roots = np.append(results + 1, 0)
+    nothing = 0
     for column in reversed(columns):
         count = int(roots.max()) + 1
         keys, roots = np.unique(np.append(column, len(holds) - 1) * count + roots, return_inverse=True)

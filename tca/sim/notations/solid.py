@@ -13,6 +13,7 @@ from tca.sim.arrays import Array, Random, one_of
 from tca.sim.discrete.rule import CellRule
 from tca.sim.grid import Grid, sides_of
 from tca.sim.notations.counts import difference_of, parse_counts, spell_counts
+from tca.sim.recipe import FIT_ALL
 from tca.sim.rule import Rule
 from tca.sim.world import Size
 
@@ -38,7 +39,7 @@ class SolidRule(CellRule):
     births: frozenset[int]
     shape: str = ""
     has_transition = False
-    look = {"pace": 8, "palette": "aurora", "detail": 0}
+    look = {"pace": 8, "palette": "aurora", "detail": FIT_ALL}
 
     @cached_property
     def _offsets(self) -> list[tuple[int, ...]]:
@@ -79,7 +80,8 @@ class SolidRule(CellRule):
         )
 
     def follow(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
-        cells, total = padded[(slice(1, -1),) * self.ndim], padded.astype(np.uint16)
+        cells = padded[(slice(1, -1),) * self.ndim]
+        total = padded.astype(np.uint16)
         if self.shape:
             windows = (
                 tuple(slice(1 + by, side - 1 + by) for by, side in zip(o, padded.shape, strict=True))
@@ -103,7 +105,8 @@ class SolidRule(CellRule):
 
     def variant(self, rng: Random, strength: float) -> Self:
         """Toggles counts beside those in use, since far from them nothing would change."""
-        rule, most = self, len(self._offsets)
+        rule = self
+        most = len(self._offsets)
         for _ in range(max(1, round(10 * strength))):
             name = one_of(("births", "survivals"), rng)
             counts = getattr(rule, name)
@@ -118,7 +121,8 @@ def parse(text: str) -> SolidRule:
         raise RuleError(2, "after the D come survivals, a slash, then births, as in 3D5..7/6")
     if found[1] not in tuple("123456"):
         raise RuleError(0, "rules have one to six dimensions")
-    ndim, shape = int(found[1]), found[4].replace("V", "F")
+    ndim = int(found[1])
+    shape = found[4].replace("V", "F")
     if shape not in (SHAPES if ndim == 3 else ("", "F")):
         raise RuleError(found.start(4), "a rule ends with F for faces or, in 3D, with C, E or H")
     survivals, births = (parse_counts(text, *found.span(half), len(offsets(ndim, shape)), "..") for half in (2, 3))

@@ -28,10 +28,12 @@ class Around:
     """Many neighbourhoods. Each array is indexed [side, neighbourhood], from the east and going anticlockwise."""
 
     def __init__(self, states: Array) -> None:
-        self.states, is_arrow = states, (states >= ORDINARY) & (states < CONFLUENT)
+        self.states = states
+        is_arrow = (states >= ORDINARY) & (states < CONFLUENT)
         self.inward = is_arrow & ((states - ORDINARY) % 4 == SIDE ^ 2)
         self.outward = is_arrow & ~self.inward
-        is_excited, self.ordinary = (states - ORDINARY) & EXCITED > 0, self.inward & (states < SPECIAL)
+        is_excited = (states - ORDINARY) & EXCITED > 0
+        self.ordinary = self.inward & (states < SPECIAL)
         self.pulse, self.special_pulse = self.ordinary & is_excited, self.inward & ~self.ordinary & is_excited
         self.fires = np.isin(states, (27, 28, 31)) | (states == 29 + SIDE % 2)
         self.has_pulse, self.has_special_pulse = self.pulse.any(axis=0), self.special_pulse.any(axis=0)
@@ -100,10 +102,13 @@ def _hutton(state: int, around: Around) -> Array:
 
 
 def _huttons_arrow(state: int, around: Around) -> Array:
-    quiet, ahead, has_pulse = _quiet(state), around.states[(state - ORDINARY) % 4], around.has_pulse
+    quiet = _quiet(state)
+    ahead = around.states[(state - ORDINARY) % 4]
+    has_pulse = around.has_pulse
     is_excited = bool(state != quiet)
     if state < SPECIAL:
-        is_fed, ends_confluent = _from_behind(around.pulse | around.fires, state), (ahead == 7) & is_excited
+        is_fed = _from_behind(around.pulse | around.fires, state)
+        ends_confluent = (ahead == 7) & is_excited
         retracts = np.isin(ahead, (8, 4 if is_excited else 5, 17, 18, 19, 20))
         cases = [around.has_special_pulse | (is_fed & retracts), ends_confluent, is_fed, (ahead <= 3) & is_excited]
         # The last is an excited special arrow, which marks the end of a wire while the cell ahead is built.

@@ -9,7 +9,8 @@ HEAD, TAIL, WIRE = 1, 2, 3
 
 
 def _wireworld() -> Branches:
-    heads, is_head = np.bitwise_count(BLOCKS), np.arange(4) == HEAD
+    heads = np.bitwise_count(BLOCKS)
+    is_head = np.arange(4) == HEAD
     results = np.broadcast_arrays(0, TAIL, WIRE, np.where((heads == 1) | (heads == 2), HEAD, WIRE))
     return branches_by_count([CountedStep(is_head, is_head, np.array(results))])
 

@@ -54,7 +54,8 @@ def put_byte(out: Any, at: int, byte: int) -> int:
 
 
 def _control(out: Any, at: int) -> int:
-    out[at], out[at + 1] = _ESCAPE, _BRACKET
+    out[at] = _ESCAPE
+    out[at + 1] = _BRACKET
     return at + 2
 
 

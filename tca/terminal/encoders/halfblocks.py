@@ -32,7 +32,8 @@ class HalfBlocks(Encoder):
         return max(self.block)
 
     def codes(self, picture: Picture) -> Array:
-        (across, down), (height, width) = self.block, picture.pixels.shape
+        across, down = self.block
+        height, width = picture.pixels.shape
         down = down if has_half_blocks() else max(2, down)
         if across == down == 1:
             return quantise(picture, self.depth)
@@ -58,7 +59,8 @@ class HalfBlocks(Encoder):
 def _encode(codes: Any, shown: Any, depth: int, out: Any) -> int:
     at = 0
     for y in range(0, len(codes) - 1, 2):
-        tops, bottoms = codes[y], codes[y + 1]
+        tops = codes[y]
+        bottoms = codes[y + 1]
         ink = paper = -1
         skipped = 0
         for x in range(len(tops)):
@@ -66,7 +68,8 @@ def _encode(codes: Any, shown: Any, depth: int, out: Any) -> int:
             if len(shown) and top == shown[y][x] and bottom == shown[y + 1][x]:
                 skipped += 1
                 continue
-            at, skipped = put_skip(out, at, skipped), 0
+            at = put_skip(out, at, skipped)
+            skipped = 0
             if depth == MONO:
                 block = _FULL if top and bottom else _UPPER if top else _LOWER if bottom else 0
             else:
@@ -75,15 +78,24 @@ def _encode(codes: Any, shown: Any, depth: int, out: Any) -> int:
                     block = _FULL if top == bottom else _UPPER if top >= 8 else _LOWER
                     new_ink, new_paper = (top, bottom & 7) if top >= 8 else (bottom, top)
                 elif top == bottom:
-                    block, new_ink, new_paper = 0, ink, top
+                    block = 0
+                    new_ink = ink
+                    new_paper = top
                 elif ink == bottom or paper == top:
-                    block, new_ink, new_paper = _LOWER, bottom, top
+                    block = _LOWER
+                    new_ink = bottom
+                    new_paper = top
                 else:
-                    block, new_ink, new_paper = _UPPER, top, bottom
+                    block = _UPPER
+                    new_ink = top
+                    new_paper = bottom
                 at = put_colours(out, at, new_ink, new_paper, ink, paper, depth)
-                ink, paper = new_ink, new_paper
+                ink = new_ink
+                paper = new_paper
             if block:
-                out[at], out[at + 1], out[at + 2] = 0xE2, 0x96, block
+                out[at] = 0xE2
+                out[at + 1] = 0x96
+                out[at + 2] = block
                 at += 3
             else:
                 at = put_byte(out, at, _SPACE)

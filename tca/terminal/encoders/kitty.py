@@ -9,8 +9,8 @@ import numpy as np
 
 from tca.render.colour import unpack
 from tca.sim.arrays import Array
-from tca.terminal.detection import is_in_fzf
 from tca.terminal.encoders.images import Images
+from tca.terminal.fzf import is_in_fzf
 
 CHUNK = 4096
 FIRST_ID = (1 + os.getpid() % 127) << 24
@@ -29,7 +29,8 @@ class Kitty(Images):
         return super().printed(codes, is_moving)
 
     def _image(self, codes: Array, number: int) -> str:
-        (height, width), rgb = codes.shape, np.empty((*codes.shape, 3), np.uint8)
+        height, width = codes.shape
+        rgb = np.empty((*codes.shape, 3), np.uint8)
         for channel in range(3):  # Several times quicker than copying all three at once.
             rgb[..., channel] = unpack(codes.view(np.uint32))[..., channel]
         data = base64.b64encode(zlib.compress(rgb.data, 1)).decode()

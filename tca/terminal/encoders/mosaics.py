@@ -30,7 +30,8 @@ def _packed(characters: str) -> Array:
 
 def _mean(pixels: Array, is_counted: Array) -> Array:
     """The colour of those that are counted, along the first axis."""
-    counted, count = np.where(is_counted, pixels, 0), np.maximum(is_counted.sum(axis=0), 1)
+    counted = np.where(is_counted, pixels, 0)
+    count = np.maximum(is_counted.sum(axis=0), 1)
     return pack(unpack(counted).sum(axis=0, dtype=np.uint16) // count[..., None])
 
 
@@ -47,7 +48,8 @@ class Mosaic(Encoder):
 
     def _by_character(self, pixels: Array) -> Array:
         """Indexed [pixel, row, column]."""
-        (across, down), (height, width) = self.cell, pixels.shape
+        across, down = self.cell
+        height, width = pixels.shape
         grid = pixels.reshape(height // down, down, width // across, across)
         return grid.transpose(1, 3, 0, 2).reshape(across * down, height // down, width // across)
 
@@ -69,7 +71,8 @@ class Mosaic(Encoder):
         if shown is not None:
             characters[(pixels == self._by_character(shown)).all(axis=0)] = 0
         # Braille with all eight dots has no pixel that tells its background, which is the same everywhere.
-        lowest, black = pixels.min(axis=0), 16 if self.depth == Depth.INDEXED else 0
+        lowest = pixels.min(axis=0)
+        black = 16 if self.depth == Depth.INDEXED else 0
         papers = np.where(lowest < INKED, lowest, lowest.min() if (lowest < INKED).any() else black)
         return rows_from(_encode, [characters, pixels.max(axis=0), papers], self.depth, compiled)
 
@@ -124,11 +127,13 @@ def _encode(characters: Any, highest: Any, papers: Any, depth: int, out: Any) ->
             if not character:
                 skipped += 1
                 continue
-            at, skipped = put_skip(out, at, skipped), 0
+            at = put_skip(out, at, skipped)
+            skipped = 0
             if depth != MONO:
                 new_ink = highest[y][x] - INKED if highest[y][x] >= INKED else ink
                 at = put_colours(out, at, new_ink, papers[y][x], ink, paper, depth)
-                ink, paper = new_ink, papers[y][x]
+                ink = new_ink
+                paper = papers[y][x]
             for shift in range(0, 32, 8):
                 if character >> shift & 255:
                     at = put_byte(out, at, character >> shift & 255)

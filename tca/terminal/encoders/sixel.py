@@ -45,18 +45,21 @@ def _indexed(pixels: Array, most: int) -> tuple[Array, Array]:
     seen = np.full(1 << 18, -1, np.int32)
     seen[keys] = pixels
     used = np.flatnonzero(seen >= 0)
-    palette, places = seen[used], np.zeros(1 << 18, np.uint8)
+    palette = seen[used]
+    places = np.zeros(1 << 18, np.uint8)
     if len(used) <= most:
         places[used] = np.arange(len(used))
     else:
         from PIL import Image
 
         # The commonest colours are kept as they are, since a shift in the ground would be plain to see.
-        order, kept = np.argsort(-np.bincount(keys.ravel())[used], kind="stable"), most // 8
+        order = np.argsort(-np.bincount(keys.ravel())[used], kind="stable")
+        kept = most // 8
         rest = np.ascontiguousarray(unpack(palette[None, order[kept:]]))
         image = Image.fromarray(rest).quantize(most - kept, Image.Quantize.MAXCOVERAGE)
         merged = pack(np.reshape(image.getpalette() or (), (-1, 3))[: most - kept])
-        palette, places[used[order]] = np.r_[palette[order[:kept]], merged], np.r_[:kept, kept + np.asarray(image)[0]]
+        palette = np.r_[palette[order[:kept]], merged]
+        places[used[order]] = np.r_[:kept, kept + np.asarray(image)[0]]
     return palette, places.take(keys)
 
 
@@ -85,7 +88,8 @@ class Sixel(Images):
         return rows[firsts], 63 + np.add.reduceat(1 << y % 6, firsts), ends
 
     def _image(self, codes: Array, number: int) -> str:
-        (rows, characters, ends), (height, width) = self._passes(codes), codes.shape
+        rows, characters, ends = self._passes(codes)
+        height, width = codes.shape
         screen = Size(
             width // self.cell.width * self.character.width, height // self.cell.height * self.character.height
         )
@@ -94,14 +98,16 @@ class Sixel(Images):
         pixels = codes.take(rows, axis=0)
         begins = np.ones(pixels.shape, bool)
         begins[:, 1:] = (pixels[:, 1:] ^ pixels[:, :-1]) & VISIBLE_BITS
-        starts, counts = np.flatnonzero(begins), np.count_nonzero(begins, axis=1)
+        starts = np.flatnonzero(begins)
+        counts = np.count_nonzero(begins, axis=1)
         lengths = np.diff(-(starts * -screen.width // width), append=len(rows) * screen.width)
         palette, registers = _indexed(pixels.take(starts), min(self.colours, 256))
         texts, places = _repeats(screen.width)
         paint = texts.take(lengths) + places.take(lengths) * characters.astype(np.uint64).repeat(counts)
         paint[np.cumsum(counts) - 1] |= ends.astype(np.uint64) << np.uint64(56)
         runs = np.empty(len(starts), _RUN)
-        runs["colour"], runs["paint"] = _COLOURS.take(registers), paint
+        runs["colour"] = _COLOURS.take(registers)
+        runs["paint"] = paint
         percentages = np.rint(unpack(palette) / 2.55).astype(int).tolist()
         defined = "".join(f"#{number};2;{r};{g};{b}" for number, (r, g, b) in enumerate(percentages))
         # The 1 leaves unpainted pixels as they were, so that the last band does not spill below the picture.

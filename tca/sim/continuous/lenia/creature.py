@@ -134,7 +134,8 @@ def rescaled(torus: Array, old_radius: float, radius: float) -> Array:
     """Each creature is scaled where it is. Of one that outgrows the torus, only the middle is kept."""
     from scipy import ndimage
 
-    (rows, columns), new = _used(torus), np.zeros_like(torus)
+    rows, columns = _used(torus)
+    new = np.zeros_like(torus)
     cells = torus[:, rows[:, None], columns]
     labels, _ = ndimage.label(ndimage.maximum_filter(cells.any(axis=0), math.ceil(old_radius / 3)))
     for label, (down, across) in enumerate(ndimage.find_objects(labels), 1):

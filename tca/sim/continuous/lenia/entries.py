@@ -19,7 +19,8 @@ def _numbered(options: tuple[str, ...], kernel: Settings, letters: str) -> str:
 def rule_and_values(params: Any) -> tuple[LeniaRule, dict[str, Any]]:
     """The values are not yet checked."""
     kernels = [OPTIONAL | kernel for kernel in (params if isinstance(params, list) else [params])]
-    rule, first = wired(tuple(Wire(*map(int, kernel["c"])) for kernel in kernels)), kernels[0]
+    rule = wired(tuple(Wire(*map(int, kernel["c"])) for kernel in kernels))
+    first = kernels[0]
     values = {"radius": first["R"], "steps": first["T"], "growth": _numbered(GROWTHS, first, "gn")}
     for number, kernel in enumerate(kernels):
         values |= {key(name, number): kernel[letter] for name, letter in KERNEL_KEYS.items()}

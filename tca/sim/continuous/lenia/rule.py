@@ -17,6 +17,7 @@ from tca.sim.continuous.rule import FieldRule
 from tca.sim.continuous.starts import KALEIDOSCOPE
 from tca.sim.continuous.world import Field
 from tca.sim.parameters import Choice, Integer, Parameters, Real, Settings
+from tca.sim.recipe import FIT_ALL
 from tca.sim.rule import Rule
 
 if TYPE_CHECKING:
@@ -66,8 +67,10 @@ class Convolution:
         return tuple(ring(kernel, wire.source) for kernel, wire in enumerate(self.wires))
 
     def advance(self, field: Field, steps: int) -> None:
-        values, targets = field.recipe.values, [wire.target for wire in self.wires]
-        rings, shape = self.rings(values), GROWTHS.index(values["growth"])
+        values = field.recipe.values
+        targets = [wire.target for wire in self.wires]
+        rings = self.rings(values)
+        shape = GROWTHS.index(values["growth"])
         mu, sigma, weights = (
             np.array([values[key(name, kernel)] for kernel in range(len(rings))], np.float32)
             for name in ("mu", "sigma", "weight")
@@ -75,7 +78,8 @@ class Convolution:
         totals = np.bincount(targets, weights)[targets]
         shares = (weights / np.where(totals, totals, 1) / values["steps"]).astype(np.float32)
         for _ in range(steps):
-            now, field.now = field.levels[field.now], (field.now + 1) % 3
+            now = field.levels[field.now]
+            field.now = (field.now + 1) % 3
             new = field.levels[field.now]
             new[:] = now
             for k, near in enumerate(means(now, rings, (values["radius"],) * len(rings))):
@@ -127,7 +131,7 @@ def wired(wires: tuple[Wire, ...]) -> LeniaRule:
         stepper=Convolution(wires),
         channels=tuple(f"channel {number + 1}" for number in range(max(map(max, wires)) + 1)),
         own_parameters={**kernels, **SHARED},
-        look={"palette": "lagoon", "range": "full", "detail": 0, "pace": 24},
+        look={"palette": "lagoon", "range": "full", "detail": FIT_ALL, "pace": 24},
         lively=False,
     )
 

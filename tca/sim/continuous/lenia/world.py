@@ -36,7 +36,8 @@ class LeniaField(Field, Roaming, Layered):
 
     def _begin(self) -> None:
         """A kaleidoscope is laid out in one quarter of the world, so that no creature is cut in half."""
-        values, rng = self.recipe.values, random_from(self.recipe.seed)
+        values = self.recipe.values
+        rng = random_from(self.recipe.seed)
         parts = 2 if values["kaleidoscope"] else 1
         width, height = (side / parts for side in self.recipe.size)
         if isinstance(self.recipe.origin, Creature):
@@ -53,7 +54,8 @@ class LeniaField(Field, Roaming, Layered):
 
     def _newcomer(self, rng: Random) -> Array:
         """The creature that the world began with, heading any way, or else a patch of noise."""
-        creature, start = self.recipe.origin, self.recipe.values["start"]
+        creature = self.recipe.origin
+        start = self.recipe.values["start"]
         if not isinstance(creature, Creature) and start in own_creatures():
             entry = own_creatures()[start]
             creature = Creature.parse(entry["cells"], entry["params"][0]["R"])

@@ -34,13 +34,15 @@ class Counting(NamedTuple):
 
     def follow(self, padded: Array) -> Array:
         height, width = (side - 2 * self.reach for side in padded.shape)
-        sums, new = np.empty((2 * self.reach + 2, padded.shape[1] + 1), np.int32), np.empty((height, width), np.uint8)
+        sums = np.empty((2 * self.reach + 2, padded.shape[1] + 1), np.int32)
+        new = np.empty((height, width), np.uint8)
         _advance(np.ascontiguousarray(padded), *self, sums, np.empty(width, np.int32), new)
         return new
 
 
 def _add_run(counts: Array, sums: Array, first: int, last: int, weight: int) -> None:
-    ahead, behind = sums[last + 1 :], sums[first:]
+    ahead = sums[last + 1 :]
+    behind = sums[first:]
     for x in range(len(counts)):
         counts[x] += np.int32(weight) * (ahead[x] - behind[x])
 
@@ -51,7 +53,9 @@ def _decide(cells: Array, counts: Array, spans: Array, states: int, out: Array) 
     for x in range(len(out)):
         out[x] = (cells[x] + 1) * ((cells[x] != 0) & (cells[x] < last))
     for i in range(len(spans)):
-        state, low, high = np.uint8(spans[i, 0]), spans[i, 1], spans[i, 2]
+        state = np.uint8(spans[i, 0])
+        low = spans[i, 1]
+        high = spans[i, 2]
         for x in range(len(out)):
             lives = np.uint8((cells[x] == state) & (counts[x] >= low) & (counts[x] <= high))
             out[x] = out[x] & np.uint8(lives - 1) | lives
@@ -73,7 +77,9 @@ def _advance(
     """Each run is the difference of two running sums, and a square just slides down."""
     ring = len(sums)
     for row in range(len(padded)):
-        running, source, total = sums[row % ring], padded[row], 0
+        running = sums[row % ring]
+        source = padded[row]
+        total = 0
         running[0] = 0
         for x in range(len(source)):
             total += state_weights[source[x]] if len(state_weights) else source[x] == 1

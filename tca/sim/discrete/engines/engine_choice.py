@@ -84,16 +84,19 @@ class EndlessPlane(Space):
 
     def _estimate(self, tree: Tree) -> None:
         """What tiles would cost, if all were awake."""
-        stepper, population = stepper_for(self._rule.transition.branches), min(tree.population, COUNTLESS)
+        stepper = stepper_for(self._rule.transition.branches)
+        population = min(tree.population, COUNTLESS)
         tiles = 1 + min(tree.bounds.volume // OWNED**2, population // 8)
-        self._account.per_generation, self._to_tiles = tiles * stepper.best_seconds / 2, tiles * TILE_SECONDS
+        self._account.per_generation = tiles * stepper.best_seconds / 2
+        self._to_tiles = tiles * TILE_SECONDS
         self._per_cell = self._account.per_generation / max(1, population)
         if tiles * bytes_per_tile(stepper.planes) > 2 * self._megabytes * 2**20:
             self._too_many[Tiles] = population
 
     def _step_tiles(self, generation: int, steps: int) -> int:
         if not self._tiles:
-            started, stepper = thread_time(), stepper_for(self._rule.transition.branches)
+            started = thread_time()
+            stepper = stepper_for(self._rule.transition.branches)
             self.engine = self._tiles = Tiles.endless(stepper, self.engine.tree(), self._megabytes)
             self._account.loss += min(thread_time() - started, 4 * self._to_tiles) if self._hashlife else 0
             self._hashlife = None
@@ -114,7 +117,8 @@ class EndlessPlane(Space):
         return self._hashlife
 
     def _jump(self, generation: int, steps: int) -> int:
-        engine, account = self._hashlife or self._move_to_hashlife(generation), self._account
+        engine = self._hashlife or self._move_to_hashlife(generation)
+        account = self._account
         if engine.power is None or 1 << engine.power > steps:
             # Jumps grow by degrees, so that generations keep coming, until HashLife is clearly ahead.
             is_ahead = account.is_far_ahead or self._too_many[Tiles] < math.inf or steps >= FAR

@@ -39,11 +39,15 @@ class HashLife(TreeHolder):
     """About how long one result takes."""
 
     def __init__(self, transition: Tables | Branches, tree: Tree, generation: int, megabytes: int) -> None:
-        self._megabytes, self._period, self._phase = megabytes, transition.period, generation % transition.period
+        self._megabytes = megabytes
+        self._period = transition.period
+        self._phase = generation % transition.period
         if isinstance(transition, Tables):
-            self._leaf_level, self._rule = 3, (transition.squares, np.zeros((0, 0), np.uint32), np.zeros(0, np.uint32))
+            self._leaf_level = 3
+            self._rule = (transition.squares, np.zeros((0, 0), np.uint32), np.zeros(0, np.uint32))
         else:
-            self._leaf_level, self._rule = 1, (np.zeros((0, 0), np.uint8), transition.nodes, transition.roots)
+            self._leaf_level = 1
+            self._rule = (np.zeros((0, 0), np.uint8), transition.nodes, transition.roots)
         # Pages that are never touched cost nothing, so all the room can be asked for at once.
         nodes = np.zeros((megabytes * 2**20 // NODE_BYTES, 8), np.uint32)
         self._store = NodeStore(
@@ -56,7 +60,8 @@ class HashLife(TreeHolder):
         """Of the jump that is under way."""
         self.results = 0
         """How many the last call of `advance` found."""
-        self._most_power, self._collections = DEEPEST, 0
+        self._most_power = DEEPEST
+        self._collections = 0
         self._root, self._level, self._origin = self._import(tree)
 
     @property
@@ -112,7 +117,8 @@ class HashLife(TreeHolder):
         cells = blocks.reshape(-1, 4**self._leaf_level)
         packed = np.packbits(cells, axis=1, bitorder="little") if self._leaf_level == 3 else np.ascontiguousarray(cells)
         parts = np.zeros((len(cells), 4), np.uint32)
-        parts[:, : packed.shape[1] // 4], parts[:, hashlife_kernels.PHASE] = packed.view("<u4"), self._phase
+        parts[:, : packed.shape[1] // 4] = packed.view("<u4")
+        parts[:, hashlife_kernels.PHASE] = self._phase
         nodes = self._intern(parts, np.count_nonzero(cells, axis=1))
         for _ in range(3 - self._leaf_level):
             nodes = self._intern(nodes.reshape(-1, 4))
@@ -121,7 +127,8 @@ class HashLife(TreeHolder):
         level = 3 + len(levels)
         root = int(nodes[0]) if len(nodes) else self._empty(level)
         while level < 5:
-            root, level = int(self._intern([[root, *[self._empty(level)] * 3]])[0]), level + 1
+            root = int(self._intern([[root, *[self._empty(level)] * 3]])[0])
+            level = level + 1
         return root, level, tree.origin
 
     def _recentre(self, root: int, by: int) -> None:
@@ -147,7 +154,9 @@ class HashLife(TreeHolder):
 
     def begin(self, power: int) -> None:
         """Start a jump of 2**power steps, or fewer if memory is short. Any jump that was under way is dropped."""
-        power, self._collections, self._store.counters[DEPTH] = min(power, self._most_power), 0, 0
+        power = min(power, self._most_power)
+        self._collections = 0
+        self._store.counters[DEPTH] = 0
         if self._store.counters[COUNT] + 4 * 4096 > len(self._store.nodes):
             self._collect()
         self._trim(max(5, power + 1))
@@ -155,13 +164,15 @@ class HashLife(TreeHolder):
         for _ in range(max(2, power + 3 - self._level)):
             self._pad()
         self._stack[0, [NODE, LEVEL, STAGE, PARTS, PARTS + 9]] = self._root, self._level, 0, 0, 0
-        self.power, self._store.counters[DEPTH] = power, 1
+        self.power = power
+        self._store.counters[DEPTH] = 1
 
     def advance(self, generation: int, steps: int) -> int:
         """Carry on with the jump that was begun. It takes no steps until it is done."""
         assert self.power is not None
         budget = int(SLICE / self.RESULT_SECONDS)
-        counters, most = self._store.counters, len(self._store.nodes) - 4096 - 2 * SLACK
+        counters = self._store.counters
+        most = len(self._store.nodes) - 4096 - 2 * SLACK
         if counters[COUNT] >= most:
             self._collections += 1
             if self._collections > MOST_COLLECTIONS:
@@ -179,7 +190,8 @@ class HashLife(TreeHolder):
             return 0
         if self._collections < 2 and self.power == self._most_power:
             self._most_power += 1
-        steps, self.power = 1 << self.power, None
+        steps = 1 << self.power
+        self.power = None
         self._phase = (self._phase + steps) % self._period
         self._recentre(int(self._store.nodes[self._root, RESULT]), -1)
         return steps
@@ -191,7 +203,9 @@ class HashLife(TreeHolder):
         return float(sum(stage / 13 ** (depth + 1) for depth, stage in enumerate(stages)))
 
     def _widen_table(self) -> None:
-        count, slots, most = self._store.counters[COUNT], len(self._store.slots), 2 * len(self._store.nodes)
+        count = self._store.counters[COUNT]
+        slots = len(self._store.slots)
+        most = 2 * len(self._store.nodes)
         if 2 * count >= slots and slots < most:
             self._index(min(most, slots * (4 if slots < 2**21 else 2)))
 
@@ -201,14 +215,16 @@ class HashLife(TreeHolder):
 
     def _collect(self) -> None:
         """Keep what has been reused since the last time, and results, unless those are what fills the memory."""
-        counters, frames = self._store.counters, self._stack[: self._store.counters[DEPTH]]
+        counters = self._store.counters
+        frames = self._stack[: self._store.counters[DEPTH]]
         parts = (frame[PARTS:][: 13 if frame[PARTS + 9] else 9 if frame[PARTS] else 0] for frame in frames)
         roots = np.concatenate([[self._root], frames[:, NODE], *parts])
         rows = self._store.nodes[: counters[USED]]
         reused = np.flatnonzero((rows[:, IS_REUSED] == 1) & (rows[:, STAMP] != MARK))
         rows[reused, IS_REUSED] = 0
         for kept, keeps_results, share in ((reused, True, 0.7), (reused[:0], True, 0.7), (reused[:0], False, 0.85)):
-            marks, pending = np.zeros(counters[USED], bool), np.zeros(8 * DEEPEST, np.uint32)
+            marks = np.zeros(counters[USED], bool)
+            pending = np.zeros(8 * DEEPEST, np.uint32)
             hashlife_kernels.collect(
                 self._store, np.concatenate([roots, kept]).astype(np.uint32), keeps_results, marks, pending
             )

@@ -74,8 +74,14 @@ def _find(store: NodeStore, a: Any, b: Any, c: Any, d: Any, population: Any) -> 
     if d:
         population = np.int64(nodes[a, POPULATION]) + nodes[b, POPULATION] + nodes[c, POPULATION]
         population = min(population + np.int64(nodes[d, POPULATION]), FULL)
-    nodes[node, NW], nodes[node, NE], nodes[node, SW], nodes[node, SE] = a, b, c, d
-    nodes[node, NEXT], nodes[node, RESULT], nodes[node, STAMP], nodes[node, POPULATION] = 0, 0, 0, population
+    nodes[node, NW] = a
+    nodes[node, NE] = b
+    nodes[node, SW] = c
+    nodes[node, SE] = d
+    nodes[node, NEXT] = 0
+    nodes[node, RESULT] = 0
+    nodes[node, STAMP] = 0
+    nodes[node, POPULATION] = population
     slots[slot] = np.uint32(hashed) & ~number_mask | node
     return node
 
@@ -85,7 +91,8 @@ def _join(store: NodeStore, a: Any, b: Any, c: Any, d: Any) -> Any:
 
 
 def _leaf(store: NodeStore, bits: Any, phase: Any, is_bits: bool) -> Any:
-    population, rest = 0, np.uint64(bits)
+    population = 0
+    rest = np.uint64(bits)
     while rest:
         population += is_bits or rest & np.uint64(255) != 0
         rest = rest & rest - np.uint64(1) if is_bits else rest >> np.uint64(8)
@@ -124,7 +131,8 @@ def _step_bits(store: NodeStore, node: Any, steps: int, squares: Array, rows: Ar
     nodes = store.nodes
     phase: Any = np.int64(nodes[nodes[node, NW], PHASE])
     for half in range(2):
-        west, east = _bits(nodes, nodes[node, 2 * half]), _bits(nodes, nodes[node, 2 * half + 1])
+        west = _bits(nodes, nodes[node, 2 * half])
+        east = _bits(nodes, nodes[node, 2 * half + 1])
         for y in range(8):
             shift = np.uint64(8 * y)
             rows[8 * half + y] = west >> shift & np.uint64(255) | (east >> shift & np.uint64(255)) << np.uint64(8)
@@ -143,7 +151,8 @@ def _step_bits(store: NodeStore, node: Any, steps: int, squares: Array, rows: Ar
                 square = np.uint64(squares[phase, square_at(lanes, np.uint64(x))])
                 upper |= (square & np.uint64(3)) << np.uint64(x)
                 lower |= (square >> np.uint64(2)) << np.uint64(x)
-            rows[y], rows[y + 1] = upper, lower
+            rows[y] = upper
+            rows[y + 1] = lower
         phase = phase + 1 if phase + 1 < len(squares) else 0
     bits = np.uint64(0)
     for y in range(8):
@@ -161,7 +170,8 @@ def _step_bytes(store: NodeStore, node: Any, branches: Array, roots: Array, cell
             cells[at] = nodes[nodes[node, part], NW] >> 8 * place & 255
     bits = np.uint64(0)
     for place in range(4):
-        at, branch = 4 * (place >> 1) + (place & 1), roots[phase]
+        at = 4 * (place >> 1) + (place & 1)
+        branch = roots[phase]
         for offset in (0, 2, 8, 10, 1, 4, 6, 9, 5):
             branch = branches[branch, cells[at + offset]]
         bits |= np.uint64(branch) << np.uint64(8 * place)
@@ -182,7 +192,10 @@ def _join_all(store: NodeStore, keys: Array, count: int) -> None:
 
 
 def _set(keys: Array, row: int, a: Any, b: Any, c: Any, d: Any) -> None:
-    keys[row, 0], keys[row, 1], keys[row, 2], keys[row, 3] = a, b, c, d
+    keys[row, 0] = a
+    keys[row, 1] = b
+    keys[row, 2] = c
+    keys[row, 3] = d
 
 
 def _ninths(store: NodeStore, node: Any, parts: Array, keys: Array) -> None:
@@ -220,12 +233,18 @@ def resume(
 
     The stack makes the work resumable, and tells the collector what is in use. Returns what is left of the budget.
     """
-    (nodes, _, counters, _), (squares, branches, roots), (cells, keys) = store, rule, scratch
+    nodes, _, counters, _ = store
+    squares, branches, roots = rule
+    cells, keys = scratch
     is_bits = len(squares) > 0
-    lowest, depth = 4 if is_bits else 2, np.uint32(counters[DEPTH])
+    lowest = 4 if is_bits else 2
+    depth = np.uint32(counters[DEPTH])
     while depth and budget > 0 and counters[COUNT] < room:
         frame = stack[np.uint32(depth - 1)]
-        node, level, stage, parts = frame[NODE], np.int64(frame[LEVEL]), frame[STAGE], frame[PARTS:]
+        node = frame[NODE]
+        level = np.int64(frame[LEVEL])
+        stage = frame[STAGE]
+        parts = frame[PARTS:]
         stamp: Any = min(power, level - 3)
         if not parts[0]:
             _ninths(store, node, parts, keys)
@@ -242,19 +261,26 @@ def resume(
                     nodes[child, RESULT] = _step_bits(store, child, 1 << stamp, squares, cells)
                 else:
                     nodes[child, RESULT] = _step_bytes(store, child, branches, roots, cells)
-                nodes[child, STAMP], budget = stamp, budget - 1
+                nodes[child, STAMP] = stamp
+                budget = budget - 1
             else:
                 nodes[child, IS_REUSED] = 1
             prefetch(nodes, 8 * nodes[child, RESULT])
             parts[stage], stage = nodes[child, RESULT], np.uint32(stage + 1)
         frame[STAGE] = stage
         if stage < 13:
-            above, depth = stack[depth], np.uint32(depth + 1)
-            above[NODE], above[LEVEL], above[STAGE], above[PARTS], above[PARTS + 9] = parts[stage], level - 1, 0, 0, 0
+            above = stack[depth]
+            depth = np.uint32(depth + 1)
+            above[NODE] = parts[stage]
+            above[LEVEL] = level - 1
+            above[STAGE] = 0
+            above[PARTS] = 0
+            above[PARTS + 9] = 0
             continue
         result = _join(store, parts[9], parts[10], parts[11], parts[12])
         nodes[node, RESULT], nodes[node, STAMP] = result, min(power, level - 2)
-        depth, budget = np.uint32(depth - 1), budget - 1
+        depth = np.uint32(depth - 1)
+        budget = budget - 1
         if depth:
             below = stack[np.uint32(depth - 1)]
             below[PARTS + below[STAGE]] = result
@@ -291,7 +317,8 @@ def collect(store: NodeStore, roots: Array, keeps_results: bool, marks: Array, p
     nodes, _, counters, _ = store
     marks[0] = True
     for root in roots:
-        pending[0], count = root, 1
+        pending[0] = root
+        count = 1
         while count:
             count -= 1
             node = pending[count]
@@ -299,11 +326,14 @@ def collect(store: NodeStore, roots: Array, keeps_results: bool, marks: Array, p
                 marks[node] = True
                 for link in (NW, NE, SW, SE, RESULT):
                     if nodes[node, SE] and (link != RESULT or keeps_results):
-                        pending[count], count = nodes[node, link], count + 1
+                        pending[count] = nodes[node, link]
+                        count = count + 1
     counters[FREE] = counters[COUNT] = 0
     for node in range(counters[USED] - 1, 0, -1):
         if marks[node]:
             counters[COUNT] += 1
             nodes[node, RESULT] *= marks[nodes[node, RESULT]]
         else:
-            nodes[node, STAMP], nodes[node, NEXT], counters[FREE] = MARK, counters[FREE], node
+            nodes[node, STAMP] = MARK
+            nodes[node, NEXT] = counters[FREE]
+            counters[FREE] = node

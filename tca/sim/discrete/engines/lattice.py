@@ -23,13 +23,18 @@ Follow: TypeAlias = Callable[[Array, int, tuple[int, ...]], Array]
 class Lattice:
     def __init__(self, follow: Follow, reach: int, outside: int, grid: Grid, region: Region, cells: Array) -> None:
         """The first three are the rule's: see `CellRule`."""
-        self._follow, self._reach, self._outside = follow, reach, outside
-        self._grid, self._region, self._cells = grid, region, cells.copy()
+        self._follow = follow
+        self._reach = reach
+        self._outside = outside
+        self._grid = grid
+        self._region = region
+        self._cells = cells.copy()
         # On a bounded grid, places count from its own corner.
         self._corner = tuple(0 if side else at for side, at in zip(grid.size, region.origin, strict=True))
 
     def advance(self, generation: int, steps: int) -> int:
-        steps, reach = min(steps, math.ceil(CELLS_AT_A_TIME / (self._cells.size + 2000))), self._reach
+        steps = min(steps, math.ceil(CELLS_AT_A_TIME / (self._cells.size + 2000)))
+        reach = self._reach
         padded = np.full([side + 2 * reach for side in self._cells.shape], self._outside, np.uint8)
         inner = padded[(slice(reach, -reach),) * padded.ndim]
         rings = [padded.swapaxes(0, -1 - axis) for axis in range(padded.ndim) if self._grid.wraps(axis)]
@@ -76,6 +81,7 @@ def _wrap(padded: Array, reach: int) -> None:
     """Fill the margins of the first axis from the other end. They may be wider than what lies between them."""
     side = len(padded) - 2 * reach
     for done in range(0, reach, side):
-        width, end = min(side, reach - done), reach + side + done
+        width = min(side, reach - done)
+        end = reach + side + done
         padded[reach - done - width : reach - done] = padded[reach + side - width : reach + side]
         padded[end : end + width] = padded[reach : reach + width]

@@ -16,7 +16,9 @@ DIGITS = string.digits + string.ascii_lowercase
 STRIP = 5
 """Rows."""
 ZEROS = {"0" * 2: "w", "0" * 3: "x", **{"0" * (4 + count): f"y{digit}" for count, digit in enumerate(DIGITS)}}
-LONGEST, MOST_CELLS, MOST_LAYERS = 100_000, 2**26, 10
+LONGEST = 100_000
+MOST_CELLS = 2**26
+MOST_LAYERS = 10
 WITHOUT_CELLS = {"yl": "a pattern that grows steadily", "zz": "a kind of growth", "ov": "an object too large to spell"}
 _CHARACTERS = np.frombuffer(DIGITS.encode(), np.uint8)
 _RUNS = {short: zeros for zeros, short in ZEROS.items()}
@@ -58,7 +60,8 @@ def decode(code: str) -> Array:
         raise TcaError(f"{excerpt(code)} is not an apgcode such as xq4_153")
     expanded = re.sub("[wx]|y.", lambda run: _RUNS[run[0]], code.partition("_")[2])
     layers = [layer.split("z") for layer in expanded.split("_")]
-    strips, width = max(map(len, layers)), max(len(strip) for layer in layers for strip in layer)
+    strips = max(map(len, layers))
+    width = max(len(strip) for layer in layers for strip in layer)
     if STRIP * strips * width > MOST_CELLS:
         raise TcaError(f"the apgcode spans more than the limit of {MOST_CELLS:,} cells")
     cells = np.zeros((strips, STRIP, width), np.uint16)

@@ -23,14 +23,18 @@ def tree_of(leaves: Array, levels: list[Array], origin: tuple[int, ...]) -> Tree
 
 def tree_over(leaf_cells: Callable[[Array], Array], below: Array, levels: list[Array], origin: tuple[int, ...]) -> Tree:
     """`below` has the population of each leaf, and the first leaf is the empty one."""
-    total, first, count = len(below) + sum(map(len, levels)), 0, len(below) - 1
-    children, populations = np.zeros((total, 2 ** len(origin)), np.int32), np.zeros(total, np.int64)
+    total = len(below) + sum(map(len, levels))
+    first = 0
+    count = len(below) - 1
+    children = np.zeros((total, 2 ** len(origin)), np.int32)
+    populations = np.zeros(total, np.int64)
     populations[: len(below)] = below
     for level in levels:
         nodes = np.s_[first + count + 1 : first + count + 1 + len(level)]
         children[nodes] = np.where(level > 0, level + first, 0)
         populations[nodes] = np.minimum(sum(populations[column] for column in children[nodes].T), FULL)
-        first, count = first + count, len(level)
+        first = first + count
+        count = len(level)
     leaf_level = leaf_cells(np.zeros(1, int)).shape[1].bit_length() - 1
     return Tree(
         children, populations, leaf_level, leaf_cells, first + 1 if count else 0, leaf_level + len(levels), origin
@@ -58,7 +62,8 @@ def _from_leaves(leaves: Array, places: Array, origin: tuple[int, ...], depth: i
 
 
 def from_array(cells: Array, origin: tuple[int, ...]) -> Tree:
-    ndim, side = cells.ndim, 1 << leaf_level_for(cells.ndim)
+    ndim = cells.ndim
+    side = 1 << leaf_level_for(cells.ndim)
     padded = np.pad(cells.astype(np.uint8, copy=False), [(0, -length % side) for length in cells.shape])
     split = padded.reshape([part for length in padded.shape for part in (length // side, side)])
     blocks = split.transpose([*range(0, 2 * ndim, 2), *range(1, 2 * ndim, 2)])
@@ -68,8 +73,10 @@ def from_array(cells: Array, origin: tuple[int, ...]) -> Tree:
 
 def from_blocks(read: Callable[[Array], Array], places: Array, side: int, origin: tuple[int, ...]) -> Tree:
     """`places` count in square blocks from `origin`. `read` gives the blocks at some of them."""
-    corner, count = places.min(axis=0, initial=0), side // 8
-    leaves, leaf_places = [], []
+    corner = places.min(axis=0, initial=0)
+    count = side // 8
+    leaves = []
+    leaf_places = []
     for some in np.array_split(places, len(places) // 4096 + 1):  # Many leaves are empty, so hold only a few of those.
         blocks = read(some).reshape(-1, count, 8, count, 8)
         owners, down, across = np.nonzero(blocks.view(np.uint64).any(axis=(2, 4)))
@@ -83,7 +90,8 @@ def from_blocks(read: Callable[[Array], Array], places: Array, side: int, origin
 def from_list(places: Array, states: Array | int, origin: tuple[int, ...]) -> Tree:
     """`places` has a row of coordinates for each cell, counted from `origin`."""
     corner = places.min(axis=0) if len(places) else np.zeros(len(origin), np.int64)
-    places, origin = places - corner, tuple(a + b for a, b in zip(origin, corner.tolist(), strict=True))
+    places = places - corner
+    origin = tuple(a + b for a, b in zip(origin, corner.tolist(), strict=True))
     level = leaf_level_for(len(origin))
     leaf_places, owners = grouped(places >> level)
     leaves = np.zeros((len(leaf_places), *(1 << level,) * len(origin)), np.uint8)
@@ -96,8 +104,10 @@ def aligned(tree: Tree, origin: tuple[int, ...], level: int) -> Tree:
     if level > 60:
         raise TcaError("the pattern lies too far out to be moved")
     tree, leaf_level = compacted(tree), leaf_level_for(tree.ndim)
-    side, offset = 1 << leaf_level, np.subtract(tree.bounds.origin, origin)
-    blocks, places = [np.zeros((0, *(side,) * tree.ndim), np.uint8)], [np.zeros((0, tree.ndim), np.int64)]
+    side = 1 << leaf_level
+    offset = np.subtract(tree.bounds.origin, origin)
+    blocks = [np.zeros((0, *(side,) * tree.ndim), np.uint8)]
+    places = [np.zeros((0, tree.ndim), np.int64)]
     for leaves, corners in tree.leaves_in_bands() if tree.population else ():
         # Each leaf lands across the same corner of the new grid, and so in up to two new leaves along each axis.
         shifts = ((corners[0] + offset) % side).tolist()
@@ -133,7 +143,8 @@ def compacted(tree: Tree, restate: Callable[[Array], Array] = lambda cells: cell
 
 
 def with_cell(tree: Tree, place: tuple[int, ...], state: int) -> Tree:
-    ndim, leaf_level = tree.ndim, max(tree.leaf_level, leaf_level_for(tree.ndim))
+    ndim = tree.ndim
+    leaf_level = max(tree.leaf_level, leaf_level_for(tree.ndim))
     leaves, levels = parts_of(tree, leaf_level)
     origin = tree.origin
     while not (Region(origin, (1 << leaf_level + len(levels),) * ndim) & Region(place, (1,) * ndim)).volume:
@@ -145,13 +156,16 @@ def with_cell(tree: Tree, place: tuple[int, ...], state: int) -> Tree:
         top[0, sum(after << axis for axis, after in enumerate(is_after))] = min(1, len([leaves, *levels][-1]))
         levels.append(top)
     # Nodes may be shared, so the path down to the cell is copied. The new root goes first.
-    layers, offsets = [leaves, *levels], [at - start for at, start in zip(place, origin, strict=True)]
-    node, path = min(1, len(layers[-1])), []
+    layers = [leaves, *levels]
+    offsets = [at - start for at, start in zip(place, origin, strict=True)]
+    node = min(1, len(layers[-1]))
+    path = []
     for depth in reversed(range(len(layers))):
         path.append(layers[depth][node - 1].copy() if node else np.zeros(layers[depth].shape[1:], layers[depth].dtype))
         if depth:
             part = sum((offset >> leaf_level + depth - 1 & 1) << axis for axis, offset in enumerate(offsets))
-            node, path[-1][part] = path[-1][part], len(layers[depth - 1]) + 1
+            node = path[-1][part]
+            path[-1][part] = len(layers[depth - 1]) + 1
     path[-1][tuple(offset % (1 << leaf_level) for offset in reversed(offsets))] = state
     layers = [np.concatenate([layer, copy[None]]) for layer, copy in zip(layers, reversed(path), strict=True)]
     layers[-1] = layers[-1][-1:]

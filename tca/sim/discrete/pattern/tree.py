@@ -65,7 +65,8 @@ class Tree:
 
     @cached_property
     def population(self) -> int:
-        shares, total = {self.root: 1}, 0
+        shares = {self.root: 1}
+        total = 0
         while shares:
             below: dict[int, int] = {}
             for node, copies in shares.items():
@@ -87,14 +88,16 @@ class Tree:
 
     def _extreme(self, axis: int, side: int) -> int:
         """Follow the nodes that lie against one side of the pattern down to their cells."""
-        nodes, place = np.array([self.root]), 0
+        nodes = np.array([self.root])
+        place = 0
         is_outer = (np.arange(2**self.ndim) >> axis & 1) == side
         for _ in range(self.level - self.leaf_level):
             parts = self.children[nodes]
             outer = parts[:, is_outer]
             has_outer = bool(self.populations[outer].any())
             nodes = distinct(outer if has_outer else parts)
-            nodes, place = nodes[self.populations[nodes] > 0], 2 * place + (side if has_outer else 1 - side)
+            nodes = nodes[self.populations[nodes] > 0]
+            place = 2 * place + (side if has_outer else 1 - side)
         along = np.moveaxis(self.leaf_cells(nodes), self.ndim - axis, 0).reshape(1 << self.leaf_level, -1)
         return (place << self.leaf_level) + int(np.flatnonzero(along.any(axis=1))[-side])
 
@@ -103,12 +106,14 @@ class Tree:
 
     def _nodes_over(self, wanted: Region, level: int) -> tuple[Array, Region]:
         """The nodes of one level that cover `wanted`, which lies within the root and counts from its corner."""
-        nodes, covered = np.full((1,) * self.ndim, self.root), Region((0,) * self.ndim, (1,) * self.ndim)
+        nodes = np.full((1,) * self.ndim, self.root)
+        covered = Region((0,) * self.ndim, (1,) * self.ndim)
         for below in reversed(range(level, self.level)):
             covered = Region(tuple(2 * start for start in covered.origin), tuple(2 * side for side in covered.size))
             spans = [(start >> below, (end - 1 >> below) + 1) for start, end in wanted.spans]
             needed = Region(tuple(start for start, _ in spans), tuple(end - start for start, end in spans))
-            nodes, covered = self._halved(nodes)[needed.within(covered)], needed
+            nodes = self._halved(nodes)[needed.within(covered)]
+            covered = needed
         return nodes, covered
 
     def cells(self, region: Region) -> Array:

@@ -14,7 +14,8 @@ LEAF_LEVEL, LEAF = 3, 8
 
 def _grown(tree: Tree, to_hold: Region, least_level: int = 0) -> tuple[Array, list[Array], tuple[int, ...]]:
     """Its parts, each with an empty node 0, under a root that is large enough."""
-    (leaves, levels), origin = parts_of(tree, LEAF_LEVEL), tree.origin
+    leaves, levels = parts_of(tree, LEAF_LEVEL)
+    origin = tree.origin
     while True:
         side = LEAF << len(levels)
         root = Region(origin, (side, side))
@@ -46,7 +47,8 @@ def combined(tree: Tree, other: Tree, merge: Callable[[Array, Array], Array], gr
     overlaps = [
         root if ((x >> level) + across, (y >> level) + down) == (0, 0) else 0 for down, across in np.ndindex(2, 2)
     ]
-    rows, parts = np.array([[own_root, *overlaps]]), []
+    rows = np.array([[own_root, *overlaps]])
+    parts = []
     for own, theirs in zip(reversed(own_levels), reversed(levels), strict=True):
         level -= 1
         below = theirs[rows[:, 1:]].reshape(-1, 2, 2, 2, 2).transpose(0, 1, 3, 2, 4).reshape(-1, 4, 4)

@@ -17,7 +17,9 @@ class _Level:
 
     def __init__(self, ndim: int, bits: int, dtype: type) -> None:
         """A node has 2**bits entries along each axis. Those of type bool are packed."""
-        self.bits, self._weights, self._dtype = bits, 1 << bits * np.arange(ndim), dtype
+        self.bits = bits
+        self._weights = 1 << bits * np.arange(ndim)
+        self._dtype = dtype
         self._open: list[tuple[Array, Array]] = []
         self._left_open = 0
         self.add(np.zeros((0, ndim), np.int64), np.zeros(0, dtype))
@@ -39,14 +41,17 @@ class _Level:
     def close(self, before: float) -> tuple[Array, Array]:
         """The nodes before this place along the last axis. Gives their places, and their numbers from 1."""
         places, owners = grouped(np.concatenate([places for places, _ in self._open]))
-        rows, first = np.zeros((len(places), self.closed[0].shape[1]), self.closed[0].dtype), 0
+        rows = np.zeros((len(places), self.closed[0].shape[1]), self.closed[0].dtype)
+        first = 0
         while self._open:
             _, part = self._open.pop(0)
             rows[owners[first : first + len(part)]] |= part
             first += len(part)
         count = int(np.count_nonzero(places[:, -1] < before))
-        self._open, self._left_open = [(places[count:].copy(), rows[count:].copy())], len(places) - count
-        rows, numbers = rows[:count], np.arange(count)
+        self._open = [(places[count:].copy(), rows[count:].copy())]
+        self._left_open = len(places) - count
+        rows = rows[:count]
+        numbers = np.arange(count)
         if count >= FEW:
             _, firsts, numbers = np.unique(
                 rows.view("u8" if rows[0].nbytes == 8 else f"V{rows[0].nbytes}")[:, 0],
@@ -61,7 +66,8 @@ class _Level:
 
 class TreeBuilder:
     def __init__(self, ndim: int, states: int) -> None:
-        self._ndim, self._is_packed = ndim, states == 2
+        self._ndim = ndim
+        self._is_packed = states == 2
         self._levels = [_Level(ndim, leaf_level_for(ndim), bool if self._is_packed else np.uint8)]
         self._farthest = 0
 

@@ -21,7 +21,9 @@ class CyclicRule(PartedRule, CellRule):
     threshold: int
     is_diamond: int
     is_excitable: int
-    has_transition, outside, starts_mixed = False, 255, True
+    has_transition = False
+    outside = 255
+    starts_mixed = True
     look = {"pace": 15, "palette": "sunset", "colouring": "plain"}
 
     @property
@@ -75,11 +77,15 @@ def _advance(
     counts: Array,
     new: Array,
 ) -> None:
-    reach, last, threshold = (len(padded) - len(new)) // 2, np.uint8(states - 1), np.uint16(needed)
+    reach = (len(padded) - len(new)) // 2
+    last = np.uint8(states - 1)
+    threshold = np.uint16(needed)
     for y in range(len(new)):
-        own, row = padded[y + reach, reach:], new[y]
+        own = padded[y + reach, reach:]
+        row = new[y]
         for x in range(len(row)):
-            wanted[x], counts[x] = np.uint8(own[x] + 1) * (own[x] < last), 0
+            wanted[x] = np.uint8(own[x] + 1) * (own[x] < last)
+            counts[x] = 0
         for i in range(len(offsets)):
             near = padded[y + offsets[i, 0], offsets[i, 1] :]
             for x in range(len(row)):

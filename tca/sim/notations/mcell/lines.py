@@ -107,7 +107,8 @@ def parse(text: str) -> LineRule:
     start = (r"R(\d{1,9})", "the range, as in R2")
     if ",W" in text.upper():
         found, number = scanned(text, start, (r",W([0-9A-F]{1,128})\Z", "a hexadecimal number, as in ,W6E"))
-        reach, bits = within(found[1], 1, 4, "the range", 1), int(number[1], 16)
+        reach = within(found[1], 1, 4, "the range", 1)
+        bits = int(number[1], 16)
         if bits >> (entries := 2 ** (2 * reach + 1)):
             raise RuleError(number.start(1), f"at this range the number has at most {entries // 4} digits")
         return BinaryLine(reach=reach, results=tuple(bits >> place & 1 for place in range(entries)))

@@ -29,7 +29,10 @@ class MargolusRule(PartedRule, CellRule):
     states: int = 3
     """A block with a cell of state 2 is a wall, and never changes."""
     description = "A Margolus rule: 2x2 blocks are replaced, and the blocks shift at each step."
-    has_transition, is_uniform, outside, cycle = False, False, 2, 2
+    has_transition = False
+    is_uniform = False
+    outside = 2
+    cycle = 2
 
     look = {"pace": 30, "palette": "sunset", "colouring": "plain"}
 
@@ -82,7 +85,8 @@ class MargolusRule(PartedRule, CellRule):
         return np.array((np.array(self.results) >> np.arange(4)[:, None] & 1) @ (1 << np.arange(16)), np.uint16)
 
     def follow(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
-        (height, width), shift = padded.shape, generation + self.phase + 1
+        height, width = padded.shape
+        shift = generation + self.phase + 1
         left, top = (corner[0] + shift) % 2, (corner[1] + shift) % 2
         cells = padded[top : height - (height - top) % 2, left : width - (width - left) % 2].copy()
         _replace_blocks(cells.view(np.uint16), self._masks)
@@ -104,11 +108,13 @@ def _replace_blocks(pairs: Array, masks: Array) -> None:
     """Each of `pairs` is two cells, the left one in its low byte."""
     a, b, c, d = masks[0], masks[1], masks[2], masks[3]
     for y in range(0, len(pairs), 2):
-        uppers, lowers = pairs[y], pairs[y + 1]
+        uppers = pairs[y]
+        lowers = pairs[y + 1]
         for i in range(len(uppers)):
             upper, lower = uppers[i], lowers[i]
             both = np.uint16(upper | lower << 2)
-            block, is_wall = np.uint16((both | both >> 7) & 15), np.uint16((upper | lower) & 0x0202) != 0
+            block = np.uint16((both | both >> 7) & 15)
+            is_wall = np.uint16((upper | lower) & 0x0202) != 0
             uppers[i] = upper if is_wall else _pair(a, b, block)
             lowers[i] = lower if is_wall else _pair(c, d, block)
 

@@ -44,7 +44,8 @@ class PartedRule(SpelledRule):
         value: Any = getattr(self, part.field)
         if isinstance(value, frozenset):
             return replace(self, **{part.field: value ^ {index}})  # type: ignore[arg-type]
-        old, values = self.entries(part)[index], sorted({*part.values, self.entries(part)[index]})
+        old = self.entries(part)[index]
+        values = sorted({*part.values, self.entries(part)[index]})
         new = values[(values.index(old) + by) % len(values)]
         changed: Any = (*value[:index], new, *value[index + 1 :]) if isinstance(value, tuple) else new
         return replace(self, **{part.field: changed})
@@ -56,7 +57,8 @@ class PartedRule(SpelledRule):
             part, index = one_of(
                 [(p, i) for p, entries in mutable for i in entries if i >= (p.first_mutable or 0)], rng
             )
-            value, by = getattr(rule, part.field), 1
+            value = getattr(rule, part.field)
+            by = 1
             if isinstance(value, tuple):
                 by = int(rng.integers(1, max(2, len(part.values))))
             elif isinstance(value, int):

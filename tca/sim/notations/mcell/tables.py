@@ -75,7 +75,8 @@ class RulesTable(PartedRule, CellRule):
 
     @cached_property
     def transition(self) -> Branches:
-        states, table = np.arange(self.states), np.reshape(self.results, (-1, ROW))
+        states = np.arange(self.states)
+        table = np.reshape(self.results, (-1, ROW))
         counts = states % 2 == 1 if self.odd_states_count else states == 1
         totals = np.bitwise_count(BLOCKS & (SIDES | CORNERS * (self.shape == 1))) + self.counts_itself * counts[:, None]
         return branches_by_count([CountedStep(counts, counts, np.take_along_axis(table, totals, axis=1))])
@@ -130,7 +131,9 @@ class NeumannBinary(PartedRule, CellRule):
     results: tuple[int, ...]
     """The index has the states of the cell and of its north, east, south and west as its digits."""
     description = "Neumann binary: the next state for each state of a cell and its four neighbours."
-    has_transition, outside, starts_mixed = False, 255, True
+    has_transition = False
+    outside = 255
+    starts_mixed = True
 
     @property
     def spelling(self) -> str:
@@ -166,8 +169,12 @@ def _look_up(padded: Array, table: Array, states: int, cells: Array) -> None:
     """Past an edge, a cell sees its own state."""
     base = np.uint8(states)
     for y in range(len(cells)):
-        row, own = cells[y], padded[y + 1, 1:]
-        north, east, south, west = padded[y, 1:], padded[y + 1, 2:], padded[y + 2, 1:], padded[y + 1]
+        row = cells[y]
+        own = padded[y + 1, 1:]
+        north = padded[y, 1:]
+        east = padded[y + 1, 2:]
+        south = padded[y + 2, 1:]
+        west = padded[y + 1]
         for x in range(len(row)):
             entry = centre = own[x]
             for side in (north[x], east[x], south[x], west[x]):

@@ -35,9 +35,11 @@ def tiling(grid: Grid, width: int, height: int, planes: int, outside: int) -> tu
     is_edge = (rows == 0) | (columns == 0)
     is_edge |= ((rows + 1) * OWNED + BORDER > height) | ((columns + 1) * OWNED + BORDER > width)
     order = np.argsort(~is_edge, axis=None, kind="stable")
-    numbers, places = np.argsort(order).reshape(rows.shape), np.stack([columns, rows], axis=-1).reshape(-1, 2)[order]
+    numbers = np.argsort(order).reshape(rows.shape)
+    places = np.stack([columns, rows], axis=-1).reshape(-1, 2)[order]
 
-    corners, span = places[: is_edge.sum()] * OWNED, np.arange(OWNED)
+    corners = places[: is_edge.sum()] * OWNED
+    span = np.arange(OWNED)
     inside = np.zeros((len(corners), SIDE), np.uint32)
     across = (1 << np.minimum(width - corners[:, :1], OWNED)) - 1 << BORDER
     inside[:, word_of(span + BORDER)] = np.where(corners[:, 1:] + span < height, across, 0)
@@ -46,7 +48,8 @@ def tiling(grid: Grid, width: int, height: int, planes: int, outside: int) -> tu
         word = (numbers[row, column] * planes + plane) * SIDE + word_of(y - row * OWNED + BORDER)
         return word, x - column * OWNED + BORDER
 
-    ghosts, ring = [], grid.ghosts(width, height)
+    ghosts = []
+    ring = grid.ghosts(width, height)
     for before_x, before_y in np.ndindex(2, 2):  # A cell can be in two tiles along each axis.
         column, row = (ring[0] + BORDER) // OWNED - before_x, (ring[1] + BORDER) // OWNED - before_y
         is_in = (column >= 0) & (column < rows.shape[1]) & (ring[0] - column * OWNED < OWNED + BORDER)

@@ -29,7 +29,10 @@ class Tiles:
     def __init__(
         self, stepper: TileStepper, origin: tuple[int, ...], places: Array, edges: Edges, megabytes: float
     ) -> None:
-        self._stepper, self._origin, self._edges, self._megabytes = stepper, origin, edges, megabytes
+        self._stepper = stepper
+        self._origin = origin
+        self._edges = edges
+        self._megabytes = megabytes
         self._thread_count = ThreadCount()
         self.generation_seconds = 0.0
         """About how long one generation takes now, on one core."""
@@ -108,7 +111,8 @@ class Tiles:
         return taken
 
     def _visit(self, generation: int, passes: int, populations: Array, wanted: int) -> int:
-        store, stepper = self._store, self._stepper
+        store = self._store
+        stepper = self._stepper
         stepper.expect(min(self._visits * passes, max(self._visits, int(4 * SLICE / stepper.visit_seconds))))
         threads = 1 if len(populations) else self._thread_count.threads(self._visits * stepper.visit_seconds)
         if len(populations):  # Counting looks at the tiles that sleep, too.
@@ -129,7 +133,8 @@ class Tiles:
         def work() -> None:
             step_kernel.advance(store, stepper.rule, self._edges, job, step_kernel.Scratch.of(store, self._edges))
 
-        started, own_started = monotonic(), thread_time()
+        started = monotonic()
+        own_started = thread_time()
         helpers = start_helpers(work, threads - 1) if threads > 1 else []
         work()
         for helper in () if job.counters[step_kernel.IS_OVER] else helpers:  # One of them has been held up.
@@ -186,8 +191,10 @@ class Tiles:
         return blocks
 
     def copy(self) -> "Tiles":
-        twin, store = copy.copy(self), self._store
-        cells, used = np.zeros(store.cells.shape, np.uint32), store.used[0] * store.planes * SIDE
+        twin = copy.copy(self)
+        store = self._store
+        cells = np.zeros(store.cells.shape, np.uint32)
+        used = store.used[0] * store.planes * SIDE
         for which in range(3 if self._keeps_odd else 2):  # Memory that is never written costs nothing.
             cells[which, :used] = store.cells[which, :used]
         twin._thread_count = ThreadCount()

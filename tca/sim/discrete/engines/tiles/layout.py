@@ -83,14 +83,17 @@ def add(store: TileStore, x: Any, y: Any) -> Any:
     tile = store.used[0]
     if tile == len(store.places):
         return 0
-    store.used[0], store.slots[_slot(store, x, y)] = tile + 1, tile
-    store.places[tile, 0], store.places[tile, 1] = x, y
+    store.used[0] = tile + 1
+    store.slots[_slot(store, x, y)] = tile
+    store.places[tile, 0] = x
+    store.places[tile, 1] = y
     store.awake[0, tile] = store.awake[1, tile] = 1
     for direction in range(8):
         near_x, near_y = _place_of(store, tile, direction)
         other = find(store, near_x, near_y)
         if other:
-            store.neighbours[8 * tile + direction], store.neighbours[8 * other + 7 - direction] = other, tile
+            store.neighbours[8 * tile + direction] = other
+            store.neighbours[8 * other + 7 - direction] = tile
     return tile
 
 
@@ -109,7 +112,9 @@ def surround(store: TileStore, tile: Any) -> bool:
     for at in range(tile * store.planes * SIDE, (tile + 1) * store.planes * SIDE, SIDE):
         for row in range(BORDER, BORDER + OWNED):
             word = store.cells[0, at + word_of(row)] | store.cells[1, at + word_of(row)]
-            anywhere, top, bottom = anywhere | word, top | word * (row < 2 * BORDER), bottom | word * (row >= OWNED)
+            anywhere = anywhere | word
+            top = top | word * (row < 2 * BORDER)
+            bottom = bottom | word * (row >= OWNED)
     borders = reached(anywhere, top, bottom)
     for direction in range(8):
         is_missing = borders[direction] and not store.neighbours[8 * tile + direction]

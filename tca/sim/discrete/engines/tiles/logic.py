@@ -102,8 +102,10 @@ def _attempt(step: CountedStep, order: str) -> Circuit:
     c is the centre's state, and 1, 2, 4 and 8 are the bits of the sum of the 3x3 block. k and q are the carries,
     worth two and four, from adding up the ones and the twos of its three rows.
     """
-    circuit, states = Circuit(), len(step.results)
-    planes, weights = (states - 1).bit_length(), list(OFFSETS)
+    circuit = Circuit()
+    states = len(step.results)
+    planes = (states - 1).bit_length()
+    weights = list(OFFSETS)
     state, around = np.divmod(np.arange(states * 256), 256)
     blocks = sum((around >> bit & 1) * weight for bit, weight in enumerate(weights))
     centre = [circuit.add(("state", plane, 0, 0), _table(state >> plane & 1)) for plane in range(planes)]

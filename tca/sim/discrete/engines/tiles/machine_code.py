@@ -71,6 +71,7 @@ def source_of(circuit: Circuit) -> str:
 
     for index in range(VECTORS):
         for plane, output in enumerate(circuit.outputs):
-            result, place = value(output, index), address("%next", plane, index)
+            result = value(output, index)
+            place = address("%next", plane, index)
             lines.append(f"store {VECTOR} {result}, {VECTOR}* {place}, align 4")
     return LOOP.format(vector=VECTOR, size=VECTORS * len(circuit.outputs), body="\n".join(lines))

@@ -112,23 +112,29 @@ def _across(store: TileStore, cells: Array, tile: Any, left: int, middle: Any, r
 @kernel
 def advance(store: TileStore, rule: KernelRule, edges: Edges, job: Job, scratch: Scratch) -> None:
     """Any number of threads may work on one job. None waits for another to arrive, and none waits for long."""
-    counters, edge_count = job.counters, len(edges.inside) // SIDE
+    counters = job.counters
+    edge_count = len(edges.inside) // SIDE
     while True:
         ticket = _next_ticket(job)
         if ticket < 0:
             return
         turn, part = divmod(ticket, job.parts)
-        present, groups = (job.present + turn) % 2, (store.used[0] + 63) // 64
-        group, end = groups * part // job.parts, groups * (part + 1) // job.parts
-        visits, is_edge = 1 + (end - group) // 16, part == 0 and edge_count > 0
+        present = (job.present + turn) % 2
+        groups = (store.used[0] + 63) // 64
+        group = groups * part // job.parts
+        end = groups * (part + 1) // job.parts
+        visits = 1 + (end - group) // 16
+        is_edge = part == 0 and edge_count > 0
         while is_edge or group < end:
             count = edge_count if is_edge else 0
             for index in range(count):
                 scratch.tiles[index] = index + 1
             while not is_edge and group < end and count < BATCH:
-                count, group = take_awake(store.awake[present], group, edge_count, scratch.tiles, count), group + 1
+                count = take_awake(store.awake[present], group, edge_count, scratch.tiles, count)
+                group = group + 1
             visit(store, rule, edges, job, scratch, count, turn, is_edge)
-            visits, is_edge = visits + count, False
+            visits = visits + count
+            is_edge = False
         atomic_add(counters, VISITS, visits)
         if atomic_add(counters, FINISHED, 1) % job.parts == job.parts - 1:  # The last to finish prepares the next pass.
             add_lacking(store, job)
@@ -163,13 +169,15 @@ def add_lacking(store: TileStore, job: Job) -> None:
 
 def take_awake(flags: Array, group: int, edge_count: int, tiles: Array, count: int) -> int:
     """Add those of 64 tiles that are awake to the list, and clear their flags. Returns the new length of the list."""
-    awake, eights = 0, flags.view(np.int64)
+    awake = 0
+    eights = flags.view(np.int64)
     for eight in range(8):  # Multiplying gathers one bit from each byte.
         awake |= (eights[np.uint64(8 * group + eight)] * 0x0102040810204080 >> 56 & 255) << 8 * eight
         eights[np.uint64(8 * group + eight)] = 0
     while awake:
         tiles[np.uint64(count)] = tile = 64 * group + lowest_one(awake)
-        count, awake = count + (tile > edge_count), awake & awake - 1
+        count = count + (tile > edge_count)
+        awake = awake & awake - 1
     return count
 
 
@@ -177,11 +185,15 @@ def visit(
     store: TileStore, rule: KernelRule, edges: Edges, job: Job, scratch: Scratch, count: int, turn: int, is_edge: bool
 ) -> None:
     """Each stage is done for all the tiles before the next, so that the processor can overlap them."""
-    present, size, windows = (job.present + turn) % 2, store.planes * SIDE, scratch.windows
+    present = (job.present + turn) % 2
+    size = store.planes * SIDE
+    windows = scratch.windows
     for index in range(count):
         _gather(store, store.cells[present], scratch.tiles[index], windows[0], index * size)
     for step in range(2):
-        phase, before, after = (job.phase + 2 * turn + step) % len(rule.roots), windows[step], windows[1 - step]
+        phase = (job.phase + 2 * turn + step) % len(rule.roots)
+        before = windows[step]
+        after = windows[1 - step]
         _fill_ghosts(before, edges.ghosts[: len(edges.ghosts) * is_edge])
         if rule.addresses[phase]:
             call(rule.addresses[phase], before, after, count)
@@ -194,12 +206,10 @@ def visit(
 
 def _fill_ghosts(windows: Array, ghosts: Array) -> None:
     for index in range(len(ghosts)):
-        word, bit, from_word, from_bit = (
-            np.uint32(ghosts[index, 0]),
-            ghosts[index, 1],
-            ghosts[index, 2],
-            ghosts[index, 3],
-        )
+        word = np.uint32(ghosts[index, 0])
+        bit = ghosts[index, 1]
+        from_word = ghosts[index, 2]
+        from_bit = ghosts[index, 3]
         value = windows[from_word] >> from_bit & 1 if from_word >= 0 else from_bit
         windows[word] = windows[word] & ~(1 << bit) | value << bit
 
@@ -230,30 +240,39 @@ def _keep(
         if job.keeps_odd:
             save(store.cells[ODD], at, load(windows[1], first + plane * SIDE) & owned)
     if anywhere or (is_restless and is_bounded):
-        awake, borders, lacks_one = store.awake[1 - present], reached(anywhere, top, bottom), False
+        awake = store.awake[1 - present]
+        borders = reached(anywhere, top, bottom)
+        lacks_one = False
         awake[np.uint64(tile)] = 1
         for direction in range(8):
             near = np.uint64(tile ^ (tile ^ _near(store, tile, direction)) & -np.int64(borders[direction] != 0))
-            awake[near], lacks_one = 1, lacks_one | (near == 0)
+            awake[near] = 1
+            lacks_one = lacks_one | (near == 0)
         if lacks_one and not is_bounded:
             job.lacking[atomic_add(job.counters, LACKING, 1)] = tile
 
 
 def _step_by_tree(rule: KernelRule, phase: int, planes: int, cells: Array, result: Array, at: Array) -> None:
     """For any rule. `at` is for the states of the cells, row by row, and is left empty."""
-    nodes, root = rule.nodes, rule.roots[phase]
+    nodes = rule.nodes
+    root = rule.roots[phase]
     for word in range(planes * SIDE):
-        bits, result[word] = np.int64(cells[word]), 0
+        bits = np.int64(cells[word])
+        result[word] = 0
         while bits:
             at[(word & 3) * 8 + (word >> 2 & 7), lowest_one(bits)] |= 1 << (word >> 5)
             bits &= bits - 1
     for y in range(1, SIDE - 1):
-        near, above, row, below = 0 if rule.is_quiet else -1, at[y - 1], at[y], at[y + 1]
+        near = 0 if rule.is_quiet else -1
+        above = at[y - 1]
+        row = at[y]
+        below = at[y + 1]
         for first in range(0, planes * SIDE, SIDE):
             near |= cells[first + word_of(y - 1)] | cells[first + word_of(y)] | cells[first + word_of(y + 1)]
         near = (near | near >> 1 | near >> 2) & (1 << SIDE - 2) - 1
         while near:
-            x, near = np.uint32(lowest_one(near)), near & near - 1
+            x = np.uint32(lowest_one(near))
+            near = near & near - 1
             state = result_at(nodes, root, above, row, below, x)
             for plane in range(planes):
                 result[plane * SIDE + word_of(y)] |= (state >> plane & 1) << x + 1

@@ -32,12 +32,14 @@ class KernelRule(NamedTuple):
 
 class TileStepper:
     def __init__(self, branches: Branches) -> None:
-        self.planes, self.outside = (branches.nodes.shape[1] - 1).bit_length(), branches.outside
+        self.planes = (branches.nodes.shape[1] - 1).bit_length()
+        self.outside = branches.outside
         self.rule = KernelRule(branches.nodes, branches.roots, np.zeros(branches.period, np.int64), branches.is_quiet)
         alike: dict[bytes, list[int]] = {}
         for phase, step in enumerate(branches.counted):
             alike.setdefault(b"".join(part.tobytes() for part in step), []).append(phase)
-        self._uncompiled, self._tree_seconds = [(phases, branches.counted[phases[0]]) for phases in alike.values()], 0.0
+        self._uncompiled = [(phases, branches.counted[phases[0]]) for phases in alike.values()]
+        self._tree_seconds = 0.0
         self._lock = threading.Lock()
         self._code: list[MachineCode] = []
         self.best_seconds = 30 * GATE_SECONDS * self.planes if branches.counted else TREE_SECONDS
@@ -70,9 +72,11 @@ class TileStepper:
     def _compile_one(self) -> None:
         """One step at a time, since a rule may have hundreds, and the cells should not stop for all of them."""
         for phases, step in self._uncompiled[-1:]:
-            started, circuit = thread_time(), circuit_for(step)
+            started = thread_time()
+            circuit = circuit_for(step)
             self._code.append(MachineCode(source_of(circuit), "step"))
-            self.rule.addresses[phases], self.best_seconds = self._code[-1].address, GATE_SECONDS * circuit.size
+            self.rule.addresses[phases] = self._code[-1].address
+            self.best_seconds = GATE_SECONDS * circuit.size
             self._tree_seconds -= thread_time() - started
             self._uncompiled.pop()
 

@@ -29,7 +29,9 @@ def write(store: TileStore, corners: Array, blocks: Array) -> bool:
         left, top = corners[block, 0], corners[block, 1]
         for tile_y in range(top // OWNED, (top + height - 1) // OWNED + 1):
             for tile_x in range(left // OWNED, (left + width - 1) // OWNED + 1):
-                tile, x, y = find(store, tile_x, tile_y), tile_x * OWNED - left, tile_y * OWNED - top
+                tile = find(store, tile_x, tile_y)
+                x = tile_x * OWNED - left
+                y = tile_y * OWNED - top
                 for row in range(max(0, y), min(height, y + OWNED)):
                     line = blocks[block, row, max(0, x) : x + OWNED]
                     for plane in range(store.planes):
@@ -53,7 +55,9 @@ def read(store: TileStore, copy: int, corners: Array, blocks: Array) -> None:
         left, top = corners[block, 0], corners[block, 1]
         for tile_y in range(top // OWNED, (top + height - 1) // OWNED + 1):
             for tile_x in range(left // OWNED, (left + width - 1) // OWNED + 1):
-                tile, x, y = find(store, tile_x, tile_y), tile_x * OWNED - left, tile_y * OWNED - top
+                tile = find(store, tile_x, tile_y)
+                x = tile_x * OWNED - left
+                y = tile_y * OWNED - top
                 for row in range(max(0, y), min(height, y + OWNED) if tile else 0):
                     line = blocks[block, row, max(0, x) : x + OWNED]
                     for plane in range(store.planes):
@@ -74,7 +78,8 @@ def _live(store: TileStore, copy: int, tile: int, row: int) -> Any:
 @kernel
 def population(store: TileStore, copy: int, live: Array) -> int:
     """`live` is room for one plane."""
-    total, size = 0, store.planes * SIDE
+    total = 0
+    size = store.planes * SIDE
     for first in range(size, store.used[0] * size, size):
         rows = load(store.cells[copy], first)
         for at in range(first + SIDE, first + size, SIDE):
@@ -88,9 +93,14 @@ def population(store: TileStore, copy: int, live: Array) -> int:
 @kernel
 def survey(store: TileStore, copy: int) -> tuple[int, int, int, int]:
     """The left, top, right and bottom of the live cells, each included."""
-    left, top, right, bottom = 2**62, 2**62, -(2**62), -(2**62)
+    left = 2**62
+    top = 2**62
+    right = -(2**62)
+    bottom = -(2**62)
     for tile in range(1, store.used[0]):
-        x, y, columns = store.places[tile, 0] * OWNED, store.places[tile, 1] * OWNED, 0
+        x = store.places[tile, 0] * OWNED
+        y = store.places[tile, 1] * OWNED
+        columns = 0
         for row in range(OWNED):
             bits = _live(store, copy, tile, row)
             columns |= bits
