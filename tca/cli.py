@@ -50,7 +50,7 @@ def parser_for(command: str) -> Parser:
     )
     module.add_arguments(parser)
     parser.add_argument("--version", action="store_true", help="print the version")
-    parser.set_defaults(main=module.main)
+    parser.set_defaults(main=module.main, commands=list(COMMANDS))
     return parser
 
 

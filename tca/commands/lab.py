@@ -135,7 +135,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(options: Namespace) -> int:
     files = list(options.file)
     if len(files) == 1 and files[0].isalpha() and not os.path.lexists(files[0]) and slug(files[0]) not in library():
-        commands = suggestion(files[0], ("saver", "preview", "info", "run", "rules"))
+        commands = suggestion(files[0], [*options.commands, *library()]) or "`tca --help` lists the commands"
         raise TcaError(f"no file or command is called {excerpt(files[0])}; {commands}")
     if options.last:
         if not last_scene_path().exists():

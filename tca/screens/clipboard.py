@@ -20,7 +20,10 @@ from tca.sim.discrete.world import grid_of
 from tca.sim.protocols import Roaming
 
 
-def paste(lab: Context, text: str) -> None:
+def paste(lab: Context, text: str) -> str | None:
+    if lab.dialog not in (None, CellEditor):
+        return "To paste a pattern, close this first, with esc"
+
     def load() -> Loaded:
         with located("the pasted text"):
             return tried(checked(formats.read(text.encode(errors="replace"), lab.resolver).named("Pasted")))
@@ -46,6 +49,7 @@ def paste(lab: Context, text: str) -> None:
             show_or_list(lab, loaded, "Pasted")
 
     lab.in_background(load, use)
+    return None
 
 
 def copy(lab: Context) -> None:

@@ -37,7 +37,7 @@ class Keyboard:
         return panel.keymap.commands(panel, self._changed.get(panel.keymap.mode, {})) if panel else []
 
     def _passing(self, own: list[Command]) -> list[Command]:
-        """The lab's commands that the dialog lets through, without the keys that it uses itself."""
+        """The lab's commands that every open dialog lets through, without the keys that the last one uses itself."""
         if not (panel := self._dialogs.top):
             return self.lab_commands
         taken = {key for command in own if command.is_available for key in command.keys}
@@ -47,7 +47,7 @@ class Keyboard:
                 run=command.run if command.action.group == ALWAYS else partial(self._after_edits, command.run),
             )
             for command in self.lab_commands
-            if panel.keymap.lets_pass(command.action)
+            if all(each.keymap.lets_pass(command.action) for each in self._dialogs.panels)
         ]
 
     def _after_edits(self, run: Callable[[], object]) -> object:

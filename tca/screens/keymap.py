@@ -62,8 +62,8 @@ class Keymap(Generic[T]):
         return action.group in (ALWAYS, *self.passes) or action.id in self.passes
 
     def commands(self, target: T, changed: Mapping[str, str]) -> list[Command]:
-        """`changed` has the user's own keys for some actions. Any other action loses those keys."""
-        taken = " ".join(changed.values()).split()
+        """`changed` has the user's own keys for some actions. Other actions lose any that they did not share."""
+        taken = {key for a in self.actions for key in changed.get(a.id, "").split() if key not in a.keys.split()}
 
         def keys_of(action: Action[T]) -> tuple[str, ...]:
             usual = (key for key in action.keys.split() if key not in taken)

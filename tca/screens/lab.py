@@ -256,7 +256,7 @@ class Lab(Screen[None], inherit_bindings=False):
 
     def button(self, action_id: str) -> Item:
         command = next(each for each in self._keyboard.lab_commands if each.action.id == action_id)
-        keys = command.keys if self.keymap.lets_pass(command.action) else ()
+        keys = command.keys if all(p.keymap.lets_pass(command.action) for p in self._dialogs.panels) else ()
         return Item(command.action.label, command.action.help, command.run, spelled(keys[:1]) if keys else "↵")
 
     def prefer(self, section: str, changes: Settings) -> None:
@@ -297,9 +297,10 @@ class Lab(Screen[None], inherit_bindings=False):
         self.perform(partial(self._keyboard.press, event))
 
     def on_paste(self, event: events.Paste) -> None:
-        def take() -> None:
-            if not (self.panel and self.panel.take_paste(event.text)):
-                paste(self, event.text)
+        def take() -> str | None:
+            if self.panel and self.panel.take_paste(event.text):
+                return None
+            return paste(self, event.text)
 
         self.perform(take)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import combinations
 from typing import Any
 
 from textual.keys import Keys
@@ -34,6 +35,15 @@ def _key(typed: str) -> str:
     return key
 
 
+def _check(keymap: Keymap[Any], changed: Mapping[str, str]) -> None:
+    for a, b in combinations((action for action in keymap.actions if action.id in changed), 2):
+        take_turns = set(a.keys.split()) & set(b.keys.split())  # They are never available at the same time.
+        if not take_turns and (twice := set(changed[a.id].split()) & set(changed[b.id].split())):
+            raise TcaError(f"the key {min(twice)} is given twice")
+    if keymap is LAB and all(len(key) == 1 for key in changed.get("back", "escape").split()):
+        raise TcaError("back needs a key that is not a character, since in a list those are typed")
+
+
 def changed_keys(tables: Mapping[str, Mapping[str, str]]) -> dict[str, dict[str, str]]:
     """The profile's tables of keys, with the names that the keymaps use."""
     changed: dict[str, dict[str, str]] = {}
@@ -43,7 +53,5 @@ def changed_keys(tables: Mapping[str, Mapping[str, str]]) -> dict[str, dict[str,
             ids = [action.id for action in MODES[mode].actions]
             for name, keys in table.items():
                 changed.setdefault(mode, {})[match(name, ids, "action")] = " ".join(map(_key, keys.split()))
-            given = " ".join(changed.get(mode, {}).values()).split()
-            if twice := [key for key in given if given.count(key) > 1]:
-                raise TcaError(f"the key {twice[0]} is given twice")
+            _check(MODES[mode], changed.get(mode, {}))
     return changed

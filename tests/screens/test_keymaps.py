@@ -165,6 +165,7 @@ async def test_the_profile_changes_keys_everywhere_that_they_are_used_or_shown()
         ('[keys.lab]\ndingg = "r"', "no action is called 'dingg'"),
         ('[keys.lab]\nding = "control-r"', "no key is called 'control-r'"),
         ('[keys.lab]\nding = "r"\nquit = "r"', "the key r is given twice"),
+        ('[keys.lab]\nback = "b"', "back needs a key that is not a character"),
         ('[keys]\nding = "r"', "line 2: keys go under a heading such as [keys.lab]"),
         ("[keys.lab]\nding = 5", "keys go under a heading"),
     ],
@@ -176,3 +177,57 @@ async def test_a_mistake_in_the_keys_is_named_and_the_usual_keys_work(text, word
         await t.until(words)
         await t.press("r")
         assert t.lab.keymap.mode == "list"
+
+
+@asynchronous
+async def test_a_paste_does_not_pass_through_a_dialog_and_puts_lifted_cells_down_first():
+    async with lab("glider", paused=True) as t:
+        before = worlds(t)
+        await t.press("c")
+        await t.paste("x = 3, y = 1, rule = B36/S23\n3o!")
+        await t.until("close this first")
+        await t.press("escape k a m shift+right")
+        await t.until("put down")
+        await t.paste("3o!")
+        await t.until(lambda: t.lab.editor_state.floating and t.lab.editor_state.floating.population == 3)
+        assert (worlds(t), t.world.bounds.x) == (before, 8 + t.recipe.origin.cells.bounds.x)
+
+
+@asynchronous
+async def test_the_focus_stays_on_the_pane_that_is_being_drawn_on():
+    async with lab(paused=True) as t:
+        await t.press("N w tab escape")
+        assert (t.lab.keymap.mode, t.experiment.focus) == ("cells", 0)
+
+
+@asynchronous
+async def test_moving_off_a_row_sets_what_was_typed():
+    async with lab("--rule", "gray-scott") as t:
+        await t.press("p 0 . 0 3 down")
+        assert (t.recipe.values["kill"], t.lab.panel._rows.chosen.label) == (0.03, "feed")
+
+
+@asynchronous
+async def test_actions_that_share_a_key_keep_it_when_one_gains_another():
+    write_profile('[keys.cells]\ntoggle = "enter t"\n')
+    async with lab("glider", paused=True) as t:
+        await t.press("k a m right")
+        await t.until("enter put down")
+
+
+@pytest.mark.parametrize(
+    ("way_in", "typed", "meant"),
+    [
+        ("r", "lief", "Life"),
+        ("r", "heta", "Heat"),
+        (":", "qiut", "Quit"),
+        (":", "opne", "Open"),
+        (":", "sped", "Speed"),
+    ],
+)
+@asynchronous
+async def test_a_search_forgives_a_typo(way_in, typed, meant):
+    async with lab("glider", paused=True) as t:
+        await t.press(way_in)
+        await t.type(typed)
+        assert t.lab.panel._rows.chosen.label == meant

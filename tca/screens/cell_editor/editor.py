@@ -157,6 +157,10 @@ class CellEditor(Panel):
             self.tools.waiting.append(partial(self.lab.press, event))
         return self.tools.waiting is not None
 
+    def take_paste(self, text: str) -> bool:
+        self.finish_edit()
+        return False
+
     def finish_edit(self) -> None:
         if self.state.hole:  # Lifted cells belong to this generation.
             self.tools.put_down()
@@ -166,6 +170,7 @@ class CellEditor(Panel):
         camera.fit(self.lab)
 
     def dismiss(self) -> None:
+        self.state.copied = self.state.floating or self.state.copied  # So that v brings them back.
         self.state.let_go()
 
     def on_click(self, event: events.Click) -> None:

@@ -62,7 +62,9 @@ class GoTo(Form):
 
     @property
     def keymap(self) -> Keymap[Any]:
-        return replace(super().keymap, typing="a generation", footer={"accept": "go", "cancel back": "cancel"})
+        return replace(
+            super().keymap, passes=(), typing="a generation", footer={"accept": "go", "cancel back": "cancel"}
+        )
 
     def dismiss(self) -> None:
         self._cancelled.set()

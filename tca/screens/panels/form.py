@@ -83,7 +83,10 @@ class Form(Panel):
         return self._entry.display
 
     def move(self, by: int) -> None:
-        self._rows.move(by)
+        if self._entry.display:
+            self.accept_typing()
+        if not self._entry.display:
+            self._rows.move(by)
 
     def nudge(self, by: int) -> object:
         return self.field and self._set(self.field, self.field.parameter.nudge(self.field.value, by))
@@ -149,6 +152,8 @@ class Typist(Protocol):
 
     def cancel_typing(self) -> object: ...
 
+    def move(self, by: int) -> object: ...
+
 
 TYPING = Keymap[Typist](
     "typing",
@@ -156,6 +161,8 @@ TYPING = Keymap[Typist](
     [
         Action("accept", "enter", "Set it", lambda panel: panel.accept_typing()),
         Action("cancel", "escape", "Leave it as it was", lambda panel: panel.cancel_typing()),
+        Action("up", "up", "Set it, and move", lambda panel: panel.move(-1)),
+        Action("down", "down", "Set it, and move", lambda panel: panel.move(1)),
     ],
     {"accept": "set it", "cancel": "leave it"},
 )

@@ -7,6 +7,7 @@ from tca.sim.discrete.pattern.tree import Tree
 from tca.sim.region import Region
 
 SLICE = 0.004
+"""Seconds that an engine works before it returns."""
 
 
 class Engine(Protocol):
