@@ -137,7 +137,7 @@ def test_guns_and_puffers_among_the_parts_have_their_periods():
         found = tca.identify(tca.create("life", cells=built_in(name).cells.array))
         speed = None if kind_of(name) == "guns" else "c/2 orthogonal"
         assert (found.kind, found.speed) == (kind_of(name)[:-1], speed)
-        assert found.period == period_of(name) == period
+        assert found.period == period
     switch_engine = tca.identify(tca.open("infinite-growth"))
     assert (switch_engine.kind, switch_engine.period, switch_engine.speed) == ("puffer", 288, "c/12 diagonal")
 

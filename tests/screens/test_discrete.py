@@ -154,6 +154,7 @@ async def test_pasting_opens_rle_and_copying_and_saving_give_it_back():
         await t.choose("Pattern as .rle")
         await t.until("Saved")
         assert Path("tca-mine-1.rle").read_text() == t.app.clipboard
+        await t.press("escape")
         await t.paste("hello")
         await t.until("the pasted text: line 1")
         assert np.array_equal(cropped(t.world), [[1]] * 3)
