@@ -10,7 +10,7 @@ import time
 
 import tca
 from tca.sim.discrete.engines.engine_choice import Account
-from tca.sim.discrete.engines.tiles.thread_count import ThreadCount
+from tca.sim.jit.thread_count import ThreadCount
 
 
 def only(engine):

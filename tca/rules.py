@@ -16,7 +16,8 @@ from tca.sim.continuous.cell import (
     wrap,
 )
 from tca.sim.continuous.convolution import Ring
-from tca.sim.continuous.decorator import VARIANCE, intensity, rule, spacetime
+from tca.sim.continuous.decorator import rule
+from tca.sim.continuous.shared_parameters import VARIANCE, intensity, spacetime
 from tca.sim.parameters import Choice, Flag, Integer, Real
 
 __all__ = [

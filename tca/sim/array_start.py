@@ -44,7 +44,8 @@ def started_from(cells: Array, recipe: Recipe) -> Recipe:
     if rule.makes(Discrete):
         _check_states(cells, recipe.states, recipe.title)
     else:
-        _check_values(cells.reshape(-1, *cells.shape[-rule.ndim :]), recipe.values["max_intensity"])
+        limit = recipe.values["max_intensity"] if rule.is_clamped else 1e18
+        _check_values(cells.reshape(-1, *cells.shape[-rule.ndim :]), limit)
     shape = cells.shape[-rule.ndim :]
     size = Size(shape[-1], shape[-2] if rule.ndim > 1 else recipe.size.height)
     if rule.runs_patterns:

@@ -90,3 +90,8 @@ def swing(table: Array, clocks: Array, i: int) -> float:
     """Advance one generator, and give its sine."""
     clocks[i] += table[i, TICK]
     return math.sin(table[i, FREQUENCY] * clocks[i] + table[i, PHASE])
+
+
+def swings(table: Array, clocks: Array) -> Array:
+    """Each generator's value, as a share of the maximum, for each row of clocks."""
+    return np.asarray(table[:, AMPLITUDE] * np.sin(table[:, FREQUENCY] * clocks + table[:, PHASE]))

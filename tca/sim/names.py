@@ -20,8 +20,10 @@ def titled(name: str) -> str:
 
 
 def find(typed: str, names: Iterable[str]) -> str | None:
+    """A formula may have both `k` and `K`, so an exact match comes first."""
     wanted = slug(typed)
-    return next((name for name in names if slug(name) == wanted), None)
+    found = [name for name in names if slug(name) == wanted]
+    return typed if typed in found else next(iter(found), None)
 
 
 def match(typed: str, names: Iterable[str], kind: str) -> str:

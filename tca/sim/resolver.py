@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from tca.errors import RuleError, TcaError, UnknownRuleError, excerpt, located, printable
+from tca.sim.continuous.formulas.tokens import is_formula
 from tca.sim.discrete.decisions import TreeRule
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.spelled_rule import SpelledRule
@@ -26,6 +27,12 @@ NO_RULE = "NDCellCustomRule"
 NAMES_NO_RULE = "the file names no rule; choose one with --rule"
 
 
+def _formula_rule(text: str) -> Rule:
+    from tca.sim.continuous.formulas.rule import typed_rule
+
+    return typed_rule(text)
+
+
 @dataclass(frozen=True)
 class Resolver:
     """This one reads no files. `UserResolver` adds the user's own rules, and those of an installed Golly."""
@@ -38,13 +45,19 @@ class Resolver:
 
     def recipe(self, text: str, seed: int = 0) -> Recipe:
         """What someone typed: a preset, a rule's name or a rule string."""
+        if is_formula(text):
+            return Recipe.of(_formula_rule(text), seed)
         from tca.sim import catalog  # It is slow to import, and opening a pattern does not need it.
 
         if recipe := catalog.recipe_named(text, seed):
             return recipe
         try:
             recipe = Recipe.of(self.spelled_rule(text, typed=True), seed)
-        except UnknownRuleError as error:
+        except RuleError as error:
+            if "=" in text and ":" not in text:  # The parser of formulas can say what is missing.
+                return Recipe.of(_formula_rule(text), seed)
+            if not isinstance(error, UnknownRuleError):
+                raise
             names = dict.fromkeys([*catalog.presets(), *catalog.rules(), *self._own_names(), *KNOWN, *ALIASES])
             error.cause = f"no rule is called that; {suggestion(text, names) or '`tca rules` lists them'}"
             raise error.about(text) from None
@@ -83,6 +96,8 @@ class Resolver:
         name = data["rule"]
         if data.get("user_rule"):
             return self._python_rule(name, str(data.get("path", "")), str(data.get("digest", "")))
+        if "formula" in data:
+            return _formula_rule(str(data["formula"]))
         if text := data.get("file_text"):
             name, grid = split_grid(name)
             with suppress(TcaError):

@@ -31,6 +31,8 @@ class Rule(ABC):
     """Of a discrete cell."""
     channels: tuple[str, ...] = ()
     """The names of a continuous cell's variables."""
+    is_clamped = True
+    """Whether the first channel stays within `max_intensity`."""
     runs_patterns = False
     """Whether its cells are a `Pattern`, such as a pattern file holds."""
     is_hexagonal = False
@@ -56,6 +58,8 @@ class Rule(ABC):
     stamp = (0, 0)
     digest = ""
     """Every rule that the user wrote in Python has one."""
+    is_built_in = True
+    """False for a formula that was typed."""
     fault: str = ""
     """Why it cannot be run, if so. Its worlds then stand still."""
     is_malformed = False
@@ -92,6 +96,10 @@ class Rule(ABC):
 
     __copy__ = __deepcopy__
 
+    def equations(self, values: Settings) -> str:
+        """It as a formula, with these values for its parameters. Nothing, if it is not one."""
+        return ""
+
     def difference(self, other: "Rule") -> str:
         """What this has that `other` lacks and the reverse, as in +B4c −S3q. Nothing, if it cannot say."""
         return ""
@@ -124,6 +132,10 @@ class Rule(ABC):
     def mutated(self, recipe: "Recipe", rng: Random, strength: float) -> "Recipe":
         moved = {name: p.mutate(recipe.values[name], rng, strength) for name, p in self._varying.items()}
         return replace(recipe, values=self.settle(recipe.values, moved, recipe.seed))
+
+    def mutant(self, recipe: "Recipe", rng: Random, strength: float) -> "Recipe":
+        """For a family. Unlike `mutated`, this may change a formula's equations."""
+        return self.mutated(recipe, rng, strength)
 
     def crossed(self, mother: "Recipe", father: "Recipe", rng: Random) -> "Recipe":
         """A child of the mother's rule. Each number that the parents share lies somewhere between theirs."""

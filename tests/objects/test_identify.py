@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import tca
-from tca.files.library import built_in, kind_of, library, period_of
+from tca.files.library import built_in, kind_of, library
 from tca.objects.names import NAMES
 from tca.objects.pause import GivenUpError
 from tca.objects.separation import Splitter

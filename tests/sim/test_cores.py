@@ -2,8 +2,7 @@
 
 import pytest
 
-from tca.sim.discrete.engines.tiles import thread_count
-from tca.sim.jit import cores
+from tca.sim.jit import cores, thread_count
 
 
 @pytest.mark.parametrize(

@@ -17,8 +17,8 @@ from tca.sim.discrete.engines.engine_choice import Account
 from tca.sim.discrete.engines.hashlife import HashLife
 from tca.sim.discrete.engines.tiles import engine as tiles
 from tca.sim.discrete.engines.tiles import stepper
-from tca.sim.discrete.engines.tiles.thread_count import ThreadCount
 from tca.sim.discrete.pattern.builders import from_array
+from tca.sim.jit.thread_count import ThreadCount
 from tca.sim.notations import parse_rule
 from tca.sim.notations.hensel import LETTERS
 from tca.sim.recipe import Recipe

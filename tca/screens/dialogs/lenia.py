@@ -9,8 +9,8 @@ from tca.screens.panels.panel import Panel
 from tca.screens.theme import KEY, PLAIN
 from tca.screens.widgets.plots import curves
 from tca.screens.widgets.rows import GAP, FieldRow, Row
-from tca.sim.continuous.lenia.rule import KERNEL, SHARED, LeniaRule, key
-from tca.sim.continuous.lenia.shapes import KernelShape, growth_curve
+from tca.sim.continuous.lenia.rule import KERNEL, SHARED, LeniaRule, growth_curve, key
+from tca.sim.continuous.ring_shapes import CORES, KernelShape, heights_of
 from tca.sim.parameters import Integer, Settings
 
 WIDTH = 35
@@ -20,7 +20,7 @@ def _plots(values: Settings, kernel: int, height: int) -> list[Row]:
     mu, sigma, rings, core, reach = (values[key(name, kernel)] for name in ("mu", "sigma", "rings", "core", "reach"))
     places = np.linspace(0, 1, 400, endpoint=False)
     most = round(min(1, 2 * mu + 4 * sigma), 2)
-    weights = KernelShape(rings, core)(places)
+    weights = KernelShape(tuple(heights_of(rings)), CORES[core])(places)
     growth = growth_curve(values["growth"], mu, sigma, most * places)
     return [
         *curves([(weights.round(2), PLAIN)], WIDTH, height, ("0", "kernel", f"{reach * values['radius']:.3g} cells")),

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from tca.sim.builtin.waves_2d import waving
-from tca.sim.continuous.cell import Cell, LineCell, Values, clamp, corners, laplace, laplace5, laplace9
-from tca.sim.continuous.decorator import intensity, rule, spacetime
+from tca.sim.continuous.formulas.rule import built_in
+from tca.sim.continuous.shared_parameters import intensity, spacetime
 from tca.sim.parameters import Choice, Real
 from tca.sim.recipe import Preset
 
@@ -29,30 +28,23 @@ STENCIL = Choice(9, (5, 9), steady=True, help="The cells that diffusion uses. Wi
 COAT = {"palette": "savanna", "pace": 300, "head_start": 1000, "detail": 1.5}
 
 
-def _reactions(a: float, b: float, growth: float, p: Values) -> tuple[float, float]:
-    return p.density * (p.a_base + growth) - p.a_decay * a, p.b_base + p.density * a * a - p.b_decay * b
+REACTIONS = """made_a = density*(a_base + growth) - a_decay*activator
+    made_b = b_base + density*activator^2 - b_decay*inhibitor"""
+DIFFUSING = """activator' = a_diffusion*(laplace9(activator) if stencil == 9 else laplace5(activator)) + made_a
+    inhibitor' = b_diffusion*(laplace9(inhibitor) if stencil == 9 else laplace5(inhibitor)) + made_b"""
+SIGNED_GROWTH = "growth = activator^2/(max(inhibitor, min_b) if inhibitor >= 0 else min(inhibitor, -min_b))"
 
-
-def _spread(u: Cell, p: Values) -> float:
-    # Arithmetic in place of a branch, which would keep the loop from vectorising.
-    corner_weight = 0.75 * (p.stencil - 5) / 4
-    return laplace5(u) + corner_weight * (corners(u) - 4 * u.c)
-
-
-def _diffusing(a: Cell, b: Cell, growth: float, p: Values) -> tuple[float, float]:
-    made_a, made_b = _reactions(a.c, b.c, growth, p)
-    return (
-        clamp(a.c + p.a_diffusion * _spread(a, p) + made_a, 0.0, p.max_intensity),
-        clamp(b.c + p.b_diffusion * _spread(b, p) + made_b, 0.0, p.max_intensity),
-    )
-
-
-def _away_from_zero(b: float, p: Values) -> float:
-    return max(b, p.min_b) if b >= 0 else min(b, -p.min_b)
-
-
-@rule(
+meinhardt_shell = built_in(
     "meinhardt-shell",
+    "The growing lip of a sea shell, laying down its pigment.",
+    f"""
+    1D
+    activator' = a_diffusion*laplace(activator) + made_a
+    inhibitor' = b_diffusion*laplace(inhibitor) + made_b
+    growth = activator^2/max(inhibitor, min_b)
+    {REACTIONS}
+    limit activator, inhibitor = 0, max_intensity
+    """,
     a_diffusion=diffusion(0.004, "activator", 0.5),
     b_diffusion=diffusion(0.2, "inhibitor", 0.5),
     **chemistry(),
@@ -60,18 +52,17 @@ def _away_from_zero(b: float, p: Values) -> float:
     lively=False,
     look={"palette": "savanna", "view": "scroll", "detail": 1},
 )
-def meinhardt_shell(activator: LineCell, inhibitor: LineCell, p: Values) -> tuple[float, float]:
-    """The growing lip of a sea shell, laying down its pigment."""
-    a, b = activator, inhibitor
-    made_a, made_b = _reactions(a.c, b.c, a.c * a.c / max(b.c, p.min_b), p)
-    return (
-        clamp(a.c + p.a_diffusion * laplace(a) + made_a, 0.0, p.max_intensity),
-        clamp(b.c + p.b_diffusion * laplace(b) + made_b, 0.0, p.max_intensity),
-    )
 
 
-@rule(
+activator_inhibitor = built_in(
     "activator-inhibitor",
+    "An activator feeds itself and its own inhibitor: Turing's spots, and Zhabotinsky's scrolls.",
+    f"""
+    {DIFFUSING}
+    growth = activator^2/max(inhibitor, min_b)
+    {REACTIONS}
+    limit activator, inhibitor = 0, max_intensity
+    """,
     a_diffusion=diffusion(0.002, "activator"),
     b_diffusion=diffusion(0.1, "inhibitor"),
     stencil=STENCIL,
@@ -79,13 +70,20 @@ def meinhardt_shell(activator: LineCell, inhibitor: LineCell, p: Values) -> tupl
     start="random",
     look=COAT,
 )
-def activator_inhibitor(activator: Cell, inhibitor: Cell, p: Values) -> tuple[float, float]:
-    """An activator feeds itself and its own inhibitor: Turing's spots, and Zhabotinsky's scrolls."""
-    return _diffusing(activator, inhibitor, activator.c * activator.c / max(inhibitor.c, p.min_b), p)
 
 
-@rule(
+activator_inhibitor_min = built_in(
     "activator-inhibitor-min",
+    "The same reaction, with an inhibitor that never falls below its minimum.",
+    """
+    activator' = a_diffusion*laplace9(activator) + made_a
+    next inhibitor = b + b_diffusion*(laplace9(inhibitor) + 7*(inhibitor - b)) + made_b
+    b = max(inhibitor, min_b)
+    made_a = density*(a_base + activator^2/b) - a_decay*activator
+    made_b = b_base + density*activator^2 - b_decay*b
+    limit activator = 0, max_intensity
+    limit inhibitor = min_b, max_intensity
+    """,
     a_diffusion=diffusion(0.00025, "activator", 0.14),
     b_diffusion=diffusion(0.1, "inhibitor", 0.4),
     **chemistry(a_base=0.05, b_base=0, limit=32),
@@ -93,19 +91,17 @@ def activator_inhibitor(activator: Cell, inhibitor: Cell, p: Values) -> tuple[fl
     lively=False,
     look=COAT | {"palette": "glacier", "detail": 1},
 )
-def activator_inhibitor_min(activator: Cell, inhibitor: Cell, p: Values) -> tuple[float, float]:
-    """The same reaction, with an inhibitor that never falls below its minimum."""
-    a, b = activator.c, max(inhibitor.c, p.min_b)
-    made_a, made_b = _reactions(a, b, a * a / b, p)
-    spread_b = laplace9(inhibitor) + 7 * (inhibitor.c - b)
-    return (
-        clamp(a + p.a_diffusion * laplace9(activator) + made_a, 0.0, p.max_intensity),
-        clamp(b + p.b_diffusion * spread_b + made_b, p.min_b, p.max_intensity),
-    )
 
 
-@rule(
+saturation = built_in(
     "activator-inhibitor-saturation",
+    "An activator that saturates, and paints the coats of animals.",
+    f"""
+    {DIFFUSING}
+    growth = activator^2/((inhibitor + min_b)*(1 + saturation*activator^2))
+    {REACTIONS}
+    limit activator, inhibitor = 0, max_intensity
+    """,
     a_diffusion=diffusion(0.00025, "activator"),
     b_diffusion=diffusion(0.1, "inhibitor"),
     saturation=Real(1e-5, 0, 10, log=True, help="Limits the activator, which widens spots into stripes"),
@@ -114,40 +110,41 @@ def activator_inhibitor_min(activator: Cell, inhibitor: Cell, p: Values) -> tupl
     start="random",
     look=COAT,
 )
-def saturation(activator: Cell, inhibitor: Cell, p: Values) -> tuple[float, float]:
-    """An activator that saturates, and paints the coats of animals."""
-    square = activator.c * activator.c
-    return _diffusing(activator, inhibitor, square / ((inhibitor.c + p.min_b) * (1 + p.saturation * square)), p)
 
 
-@rule(
+activator_wave = built_in(
     "activator-wave",
+    "The activator travels as a wave, while the inhibitor diffuses.",
+    f"""
+    next activator = coast(activator) + (dt/dx)^2/4*laplace5(activator) + made_a
+    next inhibitor = inhibitor + b_diffusion*laplace5(inhibitor) + made_b
+    {SIGNED_GROWTH}
+    {REACTIONS}
+    limit activator, inhibitor = max_intensity
+    """,
     b_diffusion=diffusion(0.2, "inhibitor"),
     **chemistry(limit=32),
     **spacetime(2),
     start="random",
     look={"palette": "moss", "detail": 1, "head_start": 300},
 )
-def activator_wave(activator: Cell, inhibitor: Cell, p: Values) -> tuple[float, float]:
-    """The activator travels as a wave, while the inhibitor diffuses."""
-    a, b = activator, inhibitor
-    made_a, made_b = _reactions(a.c, b.c, a.c * a.c / _away_from_zero(b.c, p), p)
-    spread_b = b.c + p.b_diffusion * laplace5(b)
-    return waving(a, p) + made_a, clamp(spread_b + made_b, -p.max_intensity, p.max_intensity)
 
 
-@rule(
+activator_inhibitor_wave = built_in(
     "activator-inhibitor-wave",
+    "Activator and inhibitor both travel as waves.",
+    f"""
+    next activator = coast(activator) + (dt/dx)^2/4*laplace5(activator) + made_a
+    next inhibitor = coast(inhibitor) + (dt/dx)^2/4*laplace5(inhibitor) + made_b
+    {SIGNED_GROWTH}
+    {REACTIONS}
+    limit activator, inhibitor = max_intensity
+    """,
     **chemistry(limit=32),
     **spacetime(2),
     start="random",
     look={"palette": "glacier", "head_start": 300},
 )
-def activator_inhibitor_wave(activator: Cell, inhibitor: Cell, p: Values) -> tuple[float, float]:
-    """Activator and inhibitor both travel as waves."""
-    a, b = activator, inhibitor
-    made_a, made_b = _reactions(a.c, b.c, a.c * a.c / _away_from_zero(b.c, p), p)
-    return waving(a, p) + made_a, clamp(waving(b, p) + made_b, -p.max_intensity, p.max_intensity)
 
 
 def _demo(limit: float, *numbers: float, **more: Any) -> dict[str, Any]:

@@ -2,11 +2,8 @@
 
 from typing import Any
 
-import numpy as np
-
-from tca.sim.builtin.waves_2d import waving
-from tca.sim.continuous.cell import Cell, Values, clamp, corners, laplace9, sides
-from tca.sim.continuous.decorator import intensity, rule, spacetime
+from tca.sim.continuous.formulas.rule import built_in
+from tca.sim.continuous.shared_parameters import intensity, spacetime
 from tca.sim.parameters import Real
 from tca.sim.recipe import Preset
 
@@ -19,38 +16,49 @@ HODGE: dict[str, Any] = {
 }
 
 
-def _hodgepodge(u: Cell, sicker: float, p: Values) -> float:
+INFECTION = """infected = 0 if around < stimulus_1 else 2 if around < stimulus_2 else 3
     around = sides(u) + corners(u)
-    if u.c <= p.bottom:
-        return 0.0 if around < p.stimulus_1 else 2.0 if around < p.stimulus_2 else 3.0
-    return max(sicker + p.increment, 0.0) if u.c < p.max_intensity else 0.0
+    limit u = max_intensity"""
 
-
-@rule(
+hodge = built_in(
     "hodge",
+    "The hodgepodge machine: an epidemic that winds itself into spirals.",
+    f"""
+    next u = infected if u <= bottom else sicker if u < max_intensity else 0
+    sicker = max(around/8 + increment, 0)
+    {INFECTION}
+    """,
     **HODGE,
     start="random",
     look={"palette": "sunset", "pace": 12, "head_start": 600, "detail": 2},
 )
-def hodge(u: Cell, p: Values) -> float:
-    """The hodgepodge machine: an epidemic that winds itself into spirals."""
-    return _hodgepodge(u, (sides(u) + corners(u)) / 8, p)
 
 
-@rule(
+hodge_wave = built_in(
     "hodge-wave",
+    "The hodgepodge machine, with sickness that travels as a wave.",
+    f"""
+    next u = infected if u <= bottom else sicker if u < max_intensity else 0
+    sicker = max(coast(u) + (dt/dx)^2/4*laplace5(u) + increment, 0)
+    {INFECTION}
+    """,
     **HODGE,
     **spacetime(2),
     start="one",
     look={"palette": "dusk", "pace": 12, "detail": 1},
 )
-def hodge_wave(u: Cell, p: Values) -> float:
-    """The hodgepodge machine, with sickness that travels as a wave."""
-    return _hodgepodge(u, waving(u, p), p)
 
 
-@rule(
+winfree = built_in(
     "winfree",
+    "Winfree's excitable medium, and its Zhabotinsky spirals.",
+    """
+    next activator = a + threshold*((a >= threshold) - a - b)
+    next inhibitor = b + gain*a
+    a = activator + a_diffusion/7*laplace9(activator)
+    b = inhibitor + b_diffusion/7*laplace9(inhibitor)
+    limit activator, inhibitor = max_intensity
+    """,
     a_diffusion=Real(0.25, 0, 1, help="How fast the activator spreads"),
     b_diffusion=Real(0.65, 0, 1, help="How fast the inhibitor spreads"),
     threshold=Real(0.1, 0, 2, log=True, help="The activator fires above this, and grows at this rate"),
@@ -58,36 +66,35 @@ def hodge_wave(u: Cell, p: Values) -> float:
     start="eddies",
     look={"palette": "orchid", "pace": 20, "head_start": 400, "detail": 3},
 )
-def winfree(activator: Cell, inhibitor: Cell, p: Values) -> tuple[float, float]:
-    """Winfree's excitable medium, and its Zhabotinsky spirals."""
-    a = activator.c + p.a_diffusion * laplace9(activator) / 7
-    b = inhibitor.c + p.b_diffusion * laplace9(inhibitor) / 7
-    firing = 1.0 if a >= p.threshold else 0.0
-    return a + p.threshold * (firing - a - b), clamp(b + p.gain * a, -p.max_intensity, p.max_intensity)
 
 
-def _topples(height: float) -> float:
-    return 1.0 if height >= 4 else 0.0
-
-
-@rule(
+sandpile = built_in(
     "sandpile",
+    "A pile of four or more grains topples, and gives one to each side.",
+    """
+    next u = trunc(u) - 4*topples + sides(topples)
+    topples = u >= 4
+    limit u = 0, min(7, max_intensity)
+    """,
     max_intensity=intensity(7),
     start="one",
     lively=False,
     look={"palette": "savanna", "detail": 1, "blend": False},
 )
-def sandpile(u: Cell, p: Values) -> float:
-    """A pile of four or more grains topples, and gives one to each side."""
-    received = _topples(u.n) + _topples(u.e) + _topples(u.s) + _topples(u.w)
-    return clamp(np.trunc(u.c) - 4 * _topples(u.c) + received, 0.0, 7.0)
 
 
-@rule("analog-life", start="binary", lively=False, look={"palette": "glacier", "pace": 15, "detail": 1, "blend": False})
-def analog_life(u: Cell, p: Values) -> float:
-    """Conway's Life, played with real numbers."""
+analog_life = built_in(
+    "analog-life",
+    "Conway's Life, played with real numbers.",
+    """
+    next u = around == 3 if u == 0 else 2 <= around <= 3
     around = sides(u) + corners(u)
-    return 1.0 if (around == 3 if u.c == 0 else 2 <= around <= 3) else 0.0
+    limit u = max_intensity
+    """,
+    start="binary",
+    lively=False,
+    look={"palette": "glacier", "pace": 15, "detail": 1, "blend": False},
+)
 
 
 hodge_spirals = Preset("hodge", hodge, hodge.description)

@@ -1,35 +1,29 @@
 """The Gray-Scott reaction, and its named regimes."""
 
-from tca.sim.continuous.cell import Cell, Values, corners, pick, sides
-from tca.sim.continuous.decorator import rule
+from tca.sim.continuous.formulas.rule import built_in
 from tca.sim.parameters import Flag, Real
 from tca.sim.recipe import FIT_ALL, Preset
 
-
-def _curvature(u: Cell) -> float:
-    """With the corners, so that patterns do not line up with the grid."""
-    return (4 * sides(u) + corners(u) - 20 * u.c) * (1.0 / 6)
-
-
-@rule(
+gray_scott = built_in(
     "gray-scott",
+    "A chemical that copies itself from food, and draws spots and mazes.",
+    """
+    catalyst' = diffusion/2*laplace(catalyst) + made - (f + k)*catalyst
+    food' = diffusion*laplace(food) - made + f*(1 - food)
+    made = food*catalyst^2
+    f = 0.062 - 0.056*y if map else feed
+    k = 0.048 + 0.02*x if map else kill
+    limit catalyst = 0, max_intensity
+    start food = 1
+    """,
     kill=Real(0.057, 0, 0.1, random=(0.055, 0.063), help="How fast the catalyst decays"),
     feed=Real(0.029, 0, 0.15, random=(0.028, 0.044), help="How fast food comes in, and all is washed out"),
     diffusion=Real(0.21, 0.02, 0.3, steady=True, help="How fast food spreads. The catalyst spreads half as fast"),
     map=Flag(False, steady=True, help="Pearson's map: kill grows from left to right, and feed from bottom to top"),
     start="drops",
-    rest=(1,),
     lively=False,
     look={"palette": "lagoon", "pace": 400, "head_start": 400, "detail": 1},
 )
-def gray_scott(catalyst: Cell, food: Cell, p: Values) -> tuple[float, float]:
-    """A chemical that copies itself from food, and draws spots and mazes."""
-    kill = p.kill + p.map * (0.048 + 0.02 * catalyst.x / catalyst.width - p.kill)
-    feed = p.feed + p.map * (0.062 - 0.056 * catalyst.y / catalyst.height - p.feed)
-    made = food.c * catalyst.c * catalyst.c
-    new = catalyst.c + 0.5 * p.diffusion * _curvature(catalyst) + made - (feed + kill) * catalyst.c
-    # Some processors are very slow with the tiniest numbers.
-    return pick(new > 1e-12, new, 0.0), food.c + p.diffusion * _curvature(food) - made + feed * (1 - food.c)
 
 
 def _regime(name: str, description: str, feed: float, kill: float, palette: str) -> Preset:

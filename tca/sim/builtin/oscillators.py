@@ -3,10 +3,8 @@
 import math
 from typing import Any
 
-import numpy as np
-
-from tca.sim.continuous.cell import Cell, LineCell, Values, clamp, coast, laplace, laplace5
-from tca.sim.continuous.decorator import VARIANCE, VELOCITY, intensity, rule, spacetime
+from tca.sim.continuous.formulas.rule import built_in
+from tca.sim.continuous.shared_parameters import VARIANCE, VELOCITY, intensity, spacetime
 from tca.sim.parameters import Real
 from tca.sim.recipe import Preset
 
@@ -28,113 +26,148 @@ PENDULUM: dict[str, Any] = circuit(mass=0.3, spring=3, friction=0.05, amplitude=
 CHAOTIC_LINE = {**LINE, **PENDULUM}
 
 
-def drive(p: Values) -> float:
-    return np.float32(p.amplitude * math.cos(p.phase + p.frequency * p.time))  # type: ignore[return-value]
-
-
-def _swing(u: LineCell, velocity: float, p: Values) -> tuple[float, float]:
-    return u.c + p.dt * velocity, clamp(velocity, -p.max_velocity, p.max_velocity)
-
-
-def _pushed(v: LineCell, stretch: float, p: Values) -> float:
-    return v.c + p.dt / p.mass * (drive(p) - p.friction * v.c - p.spring * stretch)
-
-
-def _pushed_diversely(u: LineCell, v: LineCell, p: Values) -> float:
-    friction, spring, mass = u.diversity
-    return v.c + p.dt / (p.mass * mass) * (drive(p) - p.friction * friction * v.c - p.spring * spring * u.c)
-
-
 def _without_space(parameters: dict[str, Any], dt: float = 0.05) -> dict[str, Any]:
     """For cells that ignore their neighbours, and so have no use for dx."""
     return {**parameters, "dt": spacetime(2, dt)["dt"]}
 
 
-@rule("oscillators", **_without_space(LINE), look={"palette": "sunset", "bands": 3})
-def oscillators(u: LineCell, v: LineCell, p: Values) -> tuple[float, float]:
-    """Separate oscillators under one drive."""
-    return _swing(u, _pushed(v, u.c, p), p)
+DRIVE = """drive = amplitude*cos(phase + frequency*time)
+    limit u = max_intensity"""
+SWING = f"""1D
+    u' = pushed
+    next v = pushed
+    {DRIVE}
+    limit v = max_velocity"""
+
+oscillators = built_in(
+    "oscillators",
+    "Separate oscillators under one drive.",
+    f"""
+    {SWING}
+    pushed = v + dt/mass*(drive - friction*v - spring*u)
+    """,
+    **_without_space(LINE),
+    look={"palette": "sunset", "bands": 3},
+)
 
 
-@rule("diverse-oscillators", variance=VARIANCE, **_without_space(LINE), look={"palette": "aurora"})
-def diverse_oscillators(u: LineCell, v: LineCell, p: Values) -> tuple[float, float]:
-    """Separate oscillators, each tuned a little differently, which drift out of step."""
-    return _swing(u, _pushed_diversely(u, v, p), p)
+diverse_oscillators = built_in(
+    "diverse-oscillators",
+    "Separate oscillators, each tuned a little differently, which drift out of step.",
+    f"""
+    {SWING}
+    pushed = v + dt/(mass*diversity(2))*(drive - friction*diversity(0)*v - spring*diversity(1)*u)
+    """,
+    variance=VARIANCE,
+    **_without_space(LINE),
+    look={"palette": "aurora"},
+)
 
 
-@rule("wave-oscillators", **LINE, **spacetime(1.2), look={"palette": "dusk", "bands": 3})
-def wave_oscillators(u: LineCell, v: LineCell, p: Values) -> tuple[float, float]:
-    """Oscillators tied together by a string."""
-    return _swing(u, _pushed(v, u.c, p) + p.kappa * laplace(u), p)
+wave_oscillators = built_in(
+    "wave-oscillators",
+    "Oscillators tied together by a string.",
+    f"""
+    {SWING}
+    pushed = v + dt/mass*(drive - friction*v - spring*u) + dt*laplace(u)
+    """,
+    **LINE,
+    **spacetime(1.2),
+    look={"palette": "dusk", "bands": 3},
+)
 
 
-@rule(
+diverse_wave_oscillators = built_in(
     "diverse-wave-oscillators",
+    "Unlike oscillators on one string: Rucker's model of a power grid.",
+    f"""
+    {SWING}
+    pushed = v + dt/(mass*diversity(2))*(drive - friction*diversity(0)*v - spring*diversity(1)*u) + dt*laplace(u)
+    """,
     variance=VARIANCE,
     **LINE,
     **spacetime(1.2),
     look={"palette": "moss", "bands": 3},
 )
-def diverse_wave_oscillators(u: LineCell, v: LineCell, p: Values) -> tuple[float, float]:
-    """Unlike oscillators on one string: Rucker's model of a power grid."""
-    return _swing(u, _pushed_diversely(u, v, p) + p.kappa * laplace(u), p)
 
 
-@rule(
+chaotic_oscillators = built_in(
     "chaotic-oscillators",
+    "Separate pendulums, driven hard enough to go over the top.",
+    f"""
+    {SWING}
+    pushed = v + dt/mass*(drive - friction*v - spring*sin(u))
+    """,
     **_without_space(CHAOTIC_LINE, 0.06),
     lively=False,
     look={"palette": "sunset", "detail": 1},
 )
-def chaotic_oscillators(u: LineCell, v: LineCell, p: Values) -> tuple[float, float]:
-    """Separate pendulums, driven hard enough to go over the top."""
-    return _swing(u, _pushed(v, math.sin(u.c), p), p)
 
 
-@rule("chaotic-wave-oscillators", **CHAOTIC_LINE, **spacetime(2, 0.06), look={"palette": "orchid", "detail": 2})
-def chaotic_wave_oscillators(u: LineCell, v: LineCell, p: Values) -> tuple[float, float]:
-    """Chaotic pendulums tied together by a string."""
-    return _swing(u, _pushed(v, math.sin(u.c), p) + p.kappa * laplace(u), p)
+chaotic_wave_oscillators = built_in(
+    "chaotic-wave-oscillators",
+    "Chaotic pendulums tied together by a string.",
+    f"""
+    {SWING}
+    pushed = v + dt/mass*(drive - friction*v - spring*sin(u)) + dt*laplace(u)
+    """,
+    **CHAOTIC_LINE,
+    **spacetime(2, 0.06),
+    look={"palette": "orchid", "detail": 2},
+)
 
 
-def _swung(u: Cell, stretch: float, p: Values) -> float:
-    force = drive(p) - p.friction * (u.c - u.past) / p.dt - p.spring * stretch
-    return coast(u) + p.dt * p.dt / p.mass * force
+oscillators_2d = built_in(
+    "oscillators-2d",
+    "A sheet of separate oscillators under one drive.",
+    f"""
+    u'' = 1/mass*(drive - friction/dt*(u - u.past) - spring*u)
+    {DRIVE}
+    """,
+    **_without_space(circuit()),
+    lively=False,
+    look={"palette": "sunset", "bands": 3, "detail": 4},
+)
 
 
-@rule("oscillators-2d", **_without_space(circuit()), lively=False, look={"palette": "sunset", "bands": 3, "detail": 4})
-def oscillators_2d(u: Cell, p: Values) -> float:
-    """A sheet of separate oscillators under one drive."""
-    return _swung(u, u.c, p)
+wave_oscillators_2d = built_in(
+    "wave-oscillators-2d",
+    "A sheet on springs.",
+    f"""
+    u'' = 1/mass*(drive - friction/dt*(u - u.past) - spring*u) + 1/(4*dx^2)*laplace5(u)
+    {DRIVE}
+    """,
+    **circuit(),
+    **spacetime(2),
+    look={"palette": "dusk", "bands": 3, "detail": 4},
+)
 
 
-@rule("wave-oscillators-2d", **circuit(), **spacetime(2), look={"palette": "dusk", "bands": 3, "detail": 4})
-def wave_oscillators_2d(u: Cell, p: Values) -> float:
-    """A sheet on springs."""
-    return _swung(u, u.c, p) + p.courant / 4 * laplace5(u)
-
-
-@rule(
+chaotic_oscillators_2d = built_in(
     "chaotic-oscillators-2d",
+    "A sheet of separate pendulums, driven hard enough to go over the top.",
+    f"""
+    u'' = 1/mass*(drive - friction/dt*(u - u.past) - spring*sin(u))
+    {DRIVE}
+    """,
     **_without_space(PENDULUM, 0.06),
     lively=False,
     look={"palette": "sunset"},
 )
-def chaotic_oscillators_2d(u: Cell, p: Values) -> float:
-    """A sheet of separate pendulums, driven hard enough to go over the top."""
-    return _swung(u, math.sin(u.c), p)
 
 
-@rule(
+chaotic_wave_oscillators_2d = built_in(
     "chaotic-wave-oscillators-2d",
+    "A sheet hung from pendulums.",
+    f"""
+    u'' = 1/mass*(drive - friction/dt*(u - u.past) - spring*sin(1/radian*u)) + 1/(4*dx^2)*laplace5(u)
+    {DRIVE}
+    """,
     **PENDULUM,
     radian=Real(1, 1, 1e4, log=True, steady=True, help="The value that swings a pendulum by one radian"),
     **spacetime(2, 0.06),
     look={"palette": "aurora", "detail": 2},
 )
-def chaotic_wave_oscillators_2d(u: Cell, p: Values) -> float:
-    """A sheet hung from pendulums."""
-    return _swung(u, math.sin(u.c / p.radian), p) + p.courant / 4 * laplace5(u)
 
 
 ripple_tank = Preset(

@@ -8,8 +8,8 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array, Random, one_of
-from tca.sim.continuous.decorator import intensity
 from tca.sim.continuous.rule import FieldRule
+from tca.sim.continuous.shared_parameters import intensity
 from tca.sim.continuous.world import Field
 from tca.sim.jit.kernels import kernel
 from tca.sim.parameters import Parameters, Text
@@ -87,6 +87,7 @@ class Walker:
             height, width = field.shape
             place = int(walker.argmax()) if walker.max() > 0 else height // 2 * width + width // 2
             _walk(colours, walker, place, _table(field.recipe.values["turns"]), count)
+        field.generation += steps
 
 
 turmite = FieldRule(

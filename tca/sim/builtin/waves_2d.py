@@ -2,48 +2,53 @@
 
 from typing import Any
 
-from tca.sim.builtin.waves import cubes, nonlinearity, squares
-from tca.sim.continuous.cell import Cell, Values, clamp, coast, corners, laplace5, laplace9, pick, sides
-from tca.sim.continuous.decorator import intensity, rule, spacetime
+from tca.sim.builtin.waves import nonlinearity
+from tca.sim.continuous.formulas.rule import built_in
+from tca.sim.continuous.shared_parameters import intensity, spacetime
 from tca.sim.parameters import Real
 
+CUBES = "cubes = (u.e - u)^3 - (u - u.w)^3 + ((u.n - u)^3 - (u - u.s)^3)"
 
-def waving(u: Cell, p: Values) -> float:
-    """The next value under the linear wave equation."""
-    return coast(u) + p.courant / 4 * laplace5(u)
+wave_2d = built_in(
+    "wave-2d",
+    "The surface of a pond.",
+    """
+    u'' = 1/(4*dx^2)*laplace5(u)
+    limit u = max_intensity
+    """,
+    **spacetime(1.2),
+    max_intensity=intensity(10),
+    look={"palette": "lagoon", "detail": 4},
+)
 
 
-def _cubes(u: Cell) -> float:
-    return cubes(u.w, u.c, u.e) + cubes(u.s, u.c, u.n)
-
-
-@rule("wave-2d", **spacetime(1.2), max_intensity=intensity(10), look={"palette": "lagoon", "detail": 4})
-def wave_2d(u: Cell, p: Values) -> float:
-    """The surface of a pond."""
-    return waving(u, p)
-
-
-@rule(
+quadratic_wave_2d = built_in(
     "quadratic-wave-2d",
+    "A sheet on which round waves turn into triangles and walls.",
+    """
+    u'' = 1/dx^2*(laplace5(u)/4 + nonlinearity*squares)
+    squares = (u.e - u)^2 - (u - u.w)^2 + ((u.n - u)^2 - (u - u.s)^2)
+    limit u = max_intensity
+    """,
     nonlinearity=nonlinearity(0.15, 0.05, 0.5),
     **spacetime(2),
     max_intensity=intensity(3),
     look={"palette": "aurora", "bands": 3, "detail": 3},
 )
-def quadratic_wave_2d(u: Cell, p: Values) -> float:
-    """A sheet on which round waves turn into triangles and walls."""
-    return waving(u, p) + p.courant * p.nonlinearity * (squares(u.w, u.c, u.e) + squares(u.s, u.c, u.n))
 
 
-@rule(
+cubic_wave_2d = built_in(
     "cubic-wave-2d",
+    "A sheet on which steep waves travel faster, and square off.",
+    f"""
+    u'' = 1/dx^2*(laplace5(u)/4 + nonlinearity*cubes)
+    {CUBES}
+    limit u = max_intensity
+    """,
     nonlinearity=nonlinearity(5, 1, 15),
     **spacetime(2),
     look={"palette": "orchid", "bands": 3, "detail": 3},
 )
-def cubic_wave_2d(u: Cell, p: Values) -> float:
-    """A sheet on which steep waves travel faster, and square off."""
-    return waving(u, p) + p.courant * p.nonlinearity * _cubes(u)
 
 
 HOMEOSTASIS: dict[str, Any] = {
@@ -54,32 +59,36 @@ HOMEOSTASIS: dict[str, Any] = {
 }
 
 
-@rule(
+boiling_wave_2d = built_in(
     "boiling-wave-2d",
+    "An unstable cubic wave. Each cell that breaks smooths itself for a while.",
+    f"""
+    next u = moved
+    next multiplier = floor if abs(moved) > max_intensity else clamp(growth*multiplier, floor, 1)
+    moved = u + laplace9(u)/8 if multiplier <= threshold else coast(u) + wave*force
+    force = 1/7*laplace9(u) + nonlinearity*multiplier*cubes
+    {CUBES}
+    limit u = max_intensity
+    """,
     wave=Real(0.5, 0, 4, help="The square of the wave speed"),
     **HOMEOSTASIS,
     look={"palette": "glacier", "head_start": 100},
 )
-def boiling_wave_2d(u: Cell, multiplier: Cell, p: Values) -> tuple[float, float]:
-    """An unstable cubic wave. Each cell that breaks smooths itself for a while."""
-    if multiplier.c <= p.threshold:
-        moved = u.c + laplace9(u) / 8
-    else:
-        moved = coast(u) + p.wave * (laplace9(u) / 7 + multiplier.c * p.nonlinearity * _cubes(u))
-    return moved, p.floor if abs(moved) > p.max_intensity else clamp(p.growth * multiplier.c, p.floor, 1.0)
 
 
-@rule(
+homeostatic_wave_2d = built_in(
     "homeostatic-wave-2d",
+    "An unstable cubic wave. Each cell that breaks calms its four neighbours too.",
+    f"""
+    next u = 1/9*(u + sides(u) + corners(u)) if m < threshold else coast(u) + (dt/dx)^2*force
+    next multiplier = clamp(growth*m, floor, 1)
+    force = laplace5(u)/4 + nonlinearity*m*cubes
+    m = floor if broke else multiplier
+    broke = max(abs(u), abs(u.n), abs(u.e), abs(u.s), abs(u.w)) >= max_intensity
+    {CUBES}
+    limit u = max_intensity
+    """,
     **HOMEOSTASIS,
     **spacetime(2),
     look={"palette": "sunset", "head_start": 100},
 )
-def homeostatic_wave_2d(u: Cell, multiplier: Cell, p: Values) -> tuple[float, float]:
-    """An unstable cubic wave. Each cell that breaks calms its four neighbours too."""
-    # A cell that broke in the last step sits at the limit now, so no pass is needed to flag it.
-    broke = max(abs(u.c), abs(u.n), abs(u.e), abs(u.s), abs(u.w)) >= p.max_intensity
-    m = pick(broke, p.floor, multiplier.c)
-    smoothed = (u.c + sides(u) + corners(u)) / 9
-    waved = waving(u, p) + p.courant * m * p.nonlinearity * _cubes(u)
-    return pick(m < p.threshold, smoothed, waved), clamp(p.growth * m, p.floor, 1.0)

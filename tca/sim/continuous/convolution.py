@@ -1,8 +1,9 @@
-"""Weighted means over wide, round neighbourhoods on a torus, by Fourier transform.
+"""Weighted means over wide, round neighbourhoods, by Fourier transform.
 
 scipy's transform takes 0.6 of the time of numpy's. It is imported only when a world needs it.
 """
 
+import math
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -70,13 +71,24 @@ def spectra(rings: tuple[Ring, ...], radii: tuple[float, ...], shape: tuple[int,
     return np.array([fft.rfft2(weights / (weights.sum() or 1)).real for weights in each], np.float32)
 
 
-def means(channels: Array, rings: tuple[Ring, ...], radii: tuple[float, ...]) -> Sequence[Array]:
-    """For each ring, the mean round every cell. `channels` is indexed [channel, y, x]."""
+def means(
+    channels: Array, rings: tuple[Ring, ...], radii: tuple[float, ...], wraps: bool = True, threads: int = 1
+) -> Sequence[Array]:
+    """For each ring, the mean round every cell. `channels` is indexed [channel, y, x].
+
+    Unless it `wraps`, the cells on the border are taken to go on outward.
+    """
     from scipy import fft
 
     shape = channels.shape[1:]
-    transforms = {variable: fft.rfft2(channels[variable]) for variable in {ring.variable for ring in rings}}
-    pairs = zip(rings, spectra(rings, radii, shape), strict=True)
-    # One axis at a time, the inverse can work in place.
-    halfway = (fft.ifft(transforms[ring.variable] * spectrum, axis=0, overwrite_x=True) for ring, spectrum in pairs)
-    return [fft.irfft(each, shape[1], overwrite_x=True) for each in halfway]
+    if not wraps:
+        reach = 1 + math.ceil(max(ring.outer * radius for ring, radius in zip(rings, radii, strict=True)))
+        y, x = (min(reach, side) if side > 1 else 0 for side in shape)
+        padded = means(np.pad(channels, ((0, 0), (y, y), (x, x)), "edge"), rings, radii, threads=threads)
+        return [each[y : y + shape[0], x : x + shape[1]].copy() for each in padded]
+    with fft.set_workers(threads):
+        transforms = {variable: fft.rfft2(channels[variable]) for variable in {ring.variable for ring in rings}}
+        pairs = zip(rings, spectra(rings, radii, shape), strict=True)
+        # One axis at a time, the inverse can work in place.
+        halfway = (fft.ifft(transforms[ring.variable] * spectrum, axis=0, overwrite_x=True) for ring, spectrum in pairs)
+        return [fft.irfft(each, shape[1], overwrite_x=True) for each in halfway]

@@ -1,4 +1,4 @@
-"""The `rule` decorator, which turns a function of one cell into a continuous rule, and parameters that rules share."""
+"""The `rule` decorator, which turns a function of one cell into a continuous rule."""
 
 import inspect
 from collections.abc import Callable
@@ -9,42 +9,14 @@ from tca.errors import TcaError, located
 from tca.sim.continuous.cell import LineCell
 from tca.sim.continuous.convolution import Ring
 from tca.sim.continuous.rule import FieldRule
+from tca.sim.continuous.shared_parameters import intensity
 from tca.sim.continuous.stencil import Stencil
 from tca.sim.generators import GENERATORS
 from tca.sim.jit.functions import callees
 from tca.sim.names import slug
 from tca.sim.parameters import Choice, Flag, Parameter, Real, Settings
 
-
-def intensity(default: float) -> Real:
-    return Real(default, 1, 10_000, log=True, steady=True, help="Values stay within plus and minus this")
-
-
-VELOCITY = Real(500, 1, 1000, log=True, steady=True, help="Velocities stay within plus and minus this")
-VARIANCE = Real(0.05, 0, 0.1, random=(0.02, 0.1), help="How much the cells differ from one another")
-
-
 RESERVED = ("time", "courant", "kappa", "start", "formation", "bump", "edge", "auto_smooth", "grain", *GENERATORS)
-
-
-def spacetime(ratio: float, dt: float = 0.05) -> dict[str, Any]:
-    """The parameters of a scheme with a time step and a space step."""
-    return {
-        "dt": Real(dt, 1e-4, 10, log=True, help="The time that one step stands for"),
-        "stable_dx": Flag(True, steady=True, help="Keep dx in proportion to dt, so that waves stay stable"),
-        "dx_ratio": Real(
-            ratio, 1, 10, log=True, steady=True, when=lambda v: v["stable_dx"], help="dx as a multiple of dt"
-        ),
-        "dx": Real(
-            ratio * dt,
-            1e-4,
-            1e5,
-            log=True,
-            steady=True,
-            when=lambda v: not v["stable_dx"],
-            help="The distance between cells. Below dt, waves blow up",
-        ),
-    }
 
 
 class Options(NamedTuple):

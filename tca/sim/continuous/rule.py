@@ -3,8 +3,6 @@
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-import numpy as np
-
 from tca.sim.continuous.starts import KALEIDOSCOPE, STARTS
 from tca.sim.continuous.world import Field, LineField
 from tca.sim.generators import settled
@@ -19,7 +17,10 @@ class Stepper(Protocol):
     """Those of the world that it obeys, such as the edge."""
 
     def advance(self, field: Field, steps: int) -> None:
-        """Leave the new cells as the field's `present`, and those of a step before as its `previous`."""
+        """Leave the new cells as the field's `present`, and those of a step before as its `previous`.
+
+        It counts the generations too.
+        """
 
 
 @dataclass(eq=False, repr=False)
@@ -55,7 +56,7 @@ class FieldRule(Rule):
 
     def carries_on(self, other: Rule) -> bool:
         def shape(rule: FieldRule) -> object:
-            return rule.world_type, len(rule.channels), rule.stepper.ghosts
+            return rule.world_type, len(rule.channels)
 
         return isinstance(other, FieldRule) and shape(other) == shape(self)
 
@@ -65,11 +66,16 @@ class FieldRule(Rule):
     def settle(self, values: Settings, changes: Settings, seed: int) -> Settings:
         return settled(values, changes)
 
-    def constants(self, values: Settings) -> dict[str, np.float32]:
+    def start_others(self, field: Field, first_variable: int) -> None:
+        """Give first values to the variables that the start's pattern has not covered."""
+        for plane, value in list(zip(field.present, (0, *self.rest), strict=False))[first_variable:]:
+            plane[:] = value
+
+    def constants(self, values: Settings) -> dict[str, float]:
         """The numbers that the stepper works with."""
         numbers = {name: values[name] for name in self.own_parameters if not isinstance(values[name], str)}
-        if "dx_ratio" in numbers and not self.fault:
+        if isinstance(self.own_parameters.get("stable_dx"), Flag) and not self.fault:
             dt = numbers["dt"]
             dx = numbers["dx"] = numbers["dx_ratio"] * dt if numbers["stable_dx"] else numbers["dx"]
             numbers |= {"courant": (dt / dx) ** 2, "kappa": dt / dx**2}
-        return {name: np.float32(number) for name, number in numbers.items()}
+        return {name: float(number) for name, number in numbers.items()}

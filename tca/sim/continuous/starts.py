@@ -12,6 +12,8 @@ from tca.sim.parameters import Flag
 
 Shape: TypeAlias = tuple[int, ...]
 
+OWN_START = "formula"
+"""The start that a formula's own `start` lines make."""
 KALEIDOSCOPE = Flag(False, restarts=True, help="Mirror the start, from left to right and from top to bottom")
 LETTERS = (
     "#####  ####  ### ",

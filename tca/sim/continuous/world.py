@@ -1,12 +1,14 @@
 """A running field of floats, with named channels. Its rule's stepper works out each new level."""
 
+import copy
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from tca.errors import TcaError
 from tca.sim.arrays import Array, random_from
-from tca.sim.continuous.starts import STARTS, blurred, bump, kaleidoscope, rescaled
+from tca.sim.continuous.starts import OWN_START, STARTS, blurred, bump, kaleidoscope, rescaled
 from tca.sim.generators import carried, table_of
 from tca.sim.protocols import Driven, Reversible, Smoothable, Spacetime
 from tca.sim.recipe import Recipe
@@ -18,10 +20,13 @@ if TYPE_CHECKING:
     from tca.sim.continuous.rule import FieldRule
 
 MOST_CELLS = 4096 * 4096
+MOST_VALUES = 6 * MOST_CELLS
 
 
 class Field(ArrayWorld, Smoothable, Reversible, Driven):
     history = np.zeros((2, 0, 0), np.float32)
+    plan: Any = None
+    """What its stepper has worked out for the present recipe."""
     _measured: int | slice = 0
     """The channels that its statistics cover."""
 
@@ -31,24 +36,50 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
         self.generation = 0
         self.time = 0.0
         self.shape = recipe.size.within(MOST_CELLS)[: rule.ndim][::-1]
-        rows, columns = rule.stepper.ghosts
-        height, width = (1, *self.shape)[-2:]
-        self._interior = np.s_[:, rows : rows + height, columns : columns + width]
-        self.levels = np.zeros((3, len(rule.channels), height + 2 * rows, width + 2 * columns), np.float32)
-        """Indexed [level, channel, y, x], with ghost cells all round. They take turns as past, present and future."""
-        self.now = 0
+        self._lay_out()
         self.constants = rule.constants(recipe.values)
         self.diversity = self._drawn_diversity()
-        self.generators = table_of(recipe.values, width, height)
+        self.generators = table_of(recipe.values, self.shape[-1], len(self.present[0]))
         self.clocks = np.zeros(len(self.generators))
-        for plane, value in zip(self.present[1:], rule.rest, strict=False):
-            plane[:] = value
         if isinstance(recipe.origin, SavedState):
             self._restore(recipe.origin.state)
         elif isinstance(recipe.origin, SavedGrid):
             self._load(recipe.origin)
         else:
             self._begin()
+
+    def _lay_out(self) -> None:
+        (rows, columns), (height, width) = self.rule.stepper.ghosts, (1, *self.shape)[-2:]
+        if (channels := len(self.rule.channels)) * height * width > MOST_VALUES:
+            raise TcaError(
+                f"{channels} variables in {width}x{height} cells are past the limit of {MOST_VALUES:,} values"
+            )
+        self._interior = np.s_[:, rows : rows + height, columns : columns + width]
+        self.levels = np.zeros((3, channels, height + 2 * rows, width + 2 * columns), np.float32)
+        """Indexed [level, channel, y, x], with ghost cells all round. They take turns as past, present and future."""
+        self.now = 0
+
+    def _take_channels(self, names: Sequence[str], present: Array, previous: Array) -> None:
+        """From another rule. A channel keeps its cells by its name or, if it was renamed, by its place."""
+        own = self.rule.channels
+        self.rule.start_others(self, 0)
+        self.previous[:] = self.present
+        for place, name in enumerate(own):
+            is_renamed = place < len(names) and names[place] not in own
+            if name in names or is_renamed:
+                source = names.index(name) if name in names and tuple(names) != own else place
+                self.present[place], self.previous[place] = present[source], previous[source]
+
+    def _restore(self, saved: dict[str, Any]) -> None:
+        origin = self.recipe.origin
+        if (
+            isinstance(origin, SavedState)
+            and origin.rule.channels != self.rule.channels
+            and origin.rule.carries_on(self.rule)
+        ):
+            self._take_channels(origin.rule.channels, saved["present"], saved["previous"])
+            saved = saved | {"present": self.present, "previous": self.previous}
+        super()._restore(saved)
 
     @property
     def present(self) -> Array:
@@ -66,8 +97,10 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
     def _begin(self) -> None:
         values = self.recipe.values
         rng = random_from(self.recipe.seed)
-        for plane, pattern in zip(self.present, STARTS[values["start"]](self.shape, rng), strict=False):
+        patterns = [] if values["start"] == OWN_START else STARTS[values["start"]](self.shape, rng)
+        for plane, pattern in zip(self.present, patterns, strict=False):
             plane[:] = pattern * self.limits()[1]
+        self.rule.start_others(self, len(patterns))
         self.previous[:] = self.present
         if values["auto_smooth"]:
             self.smooth()
@@ -79,15 +112,17 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
 
     def _load(self, saved: SavedGrid) -> None:
         shared = min(len(self.present), len(saved.present))
+        self.present[:shared] = saved.present[:shared]
+        self.rule.start_others(self, shared)
         self.previous[:] = self.present
-        self.present[:shared], self.previous[:shared] = saved.present[:shared], saved.previous[:shared]
+        self.previous[:shared] = saved.previous[:shared]
         self.time = float(saved.time)
         if saved.diversity is not None:
             self.diversity = saved.diversity.copy()
         self._record()
 
     def _drawn_diversity(self) -> Array:
-        variance = self.recipe.values.get("variance", 0)
+        variance = self.recipe.values.get("variance", 0) if self.rule.ndim == 1 else 0
         if not variance:
             return np.ones((3, self.shape[-1]), np.float32)
         noise = random_from(self.recipe.seed, 2).uniform(-1, 1, (3, self.shape[-1]))
@@ -101,11 +136,27 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
             if steps:
                 raise TcaError(self.rule.fault)
             return
-        self.rule.stepper.advance(self, steps)
-        self.generation += steps
+        if steps:
+            self.rule.stepper.advance(self, steps)
+
+    def blown_up(self) -> TcaError:
+        advice = "lower dt" if "dt" in self.recipe.values else "lower its rates (it has no dt), or give it a limit"
+        return TcaError(
+            f"it blew up after step {self.generation:,}, and has stopped at its last finite cells; {advice}"
+        )
 
     def retune(self, recipe: Recipe, may_cut: bool = False) -> None:
-        before, self.recipe, self.rule = self.recipe.values, recipe, cast("FieldRule", recipe.rule)
+        before, old = self.recipe.values, self.rule
+        rule = cast("FieldRule", recipe.rule)
+        if (old.channels, old.stepper.ghosts) != (rule.channels, rule.stepper.ghosts):
+            fresh = copy.copy(self)  # So that an error leaves this one as it was.
+            fresh.recipe, fresh.rule, fresh.constants = recipe, rule, rule.constants(recipe.values)
+            fresh._lay_out()
+            fresh._take_channels(old.channels, self.present, self.previous)
+            vars(self).update(vars(fresh))
+        self.recipe = recipe
+        self.rule = rule
+        self.plan = None
         self.generators = table_of(recipe.values, self.shape[-1], len(self.present[0]))
         self.clocks = carried(self.clocks, before, recipe.values)
         self.constants = self.rule.constants(recipe.values)
@@ -116,7 +167,8 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
 
     def touch(self, x: int, y: int, up: bool) -> None:
         added = bump(self.shape, (y, x)[-self.rule.ndim :]) * self.limits()[up]
-        self.present[0] = self.previous[0] = np.clip(self.previous[0] + added, *self.limits())
+        raised = self.previous[0] + added
+        self.present[0] = self.previous[0] = np.clip(raised, *self.limits()) if self.rule.is_clamped else raised
         self._record()
 
     def draw(self, x: int, y: int, state: int) -> None:

@@ -40,7 +40,13 @@ class Kernel(Generic[P, R]):
         self._compiled: Callable[[tuple[Any, ...]], R] | None = None
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        return (self._compiled or _off_the_main_thread(partial(self._compile_once, args)))(args)
+        return (self._compiled or _off_the_main_thread(partial(self._compile_once, (args,))))(args)
+
+    def address(self, count: int) -> int:
+        """For machine code to call, with so many whole numbers. Such a kernel is not called from Python too."""
+        compiled: Any = self._compiled or _off_the_main_thread(partial(self._compile_once, (0,) * count))
+        (result,) = compiled.overloads.values()
+        return int(result.library.get_pointer_to_function(result.fndesc.llvm_cfunc_wrapper_name))
 
     def _compile_once(self, args: tuple[Any, ...]) -> Callable[[tuple[Any, ...]], R]:
         with _compiling:
@@ -112,12 +118,16 @@ def _entry(args: tuple[Any, ...]) -> Any:
     return target(*args)  # type: ignore[name-defined]  # noqa: F821
 
 
+def _entry_of_seven(a: int, b: int, c: int, d: int, e: int, f: int, g: int) -> Any:
+    return target(a, b, c, d, e, f, g)  # type: ignore[name-defined]  # noqa: F821
+
+
 def _compile(function: FunctionType, args: tuple[Any, ...]) -> Any:
     import numba
 
     from tca.sim.jit.functions import fingerprint
 
-    return _compiled(function, f"{function.__name__}_{fingerprint(function)}", (numba.typeof(args),))
+    return _compiled(function, f"{function.__name__}_{fingerprint(function)}", tuple(map(numba.typeof, args)))
 
 
 def _compile_apart(function: FunctionType, name: str, signature: Any) -> None:
@@ -148,10 +158,12 @@ def _compiled(function: FunctionType, name: str, signature: Any) -> Any:
 
     # numba keys its cache on a pickle of the closure, which differs from run to run, and ignores helpers and
     # globals. So enter through a function with no closure, named after everything that the kernel depends on.
-    entry = FunctionType(_entry.__code__, {"target": function, "__name__": __name__})
+    entry = FunctionType(
+        (_entry_of_seven if signature[1:] else _entry).__code__, {"target": function, "__name__": __name__}
+    )
     entry.__qualname__ = name
 
-    jit = numba.njit(nogil=True, **OPTIONS)
+    jit = numba.njit(nogil=True, no_cfunc_wrapper=False, **OPTIONS)
     with suppress(RuntimeError, OSError):  # There is nowhere to write, or no room.
         cached = jit(entry)
         cached.enable_caching()
@@ -167,4 +179,6 @@ def _compiled(function: FunctionType, name: str, signature: Any) -> Any:
             cached.recompile()
             cached.compile(signature)
         return cached
-    return jit(entry)
+    uncached = jit(entry)
+    uncached.compile(signature)
+    return uncached

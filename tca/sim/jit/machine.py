@@ -56,6 +56,19 @@ def call(address: Any, source: Array, target: Array, count: int) -> Any:
     """Run some `MachineCode` on the data of two arrays and a number."""
 
 
+def floats_at(address: Any) -> Any:
+    """An array with no bounds, in memory that something else keeps alive."""
+
+
+def doubles_at(address: Any) -> Any: ...
+
+
+def integers_at(address: Any) -> Any: ...
+
+
+def floats_on_stack(count: Any) -> Any: ...
+
+
 class MachineCode:
     """One function, compiled from LLVM's assembly language. That takes milliseconds, where numba takes a second."""
 
@@ -147,6 +160,10 @@ def primitives() -> set[Any]:
         define(atomic_count_on, types.int64, count_on),
         define(prefetch, types.none, fetch),
         define(call, types.none, run),
+        define(floats_at, types.CPointer(types.float32), lambda b, at: b.inttoptr(at, ir.FloatType().as_pointer())),
+        define(doubles_at, types.CPointer(types.float64), lambda b, at: b.inttoptr(at, ir.DoubleType().as_pointer())),
+        define(integers_at, types.CPointer(types.int64), lambda b, at: b.inttoptr(at, int64.as_pointer())),
+        define(floats_on_stack, types.CPointer(types.float32), lambda b, count: b.alloca(ir.FloatType(), count)),
     }
 
 

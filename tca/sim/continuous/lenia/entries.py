@@ -4,7 +4,7 @@ from typing import Any
 
 from tca.errors import TcaError, located
 from tca.sim.continuous.lenia.rule import LeniaRule, Wire, key, wired
-from tca.sim.continuous.lenia.shapes import CORES, GROWTHS
+from tca.sim.continuous.ring_shapes import CORES, GROWTHS
 from tca.sim.parameters import Integer, Settings
 
 KERNEL_KEYS = {"rings": "b", "mu": "m", "sigma": "s", "reach": "r", "weight": "h"}
@@ -21,7 +21,7 @@ def rule_and_values(params: Any) -> tuple[LeniaRule, dict[str, Any]]:
     kernels = [OPTIONAL | kernel for kernel in (params if isinstance(params, list) else [params])]
     rule = wired(tuple(Wire(*map(int, kernel["c"])) for kernel in kernels))
     first = kernels[0]
-    values = {"radius": first["R"], "steps": first["T"], "growth": _numbered(GROWTHS, first, "gn")}
+    values = {"radius": first["R"], "steps": first["T"], "growth": _numbered(tuple(GROWTHS), first, "gn")}
     for number, kernel in enumerate(kernels):
         values |= {key(name, number): kernel[letter] for name, letter in KERNEL_KEYS.items()}
         values[key("core", number)] = _numbered(tuple(CORES), kernel, "kn")
@@ -35,7 +35,7 @@ def params_of(rule: object, values: Settings) -> list[dict[str, Any]]:
     return [
         {"R": radius, "T": steps}
         | {letter: values[key(name, number)] for name, letter in KERNEL_KEYS.items()}
-        | {"kn": list(CORES).index(values[key("core", number)]) + 1, "gn": GROWTHS.index(values["growth"]) + 1}
+        | {"kn": list(CORES).index(values[key("core", number)]) + 1, "gn": list(GROWTHS).index(values["growth"]) + 1}
         | {"c": list(wire)}
         for number, wire in enumerate(rule.stepper.wires)
     ]

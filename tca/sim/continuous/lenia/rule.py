@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from tca.errors import TcaError, excerpt
-from tca.sim.arrays import Random
-from tca.sim.continuous.convolution import Ring, means
+from tca.sim.arrays import Array, Random
+from tca.sim.continuous.formulas.formula import Formula
+from tca.sim.continuous.formulas.nodes import evaluated
+from tca.sim.continuous.formulas.rule import spelled_number
+from tca.sim.continuous.formulas.stepper import sweep_of
 from tca.sim.continuous.lenia.creature import own_creatures
-from tca.sim.continuous.lenia.shapes import CORES, GROWTHS, KernelShape, Rings, add_growth
 from tca.sim.continuous.lenia.world import LeniaField
+from tca.sim.continuous.ring_shapes import CORES, GROWTHS, Rings
 from tca.sim.continuous.rule import FieldRule
 from tca.sim.continuous.starts import KALEIDOSCOPE
+from tca.sim.continuous.stepping import Sweep, SweepingStepper
 from tca.sim.continuous.world import Field
 from tca.sim.parameters import Choice, Integer, Parameters, Real, Settings
 from tca.sim.recipe import FIT_ALL
@@ -27,7 +31,7 @@ MOST_CHANNELS, MOST_KERNELS = 6, 48
 SHARED: Parameters = {
     "radius": Real(13, 1, 400, log=True, steady=True, help="How far a cell sees. The creatures are scaled with it"),
     "steps": Real(10, 0.5, 10_000, log=True, steady=True, help="Steps to a unit of time. More are smoother"),
-    "growth": Choice("polynomial", GROWTHS, steady=True, help="The shape of the growth curve"),
+    "growth": Choice("polynomial", tuple(GROWTHS), steady=True, help="The shape of the growth curve"),
     "max_intensity": Real(1, 1, 1, steady=True, when=lambda values: False, help="Cells stay between 0 and this"),
 }
 KERNEL: Parameters = {
@@ -52,39 +56,52 @@ def key(name: str, kernel: int) -> str:
     return f"{name}_{kernel + 1}" if kernel else name
 
 
-class Convolution:
-    ghosts = (0, 0)
-    parameters: Parameters = {}
+def _equations(wires: Sequence[Wire], values: Settings) -> str:
+    """The shapes are spelled out, and the numbers are parameters."""
+    channels = ["u"] if max(map(max, wires)) == 0 else [f"u{number + 1}" for number in range(max(map(max, wires)) + 1)]
+    lines = []
+    for place, channel in enumerate(channels):
+        own = [kernel for kernel, wire in enumerate(wires) if wire.target == place]
+        total = " + ".join(key("weight", kernel) for kernel in own)
+        terms = " + ".join(f"{key('weight', k)}*{key('growth', k)}" for k in own)
+        change = (
+            f"1/steps/max({total}, 1e-18)*({terms})"
+            if own[1:]
+            else f"({total} > 0)/steps*{key('growth', own[0])}"
+            if own
+            else "0"
+        )
+        lines.append(f"next {channel} = {channel} + {change}")
+    lines.append(f"limit {', '.join(channels)} = 0, 1")
+    for kernel, wire in enumerate(wires):
+        near, mu, sigma, reach, core, rings = (
+            key(name, kernel) for name in ("near", "mu", "sigma", "reach", "core", "rings")
+        )
+        function = "rings" if values[core] == "polynomial" else f"{values[core]}_rings"
+        heights = "" if values[rings] == "1" else f", {values[rings].replace(',', ', ')}"
+        lines.append(f"{key('growth', kernel)} = {GROWTHS[values['growth']].format(near=near, mu=mu, sigma=sigma)}")
+        lines.append(f"{near} = {function}({channels[wire.source]}, {reach}*radius{heights})")
+    return "\n".join(lines)
 
+
+@lru_cache(maxsize=16)
+def _formula(text: str, names: tuple[str, ...]) -> Formula:
+    return Formula(text, names)
+
+
+def growth_curve(shape: str, mu: float, sigma: float, near: Array) -> Array:
+    """For a plot."""
+    formula = Formula(f"next u = {GROWTHS[shape].format(near='u', mu=mu, sigma=sigma)}")
+    return np.asarray(evaluated(formula.updates, {"now": lambda node: near})[0])
+
+
+class Convolution(SweepingStepper):
     def __init__(self, wires: Sequence[Wire]) -> None:
+        super().__init__(2, (0, 0))
         self.wires = wires
 
-    def rings(self, values: Settings) -> tuple[Ring, ...]:
-        def ring(kernel: int, source: int) -> Ring:
-            rings, core, reach = (values[key(name, kernel)] for name in ("rings", "core", "reach"))
-            return Ring("radius", 0, reach, KernelShape(rings, core), source)
-
-        return tuple(ring(kernel, wire.source) for kernel, wire in enumerate(self.wires))
-
-    def advance(self, field: Field, steps: int) -> None:
-        values = field.recipe.values
-        targets = [wire.target for wire in self.wires]
-        rings = self.rings(values)
-        shape = GROWTHS.index(values["growth"])
-        mu, sigma, weights = (
-            np.array([values[key(name, kernel)] for kernel in range(len(rings))], np.float32)
-            for name in ("mu", "sigma", "weight")
-        )
-        totals = np.bincount(targets, weights)[targets]
-        shares = (weights / np.where(totals, totals, 1) / values["steps"]).astype(np.float32)
-        for _ in range(steps):
-            now = field.levels[field.now]
-            field.now = (field.now + 1) % 3
-            new = field.levels[field.now]
-            new[:] = now
-            for k, near in enumerate(means(now, rings, (values["radius"],) * len(rings))):
-                is_last = targets[k] not in targets[k + 1 :]
-                add_growth(near.ravel(), shape, mu[k], sigma[k], shares[k], new[targets[k]].ravel(), is_last)
+    def sweep_for(self, field: Field) -> Sweep:
+        return sweep_of(_formula(_equations(self.wires, field.recipe.values), tuple(field.constants)), field)
 
 
 class LeniaRule(FieldRule):
@@ -113,6 +130,10 @@ class LeniaRule(FieldRule):
 
     def carries_on(self, other: Rule) -> bool:
         return other is self
+
+    def equations(self, values: Settings) -> str:
+        numbers = (f"{name} = {spelled_number(value)}" for name, value in self.constants(values).items())
+        return "\n".join([_equations(self.stepper.wires, values), "", *numbers]).removesuffix("\nmax_intensity = 1")
 
     def mutated(self, recipe: "Recipe", rng: Random, strength: float) -> "Recipe":
         return super().mutated(recipe, rng, MUTATION * strength)

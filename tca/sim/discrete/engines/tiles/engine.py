@@ -14,10 +14,10 @@ from tca.sim.discrete.engines.tiles import step_kernel, transfer
 from tca.sim.discrete.engines.tiles.edges import Edges, tiling
 from tca.sim.discrete.engines.tiles.layout import ODD, OWNED, SIDE, TileStore, bytes_per_tile
 from tca.sim.discrete.engines.tiles.stepper import TileStepper
-from tca.sim.discrete.engines.tiles.thread_count import ThreadCount, start_helpers
 from tca.sim.discrete.pattern.builders import from_blocks, grouped
 from tca.sim.discrete.pattern.tree import Tree
 from tca.sim.grid import Grid
+from tca.sim.jit.thread_count import ThreadCount, start_helpers
 from tca.sim.region import MOST_CELLS, Region, reframed
 
 NO_POPULATIONS = np.zeros(0, np.int64)

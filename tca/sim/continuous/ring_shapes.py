@@ -9,8 +9,6 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array, Random
-from tca.sim.continuous.cell import clamp
-from tca.sim.jit.kernels import Kernel, in_float32
 from tca.sim.parameters import Text
 
 CORES: dict[str, Callable[[Array], Array]] = {
@@ -19,7 +17,12 @@ CORES: dict[str, Callable[[Array], Array]] = {
     "step": lambda x: 1.0 * ((x >= 0.25) & (x <= 0.75)),
     "staircase": lambda x: np.where(x < 0.25, 0.5, x <= 0.75),
 }
-GROWTHS = ("polynomial", "gaussian", "step")
+GROWTHS = {
+    "polynomial": "2*max(0, 1 - (({near} - {mu})*(1/3/{sigma}))^2)^4 - 1",
+    "gaussian": "2*bell({near}, {mu}, {sigma}) - 1",
+    "step": "2*(abs({near} - {mu}) <= {sigma}) - 1",
+}
+"""As formulas. Each runs from -1 to 1."""
 MOST_RINGS = 12
 HEIGHT = r"\d{1,9}(?:/0*[1-9]\d{0,8}|\.\d{1,17})?"
 
@@ -54,39 +57,9 @@ class Rings(Text):
 class KernelShape:
     """A kernel's weight at each share of its radius."""
 
-    rings: str
-    core: str
+    heights: tuple[float, ...]
+    core: Callable[[Array], Array]
 
     def __call__(self, places: Array) -> Array:
-        heights = heights_of(self.rings)
-        ring, within = np.divmod(len(heights) * places, 1)
-        return np.asarray(np.take(heights, ring.astype(int), mode="clip") * CORES[self.core](within))
-
-
-def _add_growth(near: Array, shape: int, mu: float, sigma: float, share: float, cells: Array, is_last: bool) -> None:
-    """Adds a share of the growth, which is from -1 to 1. The last kernel of a channel also clips it."""
-    scale = 1 / sigma
-    if shape == 0:
-        for i in range(len(cells)):
-            away = (near[i] - mu) * scale
-            bell = clamp(1 - away * away * (1.0 / 9), 0.0, 1.0)
-            cells[i] += share * (2 * (bell * bell) * (bell * bell) - 1)
-    elif shape == 1:
-        for i in range(len(cells)):
-            away = clamp((near[i] - mu) * scale, -8.0, 8.0)
-            cells[i] += share * (2 * np.exp(-0.5 * away * away) - 1)
-    else:
-        for i in range(len(cells)):
-            cells[i] += share if abs(near[i] - mu) <= sigma else -share
-    for i in range(len(cells) if is_last else 0):
-        cells[i] = clamp(cells[i], 0.0, 1.0)
-
-
-add_growth = Kernel(in_float32(_add_growth))  # type: ignore[arg-type]
-
-
-def growth_curve(shape: str, mu: float, sigma: float, near: Array) -> Array:
-    """For a plot."""
-    growth = np.zeros(len(near))
-    _add_growth(near, GROWTHS.index(shape), mu, sigma, 1, growth, False)
-    return growth
+        ring, within = np.divmod(len(self.heights) * places, 1)
+        return np.asarray(np.take(self.heights, ring.astype(int), mode="clip") * self.core(within))

@@ -1,4 +1,4 @@
-"""Decides how many threads step the tiles, by trying. On a busy machine one is best, since each waits for the rest."""
+"""Decides how many threads step a world, by trying. On a busy machine one is best, since each waits for the rest."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ LONGEST_WAIT, LONGEST_RUN = 512, 64
 class ThreadCount:
     _threads: int = 1
     _seconds_alone: float = 0
-    """For one visit to a tile."""
+    """For one visit to a tile or a cell."""
     _slices: int = 0
     _loss: float = 0
     _wait: int = 0

@@ -1,0 +1,210 @@
+"""The graph of operations that a formula stands for. Equal parts are one node, so each is worked out once."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, TypeAlias
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+Operand: TypeAlias = "Node | float"
+
+
+class Varies(IntEnum):
+    NEVER = 0
+    WITH_PARAMETERS = 1
+    WITH_TIME = 2
+    BY_CELL = 3
+
+
+LEAVES = {
+    "number": Varies.NEVER,
+    "parameter": Varies.WITH_PARAMETERS,
+    "side": Varies.WITH_PARAMETERS,
+    "time": Varies.WITH_TIME,
+    **dict.fromkeys(("now", "past", "diversity", "ring", "column", "row", "chance"), Varies.BY_CELL),
+}
+TESTS = {"<": np.less, "<=": np.less_equal, "==": np.equal, "!=": np.not_equal}
+LOGIC = {"and": np.logical_and, "or": np.logical_or, "not": np.logical_not}
+"""These give 0 or 1, as the tests do."""
+OPERATIONS: dict[str, Callable[..., Any]] = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": np.multiply,
+    "/": np.divide,
+    "negative": np.negative,
+    "choose": np.where,
+    "min": np.fmin,
+    "max": np.fmax,
+    "abs": np.abs,
+    "sqrt": np.sqrt,
+    "copysign": np.copysign,
+    "pow": np.power,
+    "floor": np.floor,
+    "ceil": np.ceil,
+    "trunc": np.trunc,
+    "round": np.rint,
+    "exp": np.exp,
+    "log": np.log,
+    "sin": np.sin,
+    "cos": np.cos,
+    "tanh": np.tanh,
+    "atan2": np.arctan2,
+    **TESTS,
+    **LOGIC,
+}
+_made: WeakValueDictionary[object, "Node"] = WeakValueDictionary()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Node:
+    """Make one with `leaf` or `apply`. The operators do that too."""
+
+    operation: str
+    inputs: tuple["Node", ...]
+    value: Any
+    """Of a leaf: its number, its parameter's name, its variable's place, and so on."""
+    offset: tuple[int, int]
+    """The cell that a leaf is read at, as steps right and down."""
+    varies: Varies
+
+    @property
+    def is_truth(self) -> bool:
+        return self.operation in TESTS or self.operation in LOGIC
+
+    def is_number(self, number: float) -> bool:
+        return self.operation == "number" and self.value == number
+
+    def at(self, right: int, down: int) -> "Node":
+        """Its value at another cell."""
+
+        def moved(node: Node) -> Node:
+            x, y = node.offset
+            return leaf(node.operation, node.value, (x + right, y + down)) if node.varies is Varies.BY_CELL else node
+
+        return rebuilt([self], moved)[0] if right or down else self
+
+    def __add__(self, other: Operand) -> "Node":
+        return apply("+", self, other)
+
+    def __radd__(self, other: float) -> "Node":
+        return apply("+", other, self)
+
+    def __sub__(self, other: Operand) -> "Node":
+        return apply("-", self, other)
+
+    def __rsub__(self, other: float) -> "Node":
+        return apply("-", other, self)
+
+    def __mul__(self, other: Operand) -> "Node":
+        return apply("*", self, other)
+
+    def __rmul__(self, other: float) -> "Node":
+        return apply("*", other, self)
+
+    def __truediv__(self, other: Operand) -> "Node":
+        return apply("/", self, other)
+
+    def __rtruediv__(self, other: float) -> "Node":
+        return apply("/", other, self)
+
+    def __neg__(self) -> "Node":
+        return apply("negative", self)
+
+    def __abs__(self) -> "Node":
+        return apply("abs", self)
+
+    def __lt__(self, other: Operand) -> "Node":
+        return apply("<", self, other)
+
+    def __le__(self, other: Operand) -> "Node":
+        return apply("<=", self, other)
+
+    def __gt__(self, other: Operand) -> "Node":
+        return apply("<", other, self)
+
+    def __ge__(self, other: Operand) -> "Node":
+        return apply("<=", other, self)
+
+    def choose(self, yes: Operand, no: Operand) -> "Node":
+        return apply("choose", self, yes, no)
+
+
+def _node(operation: str, inputs: tuple[Node, ...], value: Any, offset: tuple[int, int], varies: Varies) -> Node:
+    key = (operation, inputs, value.hex() if operation == "number" else value, offset)
+    if (node := _made.get(key)) is None:
+        node = _made[key] = Node(operation, inputs, value, offset, varies)
+    return node
+
+
+def leaf(kind: str, value: Any = None, offset: tuple[int, int] = (0, 0)) -> Node:
+    return _node(kind, (), value, offset, LEAVES[kind])
+
+
+def number(value: Operand) -> Node:
+    return value if isinstance(value, Node) else leaf("number", float(value))
+
+
+def apply(operation: str, *operands: Operand) -> Node:
+    inputs = tuple(map(number, operands))
+    varies = max(each.varies for each in inputs)
+    if varies is Varies.NEVER and operation in OPERATIONS:
+        with np.errstate(all="ignore"):
+            return number(float(OPERATIONS[operation](*(each.value for each in inputs))))
+    return _simpler(operation, *inputs) or _node(operation, inputs, None, (0, 0), varies)
+
+
+def _simpler(operation: str, a: Node, b: Node | None = None, c: Node | None = None) -> Node | None:
+    if b is None:
+        return None
+    if operation == "choose" and a.varies is Varies.NEVER:
+        return b if a.value else c
+    if (operation in ("+", "-") and b.is_number(0)) or (operation in ("*", "/") and b.is_number(1)):
+        return a
+    if (operation == "+" and a.is_number(0)) or (operation == "*" and a.is_number(1)):
+        return b
+    if operation == "/" and b.varies is Varies.NEVER and abs(math.frexp(b.value)[0]) == 0.5:
+        return apply("*", a, 1 / b.value)  # A power of two, so this is exact.
+    if operation == "*" and a.varies is Varies.BY_CELL and b.varies < Varies.BY_CELL:
+        return b * a
+    if operation == "*" and b.operation == "*" and max(a.varies, b.inputs[0].varies) < Varies.BY_CELL == b.varies:
+        return a * b.inputs[0] * b.inputs[1]  # Factors that are the same for every cell are multiplied only once.
+    return None
+
+
+def walk(roots: Iterable[Node], stops: Callable[[Node], bool] = lambda node: False) -> list[Node]:
+    """Each node after its inputs. Those of a node where it `stops` are left out."""
+    found: dict[Node, None] = {}
+    waiting = [(root, False) for root in roots][::-1]
+    while waiting:
+        node, is_ready = waiting.pop()
+        if is_ready or not node.inputs or stops(node):
+            found[node] = None
+        elif node not in found:
+            waiting += [(node, True), *((each, False) for each in reversed(node.inputs))]
+    return list(found)
+
+
+def rebuilt(
+    roots: Iterable[Node], change: Callable[[Node], Node], stops: Callable[[Node], bool] = lambda node: False
+) -> list[Node]:
+    """With each leaf changed, and each node where it `stops`."""
+    new: dict[Node, Node] = {}
+    for node in walk(roots := list(roots), stops):
+        is_end = not node.inputs or stops(node)
+        new[node] = change(node) if is_end else apply(node.operation, *(new[each] for each in node.inputs))
+    return [new[root] for root in roots]
+
+
+def evaluated(roots: Iterable[Node], leaves: Mapping[str, Callable[[Node], Any]]) -> list[Any]:
+    """By numpy, for what is worked out only once. `leaves` gives the value of each kind of leaf."""
+    values: dict[Node, Any] = {}
+    with np.errstate(all="ignore"):
+        for node in walk(roots := list(roots)):
+            if node.inputs:
+                values[node] = 1.0 * OPERATIONS[node.operation](*(values[each] for each in node.inputs))
+            else:
+                values[node] = node.value if node.operation == "number" else leaves[node.operation](node)
+    return [values[root] for root in roots]

@@ -1,0 +1,194 @@
+"""A continuous rule that is a formula: one that was typed, or one that is built in."""
+
+import math
+import textwrap
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+from tca.errors import RuleError, TcaError, printable
+from tca.sim.arrays import Random
+from tca.sim.continuous.formulas.expressions import LARGEST
+from tca.sim.continuous.formulas.formula import GIVEN, Formula
+from tca.sim.continuous.formulas.nodes import walk
+from tca.sim.continuous.formulas.stepper import FormulaStepper, start_cells
+from tca.sim.continuous.rule import FieldRule
+from tca.sim.continuous.shared_parameters import intensity
+from tca.sim.continuous.starts import OWN_START, STARTS
+from tca.sim.continuous.world import Field
+from tca.sim.parameters import Choice, Flag, Parameter, Parameters, Real, Settings, defaults, parse_all
+from tca.sim.recipe import Recipe
+from tca.sim.rule import Rule
+
+USUAL_LOOK = {"palette": "lagoon", "pace": 150}
+SCALES = {
+    "dt": "The time that one step stands for. If the world blows up, lower it",
+    "dx": "The distance between cells",
+    "max_intensity": "The size of starts, dings and generators",
+}
+
+
+@dataclass(frozen=True)
+class Coefficient(Real):
+    """A parameter that a formula gives a number. It may be any other, and a notch moves its second digit."""
+
+    def describe(self) -> str:
+        return "any number" if self.low < 0 else "a number above 0"
+
+    def nudge(self, value: float, clicks: int) -> Any:
+        notch = 10 ** (math.floor(math.log10(abs(self.default or 0.1))) - 1)
+        moved = float(f"{value + clicks * notch:.12g}")
+        return (
+            0.0 if abs(moved) < notch / 1000 and self.low < 0 else self.limit(moved if moved > self.low else value / 2)
+        )
+
+
+def spelled_number(value: float) -> str:
+    return repr(float(value)).removesuffix(".0")
+
+
+@dataclass(eq=False, repr=False)
+class FormulaRule(FieldRule):
+    stepper: FormulaStepper
+    is_built_in: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.formula = self.stepper.formula
+        self.is_clamped = GIVEN["max_intensity"] in walk(self.formula.limits.get(self.channels[0], ()))
+        if self.formula.starts and not self.is_built_in:
+            usual = self.world_parameters["start"]
+            start = Choice(self.start, (OWN_START, *STARTS), restarts=True, help=usual.help)
+            self.world_parameters = {**self.world_parameters, "start": start}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, FormulaRule) and (self.name, self.formula.text) == (other.name, other.formula.text)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    @property
+    def title(self) -> str:
+        return super().title if self.is_built_in else "Formula"
+
+    def data(self) -> dict[str, Any]:
+        return super().data() | ({} if self.is_built_in else {"formula": self.formula.text})
+
+    def carries_on(self, other: Rule) -> bool:
+        """While a formula is edited, variables come and go."""
+        is_edit = isinstance(other, FormulaRule) and not (self.is_built_in and other.is_built_in)
+        return other.ndim == self.ndim if is_edit else super().carries_on(other)
+
+    def start_others(self, field: Field, first_variable: int) -> None:
+        start_cells(self.formula, field, first_variable)
+
+    def equations(self, values: Settings) -> str:
+        text = self.formula.text
+        for name, given in reversed(self.formula.parameters.items()):
+            start, end = given.span
+            text = text if values[name] == given.number else text[:start] + spelled_number(values[name]) + text[end:]
+        used = {token.text for each in self.formula.definitions for token in each.body}
+        lines = []
+        for name, parameter in self.own_parameters.items():
+            is_idle = name in SCALES and values[name] == 1 and name not in used
+            if name == "dx" and isinstance(self.own_parameters.get("stable_dx"), Flag) and values["stable_dx"]:
+                lines.append("dx = dx_ratio*dt")
+            elif (
+                name not in (*self.formula.parameters, "stable_dx")
+                and not is_idle
+                and (name in used or parameter.when(values))
+            ):
+                comment = f"  # {parameter.help}" if parameter.help else ""
+                lines.append(f"{name} = {spelled_number(values[name])}{comment}")
+        return "\n".join([text.rstrip(), *([""] if self.is_built_in else []), *lines]) if lines else text
+
+    def mutant(self, recipe: Recipe, rng: Random, strength: float) -> Recipe:
+        from tca.sim.continuous.formulas.mutation import with_a_term_changed
+
+        return with_a_term_changed(recipe, rng, strength) if strength else recipe
+
+
+def _rule(
+    name: str, description: str, formula: Formula, parameters: Parameters, border: int = 1, **options: Any
+) -> FormulaRule:
+    options.setdefault("reversible", any(node.operation == "past" for node in formula.leaves))
+    options.setdefault("has_velocity", len(formula.variables) > 1 and "max_velocity" in parameters)
+    stepper = FormulaStepper(formula, border)
+    return FormulaRule(name, description, formula.ndim, stepper, formula.variables, parameters, **options)
+
+
+def built_in(name: str, description: str, text: str, /, **keywords: Any) -> FormulaRule:
+    """A keyword whose value is a parameter declares one, with a range of its own. The rest are `FieldRule`'s."""
+    parameters = {key: value for key, value in keywords.items() if isinstance(value, Parameter)}
+    parameters.setdefault("max_intensity", intensity(1))
+    options = {key: value for key, value in keywords.items() if key not in parameters}
+    lines = [line.strip() for line in textwrap.dedent(text).strip().splitlines()]
+    return _rule(name, description, Formula("\n".join(lines), parameters), parameters, is_built_in=True, **options)
+
+
+def _parameters(formula: Formula) -> Parameters:
+    def names_in(nodes: Any) -> set[str]:
+        return {node.value for node in walk(nodes) if node.operation == "parameter"}
+
+    rings = (node.value for node in formula.leaves if node.operation == "ring")
+    running = names_in(
+        [*formula.updates, *(size for ring in rings for size in (ring.inner, ring.outer, *ring.heights))]
+    )
+    only_starting = names_in(node for _, node in formula.starts) - running - SCALES.keys()
+    given = {name: (each.number, each.comment) for name, each in formula.parameters.items()}
+    given |= {
+        name: (1.0, "") for name in ("dt", "max_intensity") if name not in given and (name != "dt" or name in running)
+    }
+    return {
+        name: Coefficient(
+            value,
+            1e-12 if name in SCALES else -LARGEST,
+            LARGEST,
+            help=printable(comment[:200]).rstrip(".") or SCALES.get(name, ""),
+            steady=name in SCALES or name in only_starting,
+            restarts=name in only_starting,
+        )
+        for name, (value, comment) in given.items()
+    }
+
+
+@lru_cache(maxsize=64)
+def typed_rule(text: str) -> FormulaRule:
+    """A comment on its first line describes it."""
+    try:
+        formula = Formula(text)
+    except RuleError as error:
+        raise error.about(text) from None
+    first = text.lstrip().splitlines()[0]
+    description = printable(first.lstrip("# ")[:300]) if first.startswith("#") else "A formula. In the lab, e edits it."
+    start = OWN_START if any(variable == 0 for variable, _ in formula.starts) else "fourier"
+    look = USUAL_LOOK if formula.ndim == 2 else {"palette": "lagoon"}
+    return _rule(formula.one_line, description, formula, _parameters(formula), start=start, look=look, lively=False)
+
+
+def with_formula(recipe: Recipe, text: str) -> Recipe:
+    """The same world under an edited formula. If only its numbers have changed, the rule stays."""
+    rule = typed_rule(text)
+    numbers = {name: rule.own_parameters[name].default for name in rule.own_parameters}
+    old = recipe.rule
+    if old.is_built_in and isinstance(old, FormulaRule):
+        before = typed_rule(old.equations(recipe.values))
+        if before.formula.structure == rule.formula.structure:
+            changes = {
+                name: numbers[name] for name, each in before.own_parameters.items() if numbers[name] != each.default
+            }
+            with suppress(TcaError):  # A number may be outside the range that the built-in rule allows.
+                return recipe.with_values(
+                    parse_all(old.own_parameters, {k: spelled_number(v) for k, v in changes.items()})
+                )
+    kept = {
+        name: recipe.values[name]
+        for name, parameter in rule.world_parameters.items()
+        if name in recipe.values and parameter.may_keep(recipe.values[name])
+    }
+    if rule.start == OWN_START and old.parameters["start"].default != OWN_START:
+        kept["start"] = OWN_START
+    name = recipe.title if old.is_built_in or recipe.name else ""
+    origin = recipe.origin if old.carries_on(rule) else None
+    return replace(recipe, rule=rule, values=defaults(rule.parameters) | kept, name=name, origin=origin, usual={})

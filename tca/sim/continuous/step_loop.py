@@ -1,0 +1,216 @@
+"""The machine code that takes a field through its steps: edges, generators and history, round a rule's own sweep.
+
+A sweep works out some rows of the next level. It is given the job, the first cell of the present, past and next
+levels, the step, and its first and last row. It returns 1 if a cell has blown up, and otherwise 0.
+"""
+
+import ctypes
+import platform
+from collections.abc import Callable
+from functools import cache
+from typing import Generic, NamedTuple, TypeVar
+
+from tca.sim.jit.assembly import Function, Value
+from tca.sim.jit.machine import MachineCode
+
+T = TypeVar("T")
+SWEEP = ("i64*", "float*", "float*", "float*", "i64", "i64", "i64")
+LANES = 8
+TICKETS, BANDS_DONE, STEPS_DONE, BLOWN = range(4)
+"""The counters that threads share."""
+TIME, DT, GRAIN = range(3)
+"""The job's scalars."""
+FLUSH_TO_ZERO = 0x8040
+
+
+class Job(NamedTuple, Generic[T]):
+    """Whole numbers, some of which are the addresses of arrays. Places in a level are counted in floats."""
+
+    sweep: T
+    width: T
+    height: T
+    stride: T
+    plane: T
+    channels: T
+    first_cell: T
+    seed: T
+    zeros: T
+    zero_count: T
+    ghosts: T
+    """Pairs of a place to fill and the place to copy it from. So is `border`."""
+    ghost_count: T
+    border: T
+    border_count: T
+    driven: T
+    driven_count: T
+    history_rows: T
+    levels: T
+    now: T
+    generation: T
+    steps: T
+    band_rows: T
+    drives: T
+    """For each step, a float for each place that is `driven`."""
+    numbers: T
+    numbers_stride: T
+    """The floats that the sweep needs, and how far on they are at each step."""
+    inputs: T
+    """The addresses of more planes for the sweep to read. These have no ghosts."""
+    history: T
+    scalars: T
+    counters: T
+
+
+POINTERS = {
+    **dict.fromkeys(("zeros", "ghosts", "border", "driven", "inputs", "counters"), "i64*"),
+    **dict.fromkeys(("levels", "drives", "numbers", "history"), "float*"),
+    "scalars": "double*",
+}
+
+
+def job_at(address: Value) -> Job[Value]:
+    fields = ((address[place], POINTERS.get(name)) for place, name in enumerate(Job._fields))
+    return Job(*(value.cast("inttoptr", type) if type else value for value, type in fields))
+
+
+class _Loop:
+    def __init__(self, code: Function) -> None:
+        self.code = code
+        self.job = job_at(code.arguments[0])
+
+    def level(self, step: Value, ahead: int = 0) -> Value:
+        job = self.job
+        return job.levels.at((job.now + step + ahead) % 3 * job.plane * job.channels)
+
+    def _copy(self, pairs: Value, count: Value, source: Value, target: Value) -> None:
+        for pair in self.code.range(0, count * 2, 2):
+            target[pairs[pair]] = source[pairs[pair + 1]]
+
+    def _along_the_row(self, work: Callable[[Value, int], None]) -> None:
+        """`work` is given a column, and how many cells to do from there."""
+        whole = self.job.width // LANES * LANES
+        for x in self.code.range(0, whole, LANES):
+            work(x, LANES)
+        for x in self.code.range(whole, self.job.width):
+            work(x, 1)
+
+    def prepare(self, step: Value) -> None:
+        job = self.job
+        now = self.level(step)
+        for place in self.code.range(0, job.zero_count):  # A start or a file may have left values on the border.
+            now[job.zeros[place]] = self.code.constant("float", 0)
+        self._copy(job.ghosts, job.ghost_count, now, now)
+
+    def sweep(self, step: Value, first: Value, last: Value) -> Value:
+        levels = (self.level(step, ahead).at(self.job.first_cell) for ahead in (0, 2, 1))
+        return self.code.call_address(self.job.sweep, self.code.arguments[0], *levels, step, first, last)
+
+    def finish(self, step: Value) -> None:
+        code, job = self.code, self.job
+        now, new = self.level(step), self.level(step, 1)
+        with code.when(job.scalars[GRAIN].compare("fcmp ogt", 1e-5)):
+            self._coarsen(new.at(job.first_cell))
+        self._copy(job.border, job.border_count, now, new)
+        for place in code.range(0, job.driven_count):
+            new[job.driven[place]] = job.drives[step * job.driven_count + place]
+        with code.when(job.history_rows > 0):
+            self._record(step, now.at(job.first_cell), new.at(job.first_cell))
+        job.scalars[TIME] = job.scalars[TIME].apply("fadd", job.scalars[DT])
+
+    def _coarsen(self, new: Value) -> None:
+        code, job = self.code, self.job
+        grain = job.scalars[GRAIN]
+        for channel in code.range(0, job.channels.at_most(code.constant("i64", 2))):
+            for x in code.range(0, job.width):
+                cell = new.at(channel * job.plane + x)
+                # The margin keeps a value that is already a multiple from slipping a grain on rounding.
+                grains = cell.load().cast("fpext", "double").apply("fdiv", grain).apply("fmul", 1 + 2e-7)
+                cell.store(code.call("double", "llvm.trunc.f64", grains).apply("fmul", grain).cast("fptrunc", "float"))
+
+    def _record(self, step: Value, now: Value, new: Value) -> None:
+        """The first channel, and the second. With no second, it records how fast the first is changing."""
+        code, job = self.code, self.job
+        first = job.history.at((job.generation + step + 1) % job.history_rows * job.width)
+        second = first.at(job.history_rows * job.width)
+        per_time = code.constant("double", 1).apply("fdiv", job.scalars[DT]).cast("fptrunc", "float")
+
+        def both(x: Value, lanes: int) -> None:
+            first.at(x).store(new.at(x).load(lanes))
+            second.at(x).store(new.at(job.plane + x).load(lanes))
+
+        def with_rate(x: Value, lanes: int) -> None:
+            first.at(x).store(cells := new.at(x).load(lanes))
+            second.at(x).store(cells.apply("fsub", now.at(x).load(lanes)).apply("fmul", per_time.spread(lanes)))
+
+        with code.when(job.channels > 1):
+            self._along_the_row(both)
+        with code.when(job.channels < 2):
+            self._along_the_row(with_rate)
+
+    def alone(self) -> None:
+        code, job = self.code, self.job
+        done, blown = job.counters.at(STEPS_DONE), job.counters.at(BLOWN)
+        with code.repeat_while(lambda: (done.load() < job.steps).apply("and", blown.load() < 1)):
+            self.prepare(step := done.load())
+            blown.store(self.sweep(step, code.constant("i64", 0), job.height))
+            with code.when(blown.load() < 1):
+                self.finish(step)
+                done.store(step + 1)
+
+    def shared(self) -> None:
+        """Each thread takes the next ticket, which is for one band of rows in one step, and waits for that step.
+
+        Whoever ends a step's last band finishes the step. So a thread that never starts holds up no other.
+        """
+        code, job = self.code, self.job
+        tickets, bands_done, done, blown = map(job.counters.at, (TICKETS, BANDS_DONE, STEPS_DONE, BLOWN))
+        bands = (job.height + job.band_rows - 1) // job.band_rows
+
+        def is_before(step: Value) -> Value:
+            return (done.atomic_load() < step.at_most(job.steps)).apply("and", blown.atomic_load() < 2)
+
+        with code.repeat_while(lambda: is_before(job.steps)):
+            ticket = tickets.atomic("add", 1)
+            step, first = ticket // bands, ticket % bands * job.band_rows
+            with code.repeat_while(lambda: is_before(step)):
+                pass
+            with code.when((step < job.steps).apply("and", blown.atomic_load() < 2)):
+                blown.atomic("or", self.sweep(step, first, (first + job.band_rows).at_most(job.height)))
+                is_last = (bands_done.atomic("add", 1) + 1).equals((step + 1) * bands)
+                # 1 means that a band has blown up. Doubling that says that no thread is sweeping any more.
+                with code.when(is_last), code.when(blown.atomic("add", blown.atomic_load()) < 1):
+                    self.finish(step)
+                    with code.when(step + 1 < job.steps):
+                        self.prepare(step + 1)
+                    done.atomic("add", 1)
+
+
+def _flushing_tiny_numbers(code: Function, work: Callable[[], None]) -> None:
+    """Intel's processors are a hundred times slower with the numbers under 10⁻³⁸, unless told to take them for 0."""
+    if platform.machine() != "x86_64":
+        return work()
+    mode = code.variable(code.constant("i32", 0))
+    code.call("void", "llvm.x86.sse.stmxcsr", mode.cast("bitcast", "i8*"))
+    flushing = code.variable(mode.load().apply("or", FLUSH_TO_ZERO))
+    code.call("void", "llvm.x86.sse.ldmxcsr", flushing.cast("bitcast", "i8*"))
+    work()
+    code.call("void", "llvm.x86.sse.ldmxcsr", mode.cast("bitcast", "i8*"))
+    return None
+
+
+def source_of(is_shared: bool) -> str:
+    code = Function("advance", "i64*")
+    loop = _Loop(code)
+    _flushing_tiny_numbers(code, loop.shared if is_shared else loop.alone)
+    return str(code.finish(code.constant("i64", 0)))
+
+
+@cache
+def _compiled(is_shared: bool) -> tuple[MachineCode, Callable[[bytes], int]]:
+    compiled = MachineCode(source_of(is_shared), "advance")
+    return compiled, ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)(compiled.address)
+
+
+def run(job: bytes, is_shared: bool) -> None:
+    """It releases the GIL. For a shared job, the first step must have been prepared."""
+    _compiled(is_shared)[1](job)

@@ -1,0 +1,178 @@
+"""Steps a field by the machine code of `step_loop.py`. Formulas and Python rules differ only in their sweeps."""
+
+import struct
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from time import monotonic, thread_time
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tca.sim.arrays import Array
+from tca.sim.continuous import step_loop
+from tca.sim.continuous.convolution import Ring, means
+from tca.sim.continuous.step_loop import STEPS_DONE, TIME, Job
+from tca.sim.continuous.world import Field
+from tca.sim.edges import EDGE
+from tca.sim.generators import GENERATORS, X, Y, swings
+from tca.sim.jit.thread_count import ThreadCount, start_helpers
+from tca.sim.parameters import Parameters, Real
+
+GRAIN = Real(0, 0, 10, log=True, help="Round values toward zero to multiples of this")
+MOST_STEPS, MOST_UPDATES = 4096, 2**23
+"""In one call of the machine code. The threads are chosen again after each."""
+CELL_SECONDS, RING_SECONDS = 4e-10, 5e-9
+"""About what one channel of a cell takes, and one ring."""
+BLOCK_ROWS = 4
+"""A sweep does up to so many rows at once."""
+NOTHING = np.zeros(0, np.float32)
+PACKED = struct.Struct(f"{len(Job._fields)}q")
+
+
+class Sweep(NamedTuple):
+    """A rule's compiled code for one field, and what that code reads."""
+
+    address: int
+    owner: object
+    """The address is valid for as long as this lives."""
+    numbers: Array | Callable[[Array], Array]
+    """Floats. If they depend on the time, this gives a row of them for each of some times."""
+    rings: tuple[Ring, ...] = ()
+    radii: tuple[float, ...] = ()
+    may_be_shared: bool = True
+
+
+def address_of(array: Array) -> int:
+    return int(array.ctypes.data) if array.size else 0
+
+
+def _frame(height: int, width: int, rows: int, columns: int) -> tuple[Array, Array]:
+    """The y and the x of each cell that is within so many rows or columns of a side."""
+    y, x = np.arange(height), np.arange(width)
+    is_end, is_side = (y < rows) | (y >= height - rows), (x < columns) | (x >= width - columns)
+    parts = [np.meshgrid(*axes, indexing="ij") for axes in ((y[is_end], x), (y[~is_end], x[is_side]))]
+    return np.concatenate([part[0].ravel() for part in parts]), np.concatenate([part[1].ravel() for part in parts])
+
+
+@lru_cache(maxsize=32)
+def _edge_tables(shape: tuple[int, ...], ghosts: tuple[int, int], border: tuple[int, int], edge: str) -> list[Array]:
+    """For a level of this shape: the places to zero, and those to copy to and from for the ghosts and the border."""
+    (channels, *padded), (rows, columns) = shape, ghosts
+    sides = padded[0] - 2 * rows, padded[1] - 2 * columns
+
+    def places(y: Array, x: Array) -> Array:
+        return np.asarray(np.arange(channels)[:, None] * padded[0] * padded[1] + (y + rows) * padded[1] + x + columns)
+
+    def pairs(targets: Sequence[Array], sources: Sequence[Array]) -> Array:
+        inside = (
+            at % side if edge == "wrap" else at.clip(0, side - 1) for at, side in zip(sources, sides, strict=True)
+        )
+        return np.stack([places(*targets).ravel(), places(*inside).ravel()], axis=1)
+
+    outside = [at - margin for at, margin in zip(_frame(padded[0], padded[1], rows, columns), ghosts, strict=True)]
+    rim = _frame(*sides, *((0, 0) if edge in ("wrap", "free") else border))
+    inward = [at + (at < depth) - (at >= side - depth) for at, side, depth in zip(rim, sides, border, strict=True)]
+    zeros = places(*rim)[0, : None if edge == "zero" else 0].copy()
+    return [zeros, pairs(outside, outside), pairs(rim, inward if edge == "absorb" else rim)]
+
+
+class Plan:
+    """All that stays the same until a field is retuned. Copies of the field share it."""
+
+    def __init__(self, field: Field, stepper: "SweepingStepper") -> None:
+        self.sweep = stepper.sweep_for(field)
+        self.threads = ThreadCount()
+        channels, rows, stride = field.levels.shape[1:]
+        height, width = field.present.shape[1:]
+        self.cells = height * width
+        self.step_seconds = self.cells * (channels * CELL_SECONDS + len(self.sweep.rings) * RING_SECONDS)
+        first_cell = stepper.ghosts[0] * stride + stepper.ghosts[1]
+        self.zeros, self.ghosts, border = _edge_tables(
+            field.levels.shape[1:], stepper.ghosts, stepper.border, field.recipe.values.get("edge", "wrap")
+        )
+        driven = first_cell + (field.generators[:, Y] * stride + field.generators[:, X]).astype(np.int64)
+        # A generator also holds its cell's velocity at 0.
+        self.driven = np.concatenate([driven, driven + rows * stride]) if field.rule.has_velocity else driven
+        self._tables = (self.zeros, self.ghosts, border, self.driven)
+        seed = (field.recipe.seed + 2**63) % 2**64 - 2**63
+        self.fixed = (
+            *(self.sweep.address, width, height, stride, rows * stride, channels, first_cell, seed),
+            *(number for table in self._tables for number in (address_of(table), len(table))),
+            field.history.shape[1],
+        )
+        """The first fields of a `Job`."""
+
+
+class SweepingStepper(ABC):
+    def __init__(self, ndim: int, ghosts: tuple[int, int], border: int = 1) -> None:
+        """`border` is how many cells at each end of a row an edge governs."""
+        self.ghosts = ghosts
+        self.border = (ndim - 1, border)
+        self.parameters: Parameters = {"edge": EDGE, **GENERATORS, **({"grain": GRAIN} if ndim == 1 else {})}
+
+    @abstractmethod
+    def sweep_for(self, field: Field) -> Sweep: ...
+
+    def advance(self, field: Field, steps: int) -> None:
+        plan = field.plan = field.plan or Plan(field, self)
+        past = field.levels[field.now - 1].reshape(-1)
+        past[plan.ghosts[:, 0]] = past[plan.ghosts[:, 1]]
+        while steps:
+            batch = 1 if plan.sweep.rings else min(steps, MOST_STEPS, 1 + MOST_UPDATES // plan.cells)
+            threads = plan.threads.threads(plan.step_seconds) if plan.sweep.may_be_shared else 1
+            started, own_started = monotonic(), thread_time()
+            if _run(field, plan, batch, threads) < batch:
+                raise field.blown_up()
+            plan.threads.note(threads, batch, monotonic() - started, thread_time() - own_started)
+            steps -= batch
+
+
+def _accumulated(first: Any, each: Any, steps: int) -> Array:
+    """Added one at a time, so that the result does not depend on how the steps are split."""
+    terms = np.empty((steps + 1, *np.shape(first)))
+    terms[0], terms[1:] = first, each
+    return np.add.accumulate(terms)
+
+
+def inputs_of(field: Field, rings: tuple[Ring, ...], radii: tuple[float, ...], threads: int = 1) -> list[Array]:
+    """The planes that a sweep can read beside the levels: three of diversity, and then the mean of each ring."""
+    wraps = field.recipe.values.get("edge", "wrap") == "wrap"
+    return [*field.diversity, *(means(field.present, rings, radii, wraps, threads) if rings else ())]
+
+
+def _run(field: Field, plan: Plan, steps: int, threads: int) -> int:
+    """Returns how many steps were taken before any cell blew up."""
+    sweep = plan.sweep
+    values = field.recipe.values
+    numbers = sweep.numbers(_accumulated(field.time, field.dt, steps)) if callable(sweep.numbers) else sweep.numbers
+    drives = clocks = NOTHING
+    if len(plan.driven):
+        clocks = _accumulated(field.clocks, values.get("dt", 0.1), steps)
+        drives = np.zeros((steps, len(plan.driven)), np.float32)
+        scale = np.float32(values["max_intensity"]) * field.rule.ndim / 2
+        drives[:, : len(field.clocks)] = swings(field.generators, clocks[1:]) * scale
+    if threads > 1 or sweep.rings:
+        now = field.levels[field.now].reshape(-1)
+        now[plan.zeros] = 0
+        now[plan.ghosts[:, 0]] = now[plan.ghosts[:, 1]]
+    planes = inputs_of(field, sweep.rings, sweep.radii, threads)
+    inputs = np.array([address_of(plane) for plane in planes])
+    scalars = np.array([field.time, field.dt, values.get("grain", 0)], float)
+    counters = np.zeros(4, np.int64)
+    band_rows = BLOCK_ROWS * (1 + field.present.shape[1] // (8 * threads * BLOCK_ROWS))
+    job = PACKED.pack(
+        *plan.fixed,
+        *(address_of(field.levels), field.now, field.generation, steps, band_rows),
+        *(address_of(drives), address_of(numbers), numbers.shape[1] if numbers.ndim > 1 else 0),
+        *map(address_of, (inputs, field.history, scalars, counters)),
+    )
+    if threads > 1:  # A helper that starts late still reads the counters, so it must keep them alive.
+        start_helpers(partial(lambda kept: step_loop.run(job, True), counters), threads - 1)
+    step_loop.run(job, threads > 1)
+    done = int(counters[STEPS_DONE])
+    field.time = float(scalars[TIME])
+    field.clocks = clocks[done] if len(plan.driven) else field.clocks
+    field.now = (field.now + done) % 3
+    field.generation += done
+    return done
