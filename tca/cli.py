@@ -83,6 +83,10 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     arguments = sys.argv[1:] if arguments is None else arguments
     if arguments and arguments[0] in ("info", "preview"):
         gc.set_threshold(100_000)  # These end quickly, and importing makes almost no garbage.
+    if arguments and arguments[0] in ("run", "identify", "census", "hunt"):
+        from tca.commands.shared.warm_up import say_when_compiling
+
+        say_when_compiling()
     status = run(arguments)
     remove_drafts()
     # Leave at once: a simulation thread may be compiling, and then cannot be stopped safely.

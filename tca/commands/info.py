@@ -63,7 +63,13 @@ def _facts(whole: Document, file: str, pane: int | None) -> dict[str, Any]:
     pattern = recipe.origin if isinstance(recipe.origin, SavedPattern) else None
     with located(file):
         world = recipe.create()
+    command = None
+    if not recipe.without_resumed_cells.origin:
+        from tca.files.sharing import command_for
+
+        command = command_for(recipe)
     extras = {
+        "command": command,
         "panes": panes if panes > 1 else None,
         "parameters": None if pattern else dict(recipe.values),
         "position": pattern and list(pattern.cells.bounds.origin),

@@ -24,6 +24,7 @@ from tca.commands.shared.options import (
     need_terminal,
     open_options_of,
 )
+from tca.commands.shared.warm_up import never_wait_for_the_encoder
 from tca.errors import TcaError, excerpt, located, printable
 from tca.experiment.experiment import PANE_COUNTS, Experiment
 from tca.experiment.history import History
@@ -191,6 +192,7 @@ def open_lab(
     # The interface must get the GIL back quickly from simulation threads and from the compiler.
     sys.setswitchinterval(0.001)
     limit_compiler_memory()
+    never_wait_for_the_encoder()
     try:
         app.run()
     finally:

@@ -31,6 +31,7 @@ def _row(name: str, text: str, indent: int) -> None:
 
 def _listing() -> dict[str, list[dict[str, Any]]]:
     resolver = UserResolver()
+    profile = Profile.load()
     for fault in resolver.load_folder():
         print("tca:", fault, file=sys.stderr)
     return {
@@ -48,7 +49,10 @@ def _listing() -> dict[str, list[dict[str, Any]]]:
             for name, preset in catalog.presets().items()
         ],
         "notations": [{"name": example, "description": about} for example, about in EXAMPLES.items()],
-        "kept": [{"name": name, "description": rule} for name, rule in Profile.load()["rules"].items()],
+        "kept": [
+            {"name": name, "description": " ".join(profile.spelling_of(name).split())[:200]}
+            for name in profile["rules"]
+        ],
         "patterns": [{"name": name, "description": "A built-in pattern; use it as a FILE."} for name in library()],
     }
 
@@ -65,15 +69,21 @@ def _explain(recipe: Recipe, as_json: bool) -> None:
     settings = settings_of(recipe)
     preset = catalog.presets().get(slug(recipe.name))
     about = preset.description if preset else rule.description
+    equations = rule.equations(recipe.values)
     if as_json:
         declared = [_declaration(name, p, settings[name]) for name, p in parameters_of(rule).items()]
         facts = {"name": preset.name if preset else rule.name, "rule": rule.name, "ndim": rule.ndim}
+        facts |= {"formula": equations} if equations else {}
         facts |= {"expanded": rule.expanded} if rule.expanded else {}
         print(json.dumps(facts | {"description": about, "parameters": declared}))
         return
     print(f"{f'{preset.name}, a preset of ' if preset else ''}{rule.name} ({rule.ndim}D)\n{about}")
     if rule.expanded:
         print(f"In Modern CA's canonical format: {rule.expanded}")
+    if equations:
+        print("\nFormula")
+        for line in equations.splitlines():
+            print(f"  {printable(line.partition('  # ')[0])}".rstrip())
     look = {name: p for name, p in look_parameters(rule).items() if not name.startswith("pan_")}
     for title, parameters in (
         ("Rule", rule.own_parameters),

@@ -146,7 +146,7 @@ class Experiment:
     def set_rate(self, index: int, rate: float) -> None:
         rates = tuple(rate if place == index else old for place, old in enumerate(self.undo_stack.present.rates))
         recipes = [pane.recipe for pane in self.panes]
-        recipes[index] = recipes[0].mutated(self.rng, rate)
+        recipes[index] = recipes[0].rule.mutant(recipes[0], self.rng, rate)
         changed = dict(enumerate(map(self.panes[0].restarted, recipes))) if self.is_linked else {}
         self.put("mutation rate", changed, merge=True, rates=rates)
 

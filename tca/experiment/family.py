@@ -1,11 +1,18 @@
 """Linked panes: a master in the first, and its mutants, which share its start and keep its step."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from tca.errors import TcaError
 from tca.experiment.pane import Pane
+from tca.experiment.playback import Playback
 from tca.objects.tally import verdict_of
-from tca.sim.arrays import Random
+from tca.sim.analysis import fault_of_field, sample_of
+from tca.sim.arrays import Array, Random
+from tca.sim.continuous.formulas.rule import FormulaRule
 from tca.sim.discrete.rule import CellRule
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
@@ -13,36 +20,68 @@ from tca.sim.rule import Rule
 RATES = (0, 0.02, 0.04, 0.06, 0.1, 0.14, 0.2, 0.3, 0.4)
 """Each pane's mutation rate, to begin with."""
 TRIES = 12
+TRIAL_SECONDS, MOST_UPDATES = 5, 5e7
+"""How much of a continuous mutant's life is tried: as it would be shown, but for at most so many updates of a cell."""
 
 
 def mutants_of(master: Recipe, rates: Sequence[float], rng: Random, screens: bool = False) -> list[Recipe]:
     """The master, then a mutant for each further rate. Twins are drawn again, since they would waste a pane.
 
-    With `screens`, so are those whose soups die, stop moving or explode, unless the master's do too. That is slow.
+    With `screens`, so are those that die or blow up, unless the master does too. That is slow.
     """
     recipes = [master]
+    is_promising = (_test_of_soups if master.rule.runs_patterns else _test_of_cells)(master) if screens else None
     for rate in rates[1:]:
         for _ in range(TRIES):
-            mutant = master.mutated(rng, rate)
+            mutant = master.rule.mutant(master, rng, rate)
             is_twin = any((mutant.rule, mutant.values) == (other.rule, other.values) for other in recipes)
-            if not is_twin and (not screens or _is_promising(mutant.rule, master.rule)):
+            if not is_twin and (not is_promising or is_promising(mutant)):
                 break
         recipes.append(mutant)
     return recipes
 
 
 def can_screen(rule: Rule) -> bool:
-    """Soups of other rules are too slow to wait for."""
-    return isinstance(rule, CellRule) and rule.can_hash
+    """Other rules are too slow to wait for, or change too gently to need it."""
+    return isinstance(rule, FormulaRule) or (isinstance(rule, CellRule) and rule.can_hash)
 
 
-def _is_promising(mutant: Rule, master: Rule) -> bool:
-    verdict = verdict_of(mutant)
-    return (verdict.behaviour in ("settles", "chaotic") and not verdict.is_still) or verdict == verdict_of(master)
+def _test_of_soups(master: Recipe) -> Callable[[Recipe], bool]:
+    def is_promising(mutant: Recipe) -> bool:
+        verdict = verdict_of(mutant.rule)
+        is_alive = verdict.behaviour in ("settles", "chaotic") and not verdict.is_still
+        return is_alive or verdict == verdict_of(master.rule)
+
+    return is_promising
+
+
+def _test_of_cells(master: Recipe) -> Callable[[Recipe], bool]:
+    playback = Playback.of(master)
+    cells = math.prod(master.size[: master.rule.ndim]) * (10 if "ring" in master.rule.equations(master.values) else 1)
+    steps = int(min(playback.head_start + TRIAL_SECONDS * playback.pace, MOST_UPDATES / cells))
+
+    def outcome(recipe: Recipe) -> tuple[str, Array]:
+        try:
+            world = recipe.create()
+            world.step(steps)
+        except TcaError:
+            return "blown up", np.zeros(1)
+        return fault_of_field(sample := sample_of(world), world), sample
+
+    usual_fault, usual_cells = outcome(master)
+
+    def is_promising(mutant: Recipe) -> bool:
+        fault, cells = outcome(mutant)
+        if fault not in ("", usual_fault) or "blown up" in (fault, usual_fault):
+            return not fault
+        is_faint = cells.std() < 0.05 * usual_cells.std()
+        return not is_faint and bool(np.abs(cells - usual_cells).mean() > 0.1 * usual_cells.std())
+
+    return is_promising
 
 
 def difference(mutant: Recipe, master: Recipe) -> str:
-    return mutant.rule.difference(master.rule)
+    return mutant.rule.difference(master.rule) or (mutant.name if mutant.name != master.name else "")
 
 
 def revised(panes: Sequence[Pane], index: int, new: Recipe, rates: Sequence[float], rng: Random) -> list[Pane]:

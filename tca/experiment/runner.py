@@ -46,6 +46,10 @@ def _read(pane: Pane, reader: Callable[[Simulation], T]) -> T:
         return reader(simulation)
 
 
+def _may_compile(run: Run) -> bool:
+    return not run.timer.has_run and run.history.recipe.rule.needs_numba
+
+
 class ReadRequest(NamedTuple):
     pane: Pane
     reader: Callable[[Simulation], Any]
@@ -146,9 +150,9 @@ class Runner:
             return max(0, timer.wait()), timer.last or 0
 
         # A first step may wait for the compiler. Only one thread at a time does, so that the rest keep running.
-        compiling = any(not run.timer.has_run for run in self._busy)
+        compiling = any(map(_may_compile, self._busy))
         waiting = (t for run, t in self._groups.items() if run is t[0].run and not run.fault and self._is_free(t))
-        able = (group for group in waiting if group[0].run.timer.has_run or not compiling)
+        able = (group for group in waiting if not (compiling and _may_compile(group[0].run)))
         group = min(able, key=urgency, default=None)
         return group, urgency(group)[0] if group else 0
 

@@ -46,10 +46,14 @@ class OpenOptions:
         by_rule = None if self.rule is None else self.resolver.recipe(self.rule, seed)
         if self.preset is None:
             return by_rule
+        from tca.settings.profile import Profile
         from tca.sim import catalog
 
         with located("--preset"):
-            recipe = catalog.presets()[match(self.preset, catalog.presets(), "preset")].recipe(seed)
+            name = match(self.preset, [*catalog.presets(), *Profile.load()["rules"]], "preset")
+            recipe = (
+                catalog.presets()[name].recipe(seed) if name in catalog.presets() else self.resolver.recipe(name, seed)
+            )
         return recipe.with_rule(by_rule.rule) if by_rule else recipe
 
     def with_settings(self, recipe: Recipe) -> Recipe:

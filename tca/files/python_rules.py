@@ -95,6 +95,8 @@ def _explained(error: BaseException, path: Path, line: int) -> str:
 def reloaded(recipe: Recipe, rules: list[Rule]) -> Recipe:
     """The recipe under the new version of its rule. Values that the user has tuned are kept."""
     rule = next((rule for rule in rules if slug(rule.name) == slug(recipe.rule.name)), rules[0])
+    if rule.runs_patterns and recipe.rule.runs_patterns:
+        return replace(recipe, rule=rule.on(recipe.rule.grid))
     fresh = Recipe.of(rule, recipe.seed)
     old = recipe.rule.parameters
     values = dict(fresh.values)

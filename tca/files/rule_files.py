@@ -15,7 +15,8 @@ from tca.settings.folders import compiled_rules_folder, find_rule_file, golly_fo
 from tca.sim.discrete.decisions import TreeRule
 from tca.sim.discrete.transitions import Branches
 from tca.sim.notations.rule_file import COLOURS_ON, branches_of, rule_of
-from tca.sim.resolver import LARGEST_RULE
+from tca.sim.recipe import Recipe
+from tca.sim.resolver import LARGEST_RULE, Resolver, formula_in
 
 COMPILER = b"3"
 """Raise this when the same text would compile to another tree."""
@@ -44,14 +45,33 @@ def compiled(text: str) -> Branches:
     return branches
 
 
-def load_rule(path: Path) -> TreeRule:
-    """Unless it comes with Golly, it is written into the patterns that use it."""
+def _stamp(path: Path) -> tuple[int, int]:
+    return (status := path.stat()).st_mtime_ns, status.st_size
+
+
+def load_rule(path: Path) -> Recipe:
+    """It has a table, a tree or a formula."""
     with located(printable(str(path))):
-        text = _text(path)
+        stamp, text = _stamp(path), _text(path)
+        recipe = None if formula_in(text) is None else Resolver().recipe_of_file(path.stem, text)
+    if not recipe:
+        return Recipe.of(load_table(path))
+    rule = replace(recipe.rule)  # type: ignore[type-var]
+    rule.source, rule.stamp = path.absolute(), stamp
+    return replace(recipe, rule=rule)
+
+
+def load_table(path: Path) -> TreeRule:
+    """Unless it comes with Golly, it is written into the patterns that use it, and the lab watches its file."""
+    with located(printable(str(path))):
+        stamp, text = _stamp(path), _text(path)
         branches = compiled(text)
         family = f"{path.stem.rpartition('-')[0] or path.stem}-shared"
         if not COLOURS_ON.search(text) and (
             shared := find_rule_file(family, [path.parent, *own_rule_folders(), *golly_folders()])
         ):
             text += "".join(f"\n{colours}" for colours in COLOURS_ON.findall(_text(shared)))
-        return replace(rule_of(path.stem, text, branches), is_carried=path.parent not in golly_folders())
+        rule = rule_of(path.stem, text, branches)
+    return (
+        rule if path.parent in golly_folders() else replace(rule, is_carried=True, source=path.absolute(), stamp=stamp)
+    )

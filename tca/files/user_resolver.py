@@ -9,15 +9,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
-from tca.errors import TcaError, UnknownRuleError, excerpt, printable
+from tca.errors import TcaError, UnknownRuleError, excerpt, located, printable
 from tca.settings.folders import find_rule_file, golly_folders, is_private, own_rule_folders, rules_folder
+from tca.sim.continuous.formulas.tokens import is_formula
 from tca.sim.discrete.decisions import TreeRule
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.transitions import Branches
-from tca.sim.names import find
+from tca.sim.names import find, titled
 from tca.sim.notations.grids import split_grid
+from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
-from tca.sim.resolver import Resolver
+from tca.sim.resolver import RULE_HEADING, Resolver
 from tca.sim.rule import Rule
 
 
@@ -27,9 +29,9 @@ def _table_in(folders: list[Path], name: str) -> TreeRule | None:
 
 
 def _load_table(path: Path) -> TreeRule:
-    from tca.files.rule_files import load_rule
+    from tca.files.rule_files import load_table
 
-    return load_rule(path)
+    return load_table(path)
 
 
 @dataclass(frozen=True)
@@ -39,34 +41,64 @@ class UserResolver(Resolver):
     """Those that the user has named by their paths."""
     opening: Path | None = None
     """The file that is being read."""
+    loads_code: bool = True
 
     def for_file(self, path: Path) -> Self:
         """With the same rules, and the .rule files beside `path` too."""
         return replace(self, opening=path)
 
     def recipe(self, text: str | Rule, seed: int = 0) -> Recipe:
-        """It also takes the path of a .py or .rule file, and a function that was declared with `@rule`."""
+        """It also takes the path of a .py or .rule file, a kept name, and a function that was declared with `@rule`."""
         from tca.settings.profile import Profile
 
         if isinstance(text, Rule):
             return Recipe.of(self._added(text), seed)
-        if text.casefold().endswith(".py"):
-            return Recipe.of(self.load(Path(text))[0], seed)
-        if text.casefold().endswith(".rule"):
-            loaded = self.named_rule_files[Path(text).stem] = _load_table(Path(text))
-            return Recipe.of(loaded, seed)
-        faults = [] if find(text, self.python_rules) or "/" in text else self.load_folder()
-        if name := find(text, self.python_rules):
-            return Recipe.of(self.python_rules[name], seed)
-        if table := self._own_table(text.strip().partition(":")[0], typed=True):
-            return Recipe.of(table.on(split_grid(text)[1]), seed)
+        if is_formula(text) or RULE_HEADING.match(text):
+            return super().recipe(text, seed)
+        faults = self.load_folder() if self.loads_code and not (find(text, self.python_rules) or "/" in text) else []
+        if recipe := self._own_recipe(text, seed):
+            return recipe
         profile = Profile.load()
         try:
-            return super().recipe(profile.spelling_of(text), seed)
+            if kept := profile.kept(text):
+                return self._kept_recipe(text, kept, seed)
+            return super().recipe(text, seed)
         except UnknownRuleError:
             if fault := profile.fault or next(iter(faults), ""):
                 raise TcaError(f"no rule is called {excerpt(text)}, unless it is in {fault}") from None
             raise
+
+    def _own_recipe(self, text: str, seed: int) -> Recipe | None:
+        """From one of the user's files, by its path or its name."""
+        if is_formula(text) or RULE_HEADING.match(text):
+            return None
+        if text.casefold().endswith(".py"):
+            return Recipe.of(self.load(Path(text))[0], seed)
+        if name := find(text, self.python_rules):
+            return Recipe.of(self.python_rules[name], seed)
+        is_path, name = text.casefold().endswith(".rule"), text.strip().partition(":")[0]
+        is_known = not is_path and (find(name, self.carried) or name in self.named_rule_files)
+        path = Path(text) if is_path else None if is_known else find_rule_file(name, [*self._own_folders, Path()])
+        if path:
+            from tca.files.rule_files import load_rule
+
+            recipe = replace(load_rule(path), seed=seed)
+            if is_path and isinstance(recipe.rule, TreeRule):
+                self.named_rule_files[path.stem] = recipe.rule
+            return recipe if is_path else replace(recipe, rule=recipe.rule.on(split_grid(text)[1]))
+        table = self._own_table(name, typed=True) if is_known else None
+        return Recipe.of(table.on(split_grid(text)[1]), seed) if table else None
+
+    def _kept_recipe(self, name: str, kept: Settings, seed: int) -> Recipe:
+        from tca.render.look import with_settings
+
+        settings = dict(kept)
+        text = settings.pop("rule")
+        recipe = self._own_recipe(text, seed) or super().recipe(text, seed)
+        if recipe.rule.runs_patterns and not settings:
+            return recipe
+        with located(f"{printable(name)}, in your profile"):
+            return replace(with_settings(recipe, settings), name=titled(name)).as_usual()
 
     def cell_rule(self, text: str) -> CellRule:
         try:
@@ -116,6 +148,9 @@ class UserResolver(Resolver):
         """Run a .py file, and add its rules."""
         from tca.files.python_rules import load_rules
 
+        if not self.loads_code:
+            raise TcaError(f"{printable(str(path))} is code, which only --rule or the browser loads")
+
         rules = list[Rule](load_rules(path, compiles, expected_digest))
         self.python_rules.update({rule.name: rule for rule in rules})
         return rules
@@ -134,9 +169,9 @@ class UserResolver(Resolver):
 
     def _added(self, rule: Rule) -> Rule:
         from tca.files.python_rules import tried_out
-        from tca.sim import catalog
         from tca.sim.continuous.rule import FieldRule
+        from tca.sim.continuous.stencil import Stencil
 
-        if isinstance(rule, FieldRule) and not rule.fault and catalog.rule_named(rule.name) is not rule:
+        if isinstance(rule, FieldRule) and isinstance(rule.stepper, Stencil) and not rule.fault:
             self.python_rules[rule.name] = tried_out(rule)
         return rule

@@ -11,7 +11,7 @@ from tca.render.colour import unpack
 from tca.render.style import Style
 from tca.render.viewport import viewport
 from tca.render.views import draw
-from tca.sim.analysis import has_stripes
+from tca.sim.analysis import fault_of_field, has_stripes
 from tca.sim.arrays import Array
 from tca.sim.protocols import Discrete, Roaming, Spacetime
 from tca.sim.recipe import Recipe
@@ -102,7 +102,7 @@ def examine(world: World, size: Size) -> str:
     if _is_sparse(world):
         return _sparse_fault(world, size)
     cells = _in_view(world, size)
-    if fault := _discrete_fault(cells, world) if isinstance(world, Discrete) else _continuous_fault(cells, world):
+    if fault := _discrete_fault(cells, world) if isinstance(world, Discrete) else fault_of_field(cells, world):
         return fault
     # A plain palette, so that the verdict is on the pattern.
     view = "scroll" if isinstance(world, Spacetime) else "flat"
@@ -147,20 +147,6 @@ def _in_view(world: World, size: Size) -> Array:
         box = Region.box(box.x, 1 - min(box.height, 100), box.width, 100)
     middle = Region.box(box.x + box.width // 2 - 128, box.y + box.height // 2 - 128, 256, 256)
     return world.window(box & middle & world.extent)
-
-
-def _continuous_fault(cells: Array, world: World) -> str:
-    cells = cells.astype(float)
-    limit = world.limits()[1]
-    spread = cells.std(axis=1).mean()
-    if spread < max(1e-3 * np.abs(cells).mean(), 1e-5 * limit, 0.45 * cells.std()):
-        return "flat"
-    slopes = np.diff(cells, axis=1)
-    # A front is one steep slope. Instability is a steep slope that turns straight back.
-    zigzags = (slopes[:, 1:] * slopes[:, :-1] < -(spread**2)).mean()
-    if zigzags > 0.03:
-        return "blown up" if (np.abs(cells) >= limit).mean() > 0.05 else "noise"
-    return "noise" if slopes.std() > spread else ""
 
 
 def _discrete_fault(cells: Array, world: World) -> str:

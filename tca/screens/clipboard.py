@@ -1,28 +1,64 @@
-"""Copying and pasting patterns as text."""
+"""Copying and pasting patterns, rules and `tca …` lines as text."""
 
 from tca import formats
 from tca.errors import TcaError, located
 from tca.experiment.edits import Stamp
 from tca.files.export import pattern_of
 from tca.files.opener import checked
+from tca.files.sharing import COMMAND, command_for, recipe_of_command
 from tca.formats import lenia
+from tca.formats.document import Document
 from tca.formats.patterns import rle
 from tca.formats.patterns.golly import beyond_golly
 from tca.screens.browser.dialog import show_or_list
 from tca.screens.cell_editor.editor import CellEditor
 from tca.screens.cell_editor.tools import MOST_COPIED
 from tca.screens.context import Context
-from tca.screens.dialogs.loader import Loaded, tried
+from tca.screens.dialogs.loader import Loaded, show, tried
+from tca.sim.arrays import new_seed
+from tca.sim.continuous.formulas.tokens import is_formula
 from tca.sim.continuous.lenia.creature import Creature
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import pattern_in
 from tca.sim.discrete.world import grid_of
 from tca.sim.protocols import Roaming
+from tca.sim.recipe import Recipe
+from tca.sim.resolver import RULE_HEADING, Resolver
+
+
+def _paste_rule(lab: Context, text: str) -> None:
+    size, seed = lab.board.world_size, new_seed(lab.experiment.rng)
+
+    def load() -> Recipe:
+        with located("the pasted text"):
+            if COMMAND.match(text):
+                recipe = recipe_of_command(text, lab.resolver, size)
+            else:
+                recipe = Resolver.recipe(lab.resolver, text.replace("\r\n", "\n").replace("\r", "\n"), seed).sized(size)
+            recipe.create()
+        return recipe
+
+    def use(pasted: Recipe) -> None:
+        """A table takes over the pattern that is running. Anything else is a world of its own."""
+        if (
+            RULE_HEADING.match(text)
+            and pasted.rule.carries_on(lab.experiment.focused.recipe.rule)
+            and pasted.rule.is_plane
+        ):
+            lab.experiment.revise("the pasted rule", lambda old: old.with_rule(pasted.rule.on(old.rule.grid)))
+        else:
+            lab.close()
+            show(lab, Document("", (pasted,)))
+
+    lab.in_background(load, use)
 
 
 def paste(lab: Context, text: str) -> str | None:
     if lab.dialog not in (None, CellEditor):
         return "To paste a pattern, close this first, with esc"
+    if COMMAND.match(text) or RULE_HEADING.match(text) or is_formula(text):
+        _paste_rule(lab, text)
+        return None
 
     def load() -> Loaded:
         with located("the pasted text"):
@@ -56,7 +92,14 @@ def copy(lab: Context) -> None:
     pane = lab.experiment.focused
 
     def as_text() -> tuple[str, str]:
+        is_drawn_on = pane.run.history.last_drawing and (
+            pane.recipe.rule.runs_patterns or pane.recipe.rule.makes(Roaming)
+        )
+        if not is_drawn_on and (command := command_for(pane.recipe)):
+            return command, "Copied a tca line that starts this world. Paste it into a shell or a lab"
         world = lab.runner.snapshot(pane).world
+        if not pane.recipe.rule.is_built_in:
+            return pane.recipe.rule.equations(pane.recipe.values), "Copied its formula"
         if isinstance(world, Roaming):
             return lenia.write(world), "Copied as a creature"
         pattern, rule = pattern_of(world)

@@ -166,15 +166,18 @@ class Lab(Screen[None], inherit_bindings=False):
     def _on_frames(self) -> None:
         """A pane's rule can change as it runs through its history, and an edit is refused only when it is tried."""
         panes = self.experiment.panes
-        if self.experiment.focused.run.history.recipe is not self._followed or any(p.run.refusal for p in panes):
+        if (
+            self.experiment.focused.run.history.recipe is not self._followed
+            or any(p.run.refusal for p in panes)
+            or self.experiment.focused.run.fault not in (None, self._shown_fault)
+        ):
             self.follow()
-        elif self.experiment.focused.run.fault:
-            self._show_fault()
         self._show_status()
 
     def _show_fault(self) -> None:
-        """Once, and in full, since the status bar has room only for its start. The browser shows it by itself."""
-        if self.browser_state.is_open:
+        """Once, and in full, since the status bar has room only for its start."""
+        if self.panel and self.panel.shows_faults:
+            self._shown_fault = self.experiment.focused.run.fault
             return
         pane = self.experiment.focused
         fault = pane.recipe.rule.fault or pane.run.fault
@@ -222,7 +225,7 @@ class Lab(Screen[None], inherit_bindings=False):
         self._show_status()
 
     def show_error(self, message: str) -> None:
-        self.notify(printable(message), severity="error", timeout=8, markup=False)
+        self.notify("\n".join(map(printable, message.split("\n"))), severity="error", timeout=8, markup=False)
 
     def perform(self, change: Callable[[], object]) -> bool:
         try:

@@ -31,7 +31,9 @@ from tca.screens.dialogs import (
 from tca.screens.dialogs.about import About
 from tca.screens.dialogs.help import Help, Palette
 from tca.screens.dialogs.hunt import HuntList
+from tca.screens.dialogs.keep import Keep
 from tca.screens.dialogs.timeline import TimelinePanel
+from tca.screens.formula_editor.editor import FormulaEditor, new_formula
 from tca.screens.keymap import ALWAYS, Action, Keymap, arrows, grouped
 from tca.screens.rule_editor import editor
 from tca.screens.rule_editor.elementary import Elementary, number_of
@@ -45,7 +47,14 @@ def _opens(dialog: Dialog) -> Callable[[Controls], object]:
 
 
 def _edit_rule(lab: Controls) -> object:
-    return _opens(editor.RuleEditor if number_of(lab.experiment.focused.recipe) is None else Elementary)(lab)
+    recipe = lab.experiment.focused.recipe
+    if recipe.rule.equations(recipe.values):
+        return _opens(FormulaEditor)(lab)
+    if recipe.rule.digest:
+        return f"This rule is Python. Save {recipe.rule.source or 'its file'}, and the pane follows"
+    if recipe.rule.channels:
+        return _opens(rule.parameters)(lab)
+    return _opens(editor.RuleEditor if number_of(recipe) is None else Elementary)(lab)
 
 
 def _edit_cells(lab: Controls) -> object:
@@ -134,6 +143,7 @@ GROUPS: dict[str, list[Action[Controls]]] = {
         Action("new-parameters", "", "New parameters", lambda lab: lab.timers.new_scene(True),
                "Every pane keeps its rule and view."),
         Action("new-pattern", "N ctrl+n", "New pattern", new_pattern, "An empty, endless plane to draw on."),
+        Action("new-formula", "E", "New formula", _opens(new_formula), "Begin from a wave, heat or a reaction."),
         Action("open", "o ctrl+o", "Open", _opens(dialog.browser), "Browse files, and the built-in patterns."),
         Action("next-file", "j", "Next file", lambda lab: loader.open_next(lab, 1),
                "Of the folder, or of the list that you chose from."),
@@ -157,10 +167,10 @@ GROUPS: dict[str, list[Action[Controls]]] = {
                "Blurs the cells, and brings them to rest."),
         Action("random-colours", "C", "Randomize colours", _revises("random colours", _recoloured), "Another palette."),
         Action("favourite", "*", "Add to favourites", randomize.add_favourite, "The pane comes back in scenes."),
-        Action("copy-text", "y", "Copy as text", clipboard.copy, "A pattern or a creature, for pasting."),
+        Action("copy-text", "y", "Copy as text", clipboard.copy, "A tca line, a pattern or a creature."),
     ],
     "Dialogs": [
-        Action("edit-rule", "e", "Rule editor", _edit_rule, "Type a discrete rule, or toggle its parts."),
+        Action("edit-rule", "e", "Edit the rule", _edit_rule, "Type its equations, or toggle a discrete rule's parts."),
         Action("edit-cells", "k", "Edit cells", _edit_cells, "Draw, select and stamp, or touch a field."),
         Action("parameters", "p", "Parameters", _opens(rule.parameters), "The constants of the rule."),
         Action("world", "w", "World", _opens(world.world), "Start, edges and smoothing."),
@@ -175,6 +185,7 @@ GROUPS: dict[str, list[Action[Controls]]] = {
         Action("about", "i", "Identify this pane", _opens(About), "What its pattern is, its rule, and its comments."),
         Action("hunt", "M", "Hunt, and its finds", _opens(HuntList), "Searches nearby rules for new spaceships."),
         Action("randomize", "z", "Randomize", _opens(randomize.randomize), "Timed scenes and the screensaver."),
+        Action("keep", "K", "Keep under a name", _opens(Keep), "Its rule and settings. The name works as a rule."),
         Action("save-file", "S ctrl+s", "Save", _opens(save.snapshot), "An experiment, a picture or a pattern."),
     ],
     "Time": [

@@ -12,6 +12,7 @@ from tca.screens.browser.dialog import BROWSER
 from tca.screens.cell_editor.editor import CELLS
 from tca.screens.dialogs.cursor import FIELD
 from tca.screens.dialogs.timeline import TIMELINE
+from tca.screens.formula_editor.editor import FORMULA
 from tca.screens.keymap import SHORT_NAMES, Keymap
 from tca.screens.lab_keys import LAB
 from tca.screens.panels.form import FORM, TYPING
@@ -23,7 +24,7 @@ from tca.sim.names import match
 
 MODES: dict[str, Keymap[Any]] = {
     keymap.mode: keymap
-    for keymap in (LAB, FORM, TYPING, LIST, PAGE, BROWSER, CELLS, FIELD, RULE_EDITOR, ELEMENTARY, TIMELINE)
+    for keymap in (LAB, FORM, TYPING, LIST, PAGE, BROWSER, CELLS, FIELD, RULE_EDITOR, FORMULA, ELEMENTARY, TIMELINE)
 }
 LONG_NAMES = {short: key for key, short in SHORT_NAMES.items()}
 

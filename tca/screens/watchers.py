@@ -103,4 +103,8 @@ class Watchers:
             experiment.put("the reload", {i: pane.revised(reloaded(pane.recipe, rules)) for i, pane in using.items()})
             return f"Reloaded {path.name}"
 
-        self._lab.in_background(lambda: self._lab.resolver.load(path), swap)
+        def load() -> list[Rule]:
+            resolver = self._lab.resolver
+            return resolver.load(path) if path.suffix.casefold() == ".py" else [resolver.recipe(str(path)).rule]
+
+        self._lab.in_background(load, swap)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tca.errors import TcaError, excerpt, located, printable
+from tca.errors import TcaError, located, printable
 from tca.experiment.experiment import PANE_COUNTS
 from tca.render.films import FRAMES
 from tca.render.stills import SCALE
@@ -18,7 +18,6 @@ from tca.settings.folders import profile_path
 from tca.settings.preferences import GRAPHICS_CHOICE, RANDOMIZE, SAVER
 from tca.sim.names import find, match, slug
 from tca.sim.parameters import Choice, Flag, Integer, Parameters, Settings, Sides, Text, defaults, parse_all
-from tca.sim.resolver import resolve
 from tca.terminal.depth import DEPTHS
 
 VERSION = 1
@@ -73,20 +72,14 @@ class Profile:
         """For this run only. A value of None changes nothing."""
         self.sections[section].update({name: value for name, value in values.items() if value is not None})
 
+    def kept(self, name: str) -> Settings:
+        """The `rule` that is kept under a name, with any settings. Nothing, if there is none."""
+        kept = self["rules"].get(slug(name), {})
+        return {"rule": kept} if isinstance(kept, str) else kept
+
     def spelling_of(self, text: str) -> str:
         """The rule that is kept under a name, or any other text as it is."""
-        return str(self["rules"].get(slug(text), text))
-
-    def keep_rule(self, name: str, spelling: str) -> str:
-
-        try:
-            taken = self["rules"].get(name) or resolve(name).rule.name
-        except TcaError:
-            taken = spelling
-        if taken != spelling:
-            raise TcaError(f"{excerpt(name)} already means {excerpt(taken)}; choose another name")
-        self.update("rules", {name: spelling})
-        return f"Kept as {name}"
+        return str(self.kept(text).get("rule", text))
 
     def update(self, section: str, changes: Settings) -> None:
         """Change some values now, and in the file if that can be done."""
@@ -147,6 +140,11 @@ def _parse(path: Path, text: str) -> dict[str, dict[str, Any]]:
 
 
 def _entry(section: str, name: str, value: object) -> Settings:
+    if section == "rules" and isinstance(value, dict):
+        kept = {"rule" if slug(key) == "rule" else key: each for key, each in value.items()}
+        if not isinstance(kept.get("rule"), str):
+            raise TcaError(f'[rules.{printable(name)}] needs a line such as rule = "gray-scott"')
+        return {slug(name): kept}
     if section != "keys":
         return parse_all({slug(name): Text("")} if section == "rules" else SECTIONS[section], {name: value})
     if not isinstance(value, dict) or not all(isinstance(keys, str) for keys in value.values()):
@@ -163,6 +161,15 @@ def _line(text: str, *keys: str) -> str:
     return f"line {text.count(chr(10), 0, at) + 1}"
 
 
+def _on_several_lines(value: Any) -> Any:
+    """So that a formula can be read in the file."""
+    import tomlkit
+
+    if isinstance(value, dict):
+        return {name: _on_several_lines(each) for name, each in value.items()}
+    return tomlkit.string(value, multiline=True) if isinstance(value, str) and "\n" in value else value
+
+
 def _edited(text: str, section: str, changes: Settings) -> str:
     import tomlkit
 
@@ -175,7 +182,7 @@ def _edited(text: str, section: str, changes: Settings) -> str:
                 del table[key][place]
             table[key].extend([entry for entry in value if entry not in map(str.strip, table[key])])
             continue
-        table[key or name] = value
+        table[key or name] = _on_several_lines(value)
         if not key and name in SECTIONS[section] and not isinstance(value, bool):
             table[name].comment(SECTIONS[section][name].help)
     return document.as_string().replace("\n", "\r\n" if "\r\n" in text else "\n")

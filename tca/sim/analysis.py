@@ -25,7 +25,22 @@ def has_stripes(rows: Array, reach: int, period: int = 15) -> bool:
     return False
 
 
-def _sample(world: World, rows: int = 128) -> Array:
+def fault_of_field(cells: Array, world: World) -> str:
+    """`flat`, `blown up` or `noise`, or nothing if some continuous cells have a pattern."""
+    cells = cells.astype(float)
+    limit = world.limits()[1]
+    spread = cells.std(axis=1).mean()
+    if spread < max(1e-3 * np.abs(cells).mean(), 1e-5 * limit, 0.45 * cells.std()):
+        return "flat"
+    slopes = np.diff(cells, axis=1)
+    # A front is one steep slope. Instability is a steep slope that turns straight back.
+    zigzags = (slopes[:, 1:] * slopes[:, :-1] < -(spread**2)).mean()
+    if zigzags > 0.03:
+        return "blown up" if (np.abs(cells) >= limit).mean() > 0.05 else "noise"
+    return "noise" if slopes.std() > spread else ""
+
+
+def sample_of(world: World, rows: int = 128) -> Array:
     """The recent history, or the middle of the plane."""
     (x, y), (width, height) = world.extent
     if isinstance(world, Spacetime):
@@ -42,7 +57,7 @@ def _levels(world: World, cells: Array) -> Array:
 
 def entropy(world: World) -> float:
     """From 0 to 1: how evenly a digital rule's neighbourhoods occur, or a continuous rule's values."""
-    cells = _levels(world, _sample(world))
+    cells = _levels(world, sample_of(world))
     kinds = 256
     if isinstance(world, Discrete) and isinstance(world, Spacetime):
         side = min(2 * world.reach + 1, int(14.01 / math.log2(world.states)))  # So that they can all be counted.
@@ -57,17 +72,17 @@ def entropy(world: World) -> float:
 def is_stuck(world: World) -> bool:
     """The stripe test. In a plane it fails if the cells are all alike, or come back within 15 steps."""
     if isinstance(world, Spacetime):
-        rows = _levels(world, _sample(world, 16))
+        rows = _levels(world, sample_of(world, 16))
         # A slow field looks the same from one step to the next, and that is no fault.
-        rows = rows if isinstance(world, Discrete) else _levels(world, _sample(world, 256))[::-16][::-1]
+        rows = rows if isinstance(world, Discrete) else _levels(world, sample_of(world, 256))[::-16][::-1]
         return world.generation >= 16 and has_stripes(rows, world.reach)
-    first = _sample(world)
+    first = sample_of(world)
     twin = world.copy()
     if first.size == 0 or np.ptp(_levels(world, first)) == 0:
         return True
     for _ in range(15):
         twin.step()
-        if np.array_equal(_sample(twin), first):
+        if np.array_equal(sample_of(twin), first):
             return True
     return False
 

@@ -20,11 +20,11 @@ SHOWCASE = (
     "hodge",
     "plucked-string",
     "turing-stripes",
-    "tapestry",
+    "olive-shell",
     "zhabo-tide",
     "driven-heat",
     "ripple-tank",
-    "fireworks",
+    "forest-fire",
     "winfree",
 )
 

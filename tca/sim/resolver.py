@@ -1,5 +1,6 @@
 """The one way from a name, a rule string or plain data to a rule."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -22,9 +23,20 @@ from tca.sim.stand_in import CellStandIn, field_stand_in
 
 LARGEST_RULE = 32 * 2**20
 """Bytes in a .rule file."""
+RULE_HEADING = re.compile(r"(?i)[\s\ufeff]*@RULE\b[ \t]*(\S*)[^\n\r]*")
 NO_RULE = "NDCellCustomRule"
 """What NDCell writes when it has no name for the rule."""
 NAMES_NO_RULE = "the file names no rule; choose one with --rule"
+
+
+def formula_in(text: str) -> str | None:
+    """The formula of a .rule file, with blank lines in place of its headings. None if the file is Golly's."""
+    if re.search(r"(?im)^[ \t]*@(table|tree)", text.replace("\r", "\n")) or "=" not in text:
+        return None
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    heading = re.search(r"(?im)^[ \t]*@formula.*", text) or RULE_HEADING.match(text)
+    start = heading.end() if heading else 0
+    return "\n" * text.count("\n", 0, start) + text[start:]
 
 
 def _formula_rule(text: str) -> Rule:
@@ -45,6 +57,8 @@ class Resolver:
 
     def recipe(self, text: str, seed: int = 0) -> Recipe:
         """What someone typed: a preset, a rule's name or a rule string."""
+        if heading := RULE_HEADING.match(text):
+            return self.recipe_of_file(heading[1] or "Pasted", text, seed)
         if is_formula(text):
             return Recipe.of(_formula_rule(text), seed)
         from tca.sim import catalog  # It is slow to import, and opening a pattern does not need it.
@@ -65,6 +79,13 @@ class Resolver:
             shown = (preset.recipe(seed) for preset in catalog.presets().values() if preset.rule == recipe.rule)
             recipe = next((replace(each, name="") for each in shown), recipe)
         return replace(recipe, name=titled(text)) if find(text, ALIASES) and not recipe.rule.name.isalnum() else recipe
+
+    def recipe_of_file(self, name: str, text: str, seed: int = 0) -> Recipe:
+        """From the text of a .rule file."""
+        if (formula := formula_in(text)) is None:
+            return Recipe.of(self._carried_table(name, text.replace("\r\n", "\n").replace("\r", "\n")), seed)
+        _formula_rule(formula)  # So that an error counts the file's own lines.
+        return replace(Recipe.of(_formula_rule(formula.strip()), seed), name=titled(printable(name)))
 
     def spelled_rule(self, text: str, typed: bool = False) -> SpelledRule:
         """The user's .rule file of that name, or else a notation's rule, or else one of Golly's. None is code."""

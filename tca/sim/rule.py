@@ -58,6 +58,8 @@ class Rule(ABC):
     stamp = (0, 0)
     digest = ""
     """Every rule that the user wrote in Python has one."""
+    needs_numba = True
+    """Whether its first step may have to wait a few seconds for the compiler."""
     is_built_in = True
     """False for a formula that was typed."""
     fault: str = ""

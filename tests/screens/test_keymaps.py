@@ -11,12 +11,12 @@ from tca.screens.modes import MODES
 from tca.settings.folders import profile_path
 from tests.screens.driving import asynchronous, lab
 
-REPLACING = {*"xXsnNmjJor149", "ctrl+n", "ctrl+o"}
+REPLACING = {*"xXsnNEmjJor149", "ctrl+n", "ctrl+o"}
 """The keys that would replace the world."""
 LEAVING = {"q", "ctrl+c", "ctrl+q", "ctrl+z", "Z"}
 LAB_KEYS = [key for action in LAB.actions for key in action.keys.split() if key not in LEAVING]
 WAYS_IN = [
-    *(("--rule wave", key) for key in "pwcvtlbIGFzSgTki?:roe"),
+    *(("--rule wave", key) for key in "pwcvtlbIGFzSgTki?:roeEK"),
     ("--rule wave", "p enter"),
     ("--rule rule-30", "e"),
     ("glider", "M"),

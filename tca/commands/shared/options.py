@@ -65,7 +65,7 @@ def add_recipe(parser: ArgumentParser) -> None:
             raise TcaError(f"--set: {excerpt(text)} is not of the form NAME=VALUE")
         return text.split("=", 1)
 
-    rule = "a name, a rule string such as B36/S23, or a .py or .rule file; it overrides the file's rule"
+    rule = "a name, a rule string such as B36/S23, a formula, or a .py or .rule file; it overrides the file's rule"
     parser.add_argument("--rule", metavar="TEXT", help=rule)
     parser.add_argument("--preset", metavar="NAME", help="a rule with its parameters, start and palette")
     about = "set a parameter; `tca rules NAME` lists them"

@@ -47,7 +47,7 @@ class Browser(Panel):
     Browser.grid > TextBox { margin-bottom: 0; }
     Browser.grid > Rows, Browser.grid > Details { display: none; }
     """
-    shows_all = may_use_dots = True
+    shows_all = shows_faults = may_use_dots = True
 
     def __init__(self, lab: Context, listing: FileList) -> None:
         super().__init__(lab, "Open")

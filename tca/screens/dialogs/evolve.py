@@ -91,7 +91,7 @@ def information_grid(lab: Context) -> Panel:
             return None
         parameter = parameters[name]
         value = base.values[name]
-        ends = parameter.random or ((value / 2, value * 2) if value else (parameter.low, parameter.nudge(value, 10)))
+        ends = parameter.random or ((value / 2, value * 2) if value else (0, parameter.nudge(value, 10)))
         return Ramp(name, *map(parameter.limit, ends))
 
     ramps = dict(zip(("across", "down"), map(ramp_of, [*parameters, "", ""]), strict=False))

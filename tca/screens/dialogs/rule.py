@@ -36,9 +36,7 @@ def rule_groups(lab: Context) -> dict[str, list[Item]]:
 
     def start(name: str) -> None:
         def fresh(old: Recipe) -> Recipe:
-            return lab.resolver.recipe(lab.profile.spelling_of(name), new_seed(experiment.rng)).sized(
-                lab.board.world_size
-            )
+            return lab.resolver.recipe(name, new_seed(experiment.rng)).sized(lab.board.world_size)
 
         experiment.revise(f"change to {titled(name)}", fresh, intent="open")
 
@@ -50,8 +48,9 @@ def rule_groups(lab: Context) -> dict[str, list[Item]]:
             listed.add(slug(name))
             groups.setdefault(group, []).append(Item(label or titled(name), help, partial(start, name), note, previews))
 
-    for name, spelling in lab.profile["rules"].items():
-        add("Yours", name, spelling, "yours")
+    for name in lab.profile["rules"]:
+        spelling = " ".join(lab.profile.spelling_of(name).split())
+        add("Yours", name, spelling[:200], "yours", previews=not spelling.endswith(".py"))
     for rule in lab.resolver.python_rules.values():
         add("Yours", rule.name, rule.description, f"{rule.ndim}D")
     for path in _rule_files(own_rule_folders()):
@@ -85,8 +84,13 @@ def parameters(lab: Context) -> Panel:
             *recipe_fields(lab, rule.own_parameters),
             GAP,
             lab.button("random-parameters"),
+            lab.button("keep"),
             lab.button("rules"),
-            *([lab.button("edit-rule")] if rule.runs_patterns else []),
+            *(
+                [lab.button("edit-rule")]
+                if rule.runs_patterns or rule.equations(lab.experiment.focused.recipe.values)
+                else []
+            ),
         ]
 
     return Form(lab, "Parameters", rows)

@@ -31,6 +31,8 @@ class Panel(Widget):
     """Whether it is about every pane, so that all stay in sight even when there is little room."""
 
     shows_scores = hides_status = False
+    shows_faults = False
+    """Whether it tells the user itself when the focused pane has stopped."""
     is_transient = False
     """Whether it closes when another dialog opens."""
     may_use_dots = False

@@ -12,23 +12,26 @@ from textual.widgets import Static
 from tca.errors import RuleError, TcaError
 from tca.experiment.pane import Pane
 from tca.experiment.run import Run
+from tca.files.sharing import COMMAND
 from tca.screens.context import Context
+from tca.screens.dialogs.keep import Keep
 from tca.screens.keymap import KEEPING_THE_WORLD, Action, Keymap
-from tca.screens.panels.form import TYPING
 from tca.screens.panels.panel import Panel
 from tca.screens.rule_editor.findings import Findings
 from tca.screens.rule_editor.grids import Line, Opened, Spot, lines_of
 from tca.screens.theme import CHOSEN, DIM, PLAIN, WRONG
 from tca.screens.widgets.entry import TextBox
 from tca.screens.widgets.text import Bar, styled
+from tca.sim.continuous.formulas.tokens import is_formula
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.spelled_rule import SpelledRule
-from tca.sim.names import slug, titled
+from tca.sim.names import titled
 from tca.sim.notations import parse_rule
 from tca.sim.notations.known import known_as
 from tca.sim.notations.lifelike import LifeRule
 from tca.sim.notations.mcell.parts import PartedRule
 from tca.sim.recipe import Recipe
+from tca.sim.resolver import RULE_HEADING
 
 MARGIN = 8
 """Columns for the heading of a line."""
@@ -56,7 +59,6 @@ class RuleEditor(Panel):
         self._line = TEXT
         self._column = 0
         self._fault: TcaError | None = None
-        self._is_naming = False
         self._is_fresh = True
         """Until the text is touched, typing replaces it."""
         self._rule: SpelledRule | None = None
@@ -88,7 +90,7 @@ class RuleEditor(Panel):
                 self._opened.count = next((n for n in range(rule.most) if any(rule.letters(False, n).values())), 3)
             self._rule = rule
             self._fault = None
-            self.cancel_typing()
+            self._entry.set(rule.name if rule else "")
         self._findings.follow(self._rule if isinstance(self._rule, CellRule) else None)
         self._draw()
 
@@ -115,9 +117,7 @@ class RuleEditor(Panel):
         self._caret.show(
             Text() if place is None else styled((" " * (1 + max(0, place - entry.first_shown)) + "^", WRONG))
         )
-        if self._is_naming:
-            self.hint("Type a name to keep it under, then enter.")
-        elif fault and not spot:
+        if fault and not spot:
             self.hint(fault.cause if isinstance(fault, RuleError) else str(fault), wrong=True)
         elif self._rule:
             self.hint(spot.help if spot else self._rule.description)
@@ -140,7 +140,7 @@ class RuleEditor(Panel):
 
     @property
     def keymap(self) -> Keymap[Any]:
-        return TYPING if self._is_naming else RULE_EDITOR
+        return RULE_EDITOR
 
     @property
     def spot(self) -> Spot | None:
@@ -154,7 +154,7 @@ class RuleEditor(Panel):
         if self._is_fresh and (len(key) == 1 or key == "space"):
             self._entry.set("")
         self._is_fresh = False
-        if self._entry.take(key) and not self._is_naming:
+        if self._entry.take(key):
             self._take_text()
 
     def move_along(self, by: int) -> None:
@@ -172,31 +172,15 @@ class RuleEditor(Panel):
         self.lab.app.copy_to_clipboard(name := self._rule.name if self._rule else self._entry.text)
         return f"Copied {name}"
 
-    def begin_naming(self) -> None:
-        if self._rule:
-            self._is_naming = True
-            self._is_fresh = False
-            self._line = TEXT
-            self._entry.placeholder = "name"
-            self._entry.set("")
-
-    def accept_typing(self) -> str | None:
-        name = slug(self._entry.text)
-        self.cancel_typing()
-        return self.lab.profile.keep_rule(name, self._rule.name) if name and self._rule else None
-
-    def cancel_typing(self) -> None:
-        self._is_naming = False
-        self._entry.placeholder = "B3/S23"
-        self._entry.set(self._rule.name if self._rule else "")
-
     def take_paste(self, text: str) -> bool:
+        if RULE_HEADING.match(text) or is_formula(text) or COMMAND.match(text):
+            self.lab.close(self)  # The lab opens those.
+            return False
         self._entry.set("" if self._is_fresh else self._entry.text, self._entry.cursor)
         self._entry.insert(" ".join(text.split()))
         self._is_fresh = False
         self._line = TEXT
-        if not self._is_naming:
-            self._take_text()
+        self._take_text()
         return True
 
     def move(self, by: int) -> None:
@@ -258,7 +242,9 @@ RULE_EDITOR = Keymap[RuleEditor]("rule", "The rule editor", [
     Action("lower", "-", "Change a number", lambda editor: editor.change(lowers=True), when=_is_on_a_number),
     Action("finish", "enter", "Finish typing", RuleEditor.finish, when=lambda editor: not editor.spot),
     Action("copy", "ctrl+y", "Copy the rule", RuleEditor.copy, "To the clipboard."),
-    Action("keep", "ctrl+s", "Keep it under a name", RuleEditor.begin_naming, "The name works wherever a rule does."),
+    Action("keep", "ctrl+s", "Keep it under a name",
+           lambda editor: editor.lab.open(partial(Keep, with_its_settings=False)),
+           "The name works wherever a rule does."),
 ], {"up down": "move", "toggle": "toggle, open", "copy": "copy", "keep": "keep", "back": "close"}, KEEPING_THE_WORLD)
 # fmt: on
 

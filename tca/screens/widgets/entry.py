@@ -36,6 +36,10 @@ def _edits(text: str, at: int) -> dict[str, tuple[str, int]]:
 EDITING_KEYS = set(_edits("", 0))
 
 
+def edited(text: str, cursor: int, key: str) -> tuple[str, int]:
+    return _edits(text, cursor)[key]
+
+
 class TextBox(Widget):
     DEFAULT_CSS = "TextBox { height: 1; background: $surface; }"
     ALLOW_SELECT = False
@@ -62,7 +66,7 @@ class TextBox(Widget):
     def take(self, key: str) -> bool:
         """Returns whether the text has changed."""
         before = self.text
-        self.insert(key) if len(key) == 1 else self.set(*_edits(self.text, self.cursor)[key])
+        self.insert(key) if len(key) == 1 else self.set(*edited(self.text, self.cursor, key))
         return self.text != before
 
     @property

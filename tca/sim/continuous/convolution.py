@@ -12,6 +12,10 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.sim.arrays import Array
+from tca.sim.jit.thread_count import in_parts
+
+MOST_AT_ONCE, LINES = 400**2, 64
+"""A world of more cells is transformed so many rows or columns at a time, which suits both caches and threads."""
 
 
 @dataclass(frozen=True)
@@ -86,9 +90,37 @@ def means(
         y, x = (min(reach, side) if side > 1 else 0 for side in shape)
         padded = means(np.pad(channels, ((0, 0), (y, y), (x, x)), "edge"), rings, radii, threads=threads)
         return [each[y : y + shape[0], x : x + shape[1]].copy() for each in padded]
-    with fft.set_workers(threads):
-        transforms = {variable: fft.rfft2(channels[variable]) for variable in {ring.variable for ring in rings}}
-        pairs = zip(rings, spectra(rings, radii, shape), strict=True)
-        # One axis at a time, the inverse can work in place.
-        halfway = (fft.ifft(transforms[ring.variable] * spectrum, axis=0, overwrite_x=True) for ring, spectrum in pairs)
-        return [fft.irfft(each, shape[1], overwrite_x=True) for each in halfway]
+    if shape[0] * shape[1] > MOST_AT_ONCE:
+        return _means_in_parts(channels, rings, spectra(rings, radii, shape), threads)
+    transforms = {variable: fft.rfft2(channels[variable]) for variable in {ring.variable for ring in rings}}
+    pairs = zip(rings, spectra(rings, radii, shape), strict=True)
+    # One axis at a time, the inverse can work in place.
+    halfway = (fft.ifft(transforms[ring.variable] * spectrum, axis=0, overwrite_x=True) for ring, spectrum in pairs)
+    return [fft.irfft(each, shape[1], overwrite_x=True) for each in halfway]
+
+
+def _means_in_parts(channels: Array, rings: tuple[Ring, ...], weights: Array, threads: int) -> Sequence[Array]:
+    """The parts are the same however many threads there are, so the rounding is too."""
+    from scipy import fft
+
+    height, width = channels.shape[1:]
+    sources = list(dict.fromkeys(ring.variable for ring in rings))
+    transforms = np.empty((len(sources), height, width // 2 + 1), np.complex64)
+    halfway = np.empty(weights.shape, np.complex64)
+    results = np.empty((len(rings), height, width), np.float32)
+
+    def forward(rows: slice) -> None:
+        for transform, source in zip(transforms, sources, strict=True):
+            transform[rows] = fft.rfft(channels[source, rows])
+
+    def convolve(columns: slice) -> None:
+        whole = fft.fft(transforms[:, :, columns], axis=1)
+        for ring, spectrum, product in zip(rings, weights[:, :, columns], halfway[:, :, columns], strict=True):
+            product[:] = fft.ifft(whole[sources.index(ring.variable)] * spectrum, axis=0, overwrite_x=True)
+
+    def back(rows: slice) -> None:
+        results[:, rows] = fft.irfft(halfway[:, rows], width)
+
+    for work, length in ((forward, height), (convolve, width // 2 + 1), (back, height)):
+        in_parts(work, [slice(start, start + LINES) for start in range(0, length, LINES)], threads)
+    return list(results)

@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tca.errors import TcaError
-from tca.sim.continuous.cell import Cell, LineCell, clamp
+from tca.sim.continuous.cell import Cell, LineCell
 from tca.sim.continuous.convolution import Ring
 from tca.sim.continuous.randomness import cell_key, row_key, seed_generators, uses_generators
 from tca.sim.continuous.step_loop import SWEEP, TIME, Job
 from tca.sim.continuous.stepping import Sweep, SweepingStepper
 from tca.sim.continuous.world import Field
 from tca.sim.jit.kernels import Kernel, in_float32
-from tca.sim.jit.machine import doubles_at, floats_at, floats_on_stack, integers_at
+from tca.sim.jit.machine import doubles_at, floats_at, integers_at, within
 from tca.sim.names import counted
 from tca.sim.parameters import Settings
 
@@ -24,8 +24,6 @@ GHOSTS = {1: (0, 2), 2: (1, 1)}
 """The ghost rows and columns on each side, by dimension."""
 HUGE = np.float32(1e18)
 """Holds the variables that have no range of their own, so that their squares stay finite."""
-RUN = 256
-"""Results go first to a buffer of so many cells. The compiler knows that nothing else is there, and can vectorise."""
 WIDTH, HEIGHT, STRIDE, PLANE, SEED, GENERATION, NUMBERS, INPUTS, SCALARS = map(
     Job._fields.index, ("width", "height", "stride", "plane", "seed", "generation", "numbers", "inputs", "scalars")
 )
@@ -73,15 +71,14 @@ def _tuple_of(item: Callable[[Any, int], Any], count: int) -> Callable[[Any], tu
 
 
 def _writer(variables: int) -> Callable[..., None]:
-    """A function that stores a tuple of results in the buffer."""
+    """A function that stores a tuple of results."""
     if not variables:
-        return lambda buffer, i, results, limit: None
+        return lambda new, at, plane, results, limit: None
     earlier, last = _writer(variables - 1), variables - 1
 
-    def write(buffer: Any, i: int, results: tuple[float, ...], limit: Any) -> None:
-        earlier(buffer, i, results, limit)
-        most = HUGE if last else limit
-        buffer[last * RUN + i] = clamp(np.float32(results[last]), -most, most)  # type: ignore[arg-type]
+    def write(new: Any, at: int, plane: int, results: tuple[float, ...], limit: Any) -> None:
+        earlier(new, at, plane, results, limit)
+        new[at + last * plane] = within(np.float32(results[last]), HUGE if last else limit)
 
     return write
 
@@ -127,7 +124,6 @@ class Stencil(SweepingStepper):
         means_in = _tuple_of(lambda where, k: where[0][k][where[1]], len(self._rings))
         as_tuple = (lambda result: (result,)) if variables == 1 else lambda result: result
         write = _writer(variables)
-        size = variables * RUN
 
         def sweep(address: int, now: int, past: int, new: int, step: int, first: int, last: int) -> int:
             job = integers_at(address)
@@ -136,24 +132,16 @@ class Stencil(SweepingStepper):
             inputs = integers_at(job[INPUTS])
             diversity, rings = (floats_at(inputs[0]), floats_at(inputs[1]), floats_at(inputs[2])), rings_in(inputs)
             p: Any = values(*((doubles_at(job[SCALARS])[TIME],) + constants_in(floats_at(job[NUMBERS]))))  # noqa: RUF005
-            buffer = floats_on_stack(size)
             reseed(row_key(seed, generation, -1))
             for y in range(first, last):
                 key = row_key(seed, generation, y)
-                for left in range(0, width, RUN):
-                    count, start = min(RUN, width - left), y * stride + left
-                    for i in range(count):
-                        cells = read(
-                            Place(
-                                floats_at(now), floats_at(past), start + i, stride, plane, diversity, key, left + i, y,
-                                width, height,
-                            )
-                        )  # fmt: skip
-                        result = update(*(cells + means_in((rings, y * width + left + i)) + (p,)))
-                        write(buffer, i, as_tuple(result), p.max_intensity)
-                    for k in range(variables):
-                        for i in range(count):
-                            floats_at(new)[k * plane + start + i] = buffer[k * RUN + i]
+                for x in range(width):
+                    at = y * stride + x
+                    place = Place(
+                        floats_at(now), floats_at(past), at, stride, plane, diversity, key, x, y, width, height
+                    )
+                    result = update(*(read(place) + means_in((rings, y * width + x)) + (p,)))
+                    write(floats_at(new), at, plane, as_tuple(result), p.max_intensity)
             return 0
 
         return sweep

@@ -6,6 +6,7 @@ levels, the step, and its first and last row. It returns 1 if a cell has blown u
 
 import ctypes
 import platform
+import threading
 from collections.abc import Callable
 from functools import cache
 from typing import Generic, NamedTuple, TypeVar
@@ -21,6 +22,7 @@ TICKETS, BANDS_DONE, STEPS_DONE, BLOWN = range(4)
 TIME, DT, GRAIN = range(3)
 """The job's scalars."""
 FLUSH_TO_ZERO = 0x8040
+_compiling = threading.Lock()
 
 
 class Job(NamedTuple, Generic[T]):
@@ -39,6 +41,9 @@ class Job(NamedTuple, Generic[T]):
     ghosts: T
     """Pairs of a place to fill and the place to copy it from. So is `border`."""
     ghost_count: T
+    ghost_runs: T
+    """The same, for `LANES` places in a row."""
+    ghost_run_count: T
     border: T
     border_count: T
     driven: T
@@ -62,7 +67,7 @@ class Job(NamedTuple, Generic[T]):
 
 
 POINTERS = {
-    **dict.fromkeys(("zeros", "ghosts", "border", "driven", "inputs", "counters"), "i64*"),
+    **dict.fromkeys(("zeros", "ghosts", "ghost_runs", "border", "driven", "inputs", "counters"), "i64*"),
     **dict.fromkeys(("levels", "drives", "numbers", "history"), "float*"),
     "scalars": "double*",
 }
@@ -82,9 +87,9 @@ class _Loop:
         job = self.job
         return job.levels.at((job.now + step + ahead) % 3 * job.plane * job.channels)
 
-    def _copy(self, pairs: Value, count: Value, source: Value, target: Value) -> None:
+    def _copy(self, pairs: Value, count: Value, source: Value, target: Value, lanes: int = 0) -> None:
         for pair in self.code.range(0, count * 2, 2):
-            target[pairs[pair]] = source[pairs[pair + 1]]
+            target[pairs[pair]] = source.at(pairs[pair + 1]).load(lanes)
 
     def _along_the_row(self, work: Callable[[Value, int], None]) -> None:
         """`work` is given a column, and how many cells to do from there."""
@@ -100,6 +105,7 @@ class _Loop:
         for place in self.code.range(0, job.zero_count):  # A start or a file may have left values on the border.
             now[job.zeros[place]] = self.code.constant("float", 0)
         self._copy(job.ghosts, job.ghost_count, now, now)
+        self._copy(job.ghost_runs, job.ghost_run_count, now, now, LANES)
 
     def sweep(self, step: Value, first: Value, last: Value) -> Value:
         levels = (self.level(step, ahead).at(self.job.first_cell) for ahead in (0, 2, 1))
@@ -213,4 +219,6 @@ def _compiled(is_shared: bool) -> tuple[MachineCode, Callable[[bytes], int]]:
 
 def run(job: bytes, is_shared: bool) -> None:
     """It releases the GIL. For a shared job, the first step must have been prepared."""
-    _compiled(is_shared)[1](job)
+    with _compiling:
+        _, advance = _compiled(is_shared)
+    advance(job)

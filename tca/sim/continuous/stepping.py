@@ -12,7 +12,7 @@ import numpy as np
 from tca.sim.arrays import Array
 from tca.sim.continuous import step_loop
 from tca.sim.continuous.convolution import Ring, means
-from tca.sim.continuous.step_loop import STEPS_DONE, TIME, Job
+from tca.sim.continuous.step_loop import LANES, STEPS_DONE, TIME, Job
 from tca.sim.continuous.world import Field
 from tca.sim.edges import EDGE
 from tca.sim.generators import GENERATORS, X, Y, swings
@@ -47,22 +47,33 @@ def address_of(array: Array) -> int:
     return int(array.ctypes.data) if array.size else 0
 
 
-def _frame(height: int, width: int, rows: int, columns: int) -> tuple[Array, Array]:
+def _frame(sides: Sequence[int], depths: tuple[int, int]) -> tuple[Array, Array]:
     """The y and the x of each cell that is within so many rows or columns of a side."""
+    (height, width), (rows, columns) = sides, depths
     y, x = np.arange(height), np.arange(width)
     is_end, is_side = (y < rows) | (y >= height - rows), (x < columns) | (x >= width - columns)
     parts = [np.meshgrid(*axes, indexing="ij") for axes in ((y[is_end], x), (y[~is_end], x[is_side]))]
     return np.concatenate([part[0].ravel() for part in parts]), np.concatenate([part[1].ravel() for part in parts])
 
 
-@lru_cache(maxsize=32)
-def _edge_tables(shape: tuple[int, ...], ghosts: tuple[int, int], border: tuple[int, int], edge: str) -> list[Array]:
-    """For a level of this shape: the places to zero, and those to copy to and from for the ghosts and the border."""
-    (channels, *padded), (rows, columns) = shape, ghosts
-    sides = padded[0] - 2 * rows, padded[1] - 2 * columns
+class Layout(NamedTuple):
+    """Of a level. Pairs are of rows and then columns."""
 
-    def places(y: Array, x: Array) -> Array:
-        return np.asarray(np.arange(channels)[:, None] * padded[0] * padded[1] + (y + rows) * padded[1] + x + columns)
+    shape: tuple[int, ...]
+    corner: tuple[int, int]
+    sides: tuple[int, ...]
+
+    def places(self, y: Array, x: Array) -> Array:
+        """Of some cells, for each channel."""
+        channels, rows, stride = self.shape
+        return np.asarray((np.arange(channels)[:, None] * rows + y + self.corner[0]) * stride + x + self.corner[1])
+
+
+@lru_cache(maxsize=32)
+def _edge_tables(layout: Layout, ghosts: tuple[int, int], border: tuple[int, int], edge: str) -> list[Array]:
+    """The places to zero, and those to copy to and from for the ghosts and for the border."""
+    places, sides = layout.places, layout.sides
+    padded = [side + 2 * margin for side, margin in zip(sides, ghosts, strict=True)]
 
     def pairs(targets: Sequence[Array], sources: Sequence[Array]) -> Array:
         inside = (
@@ -70,11 +81,18 @@ def _edge_tables(shape: tuple[int, ...], ghosts: tuple[int, int], border: tuple[
         )
         return np.stack([places(*targets).ravel(), places(*inside).ravel()], axis=1)
 
-    outside = [at - margin for at, margin in zip(_frame(padded[0], padded[1], rows, columns), ghosts, strict=True)]
-    rim = _frame(*sides, *((0, 0) if edge in ("wrap", "free") else border))
+    outside = [at - margin for at, margin in zip(_frame(padded, ghosts), ghosts, strict=True)]
+    rim = _frame(sides, (0, 0) if edge in ("wrap", "free") else border)
     inward = [at + (at < depth) - (at >= side - depth) for at, side, depth in zip(rim, sides, border, strict=True)]
     zeros = places(*rim)[0, : None if edge == "zero" else 0].copy()
     return [zeros, pairs(outside, outside), pairs(rim, inward if edge == "absorb" else rim)]
+
+
+def _singles_and_runs(pairs: Array) -> tuple[Array, Array]:
+    whole = len(pairs) // LANES * LANES
+    groups = pairs[:whole].reshape(-1, LANES, 2)
+    is_run = (np.diff(groups, axis=1) == 1).all(axis=(1, 2))
+    return np.concatenate([groups[~is_run].reshape(-1, 2), pairs[whole:]]), groups[is_run, 0]
 
 
 class Plan:
@@ -87,14 +105,15 @@ class Plan:
         height, width = field.present.shape[1:]
         self.cells = height * width
         self.step_seconds = self.cells * (channels * CELL_SECONDS + len(self.sweep.rings) * RING_SECONDS)
-        first_cell = stepper.ghosts[0] * stride + stepper.ghosts[1]
+        first_cell = field.corner[0] * stride + field.corner[1]
+        layout = Layout(field.levels.shape[1:], field.corner, (height, width))
         self.zeros, self.ghosts, border = _edge_tables(
-            field.levels.shape[1:], stepper.ghosts, stepper.border, field.recipe.values.get("edge", "wrap")
+            layout, stepper.ghosts, stepper.border, field.recipe.values.get("edge", "wrap")
         )
         driven = first_cell + (field.generators[:, Y] * stride + field.generators[:, X]).astype(np.int64)
         # A generator also holds its cell's velocity at 0.
         self.driven = np.concatenate([driven, driven + rows * stride]) if field.rule.has_velocity else driven
-        self._tables = (self.zeros, self.ghosts, border, self.driven)
+        self._tables = (self.zeros, *_singles_and_runs(self.ghosts), border, self.driven)
         seed = (field.recipe.seed + 2**63) % 2**64 - 2**63
         self.fixed = (
             *(self.sweep.address, width, height, stride, rows * stride, channels, first_cell, seed),

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 MOST_CELLS = 4096 * 4096
 MOST_VALUES = 6 * MOST_CELLS
+CACHE_LINE = 16
+"""In floats."""
 
 
 class Field(ArrayWorld, Smoothable, Reversible, Driven):
@@ -54,8 +56,15 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
             raise TcaError(
                 f"{channels} variables in {width}x{height} cells are past the limit of {MOST_VALUES:,} values"
             )
+        shape = height + 2 * rows, width + 2 * columns
+        if rows and width >= 4 * CACHE_LINE:
+            # Rows begin on a vector's boundary. An odd number of cache lines keeps them from evicting each other.
+            columns = -(-columns // 4) * 4
+            shape = shape[0] | 1, (-(-(width + 2 * columns) // CACHE_LINE) | 1) * CACHE_LINE
+        self.corner = rows, columns
+        """Of the cells, within a level."""
         self._interior = np.s_[:, rows : rows + height, columns : columns + width]
-        self.levels = np.zeros((3, channels, height + 2 * rows, width + 2 * columns), np.float32)
+        self.levels = np.zeros((3, channels, *shape), np.float32)
         """Indexed [level, channel, y, x], with ghost cells all round. They take turns as past, present and future."""
         self.now = 0
 
@@ -167,8 +176,11 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
 
     def touch(self, x: int, y: int, up: bool) -> None:
         added = bump(self.shape, (y, x)[-self.rule.ndim :]) * self.limits()[up]
-        raised = self.previous[0] + added
-        self.present[0] = self.previous[0] = np.clip(raised, *self.limits()) if self.rule.is_clamped else raised
+        if self.rule.is_clamped:
+            self.present[0] = self.previous[0] = np.clip(self.previous[0] + added, *self.limits())
+        else:
+            self.present[0] += added
+            self.previous[0] += added
         self._record()
 
     def draw(self, x: int, y: int, state: int) -> None:

@@ -7,6 +7,7 @@ each state: a row of the next table or, in the last, a result.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -78,6 +79,8 @@ class TreeRule(CellRule):
     description: str = "A rule from a .rule file."
     colours: Mapping[int, int] = field(default_factory=dict, compare=False)
     is_hexagonal: bool = False
+    source: Path | None = field(default=None, compare=False)
+    stamp: tuple[int, int] = field(default=(0, 0), compare=False)
 
     @property
     def spelling(self) -> str:

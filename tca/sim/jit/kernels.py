@@ -13,7 +13,7 @@ from functools import cache, partial
 from pathlib import Path
 from time import monotonic
 from types import FunctionType
-from typing import Any, Generic, ParamSpec, TypeVar, cast
+from typing import Any, ClassVar, Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
 
@@ -35,12 +35,27 @@ class Kernel(Generic[P, R]):
     """The compiler keeps about 10 MB for each kernel. After so much compiling, the rest is left to other processes,
     which takes a second longer for each."""
 
+    on_compiling: ClassVar[Callable[[str], object] | None] = None
+    """It is told the module of each kernel that is not in the cache."""
+    may_be_interpreted = False
+    """Whether a caller that can run a kernel as plain Python should do so, rather than wait for it."""
+
     def __init__(self, function: Callable[P, R]) -> None:
         self.interpreted = function
+        self._is_begun = False
         self._compiled: Callable[[tuple[Any, ...]], R] | None = None
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         return (self._compiled or _off_the_main_thread(partial(self._compile_once, (args,))))(args)
+
+    def is_ready(self, *args: Any) -> bool:
+        """If it is not, it is compiled in the background, for arguments like these."""
+        if self._compiled or not Kernel.may_be_interpreted:
+            return True
+        if not self._is_begun:
+            self._is_begun = True
+            threading.Thread(target=self._compile_once, args=((args,),), daemon=True).start()
+        return False
 
     def address(self, count: int) -> int:
         """For machine code to call, with so many whole numbers. Such a kernel is not called from Python too."""
@@ -167,10 +182,11 @@ def _compiled(function: FunctionType, name: str, signature: Any) -> Any:
     with suppress(RuntimeError, OSError):  # There is nowhere to write, or no room.
         cached = jit(entry)
         cached.enable_caching()
-        if Kernel.seconds_compiling > Kernel.most_seconds_here and not any(
-            Path(cached.stats.cache_path).glob(f"*.{name}-*")
-        ):
-            _compile_apart(function, name, signature)
+        if not any(Path(cached.stats.cache_path).glob(f"*.{name}-*")):
+            if Kernel.on_compiling:
+                Kernel.on_compiling(function.__module__)
+            if Kernel.seconds_compiling > Kernel.most_seconds_here:
+                _compile_apart(function, name, signature)
         try:
             cached.compile(signature)
         except numba.NumbaError:

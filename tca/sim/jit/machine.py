@@ -66,7 +66,8 @@ def doubles_at(address: Any) -> Any: ...
 def integers_at(address: Any) -> Any: ...
 
 
-def floats_on_stack(count: Any) -> Any: ...
+def within(x: Any, limit: Any) -> Any:
+    """A float32 between minus the limit and the limit. NaN gives the lower."""
 
 
 class MachineCode:
@@ -104,7 +105,9 @@ def primitives() -> set[Any]:
             def plain(kind: Any, value: Any) -> Any:
                 if isinstance(kind, types.Array):
                     return context.make_array(kind)(context, builder, value).data
-                return value if kind == vector_type else context.cast(builder, value, kind, types.int64)
+                return (
+                    value if kind in (vector_type, types.float32) else context.cast(builder, value, kind, types.int64)
+                )
 
             value = build(builder, *map(plain, signature.args, args))
             return context.get_dummy_value() if result == types.none else value
@@ -138,6 +141,9 @@ def primitives() -> set[Any]:
         outcome = b.cmpxchg(b.gep(counters, [index]), expected, b.add(expected, int64(1)), "seq_cst")
         return b.zext(b.extract_value(outcome, 1), int64)
 
+    def clamped(b: Any, x: Any, limit: Any) -> Any:
+        return intrinsic(b, "minnum.f32", x.type, intrinsic(b, "maxnum.f32", x.type, x, b.fneg(limit)), limit)
+
     def run(b: Any, address: Any, *args: Any) -> Any:
         kind = ir.FunctionType(ir.VoidType(), [arg.type for arg in args])
         return b.call(b.inttoptr(address, kind.as_pointer()), args)
@@ -163,7 +169,7 @@ def primitives() -> set[Any]:
         define(floats_at, types.CPointer(types.float32), lambda b, at: b.inttoptr(at, ir.FloatType().as_pointer())),
         define(doubles_at, types.CPointer(types.float64), lambda b, at: b.inttoptr(at, ir.DoubleType().as_pointer())),
         define(integers_at, types.CPointer(types.int64), lambda b, at: b.inttoptr(at, int64.as_pointer())),
-        define(floats_on_stack, types.CPointer(types.float32), lambda b, count: b.alloca(ir.FloatType(), count)),
+        define(within, types.float32, clamped),
     }
 
 

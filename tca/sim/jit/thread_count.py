@@ -68,3 +68,18 @@ def _pool() -> "ThreadPoolExecutor":
 
 def start_helpers(work: Callable[[], None], count: int) -> list["Future[None]"]:
     return [_pool().submit(work) for _ in range(count)]
+
+
+def in_parts(work: Callable[[slice], None], parts: list[slice], threads: int) -> None:
+    """Each thread takes the next part that is left."""
+    left = iter(parts)
+
+    def take_parts() -> None:
+        for part in left:
+            work(part)
+
+    helpers = start_helpers(take_parts, threads - 1)
+    take_parts()
+    for helper in helpers:
+        if not helper.cancel():
+            helper.result()

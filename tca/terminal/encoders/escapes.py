@@ -19,9 +19,10 @@ _ESCAPE, _BRACKET, _SEMICOLON, _END, _FORWARD, _NEWLINE, _ZERO = b"\x1b[;mC\n0"
 def rows_from(encode: Kernel[..., int], arrays: list[Array], depth: Depth, compiled: bool) -> list[str]:
     """Calls `encode(*arrays, depth, buffer)`. The first array has at least one entry for each character."""
     room = len(arrays[0]) * (arrays[0].shape[1] * MOST_BYTES_PER_CHARACTER + 8)
-    if compiled:
-        out: Any = np.empty(room, np.uint8)
-        length = encode(*(np.ascontiguousarray(array, np.int32) for array in arrays), int(depth), out)
+    out: Any = np.empty(room, np.uint8)
+    arguments = (*(np.ascontiguousarray(array, np.int32) for array in arrays), int(depth), out)
+    if compiled and encode.is_ready(*arguments):
+        length = encode(*arguments)
     else:
         out = bytearray(room)
         length = encode.interpreted(*(array.tolist() for array in arrays), int(depth), out)

@@ -11,6 +11,7 @@ from tca.errors import RuleError, TcaError, printable
 from tca.sim.arrays import Random
 from tca.sim.continuous.formulas.expressions import LARGEST
 from tca.sim.continuous.formulas.formula import GIVEN, Formula
+from tca.sim.continuous.formulas.mutation import mutation_of
 from tca.sim.continuous.formulas.nodes import walk
 from tca.sim.continuous.formulas.stepper import FormulaStepper, start_cells
 from tca.sim.continuous.rule import FieldRule
@@ -52,6 +53,7 @@ def spelled_number(value: float) -> str:
 class FormulaRule(FieldRule):
     stepper: FormulaStepper
     is_built_in: bool = False
+    needs_numba = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -104,9 +106,12 @@ class FormulaRule(FieldRule):
         return "\n".join([text.rstrip(), *([""] if self.is_built_in else []), *lines]) if lines else text
 
     def mutant(self, recipe: Recipe, rng: Random, strength: float) -> Recipe:
-        from tca.sim.continuous.formulas.mutation import with_a_term_changed
-
-        return with_a_term_changed(recipe, rng, strength) if strength else recipe
+        formula = typed_rule(self.equations(recipe.values)).formula
+        mutation = mutation_of(formula, self.constants(recipe.values), rng, strength) if strength else None
+        if not mutation:
+            return recipe
+        mutant = with_formula(recipe, mutation.text)
+        return replace(mutant, name=printable(mutation.title[:60]), seed=recipe.seed)
 
 
 def _rule(
@@ -167,28 +172,40 @@ def typed_rule(text: str) -> FormulaRule:
     return _rule(formula.one_line, description, formula, _parameters(formula), start=start, look=look, lively=False)
 
 
-def with_formula(recipe: Recipe, text: str) -> Recipe:
-    """The same world under an edited formula. If only its numbers have changed, the rule stays."""
-    rule = typed_rule(text)
-    numbers = {name: rule.own_parameters[name].default for name in rule.own_parameters}
+def _with_numbers(recipe: Recipe, rule: FormulaRule) -> Recipe | None:
+    """If `rule` differs from a built-in one only in its numbers, and those are within its ranges."""
     old = recipe.rule
-    if old.is_built_in and isinstance(old, FormulaRule):
-        before = typed_rule(old.equations(recipe.values))
-        if before.formula.structure == rule.formula.structure:
-            changes = {
-                name: numbers[name] for name, each in before.own_parameters.items() if numbers[name] != each.default
-            }
-            with suppress(TcaError):  # A number may be outside the range that the built-in rule allows.
-                return recipe.with_values(
-                    parse_all(old.own_parameters, {k: spelled_number(v) for k, v in changes.items()})
-                )
-    kept = {
+    if not (old.is_built_in and (text := old.equations(recipe.values))):
+        return None
+    before = typed_rule(text)
+    if before.formula.structure == rule.formula.structure:
+        numbers, earlier = defaults(rule.own_parameters), defaults(before.own_parameters)
+        changes = {name: spelled_number(value) for name, value in numbers.items() if value != earlier[name]}
+        with suppress(TcaError):
+            return recipe.with_values(parse_all(old.own_parameters, changes))
+    return None
+
+
+def _start_of(rule: Rule, values: Settings) -> object:
+    """All of a formula that only its start depends on."""
+    typed = typed_rule(rule.equations(values))
+    return typed.formula.starts, [name for name, each in typed.own_parameters.items() if each.restarts]
+
+
+def with_formula(recipe: Recipe, text: str) -> Recipe:
+    """The same world, under an edited formula. If its start has been edited, it begins again."""
+    old, rule = recipe.rule, typed_rule(text)
+    if retuned := _with_numbers(recipe, rule):
+        return retuned
+    values = defaults(rule.parameters)
+    values |= {
         name: recipe.values[name]
         for name, parameter in rule.world_parameters.items()
         if name in recipe.values and parameter.may_keep(recipe.values[name])
     }
-    if rule.start == OWN_START and old.parameters["start"].default != OWN_START:
-        kept["start"] = OWN_START
-    name = recipe.title if old.is_built_in or recipe.name else ""
-    origin = recipe.origin if old.carries_on(rule) else None
-    return replace(recipe, rule=rule, values=defaults(rule.parameters) | kept, name=name, origin=origin, usual={})
+    name = f"{recipe.title}, edited" if old.is_built_in else recipe.name
+    edited = replace(recipe, rule=rule, values=values, name=name, usual={}, caption="")
+    if old.carries_on(rule) and _start_of(old, recipe.values) == _start_of(rule, values):
+        return edited
+    values |= {"start": OWN_START} if rule.start == OWN_START else {}
+    return replace(edited, seed=(recipe.seed + 1) % 2**64, origin=None, is_resumed=False)

@@ -1,5 +1,6 @@
 """Runs a formula on a field: its start by numpy, and its steps by a compiled sweep."""
 
+import platform
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -14,14 +15,15 @@ from tca.sim.continuous.formulas.nodes import Node, Varies, apply, evaluated, nu
 from tca.sim.continuous.formulas.sweep import Block, compiled, expanded, is_uniform
 from tca.sim.continuous.randomness import cell_key, fraction, mixed, row_key
 from tca.sim.continuous.ring_shapes import KernelShape
-from tca.sim.continuous.stepping import Sweep, SweepingStepper, inputs_of
+from tca.sim.continuous.stepping import BLOCK_ROWS, Sweep, SweepingStepper, inputs_of
 from tca.sim.continuous.world import Field
 
 LARGEST_RADIUS = 2000
 BEFORE_THE_START: Any = np.int64(-1)
 """The generation whose random numbers a start draws."""
-BLOCKS = ((60, Block(8, 4)), (120, Block(8, 2)), (400, Block(8, 1)))
-"""For a formula of up to so many operations. Rows in a block share loads and sums, while the registers last."""
+LANES = 8 if platform.machine() == "x86_64" else 4
+ROWS = ((160, BLOCK_ROWS), (400, 2))
+"""For a formula of up to so many operations. The rows of a block share loads and sums, while the registers last."""
 
 
 def _constants(field: Field, time: Any = 0.0) -> dict[str, Callable[[Node], Any]]:
@@ -68,8 +70,9 @@ def sweep_of(formula: Formula, field: Field) -> Sweep:
     updates = _with_choices_made(formula.updates, field)
     height, width = field.present.shape[1:]
     size = len(walk(expanded(updates), is_uniform))
-    lanes, rows = next((block for most, block in BLOCKS if size <= most), Block(4, 1))
-    block = Block(lanes if width >= lanes else 1, rows if height >= rows else 1)
+    rows = next((rows for most, rows in ROWS if size <= most and rows <= height), 1)
+    lanes = LANES if height > 1 else 2 * LANES
+    block = Block(lanes if width >= lanes else 1, rows)
     means, rings, radii = _rings_in(updates, field)
     checked = tuple(place for place, name in enumerate(formula.variables) if name not in formula.limits)
     code, numbers = compiled(updates, means, block, checked)

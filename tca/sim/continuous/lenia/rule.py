@@ -106,6 +106,7 @@ class Convolution(SweepingStepper):
 
 class LeniaRule(FieldRule):
     stepper: Convolution
+    needs_numba = False
     cell_parameters = ("max_intensity", "radius")
 
     def __post_init__(self) -> None:
