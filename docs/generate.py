@@ -17,6 +17,7 @@ from tca.render.views import draw
 from tca.screens.keymap import spelled
 from tca.screens.modes import MODES
 from tca.sim import catalog
+from tca.sim.continuous.formulas.functions import GROUPS
 from tca.sim.resolver import resolve
 from tca.sim.world import Size
 from tests.desktop import desktop_with
@@ -41,6 +42,19 @@ def keys_page():
                     " ".join(f"`{action.id}`" for action in (first, *others)),
                 )
                 lines.append(f"| {' | '.join(cells)} |")
+    return "\n".join(lines) + "\n"
+
+
+def functions_page():
+    lines = [
+        NOTICE,
+        "# Functions",
+        "",
+        "These can be used in [formulas](formulas.md). Arguments in `[ ]` are optional.",
+    ]
+    for group, functions in GROUPS.items():
+        lines += ["", f"## {group}", "", "| Function | Gives |", "|---|---|"]
+        lines += [f"| `{each.example}` | {each.help.replace('*', '×')} |" for each in functions]
     return "\n".join(lines) + "\n"
 
 
@@ -118,6 +132,7 @@ def comparison():
 if __name__ == "__main__":
     os.chdir(DOCS.parent)
     (DOCS / "keys.md").write_text(keys_page())
+    (DOCS / "functions.md").write_text(functions_page())
     (DOCS / "gallery.md").write_text(gallery_page())
     if "--text" not in sys.argv:
         gallery_pictures()

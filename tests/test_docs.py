@@ -44,7 +44,7 @@ def test_the_profiles_shown_hold_every_setting_at_its_default(profile_file):
 
 
 def test_the_lenia_of_ones_own_runs(tca):
-    Path("mine.py").write_text(blocks(ROOT / "docs/writing-a-rule.md", "py")[0])
+    Path("mine.py").write_text(blocks(ROOT / "docs/python-rules.md", "py")[0])
     assert 0 < tca("run", "--rule", "mine.py", "--steps", 5, "--seed", 1, "--json").json["mean"] < 1
 
 

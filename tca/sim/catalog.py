@@ -24,7 +24,7 @@ SHOWCASE = (
     "zhabo-tide",
     "driven-heat",
     "ripple-tank",
-    "forest-fire",
+    "mitosis",
     "winfree",
 )
 

@@ -43,7 +43,7 @@ async def test_a_mistake_gets_a_caret_and_a_new_name_can_become_a_parameter_and_
     async with lab("--rule", "u' = 0", paused=True) as t:
         await t.press("e")
         await t.type(" + drift*ddx(u)")
-        await t.until("tab makes drift a parameter")
+        await t.until("Press tab to")
         lines = t.text.splitlines()
         row = next(number for number, line in enumerate(lines) if "u' = 0 + drift" in line)
         assert lines[row + 1].index("^") == lines[row].index("drift")

@@ -67,7 +67,8 @@ class FormulaEditor(Panel):
 
     @property
     def unknown_name(self) -> str:
-        return self._fault.name if isinstance(self._fault, UnknownNameError) else ""
+        name = self._fault.name if isinstance(self._fault, UnknownNameError) else ""
+        return "" if name in FUNCTIONS else name
 
     @property
     def has_number(self) -> bool:
@@ -85,11 +86,10 @@ class FormulaEditor(Panel):
         fault, area = self._fault or self.lab.experiment.focused.run.fault, self._area
         area.mistake = min(fault.place, len(area.text)) if isinstance(fault, RuleError) else None
         area.set(area.text, area.cursor)
-        if self.unknown_name and self.unknown_name not in FUNCTIONS:
-            self.hint(f"{self._key('declare')} makes {self.unknown_name} a parameter. Now {fault.cause}.", wrong=True)  # type: ignore[union-attr]
-        elif fault:
+        if fault:
             cause = fault.cause if isinstance(fault, RuleError) else str(fault)
-            self.hint(f"{cause[0].upper()}{cause[1:]}.", wrong=True)
+            offer = f" Press {self._key('declare')} to make it a parameter." if self.unknown_name else ""
+            self.hint(f"{cause[0].upper()}{cause[1:]}{'' if cause.endswith('?') else '.'}{offer}", wrong=True)
         else:
             self.hint(self._help())
 

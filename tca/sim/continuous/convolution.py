@@ -106,7 +106,7 @@ def _means_in_parts(channels: Array, rings: tuple[Ring, ...], weights: Array, th
     height, width = channels.shape[1:]
     sources = list(dict.fromkeys(ring.variable for ring in rings))
     transforms = np.empty((len(sources), height, width // 2 + 1), np.complex64)
-    halfway = np.empty(weights.shape, np.complex64)
+    halfway = np.empty(weights.shape, np.complex64) if rings[1:] else transforms
     results = np.empty((len(rings), height, width), np.float32)
 
     def forward(rows: slice) -> None:
@@ -114,9 +114,10 @@ def _means_in_parts(channels: Array, rings: tuple[Ring, ...], weights: Array, th
             transform[rows] = fft.rfft(channels[source, rows])
 
     def convolve(columns: slice) -> None:
-        whole = fft.fft(transforms[:, :, columns], axis=1)
+        whole = fft.fft(transforms[:, :, columns], axis=1, overwrite_x=True)
         for ring, spectrum, product in zip(rings, weights[:, :, columns], halfway[:, :, columns], strict=True):
-            product[:] = fft.ifft(whole[sources.index(ring.variable)] * spectrum, axis=0, overwrite_x=True)
+            np.multiply(whole[sources.index(ring.variable)], spectrum, out=product)
+            product[:] = fft.ifft(product, axis=0, overwrite_x=True)
 
     def back(rows: slice) -> None:
         results[:, rows] = fft.irfft(halfway[:, rows], width)

@@ -20,8 +20,8 @@ Du = 1.0  # How fast u spreads
 slowness = 0.10  # How fast v follows u
 decay = 0.50  # How fast v fades
 dt = 0.10
-start u = sin(18.85*x + 3*sin(6.283*y))*sin(12.566*y + 1) + 0.3*normal()
-start v = 0.5*cos(12.566*x + 2)*cos(6.283*y) + 0.3*normal()""",
+start u = sin(4*pi*x)
+start v = 0.5*sin(2*pi*y)""",
     "String": """# One row of cells. Time runs down the screen.
 1D
 u'' = speed^2*laplace(u)
