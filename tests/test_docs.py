@@ -48,6 +48,11 @@ def test_the_lenia_of_ones_own_runs(tca):
     assert 0 < tca("run", "--rule", "mine.py", "--steps", 5, "--seed", 1, "--json").json["mean"] < 1
 
 
+def test_the_formula_shown_grows_spots(tca):
+    (formula,) = re.findall(r"(?ms)^```\n(# .*?)^```", (ROOT / "docs/formulas.md").read_text())
+    assert tca("run", "--rule", formula, "--steps", 2000, "--seed", 1, "--json").json["min"] < 0.5
+
+
 def test_the_notations_shown_are_rules():
     table = (ROOT / "docs/rules.md").read_text().partition("## Discrete rules")[2].partition("### Grids")[0]
     examples = re.findall(r"(?m)^\| [^|]+ \| `([^`]+)` \|", table)
@@ -57,6 +62,7 @@ def test_the_notations_shown_are_rules():
 def test_generated_pages_links_and_pictures_are_in_order():
     generate = runpy.run_path(ROOT / "docs/generate.py")
     assert (ROOT / "docs/keys.md").read_text() == generate["keys_page"](), "run make docs"
+    assert (ROOT / "docs/functions.md").read_text() == generate["functions_page"](), "run make docs"
     assert (ROOT / "docs/gallery.md").read_text() == generate["gallery_page"](), "run make docs"
     for page in PAGES:
         for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):

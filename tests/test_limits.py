@@ -178,5 +178,6 @@ async def test_too_large_a_fill_or_a_line_is_refused():
 @asynchronous
 async def test_a_pattern_too_large_for_a_clipboard_is_refused():
     async with lab("--rule", "life", "--size", "900x900", paused=True) as t:
+        t.draw([(0, 0)])
         await t.press("y")
         await t.until("too many for a clipboard")

@@ -60,8 +60,9 @@ async def test_a_named_rule_is_kept_in_the_profile(tca):
     async with lab("--rule", "B37/S23") as t:
         await t.press("e ctrl+s")
         await t.type("life")
-        await t.press("enter ctrl+s")
-        assert "already means" in t.text
+        await t.press("enter")
+        await t.until("already means")
+        await t.press("ctrl+u")
         await t.type("Dry Life")
         await t.press("enter")
     assert Profile.load()["rules"] == {"dry-life": "B37/S23"}

@@ -48,7 +48,8 @@ def test_kernels_run_with_nowhere_to_cache(run):
 NAMES = """
 from tca.sim import catalog
 from tca.sim.jit import kernels
-from tca.sim.resolver import resolve
+from tca.rules import Cell, Real, rule
+from tca.sim.recipe import Recipe
 from tca.sim.jit.functions import fingerprint
 
 class Named(Exception):
@@ -57,19 +58,23 @@ class Named(Exception):
 def name(function, args):
     raise Named(fingerprint(function))
 
+@rule("own", speed=Real(1, 0, 2))
+def own(u: Cell, v: Cell, p):
+    return u.n * p.speed, v.c
+
 kernels._compile = name
-for rule in catalog.rules():
+for each in (*catalog.rules().values(), own):
     try:
-        resolve(rule).create().step()
+        Recipe.of(each).create().step()
     except Named as named:
-        print(rule, named)
+        print(each, named)
 """
 
 
 def test_every_built_in_kernel_has_the_same_name_in_each_process():
     """One that did not would be compiled again at every start, and leave another file in the cache."""
     first, second = (subprocess.check_output([sys.executable, "-c", NAMES], text=True).splitlines() for _ in range(2))
-    assert any(line.startswith("activator-inhibitor-saturation ") for line in first)
+    assert {"own", "turmite"} <= {line.split()[0] for line in first}
     assert first == second
 
 

@@ -60,7 +60,7 @@ class Job(NamedTuple, Generic[T]):
     numbers_stride: T
     """The floats that the sweep needs, and how far on they are at each step."""
     inputs: T
-    """The addresses of more planes for the sweep to read. These have no ghosts."""
+    """The addresses of more planes for the sweep to read, with no ghosts: three of diversity, and then the rings."""
     history: T
     scalars: T
     counters: T

@@ -1,7 +1,9 @@
 """Steps a field by the machine code of `step_loop.py`. Formulas and Python rules differ only in their sweeps."""
 
+import ctypes
 import struct
 from abc import ABC, abstractmethod
+from array import array
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from time import monotonic, thread_time
@@ -41,10 +43,11 @@ class Sweep(NamedTuple):
     rings: tuple[Ring, ...] = ()
     radii: tuple[float, ...] = ()
     may_be_shared: bool = True
+    reads_past_neighbours: bool = False
 
 
-def address_of(array: Array) -> int:
-    return int(array.ctypes.data) if array.size else 0
+def address_of(values: Array) -> int:
+    return ctypes.addressof(ctypes.c_char.from_buffer(values)) if values.size else 0  # Quicker than numpy's own way.
 
 
 def _frame(sides: Sequence[int], depths: tuple[int, int]) -> tuple[Array, Array]:
@@ -121,6 +124,12 @@ class Plan:
             field.history.shape[1],
         )
         """The first fields of a `Job`."""
+        self.height = height
+        self._diversity = field.diversity.copy()
+        self.diversity_addresses = list(map(address_of, self._diversity))
+
+    def fill_ghosts(self, level: Array) -> None:
+        level.reshape(-1)[self.ghosts[:, 0]] = level.reshape(-1)[self.ghosts[:, 1]]
 
 
 class SweepingStepper(ABC):
@@ -135,8 +144,8 @@ class SweepingStepper(ABC):
 
     def advance(self, field: Field, steps: int) -> None:
         plan = field.plan = field.plan or Plan(field, self)
-        past = field.levels[field.now - 1].reshape(-1)
-        past[plan.ghosts[:, 0]] = past[plan.ghosts[:, 1]]
+        if plan.sweep.reads_past_neighbours:
+            plan.fill_ghosts(field.levels[field.now - 1])
         while steps:
             batch = 1 if plan.sweep.rings else min(steps, MOST_STEPS, 1 + MOST_UPDATES // plan.cells)
             threads = plan.threads.threads(plan.step_seconds) if plan.sweep.may_be_shared else 1
@@ -154,10 +163,8 @@ def _accumulated(first: Any, each: Any, steps: int) -> Array:
     return np.add.accumulate(terms)
 
 
-def inputs_of(field: Field, rings: tuple[Ring, ...], radii: tuple[float, ...], threads: int = 1) -> list[Array]:
-    """The planes that a sweep can read beside the levels: three of diversity, and then the mean of each ring."""
-    wraps = field.recipe.values.get("edge", "wrap") == "wrap"
-    return [*field.diversity, *(means(field.present, rings, radii, wraps, threads) if rings else ())]
+def ring_means(field: Field, rings: tuple[Ring, ...], radii: tuple[float, ...], threads: int = 1) -> Sequence[Array]:
+    return means(field.present, rings, radii, field.recipe.values.get("edge", "wrap") == "wrap", threads)
 
 
 def _run(field: Field, plan: Plan, steps: int, threads: int) -> int:
@@ -171,26 +178,25 @@ def _run(field: Field, plan: Plan, steps: int, threads: int) -> int:
         drives = np.zeros((steps, len(plan.driven)), np.float32)
         scale = np.float32(values["max_intensity"]) * field.rule.ndim / 2
         drives[:, : len(field.clocks)] = swings(field.generators, clocks[1:]) * scale
-    if threads > 1 or sweep.rings:
-        now = field.levels[field.now].reshape(-1)
-        now[plan.zeros] = 0
-        now[plan.ghosts[:, 0]] = now[plan.ghosts[:, 1]]
-    planes = inputs_of(field, sweep.rings, sweep.radii, threads)
-    inputs = np.array([address_of(plane) for plane in planes])
-    scalars = np.array([field.time, field.dt, values.get("grain", 0)], float)
-    counters = np.zeros(4, np.int64)
-    band_rows = BLOCK_ROWS * (1 + field.present.shape[1] // (8 * threads * BLOCK_ROWS))
+    if threads > 1 or (sweep.rings and len(plan.zeros)):
+        field.levels[field.now].reshape(-1)[plan.zeros] = 0
+        plan.fill_ghosts(field.levels[field.now])
+    planes = ring_means(field, sweep.rings, sweep.radii, threads) if sweep.rings else ()
+    inputs = array("q", [*plan.diversity_addresses, *map(address_of, planes)])
+    scalars = array("d", [field.time, field.dt, values.get("grain", 0)])
+    counters = array("q", [0, 0, 0, 0])
+    band_rows = BLOCK_ROWS * (1 + plan.height // (8 * threads * BLOCK_ROWS))
     job = PACKED.pack(
         *plan.fixed,
         *(address_of(field.levels), field.now, field.generation, steps, band_rows),
         *(address_of(drives), address_of(numbers), numbers.shape[1] if numbers.ndim > 1 else 0),
-        *map(address_of, (inputs, field.history, scalars, counters)),
+        *(inputs.buffer_info()[0], address_of(field.history), scalars.buffer_info()[0], counters.buffer_info()[0]),
     )
     if threads > 1:  # A helper that starts late still reads the counters, so it must keep them alive.
         start_helpers(partial(lambda kept: step_loop.run(job, True), counters), threads - 1)
     step_loop.run(job, threads > 1)
-    done = int(counters[STEPS_DONE])
-    field.time = float(scalars[TIME])
+    done = counters[STEPS_DONE]
+    field.time = scalars[TIME]
     field.clocks = clocks[done] if len(plan.driven) else field.clocks
     field.now = (field.now + done) % 3
     field.generation += done

@@ -15,7 +15,7 @@ from tca.sim.continuous.formulas.nodes import Node, Varies, apply, evaluated, nu
 from tca.sim.continuous.formulas.sweep import Block, compiled, expanded, is_uniform
 from tca.sim.continuous.randomness import cell_key, fraction, mixed, row_key
 from tca.sim.continuous.ring_shapes import KernelShape
-from tca.sim.continuous.stepping import BLOCK_ROWS, Sweep, SweepingStepper, inputs_of
+from tca.sim.continuous.stepping import BLOCK_ROWS, Sweep, SweepingStepper, ring_means
 from tca.sim.continuous.world import Field
 
 LARGEST_RADIUS = 2000
@@ -78,8 +78,10 @@ def sweep_of(formula: Formula, field: Field) -> Sweep:
     code, numbers = compiled(updates, means, block, checked)
     fixed = _floats(evaluated(numbers, _constants(field)))
     timed = {place: node for place, node in enumerate(numbers) if node.varies is Varies.WITH_TIME}
+    reads_past_neighbours = any(node.operation == "past" and any(node.offset) for node in formula.leaves)
+    sweep = Sweep(code.address, code, fixed, rings, radii, reads_past_neighbours=reads_past_neighbours)
     if not timed:
-        return Sweep(code.address, code, fixed, rings, radii)
+        return sweep
     constants = _constants(field)
     # With the parameters worked out, little is left to do at each call.
     nodes = rebuilt(
@@ -93,7 +95,7 @@ def sweep_of(formula: Formula, field: Field) -> Sweep:
         table[:, list(timed)] = _floats(evaluated(nodes, {"time": lambda node: times})).T
         return table
 
-    return Sweep(code.address, code, at_times, rings, radii)
+    return sweep._replace(numbers=at_times)
 
 
 def _floats(values: Any) -> Array:
@@ -123,7 +125,7 @@ def start_cells(formula: Formula, field: Field, first_variable: int) -> None:
         "column": lambda node: (columns + node.offset[0]) % width * 1.0,
         "row": lambda node: (rows + node.offset[1]) % height * 1.0,
         "diversity": lambda node: field.diversity[node.value],
-        "ring": lambda node: inputs_of(field, *_rings_in([node], field)[1:])[-1],
+        "ring": lambda node: ring_means(field, *_rings_in([node], field)[1:])[0],
     }
     for variable, node in formula.starts:
         if variable >= first_variable:
