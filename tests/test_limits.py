@@ -174,6 +174,25 @@ async def test_too_large_a_fill_or_a_line_is_refused():
         await t.until("16,777,216")
 
 
+@tries("A formula")
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("u' = u" + " + u" * 5000, "at most 20,000 characters"),
+        ("u' = " + "(" * 51 + "u" + ")" * 51, "more than 50 deep"),
+        ("; ".join(f"u{n}' = 1" for n in range(33)), "at most 32 variables"),
+        ("u' = 1" + "".join(f"; k{n} = 1" for n in range(401)), "at most 400 parameters"),
+        ("u' = " + "+".join(f"disc(u, {n + 1})" for n in range(49)), "at most 48 rings"),
+        ("u' = u.e17", "further than 16"),
+        ("u' = disc(u, 2001)", "at most 2,000"),
+        ("u' = " + "blur(sin(" * 8 + "u" + "))" * 8, "more than 30,000 operations"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_formula_past_a_limit_is_refused(tca, text, words):
+    assert words in tca("run", "--rule", text, "--steps", 1).err
+
+
 @tries("Copying as RLE")
 @asynchronous
 async def test_a_pattern_too_large_for_a_clipboard_is_refused():

@@ -114,11 +114,10 @@ def kept_form(recipe: Recipe, with_its_settings: bool = True) -> str | dict[str,
     return {"rule": text, **changes} if changes else text
 
 
-def check_name(name: str, resolver: UserResolver, profile: Profile) -> None:
-    """Raises unless the name is free, or is one that the user has kept already."""
+def check_name(name: str, kept: object, resolver: UserResolver, profile: Profile) -> None:
+    """Raises unless the name is free, or means just this, or is one that the user has kept already."""
     if not re.fullmatch(r"[^\W_][\w-]{0,59}", name):
         raise TcaError("a name has up to 60 letters, digits and hyphens")
     with suppress(RuleError):
-        if not profile.kept(name):
-            meaning = resolver.recipe(name).rule.name
+        if not profile.kept(name) and (meaning := resolver.recipe(name).rule.name) != kept:
             raise TcaError(f"{excerpt(name)} already means {excerpt(meaning)}; choose another name")

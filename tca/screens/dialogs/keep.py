@@ -53,7 +53,7 @@ class Keep(Panel):
     def accept_typing(self) -> str | None:
         name, profile = slug(self._entry.text), self.lab.profile
         try:
-            check_name(name, self.lab.resolver, profile)
+            check_name(name, self._kept, self.lab.resolver, profile)
         except TcaError as error:
             self.hint(str(error), wrong=True)
             return None

@@ -47,7 +47,9 @@ class Sweep(NamedTuple):
 
 
 def address_of(values: Array) -> int:
-    return ctypes.addressof(ctypes.c_char.from_buffer(values)) if values.size else 0  # Quicker than numpy's own way.
+    return (
+        ctypes.addressof(ctypes.c_char.from_buffer(values.data)) if values.size else 0
+    )  # Quicker than numpy's own way.
 
 
 def _frame(sides: Sequence[int], depths: tuple[int, int]) -> tuple[Array, Array]:
