@@ -4,6 +4,7 @@ scipy's transform takes 0.6 of the time of numpy's. It is imported only when a w
 """
 
 import math
+import threading
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -16,6 +17,7 @@ from tca.sim.jit.thread_count import in_parts
 
 MOST_AT_ONCE, LINES = 400**2, 64
 """A world of more cells is transformed so many rows or columns at a time, which suits both caches and threads."""
+_scratch = threading.local()
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ def means(
 ) -> Sequence[Array]:
     """For each ring, the mean round every cell. `channels` is indexed [channel, y, x].
 
-    Unless it `wraps`, the cells on the border are taken to go on outward.
+    Unless it `wraps`, the cells on the border are taken to go on outward. The next call may write over the results.
     """
     from scipy import fft
 
@@ -105,9 +107,15 @@ def _means_in_parts(channels: Array, rings: tuple[Ring, ...], weights: Array, th
 
     height, width = channels.shape[1:]
     sources = list(dict.fromkeys(ring.variable for ring in rings))
-    transforms = np.empty((len(sources), height, width // 2 + 1), np.complex64)
-    halfway = np.empty(weights.shape, np.complex64) if rings[1:] else transforms
-    results = np.empty((len(rings), height, width), np.float32)
+    shapes = (len(sources), *weights.shape[1:]), weights.shape
+    if getattr(_scratch, "key", None) != (shapes, width):  # New memory takes a third as long as the transforms.
+        _scratch.key = shapes, width
+        _scratch.arrays = (
+            *(np.empty(shape, np.complex64) for shape in shapes),
+            np.empty((len(rings), height, width), np.float32),
+        )
+    transforms, halfway, results = _scratch.arrays
+    halfway = halfway if rings[1:] else transforms
 
     def forward(rows: slice) -> None:
         for transform, source in zip(transforms, sources, strict=True):

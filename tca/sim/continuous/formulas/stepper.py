@@ -125,7 +125,7 @@ def start_cells(formula: Formula, field: Field, first_variable: int) -> None:
         "column": lambda node: (columns + node.offset[0]) % width * 1.0,
         "row": lambda node: (rows + node.offset[1]) % height * 1.0,
         "diversity": lambda node: field.diversity[node.value],
-        "ring": lambda node: ring_means(field, *_rings_in([node], field)[1:])[0],
+        "ring": lambda node: ring_means(field, *_rings_in([node], field)[1:])[0].copy(),
     }
     for variable, node in formula.starts:
         if variable >= first_variable:
