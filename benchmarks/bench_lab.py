@@ -71,8 +71,6 @@ def first_frame():
 
 
 def main():
-    for program in ("hodge", "plucked-string", "turing-stripes", "tapestry", "zhabo-tide", "wave-2d"):
-        subprocess.run([*TCA, "run", "--rule", program, "--steps", "1"], capture_output=True, check=True)
     with lab(TCA) as terminal:
         settled(terminal, 12)  # Fills the cache of kernels.
     drawing("Nine panes")

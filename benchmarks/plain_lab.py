@@ -11,8 +11,8 @@ from textual.widget import Widget
 
 from tca import cli
 from tca.screens import internals
-from tca.screens.board import frame
 from tca.screens.board.tile import Tile
+from tca.terminal.encoder import Encoder
 
 
 @cache
@@ -29,7 +29,7 @@ def render_line(tile, y):
 
 
 if __name__ == "__main__":
-    frame.encode = lambda codes, depth, shown: [" "]
+    Encoder.update = lambda *arguments: [" "]
     internals.is_laid_out = lambda screen: False
     Tile.render_lines, Tile.render_line = Widget.render_lines, render_line
     cli.main()

@@ -54,3 +54,11 @@ class RuleError(TcaError):
 
 class UnknownRuleError(RuleError):
     """The text is in no notation at all. It may be the name of a rule that is not here."""
+
+
+class UnsupportedError(TcaError):
+    """A sound file of a kind that tca does not open. `facts` are what `tca info` can still say of it."""
+
+    def __init__(self, cause: str, facts: dict[str, object]) -> None:
+        super().__init__(cause)
+        self.facts = facts | {"cannot_run": cause}

@@ -25,5 +25,5 @@ def needs(program):
 LIBRARIES = Path(os.environ.get("TCA_LIBRARIES", ROOT.parent / "shared" / "libraries")).resolve()
 needs_libraries = pytest.mark.skipif(
     not LIBRARIES.is_dir(),
-    reason="needs the collections of Golly 5, MCell and Lenia; set TCA_LIBRARIES to their folder",
+    reason="needs the collections of Golly 5, MCell, Lenia and Ready; set TCA_LIBRARIES to their folder",
 )

@@ -12,6 +12,7 @@ import pytest
 import tca as library
 from tca.formats.capow import szdd
 from tca.sim.discrete.pattern import Pattern
+from tests.formats.test_ready import vti
 from tests.formats.test_rule_files import FALL, HUGE
 from tests.outside import ROOT
 from tests.screens.driving import asynchronous, lab
@@ -200,3 +201,9 @@ async def test_a_pattern_too_large_for_a_clipboard_is_refused():
         t.draw([(0, 0)])
         await t.press("y")
         await t.until("too many for a clipboard")
+
+
+@tries("A Ready file")
+def test_a_ready_file_of_too_many_elements_is_refused(tca):
+    """test_ready.py has its other limits."""
+    assert tca("run", vti(more="<b/>" * 100_000)).refused("100,000")

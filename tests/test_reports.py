@@ -141,7 +141,7 @@ def test_printed_rle_cannot_drive_the_terminal(tca):
     [
         (MAZE, "--rule"),
         ("from tca.rules import rule\n", "--rule"),
-        ('<?xml version="1.0"?>\n<VTKFile type="ImageData">', "VTK"),
+        ('<?xml version="1.0"?>\n<VTKFile type="ImageData"/>', "not one of Ready's"),
         ('<?xml version="1.0"?>\n<svg>', "XML"),
         ('<?xml version="1.0"?>\n<html>', "web page"),
     ],

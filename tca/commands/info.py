@@ -3,11 +3,14 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from tca.commands.shared.options import add_json, add_pane
 from tca.commands.shared.report import print_table, report
-from tca.errors import TcaError, located, printable
+from tca.errors import TcaError, UnsupportedError, located, printable
 from tca.files.opener import open_document
 from tca.files.options import OpenOptions
 from tca.formats.document import Document
@@ -24,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> int:
     if len(options.file) == 1 and not is_folder(options.file[0]):
-        report(_facts(open_document(options.file[0]), options.file[0], options.pane), options.json)
+        report(_facts_of(partial(open_document, options.file[0]), options.file[0], options.pane), options.json)
         return 0
     from tca.files.discovery import everything_in
 
@@ -33,8 +36,8 @@ def main(options: Namespace) -> int:
     for found in everything_in(options.file):
         try:
             where = {"file": found.path, **({"pane": found.entry} if found.entry else {})}
-            described[found] = where | _facts(
-                found.open(OpenOptions()), found.path, None if found.entry else options.pane
+            described[found] = where | _facts_of(
+                partial(found.open, OpenOptions()), found.path, None if found.entry else options.pane
             )
         except TcaError as error:
             print("tca:", printable(str(error)), file=sys.stderr)
@@ -50,10 +53,17 @@ def _row(label: str, facts: dict[str, Any]) -> dict[str, str]:
     return {
         "file": label,
         "rule": facts["rule"] if len(facts["rule"]) <= 24 else f"{facts['rule'][:23]}…",
-        "size": "×".join(map(figure, facts["size"])),
+        "size": "×".join(map(figure, facts.get("size", ()))),
         "cells": figure(facts["population"]) if "population" in facts else "",
         "name": "" if label.rpartition("/")[2].startswith(facts["name"]) else facts["name"][:40],
     }
+
+
+def _facts_of(opened: Callable[[], Document], file: str, pane: int | None) -> dict[str, Any]:
+    try:
+        return _facts(opened(), file, pane)
+    except UnsupportedError as error:
+        return {"name": printable(Path(file).stem), **error.facts}
 
 
 def _facts(whole: Document, file: str, pane: int | None) -> dict[str, Any]:

@@ -22,13 +22,13 @@ from tca.formats.zips import DAMAGE, MOST_MEMBERS, PATTERNS, is_deflated, patter
 from tca.settings.atomic import is_folder
 from tca.sim.notations.known import known_as
 
-WORLDS = (*PATTERNS, ".tca", ".ca", ".cas")
+WORLDS = (*PATTERNS, ".tca", ".ca", ".cas", ".vti")
 """The endings by which files are found in a folder. Each may be followed by .gz."""
 RULES = (".py", ".rule")
 MOST_FOUND, MOST_LOOKED_AT = 50_000, 500_000
 """Patterns, and entries of folders, at which a search of subfolders stops."""
 HEAD_BYTES = 8192
-COMMENT = re.compile(r"^[ \t]*(?:[#!]|x[ \t]*=).*", re.MULTILINE)
+COMMENT = re.compile(r"^[ \t]*(?:[#!]|x[ \t]*=).*|(?<=<description>)[^<]*|<rule .*", re.MULTILINE)
 RULE = re.compile(r"(?:rule[ \t]*=|^#R(?:ULE)?)[ \t]*([^\s:]+)", re.MULTILINE | re.IGNORECASE)
 
 
@@ -96,7 +96,7 @@ def _words(head: bytes) -> str:
 
 def with_words(found: Found) -> Found:
     with suppress(OSError, zlib.error):
-        if found.ends_in(PATTERNS):
+        if found.ends_in((*PATTERNS, ".vti")):
             with Path(found.path).open("rb") as file:
                 return replace(found, words=_words(file.read(HEAD_BYTES)))
     return found

@@ -22,6 +22,7 @@ BINARY = {
     "capow.reader": rb"SZDD|CA.\0\0\0",
     "images": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|RIFF....WEBP|II\*\0|MM\0\*",
     "arrays": rb"\x93NUMPY",
+    "ready.reader": rb"(?i)(\xef\xbb\xbf)?\s*(?=<).{0,4000}?<VTKFile",
 }
 APGCODE = r"(x[spq][0-9]+|yl[0-9]+|ov|zz)_"
 TEXT = {
@@ -119,8 +120,6 @@ def _without_rule(text: str) -> tuple[str, dict[str, Callable[[], str]]]:
 
 def _what_it_is(start: str) -> str:
     if start.startswith("<"):
-        if re.search("(?i)<VTKFile", start):
-            return "this is a VTK file, such as Ready saves, and tca does not open those"
         if re.search(r"(?i)<(!doctype\s+html|html|head|body)\b", start) or not start.startswith("<?xml"):
             return "this is a web page, not a pattern; save the raw file that it links to"
         return "this is XML, and no format that tca opens is"

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from tca.render.palettes import PALETTE
 from tca.sim.declared import Declared, setting
-from tca.sim.parameters import Choice, Flag, Integer, Real
+from tca.sim.parameters import Choice, Coefficient, Flag, Integer, Real, Settings
 from tca.sim.protocols import Discrete
 from tca.sim.rule import Rule
 
-RANGES = "Auto spreads the palette over the values in use; full, over all that are allowed; positive, from 0 up"
+RANGES = "The palette covers the values in use (auto), all that are allowed (full), those from 0 up, or fixed ones"
 COLOURINGS = (
     "Dead cells fade in a trail or a long glow. Age, automatic and distance: how long, why and where each lives"
 )
@@ -16,6 +16,10 @@ COLOURINGS = (
 
 def is_continuous(rule: Rule) -> bool:
     return not rule.makes(Discrete)
+
+
+def _is_fixed(settings: Settings) -> bool:
+    return bool(settings["range"] == "fixed")
 
 
 def is_patterned(rule: Rule) -> bool:
@@ -30,7 +34,9 @@ class Style(Declared):
         Real(1, 0.25, 8, log=True, help="Above 1, all but the highest values are darker"), is_continuous
     )
     shift: float = setting(Real(0, 0, 1, help="Turns the palette, as palette cycling does"), is_continuous)
-    range: str = setting(Choice("auto", ("auto", "full", "positive"), help=RANGES), is_continuous)
+    range: str = setting(Choice("auto", ("auto", "full", "positive", "fixed"), help=RANGES), is_continuous)
+    range_low: float = setting(Coefficient(0, -1e18, 1e18, when=_is_fixed, help="The darkest value"), is_continuous)
+    range_high: float = setting(Coefficient(1, -1e18, 1e18, when=_is_fixed, help="The brightest value"), is_continuous)
     colouring: str = setting(
         Choice("trail", ("trail", "glow", "age", "automatic", "distance", "plain"), help=COLOURINGS), is_patterned
     )

@@ -33,6 +33,8 @@ class Context(Protocol):
     hunt: Hunt | None
     """The latest, which goes on while its dialog is closed."""
     browser_state: BrowserState
+    formula_drafts: dict[str, str]
+    """Text that the editor of formulas was closed with and that no rule holds, by the equations that were running."""
 
     @property
     def app(self) -> App[Any]: ...

@@ -80,6 +80,7 @@ class Lab(Screen[None], inherit_bindings=False):
         self.runner = Runner()
         self.board = Board(experiment, self.runner, scheduler, self._on_frames)
         self.browser_state = browser_state
+        self.formula_drafts: dict[str, str] = {}
         self.editor_state = EditorState()
         self.hunt: Hunt | None = None
         self.timers: Timers = Timers(self)

@@ -168,6 +168,21 @@ class Integer(Real):
 
 
 @dataclass(frozen=True)
+class Coefficient(Real):
+    """A number with no natural range. A notch moves the second digit of its default."""
+
+    def describe(self) -> str:
+        return "any number" if self.low < 0 else "a number above 0"
+
+    def nudge(self, value: float, clicks: int) -> Any:
+        notch = 10 ** (math.floor(math.log10(abs(self.default or 0.1))) - 1)
+        moved = float(f"{value + clicks * notch:.12g}")
+        return (
+            0.0 if abs(moved) < notch / 1000 and self.low < 0 else self.limit(moved if moved > self.low else value / 2)
+        )
+
+
+@dataclass(frozen=True)
 class Choice(Parameter):
     """One of a few names or numbers."""
 

@@ -37,6 +37,8 @@ class Origin(ABC):
     """How it runs otherwise than its file asks."""
     has_own_size = False
     """Whether they fit a world of only one size."""
+    is_under_the_start = False
+    """Whether a formula's own start is laid over them, so that another seed gives other noise."""
 
     @abstractmethod
     def suits(self, rule: Rule) -> bool: ...
@@ -60,6 +62,8 @@ class Recipe:
     name: str = ""
     is_resumed: bool = False
     """Whether the origin is only where the recipe's own start had got to when it was saved."""
+    notes: tuple[str, ...] = field(default=(), compare=False)
+    """What its file said of the rule."""
     caption: str = field(default="", compare=False)
     """One line on what a preset or a scene shows. It is not saved."""
     usual: Settings = field(default_factory=dict, compare=False)
@@ -76,7 +80,7 @@ class Recipe:
 
     @property
     def comments(self) -> tuple[str, ...]:
-        return self.origin.comments if self.origin else ()
+        return (self.origin.comments if self.origin else ()) or self.notes
 
     @property
     def caveat(self) -> str:
@@ -90,7 +94,9 @@ class Recipe:
     @property
     def summary(self) -> str:
         comments = self.comments
-        return self.rule.fault or f"{self.rule.name[:40]}. {' '.join(comments[:3])[:200] or self.rule.description}"
+        return (
+            self.rule.fault or f"{self.rule.short_name[:40]}. {' '.join(comments[:3])[:200] or self.rule.description}"
+        )
 
     @property
     def first_generation(self) -> int:
@@ -154,7 +160,8 @@ class Recipe:
         )
 
     def reseeded(self, rng: Random) -> Self:
-        return replace(self, seed=new_seed(rng), origin=None, name="" if self.origin else self.name)
+        kept = self.origin if self.origin and self.origin.is_under_the_start else None
+        return replace(self, seed=new_seed(rng), origin=kept, name="" if self.origin and not self.notes else self.name)
 
     def randomized(self, rng: Random) -> "Recipe":
         return self.rule.randomized(self, rng).reseeded(rng)

@@ -72,6 +72,11 @@ class Rule(ABC):
         return titled(self.name)
 
     @property
+    def short_name(self) -> str:
+        """Its name, unless that is a whole formula."""
+        return self.name if self.is_built_in else self.title
+
+    @property
     def parameters(self) -> Parameters:
         return {**self.own_parameters, **self.world_parameters}
 

@@ -28,6 +28,7 @@ class SavedGrid(Origin):
     generation: int = 0
     comments: tuple[str, ...] = ()
     caveat: str = ""
+    is_under_the_start: bool = False
     has_own_size = True
 
     def suits(self, rule: Rule) -> bool:

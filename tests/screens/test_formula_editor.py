@@ -209,3 +209,43 @@ def test_errand_add_a_drift_tune_it_keep_it_and_paste_its_line_into_a_fresh_prof
     seed = int(line.split()[-1])
     assert np.array_equal(tca.create("drifting", seed=seed).step(200).to_numpy(), ours)
     assert not np.allclose(tca.create("gray-scott", seed=seed).step(200).to_numpy(), ours, atol=0.01)
+
+
+@asynchronous
+async def test_a_text_with_a_mistake_is_not_kept_and_not_lost():
+    async with lab("--rule", "u' = 0", paused=True) as t:
+        await t.press("e")
+        await t.type(" + k*sin(u)")
+        await t.press("ctrl+s")
+        await t.until("Mend the mistake first")
+        await t.press("escape e")
+        await t.until("u' = 0 + k*sin(u)")
+        await t.press("tab")
+        assert t.recipe.values["k"] == 0.01
+
+
+@asynchronous
+async def test_a_comment_on_a_built_in_formula_is_there_when_the_editor_opens_again():
+    async with lab("--rule", "gray-scott", paused=True) as t:
+        await t.press("e")
+        await t.type(" # hmm")
+        await t.press("escape e")
+        await t.until("hmm")
+
+
+@asynchronous
+async def test_lenia_keeps_its_generation_through_a_jump_and_an_edit_and_gets_a_start_of_its_own():
+    async with lab("--rule", "lenia", paused=True) as t:
+        await t.press("g")
+        await t.type("20")
+        await t.press("enter")
+        await t.until("At generation 20")
+        before = t.world.cells()
+        await t.press("e")
+        await t.type(" + 0*u.n")
+        assert (t.recipe.title, t.world.generation) == ("Lenia, edited", 20)
+        assert np.array_equal(t.world.cells(), before)
+        fresh = tca.create(equations(t), seed=1).simulation.world
+        assert fresh.cells().min() == 0
+        fresh.step(200)
+        assert 0.01 < fresh.cells().mean() < 0.5

@@ -12,7 +12,7 @@ from tca.sim import catalog
 from tca.sim.continuous.rule import FieldRule
 from tca.sim.edges import EDGES
 from tca.sim.generators import GeneratorList
-from tca.sim.parameters import Choice, Flag, Real
+from tca.sim.parameters import Choice, Flag, Integer, Real
 from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
 from tca.sim.region import Region
@@ -20,10 +20,9 @@ from tca.sim.resolver import resolve
 from tca.sim.world import Size
 from tests.sim import formulas
 
-FAMOUS = {
-    each.name for family in ("Creatures", "Gray Scott", "Physics", "Turmites") for each in catalog.families()[family]
-}
-"""These have their statements in test_famous.py and test_lenia.py."""
+FAMILIES = ("Creatures", "Equations", "Gray Scott", "Physics", "Turmites")
+FAMOUS = {each.name for family in FAMILIES for each in catalog.families()[family]}
+"""These have their statements in test_equations.py, test_famous.py and test_lenia.py."""
 FIELD_RULES = [name for name, rule in catalog.rules().items() if isinstance(rule, FieldRule) and name not in FAMOUS]
 
 
@@ -57,6 +56,8 @@ def test_kernel_agrees_with_its_formula_on_every_edge(name):
 @given(data=st.data())
 def test_no_allowed_value_gives_nan(name, data):
     def values_of(parameter):
+        if isinstance(parameter, Integer):
+            return st.sampled_from([parameter.low, parameter.high]) | st.integers(parameter.low, parameter.high)
         if isinstance(parameter, Real):
             return st.sampled_from([parameter.low, parameter.high]) | st.floats(parameter.low, parameter.high)
         if isinstance(parameter, GeneratorList):

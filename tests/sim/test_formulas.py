@@ -126,6 +126,7 @@ def test_random_formulas_agree_with_numpy(seed):
         ("asin(u) + 2*acos(u)", lambda u: np.arcsin(u) + 2 * np.arccos(u), -1, 1),
         ("atan2(u, 0.3 - u^2)", lambda u: np.arctan2(u, 0.3 - u**2), -2, 2),
         ("pow(abs(u), 1.7) + u^(2 + height) + u^-2", lambda u: abs(u) ** 1.7 + u**3 + u**-2.0, -3, 3.1),
+        ("2^u + (width/4000)^u", lambda u: 2**u + (4001 / 4000) ** u, -9, 9),
         ("u % 3 + u // 2", lambda u: u % 3 + u // 2, -20.01, 20),
         ("floor(u) + 2*ceil(u) + 4*round(u)", lambda u: np.floor(u) + 2 * np.ceil(u) + 4 * np.rint(u), -5, 5),
         ("trunc(u) + 2*sign(u)", lambda u: np.trunc(u) + 2 * np.sign(u), -5, 5),
@@ -376,3 +377,44 @@ def test_the_loop_for_intel_is_valid_assembly(monkeypatch):
     source = step_loop.source_of(is_shared=True)
     binding.parse_assembly(source).verify()
     assert source.count("call void @llvm.x86.sse.ldmxcsr") == 2
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("u' = laplace(u)/9; start u = random()", "u' = laplace(u)/9 + random(); start u = random()"),
+        ("u' = a; a = -u; start u = b; b = normal()", "u' = a; a = random() - u; start u = b; b = normal()"),
+        ("u' = -u; start u = a*random(); a = 2", "u' = -a*u; start u = a*random(); a = 2"),
+        ("u' = -a*u; start u = a*random(); a = 2", "u' = -u; start u = a*random(); a = 2"),
+    ],
+)
+def test_an_edit_of_an_equation_leaves_the_start_alone(before, after):
+    recipe = resolve(before, 1)
+    edited = with_formula(recipe, after)
+    assert recipe.starts_like(edited)
+    assert np.array_equal(recipe.create().cells(), edited.create().cells())
+
+
+def test_the_size_of_clouds_is_part_of_the_start():
+    recipe = resolve("u' = -u; start u = clouds(size); size = 9", 1)
+    assert not recipe.starts_like(recipe.with_values({"size": 20}))
+
+
+@pytest.mark.parametrize("text", ["next u = ddx(x) + ddy(y)", "next u = u; start u = ddx(x) + ddy(y)"])
+def test_places_do_not_wrap_round_an_edge_that_does_not(text):
+    world = tca.create(text, size=(20, 10), edge="free")
+    world.step()
+    x, y = (np.pad(np.arange(side) / side, 1, "edge") for side in (20, 10))
+    assert np.allclose(field(world).cells(), (x[2:] - x[:-2]) / 2 + (y[2:] - y[:-2])[:, None] / 2, atol=1e-6)
+
+
+@pytest.mark.parametrize("text", ["next u = sqrt(u - 5); limit u = 1", "next u = 1/(u - u); limit u = 1e18*1e18*1e18"])
+def test_a_limit_does_not_hide_what_is_not_a_number(text):
+    with pytest.raises(TcaError, match="look for a division by 0, or a root"):
+        tca.create(text).step()
+
+
+def test_dx_can_be_set_wherever_it_is_named():
+    world = tca.create("u' = dx*u; start u = 1", dx=2)
+    world.step()
+    assert (field(world).cells() == 3).all()

@@ -106,7 +106,8 @@ class _Reader:
         origin = read_cells(self._archive, folder, data, recipe.rule)
         if origin and not origin.suits(recipe.rule):
             raise ValueError("its cells do not suit its rule")
-        return replace(recipe, size=size, origin=origin, is_resumed=bool(data.get("resumed")))
+        notes = tuple(printable(str(note)) for note in data.get("notes", ()))
+        return replace(recipe, size=size, origin=origin, is_resumed=bool(data.get("resumed")), notes=notes)
 
     def _tuning(self, data: Settings, seed: int = 0) -> Recipe:
         rule = self._rule(data)

@@ -88,7 +88,8 @@ class _Writer:
         return {"generation": generation, "edit": EDIT_NAMES[type(edit)], **asdict(edit)}  # type: ignore[call-overload]
 
     def _recipe(self, recipe: Recipe) -> dict[str, Any]:
-        return self._tuning(recipe) | {"seed": recipe.seed, "size": list(recipe.size)}
+        notes = {"notes": recipe.notes} if recipe.notes else {}
+        return self._tuning(recipe) | {"seed": recipe.seed, "size": list(recipe.size), **notes}
 
     def _tuning(self, tuned: Recipe | Retune) -> dict[str, Any]:
         data: dict[str, Any] = tuned.rule.data() | {"name": tuned.name, "values": dict(tuned.values)}

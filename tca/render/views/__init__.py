@@ -44,6 +44,8 @@ def drawing_of(
     quantity = recipe.rule.quantities.index(camera.quantity)
     if isinstance(world, Discrete) or style.range == "full":
         return Drawing(world, style, camera, size, world.limits(quantity)), meter
+    if style.range == "fixed" and style.range_low != style.range_high:
+        return Drawing(world, style, camera, size, (style.range_low, style.range_high)), meter
     if style.range == "positive":
         return Drawing(world, style, camera, size, (0, world.limits(quantity)[1])), meter
     box = world.extent

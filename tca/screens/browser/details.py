@@ -82,8 +82,9 @@ class Details(Static):
         recipe, document = preview.pane.recipe, preview.loaded.document
         pattern = recipe.origin if isinstance(recipe.origin, SavedPattern) else None
         facts = [
-            recipe.rule.name[:40],
+            recipe.rule.short_name[:40],
             *(["×".join(f"{side:,}" for side in pattern.cells.bounds.size)] if pattern else []),
+            *(["×".join(map(str, recipe.size[: recipe.rule.ndim]))] if recipe.notes else []),
         ]
         facts += [counted(len(document.recipes), "pane")] if document.recipes[1:] else []
         facts += [pattern.author[:60]] if pattern and pattern.author else []

@@ -73,7 +73,7 @@ class About(Page):
         if self._is_looking:
             found = {"kind": "looking…" if self._generation is None else f"looking, at {self._generation:,}…"}
         facts = {
-            "rule": recipe.rule.name,
+            "rule": recipe.rule.short_name,
             "": recipe.rule.description,
             "by": recipe.origin.author if isinstance(recipe.origin, SavedPattern) else "",
             "now": " · ".join(frame.facts) if frame and not self._selection else "",

@@ -102,7 +102,7 @@ class GoTo(Form):
             experiment.put("the jump", {index: replace(moved, look=experiment.panes[index].look)}, mode="free")
             experiment.paused = True
             self.lab.close(self)
-            is_endless = moved.recipe.values["edge"] == "endless"
+            is_endless = moved.recipe.values.get("edge") == "endless"
             if is_endless and not self._leap and experiment.focus == index:
                 experiment.aim(follow=True, zoom=0, pan_x=0, pan_y=0)
             return f"At generation {figure(moved.run.history.generation)}"

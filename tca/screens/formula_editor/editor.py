@@ -34,6 +34,7 @@ So a number that is only passed on the way, as 0.0 is in typing 0.04, does no ha
 """
 FIRST_VALUE = "0.010"
 """Of a new parameter. It is small, so that a new term does not swamp the rest."""
+MEND_IT = "Mend the mistake first, or undo it"
 
 
 def _equations(recipe: Recipe) -> str:
@@ -55,6 +56,7 @@ class FormulaEditor(Panel):
         self._made: Sequence[Pane] = ()
         self._edited_at = 0.0
         self._follow_pane()
+        self._resume_draft()
         first = next((token for token in tokens_of(self._area.text) if token.text == "="), None)
         self._area.cursor = (self._area.text + "\n").index("\n", first.start if first else 0)
 
@@ -71,6 +73,10 @@ class FormulaEditor(Panel):
         return "" if name in FUNCTIONS else name
 
     @property
+    def is_valid(self) -> bool:
+        return self._fault is None
+
+    @property
     def has_number(self) -> bool:
         return number_at(self._area.text, self._area.cursor) is not None
 
@@ -80,6 +86,17 @@ class FormulaEditor(Panel):
             self._last_equations = equations
             self._fault = None
             self._area.set(equations, self._area.cursor)
+
+    def _resume_draft(self) -> None:
+        self._area.set(self.lab.formula_drafts.pop(self._last_equations, self._area.text), 0)
+        try:
+            typed_rule(self._area.text)
+        except TcaError as error:
+            self._fault = error
+
+    def dismiss(self) -> None:
+        if self._area.text != self._last_equations:
+            self.lab.formula_drafts[self._last_equations] = self._area.text
 
     def follow(self) -> None:
         self._follow_pane()
@@ -163,7 +180,9 @@ class FormulaEditor(Panel):
             return edited
         world = self.lab.runner.snapshot(pane).world  # Lenia's is another kind of world, so its cells are copied.
         assert isinstance(world, Field)
-        return replace(edited, origin=SavedGrid(2, world.present.copy(), world.previous.copy()))
+        return replace(
+            edited, origin=SavedGrid(2, world.present.copy(), world.previous.copy(), generation=world.generation)
+        )
 
     def _apply(self) -> None:
         experiment, now = self.lab.experiment, monotonic()
@@ -220,8 +239,9 @@ FORMULA = Keymap[FormulaEditor]("formula", "The editor of formulas", [
     Action("starters", "ctrl+n", "Begin from another", lambda editor: editor.lab.open(lists.starters),
            "A wave, heat, a reaction and more."),
     Action("keep", "ctrl+s", "Keep it under a name", lambda editor: editor.lab.open(Keep),
-           "The name works wherever a rule does."),
-    Action("copy", "ctrl+y", "Copy as a tca line", lambda editor: clipboard.copy(editor.lab), "To pass it on."),
+           "The name works wherever a rule does.", when=lambda editor: editor.is_valid, otherwise=MEND_IT),
+    Action("copy", "ctrl+y", "Copy as a tca line", lambda editor: clipboard.copy(editor.lab), "To pass it on.",
+           when=lambda editor: editor.is_valid, otherwise=MEND_IT),
     Action("again", "ctrl+g", "Start again", lambda editor: editor.lab.experiment.restart(), "From the first cells."),
 ], {
     "declare": "parameter", "take-back": "undo", "functions": "functions", "keep": "keep", "back": "close",

@@ -16,7 +16,19 @@ from tca.sim.jit.functions import callees
 from tca.sim.names import slug
 from tca.sim.parameters import Choice, Flag, Parameter, Real, Settings
 
-RESERVED = ("time", "courant", "kappa", "start", "formation", "bump", "edge", "auto_smooth", "grain", *GENERATORS)
+RESERVED = (
+    "time",
+    "courant",
+    "kappa",
+    "start",
+    "formation",
+    "bump",
+    "edge",
+    "auto_smooth",
+    "grain",
+    "steps_per_row",
+    *GENERATORS,
+)
 
 
 class Options(NamedTuple):

@@ -47,8 +47,9 @@ class FieldRule(Rule):
             **self.stepper.parameters,
             "auto_smooth": Flag(False, help="Smooth after each start and each change of edge"),
         }
+        first = "intensity" if len(self.channels[0]) == 1 and self.is_built_in else self.channels[0]
         second = "velocity" if self.has_velocity or len(self.channels) == 1 else self.channels[1]
-        self.quantities = (self.channels[0] if len(self.channels[0]) > 1 else "intensity", second)
+        self.quantities = (first, second, *self.channels[2:])
 
     @property
     def world_type(self) -> type[Field]:

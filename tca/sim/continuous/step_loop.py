@@ -8,7 +8,7 @@ import ctypes
 import platform
 import threading
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Generic, NamedTuple, TypeVar
 
 from tca.sim.jit.assembly import Function, Value
@@ -49,6 +49,7 @@ class Job(NamedTuple, Generic[T]):
     driven: T
     driven_count: T
     history_rows: T
+    steps_per_row: T
     levels: T
     now: T
     generation: T
@@ -134,24 +135,27 @@ class _Loop:
                 cell.store(code.call("double", "llvm.trunc.f64", grains).apply("fmul", grain).cast("fptrunc", "float"))
 
     def _record(self, step: Value, now: Value, new: Value) -> None:
-        """The first channel, and the second. With no second, it records how fast the first is changing."""
+        """Every channel. With only one, it also records how fast that is changing."""
         code, job = self.code, self.job
-        first = job.history.at((job.generation + step + 1) % job.history_rows * job.width)
-        second = first.at(job.history_rows * job.width)
+        row = ((job.generation + step) // job.steps_per_row + 1) % job.history_rows
         per_time = code.constant("double", 1).apply("fdiv", job.scalars[DT]).cast("fptrunc", "float")
 
-        def both(x: Value, lanes: int) -> None:
-            first.at(x).store(new.at(x).load(lanes))
-            second.at(x).store(new.at(job.plane + x).load(lanes))
+        def target(channel: Value | int) -> Value:
+            return job.history.at((job.history_rows * channel + row) * job.width)
+
+        def copy(source: Value, target: Value, x: Value, lanes: int) -> None:
+            target.at(x).store(source.at(x).load(lanes))
 
         def with_rate(x: Value, lanes: int) -> None:
             first.at(x).store(cells := new.at(x).load(lanes))
             second.at(x).store(cells.apply("fsub", now.at(x).load(lanes)).apply("fmul", per_time.spread(lanes)))
 
-        with code.when(job.channels > 1):
-            self._along_the_row(both)
+        first, second = target(0), target(1)
         with code.when(job.channels < 2):
             self._along_the_row(with_rate)
+        with code.when(job.channels > 1):
+            for channel in code.range(0, job.channels):
+                self._along_the_row(partial(copy, new.at(job.plane * channel), target(channel)))
 
     def alone(self) -> None:
         code, job = self.code, self.job

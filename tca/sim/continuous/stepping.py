@@ -19,9 +19,12 @@ from tca.sim.continuous.world import Field
 from tca.sim.edges import EDGE
 from tca.sim.generators import GENERATORS, X, Y, swings
 from tca.sim.jit.thread_count import ThreadCount, start_helpers
-from tca.sim.parameters import Parameters, Real
+from tca.sim.parameters import Integer, Parameters, Real
 
-GRAIN = Real(0, 0, 10, log=True, help="Round values toward zero to multiples of this")
+OF_A_LINE: Parameters = {
+    "grain": Real(0, 0, 10, log=True, help="Round values toward zero to multiples of this"),
+    "steps_per_row": Integer(1, 1, 10**6, log=True, help="The steps between one row of the picture and the next"),
+}
 MOST_STEPS, MOST_UPDATES = 4096, 2**23
 """In one call of the machine code. The threads are chosen again after each."""
 CELL_SECONDS, RING_SECONDS = 4e-10, 5e-9
@@ -124,6 +127,7 @@ class Plan:
             *(self.sweep.address, width, height, stride, rows * stride, channels, first_cell, seed),
             *(number for table in self._tables for number in (address_of(table), len(table))),
             field.history.shape[1],
+            field.recipe.values.get("steps_per_row", 1),
         )
         """The first fields of a `Job`."""
         self.height = height
@@ -139,7 +143,7 @@ class SweepingStepper(ABC):
         """`border` is how many cells at each end of a row an edge governs."""
         self.ghosts = ghosts
         self.border = (ndim - 1, border)
-        self.parameters: Parameters = {"edge": EDGE, **GENERATORS, **({"grain": GRAIN} if ndim == 1 else {})}
+        self.parameters: Parameters = {"edge": EDGE, **GENERATORS, **(OF_A_LINE if ndim == 1 else {})}
 
     @abstractmethod
     def sweep_for(self, field: Field) -> Sweep: ...

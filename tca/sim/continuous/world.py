@@ -122,10 +122,11 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
     def _load(self, saved: SavedGrid) -> None:
         shared = min(len(self.present), len(saved.present))
         self.present[:shared] = saved.present[:shared]
-        self.rule.start_others(self, shared)
+        self.rule.start_others(self, 0 if saved.is_under_the_start else shared)
         self.previous[:] = self.present
-        self.previous[:shared] = saved.previous[:shared]
-        self.time = float(saved.time)
+        if not saved.is_under_the_start:
+            self.previous[:shared] = saved.previous[:shared]
+        self.generation, self.time = saved.generation, float(saved.time)
         if saved.diversity is not None:
             self.diversity = saved.diversity.copy()
         self._record()
@@ -149,7 +150,9 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
             self.rule.stepper.advance(self, steps)
 
     def blown_up(self) -> TcaError:
-        advice = "lower dt" if "dt" in self.recipe.values else "lower its rates (it has no dt), or give it a limit"
+        advice = "lower dt" if "dt" in self.recipe.values else "lower its rates (it has no dt)"
+        if np.abs(self.present).max() < 100:  # So it was sudden.
+            advice += ", or look for a division by 0, or a root or a logarithm of a number below 0"
         return TcaError(
             f"it blew up after step {self.generation:,}, and has stopped at its last finite cells; {advice}"
         )
@@ -229,21 +232,42 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
 
 class LineField(Field, Spacetime):
     def __init__(self, recipe: Recipe) -> None:
-        self.history = new_history(recipe.size, 2, np.float32)
+        self.history = new_history(recipe.size, len(recipe.rule.quantities), np.float32)
         self.memory = self.history.shape[1]
         super().__init__(recipe)
 
+    @property
+    def _latest_row(self) -> int:
+        return int(-(-self.generation // self.recipe.values.get("steps_per_row", 1)))
+
     def _record(self) -> None:
         row = Region.box(0, 0, self.shape[0], 1)
-        self.history[:, self.generation % self.memory] = [Field.window(self, row, quantity)[0] for quantity in (0, 1)]
+        self.history[:, self._latest_row % self.memory] = [
+            Field.window(self, row, n)[0] for n in range(len(self.history))
+        ]
+
+    def _fitted(self, history: Array) -> Array:
+        """With a plane for each of the rule's quantities."""
+        wanted = len(self.rule.quantities)
+        return np.pad(history[:wanted], ((0, max(0, wanted - len(history))), (0, 0), (0, 0)))
+
+    def _restore(self, saved: dict[str, Any]) -> None:
+        history = saved.get("history")
+        is_sound = isinstance(history, np.ndarray) and history.ndim == 3
+        super()._restore(saved | {"history": self._fitted(saved["history"])} if is_sound else saved)
+
+    def retune(self, recipe: Recipe, may_cut: bool = False) -> None:
+        before = self._latest_row
+        super().retune(recipe, may_cut)
+        self.history = np.roll(self._fitted(self.history), (self._latest_row - before) % self.memory, axis=1)
 
     @property
     def extent(self) -> Region:
-        return history_extent(self.history[0], self.generation)
+        return history_extent(self.history[0], self._latest_row)
 
     def window(self, box: Region, quantity: int = 0) -> Array:
-        return rows_in(self.history[quantity], self.generation, box)
+        return rows_in(self.history[quantity], self._latest_row, box)
 
     def limits(self, quantity: int = 0) -> tuple[float, float]:
         velocity = self.recipe.values.get("max_velocity", 500) / 80  # As in Capow.
-        return (-velocity, velocity) if quantity else super().limits()
+        return (-velocity, velocity) if quantity and self.rule.is_built_in else super().limits(quantity)

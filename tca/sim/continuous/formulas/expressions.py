@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from tca.errors import RuleError, TcaError, excerpt
 from tca.sim.continuous.formulas.functions import FUNCTIONS, Space, floor_quotient, past, power, remainder
-from tca.sim.continuous.formulas.nodes import Node, Varies, apply, leaf, number, walk
+from tca.sim.continuous.formulas.nodes import Node, Varies, apply, number, walk
 from tca.sim.continuous.formulas.tokens import Token
 from tca.sim.names import suggestion
 
@@ -32,7 +32,6 @@ PRODUCTS: dict[str, Callable[[Node, Node], Node]] = {
 }
 LINE_NEIGHBOURS = {"l": "w", "r": "e", "ll": "w2", "rr": "e2"}
 COMPASS = re.compile(r"(?:([ns])([0-9]{1,2})?)?(?:([ew])([0-9]{1,2})?)?")
-PLACES = {"x": leaf("column"), "y": leaf("row"), "width": leaf("side", 1), "height": leaf("side", 0)}
 
 
 class Term(NamedTuple):
@@ -197,7 +196,7 @@ class Parser:
             token = self._next
             name = LINE_NEIGHBOURS.get(token.text.lower(), token.text.lower())
             compass = COMPASS.fullmatch(name)
-            if token.kind != "name" or not (compass or name in ("c", "past", *PLACES)):
+            if token.kind != "name" or not (compass or name in ("c", "past")):
                 raise dot.error("after a dot comes a neighbour such as n, se or e2, or past")
             self._at += 1
             self._scope.spend(len(walk([node])), token)
@@ -210,8 +209,6 @@ class Parser:
                     node = past(node)
                 except TcaError as error:
                     raise token.error(str(error)) from None
-            else:
-                node = PLACES.get(name, node)
         return node
 
     def _within_reach(self, node: Node, token: Token) -> Node:

@@ -1,15 +1,16 @@
 """A whole formula: its variables, parameters, equations and starts. It is only ever parsed, and never executed."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from itertools import count
 from typing import NamedTuple
+from zlib import crc32
 
 from tca.errors import excerpt
-from tca.sim.continuous.formulas.expressions import LINE_NEIGHBOURS, PLACES, Parser, Term, number_in
+from tca.sim.continuous.formulas.expressions import LINE_NEIGHBOURS, Parser, Term, number_in
 from tca.sim.continuous.formulas.functions import FIRST_OWN_DRAW, FUNCTIONS, clamp, past
-from tca.sim.continuous.formulas.nodes import Node, leaf, number, walk
+from tca.sim.continuous.formulas.nodes import Node, apply, leaf, number, walk
 from tca.sim.continuous.formulas.tokens import FormulaError, Statement, Token, statements_of
 from tca.sim.names import slug, suggestion
 
@@ -17,15 +18,18 @@ MOST_VARIABLES, MOST_PARAMETERS, MOST_RINGS = 32, 400, 48
 MOST_OPERATIONS = 30_000
 """For one cell, with neighbourhoods counted in full."""
 EQUATIONS = ("next", "'", "''")
-SETTINGS = ("rule", "start", "formation", "bump", "edge", "auto-smooth", "grain", "generator", "generators")
+SETTINGS = (
+    *("rule", "start", "formation", "bump", "edge", "auto-smooth"),
+    *("grain", "steps-per-row", "generator", "generators"),
+)
 """No parameter may have one of these names."""
 GIVEN = {
-    "x": PLACES["x"] / PLACES["width"],
-    "y": PLACES["y"] / PLACES["height"],
-    "column": PLACES["x"],
-    "row": PLACES["y"],
-    "width": PLACES["width"],
-    "height": PLACES["height"],
+    "x": leaf("column") / leaf("side", 1),
+    "y": leaf("row") / leaf("side", 0),
+    "column": leaf("column"),
+    "row": leaf("row"),
+    "width": leaf("side", 1),
+    "height": leaf("side", 0),
     "time": leaf("time"),
     "pi": number(math.pi),
     "dt": leaf("parameter", "dt"),
@@ -108,14 +112,17 @@ class Formula:
             for definition in _definitions(each)
         ]
         self.terms: list[Term] = []
-        self._draws = count(FIRST_OWN_DRAW)
+        self._draws: dict[str, Iterator[int]] = {}
+        self._statement = ""
         self._spent = 0
         self._check_names()
         self.variables = tuple(each.name.text for each in self.of_kind(*EQUATIONS))
         self.parameters = {each.name.text: each for each in self.of_kind("parameter")}
         self._names = {name: leaf("parameter", name) for name in (*declared, *self.parameters)}
         self._names |= {name: leaf("now", place) for place, name in enumerate(self.variables)}
-        self._has_dt = "dt" in self._names or not declared
+        self._is_typed = not declared
+        if any(token.text == "dx" for each in self.definitions for token in each.body):
+            self._names.setdefault("dx", leaf("parameter", "dx"))
         for part in self._parts_in_order():
             (self._names[part.name.text],) = self._parsed(part)
         self.limits = {each.name.text: self._parsed(each, most=2) for each in self.of_kind("limit")}
@@ -123,6 +130,8 @@ class Formula:
         """The next value of each variable."""
         self.starts = [(self.variables.index(s.name.text), self._parsed(s)[0]) for s in self.of_kind("start")]
         self.leaves = [node for node in walk(self.updates) if not node.inputs]
+        if any(node.operation == "clouds" for node in self.leaves):
+            raise FormulaError(max(0, text.find("clouds")), "clouds is only for a start")
         if len({node.value for node in self.leaves if node.operation == "ring"}) > MOST_RINGS:
             raise FormulaError(0, f"a formula has at most {MOST_RINGS} rings")
 
@@ -176,11 +185,12 @@ class Formula:
             ) from None
 
     def _parsed(self, definition: Definition, most: int = 1) -> list[Node]:
+        self._statement = f"{definition.kind == 'start'} {definition.name.text}"
         return Parser(definition.body, definition.equals, self).all(most)
 
     def _update(self, equation: Definition) -> Node:
         (right,) = self._parsed(equation)
-        u, dt = self._names[equation.name.text], GIVEN["dt"] if self._has_dt else number(1)
+        u, dt = self._names[equation.name.text], GIVEN["dt"] if self._is_typed or "dt" in self._names else number(1)
         new = (
             right
             if equation.kind == "next"
@@ -188,16 +198,25 @@ class Formula:
             if equation.kind == "'"
             else 2 * u - past(u) + dt * dt * right
         )
-        if limits := self.limits.get(equation.name.text):
-            return clamp(new, *limits) if limits[1:] else clamp(new, -limits[0], limits[0])
-        return new
+        if not (limits := self.limits.get(equation.name.text)):
+            return new
+        kept = clamp(new, *limits) if limits[1:] else clamp(new, -limits[0], limits[0])
+        # What is not a number passes through, to be noticed. The built-in rules never make one.
+        return apply("!=", new, new).choose(new, kept) if self._is_typed else kept
+
+    @property
+    def may_blow_up(self) -> tuple[int, ...]:
+        """The places of those variables."""
+        return tuple(place for place, name in enumerate(self.variables) if self._is_typed or name not in self.limits)
 
     @property
     def dx(self) -> Node:
         return self._names.get("dx", GIVEN["dx"])
 
     def next_draw(self) -> int:
-        return next(self._draws)
+        """Each statement numbers its own, so that an edit of one leaves the random numbers of the others alone."""
+        first = FIRST_OWN_DRAW + crc32(self._statement.encode()) % 2**30
+        return next(self._draws.setdefault(self._statement, count(first)))
 
     def named(self, token: Token) -> Node:
         if node := self._names.get(token.text) or GIVEN.get(token.text):

@@ -151,6 +151,12 @@ def _normal(space: Space) -> Node:
     return apply("sqrt", -2 * apply("log", 1 - _random(space))) * apply("cos", 2 * math.pi * _random(space))
 
 
+def _clouds(space: Space, size: Node) -> Node:
+    if size.varies > Varies.WITH_PARAMETERS:
+        raise TcaError("its size must be the same for every cell")
+    return leaf("clouds", (size, space.next_draw()))
+
+
 def _sign(x: Node) -> Node:
     return (x > 0) - (x < 0)
 
@@ -219,6 +225,8 @@ GROUPS: dict[str, list[Function]] = {
     "Chance": [
         Function("random()", "From 0 up to 1, new for each cell and step.", _random, True),
         Function("normal()", "The same, with a mean of 0 and a deviation of 1.", _normal, True),
+        Function("clouds(size)", "For a start: smooth noise like normal, with lumps of about so many cells.",
+                 _clouds, True),
         Function("chance(u[, draw])", "Like random, but the same wherever u and the draw are the same.",
                  lambda u, draw=None: leaf("chance", (_variable_of(u), _whole(draw or number(0), range(1000))))),
         Function("diversity(n)", "In 1D, one of three fixed factors, which differ from 1 by the parameter variance.",

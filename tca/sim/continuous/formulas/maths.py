@@ -6,7 +6,7 @@ They use Taylor's series on a narrowed range, and four operations on a float's b
 import math
 from collections.abc import Callable, Sequence
 
-from tca.sim.continuous.formulas.nodes import Node, apply, number
+from tca.sim.continuous.formulas.nodes import Node, Varies, apply, number
 
 ROUNDER = 1.5 * 2**23
 """Adding it rounds a float to a whole number, which is then in its lowest bits."""
@@ -36,6 +36,8 @@ def _exp(x: Node) -> Node:
 
 
 def _log(x: Node) -> Node:
+    if x.varies < Varies.BY_CELL:  # As the base of a power may be.
+        return apply("log", x)
     exponent = apply("exponent", x)
     mantissa = apply("mantissa", x)
     ratio = (mantissa - 1) / (mantissa + 1)

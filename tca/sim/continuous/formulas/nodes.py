@@ -24,7 +24,7 @@ LEAVES = {
     "parameter": Varies.WITH_PARAMETERS,
     "side": Varies.WITH_PARAMETERS,
     "time": Varies.WITH_TIME,
-    **dict.fromkeys(("now", "past", "diversity", "ring", "column", "row", "chance"), Varies.BY_CELL),
+    **dict.fromkeys(("now", "past", "diversity", "ring", "column", "row", "chance", "clouds"), Varies.BY_CELL),
 }
 TESTS = {"<": np.less, "<=": np.less_equal, "==": np.equal, "!=": np.not_equal}
 LOGIC = {"and": np.logical_and, "or": np.logical_or, "not": np.logical_not}

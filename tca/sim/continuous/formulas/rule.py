@@ -1,6 +1,5 @@
 """A continuous rule that is a formula: one that was typed, or one that is built in."""
 
-import math
 import textwrap
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -18,7 +17,7 @@ from tca.sim.continuous.rule import FieldRule
 from tca.sim.continuous.shared_parameters import intensity
 from tca.sim.continuous.starts import OWN_START, STARTS
 from tca.sim.continuous.world import Field
-from tca.sim.parameters import Choice, Flag, Parameter, Parameters, Real, Settings, defaults, parse_all
+from tca.sim.parameters import Choice, Coefficient, Flag, Parameter, Parameters, Settings, defaults, parse_all
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
 
@@ -28,21 +27,6 @@ SCALES = {
     "dx": "The distance between cells",
     "max_intensity": "The size of starts, dings and generators",
 }
-
-
-@dataclass(frozen=True)
-class Coefficient(Real):
-    """A parameter that a formula gives a number. It may be any other, and a notch moves its second digit."""
-
-    def describe(self) -> str:
-        return "any number" if self.low < 0 else "a number above 0"
-
-    def nudge(self, value: float, clicks: int) -> Any:
-        notch = 10 ** (math.floor(math.log10(abs(self.default or 0.1))) - 1)
-        moved = float(f"{value + clicks * notch:.12g}")
-        return (
-            0.0 if abs(moved) < notch / 1000 and self.low < 0 else self.limit(moved if moved > self.low else value / 2)
-        )
 
 
 def spelled_number(value: float) -> str:
@@ -59,7 +43,7 @@ class FormulaRule(FieldRule):
         super().__post_init__()
         self.formula = self.stepper.formula
         self.is_clamped = GIVEN["max_intensity"] in walk(self.formula.limits.get(self.channels[0], ()))
-        if self.formula.starts and not self.is_built_in:
+        if self.formula.starts and (self.start == OWN_START or not self.is_built_in):
             usual = self.world_parameters["start"]
             start = Choice(self.start, (OWN_START, *STARTS), restarts=True, help=usual.help)
             self.world_parameters = {**self.world_parameters, "start": start}
@@ -140,10 +124,12 @@ def _parameters(formula: Formula) -> Parameters:
     running = names_in(
         [*formula.updates, *(size for ring in rings for size in (ring.inner, ring.outer, *ring.heights))]
     )
-    only_starting = names_in(node for _, node in formula.starts) - running - SCALES.keys()
+    starts = walk(node for _, node in formula.starts)
+    starting = names_in([*starts, *(node.value[0] for node in starts if node.operation == "clouds")])
+    only_starting = starting - running - SCALES.keys()
     given = {name: (each.number, each.comment) for name, each in formula.parameters.items()}
     given |= {
-        name: (1.0, "") for name in ("dt", "max_intensity") if name not in given and (name != "dt" or name in running)
+        name: (1.0, "") for name in SCALES if name not in given and name in {"max_intensity", *running, *starting}
     }
     return {
         name: Coefficient(
@@ -172,6 +158,16 @@ def typed_rule(text: str) -> FormulaRule:
     return _rule(formula.one_line, description, formula, _parameters(formula), start=start, look=look, lively=False)
 
 
+def famous(name: str, text: str, steps_per_row: int = 1, **look: Any) -> FormulaRule:
+    """A built-in rule that is written just as a user would type it."""
+    typed = typed_rule.__wrapped__(textwrap.dedent(text).strip())
+    rule = replace(typed, name=name, look=look, is_built_in=True)
+    if steps_per_row > 1:
+        usual = rule.world_parameters["steps_per_row"]
+        rule.world_parameters = {**rule.world_parameters, "steps_per_row": usual.starting_at(steps_per_row)}
+    return rule
+
+
 def _with_numbers(recipe: Recipe, rule: FormulaRule) -> Recipe | None:
     """If `rule` differs from a built-in one only in its numbers, and those are within its ranges."""
     old = recipe.rule
@@ -184,12 +180,6 @@ def _with_numbers(recipe: Recipe, rule: FormulaRule) -> Recipe | None:
         with suppress(TcaError):
             return recipe.with_values(parse_all(old.own_parameters, changes))
     return None
-
-
-def _start_of(rule: Rule, values: Settings) -> object:
-    """All of a formula that only its start depends on."""
-    typed = typed_rule(rule.equations(values))
-    return typed.formula.starts, [name for name, each in typed.own_parameters.items() if each.restarts]
 
 
 def with_formula(recipe: Recipe, text: str) -> Recipe:
@@ -205,7 +195,7 @@ def with_formula(recipe: Recipe, text: str) -> Recipe:
     }
     name = f"{recipe.title}, edited" if old.is_built_in else recipe.name
     edited = replace(recipe, rule=rule, values=values, name=name, usual={}, caption="")
-    if old.carries_on(rule) and _start_of(old, recipe.values) == _start_of(rule, values):
+    if old.carries_on(rule) and typed_rule(old.equations(recipe.values)).formula.starts == rule.formula.starts:
         return edited
     values |= {"start": OWN_START} if rule.start == OWN_START else {}
     return replace(edited, seed=(recipe.seed + 1) % 2**64, origin=None, is_resumed=False)

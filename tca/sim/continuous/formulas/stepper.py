@@ -1,17 +1,17 @@
 """Runs a formula on a field: its start by numpy, and its steps by a compiled sweep."""
 
 import platform
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from tca.errors import TcaError
-from tca.sim.arrays import Array
+from tca.sim.arrays import Array, random_from
 from tca.sim.continuous.convolution import Ring
 from tca.sim.continuous.formulas.formula import Formula
-from tca.sim.continuous.formulas.functions import WEIGHTS, WideMean
-from tca.sim.continuous.formulas.nodes import Node, Varies, apply, evaluated, number, rebuilt, walk
+from tca.sim.continuous.formulas.functions import WEIGHTS, WideMean, clamp
+from tca.sim.continuous.formulas.nodes import Node, Varies, apply, evaluated, leaf, number, rebuilt, walk
 from tca.sim.continuous.formulas.sweep import Block, compiled, expanded, is_uniform
 from tca.sim.continuous.randomness import cell_key, fraction, mixed, row_key
 from tca.sim.continuous.ring_shapes import KernelShape
@@ -48,6 +48,18 @@ def _rings_in(nodes: Iterable[Node], field: Field) -> tuple[tuple[WideMean, ...]
     return means, tuple(ring for ring, _ in pairs), tuple(radius for _, radius in pairs)
 
 
+def _within_edges(nodes: Sequence[Node], field: Field) -> Sequence[Node]:
+    """Past an edge that does not wrap, a cell's place is that of the nearest cell, as its value is."""
+
+    def nearest(node: Node) -> Node:
+        if node.operation not in ("column", "row"):
+            return node
+        shift, last = node.offset[node.operation == "row"], leaf("side", int(node.operation == "column")) - 1
+        return clamp(leaf(node.operation) + shift, number(0), last) if shift else leaf(node.operation)
+
+    return nodes if field.recipe.values.get("edge", "wrap") == "wrap" else rebuilt(nodes, nearest)
+
+
 def _with_choices_made(updates: Iterable[Node], field: Field) -> tuple[Node, ...]:
     """A choice that only the parameters decide is made now, and not for every cell."""
     choices = (node for node in walk(updates, is_uniform) if node.operation == "choose" and not is_uniform(node))
@@ -67,15 +79,14 @@ def _with_choices_made(updates: Iterable[Node], field: Field) -> tuple[Node, ...
 
 
 def sweep_of(formula: Formula, field: Field) -> Sweep:
-    updates = _with_choices_made(formula.updates, field)
+    updates = _with_choices_made(_within_edges(formula.updates, field), field)
     height, width = field.present.shape[1:]
     size = len(walk(expanded(updates), is_uniform))
     rows = next((rows for most, rows in ROWS if size <= most and rows <= height), 1)
     lanes = LANES if height > 1 else 2 * LANES
     block = Block(lanes if width >= lanes else 1, rows)
     means, rings, radii = _rings_in(updates, field)
-    checked = tuple(place for place, name in enumerate(formula.variables) if name not in formula.limits)
-    code, numbers = compiled(updates, means, block, checked)
+    code, numbers = compiled(updates, means, block, formula.may_blow_up)
     fixed = _floats(evaluated(numbers, _constants(field)))
     timed = {place: node for place, node in enumerate(numbers) if node.varies is Varies.WITH_TIME}
     reads_past_neighbours = any(node.operation == "past" and any(node.offset) for node in formula.leaves)
@@ -118,7 +129,16 @@ def start_cells(formula: Formula, field: Field, first_variable: int) -> None:
         key = row_key(np.uint64(field.recipe.seed % 2**64), BEFORE_THE_START, (rows + down) % height)
         return fraction(mixed(cell_key(key, (columns + right) % width, variable), draw))
 
+    def clouds(node: Node) -> Any:
+        (size,), draw = evaluated([node.value[0]], _constants(field)), node.value[1]
+        spectrum = np.fft.rfft2(random_from(field.recipe.seed, draw).standard_normal((height, width), np.float32))
+        spectrum *= np.exp(-((2 * size) ** 2) * (np.fft.fftfreq(height)[:, None] ** 2 + np.fft.rfftfreq(width) ** 2))
+        spectrum[0, 0] = 0
+        smooth = np.roll(np.fft.irfft2(spectrum, (height, width)), (-node.offset[1], -node.offset[0]), (0, 1))
+        return smooth / (smooth.std() or 1)
+
     leaves = _constants(field) | {
+        "clouds": clouds,
         "now": cells,
         "past": cells,
         "chance": chance,
@@ -129,7 +149,7 @@ def start_cells(formula: Formula, field: Field, first_variable: int) -> None:
     }
     for variable, node in formula.starts:
         if variable >= first_variable:
-            (values,) = evaluated([node], leaves)
+            (values,) = evaluated(_within_edges([node], field), leaves)
             if not (np.abs(values) <= 1e18).all():
                 raise TcaError(f"the start of {formula.variables[variable]} is not a finite number in every cell")
             field.present[variable] = values

@@ -67,6 +67,9 @@ class _Writer:
         self._lanes = block.lanes
         self._floats, self._words = vector_of("float", block.lanes), vector_of("i32", block.lanes)
         self._nodes = walk((node for row in results for node in row), is_uniform)
+        signs = (node for node in self._nodes if node.is_truth and any(each.is_number(0) for each in node.inputs))
+        self._unfused = set(walk(signs, is_uniform))
+        """Where a sign matters, terms that cancel must give 0. A fused product would leave its rounding behind."""
         self._rings = rings
         self.job = job_at(code.arguments[0])
         self.numbers = [node for node in self._nodes if is_uniform(node) and node.varies is not Varies.NEVER]
@@ -117,7 +120,7 @@ class _Writer:
             if node.is_truth:
                 self._truths[node] = self._test(kind, *node.inputs)
             elif node.inputs:
-                self._values[node] = self._operate(kind, *node.inputs)
+                self._values[node] = self._fused(node) or self._operate(kind, *node.inputs)
             elif kind == "column":
                 self._values[node] = columns(right).cast("sitofp", self._floats)
             elif kind == "row":
@@ -152,8 +155,6 @@ class _Writer:
     def _operate(self, operation: str, *inputs: Node) -> Value:
         if operation == "choose":
             return self._truth(inputs[0]).choose(self.value(inputs[1]), self.value(inputs[2]))
-        if operation in ("+", "-") and (fused := self._fused(operation, *inputs)):
-            return fused
         a, *others = map(self.value, inputs)
         if operation in ARITHMETIC:
             return a.apply(ARITHMETIC[operation], others[0])
@@ -172,11 +173,12 @@ class _Writer:
             bits = bits.apply("xor", others[0].cast("bitcast", self._words).apply("shl", 31))
         return bits.cast("bitcast", self._floats)
 
-    def _fused(self, operation: str, a: Node, b: Node) -> Value | None:
+    def _fused(self, total: Node) -> Value | None:
         """A product and a sum in one instruction."""
-        products = [node for node in (a, b) if node.operation == "*" and not is_uniform(node)]
-        if not products:
+        products = [node for node in total.inputs if node.operation == "*" and not is_uniform(node)]
+        if not products or (operation := total.operation) not in ("+", "-") or total in self._unfused:
             return None
+        a, b = total.inputs
         first, second = map(self.value, products[-1].inputs)
         if products[-1] is b:
             return self.code.maths(

@@ -56,9 +56,15 @@ def key(name: str, kernel: int) -> str:
     return f"{name}_{kernel + 1}" if kernel else name
 
 
+def _names(wires: Sequence[Wire]) -> list[str]:
+    """Of the channels, in a formula."""
+    last = max(map(max, wires))
+    return [f"u{number + 1}" for number in range(last + 1)] if last else ["u"]
+
+
 def _equations(wires: Sequence[Wire], values: Settings) -> str:
     """The shapes are spelled out, and the numbers are parameters."""
-    channels = ["u"] if max(map(max, wires)) == 0 else [f"u{number + 1}" for number in range(max(map(max, wires)) + 1)]
+    channels = _names(wires)
     lines = []
     for place, channel in enumerate(channels):
         own = [kernel for kernel, wire in enumerate(wires) if wire.target == place]
@@ -134,7 +140,11 @@ class LeniaRule(FieldRule):
 
     def equations(self, values: Settings) -> str:
         numbers = (f"{name} = {spelled_number(value)}" for name, value in self.constants(values).items())
-        return "\n".join([_equations(self.stepper.wires, values), "", *numbers]).removesuffix("\nmax_intensity = 1")
+        starts = [
+            f"start {name} = patches*clamp(0.5 + 0.3*clouds(radius/2), 0, 1)" for name in _names(self.stepper.wires)
+        ]
+        lines = [_equations(self.stepper.wires, values), "", *starts, "patches = clamp(4*clouds(3*radius) - 4, 0, 1)"]
+        return "\n".join([*lines, "", *numbers]).removesuffix("\nmax_intensity = 1")
 
     def mutated(self, recipe: "Recipe", rng: Random, strength: float) -> "Recipe":
         return super().mutated(recipe, rng, MUTATION * strength)

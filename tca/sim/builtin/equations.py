@@ -1,0 +1,201 @@
+"""The equations of pattern formation that people look for by name."""
+
+from tca.sim.continuous.formulas.rule import famous
+from tca.sim.recipe import FIT_ALL
+
+brusselator = famous(
+    "brusselator",
+    """
+    # Prigogine and Lefever's chemical reaction, in which Turing's stripes and spots form.
+    activator' = Du*laplace(activator) + A - (B + 1)*activator + made
+    inhibitor' = Dv*laplace(inhibitor) + B*activator - made
+    made = activator^2*inhibitor
+
+    A = 4.5  # The supply of activator
+    B = 8.2  # How fast it turns into inhibitor. Patterns form above 6.7
+    Du = 2.0  # How fast the activator spreads
+    Dv = 16.0  # How fast the inhibitor spreads
+    dt = 0.005
+    dx = 0.6
+    start activator = A + 0.3*normal()
+    start inhibitor = 1.8
+    """,
+    palette="savanna", pace=400, head_start=800, detail=2,
+)  # fmt: skip
+oregonator = famous(
+    "oregonator",
+    """
+    # The chemistry of the Belousov-Zhabotinsky reaction, with its thin spiral waves.
+    bromous' = laplace(bromous) + 1/fast*(bromous - bromous^2 - f*catalyst*(bromous - q)/(bromous + q))
+    catalyst' = spread*laplace(catalyst) + bromous - catalyst
+    limit bromous = q, 1
+
+    fast = 0.05  # The time that the acid takes, beside the catalyst's 1
+    f = 1.4  # How much bromide the catalyst frees
+    q = 0.002  # The least acid
+    spread = 0.6  # How fast the catalyst spreads
+    dt = 0.002
+    dx = 0.5
+    start bromous = 0.8*(clouds(30) > 0.6)
+    start catalyst = clamp(0.1 + 0.1*clouds(30), 0, 0.3)
+    """,
+    palette="ember", quantity="catalyst", pace=800, head_start=4000, detail=2,
+)  # fmt: skip
+fitzhugh_nagumo = famous(
+    "fitzhugh-nagumo",
+    """
+    # A sheet of nerve or heart muscle, whose pulses curl into spirals.
+    voltage' = laplace(voltage) + voltage - 1/3*voltage^3 - recovery
+    recovery' = slowness*(voltage + a - b*recovery)
+
+    slowness = 0.09  # How fast a cell recovers
+    a = 0.55  # The higher, the harder a cell is to excite
+    b = 0.5  # How fast recovery fades
+    dt = 0.1
+    dx = 1.3
+    start voltage = 1.5*clouds(30)
+    start recovery = 0.5*clouds(30)
+    """,
+    palette="neon", pace=150, head_start=2400, detail=2, quantity="recovery",
+)  # fmt: skip
+ginzburg_landau = famous(
+    "ginzburg-landau",
+    """
+    # The complex Ginzburg-Landau equation: any medium that has just begun to oscillate.
+    real' = real + laplace(real) - b*laplace(imaginary) - size*(real - c*imaginary)
+    imaginary' = imaginary + laplace(imaginary) + b*laplace(real) - size*(imaginary + c*real)
+    size = real^2 + imaginary^2
+
+    b = -0.3  # How the frequency depends on the wavelength
+    c = 0.9  # How it depends on the amplitude. Past b*c = -1 the waves turn turbulent
+    dt = 0.04
+    dx = 0.9
+    start real = 0.5*clouds(24)
+    start imaginary = 0.5*clouds(24)
+    """,
+    palette="dusk", pace=90, head_start=2500, detail=2,
+)  # fmt: skip
+swift_hohenberg = famous(
+    "swift-hohenberg",
+    """
+    # Rolls of convection in a heated pan, or the ridges of a fingerprint.
+    u' = (r - 1)*u - 2*laplace(u) - bilaplace(u) + g*u^2 - u^3
+
+    r = 0.3  # How hard it is driven
+    g = 0.0  # At about 1, the stripes break into hexagons
+    dt = 0.008
+    dx = 0.62
+    start u = 0.2*normal()
+    """,
+    palette="glacier", pace=1000, head_start=2000, detail=1.5,
+)  # fmt: skip
+cahn_hilliard = famous(
+    "cahn-hilliard",
+    """
+    # Oil and water that were shaken together, and now separate.
+    oil' = laplace(oil^3 - oil - tension*laplace(oil))
+
+    tension = 1.0  # The square of the width of a boundary
+    share = 0.0  # Toward 0.4, one liquid forms drops in the other
+    dt = 0.03
+    start oil = share + 0.1*normal()
+    """,
+    palette="sunset", pace=1000, head_start=1500, detail=1.5,
+)  # fmt: skip
+kuramoto_sivashinsky = famous(
+    "kuramoto-sivashinsky",
+    """
+    # The wrinkles of a flame's front, which are born, drift and merge for ever.
+    1D
+    u' = -ddx(u^2)/2 - instability*laplace(u) - bilaplace(u)
+
+    instability = 1.0  # How fast long wrinkles grow
+    dt = 0.008
+    dx = 0.6
+    start u = 0.5*clouds(6)
+    """,
+    steps_per_row=70, palette="tide", view="scroll", pace=1400, head_start=12_000, detail=2,
+)  # fmt: skip
+korteweg_de_vries = famous(
+    "korteweg-de-vries",
+    """
+    # Solitons in a canal. The taller is the faster, and they pass through each other unharmed.
+    1D
+    next u = u.past - 2*dt*(2*(u + sides(u))*ddx(u) + ddx(laplace(u)))  # Zabusky and Kruskal's leapfrog
+
+    fast = 1.6  # The speed of one soliton, and twice its height
+    middling = 0.8
+    slow = 0.3
+    dt = 0.002
+    dx = 0.3
+    start u = fast/2/cosh(min(sqrt(fast)/2*dx*abs(column - 0.15*width), 30))^2
+    start u = u + middling/2/cosh(min(sqrt(middling)/2*dx*abs(column - 0.4*width), 30))^2
+    start u = u + slow/2/cosh(min(sqrt(slow)/2*dx*abs(column - 0.68*width), 30))^2
+    """,
+    steps_per_row=200, palette="lagoon", pace=3000, head_start=16_000, detail=FIT_ALL,
+)  # fmt: skip
+double_slit = famous(
+    "double-slit",
+    """
+    # Schrödinger's equation: a particle's wave goes through two slits, and interferes with itself.
+    next real = moved
+    next imaginary = open*(imaginary + dt*(laplace(moved)/2 + source*sin(energy*time)))
+    next amplitude = hypot(real, imaginary)*(3 if x > 0.3 else 1)  # Three times as bright past the wall
+    moved = open*(real + dt*(source*cos(energy*time) - laplace(imaginary)/2))
+    source = strength*bell(column, 0.15*width, 1)*(1.3 - cos(time/24))
+    wall = abs(column - 0.3*width) < 1.5 and abs(abs(row - height/2) - gap/2) > slit/2
+    open = 0 if wall else 1 - soaking*(max(0, 0.12 - x, x - 0.88)^2 + max(0, 0.12 - y, y - 0.88)^2)
+
+    energy = -0.35  # Minus half the square of the wave number
+    gap = 24  # Between the slits
+    slit = 5  # The width of each
+    strength = 0.15
+    soaking = 5.0  # How well the sides absorb the wave
+    dt = 0.25
+    start real = 0
+    """,
+    palette="aurora", quantity="amplitude", pace=150, head_start=700, detail=FIT_ALL,
+)  # fmt: skip
+predator_prey = famous(
+    "predator-prey",
+    """
+    # Plankton and the animals that graze on it, chasing each other across a sea.
+    prey' = laplace(prey) + prey*(1 - prey) - eaten
+    predators' = laplace(predators) + gain*eaten - death*predators
+    eaten = prey*predators/(prey + fullness)
+    limit prey, predators = 0, 10
+
+    gain = 2.0  # The predators that a meal breeds
+    death = 0.6  # How fast they die
+    fullness = 0.4  # The prey at which a predator eats at half its most
+    dt = 0.1
+    dx = 2.2
+    start prey = max(0.01, 0.17 + 0.12*clouds(16))
+    start predators = max(0.01, 0.47 + 0.25*clouds(16))
+    """,
+    palette="moss", pace=150, head_start=2000, detail=2,
+)  # fmt: skip
+dendrite = famous(
+    "dendrite",
+    """
+    # Kobayashi's crystal, which branches as it freezes into a supercooled liquid.
+    solid' = freezing
+    temperature' = laplace(temperature) + latent*freezing
+    next twist = -edge_width^2*anisotropy*arms*sin(angle)*(1 + anisotropy*cos(angle))
+    next square = (edge_width*(1 + anisotropy*cos(angle)))^2
+    angle = arms*atan2(ddy(solid), ddx(solid))
+    bending = square*laplace(solid) + ddx(solid)*(ddx(square) + ddy(twist)) + ddy(solid)*(ddy(square) - ddx(twist))
+    drive = solid - 0.5 + 0.9/pi*atan(10*(1 - temperature)) + noise*(random() - 0.5)
+    freezing = 1/0.0003*(bending + solid*(1 - solid)*drive)
+
+    latent = 1.8  # The heat that freezing gives off. The more, the thinner the branches
+    arms = 6
+    anisotropy = 0.04  # How much the arms are favoured
+    noise = 0.02  # It starts the side branches
+    edge_width = 0.01  # Of the boundary
+    dt = 0.0001
+    dx = 0.03
+    start solid = hypot(column - width/2, row - height/2) < 3
+    """,
+    palette="glacier", pace=200, head_start=500, detail=FIT_ALL, reset_steps="3000",
+)  # fmt: skip
