@@ -20,8 +20,8 @@ from tca.sim.rule import Rule
 RATES = (0, 0.02, 0.04, 0.06, 0.1, 0.14, 0.2, 0.3, 0.4)
 """Each pane's mutation rate, to begin with."""
 TRIES = 12
-TRIAL_SECONDS, MOST_UPDATES = 5, 5e7
-"""How much of a continuous mutant's life is tried: as it would be shown, but for at most so many updates of a cell."""
+TRIAL_SECONDS, MOST_OPERATIONS = 5, 1.5e9
+"""How much of a continuous mutant's life is tried: as it would be shown, but for at most so many operations."""
 
 
 def mutants_of(master: Recipe, rates: Sequence[float], rng: Random, screens: bool = False) -> list[Recipe]:
@@ -57,8 +57,8 @@ def _test_of_soups(master: Recipe) -> Callable[[Recipe], bool]:
 
 def _test_of_cells(master: Recipe) -> Callable[[Recipe], bool]:
     playback = Playback.of(master)
-    cells = math.prod(master.size[: master.rule.ndim]) * (10 if "ring" in master.rule.equations(master.values) else 1)
-    steps = int(min(playback.head_start + TRIAL_SECONDS * playback.pace, MOST_UPDATES / cells))
+    operations = math.prod(master.size[: master.rule.ndim]) * master.rule.operations
+    steps = int(min(playback.head_start + TRIAL_SECONDS * playback.pace, 1 + MOST_OPERATIONS / operations))
 
     def outcome(recipe: Recipe) -> tuple[str, Array]:
         try:

@@ -146,6 +146,9 @@ class OpenOptions:
             return checked(document.entries[index].open())
 
     def _overridden(self, recipe: Recipe, override: Recipe) -> Recipe:
+        if not (recipe.origin or recipe.rule.is_built_in) and recipe.rule.carries_on(override.rule):
+            # The start is part of the formula that is being replaced.
+            recipe = replace(recipe, origin=replace(recipe, seed=override.seed).create().saved())
         changed = recipe.with_rule(override.rule)
         is_preset = self.preset or slug(override.name) not in ("", override.rule.name)
         if is_preset and not recipe.rule.runs_patterns:  # A preset also replaces the parameters and the look.

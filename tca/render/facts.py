@@ -36,4 +36,9 @@ def facts_of(world: World, with_size: bool = True) -> list[str]:
 
 def description_of(world: World) -> dict[str, Any]:
     rule = world.recipe.rule
-    return {"rule": rule.name, "ndim": rule.ndim, "generation": world.generation, **world.statistics()}
+    return {
+        "rule": rule.name_with(world.recipe.values),
+        "ndim": rule.ndim,
+        "generation": world.generation,
+        **world.statistics(),
+    }

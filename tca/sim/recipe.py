@@ -161,7 +161,9 @@ class Recipe:
 
     def reseeded(self, rng: Random) -> Self:
         kept = self.origin if self.origin and self.origin.is_under_the_start else None
-        return replace(self, seed=new_seed(rng), origin=kept, name="" if self.origin and not self.notes else self.name)
+        return replace(
+            self, seed=new_seed(rng), origin=kept, name="" if self.origin and self.rule.is_built_in else self.name
+        )
 
     def randomized(self, rng: Random) -> "Recipe":
         return self.rule.randomized(self, rng).reseeded(rng)

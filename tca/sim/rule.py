@@ -60,6 +60,8 @@ class Rule(ABC):
     """Every rule that the user wrote in Python has one."""
     needs_numba = True
     """Whether its first step may have to wait a few seconds for the compiler."""
+    operations = 200
+    """About how many a step takes for each cell. A processor does some 50 in a nanosecond."""
     is_built_in = True
     """False for a formula that was typed."""
     fault: str = ""
@@ -106,6 +108,10 @@ class Rule(ABC):
     def equations(self, values: Settings) -> str:
         """It as a formula, with these values for its parameters. Nothing, if it is not one."""
         return ""
+
+    def name_with(self, values: Settings) -> str:
+        """A formula's name spells out its parameters."""
+        return self.name
 
     def difference(self, other: "Rule") -> str:
         """What this has that `other` lacks and the reverse, as in +B4c −S3q. Nothing, if it cannot say."""

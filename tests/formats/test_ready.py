@@ -97,6 +97,10 @@ def test_a_3d_file_of_the_library_is_refused_by_name(tca, row):
         ("float4 t = 1; for (int i = 1; i <= 3; i++) { t *= a + i; } a = t;", lambda a: (a + 1) * (a + 2) * (a + 3)),
         ("if (a > 1.5f) a = 0; else if (a > 1.2f) a = 1;", lambda a: np.select([a > 1.5, a > 1.2], [0, 1], a)),
         ("a = -pow(a, 2) - (a - 1) / (a * 2); // a = 0;", lambda a: -(a**2) - (a - 1) / (a * 2)),
+        ("float k = 1; { float k = 5; a = k; } a += k;", lambda a: 6),
+        ("a = 0; for (int i = 0; i < 3; i++) for (int i = 0; i < 2; i++) a++;", lambda a: 6),
+        ("a = 0; for (int lambda = 0; lambda < 2; lambda++) a++; a *= lambda;", lambda a: 6),
+        ("a = (int) a * 7 / (int) 4.0f + (a > 0 ? 1 : 2) / 2 + max(1, 3) / 2; a /= 4;", lambda a: 0.5),
         ("a = fmod(-a, 0.7f) + step(1.5f, a);", lambda a: np.fmod(-a, 0.7) + (a >= 1.5)),
         ("float x = y_pos, pi = x_pos; a = x + 10 * pi;", lambda a: np.array([[0.5], [0]]) + 2.5 * np.arange(4)),
     ],
@@ -186,3 +190,12 @@ def test_an_experiment_keeps_the_description_and_carries_on_the_same():
     again = tca.open("b.tca")
     assert field(again).recipe.comments == ("Made up. It has two sentences.",)
     assert np.array_equal(again.step(4).to_numpy(), world.step(4).to_numpy())
+
+
+def test_another_rule_runs_on_the_files_own_start(tca):
+    facts = json.loads(tca("run", vti(), "--rule", "u' = 0", "--json").out)
+    assert 1 <= facts["min"] < facts["max"] <= 2
+
+
+def test_run_gives_the_formula_with_its_present_numbers(tca):
+    assert "lambda = 7" in json.loads(tca("run", vti(), "--set", "lambda=7", "--json").out)["rule"]

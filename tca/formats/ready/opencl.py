@@ -6,11 +6,12 @@ Each assignment becomes a named part, loops are unrolled, and an `if` becomes a 
 import operator
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from tca.errors import TcaError, excerpt
-from tca.formats.ready.spelling import ATOM, NEGATION, SIGN, Spelled, choice, filled, operation, spelled
+from tca.formats.ready.spelling import NEGATION, SIGN, Spelled, choice, filled, operation, spelled
 from tca.formats.ready.stencils import FUNCTIONS, stencil
 from tca.sim.continuous.formulas.formula import GIVEN, SETTINGS
 from tca.sim.continuous.formulas.tokens import KEYWORDS, LONGEST
@@ -45,7 +46,7 @@ ZERO = Spelled("0")
 def _whole(number: int) -> Spelled:
     if abs(number) >= 2**31:
         raise TcaError("a whole number is too large")
-    return spelled(number)._replace(text=str(int(number)), whole=int(number))
+    return spelled(number)._replace(text=str(int(number)), whole=int(number), is_int=True)
 
 
 class Token(NamedTuple):
@@ -65,6 +66,8 @@ class Translation:
         self._values = {name: Spelled(name) for name in chemicals} | {f"delta_{name}": ZERO for name in chemicals}
         self._values |= {name: Spelled(own) for name, own in self.names.items() if name not in chemicals}
         self._wholes: set[str] = set()
+        self._hidden: list[dict[str, tuple[Spelled | None, bool]]] = []
+        """For each open block, what the names that it has declared meant before, and whether they were whole."""
         self._parts: dict[str, Spelled] = {}
         self._tokens: list[Token] = []
         self._at = self._depth = self._statements = 0
@@ -159,16 +162,27 @@ class Translation:
             raise TcaError(f"it runs more than {MOST_STATEMENTS:,} statements")
         self._deeper(1)
         if self._take("{"):
-            while not self._take("}"):
-                self._statement()
+            with self._block():
+                while not self._take("}"):
+                    self._statement()
         elif self._take("for"):
-            self._loop()
+            with self._block():
+                self._loop()
         elif self._take("if"):
             self._branches()
         elif not self._take(";"):
             self._assignments()
             self._expect(";")
         self._deeper(-1)
+
+    @contextmanager
+    def _block(self) -> Iterator[None]:
+        self._hidden.append({})
+        yield
+        for name, (value, was_whole) in self._hidden.pop().items():
+            self._wholes = self._wholes | {name} if was_whole else self._wholes - {name}
+            self._values.pop(name, None)
+            self._values |= {name: value} if value else {}
 
     def _assignments(self) -> None:
         self._take("const")
@@ -177,8 +191,10 @@ class Translation:
             sign = self._take("++", "--")
             name = self._place()
             if kind:
+                for hidden in self._hidden[-1:]:
+                    hidden.setdefault(name, (self._values.get(name), name in self._wholes))
                 self._wholes = self._wholes | {name} if kind == "int" else self._wholes - {name}
-                self._values[name] = ZERO
+                self._values[name] = _whole(0) if kind == "int" else ZERO
             if sign := sign or self._take("++", "--", "=", "+=", "-=", "*=", "/="):
                 value = _whole(1) if sign in ("++", "--") else self._expression()
                 self._assign(name, value if sign == "=" else self._operation(self._value_of(name), sign[0], value))
@@ -188,10 +204,12 @@ class Translation:
                 return
 
     def _assign(self, name: str, value: Spelled) -> None:
+        if name == "timestep":
+            raise TcaError("tca cannot translate a change to timestep")
         if name in self._wholes and value.whole is None:
             raise TcaError("tca translates only whole numbers that are the same for every cell")
         if re.fullmatch(r"-?[\w.]+(e[-+]\d+)?", value.text):
-            self._values[name] = value if name in self._wholes else value._replace(whole=None)
+            self._values[name] = value if name in self._wholes else Spelled(value.text, value.level)
         else:
             self._parts[own := self._new_name(name)] = value
             self._values[name] = Spelled(own)
@@ -269,7 +287,13 @@ class Translation:
             return _whole(WHOLE[sign](a.whole, b.whole))
         if sign == "%":
             raise TcaError("% is only for whole numbers")
-        return b if a == ZERO and sign == "+" else operation(a, sign, b)
+        value = b if a == ZERO and sign == "+" else operation(a, sign, b)
+        is_int = sign not in "+-*/" or (a.is_int and b.is_int)
+        return (
+            Spelled(f"trunc({value.text})", is_int=True)
+            if is_int and sign == "/"
+            else Spelled(*value[:2], None, is_int)
+        )
 
     def _unary(self) -> Spelled:
         self._deeper(1)
@@ -278,12 +302,16 @@ class Translation:
             if sign == "!":
                 value = Spelled(f"not {value.within(NEGATION)}", NEGATION)
             elif sign == "-":
-                value = Spelled(f"-{value.within(SIGN + 1)}", SIGN) if value.whole is None else _whole(-value.whole)
+                value = (
+                    Spelled(f"-{value.within(SIGN + 1)}", SIGN, None, value.is_int)
+                    if value.whole is None
+                    else _whole(-value.whole)
+                )
         elif self._next == "(" and TYPE.fullmatch(kind := self._tokens[self._at + 1].text):
             self._at += 2
             self._expect(")")
             value = self._unary()
-            value = filled("trunc({})", ATOM, value) if kind == "int" else value._replace(whole=None)
+            value = Spelled(f"trunc({value.text})", is_int=True) if kind == "int" else Spelled(*value[:2])
         else:
             value = self._primary()
         self._deeper(-1)
@@ -310,7 +338,9 @@ class Translation:
         self._expect(")")
         if not (known := FUNCTIONS.get((re.sub("^(native|half)_", "", name), len(arguments)))):
             raise TcaError(f"tca cannot translate the function {excerpt(name)}")
-        return filled(*known, *arguments)
+        return filled(*known, *arguments)._replace(
+            is_int=name in ("min", "max", "clamp") and all(each.is_int for each in arguments)
+        )
 
     def _value_of(self, name: str) -> Spelled:
         places = {"x_pos": "x", "y_pos": "y_pos" if self._ndim == 2 else "0", "z_pos": "0", "dx": "dx"}

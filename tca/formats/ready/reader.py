@@ -16,11 +16,9 @@ from tca.formats.ready.overlays import Y_POS, Overlays
 from tca.formats.ready.vtk import COUNT, NUMBER, VtkFile, child, number
 from tca.sim.arrays import Array
 from tca.sim.continuous.formulas.formula import MOST_VARIABLES
-from tca.sim.continuous.formulas.nodes import walk
 from tca.sim.continuous.formulas.rule import FormulaRule, spelled_number, typed_rule
-from tca.sim.continuous.formulas.sweep import expanded
 from tca.sim.continuous.world import MOST_CELLS, MOST_VALUES
-from tca.sim.parameters import Integer
+from tca.sim.parameters import Flag, Integer
 from tca.sim.recipe import FIT_ALL, SMALLEST, Recipe
 from tca.sim.resolver import Resolver
 from tca.sim.saved import SavedGrid
@@ -82,7 +80,8 @@ def _why_not(rule: Element, sides: list[int] | None) -> str:
 def _stored_cells(file: VtkFile, chemicals: int, sides: list[int]) -> Array:
     """Indexed [chemical, y, x], with the top row first."""
     planes: list[Array] = []
-    for array in file.arrays:
+    places = {name: place for place, name in enumerate(CHEMICALS)}
+    for array in sorted(file.arrays, key=lambda array: places.get(array.get("name", ""), len(places))):
         components = COUNT.parse(array.get("numberofcomponents", 1))
         if len(planes) + components <= chemicals:
             planes += list(file.values(array, sides[0] * sides[1] * components).reshape(sides[0] * sides[1], -1).T)
@@ -110,7 +109,7 @@ def _palette(settings: Element) -> str:
 def _look(settings: Element, rule: FormulaRule, cells: int) -> dict[str, Any]:
     low, high = number(_setting(settings, "low", "0"), "value"), number(_setting(settings, "high", "1"), "value")
     frame = min(max(number(_setting(settings, "timesteps_per_render", "100"), "value"), 1), 6000)
-    affordable = OPENING_OPERATIONS / cells / (15 + len(walk(expanded(rule.formula.updates))))
+    affordable = OPENING_OPERATIONS / cells / rule.operations
     shown = _setting(settings, "active_chemical", "a").get("value")
     return {
         "palette": _palette(settings),
@@ -124,6 +123,12 @@ def _look(settings: Element, rule: FormulaRule, cells: int) -> dict[str, Any]:
     }
 
 
+def _is_on(rd: Element, name: str) -> bool:
+    """Of the settings of the start."""
+    with located(name):
+        return (start := rd.find("initial_pattern_generator")) is not None and Flag(True).parse(start.get(name, True))
+
+
 def _formula(rd: Element, sides: list[int], description: str) -> str:
     rule, settings = child(rd, "rule"), _setting(rd, "render_settings", "")
     is_inbuilt = rule.get("type", "").lower() == "inbuilt"
@@ -131,12 +136,15 @@ def _formula(rd: Element, sides: list[int], description: str) -> str:
     with located("number_of_chemicals"):
         chemicals = CHEMICALS[: Integer(1, 1, MOST_VARIABLES).parse(formula.get("number_of_chemicals"))]
     values = (GRAY_SCOTT_VALUES if is_inbuilt else {"timestep": 1}) | _parameters(rule)
+    if values["timestep"] <= 0:
+        raise TcaError("its timestep must be above 0")
     ndim = 2 if sides[1] > 1 else 1
     translation = Translation(chemicals, values, ndim, formula.get("accuracy", "medium").lower())
     equations = translation.lines(GRAY_SCOTT if is_inbuilt else "".join(formula.itertext()))
     overlays = Overlays(chemicals, translation.names, sides)
     starts = list(filter(None, map(overlays.line, rd.iterfind("initial_pattern_generator/overlay"))))
-    starts = starts if any(line.startswith("start a ") for line in starts) else ["start a = a", *starts]
+    if (starts or _is_on(rd, "apply_when_loading")) and not any(line.startswith("start a ") for line in starts):
+        starts.insert(0, "start a = a")  # Or else the `start` setting would apply.
     scale = max(abs(number(_setting(settings, end, usual), "value")) for end, usual in (("low", "0"), ("high", "1")))
     lines = [
         *([f"# {description}"] if description else []),
@@ -150,13 +158,9 @@ def _formula(rd: Element, sides: list[int], description: str) -> str:
     return "\n".join([*lines, *([Y_POS] if any(re.search(r"\by_pos\b", line) for line in lines) else [])])
 
 
-def _with_cells(recipe: Recipe, file: VtkFile, generator: Element | None, sides: list[int]) -> Recipe:
+def _with_cells(recipe: Recipe, file: VtkFile, rd: Element, sides: list[int]) -> Recipe:
     """The stored cells count only if the file's own start does not replace them."""
-    applies, zeroes = (
-        generator is not None and generator.get(name, "true").lower() == "true"
-        for name in ("apply_when_loading", "zero_first")
-    )
-    if applies and zeroes:
+    if (applies := _is_on(rd, "apply_when_loading")) and _is_on(rd, "zero_first"):
         return recipe
     cells = _stored_cells(file, len(recipe.rule.channels), sides)
     if applies and not cells.any():
@@ -189,4 +193,4 @@ def read(data: bytes, resolver: Resolver) -> Document:
         size = Size(size.width, SMALLEST.height)
         values["steps_per_row"] = max(1, round(look["pace"] / 30))
     recipe = replace(Recipe.of(typed, **values), size=size, notes=notes).with_look(**look).as_usual()
-    return Document(FORMAT, (_with_cells(recipe, file, rd.find("initial_pattern_generator"), sides),))
+    return Document(FORMAT, (_with_cells(recipe, file, rd, sides),))

@@ -19,7 +19,9 @@ class Spelled(NamedTuple):
     level: int = ATOM
     """How tightly it holds together."""
     whole: int | None = None
-    """Its value, if it is one of C's whole numbers."""
+    """Its value, if it is one of C's whole numbers, and the same for every cell."""
+    is_int: bool = False
+    """Whether its type in C is `int`, so that a quotient is truncated."""
 
     def within(self, level: int) -> str:
         return self.text if self.level >= level else f"({self.text})"
@@ -36,7 +38,9 @@ def operation(a: Spelled, sign: str, b: Spelled) -> Spelled:
 
 
 def choice(test: Spelled, yes: Spelled, no: Spelled) -> Spelled:
-    return Spelled(f"{yes.within(EITHER)} if {test.within(EITHER)} else {no.text}", CHOICE)
+    return Spelled(
+        f"{yes.within(EITHER)} if {test.within(EITHER)} else {no.text}", CHOICE, None, yes.is_int and no.is_int
+    )
 
 
 def filled(template: str, level: int, *parts: Spelled) -> Spelled:

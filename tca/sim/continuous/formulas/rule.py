@@ -3,7 +3,7 @@
 import textwrap
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from tca.errors import RuleError, TcaError, printable
@@ -13,6 +13,7 @@ from tca.sim.continuous.formulas.formula import GIVEN, Formula
 from tca.sim.continuous.formulas.mutation import mutation_of
 from tca.sim.continuous.formulas.nodes import walk
 from tca.sim.continuous.formulas.stepper import FormulaStepper, start_cells
+from tca.sim.continuous.formulas.sweep import expanded, is_uniform
 from tca.sim.continuous.rule import FieldRule
 from tca.sim.continuous.shared_parameters import intensity
 from tca.sim.continuous.starts import OWN_START, STARTS
@@ -57,6 +58,15 @@ class FormulaRule(FieldRule):
     @property
     def title(self) -> str:
         return super().title if self.is_built_in else "Formula"
+
+    @cached_property
+    def operations(self) -> int:  # type: ignore[override]
+        nodes = walk(expanded(self.formula.updates), is_uniform)
+        return 10 + sum(200 if node.operation == "ring" else not is_uniform(node) for node in nodes)
+
+    def name_with(self, values: Settings) -> str:
+        is_retuned = any(values[name] != each.default for name, each in self.own_parameters.items())
+        return typed_rule(self.equations(values)).name if is_retuned and not self.is_built_in else self.name
 
     def data(self) -> dict[str, Any]:
         return super().data() | ({} if self.is_built_in else {"formula": self.formula.text})
@@ -137,7 +147,7 @@ def _parameters(formula: Formula) -> Parameters:
             1e-12 if name in SCALES else -LARGEST,
             LARGEST,
             help=printable(comment[:200]).rstrip(".") or SCALES.get(name, ""),
-            steady=name in SCALES or name in only_starting,
+            steady=name in SCALES or (name in only_starting and bool(running - SCALES.keys())),
             restarts=name in only_starting,
         )
         for name, (value, comment) in given.items()
