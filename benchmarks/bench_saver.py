@@ -1,11 +1,12 @@
 """The screensaver on its defaults, in a 120x40 terminal"""
 
+import statistics
 import time
 from contextlib import ExitStack
 
 import psutil
 
-from benchmarks.measure import cpu_seconds, row
+from benchmarks.measure import cpu_seconds, row, wait_for
 from screensaver.scenes import SceneSequence
 from tca.files.user_resolver import UserResolver
 from tca.render.look import settings_of
@@ -24,9 +25,7 @@ from tests.pseudo_terminal import TCA, Terminal
 from tests.ssh import over_ssh
 
 SECONDS = 150
-SAVER = [*TCA, "saver", "--seed", 1]
-"""The slowest of the first eight seeds."""
-OTHER_SAVER = [*TCA, "saver", "--seed", 2]
+SEEDS = range(1, 5)
 
 
 def side_by_side(terminals, seconds):
@@ -44,21 +43,33 @@ def warm_every_kernel():
     draw(resolve("hodge").create(), Size(9, 8), settings_of(resolve("hodge")) | {"view": "sheet"})
 
 
+def first_scenes():
+    """Seconds from a launch to the first picture. The first launch has remembered nothing."""
+    seconds = []
+    for _ in range(7):
+        with Terminal([*TCA, "saver"], 120, 40, emulate=False, answers=True) as terminal:
+            seconds.append(wait_for(terminal, b"\x1b[10;1H"))
+            terminal.run_for(4.5)
+    return seconds[0], seconds[1:]
+
+
 def main():
     warm_every_kernel()
+    first, later = first_scenes()
+    row("The first scene, at the first launch", first, unit=" s")
+    row("At later launches: the median", statistics.median(later), max(later), "the slowest", " s")
     with ExitStack() as stack:
 
         def start(command):
             return stack.enter_context(Terminal(command, 120, 40, emulate=False, answers=True))
 
-        remote = [
-            stack.enter_context(over_ssh(command)) for command in ([*SAVER, "--colors", "truecolor"], ["cmatrix"])
-        ]
-        terminals = [start(command) for command in (SAVER, OTHER_SAVER, ["cmatrix"], *(ssh for ssh, _ in remote))]
+        savers = [[*TCA, "saver", "--seed", seed] for seed in SEEDS]
+        remote = [stack.enter_context(over_ssh(each)) for each in ([*savers[0], "--colors", "truecolor"], ["cmatrix"])]
+        terminals = [start(command) for command in (["cmatrix"], *savers, *(ssh for ssh, _ in remote))]
         side_by_side(terminals, SECONDS)
-        ours, other, peer = (100 * cpu_seconds(terminal) / SECONDS for terminal in terminals[:3])
-        row("Share of a core over five scenes, start-up included", ours, peer, "cmatrix", "%")
-        row("The same, with another seed", other, peer, "cmatrix", "%")
+        peer, *ours = (100 * cpu_seconds(terminal) / SECONDS for terminal in terminals[: 1 + len(savers)])
+        for seed, share in zip(SEEDS, ours, strict=True):
+            row(f"Share of a core over five scenes, start-up included, seed {seed}", share, peer, "cmatrix", "%")
         ours, peer = (relay.carried / SECONDS / 1000 for _, relay in remote)
         row("Over SSH, kB/s", ours, peer, "cmatrix")
     early = scenes_later(show := new_show(), 300)

@@ -1,6 +1,8 @@
-"""200 seeded scenes at the end of their interval, judged by measures that the audition does not use"""
+"""240 default scenes. Their endings are judged by measures that the auditions do not use"""
 
+import os
 import tempfile
+import time
 from collections import Counter
 from pathlib import Path
 
@@ -12,26 +14,35 @@ from tca.files.user_resolver import UserResolver
 from tca.render.colour import unpack
 from tca.render.look import settings_of
 from tca.render.views import draw
-from tca.scenes.audition import opened
-from tca.scenes.kinds import kinds
 from tca.scenes.picker import ScenePicker
-from tca.scenes.picks import pick
 from tca.settings.preferences import RANDOMIZE
-from tca.sim.arrays import one_of, random_from
+from tca.sim.arrays import random_from
 from tca.sim.parameters import defaults
 from tca.sim.world import Size
 
-SCREEN, SCENES, SETTINGS = Size(120, 80), 200, defaults(RANDOMIZE)
+SCREEN, SCENES, SETTINGS = Size(120, 80), 240, defaults(RANDOMIZE)
+SEED = int(os.environ.get("TCA_SEED", 2027))
+STRIPS = (3, 10)
+"""Across and down a sheet."""
 
 
-def ending(world):
-    """The scene's last picture, and what is wrong with it, from its colours alone."""
-    look = settings_of(world.recipe)
-    world.step(int(look["pace"] * SETTINGS["interval"]))
-    frames = []
+def played(world):
+    """Four pictures from its start to its end, and then eight more without its monitor."""
+    look, past, first = settings_of(world.recipe), None, world.generation
+    strip, last = [], []
+    for seconds in np.linspace(0, SETTINGS["interval"], 4):
+        for lead in (0.4, 0.2, 0):  # So that a glow builds up.
+            world.step(max(0, first + int(look["pace"] * (seconds - lead)) - world.generation))
+            pixels, _, past = draw(world, SCREEN, look, past, seconds)
+        strip.append(unpack(pixels))
     for _ in range(8):
-        frames.append(unpack(draw(world, SCREEN, look).pixels).astype(float))
+        pixels, _, past = draw(world, SCREEN, look | {"monitor": "modern"}, past)
+        last.append(unpack(pixels).astype(float))
         world.step(max(1, int(look["pace"] / 4)))
+    return np.hstack(strip), last
+
+
+def verdict(frames):
     last, rows = frames[-1], frames[-1][: SCREEN.height * 2 // 3]
     power = (np.abs(np.fft.fft2(rows - rows.mean(axis=(0, 1)), axes=(0, 1))) ** 2).sum(axis=2)
     smoothed = power[: len(power) // 4 * 4].reshape(-1, 4, SCREEN.width // 4, 4).mean(axis=(1, 3)) + 1e-9
@@ -41,28 +52,51 @@ def ending(world):
         "blown up": power[:, SCREEN.width * 7 // 16 : SCREEN.width * 9 // 16].sum() > 0.4 * power.sum(),
         "noise": np.exp(np.log(smoothed).mean()) > 0.93 * smoothed.mean(),
     }
-    return last, next((name for name, holds in verdicts.items() if holds), "")
+    return next((name for name, holds in verdicts.items() if holds), "")
 
 
-def contact_sheet(worlds, endings, path):
-    sheet = Image.new("RGB", (16 * 124, 13 * 94))
-    for place, (world, (pixels, verdict)) in enumerate(zip(worlds, endings, strict=True)):
-        x, y = place % 16 * 124, place // 16 * 94
-        sheet.paste(Image.fromarray(pixels.astype(np.uint8)), (x, y + 12))
-        ImageDraw.Draw(sheet).text((x, y), f"{verdict} {world.recipe.title}"[:24], "red" if verdict else "white")
-    sheet.save(path)
+def is_mirrored(frame):
+    """Left to right, about a line near the middle."""
+    grey = frame.sum(axis=2) - frame.sum(axis=2).mean()
+    return max((grey * np.roll(grey[:, ::-1], shift, 1)).sum() for shift in range(-2, 3)) > 0.85 * (grey**2).sum()
+
+
+def save_sheets(scenes, strips, verdicts):
+    across, down = STRIPS
+    for first in range(0, SCENES, across * down):
+        sheet = Image.new("RGB", (across * 486, down * 94))
+        for place in range(across * down):
+            scene, fault = scenes[first + place], verdicts[first + place]
+            x, y = place % across * 486, place // across * 94
+            sheet.paste(Image.fromarray(strips[first + place]), (x, y + 12))
+            label = f"{first + place} {scene.name}: {scene.family}, {scene.monitor} {fault}"
+            ImageDraw.Draw(sheet).text((x, y), label, "red" if fault else "white")
+        sheet.save(Path(tempfile.gettempdir(), f"tca-scenes-{first:03}.png"))
 
 
 def main():
-    picker, rng, counts = ScenePicker(SETTINGS, random_from(1), UserResolver()), random_from(1), []
-    auditioned = [picker.scene(SCREEN)[0] for _ in range(SCENES)]
-    unauditioned = [opened(pick(one_of(kinds(), rng), SETTINGS, SCREEN, rng)) for _ in range(SCENES)]
-    folder = Path(tempfile.gettempdir())
-    for name, worlds in (("auditioned", auditioned), ("unauditioned", unauditioned)):
-        endings = [ending(world) for world in worlds]
-        contact_sheet(worlds, endings, folder / f"tca-{name}.png")
-        counts.append(Counter(verdict for _, verdict in endings if verdict))
-        print(f"{name}: {dict(counts[-1])}; see {folder / f'tca-{name}.png'}")
-    row("Flat, frozen, blown up or noise", *(100 * count.total() / SCENES for count in counts), "unauditioned", "%")
-    ((rule, count),) = Counter(world.recipe.rule.name for world in auditioned).most_common(1)
-    row(f"The share of the commonest rule, {rule}", 100 * count / SCENES, unit="%")
+    picker, started = ScenePicker(SETTINGS, random_from(SEED), UserResolver()), time.process_time()
+    scenes = [picker.candidates(SCREEN)[0] for _ in range(SCENES)]
+    row("Searching, for each scene", (time.process_time() - started) / SCENES, unit=" s")
+    recipes = [scene.world.recipe for scene in scenes]
+    row(
+        "Unlike in rule or parameters", len({(r.rule.name, *map(r.values.get, r.rule.own_parameters)) for r in recipes})
+    )
+    strips, endings = zip(*(played(scene.world) for scene in scenes), strict=True)
+    verdicts = list(map(verdict, endings))
+    ((family, most),) = Counter(scene.family for scene in scenes).most_common(1)
+    counts = {
+        "Invented": sum(scene.origin == "invented" for scene in scenes),
+        "Retro": sum(scene.monitor != "modern" for scene in scenes),
+        "Mirrored": sum(is_mirrored(frames[0]) for frames in endings),
+        f"Of the commonest family, {family}": most,
+        "Flat, frozen, blown up or noise at the end": sum(map(bool, verdicts)),
+    }
+    for name, count in counts.items():
+        row(name, 100 * count / SCENES, unit="%")
+    print(
+        *(f"{scene.name} ({scene.family}): {fault}" for scene, fault in zip(scenes, verdicts, strict=True) if fault),
+        sep="\n",
+    )
+    save_sheets(scenes, strips, verdicts)
+    print(f"Strips of four frames are in {tempfile.gettempdir()}/tca-scenes-*.png")

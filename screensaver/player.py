@@ -11,7 +11,7 @@ from tca.sim.region import Region
 from tca.sim.world import Size
 from tca.terminal.charset import encoded
 from tca.terminal.depth import Depth
-from tca.terminal.display import Display
+from tca.terminal.display import Display, for_monitor
 from tca.terminal.encoder import Encoder
 from tca.terminal.scheduler import FrameScheduler
 
@@ -53,11 +53,13 @@ class Player:
                     scheduler.change_to(self._display.encoder(console.size))
                     console.erase = scheduler.best.erase
                 self._send(console.size, now)
+                if not self._scenes.playing:
+                    scheduler.hurry(now + 0.01)
                 console.wait(0)
 
     def _card(self, size: Size, now: float) -> tuple[Region, str] | None:
         playing = self._scenes.playing
-        if playing and self._has_cards and card.FROM < now - playing.began < card.UNTIL:
+        if playing and self._has_cards and card.is_due(playing.scene, now - playing.began):
             return card.card(playing.scene, size, self._scheduler.best.depth)
         return None
 
@@ -70,6 +72,7 @@ class Player:
                 picture = self._scenes.picture(encoder.pixels(*size), now, encoder.medium, scheduler.best.cells(*size))
             if not picture:
                 return
+            encoder = for_monitor(encoder, self._scenes.monitor)
             frame = Shown(encoder, encoder.codes(picture), self._card(size, now))
             update = encoded(self._update(frame, size))
             if scheduler.accept(len(update), now):

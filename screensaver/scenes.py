@@ -1,6 +1,8 @@
 """The run of scenes: what is on screen at each moment, and when the next takes over."""
 
 import math
+import time
+from collections.abc import Sequence
 from concurrent.futures import Future
 
 from screensaver.transitions import SECONDS, Transition
@@ -8,19 +10,27 @@ from tca.experiment.playback import StepTimer
 from tca.experiment.runner import on_a_thread
 from tca.experiment.simulation import Simulation
 from tca.render.colour import mix
+from tca.render.monitors import MODERN
 from tca.render.picture import Past, Picture
 from tca.render.picture_grid import sheet, tiles
+from tca.render.style import Style
 from tca.render.viewport import TEXT, Medium
 from tca.render.views import draw
 from tca.scenes.audition import examine
+from tca.scenes.memory import keep_for_the_browser
 from tca.scenes.picker import Fixed, Scene, ScenePicker
 from tca.sim.arrays import Random
 from tca.sim.parameters import Settings
+from tca.sim.recipe import Recipe
 from tca.sim.world import Size
 from tca.terminal.encoder import Encoder
 
 CYCLE_SECONDS, CYCLING_SHARE = 24, 0.3
 CHECK_SECONDS = 6
+FIRST_SECONDS, OUT_SHARE = 0.8, 0.5
+"""The length of the very first wipe, and that of a wipe to black as a share of the usual."""
+HEAD_START_SECONDS = 2
+"""The search for the next scene waits so long, so that a wipe runs smoothly."""
 STILL_FPS = 4
 """How often a scene is drawn between its steps, when only its camera or its palette turns."""
 MOST_HELD = 10
@@ -38,7 +48,8 @@ class PlayingScene:
     def __init__(self, scene: Scene, began: float, cycles: bool) -> None:
         self.simulations = list(map(Simulation.of, scene))
         self.began = began
-        self._cycles = cycles
+        self.monitor = Style.of(scene[0].recipe).monitor
+        self._cycles = cycles and self.monitor == MODERN
         self._pasts = [Past() for _ in scene]
         self._drawn: tuple[object, Picture] | None = None
         self._timers = [StepTimer() for _ in scene]
@@ -82,8 +93,18 @@ class PlayingScene:
 
 class SceneSequence:
     def __init__(
-        self, picker: ScenePicker, settings: Settings, rng: Random, encoder: Encoder, fixed: Fixed | None = None
+        self,
+        picker: ScenePicker,
+        settings: Settings,
+        rng: Random,
+        encoder: Encoder,
+        fixed: Fixed | None = None,
+        remembers: bool = False,
     ) -> None:
+        """With `remembers`, the picker's memory is stored for the next launch."""
+        self._remembers = remembers
+        self.monitor = MODERN
+        """That of the latest picture."""
         self._encoder = encoder
         self._picker = picker
         self._settings = settings
@@ -91,6 +112,7 @@ class SceneSequence:
         self._fixed = fixed
         self.playing: PlayingScene | None = None
         self._leaving: PlayingScene | None = None
+        self._wipe_out: Transition | None = None
         self._transition: Transition | None = None
         self._next: Future[Scene] | None = None
 
@@ -102,11 +124,31 @@ class SceneSequence:
         if self.playing and not self._transition:
             self.playing.held_frames += 1
 
-    def _picked(self, size: Size) -> Scene:
-        # Compile the encoders on this thread, so that no key has to wait for that.
-        for encoder in (self._encoder, *self._encoder.cheaper):
-            encoder.rows(encoder.codes(Picture.filled(encoder.cell)))
-        return self._picker.scene(size, self._fixed)
+    def _picked(self, size: Size, shown: Sequence[Recipe]) -> Scene:
+        """Nothing is written before the first scene is on show."""
+        if shown:
+            self._remember()
+            if not self._fixed:
+                keep_for_the_browser(shown)
+            time.sleep(min(HEAD_START_SECONDS, self._picker.settings["interval"] / 4))
+        if self._encoder.medium.is_image:  # Compile on this thread, so that no key has to wait for that.
+            self._encoder.rows(self._encoder.codes(Picture.filled(self._encoder.cell)))
+        scene = self._picker.scene(size, self._fixed)
+        if shown:
+            self._remember()
+        return scene
+
+    def _remember(self) -> None:
+        if self._remembers:
+            self._picker.memory.store()
+
+    def _begin(self, scene: Scene, now: float) -> None:
+        cycles = self._settings["cycle_colours"] and self._rng.random() < CYCLING_SHARE
+        self._leaving, self.playing = self.playing, PlayingScene(scene, now, cycles)
+        if self._settings["transitions"]:
+            self._transition = Transition(self._rng, self.playing.monitor)
+            changes_monitor = self._leaving and self._leaving.monitor != self.playing.monitor
+            self._wipe_out = Transition(self._rng, self._leaving.monitor) if self._leaving and changes_monitor else None
 
     def _is_due(self, size: Size, now: float) -> bool:
         playing = self.playing
@@ -116,21 +158,26 @@ class SceneSequence:
 
     def picture(self, size: Size, now: float, medium: Medium = TEXT, cells: Size | None = None) -> Picture | None:
         """Nothing, until the first scene is ready. New scenes have about so many `cells`, or one for each pixel."""
-        self._next = self._next or on_a_thread(lambda: self._picked(cells or size))
+        if not self._next:
+            shown = [each.world.recipe for each in self.simulations]
+            self._next = on_a_thread(lambda: self._picked(cells or size, shown))
         if self._next.done() and self._is_due(size, now):
-            cycles = self._settings["cycle_colours"] and self._rng.random() < CYCLING_SHARE
-            self._leaving, self.playing, self._next = self.playing, PlayingScene(self._next.result(), now, cycles), None
-            self._transition = Transition(self._rng) if self._settings["transitions"] else None
+            self._begin(self._next.result(), now)
+            self._next = None
         if not self.playing:
             return None
-        picture = self.playing.picture(size, now, medium)
-        progress = (now - self.playing.began) / min(SECONDS, self._picker.settings["interval"] / 3)
+        seconds = min(SECONDS if self._leaving else FIRST_SECONDS, self._picker.settings["interval"] / 3)
+        progress, black = (now - self.playing.began) / seconds, Picture.filled(size)
+        if self._wipe_out and self._leaving and progress < OUT_SHARE:  # The screen goes black between two monitors.
+            return self._wipe_out.between(self._leaving.picture(size, now, medium), black, progress / OUT_SHARE)
+        self.monitor, picture = self.playing.monitor, self.playing.picture(size, now, medium)
+        progress -= OUT_SHARE if self._wipe_out else 0 if self._leaving else -0.25
         if self._transition and progress < 1:
-            old = self._leaving.picture(size, now, medium) if self._leaving else Picture.filled(size)
+            old = self._leaving.picture(size, now, medium) if self._leaving and not self._wipe_out else black
             picture = self._transition.between(old, picture, progress)
         else:
-            self._leaving = self._transition = None
-        if self._settings["scanlines"]:
+            self._leaving = self._transition = self._wipe_out = None
+        if self._settings["scanlines"] and self.monitor == MODERN:
             picture = picture._replace(pixels=picture.pixels.copy())  # The scene may show it again.
             picture.pixels[1::2] = mix(picture.pixels[1::2], picture.ground or 0, 0.45)
         return picture

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from tca.render.colour import mix
+from tca.render.monitors import MODERN
 from tca.render.picture import Picture
 from tca.sim.arrays import Array, Random, new_seed, one_of, random_from
 from tca.sim.world import Size
@@ -32,11 +33,28 @@ WIPES: dict[str, Callable[[Array, Array, Random], Array]] = {
     "melt": _melt,
     "tiles": _tiles,
 }
+PERIOD_WIPES: dict[str, Callable[[Array, Array, Random], Array]] = {
+    "raster": lambda x, y, rng: np.arange(x.size).reshape(x.shape) * 1.0,
+    "interlace": lambda x, y, rng: y + 2 * (np.arange(len(y)) % 2)[:, None],
+    "typing": lambda x, y, rng: np.arange(len(y))[:, None] // 2 * x.shape[1] + np.arange(x.shape[1]) * 1.0,
+    "box": lambda x, y, rng: np.maximum(np.abs(x) / np.abs(x).max(initial=1), np.abs(y)),
+}
+OF_A_MONITOR = {
+    MODERN: tuple(WIPES),
+    "cga": ("interlace", "box"),
+    "ega": ("dissolve", "tiles", "blinds"),
+    "vga": ("melt", "iris"),
+    "green": ("raster",),
+    "amber": ("raster",),
+    "text": ("typing", "box", "dissolve"),
+}
+"""CGA kept its odd and even lines apart, so a picture that was loaded came in two passes."""
 
 
 class Transition:
-    def __init__(self, rng: Random) -> None:
-        self._wipe = WIPES[one_of(list(WIPES), rng)]
+    def __init__(self, rng: Random, monitor: str = MODERN) -> None:
+        self._wipe = (WIPES | PERIOD_WIPES)[one_of(OF_A_MONITOR[monitor], rng)]
+        self._is_soft = monitor == MODERN
         self._seed = new_seed(rng)
         self._moments: dict[Size, Array] = {}
         """A slow link may change the size of the picture halfway."""
@@ -50,5 +68,7 @@ class Transition:
     def between(self, old: Picture, new: Picture, progress: float) -> Picture:
         if new.size not in self._moments:
             self._moments[new.size] = self._moments_for(new.size)
+        if not self._is_soft:  # An old monitor has no colours in between.
+            return new._replace(pixels=np.where(self._moments[new.size] < progress * 1.001, new.pixels, old.pixels))
         share = np.clip((progress * (1 + SOFTNESS) - self._moments[new.size]) / SOFTNESS, 0, 1)
         return Picture(mix(old.pixels, new.pixels, share))

@@ -165,7 +165,7 @@ def app_for(
     from tca.screens.app import LabApp
     from tca.screens.browser.dialog import Browser
     from tca.screens.browser_state import BrowserState
-    from tca.screens.dialogs.randomize import randomize
+    from tca.screens.dialogs.randomize import screensaver
 
     browser_state = BrowserState(open_options if browses else OpenOptions(resolver=open_options.resolver))
     listing = None
@@ -176,7 +176,7 @@ def app_for(
     elif len(files) == 1 and os.path.lexists(files[0]) and not is_private(path := Path(files[0]).absolute()):
         browser_state.folder = path.parent.resolve()
         browser_state.opened = browser_state.highlighted = Found(path.name, str(browser_state.folder / path.name))
-    dialog = randomize if for_saver else partial(Browser, listing=listing) if listing else None
+    dialog = screensaver if for_saver else partial(Browser, listing=listing) if listing else None
     return LabApp(experiment, profile, browser_state, display, dialog)
 
 

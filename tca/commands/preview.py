@@ -24,13 +24,14 @@ from tca.errors import TcaError
 from tca.experiment.playback import Playback
 from tca.experiment.simulation import Simulation
 from tca.files.options import OpenOptions
+from tca.render.style import Style
 from tca.settings.atomic import is_folder
 from tca.sim.parameters import Choice, Integer, Real
 from tca.sim.recipe import world_size
 from tca.sim.world import Size
 from tca.terminal.depth import DEPTHS, Depth
 from tca.terminal.detection import can_ask, chosen_depth, depth_from, has_typed_ahead
-from tca.terminal.display import MOVING_PIXELS, STILL_PIXELS, Display
+from tca.terminal.display import MOVING_PIXELS, STILL_PIXELS, Display, for_monitor
 from tca.terminal.encoder import Encoder
 from tca.terminal.fzf import is_in_fzf, preview_size
 
@@ -103,6 +104,7 @@ def main(options: Namespace) -> int:
         columns, rows = _room(options.size)
         inside = Size(columns, rows - 1)
         encoder = display.encoder(inside, MOVING_PIXELS if options.play else STILL_PIXELS)
+        encoder = for_monitor(encoder, Style.of(simulation.world.recipe).monitor)
         return sharpest_text(encoder, simulation.world, inside) if may_use_dots else encoder, inside
 
     if options.play:

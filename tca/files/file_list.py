@@ -14,6 +14,7 @@ from tca.files.fuzzy import Texts, matching
 from tca.files.library import library
 from tca.formats.document import Document
 from tca.settings.atomic import is_folder, typed_path
+from tca.settings.folders import shown_scenes
 from tca.settings.profile import Profile
 from tca.sim.names import titled
 
@@ -34,8 +35,13 @@ def _texts(found: Found) -> Texts:
     return Texts(found.name.casefold(), found.note.casefold(), found.words)
 
 
+def _shown_scene(path: Path) -> Found:
+    microseconds, _, name = path.stem.partition("-")
+    return Found(titled(name), str(path), _age(time.time() - int(microseconds) / 1e6), words="screensaver")
+
+
 def own_sections(profile_path: Path) -> Sections:
-    """What the user has kept, and then what is built in."""
+    """What the user has kept or seen, and then what is built in."""
     favourites = map(typed_path, Profile.load(profile_path)["randomize"]["favourites"])
     kept = [
         Found(titled(each.name), str(each.path), f"kept {_age(time.time() - each.saved_at)}")
@@ -43,7 +49,8 @@ def own_sections(profile_path: Path) -> Sections:
     ]
     kept += [Found(titled(path.stem.removeprefix("tca-")), str(path.absolute()), "favourite") for path in favourites]
     built_in = [with_words(Found(titled(name), str(path), "built in")) for name, path in library().items()]
-    return [("Yours", kept), ("Built in", built_in)]
+    scenes = list(map(_shown_scene, shown_scenes()))
+    return [("Yours", kept), ("From the screensaver", scenes), ("Built in", built_in)]
 
 
 @dataclass

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from tca.errors import RuleError, TcaError, excerpt, located
+from tca.files.opener import open_document
 from tca.files.options import OpenOptions
 from tca.files.user_resolver import UserResolver
 from tca.render.look import settings_of, with_settings
@@ -53,20 +54,20 @@ def _spelled(value: object) -> str:
     )
 
 
-def command_for(recipe: Recipe) -> str | None:
-    """None if its cells came from a file. It makes the start, under the present rule and values."""
+def command_for(recipe: Recipe, file: str = "") -> str | None:
+    """It makes the start, under the present rule and values. None if its cells came from a file that is not given."""
     recipe = recipe.without_resumed_cells
-    if recipe.origin or recipe.rule.fault:
+    if (recipe.origin and not file) or recipe.rule.fault:
         return None
     rule = recipe.rule
-    name, base = _base_of(recipe)
-    words = ["tca", "--rule", name]
+    name, base = (rule.name, open_document(file).recipes[0]) if recipe.origin else _base_of(recipe)
+    words = ["tca", *([file] if recipe.origin else []), *(["--rule", name] * (not recipe.origin or rule != base.rule))]
     try:
         for setting, value in _differences(recipe, base.sized(recipe.size)).items():
             words += ["--set", f"{setting}={_spelled(value)}"]
     except TcaError:  # Another program's file may have left a value past tca's limits.
         return None
-    has_own_size = rule.runs_patterns and (rule.grid or rule.ndim > 2)
+    has_own_size = recipe.origin or (rule.runs_patterns and (rule.grid or rule.ndim > 2))
     words += [] if has_own_size else ["--size", "x".join(map(str, recipe.size))]
     # Double quotes are easier to read round a formula's primes, and it has nothing that a shell would expand in them.
     quoted = (f'"{word}"' if "'" in word and not re.search(r'[$`"\\!]', word) else shlex.quote(word) for word in words)

@@ -5,6 +5,8 @@ import numpy as np
 from tca.sim.arrays import Array
 
 BACKDROP = 0x0B0D14
+BAYER = (np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]]) + 0.5) / 16
+"""The thresholds of an ordered dither."""
 _TO_CONES = np.array(
     [
         [0.4122214708, 0.5363325363, 0.0514459929],
@@ -42,13 +44,16 @@ def linear(rgb: Array) -> Array:
     return np.where(level <= 0.04045, level / 12.92, ((level + 0.055) / 1.055) ** 2.4)
 
 
+def from_linear(light: Array) -> Array:
+    return np.asarray(np.rint(255 * np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)))
+
+
 def to_oklab(rgb: Array) -> Array:
     return np.asarray(np.cbrt(linear(rgb) @ _TO_CONES.T) @ _TO_LAB.T)
 
 
 def from_oklab(lab: Array) -> Array:
-    light = np.clip((lab @ np.linalg.inv(_TO_LAB).T) ** 3 @ np.linalg.inv(_TO_CONES).T, 0, 1)
-    return np.asarray(np.rint(255 * np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)))
+    return from_linear(np.clip((lab @ np.linalg.inv(_TO_LAB).T) ** 3 @ np.linalg.inv(_TO_CONES).T, 0, 1))
 
 
 def mix(pixels: Array, others: Array | int, share: Array | float) -> Array:

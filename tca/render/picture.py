@@ -7,6 +7,7 @@ import numpy as np
 from tca.render.afterglow import Glow
 from tca.render.camera import Camera
 from tca.render.meter import Meter
+from tca.render.monitors import Persistence
 from tca.render.style import Style
 from tca.render.viewport import TEXT, Medium
 from tca.sim.arrays import Array
@@ -32,6 +33,7 @@ class Past(NamedTuple):
 
     meter: Meter = Meter()
     glow: Glow | None = None
+    persistence: Persistence | None = None
 
 
 class Picture(NamedTuple):

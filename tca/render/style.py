@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tca.render.monitors import MODERN, RETRO
 from tca.render.palettes import PALETTE
 from tca.sim.declared import Declared, setting
 from tca.sim.parameters import Choice, Coefficient, Flag, Integer, Real, Settings
@@ -29,6 +30,7 @@ def is_patterned(rule: Rule) -> bool:
 @dataclass(frozen=True)
 class Style(Declared):
     palette: str = setting(PALETTE)
+    monitor: str = setting(Choice(MODERN, (MODERN, *RETRO), help="Show it as a monitor of the 1980s would"))
     bands: int = setting(Integer(2, 2, 512, log=True, help="The anchors in use. More show finer detail"), is_continuous)
     contrast: float = setting(
         Real(1, 0.25, 8, log=True, help="Above 1, all but the highest values are darker"), is_continuous

@@ -5,14 +5,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tca.errors import TcaError
 from tca.experiment.playback import Playback
 from tca.render.camera import Camera
 from tca.render.colour import unpack
+from tca.render.monitors import MODERN
 from tca.render.style import Style
 from tca.render.viewport import viewport
 from tca.render.views import draw
 from tca.sim.analysis import fault_of_field, has_stripes
 from tca.sim.arrays import Array
+from tca.sim.parameters import Settings
 from tca.sim.protocols import Discrete, Roaming, Spacetime
 from tca.sim.recipe import Recipe
 from tca.sim.region import Region
@@ -39,6 +42,18 @@ def opened(recipe: Recipe) -> World:
 
 def audition(recipe: Recipe, size: Size, seconds: float) -> World | str:
     """The world, past its opening and ready to show, or what is wrong with it."""
+    try:
+        return _tried(recipe, size, seconds)
+    except TcaError:
+        return "blown up"
+
+
+def _plain(world: World) -> Settings:
+    """A verdict is on the pattern, and not on the monitor."""
+    return {**world.recipe.look, "monitor": MODERN}
+
+
+def _tried(recipe: Recipe, size: Size, seconds: float) -> World | str:
     world = opened(recipe)
     pace = Playback.of(recipe).pace
     # Worlds are deterministic, so what this copy does is what will be shown.
@@ -66,12 +81,12 @@ def _middle(pixels: Array) -> Array:
 
 
 def _is_too_empty(world: World, size: Size) -> bool:
-    picture = draw(world, size)
+    picture = draw(world, size, _plain(world))
     if _glows(world):
         twin = world.copy()
         for _ in range(8):  # The glow has to build up.
             twin.step(3)
-            picture = draw(twin, size, past=picture.past)
+            picture = draw(twin, size, _plain(world), picture.past)
     whole = _filled(picture.pixels)
     middle = _filled(_middle(picture.pixels))
     if _glows(world):
@@ -106,7 +121,7 @@ def examine(world: World, size: Size) -> str:
         return fault
     # A plain palette, so that the verdict is on the pattern.
     view = "scroll" if isinstance(world, Spacetime) else "flat"
-    look = {**world.recipe.look, "palette": "mono", "bands": 2, "contrast": 1, "colouring": "plain", "view": view}
+    look = {**_plain(world), "palette": "mono", "bands": 2, "contrast": 1, "colouring": "plain", "view": view}
     second = max(2, min(int(Playback.of(world.recipe).pace), 1000))
     pictures = [draw(world, size, look)]
     # Whatever blinks with a short period is back where it was after an even number of steps.
@@ -130,7 +145,7 @@ def _filled(pixels: Array) -> float:
 
 
 def _sparse_fault(world: World, size: Size) -> str:
-    before = draw(world, size).pixels
+    before = draw(world, size, _plain(world)).pixels
     world.step(min(int(Playback.of(world.recipe).pace), 1000) | 1)
     if _filled(before) < 0.005:
         return "flat"
@@ -138,7 +153,7 @@ def _sparse_fault(world: World, size: Size) -> str:
     # A creature that the camera follows has to keep its mass, or it is a creature no longer.
     if is_followed and not 0.7 < (mass := world.cells().sum() / world.recipe.create().cells().sum()) < 1.4:
         return "blown up" if mass > 1 else "flat"
-    return "frozen" if np.array_equal(before, draw(world, size).pixels) else ""
+    return "frozen" if np.array_equal(before, draw(world, size, _plain(world)).pixels) else ""
 
 
 def _in_view(world: World, size: Size) -> Array:
@@ -160,10 +175,10 @@ def _discrete_fault(cells: Array, world: World) -> str:
     surprise = 8 * len(zlib.compress(cells.astype(np.uint8).tobytes())) / cells.size / entropy
     if surprise < 0.3:
         return "frozen"
-    return "noise" if _independence(cells) > 0.93 and shares.max() < 0.9 else ""
+    return "noise" if independence(cells) > 0.93 and shares.max() < 0.9 else ""
 
 
-def _independence(cells: Array) -> float:
+def independence(cells: Array) -> float:
     """The entropy of the cells in small blocks, as a share of their entropy one by one."""
 
     def entropy(symbols: Array) -> float:

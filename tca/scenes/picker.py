@@ -1,24 +1,33 @@
 """Picks one scene after another."""
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
 from tca.errors import TcaError
 from tca.experiment.experiment import PANE_COUNTS
-from tca.files.opener import open_document
+from tca.files.sharing import command_for, recipe_of_command
 from tca.files.user_resolver import UserResolver
+from tca.render.camera import Camera
+from tca.render.monitors import MODERN, RETRO
 from tca.render.picture_grid import tiles
+from tca.render.style import Style
 from tca.scenes.audition import audition, opened
-from tca.scenes.kinds import Kind
-from tca.scenes.picks import allowed_kinds, allows, pick, recoloured, retuned
+from tca.scenes.deck import Deck
+from tca.scenes.favourites import Favourites, like
+from tca.scenes.inventions.families import FAMILIES
+from tca.scenes.inventions.invent import invented
+from tca.scenes.kinds import LOOPS
+from tca.scenes.memory import Memory
+from tca.scenes.novelty import Candidate, novelty, traits_of
+from tca.scenes.picks import allowed_kinds, allows, on_monitor, pick, recoloured, retuned
 from tca.scenes.tour import next_stop, patterns_in
 from tca.settings.atomic import typed_path
 from tca.sim.arrays import Random, new_seed, one_of
+from tca.sim.continuous.formulas.rule import FormulaRule
 from tca.sim.jit.memory import return_freed_memory
-from tca.sim.notations import parse_rule
 from tca.sim.parameters import Settings
 from tca.sim.recipe import SMALLEST, Recipe, world_size
 from tca.sim.world import Size, World
@@ -26,77 +35,61 @@ from tca.sim.world import Size, World
 Scene: TypeAlias = list[World]
 Fixed: TypeAlias = Callable[[int, Size], Recipe]
 """Gives the recipe that the user asked for, with a seed and a size."""
-TRIES, MOST_KINDS = 5, 5
-"""For one scene: the candidates of each kind, and the kinds."""
-FAVOURITE_SHARE = 0.25
-TOUR, FAVOURITE = Kind("tour", 1, ()), Kind("favourite", 0, ())
+CLASSIC_TURNS, FAVOURITE_SHARE = 10, 0.2
+TRIES, INVENTION_TRIES = 5, 25
+SPARES, LONGEST_WAIT = 4, 9
+"""Each scene is the most novel of so many and one more. A spare that is passed over so often is dropped."""
+MONITORS = {"modern": {MODERN: 1}, "retro": dict.fromkeys(RETRO, 1)}
+MONITORS["both"] = MONITORS["retro"] | {MODERN: len(RETRO)}
+BINDING = ("dimensions", "cells", "views_1d", "views_2d", "colours", "palettes", "bump", "tour", "tour_folder")
+"""A spare is of no use once one of these settings has changed."""
+
+
+def _window(pane: Size) -> Size:
+    """For auditions. A small one would fail every test, and a very large one only takes longer."""
+    return Size(min(max(pane.width, 48), 200), min(max(pane.height, 32), 100))
+
+
+def _needs_few_imports(recipe: Recipe) -> bool:
+    """Neither numba, nor scipy's transforms for wide neighbourhoods."""
+    rule = recipe.rule
+    is_narrow = isinstance(rule, FormulaRule) and all(node.operation != "ring" for node in rule.formula.leaves)
+    return is_narrow and not Camera.of(recipe).is_3d
+
+
+def _pane(screen: Size, count: int) -> Size:
+    return Size(*tiles(count, screen, 1)[0].size) if min(screen) > 8 else SMALLEST
 
 
 class ScenePicker:
     """Picking takes a moment, so do it in the background. Only one thread at a time may use this."""
 
-    def __init__(self, settings: Settings, rng: Random, resolver: UserResolver) -> None:
+    def __init__(self, settings: Settings, rng: Random, resolver: UserResolver, memory: Memory | None = None) -> None:
         self.settings = settings
-        self._rng = rng
-        self._rules = resolver
+        self.memory = memory or Memory()
         self.problems: list[str] = []
-        self._favourites: dict[str, Sequence[Recipe]] = {}
-        self._recent: deque[str] = deque(maxlen=100)
-        self._due: list[str] = []
+        self._rng = rng
+        self._resolver = resolver
+        self._favourites = Favourites(resolver, self.problems)
+        self._families, self._kinds, self._monitors = (Deck(rng) for _ in range(3))
         self._toured: dict[str, list[Path]] = {}
-        self.kind = ""
-        """That of the latest scene."""
+        self._is_first = True
+
+    def _count(self) -> int:
+        return int(one_of(PANE_COUNTS, self._rng) if self.settings["panes"] == "mixed" else self.settings["panes"])
 
     def scene(self, screen: Size, fixed: Fixed | None = None) -> Scene:
         """Worlds for a screen of so many pixels. With `fixed`, all are of the recipe that it gives."""
-        count = self.settings["panes"]
-        count = one_of(PANE_COUNTS, self._rng) if count == "mixed" else count
-        if fixed:
-            recipes = (fixed(new_seed(self._rng), world_size(screen)) for _ in range(3 * count))
-            return [self._picked(islice(recipes, 3), screen, count) for _ in range(count)]
-        pane = Size(*tiles(count, screen, 1)[0].size) if min(screen) > 8 else SMALLEST
-        return [self._picked(self._candidates(pane), screen, count) for _ in range(count)]
+        if not fixed:
+            return [each.world for each in self.candidates(screen) if each.world]
+        count, monitor = self._count(), self._monitors.draw(MONITORS["retro"])
 
-    def _candidates(self, pane: Size) -> Iterator[Recipe]:
-        """A few of one kind and then, if none of those will do, of the next."""
-        before = self.kind
-        for _ in range(MOST_KINDS):
-            self.kind = before
-            kind = self.next_kind()
-            yield from filter(None, (self.candidate(kind, pane) for _ in range(TRIES)))
+        def recipes() -> Iterator[Recipe]:
+            for recipe in (fixed(new_seed(self._rng), world_size(screen)) for _ in range(3)):
+                is_kept = self.settings["palettes"] != "retro" or "monitor" in recipe.look
+                yield recipe if is_kept else on_monitor(recipe, monitor, self.settings, self._rng)
 
-    def _tour(self) -> list[Path]:
-        folder = self.settings["tour_folder"]
-        if not self.settings["tour"] or not allows(self.settings, parse_rule("life")):
-            return []
-        if folder not in self._toured:
-            self._toured[folder] = patterns_in(folder)
-            if folder and not self._toured[folder]:
-                self.problems.append(f"tour_folder: there are no patterns in {folder}")
-        return self._toured[folder]
-
-    def next_kind(self) -> Kind:
-        """The kinds take turns, in a shuffled order. None comes twice running, unless it is the only one."""
-        if self.favourites() and self._rng.random() < FAVOURITE_SHARE and self.kind != FAVOURITE.name:
-            self.kind = FAVOURITE.name
-            return FAVOURITE
-        tour = TOUR._replace(turns=4) if self.settings["tour_folder"] else TOUR
-        allowed = {kind.name: kind for kind in (*allowed_kinds(self.settings), *([tour] if self._tour() else []))}
-        self._due = [name for name in self._due if name in allowed]
-        if not set(self._due) - {self.kind}:
-            self._due = [name for name, kind in allowed.items() for _ in range(kind.turns)]
-        self.kind = one_of([name for name in self._due if name != self.kind] or self._due, self._rng)
-        self._due.remove(self.kind)
-        return allowed[self.kind]
-
-    def candidate(self, kind: Kind, pane: Size) -> Recipe | None:
-        """None if a tour has found nothing to suit the pane."""
-        if kind is FAVOURITE:
-            return one_of(self.favourites(), self._rng).mutated(self._rng, 0.02)
-        if kind.name == TOUR.name:
-            stop = next_stop(self._tour(), pane, self._rules, self._rng, not self.settings["tour_folder"])
-            return recoloured(stop, self.settings, self._rng) if stop and stop.title not in self._recent else None
-        return pick(kind, self.settings, pane, self._rng, self._recent)
+        return [self._best_of(recipes(), _pane(screen, count)) for _ in range(count)]
 
     def variations(self, recipes: Sequence[Recipe], screen: Size) -> Scene:
         """The same rules and views, with other parameters."""
@@ -104,36 +97,118 @@ class ScenePicker:
         def varied(recipe: Recipe) -> Iterator[Recipe]:
             return (recoloured(retuned(recipe, self._rng), self.settings, self._rng) for _ in range(8))
 
-        return [self._picked(varied(recipe), screen, len(recipes)) for recipe in recipes]
+        return [self._best_of(varied(recipe), _pane(screen, len(recipes))) for recipe in recipes]
 
-    def _picked(self, candidates: Iterable[Recipe], screen: Size, count: int) -> World:
+    def _best_of(self, recipes: Iterable[Recipe], pane: Size) -> World:
         """The first that passes its audition, or else the last."""
+        recipes = list(recipes)
+        return self._first_to_pass(recipes, pane) or opened(recipes[-1])
+
+    def _first_to_pass(self, recipes: Iterable[Recipe], pane: Size) -> World | None:
+        verdicts = (audition(recipe, _window(pane), self.settings["interval"]) for recipe in recipes)
+        return next((each for each in verdicts if isinstance(each, World)), None)
+
+    def candidates(self, screen: Size) -> list[Candidate]:
+        """The panes of the next scene. Each has its world, and all are on one monitor."""
         return_freed_memory()
-        width, height = tiles(count, screen, 1)[0].size
-        # A small window would fail every test, and a very large one only takes longer.
-        window = Size(min(max(width, 48), 200), min(max(height, 32), 100))
-        for recipe in candidates:
-            world = audition(recipe, window, self.settings["interval"])
-            self._recent.append(recipe.title)
-            if isinstance(world, World):
-                return world
-        return opened(recipe)
+        count, scene = self._count(), []
+        unused = self._favourites.among(self.settings["favourites"] if self.settings["use_favourites"] else ())
+        for _ in range(count):
+            is_due = unused and not self._is_first and self._rng.random() < FAVOURITE_SHARE
+            pane = _pane(screen, count)
+            scene.append((is_due and self._favourite(unused, pane)) or self._most_novel(pane, count))
+            self.memory.note(scene[-1])
+        self._is_first = False
+        for other in scene[1:]:
+            assert other.world
+            other.monitor = scene[0].monitor
+            other.world.retune(other.world.recipe.with_look(monitor=other.monitor))
+        return scene
 
-    def favourites(self) -> list[Recipe]:
-        paths = self.settings["favourites"] if self.settings["use_favourites"] else ()
-        for path in paths:
-            if path not in self._favourites:
-                self._favourites[path] = self._opened(path)
-        return [recipe for path in paths for recipe in self._favourites[path]]
+    def _most_novel(self, pane: Size, count: int) -> Candidate:
+        """The first scene of all does not wait for an audition, if a spare is left from the last launch."""
+        key = repr([count, *map(self.settings.get, BINDING)])
+        spares = self.memory.spares[key] = self.memory.spares.pop(key, [])
+        for _ in range(not spares if self._is_first else 1 + (len(spares) < SPARES)):
+            spares.append(self._new(pane))
+        quick = [each for each in spares if each.opens_quickly]
+        choices = (self._is_first and quick) or [each for each in spares if [each] != quick] or spares
+        best = max(choices, key=lambda each: novelty(each, self.memory.recent))
+        for each in spares:
+            each.waited += 1
+        spares[:] = [each for each in spares if each is not best and (each.waited <= LONGEST_WAIT or [each] == quick)]
+        with suppress(TcaError):
+            if not best.world:
+                recipe = recipe_of_command(best.command, self._resolver, SMALLEST)
+                notes = best.caption.splitlines()[:1] if best.origin == "invented" else []
+                best.world = opened(replace(recipe, name=best.name, caption=best.caption, notes=tuple(notes)))
+        return best if best.world else self._most_novel(pane, count)
 
-    def _opened(self, path: str) -> Sequence[Recipe]:
-        try:
-            recipes = open_document(typed_path(path).absolute(), self._rules).recipes
-            for recipe in recipes:
-                recipe.create()
-                if recipe.rule.fault:
-                    raise TcaError(f"{path}: {recipe.rule.fault}")
-        except TcaError as error:
-            self.problems.append(f"a favourite was left out: {error}")
-            return ()
-        return recipes
+    def _new(self, pane: Size) -> Candidate:
+        settings = self.settings
+        families = {each.name: each for each in FAMILIES if allows(settings, each.ndim, each.is_digital)}
+        turns = {name: each.turns for name, each in families.items()}
+        turns["classic"] = max(1, round(CLASSIC_TURNS * sum(turns.values()) / sum(each.turns for each in FAMILIES)))
+        turns |= {"tour": 5 if settings["tour_folder"] else 1} if self._tour() else {}
+        monitor = self._monitors.draw(MONITORS[settings["palettes"]])
+        while True:
+            if (name := self._families.draw(turns)) not in families:
+                if found := self._classic(monitor, pane) if name == "classic" else self._stop(monitor, pane):
+                    return found
+                continue
+            for _ in range(INVENTION_TRIES):
+                if isinstance(
+                    world := invented(families[name], monitor, settings, pane, _window(pane), self._rng), World
+                ):
+                    return self._candidate(world, "invented", name, pane)
+
+    def _candidate(self, world: World, origin: str, family: str, pane: Size, file: str = "") -> Candidate:
+        recipe = world.recipe
+        monitor, traits = Style.of(recipe).monitor, traits_of(world, _window(pane))
+        command = command_for(recipe, file) or ""
+        opens_quickly = origin == "invented" and _needs_few_imports(recipe)
+        return Candidate(
+            recipe.title, origin, family, monitor, traits, command, recipe.caption, opens_quickly, 0, world
+        )
+
+    def _titles(self) -> list[str]:
+        return [each.name for group in (self.memory.recent, *self.memory.spares.values()) for each in group]
+
+    def _classic(self, monitor: str, pane: Size) -> Candidate | None:
+        kinds = {kind.name: kind for kind in allowed_kinds(self.settings)}
+        kind = kinds[self._kinds.draw({name: kind.turns for name, kind in kinds.items()})]
+        picked = (
+            pick(kind, self.settings, pane, self._rng, self._titles() if tried < 3 else ()) for tried in range(TRIES)
+        )
+        world = self._first_to_pass((on_monitor(each, monitor, self.settings, self._rng) for each in picked), pane)
+        return self._candidate(world, "classic", kind.name, pane, LOOPS) if world else None
+
+    def _tour(self) -> list[Path]:
+        folder = self.settings["tour_folder"]
+        if not self.settings["tour"] or not allows(self.settings, 2, is_digital=True):
+            return []
+        if folder not in self._toured:
+            self._toured[folder] = patterns_in(folder)
+            if folder and not self._toured[folder]:
+                self.problems.append(f"tour_folder: there are no patterns in {folder}")
+        return self._toured[folder]
+
+    def _stop(self, monitor: str, pane: Size) -> Candidate | None:
+        stop = next_stop(self._tour(), pane, self._resolver, self._rng, not self.settings["tour_folder"])
+        if not stop or stop[1].title in self._titles():
+            return None
+        recipe = on_monitor(recoloured(stop[1], self.settings, self._rng), monitor, self.settings, self._rng)
+        world = self._first_to_pass([recipe], pane)
+        return self._candidate(world, "tour", "tour", pane, str(stop[0].absolute())) if world else None
+
+    def _favourite(self, unused: list[tuple[str, Recipe]], pane: Size) -> Candidate | None:
+        """It is taken from `unused`, so that it fills only one pane. It keeps its look, unless all must be retro."""
+        others = [recipe for _, recipe in unused]
+        path, favourite = unused.pop(int(self._rng.integers(len(unused))))
+        if self.settings["palettes"] == "retro" and Style.of(favourite).monitor == MODERN:
+            monitor = self._monitors.draw(MONITORS["retro"])
+            others.append(favourite := on_monitor(favourite, monitor, self.settings, self._rng))
+        world = self._first_to_pass((like(favourite, others, self._rng) for _ in range(TRIES)), pane)
+        return (
+            self._candidate(world, "favourite", "favourite", pane, str(typed_path(path).absolute())) if world else None
+        )

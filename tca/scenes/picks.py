@@ -1,12 +1,13 @@
-"""Random recipes, within what the settings allow."""
+"""Gives a recipe its size, view and colours, within what the settings allow."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from tca.experiment.playback import Playback
-from tca.render.camera import views_of
+from tca.render.camera import Camera, views_of
 from tca.render.look import restyled
-from tca.render.palettes import PERIOD, has_anchors
+from tca.render.monitors import MODERN
+from tca.render.palettes import has_anchors
 from tca.render.style import Style
 from tca.scenes.kinds import COOL, USUAL_SCREEN, WARM, Kind, kinds
 from tca.settings.preferences import VIEW_SETS
@@ -15,17 +16,21 @@ from tca.sim.genetics import varied
 from tca.sim.parameters import Settings
 from tca.sim.protocols import Discrete, Roaming
 from tca.sim.recipe import Recipe, world_size
-from tca.sim.rule import Rule
 from tca.sim.world import Size
 
+PALETTES = (*COOL, *WARM, "moss", "neon", "orchid", "savanna", "random", "random", "random")
 
-def allows(settings: Settings, rule: Rule) -> bool:
-    cells = "digital" if rule.makes(Discrete) else "analog"
-    return settings["dimensions"] in ("both", f"{rule.ndim}d") and settings["cells"] in ("both", cells)
+
+def allows(settings: Settings, ndim: int, is_digital: bool) -> bool:
+    cells = "digital" if is_digital else "analog"
+    return settings["dimensions"] in ("both", f"{ndim}d") and settings["cells"] in ("both", cells)
 
 
 def allowed_kinds(settings: Settings) -> list[Kind]:
-    narrowed = (kind._replace(recipes=[r for r in kind.recipes if allows(settings, r.rule)]) for kind in kinds())
+    narrowed = (
+        kind._replace(recipes=[r for r in kind.recipes if allows(settings, r.rule.ndim, r.rule.makes(Discrete))])
+        for kind in kinds()
+    )
     return [kind for kind in narrowed if kind.recipes]
 
 
@@ -35,7 +40,7 @@ def pick(kind: Kind, settings: Settings, pane: Size, rng: Random, recent: Sequen
     recipe = one_of([recipe for recipe in kind.recipes if recent.count(recipe.title) == fewest], rng)
     if not recipe.origin:
         roomy = Size(*map(max, recipe.size, world_size(pane)))
-        size = _fitting(pane) if kind.fits_screen else recipe.size if kind.is_centred else roomy
+        size = fitting(pane) if kind.fits_screen else recipe.size if kind.is_centred else roomy
         recipe = replace(recipe, seed=new_seed(rng), size=size)
     if recipe.rule.makes(Roaming):
         recipe = recipe.with_values({"radius": round(recipe.values["radius"] * _scale(recipe.size))})
@@ -45,25 +50,28 @@ def pick(kind: Kind, settings: Settings, pane: Size, rng: Random, recent: Sequen
         recipe = recipe.with_look(pace=playback.pace * scale, head_start=round(playback.head_start * scale))
     if kind.is_varied:
         recipe = varied(recipe, rng).with_values({"bump": True} if settings["bump"] else {})
+    recipe = viewed(recipe, settings, rng, kind.may_rise / 3)
+    return recipe if has_anchors(Style.of(recipe).palette) else recoloured(recipe, settings, rng, kind.palettes)
+
+
+def viewed(recipe: Recipe, settings: Settings, rng: Random, landscape_share: float) -> Recipe:
     if recipe.rule.ndim == 1:
-        recipe = _viewed(recipe, settings, rng)
-    elif recipe.rule.ndim == 2 and rng.random() < {"flat": 0, "3d": 1, "both": kind.may_rise / 3}[settings["views_2d"]]:
-        recipe = _landscape(recipe, rng)
-    has_own_colours = has_anchors(Style.of(recipe).palette) and settings["palettes"] != "retro"
-    return recipe if has_own_colours else recoloured(recipe, settings, rng, kind.palettes)
+        return _in_a_view_of_a_line(recipe, settings, rng)
+    rises = recipe.rule.ndim == 2 and rng.random() < {"flat": 0, "3d": 1, "both": landscape_share}[settings["views_2d"]]
+    return _landscape(recipe, rng) if rises else recipe
 
 
 def _scale(size: Size) -> float:
     return min(side / usual for side, usual in zip(size, USUAL_SCREEN, strict=True))
 
 
-def _fitting(pane: Size) -> Size:
+def fitting(pane: Size) -> Size:
     """Of the pane's shape, large enough for a creature, and with sides that transform quickly."""
     scale = min(max(1, 112 / pane.width, 64 / pane.height), 200 / pane.width, 120 / pane.height)
     return Size(*(8 * max(8, round(side * scale / 8)) for side in pane))
 
 
-def _viewed(recipe: Recipe, settings: Settings, rng: Random) -> Recipe:
+def _in_a_view_of_a_line(recipe: Recipe, settings: Settings, rng: Random) -> Recipe:
     views = [view for view in views_of(recipe.rule) if view != "top"]  # That one stands still.
     wanted = VIEW_SETS[settings["views_1d"]]
     # The graph of a digital row is only a comb, so where there is a choice those scroll.
@@ -83,16 +91,21 @@ def _landscape(recipe: Recipe, rng: Random) -> Recipe:
     return recipe.with_look(**camera, **shape, **light, antialias=False, relief=0.05)
 
 
-def recoloured(recipe: Recipe, settings: Settings, rng: Random, palettes: Sequence[str] = (*COOL, *WARM)) -> Recipe:
+def recoloured(recipe: Recipe, settings: Settings, rng: Random, palettes: Sequence[str] = PALETTES) -> Recipe:
     if not settings["colours"]:
         return recipe
-    if settings["palettes"] == "retro":
-        palettes = PERIOD
-    elif settings["palettes"] == "modern":
-        palettes = [palette for palette in palettes if palette not in PERIOD]
     palette = one_of(palettes, rng)
-    most = 2 if palette in PERIOD else 5  # These have many hues already, and in more bands look like static.
-    return restyled(recipe, {"palette": palette, "bands": min(Style.of(recipe).bands, most)})
+    palette = f"{palette}:{new_seed(rng)}" if palette in ("random", "capow") else palette
+    bands = int(rng.integers(4, 9)) if has_anchors(palette) else min(Style.of(recipe).bands, 5)
+    return restyled(recipe, {"palette": palette, "bands": bands})
+
+
+def on_monitor(recipe: Recipe, monitor: str, settings: Settings, rng: Random) -> Recipe:
+    if monitor == "text" and (recipe.rule.makes(Discrete) or not Camera.of(recipe).blend):
+        monitor = one_of(("cga", "ega"), rng)  # A character is too tall for a cell.
+    if monitor == "vga" and rng.random() < 0.4:
+        recipe = recoloured(recipe, settings, rng, ("vga",))
+    return recipe if monitor == MODERN else recipe.with_look(monitor=monitor)
 
 
 def retuned(recipe: Recipe, rng: Random) -> Recipe:

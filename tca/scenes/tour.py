@@ -12,14 +12,13 @@ from tca.errors import TcaError
 from tca.files.opener import open_document
 from tca.files.user_resolver import UserResolver
 from tca.formats.zips import PATTERNS
-from tca.scenes.kinds import FOLLOWED
 from tca.settings.atomic import typed_path
 from tca.settings.folders import golly_folders
 from tca.sim.arrays import Array, Random
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.discrete.world import PatternWorld
 from tca.sim.names import titled
-from tca.sim.recipe import Recipe
+from tca.sim.recipe import FOLLOWED, Recipe
 from tca.sim.world import Size
 
 LARGEST, MOST_FILES, TRIES = 30_000, 20_000, 40
@@ -91,12 +90,12 @@ def _shown(path: Path, screen: Size, resolver: UserResolver, is_choosy: bool) ->
 
 def next_stop(
     paths: Sequence[Path], screen: Size, resolver: UserResolver, rng: Random, is_choosy: bool
-) -> Recipe | None:
+) -> tuple[Path, Recipe] | None:
     """With `is_choosy` it is symmetric, and has two states. Most other machines look like clutter from so far away."""
     for index in rng.permutation(len(paths))[:TRIES]:
         try:
             if recipe := _shown(paths[index], screen, resolver, is_choosy):
-                return recipe
+                return paths[index], recipe
         except TcaError:  # A folder may hold anything, and the saver has nowhere to say so.
             continue
     return None

@@ -16,6 +16,19 @@ def last_scene_path() -> Path:
     return user_state_path("tca") / "last-scene.tca"
 
 
+def scene_memory_path() -> Path:
+    return user_state_path("tca") / "scenes.json"
+
+
+def shown_scenes_folder() -> Path:
+    return user_state_path("tca") / "scenes"
+
+
+def shown_scenes() -> list[Path]:
+    """The latest first. Each name is the time in microseconds, and then the scene's name."""
+    return sorted(shown_scenes_folder().glob(f"{'[0-9]' * 16}-*.tca"), reverse=True)
+
+
 def favourites_folder() -> Path:
     return user_data_path("tca") / "favourites"
 
@@ -47,7 +60,8 @@ def kept_folder() -> Path:
 def is_private(path: Path) -> bool:
     """Whether a file is in a folder that only tca writes to."""
     return path.resolve().parent in {
-        folder.resolve() for folder in (user_state_path("tca"), kept_folder(), favourites_folder())
+        folder.resolve()
+        for folder in (user_state_path("tca"), kept_folder(), favourites_folder(), shown_scenes_folder())
     }
 
 

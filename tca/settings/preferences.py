@@ -16,11 +16,15 @@ RANDOMIZE: Parameters = {
     "views_1d": Choice("split-or-scroll", tuple(VIEW_SETS), help="How 1D rules may be shown"),
     "views_2d": Choice("both", ("both", "flat", "3d"), help="Whether 2D rules may be landscapes"),
     "colours": Flag(True, help="Each scene gets a new palette"),
-    "palettes": Choice("both", ("both", "modern", "retro"), help="Retro is CGA, EGA, VGA and the phosphors"),
+    "palettes": Choice(
+        "both",
+        ("both", "modern", "retro"),
+        help="Retro is CGA, EGA, VGA, a phosphor or text mode. Both is half and half",
+    ),
     "bump": Flag(True, help="Ding the start of each wave"),
     "tour": Flag(True, help="Some scenes are patterns from Golly's library, if it is installed"),
     "tour_folder": Text("", help="A folder of patterns to tour, in place of Golly's"),
-    "use_favourites": Flag(True, help="Your favourites come back, slightly mutated"),
+    "use_favourites": Flag(True, help="Your favourites come back, and have children"),
     "favourites": TextList((), help="Files that tca opens"),
 }
 
@@ -29,7 +33,7 @@ SAVER: Parameters = {
     "graphics": GRAPHICS_CHOICE,
     "transitions": Flag(True, help="Wipes and dissolves between scenes"),
     "cycle_colours": Flag(True, help="In some scenes the colours slowly shift"),
-    "scanlines": Flag(False, help="Darken every other row, as a CRT does"),
+    "scanlines": Flag(False, help="Darken every other row of the modern scenes too"),
     "title_card": Flag(True, help="Name each scene as it begins"),
     "flash_guard": Flag(True, help="Never flash more than three times a second. The lab's timed scenes obey it too"),
     "ssh_kb_per_second": Integer(200, 1, 100_000, log=True, help="The most that it sends over SSH"),

@@ -7,7 +7,7 @@ from tca.errors import TcaError, excerpt
 
 SPELLINGS = {"brians": "Brian's", "langtons": "Langton's", "highlife": "HighLife", "wireworld": "WireWorld"}
 SPELLINGS |= {"conways": "Conway's", "bens": "Ben's", "pascals": "Pascal's", "jvn29": "JvN29", "tlife": "tlife"}
-SPELLINGS |= {"fitzhugh": "FitzHugh", "de": "de"}
+SPELLINGS |= {"fitzhugh": "FitzHugh", "de": "de", "ulams": "Ulam's"}
 SPELLINGS |= {name: name.upper() for name in ("bbm", "cca", "gh", "hpp", "wg")}
 
 

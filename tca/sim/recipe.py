@@ -18,6 +18,8 @@ SMALLEST = Size(200, 100)
 
 FIT_ALL = 0
 """The `detail` with which a view shows the whole world, however much it must shrink it."""
+FOLLOWED = {"follow": True, "detail": 1, "colouring": "distance"}
+"""A look for a pattern that grows. The camera pulls back until each cell is a pixel."""
 START_CHOICES = ("start", "formation")
 """The parameters that choose the first cells. Others, such as the density, only adjust what these chose."""
 

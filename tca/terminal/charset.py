@@ -3,7 +3,7 @@
 import codecs
 import sys
 
-STAND_INS = dict(zip("░▀▄█▁▂▃▅▆▇━─═│┤║╔╗╚╝●·…×‹›▸↵←→↑↓★", '.",#__.o##=-=|||++++o..x<>><<>^v*', strict=True))
+STAND_INS = dict(zip("░▀▄█▁▂▃▅▆▇━─═│┤║╔╗╚╝┌┐└┘●·…×‹›▸↵←→↑↓★", '.",#__.o##=-=|||++++++++o..x<>><<>^v*', strict=True))
 
 
 def _stand_in(error: UnicodeError) -> tuple[str, int]:

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from tca.render.colour import from_hex, to_oklab, unpack
+from tca.render.colour import BAYER, from_hex, to_oklab, unpack
 from tca.render.picture import Picture
 from tca.sim.arrays import Array
 
@@ -25,7 +25,6 @@ DEPTHS = {"truecolor": Depth.TRUE, "256": Depth.INDEXED, "16": Depth.BASIC, "mon
 XTERM_16 = (
     "000000 cd0000 00cd00 cdcd00 0000ee cd00cd 00cdcd e5e5e5 7f7f7f ff0000 00ff00 ffff00 5c5cff ff00ff 00ffff ffffff"
 )
-BAYER = (np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]]) + 0.5) / 16
 LIT = 85
 """With few colours, a discrete cell shows if one of its channels is this far from the ground's."""
 

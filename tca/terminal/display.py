@@ -89,6 +89,16 @@ def _has_symbols(depth: Depth) -> bool:
     return has_half_blocks() and depth != Depth.CONSOLE and os.environ.get("TERM") != "linux"
 
 
+def for_monitor(encoder: Encoder, monitor: str) -> Encoder:
+    """Real shade characters in place of half blocks, for a picture of text mode."""
+    is_plain = isinstance(encoder, HalfBlocks) and encoder.block == (1, 1)
+    if not (monitor == "text" and is_plain and encoder.depth >= Depth.BASIC and has_half_blocks()):
+        return encoder
+    from tca.terminal.encoders.shades import Shades
+
+    return Shades(encoder.depth)
+
+
 def dots_if_sharper(encoder: Encoder, world: World, camera: Camera, room: Size) -> Encoder:
     """Braille in place of half blocks, for a two-state pattern whose cells would have to share those."""
     if not (isinstance(encoder, HalfBlocks) and encoder.block == (1, 1) and _has_symbols(encoder.depth)):

@@ -1,6 +1,6 @@
 import time
 from dataclasses import replace
-from itertools import pairwise
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -13,12 +13,12 @@ from screensaver.transitions import Transition
 from tca.files.library import library
 from tca.files.user_resolver import UserResolver
 from tca.render.look import with_settings
-from tca.render.palettes import PERIOD
+from tca.render.monitors import RETRO
 from tca.render.picture import Picture
 from tca.scenes.audition import audition
 from tca.scenes.kinds import kinds
 from tca.scenes.picker import ScenePicker
-from tca.scenes.picks import pick
+from tca.scenes.picks import allowed_kinds, pick
 from tca.scenes.tour import next_stop
 from tca.settings.preferences import RANDOMIZE, SAVER
 from tca.sim.analysis import has_stripes
@@ -69,16 +69,20 @@ def picker_with(**settings):
     return ScenePicker(defaults(RANDOMIZE) | {"tour": False} | settings, np.random.default_rng(1), UserResolver())
 
 
-def picks(picker=None, **settings):
-    picker = picker or picker_with(**settings)
-    return list(filter(None, (picker.candidate(picker.next_kind(), STAGE) for _ in range(90))))
+def picks(picker=None, count=30, **settings):
+    picker = picker or picker_with(interval=1, **settings)
+    return [picker.scene(STAGE)[0].recipe for _ in range(count)]
 
 
-def test_no_kind_takes_over_or_comes_twice_running():
-    picker = picker_with()
-    names = [picker.next_kind().name for _ in range(60)]
-    assert max(map(names.count, names)) <= 0.15 * len(names)
-    assert all(first != second for first, second in pairwise(names))
+def classics(**settings):
+    rng, settings = np.random.default_rng(1), defaults(RANDOMIZE) | settings
+    return [pick(kind, settings, STAGE, rng) for kind in allowed_kinds(settings) for _ in range(30)]
+
+
+@pytest.mark.parametrize("kind", kinds(), ids=lambda kind: kind.name)
+def test_every_classic_opens_by_its_title(kind):
+    for recipe in (each for each in kind.recipes if not each.origin):
+        assert resolve(recipe.title).rule.ndim in (1, recipe.rule.ndim)
 
 
 @pytest.mark.parametrize("kind", kinds(), ids=lambda kind: kind.name)
@@ -98,30 +102,47 @@ def test_a_tour_shows_what_fits_and_passes_over_the_rest():
     Path("mine/guns/long_row.rle").write_text("3o2b" * 18 + "4$" + "3o2b" * 18 + "4$3o!")
     Path("mine/tiny.rle").write_text("3o!")
     Path("mine/broken.rle").write_text("<html>")
-    toured = {recipe.title for recipe in picks(tour=True, tour_folder="mine") if "folder" in recipe.caption}
+    toured = {
+        recipe.title for recipe in picks(tour=True, tour_folder="mine", cells="digital") if "folder" in recipe.caption
+    }
     assert toured == {"Long Row"}
 
 
-def test_picks_keep_to_the_settings():
-    assert {recipe.rule.ndim for recipe in picks()} == {1, 2, 3}
-    assert {(r.rule.ndim, r.rule.makes(Discrete)) for r in picks(dimensions="2d", cells="analog")} == {(2, False)}
-    assert {(r.rule.ndim, r.rule.makes(Discrete)) for r in picks(dimensions="1d", cells="digital")} == {(1, True)}
-    assert {recipe.look["view"] for recipe in picks(dimensions="1d", views_1d="split")} == {"split"}
-    assert len({recipe.look["view"] for recipe in picks(dimensions="1d", views_1d="all")}) == 6
-    assert {recipe.look["palette"] for recipe in picks(palettes="retro")} == set(PERIOD)
-    assert "sheet" in {recipe.look.get("view") for recipe in picks(cells="analog")}
-    assert {r.look["palette"] for r in picks(colours=False) if r.title == "Hodge"} == {"sunset"}
-    assert all(recipe.values["bump"] for recipe in picks(cells="analog", dimensions="1d"))
+def test_classics_keep_to_the_settings():
+    assert {recipe.rule.ndim for recipe in classics()} == {1, 2, 3}
+    assert {recipe.look["view"] for recipe in classics(dimensions="1d", views_1d="split")} == {"split"}
+    assert len({recipe.look["view"] for recipe in classics(dimensions="1d", views_1d="all")}) == 6
+    assert "sheet" in {recipe.look.get("view") for recipe in classics(cells="analog")}
+    assert {r.look["palette"] for r in classics(colours=False) if r.title == "Hodge"} == {"sunset"}
+    assert all(recipe.values["bump"] for recipe in classics(cells="analog", dimensions="1d"))
 
 
-def test_favourites_come_back_slightly_changed_and_a_missing_one_is_reported(tca):
+def test_all_scenes_keep_to_the_settings():
+    planes = picks(count=10, dimensions="2d", cells="analog", palettes="modern", views_2d="3d")
+    assert {(r.rule.ndim, r.rule.makes(Discrete), r.look.get("monitor")) for r in planes} == {(2, False, None)}
+    assert {recipe.look["view"] for recipe in planes} <= {"sheet", "torus"}
+    assert {(r.rule.ndim, r.rule.makes(Discrete)) for r in picks(count=8, dimensions="1d", cells="digital")} == {
+        (1, True)
+    }
+    assert {r.look["monitor"] for r in picks(count=20, dimensions="1d", cells="analog", palettes="retro")} == set(RETRO)
+
+
+def test_favourites_come_back_and_have_children_and_a_missing_one_is_reported(tca, monkeypatch):
+    monkeypatch.setattr("tca.scenes.picker.FAVOURITE_SHARE", 1)
     tca("run", "--rule", "winfree", "--set", "gain=0.5", "-o", "mine.tca")
     Path("broken.tca").write_bytes(Path("mine.tca").read_bytes()[:999])
-    picker = picker_with(favourites=["mine.tca", "gone.CA", "broken.tca"])
-    gains = [recipe.values["gain"] for recipe in picks(picker) if recipe.is_resumed]
+    picker = picker_with(favourites=["mine.tca", "gone.CA", "broken.tca"], interval=1, dimensions="1d")
+    recipes = picks(picker, 18)
+    gains = [recipe.values["gain"] for recipe in recipes if recipe.is_resumed]
     assert len(set(gains)) > 5
     assert gains == pytest.approx([0.5] * len(gains), rel=0.05)
+    children = [recipe for recipe in recipes if recipe.caption == "A child of Winfree."]
+    assert len({child.rule.name for child in children}) > 2
     assert ["gone.CA" in picker.problems[0], "broken.tca" in picker.problems[1]] == [True, True]
+    picker.settings["panes"] = 4
+    scene = picker.candidates(Size(240, 160))
+    assert [each.origin for each in scene].count("favourite") == 1
+    assert len({each.world.recipe.look.get("monitor", "modern") for each in scene}) == 1
 
 
 def test_a_scene_that_dies_is_ended_early():
@@ -136,8 +157,8 @@ def test_a_scene_that_dies_is_ended_early():
 @pytest.mark.parametrize("size", [Size(1, 2), Size(80, 48)])
 def test_every_transition_goes_steadily_from_the_old_to_the_new(size):
     old, new = Picture.filled(size, 0), Picture.filled(size, 0xFF)
-    for seed in range(40):
-        transition = Transition(np.random.default_rng(seed))
+    for seed, monitor in product(range(40), ("modern", *RETRO)):
+        transition = Transition(np.random.default_rng(seed), monitor)
         means = [transition.between(old, new, progress).pixels.mean() for progress in np.linspace(0, 1, 9)]
         assert means == sorted(means)
         assert (means[0], means[-1]) == (0, pytest.approx(255, abs=1))
@@ -157,7 +178,7 @@ def test_gollys_tour_takes_only_symmetric_patterns():
 
     def stops(is_choosy):
         rng, paths = np.random.default_rng(0), [Path("rug.rle"), Path("steps.rle")]
-        return {next_stop(paths, STAGE, UserResolver(), rng, is_choosy).title for _ in range(12)}
+        return {next_stop(paths, STAGE, UserResolver(), rng, is_choosy)[1].title for _ in range(12)}
 
     assert (stops(False), stops(True)) == ({"Rug", "Steps"}, {"Rug"})
 

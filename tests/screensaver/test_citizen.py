@@ -1,6 +1,7 @@
 """The saver and the lab as guests in a real terminal."""
 
 import fcntl
+import json
 import os
 import re
 import shlex
@@ -14,7 +15,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tca.settings.folders import log_path
+from tca.settings.folders import log_path, scene_memory_path, shown_scenes
+from tca.sim.names import titled
 from tca.terminal.depth import Depth
 from tca.terminal.detection import depth_from
 from tests.outside import needs
@@ -29,7 +31,7 @@ needs_ssh = pytest.mark.skipif(not SSHD, reason="needs OpenSSH's sshd")
 
 def drawing(terminal):
     start = len(terminal.output)
-    terminal.until(lambda: terminal.output.count("▀".encode(), start) > 50)
+    terminal.until(lambda: sum(terminal.output.count(char.encode(), start) for char in "▀▄░▒▓") > 50)
     return terminal
 
 
@@ -148,27 +150,27 @@ def test_duration_ends_it():
         assert ends_cleanly(terminal)
 
 
-def test_a_choice_in_the_form_is_what_the_saver_uses(profile_file):
+def test_a_choice_in_the_form_is_what_the_saver_uses(profile_file, tca):
     with Terminal([*TCA, "saver", "--settings", "--fps", 2]) as terminal:
         terminal.until("interval")
-        terminal.press(
-            *["down"] * 3,
-            "1",
-            "enter",
-            *["down"] * 2,
-            "right",
-            "down",
-            "right",
-            "right",
-            "up",
-            "up",
-            "up",
-            "up",
-            "enter",
-        )
-        terminal.until(lambda: re.search("Rule 150|Rule 22", terminal.screen.display[22]))
-    with Terminal([*TCA, "saver", "--interval", 9, "--fps", 3]) as terminal:
-        terminal.until(lambda: re.search("RULE 150|RULE 22", terminal.text))
+        terminal.press(*["down"] * 3, "right", "right")
+        terminal.until(lambda: profile_file.exists() and 'palettes = "retro"' in profile_file.read_text())
+    assert all(scene["retro"] for scene in json.loads(tca("saver", "--list", 5, "--json").out))
+
+
+def test_the_next_launch_opens_with_a_spare_and_the_browser_has_the_scenes(tca):
+    with Terminal([*TCA, "saver", "--interval", 0.5, "--fps", 3], emulate=False, answers=True) as terminal:
+        terminal.until(lambda: len(shown_scenes()) > 3, timeout=120)
+        terminal.press("x")
+        assert terminal.wait() == 0
+    (spares,) = json.loads(scene_memory_path().read_text())["spares"].values()
+    (first,) = json.loads(tca("saver", "--list", 1, "--json").out)
+    assert first["command"] in [spare["command"] for spare in spares]
+    with Terminal([*TCA, "--fps", 2]) as terminal:
+        terminal.until("quit")
+        terminal.press("o")
+        terminal.until("From the screensaver")
+        terminal.until(titled(shown_scenes()[0].stem.partition("-")[2])[:12])
 
 
 def test_the_lab_starts_the_saver_when_idle_and_comes_back_unchanged(profile_file):

@@ -11,6 +11,7 @@ from screensaver.scenes import SceneSequence
 from tca.experiment import playback
 from tca.files.user_resolver import UserResolver
 from tca.render.look import with_settings
+from tca.render.monitors import RETRO
 from tca.rules import Cell, Values, rule
 from tca.scenes.picker import ScenePicker
 from tca.settings.preferences import RANDOMIZE, SAVER
@@ -94,3 +95,12 @@ def test_the_guard_holds_with_every_encoder(monkeypatch, graphics):
     settings = {"pace": 12, "start": "half-max", "palette": "#000000 #ffffff", "bands": 2}
     assert flashes(monkeypatch, "strobe", settings, Depth.TRUE, False, graphics) > 3
     assert flashes(monkeypatch, "strobe", settings, Depth.TRUE, True, graphics) <= 3
+
+
+@pytest.mark.parametrize("monitor", RETRO)
+def test_the_guard_holds_on_every_monitor(monkeypatch, monitor):
+    settings = {"pace": 10, "start": "half-max", "range": "fixed", "range_low": 0, "range_high": 0.5}
+    settings |= {"monitor": monitor, "palette": "glacier"}
+    assert flashes(monkeypatch, "strobe", settings, Depth.TRUE, False) > 3
+    monkeypatch.undo()
+    assert flashes(monkeypatch, "strobe", settings, Depth.TRUE, True) <= 3

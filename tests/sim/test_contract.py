@@ -10,15 +10,11 @@ import tca
 from tca.experiment.edits import Ding, Draw
 from tca.experiment.history import History
 from tca.experiment.simulation import Simulation
-from tca.files.user_resolver import UserResolver
 from tca.render.camera import views_of
 from tca.render.look import with_settings
 from tca.render.views import draw
 from tca.scenes.audition import audition
-from tca.scenes.kinds import Kind
-from tca.scenes.picker import ScenePicker
-from tca.settings.preferences import RANDOMIZE
-from tca.sim.parameters import defaults
+from tca.scenes.novelty import traits_of
 from tca.sim.resolver import resolve
 from tca.sim.world import Size, World
 
@@ -123,14 +119,11 @@ WORTH_SHOWING = {
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_the_saver_can_pick_it(kind, monkeypatch):
+def test_the_saver_can_pick_it(kind):
     name, settings = WORTH_SHOWING.get(kind, KINDS[kind])
-    recipe, verdicts = with_settings(resolve(name, 5), settings), []
-    monkeypatch.setattr("tca.scenes.picks.kinds", lambda: [Kind("only", 1, [recipe])])
-    monkeypatch.setattr("tca.scenes.picker.audition", lambda *args: verdicts.append(audition(*args)) or verdicts[-1])
-    preferences = defaults(RANDOMIZE) | {"interval": 0.1, "views_2d": "flat", "tour": False}
-    (world,) = ScenePicker(preferences, np.random.default_rng(2), UserResolver()).scene(Size(64, 48))
-    assert world is verdicts[-1], verdicts
+    world = audition(with_settings(resolve(name, 5), settings), Size(64, 48), 0.1)
+    assert isinstance(world, World), world
+    assert np.isfinite(traits_of(world, Size(64, 48))).all()
     assert world.recipe.rule.world_type is resolve(KINDS[kind][0]).rule.world_type
     assert draw(world, Size(48, 32)).size == (48, 32)
 

@@ -61,7 +61,7 @@ def test_the_saver():
             self.is_over = True
 
     class Scenes:
-        playing = None
+        playing, monitor = None, "modern"
 
         def picture(self, size, *_):
             return Picture.filled(size, 1)._replace(ground=0)

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from tca.experiment.playback import Playback
 from tca.render.camera import Camera
 from tca.render.meter import Meter
+from tca.render.monitors import MODERN, on_monitor
 from tca.render.picture import Drawing, Past, Picture
 from tca.render.shades import GENERATOR
 from tca.render.style import Style
@@ -54,6 +56,17 @@ def drawing_of(
     return Drawing(world, style, camera, size, meter.span), meter
 
 
+def _on_its_monitor(drawing: Drawing, pace: float, past: Past) -> Picture:
+    style, generation = drawing.style, drawing.world.generation
+    in_grey = replace(style, palette="mono", bands=min(style.bands, 4), rule_colours=False)
+    grey = VIEWS[drawing.camera.view](drawing._replace(style=in_grey))
+    is_discrete = grey.ground is not None
+    pixels, persistence = on_monitor(
+        grey.pixels, style.monitor, style.palette, is_discrete, generation, pace, past.persistence
+    )
+    return Picture(pixels, 0 if is_discrete else None, grey.past._replace(persistence=persistence))
+
+
 def draw(
     world: World,
     size: Size,
@@ -62,9 +75,15 @@ def draw(
     clock: float = 0,
     medium: Medium = TEXT,
 ) -> Picture:
-    meter, glow = past or Past()
-    drawing, meter = drawing_of(world, size, look, meter)
-    picture = VIEWS[drawing.camera.view](drawing._replace(clock=clock, medium=medium, glow=glow))
+    past = past or Past()
+    drawing, meter = drawing_of(world, size, look, past.meter)
+    drawing = drawing._replace(clock=clock, medium=medium, glow=past.glow)
+    if drawing.style.monitor == MODERN:
+        picture = VIEWS[drawing.camera.view](drawing)
+    else:
+        picture = _on_its_monitor(
+            drawing, Playback.of(world.recipe if look is None else replace(world.recipe, look=look)).pace, past
+        )
     for generator in (
         () if drawing.camera.is_3d or not drawing.camera.show_generators else generators_of(world.recipe.values)
     ):

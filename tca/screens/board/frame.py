@@ -22,7 +22,7 @@ from tca.sim.names import counted
 from tca.sim.protocols import Discrete
 from tca.sim.region import Region
 from tca.sim.world import Size
-from tca.terminal.display import dots_if_sharper
+from tca.terminal.display import dots_if_sharper, for_monitor
 from tca.terminal.encoder import Encoder
 
 
@@ -101,6 +101,7 @@ def paint(request: FrameRequest, last: Frame | None, past: Past | None, simulati
     room = Size(*request.box.size)
     camera = Camera.of(recipe)
     encoder = dots_if_sharper(encoder, world, camera, room) if request.may_use_dots else encoder
+    encoder = encoder if cursor else for_monitor(encoder, Style.of(recipe).monitor)
     size = encoder.pixels(*room)
     if isinstance(cursor, EditView) and isinstance(world, Discrete):
         view = cursor.finer(encoder.cell.width)

@@ -29,6 +29,23 @@ def add_favourite(lab: Context) -> None:
     lab.in_background(store, remember)
 
 
+def screensaver(lab: Context) -> Panel:
+    def rows() -> list[Row]:
+        return [
+            lab.button("screensaver"),
+            *profile_fields(lab, "lab", "idle"),
+            GAP,
+            heading("Scenes"),
+            *profile_fields(lab, "randomize", "interval", "palettes", "panes", "dimensions", "cells", "use_favourites"),
+            Item("More…", "Views, the tour and your favourites.", lambda: lab.open(randomize)),
+            GAP,
+            heading("Display"),
+            *profile_fields(lab, "saver"),
+        ]
+
+    return Form(lab, "Screensaver", rows)
+
+
 def randomize(lab: Context) -> Panel:
     def forget(path: str) -> str:
         lab.profile.update_favourites(lambda paths: [kept for kept in paths if kept != path])
@@ -48,11 +65,7 @@ def randomize(lab: Context) -> Panel:
             lab.button("new-scene"),
             lab.button("new-parameters"),
             *profile_fields(lab, "randomize", *(name for name in SECTIONS["randomize"] if name != "favourites")),
-            GAP,
-            heading("Screensaver"),
-            *profile_fields(lab, "saver"),
-            *profile_fields(lab, "lab", "idle"),
-            lab.button("screensaver"),
+            Item("Screensaver…", "Its own settings.", lambda: lab.open(screensaver)),
             GAP,
             heading("Favourites"),
             lab.button("favourite"),

@@ -49,6 +49,8 @@ START: Parameters = {
     "bounds_y": Integer(0, -(2**13), 2**13, restarts=True, help="Moves the start below the middle"),
     "formation": Formation("", restarts=True, help="Cells to begin with, in place of the start"),
 }
+SPECK = {"edge": "endless", "start": "mirrored", "bounds": 14}
+"""A small, symmetric soup on the endless plane."""
 
 
 def start_of(recipe: Recipe, whole: Region, states: int, is_mixed: bool) -> Pattern:

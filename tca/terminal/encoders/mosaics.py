@@ -23,7 +23,7 @@ DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
 """The bit of each dot of braille."""
 
 
-def _packed(characters: str) -> Array:
+def packed(characters: str) -> Array:
     """The bytes of each in UTF-8, as one number."""
     return np.frombuffer(b"".join(character.encode().ljust(4, b"\0") for character in characters), "<i4")
 
@@ -74,7 +74,7 @@ class Mosaic(Encoder):
         lowest = pixels.min(axis=0)
         black = 16 if self.depth == Depth.INDEXED else 0
         papers = np.where(lowest < INKED, lowest, lowest.min() if (lowest < INKED).any() else black)
-        return rows_from(_encode, [characters, pixels.max(axis=0), papers], self.depth, compiled)
+        return rows_from(encode_characters, [characters, pixels.max(axis=0), papers], self.depth, compiled)
 
     @cached_property
     def cheaper(self) -> list[Encoder]:
@@ -92,7 +92,7 @@ class Sextants(Mosaic):
     name = "sextants"
     cell = Size(2, 3)
     bits = 1 << np.arange(6)
-    characters = _packed("".join(map(_sextant, range(64))))
+    characters = packed("".join(map(_sextant, range(64))))
 
     def _split(self, picture: Picture) -> tuple[Array, Array]:
         """The brighter pixels, and the mean of the rest."""
@@ -107,7 +107,7 @@ class Braille(Mosaic):
     name = "braille"
     cell = Size(2, 4)
     bits = DOTS.ravel()
-    characters = _packed(" " + "".join(map(chr, range(0x2801, 0x2900))))
+    characters = packed(" " + "".join(map(chr, range(0x2801, 0x2900))))
 
     def _split(self, picture: Picture) -> tuple[Array, Array]:
         """Dots cover little of a character, so a background of its own would hide them."""
@@ -116,7 +116,7 @@ class Braille(Mosaic):
 
 
 @kernel
-def _encode(characters: Any, highest: Any, papers: Any, depth: int, out: Any) -> int:
+def encode_characters(characters: Any, highest: Any, papers: Any, depth: int, out: Any) -> int:
     """A character of 0 is skipped. The highest code among its pixels is its ink, if it has any."""
     at = 0
     for y in range(len(characters)):

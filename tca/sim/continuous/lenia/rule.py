@@ -113,6 +113,7 @@ class Convolution(SweepingStepper):
 class LeniaRule(FieldRule):
     stepper: Convolution
     needs_numba = False
+    operations = 450
     cell_parameters = ("max_intensity", "radius")
 
     def __post_init__(self) -> None:

@@ -1,0 +1,48 @@
+"""The user's favourites, and their offspring."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from tca.errors import TcaError
+from tca.files.opener import open_document
+from tca.files.user_resolver import UserResolver
+from tca.scenes.inventions.names import new_name
+from tca.settings.atomic import typed_path
+from tca.sim.arrays import Random, new_seed, one_of
+from tca.sim.recipe import Recipe
+
+
+class Favourites:
+    def __init__(self, resolver: UserResolver, problems: list[str]) -> None:
+        self._resolver = resolver
+        self._problems = problems
+        self._opened: dict[str, Sequence[Recipe]] = {}
+
+    def among(self, paths: Collection[str]) -> list[tuple[str, Recipe]]:
+        """Each with its path. Those that cannot be opened are reported once."""
+        self._opened |= {path: self._open(path) for path in dict.fromkeys(paths) if path not in self._opened}
+        return [(path, recipe) for path in dict.fromkeys(paths) for recipe in self._opened[path]]
+
+    def _open(self, path: str) -> Sequence[Recipe]:
+        try:
+            recipes = open_document(typed_path(path).absolute(), self._resolver).recipes
+            for recipe in recipes:
+                recipe.create()
+                if recipe.rule.fault:
+                    raise TcaError(f"{path}: {recipe.rule.fault}")
+        except TcaError as error:
+            self._problems.append(f"a favourite was left out: {error}")
+            return ()
+        return recipes
+
+
+def like(favourite: Recipe, others: Sequence[Recipe], rng: Random) -> Recipe:
+    """Half the time it is the favourite itself, barely changed. Otherwise it is a child, from a new start."""
+    mother = favourite.without_resumed_cells
+    if mother.origin or rng.random() < 0.5:
+        return favourite if favourite.rule.runs_patterns else favourite.mutated(rng, 0.02)
+    father = one_of([each for each in others if type(each.rule) is type(mother.rule)], rng)
+    child = mother if father is favourite else mother.rule.crossed(mother, father, rng)
+    child = child.rule.mutant(child, rng, 0.1)
+    parents = mother.title if father is favourite else f"{mother.title} and {father.title}"
+    return replace(child, seed=new_seed(rng), name=new_name(rng), caption=f"A child of {parents}.")
