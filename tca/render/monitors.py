@@ -48,7 +48,7 @@ def ega_steps(palette: str) -> tuple[int, ...]:
 
 @lru_cache(maxsize=32)
 def cga_steps(palette: str) -> tuple[int, ...]:
-    ((red, green, blue),) = _colours_along(palette, np.array([0.4]))
+    ((red, green, blue),) = _colours_along(palette, np.array([0.4])).tolist()
     return CGA_COOL if 2 * blue > red + green else CGA_WARM
 
 

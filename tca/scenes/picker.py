@@ -39,6 +39,8 @@ CLASSIC_TURNS, FAVOURITE_SHARE = 10, 0.2
 TRIES, INVENTION_TRIES = 5, 25
 SPARES, LONGEST_WAIT = 4, 9
 """Each scene is the most novel of so many and one more. A spare that is passed over so often is dropped."""
+OPENERS = ("equations", "equations in a line", "capow", "capow in a line", "mutants")
+"""Their scenes open quickly. One is always kept spare, for the next launch."""
 MONITORS = {"modern": {MODERN: 1}, "retro": dict.fromkeys(RETRO, 1)}
 MONITORS["both"] = MONITORS["retro"] | {MODERN: len(RETRO)}
 BINDING = ("dimensions", "cells", "views_1d", "views_2d", "colours", "palettes", "bump", "tour", "tour_folder")
@@ -130,7 +132,7 @@ class ScenePicker:
         key = repr([count, *map(self.settings.get, BINDING)])
         spares = self.memory.spares[key] = self.memory.spares.pop(key, [])
         for _ in range(not spares if self._is_first else 1 + (len(spares) < SPARES)):
-            spares.append(self._new(pane))
+            spares.append(self._new(pane, wants_opener=not any(each.opens_quickly for each in spares)))
         quick = [each for each in spares if each.opens_quickly]
         choices = (self._is_first and quick) or [each for each in spares if [each] != quick] or spares
         best = max(choices, key=lambda each: novelty(each, self.memory.recent))
@@ -144,15 +146,16 @@ class ScenePicker:
                 best.world = opened(replace(recipe, name=best.name, caption=best.caption, notes=tuple(notes)))
         return best if best.world else self._most_novel(pane, count)
 
-    def _new(self, pane: Size) -> Candidate:
+    def _new(self, pane: Size, wants_opener: bool) -> Candidate:
         settings = self.settings
         families = {each.name: each for each in FAMILIES if allows(settings, each.ndim, each.is_digital)}
         turns = {name: each.turns for name, each in families.items()}
         turns["classic"] = max(1, round(CLASSIC_TURNS * sum(turns.values()) / sum(each.turns for each in FAMILIES)))
         turns |= {"tour": 5 if settings["tour_folder"] else 1} if self._tour() else {}
         monitor = self._monitors.draw(MONITORS[settings["palettes"]])
+        openers = [name for name in OPENERS if name in families] * wants_opener
         while True:
-            if (name := self._families.draw(turns)) not in families:
+            if (name := one_of(openers, self._rng) if openers else self._families.draw(turns)) not in families:
                 if found := self._classic(monitor, pane) if name == "classic" else self._stop(monitor, pane):
                     return found
                 continue

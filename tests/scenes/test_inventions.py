@@ -54,7 +54,7 @@ def test_every_inventor_succeeds_and_its_card_shows_the_rule(family):
     ("rule", "verdict"),
     [
         ("u' = -u; start u = 1", "flat"),
-        ("next u = u; start u = clouds(12)", "frozen"),
+        ("next u = u; start u = clouds(6)", "frozen"),
         ("next u = random()", "noise"),
         ("u' = u^2; start u = 1 + clouds(12)", "blown up"),
         ("1D; next u = u.l; start u = clouds(9)", "plain"),
@@ -69,9 +69,9 @@ def test_what_was_measured_sets_the_pace_the_scale_and_the_contrast():
     def look(text, **settings):
         return staged(Draft(with_settings(resolve(text, 1), settings)), STAGE, 10).recipe.look
 
-    usual = look(WAVES.format(0.04, 8))
-    assert look(WAVES.format(0.01, 8))["pace"] == pytest.approx(2 * usual["pace"], rel=0.2)
-    assert look(WAVES.format(0.04, 16))["detail"] == pytest.approx(2 * usual["detail"], rel=0.25)
+    usual = look(WAVES.format(0.04, 4))
+    assert look(WAVES.format(0.01, 4))["pace"] == pytest.approx(2 * usual["pace"], rel=0.2)
+    assert look(WAVES.format(0.04, 8))["detail"] == pytest.approx(2 * usual["detail"], rel=0.25)
     assert 0.5 ** usual["contrast"] == pytest.approx(0.27, abs=0.08)
 
 

@@ -19,7 +19,7 @@ from tca.scenes.audition import audition
 from tca.scenes.kinds import kinds
 from tca.scenes.picker import ScenePicker
 from tca.scenes.picks import allowed_kinds, pick
-from tca.scenes.tour import next_stop
+from tca.scenes.tour import next_stop, patterns_in
 from tca.settings.preferences import RANDOMIZE, SAVER
 from tca.sim.analysis import has_stripes
 from tca.sim.builtin.digital import elementary
@@ -102,10 +102,14 @@ def test_a_tour_shows_what_fits_and_passes_over_the_rest():
     Path("mine/guns/long_row.rle").write_text("3o2b" * 18 + "4$" + "3o2b" * 18 + "4$3o!")
     Path("mine/tiny.rle").write_text("3o!")
     Path("mine/broken.rle").write_text("<html>")
-    toured = {
-        recipe.title for recipe in picks(tour=True, tour_folder="mine", cells="digital") if "folder" in recipe.caption
+    rng = np.random.default_rng(0)
+    assert {next_stop(patterns_in("mine"), STAGE, UserResolver(), rng, False)[1].title for _ in range(9)} == {
+        "Long Row"
     }
-    assert toured == {"Long Row"}
+    Path("mine/rug.rle").write_text("x = 2, y = 2, rule = B234/S\n2o$2o!")
+    picker = picker_with(tour=True, tour_folder="mine", cells="digital", interval=1)
+    scenes = (picker.candidates(STAGE)[0] for _ in range(40))
+    assert "mine/rug.rle" in next(scene for scene in scenes if (scene.name, scene.origin) == ("Rug", "tour")).command
 
 
 def test_classics_keep_to_the_settings():

@@ -118,4 +118,5 @@ def row(rng: Random) -> Draft:
     if is_reversible := rng.random() < 0.2:
         values |= {"start": "one"}
     recipe = Recipe.of(reversible if is_reversible else standard, new_seed(rng), **values).with_look(head_start=120)
+    recipe = recipe.with_values({"table": recipe.values["table"]})  # So that lambda is the table's own.
     return Draft(replace(recipe, caption="A row of cells follows a random table, as its past scrolls upward."))

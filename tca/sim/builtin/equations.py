@@ -124,8 +124,8 @@ korteweg_de_vries = famous(
     next u = u.past - 2*dt*(2*(u + sides(u))*ddx(u) + ddx(laplace(u)))  # Zabusky and Kruskal's leapfrog
 
     fast = 1.6  # The speed of one soliton, and twice its height
-    middling = 0.8
-    slow = 0.3
+    middling = 0.8  # Of the second
+    slow = 0.3  # Of the third
     dt = 0.002
     dx = 0.3
     start u = fast/2/cosh(min(sqrt(fast)/2*dx*abs(column - 0.15*width), 30))^2
@@ -189,7 +189,7 @@ dendrite = famous(
     freezing = 1/0.0003*(bending + solid*(1 - solid)*drive)
 
     latent = 1.8  # The heat that freezing gives off. The more, the thinner the branches
-    arms = 6
+    arms = 6  # Of the crystal
     anisotropy = 0.04  # How much the arms are favoured
     noise = 0.02  # It starts the side branches
     edge_width = 0.01  # Of the boundary
