@@ -153,7 +153,7 @@ def _sparse_fault(world: World, size: Size) -> str:
     # A creature that the camera follows has to keep its mass, or it is a creature no longer.
     if is_followed and not 0.7 < (mass := world.cells().sum() / world.recipe.create().cells().sum()) < 1.4:
         return "blown up" if mass > 1 else "flat"
-    return "frozen" if np.array_equal(before, draw(world, size, _plain(world)).pixels) else ""
+    return "frozen" if (before != draw(world, size, _plain(world)).pixels).mean() < 0.004 else ""
 
 
 def _in_view(world: World, size: Size) -> Array:

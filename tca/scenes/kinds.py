@@ -77,7 +77,7 @@ def _chemistry() -> list[Recipe]:
     fine = {"kaleidoscope": True, "diffusion": 0.1, "contrast": 2.6}
     return [
         *_named("gray-scott", head_start=700, pace=50, **fine),
-        *_named("gray-scott-coral", head_start=2000, pace=90, **fine),
+        *_named("gray-scott-coral", head_start=1200, pace=60, **fine),
         *_named("worms", contrast=1.4, pace=250, head_start=5000),
         *_named("filigree"),
     ]
@@ -85,7 +85,7 @@ def _chemistry() -> list[Recipe]:
 
 def _crystals() -> list[Recipe]:
     return [
-        *_named("snowflake", pace=8, head_start=150, humidity=0.7, frost=0.001),
+        *_named("snowflake", pace=13, head_start=80, humidity=0.7, frost=0.001),
         *_named("frost", "snow-plate"),
         *_named("diffusion-limited-aggregation", pace=150, head_start=1200),
         *_named("growing-sandpile", pace=220, head_start=7000, palette=SAND, bands=9),
@@ -96,7 +96,7 @@ def _creatures() -> list[Recipe]:
     alone = {"detail": FIT_ALL, "count": 1, "pace": 15, "follow": True}
     return [
         *_named("circler", radius=30, **alone),
-        *_named("skimmer", radius=40, **alone),
+        *_named("skimmer", radius=30, **alone | {"follow": False}),
         *_named("skimmers", "circlers"),
     ]
 
@@ -104,7 +104,7 @@ def _creatures() -> list[Recipe]:
 @cache
 def kinds() -> Sequence[Kind]:
     growth = _named("mice", "labyrinth", "medallion", "ulams-tree", "lace", "fretwork")
-    growth += _named("maze", **SPECK, **FOLLOWED, pace=5, head_start=30)
+    growth += _named("maze", **SPECK, **FOLLOWED, pace=3.5, head_start=20)
     loops = open_document(LOOPS).recipes[0].with_look(pace=30, head_start=700, rule_colours=False, **FOLLOWED)
     ripples = _named("five-ripples", "six-ripples", "seven-ripples")
     return [

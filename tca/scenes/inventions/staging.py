@@ -80,7 +80,7 @@ def _check_digits(cells: Array, levels: Array, world: World) -> None:
     if world.recipe.rule.ndim == 1:
         is_noise, least_bits = independence(cells) > 0.8 or bits > 1.1, 0.35
     elif world.recipe.values["start"] == "mirrored":
-        is_noise, least_bits = False, 0.1
+        is_noise, least_bits = correlation(levels[:, 1:], levels[:, :-1]) < -0.1, 0.1
     else:
         is_noise, least_bits = _clumping(levels) < 1.5 or (bits > 1.3 and grain_of(levels) < 1.3), 0.15
     if is_noise or bits < least_bits:

@@ -75,7 +75,7 @@ def _snow(name: str, description: str, humidity: float, frost: float, pace: int,
 # fmt: off
 ORNAMENTS = [
     _speck("mice", "B37/S1234", "A maze grows, and mice run in its corridors.", 6),
-    _speck("labyrinth", "B3/S2345", "Walls close round a speck of soup, ring after ring.", 5, 30),
+    _speck("labyrinth", "B3/S2345", "Walls close round a speck of soup, ring after ring.", 4, 20),
     _speck("medallion", "B35/S234578", "A soup churns at its rim, and hardens inside.", 4),
     _speck("ulams-tree", "B1/S01234V", "Cells with one neighbour are born, and never die.", 1.3, 18,
            bounds=5, density=0.5),
@@ -96,7 +96,7 @@ ORNAMENTS = [
     _from(activator_inhibitor.zhabo_worms, "filigree", "One chemical excites, another calms, and their fronts curl.",
           {"kaleidoscope": True}, contrast=1.6, pace=6, head_start=1500, detail=FIT_ALL),
     _snow("frost", "In damp air, a snow crystal grows like a fern.", 0.76, 0.0002, 8, 60),
-    _snow("snow-plate", "In wet air, the branches of a snow crystal close up.", 0.85, 0.0001, 5, 50),
+    _snow("snow-plate", "In wet air, the branches of a snow crystal close up.", 0.85, 0.0001, 8, 25),
     _meeting("skimmer", 12),
     _meeting("circler", 8),
     _ripples("five-ripples", 5, 24, 2),
