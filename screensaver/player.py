@@ -6,6 +6,7 @@ from typing import NamedTuple
 from screensaver import card
 from screensaver.console import Console
 from screensaver.scenes import SceneSequence
+from tca.render.picture import Picture
 from tca.sim.arrays import Array
 from tca.sim.region import Region
 from tca.sim.world import Size
@@ -26,6 +27,7 @@ class Shown(NamedTuple):
     encoder: Encoder
     codes: Array
     card: tuple[Region, str] | None
+    picture: Picture
 
 
 class Player:
@@ -73,7 +75,10 @@ class Player:
             if not picture:
                 return
             encoder = for_monitor(encoder, self._scenes.monitor)
-            frame = Shown(encoder, encoder.codes(picture), self._card(size, now))
+            title, old = self._card(size, now), self._shown
+            if old and old.picture is picture and (old.encoder, old.card) == (encoder, title):
+                return
+            frame = Shown(encoder, encoder.codes(picture), title, picture)
             update = encoded(self._update(frame, size))
             if scheduler.accept(len(update), now):
                 break
@@ -85,7 +90,7 @@ class Player:
             self._console.write(update + scheduler.sent(len(update), now).encode(), encoder.medium.is_image)
 
     def _update(self, frame: Shown, size: Size) -> str:
-        encoder, codes, title = frame
+        encoder, codes, title, _ = frame
         old = self._shown
         covered = [title[0]] if title else []
         covered += [Region.box(0, size.height - 1, size.width, 1)] if encoder.scrolls_at_bottom else []

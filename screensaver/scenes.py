@@ -9,6 +9,7 @@ from screensaver.transitions import SECONDS, Transition
 from tca.experiment.playback import StepTimer
 from tca.experiment.runner import on_a_thread
 from tca.experiment.simulation import Simulation
+from tca.render.camera import Camera
 from tca.render.colour import mix
 from tca.render.monitors import MODERN
 from tca.render.picture import Past, Picture
@@ -26,7 +27,7 @@ from tca.sim.world import Size
 from tca.terminal.encoder import Encoder
 
 CYCLE_SECONDS, CYCLING_SHARE = 24, 0.3
-CHECK_SECONDS = 6
+CHECK_SECONDS = 8
 FIRST_SECONDS, OUT_SHARE = 0.8, 0.5
 """The length of the very first wipe, and that of a wipe to black as a share of the usual."""
 HEAD_START_SECONDS = 2
@@ -50,6 +51,8 @@ class PlayingScene:
         self.began = began
         self.monitor = Style.of(scene[0].recipe).monitor
         self._cycles = cycles and self.monitor == MODERN
+        cameras = [Camera.of(world.recipe) for world in scene]
+        self._still_fps = STILL_FPS * (self._cycles or any(camera.is_3d and camera.spin for camera in cameras))
         self._pasts = [Past() for _ in scene]
         self._drawn: tuple[object, Picture] | None = None
         self._timers = [StepTimer() for _ in scene]
@@ -65,7 +68,7 @@ class PlayingScene:
         for simulation, timer in zip(self.simulations, self._timers, strict=True):
             timer.advance([simulation], simulation.world.recipe, 0.03 / len(self.scene))
         clock = now - self.began
-        state = [simulation.generation for simulation in self.simulations], size, medium, int(clock * STILL_FPS)
+        state = [simulation.generation for simulation in self.simulations], size, medium, int(clock * self._still_fps)
         if not self._drawn or self._drawn[0] != state:
             self._drawn = state, self.drawn(size, clock, medium)
         return self._drawn[1]
@@ -135,12 +138,12 @@ class SceneSequence:
             self._encoder.rows(self._encoder.codes(Picture.filled(self._encoder.cell)))
         scene = self._picker.scene(size, self._fixed)
         if shown:
-            self._remember()
+            self._remember(is_latest_shown=False)
         return scene
 
-    def _remember(self) -> None:
+    def _remember(self, is_latest_shown: bool = True) -> None:
         if self._remembers:
-            self._picker.memory.store()
+            self._picker.memory.store(is_latest_shown)
 
     def _begin(self, scene: Scene, now: float) -> None:
         cycles = self._settings["cycle_colours"] and self._rng.random() < CYCLING_SHARE

@@ -105,7 +105,13 @@ def on_monitor(
         pixels = _stepped(_cycle(palette)[generation % period * 64 // period], levels)
     elif monitor == "text":
         rows = 2 if block == 1 else 2 * len(levels) // 50
-        characters = np.maximum.reduceat(levels[:, :: rows // 2], np.arange(0, len(levels), rows))
+        starts, columns = np.arange(0, len(levels), rows), levels[:, rows // 4 :: rows // 2]
+        characters = (
+            np.maximum.reduceat(columns, starts)
+            if is_discrete
+            else columns[np.minimum(starts + rows // 2, len(levels) - 1)]
+        )
+        characters = np.pad(characters, ((0, 0), (0, 1)), "edge")
         pixels = _stepped(_shades(palette), characters).repeat(rows, 0).repeat(rows // 2, 1)
     else:
         if last and last.levels.shape == levels.shape and 0 <= generation - last.generation < 10 * pace:

@@ -36,11 +36,14 @@ class Favourites:
         return recipes
 
 
-def like(favourite: Recipe, others: Sequence[Recipe], rng: Random) -> Recipe:
-    """Half the time it is the favourite itself, barely changed. Otherwise it is a child, from a new start."""
+def barely_changed(favourite: Recipe, rng: Random) -> Recipe:
+    """The least change to a discrete rule is a large one."""
+    return favourite if favourite.rule.runs_patterns else favourite.mutated(rng, 0.02)
+
+
+def child_of(favourite: Recipe, others: Sequence[Recipe], rng: Random) -> Recipe:
+    """By a favourite of the same kind, which may be itself. It begins from a new start."""
     mother = favourite.without_resumed_cells
-    if mother.origin or rng.random() < 0.5:
-        return favourite if favourite.rule.runs_patterns else favourite.mutated(rng, 0.02)
     father = one_of([each for each in others if type(each.rule) is type(mother.rule)], rng)
     child = mother if father is favourite else mother.rule.crossed(mother, father, rng)
     child = child.rule.mutant(child, rng, 0.1)

@@ -33,6 +33,8 @@ class Memory:
     spares: dict[str, list[Candidate]] = field(default_factory=dict)
     """Those that are waiting to be shown, by the settings that they were made under."""
 
+    _latest: Candidate | None = None
+
     @classmethod
     def load(cls) -> Self:
         """It can all be made again, so a file that cannot be read counts as none."""
@@ -44,12 +46,16 @@ class Memory:
 
     def note(self, shown: Candidate) -> None:
         self.recent = [*self.recent, replace(shown, command="", caption="", world=None)][-MOST_RECENT:]
+        self._latest = shown
 
-    def store(self) -> None:
-        spares = {
-            key: [replace(each, world=None) for each in waiting] for key, waiting in list(self.spares.items())[-3:]
-        }
-        text = json.dumps({"version": VERSION, "recent": self.recent, "spares": spares}, default=vars)
+    def store(self, is_latest_shown: bool = True) -> None:
+        """A scene that has been picked, but is not yet on show, is stored as a spare."""
+        recent, spares = self.recent, dict(list(self.spares.items())[-3:])
+        if not is_latest_shown and self._latest and self._latest.waited:
+            key = next(reversed(spares))
+            recent, spares[key] = recent[:-1], [*spares[key], self._latest]
+        spares = {key: [replace(each, world=None) for each in waiting] for key, waiting in spares.items()}
+        text = json.dumps({"version": VERSION, "recent": recent, "spares": spares}, default=vars)
         with suppress(OSError, TcaError):
             scene_memory_path().parent.mkdir(parents=True, exist_ok=True)
             with writing(scene_memory_path(), overwrite=True) as file:

@@ -16,7 +16,7 @@ from tca.render.picture_grid import tiles
 from tca.render.style import Style
 from tca.scenes.audition import audition, opened
 from tca.scenes.deck import Deck
-from tca.scenes.favourites import Favourites, like
+from tca.scenes.favourites import Favourites, barely_changed, child_of
 from tca.scenes.inventions.families import FAMILIES
 from tca.scenes.inventions.invent import invented
 from tca.scenes.kinds import LOOPS
@@ -36,7 +36,7 @@ Scene: TypeAlias = list[World]
 Fixed: TypeAlias = Callable[[int, Size], Recipe]
 """Gives the recipe that the user asked for, with a seed and a size."""
 CLASSIC_TURNS, FAVOURITE_SHARE = 10, 0.2
-TRIES, INVENTION_TRIES = 5, 25
+TRIES, INVENTION_TRIES = 5, 40
 SPARES, LONGEST_WAIT = 4, 9
 """Each scene is the most novel of so many and one more. A spare that is passed over so often is dropped."""
 OPENERS = ("equations", "equations in a line", "capow", "capow in a line", "mutants")
@@ -76,6 +76,7 @@ class ScenePicker:
         self._families, self._kinds, self._monitors = (Deck(rng) for _ in range(3))
         self._toured: dict[str, list[Path]] = {}
         self._is_first = True
+        self._tries_for_an_opener = 3
 
     def _count(self) -> int:
         return int(one_of(PANE_COUNTS, self._rng) if self.settings["panes"] == "mixed" else self.settings["panes"])
@@ -114,25 +115,28 @@ class ScenePicker:
         """The panes of the next scene. Each has its world, and all are on one monitor."""
         return_freed_memory()
         count, scene = self._count(), []
+        pane = _pane(screen, count)
         unused = self._favourites.among(self.settings["favourites"] if self.settings["use_favourites"] else ())
+        # Text mode does not suit every rule, so a grid never has it.
+        suitable = {name: turns for name, turns in MONITORS[self.settings["palettes"]].items() if name != "text"}
+        monitor = self._monitors.draw(suitable) if count > 1 else ""
         for _ in range(count):
-            is_due = unused and not self._is_first and self._rng.random() < FAVOURITE_SHARE
-            pane = _pane(screen, count)
-            scene.append((is_due and self._favourite(unused, pane)) or self._most_novel(pane, count))
+            if unused and not self._is_first and self._rng.random() < FAVOURITE_SHARE:
+                scene.append(self._favourite(unused, monitor, pane))
+            else:
+                scene.append(self._new(monitor, pane) if monitor else self._most_novel(pane))
             self.memory.note(scene[-1])
         self._is_first = False
-        for other in scene[1:]:
-            assert other.world
-            other.monitor = scene[0].monitor
-            other.world.retune(other.world.recipe.with_look(monitor=other.monitor))
         return scene
 
-    def _most_novel(self, pane: Size, count: int) -> Candidate:
+    def _most_novel(self, pane: Size) -> Candidate:
         """The first scene of all does not wait for an audition, if a spare is left from the last launch."""
-        key = repr([count, *map(self.settings.get, BINDING)])
+        key = repr(list(map(self.settings.get, BINDING)))
         spares = self.memory.spares[key] = self.memory.spares.pop(key, [])
         for _ in range(not spares if self._is_first else 1 + (len(spares) < SPARES)):
-            spares.append(self._new(pane, wants_opener=not any(each.opens_quickly for each in spares)))
+            wants_opener = self._tries_for_an_opener > 0 and not any(each.opens_quickly for each in spares)
+            self._tries_for_an_opener -= wants_opener
+            spares.append(self._new(self._monitors.draw(MONITORS[self.settings["palettes"]]), pane, wants_opener))
         quick = [each for each in spares if each.opens_quickly]
         choices = (self._is_first and quick) or [each for each in spares if [each] != quick] or spares
         best = max(choices, key=lambda each: novelty(each, self.memory.recent))
@@ -144,15 +148,14 @@ class ScenePicker:
                 recipe = recipe_of_command(best.command, self._resolver, SMALLEST)
                 notes = best.caption.splitlines()[:1] if best.origin == "invented" else []
                 best.world = opened(replace(recipe, name=best.name, caption=best.caption, notes=tuple(notes)))
-        return best if best.world else self._most_novel(pane, count)
+        return best if best.world else self._most_novel(pane)
 
-    def _new(self, pane: Size, wants_opener: bool) -> Candidate:
+    def _new(self, monitor: str, pane: Size, wants_opener: bool = False) -> Candidate:
         settings = self.settings
         families = {each.name: each for each in FAMILIES if allows(settings, each.ndim, each.is_digital)}
         turns = {name: each.turns for name, each in families.items()}
         turns["classic"] = max(1, round(CLASSIC_TURNS * sum(turns.values()) / sum(each.turns for each in FAMILIES)))
         turns |= {"tour": 5 if settings["tour_folder"] else 1} if self._tour() else {}
-        monitor = self._monitors.draw(MONITORS[settings["palettes"]])
         openers = [name for name in OPENERS if name in families] * wants_opener
         while True:
             if (name := one_of(openers, self._rng) if openers else self._families.draw(turns)) not in families:
@@ -204,14 +207,20 @@ class ScenePicker:
         world = self._first_to_pass([recipe], pane)
         return self._candidate(world, "tour", "tour", pane, str(stop[0].absolute())) if world else None
 
-    def _favourite(self, unused: list[tuple[str, Recipe]], pane: Size) -> Candidate | None:
-        """It is taken from `unused`, so that it fills only one pane. It keeps its look, unless all must be retro."""
+    def _favourite(self, unused: list[tuple[str, Recipe]], monitor: str, pane: Size) -> Candidate:
+        """It is taken from `unused`, so that it fills only one pane. If no variation passes, it is shown as it is."""
         others = [recipe for _, recipe in unused]
         path, favourite = unused.pop(int(self._rng.integers(len(unused))))
         if self.settings["palettes"] == "retro" and Style.of(favourite).monitor == MODERN:
-            monitor = self._monitors.draw(MONITORS["retro"])
-            others.append(favourite := on_monitor(favourite, monitor, self.settings, self._rng))
-        world = self._first_to_pass((like(favourite, others, self._rng) for _ in range(TRIES)), pane)
-        return (
-            self._candidate(world, "favourite", "favourite", pane, str(typed_path(path).absolute())) if world else None
+            monitor = monitor or self._monitors.draw(MONITORS["retro"])
+        if monitor:
+            others.append(
+                favourite := on_monitor(favourite.with_look(monitor=MODERN), monitor, self.settings, self._rng)
+            )
+        has_child = not favourite.without_resumed_cells.origin and self._rng.random() < 0.5
+        tried = (
+            child_of(favourite, others, self._rng) if has_child else barely_changed(favourite, self._rng)
+            for _ in range(TRIES)
         )
+        world = self._first_to_pass(tried, pane) or favourite.create()
+        return self._candidate(world, "favourite", "favourite", pane, str(typed_path(path).absolute()))

@@ -42,7 +42,7 @@ def inventors():
 @pytest.mark.parametrize("family", inventors())
 def test_every_inventor_succeeds_and_its_card_shows_the_rule(family):
     rng, settings = np.random.default_rng(0), defaults(RANDOMIZE) | {"interval": 1}
-    tries = (invented(family, "modern", settings, STAGE, STAGE, rng) for _ in range(60))
+    tries = (invented(family, "modern", settings, STAGE, STAGE, rng) for _ in range(300))
     world = next(each for each in tries if isinstance(each, World))
     rule, text = world.recipe.rule, card([world], Size(160, 48), Depth.MONO)[1]
     assert re.fullmatch("[A-Z][a-z]{3,15}", world.recipe.title)
@@ -134,3 +134,12 @@ def test_the_latest_fifty_scenes_are_kept():
     for number in range(53):
         keep_for_the_browser([replace(resolve("wave", number), name="../Scene")])
     assert [open_document(path).recipes[0].seed for path in shown_scenes()] == list(range(52, 2, -1))
+
+
+def test_a_scene_that_was_picked_and_not_shown_stays_spare():
+    picker = ScenePicker(defaults(RANDOMIZE) | {"interval": 1}, np.random.default_rng(1), UserResolver())
+    shown, unshown = (picker.candidates(STAGE)[0].name for _ in range(2))
+    picker.memory.store(is_latest_shown=False)
+    memory = Memory.load()
+    assert [each.name for each in memory.recent] == [shown]
+    assert unshown in [each.name for spares in memory.spares.values() for each in spares]

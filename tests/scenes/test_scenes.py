@@ -122,9 +122,10 @@ def test_classics_keep_to_the_settings():
 
 
 def test_all_scenes_keep_to_the_settings():
-    planes = picks(count=10, dimensions="2d", cells="analog", palettes="modern", views_2d="3d")
+    planes = picks(count=16, dimensions="2d", cells="analog", palettes="modern", views_2d="3d")
     assert {(r.rule.ndim, r.rule.makes(Discrete), r.look.get("monitor")) for r in planes} == {(2, False, None)}
     assert {recipe.look["view"] for recipe in planes} <= {"sheet", "torus"}
+    assert any(not recipe.notes for recipe in planes)  # A classic.
     assert {(r.rule.ndim, r.rule.makes(Discrete)) for r in picks(count=8, dimensions="1d", cells="digital")} == {
         (1, True)
     }
@@ -147,6 +148,13 @@ def test_favourites_come_back_and_have_children_and_a_missing_one_is_reported(tc
     scene = picker.candidates(Size(240, 160))
     assert [each.origin for each in scene].count("favourite") == 1
     assert len({each.world.recipe.look.get("monitor", "modern") for each in scene}) == 1
+    assert all((f"monitor={each.monitor}" in each.command) == (each.monitor != "modern") for each in scene)
+
+
+def test_a_favourite_that_fails_its_audition_is_shown_all_the_same(tca, monkeypatch):
+    monkeypatch.setattr("tca.scenes.picker.FAVOURITE_SHARE", 1)
+    tca("run", "glider", "-o", "mine.tca")
+    assert picks(picker_with(favourites=["mine.tca"], dimensions="1d"), 2)[1].create().population == 5
 
 
 def test_a_scene_that_dies_is_ended_early():

@@ -11,6 +11,9 @@ from tca.sim.builtin.turmites import turmite as walker
 from tca.sim.notations import parse_rule
 from tca.sim.recipe import Recipe
 
+SEED_SHAPES = (((2, 9), (2, 9)), ((15, 50), (1, 4)), ((15, 50), (1, 4)), ((1, 4), (6, 12)))
+"""The ranges of half the width, and of half the height."""
+
 
 def _some(choices: Iterable[Any], share: float, rng: Random) -> str:
     return "".join(str(each) for each in choices if rng.random() < share)
@@ -21,9 +24,14 @@ def _soup(rule: str, caption: str, head_start: int = 80, **values: Any) -> Draft
 
 
 def _seed(rule: str, caption: str, rng: Random, **values: Any) -> Draft:
-    """Even noise is handsome when it is mirrored."""
-    recipe = _soup(rule, caption, 0, start="mirrored", bounds=2 * int(rng.integers(3, 12)), **values).recipe
-    return Draft(recipe.with_look(colouring="distance"), grows=True)
+    """A speck, a bar or a pillar. Even noise is handsome when it is mirrored."""
+    width, height = (2 * int(rng.integers(low, high)) for low, high in one_of(SEED_SHAPES, rng))
+    recipe = _soup(rule, caption, 0, start="mirrored", bounds=width, bounds_height=height, **values).recipe
+    look = {
+        "colouring": one_of(("distance", "trail"), rng) if recipe.states > 2 else "distance",
+        "detail": one_of((0.5, 1), rng),
+    }
+    return Draft(recipe.with_look(**look), grows=True)
 
 
 def generations(rng: Random) -> Draft:
@@ -98,10 +106,15 @@ def modern(rng: Random) -> Draft:
 
 
 def turmite(rng: Random) -> Draft:
-    """Turns that come in pairs make a nest that keeps returning to symmetry. Others make squares and triangles."""
-    pairs = "".join(one_of(("LL", "RR"), rng) for _ in range(rng.integers(1, 7)))
+    """Runs of turns make squares and triangles. Walkers with states of their own make spirals and highways too."""
+    states, colours = one_of(((2, 2), (2, 3), (3, 2), (3, 3)), rng)
+
+    def entry() -> str:
+        return f"{{{rng.integers(colours)},{one_of('122488', rng)},{rng.integers(states)}}}"
+
+    table = ",".join(f"{{{','.join(entry() for _ in range(colours))}}}" for _ in range(states))
     runs = "".join(way * int(rng.integers(1, 6)) for way in "LRLR")
-    turns = one_of((f"L{pairs}RRL", f"RR{pairs}LL", runs, runs), rng)
+    turns = runs if rng.random() < 0.5 else f"{{{table}}}"
     recipe = Recipe.of(walker, 0, turns=turns).with_look(detail=one_of((0.5, 0.5, 1), rng))
     return Draft(replace(recipe, caption="An ant turns by the colour under it, and changes that colour."), grows=True)
 

@@ -27,7 +27,7 @@ FAMILIES = (
     Family("equations in a line", 2, 1, False, _in_a_line(equations.reaction, equations.swarm, variations.mutant)),
     Family("capow", 3, 2, False, (variations.capow,)),
     Family("capow in a line", 3, 1, False, _in_a_line(variations.capow)),
-    Family("mutants", 3, 2, False, (variations.mutant,)),
+    Family("mutants", 4, 2, False, (variations.mutant,)),
     Family("lenia", 1, 2, False, (variations.lenia,)),
     Family("wide neighbourhoods", 3, 2, False, (equations.nerves, equations.rings)),
     Family("larger than life", 1, 2, True, (digital.larger_than_life,)),
@@ -36,5 +36,5 @@ FAMILIES = (
     Family("margolus", 1, 2, True, (digital.margolus,)),
     Family("modern ca", 1, 2, True, (digital.modern,)),
     Family("turmites", 1, 2, True, (digital.turmite,)),
-    Family("digital rows", 2, 1, True, (digital.row,)),
+    Family("digital rows", 1, 1, True, (digital.row,)),
 )

@@ -43,7 +43,7 @@ def invented(family: Family, monitor: str, settings: Settings, pane: Size, windo
     if isinstance(world, str):
         return world
     recipe = viewed(world.recipe, settings, rng, 0 if family.is_digital else 0.35 if is_capows else 0.08)
-    recipe = recoloured(recipe, settings, rng, (*PALETTES, *["capow"] * 3 * is_capows))
+    recipe = recoloured(recipe, settings, rng, (*PALETTES, *["capow"] * is_capows))
     caption = "\n".join([recipe.caption, *_rule_in_lines(recipe)])
     recipe = replace(
         on_monitor(recipe, monitor, settings, rng), name=new_name(rng), caption=caption, notes=(recipe.caption,)

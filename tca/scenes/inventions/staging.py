@@ -113,7 +113,7 @@ def _check_motion(world: World, pace: float) -> None:
 def _contrast(world: World) -> float:
     low, middle, high = np.percentile(_cells(world), (0.5, 50, 99.5))
     share = min(max((middle - low) / (high - low), 0.01), 0.99)
-    return round(min(max(math.log(MIDDLE_BRIGHTNESS) / math.log(share), 0.8), 4), 1)
+    return round(min(max(math.log(MIDDLE_BRIGHTNESS) / math.log(share), 0.55), 4), 1)
 
 
 def _operations(recipe: Recipe) -> int:
@@ -156,16 +156,34 @@ def _measured(recipe: Recipe, screen: Size) -> World:
     return world
 
 
+def _has_no_order(cells: Array) -> bool:
+    """Of what a walker has left. Static packs no smaller than its cells do in a shuffled order."""
+    shuffled = random_from(0).permutation(cells[cells.any(axis=1)][:, cells.any(axis=0)].ravel())
+    return len(zlib.compress(cells.astype(np.uint8).tobytes())) > 0.85 * len(
+        zlib.compress(shuffled.astype(np.uint8).tobytes())
+    )
+
+
+def _reach(world: World) -> float:
+    """The rows that it has spread over. A walker's thin trail counts only by its area."""
+    cells = _cells(world)
+    return min(
+        cells.any(axis=1).sum(), math.inf if isinstance(world, Discrete) else 1.5 * np.count_nonzero(cells) ** 0.5
+    )
+
+
 def _spreading(recipe: Recipe, screen: Size, seconds: float) -> World:
     """At a pace that fills most of the screen by the time it ends."""
     trial = recipe.create()
     side = 0.9 * min(screen.height * Camera.of(recipe).detail, recipe.size.height)
-    while not trial.generation or 0 < _cells(trial).any(axis=1).sum() < side:
+    while not trial.generation or 0 < _reach(trial) < side:
         if trial.generation > (600 if isinstance(trial, Discrete) else 1_000_000):
             raise DullError("frozen")
         trial.step(max(8, trial.generation // 2))
     if np.count_nonzero(_cells(trial)) < 0.1 * side**2:
         raise DullError("flat")
+    if not isinstance(trial, Discrete) and _has_no_order(_cells(trial)):
+        raise DullError("noise")
     pace, head_start = max(3, round(trial.generation / seconds / 0.7)), min(trial.generation // 5, 100_000)
     return opened(recipe.with_look(pace=min(pace, 50_000), head_start=head_start))
 

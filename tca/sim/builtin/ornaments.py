@@ -92,7 +92,7 @@ ORNAMENTS = [
     Preset("crystal", parse_rule("3D0..26/1"), "Cubes with one neighbour are born, and a crystal grows.",
            {"start": "one", "edge": "fixed"},
            {"view": "voxels", "colouring": "distance", "material": "bright-multicolour", "pace": 0.85,
-            "turn": 15, "spin": 2, "tilt": 35, "distance": 0.8}),
+            "head_start": 3, "turn": 15, "spin": 2, "tilt": 35, "distance": 0.8}),
     _from(activator_inhibitor.zhabo_worms, "filigree", "One chemical excites, another calms, and their fronts curl.",
           {"kaleidoscope": True}, contrast=1.6, pace=6, head_start=1500, detail=FIT_ALL),
     _snow("frost", "In damp air, a snow crystal grows like a fern.", 0.76, 0.0002, 8, 60),
