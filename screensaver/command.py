@@ -68,7 +68,9 @@ def main(options: Namespace) -> int:
         from tca.commands.lab import open_lab
 
         profile.override("lab", fps=options.fps, graphics=options.graphics)
-        return open_lab([], open_options, None if options.panes == "mixed" else options.panes, profile, for_saver=True)
+        return open_lab(
+            [], open_options, None if options.panes == "mixed" else options.panes, profile, begins_with="saver"
+        )
     if options.setup is not None:
         print(setup_lines(options.setup))
         return 0

@@ -18,6 +18,7 @@ from tca.settings.log import explained
 COMMANDS = {
     "lab": ("tca.commands.lab", "Open the lab. Each file gets a pane, and a folder opens the browser."),
     "saver": ("screensaver.command", "The screensaver. Any key ends it."),
+    "tour": ("tca.commands.tour", "A guided tour of the lab, in five minutes."),
     "preview": ("tca.commands.preview", "Print one frame of a file or animate it, or print a sheet of many."),
     "run": ("tca.commands.run", "Run without a terminal. With no --steps, convert."),
     "info": ("tca.commands.info", "Describe a file without running it, or many in a table."),
@@ -25,6 +26,7 @@ COMMANDS = {
     "census": ("tca.commands.census", "Run random soups, and count the objects that they leave."),
     "hunt": ("tca.commands.hunt", "Search the rules near one rule for new spaceships."),
     "rules": ("tca.commands.rules", "List the rules and presets, or one rule's parameters."),
+    "completion": ("tca.commands.completion", "Print a shell's script for completing commands, options and rules."),
 }
 """The module of each, which has `add_arguments` and `main`, and what it does."""
 
@@ -40,7 +42,7 @@ class Parser(argparse.ArgumentParser):
 def parser_for(command: str) -> Parser:
     module = importlib.import_module(COMMANDS[command][0])
     about = COMMANDS[command][1]
-    others = "\n".join(f"  tca {name:10}{COMMANDS[name][1]}" for name in COMMANDS if name != "lab")
+    others = "\n".join(f"  tca {name:12}{COMMANDS[name][1]}" for name in COMMANDS if name != "lab")
     parser = Parser(
         prog="tca" if command == "lab" else f"tca {command}",
         description=about,
@@ -50,7 +52,7 @@ def parser_for(command: str) -> Parser:
     )
     module.add_arguments(parser)
     parser.add_argument("--version", action="store_true", help="print the version")
-    parser.set_defaults(main=module.main, commands=list(COMMANDS))
+    parser.set_defaults(main=module.main, commands=list(COMMANDS), parser_for=parser_for)
     return parser
 
 

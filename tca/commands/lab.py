@@ -37,7 +37,7 @@ from tca.files.library import library
 from tca.files.options import OpenOptions
 from tca.formats.document import Document
 from tca.settings.atomic import is_folder
-from tca.settings.folders import is_private, last_scene_path
+from tca.settings.folders import greeted_path, is_private, last_scene_path
 from tca.settings.log import explained
 from tca.settings.profile import SECTIONS, Profile
 from tca.sim import catalog
@@ -53,6 +53,7 @@ from tca.terminal.display import Display
 
 if TYPE_CHECKING:
     from tca.screens.app import LabApp
+    from tca.screens.context import Dialog
 
 COLOUR_SYSTEMS = {
     Depth.TRUE: "truecolor",
@@ -152,9 +153,9 @@ def main(options: Namespace) -> int:
 
 
 def app_for(
-    files: Sequence[str], open_options: OpenOptions, panes: int | None, profile: Profile, for_saver: bool = False
+    files: Sequence[str], open_options: OpenOptions, panes: int | None, profile: Profile, begins_with: str = ""
 ) -> "LabApp":
-    """With `for_saver` it begins at the screensaver's settings."""
+    """It may begin at the `saver` settings, or with the `tour`."""
     display = Display.of(profile["lab"]["colors"], profile["lab"]["graphics"])
     browses = len(files) > max(PANE_COUNTS) or any(is_folder(file) for file in files)
     experiment, documents = _opened(
@@ -166,6 +167,7 @@ def app_for(
     from tca.screens.browser.dialog import Browser
     from tca.screens.browser_state import BrowserState
     from tca.screens.dialogs.randomize import screensaver
+    from tca.screens.dialogs.tour import Tour
 
     browser_state = BrowserState(open_options if browses else OpenOptions(resolver=open_options.resolver))
     listing = None
@@ -176,19 +178,36 @@ def app_for(
     elif len(files) == 1 and os.path.lexists(files[0]) and not is_private(path := Path(files[0]).absolute()):
         browser_state.folder = path.parent.resolve()
         browser_state.opened = browser_state.highlighted = Found(path.name, str(browser_state.folder / path.name))
-    dialog = screensaver if for_saver else partial(Browser, listing=listing) if listing else None
+    dialogs: dict[str, Dialog] = {"saver": screensaver, "tour": Tour}
+    dialog = dialogs.get(begins_with) or (partial(Browser, listing=listing) if listing else None)
     return LabApp(experiment, profile, browser_state, display, dialog)
 
 
+def _is_first_launch() -> bool:
+    """It is true only once."""
+    try:
+        greeted_path().parent.mkdir(parents=True, exist_ok=True)
+        greeted_path().touch(exist_ok=False)
+    except OSError:
+        return False
+    return True
+
+
 def open_lab(
-    files: Sequence[str], open_options: OpenOptions, panes: int | None, profile: Profile, for_saver: bool = False
+    files: Sequence[str], open_options: OpenOptions, panes: int | None, profile: Profile, begins_with: str = ""
 ) -> int:
     """Returns the exit status."""
-    app = app_for(files, open_options, panes, profile, for_saver)
+    app = app_for(files, open_options, panes, profile, begins_with)
     if "-" in files and sys.stdout.isatty():  # The pattern has been read, so take keys from the terminal.
         with suppress(OSError):
             os.dup2(os.open(os.ttyname(1), os.O_RDWR), 0)
     need_terminal("the lab")
+    if (
+        not (files or open_options.rule or open_options.preset or begins_with == "saver")
+        and _is_first_launch()
+        and not begins_with
+    ):
+        app.lab.greeting = "New here? Press ctrl+t for a five-minute tour, or f10 for the menu."
     # The interface must get the GIL back quickly from simulation threads and from the compiler.
     sys.setswitchinterval(0.001)
     limit_compiler_memory()

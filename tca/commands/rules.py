@@ -7,7 +7,7 @@ import textwrap
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
-from tca.commands.shared.options import add_json
+from tca.commands.shared.options import add_flag, add_json
 from tca.errors import printable
 from tca.files.library import library
 from tca.files.user_resolver import UserResolver
@@ -64,7 +64,7 @@ def _declaration(name: str, parameter: Parameter, default: object) -> dict[str, 
     return facts | ({"choices": list(parameter.options)} if isinstance(parameter, Choice) else {})
 
 
-def _explain(recipe: Recipe, as_json: bool) -> None:
+def _explain(recipe: Recipe, as_json: bool, shows_all: bool) -> None:
     rule = recipe.rule
     settings = settings_of(recipe)
     preset = catalog.presets().get(slug(recipe.name))
@@ -89,22 +89,25 @@ def _explain(recipe: Recipe, as_json: bool) -> None:
         ("Rule", rule.own_parameters),
         ("World", rule.world_parameters),
         ("Look", look),
-    ):
+    )[: None if shows_all else 1 if rule.own_parameters else 2]:
         if parameters:
             print(f"\n{title}")
         for name, parameter in parameters.items():
             default = textwrap.shorten(parameter.show(settings[name]), 14, placeholder="…")
             _row(f"{name} = {default}", f"{parameter.help} ({parameter.describe()})", 30)
+    if not shows_all:
+        print("\n--all also lists the settings of its start, its colours, its view and its speed.")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", nargs="?")
+    add_flag(parser, "--all", "with a NAME, list every setting, and not only the rule's own")
     add_json(parser)
 
 
 def main(options: Namespace) -> None:
     if options.name is not None:
-        _explain(UserResolver().recipe(options.name), options.json)
+        _explain(UserResolver().recipe(options.name), options.json, options.all)
     elif options.json:
         print(json.dumps(_listing()))
     else:

@@ -1,6 +1,5 @@
 """`tca run`: steps a world without a terminal, and saves or describes it."""
 
-import math
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import nullcontext
@@ -20,8 +19,9 @@ from tca.commands.shared.panes import Panes
 from tca.commands.shared.progress import progress_bar
 from tca.commands.shared.report import report
 from tca.errors import TcaError, located, printable
+from tca.experiment.playback import Playback
 from tca.files.export import Export, caveat, print_rle, save, writer_for
-from tca.files.options import OpenOptions
+from tca.files.wallpaper import cells_for
 from tca.render.films import FRAMES, Film
 from tca.render.stills import SCALE, ImageSize
 from tca.settings.atomic import refuse_existing
@@ -42,20 +42,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_value(parser, "--resolution", "WxH", Sides(""), "the pixels of a picture or a film, in place of --scale")
     add_value(parser, "--frames", "N", FRAMES, "the frames of a film, which are spread over --steps")
     add_value(parser, "--fps", "N", Integer(20, 1, 50), "the frames of a film in a second", default=20)
-    add_value(
-        parser, "--skip", "N", Integer(0, 0, 10**60), "steps to take first, before a film or a series begins", default=0
-    )
+    add_value(parser, "--skip", "N", Integer(0, 0, 10**60), "steps to take first, before a film or a series begins")
     add_flag(parser, "--no-loop", "end a film on its last step, with no return to its first")
     add_pane(parser)
     add_flag(parser, "--no-cells", "write only the recipe to a .tca file")
     add_json(parser)
-
-
-def _cells_for(resolution: Size, open_options: OpenOptions) -> Size:
-    """A generated world gets a cell for every two pixels, unless it has more than two dimensions."""
-    recipe = open_options.base_recipe(0)
-    halved = Size(*(math.ceil(side / 2) for side in resolution))
-    return halved if recipe and recipe.rule.ndim <= 2 and halved.width > SMALLEST.width else SMALLEST
 
 
 def main(options: Namespace) -> None:
@@ -71,14 +62,21 @@ def main(options: Namespace) -> None:
             refuse_existing(output, "--force")
     open_options = open_options_of(options, options.size, options.pane)
     resolution = Size.of(options.resolution or "")
-    panes = Panes.of(options.file, open_options, _cells_for(resolution, open_options) if resolution else SMALLEST)
+    generated = resolution and open_options.base_recipe(0)
+    panes = Panes.of(
+        options.file, open_options, cells_for(resolution, generated) if resolution and generated else SMALLEST
+    )
+    is_seen = bool(output and output.suffix.casefold() in (".png", ".gif", ".webp"))
     if caveat_of_file := panes.document.recipes[0].caveat:
         print(f"tca: {caveat_of_file}", file=sys.stderr)
     with located(options.file) if options.file else nullcontext(), progress_bar("Running") as show:
         for world in panes.worlds:
             if world.rule.is_malformed:
                 raise TcaError(world.rule.fault)
-            world.step(options.skip + (0 if is_film else steps), show)
+            recipe = world.simulation.world.recipe
+            has_opening = is_seen and options.steps is None and options.skip is None and not recipe.origin
+            opening = Playback.of(recipe).head_start if has_opening else options.skip or 0
+            world.step(opening + (0 if is_film else steps), show)
     with progress_bar("Writing") as show:
         export = Export(
             [world.simulation for world in panes.worlds],

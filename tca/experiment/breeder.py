@@ -10,11 +10,19 @@ from tca.sim.arrays import Random, one_of
 from tca.sim.parameters import Choice, Flag, Integer, Parameters, Real, Settings, defaults
 from tca.sim.recipe import Recipe
 
+
+class Method(Choice):
+    """Its options are Capow's words."""
+
+    def show(self, value: str) -> str:
+        return {"zap": "random", "clone": "copies", "breed": "children"}[value]
+
+
 BREEDING: Parameters = {
     "strength": Real(0.1, 0, 0.9, help="How much a mutation changes"),
     "breeding": Flag(False, help="Every so often, replace the panes that score worst"),
     "cycle": Integer(600, 50, 10_000, log=True, help="Steps between breedings"),
-    "method": Choice(
+    "method": Method(
         "zap", ("zap", "clone", "breed"), help="The worst become random, copies of the best, or their children"
     ),
     "goal": Real(0.5, 0, 1, help="The entropy that scores best"),

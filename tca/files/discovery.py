@@ -138,6 +138,15 @@ def members(zipped: Found) -> Iterator[Found]:
             yield Found(name.rpartition("/")[2], zipped.path, zipped.label, number, words, opener, size)
 
 
+def _is_lenias(found: Found) -> bool:
+    """Most .json files are no catalogues of creatures."""
+    with suppress(OSError):
+        if found.ends_in((".json",)):
+            with Path(found.path).open("rb") as file:
+                return b'"params"' in (head := file.read(HEAD_BYTES)) and b'"cells"' in head
+    return False
+
+
 def below(files: Sequence[Found], folders: Sequence[Found]) -> Iterator[Found]:
     """The patterns in the zips among `files`, and in `folders` at any depth. Links further down are not followed."""
     waiting = deque(folders)
@@ -149,7 +158,9 @@ def below(files: Sequence[Found], folders: Sequence[Found]) -> Iterator[Found]:
         inside, deeper = contents(folder.path, folder.label)
         looked_at += 1 + len(inside) + len(deeper)
         for file in inside:
-            yield from [file] if file.ends_in(WORLDS) else members(file) if file.ends_in((".zip",)) else ()
+            yield from (
+                [file] if file.ends_in(WORLDS) or _is_lenias(file) else members(file) if file.ends_in((".zip",)) else ()
+            )
         waiting.extendleft(reversed([each for each in deeper if not Path(each.path).is_symlink()]))
 
 

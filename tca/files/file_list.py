@@ -35,6 +35,12 @@ def _texts(found: Found) -> Texts:
     return Texts(found.name.casefold(), found.note.casefold(), found.words)
 
 
+def _title(stem: str) -> str:
+    """Without the marks that tca gives the names of its files."""
+    name = re.sub(r"^tca-(.+)-\d+(?=-\+\d$|$)", r"\1", stem)
+    return re.sub(r" \+(\d)$", r" and \1 more", titled(name))
+
+
 def _shown_scene(path: Path) -> Found:
     microseconds, _, name = path.stem.partition("-")
     return Found(titled(name), str(path), _age(time.time() - int(microseconds) / 1e6), words="screensaver")
@@ -44,10 +50,10 @@ def own_sections(profile_path: Path) -> Sections:
     """What the user has kept or seen, and then what is built in."""
     favourites = map(typed_path, Profile.load(profile_path)["randomize"]["favourites"])
     kept = [
-        Found(titled(each.name), str(each.path), f"kept {_age(time.time() - each.saved_at)}")
+        Found(_title(each.name), str(each.path), f"kept {_age(time.time() - each.saved_at)}")
         for each in kept_experiments()
     ]
-    kept += [Found(titled(path.stem.removeprefix("tca-")), str(path.absolute()), "favourite") for path in favourites]
+    kept += [Found(_title(path.stem), str(path.absolute()), "favourite") for path in favourites]
     built_in = [with_words(Found(titled(name), str(path), "built in")) for name, path in library().items()]
     scenes = list(map(_shown_scene, shown_scenes()))
     return [("Yours", kept), ("From the screensaver", scenes), ("Built in", built_in)]

@@ -27,17 +27,14 @@ def steer_3d(lab: Context, mode: str, right: float, down: float) -> bool:
     return camera.is_3d
 
 
-def flip(lab: Context) -> str | None:
+def flip(lab: Context) -> None:
     """Between the flat view and the 3D one."""
 
     def flipped(recipe: Recipe) -> Recipe:
         flat, solid = ("flat", "sheet") if recipe.rule.ndim == 2 else ("projection", "voxels")
         return recipe.with_look(view=flat if Camera.of(recipe).is_3d else solid) if recipe.rule.ndim > 1 else recipe
 
-    if lab.experiment.focused.recipe.rule.ndim == 1:
-        return "A 1D rule has no 3D view"
     lab.experiment.revise("the flip", flipped, intent="watch")
-    return None
 
 
 def move_slice(lab: Context, by: int, next_axis: bool = False) -> str:

@@ -51,6 +51,10 @@ class Context(Protocol):
     def commands(self) -> list[Command]:
         """All that the keys can do just now."""
 
+    @property
+    def lab_commands(self) -> list[Command]:
+        """The lab's own, whatever dialog is open."""
+
     def open(self, dialog: Dialog) -> None:
         """In front of any that is open."""
 

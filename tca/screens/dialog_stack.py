@@ -3,6 +3,7 @@
 from textual.widget import Widget
 
 from tca.screens.context import Context, Dialog
+from tca.screens.dialogs.tabs import tabs_with
 from tca.screens.panels.panel import Panel
 
 
@@ -21,17 +22,24 @@ class DialogStack:
         return next(reversed(self._open), None)
 
     @property
+    def beside_board(self) -> Panel | None:
+        """The last that is not a bar."""
+        return next((panel for panel in reversed(self._open) if not panel.is_bar), None)
+
+    @property
     def dialog(self) -> Dialog | None:
         return next(reversed(self._open.values()), None)
 
     def open(self, dialog: Dialog) -> None:
-        """If it is open already, it and all that it led to are closed first."""
+        """If it or another of its tabs is open already, that and all that it led to are closed first."""
+        tabs = tabs_with(dialog)
         for panel, opened in list(self._open.items()):
-            if opened is dialog or panel.is_transient:
+            if opened in (dialog, *tabs.values()) or panel.is_transient:
                 self.close(panel)
         panel = dialog(self._lab)
-        if self.top:
-            self.top.display = False
+        panel.tabs = tabs
+        if self.beside_board and not panel.is_bar:
+            self.beside_board.display = False
         self._open[panel] = dialog
         self._parent.mount(panel)
 
@@ -42,5 +50,5 @@ class DialogStack:
             closed.dismiss()
             closed.display = False
             closed.remove()
-        if self.top:
-            self.top.display = True
+        if self.beside_board:
+            self.beside_board.display = True

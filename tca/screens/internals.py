@@ -149,8 +149,10 @@ def is_laid_out(screen: Screen[Any]) -> bool:
     return not screen._layout_required
 
 
-def notifications(screen: Screen[Any]) -> list[Region]:
-    return [Region.box(*widget.region) for widget in screen._compositor.visible_widgets if isinstance(widget, Toast)]
+def overlays(screen: Screen[Any]) -> list[Region]:
+    """The notifications and menus that lie over the panes."""
+    widgets = screen._compositor.visible_widgets
+    return [Region.box(*widget.region) for widget in widgets if isinstance(widget, Toast) or widget.layer == "menu"]
 
 
 def on_crash(app: App[Any], explain: Callable[[BaseException], str]) -> None:

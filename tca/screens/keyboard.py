@@ -44,7 +44,7 @@ class Keyboard:
         return [
             command._replace(
                 keys=tuple(key for key in command.keys if key not in taken and not panel.types(key)),
-                run=command.run if command.action.group == ALWAYS else partial(self._after_edits, command.run),
+                run=command.run if command.action.reach == ALWAYS else partial(self._after_edits, command.run),
             )
             for command in self.lab_commands
             if all(each.keymap.lets_pass(command.action) for each in self._dialogs.panels)

@@ -12,10 +12,9 @@ DIRECTIONS = {"left": (-1, 0), "up": (0, -1), "down": (0, 1), "right": (1, 0)}
 FAR = 10**9
 ROW_MOVES = {"up": -1, "down": 1, "pageup": -10, "pagedown": 10, "home": -FAR, "end": FAR}
 SHORT_NAMES = {"left": "←", "up": "↑", "down": "↓", "right": "→", "escape": "esc", "delete": "del"}
-ALWAYS = "Anywhere"
-"""The group of the lab's actions that pass through every dialog."""
-KEEPING_THE_WORLD = ("Panes", "View", "Time", "Changes", "Dialogs")
-"""All the lab's other groups but the one whose actions replace a world."""
+ALWAYS, KEEPS, REPLACES = "always", "keeps", "replaces"
+"""One of the lab's actions passes through every dialog, or through most, or through none since it replaces a world."""
+KEEPING_THE_WORLD = (KEEPS,)
 
 
 @dataclass(frozen=True)
@@ -34,6 +33,8 @@ class Action(Generic[T]):
     otherwise: str = ""
     """What its key says when it is not available."""
     group: str = ""
+    """The menu that it is in."""
+    reach: str = KEEPS
 
 
 class Command(NamedTuple):
@@ -54,12 +55,12 @@ class Keymap(Generic[T]):
     footer: Mapping[str, str] = field(default_factory=dict)
     """A label for the ids of some actions, which may end in `*`. As many as fit are shown."""
     passes: Collection[str] = ()
-    """The groups and the ids of the lab's actions that still work in this mode."""
+    """The reaches, the groups and the ids of the lab's actions that still work in this mode."""
     typing: str = ""
     """What the keys that are typed do, such as "to search"."""
 
     def lets_pass(self, action: Action[Any]) -> bool:
-        return action.group in (ALWAYS, *self.passes) or action.id in self.passes
+        return action.reach == ALWAYS or bool({action.reach, action.group, action.id} & set(self.passes))
 
     def commands(self, target: T, changed: Mapping[str, str]) -> list[Command]:
         """`changed` has the user's own keys for some actions. Other actions lose any that they did not share."""
@@ -84,6 +85,10 @@ def spelled(keys: Sequence[str]) -> str:
     return " ".join(SHORT_NAMES.get(key, key) for key in keys)
 
 
+def with_reach(reach: str, *actions: Action[T]) -> list[Action[T]]:
+    return [replace(action, reach=reach) for action in actions]
+
+
 def grouped(groups: Mapping[str, Sequence[Action[T]]]) -> list[Action[T]]:
     return [replace(action, group=group) for group, actions in groups.items() for action in actions]
 
@@ -105,3 +110,13 @@ def row_moves(label: str, move: Callable[[T, int], object], with_ends: bool = Tr
         return Action(key, key, labels[abs(rows)], lambda target: move(target, rows))
 
     return [action(key, rows) for key, rows in ROW_MOVES.items() if with_ends or abs(rows) != FAR]
+
+
+def _has_tabs(panel: Any) -> bool:
+    return bool(panel.tabs)
+
+
+TAB_MOVES: list[Action[Any]] = [
+    Action("next-tab", "tab", "Another tab", lambda panel: panel.change_tab(1), when=_has_tabs),
+    Action("previous-tab", "shift+tab", "Another tab", lambda panel: panel.change_tab(-1), when=_has_tabs),
+]

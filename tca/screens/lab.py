@@ -29,14 +29,14 @@ from tca.screens.editor_state import EditorState
 from tca.screens.graphics import Graphics
 from tca.screens.keyboard import Keyboard
 from tca.screens.keymap import Command, Keymap, spelled
-from tca.screens.lab_keys import LAB, LINKED
+from tca.screens.lab_keys import keymap_for
 from tca.screens.panels.panel import Panel
-from tca.screens.status import footer_keys, footer_line, status_line
-from tca.screens.theme import KEY
+from tca.screens.status import FooterKey, footer_keys, footer_line, status_line
+from tca.screens.theme import KEY, PLAIN
 from tca.screens.timers import Timers
 from tca.screens.watchers import Watchers
 from tca.screens.widgets.rows import Item
-from tca.screens.widgets.text import Bar, styled
+from tca.screens.widgets.text import Bar, styled, word_at
 from tca.settings.log import explained
 from tca.settings.profile import Profile
 from tca.sim.discrete.placement import DoesNotFitError
@@ -57,6 +57,7 @@ KEEP_SECONDS = 10
 class Lab(Screen[None], inherit_bindings=False):
     DEFAULT_CSS = """
     Lab { overflow: hidden; }
+    Lab > Horizontal { layers: base menu; }
     Lab > #status { background: $panel; }
     """
     AUTO_FOCUS = ""
@@ -91,9 +92,11 @@ class Lab(Screen[None], inherit_bindings=False):
         self._footer = Bar()
         self._dialogs = DialogStack(self, self._body)
         self._keyboard = Keyboard(self, self._dialogs)
-        self._footer_keys: list[tuple[str, str]] = []
+        self._footer_keys: list[FooterKey] = []
         self._saves: set[object] = set()
         self._shown_fault: object = ""
+        self.greeting = ""
+        """For the status bar, until a key is pressed."""
         self._message = ""
         self._message_timer: Timer | None = None
         self.autosave = Autosave(self.runner)
@@ -110,11 +113,15 @@ class Lab(Screen[None], inherit_bindings=False):
 
     @property
     def keymap(self) -> Keymap[Any]:
-        return self.panel.keymap if self.panel else LINKED if self.experiment.is_linked else LAB
+        return self.panel.keymap if self.panel else keymap_for(self.experiment)
 
     @property
     def commands(self) -> list[Command]:
         return self._keyboard.commands
+
+    @property
+    def lab_commands(self) -> list[Command]:
+        return self._keyboard.lab_commands
 
     def compose(self) -> ComposeResult:
         yield self._body
@@ -150,16 +157,17 @@ class Lab(Screen[None], inherit_bindings=False):
         self._show_refusals()
         self._followed = experiment.focused.run.history.recipe
         self._keep_soon()
-        cramped = self.panel is not None and width < ROOMY and not (experiment.change_all or self.panel.shows_all)
-        self.board.display = not self.panel or width - self.panel.WIDTH > 8
+        beside = self._dialogs.beside_board
+        cramped = beside is not None and width < ROOMY and not (experiment.change_all or beside.shows_all)
+        self.board.display = not beside or width - beside.WIDTH > 8
         self.board.arrange_tiles([experiment.focus] if cramped else experiment.visible)
-        self._watchers.follow(shows_scores=bool(self.panel and self.panel.shows_scores))
+        self._watchers.follow(shows_scores=bool(beside and beside.shows_scores))
         self._show_fault()
         for panel in self._dialogs.panels:
             panel.follow()
         self.board.frame_loop.cursor = next(filter(None, (p.cursor for p in reversed(self._dialogs.panels))), None)
         self._footer_keys = footer_keys(self.keymap, self.commands)
-        self.board.frame_loop.may_use_dots = bool(self.panel and self.panel.may_use_dots)
+        self.board.frame_loop.may_use_dots = bool(beside and beside.may_use_dots)
         if isinstance(outcome, str):
             self._say(outcome)
         self._show_status()
@@ -275,6 +283,7 @@ class Lab(Screen[None], inherit_bindings=False):
         self.timers.follow()
 
     def open(self, dialog: Dialog) -> None:
+        self.app.clear_notifications()  # They would lie over its help.
         self._dialogs.open(dialog)
         self.follow()
 
@@ -297,7 +306,7 @@ class Lab(Screen[None], inherit_bindings=False):
         self.press(event)
 
     def press(self, event: events.Key) -> None:
-        self._message = ""
+        self._message = self.greeting = ""
         self.perform(partial(self._keyboard.press, event))
 
     def on_paste(self, event: events.Paste) -> None:
@@ -308,16 +317,30 @@ class Lab(Screen[None], inherit_bindings=False):
 
         self.perform(take)
 
+    def on_click(self, event: events.Click) -> None:
+        """On a key in the footer, it presses that key. Anywhere else on the bars, it opens the menu."""
+        if event.widget not in (self._status, self._footer):
+            return
+        place = word_at(event.screen_x, (f" {each.keys} {each.label} " for each in self._footer_keys))
+        run = (
+            self._footer_keys[place].run
+            if event.widget is self._footer and place is not None and not self._message
+            else None
+        )
+        self.perform(run or next(each.run for each in self.lab_commands if each.action.id == "menu"))
+
     def on_tile_pointed(self, pointed: Tile.Pointed) -> None:
         self.perform(partial(self._pointer.handle, pointed, self.panel))
 
     def _show_status(self) -> None:
         experiment = self.experiment
         width = self.app.size.width
-        is_hidden = self.panel and self.panel.hides_status
-        self._status.show(
-            styled() if is_hidden else status_line(experiment, self.board.focused.frame, self.hunt, width)
-        )
+        if text := self.greeting or (self.panel and self.panel.status):
+            self._status.show(styled((f" {text}", PLAIN)))
+        elif self.panel and self.panel.hides_status:
+            self._status.show(styled())
+        else:
+            self._status.show(status_line(experiment, self.board.focused.frame, self.hunt, width))
         self._footer.show(
             styled((f" {self._message}", KEY)) if self._message else footer_line(self._footer_keys, width)
         )

@@ -11,7 +11,9 @@ from tca.errors import TcaError, excerpt, located
 from tca.screens.browser.dialog import BROWSER
 from tca.screens.cell_editor.editor import CELLS
 from tca.screens.dialogs.cursor import FIELD
+from tca.screens.dialogs.menu import MENU
 from tca.screens.dialogs.timeline import TIMELINE
+from tca.screens.dialogs.tour import TOUR
 from tca.screens.formula_editor.editor import FORMULA
 from tca.screens.keymap import SHORT_NAMES, Keymap
 from tca.screens.lab_keys import LAB
@@ -24,7 +26,22 @@ from tca.sim.names import match
 
 MODES: dict[str, Keymap[Any]] = {
     keymap.mode: keymap
-    for keymap in (LAB, FORM, TYPING, LIST, PAGE, BROWSER, CELLS, FIELD, RULE_EDITOR, FORMULA, ELEMENTARY, TIMELINE)
+    for keymap in (
+        LAB,
+        FORM,
+        TYPING,
+        LIST,
+        PAGE,
+        BROWSER,
+        CELLS,
+        FIELD,
+        RULE_EDITOR,
+        FORMULA,
+        ELEMENTARY,
+        TIMELINE,
+        MENU,
+        TOUR,
+    )
 }
 LONG_NAMES = {short: key for key, short in SHORT_NAMES.items()}
 

@@ -1,8 +1,9 @@
 """What the two lines below the board say."""
 
 import fnmatch
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from textwrap import shorten
+from typing import Any, NamedTuple
 
 from rich.text import Text
 
@@ -14,6 +15,9 @@ from tca.screens.board.frame import Frame
 from tca.screens.keymap import Command, Keymap, spelled
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, WRONG
 from tca.screens.widgets.text import spread, styled
+from tca.sim import catalog
+from tca.sim.names import slug
+from tca.sim.recipe import Recipe
 
 
 def status_line(experiment: Experiment, frame: Frame | None, hunt: Hunt | None, width: int) -> Text:
@@ -36,25 +40,41 @@ def status_line(experiment: Experiment, frame: Frame | None, hunt: Hunt | None, 
     scope += [(f"hunting {hunt.share:.0%}", KEY), (" · ", DIM)] if hunt and hunt.is_running else []
     right = styled(*scope, (f"{' · '.join(facts)} ", DIM))
     room = width - left.cell_len - right.cell_len - 3
-    has_room = room > min(len(rule), 12)
-    if recipe.title != recipe.rule.title and has_room and (width >= 110 or recipe.rule.runs_patterns):
-        left += styled((f"  {shortened(rule, min(room, 50))}", DIM))
+    if frame and is_current and frame.has_died:
+        advice = "u undoes the change" if experiment.undo_stack.depth and pane.run.history.events else "s starts again"
+        left += styled((f"  It has died out; {advice}", KEY))
+    elif room > 12:
+        is_spelled = recipe.title != recipe.rule.title and recipe.rule.runs_patterns
+        about = f"{shortened(rule, min(room, 50))}  {description_of(recipe)}" if is_spelled else description_of(recipe)
+        left += styled((f"  {shorten(about, room, placeholder='…') if len(about) > room else about}", DIM))
     return spread(left, right, width, keep_right=True)
 
 
-def footer_keys(keymap: Keymap[Any], commands: Sequence[Command]) -> list[tuple[str, str]]:
-    """Pairs of some keys and their label."""
-    first_keys = {each.action.id: each.keys[0] for each in reversed(commands) if each.keys and each.is_available}
-    pairs = [("type", keymap.typing)] if keymap.typing else []
+def description_of(recipe: Recipe) -> str:
+    """In one line."""
+    preset = catalog.presets().get(slug(recipe.name)) if not recipe.origin or recipe.is_resumed else None
+    own = recipe.caption or next(iter(recipe.comments), "") or (preset.description if preset else "")
+    return " ".join((own or recipe.rule.description).partition("\n")[0][:300].split())
+
+
+class FooterKey(NamedTuple):
+    keys: str
+    label: str
+    run: Callable[[], object] | None = None
+
+
+def footer_keys(keymap: Keymap[Any], commands: Sequence[Command]) -> list[FooterKey]:
+    usable = {each.action.id: each for each in reversed(commands) if each.keys and each.is_available}
+    found = [FooterKey("type", keymap.typing)] if keymap.typing else []
     for patterns, label in keymap.footer.items():
-        ids = [id for pattern in patterns.split() for id in fnmatch.filter(reversed(first_keys), pattern)]
-        pairs += [(spelled([first_keys[id] for id in ids]), label)] if ids else []
-    return pairs
+        if matching := [usable[id] for pattern in patterns.split() for id in fnmatch.filter(reversed(usable), pattern)]:
+            found.append(FooterKey(spelled([each.keys[0] for each in matching]), label, matching[-1].run))
+    return found
 
 
-def footer_line(keys: Iterable[tuple[str, str]], width: int) -> Text:
+def footer_line(keys: Iterable[FooterKey], width: int) -> Text:
     line = Text(end="")
-    for key, label in keys:
+    for key, label, _ in keys:
         item = styled((f" {key}", KEY), (f" {label} ", DIM))
         if line.cell_len + item.cell_len > width + 1:
             break

@@ -9,6 +9,7 @@ BACKGROUND, PANEL, RAISED = "#0b0d14", "#141826", "#262c42"
 PLAIN = Style(color=INK)
 DIM = Style(color=MUTED)
 RULE = Style(color=FAINT)
+UNAVAILABLE = Style(color="#5d6378")
 KEY = Style(color=ACCENT, bold=True)
 WRONG = Style(color=ERROR)
 # Reverse video, so that what is chosen still shows on a terminal with no colours.

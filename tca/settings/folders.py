@@ -16,6 +16,10 @@ def last_scene_path() -> Path:
     return user_state_path("tca") / "last-scene.tca"
 
 
+def greeted_path() -> Path:
+    return user_state_path("tca") / "greeted"
+
+
 def scene_memory_path() -> Path:
     return user_state_path("tca") / "scenes.json"
 

@@ -5,7 +5,7 @@ import os
 import re
 import tomllib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +36,8 @@ SECTIONS: dict[str, Parameters] = {
     "saver": SAVER,
     "snapshot": {
         "scale": SCALE,
-        "resolution": Sides("", help="A picture's width and height, such as 1920x1080, in place of the scale"),
+        "resolution": Sides("", help="A wallpaper's width and height. Auto is 1920x1080"),
+        "film_scale": replace(SCALE, default=2, help="Pixels along the side of each cell in a film"),
         "frames": FRAMES,
         "with_cells": Flag(True, help="An experiment keeps its cells. Without them it is tiny, and opens at its start"),
         "folder": Text(".", help="Where saved files go"),

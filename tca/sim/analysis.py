@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tca.sim.arrays import Array
+from tca.sim.discrete.world import PatternWorld
 from tca.sim.protocols import Discrete, Spacetime
 from tca.sim.region import Region
 from tca.sim.world import World
@@ -46,6 +47,19 @@ def sample_of(world: World, rows: int = 128) -> Array:
     if isinstance(world, Spacetime):
         return world.window(Region.box(x, -rows + 1, width, rows) & world.extent)
     return world.window(Region.box(x + width // 2 - 128, y + height // 2 - 128, 256, 256) & world.extent)
+
+
+def has_died(world: World) -> bool:
+    """Whether it had something in it at the start, and now has nothing, or is the same everywhere."""
+    recipe = world.recipe
+    if world.generation <= recipe.first_generation or recipe.values.get("start") == "zero":
+        return False
+    if isinstance(world, PatternWorld):
+        return not world.population
+    width, height = world.extent.size
+    cells = world.window(Region.box(0, 0, width, 1 if isinstance(world, Spacetime) else height))
+    stride = 1 + int(cells.size**0.5) // 32
+    return not (np.ptp(cells[::stride, ::stride]) > 1e-12 or np.ptp(cells) > 1e-12)
 
 
 def _levels(world: World, cells: Array) -> Array:

@@ -55,6 +55,10 @@ class Parameter(ABC):
     def mutate(self, value: Any, rng: Random, strength: float) -> Any:
         return value
 
+    def finely(self) -> Self:
+        """With notches that are small enough to tune a rule by."""
+        return self
+
     def starting_at(self, default: object) -> Self:
         return replace(self, default=self.parse(default))
 
@@ -72,6 +76,8 @@ class Real(Parameter):
     log: bool = False
     random: tuple[float, float] | None = None
     """Where randomizing draws from. Without it, draws stay near the present value."""
+    is_fine: bool = False
+    """Whether a notch is about a hundredth of the value."""
 
     def parse(self, value: object) -> Any:
         number = self._number(value)
@@ -107,7 +113,14 @@ class Real(Parameter):
     def limit(self, value: float) -> Any:
         return float(min(max(value, self.low), self.high))
 
+    def finely(self) -> Self:
+        return replace(self, is_fine=True)
+
     def nudge(self, value: float, clicks: int) -> Any:
+        if self.is_fine and (size := abs(value if self.log else self.default) or abs(self.default)):
+            power = 10 ** math.floor(math.log10(size) - 2)
+            notch = power * max(each for each in (1, 2, 5) if each * power <= size / 99)
+            return self.limit(float(f"{value + clicks * notch:.6g}") if abs(value + clicks * notch) > notch / 99 else 0)
         if not self.log:
             step = 10 ** round(math.log10((self.high - self.low) / 100 or 1))
             return self.limit(round(value + clicks * step, 12))
@@ -175,6 +188,8 @@ class Coefficient(Real):
         return "any number" if self.low < 0 else "a number above 0"
 
     def nudge(self, value: float, clicks: int) -> Any:
+        if self.is_fine and self.default:
+            return super().nudge(value, clicks)
         notch = 10 ** (math.floor(math.log10(abs(self.default or 0.1))) - 1)
         moved = float(f"{value + clicks * notch:.12g}")
         return (

@@ -106,3 +106,24 @@ def test_a_closed_pipe_is_no_error():
     result = subprocess.run([*TCA, "rules"], stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (result.returncode, result.stderr) == (0, b"")
+
+
+def test_a_picture_with_no_steps_begins_past_the_opening(tca):
+    def generation(*arguments):
+        tca("run", "--preset", "zhabo-tide", *arguments, "--force", "-o", "a.png")
+        return tca("info", "a.png", "--json").json["generation"]
+
+    assert (generation(), generation("--steps", 0)) == (catalog.presets()["zhabo-tide"].look["head_start"], 0)
+
+
+def test_rules_shows_a_rules_own_settings_and_the_rest_on_request(tca):
+    own, whole = (tca("rules", "hodge", *more).out for more in ((), ("--all",)))
+    assert ["stimulus_1 =" in own, "palette =" in own, "palette =" in whole] == [True, False, True]
+
+
+def test_a_folder_of_lenias_catalogues_has_patterns_and_other_json_has_none(tca):
+    Path("a").mkdir()
+    Path("a/settings.json").write_text('{"params": 1}')
+    assert tca("preview", "a").refused("no patterns")
+    tca("run", "--rule", "skimmer", "-o", "a/creature.json")
+    assert "creature" in tca("preview", "a").out

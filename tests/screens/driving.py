@@ -39,7 +39,8 @@ class Driver:
     async def choose(self, label, value=None):
         """Walk to a row of the open form, then press it or type a value into it."""
         for _ in range(60):
-            if self.lab.panel._rows.chosen.label == label:
+            chosen = self.lab.panel._rows.chosen
+            if label in (chosen.label, getattr(chosen, "name", "").replace("_", " ")):
                 await self.press("enter")
                 if value is not None:
                     await self.type(str(value))

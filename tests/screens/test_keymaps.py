@@ -11,7 +11,7 @@ from tca.screens.modes import MODES
 from tca.settings.folders import profile_path
 from tests.screens.driving import asynchronous, lab
 
-REPLACING = {*"xXsnNEmjJor149", "ctrl+n", "ctrl+o"}
+REPLACING = {*"xXsnNEmjJor149", "ctrl+n", "ctrl+o", "ctrl+t"}
 """The keys that would replace the world."""
 LEAVING = {"q", "ctrl+c", "ctrl+q", "ctrl+z", "Z"}
 LAB_KEYS = [key for action in LAB.actions for key in action.keys.split() if key not in LEAVING]
@@ -75,7 +75,7 @@ async def test_no_key_of_the_lab_replaces_the_world_and_each_dialog_returns_to_i
 
 @asynchronous
 async def test_those_ways_lead_into_every_mode():
-    modes = {"lab"}
+    modes = {"lab", "menu", "tour"}  # The last two let the lab's keys through, and are in test_explaining.py.
     for arguments in dict(WAYS_IN):
         async with lab(*arguments.split(), paused=True) as t:
             for way_in in (keys for each, keys in WAYS_IN if each == arguments):
@@ -88,7 +88,7 @@ async def test_those_ways_lead_into_every_mode():
 @pytest.mark.parametrize("keymap", MODES.values(), ids=MODES)
 def test_a_table_names_only_what_exists(keymap):
     ids = [action.id for action in keymap.actions]
-    lab_names = {name for action in LAB.actions for name in (action.id, action.group)}
+    lab_names = {name for action in LAB.actions for name in (action.id, action.group, action.reach)}
     assert len(set(ids)) == len(ids)
     assert set(keymap.passes) <= lab_names
     usable = [*ids, *(action.id for action in LAB.actions if keymap.lets_pass(action))]
@@ -98,7 +98,7 @@ def test_a_table_names_only_what_exists(keymap):
 
 def test_the_lab_gives_each_key_one_action_and_quitting_works_anywhere():
     assert len(set(LAB_KEYS)) == len(LAB_KEYS)
-    assert next(action.group for action in LAB.actions if "ctrl+c" in action.keys) == ALWAYS
+    assert next(action.reach for action in LAB.actions if "ctrl+c" in action.keys) == ALWAYS
 
 
 @asynchronous
@@ -231,3 +231,13 @@ async def test_a_search_forgives_a_typo(way_in, typed, meant):
         await t.press(way_in)
         await t.type(typed)
         assert t.lab.panel._rows.chosen.label == meant
+
+
+@pytest.mark.parametrize("keymap", MODES.values(), ids=MODES)
+def test_space_only_pauses_and_escape_only_backs_out(keymap):
+    def ids(key):
+        return {action.id for action in keymap.actions if key in action.keys.split()}
+
+    assert ids("space") <= {"pause"}
+    assert ids("escape") <= {"back", "cancel", "unselect", "leave"}
+    assert keymap.lets_pass(next(action for action in LAB.actions if action.id == "pause"))

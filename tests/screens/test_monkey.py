@@ -27,7 +27,7 @@ WORLDS = [
 ]
 LEAVING = {"Quit", "Suspend", "Screensaver"}
 COMMANDS = [action.keys.split()[0] for action in LAB.actions if action.keys and action.label not in LEAVING]
-DIALOGS = [action.keys.split()[0] for action in LAB.actions if action.group == "Dialogs"] + [*"rogT?:"]
+DIALOGS = [*"ekpwcvtlbIGFiMzKSrogT?:", "f10", "ctrl+t"]
 WITHIN = [
     "up",
     "down",

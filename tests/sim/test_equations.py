@@ -41,8 +41,8 @@ def test_each_has_a_pattern_within_three_seconds(name):
 
 def test_the_brusselator_has_turings_threshold_and_wavelength():
     # The threshold is (1 + A*sqrt(Du/Dv))^2, which is 6.71.
-    assert world_of("brusselator", 6000, size=(96, 96), B=6.3).cells().std() < 0.001
-    world = world_of("brusselator", 12_000, size=(96, 96), B=6.9)
+    assert world_of("brusselator", 6000, size=(96, 96), turnover=6.3).cells().std() < 0.001
+    world = world_of("brusselator", 12_000, size=(96, 96), turnover=6.9)
     assert wave_number(world) == pytest.approx((4.5**2 / (2 * 16)) ** 0.25, rel=0.05)
 
 

@@ -27,8 +27,7 @@ def _size(family: Family, pane: Size) -> Size:
 def _rule_in_lines(recipe: Recipe) -> list[str]:
     rule = recipe.rule
     if isinstance(rule, FormulaRule):
-        shown = rule.formula.of_kind(*EQUATIONS, "part")
-        return ["next " * (each.kind == "next") + rule.formula.text[each.name.start : each.span[1]] for each in shown]
+        return list(map(rule.formula.spelled, rule.formula.of_kind(*EQUATIONS, "part")))
     drawn = (f"{name} = {recipe.values[name]}" for name, each in rule.own_parameters.items() if not each.steady)
     return [", ".join(drawn) or rule.name]
 

@@ -17,6 +17,7 @@ from tca.render.viewport import Viewport, viewport
 from tca.render.views import draw
 from tca.render.views.edit_view import EditView, editing
 from tca.screens.internals import PixelStrip
+from tca.sim.analysis import has_died
 from tca.sim.arrays import Array
 from tca.sim.names import counted
 from tca.sim.protocols import Discrete
@@ -57,6 +58,12 @@ class Frame:
     is_behind: bool
     """Whether the world is still being made again from its history."""
     past: Past
+    has_died: bool
+
+    @property
+    def span(self) -> tuple[float, float] | None:
+        """The values that the palette covers, if those were measured."""
+        return self.past.meter.span if self.past.meter.below + self.past.meter.above else None
 
     @cached_property
     def strips(self) -> list[Strip]:
@@ -122,7 +129,18 @@ def paint(request: FrameRequest, last: Frame | None, past: Past | None, simulati
         shown = last.codes
     changes = encoder.update(codes, shown, request.box.origin, request.covered)
     status = rule_title(world), _facts(simulation, port)
-    return Frame(request, encoder, world.generation, port, codes, changes, *status, simulation.is_behind, picture.past)
+    return Frame(
+        request,
+        encoder,
+        world.generation,
+        port,
+        codes,
+        changes,
+        *status,
+        simulation.is_behind,
+        picture.past,
+        has_died(world),
+    )
 
 
 def _facts(simulation: Simulation, port: Viewport) -> list[str]:

@@ -1,8 +1,8 @@
 """The loop that requests frames from the simulation threads, and sends them as fast as the link allows.
 
 Changed cells go straight to the terminal. When Textual repaints a tile, it uses the tile's latest frame.
-While a notification covers the board, text goes through Textual too. Textual cannot draw an image, so an image is
-drawn round the notification, and drawn again whenever Textual has painted over it.
+While a notification or a menu covers the board, text goes through Textual too. Textual cannot draw an image, so an
+image is drawn round it, and drawn again whenever Textual has painted over it.
 """
 
 import asyncio
@@ -135,7 +135,7 @@ class FrameLoop:
             return ()
         width, height = self._board.screen.size
         last_row = [Region.box(0, height - 1, width, 1)] if encoder.scrolls_at_bottom else []
-        return *internals.notifications(self._board.screen), *last_row
+        return *internals.overlays(self._board.screen), *last_row
 
     def _request(self, encoder: Encoder, is_still: bool) -> bool:
         """Whether there is anything to wait for."""
@@ -192,7 +192,7 @@ class FrameLoop:
         elif frames and not is_still and not self._scheduler.accept(size, now):
             self._scheduler.hurry(now)
         elif frames and self._scheduler.is_safe(partial(self._light, frames), now):
-            direct = has_images or (internals.is_laid_out(screen) and not internals.notifications(screen))
+            direct = has_images or (internals.is_laid_out(screen) and not internals.overlays(screen))
             for tile, frame in frames.items():
                 tile.show(frame, repaint=not direct)
             if direct and is_still and not has_images:
@@ -216,7 +216,7 @@ class FrameLoop:
         return screen
 
     def _send_sharp_rows(self) -> None:
-        if not internals.is_laid_out(self._board.screen) or internals.notifications(self._board.screen):
+        if not internals.is_laid_out(self._board.screen) or internals.overlays(self._board.screen):
             self.refresh()
             return
         text = ""

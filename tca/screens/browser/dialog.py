@@ -66,7 +66,7 @@ class Browser(Panel):
         self._timer: Timer | None = None
         self._keys_ahead: list[events.Key] = []
         """Those that were typed while the chosen file was loading."""
-        self._is_loading = False
+        self._is_loading = self._nothing_matches = False
         self._is_open = self._browser_state.is_open = True
         self._browser_state.folder = listing.folder or self._browser_state.folder
         self._browser_state.listing = None if listing.folder else listing
@@ -148,6 +148,7 @@ class Browser(Panel):
         if not self._is_open or (files and not preview and not self._browser_state.is_grid):
             return  # The last preview stays until the next is ready.
         self.hides_status = not (preview and preview.loaded)
+        self._nothing_matches = not files and self._listing.is_explored
         self._previews.show(files, PAGE if self._browser_state.is_grid else 1, focus)
         if preview and not self._browser_state.is_grid:
             self._details.describe(preview)
@@ -166,6 +167,10 @@ class Browser(Panel):
     @property
     def keymap(self) -> Keymap[Any]:
         return BROWSER
+
+    @property
+    def status(self) -> str:
+        return "Nothing matches." if self._nothing_matches and self.is_grid else ""
 
     @property
     def is_grid(self) -> bool:

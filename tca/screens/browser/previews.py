@@ -11,16 +11,13 @@ from typing import NamedTuple
 
 from tca.errors import TcaError
 from tca.experiment.pane import Pane
-from tca.experiment.state import restore_state, state_of
 from tca.files.discovery import RULES, Found
 from tca.files.options import OpenOptions
 from tca.screens.context import Context
 from tca.screens.dialogs.loader import Loaded, load
+from tca.screens.thumbnails import Thumbnails, blank_pane
 from tca.settings.log import explained
 from tca.sim.discrete.saved import SavedPattern
-from tca.sim.notations import LIFE, parse_rule
-from tca.sim.parameters import Settings
-from tca.sim.recipe import Recipe
 from tca.sim.world import Size
 
 PREVIEW_BYTES = 8 * 2**20
@@ -35,10 +32,6 @@ class Preview(NamedTuple):
     remark: str = ""
     """Why there is nothing to see."""
     is_wrong: bool = False
-
-
-def _blank(name: str) -> Pane:
-    return Pane.start(replace(Recipe.of(parse_rule(LIFE), start="zero", edge="endless"), name=name or " "))
 
 
 def _unpacked_size(path: Path) -> int:
@@ -57,17 +50,17 @@ def _bytes_in(found: Found) -> int:
 
 def _preview(found: Found, open_options: OpenOptions, size: Size) -> Preview:
     if found.is_folder:
-        return Preview(_blank(f"{found.name}/"), remark="Enter opens this folder.")
+        return Preview(blank_pane(f"{found.name}/"), remark="Enter opens this folder.")
     if found.ends_in(RULES):
-        return Preview(_blank(found.name), remark="A rule. It is loaded only when you choose it.")
+        return Preview(blank_pane(found.name), remark="A rule. It is loaded only when you choose it.")
     try:
         if _bytes_in(found) > PREVIEW_BYTES:
-            return Preview(_blank(found.name), remark="Too large to preview. Enter opens it.")
+            return Preview(blank_pane(found.name), remark="Too large to preview. Enter opens it.")
         loaded = load(found, open_options, size)
         if loaded.misfit:
             raise TcaError(f"{loaded.misfit}. Enter offers to cut it.")
     except Exception as error:
-        return Preview(_blank(f"{found.name} (cannot be opened)"), remark=explained(error), is_wrong=True)
+        return Preview(blank_pane(f"{found.name} (cannot be opened)"), remark=explained(error), is_wrong=True)
     pane = Pane.following(loaded.document.histories[loaded.document.focus])
     follows = isinstance(pane.recipe.origin, SavedPattern) and not pane.look.get("zoom")
     return Preview(replace(pane, look={**pane.look, "follow": True}) if follows else pane, loaded)
@@ -80,7 +73,7 @@ class Previews:
         self.ready: dict[Found, Preview] = {}
         self._wanted: Sequence[Found] = ()
         self._loading: set[Found] = set()
-        self._before: tuple[int, Settings] | None = None
+        self._thumbnails = Thumbnails(lab.experiment)
         self._shown: object = None
 
     def want(self, wanted: Sequence[Found]) -> None:
@@ -101,25 +94,18 @@ class Previews:
             self._on_loaded()
 
     def show(self, files: Sequence[Found], count: int, focus: int) -> None:
-        """In so many panes. A lone one runs, and several stand still."""
-        experiment = self._lab.experiment
+        """In so many panes. With no files, the lab's own panes come back."""
         if self._shown == (shown := (files, [found in self.ready for found in files], count, focus)):
             return
         self.take_back()
         self._shown = shown
-        panes = [self.ready[found].pane if found in self.ready else _blank(f"{found.name} …") for found in files]
-        self._before = experiment.undo_stack.depth, state_of(experiment)
-        panes += [_blank("")] * (count - len(panes))
-        experiment.put("opening", dict(enumerate(panes)), intent="open", count=count, mode="free")
-        experiment.focus = focus
-        experiment.zoomed = False
-        experiment.change_all = False
-        experiment.breeder.settings["breeding"] = False
-        experiment.paused = count > 1 or not any(found in self.ready and self.ready[found].loaded for found in files)
+        if files:
+            panes = [
+                self.ready[found].pane if found in self.ready else blank_pane(f"{found.name} …") for found in files
+            ]
+            self._thumbnails.show(panes, count, focus)
+            self._lab.experiment.paused = not any(found in self.ready and self.ready[found].loaded for found in files)
 
     def take_back(self) -> None:
-        if self._before:
-            depth, state = self._before
-            self._lab.experiment.undo_stack.retract(depth)
-            restore_state(self._lab.experiment, state)
-        self._before = self._shown = None
+        self._thumbnails.take_back()
+        self._shown = None

@@ -12,8 +12,10 @@ from tca.errors import TcaError
 from tca.objects.descriptions import described
 from tca.objects.identify import identify
 from tca.screens.context import Context
+from tca.screens.dialogs.explanation import explanation
 from tca.screens.keymap import KEEPING_THE_WORLD, Keymap
 from tca.screens.panels.page import PAGE, Page
+from tca.screens.status import description_of
 from tca.screens.theme import DIM, KEY, PLAIN, WRONG
 from tca.screens.widgets.text import styled
 from tca.sim.discrete.saved import SavedPattern
@@ -74,7 +76,7 @@ class About(Page):
             found = {"kind": "looking…" if self._generation is None else f"looking, at {self._generation:,}…"}
         facts = {
             "rule": recipe.rule.short_name,
-            "": recipe.rule.description,
+            "": recipe.rule.description if self._comments else description_of(recipe),
             "by": recipe.origin.author if isinstance(recipe.origin, SavedPattern) else "",
             "now": " · ".join(frame.facts) if frame and not self._selection else "",
             "seed": "" if recipe.origin else str(recipe.seed),
@@ -90,6 +92,7 @@ class About(Page):
                 if text:
                     table.add_row(styled(("" if number else name, DIM)), line)
         lines = [styled((recipe.rule.fault, WRONG))] if recipe.rule.fault else []
+        lines += [] if self._selection else explanation(recipe, frame.span if frame else None, self.WIDTH - 4)
         lines += [Text(), *(styled((line[:LONGEST_LINE].expandtabs(), PLAIN)) for line in self._comments)]
         self._text.update(Group(table, Text("\n").join(lines)))
 

@@ -77,7 +77,7 @@ def evolve(lab: Context) -> Panel:
             progress if settings["breeding"] else Text(),
         ]
 
-    return Form(lab, "Clone and breed", rows, shows_all=True, shows_scores=True)
+    return Form(lab, "Breeding", rows, shows_all=True, shows_scores=True)
 
 
 def information_grid(lab: Context) -> Panel:
@@ -136,4 +136,4 @@ def information_grid(lab: Context) -> Panel:
         controls = [button, *ramp_fields("across"), *ramp_fields("down"), lockstep] if parameters else [GAP]
         return [*controls, *_table(experiment, with_titles=True)]
 
-    return Form(lab, "Information grid", rows, shows_all=True, shows_scores=True)
+    return Form(lab, "Grid", rows, shows_all=True, shows_scores=True)

@@ -57,4 +57,4 @@ def linked_panes(lab: Context) -> Panel:
         linked = FieldRow("linked", LINKED, experiment.is_linked, lambda on: breed(lab) if on else experiment.unlink())
         return [linked, lab.button("mutants"), *([GAP, heading("Mutation rates"), *each] if each else [])]
 
-    return Form(lab, "Linked panes", rows, shows_all=True)
+    return Form(lab, "Mutants", rows, shows_all=True)

@@ -30,7 +30,11 @@ def recipe_fields(lab: Context, parameters: Parameters) -> list[Row]:
     unused = focused.rule.parameters.keys() - focused.tunable.keys()
     usual = defaults_of(focused)
     parameters = {name: replace(p, default=usual[name]) for name, p in parameters.items() if name not in unused}
-    return fields(parameters, settings_of(focused), apply)
+    own = focused.rule.own_parameters
+    parameters |= {name: p.finely() for name, p in parameters.items() if name in own and not p.steady}
+    return fields(
+        parameters, settings_of(focused), apply, () if focused.rule.is_built_in and not focused.rule.digest else own
+    )
 
 
 def profile_fields(lab: Context, section: str, *names: str) -> list[Row]:

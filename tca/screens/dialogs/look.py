@@ -1,33 +1,23 @@
 """Colours, view and speed."""
 
-import numpy as np
 from rich.text import Text
 
 from tca.experiment.playback import Playback
 from tca.render.camera import Camera
-from tca.render.palettes import ramp, state_colours
 from tca.render.style import Style
 from tca.screens.context import Context
+from tca.screens.dialogs.explanation import swatch
 from tca.screens.dialogs.fields import profile_fields, recipe_fields
 from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
 from tca.screens.widgets.rows import GAP, WIDTH, Row, heading
-from tca.sim.protocols import Discrete
-from tca.sim.recipe import Recipe
-
-
-def _swatch(recipe: Recipe) -> Text:
-    style = Style.of(recipe)
-    table = state_colours(style.palette, 16) if recipe.rule.makes(Discrete) else ramp(style.palette, style.bands)
-    colours = table[np.linspace(1, len(table) - 2, WIDTH - 1).astype(int)]
-    return Text.assemble(" ", *((" ", f"on #{colour:06x}") for colour in colours), end="")
 
 
 def colours(lab: Context) -> Panel:
     def rows() -> list[Row]:
         recipe = lab.experiment.focused.recipe
         return [
-            _swatch(recipe),
+            Text(" ") + swatch(recipe, WIDTH - 1),
             GAP,
             *recipe_fields(lab, Style.parameters(recipe.rule)),
             lab.button("random-colours"),

@@ -1,5 +1,7 @@
-"""A graph of the focused pane's history, and a bar that moves it through time."""
+"""A graph of the focused pane's history, and the ways to move it through time."""
 
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,23 +10,37 @@ from textual import events
 from textual.app import ComposeResult
 from textual.widgets import Static
 
+from tca.errors import TcaError
 from tca.experiment.history import History
+from tca.experiment.playback import Playback
 from tca.experiment.series import Graph, measure_of
 from tca.render.facts import figure
 from tca.screens.context import Context
+from tca.screens.dialogs.jump import GENERATION, Jump
 from tca.screens.keymap import KEEPING_THE_WORLD, Action, Keymap
+from tca.screens.panels.form import TYPING
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import DIM, KEY, PLAIN, RULE
 from tca.screens.widgets import plots
-from tca.screens.widgets.text import styled
+from tca.screens.widgets.entry import TextBox
+from tca.screens.widgets.text import progress_bar, styled
+
+LONGEST_PLAIN_STEP = 8
+"""As a power of two."""
 
 
 class TimelinePanel(Panel):
+    DEFAULT_CSS = "TimelinePanel > TextBox { margin-bottom: 1; }"
     WIDTH = 46
     NOTCHES = WIDTH - 2 - plots.LABEL
 
-    def __init__(self, lab: Context) -> None:
+    def __init__(self, lab: Context, is_for_one_jump: bool = False, leap: int = 0) -> None:
+        """With a `leap`, it advances that many generations at once."""
         super().__init__(lab, "Timeline")
+        self._is_for_one_jump = is_for_one_jump
+        self._entry = TextBox("type a generation to go to")
+        self._fault = ""
+        self._jump = Jump(lab, leap, True, self._end_jump) if leap else None
         self._page = Static()
         self._bar = Static()
         self._graph = Graph(self._history)
@@ -35,7 +51,7 @@ class TimelinePanel(Panel):
         return self.lab.experiment.focused.run.history
 
     def body(self) -> ComposeResult:
-        yield from (self._page, self._bar)
+        yield from (self._entry, self._page, self._bar)
 
     def on_mount(self) -> None:
         self.set_interval(0.2, self._work)
@@ -47,7 +63,10 @@ class TimelinePanel(Panel):
             self._graph = Graph(history)
         graph = self._graph
         if not (
-            self._is_working or history.recipe.rule.fault or (graph.points[-1:] and graph.points[-1][0] >= history.end)
+            self._is_working
+            or self._jump
+            or history.recipe.rule.fault
+            or (graph.points[-1:] and graph.points[-1][0] >= history.end)
         ):
             self._is_working = True
             self.lab.in_background(
@@ -82,7 +101,7 @@ class TimelinePanel(Panel):
             lines = plots.curves(
                 [(values, PLAIN)],
                 self.WIDTH - 2,
-                min(16, max(3, height - 13)),
+                min(16, max(3, height - 15)),
                 (figure(first), name, figure(history.end)),
             )
         self._page.update(Text("\n").join(lines))
@@ -97,14 +116,54 @@ class TimelinePanel(Panel):
         ]
         self._bar.update(styled((" " * plots.LABEL, DIM), *notches))
         is_partial = points and points[-1][0] < history.end and self.lab.experiment.paused
-        self.hint(
-            f"Generation {figure(history.generation)}. "
-            + ("The graph is still being worked out." if is_partial else "A + marks an edit." if edits else "")
-        )
+        if self._jump:
+            bar = progress_bar(self._jump.share, 36, self.lab.app.console)
+            self.hint(styled((f"Going to generation {figure(self._jump.target)}", DIM)) + "\n" + bar)
+        elif self._fault or self._entry.text:
+            self.hint(self._fault or f"Type {GENERATION.describe()}.", wrong=bool(self._fault))
+        else:
+            remark = "The graph is still being worked out." if is_partial else "A + marks an edit." if edits else ""
+            self.hint(f"Generation {figure(history.generation)}. {remark}")
 
     @property
     def keymap(self) -> Keymap[Any]:
-        return TIMELINE
+        if self._entry.text:
+            return replace(TYPING, footer={"accept": "go", "cancel": "cancel"})
+        return replace(TIMELINE, passes=(), footer={"back": "cancel"}, typing="") if self._jump else TIMELINE
+
+    def types(self, key: str) -> bool:
+        return self._entry.types(key) if self._entry.text else key.isdecimal() or (key == "-" and self._is_for_one_jump)
+
+    def take_typing(self, key: str) -> None:
+        self._fault = ""
+        self._entry.take(key)
+
+    def take_paste(self, text: str) -> bool:
+        self._entry.insert(" ".join(text.split()))
+        return True
+
+    def accept_typing(self) -> None:
+        try:
+            number = GENERATION.parse(self._entry.text)
+        except TcaError as error:
+            self._fault = str(error)
+            return
+        self.cancel_typing()
+        self.dismiss()
+        self._jump = Jump(self.lab, number, False, self._end_jump)
+
+    def cancel_typing(self) -> None:
+        self._entry.set("")
+        self._fault = ""
+
+    def _end_jump(self, is_done: bool) -> None:
+        self._jump = None
+        if is_done and self._is_for_one_jump:
+            self.lab.close(self)
+
+    def dismiss(self) -> None:
+        if self._jump:
+            self._jump.is_cancelled = True
 
     def move(self, notches: int) -> None:
         history = self._history
@@ -131,10 +190,25 @@ TIMELINE = Keymap[TimelinePanel](
     {
         "earlier later": "move",
         "step-back step": "step",
+        "back": "close",
+        "drop-edits": "drop later edits",
         "start": "start",
         "latest": "latest",
-        "drop-edits": "drop later edits",
-        "back": "close",
     },
     KEEPING_THE_WORLD,
+    typing="a generation",
 )
+
+
+def go_to(lab: Context) -> Panel:
+    return TimelinePanel(lab, is_for_one_jump=True)
+
+
+def single_step(lab: Context) -> None:
+    """A long one could take any time, so it is made as a jump, which can be cancelled."""
+    power = Playback.of(lab.experiment.focused.recipe).step_power
+    if power <= LONGEST_PLAIN_STEP:
+        lab.experiment.step()
+    else:
+        lab.experiment.paused = True
+        lab.open(partial(TimelinePanel, is_for_one_jump=True, leap=2**power))

@@ -1,6 +1,6 @@
 """A dialog generated from parameter declarations. Arrows nudge, typing sets, and all of it is live."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any, Protocol
 
@@ -8,17 +8,20 @@ from textual.app import ComposeResult
 
 from tca.errors import TcaError
 from tca.screens.context import Context
-from tca.screens.keymap import KEEPING_THE_WORLD, Action, Keymap, row_moves
+from tca.screens.keymap import KEEPING_THE_WORLD, TAB_MOVES, Action, Keymap, row_moves
 from tca.screens.panels.panel import Panel
+from tca.screens.plain_names import plain_name
 from tca.screens.widgets.entry import TextBox
 from tca.screens.widgets.rows import FieldRow, Item, Row, Rows
 from tca.sim.parameters import Flag, Integer, Parameters, Real, Settings
 
 
-def fields(parameters: Parameters, values: Settings, apply: Callable[[str, object], object]) -> list[Row]:
-    """A field for each parameter that matters just now."""
+def fields(
+    parameters: Parameters, values: Settings, apply: Callable[[str, object], object], as_typed: Collection[str] = ()
+) -> list[Row]:
+    """A field for each parameter that matters just now. Those `as_typed` are the user's own, and keep their names."""
     return [
-        FieldRow(name, parameter, values[name], partial(apply, name))
+        FieldRow(name, parameter, values[name], partial(apply, name), "" if name in as_typed else plain_name(name))
         for name, parameter in parameters.items()
         if parameter.when(values)
     ]
@@ -141,8 +144,16 @@ FORM = Keymap[Form](
         Action("much-more", "shift+right", "By ten notches", lambda form: form.nudge(10)),
         Action("press", "enter", "Press it, or type a value", Form.press),
         Action("default", "delete", "Put back its default", Form.reset),
+        *TAB_MOVES,
     ],
-    {"up down": "choose", "less more": "nudge", "press": "type or press", "default": "default", "back": "close"},
+    {
+        "up down": "choose",
+        "less more": "change",
+        "press": "type or press",
+        "next-tab": "next tab",
+        "back": "close",
+        "default": "default",
+    },
     KEEPING_THE_WORLD,
 )
 

@@ -1,6 +1,6 @@
 """The frame of every dialog: a column beside the board, so that the pattern stays in sight."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from rich.text import Text
@@ -11,10 +11,10 @@ from textual.widgets import Static
 
 from tca.errors import TcaError
 from tca.render.views.edit_view import EditView
-from tca.screens.context import Context
+from tca.screens.context import Context, Dialog
 from tca.screens.keymap import Keymap
-from tca.screens.theme import DIM, KEY, WRONG
-from tca.screens.widgets.text import Bar, styled
+from tca.screens.theme import DIM, WRONG
+from tca.screens.widgets.text import Heading, styled
 
 
 class Panel(Widget):
@@ -35,6 +35,10 @@ class Panel(Widget):
     """Whether it tells the user itself when the focused pane has stopped."""
     is_transient = False
     """Whether it closes when another dialog opens."""
+    is_bar = False
+    """Whether it lies along an edge of the screen, and leaves the dialogs as they are."""
+    tabs: Mapping[str, Dialog] = {}
+    """By their titles, if it is one of them."""
     may_use_dots = False
     """Whether a pattern that is too large for half blocks is shown in braille."""
 
@@ -46,15 +50,17 @@ class Panel(Widget):
         self._hint = Static(id="hint")
 
     def compose(self) -> ComposeResult:
-        heading = Bar()
-        heading.show(styled((self.title, KEY)))
-        yield heading
+        yield Heading(self.title, list(self.tabs), lambda title: self.lab.open(self.tabs[title]))
         yield from self.body()
         if self.HAS_HINT:
             yield self._hint
 
     def body(self) -> ComposeResult:
         raise NotImplementedError
+
+    def change_tab(self, by: int) -> None:
+        titles = list(self.tabs)
+        self.lab.open(self.tabs[titles[(titles.index(self.title) + by) % len(titles)]])
 
     def hint(self, text: str | Text, wrong: bool = False) -> None:
         self._hint.update(styled((text, WRONG if wrong else DIM)) if isinstance(text, str) else text, layout=wrong)
@@ -64,6 +70,11 @@ class Panel(Widget):
     def cursor(self) -> tuple[int, int] | EditView | None:
         """What to show on the focused pane."""
         return None
+
+    @property
+    def status(self) -> str:
+        """For the status bar, in place of what it says of the pane."""
+        return ""
 
     @property
     def keymap(self) -> Keymap[Any]:

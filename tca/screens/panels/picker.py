@@ -11,10 +11,10 @@ from tca.errors import TcaError
 from tca.experiment.state import restore_state, state_of
 from tca.files import fuzzy
 from tca.screens.context import Context
-from tca.screens.keymap import Action, Keymap, row_moves
+from tca.screens.keymap import TAB_MOVES, Action, Keymap, row_moves
 from tca.screens.panels.panel import Panel
 from tca.screens.widgets.entry import TextBox
-from tca.screens.widgets.rows import Item, Rows, heading
+from tca.screens.widgets.rows import WIDTH, Item, Rows, heading
 from tca.sim.names import slug
 from tca.sim.parameters import Settings
 
@@ -28,10 +28,15 @@ def matching(items: Sequence[Item], query: str) -> list[Item]:
     return fuzzy.matching(slug(query).replace("-", " "), items, texts_of)
 
 
-def grouped_or_matching(groups: Mapping[str, Sequence[Item]], query: str) -> list[Item | Text]:
+def grouped_or_matching(groups: Mapping[str, Sequence[Item]], query: str, width: int = WIDTH) -> list[Item | Text]:
     """With no query, every group under its heading. A query matches a heading too."""
     if not query.strip():
-        return [row for title, items in groups.items() if items for row in list[Item | Text]((heading(title), *items))]
+        return [
+            row
+            for title, items in groups.items()
+            if items
+            for row in list[Item | Text]((heading(title, width), *items))
+        ]
     found = matching([item for items in groups.values() for item in items], query)
     named = [item for title, items in groups.items() if slug(query) in slug(title) for item in items]
     return [*found, *(item for item in named if item not in found)]
@@ -141,7 +146,8 @@ LIST = Keymap[Picker](
     [
         *row_moves("Choose", Picker.move, with_ends=False),
         Action("take", "enter", "Take it", lambda picker: picker.choose()),
+        *TAB_MOVES,
     ],
-    {"up down": "choose", "take": "take it", "back": "cancel"},
+    {"up down": "choose", "take": "take it", "next-tab": "next tab", "back": "cancel"},
     typing="to search",
 )

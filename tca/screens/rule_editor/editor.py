@@ -237,7 +237,7 @@ RULE_EDITOR = Keymap[RuleEditor]("rule", "The rule editor", [
     Action("down", "down", "Between text and grid", lambda editor: editor.move(1)),
     Action("left", "left", "Along the grid", lambda editor: editor.move_along(-1), when=lambda editor: editor.spot),
     Action("right", "right", "Along the grid", lambda editor: editor.move_along(1), when=lambda editor: editor.spot),
-    Action("toggle", "space enter", "Toggle or open it", RuleEditor.change, when=lambda editor: editor.spot),
+    Action("toggle", "enter", "Toggle or open it", RuleEditor.change, when=lambda editor: editor.spot),
     Action("raise", "+ =", "Change a number", RuleEditor.change, when=_is_on_a_number),
     Action("lower", "-", "Change a number", lambda editor: editor.change(lowers=True), when=_is_on_a_number),
     Action("finish", "enter", "Finish typing", RuleEditor.finish, when=lambda editor: not editor.spot),

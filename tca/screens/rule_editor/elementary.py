@@ -13,17 +13,7 @@ from tca.screens.keymap import KEEPING_THE_WORLD, Action, Keymap
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN
 from tca.screens.widgets.text import styled
-from tca.sim.builtin.digital import elementary
-from tca.sim.protocols import Spacetime
-from tca.sim.recipe import Recipe
-
-
-def number_of(recipe: Recipe) -> int | None:
-    is_elementary = recipe.rule.makes(Spacetime) and (recipe.values.get("radius"), recipe.values.get("states")) == (
-        1,
-        2,
-    )
-    return int(recipe.values["table"][::-1], 2) if is_elementary and "table" in recipe.values else None
+from tca.sim.builtin.digital import elementary, number_of
 
 
 class Elementary(Panel):

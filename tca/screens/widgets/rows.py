@@ -25,15 +25,16 @@ class FieldRow:
     parameter: Parameter
     value: Any
     apply: Callable[[Any], object]
+    plain_name: str = ""
 
     @property
     def label(self) -> str:
-        return self.name.replace("_", " ")
+        return self.plain_name or self.name.replace("_", " ")
 
     @property
     def help(self) -> str:
-        limits = f" ({self.parameter.describe()})" if isinstance(self.parameter, Real) else ""
-        return f"{self.parameter.help or self.label}{limits}."
+        notes = [self.name] * bool(self.plain_name) + [self.parameter.describe()] * isinstance(self.parameter, Real)
+        return f"{self.parameter.help or self.label} ({', '.join(notes)}).".replace(" ().", ".")
 
     def text(self, chosen: bool, width: int) -> Text:
         value = styled((self.parameter.show(self.value), KEY if chosen else PLAIN))

@@ -1,14 +1,18 @@
 """Styled lines of text, fitted to a width."""
 
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
+
 from rich.console import Console
 from rich.progress_bar import ProgressBar
 from rich.style import Style
 from rich.text import Text
+from textual import events
 from textual.strip import Strip
 from textual.widget import Widget
 
 from tca.errors import printable
-from tca.screens.theme import KEY, PLAIN, RULE
+from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, RULE
 
 
 def strip_of(widget: Widget, text: Text, width: int | None = None) -> Strip:
@@ -53,3 +57,24 @@ class Bar(Widget):
 
     def render_line(self, y: int) -> Strip:
         return strip_of(self, self._text)
+
+
+class Heading(Bar):
+    """A title, perhaps among others that can be clicked."""
+
+    def __init__(self, title: str, titles: Sequence[str], on_chosen: Callable[[str], object]) -> None:
+        super().__init__()
+        self._titles = titles
+        self._chosen = on_chosen
+        self._gap = " " if len("  ".join(titles)) > 36 else "  "
+        parts = (styled((each, CHOSEN if each == title else DIM)) for each in titles)
+        self._text = Text(self._gap, end="").join(parts) if titles else styled((title, KEY))
+
+    def on_click(self, event: events.Click) -> None:
+        if (place := word_at(event.x, (title + self._gap for title in self._titles))) is not None:
+            self._chosen(self._titles[place])
+
+
+def word_at(x: int, words: Iterable[str]) -> int | None:
+    """Which of some words that follow each other along a line is at a column."""
+    return next((place for place, end in enumerate(accumulate(map(len, words))) if x < end), None)

@@ -146,6 +146,12 @@ def elementary(number: int) -> Settings:
     return {"radius": 1, "states": 2, "table": f"{number:08b}"[::-1]}
 
 
+def number_of(recipe: Recipe) -> int | None:
+    """Wolfram's, if it is an elementary rule."""
+    is_elementary = isinstance(recipe.rule, TableRule) and (recipe.values["radius"], recipe.values["states"]) == (1, 2)
+    return int(recipe.values["table"][::-1], 2) if is_elementary else None
+
+
 rule_30 = Preset(
     "rule-30",
     standard,

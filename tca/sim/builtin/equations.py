@@ -7,17 +7,17 @@ brusselator = famous(
     "brusselator",
     """
     # Prigogine and Lefever's chemical reaction, in which Turing's stripes and spots form.
-    activator' = Du*laplace(activator) + A - (B + 1)*activator + made
-    inhibitor' = Dv*laplace(inhibitor) + B*activator - made
+    activator' = activator_spread*laplace(activator) + supply - (turnover + 1)*activator + made
+    inhibitor' = inhibitor_spread*laplace(inhibitor) + turnover*activator - made
     made = activator^2*inhibitor
 
-    A = 4.5  # The supply of activator
-    B = 8.2  # How fast it turns into inhibitor. Patterns form above 6.7
-    Du = 2.0  # How fast the activator spreads
-    Dv = 16.0  # How fast the inhibitor spreads
+    supply = 4.5  # The supply of activator
+    turnover = 8.2  # How fast it turns into inhibitor. Patterns form above 6.7
+    activator_spread = 2.0  # How fast the activator spreads
+    inhibitor_spread = 16.0  # How fast the inhibitor spreads
     dt = 0.005
     dx = 0.6
-    start activator = A + 0.3*normal()
+    start activator = supply + 0.3*normal()
     start inhibitor = 1.8
     """,
     palette="savanna", pace=400, head_start=800, detail=2,
@@ -26,13 +26,13 @@ oregonator = famous(
     "oregonator",
     """
     # The chemistry of the Belousov-Zhabotinsky reaction, with its thin spiral waves.
-    bromous' = laplace(bromous) + 1/fast*(bromous - bromous^2 - f*catalyst*(bromous - q)/(bromous + q))
+    bromous' = laplace(bromous) + 1/fast*(bromous - bromous^2 - bromide*catalyst*(bromous - least)/(bromous + least))
     catalyst' = spread*laplace(catalyst) + bromous - catalyst
-    limit bromous = q, 1
+    limit bromous = least, 1
 
     fast = 0.05  # The time that the acid takes, beside the catalyst's 1
-    f = 1.4  # How much bromide the catalyst frees
-    q = 0.002  # The least acid
+    bromide = 1.4  # How much bromide the catalyst frees
+    least = 0.002  # The least acid
     spread = 0.6  # How fast the catalyst spreads
     dt = 0.002
     dx = 0.5
@@ -46,11 +46,11 @@ fitzhugh_nagumo = famous(
     """
     # A sheet of nerve or heart muscle, whose pulses curl into spirals.
     voltage' = laplace(voltage) + voltage - 1/3*voltage^3 - recovery
-    recovery' = slowness*(voltage + a - b*recovery)
+    recovery' = slowness*(voltage + threshold - fading*recovery)
 
     slowness = 0.09  # How fast a cell recovers
-    a = 0.55  # The higher, the harder a cell is to excite
-    b = 0.5  # How fast recovery fades
+    threshold = 0.55  # The higher, the harder a cell is to excite
+    fading = 0.5  # How fast recovery fades
     dt = 0.1
     dx = 1.3
     start voltage = 1.5*clouds(30)
@@ -62,12 +62,12 @@ ginzburg_landau = famous(
     "ginzburg-landau",
     """
     # The complex Ginzburg-Landau equation: any medium that has just begun to oscillate.
-    real' = real + laplace(real) - b*laplace(imaginary) - size*(real - c*imaginary)
-    imaginary' = imaginary + laplace(imaginary) + b*laplace(real) - size*(imaginary + c*real)
+    real' = real + laplace(real) - dispersion*laplace(imaginary) - size*(real - twist*imaginary)
+    imaginary' = imaginary + laplace(imaginary) + dispersion*laplace(real) - size*(imaginary + twist*real)
     size = real^2 + imaginary^2
 
-    b = -0.3  # How the frequency depends on the wavelength
-    c = 0.9  # How it depends on the amplitude. Past b*c = -1 the waves turn turbulent
+    dispersion = -0.3  # How the frequency depends on the wavelength
+    twist = 0.9  # How it depends on the amplitude. Past -1/dispersion the waves turn turbulent
     dt = 0.04
     dx = 0.9
     start real = 0.5*clouds(24)
@@ -79,10 +79,10 @@ swift_hohenberg = famous(
     "swift-hohenberg",
     """
     # Rolls of convection in a heated pan, or the ridges of a fingerprint.
-    u' = (r - 1)*u - 2*laplace(u) - bilaplace(u) + g*u^2 - u^3
+    u' = (drive - 1)*u - 2*laplace(u) - bilaplace(u) + asymmetry*u^2 - u^3
 
-    r = 0.3  # How hard it is driven
-    g = 0.0  # At about 1, the stripes break into hexagons
+    drive = 0.3  # How hard it is driven
+    asymmetry = 0.0  # At about 1, the stripes break into hexagons
     dt = 0.008
     dx = 0.62
     start u = 0.2*normal()

@@ -228,6 +228,10 @@ class Formula:
         if self._spent > MOST_OPERATIONS:
             raise token.error(f"the formula is too large: it takes more than {MOST_OPERATIONS:,} operations a cell")
 
+    def spelled(self, definition: Definition) -> str:
+        """An equation or a part, as it was typed."""
+        return "next " * (definition.kind == "next") + self.text[definition.name.start : definition.span[1]]
+
     @property
     def one_line(self) -> str:
         """Without its comments."""

@@ -189,7 +189,7 @@ class _Writer:
         )
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=12)  # Each holds a megabyte of the compiler's. A running field keeps its own.
 def compiled(
     updates: tuple[Node, ...], rings: tuple[object, ...], block: Block, checked: tuple[int, ...]
 ) -> CompiledSweep:
