@@ -25,12 +25,15 @@ def test_the_commands_work(tca, page, monkeypatch):
         Path("ripples.py").write_text(source)
     for line in "".join(blocks(page, "sh")).splitlines():
         _, *arguments = shlex.split(line, comments=True)
-        if arguments[0] in ("run", "info", "preview", "rules", "identify", "census", "hunt") or "--setup" in arguments:
+        if arguments[0] in ("run", "info", "preview", "rules", "identify", "census", "hunt") or {
+            "--setup",
+            "--list",
+        } & {*arguments}:
             outcome = tca(*arguments)
             assert (outcome.status, outcome.err) == (0, ""), line
             continue
         with Terminal([*TCA, *arguments], emulate=False) as terminal:
-            terminal.until(lambda: terminal.output.count(b"48;2;") > 200)
+            terminal.until(lambda: terminal.output.count(b"8;2;") > 200)
             terminal.press("\x03")
             assert terminal.wait() == 0, line
 

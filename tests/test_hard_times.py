@@ -29,7 +29,9 @@ def test_the_lab_runs_and_says_what_it_could_not_keep(command, env):
     with Terminal(command, env=env) as terminal:
         terminal.until("step ")
         terminal.press("1", "t", "\x1b[F", "left")
-        terminal.until(lambda: re.search("directory|large", terminal.text) and re.search(r"fps +29", terminal.text))
+        terminal.until(
+            lambda: re.search("directory|large", terminal.text) and re.search(r"frames a second +29", terminal.text)
+        )
         terminal.press("q")
         assert terminal.wait() == 0
         assert b"could not be kept" in terminal.output

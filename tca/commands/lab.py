@@ -207,7 +207,7 @@ def open_lab(
         and _is_first_launch()
         and not begins_with
     ):
-        app.lab.greeting = "New here? Press ctrl+t for a five-minute tour, or f10 for the menu."
+        app.lab.greeting = "New here? ctrl+t starts a five-minute tour"
     # The interface must get the GIL back quickly from simulation threads and from the compiler.
     sys.setswitchinterval(0.001)
     limit_compiler_memory()

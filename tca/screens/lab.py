@@ -88,8 +88,8 @@ class Lab(Screen[None], inherit_bindings=False):
         self.graphics: Graphics = Graphics(self, display, replies)
         self._first_dialog, self._watchers, self._pointer = first_dialog, Watchers(self), Pointer(self)
         self._body = Horizontal(self.board)
-        self._status = Bar(id="status")
-        self._footer = Bar()
+        self._status = Bar(lambda column: self.perform(self._toggle_menu), id="status")
+        self._footer = Bar(self._click_footer)
         self._dialogs = DialogStack(self, self._body)
         self._keyboard = Keyboard(self, self._dialogs)
         self._footer_keys: list[FooterKey] = []
@@ -317,17 +317,14 @@ class Lab(Screen[None], inherit_bindings=False):
 
         self.perform(take)
 
-    def on_click(self, event: events.Click) -> None:
-        """On a key in the footer, it presses that key. Anywhere else on the bars, it opens the menu."""
-        if event.widget not in (self._status, self._footer):
-            return
-        place = word_at(event.screen_x, (f" {each.keys} {each.label} " for each in self._footer_keys))
-        run = (
-            self._footer_keys[place].run
-            if event.widget is self._footer and place is not None and not self._message
-            else None
-        )
-        self.perform(run or next(each.run for each in self.lab_commands if each.action.id == "menu"))
+    def _click_footer(self, column: int) -> None:
+        """On a key, it presses that key. Anywhere else on the bars, it opens the menu."""
+        place = word_at(column, (f" {each.keys} {each.label} " for each in self._footer_keys))
+        run = self._footer_keys[place].run if place is not None and not self._message else None
+        self.perform(run or self._toggle_menu)
+
+    def _toggle_menu(self) -> object:
+        return next(each for each in self.lab_commands if each.action.id == "menu").run()
 
     def on_tile_pointed(self, pointed: Tile.Pointed) -> None:
         self.perform(partial(self._pointer.handle, pointed, self.panel))
@@ -335,12 +332,12 @@ class Lab(Screen[None], inherit_bindings=False):
     def _show_status(self) -> None:
         experiment = self.experiment
         width = self.app.size.width
-        if text := self.greeting or (self.panel and self.panel.status):
+        if text := self.panel and self.panel.status:
             self._status.show(styled((f" {text}", PLAIN)))
         elif self.panel and self.panel.hides_status:
             self._status.show(styled())
         else:
-            self._status.show(status_line(experiment, self.board.focused.frame, self.hunt, width))
+            self._status.show(status_line(experiment, self.board.focused.frame, self.hunt, width, self.greeting))
         self._footer.show(
             styled((f" {self._message}", KEY)) if self._message else footer_line(self._footer_keys, width)
         )

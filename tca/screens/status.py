@@ -20,7 +20,7 @@ from tca.sim.names import slug
 from tca.sim.recipe import Recipe
 
 
-def status_line(experiment: Experiment, frame: Frame | None, hunt: Hunt | None, width: int) -> Text:
+def status_line(experiment: Experiment, frame: Frame | None, hunt: Hunt | None, width: int, greeting: str = "") -> Text:
     pane = experiment.focused
     recipe = pane.recipe
     pace = Playback.of(pane.recipe).pace
@@ -43,6 +43,8 @@ def status_line(experiment: Experiment, frame: Frame | None, hunt: Hunt | None, 
     if frame and is_current and frame.has_died:
         advice = "u undoes the change" if experiment.undo_stack.depth and pane.run.history.events else "s starts again"
         left += styled((f"  It has died out; {advice}", KEY))
+    elif greeting:
+        left += styled((f"  {greeting}", KEY))
     elif room > 12:
         is_spelled = recipe.title != recipe.rule.title and recipe.rule.runs_patterns
         about = f"{shortened(rule, min(room, 50))}  {description_of(recipe)}" if is_spelled else description_of(recipe)

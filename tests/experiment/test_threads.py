@@ -53,7 +53,7 @@ async def test_an_error_in_a_step_is_logged_with_its_traceback_and_the_lab_carri
         monkeypatch.setattr(Field, "step", broken_step)
         await t.until(str(log_path()))
         await t.press("?")
-        await t.until("Move focus")
+        await t.until("To begin with")
     log = log_path().read_text()
     log_path().unlink()
     assert (log.count("IndexError: [b]odd"), "in broken_step" in log) == (1, True)

@@ -208,7 +208,7 @@ async def test_the_camera_moves_by_key_and_drag_even_while_paused():
         assert t.world.generation == 0
         await t.press("S")
         await t.choose("frames", 3)
-        for label, suffix in (("Film of this pane", "gif"), ("Surface as .ply", "ply")):
+        for label, suffix in (("Film", "gif"), ("Surface as .ply", "ply")):
             await t.choose(label)
             await t.until(f"Saved tca-wave-2d-1.{suffix}")
 

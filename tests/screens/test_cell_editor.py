@@ -161,7 +161,9 @@ async def test_the_rule_list_has_families_and_rule_files_and_the_world_has_a_siz
         await t.choose("size", "300x150")
         assert t.world.cells().shape == (150, 300)
         await t.press("escape r")
-        await t.until("─ Waves 2D ─")
+        await t.until("─ Yours ─")
+        await t.press("pagedown pagedown")
+        await t.until("─ Activator Inhibitor ─")
         for query, name in (("electrons", "WireWorld"), ("fall", "Fall")):
             await t.type(query)
             await t.press("enter escape")

@@ -32,11 +32,11 @@ async def test_the_pane_follows_the_text_and_a_caret_marks_a_fault():
 @asynchronous
 async def test_the_grid_toggles_counts_and_letters_and_the_text_keeps_step():
     async with lab("--rule", "life") as t:
-        await t.press("e down right right right space")
+        await t.press("e down right right right enter")
         assert " B36/S23 " in t.text
-        await t.press("down right space")
+        await t.press("down right enter")
         assert t.recipe.rule.name == "B36-c/S23"
-        await t.press("down left left left space")
+        await t.press("down left left left enter")
         assert " B36-c/S2 " in t.text
 
 
@@ -51,7 +51,7 @@ async def test_an_ambiguous_rule_offers_both_and_modern_tables_can_be_edited():
         assert t.recipe.rule.name == "mca:3/23"
         await t.press("up up")
         await t.type(" + 2/")
-        await t.press("down right space down down down right right space")
+        await t.press("down right enter down down down right right enter")
         assert t.recipe.rule.name == "mca:3/23 + 23a/"
 
 

@@ -18,10 +18,10 @@ def press(terminal, keys):
 
 
 def saved(terminal):
-    """Through the Save dialog, whose rows here are the picture, the film, the experiment and then RLE."""
+    """Through the Save dialog, whose rows here are the pictures, the films, the experiment and then RLE."""
     press(terminal, "S")
     terminal.until("Pattern as .rle")
-    press(terminal, "down " * (5 if "every pane" in terminal.text else 3) + "enter")
+    press(terminal, "down " * (7 if "every pane" in terminal.text else 5) + "enter")
     terminal.until("Saved")
     return max(Path().glob("*.rle"), key=lambda path: path.stat().st_mtime)
 

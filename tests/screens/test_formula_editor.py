@@ -185,7 +185,7 @@ def test_errand_add_a_drift_tune_it_keep_it_and_paste_its_line_into_a_fresh_prof
         terminal.until("step 200")
         terminal.press("S")
         terminal.until("Experiment")
-        terminal.press("\x1b[B", "\x1b[B", "\r")
+        terminal.press(*["\x1b[B"] * 4, "\r")
         terminal.until("Saved")
         return tca.open(next(Path().glob("*.tca")).rename(name)).to_numpy()
 

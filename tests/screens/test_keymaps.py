@@ -106,7 +106,7 @@ async def test_typing_on_a_row_edits_that_row():
     async with lab("--rule", "wave") as t:
         before = worlds(t)
         await t.press("S")
-        while t.lab.panel._rows.chosen.label != "resolution":
+        while t.lab.panel._rows.chosen.label != "wallpaper size":
             await t.press("down")
         await t.type("1920x1080")
         await t.press("enter escape c")
@@ -141,11 +141,10 @@ async def test_the_help_and_the_palette_are_about_the_mode():
 
 @asynchronous
 async def test_the_profile_changes_keys_everywhere_that_they_are_used_or_shown():
-    write_profile('[keys.lab]\nRandom_Rule = "Ctrl+X"\nding = "r"\n[keys.cells]\nrotate = "R"\n')
+    write_profile('[keys.lab]\nRandom_Rule = "Ctrl+X"\nding = "r"\nfollow = "ctrl+f"\n[keys.cells]\nrotate = "R"\n')
     async with lab("glider", paused=True) as t:
         before = worlds(t)
-        await t.until("ctrl+x random")
-        assert " r rule" not in t.text
+        await t.until("ctrl+f follow")
         await t.press("x r")
         assert (worlds(t), t.lab.panel, t.experiment.undo()) == (before, None, "ding")
         await t.press("k a")
@@ -154,6 +153,7 @@ async def test_the_profile_changes_keys_everywhere_that_they_are_used_or_shown()
         await t.until("put down")
         await t.press("escape escape ?")
         await t.until("ctrl+x  Random rule")
+        assert " r  Choose a rule" not in t.text
         await t.press("escape ctrl+x")
         assert worlds(t) != before
 

@@ -89,8 +89,8 @@ def test_the_first_screen_has_nine_living_panes_and_the_mouse_picks_and_zooms():
 def test_a_rule_is_found_tuned_and_saved_by_keys_typed_in_one_burst():
     with Terminal([*TCA, "--rule", "wave", "--fps", 4]) as terminal:
         terminal.until("step")
-        terminal.press("r", "hodge", "enter", "7.5", "enter", "right")
-        terminal.until(lambda: re.search(r"increment +7\.6 ", terminal.text))
+        terminal.press("r", "hodge", "enter", "p", "7.5", "enter", "right")
+        terminal.until(lambda: re.search(r"added each step +7\.55 ", terminal.text))
         terminal.press("99", "enter")
         terminal.until("outside 0.01 to 10")
         Path("tca-hodge-1.png").write_text("mine")

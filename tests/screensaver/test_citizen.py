@@ -152,7 +152,7 @@ def test_duration_ends_it():
 
 def test_a_choice_in_the_form_is_what_the_saver_uses(profile_file, tca):
     with Terminal([*TCA, "saver", "--settings", "--fps", 2]) as terminal:
-        terminal.until("interval")
+        terminal.until("seconds a scene")
         terminal.press(*["down"] * 3, "right", "right")
         terminal.until(lambda: profile_file.exists() and 'palettes = "retro"' in profile_file.read_text())
     assert all(scene["retro"] for scene in json.loads(tca("saver", "--list", 5, "--json").out))

@@ -177,11 +177,11 @@ async def test_r_runs_a_block_rule_backwards(steps):
     ("rule", "keys", "edited"),
     [
         ("R1/T3/C3/NM", "down down + + -", "R1/T4/C3/NM"),
-        ("R1,W6E", "down space", "R1,W6F"),
-        ("R2,C10,M1,S0,S1,B0,B3", "down down down right space", "R2,C10,M1,S0,S1,B0,B1,B3"),
+        ("R1,W6E", "down enter", "R1,W6F"),
+        ("R2,C10,M1,S0,S1,B0,B3", "down down down right enter", "R2,C10,M1,S0,S1,B0,B1,B3"),
         ("tron", "down down +", "MS,D15;1;2;3;5;5;6;7;8;9;10;11;12;13;14;0"),
-        ("LifeHistory", "down right right right space", "B36/S23History"),
-        ("C0,NM,S,B", "up right space", "C0,NM,S249ab6a,B256a"),
+        ("LifeHistory", "down right right right enter", "B36/S23History"),
+        ("C0,NM,S,B", "up right enter", "C0,NM,S249ab6a,B256a"),
     ],
 )
 @asynchronous

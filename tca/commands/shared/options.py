@@ -68,7 +68,7 @@ def add_recipe(parser: ArgumentParser) -> None:
     rule = "a name, a rule string such as B36/S23, a formula, or a .py or .rule file; it overrides the file's rule"
     parser.add_argument("--rule", metavar="TEXT", help=rule)
     parser.add_argument("--preset", metavar="NAME", help="a rule with its parameters, start and palette")
-    about = "set a parameter; `tca rules NAME` lists them"
+    about = "set a parameter; `tca rules NAME --all` lists them"
     parser.add_argument("--set", metavar="NAME=VALUE", type=setting, action="append", default=[], help=about)
     add_value(parser, "--seed", "N", Integer(0, 0, SEEDS**2), "the same seed gives the same run")
 

@@ -75,7 +75,7 @@ class Menu(Panel):
         self.styles.width = "100%"
         self._menus = _menus(lab)
         self._titles = list(self._menus)
-        self._bar, self._drop = Bar(), Drop(self)
+        self._bar, self._drop = Bar(self._click), Drop(self)
         self._column = self.place = 0
 
     @property
@@ -140,8 +140,8 @@ class Menu(Panel):
             self.lab.close(self)
         return True
 
-    def on_click(self, event: events.Click) -> None:
-        if (column := word_at(event.x, (f" {title} " for title in self._titles))) is not None:
+    def _click(self, x: int) -> None:
+        if (column := word_at(x, (f" {title} " for title in self._titles))) is not None:
             self.lab.perform(lambda: self.move(column - self._column, 0))
 
 

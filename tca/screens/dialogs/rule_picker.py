@@ -116,6 +116,7 @@ class RulePicker(Picker):
         chosen = self._rows.chosen
         if not self.display:
             return
+        self.hides_status = isinstance(chosen, RuleItem) and not chosen.name
         if not isinstance(chosen, RuleItem):
             self.dismiss()
         elif (page := self._page_of(self._rows.rows, self._rows.place)) == self._page:

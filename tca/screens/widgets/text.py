@@ -50,6 +50,14 @@ class Bar(Widget):
     ALLOW_SELECT = False
     _text = Text()
 
+    def __init__(self, on_clicked: Callable[[int], object] = lambda column: None, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._clicked = on_clicked
+
+    def on_click(self, event: events.Click) -> None:
+        event.stop()
+        self._clicked(event.x)
+
     def show(self, text: Text) -> None:
         if text != self._text:
             self._text = text
@@ -63,15 +71,15 @@ class Heading(Bar):
     """A title, perhaps among others that can be clicked."""
 
     def __init__(self, title: str, titles: Sequence[str], on_chosen: Callable[[str], object]) -> None:
-        super().__init__()
+        super().__init__(self._choose)
         self._titles = titles
         self._chosen = on_chosen
         self._gap = " " if len("  ".join(titles)) > 36 else "  "
         parts = (styled((each, CHOSEN if each == title else DIM)) for each in titles)
         self._text = Text(self._gap, end="").join(parts) if titles else styled((title, KEY))
 
-    def on_click(self, event: events.Click) -> None:
-        if (place := word_at(event.x, (title + self._gap for title in self._titles))) is not None:
+    def _choose(self, column: int) -> None:
+        if (place := word_at(column, (title + self._gap for title in self._titles))) is not None:
             self._chosen(self._titles[place])
 
 
