@@ -12,6 +12,7 @@ from textual import events
 from tca.errors import TcaError
 from tca.experiment.experiment import PANE_COUNTS
 from tca.experiment.pane import Pane
+from tca.render.camera import Camera
 from tca.screens.context import Context
 from tca.screens.panels.picker import Picker, grouped_or_matching
 from tca.screens.thumbnails import Thumbnails, blank_pane
@@ -22,8 +23,9 @@ from tca.sim.arrays import new_seed
 from tca.sim.names import slug, titled
 from tca.sim.notations import parse_rule
 from tca.sim.notations.known import ALIASES, KNOWN
-from tca.sim.recipe import Preset, Recipe
+from tca.sim.recipe import FIT_ALL, Preset, Recipe
 from tca.sim.rule import Rule
+from tca.sim.world import Size
 
 BEST = (
     *("oregonator", "gray-scott", "life", "lenia", "hodge", "ripple-tank"),
@@ -37,6 +39,13 @@ ROOMY, NARROW_WIDTH = 120, 30
 class RuleItem(Item):
     name: str = ""
     """Nothing, if it cannot be tried without running the user's code or compiling a table."""
+
+
+def _in_small(recipe: Recipe) -> Recipe:
+    """A field is seen from further off, or else it is made smaller, if it is always shown whole."""
+    if recipe.rule.ndim != 2 or recipe.rule.runs_patterns:
+        return recipe
+    return recipe.sized(Size(112, 80)) if Camera.of(recipe).detail == FIT_ALL else recipe.with_look(detail=3)
 
 
 def _rule_files(folders: list[Path]) -> list[Path]:
@@ -109,7 +118,7 @@ class RulePicker(Picker):
     def _pane(self, item: RuleItem) -> Pane:
         with suppress(TcaError):
             if item.name:
-                return Pane.start(replace(self.lab.resolver.recipe(item.name, 1), name=item.label))
+                return Pane.start(_in_small(replace(self.lab.resolver.recipe(item.name, 1), name=item.label)))
         return blank_pane(item.label)
 
     def _preview(self) -> None:
