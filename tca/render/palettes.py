@@ -73,7 +73,7 @@ class PaletteChoice(Choice):
 PALETTE = PaletteChoice(
     "aurora",
     (*GRADIENTS, "random", "capow"),
-    help="A named gradient, a random one, or Capow's random anchors",
+    help="A named gradient, a random one, or random colours as in Capow",
 )
 
 

@@ -31,7 +31,9 @@ def is_patterned(rule: Rule) -> bool:
 class Style(Declared):
     palette: str = setting(PALETTE)
     monitor: str = setting(Choice(MODERN, (MODERN, *RETRO), help="Show it as a monitor of the 1980s would"))
-    bands: int = setting(Integer(2, 2, 512, log=True, help="The anchors in use. More show finer detail"), is_continuous)
+    bands: int = setting(
+        Integer(2, 2, 512, log=True, help="How often the colours run through. More show finer detail"), is_continuous
+    )
     contrast: float = setting(
         Real(1, 0.25, 8, log=True, help="Above 1, all but the highest values are darker"), is_continuous
     )

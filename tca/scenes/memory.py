@@ -33,6 +33,8 @@ class Memory:
     spares: dict[str, list[Candidate]] = field(default_factory=dict)
     """Those that are waiting to be shown, by the settings that they were made under."""
 
+    newest_favourite: str | None = None
+    """The path of the last one that was added, as of the last launch. None if nothing is remembered at all."""
     _latest: Candidate | None = None
 
     @classmethod
@@ -41,8 +43,8 @@ class Memory:
         with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
             if (data := json.loads(scene_memory_path().read_bytes()))["version"] == VERSION:
                 spares = {key: list(map(_candidate, each)) for key, each in data["spares"].items()}
-                return cls(list(map(_candidate, data["recent"])), spares)
-        return cls()
+                return cls(list(map(_candidate, data["recent"])), spares, str(data["newest_favourite"]))
+        return cls(newest_favourite="")
 
     def note(self, shown: Candidate) -> None:
         self.recent = [*self.recent, replace(shown, command="", caption="", world=None)][-MOST_RECENT:]
@@ -55,7 +57,10 @@ class Memory:
             key = next(reversed(spares))
             recent, spares[key] = recent[:-1], [*spares[key], self._latest]
         spares = {key: [replace(each, world=None) for each in waiting] for key, waiting in spares.items()}
-        text = json.dumps({"version": VERSION, "recent": recent, "spares": spares}, default=vars)
+        text = json.dumps(
+            {"version": VERSION, "recent": recent, "spares": spares, "newest_favourite": self.newest_favourite or ""},
+            default=vars,
+        )
         with suppress(OSError, TcaError):
             scene_memory_path().parent.mkdir(parents=True, exist_ok=True)
             with writing(scene_memory_path(), overwrite=True) as file:

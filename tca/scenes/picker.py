@@ -114,15 +114,22 @@ class ScenePicker:
     def candidates(self, screen: Size) -> list[Candidate]:
         """The panes of the next scene. Each has its world, and all are on one monitor."""
         return_freed_memory()
-        count, scene = self._count(), []
+        count, scene = self._count(), list[Candidate]()
         pane = _pane(screen, count)
         unused = self._favourites.among(self.settings["favourites"] if self.settings["use_favourites"] else ())
         # Text mode does not suit every rule, so a grid never has it.
         suitable = {name: turns for name, turns in MONITORS[self.settings["palettes"]].items() if name != "text"}
         monitor = self._monitors.draw(suitable) if count > 1 else ""
         for _ in range(count):
-            if unused and not self._is_first and self._rng.random() < FAVOURITE_SHARE:
-                scene.append(self._favourite(unused, monitor, pane))
+            is_new = (
+                self._is_first
+                and not scene
+                and bool(unused)
+                and self.memory.newest_favourite not in (None, unused[-1][0])
+            )
+            if is_new or (unused and not self._is_first and self._rng.random() < FAVOURITE_SHARE):
+                self.memory.newest_favourite = unused[-1][0] if is_new else self.memory.newest_favourite
+                scene.append(self._favourite(unused, monitor, pane, is_new))
             else:
                 scene.append(self._new(monitor, pane) if monitor else self._most_novel(pane))
             self.memory.note(scene[-1])
@@ -207,10 +214,10 @@ class ScenePicker:
         world = self._first_to_pass([recipe], pane)
         return self._candidate(world, "tour", "tour", pane, str(stop[0].absolute())) if world else None
 
-    def _favourite(self, unused: list[tuple[str, Recipe]], monitor: str, pane: Size) -> Candidate:
-        """It is taken from `unused`, so that it fills only one pane. If no variation passes, it is shown as it is."""
+    def _favourite(self, unused: list[tuple[str, Recipe]], monitor: str, pane: Size, is_new: bool) -> Candidate:
+        """It is taken from `unused`, so that it fills one pane. A new one is not varied, nor one that then fails."""
         others = [recipe for _, recipe in unused]
-        path, favourite = unused.pop(int(self._rng.integers(len(unused))))
+        path, favourite = unused.pop(-1 if is_new else int(self._rng.integers(len(unused))))
         if self.settings["palettes"] == "retro" and Style.of(favourite).monitor == MODERN:
             monitor = monitor or self._monitors.draw(MONITORS["retro"])
         if monitor:
@@ -222,5 +229,5 @@ class ScenePicker:
             child_of(favourite, others, self._rng) if has_child else barely_changed(favourite, self._rng)
             for _ in range(TRIES)
         )
-        world = self._first_to_pass(tried, pane) or favourite.create()
+        world = (None if is_new else self._first_to_pass(tried, pane)) or favourite.create()
         return self._candidate(world, "favourite", "favourite", pane, str(typed_path(path).absolute()))

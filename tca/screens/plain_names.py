@@ -20,12 +20,13 @@ PLAIN_NAMES = {
     "anaglyph": "3D glasses", "antialias": "smooth edges", "range_low": "darkest at", "range_high": "brightest at",
     "pace": "steps a second", "step_power": "doublings of a step", "reset_steps": "restart after steps",
     "reset_seconds": "restart after seconds", "fps": "frames a second", "colors": "colours",
-    "idle": "start when idle for", "interval": "seconds a scene", "timed": "change by itself",
+    "idle": "seconds idle to start", "interval": "seconds a scene", "timed": "change by itself",
     "parameters_only": "keep the rules", "views_1d": "views of 1D", "views_2d": "views of 2D", "palettes": "look",
     "ssh_kb_per_second": "kB/s over SSH", "with_cells": "experiments keep cells",
     "strength": "size of a mutation", "cycle": "steps between", "method": "the worst become",
     "goal": "entropy wanted", "bonus": "best score", "stripe_penalty": "score if stuck",
     "stripe_zap": "new rule if stuck", "stripe_reseed": "restart if stuck", "mutate": "mutate every time",
+    "tour": "patterns from files", "tour_folder": "their folder",
 }
 # fmt: on
 

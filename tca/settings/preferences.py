@@ -24,7 +24,7 @@ RANDOMIZE: Parameters = {
     "bump": Flag(True, help="Ding the start of each wave"),
     "tour": Flag(True, help="Some scenes are patterns from Golly's library, if it is installed"),
     "tour_folder": Text("", help="A folder of patterns to tour, in place of Golly's"),
-    "use_favourites": Flag(True, help="Your favourites come back, and have children"),
+    "use_favourites": Flag(True, help="Your favourites come back, and so do mutants of them"),
     "favourites": TextList((), help="Files that tca opens"),
 }
 

@@ -28,9 +28,7 @@ SECTIONS: dict[str, Parameters] = {
         "fps": Integer(30, 1, 60, help="The most frames drawn in a second"),
         "colors": Choice("auto", ("auto", *DEPTHS), help="How many colours the terminal has"),
         "graphics": GRAPHICS_CHOICE,
-        "idle": Integer(
-            0, 0, 86_400, log=True, help="Seconds without a key until the lab starts the screensaver; 0 is never"
-        ),
+        "idle": Integer(0, 0, 86_400, log=True, help="How long the lab waits for a key; 0 is never"),
     },
     "randomize": RANDOMIZE,
     "saver": SAVER,

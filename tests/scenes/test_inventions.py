@@ -112,7 +112,7 @@ def test_a_command_makes_the_very_same_scene():
 def test_a_damaged_memory_counts_as_none(text):
     scene_memory_path().parent.mkdir(parents=True)
     scene_memory_path().write_text(text, "latin-1")
-    assert Memory.load() == Memory()
+    assert Memory.load() == Memory(newest_favourite="")
 
 
 def test_a_spare_that_no_longer_opens_is_passed_over():
@@ -143,3 +143,16 @@ def test_a_scene_that_was_picked_and_not_shown_stays_spare():
     memory = Memory.load()
     assert [each.name for each in memory.recent] == [shown]
     assert unshown in [each.name for spares in memory.spares.values() for each in spares]
+
+
+def test_a_new_favourite_opens_the_next_launch_and_only_that(tca):
+    tca("run", "--rule", "hodge", "--steps", 5, "-o", "mine.tca")
+
+    def first_origin():
+        settings = defaults(RANDOMIZE) | {"interval": 1, "favourites": ["mine.tca"], "dimensions": "1d"}
+        picker = ScenePicker(settings, np.random.default_rng(1), UserResolver(), Memory.load())
+        (scene,) = picker.candidates(STAGE)
+        picker.memory.store()
+        return scene.origin
+
+    assert [first_origin(), first_origin()] == ["favourite", "invented"]

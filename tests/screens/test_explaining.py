@@ -154,7 +154,7 @@ async def test_each_step_of_the_tour_fits_and_its_key_does_something():
                     lambda before=before: (t.experiment.undo_stack.present, t.experiment.paused, t.lab.panel) != before
                 )
             await t.press("enter" if t.lab.panel is tour else "escape enter")
-        assert t.lab.panel is None
+        assert (t.lab.panel, titles(t)[:2]) == (None, ["Hodge", "Plucked String"])
 
 
 def test_only_the_first_launch_offers_the_tour_and_the_command_starts_it():

@@ -1,5 +1,6 @@
 """Keeps a pane's rule and settings under a name."""
 
+from dataclasses import replace
 from typing import Any
 
 from textual.app import ComposeResult
@@ -11,7 +12,7 @@ from tca.screens.keymap import Keymap
 from tca.screens.panels.form import TYPING
 from tca.screens.panels.panel import Panel
 from tca.screens.widgets.entry import TextBox
-from tca.sim.names import slug
+from tca.sim.names import slug, titled
 
 ABOUT = "Type a name to keep it under, then enter. The name will work wherever a rule does."
 
@@ -22,6 +23,7 @@ class Keep(Panel):
     def __init__(self, lab: Context, with_its_settings: bool = True) -> None:
         super().__init__(lab, "Keep this rule")
         self._kept = kept_form(lab.experiment.focused.recipe, with_its_settings)
+        self._has_settings = with_its_settings
         self._entry = TextBox("name")
         self._may_replace = ""
         self.hint(ABOUT)
@@ -63,4 +65,7 @@ class Keep(Panel):
             return None
         profile.update("rules", {name: self._kept})
         self.lab.close(self)
+        if self._has_settings:
+            experiment, pane = self.lab.experiment, self.lab.experiment.focused
+            experiment.put("the name", {experiment.focus: pane.revised(replace(pane.recipe, name=titled(name)))})
         return f"Kept as {name}. r lists it, and tca --rule {name} opens it"

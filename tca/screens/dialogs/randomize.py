@@ -62,19 +62,22 @@ def randomize(lab: Context) -> Panel:
     def rows() -> list[Row]:
         favourites = lab.profile["randomize"]["favourites"]
         return [
+            heading("Favourites"),
+            lab.button("favourite"),
+            *(
+                Item(
+                    Path(path).stem[-26:], "Takes it off the list, and keeps its file.", partial(forget, path), "remove"
+                )
+                for path in favourites
+            ),
+            GAP,
+            heading("What is picked"),
             lab.button("new-scene"),
             lab.button("new-parameters"),
             *profile_fields(lab, "randomize", *(name for name in SECTIONS["randomize"] if name != "favourites")),
             Item("Screensaver…", "Its own settings.", lambda: lab.open(screensaver)),
             GAP,
-            heading("Favourites"),
-            lab.button("favourite"),
-            *(
-                Item(Path(path).stem[-26:], f"Takes {path} off the list.", partial(forget, path), "remove")
-                for path in favourites
-            ),
-            GAP,
             Item("Reset settings", "Puts back the defaults. Favourites are kept.", reset),
         ]
 
-    return Form(lab, "Randomize", rows)
+    return Form(lab, "Scenes and favourites", rows)

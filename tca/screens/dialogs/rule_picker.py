@@ -95,6 +95,7 @@ def rule_groups(lab: Context) -> dict[str, list[Item]]:
 
 
 class RulePicker(Picker):
+    DEFAULT_CSS = "RulePicker > #hint { height: 4; }"
     shows_all = shows_faults = True
 
     def __init__(self, lab: Context) -> None:

@@ -1,4 +1,4 @@
-"""The guided tour: a bar below the panes, with the whole lab still at hand."""
+"""The guided tour: a bar below the panes, with the whole lab still at hand. The panes come back after it."""
 
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from tca.screens.context import Context
 from tca.screens.keymap import KEEPS, REPLACES, Action, Keymap, spelled
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import DIM, KEY, PLAIN
+from tca.screens.thumbnails import Thumbnails
 from tca.screens.widgets.text import styled
 from tca.sim.parameters import Settings
 from tca.sim.resolver import resolve
@@ -61,6 +62,7 @@ class Tour(Panel):
         super().__init__(lab, "Tour")
         self.styles.width = "100%"
         self._text = Static()
+        self._borrowed = Thumbnails(lab.experiment)
         self._place = 0
         self.go(0)
 
@@ -71,18 +73,20 @@ class Tour(Panel):
     def keymap(self) -> Keymap[Any]:
         return TOUR
 
+    def dismiss(self) -> None:
+        self._borrowed.take_back()
+
     def go(self, by: int) -> str | None:
         if self._place + by == len(STEPS):
             self.lab.close(self)
             return "That was the tour"
         self._place = max(0, self._place + by)
-        step, experiment = STEPS[self._place], self.lab.experiment
+        step = STEPS[self._place]
         if step.world.startswith("@"):
             recipe = open_document(step.world[1:]).recipes[0]
         else:
             recipe = with_settings(resolve(step.world, 1), step.settings).sized(self.lab.board.world_size)
-        experiment.put("the tour", {0: Pane.start(recipe)}, intent="open", count=1, mode="free")
-        experiment.paused = experiment.change_all = experiment.zoomed = False
+        self._borrowed.show([Pane.start(recipe)], 1, 0)
         keys = next(command.keys for command in self.lab.lab_commands if command.action.id == step.action)
         count = (f"{self._place + 1}/{len(STEPS)}  ", DIM)
         press = styled(("Press ", PLAIN), (spelled(keys[:1] or ["f10"]), KEY), (f" {step.result}.", PLAIN))

@@ -62,7 +62,7 @@ class Form(Panel):
         if self._fault:
             self.hint(self._fault, wrong=True)
         elif self._entry.display and self.field:
-            self.hint(f"{self.field.label}: {self.field.parameter.describe()}.")
+            self.hint(f"{self.field.label}: {self.field.parameter.describe()}.", grows=True)
         else:
             self.hint(self._rows.chosen.help if self._rows.chosen else "")
 

@@ -62,9 +62,11 @@ class Panel(Widget):
         titles = list(self.tabs)
         self.lab.open(self.tabs[titles[(titles.index(self.title) + by) % len(titles)]])
 
-    def hint(self, text: str | Text, wrong: bool = False) -> None:
-        self._hint.update(styled((text, WRONG if wrong else DIM)) if isinstance(text, str) else text, layout=wrong)
-        self._hint.set_class(wrong, "wrong")  # It grows then, as the cause of an error comes last.
+    def hint(self, text: str | Text, wrong: bool = False, grows: bool = False) -> None:
+        self._hint.update(
+            styled((text, WRONG if wrong else DIM)) if isinstance(text, str) else text, layout=wrong or grows
+        )
+        self._hint.set_class(wrong or grows, "wrong")  # It grows then, as the cause of an error comes last.
 
     @property
     def cursor(self) -> tuple[int, int] | EditView | None:
