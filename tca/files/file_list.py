@@ -35,7 +35,7 @@ def _texts(found: Found) -> Texts:
     return Texts(found.name.casefold(), found.note.casefold(), found.words)
 
 
-def _title(stem: str) -> str:
+def title_of(stem: str) -> str:
     """Without the marks that tca gives the names of its files."""
     name = re.sub(r"^tca-(.+)-\d+(?=-\+\d$|$)", r"\1", stem)
     return re.sub(r" \+(\d)$", r" and \1 more", titled(name))
@@ -50,10 +50,10 @@ def own_sections(profile_path: Path) -> Sections:
     """What the user has kept or seen, and then what is built in."""
     favourites = map(typed_path, Profile.load(profile_path)["randomize"]["favourites"])
     kept = [
-        Found(_title(each.name), str(each.path), f"kept {_age(time.time() - each.saved_at)}")
+        Found(title_of(each.name), str(each.path), f"kept {_age(time.time() - each.saved_at)}")
         for each in kept_experiments()
     ]
-    kept += [Found(_title(path.stem), str(path.absolute()), "favourite") for path in favourites]
+    kept += [Found(title_of(path.stem), str(path.absolute()), "favourite") for path in favourites]
     built_in = [with_words(Found(titled(name), str(path), "built in")) for name, path in library().items()]
     scenes = list(map(_shown_scene, shown_scenes()))
     return [("Yours", kept), ("From the screensaver", scenes), ("Built in", built_in)]

@@ -58,7 +58,8 @@ def _edit_rule(lab: Controls) -> object:
     if recipe.rule.digest:
         return f"This rule is Python. Save {recipe.rule.source or 'its file'}, and the pane follows"
     if recipe.rule.channels:
-        return _opens(rule.parameters)(lab)
+        lab.open(rule.parameters)
+        return "This rule has no equations. These settings are all of it"
     return _opens(editor.RuleEditor if number_of(recipe) is None else Elementary)(lab)
 
 
@@ -177,7 +178,7 @@ GROUPS: dict[str, list[Action[Controls]]] = {
     "Edit": [
         Action("undo", "u", "Undo", _undo, "Takes back the last change, cells and all."),
         Action("redo", "U ctrl+r ctrl+y", "Redo", _redo, "Brings back what was undone."),
-        Action("edit-rule", "e", "Edit the rule", _edit_rule, "Type its equations, or toggle a discrete rule's parts."),
+        Action("edit-rule", "e", "Edit the rule", _edit_rule, "Its equations, or else its parts."),
         Action("edit-cells", "k", "Edit cells", _edit_cells, "Draw, select and stamp, or touch a field."),
         Action("parameters", "p", "Parameters", _opens(rule.parameters), "The constants of the rule."),
         Action("world", "w", "World", _opens(world.world), "Start, edges and smoothing."),
@@ -246,8 +247,8 @@ GROUPS: dict[str, list[Action[Controls]]] = {
     ],
     "Screensaver": [
         Action("screensaver", "Z", "Start the screensaver", lambda lab: lab.timers.start_saver(), "Any key ends it."),
-        Action("favourite", "*", "Add this pane to it", randomize.add_favourite,
-               "The pane becomes a favourite, which comes back in scenes."),
+        Action("favourite", "*", "Add this pane as a favourite", randomize.add_favourite,
+               "The screensaver next opens with it, and comes back to it."),
         Action("saver-settings", "", "Its settings", _opens(randomize.screensaver), "Retro or modern, and how long."),
         Action("randomize", "z", "Scenes and favourites", _opens(randomize.randomize), "What may be picked."),
     ],

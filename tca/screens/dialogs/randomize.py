@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from tca.files.export import Export, save_numbered
+from tca.files.file_list import title_of
 from tca.screens.context import Context
 from tca.screens.dialogs.fields import profile_fields
 from tca.screens.panels.form import Form
@@ -24,7 +25,7 @@ def add_favourite(lab: Context) -> None:
 
     def remember(path: Path) -> str:
         lab.profile.update_favourites(lambda paths: [*paths, str(path)])
-        return f"{pane.recipe.title} is now a favourite"
+        return f"{pane.recipe.title} is now a favourite. The screensaver will open with it"
 
     lab.in_background(store, remember)
 
@@ -66,7 +67,10 @@ def randomize(lab: Context) -> Panel:
             lab.button("favourite"),
             *(
                 Item(
-                    Path(path).stem[-26:], "Takes it off the list, and keeps its file.", partial(forget, path), "remove"
+                    title_of(Path(path).stem)[:26],
+                    "Takes it off the list, and keeps its file.",
+                    partial(forget, path),
+                    "remove",
                 )
                 for path in favourites
             ),
