@@ -111,7 +111,7 @@ def kinds() -> Sequence[Kind]:
         Kind("spirals", 4, _spirals()),
         Kind("chemistry", 4, _chemistry(), fits_screen=True),
         Kind("crystals", 4, _crystals(), is_centred=True, grows=True),
-        Kind("kaleidoscopes", 2, _named("frozen-spirals", "starbows", "belzhab"), is_centred=True),
+        Kind("kaleidoscopes", 2, _named("frozen-spirals", "starbows", "belzhab", detail=1), is_centred=True),
         Kind("soups", 1, _soups(), COOL, fits_screen=True),
         Kind("growth", 3, growth, grows=True),
         Kind("machines", 2, [loops, *_named("glider-guns", "diamond-breeder")], grows=True),

@@ -29,7 +29,8 @@ def _speck(name: str, rule: str, description: str, pace: float, head_start: int 
 
 
 def _kaleidoscope(name: str, rule: str, description: str) -> Preset:
-    look = {"pace": 6, "head_start": 60, "colouring": "distance", "palette": "sunset"}
+    """It is shown whole, since its middle may empty."""
+    look = {"pace": 6, "head_start": 60, "colouring": "distance", "palette": "sunset", "detail": FIT_ALL}
     return Preset(name, parse_rule(rule), description, {"start": "mirrored", "bounds": 40}, look)
 
 
