@@ -33,7 +33,9 @@ FIRST_SECONDS, OUT_SHARE = 0.8, 0.5
 HEAD_START_SECONDS = 2
 """The search for the next scene waits so long, so that a wipe runs smoothly."""
 STILL_FPS = 4
-"""How often a scene is drawn between its steps, when only its camera or its palette turns."""
+"""How often a scene is drawn between its steps, when only its palette turns."""
+FPS_IN_3D = 9
+"""Such a frame takes three times the work."""
 MOST_HELD = 10
 """Frames that the flash guard may hold back before a scene gives way to the next."""
 
@@ -52,7 +54,7 @@ class PlayingScene:
         self.monitor = Style.of(scene[0].recipe).monitor
         self._cycles = cycles and self.monitor == MODERN
         cameras = [Camera.of(world.recipe) for world in scene]
-        self._still_fps = STILL_FPS * (self._cycles or any(camera.is_3d and camera.spin for camera in cameras))
+        self._is_3d = any(camera.is_3d for camera in cameras)
         self._pasts = [Past() for _ in scene]
         self._drawn: tuple[object, Picture] | None = None
         self._timers = [StepTimer() for _ in scene]
@@ -68,7 +70,9 @@ class PlayingScene:
         for simulation, timer in zip(self.simulations, self._timers, strict=True):
             timer.advance([simulation], simulation.world.recipe, 0.03 / len(self.scene))
         clock = now - self.began
-        state = [simulation.generation for simulation in self.simulations], size, medium, int(clock * self._still_fps)
+        generations = [simulation.generation for simulation in self.simulations]
+        moment = int(clock * FPS_IN_3D) if self._is_3d else (generations, int(clock * STILL_FPS * self._cycles))
+        state = moment, size, medium
         if not self._drawn or self._drawn[0] != state:
             self._drawn = state, self.drawn(size, clock, medium)
         return self._drawn[1]

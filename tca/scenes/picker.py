@@ -37,7 +37,7 @@ Fixed: TypeAlias = Callable[[int, Size], Recipe]
 """Gives the recipe that the user asked for, with a seed and a size."""
 CLASSIC_TURNS, FAVOURITE_SHARE = 10, 0.2
 TRIES, INVENTION_TRIES = 5, 40
-SPARES, LONGEST_WAIT = 4, 9
+SPARES, LONGEST_WAIT = 3, 8
 """Each scene is the most novel of so many and one more. A spare that is passed over so often is dropped."""
 OPENERS = ("equations", "equations in a line", "capow", "capow in a line", "mutants")
 """Their scenes open quickly. One is always kept spare, for the next launch."""
