@@ -103,6 +103,22 @@ async def test_a_reset_and_a_new_density_keep_a_drawing():
         assert far <= live(t.world)
 
 
+@pytest.mark.parametrize("arguments", ["acorn", "--rule life --set edge=endless --size 40x30"])
+@asynchronous
+async def test_a_ding_lands_in_the_same_place_after_an_experiment_is_opened_again(arguments):
+    async with lab(*arguments.split(), "--set", "head_start=0", paused=True) as t:
+        await t.go(200)
+        await t.press("d")
+        dinged = live(t.world)
+        await t.go(150)
+        t.lab.autosave.note(t.experiment)
+        t.lab.autosave.save()
+    (reopened,) = open_document(resume_path()).histories
+    later = Simulation(reopened.at(200))
+    later.catch_up()
+    assert live(later.world) == dinged
+
+
 def test_checkpoints_are_bounded_and_spare_a_replay(monkeypatch):
     monkeypatch.setattr(simulation, "CHECKPOINT_SECONDS", -9)
     running = Simulation(open_document("acorn").histories[0])
@@ -149,7 +165,7 @@ async def test_a_monkey_gets_back_whatever_was_on_screen(arguments, monkeypatch,
                 t.draw([(rng.randrange(-4, 5), rng.randrange(-4, 5)) for _ in range(3)], rng.randrange(3))
             case "tune" | "edge" as what:
                 await t.press("p" if what == "tune" else "w")
-                rows = [row.label for row in t.lab.panel._rows.rows if hasattr(row, "parameter")]
+                rows = [row.name for row in t.lab.panel._rows.rows if hasattr(row, "parameter")]
                 if name := next(
                     (n for n in (("rate", "dt", "lambda") if what == "tune" else ["edge"]) if n in rows), None
                 ):

@@ -248,8 +248,9 @@ class PatternWorld(Discrete):
 
     def ding(self, rng: Random) -> None:
         """Drop a little soup."""
-        # Not the frame, which depends on when the world was last opened: a replay must ding the same place.
-        box = self._from_file.cells.bounds if self._from_file and not all(self.grid.size) else self._grid_or_size()
+        # A replay must ding the same place, so this cannot depend on the cells that the world was last opened with.
+        start = None if all(self.grid.size) else self.recipe.origin
+        box = start.cells.bounds if isinstance(start, SavedPattern) else self._grid_or_size()
         (x, y), (width, height) = box.in_dimensions(2)
         x, y = x + int(rng.random() * width) - 3, y + int(rng.random() * height) - 3
         self._paint({(x + dx, y + dy): 1 for dx, dy in np.argwhere(rng.random((7, 7)) < 0.45).tolist()})
