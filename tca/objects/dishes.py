@@ -42,11 +42,7 @@ def beat_of(rule: CellRule) -> int:
 def dish_for(rule: CellRule, cells: Pattern | None = None, room: float = math.inf, pause: Pause = carry_on) -> Dish:
     """A rule that has to step every cell of a pattern's box raises `TcaError` when that has more than `room`."""
     cells = cells or Pattern.empty(rule.ndim)
-    return (
-        TileDish.holding(rule, cells.tree, beat_of(rule))
-        if rule.has_transition
-        else WorldDish(rule, cells, room, pause)
-    )
+    return TileDish.holding(rule, cells, beat_of(rule)) if rule.has_transition else WorldDish(rule, cells, room, pause)
 
 
 class WorldDish:

@@ -10,13 +10,14 @@ import numpy as np
 
 from tca.objects.ash import Envelope
 from tca.sim.arrays import Array
+from tca.sim.discrete.engines.engine import NO_POPULATIONS
 from tca.sim.discrete.engines.tiles import transfer
 from tca.sim.discrete.engines.tiles.edges import Edges
-from tca.sim.discrete.engines.tiles.engine import NO_POPULATIONS, Tiles
+from tca.sim.discrete.engines.tiles.engine import Tiles
 from tca.sim.discrete.engines.tiles.layout import BORDER, ODD, OWNED, SIDE, TileStore, word_of
 from tca.sim.discrete.engines.tiles.step_kernel import COUNTERS, IS_FULL, Job, Scratch, add_lacking, take_awake, visit
 from tca.sim.discrete.engines.tiles.stepper import KernelRule, stepper_for
-from tca.sim.discrete.pattern.tree import Tree
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import MEMORY, CellRule
 from tca.sim.jit.kernels import kernel
 from tca.sim.jit.machine import load, lowest_one, merged, ones_in, save
@@ -44,7 +45,7 @@ class TileDish(Tiles):
     _changes: Array
 
     @classmethod
-    def holding(cls, rule: CellRule, cells: Tree, beat: int) -> Self:
+    def holding(cls, rule: CellRule, cells: Pattern, beat: int) -> Self:
         stepper = stepper_for(rule.transition.branches)
         stepper.compile()
         dish = cast(Self, cls.endless(stepper, cells, MEMORY.default))

@@ -17,7 +17,7 @@ from tca.sim.discrete.engines.engine_choice import Account
 from tca.sim.discrete.engines.hashlife import HashLife
 from tca.sim.discrete.engines.tiles import engine as tiles
 from tca.sim.discrete.engines.tiles import stepper
-from tca.sim.discrete.pattern.builders import from_array
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.jit.thread_count import ThreadCount
 from tca.sim.notations import parse_rule
 from tca.sim.notations.hensel import LETTERS
@@ -149,7 +149,7 @@ def test_tiles_count_their_cells_in_blocks(shift):
     cells = np.random.default_rng(shift).integers(3, size=(128, 256)).astype(np.uint8)
     cells[0, 0] = 1
     rule = stepper.stepper_for(parse_rule("/2/3").transition)
-    counts = tiles.Tiles.endless(rule, from_array(cells, (-9, 5)), 8).counts((-9, 5), (300, 200), shift)
+    counts = tiles.Tiles.endless(rule, Pattern.of(cells, (-9, 5)), 8).counts((-9, 5), (300, 200), shift)
     expected = np.zeros_like(counts)
     np.add.at(expected, tuple(np.argwhere(cells).T >> min(shift, 20)), 1)
     assert np.array_equal(counts, expected)

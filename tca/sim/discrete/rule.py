@@ -2,14 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from tca.errors import RuleError
 from tca.sim.arrays import Array
-from tca.sim.discrete.engines.engine import Engine
-from tca.sim.discrete.engines.lattice import Lattice
-from tca.sim.discrete.engines.tiles.engine import Tiles
-from tca.sim.discrete.engines.tiles.stepper import stepper_for
+from tca.sim.discrete.engines.engine_choice import EndlessPlane
+from tca.sim.discrete.engines.space import Space, TiledGrid
 from tca.sim.discrete.engines.tree_step import follow_tree
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.saved import SavedPattern
@@ -20,7 +18,6 @@ from tca.sim.discrete.world import PatternWorld
 from tca.sim.grid import Grid
 from tca.sim.parameters import Choice, Integer, Parameters, Settings
 from tca.sim.recipe import Recipe
-from tca.sim.region import Region
 from tca.sim.rule import Rule
 from tca.sim.world import Size
 
@@ -44,8 +41,6 @@ class CellRule(SpelledRule):
     """Whether a pattern runs the same wherever it is put."""
     weights: ClassVar[Array | None] = None
     """If it only adds up its neighbours, a square with the weight of each."""
-    outside = 0
-    """Without a `transition`, the state that it sees past an edge."""
     starts_mixed = False
     """Whether a random start has all its states, and not just 0 and 1."""
     blinks = False
@@ -123,10 +118,9 @@ class CellRule(SpelledRule):
     def endless_world(self, cells: Pattern, generation: int = 0) -> PatternWorld:
         return PatternWorld(replace(Recipe.of(self.on(None), edge="endless"), origin=SavedPattern(cells, generation)))
 
-    def engine(self, grid: Grid, region: Region, cells: Array) -> Engine:
-        if not self.has_transition:
-            return Lattice(self.follow, self.reach, self.outside, grid, region, cells)
-        return Tiles.bounded(stepper_for(self.transition.branches), grid, region, cells)
+    def space(self, grid: Grid, cells: Pattern, megabytes: int) -> Space[Any]:
+        kind = EndlessPlane if self.can_hash and not any(grid.size) else TiledGrid
+        return kind(self, grid, cells, megabytes)
 
     def sides(self, size: Size) -> tuple[int, ...]:
         """The sides of a world of `size`, along each axis."""

@@ -13,7 +13,6 @@ import numpy as np
 from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array, Random
 from tca.sim.discrete.engines.engine import PopulationLog
-from tca.sim.discrete.engines.engine_choice import EndlessPlane
 from tca.sim.discrete.engines.space import Space
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.placement import DoesNotFitError, cut_to, is_on_grid, placed
@@ -22,7 +21,7 @@ from tca.sim.discrete.starts import start_of
 from tca.sim.grid import Grid
 from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
-from tca.sim.region import MOST_CELLS, Region, reframed
+from tca.sim.region import MOST_CELLS, Region, reframed, within_limit
 
 if TYPE_CHECKING:
     from tca.sim.discrete.rule import CellRule
@@ -56,9 +55,10 @@ def _within_states(cells: Pattern, states: int) -> Pattern:
     return cells if cells.highest_state < states else cells.with_states(lambda old: np.where(old < states, old, 0))
 
 
-def _space_for(rule: "CellRule", grid: Grid, cells: Pattern, recipe: Recipe) -> Space:
-    kind = EndlessPlane if rule.can_hash and not any(grid.size) else Space
-    return kind(rule, grid, cells.tree, recipe.values["memory_mb"])
+def _space_for(rule: "CellRule", grid: Grid, cells: Pattern, recipe: Recipe) -> Space[Any]:
+    if all(grid.size) and not rule.fault:
+        within_limit(Region.centred(grid.size))
+    return rule.space(grid, cells, recipe.values["memory_mb"])
 
 
 class PatternWorld(Discrete):
@@ -159,7 +159,8 @@ class PatternWorld(Discrete):
     def populations(self, steps: int, wanted: int = -1) -> Array:
         """Step for a few milliseconds, and give the population after each step. It stops at one that is `wanted`."""
         log = PopulationLog(np.zeros(min(steps, MOST_LOGGED), np.int64), wanted)
-        if self.rule.fault or self.keeps_ages or not (taken := self._space.advance_logging(self.generation, log)):
+        can_log = not self.rule.fault and not self.keeps_ages
+        if not (taken := can_log and self._space.advance(self.generation, len(log.populations), log)):
             self.step()
             return np.array([self.population], np.int64 if self.population < 2**62 else object)
         self.generation += taken
@@ -185,14 +186,11 @@ class PatternWorld(Discrete):
 
     @property
     def pattern(self) -> Pattern:
-        return Pattern.of_tree(self._space.engine.tree())
+        return self._space.engine.pattern()
 
     def listed(self) -> tuple[Array, Array]:
         """The places of the live cells, counted from the corner of `bounds`, and their states."""
-        if self.rule.has_transition or not self.generation - self.recipe.first_generation:
-            return self._space.engine.tree().listed()
-        cells = self.region(self.bounds)  # They are in one array already.
-        return np.argwhere(cells)[:, ::-1], cells[cells > 0]
+        return self.pattern.live_cells()
 
     def region(self, region: Region) -> Array:
         return self._space.engine.cells(region)
@@ -237,7 +235,7 @@ class PatternWorld(Discrete):
         cells = _within_states(change(self.pattern), self.states)
         if not is_on_grid(cells, self.grid):
             raise TcaError("some of those cells would be off the grid")
-        self._space = self._space.holding(cells.tree)
+        self._space = self._space.holding(cells)
 
     def _paint(self, cells: dict[tuple[int, int], int]) -> None:
         ndim = self.rule.ndim

@@ -1,7 +1,7 @@
 """Writes functions in LLVM's assembly language, with Python's operators and loops standing for the machine's."""
 
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
@@ -51,6 +51,23 @@ class Value:
         first = self.code.emit(vector, f"insertelement {vector} undef, {self}, i32 0")
         return self.code.emit(vector, f"shufflevector {first}, {vector} undef, <{lanes} x i32> zeroinitializer")
 
+    def shuffled(self, other: "Value", lanes: Iterable[int]) -> "Value":
+        """Some lanes of two vectors that are laid end to end."""
+        chosen = ", ".join(f"i32 {lane}" for lane in lanes)
+        return self.code.emit(self.type, f"shufflevector {self}, {other}, {self.like('i32')} <{chosen}>")
+
+    def __and__(self, other: "Value | int") -> "Value":
+        return self.apply("and", other)
+
+    def __or__(self, other: "Value | int") -> "Value":
+        return self.apply("or", other)
+
+    def __lshift__(self, other: "Value | int") -> "Value":
+        return self.apply("shl", other)
+
+    def __rshift__(self, other: "Value | int") -> "Value":
+        return self.apply("lshr", other)
+
     def __add__(self, other: "Value | int") -> "Value":
         return self.apply("add", other)
 
@@ -85,12 +102,16 @@ class Value:
         place = index if isinstance(index, Value) else f"i64 {index}"
         return self.code.emit(self.type, f"getelementptr {self.type[:-1]}, {self}, {place}")
 
+    @property
+    def _alignment(self) -> int:
+        return 1 if self.type in ("i8*", "i16*") else 4
+
     def load(self, lanes: int = 0) -> "Value":
         type = vector_of(self.type[:-1], lanes) if lanes else self.type[:-1]
-        return self.code.emit(type, f"load {type}, {self.cast('bitcast', f'{type}*')}, align 4")
+        return self.code.emit(type, f"load {type}, {self.cast('bitcast', f'{type}*')}, align {self._alignment}")
 
     def store(self, value: "Value") -> None:
-        self.code.do(f"store {value}, {self.cast('bitcast', f'{value.type}*')}, align 4")
+        self.code.do(f"store {value}, {self.cast('bitcast', f'{value.type}*')}, align {self._alignment}")
 
     def __getitem__(self, index: "Value | int") -> "Value":
         return self.at(index).load()
@@ -134,6 +155,15 @@ class Function:
             lanes, _, element = type[1:-1].split()
             return Value(self, type, f"<{', '.join([str(self.constant(element, number))] * int(lanes))}>")
         return Value(self, type, str(int(number)) if type[0] == "i" else f"0x{struct.pack('>d', number).hex()}")
+
+    def lane_numbers(self, element: str, lanes: int) -> Value:
+        return Value(self, vector_of(element, lanes), f"<{', '.join(f'{element} {lane}' for lane in range(lanes))}>")
+
+    def table(self, entries: bytes) -> Value:
+        """A pointer to the first."""
+        name, type = f"@t{next(self._numbers)}", f"[{len(entries)} x i8]"
+        self._declarations.add(f"{name} = private constant {type} [{', '.join(f'i8 {entry}' for entry in entries)}]")
+        return Value(self, f"{type}*", name).cast("bitcast", "i8*")
 
     def variable(self, first: Value) -> Value:
         """A pointer to it. Make it outside any loop."""
@@ -191,6 +221,19 @@ class Function:
         self._begin(last, f"br label %{last}")
         self.do(f"{following.name} = add {index}, {step}")
         self._begin(end, f"br {following < stop}, label %{body}, label %{end}")
+
+    def reduce(self, body: Callable[[Value, Value], Value], start: int, stop: Value, step: int, first: Value) -> Value:
+        """A loop of at least one turn, which keeps a value in registers. The body gets that and the index."""
+        before, (top, last, end) = self._block, self._labels(3)
+        self._begin(top, f"br label %{top}")
+        index = self.emit("i64", f"phi i64 [{start}, %{before}], [%{last}.next, %{last}]")
+        kept = self.emit(first.type, f"phi {first.type} [{first.name}, %{before}], [%{last}.kept, %{last}]")
+        result = body(kept, index)
+        self._begin(last, f"br label %{last}")
+        self.do(f"%{last}.kept = bitcast {result} to {result.type}")
+        self.do(f"%{last}.next = add {index}, {step}")
+        self._begin(end, f"br {Value(self, 'i64', f'%{last}.next') < stop}, label %{top}, label %{end}")
+        return result
 
     def finish(self, result: Value) -> "Function":
         self.do(f"ret {result}")

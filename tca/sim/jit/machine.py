@@ -37,6 +37,19 @@ def ones_in(bits: Any) -> Any: ...
 def lowest_one(bits: Any) -> Any: ...
 
 
+def highest_one(bits: Any) -> Any: ...
+
+
+def eight_at(cells: Array, first: Any) -> Any:
+    """Eight bytes as one number, with the first in its lowest bits."""
+
+
+def save_eight(cells: Array, first: Any, eight: Any) -> Any: ...
+
+
+def copy_bytes(target: Array, first: Any, address: Any, count: Any) -> Any: ...
+
+
 def prefetch(words: Array, index: Any) -> Any:
     """Begin to fetch a word into the cache. The index counts through the whole array."""
 
@@ -52,8 +65,8 @@ def atomic_count_on(counters: Array, index: int, expected: Any) -> Any:
 def atomic_load(counters: Array, index: int) -> Any: ...
 
 
-def call(address: Any, source: Array, target: Array, count: int) -> Any:
-    """Run some `MachineCode` on the data of two arrays and a number."""
+def call(address: Any, source: Array, target: Array, job: Array | int) -> Any:
+    """Run some `MachineCode`. It is given the data of each array."""
 
 
 def floats_at(address: Any) -> Any:
@@ -144,6 +157,12 @@ def primitives() -> set[Any]:
     def clamped(b: Any, x: Any, limit: Any) -> Any:
         return intrinsic(b, "minnum.f32", x.type, intrinsic(b, "maxnum.f32", x.type, x, b.fneg(limit)), limit)
 
+    def eights(b: Any, cells: Any, first: Any) -> Any:
+        return b.bitcast(b.gep(cells, [first]), int64.as_pointer())
+
+    def copy(b: Any, target: Any, first: Any, address: Any, count: Any) -> Any:
+        return cgutils.raw_memcpy(b, b.gep(target, [first]), b.inttoptr(address, target.type), count, 1)
+
     def run(b: Any, address: Any, *args: Any) -> Any:
         kind = ir.FunctionType(ir.VoidType(), [arg.type for arg in args])
         return b.call(b.inttoptr(address, kind.as_pointer()), args)
@@ -161,6 +180,10 @@ def primitives() -> set[Any]:
         define(merged, types.int64, lambda b, x: b.zext(intrinsic(b, "vector.reduce.or.v32i32", int32, x), int64)),
         define(ones_in, types.int64, lambda b, bits: b.ctpop(bits)),
         define(lowest_one, types.int64, lambda b, bits: b.cttz(bits, cgutils.true_bit)),
+        define(highest_one, types.int64, lambda b, bits: b.sub(int64(63), b.ctlz(bits, cgutils.true_bit))),
+        define(eight_at, types.int64, lambda b, cells, first: b.load(eights(b, cells, first), align=1)),
+        define(save_eight, types.none, lambda b, cells, first, x: b.store(x, eights(b, cells, first), align=1)),
+        define(copy_bytes, types.none, copy),
         define(atomic_add, types.int64, lambda b, at, index, x: b.atomic_rmw("add", b.gep(at, [index]), x, "seq_cst")),
         define(atomic_load, types.int64, lambda b, at, index: b.load_atomic(b.gep(at, [index]), "seq_cst", 8)),
         define(atomic_count_on, types.int64, count_on),

@@ -9,22 +9,22 @@ import numpy as np
 
 from tca.errors import RuleError, TcaError
 from tca.sim.arrays import Array, Random, one_of
-from tca.sim.discrete.engines.count_step import Counting
-from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.engines.lattice.counting import counting_step
+from tca.sim.discrete.engines.lattice.step import Step
+from tca.sim.discrete.lattice_rule import LatticeRule
 from tca.sim.notations.counts import difference_of, parse_counts, scanned, spell_counts
 from tca.sim.notations.neighbourhoods import Neighbourhood, neighbourhood_of
 from tca.sim.rule import Rule
 
 
 @dataclass(frozen=True, kw_only=True)
-class RangedRule(CellRule):
+class RangedRule(LatticeRule):
     radius: int = 1
     survivals: frozenset[int]
     births: frozenset[int]
     shape: str = "M"
     counts_itself: bool = False
     is_hrot: bool = False
-    has_transition = False
     look = {"pace": 15, "palette": "lagoon"}
 
     @cached_property
@@ -66,27 +66,32 @@ class RangedRule(CellRule):
         background = sum(self._neighbourhood.state_weights[:1]) * int(self.weights.sum())
         return background in self.births and (self.states > 2 or background > 0)
 
+    @property
+    def _own_weight(self) -> int:
+        """What is added to the middle of the weights. With the cell itself, a shape is quicker to sum."""
+        return int(not self._neighbourhood.is_weighted and not self.weights[self.reach, self.reach])
+
     @cached_property
-    def _countings(self) -> list[list[Counting]]:
-        """For each step of the rule's cycle, one for each way up that the neighbourhood can be."""
+    def _alive(self) -> list[Array]:
+        """For each step of the rule's cycle, whether a dead cell, and a live one, is alive next at each sum."""
         around = self._neighbourhood
-        weights = self.weights.copy()
-        # Counting the cell itself keeps the middle row in one run.
-        own = int(not around.is_weighted)
-        weights[self.reach, self.reach] += own
-        alive = np.zeros((2, around.most + 2), bool)
-        alive[0, list(self.births)] = alive[1, [count + own * (not self.counts_itself) for count in self.survivals]] = 1
-        steps = [alive]
-        alive = alive[:, : around.most + own + 1]
+        sums = np.arange(around.most + self._own_weight + 1)
+        counts_if_alive = sums - self._own_weight + (self.counts_itself and not around.is_weighted)
+        alive = np.array([np.isin(sums, list(self.births)), np.isin(counts_if_alive, list(self.survivals))])
         if alive[0, 0] and self.states == 2:
             # With birth on 0, each cell is kept as its difference from the background, so empty space stays empty.
-            steps = [~alive[::-1, ::-1]] if alive[1, -1] else [~alive, alive[::-1, ::-1]]
-        ways = (weights,) if self.is_uniform else (weights, weights[::-1])
-        return [[Counting.of(way, step, self.states, around.state_weights) for way in ways] for step in steps]
+            return [~alive[::-1, ::-1]] if alive[1, -1] else [~alive, alive[::-1, ::-1]]
+        return [alive]
+
+    def new_step(self) -> Step:
+        weights = self.weights.copy()
+        weights[self.reach, self.reach] += self._own_weight
+        by_state = self._neighbourhood.state_weights
+        return counting_step(weights, self._alive, self.states, by_state, is_triangular=not self.is_uniform)
 
     @property
     def cycle(self) -> int:
-        return len(self._countings)
+        return len(self._alive)
 
     @property
     def background_period(self) -> int:
@@ -95,13 +100,6 @@ class RangedRule(CellRule):
     @property
     def is_generations(self) -> bool:  # type: ignore[override]
         return self.states > 2
-
-    def follow(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
-        cells, *flipped = (each.follow(padded) for each in self._countings[generation % self.cycle])
-        for y in range(2 * len(flipped)):
-            odd = np.s_[y::2, (sum(corner) + y + 1) % 2 :: 2]
-            cells[odd] = flipped[0][odd]
-        return cells
 
     def difference(self, other: Rule) -> str:
         if not isinstance(other, RangedRule):

@@ -9,8 +9,10 @@ from typing import Self
 import numpy as np
 
 from tca.errors import RuleError
-from tca.sim.arrays import Array, Random, one_of
-from tca.sim.discrete.rule import CellRule
+from tca.sim.arrays import Random, one_of
+from tca.sim.discrete.engines.lattice.counting import counting_step
+from tca.sim.discrete.engines.lattice.step import Step
+from tca.sim.discrete.lattice_rule import LatticeRule
 from tca.sim.grid import Grid, sides_of
 from tca.sim.notations.counts import difference_of, parse_counts, spell_counts
 from tca.sim.recipe import FIT_ALL
@@ -33,12 +35,11 @@ def offsets(ndim: int, shape: str) -> list[tuple[int, ...]]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class SolidRule(CellRule):
+class SolidRule(LatticeRule):
     ndim: int = 3
     survivals: frozenset[int]
     births: frozenset[int]
     shape: str = ""
-    has_transition = False
     look = {"pace": 8, "palette": "aurora", "detail": FIT_ALL}
 
     @cached_property
@@ -70,28 +71,13 @@ class SolidRule(CellRule):
             return (SOUP_SIDES[self.ndim],) * self.ndim
         return sides_of(size, self.ndim)
 
-    @cached_property
-    def _table(self) -> Array:
-        counts = np.arange(len(self._offsets) + 1)
-        return (
-            np.stack([np.isin(counts, list(each)) for each in (self.births, self.survivals)], axis=1)
-            .astype(np.uint8)
-            .ravel()
-        )
-
-    def follow(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
-        cells = padded[(slice(1, -1),) * self.ndim]
-        total = padded.astype(np.uint16)
-        if self.shape:
-            windows = (
-                tuple(slice(1 + by, side - 1 + by) for by, side in zip(o, padded.shape, strict=True))
-                for o in self._offsets
-            )
-            return self._table.take(2 * sum(total[window] for window in windows) + cells)
-        for axis in range(self.ndim):  # A box is summed one axis at a time.
-            before = (slice(None),) * axis
-            total = total[(*before, np.s_[:-2])] + total[(*before, np.s_[1:-1])] + total[(*before, np.s_[2:])]
-        return self._table.take(2 * total - cells)
+    def new_step(self) -> Step:
+        own = int(not self.shape)  # With the cell itself, a box can be summed one axis at a time.
+        weights = np.full((3,) * self.ndim, own)
+        weights[tuple(np.transpose(self._offsets) + 1)] = 1
+        sums = np.arange(weights.sum() + 1)
+        alive = np.array([np.isin(sums, list(self.births)), np.isin(sums - own, list(self.survivals))])
+        return counting_step(weights, [alive], self.states)
 
     def hybrid(self, other: Rule, rng: Random) -> Self:
         is_kin = isinstance(other, SolidRule) and other._offsets == self._offsets

@@ -2,12 +2,24 @@
 
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
+from tca.errors import TcaError
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.tree import Tree
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.region import Region
 
 SLICE = 0.004
 """Seconds that an engine works before it returns."""
+NO_POPULATIONS = np.zeros(0, np.int64)
+
+
+class PopulationLog(NamedTuple):
+    """Asks an engine for the population after each step."""
+
+    populations: Array
+    wanted: int = -1
+    """The engine stops at a generation that has this population."""
 
 
 class Engine(Protocol):
@@ -27,56 +39,48 @@ class Engine(Protocol):
     def counts(self, origin: tuple[int, ...], size: tuple[int, ...], shift: int) -> Array:
         """Live cells in each of `size` blocks of side 2**shift. Blocks keep to the engine's own grid."""
 
-    def tree(self) -> Tree:
+    def pattern(self) -> Pattern:
         """The cells as they are now, which later steps leave alone."""
 
     def copy(self) -> "Engine": ...
 
-    def advance(self, generation: int, steps: int) -> int:
+    def advance(self, generation: int, steps: int, log: PopulationLog | None = None) -> int:
         """Do a few milliseconds' work toward `steps`, and return how many were taken."""
 
 
-class PopulationLog(NamedTuple):
-    """Asks an engine for the population after each step."""
-
-    populations: Array
-    wanted: int = -1
-    """The engine stops at a generation that has this population."""
-
-
-class TreeHolder:
+class Holder:
     """Holds cells until their first step, so that looking at a file needs no compiler."""
 
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
-
-    @property
-    def _view(self) -> Tree:
-        return self._tree
+    def __init__(self, cells: Pattern) -> None:
+        self._cells = cells
 
     @property
     def population(self) -> int:
-        return self._view.population
+        return self._cells.population
 
     @property
     def bounds(self) -> Region:
-        return self._view.bounds
+        return self._cells.bounds
 
     @property
     def nbytes(self) -> int:
-        return 96 * len(self._tree.children)  # Most nodes are leaves.
+        return self._cells.nbytes
 
     def cells(self, region: Region) -> Array:
-        return self._view.cells(region)
+        return self._cells.within(region)
 
     def counts(self, origin: tuple[int, ...], size: tuple[int, ...], shift: int) -> Array:
-        return self._view.counts(origin, size, shift)
+        return self._cells.counts(origin, size, shift)
 
-    def tree(self) -> Tree:
-        return self._tree
+    def pattern(self) -> Pattern:
+        return self._cells
 
     def copy(self) -> Engine:
-        return TreeHolder(self.tree())
+        return self
 
-    def advance(self, generation: int, steps: int) -> int:
+    def advance(self, generation: int, steps: int, log: PopulationLog | None = None) -> int:
         return 0
+
+
+def out_of_memory(megabytes: float) -> TcaError:
+    return TcaError(f"the pattern needs more than {megabytes} MB; raise the memory_mb parameter")

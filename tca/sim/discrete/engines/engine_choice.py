@@ -9,10 +9,11 @@ from tca.errors import TcaError
 from tca.sim.discrete.engines.account import COUNTLESS, Account
 from tca.sim.discrete.engines.engine import PopulationLog
 from tca.sim.discrete.engines.hashlife import HashLife
-from tca.sim.discrete.engines.space import Automaton, Space
+from tca.sim.discrete.engines.space import HasTransition, Space
 from tca.sim.discrete.engines.tiles.engine import Tiles
 from tca.sim.discrete.engines.tiles.layout import OWNED, bytes_per_tile
 from tca.sim.discrete.engines.tiles.stepper import stepper_for
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.pattern.tree import Tree
 from tca.sim.grid import Grid
 
@@ -22,8 +23,8 @@ FAR = 2**24
 """Generations. A longer job begins with its longest jump: after 16 steps, 2**n - 16 more would take n jumps."""
 
 
-class EndlessPlane(Space):
-    def __init__(self, rule: Automaton, grid: Grid, cells: Tree, megabytes: int) -> None:
+class EndlessPlane(Space[HasTransition]):
+    def __init__(self, rule: HasTransition, grid: Grid, cells: Pattern, megabytes: int) -> None:
         super().__init__(rule, grid, cells, megabytes)
         self._tiles: Tiles | None = None
         self._hashlife: HashLife | None = None
@@ -42,14 +43,14 @@ class EndlessPlane(Space):
 
     def copy(self) -> Self:
         if not self._tiles:
-            return self.holding(self.engine.tree())
+            return self.holding(self.engine.pattern())
         twin = copy.copy(self)
         twin.engine = twin._tiles = self._tiles.copy()
         twin._too_many = dict(self._too_many)
         twin._account = Account(self._account.per_generation)
         return twin
 
-    def advance_logging(self, generation: int, log: PopulationLog) -> int:
+    def _step_logging(self, generation: int, log: PopulationLog) -> int:
         if not self._tiles or self._too_many[Tiles] < math.inf:
             return 0
         try:
@@ -57,7 +58,9 @@ class EndlessPlane(Space):
         except TcaError:  # `advance` will meet this too, and try the other engine.
             return 0
 
-    def advance(self, generation: int, steps: int) -> int:
+    def advance(self, generation: int, steps: int, log: PopulationLog | None = None) -> int:
+        if log:
+            return self._step_logging(generation, log)
         hashes = self._prefers_hashlife(steps)
         hashes = self._fits(HashLife) and (hashes or not self._fits(Tiles))
         try:
@@ -76,17 +79,17 @@ class EndlessPlane(Space):
             return account.allowance(steps) + self._to_tiles + promised > 0
         if self._tiles:
             return account.is_worth_trying(steps, 2 * TILE_SECONDS * self._tiles.nbytes / bytes_per_tile(1), 0)
-        self._estimate(tree := self.engine.tree())
-        return account.is_worth_trying(steps, NODE_SECONDS * len(tree.children), self._to_tiles)
+        self._estimate(cells := self.engine.pattern())
+        return account.is_worth_trying(steps, NODE_SECONDS * cells.nbytes / Tree.NODE_BYTES, self._to_tiles)
 
     def _fits(self, engine: type) -> bool:
         return self._too_many[engine] == math.inf or 2 * self.engine.population < self._too_many[engine]
 
-    def _estimate(self, tree: Tree) -> None:
+    def _estimate(self, cells: Pattern) -> None:
         """What tiles would cost, if all were awake."""
         stepper = stepper_for(self._rule.transition.branches)
-        population = min(tree.population, COUNTLESS)
-        tiles = 1 + min(tree.bounds.volume // OWNED**2, population // 8)
+        population = min(cells.population, COUNTLESS)
+        tiles = 1 + min(cells.bounds.volume // OWNED**2, population // 8)
         self._account.per_generation = tiles * stepper.best_seconds / 2
         self._to_tiles = tiles * TILE_SECONDS
         self._per_cell = self._account.per_generation / max(1, population)
@@ -97,7 +100,7 @@ class EndlessPlane(Space):
         if not self._tiles:
             started = thread_time()
             stepper = stepper_for(self._rule.transition.branches)
-            self.engine = self._tiles = Tiles.endless(stepper, self.engine.tree(), self._megabytes)
+            self.engine = self._tiles = Tiles.endless(stepper, self.engine.pattern(), self._megabytes)
             self._account.loss += min(thread_time() - started, 4 * self._to_tiles) if self._hashlife else 0
             self._hashlife = None
         taken = self._tiles.advance(generation, steps)
@@ -106,7 +109,7 @@ class EndlessPlane(Space):
         return taken
 
     def _move_to_hashlife(self, generation: int) -> HashLife:
-        tree = self.engine.tree()
+        tree = self.engine.pattern().tree
         if self._tiles:
             self._per_cell = self._account.per_generation / max(1, tree.population)
             self._to_tiles = TILE_SECONDS * self._tiles.nbytes / bytes_per_tile(1)

@@ -5,7 +5,7 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete.engines import hashlife_kernels
-from tca.sim.discrete.engines.engine import SLICE, TreeHolder
+from tca.sim.discrete.engines.engine import SLICE, Engine, Holder, PopulationLog, out_of_memory
 from tca.sim.discrete.engines.hashlife_kernels import (
     COUNT,
     DEPTH,
@@ -22,9 +22,11 @@ from tca.sim.discrete.engines.hashlife_kernels import (
     USED,
     NodeStore,
 )
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.pattern.builders import compacted, parts_of
 from tca.sim.discrete.pattern.tree import DEEPEST, Tree
 from tca.sim.discrete.transitions import Branches, Tables
+from tca.sim.region import Region
 
 NODE_BYTES = 40
 """A row of eight numbers, and its share of the hash table."""
@@ -34,7 +36,7 @@ SLACK = 32
 """More nodes than one turn of the kernel can make."""
 
 
-class HashLife(TreeHolder):
+class HashLife:
     RESULT_SECONDS = 6e-7
     """About how long one result takes."""
 
@@ -78,8 +80,25 @@ class HashLife(TreeHolder):
             self._origin,
         )
 
-    def tree(self) -> Tree:
-        return compacted(self._view)
+    @property
+    def population(self) -> int:
+        return self._view.population
+
+    @property
+    def bounds(self) -> Region:
+        return self._view.bounds
+
+    def cells(self, region: Region) -> Array:
+        return self._view.cells(region)
+
+    def counts(self, origin: tuple[int, ...], size: tuple[int, ...], shift: int) -> Array:
+        return self._view.counts(origin, size, shift)
+
+    def pattern(self) -> Pattern:
+        return Pattern.of_tree(compacted(self._view))
+
+    def copy(self) -> Engine:
+        return Holder(self.pattern())
 
     @property
     def nbytes(self) -> int:
@@ -95,14 +114,11 @@ class HashLife(TreeHolder):
         populations = np.zeros(len(parts), np.int64) if populations is None else populations.astype(np.int64)
         for start in range(0, len(parts), 4096):
             if self._store.counters[COUNT] + 4096 + SLACK > len(self._store.nodes):
-                raise self._too_large()
+                raise out_of_memory(self._megabytes)
             self._widen_table()
             batch = slice(start, start + 4096)
             hashlife_kernels.intern(self._store, parts[batch], populations[batch], found[batch])
         return found
-
-    def _too_large(self) -> TcaError:
-        return TcaError(f"the pattern needs more than {self._megabytes} MB; raise the memory_mb parameter")
 
     def _empty(self, level: int) -> int:
         empties = self._empties.setdefault(self._phase, [])
@@ -167,7 +183,7 @@ class HashLife(TreeHolder):
         self.power = power
         self._store.counters[DEPTH] = 1
 
-    def advance(self, generation: int, steps: int) -> int:
+    def advance(self, generation: int, steps: int, log: PopulationLog | None = None) -> int:
         """Carry on with the jump that was begun. It takes no steps until it is done."""
         assert self.power is not None
         budget = int(SLICE / self.RESULT_SECONDS)
@@ -177,7 +193,7 @@ class HashLife(TreeHolder):
             self._collections += 1
             if self._collections > MOST_COLLECTIONS:
                 if self.power < 6:
-                    raise self._too_large()
+                    raise out_of_memory(self._megabytes)
                 self._most_power = self.power // 2
                 self.begin(self.power)
             self._collect()
@@ -233,4 +249,4 @@ class HashLife(TreeHolder):
         self._empties.clear()
         self._index(len(self._store.slots))
         if counters[COUNT] >= share * len(self._store.nodes):
-            raise self._too_large()
+            raise out_of_memory(self._megabytes)

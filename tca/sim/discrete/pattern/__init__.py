@@ -1,6 +1,6 @@
 """`Pattern`: an arrangement of discrete cells, apart from any rule. The modules here are how it is stored."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,7 +11,7 @@ from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import builders, tree_edits
 from tca.sim.discrete.pattern.tree import Tree, leaf_level_for
-from tca.sim.region import Region, occupied, reframed
+from tca.sim.region import MOST_CELLS, Region, occupied, pooled, reframed
 
 SMALL = 2**16
 """Cells in a box. Up to this many, plain arrays are quicker than trees."""
@@ -111,19 +111,51 @@ class Pattern:
         return self._cells.highest_state() if isinstance(self._cells, Tree) else int(self._cells.max(initial=0))
 
     @property
+    def nbytes(self) -> int:
+        return self._cells.nbytes
+
+    def live_cells(self) -> tuple[Array, Array]:
+        """Their places, counted from the corner of `bounds`, and their states, in reading order."""
+        cells = self._cells
+        return cells.listed() if isinstance(cells, Tree) else (np.argwhere(cells)[:, ::-1], cells[cells > 0])
+
+    @property
     def places(self) -> Array:
         """Of the live cells, in reading order."""
-        offsets = self._cells.listed()[0] if isinstance(self._cells, Tree) else np.argwhere(self._cells)[:, ::-1]
-        return np.asarray(offsets + self.origin)
+        return np.asarray(self.live_cells()[0] + self.origin)
 
     @property
     def states(self) -> Array:
         """Of the live cells, in reading order."""
         return self._cells.listed()[1] if isinstance(self._cells, Tree) else np.asarray(self._cells[self._cells > 0])
 
+    def in_blocks(self) -> Iterator[tuple[Array, Array]]:
+        """Some equal blocks of cells at a time, with their corners counted from that of `bounds`."""
+        if 0 < self.bounds.volume <= max(SMALL, min(MOST_CELLS, 64 * self.population)):
+            yield self.array[None], np.zeros((1, self.ndim), np.int64)
+        elif self.bounds.volume:
+            yield from self.tree.leaves_in_bands()
+
+    def with_cell(self, place: tuple[int, ...], state: int) -> "Pattern":
+        cell = Region(place, (1,) * self.ndim)
+        box = self.bounds | cell
+        if isinstance(self._cells, Tree) or box.volume > max(SMALL, 4 * self.bounds.volume):
+            return Pattern.of_tree(builders.with_cell(self.tree, place, state))
+        cells = self.within(box).copy()
+        cells[cell.within(box)] = state
+        return Pattern.of_trimmed(cells, box.origin) if state else Pattern.of(cells, box.origin)
+
     def within(self, region: Region) -> Array:
         cells = self._cells
         return cells.cells(region) if isinstance(cells, Tree) else reframed(cells, self.bounds, region)
+
+    def counts(self, origin: tuple[int, ...], size: tuple[int, ...], shift: int) -> Array:
+        """Live cells in each of `size` blocks of side 2**shift. Blocks keep to the grid of the stored cells."""
+        if isinstance(self._cells, Tree):
+            return self._cells.counts(origin, size, shift)
+        counts = pooled(self._cells > 0, (1 << min(shift, 40),) * self.ndim).astype(np.int64)
+        blocks = Region(tuple(a - b >> shift for a, b in zip(origin, self.origin, strict=True)), size)
+        return reframed(counts, Region((0,) * self.ndim, counts.shape[::-1]), blocks)
 
     def moved(self, by: tuple[int, ...]) -> "Pattern":
         if not self.bounds.volume:

@@ -52,6 +52,9 @@ class Tree:
     """The root's side is 2 to this power."""
     origin: tuple[int, ...]
 
+    NODE_BYTES = 96
+    """About, since most nodes are leaves."""
+
     @property
     def ndim(self) -> int:
         return len(self.origin)
@@ -59,6 +62,10 @@ class Tree:
     @property
     def region(self) -> Region:
         return Region(self.origin, (1 << self.level,) * self.ndim)
+
+    @property
+    def nbytes(self) -> int:
+        return self.NODE_BYTES * len(self.children)
 
     def moved(self, by: tuple[int, ...]) -> "Tree":
         return replace(self, origin=tuple(a + b for a, b in zip(self.origin, by, strict=True)))

@@ -1,13 +1,13 @@
 """Cyclic automata, in which each state is eaten by the next, and Greenberg and Hastings's excitable ones."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.discrete.rule import CellRule
-from tca.sim.jit.kernels import kernel
+from tca.sim.discrete.engines.lattice.step import NO_STATE, VECTOR, Step, StepWriter
+from tca.sim.discrete.lattice_rule import LatticeRule
+from tca.sim.jit.assembly import Value, vector_of
 from tca.sim.notations.counts import scanned
 from tca.sim.notations.mcell.parts import PartedRule, RulePart, within
 from tca.sim.notations.neighbourhoods import neighbourhood_of
@@ -16,13 +16,11 @@ FARTHEST, MOST_NEIGHBOURS = 10, 440
 
 
 @dataclass(frozen=True, kw_only=True)
-class CyclicRule(PartedRule, CellRule):
+class CyclicRule(PartedRule, LatticeRule):
     reach: int = 1
     threshold: int
     is_diamond: int
     is_excitable: int
-    has_transition = False
-    outside = 255
     starts_mixed = True
     look = {"pace": 15, "palette": "sunset", "colouring": "plain"}
 
@@ -55,44 +53,25 @@ class CyclicRule(PartedRule, CellRule):
     def weights(self) -> Array:  # type: ignore[override]
         return neighbourhood_of("N" if self.is_diamond else "M", self.reach).weights
 
-    @cached_property
-    def _offsets(self) -> Array:
-        return np.array(np.argwhere(self.weights), order="C")
+    def new_step(self) -> Step:
+        offsets = [(x, y) for y, x in (np.argwhere(self.weights) - self.reach).tolist()]
+        bits = 8 if max(len(offsets), self.threshold) < 256 else 16
+        lanes = 8 * VECTOR // bits
+        writer = StepWriter(2, self.reach)
+        zero = writer.code.constant(vector_of(f"i{bits}", lanes), 0)
 
-    def follow(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
-        cells = np.empty([side - 2 * self.reach for side in padded.shape], np.uint8)
-        scratch = np.empty(cells.shape[1], np.uint8), np.empty(cells.shape[1], np.min_scalar_type(len(self._offsets)))
-        _advance(padded, self._offsets, self.states, self.threshold, self.is_excitable > 0, *scratch, cells)
-        return cells
+        def following(here: Value) -> Value:
+            own = here.load(lanes)
+            wanted = own + 1 & own.compare("icmp ne", self.states - 1).cast("sext", own.type)
+            count = writer.total(
+                offsets, zero, lambda by: here.at(by).load(lanes).equals(wanted).cast("zext", zero.type)
+            )
+            moves_on = count.compare("icmp uge", self.threshold)
+            return (moves_on | own.compare("icmp ne", 0) if self.is_excitable else moves_on).choose(wanted, own)
 
-
-@kernel
-def _advance(
-    padded: Array,
-    offsets: Array,
-    states: int,
-    needed: int,
-    is_excitable: bool,
-    wanted: Array,
-    counts: Array,
-    new: Array,
-) -> None:
-    reach = (len(padded) - len(new)) // 2
-    last = np.uint8(states - 1)
-    threshold = np.uint16(needed)
-    for y in range(len(new)):
-        own = padded[y + reach, reach:]
-        row = new[y]
-        for x in range(len(row)):
-            wanted[x] = np.uint8(own[x] + 1) * (own[x] < last)
-            counts[x] = 0
-        for i in range(len(offsets)):
-            near = padded[y + offsets[i, 0], offsets[i, 1] :]
-            for x in range(len(row)):
-                counts[x] += near[x] == wanted[x]
-        for x in range(len(row)):
-            cell, following = own[x], wanted[x]
-            row[x] = following if (counts[x] >= threshold) | (is_excitable & (cell > 0)) else cell
+        for place in writer.places(lanes):
+            writer.results.at(place).store(following(writer.cells.at(place)))
+        return writer.finish(outside=NO_STATE)
 
 
 def parse(text: str) -> CyclicRule:

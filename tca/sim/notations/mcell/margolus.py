@@ -2,36 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
-import numpy as np
-
 from tca.errors import RuleError
-from tca.sim.arrays import Array, Random, one_of
-from tca.sim.discrete.rule import CellRule
+from tca.sim.arrays import Random, one_of
+from tca.sim.discrete.engines.lattice.step import GENERATION, ROW, VECTOR, VOLUME, Step, StepWriter, X, Y
+from tca.sim.discrete.lattice_rule import LatticeRule
 from tca.sim.discrete.spelled_rule import changes_for
 from tca.sim.grid import Grid
-from tca.sim.jit.kernels import kernel
+from tca.sim.jit.assembly import Value
 from tca.sim.notations.counts import scanned
 from tca.sim.notations.mcell.parts import PartedRule, RulePart, within
 from tca.sim.world import Size
 
 QUADRANTS = "·▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
 """A picture of each block. Its top left cell is worth 1, top right 2, bottom left 4 and bottom right 8."""
+WALL = 2
 
 
 @dataclass(frozen=True, kw_only=True)
-class MargolusRule(PartedRule, CellRule):
+class MargolusRule(PartedRule, LatticeRule):
     results: tuple[int, ...]
     phase: int = 0
     """1 if the blocks of even generations begin one cell in."""
     states: int = 3
     """A block with a cell of state 2 is a wall, and never changes."""
     description = "A Margolus rule: 2x2 blocks are replaced, and the blocks shift at each step."
-    has_transition = False
     is_uniform = False
-    outside = 2
     cycle = 2
 
     look = {"pace": 30, "palette": "sunset", "colouring": "plain"}
@@ -79,44 +76,34 @@ class MargolusRule(PartedRule, CellRule):
             results[block], results[other] = results[other], results[block]
         return replace(self, results=tuple(results))
 
-    @cached_property
-    def _masks(self) -> Array:
-        """One for each cell of a block. Bit `n` is that cell's state in what block `n` becomes."""
-        return np.array((np.array(self.results) >> np.arange(4)[:, None] & 1) @ (1 << np.arange(16)), np.uint16)
+    def new_step(self) -> Step:
+        writer = StepWriter(2, 1)
+        code, job = writer.code, writer.job
+        row = job[ROW]
+        left, top = (job[axis] + job[GENERATION] + self.phase + 1 & 1 for axis in (X, Y))
+        last = left + (row - 1 & -VECTOR)
+        for y in code.range(top, job[VOLUME] // row - 1, 2):
+            for back in code.range(0, row, VECTOR):  # From the right, since a vector may run on into the next row.
+                places = [(y + down) * row + last - back for down in (0, 1)]
+                pairs = [writer.cells.at(place).cast("bitcast", "i16*").load(VECTOR // 2) for place in places]
+                for place, new in zip(places, self._replaced(*pairs), strict=True):
+                    writer.results.at(place).store(new)
+        return writer.finish(outside=WALL)
 
-    def follow(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
-        height, width = padded.shape
-        shift = generation + self.phase + 1
-        left, top = (corner[0] + shift) % 2, (corner[1] + shift) % 2
-        cells = padded[top : height - (height - top) % 2, left : width - (width - left) % 2].copy()
-        _replace_blocks(cells.view(np.uint16), self._masks)
-        return cells[1 - top : height - 1 - top, 1 - left : width - 1 - left]
+    def _replaced(self, upper: Value, lower: Value) -> tuple[Value, Value]:
+        """The two rows of some blocks. Each number is a pair of cells, with the left one in its low byte."""
+        both = upper | lower << 2
+        block = (both | both >> 7) & 15
+        is_free = ((upper | lower) & WALL * 0x0101).equals(0)
+        # Bit `n` of a mask is one cell of what block `n` becomes. Shifts work on vectors, where a table would not.
+        masks = (sum((result >> cell & 1) << n for n, result in enumerate(self.results)) for cell in range(4))
+        a, b, c, d = (block.code.constant(block.type, mask) >> block & 1 for mask in masks)
+        return is_free.choose(a | b << 8, upper), is_free.choose(c | d << 8, lower)
 
 
 def even_sides(sides: Sequence[int]) -> tuple[int, ...]:
     """Blocks would overlap where an odd side wraps round."""
     return tuple(side + side % 2 for side in sides)
-
-
-def _pair(left_mask: np.uint16, right_mask: np.uint16, block: np.uint16) -> np.uint16:
-    """Shifting a mask vectorises, where looking each block up in a table would not."""
-    return np.uint16(np.uint16(left_mask >> block) & 1 | (np.uint16(right_mask >> block) & 1) << 8)
-
-
-@kernel
-def _replace_blocks(pairs: Array, masks: Array) -> None:
-    """Each of `pairs` is two cells, the left one in its low byte."""
-    a, b, c, d = masks[0], masks[1], masks[2], masks[3]
-    for y in range(0, len(pairs), 2):
-        uppers = pairs[y]
-        lowers = pairs[y + 1]
-        for i in range(len(uppers)):
-            upper, lower = uppers[i], lowers[i]
-            both = np.uint16(upper | lower << 2)
-            block = np.uint16((both | both >> 7) & 15)
-            is_wall = np.uint16((upper | lower) & 0x0202) != 0
-            uppers[i] = upper if is_wall else _pair(a, b, block)
-            lowers[i] = lower if is_wall else _pair(c, d, block)
 
 
 def parse(text: str) -> MargolusRule:

@@ -8,7 +8,8 @@ from itertools import groupby
 import numpy as np
 
 from tca.errors import RuleError
-from tca.sim.arrays import Array
+from tca.sim.discrete.engines.lattice.step import NO_STATE, VECTOR, Step, StepWriter
+from tca.sim.discrete.lattice_rule import LatticeRule
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.transitions import (
     BLOCKS,
@@ -29,7 +30,6 @@ from tca.sim.discrete.transitions import (
     branches_by_count,
     life_cycle,
 )
-from tca.sim.jit.kernels import kernel
 from tca.sim.notations.counts import scanned
 from tca.sim.notations.mcell.parts import STATES, PartedRule, RulePart, within
 
@@ -127,12 +127,10 @@ class GeneralBinary(PartedRule, CellRule):
 
 
 @dataclass(frozen=True, kw_only=True)
-class NeumannBinary(PartedRule, CellRule):
+class NeumannBinary(PartedRule, LatticeRule):
     results: tuple[int, ...]
     """The index has the states of the cell and of its north, east, south and west as its digits."""
     description = "Neumann binary: the next state for each state of a cell and its four neighbours."
-    has_transition = False
-    outside = 255
     starts_mixed = True
 
     @property
@@ -154,34 +152,21 @@ class NeumannBinary(PartedRule, CellRule):
     def needs_edges(self) -> bool:
         return self.results[0] > 0
 
-    @cached_property
-    def _table(self) -> Array:
-        return np.array(self.results, np.uint8)
-
-    def follow(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
-        cells = np.empty((len(padded) - 2, padded.shape[1] - 2), np.uint8)
-        _look_up(padded, self._table, self.states, cells)
-        return cells
-
-
-@kernel
-def _look_up(padded: Array, table: Array, states: int, cells: Array) -> None:
-    """Past an edge, a cell sees its own state."""
-    base = np.uint8(states)
-    for y in range(len(cells)):
-        row = cells[y]
-        own = padded[y + 1, 1:]
-        north = padded[y, 1:]
-        east = padded[y + 1, 2:]
-        south = padded[y + 2, 1:]
-        west = padded[y + 1]
-        for x in range(len(row)):
-            entry = centre = own[x]
-            for side in (north[x], east[x], south[x], west[x]):
-                entry = np.uint8(entry * base + (side if side < base else centre))
-            row[x] = entry
-        for x in range(len(row)):
-            row[x] = table[row[x]]
+    def new_step(self) -> Step:
+        """Past an edge, a cell sees its own state."""
+        writer = StepWriter(2, 1)
+        sides = [writer.distance(offset) for offset in ((0, -1), (1, 0), (0, 1), (-1, 0))]
+        for place in writer.places(VECTOR):
+            entries = own = writer.cells.at(place).load(VECTOR)
+            for distance in sides:
+                side = writer.cells.at(place + distance).load(VECTOR)
+                entries = entries * self.states + side.equals(NO_STATE).choose(own, side)
+            writer.results.at(place).store(entries)
+        table = writer.code.table(bytes(self.results).ljust(256))
+        for place in writer.places(8):
+            for cell in (writer.results.at(place).at(index) for index in range(8)):
+                cell.store(table[cell.load().cast("zext", "i64")])
+        return writer.finish(outside=NO_STATE)
 
 
 def parse(text: str) -> PartedRule:

@@ -9,7 +9,9 @@ import numpy as np
 
 from tca.errors import RuleError, excerpt
 from tca.sim.arrays import Array
-from tca.sim.discrete.engines.count_step import Counting
+from tca.sim.discrete.engines.lattice.counting import counting_step, extremes_of
+from tca.sim.discrete.engines.lattice.step import Step
+from tca.sim.discrete.lattice_rule import LatticeRule
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.transitions import BLOCKS, CENTRE, Branches, Tables, life_cycle
 from tca.sim.notations.counts import scanned
@@ -72,10 +74,9 @@ class WeightedLife(WeightedRule):
 
 
 @dataclass(frozen=True, kw_only=True)
-class WeightedGenerations(WeightedRule):
+class WeightedGenerations(WeightedRule, LatticeRule):
     state_weights: tuple[int, ...]
     description = "Weighted Generations: each neighbour adds the weight of its place times that of its state."
-    has_transition = False
 
     @property
     def spelling(self) -> str:
@@ -85,8 +86,7 @@ class WeightedGenerations(WeightedRule):
 
     @property
     def _extremes(self) -> tuple[int, int]:
-        products = np.outer(self.place_weights, self.state_weights)
-        return int(products.min(axis=1).sum()), int(products.max(axis=1).sum())
+        return extremes_of(self.weights, self.state_weights)
 
     @property
     def parts(self) -> list[RulePart]:
@@ -101,16 +101,10 @@ class WeightedGenerations(WeightedRule):
     def needs_edges(self) -> bool:
         return self.state_weights[0] * sum(self.place_weights) in self.births
 
-    @cached_property
-    def _counting(self) -> Counting:
+    def new_step(self) -> Step:
         low, high = self._extremes
         alive = np.array([np.isin(np.arange(low, high + 1), list(each)) for each in (self.births, self.survivals)])
-        counting = Counting.of(self.weights, alive, self.states, self.state_weights)
-        counting.spans[:, 1:] += low
-        return counting
-
-    def follow(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
-        return self._counting.follow(padded)
+        return counting_step(self.weights, [alive], self.states, self.state_weights, low)
 
 
 def parse(text: str) -> WeightedRule:

@@ -2,25 +2,22 @@
 
 import copy
 import math
-from collections.abc import Iterator
 from time import monotonic, thread_time
 
 import numpy as np
 
-from tca.errors import TcaError
 from tca.sim.arrays import Array
-from tca.sim.discrete.engines.engine import SLICE, PopulationLog
+from tca.sim.discrete.engines.engine import NO_POPULATIONS, SLICE, PopulationLog, out_of_memory
 from tca.sim.discrete.engines.tiles import step_kernel, transfer
 from tca.sim.discrete.engines.tiles.edges import Edges, tiling
 from tca.sim.discrete.engines.tiles.layout import ODD, OWNED, SIDE, TileStore, bytes_per_tile
 from tca.sim.discrete.engines.tiles.stepper import TileStepper
+from tca.sim.discrete.pattern import SMALL, Pattern
 from tca.sim.discrete.pattern.builders import from_blocks, grouped
-from tca.sim.discrete.pattern.tree import Tree
 from tca.sim.grid import Grid
 from tca.sim.jit.thread_count import ThreadCount, start_helpers
-from tca.sim.region import MOST_CELLS, Region, reframed
+from tca.sim.region import Region, reframed
 
-NO_POPULATIONS = np.zeros(0, np.int64)
 FEW_STEPS = 1024
 """While it is stepped by fewer than this, someone is probably watching, and will want odd generations too."""
 
@@ -48,9 +45,9 @@ class Tiles:
         return tiles
 
     @classmethod
-    def endless(cls, stepper: TileStepper, tree: Tree, megabytes: int) -> "Tiles":
-        tiles = cls(stepper, tree.bounds.origin, np.zeros((0, 2), np.int64), Edges.none(), megabytes)
-        for blocks, corners in _blocks_of(tree):
+    def endless(cls, stepper: TileStepper, cells: Pattern, megabytes: int) -> "Tiles":
+        tiles = cls(stepper, cells.origin, np.zeros((0, 2), np.int64), Edges.none(), megabytes)
+        for blocks, corners in cells.in_blocks():
             while not transfer.write(tiles._store, np.array(corners, order="C"), np.array(blocks, order="C")):
                 tiles._rebuild(4 * len(tiles._store.places), surrounds=False)
         tiles._is_full = True  # So that the tiles get their neighbours before the first pass.
@@ -77,7 +74,7 @@ class Tiles:
                 return
             if capacity >= most:
                 self._is_full = True
-                raise TcaError(f"the pattern needs more than {self._megabytes} MB; raise the memory_mb parameter")
+                raise out_of_memory(self._megabytes)
             capacity *= 2
 
     def _used(self, which: int) -> tuple[Array, Array]:
@@ -178,12 +175,14 @@ class Tiles:
         transfer.count(self._store, self._shown, left, top, min(shift, 62), counts)
         return counts
 
-    def tree(self) -> Tree:
+    def pattern(self) -> Pattern:
+        if (bounds := self.bounds).volume <= max(SMALL, self.nbytes):
+            return Pattern.of_trimmed(self.cells(bounds), bounds.origin)
         corners = self._used(self._shown)[0] * OWNED
         places, _ = grouped(
             np.concatenate([(corners + np.multiply(end, OWNED - 1)) // SIDE for end in np.ndindex(2, 2)])
         )
-        return from_blocks(self._blocks, places, SIDE, self._origin)
+        return Pattern.of_tree(from_blocks(self._blocks, places, SIDE, self._origin))
 
     def _blocks(self, places: Array) -> Array:
         blocks = np.zeros((len(places), SIDE, SIDE), np.uint8)
@@ -204,11 +203,3 @@ class Tiles:
     @property
     def nbytes(self) -> int:
         return int(self._store.used[0]) * bytes_per_tile(self._store.planes)
-
-
-def _blocks_of(tree: Tree) -> Iterator[tuple[Array, Array]]:
-    """Some blocks of cells at a time, with their corners counted from that of the bounds."""
-    if 0 < tree.bounds.volume <= min(MOST_CELLS, 64 * tree.population):
-        yield tree.cells(tree.bounds)[None], np.zeros((1, 2), np.int64)
-    elif tree.population:
-        yield from tree.leaves_in_bands()
