@@ -7,6 +7,7 @@ Nothing imports numba until a kernel is called, so commands that only read files
 import math
 import sys
 import threading
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
@@ -142,7 +143,10 @@ def _compile(function: FunctionType, args: tuple[Any, ...]) -> Any:
 
     from tca.sim.jit.functions import fingerprint
 
-    return _compiled(function, f"{function.__name__}_{fingerprint(function)}", tuple(map(numba.typeof, args)))
+    # numba's cache knows a named tuple by its class, and would not notice that its fields had changed places.
+    fields = [getattr(kind, "_fields", ()) for kind in function.__annotations__.values()]
+    name = f"{function.__name__}_{fingerprint(function)}{zlib.crc32(repr(fields).encode()):x}"
+    return _compiled(function, name, tuple(map(numba.typeof, args)))
 
 
 def _compile_apart(function: FunctionType, name: str, signature: Any) -> None:

@@ -37,9 +37,9 @@ class Chunks(NamedTuple):
     """For each kind of box, the chunks that have one."""
     counts: Array
     axes: Array
-    ndim: int
     volume: int
     """Of one chunk."""
+    ndim: int
 
     @classmethod
     def empty(cls, capacity: int, axes: Array, ndim: int, outside: int) -> "Chunks":
@@ -55,8 +55,8 @@ class Chunks(NamedTuple):
             np.zeros((2, capacity), np.int64),
             np.array([0, 0, FIRST]),
             axes,
-            ndim,
             volume,
+            ndim,
         )
 
     @property

@@ -19,7 +19,7 @@ from tca.sim.discrete.engines.lattice.step import (
     X,
     Y,
 )
-from tca.sim.discrete.engines.lattice.sums import REGISTER, Running, Terms, plan_for
+from tca.sim.discrete.engines.lattice.sums import ALONG_ROWS, REGISTER, Terms, plan_for
 from tca.sim.jit.assembly import Value, vector_of
 
 Numbers: TypeAlias = Callable[[Value, int], Value]
@@ -114,18 +114,13 @@ class _Counter:
 
     def summed(self, weights: Array) -> Numbers:
         """The weighted sum round each place."""
-        plan = plan_for(weights, self._bits)
-        numbers: Numbers = self._weighed
-        if directions := [stage.direction for stage in plan if isinstance(stage, Running)]:
-            buffer = self._after_zeros()
-            for direction in directions:
-                self._run(direction, numbers, buffer)
-                numbers = partial(_loaded, buffer)
+        directions, (*earlier, last) = plan_for(weights, self._bits)
+        if directions:
+            buffer = self._running(directions)
         elif self._counts_states and self._bits == 8:
             buffer = self._writer.cells
         else:
-            buffer = self._stored(numbers, (0,) * weights.ndim)
-        *earlier, last = (stage for stage in plan if isinstance(stage, Terms))
+            buffer = self._stored(self._weighed, (0,) * weights.ndim)
         for terms in earlier:
             buffer = self._stored(partial(self._terms, terms, buffer), terms.margin)
         return partial(self._terms, last, buffer)
@@ -149,24 +144,25 @@ class _Counter:
             buffer.at(place).store(self._all(0, self.lanes))
         return buffer
 
-    def _run(self, direction: Offset, numbers: Numbers, sums: Value) -> None:
+    def _running(self, directions: tuple[Offset, ...]) -> Value:
+        """The running sums of each direction are those of the one before."""
         lanes = 8 * REGISTER // self._bits
         zero = self._all(0, lanes)
-        back = self._writer.distance(direction)
+        earlier_rows = [(self._after_zeros(), self._writer.distance(way)) for way in directions if way != ALONG_ROWS]
+        result = earlier_rows[-1][0] if earlier_rows else self._after_zeros()
 
-        def along_row(before: Value, place: Value) -> Value:
-            running = numbers(place, lanes)
-            for by in (1 << power for power in range(lanes.bit_length() - 1)):
-                running += zero.shuffled(running, range(lanes - by, 2 * lanes - by))
-            sums.at(place).store(before + running)
-            return before + running.shuffled(zero, [lanes - 1] * lanes)
+        def add(before: Value, place: Value) -> Value:
+            sums = self._weighed(place, lanes)
+            if ALONG_ROWS in directions:
+                for by in (1 << power for power in range(lanes.bit_length() - 1)):
+                    sums += zero.shuffled(sums, range(lanes - by, 2 * lanes - by))
+                sums, before = before + sums, before + sums.shuffled(zero, [lanes - 1] * lanes)
+            for buffer, back in earlier_rows:
+                sums += buffer.at(place - back).load(lanes)
+                buffer.at(place).store(sums)
+            if not earlier_rows:
+                result.at(place).store(sums)
+            return before
 
-        if direction == (1, 0):
-            self._code.reduce(along_row, 0, self._writer.job[VOLUME], lanes, zero)
-        else:
-            for place in self._code.range(0, self._writer.job[VOLUME], lanes):
-                sums.at(place).store(numbers(place, lanes) + sums.at(place - back).load(lanes))
-
-
-def _loaded(numbers: Value, place: Value, lanes: int) -> Value:
-    return numbers.at(place).load(lanes)
+        self._code.reduce(add, 0, self._writer.job[VOLUME], lanes, zero)
+        return result

@@ -145,8 +145,10 @@ class Lattice:
         if log or self._chunks.counts[CHANGED]:
             work = self._workspace
             work.job[GENERATION] = generation % 2
-            job = self._present, min(steps, FARTHEST), CELLS_AT_A_TIME, self._is_new, populations, wanted
-            while not (taken := kernels.advance(self._chunks, work, *job)):
+            request = kernels.Request(
+                self._present, min(steps, FARTHEST), CELLS_AT_A_TIME, self._is_new, populations, wanted
+            )
+            while not (taken := kernels.advance(self._chunks, work, request)):
                 self._make_room()
         self._present = (self._present + taken) % 2
         self._is_new = self._is_cramped = False

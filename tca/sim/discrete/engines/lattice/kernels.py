@@ -52,22 +52,29 @@ class Workspace(NamedTuple):
     cursor: Array
 
 
-@kernel
-def advance(
-    chunks: Chunks,
-    work: Workspace,
-    present: int,
-    steps: int,
-    budget: int,
-    is_new: bool,
-    populations: Array,
-    wanted: int,
-) -> int:
-    """Returns the steps taken. It stops early after a `budget` of cells, or when it needs more chunks than there are.
+class Request(NamedTuple):
+    present: int
+    steps: int
+    budget: int
+    """Cells, after which it stops early."""
+    is_new: bool
+    """If so, the other copy is not the generation before the present."""
+    populations: Array
+    """Unless it is empty, it has those of the last two generations, and gets one for each step until one is wanted."""
+    wanted: int
 
-    Unless `populations` is empty, it has those of the last two generations, and gets one more for each step until one
-    is `wanted`. If the cells are new, the other copy is not the generation before them.
-    """
+
+@kernel
+def advance(chunks: Chunks, work: Workspace, request: Request) -> int:
+    """Returns the steps taken. It stops early if it needs more chunks than there are."""
+    cells, places, slots, boxes, marked, counts, axes, volume, ndim = chunks
+    if ndim == 2:  # The compiler then makes a copy without the loops over axes, for the sake of small patterns.
+        return _advance(Chunks(cells, places, slots, boxes, marked, counts, axes, volume, 2), work, request)
+    return _advance(chunks, work, request)
+
+
+def _advance(chunks: Chunks, work: Workspace, request: Request) -> int:
+    present, steps, budget, is_new, populations, wanted = request
     counts_cells = len(populations) > 0
     for step in range(steps):
         if not (chunks.counts[CHANGED] or counts_cells):

@@ -4,18 +4,22 @@ A square is a sum along each axis in turn. Any shape can be had from running sum
 square, eight for a diamond, and two for each row of a circle.
 """
 
-from typing import NamedTuple, TypeAlias
+import math
+from collections.abc import Iterator
+from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.discrete.engines.lattice.step import LEADING_ROWS, Offset
+from tca.sim.discrete.engines.lattice.step import Offset
 
 REGISTER = 16
-"""Bytes. A running sum is worked out so many at a time."""
-RUNNING_COSTS: dict[Offset, int] = {(0, 1): 5, (1, 1): 5, (-1, 1): 5, (1, 0): 9}
-"""A running sum in each direction takes about as long as so many terms."""
-MOST_RUNNING = LEADING_ROWS - 1
+"""Bytes. Running sums are worked out so many at a time."""
+ALONG_ROWS = (1, 0)
+RUNNING_COSTS: dict[Offset, int] = {ALONG_ROWS: 9, (0, 1): 5, (1, 1): 5, (-1, 1): 5}
+STAGE_COST = 3
+"""A running sum in each direction, or a further stage, takes about as long as so many terms."""
 
 
 class Terms(NamedTuple):
@@ -34,49 +38,33 @@ class Terms(NamedTuple):
         return cls(by_weight, margin)
 
 
-class Running(NamedTuple):
-    """Each place gets its own number, added to the sum at the place before it in some direction."""
+class Plan(NamedTuple):
+    """Turns each cell's number into its neighbourhood's total: by running sums in some directions, then by stages."""
 
-    direction: Offset
-
-
-Stage: TypeAlias = Terms | Running
+    directions: tuple[Offset, ...]
+    stages: list[Terms]
 
 
-def plan_for(weights: Array, bits: int) -> list[Stage]:
-    """The stages that turn each cell's number into its neighbourhood's total. The last is `Terms`."""
-    plans = [_running(weights, bits), *filter(None, [_axis_by_axis(weights)])]
-    return min(plans, key=lambda plan: sum(map(_cost, plan)))
-
-
-def _cost(stage: Stage) -> int:
-    if isinstance(stage, Running):
-        return RUNNING_COSTS[stage.direction]
-    return 2 + sum(2 + len(offsets) for offsets in stage.by_weight.values())
-
-
-def _axis_by_axis(weights: Array) -> list[Stage]:
-    """Empty, unless the weights are the product of their first row along every axis."""
+def plan_for(weights: Array, bits: int) -> Plan:
     ndim, reach = weights.ndim, len(weights) // 2
+    # A register's worth of running sums must not reach into the next row.
+    can_run = ndim == 2 and 2 * reach * bits >= 8 * REGISTER
+    choices = _differences(np.pad(weights, len(RUNNING_COSTS)), tuple(RUNNING_COSTS)) if can_run else [((), weights)]
+    cost, directions, fewest = min(
+        ((sum(map(RUNNING_COSTS.__getitem__, ways)) + np.count_nonzero(terms), ways, terms) for ways, terms in choices),
+        key=itemgetter(0),
+    )
     row = weights[(0,) * (ndim - 1)]
     rows = [row.reshape(-1, *(1,) * axis)[(None,) * (ndim - 1 - axis)] for axis in range(ndim)]
-    if not np.array_equal(np.prod(np.broadcast_arrays(*rows), axis=0), weights):
-        return []
-    return [Terms.of(rows[axis], (0,) * axis + (reach,) * (ndim - axis)) for axis in reversed(range(ndim))]
+    if ndim * len(row) + STAGE_COST * (ndim - 1) < cost and np.array_equal(math.prod(rows), weights):
+        stages = (Terms.of(rows[axis], (0,) * axis + (reach,) * (ndim - axis)) for axis in reversed(range(ndim)))
+        return Plan((), list(stages))
+    return Plan(directions, [Terms.of(fewest, (reach,) * ndim)])
 
 
-def _running(weights: Array, bits: int) -> list[Stage]:
-    """With each running sum that saves more terms than it costs."""
-    reach = len(weights) // 2
-    stages: list[Stage] = []
-    # A register's worth of sums must not depend on each other, unless they are along a row.
-    can_run = weights.ndim == 2 and 2 * reach * bits >= 8 * REGISTER
-    weights = np.pad(weights, MOST_RUNNING * can_run)
-    for _ in range(MOST_RUNNING * can_run):
-        differences = {way: weights - np.roll(weights, (-way[1], -way[0]), (0, 1)) for way in RUNNING_COSTS}
-        costs = {way: RUNNING_COSTS[way] + np.count_nonzero(each) for way, each in differences.items()}
-        if costs[way := min(costs, key=costs.__getitem__)] >= np.count_nonzero(weights):
-            break
-        stages.append(Running(way))
-        weights = differences[way]
-    return [*stages, Terms.of(weights, (reach,) * weights.ndim)]
+def _differences(weights: Array, directions: tuple[Offset, ...]) -> Iterator[tuple[tuple[Offset, ...], Array]]:
+    """Each choice among some directions, with the weights that its running sums would need."""
+    yield (), weights
+    for index, (x, y) in enumerate(directions):
+        for later, terms in _differences(weights - np.roll(weights, (-y, -x), (0, 1)), directions[index + 1 :]):
+            yield ((x, y), *later), terms
