@@ -1,7 +1,7 @@
 """Writes functions in LLVM's assembly language, with Python's operators and loops standing for the machine's."""
 
 import struct
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
@@ -51,16 +51,23 @@ class Value:
         first = self.code.emit(vector, f"insertelement {vector} undef, {self}, i32 0")
         return self.code.emit(vector, f"shufflevector {first}, {vector} undef, <{lanes} x i32> zeroinitializer")
 
-    def shuffled(self, other: "Value", lanes: Iterable[int]) -> "Value":
+    def shuffled(self, other: "Value", lanes: Sequence[int]) -> "Value":
         """Some lanes of two vectors that are laid end to end."""
-        chosen = ", ".join(f"i32 {lane}" for lane in lanes)
-        return self.code.emit(self.type, f"shufflevector {self}, {other}, {self.like('i32')} <{chosen}>")
+        chosen = f"{vector_of('i32', len(lanes))} <{', '.join(f'i32 {lane}' for lane in lanes)}>"
+        element = self.type[:-1].split()[-1]
+        return self.code.emit(vector_of(element, len(lanes)), f"shufflevector {self}, {other}, {chosen}")
 
     def __and__(self, other: "Value | int") -> "Value":
         return self.apply("and", other)
 
     def __or__(self, other: "Value | int") -> "Value":
         return self.apply("or", other)
+
+    def __xor__(self, other: "Value | int") -> "Value":
+        return self.apply("xor", other)
+
+    def __invert__(self) -> "Value":
+        return self ^ -1
 
     def __lshift__(self, other: "Value | int") -> "Value":
         return self.apply("shl", other)
@@ -137,6 +144,7 @@ class Function:
         self._block = "start"
         self._declarations: set[str] = set()
         self._numbers = count()
+        self._emitted: dict[str, Value] | None = None
 
     def __str__(self) -> str:
         return "\n".join([*sorted(self._declarations), *self._lines, "}"])
@@ -145,9 +153,20 @@ class Function:
         self._lines.append(instruction)
 
     def emit(self, type: str, instruction: str) -> Value:
+        if self._emitted is not None and instruction in self._emitted:
+            return self._emitted[instruction]
         value = Value(self, type, f"%v{next(self._numbers)}")
         self.do(f"{value.name} = {instruction}")
+        if self._emitted is not None:
+            self._emitted[instruction] = value
         return value
+
+    @contextmanager
+    def without_repeats(self) -> Iterator[None]:
+        """For code with no branches, that reads nothing that it writes."""
+        self._emitted = {}
+        yield
+        self._emitted = None
 
     def constant(self, type: str, number: float) -> Value:
         """For a vector, the same in every lane. A float must be one that 32 bits can hold."""

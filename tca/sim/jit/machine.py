@@ -11,7 +11,7 @@ from typing import Any
 from tca.sim.arrays import Array
 
 WORDS = 32
-"""In a vector, each of 32 bits. Vectors have `&`, `|` and `^`, and can be shifted by a number."""
+"""In a vector, each of 32 bits. Vectors have `+`, `&`, `|` and `^`, and can be shifted by a number."""
 
 
 def load(words: Array, first: Any) -> Any:
@@ -22,9 +22,6 @@ def save(words: Array, first: Any, vector: Any) -> Any: ...
 
 
 def word_at(vector: Any, index: Any) -> Any: ...
-
-
-def with_word(vector: Any, index: Any, word: Any) -> Any: ...
 
 
 def merged(vector: Any) -> Any:
@@ -81,6 +78,15 @@ def integers_at(address: Any) -> Any: ...
 
 def within(x: Any, limit: Any) -> Any:
     """A float32 between minus the limit and the limit. NaN gives the lower."""
+
+
+@cache
+def vector_bits() -> int:
+    """How many this processor can work on in one instruction."""
+    from llvmlite import binding
+
+    features = binding.get_host_cpu_features()
+    return 512 if features.get("avx512f") else 256 if features.get("avx2") else 128
 
 
 class MachineCode:
@@ -168,6 +174,7 @@ def primitives() -> set[Any]:
         return b.call(b.inttoptr(address, kind.as_pointer()), args)
 
     return {
+        define(operator.add, vector_type, lambda b, x, y: b.add(x, y)),
         define(operator.and_, vector_type, lambda b, x, y: b.and_(x, y)),
         define(operator.or_, vector_type, lambda b, x, y: b.or_(x, y)),
         define(operator.xor, vector_type, lambda b, x, y: b.xor(x, y)),
@@ -176,7 +183,6 @@ def primitives() -> set[Any]:
         define(load, vector_type, lambda b, words, first: b.load(at(b, words, first), align=4)),
         define(save, types.none, lambda b, words, first, x: b.store(x, at(b, words, first), align=4)),
         define(word_at, types.int64, lambda b, x, index: b.zext(b.extract_element(x, index), int64)),
-        define(with_word, vector_type, lambda b, x, index, word: b.insert_element(x, b.trunc(word, int32), index)),
         define(merged, types.int64, lambda b, x: b.zext(intrinsic(b, "vector.reduce.or.v32i32", int32, x), int64)),
         define(ones_in, types.int64, lambda b, bits: b.ctpop(bits)),
         define(lowest_one, types.int64, lambda b, bits: b.cttz(bits, cgutils.true_bit)),

@@ -97,13 +97,15 @@ def add(store: TileStore, x: Any, y: Any) -> Any:
     return tile
 
 
-def reached(anywhere: Any, top: Any, bottom: Any) -> tuple[Any, ...]:
-    """For each direction, those of some cells that are in that neighbour's border.
+def reached(anywhere: Any, top: Any, bottom: Any) -> Any:
+    """A bit for each direction, which says whether some cells are in that neighbour's border.
 
     The cells are given as all the rows together, the two top rows together and the two bottom rows together.
     """
     west, east = 3 << BORDER, 3 << OWNED
-    return top & west, top & -1, top & east, anywhere & west, anywhere & east, bottom & west, bottom & -1, bottom & east
+    above = (top & west != 0) << NORTH_WEST | (top != 0) << NORTH | (top & east != 0) << NORTH_EAST
+    below = (bottom & west != 0) << SOUTH_WEST | (bottom != 0) << SOUTH | (bottom & east != 0) << SOUTH_EAST
+    return above | (anywhere & west != 0) << WEST | (anywhere & east != 0) << EAST | below
 
 
 def surround(store: TileStore, tile: Any) -> bool:
@@ -115,9 +117,9 @@ def surround(store: TileStore, tile: Any) -> bool:
             anywhere = anywhere | word
             top = top | word * (row < 2 * BORDER)
             bottom = bottom | word * (row >= OWNED)
-    borders = reached(anywhere, top, bottom)
+    sides = reached(anywhere, top, bottom)
     for direction in range(8):
-        is_missing = borders[direction] and not store.neighbours[8 * tile + direction]
+        is_missing = sides >> direction & 1 and not store.neighbours[8 * tile + direction]
         x, y = _place_of(store, tile, direction)
         if is_missing and not add(store, x, y):
             return False

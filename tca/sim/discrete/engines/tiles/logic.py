@@ -15,7 +15,7 @@ from tca.sim.discrete.transitions import CENTRE, NE, NW, OFFSETS, SE, SW, Counte
 
 Gate: TypeAlias = tuple[Any, ...]
 """("state", plane, x, y), with the offsets of a neighbour; ("zero",); or an operation and the numbers of its inputs."""
-OPERATIONS: dict[str, Callable[..., int]] = {
+OPERATIONS: dict[str, Callable[..., Any]] = {
     "and": lambda a, b: a & b,
     "or": lambda a, b: a | b,
     "xor": lambda a, b: a ^ b,
@@ -24,6 +24,7 @@ OPERATIONS: dict[str, Callable[..., int]] = {
     "not": lambda a: ~a,
     "choose": lambda condition, yes, no: condition & yes | ~condition & no,
 }
+"""They work on truth tables, and on the values of machine code."""
 
 
 def _table(values: Array) -> int:
@@ -41,7 +42,7 @@ class Circuit:
         self.gates.append(gate)
         return len(self.gates) - 1
 
-    def sum(self, a: int, b: int, c: int) -> tuple[int, int]:
+    def sum(self, a: int, b: int, c: int) -> tuple[int, ...]:
         """The ones and the twos."""
         differ = self.add(("xor", a, b))
         return self.add(("xor", differ, c)), self.add(("choose", differ, c, a))
@@ -67,9 +68,10 @@ class Circuit:
         """The gates that the outputs depend on."""
         used = set(self.outputs)
         for signal, (operation, *inputs) in reversed(list(enumerate(self.gates))):
-            if signal in used and operation in OPERATIONS:
-                used.update(inputs)
-        return len(used)
+            if signal in used:
+                used.update(inputs if operation in OPERATIONS else inputs[: operation == "shift"])
+        # A shift up or down is free: it only chooses another vector.
+        return sum(self.gates[signal][0] != "shift" or self.gates[signal][2] != 0 for signal in used)
 
 
 def _one_gate(on: int, off: int, known: dict[int, int]) -> Gate | None:
@@ -91,16 +93,16 @@ def _one_gate(on: int, off: int, known: dict[int, int]) -> Gate | None:
 
 def circuit_for(step: CountedStep) -> Circuit:
     """The smallest of a few attempts, which split on the count of neighbours, or on the neighbours themselves."""
-    best = _attempt(step, "c1248")
-    orders = ("1c248", "1q2kc", "12qkc", "c1q2k", "421c8", "21c48") if best.size < 48 else ()
-    return min((best, *(_attempt(step, order) for order in (*orders, "c"))), key=lambda circuit: circuit.size)
+    first = _attempt(step, "c1248")
+    orders = ("-q21ck", "-214c8", "-124c8", "-q1ck2", "214c8", "1qc2k", "142c8") if first.size < 48 else ()
+    return min((*(_attempt(step, order) for order in (*orders, "c")), first), key=lambda circuit: circuit.size)
 
 
 def _attempt(step: CountedStep, order: str) -> Circuit:
     """`order` has a letter for each signal to split on first.
 
     c is the centre's state, and 1, 2, 4 and 8 are the bits of the sum of the 3x3 block. k and q are the carries,
-    worth two and four, from adding up the ones and the twos of its three rows.
+    worth two and four, from adding up the ones and the twos of its three rows. After a minus, the sum has no centre.
     """
     circuit = Circuit()
     states = len(step.results)
@@ -115,11 +117,16 @@ def _attempt(step: CountedStep, order: str) -> Circuit:
     for weight, (x, y) in OFFSETS.items():
         cells[weight] = circuit.add(("shift", corner if x and y else side, x, y), _table(np.asarray(blocks & weight)))
     rows = [circuit.sum(*(cells[each] for each in row)) for row in ((NW, NE, N), (W, E, CENTRE), (SW, SE, S))]
+    for y in (-1, 1) if side == corner else ():  # Each row's sum is then worked out just once.
+        shifts = zip(rows[1], rows[1 + y], strict=True)
+        rows[1 + y] = tuple(circuit.add(("shift", middle, 0, y), circuit.tables[own]) for middle, own in shifts)
+    if order[0] == "-":
+        rows[1] = circuit.gates[rows[1][0]][1], circuit.add(("and", cells[W], cells[E]))
     (ones, carry), (pairs, quad) = (circuit.sum(*column) for column in zip(*rows, strict=True))
     both = circuit.add(("and", carry, pairs))
     parts = {"1": ones, "k": carry, "q": quad, "2": circuit.add(("xor", carry, pairs))}
     parts |= {"4": circuit.add(("xor", quad, both)), "8": circuit.add(("and", quad, both))}
-    splits = [signal for name in order for signal in (centre if name == "c" else [parts[name]])]
+    splits = [signal for name in order.lstrip("-") for signal in (centre if name == "c" else [parts[name]])]
     splits += [cells[weight] for weight in (N, S, W, E, NW, SE, NE, SW)]
     for plane in range(planes):
         is_on = step.results[state, blocks] >> plane & 1 > 0

@@ -1,77 +1,62 @@
-"""Compiles a circuit to a function that takes some tiles through one generation, 128 cells at a time."""
+"""Compiles a circuit to a function that takes some tiles through one generation.
 
-from functools import cache
-
-from tca.sim.discrete.engines.tiles.logic import Circuit
-
-VECTOR = "<4 x i32>"
-VECTORS = 8
-"""In a plane."""
-LOOP = """
-define void @step({vector}* noalias %all_cells, {vector}* noalias %all_next, i64 %count) {{
-start:
-  %end = mul i64 %count, {size}
-  br label %test
-test:
-  %first = phi i64 [0, %start], [%following, %tile]
-  %is_done = icmp eq i64 %first, %end
-  br i1 %is_done, label %done, label %tile
-tile:
-  %cells = getelementptr {vector}, {vector}* %all_cells, i64 %first
-  %next = getelementptr {vector}, {vector}* %all_next, i64 %first
-  {body}
-  %following = add i64 %first, {size}
-  br label %test
-done:
-  ret void
-}}
+A plane of a tile is eight vectors of 128 bits. Where the processor's are wider, several tiles share each of them.
 """
 
+from collections.abc import Iterator
+from functools import cache
 
-def _all(number: int) -> str:
-    return f"<{', '.join([f'i32 {number}'] * 4)}>"
+from tca.sim.discrete.engines.tiles.layout import SIDE
+from tca.sim.discrete.engines.tiles.logic import OPERATIONS, Circuit
+from tca.sim.jit.assembly import Function, Value, vector_of
+
+LANES = 4
+VECTORS = SIDE // LANES
+MOST_TOGETHER = 4
+"""The function rounds its count up to the tiles that it takes together."""
 
 
-def source_of(circuit: Circuit) -> str:
+def source_of(circuit: Circuit, together: int) -> str:
     """LLVM's assembly language for `step(cells, next_cells, count)`. The outermost cells of a result are not valid."""
-    lines: list[str] = []
+    code = Function("step", "i32*", "i32*", "i64")
+    cells, next_cells, count = code.arguments
+    size = SIDE * len(circuit.outputs)
+    for first in code.range(0, count * size, together * size):
+        with code.without_repeats():  # So that the sum of a row is worked out once, for all three rows that use it.
+            for word, vector in _results(circuit, cells.at(first), together):
+                for tile in range(together):
+                    own = vector.shuffled(vector, range(LANES * tile, LANES * tile + LANES))
+                    next_cells.at(first).at(tile * size + word).store(own)
+    return str(code.finish(count))
 
-    @cache  # So that the sum of a row is worked out once, for all three rows that use it.
-    def emit(text: str) -> str:
-        lines.append(f"%v{len(lines)} = {text}")
-        return f"%v{len(lines) - 1}"
 
-    def apply(operation: str, a: str, b: str) -> str:
-        return emit(f"{operation} {VECTOR} {a}, {b}")
-
-    def address(cells: str, plane: int, index: int) -> str:
-        return emit(f"getelementptr {VECTOR}, {VECTOR}* {cells}, i64 {plane * VECTORS + index}")
+def _results(circuit: Circuit, cells: Value, together: int) -> Iterator[tuple[int, Value]]:
+    """The next generation's vectors, each with its first word's place in a tile."""
+    size = SIDE * len(circuit.outputs)
 
     @cache
-    def value(signal: int, index: int) -> str:
+    def value(signal: int, index: int) -> Value:
         operation, *inputs = circuit.gates[signal]
         if operation == "zero":
-            return _all(0)
+            return cells.code.constant(vector_of("i32", LANES * together), 0)
         if operation == "state":
-            return emit(f"load {VECTOR}, {VECTOR}* {address('%cells', inputs[0], index)}, align 4")
+            word = inputs[0] * SIDE + index * LANES
+            return _joined([cells.at(tile * size + word).load(LANES) for tile in range(together)])
         if operation == "shift":
             source, x, y = inputs
             rows = value(source, (index + y) % VECTORS)
             if not 0 <= index + y < VECTORS:  # These rows are in the vector at the other end, one lane along.
-                lanes = ", ".join(f"i32 {(lane + y) % 4}" for lane in range(4))
-                rows = emit(f"shufflevector {VECTOR} {rows}, {VECTOR} undef, {VECTOR} <{lanes}>")
-            return apply("shl" if x < 0 else "lshr", rows, _all(1)) if x else rows
-        a, *others = (value(each, index) for each in inputs)
-        if operation == "choose":
-            return apply("or", apply("and", a, others[0]), apply("and", apply("xor", a, _all(-1)), others[1]))
-        if operation == "not":
-            return apply("xor", a, _all(-1))
-        name, _, negation = operation.partition(" ")
-        return apply(name, a, apply("xor", others[0], _all(-1)) if negation else others[0])
+                rows = rows.shuffled(rows, [lane - lane % LANES + (lane + y) % LANES for lane in range(rows.lanes)])
+            return rows << 1 if x < 0 else rows >> 1 if x else rows
+        return OPERATIONS[operation](*(value(each, index) for each in inputs))
 
     for index in range(VECTORS):
         for plane, output in enumerate(circuit.outputs):
-            result = value(output, index)
-            place = address("%next", plane, index)
-            lines.append(f"store {VECTOR} {result}, {VECTOR}* {place}, align 4")
-    return LOOP.format(vector=VECTOR, size=VECTORS * len(circuit.outputs), body="\n".join(lines))
+            yield plane * SIDE + index * LANES, value(output, index)
+
+
+def _joined(vectors: list[Value]) -> Value:
+    if len(vectors) == 1:
+        return vectors[0]
+    first, second = _joined(vectors[: len(vectors) // 2]), _joined(vectors[len(vectors) // 2 :])
+    return first.shuffled(second, range(2 * first.lanes))

@@ -26,6 +26,7 @@ from tca.sim.discrete.engines.tiles.layout import (
     surround,
     word_of,
 )
+from tca.sim.discrete.engines.tiles.machine_code import MOST_TOGETHER
 from tca.sim.discrete.engines.tiles.stepper import KernelRule
 from tca.sim.discrete.engines.tree_step import result_at
 from tca.sim.jit.kernels import kernel
@@ -38,7 +39,6 @@ from tca.sim.jit.machine import (
     lowest_one,
     merged,
     save,
-    with_word,
     word_at,
 )
 
@@ -81,7 +81,7 @@ class Scratch(NamedTuple):
     @classmethod
     def of(cls, store: TileStore, edges: Edges) -> "Scratch":
         count = max(BATCH + 64, len(edges.inside) // SIDE)
-        windows = np.empty((2, count * store.planes * SIDE), np.uint32)
+        windows = np.empty((2, (count + MOST_TOGETHER) * store.planes * SIDE), np.uint32)
         return cls(np.empty(count, np.int64), windows, np.zeros((SIDE, SIDE), np.uint8))
 
 
@@ -89,24 +89,33 @@ def _gather(store: TileStore, cells: Array, tile: Any, windows: Array, first: in
     """Copy a tile, and fill its border."""
     for plane in range(store.planes):
         at = plane * SIDE
-        rows = _across(store, cells, tile, WEST, tile, EAST, at)
-        north = _across(store, cells, tile, NORTH - 1, _near(store, tile, NORTH), NORTH + 1, at)
-        south = _across(store, cells, tile, SOUTH - 1, _near(store, tile, SOUTH), SOUTH + 1, at)
+        west, east = (
+            load(cells, _plane_of(store, tile, WEST) + at),
+            load(cells, _plane_of(store, tile, EAST) + at),
+        )
+        # The borders are empty, so adding is the same as joining bits, and some processors shift and add in one.
+        save(windows, first + at, load(cells, tile * store.planes * SIDE + at) + (west >> OWNED) | east << OWNED)
         for row in range(BORDER):
-            rows = with_word(rows, word_of(row), word_at(north, word_of(OWNED + row)))
-            rows = with_word(rows, word_of(BORDER + OWNED + row), word_at(south, word_of(BORDER + row)))
-        save(windows, first + at, rows)
+            above = _across(store, cells, tile, NORTH, at + word_of(OWNED + row))
+            below = _across(store, cells, tile, SOUTH, at + word_of(BORDER + row))
+            windows[np.uint64(first + at + word_of(row))] = above
+            windows[np.uint64(first + at + word_of(BORDER + OWNED + row))] = below
 
 
 def _near(store: TileStore, tile: Any, direction: int) -> Any:
     return np.int64(store.neighbours[np.uint64(8 * tile + direction)])
 
 
-def _across(store: TileStore, cells: Array, tile: Any, left: int, middle: Any, right: int, at: int) -> Any:
-    """A plane of the tile `middle`, with its border filled from two of the neighbours of `tile`."""
-    size = store.planes * SIDE
-    west, east = load(cells, _near(store, tile, left) * size + at), load(cells, _near(store, tile, right) * size + at)
-    return load(cells, middle * size + at) | west >> OWNED | east << OWNED
+def _plane_of(store: TileStore, tile: Any, direction: int) -> Any:
+    """Where the first plane of a neighbour begins."""
+    return _near(store, tile, direction) * store.planes * SIDE
+
+
+def _across(store: TileStore, cells: Array, tile: Any, direction: int, word: Any) -> Any:
+    """A row of the neighbour to the north or the south, with its border."""
+    west = cells[np.uint64(_plane_of(store, tile, direction - 1) + word)]
+    east = cells[np.uint64(_plane_of(store, tile, direction + 1) + word)]
+    return cells[np.uint64(_plane_of(store, tile, direction) + word)] | west >> OWNED | east << OWNED
 
 
 @kernel
@@ -241,11 +250,11 @@ def _keep(
             save(store.cells[ODD], at, load(windows[1], first + plane * SIDE) & owned)
     if anywhere or (is_restless and is_bounded):
         awake = store.awake[1 - present]
-        borders = reached(anywhere, top, bottom)
+        sides = reached(anywhere, top, bottom)
         lacks_one = False
         awake[np.uint64(tile)] = 1
-        for direction in range(8):
-            near = np.uint64(tile ^ (tile ^ _near(store, tile, direction)) & -np.int64(borders[direction] != 0))
+        for direction in range(8):  # With no branches, since the processor could not guess them.
+            near = np.uint64(tile ^ (tile ^ _near(store, tile, direction)) & -(sides >> direction & 1))
             awake[near] = 1
             lacks_one = lacks_one | (near == 0)
         if lacks_one and not is_bounded:

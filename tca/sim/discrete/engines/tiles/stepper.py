@@ -11,11 +11,11 @@ from tca.sim.arrays import Array
 from tca.sim.discrete.engines.tiles.logic import circuit_for
 from tca.sim.discrete.engines.tiles.machine_code import source_of
 from tca.sim.discrete.transitions import Branches
-from tca.sim.jit.machine import MachineCode
+from tca.sim.jit.machine import MachineCode, vector_bits
 
 COMPILE_SECONDS = 0.01
 """About how long one step of two states takes to compile. That is done once the tree has taken as long."""
-TREE_SECONDS, GATE_SECONDS = 6e-6, 2.6e-9
+TREE_SECONDS, GATE_SECONDS = 6e-6, 3.6e-9
 """About how long one visit takes by the tree, and for each gate."""
 
 
@@ -42,7 +42,7 @@ class TileStepper:
         self._tree_seconds = 0.0
         self._lock = threading.Lock()
         self._code: list[MachineCode] = []
-        self.best_seconds = 30 * GATE_SECONDS * self.planes if branches.counted else TREE_SECONDS
+        self.best_seconds = 20 * GATE_SECONDS * self.planes if branches.counted else TREE_SECONDS
         """For one visit, once it is compiled."""
 
     @property
@@ -74,7 +74,7 @@ class TileStepper:
         for phases, step in self._uncompiled[-1:]:
             started = thread_time()
             circuit = circuit_for(step)
-            self._code.append(MachineCode(source_of(circuit), "step"))
+            self._code.append(MachineCode(source_of(circuit, vector_bits() // 128), "step"))
             self.rule.addresses[phases] = self._code[-1].address
             self.best_seconds = GATE_SECONDS * circuit.size
             self._tree_seconds -= thread_time() - started
