@@ -2,7 +2,6 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,9 +11,6 @@ from tca.sim.arrays import SEEDS
 from tca.sim.parameters import Integer, Settings
 from tca.sim.rule import Rule
 from tca.sim.world import Size
-
-if TYPE_CHECKING:
-    pass
 
 SEED = Integer(0, 0, SEEDS**2)
 

@@ -14,7 +14,7 @@ from tca.errors import TcaError
 from tca.experiment.history import History
 from tca.experiment.simulation import Simulation
 from tca.files.user_resolver import UserResolver
-from tca.interrupts import ctrl_c_deferred
+from tca.interrupts import CtrlCDeferred
 from tca.render.facts import description_of, facts_of
 from tca.sim.arrays import Array
 from tca.sim.discrete.world import PatternWorld
@@ -87,10 +87,11 @@ class World:
         >>> tca.open("glider").step(4).generation
         4
         """
-        steps = checked_integer("steps", STEPS, steps)
+        if type(steps) is not int or not 0 <= steps <= STEPS.high:
+            steps = checked_integer("steps", STEPS, steps)
         done = 0
         while done < steps:
-            with ctrl_c_deferred():  # Or it could leave the cells ahead of their generation.
+            with CtrlCDeferred():  # Or it could leave the cells ahead of their generation.
                 done += self.simulation.advance(steps - done, 0.1)
             if progress:
                 progress((done + self.simulation.world.steps_under_way) / steps)

@@ -43,7 +43,7 @@ def mutants_of(master: Recipe, rates: Sequence[float], rng: Random, screens: boo
 
 def can_screen(rule: Rule) -> bool:
     """Other rules are too slow to wait for, or change too gently to need it."""
-    return isinstance(rule, FormulaRule) or (isinstance(rule, CellRule) and rule.can_hash)
+    return isinstance(rule, FormulaRule) or (isinstance(rule, CellRule) and rule.has_objects and rule.ndim <= 3)
 
 
 def _test_of_soups(master: Recipe) -> Callable[[Recipe], bool]:

@@ -1,6 +1,6 @@
 """One number for each generation: the population, or the mean of a continuous world."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from time import monotonic
 
 from tca.experiment.history import History
@@ -21,11 +21,18 @@ def _measured(world: World) -> float:
     return world.population if isinstance(world, PatternWorld) else world.statistics()[measure_of(world.recipe.rule)]
 
 
-def series_at(simulation: Simulation, generations: Iterable[int]) -> Iterator[tuple[int, float]]:
-    """Steps the simulation."""
-    for generation in generations:
-        simulation.step(generation - simulation.generation)
-        yield generation, _measured(simulation.world)
+def series_ahead(simulation: Simulation, steps: int) -> Iterator[list[float]]:
+    """The present number and that after each step, some at a time. It steps the simulation."""
+    end = simulation.generation + steps
+    world = simulation.world
+    yield [_measured(world)]
+    while left := end - simulation.generation:
+        # A pattern counts as it goes. The last step before an edit is left to the simulation, which makes the edit.
+        if isinstance(world, PatternWorld) and (free := simulation.steps_before_edit(left) - 1):
+            yield world.populations(free).tolist()
+        else:
+            simulation.step()
+            yield [_measured(world)]
 
 
 class Graph:

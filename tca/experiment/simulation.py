@@ -102,8 +102,7 @@ class Simulation:
         first = self.generation
         began = monotonic()
         while left := first + steps - self.generation:
-            ahead = self._history.events[self._events_done : self._events_done + 1]
-            self.world.advance(min(left, ahead[0].generation - self.generation) if ahead else left, min(seconds, 0.2))
+            self.world.advance(self.steps_before_edit(left), min(seconds, 0.2))
             self._make_due_edits()
             if monotonic() - began > seconds:
                 break
@@ -111,6 +110,10 @@ class Simulation:
         if self._seconds_since_checkpoint > CHECKPOINT_SECONDS and self.generation > first:
             self._take_checkpoint()
         return self.generation - first
+
+    def steps_before_edit(self, most: int) -> int:
+        ahead = self._history.events[self._events_done : self._events_done + 1]
+        return min(most, ahead[0].generation - self.generation) if ahead else most
 
     def reset(self) -> None:
         """Begin again, with the next seed."""

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 import numpy as np
 
 from tca.errors import TcaError, excerpt, located, printable
-from tca.experiment.series import measure_of, series_at
+from tca.experiment.series import measure_of, series_ahead
 from tca.experiment.simulation import Simulation
 from tca.formats import meshes
 from tca.formats.document import LARGEST_TEXT
@@ -150,10 +150,11 @@ def _csv(export: Export, file: BinaryIO) -> None:
     if steps >= MOST_ROWS:
         raise TcaError(f"a series has at most {MOST_ROWS:,} rows, one for each generation")
     file.write(f"generation,{measure_of(world.recipe.rule)}\n".encode())
-    generations = range(world.generation, world.generation + steps + 1)
-    for generation, value in series_at(export.simulations[0].copy(), generations):
-        file.write(f"{generation},{value}\n".encode())
-        export.film.progress((generation - world.generation) / (steps or 1))
+    done = 0
+    for values in series_ahead(export.simulations[0].copy(), steps):
+        file.write("".join(f"{at},{value}\n" for at, value in enumerate(values, world.generation + done)).encode())
+        done += len(values)
+        export.film.progress(done / (steps + 1))
 
 
 def _tca(export: Export, file: BinaryIO) -> None:

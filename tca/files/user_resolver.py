@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
-from tca.errors import TcaError, UnknownRuleError, excerpt, located, printable
+from tca.errors import RuleError, TcaError, UnknownRuleError, excerpt, located, printable
 from tca.settings.folders import find_rule_file, golly_folders, is_private, own_rule_folders, rules_folder
 from tca.sim.continuous.formulas.tokens import is_formula
 from tca.sim.discrete.decisions import TreeRule
@@ -26,6 +26,11 @@ from tca.sim.rule import Rule
 def _table_in(folders: list[Path], name: str) -> TreeRule | None:
     path = find_rule_file(name, folders)
     return _load_table(path) if path else None
+
+
+def _is_rule_string(text: str) -> bool:
+    """No file's name has a slash, so a loop that makes many worlds of such a rule need not touch the disk."""
+    return "/" in text and not text.casefold().endswith((".py", ".rule"))
 
 
 def _load_table(path: Path) -> TreeRule:
@@ -55,6 +60,9 @@ class UserResolver(Resolver):
             return Recipe.of(self._added(text), seed)
         if is_formula(text) or RULE_HEADING.match(text):
             return super().recipe(text, seed)
+        if _is_rule_string(text):
+            with suppress(RuleError):
+                return super().recipe(text, seed)
         faults = self.load_folder() if self.loads_code and not (find(text, self.python_rules) or "/" in text) else []
         if recipe := self._own_recipe(text, seed):
             return recipe
@@ -115,7 +123,7 @@ class UserResolver(Resolver):
 
     def _own_table(self, name: str, typed: bool) -> TreeRule | None:
         """From a .rule file that came with the pattern, or that the user named or keeps."""
-        folders = [*self._own_folders, Path()] if typed else self._own_folders
+        folders = [] if _is_rule_string(name) else [*self._own_folders, Path()] if typed else self._own_folders
         return super()._own_table(name, typed) or self.named_rule_files.get(name) or _table_in(folders, name)
 
     def _gollys_table(self, name: str) -> TreeRule | None:

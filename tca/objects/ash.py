@@ -38,8 +38,10 @@ class Cluster(NamedTuple):
 
     cycle: Cycle
     specimens: tuple[Specimen, ...]
-    course: Array
-    """The corners of a box that always holds it, and the velocity of that box."""
+    period: int
+    is_moving: bool
+    course: bytes
+    """An array's: the corners of a box that always holds it, and the velocity of that box."""
 
     @classmethod
     def of(cls, cycle: Cycle, splitter: Splitter) -> "Cluster":
@@ -47,7 +49,8 @@ class Cluster(NamedTuple):
         lows = cycle.origins - np.outer(np.arange(cycle.length), velocity)
         highs = lows + cycle.sizes - 1
         specimens = tuple(splitter.objects_in(cycle))
-        return cls(cycle, specimens, np.array([lows.min(axis=0), highs.max(axis=0), velocity]))
+        course = np.array([lows.min(axis=0), highs.max(axis=0), velocity], float)
+        return cls(cycle, specimens, cycle.length, any(cycle.shift), course.tobytes())
 
 
 class Ash(NamedTuple):
@@ -89,24 +92,24 @@ class Recogniser:
             if len(self._known) >= MOST_REMEMBERED:
                 self._known = {}
             cluster = self._known[key] = Cluster.of(cycle, self._splitter)
-        return cluster if cluster.cycle.length <= envelope.window else None
+        return cluster if cluster.period <= envelope.window else None
 
     def ash(self, envelope: Envelope) -> Ash | None:
         """None unless every cluster repeats."""
         groups = self.groups(envelope)
         clusters = []
-        periods = []
         for index, key in enumerate(groups.hashes.tolist()):
             cluster = self._known.get(key) or self.cluster(envelope, groups, index)
-            if not cluster or cluster.cycle.length > envelope.window:
+            if not cluster or cluster.period > envelope.window:
                 return None
             clusters.append(cluster)
-            periods.append(cluster.cycle.length)
-        anchors = envelope.places[groups.anchors]
+        anchors = envelope.places.take(groups.anchors, axis=0)
         meeting = math.inf
-        if any(any(cluster.cycle.shift) for cluster in clusters):
-            courses = np.array([cluster.course for cluster in clusters])
-            meeting = _first_meeting(courses, anchors, np.array(periods), envelope.window, 2 * self.rule.reach)
+        if clusters:
+            _, _, periods, are_moving, courses = zip(*clusters, strict=True)
+            if any(are_moving):
+                table = np.frombuffer(bytearray().join(courses)).reshape(len(clusters), 3, -1)
+                meeting = _first_meeting(table, anchors, np.array(periods), envelope.window, 2 * self.rule.reach)
         return Ash(clusters, anchors, meeting)
 
 

@@ -19,8 +19,6 @@ from tca.sim.rule import Rule
 Behaviour: TypeAlias = Literal["dies", "settles", "chaotic", "explodes"]
 FIRST_CHECK = 384
 """The generation at which a soup's population is first looked at."""
-ROOM = 64
-"""For each cell of the limit, the cells that the box round a pattern may have, where all of those are stepped."""
 MOST_WORK = 3 * 10**7
 """The cells that are stepped to see whether one cluster repeats."""
 GROWING = 1.15
@@ -83,7 +81,7 @@ def outcomes(
 ) -> Iterator[Outcome]:
     """With `glimpses`, a soup that does not settle is searched for spaceships."""
     limits = limits._replace(cells=limits.cells * rule.reach)
-    dish = dish_for(rule, room=ROOM * limits.cells)
+    dish = dish_for(rule, most_cells=limits.cells)
     recogniser = _recogniser_for(rule)
     for number in numbers:
         dish.fill(soup_of(rule, seed, number))

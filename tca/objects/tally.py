@@ -61,8 +61,9 @@ class Tally:
         for soup, fate, specimens in outcomes:
             self.fates[fate] += 1
             self.unsettled_soups += [soup] if fate in ("chaotic", "explodes") else []
-            self.counts.update([specimen.apgcode for specimen in specimens] if fate == "settles" else ())
-            for specimen in specimens:
+            codes = [specimen.apgcode for specimen in specimens]
+            self.counts.update(codes if fate == "settles" else ())
+            for specimen in () if self.specimens.keys() >= set(codes) else specimens:
                 self._note(specimen, soup)
             if self.unsettled >= UNSETTLED_SHARE * out_of:
                 break

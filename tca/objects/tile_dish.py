@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self, cast
 import numpy as np
 
 from tca.objects.ash import Envelope
+from tca.objects.escaped import CHECKED_EVERY, PERIOD, SHAPE, glider_ways, have_escaped, no_gliders, put_back, take_out
 from tca.sim.arrays import Array
 from tca.sim.discrete.engines.engine import NO_POPULATIONS
 from tca.sim.discrete.engines.tiles import transfer
@@ -20,7 +21,7 @@ from tca.sim.discrete.engines.tiles.stepper import KernelRule, stepper_for
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import MEMORY, CellRule
 from tca.sim.jit.kernels import kernel
-from tca.sim.jit.machine import load, lowest_one, merged, ones_in, save
+from tca.sim.jit.machine import load, lowest_one, merged, ones_in_all, save
 
 ROOM = 1024
 """Tiles. Few soups need more."""
@@ -37,12 +38,17 @@ class Watch(NamedTuple):
     generation: int
     beat: int
     earliest: int
+    gliders: Array
+    """Those that have escaped, and are not in the tiles."""
+    glider_ways: Array
 
 
 class TileDish(Tiles):
     generation: int
     _beat: int
     _changes: Array
+    _gliders: Array
+    _glider_ways: Array
 
     @classmethod
     def holding(cls, rule: CellRule, cells: Pattern, beat: int) -> Self:
@@ -50,25 +56,26 @@ class TileDish(Tiles):
         stepper.compile()
         dish = cast(Self, cls.endless(stepper, cells, MEMORY.default))
         dish.generation, dish._beat, dish._changes = 0, beat, np.zeros(1024, np.int64)
+        dish._gliders, dish._glider_ways = no_gliders(), glider_ways(rule)
         return dish
 
     def _build(self, places: Array, cells: Array, capacity: int) -> None:
         super()._build(places, cells, capacity)
         capacity = len(self._store.places)
         self._counters, self._lacking = np.zeros(COUNTERS, np.int64), np.empty(capacity, np.int64)
-        self._scratch, self._seen = Scratch.of(self._store, self._edges), np.zeros(capacity * SIDE, np.uint32)
+        self._seen = np.zeros(capacity * SIDE, np.uint32)
 
     def fill(self, cells: Array) -> None:
         if not ROOM <= len(self._store.places) <= 2 * ROOM:
             self._build(np.zeros((0, 2), np.int64), NO_CELLS, ROOM)
-        _fill(self._store, cells[None])
+        _fill(self._store, cells[None], self._gliders)
         self.generation = 0
         self._present = 0
         self._is_full = False
         self._survey = None
 
     def _passes(self, until: int, earliest: int, seen: Array) -> int:
-        """It stops early when the store is full."""
+        """It stops early when the store is full, or something nears a glider that had escaped."""
         if self._is_full:
             self._rebuild()
         if until // self._beat >= len(self._changes):
@@ -76,9 +83,12 @@ class TileDish(Tiles):
         phase = self.generation % len(self._stepper.rule.roots)
         passes = (until - self.generation) // 2
         job = Job(self._counters, self._lacking, self._present, phase, passes, 0, 1, True, NO_POPULATIONS, 0)
-        watch = Watch(self._changes, seen, self.generation, self._beat, earliest)
+        watch = Watch(self._changes, seen, self.generation, self._beat, earliest, self._gliders, self._glider_ways)
         passes, lag, self._is_full = _run(self._store, self._stepper.rule, self._edges, job, self._scratch, watch)
         self.generation, self._present, self._survey = self.generation + 2 * passes, (self._present + passes) % 2, None
+        while self._gliders[0, SHAPE] and self.generation % PERIOD == 0:
+            if not put_back(self._store, self._present, self._gliders, self.generation):
+                self._rebuild(2 * len(self._store.places))
         return lag
 
     def run(self, earliest: int, latest: int) -> int:
@@ -111,7 +121,8 @@ CORNER = np.full((1, 2), 6)
 
 
 @kernel
-def _fill(store: TileStore, blocks: Array) -> None:
+def _fill(store: TileStore, blocks: Array, gliders: Array) -> None:
+    gliders[:, SHAPE] = 0
     used = store.used[0]
     store.cells[:, : used * store.planes * SIDE] = store.neighbours[: 8 * used] = store.awake[:, :used] = 0
     store.slots[:] = 0
@@ -136,14 +147,20 @@ def _run(
                 group = group + 1
             visit(store, rule, edges, job, scratch, count, turn, False)
         add_lacking(store, job)
-        beats, rest = divmod(watch.generation + 2 * turn + 2, watch.beat)
+        generation = watch.generation + 2 * turn + 2
+        beats, rest = divmod(generation, watch.beat)
         lag = 0
         if len(watch.seen):
             _mark(store, 1 - present, watch.seen)
         if not rest:
             watch.changes[beats] = _changes(store, 1 - present)
             lag = _lag(watch.changes, beats) if beats * watch.beat >= watch.earliest and not len(watch.seen) else 0
-        if lag or job.counters[IS_FULL]:
+        is_near = False
+        if generation % CHECKED_EVERY == 0 and not len(watch.seen):
+            is_near = not have_escaped(store, 1 - present, watch.gliders, generation)
+            if not (is_near or lag):
+                take_out(store, 1 - present, watch.gliders, generation, watch.glider_ways)
+        if lag or is_near or job.counters[IS_FULL]:
             is_full = job.counters[IS_FULL] > 0
             job.counters[IS_FULL] = 0
             return turn + 1, lag, is_full
@@ -154,8 +171,8 @@ def _changes(store: TileStore, present: int) -> Any:
     total = 0
     size = store.planes * SIDE
     for tile in range(1, store.used[0]):
-        for word in range(tile * size, (tile + 1) * size if store.awake[present, tile] else 0):
-            total += ones_in(store.cells[0, np.uint64(word)] ^ store.cells[1, np.uint64(word)])
+        for first in range(tile * size, (tile + 1) * size if store.awake[present, tile] else 0, SIDE):
+            total += ones_in_all(load(store.cells[0], first) ^ load(store.cells[1], first))
     return total
 
 
@@ -186,8 +203,8 @@ def _count(store: TileStore, first: Array, seen: Array) -> int:
         at = plane // store.planes * SIDE
         save(seen, at, load(seen, at) | load(first, plane * SIDE))
     total = 0
-    for word in seen[: store.used[0] * SIDE]:
-        total += ones_in(word)
+    for tile in range(store.used[0]):
+        total += ones_in_all(load(seen, tile * SIDE))
     return total
 
 

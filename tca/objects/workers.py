@@ -13,7 +13,7 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from tca.errors import TcaError, excerpt, printable
-from tca.interrupts import ctrl_c_deferred
+from tca.interrupts import ctrl_c_kept_from_children
 from tca.sim.jit.cores import cores
 
 CONNECT_SECONDS, WORKER_SECONDS = 5, 30
@@ -44,7 +44,7 @@ def _processes(count: int) -> Iterator[Workers]:
         pool = ProcessPoolExecutor(count, context, _serve_until_closed, (receiver,))
 
     def start(work: Callable[[], Any]) -> Callable[[], Any]:
-        with ctrl_c_deferred():  # So that Ctrl-C reaches only this process.
+        with ctrl_c_kept_from_children():  # So that Ctrl-C reaches only this process.
             return pool.submit(work).result
 
     try:

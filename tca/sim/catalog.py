@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from tca.sim import builtin
 from tca.sim.continuous.lenia import rule as lenia
-from tca.sim.names import find, slug, titled
+from tca.sim.names import slug, titled
 from tca.sim.recipe import Preset, Recipe
 from tca.sim.rule import Rule
 
@@ -63,11 +63,16 @@ def rule_named(name: str) -> Rule | None:
     return lenia.parse(name) if name.casefold().startswith("lenia:") else rules().get(name)
 
 
+@cache
+def _names() -> dict[str, str]:
+    return {slug(name): name for name in (*rules(), *presets())}
+
+
 def recipe_named(text: str, seed: int) -> Recipe | None:
     """For a name as people type it."""
-    if name := find(text, presets()):
-        return presets()[name].recipe(seed)
-    if rule := rule_named(find(text, rules()) or text):
+    if name := _names().get(slug(text)):
+        return presets()[name].recipe(seed) if name in presets() else Recipe.of(rules()[name], seed)
+    if rule := rule_named(text):
         return Recipe.of(rule, seed)
     if (found := re.fullmatch(r"(?:rule|elementary)-?(\d{1,3})", slug(text))) and (number := int(found[1])) < 256:
         from tca.sim.builtin.digital import elementary

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from tca.errors import TcaError, excerpt
 
@@ -11,6 +12,7 @@ SPELLINGS |= {"fitzhugh": "FitzHugh", "de": "de", "ulams": "Ulam's"}
 SPELLINGS |= {name: name.upper() for name in ("bbm", "cca", "gh", "hpp", "wg")}
 
 
+@lru_cache(maxsize=2048)  # A name is looked for among hundreds.
 def slug(name: str) -> str:
     return re.sub(r"[\s_-]+", "-", name.strip().replace("'", "")).casefold()
 

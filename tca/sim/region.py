@@ -110,8 +110,8 @@ def reframed(cells: Array, source: Region, target: Region) -> Array:
 
 def occupied(cells: Array, origin: tuple[int, ...]) -> Region:
     """The box around the cells that are not zero."""
-    axes = range(cells.ndim)
-    used = [np.nonzero(cells.any(axis=tuple(a for a in axes if a != axis)))[0] for axis in reversed(axes)]
+    axes = tuple(range(cells.ndim))
+    used = [np.logical_or.reduce(cells, axes[:axis] + axes[axis + 1 :]).nonzero()[0] for axis in reversed(axes)]
     if not len(used[0]):
         return Region.empty(cells.ndim)
     starts = tuple(base + int(places[0]) for base, places in zip(origin, used, strict=True))

@@ -7,7 +7,7 @@ from typing import TypeVar
 from tca.commands.shared.options import add_json, add_value
 from tca.errors import TcaError
 from tca.files.options import OpenOptions
-from tca.interrupts import ctrl_c_deferred
+from tca.interrupts import CtrlCDeferred
 from tca.objects.workers import Workers, workers_for
 from tca.sim.arrays import SEEDS
 from tca.sim.parameters import Integer
@@ -42,7 +42,7 @@ def search(
     try:
         with workers_for(options.jobs, options.scheduler) as workers:
             for result in results(workers):
-                with ctrl_c_deferred():  # A result is taken whole.
+                with CtrlCDeferred():  # A result is taken whole.
                     has_begun = True
                     take(result)
     except (KeyboardInterrupt, TcaError) as error:

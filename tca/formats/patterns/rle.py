@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from tca.errors import TcaError
 from tca.formats.document import Document
 from tca.formats.patterns.common import document, line_at, rule_lines, whole_number
-from tca.formats.patterns.runs import Runs, blanked, write_runs
+from tca.formats.patterns.run_writer import write_runs
+from tca.formats.patterns.runs import Runs, blanked
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
@@ -107,5 +108,5 @@ def write(pattern: SavedPattern, rule: CellRule) -> Iterator[str]:
     sizes = (*bounds.size, 1)[: max(2, rule.ndim)]
     fields = [f"{axis} = {side}" for axis, side in zip(AXES, sizes, strict=False)]
     yield f"{', '.join(fields)}, rule = {rule.name.replace(' ', '')}"
-    yield from write_runs(pattern.cells.tree, rule.states > 2)
+    yield from write_runs(pattern.cells, rule.states > 2)
     yield from rule_lines(rule)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +18,6 @@ SEPARATORS = ("", "$", "/", "%W", "%U", "%V")
 """What advances along each axis."""
 LONGEST_RUN = 10**18
 FARTHEST = 2**61
-LINE = 70
 PIECE, CELLS_AT_A_TIME = 2**17, 2**17
 """Characters, and live cells, that are worked on together."""
 END_OF_RUN = re.compile(r"[^\d\s%a-y]|[a-y](?!\s*[A-X])")
@@ -153,43 +151,3 @@ class Runs(NamedTuple):
 
 def blanked(match: re.Match[str]) -> str:
     return "\n" * match[0].count("\n")
-
-
-def _symbol(state: int, many: bool) -> str:
-    if not many:
-        return "bo"[state]
-    prefix, letter = divmod(state - 1, 24)
-    return "." if not state else ("", *"pqrstuvwxy")[prefix] + chr(ord("A") + letter)
-
-
-def _tokens(places: Array, states: Array, at: list[int], symbols: list[str]) -> Iterator[str]:
-    """`at` is where the text has got to. It is moved on."""
-    steps = np.diff(places, axis=0)
-    continues = (steps[:, 0] == 1) & ~steps[:, 1:].any(axis=1) & (states[1:] == states[:-1])
-    firsts = np.flatnonzero(np.concatenate(([True], ~continues))[: len(places)])
-    lengths = np.diff(firsts, append=len(places)).tolist()
-    moves = (symbols[0], *SEPARATORS[1:])
-    for place, state, length in zip(places[firsts].tolist(), states[firsts].tolist(), lengths, strict=True):
-        for axis in reversed(range(len(at))):
-            if gap := place[axis] - at[axis]:
-                yield f"{gap}{moves[axis]}" if gap > 1 else moves[axis]
-                at[:axis] = [0] * axis
-        yield f"{length}{symbols[state]}" if length > 1 else symbols[state]
-        at[:] = place
-        at[0] += length
-
-
-def write_runs(tree: Tree, many_states: bool) -> Iterator[str]:
-    """Lines that never split a run."""
-    if sum(tree.bounds.size) >= LONGEST_RUN:
-        raise TcaError("the cells are too far apart for RLE, whose runs have at most 18 digits; use .mc")
-    symbols = [_symbol(state, many_states) for state in range(256 if many_states else 2)]
-    at = [0] * tree.ndim
-    line = ""
-    bands = (_tokens(places, states, at, symbols) for places, states in tree.listed_in_bands())
-    for token in chain(chain.from_iterable(bands), "!"):
-        if len(line) + len(token) > LINE:
-            yield line
-            line = ""
-        line += token
-    yield line

@@ -97,7 +97,8 @@ class PatternWorld(Discrete):
         self._whole = Region.centred(self.grid.size)
         self.keeps_ages = self.rule.ndim == 2 and 0 < self._whole.volume <= MOST_AGED
         aged = self._whole if self.keeps_ages else Region.empty(self.rule.ndim)
-        self._previous, self._ages = self.region(aged).copy(), np.full(aged.shape, OLD, np.uint8)
+        self._previous = self.region(aged).copy() if self.keeps_ages else np.zeros(aged.shape, np.uint8)
+        self._ages = np.full(aged.shape, OLD, np.uint8)
 
     def copy(self) -> Self:
         twin = copy.copy(self)
@@ -157,13 +158,16 @@ class PatternWorld(Discrete):
         return steps
 
     def populations(self, steps: int, wanted: int = -1) -> Array:
-        """Step for a few milliseconds, and give the population after each step. It stops at one that is `wanted`."""
+        """Step for a few milliseconds, and give the population after each step. It stops at one that is `wanted`.
+
+        The cells then all count as old.
+        """
         log = PopulationLog(np.zeros(min(steps, MOST_LOGGED), np.int64), wanted)
-        can_log = not self.rule.fault and not self.keeps_ages
-        if not (taken := can_log and self._space.advance(self.generation, len(log.populations), log)):
+        if not (taken := not self.rule.fault and self._space.advance(self.generation, len(log.populations), log)):
             self.step()
             return np.array([self.population], np.int64 if self.population < 2**62 else object)
         self.generation += taken
+        self._ages[:] = OLD
         return log.populations[:taken]
 
     def _step_with_ages(self) -> None:

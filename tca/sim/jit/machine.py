@@ -5,7 +5,7 @@ The plain functions here have no bodies. They can be called only in a kernel, wh
 
 import operator
 from collections.abc import Callable
-from functools import cache
+from functools import cache, reduce
 from typing import Any
 
 from tca.sim.arrays import Array
@@ -26,6 +26,9 @@ def word_at(vector: Any, index: Any) -> Any: ...
 
 def merged(vector: Any) -> Any:
     """The `|` of all its words."""
+
+
+def ones_in_all(vector: Any) -> Any: ...
 
 
 def ones_in(bits: Any) -> Any: ...
@@ -163,6 +166,15 @@ def primitives() -> set[Any]:
     def clamped(b: Any, x: Any, limit: Any) -> Any:
         return intrinsic(b, "minnum.f32", x.type, intrinsic(b, "maxnum.f32", x.type, x, b.fneg(limit)), limit)
 
+    def all_ones(b: Any, x: Any) -> Any:
+        """Processors count the ones of bytes best, and here eight such counts fit in a byte."""
+        octets, sixteen = ir.VectorType(ir.IntType(8), 4 * WORDS), ir.VectorType(ir.IntType(16), 16)
+        counts = intrinsic(b, f"ctpop.v{4 * WORDS}i8", octets, b.bitcast(x, octets))
+        lanes = ir.VectorType(int32, 16)
+        parts = (b.shuffle_vector(counts, counts, lanes([*range(at, at + 16)])) for at in range(0, 4 * WORDS, 16))
+        total = b.zext(reduce(b.add, parts), sixteen)
+        return b.zext(intrinsic(b, "vector.reduce.add.v16i16", sixteen.element, total), int64)
+
     def eights(b: Any, cells: Any, first: Any) -> Any:
         return b.bitcast(b.gep(cells, [first]), int64.as_pointer())
 
@@ -184,6 +196,7 @@ def primitives() -> set[Any]:
         define(save, types.none, lambda b, words, first, x: b.store(x, at(b, words, first), align=4)),
         define(word_at, types.int64, lambda b, x, index: b.zext(b.extract_element(x, index), int64)),
         define(merged, types.int64, lambda b, x: b.zext(intrinsic(b, "vector.reduce.or.v32i32", int32, x), int64)),
+        define(ones_in_all, types.int64, all_ones),
         define(ones_in, types.int64, lambda b, bits: b.ctpop(bits)),
         define(lowest_one, types.int64, lambda b, bits: b.cttz(bits, cgutils.true_bit)),
         define(highest_one, types.int64, lambda b, bits: b.sub(int64(63), b.ctlz(bits, cgutils.true_bit))),

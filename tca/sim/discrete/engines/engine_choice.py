@@ -2,6 +2,7 @@
 
 import copy
 import math
+from contextlib import suppress
 from time import thread_time
 from typing import Self
 
@@ -19,6 +20,8 @@ from tca.sim.grid import Grid
 
 TILE_SECONDS, NODE_SECONDS = 2e-6, 3e-7
 """About how long it takes to move one tile, or one node of a tree, to the other engine."""
+QUICK = 1e-5
+"""Seconds. For less work than this, choosing an engine would take longer than it could save."""
 FAR = 2**24
 """Generations. A longer job begins with its longest jump: after 16 steps, 2**n - 16 more would take n jumps."""
 
@@ -61,6 +64,9 @@ class EndlessPlane(Space[HasTransition]):
     def advance(self, generation: int, steps: int, log: PopulationLog | None = None) -> int:
         if log:
             return self._step_logging(generation, log)
+        if self._tiles and steps * self._account.per_generation < QUICK and self._too_many[Tiles] == math.inf:
+            with suppress(TcaError):  # It is met again below, where the other engine can take over.
+                return self._step_tiles(generation, steps)
         hashes = self._prefers_hashlife(steps)
         hashes = self._fits(HashLife) and (hashes or not self._fits(Tiles))
         try:

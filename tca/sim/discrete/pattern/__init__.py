@@ -1,5 +1,6 @@
 """`Pattern`: an arrangement of discrete cells, apart from any rule. The modules here are how it is stored."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +11,7 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import builders, tree_edits
-from tca.sim.discrete.pattern.tree import Tree, leaf_level_for
+from tca.sim.discrete.pattern.tree import BAND, Tree, leaf_level_for
 from tca.sim.region import MOST_CELLS, Region, occupied, pooled, reframed
 
 SMALL = 2**16
@@ -135,6 +136,17 @@ class Pattern:
             yield self.array[None], np.zeros((1, self.ndim), np.int64)
         elif self.bounds.volume:
             yield from self.tree.leaves_in_bands()
+
+    def in_rows(self) -> Iterator[tuple[Array, Array]]:
+        """Some equal stretches of rows at a time, in reading order, and where in `bounds` each begins."""
+        if isinstance(self._cells, Tree):
+            yield from self._cells.rows_in_bands() if self.bounds.volume else ()
+            return
+        *outer, width = self._cells.shape
+        rows = self._cells.reshape(math.prod(outer), width)
+        for first in range(0, len(rows), count := 1 + BAND // (width or 1)):
+            if (band := rows[first : first + count]).any():
+                yield band, np.transpose(np.unravel_index(np.arange(first, first + len(band)), (*outer, 1))[::-1])
 
     def with_cell(self, place: tuple[int, ...], state: int) -> "Pattern":
         cell = Region(place, (1,) * self.ndim)

@@ -189,16 +189,23 @@ class Tree:
             is_later = (places[:, -1] & 1 > 0) & is_large
             bands += [(nodes[half], places[half], level - 1) for half in (is_later, ~is_later) if half.any()]
 
-    def listed_in_bands(self) -> Iterator[tuple[Array, Array]]:
-        """What `listed` gives, in parts, so that a large pattern takes little memory."""
+    def rows_in_bands(self) -> Iterator[tuple[Array, Array]]:
+        """The same as the leaves' rows that hold anything, in reading order, and the place of each one's first cell."""
+        side = 1 << self.leaf_level
+        offsets = np.argwhere(np.ones((*(side,) * (self.ndim - 1), 1)))[:, ::-1]
         for cells, corners in self.leaves_in_bands():
-            owners, *inner = np.nonzero(cells)
-            places = corners[owners] + np.transpose(inner[::-1])
+            rows = np.ascontiguousarray(cells).reshape(-1, side)
+            used = np.flatnonzero(rows.view(f"u{side}"))
+            places = corners.take(used // len(offsets), axis=0) + offsets.take(used & len(offsets) - 1, axis=0)
             order = np.lexsort(places.T)
-            yield places[order], cells[cells > 0][order]
+            yield rows.take(used[order], axis=0), places.take(order, axis=0)
 
     def listed(self) -> tuple[Array, Array]:
         """The places of the live cells, counted from the corner of `bounds`, and their states, in reading order."""
-        nothing = np.zeros((0, self.ndim), np.int64), np.zeros(0, np.uint8)
-        places, states = zip(nothing, *self.listed_in_bands(), strict=True)
+        places, states = [np.zeros((0, self.ndim), np.int64)], [np.zeros(0, np.uint8)]
+        for rows, firsts in self.rows_in_bands():
+            owners, columns = np.nonzero(rows)
+            places.append(firsts[owners])
+            places[-1][:, 0] += columns
+            states.append(rows[owners, columns])
         return np.concatenate(places), np.concatenate(states)

@@ -48,6 +48,13 @@ def _axes(grid: Grid, reach: int) -> Array:
     return axes
 
 
+def listed(corners: Array, blocks: Array) -> tuple[Array, Array]:
+    """The places of those cells of some blocks that are not 0, and their values."""
+    found = np.flatnonzero(blocks != 0)
+    owners, *inner = np.unravel_index(found, blocks.shape)
+    return corners[owners] + np.transpose(inner[::-1]), blocks.ravel()[found]
+
+
 class Lattice:
     def __init__(self, step: Step, grid: Grid, cells: Pattern, is_quiet: bool, megabytes: int) -> None:
         """`is_quiet` says whether empty space stays empty. If not, the grid must be bounded."""
@@ -170,14 +177,10 @@ class Lattice:
     def population(self) -> int:
         return int(np.count_nonzero(self._arrays(self._present)))
 
-    @property
-    def _blocks(self) -> Array:
-        return self._arrays(self._present).reshape(-1, *self._sides[::-1])
-
-    @property
-    def _corners(self) -> Array:
-        """Of the chunks in use, counted from the origin."""
-        return np.asarray(self._chunks.places[FIRST : self._chunks.used, : self._ndim] * self._sides)
+    def blocks(self) -> tuple[Array, Array]:
+        """The corners of the chunks in use, counted from a fixed place, and their cells until the next step."""
+        corners = self._chunks.places[FIRST : self._chunks.used, : self._ndim] * self._sides
+        return corners, self._arrays(self._present).reshape(-1, *self._sides[::-1])
 
     @property
     def bounds(self) -> Region:
@@ -192,9 +195,7 @@ class Lattice:
         bounds = self.bounds
         if bounds.volume <= 4 * self.nbytes:
             return Pattern.of_trimmed(self.cells(bounds), bounds.origin)
-        owners, *inner = np.nonzero(blocks := self._blocks)
-        places = self._corners[owners] + np.transpose(inner[::-1])
-        return Pattern.listed(places, blocks[blocks > 0]).moved(self._origin)
+        return Pattern.listed(*listed(*self.blocks())).moved(self._origin)
 
     def cells(self, region: Region) -> Array:
         shared = region & self._room
@@ -210,11 +211,10 @@ class Lattice:
         counts = np.zeros(size[::-1], np.int64)
         first = [max(-FARTHEST, min(at >> shift, FARTHEST)) for at in self._from_origin(Region(origin, size))]
         shift = min(shift, 62)
-        corners = self._corners
+        corners, blocks = self.blocks()
         is_seen = ((corners + self._sides - 1 >> shift >= first) & ((corners >> shift) - first < size)).all(axis=1)
-        parts = pooled(self._blocks[is_seen] > 0, (1, *(1 << min(shift, 40),) * self._ndim))
-        owners, *inner = np.nonzero(parts)
-        places = (corners[is_seen][owners] >> shift) + np.transpose(inner[::-1]) - first
+        parts = pooled(blocks[is_seen] > 0, (1, *(1 << min(shift, 40),) * self._ndim))
+        places, amounts = listed((corners[is_seen] >> shift) - first, parts)
         is_inside = ((places >= 0) & (places < size)).all(axis=1)
-        np.add.at(counts, tuple(places[is_inside].T[::-1]), parts[parts > 0][is_inside])
+        np.add.at(counts, tuple(places[is_inside].T[::-1]), amounts[is_inside])
         return counts

@@ -48,20 +48,22 @@ class Step(NamedTuple):
     outside: int
     """The state that it sees past an edge."""
 
+    def job_for(self, window: Array, generation: int, corner: tuple[int, ...]) -> Array:
+        x, y, *_ = (*corner, 0)
+        row = window.shape[-1]
+        first = [window.size, row, room_for(window.size, row), generation % 2, x % 2, y % 2]
+        return np.concatenate((first, self.offsets @ window.strides[::-1]))
+
     def follow(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
         """The next generation of some cells, given with `reach` more all round. `corner` is the place of the first."""
         shape = (*padded.shape[:-1], row_for(padded.shape[-1]))
-        volume = math.prod(shape)
-        room = room_for(volume, shape[-1])
-        window, results = np.empty(volume + SLACK, np.uint8), np.empty(self.buffers * room, np.uint8)
-        laid_out = window[:volume].reshape(shape)
-        laid_out[..., : padded.shape[-1]] = padded
-        x, y, *_ = (*corner, 0)
-        job = np.concatenate(
-            ([volume, shape[-1], room, generation % 2, x % 2, y % 2], self.offsets @ laid_out.strides[::-1])
-        )
+        window = np.empty(math.prod(shape) + SLACK, np.uint8)[:-SLACK].reshape(shape)
+        window[..., : padded.shape[-1]] = padded
+        job = self.job_for(window, generation, corner)
+        results = np.empty(self.buffers * job[ROOM], np.uint8)
         _Call(self.code.address)(window.ctypes.data, results.ctypes.data, job.ctypes.data)
-        return results[:volume].reshape(shape)[tuple(slice(self.reach, side - self.reach) for side in padded.shape)]
+        box = tuple(slice(self.reach, side - self.reach) for side in padded.shape)
+        return results[: window.size].reshape(shape)[box]
 
 
 _Call = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)

@@ -59,6 +59,7 @@ class Tiles:
         transfer.add_all(store, places, False)
         store.cells[0, store.planes * SIDE :][: cells.size] = cells.ravel()
         self._present, self._keeps_odd, self._is_full, self._visits = 0, True, False, len(places)
+        self._scratch = step_kernel.Scratch.of(store, self._edges)
         self._survey: tuple[int, int, int, int] | None = None
 
     def _rebuild(self, capacity: int = 0, surrounds: bool = True) -> None:
@@ -98,13 +99,15 @@ class Tiles:
         elif needs_odd:
             self._store.awake[self._present, 1 : self._store.used[0]] = 1
         self._keeps_odd = wants_odd or (self._keeps_odd and steps < FEW_STEPS)
-        populations, wanted = (np.zeros(steps + 1, np.int64), log.wanted) if log else (NO_POPULATIONS, 0)
+        populations, wanted = (np.zeros(steps + 3, np.int64), log.wanted) if log else (NO_POPULATIONS, 0)
+        if log:
+            populations[:2] = self._population(ODD), self.population
         passes = self._visit(generation, min(max(1, steps // 2), 2**40), populations, wanted)
         self._present = (self._present + passes) % 2
-        self._is_odd = steps == 1 or bool(log and populations[2 * passes - 2] == wanted)
+        self._is_odd = steps == 1 or bool(log and populations[2 * passes] == wanted)
         taken = 2 * passes - self._is_odd
         if log:
-            log.populations[:taken] = populations[:taken]
+            log.populations[:taken] = populations[2 : 2 + taken]
         return taken
 
     def _visit(self, generation: int, passes: int, populations: Array, wanted: int) -> int:
@@ -112,8 +115,6 @@ class Tiles:
         stepper = self._stepper
         stepper.expect(min(self._visits * passes, max(self._visits, int(4 * SLICE / stepper.visit_seconds))))
         threads = 1 if len(populations) else self._thread_count.threads(self._visits * stepper.visit_seconds)
-        if len(populations):  # Counting looks at the tiles that sleep, too.
-            passes = min(passes, 1 + int(4 * SLICE / stepper.best_seconds / store.used[0]))
         job = step_kernel.Job(
             counters=np.zeros(step_kernel.COUNTERS, np.int64),
             lacking=np.empty(len(store.places), np.int64),
@@ -127,19 +128,22 @@ class Tiles:
             wanted=wanted,
         )
 
-        def work() -> None:
+        def help_out() -> None:
             step_kernel.advance(store, stepper.rule, self._edges, job, step_kernel.Scratch.of(store, self._edges))
 
         started = monotonic()
         own_started = thread_time()
-        helpers = start_helpers(work, threads - 1) if threads > 1 else []
-        work()
-        for helper in () if job.counters[step_kernel.IS_OVER] else helpers:  # One of them has been held up.
+        helpers = start_helpers(help_out, threads - 1) if threads > 1 else []
+        step_kernel.advance(store, stepper.rule, self._edges, job, self._scratch)
+        for helper in (
+            helpers if helpers and not job.counters[step_kernel.IS_OVER] else ()
+        ):  # One of them has been held up.
             if not helper.cancel():
                 helper.result()
         seconds, own_seconds = monotonic() - started, thread_time() - own_started
-        passes, visits = int(job.counters[step_kernel.PASSES]), int(job.counters[step_kernel.VISITS])
-        self._visits, self._is_full = visits // passes, bool(job.counters[step_kernel.IS_FULL])
+        counters: list[int] = job.counters.tolist()
+        passes, visits = counters[step_kernel.PASSES], counters[step_kernel.VISITS]
+        self._visits, self._is_full = visits // passes, bool(counters[step_kernel.IS_FULL])
         self._thread_count.note(threads, visits, seconds, own_seconds)
         # A time is no guide if the rule is not yet compiled, or if it is so long that it included compiling.
         measured = threads * own_seconds / passes / 2 if stepper.is_ready else math.inf
@@ -153,7 +157,11 @@ class Tiles:
 
     @property
     def population(self) -> int:
-        return transfer.population(self._store, self._shown, np.empty(SIDE, np.uint32))
+        return self._population(self._shown)
+
+    def _population(self, which: int) -> int:
+        store = self._store
+        return transfer.population(store.cells[which], store.planes, store.used)
 
     @property
     def bounds(self) -> Region:
@@ -162,7 +170,7 @@ class Tiles:
         return Region(corner, (right - left + 1, bottom - top + 1)) if left <= right else Region.empty(2)
 
     def cells(self, region: Region) -> Array:
-        shared = region & Region(self._origin, (0, 0)).grown(3 * 2**61)
+        shared = region if region.origin == self._origin else region & Region(self._origin, (0, 0)).grown(3 * 2**61)
         cells = np.zeros((1, *shared.shape), np.uint8)
         if shared.volume:
             corner = [start - base for start, base in zip(shared.origin, self._origin, strict=True)]
@@ -197,6 +205,7 @@ class Tiles:
         for which in range(3 if self._keeps_odd else 2):  # Memory that is never written costs nothing.
             cells[which, :used] = store.cells[which, :used]
         twin._thread_count = ThreadCount()
+        twin._scratch = step_kernel.Scratch.of(store, self._edges)
         twin._store = TileStore._make([cells, *map(copy.copy, store[1:])])
         return twin
 

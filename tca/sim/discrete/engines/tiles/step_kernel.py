@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.discrete.engines.tiles import transfer
 from tca.sim.discrete.engines.tiles.edges import Edges
 from tca.sim.discrete.engines.tiles.layout import (
     BORDER,
@@ -28,6 +27,7 @@ from tca.sim.discrete.engines.tiles.layout import (
 )
 from tca.sim.discrete.engines.tiles.machine_code import MOST_TOGETHER
 from tca.sim.discrete.engines.tiles.stepper import KernelRule
+from tca.sim.discrete.engines.tiles.transfer import population_of
 from tca.sim.discrete.engines.tree_step import result_at
 from tca.sim.jit.kernels import kernel
 from tca.sim.jit.machine import (
@@ -47,7 +47,6 @@ TICKETS, FINISHED, VISITS, LACKING, IS_FULL, IS_OVER, PASSES, OPENED, HAS_STALLE
 """The counters that threads share. A ticket stands for one part of one pass, and can be taken once that has opened."""
 LONGEST_WAIT = 100_000
 """Looks at the counters, which take about a fifth of a millisecond."""
-_population = transfer.population.interpreted
 BATCH = 16
 """The fewest tiles that are visited together, if there are that many."""
 INSIDE = np.where(np.isin(np.arange(SIDE), word_of(np.arange(BORDER, BORDER + OWNED))), OWNED_COLUMNS, 0).astype("u4")
@@ -65,7 +64,8 @@ class Job(NamedTuple):
     parts: int
     keeps_odd: bool
     populations: Array
-    """Unless it is empty, it gets one for each generation. The job ends with the pass in which one is `wanted`."""
+    """Unless it is empty, it has those of the `ODD` copy and the present, and gets one more for each generation. The
+    job then has one thread, and ends with the pass in which one is `wanted`."""
     wanted: int
 
 
@@ -141,7 +141,9 @@ def advance(store: TileStore, rule: KernelRule, edges: Edges, job: Job, scratch:
             while not is_edge and group < end and count < BATCH:
                 count = take_awake(store.awake[present], group, edge_count, scratch.tiles, count)
                 group = group + 1
+            _count(store, job, scratch.tiles[:count], present, turn, -1)
             visit(store, rule, edges, job, scratch, count, turn, is_edge)
+            _count(store, job, scratch.tiles[:count], 1 - present, turn, 1)
             visits = visits + count
             is_edge = False
         atomic_add(counters, VISITS, visits)
@@ -149,12 +151,19 @@ def advance(store: TileStore, rule: KernelRule, edges: Edges, job: Job, scratch:
             add_lacking(store, job)
             is_over = counters[IS_FULL] or turn + 1 == job.most_passes or counters[VISITS] >= job.most_visits
             if len(job.populations):
-                odd = job.populations[2 * turn] = _population(store, ODD, scratch.windows[0])
-                even = job.populations[2 * turn + 1] = _population(store, 1 - present, scratch.windows[0])
-                is_over = is_over or odd == job.wanted or even == job.wanted
+                for index in range(2 * turn + 2, 2 * turn + 4):
+                    job.populations[index] += job.populations[index - 2]
+                    is_over = is_over or job.populations[index] == job.wanted
             # Whoever sees that the job is over may read the passes, and whoever sees the next pass may begin it.
             atomic_add(counters, PASSES, 1)
             atomic_add(counters, IS_OVER if is_over or atomic_load(counters, HAS_STALLED) else OPENED, 1)
+
+
+def _count(store: TileStore, job: Job, tiles: Array, even: int, turn: int, sign: int) -> None:
+    """Only tiles that are visited can change a population."""
+    for tile in tiles[: len(tiles) if len(job.populations) else 0]:
+        job.populations[2 * turn + 2] += sign * population_of(store.cells[ODD], store.planes, tile)
+        job.populations[2 * turn + 3] += sign * population_of(store.cells[even], store.planes, tile)
 
 
 def _next_ticket(job: Job) -> int:

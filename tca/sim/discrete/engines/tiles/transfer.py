@@ -7,7 +7,7 @@ import numpy as np
 from tca.sim.arrays import Array
 from tca.sim.discrete.engines.tiles.layout import BORDER, OWNED, SIDE, TileStore, add, find, surround, word_of
 from tca.sim.jit.kernels import kernel
-from tca.sim.jit.machine import load, ones_in, save
+from tca.sim.jit.machine import load, ones_in, ones_in_all
 
 
 @kernel
@@ -75,18 +75,19 @@ def _live(store: TileStore, copy: int, tile: int, row: int) -> Any:
     return bits >> BORDER
 
 
+def population_of(cells: Array, planes: int, tile: Any) -> Any:
+    rows = load(cells, tile * planes * SIDE)
+    for plane in range(1, planes):
+        rows = rows | load(cells, (tile * planes + plane) * SIDE)
+    return ones_in_all(rows)
+
+
 @kernel
-def population(store: TileStore, copy: int, live: Array) -> int:
-    """`live` is room for one plane."""
+def population(cells: Array, planes: int, used: Array) -> int:
+    """Of one copy. It does not take the whole store, since passing that takes longer than counting a small pattern."""
     total = 0
-    size = store.planes * SIDE
-    for first in range(size, store.used[0] * size, size):
-        rows = load(store.cells[copy], first)
-        for at in range(first + SIDE, first + size, SIDE):
-            rows = rows | load(store.cells[copy], at)
-        save(live, 0, rows)
-        for word in range(SIDE):
-            total += ones_in(live[word])
+    for tile in range(1, used[0]):
+        total += population_of(cells, planes, tile)
     return total
 
 
