@@ -100,7 +100,9 @@ def put_back(store: TileStore, present: int, gliders: Array, generation: int) ->
     """False if there is no room. It can then be done again."""
     for index in range(len(gliders)):
         glider = gliders[index]
-        for bit in range(9 if glider[SHAPE] else 0):
+        if not glider[SHAPE]:
+            break
+        for bit in range(9):
             if not glider[SHAPE] >> bit & 1:
                 continue
             across, x = divmod(_place_of(glider, 0, generation) + bit % 3, OWNED)

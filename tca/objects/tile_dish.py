@@ -75,20 +75,20 @@ class TileDish(Tiles):
         self._survey = None
 
     def _passes(self, until: int, earliest: int, seen: Array) -> int:
-        """It stops early when the store is full, or something nears a glider that had escaped."""
+        """It stops early when the store is full."""
         if self._is_full:
             self._rebuild()
         if until // self._beat >= len(self._changes):
             self._changes = np.pad(self._changes, (0, until // self._beat))
         phase = self.generation % len(self._stepper.rule.roots)
         passes = (until - self.generation) // 2
-        job = Job(self._counters, self._lacking, self._present, phase, passes, 0, 1, True, NO_POPULATIONS, 0)
+        job = Job(self._counters, self._lacking, self._present, phase, passes, 0, 1, len(seen) > 0, NO_POPULATIONS, 0)
         watch = Watch(self._changes, seen, self.generation, self._beat, earliest, self._gliders, self._glider_ways)
         passes, lag, self._is_full = _run(self._store, self._stepper.rule, self._edges, job, self._scratch, watch)
         self.generation, self._present, self._survey = self.generation + 2 * passes, (self._present + passes) % 2, None
-        while self._gliders[0, SHAPE] and self.generation % PERIOD == 0:
-            if not put_back(self._store, self._present, self._gliders, self.generation):
-                self._rebuild(2 * len(self._store.places))
+        while self._is_full and self.generation % PERIOD == 0:  # There may have been no room to put gliders back.
+            self._rebuild()
+            self._is_full = not put_back(self._store, self._present, self._gliders, self.generation)
         return lag
 
     def run(self, earliest: int, latest: int) -> int:
@@ -104,18 +104,19 @@ class TileDish(Tiles):
             store = self._store
             end = self.generation + window
             first = store.cells[self._present, : store.used[0] * store.planes * SIDE].copy()
+            store.awake[self._present, 1 : store.used[0]] = 1  # So that every tile is marked, in odd generations too.
             self._passes(end, 0, self._seen)
-            if self.generation == end:
-                count = _count(store, first, self._seen)
+            if self.generation == end and self._store is store:
+                count = _count(store.planes, first, self._seen[: store.used[0] * SIDE])
                 places = np.empty((count, 2), np.int64)
                 states = np.empty(count, np.uint8)
-                _list(store, first, self._seen, places, states)
+                _list(store.planes, store.places[: store.used[0]], first, self._seen, places, states)
                 return Envelope(window, places, states)
             self._rebuild(4 * len(store.places))  # That numbers the tiles afresh, so the window has to begin again.
             self.run(end + 1, end)
 
 
-_write, _add_all = transfer.write.interpreted, transfer.add_all.interpreted
+_write, _add_all, _put_back = transfer.write.interpreted, transfer.add_all.interpreted, put_back.interpreted
 CORNER = np.full((1, 2), 6)
 """A soup of 16x16 is then in the middle of one tile."""
 
@@ -136,9 +137,12 @@ def _run(
     store: TileStore, rule: KernelRule, edges: Edges, job: Job, scratch: Scratch, watch: Watch
 ) -> tuple[int, int, bool]:
     """The passes made; the beats after which the changes repeat, or 0; and whether the store is full."""
+    is_marking = len(watch.seen) > 0
     for turn in range(job.most_passes):
         present = (job.present + turn) % 2
-        group = 0
+        generation = watch.generation + 2 * turn + 2
+        beats, rest = divmod(generation, watch.beat)
+        changes = group = 0
         groups = (store.used[0] + 63) // 64
         while group < groups:
             count = 0
@@ -146,33 +150,32 @@ def _run(
                 count = take_awake(store.awake[present], group, 0, scratch.tiles, count)
                 group = group + 1
             visit(store, rule, edges, job, scratch, count, turn, False)
+            for tile in scratch.tiles[: count * is_marking]:
+                _mark(store, 1 - present, tile, watch.seen)
+            for tile in scratch.tiles[: 0 if rest else count]:
+                changes += _changes(store, tile)
         add_lacking(store, job)
-        generation = watch.generation + 2 * turn + 2
-        beats, rest = divmod(generation, watch.beat)
         lag = 0
-        if len(watch.seen):
-            _mark(store, 1 - present, watch.seen)
         if not rest:
-            watch.changes[beats] = _changes(store, 1 - present)
-            lag = _lag(watch.changes, beats) if beats * watch.beat >= watch.earliest and not len(watch.seen) else 0
-        is_near = False
-        if generation % CHECKED_EVERY == 0 and not len(watch.seen):
-            is_near = not have_escaped(store, 1 - present, watch.gliders, generation)
-            if not (is_near or lag):
-                take_out(store, 1 - present, watch.gliders, generation, watch.glider_ways)
-        if lag or is_near or job.counters[IS_FULL]:
+            watch.changes[beats] = changes
+            lag = _lag(watch.changes, beats) if generation >= watch.earliest and not is_marking else 0
+        is_last = lag or turn + 1 == job.most_passes
+        is_checked = generation % CHECKED_EVERY == 0 and not is_marking
+        if is_last or (is_checked and not have_escaped(store, 1 - present, watch.gliders, generation)):
+            job.counters[IS_FULL] |= not _put_back(store, 1 - present, watch.gliders, generation)
+        elif is_checked:
+            take_out(store, 1 - present, watch.gliders, generation, watch.glider_ways)
+        if lag or job.counters[IS_FULL]:
             is_full = job.counters[IS_FULL] > 0
             job.counters[IS_FULL] = 0
             return turn + 1, lag, is_full
     return job.most_passes, 0, False
 
 
-def _changes(store: TileStore, present: int) -> Any:
+def _changes(store: TileStore, tile: Any) -> Any:
     total = 0
-    size = store.planes * SIDE
-    for tile in range(1, store.used[0]):
-        for first in range(tile * size, (tile + 1) * size if store.awake[present, tile] else 0, SIDE):
-            total += ones_in_all(load(store.cells[0], first) ^ load(store.cells[1], first))
+    for first in range(tile * store.planes * SIDE, (tile + 1) * store.planes * SIDE, SIDE):
+        total += ones_in_all(load(store.cells[0], first) ^ load(store.cells[1], first))
     return total
 
 
@@ -188,32 +191,31 @@ def _lag(changes: Array, last: int) -> int:
     return 0
 
 
-def _mark(store: TileStore, present: int, seen: Array) -> None:
-    for tile in range(1, store.used[0]):
-        cells = load(seen, tile * SIDE)
-        for at in range(tile * store.planes * SIDE, (tile + 1) * store.planes * SIDE, SIDE):
-            cells = cells | load(store.cells[present], at) | load(store.cells[ODD], at)
-        save(seen, tile * SIDE, cells)
+def _mark(store: TileStore, present: int, tile: Any, seen: Array) -> None:
+    cells = load(seen, tile * SIDE)
+    for at in range(tile * store.planes * SIDE, (tile + 1) * store.planes * SIDE, SIDE):
+        cells = cells | load(store.cells[present], at) | load(store.cells[ODD], at)
+    save(seen, tile * SIDE, cells)
 
 
 @kernel
-def _count(store: TileStore, first: Array, seen: Array) -> int:
+def _count(planes: int, first: Array, seen: Array) -> int:
     """Add the first cells to those that were seen, and count them all."""
     for plane in range(len(first) // SIDE):
-        at = plane // store.planes * SIDE
+        at = plane // planes * SIDE
         save(seen, at, load(seen, at) | load(first, plane * SIDE))
     total = 0
-    for tile in range(store.used[0]):
+    for tile in range(len(seen) // SIDE):
         total += ones_in_all(load(seen, tile * SIDE))
     return total
 
 
 @kernel
-def _list(store: TileStore, first: Array, seen: Array, places: Array, states: Array) -> None:
-    """It leaves `seen` empty."""
+def _list(planes: int, tiles: Array, first: Array, seen: Array, places: Array, states: Array) -> None:
+    """`tiles` has their places. It leaves `seen` empty."""
     count = 0
-    for tile in range(1, store.used[0]):
-        planes = store.planes if tile * store.planes * SIDE < len(first) else 0
+    for tile in range(1, len(tiles)):
+        old_planes = planes if tile * planes * SIDE < len(first) else 0
         for row in range(OWNED if merged(load(seen, tile * SIDE)) else 0):
             word = word_of(row + BORDER)
             bits = np.int64(seen[tile * SIDE + word])
@@ -222,9 +224,9 @@ def _list(store: TileStore, first: Array, seen: Array, places: Array, states: Ar
                 bit = lowest_one(bits)
                 bits = bits & bits - 1
                 state = 0
-                for plane in range(planes):
+                for plane in range(old_planes):
                     state |= (first[(tile * planes + plane) * SIDE + word] >> bit & 1) << plane
-                places[count, 0] = store.places[tile, 0] * OWNED + bit - BORDER
-                places[count, 1] = store.places[tile, 1] * OWNED + row
+                places[count, 0] = tiles[tile, 0] * OWNED + bit - BORDER
+                places[count, 1] = tiles[tile, 1] * OWNED + row
                 states[count] = state
                 count = count + 1

@@ -11,14 +11,17 @@ from hypothesis import strategies as st
 
 import tca
 from tca.experiment.family import RATES, mutants_of
+from tca.objects.dishes import dish_for
 from tca.objects.groups import groups_of
 from tca.objects.soups import THOROUGH, outcomes, soup_of
 from tca.objects.tally import verdict_of
 from tca.sim.arrays import random_from
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.notations import parse_rule
 from tca.sim.recipe import Recipe
 from tests import oracle
 from tests.oracle import needs_bgolly
+from tests.plain import life
 
 
 @given(st.sets(st.tuples(*[st.integers(-9, 9)] * 3), min_size=1, max_size=60), st.tuples(*[st.integers(1, 4)] * 3))
@@ -107,3 +110,25 @@ def test_lifes_mutants_use_letters_and_counts_and_seldom_die_or_explode(tmp_path
     assert sum(any(letter in name for letter in "aceijknqrtwyz") for name in names) > 12
     rng = random_from(0)
     assert "B36/S23" in {master.rule.variant(rng, 0).name for _ in range(600)}
+
+
+@pytest.mark.parametrize("name", ["life", "highlife", "B3/S238"])
+def test_a_dish_that_leaves_escaped_gliders_out_ends_with_the_same_cells(name):
+    rule = parse_rule(name)
+    dish = dish_for(rule)
+    for number in range(60):
+        dish.fill(soup := soup_of(rule, 5, number))
+        dish.run(10**9, 1500)
+        world = rule.endless_world(Pattern.of(soup))
+        world.step(dish.generation)
+        assert dish.pattern().moved_to((0, 0)) == world.pattern.moved_to((0, 0))
+
+
+@pytest.mark.parametrize("lane", range(-12, 13, 3))
+def test_a_spaceship_that_catches_up_with_an_escaped_glider_hits_it(lane):
+    glider = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
+    lightweight = {(0, 0), (3, 0), (4, 1), (0, 2), (4, 2), (1, 3), (2, 3), (3, 3), (4, 3)}
+    cells = {(x + 150, y + 10) for x, y in glider} | {(x, y + 160 + lane) for x, y in lightweight}
+    dish = dish_for(parse_rule("life"), Pattern.listed(np.array(sorted(cells))))
+    dish.run(10**9, 720)
+    assert set(map(tuple, dish.pattern().places.tolist())) == life(cells, 720)
