@@ -13,6 +13,8 @@ from tca.sim.jit.kernels import Kernel, kernel
 from tca.sim.world import Size
 
 NEAR = 0.03
+HALF, FAR, SEAM = map(np.float32, (0.5, 1e9, 1e-4))
+"""Triangles overlap by the last, so that rounding leaves no gaps between them."""
 X, Y, NEARNESS, RED, GREEN, BLUE = range(6)
 """The columns of a vertex on screen. Nearness is 1/depth, or 0 behind the camera."""
 
@@ -27,14 +29,31 @@ class Eye(NamedTuple):
     """The depths at which things begin to fade, and would be gone."""
 
 
+class Canvas(NamedTuple):
+    pixels: Array
+    nearness: Array
+    width: int
+    height: int
+    covered: Array
+    """Room for some triangles' numbers, each with a pixel that it covers."""
+    weights: Array
+    """Those of the triangle's first two corners at that pixel."""
+
+
 UNLIT = Light(0, 0)
 
 
 class Raster:
     def __init__(self, size: Size, camera: Eye) -> None:
         self.pixels = np.full((size.height, size.width), BACKDROP, np.uint32)
-        self._nearness = np.zeros((size.height, size.width), np.float32)
+        self._nearness = np.zeros(size.height * size.width, np.float32)
         self._camera = camera
+
+    def halved(self) -> Array:
+        """The mean of each 2x2 block of pixels."""
+        result = np.empty((len(self.pixels) // 2, self.pixels.shape[1] // 2), np.uint32)
+        _halve(self.pixels, result)
+        return result
 
     def draw(self, mesh: Mesh, light: Light = UNLIT, thickness: int = 1) -> None:
         """Each row of the mesh's `shapes` is a dot, a line or a triangle, by its length."""
@@ -55,7 +74,22 @@ class Raster:
             points, normals, mesh.colours, tuple(map(float, (*light[:3], focal, width / 2, height / 2, *fog))), screen
         )
         fill: Kernel[..., None] = _triangles if mesh.shapes.shape[1] == 3 else _strokes
-        fill(screen, mesh.shapes, self.pixels, self._nearness, thickness)
+        covered, weights = np.empty((1024, 2), np.uint32), np.empty((1024, 2), np.float32)
+        fill(
+            screen, mesh.shapes, Canvas(self.pixels.ravel(), self._nearness, width, height, covered, weights), thickness
+        )
+
+
+@kernel
+def _halve(pixels: Array, result: Array) -> None:
+    for y in range(len(result)):
+        for x in range(result.shape[1]):
+            red_blue = green = 0
+            for corner in range(4):
+                pixel = pixels[2 * y + corner // 2, 2 * x + corner % 2]
+                red_blue += pixel & 0xFF00FF
+                green += pixel & 0xFF00
+            result[y, x] = red_blue >> 2 & 0xFF00FF | green >> 2 & 0xFF00
 
 
 @kernel
@@ -100,26 +134,29 @@ def _blend(screen: Array, column: int, a: Any, b: Any, c: Any, wa: Any, wb: Any)
 
 
 def _plot(
-    screen: Array, corners: tuple[Any, Any, Any], wa: Any, wb: Any, x: int, y: int, pixels: Array, nearness: Array
+    screen: Array, corners: tuple[Any, Any, Any], wa: Any, wb: Any, at: Any, pixels: Array, nearness: Array
 ) -> None:
     a, b, c = corners
     near = _blend(screen, NEARNESS, a, b, c, wa, wb)
-    if near > nearness[y, x]:
-        colour = 0
-        for channel in range(3):
-            colour = colour << 8 | min(max(int(_blend(screen, RED + channel, a, b, c, wa, wb)), 0), 255)
-        nearness[y, x] = near
-        pixels[y, x] = colour
+    colour = 0
+    for channel in range(3):
+        colour = colour << 8 | min(max(int(_blend(screen, RED + channel, a, b, c, wa, wb)), 0), 255)
+    pixels[at] ^= (pixels[at] ^ colour) * (near > nearness[at])
+    nearness[at] = max(nearness[at], near)
 
 
 def _between(low: Any, high: Any, length: int) -> tuple[int, int]:
     """The pixels whose centres lie from `low` to `high`."""
-    return math.ceil(min(max(low - 0.5, 0.0), length)), math.floor(min(max(high + 0.5, 0.0), length))
+    first, end = math.ceil(min(max(low, -FAR), FAR) - HALF), math.floor(min(max(high, -FAR), FAR) + HALF)
+    return min(max(first, 0), length), min(max(end, 0), length)
 
 
 @kernel
-def _triangles(screen: Array, triangles: Array, pixels: Array, nearness: Array, thickness: int) -> None:
-    height, width = pixels.shape
+def _triangles(screen: Array, triangles: Array, canvas: Canvas, thickness: int) -> None:
+    """Most triangles cover a pixel or two, and the processor cannot guess which. So the pixels that they cover are
+    listed without a branch, and painted many at a time."""
+    _, _, width, height, covered, weights = canvas
+    count = 0
     for t in range(len(triangles)):
         a, b, c = triangles[t, 0], triangles[t, 1], triangles[t, 2]
         ax, ay, bx, by, cx, cy = screen[a, X], screen[a, Y], screen[b, X], screen[b, Y], screen[c, X], screen[c, Y]
@@ -128,18 +165,34 @@ def _triangles(screen: Array, triangles: Array, pixels: Array, nearness: Array, 
         area = (ax - cx) * (by - cy) - (bx - cx) * (ay - cy)
         if area == 0 or min(screen[a, NEARNESS], screen[b, NEARNESS], screen[c, NEARNESS]) == 0:
             continue
-        for y in range(top, bottom):
-            for x in range(left, right):
-                px, py = x + np.float32(0.5) - cx, y + np.float32(0.5) - cy
-                wa = (px * (by - cy) - (bx - cx) * py) / area
-                wb = ((ax - cx) * py - px * (ay - cy)) / area
-                if min(wa, wb, 1 - wa - wb) >= -1e-4:
-                    _plot(screen, (a, b, c), wa, wb, x, y, pixels, nearness)
+        per_area = np.float32(1) / area
+        x, y = left, top
+        for _ in range(max(0, right - left) * max(0, bottom - top)):
+            px, py = np.float32(x) + HALF - cx, np.float32(y) + HALF - cy
+            row = np.uint32(count)
+            weights[row, 0] = wa = (px * (by - cy) - (bx - cx) * py) * per_area
+            weights[row, 1] = wb = ((ax - cx) * py - px * (ay - cy)) * per_area
+            covered[row, 0], covered[row, 1] = t, y * width + x
+            count += min(wa, wb, np.float32(1) - wa - wb) >= -SEAM
+            if count == len(covered):
+                _paint(screen, triangles, canvas, count)
+                count = 0
+            is_last = x + 1 == right
+            x, y = x + 1 - is_last * (right - left), y + is_last
+    _paint(screen, triangles, canvas, count)
+
+
+def _paint(screen: Array, triangles: Array, canvas: Canvas, count: int) -> None:
+    pixels, nearness, _, _, covered, weights = canvas
+    for row in range(count):
+        t, at = covered[row, 0], covered[row, 1]
+        corners = triangles[t, 0], triangles[t, 1], triangles[t, 2]
+        _plot(screen, corners, weights[row, 0], weights[row, 1], at, pixels, nearness)
 
 
 @kernel
-def _strokes(screen: Array, strokes: Array, pixels: Array, nearness: Array, thickness: int) -> None:
-    height, width = pixels.shape
+def _strokes(screen: Array, strokes: Array, canvas: Canvas, thickness: int) -> None:
+    pixels, nearness, width, height, _, _ = canvas
     for s in range(len(strokes)):
         a, b = strokes[s, 0], strokes[s, -1]
         across, down = screen[a, X] - screen[b, X], screen[a, Y] - screen[b, Y]
@@ -152,4 +205,4 @@ def _strokes(screen: Array, strokes: Array, pixels: Array, nearness: Array, thic
             top, bottom = _between(y - thickness / 2, y + thickness / 2, height)
             for row in range(top, bottom):
                 for column in range(left, right):
-                    _plot(screen, (a, b, b), step / steps, 0.0, column, row, pixels, nearness)
+                    _plot(screen, (a, b, b), step / steps, 0.0, row * width + column, pixels, nearness)

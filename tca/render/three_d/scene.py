@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tca.render.camera import Camera
-from tca.render.colour import mix, pack, unpack
+from tca.render.colour import pack, unpack
 from tca.render.materials import MATERIALS, Light
 from tca.render.picture import Drawing, Picture
 from tca.render.shades import averaged
@@ -65,10 +65,7 @@ def rendered(
             canvas.draw(mark, thickness=thickness * (3 if mark.shapes.shape[1] == 1 else 1))
         if size != drawing.size:
             return averaged(canvas.pixels, drawing.size)
-        if scale == 1:
-            return canvas.pixels
-        rows = mix(canvas.pixels[::2], canvas.pixels[1::2], 0.5)
-        return mix(rows[:, ::2], rows[:, 1::2], 0.5)
+        return canvas.pixels if scale == 1 else canvas.halved()
 
     if not camera.anaglyph:
         return Picture(from_eye(0))

@@ -19,8 +19,8 @@ from tca.sim.generators import generators_of
 from tca.sim.protocols import Discrete
 from tca.sim.world import Size
 
-MOST_POINTS = 500
-"""Along a side."""
+PLENTY, MOST_POINTS = 320, 500
+"""Along a side. Past the first, a point for every two pixels is enough, since distance crowds them together."""
 
 
 def _terrain(drawing: Drawing, widest: int) -> tuple[Array, Array, float]:
@@ -106,7 +106,8 @@ def surface(drawing: Drawing) -> Picture:
     size = drawing.size
     # Points finer than the pixels only cost time, and facets must be large enough to be seen.
     is_faceted = camera.surface == "facets"
-    mesh, (rows, columns), zero = surface_of(drawing, min(MOST_POINTS, max(16, size.width // (5 if is_faceted else 1))))
+    widest = size.width // 5 if is_faceted else max(min(size.width, PLENTY), size.width // 2)
+    mesh, (rows, columns), zero = surface_of(drawing, min(MOST_POINTS, max(16, widest)))
     subject = _styled(mesh, rows, columns, camera.surface, size)
     depth = rows / columns
     reach = (1.08, 0.8) if camera.view == "torus" else (1.12, 0.22 + 0.72 * min(depth, 1))

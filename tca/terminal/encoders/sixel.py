@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from tca.errors import TcaError
-from tca.render.colour import pack, unpack
+from tca.render.colour import unpack
 from tca.sim.arrays import Array
 from tca.sim.world import Size
 from tca.terminal.encoders.images import Images
@@ -39,6 +39,22 @@ def _repeats(longest: int) -> tuple[Array, Array]:
     return _numbers(counts, 8), _numbers(places, 8)
 
 
+def _spread_out(colours: Array, keys: Array, chosen: list[int], most: int) -> list[int]:
+    """Adds the colour that is farthest from all those chosen, until there are so many."""
+    # Of colours that differ only in the last bit of each channel, one is enough to choose from.
+    coarse = np.zeros(1 << 18, np.int32)
+    coarse[keys & 0o767676] = np.arange(1, len(keys) + 1)
+    candidates = coarse[coarse > 0] - 1 if len(keys) > 4 * most else np.arange(len(keys))
+    squares = np.square(colours).sum(axis=1)
+    terms = np.vstack([-2 * colours[candidates].T, np.ones(len(candidates), np.float32), squares[candidates]])
+    points = np.column_stack([colours, squares, np.ones(len(colours), np.float32)])
+    distances = (points[chosen] @ terms).min(axis=0, initial=np.inf)
+    while len(chosen) < most and distances[farthest := distances.argmax()] > 0:
+        chosen.append(candidates[farthest])
+        np.minimum(distances, points[chosen[-1]] @ terms, out=distances)
+    return chosen
+
+
 def _indexed(pixels: Array, most: int) -> tuple[Array, Array]:
     """A palette of at most so many colours, and each pixel's place in it. Most pictures have no more to begin with."""
     keys = (pixels >> 6 & 0x3F000 | pixels >> 4 & 0xFC0 | pixels >> 2 & 0x3F).astype(np.intp)
@@ -50,16 +66,12 @@ def _indexed(pixels: Array, most: int) -> tuple[Array, Array]:
     if len(used) <= most:
         places[used] = np.arange(len(used))
     else:
-        from PIL import Image
-
         # The commonest colours are kept as they are, since a shift in the ground would be plain to see.
-        order = np.argsort(-np.bincount(keys.ravel())[used], kind="stable")
-        kept = most // 8
-        rest = np.ascontiguousarray(unpack(palette[None, order[kept:]]))
-        image = Image.fromarray(rest).quantize(most - kept, Image.Quantize.MAXCOVERAGE)
-        merged = pack(np.reshape(image.getpalette() or (), (-1, 3))[: most - kept])
-        palette = np.r_[palette[order[:kept]], merged]
-        places[used[order]] = np.r_[:kept, kept + np.asarray(image)[0]]
+        commonest = np.argsort(-np.bincount(keys.ravel())[used], kind="stable")[: most // 8]
+        colours = unpack(palette).astype(np.float32)
+        chosen = _spread_out(colours, used, commonest.tolist(), most)
+        palette = palette[chosen]
+        places[used] = (np.square(colours[chosen]).sum(axis=1) - colours @ (2 * colours[chosen].T)).argmin(axis=1)
     return palette, places.take(keys)
 
 
