@@ -75,7 +75,7 @@ FILES = {
     "Live cells in RLE or MCell": [(b"33554433o!", 0, "33,554,432"), (b"#MCell\n#L 33554433A", 0, "33,554,432")],
     "A run count": [(b"1" * 19 + b"bo!", 0, "10^18")],
     "A macrocell's depth": [(b"[M2]\n901 0 0 0 0", 0, "900")],
-    "A bounded discrete grid": [(b"x=1,y=1,rule=bosco\no20000$20000bo!", 0, "268,435,456")],
+    "A bounded discrete grid": [(b"x=1,y=1,rule=B3/S23:T0,20000\no20000bo!", 0, "268,435,456")],
     "Lenia": [(json.dumps(CREATURE).encode(), 0, "1,024")],
 }
 TESTED = {*OPTIONS, *FILES}

@@ -36,7 +36,8 @@ def main(options: Namespace) -> None:
     if options.soup is not None:
         print(_soup_rle(rule, seed, options.soup), end="")
         return
-    total = first_tally(rule, seed, options.soups)
+    with progress_bar("Counting"):
+        total = first_tally(rule, seed, options.soups)
     stop = None
     rest = range(total.soups, options.soups)
     if rest and not total.mostly_settles:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tca.commands.shared.options import add_json, add_pane
+from tca.commands.shared.progress import reading
 from tca.commands.shared.report import print_table, report
 from tca.errors import TcaError, UnsupportedError, located, printable
 from tca.files.opener import open_document
@@ -27,21 +28,25 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> int:
     if len(options.file) == 1 and not is_folder(options.file[0]):
-        report(_facts_of(partial(open_document, options.file[0]), options.file[0], options.pane), options.json)
+        with reading(options.file):
+            facts = _facts_of(partial(open_document, options.file[0]), options.file[0], options.pane)
+        report(facts, options.json)
         return 0
     from tca.files.discovery import everything_in
 
     described = {}
     status = 0
-    for found in everything_in(options.file):
-        try:
-            where = {"file": found.path, **({"pane": found.entry} if found.entry else {})}
-            described[found] = where | _facts_of(
-                partial(found.open, OpenOptions()), found.path, None if found.entry else options.pane
-            )
-        except TcaError as error:
-            print("tca:", printable(str(error)), file=sys.stderr)
-            status = 1
+    with reading(options.file) as show:
+        for number, found in enumerate(everything := list(everything_in(options.file))):
+            show(number / len(everything))
+            try:
+                where = {"file": found.path, **({"pane": found.entry} if found.entry else {})}
+                described[found] = where | _facts_of(
+                    partial(found.open, OpenOptions()), found.path, None if found.entry else options.pane
+                )
+            except TcaError as error:
+                print("tca:", printable(str(error)), file=sys.stderr)
+                status = 1
     if options.json:
         print(json.dumps(list(described.values())))
     elif described:

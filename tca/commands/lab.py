@@ -24,6 +24,7 @@ from tca.commands.shared.options import (
     need_terminal,
     open_options_of,
 )
+from tca.commands.shared.progress import reading
 from tca.commands.shared.warm_up import never_wait_for_the_encoder
 from tca.errors import TcaError, excerpt, located, printable
 from tca.experiment.experiment import PANE_COUNTS, Experiment
@@ -158,9 +159,10 @@ def app_for(
     """It may begin at the `saver` settings, or with the `tour`."""
     display = Display.of(profile["lab"]["colors"], profile["lab"]["graphics"])
     browses = len(files) > max(PANE_COUNTS) or any(is_folder(file) for file in files)
-    experiment, documents = _opened(
-        [] if browses else files, open_options, (panes or 1) if browses else panes, profile, display
-    )
+    with reading(files):
+        experiment, documents = _opened(
+            [] if browses else files, open_options, (panes or 1) if browses else panes, profile, display
+        )
     # Textual reads this as it is imported.
     os.environ["TEXTUAL_COLOR_SYSTEM"] = COLOUR_SYSTEMS[display.depth]
     from tca.screens.app import LabApp

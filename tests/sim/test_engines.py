@@ -13,6 +13,7 @@ from tca import formats
 from tca.errors import TcaError
 from tca.files.opener import open_document
 from tca.sim.array_start import started_from
+from tca.sim.discrete.engines import engine_choice
 from tca.sim.discrete.engines.engine_choice import Account
 from tca.sim.discrete.engines.hashlife import HashLife
 from tca.sim.discrete.engines.tiles import engine as tiles
@@ -75,6 +76,7 @@ def force(monkeypatch, engine):
     monkeypatch.setattr(Account, "allowance", lambda *_: 1e300 if hashes() else -1e300)
     monkeypatch.setattr(stepper, "COMPILE_SECONDS", {"logic": -1e9, "tree": 1e9}.get(engine, 0.002))
     monkeypatch.setattr(tiles, "SLICE", 1e-5 if engine == "both" else tiles.SLICE)
+    monkeypatch.setattr(engine_choice, "QUICK", 0)
     stepper.stepper_for.cache_clear()
 
 
@@ -142,6 +144,21 @@ def test_an_edit_to_a_sleeping_tile_wakes_it(edge, monkeypatch):
         cells = ((count == 3) | (count == 4) & (cells == 1)).astype(np.uint8)
         world.step()
         assert np.array_equal(world.region(Region.centred((140, 140))), cells)
+
+
+@pytest.mark.parametrize("bits", [256, 512])
+@pytest.mark.parametrize("name", ["B3-k/S23", "345/2/4"])
+def test_wider_vectors_give_the_same_cells(name, bits, monkeypatch):
+    force(monkeypatch, "logic")
+
+    def cells_at(width):
+        monkeypatch.setattr(stepper, "vector_bits", lambda: width)
+        stepper.stepper_for.cache_clear()
+        world = Recipe.of(parse_rule(name), 1).resized(Size(141, 83)).create()
+        world.step(75)
+        return world.cells()
+
+    assert np.array_equal(cells_at(bits), cells_at(128))
 
 
 @pytest.mark.parametrize("shift", [1, 3, 5, 7, 70])

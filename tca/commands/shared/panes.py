@@ -4,6 +4,7 @@ from contextlib import nullcontext
 from typing import NamedTuple, Self
 
 from tca.api.world import World
+from tca.commands.shared.progress import reading
 from tca.errors import TcaError, located, printable
 from tca.files.options import OpenOptions
 from tca.formats.document import Document
@@ -19,7 +20,8 @@ class Panes(NamedTuple):
     def of(cls, file: str | None, open_options: OpenOptions, size: Size = SMALLEST, fits: bool = False) -> Self:
         seed = open_options.seed_or_random()
         if file is not None:
-            document = open_options.open_file(file, seed, fits)
+            with reading([file]):
+                document = open_options.open_file(file, seed, fits)
         elif recipe := open_options.new_recipe(seed, size):
             document = Document("", (recipe,))
         else:
