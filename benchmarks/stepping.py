@@ -26,7 +26,7 @@ def main(path, steps, engine="either"):
     usual = Account.is_worth_trying, Account.allowance
     for warmed in ("tiles", "hashlife"):
         only(warmed)
-        world = tca.create("B3/S238", edge="endless", size=(64, 64), seed=1).step(99)
+        world = tca.create("B3/S238", edge="endless", size=(64, 64), seed=1).step(999)
         assert world.to_numpy().sum() == world.simulation.world.population
     Account.is_worth_trying, Account.allowance = usual
     tca.create("R2,C0,M1,S5..9,B7..8,NM", size=(16, 16)).step()

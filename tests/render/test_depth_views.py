@@ -74,7 +74,7 @@ class Guarded(np.ndarray):
     """Refuses the negative indices that numpy would wrap round, and compiled code would too."""
 
     def __setitem__(self, index, value):
-        assert min(index) >= 0
+        assert np.min(index) >= 0
         super().__setitem__(index, value)
 
 
@@ -99,9 +99,11 @@ def test_no_camera_crashes_it_or_writes_out_of_bounds(name, width, rows, data):
     with pytest.MonkeyPatch.context() as patch:  # Plain Python checks every index.
         for kernel in ("_triangles", "_strokes"):
             plain = getattr(raster, kernel).interpreted
-            patch.setattr(
-                raster, kernel, lambda a, b, pixels, *rest, plain=plain: plain(a, b, pixels.view(Guarded), *rest)
-            )
+
+            def guarded(screen, shapes, canvas, thickness, plain=plain):
+                plain(screen, shapes, canvas._replace(pixels=canvas.pixels.view(Guarded)), thickness)
+
+            patch.setattr(raster, kernel, guarded)
         draw(recipe.create(), Size(width, 2 * rows), look)
 
 

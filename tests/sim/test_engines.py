@@ -71,16 +71,17 @@ FAMILIES = {
 def force(monkeypatch, engine):
     """Make the choice of engine, and of when to compile. With `both`, the cells keep moving from one to the other."""
     coin = np.random.default_rng(0)
-    hashes = {"hashlife": lambda: True, "both": lambda: coin.random() < 0.5}.get(engine, lambda: False)
+    hashes = (lambda: coin.random() < 0.5) if engine == "both" else (lambda: "hashlife" in engine)
+    seconds = -1e9 if "logic" in engine else 0.002 if engine == "both" else 1e9
     monkeypatch.setattr(Account, "is_worth_trying", lambda *_: hashes())
     monkeypatch.setattr(Account, "allowance", lambda *_: 1e300 if hashes() else -1e300)
-    monkeypatch.setattr(stepper, "COMPILE_SECONDS", {"logic": -1e9, "tree": 1e9}.get(engine, 0.002))
+    monkeypatch.setattr(stepper, "COMPILE_SECONDS", seconds)
     monkeypatch.setattr(tiles, "SLICE", 1e-5 if engine == "both" else tiles.SLICE)
     monkeypatch.setattr(engine_choice, "QUICK", 0)
     stepper.stepper_for.cache_clear()
 
 
-@pytest.fixture(params=["hashlife", "tree", "logic", "both"])
+@pytest.fixture(params=["hashlife", "hashlife with logic", "tree", "logic", "both"])
 def engine(request, monkeypatch):
     force(monkeypatch, request.param)
 
@@ -262,9 +263,11 @@ def test_a_glider_never_meets_a_wall():
     assert np.array_equal(cropped(world), start)
 
 
-@pytest.mark.parametrize("rule", ["B3/S23", "23/3/3"])
-def test_collecting_garbage_changes_nothing(rule, monkeypatch):
-    force(monkeypatch, "hashlife")
+@pytest.mark.parametrize(
+    ("rule", "engine"), [("B3/S23", "hashlife"), ("B3/S23", "hashlife with logic"), ("23/3/3", "hashlife")]
+)
+def test_collecting_garbage_changes_nothing(rule, engine, monkeypatch):
+    force(monkeypatch, engine)
     collections, collect = [], HashLife._collect
     monkeypatch.setattr(HashLife, "_collect", lambda self: collections.append(collect(self)))
     worlds = [

@@ -34,7 +34,7 @@ if __name__ == "__main__":
     import tca
 
     os.nice(19)
-    for rule in ("life", "rule-30", "langtons-ant"):
+    for rule in ("life", "rule-30", "langtons-ant", "bosco"):
         tca.create(rule).step(30)
     tca.create("gray-scott", view="sheet").to_image()
     tca.open("gosper-gun").step(2**24)

@@ -59,8 +59,9 @@ def _text(places: Array, lengths: Array, states: Array, at: Array, texts: Array)
         counts[:, ndim - 1 - axis] = move = places[axis] - before[axis]
         before[:axis] *= move == 0
     entries = np.minimum(counts, LONG)
-    for column, kind in enumerate([*reversed(range(ndim)), ndim + states.astype(np.int64)]):
-        entries[:, column] += (LONG + 1) * kind
+    for axis in range(ndim):
+        entries[:, ndim - 1 - axis] += (LONG + 1) * axis
+    entries[:, ndim] += (LONG + 1) * (ndim + states.astype(np.int64))
     return texts.take(entries).tobytes().translate(None, b"\0").decode() % tuple(counts[counts >= LONG].tolist())
 
 

@@ -20,8 +20,13 @@ from tca.sim.discrete.engines.hashlife_kernels import (
     STAGE,
     STAMP,
     USED,
+    HashRule,
     NodeStore,
+    Scratch,
 )
+from tca.sim.discrete.engines.tiles.layout import SIDE
+from tca.sim.discrete.engines.tiles.machine_code import MOST_TOGETHER
+from tca.sim.discrete.engines.tiles.stepper import stepper_for
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.pattern.builders import compacted, parts_of
 from tca.sim.discrete.pattern.tree import DEEPEST, Tree
@@ -32,6 +37,8 @@ NODE_BYTES = 40
 """A row of eight numbers, and its share of the hash table."""
 MOST_COLLECTIONS = 8
 """In one jump. Past this, it is finding the same results over and over, and shorter jumps are quicker."""
+SAVED_BY_TILES = 0.15
+"""About the share of the time that is saved once the rule has machine code."""
 SLACK = 32
 """More nodes than one turn of the kernel can make."""
 
@@ -44,20 +51,22 @@ class HashLife:
         self._megabytes = megabytes
         self._period = transition.period
         self._phase = generation % transition.period
+        none = np.zeros(0, np.int64)
+        self._stepper = stepper_for(transition.branches) if isinstance(transition, Tables) else None
         if isinstance(transition, Tables):
             self._leaf_level = 3
-            self._rule = (transition.squares, np.zeros((0, 0), np.uint32), np.zeros(0, np.uint32))
+            self._rule = HashRule(transition.squares, np.zeros((0, 0), np.uint32), np.zeros(0, np.uint32), none)
         else:
             self._leaf_level = 1
-            self._rule = (np.zeros((0, 0), np.uint8), transition.nodes, transition.roots)
+            self._rule = HashRule(np.zeros((0, 0), np.uint8), transition.nodes, transition.roots, none)
         # Pages that are never touched cost nothing, so all the room can be asked for at once.
         nodes = np.zeros((megabytes * 2**20 // NODE_BYTES, 8), np.uint32)
         self._store = NodeStore(
             nodes, np.zeros(2**14, np.uint32), np.array([1, 0, 0, 0]), 2 ** len(nodes).bit_length() - 1
         )
         self._stack = np.zeros((DEEPEST + 8, FRAME), np.uint32)
-        self._scratch = np.zeros(16, np.uint64), np.zeros((5, 8), np.uint32)
-        self._empties: dict[int, list[int]] = {}
+        tiles = np.zeros((2, MOST_TOGETHER * SIDE), np.uint32).view(np.uint8)
+        self._scratch = Scratch(np.zeros(16, np.uint64), np.zeros((5, 8), np.uint32), tiles)
         self.power: int | None = None
         """Of the jump that is under way."""
         self.results = 0
@@ -120,12 +129,6 @@ class HashLife:
             hashlife_kernels.intern(self._store, parts[batch], populations[batch], found[batch])
         return found
 
-    def _empty(self, level: int) -> int:
-        empties = self._empties.setdefault(self._phase, [])
-        while len(empties) <= level - self._leaf_level:
-            empties.append(int(self._intern([[empties[-1]] * 4 if empties else [0, 0, self._phase, 0]])[0]))
-        return empties[level - self._leaf_level]
-
     def _import(self, tree: Tree) -> tuple[int, int, tuple[int, ...]]:
         blocks, levels = parts_of(tree, 3)
         if self._leaf_level == 1:  # Sixteen leaves to a block, in the order that lets fours be joined twice over.
@@ -136,28 +139,28 @@ class HashLife:
         parts[:, : packed.shape[1] // 4] = packed.view("<u4")
         parts[:, hashlife_kernels.PHASE] = self._phase
         nodes = self._intern(parts, np.count_nonzero(cells, axis=1))
+        empty = self._intern([[0, 0, self._phase, 0]])
         for _ in range(3 - self._leaf_level):
             nodes = self._intern(nodes.reshape(-1, 4))
-        for level, children in enumerate(levels, 3):
-            nodes = self._intern(np.concatenate(([self._empty(level)], nodes))[children])
-        level = 3 + len(levels)
-        root = int(nodes[0]) if len(nodes) else self._empty(level)
-        while level < 5:
-            root = int(self._intern([[root, *[self._empty(level)] * 3]])[0])
-            level = level + 1
-        return root, level, tree.origin
+            empty = self._intern([[empty[0]] * 4])
+        nodes = np.concatenate((empty, nodes))  # As in the tree, the first of each level is empty.
+        while len(levels) < 2:
+            levels.append(np.array([[len(nodes) > 1, 0, 0, 0]], int))
+        for children in levels:
+            nodes = self._intern(nodes[np.concatenate(([[0, 0, 0, 0]], children))])
+        return int(nodes[-1]), 3 + len(levels), tree.origin
 
     def _recentre(self, root: int, by: int) -> None:
-        """Take a root of one level more or less, about the same centre."""
-        shift = -by * (1 << min(self._level, self._level + by) - 1)
+        """Take a root of so many levels more, about the same centre."""
+        shift = (1 << self._level - 1) - (1 << self._level + by - 1)
         self._root, self._level, self._origin = root, self._level + by, tuple(a + shift for a in self._origin)
 
-    def _pad(self) -> None:
-        if self._level >= DEEPEST:
+    def _pad(self, times: int) -> None:
+        if self._level + times > DEEPEST:
             raise TcaError(f"the pattern would be wider than the limit of 2^{DEEPEST} cells")
-        parts = np.full((4, 4), self._empty(self._level - 1))
-        parts[range(4), range(3, -1, -1)] = self._store.nodes[self._root, :4]
-        self._recentre(int(self._intern(self._intern(parts)[None])[0]), 1)
+        self._widen_table()
+        height = self._level - self._leaf_level
+        self._recentre(hashlife_kernels.padded(self._store, self._root, height, times, self._phase), times)
 
     def _trim(self, least_level: int) -> None:
         nodes = self._store.nodes
@@ -177,8 +180,7 @@ class HashLife:
             self._collect()
         self._trim(max(5, power + 1))
         # Nothing outruns light, so the pattern stays within the half that the result covers.
-        for _ in range(max(2, power + 3 - self._level)):
-            self._pad()
+        self._pad(max(2, power + 3 - self._level))
         self._stack[0, [NODE, LEVEL, STAGE, PARTS, PARTS + 9]] = self._root, self._level, 0, 0, 0
         self.power = power
         self._store.counters[DEPTH] = 1
@@ -198,6 +200,7 @@ class HashLife:
                 self.begin(self.power)
             self._collect()
         self._widen_table()
+        self._step_as_tiles_if_it_pays()
         room = min(len(self._store.slots) // 2, most)
         self.results = budget - hashlife_kernels.resume(
             self._store, self._stack, self.power, self._rule, self._scratch, budget, room
@@ -211,6 +214,12 @@ class HashLife:
         self._phase = (self._phase + steps) % self._period
         self._recentre(int(self._store.nodes[self._root, RESULT]), -1)
         return steps
+
+    def _step_as_tiles_if_it_pays(self) -> None:
+        if self._stepper and not len(self._rule.addresses):
+            self._stepper.count_delay(self.results * self.RESULT_SECONDS * SAVED_BY_TILES)
+            if self._stepper.is_ready:
+                self._rule = self._rule._replace(addresses=self._stepper.rule.addresses)
 
     @property
     def progress(self) -> float:
@@ -246,7 +255,6 @@ class HashLife:
             )
             if counters[COUNT] < share * len(self._store.nodes):
                 break
-        self._empties.clear()
         self._index(len(self._store.slots))
         if counters[COUNT] >= share * len(self._store.nodes):
             raise out_of_memory(self._megabytes)

@@ -13,7 +13,7 @@ import numpy as np
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern.tree import FULL
 from tca.sim.jit.kernels import kernel
-from tca.sim.jit.machine import prefetch
+from tca.sim.jit.machine import call, ones_in, prefetch
 
 NW, NE, SW, SE, NEXT, RESULT, STAMP, POPULATION = range(8)
 PHASE, IS_REUSED = SW, NEXT
@@ -25,6 +25,26 @@ FRAME = PARTS + 13
 Part 0 is 0 until the first nine have been found, and part 9 until the last four have."""
 MARK = 1 << 31
 LANES, GATHER = np.uint64(0x000F_000F_000F_000F), np.uint64(0x0001_0010_0100_1000)
+LOW_SEVENS = np.uint64(0x7F7F_7F7F_7F7F_7F7F)
+TILE_LEVEL = 5
+
+
+class HashRule(NamedTuple):
+    """What the kernel needs. Two states have `squares`, and more have `branches` and `roots`."""
+
+    squares: Array
+    branches: Array
+    roots: Array
+    addresses: Array
+    """Of the tiles' machine code for each step of the rule's cycle, or none. With it, 32x32 cells are stepped as one
+    tile, which is quicker than looking up their parts."""
+
+
+class Scratch(NamedTuple):
+    cells: Array
+    keys: Array
+    tiles: Array
+    """Two, as bytes."""
 
 
 class NodeStore(NamedTuple):
@@ -91,11 +111,10 @@ def _join(store: NodeStore, a: Any, b: Any, c: Any, d: Any) -> Any:
 
 
 def _leaf(store: NodeStore, bits: Any, phase: Any, is_bits: bool) -> Any:
-    population = 0
-    rest = np.uint64(bits)
-    while rest:
-        population += is_bits or rest & np.uint64(255) != 0
-        rest = rest & rest - np.uint64(1) if is_bits else rest >> np.uint64(8)
+    live = np.uint64(bits)
+    if not is_bits:  # Leave one bit for each byte that has any.
+        live = (live | (live & LOW_SEVENS) + LOW_SEVENS) & ~LOW_SEVENS
+    population = ones_in(live)
     return _find(store, np.uint32(bits), np.uint32(bits >> np.uint64(32)), np.uint32(phase), np.uint32(0), population)
 
 
@@ -178,6 +197,36 @@ def _step_bytes(store: NodeStore, node: Any, branches: Array, roots: Array, cell
     return _leaf(store, bits, (phase + 1) % len(roots), False)
 
 
+def _row_in_tile(leaf_row: int, y: int) -> int:
+    """The first byte of a row. A tile holds every eighth row together."""
+    return 16 * y + 4 * leaf_row
+
+
+def _step_tile(store: NodeStore, node: Any, steps: int, addresses: Array, scratch: Scratch) -> Any:
+    """The middle of 32x32 cells, up to eight steps on."""
+    nodes = store.nodes
+    before, after = scratch.tiles[0], scratch.tiles[1]
+    for row in range(4):
+        for column in range(4):
+            leaf = nodes[nodes[node, (row & 2) + (column >> 1)], 2 * (row & 1) + (column & 1)]
+            bits = _bits(nodes, leaf)
+            for y in range(8):
+                before[_row_in_tile(row, y) + column] = bits >> np.uint64(8 * y)
+    phase: Any = np.int64(nodes[leaf, PHASE])
+    for _ in range(steps):
+        call(addresses[phase], before, after, 1)
+        before, after = after, before
+        phase = phase + 1 if phase + 1 < len(addresses) else 0
+    keys = scratch.keys
+    for part in range(4):
+        bits = np.uint64(0)
+        for y in range(8):
+            bits |= np.uint64(before[_row_in_tile(1 + (part >> 1), y) + 1 + (part & 1)]) << np.uint64(8 * y)
+        _set(keys, part, bits, bits >> np.uint64(32), phase, 0)
+    _join_all(store, keys, 4)
+    return _join(store, keys[0, 4], keys[1, 4], keys[2, 4], keys[3, 4])
+
+
 def _join_all(store: NodeStore, keys: Array, count: int) -> None:
     """Each row has four parts, and gets their node. Asking for all the memory first lets those waits overlap."""
     for i in range(count):
@@ -188,7 +237,8 @@ def _join_all(store: NodeStore, keys: Array, count: int) -> None:
             store.nodes, 8 * (store.slots[_likely_slot(store, _first_slot(store, hashed), hashed)] & store.number_mask)
         )
     for i in range(count):
-        keys[i, 4] = _find(store, keys[i, 0], keys[i, 1], keys[i, 2], keys[i, 3], 0)
+        population = ones_in(keys[i, 0]) + ones_in(keys[i, 1])  # In case it is a leaf of bits.
+        keys[i, 4] = _find(store, keys[i, 0], keys[i, 1], keys[i, 2], keys[i, 3], population)
 
 
 def _set(keys: Array, row: int, a: Any, b: Any, c: Any, d: Any) -> None:
@@ -226,18 +276,16 @@ def _quarters(store: NodeStore, parts: Array, keys: Array, has_arrived: Any, is_
 
 
 @kernel
-def resume(
-    store: NodeStore, stack: Array, power: int, rule: tuple[Array, Array, Array], scratch: Any, budget: int, room: int
-) -> int:
+def resume(store: NodeStore, stack: Array, power: int, rule: HashRule, scratch: Scratch, budget: int, room: int) -> int:
     """Work on the jump of 2**power steps that is on the stack, until it is done or `budget` or `room` runs out.
 
     The stack makes the work resumable, and tells the collector what is in use. Returns what is left of the budget.
     """
     nodes, _, counters, _ = store
-    squares, branches, roots = rule
-    cells, keys = scratch
+    squares, branches, roots, addresses = rule
+    cells, keys, _ = scratch
     is_bits = len(squares) > 0
-    lowest = 4 if is_bits else 2
+    lowest = TILE_LEVEL if len(addresses) else 4 if is_bits else 2
     depth = np.uint32(counters[DEPTH])
     while depth and budget > 0 and counters[COUNT] < room:
         frame = stack[np.uint32(depth - 1)]
@@ -257,7 +305,9 @@ def resume(
             if not nodes[child, RESULT] or nodes[child, STAMP] != stamp:
                 if level - 1 > lowest:
                     break
-                if is_bits:
+                if level - 1 == TILE_LEVEL:
+                    nodes[child, RESULT] = _step_tile(store, child, 1 << stamp, addresses, scratch)
+                elif is_bits:
                     nodes[child, RESULT] = _step_bits(store, child, 1 << stamp, squares, cells)
                 else:
                     nodes[child, RESULT] = _step_bytes(store, child, branches, roots, cells)
@@ -294,6 +344,22 @@ def intern(store: NodeStore, parts: Array, populations: Array, found: Array) -> 
     """Find the node for each row of four parts. Populations matter only for leaves."""
     for i in range(len(parts)):
         found[i] = _find(store, parts[i, 0], parts[i, 1], parts[i, 2], parts[i, 3], populations[i])
+
+
+@kernel
+def padded(store: NodeStore, root: int, height: int, times: int, phase: int) -> int:
+    """The root amid empty space, so many levels larger. `height` is its level over that of a leaf."""
+    nodes = store.nodes
+    empty = _find(store, np.uint32(0), np.uint32(0), np.uint32(phase), np.uint32(0), 0)
+    for level in range(1, height + times):
+        if level >= height:
+            nw = _join(store, empty, empty, empty, nodes[root, NW])
+            ne = _join(store, empty, empty, nodes[root, NE], empty)
+            sw = _join(store, empty, nodes[root, SW], empty, empty)
+            se = _join(store, nodes[root, SE], empty, empty, empty)
+            root = _join(store, nw, ne, sw, se)
+        empty = _join(store, empty, empty, empty, empty)
+    return root
 
 
 @kernel

@@ -48,7 +48,8 @@ def _results(circuit: Circuit, cells: Value, together: int) -> Iterator[tuple[in
             if not 0 <= index + y < VECTORS:  # These rows are in the vector at the other end, one lane along.
                 rows = rows.shuffled(rows, [lane - lane % LANES + (lane + y) % LANES for lane in range(rows.lanes)])
             return rows << 1 if x < 0 else rows >> 1 if x else rows
-        return OPERATIONS[operation](*(value(each, index) for each in inputs))
+        result: Value = OPERATIONS[operation](*(value(each, index) for each in inputs))
+        return result
 
     for index in range(VECTORS):
         for plane, output in enumerate(circuit.outputs):

@@ -39,7 +39,7 @@ class TileStepper:
         for phase, step in enumerate(branches.counted):
             alike.setdefault(b"".join(part.tobytes() for part in step), []).append(phase)
         self._uncompiled = [(phases, branches.counted[phases[0]]) for phases in alike.values()]
-        self._tree_seconds = 0.0
+        self._delay = 0.0
         self._lock = threading.Lock()
         self._code: list[MachineCode] = []
         self.best_seconds = 20 * GATE_SECONDS * self.planes if branches.counted else TREE_SECONDS
@@ -55,9 +55,13 @@ class TileStepper:
         return self.best_seconds if self.is_ready else TREE_SECONDS
 
     def expect(self, visits: int) -> None:
-        """So many visits are about to be made. Compile the rule, if that now pays."""
-        self._tree_seconds += visits * TREE_SECONDS
-        if self._uncompiled and self._tree_seconds > COMPILE_SECONDS * self.planes**2 and self._lock.acquire(False):
+        """So many visits are about to be made."""
+        self.count_delay(visits * TREE_SECONDS)
+
+    def count_delay(self, seconds: float) -> None:
+        """So much time goes by for want of machine code. Compile the rule, if that now pays."""
+        self._delay += seconds
+        if self._uncompiled and self._delay > COMPILE_SECONDS * self.planes**2 and self._lock.acquire(False):
             try:
                 self._compile_one()
             finally:
@@ -77,7 +81,7 @@ class TileStepper:
             self._code.append(MachineCode(source_of(circuit, vector_bits() // 128), "step"))
             self.rule.addresses[phases] = self._code[-1].address
             self.best_seconds = GATE_SECONDS * circuit.size
-            self._tree_seconds -= thread_time() - started
+            self._delay -= thread_time() - started
             self._uncompiled.pop()
 
 
