@@ -1,4 +1,4 @@
-"""Every family of rule, small and large: generations a second through the library, and then the others over that"""
+"""Every family of rule, small and large, on one core: generations a second, and ratios to those"""
 
 import os
 import re
@@ -10,7 +10,7 @@ from pathlib import Path
 
 import tca
 from benchmarks.bench_lab import lab, settled
-from benchmarks.golly import peer_cost
+from benchmarks.golly import race
 from tests.pseudo_terminal import TCA
 
 PLANE = (200, 100), (1024, 1024)
@@ -19,7 +19,7 @@ FAMILIES = {
     "Hensel": ("B2-a/S12", PLANE, True),
     "Generations": ("345/2/4", PLANE, True),
     "Rule table": ("Langtons-Loops", PLANE, True),
-    "Larger than Life": ("R5,C0,M1,S34..58,B34..45,NM", PLANE, True),
+    "Larger than Life": ("R2,C0,M1,S5..9,B7..8,NM", PLANE, True),
     "Weighted Life": ("NW5,NN2,NE1,WW2,ME0,EE3,SW5,SS2,SE4,HI3,RS10,RS12,RS14,RB5,RB7,RB13", PLANE, False),
     "Cyclic": ("R1/T3/C3/NM", PLANE, False),
     "Margolus": ("critters", PLANE, False),
@@ -75,15 +75,18 @@ def in_lab(path):
 
 def main():
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:1])
-    print(f"{'':30} {'library':>9} {'command':>8} {'lab':>6} {'bgolly':>7}")
+    print(f"{'':30} {'library':>9} {'command':>8} {'lab':>6} {'library over bgolly':>20}")
     with tempfile.TemporaryDirectory() as folder:
         for family, (rule, sizes, has_peer) in FAMILIES.items():
             for size in sizes:
                 path = Path(folder, "world.rle" if has_peer else "world.tca")
-                tca.create(rule, size=size, seed=1).save(path, overwrite=True)
+                soup = {"density": 0.3} if has_peer else {}
+                tca.create(rule, size=size, seed=1, **soup).save(path, overwrite=True)
                 steps, seconds = in_library(path)
                 command = seconds / on_command_line(path, steps)
                 shown = in_lab(path) * seconds / steps
-                few = max(1, steps // 8)
-                peer = f"{few / peer_cost(path, few, 1)[0].seconds * seconds / steps:7.2f}" if has_peer else ""
-                print(f"{f'{family}, {size}':30} {steps / seconds:9.3g} {command:8.2f} {shown:6.2f} {peer}", flush=True)
+                line = f"{f'{family}, {size}':30} {steps / seconds:9.3g} {command:8.2f} {shown:6.2f}"
+                if has_peer:
+                    own, peer, _ = race(path, max(1, steps // 8), 1)
+                    line += f" {peer.seconds / own.seconds:20.2f}"
+                print(line, flush=True)
