@@ -15,7 +15,7 @@ from benchmarks.golly import peer_cost
 from benchmarks.measure import row
 from tca.experiment.family import RATES, mutants_of
 from tca.formats.patterns import rle
-from tca.objects.soups import soup_of
+from tca.objects.soups import Soups
 from tca.objects.tally import first_soups
 from tca.sim.arrays import random_from
 from tca.sim.discrete.pattern import Pattern
@@ -38,7 +38,7 @@ def run(*arguments):
 def quicklife(soups):
     """Merely to run the same soups for 4,000 generations, without reading the file."""
     corners = APART * np.transpose(np.divmod(np.arange(soups), math.isqrt(soups)))
-    places = [np.argwhere(soup_of(LIFE, 1, number))[:, ::-1] + corners[number] for number in range(soups)]
+    places = [np.argwhere(Soups(1).cells(LIFE, number))[:, ::-1] + corners[number] for number in range(soups)]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "soups.rle")
         path.write_text("\n".join(rle.write(SavedPattern(Pattern.listed(np.concatenate(places))), LIFE)) + "\n")

@@ -24,6 +24,7 @@ COMMANDS = {
     "info": ("tca.commands.info", "Describe a file without running it, or many in a table."),
     "identify": ("tca.commands.identify", "Say what a pattern is, or what it settles into."),
     "census": ("tca.commands.census", "Run random soups, and count the objects that they leave."),
+    "collide": ("tca.commands.collide", "Try every way in which a spaceship can meet another object."),
     "hunt": ("tca.commands.hunt", "Search the rules near one rule for new spaceships."),
     "rules": ("tca.commands.rules", "List the rules and presets, or one rule's parameters."),
     "completion": ("tca.commands.completion", "Print a shell's script for completing commands, options and rules."),
@@ -85,7 +86,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     arguments = sys.argv[1:] if arguments is None else arguments
     if arguments and arguments[0] in ("info", "preview"):
         gc.set_threshold(100_000)  # These end quickly, and importing makes almost no garbage.
-    if arguments and arguments[0] in ("run", "identify", "census", "hunt"):
+    if arguments and arguments[0] in ("run", "identify", "census", "collide", "hunt"):
         from tca.commands.shared.warm_up import say_when_compiling
 
         say_when_compiling()

@@ -1,16 +1,23 @@
 """The functions of the library: they make worlds, and say what they are."""
 
 import os
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from tca import formats
 from tca.api.arguments import checked_options, checked_path
+from tca.api.pattern import Pattern
 from tca.api.world import World
 from tca.errors import TcaError, excerpt, located
 from tca.experiment.history import History
+from tca.files.opener import checked
+from tca.formats.patterns.common import check_states
 from tca.sim.array_start import checked_cells, started_from
+from tca.sim.discrete.saved import SavedPattern
 from tca.sim.parameters import Real
-from tca.sim.recipe import SMALLEST
+from tca.sim.recipe import FIT_ALL, SMALLEST, Recipe
 from tca.sim.rule import Rule
 
 if TYPE_CHECKING:
@@ -53,7 +60,7 @@ def create(
     *,
     size: int | Sequence[int] | None = None,
     seed: int | None = None,
-    cells: "ArrayLike | None" = None,
+    cells: "Pattern | ArrayLike | None" = None,
     **settings: object,
 ) -> World:
     """Make a new world.
@@ -62,7 +69,8 @@ def create(
         rule: A name, a preset, a rule string, the path of a .py or .rule file, or an `@rule` function.
         size: (width, height), or only a width. The default is (200, 100).
         seed: The same seed gives the same run. Without one, each run differs.
-        cells: The first cells, indexed [y, x]. A pattern is put on an endless plane, unless `edge` or `size` is given.
+        cells: A `Pattern`, or an array indexed [y, x]. Discrete cells go on an endless plane, unless `edge` or `size`
+            is given.
         **settings: Any that `tca rules NAME` lists.
 
     >>> tca.create("B3/S23", cells=[[1, 1, 1]]).step().to_numpy().tolist()
@@ -72,27 +80,70 @@ def create(
     recipe = options.resolver.recipe(options.rule or "", options.seed_or_random())
     if cells is None:
         recipe = options.generated(recipe, SMALLEST)
+    elif isinstance(cells, Pattern):
+        recipe = options.with_size_and_settings(options.with_cells(recipe, lambda plain, _: _holding(cells, plain)))
     else:
         array = checked_cells(cells)
         recipe = options.with_size_and_settings(options.with_cells(recipe, lambda plain, _: started_from(array, plain)))
     return World(History.of(recipe))
 
 
-def identify(world: World, seconds: float = SECONDS.default) -> "Identity":
-    """Find what a world of discrete cells is, or what it settles into. The world is left as it is.
+def _holding(given: Pattern, recipe: Recipe) -> Recipe:
+    origin = SavedPattern(given.cells, given.turn).converted(given.rule, recipe.rule)
+    if not origin.suits(recipe.rule):
+        return started_from(given.to_numpy(), recipe)
+    check_states(origin.cells.highest_state, recipe.rule)
+    return replace(recipe, origin=origin).with_look(detail=FIT_ALL)
+
+
+def pattern(
+    source: "str | os.PathLike[str] | Pattern | ArrayLike", *, rule: str | os.PathLike[str] | Rule | None = None
+) -> Pattern:
+    """Make a pattern.
 
     Args:
-        world: From `open` or `create`.
+        source: A file, a built-in pattern, RLE text, an apgcode, another pattern, or an array indexed [y, x].
+        rule: Takes the place of its own rule. Without either, it is Life.
+
+    >>> tca.pattern("bo$2bo$3o!") == tca.pattern([[0, 1, 0], [0, 0, 1], [1, 1, 1]]) == tca.pattern("glider")
+    True
+    """
+    if isinstance(source, Pattern):
+        return source if rule is None else create(rule, cells=source).pattern
+    if isinstance(source, str) and re.search(r"[\n!$]", source) and not os.path.lexists(source):
+        options = checked_options(rule, None, 0, {})
+        override = options.base_recipe(0)
+        with located("the text"):
+            document = checked(formats.read(source.encode(errors="replace"), options.resolver))
+        return World(options.applied_to(document, "the text", 0, override, fits=False).histories[0]).pattern
+    if isinstance(source, str | os.PathLike):
+        return open(source, rule=rule).pattern
+    array = checked_cells(source)
+    centred = create(rule or "B3/S23", cells=array).pattern
+    return replace(centred, cells=centred.cells.moved(tuple(side // 2 for side in array.shape[::-1])))
+
+
+def identify(world: World | Pattern, seconds: float = SECONDS.default) -> "Identity":
+    """Find what a pattern or a world of discrete cells is, or what it settles into. A world is left as it is.
+
+    Args:
+        world: From `open`, `create` or `pattern`.
         seconds: How long to look. After that the kind is `unknown`.
 
     >>> glider = tca.identify(tca.open("glider"))
     >>> glider.kind, glider.period, glider.speed, glider.apgcode
     ('spaceship', 4, 'c/4 diagonal', 'xq4_153')
     """
-    from tca.objects import identify
+    from tca.objects import identify, outcome, soups
 
-    if not isinstance(world, World):
-        raise TcaError(f"identify takes a world from tca.open or tca.create, not {excerpt(world)}")
-    with located("seconds"):
-        seconds = SECONDS.parse(seconds)
-    return identify.identify(world.simulation.world.copy(), seconds)
+    if not isinstance(world, World | Pattern):
+        raise TcaError(f"identify takes a world or a pattern, not {excerpt(world)}")
+    if seconds is not SECONDS.default:
+        with located("seconds"):
+            seconds = SECONDS.parse(seconds)
+    if isinstance(world, World):
+        return identify.identify(world.simulation.world.copy(), seconds)
+    found = outcome.quick_outcome(world.cells, world.rule, soups.QUICK, world.turn)
+    if found and found.settled_at is not None and (found.settled_at > world.turn or not found.period):
+        return found
+    return identify.identify(world.rule.endless_world(world.cells, world.turn), seconds)

@@ -10,6 +10,7 @@ import numpy as np
 
 from tca import formats
 from tca.api.arguments import checked_integer, checked_path
+from tca.api.pattern import STEPS, Pattern
 from tca.errors import TcaError
 from tca.experiment.history import History
 from tca.experiment.simulation import Simulation
@@ -18,7 +19,6 @@ from tca.interrupts import CtrlCDeferred
 from tca.render.facts import description_of, facts_of
 from tca.sim.arrays import Array
 from tca.sim.discrete.world import PatternWorld
-from tca.sim.parameters import Integer
 from tca.sim.region import Region, reframed
 from tca.sim.rule import Rule
 
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from PIL import Image
 
 
-STEPS = Integer(0, 0, 10**60)
 MOST_RECORDED = 2**32
 """Bytes."""
 
@@ -54,6 +53,18 @@ class World:
     def rule(self) -> Rule:
         """Its `str()` is the canonical spelling, such as `B3/S23`. The values of its parameters are in `settings`."""
         return self.simulation.world.recipe.rule
+
+    @property
+    def pattern(self) -> Pattern:
+        """Its cells as they are now. The pattern is on an endless plane, whatever grid the world has.
+
+        >>> tca.open("glider").step(4).pattern.bounds
+        (1, 1, 3, 3)
+        """
+        world = self.simulation.world
+        if not isinstance(world, PatternWorld):
+            raise TcaError(f"{world.recipe.title} has no pattern; its cells are an array, from to_numpy()")
+        return Pattern(world.pattern, world.rule.on(None), world.generation % world.rule.cycle)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -214,13 +225,9 @@ class World:
         return f"<tca.World {self.simulation.world.recipe.title}: {', '.join(facts_of(self.simulation.world))}>"
 
     def _repr_png_(self) -> bytes:
-        from tca.files.export import image_of
-        from tca.render.stills import ImageSize, whole
+        from tca.files.export import thumbnail_png
 
-        worlds = [whole(self.simulation.world)]
-        png = io.BytesIO()
-        image_of(worlds, ImageSize(8).within(400_000, worlds)).save(png, "PNG")
-        return png.getvalue()
+        return thumbnail_png(self.simulation.world)
 
 
 def _unpickled(experiment: bytes, python_rules: dict[str, Rule]) -> World:

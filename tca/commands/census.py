@@ -1,46 +1,79 @@
-"""`tca census`: runs random soups, and counts the objects that they leave."""
+"""`tca census`: runs soups, and counts the objects that they leave."""
 
 import json
 import sys
 import textwrap
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from functools import partial
 
+from tca.api.pattern import Pattern
+from tca.api.results import SOUPS, Census, soup_rle
+from tca.api.searches import DENSITY, SIDE, given_soups
 from tca.commands.shared.options import add_value
-from tca.commands.shared.progress import progress_bar
-from tca.commands.shared.search_options import add_search, rule_and_seed, search
-from tca.errors import printable
-from tca.files.finds import rle_of
+from tca.commands.shared.progress import progress_bar, reading
+from tca.commands.shared.search_options import (
+    add_search,
+    add_sheet,
+    add_soups,
+    check_search,
+    rule_and_soups,
+    search,
+    write_sheet,
+)
+from tca.errors import TcaError, located, printable
+from tca.files.soup_files import soups_in
 from tca.objects.census import first_tally, tallies
-from tca.objects.identity import commonest_first
-from tca.objects.soups import soup_of, soup_rule
+from tca.objects.soups import Soups, soup_rule
 from tca.objects.tally import VERDICTS, Tally
-from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
-from tca.sim.discrete.saved import SavedPattern
 from tca.sim.names import counted
 from tca.sim.parameters import Integer
 
-SOUPS = Integer(10_000, 1, 10**15)
-
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_value(parser, "--soups", "N", SOUPS, f"how many to run; {SOUPS.default:,} by default", default=SOUPS.default)
+    parser.add_argument("file", metavar="FILE", nargs="?", help="your own soups, as one RLE after another")
+    add_value(parser, "--soups", "N", SOUPS, f"how many to run; {SOUPS.default:,} by default")
+    add_soups(parser)
+    add_value(parser, "--size", "N", SIDE, "the side of the random square; usually 16")
+    add_value(parser, "--density", "D", DENSITY, "the share of its cells that are alive; 0.5 by default", default=0.5)
+    add_sheet(parser, "one of each object")
+    add_value(parser, "--soup", "N", Integer(0, 0, SOUPS.high), "print one soup as RLE, and run none")
     add_search(parser)
-    add_value(parser, "--soup", "N", Integer(0, 0, SOUPS.high), "print one soup of this seed as RLE, and run none")
+
+
+def _chosen(options: Namespace) -> tuple[CellRule, Soups]:
+    named, soups = rule_and_soups(options)
+    soups = soups._replace(side=options.size, density=options.density)
+    if options.file is None:
+        rule = soup_rule(named)
+        return rule, soups.checked(rule)
+    if soups != Soups(soups.seed):
+        raise TcaError("--symmetry, --size and --density are for random soups, and not for those of a file")
+    with reading([options.file]):
+        found = soups_in(options.file)
+    with located(printable(options.file)):
+        rule = soup_rule(found[0][1] if options.rule is None else named)
+        return rule, given_soups((Pattern(*each) for each in found), rule)
 
 
 def main(options: Namespace) -> None:
-    named, seed = rule_and_seed(options)
-    rule = soup_rule(named)
+    check_search(options)
+    rule, soups = _chosen(options)
+    if options.output and rule.ndim != 2:
+        raise TcaError("-o: only objects of two dimensions can be written")
     if options.soup is not None:
-        print(_soup_rle(rule, seed, options.soup), end="")
+        if 0 < len(soups.given) <= options.soup:
+            raise TcaError(f"--soup: the file's soups are numbered from 0 to {len(soups.given) - 1}")
+        print(soup_rle(rule, soups, options.soup), end="")
         return
+    count = options.soups or len(soups.given) or int(SOUPS.default)
+    count = min(count, len(soups.given) or count)
     with progress_bar("Counting"):
-        total = first_tally(rule, seed, options.soups)
+        total = first_tally(rule, soups, count)
     stop = None
-    rest = range(total.soups, options.soups)
-    if rest and not total.mostly_settles:
+    rest = range(total.soups, count)
+    if rest and not (total.mostly_settles or soups.given):
         note = f"{VERDICTS[total.behaviour].lower()} under this rule, so the census stopped after {total.soups}"
         print(f"tca: {note}", file=sys.stderr)
     else:
@@ -48,36 +81,36 @@ def main(options: Namespace) -> None:
 
             def take(tally: Tally) -> None:
                 total.add(tally)
-                show(total.soups / options.soups)
+                show(total.soups / count)
 
-            stop = search(options, partial(tallies, rule, seed, rest), take)
-    (_print_json if options.json else _print_table)(total, rule, seed)
+            stop = search(options, partial(tallies, rule, soups, rest), take)
+    with progress_bar("Timing the longest-lived"):
+        census = Census.of(total, rule, soups)
+    if options.json:
+        print(json.dumps(census.facts()))
+    else:
+        _print_table(census, total, "" if soups.given else f", seed {soups.seed}")
+    write_sheet(options, lambda: census.rle)
     sys.stdout.flush()
     if stop:
         raise stop
 
 
-def _soup_rle(rule: CellRule, seed: int, number: int) -> str:
-    cells = Pattern.of(soup_of(rule, seed, number))
-    return rle_of(SavedPattern(cells, name=f"Soup {number} of seed {seed}"), rule)
-
-
-def _print_json(total: Tally, rule: CellRule, seed: int) -> None:
-    objects = commonest_first(total.counts)
-    facts = {"rule": rule.name, "seed": seed, "soups": total.soups, "unsettled": total.unsettled}
-    samples = {code: _soup_rle(rule, seed, total.first_soups[code]) for code in objects}
-    facts |= {"unsettled_soups": total.unsettled_soups, "behaviour": total.behaviour}
-    print(json.dumps(facts | {"objects": objects, "samples": samples}))
-
-
-def _print_table(total: Tally, rule: CellRule, seed: int) -> None:
+def _print_table(census: Census, total: Tally, seed: str) -> None:
     """The summary comes last, where it does not scroll away."""
-    if total.counts:
+    if census.objects:
         print(f"{'count':>11}  {'object':23}{'first soup':>11}  apgcode")
-    for code, count in commonest_first(total.counts).items():
+    for code, count in census.objects.items():
         print(f"{count:11,}  {total.specimens[code].title:23}{total.first_soups[code]:11}  {code}")
-    if total.unsettled:
-        print(textwrap.fill(f"Soups that did not settle: {', '.join(map(str, total.unsettled_soups))}", 80))
+    lists: dict[str, Sequence[object]] = {
+        "Longest-lived soups": [f"{number} ({at:,} generations)" for number, at in census.longest_lived.items()],
+        "Soups that did not settle": census.unsettled_soups,
+        **{f"Soups with a {title}": soups for title, soups in census.engines.items()},
+    }
+    for heading, items in lists.items():
+        if items:
+            print(textwrap.fill(f"{heading}: {', '.join(map(str, items))}", 80, subsequent_indent="  "))
     summary = f"{counted(total.soups, 'soup')} left {counted(total.counts.total(), 'object')}"
     unsettled = f", and {total.unsettled:,} did not settle" if total.unsettled else ""
-    print(f"{printable(rule.name)}, seed {seed}: {summary}{unsettled}")
+    symmetry = f", {census.symmetry}" if census.symmetry != "C1" else ""
+    print(f"{printable(census.rule)}{symmetry}{seed}: {summary}{unsettled}")

@@ -7,30 +7,34 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from typing import Any
 
+from tca.api.searches import HUNTED
 from tca.commands.shared.options import add_value
 from tca.commands.shared.progress import progress_bar
-from tca.commands.shared.search_options import add_search, rule_and_seed, search
+from tca.commands.shared.search_options import add_search, add_soups, check_search, rule_and_soups, search
 from tca.errors import printable
 from tca.files import finds
+from tca.formats.patterns import rle
 from tca.objects.hunt import RULES, Trial, hunted_rule, ranked, trials
 from tca.objects.specimen import Specimen
 from tca.objects.tally import VERDICTS
 from tca.settings.folders import finds_folder
 from tca.sim.names import counted
-from tca.sim.parameters import Integer
 from tca.sim.resolver import Resolver
 
 SHOWN = 10
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_value(parser, "--rules", "N", Integer(RULES, 1, 10**6), f"how many to try; {RULES} by default", default=RULES)
+    add_value(parser, "--rules", "N", HUNTED, f"how many to try; {RULES} by default", default=RULES)
+    add_soups(parser)
     add_search(parser)
 
 
 def main(options: Namespace) -> None:
-    named, seed = rule_and_seed(options)
+    check_search(options)
+    named, soups = rule_and_soups(options)
     start = hunted_rule(named)
+    soups = soups.checked(start)
     found = list[Trial]()
     with_ships = kept = 0
     with progress_bar("Hunting") as show:
@@ -43,7 +47,7 @@ def main(options: Namespace) -> None:
             kept += 1
             show(len(found) / options.rules, f"{counted(len(found), 'rule')}, {with_ships:,} with new spaceships")
 
-        stop = search(options, partial(trials, start, seed, options.rules), take)
+        stop = search(options, partial(trials, start, soups, options.rules), take)
     if options.json:
         print(json.dumps(list(map(_facts, ranked(found)))))
     else:
@@ -51,7 +55,8 @@ def main(options: Namespace) -> None:
         _print_best(best)
         if best and kept == len(found):
             print(f"All finds are in {printable(str(finds_folder()))}, and M lists them in the lab")
-        print(f"Near {start.name}, seed {seed}: {with_ships:,} of {counted(len(found), 'rule')} have new spaceships")
+        summary = f"{with_ships:,} of {counted(len(found), 'rule')} have new spaceships"
+        print(f"Near {start.name}, seed {soups.seed}: {summary}")
     sys.stdout.flush()
     if stop:
         raise stop
@@ -59,7 +64,7 @@ def main(options: Namespace) -> None:
 
 def _facts(trial: Trial) -> dict[str, Any]:
     def about(each: Specimen) -> dict[str, Any]:
-        text = finds.rle_of(finds.pattern_of(each), Resolver().cell_rule(trial.rule))
+        text = rle.text_of(finds.pattern_of(each), Resolver().cell_rule(trial.rule))
         motion = {"displacement": each.displacement, "speed": each.speed} if each.is_ship else {}
         return {"apgcode": each.apgcode, "period": each.period, **motion, "rle": text, "is_new": each in trial.finds}
 

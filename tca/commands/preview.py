@@ -5,7 +5,7 @@ import shutil
 import sys
 from argparse import ArgumentParser, Namespace
 
-from tca.commands.shared.frames import caption, picture_of, sharpest_text
+from tca.commands.shared.frames import caption, printed_frame, sharpest_text
 from tca.commands.shared.options import (
     ABOUT_COLOURS,
     ABOUT_FPS,
@@ -114,7 +114,7 @@ def main(options: Namespace) -> int:
         return 0
     encoder, inside = layout()
     if inside.height:
-        print(encoder.printed(encoder.codes(picture_of(simulation.world, inside, encoder))))
+        print(printed_frame(simulation.world, inside, encoder))
     print(caption(simulation.world, room.width))
     return 0
 

@@ -149,6 +149,7 @@ class History:
         A change of grid can move cells or cut them. If one came after a drawing, or did cut, every change of grid
         stays where it was made, so that each drawing lands on the grid that it was made on.
         """
+        recipe = recipe.with_cells_from(self.start.rule)
         start = latest = recipe.rule.on_grid_of(recipe, self.start)
         events = []
         has_drawing = False

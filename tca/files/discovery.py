@@ -21,10 +21,11 @@ from tca.formats.document import Document
 from tca.formats.zips import DAMAGE, MOST_MEMBERS, PATTERNS, is_deflated, pattern_names
 from tca.settings.atomic import is_folder
 from tca.sim.notations.known import known_as
+from tca.sim.resolver import RULE_ENDINGS
 
 WORLDS = (*PATTERNS, ".tca", ".ca", ".cas", ".vti")
 """The endings by which files are found in a folder. Each may be followed by .gz."""
-RULES = (".py", ".rule")
+RULES = (".py", *RULE_ENDINGS)
 MOST_FOUND, MOST_LOOKED_AT = 50_000, 500_000
 """Patterns, and entries of folders, at which a search of subfolders stops."""
 HEAD_BYTES = 8192

@@ -25,7 +25,7 @@ from tca.formats.patterns.golly import beyond_golly
 from tca.render.colour import unpack
 from tca.render.films import Film
 from tca.render.picture import Picture
-from tca.render.stills import ImageSize, framed
+from tca.render.stills import ImageSize, framed, whole
 from tca.render.views import drawing_of
 from tca.render.views.solid import voxels_of
 from tca.render.views.surface import surface_of
@@ -240,3 +240,11 @@ def caveat(export: Export, path: Path) -> str:
     """What the user should know about a file that was written."""
     extension = Path(path.name.casefold().removesuffix(".gz")).suffix
     return beyond_golly(*pattern_of(export.world), extension) if extension in _PATTERNS else ""
+
+
+def thumbnail_png(world: World) -> bytes:
+    """For a notebook."""
+    worlds = [whole(world)]
+    png = io.BytesIO()
+    image_of(worlds, ImageSize(8).within(400_000, worlds)).save(png, "PNG")
+    return png.getvalue()

@@ -12,7 +12,6 @@ from tca.objects.hunt import Trial
 from tca.objects.specimen import Specimen
 from tca.settings.atomic import writing
 from tca.settings.folders import finds_folder
-from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.resolver import Resolver
 
@@ -37,10 +36,6 @@ def pattern_of(specimen: Specimen) -> SavedPattern:
     return SavedPattern(specimen.cells, name=specimen.title, comments=(specimen.apgcode,))
 
 
-def rle_of(pattern: SavedPattern, rule: CellRule) -> str:
-    return "".join(f"{line}\n" for line in rle.write(pattern, rule))
-
-
 def keep(trial: Trial) -> None:
     for specimen in trial.finds:
         path = Find.of(specimen, trial.rule).path
@@ -48,7 +43,7 @@ def keep(trial: Trial) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
             with writing(path, overwrite=True) as file:  # Another hunt may be writing the same.
-                file.write(rle_of(pattern_of(specimen), Resolver().cell_rule(trial.rule)).encode())
+                file.write(rle.text_of(pattern_of(specimen), Resolver().cell_rule(trial.rule)).encode())
 
 
 def finds() -> list[Find]:

@@ -149,7 +149,7 @@ class OpenOptions:
         if not (recipe.origin or recipe.rule.is_built_in) and recipe.rule.carries_on(override.rule):
             # The start is part of the formula that is being replaced.
             recipe = replace(recipe, origin=replace(recipe, seed=override.seed).create().saved())
-        changed = recipe.with_rule(override.rule)
+        changed = recipe.with_rule(override.rule).with_cells_from(recipe.rule)
         is_preset = self.preset or slug(override.name) not in ("", override.rule.name)
         if is_preset and not recipe.rule.runs_patterns:  # A preset also replaces the parameters and the look.
             return replace(changed, values=override.values, look=override.look)

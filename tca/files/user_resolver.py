@@ -19,7 +19,7 @@ from tca.sim.names import find, titled
 from tca.sim.notations.grids import split_grid
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
-from tca.sim.resolver import RULE_HEADING, Resolver
+from tca.sim.resolver import RULE_ENDINGS, RULE_HEADING, Resolver
 from tca.sim.rule import Rule
 
 
@@ -30,7 +30,7 @@ def _table_in(folders: list[Path], name: str) -> TreeRule | None:
 
 def _is_rule_string(text: str) -> bool:
     """No file's name has a slash, so a loop that makes many worlds of such a rule need not touch the disk."""
-    return "/" in text and not text.casefold().endswith((".py", ".rule"))
+    return "/" in text and not text.casefold().endswith((".py", *RULE_ENDINGS))
 
 
 def _load_table(path: Path) -> TreeRule:
@@ -84,7 +84,7 @@ class UserResolver(Resolver):
             return Recipe.of(self.load(Path(text))[0], seed)
         if name := find(text, self.python_rules):
             return Recipe.of(self.python_rules[name], seed)
-        is_path, name = text.casefold().endswith(".rule"), text.strip().partition(":")[0]
+        is_path, name = text.casefold().endswith(RULE_ENDINGS), text.strip().partition(":")[0]
         is_known = not is_path and (find(name, self.carried) or name in self.named_rule_files)
         path = Path(text) if is_path else None if is_known else find_rule_file(name, [*self._own_folders, Path()])
         if path:

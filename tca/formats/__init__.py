@@ -6,8 +6,8 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
@@ -79,14 +79,17 @@ def read(data: bytes, resolver: Resolver | None = None) -> Document:
     return _pattern(data, resolver)
 
 
-def _pattern(data: bytes, resolver: Resolver) -> Document:
+def text_of(data: bytes) -> str:
     data = _unzipped(data)
     if len(data) > LARGEST_TEXT:
         raise TcaError(f"the file is past the limit of {LARGEST_TEXT >> 20} MB for a pattern")
     text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape").read()
     text = text.replace("\N{NO-BREAK SPACE}", " ")  # As in a pattern copied from a web page.
-    text = text.partition("\x1a")[0]  # DOS marked the end of a file so.
-    text, rules = _without_rule(text)
+    return text.partition("\x1a")[0]  # DOS marked the end of a file so.
+
+
+def _pattern(data: bytes, resolver: Resolver) -> Document:
+    text, rules = _without_rule(text_of(data))
     resolver = resolver.carrying(rules)
     if not (start := text.lstrip()[:4096]):
         raise TcaError(IS_A_RULE if rules else "the file is empty")
@@ -123,7 +126,7 @@ def _what_it_is(start: str) -> str:
         if re.search(r"(?i)<(!doctype\s+html|html|head|body)\b", start) or not start.startswith("<?xml"):
             return "this is a web page, not a pattern; save the raw file that it links to"
         return "this is XML, and no format that tca opens is"
-    if re.search(r"(?im)^\s*(@rule\(|@table|@tree|from tca\.rules )", start):
+    if re.search(r"(?im)^\s*(@rule\(|@table|@tree|n_states *:|num_states *=|from tca\.rules )", start):
         return IS_A_RULE
     if start.startswith(("\udcff\udcfe", "\udcfe\udcff")):
         return "this text is UTF-16; save it as UTF-8"
@@ -143,10 +146,16 @@ def _contents(file: BinaryIO) -> bytes:
     raise TcaError(f"the file is past the limit of {limit >> 20} MB")
 
 
-def load(path: str | Path, resolver: Resolver | None = None) -> Document:
-    """Read the file at `path`, or standard input for `-`."""
+@contextmanager
+def opened(path: str | Path) -> Iterator[bytes]:
+    """The contents of the file at `path`, or of standard input for `-`. An error in the block names it."""
     is_stdin = str(path) == "-"
     with located("standard input" if is_stdin else printable(str(path))):
         with nullcontext(sys.stdin.buffer) if is_stdin else Path(path).open("rb") as file:
             data = _contents(file)
-        return read(data, resolver).named("" if is_stdin else Path(Path(path).name.removesuffix(".gz")).stem)
+        yield data
+
+
+def load(path: str | Path, resolver: Resolver | None = None) -> Document:
+    with opened(path) as data:
+        return read(data, resolver).named("" if str(path) == "-" else Path(Path(path).name.removesuffix(".gz")).stem)

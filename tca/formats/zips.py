@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from tca.errors import TcaError, located, printable
 from tca.formats.document import LARGEST_TEXT, Document, Entry
 from tca.formats.experiment.archive import MANIFEST
-from tca.sim.resolver import LARGEST_RULE, Resolver
+from tca.sim.resolver import LARGEST_RULE, RULE_ENDINGS, Resolver
 
 PATTERNS = (".rle", ".mc", ".cells", ".lif", ".life", ".l", ".mcl", ".rle3")
 MOST_MEMBERS = 100_000
@@ -36,11 +36,13 @@ def read(data: bytes, resolver: Resolver, read_member: Callable[[bytes, Resolver
     def rule_text(name: str) -> str:
         return io.TextIOWrapper(io.BytesIO(_unpacked(archive, name, LARGEST_RULE)), "utf-8-sig", "replace").read()
 
-    rule_names = [name for name, path in paths.items() if path.suffix.lower() == ".rule"]
+    rule_names = [name for name, path in paths.items() if path.suffix.lower() in RULE_ENDINGS]
 
     def opened(name: str) -> Document:
         # Of two rules with one name, that nearer to the pattern comes later, and so is kept.
-        by_nearness = sorted(rule_names, key=lambda rule: (_shared_folders(rule, name), -rule.count("/")))
+        by_nearness = sorted(
+            rule_names, key=lambda rule: (_shared_folders(rule, name), -rule.count("/"), rule.lower().endswith(".rule"))
+        )
         rules = {paths[rule].stem: partial(rule_text, rule) for rule in by_nearness}
         with located(printable(name)):
             member = _unpacked(archive, name, LARGEST_TEXT)

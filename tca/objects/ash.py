@@ -59,10 +59,18 @@ class Ash(NamedTuple):
     """The place of each."""
     meeting: float
     """The generations, from the start of the window, before any two can meet."""
+    window: int
 
     @property
     def is_final(self) -> bool:
         return self.meeting == math.inf
+
+    @property
+    def specimens(self) -> list[Specimen]:
+        return [specimen for cluster in self.clusters for specimen in cluster.specimens]
+
+
+NO_ASH = Ash((), np.zeros((0, 2), np.int64), math.inf, 0)
 
 
 class Recogniser:
@@ -110,7 +118,7 @@ class Recogniser:
             if any(are_moving):
                 table = np.frombuffer(bytearray().join(courses)).reshape(len(clusters), 3, -1)
                 meeting = _first_meeting(table, anchors, np.array(periods), envelope.window, 2 * self.rule.reach)
-        return Ash(clusters, anchors, meeting)
+        return Ash(clusters, anchors, meeting, envelope.window)
 
 
 @kernel

@@ -1,34 +1,56 @@
 """A census: numbered soups, run in batches and added up in order, so that the workers make no difference to it."""
 
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
-from tca.objects.soups import THOROUGH, outcomes
+from tca.objects.engines import engines_in
+from tca.objects.outcome import outcome_of
+from tca.objects.soups import THOROUGH, Soups, outcomes
 from tca.objects.tally import Tally
 from tca.objects.workers import Workers
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 
 FIRST_BATCH, LARGEST_BATCH = 40, 1000
 """Batches grow, so that a short census is shared too."""
+LONGEST_LIVED = 5
 
 
-def _batch(rule: CellRule, seed: int, numbers: range) -> Tally:
-    return Tally().count(outcomes(rule, seed, numbers, THOROUGH))
+def _with_engines(tally: Tally, rule: CellRule, soups: Soups) -> Tally:
+    for number in tally.unsettled_soups:
+        for title in engines_in(Pattern.of(soups.cells(rule, number)), rule, THOROUGH):
+            tally.engines.setdefault(title, []).append(number)
+    return tally
 
 
-def first_tally(rule: CellRule, seed: int, soups: int) -> Tally:
+def _batch(rule: CellRule, soups: Soups, numbers: range) -> Tally:
+    return _with_engines(Tally().count(outcomes(rule, soups, numbers, THOROUGH)), rule, soups)
+
+
+def first_tally(rule: CellRule, soups: Soups, count: int) -> Tally:
     """It shows whether the rest are worth running, and it compiles the kernels once for every local worker."""
-    return Tally().count(outcomes(rule, seed, range(min(soups, FIRST_BATCH)), THOROUGH), FIRST_BATCH)
+    first = outcomes(rule, soups, range(min(count, FIRST_BATCH)), THOROUGH)
+    return _with_engines(Tally().count(first, FIRST_BATCH + 4 * len(soups.given)), rule, soups)
 
 
-def tallies(rule: CellRule, seed: int, soups: range, workers: Workers) -> Iterator[Tally]:
+def tallies(rule: CellRule, soups: Soups, numbers: range, workers: Workers) -> Iterator[Tally]:
     """One for each batch."""
-    waiting = deque[Callable[[], Tally]]()
-    first = soups.start
-    while first in soups or waiting:
-        for _ in range(3 * max(1, workers.count()) - len(waiting)):
-            if numbers := range(first, min(soups.stop, first + min(max(first // 8, FIRST_BATCH), LARGEST_BATCH))):
-                waiting.append(workers.start(partial(_batch, rule, seed, numbers)))
-                first = numbers.stop
-        yield waiting.popleft()()
+
+    def batches() -> Iterator[range]:
+        first = numbers.start
+        while batch := range(first, min(numbers.stop, first + min(max(first // 8, FIRST_BATCH), LARGEST_BATCH))):
+            yield batch
+            first = batch.stop
+
+    return workers.results(partial(_batch, rule, soups.only(batch), batch) for batch in batches())
+
+
+def longest_lived(tally: Tally, rule: CellRule, soups: Soups) -> dict[int, int]:
+    """The generation at which each of a few soups settled, the latest first."""
+    found = list[tuple[int, int]]()
+    for settled_by, number in tally.slowest:
+        if not settled_by or (len(found) == LONGEST_LIVED and settled_by < found[-1][1]):
+            break
+        if settled_at := outcome_of(Pattern.of(soups.cells(rule, number)), rule, THOROUGH).settled_at:
+            found = sorted([*found, (number, settled_at)], key=lambda pair: (-pair[1], pair[0]))[:LONGEST_LIVED]
+    return dict(found)

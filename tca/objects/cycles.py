@@ -17,6 +17,8 @@ MOST_KEPT = 2 * 10**6
 """Cells, summed over the phases."""
 MOST_WORK = 2 * 10**9
 """The same."""
+LENGTH, SHIFT, RECORD = 0, 1, 3
+"""Places in a cycle's `record`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +78,14 @@ class Cycle:
             yield shape
 
     @cached_property
+    def record(self) -> bytes:
+        """A 2D cycle as whole numbers for a kernel: its length, its shift, where in the record each phase begins and
+        the last one ends, and then the x, y and state of each cell."""
+        phases = [np.column_stack([each.places, each.states]).ravel() for each in (self.first, *self.later_phases())]
+        starts = np.cumsum([RECORD + self.length + 1, *map(len, phases[:-1])])
+        return np.concatenate([[self.length, *self.shift], starts, *phases[:-1]], dtype=np.int64).tobytes()
+
+    @cached_property
     def period(self) -> int:
         """Under a rule of several steps, the cells may come round before the rule does."""
 
@@ -91,6 +101,10 @@ class Cycle:
     @property
     def displacement(self) -> tuple[int, ...]:
         return tuple(way * self.period // self.length for way in self.shift)
+
+    @cached_property
+    def velocity(self) -> tuple[float, ...]:
+        return tuple(way / self.length for way in self.shift)
 
     @property
     def heat(self) -> float:

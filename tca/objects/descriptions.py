@@ -1,6 +1,7 @@
 """What has been found, in words."""
 
 import re
+from collections.abc import Mapping
 
 from tca.objects.identity import Identity
 from tca.objects.specimen import name_of
@@ -27,25 +28,42 @@ def _headline(identity: Identity, start: int) -> str:
     return identity.kind.replace("-", " ")
 
 
-def described(identity: Identity, rule: Rule, start: int) -> dict[str, str | list[str]]:
-    """`start` is the generation that it was identified from."""
-    census = identity.census or {}
-    way = identity.displacement
+def _listed(census: dict[str, int], rule: Rule) -> list[str]:
     width = len(f"{max(census.values(), default=0):,}")
     labels = {code: label_of(code, rule) for code in census}
     longest = max(map(len, labels.values()), default=0)
+    return [f"{count:{width},} {labels[code]:{longest}}  {code}" for code, count in census.items()]
+
+
+def in_words(census: Mapping[str, int], rule: Rule) -> str:
+    """Such as `4 blinkers, block`."""
+    labels = {code: label_of(code, rule) for code in census}
+    return (
+        ", ".join(f"{n} {_plural(labels[code])}" if n > 1 else labels[code] for code, n in census.items()) or "nothing"
+    )
+
+
+def _plural(noun: str) -> str:
+    return f"{noun}s".replace("loafs", "loaves").replace("bakerys", "bakeries")
+
+
+def described(identity: Identity, rule: Rule, start: int) -> dict[str, str | list[str]]:
+    """`start` is the generation that it was identified from."""
+    way = identity.displacement
     facts: dict[str, str | list[str] | None] = {
         "kind": _headline(identity, start),
         "name": identity.name,
         "period": f"{identity.period:,}" if identity.period and identity.kind != "still-life" else None,
         "speed": f"{identity.speed}, by ({', '.join(map(str, way))})" if way else None,
         "heat": f"{identity.heat:.2f}".rstrip("0").rstrip(".") if identity.heat else None,
+        "mod": f"{identity.mod:,}" if identity.mod and identity.mod != identity.period else None,
+        "volatility": f"{identity.volatility:.2f}" if identity.volatility else None,
+        "box": " × ".join(f"{side:,}" for side in identity.bounding_box or ()),
         "apgcode": identity.apgcode,
         "min rule": identity.min_rule,
         "max rule": identity.max_rule,
-        "leaves" if identity.kind == "settles" else "made of": [
-            f"{count:{width},} {labels[code]:{longest}}  {code}" for code, count in census.items()
-        ],
+        "leaves" if identity.kind == "settles" else "made of": _listed(identity.census or {}, rule),
+        "emits": _listed(identity.emits or {}, rule),
     }
     return {name: text for name, text in facts.items() if text}
 

@@ -26,8 +26,11 @@ class Dish(Protocol):
     def fill(self, cells: Array) -> None:
         """Start again, from these cells alone."""
 
-    def run(self, earliest: int, latest: int) -> int:
-        """Stop between these generations, or just after. Returns a window in which to test for having settled, or 0."""
+    def run(self, earliest: int, latest: int, most_cells: float = math.inf) -> int:
+        """Stop between these generations, or just after. Returns a window in which to test for having settled, or 0.
+
+        It may stop early when it has more than `most_cells`.
+        """
 
     def envelope(self, window: int) -> Envelope:
         """This advances it."""
@@ -37,11 +40,11 @@ def beat_of(rule: CellRule) -> int:
     return math.lcm(BEAT, rule.cycle)
 
 
-def dish_for(
-    rule: CellRule, cells: Pattern | None = None, most_cells: float = math.inf, pause: Pause = carry_on
-) -> Dish:
-    """A dish may stop early when it has more than `most_cells`."""
+def dish_for(rule: CellRule, cells: Pattern | None = None, pause: Pause = carry_on, generation: int = 0) -> Dish:
     cells = cells or Pattern.empty(rule.ndim)
-    if isinstance(rule, LatticeRule):
-        return LatticeDish(rule, cells, beat_of(rule), most_cells, pause)
-    return TileDish.holding(rule, cells, beat_of(rule))
+    beat = beat_of(rule)
+    dish = (
+        LatticeDish(rule, cells, beat, pause) if isinstance(rule, LatticeRule) else TileDish.holding(rule, cells, beat)
+    )
+    dish.generation = generation
+    return dish

@@ -17,9 +17,10 @@ from tca.sim.jit.kernels import kernel
 from tca.sim.jit.machine import load, lowest_one, merged, ones_in_all
 
 CHECKED_EVERY, PERIOD, CELLS = 24, 4, 5
-"""The first is in generations."""
+"""The first is in generations. It must be less than a tile's width, and a multiple of the period."""
 PLACE, WAY, AXIS, SHAPE, GENERATION = 0, 2, 4, 5, 6
-"""The columns of a table of escaped gliders. A place and a way take two each. A free row has a shape of 0."""
+"""The columns of a table of escaped gliders. A place takes two, and so does a way, which is the move in one period.
+A free row has a shape of 0."""
 MOST = 64
 
 

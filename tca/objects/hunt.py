@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tca.errors import TcaError, excerpt
 from tca.objects.cycles import cycle_of
-from tca.objects.soups import QUICK, Behaviour, outcomes, soup_rule
+from tca.objects.soups import QUICK, Behaviour, Soups, outcomes, soup_rule
 from tca.objects.specimen import Specimen
 from tca.objects.tally import FIRST_SOUPS, first_soups
 from tca.objects.workers import Workers
@@ -49,10 +49,10 @@ def hunted_rule(rule: Rule) -> CellRule:
     return start
 
 
-def _trial(rule: CellRule, start: CellRule, seed: int) -> Trial:
-    tally = first_soups(rule, seed, glimpses=True)
+def _trial(rule: CellRule, start: CellRule, soups: Soups) -> Trial:
+    tally = first_soups(rule, soups, glimpses=True)
     if tally.mostly_settles:
-        tally.count(outcomes(rule, seed, range(FIRST_SOUPS, SOUPS), QUICK), SOUPS)
+        tally.count(outcomes(rule, soups, range(FIRST_SOUPS, SOUPS), QUICK), SOUPS)
     notable = [each for each in tally.moving if each.is_ship or each.period >= LEAST_RARE_PERIOD]
     finds = [each for each in notable if not _works_in(start, each)]
     return Trial(rule.name, tally.behaviour, [each for each in notable if each.is_ship], finds)
@@ -64,13 +64,13 @@ def _works_in(rule: CellRule, specimen: Specimen) -> bool:
     return bool(cycle and (any(cycle.shift) if specimen.is_ship else cycle.period == specimen.period))
 
 
-def trials(start: CellRule, seed: int, count: int, workers: Workers) -> Iterator[Trial]:
+def trials(start: CellRule, soups: Soups, count: int, workers: Workers) -> Iterator[Trial]:
     """Fewer than `count`, if the rules near `start` run out.
 
     A rule is chosen in the light of only the first three quarters or so of those before it. The rest can then be
     under way at once, and the walk is the same however many workers there are.
     """
-    rng = random_from(seed)
+    rng = random_from(soups.seed)
     tried = {start.name}
     parents = list[str]()
     known = set[str]()
@@ -83,7 +83,7 @@ def trials(start: CellRule, seed: int, count: int, workers: Workers) -> Iterator
                 rule = rule.variant(rng, one_of(STRENGTHS, rng))
                 if rule.name not in tried and rule.has_objects:
                     tried.add(rule.name)
-                    waiting.append(workers.start(partial(_trial, rule, start, seed)))
+                    waiting.append(workers.start(partial(_trial, rule, start, soups)))
                     break
             else:
                 count = 0

@@ -17,8 +17,9 @@ from tca.objects.bounded import identify_bounded
 from tca.objects.cycles import MOST_WORK, cycle_of
 from tca.objects.dishes import beat_of, dish_for
 from tca.objects.growth import engine_of, steady_growth
-from tca.objects.identity import Identity, census_of
+from tca.objects.identity import Identity, commonest_first
 from tca.objects.marks import identify_marked
+from tca.objects.parts import SHORT_WINDOWS, parts_of
 from tca.objects.pause import GivenUpError, Pause
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern
@@ -159,7 +160,7 @@ class EndlessRun:
         lag, gain = steady_growth(populations) or (0, 0)
         if gain > 0:
             engine = engine_of(self._world, self._rule, lag, age, self._advance)
-            return engine if engine and self._keeps_growing(lag, age) else None
+            return replace(engine, emits=self._emitted(engine)) if engine and self._keeps_growing(lag, age) else None
         earlier, later = (part.mean() for part in np.array_split(populations, 4)[2:])
         if not lag and abs(later - earlier) > 0.02 * later:
             return None
@@ -169,7 +170,19 @@ class EndlessRun:
             dish = dish_for(self._rule, self._world.pattern, pause=self._clock.pause)
             ash = self._recogniser.ash(dish.envelope(beats * beat))
             if ash and ash.is_final:
-                return self._settled(ash, age + dish.generation - beats * beat, populations)
+                return self._settled(ash, age, populations)
+        return None
+
+    def _emitted(self, engine: Identity) -> dict[str, int] | None:
+        """The objects that there are more of, a period later."""
+        twin = self._world.copy()
+        counts = []
+        with suppress(GivenUpError):
+            for steps in (0, engine.period or 1):
+                self._advance(twin, steps)
+                parts = parts_of(twin.pattern, self._rule, twin.generation, self._clock.pause, SHORT_WINDOWS)
+                counts.append(Counter(specimen.apgcode for _, specimen in parts if specimen))
+            return commonest_first(counts[1] - counts[0]) or None
         return None
 
     def _keeps_growing(self, lag: int, age: int) -> bool:
@@ -198,13 +211,11 @@ class EndlessRun:
             return _is_only(ash, age - found_at, twin)
 
         first = earliest if is_settled(earliest) else bisect_left(range(found_at), True, earliest, key=is_settled)
-        census = census_of(specimen for cluster in ash.clusters for specimen in cluster.specimens)
-        period = math.lcm(*(cycle.period for cycle in cycles))
-        ways = {tuple(way * period // cycle.period for way in cycle.displacement) for cycle in cycles}
-        if first == 0 and len(ways) == 1:
-            return replace(self._periodic(period, ways.pop()), census=census)
-        settled_at = self._start.generation + first
-        return Identity("settles", period if len(ways) == 1 else None, settled_at=settled_at, census=census)
+        found = Identity.settled(ash, self._start.generation + first)
+        if first == 0 and found.period:
+            way = tuple(shift * found.period // cycles[0].length for shift in cycles[0].shift)
+            return replace(self._periodic(found.period, way), census=found.census)
+        return found
 
 
 def _is_only(ash: Ash, step: int, world: PatternWorld) -> bool:

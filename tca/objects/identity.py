@@ -1,17 +1,19 @@
 """What a pattern has been found to be."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
+from tca.objects.ash import Ash
 from tca.objects.cycles import Cycle
+from tca.objects.measures import box_of, mod_of, volatility_of
 from tca.objects.pause import Pause
 from tca.objects.periods import speed_of
 from tca.objects.rule_range import rule_range
 from tca.objects.separation import Splitter
 from tca.objects.specimen import Specimen, kind_of
-from tca.sim.notations.lifelike import LifeRule
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,10 @@ class Identity:
         apgcode: Its name in Catagolue's notation.
         name: Its common name.
         heat: The mean number of cells that change in a generation.
+        mod: The generations after which it comes back in any orientation.
+        volatility: The share of an oscillator's cells that ever change.
+        bounding_box: The (width, height) that holds every phase of an oscillator, or each phase of a spaceship.
+        emits: What a gun or a puffer makes in a period, counted by apgcode.
         min_rule: The rule that has only the transitions that it uses.
         max_rule: The rule that has all but those that it must not have.
         settled_at: The generation from which it is nothing but separate objects, or is dead.
@@ -45,6 +51,10 @@ class Identity:
     settled_at: int | None = None
     census: dict[str, int] | None = None
     looked_to: int | None = None
+    mod: int | None = None
+    volatility: float | None = None
+    bounding_box: tuple[int, ...] | None = None
+    emits: dict[str, int] | None = None
 
     @classmethod
     def moving(cls, period: int, displacement: tuple[int, ...], kind: str = "") -> Self:
@@ -52,16 +62,28 @@ class Identity:
         return cls(kind or kind_of(period, displacement), period, way, speed)
 
     @classmethod
+    def settled(cls, ash: Ash, generation: int) -> Self:
+        """It has a period if all its objects move alike."""
+        if not ash.clusters:
+            return cls("dies", settled_at=generation)
+        cycles = {cluster.cycle for cluster in ash.clusters}
+        period = math.lcm(*[cycle.period for cycle in cycles])
+        moves_alike = len({cycle.velocity for cycle in cycles}) == 1
+        return cls("settles", period if moves_alike else None, settled_at=generation, census=census_of(ash.specimens))
+
+    @classmethod
     def of(cls, cycle: Cycle, pause: Pause) -> Self:
         rule = cycle.rule
-        motion = replace(cls.moving(cycle.period, cycle.displacement), heat=cycle.heat)
+        motion = replace(cls.moving(cycle.period, cycle.displacement), heat=cycle.heat, bounding_box=box_of(cycle))
+        motion = replace(motion, volatility=volatility_of(cycle, pause) if motion.kind == "oscillator" else None)
         if not rule.is_uniform:
             return motion
         parts = Splitter(rule, pause).objects_in(cycle)
         specimen = Specimen.of(cycle) if parts[1:] else parts[0]
-        least, most = rule_range(cycle, rule) if type(rule) is LifeRule else (None, None)
+        least, most = rule_range(cycle, pause)
         return replace(
             motion,
+            mod=mod_of(cycle),
             apgcode=specimen.apgcode if specimen.has_cells else None,
             name=specimen.name or None,
             min_rule=least.name if least else None,

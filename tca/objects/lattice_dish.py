@@ -1,5 +1,7 @@
 """The dish for lattice rules. When the population has begun to repeat, the pattern has probably settled."""
 
+import math
+
 import numpy as np
 
 from tca.objects.ash import Envelope
@@ -19,10 +21,9 @@ PATIENCE = 1500
 
 
 class LatticeDish:
-    def __init__(self, rule: LatticeRule, cells: Pattern, beat: int, most_cells: float, pause: Pause) -> None:
+    def __init__(self, rule: LatticeRule, cells: Pattern, beat: int, pause: Pause) -> None:
         self._rule = rule
         self._beat = beat
-        self._most_cells = most_cells
         self._pause = pause
         self._hold(cells)
 
@@ -46,12 +47,12 @@ class LatticeDish:
         self._populations.append(log.populations[:taken])
         self.generation += taken
 
-    def run(self, earliest: int, latest: int) -> int:
+    def run(self, earliest: int, latest: int, most_cells: float = math.inf) -> int:
         while self.generation < latest:
             end = min(latest, max(earliest, 2 * self.generation, 8 * self._beat))
             while self.generation < end + -end % self._beat:
                 self._advance(end + -end % self._beat - self.generation)
-                if self.population > self._most_cells:
+                if self.population > most_cells:
                     return 0
             if self.generation >= earliest:
                 longest = 1 + self.generation // 8 // self._beat

@@ -53,13 +53,18 @@ class Splitter:
         self._followers: dict[tuple[bytes, int], tuple[Array, Array]] = {}
 
     def objects_in(self, cycle: Cycle) -> list[Specimen]:
+        return [specimen for _, specimen in self.parts_of(cycle)]
+
+    def parts_of(self, cycle: Cycle) -> list[tuple[Labelled, Specimen]]:
+        """The cells of each object, in the first phase."""
         places, states = cycle.first.places, cycle.first.states
         labels = self._touching(places, states)
         while labels.any() and (joined := self._joined(cycle, labels)).max() < labels.max():
             labels = joined
+        whole = Labelled(places, states, labels)
         if not labels.any():
-            return [Specimen.of(cycle)]
-        return [self._specimen(part, cycle) for part in Labelled(places, states, labels).parts()]
+            return [(whole, Specimen.of(cycle))]
+        return [(part, self._specimen(part, cycle)) for part in whole.parts()]
 
     def _touching(self, places: Array, states: Array) -> Array:
         """A number for each cell, from 0, which is the same for cells that touch."""

@@ -1,22 +1,26 @@
 """Runs random soups until they settle."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
 from tca.errors import TcaError, excerpt
-from tca.objects.ash import Ash, Recogniser
+from tca.objects.ash import NO_ASH, Ash, Recogniser
 from tca.objects.dishes import Dish, beat_of, dish_for
+from tca.objects.orientations import orientations_of
 from tca.objects.specimen import Specimen
+from tca.objects.symmetries import matrices_of, symmetric
 from tca.sim.arrays import Array
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.protocols import Spacetime
 from tca.sim.rule import Rule
 
 Behaviour: TypeAlias = Literal["dies", "settles", "chaotic", "explodes"]
+LARGEST_SIDE = 256
 FIRST_CHECK = 384
 """The generation at which a soup's population is first looked at."""
 MOST_WORK = 3 * 10**7
@@ -35,6 +39,10 @@ class Limits(NamedTuple):
     last_window: int = 0
     """The longest period that is looked for before it is."""
 
+    def for_start(self, rule: CellRule, area: int) -> "Limits":
+        """With more cells for a rule that sees far, or for a large start."""
+        return Limits(self.generations, max(self.cells * rule.reach, 2 * area), self.last_window)
+
 
 QUICK = Limits(4000, 2500)
 THOROUGH = Limits(60_000, 20_000, 10_000)
@@ -44,6 +52,8 @@ class Outcome(NamedTuple):
     soup: int
     fate: Behaviour
     specimens: list[Specimen]
+    settled_by: int = 0
+    """A generation by which it had settled."""
 
 
 def soup_rule(rule: Rule) -> CellRule:
@@ -66,48 +76,87 @@ def why_no_soups(rule: CellRule) -> str:
     )
 
 
-def soup_of(rule: CellRule, seed: int, number: int) -> Array:
-    """Half of its cells are alive. It is 16x16 as Catagolue's are, unless the rule sees far or has more axes."""
-    side = {1: 64, 2: max(16, 4 * rule.reach + 8), 3: 8}.get(rule.ndim, 4)
-    chance = hashlib.shake_128(b"%d %d" % (seed, number))
-    shape = (side,) * rule.ndim
-    if rule.starts_mixed:
-        return np.frombuffer(chance.digest(side**rule.ndim), np.uint8).reshape(shape) % rule.states
-    return np.unpackbits(np.frombuffer(chance.digest(side**rule.ndim // 8), np.uint8)).reshape(shape)
+def keeps(rule: CellRule, symmetry: str) -> bool:
+    moves = set(matrices_of(symmetry))
+    return not moves or (rule.ndim == 2 and moves <= set(orientations_of(rule)))
+
+
+class Soups(NamedTuple):
+    """Endlessly many, each with a number. They are random, unless some are `given`."""
+
+    seed: int = 0
+    symmetry: str = "C1"
+    side: int | None = None
+    density: float = 0.5
+    given: Mapping[int, Pattern] = {}
+
+    def checked(self, rule: CellRule) -> Self:
+        if not keeps(rule, self.symmetry):
+            raise TcaError(f"{excerpt(rule.name)} would not keep the symmetry {self.symmetry}")
+        if self.side and self.side**rule.ndim > LARGEST_SIDE**2:
+            raise TcaError(f"a soup has at most {LARGEST_SIDE**2:,} cells")
+        return self
+
+    def only(self, numbers: range) -> Self:
+        """Without what a worker does not need."""
+        return self._replace(given={number: self.given[number] for number in numbers if number in self.given})
+
+    def cells(self, rule: CellRule, number: int) -> Array:
+        """The side is 16 as Catagolue's is, unless the rule sees far or has more axes."""
+        if self.given:
+            return self.given[number].array
+        side = self.side or {1: 64, 2: max(16, 4 * rule.reach + 8), 3: 8}.get(rule.ndim, 4)
+        count = side**rule.ndim
+        chance = hashlib.shake_128(b"%d %d" % (self.seed, number))
+        if self.density != 0.5:
+            draws = np.frombuffer(chance.digest(4 * count), "<u4")
+            states = 1 + draws % (rule.states - 1 if rule.starts_mixed else 1)
+            cells = (states * (draws < self.density * 2**32)).astype(np.uint8)
+        elif rule.starts_mixed:
+            cells = np.frombuffer(chance.digest(count), np.uint8) % rule.states
+        else:
+            cells = np.unpackbits(np.frombuffer(chance.digest(-(-count // 8)), np.uint8), count=count)
+        return symmetric(cells.reshape((side,) * rule.ndim), self.symmetry)
+
+
+USUAL = Soups()
 
 
 def outcomes(
-    rule: CellRule, seed: int, numbers: Iterable[int], limits: Limits, glimpses: bool = False
+    rule: CellRule, soups: Soups, numbers: Iterable[int], limits: Limits, glimpses: bool = False
 ) -> Iterator[Outcome]:
     """With `glimpses`, a soup that does not settle is searched for spaceships."""
-    limits = limits._replace(cells=limits.cells * rule.reach)
-    dish = dish_for(rule, most_cells=limits.cells)
-    recogniser = _recogniser_for(rule)
+    recogniser = recogniser_for(rule)
+    dish = dish_for(rule)
     for number in numbers:
-        dish.fill(soup_of(rule, seed, number))
+        cells = soups.cells(rule, number)
+        own_limits = limits.for_start(rule, cells.size)
+        dish.fill(cells)
         try:
-            if isinstance(end := _end(dish, recogniser, limits), Ash):
-                specimens = [specimen for cluster in end.clusters for specimen in cluster.specimens]
-                outcome = Outcome(number, "settles" if specimens else "dies", specimens)
+            if isinstance(end := end_of(dish, recogniser, own_limits), Ash):
+                specimens = end.specimens
+                outcome = Outcome(number, "settles" if specimens else "dies", specimens, dish.generation - end.window)
             else:
                 outcome = Outcome(number, end, _glimpsed(dish, recogniser) if glimpses else [])
         except TcaError:  # It has run out of room.
-            outcome = Outcome(number, "explodes" if dish.population > limits.cells else "chaotic", [])
+            outcome = Outcome(number, "explodes" if dish.population > own_limits.cells else "chaotic", [])
         yield outcome
 
 
 @lru_cache(maxsize=4)
-def _recogniser_for(rule: CellRule) -> Recogniser:
+def recogniser_for(rule: CellRule) -> Recogniser:
     return Recogniser(rule, most_work=MOST_WORK)
 
 
-def _end(dish: Dish, recogniser: Recogniser, limits: Limits) -> Ash | Behaviour:
+def end_of(dish: Dish, recogniser: Recogniser, limits: Limits) -> Ash | Behaviour:
     earliest = 0
     latest = FIRST_CHECK
     last_miss = (0, 0)
     stretch = 1
     while True:
-        if window := dish.run(earliest, latest):
+        if window := dish.run(earliest, latest, limits.cells):
+            if window == beat_of(recogniser.rule) and not dish.population:
+                return NO_ASH
             # An oscillator that turns as it goes has a longer period than the dish sees, so the window grows.
             longer = min(window * stretch, max(window, dish.generation // window * window))
             ash = recogniser.ash(dish.envelope(longer))

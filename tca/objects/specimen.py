@@ -89,11 +89,7 @@ def _shortest(
     data: bytes, width: int, orientations: tuple[Orientation, ...], generations: int
 ) -> tuple[int, str, Orientation]:
     shape = Pattern.of_trimmed(np.frombuffer(data, np.uint8).reshape(-1, width), (0, 0))
-    places = shape.places
-    states = shape.states
-    texts = (
-        apgcodes.encode(Pattern.listed(places @ np.transpose(each), states).array, generations) for each in orientations
-    )
+    texts = (apgcodes.encode(shape.transformed(each).array, generations) for each in orientations)
     return min((len(text), text, each) for text, each in zip(texts, orientations, strict=True))
 
 

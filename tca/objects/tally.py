@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
+from heapq import nlargest
 from typing import NamedTuple, Self
 
-from tca.objects.soups import QUICK, Behaviour, Outcome, outcomes
+from tca.objects.soups import QUICK, USUAL, Behaviour, Outcome, Soups, outcomes
 from tca.objects.specimen import Specimen
 from tca.sim.discrete.rule import CellRule
 
@@ -15,6 +16,7 @@ UNSETTLED_SHARE = 0.25
 """A rule under which so many small soups never settle will fill any screen."""
 FIRST_SOUPS = 16
 """Enough for a verdict."""
+MOST_SLOW = 200
 VERDICTS: dict[Behaviour, str] = {
     "dies": "Soups die",
     "settles": "Soups settle",
@@ -31,6 +33,10 @@ class Tally:
     specimens: dict[str, Specimen] = field(default_factory=dict)
     first_soups: dict[str, int] = field(default_factory=dict)
     unsettled_soups: list[int] = field(default_factory=list)
+    engines: dict[str, list[int]] = field(default_factory=dict)
+    """The soups that made each kind of gun or puffer."""
+    slowest: list[tuple[int, int]] = field(default_factory=list)
+    """The soups that took longest to be seen to have settled, each after that generation."""
 
     @property
     def soups(self) -> int:
@@ -58,7 +64,8 @@ class Tally:
 
     def count(self, outcomes: Iterable[Outcome], out_of: float = math.inf) -> Self:
         """If it is to be a verdict on `out_of` soups, this stops as soon as too many have not settled."""
-        for soup, fate, specimens in outcomes:
+        for soup, fate, specimens, settled_by in outcomes:
+            self.slowest.append((settled_by, soup))
             self.fates[fate] += 1
             self.unsettled_soups += [soup] if fate in ("chaotic", "explodes") else []
             codes = [specimen.apgcode for specimen in specimens]
@@ -67,6 +74,7 @@ class Tally:
                 self._note(specimen, soup)
             if self.unsettled >= UNSETTLED_SHARE * out_of:
                 break
+        self.slowest = nlargest(MOST_SLOW, self.slowest)
         return self
 
     def _note(self, specimen: Specimen, soup: int) -> None:
@@ -78,12 +86,15 @@ class Tally:
         self.fates.update(later.fates)
         self.unsettled_soups += later.unsettled_soups
         self.counts.update(later.counts)
+        self.slowest = nlargest(MOST_SLOW, self.slowest + later.slowest)
+        for title, soups in later.engines.items():
+            self.engines.setdefault(title, []).extend(soups)
         for code, specimen in later.specimens.items():
             self._note(specimen, later.first_soups[code])
 
 
-def first_soups(rule: CellRule, seed: int = 0, glimpses: bool = False) -> Tally:
-    return Tally().count(outcomes(rule, seed, range(FIRST_SOUPS), QUICK, glimpses), FIRST_SOUPS)
+def first_soups(rule: CellRule, soups: Soups = USUAL, glimpses: bool = False) -> Tally:
+    return Tally().count(outcomes(rule, soups, range(FIRST_SOUPS), QUICK, glimpses), FIRST_SOUPS)
 
 
 class Verdict(NamedTuple):

@@ -4,12 +4,14 @@ Every beat it counts the cells that differ from two generations ago, which takes
 awake. When that count has begun to repeat, the pattern has probably settled.
 """
 
+import math
 from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 
 from tca.objects.ash import Envelope
 from tca.objects.escaped import CHECKED_EVERY, PERIOD, SHAPE, glider_ways, have_escaped, no_gliders, put_back, take_out
+from tca.objects.fingerprints import fingerprint_of
 from tca.sim.arrays import Array
 from tca.sim.discrete.engines.engine import NO_POPULATIONS
 from tca.sim.discrete.engines.tiles import transfer
@@ -25,6 +27,8 @@ from tca.sim.jit.machine import load, lowest_one, merged, ones_in_all, save
 
 ROOM = 1024
 """Tiles. Few soups need more."""
+LONGEST_SIDE = 512
+"""Of the cells that it can be filled with."""
 LONGEST_LAG, FEWEST_REPEATS = 256, 3
 """In beats."""
 NO_CELLS = np.zeros(0, np.uint32)
@@ -41,10 +45,16 @@ class Watch(NamedTuple):
     gliders: Array
     """Those that have escaped, and are not in the tiles."""
     glider_ways: Array
+    fingerprints: Array
+    """One for each generation so far, unless it is empty. Gliders then stay in the tiles."""
+    by_tile: Array
+    """What each tile adds to the fingerprints of the latest odd and even generations."""
 
 
 class TileDish(Tiles):
     generation: int
+    fingerprints = NO_POPULATIONS
+    """To have one kept for each generation, give it an array that is not empty."""
     _beat: int
     _changes: Array
     _gliders: Array
@@ -64,11 +74,19 @@ class TileDish(Tiles):
         capacity = len(self._store.places)
         self._counters, self._lacking = np.zeros(COUNTERS, np.int64), np.empty(capacity, np.int64)
         self._seen = np.zeros(capacity * SIDE, np.uint32)
+        self._by_tile = np.zeros((capacity, 2), np.int64)
 
     def fill(self, cells: Array) -> None:
         if not ROOM <= len(self._store.places) <= 2 * ROOM:
             self._build(np.zeros((0, 2), np.int64), NO_CELLS, ROOM)
-        _fill(self._store, cells[None], self._gliders)
+        _fill(
+            self._store,
+            np.array(cells, np.uint8, order="C", ndmin=3),
+            self._gliders,
+            self._seen,
+            self._by_tile,
+            self.fingerprints,
+        )
         self.generation = 0
         self._present = 0
         self._is_full = False
@@ -80,10 +98,16 @@ class TileDish(Tiles):
             self._rebuild()
         if until // self._beat >= len(self._changes):
             self._changes = np.pad(self._changes, (0, until // self._beat))
+        if 0 < len(self.fingerprints) <= until:
+            self.fingerprints = np.pad(self.fingerprints, (0, until))
         phase = self.generation % len(self._stepper.rule.roots)
         passes = (until - self.generation) // 2
-        job = Job(self._counters, self._lacking, self._present, phase, passes, 0, 1, len(seen) > 0, NO_POPULATIONS, 0)
-        watch = Watch(self._changes, seen, self.generation, self._beat, earliest, self._gliders, self._glider_ways)
+        keeps_odd = len(seen) + len(self.fingerprints) > 0
+        job = Job(self._counters, self._lacking, self._present, phase, passes, 0, 1, keeps_odd, NO_POPULATIONS, 0)
+        gliders = self._gliders, self._glider_ways
+        watch = Watch(
+            self._changes, seen, self.generation, self._beat, earliest, *gliders, self.fingerprints, self._by_tile
+        )
         passes, lag, self._is_full = _run(self._store, self._stepper.rule, self._edges, job, self._scratch, watch)
         self.generation, self._present, self._survey = self.generation + 2 * passes, (self._present + passes) % 2, None
         while self._is_full and self.generation % PERIOD == 0:  # There may have been no room to put gliders back.
@@ -91,7 +115,7 @@ class TileDish(Tiles):
             self._is_full = not put_back(self._store, self._present, self._gliders, self.generation)
         return lag
 
-    def run(self, earliest: int, latest: int) -> int:
+    def run(self, earliest: int, latest: int, most_cells: float = math.inf) -> int:
         while self.generation < latest + -latest % self._beat:
             if lag := self._passes(latest + -latest % self._beat, earliest, NO_CELLS):
                 return lag * self._beat
@@ -112,8 +136,11 @@ class TileDish(Tiles):
                 states = np.empty(count, np.uint8)
                 _list(store.planes, store.places[: store.used[0]], first, self._seen, places, states)
                 return Envelope(window, places, states)
-            self._rebuild(4 * len(store.places))  # That numbers the tiles afresh, so the window has to begin again.
-            self.run(end + 1, end)
+            # More room numbers the tiles afresh, so the window has to begin again.
+            planes = store.planes * SIDE
+            self._build(store.places[1 : len(first) // planes], first[planes:], len(store.places))
+            self._rebuild(4 * len(store.places))
+            self.generation = end - window
 
 
 _write, _add_all, _put_back = transfer.write.interpreted, transfer.add_all.interpreted, put_back.interpreted
@@ -122,14 +149,16 @@ CORNER = np.full((1, 2), 6)
 
 
 @kernel
-def _fill(store: TileStore, blocks: Array, gliders: Array) -> None:
-    gliders[:, SHAPE] = 0
+def _fill(store: TileStore, blocks: Array, gliders: Array, seen: Array, by_tile: Array, fingerprints: Array) -> None:
     used = store.used[0]
+    gliders[:, SHAPE] = seen[: used * SIDE] = by_tile[:used] = fingerprints[:1] = 0
     store.cells[:, : used * store.planes * SIDE] = store.neighbours[: 8 * used] = store.awake[:, :used] = 0
     store.slots[:] = 0
     store.used[0] = 1
     _write(store, CORNER, blocks)
     _add_all(store, CORNER[:0], True)
+    for tile in range(1, store.used[0] if len(fingerprints) else 0):
+        fingerprints[0] += fingerprint_of(store, 0, tile)
 
 
 @kernel
@@ -138,6 +167,7 @@ def _run(
 ) -> tuple[int, int, bool]:
     """The passes made; the beats after which the changes repeat, or 0; and whether the store is full."""
     is_marking = len(watch.seen) > 0
+    is_fingerprinting = len(watch.fingerprints) > 0
     for turn in range(job.most_passes):
         present = (job.present + turn) % 2
         generation = watch.generation + 2 * turn + 2
@@ -154,13 +184,19 @@ def _run(
                 _mark(store, 1 - present, tile, watch.seen)
             for tile in scratch.tiles[: 0 if rest else count]:
                 changes += _changes(store, tile)
+            for tile in scratch.tiles[: count * is_fingerprinting]:
+                watch.by_tile[tile, 0] = fingerprint_of(store, ODD, tile)
+                watch.by_tile[tile, 1] = fingerprint_of(store, 1 - present, tile)
+        if is_fingerprinting:
+            watch.fingerprints[generation - 1] = watch.by_tile[: store.used[0], 0].sum()
+            watch.fingerprints[generation] = watch.by_tile[: store.used[0], 1].sum()
         add_lacking(store, job)
         lag = 0
         if not rest:
             watch.changes[beats] = changes
             lag = _lag(watch.changes, beats) if generation >= watch.earliest and not is_marking else 0
         is_last = lag or turn + 1 == job.most_passes
-        is_checked = generation % CHECKED_EVERY == 0 and not is_marking
+        is_checked = generation % CHECKED_EVERY == 0 and not (is_marking or is_fingerprinting)
         if is_last or (is_checked and not have_escaped(store, 1 - present, watch.gliders, generation)):
             job.counters[IS_FULL] |= not _put_back(store, 1 - present, watch.gliders, generation)
         elif is_checked:

@@ -5,17 +5,20 @@ import multiprocessing
 import os
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, ProcessPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stderr, suppress
 from dataclasses import dataclass
+from itertools import islice
 from multiprocessing.connection import Connection
-from typing import Any
+from typing import Any, TypeVar
 
 from tca.errors import TcaError, excerpt, printable
 from tca.interrupts import ctrl_c_kept_from_children
 from tca.sim.jit.cores import cores
 
+T = TypeVar("T")
 CONNECT_SECONDS, WORKER_SECONDS = 5, 30
 
 
@@ -24,6 +27,15 @@ class Workers:
     start: Callable[[Callable[[], Any]], Callable[[], Any]]
     """Takes a function that can be pickled, and gives one that waits for its result."""
     count: Callable[[], int]
+
+    def results(self, works: Iterator[Callable[[], T]]) -> Iterator[T]:
+        """In order. Only a few are under way at a time."""
+        waiting = deque[Callable[[], T]]()
+        while True:
+            waiting.extend(map(self.start, islice(works, max(0, 3 * max(1, self.count()) - len(waiting)))))
+            if not waiting:
+                return
+            yield waiting.popleft()()
 
 
 def workers_for(jobs: int | None = None, scheduler: str | None = None) -> AbstractContextManager[Workers]:

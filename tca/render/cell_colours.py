@@ -9,14 +9,19 @@ from tca.render.palettes import gradient, has_anchors, ramp, state_colours
 from tca.render.style import Style
 from tca.sim.arrays import Array
 from tca.sim.discrete.world import AGE, OLD, PREVIOUS, PatternWorld
+from tca.sim.recipe import Recipe
 from tca.sim.region import Region
 
 
 def colours_of(world: PatternWorld, style: Style) -> Array:
-    table = state_colours(style.palette, world.states)
-    if style.rule_colours and world.recipe.rule.colours:
+    return colours_for(world.recipe, world.states, style)
+
+
+def colours_for(recipe: Recipe, states: int, style: Style) -> Array:
+    table = state_colours(style.palette, states)
+    if style.rule_colours and recipe.rule.colours:
         table = table.copy()
-        table[list(world.recipe.rule.colours)] = list(world.recipe.rule.colours.values())
+        table[list(recipe.rule.colours)] = list(recipe.rule.colours.values())
     return table
 
 

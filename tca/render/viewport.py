@@ -119,7 +119,7 @@ def viewport(world: World, camera: Camera, size: Size, medium: Medium = TEXT) ->
 def framed_box(world: World, camera: Camera) -> Region:
     """The world's extent, unless the camera is following something."""
     if camera.follow and isinstance(world, PatternWorld) and world.is_endless:
-        return world.bounds.in_dimensions(2)
+        return world.with_labels(world.bounds.in_dimensions(2))
     if camera.follow and isinstance(world, Roaming):
         x, y = world.middle
         width, height = world.extent.size

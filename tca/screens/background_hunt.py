@@ -2,14 +2,15 @@
 
 from tca.files import finds
 from tca.objects.hunt import RULES, Trial, trials
+from tca.objects.soups import Soups
 from tca.objects.workers import workers_for
 from tca.sim.discrete.rule import CellRule
 
 
 class Hunt:
-    def __init__(self, start: CellRule, seed: int) -> None:
+    def __init__(self, start: CellRule, soups: Soups) -> None:
         self.start = start
-        self._seed = seed
+        self._soups = soups
         self.is_running = True
         self.trials: list[Trial] = []
         """Their finds are in the gallery already."""
@@ -21,7 +22,7 @@ class Hunt:
     def run(self) -> None:
         try:
             with workers_for() as workers:
-                for trial in trials(self.start, self._seed, RULES, workers):
+                for trial in trials(self.start, self._soups, RULES, workers):
                     if not self.is_running:
                         return
                     finds.keep(trial)

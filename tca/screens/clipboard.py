@@ -19,7 +19,7 @@ from tca.sim.arrays import new_seed
 from tca.sim.continuous.formulas.tokens import is_formula
 from tca.sim.continuous.lenia.creature import Creature
 from tca.sim.discrete.rule import CellRule
-from tca.sim.discrete.saved import pattern_in
+from tca.sim.discrete.saved import cells_for, pattern_in
 from tca.sim.discrete.world import grid_of
 from tca.sim.protocols import Roaming
 from tca.sim.recipe import Recipe
@@ -78,7 +78,7 @@ def paste(lab: Context, text: str) -> str | None:
         if cells and cells.population and joins and not loaded.misfit:
             if lab.dialog is not CellEditor:
                 lab.open(CellEditor)
-            lab.editor_state.pick_up(cells)
+            lab.editor_state.pick_up(cells_for(rule, cells, pasted.rule))
         elif isinstance(creature := pasted.origin, Creature) and creature.suits(rule) and not loaded.document.entries:
             lab.experiment.edit("stamp", Stamp(creature.texts, creature.radius))
         else:

@@ -32,6 +32,8 @@ class Context(Protocol):
     editor_state: EditorState
     hunt: Hunt | None
     """The latest, which goes on while its dialog is closed."""
+    symmetry: str
+    """Of the soups that the rule editor and the hunt run."""
     browser_state: BrowserState
     formula_drafts: dict[str, str]
     """Text that the editor of formulas was closed with and that no rule holds, by the equations that were running."""

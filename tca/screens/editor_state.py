@@ -1,13 +1,14 @@
 """The state of the editor of cells. It outlives the dialog, so the cursor and what was copied are there next time."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from tca.render.views.edit_view import EditView
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.recipe import Recipe
 from tca.sim.region import Region
+from tca.sim.rule import Rule
 from tca.sim.world import Size
 
 Place: TypeAlias = tuple[int, int]
@@ -24,8 +25,13 @@ class EditorState:
     corner: Place | None = None
     """The selection runs from here to the cursor."""
     floating: Pattern | None = None
+    phase: int = 0
+    """How often the floating cells have been stepped."""
+    earlier: list[Pattern] = field(default_factory=list)
+    """What they were before each step, counted from the cursor."""
     hole: Region | None = None
     copied: Pattern | None = None
+    copied_under: Rule | None = None
     is_hexagonal: bool = False
     start: Recipe | None = None
     """Of the pane that the cursor belongs to."""
@@ -74,12 +80,19 @@ class EditorState:
 
     def let_go(self) -> None:
         self.corner = self.floating = self.hole = None
+        self.phase, self.earlier = 0, []
+
+    def carry(self, cells: Pattern, phase: int) -> None:
+        """Float these in place of the floating cells, with the cursor on them."""
+        self.floating, self.cursor, self.phase, self.earlier = cells, middle_of(cells.bounds), phase, []
 
     def rotate(self) -> None:
         self.floating = self.floating and self.floating.turned(*self.cursor)
+        self.earlier = []
 
     def flip(self) -> None:
         self.floating = self.floating and self.floating.flipped()
+        self.earlier = []
 
 
 def middle_of(region: Region) -> Place:

@@ -84,6 +84,7 @@ class Lab(Screen[None], inherit_bindings=False):
         self.formula_drafts: dict[str, str] = {}
         self.editor_state = EditorState()
         self.hunt: Hunt | None = None
+        self.symmetry = "C1"
         self.timers: Timers = Timers(self)
         self.graphics: Graphics = Graphics(self, display, replies)
         self._first_dialog, self._watchers, self._pointer = first_dialog, Watchers(self), Pointer(self)

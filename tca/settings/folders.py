@@ -7,6 +7,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path, user_config_path, user_data_path, user_state_path
 
+from tca.sim.resolver import RULE_ENDINGS
+
 
 def profile_path() -> Path:
     return user_config_path("tca") / "profile.toml"
@@ -108,5 +110,5 @@ def rule_files_in(folder: Path) -> list[Path]:
 @lru_cache(maxsize=16)  # Each of a folder's thousands of patterns may ask.
 def _rule_files_in(folder: Path, changed_at: int) -> list[Path]:
     return sorted(
-        Path(entry) for entry in os.scandir(folder) if entry.name.casefold().endswith(".rule") and entry.is_file()
+        Path(entry) for entry in os.scandir(folder) if entry.name.casefold().endswith(RULE_ENDINGS) and entry.is_file()
     )

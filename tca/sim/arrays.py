@@ -27,3 +27,10 @@ def new_seed(rng: Random) -> int:
 
 def one_of(items: Sequence[T], rng: Random) -> T:
     return items[int(rng.integers(len(items)))]
+
+
+def convolved(first: Array, second: Array) -> Array:
+    """Of two planes of whole numbers, at every offset at which they overlap."""
+    shape = [a + b - 1 for a, b in zip(first.shape, second.shape, strict=True)]
+    spectrum = np.fft.rfft2(first.astype(float), shape) * np.fft.rfft2(second.astype(float), shape)
+    return np.asarray(np.rint(np.fft.irfft2(spectrum, shape)).astype(np.int64))

@@ -45,6 +45,15 @@ class Origin(ABC):
     @abstractmethod
     def suits(self, rule: Rule) -> bool: ...
 
+    @property
+    def prose(self) -> tuple[str, ...]:
+        """The comments that are for people."""
+        return self.comments
+
+    def converted(self, old: Rule, new: Rule) -> Self:
+        """As another rule should take them."""
+        return self
+
     def room_under(self, values: Settings) -> Size | None:
         """The size of world that they need, if that depends on the rule's values."""
         return None
@@ -82,7 +91,7 @@ class Recipe:
 
     @property
     def comments(self) -> tuple[str, ...]:
-        return (self.origin.comments if self.origin else ()) or self.notes
+        return (self.origin.prose if self.origin else ()) or self.notes
 
     @property
     def caveat(self) -> str:
@@ -143,6 +152,10 @@ class Recipe:
             return replace(plain, size=self.size).with_look(**{k: v for k, v in self.look.items() if k == "palette"})
         shared = {name: self.values[name] for name in self.rule.cell_parameters if name in self.values}
         return replace(self, rule=rule, values={name: shared.get(name, value) for name, value in plain.values.items()})
+
+    def with_cells_from(self, rule: Rule) -> Self:
+        """For a recipe whose origin was made for another rule."""
+        return replace(self, origin=self.origin.converted(rule, self.rule)) if self.origin else self
 
     def sized(self, size: Size) -> Self:
         """For a new world. Its generators keep their places round the middle."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from operator import add, sub
 from typing import NamedTuple
 
 import numpy as np
@@ -72,7 +73,7 @@ class Region(NamedTuple):
         return Region((*self.origin, *(0,) * ndim)[:ndim], (*self.size, *(1,) * ndim)[:ndim])
 
     def moved(self, by: tuple[int, ...]) -> "Region":
-        return Region(tuple(a + b for a, b in zip(self.origin, by, strict=True)), self.size)
+        return Region(tuple(map(add, self.origin, by)), self.size)
 
     def grown(self, margin: int) -> "Region":
         return Region(tuple(start - margin for start in self.origin), tuple(side + 2 * margin for side in self.size))
@@ -84,11 +85,13 @@ class Region(NamedTuple):
         """The box round both."""
         if not (self.volume and other.volume):
             return self if self.volume else other
-        return Region.of_spans([(min(a, c), max(b, d)) for (a, b), (c, d) in zip(self.spans, other.spans, strict=True)])
+        origin = tuple(map(min, self.origin, other.origin))
+        return Region(origin, tuple(map(sub, map(max, map(add, *self), map(add, *other)), origin)))
 
     def within(self, outer: "Region") -> tuple[slice, ...]:
         """The index of this region in an array of `outer`."""
-        return tuple(slice(a - base, b - base) for (a, b), base in zip(self.spans, outer.origin, strict=True))[::-1]
+        starts = tuple(map(sub, self.origin, outer.origin))
+        return tuple(map(slice, starts, map(add, starts, self.size)))[::-1]
 
 
 def within_limit(region: Region) -> Region:

@@ -23,6 +23,8 @@ from tca.sim.stand_in import CellStandIn, field_stand_in
 
 LARGEST_RULE = 32 * 2**20
 """Bytes in a .rule file."""
+RULE_ENDINGS = (".rule", ".table", ".tree")
+"""The last two are from Golly before 2.5."""
 RULE_HEADING = re.compile(r"(?i)[\s\ufeff]*@RULE\b[ \t]*(\S*)[^\n\r]*")
 NO_RULE = "NDCellCustomRule"
 """What NDCell writes when it has no name for the rule."""
@@ -31,7 +33,10 @@ NAMES_NO_RULE = "the file names no rule; choose one with --rule"
 
 def formula_in(text: str) -> str | None:
     """The formula of a .rule file, with blank lines in place of its headings. None if the file is Golly's."""
-    if re.search(r"(?im)^[ \t]*@(table|tree)", text.replace("\r", "\n")) or "=" not in text:
+    if (
+        re.search(r"(?im)^[ \t]*(@table|@tree|n_states *:|num_neighbors *=)", text.replace("\r", "\n"))
+        or "=" not in text
+    ):
         return None
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     heading = re.search(r"(?im)^[ \t]*@formula.*", text) or RULE_HEADING.match(text)

@@ -41,6 +41,9 @@ class Rule(ABC):
     """Its spelling in Modern CA's canonical format, if it is one of those rules."""
     look: Settings = {}
     """How it is best shown."""
+    has_marks = False
+    """Whether its odd states are all alive, and the even ones all dead."""
+    state_names: Mapping[int, str] = {}
     colours: Mapping[int, int] = {}
     """Those that the rule's author chose, by state."""
     quantities: tuple[str, ...] = ("state",)
@@ -89,6 +92,9 @@ class Rule(ABC):
     @property
     def is_plane(self) -> bool:
         return self.runs_patterns and self.ndim == 2
+
+    def state_title(self, state: int) -> str:
+        return f"{state} {self.state_names.get(state, '')}".strip()
 
     def data(self) -> dict[str, Any]:
         """It as plain data, from which `Resolver.from_data` makes it again."""

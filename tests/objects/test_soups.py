@@ -13,7 +13,7 @@ import tca
 from tca.experiment.family import RATES, mutants_of
 from tca.objects.dishes import dish_for
 from tca.objects.groups import groups_of
-from tca.objects.soups import THOROUGH, outcomes, soup_of
+from tca.objects.soups import THOROUGH, Soups, outcomes
 from tca.objects.tally import verdict_of
 from tca.sim.arrays import random_from
 from tca.sim.discrete.pattern import Pattern
@@ -50,9 +50,9 @@ def test_groups_are_those_of_a_plain_search(cells, distances):
 def test_the_objects_of_a_soup_add_up_to_what_bgolly_has_much_later(name, algorithm, tmp_path):
     """A cycle of 840 generations takes in every period here, so the sums over it do not depend on phase."""
     rule, path, checked = parse_rule(name), tmp_path / "soup.rle", 0
-    for number, fate, specimens in outcomes(rule, 3, range(6), THOROUGH):
+    for number, fate, specimens, _ in outcomes(rule, Soups(3), range(6), THOROUGH):
         if fate in ("settles", "dies") and all(840 % specimen.period == 0 for specimen in specimens):
-            path.write_text(oracle.encode(soup_of(rule, 3, number), name))
+            path.write_text(oracle.encode(Soups(3).cells(rule, number), name))
             start = 12_000 if algorithm == "QuickLife" else 1200
             printed = oracle.bgolly(algorithm, "--exec", "-", path, script=f"step {start}\n" + "step 1\nshow\n" * 840)
             theirs = sum(map(int, re.findall(r"> [\d]+: (\d+)", printed.stdout.replace(",", ""))[-840:]))
@@ -117,7 +117,7 @@ def test_a_dish_that_leaves_escaped_gliders_out_ends_with_the_same_cells(name):
     rule = parse_rule(name)
     dish = dish_for(rule)
     for number in range(60):
-        dish.fill(soup := soup_of(rule, 5, number))
+        dish.fill(soup := Soups(5).cells(rule, number))
         dish.run(10**9, 1500)
         world = rule.endless_world(Pattern.of(soup))
         world.step(dish.generation)

@@ -145,7 +145,7 @@ def test_all_elementary_rules_run_in_one_dimension():
         ("B5z/S", 3, "no letter"),
         ("B5/S2V", 2, "0 to 4"),
         ("B2H/S34", 3, "very end"),
-        ("B2o/S2m34H", 3, "no letters"),
+        ("B2e/S234V", 3, "no letters"),
         ("B3/B2", 4, "twice"),
         ("W31", 2, "rule-31"),
         ("MAPabc", 7, "86, 22 or 6"),

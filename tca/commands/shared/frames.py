@@ -6,7 +6,9 @@ from unicodedata import combining, east_asian_width
 from tca.errors import printable
 from tca.render.camera import Camera
 from tca.render.facts import facts_of, rule_title, shortened
+from tca.render.labels import words_for
 from tca.render.picture import Past, Picture
+from tca.render.viewport import viewport
 from tca.render.views import draw
 from tca.sim.parameters import Settings
 from tca.sim.world import Size, World
@@ -24,6 +26,15 @@ def sharpest_text(encoder: Encoder, world: World, room: Size) -> Encoder:
 
 def picture_of(world: World, room: Size, encoder: Encoder, past: Past | None = None, clock: float = 0) -> Picture:
     return draw(world, encoder.pixels(*room), _look(world), past, clock, encoder.medium)
+
+
+def printed_frame(world: World, room: Size, encoder: Encoder) -> str:
+    """With its labels."""
+    camera = Camera.of(replace(world.recipe, look=_look(world)))
+    port = viewport(world, camera, encoder.pixels(*room), encoder.medium)
+    words = words_for(world, port, encoder.cell) if camera.view == "flat" else []
+    codes, lettered = encoder.lettered(picture_of(world, room, encoder), words)
+    return "\n".join(lettered.get(y, row) for y, row in enumerate(encoder.printed(codes).split("\n")))
 
 
 def caption(world: World, width: int) -> str:

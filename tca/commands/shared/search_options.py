@@ -1,37 +1,65 @@
-"""What `tca census` and `tca hunt` share."""
+"""What `tca census`, `tca hunt` and `tca collide` share."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import TypeVar
 
-from tca.commands.shared.options import add_json, add_value
-from tca.errors import TcaError
+from tca.api.arguments import SEED
+from tca.api.searches import JOBS, SYMMETRY, endless_rule
+from tca.commands.shared.options import add_flag, add_json, add_value
+from tca.errors import TcaError, excerpt
 from tca.files.options import OpenOptions
 from tca.interrupts import CtrlCDeferred
+from tca.objects.soups import Soups
+from tca.objects.symmetries import SYMMETRIES
 from tca.objects.workers import Workers, workers_for
-from tca.sim.arrays import SEEDS
-from tca.sim.parameters import Integer
+from tca.settings.atomic import is_folder, refuse_existing, writing
+from tca.sim.notations import LIFE
 from tca.sim.rule import Rule
 
 T = TypeVar("T")
 
 
 def add_search(parser: ArgumentParser) -> None:
-    parser.add_argument("--rule", metavar="TEXT", default="B3/S23", help="a name, a rule string or a .rule file")
-    add_value(parser, "--seed", "N", Integer(0, 0, SEEDS**2), "the same seed gives the same result")
-    add_value(parser, "--jobs", "N", Integer(1, 1, 4096), "the cores to use; all by default")
+    parser.add_argument("--rule", metavar="TEXT", help="a name, a rule string or a .rule file")
+    add_value(parser, "--jobs", "N", JOBS, "the cores to use; all by default")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler to run on")
     add_json(parser)
 
 
-def rule_and_seed(options: Namespace) -> tuple[Rule, int]:
+def add_soups(parser: ArgumentParser) -> None:
+    add_value(parser, "--seed", "N", SEED, "the same seed gives the same result")
+    add_value(parser, "--symmetry", "NAME", SYMMETRY, f"of the soups: {', '.join(SYMMETRIES)}", default="C1")
+
+
+def add_sheet(parser: ArgumentParser, what: str) -> None:
+    parser.add_argument("-o", "--output", metavar="FILE.rle", type=Path, help=f"write {what} as one labelled pattern")
+    add_flag(parser, "--force", "replace the output if it exists")
+
+
+def check_search(options: Namespace) -> None:
+    """Before the work, so that none is lost."""
     if options.jobs and options.scheduler is not None:
         raise TcaError("--jobs is for this machine and --scheduler for a cluster; choose one")
-    open_options = OpenOptions(seed=options.seed)
-    rule = open_options.resolver.recipe(options.rule).rule
-    if rule.grid:
-        raise TcaError(f"--rule: soups are run on the endless plane, so leave out the grid {rule.grid}")
-    return rule, open_options.seed_or_random()
+    if output := vars(options).get("output"):
+        if output.suffix.casefold() != ".rle":
+            raise TcaError("-o: the name must end in .rle")
+        if not is_folder(output.parent):
+            raise TcaError(f"-o: there is no folder {excerpt(str(output.parent))}")
+        if not options.force:
+            refuse_existing(output, "--force")
+
+
+def write_sheet(options: Namespace, text: Callable[[], str]) -> None:
+    if options.output:
+        with writing(options.output, options.force) as file:
+            file.write(text().encode())
+
+
+def rule_and_soups(options: Namespace) -> tuple[Rule, Soups]:
+    rule = endless_rule(LIFE if options.rule is None else options.rule)
+    return rule, Soups(OpenOptions(seed=options.seed).seed_or_random(), options.symmetry)
 
 
 def search(

@@ -3,6 +3,8 @@
 from tca.sim.discrete.decisions import TreeRule
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
+from tca.sim.notations.alternating import Alternating
+from tca.sim.notations.lifelike import LifeRule
 from tca.sim.notations.mcell.parts import PartedRule
 from tca.sim.notations.ranged import RangedRule
 
@@ -13,6 +15,10 @@ def beyond_golly(pattern: SavedPattern, rule: CellRule, extension: str) -> str:
         return ""
     if isinstance(rule, PartedRule):
         return "Golly cannot run this family of MCell's rules"
+    if isinstance(rule, Alternating) or (
+        isinstance(rule, LifeRule) and rule.style == "counts" and rule.shape and rule.has_letters
+    ):
+        return "Golly cannot run this rule, though LifeViewer can"
     if isinstance(rule, TreeRule) and rule.is_carried and extension != ".rle":
         return "Golly needs the .rule file too; use .rle to give it both in one file"
     if isinstance(rule, RangedRule) and rule.grid and min(rule.grid.size) < 2 * rule.reach:

@@ -2,21 +2,26 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
-from tca.errors import TcaError
-from tca.formats.document import Document
-from tca.formats.patterns.common import document, line_at, rule_lines, whole_number
+from tca.errors import TcaError, printable
+from tca.formats.document import Document, Entry
+from tca.formats.patterns.common import check_states, document, line_at, rule_lines, whole_number
 from tca.formats.patterns.run_writer import write_runs
 from tca.formats.patterns.runs import Runs, blanked
-from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.pattern import Pattern, apgcodes
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
+from tca.sim.discrete.script import with_corner_moved
 from tca.sim.region import AXES, Region
 from tca.sim.resolver import Resolver
 
 NOT_CELLS = re.compile(
     r"^[ \t]*(?:#(.?)(.*)|(x[ \t]*=.*)|(3d[ \t]+version.*))|!([\s\S]*)", re.IGNORECASE | re.MULTILINE
 )
+LISTED_OBJECT = re.compile(r"(x[spq][0-9]+_[0-9a-z_]+): (.{1,100})")
+"""A comment with which a census names one of its objects."""
 COMMENT_MARK = re.compile(r"^[ \t]*#[CcDdNnOo]? ?")
 
 
@@ -94,8 +99,23 @@ def read(text: str, resolver: Resolver) -> Document:
         fits = all(0 < size <= (side or size) for size, side in zip(sizes, rule.grid.size, strict=True))
         corner = corner if about.position else Region.centred(sizes if fits else rule.grid.size).origin
     cells = Pattern.of_tree(runs.tree(rule).moved(corner))
-    pattern = SavedPattern(cells, about.generation, about.name, about.author, tuple(about.comments))
-    return document("RLE" if rule.ndim == 2 else "NDRLE", pattern, rule)
+    comments = with_corner_moved(about.comments, corner, cells.origin)
+    cells = cells if about.position else rule.centred(cells, corner)
+    pattern = SavedPattern(cells, about.generation, about.name, about.author, comments)
+    whole = document("RLE" if rule.ndim == 2 else "NDRLE", pattern, rule)
+    listed = [found for comment in comments if (found := LISTED_OBJECT.fullmatch(comment))]
+    if not (listed and pattern.name == "Census" and rule.ndim == 2):
+        return whole
+    objects = (
+        Entry(printable(title), "", partial(_object, code, title, rule)) for code, title in map(re.Match.groups, listed)
+    )
+    return replace(whole, entries=(Entry("All of them, with labels", "", lambda: whole), *objects))
+
+
+def _object(code: str, title: str, rule: CellRule) -> Document:
+    cells = Pattern.of(apgcodes.states_of(apgcodes.decode(code), rule.states if rule.is_generations else 0))
+    check_states(cells.highest_state, rule)
+    return document("apgcode", SavedPattern(cells, name=title, comments=(code,)), rule)
 
 
 def write(pattern: SavedPattern, rule: CellRule) -> Iterator[str]:
@@ -110,3 +130,7 @@ def write(pattern: SavedPattern, rule: CellRule) -> Iterator[str]:
     yield f"{', '.join(fields)}, rule = {rule.name.replace(' ', '')}"
     yield from write_runs(pattern.cells, rule.states > 2)
     yield from rule_lines(rule)
+
+
+def text_of(pattern: SavedPattern, rule: CellRule) -> str:
+    return "".join(f"{line}\n" for line in write(pattern, rule))

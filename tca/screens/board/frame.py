@@ -5,17 +5,20 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from rich.console import Console
+from rich.text import Text
 from textual.strip import Strip
 
 from tca.experiment.pane import Pane
 from tca.experiment.simulation import Simulation
 from tca.render.camera import Camera
 from tca.render.facts import facts_of, figure, rule_title
+from tca.render.labels import words_for
 from tca.render.picture import Past
 from tca.render.style import Style
 from tca.render.viewport import Viewport, viewport
 from tca.render.views import draw
-from tca.render.views.edit_view import EditView, editing
+from tca.render.views.edit_view import EditView, editing, states_in
 from tca.screens.internals import PixelStrip
 from tca.sim.analysis import has_died
 from tca.sim.arrays import Array
@@ -24,7 +27,7 @@ from tca.sim.protocols import Discrete
 from tca.sim.region import Region
 from tca.sim.world import Size
 from tca.terminal.display import dots_if_sharper, for_monitor
-from tca.terminal.encoder import Encoder
+from tca.terminal.encoder import Encoder, moved_to
 
 
 class FrameRequest(NamedTuple):
@@ -59,6 +62,8 @@ class Frame:
     """Whether the world is still being made again from its history."""
     past: Past
     has_died: bool
+    lettered_rows: dict[int, str]
+    state_at_cursor: int | None
 
     @property
     def span(self) -> tuple[float, float] | None:
@@ -71,7 +76,12 @@ class Frame:
         encoder = self.encoder
         columns = self.request.box.width
         rows = enumerate(encoder.rows(self.codes))
-        return [PixelStrip(encoder.area(self.codes, Region.box(0, y, columns, 1)), encoder, row) for y, row in rows]
+        strips: list[Strip] = [
+            PixelStrip(encoder.area(self.codes, Region.box(0, y, columns, 1)), encoder, row) for y, row in rows
+        ]
+        for y, row in self.lettered_rows.items():
+            strips[y] = Strip(Text.from_ansi(row).render(Console()), columns)
+        return strips
 
     def cell_at(self, x: int, y: int) -> tuple[int, int]:
         """Under a half block."""
@@ -110,7 +120,9 @@ def paint(request: FrameRequest, last: Frame | None, past: Past | None, simulati
     encoder = dots_if_sharper(encoder, world, camera, room) if request.may_use_dots else encoder
     encoder = encoder if cursor else for_monitor(encoder, Style.of(recipe).monitor)
     size = encoder.pixels(*room)
+    state = None
     if isinstance(cursor, EditView) and isinstance(world, Discrete):
+        state = int(states_in(world, Region(cursor.cursor, (1, 1)))[0, 0])
         view = cursor.finer(encoder.cell.width)
         picture = editing(world, Style.of(recipe), view, size)
         port = view.port(size)
@@ -119,16 +131,25 @@ def paint(request: FrameRequest, last: Frame | None, past: Past | None, simulati
         port = viewport(world, camera, size, encoder.medium)
     if cursor and not isinstance(cursor, EditView):
         _mark_cursor(picture.pixels, encoder.pixel_at(*cursor), port, encoder.line_width)
-    codes = encoder.codes(picture)
+    words = words_for(world, port, encoder.cell) if cursor or camera.view == "flat" else []
+    codes, lettered_rows = encoder.lettered(picture, words)
     shown = None
     if (
         last
         and encoder.can_update(last.encoder)
         and (last.request.box, last.request.covered) == (request.box, request.covered)
+        and last.lettered_rows.keys() <= lettered_rows.keys()
     ):
         shown = last.codes
     changes = encoder.update(codes, shown, request.box.origin, request.covered)
-    status = rule_title(world), _facts(simulation, port)
+    left, top = request.box.origin
+    changes += [
+        moved_to(left, top + y) + row
+        for y, row in lettered_rows.items()
+        if changes or not last or row != last.lettered_rows.get(y)
+    ]
+    at_cursor = [f"on {recipe.rule.state_title(state)}"] if state is not None and recipe.states > 2 else []
+    status = rule_title(world), [*at_cursor, *_facts(simulation, port)]
     return Frame(
         request,
         encoder,
@@ -140,6 +161,8 @@ def paint(request: FrameRequest, last: Frame | None, past: Past | None, simulati
         simulation.is_behind,
         picture.past,
         has_died(world),
+        lettered_rows,
+        state,
     )
 
 

@@ -14,7 +14,7 @@ from tca.screens.panels.picker import Picker, grouped_or_matching, matching
 from tca.screens.widgets.rows import Item
 from tca.settings.atomic import typed_path
 from tca.settings.folders import parts_folder
-from tca.sim.discrete.saved import pattern_in
+from tca.sim.discrete.saved import cells_for, pattern_in
 from tca.sim.names import titled
 from tca.sim.notations import LIFE
 
@@ -26,7 +26,7 @@ class Drawer(Picker):
     def __init__(self, lab: Context) -> None:
         self.lab = lab
         self._groups = {"Yours": self._files(parts_folder())}
-        if str(lab.experiment.focused.recipe.rule).partition(":")[0] in (LIFE, "LifeHistory"):
+        if str(lab.experiment.focused.recipe.rule).partition(":")[0] in (LIFE, "LifeHistory", "LifeSuper"):
             for kind in PARTS:
                 names = [name for name in library() if kind_of(name) == kind]
                 self._groups[titled(kind)] = list(map(self._part, names))
@@ -61,10 +61,11 @@ class Drawer(Picker):
         return items
 
     def _hold(self, path: Path) -> None:
-        cells = pattern_in(open_document(path, self.lab.resolver).recipes[0])
+        recipe = open_document(path, self.lab.resolver).recipes[0]
+        cells = pattern_in(recipe)
         if not (cells and cells.ndim == 2 and cells.population):
             raise TcaError(f"{path.name} has no cells of two dimensions")
-        self.lab.editor_state.pick_up(cells)
+        self.lab.editor_state.pick_up(cells_for(self.lab.experiment.focused.recipe.rule, cells, recipe.rule))
 
     def dismiss(self) -> None:
         if self._previewed:

@@ -17,6 +17,8 @@ from tca.render.viewport import Viewport
 from tca.render.views.edit_view import EditView
 from tca.screens import camera
 from tca.screens.cell_editor.drawer import Drawer
+from tca.screens.cell_editor.forecast import Forecast
+from tca.screens.cell_editor.states import state_picker, swatch
 from tca.screens.cell_editor.tools import Tools
 from tca.screens.context import Context
 from tca.screens.editor_state import Place, middle_of
@@ -44,6 +46,7 @@ class CellEditor(Panel):
         super().__init__(lab, "Edit")
         self.state = lab.editor_state
         self.tools = Tools(lab)
+        self.forecast = Forecast(lab, self.tools.later)
         self._page = Static()
         self._stroke: int | None = None
         """The state that a drag of the mouse draws."""
@@ -74,6 +77,10 @@ class CellEditor(Panel):
         return CELLS
 
     @property
+    def status(self) -> str:
+        return self.forecast.text
+
+    @property
     def is_plane(self) -> bool:
         return self._recipe.rule.is_plane
 
@@ -99,12 +106,12 @@ class CellEditor(Panel):
         place = ", ".join(map(figure, state.cursor[: min(2, self._recipe.rule.ndim)]))
         lines = [styled((f"at {place}", PLAIN)), styled((" × ".join(map(figure, box.size)) if box else "", DIM))]
         for action, keys, *_ in self._offered() if self.display else ():
-            label = (
-                f"state {state.drawn_state}"
-                if action.id == "next-state"
-                else action.label[0].lower() + action.label[1:]
-            )
-            lines.append(styled((f"{spelled(keys[:1]):>{3 if state.corner else 5}} ", KEY), (label, DIM)))
+            label = styled((action.label[0].lower() + action.label[1:], DIM))
+            if action.id == "next-state":
+                title = styled((f" {self._recipe.rule.state_title(state.drawn_state)}", DIM))
+                label = Text.assemble(swatch(self._recipe, state.drawn_state), title)
+            lines.append(styled((f"{spelled(keys[:1]):>{3 if state.corner else 5}} ", KEY)) + label)
+        self.forecast.follow()
         self._page.update(Text("\n", no_wrap=True, overflow="ellipsis").join(lines))
 
     def _begin_on(self, start: Recipe) -> None:
@@ -170,7 +177,8 @@ class CellEditor(Panel):
         camera.fit(self.lab)
 
     def dismiss(self) -> None:
-        self.state.copied = self.state.floating or self.state.copied  # So that v brings them back.
+        if self.state.floating:  # So that v brings them back.
+            self.state.copied, self.state.copied_under = self.state.floating, self._recipe.rule
         self.state.let_go()
 
     def on_click(self, event: events.Click) -> None:
@@ -242,6 +250,8 @@ CELLS = Keymap[CellEditor]("cells", "The cell editor", [
     _tool("toggle", "enter", "Toggle cell", Tools.toggle, "Draws it, or clears it.", _is_idle),
     Action("next-state", "tab", "Next state", lambda editor: editor.choose_state(editor.state.drawn_state + 1),
            "The one that is drawn. A digit chooses it too.", lambda editor: editor.states > 2 and _is_idle(editor)),
+    Action("states", "#", "List the states", lambda editor: editor.lab.open(state_picker),
+           "With their names and colours.", lambda editor: editor.states > 2 and _is_idle(editor)),
     _tool("select", "s", "Select, line", Tools.select, "From here to the cursor.", _is_idle_on_a_plane),
     _tool("select-all", "a", "Select all", Tools.select_all, "The box round the live cells.", _is_idle_on_a_plane),
     Action("parts", "o", "Parts, files", lambda editor: editor.lab.open(Drawer), "To stamp.", _is_idle_on_a_plane),
@@ -255,7 +265,10 @@ CELLS = Keymap[CellEditor]("cells", "The cell editor", [
     _tool("lift", "m", "Move", Tools.lifted, "The cells float with the cursor.", _has_selection),
     _tool("rotate", "r", "Rotate", Tools.rotate, "A quarter turn clockwise.", _has_cells),
     _tool("flip", "f", "Flip", Tools.flip, "Left to right.", _has_cells),
-    _tool("advance", "n", "Next phase", Tools.advance, "Steps these cells alone.", _has_cells),
+    _tool("advance", "n", "Next phase", lambda tools: tools.advance(1), "Steps these cells alone.", _has_cells),
+    _tool("retreat", "N", "Phase before", lambda tools: tools.advance(-1), "Steps them back.", _is_floating),
+    Action("clean", "j", "Next clean hit", lambda editor: editor.forecast.jump(),
+           "Jumps to a placing that leaves at most one new object.", _is_floating),
     _tool("fill", "%", "Fill at random", Tools.fill, "At the world's density.", _has_selection),
     _tool("crop", "C", "Crop to it", Tools.crop, "Clears all outside the selection.", _has_selection),
     _tool("line", "l", "Draw a line", Tools.line, "From corner to corner.", _has_selection),

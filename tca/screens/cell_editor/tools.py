@@ -15,6 +15,7 @@ from tca.files.export import Export, save_numbered
 from tca.formats.patterns import rle
 from tca.formats.patterns.common import check_states
 from tca.render.views.edit_view import states_in
+from tca.screens.cell_editor.forecast import phases_of
 from tca.screens.context import Context
 from tca.screens.dialogs.about import About
 from tca.screens.editor_state import Place
@@ -23,7 +24,7 @@ from tca.settings.folders import parts_folder
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.placement import is_on_grid
 from tca.sim.discrete.rule import CellRule
-from tca.sim.discrete.saved import SavedPattern
+from tca.sim.discrete.saved import SavedPattern, cells_for
 from tca.sim.discrete.world import grid_of
 from tca.sim.names import counted
 from tca.sim.notations import as_cell_rule
@@ -53,7 +54,7 @@ class Tools:
     def _rule(self) -> CellRule:
         return as_cell_rule(self._recipe.rule)
 
-    def _later(self, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
+    def later(self, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
         def carry_on() -> None:
             self._jobs -= 1
             if not self._jobs:
@@ -75,7 +76,7 @@ class Tools:
             simulation.catch_up()
             return reader(simulation.world)
 
-        self._later(lab.runner.read([(pane, when_ready)])[0].result, then)
+        self.later(lab.runner.read([(pane, when_ready)])[0].result, then)
 
     def _change(self, label: str, *edits: Edit, merge: bool = False) -> None:
         experiment = self._lab.experiment
@@ -153,27 +154,39 @@ class Tools:
         return self.lifted(self._editor.flip)
 
     def paste(self) -> None:
-        self._editor.pick_up(self._editor.copied or NOTHING)
+        editor = self._editor
+        editor.pick_up(cells_for(self._rule, editor.copied or NOTHING, editor.copied_under or self._rule))
 
-    def advance(self) -> object:
-        return self.lifted(self._advance_floating)
+    def advance(self, by: int) -> object:
+        return self.lifted(partial(self._advance_floating, by))
 
-    def _advance_floating(self) -> None:
-        cells = self._editor.floating or NOTHING
+    def _advance_floating(self, by: int) -> None:
+        """`by` is 1 or -1. A phase is a whole cycle of the rule, so that the cells still suit this generation."""
+        editor = self._editor
+        cells, rule = editor.floating or NOTHING, self._rule
         generation = self._lab.experiment.focused.run.history.generation
+        x, y = editor.cursor
 
         def step() -> Pattern:
-            world = self._rule.endless_world(cells, generation)
-            world.step()
-            return world.pattern
+            if by > 0:
+                world = rule.endless_world(cells, generation)
+                world.step(rule.cycle)
+                return world.pattern
+            if editor.earlier:
+                return editor.earlier[-1].moved((x, y))
+            if not (phases := phases_of(cells, rule, generation, -1)):
+                raise TcaError("These cells do not repeat, so they have no earlier phase")
+            return phases[0]
 
-        def show(cells: Pattern) -> str | None:
-            if not cells.population:
+        def show(stepped: Pattern) -> str | None:
+            if not stepped.population:
                 return "These cells die in the next generation"
-            self._editor.floating = cells
+            editor.earlier = [*editor.earlier, cells.moved((-x, -y))] if by > 0 else editor.earlier[:-1]
+            editor.floating = stepped
+            editor.phase += by
             return None
 
-        self._later(step, show)
+        self.later(step, show)
 
     def put_down(self) -> None:
         editor = self._editor
@@ -217,7 +230,7 @@ class Tools:
 
     def copy(self, cuts: bool = False) -> object:
         def keep(cells: Pattern) -> str:
-            self._editor.copied = cells
+            self._editor.copied, self._editor.copied_under = cells, self._rule
             self.clear() if cuts else self._editor.let_go()
             if is_small := cells.population <= MOST_COPIED and max(cells.bounds.size) < 2**31:
                 rule = self._rule.on(None)

@@ -8,9 +8,11 @@ from rich.text import Text
 from tca.files import finds
 from tca.files.opener import open_document
 from tca.objects.hunt import RULES, hunted_rule, ranked
+from tca.objects.soups import Soups
 from tca.screens.background_hunt import Hunt
 from tca.screens.context import Context
 from tca.screens.dialogs.loader import show_object
+from tca.screens.dialogs.symmetry import symmetry_picker
 from tca.screens.panels.picker import Picker, matching
 from tca.screens.theme import DIM
 from tca.screens.widgets.rows import GAP, WIDTH, Item, heading
@@ -65,14 +67,22 @@ class HuntList(Picker):
         return rows[1:] if query.strip() else [*self._controls(), *rows]
 
     def _controls(self) -> list[Item | Text]:
+        symmetry = Item(
+            "Symmetry of soups", "Symmetric soups find larger objects.", self._choose_symmetry, self.lab.symmetry
+        )
         if not (hunt := self.lab.hunt):
-            return [self._start]
+            return [self._start, symmetry]
         summary = styled((f" {_summary(hunt)}", DIM))
         if not hunt.is_running:
-            return [self._start, summary]
+            return [self._start, symmetry, summary]
         return [self._stop, Text(" ") + progress_bar(hunt.share, 29, self.lab.app.console), summary]
 
+    def _choose_symmetry(self) -> None:
+        self.lab.open(symmetry_picker)
+
     def choose(self) -> None:
+        if isinstance(item := self._rows.chosen, Item) and item.press == self._choose_symmetry:
+            return self._choose_symmetry()
         if self._rows.chosen not in (self._start, self._stop):
             return super().choose()
         self.dismiss()
@@ -84,7 +94,8 @@ class HuntList(Picker):
         if lab.hunt and lab.hunt.is_running:
             lab.hunt.stop()
             return
-        hunt = Hunt(hunted_rule(self._rule), new_seed(lab.experiment.rng))
+        start = hunted_rule(self._rule)
+        hunt = Hunt(start, Soups(new_seed(lab.experiment.rng), lab.symmetry).checked(start))
         if lab.hunt:
             self._earlier[:0] = [finds.Find.of(each, t.rule) for t in ranked(lab.hunt.trials) for each in t.finds]
         lab.hunt, timer = hunt, lab.board.set_interval(1, lab.follow)

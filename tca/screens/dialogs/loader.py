@@ -32,7 +32,7 @@ def _cut(document: Document) -> Document:
             recipe.create()
         except DoesNotFitError as error:
             assert isinstance(recipe.origin, SavedPattern)
-            return replace(recipe, origin=replace(recipe.origin, cells=cut_to(error.cells, error.grid)))
+            return replace(recipe, origin=recipe.origin.holding(cut_to(error.cells, error.grid)))
         return recipe
 
     return replace(document, recipes=tuple(map(cut, document.recipes)))

@@ -15,6 +15,7 @@ from tca.experiment.run import Run
 from tca.files.sharing import COMMAND
 from tca.screens.context import Context
 from tca.screens.dialogs.keep import Keep
+from tca.screens.dialogs.symmetry import symmetry_picker
 from tca.screens.keymap import KEEPING_THE_WORLD, Action, Keymap
 from tca.screens.panels.panel import Panel
 from tca.screens.rule_editor.findings import Findings
@@ -245,7 +246,10 @@ RULE_EDITOR = Keymap[RuleEditor]("rule", "The rule editor", [
     Action("keep", "ctrl+s", "Keep it under a name",
            lambda editor: editor.lab.open(partial(Keep, with_its_settings=False)),
            "The name works wherever a rule does."),
-], {"up down": "move", "toggle": "toggle, open", "copy": "copy", "keep": "keep", "back": "close"}, KEEPING_THE_WORLD)
+    Action("symmetry", "ctrl+g", "Symmetry of soups", lambda editor: editor.lab.open(symmetry_picker),
+           "For the verdict, and for the hunt."),
+], {"up down": "move", "toggle": "toggle, open", "copy": "copy", "keep": "keep", "symmetry": "symmetry",
+    "back": "close"}, KEEPING_THE_WORLD)
 # fmt: on
 
 

@@ -11,7 +11,7 @@ from textual.widgets import Static
 from tca.files.finds import pattern_of
 from tca.formats.patterns.common import document
 from tca.objects.cycles import cycle_of
-from tca.objects.soups import QUICK, Outcome, outcomes, why_no_soups
+from tca.objects.soups import QUICK, Outcome, Soups, keeps, outcomes, why_no_soups
 from tca.objects.specimen import Specimen
 from tca.objects.tally import VERDICTS, Tally
 from tca.screens.context import Context
@@ -39,6 +39,7 @@ class Findings(Static):
         super().__init__()
         self._lab = lab
         self._rule: CellRule | None = None
+        self._symmetry = "C1"
         self._tally = Tally()
         self._tick = 0
         self._first_row = 0
@@ -58,10 +59,12 @@ class Findings(Static):
 
     def follow(self, rule: CellRule | None) -> None:
         rule = rule.on(None) if rule and not rule.fault else None
-        if rule != self._rule:
-            self._rule, self._tally, self._pictures = rule, Tally(), {}
-            if rule and rule.has_objects:
-                soups = outcomes(rule, 0, count(), QUICK, glimpses=True)
+        can_run = rule and rule.has_objects
+        symmetry = self._lab.symmetry if rule and can_run and keeps(rule, self._lab.symmetry) else "C1"
+        if (rule, symmetry) != (self._rule, self._symmetry):
+            self._rule, self._symmetry, self._tally, self._pictures = rule, symmetry, Tally(), {}
+            if rule and can_run:
+                soups = outcomes(rule, Soups(0, symmetry), count(), QUICK, glimpses=True)
                 self._lab.board.set_timer(TYPING, partial(self._run, rule, self._tally, soups, MOST_SECONDS))
 
     def _run(self, rule: CellRule, tally: Tally, soups: Iterator[Outcome], seconds_left: float) -> None:
@@ -139,5 +142,6 @@ class Findings(Static):
         if not tally.soups:
             return styled(("Running soups…", DIM))
         note = f"{hidden} more" if hidden else counted(tally.soups, "soup")
+        note = note if self._symmetry == "C1" else f"{self._symmetry}: {note}"
         verdict = styled((VERDICTS[tally.behaviour], VERDICT_STYLES[tally.behaviour]))
         return spread(verdict, styled((note, DIM)), WIDTH - 1)

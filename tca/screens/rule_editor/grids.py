@@ -12,14 +12,17 @@ from tca.screens.theme import ACCENT, DIM, FAINT, KEY, MUTED, PLAIN
 from tca.screens.widgets.text import styled
 from tca.sim.arrays import Array
 from tca.sim.discrete.spelled_rule import SpelledRule
+from tca.sim.discrete.transitions import CENTRE
 from tca.sim.names import counted
-from tca.sim.notations.hensel import LETTERS
+from tca.sim.notations.hensel import HEXAGON, letters_of
 from tca.sim.notations.lifelike import LifeRule, blocks_of
 from tca.sim.notations.mcell.parts import PartedRule, RulePart
 from tca.sim.notations.modern import CODES, ModernRule
 
 ON = KEY
 OFF = Style(color=MUTED)
+SQUARE = [[1 << 8 - 3 * y - x for x in range(3)] for y in range(3)]
+"""The weight of each cell of a block."""
 
 
 @dataclass(frozen=True)
@@ -62,17 +65,24 @@ def lines_of(rule: SpelledRule, opened: Opened) -> list[Line]:
     return _modern(rule, opened) if isinstance(rule, ModernRule) else []
 
 
-def _block(block: int, alive: bool, on: bool) -> tuple[Text, ...]:
-    """A 3x3 neighbourhood in half blocks."""
+def _block(block: int, alive: bool, on: bool, shape: str) -> tuple[Text, ...]:
+    """A neighbourhood in half blocks. The rows of a hexagon are staggered."""
+    nw, n, e, se, s, w = HEXAGON
+    weights = [[0, nw, 0, n, 0], [w, 0, CENTRE, 0, e], [0, s, 0, se, 0]] if shape else SQUARE
 
     def colour(y: int, x: int) -> str | None:
-        if (y, x) == (1, 1):
+        if not (weight := weights[y][x] if y < 3 else 0):
+            return None
+        if weight == CENTRE:
             return "#e5534b" if alive else "#0b0d14"
-        return None if y > 2 else (ACCENT if on else "#aab0c0") if block >> 8 - 3 * y - x & 1 else FAINT
+        return (ACCENT if on else "#aab0c0") if block & weight else FAINT
 
-    return tuple(
-        Text.assemble(*(("▀", Style(color=colour(y, x), bgcolor=colour(y + 1, x))) for x in range(3))) for y in (0, 2)
-    )
+    columns = range(len(weights[0]))
+    return tuple(Text.assemble(*(_half_blocks(colour(y, x), colour(y + 1, x)) for x in columns)) for y in (0, 2))
+
+
+def _half_blocks(upper: str | None, lower: str | None) -> tuple[str, Style]:
+    return ("▀", Style(color=upper, bgcolor=lower)) if upper else ("▄" if lower else " ", Style(color=lower))
 
 
 def _life(rule: LifeRule, opened: Opened) -> list[Line]:
@@ -92,14 +102,15 @@ def _life(rule: LifeRule, opened: Opened) -> list[Line]:
         alive = opened.alive
         count = opened.count
         about = f"{'Survival' if alive else 'Birth'} on {count}{letter}: this arrangement, turned or mirrored."
-        toggle = partial(rule.toggled, blocks_of("", alive, count, letter))
-        label = styled((f"[{letter}]", ON) if on else (f" {letter} ", OFF))
-        return Spot(label, about, toggle, _block(LETTERS[count][letter], alive, on))
+        toggle = partial(rule.toggled, blocks_of(rule.shape, alive, count, letter))
+        picture = _block(letters_of(rule.shape, count)[letter], alive, on, rule.shape)
+        label = (f"[{letter}]" if on else letter).center(len(picture[0]))
+        return Spot(styled((label, ON if on else OFF)), about, toggle, picture)
 
     lines: list[Line] = []
     for alive, heading in ((False, "born"), (True, "survive")):
         lines.append((heading, [count_spot(alive, count) for count in range(rule.most + 1)]))
-        if alive == opened.alive and not rule.shape and LETTERS[opened.count]:
+        if alive == opened.alive and letters_of(rule.shape, opened.count):
             spots = [letter_spot(*each) for each in rule.letters(alive, opened.count).items()]
             lines += [("", spots[start : start + 7]) for start in range(0, len(spots), 7)]
     return lines

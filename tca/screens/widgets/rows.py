@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from rich.text import Text
@@ -61,9 +61,12 @@ class Item:
     note: str = "↵"
     previews: bool = False
     """Pressing it makes one step of undo, so a list can try it out while it is merely highlighted."""
+    mark: Text | None = field(default=None, compare=False)
+    """It comes before the label."""
 
     def text(self, chosen: bool, width: int) -> Text:
-        return spread(styled((f" {self.label} ", CHOSEN if chosen else PLAIN)), styled((self.note, DIM)), width)
+        label = styled((f" {self.label} ", CHOSEN if chosen else PLAIN))
+        return spread(Text.assemble(" ", self.mark, label) if self.mark else label, styled((self.note, DIM)), width)
 
 
 Row: TypeAlias = FieldRow | Item | Text

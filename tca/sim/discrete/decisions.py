@@ -78,6 +78,7 @@ class TreeRule(CellRule):
     """Whether its text is written into its patterns. Only a rule that comes with Golly can be found without that."""
     description: str = "A rule from a .rule file."
     colours: Mapping[int, int] = field(default_factory=dict, compare=False)
+    state_names: Mapping[int, str] = field(default_factory=dict, compare=False)
     is_hexagonal: bool = False
     source: Path | None = field(default=None, compare=False)
     stamp: tuple[int, int] = field(default=(0, 0), compare=False)

@@ -122,6 +122,10 @@ class CellRule(SpelledRule):
         kind = EndlessPlane if self.can_hash and not any(grid.size) else TiledGrid
         return kind(self, grid, cells, megabytes)
 
+    def centred(self, cells: Pattern, corner: tuple[int, ...]) -> Pattern:
+        """Where the cells of a file that gives no position go. They come with the file's corner at `corner`."""
+        return cells
+
     def sides(self, size: Size) -> tuple[int, ...]:
         """The sides of a world of `size`, along each axis."""
         return size

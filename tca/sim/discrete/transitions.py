@@ -103,11 +103,14 @@ def branches_by_count(steps: Sequence[CountedStep], outside: int = 0) -> Branche
     return Branches(np.concatenate(nodes).astype(np.uint32), np.array(roots, np.uint32), outside, steps)
 
 
-def life_cycle(table: Array, states: int) -> Tables | Branches:
-    """`table` says whether the centre of each block is alive next. One that dies fades through the further states."""
+def life_cycle(tables: Sequence[Array], states: int) -> Tables | Branches:
+    """Each step's table says whether the centre of each block is alive next. One that dies fades through the states."""
     if states == 2:
-        return Tables([table])
-    results = np.repeat((np.arange(states) + 1)[:, None] % states, 512, axis=1)
-    results[0], results[1] = table, np.where(table[BLOCKS | CENTRE], 1, 2)
+        return Tables(tables)
     counted = np.arange(states) == 1
-    return branches_by_count([CountedStep(counted, counted, results)])
+    steps = []
+    for table in tables:
+        results = np.repeat((np.arange(states) + 1)[:, None] % states, 512, axis=1)
+        results[0], results[1] = table, np.where(table[BLOCKS | CENTRE], 1, 2)
+        steps.append(CountedStep(counted, counted, results))
+    return branches_by_count(steps)

@@ -16,7 +16,8 @@ from tca.sim.discrete.engines.engine import PopulationLog
 from tca.sim.discrete.engines.space import Space
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.placement import DoesNotFitError, cut_to, is_on_grid, placed
-from tca.sim.discrete.saved import SavedPattern
+from tca.sim.discrete.saved import SavedPattern, cells_for
+from tca.sim.discrete.script import Label
 from tca.sim.discrete.starts import start_of
 from tca.sim.grid import Grid
 from tca.sim.protocols import Discrete
@@ -76,7 +77,7 @@ class PatternWorld(Discrete):
         self.frame = self._grid_or_size()
         if saved:
             cells = placed(_within_states(saved.cells, rule.states).in_dimensions(rule.ndim), self.grid)
-            self.frame = saved.frame or cells.bounds if self.is_endless else self.frame
+            self.frame = saved.frame or self.with_labels(cells.bounds) if self.is_endless else self.frame
         else:
             cells = start_of(recipe, self.frame, rule.states, rule.starts_mixed)
             cells = placed(cells, self.grid) if recipe.values["formation"] else cells
@@ -87,6 +88,17 @@ class PatternWorld(Discrete):
     def is_endless(self) -> bool:
         """That is so on an endless grid, and round a file's cells on a grid of its own."""
         return not all(self.grid.size) or bool(self.recipe.origin and self.rule.grid)
+
+    @property
+    def labels(self) -> list[Label]:
+        return self._from_file.labels if self._from_file and self.rule.ndim == 2 else []
+
+    def with_labels(self, box: Region) -> Region:
+        """Large enough to hold them too."""
+        if not self.labels:
+            return box
+        xs, ys, _ = zip(*self.labels, strict=True)
+        return box | Region.of_spans([(min(xs), max(xs) + 1), (min(ys), max(ys) + 1)]).grown(2)
 
     def _grid_or_size(self) -> Region:
         return Region.centred(
@@ -108,7 +120,7 @@ class PatternWorld(Discrete):
     def retune(self, recipe: Recipe, may_cut: bool = False) -> None:
         rule = cast("CellRule", recipe.rule)
         grid = grid_of(rule, recipe)
-        cells = _within_states(self.pattern, rule.states)
+        cells = _within_states(cells_for(rule, self.pattern, self.rule), rule.states)
         try:
             moved = placed(cells, grid)
         except DoesNotFitError:
@@ -232,7 +244,7 @@ class PatternWorld(Discrete):
     def saved(self) -> SavedPattern:
         cells = self.pattern
         about = self._from_file or SavedPattern(cells, name=self.recipe.name)
-        return replace(about, cells=cells, generation=self.generation, frame=None)
+        return replace(about.holding(cells), generation=self.generation, frame=None)
 
     def rewrite(self, change: Callable[[Pattern], Pattern]) -> None:
         """If any of the new cells would be off the grid, this raises and changes nothing."""

@@ -20,7 +20,9 @@ NOTATIONS = {
     "wireworld": r"wire[ _-]?world$",
     "von_neumann": r"(jvn[ _-]?29|(nobili|hutton|jvn|modjvn)[ _-]?32)$",
     "mcell.cyclic": r"r\d+/",
-    "mcell.margolus": r"ms,",
+    "mcell.margolus": r"ms,|m\d+[,;]",
+    "catagolue": r"(g\d+)?r\d+b[\da-f]",
+    "totalistic": r"c\d+k\d",
     "mcell.weighted": r"weightedgen|(nw|nn|ne|ww|me|ee|sw|ss|se|hi|rs|rb)-?\d+(,|$)",
     "mcell.tables": r"c\d+,|\d(,\d+){5}|[23]\d{20}",
     "mcell.lines": r"r\d+,(w|c\d+,m\d(,[sb]\d+)*,?$)",
@@ -34,6 +36,8 @@ NOTATIONS = {
 def _without_grid(text: str, typed: bool) -> SpelledRule:
     if text[: len(MODERN)].lower() == MODERN:
         return _module("modern_parser").parse(text, len(MODERN))  # type: ignore[no-any-return]
+    if "|" in text:
+        return _module("alternating").parse(text, lambda turn: _without_grid(turn, typed=False))  # type: ignore[no-any-return]
     if spelling := spelling_of(text):
         return parse_rule(spelling)
     if re.search(r"(?i).(history|super|investigator)$", text):

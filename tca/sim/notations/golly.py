@@ -11,7 +11,7 @@ import numpy as np
 from tca.errors import RuleError, excerpt
 from tca.sim.arrays import Array
 from tca.sim.discrete.transitions import BLOCKS, NEIGHBOURHOODS
-from tca.sim.notations.hensel import LETTERS
+from tca.sim.notations.hensel import letters_of
 from tca.sim.notations.lifelike import IS_ALIVE, LifeRule, blocks_of, index_by, map_order
 
 MAP_SHAPES = {86: "", 22: "H", 6: "V"}
@@ -100,11 +100,11 @@ def _half(text: str, start: int, end: int, shape: str, alive: bool) -> Array:
             raise RuleError(group.start(), f"a count from 0 to {most} belongs here, not {excerpt(digit)}")
         if (count := int(digit)) > most:
             raise RuleError(group.start(), f"a cell has only {most} neighbours here, so counts go from 0 to {most}")
-        if minus and shape:
-            raise RuleError(group.start(2), "hexagonal and von Neumann rules take no letters")
+        if minus and shape == "V":
+            raise RuleError(group.start(2), "von Neumann rules take no letters")
         named = np.zeros(512, bool)
         for place, letter in enumerate(letters, group.start(3)):
-            if shape or letter not in LETTERS[count]:
+            if letter not in letters_of(shape, count):
                 raise RuleError(place, _why_not(letter, count, shape))
             named |= blocks_of(shape, alive, count, letter)
         table |= named if letters and not minus else blocks_of(shape, alive, count) & ~named
@@ -116,6 +116,8 @@ def _why_not(letter: str, count: int, shape: str) -> str:
         return f"{letter.upper()} goes at the very end of the rule"
     if not letter.isalpha():
         return f"{excerpt(letter)} has no meaning here; a count or a letter belongs here"
-    if shape:
-        return "hexagonal and von Neumann rules take no letters"
-    return f"{count} has no letter {excerpt(letter)}; it has {' '.join(LETTERS[count]) or 'none'}"
+    if shape == "V":
+        return "von Neumann rules take no letters"
+    if letter in "omp" and not shape:
+        return f"{letter} is a letter of hexagonal rules, which end with H"
+    return f"{count} has no letter {excerpt(letter)}; it has {' '.join(letters_of(shape, count)) or 'none'}"

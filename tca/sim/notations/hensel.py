@@ -1,11 +1,11 @@
-"""Hensel's letters, which name the arrangements of each count of neighbours."""
+"""Letters for the arrangements of each count of neighbours: Hensel's on squares, and o, m and p on hexagons."""
 
 from functools import cache
 
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.discrete.transitions import BLOCKS, CENTRE
+from tca.sim.discrete.transitions import BLOCKS, CENTRE, NE, NW, SE, SW, E, N, S, W
 
 RING = 511 - CENTRE
 _FEW = {
@@ -23,9 +23,26 @@ LETTERS: dict[int, dict[str, int]] = {
 """For each count, one block that stands for each letter."""
 
 
+HEXAGON = (NW, N, E, SE, S, W)
+"""Its neighbours, in order round it."""
+_ON_HEXAGONS = {
+    2: {"o": NW | N, "m": NW | E, "p": NW | SE},
+    3: {"o": NW | N | E, "m": NW | N | SE, "p": NW | E | S},
+    4: {"o": E | SE | S | W, "m": N | SE | S | W, "p": N | E | S | W},
+}
+
+
+def letters_of(shape: str, count: int) -> dict[str, int]:
+    """`shape` is H for hexagons, V for von Neumann's four, or nothing for Moore's eight."""
+    return {"": LETTERS, "H": _ON_HEXAGONS, "V": {}}[shape].get(count, {})
+
+
 @cache
-def classes() -> Array:
-    """For each block, the least that it can be turned or mirrored into."""
-    cells = (BLOCKS[:, None] >> np.arange(9) & 1).reshape(512, 3, 3)
-    images = [np.rot90(side, turns, (1, 2)) for side in (cells, cells[:, ::-1]) for turns in range(4)]
-    return np.asarray(np.min([image.reshape(512, 9) @ (1 << np.arange(9)) for image in images], axis=0))
+def classes(shape: str = "") -> Array:
+    """For each block, the least that its neighbours can be turned or mirrored into, with its centre."""
+    ring = np.array(HEXAGON if shape == "H" else (NW, N, NE, E, SE, S, SW, W))
+    is_alive = (BLOCKS[:, None] & ring > 0) * np.isin(ring, (N, E, S, W) if shape == "V" else ring)
+    turns = range(0, len(ring), 1 if shape == "H" else 2)
+    mirrored = np.roll(ring[::-1], 1)
+    images = [is_alive @ np.roll(order, turn) for order in (ring, mirrored) for turn in turns]
+    return np.asarray(np.min(images, axis=0) + (BLOCKS & CENTRE))

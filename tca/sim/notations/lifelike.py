@@ -3,7 +3,7 @@
 import base64
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import permutations
+from itertools import permutations, product
 from typing import Self, TypeGuard
 
 import numpy as np
@@ -27,7 +27,7 @@ from tca.sim.discrete.transitions import (
     W,
     life_cycle,
 )
-from tca.sim.notations.hensel import LETTERS, classes
+from tca.sim.notations.hensel import classes, letters_of
 from tca.sim.rule import Rule
 
 IS_ALIVE = BLOCKS & CENTRE > 0
@@ -47,7 +47,7 @@ def index_by(order: tuple[int, ...]) -> Array:
 def blocks_of(shape: str, alive: bool, count: int, letter: str = "") -> Array:
     """Which of the 512 blocks a count, or one letter of it, stands for."""
     if letter:
-        return np.asarray(classes() == classes()[LETTERS[count][letter] + CENTRE * alive])
+        return np.asarray(classes(shape) == classes(shape)[letters_of(shape, count)[letter] + CENTRE * alive])
     return np.asarray((np.bitwise_count(BLOCKS & NEIGHBOURHOODS[shape]) == count) & (alive == IS_ALIVE))
 
 
@@ -57,9 +57,9 @@ def _mutable_counts(most: int) -> list[tuple[bool, int]]:
 
 
 @cache
-def _counts_and_letters() -> list[Array]:
-    counts = _mutable_counts(8)
-    return [blocks_of("", alive, count, letter) for alive, count in counts for letter in ("", *LETTERS[count])]
+def _counts_and_letters(shape: str) -> list[Array]:
+    counts = _mutable_counts(NEIGHBOURHOODS[shape].bit_count())
+    return [blocks_of(shape, alive, n, letter) for alive, n in counts for letter in ("", *letters_of(shape, n))]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,9 +97,13 @@ class LifeRule(CellRule):
 
     def letters(self, alive: bool, count: int) -> dict[str, bool]:
         """Which letters of a count are on. A count without letters has the one letter ''."""
-        if self.shape or not LETTERS[count]:
+        if not (blocks := letters_of(self.shape, count)):
             return {"": bool(self.table[blocks_of(self.shape, alive, count)].all())}
-        return {letter: bool(self.entries[block + CENTRE * alive]) for letter, block in LETTERS[count].items()}
+        return {letter: bool(self.entries[block + CENTRE * alive]) for letter, block in blocks.items()}
+
+    @property
+    def has_letters(self) -> bool:
+        return any(len(set(self.letters(*each).values())) > 1 for each in product((False, True), range(self.most)))
 
     def _counts(self, alive: bool) -> str:
         text = ""
@@ -128,9 +132,13 @@ class LifeRule(CellRule):
     def transition(self) -> Tables | Branches:
         table = self.table
         if not table[0]:
-            return life_cycle(table, self.states)
+            return life_cycle([table], self.states)
         # With birth on 0, each cell is kept as its difference from the background, so empty space stays empty.
         return Tables([~table[::-1]] if table[-1] else [~table, table[::-1]])
+
+    @property
+    def fills_empty_space(self) -> bool:
+        return bool(self.entries[0])
 
     @property
     def background_period(self) -> int:
@@ -149,13 +157,13 @@ class LifeRule(CellRule):
         counts = _mutable_counts(self.most)
         if all(len(set(self.letters(*each).values())) == 1 for each in counts):
             return [blocks_of(self.shape, *each) for each in counts]
-        return [blocks_of("", *each, letter) for each in counts for letter in self.letters(*each)]
+        return [blocks_of(self.shape, *each, letter) for each in counts for letter in self.letters(*each)]
 
     def variant(self, rng: Random, strength: float) -> Self:
         parts = self.parts()
         rule = self
-        if self.style == "counts" and not self.shape:
-            parts = _counts_and_letters()
+        if self.style == "counts" and (not self.shape or self.has_letters):
+            parts = _counts_and_letters(self.shape)
         for place in rng.choice(len(parts), min(len(parts), changes_for(strength)), replace=False):
             rule = rule.toggled(parts[place])
         return rule

@@ -38,6 +38,14 @@ class MarkedRule(LifeRule):
         return dict(enumerate((int(word, 16) for word in SUFFIXES[self.suffix].colours.split()), 1))
 
     @property
+    def state_names(self) -> Mapping[int, str]:  # type: ignore[override]
+        return dict(enumerate(SUFFIXES[self.suffix].names.split(", ")))
+
+    @property
+    def has_marks(self) -> bool:  # type: ignore[override]
+        return self.suffix != "Investigator"
+
+    @property
     def is_multistate(self) -> bool:
         return True
 
@@ -48,7 +56,7 @@ class MarkedRule(LifeRule):
     @property
     def unmarked(self) -> CellRule | None:
         plain = LifeRule(entries=self.entries, shape=self.shape, style=self.style, grid=self.grid)
-        return None if self.suffix == "Investigator" else plain
+        return plain if self.has_marks else None
 
     @property
     def walled(self) -> CellRule:
@@ -172,22 +180,31 @@ class Suffix(NamedTuple):
     description: str
     colours: str
     """Of each state from 1. Patterns are marked up with Golly's hues in mind, so these keep to them."""
+    names: str
+    """Of each state from 0."""
 
 
 _HISTORY_COLOURS = "8cf59a 16245e f2f2ff d0403a ffe060 70758a"
+_HISTORY_NAMES = "dead, alive, was alive, marked alive, marked dead, start, wall"
 SUFFIXES = {
-    "History": Suffix(_history, "A two-state rule, with a record of where it has been.", _HISTORY_COLOURS),
+    "History": Suffix(
+        _history, "A two-state rule, with a record of where it has been.", _HISTORY_COLOURS, _HISTORY_NAMES
+    ),
     "Super": Suffix(
         _super,
         "A two-state rule, with coloured cells, trails and labels.",
         f"{_HISTORY_COLOURS} ff7ab8 6a2a7a 4cc2ff 123f66 55e0d0 14553c ffffff ff7050 f89080 d87898 ffa830 e8d4b0 "
         "60f0f0 b8b8c0 c8f890 f8b8c4 40f090 181820 ff4090",
+        f"{_HISTORY_NAMES}, marked 2 alive, marked 2 dead, trail 1 alive, trail 1, trail 2 alive, trail 2, "
+        + ", ".join(f"colour {n} alive, label {n}" for n in range(1, 7))
+        + ", colour 7 alive",
     ),
     "Investigator": Suffix(
         _investigator,
         "A two-state rule, with fixed cells that force, forbid or count toward births.",
         "40e878 40b8f0 f04848 f4f4f8 585860 e050f0 502890 f4e040 988420 90c830 187838 f89020 905018 4050f0 c0c0c8 "
         "848490 f87890 a828a4 18987f 10504a",
+        "dead, alive",
     ),
 }
 

@@ -62,9 +62,28 @@ class RangedRule(LatticeRule):
         return f"{start},M{self.counts_itself:d},S{survivals},B{births},N{self.shape}"
 
     @property
+    def _empty_count(self) -> int:
+        return sum(self._neighbourhood.state_weights[:1]) * int(self.weights.sum())
+
+    @property
+    def fills_empty_space(self) -> bool:
+        return self._empty_count in self.births
+
+    @property
     def needs_edges(self) -> bool:
-        background = sum(self._neighbourhood.state_weights[:1]) * int(self.weights.sum())
-        return background in self.births and (self.states > 2 or background > 0)
+        return self.fills_empty_space and (self.states > 2 or self._empty_count > 0)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether only live cells count, none for less than 0, and empty space stays empty."""
+        return not (self.fills_empty_space or self._neighbourhood.state_weights or self.weights.min() < 0)
+
+    @property
+    def as_hrot(self) -> Self:
+        itself = self.counts_itself and not self._neighbourhood.is_weighted
+        survivals = frozenset(count - itself for count in self.survivals if count >= itself)
+        births = frozenset(count for count in self.births if count <= self._neighbourhood.most)
+        return replace(self, survivals=survivals, births=births, counts_itself=False, is_hrot=True)
 
     @property
     def _own_weight(self) -> int:
@@ -78,16 +97,18 @@ class RangedRule(LatticeRule):
         sums = np.arange(around.most + self._own_weight + 1)
         counts_if_alive = sums - self._own_weight + (self.counts_itself and not around.is_weighted)
         alive = np.array([np.isin(sums, list(self.births)), np.isin(counts_if_alive, list(self.survivals))])
-        if alive[0, 0] and self.states == 2:
+        if self.fills_empty_space and not self.needs_edges:
             # With birth on 0, each cell is kept as its difference from the background, so empty space stays empty.
             return [~alive[::-1, ::-1]] if alive[1, -1] else [~alive, alive[::-1, ::-1]]
         return [alive]
 
-    def new_step(self) -> Step:
+    def new_step(self, odd: Self | None = None) -> Step:
+        """`odd` makes every second step."""
         weights = self.weights.copy()
         weights[self.reach, self.reach] += self._own_weight
         by_state = self._neighbourhood.state_weights
-        return counting_step(weights, self._alive, self.states, by_state, is_triangular=not self.is_uniform)
+        alive = self._alive + (odd._alive if odd else [])
+        return counting_step(weights, alive, self.states, by_state, is_triangular=not self.is_uniform)
 
     @property
     def cycle(self) -> int:

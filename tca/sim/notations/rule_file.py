@@ -1,4 +1,4 @@
-"""Golly's .rule files: @TABLE or @TREE, and @COLORS."""
+"""Golly's .rule files: @TABLE or @TREE, @COLORS and @NAMES. Its older .table and .tree files have no headings."""
 
 import re
 from collections.abc import Callable
@@ -12,13 +12,21 @@ from tca.sim.discrete.transitions import Branches
 from tca.sim.notations.rule_table import Lines, Table
 
 COLOURS_ON = re.compile(r"(?ims)^\s*@COLORS.*")
+NAMES = re.compile(r"(?ims)^[ \t]*@NAMES.*?(?=^[ \t]*@|\Z)")
+
+
+def _missing_heading(text: str) -> str:
+    if re.search(r"(?im)^[ \t]*@(rule|table|tree)", text):
+        return ""
+    return "@TREE\n" if re.search(r"(?im)^[ \t]*num_states[ \t]*=", text) else "@TABLE\n" * ("n_states" in text.lower())
 
 
 def sections_of(text: str) -> dict[str, list[tuple[int, str]]]:
     """The numbered lines under each heading, in order, without comments. The name is the one line of @RULE."""
     sections: dict[str, list[tuple[int, str]]] = {}
     lines: list[tuple[int, str]] = []
-    for number, raw in enumerate(text.split("\n"), 1):
+    added = _missing_heading(text)
+    for number, raw in enumerate((added + text).split("\n"), 0 if added else 1):
         line = raw.partition("#")[0].strip()
         if line.startswith("@"):
             heading, *name = line.split()
@@ -80,6 +88,11 @@ def colours_of(lines: Lines, states: int) -> dict[int, int]:
     return colours
 
 
+def names_of(text: str) -> dict[int, str]:
+    lines = re.findall(r"(?m)^[ \t]*([0-9]{1,3})[ \t]+(\S.*)", "".join(NAMES.findall(text)))
+    return {int(state): printable(name.strip()[:60]) for state, name in lines}
+
+
 def rule_of(name: str, text: str, branches: Branches) -> TreeRule:
     """`branches` is what the text compiles to."""
     coloured = COLOURS_ON.search(text)  # Only these are needed now, so the rest is not gone through again.
@@ -91,7 +104,8 @@ def rule_of(name: str, text: str, branches: Branches) -> TreeRule:
         label=printable(name),
         states=states,
         build=lambda: branches,
-        file_text=text,
+        file_text=_missing_heading(text) + text,
+        state_names=names_of(text),
         colours=colours,
         is_hexagonal=is_hexagonal,
     )

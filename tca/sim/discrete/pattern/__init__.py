@@ -1,7 +1,7 @@
 """`Pattern`: an arrangement of discrete cells, apart from any rule. The modules here are how it is stored."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -192,6 +192,10 @@ class Pattern:
             swapped = Pattern.of_tree(tree_edits.transposed(self.tree))
         return swapped.flipped().moved_to((x + y + 1 - bottom, y + left - x))
 
+    def transformed(self, matrix: Sequence[Sequence[int]]) -> "Pattern":
+        """Each place is multiplied by the matrix."""
+        return Pattern.listed(self.places @ np.transpose(matrix), self.states)
+
     def with_states(self, change: Callable[[Array], Array]) -> "Pattern":
         """`change` maps an array of states to another, and must leave 0 as it is."""
         if isinstance(self._cells, Tree):
@@ -210,14 +214,23 @@ class Pattern:
         return Pattern.of_tree(tree_edits.combined(self.tree, other.tree, merge, grows))
 
     def __or__(self, other: "Pattern") -> "Pattern":
+        box = self.bounds | other.bounds
+        if box.volume <= SMALL and not isinstance(self._cells, Tree) and not isinstance(other._cells, Tree):
+            cells = np.zeros(box.shape, np.uint8)  # A search may join millions of small patterns.
+            cells[self.bounds.within(box)] = self._cells
+            np.copyto(cells[other.bounds.within(box)], other._cells, where=other._cells.astype(bool))
+            return Pattern(cells, box)
         return self._merged(other, lambda under, over: np.where(over, over, under), grows=True)
 
     def __sub__(self, other: "Pattern") -> "Pattern":
         return self._merged(other, lambda cells, mask: np.where(mask, 0, cells), grows=False)
 
+    def shared_with(self, other: "Pattern") -> "Pattern":
+        """Its cells at the places where the other has any."""
+        return self._merged(other, lambda cells, mask: np.where(mask, cells, 0), grows=False)
+
     def __and__(self, region: Region) -> "Pattern":
-        inside = Pattern.rectangle(region & self.bounds)
-        return self._merged(inside, lambda cells, mask: np.where(mask, cells, 0), grows=False)
+        return self.shared_with(Pattern.rectangle(region & self.bounds))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern) or (self.bounds, self.population) != (other.bounds, other.population):

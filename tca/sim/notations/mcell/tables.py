@@ -123,7 +123,7 @@ class GeneralBinary(PartedRule, CellRule):
     def transition(self) -> Tables | Branches:
         entries = sum((BLOCKS & weight > 0) << bit for bit, weight in enumerate(self._ring.values()))
         table = np.where(BLOCKS & CENTRE, np.take(self.survivals, entries), np.take(self.births, entries))
-        return life_cycle(table > 0, self.states)
+        return life_cycle([table > 0], self.states)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -70,7 +70,7 @@ class WeightedLife(WeightedRule):
     @cached_property
     def transition(self) -> Tables | Branches:
         births, survivals = (np.isin(self._totals, list(totals)) for totals in (self.births, self.survivals))
-        return life_cycle(np.where(BLOCKS & CENTRE, survivals, births), self.states)
+        return life_cycle([np.where(BLOCKS & CENTRE, survivals, births)], self.states)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -33,7 +33,7 @@ CELLS_AT_A_TIME = 5 * 10**6
 """A few milliseconds' work."""
 SHIFTS = {1: (10,), 2: (7, 6), 3: (6, 4, 4), 4: (4, 4, 4, 4), 5: (4, 3, 3, 3, 3), 6: (3,) * 6}
 """A chunk's usual sides, as powers of two."""
-FARTHEST = 2**61
+FARTHEST = NO_LIMIT = 2**61
 
 
 def _axes(grid: Grid, reach: int) -> Array:
@@ -60,7 +60,7 @@ class Lattice:
         """`is_quiet` says whether empty space stays empty. If not, the grid must be bounded."""
         self._step = step
         self._ndim = len(grid.size)
-        self._megabytes = FARTHEST if all(grid.size) else megabytes
+        self._megabytes = NO_LIMIT if all(grid.size) else megabytes
         self._present = 0
         self._is_new = True
         self._is_cramped = False
@@ -75,7 +75,7 @@ class Lattice:
         if is_quiet:
             for blocks, corners in cells.in_blocks():
                 self._write(blocks, corners + self._from_origin(cells.bounds))
-        else:  # Then every cell has to count as changed.
+        else:  # Wrong cells are written first, so that every cell counts as changed.
             whole = cells.within(self._room)[None]
             for blocks in (whole ^ 1, whole):
                 self._write(blocks, np.zeros((1, self._ndim), np.int64))

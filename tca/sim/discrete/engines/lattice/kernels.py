@@ -86,6 +86,7 @@ def _advance(chunks: Chunks, work: Workspace, request: Request) -> int:
             gained += _visit(chunks, work, present + step & 1, chunk, counts_cells)
             budget -= work.job[VOLUME] + VISIT_COST
             due = chunks.boxes[DUE, chunk]
+            # New cells have no past to compare with, so on their first step they all count as changed.
             for axis in range(chunks.ndim if is_new and not step else 0):
                 mark(chunks, CHANGED, chunk)
                 widen(chunks.boxes[CHANGED, chunk], axis, due[LOW, axis], due[HIGH, axis])

@@ -1,0 +1,173 @@
+"""The pattern that the library hands out."""
+
+from dataclasses import dataclass, field
+
+from tca.api.arguments import checked_integer
+from tca.errors import TcaError, excerpt
+from tca.formats.patterns import rle
+from tca.formats.patterns.common import check_states
+from tca.sim.arrays import Array
+from tca.sim.discrete import pattern
+from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.saved import SavedPattern, cells_for
+from tca.sim.names import counted
+from tca.sim.parameters import Integer
+from tca.sim.region import within_limit
+
+STEPS = Integer(0, 0, 10**60)
+DISTANCE = Integer(0, -(10**60), 10**60)
+
+
+@dataclass(frozen=True, repr=False)
+class Pattern:
+    """Cells on an endless plane, with their rule. `tca.pattern` makes one. In a notebook it shows itself as a picture.
+
+    It never changes: each operation gives a new one. `a | b` lays b over a, `a & b` keeps a's cells where b has any,
+    and `a - b` those where b has none. Each has a's rule. Two are equal if their cells and places are.
+    """
+
+    cells: pattern.Pattern
+    rule: CellRule = field(compare=False)
+    turn: int = field(default=0, compare=False)
+    """Which step comes next, in a rule whose steps take turns."""
+
+    def _with(self, cells: pattern.Pattern) -> "Pattern":
+        return Pattern(cells, self.rule, self.turn)
+
+    @property
+    def population(self) -> int:
+        """How many cells are not in state 0."""
+        return self.cells.population
+
+    @property
+    def bounds(self) -> tuple[int, ...]:
+        """The box round the live cells: (x, y, width, height). y counts downward.
+
+        >>> tca.pattern("glider").shifted(5, 0).bounds
+        (5, 0, 3, 3)
+        """
+        return (*self.cells.origin, *self.cells.bounds.size)
+
+    @property
+    def rle(self) -> str:
+        """The text of an RLE file, with its place and its rule."""
+        return rle.text_of(SavedPattern(self.cells, self.turn), self.rule)
+
+    def to_numpy(self) -> Array:
+        """A copy of the cells within its bounds, indexed [y, x]."""
+        within_limit(self.cells.bounds)
+        return self.cells.array.copy()
+
+    def shifted(self, dx: int, dy: int = 0, *further: int) -> "Pattern":
+        """Moved right by dx, and down by dy.
+
+        Args:
+            dx: Cells along x.
+            dy: Cells along y.
+            *further: Cells along any further axes.
+        """
+        moves = [
+            each if type(each) is int else checked_integer("a shift", DISTANCE, each) for each in (dx, dy, *further)
+        ]
+        if any(moves[self.rule.ndim :]):
+            raise TcaError(f"this pattern has {self.rule.ndim} axes to move along")
+        return self._with(self.cells.moved((*moves, 0, 0, 0, 0)[: self.rule.ndim]))
+
+    def rotated(self, quarter_turns: int = 1) -> "Pattern":
+        """Turned about the cell (0, 0).
+
+        Args:
+            quarter_turns: Clockwise, or the other way if negative.
+        """
+        cells = self._plane
+        for _ in range(checked_integer("quarter_turns", DISTANCE, quarter_turns) % 4):
+            cells = cells.turned(0, 0)
+        return self._with(cells)
+
+    def flipped(self) -> "Pattern":
+        """Mirrored from left to right, about the column x = 0."""
+        (_, right), (top, _) = self._plane.bounds.spans
+        return self._with(self.cells.flipped().moved_to((1 - right, top)))
+
+    @property
+    def _plane(self) -> pattern.Pattern:
+        if self.rule.ndim != 2:
+            raise TcaError("only a pattern of two dimensions can be turned or flipped")
+        return self.cells
+
+    def after(self, generations: int) -> "Pattern":
+        """What it becomes.
+
+        Args:
+            generations: How many.
+
+        >>> glider = tca.pattern("glider")
+        >>> glider.after(4) == glider.shifted(1, 1)
+        True
+        """
+        world = self.rule.endless_world(self.cells, self.turn)
+        steps = checked_integer("generations", STEPS, generations)
+        while steps := steps - world.advance(steps, 0.1):  # So that Ctrl-C is heard.
+            pass
+        return Pattern(world.pattern, self.rule, world.generation % self.rule.cycle)
+
+    def objects(self) -> list["Pattern"]:
+        """Its separate objects, each in its place. Cells that do not repeat come in clusters.
+
+        >>> len(tca.pattern("r-pentomino").after(1103).objects())
+        25
+        """
+        from tca.objects.parts import parts_of
+
+        rule = self.rule.unmarked or self.rule
+        living = self.cells.with_states(lambda states: states % 2) if self.rule.has_marks else self.cells
+        return [
+            self._with(self.cells.shared_with(part) if self.rule.has_marks else part)
+            for part, _ in parts_of(living, rule, self.turn)
+        ]
+
+    def find(self, part: "Pattern") -> list[tuple[int, ...]]:
+        """The (dx, dy) by which to shift a pattern, to reach each copy of it that no other cell touches.
+
+        Args:
+            part: Only copies in the same phase and orientation count.
+
+        >>> glider = tca.pattern("glider")
+        >>> (glider | glider.shifted(10, 2)).find(glider)
+        [(0, 0), (10, 2)]
+        """
+        from tca.objects.parts import copies_of
+
+        return copies_of(self._taken(part), self.cells, self.rule.reach)
+
+    def _taken(self, other: "Pattern") -> pattern.Pattern:
+        if not isinstance(other, Pattern) or other.rule.ndim != self.rule.ndim:
+            raise TcaError(f"this needs a pattern of {self.rule.ndim} dimensions, not {excerpt(other)}")
+        if other.rule.states <= self.rule.states:
+            return other.cells
+        cells = cells_for(self.rule, other.cells, other.rule)
+        check_states(cells.highest_state, self.rule)
+        return cells
+
+    def __or__(self, other: "Pattern") -> "Pattern":
+        return self._with(self.cells | self._taken(other))
+
+    def __and__(self, other: "Pattern") -> "Pattern":
+        return self._with(self.cells.shared_with(self._taken(other)))
+
+    def __sub__(self, other: "Pattern") -> "Pattern":
+        return self._with(self.cells - self._taken(other))
+
+    def __bool__(self) -> bool:
+        return self.population > 0
+
+    def __repr__(self) -> str:
+        size = "x".join(map(str, self.cells.bounds.size))
+        return (
+            f"<tca.Pattern {self.rule.short_name}: {counted(self.population, 'cell')} in {size} at {self.cells.origin}>"
+        )
+
+    def _repr_png_(self) -> bytes:
+        from tca.files.export import thumbnail_png
+
+        return thumbnail_png(self.rule.endless_world(self.cells, self.turn))

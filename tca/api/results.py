@@ -1,0 +1,133 @@
+"""What the searches of the library give."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from tca.api.arguments import checked_integer
+from tca.api.pattern import Pattern
+from tca.files.sheets import census_sheet
+from tca.formats.patterns import rle
+from tca.objects.census import longest_lived
+from tca.objects.cycles import cycle_of
+from tca.objects.identity import commonest_first
+from tca.objects.soups import Soups
+from tca.objects.tally import Tally
+from tca.sim.discrete import pattern
+from tca.sim.discrete.rule import CellRule
+from tca.sim.discrete.saved import SavedPattern
+from tca.sim.parameters import Integer
+
+SOUPS = Integer(10_000, 1, 10**15)
+
+
+@dataclass(frozen=True)
+class Collision:
+    """One way in which two patterns meet.
+
+    Attributes:
+        pattern: The two, just before they meet.
+        settled_at: The generation from which it is nothing but separate objects. None if it was not seen to settle.
+        census: Those objects, counted by apgcode.
+    """
+
+    pattern: Pattern
+    settled_at: int | None
+    census: dict[str, int]
+
+    @property
+    def rle(self) -> str:
+        """That of its pattern."""
+        return self.pattern.rle
+
+
+@dataclass(frozen=True)
+class HuntedRule:
+    """What the soups of one rule showed.
+
+    Attributes:
+        rule: Its spelling.
+        behaviour: dies, settles, chaotic or explodes.
+        ships: Its spaceships.
+        finds: Its spaceships, and its oscillators of period 5 or more, that do not work in the starting rule.
+    """
+
+    rule: str
+    behaviour: str
+    ships: list[Pattern]
+    finds: list[Pattern]
+
+
+@dataclass(frozen=True)
+class Census:
+    """What some soups left.
+
+    Attributes:
+        rule: Its spelling.
+        seed: With it, the same census can be run again.
+        symmetry: That of the soups.
+        soups: How many were run.
+        behaviour: dies, settles, chaotic or explodes.
+        objects: Counted by apgcode, the commonest first.
+        first_soups: By apgcode, the number of the first soup that made it.
+        unsettled_soups: The numbers of those that did not settle. Their objects are not counted.
+        engines: The numbers of the soups that made each kind of gun or puffer.
+        longest_lived: By number, the generations at which the five slowest soups settled.
+    """
+
+    rule: str
+    seed: int
+    symmetry: str
+    soups: int
+    behaviour: str
+    objects: dict[str, int]
+    first_soups: dict[str, int] = field(repr=False)
+    unsettled_soups: list[int]
+    engines: dict[str, list[int]]
+    longest_lived: dict[int, int]
+    _source: tuple[Tally, CellRule, Soups] = field(repr=False, compare=False)
+
+    @classmethod
+    def of(cls, tally: Tally, rule: CellRule, soups: Soups) -> Self:
+        objects = commonest_first(tally.counts)
+        return cls(
+            *(rule.name, soups.seed, soups.symmetry, tally.soups, tally.behaviour, objects),
+            {code: tally.first_soups[code] for code in objects},
+            *(tally.unsettled_soups, tally.engines, longest_lived(tally, rule, soups), (tally, rule, soups)),
+        )
+
+    def soup(self, number: int) -> Pattern:
+        """One of the soups.
+
+        Args:
+            number: From 0.
+        """
+        _, rule, soups = self._source
+        number = checked_integer("number", Integer(0, 0, len(soups.given) - 1 if soups.given else SOUPS.high), number)
+        return Pattern(pattern.Pattern.of(soups.cells(rule, number)), rule)
+
+    @property
+    def rle(self) -> str:
+        """One of each object, as a pattern with labels."""
+        tally, rule, _ = self._source
+        counts = [(each, count) for code, count in self.objects.items() if (each := tally.specimens[code]).has_cells]
+        cycles = (cycle_of(each.cells, rule, each.period * rule.cycle) for each, _ in counts)
+        sheet = census_sheet(counts, rule, max((int(cycle.sizes.max()) for cycle in cycles if cycle), default=0))
+        about = (
+            f"One of each object that {self.soups:,} soups left, from seed {self.seed} with symmetry {self.symmetry}."
+        )
+        listed = (f"{each.apgcode}: {each.title} ({count:,})" for each, count in counts)
+        return rle.text_of(replace(sheet, name="Census", comments=(about, *listed, *sheet.comments)), rule)
+
+    def facts(self) -> dict[str, Any]:
+        """As `tca census --json` prints them."""
+        _, rule, soups = self._source
+        texts = {number: soup_rle(rule, soups, number) for number in set(self.first_soups.values())}
+        public = {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        samples = {code: texts[number] for code, number in self.first_soups.items()}
+        lived = [{"soup": number, "settled_at": at} for number, at in self.longest_lived.items()]
+        return public | {"unsettled": len(self.unsettled_soups), "longest_lived": lived, "samples": samples}
+
+
+def soup_rle(rule: CellRule, soups: Soups, number: int) -> str:
+    name = f"Soup {number}" if soups.given else f"Soup {number} of seed {soups.seed}"
+    return rle.text_of(SavedPattern(pattern.Pattern.of(soups.cells(rule, number)), name=name), rule)
