@@ -137,7 +137,7 @@ def identify(world: World | Pattern, seconds: float = SECONDS.default) -> "Ident
     from tca.objects import identify, outcome, soups
 
     if not isinstance(world, World | Pattern):
-        raise TcaError(f"identify takes a world or a pattern, not {excerpt(world)}")
+        raise TcaError(f"identify takes what tca.open, tca.create or tca.pattern gives, not {excerpt(world)}")
     if seconds is not SECONDS.default:
         with located("seconds"):
             seconds = SECONDS.parse(seconds)

@@ -64,7 +64,7 @@ class World:
         world = self.simulation.world
         if not isinstance(world, PatternWorld):
             raise TcaError(f"{world.recipe.title} has no pattern; its cells are an array, from to_numpy()")
-        return Pattern(world.pattern, world.rule.on(None), world.generation % world.rule.cycle)
+        return Pattern(world.pattern.compact, world.rule.on(None), world.generation % world.rule.cycle)
 
     @property
     def settings(self) -> dict[str, Any]:

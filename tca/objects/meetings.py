@@ -6,7 +6,6 @@ they come near enough to touch one cell. Two courses are the same if those cells
 
 import math
 from collections.abc import Iterator
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -46,7 +45,10 @@ class Track(NamedTuple):
 
 
 def meetings(ship: Cycle, target: Cycle) -> Iterator[Pattern]:
-    """The target keeps its orientation. Some of these pass each other unharmed."""
+    """The target keeps its orientation. Some of these pass each other unharmed.
+
+    A lead is how many phases the ship is ahead of the target.
+    """
     rule = ship.rule
     orientations = orientations_of(rule)
     span = math.lcm(ship.length, target.length)
@@ -62,12 +64,15 @@ def meetings(ship: Cycle, target: Cycle) -> Iterator[Pattern]:
     zones = [convolved(phase.array > 0, near.array) > 0 for phase in still.phases]
     distinct = {frozenset(track.shapes[:: rule.cycle].tolist()): each for each, track in reversed(ships.items())}
     seen = set[int]()
-    for orientation, lead in product(distinct.values(), range(0, math.gcd(ship.length, target.length), rule.cycle)):
+    leads = range(0, math.gcd(ship.length, target.length), rule.cycle)
+    for orientation in distinct.values():
         track = ships[orientation]
         drift = track.shift * (span // ship.length) - still.shift * (span // target.length)
         if not drift.any():
             continue
-        steps, offsets = _first_contacts(track, lead, still, zones, span, drift)
+        contacts = [_first_contacts(track, lead, still, zones, span, drift) for lead in leads]
+        steps, offsets = map(np.concatenate, zip(*contacts, strict=True))
+        lead = np.repeat(leads, [len(each) for each, _ in contacts])
         steps = (steps - 1) // rule.cycle * rule.cycle
         images = (
             _keys(ships[_after(orientation, each)], steps + lead, offsets @ np.transpose(each), targets[each], steps)
@@ -76,7 +81,7 @@ def meetings(ship: Cycle, target: Cycle) -> Iterator[Pattern]:
         keys, firsts = np.unique(np.min(list(images), axis=0), return_index=True)
         new = np.sort(firsts[[key not in seen for key in keys.tolist()]])
         seen.update(keys.tolist())
-        (phases, corners), (own_phases, own_corners) = track.at(steps[new] + lead), still.at(steps[new])
+        (phases, corners), (own_phases, own_corners) = track.at((steps + lead)[new]), still.at(steps[new])
         corners += offsets[new] - own_corners + still.corners[own_phases]
         for phase, corner, own_phase in zip(phases.tolist(), corners.tolist(), own_phases.tolist(), strict=True):
             yield still.phases[own_phase] | track.phases[phase].moved_to(corner)

@@ -17,7 +17,7 @@ from jupyter_client.manager import start_new_kernel
 from PIL import Image
 
 import tca
-from tca.api import functions
+from tca.api import functions, pattern, searches
 from tca.api import world as api_world
 from tca.rules import Cell, Real, Values, rule
 from tests.outside import ROOT
@@ -48,7 +48,9 @@ def life_on_a_torus(cells):
 
 
 @pytest.mark.parametrize(
-    "source", [tca, functions, api_world, ROOT / "docs/python.md"], ids=["tca", "functions", "world", "the manual"]
+    "source",
+    [tca, functions, api_world, pattern, searches, ROOT / "docs/python.md"],
+    ids=["tca", "functions", "world", "pattern", "searches", "the manual"],
 )
 def test_the_examples_give_what_they_show(source):
     if isinstance(source, Path):

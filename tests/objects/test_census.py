@@ -44,7 +44,8 @@ def test_each_kind_of_object_keeps_a_soup_that_makes_it(tca):
     for code in list(census["samples"])[-4:]:
         Path("soup.rle").write_text(census["samples"][code])
         assert code in library.identify(library.open("soup.rle")).census
-    *_, soup, rarest = tca("census", "--soups", 200, "--seed", 2, "--jobs", 1).out.splitlines()[-2].split()
+    table = tca("census", "--soups", 200, "--seed", 2, "--jobs", 1).out.partition("Longest-lived")[0]
+    *_, soup, rarest = table.split()
     assert tca("census", "--seed", 2, "--soup", soup).out == census["samples"][rarest]
 
 

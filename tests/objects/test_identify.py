@@ -16,7 +16,7 @@ from tca.objects.separation import Splitter
 from tca.sim.discrete.pattern import apgcodes
 from tca.sim.notations import parse_rule
 from tca.sim.notations.lifelike import LifeRule
-from tests import oracle
+from tests import oracle, plain
 from tests.oracle import GOLLY, needs_bgolly, needs_library
 from tests.outside import LIBRARIES, needs_libraries
 from tests.plain import life, live
@@ -30,6 +30,8 @@ def drawn(picture, rule="B3/S23", **settings):
 
 def test_the_glider_in_full(tca):
     assert tca("identify", "glider", "--json").json == {
+        "mod": 2,
+        "bounding_box": [3, 3],
         "kind": "spaceship",
         "period": 4,
         "displacement": [1, 1],
@@ -330,7 +332,10 @@ def test_the_ships_of_the_databases(row):
     for end in filter(None, (found.min_rule, found.max_rule)):
         same = from_rle(end, row["rle"].rstrip("!"))
         assert (same.period, same.displacement) == (found.period, found.displacement)
-    if found.min_rule and "max_rule" in row:
+    if rule.startswith("R") and found.min_rule:
+        ends = [parse_rule(row[name]).as_hrot.name for name in ("min_rule", "max_rule")]
+        assert [found.min_rule, found.max_rule] == ends
+    elif found.min_rule and "max_rule" in row:
         for name, is_max in (("min_rule", False), ("max_rule", True)):
             expected = outer_totalistic(parse_rule(row[name]).name, False)
             assert outer_totalistic(getattr(found, name), is_max) == expected
@@ -403,3 +408,32 @@ def test_a_generations_code_opens_as_it_is_now_and_as_it_was(rule):
     code = tca.identify(photon).apgcode
     for each in (code, f"xq1_{apgcodes.encode(photon.to_numpy())}"):
         assert tca.identify(tca.open(each, rule=rule)).apgcode == code
+
+
+@pytest.mark.parametrize(
+    ("name", "mod", "volatility", "box"),
+    [
+        ("blinker", 1, 0.8, (3, 3)),
+        ("toad", 2, 0.8, (4, 4)),
+        ("beacon", 2, 0.25, (4, 4)),
+        ("pulsar", 3, 0.73, (15, 15)),
+        ("tumbler", 7, 1, (9, 7)),
+        ("glider", 2, None, (3, 3)),
+        ("lightweight-spaceship", 2, None, (5, 4)),
+    ],
+)
+def test_mod_volatility_and_box_are_those_of_a_plain_run(name, mod, volatility, box):
+    found = tca.identify(tca.open(name))
+    phases = [plain.life(plain.live(tca.open(name).simulation.world), steps) for steps in range(found.period)]
+    ever, always = set.union(*phases), set.intersection(*phases)
+    assert found.volatility == (volatility and pytest.approx(len(ever - always) / len(ever)))
+    assert sorted(found.bounding_box) == sorted(box)
+    assert found.mod == mod
+
+
+@pytest.mark.parametrize(("name", "ships"), [("gosper-gun", 1), ("simkin-gun", 1), ("space-rake", 1)])
+def test_what_an_engine_emits_accounts_for_its_growth(name, ships):
+    found = tca.identify(tca.open(name))
+    late = tca.open(name).step(1200)
+    assert found.emits == {"xq4_153": ships}
+    assert -late.population + late.step(found.period).population == 5 * ships

@@ -1,5 +1,6 @@
 """Drawing, selections, time, and finding things."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import tca as library
 from tca.experiment.simulation import Simulation
 from tca.settings.folders import parts_folder, resume_path, rules_folder
 from tca.sim.continuous.world import Field
+from tests.plain import life
 from tests.screens.driving import asynchronous, lab
 
 
@@ -20,7 +22,7 @@ def live(world):
 
 async def do(t, keys):
     await t.press(keys)
-    await t.until(lambda: getattr(getattr(t.lab.panel, "_tools", None), "waiting", None) is None)
+    await t.until(lambda: getattr(getattr(t.lab.panel, "tools", None), "waiting", None) is None)
 
 
 @asynchronous
@@ -224,3 +226,73 @@ async def test_the_cursor_begins_at_the_same_cell_with_any_graphics(graphics):
     async with lab("gosper-gun", "--graphics", graphics, paused=True) as t:
         await t.press("k")
         assert t.lab.editor_state.cursor == (18, 4)  # The manual's directions count from here.
+
+
+@asynchronous
+async def test_a_floating_stamp_says_what_it_would_lead_to_and_jumps_to_clean_placings():
+    async with lab("eater", paused=True) as t:
+        eater = live(t.world)
+        await do(t, "k shift+left shift+up")
+        await t.paste("bo$2bo$3o!")
+        await t.until("Phase 1 of 4")
+        first = t.lab.editor_state.floating
+        await do(t, "N")
+        await t.until("Phase 4 of 4")
+        assert life(set(map(tuple, t.lab.editor_state.floating.places.tolist())), 1) == set(
+            map(tuple, first.places.tolist())
+        )
+        await do(t, "n shift+up shift+up")
+        await t.until("Phase 1 of 4 · it would miss")
+        await do(t, "shift+down shift+down")
+        while not t.lab.panel.status.endswith("generations: eater"):
+            before = t.lab.editor_state.floating
+            await do(t, "j")
+            assert t.lab.editor_state.floating != before
+            await t.until(
+                lambda: (
+                    t.lab.panel.forecast._asked[1] == t.lab.editor_state.floating and not t.lab.panel.forecast._is_busy
+                )
+            )
+        steps = int(re.search(r"after (\d+)", t.lab.panel.status)[1])
+        await do(t, "enter")
+        assert life(live(t.world), steps) == eater != life(live(t.world), steps - 1)
+
+
+@asynchronous
+async def test_a_marked_pattern_is_stamped_into_life_and_keeps_its_live_cells_under_it():
+    Path("marked.rle").write_text(text := "x = 5, y = 3, rule = LifeHistory\n.C2BF$2.ED$3AB!")
+    async with lab("block", paused=True) as t:
+        await do(t, "k shift+left")
+        await t.paste(text)
+        await t.until(lambda: t.lab.editor_state.floating)
+        await do(t, "enter")
+        assert t.world.population == 9
+    async with lab("marked.rle", paused=True) as t:
+        await t.press("e")
+        await t.paste("B3/S23")
+        await t.press("enter")
+        assert t.world.population == 5
+        await t.press("home")
+        assert (t.recipe.rule.name, t.world.population) == ("B3/S23", 5)
+
+
+@asynchronous
+async def test_states_are_listed_by_name_with_the_one_at_the_cursor():
+    rule = "@RULE Wet\n@NAMES\n0 air\n2 deep water\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none\n"
+    Path("wet.rle").write_text(f"x = 1, y = 1, rule = Wet\nB!\n{rule}")
+    async with lab("wet.rle", paused=True) as t:
+        await do(t, "k")
+        await t.until("on 2 deep water")
+        await t.press("#")
+        await t.until(lambda: re.search("2 deep water +at the cursor", t.text))
+        await t.type("air")
+        await t.press("enter")
+        assert t.lab.editor_state.drawn_state == 0
+
+
+@asynchronous
+async def test_labels_are_shown_in_a_pane():
+    Path("post.rle").write_text('x = 3, y = 3\nbo$2bo$3o!\n[[ LABEL 1 8 4 "A glider" ]]')
+    async with lab("post.rle", paused=True) as t:
+        await t.until("A glider")
+        assert "LABEL" not in t.text

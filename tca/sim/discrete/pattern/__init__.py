@@ -98,6 +98,11 @@ class Pattern:
         """The cells within its bounds, with x as the last axis. It is read-only."""
         return self.within(self.bounds)
 
+    @property
+    def compact(self) -> "Pattern":
+        """The same, as an array if it is small, so that its operations are quick."""
+        return Pattern(self.array, self.bounds) if 0 < self.bounds.volume <= SMALL else self
+
     @cached_property
     def tree(self) -> Tree:
         """The form that engines and files take, whatever its size."""

@@ -1,0 +1,42 @@
+"""LifeViewer's scripts and labels."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import tca as library
+
+POST = """#C A glider. [[ ZOOM 4 ]]
+#C [[ AUTOSTART
+#C LABEL 12 3 8 "the \\"end\\" ]]" THEME Blues ]]
+x = 13, y = 5, rule = B3/S23
+2$3bo$4bo7bo$2b3o!
+[[ label -6 3 8 FIXED "start\x1b[2J" ]]
+"""
+
+
+def labels(path):
+    return [(x, y, lines[0]) for x, y, lines in library.open(path).simulation.world.labels]
+
+
+@pytest.mark.parametrize("extension", [".rle", ".tca", ".mc"])
+def test_labels_stay_where_they_belong_and_the_script_is_kept_but_not_shown(tca, extension):
+    Path("post.rle").write_text(POST)
+    (end, start) = labels("post.rle")
+    assert (end, start[:2]) == ((12, 3, 'the "end" ]]'), (-6, 3))
+    assert tca("info", "post.rle", "--json").json["comments"] == ["A glider."]
+    tca("run", "post.rle", "--steps", 40, "-o", f"later{extension}")
+    assert labels(f"later{extension}") == [end, start]
+    assert "THEME Blues" in tca("run", f"later{extension}", "-o", "-").out
+
+
+def test_a_preview_writes_each_label_at_its_cell(tca):
+    Path("post.rle").write_text(POST)
+    out = tca("preview", "post.rle", "--size", "120x20", "--colors", "mono", "--graphics", "blocks").out
+    rows = re.sub(r"\x1b\[[\d;]*m", "", out).splitlines()[:-1]
+    row = next(row for row in rows if "the" in row)
+    glider = min(len(row) - len(row.lstrip()) for row in rows if "█" in row and "the" not in row)
+    assert "\x1b" not in row
+    assert row.index("start") < glider < row.index("the")
+    assert len(set(map(len, rows))) == 1
