@@ -8,7 +8,6 @@ from tca.api.pattern import Pattern
 from tca.files.sheets import census_sheet
 from tca.formats.patterns import rle
 from tca.objects.census import longest_lived
-from tca.objects.cycles import cycle_of
 from tca.objects.identity import commonest_first
 from tca.objects.soups import Soups
 from tca.objects.tally import Tally
@@ -110,8 +109,7 @@ class Census:
         """One of each object, as a pattern with labels."""
         tally, rule, _ = self._source
         counts = [(each, count) for code, count in self.objects.items() if (each := tally.specimens[code]).has_cells]
-        cycles = (cycle_of(each.cells, rule, each.period * rule.cycle) for each, _ in counts)
-        sheet = census_sheet(counts, rule, max((int(cycle.sizes.max()) for cycle in cycles if cycle), default=0))
+        sheet = census_sheet(counts, rule)
         about = (
             f"One of each object that {self.soups:,} soups left, from seed {self.seed} with symmetry {self.symmetry}."
         )

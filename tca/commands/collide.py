@@ -95,5 +95,5 @@ def _print_table(listed: list[Reaction], rule: CellRule) -> None:
 def _sheet(listed: list[Reaction], rule: CellRule) -> str:
     widest = max((max(each.cells.bounds.size) for each in listed), default=0)
     items = [(each.cells, textwrap.wrap(_outcome(each, rule), 20, max_lines=2, placeholder="…")) for each in listed]
-    sheet = sheet_of(in_rows(items), 2 * max(LEAST_PITCH, widest + 8 * rule.reach))
+    sheet = sheet_of(in_rows(items), LEAST_PITCH + 2 * widest + 8 * rule.reach)
     return rle.text_of(replace(sheet, name="Collisions"), rule)

@@ -1,4 +1,4 @@
-"""Where a pattern's labels go in a picture of it. Text gets them as characters, and an image as pixels."""
+"""Where a pattern's labels go in a picture of it."""
 
 from typing import NamedTuple
 
@@ -7,6 +7,7 @@ import numpy as np
 from tca.render.picture import Picture
 from tca.render.viewport import Viewport
 from tca.sim.discrete.world import PatternWorld
+from tca.sim.region import Region
 from tca.sim.world import Size, World
 
 INK = 0xFFD58A
@@ -16,6 +17,12 @@ class Words(NamedTuple):
     column: int
     row: int
     text: str
+    width: int
+    """In columns."""
+
+    @property
+    def box(self) -> Region:
+        return Region.box(self.column, self.row, self.width, 1)
 
 
 def words_for(world: World, port: Viewport, character: Size) -> list[Words]:
@@ -39,19 +46,19 @@ def words_for(world: World, port: Viewport, character: Size) -> list[Words]:
             is_taken[top : top + len(lines), max(0, left - 1) : left + width + 1] = True
             for row, line in enumerate(lines, top):
                 text = set_cell_size(line, min(width, cell_len(line)))
-                words += [Words(left + (width - cell_len(text)) // 2, row, text)] if text else []
-    return sorted(words)
+                words += [Words(left + (width - cell_len(text)) // 2, row, text, cell_len(text))] if text else []
+    return words
 
 
 def with_words(picture: Picture, words: list[Words], character: Size) -> Picture:
-    """For an image."""
+    """For an image that is printed, and so cannot have text laid over it."""
     if not words:
         return picture
     from PIL import Image, ImageDraw, ImageFont
 
     font = ImageFont.load_default(max(8, 0.75 * character.height))
     mask = Image.new("1", picture.size)
-    for column, row, text in words:
-        middle = (column + len(text) / 2) * character.width, (row + 0.5) * character.height
+    for column, row, text, width in words:
+        middle = (column + width / 2) * character.width, (row + 0.5) * character.height
         ImageDraw.Draw(mask).text(middle, text, 1, font, "mm")
     return picture._replace(pixels=np.where(np.asarray(mask), np.uint32(INK), picture.pixels))

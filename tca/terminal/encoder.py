@@ -8,7 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from tca.render.labels import Words, with_words
+from tca.render.labels import Words
 from tca.render.picture import Picture
 from tca.render.viewport import Medium
 from tca.sim.arrays import Array
@@ -91,27 +91,24 @@ class Encoder(ABC):
                 self.area(shown, box)[:] = self.area(codes, box)
         return [moved_to(at[0], at[1] + down) + text for down, text in enumerate(self.rows(codes, shown)) if text]
 
-    def lettered(self, picture: Picture, words: list[Words]) -> tuple[Array, dict[int, str]]:
-        """Its codes, and by their numbers, the rows to send in place of those that have words over them."""
-        if self.medium.is_image:
-            return self.codes(with_words(picture, words, self.cell)), {}
-        codes = self.codes(picture)
-        return codes, {row: self._row_with(codes, [w for w in words if w.row == row]) for _, row, _ in words}
+    def lettered_rows(self, codes: Array, words: Sequence[Words]) -> dict[int, str]:
+        """By their numbers, the rows that have words over them."""
 
-    def _row_with(self, codes: Array, words: list[Words]) -> str:
-        from rich.cells import cell_len
-
-        def between(start: int, end: int) -> str:
-            area = self.area(codes, Region.box(start, words[0].row, end - start, 1))
+        def between(row: int, start: int, end: int) -> str:
+            area = self.area(codes, Region.box(start, row, end - start, 1))
             return self.rows(np.ascontiguousarray(area), compiled=False)[0] if end > start else ""
 
-        style = "\x1b[1m" if self.depth == Depth.MONO else "\x1b[93;40m"
-        text = ""
-        start = 0
-        for column, _, word in words:
-            text += f"{between(start, column)}{style}{word}\x1b[0m"
-            start = column + cell_len(word)
-        return text + between(start, codes.shape[-1] // self.cell.width)
+        rows = dict[int, str]()
+        ends = dict[int, int]()
+        for each in sorted(words):
+            rows[each.row] = rows.get(each.row, "") + between(each.row, ends.get(each.row, 0), each.column)
+            rows[each.row] += self.lettering(each.text)
+            ends[each.row] = each.column + each.width
+        return {row: text + between(row, ends[row], codes.shape[-1] // self.cell.width) for row, text in rows.items()}
+
+    def lettering(self, text: str) -> str:
+        colours = "38;5;222;48;5;233" if self.depth >= Depth.INDEXED else "1"
+        return f"\x1b[{colours}m{text}\x1b[0m"
 
     def printed(self, codes: Array, is_moving: bool = False) -> str:
         """Draws from the cursor, which ends in the picture's last row. A moving picture replaces the one before."""

@@ -6,7 +6,7 @@ from unicodedata import combining, east_asian_width
 from tca.errors import printable
 from tca.render.camera import Camera
 from tca.render.facts import facts_of, rule_title, shortened
-from tca.render.labels import words_for
+from tca.render.labels import with_words, words_for
 from tca.render.picture import Past, Picture
 from tca.render.viewport import viewport
 from tca.render.views import draw
@@ -33,7 +33,11 @@ def printed_frame(world: World, room: Size, encoder: Encoder) -> str:
     camera = Camera.of(replace(world.recipe, look=_look(world)))
     port = viewport(world, camera, encoder.pixels(*room), encoder.medium)
     words = words_for(world, port, encoder.cell) if camera.view == "flat" else []
-    codes, lettered = encoder.lettered(picture_of(world, room, encoder), words)
+    picture = picture_of(world, room, encoder)
+    if encoder.medium.is_image:
+        return encoder.printed(encoder.codes(with_words(picture, words, encoder.cell)))
+    codes = encoder.codes(picture)
+    lettered = encoder.lettered_rows(codes, words)
     return "\n".join(lettered.get(y, row) for y, row in enumerate(encoder.printed(codes).split("\n")))
 
 

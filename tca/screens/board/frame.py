@@ -13,7 +13,7 @@ from tca.experiment.pane import Pane
 from tca.experiment.simulation import Simulation
 from tca.render.camera import Camera
 from tca.render.facts import facts_of, figure, rule_title
-from tca.render.labels import words_for
+from tca.render.labels import Words, words_for
 from tca.render.picture import Past
 from tca.render.style import Style
 from tca.render.viewport import Viewport, viewport
@@ -62,7 +62,7 @@ class Frame:
     """Whether the world is still being made again from its history."""
     past: Past
     has_died: bool
-    lettered_rows: dict[int, str]
+    words: list[Words]
     state_at_cursor: int | None
 
     @property
@@ -79,7 +79,7 @@ class Frame:
         strips: list[Strip] = [
             PixelStrip(encoder.area(self.codes, Region.box(0, y, columns, 1)), encoder, row) for y, row in rows
         ]
-        for y, row in self.lettered_rows.items():
+        for y, row in encoder.lettered_rows(self.codes, self.words).items():
             strips[y] = Strip(Text.from_ansi(row).render(Console()), columns)
         return strips
 
@@ -132,22 +132,16 @@ def paint(request: FrameRequest, last: Frame | None, past: Past | None, simulati
     if cursor and not isinstance(cursor, EditView):
         _mark_cursor(picture.pixels, encoder.pixel_at(*cursor), port, encoder.line_width)
     words = words_for(world, port, encoder.cell) if cursor or camera.view == "flat" else []
-    codes, lettered_rows = encoder.lettered(picture, words)
+    codes = encoder.codes(picture)
     shown = None
     if (
         last
         and encoder.can_update(last.encoder)
         and (last.request.box, last.request.covered) == (request.box, request.covered)
-        and last.lettered_rows.keys() <= lettered_rows.keys()
+        and last.words == words
     ):
         shown = last.codes
-    changes = encoder.update(codes, shown, request.box.origin, request.covered)
-    left, top = request.box.origin
-    changes += [
-        moved_to(left, top + y) + row
-        for y, row in lettered_rows.items()
-        if changes or not last or row != last.lettered_rows.get(y)
-    ]
+    changes = _changes(request, encoder, codes, shown, words, last.words if last else [])
     at_cursor = [f"on {recipe.rule.state_title(state)}"] if state is not None and recipe.states > 2 else []
     status = rule_title(world), [*at_cursor, *_facts(simulation, port)]
     return Frame(
@@ -161,9 +155,26 @@ def paint(request: FrameRequest, last: Frame | None, past: Past | None, simulati
         simulation.is_behind,
         picture.past,
         has_died(world),
-        lettered_rows,
+        words,
         state,
     )
+
+
+def _changes(
+    request: FrameRequest, encoder: Encoder, codes: Array, shown: Array | None, words: list[Words], old: list[Words]
+) -> list[str]:
+    """The picture goes round the words. Those that have gone are wiped first, since an image may not hide text."""
+    origin = request.box.origin
+
+    def put(each: Words, text: str) -> list[str]:
+        box = each.box.moved(origin)
+        return [] if any((box & other).volume for other in request.covered) else [moved_to(*box.origin) + text]
+
+    picture = encoder.update(codes, shown, origin, (*request.covered, *(each.box.moved(origin) for each in words)))
+    if shown is not None:
+        return picture
+    wipes = [part for each in old for part in put(each, " " * each.width)]
+    return [*wipes, *picture, *(part for each in words for part in put(each, encoder.lettering(each.text)))]
 
 
 def _facts(simulation: Simulation, port: Viewport) -> list[str]:

@@ -17,7 +17,11 @@ class StayingImages:
             new = frames.get(tile, tile.frame)
             if tile not in visible or not new or tile.picture_box != old.request.box:
                 return False
-            return (new.encoder.name, new.request.covered) == (old.encoder.name, old.request.covered)
+            return (new.encoder.name, new.request.covered, new.words) == (
+                old.encoder.name,
+                old.request.covered,
+                old.words,
+            )
 
         erase = next((old.encoder.erase for tile, old in self._shown.items() if not is_in_place(tile, old)), "")
         if erase:

@@ -12,9 +12,9 @@ from tca.screens.theme import ACCENT, DIM, FAINT, KEY, MUTED, PLAIN
 from tca.screens.widgets.text import styled
 from tca.sim.arrays import Array
 from tca.sim.discrete.spelled_rule import SpelledRule
-from tca.sim.discrete.transitions import CENTRE
+from tca.sim.discrete.transitions import CENTRE, NW, SE, E, N, S, W
 from tca.sim.names import counted
-from tca.sim.notations.hensel import HEXAGON, letters_of
+from tca.sim.notations.hensel import letters_of
 from tca.sim.notations.lifelike import LifeRule, blocks_of
 from tca.sim.notations.mcell.parts import PartedRule, RulePart
 from tca.sim.notations.modern import CODES, ModernRule
@@ -22,7 +22,9 @@ from tca.sim.notations.modern import CODES, ModernRule
 ON = KEY
 OFF = Style(color=MUTED)
 SQUARE = [[1 << 8 - 3 * y - x for x in range(3)] for y in range(3)]
-"""The weight of each cell of a block."""
+HEXAGONS = [[0, NW, NW, N, N, 0, 0], [W, W, CENTRE, CENTRE, E, E, 0], [0, S, S, SE, SE, 0, 0]]
+HEXAGONS = [row for row in HEXAGONS for _ in range(2)]
+"""The weight of the cell in each half block of a picture."""
 
 
 @dataclass(frozen=True)
@@ -67,18 +69,20 @@ def lines_of(rule: SpelledRule, opened: Opened) -> list[Line]:
 
 def _block(block: int, alive: bool, on: bool, shape: str) -> tuple[Text, ...]:
     """A neighbourhood in half blocks. The rows of a hexagon are staggered."""
-    nw, n, e, se, s, w = HEXAGON
-    weights = [[0, nw, 0, n, 0], [w, 0, CENTRE, 0, e], [0, s, 0, se, 0]] if shape else SQUARE
+    weights = HEXAGONS if shape else SQUARE
 
     def colour(y: int, x: int) -> str | None:
-        if not (weight := weights[y][x] if y < 3 else 0):
+        if not (weight := weights[y][x] if y < len(weights) else 0):
             return None
         if weight == CENTRE:
             return "#e5534b" if alive else "#0b0d14"
         return (ACCENT if on else "#aab0c0") if block & weight else FAINT
 
     columns = range(len(weights[0]))
-    return tuple(Text.assemble(*(_half_blocks(colour(y, x), colour(y + 1, x)) for x in columns)) for y in (0, 2))
+    return tuple(
+        Text.assemble(*(_half_blocks(colour(y, x), colour(y + 1, x)) for x in columns))
+        for y in range(0, len(weights), 2)
+    )
 
 
 def _half_blocks(upper: str | None, lower: str | None) -> tuple[str, Style]:
