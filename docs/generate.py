@@ -28,20 +28,16 @@ NOTICE = "<!-- Made by `make docs`. Edit the code, not this page. -->"
 
 
 def keys_page():
-    lines = [NOTICE, "# Keys", "", "`?` or `f1` shows the keys that work where you are, and `ctrl+p` searches them."]
-    lines += ["You can [change them](lab.md#changing-the-keys), by the names of the mode and the action."]
+    lines = [NOTICE, "# Keys", "", "`?` or `f1` explains the keys that work where you are, and `ctrl+p` searches them."]
+    lines += ["To [change one](lab.md#changing-the-keys), use the names in brackets."]
     for keymap in MODES.values():
-        lines += ["", f"## {keymap.title}: `{keymap.mode}`"]
+        lines += ["", f"## {keymap.title} (`{keymap.mode}`)"]
         for group, actions in groupby(keymap.actions, lambda action: action.group):
-            lines += [*(["", f"### {group}"] if group else []), "", "| Key | Does | Action |", "|---|---|---|"]
+            lines += [*(["", f"### {group}"] if group else []), ""]
             for label, (first, *others) in groupby(actions, lambda action: action.label):
                 keys = [action.keys.split()[0] for action in (first, *others)] if others else first.keys.split()
-                cells = (
-                    " ".join(f"`{key}`" for key in spelled(keys).split()) if keys else "",
-                    f"{label}. {first.help}" if first.help else label,
-                    " ".join(f"`{action.id}`" for action in (first, *others)),
-                )
-                lines.append(f"| {' | '.join(cells)} |")
+                shown = "".join(f"`{key}` " for key in spelled(keys).split()) if keys else ""
+                lines.append(f"- {shown}{label} ({', '.join(f'`{action.id}`' for action in (first, *others))})")
     return "\n".join(lines) + "\n"
 
 
@@ -65,10 +61,11 @@ def entries():
 
 
 def gallery_page():
-    lines = [NOTICE, "# Gallery", "", "Open one with `tca --rule NAME`. `tca rules NAME` lists its parameters."]
+    lines = [NOTICE, "# Gallery", "", "Open one with `tca --rule NAME`. `tca rules NAME` describes it."]
     for heading, named in entries().items():
-        lines += ["", f"## {heading}", "", "| | Name | |", "|---|---|---|"]
-        lines += [f"| ![](images/{name}.png) | `{name}` | {entry.description} |" for name, entry in named.items()]
+        cells = [f"![](images/{name}.png)<br>`{name}`" for name in named]
+        lines += ["", f"## {heading}", "", "| | | | |", "|---|---|---|---|"]
+        lines += [f"| {' | '.join(cells[first : first + 4])} |" for first in range(0, len(cells), 4)]
     return "\n".join(lines) + "\n"
 
 

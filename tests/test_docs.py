@@ -25,7 +25,7 @@ def test_the_commands_work(tca, page, monkeypatch):
         Path("ripples.py").write_text(source)
     for line in "".join(blocks(page, "sh")).splitlines():
         _, *arguments = shlex.split(line, comments=True)
-        if arguments[0] in ("run", "info", "preview", "rules", "identify", "census", "hunt") or {
+        if arguments[0] in ("run", "info", "preview", "rules", "identify", "collide", "census", "hunt") or {
             "--setup",
             "--list",
         } & {*arguments}:
@@ -59,7 +59,7 @@ def test_the_formula_shown_grows_spots(tca):
 def test_the_notations_shown_are_rules():
     table = (ROOT / "docs/rules.md").read_text().partition("## Discrete rules")[2].partition("### Grids")[0]
     examples = re.findall(r"(?m)^\| [^|]+ \| `([^`]+)` \|", table)
-    assert len({type(parse_rule(example)) for example in examples}) == 15
+    assert len({type(parse_rule(example.replace("\\", ""))) for example in examples}) == 17
 
 
 def test_generated_pages_links_and_pictures_are_in_order():
