@@ -11,6 +11,7 @@ import pytest
 
 import tca as library
 from tca.formats.capow import szdd
+from tca.objects.placings import Scene
 from tca.sim.discrete.pattern import Pattern
 from tests.formats.test_ready import vti
 from tests.formats.test_rule_files import FALL, HUGE
@@ -61,7 +62,16 @@ OPTIONS = {
         ("info xs4_" + "3" * 100_000, "100,000"),
         ("info xs4_" + "yz" * 400 + "1" + "z" * 1000 + "1", "67,108,864"),
     ],
-    "A census; a hunt": [(f"census --soups {10**15 + 1}", "outside"), ("hunt --rules 1000001", "outside")],
+    "A census; a hunt": [
+        (f"census --soups {10**15 + 1}", "outside"),
+        ("hunt --rules 1000001", "outside"),
+        ("census --size 257", "256"),
+        ("census --rule 3D5/6 --size 41", "65,536"),
+    ],
+    "Collisions": [
+        ("collide glider xs8_33" + "yz" * 26 + "33", "not a small"),
+        ("collide glider xs8_33" + "yz" * 25 + "yd33", "too large"),
+    ],
 }
 CREATURE = {"params": {"R": 13, "T": 10, "b": "1", "m": 0.15, "s": 0.015}, "cells": "1025A!"}
 FILES = {
@@ -207,3 +217,19 @@ async def test_a_pattern_too_large_for_a_clipboard_is_refused():
 def test_a_ready_file_of_too_many_elements_is_refused(tca):
     """test_ready.py has its other limits."""
     assert tca("run", vti(more="<b/>" * 100_000)).refused("100,000")
+
+
+@tries("`objects` and `find`; a stamp's forecast")
+def test_a_pattern_too_large_to_take_apart():
+    glider = library.pattern("glider")
+    for work in (library.Pattern.objects, lambda whole: whole.find(glider)):
+        with pytest.raises(library.TcaError, match="4,194,304"):
+            work(library.pattern("4194305o!"))
+    scenes = (Scene(library.pattern(f"{count}o!").cells, glider.rule, 0) for count in (19_995, 19_996))
+    assert [scene.can_forecast(glider.cells) for scene in scenes] == [True, False]
+
+
+@tries("Labels")
+def test_only_so_many_labels_are_drawn():
+    Path("a.rle").write_text("o!\n[[ " + 'LABEL 1 1 1 "a" ' * 5001 + "]]")
+    assert len(library.open("a.rle").simulation.world.labels) == 5000

@@ -96,6 +96,12 @@ def _holding(given: Pattern, recipe: Recipe) -> Recipe:
     return replace(recipe, origin=origin).with_look(detail=FIT_ALL)
 
 
+def _pattern_of(world: World) -> Pattern:
+    if world.rule.grid:
+        raise TcaError(f"a pattern is on the endless plane, so name its rule without the grid {world.rule.grid}")
+    return world.pattern
+
+
 def pattern(
     source: "str | os.PathLike[str] | Pattern | ArrayLike", *, rule: str | os.PathLike[str] | Rule | None = None
 ) -> Pattern:
@@ -109,17 +115,17 @@ def pattern(
     True
     """
     if isinstance(source, Pattern):
-        return source if rule is None else create(rule, cells=source).pattern
+        return source if rule is None else _pattern_of(create(rule, cells=source))
     if isinstance(source, str) and re.search(r"[\n!$]", source) and not os.path.lexists(source):
         options = checked_options(rule, None, 0, {})
         override = options.base_recipe(0)
         with located("the text"):
             document = checked(formats.read(source.encode(errors="replace"), options.resolver))
-        return World(options.applied_to(document, "the text", 0, override, fits=False).histories[0]).pattern
+        return _pattern_of(World(options.applied_to(document, "the text", 0, override, fits=False).histories[0]))
     if isinstance(source, str | os.PathLike):
-        return open(source, rule=rule).pattern
+        return _pattern_of(open(source, rule=rule))
     array = checked_cells(source)
-    centred = create(rule or "B3/S23", cells=array).pattern
+    centred = _pattern_of(create(rule or "B3/S23", cells=array))
     return replace(centred, cells=centred.cells.moved(tuple(side // 2 for side in array.shape[::-1])))
 
 

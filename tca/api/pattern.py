@@ -35,6 +35,11 @@ class Pattern:
         return Pattern(cells, self.rule, self.turn)
 
     @property
+    def at_first_turn(self) -> "Pattern":
+        """Advanced, if need be, to where its rule's first step comes next."""
+        return self.after(self.rule.cycle - self.turn) if self.turn else self
+
+    @property
     def population(self) -> int:
         """How many cells are not in state 0."""
         return self.cells.population
@@ -74,13 +79,13 @@ class Pattern:
         return self._with(self.cells.moved((*moves, 0, 0, 0, 0)[: self.rule.ndim]))
 
     def rotated(self, quarter_turns: int = 1) -> "Pattern":
-        """Turned about the cell (0, 0).
+        """Turned about the cell (0, 0). It may then run otherwise, as it does under a hexagonal rule.
 
         Args:
             quarter_turns: Clockwise, or the other way if negative.
         """
         cells = self._plane
-        for _ in range(checked_integer("quarter_turns", DISTANCE, quarter_turns) % 4):
+        for _ in range(checked_integer("quarter_turns", Integer(0, -(10**6), 10**6), quarter_turns) % 4):
             cells = cells.turned(0, 0)
         return self._with(cells)
 

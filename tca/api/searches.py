@@ -40,7 +40,7 @@ def given_soups(patterns: Iterable[Pattern], rule: CellRule) -> Soups:
     given = {}
     for number, each in enumerate(patterns):
         with located(f"soup {number}"):
-            given[number] = (nothing | each).cells
+            given[number] = (nothing | (each.at_first_turn if isinstance(each, Pattern) else each)).cells
             if max(given[number].bounds.size) > LONGEST_SIDE:
                 raise TcaError(f"a soup's sides are at most {LONGEST_SIDE} cells")
     if not given:
@@ -137,7 +137,7 @@ def collision_starts(named: Iterable[tuple[str, Pattern]]) -> tuple[list[plain.P
     cycles = []
     for name, each in pairs:
         with located(name):
-            cells = (Pattern(plain.Pattern.empty(2), rule) | each.after(-each.turn % each.rule.cycle)).cells
+            cells = (Pattern(plain.Pattern.empty(2), rule) | each.at_first_turn).cells
             cycles.append(collisions.periodic(cells, rule))
     return collisions.starts_of(*cycles), rule
 

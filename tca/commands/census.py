@@ -4,7 +4,6 @@ import json
 import sys
 import textwrap
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
 from functools import partial
 
 from tca.api.pattern import Pattern
@@ -53,8 +52,12 @@ def _chosen(options: Namespace) -> tuple[CellRule, Soups]:
     with reading([options.file]):
         found = soups_in(options.file)
     with located(printable(options.file)):
+        rules = {own for _, own, _ in found}
+        if options.rule is None and (len(rules) > 1 or found[0][1].grid):
+            raise TcaError("soups are run under one rule, on the endless plane; choose it with --rule")
         rule = soup_rule(found[0][1] if options.rule is None else named)
-        return rule, given_soups((Pattern(*each) for each in found), rule)
+        patterns = (Pattern(cells, own, turn if own == rule else 0) for cells, own, turn in found)
+        return rule, given_soups(patterns, rule)
 
 
 def main(options: Namespace) -> None:
@@ -102,14 +105,13 @@ def _print_table(census: Census, total: Tally, seed: str) -> None:
         print(f"{'count':>11}  {'object':23}{'first soup':>11}  apgcode")
     for code, count in census.objects.items():
         print(f"{count:11,}  {total.specimens[code].title:23}{total.first_soups[code]:11}  {code}")
-    lists: dict[str, Sequence[object]] = {
-        "Longest-lived soups": [f"{number} ({at:,} generations)" for number, at in census.longest_lived.items()],
-        "Soups that did not settle": census.unsettled_soups,
-        **{f"Soups with a {title}": soups for title, soups in census.engines.items()},
-    }
-    for heading, items in lists.items():
-        if items:
-            print(textwrap.fill(f"{heading}: {', '.join(map(str, items))}", 80, subsequent_indent="  "))
+    lived = [f"#{number} ({counted(at, 'generation')})" for number, at in census.longest_lived.items()]
+    lists = {"Soups that did not settle": census.unsettled_soups}
+    lists |= {f"Soups with a {title}": numbers for title, numbers in census.engines.items()}
+    lines = [f"Longest-lived soups: {', '.join(lived)}"] if lived else []
+    lines += [f"{heading}: #{', #'.join(map(str, numbers))}" for heading, numbers in lists.items() if numbers]
+    for line in lines:
+        print(textwrap.fill(line, 80, subsequent_indent="  "))
     summary = f"{counted(total.soups, 'soup')} left {counted(total.counts.total(), 'object')}"
     unsettled = f", and {total.unsettled:,} did not settle" if total.unsettled else ""
     symmetry = f", {census.symmetry}" if census.symmetry != "C1" else ""

@@ -29,7 +29,7 @@ OUTCOME_COLUMNS = 36
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", nargs=2, help="two patterns that repeat; at least one must move")
-    about = "list only those that leave this object, by its name or apgcode, or that leave nothing; it may be repeated"
+    about = "list only those that leave this object, by its name or apgcode, or nothing; if repeated, all of them"
     parser.add_argument("--leaves", metavar="OBJECT", action="append", default=[], help=about)
     add_sheet(parser, "the collisions")
     add_search(parser)

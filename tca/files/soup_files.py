@@ -17,7 +17,8 @@ ENDING = re.compile(r"(?m)^[ \t]*(?![# \t]).*!.*\n?")
 """The last line of a pattern."""
 
 
-def soups_in(path: str) -> list[tuple[Pattern, CellRule]]:
+def soups_in(path: str) -> list[tuple[Pattern, CellRule, int]]:
+    """Each has its rule, and the step of that which comes next."""
     resolver = UserResolver().for_file(Path(path))
     with formats.opened(path) as data:
         text = formats.text_of(data)
@@ -28,5 +29,6 @@ def soups_in(path: str) -> list[tuple[Pattern, CellRule]]:
         for number, (start, end) in enumerate(zip([0, *ends], ends, strict=False)):
             with located(f"soup {number}"):
                 recipe = rle.read(text[start:end], resolver).recipes[0]
-                soups.append((pattern_in(recipe) or Pattern.empty(2), as_cell_rule(recipe.rule)))
+                rule = as_cell_rule(recipe.rule)
+                soups.append((pattern_in(recipe) or Pattern.empty(2), rule, recipe.first_generation % rule.cycle))
         return soups

@@ -29,6 +29,7 @@ class Envelope(NamedTuple):
 
     window: int
     places: Array
+    """They count from a place that the dish chooses."""
     states: Array
     """At the start of the window."""
 

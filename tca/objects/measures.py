@@ -34,5 +34,5 @@ def mod_of(cycle: Cycle) -> int | None:
     images = {cycle.first.transformed(each).moved_to((0, 0)) for each in orientations_of(cycle.rule)}
     # Coming back turned or mirrored, it is itself again after at most six such times.
     shorter = (steps for steps in divisors(cycle.period)[:-1] if cycle.period <= 6 * steps)
-    alike = (steps for steps in shorter if steps % cycle.rule.background_period == 0)
+    alike = (steps for steps in shorter if steps % cycle.rule.cycle == 0)
     return next((steps for steps in alike if cycle.at(steps).moved_to((0, 0)) in images), cycle.period)

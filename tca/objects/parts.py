@@ -25,8 +25,9 @@ MOST_CELLS, MOST_WORK, LARGEST_BOX = 2**22, 10**7, 2**22
 
 
 def _listed(cells: Pattern) -> tuple[Array, Array]:
-    if cells.population > MOST_CELLS or max(cells.bounds.size) >= 1 << 54 // cells.ndim:
-        raise TcaError(f"the pattern is too large to take apart; the limit is {MOST_CELLS:,} live cells")
+    widest = 1 << 60 // cells.ndim
+    if cells.population > MOST_CELLS or max(cells.bounds.size) > widest:
+        raise TcaError(f"a pattern to take apart has at most {MOST_CELLS:,} live cells, and sides of {widest:,}")
     return cells.live_cells()
 
 
@@ -44,10 +45,11 @@ def parts_of(
     for window in [beats * beat_of(rule) for beats in windows] if rule.has_objects else ():
         if not rest.population:
             break
-        envelope = dish_for(rule, rest.moved_to((0,) * rest.ndim), pause, generation % rule.cycle).envelope(window)
+        envelope = dish_for(rule, rest, pause, generation % rule.cycle).envelope(window)
         known = dict[bytes, list[tuple[Labelled, Specimen]]]()
         left = [Labelled(envelope.places[:0], envelope.states[:0], envelope.states[:0])]
-        for cluster in _clusters(envelope.places + rest.origin, envelope.states, rule):
+        moved = envelope.places - envelope.places[envelope.states > 0].min(axis=0) + rest.origin
+        for cluster in _clusters(moved, envelope.states, rule):
             corner = cluster.places[0]
             if not (key := cluster.key) or key not in known:
                 known[key] = _objects_in(cluster, splitter, rule, window, generation, pause)

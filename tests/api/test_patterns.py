@@ -64,7 +64,7 @@ def test_find_gives_each_copy_that_nothing_touches(whole, part):
 def test_a_pattern_is_identified_as_its_world_is(cells, move, rule):
     pattern = tca.pattern(of(cells) | tca.pattern("glider").shifted(*move), rule=rule)
     quick = tca.identify(pattern, 0.3 if "/4" in rule else 20)
-    if quick.kind != "unknown":
+    if quick.kind in ("settles", "dies"):  # Only these are found another way for a pattern.
         assert quick == tca.identify(tca.create(rule, cells=pattern))
 
 
@@ -115,3 +115,21 @@ def test_it_comes_from_anything_and_shows_itself(tmp_path):
 def test_mistakes(work, cause):
     with pytest.raises(tca.TcaError, match=cause):
         work()
+
+
+@pytest.mark.parametrize(("cells", "rule"), [(np.ones((3, 3)), "r2b7t8s6t9"), (np.ones((2, 2, 2)), "3D5..7/6")])
+def test_objects_keep_their_places_under_lattice_rules(cells, rule):
+    still = tca.pattern(cells, rule=rule).shifted(-70, 9)
+    assert (still | still.shifted(200, 0)).objects() == [still, still.shifted(200, 0)]
+
+
+def test_a_wide_pattern_comes_apart():
+    assert len(tca.pattern("r-pentomino").after(10**9).objects()) == 25
+
+
+def test_a_soup_keeps_its_turn_and_a_grid_is_never_dropped():
+    soup = tca.pattern("#CXRLE Pos=0,0 Gen=1\nx = 2, y = 2, rule = B3/S3|B3/S23\n2o$o!")
+    assert tca.census(soup.rule, soups=[soup]).objects == {"xs4_33": 1}
+    assert tca.identify(tca.pattern("3o!", rule="B3/S23|B/S012345678")).mod == 2
+    with pytest.raises(tca.TcaError, match="without the grid"):
+        tca.pattern("glider", rule="B3/S23:T8,8")

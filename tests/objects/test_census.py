@@ -75,7 +75,7 @@ def test_an_oscillator_that_turns_is_counted(tca):
 def test_each_soup_that_did_not_settle_has_its_number(tca):
     arguments = "census", "--rule", "B37/S23", "--seed", 1, "--soups", 12, "--jobs", 1
     numbers = json.loads(tca(*arguments, "--json").out)["unsettled_soups"]
-    assert f"did not settle: {', '.join(map(str, numbers))}\n" in tca(*arguments).out
+    assert f"did not settle: #{', #'.join(map(str, numbers))}\n" in tca(*arguments).out
     Path("soup.rle").write_text(tca(*arguments, "--soup", numbers[0]).out)
     assert library.open("soup.rle").step(20_000).population > 20_000
 

@@ -89,7 +89,7 @@ def test_soups_from_a_file_with_their_guns_and_puffers(tca):
     assert facts["engines"] == {"p30 gun": [1], "c/12 diagonal p288 puffer": [3]}
     assert facts["longest_lived"] == [{"soup": 0, "settled_at": 1103}, {"soup": 2, "settled_at": 130}]
     assert library.census(soups=soups).engines == facts["engines"]
-    assert "Soups with a p30 gun: 1" in tca("census", "soups.rle").out
+    assert "Soups with a p30 gun: #1" in tca("census", "soups.rle").out
 
 
 @pytest.mark.parametrize(
@@ -100,10 +100,12 @@ def test_soups_from_a_file_with_their_guns_and_puffers(tca):
         ("hunt --symmetry C4_1 --rule B2/S34H", "would not keep"),
         ("census cut.rle", "ends with !"),
         ("census cut.rle --density 0.3", "for random soups"),
+        ("census mixed.rle", "one rule"),
         ("census -o nowhere/a.rle", "no folder"),
     ],
 )
 def test_mistakes(tca, arguments, cause):
+    Path("mixed.rle").write_text("3o!\nx = 2, y = 1, rule = B2/S\n2o!")
     Path("cut.rle").write_text("3o!\n2o$")
     assert tca(*arguments.split()).refused(cause)
 

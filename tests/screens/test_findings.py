@@ -1,5 +1,6 @@
 """What the lab tells of patterns and rules: `i`, the editor's verdict, mutants and the hunt."""
 
+import re
 import threading
 
 import tca
@@ -94,5 +95,19 @@ def test_a_hunt_goes_on_behind_the_lab_and_its_finds_are_there_next_time():
         terminal.until("Glider")
         terminal.press("M")
         terminal.until("Earlier finds")
-        terminal.press("down", "enter")
+        terminal.press("down", "down", "enter")
         terminal.until(lambda: "Earlier" not in terminal.text and any(rule[:40] in terminal.text for rule in rules))
+
+
+@asynchronous
+async def test_the_verdict_and_the_hunt_take_the_chosen_symmetry():
+    async with lab("glider", paused=True) as t:
+        await t.press("e ctrl+g")
+        await t.type("D8_1")
+        await t.press("enter")
+        await t.until("D8_1: ")
+        await t.until(lambda: t.lab.panel._findings._tally.soups >= 200)
+        counts = t.lab.panel._findings._tally.counts
+        assert counts["xq4_153"] % 8 == 0 < counts["xq4_153"]
+        await t.press("escape M")
+        await t.until(lambda: re.search("Symmetry of soups +D8_1", t.text))

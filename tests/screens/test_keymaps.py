@@ -25,6 +25,8 @@ WAYS_IN = [
     ("glider", "k"),
     ("glider", "k s"),
     ("glider", "k o"),
+    ("glider", "e ctrl+g"),
+    ("langtons-loops", "k #"),
 ]
 
 

@@ -30,9 +30,14 @@ def _cycle_at_origin(stamp: Pattern, rule: CellRule, turn: int) -> Cycle | None:
     return cycle_of(stamp, rule, LONGEST_PERIOD, turn, most_work=MOST_WORK) if can_repeat else None
 
 
+def rule_for(stamp: Pattern, rule: CellRule) -> CellRule:
+    """A stamp that has no marks leaves no trail as it is stepped."""
+    return ((rule.unmarked or rule) if stamp.highest_state == 1 else rule).on(None)
+
+
 def phases_of(stamp: Pattern, rule: CellRule, generation: int, first: int = 0) -> list[Pattern]:
     """A period of them, from `first` phases after this one. There are none if it does not repeat."""
-    cycle = _cycle_at_origin(stamp.moved_to((0, 0)), rule.on(None), generation % rule.cycle)
+    cycle = _cycle_at_origin(stamp.moved_to((0, 0)), rule_for(stamp, rule), generation % rule.cycle)
     steps = range(0, cycle.length, rule.cycle) if cycle else ()
     return [cycle.at(step + first * rule.cycle).moved(stamp.origin) for step in steps if cycle]
 
@@ -104,7 +109,7 @@ class Forecast:
     def _placings(self, situation: Situation, stamp: Pattern, phase: int) -> Iterator[tuple[Pattern, int] | None]:
         scene = self._scene_for(situation)
         if not (scene and scene.can_forecast(stamp) and scene.settles):
-            raise TcaError("That needs a small pattern that settles, on an endless plane")
+            raise TcaError("That needs something to hit: a small pattern that settles, on an endless plane")
         phases = self._phases(situation, stamp) or [stamp]
         for found in scene.clean_placings(phases):
             yield found and (phases[found[0]].moved(found[1]), phase + found[0])

@@ -15,7 +15,7 @@ from tca.files.export import Export, save_numbered
 from tca.formats.patterns import rle
 from tca.formats.patterns.common import check_states
 from tca.render.views.edit_view import states_in
-from tca.screens.cell_editor.forecast import phases_of
+from tca.screens.cell_editor.forecast import phases_of, rule_for
 from tca.screens.context import Context
 from tca.screens.dialogs.about import About
 from tca.screens.editor_state import Place
@@ -169,7 +169,7 @@ class Tools:
 
         def step() -> Pattern:
             if by > 0:
-                world = rule.endless_world(cells, generation)
+                world = rule_for(cells, rule).endless_world(cells, generation)
                 world.step(rule.cycle)
                 return world.pattern
             if editor.earlier:
