@@ -67,9 +67,9 @@ def main():
         )
     one, every = (50_000 / run("census", "--soups", 50_000, *jobs)[1] for jobs in (["--jobs", 1], []))
     row("Soups a second on every core", every, one, "one core")
-    for rule, soups in (("B36c/S234w", 10_000), ("bosco", 200)):
+    for rule, soups in (("B36c/S234w", 10_000), ("bosco", 200), ("bosco", 2000)):
         row(
-            f"Soups a second on one core, {rule}",
+            f"Soups a second on one core, {soups:,} of {rule}",
             soups / run("census", "--rule", rule, "--soups", soups, "--jobs", 1)[0],
         )
     _, seconds, found = run("hunt")

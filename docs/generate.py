@@ -95,11 +95,10 @@ def film():
     frames = []
     script = [
         ("", 14),
-        ("P", 12),
-        ("P Down Right Return 3", 0),
+        ("Down Right Return 3", 0),
         *[("Right", 1)] * 10,
-        ("r w o r m s Return Escape", 16),
-        ("o g o s p e r", 18),
+        ("Escape Down Return e", 18),
+        ("Escape o g o s p e r", 14),
     ]
     with lab(112, 32, "--panes", "9", "--graphics", "auto", "--fps", "10") as desktop:
         for keys, count in script:
