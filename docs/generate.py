@@ -98,7 +98,8 @@ def film():
         ("Down Right Return 3", 0),
         *[("Right", 1)] * 10,
         ("Escape Down Return e", 18),
-        ("Escape o g o s p e r", 14),
+        ("Escape", 0),
+        ("o g o s p e r", 14),
     ]
     with lab(112, 32, "--panes", "9", "--graphics", "auto", "--fps", "10") as desktop:
         for keys, count in script:

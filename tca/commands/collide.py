@@ -67,7 +67,7 @@ def main(options: Namespace) -> None:
         stop = search(options, partial(reactions, starts, rule), take)
     listed = sorted((each for each in found if all(_leaves(each, code) for code in wanted)), key=simplest_first)
     if options.json:
-        texts = (rle.text_of(SavedPattern(each.cells.moved_to((0, 0))), rule) for each in listed)
+        texts = (rle.text_of(SavedPattern(rule.near_origin(each.cells)), rule) for each in listed)
         facts = (
             {"rle": text, "settled_at": each.settled_at, "census": each.census}
             for text, each in zip(texts, listed, strict=True)
@@ -86,7 +86,8 @@ def _print_table(listed: list[Reaction], rule: CellRule) -> None:
     if listed:
         print(f"settles  {'leaves':{OUTCOME_COLUMNS}}  RLE")
     for each in listed:
-        runs = "".join(write_runs(each.cells, rule.states > 2))
+        left, top = rule.near_origin(each.cells).origin
+        runs = "".join(write_runs(each.cells, rule.states > 2)) + (f" at {left},{top}" if left or top else "")
         print(
             f"{f'{each.settled_at:,}' if each.settled_at else '':>7}  {_outcome(each, rule):{OUTCOME_COLUMNS}}  {runs}"
         )
@@ -95,5 +96,5 @@ def _print_table(listed: list[Reaction], rule: CellRule) -> None:
 def _sheet(listed: list[Reaction], rule: CellRule) -> str:
     widest = max((max(each.cells.bounds.size) for each in listed), default=0)
     items = [(each.cells, textwrap.wrap(_outcome(each, rule), 20, max_lines=2, placeholder="…")) for each in listed]
-    sheet = sheet_of(in_rows(items), LEAST_PITCH + 2 * widest + 8 * rule.reach)
+    sheet = sheet_of(in_rows(items), LEAST_PITCH + 2 * widest + 8 * rule.reach, rule.stride)
     return rle.text_of(replace(sheet, name="Collisions"), rule)

@@ -18,16 +18,21 @@ from tca.sim.discrete.script import Label
 LEAST_PITCH = 20
 
 
-def sheet_of(rows: Sequence[Sequence[tuple[Pattern, Sequence[str]]]], pitch: int) -> SavedPattern:
-    """`pitch` is the distance from one to the next."""
+def sheet_of(rows: Sequence[Sequence[tuple[Pattern, Sequence[str]]]], pitch: int, stride: int = 1) -> SavedPattern:
+    """`pitch` is the distance from one to the next. Each is moved by a multiple of `stride`."""
     items = [(x * pitch, y * pitch, *item) for y, row in enumerate(rows) for x, item in enumerate(row)]
-    placed = [cells.moved_to((x - cells.bounds.width // 2, y - cells.bounds.height // 2)) for x, y, cells, _ in items]
+    placed = [
+        cells.moved((x - cells.bounds.middle[0] & -stride, y - cells.bounds.middle[1] & -stride))
+        for x, y, cells, _ in items
+    ]
     if not placed:
         return SavedPattern(Pattern.empty(2))
     whole = Pattern.listed(np.concatenate([p.places for p in placed]), np.concatenate([p.states for p in placed]))
     left, top = whole.origin
     labels = [Label(x - left, y + pitch // 2 - 1 - top, tuple(lines)) for x, y, _, lines in items]
-    return SavedPattern(whole.moved_to((0, 0)), comments=tuple(label.as_script() for label in labels))
+    return SavedPattern(
+        whole.moved_to((left % stride, top % stride)), comments=tuple(label.as_script() for label in labels)
+    )
 
 
 def in_rows(items: Sequence[tuple[Pattern, Sequence[str]]]) -> list[Sequence[tuple[Pattern, Sequence[str]]]]:

@@ -35,7 +35,7 @@ class Envelope(NamedTuple):
 
 
 class Cluster(NamedTuple):
-    """Its places count from its first live cell."""
+    """Its places count from its first live cell, or from the corner of the block that has it."""
 
     cycle: Cycle
     specimens: tuple[Specimen, ...]
@@ -86,13 +86,16 @@ class Recogniser:
         self._known: dict[int, Cluster] = {}
 
     def groups(self, envelope: Envelope) -> Groups:
-        return groups_of(envelope.places, envelope.states, (2 * self.rule.reach,) * self.rule.ndim)
+        groups = groups_of(envelope.places, envelope.states, (2 * self.rule.reach,) * self.rule.ndim)
+        if not self.rule.is_uniform:  # The same cells elsewhere in their block are another cluster.
+            groups.hashes[:] += envelope.places[groups.anchors] % 2 @ (1, 2)
+        return groups
 
     def cluster(self, envelope: Envelope, groups: Groups, index: int) -> Cluster | None:
         """None if that group does not repeat within the window."""
         if not (cluster := self._known.get(key := int(groups.hashes[index]))):
             own = (groups.labels == index) & (envelope.states > 0)
-            places = envelope.places[own] - envelope.places[groups.anchors[index]]
+            places = envelope.places[own] - (envelope.places[groups.anchors[index]] & -self.rule.stride)
             if np.ptp(places, axis=0).prod(dtype=float) > 2**24:
                 return None
             shape = Pattern.listed(places, envelope.states[own])
@@ -112,7 +115,7 @@ class Recogniser:
             if not cluster or cluster.period > envelope.window:
                 return None
             clusters.append(cluster)
-        anchors = envelope.places.take(groups.anchors, axis=0)
+        anchors = envelope.places.take(groups.anchors, axis=0) & -self.rule.stride
         meeting = math.inf
         if clusters:
             _, _, periods, are_moving, courses = zip(*clusters, strict=True)

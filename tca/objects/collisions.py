@@ -8,7 +8,7 @@ from tca.errors import TcaError, excerpt
 from tca.objects.cycles import Cycle, cycle_of
 from tca.objects.meetings import LONGEST_SIDE, LONGEST_SPAN, meetings
 from tca.objects.outcome import outcome_of
-from tca.objects.soups import MOST_WORK, THOROUGH, why_no_soups
+from tca.objects.soups import MOST_WORK, THOROUGH
 from tca.objects.workers import Workers
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
@@ -24,15 +24,15 @@ class Reaction(NamedTuple):
 
 
 def colliding_rule(rule: CellRule) -> CellRule:
-    if rule.fault or not rule.has_objects or rule.ndim != 2:
-        cause = "it is not of two dimensions" if rule.has_objects else why_no_soups(rule)
+    if rule.fault or rule.needs_edges or rule.ndim != 2:
+        cause = "it fills empty space at once" if rule.needs_edges else "it is not of two dimensions"
         raise TcaError(rule.fault or f"{excerpt(rule.name)} has no collisions: {cause}")
     return (rule.unmarked or rule).on(None)
 
 
 def periodic(cells: Pattern, rule: CellRule) -> Cycle:
     is_small = 0 < max(cells.bounds.size) <= LONGEST_SIDE
-    cycle = cycle_of(cells.moved_to((0, 0)), rule, LONGEST_SPAN, most_work=MOST_WORK) if is_small else None
+    cycle = cycle_of(rule.near_origin(cells), rule, LONGEST_SPAN, most_work=MOST_WORK) if is_small else None
     if not cycle:
         raise TcaError(f"it is not a small still life, oscillator or spaceship under {excerpt(rule.name)}")
     return cycle

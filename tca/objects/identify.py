@@ -136,7 +136,7 @@ class EndlessRun:
         world = self._world
         rule = self._rule
         work = world.population * rule.reach ** (rule.ndim - 1)
-        return rule.is_uniform and 0 < work <= MOST_TESTED and max(world.bounds.size) < 1 << 52 // rule.ndim
+        return 0 < work <= MOST_TESTED and max(world.bounds.size) < 1 << 52 // rule.ndim
 
     def _periodic(self, period: int, way: tuple[int, ...]) -> Identity:
         """With its details, unless it is too large to follow as an array, or the time runs out."""
@@ -159,6 +159,8 @@ class EndlessRun:
         beat = beat_of(self._rule)
         lag, gain = steady_growth(populations) or (0, 0)
         if gain > 0:
+            if not self._rule.is_uniform:  # An engine is sought by moves of any length.
+                return None
             engine = engine_of(self._world, self._rule, lag, age, self._advance)
             return replace(engine, emits=self._emitted(engine)) if engine and self._keeps_growing(lag, age) else None
         earlier, later = (part.mean() for part in np.array_split(populations, 4)[2:])

@@ -12,7 +12,7 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.objects.cycles import Cycle
-from tca.objects.orientations import Orientation, orientations_of, turned
+from tca.objects.orientations import Orientation, image_of, orientations_of, turned
 from tca.sim.arrays import Array, convolved
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.region import Region
@@ -23,7 +23,7 @@ UNTURNED: Orientation = ((1, 0), (0, 1))
 
 
 class Track(NamedTuple):
-    """A periodic pattern in one orientation."""
+    """A periodic pattern in one orientation. It slides with its rule, so that every phase can begin a run."""
 
     phases: list[Pattern]
     shift: Array
@@ -33,10 +33,12 @@ class Track(NamedTuple):
 
     @classmethod
     def of(cls, cycle: Cycle, orientation: Orientation, numbers: dict[Pattern, int]) -> "Track":
-        phases = [cycle.at(step).transformed(orientation) for step in range(cycle.length)]
-        shapes = [numbers.setdefault(phase.moved_to((0, 0)), len(numbers)) for phase in phases]
+        phases = [image_of(cycle.at(step), orientation, cycle.rule.stride) for step in range(cycle.length)]
+        phases = [phase.moved((step * cycle.rule.slide,) * 2) for step, phase in enumerate(phases)]
+        shift = np.array(turned(cycle.shift, orientation)) + cycle.length * cycle.rule.slide
+        shapes = [numbers.setdefault(cycle.rule.near_origin(phase), len(numbers)) for phase in phases]
         corners = [phase.origin for phase in phases]
-        return cls(phases, np.array(turned(cycle.shift, orientation)), np.array(shapes), np.array(corners))
+        return cls(phases, shift, np.array(shapes), np.array(corners))
 
     def at(self, steps: Array) -> tuple[Array, Array]:
         """The phase after each of these, and its corner."""
@@ -62,9 +64,10 @@ def meetings(ship: Cycle, target: Cycle) -> Iterator[Pattern]:
     near = Pattern.listed(np.concatenate([square.transformed(each).places for each in orientations]))
     still = targets[UNTURNED]
     zones = [convolved(phase.array > 0, near.array) > 0 for phase in still.phases]
-    distinct = {frozenset(track.shapes[:: rule.cycle].tolist()): each for each, track in reversed(ships.items())}
+    every = rule.slide or rule.cycle
+    distinct = {frozenset(track.shapes[::every].tolist()): each for each, track in reversed(ships.items())}
     seen = set[int]()
-    leads = range(0, math.gcd(ship.length, target.length), rule.cycle)
+    leads = range(0, math.gcd(ship.length, target.length), every)
     for orientation in distinct.values():
         track = ships[orientation]
         drift = track.shift * (span // ship.length) - still.shift * (span // target.length)
@@ -73,11 +76,12 @@ def meetings(ship: Cycle, target: Cycle) -> Iterator[Pattern]:
         contacts = [_first_contacts(track, lead, still, zones, span, drift) for lead in leads]
         steps, offsets = map(np.concatenate, zip(*contacts, strict=True))
         lead = np.repeat(leads, [len(each) for each, _ in contacts])
-        steps = (steps - 1) // rule.cycle * rule.cycle
-        images = (
-            _keys(ships[_after(orientation, each)], steps + lead, offsets @ np.transpose(each), targets[each], steps)
-            for each in orientations
-        )
+        fits = ~(offsets % rule.stride).any(axis=1)
+        steps, offsets, lead = steps[fits], offsets[fits], lead[fits]
+        steps = (steps - 1) // every * every
+        slid = lead[:, None] * rule.slide  # That part of an offset does not turn.
+        moves = {each: (offsets + slid) @ np.transpose(each) - slid for each in orientations}
+        images = (_keys(ships[_after(orientation, o)], steps + lead, moves[o], targets[o], steps) for o in orientations)
         keys, firsts = np.unique(np.min(list(images), axis=0), return_index=True)
         new = np.sort(firsts[[key not in seen for key in keys.tolist()]])
         seen.update(keys.tolist())

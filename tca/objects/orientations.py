@@ -1,13 +1,14 @@
 """The ways in which a pattern can be turned or mirrored, and still run the same."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 from typing import TypeAlias
 
 import numpy as np
 
 from tca.sim.arrays import Array, random_from
+from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.transitions import BRANCH_ORDER, OFFSETS, Branches
 
@@ -33,6 +34,9 @@ HEXAGONAL = _permuting(set(OFFSETS.values()) - {(1, -1), (-1, 1)})
 @lru_cache(maxsize=64)
 def orientations_of(rule: CellRule) -> tuple[Orientation, ...]:
     """Of the eight of a square and the twelve of a hexagon, those that make no difference to a 2D rule."""
+    if not rule.is_uniform:
+        soup = Pattern.of(random_from(0).integers(2, size=(64, 64)))
+        return tuple(each for each in SQUARE if _runs_alike(soup, each, rule))
     if rule.weights is not None and not rule.has_transition:
         square, hexagonal = ([each for each in kind if _keeps(rule.weights, each)] for kind in (SQUARE, HEXAGONAL))
     else:
@@ -40,6 +44,16 @@ def orientations_of(rule: CellRule) -> tuple[Orientation, ...]:
         plain = results(((1, 0), (0, 1)))
         square, hexagonal = ([each for each in kind if (results(each) == plain).all()] for kind in (SQUARE, HEXAGONAL))
     return tuple(hexagonal if len(hexagonal) > len(square) else square)
+
+
+def image_of(cells: Pattern, orientation: Orientation, stride: int) -> Pattern:
+    """Turned about the middle of the block of that side at the origin, so that blocks go onto blocks."""
+    return cells.transformed(orientation).moved(tuple((stride - 1) * (1 - sum(row)) // 2 for row in orientation))
+
+
+def _runs_alike(cells: Pattern, orientation: Orientation, rule: CellRule) -> bool:
+    image = partial(image_of, orientation=orientation, stride=rule.stride)
+    return all(image(rule.following(cells, step)) == rule.following(image(cells), step) for step in range(rule.cycle))
 
 
 def _keeps(weights: Array, orientation: Orientation) -> bool:

@@ -51,7 +51,7 @@ def parts_of(
         moved = envelope.places - envelope.places[envelope.states > 0].min(axis=0) + rest.origin
         for cluster in _clusters(moved, envelope.states, rule):
             corner = cluster.places[0]
-            if not (key := cluster.key) or key not in known:
+            if not (key := cluster.key()) or key not in known:
                 known[key] = _objects_in(cluster, splitter, rule, window, generation, pause)
             parts += [(Pattern.listed(part.places + corner, part.states), kind) for part, kind in known[key]]
             left += [] if known[key] else [cluster]

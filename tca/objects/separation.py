@@ -36,11 +36,10 @@ class Labelled(NamedTuple):
         ends = [0, *(np.flatnonzero(np.diff(labels)) + 1).tolist(), len(labels)]
         return [Labelled(places[a:b], states[a:b], labels[a:b]) for a, b in pairwise(ends)]
 
-    @property
-    def key(self) -> bytes:
-        """The same for the same cells anywhere. It is empty if they are too many to remember."""
+    def key(self, stride: int = 1) -> bytes:
+        """The same for the same cells, some strides away. It is empty if they are too many to remember."""
         is_small = len(self.states) <= LARGEST_REMEMBERED
-        return (self.places - self.places[0]).tobytes() + self.states.tobytes() if is_small else b""
+        return (self.places - (self.places[0] & -stride)).tobytes() + self.states.tobytes() if is_small else b""
 
 
 class Splitter:
@@ -103,13 +102,14 @@ class Splitter:
         return Labelled(together[order], np.concatenate(states)[order], labels[order])
 
     def _follower(self, part: Labelled, generation: int) -> tuple[Array, Array]:
-        key = part.key, generation % self._rule.cycle
+        key = part.key(self._rule.stride), generation % self._rule.cycle
+        corner = part.places[0] & -self._rule.stride
         if not (known := self._followers.get(key)):
-            shape = self._rule.following(Pattern.listed(part.places - part.places[0], part.states), generation)
+            shape = self._rule.following(Pattern.listed(part.places - corner, part.states), generation)
             known = shape.places, shape.states
             if key[0] and len(self._followers) < MOST_REMEMBERED:
                 self._followers[key] = known
-        return known[0] + part.places[0], known[1]
+        return known[0] + corner, known[1]
 
     def _interfering(self, before: Labelled, apart: Labelled, whole: Pattern) -> tuple[Array, Array]:
         """The labels round each cell that the parts get wrong by themselves, and the number of that cell."""
@@ -122,7 +122,7 @@ class Splitter:
         return before.labels[near], numbers
 
     def _specimen(self, part: Labelled, whole: Cycle) -> Specimen:
-        if not (specimen := self._specimens.get(key := part.key)):
+        if not (specimen := self._specimens.get(key := part.key(self._rule.stride))):
             shape = Pattern.listed(part.places, part.states)
             cycle = cycle_of(shape, self._rule, whole.length, whole.generation, self._pause)
             assert cycle

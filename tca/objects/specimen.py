@@ -7,10 +7,12 @@ import numpy as np
 
 from tca.objects.cycles import Cycle
 from tca.objects.names import NAMES
-from tca.objects.orientations import SQUARE, Orientation, orientations_of, turned
+from tca.objects.orientations import SQUARE, Orientation, image_of, orientations_of, turned
 from tca.objects.periods import speed_of
+from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern, apgcodes
 from tca.sim.discrete.rule import CellRule
+from tca.sim.region import Region
 
 MOST_CACHED = 1024
 """Cells in one phase."""
@@ -36,12 +38,15 @@ class Specimen(NamedTuple):
         if rule.ndim != 2 or cycle.cells is None:
             return cls(f"ov_{prefix}", period, displacement)
         # An apgcode opens at generation 0, so only the phases at the start of the rule's own cycle will do.
-        phases = (cycle.at(step).array for step in range(-cycle.generation % rule.cycle, cycle.length, rule.cycle))
+        every = rule.slide or rule.cycle
+        steps = range(-cycle.generation % every, cycle.length, every)
+        slid = (cycle.at(step).moved(((cycle.generation + step) * rule.slide,) * 2) for step in steps)
+        phases = (_from_block(phase, rule.stride) for phase in slid)
         orientations = orientations_of(rule)
         generations = rule.states if rule.is_generations else 0
         _, text, orientation = min(
             (_cached if cells.size <= MOST_CACHED else _shortest)(
-                cells.tobytes(), cells.shape[1], orientations, generations
+                cells.tobytes(), cells.shape[1], orientations, generations, rule.stride
             )
             for cells in phases
         )
@@ -62,7 +67,7 @@ class Specimen(NamedTuple):
 
     @property
     def cells(self) -> Pattern:
-        return Pattern.of(apgcodes.states_of(apgcodes.decode(self.apgcode), self.generations)).moved_to((0, 0))
+        return Pattern.of(apgcodes.states_of(apgcodes.decode(self.apgcode), self.generations))
 
     @property
     def speed(self) -> str:
@@ -82,14 +87,20 @@ def kind_of(period: int, displacement: tuple[int, ...]) -> str:
 
 def name_of(apgcode: str, rule: CellRule) -> str:
     """Life's names are used in other rules too, if those have its neighbourhood."""
-    return NAMES[apgcode] if apgcode in NAMES and rule.reach == 1 and list(orientations_of(rule)) == SQUARE else ""
+    has_name = apgcode in NAMES and rule.reach == 1 and rule.is_uniform
+    return NAMES[apgcode] if has_name and list(orientations_of(rule)) == SQUARE else ""
+
+
+def _from_block(cells: Pattern, stride: int) -> Array:
+    """Where a pattern's place within its block matters, its code begins at the corner of that block."""
+    return cells.within(cells.bounds | Region(tuple(place & -stride for place in cells.origin), (1, 1)))
 
 
 def _shortest(
-    data: bytes, width: int, orientations: tuple[Orientation, ...], generations: int
+    data: bytes, width: int, orientations: tuple[Orientation, ...], generations: int, stride: int
 ) -> tuple[int, str, Orientation]:
-    shape = Pattern.of_trimmed(np.frombuffer(data, np.uint8).reshape(-1, width), (0, 0))
-    texts = (apgcodes.encode(shape.transformed(each).array, generations) for each in orientations)
+    shape = Pattern.of(np.frombuffer(data, np.uint8).reshape(-1, width))
+    texts = (apgcodes.encode(_from_block(image_of(shape, each, stride), stride), generations) for each in orientations)
     return min((len(text), text, each) for text, each in zip(texts, orientations, strict=True))
 
 

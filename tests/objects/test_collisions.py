@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -100,6 +101,40 @@ def test_a_lattice_rule_gives_the_same_collisions():
     assert library.collide(ship, "block") == library.collide("glider", "block")
 
 
+def billiards(cells, generations):
+    """A lone cell crosses its block, and two that meet head-on turn aside."""
+    for generation in generations:
+        blocks = {}
+        for x, y in cells:
+            blocks.setdefault((x - (x + generation) % 2, y - (y + generation) % 2), set()).add((x, y))
+        cells = set()
+        for (left, top), own in blocks.items():
+            (x, y), (other_x, other_y) = min(own), max(own)
+            if len(own) == 1:
+                own = {(2 * left + 1 - x, 2 * top + 1 - y)}
+            elif len(own) == 2 and x != other_x and y != other_y:
+                own = {(x, other_y), (other_x, y)}
+            cells |= own
+    return cells
+
+
+def test_margolus_ships_collide_on_their_own_blocks(tca):
+    def parting(first, second):
+        """The last generation at which the two are not as they would be alone, run backwards from far ahead."""
+        ends = billiards({first, second}, range(60))
+        alone = [set().union(*(billiards({end}, range(59, at - 1, -1)) for end in ends)) for at in range(60)]
+        return max((at for at in range(60) if alone[at] != billiards({first, second}, range(at))), default=-1) + 1
+
+    Path("ball.rle").write_text("x = 1, y = 1, rule = M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15\no!")
+    found = tca("collide", "ball.rle", "ball.rle", "--json").json
+    assert len(found) == 1  # They bounce only when they meet head-on.
+    for each in found:
+        balls = map(tuple, library.pattern(each["rle"]).cells.places.tolist())
+        assert (each["settled_at"], sum(each["census"].values())) == (parting(*balls), 2)
+        for code in each["census"]:
+            assert library.identify(library.open(code, rule="billiard-balls")).kind == "spaceship"
+
+
 def test_it_is_filtered_written_and_shared_among_workers(tca, monkeypatch):
     every = tca("collide", "glider", "glider", "--json").json
     monkeypatch.setattr("tca.objects.collisions.QUICK_BATCH", 20)
@@ -117,7 +152,7 @@ def test_it_is_filtered_written_and_shared_among_workers(tca, monkeypatch):
         ("block blinker", "neither"),
         ("glider gosper-gun", "gosper-gun: it is not a small"),
         ("glider glider --leaves blok", "block"),
-        ("glider glider --rule billiard-balls", "no collisions"),
+        ("glider glider --rule 3D5/6", "no collisions"),
         ("glider glider -o a.png", ".rle"),
     ],
 )

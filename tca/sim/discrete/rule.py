@@ -64,6 +64,20 @@ class CellRule(SpelledRule):
         return self.has_transition and not self.needs_edges
 
     @property
+    def stride(self) -> int:
+        """A pattern runs the same when it is moved by a multiple of this."""
+        return 1 if self.is_uniform else 2
+
+    @property
+    def slide(self) -> int:
+        """1 if each step is the same as the last, but one cell further along both axes."""
+        return 0
+
+    def near_origin(self, cells: Pattern) -> Pattern:
+        """Moved as near to it as they can be, and still run the same."""
+        return cells.moved_to(tuple(place % self.stride for place in cells.origin))
+
+    @property
     def has_objects(self) -> bool:
         """Whether its patterns can be taken apart, and each part run by itself in empty space."""
         return self.is_uniform and not self.needs_edges and not self.fault

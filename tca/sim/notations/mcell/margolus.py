@@ -46,6 +46,10 @@ class MargolusRule(PartedRule, LatticeRule):
         return 2 if self._strobes and self.is_lifeviewers else 1
 
     @property
+    def slide(self) -> int:
+        return int(self.background_period == 1)
+
+    @property
     def blinks(self) -> bool:  # type: ignore[override]
         return self._strobes and not self.is_lifeviewers
 
