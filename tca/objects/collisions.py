@@ -27,6 +27,8 @@ def colliding_rule(rule: CellRule) -> CellRule:
     if rule.fault or rule.needs_edges or rule.ndim != 2:
         cause = "it fills empty space at once" if rule.needs_edges else "it is not of two dimensions"
         raise TcaError(rule.fault or f"{excerpt(rule.name)} has no collisions: {cause}")
+    if not rule.is_uniform and rule.weights is not None:  # Most of the courses would be missed.
+        raise TcaError(f"{excerpt(rule.name)} has no collisions: tca cannot turn a pattern of triangles")
     return (rule.unmarked or rule).on(None)
 
 

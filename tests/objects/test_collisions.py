@@ -153,6 +153,7 @@ def test_it_is_filtered_written_and_shared_among_workers(tca, monkeypatch):
         ("glider gosper-gun", "gosper-gun: it is not a small"),
         ("glider glider --leaves blok", "block"),
         ("glider glider --rule 3D5/6", "no collisions"),
+        ("glider glider --rule R1,C0,S3-4,B4-5,NL", "triangles"),
         ("glider glider -o a.png", ".rle"),
     ],
 )
