@@ -41,7 +41,7 @@ def quicklife(soups):
     places = [np.argwhere(Soups(1).cells(LIFE, number))[:, ::-1] + corners[number] for number in range(soups)]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "soups.rle")
-        path.write_text("\n".join(rle.write(SavedPattern(Pattern.listed(np.concatenate(places))), LIFE)) + "\n")
+        path.write_text(rle.text_of(SavedPattern(Pattern.listed(np.concatenate(places))), LIFE))
         return peer_cost(path, 4000, algorithms=["QuickLife"])[0].seconds
 
 

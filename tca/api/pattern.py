@@ -143,25 +143,16 @@ class Pattern:
         """
         from tca.objects.parts import copies_of
 
-        return copies_of(self._taken(part), self.cells, self.rule.reach)
-
-    def _taken(self, other: "Pattern") -> pattern.Pattern:
-        if not isinstance(other, Pattern) or other.rule.ndim != self.rule.ndim:
-            raise TcaError(f"this needs a pattern of {self.rule.ndim} dimensions, not {excerpt(other)}")
-        if other.rule.states <= self.rule.states:
-            return other.cells
-        cells = cells_for(self.rule, other.cells, other.rule)
-        check_states(cells.highest_state, self.rule)
-        return cells
+        return copies_of(cells_under(self.rule, part), self.cells, self.rule.reach)
 
     def __or__(self, other: "Pattern") -> "Pattern":
-        return self._with(self.cells | self._taken(other))
+        return self._with(self.cells | cells_under(self.rule, other))
 
     def __and__(self, other: "Pattern") -> "Pattern":
-        return self._with(self.cells.shared_with(self._taken(other)))
+        return self._with(self.cells.shared_with(cells_under(self.rule, other)))
 
     def __sub__(self, other: "Pattern") -> "Pattern":
-        return self._with(self.cells - self._taken(other))
+        return self._with(self.cells - cells_under(self.rule, other))
 
     def __bool__(self) -> bool:
         return self.population > 0
@@ -176,3 +167,14 @@ class Pattern:
         from tca.files.export import thumbnail_png
 
         return thumbnail_png(self.rule.endless_world(self.cells, self.turn))
+
+
+def cells_under(rule: CellRule, given: Pattern) -> pattern.Pattern:
+    """This raises if the rule cannot take them."""
+    if not isinstance(given, Pattern) or given.rule.ndim != rule.ndim:
+        raise TcaError(f"this needs a pattern of {rule.ndim} dimensions, not {excerpt(given)}")
+    if given.rule.states <= rule.states:
+        return given.cells
+    cells = cells_for(rule, given.cells, given.rule)
+    check_states(cells.highest_state, rule)
+    return cells

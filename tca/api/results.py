@@ -89,9 +89,17 @@ class Census:
     def of(cls, tally: Tally, rule: CellRule, soups: Soups) -> Self:
         objects = commonest_first(tally.counts)
         return cls(
-            *(rule.name, soups.seed, soups.symmetry, tally.soups, tally.behaviour, objects),
-            {code: tally.first_soups[code] for code in objects},
-            *(tally.unsettled_soups, tally.engines, longest_lived(tally, rule, soups), (tally, rule, soups)),
+            rule=rule.name,
+            seed=soups.seed,
+            symmetry=soups.symmetry,
+            soups=tally.soups,
+            behaviour=tally.behaviour,
+            objects=objects,
+            first_soups={code: tally.first_soups[code] for code in objects},
+            unsettled_soups=tally.unsettled_soups,
+            engines=tally.engines,
+            longest_lived=longest_lived(tally, rule, soups),
+            _source=(tally, rule, soups),
         )
 
     def soup(self, number: int) -> Pattern:

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from tca.api.arguments import SEED, checked_integer, checked_options
+from tca.api.arguments import checked_integer, checked_options
 from tca.api.functions import pattern
-from tca.api.pattern import Pattern
+from tca.api.pattern import Pattern, cells_under
 from tca.api.results import SOUPS, Census, Collision, HuntedRule
 from tca.errors import TcaError, located
 from tca.objects import collisions
@@ -36,11 +36,10 @@ def endless_rule(rule: str | os.PathLike[str] | Rule) -> Rule:
 
 
 def given_soups(patterns: Iterable[Pattern], rule: CellRule) -> Soups:
-    nothing = Pattern(plain.Pattern.empty(rule.ndim), rule)
     given = {}
     for number, each in enumerate(patterns):
         with located(f"soup {number}"):
-            given[number] = (nothing | (each.at_first_turn if isinstance(each, Pattern) else each)).cells
+            given[number] = cells_under(rule, each.at_first_turn if isinstance(each, Pattern) else each)
             if max(given[number].bounds.size) > LONGEST_SIDE:
                 raise TcaError(f"a soup's sides are at most {LONGEST_SIDE} cells")
     if not given:
@@ -51,7 +50,7 @@ def given_soups(patterns: Iterable[Pattern], rule: CellRule) -> Soups:
 def _random_soups(
     rule: CellRule, seed: int | None, symmetry: str, size: int | None = None, density: float = 0.5
 ) -> Soups:
-    seed = int.from_bytes(os.urandom(4)) if seed is None else checked_integer("seed", SEED, seed)
+    seed = checked_options(None, None, seed, {}).seed_or_random()
     with located("symmetry"):
         symmetry = SYMMETRY.parse(symmetry)
     with located("density"):
@@ -137,8 +136,7 @@ def collision_starts(named: Iterable[tuple[str, Pattern]]) -> tuple[list[plain.P
     cycles = []
     for name, each in pairs:
         with located(name):
-            cells = (Pattern(plain.Pattern.empty(2), rule) | each.at_first_turn).cells
-            cycles.append(collisions.periodic(cells, rule))
+            cycles.append(collisions.periodic(cells_under(rule, each.at_first_turn), rule))
     return collisions.starts_of(*cycles), rule
 
 

@@ -46,7 +46,7 @@ class Cluster(NamedTuple):
 
     @classmethod
     def of(cls, cycle: Cycle, splitter: Splitter) -> "Cluster":
-        velocity = np.divide(cycle.shift, cycle.length)
+        velocity = cycle.velocity
         lows = cycle.origins - np.outer(np.arange(cycle.length), velocity)
         highs = lows + cycle.sizes - 1
         specimens = tuple(splitter.objects_in(cycle))

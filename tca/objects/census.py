@@ -1,5 +1,6 @@
 """A census: numbered soups, run in batches and added up in order, so that the workers make no difference to it."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
@@ -30,7 +31,7 @@ def _batch(rule: CellRule, soups: Soups, numbers: range) -> Tally:
 def first_tally(rule: CellRule, soups: Soups, count: int) -> Tally:
     """It shows whether the rest are worth running, and it compiles the kernels once for every local worker."""
     first = outcomes(rule, soups, range(min(count, FIRST_BATCH)), THOROUGH)
-    return _with_engines(Tally().count(first, FIRST_BATCH + 4 * len(soups.given)), rule, soups)
+    return _with_engines(Tally().count(first, math.inf if soups.given else FIRST_BATCH), rule, soups)
 
 
 def tallies(rule: CellRule, soups: Soups, numbers: range, workers: Workers) -> Iterator[Tally]:

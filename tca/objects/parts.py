@@ -12,7 +12,7 @@ from tca.objects.groups import groups_of
 from tca.objects.pause import Pause, carry_on
 from tca.objects.separation import Labelled, Splitter
 from tca.objects.specimen import Specimen
-from tca.sim.arrays import Array, convolved
+from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 
@@ -86,7 +86,7 @@ def copies_of(part: Pattern, whole: Pattern, reach: int) -> list[tuple[int, ...]
     places, states = _listed(whole)
     weights = np.array([1, 2**32])
     keys = places @ weights
-    around = convolved(part.array > 0, np.ones((2 * reach + 1,) * 2)) > 0
+    around = part.zone(reach)
     offsets = (np.argwhere(around)[:, ::-1] - reach) @ weights
     wanted = np.pad(part.array, reach)[around]
     first = part.live_cells()[0][0]

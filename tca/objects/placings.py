@@ -5,13 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import product
 
-import numpy as np
-
 from tca.objects.descriptions import in_words
 from tca.objects.identity import Identity, commonest_first
 from tca.objects.outcome import outcome_of
 from tca.objects.soups import Limits
-from tca.sim.arrays import convolved
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.names import counted
@@ -65,7 +62,7 @@ class Scene:
         """
         alone = [self._outcome(each) for each in phases]
         reach = self._rule.reach
-        zones = [convolved(each.array > 0, np.ones((2 * reach + 1,) * 2)) > 0 for each in phases]
+        zones = [each.zone(reach) for each in phases]
         moves = sorted(product(range(-FARTHEST, FARTHEST + 1), repeat=2), key=lambda move: move[0] ** 2 + move[1] ** 2)
         here = self._outcome(self._cells | phases[0])
         shown = [] if here.settled_at is None or self._is_miss(here, alone[0]) else [_census(here)]

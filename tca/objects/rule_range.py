@@ -43,7 +43,7 @@ def _range_of_blocks(cycle: Cycle, rule: LifeRule) -> tuple[LifeRule, LifeRule]:
     kinds = BLOCKS & (NEIGHBOURHOODS[rule.shape] | CENTRE)
     if rule.style == "counts":
         by_counts = np.bitwise_count(kinds & ~CENTRE) + (kinds & CENTRE)
-        kinds = by_counts if rule.shape == "V" or (rule.shape and not rule.has_letters) else classes(rule.shape)
+        kinds = by_counts if rule.shape and not rule.has_letters else classes(rule.shape)
     is_met = np.zeros(512, bool)
     for step, marks in enumerate(cycle.met):
         blocks = np.append(np.flatnonzero(marks), 0)

@@ -107,7 +107,7 @@ def copy(lab: Context) -> None:
             raise TcaError(f"{pattern.cells.population:,} cells are too many for a clipboard; save them as a file")
         if note := beyond_golly(pattern, rule, ".rle"):
             lab.app.notify(f"{note}.", markup=False)
-        return "\n".join(rle.write(pattern, rule)) + "\n", "Copied as RLE"
+        return rle.text_of(pattern, rule), "Copied as RLE"
 
     def send(copied: tuple[str, str]) -> str:
         text, message = copied

@@ -234,7 +234,7 @@ class Tools:
             self.clear() if cuts else self._editor.let_go()
             if is_small := cells.population <= MOST_COPIED and max(cells.bounds.size) < 2**31:
                 rule = self._rule.on(None)
-                self._lab.app.copy_to_clipboard("\n".join(rle.write(SavedPattern(cells.moved_to((0, 0))), rule)) + "\n")
+                self._lab.app.copy_to_clipboard(rle.text_of(SavedPattern(cells.moved_to((0, 0))), rule))
             where = ", and on the clipboard as RLE" if is_small else ""
             return f"{counted(cells.population, 'cell')} {'cut' if cuts else 'copied'}{where}. v pastes"
 

@@ -77,8 +77,6 @@ class AlternatingLife(Alternating[LifeRule]):
 
 @dataclass(frozen=True, kw_only=True)
 class AlternatingLattice(Alternating[RangedRule | MargolusRule], LatticeRule):
-    has_transition = False
-
     @property
     def weights(self) -> Array | None:  # type: ignore[override]
         return self.even.weights

@@ -41,7 +41,7 @@ def letters_of(shape: str, count: int) -> dict[str, int]:
 def classes(shape: str = "") -> Array:
     """For each block, the least that its neighbours can be turned or mirrored into, with its centre."""
     ring = np.array(HEXAGON if shape == "H" else (NW, N, NE, E, SE, S, SW, W))
-    is_alive = (BLOCKS[:, None] & ring > 0) * np.isin(ring, (N, E, S, W) if shape == "V" else ring)
+    is_alive = BLOCKS[:, None] & ring > 0
     turns = range(0, len(ring), 1 if shape == "H" else 2)
     mirrored = np.roll(ring[::-1], 1)
     images = [is_alive @ np.roll(order, turn) for order in (ring, mirrored) for turn in turns]

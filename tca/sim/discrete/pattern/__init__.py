@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tca.errors import TcaError
-from tca.sim.arrays import Array
+from tca.sim.arrays import Array, convolved
 from tca.sim.discrete.pattern import builders, tree_edits
 from tca.sim.discrete.pattern.tree import BAND, Tree, leaf_level_for
 from tca.sim.region import MOST_CELLS, Region, occupied, pooled, reframed
@@ -165,6 +165,10 @@ class Pattern:
     def within(self, region: Region) -> Array:
         cells = self._cells
         return cells.cells(region) if isinstance(cells, Tree) else reframed(cells, self.bounds, region)
+
+    def zone(self, reach: int) -> Array:
+        """In two dimensions, which cells of its bounds, grown by `reach`, are within that of a live one."""
+        return convolved(self.array > 0, np.ones((2 * reach + 1,) * 2)) > 0
 
     def counts(self, origin: tuple[int, ...], size: tuple[int, ...], shift: int) -> Array:
         """Live cells in each of `size` blocks of side 2**shift. Blocks keep to the grid of the stored cells."""

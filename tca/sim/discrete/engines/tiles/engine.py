@@ -135,11 +135,10 @@ class Tiles:
         own_started = thread_time()
         helpers = start_helpers(help_out, threads - 1) if threads > 1 else []
         step_kernel.advance(store, stepper.rule, self._edges, job, self._scratch)
-        for helper in (
-            helpers if helpers and not job.counters[step_kernel.IS_OVER] else ()
-        ):  # One of them has been held up.
-            if not helper.cancel():
-                helper.result()
+        if helpers and not job.counters[step_kernel.IS_OVER]:  # One of them has been held up.
+            for helper in helpers:
+                if not helper.cancel():
+                    helper.result()
         seconds, own_seconds = monotonic() - started, thread_time() - own_started
         counters: list[int] = job.counters.tolist()
         passes, visits = counters[step_kernel.PASSES], counters[step_kernel.VISITS]
