@@ -9,6 +9,9 @@ from tca.sim.arrays import Array
 SAMPLES = 2000
 MEMORY = 60
 """The steps it takes for a wide range to be half forgotten."""
+USUAL_ROUNDING = 1e-4
+"""As a share of the mean. 32-bit cells that differ by less than this show nothing but rounding."""
+MAX_WIDENING = 100
 
 
 class Meter(NamedTuple):
@@ -19,8 +22,9 @@ class Meter(NamedTuple):
     below: float = 0
     above: float = 0
     generation: int = 0
+    rounding_error: float = 0
 
-    def after(self, values: Array, generation: int) -> "Meter":
+    def after(self, values: Array, generation: int, rounding_error: float = 0) -> "Meter":
         stride = int((values.size / SAMPLES) ** 0.5) | 1
         sample = np.sort(values[::stride, ::stride], axis=None)
         outliers = len(sample) // 200
@@ -34,10 +38,15 @@ class Meter(NamedTuple):
         width = below + above
         spare = max(0, (self.below + self.above) * kept - width) if width else 0
         share = below / width if width else 0.5
-        return Meter(mean, below + spare * share, above + spare * (1 - share), generation)
+        return Meter(mean, below + spare * share, above + spare * (1 - share), generation, rounding_error)
 
     @property
     def span(self) -> tuple[float, float]:
-        # Never so narrow that float32's rounding shows as a pattern.
-        margin = max(0, abs(self.mean) * 1e-4 + 1e-9 - self.below - self.above) / 2
+        """The values at the two ends of the palette. A pattern that may be only rounding fades into one colour."""
+        width = self.below + self.above
+        noise = max(self.rounding_error, USUAL_ROUNDING * abs(self.mean), 1e-9)
+        if width >= noise:
+            return self.mean - self.below, self.mean + self.above
+        widening = noise**2 / max(width**2, noise**2 / MAX_WIDENING)
+        margin = (noise * widening - width) / 2
         return self.mean - self.below - margin, self.mean + self.above + margin

@@ -81,6 +81,10 @@ class World(ABC):
     def limits(self, quantity: int = 0) -> tuple[float, float]:
         """The lowest and the highest value that a palette should allow for."""
 
+    def rounding_error(self, quantity: int = 0) -> float:
+        """How far apart the values of a quantity may be through rounding alone, if that is more than usual."""
+        return 0
+
     @abstractmethod
     def cells(self) -> Array:
         """A copy of the first quantity of every cell, with x as the last axis."""

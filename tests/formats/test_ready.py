@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import ndimage
 
 import tca
 from tca.errors import TcaError
@@ -199,3 +200,21 @@ def test_another_rule_runs_on_the_files_own_start(tca):
 
 def test_run_gives_the_formula_with_its_present_numbers(tca):
     assert "lambda = 7" in json.loads(tca("run", vti(), "--set", "lambda=7", "--json").out)["rule"]
+
+
+def test_stored_cells_stay_unless_the_file_asks_for_its_start():
+    start = NOISE.replace(' apply_when_loading="true"', "")
+    assert (tca.open(vti(**zipped(np.full(8, 10, "<f4").tobytes()) | {"start": start})).to_numpy() == 10).all()
+
+
+@pytest.mark.parametrize("accuracy", ["low", "medium", "high"])
+@pytest.mark.parametrize(("wrap", "mode"), [("1", "wrap"), ("0", "nearest")])
+def test_the_bilaplacian_is_the_same_at_every_accuracy(accuracy, wrap, mode):
+    text = Path(vti("a = bilaplacian_a;", extent="0 8 0 6 0 0")).read_text()
+    Path("a.vti").write_text(
+        text.replace('wrap="1"', f'wrap="{wrap}"').replace("<formula", f'<formula accuracy="{accuracy}"')
+    )
+    world = tca.open("a.vti")
+    weights = np.array([[0, 1, 1, 1, 0], [1, -2, -10, -2, 1], [1, -10, 36, -10, 1]])[[0, 1, 2, 1, 0]] / 3
+    expected = ndimage.correlate(world.to_numpy().astype(float), weights, mode=mode)
+    assert np.allclose(world.step().to_numpy(), expected, atol=1e-4)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -116,3 +118,24 @@ def test_an_afterglow_stays_where_the_cells_were_while_the_camera_follows_them()
     assert (light > 200).sum() == 5
     assert behind > 20 * max(ahead, 1)
     assert light[20, 20] < light[25, 25]
+
+
+@pytest.mark.parametrize(
+    ("text", "steps"),
+    [
+        ((Path(__file__).parent.parent / "faults" / "rounding-as-pattern.rule").read_text(), 40_000),
+        ("u' = 0.2*laplace(u); start u = random()", 40_000),
+        ("u' = 0.0001*(3 - u); start u = 3 + normal()", 200_000),
+    ],
+    ids=["reaction", "heat", "slow"],
+)
+def test_a_world_that_is_level_but_for_rounding_looks_flat(text, steps):
+    world = library.create(text, size=(128, 128), seed=1).step(steps)
+    assert np.ptp(world.to_numpy()) > 0
+    assert np.ptp(np.asarray(world.to_image()), axis=(0, 1)).max() <= 4
+
+
+@pytest.mark.parametrize("text", ["u' = 0", "next u = u", "u' = 1000 + x - u"])
+def test_a_slight_pattern_that_is_real_keeps_its_contrast(text):
+    world = library.create(f"{text}; start u = 1000 + x", size=(128, 16)).step(200_000)
+    assert np.ptp(np.asarray(world.to_image()), axis=(0, 1)).max() > 150

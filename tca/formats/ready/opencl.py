@@ -18,6 +18,9 @@ from tca.sim.continuous.formulas.tokens import KEYWORDS, LONGEST
 from tca.sim.names import slug
 
 LONGEST_SOURCE, MOST_STATEMENTS, DEEPEST = 100_000, 5000, 60
+MAX_TOKENS_READ = 100_000
+"""Counting each turn of a loop. What is read must fit in a formula, which has a fifth as many characters."""
+MAX_VARIABLES = 1000
 TOKEN = re.compile(
     r"/\*.*?(?:\*/|\Z)|//[^\n]*|((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?[fF]?|\w+|\+\+|--|&&|\|\||[-+*/<>=!]=|\S)",
     re.DOTALL | re.ASCII,
@@ -70,7 +73,7 @@ class Translation:
         """For each open block, what the names that it has declared meant before, and whether they were whole."""
         self._parts: dict[str, Spelled] = {}
         self._tokens: list[Token] = []
-        self._at = self._depth = self._statements = 0
+        self._at = self._depth = self._statements = self._tokens_read = self._part_characters = 0
 
     def _new_name(self, wanted: str) -> str:
         base = re.sub(r"\W+", "_", wanted, flags=re.ASCII).strip("_")[:60] or "part"
@@ -128,8 +131,15 @@ class Translation:
 
     def _take(self, *texts: str) -> str:
         taken = self._next if self._next in texts else ""
-        self._at += bool(taken)
+        if taken:
+            self._move_on()
         return taken
+
+    def _move_on(self) -> None:
+        self._tokens_read += 1
+        if self._tokens_read > MAX_TOKENS_READ:
+            raise TcaError(f"it runs through more than {MAX_TOKENS_READ:,} words and signs")
+        self._at += 1
 
     def _expect(self, text: str) -> None:
         if not self._take(text):
@@ -138,7 +148,7 @@ class Translation:
     def _name(self) -> str:
         if not (name := self._next).isidentifier():
             raise TcaError(f"tca cannot translate {excerpt(name)}" if name else "it ends too soon")
-        self._at += 1
+        self._move_on()
         return name
 
     def _place(self) -> str:
@@ -195,6 +205,8 @@ class Translation:
                     hidden.setdefault(name, (self._values.get(name), name in self._wholes))
                 self._wholes = self._wholes | {name} if kind == "int" else self._wholes - {name}
                 self._values[name] = _whole(0) if kind == "int" else ZERO
+            if len(self._values) > MAX_VARIABLES:
+                raise TcaError(f"it has more than {MAX_VARIABLES:,} variables")
             if sign := sign or self._take("++", "--", "=", "+=", "-=", "*=", "/="):
                 value = _whole(1) if sign in ("++", "--") else self._expression()
                 self._assign(name, value if sign == "=" else self._operation(self._value_of(name), sign[0], value))
@@ -211,6 +223,9 @@ class Translation:
         if re.fullmatch(r"-?[\w.]+(e[-+]\d+)?", value.text):
             self._values[name] = value if name in self._wholes else Spelled(value.text, value.level)
         else:
+            self._part_characters += len(value.text)
+            if self._part_characters > 10 * LONGEST:  # Parts that nothing uses are dropped later.
+                raise TcaError("its translation is too long")
             self._parts[own := self._new_name(name)] = value
             self._values[name] = Spelled(own)
 
@@ -237,7 +252,8 @@ class Translation:
         """A statement that is not run."""
         depth = 0
         while self._next:
-            text, self._at = self._next, self._at + 1
+            text = self._next
+            self._move_on()
             depth += (text in "({") - (text in ")}")
             if not depth and text in ";}" and self._next != "else":
                 return
@@ -288,6 +304,8 @@ class Translation:
         if sign == "%":
             raise TcaError("% is only for whole numbers")
         value = b if a == ZERO and sign == "+" else operation(a, sign, b)
+        if len(value.text) > LONGEST:
+            raise TcaError("an expression is too long")
         is_int = sign not in "+-*/" or (a.is_int and b.is_int)
         return (
             Spelled(f"trunc({value.text})", is_int=True)
@@ -327,7 +345,7 @@ class Translation:
             self._expect(")")
             return value
         if re.match(r"\.?[0-9]", text := self._next):
-            self._at += 1
+            self._move_on()
             return _whole(int(text[:12])) if text.isdigit() else spelled(float(text.rstrip("fF")))
         name = self._place()
         if not self._take("("):

@@ -13,6 +13,8 @@ from tca.formats.ready.vtk import number
 Y_POS = "y_pos = (height - 1 - row)/height  # Ready's y, which grows upward"
 SIGNS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
 SHAPES = ("everywhere", "rectangle", "circle", "pixel")
+MAX_PARTS = 5000
+"""More than this could not fit in a formula."""
 
 
 def _text(value: float) -> str:
@@ -30,13 +32,18 @@ class Overlays:
         self._size = size
         self._axes = ("x", "y_pos") if size[1] > 1 else ("x",)
 
-    def line(self, overlay: Element) -> str | None:
-        """None for a chemical that the rule does not have, which Ready passes over too."""
-        if (chemical := overlay.get("chemical")) not in self._chemicals:
-            return None
+    def lines(self, overlays: Sequence[Element]) -> list[str]:
+        """Overlays for a chemical that the rule does not have are passed over, as they are in Ready."""
+        used = [overlay for overlay in overlays if overlay.get("chemical") in self._chemicals]
+        if sum(map(len, used)) > MAX_PARTS:
+            raise TcaError(f"its overlays have more than {MAX_PARTS:,} operations, fills and shapes")
+        return list(map(self._line, used))
+
+    def _line(self, overlay: Element) -> str:
+        chemical = overlay.get("chemical")
         ways = [each for each in overlay if each.tag in ("overwrite", *SIGNS)]
         shapes = [each for each in overlay if each.tag in SHAPES]
-        fills = [each for each in overlay if each not in (*ways, *shapes)]
+        fills = [each for each in overlay if each.tag not in ("overwrite", *SIGNS, *SHAPES)]
         if not (ways and fills and shapes):
             raise TcaError("an <overlay> needs an operation, a fill and a shape")
         how, fill = ways[-1], fills[-1]

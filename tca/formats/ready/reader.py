@@ -15,7 +15,7 @@ from tca.formats.ready.opencl import Translation
 from tca.formats.ready.overlays import Y_POS, Overlays
 from tca.formats.ready.vtk import COUNT, NUMBER, VtkFile, child, number
 from tca.sim.arrays import Array
-from tca.sim.continuous.formulas.formula import MOST_VARIABLES
+from tca.sim.continuous.formulas.formula import MOST_PARAMETERS, MOST_VARIABLES
 from tca.sim.continuous.formulas.rule import FormulaRule, spelled_number, typed_rule
 from tca.sim.continuous.world import MOST_CELLS, MOST_VALUES
 from tca.sim.parameters import Flag, Integer
@@ -58,7 +58,9 @@ def _sides(image: Element) -> list[int]:
 
 def _parameters(rule: Element) -> dict[str, float]:
     values = {}
-    for parameter in rule.iterfind("param"):
+    if len(parameters := rule.findall("param")) > MOST_PARAMETERS:
+        raise TcaError(f"its rule has more than {MOST_PARAMETERS} parameters")
+    for parameter in parameters:
         with located(f"the parameter {excerpt(name := parameter.get('name', ''))}"):
             values[name] = float(NUMBER.parse((parameter.text or "").strip().removesuffix("f")))
     return values
@@ -123,10 +125,16 @@ def _look(settings: Element, rule: FormulaRule, cells: int) -> dict[str, Any]:
     }
 
 
-def _is_on(rd: Element, name: str) -> bool:
-    """Of the settings of the start."""
+def _start_flag(rd: Element, name: str, default: bool) -> bool:
+    """An attribute of the file's own start. It is False if the file has none."""
     with located(name):
-        return (start := rd.find("initial_pattern_generator")) is not None and Flag(True).parse(start.get(name, True))
+        start = rd.find("initial_pattern_generator")
+        return start is not None and Flag(default).parse(start.get(name, default))
+
+
+def _applies_its_start(rd: Element) -> bool:
+    """Ready's help says that the default is true, but its code keeps the stored cells."""
+    return _start_flag(rd, "apply_when_loading", default=False)
 
 
 def _formula(rd: Element, sides: list[int], description: str) -> str:
@@ -142,8 +150,8 @@ def _formula(rd: Element, sides: list[int], description: str) -> str:
     translation = Translation(chemicals, values, ndim, formula.get("accuracy", "medium").lower())
     equations = translation.lines(GRAY_SCOTT if is_inbuilt else "".join(formula.itertext()))
     overlays = Overlays(chemicals, translation.names, sides)
-    starts = list(filter(None, map(overlays.line, rd.iterfind("initial_pattern_generator/overlay"))))
-    if (starts or _is_on(rd, "apply_when_loading")) and not any(line.startswith("start a ") for line in starts):
+    starts = overlays.lines(rd.findall("initial_pattern_generator/overlay"))
+    if (starts or _applies_its_start(rd)) and not any(line.startswith("start a ") for line in starts):
         starts.insert(0, "start a = a")  # Or else the `start` setting would apply.
     scale = max(abs(number(_setting(settings, end, usual), "value")) for end, usual in (("low", "0"), ("high", "1")))
     lines = [
@@ -160,7 +168,7 @@ def _formula(rd: Element, sides: list[int], description: str) -> str:
 
 def _with_cells(recipe: Recipe, file: VtkFile, rd: Element, sides: list[int]) -> Recipe:
     """The stored cells count only if the file's own start does not replace them."""
-    if (applies := _is_on(rd, "apply_when_loading")) and _is_on(rd, "zero_first"):
+    if (applies := _applies_its_start(rd)) and _start_flag(rd, "zero_first", default=True):
         return recipe
     cells = _stored_cells(file, len(recipe.rule.channels), sides)
     if applies and not cells.any():
@@ -188,7 +196,9 @@ def read(data: bytes, resolver: Resolver) -> Document:
     size.within(MOST_VALUES // len(typed.channels))
     settings = _setting(rd, "render_settings", "")
     look = _look(settings, typed, size.width * size.height)
-    values: dict[str, Any] = {"edge": "wrap" if rule.get("wrap", "1") == "1" else "free"}
+    values: dict[str, Any] = {"edge": "repeat" if typed.formula.needs_mirror else "free"}
+    if rule.get("wrap", "1") == "1":
+        values["edge"] = "wrap"
     if typed.ndim == 1:
         size = Size(size.width, SMALLEST.height)
         values["steps_per_row"] = max(1, round(look["pace"] / 30))

@@ -24,10 +24,8 @@ PLANE = {
 """Ready's y grows upward, and tca's downward."""
 LINE = PLANE | dict.fromkeys(("y_gradient", "y_deriv2", "y_deriv3"), ("0", ATOM))
 LINE["gradient_mag_squared"] = ("ddx({0})^2", POWER)
-FIVE_POINTS = {
-    "laplacian": ("1/dx^2*laplace5({0})", PRODUCT),
-    "bilaplacian": ("1/dx^4*laplace5(laplace5({0}))", PRODUCT),
-}
+FIVE_POINTS = {"laplacian": ("1/dx^2*laplace5({0})", PRODUCT)}
+AT_ANY_ACCURACY = ("bilaplacian", "gaussian")
 SAME = {
     1: "sin cos tan asin acos atan sinh cosh tanh exp log sqrt floor ceil trunc sign",
     2: "atan2 hypot min max",
@@ -74,7 +72,7 @@ def stencil(name: str, chemicals: Collection[str], ndim: int, accuracy: str) -> 
         at = COMPASS.index(way)
         cells = (_neighbour(chemical, COMPASS[(at + turn) % 8], ndim) for turn in (-1, 0, 1, 3, 4, 5))
         return Spelled("{} + 2*{} + {} - ({} + 2*{} + {})".format(*cells), SUM)
-    if kind == "trilaplacian" or (kind in PLANE and accuracy == "high"):
-        raise TcaError(f"tca does not have Ready's {kind}{' of high accuracy' * (accuracy == 'high')}")
+    if kind == "trilaplacian" or (accuracy == "high" and kind in PLANE and kind not in AT_ANY_ACCURACY):
+        raise TcaError(f"tca does not have Ready's {kind}{'' if kind == 'trilaplacian' else ' of high accuracy'}")
     known = LINE if ndim == 1 else PLANE | FIVE_POINTS if accuracy == "low" else PLANE
     return Spelled(known[kind][0].format(chemical), known[kind][1]) if kind in known else None

@@ -52,7 +52,7 @@ def drawing_of(
         return Drawing(world, style, camera, size, (0, world.limits(quantity)[1])), meter
     box = world.extent
     box = box & Region.box(0, -METERED_ROWS, box.width, METERED_ROWS + 1) if isinstance(world, Spacetime) else box
-    meter = meter.after(world.window(box, quantity), world.generation)
+    meter = meter.after(world.window(box, quantity), world.generation, world.rounding_error(quantity))
     return Drawing(world, style, camera, size, meter.span), meter
 
 

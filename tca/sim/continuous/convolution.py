@@ -1,5 +1,10 @@
 """Weighted means over wide, round neighbourhoods, by Fourier transform.
 
+A transform spreads its rounding error over the whole world, so a mean of zeros comes out a little above or below 0.
+To prevent that, the transform is done in 64 bits, and each result is then rounded to a step that is far larger than
+that error and far smaller than a 32-bit cell can show. Zeros and whole numbers come out exactly.
+That takes twice as long, so 32 bits are used where the noise can be rounded away or does no harm.
+
 scipy's transform takes 0.6 of the time of numpy's. It is imported only when a world needs it.
 """
 
@@ -8,6 +13,7 @@ import threading
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +21,15 @@ from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.jit.thread_count import in_parts
 
-MOST_AT_ONCE, LINES = 400**2, 64
-"""A world of more cells is transformed so many rows or columns at a time, which suits both caches and threads."""
+MAX_RADIUS = 2000
+MAX_TOTAL_AREA = 2 * MAX_RADIUS**2
+"""The squares of the radii of all a rule's rings, added up. Working out that many weights takes half a second."""
+MAX_CELLS_AT_ONCE = 400**2
+"""A larger world is transformed a few lines at a time, which suits both caches and threads."""
+LINES_AT_ONCE = 64
+TRUSTED_BITS = 44
+"""How many of a transform's 53 bits are kept, counting down from the world's largest cell."""
+MAX_QUICK_COUNT = 2**15
 _scratch = threading.local()
 
 
@@ -66,70 +79,195 @@ class Ring:
         return weights
 
 
+class Neighbourhood(NamedTuple):
+    """A ring at the size that it has in one world."""
+
+    ring: Ring
+    radius: float
+    ndim: int = 2
+    is_summed: bool = False
+    """Whether the cells are added up, and not averaged. A count of whole cells is then exact."""
+
+    @property
+    def reach(self) -> int:
+        """The most cells that it sees along an axis."""
+        return math.ceil(self.ring.outer * self.radius)
+
+    def quarter(self) -> Array:
+        """The weights from the middle cell to the right and downward. The rest are their mirror images."""
+        right = np.arange(self.reach + 1)
+        down = right[:, None] if self.ndim == 2 else np.zeros((1, 1))
+        return self.ring.weights(np.sqrt(right**2 + down**2), self.radius)
+
+
+def check_sizes(neighbourhoods: Sequence[Neighbourhood]) -> None:
+    if sum(each.reach**each.ndim for each in neighbourhoods) > MAX_TOTAL_AREA:
+        raise TcaError(f"its rings are too large: together they may cover as much as two of radius {MAX_RADIUS:,}")
+
+
+@lru_cache(maxsize=256)
+def total_weight(neighbourhood: Neighbourhood) -> float:
+    """The sum of the weights. For a ring with hard edges, that is the number of its cells."""
+    return float(_whole_kernel(neighbourhood, (1, 1), (neighbourhood.reach,) * 2).sum())
+
+
+def _whole_kernel(neighbourhood: Neighbourhood, shape: tuple[int, ...], farthest: tuple[int, ...]) -> Array:
+    """Lay a ring's weights on a torus, round its first cell. A ring that is larger than the torus winds round it.
+
+    Weights past the `farthest` offset along an axis are added to those at that offset.
+    """
+    kernel = quarter = neighbourhood.quarter()
+    for side, limit in zip(shape, farthest, strict=True):
+        unfolded = np.zeros((side, kernel.shape[1]))
+        for offset in range(1 - len(kernel), len(kernel)):
+            unfolded[max(-limit, min(offset, limit)) % side] += kernel[abs(offset)]
+        kernel = np.ascontiguousarray(unfolded.T)
+    if not abs(kernel.sum()) > 1e-6 * np.abs(quarter).sum():
+        ring, radius = neighbourhood.ring, neighbourhood.radius
+        problem = "has weights that add up to 0" if quarter.any() else "holds no cells; make it wider"
+        raise TcaError(f"the ring from {ring.inner * radius:g} to {ring.outer * radius:g} {problem}")
+    return kernel
+
+
+class _Filter(NamedTuple):
+    """A neighbourhood, ready to be multiplied by a world's transform."""
+
+    variable: int
+    spectrum: Array
+    """The transform of the weights. It is real, since a ring is symmetric."""
+    gain: float
+    """The sum of the sizes of the weights. No result is more than this times the largest cell."""
+    is_plain_mean: bool
+    """Whether the weights are positive and add up to 1, so that results lie within the range of the cells."""
+
+
 @lru_cache(maxsize=16)
-def spectra(rings: tuple[Ring, ...], radii: tuple[float, ...], shape: tuple[int, ...]) -> Array:
-    """The transform of each ring, scaled to sum to 1. It is real, since a ring is symmetric."""
+def _filters(
+    neighbourhoods: tuple[Neighbourhood, ...], shape: tuple[int, ...], farthest: tuple[int, ...], dtype: type
+) -> list[_Filter]:
     from scipy import fft
 
-    y, x = np.ix_(*(np.minimum(np.arange(side), side - np.arange(side)) for side in shape))
-    distances = np.sqrt(x**2 + y**2)
-    each = (ring.weights(distances, radius) for ring, radius in zip(rings, radii, strict=True))
-    return np.array([fft.rfft2(weights / (weights.sum() or 1)).real for weights in each], np.float32)
+    filters = []
+    for neighbourhood in neighbourhoods:
+        kernel = _whole_kernel(neighbourhood, shape, farthest)
+        if not neighbourhood.is_summed:
+            kernel /= kernel.sum()
+        is_plain_mean = not neighbourhood.is_summed and bool(kernel.min() >= 0)
+        spectrum = fft.rfft2(kernel).real.astype(dtype)
+        filters.append(_Filter(neighbourhood.ring.variable, spectrum, float(np.abs(kernel).sum()), is_plain_mean))
+    return filters
 
 
 def means(
-    channels: Array, rings: tuple[Ring, ...], radii: tuple[float, ...], wraps: bool = True, threads: int = 1
+    channels: Array, neighbourhoods: tuple[Neighbourhood, ...], wraps: bool, quick_up_to: float = 0, threads: int = 1
 ) -> Sequence[Array]:
-    """For each ring, the mean round every cell. `channels` is indexed [channel, y, x].
+    """For each neighbourhood, the mean round every cell. The next call may write over the results.
 
-    Unless it `wraps`, the cells on the border are taken to go on outward. The next call may write over the results.
+    Args:
+        channels: The cells, indexed [channel, y, x].
+        wraps: Whether the world is a torus. If not, the cells on the border are taken to go on outward.
+        quick_up_to: If no cell is larger than this, noise of 10⁻⁷ of the largest is left in, which halves the time.
     """
     from scipy import fft
 
-    shape = channels.shape[1:]
-    if not wraps:
-        reach = 1 + math.ceil(max(ring.outer * radius for ring, radius in zip(rings, radii, strict=True)))
-        y, x = (min(reach, side) if side > 1 else 0 for side in shape)
-        padded = means(np.pad(channels, ((0, 0), (y, y), (x, x)), "edge"), rings, radii, threads=threads)
-        return [each[y : y + shape[0], x : x + shape[1]].copy() for each in padded]
-    if shape[0] * shape[1] > MOST_AT_ONCE:
-        return _means_in_parts(channels, rings, spectra(rings, radii, shape), threads)
-    transforms = {variable: fft.rfft2(channels[variable]) for variable in {ring.variable for ring in rings}}
-    pairs = zip(rings, spectra(rings, radii, shape), strict=True)
-    # One axis at a time, the inverse can work in place.
-    halfway = (fft.ifft(transforms[ring.variable] * spectrum, axis=0, overwrite_x=True) for ring, spectrum in pairs)
-    return [fft.irfft(each, shape[1], overwrite_x=True) for each in halfway]
+    height, width = channels.shape[1:]
+    reach = max(each.reach for each in neighbourhoods)
+    is_quick = quick_up_to == math.inf or (quick_up_to > 0 and _largest(channels) <= quick_up_to)
+    is_counting = not is_quick and _are_small_counts(channels, neighbourhoods)
+    dtype = np.float32 if is_quick or is_counting else np.float64
+    if wraps:
+        results = _convolved(channels, _filters(neighbourhoods, (height, width), (reach, reach), dtype), threads)
+    else:
+        # From any cell, all that lies further off than the world is long is a copy of the border.
+        top, left = min(reach, height - 1), min(reach, width - 1)
+        shape = fft.next_fast_len(height + 2 * top, real=True), fft.next_fast_len(width + 2 * left, real=True)
+        margins = (0, 0), (top, shape[0] - height - top), (left, shape[1] - width - left)
+        filters = _filters(neighbourhoods, shape, (top, left), dtype)
+        padded = _convolved(np.pad(channels, margins, "edge"), filters, threads)
+        results = [each[top : top + height, left : left + width].copy() for each in padded]
+    # Adding 0 turns -0 into 0.
+    return [np.add(np.rint(each, out=each), 0, out=each) for each in results] if is_counting else results
 
 
-def _means_in_parts(channels: Array, rings: tuple[Ring, ...], weights: Array, threads: int) -> Sequence[Array]:
+def _largest(cells: Array) -> float:
+    return float(max(-cells.min(), cells.max()))
+
+
+def _are_small_counts(channels: Array, neighbourhoods: Sequence[Neighbourhood]) -> bool:
+    """Whether every result will be a whole number that is small enough to tell through the noise of 32 bits."""
+    if not all(each.is_summed for each in neighbourhoods):
+        return False
+    largest_count = _largest(channels) * max(map(total_weight, neighbourhoods))
+    return largest_count <= MAX_QUICK_COUNT and np.array_equal(channels, np.rint(channels))
+
+
+def _noise_remover(cells: Array, filter: _Filter) -> Callable[[Array], Array]:
+    """A function that turns the raw results of a filter on these cells into 32-bit floats without the noise."""
+    if filter.spectrum.dtype == np.float32:
+        return lambda raw: raw
+    lowest, highest = cells.min(), cells.max()
+    _, top_bit = math.frexp(filter.gain * float(max(-lowest, highest)))
+    # Adding a number this large pushes the untrusted bits off the end of a 64-bit float.
+    rounder = math.ldexp(1.5, top_bit - TRUSTED_BITS + 52)
+
+    def without_noise(raw: Array) -> Array:
+        raw += rounder
+        results: Array = np.subtract(raw, rounder, out=np.empty(raw.shape, np.float32), casting="same_kind")
+        return results.clip(lowest, highest, out=results) if filter.is_plain_mean else results
+
+    return without_noise
+
+
+def _convolved(channels: Array, filters: Sequence[_Filter], threads: int) -> Sequence[Array]:
+    from scipy import fft
+
+    height, width = channels.shape[1:]
+    if height * width > MAX_CELLS_AT_ONCE:
+        return _convolved_in_parts(channels, filters, threads)
+    dtype = filters[0].spectrum.dtype
+    variables = {filter.variable for filter in filters}
+    transforms = {variable: fft.rfft2(channels[variable].astype(dtype, copy=False)) for variable in variables}
+    results = []
+    for filter in filters:
+        # One axis at a time, the inverse can work in place.
+        halfway = fft.ifft(transforms[filter.variable] * filter.spectrum, axis=0, overwrite_x=True)
+        without_noise = _noise_remover(channels[filter.variable], filter)
+        results.append(without_noise(fft.irfft(halfway, width, overwrite_x=True)))
+    return results
+
+
+def _convolved_in_parts(channels: Array, filters: Sequence[_Filter], threads: int) -> Sequence[Array]:
     """The parts are the same however many threads there are, so the rounding is too."""
     from scipy import fft
 
     height, width = channels.shape[1:]
-    sources = list(dict.fromkeys(ring.variable for ring in rings))
-    shapes = (len(sources), *weights.shape[1:]), weights.shape
-    if getattr(_scratch, "key", None) != (shapes, width):  # New memory takes a third as long as the transforms.
-        _scratch.key = shapes, width
-        _scratch.arrays = (
-            *(np.empty(shape, np.complex64) for shape in shapes),
-            np.empty((len(rings), height, width), np.float32),
-        )
-    transforms, halfway, results = _scratch.arrays
-    halfway = halfway if rings[1:] else transforms
+    dtype = filters[0].spectrum.dtype
+    sources = list(dict.fromkeys(filter.variable for filter in filters))
+    sizes = len(sources), len(filters), height, width, dtype
+    if getattr(_scratch, "sizes", None) != sizes:  # New memory takes a third as long as the transforms.
+        spectrum_shape, complex_type = filters[0].spectrum.shape, np.result_type(dtype, np.complex64)
+        _scratch.sizes = sizes
+        _scratch.transforms = np.empty((len(sources), *spectrum_shape), complex_type)
+        _scratch.halfway = np.empty((len(filters), *spectrum_shape), complex_type)
+        _scratch.results = np.empty((len(filters), height, width), np.float32)
+    transforms, results = _scratch.transforms, _scratch.results
+    halfway = _scratch.halfway if len(filters) > 1 else transforms
+    noise_removers = [_noise_remover(channels[filter.variable], filter) for filter in filters]
 
     def forward(rows: slice) -> None:
         for transform, source in zip(transforms, sources, strict=True):
-            transform[rows] = fft.rfft(channels[source, rows])
+            transform[rows] = fft.rfft(channels[source, rows].astype(dtype, copy=False))
 
     def convolve(columns: slice) -> None:
         whole = fft.fft(transforms[:, :, columns], axis=1, overwrite_x=True)
-        for ring, spectrum, product in zip(rings, weights[:, :, columns], halfway[:, :, columns], strict=True):
-            np.multiply(whole[sources.index(ring.variable)], spectrum, out=product)
+        for filter, product in zip(filters, halfway[:, :, columns], strict=True):
+            np.multiply(whole[sources.index(filter.variable)], filter.spectrum[:, columns], out=product)
             product[:] = fft.ifft(product, axis=0, overwrite_x=True)
 
     def back(rows: slice) -> None:
-        results[:, rows] = fft.irfft(halfway[:, rows], width)
+        for result, product, without_noise in zip(results, halfway, noise_removers, strict=True):
+            result[rows] = without_noise(fft.irfft(product[rows], width))
 
     for work, length in ((forward, height), (convolve, width // 2 + 1), (back, height)):
-        in_parts(work, [slice(start, start + LINES) for start in range(0, length, LINES)], threads)
+        in_parts(work, [slice(start, start + LINES_AT_ONCE) for start in range(0, length, LINES_AT_ONCE)], threads)
     return list(results)

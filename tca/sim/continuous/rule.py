@@ -72,6 +72,10 @@ class FieldRule(Rule):
         for plane, value in list(zip(field.present, (0, *self.rest), strict=False))[first_variable:]:
             plane[:] = value
 
+    def can_level_out(self, variable: int) -> bool:
+        """Whether the rule might take a variable to one value everywhere, but for rounding."""
+        return True
+
     def constants(self, values: Settings) -> dict[str, float]:
         """The numbers that the stepper works with."""
         numbers = {name: values[name] for name in self.own_parameters if not isinstance(values[name], str)}

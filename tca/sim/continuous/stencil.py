@@ -10,7 +10,7 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.sim.continuous.cell import Cell, LineCell
-from tca.sim.continuous.convolution import Ring
+from tca.sim.continuous.convolution import Neighbourhood, Ring, check_sizes
 from tca.sim.continuous.randomness import cell_key, row_key, seed_generators, uses_generators
 from tca.sim.continuous.step_loop import SWEEP, TIME, Job
 from tca.sim.continuous.stepping import Sweep, SweepingStepper
@@ -96,10 +96,12 @@ class Stencil(SweepingStepper):
 
     def sweep_for(self, field: Field) -> Sweep:
         self._kernel = self._kernel or Kernel(self._sweep(tuple(field.constants)))
-        radii = tuple(float(field.recipe.values.get(str(ring.radius), ring.radius)) for ring in self._rings)
+        radii = (float(field.recipe.values.get(str(ring.radius), ring.radius)) for ring in self._rings)
+        rings = tuple(map(Neighbourhood, self._rings, radii))
+        check_sizes(rings)
         numbers = np.array(list(field.constants.values()), np.float32)
         address = self._kernel.address(len(SWEEP))
-        return Sweep(address, self._kernel, numbers, self._rings, radii, not uses_generators(self.update))
+        return Sweep(address, self._kernel, numbers, rings, may_be_shared=not uses_generators(self.update))
 
     def check(self, constants: Settings) -> None:
         """Update one cell without the compiler, whose errors are hard to read and which trusts the result's length."""

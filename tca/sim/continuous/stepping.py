@@ -13,7 +13,7 @@ import numpy as np
 
 from tca.sim.arrays import Array
 from tca.sim.continuous import step_loop
-from tca.sim.continuous.convolution import Ring, means
+from tca.sim.continuous.convolution import Neighbourhood, means
 from tca.sim.continuous.step_loop import LANES, STEPS_DONE, TIME, Job
 from tca.sim.continuous.world import Field
 from tca.sim.edges import EDGE
@@ -43,10 +43,15 @@ class Sweep(NamedTuple):
     """The address is valid for as long as this lives."""
     numbers: Array | Callable[[Array], Array]
     """Floats. If they depend on the time, this gives a row of them for each of some times."""
-    rings: tuple[Ring, ...] = ()
-    radii: tuple[float, ...] = ()
+    rings: tuple[Neighbourhood, ...] = ()
     may_be_shared: bool = True
     reads_past_neighbours: bool = False
+    quick_rings_up_to: float = 0
+    """While no cell is larger than this, the rule is not troubled by noise in its means, and gains speed by it."""
+    mirrors_edges: bool = False
+    """Whether the ghost cells are a mirror image of the world, and not copies of its border."""
+    fallback: "Callable[[Field], Sweep] | None" = None
+    """Makes a slower sweep, which may be able to take a step that this one gave up."""
 
 
 def address_of(values: Array) -> int:
@@ -77,20 +82,30 @@ class Layout(NamedTuple):
         return np.asarray((np.arange(channels)[:, None] * rows + y + self.corner[0]) * stride + x + self.corner[1])
 
 
+def _inside(places: Array, side: int, edge: str, mirrors: bool) -> Array:
+    """For places along one axis, the cells that they copy. Those inside the world copy themselves."""
+    if edge == "wrap":
+        return places % side
+    if mirrors:
+        there_and_back = places % (2 * side)
+        return np.asarray(np.minimum(there_and_back, 2 * side - 1 - there_and_back))
+    return places.clip(0, side - 1)
+
+
 @lru_cache(maxsize=32)
-def _edge_tables(layout: Layout, ghosts: tuple[int, int], border: tuple[int, int], edge: str) -> list[Array]:
+def _edge_tables(
+    layout: Layout, ghosts: tuple[int, int], border: tuple[int, int], edge: str, mirrors: bool
+) -> list[Array]:
     """The places to zero, and those to copy to and from for the ghosts and for the border."""
     places, sides = layout.places, layout.sides
     padded = [side + 2 * margin for side, margin in zip(sides, ghosts, strict=True)]
 
     def pairs(targets: Sequence[Array], sources: Sequence[Array]) -> Array:
-        inside = (
-            at % side if edge == "wrap" else at.clip(0, side - 1) for at, side in zip(sources, sides, strict=True)
-        )
+        inside = (_inside(at, side, edge, mirrors) for at, side in zip(sources, sides, strict=True))
         return np.stack([places(*targets).ravel(), places(*inside).ravel()], axis=1)
 
     outside = [at - margin for at, margin in zip(_frame(padded, ghosts), ghosts, strict=True)]
-    rim = _frame(sides, (0, 0) if edge in ("wrap", "free") else border)
+    rim = _frame(sides, (0, 0) if edge in ("wrap", "free", "repeat") else border)
     inward = [at + (at < depth) - (at >= side - depth) for at, side, depth in zip(rim, sides, border, strict=True)]
     zeros = places(*rim)[0, : None if edge == "zero" else 0].copy()
     return [zeros, pairs(outside, outside), pairs(rim, inward if edge == "absorb" else rim)]
@@ -106,8 +121,8 @@ def _singles_and_runs(pairs: Array) -> tuple[Array, Array]:
 class Plan:
     """All that stays the same until a field is retuned. Copies of the field share it."""
 
-    def __init__(self, field: Field, stepper: "SweepingStepper") -> None:
-        self.sweep = stepper.sweep_for(field)
+    def __init__(self, field: Field, stepper: "SweepingStepper", sweep: Sweep) -> None:
+        self.sweep = sweep
         self.threads = ThreadCount()
         channels, rows, stride = field.levels.shape[1:]
         height, width = field.present.shape[1:]
@@ -116,7 +131,7 @@ class Plan:
         first_cell = field.corner[0] * stride + field.corner[1]
         layout = Layout(field.levels.shape[1:], field.corner, (height, width))
         self.zeros, self.ghosts, border = _edge_tables(
-            layout, stepper.ghosts, stepper.border, field.recipe.values.get("edge", "wrap")
+            layout, stepper.ghosts, stepper.border, field.edge, self.sweep.mirrors_edges
         )
         driven = first_cell + (field.generators[:, Y] * stride + field.generators[:, X]).astype(np.int64)
         # A generator also holds its cell's velocity at 0.
@@ -149,17 +164,21 @@ class SweepingStepper(ABC):
     def sweep_for(self, field: Field) -> Sweep: ...
 
     def advance(self, field: Field, steps: int) -> None:
-        plan = field.plan = field.plan or Plan(field, self)
+        plan = field.plan = field.plan or Plan(field, self, self.sweep_for(field))
         if plan.sweep.reads_past_neighbours:
             plan.fill_ghosts(field.levels[field.now - 1])
         while steps:
             batch = 1 if plan.sweep.rings else min(steps, MOST_STEPS, 1 + MOST_UPDATES // plan.cells)
             threads = plan.threads.threads(plan.step_seconds) if plan.sweep.may_be_shared else 1
             started, own_started = monotonic(), thread_time()
-            if _run(field, plan, batch, threads) < batch:
-                raise field.blown_up()
+            if (done := _run(field, plan, batch, threads)) < batch:
+                if not plan.sweep.fallback:
+                    raise field.blown_up()
+                field.plan = Plan(field, self, plan.sweep.fallback(field))
+                return self.advance(field, steps - done)
             plan.threads.note(threads, batch, monotonic() - started, thread_time() - own_started)
             steps -= batch
+        return None
 
 
 def _accumulated(first: Any, each: Any, steps: int) -> Array:
@@ -167,10 +186,6 @@ def _accumulated(first: Any, each: Any, steps: int) -> Array:
     terms = np.empty((steps + 1, *np.shape(first)))
     terms[0], terms[1:] = first, each
     return np.add.accumulate(terms)
-
-
-def ring_means(field: Field, rings: tuple[Ring, ...], radii: tuple[float, ...], threads: int = 1) -> Sequence[Array]:
-    return means(field.present, rings, radii, field.recipe.values.get("edge", "wrap") == "wrap", threads)
 
 
 def _run(field: Field, plan: Plan, steps: int, threads: int) -> int:
@@ -187,7 +202,8 @@ def _run(field: Field, plan: Plan, steps: int, threads: int) -> int:
     if threads > 1 or (sweep.rings and len(plan.zeros)):
         field.levels[field.now].reshape(-1)[plan.zeros] = 0
         plan.fill_ghosts(field.levels[field.now])
-    planes = ring_means(field, sweep.rings, sweep.radii, threads) if sweep.rings else ()
+    wraps = field.edge == "wrap"
+    planes = means(field.present, sweep.rings, wraps, sweep.quick_rings_up_to, threads) if sweep.rings else ()
     inputs = array("q", [*plan.diversity_addresses, *map(address_of, planes)])
     scalars = array("d", [field.time, field.dt, values.get("grain", 0)])
     counters = array("q", [0, 0, 0, 0])

@@ -23,6 +23,9 @@ MOST_CELLS = 4096 * 4096
 MOST_VALUES = 6 * MOST_CELLS
 CACHE_LINE = 16
 """In floats."""
+LAST_DIGIT = float(np.finfo(np.float32).eps)
+MAX_ROUNDING_ERROR = 0.01
+"""Both are shares of a cell's value."""
 
 
 class Field(ArrayWorld, Smoothable, Reversible, Driven):
@@ -102,6 +105,10 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
     @property
     def dt(self) -> float:
         return float(self.recipe.values.get("dt", 1))
+
+    @property
+    def edge(self) -> str:
+        return str(self.recipe.values.get("edge", "wrap"))
 
     def _begin(self) -> None:
         values = self.recipe.values
@@ -190,7 +197,7 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
         self.touch(x, y, state > 0)
 
     def smooth(self) -> None:
-        values = rescaled(blurred(self.cells(), 3, wraps=self.recipe.values.get("edge", "wrap") == "wrap"))
+        values = rescaled(blurred(self.cells(), 3, wraps=self.edge == "wrap"))
         if values is not None:
             self.present[0] = values * self.limits()[1]
         if self.rule.has_velocity:
@@ -216,6 +223,23 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
     def limits(self, quantity: int = 0) -> tuple[float, float]:
         limit = float(self.recipe.values["max_intensity"]) * (2 if quantity else 1)  # As in Capow.
         return -limit, limit
+
+    def rounding_error(self, quantity: int = 0) -> float:
+        """A change of less than half a cell's last digit is lost, so a world stops just short of being level.
+
+        What is left may be as much as a last digit for each step that was taken.
+        """
+        is_rate = quantity >= len(self.present)
+        variable = 0 if is_rate else quantity
+        sample = np.s_[variable, :: 1 + self.present.shape[1] // 32, :: 1 + self.present.shape[2] // 32]
+        present, previous = self.present[sample], self.previous[sample]
+        size = abs(float(present.mean(dtype=np.float64)))
+        if is_rate:
+            return 8 * LAST_DIGIT * size / self.dt
+        has_stopped = np.abs(present - previous).mean() <= LAST_DIGIT * size
+        if has_stopped and self.rule.can_level_out(variable):
+            return size * min(LAST_DIGIT * self.generation, MAX_ROUNDING_ERROR)
+        return 0
 
     def state(self) -> dict[str, Any]:
         names = ("generation", "time", "present", "previous", "history", "diversity", "clocks")

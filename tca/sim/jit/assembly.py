@@ -46,6 +46,10 @@ class Value:
     def choose(self, yes: "Value", no: "Value") -> "Value":
         return self.code.emit(yes.type, f"select {self}, {yes}, {no}")
 
+    def any(self) -> "Value":
+        """For a vector of truths, whether any is true."""
+        return self.cast("bitcast", f"i{self.lanes}").compare("icmp ne", 0)
+
     def spread(self, lanes: int) -> "Value":
         vector = vector_of(self.type, lanes)
         first = self.code.emit(vector, f"insertelement {vector} undef, {self}, i32 0")
@@ -200,7 +204,8 @@ class Function:
 
     def maths(self, name: str, *vectors: Value) -> Value:
         """One of LLVM's own functions of floats."""
-        return self.call(vectors[0].type, f"llvm.{name}.v{vectors[0].lanes}f32", *vectors)
+        bits = 64 if "double" in vectors[0].type else 32
+        return self.call(vectors[0].type, f"llvm.{name}.v{vectors[0].lanes}f{bits}", *vectors)
 
     def call_address(self, address: Value, *arguments: Value) -> Value:
         function = address.cast("inttoptr", f"i64 ({', '.join(each.type for each in arguments)})*")

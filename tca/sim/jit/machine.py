@@ -95,13 +95,15 @@ def vector_bits() -> int:
 class MachineCode:
     """One function, compiled from LLVM's assembly language. That takes milliseconds, where numba takes a second."""
 
-    def __init__(self, source: str, name: str) -> None:
+    def __init__(self, source: str, name: str, optimises: bool = True) -> None:
         from llvmlite import binding
 
         binding.initialize_native_target()
         binding.initialize_native_asmprinter()
         host = {"cpu": binding.get_host_cpu_name(), "features": binding.get_host_cpu_features().flatten()}
-        machine = binding.Target.from_default_triple().create_target_machine(**host, opt=2, jit=True)
+        machine = binding.Target.from_default_triple().create_target_machine(
+            **host, opt=2 if optimises else 0, jit=True
+        )
         self._engine = binding.create_mcjit_compiler(binding.parse_assembly(source), machine)
         self._engine.finalize_object()
         self.address = int(self._engine.get_function_address(name))

@@ -6,7 +6,7 @@ from functools import reduce
 from typing import NamedTuple, Protocol
 
 from tca.errors import RuleError, TcaError, excerpt
-from tca.sim.continuous.formulas.functions import FUNCTIONS, Space, floor_quotient, past, power, remainder
+from tca.sim.continuous.formulas.functions import FUNCTIONS, Space, past, power
 from tca.sim.continuous.formulas.nodes import Node, Varies, apply, number, walk
 from tca.sim.continuous.formulas.tokens import Token
 from tca.sim.names import suggestion
@@ -24,12 +24,6 @@ COMPARISONS: dict[str, Callable[[Node, Node], Node]] = {
     "==": lambda a, b: apply("==", a, b),
     "!=": lambda a, b: apply("!=", a, b),
 }
-PRODUCTS: dict[str, Callable[[Node, Node], Node]] = {
-    "*": Node.__mul__,
-    "/": Node.__truediv__,
-    "//": floor_quotient,
-    "%": remainder,
-}
 LINE_NEIGHBOURS = {"l": "w", "r": "e", "ll": "w2", "rr": "e2"}
 COMPASS = re.compile(r"(?:([ns])([0-9]{1,2})?)?(?:([ew])([0-9]{1,2})?)?")
 
@@ -46,6 +40,8 @@ class Term(NamedTuple):
 
 class Scope(Space, Protocol):
     terms: list[Term]
+    has_wide_differences: bool
+    """Whether it takes differences of differences, or calls a function of 5x5 cells."""
 
     def named(self, token: Token) -> Node: ...
 
@@ -141,8 +137,8 @@ class Parser:
     def _term(self, before: Token | None) -> Node:
         start = self._next.start
         node = self._signed()
-        while sign := self._take(*PRODUCTS):
-            node = PRODUCTS[sign.text](node, self._signed())
+        while sign := self._take("*", "/", "//", "%"):
+            node = apply(sign.text, node, self._signed())
         self._scope.terms.append(Term(start, self._tokens[self._at - 1].end, before, node.varies))
         return node
 
@@ -189,6 +185,8 @@ class Parser:
             node = function.make(*([self._scope] if function.needs_space else []), *arguments)
         except TcaError as error:
             raise name.error(f"{function.name}: {error}") from None
+        if function.taps > 1 and _reach_of(node) > max(1, _reach_of(arguments[0])):
+            self._scope.has_wide_differences = True
         return self._within_reach(node, name) if function.taps > 1 or node.operation == "diversity" else node
 
     def _with_attributes(self, node: Node) -> Node:
@@ -201,6 +199,8 @@ class Parser:
             self._at += 1
             self._scope.spend(len(walk([node])), token)
             if compass:
+                if node.inputs and _reach_of(node):
+                    self._scope.has_wide_differences = True
                 down = {"n": -1, "s": 1, None: 0}[compass[1]] * int(compass[2] or 1)
                 right = {"w": -1, "e": 1, None: 0}[compass[3]] * int(compass[4] or 1)
                 node = self._within_reach(node.at(right, down), token)
@@ -222,6 +222,11 @@ class Parser:
             if each.operation in ("ring", "diversity") and any(each.offset):
                 raise token.error(f"a {each.operation} is known only at the cell itself; give it a variable of its own")
         return node
+
+
+def _reach_of(node: Node) -> int:
+    """How many cells away it reads a variable."""
+    return max((max(map(abs, each.offset)) for each in walk([node]) if each.operation in ("now", "past")), default=0)
 
 
 def number_in(token: Token) -> float:

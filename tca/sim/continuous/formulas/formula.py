@@ -8,6 +8,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from tca.errors import excerpt
+from tca.sim.continuous.formulas.cost import MAX_COST, cost_of
 from tca.sim.continuous.formulas.expressions import LINE_NEIGHBOURS, Parser, Term, number_in
 from tca.sim.continuous.formulas.functions import FIRST_OWN_DRAW, FUNCTIONS, clamp, past
 from tca.sim.continuous.formulas.nodes import Node, apply, leaf, number, walk
@@ -15,8 +16,9 @@ from tca.sim.continuous.formulas.tokens import FormulaError, Statement, Token, s
 from tca.sim.names import slug, suggestion
 
 MOST_VARIABLES, MOST_PARAMETERS, MOST_RINGS = 32, 400, 48
-MOST_OPERATIONS = 30_000
-"""For one cell, with neighbourhoods counted in full."""
+MAX_NODES_PARSED = 30_000
+"""This stops the parser early. The finished formula is then held to `MAX_COST`."""
+TOO_LARGE = f"the formula is too large: a step or a start may take {MAX_COST:,} operations a cell"
 EQUATIONS = ("next", "'", "''")
 SETTINGS = (
     *("rule", "start", "formation", "bump", "edge", "auto-smooth"),
@@ -115,6 +117,7 @@ class Formula:
         self._draws: dict[str, Iterator[int]] = {}
         self._statement = ""
         self._spent = 0
+        self.has_wide_differences = False
         self._check_names()
         self.variables = tuple(each.name.text for each in self.of_kind(*EQUATIONS))
         self.parameters = {each.name.text: each for each in self.of_kind("parameter")}
@@ -128,12 +131,30 @@ class Formula:
         self.limits = {each.name.text: self._parsed(each, most=2) for each in self.of_kind("limit")}
         self.updates = tuple(map(self._update, self.of_kind(*EQUATIONS)))
         """The next value of each variable."""
+        self.needs_mirror = self.has_wide_differences
+        """Whether a free edge must mirror the world, as it must if nothing is to flow out under wide differences."""
         self.starts = [(self.variables.index(s.name.text), self._parsed(s)[0]) for s in self.of_kind("start")]
         self.leaves = [node for node in walk(self.updates) if not node.inputs]
         if any(node.operation == "clouds" for node in self.leaves):
             raise FormulaError(max(0, text.find("clouds")), "clouds is only for a start")
         if len({node.value for node in self.leaves if node.operation == "ring"}) > MOST_RINGS:
             raise FormulaError(0, f"a formula has at most {MOST_RINGS} rings")
+        self._check_cost()
+
+    def _check_cost(self) -> None:
+        if cost_of(self.updates) > MAX_COST:
+            raise self.of_kind(*EQUATIONS)[0].name.error(TOO_LARGE)
+        cost = 0
+        for definition, (_, node) in zip(self.of_kind("start"), self.starts, strict=True):
+            cost += cost_of([node])
+            if cost > MAX_COST:
+                raise definition.name.error(TOO_LARGE)
+
+    def is_same_everywhere(self, variable: int) -> bool:
+        """Whether a variable changes, and by an equation that treats every place alike."""
+        u = leaf("now", variable)
+        is_constant = self.updates[variable] in (u, u + GIVEN["dt"] * 0)
+        return not is_constant and not any(node.operation in ("column", "row", "diversity") for node in self.leaves)
 
     def of_kind(self, *kinds: str) -> list[Definition]:
         return [each for each in self.definitions if each.kind in kinds]
@@ -186,6 +207,7 @@ class Formula:
 
     def _parsed(self, definition: Definition, most: int = 1) -> list[Node]:
         self._statement = f"{definition.kind == 'start'} {definition.name.text}"
+        self.spend(len(definition.body), definition.name)  # One `limit` is parsed again for each of its variables.
         return Parser(definition.body, definition.equals, self).all(most)
 
     def _update(self, equation: Definition) -> Node:
@@ -225,8 +247,8 @@ class Formula:
 
     def spend(self, operations: int, token: Token) -> None:
         self._spent += operations
-        if self._spent > MOST_OPERATIONS:
-            raise token.error(f"the formula is too large: it takes more than {MOST_OPERATIONS:,} operations a cell")
+        if self._spent > MAX_NODES_PARSED:
+            raise token.error(TOO_LARGE)
 
     def spelled(self, definition: Definition) -> str:
         """An equation or a part, as it was typed."""

@@ -50,14 +50,6 @@ def power(base: Node, exponent: Node) -> Node:
     return half * half * base if count % 2 else half * half
 
 
-def floor_quotient(a: Node, b: Node) -> Node:
-    return apply("floor", a / b)
-
-
-def remainder(a: Node, b: Node) -> Node:
-    return a - b * floor_quotient(a, b)
-
-
 def past(u: Node) -> Node:
     def earlier(node: Node) -> Node:
         if node.varies > Varies.WITH_PARAMETERS and node.operation not in ("now", "column", "row", "diversity"):
@@ -129,6 +121,12 @@ def _wide_mean(u: Node, inner: Node, outer: Node, core: str = "", *heights: Node
     if max(each.varies for each in (inner, outer, *heights)) > Varies.WITH_PARAMETERS:
         raise TcaError("its sizes must be the same for every cell and at every time")
     return leaf("ring", WideMean(_variable_of(u), inner, outer, core, heights))
+
+
+def _hard_ring(u: Node, inner: Node, outer: Node) -> Node:
+    """The leaf is a sum, so that a formula can get back an exact count from the mean."""
+    total = _wide_mean(u, inner, outer, "hard", number(1))
+    return total / leaf("ring size", total.value)
 
 
 def _rings(core: str, u: Node, radius: Node, *heights: Node) -> Node:
@@ -215,8 +213,7 @@ GROUPS: dict[str, list[Function]] = {
     "Wide neighbourhoods": [
         Function("disc(u, radius)", "The mean within a radius.", lambda u, radius: _wide_mean(u, number(0), radius)),
         Function("ring(u, inner, outer)", "The mean between two radii, with soft edges.", _wide_mean),
-        Function("hard_ring(u, inner, outer)", "The same, with each cell wholly in or out.",
-                 lambda u, inner, outer: _wide_mean(u, inner, outer, "hard", number(1))),
+        Function("hard_ring(u, inner, outer)", "The same, with each cell wholly in or out.", _hard_ring),
         Function("rings(u, radius[, height, …])", "Lenia's kernel: a smooth ring of each height, from the middle out.",
                  partial(_rings, "polynomial")),
         *(Function(f"{core}_rings(u, radius[, height, …])", f"The same, with Lenia's {core} core.",
@@ -251,7 +248,7 @@ GROUPS: dict[str, list[Function]] = {
     ],
     "Mathematics": [
         _plain("sqrt(x)", "The square root."),
-        Function("hypot(a, b)", "sqrt(a^2 + b^2).", lambda a, b: apply("sqrt", a * a + b * b)),
+        _plain("hypot(a, b)", "sqrt(a^2 + b^2)."),
         Function("pow(a, b)", "a^b.", power),
         _plain("exp(x)", "e^x."),
         _plain("log(x)", "The natural logarithm."),

@@ -1,9 +1,10 @@
 """The graph of operations that a formula stands for. Equal parts are one node, so each is worked out once."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import partial
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -23,23 +24,38 @@ LEAVES = {
     "number": Varies.NEVER,
     "parameter": Varies.WITH_PARAMETERS,
     "side": Varies.WITH_PARAMETERS,
+    "ring size": Varies.WITH_PARAMETERS,
     "time": Varies.WITH_TIME,
     **dict.fromkeys(("now", "past", "diversity", "ring", "column", "row", "chance", "clouds"), Varies.BY_CELL),
 }
 TESTS = {"<": np.less, "<=": np.less_equal, "==": np.equal, "!=": np.not_equal}
 LOGIC = {"and": np.logical_and, "or": np.logical_or, "not": np.logical_not}
 """These give 0 or 1, as the tests do."""
+MAX_QUOTIENT = 2.0**280
+"""No two 32-bit floats have a larger one."""
+
+
+def _divided(operation: np.ufunc, a: Any, b: Any) -> Any:
+    """numpy takes a turn of a loop for each bit of a quotient, so one that no cells could have is not a number."""
+    is_possible = np.abs(np.divide(a, b, dtype=np.float64)) < MAX_QUOTIENT
+    results = operation(a, b, where=is_possible, out=np.full(is_possible.shape, np.nan, np.result_type(a, b)))
+    return results if results.ndim else float(results)
+
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": np.add,
     "-": np.subtract,
     "*": np.multiply,
     "/": np.divide,
+    "//": partial(_divided, np.floor_divide),
+    "%": partial(_divided, np.mod),
     "negative": np.negative,
     "choose": np.where,
     "min": np.fmin,
     "max": np.fmax,
     "abs": np.abs,
     "sqrt": np.sqrt,
+    "hypot": np.hypot,
     "copysign": np.copysign,
     "pow": np.power,
     "floor": np.floor,
@@ -149,8 +165,10 @@ def number(value: Operand) -> Node:
 
 def apply(operation: str, *operands: Operand) -> Node:
     inputs = tuple(map(number, operands))
+    if operation not in OPERATIONS:  # It is one of those in `maths.py`, which only a sweep can do.
+        return _node(operation, inputs, None, (0, 0), Varies.BY_CELL)
     varies = max(each.varies for each in inputs)
-    if varies is Varies.NEVER and operation in OPERATIONS:
+    if varies is Varies.NEVER:
         with np.errstate(all="ignore"):
             return number(float(OPERATIONS[operation](*(each.value for each in inputs))))
     return _simpler(operation, *inputs) or _node(operation, inputs, None, (0, 0), varies)
@@ -169,6 +187,8 @@ def _simpler(operation: str, a: Node, b: Node | None = None, c: Node | None = No
         return apply("*", a, 1 / b.value)  # A power of two, so this is exact.
     if operation == "*" and a.varies is Varies.BY_CELL and b.varies < Varies.BY_CELL:
         return b * a
+    if operation == "*" and b.operation == "/" and b.inputs[1].operation == "ring size" and a.varies < Varies.BY_CELL:
+        return a * b.inputs[0] / b.inputs[1]  # Dividing last turns a mean of whole cells back into an exact count.
     if operation == "*" and b.operation == "*" and max(a.varies, b.inputs[0].varies) < Varies.BY_CELL == b.varies:
         return a * b.inputs[0] * b.inputs[1]  # Factors that are the same for every cell are multiplied only once.
     return None
@@ -199,12 +219,29 @@ def rebuilt(
 
 
 def evaluated(roots: Iterable[Node], leaves: Mapping[str, Callable[[Node], Any]]) -> list[Any]:
-    """By numpy, for what is worked out only once. `leaves` gives the value of each kind of leaf."""
-    values: dict[Node, Any] = {}
-    with np.errstate(all="ignore"):
-        for node in walk(roots := list(roots)):
-            if node.inputs:
-                values[node] = 1.0 * OPERATIONS[node.operation](*(values[each] for each in node.inputs))
-            else:
-                values[node] = node.value if node.operation == "number" else leaves[node.operation](node)
-    return [values[root] for root in roots]
+    """Work out some nodes by numpy. `leaves` gives the value of each kind of leaf."""
+    return evaluator_of(list(roots))(leaves)
+
+
+def evaluator_of(roots: Sequence[Node]) -> Callable[[Mapping[str, Callable[[Node], Any]]], list[Any]]:
+    """A function that does what `evaluated` does, for nodes that will be worked out many times."""
+    nodes = walk(roots)
+    last_users = {each: node for node in nodes for each in node.inputs}
+    for root in roots:
+        last_users.pop(root, None)
+
+    def evaluate(leaves: Mapping[str, Callable[[Node], Any]]) -> list[Any]:
+        values: dict[Node, Any] = {}
+        with np.errstate(all="ignore"):
+            for node in nodes:
+                if not node.inputs:
+                    values[node] = node.value if node.operation == "number" else leaves[node.operation](node)
+                    continue
+                value = OPERATIONS[node.operation](*[values[each] for each in node.inputs])
+                values[node] = 1.0 * value if node.is_truth else value
+                for each in node.inputs:
+                    if last_users.get(each) is node:
+                        values.pop(each, None)
+        return [values[root] for root in roots]
+
+    return evaluate

@@ -12,7 +12,8 @@ from tca.sim.continuous.formulas.expressions import LARGEST
 from tca.sim.continuous.formulas.formula import GIVEN, Formula
 from tca.sim.continuous.formulas.mutation import mutation_of
 from tca.sim.continuous.formulas.nodes import walk
-from tca.sim.continuous.formulas.stepper import FormulaStepper, start_cells
+from tca.sim.continuous.formulas.start import start_cells
+from tca.sim.continuous.formulas.stepper import FormulaStepper
 from tca.sim.continuous.formulas.sweep import expanded, is_uniform
 from tca.sim.continuous.rule import FieldRule
 from tca.sim.continuous.shared_parameters import intensity
@@ -78,6 +79,9 @@ class FormulaRule(FieldRule):
 
     def start_others(self, field: Field, first_variable: int) -> None:
         start_cells(self.formula, field, first_variable)
+
+    def can_level_out(self, variable: int) -> bool:
+        return self.formula.is_same_everywhere(variable)
 
     def equations(self, values: Settings) -> str:
         text = self.formula.text

@@ -3,6 +3,7 @@
 Every cell goes through the same operations in the same order, whatever the block or the thread.
 """
 
+import math
 from collections.abc import Sequence
 from functools import cache, lru_cache, reduce
 from typing import NamedTuple
@@ -20,6 +21,10 @@ ARITHMETIC = {"+": "fadd", "-": "fsub", "*": "fmul", "/": "fdiv"}
 PREDICATES = {"<": "olt", "<=": "ole", "==": "oeq", "!=": "une"}
 INTRINSICS = {"min": "minnum", "max": "maxnum", "abs": "fabs", "round": "rint"}
 """Those whose names differ in LLVM."""
+SUDDEN = ("sqrt", "floor", "ceil", "trunc", "round")
+"""The operations for which the least error can make a great difference, as it can for a comparison with 0."""
+MAX_OPTIMISED_LINES = 4000
+"""Of assembly language. Optimising more takes seconds, and makes a step only two to four times as quick."""
 ROOT_HALF = 0x3F3504F3
 """The bits of √½. A mantissa is taken from there up to √2."""
 
@@ -60,17 +65,34 @@ def _mixed(word: Value, other: Value) -> Value:
     return word.apply("xor", word.apply("lshr", 16))
 
 
+def _is_sudden(node: Node) -> bool:
+    return node.operation in SUDDEN or (node.is_truth and any(each.is_number(0) for each in node.inputs))
+
+
+def tolerates_noise_in_rings(updates: Sequence[Node]) -> bool:
+    """Whether every ring goes only into smooth curves such as bell and sigmoid, and never on to a sudden change."""
+    is_a_check_for_nan = {node for node in walk(updates) if node.operation == "!=" and len(set(node.inputs)) == 1}
+    sudden = (node for node in walk(updates) if node.is_truth or node.operation in (*SUDDEN, "%", "//", "log", "pow"))
+    exposed = walk(set(sudden) - is_a_check_for_nan) + walk(updates, lambda node: node.operation == "exp")
+    return not any(node.operation == "ring" for node in exposed)
+
+
 class _Writer:
-    def __init__(self, results: Sequence[Sequence[Node]], rings: Sequence[object], block: Block) -> None:
+    def __init__(
+        self, results: Sequence[Sequence[Node]], rings: Sequence[object], block: Block, calls_library: bool
+    ) -> None:
         """`results` has each variable's next value, for each row of the block."""
         self.code = code = Function("sweep", *SWEEP)
         self._lanes = block.lanes
         self._floats, self._words = vector_of("float", block.lanes), vector_of("i32", block.lanes)
         self._nodes = walk((node for row in results for node in row), is_uniform)
-        signs = (node for node in self._nodes if node.is_truth and any(each.is_number(0) for each in node.inputs))
-        self._unfused = set(walk(signs, is_uniform))
+        self._doubles = vector_of("double", block.lanes)
+        self._unfused = set(walk(filter(_is_sudden, self._nodes), is_uniform))
         """Where a sign matters, terms that cancel must give 0. A fused product would leave its rounding behind."""
         self._rings = rings
+        self._calls_library = calls_library
+        self.unsure_lanes: list[Value] = []
+        """If it does not call the library, where it should have."""
         self.job = job_at(code.arguments[0])
         self.numbers = [node for node in self._nodes if is_uniform(node) and node.varies is not Varies.NEVER]
         first = self.job.numbers.at(code.arguments[4] * self.job.numbers_stride)
@@ -141,12 +163,25 @@ class _Writer:
             self._values[node] = self._truths[node].choose(*(self.code.constant(self._floats, n) for n in (1, 0)))
         return self._values[node]
 
+    def _operands(self, nodes: Sequence[Node]) -> list[Value]:
+        """Their values. If any has been widened to 64 bits, all are."""
+        values = list(map(self.value, nodes))
+        if all(value.type == self._floats for value in values):
+            return values
+        for place, (node, value) in enumerate(zip(nodes, values, strict=True)):
+            if node.varies is Varies.NEVER:
+                values[place] = self.code.constant(self._doubles, node.value)
+            elif value.type == self._floats:
+                values[place] = value.cast("fpext", self._doubles)
+        return values
+
     def _truth(self, node: Node) -> Value:
         return self._truths.get(node) or self.value(node).compare("fcmp une", 0)
 
     def _test(self, operation: str, a: Node, *others: Node) -> Value:
         if operation in PREDICATES:
-            return self.value(a).compare(f"fcmp {PREDICATES[operation]}", self.value(others[0]))
+            left, right = self._operands([a, *others])
+            return left.compare(f"fcmp {PREDICATES[operation]}", right)
         return self._truth(a).apply(operation, self._truth(others[0])) if others else self._truth(a).apply("xor", 1)
 
     def _negative(self, value: Value) -> Value:
@@ -154,8 +189,14 @@ class _Writer:
 
     def _operate(self, operation: str, *inputs: Node) -> Value:
         if operation == "choose":
-            return self._truth(inputs[0]).choose(self.value(inputs[1]), self.value(inputs[2]))
-        a, *others = map(self.value, inputs)
+            return self._truth(inputs[0]).choose(*self._operands(inputs[1:]))
+        if operation.startswith("library "):
+            return self._with_library(operation.removeprefix("library "), *inputs)
+        a, *others = self._operands(inputs)
+        if operation == "widen":
+            return a.cast("fpext", self._doubles)
+        if operation == "narrow":
+            return a.cast("fptrunc", self._floats)
         if operation in ARITHMETIC:
             return a.apply(ARITHMETIC[operation], others[0])
         if operation == "negative":
@@ -173,30 +214,41 @@ class _Writer:
             bits = bits.apply("xor", others[0].cast("bitcast", self._words).apply("shl", 31))
         return bits.cast("bitcast", self._floats)
 
+    def _with_library(self, function: str, quick: Node, is_needed: Node, *arguments: Node) -> Value:
+        """The quick value, but the C library's in the lanes that need it."""
+        lanes = self._truth(is_needed)
+        if not self._calls_library:
+            self.unsure_lanes.append(lanes)
+            return self.value(quick)
+        a, *others = self._operands(arguments)
+        slow = a.apply("frem", others[0]) if function == "fmod" else self.code.maths(function, a)
+        return lanes.choose(slow, self.value(quick))
+
     def _fused(self, total: Node) -> Value | None:
         """A product and a sum in one instruction."""
         products = [node for node in total.inputs if node.operation == "*" and not is_uniform(node)]
         if not products or (operation := total.operation) not in ("+", "-") or total in self._unfused:
             return None
-        a, b = total.inputs
-        first, second = map(self.value, products[-1].inputs)
-        if products[-1] is b:
-            return self.code.maths(
-                "fmuladd", self._negative(first) if operation == "-" else first, second, self.value(a)
-            )
-        return self.code.maths(
-            "fmuladd", first, second, self._negative(self.value(b)) if operation == "-" else self.value(b)
-        )
+        is_product_last = products[-1] is total.inputs[1]
+        first, second, term = self._operands([*products[-1].inputs, total.inputs[0 if is_product_last else 1]])
+        if operation == "-" and is_product_last:
+            first = self._negative(first)
+        elif operation == "-":
+            term = self._negative(term)
+        return self.code.maths("fmuladd", first, second, term)
 
 
 @lru_cache(maxsize=12)  # Each holds a megabyte of the compiler's. A running field keeps its own.
 def compiled(
-    updates: tuple[Node, ...], rings: tuple[object, ...], block: Block, checked: tuple[int, ...]
+    plain: tuple[Node, ...], rings: tuple[object, ...], block: Block, checked: tuple[int, ...], calls_library: bool
 ) -> CompiledSweep:
-    """The world must be as large as the block. It has blown up once the square of a `checked` variable overflows."""
-    plain = expanded(updates)
+    """Compile the `expanded` next values of the variables, for a world that is at least as large as the block.
+
+    The world has blown up once the square of a `checked` variable overflows. A sweep that may not call the C library
+    says the same if it needed to, as for the sine of a vast angle. The step is then taken again by one that may.
+    """
     results = [[node.at(0, row) for node in plain] for row in range(block.rows)]
-    writer = _Writer(results, rings, block)
+    writer = _Writer(results, rings, block, calls_library)
     code, job = writer.code, writer.job
     *_, new, _, first, last = code.arguments
     zeros = code.constant(vector_of("float", block.lanes), 0)
@@ -215,7 +267,10 @@ def compiled(
                 for k, (node, pointer) in enumerate(zip(nodes, pointers, strict=True)):
                     pointer.at(x).store(value := writer.value(node))
                     squares = code.maths("fmuladd", value, value, squares) if k in checked else squares
-            if checked:  # Infinity times 0 is NaN, which stays.
+            for lanes in writer.unsure_lanes:
+                squares = lanes.choose(code.constant(zeros.type, math.inf), squares)
+            if squares is not zeros:  # Infinity times 0 is NaN, which stays.
                 overflow.store(code.maths("fmuladd", squares, zeros, overflow.load()))
-    is_blown = overflow.load().compare("fcmp uno", 0).cast("bitcast", f"i{block.lanes}").compare("icmp ne", 0)
-    return CompiledSweep(MachineCode(str(code.finish(is_blown.cast("zext", "i64"))), "sweep"), writer.numbers)
+    is_blown = overflow.load().compare("fcmp uno", 0).any()
+    source = str(code.finish(is_blown.cast("zext", "i64")))
+    return CompiledSweep(MachineCode(source, "sweep", source.count("\n") <= MAX_OPTIMISED_LINES), writer.numbers)

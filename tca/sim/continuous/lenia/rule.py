@@ -1,5 +1,6 @@
 """Lenia's rules. A rule is the wiring of kernels between channels, and all else is a parameter."""
 
+import math
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -107,7 +108,9 @@ class Convolution(SweepingStepper):
         self.wires = wires
 
     def sweep_for(self, field: Field) -> Sweep:
-        return sweep_of(_formula(_equations(self.wires, field.recipe.values), tuple(field.constants)), field)
+        formula = _formula(_equations(self.wires, field.recipe.values), tuple(field.constants))
+        # The means go only into the growth curves, where an error of 10⁻⁷ is no more than a cell's own rounding.
+        return sweep_of(formula, field)._replace(quick_rings_up_to=math.inf)
 
 
 class LeniaRule(FieldRule):
@@ -138,6 +141,9 @@ class LeniaRule(FieldRule):
 
     def carries_on(self, other: Rule) -> bool:
         return other is self
+
+    def can_level_out(self, variable: int) -> bool:
+        return False
 
     def equations(self, values: Settings) -> str:
         numbers = (f"{name} = {spelled_number(value)}" for name, value in self.constants(values).items())
