@@ -34,7 +34,7 @@ oldest:
 
 conformance: $(VENV)/.dev
 	TCA_CONFORMANCE=1 $(BIN)/$(PYTEST) tests/formats/test_library.py tests/formats/test_collections.py \
-		tests/formats/test_ready.py tests/sim/test_named_rules.py tests/objects tests/scenes/test_inventions.py
+		tests/formats/test_ready.py tests/sim/test_named_rules.py tests/sim/test_costly_formulas.py tests/objects tests/scenes/test_inventions.py
 
 monkey: $(VENV)/.dev
 	TCA_MONKEY=$(PRESSES) $(BIN)/pytest -n auto -k monkey tests/screens

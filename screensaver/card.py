@@ -8,8 +8,8 @@ from tca.errors import printable
 from tca.render.style import Style
 from tca.scenes.picker import Scene
 from tca.sim.discrete.rule import CellRule
+from tca.sim.known_rules import known_as
 from tca.sim.names import titled
-from tca.sim.notations.known import known_as
 from tca.sim.recipe import Recipe
 from tca.sim.region import Region
 from tca.sim.world import Size

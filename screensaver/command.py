@@ -11,7 +11,7 @@ from itertools import chain, islice
 from typing import cast
 
 from screensaver.console import Console
-from screensaver.hosts import setup_lines
+from screensaver.hosts import HOSTS, setup_lines
 from screensaver.player import Player
 from screensaver.scenes import SceneSequence
 from tca.commands.shared.options import (
@@ -21,6 +21,7 @@ from tca.commands.shared.options import (
     add_graphics,
     add_recipe,
     add_value,
+    complete_with,
     need_terminal,
     open_options_of,
 )
@@ -57,7 +58,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_flag(parser, "--json", "with --list, print JSON")
     add_flag(parser, "--blanker", "for GNU screen: ask the terminal nothing, and leave its mouse alone")
     add_flag(parser, "--settings", "open the form of its settings")
-    parser.add_argument("--setup", metavar="HOST", help="print the lines that start it on idle in tmux, screen or zsh")
+    about = "print the lines that start it on idle in tmux, screen or zsh"
+    complete_with(parser.add_argument("--setup", metavar="HOST", help=about), HOSTS)
 
 
 def main(options: Namespace) -> int:

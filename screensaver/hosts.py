@@ -7,6 +7,7 @@ from pathlib import Path
 from tca.errors import TcaError, excerpt
 from tca.sim.names import find
 
+HOSTS = ("tmux", "screen", "zsh")
 IDLE_SECONDS = 300
 
 
@@ -45,7 +46,7 @@ def setup_lines(host: str) -> str:
             "}",
         ],
     }
-    if not (known := find(host, lines)):
+    if not (known := find(host, HOSTS)):
         raise TcaError(
             f"--setup: choose tmux, screen or zsh, not {excerpt(host)}; bash and fish have no safe way, so use tmux"
         )

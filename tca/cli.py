@@ -7,7 +7,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import NoReturn
 
 from tca.commands.shared.streams import prepare_streams
@@ -57,16 +57,38 @@ def parser_for(command: str) -> Parser:
     return parser
 
 
+def _without_double_dash(arguments: list[str]) -> list[str]:
+    """What follows `--` is a file. argparse forgets that when files may come between options."""
+    if "--" not in arguments:
+        return arguments
+    at = arguments.index("--")
+    return [
+        *arguments[:at],
+        *(f"./{name}" if name.startswith("-") and name != "-" else name for name in arguments[at + 1 :]),
+    ]
+
+
+def _terminal_for(command: str, options: argparse.Namespace) -> AbstractContextManager[None]:
+    only_prints = command == "saver" and (options.list or options.setup is not None)
+    if only_prints or not (command in ("lab", "saver", "tour") or (command == "preview" and options.play)):
+        return nullcontext()
+    from tca.terminal.foreground import in_foreground
+
+    return in_foreground()
+
+
 def run(arguments: Sequence[str]) -> int:
     command, *rest = arguments if arguments and arguments[0] in COMMANDS else ("lab", *arguments)
     try:
+        rest = _without_double_dash(rest)
         if "--version" in rest:
             from importlib.metadata import version
 
             print("tca", version("terminal-cellular-automata"), flush=True)
             return 0
         options = parser_for(command).parse_intermixed_args(rest)
-        status = options.main(options)
+        with _terminal_for(command, options):
+            status = options.main(options)
         sys.stdout.flush()
     except BrokenPipeError:
         return 0

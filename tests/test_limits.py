@@ -196,7 +196,10 @@ async def test_too_large_a_fill_or_a_line_is_refused():
         ("u' = " + "+".join(f"disc(u, {n + 1})" for n in range(49)), "at most 48 rings"),
         ("u' = u.e17", "further than 16"),
         ("u' = disc(u, 2001)", "at most 2,000"),
-        ("u' = " + "blur(sin(" * 8 + "u" + "))" * 8, "more than 30,000 operations"),
+        ("u' = " + "blur(sin(" * 8 + "u" + "))" * 8, "12,000 operations"),
+        ("u' = " + "+".join(f"u^{n}.5" for n in range(140)), "12,000 operations"),
+        ("u' = 0;" + "start u = sin(u)^u;" * 100, "12,000 operations"),
+        ("u' = disc(u, 2000) + disc(u, 1999) + disc(u, 200)", "two of radius 2,000"),
     ],
     ids=lambda value: value[:20],
 )

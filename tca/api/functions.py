@@ -15,6 +15,7 @@ from tca.experiment.history import History
 from tca.files.opener import checked
 from tca.formats.patterns.common import check_states
 from tca.sim.array_start import checked_cells, started_from
+from tca.sim.discrete.pattern import Pattern as Cells
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.parameters import Real
 from tca.sim.recipe import FIT_ALL, SMALLEST, Recipe
@@ -52,7 +53,7 @@ def open(
     """
     options = checked_options(rule, size, seed, settings, pane)
     document = options.open_file(checked_path(file), options.seed_or_random())
-    return World(document.histories[document.focus])
+    return World(document.histories[document.focus], options.sets_quantity)
 
 
 def create(
@@ -85,7 +86,7 @@ def create(
     else:
         array = checked_cells(cells)
         recipe = options.with_size_and_settings(options.with_cells(recipe, lambda plain, _: started_from(array, plain)))
-    return World(History.of(recipe))
+    return World(History.of(recipe), options.sets_quantity)
 
 
 def _holding(given: Pattern, recipe: Recipe) -> Recipe:
@@ -126,7 +127,8 @@ def pattern(
         return _pattern_of(open(source, rule=rule))
     array = checked_cells(source)
     centred = _pattern_of(create(rule or "B3/S23", cells=array))
-    return replace(centred, cells=centred.cells.moved(tuple(side // 2 for side in array.shape[::-1])))
+    corner = Cells.of(array.reshape(array.shape[-centred.cells.ndim :])).origin
+    return replace(centred, cells=centred.cells.moved_to(corner))
 
 
 def identify(world: World | Pattern, seconds: float = SECONDS.default) -> "Identity":

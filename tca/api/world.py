@@ -4,7 +4,7 @@ import io
 import os
 import warnings
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 import numpy as np
 
@@ -30,10 +30,25 @@ MOST_RECORDED = 2**32
 """Bytes."""
 
 
+class ReadOnlySettings(dict[str, Any]):
+    """A dict that refuses changes, since they would not reach the world. A copy of it is a plain dict."""
+
+    def _refuse(self, *arguments: object, **keywords: object) -> NoReturn:
+        raise TypeError("a world's settings are read-only; give a setting to tca.create or tca.open instead")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
+
+
 class World:
     """A running automaton. `tca.open` and `tca.create` make one. In a notebook it shows itself as a picture."""
 
-    def __init__(self, history: History) -> None:
+    __slots__ = ("__weakref__", "_saves_shown_quantity", "simulation")  # So that `world.feed = 1` raises.
+
+    def __init__(self, history: History, saves_shown_quantity: bool = False) -> None:
+        self._saves_shown_quantity = saves_shown_quantity
         self.simulation = Simulation(history)
         if self.simulation.refusal:
             raise self.simulation.refusal.error
@@ -70,12 +85,14 @@ class World:
     def settings(self) -> dict[str, Any]:
         """The parameters of the rule and of the world. `create(world.rule, **world.settings)` makes another like it.
 
+        They are read-only.
+
         >>> tca.create("wave", edge="free").settings["edge"]
         'free'
         """
         recipe = self.simulation.world.recipe
         grid = recipe.rule.grid
-        return {**recipe.values, **({"edge": grid.edge} if grid else {})}
+        return ReadOnlySettings({**recipe.values, **({"edge": grid.edge} if grid else {})})
 
     def describe(self) -> dict[str, Any]:
         """What `tca run --json` prints.
@@ -193,7 +210,7 @@ class World:
             refuse_existing(target, "overwrite=True")
         size = ImageSize(checked_integer("scale", SCALE, scale))
         film = Film(None if frames is None else checked_integer("frames", FRAMES, frames))
-        export = Export([self.simulation], image_size=size, film=film)
+        export = Export([self.simulation], image_size=size, film=film, has_shown_quantity=self._saves_shown_quantity)
         save(export, target, overwrite)
         if note := caveat(export, target):
             warnings.warn(f"{target} is written, but {note}", stacklevel=2)
@@ -206,6 +223,7 @@ class World:
         (4, 0)
         """
         twin = type(self).__new__(type(self))
+        twin._saves_shown_quantity = self._saves_shown_quantity
         twin.simulation = self.simulation.copy()
         return twin
 
@@ -219,7 +237,8 @@ class World:
         from tca.formats.experiment.writer import write
 
         write(data := io.BytesIO(), [self.simulation], {})
-        return _unpickled, (data.getvalue(), {self.rule.name: self.rule} if self.rule.digest else {})
+        python_rules = {self.rule.name: self.rule} if self.rule.digest else {}
+        return _unpickled, (data.getvalue(), python_rules, self._saves_shown_quantity)
 
     def __repr__(self) -> str:
         return f"<tca.World {self.simulation.world.recipe.title}: {', '.join(facts_of(self.simulation.world))}>"
@@ -230,5 +249,5 @@ class World:
         return thumbnail_png(self.simulation.world)
 
 
-def _unpickled(experiment: bytes, python_rules: dict[str, Rule]) -> World:
-    return World(formats.read(experiment, UserResolver(python_rules=python_rules)).histories[0])
+def _unpickled(experiment: bytes, python_rules: dict[str, Rule], saves_shown_quantity: bool = False) -> World:
+    return World(formats.read(experiment, UserResolver(python_rules=python_rules)).histories[0], saves_shown_quantity)

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from tca.api.functions import pattern
 from tca.api.searches import collision_starts
+from tca.commands.shared.options import complete_with
 from tca.commands.shared.progress import progress_bar
 from tca.commands.shared.search_options import add_search, add_sheet, check_search, search, write_sheet
 from tca.errors import located, printable
-from tca.files.sheets import LEAST_PITCH, in_rows, sheet_of
+from tca.files.sheets import collision_sheet
 from tca.formats.patterns import rle
 from tca.formats.patterns.run_writer import write_runs
 from tca.objects.collisions import Reaction, reactions, simplest_first
@@ -21,7 +22,7 @@ from tca.objects.descriptions import in_words
 from tca.objects.names import NAMES
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
-from tca.sim.names import counted, match
+from tca.sim.names import counted, match, slug
 
 NOTHING = "nothing"
 OUTCOME_COLUMNS = 36
@@ -30,7 +31,8 @@ OUTCOME_COLUMNS = 36
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", nargs=2, help="two patterns that repeat; at least one must move")
     about = "list only those that leave this object, by its name or apgcode, or nothing; if repeated, all of them"
-    parser.add_argument("--leaves", metavar="OBJECT", action="append", default=[], help=about)
+    leaves = parser.add_argument("--leaves", metavar="OBJECT", action="append", default=[], help=about)
+    complete_with(leaves, [*map(slug, NAMES.values()), NOTHING])
     add_sheet(parser, "the collisions")
     add_search(parser)
 
@@ -94,7 +96,5 @@ def _print_table(listed: list[Reaction], rule: CellRule) -> None:
 
 
 def _sheet(listed: list[Reaction], rule: CellRule) -> str:
-    widest = max((max(each.cells.bounds.size) for each in listed), default=0)
-    items = [(each.cells, textwrap.wrap(_outcome(each, rule), 20, max_lines=2, placeholder="…")) for each in listed]
-    sheet = sheet_of(in_rows(items), LEAST_PITCH + 2 * widest + 8 * rule.reach, rule.stride)
-    return rle.text_of(replace(sheet, name="Collisions"), rule)
+    labels = [textwrap.wrap(_outcome(each, rule), 20, max_lines=2, placeholder="…") for each in listed]
+    return rle.text_of(replace(collision_sheet(listed, labels, rule), name="Collisions"), rule)

@@ -1,6 +1,8 @@
 """`tca completion`: a shell's script, which passes the words typed so far back to this command."""
 
 import os
+import shlex
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
@@ -13,46 +15,68 @@ WORDS = "TCA_WORDS"
 """The variable that holds them, one to a line. The last is the one to complete, and has a dot after it."""
 SCRIPTS = {
     "bash": """_tca() {
-  local IFS=$'\\n' words
+  local IFS=$'\\n' words typed
   IFS=$' \\t' read -ra words <<< "${COMP_LINE:0:COMP_POINT}."
-  COMPREPLY=($(TCA_WORDS="${words[*]:1}" "${words[0]}" completion bash))
+  COMPREPLY=($(TCA_WORDS="${words[*]:1}" @TCA@ completion bash 2>/dev/null))
+  # Bash replaces only what follows the last = of a word.
+  typed=${words[${#words[@]}-1]%.}
   [[ ${COMPREPLY[0]} == *= ]] && compopt -o nospace
+  COMPREPLY=("${COMPREPLY[@]#"${typed%"$2"}"}")
 }
 complete -o default -F _tca tca""",
     "zsh": """_tca() {
-  local -a found=(${(f)"$(TCA_WORDS="${(F)words[2,CURRENT]}." $words[1] completion zsh)"})
+  local -a found=(${(f)"$(TCA_WORDS="${(F)words[2,CURRENT]}." @TCA@ completion zsh 2>/dev/null)"})
   compadd -S '' -- ${(M)found:#*=}
   compadd -- ${found:#*=}
-  [[ $words[CURRENT] == -* || $words[CURRENT-1] == --(rule|preset|set) ]] || _files
+  [[ $words[CURRENT] == -* ]] || (( $#found && CURRENT > 2 )) || _files
 }
 (( $+functions[compdef] )) || { autoload -Uz compinit && compinit }
 compdef _tca tca""",
     "fish": """function __tca
   set -l words (commandline -opc) (commandline -ct).
-  TCA_WORDS=(string join \\n -- $words[2..] | string collect) $words[1] completion fish
+  TCA_WORDS=(string join \\n -- $words[2..] | string collect) @TCA@ completion fish 2>/dev/null
 end
 complete -c tca -a '(__tca)'""",
 }
+"""@TCA@ stands for this program. The first word that was typed might be an alias, or begin with ~ or a variable."""
 
 
 def _rule_names(with_rules: bool) -> list[str]:
     from tca.settings.profile import Profile
     from tca.sim import catalog
-    from tca.sim.notations.known import ALIASES, KNOWN
+    from tca.sim.known_rules import ALIASES, KNOWN
 
     others = [*catalog.rules(), *KNOWN, *ALIASES] if with_rules else []
     return [name for name in (*Profile.load()["rules"], *catalog.presets(), *others) if "&" not in name]
 
 
-def _settings(words: Sequence[str]) -> list[str]:
-    """Of the built-in rule that has been named. The user's own code is never loaded for this."""
+def _settings(before: Sequence[str], typed: str) -> list[str]:
+    """Names, or the values of one, for the built-in rule that has been named. The user's own code is never loaded."""
     from tca.render.look import parameters_of
+    from tca.sim.parameters import Choice, Flag
     from tca.sim.resolver import resolve
 
+    words = [part for word in before for part in (word.split("=", 1) if word.startswith("--") else [word])]
     named = [value for option, value in pairwise(words) if option in ("--rule", "--preset")]
+    name, equals, _ = typed.partition("=")
     with suppress(TcaError):
-        return [f"{name}=" for name in parameters_of(resolve(named[-1] if named else "life").rule)]
+        parameters = parameters_of(resolve(named[-1] if named else "life").rule)
+        if not equals:
+            return [f"{name}=" for name in parameters]
+        if isinstance(parameter := parameters.get(name), Choice):
+            return [f"{name}={value}" for value in parameter.options]
+        if isinstance(parameter, Flag):
+            return [f"{name}=on", f"{name}=off"]
     return []
+
+
+def _values(option: str, typed: str, before: Sequence[str], parser: ArgumentParser) -> Iterable[str]:
+    if option in ("--rule", "--preset"):
+        return _rule_names(option == "--rule")
+    if option == "--set":
+        return _settings(before, typed)
+    actions = (action for action in parser._actions if option in action.option_strings)
+    return [value for action in actions for value in vars(action).get("completions", ())]
 
 
 def _choices(
@@ -60,18 +84,20 @@ def _choices(
 ) -> Iterable[str]:
     *before, typed = words
     command = before[0] if before and before[0] in commands else "lab"
-    last = before[-1] if before else ""
+    if "--" in before:
+        return ()
+    if typed.startswith("--") and "=" in typed:
+        option, _, value = typed.partition("=")
+        return [f"{option}={each}" for each in _values(option, value, before, parser_for(command))]
     if typed.startswith("-"):
         return (option for action in parser_for(command)._actions for option in action.option_strings if option[2:])
-    if last in ("--rule", "--preset") or before == ["rules"]:
-        return _rule_names(last != "--preset")
-    if last == "--set":
-        return _settings(before)
-    if last in ("--colors", "--graphics"):
-        from tca.settings.profile import SECTIONS
-
-        return SECTIONS["lab"][last[2:]].describe().split(", ")
-    return SCRIPTS if before == ["completion"] else () if before else commands
+    if not before:
+        return commands
+    if before == ["rules"]:
+        return _rule_names(with_rules=True)
+    if before == ["completion"]:
+        return SCRIPTS
+    return _values(before[-1], typed, before, parser_for(command)) if before[-1].startswith("--") else ()
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -83,7 +109,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(options: Namespace) -> None:
     script = SCRIPTS[match(options.shell, SCRIPTS, "shell")]
     if WORDS not in os.environ:
-        print(script)
+        print(script.replace("@TCA@", shlex.join([sys.executable, "-P", "-m", "tca"])))
         return
     words = os.environ[WORDS].removesuffix(".").split("\n")
     for choice in sorted(set(_choices(words, options.commands, options.parser_for))):

@@ -110,7 +110,7 @@ def main(options: Namespace) -> int:
     if options.play:
         from tca.commands.shared.animation import play
 
-        play(simulation, layout, options.fps, options.duration)
+        play(simulation, layout, options.fps, options.duration, display.late_replies)
         return 0
     encoder, inside = layout()
     if inside.height:

@@ -14,8 +14,8 @@ from tca.files.user_resolver import UserResolver
 from tca.render.look import look_parameters, parameters_of, settings_of
 from tca.settings.profile import Profile
 from tca.sim import catalog
+from tca.sim.known_rules import EXAMPLES
 from tca.sim.names import slug
-from tca.sim.notations.known import EXAMPLES
 from tca.sim.parameters import Choice, Parameter, Real
 from tca.sim.recipe import Recipe
 

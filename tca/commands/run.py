@@ -84,6 +84,7 @@ def main(options: Namespace) -> None:
             with_cells=not options.no_cells,
             image_size=ImageSize(options.scale, resolution),
             film=Film(options.frames, steps or None, options.fps, show, not options.no_loop),
+            has_shown_quantity=open_options.sets_quantity,
         )
         if prints:
             print_rle(export)

@@ -109,6 +109,8 @@ class Retune(Edit):
     name: str
     may_cut: bool = False
     """Whether the user has agreed to lose the cells that do not fit a new grid."""
+    keeps_marked_cells: bool = True
+    """Whether a History rule's marked live cells stay alive under a plain rule. Up to release 0.3 they died."""
 
     @classmethod
     def to(cls, recipe: Recipe) -> Self:
@@ -118,6 +120,8 @@ class Retune(Edit):
         return replace(recipe, rule=self.rule, values=self.values, name=self.name)
 
     def apply(self, world: World) -> None:
+        if isinstance(world, PatternWorld) and not self.keeps_marked_cells:
+            world.rewrite(lambda cells: cells.with_states(lambda states: states * (states < self.rule.states)))
         world.retune(self.applied_to(world.recipe), self.may_cut)
 
 

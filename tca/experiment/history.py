@@ -52,7 +52,7 @@ def _following(new: Recipe, old: Recipe, events: Sequence[Event]) -> Iterator[Ev
             with suppress(TcaError):  # If the two changes do not go together, the later one holds.
                 redone = _redone(later, old, new)
             old, new = later, redone
-            edit = replace(Retune.to(redone), may_cut=edit.may_cut)
+            edit = replace(edit, rule=redone.rule, values=redone.values, name=redone.name)
         yield Event(generation, edit)
 
 

@@ -107,7 +107,10 @@ class StepTimer:
         return self.last + max(0.1, (0.5 - self._due) / self._pace) - time.monotonic()
 
     def advance(self, worlds: Sequence[Simulation], recipe: Recipe, seconds: float) -> None:
-        """Give each world the same steps, at the recipe's pace. Stop after about `seconds`, even if more are due."""
+        """Give each world the same steps, at the recipe's pace. Stop after about `seconds`, even if more are due.
+
+        If a world fails, this raises, and that world's `fault` says so. The others catch up at the next call.
+        """
         playback = Playback.of(recipe)
         now = time.monotonic()
         pace = playback.pace

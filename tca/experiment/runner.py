@@ -50,6 +50,29 @@ def _may_compile(run: Run) -> bool:
     return not run.timer.has_run and run.history.recipe.rule.needs_numba
 
 
+def _healthy(group: LockstepGroup) -> list[Run]:
+    return [pane.run for pane in group if not pane.run.fault]
+
+
+def _step(group: LockstepGroup) -> None:
+    """A world that fails is stopped, and the rest of its group go on."""
+    timer = group[0].run.timer
+    simulations: dict[Run, Simulation] = {}
+    try:
+        with ExitStack() as held:
+            for run in _healthy(group):
+                simulations[run] = held.enter_context(run.hold(SLICE))
+            if any(simulation.is_behind for simulation in simulations.values()):
+                timer.stop()
+            else:
+                timer.advance(list(simulations.values()), group[0].recipe, SLICE)
+    except Exception as error:
+        to_blame = [run for run, simulation in simulations.items() if simulation.fault is error]
+        not_built = [run for run in _healthy(group) if run not in simulations]
+        for run in to_blame or not_built[:1] or _healthy(group):
+            run.fault = error
+
+
 class ReadRequest(NamedTuple):
     pane: Pane
     reader: Callable[[Simulation], Any]
@@ -151,24 +174,15 @@ class Runner:
 
         # A first step may wait for the compiler. Only one thread at a time does, so that the rest keep running.
         compiling = any(map(_may_compile, self._busy))
-        waiting = (t for run, t in self._groups.items() if run is t[0].run and not run.fault and self._is_free(t))
+        waiting = (t for run, t in self._groups.items() if run is t[0].run and _healthy(t) and self._is_free(t))
         able = (group for group in waiting if not (compiling and _may_compile(group[0].run)))
         group = min(able, key=urgency, default=None)
         return group, urgency(group)[0] if group else 0
 
     def _perform(self, group: LockstepGroup, playing: bool, readings: list[ReadRequest]) -> None:
-        run, recipe = group[0].run, group[0].recipe
         # A world that is behind is read as it stands: catching up could take any time.
-        if playing and not run.fault and not (readings and run.timer.is_behind):
-            try:
-                with ExitStack() as held:
-                    simulations = [held.enter_context(pane.run.hold(SLICE)) for pane in group]
-                    if any(simulation.is_behind for simulation in simulations):
-                        run.timer.stop()
-                    else:
-                        run.timer.advance(simulations, recipe, SLICE)
-            except Exception as error:
-                run.fault = error
+        if playing and _healthy(group) and not (readings and group[0].run.timer.is_behind):
+            _step(group)
         for pane, reader, result in readings:
             if result.set_running_or_notify_cancel():
                 _fulfil(result, partial(_read, pane, reader))

@@ -17,22 +17,24 @@ def measure_of(rule: Rule) -> str:
     return "population" if rule.makes(Discrete) else "mean"
 
 
-def _measured(world: World) -> float:
+def _measured(world: World, quantity: int = 0) -> float:
+    if quantity:
+        return float(world.cells_of(quantity).mean(dtype=float))
     return world.population if isinstance(world, PatternWorld) else world.statistics()[measure_of(world.recipe.rule)]
 
 
-def series_ahead(simulation: Simulation, steps: int) -> Iterator[list[float]]:
+def series_ahead(simulation: Simulation, steps: int, quantity: int = 0) -> Iterator[list[float]]:
     """The present number and that after each step, some at a time. It steps the simulation."""
     end = simulation.generation + steps
     world = simulation.world
-    yield [_measured(world)]
+    yield [_measured(world, quantity)]
     while left := end - simulation.generation:
         # A pattern counts as it goes. The last step before an edit is left to the simulation, which makes the edit.
         if isinstance(world, PatternWorld) and (free := simulation.steps_before_edit(left) - 1):
             yield world.populations(free).tolist()
         else:
             simulation.step()
-            yield [_measured(world)]
+            yield [_measured(world, quantity)]
 
 
 class Graph:

@@ -37,6 +37,8 @@ class Simulation:
         """It begins at the latest world that is known, perhaps a copy of `nearby`, and has then to `catch_up`."""
         self._history = history
         self.refusal: Refusal | None = None
+        self.fault: Exception | None = None
+        """The error that its last steps ended in, if they did."""
         self._seconds_since_checkpoint = 0.0
         known = [each for each in history.checkpoints if each.generation <= history.generation]
         if nearby and nearby._leads_to(history):
@@ -102,7 +104,11 @@ class Simulation:
         first = self.generation
         began = monotonic()
         while left := first + steps - self.generation:
-            self.world.advance(self.steps_before_edit(left), min(seconds, 0.2))
+            try:
+                self.world.advance(self.steps_before_edit(left), min(seconds, 0.2))
+            except Exception as error:
+                self.fault = error
+                raise
             self._make_due_edits()
             if monotonic() - began > seconds:
                 break

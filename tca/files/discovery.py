@@ -20,7 +20,7 @@ from tca.formats import GZIP
 from tca.formats.document import Document
 from tca.formats.zips import DAMAGE, MOST_MEMBERS, PATTERNS, is_deflated, pattern_names
 from tca.settings.atomic import is_folder
-from tca.sim.notations.known import known_as
+from tca.sim.known_rules import known_as
 from tca.sim.resolver import RULE_ENDINGS
 
 WORLDS = (*PATTERNS, ".tca", ".ca", ".cas", ".vti")

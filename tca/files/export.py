@@ -22,6 +22,7 @@ from tca.formats.document import LARGEST_TEXT
 from tca.formats.experiment import writer as experiment
 from tca.formats.patterns import macrocell, plaintext, rle
 from tca.formats.patterns.golly import beyond_golly
+from tca.render.camera import Camera
 from tca.render.colour import unpack
 from tca.render.films import Film
 from tca.render.picture import Picture
@@ -55,6 +56,14 @@ class Export:
     """Whether it is for tca's own folders, and so may tell where the user's rule files are."""
     image_size: ImageSize = field(default_factory=ImageSize)
     film: Film = field(default_factory=Film)
+    has_shown_quantity: bool = False
+    """Whether an array or a series is of the quantity that pictures show, as it is if the user has named one."""
+
+    @property
+    def quantity(self) -> int:
+        """For an array or a series."""
+        recipe = self.world.recipe
+        return recipe.rule.quantities.index(Camera.of(recipe).quantity) if self.has_shown_quantity else 0
 
     @property
     def worlds(self) -> list[World]:
@@ -141,7 +150,7 @@ def _png(export: Export, file: BinaryIO) -> None:
 
 
 def _npy(export: Export, file: BinaryIO) -> None:
-    np.save(file, export.world.cells(), allow_pickle=False)
+    np.save(file, export.world.cells_of(export.quantity), allow_pickle=False)
 
 
 def _csv(export: Export, file: BinaryIO) -> None:
@@ -151,7 +160,7 @@ def _csv(export: Export, file: BinaryIO) -> None:
         raise TcaError(f"a series has at most {MOST_ROWS:,} rows, one for each generation")
     file.write(f"generation,{measure_of(world.recipe.rule)}\n".encode())
     done = 0
-    for values in series_ahead(export.simulations[0].copy(), steps):
+    for values in series_ahead(export.simulations[0].copy(), steps, export.quantity):
         file.write("".join(f"{at},{value}\n" for at, value in enumerate(values, world.generation + done)).encode())
         done += len(values)
         export.film.progress(done / (steps + 1))

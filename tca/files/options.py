@@ -11,6 +11,7 @@ from tca.files.opener import checked, open_document
 from tca.files.user_resolver import UserResolver
 from tca.formats.document import Document
 from tca.formats.patterns.common import check_states
+from tca.sim.array_start import with_blocks_aligned
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import pattern_in
 from tca.sim.grid import Grid, sides_of
@@ -34,6 +35,10 @@ class OpenOptions:
     resolver: UserResolver = field(default_factory=UserResolver)
     prefix: str = "--"
     """Comes before the name of an option in an error: `--` for the commands, and nothing for the library."""
+
+    @property
+    def sets_quantity(self) -> bool:
+        return "quantity" in map(slug, self.settings)
 
     def size_or(self, default: Size) -> Size:
         return Size(self.size, default.height) if isinstance(self.size, int) else self.size or default
@@ -81,6 +86,8 @@ class OpenOptions:
         edge = recipe.values["edge"] if has_edge or not rule.grid else rule.grid.edge
         sides = rule.grid.size if rule.grid and self.size is None else sides_of(recipe.size, rule.ndim)
         if rule.grid:
+            if self.rule is not None:  # The size says how long the start is along an endless side of a typed grid.
+                sides = tuple(side if own else 0 for own, side in zip(rule.grid.size, sides, strict=True))
             grid = None if edge == "endless" else regridded(rule.grid, edge, sides)
             if grid != rule.grid and self.rule is not None:
                 raise TcaError(f"{excerpt(rule.name)} names its grid, so it takes no other size or edge")
@@ -101,7 +108,8 @@ class OpenOptions:
     def with_size_and_settings(self, recipe: Recipe) -> Recipe:
         """For a recipe whose first cells are already chosen."""
         if self.size is not None:
-            return self._on_chosen_grid(self.with_settings(recipe.resized(self.size_or(recipe.size))))
+            resized = self.with_settings(recipe.resized(self.size_or(recipe.size)))
+            return with_blocks_aligned(self._on_chosen_grid(resized))
         recipe = self._on_chosen_grid(self.with_settings(recipe))
         room = recipe.origin and recipe.origin.room_under(recipe.values)
         return replace(recipe, size=room) if room else recipe

@@ -13,6 +13,8 @@ from tca.files.user_resolver import UserResolver
 from tca.render.look import settings_of, with_settings
 from tca.settings.profile import Profile
 from tca.sim import catalog
+from tca.sim.discrete.rule import CellRule
+from tca.sim.grid import sides_of
 from tca.sim.names import slug
 from tca.sim.parameters import Integer, Sides
 from tca.sim.recipe import SMALLEST, Recipe
@@ -67,11 +69,27 @@ def command_for(recipe: Recipe, file: str = "") -> str | None:
             words += ["--set", f"{setting}={_spelled(value)}"]
     except TcaError:  # Another program's file may have left a value past tca's limits.
         return None
-    has_own_size = recipe.origin or (rule.runs_patterns and (rule.grid or rule.ndim > 2))
-    words += [] if has_own_size else ["--size", "x".join(map(str, recipe.size))]
+    if size := _size_to_give(recipe, base):
+        words += ["--size", "x".join(map(str, size))]
     # Double quotes are easier to read round a formula's primes, and it has nothing that a shell would expand in them.
     quoted = (f'"{word}"' if "'" in word and not re.search(r'[$`"\\!]', word) else shlex.quote(word) for word in words)
     return f"{' '.join(quoted)} --seed {recipe.seed}"
+
+
+def _size_to_give(recipe: Recipe, base: Recipe) -> tuple[int, ...] | None:
+    """None if the world will have its size without being told."""
+    rule = recipe.rule
+    if recipe.origin and recipe.size == base.size and recipe.values.get("edge") == base.values.get("edge"):
+        return None
+    if not isinstance(rule, CellRule):
+        return recipe.size
+    if rule.grid:  # Along an endless side, the size is that of the start.
+        pairs = zip(rule.grid.size, recipe.size, strict=False)
+        return None if all(rule.grid.size) or recipe.origin else tuple(own or side for own, side in pairs)
+    sides = rule.sides(recipe.size)
+    if rule.ndim == 2:
+        return sides
+    return recipe.size if sides == sides_of(recipe.size, rule.ndim) else None
 
 
 def recipe_of_command(line: str, resolver: UserResolver, usual_size: Size) -> Recipe:
@@ -111,6 +129,7 @@ def kept_form(recipe: Recipe, with_its_settings: bool = True) -> str | dict[str,
     data = recipe.rule.data()
     name = name if with_its_settings else recipe.rule.name
     text = str(data.get("formula") or data.get("file_text") or data.get("path") or name)
+    text = re.sub("\r\n?", "\n", text) if "path" not in data else text
     changes = _differences(recipe, base) if with_its_settings else {}
     return {"rule": text, **changes} if changes else text
 

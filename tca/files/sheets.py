@@ -4,23 +4,28 @@ import math
 import textwrap
 from collections.abc import Sequence
 from operator import itemgetter
+from typing import TypeAlias
 
 import numpy as np
 
+from tca.objects.collisions import Reaction
 from tca.objects.cycles import cycle_of
 from tca.objects.orientations import orientations_of, turned
+from tca.objects.spacing import squares_for
 from tca.objects.specimen import Specimen
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.discrete.script import Label
 
+Entry: TypeAlias = tuple[Pattern, Sequence[str]]
+"""A pattern, and the lines of its label."""
 LEAST_PITCH = 20
 
 
-def sheet_of(rows: Sequence[Sequence[tuple[Pattern, Sequence[str]]]], pitch: int, stride: int = 1) -> SavedPattern:
-    """`pitch` is the distance from one to the next. Each is moved by a multiple of `stride`."""
-    items = [(x * pitch, y * pitch, *item) for y, row in enumerate(rows) for x, item in enumerate(row)]
+def sheet_of(entries: Sequence[Entry], squares: Sequence[tuple[int, int]], pitch: int, stride: int = 1) -> SavedPattern:
+    """Each entry goes in the square at a column and a row. It is moved by a multiple of `stride`."""
+    items = [(x * pitch, y * pitch, *entry) for (x, y), entry in zip(squares, entries, strict=True)]
     placed = [
         cells.moved((x - cells.bounds.middle[0] & -stride, y - cells.bounds.middle[1] & -stride))
         for x, y, cells, _ in items
@@ -35,10 +40,18 @@ def sheet_of(rows: Sequence[Sequence[tuple[Pattern, Sequence[str]]]], pitch: int
     )
 
 
-def in_rows(items: Sequence[tuple[Pattern, Sequence[str]]]) -> list[Sequence[tuple[Pattern, Sequence[str]]]]:
-    """Wider than tall, as a screen is."""
-    columns = max(1, math.isqrt(3 * len(items)))
-    return [items[first : first + columns] for first in range(0, len(items), columns)]
+def _columns_for(count: int) -> int:
+    """A sheet is wider than it is tall, as a screen is."""
+    return max(1, math.isqrt(3 * count))
+
+
+def collision_sheet(reactions: Sequence[Reaction], labels: Sequence[Sequence[str]], rule: CellRule) -> SavedPattern:
+    """When it is run, each reaction that settles does just what it would alone."""
+    widest = max((max(each.cells.bounds.size) for each in reactions), default=0)
+    pitch = LEAST_PITCH + 2 * widest + 8 * rule.reach
+    squares = squares_for(reactions, rule, pitch, _columns_for(len(reactions)))
+    entries = [(reaction.cells, lines) for reaction, lines in zip(reactions, labels, strict=True)]
+    return sheet_of(entries, squares, pitch, rule.stride)
 
 
 def census_sheet(counts: Sequence[tuple[Specimen, int]], rule: CellRule) -> SavedPattern:
@@ -49,7 +62,10 @@ def census_sheet(counts: Sequence[tuple[Specimen, int]], rule: CellRule) -> Save
         ((*_heading_down(each, rule), lines) for each, lines in labels.items() if each.is_ship), key=itemgetter(0)
     )
     pitch = max([LEAST_PITCH, *(_room_for(each, rule) for each in labels)])
-    return sheet_of([*in_rows(items), [(cells, lines) for _, cells, lines in ships]], pitch)
+    columns = _columns_for(len(items))
+    squares = [(place % columns, place // columns) for place in range(len(items))]
+    squares += [(column, math.ceil(len(items) / columns)) for column in range(len(ships))]
+    return sheet_of([*items, *((cells, lines) for _, cells, lines in ships)], squares, pitch)
 
 
 def _room_for(specimen: Specimen, rule: CellRule) -> int:

@@ -1,11 +1,11 @@
 """Pictures at the size of a screen, for which a world is run again with more cells."""
 
 import math
-import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from tca.experiment.history import History
+from tca.experiment.edits import Draw, Edit, Retune
+from tca.experiment.history import Event, History
 from tca.experiment.playback import Playback
 from tca.experiment.simulation import Simulation
 from tca.render.camera import Camera
@@ -14,7 +14,6 @@ from tca.sim.recipe import FIT_ALL, SMALLEST, Recipe
 from tca.sim.world import Size
 
 USUAL = Size(1920, 1080)
-MOST_SECONDS = 30
 
 
 def cells_for(resolution: Size, recipe: Recipe) -> Size:
@@ -24,19 +23,36 @@ def cells_for(resolution: Size, recipe: Recipe) -> Size:
 
 
 def enlarged(simulation: Simulation, resolution: Size, progress: Callable[[float], None]) -> Simulation:
-    """At about the same age. Cells that came from a file or were drawn cannot be made again, so they stay."""
-    world = simulation.world
-    recipe = replace(simulation.history.recipe, look=world.recipe.look).without_resumed_cells
-    is_drawn = recipe.rule.runs_patterns and simulation.history.last_drawing
-    if recipe.origin or is_drawn or world.is_endless or recipe.rule.grid or Camera.of(recipe).is_3d:
+    """The same run with more cells, at the same step. Cells that came from a file or were drawn stay as they are.
+
+    This may take long. To stop it, `progress` may raise.
+    """
+    world, history = simulation.world, simulation.history
+    start = replace(history.start, look=world.recipe.look)
+    if start.is_resumed:  # Its earlier history was not saved.
+        history = History.of(start := history.recipe.with_look(**start.look).without_resumed_cells)
+    is_drawn = start.rule.runs_patterns and history.last_drawing
+    has_grid = start.rule.grid or world.recipe.rule.grid
+    if start.origin or is_drawn or world.is_endless or has_grid or Camera.of(world.recipe).is_3d:
         return simulation
-    recipe = recipe.sized(cells_for(resolution, recipe)).with_look(zoom=0, pan_x=0, pan_y=0, detail=FIT_ALL)
-    steps = max(world.generation, Playback.of(recipe).head_start)
+    size = cells_for(resolution, start)
+    events = [Event(when, _resized(edit, start, size)) for when, edit in history.events[: history.events_done]]
+    start = start.sized(size).with_look(zoom=0, pan_x=0, pan_y=0, detail=FIT_ALL)
+    steps = max(world.generation, Playback.of(start).head_start)
     if isinstance(world, Spacetime):
-        steps = max(steps, recipe.size.height * recipe.values.get("steps_per_row", 1))
-    large = Simulation(History.of(recipe))
-    deadline = time.monotonic() + MOST_SECONDS
-    while large.generation < steps and time.monotonic() < deadline:
+        steps = max(steps, size.height * world.recipe.values.get("steps_per_row", 1))
+    large = Simulation(History.of(start, events))
+    while large.generation < steps:
         large.advance(steps - large.generation, 0.1)
-        progress(max(large.generation / steps, 1 - (deadline - time.monotonic()) / MOST_SECONDS))
+        progress(large.generation / steps)
     return large
+
+
+def _resized(edit: Edit, start: Recipe, size: Size) -> Edit:
+    """An edit of a world that began as `start`, for one of another size."""
+    if isinstance(edit, Retune):
+        return replace(edit, values=edit.applied_to(start).sized(size).values)
+    if isinstance(edit, Draw):
+        y = edit.y * size.height // start.size.height if start.rule.ndim > 1 else edit.y
+        return replace(edit, x=edit.x * size.width // start.size.width, y=y)
+    return edit

@@ -59,7 +59,7 @@ def described(identity: Identity, rule: Rule, start: int) -> dict[str, str | lis
         "mod": f"{identity.mod:,}" if identity.mod and identity.mod != identity.period else None,
         "volatility": f"{identity.volatility:.2f}" if identity.volatility else None,
         "box": " × ".join(f"{side:,}" for side in identity.bounding_box or ()),
-        "apgcode": identity.apgcode,
+        "apgcode": identity.apgcode or (identity.why_no_apgcode and f"none: {identity.why_no_apgcode}"),
         "min rule": identity.min_rule,
         "max rule": identity.max_rule,
         "leaves" if identity.kind == "settles" else "made of": _listed(identity.census or {}, rule),

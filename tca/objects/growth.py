@@ -19,6 +19,8 @@ from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.world import PatternWorld
 
 VOTERS, MOST_COUNTED, MOST_TESTED = 32, 200, 4
+LONGEST_MULTIPLE = 4
+"""A part that does not change the population, such as a blinker, can make the period longer than it seemed."""
 QUICK_CHECKS = 16
 """Generations at which every period is checked, before those that are left are checked at all of them."""
 
@@ -49,10 +51,22 @@ class LiveCells(NamedTuple):
         ndim = self.places.shape[1]
         return np.asarray((self.places + by) @ (256 << 54 // ndim * np.arange(ndim)) + self.states)
 
+    def only(self, chosen: Array) -> "LiveCells":
+        return LiveCells(self.places[chosen], self.states[chosen])
+
     def within(self, other: "LiveCells", by: Array | int = 0) -> Array:
         """For each cell, whether `other` has it once it is moved."""
         theirs, own = other.keys(), self.keys(by)  # Reading order is the order of the keys.
         return np.asarray(theirs.take(theirs.searchsorted(own), mode="clip") == own if len(theirs) else own != own)
+
+
+def changes_in(
+    world: PatternWorld, steps: int, by: Array, origin: tuple[int, ...], advance: Callable[[PatternWorld, int], object]
+) -> tuple[LiveCells, LiveCells]:
+    """The cells that a world loses and gains in so many steps, as seen from something that moves `by` so much."""
+    advance(twin := world.copy(), steps)
+    old, new = LiveCells.of(world, origin), LiveCells.of(twin, origin)
+    return old.only(~old.within(new, by)), new.only(~new.within(old, -by))
 
 
 def engine_of(
@@ -70,7 +84,8 @@ def engine_of(
     def kept(start: PatternWorld, steps: int, by: Array) -> Array:
         return LiveCells.of(start, origin).within(LiveCells.of(after(start, steps), origin), by)
 
-    later = after(world, age + -age % span)
+    later_steps = age + -age % span
+    later = after(world, later_steps)
     now, end = LiveCells.of(world, origin), LiveCells.of(later, origin)
 
     is_new = ~end.within(now)
@@ -88,14 +103,22 @@ def engine_of(
         remade = end.within(run_alone(now, same))
         return bool(remade.sum() - same.sum() > 0.8 * gain and remade[is_new].mean() > 0.5)
 
+    def is_period(steps: int, by: Array, most_lost: float) -> bool:
+        """Whether no cell is changed by so many steps both now and later. The far end is never twice in one place."""
+        early = changes_in(world, steps, by, origin, advance)
+        if len(early[0].states) > most_lost:
+            return False
+        late = changes_in(later, steps, by, origin, advance)
+        travelled = by * later_steps // steps
+        return not any(a.within(b, travelled).any() for a, b in zip(early, late, strict=True))
+
     def is_stretched() -> bool:
         """A line that grows at its tip also stands still. But then its new cells grow too, unlike a gun's."""
         return bool(len(run_alone(end, is_new).states) > is_new.sum() + gain / 2)
 
     def born_after(steps: int) -> LiveCells:
         old, new = (LiveCells.of(after(world, each), origin) for each in (steps, steps + 1))
-        is_born = ~new.within(old)
-        return LiveCells(new.places[is_born], new.states[is_born])
+        return new.only(~new.within(old))
 
     then = LiveCells.of(after(world, span), origin)
     born = born_after(0)
@@ -109,11 +132,13 @@ def engine_of(
         if way.any() and fit(way) == fit(-way):  # It has an engine at each end.
             return None
         if is_view_from_engine(span, way, len(now.states) / 2) and (way.any() or not is_stretched()):
-            # At the true period, too, only the far end changes. At a part of it, much may seem to repeat.
-            lost = 1.25 * (~now.within(then, way)).sum()
-            shorter = (period for period in divisors(span)[:-1] if not (way * period % span).any())
-            period = next((each for each in shorter if is_view_from_engine(each, way * each // span, lost)), span)
-            return Identity.moving(period, tuple((way * period // span).tolist()), "puffer" if way.any() else "gun")
+            # At the true period, too, only the far end changes.
+            most_lost = 2 * (~now.within(then, way)).sum() + 100
+            periods = (period for period in divisors(LONGEST_MULTIPLE * span) if not (way * period % span).any())
+            for period in periods:
+                if is_period(period, way * period // span, most_lost):
+                    kind = "puffer" if way.any() else "gun"
+                    return Identity.moving(period, tuple((way * period // span).tolist()), kind)
     return None
 
 

@@ -4,7 +4,7 @@ import math
 from array import array
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
@@ -19,7 +19,7 @@ from tca.objects.dishes import beat_of, dish_for
 from tca.objects.growth import engine_of, steady_growth
 from tca.objects.identity import Identity, commonest_first
 from tca.objects.marks import identify_marked
-from tca.objects.parts import SHORT_WINDOWS, parts_of
+from tca.objects.parts import SHORT_WINDOWS, WINDOWS, parts_of
 from tca.objects.pause import GivenUpError, Pause
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern
@@ -143,16 +143,19 @@ class EndlessRun:
         start = self._start
         rule = self._rule
         box = self._start.bounds
+        reason = "it is too large to follow through every phase"
         if box.volume <= LARGEST_BOX and period <= LONGEST_CYCLE and box.volume * period <= MOST_WORK:
             shape = Pattern.of_trimmed(start.region(box), tuple(place % 2 for place in box.origin))
             # Only the details can tell that the cells come round before the rule does, so those are waited for.
             pause = self._clock.report if rule.cycle > rule.background_period else self._clock.pause
-            with suppress(GivenUpError):
+            try:
                 if cycle := cycle_of(shape, rule, math.lcm(period, rule.cycle), start.generation, pause):
                     period = cycle.period
                     way = cycle.displacement
                     return Identity.of(cycle, self._clock.pause)
-        return Identity.moving(period, way)
+            except GivenUpError:
+                reason = "the time ran out; give it more seconds"
+        return replace(Identity.moving(period, way), why_no_apgcode=reason)
 
     def _test(self, populations: Array) -> Identity | None:
         age = len(populations) - 1
@@ -177,15 +180,29 @@ class EndlessRun:
 
     def _emitted(self, engine: Identity) -> dict[str, int] | None:
         """The objects that there are more of, a period later."""
-        twin = self._world.copy()
-        counts = []
+        world, period = self._world, engine.period or 1
+
+        def objects_in(cells: Pattern, generation: int, windows: Sequence[int]) -> tuple[Counter[str], int]:
+            """With the number of cells that are in none."""
+            parts = parts_of(cells, self._rule, generation, self._clock.pause, windows)
+            counts = Counter(specimen.apgcode for _, specimen in parts if specimen)
+            return counts, sum(part.population for part, specimen in parts if not specimen)
+
+        emitted = Counter[str]()
         with suppress(GivenUpError):
-            for steps in (0, engine.period or 1):
-                self._advance(twin, steps)
-                parts = parts_of(twin.pattern, self._rule, twin.generation, self._clock.pause, SHORT_WINDOWS)
-                counts.append(Counter(specimen.apgcode for _, specimen in parts if specimen))
-            return commonest_first(counts[1] - counts[0]) or None
-        return None
+            self._advance(later := world.copy(), period)
+            before, loose_before = objects_in(world.pattern, world.generation, SHORT_WINDOWS)
+            after, loose_after = objects_in(later.pattern, later.generation, SHORT_WINDOWS)
+            if loose_after == loose_before:
+                emitted = after - before
+            else:
+                # A dense stream cannot be told from its engine, but the part by which it has grown stands alone.
+                old = world.pattern.moved(engine.displacement or (0,) * self._rule.ndim)
+                lost, loose_lost = objects_in(old - later.pattern, world.generation, WINDOWS)
+                gained, loose_gained = objects_in(later.pattern - old, later.generation, WINDOWS)
+                if not loose_lost and not loose_gained:
+                    emitted = gained - lost
+        return commonest_first(emitted) or None
 
     def _keeps_growing(self, lag: int, age: int) -> bool:
         """For as long as anything that was there at the start could need to reach the engine."""

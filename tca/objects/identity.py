@@ -37,6 +37,7 @@ class Identity:
         settled_at: The generation from which it is nothing but separate objects, or is dead.
         census: Those objects, counted by apgcode, the commonest first.
         looked_to: For `unknown`, the generation that was reached.
+        why_no_apgcode: For a still life, an oscillator or a spaceship that has no `apgcode`, the reason.
     """
 
     kind: str
@@ -55,6 +56,7 @@ class Identity:
     volatility: float | None = None
     bounding_box: tuple[int, ...] | None = None
     emits: dict[str, int] | None = None
+    why_no_apgcode: str | None = None
 
     @classmethod
     def moving(cls, period: int, displacement: tuple[int, ...], kind: str = "") -> Self:
@@ -77,14 +79,15 @@ class Identity:
         motion = replace(cls.moving(cycle.period, cycle.displacement), heat=cycle.heat, bounding_box=box_of(cycle))
         motion = replace(motion, volatility=volatility_of(cycle, pause) if motion.kind == "oscillator" else None)
         if not rule.is_uniform:
-            return motion
+            return replace(motion, why_no_apgcode="under this rule, a pattern's place matters too")
         parts = Splitter(rule, pause).objects_in(cycle)
-        specimen = Specimen.of(cycle) if parts[1:] else parts[0]
+        specimen = parts[0] if len(parts) == 1 and parts[0].has_cells else Specimen.spelled_out(cycle, pause)
         least, most = rule_range(cycle, pause)
         return replace(
             motion,
             mod=mod_of(cycle),
             apgcode=specimen.apgcode if specimen.has_cells else None,
+            why_no_apgcode=None if specimen.has_cells else "only a pattern of two dimensions has one",
             name=specimen.name or None,
             min_rule=least.name if least else None,
             max_rule=most.name if most else None,

@@ -21,6 +21,8 @@ Part: TypeAlias = tuple[Pattern, Specimen | None]
 SHORT_WINDOWS = (10, 1)
 WINDOWS = (80, *SHORT_WINDOWS)
 """In beats."""
+MAX_SPARK_DISTANCE = 8
+"""In the rule's reach: how far from a spaceship its dying sparks may lie."""
 MOST_CELLS, MOST_WORK, LARGEST_BOX = 2**22, 10**7, 2**22
 
 
@@ -37,19 +39,23 @@ def parts_of(
     """In the reading order of their boxes.
 
     Cells that repeat together for a long window are taken first, so that an oscillator keeps its loose parts. Objects
-    that are about to meet are told apart in a shorter one. What never repeats comes in clusters.
+    that are about to meet are told apart in a shorter one. A last pass joins ships to the sparks that trail them.
+    What never repeats comes in clusters.
     """
     rest = Pattern.listed(*_listed(cells))
     splitter = Splitter(rule, pause)
     parts = list[Part]()
-    for window in [beats * beat_of(rule) for beats in windows] if rule.has_objects else ():
+    passes = [(beats * beat_of(rule), 2 * rule.reach) for beats in windows]
+    if rule.ndim == 2:
+        passes.append((SHORT_WINDOWS[0] * beat_of(rule), MAX_SPARK_DISTANCE * rule.reach))
+    for window, distance in passes if rule.has_objects else ():
         if not rest.population:
             break
         envelope = dish_for(rule, rest, pause, generation % rule.cycle).envelope(window)
         known = dict[bytes, list[tuple[Labelled, Specimen]]]()
         left = [Labelled(envelope.places[:0], envelope.states[:0], envelope.states[:0])]
         moved = envelope.places - envelope.places[envelope.states > 0].min(axis=0) + rest.origin
-        for cluster in _clusters(moved, envelope.states, rule):
+        for cluster in _clusters(moved, envelope.states, distance):
             corner = cluster.places[0]
             if not (key := cluster.key()) or key not in known:
                 known[key] = _objects_in(cluster, splitter, rule, window, generation, pause)
@@ -57,14 +63,14 @@ def parts_of(
             left += [] if known[key] else [cluster]
         places, states, _ = map(np.concatenate, zip(*left, strict=True))
         rest = Pattern.listed(places, states)
-    parts += [(Pattern.listed(*cluster[:2]), None) for cluster in _clusters(rest.places, rest.states, rule)]
+    parts += [(Pattern.listed(*cluster[:2]), None) for cluster in _clusters(rest.places, rest.states, 2 * rule.reach)]
     return sorted(((part.moved(cells.origin), kind) for part, kind in parts), key=lambda part: part[0].origin[::-1])
 
 
-def _clusters(places: Array, states: Array, rule: CellRule) -> Iterator[Labelled]:
+def _clusters(places: Array, states: Array, distance: int) -> Iterator[Labelled]:
     """The live cells of each, in reading order."""
     if len(places):
-        labels = groups_of(places, states, (2 * rule.reach,) * rule.ndim).labels
+        labels = groups_of(places, states, (distance,) * places.shape[1]).labels
         order = np.lexsort(places.T)
         live = order[states[order] > 0]
         yield from Labelled(places[live], states[live], labels[live]).parts()

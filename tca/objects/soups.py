@@ -12,7 +12,7 @@ from tca.objects.ash import NO_ASH, Ash, Recogniser
 from tca.objects.dishes import Dish, beat_of, dish_for
 from tca.objects.orientations import orientations_of
 from tca.objects.specimen import Specimen
-from tca.objects.symmetries import matrices_of, symmetric
+from tca.objects.symmetries import matrices_of, squares_in, symmetric
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
@@ -106,7 +106,7 @@ class Soups(NamedTuple):
         if self.given:
             return self.given[number].array
         side = self.side or {1: 64, 2: max(16, 4 * rule.reach + 8), 3: 8}.get(rule.ndim, 4)
-        count = side**rule.ndim
+        count = squares_in(self.symmetry) * side**rule.ndim
         chance = hashlib.shake_128(b"%d %d" % (self.seed, number))
         if self.density != 0.5:
             draws = np.frombuffer(chance.digest(4 * count), "<u4")
@@ -116,7 +116,7 @@ class Soups(NamedTuple):
             cells = np.frombuffer(chance.digest(count), np.uint8) % rule.states
         else:
             cells = np.unpackbits(np.frombuffer(chance.digest(-(-count // 8)), np.uint8), count=count)
-        return symmetric(cells.reshape((side,) * rule.ndim), self.symmetry)
+        return symmetric(cells.reshape(-1, *(side,) * rule.ndim), self.symmetry)
 
 
 USUAL = Soups()

@@ -1,6 +1,7 @@
 """One kind of object, whatever its phase and orientation."""
 
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from tca.objects.cycles import Cycle
 from tca.objects.names import NAMES
 from tca.objects.orientations import SQUARE, Orientation, image_of, orientations_of, turned
+from tca.objects.pause import Pause, carry_on
 from tca.objects.periods import speed_of
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern, apgcodes
@@ -29,29 +31,35 @@ class Specimen(NamedTuple):
 
     @classmethod
     def of(cls, cycle: Cycle) -> "Specimen":
-        """An object whose phases are too large to keep, or that is not 2D, is known only by its class, as in ov_p30."""
+        """An object whose phases are too large to keep is known only by its class, as in ov_p30."""
+        return cls._unspelled(cycle) if cycle.cells is None else cls.spelled_out(cycle)
+
+    @classmethod
+    def _unspelled(cls, cycle: Cycle) -> "Specimen":
+        return cls(f"ov_{_prefix_of(cycle)}", cycle.period, cycle.displacement)
+
+    @classmethod
+    def spelled_out(cls, cycle: Cycle, pause: Pause = carry_on) -> "Specimen":
+        """With its cells in its apgcode however large it is, unless it is not 2D."""
         rule = cycle.rule
-        period = cycle.period
-        displacement = cycle.displacement
-        letter = "q" if any(displacement) else "p" if period > 1 else "s"
-        prefix = f"{letter}{cycle.populations[0] if letter == 's' else period}"
-        if rule.ndim != 2 or cycle.cells is None:
-            return cls(f"ov_{prefix}", period, displacement)
-        # An apgcode opens at generation 0, so only the phases at the start of the rule's own cycle will do.
-        every = rule.slide or rule.cycle
-        steps = range(-cycle.generation % every, cycle.length, every)
-        slid = (cycle.at(step).moved(((cycle.generation + step) * rule.slide,) * 2) for step in steps)
-        phases = (_from_block(phase, rule.stride) for phase in slid)
+        if rule.ndim != 2:
+            return cls._unspelled(cycle)
         orientations = orientations_of(rule)
         generations = rule.states if rule.is_generations else 0
-        _, text, orientation = min(
-            (_cached if cells.size <= MOST_CACHED else _shortest)(
-                cells.tobytes(), cells.shape[1], orientations, generations, rule.stride
-            )
-            for cells in phases
-        )
-        code = f"x{prefix}_{text}"
-        return cls(code, period, turned(displacement, orientation), name_of(code, rule), generations)
+        best = None
+        for step, phase in zip(range(cycle.length), chain([cycle.first], cycle.later_phases()), strict=False):
+            generation = cycle.generation + step
+            # An apgcode opens at generation 0, so only the phases at the start of the rule's own cycle will do.
+            if generation % (rule.slide or rule.cycle) == 0:
+                pause()
+                cells = _from_block(phase.moved((generation * rule.slide,) * 2), rule.stride)
+                shortest = _cached if cells.size <= MOST_CACHED else _shortest
+                found = shortest(cells.tobytes(), cells.shape[1], orientations, generations, rule.stride)
+                best = min(best or found, found)
+        assert best
+        _, text, orientation = best
+        code = f"x{_prefix_of(cycle)}_{text}"
+        return cls(code, cycle.period, turned(cycle.displacement, orientation), name_of(code, rule), generations)
 
     @property
     def kind(self) -> str:
@@ -79,6 +87,12 @@ class Specimen(NamedTuple):
         if self.name or self.kind == "still-life":
             return self.name or "still life"
         return f"{self.speed} p{self.period}" if self.is_ship else f"p{self.period} oscillator"
+
+
+def _prefix_of(cycle: Cycle) -> str:
+    if any(cycle.displacement):
+        return f"q{cycle.period}"
+    return f"p{cycle.period}" if cycle.period > 1 else f"s{cycle.populations[0]}"
 
 
 def kind_of(period: int, displacement: tuple[int, ...]) -> str:

@@ -29,6 +29,8 @@ SYMMETRIES: dict[str, list[Move]] = {
     "D8_4": [lambda x, y: (y, x), lambda x, y: (-1 - x, y)],
 }
 """The moves that make each, for a square of random cells that begins at (0, 0)."""
+SECOND_SQUARES: dict[str, Move] = {"D4_x1": lambda x, y: (x, -y), "D4_x4": lambda x, y: (x, -1 - y)}
+"""Two diagonal mirrors fill only two quadrants. As in Catagolue, another random square goes here to fill the rest."""
 KINDS = {
     "C1": "No symmetry",
     "C2": "A half turn",
@@ -53,22 +55,32 @@ def matrices_of(symmetry: str) -> list[tuple[tuple[int, int], tuple[int, int]]]:
     return [((a[0] - o[0], b[0] - o[0]), (a[1] - o[1], b[1] - o[1])) for o, a, b in images]
 
 
+def squares_in(symmetry: str) -> int:
+    """How many squares of random cells a soup is made from."""
+    return 2 if symmetry in SECOND_SQUARES else 1
+
+
 @lru_cache(maxsize=16)
 def _sources(symmetry: str, side: int) -> Array:
     """For each cell of a soup, the number of the random cell that it copies, counted from 1, or 0 for none."""
+    random_places = [(x, y) for y in range(side) for x in range(side)]
+    if symmetry in SECOND_SQUARES:
+        random_places += [SECOND_SQUARES[symmetry](*place) for place in random_places]
     numbers = dict[tuple[int, int], int]()
-    for number in range(side**2):
-        places = [(number % side, number // side)]
-        for place in places:
+    for number, first in enumerate(random_places, 1):
+        images = [first]
+        for place in images:
             if place not in numbers:
-                numbers[place] = number + 1
-                places += [move(*place) for move in SYMMETRIES[symmetry]]
+                numbers[place] = number
+                images += [move(*place) for move in SYMMETRIES[symmetry]]
     x, y = np.transpose(list(numbers))
     sources = np.zeros((np.ptp(y) + 1, np.ptp(x) + 1), np.int64)
     sources[y - y.min(), x - x.min()] = list(numbers.values())
     return sources
 
 
-def symmetric(cells: Array, symmetry: str) -> Array:
-    """A square with its images. Where they overlap, one cell decides for all, so that the density stays the same."""
-    return np.append(np.uint8(0), cells)[_sources(symmetry, len(cells))] if SYMMETRIES[symmetry] else cells
+def symmetric(squares: Array, symmetry: str) -> Array:
+    """A soup from some random squares and their images. Where those overlap, one cell decides, to keep the density."""
+    if not SYMMETRIES[symmetry]:
+        return np.asarray(squares[0])
+    return np.asarray(np.append(np.uint8(0), squares)[_sources(symmetry, squares.shape[1])])

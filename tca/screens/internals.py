@@ -25,6 +25,7 @@ from tca.sim.arrays import Array
 from tca.sim.region import Region
 from tca.terminal.charset import encoded
 from tca.terminal.encoder import Encoder
+from tca.terminal.layouts import asking_for_places, with_latin_shortcuts
 from tca.terminal.replies import ReplyFilter
 from tca.terminal.scheduler import FrameScheduler
 
@@ -78,9 +79,12 @@ class _Terminal:
 
 def paced_driver(scheduler: FrameScheduler, replies: ReplyFilter, on_reply: Callable[[], None]) -> type[LinuxDriver]:
     pacer = scheduler.pacer
+    can_suspend = signal.getsignal(signal.SIGTSTP) != signal.SIG_IGN
 
     class Driver(LinuxDriver):
         """Hands the terminal's replies to the pacer, and waits for the last of them before letting go."""
+
+        _is_stopped = False
 
         def start_application_mode(self) -> None:
             self._file = _Terminal()  # type: ignore[assignment]
@@ -89,8 +93,21 @@ def paced_driver(scheduler: FrameScheduler, replies: ReplyFilter, on_reply: Call
                 self.write(pacer.opening(monotonic()))
 
         def write(self, data: str) -> None:
+            data = asking_for_places(data)
             # GNU screen has no second screen to leave, so the last frame would stay behind.
             super().write(f"{scheduler.best.erase}\x1b[m\x1b[2J\x1b[H{data}" if data == "\x1b[?1049l" else data)
+
+        def _sigtstp_application(self, *details: object) -> None:
+            if can_suspend:
+                self._is_stopped = True
+                super()._sigtstp_application(*details)
+
+        def _sigcont_application(self, *details: object) -> None:
+            # `timeout` sends this signal along with the one that ends the program, which must not start it again.
+            if self._is_stopped:
+                super()._sigcont_application(*details)
+                # Resumed in the background, it has stopped again.
+                self._is_stopped = not (self._key_thread and self._key_thread.is_alive())
 
         def disable_input(self) -> None:
             if self._key_thread and self._key_thread.is_alive():
@@ -117,7 +134,7 @@ def paced_driver(scheduler: FrameScheduler, replies: ReplyFilter, on_reply: Call
                     heard_at = monotonic()
                 elif replies.held == b"\x1b" or monotonic() - heard_at > 1:  # A lone escape is most likely the key.
                     keys = replies.flush()
-                text = decode(keys)
+                text = with_latin_shortcuts(decode(keys))
                 for message in (*(parser.feed(text) if text else ()), *parser.tick()):
                     if isinstance(message, events.CursorPosition):
                         reports += 1

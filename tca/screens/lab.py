@@ -103,6 +103,7 @@ class Lab(Screen[None], inherit_bindings=False):
         self.autosave = Autosave(self.runner)
         self._keep_timer: Timer | None = None
         self._followed: Recipe | None = None
+        self._followed_faults: list[Exception | None] = []
 
     @property
     def panel(self) -> Panel | None:
@@ -157,6 +158,7 @@ class Lab(Screen[None], inherit_bindings=False):
         width = self.app.size.width
         self._show_refusals()
         self._followed = experiment.focused.run.history.recipe
+        self._followed_faults = [pane.run.fault for pane in experiment.panes]
         self._keep_soon()
         beside = self._dialogs.beside_board
         cramped = beside is not None and width < ROOMY and not (experiment.change_all or beside.shows_all)
@@ -179,7 +181,7 @@ class Lab(Screen[None], inherit_bindings=False):
         if (
             self.experiment.focused.run.history.recipe is not self._followed
             or any(p.run.refusal for p in panes)
-            or self.experiment.focused.run.fault not in (None, self._shown_fault)
+            or [pane.run.fault for pane in panes] != self._followed_faults
         ):
             self.follow()
         self._show_status()

@@ -14,7 +14,13 @@ KEY = Style(color=ACCENT, bold=True)
 WRONG = Style(color=ERROR)
 # Reverse video, so that what is chosen still shows on a terminal with no colours.
 CHOSEN = Style(color=ACCENT, bgcolor=BACKGROUND, reverse=True, bold=True)
-VERDICT_STYLES = {"dies": DIM, "settles": Style(color="#7ee0a3"), "chaotic": Style(color="#8cb8ff"), "explodes": WRONG}
+VERDICT_STYLES = {
+    "dies": DIM,
+    "settles": Style(color="#7ee0a3"),
+    "chaotic": Style(color="#8cb8ff"),
+    "explodes": WRONG,
+    "stopped": WRONG,
+}
 
 THEME = Theme(
     "tca",

@@ -5,11 +5,12 @@ import os
 import re
 import tomllib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from tca.errors import TcaError, located, printable
+from tca.errors import TcaError, excerpt, located, printable
 from tca.experiment.experiment import PANE_COUNTS
 from tca.render.films import FRAMES
 from tca.render.stills import SCALE
@@ -99,8 +100,9 @@ class Profile:
             text = _read(self.path)
             changes = changes_for(_parse(self.path, text).get(section, {}))
             self.sections[section].update(changes)
+            data = _checked_edit(self.path, text, section, changes)
             with writing(self.path, overwrite=True) as file:
-                file.write(_edited(text, section, changes).encode())
+                file.write(data)
         finally:
             os.close(folder)
 
@@ -160,28 +162,27 @@ def _line(text: str, *keys: str) -> str:
     return f"line {text.count(chr(10), 0, at) + 1}"
 
 
-def _on_several_lines(value: Any) -> Any:
-    """So that a formula can be read in the file."""
-    import tomlkit
+def _checked_edit(path: Path, text: str, section: str, changes: Settings) -> bytes:
+    """The file with some values changed. This raises unless it reads back as just the old values and the new."""
+    from tca.settings.profile_editing import edited
 
-    if isinstance(value, dict):
-        return {name: _on_several_lines(each) for name, each in value.items()}
-    return tomlkit.string(value, multiline=True) if isinstance(value, str) and "\n" in value else value
+    expected = _parse(path, text)
+    with located(printable(str(path))):
+        for name, value in changes.items():
+            expected.setdefault(section, {}).update(_entry(section, name, value))
+        with suppress(TcaError, UnicodeError):
+            new_text = edited(text or f"version = {VERSION}\n", section, changes, SECTIONS[section])
+            if _meaning(_parse(path, new_text)) == _meaning(expected):
+                return new_text.encode()
+        raise TcaError(f"tca cannot write {excerpt(', '.join(changes))} into it safely, so it is left as it was")
 
 
-def _edited(text: str, section: str, changes: Settings) -> str:
-    import tomlkit
-
-    document = tomlkit.parse(text.replace("\r\n", "\n") or f"version = {VERSION}\n")
-    table = document.setdefault(find(section, document) or section, tomlkit.table())
-    for name, value in changes.items():
-        key = find(name, table)
-        if key and isinstance(table[key], list) and isinstance(value, list):  # Entry by entry, to keep their comments.
-            for place in reversed([place for place, entry in enumerate(table[key]) if entry.strip() not in value]):
-                del table[key][place]
-            table[key].extend([entry for entry in value if entry not in map(str.strip, table[key])])
-            continue
-        table[key or name] = _on_several_lines(value)
-        if not key and name in SECTIONS[section] and not isinstance(value, bool):
-            table[name].comment(SECTIONS[section][name].help)
-    return document.as_string().replace("\n", "\r\n" if "\r\n" in text else "\n")
+def _meaning(sections: dict[str, dict[str, Any]]) -> dict[tuple[str, str], Any]:
+    """A kept rule with no settings means the same as a string and as a table, and a list has no order."""
+    values = {(section, name): value for section, table in sections.items() for name, value in table.items()}
+    for (section, name), value in values.items():
+        if section == "rules" and isinstance(value, str):
+            values[section, name] = {"rule": value}
+        elif isinstance(value, tuple):
+            values[section, name] = set(value)
+    return values

@@ -7,7 +7,9 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
+from tca.sim.discrete.world import grid_of
 from tca.sim.grid import Grid
 from tca.sim.names import counted
 from tca.sim.protocols import Discrete
@@ -53,11 +55,24 @@ def started_from(cells: Array, recipe: Recipe) -> Recipe:
         edge = recipe.values["edge"]
         if rule.ndim > 2 and edge != "endless" and not rule.grid:  # A size has two sides.
             recipe = replace(recipe, rule=rule.on(Grid("T" if edge == "wrap" else "P", canvas.size)))
-        return replace(
-            recipe, size=size, origin=SavedPattern(Pattern.of(cells.reshape(shape), canvas.origin), canvas=canvas)
-        )
+        origin = SavedPattern(Pattern.of(cells.reshape(shape), canvas.origin), canvas=canvas)
+        return with_blocks_aligned(replace(recipe, size=size, origin=origin))
     levels = cells.astype(np.uint8 if rule.makes(Discrete) else np.float32).reshape(-1, *(1, *shape)[-2:])
     return replace(recipe, size=size, origin=SavedGrid(rule.ndim, levels, levels))
+
+
+def with_blocks_aligned(recipe: Recipe) -> Recipe:
+    """Under a rule of blocks or triangles, move an array so that its first cell begins a block, whatever its size."""
+    rule, saved = recipe.rule, recipe.origin
+    if not (isinstance(rule, CellRule) and isinstance(saved, SavedPattern) and saved.canvas) or saved.generation:
+        return recipe
+    if rule.is_uniform:
+        return recipe
+    first_block = Region.centred(grid_of(rule, recipe).size).origin
+    shift = tuple(-((own - first) % rule.stride) for own, first in zip(saved.canvas.origin, first_block, strict=False))
+    if not any(shift):
+        return recipe
+    return replace(recipe, origin=replace(saved, cells=saved.cells.moved(shift), canvas=saved.canvas.moved(shift)))
 
 
 def _check_states(cells: Array, states: int, name: str) -> None:

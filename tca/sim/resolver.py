@@ -12,10 +12,10 @@ from tca.sim.discrete.decisions import TreeRule
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.spelled_rule import SpelledRule
 from tca.sim.discrete.transitions import Branches
+from tca.sim.known_rules import ALIASES, KNOWN, is_alias, spelling_of
 from tca.sim.names import find, suggestion, titled
 from tca.sim.notations import as_cell_rule, life, parse_rule
 from tca.sim.notations.grids import split_grid
-from tca.sim.notations.known import ALIASES, KNOWN, is_alias, spelling_of
 from tca.sim.parameters import Integer, Settings
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule

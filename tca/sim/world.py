@@ -89,6 +89,10 @@ class World(ABC):
     def cells(self) -> Array:
         """A copy of the first quantity of every cell, with x as the last axis."""
 
+    def cells_of(self, quantity: int) -> Array:
+        """Like `cells`, for any of the rule's `quantities`."""
+        return self.cells()
+
     @abstractmethod
     def statistics(self) -> dict[str, Any]:
         """`size`, and either `population` or `min`, `max` and `mean`."""

@@ -87,11 +87,14 @@ def can_ask() -> bool:
 
 
 @contextmanager
-def _key_by_key() -> Iterator[int]:
+def key_by_key() -> Iterator[int]:
     """The keyboard, with no echo and no wait for a whole line."""
     settings = termios.tcgetattr(keyboard := _keyboard())
     try:
         tty.setcbreak(keyboard, termios.TCSANOW)
+        changed = termios.tcgetattr(keyboard)
+        changed[tty.LFLAG] |= termios.NOFLSH  # Or Ctrl-C would throw away questions and replies that are under way.
+        termios.tcsetattr(keyboard, termios.TCSANOW, changed)
         yield keyboard
     finally:
         termios.tcsetattr(keyboard, termios.TCSANOW, settings)
@@ -99,7 +102,7 @@ def _key_by_key() -> Iterator[int]:
 
 def has_typed_ahead() -> bool:
     """Whether keys are waiting for the shell. Reading a reply would take them away."""
-    with _key_by_key() as keyboard:
+    with key_by_key() as keyboard:
         return bool(select.select([keyboard], [], [], 0)[0])
 
 
@@ -107,7 +110,7 @@ def ask(questions: bytes) -> bytes:
     """The replies. They are complete if they hold a `CURSOR_REPORT`, which is asked for last."""
     reply = b""
     deadline = time.monotonic() + PATIENCE
-    with _key_by_key() as keyboard:
+    with key_by_key() as keyboard:
         os.write(1, questions + b"\x1b[6n")
         while not CURSOR_REPORT.search(reply) and (left := deadline - time.monotonic()) > 0:
             reply += os.read(keyboard, 256) if select.select([keyboard], [], [], left)[0] else b""

@@ -15,7 +15,9 @@ SHELLS = {"bash": ["bash", "--norc"], "zsh": ["zsh", "-f"], "fish": ["fish", "--
 def test_commands_options_rules_settings_and_files_are_completed(tca, shell):
     Path("script").write_text(tca("completion", shell).out)
     Path("my-pattern.rle").touch()
-    with Terminal(SHELLS[shell], 120, 24, env={"PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin"}) as terminal:
+    Path("bin").symlink_to(Path(sys.executable).parent)
+    env = {"PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin", "HOME": str(Path.cwd())}
+    with Terminal(SHELLS[shell], 120, 24, env=env) as terminal:
         terminal.press("source ./script; echo ready$HOME", "enter")
         terminal.until("ready/")
         for typed, whole in (
@@ -24,6 +26,11 @@ def test_commands_options_rules_settings_and_files_are_completed(tca, shell):
             ("tca run --rule belz", "--rule belzhab"),
             ("tca --rule hodge --set stimulus_1", "--set stimulus_1="),
             ("tca info my-pat", "tca info my-pattern.rle"),
+            ("~/bin/tca cen", "~/bin/tca census"),
+            ("tca run --rule=belz", "--rule=belzhab"),
+            ("tca census --symmetry D8", "--symmetry D8_"),
+            ("tca saver --setup tm", "--setup tmux"),
+            ("tca --rule=hodge --set edge=abs", "--set edge=absorb"),
         ):
             terminal.press("\x15", typed, "\t")
             terminal.until(whole)

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from tca.errors import TcaError
+from tca.files.options import OpenOptions
 from tca.files.sharing import command_for, kept_form, recipe_of_command
 from tca.files.user_resolver import UserResolver
 from tca.render.look import settings_of, with_settings
@@ -70,3 +71,18 @@ def test_a_pasted_line_never_loads_code(name):
 def test_a_bad_line_is_refused(line, words):
     with pytest.raises(TcaError, match=words):
         recipe_of_command(line, UserResolver(), Size(200, 100))
+
+
+@pytest.mark.parametrize("edge", [None, "fixed", "endless"])
+@pytest.mark.parametrize("size", [None, Size(12, 10), Size(31, 17)], ids=str)
+@pytest.mark.parametrize("rule", ["3D5..7/6", "4D5/5", "life", "critters", "B3/S23:T0,17", "B3/S23:T31,17", "1D1/1"])
+def test_a_line_makes_a_world_of_the_same_size(rule, size, edge):
+    options = OpenOptions(rule, settings={"edge": edge} if edge else {}, size=size)
+    try:
+        recipe = options.new_recipe(7, Size(211, 103))
+        world = recipe.create()
+    except TcaError:
+        assert ":" in rule or rule == "critters"  # These refuse some sizes and edges.
+        return
+    again = recipe_of_command(command_for(recipe), UserResolver(), Size(300, 200)).create()
+    assert (again.grid, again.pattern) == (world.grid, world.pattern)

@@ -40,3 +40,21 @@ def test_a_preview_writes_each_label_at_its_cell(tca):
     assert "\x1b" not in row
     assert row.index("start") < glider < row.index("the")
     assert len(set(map(len, rows))) == 1
+
+
+def test_on_a_bounded_grid_labels_count_from_the_middle(tca):
+    Path("a.rle").write_text(POST.replace("B3/S23", "B3/S23:T40,30"))
+    assert [label[:2] for label in labels("a.rle")] == [(12, 3), (-6, 3)]
+    assert "LABEL 12 3 " in tca("run", "a.rle", "--steps", 8, "-o", "-").out
+
+
+def test_labels_go_with_cells_that_are_moved_onto_a_grid():
+    Path("a.rle").write_text(f"#CXRLE Pos=500,500\n{POST}")
+    world = library.open("a.rle", size=(40, 30))
+    left, top = world.describe()["position"]
+    assert world.simulation.world.labels[0][:2] == (left + 10, top + 1)
+
+
+def test_a_label_may_name_the_pattern_its_rule_and_its_author():
+    Path("a.rle").write_text('#N Dot\n#O Anon\nx = 1, y = 1, rule = B36/S23\no!\n[[ LABEL 0 0 8 "#N, #O, #R, #A #1" ]]')
+    assert labels("a.rle") == [(0, 0, "Dot, Anon, B36/S23, HighLife #1")]

@@ -159,3 +159,13 @@ def test_it_is_filtered_written_and_shared_among_workers(tca, monkeypatch):
 )
 def test_mistakes(tca, arguments, cause):
     assert tca("collide", *arguments.split()).refused(cause)
+
+
+@oracle.needs_bgolly
+@pytest.mark.parametrize("pair", ["glider glider", "glider beehive", "lightweight-spaceship glider"])
+def test_the_collisions_on_a_sheet_never_disturb_each_other(tca, pair):
+    listed = tca("collide", *pair.split(), "--json", "-o", "sheet.rle").json
+    generation = 60 * 5000
+    alone = sum(library.pattern(each["rle"]).after(generation).population for each in listed)
+    assert any(code.startswith("xq") for each in listed for code in each["census"])
+    assert oracle.population_at("sheet.rle", "HashLife", generation) == alone

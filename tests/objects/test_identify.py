@@ -18,7 +18,7 @@ from tca.sim.notations import parse_rule
 from tca.sim.notations.lifelike import LifeRule
 from tests import oracle, plain
 from tests.oracle import GOLLY, needs_bgolly, needs_library
-from tests.outside import LIBRARIES, needs_libraries
+from tests.outside import LIBRARIES, ROOT, needs_libraries
 from tests.plain import life, live
 
 GLIDER = np.array([[0, 1, 0], [0, 0, 1], [1, 1, 1]])
@@ -437,3 +437,40 @@ def test_what_an_engine_emits_accounts_for_its_growth(name, ships):
     late = tca.open(name).step(1200)
     assert found.emits == {"xq4_153": ships}
     assert -late.population + late.step(found.period).population == 5 * ships
+
+
+@pytest.mark.parametrize("start", range(0, 60, 7))
+def test_a_boat_that_comes_and_goes_doubles_a_guns_period_and_is_not_emitted(start):
+    found = tca.identify(tca.open(ROOT / "tests" / "faults" / "gun-with-boat-bit.rle").step(start))
+    assert (found.kind, found.period, found.emits) == ("gun", 60, {"xq4_153": 2})
+
+
+@needs_libraries
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Generations/StarWars/4p4gun.mcl",
+        "Generations/StarWars/AdjGun1.mcl",
+        "Generations/TransersII/Super Gun 2.mcl",
+        "Generations/Brain 6/P18 Gun 2.mcl",
+        "Life/Day & Night/daynightgun.rle",
+    ],
+)
+def test_what_a_dense_stream_emits_accounts_for_all_its_growth(name):
+    world = tca.open(LIBRARIES / "mcell" / "patterns" / name, edge="endless")
+    found = tca.identify(world)
+    steps = 20 * found.period
+    gain = -np.mean([world.step(1).population for _ in range(10 * steps)][-steps:])
+    gain += np.mean([world.step(1).population for _ in range(steps)])
+    made = 0
+    for code, count in found.emits.items():
+        ship = tca.open(code, rule=world.rule)
+        made += 20 * count * np.mean([ship.step(1).population for _ in range(steps)])
+    assert made == pytest.approx(gain)
+
+
+def test_a_pattern_with_no_apgcode_is_told_why():
+    far_apart = tca.pattern("blinker") | tca.pattern("blinker").shifted(10**5, 10**5)
+    assert "too large" in tca.identify(far_apart).why_no_apgcode
+    cube = tca.create("3D7/", cells=np.ones((2, 2, 2)))
+    assert (tca.identify(cube).kind, "two dimensions" in tca.identify(cube).why_no_apgcode) == ("still-life", True)

@@ -115,3 +115,10 @@ def test_a_hunt_with_symmetry_finds_ships_that_fly():
     ships = [ship for each in found for ship in each.ships]
     assert {library.identify(ship).kind for ship in ships} == {"spaceship"}
     assert found != library.hunt("life", rules=12, seed=1)
+
+
+@pytest.mark.parametrize("name", ["D4_x1", "D4_x4"])
+def test_two_diagonal_mirrors_fill_the_whole_square_from_two_independent_ones(name):
+    soups = np.array([Soups(1, name).cells(life(), number) for number in range(200)])
+    assert abs(soups.mean(axis=0) - 0.5).max() < 0.15
+    assert (soups[:, :15, :15] == soups[:, :15, :-16:-1]).mean() == pytest.approx(0.5, abs=0.02)

@@ -6,13 +6,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tca.experiment.history import History
 from tca.experiment.simulation import Simulation
 from tca.files.opener import open_document
 from tca.render.look import settings_of
 from tca.settings.profile import Profile
 from tests.screens.driving import asynchronous, lab
 
-RELEASES = [Path(__file__).with_name(version) for version in ("0.1.0", "0.3.0")]
+RELEASES = [Path(__file__).with_name(version) for version in ("0.1.0", "0.3.0", "0.4.0")]
 PANES = {
     folder / name: panes
     for folder in RELEASES
@@ -37,6 +38,17 @@ def test_a_stored_file_opens_whole_and_carries_on_the_same(tca, path, is_saved_a
             assert np.allclose(simulation.world.cells(), cells[f"{name} {index} 12"], rtol=1e-4, atol=1e-4)
 
 
+@pytest.mark.parametrize("is_saved_again", [False, True])
+@pytest.mark.parametrize("path", PANES, ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_a_stored_history_replays_to_the_stored_cells(tca, path, is_saved_again):
+    tca("run", path, "-o", "again.tca")
+    with np.load(path.with_name("cells.npz")) as cells:
+        for index, history in enumerate(open_document("again.tca" if is_saved_again else path).histories):
+            replay = Simulation(History.of(history.start, history.events).at(history.generation))
+            replay.catch_up()
+            assert np.allclose(replay.world.cells(), cells[f"{path.name} {index} 0"], rtol=1e-4, atol=1e-4)
+
+
 @asynchronous
 async def test_the_lab_comes_back_as_it_was():
     async with lab(RELEASES[0] / "family.tca") as t:
@@ -57,4 +69,7 @@ def test_the_profile_opens_whole(folder):
     profile = Profile.load(folder / "profile.toml")
     assert (profile.fault, profile["lab"]["fps"], profile["saver"]["scanlines"]) == ("", 20, True)
     assert (profile["randomize"]["interval"], profile["randomize"]["favourites"]) == (12.5, ("drawing.tca",))
-    assert (profile["snapshot"]["resolution"], profile["rules"]) == ("640x480", {"dry-life": "B37/S23"})
+    kept = {"dry-life": "B37/S23"}
+    if folder.name >= "0.4":
+        kept |= {"my-heat": "u' = k*laplace(u)\nk = 0.2", "my-spots": {"rule": "gray-scott", "feed": 0.04}}
+    assert (profile["snapshot"]["resolution"], profile["rules"]) == ("640x480", kept)

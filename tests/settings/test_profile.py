@@ -1,11 +1,15 @@
+import re
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
+import tca
 from tca.errors import TcaError
 from tca.settings.atomic import writing
 from tca.settings.profile import Profile
+from tests.screens.driving import asynchronous, lab
 
 EDITED = """# My settings
 version = 1
@@ -86,3 +90,65 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path):
     with pytest.raises(TcaError, match="file: No space"):
         fill_the_disk()
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"file": "old"}
+
+
+FAULTS = Path(__file__).parent.parent / "faults"
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("text", ["a\r\nb\r", "\nfirst\n", 'ends\nin "quotes"', '"""\n\\', "tab\t\n\x1b\x7f", "one"])
+def test_any_text_reads_back_the_same(profile_file, text, line_end):
+    profile_file.write_bytes(EDITED.replace("\n", line_end).encode())
+    for value in (text, {"rule": text, "k": 1}, text):
+        Profile.load().update("rules", {"mine": value})
+        assert (Profile.load().fault, Profile.load().spelling_of("mine").strip()) == ("", text.strip())
+
+
+def test_what_cannot_be_written_leaves_the_profile_as_it_was(profile_file):
+    profile_file.write_text(EDITED)
+    with pytest.raises(TcaError, match="left as it was"):
+        Profile.load().update("rules", {"mine": "caf\udce9"})
+    assert profile_file.read_text() == EDITED
+
+
+@asynchronous
+async def test_a_formula_from_windows_is_kept_in_a_profile_from_windows(profile_file):
+    profile_file.write_bytes((FAULTS / "crlf-profile.toml").read_bytes())
+    async with lab("--rule", (FAULTS / "crlf.rule").read_bytes().decode().rstrip("\n")) as t:
+        await t.press("K h o t enter")
+        await t.until("Kept as hot")
+    assert (str(tca.create("my-old").rule), tca.create("hot").settings["k"]) == ("B37/S23", 0.1)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"my-spots": "B36/S23"},
+        {"my-spots": {"rule": "hodge", "pace": 3}},
+        {"my-spots": {"rule": "u' = k\nk = 1", "feed": 0.05, "K": 2}},
+        {"other": "B36/S23"},
+        {"other": {"rule": "hodge", "pace": 3}},
+        {"short": {"rule": "u' = k\nk = 1", "pace": 3}},
+    ],
+    ids=str,
+)
+def test_keeping_a_rule_keeps_every_comment_in_its_place(profile_file, changes):
+    text = (FAULTS / "comments-profile.toml").read_text()
+    text = (
+        text.replace("[rules.", '[rules]\nshort = "B3/S2" # brief\n\n# About spots\n[rules.')
+        if "short" in changes
+        else text
+    )
+    profile_file.write_text(text)
+    Profile.load().update("rules", changes)
+    new = profile_file.read_text()
+    assert [comment for comment in re.findall("#.*", text) if comment not in new] == []
+    assert "room 12\n[saver]" in new
+    for name, value in changes.items():
+        assert Profile.load().kept(name) == (value if isinstance(value, dict) else {"rule": value})
+
+
+def test_a_new_value_does_not_come_between_a_comment_and_its_heading(profile_file):
+    profile_file.write_text("[lab]\nfps = 9\n\n# Slow\n[saver]\nfps = 10\n")
+    Profile.load().update("lab", {"panes": 4})
+    assert "\n\n# Slow\n[saver]" in profile_file.read_text()

@@ -10,8 +10,8 @@ import tca
 from tca.files.export import pillow_image
 from tca.render.views import draw
 from tca.sim.arrays import random_from
+from tca.sim.known_rules import ALIASES
 from tca.sim.notations import parse_rule
-from tca.sim.notations.known import ALIASES
 from tca.sim.world import Size
 from tests import oracle
 from tests.oracle import needs_bgolly

@@ -211,6 +211,7 @@ def test_chance_is_that_of_a_python_rule_and_each_random_is_another():
 @pytest.mark.parametrize("name", ["gray-scott", "ripple-tank", "ising", "oscillators-2d", "lenia"])
 def test_threads_and_the_splitting_of_steps_change_no_cell(name, monkeypatch):
     alone = tca.create(name, size=(501, 333), seed=1).step(40)
+    step_loop.compile_loop(is_shared=True)
     monkeypatch.setattr(ThreadCount, "threads", lambda self, seconds: 3)
     shared = tca.create(name, size=(501, 333), seed=1).step(1).step(32).step(7)
     assert np.array_equal(field(alone).present, field(shared).present)
@@ -219,6 +220,7 @@ def test_threads_and_the_splitting_of_steps_change_no_cell(name, monkeypatch):
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_a_world_that_blows_up_stops_at_its_last_finite_cells(threads, monkeypatch):
+    step_loop.compile_loop(is_shared=True)
     monkeypatch.setattr(ThreadCount, "threads", lambda self, seconds: threads)
     world = tca.create("u' = 9*u; start u = x > 0.9 and y > 0.9")
     with pytest.raises(TcaError, match=r"after step 18.*lower dt"):
@@ -418,3 +420,12 @@ def test_dx_can_be_set_wherever_it_is_named():
     world = tca.create("u' = dx*u; start u = 1", dx=2)
     world.step()
     assert (field(world).cells() == 3).all()
+
+
+def test_threads_that_give_up_waiting_change_no_cell(monkeypatch):
+    alone = tca.create("gray-scott", size=(501, 333), seed=1).step(300)
+    monkeypatch.setattr(step_loop, "MAX_WAIT", 2)
+    monkeypatch.setattr(step_loop, "_loops", {})
+    step_loop.compile_loop(is_shared=True)
+    monkeypatch.setattr(ThreadCount, "threads", lambda self, seconds: 2)
+    assert np.array_equal(tca.create("gray-scott", size=(501, 333), seed=1).step(300).to_numpy(), alone.to_numpy())

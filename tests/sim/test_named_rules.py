@@ -8,7 +8,7 @@ import pytest
 from tca.experiment.playback import Playback
 from tca.render.views import draw
 from tca.sim import catalog
-from tca.sim.notations.known import ALIASES, KNOWN
+from tca.sim.known_rules import ALIASES, KNOWN
 from tca.sim.recipe import world_size
 from tca.sim.resolver import resolve
 from tca.sim.world import Size

@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tca.errors import RuleError
+from tca.sim.known_rules import EXAMPLES, KNOWN
 from tca.sim.notations import parse_rule
 from tca.sim.notations.hensel import LETTERS
-from tca.sim.notations.known import EXAMPLES, KNOWN
 from tca.sim.recipe import Recipe
 from tca.sim.resolver import resolve
 from tests.oracle import cropped

@@ -2,7 +2,8 @@
 
 import os
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, Namespace
+from collections.abc import Iterable
 from typing import Any
 
 from tca.errors import TcaError, excerpt, located
@@ -22,7 +23,14 @@ def add_value(parser: ArgumentParser, name: str, metavar: str, parameter: Parame
         with located(name):
             return parameter.parse(text)
 
-    parser.add_argument(name, metavar=metavar, type=parse, help=help, **rest)
+    action = parser.add_argument(name, metavar=metavar, type=parse, help=help, **rest)
+    if isinstance(parameter, Choice):
+        complete_with(action, parameter.options)
+
+
+def complete_with(action: Action, values: Iterable[object]) -> None:
+    """Have the shell offer these values for an option. Unlike argparse's `choices`, this refuses no other spelling."""
+    vars(action)["completions"] = list(map(str, values))
 
 
 def add_flag(parser: ArgumentParser, name: str, help: str) -> None:
@@ -70,7 +78,7 @@ def add_recipe(parser: ArgumentParser) -> None:
     parser.add_argument("--preset", metavar="NAME", help="a rule with its parameters, start and palette")
     about = "set a parameter; `tca rules NAME --all` lists them"
     parser.add_argument("--set", metavar="NAME=VALUE", type=setting, action="append", default=[], help=about)
-    add_value(parser, "--seed", "N", Integer(0, 0, SEEDS**2), "the same seed gives the same run")
+    add_value(parser, "--seed", "N", Integer(0, 0, SEEDS**2), "the same seed gives the same run on the same machine")
 
 
 def open_options_of(options: Namespace, size: Size | int | None = None, pane: int | None = None) -> OpenOptions:

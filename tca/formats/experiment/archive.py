@@ -11,7 +11,7 @@ from tca.formats.arrays import array_from
 from tca.formats.document import LARGEST_EXPERIMENT
 from tca.sim.arrays import Array
 
-VERSION = 2
+VERSION = 3
 MANIFEST = "experiment.json"
 LARGEST_MEMBER = 1024 * 2**20
 SEEDED_EDITS = {"ding", "retune", "reverse", "smooth", "synchronize"}

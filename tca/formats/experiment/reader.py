@@ -16,6 +16,7 @@ from tca.experiment.history import Event
 from tca.formats.document import Document, SavedHistory
 from tca.formats.experiment.archive import MANIFEST, VERSION, check_size, read_arrays
 from tca.formats.experiment.cells import WHOLE, read_cells, read_pattern
+from tca.sim.continuous.formulas.rule import FormulaRule
 from tca.sim.continuous.lenia.creature import Creature
 from tca.sim.continuous.lenia.rule import SHARED
 from tca.sim.parameters import Integer, Parameters, Settings, parse_all
@@ -49,10 +50,17 @@ def read(data: bytes, resolver: Resolver) -> Document:
         raise TcaError(f"the file is damaged: {printable(str(error))[:120]}") from None
 
 
+def _keeps_marked_cells(retune: Settings) -> bool:
+    """Releases 0.2 to 0.4 all wrote version 2. Only the order of a retune's keys tells 0.4 from those before it."""
+    keys = list(retune)
+    return bool(retune.get("keeps_marked_cells", keys.index("rule") < keys.index("name")))
+
+
 class _Reader:
     def __init__(self, archive: zipfile.ZipFile, resolver: Resolver) -> None:
         self._archive = archive
         self._resolver = resolver
+        self._version = VERSION
         self._stand_ins: dict[str, Rule] = {}
         self._rule_text = cache(lambda member: archive.read(member).decode())
 
@@ -61,6 +69,7 @@ class _Reader:
         manifest = json.loads(self._archive.read(MANIFEST))
         if (version := manifest["version"]) not in range(1, VERSION + 1):
             raise TcaError(f"it is of version {excerpt(version)}, from a newer tca; this one reads up to {VERSION}")
+        self._version = version
         if not 1 <= len(manifest["panes"]) <= 9:
             raise ValueError("it must hold one to nine panes")
         recipes = []
@@ -115,6 +124,9 @@ class _Reader:
         # The user may have dropped a parameter from their rule since.
         saved = {name: value for name, value in data["values"].items() if name in rule.parameters or not rule.digest}
         values = parse_all(rule.parameters, saved, stored=True)
+        needs_mirror = isinstance(rule, FormulaRule) and rule.formula.needs_mirror
+        if self._version < 3 and needs_mirror and values.get("edge") == "free":
+            values = {**values, "edge": "repeat"}  # That is how it ran.
         rule.settle(plain.values, values, plain.seed)
         return replace(plain, values={**plain.values, **values}, name=printable(str(data["name"]))[:200])
 
@@ -165,6 +177,7 @@ class _Reader:
             creature = Creature.parse(data["texts"], SHARED["radius"].parse(data["radius"]))
             return Stamp(creature.texts, creature.radius)
         if data["edit"] == "retune":
-            return replace(Retune.to(self._tuning(data)), may_cut=bool(data["may_cut"]))
+            retune = Retune.to(self._tuning(data))
+            return replace(retune, may_cut=bool(data["may_cut"]), keeps_marked_cells=_keeps_marked_cells(data))
         kind = CELL_EDITS[data["edit"]]
         return kind(**parse_all(EDIT_FIELDS, {field.name: data[field.name] for field in fields(kind)}))  # type: ignore[arg-type]

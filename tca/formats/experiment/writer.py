@@ -79,7 +79,8 @@ class _Writer:
     def _event(self, folder: str, event: Event) -> dict[str, Any]:
         generation, edit = event
         if isinstance(edit, Retune):
-            return {"generation": generation, "edit": "retune", "may_cut": edit.may_cut, **self._tuning(edit)}
+            flags = {"may_cut": edit.may_cut, "keeps_marked_cells": edit.keeps_marked_cells}
+            return {"generation": generation, "edit": "retune", **flags, **self._tuning(edit)}
         if isinstance(edit, Put):
             cells = write_pattern(self._archive, folder, SavedPattern(edit.cells))
             return {"generation": generation, "edit": "put", "erases": edit.erases, **cells}

@@ -99,8 +99,10 @@ def read(text: str, resolver: Resolver) -> Document:
         fits = all(0 < size <= (side or size) for size, side in zip(sizes, rule.grid.size, strict=True))
         corner = corner if about.position else Region.centred(sizes if fits else rule.grid.size).origin
     cells = Pattern.of_tree(runs.tree(rule).moved(corner))
-    comments = with_corner_moved(about.comments, corner, cells.origin)
-    cells = cells if about.position else rule.centred(cells, corner)
+    centred = cells if about.position else rule.centred(cells, corner)
+    # LifeViewer counts its labels from the middle of a bounded grid, and otherwise from the corner of the file's cells.
+    label_origins = ((0,) * rule.ndim, centred.origin) if rule.grid else (corner, cells.origin)
+    cells, comments = centred, with_corner_moved(about.comments, *label_origins)
     pattern = SavedPattern(cells, about.generation, about.name, about.author, comments)
     whole = document("RLE" if rule.ndim == 2 else "NDRLE", pattern, rule)
     listed = [found for comment in comments if (found := LISTED_OBJECT.fullmatch(comment))]
@@ -124,7 +126,8 @@ def write(pattern: SavedPattern, rule: CellRule) -> Iterator[str]:
         generation = f" Gen={pattern.generation}" if pattern.generation else ""
         yield f"#CXRLE Pos={','.join(map(str, bounds.origin))}{generation}"
     yield from (f"#{letter} {text}" for letter, text in (("N", pattern.name), ("O", pattern.author)) if text)
-    yield from (f"#C {comment}".rstrip() for comment in pattern.comments)
+    comments = with_corner_moved(pattern.comments, bounds.origin, (0, 0)) if rule.grid else pattern.comments
+    yield from (f"#C {comment}".rstrip() for comment in comments)
     sizes = (*bounds.size, 1)[: max(2, rule.ndim)]
     fields = [f"{axis} = {side}" for axis, side in zip(AXES, sizes, strict=False)]
     yield f"{', '.join(fields)}, rule = {rule.name.replace(' ', '')}"

@@ -78,5 +78,7 @@ class Board(Widget):
             plain = f"{experiment.undo_stack.present.rates[index]:.0%} {title}"
             title = (family.difference(recipe, experiment.panes[0].recipe) or plain) if index else f"★ {title}"
             verdict = self.verdicts.get(recipe.rule, "")
+        if experiment.panes[index].run.fault:
+            verdict = "stopped"
         style = CHOSEN if index == experiment.focus else KEY if experiment.change_all else DIM
         return styled((f" {title} ", style)), styled((verdict, VERDICT_STYLES.get(verdict, DIM)))

@@ -20,9 +20,9 @@ from tca.screens.widgets.rows import Item
 from tca.settings.folders import golly_folders, own_rule_folders, rule_files_in
 from tca.sim import catalog
 from tca.sim.arrays import new_seed
+from tca.sim.known_rules import ALIASES, KNOWN
 from tca.sim.names import slug, titled
 from tca.sim.notations import parse_rule
-from tca.sim.notations.known import ALIASES, KNOWN
 from tca.sim.recipe import FIT_ALL, Preset, Recipe
 from tca.sim.rule import Rule
 from tca.sim.world import Size

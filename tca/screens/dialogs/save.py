@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -18,8 +19,8 @@ from tca.screens.context import Context
 from tca.screens.dialogs.fields import profile_fields
 from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
+from tca.screens.panels.waiting import Waiting
 from tca.screens.widgets.rows import GAP, FieldRow, Item, Row
-from tca.screens.widgets.text import progress_bar
 from tca.settings.atomic import typed_path
 from tca.sim.protocols import Roaming
 from tca.sim.world import Size
@@ -48,9 +49,14 @@ def _save(lab: Context, panes: Sequence[Pane], suffix: str, is_wallpaper: bool =
     state = state_of(lab.experiment)
     state |= {} if len(panes) > 1 else {"focus": 0, "mode": "free"}
 
+    waiting = None
+    if is_wallpaper or suffix in FILMS:
+        waiting = Waiting(lab, *(("Wallpaper", "Running it at full size") if is_wallpaper else ("Film", "Filming")))
+        lab.open(lambda lab: waiting)
+
     def show(share: float) -> None:
-        doing = "Running it at full size" if is_wallpaper else "Filming"
-        lab.app.call_later(lab.follow, f"{doing} {progress_bar(share, 20, lab.app.console).plain}")
+        if waiting:
+            waiting.report(share)
 
     def work() -> str:
         simulations, image_size = [lab.runner.snapshot(pane) for pane in panes], ImageSize(settings["scale"])
@@ -67,7 +73,12 @@ def _save(lab: Context, panes: Sequence[Pane], suffix: str, is_wallpaper: bool =
             lab.app.notify(f"{note}.", markup=False)
         return f"Saved {path}"
 
-    lab.in_background(work, is_save=True)
+    def work_unless_cancelled() -> str:
+        with suppress(CancelledError):
+            return work()
+        return "Cancelled, so nothing was saved"
+
+    lab.in_background(work_unless_cancelled, always=waiting.finish if waiting else lambda: None, is_save=True)
 
 
 def snapshot(lab: Context) -> Panel:

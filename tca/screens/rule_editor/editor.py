@@ -26,9 +26,9 @@ from tca.screens.widgets.text import Bar, styled
 from tca.sim.continuous.formulas.tokens import is_formula
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.spelled_rule import SpelledRule
+from tca.sim.known_rules import known_as
 from tca.sim.names import titled
 from tca.sim.notations import parse_rule
-from tca.sim.notations.known import known_as
 from tca.sim.notations.lifelike import LifeRule
 from tca.sim.notations.mcell.parts import PartedRule
 from tca.sim.recipe import Recipe

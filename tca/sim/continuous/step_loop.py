@@ -13,16 +13,22 @@ from typing import Generic, NamedTuple, TypeVar
 
 from tca.sim.jit.assembly import Function, Value
 from tca.sim.jit.machine import MachineCode
+from tca.sim.jit.thread_count import start_helpers
 
 T = TypeVar("T")
 SWEEP = ("i64*", "float*", "float*", "float*", "i64", "i64", "i64")
 LANES = 8
-TICKETS, BANDS_DONE, STEPS_DONE, BLOWN = range(4)
+COUNTERS = 6
+TICKETS, BANDS_DONE, STEPS_DONE, BLOWN, HAS_STALLED, IS_OVER = range(COUNTERS)
 """The counters that threads share."""
+MAX_WAIT = 50_000
+"""Looks at the counters, which take about a fifth of a millisecond."""
 TIME, DT, GRAIN = range(3)
 """The job's scalars."""
 FLUSH_TO_ZERO = 0x8040
 _compiling = threading.Lock()
+_loops: dict[bool, tuple[MachineCode, Callable[[bytes], int]]] = {}
+"""By whether they are shared among threads."""
 
 
 class Job(NamedTuple, Generic[T]):
@@ -168,31 +174,43 @@ class _Loop:
                 done.store(step + 1)
 
     def shared(self) -> None:
-        """Each thread takes the next ticket, which is for one band of rows in one step, and waits for that step.
+        """Each thread takes the next ticket, which is for one band of rows in the present step.
 
-        Whoever ends a step's last band finishes the step. So a thread that never starts holds up no other.
+        Whoever ends a step's last band finishes the step, so a thread that never starts holds up no other. A thread
+        that has waited long returns, since another must have lost its core. That one ends the job after the step.
         """
         code, job = self.code, self.job
-        tickets, bands_done, done, blown = map(job.counters.at, (TICKETS, BANDS_DONE, STEPS_DONE, BLOWN))
+        tickets, done, has_stalled, is_over = map(job.counters.at, (TICKETS, STEPS_DONE, HAS_STALLED, IS_OVER))
         bands = (job.height + job.band_rows - 1) // job.band_rows
+        zero = code.constant("i64", 0)
+        waits = code.variable(zero)
+        with code.repeat_while(lambda: (is_over.atomic_load() < 1) & (waits.load() < MAX_WAIT)):
+            waits.store(waits.load() + 1)
+            ticket = tickets.atomic_load()
+            with code.when(ticket < (done.atomic_load() + 1) * bands), code.when(tickets.atomic_count_on(ticket)):
+                self._sweep_band(ticket, bands)
+                waits.store(zero)
+        has_stalled.atomic("add", 1)
 
-        def is_before(step: Value) -> Value:
-            return (done.atomic_load() < step.at_most(job.steps)).apply("and", blown.atomic_load() < 2)
-
-        with code.repeat_while(lambda: is_before(job.steps)):
-            ticket = tickets.atomic("add", 1)
-            step, first = ticket // bands, ticket % bands * job.band_rows
-            with code.repeat_while(lambda: is_before(step)):
-                pass
-            with code.when((step < job.steps).apply("and", blown.atomic_load() < 2)):
-                blown.atomic("or", self.sweep(step, first, (first + job.band_rows).at_most(job.height)))
-                is_last = (bands_done.atomic("add", 1) + 1).equals((step + 1) * bands)
-                # 1 means that a band has blown up. Doubling that says that no thread is sweeping any more.
-                with code.when(is_last), code.when(blown.atomic("add", blown.atomic_load()) < 1):
-                    self.finish(step)
-                    with code.when(step + 1 < job.steps):
-                        self.prepare(step + 1)
-                    done.atomic("add", 1)
+    def _sweep_band(self, ticket: Value, bands: Value) -> None:
+        code, job = self.code, self.job
+        bands_done, done, blown = map(job.counters.at, (BANDS_DONE, STEPS_DONE, BLOWN))
+        has_stalled, is_over = map(job.counters.at, (HAS_STALLED, IS_OVER))
+        step, first = ticket // bands, ticket % bands * job.band_rows
+        blown.atomic("or", self.sweep(step, first, (first + job.band_rows).at_most(job.height)))
+        with code.when((bands_done.atomic("add", 1) + 1).equals((step + 1) * bands)):
+            is_sound = blown.atomic_load() < 1
+            goes_on = is_sound & (step + 1 < job.steps) & (has_stalled.atomic_load() < 1)
+            with code.when(is_sound):
+                self.finish(step)
+            with code.when(goes_on):
+                self.prepare(step + 1)
+                done.atomic("add", 1)
+            with code.when(~goes_on):
+                # No ticket can now be open, and whoever sees that the job is over may read how many steps were done.
+                job.counters.at(TICKETS).atomic("add", 2**40)
+                done.atomic("add", is_sound.cast("zext", "i64"))
+                is_over.atomic("add", 1)
 
 
 def _flushing_tiny_numbers(code: Function, work: Callable[[], None]) -> None:
@@ -215,14 +233,29 @@ def source_of(is_shared: bool) -> str:
     return str(code.finish(code.constant("i64", 0)))
 
 
+def compile_loop(is_shared: bool) -> None:
+    code = MachineCode(source_of(is_shared), "advance")
+    # If two threads compile it at once, the first to finish wins, since its code may already be running.
+    _loops.setdefault(is_shared, (code, ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)(code.address)))
+
+
+def can_share() -> bool:
+    """Whether the loop for several threads is compiled. If not, a helper compiles it while the world goes on."""
+    if True not in _loops:
+        _start_compiling_shared()
+    return True in _loops
+
+
 @cache
-def _compiled(is_shared: bool) -> tuple[MachineCode, Callable[[bytes], int]]:
-    compiled = MachineCode(source_of(is_shared), "advance")
-    return compiled, ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)(compiled.address)
+def _start_compiling_shared() -> None:
+    start_helpers(partial(compile_loop, is_shared=True), 1)
 
 
 def run(job: bytes, is_shared: bool) -> None:
     """It releases the GIL. For a shared job, the first step must have been prepared."""
-    with _compiling:
-        _, advance = _compiled(is_shared)
+    if is_shared not in _loops:
+        with _compiling:
+            if is_shared not in _loops:
+                compile_loop(is_shared)
+    _, advance = _loops[is_shared]
     advance(job)

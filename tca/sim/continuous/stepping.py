@@ -14,11 +14,11 @@ import numpy as np
 from tca.sim.arrays import Array
 from tca.sim.continuous import step_loop
 from tca.sim.continuous.convolution import Neighbourhood, means
-from tca.sim.continuous.step_loop import LANES, STEPS_DONE, TIME, Job
+from tca.sim.continuous.step_loop import BLOWN, COUNTERS, IS_OVER, LANES, STEPS_DONE, TIME, Job
 from tca.sim.continuous.world import Field
 from tca.sim.edges import EDGE
 from tca.sim.generators import GENERATORS, X, Y, swings
-from tca.sim.jit.thread_count import ThreadCount, start_helpers
+from tca.sim.jit.thread_count import ThreadCount, start_helpers, wait_for
 from tca.sim.parameters import Integer, Parameters, Real
 
 OF_A_LINE: Parameters = {
@@ -170,15 +170,16 @@ class SweepingStepper(ABC):
         while steps:
             batch = 1 if plan.sweep.rings else min(steps, MOST_STEPS, 1 + MOST_UPDATES // plan.cells)
             threads = plan.threads.threads(plan.step_seconds) if plan.sweep.may_be_shared else 1
+            threads = threads if threads > 1 and step_loop.can_share() else 1
             started, own_started = monotonic(), thread_time()
-            if (done := _run(field, plan, batch, threads)) < batch:
-                if not plan.sweep.fallback:
-                    raise field.blown_up()
-                field.plan = Plan(field, self, plan.sweep.fallback(field))
-                return self.advance(field, steps - done)
-            plan.threads.note(threads, batch, monotonic() - started, thread_time() - own_started)
-            steps -= batch
-        return None
+            done, has_blown_up = _run(field, plan, batch, threads)
+            steps -= done
+            if not has_blown_up:
+                plan.threads.note(threads, done, monotonic() - started, thread_time() - own_started)
+            elif plan.sweep.fallback:
+                plan = field.plan = Plan(field, self, plan.sweep.fallback(field))
+            else:
+                raise field.blown_up()
 
 
 def _accumulated(first: Any, each: Any, steps: int) -> Array:
@@ -188,8 +189,8 @@ def _accumulated(first: Any, each: Any, steps: int) -> Array:
     return np.add.accumulate(terms)
 
 
-def _run(field: Field, plan: Plan, steps: int, threads: int) -> int:
-    """Returns how many steps were taken before any cell blew up."""
+def _run(field: Field, plan: Plan, steps: int, threads: int) -> tuple[int, bool]:
+    """Returns how many steps were taken, and whether the next blew up. Several threads may take fewer than asked."""
     sweep = plan.sweep
     values = field.recipe.values
     numbers = sweep.numbers(_accumulated(field.time, field.dt, steps)) if callable(sweep.numbers) else sweep.numbers
@@ -206,7 +207,7 @@ def _run(field: Field, plan: Plan, steps: int, threads: int) -> int:
     planes = means(field.present, sweep.rings, wraps, sweep.quick_rings_up_to, threads) if sweep.rings else ()
     inputs = array("q", [*plan.diversity_addresses, *map(address_of, planes)])
     scalars = array("d", [field.time, field.dt, values.get("grain", 0)])
-    counters = array("q", [0, 0, 0, 0])
+    counters = array("q", [0] * COUNTERS)
     band_rows = BLOCK_ROWS * (1 + plan.height // (8 * threads * BLOCK_ROWS))
     job = PACKED.pack(
         *plan.fixed,
@@ -214,12 +215,17 @@ def _run(field: Field, plan: Plan, steps: int, threads: int) -> int:
         *(address_of(drives), address_of(numbers), numbers.shape[1] if numbers.ndim > 1 else 0),
         *(inputs.buffer_info()[0], address_of(field.history), scalars.buffer_info()[0], counters.buffer_info()[0]),
     )
-    if threads > 1:  # A helper that starts late still reads the counters, so it must keep them alive.
-        start_helpers(partial(lambda kept: step_loop.run(job, True), counters), threads - 1)
-    step_loop.run(job, threads > 1)
+    if threads == 1:
+        step_loop.run(job, is_shared=False)
+    else:
+        # A helper that starts late still reads the counters, so it must keep them alive.
+        helpers = start_helpers(partial(lambda kept: step_loop.run(job, is_shared=True), counters), threads - 1)
+        step_loop.run(job, is_shared=True)
+        if not counters[IS_OVER]:
+            wait_for(helpers)
     done = counters[STEPS_DONE]
     field.time = scalars[TIME]
     field.clocks = clocks[done] if len(plan.driven) else field.clocks
     field.now = (field.now + done) % 3
     field.generation += done
-    return done
+    return done, bool(counters[BLOWN])

@@ -248,6 +248,12 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
     def cells(self) -> Array:
         return np.array(self.present[0]).reshape(self.shape)
 
+    def cells_of(self, quantity: int) -> Array:
+        if not quantity:
+            return self.cells()
+        latest = self.window(Region.box(0, 0, *self.present.shape[:0:-1]), quantity)
+        return np.array(latest, np.float32).reshape(self.shape)
+
     def statistics(self) -> dict[str, Any]:
         values = self.present[self._measured]
         extremes = {"min": float(values.min()), "max": float(values.max())}

@@ -1,7 +1,7 @@
 """LifeViewer's scripts, which stand between [[ and ]] in a pattern's comments. Only their labels are used."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tca.errors import printable
@@ -43,6 +43,15 @@ def labels_in(comments: Sequence[str], corner: tuple[int, ...]) -> list[Label]:
 def _lines(quoted: str) -> tuple[str, ...]:
     text = re.sub(r"\\(.)", lambda escape: "\n" if escape[1] == "n" else escape[1], quoted)
     return tuple(printable(line.strip()[:LONGEST_LINE]) for line in text.split("\n")[:MOST_LINES])
+
+
+def with_variables_filled(label: Label, values: Mapping[str, str]) -> Label:
+    """`values` has the text for each letter that may follow a #."""
+
+    def filled(line: str) -> str:
+        return printable(re.sub("#(.)", lambda found: values.get(found[1], found[0]), line)[:LONGEST_LINE])
+
+    return label._replace(lines=tuple(map(filled, label.lines))) if any("#" in line for line in label.lines) else label
 
 
 def with_corner_moved(comments: Sequence[str], old: tuple[int, ...], new: tuple[int, ...]) -> tuple[str, ...]:

@@ -17,9 +17,11 @@ from tca.sim.discrete.engines.space import Space
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.placement import DoesNotFitError, cut_to, is_on_grid, placed
 from tca.sim.discrete.saved import SavedPattern, cells_for
-from tca.sim.discrete.script import Label
+from tca.sim.discrete.script import Label, with_variables_filled
 from tca.sim.discrete.starts import start_of
 from tca.sim.grid import Grid
+from tca.sim.known_rules import known_as
+from tca.sim.names import titled
 from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
 from tca.sim.region import MOST_CELLS, Region, reframed, within_limit
@@ -74,9 +76,13 @@ class PatternWorld(Discrete):
         self.grid = grid_of(rule, recipe)
         self.generation = recipe.first_generation
         self._from_file = saved = recipe.origin if isinstance(recipe.origin, SavedPattern) else None
+        self.labels: list[Label] = []
         self.frame = self._grid_or_size()
         if saved:
-            cells = placed(_within_states(saved.cells, rule.states).in_dimensions(rule.ndim), self.grid)
+            as_saved = _within_states(saved.cells, rule.states).in_dimensions(rule.ndim)
+            cells = placed(as_saved, self.grid)
+            self._move_labels(as_saved, cells)
+            self._find_labels()
             self.frame = saved.frame or self.with_labels(cells.bounds) if self.is_endless else self.frame
         else:
             cells = start_of(recipe, self.frame, rule.states, rule.starts_mixed)
@@ -89,9 +95,19 @@ class PatternWorld(Discrete):
         """That is so on an endless grid, and round a file's cells on a grid of its own."""
         return not all(self.grid.size) or bool(self.recipe.origin and self.rule.grid)
 
-    @property
-    def labels(self) -> list[Label]:
-        return self._from_file.labels if self._from_file and self.rule.ndim == 2 else []
+    def _find_labels(self) -> None:
+        saved, rule = self._from_file, self.rule
+        if saved and rule.ndim == 2 and saved.labels:
+            alias = titled(known_as(rule.spelling)) or rule.name
+            values = {"N": saved.name, "O": saved.author, "R": rule.name, "A": alias, "#": "#"}
+            self.labels = [with_variables_filled(label, values) for label in saved.labels]
+
+    def _move_labels(self, before: Pattern, after: Pattern) -> None:
+        """The cells have been moved onto a grid."""
+        if self._from_file and after.origin != before.origin and after.bounds.size == before.bounds.size:
+            shift = tuple(new - old for new, old in zip(after.origin, before.origin, strict=True))
+            if self._from_file.cells.ndim == len(shift):
+                self._from_file = replace(self._from_file, cells=self._from_file.cells.moved(shift))
 
     def with_labels(self, box: Region) -> Region:
         """Large enough to hold them too."""
@@ -132,6 +148,8 @@ class PatternWorld(Discrete):
         self.recipe = recipe
         self.states = rule.states
         self.reach = rule.reach
+        self._move_labels(cells, moved)
+        self._find_labels()
         if grid != self.grid:
             self.grid = grid
             self._forget_ages()

@@ -135,6 +135,11 @@ class Value:
         operand = value if isinstance(value, Value) else f"i64 {value}"
         return self.code.emit("i64", f"atomicrmw {operation} {self}, {operand} seq_cst")
 
+    def atomic_count_on(self, expected: "Value") -> "Value":
+        """Add one to the counter that this points to if it is still as expected, and give whether it was."""
+        outcome = self.code.emit("{i64, i1}", f"cmpxchg {self}, {expected}, {expected + 1} seq_cst seq_cst")
+        return self.code.emit("i1", f"extractvalue {outcome}, 1")
+
     def atomic_load(self) -> "Value":
         return self.code.emit("i64", f"load atomic i64, {self} seq_cst, align 8")
 

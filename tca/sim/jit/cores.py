@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 GROUPS, MEMBERSHIP = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
+LOAD = Path("/proc/loadavg")
 QUOTA_FILES = (("cpu.max",), ("cpu.cfs_quota_us", "cpu.cfs_period_us"))
 """In Linux's second and first versions of control groups. Either gives some time, and the period that it is for."""
 
@@ -14,6 +15,14 @@ def cores() -> int:
     """Those that it may run on, or fewer if a container gives it less time than they have."""
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return max(1, int(min([usable, *_quotas(GROUPS, MEMBERSHIP)])))
+
+
+def is_any_idle() -> bool:
+    """Whether a core has nothing to run just now. Only Linux tells, so elsewhere this is always true."""
+    with suppress(OSError, ValueError, IndexError):
+        running = int(LOAD.read_text().split()[3].partition("/")[0])
+        return running < (os.cpu_count() or 1)
+    return True
 
 
 @cache

@@ -8,8 +8,8 @@ from types import ModuleType
 from tca.errors import RuleError, UnknownRuleError
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.spelled_rule import SpelledRule
+from tca.sim.known_rules import spelling_of
 from tca.sim.notations.grids import parse_grid
-from tca.sim.notations.known import spelling_of
 from tca.sim.rule import Rule
 
 LONGEST = 100_000

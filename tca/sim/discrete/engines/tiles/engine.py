@@ -15,7 +15,7 @@ from tca.sim.discrete.engines.tiles.stepper import TileStepper
 from tca.sim.discrete.pattern import SMALL, Pattern
 from tca.sim.discrete.pattern.builders import from_blocks, grouped
 from tca.sim.grid import Grid
-from tca.sim.jit.thread_count import ThreadCount, start_helpers
+from tca.sim.jit.thread_count import ThreadCount, start_helpers, wait_for
 from tca.sim.region import Region, reframed
 
 FEW_STEPS = 1024
@@ -136,9 +136,7 @@ class Tiles:
         helpers = start_helpers(help_out, threads - 1) if threads > 1 else []
         step_kernel.advance(store, stepper.rule, self._edges, job, self._scratch)
         if helpers and not job.counters[step_kernel.IS_OVER]:  # One of them has been held up.
-            for helper in helpers:
-                if not helper.cancel():
-                    helper.result()
+            wait_for(helpers)
         seconds, own_seconds = monotonic() - started, thread_time() - own_started
         counters: list[int] = job.counters.tolist()
         passes, visits = counters[step_kernel.PASSES], counters[step_kernel.VISITS]
