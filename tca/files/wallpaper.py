@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from tca.experiment.edits import Draw, Edit, Retune
 from tca.experiment.history import Event, History
-from tca.experiment.playback import Playback
 from tca.experiment.simulation import Simulation
 from tca.render.camera import Camera
 from tca.sim.protocols import Spacetime
@@ -38,7 +37,7 @@ def enlarged(simulation: Simulation, resolution: Size, progress: Callable[[float
     size = cells_for(resolution, start)
     events = [Event(when, _resized(edit, start, size)) for when, edit in history.events[: history.events_done]]
     start = start.sized(size).with_look(zoom=0, pan_x=0, pan_y=0, detail=FIT_ALL)
-    steps = max(world.generation, Playback.of(start).head_start)
+    steps = world.generation
     if isinstance(world, Spacetime):
         steps = max(steps, size.height * world.recipe.values.get("steps_per_row", 1))
     large = Simulation(History.of(start, events))

@@ -170,7 +170,7 @@ def _checked_edit(path: Path, text: str, section: str, changes: Settings) -> byt
     with located(printable(str(path))):
         for name, value in changes.items():
             expected.setdefault(section, {}).update(_entry(section, name, value))
-        with suppress(TcaError, UnicodeError):
+        with suppress(Exception):  # tomlkit fails in many ways on a rare layout.
             new_text = edited(text or f"version = {VERSION}\n", section, changes, SECTIONS[section])
             if _meaning(_parse(path, new_text)) == _meaning(expected):
                 return new_text.encode()

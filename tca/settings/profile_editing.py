@@ -1,8 +1,6 @@
 """Changes values in the text of a profile, and keeps the user's comments and layout."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import tomlkit
@@ -17,47 +15,49 @@ PLAIN_LINES = re.compile(r"[^\n\r][^\r]*\n[^\r]*")
 
 def edited(text: str, section: str, changes: Settings, parameters: Parameters) -> str:
     """A value that is new to the file gets the help of its parameter as a comment."""
-    document = tomlkit.parse(text.replace("\r\n", "\n"))
-    table = document.setdefault(find(section, document) or section, tomlkit.table())
+    new_text = text.replace("\r\n", "\n")
     for name, value in changes.items():
-        if key := find(name, table):
-            _replace(table, key, value)
-            continue
-        _add(table, name, value)
-        if name in parameters and not isinstance(value, bool) and isinstance(table, Table):
-            table[name].comment(parameters[name].help)
-    return document.as_string().replace("\n", "\r\n" if "\r\n" in text else "\n")
+        new_text = _with_value(new_text, section, name, value, parameters[name].help if name in parameters else "")
+    return new_text.replace("\n", "\r\n" if "\r\n" in text else "\n")
+
+
+def _with_value(text: str, section: str, name: str, value: Any, help: str) -> str:
+    document = tomlkit.parse(text)
+    section = find(section, document) or section
+    table = document.setdefault(section, tomlkit.table())
+    if key := find(name, table):
+        _replace(table, key, value)
+    elif isinstance(value, dict) and not isinstance(table, InlineTable):
+        # At the end of the file, a new table cannot come between other lines, however those are laid out.
+        return f"{text.rstrip()}\n\n{tomlkit.dumps({section: {name: _as_toml(value)}})}"
+    else:
+        _add(table, name, _on_one_line(value) if isinstance(value, dict) else _as_toml(value))
+        if help and not isinstance(value, bool) and isinstance(table, Table):
+            table[name].comment(help)
+    return document.as_string()
+
+
+def _on_one_line(settings: Settings) -> InlineTable:
+    inline = tomlkit.inline_table()
+    inline.update(settings)
+    return inline
 
 
 def _as_toml(value: Any) -> Any:
     """A formula goes on several lines, so that it can be read in the file."""
     if isinstance(value, dict):
         return {name: _as_toml(each) for name, each in value.items()}
-    return tomlkit.string(value, multiline=True) if isinstance(value, str) and PLAIN_LINES.fullmatch(value) else value
+    return tomlkit.string(value, multiline=bool(PLAIN_LINES.fullmatch(value))) if isinstance(value, str) else value
 
 
-@contextmanager
-def _above_last_comments(table: Any) -> Iterator[None]:
+def _add(table: Any, name: str, item: Any) -> None:
     """tomlkit counts the comments above a heading as the end of the table before. This keeps them at the end."""
-
-    def last_lines() -> list[Any]:
-        """The list that holds the table's last line, which may be that of a table within it."""
-        body = table.value.body if isinstance(table, Table) else []
-        while body and isinstance(body[-1][1], Table):
-            body = body[-1][1].value.body
-        return body
-
-    body = last_lines()
+    lines = table.value.body if isinstance(table, Table) else []
     comments: list[Any] = []
-    while body and body[-1][0] is None and body[-1][1].as_string():
-        comments.insert(0, body.pop())
-    yield
-    last_lines().extend(comments)
-
-
-def _add(table: Any, name: str, value: Any) -> None:
-    with _above_last_comments(table):
-        table[name] = _as_toml(value)
+    while lines and lines[-1][0] is None and lines[-1][1].as_string():
+        comments.insert(0, lines.pop())
+    table[name] = item
+    lines.extend(comments)
 
 
 def _replace(table: Any, key: str, value: Any) -> None:
@@ -69,26 +69,33 @@ def _replace(table: Any, key: str, value: Any) -> None:
     elif isinstance(old, dict) and not isinstance(old, InlineTable):
         _replace_kept_rule(old, value if isinstance(value, dict) else {"rule": value})
     elif isinstance(value, dict):  # It stays on its line, and so by its comments.
-        inline = tomlkit.inline_table()
-        inline.update(value)
-        table[key] = inline
+        table[key] = _on_one_line(value)
     else:
         table[key] = _as_toml(value)
 
 
 def _replace_kept_rule(table: Any, settings: Settings) -> None:
-    """Line by line. A setting that is dropped stays as a comment, if the user had commented on it."""
-    keys = {
-        name: name if name in table else find(name, [key for key in table if key not in settings]) for name in settings
-    }
-    for key in [key for key in table if key not in keys.values()]:
-        item: Any = table.item(key) if isinstance(table, Table) else None
-        del table[key]
-        if item is not None and item.trivia.comment:
-            with _above_last_comments(table):
-                table.add(tomlkit.comment(f"{key} = {' '.join(item.as_string().split())} {item.trivia.comment}"))
+    """Line by line. If the user had commented on a setting that is dropped, that goes into the comment on the rule."""
+    others = [key for key in table if key not in settings]
+    keys = {name: name if name in table else find(name, others) for name in settings}
+    dropped = [key for key in table if key not in keys.values()]
+    notes = []
+    for key in dropped:
+        shown = " ".join(tomlkit.item(table[key]).as_string().split())
+        if comment := _item(table, key).trivia.comment:
+            notes.append(f"# was {key} = {shown} {comment}")
     for name, value in settings.items():
         if key := keys[name]:
             _replace(table, key, value)
         else:
-            _add(table, name, value)
+            _add(table, name, _as_toml(value))
+    if notes:
+        rule = table[keys["rule"]]
+        rule.comment(" ".join([rule.trivia.comment, *notes]).strip())
+    for key in reversed(dropped):  # tomlkit loses its place among dotted keys otherwise.
+        del table[key]
+
+
+def _item(table: Any, key: str) -> Any:
+    """A value with its comment. Indexing would give a flag as a plain bool."""
+    return table.item(key) if isinstance(table, Table) else table._internal_container.item(key)

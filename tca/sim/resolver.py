@@ -123,7 +123,9 @@ class Resolver:
         if data.get("user_rule"):
             return self._python_rule(name, str(data.get("path", "")), str(data.get("digest", "")))
         if "formula" in data:
-            return _formula_rule(str(data["formula"]))
+            from tca.sim.continuous.formulas.rule import stored_rule
+
+            return stored_rule(str(data["formula"]))
         if text := data.get("file_text"):
             name, grid = split_grid(name)
             with suppress(TcaError):

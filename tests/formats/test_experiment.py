@@ -73,7 +73,7 @@ def rewritten(change):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda manifest: manifest.update(version=3), "newer"),
+        (lambda manifest: manifest.update(version=4), "newer"),
         (lambda manifest: manifest.pop("panes"), "damaged"),
         (lambda manifest: manifest["panes"][0].update(size=[7, 7]), "do not fit"),
         (lambda manifest: manifest["panes"][0]["look"].update(palette=[1]), "palette"),

@@ -14,6 +14,8 @@ from tca.settings.profile import Profile
 from tests.screens.driving import asynchronous, lab
 
 RELEASES = [Path(__file__).with_name(version) for version in ("0.1.0", "0.3.0", "0.4.0")]
+MIGRATED = {"free-edge.tca": {"edge": "repeat"}}
+"""Settings that mean now what others meant then."""
 PANES = {
     folder / name: panes
     for folder in RELEASES
@@ -32,7 +34,7 @@ def test_a_stored_file_opens_whole_and_carries_on_the_same(tca, path, is_saved_a
             simulation, recipe = Simulation(history), history.recipe
             assert (recipe.title, recipe.rule.name) == (expected["title"], expected["rule"])
             assert simulation.generation == expected["generation"]
-            assert settings_of(recipe).items() >= expected["settings"].items()
+            assert settings_of(recipe).items() >= (expected["settings"] | MIGRATED.get(name, {})).items()
             assert np.allclose(simulation.world.cells(), cells[f"{name} {index} 0"], rtol=1e-6, atol=1e-6)
             simulation.step(12)
             assert np.allclose(simulation.world.cells(), cells[f"{name} {index} 12"], rtol=1e-4, atol=1e-4)

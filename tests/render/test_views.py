@@ -125,7 +125,7 @@ def test_an_afterglow_stays_where_the_cells_were_while_the_camera_follows_them()
     [
         ((Path(__file__).parent.parent / "faults" / "rounding-as-pattern.rule").read_text(), 40_000),
         ("u' = 0.2*laplace(u); start u = random()", 40_000),
-        ("u' = 0.0001*(3 - u); start u = 3 + normal()", 200_000),
+        ("u' = 0.0001*(3 - u); v' = x - v; start u = 3 + normal()", 200_000),
     ],
     ids=["reaction", "heat", "slow"],
 )

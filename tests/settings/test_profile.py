@@ -152,3 +152,24 @@ def test_a_new_value_does_not_come_between_a_comment_and_its_heading(profile_fil
     profile_file.write_text("[lab]\nfps = 9\n\n# Slow\n[saver]\nfps = 10\n")
     Profile.load().update("lab", {"panes": 4})
     assert "\n\n# Slow\n[saver]" in profile_file.read_text()
+
+
+@pytest.mark.parametrize("name", ["a", "new"])
+@pytest.mark.parametrize("value", ["B36/S23", {"rule": "u' = k\nk = 1", "pace": 3}], ids=["text", "table"])
+@pytest.mark.parametrize(
+    "rules",
+    [
+        '[rules]\na.rule = "hodge"\na.bump = true # tuned',
+        'rules.a.rule = "hodge" # base\nrules.a.pace = 2 # slow\nrules.a.bump = true # tuned',
+        'rules = { a = { rule = "hodge" } } # all',
+        '[rules]\na = { rule = "hodge", pace = 2 } # tuned',
+        '[rules.b]\nrule = "wave"\n[lab]\nfps = 9\n[rules.a]\nrule = "hodge"\nbump = true # tuned',
+    ],
+    ids=["dotted", "dotted from the top", "inline", "inline rule", "out of order"],
+)
+def test_a_rule_is_kept_however_the_rules_are_laid_out(profile_file, rules, value, name):
+    profile_file.write_text(text := f"{rules}\n\n# Slow\n[saver]\nfps = 10\n")
+    Profile.load().update("rules", {name: value})
+    assert [comment for comment in re.findall("#.*", text) if comment not in profile_file.read_text()] == []
+    assert Profile.load().kept(name) == (value if isinstance(value, dict) else {"rule": value})
+    assert Profile.load()["saver"]["fps"] == 10

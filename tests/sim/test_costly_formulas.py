@@ -49,3 +49,12 @@ def test_a_start_that_is_made_in_bands_has_no_seams():
     clouds = started.simulation.world.present[1] - stepped
     assert (clouds.mean(), clouds.std()) == pytest.approx((0, 1), abs=1e-4)
     assert np.abs(clouds - np.roll(clouds, 1, axis=0)).max() < 1
+
+
+def test_saved_cells_open_even_if_their_formula_is_now_too_large_to_run(monkeypatch):
+    world = tca.create("next u = blur(blur(u % 3)); start u = 9*random()", size=(9, 9)).step()
+    world.save("a.tca")
+    monkeypatch.setattr("tca.sim.continuous.formulas.formula.MAX_COST", 100)
+    assert np.array_equal(tca.open("a.tca").to_numpy(), world.to_numpy())
+    with pytest.raises(tca.TcaError, match="too large"):
+        tca.open("a.tca").step()

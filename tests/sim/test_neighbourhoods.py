@@ -63,6 +63,8 @@ def test_counts_of_whole_cells_are_exact(outer):
     counts, size, mean = ndimage.correlate(cells, kernel, mode="wrap"), kernel.sum(), f"hard_ring(u, 0, {outer})"
     for text in (f"{size}*{mean}", f"near*n; near = {mean}; n = {size}"):
         assert np.array_equal(after_a_step(text, cells), counts)
+    assert np.array_equal(after_a_step(f"{size}*(1 - {mean})", cells), size - counts)
+    assert np.array_equal(after_a_step(f"-u*{size}*({mean} if x < 2 else 0)", cells), -cells * counts)
     assert np.array_equal(after_a_step(f"{mean} == 5/{size}", cells), counts == 5)
 
 
@@ -103,6 +105,8 @@ def test_a_ring_that_has_no_mean_is_refused(text, words):
         "-laplace(x*laplace(x*u))",
         "2*bend - bend.e - bend.w; bend = u.e + u.w - 2*u",
         "-bilaplace(u); 1D",
+        "-(u.e2 - 4*u.e + 6*u - 4*u.w + u.w2)",
+        "(16*sides(u) - 30*u - u.ll - u.rr)/12",
     ],
 )
 @pytest.mark.parametrize("size", [(24, 17), (3, 2)])
@@ -132,3 +136,10 @@ def test_wide_differences_see_a_mirror_or_the_border_repeated(edge, mode):
 def test_a_smooth_curve_of_a_mean_is_not_spoiled_by_cells_far_away(text, largest, expected):
     cells = largest * soup(40, 90) * (np.arange(90) < 30)
     assert (after_a_step(text, cells)[:, 40:80] == expected).all()
+
+
+def test_empty_space_stays_empty_under_a_smooth_curve_that_would_feed_on_noise():
+    cells = np.zeros((256, 256))
+    cells[3, 3] = 1
+    found = tca.create("next u = 1 - exp(-10*disc(u, 3))", cells=cells).step(15).to_numpy()
+    assert (found[60:200, 60:200].any(), found.min(), found.max()) == (False, 0, pytest.approx(1, abs=1e-3))

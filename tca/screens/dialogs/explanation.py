@@ -13,7 +13,7 @@ from tca.screens.widgets.rows import heading
 from tca.screens.widgets.text import spread, styled
 from tca.sim.builtin.digital import number_of
 from tca.sim.continuous.formulas.formula import EQUATIONS
-from tca.sim.continuous.formulas.rule import typed_rule
+from tca.sim.continuous.formulas.rule import stored_rule
 from tca.sim.protocols import Discrete, Spacetime
 from tca.sim.recipe import Recipe
 
@@ -49,7 +49,7 @@ def swatch(recipe: Recipe, width: int) -> Text:
 
 def _rule(recipe: Recipe) -> list[Text]:
     if text := recipe.rule.equations(recipe.values):
-        formula = typed_rule(text).formula
+        formula = stored_rule(text).formula
         shown = formula.of_kind(*EQUATIONS, "part")[:MOST_LINES]
         lines = [styled((formula.spelled(each)[:400], PLAIN)) for each in shown]
         remark = "A ' marks a rate of change. " * bool(formula.of_kind("'", "''"))

@@ -3,7 +3,7 @@
 A transform spreads its rounding error over the whole world, so a mean of zeros comes out a little above or below 0.
 To prevent that, the transform is done in 64 bits, and each result is then rounded to a step that is far larger than
 that error and far smaller than a 32-bit cell can show. Zeros and whole numbers come out exactly.
-That takes twice as long, so 32 bits are used where the noise can be rounded away or does no harm.
+That takes twice as long, so 32 bits and a coarser step are used for small counts, and for rules that need no more.
 
 scipy's transform takes 0.6 of the time of numpy's. It is imported only when a world needs it.
 """
@@ -13,7 +13,7 @@ import threading
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -27,9 +27,13 @@ MAX_TOTAL_AREA = 2 * MAX_RADIUS**2
 MAX_CELLS_AT_ONCE = 400**2
 """A larger world is transformed a few lines at a time, which suits both caches and threads."""
 LINES_AT_ONCE = 64
-TRUSTED_BITS = 44
-"""How many of a transform's 53 bits are kept, counting down from the world's largest cell."""
+UNTRUSTED_BITS = {"float64": 8, "float32": 3}
+"""How many of the last bits of a transform's results are rounded away, at the size of the world's largest cell."""
 MAX_QUICK_COUNT = 2**15
+WHOLE_ROUNDER = np.float32(1.5 * 2**23)
+"""Adding it rounds a 32-bit float to a whole number."""
+NoiseRemover: TypeAlias = Callable[[Array], Array]
+"""Turns the raw results of a transform into 32-bit floats without the noise. It may change the raw ones."""
 _scratch = threading.local()
 
 
@@ -154,7 +158,8 @@ def _filters(
             kernel /= kernel.sum()
         is_plain_mean = not neighbourhood.is_summed and bool(kernel.min() >= 0)
         spectrum = fft.rfft2(kernel).real.astype(dtype)
-        filters.append(_Filter(neighbourhood.ring.variable, spectrum, float(np.abs(kernel).sum()), is_plain_mean))
+        gain = float(np.abs(kernel).sum())
+        filters.append(_Filter(neighbourhood.ring.variable, spectrum, gain, is_plain_mean))
     return filters
 
 
@@ -166,77 +171,92 @@ def means(
     Args:
         channels: The cells, indexed [channel, y, x].
         wraps: Whether the world is a torus. If not, the cells on the border are taken to go on outward.
-        quick_up_to: If no cell is larger than this, noise of 10⁻⁷ of the largest is left in, which halves the time.
+        quick_up_to: If no cell is larger than this, the means are good only to 10⁻⁶ of the largest, which halves
+            the time. If it is infinite, not even the noise is taken out.
     """
     from scipy import fft
 
     height, width = channels.shape[1:]
     reach = max(each.reach for each in neighbourhoods)
-    is_quick = quick_up_to == math.inf or (quick_up_to > 0 and _largest(channels) <= quick_up_to)
-    is_counting = not is_quick and _are_small_counts(channels, neighbourhoods)
+    variables = () if quick_up_to == math.inf else {each.ring.variable for each in neighbourhoods}
+    ranges = {variable: (channels[variable].min(), channels[variable].max()) for variable in variables}
+    largest = float(max((max(-lowest, highest) for lowest, highest in ranges.values()), default=0))
+    is_quick = largest <= quick_up_to
+    is_counting = not is_quick and _are_small_counts(channels, neighbourhoods, largest)
     dtype = np.float32 if is_quick or is_counting else np.float64
-    if wraps:
-        results = _convolved(channels, _filters(neighbourhoods, (height, width), (reach, reach), dtype), threads)
-    else:
+    filter_shape, farthest = (height, width), (reach, reach)
+    if not wraps:
         # From any cell, all that lies further off than the world is long is a copy of the border.
-        top, left = min(reach, height - 1), min(reach, width - 1)
-        shape = fft.next_fast_len(height + 2 * top, real=True), fft.next_fast_len(width + 2 * left, real=True)
-        margins = (0, 0), (top, shape[0] - height - top), (left, shape[1] - width - left)
-        filters = _filters(neighbourhoods, shape, (top, left), dtype)
-        padded = _convolved(np.pad(channels, margins, "edge"), filters, threads)
-        results = [each[top : top + height, left : left + width].copy() for each in padded]
-    # Adding 0 turns -0 into 0.
-    return [np.add(np.rint(each, out=each), 0, out=each) for each in results] if is_counting else results
+        farthest = top, left = min(reach, height - 1), min(reach, width - 1)
+        filter_shape = fft.next_fast_len(height + 2 * top, real=True), fft.next_fast_len(width + 2 * left, real=True)
+        margins = (0, 0), (top, filter_shape[0] - height - top), (left, filter_shape[1] - width - left)
+        channels = np.pad(channels, margins, "edge")
+    filters = _filters(neighbourhoods, filter_shape, farthest, dtype)
+    if is_counting:
+        noise_removers: list[NoiseRemover] = [_rounded_to_whole] * len(filters)
+    elif ranges:
+        noise_removers = [_noise_remover(filter, *ranges[filter.variable]) for filter in filters]
+    else:
+        noise_removers = [_unchanged] * len(filters)
+    results = _convolved(channels, filters, noise_removers, threads)
+    return results if wraps else [each[top : top + height, left : left + width].copy() for each in results]
 
 
-def _largest(cells: Array) -> float:
-    return float(max(-cells.min(), cells.max()))
-
-
-def _are_small_counts(channels: Array, neighbourhoods: Sequence[Neighbourhood]) -> bool:
+def _are_small_counts(channels: Array, neighbourhoods: Sequence[Neighbourhood], largest: float) -> bool:
     """Whether every result will be a whole number that is small enough to tell through the noise of 32 bits."""
     if not all(each.is_summed for each in neighbourhoods):
         return False
-    largest_count = _largest(channels) * max(map(total_weight, neighbourhoods))
+    largest_count = largest * max(map(total_weight, neighbourhoods))
     return largest_count <= MAX_QUICK_COUNT and np.array_equal(channels, np.rint(channels))
 
 
-def _noise_remover(cells: Array, filter: _Filter) -> Callable[[Array], Array]:
-    """A function that turns the raw results of a filter on these cells into 32-bit floats without the noise."""
-    if filter.spectrum.dtype == np.float32:
-        return lambda raw: raw
-    lowest, highest = cells.min(), cells.max()
+def _unchanged(raw: Array) -> Array:
+    return raw
+
+
+def _rounded_to_whole(raw: Array) -> Array:
+    raw += WHOLE_ROUNDER
+    raw -= WHOLE_ROUNDER
+    return raw
+
+
+def _noise_remover(filter: _Filter, lowest: float, highest: float) -> NoiseRemover:
+    """For a filter on cells that lie between these two values."""
     _, top_bit = math.frexp(filter.gain * float(max(-lowest, highest)))
-    # Adding a number this large pushes the untrusted bits off the end of a 64-bit float.
-    rounder = math.ldexp(1.5, top_bit - TRUSTED_BITS + 52)
+    # Adding a number this large pushes the untrusted bits off the end of a float.
+    rounder = math.ldexp(1.5, top_bit + UNTRUSTED_BITS[filter.spectrum.dtype.name])
 
     def without_noise(raw: Array) -> Array:
         raw += rounder
-        results: Array = np.subtract(raw, rounder, out=np.empty(raw.shape, np.float32), casting="same_kind")
+        results = raw if raw.dtype == np.float32 else np.empty(raw.shape, np.float32)
+        np.subtract(raw, rounder, out=results, casting="same_kind")
         return results.clip(lowest, highest, out=results) if filter.is_plain_mean else results
 
     return without_noise
 
 
-def _convolved(channels: Array, filters: Sequence[_Filter], threads: int) -> Sequence[Array]:
+def _convolved(
+    channels: Array, filters: Sequence[_Filter], noise_removers: Sequence[NoiseRemover], threads: int
+) -> Sequence[Array]:
     from scipy import fft
 
     height, width = channels.shape[1:]
     if height * width > MAX_CELLS_AT_ONCE:
-        return _convolved_in_parts(channels, filters, threads)
+        return _convolved_in_parts(channels, filters, noise_removers, threads)
     dtype = filters[0].spectrum.dtype
     variables = {filter.variable for filter in filters}
     transforms = {variable: fft.rfft2(channels[variable].astype(dtype, copy=False)) for variable in variables}
     results = []
-    for filter in filters:
+    for filter, without_noise in zip(filters, noise_removers, strict=True):
         # One axis at a time, the inverse can work in place.
         halfway = fft.ifft(transforms[filter.variable] * filter.spectrum, axis=0, overwrite_x=True)
-        without_noise = _noise_remover(channels[filter.variable], filter)
         results.append(without_noise(fft.irfft(halfway, width, overwrite_x=True)))
     return results
 
 
-def _convolved_in_parts(channels: Array, filters: Sequence[_Filter], threads: int) -> Sequence[Array]:
+def _convolved_in_parts(
+    channels: Array, filters: Sequence[_Filter], noise_removers: Sequence[NoiseRemover], threads: int
+) -> Sequence[Array]:
     """The parts are the same however many threads there are, so the rounding is too."""
     from scipy import fft
 
@@ -252,7 +272,6 @@ def _convolved_in_parts(channels: Array, filters: Sequence[_Filter], threads: in
         _scratch.results = np.empty((len(filters), height, width), np.float32)
     transforms, results = _scratch.transforms, _scratch.results
     halfway = _scratch.halfway if len(filters) > 1 else transforms
-    noise_removers = [_noise_remover(channels[filter.variable], filter) for filter in filters]
 
     def forward(rows: slice) -> None:
         for transform, source in zip(transforms, sources, strict=True):

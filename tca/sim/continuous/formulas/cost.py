@@ -1,10 +1,10 @@
 """Estimates the work in a formula without compiling it, so that one that would take too long is refused at once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from tca.sim.continuous.formulas.nodes import Node, walk
 
-MAX_COST = 12_000
+MAX_COST = 15_000
 """For a step, and again for the start. That compiles in about a second, and is 15 times the largest of Ready's."""
 COSTS = {
     "chance": 12,
@@ -16,15 +16,17 @@ COSTS = {
     "atan2": 45,
     "tanh": 45,
     "pow": 90,
-    "//": 100,
-    "%": 150,
+    "//": 20,
+    "%": 20,
 }
-"""In plain operations, such as a sum. A remainder is usually far cheaper, but not that of a vast quotient."""
+"""In plain operations, such as a sum."""
+SLOW_COSTS = COSTS | {"//": 200, "%": 200}
+"""The C library, which numpy uses too, takes a turn of a loop for each bit of a quotient."""
 TRANSFORM_COST = 200
 """Of each ring and each `clouds`, at however many cells it is read."""
 
 
-def cost_of(roots: Iterable[Node]) -> int:
+def cost_of(roots: Iterable[Node], costs: Mapping[str, int] = COSTS) -> int:
     nodes = walk(roots)
     transforms = {node.value for node in nodes if node.operation in ("ring", "clouds")}
-    return sum(COSTS.get(node.operation, 1) for node in nodes) + TRANSFORM_COST * len(transforms)
+    return sum(costs.get(node.operation, 1) for node in nodes) + TRANSFORM_COST * len(transforms)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from tca.errors import excerpt
-from tca.sim.continuous.formulas.cost import MAX_COST, cost_of
+from tca.sim.continuous.formulas.cost import COSTS, MAX_COST, SLOW_COSTS, cost_of
 from tca.sim.continuous.formulas.expressions import LINE_NEIGHBOURS, Parser, Term, number_in
 from tca.sim.continuous.formulas.functions import FIRST_OWN_DRAW, FUNCTIONS, clamp, past
 from tca.sim.continuous.formulas.nodes import Node, apply, leaf, number, walk
@@ -131,7 +131,7 @@ class Formula:
         self.limits = {each.name.text: self._parsed(each, most=2) for each in self.of_kind("limit")}
         self.updates = tuple(map(self._update, self.of_kind(*EQUATIONS)))
         """The next value of each variable."""
-        self.needs_mirror = self.has_wide_differences
+        self.needs_mirror = self.has_wide_differences or self._has_wide_stencil()
         """Whether a free edge must mirror the world, as it must if nothing is to flow out under wide differences."""
         self.starts = [(self.variables.index(s.name.text), self._parsed(s)[0]) for s in self.of_kind("start")]
         self.leaves = [node for node in walk(self.updates) if not node.inputs]
@@ -139,22 +139,37 @@ class Formula:
             raise FormulaError(max(0, text.find("clouds")), "clouds is only for a start")
         if len({node.value for node in self.leaves if node.operation == "ring"}) > MOST_RINGS:
             raise FormulaError(0, f"a formula has at most {MOST_RINGS} rings")
-        self._check_cost()
 
-    def _check_cost(self) -> None:
-        if cost_of(self.updates) > MAX_COST:
+    def _has_wide_stencil(self) -> bool:
+        """Whether a rate reads far neighbours on opposite sides, as a difference that is spelled out does."""
+        rates = [new for new, each in zip(self.updates, self.of_kind(*EQUATIONS), strict=True) if each.kind != "next"]
+        reads = {(node.value, *node.offset) for node in walk(rates) if node.operation == "now"}
+        return any(max(abs(x), abs(y)) > 1 and (variable, -x, -y) in reads for variable, x, y in reads)
+
+    def check_cost(self, calls_library: bool = False) -> None:
+        """Raise if a step or the start would take too long."""
+        if cost_of(self.updates, SLOW_COSTS if calls_library else COSTS) > MAX_COST:
             raise self.of_kind(*EQUATIONS)[0].name.error(TOO_LARGE)
         cost = 0
         for definition, (_, node) in zip(self.of_kind("start"), self.starts, strict=True):
-            cost += cost_of([node])
+            cost += cost_of([node], SLOW_COSTS)
             if cost > MAX_COST:
                 raise definition.name.error(TOO_LARGE)
 
     def is_same_everywhere(self, variable: int) -> bool:
-        """Whether a variable changes, and by an equation that treats every place alike."""
+        """Whether a variable changes, and it and all that it depends on treat every place alike."""
         u = leaf("now", variable)
-        is_constant = self.updates[variable] in (u, u + GIVEN["dt"] * 0)
-        return not is_constant and not any(node.operation in ("column", "row", "diversity") for node in self.leaves)
+        if self.updates[variable] in (u, u + GIVEN["dt"] * 0):
+            return False
+        sources = [variable]
+        for source in sources:
+            for node in walk([self.updates[source]]):
+                if node.operation in ("column", "row", "diversity"):
+                    return False
+                read = node.value.variable if node.operation == "ring" else node.value
+                if node.operation in ("now", "past", "ring") and read not in sources:
+                    sources.append(read)
+        return True
 
     def of_kind(self, *kinds: str) -> list[Definition]:
         return [each for each in self.definitions if each.kind in kinds]

@@ -107,7 +107,7 @@ def _pow(x: Node, y: Node) -> Node:
     sign = apply("==", apply("round", y), y).choose(1 - 2 * abs(y - 2 * apply("round", y / 2)), math.nan)
     logarithm = apply("log", abs(x)) if x.varies is Varies.NEVER else _log(abs(x), is_widened=True)
     size = _exp_of_widened(logarithm * (y if y.varies is Varies.NEVER else _widened(y)))
-    return apply("==", y, 0).choose(1, (x < 0).choose(sign * size, size))
+    return apply("or", apply("==", y, 0), apply("==", x, 1)).choose(1, (x < 0).choose(sign * size, size))
 
 
 def _hypot(a: Node, b: Node) -> Node:

@@ -93,6 +93,6 @@ def mutation_of(formula: Formula, values: Settings, rng: Random, strength: float
             else _added(formula, values, rng, strength)
         ):
             with suppress(RuleError):
-                Formula(mutation.text)
+                Formula(mutation.text).check_cost()
                 return mutation
     return None

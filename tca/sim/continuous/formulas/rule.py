@@ -8,6 +8,7 @@ from typing import Any
 
 from tca.errors import RuleError, TcaError, printable
 from tca.sim.arrays import Random
+from tca.sim.continuous.formulas.cost import MAX_COST, cost_of
 from tca.sim.continuous.formulas.expressions import LARGEST
 from tca.sim.continuous.formulas.formula import GIVEN, Formula
 from tca.sim.continuous.formulas.mutation import mutation_of
@@ -62,12 +63,14 @@ class FormulaRule(FieldRule):
 
     @cached_property
     def operations(self) -> int:  # type: ignore[override]
+        if (cost := cost_of(self.formula.updates)) > MAX_COST:  # Even expanding it would be slow.
+            return cost
         nodes = walk(expanded(self.formula.updates), is_uniform)
         return 10 + sum(200 if node.operation == "ring" else not is_uniform(node) for node in nodes)
 
     def name_with(self, values: Settings) -> str:
         is_retuned = any(values[name] != each.default for name, each in self.own_parameters.items())
-        return typed_rule(self.equations(values)).name if is_retuned and not self.is_built_in else self.name
+        return stored_rule(self.equations(values)).name if is_retuned and not self.is_built_in else self.name
 
     def data(self) -> dict[str, Any]:
         return super().data() | ({} if self.is_built_in else {"formula": self.formula.text})
@@ -81,7 +84,11 @@ class FormulaRule(FieldRule):
         start_cells(self.formula, field, first_variable)
 
     def can_level_out(self, variable: int) -> bool:
-        return self.formula.is_same_everywhere(variable)
+        return self._are_same_everywhere[variable]
+
+    @cached_property
+    def _are_same_everywhere(self) -> list[bool]:
+        return list(map(self.formula.is_same_everywhere, range(len(self.channels))))
 
     def equations(self, values: Settings) -> str:
         text = self.formula.text
@@ -104,7 +111,7 @@ class FormulaRule(FieldRule):
         return "\n".join([text.rstrip(), *([""] if self.is_built_in else []), *lines]) if lines else text
 
     def mutant(self, recipe: Recipe, rng: Random, strength: float) -> Recipe:
-        formula = typed_rule(self.equations(recipe.values)).formula
+        formula = stored_rule(self.equations(recipe.values)).formula
         mutation = mutation_of(formula, self.constants(recipe.values), rng, strength) if strength else None
         if not mutation:
             return recipe
@@ -158,9 +165,19 @@ def _parameters(formula: Formula) -> Parameters:
     }
 
 
-@lru_cache(maxsize=64)
 def typed_rule(text: str) -> FormulaRule:
-    """A comment on its first line describes it."""
+    """The rule of a formula that was typed. A comment on its first line describes it."""
+    rule = stored_rule(text)
+    try:
+        rule.formula.check_cost()
+    except RuleError as error:
+        raise error.about(text) from None
+    return rule
+
+
+@lru_cache(maxsize=64)
+def stored_rule(text: str) -> FormulaRule:
+    """Like `typed_rule`, but one that is too large is refused only when it is run, so that saved cells still open."""
     try:
         formula = Formula(text)
     except RuleError as error:
@@ -174,7 +191,7 @@ def typed_rule(text: str) -> FormulaRule:
 
 def famous(name: str, text: str, steps_per_row: int = 1, **look: Any) -> FormulaRule:
     """A built-in rule that is written just as a user would type it."""
-    typed = typed_rule.__wrapped__(textwrap.dedent(text).strip())
+    typed = stored_rule.__wrapped__(textwrap.dedent(text).strip())
     rule = replace(typed, name=name, look=look, is_built_in=True)
     if steps_per_row > 1:
         usual = rule.world_parameters["steps_per_row"]
@@ -209,7 +226,7 @@ def with_formula(recipe: Recipe, text: str) -> Recipe:
     }
     name = f"{recipe.title}, edited" if old.is_built_in else recipe.name
     edited = replace(recipe, rule=rule, values=values, name=name, usual={}, caption="")
-    if old.carries_on(rule) and typed_rule(old.equations(recipe.values)).formula.starts == rule.formula.starts:
+    if old.carries_on(rule) and stored_rule(old.equations(recipe.values)).formula.starts == rule.formula.starts:
         return edited
     values |= {"start": OWN_START} if rule.start == OWN_START else {}
     return replace(edited, seed=(recipe.seed + 1) % 2**64, origin=None, is_resumed=False)

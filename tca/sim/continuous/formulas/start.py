@@ -28,6 +28,7 @@ MAX_VALUES_AT_ONCE = 2**24
 
 def start_cells(formula: Formula, field: Field, first_variable: int) -> None:
     """Follow the `start` lines in order, for the variables from this one on. Each sees what those before it made."""
+    formula.check_cost()
     check_sizes([ring for _, node in formula.starts for ring in rings_in([node], field).values()])
     for variable, node in formula.starts:
         if variable >= first_variable:

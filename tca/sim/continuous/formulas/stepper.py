@@ -47,6 +47,7 @@ def _with_choices_made(updates: Sequence[Node], field: Field) -> tuple[Node, ...
 
 
 def sweep_of(formula: Formula, field: Field, calls_library: bool = False) -> Sweep:
+    formula.check_cost(calls_library)
     mirrors = field.edge == "free" and formula.needs_mirror
     rings_in(formula.updates, field)  # Rings that are too large are refused before any is measured.
     updates = _with_choices_made(with_places_inside(formula.updates, field, mirrors), field)

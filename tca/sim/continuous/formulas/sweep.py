@@ -5,7 +5,7 @@ Every cell goes through the same operations in the same order, whatever the bloc
 
 import math
 from collections.abc import Sequence
-from functools import cache, lru_cache, reduce
+from functools import cache, lru_cache, partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -45,16 +45,29 @@ def is_uniform(node: Node) -> bool:
 
 
 def expanded(roots: Sequence[Node]) -> list[Node]:
-    """With plain arithmetic in place of exp, sin and the rest, where those differ from cell to cell."""
+    """With plain arithmetic in place of exp, sin and the rest, where those differ from cell to cell.
+
+    Arithmetic on the mean of a hard ring is done in 64 bits, so that a count that is worked out from it is exact.
+    """
     new: dict[Node, Node] = {}
+    widened: set[Node] = set()
+
+    def narrowed(node: Node) -> Node:
+        return apply("narrow", new[node]) if node in widened else new[node]
+
     for node in walk(roots, is_uniform):
-        if node.inputs and not is_uniform(node):
-            inputs = [new[each] for each in node.inputs]
-            expand = EXPANSIONS.get(node.operation)
-            new[node] = expand(*inputs) if expand else apply(node.operation, *inputs)
-        else:
+        if not node.inputs or is_uniform(node):
             new[node] = node
-    return [new[root] for root in roots]
+        elif node.operation == "/" and node.inputs[1].operation == "ring size":
+            new[node] = apply("widen", narrowed(node.inputs[0])) / node.inputs[1]
+            widened.add(node)
+        elif node.operation in (*ARITHMETIC, "negative", "choose") and widened.intersection(node.inputs[-2:]):
+            new[node] = apply(node.operation, *(new[each] for each in node.inputs))
+            widened.add(node)
+        else:
+            expand = EXPANSIONS.get(node.operation, partial(apply, node.operation))
+            new[node] = expand(*map(narrowed, node.inputs))
+    return list(map(narrowed, roots))
 
 
 def _mixed(word: Value, other: Value) -> Value:
