@@ -23,7 +23,7 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 
 kernels: $(VENV)/.dev
-	$(BIN)/pytest -n auto tests/sim/test_compiling.py tests/sim/test_fields.py tests/sim/test_jit.py tests/files/test_python_rules.py tests/released
+	$(BIN)/pytest -n auto tests/sim/jit/test_compiling.py tests/sim/continuous/test_fields.py tests/sim/jit/test_jit.py tests/files/test_python_rules.py tests/released
 
 # The tests again, with each dependency at the lowest version that pyproject.toml allows.
 oldest:
@@ -34,7 +34,7 @@ oldest:
 
 conformance: $(VENV)/.dev
 	TCA_CONFORMANCE=1 $(BIN)/$(PYTEST) tests/formats/test_library.py tests/formats/test_collections.py \
-		tests/formats/test_ready.py tests/sim/test_named_rules.py tests/sim/test_costly_formulas.py tests/objects tests/scenes/test_inventions.py
+		tests/formats/test_ready.py tests/sim/builtin/test_named_rules.py tests/sim/continuous/test_costly_formulas.py tests/objects tests/scenes/test_inventions.py
 
 monkey: $(VENV)/.dev
 	TCA_MONKEY=$(PRESSES) $(BIN)/pytest -n auto -k monkey tests/screens

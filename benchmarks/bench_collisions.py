@@ -6,8 +6,8 @@ from itertools import product
 import tca
 from benchmarks.measure import best, row
 from tca.api.searches import collision_starts
-from tca.objects.placings import Scene
-from tca.objects.soups import Soups
+from tca.objects.collide.placings import Scene
+from tca.objects.soups.run import Soups
 
 
 def by_hand(settle):

@@ -5,7 +5,7 @@ import itertools
 import tempfile
 
 from benchmarks.measure import row
-from tests.sim import costly_formulas as costly
+from tests.sim.continuous import costly_formulas as costly
 
 
 def main():

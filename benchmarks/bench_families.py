@@ -8,7 +8,7 @@ from benchmarks.measure import best, row
 from tca.sim.notations.rule_file import branches_of
 from tests.oracle import GOLLY
 from tests.outside import LIBRARIES
-from tests.sim.plain_families import FAMILIES
+from tests.sim.notations.plain_families import FAMILIES
 
 STEPS = 200
 REPLICATORS = {

@@ -19,7 +19,7 @@ from tca.experiment.playback import FLAT_OUT
 from tca.experiment.runner import Runner
 from tca.rules import Cell, Real, Values, clamp, coast, corners, intensity, laplace5, rule, sides
 from tca.sim import catalog
-from tca.sim.continuous.convolution import Ring
+from tca.sim.continuous.stepping.convolution import Ring
 from tca.sim.recipe import Recipe
 from tca.sim.resolver import resolve
 from tca.sim.world import Size

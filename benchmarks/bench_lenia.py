@@ -3,7 +3,7 @@
 import tca
 from benchmarks.measure import best, row
 from tca.sim.continuous.lenia.creature import own_creatures
-from tests.sim.plain_lenia import stepper
+from tests.sim.continuous.plain_lenia import stepper
 
 
 def main():

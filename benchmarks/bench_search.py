@@ -15,8 +15,8 @@ from benchmarks.golly import peer_cost
 from benchmarks.measure import row
 from tca.experiment.family import RATES, mutants_of
 from tca.formats.patterns import rle
-from tca.objects.soups import Soups
-from tca.objects.tally import first_soups
+from tca.objects.soups.run import Soups
+from tca.objects.soups.tally import first_soups
 from tca.sim.arrays import random_from
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.saved import SavedPattern

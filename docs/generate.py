@@ -15,7 +15,7 @@ from tca.render.colour import unpack
 from tca.render.look import settings_of
 from tca.render.views import draw
 from tca.screens.keymap import spelled
-from tca.screens.modes import MODES
+from tca.screens.keys.modes import MODES
 from tca.sim import catalog
 from tca.sim.continuous.formulas.functions import GROUPS
 from tca.sim.resolver import resolve

@@ -8,10 +8,10 @@ from tca.errors import printable
 from tca.render.style import Style
 from tca.scenes.picker import Scene
 from tca.sim.discrete.rule import CellRule
+from tca.sim.geometry.region import Region
 from tca.sim.known_rules import known_as
 from tca.sim.names import titled
 from tca.sim.recipe import Recipe
-from tca.sim.region import Region
 from tca.sim.world import Size
 from tca.terminal.depth import Depth
 

@@ -8,7 +8,7 @@ from screensaver.console import Console
 from screensaver.scenes import SceneSequence
 from tca.render.picture import Picture
 from tca.sim.arrays import Array
-from tca.sim.region import Region
+from tca.sim.geometry.region import Region
 from tca.sim.world import Size
 from tca.terminal.charset import encoded
 from tca.terminal.depth import Depth

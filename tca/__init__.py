@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tca.api.results import Census, Collision, HuntedRule
     from tca.api.searches import census, collide, hunt
     from tca.api.world import World
-    from tca.objects.identity import Identity
+    from tca.objects.identify.identity import Identity
 
 __all__ = ["Census", "Collision", "HuntedRule", "Identity", "Pattern", "TcaError", "World"]
 __all__ += ["census", "collide", "create", "hunt", "identify", "open", "pattern"]

@@ -1,6 +1,6 @@
 """What a rule file needs: `from tca.rules import Cell, Real, Values, rule`."""
 
-from tca.sim.continuous.cell import (
+from tca.sim.continuous.python.cell import (
     Cell,
     LineCell,
     Values,
@@ -15,9 +15,9 @@ from tca.sim.continuous.cell import (
     sides,
     wrap,
 )
-from tca.sim.continuous.convolution import Ring
-from tca.sim.continuous.decorator import rule
+from tca.sim.continuous.python.decorator import rule
 from tca.sim.continuous.shared_parameters import VARIANCE, intensity, spacetime
+from tca.sim.continuous.stepping.convolution import Ring
 from tca.sim.parameters import Choice, Flag, Integer, Real
 
 __all__ = [

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tca.sim.region import Region
+from tca.sim.geometry.region import Region
 from tests.outside import needs
 
 GOLLY = Path(os.environ.get("TCA_GOLLY", "/usr/share/golly"))

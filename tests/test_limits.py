@@ -11,7 +11,7 @@ import pytest
 
 import tca as library
 from tca.formats.capow import szdd
-from tca.objects.placings import Scene
+from tca.objects.collide.placings import Scene
 from tca.sim.discrete.pattern import Pattern
 from tests.formats.test_ready import vti
 from tests.formats.test_rule_files import FALL, HUGE

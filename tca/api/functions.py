@@ -24,7 +24,7 @@ from tca.sim.rule import Rule
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-    from tca.objects.identity import Identity
+    from tca.objects.identify.identity import Identity
 
 SECONDS = Real(20, 0.01, 10**7)
 
@@ -142,7 +142,9 @@ def identify(world: World | Pattern, seconds: float = SECONDS.default) -> "Ident
     >>> glider.kind, glider.period, glider.speed, glider.apgcode
     ('spaceship', 4, 'c/4 diagonal', 'xq4_153')
     """
-    from tca.objects import identify, outcome, soups
+    from tca.objects.identify import run as identify
+    from tca.objects.soups import outcome
+    from tca.objects.soups import run as soups
 
     if not isinstance(world, World | Pattern):
         raise TcaError(f"identify takes what tca.open, tca.create or tca.pattern gives, not {excerpt(world)}")

@@ -10,9 +10,9 @@ from tca.sim.arrays import Array
 from tca.sim.discrete import pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern, cells_for
+from tca.sim.geometry.region import within_limit
 from tca.sim.names import counted
 from tca.sim.parameters import Integer
-from tca.sim.region import within_limit
 
 STEPS = Integer(0, 0, 10**60)
 DISTANCE = Integer(0, -(10**60), 10**60)
@@ -122,7 +122,7 @@ class Pattern:
         >>> len(tca.pattern("r-pentomino").after(1103).objects())
         25
         """
-        from tca.objects.parts import parts_of
+        from tca.objects.settling.parts import parts_of
 
         rule = self.rule.unmarked or self.rule
         living = self.cells.with_states(lambda states: states % 2) if self.rule.has_marks else self.cells
@@ -141,7 +141,7 @@ class Pattern:
         >>> (glider | glider.shifted(10, 2)).find(glider)
         [(0, 0), (10, 2)]
         """
-        from tca.objects.parts import copies_of
+        from tca.objects.settling.parts import copies_of
 
         return copies_of(cells_under(self.rule, part), self.cells, self.rule.reach)
 

@@ -7,10 +7,10 @@ from tca.api.arguments import checked_integer
 from tca.api.pattern import Pattern
 from tca.files.sheets import census_sheet
 from tca.formats.patterns import rle
-from tca.objects.census import longest_lived
-from tca.objects.identity import commonest_first
-from tca.objects.soups import Soups
-from tca.objects.tally import Tally
+from tca.objects.identify.identity import commonest_first
+from tca.objects.soups.census import longest_lived
+from tca.objects.soups.run import Soups
+from tca.objects.soups.tally import Tally
 from tca.sim.discrete import pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern

@@ -9,12 +9,12 @@ from tca.api.functions import pattern
 from tca.api.pattern import Pattern, cells_under
 from tca.api.results import SOUPS, Census, Collision, HuntedRule
 from tca.errors import TcaError, located
-from tca.objects import collisions
-from tca.objects.census import first_tally, tallies
-from tca.objects.hunt import RULES, hunted_rule, ranked, trials
-from tca.objects.soups import LARGEST_SIDE, Soups, soup_rule
-from tca.objects.symmetries import SYMMETRIES
-from tca.objects.tile_dish import LONGEST_SIDE
+from tca.objects.collide import collisions
+from tca.objects.settling.tile_dish import LONGEST_SIDE
+from tca.objects.soups.census import first_tally, tallies
+from tca.objects.soups.hunt import RULES, hunted_rule, ranked, trials
+from tca.objects.soups.run import LARGEST_SIDE, Soups, soup_rule
+from tca.objects.soups.symmetries import SYMMETRIES
 from tca.objects.workers import workers_for
 from tca.sim.discrete import pattern as plain
 from tca.sim.discrete.rule import CellRule

@@ -19,7 +19,7 @@ from tca.interrupts import CtrlCDeferred
 from tca.render.facts import description_of, facts_of
 from tca.sim.arrays import Array
 from tca.sim.discrete.world import PatternWorld
-from tca.sim.region import Region, reframed
+from tca.sim.geometry.region import Region, reframed
 from tca.sim.rule import Rule
 
 if TYPE_CHECKING:

@@ -22,9 +22,9 @@ from tca.commands.shared.search_options import (
 )
 from tca.errors import TcaError, located, printable
 from tca.files.soup_files import soups_in
-from tca.objects.census import first_tally, tallies
-from tca.objects.soups import Soups, soup_rule
-from tca.objects.tally import VERDICTS, Tally
+from tca.objects.soups.census import first_tally, tallies
+from tca.objects.soups.run import Soups, soup_rule
+from tca.objects.soups.tally import VERDICTS, Tally
 from tca.sim.discrete.rule import CellRule
 from tca.sim.names import counted
 from tca.sim.parameters import Integer

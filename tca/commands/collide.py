@@ -17,9 +17,9 @@ from tca.errors import located, printable
 from tca.files.sheets import collision_sheet
 from tca.formats.patterns import rle
 from tca.formats.patterns.run_writer import write_runs
-from tca.objects.collisions import Reaction, reactions, simplest_first
-from tca.objects.descriptions import in_words
-from tca.objects.names import NAMES
+from tca.objects.collide.collisions import Reaction, reactions, simplest_first
+from tca.objects.cycles.names import NAMES
+from tca.objects.identify.descriptions import in_words
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.names import counted, match, slug

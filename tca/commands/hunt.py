@@ -14,9 +14,9 @@ from tca.commands.shared.search_options import add_search, add_soups, check_sear
 from tca.errors import printable
 from tca.files import finds
 from tca.formats.patterns import rle
-from tca.objects.hunt import RULES, Trial, hunted_rule, ranked, trials
-from tca.objects.specimen import Specimen
-from tca.objects.tally import VERDICTS
+from tca.objects.cycles.specimen import Specimen
+from tca.objects.soups.hunt import RULES, Trial, hunted_rule, ranked, trials
+from tca.objects.soups.tally import VERDICTS
 from tca.settings.folders import finds_folder
 from tca.sim.names import counted
 from tca.sim.resolver import Resolver

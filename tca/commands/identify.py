@@ -8,8 +8,8 @@ from tca.commands.shared.panes import Panes
 from tca.commands.shared.progress import progress_bar
 from tca.commands.shared.report import report
 from tca.errors import located
-from tca.objects.descriptions import described
-from tca.objects.identify import identify
+from tca.objects.identify.descriptions import described
+from tca.objects.identify.run import identify
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -167,9 +167,9 @@ def app_for(
     os.environ["TEXTUAL_COLOR_SYSTEM"] = COLOUR_SYSTEMS[display.depth]
     from tca.screens.app import LabApp
     from tca.screens.browser.dialog import Browser
-    from tca.screens.browser_state import BrowserState
-    from tca.screens.dialogs.randomize import screensaver
-    from tca.screens.dialogs.tour import Tour
+    from tca.screens.dialogs.help.tour import Tour
+    from tca.screens.dialogs.screensaver.randomize import screensaver
+    from tca.screens.state.browser import BrowserState
 
     browser_state = BrowserState(open_options if browses else OpenOptions(resolver=open_options.resolver))
     listing = None

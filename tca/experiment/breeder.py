@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from tca.evolution.analysis import entropy, is_stuck
 from tca.experiment.simulation import Simulation
-from tca.sim.analysis import entropy, is_stuck
 from tca.sim.arrays import Random, one_of
 from tca.sim.parameters import Choice, Flag, Integer, Parameters, Real, Settings, defaults
 from tca.sim.recipe import Recipe

@@ -7,10 +7,10 @@ from typing import Self
 from tca.sim.arrays import random_from
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.world import PatternWorld
+from tca.sim.geometry.region import Region
 from tca.sim.parameters import Settings
 from tca.sim.protocols import Driven, Reversible, Roaming, Smoothable
 from tca.sim.recipe import Recipe
-from tca.sim.region import Region
 from tca.sim.rule import Rule
 from tca.sim.world import World
 

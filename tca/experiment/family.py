@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from tca.errors import TcaError
+from tca.evolution.analysis import fault_of_field, sample_of
 from tca.experiment.pane import Pane
 from tca.experiment.playback import Playback
-from tca.objects.tally import verdict_of
-from tca.sim.analysis import fault_of_field, sample_of
+from tca.objects.soups.tally import verdict_of
 from tca.sim.arrays import Array, Random
 from tca.sim.continuous.formulas.rule import FormulaRule
 from tca.sim.discrete.rule import CellRule

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from tca.errors import located, printable
 from tca.formats.patterns import rle
-from tca.objects.hunt import Trial
-from tca.objects.specimen import Specimen
+from tca.objects.cycles.specimen import Specimen
+from tca.objects.soups.hunt import Trial
 from tca.settings.atomic import writing
 from tca.settings.folders import finds_folder
 from tca.sim.discrete.saved import SavedPattern

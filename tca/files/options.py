@@ -14,7 +14,7 @@ from tca.formats.patterns.common import check_states
 from tca.sim.array_start import with_blocks_aligned
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import pattern_in
-from tca.sim.grid import Grid, sides_of
+from tca.sim.geometry.grid import Grid, sides_of
 from tca.sim.names import match, slug
 from tca.sim.notations.grids import regridded
 from tca.sim.parameters import Integer, Settings

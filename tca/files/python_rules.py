@@ -14,8 +14,8 @@ from typing import Any, cast
 from tca import rules as api
 from tca.errors import TcaError, located, printable
 from tca.render.look import with_settings
+from tca.sim.continuous.python.stepper import Stencil
 from tca.sim.continuous.rule import FieldRule
-from tca.sim.continuous.stencil import Stencil
 from tca.sim.jit.functions import fingerprint
 from tca.sim.names import slug
 from tca.sim.recipe import Recipe

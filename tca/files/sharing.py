@@ -14,7 +14,7 @@ from tca.render.look import settings_of, with_settings
 from tca.settings.profile import Profile
 from tca.sim import catalog
 from tca.sim.discrete.rule import CellRule
-from tca.sim.grid import sides_of
+from tca.sim.geometry.grid import sides_of
 from tca.sim.names import slug
 from tca.sim.parameters import Integer, Sides
 from tca.sim.recipe import SMALLEST, Recipe

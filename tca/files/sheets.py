@@ -8,11 +8,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from tca.objects.collisions import Reaction
-from tca.objects.cycles import cycle_of
-from tca.objects.orientations import orientations_of, turned
-from tca.objects.spacing import squares_for
-from tca.objects.specimen import Specimen
+from tca.objects.collide.collisions import Reaction
+from tca.objects.collide.spacing import squares_for
+from tca.objects.cycles.cycle import cycle_of
+from tca.objects.cycles.orientations import orientations_of, turned
+from tca.objects.cycles.specimen import Specimen
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern

@@ -177,8 +177,8 @@ class UserResolver(Resolver):
 
     def _added(self, rule: Rule) -> Rule:
         from tca.files.python_rules import tried_out
+        from tca.sim.continuous.python.stepper import Stencil
         from tca.sim.continuous.rule import FieldRule
-        from tca.sim.continuous.stencil import Stencil
 
         if isinstance(rule, FieldRule) and isinstance(rule.stepper, Stencil) and not rule.fault:
             self.python_rules[rule.name] = tried_out(rule)

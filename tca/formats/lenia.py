@@ -10,9 +10,9 @@ from tca.errors import TcaError, located, printable
 from tca.formats.document import Document, Entry
 from tca.sim.continuous.lenia.creature import Creature
 from tca.sim.continuous.lenia.entries import params_of, rule_and_values
+from tca.sim.geometry.region import Region
 from tca.sim.protocols import Layered
 from tca.sim.recipe import FIT_ALL, Recipe
-from tca.sim.region import Region
 from tca.sim.world import World
 
 

@@ -9,8 +9,8 @@ from tca.render.palettes import gradient, has_anchors, ramp, state_colours
 from tca.render.style import Style
 from tca.sim.arrays import Array
 from tca.sim.discrete.world import AGE, OLD, PREVIOUS, PatternWorld
+from tca.sim.geometry.region import Region
 from tca.sim.recipe import Recipe
-from tca.sim.region import Region
 
 
 def colours_of(world: PatternWorld, style: Style) -> Array:

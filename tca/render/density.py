@@ -10,7 +10,7 @@ from tca.render.palettes import ENTRIES, has_anchors, ramp, state_colours
 from tca.render.viewport import Viewport
 from tca.sim.arrays import Array
 from tca.sim.discrete.world import PatternWorld
-from tca.sim.region import Region
+from tca.sim.geometry.region import Region
 
 DIMMEST, BRIGHTEST, SHADES = 0.4, 0.94, 64
 """The dimmest still stands out from the ground in a terminal with no colours."""

@@ -17,8 +17,8 @@ from tca.render.picture import Past, Picture
 from tca.render.stills import MOST_PIXELS, ImageSize, framed
 from tca.render.style import Style
 from tca.sim.discrete.world import OLD, PatternWorld
+from tca.sim.geometry.region import Region
 from tca.sim.parameters import Integer
-from tca.sim.region import Region
 from tca.sim.world import World
 
 FRAMES = Integer(100, 2, 1000, log=True, help="Frames in a film. A loop has as many as its period needs")

@@ -7,7 +7,7 @@ import numpy as np
 from tca.render.picture import Picture
 from tca.render.viewport import Viewport
 from tca.sim.discrete.world import PatternWorld
-from tca.sim.region import Region
+from tca.sim.geometry.region import Region
 from tca.sim.world import Size, World
 
 INK = 0xFFD58A

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from tca.render.colour import BACKDROP
 from tca.render.picture import Picture
-from tca.sim.region import Region
+from tca.sim.geometry.region import Region
 from tca.sim.world import Size
 
 

@@ -9,8 +9,8 @@ from tca.render.colour import BACKDROP, from_oklab, pack, to_oklab, unpack
 from tca.render.palettes import ENTRIES, ramp, state_colours
 from tca.render.picture import Drawing
 from tca.sim.arrays import Array
+from tca.sim.geometry.region import Region
 from tca.sim.protocols import Discrete, Layered
-from tca.sim.region import Region
 from tca.sim.world import Size
 
 GENERATOR = 0xFF2A2A

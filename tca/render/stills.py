@@ -15,9 +15,9 @@ from tca.render.style import Style
 from tca.render.viewport import IMAGE, as_shown, shows_hexagons
 from tca.render.views import draw
 from tca.sim.discrete.world import PatternWorld
+from tca.sim.geometry.region import Region
 from tca.sim.parameters import Integer
 from tca.sim.recipe import FIT_ALL
-from tca.sim.region import Region
 from tca.sim.world import Size, World
 
 SCALE = Integer(4, 1, 32, help="Pixels along the side of each cell")

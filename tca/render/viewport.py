@@ -10,9 +10,9 @@ import numpy as np
 from tca.render.camera import ZOOMS, Camera
 from tca.sim.arrays import Array
 from tca.sim.discrete.world import PatternWorld
+from tca.sim.geometry.region import Region
 from tca.sim.protocols import Discrete, Roaming, Spacetime
 from tca.sim.recipe import FIT_ALL
-from tca.sim.region import Region
 from tca.sim.world import Size, World
 
 CLOSEST = Fraction(1, 64)

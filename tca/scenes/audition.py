@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from tca.errors import TcaError
+from tca.evolution.analysis import fault_of_field, has_stripes
 from tca.experiment.playback import Playback
 from tca.render.camera import Camera
 from tca.render.colour import unpack
@@ -13,12 +14,11 @@ from tca.render.monitors import MODERN
 from tca.render.style import Style
 from tca.render.viewport import viewport
 from tca.render.views import draw
-from tca.sim.analysis import fault_of_field, has_stripes
 from tca.sim.arrays import Array
+from tca.sim.geometry.region import Region
 from tca.sim.parameters import Settings
 from tca.sim.protocols import Discrete, Roaming, Spacetime
 from tca.sim.recipe import Recipe
-from tca.sim.region import Region
 from tca.sim.world import Size, World
 from tca.terminal.depth import Depth
 from tca.terminal.flash import FlashGuard, measures

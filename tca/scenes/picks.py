@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tca.evolution.variation import varied
 from tca.experiment.playback import Playback
 from tca.render.camera import Camera, views_of
 from tca.render.look import restyled
@@ -12,7 +13,6 @@ from tca.render.style import Style
 from tca.scenes.kinds import COOL, USUAL_SCREEN, WARM, Kind, kinds
 from tca.settings.preferences import VIEW_SETS
 from tca.sim.arrays import Random, new_seed, one_of
-from tca.sim.genetics import varied
 from tca.sim.parameters import Settings
 from tca.sim.protocols import Discrete, Roaming
 from tca.sim.recipe import Recipe, world_size

@@ -12,10 +12,10 @@ from textual.app import App
 from textual.filter import LineFilter, NoColor
 
 from tca.experiment.experiment import Experiment
-from tca.screens.browser_state import BrowserState
 from tca.screens.context import Dialog
 from tca.screens.internals import on_crash, paced_driver
 from tca.screens.lab import Lab
+from tca.screens.state.browser import BrowserState
 from tca.screens.theme import THEME
 from tca.settings.log import explained
 from tca.settings.profile import Profile

@@ -9,8 +9,8 @@ from tca.screens.board.tile import Tile
 from tca.screens.camera_3d import at_rest, steered
 from tca.screens.context import Context
 from tca.screens.panels.panel import Panel
+from tca.sim.geometry.region import AXES
 from tca.sim.recipe import Recipe
-from tca.sim.region import AXES
 
 LEFT_BUTTON = 1
 

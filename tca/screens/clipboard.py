@@ -14,7 +14,7 @@ from tca.screens.browser.dialog import show_or_list
 from tca.screens.cell_editor.editor import CellEditor
 from tca.screens.cell_editor.tools import MOST_COPIED
 from tca.screens.context import Context
-from tca.screens.dialogs.loader import Loaded, show, tried
+from tca.screens.dialogs.file.loader import Loaded, show, tried
 from tca.sim.arrays import new_seed
 from tca.sim.continuous.formulas.tokens import is_formula
 from tca.sim.continuous.lenia.creature import Creature

@@ -9,11 +9,11 @@ from textual.app import App
 from tca.experiment.experiment import Experiment
 from tca.experiment.runner import Runner
 from tca.files.user_resolver import UserResolver
-from tca.screens.background_hunt import Hunt
 from tca.screens.board.board import Board
-from tca.screens.browser_state import BrowserState
-from tca.screens.editor_state import EditorState
 from tca.screens.keymap import Command, Keymap
+from tca.screens.state.browser import BrowserState
+from tca.screens.state.cell_editor import EditorState
+from tca.screens.state.hunt import Hunt
 from tca.screens.widgets.rows import Item
 from tca.settings.profile import Profile
 from tca.sim.parameters import Settings

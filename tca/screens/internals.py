@@ -22,7 +22,7 @@ from textual.widgets._toast import Toast
 from textual.worker import WorkerFailed
 
 from tca.sim.arrays import Array
-from tca.sim.region import Region
+from tca.sim.geometry.region import Region
 from tca.terminal.charset import encoded
 from tca.terminal.encoder import Encoder
 from tca.terminal.layouts import asking_for_places, with_latin_shortcuts

@@ -16,25 +16,25 @@ from tca.errors import located, printable
 from tca.experiment.experiment import Experiment
 from tca.experiment.runner import Runner, on_a_thread
 from tca.files.autosave import Autosave
-from tca.screens.background_hunt import Hunt
+from tca.screens.background.timers import Timers
+from tca.screens.background.watchers import Watchers
 from tca.screens.board.board import Board
 from tca.screens.board.tile import Tile
-from tca.screens.browser_state import BrowserState
 from tca.screens.camera import Pointer
 from tca.screens.clipboard import paste
 from tca.screens.context import Dialog
 from tca.screens.dialog_stack import DialogStack
-from tca.screens.dialogs.cut_question import ask_to_cut
-from tca.screens.editor_state import EditorState
+from tca.screens.dialogs.edit.cut_question import ask_to_cut
 from tca.screens.graphics import Graphics
-from tca.screens.keyboard import Keyboard
 from tca.screens.keymap import Command, Keymap, spelled
-from tca.screens.lab_keys import keymap_for
+from tca.screens.keys.keyboard import Keyboard
+from tca.screens.keys.lab_keys import keymap_for
 from tca.screens.panels.panel import Panel
+from tca.screens.state.browser import BrowserState
+from tca.screens.state.cell_editor import EditorState
+from tca.screens.state.hunt import Hunt
 from tca.screens.status import FooterKey, footer_keys, footer_line, status_line
 from tca.screens.theme import KEY, PLAIN
-from tca.screens.timers import Timers
-from tca.screens.watchers import Watchers
 from tca.screens.widgets.rows import Item
 from tca.screens.widgets.text import Bar, styled, word_at
 from tca.settings.log import explained

@@ -10,9 +10,9 @@ from rich.text import Text
 from tca.experiment.experiment import Experiment
 from tca.experiment.playback import FLAT_OUT, Playback
 from tca.render.facts import shortened
-from tca.screens.background_hunt import Hunt
 from tca.screens.board.frame import Frame
 from tca.screens.keymap import Command, Keymap, spelled
+from tca.screens.state.hunt import Hunt
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, WRONG
 from tca.screens.widgets.text import spread, styled
 from tca.sim import catalog

@@ -10,11 +10,11 @@ from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.discrete.world import grid_of
-from tca.sim.grid import Grid
+from tca.sim.geometry.grid import Grid
+from tca.sim.geometry.region import Region
 from tca.sim.names import counted
 from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
-from tca.sim.region import Region
 from tca.sim.saved import SavedGrid
 from tca.sim.world import Size
 

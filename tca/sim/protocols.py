@@ -3,7 +3,7 @@
 from abc import abstractmethod
 
 from tca.sim.arrays import Array
-from tca.sim.region import Region
+from tca.sim.geometry.region import Region
 from tca.sim.world import World
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from tca.sim.arrays import Random
-from tca.sim.grid import Grid
+from tca.sim.geometry.grid import Grid
 from tca.sim.names import titled
 from tca.sim.parameters import Parameters, Real, Settings
 

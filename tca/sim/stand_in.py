@@ -45,9 +45,9 @@ class CellStandIn(CellRule):
 
 def field_stand_in(name: str, ndim: int, fault: str, channels: int = 2, values: Settings | None = None) -> Rule:
     """It has a parameter for each of the `values`, so that they are kept too."""
+    from tca.sim.continuous.python.stepper import Stencil
     from tca.sim.continuous.rule import FieldRule
     from tca.sim.continuous.shared_parameters import intensity
-    from tca.sim.continuous.stencil import Stencil
 
     stepper = Stencil(field_stand_in, ndim, channels, 1)  # type: ignore[arg-type]
     names = ("u", *["second"] * (channels - 1))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from tca.errors import TcaError
 from tca.sim.arrays import Array, Random
-from tca.sim.region import Region
+from tca.sim.geometry.region import Region
 
 if TYPE_CHECKING:
     from tca.sim.recipe import Origin, Recipe

@@ -12,7 +12,7 @@ from tca.render.labels import Words
 from tca.render.picture import Picture
 from tca.render.viewport import Medium
 from tca.sim.arrays import Array
-from tca.sim.region import Region
+from tca.sim.geometry.region import Region
 from tca.sim.world import Size
 from tca.terminal.depth import Depth
 from tca.terminal.flash import measures

@@ -3,12 +3,12 @@ import time
 import numpy as np
 import pytest
 
+from tca.evolution.variation import another
 from tca.experiment import playback, undo
 from tca.experiment.experiment import Experiment
 from tca.experiment.history import History
 from tca.experiment.pane import Pane
 from tca.experiment.runner import Runner
-from tca.sim.genetics import another
 from tca.sim.resolver import resolve
 from tests.panes import snapshot
 

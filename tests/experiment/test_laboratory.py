@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from tca.evolution.analysis import Series, entropy, is_stuck, series_of
 from tca.experiment.breeder import Breeder, Reading, child_of
 from tca.experiment.experiment import Experiment
 from tca.experiment.history import History
 from tca.experiment.sweep import Ramp, swept
 from tca.render.look import with_settings
-from tca.sim.analysis import Series, entropy, is_stuck, series_of
 from tca.sim.builtin.digital import elementary
 from tca.sim.resolver import resolve
 from tca.sim.world import Size

@@ -18,7 +18,7 @@ from tca.settings.profile import Profile
 from tca.sim import catalog
 from tca.sim.resolver import resolve
 from tca.sim.world import Size
-from tests.sim.test_formulas import GRAY_SCOTT
+from tests.sim.continuous.test_formulas import GRAY_SCOTT
 
 RULES = [*catalog.presets(), *catalog.rules(), GRAY_SCOTT, "B36/S23:T50,40", "3D4,5/5", "rule-110"]
 

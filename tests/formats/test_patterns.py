@@ -15,8 +15,8 @@ from tca.errors import TcaError
 from tca.formats.patterns import macrocell, plaintext, rle
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.saved import SavedPattern
+from tca.sim.geometry.region import Region
 from tca.sim.notations import parse_rule
-from tca.sim.region import Region
 from tests import oracle
 from tests.oracle import cropped, needs_bgolly
 from tests.pseudo_terminal import TCA

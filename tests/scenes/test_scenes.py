@@ -10,6 +10,7 @@ from scipy import ndimage
 from screensaver.card import card
 from screensaver.scenes import PlayingScene, SceneSequence
 from screensaver.transitions import Transition
+from tca.evolution.analysis import has_stripes
 from tca.files.library import library
 from tca.files.user_resolver import UserResolver
 from tca.render.look import with_settings
@@ -21,7 +22,6 @@ from tca.scenes.picker import ScenePicker
 from tca.scenes.picks import allowed_kinds, pick
 from tca.scenes.tour import next_stop, patterns_in
 from tca.settings.preferences import RANDOMIZE, SAVER
-from tca.sim.analysis import has_stripes
 from tca.sim.builtin.digital import elementary
 from tca.sim.parameters import defaults
 from tca.sim.protocols import Discrete

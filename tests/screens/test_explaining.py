@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 
 from tca.render.look import parameters_of
-from tca.screens.dialogs.tour import STEPS
-from tca.screens.lab_keys import LAB
+from tca.screens.dialogs.help.tour import STEPS
+from tca.screens.keys.lab_keys import LAB
 from tca.screens.plain_names import PLAIN_NAMES
 from tca.screens.widgets.rows import FieldRow, Item
 from tca.settings.profile import SECTIONS

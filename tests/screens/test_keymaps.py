@@ -6,8 +6,8 @@ import pytest
 from textual import events
 
 from tca.screens.keymap import ALWAYS
-from tca.screens.lab_keys import LAB
-from tca.screens.modes import MODES
+from tca.screens.keys.lab_keys import LAB
+from tca.screens.keys.modes import MODES
 from tca.settings.folders import profile_path
 from tests.screens.driving import asynchronous, lab
 

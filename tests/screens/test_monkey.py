@@ -10,7 +10,7 @@ import pytest
 from textual import events
 
 from tca.errors import TcaError
-from tca.screens.lab_keys import LAB
+from tca.screens.keys.lab_keys import LAB
 from tests.formats.test_patterns import CASES
 from tests.screens.driving import asynchronous, lab
 
@@ -57,8 +57,8 @@ CHARACTERS = string.digits * 3 + "BSbsac-.,+*()[:é"
 async def test_nothing_crashes_or_hangs(seed, monkeypatch, presses, monkey_seed):
     shutil.copytree(CASES, deep := Path(*"abcdefghijkl"))
     monkeypatch.chdir(deep)
-    monkeypatch.setattr("tca.screens.timers.Timers.start_saver", lambda self: None)
-    monkeypatch.setattr("tca.screens.background_hunt.RULES", 3)
+    monkeypatch.setattr("tca.screens.background.timers.Timers.start_saver", lambda self: None)
+    monkeypatch.setattr("tca.screens.state.hunt.RULES", 3)
     rng = random.Random(seed + monkey_seed)
     async with lab(*WORLDS[seed].split()) as t:
         t.app.exit = t.app.action_suspend_process = lambda *args, **kwargs: None

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tca.render.picture import Picture
-from tca.sim.region import Region
+from tca.sim.geometry.region import Region
 from tca.sim.world import Size
 from tca.terminal.depth import Depth
 from tca.terminal.encoders.images import uncovered

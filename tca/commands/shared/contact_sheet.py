@@ -10,7 +10,7 @@ from tca.files.discovery import Found, everything_in
 from tca.files.options import OpenOptions
 from tca.render.facts import facts_of
 from tca.render.picture_grid import sheet
-from tca.sim.region import Region
+from tca.sim.geometry.region import Region
 from tca.sim.world import Size, World
 from tca.terminal.encoder import Encoder
 from tca.terminal.fzf import is_in_fzf

@@ -11,8 +11,8 @@ from tca.commands.shared.options import add_flag, add_json, add_value
 from tca.errors import TcaError, excerpt
 from tca.files.options import OpenOptions
 from tca.interrupts import CtrlCDeferred
-from tca.objects.soups import Soups
-from tca.objects.symmetries import SYMMETRIES
+from tca.objects.soups.run import Soups
+from tca.objects.soups.symmetries import SYMMETRIES
 from tca.objects.workers import Workers, workers_for
 from tca.settings.atomic import is_folder, refuse_existing, writing
 from tca.sim.notations import LIFE

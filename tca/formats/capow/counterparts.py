@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from tca.errors import TcaError, excerpt
 from tca.sim import catalog
-from tca.sim.digital_line import table_digits
+from tca.sim.line.digital import table_digits
 from tca.sim.parameters import Settings, parse_all
 from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe

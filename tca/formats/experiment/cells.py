@@ -15,9 +15,9 @@ from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.pattern.builders import parts_of, tree_of
 from tca.sim.discrete.pattern.tree import DEEPEST, Tree, leaf_level_for
 from tca.sim.discrete.saved import SavedPattern
+from tca.sim.geometry.region import Region
 from tca.sim.parameters import Integer, Settings, Text
 from tca.sim.recipe import Origin
-from tca.sim.region import Region
 from tca.sim.resolver import Resolver
 from tca.sim.rule import Rule
 from tca.sim.saved import SavedState

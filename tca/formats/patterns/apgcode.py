@@ -7,7 +7,7 @@ import numpy as np
 from tca.errors import TcaError
 from tca.formats.document import Document
 from tca.formats.patterns.common import check_states, document
-from tca.objects.names import NAMES
+from tca.objects.cycles.names import NAMES
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern, apgcodes
 from tca.sim.discrete.rule import CellRule
@@ -44,7 +44,7 @@ def _states_under(rule: CellRule, code: str, values: Array) -> Array:
     is_catagolues = np.array_equal(cells > 0, values > 0)
     is_plain = values.max() < rule.states
     if is_catagolues and is_plain and not np.array_equal(cells, values):
-        from tca.objects.cycles import cycle_of
+        from tca.objects.cycles.cycle import cycle_of
 
         period = min(int(code[2:].partition("_")[0][:9]), LONGEST_TRIED)
         runs = (cycle_of(Pattern.of(each), rule, period) for each in (cells, values))

@@ -14,13 +14,13 @@ from tca.sim.discrete.pattern.tree import Tree
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.discrete.spelled_rule import SpelledRule
-from tca.sim.grid import Grid
+from tca.sim.geometry.grid import Grid
+from tca.sim.geometry.region import Region
 from tca.sim.notations import LIFE, parse_in
 from tca.sim.notations.mcell.margolus import even_sides
 from tca.sim.notations.mcell.tables import RulesTable
 from tca.sim.notations.mcell.weighted import HEAVIEST, WeightedLife
 from tca.sim.recipe import Recipe
-from tca.sim.region import Region
 from tca.sim.resolver import NO_RULE, Resolver
 from tca.sim.saved import SavedGrid
 from tca.sim.stand_in import CellStandIn

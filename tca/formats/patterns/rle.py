@@ -14,7 +14,7 @@ from tca.sim.discrete.pattern import Pattern, apgcodes
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.discrete.script import with_corner_moved
-from tca.sim.region import AXES, Region
+from tca.sim.geometry.region import AXES, Region
 from tca.sim.resolver import Resolver
 
 NOT_CELLS = re.compile(

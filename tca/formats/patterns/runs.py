@@ -12,7 +12,7 @@ from tca.sim.arrays import Array
 from tca.sim.discrete.pattern.tree import MOST_LISTED, Tree
 from tca.sim.discrete.pattern.tree_stream import TreeBuilder
 from tca.sim.discrete.rule import CellRule
-from tca.sim.region import AXES
+from tca.sim.geometry.region import AXES
 
 SEPARATORS = ("", "$", "/", "%W", "%U", "%V")
 """What advances along each axis."""

@@ -12,9 +12,9 @@ from tca.render.style import Style
 from tca.render.viewport import TEXT, Medium, viewport
 from tca.render.views import flat, line, solid, surface
 from tca.sim.generators import generators_of
+from tca.sim.geometry.region import Region
 from tca.sim.parameters import Settings
 from tca.sim.protocols import Discrete, Spacetime
-from tca.sim.region import Region
 from tca.sim.world import Size, World
 
 VIEWS = {

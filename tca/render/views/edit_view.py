@@ -18,8 +18,8 @@ from tca.render.views.flat import shade_outside
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.world import PatternWorld
+from tca.sim.geometry.region import Region, reframed
 from tca.sim.protocols import Discrete
-from tca.sim.region import Region, reframed
 from tca.sim.world import Size, World
 
 GRID, CURSOR, SELECTED, FLOATING, CLASH = 0x8890A8, 0xFFB454, 0x4C8DFF, 0xFF7AD9, 0xFF3B30

@@ -13,7 +13,7 @@ from tca.render.shades import Shader, centred
 from tca.render.viewport import Medium, Viewport, framed_box, viewport
 from tca.sim.arrays import Array
 from tca.sim.discrete.world import PatternWorld
-from tca.sim.region import Region
+from tca.sim.geometry.region import Region
 
 
 def flat(drawing: Drawing) -> Picture:

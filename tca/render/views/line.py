@@ -11,8 +11,8 @@ from tca.render.picture import Drawing, Picture
 from tca.render.shades import Shader, centred
 from tca.render.viewport import Viewport, viewport
 from tca.sim.arrays import Array
+from tca.sim.geometry.region import Region
 from tca.sim.protocols import Spacetime
-from tca.sim.region import Region
 from tca.sim.world import Size, World
 
 MARKER = 0x3DDC84

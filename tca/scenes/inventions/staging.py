@@ -13,9 +13,9 @@ from tca.scenes.audition import LONGEST, independence, opened
 from tca.scenes.inventions.draft import Draft
 from tca.scenes.measures import ALIKE, correlation, grain_of
 from tca.sim.arrays import Array, random_from
+from tca.sim.geometry.region import Region
 from tca.sim.protocols import Discrete, Spacetime
 from tca.sim.recipe import Recipe
-from tca.sim.region import Region
 from tca.sim.world import Size, World
 
 OPENING_OPERATIONS, OPERATIONS_A_SECOND = 2.5e9, 2.5e8

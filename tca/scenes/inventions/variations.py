@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from tca.evolution.variation import varied
 from tca.scenes.inventions.draft import Draft, between
 from tca.sim.arrays import Random, one_of
-from tca.sim.genetics import varied
 from tca.sim.recipe import Recipe
 from tca.sim.resolver import resolve
 

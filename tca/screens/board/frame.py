@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.text import Text
 from textual.strip import Strip
 
+from tca.evolution.analysis import has_died
 from tca.experiment.pane import Pane
 from tca.experiment.simulation import Simulation
 from tca.render.camera import Camera
@@ -20,11 +21,10 @@ from tca.render.viewport import Viewport, viewport
 from tca.render.views import draw
 from tca.render.views.edit_view import EditView, editing, states_in
 from tca.screens.internals import PixelStrip
-from tca.sim.analysis import has_died
 from tca.sim.arrays import Array
+from tca.sim.geometry.region import Region
 from tca.sim.names import counted
 from tca.sim.protocols import Discrete
-from tca.sim.region import Region
 from tca.sim.world import Size
 from tca.terminal.display import dots_if_sharper, for_monitor
 from tca.terminal.encoder import Encoder, moved_to

@@ -28,7 +28,7 @@ from tca.screens.board.staying_images import StayingImages
 from tca.screens.board.tile import Tile
 from tca.settings.log import explained
 from tca.sim.arrays import Array
-from tca.sim.region import Region
+from tca.sim.geometry.region import Region
 from tca.terminal.encoder import Encoder
 from tca.terminal.scheduler import FrameScheduler
 

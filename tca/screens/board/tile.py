@@ -12,7 +12,7 @@ from textual.widget import Widget
 from tca.screens.board.frame import Frame
 from tca.screens.theme import DIM, WRONG
 from tca.screens.widgets.text import spread, strip_of, styled
-from tca.sim.region import Region
+from tca.sim.geometry.region import Region
 from tca.sim.world import Size
 from tca.terminal.encoder import Encoder
 from tca.terminal.scheduler import FrameScheduler

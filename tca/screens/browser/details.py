@@ -8,11 +8,11 @@ from rich.text import Text
 from textual.widgets import Static
 
 from tca.errors import TcaError
-from tca.objects.descriptions import summary
-from tca.objects.identify import identify
+from tca.objects.identify.descriptions import summary
+from tca.objects.identify.run import identify
 from tca.screens.browser.previews import Preview
 from tca.screens.context import Context
-from tca.screens.dialogs.about import CancelledError
+from tca.screens.dialogs.help.about import CancelledError
 from tca.screens.theme import DIM, KEY, PLAIN, WRONG
 from tca.screens.widgets.text import styled
 from tca.sim.discrete.saved import SavedPattern

@@ -16,7 +16,7 @@ from tca.files.file_list import FileList, own_sections
 from tca.screens.browser.details import Details
 from tca.screens.browser.previews import Previews
 from tca.screens.context import Context
-from tca.screens.dialogs.loader import Loaded, load, patterns_among, show_or_ask
+from tca.screens.dialogs.file.loader import Loaded, load, patterns_among, show_or_ask
 from tca.screens.keymap import FAR, Action, Keymap
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN

@@ -14,7 +14,7 @@ from tca.experiment.pane import Pane
 from tca.files.discovery import RULES, Found
 from tca.files.options import OpenOptions
 from tca.screens.context import Context
-from tca.screens.dialogs.loader import Loaded, load
+from tca.screens.dialogs.file.loader import Loaded, load
 from tca.screens.thumbnails import Thumbnails, blank_pane
 from tca.settings.log import explained
 from tca.sim.discrete.saved import SavedPattern

@@ -21,19 +21,19 @@ from tca.screens.cell_editor.forecast import Forecast
 from tca.screens.cell_editor.states import state_picker, swatch
 from tca.screens.cell_editor.tools import Tools
 from tca.screens.context import Context
-from tca.screens.editor_state import Place, middle_of
 from tca.screens.keymap import Action, Command, Keymap, arrows, spelled
 from tca.screens.panels.panel import Panel
+from tca.screens.state.cell_editor import Place, middle_of
 from tca.screens.theme import DIM, KEY, PLAIN
 from tca.screens.widgets.text import styled
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern, pattern_in
 from tca.sim.discrete.world import grid_of
+from tca.sim.geometry.region import Region
 from tca.sim.notations import life
 from tca.sim.protocols import Discrete
 from tca.sim.recipe import FIT_ALL, Recipe
-from tca.sim.region import Region
 
 STRIDE = 8
 

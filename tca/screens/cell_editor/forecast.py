@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from tca.errors import TcaError
 from tca.experiment.pane import Pane
-from tca.objects.cycles import Cycle, cycle_of
-from tca.objects.placings import LONGEST_SIDE, Scene
+from tca.objects.collide.placings import LONGEST_SIDE, Scene
+from tca.objects.cycles.cycle import Cycle, cycle_of
 from tca.screens.context import Context
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.world import PatternWorld
-from tca.sim.region import Region
+from tca.sim.geometry.region import Region
 
 LONGEST_PERIOD, MOST_WORK, SEARCH_SECONDS = 1000, 10**6, 2
 

@@ -17,8 +17,8 @@ from tca.formats.patterns.common import check_states
 from tca.render.views.edit_view import states_in
 from tca.screens.cell_editor.forecast import phases_of, rule_for
 from tca.screens.context import Context
-from tca.screens.dialogs.about import About
-from tca.screens.editor_state import Place
+from tca.screens.dialogs.help.about import About
+from tca.screens.state.cell_editor import Place
 from tca.settings.atomic import typed_path
 from tca.settings.folders import parts_folder
 from tca.sim.discrete.pattern import Pattern
@@ -26,10 +26,10 @@ from tca.sim.discrete.placement import is_on_grid
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern, cells_for
 from tca.sim.discrete.world import grid_of
+from tca.sim.geometry.region import Region
 from tca.sim.names import counted
 from tca.sim.notations import as_cell_rule
 from tca.sim.recipe import Recipe
-from tca.sim.region import Region
 
 NOTHING = Pattern.empty(2)
 MOST_FILLED = 4096**2

@@ -1,8 +1,10 @@
 """The dialogs that are tabs of one."""
 
 from tca.screens.context import Dialog
-from tca.screens.dialogs import evolve, family, look, rule, world
-from tca.screens.dialogs.hunt import HuntList
+from tca.screens.dialogs.edit import rule, world
+from tca.screens.dialogs.panes import evolve, family
+from tca.screens.dialogs.panes.hunt import HuntList
+from tca.screens.dialogs.view import look
 
 SETTINGS: dict[str, Dialog] = {
     "Parameters": rule.parameters,

@@ -13,7 +13,7 @@ from tca.experiment.pane import Pane
 from tca.files.sharing import COMMAND
 from tca.screens import clipboard
 from tca.screens.context import Context
-from tca.screens.dialogs.keep import Keep
+from tca.screens.dialogs.file.keep import Keep
 from tca.screens.formula_editor import lists
 from tca.screens.formula_editor.numbers import nudged, number_at
 from tca.screens.formula_editor.text_area import TextArea

@@ -14,8 +14,8 @@ from tca.experiment.pane import Pane
 from tca.experiment.run import Run
 from tca.files.sharing import COMMAND
 from tca.screens.context import Context
-from tca.screens.dialogs.keep import Keep
-from tca.screens.dialogs.symmetry import symmetry_picker
+from tca.screens.dialogs.edit.symmetry import symmetry_picker
+from tca.screens.dialogs.file.keep import Keep
 from tca.screens.keymap import KEEPING_THE_WORLD, Action, Keymap
 from tca.screens.panels.panel import Panel
 from tca.screens.rule_editor.findings import Findings

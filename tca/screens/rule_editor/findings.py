@@ -10,12 +10,12 @@ from textual.widgets import Static
 
 from tca.files.finds import pattern_of
 from tca.formats.patterns.common import document
-from tca.objects.cycles import cycle_of
-from tca.objects.soups import QUICK, Outcome, Soups, keeps, outcomes, why_no_soups
-from tca.objects.specimen import Specimen
-from tca.objects.tally import VERDICTS, Tally
+from tca.objects.cycles.cycle import cycle_of
+from tca.objects.cycles.specimen import Specimen
+from tca.objects.soups.run import QUICK, Outcome, Soups, keeps, outcomes, why_no_soups
+from tca.objects.soups.tally import VERDICTS, Tally
 from tca.screens.context import Context
-from tca.screens.dialogs.loader import show_object
+from tca.screens.dialogs.file.loader import show_object
 from tca.screens.rule_editor.grids import Spot
 from tca.screens.theme import CHOSEN, DIM, VERDICT_STYLES
 from tca.screens.widgets.rows import WIDTH

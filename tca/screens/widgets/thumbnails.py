@@ -6,10 +6,10 @@ import numpy as np
 from rich.style import Style
 from rich.text import Text
 
-from tca.objects.cycles import Cycle
+from tca.objects.cycles.cycle import Cycle
 from tca.screens.theme import ACCENT, BACKGROUND, INK, MUTED
 from tca.sim.arrays import Array
-from tca.sim.region import Region, pooled
+from tca.sim.geometry.region import Region, pooled
 from tca.terminal.encoders.mosaics import DOTS
 
 COLUMNS, ROWS = 8, 4

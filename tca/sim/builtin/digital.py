@@ -9,7 +9,7 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim import generators
 from tca.sim.arrays import Array, Random, new_seed, random_from
-from tca.sim.digital_line import LINE, DigitalLine, LineTable, table_digits, table_from
+from tca.sim.line.digital import LINE, DigitalLine, LineTable, table_digits, table_from
 from tca.sim.parameters import Choice, Flag, Integer, Real, Settings, Text
 from tca.sim.recipe import Preset, Recipe
 from tca.sim.rule import Rule

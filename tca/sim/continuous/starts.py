@@ -8,6 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from tca.sim.arrays import Array, Random
+from tca.sim.geometry.shapes import letters, mirrored
 from tca.sim.parameters import Flag
 
 Shape: TypeAlias = tuple[int, ...]
@@ -15,30 +16,6 @@ Shape: TypeAlias = tuple[int, ...]
 OWN_START = "formula"
 """The start that a formula's own `start` lines make."""
 KALEIDOSCOPE = Flag(False, restarts=True, help="Mirror the start, from left to right and from top to bottom")
-LETTERS = (
-    "#####  ####  ### ",
-    "  #   #     #   #",
-    "  #   #     #####",
-    "  #   #     #   #",
-    "  #    #### #   #",
-)
-
-
-def letters(shape: Shape) -> Array:
-    """True on the letters TCA, centred. One dimension gets the row through their middle."""
-    glyphs = np.array([[char == "#" for char in row] for row in LETTERS])
-    height, width = shape if len(shape) == 2 else (shape[0], shape[0])
-    scale = max(1, min(width // 34, height // 8))
-    y = (np.arange(height) - (height - 5 * scale) // 2) // scale
-    x = (np.arange(width) - (width - 17 * scale) // 2) // scale
-    padded = np.pad(glyphs, 1)
-    rows, columns = np.clip(y + 1, 0, 6), np.clip(x + 1, 0, 18)
-    return padded[np.ix_(rows, columns)] if len(shape) == 2 else padded[3, columns]
-
-
-def mirrored(cells: Array) -> Array:
-    """The first half along each axis, and its mirror image."""
-    return cells[np.ix_(*(np.minimum(np.arange(side), np.arange(side)[::-1]) for side in cells.shape))]
 
 
 def kaleidoscope(planes: Array) -> Array:

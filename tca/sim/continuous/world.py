@@ -10,10 +10,10 @@ from tca.errors import TcaError
 from tca.sim.arrays import Array, random_from
 from tca.sim.continuous.starts import OWN_START, STARTS, blurred, bump, kaleidoscope, rescaled
 from tca.sim.generators import carried, table_of
+from tca.sim.geometry.region import Region
+from tca.sim.line.rows import history_extent, new_history, rows_in
 from tca.sim.protocols import Driven, Reversible, Smoothable, Spacetime
 from tca.sim.recipe import Recipe
-from tca.sim.region import Region
-from tca.sim.rows import history_extent, new_history, rows_in
 from tca.sim.saved import ArrayWorld, SavedGrid, SavedState
 
 if TYPE_CHECKING:

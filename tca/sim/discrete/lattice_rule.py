@@ -9,7 +9,7 @@ from tca.sim.discrete.engines.lattice.step import Step
 from tca.sim.discrete.engines.space import LatticeSpace, Space
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
-from tca.sim.grid import Grid
+from tca.sim.geometry.grid import Grid
 
 
 @dataclass(frozen=True, kw_only=True)

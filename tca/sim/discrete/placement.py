@@ -2,8 +2,8 @@
 
 from tca.errors import TcaError
 from tca.sim.discrete.pattern import Pattern
-from tca.sim.grid import Grid
-from tca.sim.region import Region, within_limit
+from tca.sim.geometry.grid import Grid
+from tca.sim.geometry.region import Region, within_limit
 
 
 class DoesNotFitError(TcaError):

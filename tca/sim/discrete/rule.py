@@ -15,7 +15,7 @@ from tca.sim.discrete.spelled_rule import SpelledRule
 from tca.sim.discrete.starts import START
 from tca.sim.discrete.transitions import Branches, Tables
 from tca.sim.discrete.world import PatternWorld
-from tca.sim.grid import Grid
+from tca.sim.geometry.grid import Grid
 from tca.sim.parameters import Choice, Integer, Parameters, Settings
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule

@@ -8,8 +8,8 @@ import numpy as np
 
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.script import Label, labels_in, prose_of, with_corner_moved
+from tca.sim.geometry.region import Region
 from tca.sim.recipe import Origin, Recipe
-from tca.sim.region import Region
 from tca.sim.rule import Rule
 
 

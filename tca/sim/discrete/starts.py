@@ -7,11 +7,11 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array, random_from
-from tca.sim.continuous.starts import letters, mirrored
 from tca.sim.discrete.pattern import Pattern
+from tca.sim.geometry.region import Region, within_limit
+from tca.sim.geometry.shapes import letters, mirrored
 from tca.sim.parameters import Choice, Integer, Parameters, Real, Settings, Text
 from tca.sim.recipe import Recipe
-from tca.sim.region import Region, within_limit
 
 
 @dataclass(frozen=True)

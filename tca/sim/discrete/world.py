@@ -19,12 +19,12 @@ from tca.sim.discrete.placement import DoesNotFitError, cut_to, is_on_grid, plac
 from tca.sim.discrete.saved import SavedPattern, cells_for
 from tca.sim.discrete.script import Label, with_variables_filled
 from tca.sim.discrete.starts import start_of
-from tca.sim.grid import Grid
+from tca.sim.geometry.grid import Grid
+from tca.sim.geometry.region import MOST_CELLS, Region, reframed, within_limit
 from tca.sim.known_rules import known_as
 from tca.sim.names import titled
 from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
-from tca.sim.region import MOST_CELLS, Region, reframed, within_limit
 
 if TYPE_CHECKING:
     from tca.sim.discrete.rule import CellRule

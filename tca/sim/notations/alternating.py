@@ -12,7 +12,7 @@ from tca.sim.discrete.lattice_rule import LatticeRule
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.spelled_rule import SpelledRule
 from tca.sim.discrete.transitions import Branches, Tables, life_cycle
-from tca.sim.grid import Grid
+from tca.sim.geometry.grid import Grid
 from tca.sim.notations.lifelike import LifeRule
 from tca.sim.notations.mcell.margolus import MargolusRule
 from tca.sim.notations.ranged import RangedRule

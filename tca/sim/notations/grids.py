@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from tca.errors import RuleError, TcaError
-from tca.sim.grid import Grid
+from tca.sim.geometry.grid import Grid
 
 _SIDE = r"(\d{1,10})(\*?)([+-]\d{1,10})?"
 _SUFFIX = re.compile(rf":(?:([PTKCS])(?:{_SIDE}(?:,(?:{_SIDE})?)?)?)?", re.IGNORECASE | re.ASCII)

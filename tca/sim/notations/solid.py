@@ -13,7 +13,7 @@ from tca.sim.arrays import Random, one_of
 from tca.sim.discrete.engines.lattice.counting import counting_step
 from tca.sim.discrete.engines.lattice.step import Step
 from tca.sim.discrete.lattice_rule import LatticeRule
-from tca.sim.grid import Grid, sides_of
+from tca.sim.geometry.grid import Grid, sides_of
 from tca.sim.notations.counts import difference_of, parse_counts, spell_counts
 from tca.sim.recipe import FIT_ALL
 from tca.sim.rule import Rule

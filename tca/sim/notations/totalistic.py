@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tca.errors import RuleError
-from tca.sim.digital_line import LineTable
+from tca.sim.line.digital import LineTable
 from tca.sim.notations.counts import scanned
 from tca.sim.notations.mcell.lines import LineRule
 from tca.sim.notations.mcell.parts import RulePart, within

@@ -11,7 +11,7 @@ import numpy as np
 from tca.render.picture import Picture
 from tca.render.viewport import IMAGE, Medium
 from tca.sim.arrays import Array
-from tca.sim.region import Region
+from tca.sim.geometry.region import Region
 from tca.sim.world import Size
 from tca.terminal.depth import Depth
 from tca.terminal.encoder import Encoder, moved_to

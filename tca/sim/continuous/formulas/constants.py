@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from tca.errors import TcaError
-from tca.sim.continuous.convolution import MAX_RADIUS, Neighbourhood, Ring, check_sizes, total_weight
 from tca.sim.continuous.formulas.functions import WEIGHTS, WideMean, clamp
 from tca.sim.continuous.formulas.nodes import Node, evaluated, leaf, number, rebuilt, walk
 from tca.sim.continuous.ring_shapes import KernelShape
+from tca.sim.continuous.stepping.convolution import MAX_RADIUS, Neighbourhood, Ring, check_sizes, total_weight
 from tca.sim.continuous.world import Field
 
 

@@ -10,12 +10,12 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.sim.arrays import Array, random_from
-from tca.sim.continuous.convolution import check_sizes, means
 from tca.sim.continuous.formulas.constants import constant_leaves, rings_in, with_places_inside
 from tca.sim.continuous.formulas.expressions import LARGEST
 from tca.sim.continuous.formulas.formula import Formula
 from tca.sim.continuous.formulas.nodes import Node, evaluated, evaluator_of, walk
 from tca.sim.continuous.randomness import cell_key, fraction, mixed, row_key
+from tca.sim.continuous.stepping.convolution import check_sizes, means
 from tca.sim.continuous.world import Field
 
 BEFORE_THE_START: Any = np.int64(-1)

@@ -13,9 +13,9 @@ from tca.sim.continuous.formulas.formula import Formula
 from tca.sim.continuous.formulas.functions import power
 from tca.sim.continuous.formulas.nodes import Node, Varies, apply, evaluated, evaluator_of, number, rebuilt, walk
 from tca.sim.continuous.formulas.sweep import Block, compiled, expanded, is_uniform, tolerates_noise_in_rings
-from tca.sim.continuous.stepping import BLOCK_ROWS, Sweep, SweepingStepper
+from tca.sim.continuous.stepping.stepper import BLOCK_ROWS, Sweep, SweepingStepper
 from tca.sim.continuous.world import Field
-from tca.sim.edges import FORMULA_EDGE
+from tca.sim.geometry.edges import FORMULA_EDGE
 
 LANES = 8 if platform.machine() == "x86_64" else 4
 ROWS = ((160, BLOCK_ROWS), (400, 2))

@@ -13,7 +13,7 @@ import numpy as np
 from tca.sim.continuous.formulas.maths import EXPANSIONS
 from tca.sim.continuous.formulas.nodes import Node, Varies, apply, walk
 from tca.sim.continuous.randomness import FIRST, GOLDEN, SECOND, UNIT
-from tca.sim.continuous.step_loop import SWEEP, job_at
+from tca.sim.continuous.stepping.step_loop import SWEEP, job_at
 from tca.sim.jit.assembly import Function, Value, vector_of
 from tca.sim.jit.machine import MachineCode
 

@@ -19,7 +19,7 @@ from tca.sim.continuous.lenia.world import LeniaField
 from tca.sim.continuous.ring_shapes import CORES, GROWTHS, Rings
 from tca.sim.continuous.rule import FieldRule
 from tca.sim.continuous.starts import KALEIDOSCOPE
-from tca.sim.continuous.stepping import Sweep, SweepingStepper
+from tca.sim.continuous.stepping.stepper import Sweep, SweepingStepper
 from tca.sim.continuous.world import Field
 from tca.sim.parameters import Choice, Integer, Parameters, Real, Settings
 from tca.sim.recipe import FIT_ALL

@@ -10,10 +10,10 @@ from tca.sim.arrays import Array, Random, random_from
 from tca.sim.continuous.lenia.creature import Creature, lay, middle_of, own_creatures, rescaled
 from tca.sim.continuous.starts import cone
 from tca.sim.continuous.world import Field
+from tca.sim.geometry.region import Region
 from tca.sim.names import counted
 from tca.sim.protocols import Layered, Roaming
 from tca.sim.recipe import Recipe
-from tca.sim.region import Region
 
 
 def patch_of_noise(channels: int, radius: float, rng: Random) -> Array:

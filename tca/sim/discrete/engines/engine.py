@@ -7,7 +7,7 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern
-from tca.sim.region import Region
+from tca.sim.geometry.region import Region
 
 SLICE = 0.004
 """Seconds that an engine works before it returns."""

@@ -16,7 +16,7 @@ from tca.sim.discrete.engines.tiles.layout import OWNED, bytes_per_tile
 from tca.sim.discrete.engines.tiles.stepper import stepper_for
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.pattern.tree import Tree
-from tca.sim.grid import Grid
+from tca.sim.geometry.grid import Grid
 
 TILE_SECONDS, NODE_SECONDS = 2e-6, 3e-7
 """About how long it takes to move one tile, or one node of a tree, to the other engine."""

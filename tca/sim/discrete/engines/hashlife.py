@@ -31,7 +31,7 @@ from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.pattern.builders import compacted, parts_of
 from tca.sim.discrete.pattern.tree import DEEPEST, Tree
 from tca.sim.discrete.transitions import Branches, Tables
-from tca.sim.region import Region
+from tca.sim.geometry.region import Region
 
 NODE_BYTES = 40
 """A row of eight numbers, and its share of the hash table."""

@@ -13,8 +13,8 @@ from tca.sim.discrete.engines.tiles.engine import Tiles
 from tca.sim.discrete.engines.tiles.stepper import stepper_for
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.transitions import Branches, Tables
-from tca.sim.grid import Grid
-from tca.sim.region import Region, within_limit
+from tca.sim.geometry.grid import Grid
+from tca.sim.geometry.region import Region, within_limit
 
 
 class HasTransition(Protocol):

@@ -12,7 +12,7 @@ from tca.errors import TcaError
 from tca.sim.arrays import Array, convolved
 from tca.sim.discrete.pattern import builders, tree_edits
 from tca.sim.discrete.pattern.tree import BAND, Tree, leaf_level_for
-from tca.sim.region import MOST_CELLS, Region, occupied, pooled, reframed
+from tca.sim.geometry.region import MOST_CELLS, Region, occupied, pooled, reframed
 
 SMALL = 2**16
 """Cells in a box. Up to this many, plain arrays are quicker than trees."""

@@ -8,7 +8,7 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern.tree import FULL, Tree, leaf_level_for
-from tca.sim.region import Region, reframed
+from tca.sim.geometry.region import Region, reframed
 
 
 def tree_of(leaves: Array, levels: list[Array], origin: tuple[int, ...]) -> Tree:

@@ -11,7 +11,7 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.sim.arrays import Array
-from tca.sim.region import Region, pooled, reframed
+from tca.sim.geometry.region import Region, pooled, reframed
 
 FULL = 2**32 - 1
 """A node's population stops counting here."""

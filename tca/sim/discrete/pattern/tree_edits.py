@@ -7,7 +7,7 @@ import numpy as np
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern.builders import grouped, parts_of, tree_of
 from tca.sim.discrete.pattern.tree import Tree
-from tca.sim.region import Region
+from tca.sim.geometry.region import Region
 
 LEAF_LEVEL, LEAF = 3, 8
 

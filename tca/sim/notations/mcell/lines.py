@@ -9,8 +9,8 @@ from typing import Self
 import numpy as np
 
 from tca.errors import RuleError
-from tca.sim.digital_line import LINE, DigitalLine, LineTable
-from tca.sim.grid import Grid
+from tca.sim.geometry.grid import Grid
+from tca.sim.line.digital import LINE, DigitalLine, LineTable
 from tca.sim.notations.counts import scanned
 from tca.sim.notations.mcell.parts import PartedRule, RulePart, life_cycle_parts, within
 from tca.sim.rule import Rule

@@ -10,11 +10,11 @@ from tca.sim.discrete.engines.lattice.step import GENERATION, ROW, VECTOR, VOLUM
 from tca.sim.discrete.lattice_rule import LatticeRule
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.spelled_rule import changes_for
-from tca.sim.grid import Grid
+from tca.sim.geometry.grid import Grid
+from tca.sim.geometry.region import Region
 from tca.sim.jit.assembly import Value
 from tca.sim.notations.counts import scanned
 from tca.sim.notations.mcell.parts import PartedRule, RulePart, within
-from tca.sim.region import Region
 from tca.sim.world import Size
 
 QUADRANTS = "·▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"

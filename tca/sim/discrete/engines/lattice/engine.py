@@ -26,8 +26,8 @@ from tca.sim.discrete.engines.lattice.chunks import (
 )
 from tca.sim.discrete.engines.lattice.step import DISTANCES, GENERATION, SLACK, Step, room_for, row_for
 from tca.sim.discrete.pattern import Pattern
-from tca.sim.grid import Grid
-from tca.sim.region import Region, pooled, reframed
+from tca.sim.geometry.grid import Grid
+from tca.sim.geometry.region import Region, pooled, reframed
 
 CELLS_AT_A_TIME = 5 * 10**6
 """A few milliseconds' work."""

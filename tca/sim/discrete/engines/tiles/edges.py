@@ -8,7 +8,7 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete.engines.tiles.layout import BORDER, OWNED, SIDE, word_of
-from tca.sim.grid import Grid
+from tca.sim.geometry.grid import Grid
 
 MOST_EDGE = 2**21
 

@@ -14,9 +14,9 @@ from tca.sim.discrete.engines.tiles.layout import ODD, OWNED, SIDE, TileStore, b
 from tca.sim.discrete.engines.tiles.stepper import TileStepper
 from tca.sim.discrete.pattern import SMALL, Pattern
 from tca.sim.discrete.pattern.builders import from_blocks, grouped
-from tca.sim.grid import Grid
+from tca.sim.geometry.grid import Grid
+from tca.sim.geometry.region import Region, reframed
 from tca.sim.jit.thread_count import ThreadCount, start_helpers, wait_for
-from tca.sim.region import Region, reframed
 
 FEW_STEPS = 1024
 """While it is stepped by fewer than this, someone is probably watching, and will want odd generations too."""

@@ -1,0 +1,1 @@
+"""Measuring and judging a trial run, varying a rule, and breeding."""

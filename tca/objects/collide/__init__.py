@@ -1,0 +1,1 @@
+"""Collisions between periodic patterns."""

@@ -1,0 +1,1 @@
+"""Periodic patterns: their phases, parts, measures and names."""

@@ -1,0 +1,1 @@
+"""Says what a pattern is, or what it settles into."""

@@ -1,0 +1,1 @@
+"""Random soups, and the censuses and hunts that run them."""

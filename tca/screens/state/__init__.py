@@ -1,0 +1,1 @@
+"""What outlives a dialog, so that it is there when the dialog opens again."""

@@ -1,0 +1,1 @@
+"""Continuous rules that are written in Python, under the `rule` decorator."""

@@ -1,0 +1,1 @@
+"""Boxes, bounded grids and edges."""
