@@ -10,13 +10,13 @@ from tca.api.pattern import Pattern, cells_under
 from tca.api.results import SOUPS, Census, Collision, HuntedRule
 from tca.errors import TcaError, located
 from tca.objects.collide import collisions
-from tca.objects.settling.tile_dish import LONGEST_SIDE
 from tca.objects.soups.census import first_tally, tallies
 from tca.objects.soups.hunt import RULES, hunted_rule, ranked, trials
 from tca.objects.soups.run import LARGEST_SIDE, Soups, soup_rule
 from tca.objects.soups.symmetries import SYMMETRIES
 from tca.objects.workers import workers_for
 from tca.sim.discrete import pattern as plain
+from tca.sim.discrete.engines.tiles.soup_runner import MAX_SOUP_SIDE
 from tca.sim.discrete.rule import CellRule
 from tca.sim.parameters import Choice, Integer, Real
 from tca.sim.resolver import Resolver
@@ -40,8 +40,8 @@ def given_soups(patterns: Iterable[Pattern], rule: CellRule) -> Soups:
     for number, each in enumerate(patterns):
         with located(f"soup {number}"):
             given[number] = cells_under(rule, each.at_first_turn if isinstance(each, Pattern) else each)
-            if max(given[number].bounds.size) > LONGEST_SIDE:
-                raise TcaError(f"a soup's sides are at most {LONGEST_SIDE} cells")
+            if max(given[number].bounds.size) > MAX_SOUP_SIDE:
+                raise TcaError(f"a soup's sides are at most {MAX_SOUP_SIDE} cells")
     if not given:
         raise TcaError("there are no soups")
     return Soups(given=given)

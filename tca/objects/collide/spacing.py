@@ -12,7 +12,7 @@ import numpy as np
 
 from tca.objects.collide.collisions import Reaction
 from tca.objects.settling.ash import HIGH, LOW, VELOCITY, Ash
-from tca.objects.settling.dishes import beat_of, dish_for
+from tca.objects.settling.soup_runners import beat_of, soup_runner_for
 from tca.objects.soups.run import THOROUGH, recogniser_for
 from tca.sim.arrays import Array, random_from
 from tca.sim.discrete.rule import CellRule
@@ -102,7 +102,7 @@ def _ash_of(world: PatternWorld, rule: CellRule) -> Ash | None:
     """The clusters of a world that has settled, with their anchors at their places in the world."""
     window = beat_of(rule)
     while window < THOROUGH.generations:
-        envelope = dish_for(rule, world.pattern).envelope(window)
+        envelope = soup_runner_for(rule, world.pattern).envelope(window)
         if ash := recogniser_for(rule).ash(envelope):
             shift = world.bounds.origin - envelope.places[envelope.states > 0].min(axis=0)
             return ash._replace(anchors=ash.anchors + shift)

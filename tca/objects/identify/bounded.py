@@ -13,9 +13,10 @@ from tca.objects.cycles.cycle import cycle_of
 from tca.objects.cycles.periods import divisors
 from tca.objects.identify.identity import Identity, census_of
 from tca.objects.pause import GivenUpError, Pause
-from tca.objects.settling.ash import Envelope, Recogniser
-from tca.objects.settling.dishes import beat_of
+from tca.objects.settling.ash import Recogniser
+from tca.objects.settling.soup_runners import beat_of
 from tca.sim.arrays import Array
+from tca.sim.discrete.engines.soup_runner import Envelope
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.world import PatternWorld

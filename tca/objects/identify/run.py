@@ -20,8 +20,8 @@ from tca.objects.identify.identity import Identity, commonest_first
 from tca.objects.identify.marks import identify_marked
 from tca.objects.pause import GivenUpError, Pause
 from tca.objects.settling.ash import Ash, Recogniser
-from tca.objects.settling.dishes import beat_of, dish_for
 from tca.objects.settling.parts import SHORT_WINDOWS, WINDOWS, parts_of
+from tca.objects.settling.soup_runners import beat_of, soup_runner_for
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.world import PatternWorld
@@ -173,7 +173,7 @@ class EndlessRun:
         # A short window is quicker, but an object's period may be longer than that of its population.
         longest = 1 + age // 8 // beat
         for beats in sorted({longest, math.ceil(lag / beat) or longest}):
-            dish = dish_for(self._rule, self._world.pattern, pause=self._clock.pause)
+            dish = soup_runner_for(self._rule, self._world.pattern, pause=self._clock.pause)
             ash = self._recogniser.ash(dish.envelope(beats * beat))
             if ash and ash.is_final:
                 return self._settled(ash, age, populations)

@@ -16,22 +16,13 @@ from tca.objects.cycles.separation import Splitter
 from tca.objects.cycles.specimen import Specimen
 from tca.objects.pause import Pause, carry_on
 from tca.sim.arrays import Array
+from tca.sim.discrete.engines.soup_runner import Envelope
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.jit.kernels import kernel
 
 LOW, HIGH, VELOCITY = range(3)
 MOST_REMEMBERED = 8192
-
-
-class Envelope(NamedTuple):
-    """Every cell that is alive at some time in a window. It begins where the rule's own cycle does."""
-
-    window: int
-    places: Array
-    """They count from a place that the dish chooses."""
-    states: Array
-    """At the start of the window."""
 
 
 class Cluster(NamedTuple):

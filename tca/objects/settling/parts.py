@@ -11,7 +11,7 @@ from tca.objects.cycles.groups import groups_of
 from tca.objects.cycles.separation import Labelled, Splitter
 from tca.objects.cycles.specimen import Specimen
 from tca.objects.pause import Pause, carry_on
-from tca.objects.settling.dishes import beat_of, dish_for
+from tca.objects.settling.soup_runners import beat_of, soup_runner_for
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
@@ -51,7 +51,7 @@ def parts_of(
     for window, distance in passes if rule.has_objects else ():
         if not rest.population:
             break
-        envelope = dish_for(rule, rest, pause, generation % rule.cycle).envelope(window)
+        envelope = soup_runner_for(rule, rest, pause, generation % rule.cycle).envelope(window)
         known = dict[bytes, list[tuple[Labelled, Specimen]]]()
         left = [Labelled(envelope.places[:0], envelope.states[:0], envelope.states[:0])]
         moved = envelope.places - envelope.places[envelope.states > 0].min(axis=0) + rest.origin

@@ -7,7 +7,7 @@ import numpy as np
 from tca.errors import TcaError
 from tca.objects.cycles.periods import steady_growth
 from tca.objects.identify.run import identify
-from tca.objects.settling.dishes import beat_of, dish_for
+from tca.objects.settling.soup_runners import beat_of, soup_runner_for
 from tca.objects.soups.run import Limits, recogniser_for
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
@@ -44,7 +44,7 @@ def _titles(cells: Pattern, rule: CellRule, lag: int) -> list[str]:
     """A symmetric soup has engines that move apart, so each cluster that does not repeat is identified alone."""
     recogniser = recogniser_for(rule)
     window = max(lag, LEAST_WINDOW)
-    envelope = dish_for(rule, cells).envelope(window + -window % beat_of(rule))
+    envelope = soup_runner_for(rule, cells).envelope(window + -window % beat_of(rule))
     groups = recogniser.groups(envelope)
     restless = (index for index in range(len(groups.anchors)) if not recogniser.cluster(envelope, groups, index))
     titles = []

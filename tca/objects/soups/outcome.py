@@ -9,10 +9,10 @@ from tca.errors import TcaError
 from tca.objects.identify.identity import Identity
 from tca.objects.identify.run import identify
 from tca.objects.settling.ash import Ash
-from tca.objects.settling.dishes import beat_of
-from tca.objects.settling.fingerprints import first_settled
-from tca.objects.settling.tile_dish import LONGEST_SIDE, TileDish
+from tca.objects.settling.settling_time import first_settled
+from tca.objects.settling.soup_runners import beat_of, tile_soup_runner_for
 from tca.objects.soups.run import Limits, end_of, recogniser_for
+from tca.sim.discrete.engines.tiles.soup_runner import MAX_SOUP_SIDE, TileSoupRunner
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 
@@ -33,7 +33,7 @@ def outcome_of(cells: Pattern, rule: CellRule, limits: Limits, seconds: float = 
 def quick_outcome(cells: Pattern, rule: CellRule, limits: Limits, generation: int = 0) -> Identity | None:
     """None if a dish cannot run it, and `UNKNOWN` if it passes the limits there."""
     dish = _dish_for(rule, threading.get_ident())
-    if not dish or generation % rule.cycle or max(cells.bounds.size) > LONGEST_SIDE:
+    if not dish or generation % rule.cycle or max(cells.bounds.size) > MAX_SOUP_SIDE:
         return None
     dish.fill(cells.array)
     try:
@@ -49,9 +49,9 @@ def quick_outcome(cells: Pattern, rule: CellRule, limits: Limits, generation: in
 
 
 @lru_cache(maxsize=8)
-def _dish_for(rule: CellRule, thread: int) -> TileDish | None:
+def _dish_for(rule: CellRule, thread: int) -> TileSoupRunner | None:
     if not (rule.has_transition and rule.has_objects) or rule.has_marks:
         return None
-    dish = TileDish.holding(rule, Pattern.empty(2), beat_of(rule))
+    dish = tile_soup_runner_for(rule, Pattern.empty(2), beat_of(rule))
     dish.fingerprints = np.zeros(1024, np.int64)
     return dish

@@ -11,9 +11,10 @@ from tca.errors import TcaError, excerpt
 from tca.objects.cycles.orientations import orientations_of
 from tca.objects.cycles.specimen import Specimen
 from tca.objects.settling.ash import NO_ASH, Ash, Recogniser
-from tca.objects.settling.dishes import Dish, beat_of, dish_for
+from tca.objects.settling.soup_runners import beat_of, soup_runner_for
 from tca.objects.soups.symmetries import matrices_of, squares_in, symmetric
 from tca.sim.arrays import Array
+from tca.sim.discrete.engines.soup_runner import SoupRunner
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.protocols import Spacetime
@@ -127,7 +128,7 @@ def outcomes(
 ) -> Iterator[Outcome]:
     """With `glimpses`, a soup that does not settle is searched for spaceships."""
     recogniser = recogniser_for(rule)
-    dish = dish_for(rule)
+    dish = soup_runner_for(rule)
     for number in numbers:
         cells = soups.cells(rule, number)
         own_limits = limits.for_start(rule, cells.size)
@@ -148,7 +149,7 @@ def recogniser_for(rule: CellRule) -> Recogniser:
     return Recogniser(rule, most_work=MOST_WORK)
 
 
-def end_of(dish: Dish, recogniser: Recogniser, limits: Limits) -> Ash | Behaviour:
+def end_of(dish: SoupRunner, recogniser: Recogniser, limits: Limits) -> Ash | Behaviour:
     earliest = 0
     latest = FIRST_CHECK
     last_miss = (0, 0)
@@ -175,7 +176,7 @@ def end_of(dish: Dish, recogniser: Recogniser, limits: Limits) -> Ash | Behaviou
         latest = min(max(latest, dish.generation * 3 // 2), limits.generations)
 
 
-def _last_look(dish: Dish, recogniser: Recogniser, limits: Limits) -> Ash | Behaviour:
+def _last_look(dish: SoupRunner, recogniser: Recogniser, limits: Limits) -> Ash | Behaviour:
     """For periods too long for the dish to see, or several that seldom come round together."""
     if limits.last_window and recogniser.rule.has_transition:
         ash = recogniser.ash(dish.envelope(limits.last_window + -limits.last_window % beat_of(recogniser.rule)))
@@ -184,7 +185,7 @@ def _last_look(dish: Dish, recogniser: Recogniser, limits: Limits) -> Ash | Beha
     return "chaotic"
 
 
-def _glimpsed(dish: Dish, recogniser: Recogniser) -> list[Specimen]:
+def _glimpsed(dish: SoupRunner, recogniser: Recogniser) -> list[Specimen]:
     """The spaceships among the clusters that are farthest out."""
     envelope = dish.envelope(beat_of(recogniser.rule))
     groups = recogniser.groups(envelope)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import tca
 from tca.experiment.family import RATES, mutants_of
 from tca.objects.cycles.groups import groups_of
-from tca.objects.settling.dishes import dish_for
+from tca.objects.settling.soup_runners import soup_runner_for
 from tca.objects.soups.run import THOROUGH, Soups, outcomes
 from tca.objects.soups.tally import verdict_of
 from tca.sim.arrays import random_from
@@ -115,7 +115,7 @@ def test_lifes_mutants_use_letters_and_counts_and_seldom_die_or_explode(tmp_path
 @pytest.mark.parametrize("name", ["life", "highlife", "B3/S238"])
 def test_a_dish_that_leaves_escaped_gliders_out_ends_with_the_same_cells(name):
     rule = parse_rule(name)
-    dish = dish_for(rule)
+    dish = soup_runner_for(rule)
     for number in range(60):
         dish.fill(soup := Soups(5).cells(rule, number))
         dish.run(10**9, 1500)
@@ -129,6 +129,6 @@ def test_a_spaceship_that_catches_up_with_an_escaped_glider_hits_it(lane):
     glider = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
     lightweight = {(0, 0), (3, 0), (4, 1), (0, 2), (4, 2), (1, 3), (2, 3), (3, 3), (4, 3)}
     cells = {(x + 150, y + 10) for x, y in glider} | {(x, y + 160 + lane) for x, y in lightweight}
-    dish = dish_for(parse_rule("life"), Pattern.listed(np.array(sorted(cells))))
+    dish = soup_runner_for(parse_rule("life"), Pattern.listed(np.array(sorted(cells))))
     dish.run(10**9, 720)
     assert set(map(tuple, dish.pattern().places.tolist())) == life(cells, 720)

@@ -47,11 +47,14 @@ class Tiles:
     @classmethod
     def endless(cls, stepper: TileStepper, cells: Pattern, megabytes: int) -> "Tiles":
         tiles = cls(stepper, cells.origin, np.zeros((0, 2), np.int64), Edges.none(), megabytes)
-        for blocks, corners in cells.in_blocks():
-            while not transfer.write(tiles._store, np.array(corners, order="C"), np.array(blocks, order="C")):
-                tiles._rebuild(4 * len(tiles._store.places), surrounds=False)
-        tiles._is_full = True  # So that the tiles get their neighbours before the first pass.
+        tiles._load(cells)
         return tiles
+
+    def _load(self, cells: Pattern) -> None:
+        for blocks, corners in cells.in_blocks():
+            while not transfer.write(self._store, np.array(corners, order="C"), np.array(blocks, order="C")):
+                self._rebuild(4 * len(self._store.places), surrounds=False)
+        self._is_full = True  # So that the tiles get their neighbours before the first pass.
 
     def _build(self, places: Array, cells: Array, capacity: int) -> None:
         """Every tile is awake in the new store."""

@@ -9,10 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from tca.objects.cycles.cycle import LENGTH, RECORD, SHIFT
-from tca.sim.arrays import Array, random_from
+from tca.sim.arrays import random_from
 from tca.sim.discrete.engines.tiles.layout import BORDER, OWNED, SIDE, TileStore, word_of
-from tca.sim.jit.kernels import kernel
 
 WORD_WEIGHTS = random_from(0).integers(2**62, size=8 * SIDE) | 1
 """For each word of a tile. A cell's weight is that of its tile, times that of its word, times that of its bit."""
@@ -31,7 +29,7 @@ def fingerprint_of(store: TileStore, copy: int, tile: Any) -> Any:
     return total * _tile_weight(store.places[tile, 0], store.places[tile, 1])
 
 
-def _cell_weight(x: Any, y: Any, state: Any) -> Any:
+def cell_fingerprint(x: Any, y: Any, state: Any) -> Any:
     across, column = divmod(x, OWNED)
     down, row = divmod(y, OWNED)
     word = word_of(row + BORDER)
@@ -41,21 +39,3 @@ def _cell_weight(x: Any, y: Any, state: Any) -> Any:
         word += SIDE
         state >>= 1
     return (total << column + BORDER) * _tile_weight(across, down)
-
-
-@kernel
-def first_settled(fingerprints: Array, found_at: int, records: Array, anchors: Array) -> int:
-    """`records` has that of each cluster's cycle, and `anchors` their places at the generation `found_at`."""
-    for generation in range(found_at - 1, -1, -1):
-        expected = first = 0
-        for cluster in range(len(anchors)):
-            length = records[first + LENGTH]
-            turns, phase = divmod(generation - found_at, length)
-            x = anchors[cluster, 0] + turns * records[first + SHIFT]
-            y = anchors[cluster, 1] + turns * records[first + SHIFT + 1]
-            for at in range(first + records[first + RECORD + phase], first + records[first + RECORD + phase + 1], 3):
-                expected += _cell_weight(x + records[at], y + records[at + 1], records[at + 2])
-            first += records[first + RECORD + length]
-        if expected != fingerprints[generation]:
-            return generation + 1
-    return 0

@@ -4,7 +4,7 @@ A glider has escaped while a whole tile lies between it and every other cell, al
 That is checked often enough for nothing to cross the gap unseen, so the cells come out exactly as if it had stayed.
 """
 
-from functools import lru_cache
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,6 @@ import numpy as np
 from tca.sim.arrays import Array
 from tca.sim.discrete.engines.tiles.layout import BORDER, OWNED, SIDE, TileStore, add, find, surround, word_of
 from tca.sim.discrete.pattern import Pattern
-from tca.sim.discrete.rule import CellRule
 from tca.sim.jit.kernels import kernel
 from tca.sim.jit.machine import load, lowest_one, merged, ones_in_all
 
@@ -28,17 +27,19 @@ def no_gliders() -> Array:
     return np.zeros((MOST, GENERATION + 1), np.int64)
 
 
-@lru_cache(maxsize=64)
-def glider_ways(rule: CellRule) -> Array:
+NO_GLIDER_MOVES = np.zeros((512, 2), np.int64)
+
+
+def find_glider_moves(following: Callable[[Pattern, int], Pattern]) -> Array:
     """For each 3x3 shape, with its first cell in bit 0, how it moves in four generations if it is Life's glider."""
     ways = np.zeros((512, 2), np.int64)
     phases = np.array([[0, 1, 0], [0, 0, 1], [1, 1, 1]]), np.array([[1, 0, 1], [0, 1, 1], [0, 1, 0]])
     shapes = [np.rot90(side, turns) for phase in phases for side in (phase, phase.T) for turns in range(4)]
-    for cells in shapes if rule.states == 2 and rule.cycle == 1 else ():
+    for cells in shapes:
         later = Pattern.of(cells)
         is_compact = True
         for _ in range(PERIOD):
-            later = rule.following(later, 0)
+            later = following(later, 0)
             is_compact &= later.bounds.size == (3, 3)
         if is_compact and np.array_equal(later.array, cells) and set(map(abs, later.origin)) == {1}:
             ways[cells.ravel() @ (1 << np.arange(9))] = later.origin

@@ -5,38 +5,36 @@ awake. When that count has begun to repeat, the pattern has probably settled.
 """
 
 import math
-from typing import Any, NamedTuple, Self, cast
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tca.objects.settling.ash import Envelope
-from tca.objects.settling.escaped import (
+from tca.sim.arrays import Array
+from tca.sim.discrete.engines.engine import NO_POPULATIONS
+from tca.sim.discrete.engines.soup_runner import Envelope, SoupRunner
+from tca.sim.discrete.engines.tiles import transfer
+from tca.sim.discrete.engines.tiles.edges import Edges
+from tca.sim.discrete.engines.tiles.engine import Tiles
+from tca.sim.discrete.engines.tiles.escaped_gliders import (
     CHECKED_EVERY,
     PERIOD,
     SHAPE,
-    glider_ways,
     have_escaped,
     no_gliders,
     put_back,
     take_out,
 )
-from tca.objects.settling.fingerprints import fingerprint_of
-from tca.sim.arrays import Array
-from tca.sim.discrete.engines.engine import NO_POPULATIONS
-from tca.sim.discrete.engines.tiles import transfer
-from tca.sim.discrete.engines.tiles.edges import Edges
-from tca.sim.discrete.engines.tiles.engine import Tiles
+from tca.sim.discrete.engines.tiles.fingerprints import fingerprint_of
 from tca.sim.discrete.engines.tiles.layout import BORDER, ODD, OWNED, SIDE, TileStore, word_of
 from tca.sim.discrete.engines.tiles.step_kernel import COUNTERS, IS_FULL, Job, Scratch, add_lacking, take_awake, visit
-from tca.sim.discrete.engines.tiles.stepper import KernelRule, stepper_for
+from tca.sim.discrete.engines.tiles.stepper import KernelRule, TileStepper
 from tca.sim.discrete.pattern import Pattern
-from tca.sim.discrete.rule import MEMORY, CellRule
 from tca.sim.jit.kernels import kernel
 from tca.sim.jit.machine import load, lowest_one, merged, ones_in_all, save
 
 ROOM = 1024
 """Tiles. Few soups need more."""
-LONGEST_SIDE = 512
+MAX_SOUP_SIDE = 512
 """Of the cells that it can be filled with."""
 LONGEST_LAG, FEWEST_REPEATS = 256, 3
 """In beats."""
@@ -60,7 +58,7 @@ class Watch(NamedTuple):
     """What each tile adds to the fingerprints of the latest odd and even generations."""
 
 
-class TileDish(Tiles):
+class TileSoupRunner(Tiles, SoupRunner):
     generation: int
     fingerprints = NO_POPULATIONS
     """To have one kept for each generation, give it an array that is not empty."""
@@ -69,14 +67,12 @@ class TileDish(Tiles):
     _gliders: Array
     _glider_ways: Array
 
-    @classmethod
-    def holding(cls, rule: CellRule, cells: Pattern, beat: int) -> Self:
-        stepper = stepper_for(rule.transition.branches)
+    def __init__(self, stepper: TileStepper, cells: Pattern, beat: int, megabytes: int, glider_moves: Array) -> None:
         stepper.compile()
-        dish = cast(Self, cls.endless(stepper, cells, MEMORY.default))
-        dish.generation, dish._beat, dish._changes = 0, beat, np.zeros(1024, np.int64)
-        dish._gliders, dish._glider_ways = no_gliders(), glider_ways(rule)
-        return dish
+        super().__init__(stepper, cells.origin, np.zeros((0, 2), np.int64), Edges.none(), megabytes)
+        self._load(cells)
+        self.generation, self._beat, self._changes = 0, beat, np.zeros(1024, np.int64)
+        self._gliders, self._glider_ways = no_gliders(), glider_moves
 
     def _build(self, places: Array, cells: Array, capacity: int) -> None:
         super()._build(places, cells, capacity)
@@ -124,7 +120,7 @@ class TileDish(Tiles):
             self._is_full = not put_back(self._store, self._present, self._gliders, self.generation)
         return lag
 
-    def run(self, earliest: int, latest: int, most_cells: float = math.inf) -> int:
+    def run(self, earliest: int, latest: int, max_cells: float = math.inf) -> int:
         while self.generation < latest + -latest % self._beat:
             if lag := self._passes(latest + -latest % self._beat, earliest, NO_CELLS):
                 return lag * self._beat
