@@ -19,6 +19,7 @@ from tca.experiment.playback import FLAT_OUT
 from tca.experiment.runner import Runner
 from tca.rules import Cell, Real, Values, clamp, coast, corners, intensity, laplace5, rule, sides
 from tca.sim import catalog
+from tca.sim.continuous.rule import channels_of
 from tca.sim.continuous.stepping.convolution import Ring
 from tca.sim.recipe import Recipe
 from tca.sim.resolver import resolve
@@ -126,7 +127,7 @@ def beside_peers():
 def main():
     with on_cores(1):
         beside_peers()
-        for name in (name for name, each in catalog.rules().items() if each.channels and name != "turmite"):
+        for name in (name for name, each in catalog.rules().items() if channels_of(each) and name != "turmite"):
             row(
                 f"{name}, 1024x1024",
                 *(nanoseconds(world_of(name, size), UPDATES // 4) for size in SIZES[::-1]),

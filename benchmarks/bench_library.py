@@ -8,6 +8,7 @@ import statistics
 import tca
 from benchmarks.golly import algorithms_for, bgolly, own_cost, race
 from benchmarks.measure import row
+from tca.sim.discrete.discrete_rule import named_grid
 from tests.formats.test_library import PATTERNS
 from tests.oracle import GOLLY
 
@@ -41,7 +42,7 @@ def main():
         name = f"{path.relative_to(GOLLY / 'Patterns')}"[-34:] + f" to 2^{steps.bit_length() - 1}"
         speeds[name] = max(peer.seconds, LEAST) / max(own.seconds, LEAST)
         row(f"{name}: {algorithm}", peer.seconds, own.seconds, "tca", " s")
-        if getattr(rule := tca.open(path).rule, "can_hash", False) and not rule.grid:
+        if getattr(rule := tca.open(path).rule, "can_hash", False) and not named_grid(rule):
             engines = ["tiles", "hashlife"] if steps < 2**26 else ["hashlife"]
             alone = min(own_cost(path, steps, engine, 1, seconds=own.seconds + 1).seconds for engine in engines)
             choices[name] = max(own.seconds, LEAST), max(min(alone, own.seconds), LEAST)

@@ -15,6 +15,7 @@ from tca.experiment.history import History
 from tca.files.opener import checked
 from tca.formats.patterns.common import check_states
 from tca.sim.array_start import checked_cells, started_from
+from tca.sim.discrete.discrete_rule import named_grid
 from tca.sim.discrete.pattern import Pattern as Cells
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.parameters import Real
@@ -98,8 +99,8 @@ def _holding(given: Pattern, recipe: Recipe) -> Recipe:
 
 
 def _pattern_of(world: World) -> Pattern:
-    if world.rule.grid:
-        raise TcaError(f"a pattern is on the endless plane, so name its rule without the grid {world.rule.grid}")
+    if named_grid(world.rule):
+        raise TcaError(f"a pattern is on the endless plane, so name its rule without the grid {named_grid(world.rule)}")
     return world.pattern
 
 

@@ -16,6 +16,7 @@ from tca.objects.soups.run import LARGEST_SIDE, Soups, soup_rule
 from tca.objects.soups.symmetries import SYMMETRIES
 from tca.objects.workers import workers_for
 from tca.sim.discrete import pattern as plain
+from tca.sim.discrete.discrete_rule import named_grid
 from tca.sim.discrete.engines.tiles.soup_runner import MAX_SOUP_SIDE
 from tca.sim.discrete.rule import CellRule
 from tca.sim.parameters import Choice, Integer, Real
@@ -30,8 +31,8 @@ JOBS, HUNTED = Integer(1, 1, 4096), Integer(RULES, 1, 10**6)
 def endless_rule(rule: str | os.PathLike[str] | Rule) -> Rule:
     options = checked_options(rule, None, 0, {})
     found = options.resolver.recipe(options.rule or "").rule
-    if found.grid:
-        raise TcaError(f"soups are run on the endless plane, so leave out the grid {found.grid}")
+    if grid := named_grid(found):
+        raise TcaError(f"soups are run on the endless plane, so leave out the grid {grid}")
     return found
 
 

@@ -18,6 +18,7 @@ from tca.files.user_resolver import UserResolver
 from tca.interrupts import CtrlCDeferred
 from tca.render.facts import description_of, facts_of
 from tca.sim.arrays import Array
+from tca.sim.discrete.discrete_rule import named_grid
 from tca.sim.discrete.world import PatternWorld
 from tca.sim.geometry.region import Region, reframed
 from tca.sim.rule import Rule
@@ -91,7 +92,7 @@ class World:
         'free'
         """
         recipe = self.simulation.world.recipe
-        grid = recipe.rule.grid
+        grid = named_grid(recipe.rule)
         return ReadOnlySettings({**recipe.values, **({"edge": grid.edge} if grid else {})})
 
     def describe(self) -> dict[str, Any]:
@@ -237,7 +238,7 @@ class World:
         from tca.formats.experiment.writer import write
 
         write(data := io.BytesIO(), [self.simulation], {})
-        python_rules = {self.rule.name: self.rule} if self.rule.digest else {}
+        python_rules = {self.rule.name: self.rule} if self.rule.provenance.code_digest else {}
         return _unpickled, (data.getvalue(), python_rules, self._saves_shown_quantity)
 
     def __repr__(self) -> str:

@@ -16,6 +16,7 @@ from tca.settings.profile import Profile
 from tca.sim import catalog
 from tca.sim.known_rules import EXAMPLES
 from tca.sim.names import slug
+from tca.sim.notations.modern import ModernRule
 from tca.sim.parameters import Choice, Parameter, Real
 from tca.sim.recipe import Recipe
 
@@ -70,16 +71,17 @@ def _explain(recipe: Recipe, as_json: bool, shows_all: bool) -> None:
     preset = catalog.presets().get(slug(recipe.name))
     about = preset.description if preset else rule.description
     equations = rule.equations(recipe.values)
+    expanded = rule.expanded if isinstance(rule, ModernRule) else ""
     if as_json:
         declared = [_declaration(name, p, settings[name]) for name, p in parameters_of(rule).items()]
         facts = {"name": preset.name if preset else rule.name, "rule": rule.name, "ndim": rule.ndim}
         facts |= {"formula": equations} if equations else {}
-        facts |= {"expanded": rule.expanded} if rule.expanded else {}
+        facts |= {"expanded": expanded} if expanded else {}
         print(json.dumps(facts | {"description": about, "parameters": declared}))
         return
     print(f"{f'{preset.name}, a preset of ' if preset else ''}{rule.name} ({rule.ndim}D)\n{about}")
-    if rule.expanded:
-        print(f"In Modern CA's canonical format: {rule.expanded}")
+    if expanded:
+        print(f"In Modern CA's canonical format: {expanded}")
     if equations:
         print("\nFormula")
         for line in equations.splitlines():

@@ -27,6 +27,7 @@ from tca.render.stills import SCALE, ImageSize
 from tca.settings.atomic import refuse_existing
 from tca.sim.parameters import Integer, Sides
 from tca.sim.recipe import SMALLEST
+from tca.sim.stand_in import CellStandIn
 from tca.sim.world import Size
 
 
@@ -71,7 +72,7 @@ def main(options: Namespace) -> None:
         print(f"tca: {caveat_of_file}", file=sys.stderr)
     with located(options.file) if options.file else nullcontext(), progress_bar("Running") as show:
         for world in panes.worlds:
-            if world.rule.is_malformed:
+            if isinstance(world.rule, CellStandIn) and world.rule.is_malformed:
                 raise TcaError(world.rule.fault)
             recipe = world.simulation.world.recipe
             has_opening = is_seen and options.steps is None and options.skip is None and not recipe.origin

@@ -1,10 +1,10 @@
 """Capow's evolution: panes are scored by their entropy, and the worst give way to the best."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from tca.evolution.analysis import entropy, is_stuck
+from tca.evolution.variation import cross, mutate, randomize
 from tca.experiment.simulation import Simulation
 from tca.sim.arrays import Random, one_of
 from tca.sim.parameters import Choice, Flag, Integer, Parameters, Real, Settings, defaults
@@ -45,10 +45,6 @@ class Reading(NamedTuple):
         return cls(world.generation, entropy(world), tests_stripes and not world.recipe.rule.fault and is_stuck(world))
 
 
-def child_of(mother: Recipe, father: Recipe, rng: Random) -> Recipe:
-    return replace(mother.rule.crossed(mother, father, rng), name="").reseeded(rng)
-
-
 class Breeder:
     def __init__(self) -> None:
         self.settings = defaults(BREEDING)
@@ -73,7 +69,7 @@ class Breeder:
             earlier = before[index].generation if index in before else 0
             self.steps += (reading.generation - (earlier if earlier <= reading.generation else 0)) / len(readings)
             if reading.is_stuck and settings["stripe_zap"]:
-                changed[index] = recipes[index].randomized(rng)
+                changed[index] = randomize(recipes[index], rng)
             elif reading.is_stuck:
                 self._penalties[index] = self._penalties.get(index, 0) + settings["stripe_penalty"]
                 changed |= {index: recipes[index].reseeded(rng)} if settings["stripe_reseed"] else {}
@@ -92,14 +88,14 @@ def _next_generation(
     quarter = max(1, len(recipes) // 4)
     best = [recipes[index] for index in ranked[:quarter]]
     methods = {
-        "zap": lambda old: old.randomized(rng),
+        "zap": lambda old: randomize(old, rng),
         "clone": lambda old: one_of(best, rng).reseeded(rng),
-        "breed": lambda old: child_of(one_of(best, rng), one_of(best, rng), rng),
+        "breed": lambda old: cross(one_of(best, rng), one_of(best, rng), rng),
     }
     # Of four panes Capow replaces only the last, which leaves the method with nothing to do.
     losers = ranked[max(1, min(3 * quarter, len(ranked) - 2)) : -1]
     changed = {index: methods[settings["method"]](recipes[index]) for index in losers}  # type: ignore[no-untyped-call]
-    changed[ranked[-1]] = recipes[ranked[-1]].randomized(rng)
+    changed[ranked[-1]] = randomize(recipes[ranked[-1]], rng)
     if settings["mutate"]:
-        return {i: changed.get(i, recipe).mutated(rng, settings["strength"]) for i, recipe in enumerate(recipes)}
+        return {i: mutate(changed.get(i, recipe), rng, settings["strength"]) for i, recipe in enumerate(recipes)}
     return changed

@@ -120,8 +120,9 @@ class Retune(Edit):
         return replace(recipe, rule=self.rule, values=self.values, name=self.name)
 
     def apply(self, world: World) -> None:
+        recipe = self.applied_to(world.recipe)
         if isinstance(world, PatternWorld) and not self.keeps_marked_cells:
-            world.rewrite(lambda cells: cells.with_states(lambda states: states * (states < self.rule.states)))
+            world.rewrite(lambda cells: cells.with_states(lambda states: states * (states < recipe.states)))
         world.retune(self.applied_to(world.recipe), self.may_cut)
 
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any, Literal, TypeAlias
 
+from tca.evolution.variation import cross, mutate
 from tca.experiment import family
-from tca.experiment.breeder import Breeder, Reading, child_of
+from tca.experiment.breeder import Breeder, Reading
 from tca.experiment.edits import Ding, Edit, Retune
 from tca.experiment.history import History
 from tca.experiment.pane import Pane
@@ -15,6 +16,7 @@ from tca.experiment.playback import Playback, StepTimer
 from tca.experiment.sweep import Ramp, swept
 from tca.experiment.undo import Mode, Moment, UndoStack
 from tca.sim.arrays import Random, new_seed
+from tca.sim.discrete.discrete_rule import on_grid_of, runs_patterns
 from tca.sim.recipe import Recipe
 
 PANE_COUNTS = (1, 4, 9)
@@ -122,7 +124,7 @@ class Experiment:
             recipe = self.panes[place].recipe
             if recipe.rule.carries_on(wanted.rule):
                 recipe = recipe.with_rule(wanted.rule) if is_new_rule else recipe
-                edit = replace(Retune.to(recipe.rule.on_grid_of(recipe, wanted)), may_cut=True)
+                edit = replace(Retune.to(on_grid_of(recipe, wanted)), may_cut=True)
                 changed[place] = self.panes[place].edited(edit)
         self.put("the cut", changed)
 
@@ -146,7 +148,7 @@ class Experiment:
     def set_rate(self, index: int, rate: float) -> None:
         rates = tuple(rate if place == index else old for place, old in enumerate(self.undo_stack.present.rates))
         recipes = [pane.recipe for pane in self.panes]
-        recipes[index] = recipes[0].rule.mutant(recipes[0], self.rng, rate)
+        recipes[index] = mutate(recipes[0], self.rng, rate, changes_equations=True)
         changed = dict(enumerate(map(self.panes[0].restarted, recipes))) if self.is_linked else {}
         self.put("mutation rate", changed, merge=True, rates=rates)
 
@@ -164,21 +166,21 @@ class Experiment:
         # The original is replaced by a copy too, so that it stands still and all are copied from one generation.
         copies = {index: pane.changed(lambda history: history, StepTimer()) for index in range(self._board())}
         for index in copies.keys() - {self.focus}:
-            copies[index] = copies[index].revised(pane.recipe.mutated(self.rng, strength))
+            copies[index] = copies[index].revised(mutate(pane.recipe, self.rng, strength))
         self.put("the copies", copies, count=self._board(), mode="free")
         self.zoomed = False
 
     def mutate_all(self) -> None:
         strength = self.breeder.settings["strength"]
         self.put(
-            "mutation", {i: pane.revised(pane.recipe.mutated(self.rng, strength)) for i, pane in enumerate(self.panes)}
+            "mutation", {i: pane.revised(mutate(pane.recipe, self.rng, strength)) for i, pane in enumerate(self.panes)}
         )
 
     def cross(self, partner: int) -> None:
         """Every pane but the two parents becomes a child of theirs."""
         parents = (self.focus, min(partner, len(self.panes) - 1))
         mother, father = (self.panes[index].recipe for index in parents)
-        children = {i: Pane.start(child_of(mother, father, self.rng)) for i in range(self._board()) if i not in parents}
+        children = {i: Pane.start(cross(mother, father, self.rng)) for i in range(self._board()) if i not in parents}
         self.put("the children", children, count=self._board(), mode="free")
         self.zoomed = False
 
@@ -231,7 +233,7 @@ class Experiment:
 
     def _stepping(self, direction: int) -> Callable[[History], int]:
         steps = 2 ** Playback.of(self.focused.recipe).step_power
-        return lambda history: history.generation + direction * (steps if history.recipe.rule.runs_patterns else 1)
+        return lambda history: history.generation + direction * (steps if runs_patterns(history.recipe.rule) else 1)
 
     def _move(self, label: str, choose: Callable[[History], int], merge: bool = False) -> None:
         def moved(history: History) -> History:

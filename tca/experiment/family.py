@@ -8,11 +8,13 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.evolution.analysis import fault_of_field, sample_of
+from tca.evolution.variation import mutate
 from tca.experiment.pane import Pane
 from tca.experiment.playback import Playback
 from tca.objects.soups.tally import verdict_of
 from tca.sim.arrays import Array, Random
 from tca.sim.continuous.formulas.rule import FormulaRule
+from tca.sim.discrete.discrete_rule import DiscreteRule, runs_patterns
 from tca.sim.discrete.rule import CellRule
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
@@ -30,10 +32,10 @@ def mutants_of(master: Recipe, rates: Sequence[float], rng: Random, screens: boo
     With `screens`, so are those that die or blow up, unless the master does too. That is slow.
     """
     recipes = [master]
-    is_promising = (_test_of_soups if master.rule.runs_patterns else _test_of_cells)(master) if screens else None
+    is_promising = (_test_of_soups if runs_patterns(master.rule) else _test_of_cells)(master) if screens else None
     for rate in rates[1:]:
         for _ in range(TRIES):
-            mutant = master.rule.mutant(master, rng, rate)
+            mutant = mutate(master, rng, rate, changes_equations=True)
             is_twin = any((mutant.rule, mutant.values) == (other.rule, other.values) for other in recipes)
             if not is_twin and (not is_promising or is_promising(mutant)):
                 break
@@ -57,7 +59,7 @@ def _test_of_soups(master: Recipe) -> Callable[[Recipe], bool]:
 
 def _test_of_cells(master: Recipe) -> Callable[[Recipe], bool]:
     playback = Playback.of(master)
-    operations = math.prod(master.size[: master.rule.ndim]) * master.rule.operations
+    operations = math.prod(master.size[: master.rule.ndim]) * master.rule.cost.operations_per_cell
     steps = int(min(playback.head_start + TRIAL_SECONDS * playback.pace, 1 + MOST_OPERATIONS / operations))
 
     def outcome(recipe: Recipe) -> tuple[str, Array]:
@@ -81,7 +83,9 @@ def _test_of_cells(master: Recipe) -> Callable[[Recipe], bool]:
 
 
 def difference(mutant: Recipe, master: Recipe) -> str:
-    return mutant.rule.difference(master.rule) or (mutant.name if mutant.name != master.name else "")
+    if isinstance(mutant.rule, DiscreteRule) and (changes := mutant.rule.difference(master.rule)):
+        return changes
+    return mutant.name if mutant.name != master.name else ""
 
 
 def revised(panes: Sequence[Pane], index: int, new: Recipe, rates: Sequence[float], rng: Random) -> list[Pane]:

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 
 from tca.errors import TcaError
 from tca.experiment.edits import Edit, HandEdit, Retune
+from tca.sim.discrete.discrete_rule import named_grid, on_grid, on_grid_of
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
 from tca.sim.world import World
@@ -34,9 +35,10 @@ def _own_changes(later: Recipe, old: Recipe) -> Settings:
 
 def _redone(later: Recipe, old: Recipe, new: Recipe) -> Recipe:
     """`new`, with the changes that led from `old` to `later`."""
-    keeps_rule = later.rule.on(None) == old.rule.on(None)
+    keeps_rule = on_grid(later.rule, None) == on_grid(old.rule, None)
+    keeps_grid = named_grid(later.rule) == named_grid(old.rule)
     named = new if keeps_rule and later.name == old.name else later
-    rule = (new if keeps_rule else later).rule.on((new if later.rule.grid == old.rule.grid else later).rule.grid)
+    rule = on_grid(new.rule if keeps_rule else later.rule, named_grid(new.rule if keeps_grid else later.rule))
     values = rule.settle({**later.values, **new.values}, _own_changes(later, old), new.seed)
     return replace(named, rule=rule, values={name: values[name] for name in rule.parameters})
 
@@ -150,7 +152,7 @@ class History:
         stays where it was made, so that each drawing lands on the grid that it was made on.
         """
         recipe = recipe.with_cells_from(self.start.rule)
-        start = latest = recipe.rule.on_grid_of(recipe, self.start)
+        start = latest = on_grid_of(recipe, self.start)
         events = []
         has_drawing = False
         keeps_grids = False
@@ -158,7 +160,7 @@ class History:
             has_drawing |= isinstance(edit, HandEdit)
             if not isinstance(edit, Retune):
                 events.append(Event(generation, edit))
-            elif not (moved := recipe.rule.on_grid_of(recipe, edit.applied_to(self.start))).runs_like(latest):
+            elif not (moved := on_grid_of(recipe, edit.applied_to(self.start))).runs_like(latest):
                 events.append(Event(generation, replace(Retune.to(moved), may_cut=edit.may_cut)))
                 latest = moved
                 keeps_grids = keeps_grids or has_drawing or edit.may_cut

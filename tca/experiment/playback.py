@@ -11,6 +11,7 @@ from tca.errors import TcaError, excerpt
 from tca.experiment.simulation import Simulation
 from tca.sim.arrays import random_from
 from tca.sim.declared import Declared, setting
+from tca.sim.discrete.discrete_rule import runs_patterns
 from tca.sim.names import slug
 from tca.sim.parameters import Integer, Parameter, Real
 from tca.sim.protocols import Spacetime
@@ -63,7 +64,7 @@ class Playback(Declared):
         adapted=lambda rule: {"default": 60} if rule.makes(Spacetime) else {},
     )
     step_power: int = setting(
-        Integer(0, 0, 200, help="Each step is 2 to this power generations"), lambda rule: rule.runs_patterns
+        Integer(0, 0, 200, help="Each step is 2 to this power generations"), lambda rule: runs_patterns(rule)
     )
     head_start: int = setting(
         Integer(0, 0, 100_000, log=True, help="Steps to hurry through after each new start"),

@@ -47,7 +47,7 @@ def _read(pane: Pane, reader: Callable[[Simulation], T]) -> T:
 
 
 def _may_compile(run: Run) -> bool:
-    return not run.timer.has_run and run.history.recipe.rule.needs_numba
+    return not run.timer.has_run and run.history.recipe.rule.cost.needs_numba
 
 
 def _healthy(group: LockstepGroup) -> list[Run]:

@@ -12,6 +12,7 @@ from tca.files.user_resolver import UserResolver
 from tca.formats.document import Document
 from tca.formats.patterns.common import check_states
 from tca.sim.array_start import with_blocks_aligned
+from tca.sim.discrete.discrete_rule import runs_patterns
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import pattern_in
 from tca.sim.geometry.grid import Grid, sides_of
@@ -124,7 +125,11 @@ class OpenOptions:
         self, document: Document, path: str | Path, seed: int, override: Recipe | None, fits: bool
     ) -> Document:
         """`override` is the `base_recipe`."""
-        if override and override.rule.digest and any(recipe.rule is override.rule for recipe in document.recipes):
+        if (
+            override
+            and override.rule.provenance.code_digest
+            and any(recipe.rule is override.rule for recipe in document.recipes)
+        ):
             override = None  # The file already uses this rule of the user's, which was named only to load it.
         document = self.chosen_from(document, path)
 
@@ -154,12 +159,12 @@ class OpenOptions:
             return checked(document.entries[index].open())
 
     def _overridden(self, recipe: Recipe, override: Recipe) -> Recipe:
-        if not (recipe.origin or recipe.rule.is_built_in) and recipe.rule.carries_on(override.rule):
+        if not recipe.origin and recipe.rule.provenance.is_typed_formula and recipe.rule.carries_on(override.rule):
             # The start is part of the formula that is being replaced.
             recipe = replace(recipe, origin=replace(recipe, seed=override.seed).create().saved())
         changed = recipe.with_rule(override.rule).with_cells_from(recipe.rule)
         is_preset = self.preset or slug(override.name) not in ("", override.rule.name)
-        if is_preset and not recipe.rule.runs_patterns:  # A preset also replaces the parameters and the look.
+        if is_preset and not runs_patterns(recipe.rule):  # A preset also replaces the parameters and the look.
             return replace(changed, values=override.values, look=override.look)
         if cells := pattern_in(changed):
             check_states(cells.highest_state, changed.rule)

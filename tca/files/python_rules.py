@@ -16,10 +16,11 @@ from tca.errors import TcaError, located, printable
 from tca.render.look import with_settings
 from tca.sim.continuous.python.stepper import Stencil
 from tca.sim.continuous.rule import FieldRule
+from tca.sim.discrete.discrete_rule import named_grid, runs_patterns
 from tca.sim.jit.functions import fingerprint
 from tca.sim.names import slug
 from tca.sim.recipe import Recipe
-from tca.sim.rule import Rule
+from tca.sim.rule import Provenance, Rule
 from tca.sim.world import Size
 
 
@@ -42,10 +43,8 @@ def load_rules(path: Path, compiles: bool = True, expected_digest: str | None = 
             if not found:
                 raise TcaError('there is no rule here; put @rule("name") above a function')
             for rule in found:
-                rule.source = path
+                rule.provenance = Provenance(path, (status.st_mtime_ns, status.st_size), digest)
                 line = _stencil(rule).update.__code__.co_firstlineno
-                rule.stamp = (status.st_mtime_ns, status.st_size)
-                rule.digest = digest
                 _try_out(rule, compiles)
         except (Exception, SystemExit) as error:
             raise TcaError(_explained(error, path, line)) from None
@@ -60,7 +59,8 @@ def tried_out(rule: FieldRule) -> FieldRule:
     except Exception as error:
         place = Path(update.__code__.co_filename), update.__code__.co_firstlineno
         raise TcaError(f"{rule.name}: {_explained(error, *place)}") from error
-    rule.digest = rule.digest or fingerprint(update)
+    if not rule.provenance.code_digest:
+        rule.provenance = Provenance(code_digest=fingerprint(update))
     return rule
 
 
@@ -95,8 +95,8 @@ def _explained(error: BaseException, path: Path, line: int) -> str:
 def reloaded(recipe: Recipe, rules: list[Rule]) -> Recipe:
     """The recipe under the new version of its rule. Values that the user has tuned are kept."""
     rule = next((rule for rule in rules if slug(rule.name) == slug(recipe.rule.name)), rules[0])
-    if rule.runs_patterns and recipe.rule.runs_patterns:
-        return replace(recipe, rule=rule.on(recipe.rule.grid))
+    if runs_patterns(rule) and runs_patterns(recipe.rule):
+        return replace(recipe, rule=rule.on(named_grid(recipe.rule)))
     fresh = Recipe.of(rule, recipe.seed)
     old = recipe.rule.parameters
     values = dict(fresh.values)
@@ -111,10 +111,10 @@ def reloaded(recipe: Recipe, rules: list[Rule]) -> Recipe:
 
 def _pickled(rule: FieldRule) -> tuple[Any, ...]:
     """A rule that is code goes by where that is, as a function does."""
-    if not rule.digest or rule.fault:
+    if not rule.provenance.code_digest or rule.fault:
         return rule.__reduce__()
-    if rule.source:
-        return _loaded_again, (rule.source, rule.digest, rule.name)
+    if rule.provenance.path:
+        return _loaded_again, (rule.provenance.path, rule.provenance.code_digest, rule.name)
     update = _stencil(rule).update
     return _imported, (f"{update.__module__}:{update.__qualname__}",)
 

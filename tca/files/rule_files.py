@@ -17,6 +17,7 @@ from tca.sim.discrete.transitions import Branches
 from tca.sim.notations.rule_file import COLOURS_ON, branches_of, rule_of
 from tca.sim.recipe import Recipe
 from tca.sim.resolver import LARGEST_RULE, Resolver, formula_in
+from tca.sim.rule import Provenance
 
 COMPILER = b"3"
 """Raise this when the same text would compile to another tree."""
@@ -57,7 +58,7 @@ def load_rule(path: Path) -> Recipe:
     if not recipe:
         return Recipe.of(load_table(path))
     rule = replace(recipe.rule)  # type: ignore[type-var]
-    rule.source, rule.stamp = path.absolute(), stamp
+    rule.provenance = replace(rule.provenance, path=path.absolute(), file_stamp=stamp)
     return replace(recipe, rule=rule)
 
 
@@ -72,6 +73,6 @@ def load_table(path: Path) -> TreeRule:
         ):
             text += "".join(f"\n{colours}" for colours in COLOURS_ON.findall(_text(shared)))
         rule = rule_of(path.stem, text, branches)
-    return (
-        rule if path.parent in golly_folders() else replace(rule, is_carried=True, source=path.absolute(), stamp=stamp)
-    )
+    if path.parent in golly_folders():
+        return rule
+    return replace(rule, is_carried=True, provenance=Provenance(path.absolute(), stamp))

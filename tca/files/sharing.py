@@ -33,7 +33,7 @@ def _base_of(recipe: Recipe) -> tuple[str, Recipe]:
     name = preset.name if preset and preset.rule == rule else rule.name
     with suppress(TcaError):
         if (base := resolve(name, recipe.seed)).rule.name == rule.name and not (
-            rule.digest or rule.data().get("file_text")
+            rule.provenance.code_digest or rule.data().get("file_text")
         ):
             return name, base
     return name, Recipe.of(rule, recipe.seed)

@@ -13,6 +13,7 @@ from tca.errors import RuleError, TcaError, UnknownRuleError, excerpt, located, 
 from tca.settings.folders import find_rule_file, golly_folders, is_private, own_rule_folders, rules_folder
 from tca.sim.continuous.formulas.tokens import is_formula
 from tca.sim.discrete.decisions import TreeRule
+from tca.sim.discrete.discrete_rule import on_grid, runs_patterns
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.transitions import Branches
 from tca.sim.names import find, titled
@@ -93,7 +94,7 @@ class UserResolver(Resolver):
             recipe = replace(load_rule(path), seed=seed)
             if is_path and isinstance(recipe.rule, TreeRule):
                 self.named_rule_files[path.stem] = recipe.rule
-            return recipe if is_path else replace(recipe, rule=recipe.rule.on(split_grid(text)[1]))
+            return recipe if is_path else replace(recipe, rule=on_grid(recipe.rule, split_grid(text)[1]))
         table = self._own_table(name, typed=True) if is_known else None
         return Recipe.of(table.on(split_grid(text)[1]), seed) if table else None
 
@@ -103,7 +104,7 @@ class UserResolver(Resolver):
         settings = dict(kept)
         text = settings.pop("rule")
         recipe = self._own_recipe(text, seed) or super().recipe(text, seed)
-        if recipe.rule.runs_patterns and not settings:
+        if runs_patterns(recipe.rule) and not settings:
             return recipe
         with located(f"{printable(name)}, in your profile"):
             return replace(with_settings(recipe, settings), name=titled(name)).as_usual()
@@ -167,7 +168,7 @@ class UserResolver(Resolver):
         """Add the rules in the folder beside the profile. Returns what is wrong with any of them."""
         faults = []
         named = dict(self.python_rules)
-        for path in sorted(set(rules_folder().glob("*.py")) - {rule.source for rule in named.values()}):
+        for path in sorted(set(rules_folder().glob("*.py")) - {rule.provenance.path for rule in named.values()}):
             try:
                 self.load(path, compiles=False)
             except TcaError as error:

@@ -8,6 +8,7 @@ from tca.experiment.edits import Draw, Edit, Retune
 from tca.experiment.history import Event, History
 from tca.experiment.simulation import Simulation
 from tca.render.camera import Camera
+from tca.sim.discrete.discrete_rule import named_grid, runs_patterns
 from tca.sim.protocols import Spacetime
 from tca.sim.recipe import FIT_ALL, SMALLEST, Recipe
 from tca.sim.world import Size
@@ -30,8 +31,8 @@ def enlarged(simulation: Simulation, resolution: Size, progress: Callable[[float
     start = replace(history.start, look=world.recipe.look)
     if start.is_resumed:  # Its earlier history was not saved.
         history = History.of(start := history.recipe.with_look(**start.look).without_resumed_cells)
-    is_drawn = start.rule.runs_patterns and history.last_drawing
-    has_grid = start.rule.grid or world.recipe.rule.grid
+    is_drawn = runs_patterns(start.rule) and history.last_drawing
+    has_grid = named_grid(start.rule) or named_grid(world.recipe.rule)
     if start.origin or is_drawn or world.is_endless or has_grid or Camera.of(world.recipe).is_3d:
         return simulation
     size = cells_for(resolution, start)

@@ -7,6 +7,7 @@ from typing import Any
 from tca.render.materials import MATERIALS
 from tca.render.style import is_continuous, is_patterned
 from tca.sim.declared import Declared, setting
+from tca.sim.discrete.discrete_rule import is_hexagonal
 from tca.sim.parameters import Choice, Flag, Integer, Parameter, Real
 from tca.sim.protocols import Roaming, Spacetime
 from tca.sim.rule import Rule
@@ -75,7 +76,7 @@ class Camera(Declared):
     zoom: int = _in(FLAT_VIEWS, Integer(0, -ZOOMS, ZOOMS, help="Each step doubles the size of a cell"))
     detail: float = setting(Real(1, 0, 16, when=lambda s: s["view"] in FLAT_VIEWS, help=DETAIL), adapted=_usual_detail)
     blend: bool = setting(Flag(True, help="Blend neighbouring cells, rather than draw them as blocks"), is_continuous)
-    hexagons: bool = _in(("flat",), Flag(True, help="Shift each row by half a cell"), lambda rule: rule.is_hexagonal)
+    hexagons: bool = _in(("flat",), Flag(True, help="Shift each row by half a cell"), lambda rule: is_hexagonal(rule))
     pan_x: int = _unlisted(Integer(0, -FAR, FAR, help="Cells from the middle of the world to the middle of the view"))
     pan_y: int = _unlisted(Integer(0, -FAR, FAR, help="The same, downward"))
 

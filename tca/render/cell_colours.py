@@ -8,6 +8,7 @@ from tca.render.colour import from_oklab, mix, pack
 from tca.render.palettes import gradient, has_anchors, ramp, state_colours
 from tca.render.style import Style
 from tca.sim.arrays import Array
+from tca.sim.discrete.discrete_rule import authors_colours
 from tca.sim.discrete.world import AGE, OLD, PREVIOUS, PatternWorld
 from tca.sim.geometry.region import Region
 from tca.sim.recipe import Recipe
@@ -19,9 +20,9 @@ def colours_of(world: PatternWorld, style: Style) -> Array:
 
 def colours_for(recipe: Recipe, states: int, style: Style) -> Array:
     table = state_colours(style.palette, states)
-    if style.rule_colours and recipe.rule.colours:
+    if style.rule_colours and authors_colours(recipe.rule):
         table = table.copy()
-        table[list(recipe.rule.colours)] = list(recipe.rule.colours.values())
+        table[list(authors_colours(recipe.rule))] = list(authors_colours(recipe.rule).values())
     return table
 
 
@@ -36,7 +37,7 @@ def coloured(world: PatternWorld, style: Style, box: Region) -> Array:
     if is_inverted(world):
         return np.asarray(table.take(states ^ (states < 2)))
     pixels = table.take(states)
-    if colouring == "distance" and not (style.rule_colours and world.recipe.rule.colours):
+    if colouring == "distance" and not (style.rule_colours and authors_colours(world.recipe.rule)):
         entries = _nearness(box, world.bounds.in_dimensions(2)) * np.r_[0, np.linspace(1, 0.5, world.states - 1)].take(
             states
         )
@@ -45,7 +46,7 @@ def coloured(world: PatternWorld, style: Style, box: Region) -> Array:
         not world.keeps_ages
         or colouring in ("distance", "glow", "plain")
         or world.rule.blinks
-        or world.recipe.rule.colours
+        or authors_colours(world.recipe.rule)
     ):
         return pixels
     if colouring == "automatic" and world.states == 2:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from tca.render.monitors import MODERN, RETRO
 from tca.render.palettes import PALETTE
 from tca.sim.declared import Declared, setting
+from tca.sim.discrete.discrete_rule import authors_colours, runs_patterns
 from tca.sim.parameters import Choice, Coefficient, Flag, Integer, Real, Settings
 from tca.sim.protocols import Discrete
 from tca.sim.rule import Rule
@@ -24,7 +25,7 @@ def _is_fixed(settings: Settings) -> bool:
 
 
 def is_patterned(rule: Rule) -> bool:
-    return rule.runs_patterns
+    return runs_patterns(rule)
 
 
 @dataclass(frozen=True)
@@ -44,4 +45,6 @@ class Style(Declared):
     colouring: str = setting(
         Choice("trail", ("trail", "glow", "age", "automatic", "distance", "plain"), help=COLOURINGS), is_patterned
     )
-    rule_colours: bool = setting(Flag(True, help="Use the colours that come with the rule"), lambda rule: rule.colours)
+    rule_colours: bool = setting(
+        Flag(True, help="Use the colours that come with the rule"), lambda rule: authors_colours(rule)
+    )

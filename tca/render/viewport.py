@@ -9,6 +9,7 @@ import numpy as np
 
 from tca.render.camera import ZOOMS, Camera
 from tca.sim.arrays import Array
+from tca.sim.discrete.discrete_rule import is_hexagonal
 from tca.sim.discrete.world import PatternWorld
 from tca.sim.geometry.region import Region
 from tca.sim.protocols import Discrete, Roaming, Spacetime
@@ -128,7 +129,7 @@ def framed_box(world: World, camera: Camera) -> Region:
 
 
 def shows_hexagons(world: World, camera: Camera) -> bool:
-    return camera.hexagons and camera.view == "flat" and world.recipe.rule.is_hexagonal
+    return camera.hexagons and camera.view == "flat" and is_hexagonal(world.recipe.rule)
 
 
 def as_shown(box: Region, hexagons: bool) -> Region:

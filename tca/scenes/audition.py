@@ -15,6 +15,7 @@ from tca.render.style import Style
 from tca.render.viewport import viewport
 from tca.render.views import draw
 from tca.sim.arrays import Array
+from tca.sim.discrete.discrete_rule import is_plane
 from tca.sim.geometry.region import Region
 from tca.sim.parameters import Settings
 from tca.sim.protocols import Discrete, Roaming, Spacetime
@@ -91,7 +92,7 @@ def _is_too_empty(world: World, size: Size) -> bool:
     middle = _filled(_middle(picture.pixels))
     if _glows(world):
         return min(whole, 2 * middle) < (LEAST_GLOWING if world.is_endless else LEAST_TEXTURED)
-    if world.recipe.rule.is_plane and not world.is_endless:
+    if is_plane(world.recipe.rule) and not world.is_endless:
         return min(whole, middle) < LEAST_TEXTURED
     if not _is_sparse(world) or world.recipe.values.get("kaleidoscope"):
         return middle < LEAST_TEXTURED

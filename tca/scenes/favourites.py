@@ -4,11 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from tca.errors import TcaError
+from tca.evolution.variation import cross, mutate
 from tca.files.opener import open_document
 from tca.files.user_resolver import UserResolver
 from tca.scenes.inventions.names import new_name
 from tca.settings.atomic import typed_path
 from tca.sim.arrays import Random, new_seed, one_of
+from tca.sim.discrete.discrete_rule import runs_patterns
 from tca.sim.recipe import Recipe
 
 
@@ -38,14 +40,14 @@ class Favourites:
 
 def barely_changed(favourite: Recipe, rng: Random) -> Recipe:
     """The least change to a discrete rule is a large one."""
-    return favourite if favourite.rule.runs_patterns else favourite.mutated(rng, 0.02)
+    return favourite if runs_patterns(favourite.rule) else mutate(favourite, rng, 0.02)
 
 
 def child_of(favourite: Recipe, others: Sequence[Recipe], rng: Random) -> Recipe:
     """By a favourite of the same kind, which may be itself. It begins from a new start."""
     mother = favourite.without_resumed_cells
     father = one_of([each for each in others if type(each.rule) is type(mother.rule)], rng)
-    child = mother if father is favourite else mother.rule.crossed(mother, father, rng)
-    child = child.rule.mutant(child, rng, 0.1)
+    child = mother if father is favourite else cross(mother, father, rng)
+    child = mutate(child, rng, 0.1, changes_equations=True)
     parents = mother.title if father is favourite else f"{mother.title} and {father.title}"
     return replace(child, seed=new_seed(rng), name=new_name(rng), caption=f"A child of {parents}.")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from tca.errors import TcaError
+from tca.evolution.variation import randomize
 from tca.experiment.experiment import PANE_COUNTS
 from tca.files.sharing import command_for, recipe_of_command
 from tca.files.user_resolver import UserResolver
@@ -22,7 +23,7 @@ from tca.scenes.inventions.invent import invented
 from tca.scenes.kinds import LOOPS
 from tca.scenes.memory import Memory
 from tca.scenes.novelty import Candidate, novelty, traits_of
-from tca.scenes.picks import allowed_kinds, allows, on_monitor, pick, recoloured, retuned
+from tca.scenes.picks import allowed_kinds, allows, on_monitor, pick, recoloured
 from tca.scenes.tour import next_stop, patterns_in
 from tca.settings.atomic import typed_path
 from tca.sim.arrays import Random, new_seed, one_of
@@ -98,7 +99,7 @@ class ScenePicker:
         """The same rules and views, with other parameters."""
 
         def varied(recipe: Recipe) -> Iterator[Recipe]:
-            return (recoloured(retuned(recipe, self._rng), self.settings, self._rng) for _ in range(8))
+            return (recoloured(randomize(recipe, self._rng), self.settings, self._rng) for _ in range(8))
 
         return [self._best_of(varied(recipe), _pane(screen, len(recipes))) for recipe in recipes]
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tca.evolution.variation import varied
+from tca.evolution.random_recipes import random_version_of
 from tca.experiment.playback import Playback
 from tca.render.camera import Camera, views_of
 from tca.render.look import restyled
@@ -49,7 +49,7 @@ def pick(kind: Kind, settings: Settings, pane: Size, rng: Random, recent: Sequen
         scale = min(max(_scale(pane), 0.5), 1)
         recipe = recipe.with_look(pace=playback.pace * scale, head_start=round(playback.head_start * scale))
     if kind.is_varied:
-        recipe = varied(recipe, rng).with_values({"bump": True} if settings["bump"] else {})
+        recipe = random_version_of(recipe, rng).with_values({"bump": True} if settings["bump"] else {})
     recipe = viewed(recipe, settings, rng, kind.may_rise / 3)
     return recipe if has_anchors(Style.of(recipe).palette) else recoloured(recipe, settings, rng, kind.palettes)
 
@@ -106,8 +106,3 @@ def on_monitor(recipe: Recipe, monitor: str, settings: Settings, rng: Random) ->
     if monitor == "vga" and rng.random() < 0.4:
         recipe = recoloured(recipe, settings, rng, ("vga",))
     return recipe if monitor == MODERN else recipe.with_look(monitor=monitor)
-
-
-def retuned(recipe: Recipe, rng: Random) -> Recipe:
-    """The same rule and look, with other parameters."""
-    return replace(recipe.randomized(rng), seed=new_seed(rng))

@@ -15,6 +15,7 @@ from tca.formats.zips import PATTERNS
 from tca.settings.atomic import typed_path
 from tca.settings.folders import golly_folders
 from tca.sim.arrays import Array, Random
+from tca.sim.discrete.discrete_rule import is_plane
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.discrete.world import PatternWorld
 from tca.sim.names import titled
@@ -67,7 +68,7 @@ def _shown(path: Path, screen: Size, resolver: UserResolver, is_choosy: bool) ->
     if not path.is_file() or path.stat().st_size > (LARGEST_IF_CHOOSY if is_choosy else LARGEST):
         return None
     recipe = open_document(path, resolver).recipes[0]
-    if not isinstance(recipe.origin, SavedPattern) or recipe.rule.fault or not recipe.rule.is_plane:
+    if not isinstance(recipe.origin, SavedPattern) or recipe.rule.fault or not is_plane(recipe.rule):
         return None
     if is_choosy and recipe.states > 2:  # Their tables can take tens of megabytes.
         return None

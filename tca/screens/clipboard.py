@@ -18,6 +18,7 @@ from tca.screens.dialogs.file.loader import Loaded, show, tried
 from tca.sim.arrays import new_seed
 from tca.sim.continuous.formulas.tokens import is_formula
 from tca.sim.continuous.lenia.creature import Creature
+from tca.sim.discrete.discrete_rule import is_plane, named_grid, on_grid, runs_patterns
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import cells_for, pattern_in
 from tca.sim.discrete.world import grid_of
@@ -43,9 +44,11 @@ def _paste_rule(lab: Context, text: str) -> None:
         if (
             RULE_HEADING.match(text)
             and pasted.rule.carries_on(lab.experiment.focused.recipe.rule)
-            and pasted.rule.is_plane
+            and is_plane(pasted.rule)
         ):
-            lab.experiment.revise("the pasted rule", lambda old: old.with_rule(pasted.rule.on(old.rule.grid)))
+            lab.experiment.revise(
+                "the pasted rule", lambda old: old.with_rule(on_grid(pasted.rule, named_grid(old.rule)))
+            )
         else:
             lab.close()
             show(lab, Document("", (pasted,)))
@@ -69,10 +72,10 @@ def paste(lab: Context, text: str) -> str | None:
         pasted = loaded.document.recipes[0]
         running = lab.experiment.focused.recipe
         rule = running.rule
-        if loaded.document.format == "apgcode" and loaded.document.place and rule.is_plane:
+        if loaded.document.format == "apgcode" and loaded.document.place and is_plane(rule):
             pasted = loaded.document.place(running, None)  # Its states depend on the rule.
-        cells = pattern_in(pasted) if pasted.rule.is_plane else None
-        joins = isinstance(rule, CellRule) and rule.is_plane
+        cells = pattern_in(pasted) if is_plane(pasted.rule) else None
+        joins = isinstance(rule, CellRule) and is_plane(rule)
         if isinstance(rule, CellRule) and lab.dialog is not CellEditor:
             joins &= pasted.rule in (rule, rule.on(None), rule.on(grid_of(rule, running)))
         if cells and cells.population and joins and not loaded.misfit:
@@ -93,12 +96,12 @@ def copy(lab: Context) -> None:
 
     def as_text() -> tuple[str, str]:
         is_drawn_on = pane.run.history.last_drawing and (
-            pane.recipe.rule.runs_patterns or pane.recipe.rule.makes(Roaming)
+            runs_patterns(pane.recipe.rule) or pane.recipe.rule.makes(Roaming)
         )
         if not is_drawn_on and (command := command_for(pane.recipe)):
             return command, "Copied a tca line that starts this world. Paste it into a shell or a lab"
         world = lab.runner.snapshot(pane).world
-        if not pane.recipe.rule.is_built_in:
+        if pane.recipe.rule.provenance.is_typed_formula:
             return pane.recipe.rule.equations(pane.recipe.values), "Copied its formula"
         if isinstance(world, Roaming):
             return lenia.write(world), "Copied as a creature"

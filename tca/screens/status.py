@@ -16,6 +16,7 @@ from tca.screens.state.hunt import Hunt
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, WRONG
 from tca.screens.widgets.text import spread, styled
 from tca.sim import catalog
+from tca.sim.discrete.discrete_rule import runs_patterns
 from tca.sim.names import slug
 from tca.sim.recipe import Recipe
 
@@ -46,7 +47,7 @@ def status_line(experiment: Experiment, frame: Frame | None, hunt: Hunt | None, 
     elif greeting:
         left += styled((f"  {greeting}", KEY))
     elif room > 12:
-        is_spelled = recipe.title != recipe.rule.title and recipe.rule.runs_patterns
+        is_spelled = recipe.title != recipe.rule.title and runs_patterns(recipe.rule)
         about = f"{shortened(rule, min(room, 50))}  {description_of(recipe)}" if is_spelled else description_of(recipe)
         left += styled((f"  {shorten(about, room, placeholder='…') if len(about) > room else about}", DIM))
     return spread(left, right, width, keep_right=True)

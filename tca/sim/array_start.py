@@ -6,6 +6,8 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.sim.arrays import Array
+from tca.sim.continuous.rule import FieldRule, channels_of
+from tca.sim.discrete.discrete_rule import runs_patterns
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
@@ -39,18 +41,18 @@ def cells_from_shades(shades: Array, recipe: Recipe) -> Array:
 def started_from(cells: Array, recipe: Recipe) -> Recipe:
     """`cells` has x as its last axis. For a field, an axis in front of the others gives each channel."""
     rule = recipe.rule
-    channels = len(rule.channels)
+    channels = len(channels_of(rule))
     if not (cells.ndim == rule.ndim or (cells.ndim == rule.ndim + 1 and len(cells) <= max(1, channels))):
         has = f"{rule.ndim}D with {counted(channels, 'variable')}" if channels else f"{rule.ndim}D"
         raise TcaError(f"{recipe.title} is {has}, and these cells have the shape {cells.shape}")
     if rule.makes(Discrete):
         _check_states(cells, recipe.states, recipe.title)
     else:
-        limit = recipe.values["max_intensity"] if rule.is_clamped else 1e18
+        limit = recipe.values["max_intensity"] if isinstance(rule, FieldRule) and rule.is_clamped else 1e18
         _check_values(cells.reshape(-1, *cells.shape[-rule.ndim :]), limit)
     shape = cells.shape[-rule.ndim :]
     size = Size(shape[-1], shape[-2] if rule.ndim > 1 else recipe.size.height)
-    if rule.runs_patterns:
+    if runs_patterns(rule):
         canvas = Region.centred(shape[::-1])
         edge = recipe.values["edge"]
         if rule.ndim > 2 and edge != "endless" and not rule.grid:  # A size has two sides.

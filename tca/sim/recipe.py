@@ -100,7 +100,7 @@ class Recipe:
     @property
     def states(self) -> int:
         """How many a discrete cell can have. For some rules that is a parameter."""
-        return int(self.values.get("states", self.rule.states))
+        return int(self.values.get("states", getattr(self.rule, "states", 2)))
 
     @property
     def summary(self) -> str:
@@ -177,14 +177,11 @@ class Recipe:
     def reseeded(self, rng: Random) -> Self:
         kept = self.origin if self.origin and self.origin.is_under_the_start else None
         return replace(
-            self, seed=new_seed(rng), origin=kept, name="" if self.origin and self.rule.is_built_in else self.name
+            self,
+            seed=new_seed(rng),
+            origin=kept,
+            name="" if self.origin and not self.rule.provenance.is_typed_formula else self.name,
         )
-
-    def randomized(self, rng: Random) -> "Recipe":
-        return self.rule.randomized(self, rng).reseeded(rng)
-
-    def mutated(self, rng: Random, strength: float) -> "Recipe":
-        return self.rule.mutated(self, rng, strength)
 
     def runs_like(self, other: "Recipe") -> bool:
         return (self.rule, self.values, self.name) == (other.rule, other.values, other.name)

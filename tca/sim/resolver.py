@@ -174,3 +174,10 @@ class Resolver:
 
 resolve = Resolver().recipe
 """For the rules that are built in."""
+
+
+def _built_in_from_data(data: Settings) -> Rule:
+    return Resolver().from_data(data)
+
+
+Rule.from_data = _built_in_from_data

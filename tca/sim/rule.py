@@ -1,13 +1,16 @@
-"""What every kind of rule provides."""
+"""What every kind of rule provides.
+
+Discrete rules add `DiscreteRule` (discrete/discrete_rule.py) to this.
+Continuous rules add `FieldRule` (continuous/rule.py).
+"""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from tca.sim.arrays import Random
-from tca.sim.geometry.grid import Grid
 from tca.sim.names import titled
 from tca.sim.parameters import Parameters, Real, Settings
 
@@ -16,61 +19,60 @@ if TYPE_CHECKING:
     from tca.sim.world import World
 
 
+@dataclass(frozen=True)
+class Provenance:
+    """Where a rule came from. The default is that of a rule that is built in, or is spelled in a notation."""
+
+    path: Path | None = None
+    """The user's file that holds the rule."""
+    file_stamp: tuple[int, int] = (0, 0)
+    """The modification time and the size that the file had when it was read."""
+    code_digest: str = ""
+    """A hash of the rule's code, if the user wrote it in Python."""
+    is_typed_formula: bool = False
+
+
+@dataclass(frozen=True)
+class Cost:
+    """What it takes to step a rule."""
+
+    operations_per_cell: int = 200
+    """A rough count for one step. A processor does about 50 in a nanosecond."""
+    needs_numba: bool = True
+    """Whether the first step may have to wait a few seconds for the compiler."""
+
+
 class Rule(ABC):
+    """A law by which cells change. A rule holds no cells and no settings: a `Recipe` joins it to those."""
+
     name: str
-    """The canonical spelling: the resolver gives this rule back for it."""
+    """The canonical spelling, from which the resolver gives this rule back."""
     description: str
     ndim: int
     own_parameters: Parameters
-    """The constants of the formula."""
+    """The constants of the law itself, such as a rate of diffusion."""
     world_parameters: Parameters
-    """Its start, edges and the like."""
-    grid: Grid | None = None
-    """The bounded grid that its name ends with."""
-    states: int = 2
-    """Of a discrete cell."""
-    channels: tuple[str, ...] = ()
-    """The names of a continuous cell's variables."""
-    is_clamped = True
-    """Whether the first channel stays within `max_intensity`."""
-    runs_patterns = False
-    """Whether its cells are a `Pattern`, such as a pattern file holds."""
-    is_hexagonal = False
-    """Whether its neighbourhood is a hexagon, which on the square grid lacks the north-east and the south-west."""
-    expanded = ""
-    """Its spelling in Modern CA's canonical format, if it is one of those rules."""
-    look: Settings = {}
-    """How it is best shown."""
-    has_marks = False
-    """Whether its odd states are all alive, and the even ones all dead."""
-    state_names: Mapping[int, str] = {}
-    colours: Mapping[int, int] = {}
-    """Those that the rule's author chose, by state."""
-    quantities: tuple[str, ...] = ("state",)
-    """What a view can show of each cell."""
+    """The settings of the world round the law, such as its start and its edges."""
     cell_parameters: tuple[str, ...] = ("edge", "max_intensity")
-    """Those that describe its cells, and so stay with them under another rule."""
+    """The names of the parameters that describe the cells, and so stay with them under another rule."""
+    quantities: tuple[str, ...] = ("state",)
+    """The names of what a view can show of each cell."""
+    look: Settings = {}
+    """The settings of colour, view and speed that show the rule best."""
     reversible: bool = False
-    """Whether it uses the past, so that swapping that with the present turns it round."""
-    inverse: "Rule | None" = None
-    """Where it needs no past to run backwards, the rule that does so."""
+    """Whether swapping the present with the past makes the rule run backwards."""
     lively: bool = True
-    """False if it soon settles or turns to noise unless it is tuned, so that it is never picked at random."""
-    source: Path | None = None
-    """The user's file that it came from, and the time and size that the file had."""
-    stamp = (0, 0)
-    digest = ""
-    """Every rule that the user wrote in Python has one."""
-    needs_numba = True
-    """Whether its first step may have to wait a few seconds for the compiler."""
-    operations = 200
-    """About how many a step takes for each cell. A processor does some 50 in a nanosecond."""
-    is_built_in = True
-    """False for a formula that was typed."""
+    """Whether the rule stays interesting without tuning, and so may be picked at random."""
     fault: str = ""
-    """Why it cannot be run, if so. Its worlds then stand still."""
-    is_malformed = False
-    """Whether that is because its text is wrong, and not because tca lacks it."""
+    """Why the rule cannot be run, if it cannot. Its worlds then stand still."""
+    provenance = Provenance()
+    cost = Cost()
+
+    from_data: ClassVar[Callable[[Settings], "Rule"]]
+    """Makes a rule from its `data`. The resolver, which knows every kind of rule, sets this when it is imported."""
+
+    def __str__(self) -> str:
+        return self.name
 
     @property
     def title(self) -> str:
@@ -78,94 +80,76 @@ class Rule(ABC):
 
     @property
     def short_name(self) -> str:
-        """Its name, unless that is a whole formula."""
-        return self.name if self.is_built_in else self.title
+        """The rule's name, or its title if the name is a whole formula."""
+        return self.title if self.provenance.is_typed_formula else self.name
+
+    def name_with(self, values: Settings) -> str:
+        """Spell the rule with these values of its parameters. Only a typed formula's name includes them."""
+        return self.name
+
+    def equations(self, values: Settings) -> str:
+        """Write the rule as a formula with these values, or return "" if it is not a formula."""
+        return ""
 
     @property
     def parameters(self) -> Parameters:
         return {**self.own_parameters, **self.world_parameters}
 
+    def settle(self, values: Settings, changes: Settings, seed: int) -> Settings:
+        """Apply some changes to the values, and update any other values that depend on them."""
+        return {**values, **changes}
+
     @property
     @abstractmethod
-    def world_type(self) -> type["World"]: ...
+    def world_type(self) -> type["World"]:
+        """The class of the worlds that run this rule."""
 
-    @property
-    def is_plane(self) -> bool:
-        return self.runs_patterns and self.ndim == 2
+    def makes(self, protocol: type) -> bool:
+        """Tell whether this rule's worlds have one of the abilities in `protocols.py`."""
+        return issubclass(self.world_type, protocol)
 
-    def state_title(self, state: int) -> str:
-        return f"{state} {self.state_names.get(state, '')}".strip()
+    def carries_on(self, other: "Rule") -> bool:
+        """Tell whether a world of this rule can change to the other rule and keep its cells."""
+        return other is self
 
     def data(self) -> dict[str, Any]:
-        """It as plain data, from which `Resolver.from_data` makes it again."""
-        own = {"user_rule": True, "digest": self.digest, "path": str(self.source or "")} if self.digest else {}
-        return {"rule": self.name, "ndim": self.ndim, **own}
+        """Describe the rule as plain data, for files and for other processes."""
+        data: dict[str, Any] = {"rule": self.name, "ndim": self.ndim}
+        if self.provenance.code_digest:
+            data |= {"user_rule": True, "digest": self.provenance.code_digest, "path": str(self.provenance.path or "")}
+        return data
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from tca.sim.resolver import Resolver
-
-        return Resolver().from_data, (self.data(),)
+        return Rule.from_data, (self.data(),)
 
     def __deepcopy__(self, memo: object = None) -> Self:
-        return self
+        return self  # A rule never changes.
 
     __copy__ = __deepcopy__
 
-    def equations(self, values: Settings) -> str:
-        """It as a formula, with these values for its parameters. Nothing, if it is not one."""
-        return ""
+    # Callers use the three verbs in `tca.evolution.variation`. These methods say what each means for a kind of rule.
 
-    def name_with(self, values: Settings) -> str:
-        """A formula's name spells out its parameters."""
-        return self.name
-
-    def difference(self, other: "Rule") -> str:
-        """What this has that `other` lacks and the reverse, as in +B4c −S3q. Nothing, if it cannot say."""
-        return ""
-
-    def makes(self, protocol: type) -> bool:
-        return issubclass(self.world_type, protocol)
-
-    def __str__(self) -> str:
-        return self.name
-
-    def carries_on(self, other: "Rule") -> bool:
-        """Whether a world of this rule can change to `other` and keep its cells."""
-        return other is self
-
-    def on(self, grid: Grid | None) -> Self:
-        return self
-
-    def on_grid_of(self, recipe: "Recipe", other: "Recipe") -> "Recipe":
-        """`recipe` on the grid of `other`. Only a rule whose cells move when the grid changes has anything to do."""
-        return recipe
-
-    def settle(self, values: Settings, changes: Settings, seed: int) -> Settings:
-        """`values` after `changes`, with any that depend on them brought into line."""
-        return {**values, **changes}
-
-    def randomized(self, recipe: "Recipe", rng: Random) -> "Recipe":
-        drawn = {name: p.draw(recipe.values[name], rng) for name, p in self._varying.items()}
+    def randomize(self, recipe: "Recipe", rng: Random) -> "Recipe":
+        """Draw a new value for each parameter that may vary."""
+        drawn = {name: parameter.draw(recipe.values[name], rng) for name, parameter in self._varying.items()}
         return replace(recipe, values=self.settle(recipe.values, drawn, recipe.seed))
 
-    def mutated(self, recipe: "Recipe", rng: Random, strength: float) -> "Recipe":
-        moved = {name: p.mutate(recipe.values[name], rng, strength) for name, p in self._varying.items()}
+    def mutate(self, recipe: "Recipe", rng: Random, strength: float) -> "Recipe":
+        """Move each parameter that may vary a little."""
+        moved = {
+            name: parameter.mutate(recipe.values[name], rng, strength) for name, parameter in self._varying.items()
+        }
         return replace(recipe, values=self.settle(recipe.values, moved, recipe.seed))
 
-    def mutant(self, recipe: "Recipe", rng: Random, strength: float) -> "Recipe":
-        """For a family. Unlike `mutated`, this may change a formula's equations."""
-        return self.mutated(recipe, rng, strength)
-
-    def crossed(self, mother: "Recipe", father: "Recipe", rng: Random) -> "Recipe":
-        """A child of the mother's rule. Each number that the parents share lies somewhere between theirs."""
-        shared = {
-            name: p for name, p in self._varying.items() if isinstance(p, Real) and name in father.rule.own_parameters
-        }
-        ends = {name: (mother.values[name], father.values[name]) for name in shared}
-        return mother.with_values(
-            {name: shared[name].limit(a + (b - a) * rng.random()) for name, (a, b) in ends.items()}
-        )
+    def cross(self, mother: "Recipe", father: "Recipe", rng: Random) -> "Recipe":
+        """Give each number that the parents share a value somewhere between theirs. This is the mother's rule."""
+        blended = {}
+        for name, parameter in self._varying.items():
+            if isinstance(parameter, Real) and name in father.rule.own_parameters:
+                mothers, fathers = mother.values[name], father.values[name]
+                blended[name] = parameter.limit(mothers + (fathers - mothers) * rng.random())
+        return mother.with_values(blended)
 
     @property
     def _varying(self) -> Parameters:
-        return {name: p for name, p in self.own_parameters.items() if not p.steady}
+        return {name: parameter for name, parameter in self.own_parameters.items() if not parameter.steady}

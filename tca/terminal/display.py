@@ -7,6 +7,7 @@ from typing import Self
 
 from tca.render.camera import Camera
 from tca.render.viewport import viewport
+from tca.sim.discrete.discrete_rule import is_plane
 from tca.sim.discrete.world import PatternWorld
 from tca.sim.world import Size, World
 from tca.terminal.abilities import Abilities, abilities_from, character_size, questions
@@ -103,7 +104,9 @@ def dots_if_sharper(encoder: Encoder, world: World, camera: Camera, room: Size) 
     """Braille in place of half blocks, for a two-state pattern whose cells would have to share those."""
     if not (isinstance(encoder, HalfBlocks) and encoder.block == (1, 1) and _has_symbols(encoder.depth)):
         return encoder
-    is_plain = isinstance(world, PatternWorld) and world.states == 2 and world.recipe.rule.is_plane and not camera.is_3d
+    is_plain = (
+        isinstance(world, PatternWorld) and world.states == 2 and is_plane(world.recipe.rule) and not camera.is_3d
+    )
     if not (is_plain and min(room) > 0 and viewport(world, camera, encoder.pixels(*room)).is_shrunk):
         return encoder
     from tca.terminal.encoders.mosaics import Braille

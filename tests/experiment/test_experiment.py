@@ -3,7 +3,8 @@ import time
 import numpy as np
 import pytest
 
-from tca.evolution.variation import another
+from tca.evolution.random_recipes import random_replacement_for
+from tca.evolution.variation import randomize
 from tca.experiment import playback, undo
 from tca.experiment.experiment import Experiment
 from tca.experiment.history import History
@@ -27,8 +28,8 @@ CHANGES = {
     "reseed": Experiment.reseed,
     "ding": Experiment.ding,
     "tile": lambda e: e.tile(9),
-    "rule": lambda e: e.revise("rule", lambda recipe: another(recipe, e.rng)),
-    "parameters": lambda e: e.revise("parameters", lambda recipe: recipe.randomized(e.rng)),
+    "rule": lambda e: e.revise("rule", lambda recipe: random_replacement_for(recipe, e.rng)),
+    "parameters": lambda e: e.revise("parameters", lambda recipe: randomize(recipe, e.rng)),
     "colours": lambda e: e.revise("colours", lambda recipe: recipe.with_look(palette="random:3")),
 }
 

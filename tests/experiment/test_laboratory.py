@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from tca.evolution.analysis import Series, entropy, is_stuck, series_of
-from tca.experiment.breeder import Breeder, Reading, child_of
+from tca.evolution.variation import cross, randomize
+from tca.experiment.breeder import Breeder, Reading
 from tca.experiment.experiment import Experiment
 from tca.experiment.history import History
 from tca.experiment.sweep import Ramp, swept
@@ -73,13 +74,13 @@ def test_ramps_add_or_multiply():
 def test_children_take_after_both_parents():
     rng = np.random.default_rng(0)
     zeros, ones = (resolve("standard").with_values({"states": 4, "table": digit * 64}) for digit in "01")
-    tables = {child_of(zeros, ones, rng).values["table"] for _ in range(30)}
+    tables = {cross(zeros, ones, rng).values["table"] for _ in range(30)}
     assert len(tables) > 15
     assert all(table.count("01") + table.count("10") <= 1 for table in tables)
-    names = {child_of(resolve("B36/S23"), resolve("B3/S238"), rng).rule.name for _ in range(40)}
+    names = {cross(resolve("B36/S23"), resolve("B3/S238"), rng).rule.name for _ in range(40)}
     assert names == {"B3/S23", "B36/S23", "B3/S238", "B36/S238"}
     low, high = (resolve("hodge").with_values({"increment": value}) for value in (2, 4))
-    assert 2 < child_of(low, high, rng).values["increment"] < 4
+    assert 2 < cross(low, high, rng).values["increment"] < 4
 
 
 def test_of_nine_the_seventh_and_eighth_get_the_method_and_the_last_is_zapped():
@@ -95,7 +96,7 @@ def test_of_nine_the_seventh_and_eighth_get_the_method_and_the_last_is_zapped():
 def distance_from_goal(name, goal, method, seed):
     rng = np.random.default_rng(seed)
     base = replace(resolve(name), size=Size(48, 24))
-    experiment = Experiment([History.of(base.randomized(rng)) for _ in range(9)], 9, rng)
+    experiment = Experiment([History.of(randomize(base, rng)) for _ in range(9)], 9, rng)
     experiment.breeder.settings |= {
         "breeding": bool(method),
         "method": method,

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from tca.errors import TcaError
+from tca.evolution.variation import mutate
 from tca.files.options import OpenOptions
 from tca.files.sharing import command_for, kept_form, recipe_of_command
 from tca.files.user_resolver import UserResolver
@@ -25,7 +26,7 @@ RULES = [*catalog.presets(), *catalog.rules(), GRAY_SCOTT, "B36/S23:T50,40", "3D
 
 @pytest.mark.parametrize("name", dict.fromkeys(RULES), ids=lambda name: name[:30])
 def test_a_line_and_a_kept_name_give_the_same_world_again(name):
-    recipe = resolve(name, 7).mutated(np.random.default_rng(1), 0.2)
+    recipe = mutate(resolve(name, 7), np.random.default_rng(1), 0.2)
     recipe = with_settings(recipe, {"palette": "cga", "pace": 7})
     Profile.load().update("rules", {"mine": kept_form(recipe)})
     wide = recipe.sized(Size(220, 104)) if recipe.rule.ndim < 3 else recipe

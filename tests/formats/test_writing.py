@@ -20,6 +20,7 @@ from tca.files.user_resolver import UserResolver
 from tca.formats import images
 from tca.formats.patterns import rle
 from tca.render.look import with_settings
+from tca.sim.discrete.discrete_rule import runs_patterns
 from tca.sim.discrete.pattern import Pattern, tree
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.notations import parse_rule
@@ -54,9 +55,9 @@ def test_a_file_is_read_back_with_its_cells_or_is_never_written(monkeypatch, nam
     recipe = UserResolver().recipe(name, data.draw(st.sampled_from([1, 2**64])))
     recipe = recipe.with_values({"start": "random"}) if recipe.values.get("formation") else recipe
     recipe = recipe.resized(Size(data.draw(st.integers(11, 30)), data.draw(st.integers(11, 20))))
-    recipe = with_settings(recipe, {"edge": edge if recipe.rule.runs_patterns else "wrap"})
+    recipe = with_settings(recipe, {"edge": edge if runs_patterns(recipe.rule) else "wrap"})
     history = History.of(recipe).at(data.draw(st.integers(0, 5)))
-    for x, y in data.draw(st.lists(st.tuples(FAR, FAR), max_size=2)) if recipe.rule.runs_patterns else ():
+    for x, y in data.draw(st.lists(st.tuples(FAR, FAR), max_size=2)) if runs_patterns(recipe.rule) else ():
         history = history.then(Draw(x, y, 1))
     simulation, path = Simulation(history), Path(f"out{suffix}")
     simulation.catch_up()
@@ -69,7 +70,7 @@ def test_a_file_is_read_back_with_its_cells_or_is_never_written(monkeypatch, nam
         return
     world, back = simulation.world, Simulation(open_document(path).histories[0]).world
     assert (back.generation, back.statistics()) == (world.generation, world.statistics())
-    if not recipe.rule.runs_patterns:
+    if not runs_patterns(recipe.rule):
         assert np.array_equal(back.cells(), world.cells())
     elif world.bounds.volume < 10**8:
         assert (back.bounds, cropped(back).tobytes()) == (world.bounds, cropped(world).tobytes())

@@ -24,6 +24,7 @@ from tca.scenes.novelty import Candidate, novelty, traits_of
 from tca.scenes.picker import ScenePicker
 from tca.settings.folders import scene_memory_path, shown_scenes
 from tca.settings.preferences import RANDOMIZE
+from tca.sim.discrete.discrete_rule import runs_patterns
 from tca.sim.parameters import defaults
 from tca.sim.resolver import resolve
 from tca.sim.world import Size, World
@@ -47,7 +48,7 @@ def test_every_inventor_succeeds_and_its_card_shows_the_rule(family):
     rule, text = world.recipe.rule, card([world], Size(160, 48), Depth.MONO)[1]
     assert re.fullmatch("[A-Z][a-z]{3,15}", world.recipe.title)
     assert world.recipe.title.upper() in text
-    assert rule.name in text if rule.runs_patterns else " = " in text
+    assert rule.name in text if runs_patterns(rule) else " = " in text
 
 
 @pytest.mark.parametrize(

@@ -83,7 +83,7 @@ async def test_an_edit_of_lenia_keeps_its_creatures():
         plain = t.world
         await t.press("e")
         await t.type(" + 0*u.n")
-        assert not t.recipe.rule.is_built_in
+        assert t.recipe.rule.provenance.is_typed_formula
         edited = t.world
         for world in (plain, edited):
             world.step(10)

@@ -22,7 +22,7 @@ from tca.sim.continuous.lenia.rule import SHARED
 from tca.sim.parameters import Integer, Parameters, Settings, parse_all
 from tca.sim.recipe import Origin, Recipe
 from tca.sim.resolver import Resolver
-from tca.sim.rule import Rule
+from tca.sim.rule import Provenance, Rule
 from tca.sim.stand_in import field_stand_in
 from tca.sim.world import Size
 
@@ -97,7 +97,7 @@ class _Reader:
             except TcaError as error:
                 channels = len(read_arrays(self._archive, str(number))["present"])
                 rule = field_stand_in(pane["rule"], pane["ndim"], str(error), channels, pane["values"])
-                rule.digest = str(pane.get("digest") or "unknown")
+                rule.provenance = Provenance(code_digest=str(pane.get("digest") or "unknown"))
                 self._stand_ins[pane["rule"]] = rule
 
     def _upgraded(self, pane: dict[str, Any], number: int) -> dict[str, Any]:
@@ -122,7 +122,11 @@ class _Reader:
         rule = self._rule(data)
         plain = Recipe.of(rule, seed)
         # The user may have dropped a parameter from their rule since.
-        saved = {name: value for name, value in data["values"].items() if name in rule.parameters or not rule.digest}
+        saved = {
+            name: value
+            for name, value in data["values"].items()
+            if name in rule.parameters or not rule.provenance.code_digest
+        }
         values = parse_all(rule.parameters, saved, stored=True)
         needs_mirror = isinstance(rule, FormulaRule) and rule.formula.needs_mirror
         if self._version < 3 and needs_mirror and values.get("edge") == "free":
@@ -144,7 +148,8 @@ class _Reader:
             return self._checked_past(folder, data, saved)
         except (TcaError, ValueError):
             if all(
-                each.get("digest", saved.rule.digest) == saved.rule.digest for each in (data["start"], *data["events"])
+                each.get("digest", saved.rule.provenance.code_digest) == saved.rule.provenance.code_digest
+                for each in (data["start"], *data["events"])
             ):
                 raise
         return None

@@ -7,6 +7,7 @@ from dataclasses import replace
 from tca.errors import TcaError, excerpt, printable
 from tca.formats.document import Document
 from tca.sim.discrete.decisions import TreeRule
+from tca.sim.discrete.discrete_rule import DiscreteRule
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.recipe import FIT_ALL, Recipe
@@ -30,7 +31,7 @@ def whole_number(text: str, what: str) -> int:
 
 
 def check_states(highest: int, rule: Rule) -> None:
-    if highest >= rule.states:
+    if isinstance(rule, DiscreteRule) and highest >= rule.states:
         raise TcaError(
             f"state {highest} is beyond the rule {excerpt(rule.name)}, which has states 0 to {rule.states - 1}"
         )

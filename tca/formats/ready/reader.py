@@ -17,6 +17,7 @@ from tca.formats.ready.vtk import COUNT, NUMBER, VtkFile, child, number
 from tca.sim.arrays import Array
 from tca.sim.continuous.formulas.formula import MOST_PARAMETERS, MOST_VARIABLES
 from tca.sim.continuous.formulas.rule import FormulaRule, spelled_number, typed_rule
+from tca.sim.continuous.rule import channels_of
 from tca.sim.continuous.world import MOST_CELLS, MOST_VALUES
 from tca.sim.parameters import Flag, Integer
 from tca.sim.recipe import FIT_ALL, SMALLEST, Recipe
@@ -111,7 +112,7 @@ def _palette(settings: Element) -> str:
 def _look(settings: Element, rule: FormulaRule, cells: int) -> dict[str, Any]:
     low, high = number(_setting(settings, "low", "0"), "value"), number(_setting(settings, "high", "1"), "value")
     frame = min(max(number(_setting(settings, "timesteps_per_render", "100"), "value"), 1), 6000)
-    affordable = OPENING_OPERATIONS / cells / rule.operations
+    affordable = OPENING_OPERATIONS / cells / rule.cost.operations_per_cell
     shown = _setting(settings, "active_chemical", "a").get("value")
     return {
         "palette": _palette(settings),
@@ -170,7 +171,7 @@ def _with_cells(recipe: Recipe, file: VtkFile, rd: Element, sides: list[int]) ->
     """The stored cells count only if the file's own start does not replace them."""
     if (applies := _applies_its_start(rd)) and _start_flag(rd, "zero_first", default=True):
         return recipe
-    cells = _stored_cells(file, len(recipe.rule.channels), sides)
+    cells = _stored_cells(file, len(channels_of(recipe.rule)), sides)
     if applies and not cells.any():
         return recipe
     return replace(recipe, origin=SavedGrid(recipe.rule.ndim, cells, cells, is_under_the_start=applies))

@@ -117,7 +117,7 @@ def _contrast(world: World) -> float:
 
 
 def _operations(recipe: Recipe) -> int:
-    return math.prod(recipe.size[: recipe.rule.ndim]) * recipe.rule.operations + 100_000
+    return math.prod(recipe.size[: recipe.rule.ndim]) * recipe.rule.cost.operations_per_cell + 100_000
 
 
 def _opened_in_time(recipe: Recipe) -> World:

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from tca.evolution.variation import varied
+from tca.evolution.random_recipes import random_version_of
+from tca.evolution.variation import mutate
 from tca.scenes.inventions.draft import Draft, between
 from tca.sim.arrays import Random, one_of
 from tca.sim.recipe import Recipe
@@ -36,18 +37,18 @@ def capow(rng: Random, ndim: int = 2) -> Draft:
     name = one_of(CAPOW_LINES if ndim == 1 else CAPOW_PLANES + CAPOW_SCROLLS, rng)
     base = resolve(name)
     if name in CAPOW_SCROLLS:
-        recipe = base.mutated(rng, 0.08)
+        recipe = mutate(base, rng, 0.08)
     else:
-        recipe = varied(base, rng).with_values({"start": one_of(STARTS[ndim], rng)})
+        recipe = random_version_of(base, rng).with_values({"start": one_of(STARTS[ndim], rng)})
         recipe = recipe.with_look(head_start=one_of((100, 300, 900), rng), bands=one_of((2, 2, 3, 4), rng))
     return _captioned(recipe, f"Capow's {base.rule.title}, with new parameters.")
 
 
 def mutant(rng: Random, ndim: int = 2) -> Draft:
     base = resolve(one_of(FAMOUS if ndim == 2 else FAMOUS_LINES, rng))
-    recipe, changes = base.mutated(rng, 0.03), []
+    recipe, changes = mutate(base, rng, 0.03), []
     for _ in range(one_of((1, 2), rng)):
-        recipe = recipe.rule.mutant(recipe, rng, 0.3)
+        recipe = mutate(recipe, rng, 0.3, changes_equations=True)
         changes.append(recipe.name)
     return _captioned(recipe, f"A mutant of {base.title}: {'; '.join(changes)}")
 

@@ -29,7 +29,9 @@ class Watchers:
 
     def _sources(self) -> dict[Path, Rule]:
         return {
-            pane.recipe.rule.source: pane.recipe.rule for pane in self._lab.experiment.panes if pane.recipe.rule.source
+            pane.recipe.rule.provenance.path: pane.recipe.rule
+            for pane in self._lab.experiment.panes
+            if pane.recipe.rule.provenance.path
         }
 
     def follow(self, shows_scores: bool) -> None:
@@ -66,7 +68,7 @@ class Watchers:
         for path, rule in self._sources().items():
             with suppress(OSError):  # An editor may be between removing the file and writing it.
                 stamp = path.stat().st_mtime_ns, path.stat().st_size
-                if stamp != self._stamps.get(path, rule.stamp):
+                if stamp != self._stamps.get(path, rule.provenance.file_stamp):
                     self._stamps[path] = stamp
                     self._reload(path)
 
@@ -98,7 +100,7 @@ class Watchers:
         def swap(rules: list[Rule]) -> str:
             self._lab.app.clear_notifications()
             using: dict[int, Pane] = {
-                i: pane for i, pane in enumerate(experiment.panes) if pane.recipe.rule.source == path
+                i: pane for i, pane in enumerate(experiment.panes) if pane.recipe.rule.provenance.path == path
             }
             experiment.put("the reload", {i: pane.revised(reloaded(pane.recipe, rules)) for i, pane in using.items()})
             return f"Reloaded {path.name}"

@@ -22,6 +22,7 @@ from tca.render.views import draw
 from tca.render.views.edit_view import EditView, editing, states_in
 from tca.screens.internals import PixelStrip
 from tca.sim.arrays import Array
+from tca.sim.discrete.discrete_rule import state_title
 from tca.sim.geometry.region import Region
 from tca.sim.names import counted
 from tca.sim.protocols import Discrete
@@ -142,7 +143,7 @@ def paint(request: FrameRequest, last: Frame | None, past: Past | None, simulati
     ):
         shown = last.codes
     changes = _changes(request, encoder, codes, shown, words, last.words if last else [])
-    at_cursor = [f"on {recipe.rule.state_title(state)}"] if state is not None and recipe.states > 2 else []
+    at_cursor = [f"on {state_title(recipe.rule, state)}"] if state is not None and recipe.states > 2 else []
     status = rule_title(world), [*at_cursor, *_facts(simulation, port)]
     return Frame(
         request,

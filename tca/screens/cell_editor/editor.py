@@ -26,6 +26,7 @@ from tca.screens.panels.panel import Panel
 from tca.screens.state.cell_editor import Place, middle_of
 from tca.screens.theme import DIM, KEY, PLAIN
 from tca.screens.widgets.text import styled
+from tca.sim.discrete.discrete_rule import is_hexagonal, is_plane, runs_patterns, state_title
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern, pattern_in
@@ -82,7 +83,7 @@ class CellEditor(Panel):
 
     @property
     def is_plane(self) -> bool:
-        return self._recipe.rule.is_plane
+        return is_plane(self._recipe.rule)
 
     def _offered(self) -> list[Command]:
         """The list beside the pane: what suits the cursor, the selection or the floating cells."""
@@ -100,7 +101,7 @@ class CellEditor(Panel):
         if not self.is_plane:
             state.zoom = max(0, state.zoom)
             state.let_go()
-        state.is_hexagonal = self._recipe.rule.is_hexagonal and Camera.of(self._recipe).hexagons
+        state.is_hexagonal = is_hexagonal(self._recipe.rule) and Camera.of(self._recipe).hexagons
         state.drawn_state = min(state.drawn_state, self.states - 1)
         box = state.floating.bounds if state.floating else state.selection
         place = ", ".join(map(figure, state.cursor[: min(2, self._recipe.rule.ndim)]))
@@ -108,7 +109,7 @@ class CellEditor(Panel):
         for action, keys, *_ in self._offered() if self.display else ():
             label = styled((action.label[0].lower() + action.label[1:], DIM))
             if action.id == "next-state":
-                title = styled((f" {self._recipe.rule.state_title(state.drawn_state)}", DIM))
+                title = styled((f" {state_title(self._recipe.rule, state.drawn_state)}", DIM))
                 label = Text.assemble(swatch(self._recipe, state.drawn_state), title)
             lines.append(styled((f"{spelled(keys[:1]):>{3 if state.corner else 5}} ", KEY)) + label)
         self.forecast.follow()
@@ -131,7 +132,7 @@ class CellEditor(Panel):
         state.hole = None
         state.zoom = 2 if is_small or self.lab.app.size.width >= 140 else 1
         self._move_to(middle)
-        state.middle = state.cursor if start.rule.runs_patterns else (state.cursor[0], -(2**20))
+        state.middle = state.cursor if runs_patterns(start.rule) else (state.cursor[0], -(2**20))
 
     def _move_to(self, place: Place) -> None:
         recipe = self._recipe

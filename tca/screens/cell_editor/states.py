@@ -10,6 +10,7 @@ from tca.render.style import Style
 from tca.screens.context import Context
 from tca.screens.panels.picker import Picker, matching
 from tca.screens.widgets.rows import Item
+from tca.sim.discrete.discrete_rule import state_title
 from tca.sim.recipe import Recipe
 
 
@@ -23,7 +24,7 @@ def state_picker(lab: Context) -> Picker:
     frame = lab.board.focused.frame
     items = [
         Item(
-            recipe.rule.state_title(state),
+            state_title(recipe.rule, state),
             "The state to draw.",
             partial(setattr, editor, "drawn_state", state),
             "at the cursor" if frame and frame.state_at_cursor == state else "",

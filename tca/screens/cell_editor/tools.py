@@ -21,6 +21,7 @@ from tca.screens.dialogs.help.about import About
 from tca.screens.state.cell_editor import Place
 from tca.settings.atomic import typed_path
 from tca.settings.folders import parts_folder
+from tca.sim.discrete.discrete_rule import is_plane
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.placement import is_on_grid
 from tca.sim.discrete.rule import CellRule
@@ -99,7 +100,7 @@ class Tools:
         """From a place to the cursor, as a part of one drag of the mouse."""
         line = Pattern.line(start, self._editor.cursor, state or 1)
         edits: list[Edit] = [Put(line, erases=not state)]
-        if not self._recipe.rule.is_plane:
+        if not is_plane(self._recipe.rule):
             edits = [Draw(x, y, state) for x, y in line.places.tolist()]
         self._lab.experiment.undo_stack.continue_gesture()
         self._change("drawing", *edits, merge=True)

@@ -33,7 +33,10 @@ def recipe_fields(lab: Context, parameters: Parameters) -> list[Row]:
     own = focused.rule.own_parameters
     parameters |= {name: p.finely() for name, p in parameters.items() if name in own and not p.steady}
     return fields(
-        parameters, settings_of(focused), apply, () if focused.rule.is_built_in and not focused.rule.digest else own
+        parameters,
+        settings_of(focused),
+        apply,
+        () if not focused.rule.provenance.is_typed_formula and not focused.rule.provenance.code_digest else own,
     )
 
 

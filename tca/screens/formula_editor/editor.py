@@ -23,6 +23,7 @@ from tca.sim.continuous.formulas.formula import UnknownNameError
 from tca.sim.continuous.formulas.functions import FUNCTIONS
 from tca.sim.continuous.formulas.rule import typed_rule, with_formula
 from tca.sim.continuous.formulas.tokens import LONGEST, tokens_of
+from tca.sim.continuous.rule import channels_of
 from tca.sim.continuous.world import Field
 from tca.sim.recipe import Recipe
 from tca.sim.saved import SavedGrid
@@ -120,7 +121,8 @@ class FormulaEditor(Panel):
                 return f"{FUNCTIONS[token.text].example}: {FUNCTIONS[token.text].help}"
         if number := number_at(area.text, area.cursor):
             return f"{self._key('more')} and {self._key('less')} move the last digit of {number.text}."
-        return f"Type, and the pane follows. {recipe.rule.description if recipe.rule.is_built_in else ''}"
+        description = "" if recipe.rule.provenance.is_typed_formula else recipe.rule.description
+        return f"Type, and the pane follows. {description}"
 
     def types(self, key: str) -> bool:
         return self._area.types(key)
@@ -176,7 +178,7 @@ class FormulaEditor(Panel):
     def _edited(self, pane: Pane) -> Recipe:
         recipe, text = pane.recipe, self._area.text
         edited = with_formula(recipe, text)
-        if recipe.rule.carries_on(edited.rule) or recipe.rule.ndim != edited.rule.ndim or not recipe.rule.channels:
+        if recipe.rule.carries_on(edited.rule) or recipe.rule.ndim != edited.rule.ndim or not channels_of(recipe.rule):
             return edited
         world = self.lab.runner.snapshot(pane).world  # Lenia's is another kind of world, so its cells are copied.
         assert isinstance(world, Field)

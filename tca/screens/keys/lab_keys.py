@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from tca.evolution.variation import another
+from tca.evolution import variation
+from tca.evolution.random_recipes import random_replacement_for
 from tca.experiment.edits import Reverse, Smooth
 from tca.experiment.experiment import Experiment
 from tca.experiment.playback import Playback
@@ -36,6 +37,8 @@ from tca.screens.keys.controls import Controls
 from tca.screens.rule_editor import editor
 from tca.screens.rule_editor.elementary import Elementary
 from tca.sim.builtin.digital import number_of
+from tca.sim.continuous.rule import channels_of
+from tca.sim.discrete.discrete_rule import inverse_of, runs_patterns
 from tca.sim.protocols import Discrete, Smoothable
 from tca.sim.recipe import Recipe
 
@@ -48,9 +51,9 @@ def _edit_rule(lab: Controls) -> object:
     recipe = lab.experiment.focused.recipe
     if recipe.rule.equations(recipe.values):
         return _opens(FormulaEditor)(lab)
-    if recipe.rule.digest:
-        return f"This rule is Python. Save {recipe.rule.source or 'its file'}, and the pane follows"
-    if recipe.rule.channels:
+    if recipe.rule.provenance.code_digest:
+        return f"This rule is Python. Save {recipe.rule.provenance.path or 'its file'}, and the pane follows"
+    if channels_of(recipe.rule):
         lab.open(rule.parameters)
         return "This rule has no equations. These settings are all of it"
     return _opens(editor.RuleEditor if number_of(recipe) is None else Elementary)(lab)
@@ -86,8 +89,8 @@ def _recoloured(lab: Controls, recipe: Recipe) -> Recipe:
 
 def _reverse(lab: Controls) -> str:
     experiment = lab.experiment
-    if experiment.focused.recipe.rule.inverse:
-        experiment.revise("reverse", lambda recipe: replace(recipe, rule=recipe.rule.inverse or recipe.rule))
+    if inverse_of(experiment.focused.recipe.rule):
+        experiment.revise("reverse", lambda recipe: replace(recipe, rule=inverse_of(recipe.rule) or recipe.rule))
     else:
         able = [index for index in experiment.scope if experiment.panes[index].recipe.rule.reversible]
         experiment.edit("reverse", Reverse(), indices=able)
@@ -126,7 +129,7 @@ def _has_several_panes(lab: Controls) -> bool:
 
 
 ONE_PANE = "There is only one pane. 4 or 9 shows more"
-FOR_PATTERNS: dict[str, Any] = {"when": _any(lambda r: r.rule.runs_patterns), "otherwise": "That is for patterns"}
+FOR_PATTERNS: dict[str, Any] = {"when": _any(lambda r: runs_patterns(r.rule)), "otherwise": "That is for patterns"}
 IN_3D: dict[str, Any] = {"when": _any(lambda r: Camera.of(r).is_3d), "otherwise": "That is for 3D; 3 flips to it"}
 SLICED: dict[str, Any] = {
     "when": _any(lambda r: r.rule.ndim > 2),
@@ -155,10 +158,10 @@ GROUPS: dict[str, list[Action[Controls]]] = {
     "New": with_reach(REPLACES,
         Action("rules", "r", "Choose a rule", _opens(RulePicker), "See the rules running, and search them."),
         Action("random-rule", "x", "Random rule",
-               _revises("random rule", lambda lab, recipe: another(recipe, lab.experiment.rng)),
+               _revises("random rule", lambda lab, recipe: random_replacement_for(recipe, lab.experiment.rng)),
                "Another rule, with random parameters."),
         Action("random-parameters", "X", "Randomize parameters",
-               _revises("random parameters", lambda lab, recipe: recipe.randomized(lab.experiment.rng)),
+               _revises("random parameters", lambda lab, recipe: variation.randomize(recipe, lab.experiment.rng)),
                "The same rule, with random parameters and a new start."),
         Action("reseed", "s", "New start", lambda lab: lab.experiment.reseed(), "Reseeds it, with new randomness."),
         Action("mutants", "m", "Breed mutants", family.breed, "This pane is the master, and the rest its mutants."),
@@ -220,7 +223,7 @@ GROUPS: dict[str, list[Action[Controls]]] = {
         Action("double-step", "}", "Double the step", _paces(1, "step_power"), "Patterns can leap by powers of two.",
                **FOR_PATTERNS),
         Action("reverse", "R", "Reverse", _reverse, "Swaps past and present, so that waves run backwards.",
-               _any(lambda recipe: recipe.rule.reversible or recipe.rule.inverse),
+               _any(lambda recipe: recipe.rule.reversible or inverse_of(recipe.rule)),
                "This rule forgets its past, so it cannot run backwards"),
     ],
     "Panes": [
@@ -270,7 +273,7 @@ def keymap_for(experiment: Experiment) -> Keymap[Controls]:
         footer |= {"zoom": "zoom in"}
     if experiment.is_linked:
         footer |= {"mutants": "breed from this", "undo": "undo", "linked-panes": "variations"}
-    elif recipe.rule.runs_patterns and recipe.origin:
+    elif runs_patterns(recipe.rule) and recipe.origin:
         footer |= {"about": "identify", "edit-cells": "draw", "follow": "follow", "open": "open"}
     else:
         footer |= {"rules": "rule", "edit-rule": "edit", "parameters": "settings"}

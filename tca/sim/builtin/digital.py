@@ -9,10 +9,10 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim import generators
 from tca.sim.arrays import Array, Random, new_seed, random_from
+from tca.sim.discrete.discrete_rule import DiscreteRule
 from tca.sim.line.digital import LINE, DigitalLine, LineTable, table_digits, table_from
 from tca.sim.parameters import Choice, Flag, Integer, Real, Settings, Text
 from tca.sim.recipe import Preset, Recipe
-from tca.sim.rule import Rule
 
 SHAPES = ((1, 2), (1, 4), (1, 8), (1, 16), (2, 2), (2, 4), (3, 2), (3, 4), (4, 2), (5, 2), (6, 2))
 """The radii and states whose tables have at most 16,384 entries."""
@@ -21,7 +21,7 @@ MOST_DRAWS = 20
 
 
 @dataclass(eq=False)
-class TableRule(Rule):
+class TableRule(DiscreteRule):
     name: str
     description: str
     reversible: bool = False
@@ -66,10 +66,10 @@ class TableRule(Rule):
             table = _symmetrized(table, radius, states)
         return settled | {"table": table_digits(table)}
 
-    def randomized(self, recipe: Recipe, rng: Random) -> Recipe:
+    def randomize(self, recipe: Recipe, rng: Random) -> Recipe:
         return replace(recipe, values=self.settle(recipe.values, {"table": ""}, new_seed(rng)), name="")
 
-    def mutated(self, recipe: Recipe, rng: Random, strength: float) -> Recipe:
+    def mutate(self, recipe: Recipe, rng: Random, strength: float) -> Recipe:
         if not strength:
             return recipe
         table = table_from(recipe.values["table"])
@@ -77,7 +77,7 @@ class TableRule(Rule):
         changes = {"table": table_digits(table), "symmetrize": False}
         return replace(recipe, values=self.settle(recipe.values, changes, recipe.seed), name="")
 
-    def crossed(self, mother: Recipe, father: Recipe, rng: Random) -> Recipe:
+    def cross(self, mother: Recipe, father: Recipe, rng: Random) -> Recipe:
         """One-point crossover. A father with a shorter table fills the start of it."""
         if "table" not in father.values:
             return mother

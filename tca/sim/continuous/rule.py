@@ -29,7 +29,7 @@ class FieldRule(Rule):
     description: str
     ndim: int
     stepper: Stepper
-    channels: tuple[str, ...] = field()
+    channels: tuple[str, ...]
     own_parameters: Parameters
     start: str = "fourier"
     rest: tuple[float, ...] = ()
@@ -38,6 +38,8 @@ class FieldRule(Rule):
     reversible: bool = False
     has_velocity: bool = False
     """Whether the second channel is a velocity, which smoothing and generators bring to rest."""
+    is_clamped = True
+    """Whether the first channel stays within `max_intensity`."""
 
     def __post_init__(self) -> None:
         self.world_parameters = {
@@ -47,7 +49,7 @@ class FieldRule(Rule):
             **self.stepper.parameters,
             "auto_smooth": Flag(False, help="Smooth after each start and each change of edge"),
         }
-        first = "intensity" if len(self.channels[0]) == 1 and self.is_built_in else self.channels[0]
+        first = "intensity" if len(self.channels[0]) == 1 and not self.provenance.is_typed_formula else self.channels[0]
         second = "velocity" if self.has_velocity or len(self.channels) == 1 else self.channels[1]
         self.quantities = (first, second, *self.channels[2:])
 
@@ -84,3 +86,8 @@ class FieldRule(Rule):
             dx = numbers["dx"] = numbers["dx_ratio"] * dt if numbers["stable_dx"] else numbers["dx"]
             numbers |= {"courant": (dt / dx) ** 2, "kappa": dt / dx**2}
         return {name: float(number) for name, number in numbers.items()}
+
+
+def channels_of(rule: Rule) -> tuple[str, ...]:
+    """Return the names of the variables in each of a rule's cells. A discrete rule has none."""
+    return rule.channels if isinstance(rule, FieldRule) else ()

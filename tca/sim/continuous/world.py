@@ -84,13 +84,11 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
 
     def _restore(self, saved: dict[str, Any]) -> None:
         origin = self.recipe.origin
-        if (
-            isinstance(origin, SavedState)
-            and origin.rule.channels != self.rule.channels
-            and origin.rule.carries_on(self.rule)
-        ):
-            self._take_channels(origin.rule.channels, saved["present"], saved["previous"])
-            saved = saved | {"present": self.present, "previous": self.previous}
+        if isinstance(origin, SavedState) and origin.rule.carries_on(self.rule):
+            saved_channels = cast("FieldRule", origin.rule).channels
+            if saved_channels != self.rule.channels:
+                self._take_channels(saved_channels, saved["present"], saved["previous"])
+                saved = saved | {"present": self.present, "previous": self.previous}
         super()._restore(saved)
 
     @property
@@ -300,4 +298,8 @@ class LineField(Field, Spacetime):
 
     def limits(self, quantity: int = 0) -> tuple[float, float]:
         velocity = self.recipe.values.get("max_velocity", 500) / 80  # As in Capow.
-        return (-velocity, velocity) if quantity and self.rule.is_built_in else super().limits(quantity)
+        return (
+            (-velocity, velocity)
+            if quantity and not self.rule.provenance.is_typed_formula
+            else super().limits(quantity)
+        )

@@ -7,7 +7,6 @@ each state: a row of the next table or, in the last, a result.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,6 +15,7 @@ from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.transitions import Branches
+from tca.sim.rule import Provenance
 
 Levels: TypeAlias = Sequence[Array]
 MOST_ENTRIES = 10_000_000
@@ -80,8 +80,7 @@ class TreeRule(CellRule):
     colours: Mapping[int, int] = field(default_factory=dict, compare=False)
     state_names: Mapping[int, str] = field(default_factory=dict, compare=False)
     is_hexagonal: bool = False
-    source: Path | None = field(default=None, compare=False)
-    stamp: tuple[int, int] = field(default=(0, 0), compare=False)
+    provenance: Provenance = field(default=Provenance(), compare=False)
 
     @property
     def spelling(self) -> str:

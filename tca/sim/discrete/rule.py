@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 
 from tca.errors import RuleError
 from tca.sim.arrays import Array
+from tca.sim.discrete.discrete_rule import named_grid
 from tca.sim.discrete.engines.engine_choice import EndlessPlane
 from tca.sim.discrete.engines.space import Space, TiledGrid
 from tca.sim.discrete.engines.tree_step import follow_tree
@@ -31,7 +32,7 @@ class CellRule(SpelledRule):
     grid: Grid | None = None
 
     ndim = 2
-    runs_patterns = True
+    holds_pattern = True
     look = {"pace": 20, "palette": "aurora"}
     reach = 1
     """How far a cell sees."""
@@ -153,7 +154,7 @@ class CellRule(SpelledRule):
 
     def on_grid_of(self, recipe: Recipe, other: Recipe) -> Recipe:
         try:
-            rule = self if other.rule.grid == self.grid else self.on(other.rule.grid)
+            rule = self if named_grid(other.rule) == self.grid else self.on(named_grid(other.rule))
         except RuleError:
             return recipe
         return replace(recipe, rule=rule, values={**recipe.values, "edge": other.values["edge"]})

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from tca.sim.discrete.discrete_rule import DiscreteRule, runs_patterns
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.script import Label, labels_in, prose_of, with_corner_moved
 from tca.sim.geometry.region import Region
@@ -28,7 +29,7 @@ class SavedPattern(Origin):
     caveat: str = ""
 
     def suits(self, rule: Rule) -> bool:
-        return rule.runs_patterns and max(self.cells.bounds.size[rule.ndim :], default=0) <= 1
+        return runs_patterns(rule) and max(self.cells.bounds.size[rule.ndim :], default=0) <= 1
 
     @cached_property
     def prose(self) -> tuple[str, ...]:
@@ -49,7 +50,9 @@ class SavedPattern(Origin):
 
 def cells_for(rule: Rule, cells: Pattern, made_for: Rule) -> Pattern:
     """Cells of a History or Super rule lose the marks that another rule lacks, and live ones stay alive."""
-    if not (made_for.has_marks and (rule.states == 2 or rule.has_marks)) or cells.highest_state < rule.states:
+    if not (isinstance(rule, DiscreteRule) and isinstance(made_for, DiscreteRule) and made_for.has_marks):
+        return cells
+    if cells.highest_state < rule.states or not (rule.states == 2 or rule.has_marks):
         return cells
     return cells.with_states(lambda states: np.where(states < rule.states, states, states % 2))
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Self
 
 from tca.sim.arrays import Random
+from tca.sim.discrete.discrete_rule import DiscreteRule
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
 
@@ -18,7 +19,7 @@ def changes_for(strength: float) -> int:
 
 
 @dataclass(frozen=True, kw_only=True)
-class SpelledRule(Rule):
+class SpelledRule(DiscreteRule):
     states: int = 2
     own_parameters = {}
 
@@ -47,11 +48,11 @@ class SpelledRule(Rule):
         """A rule with some entries from `other`, if that is of the same family."""
         return self
 
-    def crossed(self, mother: Recipe, father: Recipe, rng: Random) -> Recipe:
+    def cross(self, mother: Recipe, father: Recipe, rng: Random) -> Recipe:
         return replace(mother, rule=self.hybrid(father.rule, rng))
 
-    def mutated(self, recipe: Recipe, rng: Random, strength: float) -> Recipe:
+    def mutate(self, recipe: Recipe, rng: Random, strength: float) -> Recipe:
         return replace(recipe, rule=self.variant(rng, strength), name="") if strength else recipe
 
-    def randomized(self, recipe: Recipe, rng: Random) -> Recipe:
+    def randomize(self, recipe: Recipe, rng: Random) -> Recipe:
         return replace(recipe, rule=self.random_rule(rng), name="")

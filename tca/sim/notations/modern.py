@@ -88,7 +88,7 @@ class ModernRule(CellRule):
         return f"{PREFIX}{text}{f', {self.states}' if is_basic and self.states > 2 else ''}"
 
     @property
-    def expanded(self) -> str:  # type: ignore[override]
+    def expanded(self) -> str:
         """In Modern CA's canonical format, with every step written out."""
         return " + ".join(step.canonical_text() for step in self.steps)
 

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tca.evolution.variation import randomize
 from tca.experiment.playback import Playback
 from tca.render.views import drawing_of
 from tca.sim import catalog
@@ -34,7 +35,7 @@ def world_of(name, size=(200, 100), seed=1, **values):
 def test_kernel_agrees_with_its_formula_on_every_edge(name):
     rng = np.random.default_rng(5)
     for edge, roughness in ((edge, roughness) for edge in EDGES for roughness in (0.02, 1.2)):
-        recipe = resolve(name).randomized(rng)
+        recipe = randomize(resolve(name), rng)
         steady = {key: p.draw(None, rng) for key, p in recipe.rule.own_parameters.items() if isinstance(p, Choice)}
         extra = {key: 1.1 for key in ("friction", "phase", "dx_ratio") if key in recipe.values}
         world = replace(recipe.with_values({"edge": edge, **steady, **extra}), size=Size(37, 11)).create()

@@ -21,6 +21,7 @@ from tca.sim import catalog
 from tca.sim.continuous.formulas.functions import FUNCTIONS
 from tca.sim.continuous.formulas.rule import typed_rule, with_formula
 from tca.sim.continuous.formulas.starters import STARTERS
+from tca.sim.continuous.rule import channels_of
 from tca.sim.continuous.stepping import step_loop
 from tca.sim.geometry.edges import EDGES
 from tca.sim.jit.thread_count import ThreadCount
@@ -321,14 +322,16 @@ def test_a_formula_goes_into_experiments_pictures_and_pickles():
         assert (twin.rule.description, twin.settings["K"], twin.settings["k"]) == ("Mine", 1.5, 2)
 
 
-WITH_EQUATIONS = [name for name, each in catalog.rules().items() if each.channels and name not in ("turmite", "lenia")]
+WITH_EQUATIONS = [
+    name for name, each in catalog.rules().items() if channels_of(each) and name not in ("turmite", "lenia")
+]
 
 
 @pytest.mark.parametrize("name", [*WITH_EQUATIONS, "pearsons-map", "coat-filigree"])
 def test_the_equations_that_a_built_in_rule_shows_are_what_it_runs(name):
     recipe = resolve(name, 3).sized(Size(64, 40))
     typed = with_formula(recipe, recipe.rule.equations(recipe.values) + "\nunused = 1")
-    assert not typed.rule.is_built_in
+    assert typed.rule.provenance.is_typed_formula
     ours, theirs = typed.create(), recipe.create()
     for world in (ours, theirs):
         world.step(3)

@@ -11,6 +11,7 @@ from tca.screens.theme import PLAIN
 from tca.screens.widgets.rows import GAP, Row
 from tca.screens.widgets.text import styled
 from tca.sim.continuous.lenia.rule import LeniaRule
+from tca.sim.discrete.discrete_rule import runs_patterns
 
 
 def parameters(lab: Context) -> Panel:
@@ -30,7 +31,7 @@ def parameters(lab: Context) -> Panel:
             lab.button("rules"),
             *(
                 [lab.button("edit-rule")]
-                if rule.runs_patterns or rule.equations(lab.experiment.focused.recipe.values)
+                if runs_patterns(rule) or rule.equations(lab.experiment.focused.recipe.values)
                 else []
             ),
         ]

@@ -8,6 +8,7 @@ from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
 from tca.screens.widgets.rows import GAP, FieldRow, Row
 from tca.sim.continuous.world import MOST_CELLS as MOST_FIELD_CELLS
+from tca.sim.discrete.discrete_rule import inverse_of, named_grid, runs_patterns
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.world import grid_of
 from tca.sim.geometry.grid import Grid
@@ -20,12 +21,12 @@ from tca.sim.world import Size
 
 def _size_field(lab: Context) -> list[Row]:
     recipe = lab.experiment.focused.recipe
-    if recipe.rule.runs_patterns and recipe.rule.ndim != 2:
+    if runs_patterns(recipe.rule) and recipe.rule.ndim != 2:
         return []
 
     def resized(size: Size | None, old: Recipe) -> Recipe:
         if isinstance(old.rule, CellRule):  # As a grid, so that the cells stay.
-            grid = old.rule.grid or Grid("P" if old.values["edge"] == "fixed" else "T", (0, 0))
+            grid = named_grid(old.rule) or Grid("P" if old.values["edge"] == "fixed" else "T", (0, 0))
             sized = regridded(grid, grid.edge, tuple(size)) if size else None
             return old.with_rule(old.rule.on(sized)) if old.rule.ndim == 2 else old
         wanted = size or lab.board.world_size
@@ -53,7 +54,7 @@ def world(lab: Context) -> Panel:
             "restart",
             "ding",
             *(["smooth"] if rule.makes(Smoothable) else []),
-            *(["reverse"] if rule.reversible or rule.inverse else []),
+            *(["reverse"] if rule.reversible or inverse_of(rule) else []),
         ]
         return [*recipe_fields(lab, rule.world_parameters), *_size_field(lab), GAP, *map(lab.button, buttons)]
 

@@ -22,6 +22,7 @@ from tca.screens.panels.panel import Panel
 from tca.screens.panels.waiting import Waiting
 from tca.screens.widgets.rows import GAP, FieldRow, Item, Row
 from tca.settings.atomic import typed_path
+from tca.sim.discrete.discrete_rule import runs_patterns
 from tca.sim.protocols import Roaming
 from tca.sim.world import Size
 
@@ -122,7 +123,7 @@ def snapshot(lab: Context) -> Panel:
             *(
                 item(f"Pattern as {suffix}", help, one, suffix)
                 for suffix, help in PATTERNS.items()
-                if rule.runs_patterns
+                if runs_patterns(rule)
             ),
             *([item("Creature", "As in Lenia's catalogues.", one, ".json")] if rule.makes(Roaming) else []),
             *(item(f"Surface as {suffix}", help, one, suffix) for suffix, help in MESHES.items() if rule.ndim > 1),

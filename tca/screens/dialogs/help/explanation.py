@@ -14,6 +14,7 @@ from tca.screens.widgets.text import spread, styled
 from tca.sim.builtin.digital import number_of
 from tca.sim.continuous.formulas.formula import EQUATIONS
 from tca.sim.continuous.formulas.rule import stored_rule
+from tca.sim.discrete.discrete_rule import authors_colours, is_plane
 from tca.sim.protocols import Discrete, Spacetime
 from tca.sim.recipe import Recipe
 
@@ -81,12 +82,12 @@ def _colours(recipe: Recipe, span: tuple[float, float] | None, width: int) -> li
         quantity = Camera.of(recipe).quantity.center(width - len(low) - len(high) - 2)
         return [swatch(recipe, width), spread(styled((low, DIM)), styled((quantity, PLAIN), (f" {high}", DIM)), width)]
     table = dict(enumerate(state_colours(style.palette, recipe.states).tolist()))
-    table |= rule.colours if style.rule_colours else {}
+    table |= authors_colours(rule) if style.rule_colours else {}
     names = ("dead", "alive") if recipe.states == 2 else map(str, range(min(recipe.states, MOST_STATES)))
     key = Text(" ", end="").join(
         _blocks([table[state]] * 2) + styled((f" {name}", DIM)) for state, name in enumerate(names)
     )
-    remark = COLOURINGS.get(style.colouring, "") if rule.is_plane and not rule.colours else ""
+    remark = COLOURINGS.get(style.colouring, "") if is_plane(rule) and not authors_colours(rule) else ""
     is_shown = remark and (style.colouring in ("glow", "distance") or recipe.values["edge"] != "endless")
     return [key, *([styled((remark, DIM))] if is_shown else [])]
 

@@ -19,6 +19,7 @@ from tca.screens.widgets import plots
 from tca.screens.widgets.rows import Row
 from tca.screens.widgets.text import styled
 from tca.sim.arrays import Array
+from tca.sim.discrete.discrete_rule import runs_patterns
 from tca.sim.parameters import Choice, Flag, Integer, Parameters, defaults
 from tca.sim.protocols import Spacetime
 
@@ -38,7 +39,7 @@ class Fourier(Form):
 
     def __init__(self, lab: Context) -> None:
         rule = lab.experiment.focused.recipe.rule
-        if rule.ndim != 1 or rule.runs_patterns:
+        if rule.ndim != 1 or runs_patterns(rule):
             raise TcaError("Fourier analysis needs the history of a 1D rule, such as Wave")
         if Camera.of(lab.experiment.focused.recipe).view != "point":
             lab.experiment.revise("point view", lambda recipe: recipe.with_look(view="point"), intent="watch")

@@ -20,6 +20,7 @@ from tca.screens.widgets.rows import Item
 from tca.settings.folders import golly_folders, own_rule_folders, rule_files_in
 from tca.sim import catalog
 from tca.sim.arrays import new_seed
+from tca.sim.discrete.discrete_rule import runs_patterns
 from tca.sim.known_rules import ALIASES, KNOWN
 from tca.sim.names import slug, titled
 from tca.sim.notations import parse_rule
@@ -43,7 +44,7 @@ class RuleItem(Item):
 
 def _in_small(recipe: Recipe) -> Recipe:
     """A field is seen from further off, or else it is made smaller, if it is always shown whole."""
-    if recipe.rule.ndim != 2 or recipe.rule.runs_patterns:
+    if recipe.rule.ndim != 2 or runs_patterns(recipe.rule):
         return recipe
     return recipe.sized(Size(112, 80)) if Camera.of(recipe).detail == FIT_ALL else recipe.with_look(detail=3)
 

@@ -22,7 +22,7 @@ from tca.sim.continuous.starts import OWN_START, STARTS
 from tca.sim.continuous.world import Field
 from tca.sim.parameters import Choice, Coefficient, Flag, Parameter, Parameters, Settings, defaults, parse_all
 from tca.sim.recipe import Recipe
-from tca.sim.rule import Rule
+from tca.sim.rule import Cost, Provenance, Rule
 
 USUAL_LOOK = {"palette": "lagoon", "pace": 150}
 SCALES = {
@@ -40,9 +40,9 @@ def spelled_number(value: float) -> str:
 class FormulaRule(FieldRule):
     stepper: FormulaStepper
     is_built_in: bool = False
-    needs_numba = False
 
     def __post_init__(self) -> None:
+        self.provenance = Provenance(is_typed_formula=not self.is_built_in)
         super().__post_init__()
         self.formula = self.stepper.formula
         self.is_clamped = GIVEN["max_intensity"] in walk(self.formula.limits.get(self.channels[0], ()))
@@ -62,7 +62,10 @@ class FormulaRule(FieldRule):
         return super().title if self.is_built_in else "Formula"
 
     @cached_property
-    def operations(self) -> int:  # type: ignore[override]
+    def cost(self) -> Cost:  # type: ignore[override]
+        return Cost(self._count_operations(), needs_numba=False)
+
+    def _count_operations(self) -> int:
         if (cost := cost_of(self.formula.updates)) > MAX_COST:  # Even expanding it would be slow.
             return cost
         nodes = walk(expanded(self.formula.updates), is_uniform)
@@ -110,7 +113,7 @@ class FormulaRule(FieldRule):
                 lines.append(f"{name} = {spelled_number(values[name])}{comment}")
         return "\n".join([text.rstrip(), *([""] if self.is_built_in else []), *lines]) if lines else text
 
-    def mutant(self, recipe: Recipe, rng: Random, strength: float) -> Recipe:
+    def mutate_equations(self, recipe: Recipe, rng: Random, strength: float) -> Recipe:
         formula = stored_rule(self.equations(recipe.values)).formula
         mutation = mutation_of(formula, self.constants(recipe.values), rng, strength) if strength else None
         if not mutation:
@@ -202,7 +205,7 @@ def famous(name: str, text: str, steps_per_row: int = 1, **look: Any) -> Formula
 def _with_numbers(recipe: Recipe, rule: FormulaRule) -> Recipe | None:
     """If `rule` differs from a built-in one only in its numbers, and those are within its ranges."""
     old = recipe.rule
-    if not (old.is_built_in and (text := old.equations(recipe.values))):
+    if old.provenance.is_typed_formula or not (text := old.equations(recipe.values)):
         return None
     before = typed_rule(text)
     if before.formula.structure == rule.formula.structure:
@@ -224,7 +227,7 @@ def with_formula(recipe: Recipe, text: str) -> Recipe:
         for name, parameter in rule.world_parameters.items()
         if name in recipe.values and parameter.may_keep(recipe.values[name])
     }
-    name = f"{recipe.title}, edited" if old.is_built_in else recipe.name
+    name = recipe.name if old.provenance.is_typed_formula else f"{recipe.title}, edited"
     edited = replace(recipe, rule=rule, values=values, name=name, usual={}, caption="")
     if old.carries_on(rule) and stored_rule(old.equations(recipe.values)).formula.starts == rule.formula.starts:
         return edited

@@ -13,6 +13,7 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array
+from tca.sim.continuous.rule import channels_of
 from tca.sim.parameters import Settings
 from tca.sim.protocols import Roaming
 from tca.sim.recipe import Origin
@@ -106,7 +107,7 @@ class Creature(Origin):
         return tuple(map(_spelled, np.rint(255 * self.cells).astype(int).tolist()))
 
     def suits(self, rule: Rule) -> bool:
-        return rule.makes(Roaming) and len(rule.channels) == len(self.cells)
+        return rule.makes(Roaming) and len(channels_of(rule)) == len(self.cells)
 
     def fitted(self, radius: float, degrees: float = 0) -> Array:
         """Its cells, scaled for another radius and turned."""

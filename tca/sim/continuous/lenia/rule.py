@@ -23,7 +23,7 @@ from tca.sim.continuous.stepping.stepper import Sweep, SweepingStepper
 from tca.sim.continuous.world import Field
 from tca.sim.parameters import Choice, Integer, Parameters, Real, Settings
 from tca.sim.recipe import FIT_ALL
-from tca.sim.rule import Rule
+from tca.sim.rule import Cost, Rule
 
 if TYPE_CHECKING:
     from tca.sim.recipe import Recipe
@@ -115,8 +115,7 @@ class Convolution(SweepingStepper):
 
 class LeniaRule(FieldRule):
     stepper: Convolution
-    needs_numba = False
-    operations = 450
+    cost = Cost(operations_per_cell=450, needs_numba=False)
     cell_parameters = ("max_intensity", "radius")
 
     def __post_init__(self) -> None:
@@ -153,8 +152,8 @@ class LeniaRule(FieldRule):
         lines = [_equations(self.stepper.wires, values), "", *starts, "patches = clamp(4*clouds(3*radius) - 4, 0, 1)"]
         return "\n".join([*lines, "", *numbers]).removesuffix("\nmax_intensity = 1")
 
-    def mutated(self, recipe: "Recipe", rng: Random, strength: float) -> "Recipe":
-        return super().mutated(recipe, rng, MUTATION * strength)
+    def mutate(self, recipe: "Recipe", rng: Random, strength: float) -> "Recipe":
+        return super().mutate(recipe, rng, MUTATION * strength)
 
 
 @cache
