@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from tca.errors import RuleError
 from tca.sim.arrays import Array, Random
-from tca.sim.discrete.engines.lattice.step import Step
 from tca.sim.discrete.lattice_rule import LatticeRule
+from tca.sim.discrete.lattice_steps import StepDescription
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.spelled_rule import SpelledRule
 from tca.sim.discrete.transitions import Branches, Tables, life_cycle
@@ -24,8 +24,12 @@ Turn = TypeVar("Turn", bound=CellRule)
 
 @dataclass(frozen=True, kw_only=True)
 class Alternating(CellRule, Generic[Turn]):
+    """A pair of rules that take turns. They have the same neighbourhood and the same number of states."""
+
     even: Turn
+    """The rule that steps from each even generation, and so takes the first step."""
     odd: Turn
+
     description = "Two rules that take turns, a generation each."
     cycle = 2
 
@@ -50,13 +54,14 @@ class Alternating(CellRule, Generic[Turn]):
         return self.even.is_generations
 
     def on(self, grid: Grid | None) -> Self:
-        self.even.on(grid)
+        self.even.on(grid)  # This raises an error if the family cannot run on the grid.
         return super().on(grid)
 
     def sides(self, size: Size) -> tuple[int, ...]:
         return self.even.sides(size)
 
     def variant(self, rng: Random, strength: float) -> Self:
+        """Vary one of the two rules, chosen at random."""
         if rng.random() < 0.5:
             return replace(self, even=self.even.variant(rng, strength))
         return replace(self, odd=self.odd.variant(rng, strength))
@@ -70,6 +75,8 @@ class Alternating(CellRule, Generic[Turn]):
 
 @dataclass(frozen=True, kw_only=True)
 class AlternatingLife(Alternating[LifeRule]):
+    """Two Life-like rules that take turns."""
+
     @cached_property
     def transition(self) -> Tables | Branches:
         return life_cycle([self.even.table, self.odd.table], self.states)
@@ -77,35 +84,48 @@ class AlternatingLife(Alternating[LifeRule]):
 
 @dataclass(frozen=True, kw_only=True)
 class AlternatingLattice(Alternating[RangedRule | MargolusRule], LatticeRule):
+    """Two Larger than Life rules, or two Margolus rules, that take turns."""
+
     @property
     def weights(self) -> Array | None:  # type: ignore[override]
         return self.even.weights
 
-    def new_step(self) -> Step:
-        return self.even.new_step(self.odd)  # type: ignore[arg-type]
+    def describe_step(self) -> StepDescription:
+        # The two descriptions are of one kind, and differ only in their tables.
+        even_step: Any = self.even.describe_step()
+        odd_step = self.odd.describe_step()
+        both: StepDescription = replace(even_step, turns=even_step.turns + odd_step.turns)
+        return both
 
 
 def parse(text: str, parse_turn: Callable[[str], SpelledRule]) -> CellRule:
-    first, _, second = text.partition("|")
-    bar = len(first)
-    if "|" in second:
+    """Read two rules with a bar between them. `parse_turn` reads one rule, of any notation."""
+    even_text, _, odd_text = text.partition("|")
+    bar_place = len(even_text)
+    if "|" in odd_text:
         raise RuleError(text.rindex("|"), "only two rules can take turns; for more, use Modern CA's +")
-    even = parse_turn(first.rstrip())
+    even = parse_turn(even_text.rstrip())
+    odd_text = odd_text.lstrip()
     try:
-        odd = parse_turn(second.lstrip())
+        odd = parse_turn(odd_text)
     except RuleError as error:
-        raise RuleError(error.place + len(text) - len(second.lstrip()), error.cause) from None
+        odd_place = len(text) - len(odd_text)
+        raise RuleError(odd_place + error.place, error.cause) from None
+
+    rule: Alternating[Any]
     match even, odd:
+        # Subclasses of LifeRule have further states with meanings of their own, so they cannot take turns.
         case LifeRule(), LifeRule() if type(even) is type(odd) is LifeRule and even.shape == odd.shape:
-            rule: CellRule = AlternatingLife(even=even, odd=odd, states=even.states)
+            rule = AlternatingLife(even=even, odd=odd, states=even.states)
         case RangedRule(), RangedRule() if (even.radius, even.shape) == (odd.radius, odd.shape):
             rule = AlternatingLattice(even=even, odd=odd, states=even.states)
         case MargolusRule(), MargolusRule() if even.phase == odd.phase:
             rule = AlternatingLattice(even=even, odd=odd, states=even.states)
         case _:
-            raise RuleError(bar, "both must be Life-like, Larger than Life or Margolus rules, on one neighbourhood")
+            problem = "both must be Life-like, Larger than Life or Margolus rules, on one neighbourhood"
+            raise RuleError(bar_place, problem)
     if even.states != odd.states:
-        raise RuleError(bar, "rules that take turns must have the same number of states")
-    if any(turn.fills_empty_space for turn in (even, odd)):
-        raise RuleError(bar, "rules that take turns cannot have birth on 0 neighbours")
+        raise RuleError(bar_place, "rules that take turns must have the same number of states")
+    if even.fills_empty_space or odd.fills_empty_space:
+        raise RuleError(bar_place, "rules that take turns cannot have birth on 0 neighbours")
     return rule

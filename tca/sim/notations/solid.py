@@ -1,4 +1,7 @@
-"""Outer-totalistic rules in one to six dimensions, in the notation of Golly's 3D.lua: 3D5..7/6."""
+"""Outer-totalistic rules in one to six dimensions, in the notation of Golly's 3D.lua.
+
+`3D5..7/6` gives the dimensions, the survivals and the births. A letter after those chooses a smaller neighbourhood.
+"""
 
 import re
 from dataclasses import dataclass, replace
@@ -10,9 +13,8 @@ import numpy as np
 
 from tca.errors import RuleError
 from tca.sim.arrays import Random, one_of
-from tca.sim.discrete.engines.lattice.counting import counting_step
-from tca.sim.discrete.engines.lattice.step import Step
 from tca.sim.discrete.lattice_rule import LatticeRule
+from tca.sim.discrete.lattice_steps import WeightedCountStep
 from tca.sim.geometry.grid import Grid, sides_of
 from tca.sim.notations.counts import difference_of, parse_counts, spell_counts
 from tca.sim.recipe import FIT_ALL
@@ -20,26 +22,48 @@ from tca.sim.rule import Rule
 from tca.sim.world import Size
 
 SHAPES = {"": "all round", "F": "across faces", "C": "at corners", "E": "across edges", "H": "in a hexahedral packing"}
+"""The letter of each neighbourhood, and the words that describe it."""
+SHAPES_OUTSIDE_3D = ("", "F")
+MIN_USUAL_SIZE = Size(200, 100)
+"""A size that is at least this large is taken to be meant for two dimensions."""
 SOUP_SIDES = {3: 40, 4: 16, 5: 9, 6: 6}
-"""The sides of a generated world of the usual size."""
+"""The side of the cube that takes the place of such a size, by the number of dimensions."""
+MAX_TOGGLES = 10
+"""The number of counts that the strongest mutation toggles."""
+MAX_TOGGLE_DISTANCE = 2
+"""How far a toggled count may be from one that is in use."""
 
 
 def offsets(ndim: int, shape: str) -> list[tuple[int, ...]]:
-    def counts(offset: tuple[int, ...]) -> bool:
-        moved = sum(map(abs, offset))
-        return {"": moved > 0, "F": moved == 1, "C": moved == ndim, "E": moved == 2}.get(
-            shape, moved == 1 or (moved == 2 and sum(offset) == 0)
-        )
+    """List the offsets from a cell to its neighbours, for one of the `SHAPES`."""
+    return [offset for offset in product((-1, 0, 1), repeat=ndim) if _is_neighbour(offset, shape)]
 
-    return list(filter(counts, product((-1, 0, 1), repeat=ndim)))
+
+def _is_neighbour(offset: tuple[int, ...], shape: str) -> bool:
+    axes_moved = sum(map(abs, offset))
+    match shape:
+        case "":
+            return axes_moved > 0
+        case "F":
+            return axes_moved == 1
+        case "E":
+            return axes_moved == 2
+        case "C":
+            return axes_moved == len(offset)
+        case _:  # Packed spheres: the six across faces, and six of the twelve across edges.
+            return axes_moved == 1 or (axes_moved == 2 and sum(offset) == 0)
 
 
 @dataclass(frozen=True, kw_only=True)
 class SolidRule(LatticeRule):
+    """A two-state rule in one to six dimensions, whose cells count the neighbours that they touch."""
+
     ndim: int = 3
     survivals: frozenset[int]
     births: frozenset[int]
     shape: str = ""
+    """The letter of the neighbourhood, from `SHAPES`."""
+
     look = {"pace": 8, "palette": "aurora", "detail": FIT_ALL}
 
     @cached_property
@@ -48,41 +72,45 @@ class SolidRule(LatticeRule):
 
     @property
     def description(self) -> str:  # type: ignore[override]
-        return (
-            f"Cells in {self.ndim}D survive and are born by their {len(self._offsets)} neighbours {SHAPES[self.shape]}."
-        )
+        neighbours = f"{len(self._offsets)} neighbours {SHAPES[self.shape]}"
+        return f"Cells in {self.ndim}D survive and are born by their {neighbours}."
 
     @property
     def spelling(self) -> str:
-        return f"{self.ndim}D{spell_counts(self.survivals, '..', 3)}/{spell_counts(self.births, '..', 3)}{self.shape}"
+        survivals = spell_counts(self.survivals, "..", 3)
+        births = spell_counts(self.births, "..", 3)
+        return f"{self.ndim}D{survivals}/{births}{self.shape}"
 
     def on(self, grid: Grid | None) -> Self:
         if grid and len(set(grid.size)) == 1:  # One side does for all.
             grid = replace(grid, size=grid.size[:1] * self.ndim)
         if grid and (len(grid.size) != self.ndim or grid.kind not in "PT" or any(grid.shifts)):
-            raise RuleError(
-                len(self.spelling), f"a {self.ndim}D rule takes a plain :T or :P grid with {self.ndim} sides"
-            )
+            problem = f"a {self.ndim}D rule takes a plain :T or :P grid with {self.ndim} sides"
+            raise RuleError(len(self.spelling), problem)
         return super().on(grid)
 
     def sides(self, size: Size) -> tuple[int, ...]:
-        """Past two dimensions the usual size would be vast, so it becomes a small cube."""
-        if self.ndim > 2 and size.width >= 200 and size.height >= 100:
+        """Return the sides of a world. Past two dimensions the usual size would be vast, so it becomes a small cube."""
+        if self.ndim > 2 and size.width >= MIN_USUAL_SIZE.width and size.height >= MIN_USUAL_SIZE.height:
             return (SOUP_SIDES[self.ndim],) * self.ndim
         return sides_of(size, self.ndim)
 
-    def new_step(self) -> Step:
-        own = int(not self.shape)  # With the cell itself, a box can be summed one axis at a time.
-        weights = np.full((3,) * self.ndim, own)
+    def describe_step(self) -> WeightedCountStep:
+        weights = np.zeros((3,) * self.ndim, int)
         weights[tuple(np.transpose(self._offsets) + 1)] = 1
+        # If the cell itself is counted too, a full box can be summed one axis at a time, which is quicker.
+        middle_weight = 1 if self.shape == "" else 0
+        weights[(1,) * self.ndim] = middle_weight
         sums = np.arange(weights.sum() + 1)
-        alive = np.array([np.isin(sums, list(self.births)), np.isin(sums - own, list(self.survivals))])
-        return counting_step(weights, [alive], self.states)
+        lives = np.array([np.isin(sums, list(self.births)), np.isin(sums - middle_weight, list(self.survivals))])
+        return WeightedCountStep(weights=weights, turns=(lives,), states=self.states)
 
     def hybrid(self, other: Rule, rng: Random) -> Self:
-        is_kin = isinstance(other, SolidRule) and other._offsets == self._offsets
-        name = one_of(("births", "survivals"), rng)
-        return replace(self, **{name: getattr(other, name)}) if is_kin else self
+        """Take the births or the survivals from another rule, if that has the same neighbourhood."""
+        field = one_of(("births", "survivals"), rng)
+        if not isinstance(other, SolidRule) or other._offsets != self._offsets:
+            return self
+        return replace(self, **{field: getattr(other, field)})
 
     def difference(self, other: Rule) -> str:
         if not isinstance(other, SolidRule):
@@ -90,28 +118,33 @@ class SolidRule(LatticeRule):
         return difference_of((self.births, other.births), (self.survivals, other.survivals))
 
     def variant(self, rng: Random, strength: float) -> Self:
-        """Toggles counts beside those in use, since far from them nothing would change."""
+        """Toggle some counts beside those in use, since far from them nothing would change."""
         rule = self
-        most = len(self._offsets)
-        for _ in range(max(1, round(10 * strength))):
-            name = one_of(("births", "survivals"), rng)
-            counts = getattr(rule, name)
-            count = min(max(one_of(sorted(counts) or [1], rng) + int(rng.integers(-2, 3)), 1), most)
-            rule = replace(rule, **{name: counts ^ {count}})
+        for _ in range(max(1, round(MAX_TOGGLES * strength))):
+            field = one_of(("births", "survivals"), rng)
+            counts = getattr(rule, field)
+            count_in_use = one_of(sorted(counts) or [1], rng)
+            nearby = count_in_use + int(rng.integers(-MAX_TOGGLE_DISTANCE, MAX_TOGGLE_DISTANCE + 1))
+            toggled = min(max(nearby, 1), len(self._offsets))
+            rule = replace(rule, **{field: counts ^ {toggled}})
         return rule
 
 
 def parse(text: str) -> SolidRule:
-    found = re.fullmatch(r"(\d+)D([^/]*)/([^A-Z]*)([A-Z]?)", text.upper() if text.isascii() else "", re.DOTALL)
-    if not found:
+    pattern = r"(?P<ndim>\d+)D(?P<survivals>[^/]*)/(?P<births>[^A-Z]*)(?P<shape>[A-Z]?)"
+    # Outside ASCII, upper() can change the length of the text, and so the places of errors.
+    match = re.fullmatch(pattern, text.upper(), re.DOTALL) if text.isascii() else None
+    if not match:
         raise RuleError(2, "after the D come survivals, a slash, then births, as in 3D5..7/6")
-    if found[1] not in tuple("123456"):
+    if match["ndim"] not in ("1", "2", "3", "4", "5", "6"):
         raise RuleError(0, "rules have one to six dimensions")
-    ndim = int(found[1])
-    shape = found[4].replace("V", "F")
-    if shape not in (SHAPES if ndim == 3 else ("", "F")):
-        raise RuleError(found.start(4), "a rule ends with F for faces or, in 3D, with C, E or H")
-    survivals, births = (parse_counts(text, *found.span(half), len(offsets(ndim, shape)), "..") for half in (2, 3))
+    ndim = int(match["ndim"])
+    shape = match["shape"].replace("V", "F")  # V, for von Neumann, is another name for the faces.
+    if shape not in (SHAPES if ndim == 3 else SHAPES_OUTSIDE_3D):
+        raise RuleError(match.start("shape"), "a rule ends with F for faces or, in 3D, with C, E or H")
+    max_count = len(offsets(ndim, shape))
+    survivals = parse_counts(text, *match.span("survivals"), max_count, "..")
+    births = parse_counts(text, *match.span("births"), max_count, "..")
     if 0 in births:
-        raise RuleError(found.start(3), "birth on 0 neighbours would fill space at once")
+        raise RuleError(match.start("births"), "birth on 0 neighbours would fill space at once")
     return SolidRule(ndim=ndim, survivals=survivals, births=births, shape=shape)

@@ -22,7 +22,7 @@ from tca.sim.continuous.formulas.functions import FUNCTIONS
 from tca.sim.continuous.formulas.rule import typed_rule, with_formula
 from tca.sim.continuous.formulas.starters import STARTERS
 from tca.sim.continuous.rule import channels_of
-from tca.sim.continuous.stepping import step_loop
+from tca.sim.continuous.stepping import loop_writer, step_loop
 from tca.sim.geometry.edges import EDGES
 from tca.sim.jit.thread_count import ThreadCount
 from tca.sim.resolver import resolve
@@ -379,7 +379,7 @@ def test_no_formula_loads_numba():
 
 def test_the_loop_for_intel_is_valid_assembly(monkeypatch):
     monkeypatch.setattr("platform.machine", lambda: "x86_64")
-    source = step_loop.source_of(is_shared=True)
+    source = loop_writer.write_loop(is_shared=True)
     binding.parse_assembly(source).verify()
     assert source.count("call void @llvm.x86.sse.ldmxcsr") == 2
 
@@ -427,7 +427,7 @@ def test_dx_can_be_set_wherever_it_is_named():
 
 def test_threads_that_give_up_waiting_change_no_cell(monkeypatch):
     alone = tca.create("gray-scott", size=(501, 333), seed=1).step(300)
-    monkeypatch.setattr(step_loop, "MAX_WAIT", 2)
+    monkeypatch.setattr(loop_writer, "MAX_IDLE_POLLS", 2)
     monkeypatch.setattr(step_loop, "_loops", {})
     step_loop.compile_loop(is_shared=True)
     monkeypatch.setattr(ThreadCount, "threads", lambda self, seconds: 2)

@@ -12,7 +12,7 @@ from tca.errors import TcaError
 from tca.sim.continuous.python.cell import Cell, LineCell
 from tca.sim.continuous.randomness import cell_key, row_key, seed_generators, uses_generators
 from tca.sim.continuous.stepping.convolution import Neighbourhood, Ring, check_sizes
-from tca.sim.continuous.stepping.step_loop import SWEEP, TIME, Job
+from tca.sim.continuous.stepping.job import TIME, SweepArguments, SweepJob
 from tca.sim.continuous.stepping.stepper import Sweep, SweepingStepper
 from tca.sim.continuous.world import Field
 from tca.sim.jit.kernels import Kernel, in_float32
@@ -25,7 +25,7 @@ GHOSTS = {1: (0, 2), 2: (1, 1)}
 HUGE = np.float32(1e18)
 """Holds the variables that have no range of their own, so that their squares stay finite."""
 WIDTH, HEIGHT, STRIDE, PLANE, SEED, GENERATION, NUMBERS, INPUTS, SCALARS = map(
-    Job._fields.index, ("width", "height", "stride", "plane", "seed", "generation", "numbers", "inputs", "scalars")
+    SweepJob._fields.index, ("width", "height", "stride", "plane", "seed", "generation", "numbers", "inputs", "scalars")
 )
 
 
@@ -100,7 +100,7 @@ class Stencil(SweepingStepper):
         rings = tuple(map(Neighbourhood, self._rings, radii))
         check_sizes(rings)
         numbers = np.array(list(field.constants.values()), np.float32)
-        address = self._kernel.address(len(SWEEP))
+        address = self._kernel.address(len(SweepArguments._fields))
         return Sweep(address, self._kernel, numbers, rings, may_be_shared=not uses_generators(self.update))
 
     def check(self, constants: Settings) -> None:

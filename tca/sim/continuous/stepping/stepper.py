@@ -1,11 +1,13 @@
-"""Steps a field by the machine code of `step_loop.py`. Formulas and Python rules differ only in their sweeps."""
+"""Steps a field by filling in jobs for the machine code of `step_loop.py`.
+
+Formulas and rules in Python are both stepped here, and differ only in their sweeps.
+"""
 
 import ctypes
-import struct
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from time import monotonic, thread_time
 from typing import Any, NamedTuple
 
@@ -14,25 +16,34 @@ import numpy as np
 from tca.sim.arrays import Array
 from tca.sim.continuous.stepping import step_loop
 from tca.sim.continuous.stepping.convolution import Neighbourhood, means
-from tca.sim.continuous.stepping.step_loop import BLOWN, COUNTERS, IS_OVER, LANES, STEPS_DONE, TIME, Job
+from tca.sim.continuous.stepping.edge_tables import LevelLayout, edge_tables, split_into_singles_and_runs
+from tca.sim.continuous.stepping.job import COUNTER_COUNT, HAS_BLOWN_UP, IS_OVER, LEVELS, STEPS_DONE, TIME, PackedJob
 from tca.sim.continuous.world import Field
 from tca.sim.generators import GENERATORS, X, Y, swings
 from tca.sim.geometry.edges import EDGE
 from tca.sim.jit.thread_count import ThreadCount, start_helpers, wait_for
 from tca.sim.parameters import Integer, Parameters, Real
 
-OF_A_LINE: Parameters = {
+LINE_PARAMETERS: Parameters = {
     "grain": Real(0, 0, 10, log=True, help="Round values toward zero to multiples of this"),
     "steps_per_row": Integer(1, 1, 10**6, log=True, help="The steps between one row of the picture and the next"),
 }
-MOST_STEPS, MOST_UPDATES = 4096, 2**23
-"""In one call of the machine code. The threads are chosen again after each."""
-CELL_SECONDS, RING_SECONDS = 4e-10, 5e-9
-"""About what one channel of a cell takes, and one ring."""
+"""The parameters that only 1D worlds have."""
+MAX_STEPS_PER_JOB = 4096
+"""A job is kept short, because the number of threads is chosen again only between jobs."""
+MAX_CELL_UPDATES_PER_JOB = 2**23
+"""The limit on a job's cells times its steps, which keeps the jobs of a large world short too."""
+SECONDS_PER_CHANNEL = 4e-10
+"""About how long one channel of one cell takes to step."""
+SECONDS_PER_RING = 5e-9
+"""About how long the mean over one ring takes, for one cell."""
 BLOCK_ROWS = 4
-"""A sweep does up to so many rows at once."""
-NOTHING = np.zeros(0, np.float32)
-PACKED = struct.Struct(f"{len(Job._fields)}q")
+"""The most rows that a sweep works out at once."""
+BANDS_PER_THREAD = 8
+"""About how many bands of each step a thread takes. With several, a slow thread leaves more to the others."""
+DEFAULT_GENERATOR_DT = 0.1
+"""How far a generator's clock moves at each step, under a rule that has no `dt`."""
+NO_FLOATS = np.zeros(0, np.float32)
 
 
 class Sweep(NamedTuple):
@@ -40,192 +51,212 @@ class Sweep(NamedTuple):
 
     address: int
     owner: object
-    """The address is valid for as long as this lives."""
+    """The object that keeps the code at the address alive."""
     numbers: Array | Callable[[Array], Array]
-    """Floats. If they depend on the time, this gives a row of them for each of some times."""
+    """The floats that are the same for every cell, or a function that gives a row of them for each of some times."""
     rings: tuple[Neighbourhood, ...] = ()
+    """The wide neighbourhoods whose means the code reads, in the order in which it expects them."""
     may_be_shared: bool = True
+    """Whether several threads may each run the code on some of the rows."""
     reads_past_neighbours: bool = False
+    """Whether the ghost cells of the past level must be filled too."""
     quick_rings_up_to: float = 0
     """While no cell is larger than this, the rule is not troubled by noise in its means, and gains speed by it."""
     mirrors_edges: bool = False
     """Whether the ghost cells are a mirror image of the world, and not copies of its border."""
     fallback: "Callable[[Field], Sweep] | None" = None
-    """Makes a slower sweep, which may be able to take a step that this one gave up."""
+    """A function that makes a slower sweep, which may be able to take a step that this one gave up."""
 
 
-def address_of(values: Array) -> int:
-    return (
-        ctypes.addressof(ctypes.c_char.from_buffer(values.data)) if values.size else 0
-    )  # Quicker than numpy's own way.
+def _address_of(values: Array) -> int:
+    """Return the address of an array's data, more quickly than numpy's `ctypes.data` does. An empty one gives 0."""
+    if not values.size:
+        return 0
+    return ctypes.addressof(ctypes.c_char.from_buffer(values.data))
 
 
-def _frame(sides: Sequence[int], depths: tuple[int, int]) -> tuple[Array, Array]:
-    """The y and the x of each cell that is within so many rows or columns of a side."""
-    (height, width), (rows, columns) = sides, depths
-    y, x = np.arange(height), np.arange(width)
-    is_end, is_side = (y < rows) | (y >= height - rows), (x < columns) | (x >= width - columns)
-    parts = [np.meshgrid(*axes, indexing="ij") for axes in ((y[is_end], x), (y[~is_end], x[is_side]))]
-    return np.concatenate([part[0].ravel() for part in parts]), np.concatenate([part[1].ravel() for part in parts])
-
-
-class Layout(NamedTuple):
-    """Of a level. Pairs are of rows and then columns."""
-
-    shape: tuple[int, ...]
-    corner: tuple[int, int]
-    sides: tuple[int, ...]
-
-    def places(self, y: Array, x: Array) -> Array:
-        """Of some cells, for each channel."""
-        channels, rows, stride = self.shape
-        return np.asarray((np.arange(channels)[:, None] * rows + y + self.corner[0]) * stride + x + self.corner[1])
-
-
-def _inside(places: Array, side: int, edge: str, mirrors: bool) -> Array:
-    """For places along one axis, the cells that they copy. Those inside the world copy themselves."""
-    if edge == "wrap":
-        return places % side
-    if mirrors:
-        there_and_back = places % (2 * side)
-        return np.asarray(np.minimum(there_and_back, 2 * side - 1 - there_and_back))
-    return places.clip(0, side - 1)
-
-
-@lru_cache(maxsize=32)
-def _edge_tables(
-    layout: Layout, ghosts: tuple[int, int], border: tuple[int, int], edge: str, mirrors: bool
-) -> list[Array]:
-    """The places to zero, and those to copy to and from for the ghosts and for the border."""
-    places, sides = layout.places, layout.sides
-    padded = [side + 2 * margin for side, margin in zip(sides, ghosts, strict=True)]
-
-    def pairs(targets: Sequence[Array], sources: Sequence[Array]) -> Array:
-        inside = (_inside(at, side, edge, mirrors) for at, side in zip(sources, sides, strict=True))
-        return np.stack([places(*targets).ravel(), places(*inside).ravel()], axis=1)
-
-    outside = [at - margin for at, margin in zip(_frame(padded, ghosts), ghosts, strict=True)]
-    rim = _frame(sides, (0, 0) if edge in ("wrap", "free", "repeat") else border)
-    inward = [at + (at < depth) - (at >= side - depth) for at, side, depth in zip(rim, sides, border, strict=True)]
-    zeros = places(*rim)[0, : None if edge == "zero" else 0].copy()
-    return [zeros, pairs(outside, outside), pairs(rim, inward if edge == "absorb" else rim)]
-
-
-def _singles_and_runs(pairs: Array) -> tuple[Array, Array]:
-    whole = len(pairs) // LANES * LANES
-    groups = pairs[:whole].reshape(-1, LANES, 2)
-    is_run = (np.diff(groups, axis=1) == 1).all(axis=(1, 2))
-    return np.concatenate([groups[~is_run].reshape(-1, 2), pairs[whole:]]), groups[is_run, 0]
-
-
-class Plan:
-    """All that stays the same until a field is retuned. Copies of the field share it."""
+class SteppingPlan:
+    """All that stays the same from job to job, until a field's rule or values change. Copies of a field share it."""
 
     def __init__(self, field: Field, stepper: "SweepingStepper", sweep: Sweep) -> None:
-        self.sweep = sweep
-        self.threads = ThreadCount()
         channels, rows, stride = field.levels.shape[1:]
         height, width = field.present.shape[1:]
-        self.cells = height * width
-        self.step_seconds = self.cells * (channels * CELL_SECONDS + len(self.sweep.rings) * RING_SECONDS)
-        first_cell = field.corner[0] * stride + field.corner[1]
-        layout = Layout(field.levels.shape[1:], field.corner, (height, width))
-        self.zeros, self.ghosts, border = _edge_tables(
-            layout, stepper.ghosts, stepper.border, field.edge, self.sweep.mirrors_edges
-        )
-        driven = first_cell + (field.generators[:, Y] * stride + field.generators[:, X]).astype(np.int64)
-        # A generator also holds its cell's velocity at 0.
-        self.driven = np.concatenate([driven, driven + rows * stride]) if field.rule.has_velocity else driven
-        self._tables = (self.zeros, *_singles_and_runs(self.ghosts), border, self.driven)
-        seed = (field.recipe.seed + 2**63) % 2**64 - 2**63
-        self.fixed = (
-            *(self.sweep.address, width, height, stride, rows * stride, channels, first_cell, seed),
-            *(number for table in self._tables for number in (address_of(table), len(table))),
-            field.history.shape[1],
-            field.recipe.values.get("steps_per_row", 1),
-        )
-        """The first fields of a `Job`."""
+        top, left = field.corner
+        first_cell = top * stride + left
+
+        self.sweep = sweep
+        self.thread_count = ThreadCount()
         self.height = height
+        cells = height * width
+        self.step_seconds = cells * (channels * SECONDS_PER_CHANNEL + len(sweep.rings) * SECONDS_PER_RING)
+        """An estimate of how long one step takes."""
+        self.max_steps_per_job = min(MAX_STEPS_PER_JOB, 1 + MAX_CELL_UPDATES_PER_JOB // cells)
+        if sweep.rings:  # Their means are worked out by scipy, before each step.
+            self.max_steps_per_job = 1
+
+        # The job holds only the addresses of these arrays, so the plan must keep them alive.
+        layout = LevelLayout(field.levels.shape[1:], field.corner, (height, width))
+        self.edges = edge_tables(layout, stepper.ghosts, stepper.border, field.edge, sweep.mirrors_edges)
+        self._single_ghosts, self._ghost_runs = split_into_singles_and_runs(self.edges.ghost_copies)
+        self.driven = first_cell + (field.generators[:, Y] * stride + field.generators[:, X]).astype(np.int64)
+        """The places that generators set."""
+        if field.rule.has_velocity:  # A generator also holds its cell's velocity at 0.
+            self.driven = np.concatenate([self.driven, self.driven + rows * stride])
         self._diversity = field.diversity.copy()
-        self.diversity_addresses = list(map(address_of, self._diversity))
+        self.diversity_addresses = [_address_of(plane) for plane in self._diversity]
+
+        self.job_template = PackedJob(
+            sweep=sweep.address,
+            width=width,
+            height=height,
+            stride=stride,
+            plane=rows * stride,
+            channels=channels,
+            first_cell=first_cell,
+            seed=field.recipe.seed,  # ctypes keeps its lowest 64 bits.
+            zeros=_address_of(self.edges.zeros),
+            zero_count=len(self.edges.zeros),
+            ghosts=_address_of(self._single_ghosts),
+            ghost_count=len(self._single_ghosts),
+            ghost_runs=_address_of(self._ghost_runs),
+            ghost_run_count=len(self._ghost_runs),
+            border=_address_of(self.edges.border_copies),
+            border_count=len(self.edges.border_copies),
+            driven=_address_of(self.driven),
+            driven_count=len(self.driven),
+            history_rows=field.history.shape[1],
+            steps_per_row=field.recipe.values.get("steps_per_row", 1),
+        )
+        """The fields that every job has in common. Each job is a copy of this, with the rest filled in."""
 
     def fill_ghosts(self, level: Array) -> None:
-        level.reshape(-1)[self.ghosts[:, 0]] = level.reshape(-1)[self.ghosts[:, 1]]
+        targets, sources = self.edges.ghost_copies.T
+        cells = level.reshape(-1)
+        cells[targets] = cells[sources]
+
+    def prepare(self, level: Array) -> None:
+        """Do what the step loop does before each step: zero the border, and fill the ghost cells."""
+        level.reshape(-1)[self.edges.zeros] = 0
+        self.fill_ghosts(level)
+
+    def choose_threads(self) -> int:
+        if not self.sweep.may_be_shared:
+            return 1
+        threads = self.thread_count.threads(self.step_seconds)
+        return threads if threads > 1 and step_loop.can_share() else 1
 
 
 class SweepingStepper(ABC):
+    """A stepper that runs the step loop round a sweep. A subclass supplies the sweep."""
+
     def __init__(self, ndim: int, ghosts: tuple[int, int], border: int = 1) -> None:
-        """`border` is how many cells at each end of a row an edge governs."""
+        """Take the rows and columns of `ghosts` on each side, and the cells at each end of a row that are `border`."""
         self.ghosts = ghosts
         self.border = (ndim - 1, border)
-        self.parameters: Parameters = {"edge": EDGE, **GENERATORS, **(OF_A_LINE if ndim == 1 else {})}
+        """The rows and columns on each side that an edge governs."""
+        line_parameters = LINE_PARAMETERS if ndim == 1 else {}
+        self.parameters: Parameters = {"edge": EDGE, **GENERATORS, **line_parameters}
 
     @abstractmethod
-    def sweep_for(self, field: Field) -> Sweep: ...
+    def sweep_for(self, field: Field) -> Sweep:
+        """Compile the rule for a field's size and values, or find it already compiled."""
 
     def advance(self, field: Field, steps: int) -> None:
-        plan = field.plan = field.plan or Plan(field, self, self.sweep_for(field))
+        if field.plan is None:
+            field.plan = SteppingPlan(field, self, self.sweep_for(field))
+        plan = field.plan
         if plan.sweep.reads_past_neighbours:
             plan.fill_ghosts(field.levels[field.now - 1])
         while steps:
-            batch = 1 if plan.sweep.rings else min(steps, MOST_STEPS, 1 + MOST_UPDATES // plan.cells)
-            threads = plan.threads.threads(plan.step_seconds) if plan.sweep.may_be_shared else 1
-            threads = threads if threads > 1 and step_loop.can_share() else 1
-            started, own_started = monotonic(), thread_time()
-            done, has_blown_up = _run(field, plan, batch, threads)
-            steps -= done
+            threads = plan.choose_threads()
+            started, thread_started = monotonic(), thread_time()
+            steps_done, has_blown_up = _run_job(field, plan, min(steps, plan.max_steps_per_job), threads)
+            steps -= steps_done
             if not has_blown_up:
-                plan.threads.note(threads, done, monotonic() - started, thread_time() - own_started)
+                plan.thread_count.note(threads, steps_done, monotonic() - started, thread_time() - thread_started)
             elif plan.sweep.fallback:
-                plan = field.plan = Plan(field, self, plan.sweep.fallback(field))
+                plan = field.plan = SteppingPlan(field, self, plan.sweep.fallback(field))
             else:
                 raise field.blown_up()
 
 
-def _accumulated(first: Any, each: Any, steps: int) -> Array:
-    """Added one at a time, so that the result does not depend on how the steps are split."""
-    terms = np.empty((steps + 1, *np.shape(first)))
-    terms[0], terms[1:] = first, each
-    return np.add.accumulate(terms)
+def _run_job(field: Field, plan: SteppingPlan, steps: int, threads: int) -> tuple[int, bool]:
+    """Step a field by one job, and return how many steps were taken and whether the next one blew up.
 
-
-def _run(field: Field, plan: Plan, steps: int, threads: int) -> tuple[int, bool]:
-    """Returns how many steps were taken, and whether the next blew up. Several threads may take fewer than asked."""
+    Several threads may take fewer steps than were asked for, even if nothing blows up.
+    """
     sweep = plan.sweep
-    values = field.recipe.values
-    numbers = sweep.numbers(_accumulated(field.time, field.dt, steps)) if callable(sweep.numbers) else sweep.numbers
-    drives = clocks = NOTHING
+    # The job holds only addresses, so each array is kept in a variable until the job is over.
+    numbers = sweep.numbers
+    if callable(numbers):
+        numbers = numbers(_clock_readings(field.time, field.dt, steps))
+    clocks = drives = NO_FLOATS
     if len(plan.driven):
-        clocks = _accumulated(field.clocks, values.get("dt", 0.1), steps)
-        drives = np.zeros((steps, len(plan.driven)), np.float32)
-        scale = np.float32(values["max_intensity"]) * field.rule.ndim / 2
-        drives[:, : len(field.clocks)] = swings(field.generators, clocks[1:]) * scale
-    if threads > 1 or (sweep.rings and len(plan.zeros)):
-        field.levels[field.now].reshape(-1)[plan.zeros] = 0
-        plan.fill_ghosts(field.levels[field.now])
-    wraps = field.edge == "wrap"
-    planes = means(field.present, sweep.rings, wraps, sweep.quick_rings_up_to, threads) if sweep.rings else ()
-    inputs = array("q", [*plan.diversity_addresses, *map(address_of, planes)])
-    scalars = array("d", [field.time, field.dt, values.get("grain", 0)])
-    counters = array("q", [0] * COUNTERS)
-    band_rows = BLOCK_ROWS * (1 + plan.height // (8 * threads * BLOCK_ROWS))
-    job = PACKED.pack(
-        *plan.fixed,
-        *(address_of(field.levels), field.now, field.generation, steps, band_rows),
-        *(address_of(drives), address_of(numbers), numbers.shape[1] if numbers.ndim > 1 else 0),
-        *(inputs.buffer_info()[0], address_of(field.history), scalars.buffer_info()[0], counters.buffer_info()[0]),
-    )
+        clocks, drives = _run_generators(field, plan, steps)
+    # The shared loop does not prepare its first step, and the means over rings must see a border of zeros.
+    if threads > 1 or (sweep.rings and len(plan.edges.zeros)):
+        plan.prepare(field.levels[field.now])
+    ring_means: Sequence[Array] = ()
+    if sweep.rings:
+        ring_means = means(field.present, sweep.rings, field.edge == "wrap", sweep.quick_rings_up_to, threads)
+    inputs = array("q", [*plan.diversity_addresses, *map(_address_of, ring_means)])
+    scalars = array("d", [field.time, field.dt, field.recipe.values.get("grain", 0)])  # At TIME, DT and GRAIN.
+    counters = array("q", [0] * COUNTER_COUNT)
+
+    job: Any = PackedJob.from_buffer_copy(plan.job_template)
+    job.levels = _address_of(field.levels)
+    job.now = field.now
+    job.generation = field.generation
+    job.steps = steps
+    job.drives = _address_of(drives)
+    job.numbers = _address_of(numbers)
+    job.numbers_stride = numbers.shape[1] if numbers.ndim > 1 else 0
+    job.inputs = inputs.buffer_info()[0]
+    job.history = _address_of(field.history)
+    job.scalars = scalars.buffer_info()[0]
+    job.counters = counters.buffer_info()[0]
     if threads == 1:
         step_loop.run(job, is_shared=False)
     else:
-        # A helper that starts late still reads the counters, so it must keep them alive.
-        helpers = start_helpers(partial(lambda kept: step_loop.run(job, is_shared=True), counters), threads - 1)
-        step_loop.run(job, is_shared=True)
-        if not counters[IS_OVER]:
-            wait_for(helpers)
-    done = counters[STEPS_DONE]
+        job.band_rows = BLOCK_ROWS * (1 + plan.height // (BANDS_PER_THREAD * threads * BLOCK_ROWS))
+        _run_on_threads(job, counters, threads)
+
+    steps_done = counters[STEPS_DONE]
     field.time = scalars[TIME]
-    field.clocks = clocks[done] if len(plan.driven) else field.clocks
-    field.now = (field.now + done) % 3
-    field.generation += done
-    return done, bool(counters[BLOWN])
+    if len(plan.driven):
+        field.clocks = clocks[steps_done]
+    field.now = (field.now + steps_done) % LEVELS
+    field.generation += steps_done
+    return steps_done, bool(counters[HAS_BLOWN_UP])
+
+
+def _run_on_threads(job: PackedJob, counters: "array[int]", threads: int) -> None:
+    def help_with_job(kept_alive: object) -> None:
+        step_loop.run(job, is_shared=True)
+
+    # A helper that starts after the job is over still reads the counters, so it must keep them alive.
+    helpers = start_helpers(partial(help_with_job, kept_alive=counters), threads - 1)
+    step_loop.run(job, is_shared=True)
+    if not counters[IS_OVER]:  # This thread gave up waiting, and a helper is still in the middle of a band.
+        wait_for(helpers)
+
+
+def _run_generators(field: Field, plan: SteppingPlan, steps: int) -> tuple[Array, Array]:
+    """Return the generators' clocks before and after each step, and what each step puts in the driven places."""
+    values = field.recipe.values
+    clocks = _clock_readings(field.clocks, values.get("dt", DEFAULT_GENERATOR_DT), steps)
+    scale = np.float32(values["max_intensity"]) * field.rule.ndim / 2
+    drives = np.zeros((steps, len(plan.driven)), np.float32)  # The later columns are velocities, which stay 0.
+    drives[:, : len(field.clocks)] = swings(field.generators, clocks[1:]) * scale
+    return clocks, drives
+
+
+def _clock_readings(start: Any, tick: Any, steps: int) -> Array:
+    """Return what a clock, or an array of clocks, reads at the start and after each step.
+
+    The ticks are added one at a time, so that the rounding does not depend on how the steps are split into jobs.
+    """
+    terms = np.empty((steps + 1, *np.shape(start)))
+    terms[0] = start
+    terms[1:] = tick
+    return np.add.accumulate(terms)

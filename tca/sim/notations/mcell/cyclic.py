@@ -1,26 +1,35 @@
-"""Cyclic automata, in which each state is eaten by the next, and Greenberg and Hastings's excitable ones."""
+"""Cyclic automata, in which each state is eaten by the next, and Greenberg and Hastings's excitable ones.
+
+MCell spells them as `R2/T4/C5/NM`: the range, the threshold, the number of states and the shape of the neighbourhood.
+"""
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from tca.sim.arrays import Array
-from tca.sim.discrete.engines.lattice.step import NO_STATE, VECTOR, Step, StepWriter
 from tca.sim.discrete.lattice_rule import LatticeRule
-from tca.sim.jit.assembly import Value, vector_of
+from tca.sim.discrete.lattice_steps import CyclicStep
 from tca.sim.notations.counts import scanned
 from tca.sim.notations.mcell.parts import PartedRule, RulePart, within
 from tca.sim.notations.neighbourhoods import neighbourhood_of
 
-FARTHEST, MOST_NEIGHBOURS = 10, 440
+MAX_RANGE = 10
+MAX_THRESHOLD = (2 * MAX_RANGE + 1) ** 2 - 1
+"""The number of neighbours in the largest square."""
+MAX_STATES = 255
+"""One value of a byte is kept free, for the engine to mark the cells past an edge."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class CyclicRule(PartedRule, LatticeRule):
+    """A rule in which a cell moves on to the next state, in a circle, when enough of its neighbours have that state."""
+
     reach: int = 1
     threshold: int
     is_diamond: int
+    """1 if the neighbourhood is a diamond, and 0 if it is a square."""
     is_excitable: int
+    """1 for a Greenberg-Hastings rule, in which every state but 0 moves on whatever its neighbours are."""
+
     starts_mixed = True
     look = {"pace": 15, "palette": "sunset", "colouring": "plain"}
 
@@ -33,45 +42,33 @@ class CyclicRule(PartedRule, LatticeRule):
     @property
     def spelling(self) -> str:
         shape = "NN" if self.is_diamond else "NM"
-        return f"R{self.reach}/T{self.threshold}/C{self.states}/{shape}{'/GH' if self.is_excitable else ''}"
+        suffix = "/GH" if self.is_excitable else ""
+        return f"R{self.reach}/T{self.threshold}/C{self.states}/{shape}{suffix}"
 
     @property
     def parts(self) -> list[RulePart]:
+        thresholds = range(1, MAX_THRESHOLD + 1)
         return [
-            RulePart("reach", "range", "R", range(1, FARTHEST + 1), lambda _: "How far a cell sees."),
-            RulePart(
-                "threshold", "needs", "T", range(1, MOST_NEIGHBOURS + 1), lambda _: "Neighbours in the next state."
-            ),
-            RulePart("states", "states", "C", range(2, 256), lambda _: "The states in the cycle."),
-            RulePart("is_diamond", "diamond", "NN", (0, 1), lambda _: "1 for a diamond, and 0 for a square.", 1, None),
-            RulePart(
-                "is_excitable", "GH", "GH", (0, 1), lambda _: "Whether all states but 0 move on unasked.", 1, None
-            ),
+            RulePart("reach", "range", "R", range(1, MAX_RANGE + 1), lambda _: "How far a cell sees."),
+            RulePart("threshold", "needs", "T", thresholds, lambda _: "Neighbours in the next state."),
+            RulePart("states", "states", "C", range(2, MAX_STATES + 1), lambda _: "The states in the cycle."),
+            _switch("is_diamond", "diamond", "NN", "1 for a diamond, and 0 for a square."),
+            _switch("is_excitable", "GH", "GH", "Whether all states but 0 move on unasked."),
         ]
 
     @property
     def weights(self) -> Array:  # type: ignore[override]
         return neighbourhood_of("N" if self.is_diamond else "M", self.reach).weights
 
-    def new_step(self) -> Step:
-        offsets = [(x, y) for y, x in (np.argwhere(self.weights) - self.reach).tolist()]
-        bits = 8 if max(len(offsets), self.threshold) < 256 else 16
-        lanes = 8 * VECTOR // bits
-        writer = StepWriter(2, self.reach)
-        zero = writer.code.constant(vector_of(f"i{bits}", lanes), 0)
+    def describe_step(self) -> CyclicStep:
+        return CyclicStep(
+            neighbours=self.weights, states=self.states, threshold=self.threshold, is_excitable=bool(self.is_excitable)
+        )
 
-        def following(here: Value) -> Value:
-            own = here.load(lanes)
-            wanted = own + 1 & own.compare("icmp ne", self.states - 1).cast("sext", own.type)
-            count = writer.total(
-                offsets, zero, lambda by: here.at(by).load(lanes).equals(wanted).cast("zext", zero.type)
-            )
-            moves_on = count.compare("icmp uge", self.threshold)
-            return (moves_on | own.compare("icmp ne", 0) if self.is_excitable else moves_on).choose(wanted, own)
 
-        for place in writer.places(lanes):
-            writer.results.at(place).store(following(writer.cells.at(place)))
-        return writer.finish(outside=NO_STATE)
+def _switch(field: str, heading: str, letter: str, explanation: str) -> RulePart:
+    """Make a part that is 0 or 1, and that mutation leaves alone."""
+    return RulePart(field, heading, letter, (0, 1), lambda _: explanation, columns=1, first_mutable=None)
 
 
 def parse(text: str) -> CyclicRule:
@@ -84,9 +81,9 @@ def parse(text: str) -> CyclicRule:
         (r"(/GH)?\Z", "/GH for Greenberg-Hastings, or nothing"),
     )
     return CyclicRule(
-        reach=within(reach[1], 1, FARTHEST, "the range", 1),
-        threshold=within(threshold[1], 1, MOST_NEIGHBOURS, "the threshold", threshold.start(1)),
-        states=within(states[1], 2, 255, "the states", states.start(1)),
+        reach=within(reach[1], 1, MAX_RANGE, "the range", reach.start(1)),
+        threshold=within(threshold[1], 1, MAX_THRESHOLD, "the threshold", threshold.start(1)),
+        states=within(states[1], 2, MAX_STATES, "the states", states.start(1)),
         is_diamond=int(shape[1] == "N"),
-        is_excitable=int(bool(excitable[1])),
+        is_excitable=int(excitable[1] is not None),
     )

@@ -1,4 +1,12 @@
-"""Norman Margolus's block rules. The grid is cut into 2x2 blocks, one cell further along at each step."""
+"""Norman Margolus's block rules. The grid is cut into 2x2 blocks, one cell further along at each step.
+
+A rule lists what each of the 16 blocks becomes. A block's number is the sum of the worths of its live cells:
+
+    1 2
+    4 8
+
+MCell spells the list as `MS,D0;8;4;…`, and LifeViewer as `M0,8,4,…`.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -6,68 +14,76 @@ from typing import Self
 
 from tca.errors import RuleError
 from tca.sim.arrays import Random, one_of
-from tca.sim.discrete.engines.lattice.step import GENERATION, ROW, VECTOR, VOLUME, Step, StepWriter, X, Y
 from tca.sim.discrete.lattice_rule import LatticeRule
+from tca.sim.discrete.lattice_steps import BlockStep
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.spelled_rule import changes_for
 from tca.sim.geometry.grid import Grid
 from tca.sim.geometry.region import Region
-from tca.sim.jit.assembly import Value
 from tca.sim.notations.counts import scanned
 from tca.sim.notations.mcell.parts import PartedRule, RulePart, within
 from tca.sim.world import Size
 
-QUADRANTS = "·▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
-"""A picture of each block. Its top left cell is worth 1, top right 2, bottom left 4 and bottom right 8."""
-WALL = 2
+EMPTY_BLOCK = 0
+FULL_BLOCK = 15
+ALL_BLOCKS = range(16)
+BLOCK_PICTURES = "·▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
 
 
 @dataclass(frozen=True, kw_only=True)
 class MargolusRule(PartedRule, LatticeRule):
+    """A rule that replaces each 2x2 block of cells by the one that its table gives."""
+
     results: tuple[int, ...]
+    """The block that each block becomes."""
     phase: int = 0
-    """1 if the blocks of even generations begin one cell in."""
-    is_lifeviewers: bool = False
-    """It is spelled M0,8,…. If empty space then strobes, each cell is kept as its difference from that."""
+    """1 if the blocks of even generations begin one cell in, and otherwise 0."""
+    follows_lifeviewer: bool = False
+    """Whether the rule has LifeViewer's spelling, and so its conventions.
+
+    Under those, if empty space strobes, each cell is kept as its difference from that background.
+    """
     states: int = 3
-    """A block with a cell of state 2 is a wall, and never changes."""
+    """The number of states. A block with a cell of state 2 is a wall, and never changes."""
+
     description = "A Margolus rule: 2x2 blocks are replaced, and the blocks shift at each step."
     is_uniform = False
     cycle = 2
-
     look = {"pace": 30, "palette": "sunset", "colouring": "plain"}
 
     @property
     def _strobes(self) -> bool:
-        return (self.results[0], self.results[15]) == (15, 0)
+        """Whether empty space is full at every other generation."""
+        return self.results[EMPTY_BLOCK] == FULL_BLOCK and self.results[FULL_BLOCK] == EMPTY_BLOCK
 
     @property
     def background_period(self) -> int:
-        return 2 if self._strobes and self.is_lifeviewers else 1
+        return 2 if self._strobes and self.follows_lifeviewer else 1
 
     @property
     def slide(self) -> int:
-        return int(self.background_period == 1)
+        return 1 if self.background_period == 1 else 0
 
     @property
     def blinks(self) -> bool:  # type: ignore[override]
-        return self._strobes and not self.is_lifeviewers
+        return self._strobes and not self.follows_lifeviewer
 
     @property
     def spelling(self) -> str:
-        start, comma = ("M", ",") if self.is_lifeviewers else ("MS,D", ";")
-        return f"{start}{comma.join(map(str, self.results))}{',P1' if self.phase else ''}"
+        prefix, separator = ("M", ",") if self.follows_lifeviewer else ("MS,D", ";")
+        suffix = ",P1" if self.phase else ""
+        return prefix + separator.join(map(str, self.results)) + suffix
 
     @property
     def parts(self) -> list[RulePart]:
-        def about(block: int) -> str:
-            return f"The block {QUADRANTS[block]} ({block}) becomes {QUADRANTS[self.results[block]]}."
+        def explain(block: int) -> str:
+            return f"The block {BLOCK_PICTURES[block]} ({block}) becomes {BLOCK_PICTURES[self.results[block]]}."
 
-        return [RulePart("results", "blocks", "D", range(16), about, 4)]
+        return [RulePart("results", "blocks", "D", ALL_BLOCKS, explain, columns=4)]
 
     @property
     def fills_empty_space(self) -> bool:
-        return self.results[0] > 0
+        return self.results[EMPTY_BLOCK] != EMPTY_BLOCK
 
     @property
     def needs_edges(self) -> bool:
@@ -75,10 +91,11 @@ class MargolusRule(PartedRule, LatticeRule):
 
     @property
     def inverse(self) -> Self | None:  # type: ignore[override]
-        """It undoes the last step on the blocks that that step used."""
-        if len(set(self.results)) < 16 or self.background_period > 1:
+        """The rule that undoes the last step, on the blocks that that step used, or None if there is no such rule."""
+        is_permutation = len(set(self.results)) == len(ALL_BLOCKS)
+        if not is_permutation or self.background_period > 1:
             return None
-        return replace(self, results=tuple(map(self.results.index, range(16))), phase=1 - self.phase)
+        return replace(self, results=tuple(self.results.index(block) for block in ALL_BLOCKS), phase=1 - self.phase)
 
     def on(self, grid: Grid | None) -> Self:
         if grid and grid.kind == "T" and grid.size != even_sides(grid.size):
@@ -86,69 +103,46 @@ class MargolusRule(PartedRule, LatticeRule):
         return super().on(grid)
 
     def centred(self, cells: Pattern, corner: tuple[int, ...]) -> Pattern:
-        """LifeViewer begins a block at the corner of a file's cells."""
-        if not (self.is_lifeviewers and self.grid):
+        """Move a file's cells so that a block begins at their corner, if the rule follows LifeViewer, as that does."""
+        if not (self.follows_lifeviewer and self.grid):
             return cells
-        first = Region.centred(self.grid.size).origin  # On a grid, that is where the blocks begin.
-        return cells.moved(tuple(-((a - b) % 2) for a, b in zip(corner, first, strict=True)))
+        first_block = Region.centred(self.grid.size).origin
+        misalignment = [(start - block_start) % 2 for start, block_start in zip(corner, first_block, strict=True)]
+        return cells.moved(tuple(-cell for cell in misalignment))
 
     def sides(self, size: Size) -> tuple[int, ...]:
         return even_sides(size)
 
     def variant(self, rng: Random, strength: float) -> Self:
-        """Blocks with as many cells swap their results, so a rule that keeps its cells or is reversible stays so."""
+        """Swap the results of blocks with as many live cells, so that a conserving or reversible rule stays so."""
         results = list(self.results)
         for _ in range(changes_for(strength)):
-            block = int(rng.integers(1, 15))
-            other = one_of([each for each in range(16) if each != block and each.bit_count() == block.bit_count()], rng)
-            results[block], results[other] = results[other], results[block]
+            block = int(rng.integers(EMPTY_BLOCK + 1, FULL_BLOCK))
+            peers = [other for other in ALL_BLOCKS if other != block and other.bit_count() == block.bit_count()]
+            peer = one_of(peers, rng)
+            results[block], results[peer] = results[peer], results[block]
         return replace(self, results=tuple(results))
 
-    def new_step(self, odd: Self | None = None) -> Step:
-        """`odd` makes every second step."""
-        turns = [self.results, (odd or self).results]
-        if self.background_period > 1:
-            turns = [tuple(15 - result for result in self.results), self.results[::-1]]
-        writer = StepWriter(2, 1)
-        for turn, results in enumerate(dict.fromkeys(turns)):
-            with writer.code.when((writer.job[GENERATION] % len(set(turns))).equals(turn)):
-                self._write(writer, results)
-        return writer.finish(outside=WALL)
-
-    def _write(self, writer: StepWriter, results: Sequence[int]) -> None:
-        code, job = writer.code, writer.job
-        row = job[ROW]
-        left, top = (job[axis] + job[GENERATION] + self.phase + 1 & 1 for axis in (X, Y))
-        last = left + (row - 1 & -VECTOR)
-        for y in code.range(top, job[VOLUME] // row - 1, 2):
-            for back in code.range(0, row, VECTOR):  # From the right, since a vector may run on into the next row.
-                places = [(y + down) * row + last - back for down in (0, 1)]
-                pairs = [writer.cells.at(place).cast("bitcast", "i16*").load(VECTOR // 2) for place in places]
-                for place, new in zip(places, _replaced(results, *pairs), strict=True):
-                    writer.results.at(place).store(new)
-
-
-def _replaced(results: Sequence[int], upper: Value, lower: Value) -> tuple[Value, Value]:
-    """The two rows of some blocks. Each number is a pair of cells, with the left one in its low byte."""
-    both = upper | lower << 2
-    block = (both | both >> 7) & 15
-    is_free = ((upper | lower) & WALL * 0x0101).equals(0)
-    # Bit `n` of a mask is one cell of what block `n` becomes. Shifts work on vectors, where a table would not.
-    masks = (sum((result >> cell & 1) << n for n, result in enumerate(results)) for cell in range(4))
-    a, b, c, d = (block.code.constant(block.type, mask) >> block & 1 for mask in masks)
-    return is_free.choose(a | b << 8, upper), is_free.choose(c | d << 8, lower)
+    def describe_step(self) -> BlockStep:
+        if self.background_period == 1:
+            return BlockStep(turns=(self.results,), phase=self.phase)
+        # The cells of odd generations are kept inverted. So even steps invert their results, and odd ones their blocks.
+        even_results = tuple(FULL_BLOCK - self.results[block] for block in ALL_BLOCKS)
+        odd_results = tuple(self.results[FULL_BLOCK - block] for block in ALL_BLOCKS)
+        return BlockStep(turns=(even_results, odd_results), phase=self.phase)
 
 
 def even_sides(sides: Sequence[int]) -> tuple[int, ...]:
-    """Blocks would overlap where an odd side wraps round."""
+    """Round some sides up to even numbers, since blocks would overlap where an odd side wraps round."""
     return tuple(side + side % 2 for side in sides)
 
 
 def parse(text: str) -> MargolusRule:
-    is_lifeviewers = text[1:2].isdigit()
-    first = (r"M(?:S,D)?(\d{1,9})", "MS,D and what the empty block becomes")
-    mark, name = ("[,;]", "comma") if is_lifeviewers else (";", "semicolon")
-    others = [(rf"{mark}(\d{{1,9}})", f"a {name} and the next of the 16 blocks")] * 15
-    *blocks, phase = scanned(text, first, *others, (r"(?:,P([01]))?\Z", "the end of the rule"))
-    results = tuple(within(block[1], 0, 15, "a block", block.start(1)) for block in blocks)
-    return MargolusRule(results=results, phase=int(phase[1] or 0), is_lifeviewers=is_lifeviewers)
+    follows_lifeviewer = text[1:2].isdigit()
+    separator, separator_name = ("[,;]", "comma") if follows_lifeviewer else (";", "semicolon")
+    first_block = (r"M(?:S,D)?(\d{1,9})", "MS,D and what the empty block becomes")
+    next_block = (rf"{separator}(\d{{1,9}})", f"a {separator_name} and the next of the 16 blocks")
+    ending = (r"(?:,P([01]))?\Z", "the end of the rule")
+    *blocks, phase = scanned(text, first_block, *[next_block] * (len(ALL_BLOCKS) - 1), ending)
+    results = tuple(within(block[1], EMPTY_BLOCK, FULL_BLOCK, "a block", block.start(1)) for block in blocks)
+    return MargolusRule(results=results, phase=int(phase[1] or 0), follows_lifeviewer=follows_lifeviewer)

@@ -1,168 +1,184 @@
-"""The step of a rule whose cells live or die by a weighted count of their neighbours."""
+"""Writes the machine code for a rule whose cells live or die by a weighted count of their neighbours.
 
-from collections.abc import Callable, Sequence
+The code makes a few passes over the window, which `sums.py` plans. The earlier passes leave partial sums in buffers.
+The last pass completes each cell's count, tests it against the spans of counts that give life, and stores the state.
+"""
+
+from collections.abc import Callable
 from functools import partial
 from typing import TypeAlias
 
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.discrete.engines.lattice.step import (
-    GENERATION,
-    LEADING_ROWS,
-    ROW,
-    VECTOR,
-    VOLUME,
-    Offset,
-    Step,
-    StepWriter,
-    X,
-    Y,
-)
-from tca.sim.discrete.engines.lattice.sums import ALONG_ROWS, REGISTER, Terms, plan_for
-from tca.sim.jit.assembly import Value, vector_of
+from tca.sim.discrete.engines.lattice.step import LEADING_ROWS, ROW, VECTOR_BYTES, VOLUME, Offset, Step, X, Y
+from tca.sim.discrete.engines.lattice.step_writer import StepWriter
+from tca.sim.discrete.engines.lattice.sums import ALONG_ROWS, REGISTER_BITS, SumStage, plan_sum
+from tca.sim.discrete.lattice_steps import WeightedCountStep, count_extremes
+from tca.sim.jit.assembly import Value
+from tca.sim.jit.llvm_types import BOOL, INT8, IntegerType, VectorType
 
-Numbers: TypeAlias = Callable[[Value, int], Value]
-"""Gives so many numbers from a place on."""
+NumberSource: TypeAlias = Callable[[Value, int], Value]
+"""A function of a place and a number of lanes, which writes the code for a vector of numbers from that place on."""
+ONLY_STATE_1 = (0, 1)
+"""The weights of the states, for a rule that gives none."""
 
 
-def extremes_of(weights: Array, state_weights: Sequence[int]) -> tuple[int, int]:
-    """The lowest count there can be, and the highest."""
-    least, most = min(state_weights, default=0), max(state_weights, default=1)
-    above, below = int(weights.clip(0).sum()), int(weights.clip(None, 0).sum())
-    return above * least + below * most, above * most + below * least
-
-
-def counting_step(
-    weights: Array,
-    alive: Sequence[Array],
-    states: int,
-    state_weights: Sequence[int] = (),
-    first_count: int = 0,
-    is_triangular: bool = False,
-) -> Step:
-    """For one step, or two that take turns, `alive` says whether a dead cell, and a live one, is alive next at each
-    count from the first. Without `state_weights`, just state 1 counts. On triangles, every other cell has the weights
-    upside down."""
-    lowest, highest = extremes_of(weights, state_weights)
-    # Sums may overflow on the way. They come out right so long as every count has bits of its own.
+def compile_counting_step(step: WeightedCountStep) -> Step:
+    lowest, highest = count_extremes(step.weights, step.state_weights)
+    # Sums may overflow on the way. They come out right so long as no two possible counts have the same bits.
     bits = next(bits for bits in (8, 16, 32, 64) if highest - lowest < 2**bits)
-    writer = StepWriter(weights.ndim, len(weights) // 2)
-    counter = _Counter(writer, bits, states, state_weights or (0, 1))
-    counts = counter.summed(weights)
-    if is_triangular:
-        counts = partial(_alternating, writer, counts, counter.summed(weights[::-1]))
-    for turn, table in enumerate(alive):
-        births, survivals = (_spans(row, first_count, lowest, highest) for row in table)
-        with writer.code.when((writer.job[GENERATION] % len(alive)).equals(turn)):
-            for place in writer.places(counter.lanes):
-                cells, count = writer.cells.at(place).load(counter.lanes), counts(place, counter.lanes)
-                lives = cells.equals(0) & _is_in(count, births) | cells.equals(1) & _is_in(count, survivals)
-                writer.results.at(place).store(_next_states(cells, lives, states))
-    return writer.finish()
+    writer = StepWriter(step.weights.ndim, reach=len(step.weights) // 2)
+    summer = _SumWriter(writer, bits, step.states, step.state_weights or ONLY_STATE_1)
+    counts_at = summer.write_passes(step.weights)
+    if step.is_triangular:
+        upside_down_counts_at = summer.write_passes(step.weights[::-1])
+        counts_at = partial(_by_checkerboard, writer, counts_at, upside_down_counts_at)
+
+    for turn, (is_born, survives) in enumerate(step.turns):
+        birth_spans = _spans_of_counts(is_born, step.first_count, lowest, highest)
+        survival_spans = _spans_of_counts(survives, step.first_count, lowest, highest)
+        with writer.on_turn(turn, len(step.turns)):
+            for place in writer.places(summer.lanes):
+                cells = writer.cells.at(place).load(summer.lanes)
+                counts = counts_at(place, summer.lanes)
+                born = cells.equals(0) & _is_in_spans(counts, birth_spans)
+                surviving = cells.equals(1) & _is_in_spans(counts, survival_spans)
+                writer.results[place] = _next_states(cells, born | surviving, step.states)
+    return writer.compile()
 
 
-def _spans(is_alive: Array, first_count: int, lowest: int, highest: int) -> list[range]:
-    ends = (np.flatnonzero(np.diff(np.pad(is_alive, 1))) + first_count).clip(lowest, highest + 1)
-    return [range(start, stop) for start, stop in ends.reshape(-1, 2).tolist() if start < stop]
+def _spans_of_counts(gives_life: Array, first_count: int, lowest: int, highest: int) -> list[range]:
+    """Turn a table with an entry for each count into the runs of possible counts at which it is true."""
+    changes = np.flatnonzero(np.diff(np.pad(gives_life, 1))) + first_count
+    starts_and_stops = changes.clip(lowest, highest + 1).reshape(-1, 2).tolist()
+    return [range(start, stop) for start, stop in starts_and_stops if start < stop]
 
 
-def _is_in(counts: Value, spans: list[range]) -> Value:
-    found = counts.code.constant(counts.like("i1"), 0)
+def _is_in_spans(counts: Value, spans: list[range]) -> Value:
+    is_in_any = counts.code.constant(counts.type_with(BOOL), 0)
     for span in spans:
-        found |= (counts - span[0]).compare("icmp ule", span[-1] - span[0])
-    return found
+        # One comparison tests both ends, since a count below the span wraps round to a large number.
+        is_in_any |= (counts - span.start).compare_unsigned("<=", len(span) - 1)
+    return is_in_any
 
 
 def _next_states(cells: Value, lives: Value, states: int) -> Value:
-    """A cell that does not live fades through the further states."""
-    alive = lives.cast("zext", cells.type)
+    """Return 1 for each cell that lives. Any other fades to its next state, or becomes 0 if it was 0 or the last."""
+    ones_where_alive = lives.zero_extend(INT8)
     if states == 2:
-        return alive
-    fades = (cells - 1).compare("icmp ult", states - 2)
-    return lives.choose(alive, cells + 1 & fades.cast("sext", cells.type))
+        return ones_where_alive
+    is_fading = (cells - 1).compare_unsigned("<", states - 2)
+    faded = (cells + 1) & is_fading.sign_extend(INT8)
+    return lives.choose(ones_where_alive, faded)
 
 
-def _alternating(writer: StepWriter, even: Numbers, odd: Numbers, place: Value, lanes: int) -> Value:
-    """Each cell's number is from one or the other, by its square of a checkerboard."""
-    first = (writer.job[X] + writer.job[Y]).cast("trunc", "i8").spread(lanes)
-    is_even = (first + writer.code.lane_numbers("i8", lanes) & 1).equals(0)
+def _by_checkerboard(writer: StepWriter, even: NumberSource, odd: NumberSource, place: Value, lanes: int) -> Value:
+    """Take each cell's number from one source or the other, by whether its x + y is even."""
+    corner_parity = (writer.job[X] + writer.job[Y]).truncate(INT8).broadcast(lanes)
+    is_even = ((corner_parity + writer.code.vector(INT8, range(lanes))) & 1).equals(0)
     return is_even.choose(even(place, lanes), odd(place, lanes))
 
 
-class _Counter:
-    def __init__(self, writer: StepWriter, bits: int, states: int, state_weights: Sequence[int]) -> None:
-        self._state_weights = state_weights
-        self._counts_states = (states, *state_weights) == (2, 0, 1)
+class _SumWriter:
+    """Writes the passes that add up each cell's neighbourhood, in integers of a given width."""
+
+    def __init__(self, writer: StepWriter, bits: int, states: int, state_weights: tuple[int, ...]) -> None:
         self._writer = writer
-        self._code = writer.code
         self._bits = bits
-        self._element = f"i{bits}"
-        self.lanes = 8 * VECTOR // bits
+        self._element = IntegerType(bits)
+        self._state_weights = state_weights
+        self._states_are_weights = states == 2 and state_weights == ONLY_STATE_1
+        self.lanes = 8 * VECTOR_BYTES // bits
 
-    def _all(self, number: int, lanes: int) -> Value:
-        return self._code.constant(vector_of(self._element, lanes), number)
-
-    def _weighed(self, place: Value, lanes: int) -> Value:
-        cells = self._writer.cells.at(place).load(lanes)
-        numbers = self._all(0, lanes)
-        if self._counts_states:
-            return cells.cast("zext", numbers.type) if self._bits > 8 else cells
-        for state, weight in enumerate(self._state_weights):
-            numbers = cells.equals(state).choose(self._all(weight, lanes), numbers) if weight else numbers
-        return numbers
-
-    def summed(self, weights: Array) -> Numbers:
-        """The weighted sum round each place."""
-        directions, (*earlier, last) = plan_for(weights, self._bits)
-        if directions:
-            buffer = self._running(directions)
-        elif self._counts_states and self._bits == 8:
+    def write_passes(self, weights: Array) -> NumberSource:
+        """Write every pass of a weighted sum but the last, and return a function that writes the last one's body."""
+        plan = plan_sum(weights, self._bits)
+        if plan.running_directions:
+            buffer = self._write_running_sums(plan.running_directions)
+        elif self._states_are_weights and self._bits == 8:
             buffer = self._writer.cells
         else:
-            buffer = self._stored(self._weighed, (0,) * weights.ndim)
-        for terms in earlier:
-            buffer = self._stored(partial(self._terms, terms, buffer), terms.margin)
-        return partial(self._terms, last, buffer)
+            buffer = self._write_pass(self._weights_of_cells, margin=(0,) * weights.ndim)
+        *earlier_stages, last_stage = plan.stages
+        for stage in earlier_stages:
+            buffer = self._write_pass(partial(self._add_up_stage, stage, buffer), stage.margin)
+        return partial(self._add_up_stage, last_stage, buffer)
 
-    def _stored(self, numbers: Numbers, margin: Offset) -> Value:
-        buffer = self._writer.buffer(self._element)
+    def _constant(self, number: int, lanes: int) -> Value:
+        return self._writer.code.constant(VectorType(self._element, lanes), number)
+
+    def _weights_of_cells(self, place: Value, lanes: int) -> Value:
+        """Return the weight of the state of each cell from a place on."""
+        cells = self._writer.cells.at(place).load(lanes)
+        if self._states_are_weights:
+            return cells.zero_extend(self._element)
+        weights = self._constant(0, lanes)
+        for state, weight in enumerate(self._state_weights):
+            if weight:
+                weights = cells.equals(state).choose(self._constant(weight, lanes), weights)
+        return weights
+
+    def _write_pass(self, numbers_at: NumberSource, margin: Offset) -> Value:
+        """Write a loop that stores some numbers in a new buffer, and return the buffer."""
+        buffer = self._writer.new_buffer(self._element)
         for place in self._writer.places(self.lanes, margin):
-            buffer.at(place).store(numbers(place, self.lanes))
+            buffer[place] = numbers_at(place, self.lanes)
         return buffer
 
-    def _terms(self, terms: Terms, numbers: Value, place: Value, lanes: int) -> Value:
-        total = zero = self._all(0, lanes)
-        here = numbers.at(place)
-        for weight, offsets in terms.by_weight.items():
-            total += self._writer.total(offsets, zero, lambda distance: here.at(distance).load(lanes)) * weight
+    def _add_up_stage(self, stage: SumStage, buffer: Value, place: Value, lanes: int) -> Value:
+        here = buffer.at(place)
+        zeros = self._constant(0, lanes)
+        total = zeros
+        for weight, offsets in stage.offsets_by_weight.items():
+            total += self._writer.sum_over(offsets, zeros, lambda distance: here.at(distance).load(lanes)) * weight
         return total
 
-    def _after_zeros(self) -> Value:
-        buffer = self._writer.buffer(self._element)
-        for place in self._code.range(self._writer.job[ROW] * -LEADING_ROWS, self._code.constant("i64", 0), self.lanes):
-            buffer.at(place).store(self._all(0, self.lanes))
+    def _new_buffer_after_zeros(self) -> Value:
+        """Return a new buffer, and write the loop that fills the rows before its first place with zeros."""
+        buffer = self._writer.new_buffer(self._element)
+        for place in self._writer.code.range(self._writer.job[ROW] * -LEADING_ROWS, 0, self.lanes):
+            buffer[place] = self._constant(0, self.lanes)
         return buffer
 
-    def _running(self, directions: tuple[Offset, ...]) -> Value:
-        """The running sums of each direction are those of the one before."""
-        lanes = 8 * REGISTER // self._bits
-        zero = self._all(0, lanes)
-        earlier_rows = [(self._after_zeros(), self._writer.distance(way)) for way in directions if way != ALONG_ROWS]
-        result = earlier_rows[-1][0] if earlier_rows else self._after_zeros()
+    def _write_running_sums(self, directions: tuple[Offset, ...]) -> Value:
+        """Write one pass that takes running sums in each direction in turn, and return the buffer of the last.
 
-        def add(before: Value, place: Value) -> Value:
-            sums = self._weighed(place, lanes)
+        The sums along the rows are carried in a register. Each other direction points down, so it has a buffer of its
+        own, from which it reads the sums of the row above.
+        """
+        writer = self._writer
+        lanes = REGISTER_BITS // self._bits
+        zeros = self._constant(0, lanes)
+        downward = [
+            (self._new_buffer_after_zeros(), writer.distance(direction))
+            for direction in directions
+            if direction != ALONG_ROWS
+        ]
+        result = downward[-1][0] if downward else self._new_buffer_after_zeros()
+
+        def add_vector(carried: Value, place: Value) -> Value:
+            sums = self._weights_of_cells(place, lanes)
             if ALONG_ROWS in directions:
-                for by in (1 << power for power in range(lanes.bit_length() - 1)):
-                    sums += zero.shuffled(sums, range(lanes - by, 2 * lanes - by))
-                sums, before = before + sums, before + sums.shuffled(zero, [lanes - 1] * lanes)
-            for buffer, back in earlier_rows:
-                sums += buffer.at(place - back).load(lanes)
-                buffer.at(place).store(sums)
-            if not earlier_rows:
-                result.at(place).store(sums)
-            return before
+                within_vector = _running_sums_of_lanes(sums, zeros)
+                sums = carried + within_vector
+                carried += within_vector.shuffle(zeros, [lanes - 1] * lanes)
+            for buffer, distance in downward:
+                sums += buffer.at(place - distance).load(lanes)
+                buffer[place] = sums
+            if not downward:
+                result[place] = sums
+            return carried
 
-        self._code.reduce(add, 0, self._writer.job[VOLUME], lanes, zero)
+        writer.code.reduce(add_vector, 0, writer.job[VOLUME], step=lanes, initial=zeros)
         return result
+
+
+def _running_sums_of_lanes(vector: Value, zeros: Value) -> Value:
+    """Add to each lane all the lanes before it, by adding copies that are moved along by 1, 2, 4 and so on."""
+    lanes = vector.lanes
+    distance = 1
+    while distance < lanes:
+        vector += zeros.shuffle(vector, range(lanes - distance, 2 * lanes - distance))
+        distance *= 2
+    return vector

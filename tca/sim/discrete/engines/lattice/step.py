@@ -1,110 +1,106 @@
-"""A lattice rule's step, as machine code that works out a box of cells from a window round them.
+"""A lattice rule's step as machine code, and the data that the code is given.
 
-The window is one flat array, so each neighbour is a fixed distance along it, in any number of dimensions. One loop of
-vectors then does the whole box. It also does the margins between the rows, whose results mean nothing.
+The code works out a *box* of cells from a *window*, which is the box with a margin as wide as the rule's reach:
+
+    m m m m m m m       The window is one flat array of bytes, so each neighbour is a fixed distance along it, in any
+    m B B B B B m       number of dimensions. Here the cell above is at -7, and the cell to the right at +1.
+    m B B B B B m       One loop of vectors runs from the first B to the last. It also works out the margins between
+    m m m m m m m       the rows, whose results mean nothing.
+
+The code takes three arguments: the window, some *buffers* that lie end to end, and a *job*. The first buffer gets the
+results, laid out like the window, and the others hold partial sums. The job is an array of integers that gives the
+window's shape, so that one piece of code serves for boxes of every size.
 """
 
 import ctypes
 import math
-from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.jit.assembly import Function, Value
 from tca.sim.jit.machine import MachineCode
 
-VOLUME, ROW, ROOM, GENERATION, X, Y, DISTANCES = range(7)
-"""A job: the cells of the window and of one row, the bytes of each buffer, the generation, the place of the box's
-first cell, and then the distance along the window of each of the step's offsets."""
-VECTOR = 64
-"""Bytes that are worked on together."""
-SLACK = 2 * VECTOR
-"""Cells that may be read or written past the end of a window."""
+# The places in a job.
+VOLUME = 0
+"""The place in a job of the number of cells in the window."""
+ROW = 1
+"""The place in a job of the number of cells in one row of the window."""
+ROOM = 2
+"""The place in a job of the number of bytes in each buffer."""
+GENERATION = 3
+"""The place in a job of the generation. The code asks only whether that is odd."""
+X = 4
+"""The place in a job of the x of the box's first cell. The code asks only whether that is odd."""
+Y = 5
+"""The place in a job of the y of the box's first cell. The code asks only whether that is odd."""
+DISTANCES = 6
+"""The place in a job from which it lists the distance along the window of each of the step's offsets."""
+
+VECTOR_BYTES = 64
+"""The number of bytes that the code works on together."""
+SLACK = 2 * VECTOR_BYTES
+"""The number of cells past the end of a window that the code may read or write."""
 NO_STATE = 255
-"""What lies past an edge, for a rule that must tell that from any cell."""
+"""The state of the cells past an edge, for a rule that must tell those from any real cell."""
 LEADING_ROWS = 5
-"""Of zeros, before the numbers in a buffer."""
+"""The rows before the first number in a buffer. Running sums fill them with zeros, to read above the window's top."""
+BUFFER_BYTES_PER_CELL = 4
+"""A buffer has room for a number of 32 bits for each cell."""
+
 Offset: TypeAlias = tuple[int, ...]
+"""The steps from one cell to another along each axis, with x first."""
+_StepFunction = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
 
 
 def row_for(width: int) -> int:
-    """A window's rows have an odd length, so that the squares of a checkerboard alternate all along it."""
+    """Round a window's width up to an odd number, so that a checkerboard's squares alternate all along the window."""
     return width | 1
 
 
 def room_for(volume: int, row: int) -> int:
-    """The bytes of a buffer that has a number of 32 bits for each cell of a window."""
-    return 4 * (volume + LEADING_ROWS * row + SLACK)
+    """Return the bytes that each buffer needs, for a window with so many cells in all and in each row."""
+    return BUFFER_BYTES_PER_CELL * (volume + LEADING_ROWS * row + SLACK)
 
 
 class Step(NamedTuple):
+    """The machine code for one step of a lattice rule, and what a caller must know to run it."""
+
     code: MachineCode
-    """It takes a window, its buffers and a job. The first buffer gets the results, laid out like the window."""
+    """A function of a window, its buffers and a job."""
     offsets: Array
+    """The offsets whose distances a job must list, indexed [offset, axis]."""
     buffers: int
+    """The number of buffers that the code needs, counting that of the results."""
     reach: int
+    """The width of the margin that a window must have."""
     outside: int
-    """The state that it sees past an edge."""
+    """The state that the cells past an edge must have."""
 
     def job_for(self, window: Array, generation: int, corner: tuple[int, ...]) -> Array:
-        x, y, *_ = (*corner, 0)
+        """Make the job for a window whose box has its first cell at `corner`."""
         row = window.shape[-1]
-        first = [window.size, row, room_for(window.size, row), generation % 2, x % 2, y % 2]
-        return np.concatenate((first, self.offsets @ window.strides[::-1]))
+        job = np.empty(DISTANCES + len(self.offsets), np.int64)
+        job[VOLUME] = window.size
+        job[ROW] = row
+        job[ROOM] = room_for(window.size, row)
+        job[GENERATION] = generation % 2
+        job[X] = corner[0] % 2
+        job[Y] = corner[1] % 2 if len(corner) > 1 else 0
+        job[DISTANCES:] = self.offsets @ window.strides[::-1]
+        return job
 
     def follow(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
-        """The next generation of some cells, given with `reach` more all round. `corner` is the place of the first."""
-        shape = (*padded.shape[:-1], row_for(padded.shape[-1]))
+        """Return the next generation of a box of cells, which is given with a margin of `reach` cells all round.
+
+        `corner` is the place of the box's first cell.
+        """
+        width = padded.shape[-1]
+        shape = (*padded.shape[:-1], row_for(width))
         window = np.empty(math.prod(shape) + SLACK, np.uint8)[:-SLACK].reshape(shape)
-        window[..., : padded.shape[-1]] = padded
+        window[..., :width] = padded
         job = self.job_for(window, generation, corner)
-        results = np.empty(self.buffers * job[ROOM], np.uint8)
-        _Call(self.code.address)(window.ctypes.data, results.ctypes.data, job.ctypes.data)
+        buffers = np.empty(self.buffers * job[ROOM], np.uint8)
+        _StepFunction(self.code.address)(window.ctypes.data, buffers.ctypes.data, job.ctypes.data)
         box = tuple(slice(self.reach, side - self.reach) for side in padded.shape)
-        return results[: window.size].reshape(shape)[box]
-
-
-_Call = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
-
-
-class StepWriter:
-    """Writes the code of a step. Places are counted along the window."""
-
-    def __init__(self, ndim: int, reach: int) -> None:
-        self.code = Function("step", "i8*", "i8*", "i64*")
-        self.cells, self.results, self.job = self.code.arguments
-        self.ndim = ndim
-        self.reach = reach
-        self._offsets: list[Offset] = []
-        self._buffers = 1
-
-    def _listed(self, offsets: Sequence[Offset]) -> int:
-        """Where the job will have their distances."""
-        self._offsets += offsets
-        return DISTANCES + len(self._offsets) - len(offsets)
-
-    def distance(self, offset: Offset) -> Value:
-        return self.job[self._listed([offset])]
-
-    def places(self, lanes: int, margin: Offset | None = None) -> Iterator[Value]:
-        """A loop over the box's cells, so many at a time, or over all that are a `margin` inside the window."""
-        first = self.distance((self.reach,) * self.ndim if margin is None else margin)
-        return self.code.range(first, self.job[VOLUME] - first, lanes)
-
-    def total(self, offsets: Sequence[Offset], zero: Value, term: Callable[[Value], Value]) -> Value:
-        """The sum of a term for the distance of each offset."""
-        first = self._listed(offsets)
-        end = self.code.constant("i64", first + len(offsets))
-        return self.code.reduce(lambda total, index: total + term(self.job[index]), first, end, 1, zero)
-
-    def buffer(self, element: str) -> Value:
-        """Room for a number at each place, and for `LEADING_ROWS` before the first."""
-        start = self.results.at(self.job[ROOM] * self._buffers).cast("bitcast", f"{element}*")
-        self._buffers += 1
-        return start.at(self.job[ROW] * LEADING_ROWS)
-
-    def finish(self, outside: int = 0) -> Step:
-        code = MachineCode(str(self.code.finish(self.job[VOLUME])), "step")
-        return Step(code, np.array(self._offsets, np.int64).reshape(-1, self.ndim), self._buffers, self.reach, outside)
+        return buffers[: window.size].reshape(shape)[box]

@@ -1,20 +1,23 @@
 """Turns one step of a rule into a few logic gates, so that many cells can be stepped at once.
 
-A signal is known by its truth table, which is held as the bits of one integer. A function is built by splitting
-it on one signal after another, until what is left equals a signal that exists, or one gate of two.
+A *case* is one thing that a cell can see: its own state, and which of its eight neighbours count. A *signal* is the
+output of a gate, and is known by its number. Its truth table is held as one large integer, with a bit for each case.
+So Python's own `&`, `|` and `^` give the truth table of a new gate, and `==` tells whether two signals agree.
+
+A circuit begins with adders, which count the neighbours. Each bit of the next state is then built from the signals
+that exist, by splitting its cases on one signal after another (Shannon's expansion), until what is left equals an
+existing signal, or one gate of two. The order of the splits decides how small the circuit is, so a few are tried.
 """
 
 from collections.abc import Callable, Sequence
 from itertools import combinations
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tca.sim.arrays import Array
 from tca.sim.discrete.transitions import CENTRE, NE, NW, OFFSETS, SE, SW, CountedStep, E, N, S, W
 
-Gate: TypeAlias = tuple[Any, ...]
-"""("state", plane, x, y), with the offsets of a neighbour; ("zero",); or an operation and the numbers of its inputs."""
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "and": lambda a, b: a & b,
     "or": lambda a, b: a | b,
@@ -22,113 +25,238 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "and not": lambda a, b: a & ~b,
     "or not": lambda a, b: a | ~b,
     "not": lambda a: ~a,
-    "choose": lambda condition, yes, no: condition & yes | ~condition & no,
+    "choose": lambda condition, if_true, if_false: (condition & if_true) | (~condition & if_false),
 }
-"""They work on truth tables, and on the values of machine code."""
+"""The logic gates, as functions that work both on truth tables and on the values of machine code."""
+ARRANGEMENTS = 2 ** len(OFFSETS)
+"""The ways in which some of the eight neighbours can count."""
+MAX_GATES_TO_IMPROVE = 48
+"""A first attempt with this many gates is of a rule that depends on more than the count, so other orders of the
+count's bits are not worth the time to try."""
 
 
-def _table(values: Array) -> int:
-    return int.from_bytes(np.packbits(values, bitorder="little").tobytes(), "little")
+class Gate(NamedTuple):
+    """One gate of a circuit."""
+
+    operation: str
+    """One of `OPERATIONS`, or "zero" for a constant, "state" for a bit of the cell's state, or "shift"."""
+    inputs: tuple[int, ...] = ()
+    """The signals that it reads."""
+    plane: int = 0
+    """The bit of the state that a "state" gate gives."""
+    offset: tuple[int, int] = (0, 0)
+    """The neighbour, as steps right and down, at which a "shift" gate reads its input."""
+
+
+class SplitOrder(NamedTuple):
+    """The signals that an attempt splits on first. After them, it splits on the neighbours one by one.
+
+    "state" stands for the bits of the cell's own state. "1", "2", "4" and "8" are the bits of the count.
+    "carry of 1s" and "carry of 2s" are the carries from adding up the ones and the twos of the three rows' sums, and
+    so are worth two and four.
+    """
+
+    names: tuple[str, ...]
+    counts_centre: bool = True
+    """Whether the count is of the whole 3x3 block, and not of the eight neighbours."""
+
+
+USUAL_ORDER = SplitOrder(("state", "1", "2", "4", "8"))
+OTHER_ORDERS = (
+    SplitOrder(("carry of 2s", "2", "1", "state", "carry of 1s"), counts_centre=False),
+    SplitOrder(("2", "1", "4", "state", "8"), counts_centre=False),
+    SplitOrder(("1", "2", "4", "state", "8"), counts_centre=False),
+    SplitOrder(("carry of 2s", "1", "state", "carry of 1s", "2"), counts_centre=False),
+    SplitOrder(("2", "1", "4", "state", "8")),
+    SplitOrder(("1", "carry of 2s", "state", "2", "carry of 1s")),
+    SplitOrder(("1", "4", "2", "state", "8")),
+)
+ORDER_WITHOUT_COUNT = SplitOrder(("state",))
 
 
 class Circuit:
-    def __init__(self) -> None:
-        self.gates: list[Gate] = [("zero",)]
-        self.tables = [0]
-        self.outputs: list[int] = []
+    """Gates that work out a cell's next state. A signal's number is its index in `gates` and in `tables`."""
 
-    def add(self, gate: Gate, table: int | None = None) -> int:
-        self.tables.append(OPERATIONS[gate[0]](*(self.tables[each] for each in gate[1:])) if table is None else table)
+    def __init__(self) -> None:
+        self.gates = [Gate("zero")]
+        self.tables = [0]
+        """The truth table of each signal."""
+        self.outputs: list[int] = []
+        """The signal for each bit of the next state."""
+
+    def add(self, gate: Gate, table: int) -> int:
+        """Add a gate whose truth table is given, and return its signal."""
         self.gates.append(gate)
+        self.tables.append(table)
         return len(self.gates) - 1
 
-    def sum(self, a: int, b: int, c: int) -> tuple[int, ...]:
-        """The ones and the twos."""
-        differ = self.add(("xor", a, b))
-        return self.add(("xor", differ, c)), self.add(("choose", differ, c, a))
+    def add_logic(self, operation: str, *inputs: int) -> int:
+        """Add a gate that does one of the `OPERATIONS`, and return its signal."""
+        table = OPERATIONS[operation](*(self.tables[signal] for signal in inputs))
+        return self.add(Gate(operation, inputs), table)
+
+    def add_full_adder(self, first: int, second: int, third: int) -> tuple[int, int]:
+        """Add up three signals, and return the ones and the twos of their sum."""
+        differ = self.add_logic("xor", first, second)
+        return self.add_logic("xor", differ, third), self.add_logic("choose", differ, third, first)
 
     def build(self, on: int, off: int, splits: Sequence[int]) -> int:
-        """A signal that is 1 wherever `on` is, and 0 wherever `off` is."""
-        known = {table & (on | off): signal for signal, table in reversed(list(enumerate(self.tables)))}
+        """Find or build a signal that is 1 in the `on` cases and 0 in the `off` cases. The other cases do not matter.
+
+        If no single gate will do, the cases are split on the first of `splits` that tells some of them apart.
+        """
+        cases = on | off
+        # Where several signals agree in these cases, the earliest is kept.
+        known = {table & cases: signal for signal, table in reversed(list(enumerate(self.tables)))}
         if on in known:
             return known[on]
-        if gate := _one_gate(on, off, known):
-            return self.add(gate)
-        split = next(signal for signal in splits if self.tables[signal] & (on | off) not in (0, on | off))
-        halves = [(on & where, off & where) for where in (self.tables[split], ~self.tables[split])]
-        (on_if, off_if), (on_else, off_else) = halves
-        if not on_if or not off_else:
-            return self.add(("or not" if on_if else "and not", self.build(*halves[not on_if], splits), split))
-        if not on_else or not off_if:
-            return self.add(("or" if on_else else "and", self.build(*halves[bool(on_else)], splits), split))
-        return self.add(("choose", split, self.build(on_if, off_if, splits), self.build(on_else, off_else, splits)))
+        if gate := _find_single_gate(on, off, known):
+            return self.add_logic(gate.operation, *gate.inputs)
+
+        split = next(signal for signal in splits if self.tables[signal] & cases not in (0, cases))
+        where_set = self.tables[split]
+        on_if_set, off_if_set = on & where_set, off & where_set
+        on_if_clear, off_if_clear = on & ~where_set, off & ~where_set
+        # If the result is constant on one side of the split, a plain gate does for a choice.
+        if not on_if_set:
+            return self.add_logic("and not", self.build(on_if_clear, off_if_clear, splits), split)
+        if not off_if_clear:
+            return self.add_logic("or not", self.build(on_if_set, off_if_set, splits), split)
+        if not on_if_clear:
+            return self.add_logic("and", self.build(on_if_set, off_if_set, splits), split)
+        if not off_if_set:
+            return self.add_logic("or", self.build(on_if_clear, off_if_clear, splits), split)
+        if_set = self.build(on_if_set, off_if_set, splits)
+        if_clear = self.build(on_if_clear, off_if_clear, splits)
+        return self.add_logic("choose", split, if_set, if_clear)
 
     @property
     def size(self) -> int:
-        """The gates that the outputs depend on."""
+        """The number of gates that the outputs depend on, leaving out those that cost nothing."""
         used = set(self.outputs)
-        for signal, (operation, *inputs) in reversed(list(enumerate(self.gates))):
+        for signal in reversed(range(len(self.gates))):
             if signal in used:
-                used.update(inputs if operation in OPERATIONS else inputs[: operation == "shift"])
-        # A shift up or down is free: it only chooses another vector.
-        return sum(self.gates[signal][0] != "shift" or self.gates[signal][2] != 0 for signal in used)
+                used.update(self.gates[signal].inputs)
+        return sum(not _is_free(self.gates[signal]) for signal in used)
 
 
-def _one_gate(on: int, off: int, known: dict[int, int]) -> Gate | None:
+def _is_free(gate: Gate) -> bool:
+    """Say whether a gate is a shift straight up or down, for which the machine code only chooses another vector."""
+    return gate.operation == "shift" and gate.offset[0] == 0
+
+
+def _find_single_gate(on: int, off: int, known: dict[int, int]) -> Gate | None:
+    """Look for one gate that is 1 in the `on` cases and 0 in the `off` cases. `known` gives signals by their tables."""
     if off in known:
-        return "not", known[off]
+        return Gate("not", (known[off],))
     for table, signal in known.items():
         if table ^ on in known:
-            return "xor", signal, known[table ^ on]
-    around_on, around_off = ([table for table in known if table & cells == cells] for cells in (on, off))
-    within_on, within_off = ([table for table in known if not table & cells] for cells in (off, on))
-    pairs = (
-        *(("and", a, b) for a, b in combinations(around_on, 2) if a & b == on),
-        *(("or", a, b) for a, b in combinations(within_on, 2) if a | b == on),
-        *(("and not", a, b) for a in around_on for b in within_off if a & ~b == on),
-        *(("or not", a, b) for a in within_on for b in around_off if ~a & b & (on | off) == off),
-    )
-    return (pairs[0][0], known[pairs[0][1]], known[pairs[0][2]]) if pairs else None
+            return Gate("xor", (signal, known[table ^ on]))
+
+    covering_on = [table for table in known if table & on == on]
+    covering_off = [table for table in known if table & off == off]
+    within_on = [table for table in known if not table & off]
+    within_off = [table for table in known if not table & on]
+    for first, second in combinations(covering_on, 2):
+        if first & second == on:
+            return Gate("and", (known[first], known[second]))
+    for first, second in combinations(within_on, 2):
+        if first | second == on:
+            return Gate("or", (known[first], known[second]))
+    for first in covering_on:
+        for second in within_off:
+            if first & ~second == on:
+                return Gate("and not", (known[first], known[second]))
+    for first in within_on:
+        for second in covering_off:
+            if ~first & second == off:
+                return Gate("or not", (known[first], known[second]))
+    return None
 
 
 def circuit_for(step: CountedStep) -> Circuit:
-    """The smallest of a few attempts, which split on the count of neighbours, or on the neighbours themselves."""
-    first = _attempt(step, "c1248")
-    orders = ("-q21ck", "-214c8", "-124c8", "-q1ck2", "214c8", "1qc2k", "142c8") if first.size < 48 else ()
-    return min((*(_attempt(step, order) for order in (*orders, "c")), first), key=lambda circuit: circuit.size)
+    """Build a step's circuit in a few ways, and return the smallest."""
+    usual = _build_circuit(step, USUAL_ORDER)
+    orders = OTHER_ORDERS if usual.size < MAX_GATES_TO_IMPROVE else ()
+    others = [_build_circuit(step, order) for order in (*orders, ORDER_WITHOUT_COUNT)]
+    return min([*others, usual], key=lambda circuit: circuit.size)
 
 
-def _attempt(step: CountedStep, order: str) -> Circuit:
-    """`order` has a letter for each signal to split on first.
+def _truth_table(values: Array) -> int:
+    """Pack an array with an entry for each case into an integer. Any entry but 0 is true."""
+    return int.from_bytes(np.packbits(values, bitorder="little").tobytes(), "little")
 
-    c is the centre's state, and 1, 2, 4 and 8 are the bits of the sum of the 3x3 block. k and q are the carries,
-    worth two and four, from adding up the ones and the twos of its three rows. After a minus, the sum has no centre.
-    """
+
+def _build_circuit(step: CountedStep, order: SplitOrder) -> Circuit:
     circuit = Circuit()
-    states = len(step.results)
-    planes = (states - 1).bit_length()
-    weights = list(OFFSETS)
-    state, around = np.divmod(np.arange(states * 256), 256)
-    blocks = sum((around >> bit & 1) * weight for bit, weight in enumerate(weights))
-    centre = [circuit.add(("state", plane, 0, 0), _table(state >> plane & 1)) for plane in range(planes)]
-    # Whether a cell counts is worked out for the centre, and then shifted to give the same for a neighbour.
-    side, corner = (circuit.build(_table(is_on[state]), _table(~is_on[state]), centre) for is_on in step[:2])
-    cells = {CENTRE: side}
-    for weight, (x, y) in OFFSETS.items():
-        cells[weight] = circuit.add(("shift", corner if x and y else side, x, y), _table(np.asarray(blocks & weight)))
-    rows = [circuit.sum(*(cells[each] for each in row)) for row in ((NW, NE, N), (W, E, CENTRE), (SW, SE, S))]
-    for y in (-1, 1) if side == corner else ():  # Each row's sum is then worked out just once.
-        shifts = zip(rows[1], rows[1 + y], strict=True)
-        rows[1 + y] = tuple(circuit.add(("shift", middle, 0, y), circuit.tables[own]) for middle, own in shifts)
-    if order[0] == "-":
-        rows[1] = circuit.gates[rows[1][0]][1], circuit.add(("and", cells[W], cells[E]))
-    (ones, carry), (pairs, quad) = (circuit.sum(*column) for column in zip(*rows, strict=True))
-    both = circuit.add(("and", carry, pairs))
-    parts = {"1": ones, "k": carry, "q": quad, "2": circuit.add(("xor", carry, pairs))}
-    parts |= {"4": circuit.add(("xor", quad, both)), "8": circuit.add(("and", quad, both))}
-    splits = [signal for name in order.lstrip("-") for signal in (centre if name == "c" else [parts[name]])]
-    splits += [cells[weight] for weight in (N, S, W, E, NW, SE, NE, SW)]
-    for plane in range(planes):
-        is_on = step.results[state, blocks] >> plane & 1 > 0
-        circuit.outputs.append(circuit.build(_table(is_on), _table(~is_on), splits))
+
+    def build(is_on: Array, splits: Sequence[int]) -> int:
+        return circuit.build(_truth_table(is_on), _truth_table(~is_on), splits)
+
+    # For each case: the cell's state, and its counted neighbours as an index into the rule's table of 3x3 blocks.
+    state_count = len(step.results)
+    states, arrangements = np.divmod(np.arange(state_count * ARRANGEMENTS), ARRANGEMENTS)
+    blocks = np.zeros_like(arrangements)
+    for bit, neighbour in enumerate(OFFSETS):
+        blocks += ((arrangements >> bit) & 1) * neighbour
+
+    planes = range((state_count - 1).bit_length())
+    state_bits = [circuit.add(Gate("state", plane=plane), _truth_table((states >> plane) & 1)) for plane in planes]
+
+    # Whether a cell counts is worked out for the centre, and then shifted to give the same for each neighbour.
+    counts_as_side = build(step.as_side[states], state_bits)
+    counts_as_corner = build(step.as_corner[states], state_bits)
+    counted = {CENTRE: counts_as_side}
+    for neighbour, (right, down) in OFFSETS.items():
+        source = counts_as_corner if right and down else counts_as_side
+        shift = Gate("shift", (source,), offset=(right, down))
+        counted[neighbour] = circuit.add(shift, _truth_table(blocks & neighbour))
+
+    count_bits = _add_counter(circuit, counted, counts_as_side == counts_as_corner, order.counts_centre)
+    splits: list[int] = []
+    for name in order.names:
+        splits += state_bits if name == "state" else [count_bits[name]]
+    splits += [counted[neighbour] for neighbour in (N, S, W, E, NW, SE, NE, SW)]
+
+    next_states = step.results[states, blocks]
+    circuit.outputs = [build((next_states >> plane) & 1 == 1, splits) for plane in planes]
     return circuit
+
+
+def _add_counter(
+    circuit: Circuit, counted: dict[int, int], rows_are_alike: bool, counts_centre: bool
+) -> dict[str, int]:
+    """Add up the signals of a 3x3 block, and return the signals of the sum by the names that `SplitOrder` uses.
+
+    `rows_are_alike` says whether a cell counts in the same states at a side as at a corner.
+    """
+    top = circuit.add_full_adder(counted[NW], counted[NE], counted[N])
+    middle = circuit.add_full_adder(counted[W], counted[E], counted[CENTRE])
+    bottom = circuit.add_full_adder(counted[SW], counted[SE], counted[S])
+
+    def as_shift_of_middle(row: tuple[int, int], down: int) -> tuple[int, int]:
+        ones, twos = (
+            circuit.add(Gate("shift", (source,), offset=(0, down)), circuit.tables[signal])
+            for source, signal in zip(middle, row, strict=True)
+        )
+        return ones, twos
+
+    if rows_are_alike:  # Each row's sum is then worked out just once, and read by the cells above and below too.
+        top = as_shift_of_middle(top, -1)
+        bottom = as_shift_of_middle(bottom, 1)
+    if not counts_centre:
+        west_xor_east = circuit.gates[middle[0]].inputs[0]  # The middle row's adder has this gate already.
+        middle = west_xor_east, circuit.add_logic("and", counted[W], counted[E])
+
+    ones_of_rows, twos_of_rows = zip(top, middle, bottom, strict=True)
+    ones, carry_of_ones = circuit.add_full_adder(*ones_of_rows)
+    twos, carry_of_twos = circuit.add_full_adder(*twos_of_rows)
+    further_four = circuit.add_logic("and", carry_of_ones, twos)
+    return {
+        "1": ones,
+        "carry of 1s": carry_of_ones,
+        "carry of 2s": carry_of_twos,
+        "2": circuit.add_logic("xor", carry_of_ones, twos),
+        "4": circuit.add_logic("xor", carry_of_twos, further_four),
+        "8": circuit.add_logic("and", carry_of_twos, further_four),
+    }
