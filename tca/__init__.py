@@ -18,19 +18,47 @@ if TYPE_CHECKING:
     from tca.api.world import World
     from tca.objects.identify.identity import Identity
 
-__all__ = ["Census", "Collision", "HuntedRule", "Identity", "Pattern", "TcaError", "World"]
-__all__ += ["census", "collide", "create", "hunt", "identify", "open", "pattern"]
-_MODULES = {"Identity": "objects.identity", "Pattern": "api.pattern", "World": "api.world"}
-_MODULES |= dict.fromkeys(("Census", "Collision", "HuntedRule"), "api.results")
-_MODULES |= dict.fromkeys(("census", "collide", "hunt"), "api.searches")
+__all__ = [
+    "Census",
+    "Collision",
+    "HuntedRule",
+    "Identity",
+    "Pattern",
+    "TcaError",
+    "World",
+    "census",
+    "collide",
+    "create",
+    "hunt",
+    "identify",
+    "open",
+    "pattern",
+]
+
+_DEFINING_MODULES = {
+    "Census": "tca.api.results",
+    "Collision": "tca.api.results",
+    "HuntedRule": "tca.api.results",
+    "Identity": "tca.objects.identify.identity",
+    "Pattern": "tca.api.pattern",
+    "World": "tca.api.world",
+    "census": "tca.api.searches",
+    "collide": "tca.api.searches",
+    "create": "tca.api.functions",
+    "hunt": "tca.api.searches",
+    "identify": "tca.api.functions",
+    "open": "tca.api.functions",
+    "pattern": "tca.api.functions",
+}
 
 
 def __getattr__(name: str) -> object:
-    # Loaded on first use, so that the commands that only read a file start at once.
-    if name not in __all__:
+    """Import a public name on its first use, so that the commands that only read a file start at once."""
+    if name not in _DEFINING_MODULES:
         raise AttributeError(f"module 'tca' has no attribute {name!r}")
-    found = globals()[name] = getattr(importlib.import_module(f"tca.{_MODULES.get(name, 'api.functions')}"), name)
-    return found
+    value = getattr(importlib.import_module(_DEFINING_MODULES[name]), name)
+    globals()[name] = value  # Later uses find it without calling this.
+    return value
 
 
 def __dir__() -> list[str]:

@@ -29,10 +29,20 @@ COMMANDS = {
     "rules": ("tca.commands.rules", "List the rules and presets, or one rule's parameters."),
     "completion": ("tca.commands.completion", "Print a shell's script for completing commands, options and rules."),
 }
-"""The module of each, which has `add_arguments` and `main`, and what it does."""
+"""For each command, the module that has its `add_arguments` and `main`, and its line of help."""
+QUICK_COMMANDS = ("info", "preview")
+"""The commands that usually end in a fraction of a second."""
+COMPILING_COMMANDS = ("run", "identify", "census", "collide", "hunt")
+"""The commands that would be silent for some seconds on a new install, while their kernels are compiled."""
+QUICK_GC_THRESHOLD = 100_000
+"""Allocations between garbage collections in a quick command. Importing makes almost no garbage."""
+INTERRUPTED_STATUS = 128 + signal.SIGINT
+"""The exit status by which shells know that Ctrl-C ended a program."""
 
 
-class Parser(argparse.ArgumentParser):
+class CommandLineParser(argparse.ArgumentParser):
+    """An argument parser whose errors are `TcaError`s, so that they are shown as all others are."""
+
     def error(self, message: str) -> NoReturn:
         raise TcaError(f"{message}; see `{self.prog} --help`")
 
@@ -40,11 +50,12 @@ class Parser(argparse.ArgumentParser):
         print(self.format_help(), end="", flush=True)  # argparse would exit with the text still in the buffer.
 
 
-def parser_for(command: str) -> Parser:
-    module = importlib.import_module(COMMANDS[command][0])
-    about = COMMANDS[command][1]
-    others = "\n".join(f"  tca {name:12}{COMMANDS[name][1]}" for name in COMMANDS if name != "lab")
-    parser = Parser(
+def parser_for(command: str) -> CommandLineParser:
+    """Import a command's module, and build the parser of its arguments."""
+    module_name, about = COMMANDS[command]
+    module = importlib.import_module(module_name)
+    others = "\n".join(f"  tca {name:12}{help_line}" for name, (_, help_line) in COMMANDS.items() if name != "lab")
+    parser = CommandLineParser(
         prog="tca" if command == "lab" else f"tca {command}",
         description=about,
         epilog=f"other commands:\n{others}" if command == "lab" else None,
@@ -58,19 +69,27 @@ def parser_for(command: str) -> Parser:
 
 
 def _without_double_dash(arguments: list[str]) -> list[str]:
-    """What follows `--` is a file. argparse forgets that when files may come between options."""
+    """Remove `--`, and respell the files after it that look like options, as in `./-name`.
+
+    argparse forgets what `--` means when files may come between options.
+    """
     if "--" not in arguments:
         return arguments
-    at = arguments.index("--")
-    return [
-        *arguments[:at],
-        *(f"./{name}" if name.startswith("-") and name != "-" else name for name in arguments[at + 1 :]),
-    ]
+    index = arguments.index("--")
+    files = [f"./{name}" if name.startswith("-") and name != "-" else name for name in arguments[index + 1 :]]
+    return arguments[:index] + files
+
+
+def _takes_over_terminal(command: str, options: argparse.Namespace) -> bool:
+    if command == "saver":
+        return not options.list and options.setup is None
+    if command == "preview":
+        return bool(options.play)
+    return command in ("lab", "tour")
 
 
 def _terminal_for(command: str, options: argparse.Namespace) -> AbstractContextManager[None]:
-    only_prints = command == "saver" and (options.list or options.setup is not None)
-    if only_prints or not (command in ("lab", "saver", "tour") or (command == "preview" and options.play)):
+    if not _takes_over_terminal(command, options):
         return nullcontext()
     from tca.terminal.foreground import in_foreground
 
@@ -78,7 +97,12 @@ def _terminal_for(command: str, options: argparse.Namespace) -> AbstractContextM
 
 
 def run(arguments: Sequence[str]) -> int:
-    command, *rest = arguments if arguments and arguments[0] in COMMANDS else ("lab", *arguments)
+    """Run the command that the arguments name, or else the lab. Print any error, and return the exit status."""
+    if arguments and arguments[0] in COMMANDS:
+        command, *rest = arguments
+    else:
+        command = "lab"
+        rest = list(arguments)
     try:
         rest = _without_double_dash(rest)
         if "--version" in rest:
@@ -93,22 +117,25 @@ def run(arguments: Sequence[str]) -> int:
     except BrokenPipeError:
         return 0
     except KeyboardInterrupt:
-        return 128 + signal.SIGINT
+        return INTERRUPTED_STATUS
     except Exception as error:
         with suppress(OSError):
-            print("tca:", "\n".join(map(printable, explained(error).split("\n"))), file=sys.stderr)
+            lines = explained(error).split("\n")
+            print("tca:", "\n".join(map(printable, lines)), file=sys.stderr)
         return 1
     return status or 0
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    """Set up the process, run a command and exit. This is the `tca` program."""
     # Nothing here multiplies large matrices, and a pool of BLAS threads is slow to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     prepare_streams()
     arguments = sys.argv[1:] if arguments is None else arguments
-    if arguments and arguments[0] in ("info", "preview"):
-        gc.set_threshold(100_000)  # These end quickly, and importing makes almost no garbage.
-    if arguments and arguments[0] in ("run", "identify", "census", "collide", "hunt"):
+    command = arguments[0] if arguments else None
+    if command in QUICK_COMMANDS:
+        gc.set_threshold(QUICK_GC_THRESHOLD)
+    if command in COMPILING_COMMANDS:
         from tca.commands.shared.warm_up import say_when_compiling
 
         say_when_compiling()

@@ -13,6 +13,7 @@ from tca.sim.rule import Rule
 from tca.sim.world import Size
 
 SEED = Integer(0, 0, SEEDS**2)
+WORLD_SIDE = Integer(1, 1, 10**18)
 
 
 def checked_path(path: object) -> Path:
@@ -22,23 +23,33 @@ def checked_path(path: object) -> Path:
 
 
 def checked_integer(name: str, parameter: Integer, value: object) -> int:
+    """Check the argument called `name` against a parameter's range. A whole float, such as 1e6, is accepted."""
     with located(name):
-        return parameter.parse(int(value) if isinstance(value, float | np.floating) and value % 1 == 0 else value)
+        if isinstance(value, float | np.floating) and value % 1 == 0:
+            value = int(value)
+        return parameter.parse(value)
+
+
+def _checked_size(size: object) -> Size | int | None:
+    """Check a `size` argument, which is (width, height), only a width, or None."""
+    if size is None:
+        return None
+    sides = [checked_integer("size", WORLD_SIDE, side) for side in np.array(size, object).ravel()]
+    if len(sides) == 2:
+        return Size(*sides)
+    if len(sides) == 1:
+        return sides[0]
+    raise TcaError(f"size is (width, height) or a width, not {excerpt(size)}")
 
 
 def checked_options(
     rule: object, size: object, seed: object, settings: Settings, pane: int | None = None
 ) -> OpenOptions:
-    rule = os.fspath(rule) if isinstance(rule, os.PathLike) else rule
+    """Check the arguments that `tca.open` and `tca.create` share, and gather them as the commands' options are."""
+    if isinstance(rule, os.PathLike):
+        rule = os.fspath(rule)
     if not isinstance(rule, str | Rule | None):
         raise TcaError(f"a rule is a name, a rule string or a function under @rule, not {excerpt(rule)}")
-    sides = (
-        []
-        if size is None
-        else [checked_integer("size", Integer(1, 1, 10**18), side) for side in np.array(size, object).ravel()]
-    )
-    if size is not None and len(sides) not in (1, 2):
-        raise TcaError(f"size is (width, height) or a width, not {excerpt(size)}")
-    chosen_size = Size(*sides) if len(sides) == 2 else sides[0] if sides else None
+    chosen_size = _checked_size(size)
     chosen_seed = None if seed is None else checked_integer("seed", SEED, seed)
     return OpenOptions(rule, None, settings, chosen_seed, chosen_size, pane, prefix="")

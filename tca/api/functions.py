@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from tca.objects.identify.identity import Identity
 
 SECONDS = Real(20, 0.01, 10**7)
+"""The time for which `identify` may look."""
 
 
 def open(
@@ -83,14 +84,17 @@ def create(
     if cells is None:
         recipe = options.generated(recipe, SMALLEST)
     elif isinstance(cells, Pattern):
-        recipe = options.with_size_and_settings(options.with_cells(recipe, lambda plain, _: _holding(cells, plain)))
+        recipe = options.with_cells(recipe, lambda empty, _: _started_from_pattern(cells, empty))
+        recipe = options.with_size_and_settings(recipe)
     else:
         array = checked_cells(cells)
-        recipe = options.with_size_and_settings(options.with_cells(recipe, lambda plain, _: started_from(array, plain)))
+        recipe = options.with_cells(recipe, lambda empty, _: started_from(array, empty))
+        recipe = options.with_size_and_settings(recipe)
     return World(History.of(recipe), options.sets_quantity)
 
 
-def _holding(given: Pattern, recipe: Recipe) -> Recipe:
+def _started_from_pattern(given: Pattern, recipe: Recipe) -> Recipe:
+    """Return the recipe with a pattern as its start. A rule that cannot hold a pattern gets it as an array."""
     origin = SavedPattern(given.cells, given.turn).converted(given.rule, recipe.rule)
     if not origin.suits(recipe.rule):
         return started_from(given.to_numpy(), recipe)
@@ -118,14 +122,29 @@ def pattern(
     """
     if isinstance(source, Pattern):
         return source if rule is None else _pattern_of(create(rule, cells=source))
-    if isinstance(source, str) and re.search(r"[\n!$]", source) and not os.path.lexists(source):
-        options = checked_options(rule, None, 0, {})
-        override = options.base_recipe(0)
-        with located("the text"):
-            document = checked(formats.read(source.encode(errors="replace"), options.resolver))
-        return _pattern_of(World(options.applied_to(document, "the text", 0, override, fits=False).histories[0]))
+    if isinstance(source, str) and _is_pattern_text(source):
+        return _pattern_from_text(source, rule)
     if isinstance(source, str | os.PathLike):
         return _pattern_of(open(source, rule=rule))
+    return _pattern_from_array(source, rule)
+
+
+def _is_pattern_text(source: str) -> bool:
+    """Tell the text of a pattern from a name: it has a line break or RLE's punctuation, and no file is so named."""
+    return bool(re.search(r"[\n!$]", source)) and not os.path.lexists(source)
+
+
+def _pattern_from_text(text: str, rule: str | os.PathLike[str] | Rule | None) -> Pattern:
+    options = checked_options(rule, size=None, seed=0, settings={})
+    override = options.base_recipe(0)
+    with located("the text"):
+        document = checked(formats.read(text.encode(errors="replace"), options.resolver))
+    document = options.applied_to(document, "the text", 0, override, fits=False)
+    return _pattern_of(World(document.histories[0]))
+
+
+def _pattern_from_array(source: "ArrayLike", rule: str | os.PathLike[str] | Rule | None) -> Pattern:
+    """Make a pattern whose cell (x, y) is the array's [y, x]. `create` alone would centre it on the origin."""
     array = checked_cells(source)
     centred = _pattern_of(create(rule or "B3/S23", cells=array))
     corner = Cells.of(array.reshape(array.shape[-centred.cells.ndim :])).origin
@@ -143,9 +162,9 @@ def identify(world: World | Pattern, seconds: float = SECONDS.default) -> "Ident
     >>> glider.kind, glider.period, glider.speed, glider.apgcode
     ('spaceship', 4, 'c/4 diagonal', 'xq4_153')
     """
-    from tca.objects.identify import run as identify
-    from tca.objects.soups import outcome
-    from tca.objects.soups import run as soups
+    from tca.objects.identify.run import identify as identify_by_running
+    from tca.objects.soups.outcome import quick_outcome
+    from tca.objects.soups.run import QUICK
 
     if not isinstance(world, World | Pattern):
         raise TcaError(f"identify takes what tca.open, tca.create or tca.pattern gives, not {excerpt(world)}")
@@ -153,8 +172,11 @@ def identify(world: World | Pattern, seconds: float = SECONDS.default) -> "Ident
         with located("seconds"):
             seconds = SECONDS.parse(seconds)
     if isinstance(world, World):
-        return identify.identify(world.simulation.world.copy(), seconds)
-    found = outcome.quick_outcome(world.cells, world.rule, soups.QUICK, world.turn)
-    if found and found.settled_at is not None and (found.settled_at > world.turn or not found.period):
-        return found
-    return identify.identify(world.rule.endless_world(world.cells, world.turn), seconds)
+        return identify_by_running(world.simulation.world.copy(), seconds)
+    # The quick way is enough for a pattern that settles. One that repeats from the start has more details to find.
+    outcome = quick_outcome(world.cells, world.rule, QUICK, world.turn)
+    if outcome and outcome.settled_at is not None:
+        repeats_from_start = outcome.settled_at <= world.turn and outcome.period
+        if not repeats_from_start:
+            return outcome
+    return identify_by_running(world.rule.endless_world(world.cells, world.turn), seconds)

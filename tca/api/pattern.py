@@ -16,6 +16,9 @@ from tca.sim.parameters import Integer
 
 STEPS = Integer(0, 0, 10**60)
 DISTANCE = Integer(0, -(10**60), 10**60)
+QUARTER_TURNS = Integer(0, -(10**6), 10**6)
+SLICE_SECONDS = 0.1
+"""A long run is cut into slices of this length, so that Ctrl-C is heard between them."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,19 +32,19 @@ class Pattern:
     cells: pattern.Pattern
     rule: CellRule = field(compare=False)
     turn: int = field(default=0, compare=False)
-    """Which step comes next, in a rule whose steps take turns."""
+    """The number of the step that comes next, in a rule whose steps take turns."""
 
     def _with(self, cells: pattern.Pattern) -> "Pattern":
         return Pattern(cells, self.rule, self.turn)
 
     @property
     def at_first_turn(self) -> "Pattern":
-        """Advanced, if need be, to where its rule's first step comes next."""
+        """The pattern, advanced if need be to where its rule's first step comes next."""
         return self.after(self.rule.cycle - self.turn) if self.turn else self
 
     @property
     def population(self) -> int:
-        """How many cells are not in state 0."""
+        """The number of cells that are not in state 0."""
         return self.cells.population
 
     @property
@@ -55,42 +58,45 @@ class Pattern:
 
     @property
     def rle(self) -> str:
-        """The text of an RLE file, with its place and its rule."""
+        """The text of an RLE file, with the pattern's place and its rule."""
         return rle.text_of(SavedPattern(self.cells, self.turn), self.rule)
 
     def to_numpy(self) -> Array:
-        """A copy of the cells within its bounds, indexed [y, x]."""
+        """Return a copy of the cells within the pattern's bounds, indexed [y, x]."""
         within_limit(self.cells.bounds)
         return self.cells.array.copy()
 
     def shifted(self, dx: int, dy: int = 0, *further: int) -> "Pattern":
-        """Moved right by dx, and down by dy.
+        """Return the pattern moved right by dx, and down by dy.
 
         Args:
             dx: Cells along x.
             dy: Cells along y.
             *further: Cells along any further axes.
         """
+        ndim = self.rule.ndim
         moves = [
-            each if type(each) is int else checked_integer("a shift", DISTANCE, each) for each in (dx, dy, *further)
+            move if type(move) is int else checked_integer("a shift", DISTANCE, move) for move in (dx, dy, *further)
         ]
-        if any(moves[self.rule.ndim :]):
-            raise TcaError(f"this pattern has {self.rule.ndim} axes to move along")
-        return self._with(self.cells.moved((*moves, 0, 0, 0, 0)[: self.rule.ndim]))
+        if any(moves[ndim:]):
+            raise TcaError(f"this pattern has {ndim} axes to move along")
+        while len(moves) < ndim:
+            moves.append(0)
+        return self._with(self.cells.moved(tuple(moves[:ndim])))
 
     def rotated(self, quarter_turns: int = 1) -> "Pattern":
-        """Turned about the cell (0, 0). It may then run otherwise, as it does under a hexagonal rule.
+        """Return the pattern turned about the cell (0, 0). It may then run differently, as under a hexagonal rule.
 
         Args:
             quarter_turns: Clockwise, or the other way if negative.
         """
         cells = self._plane
-        for _ in range(checked_integer("quarter_turns", Integer(0, -(10**6), 10**6), quarter_turns) % 4):
+        for _ in range(checked_integer("quarter_turns", QUARTER_TURNS, quarter_turns) % 4):
             cells = cells.turned(0, 0)
         return self._with(cells)
 
     def flipped(self) -> "Pattern":
-        """Mirrored from left to right, about the column x = 0."""
+        """Return the pattern mirrored from left to right, about the column x = 0."""
         (_, right), (top, _) = self._plane.bounds.spans
         return self._with(self.cells.flipped().moved_to((1 - right, top)))
 
@@ -101,7 +107,7 @@ class Pattern:
         return self.cells
 
     def after(self, generations: int) -> "Pattern":
-        """What it becomes.
+        """Return what the pattern becomes after some generations.
 
         Args:
             generations: How many.
@@ -111,13 +117,14 @@ class Pattern:
         True
         """
         world = self.rule.endless_world(self.cells, self.turn)
-        steps = checked_integer("generations", STEPS, generations)
-        while steps := steps - world.advance(steps, 0.1):  # So that Ctrl-C is heard.
-            pass
+        steps_left = checked_integer("generations", STEPS, generations)
+        steps_left -= world.advance(steps_left, SLICE_SECONDS)
+        while steps_left:
+            steps_left -= world.advance(steps_left, SLICE_SECONDS)
         return Pattern(world.pattern, self.rule, world.generation % self.rule.cycle)
 
     def objects(self) -> list["Pattern"]:
-        """Its separate objects, each in its place. Cells that do not repeat come in clusters.
+        """Split the pattern into its separate objects, each in its place. Cells that do not repeat come in clusters.
 
         >>> len(tca.pattern("r-pentomino").after(1103).objects())
         25
@@ -125,14 +132,14 @@ class Pattern:
         from tca.objects.settling.parts import parts_of
 
         rule = self.rule.unmarked or self.rule
-        living = self.cells.with_states(lambda states: states % 2) if self.rule.has_marks else self.cells
-        return [
-            self._with(self.cells.shared_with(part) if self.rule.has_marks else part)
-            for part, _ in parts_of(living, rule, self.turn)
-        ]
+        if not self.rule.has_marks:
+            return [self._with(part) for part, _ in parts_of(self.cells, rule, self.turn)]
+        # In a History or Super rule the odd states are alive. Each object gets its own states back afterwards.
+        living = self.cells.with_states(lambda states: states % 2)
+        return [self._with(self.cells.shared_with(part)) for part, _ in parts_of(living, rule, self.turn)]
 
     def find(self, part: "Pattern") -> list[tuple[int, ...]]:
-        """The (dx, dy) by which to shift a pattern, to reach each copy of it that no other cell touches.
+        """Find the (dx, dy) by which to shift a pattern, to reach each copy of it that no other cell touches.
 
         Args:
             part: Only copies in the same phase and orientation count.
@@ -159,9 +166,8 @@ class Pattern:
 
     def __repr__(self) -> str:
         size = "x".join(map(str, self.cells.bounds.size))
-        return (
-            f"<tca.Pattern {self.rule.short_name}: {counted(self.population, 'cell')} in {size} at {self.cells.origin}>"
-        )
+        population = counted(self.population, "cell")
+        return f"<tca.Pattern {self.rule.short_name}: {population} in {size} at {self.cells.origin}>"
 
     def _repr_png_(self) -> bytes:
         from tca.files.export import thumbnail_png
@@ -170,7 +176,7 @@ class Pattern:
 
 
 def cells_under(rule: CellRule, given: Pattern) -> pattern.Pattern:
-    """This raises if the rule cannot take them."""
+    """Return a pattern's cells in the states of another rule, or raise if that rule cannot take them."""
     if not isinstance(given, Pattern) or given.rule.ndim != rule.ndim:
         raise TcaError(f"this needs a pattern of {rule.ndim} dimensions, not {excerpt(given)}")
     if given.rule.states <= rule.states:

@@ -1,4 +1,4 @@
-"""What the searches of the library give."""
+"""The results that the searches of the library return."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -17,6 +17,7 @@ from tca.sim.discrete.saved import SavedPattern
 from tca.sim.parameters import Integer
 
 SOUPS = Integer(10_000, 1, 10**15)
+"""The number of soups in a census."""
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,13 @@ class Collision:
 
     @property
     def rle(self) -> str:
-        """That of its pattern."""
+        """The two patterns just before they meet, as the text of an RLE file."""
         return self.pattern.rle
 
 
 @dataclass(frozen=True)
 class HuntedRule:
-    """What the soups of one rule showed.
+    """One rule that a hunt tried, and what its soups showed.
 
     Attributes:
         rule: Its spelling.
@@ -58,12 +59,12 @@ class HuntedRule:
 
 @dataclass(frozen=True)
 class Census:
-    """What some soups left.
+    """The result of a census: the objects that some soups left.
 
     Attributes:
         rule: Its spelling.
-        seed: With it, the same census can be run again.
-        symmetry: That of the soups.
+        seed: The seed with which the same census can be run again.
+        symmetry: The symmetry of the soups.
         soups: How many were run.
         behaviour: dies, settles, chaotic or explodes.
         objects: Counted by apgcode, the commonest first.
@@ -84,6 +85,7 @@ class Census:
     engines: dict[str, list[int]]
     longest_lived: dict[int, int]
     _source: tuple[Tally, CellRule, Soups] = field(repr=False, compare=False)
+    """What the census was made from, so that its soups and objects can be made again on demand."""
 
     @classmethod
     def of(cls, tally: Tally, rule: CellRule, soups: Soups) -> Self:
@@ -97,43 +99,49 @@ class Census:
             objects=objects,
             first_soups={code: tally.first_soups[code] for code in objects},
             unsettled_soups=tally.unsettled_soups,
-            engines=tally.engines,
+            engines=tally.guns_and_puffers,
             longest_lived=longest_lived(tally, rule, soups),
             _source=(tally, rule, soups),
         )
 
     def soup(self, number: int) -> Pattern:
-        """One of the soups.
+        """Return one of the soups that were run.
 
         Args:
             number: From 0.
         """
         _, rule, soups = self._source
-        number = checked_integer("number", Integer(0, 0, len(soups.given) - 1 if soups.given else SOUPS.high), number)
+        last_number = len(soups.given) - 1 if soups.given else SOUPS.high
+        number = checked_integer("number", Integer(0, 0, last_number), number)
         return Pattern(pattern.Pattern.of(soups.cells(rule, number)), rule)
 
     @property
     def rle(self) -> str:
-        """One of each object, as a pattern with labels."""
+        """One of each object, with labels, as the text of an RLE file."""
         tally, rule, _ = self._source
-        counts = [(each, count) for code, count in self.objects.items() if (each := tally.specimens[code]).has_cells]
+        all_counts = [(tally.specimens[apgcode], count) for apgcode, count in self.objects.items()]
+        counts = [(specimen, count) for specimen, count in all_counts if specimen.has_cells]
         sheet = census_sheet(counts, rule)
         about = (
             f"One of each object that {self.soups:,} soups left, from seed {self.seed} with symmetry {self.symmetry}."
         )
-        listed = (f"{each.apgcode}: {each.title} ({count:,})" for each, count in counts)
+        listed = (f"{specimen.apgcode}: {specimen.title} ({count:,})" for specimen, count in counts)
         return rle.text_of(replace(sheet, name="Census", comments=(about, *listed, *sheet.comments)), rule)
 
     def facts(self) -> dict[str, Any]:
-        """As `tca census --json` prints them."""
+        """Return the census as plain data, which is what `tca census --json` prints."""
         _, rule, soups = self._source
-        texts = {number: soup_rle(rule, soups, number) for number in set(self.first_soups.values())}
-        public = {name: value for name, value in vars(self).items() if not name.startswith("_")}
-        samples = {code: texts[number] for code, number in self.first_soups.items()}
-        lived = [{"soup": number, "settled_at": at} for number, at in self.longest_lived.items()]
-        return public | {"unsettled": len(self.unsettled_soups), "longest_lived": lived, "samples": samples}
+        rle_by_soup = {number: soup_rle(rule, soups, number) for number in set(self.first_soups.values())}
+        facts = {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        facts["unsettled"] = len(self.unsettled_soups)
+        facts["longest_lived"] = [
+            {"soup": number, "settled_at": settled_at} for number, settled_at in self.longest_lived.items()
+        ]
+        facts["samples"] = {apgcode: rle_by_soup[number] for apgcode, number in self.first_soups.items()}
+        return facts
 
 
 def soup_rle(rule: CellRule, soups: Soups, number: int) -> str:
+    """Return one soup as the text of an RLE file."""
     name = f"Soup {number}" if soups.given else f"Soup {number} of seed {soups.seed}"
     return rle.text_of(SavedPattern(pattern.Pattern.of(soups.cells(rule, number)), name=name), rule)

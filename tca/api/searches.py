@@ -8,13 +8,12 @@ from tca.api.arguments import checked_integer, checked_options
 from tca.api.functions import pattern
 from tca.api.pattern import Pattern, cells_under
 from tca.api.results import SOUPS, Census, Collision, HuntedRule
+from tca.api.search_runs import CensusSearch, CollisionSearch, HuntSearch
 from tca.errors import TcaError, located
 from tca.objects.collide import collisions
-from tca.objects.soups.census import first_tally, tallies
-from tca.objects.soups.hunt import RULES, hunted_rule, ranked, trials
-from tca.objects.soups.run import LARGEST_SIDE, Soups, soup_rule
+from tca.objects.soups.hunt import RULES, Trial, hunted_rule
+from tca.objects.soups.run import MAX_RANDOM_SIDE, Soups, soup_rule
 from tca.objects.soups.symmetries import SYMMETRIES
-from tca.objects.workers import workers_for
 from tca.sim.discrete import pattern as plain
 from tca.sim.discrete.discrete_rule import named_grid
 from tca.sim.discrete.engines.tiles.soup_runner import MAX_SOUP_SIDE
@@ -24,23 +23,28 @@ from tca.sim.resolver import Resolver
 from tca.sim.rule import Rule
 
 SYMMETRY = Choice("C1", tuple(SYMMETRIES))
-SIDE, DENSITY = Integer(16, 1, LARGEST_SIDE), Real(0.5, 0, 1)
-JOBS, HUNTED = Integer(1, 1, 4096), Integer(RULES, 1, 10**6)
+SIDE = Integer(16, 1, MAX_RANDOM_SIDE)
+DENSITY = Real(0.5, 0, 1)
+JOBS = Integer(1, 1, 4096)
+RULES_TO_HUNT = Integer(RULES, 1, 10**6)
 
 
 def endless_rule(rule: str | os.PathLike[str] | Rule) -> Rule:
-    options = checked_options(rule, None, 0, {})
-    found = options.resolver.recipe(options.rule or "").rule
-    if grid := named_grid(found):
+    """Resolve a rule's name, text or file, and refuse a rule that names a bounded grid."""
+    options = checked_options(rule, size=None, seed=0, settings={})
+    resolved = options.resolver.recipe(options.rule or "").rule
+    if grid := named_grid(resolved):
         raise TcaError(f"soups are run on the endless plane, so leave out the grid {grid}")
-    return found
+    return resolved
 
 
 def given_soups(patterns: Iterable[Pattern], rule: CellRule) -> Soups:
+    """Check a user's own patterns, and number them as the soups of a census."""
     given = {}
-    for number, each in enumerate(patterns):
+    for number, soup in enumerate(patterns):
         with located(f"soup {number}"):
-            given[number] = cells_under(rule, each.at_first_turn if isinstance(each, Pattern) else each)
+            # Anything that is not a pattern is left for `cells_under` to refuse.
+            given[number] = cells_under(rule, soup.at_first_turn if isinstance(soup, Pattern) else soup)
             if max(given[number].bounds.size) > MAX_SOUP_SIDE:
                 raise TcaError(f"a soup's sides are at most {MAX_SOUP_SIDE} cells")
     if not given:
@@ -51,12 +55,14 @@ def given_soups(patterns: Iterable[Pattern], rule: CellRule) -> Soups:
 def _random_soups(
     rule: CellRule, seed: int | None, symmetry: str, size: int | None = None, density: float = 0.5
 ) -> Soups:
-    seed = checked_options(None, None, seed, {}).seed_or_random()
+    """Check the arguments that describe random soups."""
+    seed = checked_options(rule=None, size=None, seed=seed, settings={}).seed_or_random()
     with located("symmetry"):
         symmetry = SYMMETRY.parse(symmetry)
     with located("density"):
         density = DENSITY.parse(density)
-    return Soups(seed, symmetry, None if size is None else checked_integer("size", SIDE, size), density).checked(rule)
+    side = None if size is None else checked_integer("size", SIDE, size)
+    return Soups(seed, symmetry, side, density).checked(rule)
 
 
 def census(
@@ -86,16 +92,13 @@ def census(
     cell_rule = soup_rule(endless_rule(rule))
     chosen = _random_soups(cell_rule, seed, symmetry, size, density)
     if isinstance(soups, Iterable) and not isinstance(soups, str):
-        if chosen != Soups(chosen.seed):
+        if chosen.has_random_options:
             raise TcaError("symmetry, size and density are for random soups")
-        chosen = given_soups(soups, cell_rule)
-    count = len(chosen.given) or checked_integer("soups", SOUPS, soups)
-    total = first_tally(cell_rule, chosen, count)
-    with workers_for(checked_integer("jobs", JOBS, jobs)) as workers:
-        rest = range(total.soups, count if total.mostly_settles or chosen.given else 0)
-        for tally in tallies(cell_rule, chosen, rest, workers):
-            total.add(tally)
-    return Census.of(total, cell_rule, chosen)
+        search = CensusSearch(cell_rule, given_soups(soups, cell_rule))
+    else:
+        search = CensusSearch(cell_rule, chosen, checked_integer("soups", SOUPS, soups))
+    search.finish(checked_integer("jobs", JOBS, jobs))
+    return search.census()
 
 
 def hunt(
@@ -120,24 +123,31 @@ def hunt(
     """
     start = hunted_rule(endless_rule(rule))
     soups = _random_soups(start, seed, symmetry)
-    with workers_for(checked_integer("jobs", JOBS, jobs)) as workers:
-        found = ranked(list(trials(start, soups, checked_integer("rules", HUNTED, rules), workers)))
-    results = []
-    for trial in found:
-        own = Resolver().cell_rule(trial.rule)
-        ships, finds = ([Pattern(each.cells, own) for each in kind] for kind in (trial.ships, trial.finds))
-        results.append(HuntedRule(trial.rule, trial.behaviour, ships, finds))
-    return results
+    jobs = checked_integer("jobs", JOBS, jobs)
+    search = HuntSearch(start, soups, checked_integer("rules", RULES_TO_HUNT, rules))
+    search.finish(jobs)
+    return [_hunted_rule_of(trial) for trial in search.best_first()]
 
 
-def collision_starts(named: Iterable[tuple[str, Pattern]]) -> tuple[list[plain.Pattern], CellRule]:
-    """Of two patterns, under the first one's rule. Each has a name for errors."""
-    pairs = list(named)
-    rule = collisions.colliding_rule(pairs[0][1].rule)
+def _hunted_rule_of(trial: Trial) -> HuntedRule:
+    rule = Resolver().cell_rule(trial.rule)
+    ships = [Pattern(specimen.cells, rule) for specimen in trial.ships]
+    finds = [Pattern(specimen.cells, rule) for specimen in trial.finds]
+    return HuntedRule(trial.rule, trial.behaviour, ships, finds)
+
+
+def collision_starts(named_patterns: Iterable[tuple[str, Pattern]]) -> tuple[list[plain.Pattern], CellRule]:
+    """List the ways in which two patterns can meet, and return those with the rule, which is the first pattern's.
+
+    Each pattern comes after the name by which errors refer to it.
+    """
+    pairs = list(named_patterns)
+    _, first = pairs[0]
+    rule = collisions.colliding_rule(first.rule)
     cycles = []
-    for name, each in pairs:
+    for name, given in pairs:
         with located(name):
-            cycles.append(collisions.periodic(cells_under(rule, each.at_first_turn), rule))
+            cycles.append(collisions.checked_cycle(cells_under(rule, given.at_first_turn), rule))
     return collisions.starts_of(*cycles), rule
 
 
@@ -153,8 +163,9 @@ def collide(first: Any, second: Any, *, jobs: int = 1) -> list[Collision]:
     71
     """
     starts, rule = collision_starts([("the first pattern", pattern(first)), ("the second pattern", pattern(second))])
-    with workers_for(checked_integer("jobs", JOBS, jobs)) as workers:
-        found = [each for _, batch in collisions.reactions(starts, rule, workers) for each in batch]
+    search = CollisionSearch(starts, rule)
+    search.finish(checked_integer("jobs", JOBS, jobs))
     return [
-        Collision(Pattern(cells, rule), at, left) for cells, at, left in sorted(found, key=collisions.simplest_first)
+        Collision(Pattern(reaction.cells, rule), reaction.settled_at, reaction.census)
+        for reaction in search.simplest_first()
     ]

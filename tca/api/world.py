@@ -10,7 +10,7 @@ import numpy as np
 
 from tca import formats
 from tca.api.arguments import checked_integer, checked_path
-from tca.api.pattern import STEPS, Pattern
+from tca.api.pattern import SLICE_SECONDS, STEPS, Pattern
 from tca.errors import TcaError
 from tca.experiment.history import History
 from tca.experiment.simulation import Simulation
@@ -27,8 +27,8 @@ if TYPE_CHECKING:
     from PIL import Image
 
 
-MOST_RECORDED = 2**32
-"""Bytes."""
+MAX_RECORDED_BYTES = 2**32
+"""The most that `World.record` returns. Past this it refuses, rather than run out of memory."""
 
 
 class ReadOnlySettings(dict[str, Any]):
@@ -56,23 +56,26 @@ class World:
 
     @property
     def generation(self) -> int:
-        """The steps since its start, or since the generation that its file names."""
+        """The number of steps since the world's start, or since the generation that its file names."""
         return self.simulation.generation
 
     @property
     def population(self) -> int | None:
-        """How many cells are not in state 0. A continuous world has no such count, and gives None."""
+        """The number of cells that are not in state 0. A continuous world has no such count, and gives None."""
         world = self.simulation.world
         return world.population if isinstance(world, PatternWorld) else world.statistics().get("population")
 
     @property
     def rule(self) -> Rule:
-        """Its `str()` is the canonical spelling, such as `B3/S23`. The values of its parameters are in `settings`."""
+        """The rule that the world runs.
+
+        Its `str()` is the canonical spelling, such as `B3/S23`. The values of its parameters are in `settings`.
+        """
         return self.simulation.world.recipe.rule
 
     @property
     def pattern(self) -> Pattern:
-        """Its cells as they are now. The pattern is on an endless plane, whatever grid the world has.
+        """The world's cells as they are now. The pattern is on an endless plane, whatever grid the world has.
 
         >>> tca.open("glider").step(4).pattern.bounds
         (1, 1, 3, 3)
@@ -92,11 +95,13 @@ class World:
         'free'
         """
         recipe = self.simulation.world.recipe
-        grid = named_grid(recipe.rule)
-        return ReadOnlySettings({**recipe.values, **({"edge": grid.edge} if grid else {})})
+        settings = dict(recipe.values)
+        if grid := named_grid(recipe.rule):
+            settings["edge"] = grid.edge
+        return ReadOnlySettings(settings)
 
     def describe(self) -> dict[str, Any]:
-        """What `tca run --json` prints.
+        """Return the facts that `tca run --json` prints.
 
         That is `rule`, `ndim`, `generation` and `size`. A pattern adds its `population` and `position`, which are
         of the box round its live cells. A continuous world adds `min`, `max` and `mean`.
@@ -121,13 +126,13 @@ class World:
         done = 0
         while done < steps:
             with CtrlCDeferred():  # Or it could leave the cells ahead of their generation.
-                done += self.simulation.advance(steps - done, 0.1)
+                done += self.simulation.advance(steps - done, SLICE_SECONDS)
             if progress:
                 progress((done + self.simulation.world.steps_under_way) / steps)
         return self
 
     def to_numpy(self) -> Array:
-        """A copy of the cells, indexed [y, x]: states as uint8, or a field's first channel as float32.
+        """Return a copy of the cells, indexed [y, x]: states as uint8, or a field's first channel as float32.
 
         Lenia with several channels gives them all, indexed [channel, y, x].
 
@@ -153,23 +158,30 @@ class World:
         steps = checked_integer("steps", STEPS, steps)
         world = self.simulation.world
         first = world.cells()
-        box = world.array_region if isinstance(world, PatternWorld) else Region((0,) * first.ndim, first.shape[::-1])
+        whole_array = Region((0,) * first.ndim, first.shape[::-1])
+
+        def current_region() -> Region:
+            return world.array_region if isinstance(world, PatternWorld) else whole_array
+
+        box = current_region()
         frames = []
-        regions = list[Region]()
+        regions: list[Region] = []
         for _ in range(steps):
-            if steps * max(box.volume, 1) * first.itemsize > MOST_RECORDED:
-                raise TcaError(f"{steps:,} frames would pass the limit of {MOST_RECORDED >> 30} GB; record fewer")
+            if steps * max(box.volume, 1) * first.itemsize > MAX_RECORDED_BYTES:
+                gigabytes = MAX_RECORDED_BYTES // 2**30
+                raise TcaError(f"{steps:,} frames would pass the limit of {gigabytes} GB; record fewer")
             self.step()
+            region = current_region()
+            box = box | region if regions else region  # The cells from before the first step are in no frame.
             frames.append(world.cells())
-            regions.append(world.array_region if isinstance(world, PatternWorld) else box)
-            box = box | regions[-1] if len(regions) > 1 else regions[0]
+            regions.append(region)
         stack = np.zeros((steps, *box.shape), first.dtype)
         for index in reversed(range(steps)):  # Each frame is freed as soon as it is copied.
             stack[index] = reframed(frames.pop(), regions[index], box)
         return stack
 
     def to_image(self, scale: int = 1) -> "Image.Image":
-        """A Pillow image of the whole world, in its palette and view.
+        """Return a Pillow image of the whole world, in its palette and view.
 
         Args:
             scale: Pixels along the side of each cell, from 1 to 32. A pattern too large for that is shrunk to fit.
@@ -217,7 +229,7 @@ class World:
             warnings.warn(f"{target} is written, but {note}", stacklevel=2)
 
     def copy(self) -> Self:
-        """A world that carries on from the same cells, and shares nothing that can change.
+        """Return a world that carries on from the same cells, and shares nothing that can change.
 
         >>> glider = tca.open("glider")
         >>> glider.copy().step(4).generation, glider.generation
@@ -234,10 +246,11 @@ class World:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """As an experiment, with any rule of the user's that is code beside it."""
+        """Pickle the world as an experiment file, with any rule of the user's that is code beside it."""
         from tca.formats.experiment.writer import write
 
-        write(data := io.BytesIO(), [self.simulation], {})
+        data = io.BytesIO()
+        write(data, [self.simulation], {})
         python_rules = {self.rule.name: self.rule} if self.rule.provenance.code_digest else {}
         return _unpickled, (data.getvalue(), python_rules, self._saves_shown_quantity)
 
@@ -251,4 +264,6 @@ class World:
 
 
 def _unpickled(experiment: bytes, python_rules: dict[str, Rule], saves_shown_quantity: bool = False) -> World:
-    return World(formats.read(experiment, UserResolver(python_rules=python_rules)).histories[0], saves_shown_quantity)
+    """Rebuild a pickled world. Pickles name this function, so renaming it would break those that users have."""
+    document = formats.read(experiment, UserResolver(python_rules=python_rules))
+    return World(document.histories[0], saves_shown_quantity)

@@ -9,15 +9,22 @@ from functools import partial
 from pathlib import Path
 
 from tca.api.functions import pattern
+from tca.api.search_runs import CollisionSearch
 from tca.api.searches import collision_starts
 from tca.commands.shared.options import complete_with
 from tca.commands.shared.progress import progress_bar
-from tca.commands.shared.search_options import add_search, add_sheet, check_search, search, write_sheet
+from tca.commands.shared.search_options import (
+    add_search_options,
+    add_sheet_options,
+    check_search_options,
+    run_search,
+    write_sheet,
+)
 from tca.errors import located, printable
 from tca.files.sheets import collision_sheet
 from tca.formats.patterns import rle
 from tca.formats.patterns.run_writer import write_runs
-from tca.objects.collide.collisions import Reaction, reactions, simplest_first
+from tca.objects.collide.collisions import Reaction
 from tca.objects.cycles.names import NAMES
 from tca.objects.identify.descriptions import in_words
 from tca.sim.discrete.rule import CellRule
@@ -25,7 +32,12 @@ from tca.sim.discrete.saved import SavedPattern
 from tca.sim.names import counted, match, slug
 
 NOTHING = "nothing"
+"""What `--leaves` takes to mean that everything dies."""
+APGCODE_PREFIXES = ("xs", "xp", "xq", "ov_")
 OUTCOME_COLUMNS = 36
+"""The width of the table's column that says what a collision leaves."""
+LABEL_COLUMNS = 20
+"""The width at which a label on the sheet is wrapped."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,68 +45,75 @@ def add_arguments(parser: ArgumentParser) -> None:
     about = "list only those that leave this object, by its name or apgcode, or nothing; if repeated, all of them"
     leaves = parser.add_argument("--leaves", metavar="OBJECT", action="append", default=[], help=about)
     complete_with(leaves, [*map(slug, NAMES.values()), NOTHING])
-    add_sheet(parser, "the collisions")
-    add_search(parser)
-
-
-def _apgcode(text: str) -> str:
-    if text.lower().startswith(("xs", "xp", "xq", "ov_")):
-        return text.lower()
-    codes = {name: code for code, name in NAMES.items()} | {NOTHING: NOTHING}
-    with located("--leaves"):
-        return codes[match(text, codes, "object")]
-
-
-def _leaves(reaction: Reaction, code: str) -> bool:
-    return reaction.settled_at is not None and code in (reaction.census or {NOTHING})
-
-
-def _outcome(reaction: Reaction, rule: CellRule) -> str:
-    return "does not settle" if reaction.settled_at is None else in_words(reaction.census, rule)
+    add_sheet_options(parser, "the collisions")
+    add_search_options(parser)
 
 
 def main(options: Namespace) -> None:
-    check_search(options)
-    wanted = list(map(_apgcode, options.leaves))
-    found = list[Reaction]()
-    with progress_bar("Colliding") as show:
-        starts, rule = collision_starts(
-            (printable(name), pattern(Path(name), rule=options.rule)) for name in options.file
-        )
+    check_search_options(options)
+    wanted = [_apgcode_of(name) for name in options.leaves]
+    with progress_bar("Colliding") as show_progress:
+        patterns = [(printable(file), pattern(Path(file), rule=options.rule)) for file in options.file]
+        starts, rule = collision_starts(patterns)
+        search = CollisionSearch(starts, rule)
+        interruption = run_search(search, options, lambda _: show_progress(search.share_done))
 
-        def take(batch: tuple[float, list[Reaction]]) -> None:
-            show(batch[0])
-            found.extend(batch[1])
-
-        stop = search(options, partial(reactions, starts, rule), take)
-    listed = sorted((each for each in found if all(_leaves(each, code) for code in wanted)), key=simplest_first)
+    listed = [reaction for reaction in search.simplest_first() if _leaves_all(reaction, wanted)]
     if options.json:
-        texts = (rle.text_of(SavedPattern(rule.near_origin(each.cells)), rule) for each in listed)
-        facts = (
-            {"rle": text, "settled_at": each.settled_at, "census": each.census}
-            for text, each in zip(texts, listed, strict=True)
-        )
-        print(json.dumps(list(facts)))
+        print(json.dumps([_facts_of(reaction, rule) for reaction in listed]))
     else:
         _print_table(listed, rule)
-        print(f"{printable(rule.name)}: {f'{len(listed):,} of ' if wanted else ''}{counted(len(found), 'collision')}")
-    write_sheet(options, partial(_sheet, listed, rule))
+        summary = counted(len(search.reactions), "collision")
+        if wanted:
+            summary = f"{len(listed):,} of {summary}"
+        print(f"{printable(rule.name)}: {summary}")
+    write_sheet(options, partial(_sheet_rle, listed, rule))
     sys.stdout.flush()
-    if stop:
-        raise stop
+    if interruption:
+        raise interruption
 
 
-def _print_table(listed: list[Reaction], rule: CellRule) -> None:
-    if listed:
+def _apgcode_of(name: str) -> str:
+    """Turn a value of `--leaves` into an apgcode, or into `NOTHING`."""
+    if name.lower().startswith(APGCODE_PREFIXES):
+        return name.lower()
+    apgcodes_by_name = {common_name: apgcode for apgcode, common_name in NAMES.items()}
+    apgcodes_by_name[NOTHING] = NOTHING
+    with located("--leaves"):
+        return apgcodes_by_name[match(name, apgcodes_by_name, "object")]
+
+
+def _leaves_all(reaction: Reaction, apgcodes: list[str]) -> bool:
+    if reaction.settled_at is None:
+        return not apgcodes
+    left = reaction.census or {NOTHING}
+    return all(apgcode in left for apgcode in apgcodes)
+
+
+def _outcome_in_words(reaction: Reaction, rule: CellRule) -> str:
+    return "does not settle" if reaction.settled_at is None else in_words(reaction.census, rule)
+
+
+def _facts_of(reaction: Reaction, rule: CellRule) -> dict[str, object]:
+    text = rle.text_of(SavedPattern(rule.near_origin(reaction.cells)), rule)
+    return {"rle": text, "settled_at": reaction.settled_at, "census": reaction.census}
+
+
+def _print_table(reactions: list[Reaction], rule: CellRule) -> None:
+    if reactions:
         print(f"settles  {'leaves':{OUTCOME_COLUMNS}}  RLE")
-    for each in listed:
-        left, top = rule.near_origin(each.cells).origin
-        runs = "".join(write_runs(each.cells, rule.states > 2)) + (f" at {left},{top}" if left or top else "")
-        print(
-            f"{f'{each.settled_at:,}' if each.settled_at else '':>7}  {_outcome(each, rule):{OUTCOME_COLUMNS}}  {runs}"
-        )
+    for reaction in reactions:
+        runs = "".join(write_runs(reaction.cells, rule.states > 2))
+        left, top = rule.near_origin(reaction.cells).origin
+        if left or top:  # Under a rule of blocks, the place within a block matters.
+            runs += f" at {left},{top}"
+        settles = f"{reaction.settled_at:,}" if reaction.settled_at else ""
+        print(f"{settles:>7}  {_outcome_in_words(reaction, rule):{OUTCOME_COLUMNS}}  {runs}")
 
 
-def _sheet(listed: list[Reaction], rule: CellRule) -> str:
-    labels = [textwrap.wrap(_outcome(each, rule), 20, max_lines=2, placeholder="…") for each in listed]
-    return rle.text_of(replace(collision_sheet(listed, labels, rule), name="Collisions"), rule)
+def _sheet_rle(reactions: list[Reaction], rule: CellRule) -> str:
+    labels = [
+        textwrap.wrap(_outcome_in_words(reaction, rule), LABEL_COLUMNS, max_lines=2, placeholder="…")
+        for reaction in reactions
+    ]
+    return rle.text_of(replace(collision_sheet(reactions, labels, rule), name="Collisions"), rule)

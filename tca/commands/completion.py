@@ -1,4 +1,7 @@
-"""`tca completion`: a shell's script, which passes the words typed so far back to this command."""
+"""`tca completion`: a shell's script, which passes the words typed so far back to this command.
+
+Run by a user, the command prints the script. Run by that script, with `TCA_WORDS` set, it prints the completions.
+"""
 
 import os
 import shlex
@@ -11,8 +14,11 @@ from itertools import pairwise
 from tca.errors import TcaError, printable
 from tca.sim.names import match
 
-WORDS = "TCA_WORDS"
-"""The variable that holds them, one to a line. The last is the one to complete, and has a dot after it."""
+WORDS_VARIABLE = "TCA_WORDS"
+"""The environment variable that holds the words typed so far, one to a line.
+
+The last is the one to complete. It has a dot after it, so that an empty word is not lost.
+"""
 SCRIPTS = {
     "bash": """_tca() {
   local IFS=$'\\n' words typed
@@ -38,10 +44,14 @@ compdef _tca tca""",
 end
 complete -c tca -a '(__tca)'""",
 }
-"""@TCA@ stands for this program. The first word that was typed might be an alias, or begin with ~ or a variable."""
+"""The script for each shell, in which @TCA@ stands for this program.
+
+A script cannot just run the first word that was typed: that might be an alias, or begin with ~ or a variable.
+"""
 
 
-def _rule_names(with_rules: bool) -> list[str]:
+def _preset_names(with_rules: bool) -> list[str]:
+    """List the user's named rules and the presets, and perhaps all the built-in rules too."""
     from tca.settings.profile import Profile
     from tca.sim import catalog
     from tca.sim.known_rules import ALIASES, KNOWN
@@ -50,13 +60,21 @@ def _rule_names(with_rules: bool) -> list[str]:
     return [name for name in (*Profile.load()["rules"], *catalog.presets(), *others) if "&" not in name]
 
 
-def _settings(before: Sequence[str], typed: str) -> list[str]:
-    """Names, or the values of one, for the built-in rule that has been named. The user's own code is never loaded."""
+def _complete_setting(before: Sequence[str], typed: str) -> list[str]:
+    """Complete `--set` with the names of settings, or the values of one, for the rule that has been named.
+
+    Only built-in rules are looked up, so that the user's own code is never loaded.
+    """
     from tca.render.look import parameters_of
     from tca.sim.parameters import Choice, Flag
     from tca.sim.resolver import resolve
 
-    words = [part for word in before for part in (word.split("=", 1) if word.startswith("--") else [word])]
+    words: list[str] = []
+    for word in before:
+        if word.startswith("--"):
+            words += word.split("=", 1)
+        else:
+            words.append(word)
     named = [value for option, value in pairwise(words) if option in ("--rule", "--preset")]
     name, equals, _ = typed.partition("=")
     with suppress(TcaError):
@@ -70,34 +88,43 @@ def _settings(before: Sequence[str], typed: str) -> list[str]:
     return []
 
 
-def _values(option: str, typed: str, before: Sequence[str], parser: ArgumentParser) -> Iterable[str]:
+def _complete_value(option: str, typed: str, before: Sequence[str], parser: ArgumentParser) -> Iterable[str]:
     if option in ("--rule", "--preset"):
-        return _rule_names(option == "--rule")
+        return _preset_names(with_rules=option == "--rule")
     if option == "--set":
-        return _settings(before, typed)
-    actions = (action for action in parser._actions if option in action.option_strings)
-    return [value for action in actions for value in vars(action).get("completions", ())]
+        return _complete_setting(before, typed)
+    for action in parser._actions:
+        if option in action.option_strings:
+            return list(vars(action).get("completions", ()))  # `complete_with` puts them there.
+    return ()
 
 
-def _choices(
+def _long_options(parser: ArgumentParser) -> list[str]:
+    return [option for action in parser._actions for option in action.option_strings if option.startswith("--")]
+
+
+def _candidates(
     words: Sequence[str], commands: Sequence[str], parser_for: Callable[[str], ArgumentParser]
 ) -> Iterable[str]:
+    """List all that could stand in the place of the last word. Where there is nothing, the shell offers files."""
     *before, typed = words
     command = before[0] if before and before[0] in commands else "lab"
     if "--" in before:
         return ()
     if typed.startswith("--") and "=" in typed:
-        option, _, value = typed.partition("=")
-        return [f"{option}={each}" for each in _values(option, value, before, parser_for(command))]
+        option, _, typed_value = typed.partition("=")
+        return [f"{option}={value}" for value in _complete_value(option, typed_value, before, parser_for(command))]
     if typed.startswith("-"):
-        return (option for action in parser_for(command)._actions for option in action.option_strings if option[2:])
+        return _long_options(parser_for(command))
     if not before:
         return commands
     if before == ["rules"]:
-        return _rule_names(with_rules=True)
+        return _preset_names(with_rules=True)
     if before == ["completion"]:
         return SCRIPTS
-    return _values(before[-1], typed, before, parser_for(command)) if before[-1].startswith("--") else ()
+    if before[-1].startswith("--"):
+        return _complete_value(before[-1], typed, before, parser_for(command))
+    return ()
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -108,10 +135,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> None:
     script = SCRIPTS[match(options.shell, SCRIPTS, "shell")]
-    if WORDS not in os.environ:
+    if WORDS_VARIABLE not in os.environ:
         print(script.replace("@TCA@", shlex.join([sys.executable, "-P", "-m", "tca"])))
         return
-    words = os.environ[WORDS].removesuffix(".").split("\n")
-    for choice in sorted(set(_choices(words, options.commands, options.parser_for))):
+    words = os.environ[WORDS_VARIABLE].removesuffix(".").split("\n")
+    for choice in sorted(set(_candidates(words, options.commands, options.parser_for))):
         if choice.startswith(words[-1]):
             print(printable(choice))

@@ -6,7 +6,7 @@ from tca.api.functions import SECONDS
 from tca.commands.shared.options import add_json, add_pane, add_recipe, add_size, add_steps, add_value, open_options_of
 from tca.commands.shared.panes import Panes
 from tca.commands.shared.progress import progress_bar
-from tca.commands.shared.report import report
+from tca.commands.shared.report import print_facts
 from tca.errors import located
 from tca.objects.identify.descriptions import described
 from tca.objects.identify.run import identify
@@ -25,8 +25,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> None:
     world = Panes.of(options.file, open_options_of(options, options.size, options.pane)).focused
-    with located(options.file), progress_bar("Looking") as show:
-        world.step(options.steps or 0, show)
+    with located(options.file), progress_bar("Looking") as show_progress:
+        world.step(options.steps or 0, show_progress)
         start = world.generation
-        identity = identify(world.simulation.world, options.seconds, lambda generation, share: show(share))
-    report(identity.facts() if options.json else described(identity, world.rule, start), options.json)
+        identity = identify(world.simulation.world, options.seconds, lambda generation, share: show_progress(share))
+    facts = identity.facts() if options.json else described(identity, world.rule, start)
+    print_facts(facts, options.json)

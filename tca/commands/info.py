@@ -10,7 +10,7 @@ from typing import Any
 
 from tca.commands.shared.options import add_json, add_pane
 from tca.commands.shared.progress import reading
-from tca.commands.shared.report import print_table, report
+from tca.commands.shared.report import print_facts, print_table
 from tca.errors import TcaError, UnsupportedError, located, printable
 from tca.files.opener import open_document
 from tca.files.options import OpenOptions
@@ -18,6 +18,11 @@ from tca.formats.document import Document
 from tca.render.facts import description_of, figure
 from tca.settings.atomic import is_folder
 from tca.sim.discrete.saved import SavedPattern
+
+MAX_RULE_COLUMNS = 24
+"""The width to which the table cuts a rule."""
+MAX_NAME_COLUMNS = 40
+"""The width to which the table cuts a pattern's name."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,74 +33,94 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> int:
     if len(options.file) == 1 and not is_folder(options.file[0]):
-        with reading(options.file):
-            facts = _facts_of(partial(open_document, options.file[0]), options.file[0], options.pane)
-        report(facts, options.json)
+        file = options.file[0]
+        with reading([file]):
+            facts = _read_facts(partial(open_document, file), file, options.pane)
+        print_facts(facts, options.json)
         return 0
+    return _describe_many(options)
+
+
+def _describe_many(options: Namespace) -> int:
+    """Describe every file that can be read, and return the exit status, which is 1 if any could not."""
     from tca.files.discovery import everything_in
 
-    described = {}
+    facts_by_file = {}
     status = 0
-    with reading(options.file) as show:
-        for number, found in enumerate(everything := list(everything_in(options.file))):
-            show(number / len(everything))
+    with reading(options.file) as show_progress:
+        files = list(everything_in(options.file))
+        for number, file in enumerate(files):
+            show_progress(number / len(files))
+            facts: dict[str, Any] = {"file": file.path}
+            pane = options.pane
+            if file.entry:  # It is one entry of a collection, and opens as only that.
+                facts["pane"] = file.entry
+                pane = None
             try:
-                where = {"file": found.path, **({"pane": found.entry} if found.entry else {})}
-                described[found] = where | _facts_of(
-                    partial(found.open, OpenOptions()), found.path, None if found.entry else options.pane
-                )
+                facts_by_file[file] = facts | _read_facts(partial(file.open, OpenOptions()), file.path, pane)
             except TcaError as error:
                 print("tca:", printable(str(error)), file=sys.stderr)
                 status = 1
     if options.json:
-        print(json.dumps(list(described.values())))
-    elif described:
-        print_table([_row(found.label, facts) for found, facts in described.items()], right=("size", "cells"))
+        print(json.dumps(list(facts_by_file.values())))
+    elif facts_by_file:
+        rows = [_table_row(file.label, facts) for file, facts in facts_by_file.items()]
+        print_table(rows, right_aligned=("size", "cells"))
     return status
 
 
-def _row(label: str, facts: dict[str, Any]) -> dict[str, str]:
+def _table_row(label: str, facts: dict[str, Any]) -> dict[str, str]:
+    rule = facts["rule"]
+    if len(rule) > MAX_RULE_COLUMNS:
+        rule = rule[: MAX_RULE_COLUMNS - 1] + "…"
+    file_name = label.rpartition("/")[2]
     return {
         "file": label,
-        "rule": facts["rule"] if len(facts["rule"]) <= 24 else f"{facts['rule'][:23]}…",
+        "rule": rule,
         "size": "×".join(map(figure, facts.get("size", ()))),
         "cells": figure(facts["population"]) if "population" in facts else "",
-        "name": "" if label.rpartition("/")[2].startswith(facts["name"]) else facts["name"][:40],
+        "name": "" if file_name.startswith(facts["name"]) else facts["name"][:MAX_NAME_COLUMNS],
     }
 
 
-def _facts_of(opened: Callable[[], Document], file: str, pane: int | None) -> dict[str, Any]:
+def _read_facts(open_file: Callable[[], Document], file: str, pane: int | None) -> dict[str, Any]:
+    """Open a file and describe it. A sound file of a kind that tca cannot open still gives a few facts."""
     try:
-        return _facts(opened(), file, pane)
+        return _document_facts(open_file(), file, pane)
     except UnsupportedError as error:
         return {"name": printable(Path(file).stem), **error.facts}
 
 
-def _facts(whole: Document, file: str, pane: int | None) -> dict[str, Any]:
+def _document_facts(whole: Document, file: str, pane: int | None) -> dict[str, Any]:
     document = OpenOptions(pane=pane).chosen_from(whole, file)
     recipe = document.recipes[document.focus]
-    panes = len(whole.entries or whole.recipes)
+    pane_count = len(whole.entries or whole.recipes)
     pattern = recipe.origin if isinstance(recipe.origin, SavedPattern) else None
     with located(file):
         world = recipe.create()
     command = None
-    if not recipe.without_resumed_cells.origin:
+    if not recipe.without_resumed_cells.origin:  # With no cells of its own, a command line can make it again.
         from tca.files.sharing import command_for
 
         command = command_for(recipe)
-    extras = {
+    optional_facts = {
         "command": command,
-        "panes": panes if panes > 1 else None,
+        "panes": pane_count if pane_count > 1 else None,
         "parameters": None if pattern else dict(recipe.values),
-        "position": pattern and list(pattern.cells.bounds.origin),
-        "author": pattern and pattern.author,
+        "position": list(pattern.cells.bounds.origin) if pattern else None,
+        "author": pattern.author if pattern else None,
         "comments": list(recipe.comments),
-        "entries": pane is None
-        and [
-            f"{n}: {entry.name}{f' ({entry.group})' if entry.group else ''}" for n, entry in enumerate(whole.entries, 1)
-        ],
+        "entries": _entry_lines(whole) if pane is None else None,
         "caveat": recipe.caveat,
         "cannot_run": recipe.rule.fault,
     }
     facts = {"name": recipe.title, "format": document.format, **description_of(world)}
-    return facts | {name: value for name, value in extras.items() if value}
+    return facts | {name: value for name, value in optional_facts.items() if value}
+
+
+def _entry_lines(collection: Document) -> list[str]:
+    lines = []
+    for number, entry in enumerate(collection.entries, 1):
+        group = f" ({entry.group})" if entry.group else ""
+        lines.append(f"{number}: {entry.name}{group}")
+    return lines

@@ -56,7 +56,18 @@ if TYPE_CHECKING:
     from tca.screens.app import LabApp
     from tca.screens.context import Dialog
 
-COLOUR_SYSTEMS = {
+MAX_PANES = max(PANE_COUNTS)
+MIN_SCREEN_FOR_NINE_PANES = Size(110, 32)
+"""The columns and rows below which the lab starts with four panes, unless the profile says otherwise."""
+LAB_RANDOM_STREAM = 3
+"""The stream of the seed that the lab draws from, so that its choices are independent of any world's cells."""
+QUIET_SAVE_SECONDS = 0.5
+"""The time that the last autosave may take before the user is told what the wait is for."""
+GIL_SWITCH_SECONDS = 0.001
+"""The interface must get the GIL back this quickly from simulation threads and from the compiler."""
+STDIN_DESCRIPTOR = 0
+STDOUT_DESCRIPTOR = 1
+TEXTUAL_COLOUR_SYSTEMS = {
     Depth.TRUE: "truecolor",
     Depth.INDEXED: "256",
     Depth.BASIC: "standard",
@@ -65,57 +76,76 @@ COLOUR_SYSTEMS = {
 }
 
 
-def _opened(
+def _first_experiment(
     files: Sequence[str], open_options: OpenOptions, panes: int | None, profile: Profile, display: Display
 ) -> tuple[Experiment, list[Document]]:
+    """Build the experiment that the lab starts with, and return it with the documents that were opened for it.
+
+    All nine panes are filled, though fewer may be shown. The worlds of the files come first. Without any, a rule that
+    the options name fills them all, with a different seed in each. Any panes that are left get the showcase.
+    """
     seed = open_options.seed_or_random()
     screen = Size(*shutil.get_terminal_size())
-    rng = random_from(seed, 3)
+    rng = random_from(seed, LAB_RANDOM_STREAM)
     size = open_options.size_or(world_size(display.encoder(screen).cells(*screen)))
-    seeds = [seed, *(new_seed(rng) for _ in range(8))]
+    showcase_seeds = [seed, *(new_seed(rng) for _ in range(MAX_PANES - 1))]
+
     documents = [open_options.open_file(path, seed) for path in files]
-    opened = [history for document in documents for history in document.histories]
-    if len(opened) > 9:
-        raise TcaError(f"the lab has nine panes, and these files need {len(opened)}")
-    first = None if opened else open_options.new_recipe(seed, size)
-    named = [first, *(first.reseeded(rng) for _ in range(8))] if first else []
-    showcase = [resolve(name, seed).sized(size) for name, seed in zip(catalog.SHOWCASE, seeds, strict=True)]
-    if not opened and not named:
-        showcase = _adjusted_where_possible(showcase, open_options)
-    usual = profile["lab"]["panes"]
-    columns, rows = shutil.get_terminal_size()
-    usual = usual if usual != "auto" else 9 if columns >= 110 and rows >= 32 else 4
-    count = max(panes or 0, len(opened)) or (1 if named else usual)
-    experiment = Experiment([*opened, *map(History.of, [*named, *showcase])][:9], count, rng)
+    from_files = [history for document in documents for history in document.histories]
+    if len(from_files) > MAX_PANES:
+        raise TcaError(f"the lab has nine panes, and these files need {len(from_files)}")
+    named: list[Recipe] = []
+    if not from_files and (first := open_options.new_recipe(seed, size)):
+        named = [first, *(first.reseeded(rng) for _ in range(MAX_PANES - 1))]
+    showcase = [
+        resolve(name, pane_seed).sized(size) for name, pane_seed in zip(catalog.SHOWCASE, showcase_seeds, strict=True)
+    ]
+    if not from_files and not named:
+        showcase = _apply_settings_where_possible(showcase, open_options)
+
+    shown_count = max(panes or 0, len(from_files))
+    if not shown_count:
+        shown_count = 1 if named else _usual_pane_count(profile, screen)
+    histories = from_files + [History.of(recipe) for recipe in named + showcase]
+    experiment = Experiment(histories[:MAX_PANES], shown_count, rng)
     with located(files[0]) if len(documents) == 1 else nullcontext():
         if len(documents) == 1:
-            saved = documents[0].lab
-            is_retiled = panes and count != saved.get("shown", len(opened))
-            restore_state(experiment, {**saved, "shown": count, "mode": "free"} if is_retiled else saved)
+            saved_state = documents[0].lab
+            if panes and shown_count != saved_state.get("shown", len(from_files)):
+                saved_state = {**saved_state, "shown": shown_count, "mode": "free"}
+            restore_state(experiment, saved_state)
         for pane in experiment.panes:
             pane.run.build()  # So that a world that cannot be made is refused here, in plain text.
     return experiment, documents
 
 
-def _adjusted_where_possible(recipes: list[Recipe], open_options: OpenOptions) -> list[Recipe]:
-    """Each setting goes to the recipes that can take it. It is an error only if none can."""
+def _usual_pane_count(profile: Profile, screen: Size) -> int:
+    chosen = profile["lab"]["panes"]
+    if chosen != "auto":
+        return int(chosen)
+    is_roomy = screen.width >= MIN_SCREEN_FOR_NINE_PANES.width and screen.height >= MIN_SCREEN_FOR_NINE_PANES.height
+    return 9 if is_roomy else 4
+
+
+def _apply_settings_where_possible(recipes: list[Recipe], open_options: OpenOptions) -> list[Recipe]:
+    """Give each `--set` to the recipes that can take it. It is an error only if none can."""
     for name, value in open_options.settings.items():
-        one = replace(open_options, settings={name: value})
+        one_setting = replace(open_options, settings={name: value})
         before = list(recipes)
         for index, recipe in enumerate(recipes):
             with suppress(TcaError):
-                recipes[index] = one.with_settings(recipe)
+                recipes[index] = one_setting.with_settings(recipe)
         if all(new is old for new, old in zip(recipes, before, strict=True)):
-            one.with_settings(recipes[0])
+            one_setting.with_settings(recipes[0])  # This raises the error that was suppressed.
     return recipes
 
 
-def _keep(autosave: Autosave, experiment: Experiment) -> None:
-    """The last save."""
+def _autosave_on_exit(autosave: Autosave, experiment: Experiment) -> None:
+    """Save the experiment for `--resume`, and say so if that is slow or fails."""
     autosave.note(experiment, has_run_on=True)
     saving = on_a_thread(autosave.save)
     with suppress(OSError):  # The terminal may have gone.
-        if not wait([saving], 0.5).done:
+        if not wait([saving], QUIET_SAVE_SECONDS).done:
             print("tca: keeping your experiment…", file=sys.stderr)
     if error := saving.exception():
         with suppress(OSError):
@@ -135,19 +165,26 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_flag(parser, "--resume", "carry on from where the lab last ended")
 
 
+def _refuse_mistyped_command(word: str, commands: Sequence[str]) -> None:
+    """Raise if a lone argument is a plain word that names no file and no built-in pattern, as in `tca cenus`."""
+    if word.isalpha() and not os.path.lexists(word) and slug(word) not in library():
+        hint = suggestion(word, [*commands, *library()]) or "`tca --help` lists the commands"
+        raise TcaError(f"no file or command is called {excerpt(word)}; {hint}")
+
+
 def main(options: Namespace) -> int:
     files = list(options.file)
-    if len(files) == 1 and files[0].isalpha() and not os.path.lexists(files[0]) and slug(files[0]) not in library():
-        commands = suggestion(files[0], [*options.commands, *library()]) or "`tca --help` lists the commands"
-        raise TcaError(f"no file or command is called {excerpt(files[0])}; {commands}")
+    if len(files) == 1:
+        _refuse_mistyped_command(files[0], options.commands)
     if options.last:
         if not last_scene_path().exists():
             raise TcaError("--last: the screensaver has kept nothing yet")
         files.insert(0, str(last_scene_path()))
     if options.resume:
-        if not (kept := kept_experiments()):
+        autosaves = kept_experiments()
+        if not autosaves:
             raise TcaError("--resume: the lab has kept nothing yet; it keeps an experiment once you change it")
-        files.insert(0, str(kept[0].path))
+        files.insert(0, str(autosaves[0].path))
     profile = Profile.load()
     profile.override("lab", fps=options.fps, colors=options.colors, graphics=options.graphics)
     return open_lab(files, open_options_of(options, options.size, options.pane), options.panes, profile)
@@ -156,15 +193,20 @@ def main(options: Namespace) -> int:
 def app_for(
     files: Sequence[str], open_options: OpenOptions, panes: int | None, profile: Profile, begins_with: str = ""
 ) -> "LabApp":
-    """It may begin at the `saver` settings, or with the `tour`."""
+    """Open the files and build the lab's app, without running it.
+
+    `begins_with` is "saver" to open at the screensaver's settings, or "tour" to start the tour.
+    """
     display = Display.of(profile["lab"]["colors"], profile["lab"]["graphics"])
-    browses = len(files) > max(PANE_COUNTS) or any(is_folder(file) for file in files)
+    # A folder, or more files than there are panes, is listed in the browser instead of being opened.
+    browses = len(files) > MAX_PANES or any(is_folder(file) for file in files)
     with reading(files):
-        experiment, documents = _opened(
-            [] if browses else files, open_options, (panes or 1) if browses else panes, profile, display
-        )
+        if browses:
+            experiment, documents = _first_experiment([], open_options, panes or 1, profile, display)
+        else:
+            experiment, documents = _first_experiment(files, open_options, panes, profile, display)
     # Textual reads this as it is imported.
-    os.environ["TEXTUAL_COLOR_SYSTEM"] = COLOUR_SYSTEMS[display.depth]
+    os.environ["TEXTUAL_COLOR_SYSTEM"] = TEXTUAL_COLOUR_SYSTEMS[display.depth]
     from tca.screens.app import LabApp
     from tca.screens.browser.dialog import Browser
     from tca.screens.dialogs.help.tour import Tour
@@ -176,17 +218,21 @@ def app_for(
     if browses:
         listing = FileList.of_paths(files)
     elif len(documents) == 1 and documents[0].entries and not open_options.rule and not open_options.settings:
+        # The file is a collection of patterns, so the browser lists those.
         listing = FileList.of_entries(documents[0], Path(files[0]).name)
     elif len(files) == 1 and os.path.lexists(files[0]) and not is_private(path := Path(files[0]).absolute()):
+        # When the browser is opened later, it starts at this file.
         browser_state.folder = path.parent.resolve()
         browser_state.opened = browser_state.highlighted = Found(path.name, str(browser_state.folder / path.name))
     dialogs: dict[str, Dialog] = {"saver": screensaver, "tour": Tour}
-    dialog = dialogs.get(begins_with) or (partial(Browser, listing=listing) if listing else None)
+    dialog = dialogs.get(begins_with)
+    if listing and not dialog:
+        dialog = partial(Browser, listing=listing)
     return LabApp(experiment, profile, browser_state, display, dialog)
 
 
-def _is_first_launch() -> bool:
-    """It is true only once."""
+def _record_launch() -> bool:
+    """Leave a mark that the lab has been launched, and return whether this is the first time."""
     try:
         greeted_path().parent.mkdir(parents=True, exist_ok=True)
         greeted_path().touch(exist_ok=False)
@@ -198,24 +244,22 @@ def _is_first_launch() -> bool:
 def open_lab(
     files: Sequence[str], open_options: OpenOptions, panes: int | None, profile: Profile, begins_with: str = ""
 ) -> int:
-    """Returns the exit status."""
+    """Run the lab until the user leaves it, and return the exit status. `begins_with` is as for `app_for`."""
     app = app_for(files, open_options, panes, profile, begins_with)
     if "-" in files and sys.stdout.isatty():  # The pattern has been read, so take keys from the terminal.
         with suppress(OSError):
-            os.dup2(os.open(os.ttyname(1), os.O_RDWR), 0)
+            os.dup2(os.open(os.ttyname(STDOUT_DESCRIPTOR), os.O_RDWR), STDIN_DESCRIPTOR)
     need_terminal("the lab")
-    if (
-        not (files or open_options.rule or open_options.preset or begins_with == "saver")
-        and _is_first_launch()
-        and not begins_with
-    ):
-        app.lab.greeting = "New here? ctrl+t starts a five-minute tour"
-    # The interface must get the GIL back quickly from simulation threads and from the compiler.
-    sys.setswitchinterval(0.001)
+    is_plain_launch = not (files or open_options.rule or open_options.preset or begins_with == "saver")
+    if is_plain_launch:
+        is_first_launch = _record_launch()
+        if is_first_launch and begins_with != "tour":
+            app.lab.greeting = "New here? ctrl+t starts a five-minute tour"
+    sys.setswitchinterval(GIL_SWITCH_SECONDS)
     limit_compiler_memory()
     never_wait_for_the_encoder()
     try:
         app.run()
     finally:
-        _keep(app.lab.autosave, app.lab.experiment)
+        _autosave_on_exit(app.lab.autosave, app.lab.experiment)
     return app.return_code or 0

@@ -35,20 +35,24 @@ from tca.terminal.display import MOVING_PIXELS, STILL_PIXELS, Display, for_monit
 from tca.terminal.encoder import Encoder
 from tca.terminal.fzf import is_in_fzf, preview_size
 
-LARGEST = Size(2000, 1000)
+MAX_ROOM = Size(2000, 1000)
+"""The columns and rows of the largest preview."""
+FOREVER_SECONDS = 1e9
 
 
 def _room(size: Size | int | None) -> Size:
-    """Columns and rows of text."""
+    """Return the columns and rows of text that the preview may fill: `--size`, or else fzf's pane or the terminal."""
     columns, rows = shutil.get_terminal_size()
-    usual = preview_size() or Size(columns, rows - sys.stdout.isatty())
+    if sys.stdout.isatty():
+        rows -= 1  # The prompt needs one.
+    usual = preview_size() or Size(columns, rows)
     room = OpenOptions(size=size).size_or(Size(max(1, usual.width), max(1, usual.height)))
-    if room.width > LARGEST.width or room.height > LARGEST.height:
-        raise TcaError(f"--size: a preview has at most {LARGEST.width} columns and {LARGEST.height} rows")
+    if room.width > MAX_ROOM.width or room.height > MAX_ROOM.height:
+        raise TcaError(f"--size: a preview has at most {MAX_ROOM.width} columns and {MAX_ROOM.height} rows")
     return room
 
 
-def _depth(choice: str | None) -> Depth:
+def _colour_depth(choice: str | None) -> Depth:
     if choice:
         return chosen_depth(choice)
     if sys.stdout.isatty():
@@ -57,9 +61,10 @@ def _depth(choice: str | None) -> Depth:
     return Depth.MONO if os.environ.get("NO_COLOR") else Depth.INDEXED
 
 
-def _display(options: Namespace) -> Display:
-    """A pipe gets text, unless images are asked for."""
-    display = Display(_depth(options.colors), options.graphics or ("auto" if sys.stdout.isatty() else "blocks"))
+def _choose_display(options: Namespace) -> Display:
+    """Choose the colours and the graphics. A pipe gets text, unless images are asked for."""
+    usual_graphics = "auto" if sys.stdout.isatty() else "blocks"
+    display = Display(_colour_depth(options.colors), options.graphics or usual_graphics)
     if display.needs_replies and can_ask() and not has_typed_ahead():
         display.ask()
     return display
@@ -75,7 +80,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_pane(parser)
     add_flag(parser, "--play", "animate it in place, until Ctrl-C")
     add_value(parser, "--fps", "N", Integer(15, 1, 60), ABOUT_FPS, default=15)
-    add_value(parser, "--duration", "S", Real(1e9, 0, 1e9), "seconds until it exits", default=1e9)
+    add_value(
+        parser,
+        "--duration",
+        "S",
+        Real(FOREVER_SECONDS, 0, FOREVER_SECONDS),
+        "seconds until it exits",
+        default=FOREVER_SECONDS,
+    )
 
 
 def main(options: Namespace) -> int:
@@ -87,44 +99,48 @@ def main(options: Namespace) -> int:
     if is_sheet and options.play:
         raise TcaError("--play takes one file; to see many move, open them with `tca FOLDER`")
     open_options = open_options_of(options, pane=options.pane)
-    display = _display(options)
+    display = _choose_display(options)
     may_use_dots = options.graphics != "blocks"
     if is_in_fzf():  # fzf would leave the last file's image in place, even over an error.
         print(display.encoder(room).erase, end="", flush=True)
     if is_sheet:
         from tca.commands.shared.contact_sheet import print_sheet
 
-        return print_sheet(
-            files, open_options, options.steps or 0, display.encoder(room, STILL_PIXELS), room, may_use_dots
-        )
+        sheet_encoder = display.encoder(room, STILL_PIXELS)
+        return print_sheet(files, open_options, options.steps or 0, sheet_encoder, room, may_use_dots)
     size = world_size(display.encoder(room).cells(*room))
-    simulation = _stepped(Panes.of(files[0] if files else None, open_options, size, fits=True), options.steps)
+    panes = Panes.of(files[0] if files else None, open_options, size, fits=True)
+    simulation = _advance_first_world(panes, options.steps)
 
     def layout() -> tuple[Encoder, Size]:
+        """Return the best encoder, and the columns and rows above the caption, for the terminal as it now is."""
         columns, rows = _room(options.size)
-        inside = Size(columns, rows - 1)
-        encoder = display.encoder(inside, MOVING_PIXELS if options.play else STILL_PIXELS)
+        picture_room = Size(columns, rows - 1)
+        encoder = display.encoder(picture_room, MOVING_PIXELS if options.play else STILL_PIXELS)
         encoder = for_monitor(encoder, Style.of(simulation.world.recipe).monitor)
-        return sharpest_text(encoder, simulation.world, inside) if may_use_dots else encoder, inside
+        if may_use_dots:
+            encoder = sharpest_text(encoder, simulation.world, picture_room)
+        return encoder, picture_room
 
     if options.play:
         from tca.commands.shared.animation import play
 
         play(simulation, layout, options.fps, options.duration, display.late_replies)
         return 0
-    encoder, inside = layout()
-    if inside.height:
-        print(printed_frame(simulation.world, inside, encoder))
+    encoder, picture_room = layout()
+    if picture_room.height:
+        print(printed_frame(simulation.world, picture_room, encoder))
     print(caption(simulation.world, room.width))
     return 0
 
 
-def _stepped(panes: Panes, steps: int | None) -> Simulation:
-    """Without `steps`, a generated world goes past its opening."""
+def _advance_first_world(panes: Panes, steps: int | None) -> Simulation:
+    """Step the first world to the frame that is shown. Without `steps`, a generated world runs past its opening."""
     world = panes.worlds[0]
     recipe = world.simulation.world.recipe
     if steps is None and not (recipe.origin or world.generation):
         steps = Playback.of(recipe).head_start
-    with progress_bar("Running") as show:
-        world.step(0 if recipe.rule.fault else steps or 0, show)
+    if steps and not recipe.rule.fault:
+        with progress_bar("Running") as show_progress:
+            world.step(steps, show_progress)
     return world.simulation

@@ -20,17 +20,25 @@ from tca.sim.notations.modern import ModernRule
 from tca.sim.parameters import Choice, Parameter, Real
 from tca.sim.recipe import Recipe
 
+MIN_COLUMNS = 60
+SIZE_WITHOUT_TERMINAL = (200, 24)
+RULE_NAME_COLUMNS = 34
+SETTING_COLUMNS = 30
+"""The width of the column that has a setting's name and its default."""
+MAX_DEFAULT_COLUMNS = 14
+MAX_SPELLING_CHARACTERS = 200
+"""The length to which the list cuts the text of a rule that the user has named."""
 
-def _row(name: str, text: str, indent: int) -> None:
-    width = max(60, shutil.get_terminal_size((200, 24)).columns)
-    print(
-        textwrap.fill(
-            printable(text), width, initial_indent=f"  {printable(name)} ".ljust(indent), subsequent_indent=" " * indent
-        )
-    )
+
+def _print_row(name: str, text: str, name_columns: int) -> None:
+    """Print a name, and beside it some text that is wrapped to the terminal."""
+    width = max(MIN_COLUMNS, shutil.get_terminal_size(SIZE_WITHOUT_TERMINAL).columns)
+    heading = f"  {printable(name)} ".ljust(name_columns)
+    print(textwrap.fill(printable(text), width, initial_indent=heading, subsequent_indent=" " * name_columns))
 
 
 def _listing() -> dict[str, list[dict[str, Any]]]:
+    """Gather all that can be named, by kind, as `tca rules --json` prints it."""
     resolver = UserResolver()
     profile = Profile.load()
     for fault in resolver.load_folder():
@@ -51,52 +59,82 @@ def _listing() -> dict[str, list[dict[str, Any]]]:
         ],
         "notations": [{"name": example, "description": about} for example, about in EXAMPLES.items()],
         "kept": [
-            {"name": name, "description": " ".join(profile.spelling_of(name).split())[:200]}
+            {"name": name, "description": " ".join(profile.spelling_of(name).split())[:MAX_SPELLING_CHARACTERS]}
             for name in profile["rules"]
         ],
         "patterns": [{"name": name, "description": "A built-in pattern; use it as a FILE."} for name in library()],
     }
 
 
-def _declaration(name: str, parameter: Parameter, default: object) -> dict[str, Any]:
+def _print_listing() -> None:
+    for kind, entries in _listing().items():
+        if not entries:
+            continue
+        print(kind.title())
+        for entry in entries:
+            dimensions = f"{entry['ndim']}D  " if "ndim" in entry else ""
+            _print_row(entry["name"], dimensions + entry["description"], RULE_NAME_COLUMNS)
+        print()
+    print("`tca rules NAME` lists the parameters of one.")
+
+
+def _parameter_facts(name: str, parameter: Parameter, default: object) -> dict[str, Any]:
     facts = {"name": name, "default": default, "range": parameter.describe(), "help": parameter.help}
     if isinstance(parameter, Real):
         facts |= {"min": parameter.low, "max": parameter.high}
-    return facts | ({"choices": list(parameter.options)} if isinstance(parameter, Choice) else {})
+    if isinstance(parameter, Choice):
+        facts["choices"] = list(parameter.options)
+    return facts
 
 
-def _explain(recipe: Recipe, as_json: bool, shows_all: bool) -> None:
+def _rule_facts(recipe: Recipe) -> dict[str, Any]:
+    """Describe one rule or preset, as `tca rules NAME --json` prints it."""
     rule = recipe.rule
     settings = settings_of(recipe)
     preset = catalog.presets().get(slug(recipe.name))
-    about = preset.description if preset else rule.description
-    equations = rule.equations(recipe.values)
-    expanded = rule.expanded if isinstance(rule, ModernRule) else ""
-    if as_json:
-        declared = [_declaration(name, p, settings[name]) for name, p in parameters_of(rule).items()]
-        facts = {"name": preset.name if preset else rule.name, "rule": rule.name, "ndim": rule.ndim}
-        facts |= {"formula": equations} if equations else {}
-        facts |= {"expanded": expanded} if expanded else {}
-        print(json.dumps(facts | {"description": about, "parameters": declared}))
-        return
-    print(f"{f'{preset.name}, a preset of ' if preset else ''}{rule.name} ({rule.ndim}D)\n{about}")
-    if expanded:
-        print(f"In Modern CA's canonical format: {expanded}")
-    if equations:
+    facts: dict[str, Any] = {"name": preset.name if preset else rule.name, "rule": rule.name, "ndim": rule.ndim}
+    if equations := rule.equations(recipe.values):
+        facts["formula"] = equations
+    if isinstance(rule, ModernRule) and rule.expanded:
+        facts["expanded"] = rule.expanded
+    facts["description"] = preset.description if preset else rule.description
+    facts["parameters"] = [
+        _parameter_facts(name, parameter, settings[name]) for name, parameter in parameters_of(rule).items()
+    ]
+    return facts
+
+
+def _print_rule(recipe: Recipe) -> None:
+    rule = recipe.rule
+    if preset := catalog.presets().get(slug(recipe.name)):
+        print(f"{preset.name}, a preset of {rule.name} ({rule.ndim}D)\n{preset.description}")
+    else:
+        print(f"{rule.name} ({rule.ndim}D)\n{rule.description}")
+    if isinstance(rule, ModernRule) and rule.expanded:
+        print(f"In Modern CA's canonical format: {rule.expanded}")
+    if equations := rule.equations(recipe.values):
         print("\nFormula")
         for line in equations.splitlines():
-            print(f"  {printable(line.partition('  # ')[0])}".rstrip())
-    look = {name: p for name, p in look_parameters(rule).items() if not name.startswith("pan_")}
-    for title, parameters in (
-        ("Rule", rule.own_parameters),
-        ("World", rule.world_parameters),
-        ("Look", look),
-    )[: None if shows_all else 1 if rule.own_parameters else 2]:
+            without_comment = line.partition("  # ")[0]
+            print(f"  {printable(without_comment)}".rstrip())
+
+
+def _print_settings(recipe: Recipe, shows_all: bool) -> None:
+    """Print the rule's own parameters, or its world's if it has none. `shows_all` gives both, and the look too."""
+    rule = recipe.rule
+    settings = settings_of(recipe)
+    sections = {"Rule": rule.own_parameters}
+    if shows_all or not rule.own_parameters:
+        sections["World"] = rule.world_parameters
+    if shows_all:
+        look = look_parameters(rule)
+        sections["Look"] = {name: parameter for name, parameter in look.items() if not name.startswith("pan_")}
+    for title, parameters in sections.items():
         if parameters:
             print(f"\n{title}")
         for name, parameter in parameters.items():
-            default = textwrap.shorten(parameter.show(settings[name]), 14, placeholder="…")
-            _row(f"{name} = {default}", f"{parameter.help} ({parameter.describe()})", 30)
+            default = textwrap.shorten(parameter.show(settings[name]), MAX_DEFAULT_COLUMNS, placeholder="…")
+            _print_row(f"{name} = {default}", f"{parameter.help} ({parameter.describe()})", SETTING_COLUMNS)
     if not shows_all:
         print("\n--all also lists the settings of its start, its colours, its view and its speed.")
 
@@ -108,14 +146,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> None:
-    if options.name is not None:
-        _explain(UserResolver().recipe(options.name), options.json, options.all)
-    elif options.json:
-        print(json.dumps(_listing()))
+    if options.name is None:
+        if options.json:
+            print(json.dumps(_listing()))
+        else:
+            _print_listing()
+        return
+    recipe = UserResolver().recipe(options.name)
+    if options.json:
+        print(json.dumps(_rule_facts(recipe)))
     else:
-        for kind, entries in filter(lambda item: item[1], _listing().items()):
-            print(kind.title())
-            for entry in entries:
-                _row(entry["name"], (f"{entry['ndim']}D  " if "ndim" in entry else "") + entry["description"], 34)
-            print()
-        print("`tca rules NAME` lists the parameters of one.")
+        _print_rule(recipe)
+        _print_settings(recipe, options.all)

@@ -17,10 +17,11 @@ from tca.commands.shared.options import (
 )
 from tca.commands.shared.panes import Panes
 from tca.commands.shared.progress import progress_bar
-from tca.commands.shared.report import report
+from tca.commands.shared.report import print_facts
 from tca.errors import TcaError, located, printable
 from tca.experiment.playback import Playback
 from tca.files.export import Export, caveat, print_rle, save, writer_for
+from tca.files.options import OpenOptions
 from tca.files.wallpaper import cells_for
 from tca.render.films import FRAMES, Film
 from tca.render.stills import SCALE, ImageSize
@@ -29,6 +30,11 @@ from tca.sim.parameters import Integer, Sides
 from tca.sim.recipe import SMALLEST
 from tca.sim.stand_in import CellStandIn
 from tca.sim.world import Size
+
+FILM_SUFFIXES = (".gif", ".webp", ".csv")
+"""The formats that record a run. Their writers take the `--steps` themselves."""
+PICTURE_SUFFIXES = (".png", ".gif", ".webp")
+"""The formats that are looked at, for which a generated world first runs past its opening."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -52,46 +58,68 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> None:
     steps = options.steps or 0
-    prints = options.output == "-"
-    output = None if options.output is None or prints else Path(options.output)
-    is_film = bool(output and output.suffix.casefold() in (".gif", ".webp", ".csv"))  # These take the steps themselves.
-    if prints and options.json:
+    prints_rle = options.output == "-"
+    if prints_rle and options.json:
         raise TcaError("--json and -o - would both write to standard output; choose one")
-    if output:
-        writer_for(output)
-        if not options.force:
-            refuse_existing(output, "--force")
+    output = None if options.output is None or prints_rle else _checked_output(options)
+    suffix = output.suffix.casefold() if output else ""
+    is_film = suffix in FILM_SUFFIXES
+
     open_options = open_options_of(options, options.size, options.pane)
     resolution = Size.of(options.resolution or "")
-    generated = resolution and open_options.base_recipe(0)
-    panes = Panes.of(
-        options.file, open_options, cells_for(resolution, generated) if resolution and generated else SMALLEST
-    )
-    is_seen = bool(output and output.suffix.casefold() in (".png", ".gif", ".webp"))
+    panes = Panes.of(options.file, open_options, _size_of_new_world(open_options, resolution))
     if caveat_of_file := panes.document.recipes[0].caveat:
         print(f"tca: {caveat_of_file}", file=sys.stderr)
-    with located(options.file) if options.file else nullcontext(), progress_bar("Running") as show:
-        for world in panes.worlds:
-            if isinstance(world.rule, CellStandIn) and world.rule.is_malformed:
-                raise TcaError(world.rule.fault)
-            recipe = world.simulation.world.recipe
-            has_opening = is_seen and options.steps is None and options.skip is None and not recipe.origin
-            opening = Playback.of(recipe).head_start if has_opening else options.skip or 0
-            world.step(opening + (0 if is_film else steps), show)
-    with progress_bar("Writing") as show:
+    _advance_worlds(panes, options, 0 if is_film else steps, is_picture=suffix in PICTURE_SUFFIXES)
+
+    with progress_bar("Writing") as show_progress:
         export = Export(
             [world.simulation for world in panes.worlds],
             panes.document.lab,
             with_cells=not options.no_cells,
             image_size=ImageSize(options.scale, resolution),
-            film=Film(options.frames, steps or None, options.fps, show, not options.no_loop),
+            film=Film(options.frames, steps or None, options.fps, show_progress, not options.no_loop),
             has_shown_quantity=open_options.sets_quantity,
         )
-        if prints:
+        if prints_rle:
             print_rle(export)
         elif output:
             save(export, output, options.force)
     if options.output and (note := caveat(export, output or Path("-.rle"))):
         print(f"tca: {printable(str(output or 'the pattern'))} is written, but {note}", file=sys.stderr)
+
     if options.json or options.output is None:
-        report(panes.focused.step(steps if is_film else 0).describe(), options.json)
+        if is_film:  # Writing it left the world as it was.
+            panes.focused.step(steps)
+        print_facts(panes.focused.describe(), options.json)
+
+
+def _checked_output(options: Namespace) -> Path:
+    """Return the path to write. An unknown format, or a file in the way, is refused before any work is done."""
+    output = Path(options.output)
+    writer_for(output)
+    if not options.force:
+        refuse_existing(output, "--force")
+    return output
+
+
+def _size_of_new_world(open_options: OpenOptions, resolution: Size | None) -> Size:
+    """Return the size that a generated world has unless `--size` is given. It suits `--resolution`, if there is one."""
+    if resolution and (recipe := open_options.base_recipe(0)):
+        return cells_for(resolution, recipe)
+    return SMALLEST
+
+
+def _advance_worlds(panes: Panes, options: Namespace, steps: int, is_picture: bool) -> None:
+    """Step every world by `--skip`, and then by `steps`."""
+    skips_opening = is_picture and options.steps is None and options.skip is None
+    place = located(options.file) if options.file else nullcontext()
+    with place, progress_bar("Running") as show_progress:
+        for world in panes.worlds:
+            if isinstance(world.rule, CellStandIn) and world.rule.is_malformed:
+                raise TcaError(world.rule.fault)
+            recipe = world.simulation.world.recipe
+            skipped = options.skip or 0
+            if skips_opening and not recipe.origin:
+                skipped = Playback.of(recipe).head_start
+            world.step(skipped + steps, show_progress)

@@ -15,4 +15,4 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(options: Namespace) -> int:
     profile = Profile.load()
     profile.override("lab", graphics=options.graphics)
-    return open_lab([], OpenOptions(), 1, profile, begins_with="tour")
+    return open_lab([], OpenOptions(), panes=1, profile=profile, begins_with="tour")

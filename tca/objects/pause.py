@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 Pause: TypeAlias = Callable[[], object]
-"""Slow work calls one of these often. It may raise, to stop the work."""
+"""A callback that slow work calls often. It may raise, to stop the work."""
 
 
 class GivenUpError(Exception):
-    """The time is up."""
+    """The error that stops a search which has run out of time, or whose pattern has grown too large."""
 
 
 def carry_on() -> None:
-    """The pause for work that nobody stops."""
+    """Do nothing. This is the `Pause` for work that nobody stops."""

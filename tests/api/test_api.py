@@ -229,3 +229,8 @@ def test_a_pickled_world_opens_in_another_process_with_the_rule_file_that_it_use
     Path("Fall.rule").unlink()
     program = "import pickle, sys; print(pickle.load(sys.stdin.buffer).step(5).population)"
     assert subprocess.check_output([sys.executable, "-c", program], input=pickled) == b"6\n"
+
+
+@pytest.mark.parametrize("name", tca.__all__)
+def test_every_public_name_can_be_imported(name: str) -> None:
+    assert getattr(tca, name).__name__ == name

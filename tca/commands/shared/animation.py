@@ -23,26 +23,49 @@ from tca.terminal.replies import ReplyFilter
 from tca.terminal.scheduler import FrameScheduler
 
 MAX_DRAIN_SECONDS = 3
-"""How long it waits at the end for replies that would otherwise land in the shell."""
+"""The longest wait at the end for the terminal's replies, which would otherwise land in the shell."""
+DRAIN_POLL_SECONDS = 0.05
+MAX_WAIT_SECONDS = 0.1
+"""The longest sleep between frames, so that a signal is soon acted on."""
+STEPPING_SHARE = 0.5
+"""The share of a frame's time that may be spent on stepping the world."""
+READ_BYTES = 4096
+
+HIDE_CURSOR = "\x1b[?25l"
+SHOW_CURSOR = "\x1b[?25h"
+RESET_COLOURS = "\x1b[m"
+CLEAR_SCREEN = "\x1b[2J\x1b[H"
+CLEAR_REST_OF_LINE = "\x1b[K"
 
 
 class _Screen:
-    """Draws frames in place with the cursor hidden, hears the terminal's replies, and restores it at the end."""
+    """The terminal while it is animated, as a context manager that restores it at the end.
+
+    It draws frames in place with the cursor hidden, and passes the terminal's replies to the pacer.
+    """
 
     def __init__(self, pacer: Pacer) -> None:
         self._pacer = pacer
         self._is_terminal = sys.stdout.isatty()
         self._replies = ReplyFilter()
         self._keyboard: int | None = None
+        """The file descriptor on which replies arrive, or None if the terminal cannot be heard."""
         self._restoring = ExitStack()
         self._rows_drawn = 0
         self._is_resized = False
         self._must_suspend = False
         self._may_raise = False
+        """True between writes, when a signal may end the animation at once."""
         self.is_interrupted = False
 
+    def _note_resize(self, *_: object) -> None:
+        self._is_resized = True
+
+    def _note_suspend(self, *_: object) -> None:
+        self._must_suspend = True
+
     def _interrupt(self, *_: object) -> None:
-        """Half an image would leave the terminal waiting for the rest, so a frame is always finished."""
+        """End the animation, but not in mid-frame: half an image would leave the terminal waiting for the rest."""
         self.is_interrupted = True
         if self._may_raise:
             self._may_raise = False
@@ -52,9 +75,9 @@ class _Screen:
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
             signal.signal(number, self._interrupt)
         self._must_suspend = False
-        signal.signal(signal.SIGWINCH, lambda *_: setattr(self, "_is_resized", True))
+        signal.signal(signal.SIGWINCH, self._note_resize)
         if signal.getsignal(signal.SIGTSTP) != signal.SIG_IGN:
-            signal.signal(signal.SIGTSTP, lambda *_: setattr(self, "_must_suspend", True))
+            signal.signal(signal.SIGTSTP, self._note_suspend)
         self._keyboard = self._restoring.enter_context(key_by_key()) if can_ask() else None
         if self._keyboard is not None:
             self.write(self._pacer.opening(monotonic()))
@@ -65,10 +88,10 @@ class _Screen:
         self._rows_drawn = 0
         with suppress(termios.error), self._restoring:  # The terminal may have gone.
             if self._is_terminal:
-                print("\x1b[m\x1b[?25h", flush=True)
+                print(RESET_COLOURS + SHOW_CURSOR, flush=True)
             deadline = monotonic() + MAX_DRAIN_SECONDS
             while self._keyboard is not None and self._pacer.expects_replies(monotonic()) and monotonic() < deadline:
-                self.wait(0.05)
+                self.wait(DRAIN_POLL_SECONDS)
 
     def write(self, text: str) -> None:
         self._may_raise = False
@@ -76,20 +99,22 @@ class _Screen:
         self._may_raise = True
 
     def wait(self, seconds: float) -> None:
-        """Until the terminal replies, or the time is up."""
+        """Wait until the terminal replies, or the time is up."""
         if self._keyboard is None:
             sleep(seconds)
         elif select.select([self._keyboard], [], [], seconds)[0]:
             data = b""
             with suppress(OSError):
-                data = os.read(self._keyboard, 4096)
-            if not data:
+                data = os.read(self._keyboard, READ_BYTES)
+            if not data:  # The terminal has gone.
                 self._keyboard = None
                 self.is_interrupted = True
-            for _ in range(self._replies.feed(data)[1]):
+            _, reply_count = self._replies.feed(data)
+            for _ in range(reply_count):
                 self._pacer.answered(monotonic())
 
     def suspend_if_asked(self) -> None:
+        """After Ctrl-Z, restore the terminal and stop the process. This returns when the shell resumes it."""
         if self._must_suspend:
             self.__exit__()
             signal.signal(signal.SIGTSTP, signal.SIG_DFL)
@@ -97,39 +122,51 @@ class _Screen:
             self.__enter__()
 
     def show(self, frame: str, rows: int, probe: str) -> None:
-        if not self._rows_drawn:
-            start = "\x1b[?25l" if self._is_terminal else ""
-        elif self._is_resized or not self._is_terminal:
-            # A resize may have wrapped the old rows. A previewer has no cursor, but starts afresh at each clearing.
-            start = "\x1b[2J\x1b[H"
-        else:
-            start = f"\r\x1b[{self._rows_drawn - 1}A" if self._rows_drawn > 1 else "\r"
+        """Draw a frame over the last one. `probe` asks the terminal for a reply, which shows that it has kept up."""
+        text = self._move_to_start() + frame
+        text += CLEAR_REST_OF_LINE if self._is_terminal else "\n"
+        if self._keyboard is not None:
+            text += probe
         self._rows_drawn = rows
         self._is_resized = False
-        self.write(
-            start + frame + ("\x1b[K" if self._is_terminal else "\n") + (probe if self._keyboard is not None else "")
-        )
+        self.write(text)
+
+    def _move_to_start(self) -> str:
+        """Return the control codes that put the cursor where the next frame begins."""
+        if not self._rows_drawn:
+            return HIDE_CURSOR if self._is_terminal else ""
+        if self._is_resized or not self._is_terminal:
+            # A resize may have wrapped the old rows. A previewer has no cursor, but starts afresh at each clearing.
+            return CLEAR_SCREEN
+        rows_up = self._rows_drawn - 1
+        return f"\r\x1b[{rows_up}A" if rows_up else "\r"
 
 
 def play(
     simulation: Simulation, layout: Callable[[], tuple[Encoder, Size]], fps: int, seconds: float, late_replies: int = 0
 ) -> None:
-    """`layout` gives the best encoder, and the columns and rows of the picture, for the terminal as it now is."""
-    scheduler = FrameScheduler(layout()[0], fps, Pacer(late_replies=late_replies))
+    """Animate a world for some seconds, or until a signal, which is raised as `KeyboardInterrupt`.
+
+    `layout` gives the best encoder, and the columns and rows of the picture, for the terminal as it now is.
+    """
+    first_encoder, _ = layout()
+    scheduler = FrameScheduler(first_encoder, fps, Pacer(late_replies=late_replies))
     timer = StepTimer()
     past = Past()
-    began = monotonic()
-    shown: Encoder | None = None
+    start_time = monotonic()
+    end_time = start_time + seconds
+    last_encoder: Encoder | None = None  # It is None until a frame has been shown.
 
-    def frame_that_fits(room: Size, now: float) -> tuple[str, Encoder]:
+    def encode_frame(room: Size, now: float) -> tuple[str, Encoder]:
+        """Draw and encode a frame, again with a cheaper encoder for as long as the scheduler finds it too large."""
         nonlocal past
         while True:
-            encoder, lines = scheduler.encoder, []
+            encoder = scheduler.encoder
+            frame = caption(simulation.world, room.width)
             if room.height:
-                picture = picture_of(simulation.world, room, encoder, past, now - began)
+                picture = picture_of(simulation.world, room, encoder, past, now - start_time)
                 past = picture.past
-                lines = [encoder.printed(encoder.codes(picture), is_moving=True)]
-            frame = "\n".join([*lines, caption(simulation.world, room.width)])
+                frame = encoder.printed(encoder.codes(picture), is_moving=True) + "\n" + frame
             if scheduler.accept(len(encoded(frame)), now):
                 return frame, encoder
 
@@ -137,20 +174,25 @@ def play(
         while not screen.is_interrupted:
             screen.suspend_if_asked()
             now = monotonic()
-            if shown and now > began + seconds:
+            if last_encoder and now > end_time:
                 break
-            if (wait := scheduler.seconds_to_wait(now)) > 0:
-                screen.wait(min(wait, 0.1))
-            elif scheduler.begin(now, screen.write):
-                if shown:
-                    timer.advance([simulation], simulation.world.recipe, 0.5 / scheduler.fps)
-                best, room = layout()
-                scheduler.change_to(best)
-                frame, encoder = frame_that_fits(room, now)
-                erase = shown.erase if shown and shown.name != encoder.name else ""
-                shown = encoder
-                screen.show(erase + frame, room.height + 1, scheduler.sent(len(encoded(frame)), monotonic()))
-                if now + 1 / scheduler.fps > began + seconds or simulation.world.recipe.rule.fault:
-                    break
+            wait_seconds = scheduler.seconds_to_wait(now)
+            if wait_seconds > 0:
+                screen.wait(min(wait_seconds, MAX_WAIT_SECONDS))
+                continue
+            if not scheduler.begin(now, screen.write):
+                continue
+            if last_encoder:
+                timer.advance([simulation], simulation.world.recipe, STEPPING_SHARE / scheduler.fps)
+            best_encoder, room = layout()
+            scheduler.change_to(best_encoder)
+            frame, encoder = encode_frame(room, now)
+            erase = last_encoder.erase if last_encoder and last_encoder.name != encoder.name else ""
+            last_encoder = encoder
+            probe = scheduler.sent(len(encoded(frame)), monotonic())
+            screen.show(erase + frame, room.height + 1, probe)
+            is_last_frame = now + 1 / scheduler.fps > end_time
+            if is_last_frame or simulation.world.recipe.rule.fault:
+                break
     if screen.is_interrupted:
         raise KeyboardInterrupt

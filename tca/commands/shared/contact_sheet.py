@@ -4,7 +4,7 @@ import math
 import sys
 from collections.abc import Sequence
 
-from tca.commands.shared.frames import columns_in, fitted, picture_of, sharpest_text
+from tca.commands.shared.frames import columns_in, cut_to_width, picture_of, sharpest_text
 from tca.errors import TcaError, located, printable
 from tca.files.discovery import Found, everything_in
 from tca.files.options import OpenOptions
@@ -15,11 +15,15 @@ from tca.sim.world import Size, World
 from tca.terminal.encoder import Encoder
 from tca.terminal.fzf import is_in_fzf
 
-NARROWEST, GAP = 24, 2
-"""In columns."""
+MIN_TILE_COLUMNS = 24
+GAP_COLUMNS = 2
+TILE_COLUMNS_PER_ROW = 3
+"""The shape of a tile. A character is about twice as tall as it is wide, so the picture is 3:2."""
+CAPTION_ROWS = 2
+"""A tile has its file's name under it, and then its size and rule."""
 
 
-def _world(found: Found, open_options: OpenOptions, steps: int) -> World:
+def _open_world(found: Found, open_options: OpenOptions, steps: int) -> World:
     document = found.open(open_options, fits=True)
     with located(printable(found.path)):
         world = document.recipes[document.focus].create()
@@ -27,62 +31,86 @@ def _world(found: Found, open_options: OpenOptions, steps: int) -> World:
     return world
 
 
-def _pictures(worlds: Sequence[World | None], tile: Size, encoder: Encoder, may_use_dots: bool) -> str:
-    """Side by side. A file that failed leaves a gap."""
-    if encoder.medium.is_image:
-        step = encoder.pixels(tile.width + GAP, 0).width
-        size = encoder.pixels(*tile)
-        pictures = [
-            (Region.box(i * step, 0, *size), picture_of(each, tile, encoder)) for i, each in enumerate(worlds) if each
-        ]
-        whole = encoder.pixels(len(worlds) * (tile.width + GAP) - GAP, tile.height)
-        return encoder.printed(encoder.codes(sheet(pictures, whole)))
-
-    def rows(world: World | None) -> list[str]:
-        if not world:
-            return [" " * tile.width] * tile.height
-        own = sharpest_text(encoder, world, tile) if may_use_dots else encoder
-        return own.rows(own.codes(picture_of(world, tile, own)), compiled=False)
-
-    return "\n".join((" " * GAP).join(parts) for parts in zip(*map(rows, worlds), strict=True))
+def _row_as_image(worlds: Sequence[World | None], tile: Size, encoder: Encoder) -> str:
+    """Draw worlds side by side in one image. A file that failed leaves a gap."""
+    pitch_pixels = encoder.pixels(tile.width + GAP_COLUMNS, 0).width
+    tile_pixels = encoder.pixels(*tile)
+    pictures = [
+        (Region.box(index * pitch_pixels, 0, *tile_pixels), picture_of(world, tile, encoder))
+        for index, world in enumerate(worlds)
+        if world
+    ]
+    row_pixels = encoder.pixels(len(worlds) * (tile.width + GAP_COLUMNS) - GAP_COLUMNS, tile.height)
+    return encoder.printed(encoder.codes(sheet(pictures, row_pixels)))
 
 
-def _line(texts: Sequence[str], width: int) -> str:
-    parts = (fitted(printable(text), width) for text in texts)
-    return "".join(part + " " * (width + GAP - columns_in(part)) for part in parts).rstrip()
+def _row_as_text(worlds: Sequence[World | None], tile: Size, encoder: Encoder, may_use_dots: bool) -> str:
+    """Draw worlds side by side in characters, each with the encoder that suits it. A file that failed leaves a gap."""
+    lines_by_tile = []
+    for world in worlds:
+        if world:
+            tile_encoder = sharpest_text(encoder, world, tile) if may_use_dots else encoder
+            codes = tile_encoder.codes(picture_of(world, tile, tile_encoder))
+            lines_by_tile.append(tile_encoder.rows(codes, compiled=False))
+        else:
+            lines_by_tile.append([" " * tile.width] * tile.height)
+    gap = " " * GAP_COLUMNS
+    return "\n".join(gap.join(parts) for parts in zip(*lines_by_tile, strict=True))
 
 
-def _facts(world: World | None) -> str:
+def _caption_line(texts: Sequence[str], tile_width: int) -> str:
+    """Set one text under each tile."""
+    line = ""
+    for text in texts:
+        shown = cut_to_width(printable(text), tile_width)
+        line += shown + " " * (tile_width + GAP_COLUMNS - columns_in(shown))
+    return line.rstrip()
+
+
+def _size_and_rule(world: World | None) -> str:
     if not world:
         return "cannot be opened"
     size, *_ = facts_of(world)
     return f"{size} · {world.recipe.rule.title}"
 
 
+def _layout(file_count: int, room: Size) -> tuple[int, Size]:
+    """Return the number of tiles in a row, and the columns and rows of text of one tile."""
+    most_that_fit = (room.width + GAP_COLUMNS) // (MIN_TILE_COLUMNS + GAP_COLUMNS)
+    twice_as_wide_as_tall = math.ceil(math.sqrt(2 * file_count))
+    tiles_per_row = max(1, min(file_count, most_that_fit, twice_as_wide_as_tall))
+    width = (room.width + GAP_COLUMNS) // tiles_per_row - GAP_COLUMNS
+    height = max(1, min(width // TILE_COLUMNS_PER_ROW, room.height - CAPTION_ROWS))
+    return tiles_per_row, Size(width, height)
+
+
 def print_sheet(
     paths: Sequence[str], open_options: OpenOptions, steps: int, encoder: Encoder, room: Size, may_use_dots: bool
 ) -> int:
-    """Each row is printed as soon as it is drawn. Returns the exit status, which is 1 if any file failed."""
+    """Print a contact sheet, each row as soon as it is drawn. Return the exit status, which is 1 if any file failed."""
     files = everything_in(paths)
-    faults = []
-    columns = max(1, min(len(files), (room.width + GAP) // (NARROWEST + GAP), math.ceil(math.sqrt(2 * len(files)))))
-    width = (room.width + GAP) // columns - GAP
-    tile = Size(width, max(1, min(width // 3, room.height - 2)))
+    tiles_per_row, tile = _layout(len(files), room)
     if encoder.medium.is_image and is_in_fzf():  # An image past the end of the preview would scroll all of fzf.
-        files = files[: columns * max(1, (room.height + 1) // (tile.height + 3))]
-    for first in range(0, len(files), columns):
-        row = files[first : first + columns]
-        worlds = list[World | None]()
-        for found in row:
+        rows_that_fit = (room.height + 1) // (tile.height + CAPTION_ROWS + 1)  # A blank line parts the rows.
+        files = files[: tiles_per_row * max(1, rows_that_fit)]
+    errors = []
+    for first in range(0, len(files), tiles_per_row):
+        row = files[first : first + tiles_per_row]
+        worlds: list[World | None] = []
+        for file in row:
             try:
-                worlds.append(_world(found, open_options, steps))
+                worlds.append(_open_world(file, open_options, steps))
             except TcaError as error:
                 worlds.append(None)
-                faults.append(str(error))
-        print("\n" if first else "", _pictures(worlds, tile, encoder, may_use_dots), sep="")
-        print(
-            _line([found.name for found in row], width), _line(list(map(_facts, worlds)), width), sep="\n", flush=True
-        )
-    for fault in faults:
-        print("tca:", printable(fault), file=sys.stderr)
-    return 1 if faults else 0
+                errors.append(str(error))
+        if first:
+            print()
+        if encoder.medium.is_image:
+            print(_row_as_image(worlds, tile, encoder))
+        else:
+            print(_row_as_text(worlds, tile, encoder, may_use_dots))
+        print(_caption_line([file.name for file in row], tile.width))
+        print(_caption_line([_size_and_rule(world) for world in worlds], tile.width), flush=True)
+    for message in errors:
+        print("tca:", printable(message), file=sys.stderr)
+    return 1 if errors else 0

@@ -15,13 +15,23 @@ from tca.sim.world import Size, World
 from tca.terminal.display import dots_if_sharper
 from tca.terminal.encoder import Encoder
 
+MAX_FACT_CHARACTERS = 31
+"""The length to which a caption cuts each fact after the name."""
+MIN_NAME_COLUMNS = 12
+
 
 def _look(world: World) -> Settings:
+    """Return the world's look, with a camera that follows the pattern if the world is endless."""
     return {**world.recipe.look, "follow": world.is_endless}
 
 
+def _camera(world: World) -> Camera:
+    return Camera.of(replace(world.recipe, look=_look(world)))
+
+
 def sharpest_text(encoder: Encoder, world: World, room: Size) -> Encoder:
-    return dots_if_sharper(encoder, world, Camera.of(replace(world.recipe, look=_look(world))), room)
+    """Return an encoder of dots if that would show this world more sharply, or else the encoder that is given."""
+    return dots_if_sharper(encoder, world, _camera(world), room)
 
 
 def picture_of(world: World, room: Size, encoder: Encoder, past: Past | None = None, clock: float = 0) -> Picture:
@@ -29,8 +39,8 @@ def picture_of(world: World, room: Size, encoder: Encoder, past: Past | None = N
 
 
 def printed_frame(world: World, room: Size, encoder: Encoder) -> str:
-    """With its labels."""
-    camera = Camera.of(replace(world.recipe, look=_look(world)))
+    """Return the text that shows a world in the terminal, with any labels that its pattern has."""
+    camera = _camera(world)
     port = viewport(world, camera, encoder.pixels(*room), encoder.medium)
     words = words_for(world, port, encoder.cell) if camera.view == "flat" else []
     picture = picture_of(world, room, encoder)
@@ -42,24 +52,37 @@ def printed_frame(world: World, room: Size, encoder: Encoder) -> str:
 
 
 def caption(world: World, width: int) -> str:
-    recipe = world.recipe
+    """Return the line under a frame: the world's name, its rule and a few facts, in at most `width` columns."""
     rule = world.recipe.rule
-    parts = [
-        rule_title(world) if rule.title == recipe.title else recipe.title,
-        *([shortened(rule_title(world), 31)] if rule.title != recipe.title else []),
-        *facts_of(world),
-        *(["cannot be run"] if rule.fault else []),
-    ]
+    if rule.title == world.recipe.title:
+        name = rule_title(world)
+        facts = list(facts_of(world))
+    else:
+        name = world.recipe.title
+        facts = [shortened(rule_title(world), MAX_FACT_CHARACTERS), *facts_of(world)]
+    if rule.fault:
+        facts.append("cannot be run")
+    after_name = ""
+    for fact in facts:
+        shown = fact if len(fact) <= MAX_FACT_CHARACTERS else fact[: MAX_FACT_CHARACTERS - 1] + "…"
+        after_name += f" · {shown}"
     # The name is shortened first, since whoever asked for the file knows it already.
-    rest = "".join(f" · {part if len(part) < 32 else part[:30] + '…'}" for part in parts[1:])
-    return fitted(fitted(printable(parts[0]), max(12, width - len(rest))) + rest, width)
+    name = cut_to_width(printable(name), max(MIN_NAME_COLUMNS, width - len(after_name)))
+    return cut_to_width(name + after_name, width)
 
 
 def columns_in(text: str) -> int:
-    return sum(0 if combining(char) else 2 if east_asian_width(char) in "WF" else 1 for char in text)
+    """Count the columns of a terminal that some text takes up."""
+    columns = 0
+    for character in text:
+        if not combining(character):
+            is_wide = east_asian_width(character) in ("W", "F")
+            columns += 2 if is_wide else 1
+    return columns
 
 
-def fitted(text: str, width: int) -> str:
+def cut_to_width(text: str, width: int) -> str:
+    """Shorten text to at most `width` columns, ending it with an ellipsis if anything is lost."""
     if columns_in(text) <= width:
         return text
     text = text[:width]

@@ -17,7 +17,7 @@ ABOUT_FPS = "the most frames drawn in a second"
 
 
 def add_value(parser: ArgumentParser, name: str, metavar: str, parameter: Parameter, help: str, **rest: Any) -> None:
-    """An option that `parameter` checks and converts. It is None if it is not given."""
+    """Add an option that `parameter` checks and converts. It is None if it is not given."""
 
     def parse(text: str) -> Any:
         with located(name):
@@ -42,9 +42,8 @@ def add_json(parser: ArgumentParser) -> None:
 
 
 def add_pane(parser: ArgumentParser) -> None:
-    add_value(
-        parser, "--pane", "N", Integer(1, -(10**9), 10**9), "which automaton of a file that holds several, from 1"
-    )
+    any_number = Integer(1, -(10**9), 10**9)  # The range is checked later, when the file's panes can be counted.
+    add_value(parser, "--pane", "N", any_number, "which automaton of a file that holds several, from 1")
 
 
 def add_graphics(parser: ArgumentParser) -> None:
@@ -59,16 +58,21 @@ def add_steps(parser: ArgumentParser) -> None:
 
 
 def add_size(parser: ArgumentParser, help: str = "the cells of the world") -> None:
+    """Add `--size`, whose value is a `Size`, or a number if only the width is given."""
+
     def parse(text: str) -> Size | int | None:
+        is_only_width = text.isdecimal()
         with located("--size"):
-            size = Size.of(Sides("").parse(f"{text}x1" if text.isdecimal() else text))
-        return size.width if size and text.isdecimal() else size
+            size = Size.of(Sides("").parse(f"{text}x1" if is_only_width else text))
+        return size.width if size and is_only_width else size
 
     parser.add_argument("--size", metavar="WxH", type=parse, help=help)
 
 
 def add_recipe(parser: ArgumentParser) -> None:
-    def setting(text: str) -> list[str]:
+    """Add the options that describe a world: `--rule`, `--preset`, `--set` and `--seed`."""
+
+    def parse_setting(text: str) -> list[str]:
         if "=" not in text:
             raise TcaError(f"--set: {excerpt(text)} is not of the form NAME=VALUE")
         return text.split("=", 1)
@@ -77,15 +81,16 @@ def add_recipe(parser: ArgumentParser) -> None:
     parser.add_argument("--rule", metavar="TEXT", help=rule)
     parser.add_argument("--preset", metavar="NAME", help="a rule with its parameters, start and palette")
     about = "set a parameter; `tca rules NAME --all` lists them"
-    parser.add_argument("--set", metavar="NAME=VALUE", type=setting, action="append", default=[], help=about)
+    parser.add_argument("--set", metavar="NAME=VALUE", type=parse_setting, action="append", default=[], help=about)
     add_value(parser, "--seed", "N", Integer(0, 0, SEEDS**2), "the same seed gives the same run on the same machine")
 
 
 def open_options_of(options: Namespace, size: Size | int | None = None, pane: int | None = None) -> OpenOptions:
-    """From the options of `add_recipe`."""
+    """Gather the options that `add_recipe` added, which say how to open a file or to make a world."""
     return OpenOptions(options.rule, options.preset, dict(options.set), options.seed, size, pane)
 
 
 def need_terminal(what: str) -> None:
+    """Raise unless the input and the output are a terminal that can be drawn on. `what` names who needs it."""
     if not (os.isatty(0) and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
         raise TcaError(f"{what} needs a terminal; without one, use `tca preview FILE` or `tca run`")

@@ -13,11 +13,14 @@ from tca.sim.world import Size
 
 
 class Panes(NamedTuple):
+    """A document, and a running world for each of its automata."""
+
     document: Document
     worlds: list[World]
 
     @classmethod
     def of(cls, file: str | None, open_options: OpenOptions, size: Size = SMALLEST, fits: bool = False) -> Self:
+        """Open a file, or without one make a world of `size` from the rule or the preset that the options name."""
         seed = open_options.seed_or_random()
         if file is not None:
             with reading([file]):

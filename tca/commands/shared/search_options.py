@@ -1,11 +1,12 @@
-"""What `tca census`, `tca hunt` and `tca collide` share."""
+"""The options that `tca census`, `tca hunt` and `tca collide` share, and the loop that runs their searches."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
 from tca.api.arguments import SEED
+from tca.api.search_runs import Search
 from tca.api.searches import JOBS, SYMMETRY, endless_rule
 from tca.commands.shared.options import add_flag, add_json, add_value
 from tca.errors import TcaError, excerpt
@@ -13,36 +14,37 @@ from tca.files.options import OpenOptions
 from tca.interrupts import CtrlCDeferred
 from tca.objects.soups.run import Soups
 from tca.objects.soups.symmetries import SYMMETRIES
-from tca.objects.workers import Workers, workers_for
+from tca.objects.workers import workers_for
 from tca.settings.atomic import is_folder, refuse_existing, writing
 from tca.sim.notations import LIFE
 from tca.sim.rule import Rule
 
-T = TypeVar("T")
+Batch = TypeVar("Batch")
 
 
-def add_search(parser: ArgumentParser) -> None:
+def add_search_options(parser: ArgumentParser) -> None:
     parser.add_argument("--rule", metavar="TEXT", help="a name, a rule string or a .rule file")
     add_value(parser, "--jobs", "N", JOBS, "the cores to use; all by default")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="a Dask scheduler to run on")
     add_json(parser)
 
 
-def add_soups(parser: ArgumentParser) -> None:
+def add_soup_options(parser: ArgumentParser) -> None:
     add_value(parser, "--seed", "N", SEED, "the same seed gives the same result")
     add_value(parser, "--symmetry", "NAME", SYMMETRY, f"of the soups: {', '.join(SYMMETRIES)}", default="C1")
 
 
-def add_sheet(parser: ArgumentParser, what: str) -> None:
+def add_sheet_options(parser: ArgumentParser, what: str) -> None:
+    """Add the options that write the results as a sheet: one pattern that has them all side by side."""
     parser.add_argument("-o", "--output", metavar="FILE.rle", type=Path, help=f"write {what} as one labelled pattern")
     add_flag(parser, "--force", "replace the output if it exists")
 
 
-def check_search(options: Namespace) -> None:
-    """Before the work, so that none is lost."""
+def check_search_options(options: Namespace) -> None:
+    """Refuse options that cannot work. This comes before the search, so that no work is lost."""
     if options.jobs and options.scheduler is not None:
         raise TcaError("--jobs is for this machine and --scheduler for a cluster; choose one")
-    if output := vars(options).get("output"):
+    if output := vars(options).get("output"):  # A hunt has no such option.
         if output.suffix.casefold() != ".rle":
             raise TcaError("-o: the name must end in .rle")
         if not is_folder(output.parent):
@@ -51,10 +53,11 @@ def check_search(options: Namespace) -> None:
             refuse_existing(output, "--force")
 
 
-def write_sheet(options: Namespace, text: Callable[[], str]) -> None:
+def write_sheet(options: Namespace, make_rle: Callable[[], str]) -> None:
+    """Write the sheet, if one was asked for. Laying it out can be slow, so only then is `make_rle` called."""
     if options.output:
         with writing(options.output, options.force) as file:
-            file.write(text().encode())
+            file.write(make_rle().encode())
 
 
 def rule_and_soups(options: Namespace) -> tuple[Rule, Soups]:
@@ -62,19 +65,24 @@ def rule_and_soups(options: Namespace) -> tuple[Rule, Soups]:
     return rule, Soups(OpenOptions(seed=options.seed).seed_or_random(), options.symmetry)
 
 
-def search(
-    options: Namespace, results: Callable[[Workers], Iterator[T]], take: Callable[[T], object]
+def run_search(
+    search: Search[Batch], options: Namespace, after_batch: Callable[[Batch], object]
 ) -> BaseException | None:
-    """Returns what cut it short, if that came after some results. The caller shows those, and then raises it."""
-    has_begun = False
+    """Run a search on the workers that the options choose, and call `after_batch` when each batch has been added.
+
+    If Ctrl-C or an error cuts it short after some results, that exception is returned. The caller shows the results
+    that there are, and then raises it.
+    """
+    has_results = False
     try:
         with workers_for(options.jobs, options.scheduler) as workers:
-            for result in results(workers):
-                with CtrlCDeferred():  # A result is taken whole.
-                    has_begun = True
-                    take(result)
+            for batch in search.batches(workers):
+                with CtrlCDeferred():  # A batch is taken whole.
+                    has_results = True
+                    search.add(batch)
+                    after_batch(batch)
     except (KeyboardInterrupt, TcaError) as error:
-        if not has_begun:
+        if not has_results:
             raise
         return error
     return None

@@ -9,7 +9,9 @@ from tca.errors import TcaError
 from tca.terminal.charset import STAND_IN
 
 
-class _Output(io.FileIO):
+class _StandardOutput(io.FileIO):
+    """Standard output, on which a failure such as a full disk is an ordinary error with a message."""
+
     def write(self, data: Any) -> int:
         try:
             return super().write(data)
@@ -20,6 +22,7 @@ class _Output(io.FileIO):
 
 
 def prepare_streams() -> None:
+    """Replace the standard streams with ones that exist, and that can print any character."""
     # A closed stream gets a stand-in, or the next file to be opened would take its number. Writing to the one for
     # standard output fails, as it should.
     stdin = sys.stdin or os.fdopen(os.open(os.devnull, os.O_RDONLY))
@@ -28,7 +31,7 @@ def prepare_streams() -> None:
     for stream in (stdout, stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=STAND_IN)
-    buffer = io.BufferedWriter(_Output(stdout.fileno(), "w", closefd=False))
+    buffer = io.BufferedWriter(_StandardOutput(stdout.fileno(), "w", closefd=False))
     sys.stdin = stdin
     sys.stderr = stderr
     sys.stdout = io.TextIOWrapper(buffer, stdout.encoding, STAND_IN, line_buffering=stdout.isatty())

@@ -1,4 +1,7 @@
-"""On a new install, compiles the kernels that the lab will want into the cache, in a process of its own."""
+"""What the commands do about the wait for the compiler on a new install.
+
+Run as a program, this module compiles the kernels that the lab will want into the cache.
+"""
 
 import os
 import subprocess
@@ -8,7 +11,10 @@ from tca.sim.jit.kernels import Kernel
 
 
 def never_wait_for_the_encoder() -> None:
-    """The encoder's kernel is the first that is needed, so if that is not in the cache, none is."""
+    """Let the lab draw without waiting for the compiler, and fill an empty cache from a process of its own.
+
+    The encoder's kernel is the first that is needed, so if that is not in the cache, none is.
+    """
 
     def warm_up(module: str) -> None:
         if module.startswith("tca.terminal."):
@@ -23,6 +29,8 @@ def never_wait_for_the_encoder() -> None:
 
 
 def say_when_compiling() -> None:
+    """Arrange for a note on the terminal, the first time that a kernel has to be compiled."""
+
     def say(module: str) -> None:
         Kernel.on_compiling = None
         print("\r\x1b[Ktca: compiling, which takes a few seconds, and is needed only once", file=sys.stderr)
@@ -30,7 +38,8 @@ def say_when_compiling() -> None:
     Kernel.on_compiling = say if sys.stderr.isatty() else None
 
 
-if __name__ == "__main__":
+def _compile_usual_kernels() -> None:
+    """Use each common kind of rule, a 3D view, HashLife and `identify` once, at the lowest priority."""
     import tca
 
     os.nice(19)
@@ -39,3 +48,7 @@ if __name__ == "__main__":
     tca.create("gray-scott", view="sheet").to_image()
     tca.open("gosper-gun").step(2**24)
     tca.identify(tca.open("acorn"))
+
+
+if __name__ == "__main__":
+    _compile_usual_kernels()

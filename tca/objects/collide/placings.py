@@ -1,4 +1,4 @@
-"""What would come of putting a stamp down beside some cells, and where it would give something clean."""
+"""Forecasts what would come of putting a stamp down beside some cells, and finds where that gives something clean."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,72 +13,99 @@ from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.names import counted
 
-LIMITS, SECONDS = Limits(10_000, 2500), 0.5
-MOST_CELLS, LONGEST_SIDE, FARTHEST = 20_000, 2000, 32
-FEW = 2
+FORECAST_LIMITS = Limits(generations=10_000, cells=2500)
+FORECAST_SECONDS = 0.5
+"""The time that one forecast may take under a rule that has no quick way, since the user is waiting for it."""
+MAX_POPULATION = 20_000
+"""The most live cells, in the stamp and round it, for which a forecast is made."""
+LONGEST_SIDE = 2000
+"""The longest side, in cells, of a stamp for which a forecast is made."""
+MAX_MOVE = 32
+"""The cells along each axis by which a stamp is moved, in the search for clean placings."""
+MAX_BYSTANDERS_NAMED = 2
+"""The most objects that would be there anyway that a forecast names. If there are more, it only counts them."""
 
 
 class Scene:
+    """The cells round the place where a stamp may be put down."""
+
     def __init__(self, cells: Pattern, rule: CellRule, generation: int) -> None:
         self._cells = cells
         self._rule = rule
         self._generation = generation
 
     def can_forecast(self, stamp: Pattern) -> bool:
-        is_small = self._cells.population + stamp.population <= MOST_CELLS and max(stamp.bounds.size) <= LONGEST_SIDE
-        return is_small and self._cells.population > 0 and stamp.highest_state < self._rule.states
+        population = self._cells.population
+        is_small = population + stamp.population <= MAX_POPULATION and max(stamp.bounds.size) <= LONGEST_SIDE
+        return is_small and population > 0 and stamp.highest_state < self._rule.states
 
-    def _outcome(self, cells: Pattern) -> Identity:
-        return outcome_of(cells, self._rule, LIMITS, SECONDS, self._generation)
+    def _outcome_of(self, cells: Pattern) -> Identity:
+        return outcome_of(cells, self._rule, FORECAST_LIMITS, FORECAST_SECONDS, self._generation)
 
     @cached_property
-    def _alone(self) -> Identity:
-        return self._outcome(self._cells)
+    def _without_stamp(self) -> Identity:
+        return self._outcome_of(self._cells)
 
     @property
     def settles(self) -> bool:
-        return self._alone.settled_at is not None
+        """True if the cells settle when they are left alone."""
+        return self._without_stamp.settled_at is not None
 
-    def _is_miss(self, together: Identity, stamp: Identity) -> bool:
-        latest = max(self._alone.settled_at or 0, stamp.settled_at or 0)
-        return together.settled_at == latest and _census(together) == _census(self._alone) + _census(stamp)
+    def _is_miss(self, together: Identity, stamp_alone: Identity) -> bool:
+        """Test whether the stamp and the cells together end just as they would apart, and at the same time."""
+        settled_apart_at = max(self._without_stamp.settled_at or 0, stamp_alone.settled_at or 0)
+        if together.settled_at != settled_apart_at:
+            return False
+        return _objects_left(together) == _objects_left(self._without_stamp) + _objects_left(stamp_alone)
 
     def forecast(self, stamp: Pattern) -> str:
-        found = self._outcome(self._cells | stamp)
-        if found.settled_at is None:
-            return "it would not settle soon" if found.kind == "unknown" else f"it would be a {found.kind}"
-        if self._is_miss(found, self._outcome(stamp)):
+        """Say in a few words what would come of putting the stamp down where it is."""
+        outcome = self._outcome_of(self._cells | stamp)
+        if outcome.settled_at is None:
+            return "it would not settle soon" if outcome.kind == "unknown" else f"it would be a {outcome.kind}"
+        if self._is_miss(outcome, self._outcome_of(stamp)):
             return "it would miss"
-        left = _census(found)
-        kept = left & _census(self._alone)
-        others = f", beside {counted(kept.total(), 'other object')}" if kept.total() > FEW else ""
-        words = in_words(commonest_first(left - kept if others else left), self._rule)
-        return f"after {counted(found.settled_at - self._generation, 'generation')}: {words}{others}"
+        named = _objects_left(outcome)
+        bystanders = named & _objects_left(self._without_stamp)
+        ending = ""
+        if bystanders.total() > MAX_BYSTANDERS_NAMED:
+            named -= bystanders
+            ending = f", beside {counted(bystanders.total(), 'other object')}"
+        wait = counted(outcome.settled_at - self._generation, "generation")
+        return f"after {wait}: {in_words(commonest_first(named), self._rule)}{ending}"
 
     def clean_placings(self, phases: Sequence[Pattern]) -> Iterator[tuple[int, tuple[int, int]] | None]:
-        """The nearest first, a phase and a move for each outcome that has at most one new object.
+        """Yield the index of a stamp's phase and a move, for each different outcome that has at most one new object.
 
-        It gives None for each other placing that it tries, so that the caller can stop.
+        The nearest come first, and the outcome of the stamp as it now lies is left out. None is yielded for each other
+        placing that is tried, so that the caller can stop.
         """
-        alone = [self._outcome(each) for each in phases]
         reach = self._rule.reach
-        zones = [each.zone(reach) for each in phases]
-        moves = sorted(product(range(-FARTHEST, FARTHEST + 1), repeat=2), key=lambda move: move[0] ** 2 + move[1] ** 2)
-        here = self._outcome(self._cells | phases[0])
-        shown = [] if here.settled_at is None or self._is_miss(here, alone[0]) else [_census(here)]
-        for (x, y), (number, phase) in product(moves, enumerate(phases)):
-            stamp = phase.moved((x, y))
-            if self._cells.within(stamp.bounds.grown(reach))[zones[number]].any():
+        outcomes_alone = [self._outcome_of(phase) for phase in phases]
+        zones = [phase.zone(reach) for phase in phases]
+        offered: list[Counter[str]] = []
+        unmoved = self._outcome_of(self._cells | phases[0])
+        if unmoved.settled_at is not None and not self._is_miss(unmoved, outcomes_alone[0]):
+            offered.append(_objects_left(unmoved))
+        for move, (index, phase) in product(_moves_nearest_first(), enumerate(phases)):
+            stamp = phase.moved(move)
+            touches_cells = self._cells.within(stamp.bounds.grown(reach))[zones[index]].any()
+            if touches_cells:
                 continue
-            found = self._outcome(self._cells | stamp)
-            left = _census(found)
-            is_clean = found.settled_at is not None and (left - _census(self._alone)).total() <= 1
-            if is_clean and left not in shown and not self._is_miss(found, alone[number]):
-                shown.append(left)
-                yield number, (x, y)
+            outcome = self._outcome_of(self._cells | stamp)
+            left = _objects_left(outcome)
+            is_clean = outcome.settled_at is not None and (left - _objects_left(self._without_stamp)).total() <= 1
+            if is_clean and left not in offered and not self._is_miss(outcome, outcomes_alone[index]):
+                offered.append(left)
+                yield index, move
             else:
                 yield None
 
 
-def _census(identity: Identity) -> Counter[str]:
-    return Counter(identity.census or {})
+def _moves_nearest_first() -> list[tuple[int, int]]:
+    distances = range(-MAX_MOVE, MAX_MOVE + 1)
+    return sorted(product(distances, distances), key=lambda move: move[0] ** 2 + move[1] ** 2)
+
+
+def _objects_left(outcome: Identity) -> Counter[str]:
+    return Counter(outcome.census or {})

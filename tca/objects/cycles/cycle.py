@@ -7,35 +7,46 @@ from functools import cached_property
 import numpy as np
 
 from tca.objects.cycles.periods import divisors
-from tca.objects.cycles.phases import BOX, CHANGES, DIGEST, POPULATION, phases_from
+from tca.objects.cycles.phases import BOX, CHANGES, DIGEST, POPULATION, step_through_phases
 from tca.objects.pause import Pause, carry_on
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 
-MOST_KEPT = 2 * 10**6
-"""Cells, summed over the phases."""
+MAX_STORED_CELLS = 2 * 10**6
+"""The most cells, summed over the boxes of its phases, that a cycle stores. A larger one steps its phases again."""
 MOST_WORK = 2 * 10**9
-"""The same."""
-LENGTH, SHIFT, RECORD = 0, 1, 3
-"""Places in a cycle's `record`."""
+"""The most cells, summed over the boxes of its phases, that are stepped to see whether a shape comes back."""
+BLOCK_COUNT = 512
+"""The number of different 3x3 blocks of live and dead cells."""
+
+# The places of the parts of a cycle's `record`.
+LENGTH = 0
+SHIFT = 1
+"""The place in a record of the shift's x, which its y follows."""
+RECORD = 3
+"""The place in a record of the list of where each phase begins."""
 
 
 @dataclass(frozen=True, eq=False)
 class Cycle:
-    """From `generation` until the cells and the rule's own cycle both come round again."""
+    """The phases of a shape, from `generation` until its cells and the rule's own cycle both come round again.
+
+    Its `length` and `shift` are of that whole round. Its `period` and `displacement` are of the cells alone, and are
+    smaller only under a rule whose steps take turns.
+    """
 
     rule: CellRule
     first: Pattern
     generation: int
     shift: tuple[int, ...]
-    """How far it moves in that time."""
+    """The distance that the shape moves in `length` generations."""
     table: Array
-    """A row for each phase: see `phases.py`."""
+    """A row for each phase, with the columns that `phases.py` names."""
     cells: Array | None
-    """Of every phase, unless they are too many."""
-    met: Array
-    """For each step of the rule's cycle from `generation`, which 3x3 blocks occur."""
+    """The cells of every phase's box, one after another, or None if they are too many to store."""
+    blocks_seen: Array
+    """A row for each step of the rule's cycle from `generation`, which is nonzero for each 3x3 block that occurs."""
 
     @property
     def length(self) -> int:
@@ -47,31 +58,33 @@ class Cycle:
 
     @property
     def origins(self) -> Array:
+        """The corner of each phase's box."""
         return self.table[:, BOX : BOX + self.rule.ndim]
 
     @property
     def sizes(self) -> Array:
+        """The size of each phase's box."""
         return self.table[:, BOX + self.rule.ndim :]
 
     @cached_property
-    def _ends(self) -> list[int]:
-        """Where each phase begins and ends among the `cells`."""
+    def _phase_starts(self) -> list[int]:
+        """The index in `cells` at which each phase begins, and last that at which the last phase ends."""
         return [0, *self.sizes.prod(axis=1).cumsum().tolist()]
 
     def at(self, step: int) -> Pattern:
-        """So many steps after the first phase, or before it."""
-        turns, phase = divmod(step, self.length)
+        """Return the shape in its place, `step` generations after the first phase. A negative step goes back."""
+        rounds, phase = divmod(step, self.length)
         shape = self.first
         if self.cells is None:
-            for phases in phases_from(shape, self.rule, self.generation, phase, self.met.copy()):
+            for phases in step_through_phases(shape, self.rule, self.generation, phase, self.blocks_seen.copy()):
                 shape = phases.following
         elif phase:
-            cells = self.cells[self._ends[phase] : self._ends[phase + 1]].reshape(self.sizes[phase, ::-1])
-            shape = Pattern.of_trimmed(cells, tuple(self.origins[phase].tolist()))
-        return shape.moved(tuple(turns * way for way in self.shift))
+            flat = self.cells[self._phase_starts[phase] : self._phase_starts[phase + 1]]
+            shape = Pattern.of_trimmed(flat.reshape(self.sizes[phase, ::-1]), tuple(self.origins[phase].tolist()))
+        return shape.moved(tuple(rounds * distance for distance in self.shift))
 
     def later_phases(self) -> Iterator[Pattern]:
-        """From the second, to the first again."""
+        """Yield each phase from the second, and end with the first again, in its new place."""
         shape = self.first
         for step in range(self.length):
             shape = self.rule.following(shape, self.generation + step) if self.cells is None else self.at(step + 1)
@@ -79,32 +92,42 @@ class Cycle:
 
     @cached_property
     def record(self) -> bytes:
-        """A 2D cycle as whole numbers for a kernel: its length, its shift, where in the record each phase begins and
-        the last one ends, and then the x, y and state of each cell."""
-        phases = [np.column_stack([each.places, each.states]).ravel() for each in (self.first, *self.later_phases())]
-        starts = np.cumsum([RECORD + self.length + 1, *map(len, phases[:-1])])
-        return np.concatenate([[self.length, *self.shift], starts, *phases[:-1]], dtype=np.int64).tobytes()
+        """A 2D cycle as an array of int64, for a kernel.
+
+        It has the length, the shift, the place in the record at which each phase begins and the last one ends, and
+        then the x, y and state of each live cell of each phase.
+        """
+        shapes = [self.first, *self.later_phases()][: self.length]
+        phases = [np.column_stack([shape.places, shape.states]).ravel() for shape in shapes]
+        header_length = RECORD + self.length + 1
+        phase_starts = np.cumsum([header_length, *map(len, phases)])
+        return np.concatenate([[self.length, *self.shift], phase_starts, *phases], dtype=np.int64).tobytes()
 
     @cached_property
     def period(self) -> int:
-        """Under a rule of several steps, the cells may come round before the rule does."""
+        """The generations after which the cells repeat. Under a rule of several steps, that may be before it does."""
+        if self.rule.cycle > 1 or not self.rule.is_uniform:
+            for steps in divisors(self.length)[:-1]:
+                if steps % self.rule.background_period == 0 and self._repeats_after(steps):
+                    return steps
+        return self.length
 
-        def repeats_after(steps: int) -> bool:
-            moves = np.concatenate([self.origins[steps:], self.origins[:steps] + self.shift]) - self.origins
-            digests = self.table[:, DIGEST]
-            return bool((digests[steps:] == digests[:-steps]).all() and (moves == moves[0]).all())
-
-        shorter = divisors(self.length)[:-1] if self.rule.cycle > 1 or not self.rule.is_uniform else []
-        possible = (steps for steps in shorter if steps % self.rule.background_period == 0)
-        return next(filter(repeats_after, possible), self.length)
+    def _repeats_after(self, steps: int) -> bool:
+        """Test whether every phase has the same cells `steps` later, and all have moved by the same distance."""
+        later_origins = np.concatenate([self.origins[steps:], self.origins[:steps] + self.shift])
+        moves = later_origins - self.origins
+        digests = self.table[:, DIGEST]
+        return bool((digests[steps:] == digests[:-steps]).all() and (moves == moves[0]).all())
 
     @property
     def displacement(self) -> tuple[int, ...]:
-        return tuple(way * self.period // self.length for way in self.shift)
+        """The distance that the shape moves in one `period`."""
+        return tuple(distance * self.period // self.length for distance in self.shift)
 
     @cached_property
     def velocity(self) -> tuple[float, ...]:
-        return tuple(way / self.length for way in self.shift)
+        """The mean number of cells that the shape moves in a generation, along each axis."""
+        return tuple(distance / self.length for distance in self.shift)
 
     @property
     def heat(self) -> float:
@@ -115,25 +138,31 @@ class Cycle:
 def cycle_of(
     shape: Pattern,
     rule: CellRule,
-    longest: int,
+    max_length: int,
     generation: int = 0,
     pause: Pause = carry_on,
     most_work: int = MOST_WORK,
 ) -> Cycle | None:
-    """None if it does not come back within `longest` generations, or is too large to follow."""
+    """Run a shape alone from `generation`, and return its cycle.
+
+    The result is None if it does not come back within `max_length` generations, or within `most_work` cells stepped.
+    """
     tables = []
-    kept = []
-    work = 0
-    met = np.zeros((rule.cycle, 512), np.int16)
-    for phases in phases_from(shape, rule, generation, longest, met):
+    stored_cells = []
+    cells_stepped = 0
+    blocks_seen = np.zeros((rule.cycle, BLOCK_COUNT), np.int16)
+    for phases in step_through_phases(shape, rule, generation, max_length, blocks_seen):
         tables.append(phases.table)
-        work += len(phases.cells)
-        kept.append(phases.cells) if work <= MOST_KEPT else kept.clear()
+        cells_stepped += len(phases.cells)
+        if cells_stepped <= MAX_STORED_CELLS:
+            stored_cells.append(phases.cells)
+        else:
+            stored_cells.clear()
         if phases.has_returned:
-            shift = tuple(a - b for a, b in zip(phases.following.origin, shape.origin, strict=True))
-            cells = np.concatenate(kept) if kept else None
-            return Cycle(rule, shape, generation, shift, np.concatenate(tables), cells, met)
-        if work > most_work:
+            shift = tuple(end - start for end, start in zip(phases.following.origin, shape.origin, strict=True))
+            cells = np.concatenate(stored_cells) if stored_cells else None
+            return Cycle(rule, shape, generation, shift, np.concatenate(tables), cells, blocks_seen)
+        if cells_stepped > most_work:
             break
         pause()
     return None

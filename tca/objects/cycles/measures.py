@@ -8,31 +8,43 @@ from tca.objects.cycles.periods import divisors
 from tca.objects.pause import Pause
 from tca.sim.geometry.region import Region
 
+MAX_MODS_PER_PERIOD = 6
+"""A pattern that comes back turned or mirrored is itself again after at most this many times, as on hexagons."""
 
-def box_of(cycle: Cycle) -> tuple[int, ...]:
-    return tuple(cycle.sizes.max(axis=0).tolist()) if any(cycle.shift) else _whole_box(cycle).size
+
+def bounding_box_of(cycle: Cycle) -> tuple[int, ...]:
+    """Return the size of a box that holds all phases of an oscillator together, or each phase of a spaceship."""
+    if any(cycle.shift):
+        return tuple(cycle.sizes.max(axis=0).tolist())
+    return _region_of_all_phases(cycle).size
 
 
-def _whole_box(cycle: Cycle) -> Region:
-    low, high = cycle.origins.min(axis=0), (cycle.origins + cycle.sizes).max(axis=0)
+def _region_of_all_phases(cycle: Cycle) -> Region:
+    low = cycle.origins.min(axis=0)
+    high = (cycle.origins + cycle.sizes).max(axis=0)
     return Region(tuple(low.tolist()), tuple((high - low).tolist()))
 
 
 def volatility_of(cycle: Cycle, pause: Pause) -> float:
-    box = _whole_box(cycle)
-    first = cycle.first.within(box)
-    has_changed = np.zeros(box.shape, bool)
+    """Return the share of an oscillator's cells that ever change, out of all that are ever alive."""
+    region = _region_of_all_phases(cycle)
+    first = cycle.first.within(region)
+    has_changed = np.zeros(region.shape, bool)
     for phase in cycle.later_phases():
         pause()
-        has_changed |= phase.within(box) != first
-    return float(has_changed.sum() / (has_changed | (first > 0)).sum())
+        has_changed |= phase.within(region) != first
+    is_ever_alive = has_changed | (first > 0)
+    return float(has_changed.sum() / is_ever_alive.sum())
 
 
 def mod_of(cycle: Cycle) -> int | None:
-    if cycle.rule.ndim != 2:
+    """Return the generations after which a 2D pattern comes back in any orientation, or None if it is not 2D."""
+    rule = cycle.rule
+    if rule.ndim != 2:
         return None
-    images = {cycle.first.transformed(each).moved_to((0, 0)) for each in orientations_of(cycle.rule)}
-    # Coming back turned or mirrored, it is itself again after at most six such times.
-    shorter = (steps for steps in divisors(cycle.period)[:-1] if cycle.period <= 6 * steps)
-    alike = (steps for steps in shorter if steps % cycle.rule.cycle == 0)
-    return next((steps for steps in alike if cycle.at(steps).moved_to((0, 0)) in images), cycle.period)
+    images = {cycle.first.transformed(orientation).moved_to((0, 0)) for orientation in orientations_of(rule)}
+    for steps in divisors(cycle.period)[:-1]:
+        is_possible = cycle.period <= MAX_MODS_PER_PERIOD * steps and steps % rule.cycle == 0
+        if is_possible and cycle.at(steps).moved_to((0, 0)) in images:
+            return steps
+    return cycle.period

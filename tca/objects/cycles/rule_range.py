@@ -1,56 +1,82 @@
-"""The least and the greatest rule in which a pattern runs the same."""
+"""Finds the least and the greatest rule in which a pattern runs the same.
+
+A periodic pattern meets only some of its rule's transitions, and the others are free to be anything. The least rule
+turns all the free ones off, and the greatest turns them all on.
+"""
 
 from dataclasses import replace
 
 import numpy as np
 
-from tca.objects.cycles.cycle import Cycle
+from tca.objects.cycles.cycle import BLOCK_COUNT, Cycle
 from tca.objects.pause import Pause
-from tca.sim.arrays import convolved
+from tca.sim.arrays import Array, convolved
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.transitions import BLOCKS, CENTRE, NEIGHBOURHOODS
 from tca.sim.notations.hensel import classes
 from tca.sim.notations.lifelike import LifeRule
 from tca.sim.notations.ranged import RangedRule
 
+EMPTY_BLOCK = 0
+FULL_BLOCK = BLOCK_COUNT - 1
+
 
 def rule_range(cycle: Cycle, pause: Pause) -> tuple[CellRule, CellRule] | tuple[None, None]:
+    """Return the least and the greatest rule, or two Nones if the rule's notation has no such order."""
     rule = cycle.rule
     if type(rule) is LifeRule and rule.style != "wolfram":
-        return _range_of_blocks(cycle, rule)
+        return _range_of_life_rule(cycle, rule)
     if isinstance(rule, RangedRule) and rule.is_plain:
-        return _range_of_counts(cycle, rule, pause)
+        return _range_of_ranged_rule(cycle, rule, pause)
     return None, None
 
 
-def _range_of_counts(cycle: Cycle, rule: RangedRule, pause: Pause) -> tuple[RangedRule, RangedRule]:
-    """In HROT's notation, since the counts may have gaps."""
+def _range_of_ranged_rule(cycle: Cycle, rule: RangedRule, pause: Pause) -> tuple[RangedRule, RangedRule]:
+    """Return the range in HROT's notation, since its counts of neighbours may have gaps."""
     rule = rule.as_hrot
-    met = {0}, set[int]()
+    counts_at_dead_cells = {0}  # Far from the pattern, a dead cell has no neighbours.
+    counts_at_live_cells: set[int] = set()
     for phase in cycle.later_phases():
         pause()
         cells = np.pad(phase.array, rule.reach)
         counts = convolved(phase.array == 1, rule.weights[::-1, ::-1])
-        for state in (0, 1):
-            met[state].update(np.unique(counts[cells == state]).tolist())
-    births, survivals = (frozenset(range(rule.weights.sum() + 1)) - each for each in met)
-    least = replace(rule, births=rule.births - births, survivals=rule.survivals - survivals)
-    return least, replace(rule, births=rule.births | births, survivals=rule.survivals | survivals)
+        counts_at_dead_cells.update(np.unique(counts[cells == 0]).tolist())
+        counts_at_live_cells.update(np.unique(counts[cells == 1]).tolist())
+    all_counts = frozenset(range(rule.weights.sum() + 1))
+    free_births = all_counts - counts_at_dead_cells
+    free_survivals = all_counts - counts_at_live_cells
+    least = replace(rule, births=rule.births - free_births, survivals=rule.survivals - free_survivals)
+    greatest = replace(rule, births=rule.births | free_births, survivals=rule.survivals | free_survivals)
+    return least, greatest
 
 
-def _range_of_blocks(cycle: Cycle, rule: LifeRule) -> tuple[LifeRule, LifeRule]:
-    """In the rule's own notation, with Hensel's letters where it allows them."""
-    kinds = BLOCKS & (NEIGHBOURHOODS[rule.shape] | CENTRE)
-    if rule.style == "counts":
-        by_counts = np.bitwise_count(kinds & ~CENTRE) + (kinds & CENTRE)
-        kinds = by_counts if rule.shape and not rule.has_letters else classes(rule.shape)
-    is_met = np.zeros(512, bool)
-    for step, marks in enumerate(cycle.met):
-        blocks = np.append(np.flatnonzero(marks), 0)
-        # With birth on 0, cells are kept as their difference from the background.
-        is_inverted = rule.table[0] and (rule.table[-1] or (cycle.generation + step) % 2)
-        is_met[kinds[511 - blocks if is_inverted else blocks]] = True
-    is_met[0] = True  # Birth on 0 decides what the cells of a file mean, even where no cell is ever born so.
-    least = rule.table & is_met[kinds]
-    most = rule.table | ~is_met[kinds]
-    return replace(rule, entries=least.tobytes()), replace(rule, entries=most.tobytes())
+def _range_of_life_rule(cycle: Cycle, rule: LifeRule) -> tuple[LifeRule, LifeRule]:
+    """Return the range in the rule's own notation, with Hensel's letters where it allows them."""
+    transitions = _transition_of_each_block(rule)
+    is_used = np.zeros(BLOCK_COUNT, bool)
+    for step, blocks_seen in enumerate(cycle.blocks_seen):
+        blocks = np.append(np.flatnonzero(blocks_seen), EMPTY_BLOCK)
+        if _is_background_alive(rule, cycle.generation + step):
+            blocks = FULL_BLOCK - blocks  # Cells are stored as their difference from the background.
+        is_used[transitions[blocks]] = True
+    # Birth on 0 decides what the cells of a file mean, even where no cell is ever born so.
+    is_used[EMPTY_BLOCK] = True
+    least = rule.table & is_used[transitions]
+    greatest = rule.table | ~is_used[transitions]
+    return replace(rule, entries=least.tobytes()), replace(rule, entries=greatest.tobytes())
+
+
+def _transition_of_each_block(rule: LifeRule) -> Array:
+    """Give each 3x3 block a number, which is equal for blocks that the rule's notation cannot tell apart."""
+    visible_cells: Array = BLOCKS & (NEIGHBOURHOODS[rule.shape] | CENTRE)
+    if rule.style != "counts":
+        return visible_cells
+    if rule.shape and not rule.has_letters:
+        neighbour_counts = np.bitwise_count(visible_cells & ~CENTRE)
+        return np.asarray(neighbour_counts + (visible_cells & CENTRE))
+    return classes(rule.shape)
+
+
+def _is_background_alive(rule: LifeRule, generation: int) -> bool:
+    """Test for a live background. Birth on 0 makes one for good if a full block survives, or else at odd steps."""
+    return bool(rule.table[EMPTY_BLOCK] and (rule.table[FULL_BLOCK] or generation % 2))

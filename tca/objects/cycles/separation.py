@@ -1,6 +1,14 @@
-"""Splits a periodic pattern into objects. Parts are one object if they touch, or change each other's future.
+"""Splits a periodic pattern into objects. Parts are one object if they ever touch, or change each other's future.
 
-Each part is run alone beside the whole. Those that turn out to be one object are joined, until none are.
+The method is to guess small, and to merge when the guess proves wrong:
+
+1. The first phase is cut into parts, which are its groups of touching cells. Each cell has its part's label.
+2. Each part is stepped alone, and the results together are compared with the next phase of the whole. Wherever they
+   differ, the parts round that cell affect each other. They are merged, and the step is tried again.
+3. Parts that touch in the new phase are merged too, and the labels are carried on to the next step.
+4. After a whole cycle the cells are as they began, but a part may have turned into another. Those two are merged.
+
+A merge can spoil steps that were checked before it, so the cycle is repeated until it merges nothing.
 """
 
 from itertools import pairwise
@@ -17,10 +25,12 @@ from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.pattern.builders import grouped
 from tca.sim.discrete.rule import CellRule
 
-MOST_REMEMBERED, LARGEST_REMEMBERED = 8192, 256
-"""Parts, and the live cells of one."""
-MOST_PAIRS = 2**20
-"""Of cells that are compared at a time."""
+MAX_CACHED_PARTS = 8192
+"""The most parts in each of a splitter's caches."""
+MAX_CACHED_POPULATION = 256
+"""The most live cells that a part may have and be cached. Larger ones seldom come up twice."""
+MAX_PAIRS = 2**20
+"""The most pairs of cells whose distances are worked out at once. It bounds the memory that is used."""
 
 
 class Labelled(NamedTuple):
@@ -31,114 +41,174 @@ class Labelled(NamedTuple):
     labels: Array
 
     def parts(self) -> list["Labelled"]:
+        """Split the cells by their labels. Within each part, they keep their order."""
         order = self.labels.argsort(kind="stable")
-        places, states, labels = self.places[order], self.states[order], self.labels[order]
-        ends = [0, *(np.flatnonzero(np.diff(labels)) + 1).tolist(), len(labels)]
-        return [Labelled(places[a:b], states[a:b], labels[a:b]) for a, b in pairwise(ends)]
+        places = self.places[order]
+        states = self.states[order]
+        labels = self.labels[order]
+        label_changes = np.flatnonzero(np.diff(labels)) + 1
+        spans = pairwise([0, *label_changes.tolist(), len(labels)])
+        return [Labelled(places[start:end], states[start:end], labels[start:end]) for start, end in spans]
+
+    def block_corner(self, stride: int) -> Array:
+        """Return the place of the first cell, rounded down to a multiple of `stride`, which is a power of two."""
+        corner: Array = self.places[0] & -stride
+        return corner
 
     def key(self, stride: int = 1) -> bytes:
-        """The same for the same cells, some strides away. It is empty if they are too many to remember."""
-        is_small = len(self.states) <= LARGEST_REMEMBERED
-        return (self.places - (self.places[0] & -stride)).tobytes() + self.states.tobytes() if is_small else b""
+        """Return a key for caches, which is equal for equal cells that are any whole number of strides apart.
+
+        The key is empty if there are too many cells to be worth caching.
+        """
+        if len(self.states) > MAX_CACHED_POPULATION:
+            return b""
+        return bytes((self.places - self.block_corner(stride)).tobytes() + self.states.tobytes())
+
+
+class _MergedParts:
+    """A record of which parts have been found to be one object: a union-find forest that works on whole arrays."""
+
+    def __init__(self, part_count: int) -> None:
+        self.leaders = np.arange(part_count)
+        """The least label in the object that each part belongs to."""
+
+    @property
+    def is_one_object(self) -> bool:
+        return not self.leaders.any()
+
+    def merge(self, labels: Array, groups: Array) -> None:
+        """Merge the parts `labels[i]` and `labels[j]` wherever `groups[i] == groups[j]`."""
+        while True:
+            leaders = self.leaders[labels]
+            least_in_group = np.full(np.max(groups) + 1, len(self.leaders))
+            np.minimum.at(least_in_group, groups, leaders)
+            new_leaders = least_in_group[groups]
+            if (new_leaders == leaders).all():
+                return
+            np.minimum.at(self.leaders, leaders, new_leaders)
+            # A part whose leader has just got a leader of its own follows that one.
+            while (self.leaders[self.leaders] != self.leaders).any():
+                self.leaders = self.leaders[self.leaders]
+
+    def relabel(self, labels: Array) -> Array:
+        """Replace the labels of parts by those of their objects, which are numbered from 0 with no gaps."""
+        _, object_numbers = np.unique(self.leaders, return_inverse=True)
+        return np.asarray(object_numbers[labels])
 
 
 class Splitter:
-    """It remembers the parts that it has seen. All its cycles must begin at the same step of the rule's own."""
+    """A splitter of cycles into objects under one rule, which caches the parts that it has seen.
+
+    Because of those caches, all the cycles that it is given must begin at the same step of the rule's own cycle.
+    """
 
     def __init__(self, rule: CellRule, pause: Pause) -> None:
         self._rule = rule
         self._pause = pause
         self._specimens: dict[bytes, Specimen] = {}
-        self._followers: dict[tuple[bytes, int], tuple[Array, Array]] = {}
+        """The kind of object that a part is, by the part's key."""
+        self._successors: dict[tuple[bytes, int], tuple[Array, Array]] = {}
+        """The places and states that a part has after one step, by its key and the step of the rule's cycle."""
 
     def objects_in(self, cycle: Cycle) -> list[Specimen]:
         return [specimen for _, specimen in self.parts_of(cycle)]
 
     def parts_of(self, cycle: Cycle) -> list[tuple[Labelled, Specimen]]:
-        """The cells of each object, in the first phase."""
-        places, states = cycle.first.places, cycle.first.states
-        labels = self._touching(places, states)
-        while labels.any() and (joined := self._joined(cycle, labels)).max() < labels.max():
-            labels = joined
+        """Split a cycle into objects, and return the cells of each in the first phase, with its kind."""
+        places = cycle.first.places
+        states = cycle.first.states
+        labels = self._label_touching(places, states)
+        while labels.any():  # The labels count from 0, so this means that there are several parts.
+            merged_labels = self._merge_over_cycle(cycle, labels)
+            if merged_labels.max() == labels.max():
+                break
+            labels = merged_labels
         whole = Labelled(places, states, labels)
         if not labels.any():
             return [(whole, Specimen.of(cycle))]
-        return [(part, self._specimen(part, cycle)) for part in whole.parts()]
+        return [(part, self._specimen_of(part, cycle)) for part in whole.parts()]
 
-    def _touching(self, places: Array, states: Array) -> Array:
-        """A number for each cell, from 0, which is the same for cells that touch."""
-        if self._rule.is_hexagonal:
+    def _label_touching(self, places: Array, states: Array) -> Array:
+        """Give each cell a number from 0, which is the same for cells that are in each other's neighbourhood."""
+        if self._rule.is_hexagonal:  # A hexagon has a third axis, along which the distance is limited too.
             places = np.column_stack([places[:, 0] - places[:, 1], places])
         return groups_of(places, states, (self._rule.reach,) * places.shape[1]).labels
 
-    def _joined(self, cycle: Cycle, first_labels: Array) -> Array:
-        """The labels of the first phase, numbered afresh after one turn of the cycle."""
+    def _merge_over_cycle(self, cycle: Cycle, first_labels: Array) -> Array:
+        """Follow the parts once round the cycle, merging those that interact. Return the first phase's new labels."""
         cells = Labelled(cycle.first.places, cycle.first.states, first_labels)
-        owners = np.arange(first_labels.max() + 1)
-        for step, whole in enumerate(cycle.later_phases()):
-            places = whole.places
-            states = whole.states
-            while True:
-                self._pause()
-                apart = self._following(cells._replace(labels=owners[cells.labels]), cycle.generation + step)
-                if np.array_equal(apart.places, places) and np.array_equal(apart.states, states):
-                    break
-                _join(owners, *self._interfering(cells, apart, whole))
-            cells = apart
-            _join(owners, cells.labels, self._touching(places, states))
-            if not owners.any():
+        merged = _MergedParts(first_labels.max() + 1)
+        for step, next_phase in enumerate(cycle.later_phases()):
+            cells = self._step_and_merge(cells, next_phase, cycle.generation + step, merged)
+            merged.merge(cells.labels, self._label_touching(cells.places, cells.states))
+            if merged.is_one_object:
                 return np.zeros_like(first_labels)
-        # These are the same cells as at first, and the parts that they then belonged to may be others.
-        _join(owners, np.concatenate([cells.labels, first_labels]), np.tile(np.arange(len(first_labels)), 2))
-        return np.asarray(np.unique(owners, return_inverse=True)[1][first_labels])
+        # These are the same cells as at first, in the same order. Merge each one's old part with its new part.
+        cell_numbers = np.arange(len(first_labels))
+        merged.merge(np.concatenate([cells.labels, first_labels]), np.tile(cell_numbers, 2))
+        return merged.relabel(first_labels)
 
-    def _following(self, cells: Labelled, generation: int) -> Labelled:
-        """What each part becomes by itself, in reading order."""
+    def _step_and_merge(self, cells: Labelled, next_phase: Pattern, generation: int, merged: _MergedParts) -> Labelled:
+        """Merge parts until stepping each alone gives `next_phase`, and return that phase with its labels."""
+        next_places = next_phase.places
+        next_states = next_phase.states
+        while True:
+            self._pause()
+            stepped = self._step_parts_alone(cells._replace(labels=merged.leaders[cells.labels]), generation)
+            if np.array_equal(stepped.places, next_places) and np.array_equal(stepped.states, next_states):
+                return stepped
+            merged.merge(*self._parts_round_errors(cells, stepped, next_phase))
+
+    def _step_parts_alone(self, cells: Labelled, generation: int) -> Labelled:
+        """Step each part as if the others were not there, and return all the new cells in reading order."""
         parts = cells.parts()
-        places, states = zip(*(self._follower(part, generation) for part in parts), strict=True)
-        labels = np.repeat([part.labels[0] for part in parts], list(map(len, states)))
-        together = np.concatenate(places)
-        order = np.lexsort(together.T)
-        return Labelled(together[order], np.concatenate(states)[order], labels[order])
+        places_by_part, states_by_part = zip(*[self._step_part(part, generation) for part in parts], strict=True)
+        places = np.concatenate(places_by_part)
+        states = np.concatenate(states_by_part)
+        labels = np.repeat([part.labels[0] for part in parts], list(map(len, states_by_part)))
+        order = np.lexsort(places.T)
+        return Labelled(places[order], states[order], labels[order])
 
-    def _follower(self, part: Labelled, generation: int) -> tuple[Array, Array]:
-        key = part.key(self._rule.stride), generation % self._rule.cycle
-        corner = part.places[0] & -self._rule.stride
-        if not (known := self._followers.get(key)):
+    def _step_part(self, part: Labelled, generation: int) -> tuple[Array, Array]:
+        """Return the places and the states of the cells that one part becomes by itself."""
+        part_key = part.key(self._rule.stride)
+        cache_key = (part_key, generation % self._rule.cycle)
+        corner = part.block_corner(self._rule.stride)
+        successor = self._successors.get(cache_key)
+        if not successor:
             shape = self._rule.following(Pattern.listed(part.places - corner, part.states), generation)
-            known = shape.places, shape.states
-            if key[0] and len(self._followers) < MOST_REMEMBERED:
-                self._followers[key] = known
-        return known[0] + corner, known[1]
+            successor = (shape.places, shape.states)
+            if part_key and len(self._successors) < MAX_CACHED_PARTS:
+                self._successors[cache_key] = successor
+        places, states = successor
+        return places + corner, states
 
-    def _interfering(self, before: Labelled, apart: Labelled, whole: Pattern) -> tuple[Array, Array]:
-        """The labels round each cell that the parts get wrong by themselves, and the number of that cell."""
-        listed = np.concatenate([np.column_stack(each[:2]) for each in (apart, (whole.places, whole.states))])
-        cells, kinds = grouped(listed)
-        surplus = np.bincount(kinds, np.where(np.arange(len(listed)) < len(apart.states), 1, -1))
-        wrong = cells[surplus != 0, :-1][: 1 + MOST_PAIRS // len(before.states)]
-        is_near = (np.abs(wrong[:, None] - before.places) <= self._rule.reach).all(axis=2)
-        numbers, near = np.nonzero(is_near)
-        return before.labels[near], numbers
+    def _parts_round_errors(self, before: Labelled, stepped: Labelled, correct: Pattern) -> tuple[Array, Array]:
+        """Find the cells at which `stepped` differs from `correct`, and the parts of `before` in reach of each.
 
-    def _specimen(self, part: Labelled, whole: Cycle) -> Specimen:
-        if not (specimen := self._specimens.get(key := part.key(self._rule.stride))):
+        Return the labels of those parts, and for each label the number of the wrong cell that it is near.
+        """
+        stepped_rows = np.column_stack([stepped.places, stepped.states])
+        correct_rows = np.column_stack([correct.places, correct.states])
+        all_rows = np.concatenate([stepped_rows, correct_rows])
+        distinct_rows, row_numbers = grouped(all_rows)
+        # A cell is right if it is in each list once, so that its counts cancel.
+        signs = np.where(np.arange(len(all_rows)) < len(stepped_rows), 1, -1)
+        is_wrong = np.bincount(row_numbers, signs) != 0
+        wrong_places = distinct_rows[is_wrong, :-1]
+        wrong_places = wrong_places[: 1 + MAX_PAIRS // len(before.states)]  # The rest are found on the next try.
+        is_near = (np.abs(wrong_places[:, None] - before.places) <= self._rule.reach).all(axis=2)
+        wrong_cell_numbers, near_cells = np.nonzero(is_near)
+        return before.labels[near_cells], wrong_cell_numbers
+
+    def _specimen_of(self, part: Labelled, whole: Cycle) -> Specimen:
+        key = part.key(self._rule.stride)
+        specimen = self._specimens.get(key)
+        if not specimen:
             shape = Pattern.listed(part.places, part.states)
             cycle = cycle_of(shape, self._rule, whole.length, whole.generation, self._pause)
-            assert cycle
+            assert cycle  # The part has just been seen to repeat by itself.
             specimen = Specimen.of(cycle)
-            if key and len(self._specimens) < MOST_REMEMBERED:
+            if key and len(self._specimens) < MAX_CACHED_PARTS:
                 self._specimens[key] = specimen
         return specimen
-
-
-def _join(owners: Array, labels: Array, groups: Array) -> None:
-    """Give one owner to all the labels that share a group. A part's owner is the least label in it."""
-    while True:
-        least = np.full(np.max(groups) + 1, len(owners))
-        np.minimum.at(least, groups, own := owners[labels])
-        if (least[groups] == own).all():
-            return
-        np.minimum.at(owners, own, least[groups])
-        while (owners[owners] != owners).any():
-            owners[:] = owners[owners]

@@ -1,7 +1,11 @@
-"""One kind of object, whatever its phase and orientation."""
+"""Names a kind of object by its apgcode, which is the same whatever the object's phase and orientation.
+
+An apgcode, as Catagolue defines it, is a prefix such as `xq4` and then a spelling of the cells. Of all the spellings
+of the object's phases and orientations, the shortest is used, and among those the first in alphabetical order.
+"""
 
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -16,50 +20,56 @@ from tca.sim.discrete.pattern import Pattern, apgcodes
 from tca.sim.discrete.rule import CellRule
 from tca.sim.geometry.region import Region
 
-MOST_CACHED = 1024
-"""Cells in one phase."""
+MAX_CACHED_CELLS = 1024
+"""The largest box, in cells, of a phase whose spelling is cached."""
 
 
 class Specimen(NamedTuple):
+    """One kind of still life, oscillator or spaceship."""
+
     apgcode: str
     period: int
     displacement: tuple[int, ...]
-    """Of the cells of its apgcode."""
+    """The distance that it moves in a period, in the orientation that its apgcode spells."""
     name: str = ""
     generations: int = 0
-    """The states of its rule, if that is a Generations rule."""
+    """The number of states of its rule if that is a Generations rule, whose apgcodes are spelled differently, or 0."""
 
     @classmethod
     def of(cls, cycle: Cycle) -> "Specimen":
-        """An object whose phases are too large to keep is known only by its class, as in ov_p30."""
-        return cls._unspelled(cycle) if cycle.cells is None else cls.spelled_out(cycle)
+        """Name the object of a cycle. One whose phases are too large to store gets only its class, as in ov_p30."""
+        return cls._oversized(cycle) if cycle.cells is None else cls.spelled_out(cycle)
 
     @classmethod
-    def _unspelled(cls, cycle: Cycle) -> "Specimen":
+    def _oversized(cls, cycle: Cycle) -> "Specimen":
         return cls(f"ov_{_prefix_of(cycle)}", cycle.period, cycle.displacement)
 
     @classmethod
     def spelled_out(cls, cycle: Cycle, pause: Pause = carry_on) -> "Specimen":
-        """With its cells in its apgcode however large it is, unless it is not 2D."""
+        """Name the object of a cycle with its cells in its apgcode, however large it is, unless it is not 2D."""
         rule = cycle.rule
         if rule.ndim != 2:
-            return cls._unspelled(cycle)
+            return cls._oversized(cycle)
         orientations = orientations_of(rule)
         generations = rule.states if rule.is_generations else 0
         best = None
-        for step, phase in zip(range(cycle.length), chain([cycle.first], cycle.later_phases()), strict=False):
-            generation = cycle.generation + step
-            # An apgcode opens at generation 0, so only the phases at the start of the rule's own cycle will do.
+        phases = islice(chain([cycle.first], cycle.later_phases()), cycle.length)
+        for generation, phase in enumerate(phases, cycle.generation):
+            # An apgcode opens at generation 0, so only the phases at the start of the rule's own cycle will do. Under a
+            # rule that slides, any phase can be moved to where it would run as at generation 0.
             if generation % (rule.slide or rule.cycle) == 0:
                 pause()
-                cells = _from_block(phase.moved((generation * rule.slide,) * 2), rule.stride)
-                shortest = _cached if cells.size <= MOST_CACHED else _shortest
-                found = shortest(cells.tobytes(), cells.shape[1], orientations, generations, rule.stride)
-                best = min(best or found, found)
+                slid = generation * rule.slide
+                cells = _cells_from_block_corner(phase.moved((slid, slid)), rule.stride)
+                spell = _cached_best_spelling if cells.size <= MAX_CACHED_CELLS else _best_spelling
+                spelling = spell(cells.tobytes(), cells.shape[1], orientations, generations, rule.stride)
+                if best is None or spelling < best:
+                    best = spelling
         assert best
         _, text, orientation = best
-        code = f"x{_prefix_of(cycle)}_{text}"
-        return cls(code, cycle.period, turned(cycle.displacement, orientation), name_of(code, rule), generations)
+        apgcode = f"x{_prefix_of(cycle)}_{text}"
+        displacement = turned(cycle.displacement, orientation)
+        return cls(apgcode, cycle.period, displacement, name_of(apgcode, rule), generations)
 
     @property
     def kind(self) -> str:
@@ -71,6 +81,7 @@ class Specimen(NamedTuple):
 
     @property
     def has_cells(self) -> bool:
+        """True if the apgcode spells out the cells, which that of an oversized object does not."""
         return self.apgcode.startswith("x")
 
     @property
@@ -83,40 +94,53 @@ class Specimen(NamedTuple):
 
     @property
     def title(self) -> str:
-        """Its name, or else a few words on what it does."""
-        if self.name or self.kind == "still-life":
-            return self.name or "still life"
-        return f"{self.speed} p{self.period}" if self.is_ship else f"p{self.period} oscillator"
+        """The object's common name, or else a few words on what it does."""
+        if self.name:
+            return self.name
+        if self.is_ship:
+            return f"{self.speed} p{self.period}"
+        return f"p{self.period} oscillator" if self.period > 1 else "still life"
 
 
 def _prefix_of(cycle: Cycle) -> str:
+    """Return q and the period for a spaceship, p and the period for an oscillator, or else s and the population."""
     if any(cycle.displacement):
         return f"q{cycle.period}"
     return f"p{cycle.period}" if cycle.period > 1 else f"s{cycle.populations[0]}"
 
 
 def kind_of(period: int, displacement: tuple[int, ...]) -> str:
-    return "spaceship" if any(displacement) else "oscillator" if period > 1 else "still-life"
+    if any(displacement):
+        return "spaceship"
+    return "oscillator" if period > 1 else "still-life"
 
 
 def name_of(apgcode: str, rule: CellRule) -> str:
-    """Life's names are used in other rules too, if those have its neighbourhood."""
+    """Return an object's common name, or "". Life's names are used in other rules too, if those have its symmetry."""
     has_name = apgcode in NAMES and rule.reach == 1 and rule.is_uniform
     return NAMES[apgcode] if has_name and list(orientations_of(rule)) == SQUARE else ""
 
 
-def _from_block(cells: Pattern, stride: int) -> Array:
-    """Where a pattern's place within its block matters, its code begins at the corner of that block."""
-    return cells.within(cells.bounds | Region(tuple(place & -stride for place in cells.origin), (1, 1)))
+def _cells_from_block_corner(cells: Pattern, stride: int) -> Array:
+    """Return a pattern as an array. If its place within a block matters, the array begins at that block's corner."""
+    corner = tuple(place - place % stride for place in cells.origin)
+    return cells.within(cells.bounds | Region(corner, (1, 1)))
 
 
-def _shortest(
-    data: bytes, width: int, orientations: tuple[Orientation, ...], generations: int, stride: int
+def _best_spelling(
+    cell_bytes: bytes, width: int, orientations: tuple[Orientation, ...], generations: int, stride: int
 ) -> tuple[int, str, Orientation]:
-    shape = Pattern.of(np.frombuffer(data, np.uint8).reshape(-1, width))
-    texts = (apgcodes.encode(_from_block(image_of(shape, each, stride), stride), generations) for each in orientations)
-    return min((len(text), text, each) for text, each in zip(texts, orientations, strict=True))
+    """Spell one phase in each orientation, and return the length, the text and the orientation of the best.
+
+    The cells come as bytes so that they can be the key of a cache.
+    """
+    shape = Pattern.of(np.frombuffer(cell_bytes, np.uint8).reshape(-1, width))
+    spellings = []
+    for orientation in orientations:
+        text = apgcodes.encode(_cells_from_block_corner(image_of(shape, orientation, stride), stride), generations)
+        spellings.append((len(text), text, orientation))
+    return min(spellings)
 
 
-_cached = lru_cache(maxsize=8192)(_shortest)
-"""Rules that are alike have most of their objects in common."""
+_cached_best_spelling = lru_cache(maxsize=8192)(_best_spelling)
+"""The spellings of small phases, cached across rules, since rules that are alike have most objects in common."""

@@ -1,4 +1,9 @@
-"""Identifies a world that has edges, or is a ring or a torus, by waiting until all its cells come back."""
+"""Identifies a world that has edges, or is a ring or a torus, by waiting until all its cells come back.
+
+A hash of every generation is stored, until one comes up again. On a ring or a torus a pattern may come back in
+another place, so the world is first *cut open* at its widest empty gap. That gives the same array wherever the
+pattern has slid to, and the place of the cut shows how far it has moved.
+"""
 
 import hashlib
 import math
@@ -6,6 +11,7 @@ import operator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
+from typing import TypeAlias
 
 import numpy as np
 
@@ -13,7 +19,7 @@ from tca.objects.cycles.cycle import cycle_of
 from tca.objects.cycles.periods import divisors
 from tca.objects.identify.identity import Identity, census_of
 from tca.objects.pause import GivenUpError, Pause
-from tca.objects.settling.ash import Recogniser
+from tca.objects.settling.ash import Cluster, Recogniser
 from tca.objects.settling.soup_runners import beat_of
 from tca.sim.arrays import Array
 from tca.sim.discrete.engines.soup_runner import Envelope
@@ -23,154 +29,238 @@ from tca.sim.discrete.world import PatternWorld
 from tca.sim.geometry.region import Region
 from tca.sim.protocols import Discrete, Reversible
 
-MOST_TIES = 1024
-"""Ways to cut a torus open that look equally good."""
-MARGIN, LONGEST_WINDOW = 48, 256
-"""For the census: how far an object may lie across an edge, and the longest period that it may have."""
+SlidingSides: TypeAlias = list[int | None]
+"""An entry for each axis: its length if it wraps round, 0 if it is endless, or None if a pattern cannot slide on it."""
+
+MAX_TIED_CUTS = 1024
+"""The most ways to cut a torus open, all at equally wide gaps, that are compared. With more, it is cut at its edge."""
+WRAP_MARGIN = 48
+"""The cells by which an object may lie across the edge of a torus, and still be counted in the census."""
+MAX_CENSUS_PERIOD = 256
+"""The longest period that an object may have, and still be counted in the census."""
+
+
+class _Snapshots:
+    """The hash and the place of a world's cells at each step so far. Steps count from 0."""
+
+    def __init__(self, sides: SlidingSides, reach: int) -> None:
+        self._sides = sides
+        self._reach = reach
+        self.digests: list[bytes] = []
+        self._origins: list[tuple[int, ...]] = []
+        self._steps_by_state: dict[tuple[bytes, int], list[int]] = {}
+
+    def add(self, cells: Array, origin: tuple[int, ...], turn: int) -> int | None:
+        """Record the next step, and return the latest earlier step that it repeats, if there is one.
+
+        `turn` is the step of the rule's own cycle, which must be the same too.
+        """
+        step = len(self.digests)
+        digest = hashlib.blake2b(repr(cells.shape).encode() + cells.tobytes(), digest_size=16).digest()
+        self.digests.append(digest)
+        self._origins.append(origin)
+        same_steps = self._steps_by_state.setdefault((digest, turn), [])
+        for earlier in reversed(same_steps):
+            if self.displacement(earlier, step) is not None:
+                return earlier
+        same_steps.append(step)
+        return None
+
+    def displacement(self, earlier: int, later: int) -> tuple[int, ...] | None:
+        """Return how far the cells moved between two steps, or None if they differ or could not have got there."""
+        if self.digests[earlier] != self.digests[later]:
+            return None
+        axes = zip(self._origins[earlier], self._origins[later], self._sides, strict=True)
+        displacement = tuple(_shortest_way_round(end - start, side) for start, end, side in axes)
+        is_within_light_speed = max(map(abs, displacement)) <= (later - earlier) * self._reach
+        return displacement if is_within_light_speed else None
+
+    def period_from(self, first: int, background_period: int) -> int:
+        """Return the period of the cells, given that the last step repeats step `first`.
+
+        Under a rule of several steps, the cells may come round before the rule does.
+        """
+        last = len(self.digests) - 1
+        for period in divisors(last - first)[:-1]:
+            if period % background_period == 0:
+                displacements = {self.displacement(step, step + period) for step in range(first, last - period + 1)}
+                if len(displacements) == 1 and None not in displacements:
+                    return period
+        return last - first
 
 
 def identify_bounded(world: Discrete, pause: Pause) -> Identity:
+    """Run a bounded world until it repeats, and say what it is. This advances the world."""
     rule = world.recipe.rule
+    rule_cycle = rule.cycle if isinstance(rule, CellRule) else 1
+    background_period = rule.background_period if isinstance(rule, CellRule) else 1
     start = world.copy()
     sides = _sliding_sides(world)
-    cycle, shortest = (rule.cycle, rule.background_period) if isinstance(rule, CellRule) else (1, 1)
-    history: list[tuple[bytes, tuple[int, ...]]] = []
-    seen: dict[tuple[bytes, int], list[int]] = {}
-
-    def move(first: int, last: int) -> tuple[int, ...] | None:
-        """Between two steps of the history. None unless the cells are the same, and could have got there."""
-        (before, origin), (after, end) = history[first], history[last]
-        way = tuple(map(_nearest, map(operator.sub, end, origin), sides))
-        return way if before == after and max(map(abs, way)) <= (last - first) * world.reach else None
-
+    snapshots = _Snapshots(sides, world.reach)
     while True:
         cells, origin = _cut_open(world, sides)
-        last = len(history)
-        digest = hashlib.blake2b(repr(cells.shape).encode() + cells.tobytes(), digest_size=16).digest()
-        history.append((digest, origin))
-        steps = seen.setdefault((digest, world.generation % cycle), [])
-        if (first := next((step for step in reversed(steps) if move(step, last)), None)) is not None:
+        first_step = snapshots.add(cells, origin, world.generation % rule_cycle)
+        if first_step is not None:
             break
-        steps.append(last)
         pause()
         world.step()
 
-    def repeats_after(period: int) -> bool:
-        """Under a rule of several steps, the cells may come round before the rule does."""
-        ways = {move(step, step + period) for step in range(first, last - period + 1)}
-        return len(ways) == 1 and None not in ways
-
-    period = next(steps for steps in divisors(last - first) if steps % shortest == 0 and repeats_after(steps))
-    if len({history[step][0] for step in range(first, last)}) == 1 and not cells.any():
-        return Identity("dies", settled_at=start.generation + first)
-    way = move(0, period) if first == 0 else None
-    found = Identity.moving(period, way) if way else Identity("settles", period, settled_at=start.generation + first)
-    with suppress(GivenUpError):  # There may be no time for the details.
-        found = (
-            _periodic(start, Pattern.of(cells, origin), period, way, pause)
-            if way
-            else replace(found, census=_census(world, sides, pause))
-        )
-    return found
+    settled_at = start.generation + first_step
+    if len(set(snapshots.digests[first_step:])) == 1 and not cells.any():
+        return Identity("dies", settled_at=settled_at)
+    period = snapshots.period_from(first_step, background_period)
+    displacement = snapshots.displacement(0, period) if first_step == 0 else None
+    # There may be no time left for the details, and then the bare answer is given.
+    if displacement is not None:
+        with suppress(GivenUpError):
+            return _describe_periodic(start, Pattern.of(cells, origin), period, displacement, pause)
+        return Identity.moving(period, displacement)
+    census = None
+    with suppress(GivenUpError):
+        census = _take_census(world, sides, pause)
+    return Identity("settles", period, settled_at=settled_at, census=census)
 
 
-def _nearest(way: int, side: int | None) -> int:
-    return int((way + side // 2) % side - side // 2 if side else way)
+def _shortest_way_round(distance: int, side: int | None) -> int:
+    if not side:
+        return int(distance)
+    return int((distance + side // 2) % side - side // 2)
 
 
-def _sliding_sides(world: Discrete) -> list[int | None]:
-    """For each axis along which every place is like every other, its length, or 0 if it is endless."""
+def _sliding_sides(world: Discrete) -> SlidingSides:
+    """Find the axes along which every place is like every other, so that a pattern runs the same if it is moved."""
     if not isinstance(world, PatternWorld):
-        return [world.recipe.size.width if world.recipe.values["edge"] == "wrap" else None]
+        is_ring = world.recipe.values["edge"] == "wrap"
+        return [world.recipe.size.width if is_ring else None]
     if not world.rule.is_uniform:
         return [None] * len(world.grid.size)
     is_torus = world.grid.kind == "T" and not any(world.grid.shifts)
-    return [side if is_torus or not side else None for side in world.grid.size]
+    return [side if is_torus or side == 0 else None for side in world.grid.size]
 
 
-def _cells(world: Discrete) -> tuple[Array, tuple[int, ...]]:
-    """All that the future depends on, and its corner."""
+def _whole_state(world: Discrete) -> tuple[Array, tuple[int, ...]]:
+    """Return all that a world's future depends on, as an array, and the place of its corner."""
     if isinstance(world, PatternWorld):
-        spans = Region.centred(world.grid.size).spans
-        if not all(world.grid.size):
-            spans = [own if own[1] > own[0] else used for own, used in zip(spans, world.bounds.spans, strict=True)]
+        spans = list(Region.centred(world.grid.size).spans)
+        for axis, side in enumerate(world.grid.size):
+            if side == 0:  # The axis is endless, so only the stretch with live cells is taken.
+                spans[axis] = world.bounds.spans[axis]
         region = Region.of_spans(spans)
         return world.region(region), region.origin
     cells = world.cells()
     if isinstance(world, Reversible) and world.recipe.rule.reversible:
+        # The future depends on the previous row too. It is packed into each cell as a second digit.
         world.reverse()
         cells = cells + world.states * world.cells()
         world.reverse()
     return cells, (0,)
 
 
-def _cut_open(world: Discrete, sides: list[int | None]) -> tuple[Array, tuple[int, ...]]:
-    """The same wherever the pattern has slid to. A ring or a torus is cut open at its widest gap."""
-    cells, origin = _cells(world)
-    axes = tuple(range(cells.ndim))
-    cuts = [[0] if not side else _after_gaps(cells, cells.ndim - 1 - axis) for axis, side in enumerate(sides)]
-    places = list(product(*cuts)) if math.prod(map(len, cuts)) <= MOST_TIES else [(0,) * cells.ndim]
-    rolled = ((np.roll(cells, [-at for at in reversed(place)], axes), place) for place in places)
-    cells, place = min(rolled, key=lambda pair: pair[0].tobytes())
-    return cells, tuple(map(operator.add, origin, place))
+def _cut_open(world: Discrete, sides: SlidingSides) -> tuple[Array, tuple[int, ...]]:
+    """Return a world's state, rolled to begin after its widest gaps, and the place at which it then begins.
+
+    Where several gaps are equally wide, the cut that gives the least bytes is chosen.
+    """
+    cells, origin = _whole_state(world)
+    # Places are in the order (x, y), and an array's axes are in the opposite order.
+    cuts_by_axis = [
+        _ends_of_widest_gaps(cells, cells.ndim - 1 - axis) if side else [0] for axis, side in enumerate(sides)
+    ]
+    if math.prod(map(len, cuts_by_axis)) > MAX_TIED_CUTS:
+        cuts_by_axis = [[0]] * cells.ndim
+    candidates = ((_roll_to(cells, cut), cut) for cut in product(*cuts_by_axis))
+    rolled, cut = min(candidates, key=lambda candidate: candidate[0].tobytes())
+    return rolled, tuple(map(operator.add, origin, cut))
 
 
-def _after_gaps(cells: Array, axis: int) -> list[int]:
-    used = np.flatnonzero(cells.any(axis=tuple(other for other in range(cells.ndim) if other != axis)))
-    if len(used) in (0, cells.shape[axis]):
+def _roll_to(cells: Array, place: tuple[int, ...]) -> Array:
+    return np.roll(cells, [-distance for distance in reversed(place)], tuple(range(cells.ndim)))
+
+
+def _ends_of_widest_gaps(cells: Array, array_axis: int) -> list[int]:
+    """List the indices along an axis that wraps, at which live cells begin again after one of the widest gaps."""
+    other_axes = tuple(axis for axis in range(cells.ndim) if axis != array_axis)
+    occupied = np.flatnonzero(cells.any(axis=other_axes))
+    length = cells.shape[array_axis]
+    if len(occupied) in (0, length):
         return [0]
-    gaps = np.diff(used, prepend=used[-1] - cells.shape[axis])
-    return list(used[gaps == gaps.max()].tolist())
+    gaps_before = np.diff(occupied, prepend=occupied[-1] - length)
+    return list(occupied[gaps_before == gaps_before.max()].tolist())
 
 
-def _periodic(world: Discrete, shape: Pattern, period: int, way: tuple[int, ...], pause: Pause) -> Identity:
-    """If it runs the same with no edges, it has all the details that it has there."""
-    changes = 0
-    if isinstance(world, PatternWorld) and (rule := world.rule).has_objects:
-        sizes = world.grid.size
+def _describe_periodic(
+    world: Discrete, shape: Pattern, period: int, displacement: tuple[int, ...], pause: Pause
+) -> Identity:
+    """Work out the details of a world that repeats from its start. This may advance the world.
+
+    If it runs the same with no edges, it has all the details that it has there. Otherwise it has only its heat.
+    """
+    if isinstance(world, PatternWorld) and world.rule.has_objects:
+        rule = world.rule
         cycle = cycle_of(shape, rule.on(None), math.lcm(period, rule.cycle), world.generation, pause)
-        if cycle and (cycle.period, cycle.displacement) == (period, way):
-            largest = cycle.sizes.max(axis=0)
+        if cycle and cycle.period == period and cycle.displacement == displacement:
             identity = Identity.of(cycle, pause)
             # In other rules, a pattern that can see itself round the back of its grid may well run differently.
-            is_roomy = all(not side or side >= most + 2 * rule.reach for side, most in zip(sizes, largest, strict=True))
-            return identity if is_roomy else replace(identity, min_rule=None, max_rule=None)
+            needed_sides = cycle.sizes.max(axis=0) + 2 * rule.reach
+            if any(0 < side < needed for side, needed in zip(world.grid.size, needed_sides, strict=True)):
+                return replace(identity, min_rule=None, max_rule=None)
+            return identity
+    return replace(Identity.moving(period, displacement), heat=_measure_heat(world, period, pause))
+
+
+def _measure_heat(world: Discrete, period: int, pause: Pause) -> float:
+    """Step a world through one period, and return the mean number of cells that change in a generation."""
+    changes = 0
     for _ in range(period):
-        before = Pattern.of(*_cells(world))
+        before = Pattern.of(*_whole_state(world))
         pause()
         world.step()
-        box = before.bounds | (after := Pattern.of(*_cells(world))).bounds
+        after = Pattern.of(*_whole_state(world))
+        box = before.bounds | after.bounds
+        # The remainder drops the previous row of a reversible world.
         changes += int(np.count_nonzero(before.within(box) % world.states != after.within(box) % world.states))
-    return replace(Identity.moving(period, way), heat=changes / period)
+    return changes / period
 
 
-def _census(world: Discrete, sides: list[int | None], pause: Pause) -> dict[str, int] | None:
-    """None if any object could not stand by itself on an endless plane."""
+def _take_census(world: Discrete, sides: SlidingSides, pause: Pause) -> dict[str, int] | None:
+    """Count the objects of a world that has settled, or return None if any could not stand alone on an endless plane.
+
+    The world is watched for ever longer windows, until the clusters that repeat account for all its cells. A torus is
+    given a margin of cells from its far side, so that an object that lies across an edge is seen whole.
+    """
     rule = world.recipe.rule
     if not isinstance(rule, CellRule) or not rule.has_objects or 0 in sides:
         return None
     recogniser = Recogniser(rule.on(None), pause)
+    world.step(-world.generation % rule.cycle)  # A window begins where the rule's own cycle does.
+    first_cells = world.cells()
+    margins = [WRAP_MARGIN if side else 0 for side in sides]
+    padding = [(margin, margin) for margin in reversed(margins)]
+    padded_states = np.pad(first_cells, padding, "wrap")
+    was_ever_alive = first_cells > 0
     window = beat_of(rule)
-    world.step(-world.generation % rule.cycle)
-    first = world.cells()
-    margins = [(MARGIN, MARGIN) if side else (0, 0) for side in reversed(sides)]
-    states = np.pad(first, margins, "wrap")
-    seen = first > 0
-    corner = [low for low, _ in reversed(margins)]
-    for step in range(1, LONGEST_WINDOW + 1):
+    for step in range(1, MAX_CENSUS_PERIOD + 1):
         pause()
         world.step()
-        seen |= world.cells() > 0
+        was_ever_alive |= world.cells() > 0
         if step == window:
-            places = np.argwhere(np.pad(seen, margins, "wrap"))
-            envelope = Envelope(window, places[:, ::-1] - corner, states[tuple(places.T)])
-            groups = recogniser.groups(envelope)
-            anchors = envelope.places[groups.anchors]
-            is_inside = ((anchors >= 0) & (anchors < first.shape[::-1])).all(axis=1)
-            inside = np.flatnonzero(is_inside & (groups.anchors >= 0)).tolist()
-            clusters = [cluster for index in inside if (cluster := recogniser.cluster(envelope, groups, index))]
-            cells = sum(cluster.cycle.populations[0] for cluster in clusters)
-            if cells == np.count_nonzero(first):
+            indices = np.argwhere(np.pad(was_ever_alive, padding, "wrap"))
+            envelope = Envelope(window, indices[:, ::-1] - margins, padded_states[tuple(indices.T)])
+            clusters = _repeating_clusters(recogniser, envelope, first_cells.shape[::-1])
+            if sum(cluster.cycle.populations[0] for cluster in clusters) == np.count_nonzero(first_cells):
                 return census_of(specimen for cluster in clusters for specimen in cluster.specimens)
-            window += window
+            window *= 2
     return None
+
+
+def _repeating_clusters(recogniser: Recogniser, envelope: Envelope, size: tuple[int, ...]) -> list[Cluster]:
+    """List the clusters that repeat, and whose first cell is inside the world. The margin has only copies."""
+    groups = recogniser.groups(envelope)
+    anchors = envelope.places[groups.anchors]
+    is_inside = ((anchors >= 0) & (anchors < size)).all(axis=1)
+    has_live_cells = groups.anchors >= 0
+    clusters = []
+    for index in np.flatnonzero(is_inside & has_live_cells).tolist():
+        if cluster := recogniser.cluster(envelope, groups, index):
+            clusters.append(cluster)
+    return clusters

@@ -1,4 +1,4 @@
-"""What has been found, in words."""
+"""Puts what a pattern has been found to be into words."""
 
 import re
 from collections.abc import Mapping
@@ -8,13 +8,16 @@ from tca.objects.identify.identity import Identity
 from tca.sim.discrete.rule import CellRule
 from tca.sim.rule import Rule
 
-KINDS = {"s": "still life", "p": "p{} oscillator", "q": "p{} spaceship"}
+KINDS_BY_LETTER = {"s": "still life", "p": "p{} oscillator", "q": "p{} spaceship"}
+"""The words for each letter in an apgcode's prefix. The number after the letter goes in the braces."""
 
 
-def label_of(apgcode: str, rule: Rule) -> str:
-    """Its name, or else its kind."""
+def _label_of(apgcode: str, rule: Rule) -> str:
+    """Return an object's common name, or else its kind."""
+    if isinstance(rule, CellRule) and (name := name_of(apgcode, rule)):
+        return name
     letter, number = re.findall(r"([spq])(\d+)", apgcode)[0]
-    return (name_of(apgcode, rule) if isinstance(rule, CellRule) else "") or KINDS[letter].format(number)
+    return KINDS_BY_LETTER[letter].format(number)
 
 
 def _headline(identity: Identity, start: int) -> str:
@@ -28,19 +31,21 @@ def _headline(identity: Identity, start: int) -> str:
     return identity.kind.replace("-", " ")
 
 
-def _listed(census: dict[str, int], rule: Rule) -> list[str]:
-    width = len(f"{max(census.values(), default=0):,}")
-    labels = {code: label_of(code, rule) for code in census}
-    longest = max(map(len, labels.values()), default=0)
-    return [f"{count:{width},} {labels[code]:{longest}}  {code}" for code, count in census.items()]
+def _census_lines(census: dict[str, int], rule: Rule) -> list[str]:
+    """Lay out a census as a table, with a count, a label and an apgcode on each line."""
+    labels = {apgcode: _label_of(apgcode, rule) for apgcode in census}
+    count_width = len(f"{max(census.values(), default=0):,}")
+    label_width = max(map(len, labels.values()), default=0)
+    return [f"{count:{count_width},} {labels[apgcode]:{label_width}}  {apgcode}" for apgcode, count in census.items()]
 
 
 def in_words(census: Mapping[str, int], rule: Rule) -> str:
-    """Such as `4 blinkers, block`."""
-    labels = {code: label_of(code, rule) for code in census}
-    return (
-        ", ".join(f"{n} {_plural(labels[code])}" if n > 1 else labels[code] for code, n in census.items()) or "nothing"
-    )
+    """Write a census as a phrase, such as `4 blinkers, block`."""
+    phrases = []
+    for apgcode, count in census.items():
+        label = _label_of(apgcode, rule)
+        phrases.append(f"{count} {_plural(label)}" if count > 1 else label)
+    return ", ".join(phrases) or "nothing"
 
 
 def _plural(noun: str) -> str:
@@ -48,28 +53,40 @@ def _plural(noun: str) -> str:
 
 
 def described(identity: Identity, rule: Rule, start: int) -> dict[str, str | list[str]]:
-    """`start` is the generation that it was identified from."""
-    way = identity.displacement
-    facts: dict[str, str | list[str] | None] = {
-        "kind": _headline(identity, start),
-        "name": identity.name,
-        "period": f"{identity.period:,}" if identity.period and identity.kind != "still-life" else None,
-        "speed": f"{identity.speed}, by ({', '.join(map(str, way))})" if way else None,
-        "heat": f"{identity.heat:.2f}".rstrip("0").rstrip(".") if identity.heat else None,
-        "mod": f"{identity.mod:,}" if identity.mod and identity.mod != identity.period else None,
-        "volatility": f"{identity.volatility:.2f}" if identity.volatility else None,
-        "box": " × ".join(f"{side:,}" for side in identity.bounding_box or ()),
-        "apgcode": identity.apgcode or (identity.why_no_apgcode and f"none: {identity.why_no_apgcode}"),
-        "min rule": identity.min_rule,
-        "max rule": identity.max_rule,
-        "leaves" if identity.kind == "settles" else "made of": _listed(identity.census or {}, rule),
-        "emits": _listed(identity.emits or {}, rule),
-    }
-    return {name: text for name, text in facts.items() if text}
+    """Return the facts that apply, as text under their headings. `start` is the generation it was identified from."""
+    facts: dict[str, str | list[str]] = {"kind": _headline(identity, start)}
+    if identity.name:
+        facts["name"] = identity.name
+    if identity.period and identity.kind != "still-life":
+        facts["period"] = f"{identity.period:,}"
+    if identity.displacement:
+        facts["speed"] = f"{identity.speed}, by ({', '.join(map(str, identity.displacement))})"
+    if identity.heat:
+        facts["heat"] = f"{identity.heat:.2f}".rstrip("0").rstrip(".")
+    if identity.mod and identity.mod != identity.period:
+        facts["mod"] = f"{identity.mod:,}"
+    if identity.volatility:
+        facts["volatility"] = f"{identity.volatility:.2f}"
+    if identity.bounding_box:
+        facts["box"] = " × ".join(f"{side:,}" for side in identity.bounding_box)
+    if identity.apgcode:
+        facts["apgcode"] = identity.apgcode
+    elif identity.why_no_apgcode:
+        facts["apgcode"] = f"none: {identity.why_no_apgcode}"
+    if identity.min_rule:
+        facts["min rule"] = identity.min_rule
+    if identity.max_rule:
+        facts["max rule"] = identity.max_rule
+    if identity.census:
+        heading = "leaves" if identity.kind == "settles" else "made of"
+        facts[heading] = _census_lines(identity.census, rule)
+    if identity.emits:
+        facts["emits"] = _census_lines(identity.emits, rule)
+    return facts
 
 
 def summary(identity: Identity, rule: Rule, start: int) -> str:
-    """In one line."""
+    """Say what a pattern is in one line, such as `spaceship, period 4, c/4 diagonal, glider`."""
     facts = described(identity, rule, start)
-    parts = [facts["kind"], f"period {facts['period']}" if "period" in facts else "", identity.speed, identity.name]
-    return ", ".join(str(part) for part in parts if part)
+    period = f"period {facts['period']}" if "period" in facts else None
+    return ", ".join(str(part) for part in (facts["kind"], period, identity.speed, identity.name) if part)

@@ -1,13 +1,22 @@
-"""Recognises guns and puffers: patterns with one engine, which repeats and leaves more cells each time.
+"""Recognises guns and puffers: patterns with one *core*, which repeats and leaves more cells behind each time.
 
-Seen from the engine, the pattern is the same after each period but for the far end of what it has made. It also
-looks so when seen from what was made, so each such view is tested: the cells that stay the same in it are run by
-themselves, and only those that include the engine make the rest again.
+The method is to find the core's velocity, and then its period. Seen from the core, the pattern is the same after each
+period, except at the far end of what it has made:
+
+    now:              [core] o o o o
+    a period later:   [core] o o o o o
+
+1. The pattern is compared with itself some generations later, and a few cells vote for the moves that would take the
+   one onto the other. Each move stands for a *view*: a frame that travels at that velocity.
+2. The core's view is not the only one in which most cells stay the same. So does the view from what was made, in
+   which the core is the end that changes. To tell them apart, the cells that stay the same in a view are run by
+   themselves. Only if they include the core do they make all the new cells again.
+3. The period is the fewest generations after which, in that view, only the far end has changed.
 """
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -15,121 +24,213 @@ from tca.objects.cycles.periods import divisors
 from tca.objects.identify.identity import Identity
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern
-from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.world import PatternWorld
 
-VOTERS, MOST_COUNTED, MOST_TESTED = 32, 200, 4
-LONGEST_MULTIPLE = 4
-"""A part that does not change the population, such as a blinker, can make the period longer than it seemed."""
+Advance: TypeAlias = Callable[[PatternWorld, int], object]
+"""A function that steps a world by some generations. It may raise, if the time runs out."""
+
+VOTER_COUNT = 32
+"""The number of cells, spread through the pattern, that vote for moves."""
+MAX_MOVES_SCORED = 200
+"""The number of moves with the most votes that are then scored on every cell."""
+MAX_VIEWS_TESTED = 4
+"""The number of moves with the best scores that are tested by running the pattern."""
+
+SHORT_GROWTH_PERIOD = 100
+"""The period of the population, in generations, below which the larger multiple of it is affordable."""
+SHORT_PERIOD_MULTIPLE = 12
+"""The periods of the population over which a move is measured.
+
+A core that mirrors or turns as it goes has a period of up to six times that of its population.
+"""
+LONG_PERIOD_MULTIPLE = 2
+MAX_HIDDEN_MULTIPLE = 4
+"""The factor by which a part that does not change the population, such as a blinker, can lengthen the period."""
+
+MAX_FAR_END_GROWTH = 1.05
+"""The factor by which the number of cells that change may grow as the pattern ages. A far end keeps its size."""
+MIN_GAIN_REMADE = 0.8
+"""The share of the whole pattern's gain in population that the cells which include the core must make alone."""
+MIN_NEW_CELLS_REMADE = 0.5
+"""The share of the whole pattern's new cells that those cells must make in just the same places."""
+FAR_END_SLACK_CELLS = 100
+"""The cells that may change in one period, beyond twice those that change over the whole span."""
+
+STATE_BITS = 8
+PLACE_BITS = 54
+"""The bits of a cell's key that its axes share, above those of its state."""
 
 
 class LiveCells(NamedTuple):
+    """The places and the states of some live cells, in reading order."""
+
     places: Array
     states: Array
 
     @classmethod
     def of(cls, world: PatternWorld, origin: tuple[int, ...]) -> "LiveCells":
+        """List a world's cells. Their places count from `origin`, so that they fit in 64 bits wherever it is."""
         places, states = world.listed()
-        return cls(places + [a - b for a, b in zip(world.bounds.origin, origin, strict=True)], states)
+        offset = [corner - zero for corner, zero in zip(world.bounds.origin, origin, strict=True)]
+        return cls(places + offset, states)
 
-    def keys(self, by: Array | int = 0) -> Array:
-        ndim = self.places.shape[1]
-        return np.asarray((self.places + by) @ (256 << 54 // ndim * np.arange(ndim)) + self.states)
+    @property
+    def population(self) -> int:
+        return len(self.states)
 
-    def only(self, chosen: Array) -> "LiveCells":
-        return LiveCells(self.places[chosen], self.states[chosen])
+    def only(self, is_chosen: Array) -> "LiveCells":
+        return LiveCells(self.places[is_chosen], self.states[is_chosen])
 
-    def within(self, other: "LiveCells", by: Array | int = 0) -> Array:
-        """For each cell, whether `other` has it once it is moved."""
-        theirs, own = other.keys(), self.keys(by)  # Reading order is the order of the keys.
-        return np.asarray(theirs.take(theirs.searchsorted(own), mode="clip") == own if len(theirs) else own != own)
+    def are_in(self, other: "LiveCells", move: Array | int = 0) -> Array:
+        """Test for each cell whether `other` has it, in the same state, once it is moved by `move`."""
+        if not other.population:
+            return np.zeros(self.population, bool)
+        keys = _keys_of(self.places + move) + self.states
+        other_keys = _keys_of(other.places) + other.states  # These are sorted, since the cells are in reading order.
+        nearest = other_keys.take(other_keys.searchsorted(keys), mode="clip")
+        return np.asarray(nearest == keys)
+
+    def without(self, other: "LiveCells", move: Array | int = 0) -> "LiveCells":
+        """Return the cells that `other` does not have, once they are moved by `move`."""
+        return self.only(~self.are_in(other, move))
 
 
-def changes_in(
-    world: PatternWorld, steps: int, by: Array, origin: tuple[int, ...], advance: Callable[[PatternWorld, int], object]
-) -> tuple[LiveCells, LiveCells]:
-    """The cells that a world loses and gains in so many steps, as seen from something that moves `by` so much."""
-    advance(twin := world.copy(), steps)
-    old, new = LiveCells.of(world, origin), LiveCells.of(twin, origin)
-    return old.only(~old.within(new, by)), new.only(~new.within(old, -by))
+def _keys_of(places: Array) -> Array:
+    """Pack each place into one integer, which sorts in reading order and leaves its lowest bits free for a state."""
+    ndim = places.shape[1]
+    shifts = STATE_BITS + (PLACE_BITS // ndim) * np.arange(ndim)
+    return np.asarray(places @ (1 << shifts))
 
 
-def engine_of(
-    world: PatternWorld, rule: CellRule, lag: int, age: int, advance: Callable[[PatternWorld, int], object]
-) -> Identity | None:
-    """`lag` is the period of the growth, a part or a multiple of the engine's. `age` is how long it has run."""
-    # An engine that mirrors or turns as it goes has a period of up to six times that of its population.
-    origin = world.bounds.origin
-    span = math.lcm(rule.cycle, lag * (12 if lag < 100 else 2))
+def find_gun_or_puffer(world: PatternWorld, growth_period: int, age: int, advance: Advance) -> Identity | None:
+    """Return the kind, period and speed of a steadily growing world, if it is one gun or puffer. It is not changed.
 
-    def after(start: PatternWorld, steps: int) -> PatternWorld:
-        advance(twin := start.copy(), steps)
-        return twin
+    `growth_period` is the period of its population, which is a part or a multiple of the core's. `age` is the number
+    of generations for which it has run.
+    """
+    return _CoreFinder(world, growth_period, age, advance).find()
 
-    def kept(start: PatternWorld, steps: int, by: Array) -> Array:
-        return LiveCells.of(start, origin).within(LiveCells.of(after(start, steps), origin), by)
 
-    later_steps = age + -age % span
-    later = after(world, later_steps)
-    now, end = LiveCells.of(world, origin), LiveCells.of(later, origin)
+class _CoreFinder:
+    """The search for the core of one growing pattern.
 
-    is_new = ~end.within(now)
-    gain = len(end.states) - len(now.states)
+    It looks at the pattern at three times: now, one *span* from now, and *later*, when the pattern is about twice as
+    old. The span is a number of generations that the core's period probably divides. A `move` is the distance that a
+    view travels in one span.
+    """
 
-    def run_alone(cells: LiveCells, chosen: Array) -> LiveCells:
-        part = Pattern.listed(cells.places[chosen], cells.states[chosen]).moved(origin)
-        alone = rule.endless_world(part, world.generation)
-        return LiveCells.of(after(alone, later.generation - world.generation), origin)
+    def __init__(self, world: PatternWorld, growth_period: int, age: int, advance: Advance) -> None:
+        self._world = world
+        self._advance = advance
+        self._origin = world.bounds.origin
+        multiple = SHORT_PERIOD_MULTIPLE if growth_period < SHORT_GROWTH_PERIOD else LONG_PERIOD_MULTIPLE
+        self._span = math.lcm(world.rule.cycle, growth_period * multiple)
+        self._steps_to_later = math.ceil(age / self._span) * self._span
+        self._later_world = self._advanced_copy(world, self._steps_to_later)
 
-    def is_view_from_engine(steps: int, by: Array, most_lost: float) -> bool:
-        same = kept(world, steps, by)
-        if (lost := (~same).sum()) > most_lost or (~kept(later, steps, by)).sum() > 1.05 * lost:
+        self._now = self._cells_of(world)
+        self._after_span = self._cells_after(world, self._span)
+        self._later = self._cells_of(self._later_world)
+        self._is_new_later = ~self._later.are_in(self._now)
+        self._population_gain = self._later.population - self._now.population
+        self._births_now = self._cells_after(world, 1).without(self._now)
+        self._births_after_span = self._cells_after(world, self._span + 1).without(self._after_span)
+
+    def find(self) -> Identity | None:
+        moves = _likely_moves(self._now, self._after_span, max_distance=self._span * self._world.rule.reach)
+        for move in sorted(moves, key=self._score, reverse=True)[:MAX_VIEWS_TESTED]:
+            is_moving = move.any()
+            if is_moving and self._score(move) == self._score(-move):  # It has a core at each end.
+                return None
+            if not self._is_view_from_core(move):
+                continue
+            if not is_moving and self._is_stretching_line():
+                continue
+            if period := self._find_period(move):
+                displacement = tuple((move * period // self._span).tolist())
+                return Identity.moving(period, displacement, "puffer" if is_moving else "gun")
+        return None
+
+    def _score(self, move: Array) -> tuple[int, int]:
+        """Count the cells, and then the births, that a move takes onto those of one span later.
+
+        The births break ties. A line fits itself however far it is moved, but only one move takes its tip along.
+        """
+        matching_cells = self._now.are_in(self._after_span, move).sum()
+        matching_births = self._births_now.are_in(self._births_after_span, move).sum()
+        return int(matching_cells), int(matching_births)
+
+    def _is_view_from_core(self, move: Array) -> bool:
+        """Test whether most cells stay the same in a view, and those cells alone make what the pattern will make."""
+        stays_same = self._now.are_in(self._after_span, move)
+        changing_now = (~stays_same).sum()
+        if changing_now > self._now.population / 2:
             return False
-        remade = end.within(run_alone(now, same))
-        return bool(remade.sum() - same.sum() > 0.8 * gain and remade[is_new].mean() > 0.5)
-
-    def is_period(steps: int, by: Array, most_lost: float) -> bool:
-        """Whether no cell is changed by so many steps both now and later. The far end is never twice in one place."""
-        early = changes_in(world, steps, by, origin, advance)
-        if len(early[0].states) > most_lost:
+        changing_later = self._later.without(self._cells_after(self._later_world, self._span), move).population
+        if changing_later > MAX_FAR_END_GROWTH * changing_now:
             return False
-        late = changes_in(later, steps, by, origin, advance)
-        travelled = by * later_steps // steps
-        return not any(a.within(b, travelled).any() for a, b in zip(early, late, strict=True))
+        is_remade = self._later.are_in(self._run_alone(self._now.only(stays_same)))
+        gain_remade = is_remade.sum() - stays_same.sum()
+        return bool(
+            gain_remade > MIN_GAIN_REMADE * self._population_gain
+            and is_remade[self._is_new_later].mean() > MIN_NEW_CELLS_REMADE
+        )
 
-    def is_stretched() -> bool:
-        """A line that grows at its tip also stands still. But then its new cells grow too, unlike a gun's."""
-        return bool(len(run_alone(end, is_new).states) > is_new.sum() + gain / 2)
+    def _is_stretching_line(self) -> bool:
+        """Test for a line that grows at its tip. Like a gun it stands still, but its new cells go on growing alone."""
+        new_cells = self._later.only(self._is_new_later)
+        return self._run_alone(new_cells).population > new_cells.population + self._population_gain / 2
 
-    def born_after(steps: int) -> LiveCells:
-        old, new = (LiveCells.of(after(world, each), origin) for each in (steps, steps + 1))
-        return new.only(~new.within(old))
+    def _find_period(self, move: Array) -> int | None:
+        """Return the fewest generations after which only the far end has changed, in the core's view."""
+        max_cells_lost = 2 * self._now.without(self._after_span, move).population + FAR_END_SLACK_CELLS
+        for period in divisors(MAX_HIDDEN_MULTIPLE * self._span):
+            displacement, remainder = np.divmod(move * period, self._span)
+            if not remainder.any() and self._changes_only_far_end(period, displacement, max_cells_lost):
+                return period
+        return None
 
-    then = LiveCells.of(after(world, span), origin)
-    born = born_after(0)
-    born_then = born_after(span)
+    def _changes_only_far_end(self, steps: int, displacement: Array, max_cells_lost: int) -> bool:
+        """Test that no cell is changed by `steps` both now and later. The far end is never twice in one place."""
+        lost_now, gained_now = self._changes_in(self._world, steps, displacement)
+        if lost_now.population > max_cells_lost:
+            return False
+        lost_later, gained_later = self._changes_in(self._later_world, steps, displacement)
+        travelled = displacement * self._steps_to_later // steps
+        return not (lost_now.are_in(lost_later, travelled).any() or gained_now.are_in(gained_later, travelled).any())
 
-    def fit(way: Array) -> tuple[int, int]:
-        """A line fits itself however far it is moved, but only one move takes its growing tip along."""
-        return int(now.within(then, way).sum()), int(born.within(born_then, way).sum())
+    def _changes_in(self, world: PatternWorld, steps: int, displacement: Array) -> tuple[LiveCells, LiveCells]:
+        """Return the cells that a world loses and gains in `steps`, in a view that moves by `displacement`."""
+        before = self._cells_of(world)
+        after = self._cells_after(world, steps)
+        return before.without(after, displacement), after.without(before, -displacement)
 
-    for way in sorted(_likely_moves(now, then, span * rule.reach), key=fit, reverse=True)[:MOST_TESTED]:
-        if way.any() and fit(way) == fit(-way):  # It has an engine at each end.
-            return None
-        if is_view_from_engine(span, way, len(now.states) / 2) and (way.any() or not is_stretched()):
-            # At the true period, too, only the far end changes.
-            most_lost = 2 * (~now.within(then, way)).sum() + 100
-            periods = (period for period in divisors(LONGEST_MULTIPLE * span) if not (way * period % span).any())
-            for period in periods:
-                if is_period(period, way * period // span, most_lost):
-                    kind = "puffer" if way.any() else "gun"
-                    return Identity.moving(period, tuple((way * period // span).tolist()), kind)
-    return None
+    def _run_alone(self, cells: LiveCells) -> LiveCells:
+        """Run some cells in a world of their own, for as long as there is between now and later."""
+        pattern = Pattern.listed(cells.places, cells.states).moved(self._origin)
+        alone = self._world.rule.endless_world(pattern, self._world.generation)
+        return self._cells_after(alone, self._steps_to_later)
+
+    def _advanced_copy(self, world: PatternWorld, steps: int) -> PatternWorld:
+        copy = world.copy()
+        self._advance(copy, steps)
+        return copy
+
+    def _cells_of(self, world: PatternWorld) -> LiveCells:
+        return LiveCells.of(world, self._origin)
+
+    def _cells_after(self, world: PatternWorld, steps: int) -> LiveCells:
+        return self._cells_of(self._advanced_copy(world, steps))
 
 
-def _likely_moves(now: LiveCells, then: LiveCells, farthest: int) -> list[Array]:
-    """Those that take many cells of `now` onto cells of `then`, going by the votes of a few cells."""
-    voters = now.places[np.linspace(0, len(now.places) - 1, VOTERS).astype(int)]
-    moves = np.concatenate([(ways := then.places - voter)[np.abs(ways).max(axis=1) <= farthest] for voter in voters])
-    _, first, votes = np.unique(LiveCells(moves, np.zeros(1, int)).keys(), return_index=True, return_counts=True)
-    return list(moves[first[np.argsort(-votes, kind="stable")[:MOST_COUNTED]]])
+def _likely_moves(before: LiveCells, after: LiveCells, max_distance: int) -> list[Array]:
+    """List the moves that take many cells of `before` onto cells of `after`, going by the votes of a few cells."""
+    voters = before.places[np.linspace(0, before.population - 1, VOTER_COUNT).astype(int)]
+    ballots = []
+    for voter in voters:
+        moves = after.places - voter
+        ballots.append(moves[np.abs(moves).max(axis=1) <= max_distance])
+    moves = np.concatenate(ballots)
+    _, first_indices, votes = np.unique(_keys_of(moves), return_index=True, return_counts=True)
+    most_voted = np.argsort(-votes, kind="stable")[:MAX_MOVES_SCORED]
+    return list(moves[first_indices[most_voted]])

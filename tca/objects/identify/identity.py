@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
 from tca.objects.cycles.cycle import Cycle
-from tca.objects.cycles.measures import box_of, mod_of, volatility_of
+from tca.objects.cycles.measures import bounding_box_of, mod_of, volatility_of
 from tca.objects.cycles.periods import speed_of
 from tca.objects.cycles.rule_range import rule_range
 from tca.objects.cycles.separation import Splitter
@@ -18,11 +18,12 @@ from tca.objects.settling.ash import Ash
 
 @dataclass(frozen=True)
 class Identity:
-    """What `tca.identify` gives. A field that does not apply is None.
+    """What a pattern is, or what it settles into, as `tca.identify` gives it. A field that does not apply is None.
 
     Attributes:
         kind: still-life, oscillator, spaceship, gun, puffer, settles, dies or unknown.
-        period: The generations after which it repeats, or its engine does, or all that it settles into does.
+        period: The generations after which it repeats, or the core of a gun or puffer does, or all that it settles
+            into does.
         displacement: How far it moves in a period, as (dx, dy). y counts downward.
         speed: Such as `c/4 diagonal`.
         apgcode: Its name in Catagolue's notation.
@@ -60,48 +61,56 @@ class Identity:
 
     @classmethod
     def moving(cls, period: int, displacement: tuple[int, ...], kind: str = "") -> Self:
-        way, speed = (displacement, speed_of(displacement, period)) if any(displacement) else (None, None)
-        return cls(kind or kind_of(period, displacement), period, way, speed)
+        """Describe only the motion of something periodic. Unless `kind` is given, it follows from that motion."""
+        kind = kind or kind_of(period, displacement)
+        if not any(displacement):
+            return cls(kind, period)
+        return cls(kind, period, displacement, speed_of(displacement, period))
 
     @classmethod
     def settled(cls, ash: Ash, generation: int) -> Self:
-        """It has a period if all its objects move alike."""
+        """Describe a pattern that settled or died at `generation`. It has a period if all its objects move alike."""
         if not ash.clusters:
             return cls("dies", settled_at=generation)
         cycles = {cluster.cycle for cluster in ash.clusters}
-        period = math.lcm(*[cycle.period for cycle in cycles])
         moves_alike = len({cycle.velocity for cycle in cycles}) == 1
-        return cls("settles", period if moves_alike else None, settled_at=generation, census=census_of(ash.specimens))
+        period = math.lcm(*[cycle.period for cycle in cycles]) if moves_alike else None
+        return cls("settles", period, settled_at=generation, census=census_of(ash.specimens))
 
     @classmethod
     def of(cls, cycle: Cycle, pause: Pause) -> Self:
-        rule = cycle.rule
-        motion = replace(cls.moving(cycle.period, cycle.displacement), heat=cycle.heat, bounding_box=box_of(cycle))
-        motion = replace(motion, volatility=volatility_of(cycle, pause) if motion.kind == "oscillator" else None)
-        if not rule.is_uniform:
-            return replace(motion, why_no_apgcode="under this rule, a pattern's place matters too")
-        parts = Splitter(rule, pause).objects_in(cycle)
-        specimen = parts[0] if len(parts) == 1 and parts[0].has_cells else Specimen.spelled_out(cycle, pause)
-        least, most = rule_range(cycle, pause)
+        """Describe a still life, an oscillator or a spaceship in full."""
+        identity = cls.moving(cycle.period, cycle.displacement)
+        identity = replace(identity, heat=cycle.heat, bounding_box=bounding_box_of(cycle))
+        if identity.kind == "oscillator":
+            identity = replace(identity, volatility=volatility_of(cycle, pause))
+        if not cycle.rule.is_uniform:
+            return replace(identity, why_no_apgcode="under this rule, a pattern's place matters too")
+        objects = Splitter(cycle.rule, pause).objects_in(cycle)
+        is_spelled_already = len(objects) == 1 and objects[0].has_cells
+        whole = objects[0] if is_spelled_already else Specimen.spelled_out(cycle, pause)
+        min_rule, max_rule = rule_range(cycle, pause)
         return replace(
-            motion,
+            identity,
             mod=mod_of(cycle),
-            apgcode=specimen.apgcode if specimen.has_cells else None,
-            why_no_apgcode=None if specimen.has_cells else "only a pattern of two dimensions has one",
-            name=specimen.name or None,
-            min_rule=least.name if least else None,
-            max_rule=most.name if most else None,
-            census=census_of(parts) if parts[1:] else None,
+            apgcode=whole.apgcode if whole.has_cells else None,
+            why_no_apgcode=None if whole.has_cells else "only a pattern of two dimensions has one",
+            name=whole.name or None,
+            min_rule=min_rule.name if min_rule else None,
+            max_rule=max_rule.name if max_rule else None,
+            census=census_of(objects) if len(objects) > 1 else None,
         )
 
     def facts(self) -> dict[str, Any]:
-        """The fields that apply, as `tca identify --json` prints them."""
+        """Return the fields that apply, as `tca identify --json` prints them."""
         return {name: value for name, value in asdict(self).items() if value is not None}
 
 
 def census_of(specimens: Iterable[Specimen]) -> dict[str, int]:
+    """Count objects by apgcode, the commonest first."""
     return commonest_first(Counter(specimen.apgcode for specimen in specimens))
 
 
 def commonest_first(counts: Counter[str]) -> dict[str, int]:
-    return dict(sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])))
+    """Sort counts from the largest down. Equal ones go in the order of their apgcodes."""
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))

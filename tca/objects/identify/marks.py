@@ -14,34 +14,51 @@ from tca.sim.notations.marked import WALL, MarkedRule
 
 
 def identify_marked(world: PatternWorld, rule: MarkedRule, identify: Callable[[PatternWorld], Identity]) -> Identity:
-    """Walls are more than marks, since they kill. They count only if they ever do."""
-    pattern = world.saved()
+    """Take the marks off a world, and pass it to `identify`. In these rules, the odd states are the live ones.
 
-    def under(other: CellRule, wall: int) -> PatternWorld:
-        cells = pattern.cells.with_states(lambda old: np.where(old == WALL, wall, old % 2).astype(np.uint8))
-        return PatternWorld(replace(world.recipe, rule=other, origin=replace(pattern, cells=cells)))
-
-    plain = under(rule.unmarked or rule, 0)
-    walled = under(rule.walled, WALL)
-    if plain.population == walled.population:
+    Walls are more than marks, since they kill the cells that touch them. They count only if they ever do.
+    """
+    plain = _without_marks(world, rule.unmarked or rule, wall_state=0)
+    walled = _without_marks(world, rule.walled, wall_state=WALL)
+    has_walls = plain.population != walled.population
+    if not has_walls:
         return identify(plain)
-    found = identify(walled.copy())
-    if found.kind in ("gun", "puffer", "unknown"):
-        return found
-    # By then the pattern has done all that it will ever do.
-    periods = [int(re.findall(r"\d+", code)[0]) for code in found.census or () if not re.match("(x|ov_)s", code)]
-    steps = (found.settled_at or world.generation) - world.generation + max([found.period or 1, *periods])
+    identity = identify(walled.copy())
+    if identity.kind in ("gun", "puffer", "unknown"):
+        return identity
+
+    # Run it with and without its walls, until it has done all that it will ever do.
+    steps_to_settle = (identity.settled_at or world.generation) - world.generation
+    steps = steps_to_settle + _longest_period(identity)
     without_walls = plain.copy()
-    for each in (walled, without_walls):
-        each.step(steps)
-    living = walled.pattern.with_states(lambda cells: cells % 2)
+    walled.step(steps)
+    without_walls.step(steps)
+    living = walled.pattern.with_states(lambda states: states % 2)
     if living == without_walls.pattern:
         return identify(plain)
     if not living.population:
-        return Identity("dies", settled_at=found.settled_at)
-    census = {code: count for code, count in (found.census or {}).items() if not _is_only_walls(code)}
-    return replace(found, census=census if found.kind == "settles" or sum(census.values()) > 1 else None)
+        return Identity("dies", settled_at=identity.settled_at)
+    census = {apgcode: count for apgcode, count in (identity.census or {}).items() if not _is_only_walls(apgcode)}
+    needs_census = identity.kind == "settles" or sum(census.values()) > 1
+    return replace(identity, census=census if needs_census else None)
 
 
-def _is_only_walls(code: str) -> bool:
-    return code.startswith("xs") and 1 not in apgcodes.decode(code)
+def _without_marks(world: PatternWorld, rule: CellRule, wall_state: int) -> PatternWorld:
+    """Copy a world under another rule, with its live cells in state 1 and its walls in `wall_state`."""
+    saved = world.saved()
+    cells = saved.cells.with_states(lambda states: np.where(states == WALL, wall_state, states % 2).astype(np.uint8))
+    return PatternWorld(replace(world.recipe, rule=rule, origin=replace(saved, cells=cells)))
+
+
+def _longest_period(identity: Identity) -> int:
+    """Return the longest period of a pattern, or of any object in its census."""
+    longest = identity.period or 1
+    for apgcode in identity.census or ():
+        is_still_life = apgcode.startswith(("xs", "ov_s"))  # The number in its apgcode is a population.
+        if not is_still_life:
+            longest = max(longest, int(re.findall(r"\d+", apgcode)[0]))
+    return longest
+
+
+def _is_only_walls(apgcode: str) -> bool:
+    return apgcode.startswith("xs") and 1 not in apgcodes.decode(apgcode)

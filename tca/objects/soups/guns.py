@@ -1,5 +1,6 @@
 """Finds the guns and puffers in a soup that does not settle."""
 
+import math
 from itertools import islice
 
 import numpy as np
@@ -12,45 +13,52 @@ from tca.objects.soups.run import Limits, recogniser_for
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 
-FIRST_TEST, LEAST_WINDOW = 1024, 96
-"""Generations."""
-MOST_TRIED, SECONDS = 4, 10
-UNNAMED = "steadily growing pattern"
+FIRST_TEST_GENERATION = 1024
+"""The generation of the first test for steady growth. Each later test comes at twice the generation of the last."""
+MIN_WINDOW = 96
+"""The fewest generations for which clusters are watched, to see which of them repeat."""
+MAX_CLUSTERS_TRIED = 4
+SECONDS_PER_CLUSTER = 10
+UNNAMED_TITLE = "steadily growing pattern"
 
 
-def engines_in(soup: Pattern, rule: CellRule, limits: Limits) -> list[str]:
-    """A title for each kind."""
+def find_guns_and_puffers(soup: Pattern, rule: CellRule, limits: Limits) -> list[str]:
+    """Run a soup until it grows steadily, and return a title for each kind of gun or puffer that it has made."""
     limits = limits.for_start(rule, soup.bounds.volume)
     world = rule.endless_world(soup)
     populations = [soup.population]
-    next_test = FIRST_TEST
+    next_test = FIRST_TEST_GENERATION
     try:
         while True:
             populations += world.populations(next_test - world.generation).tolist()
-            is_last = world.generation >= limits.generations or populations[-1] > limits.cells
-            if is_last or world.generation == next_test:
-                lag, gain = steady_growth(np.array(populations)) or (0, 0)
+            is_past_limits = world.generation >= limits.generations or populations[-1] > limits.cells
+            if is_past_limits or world.generation == next_test:
+                growth_period, gain = steady_growth(np.array(populations)) or (0, 0)
                 if gain > 0:
-                    world.step(-world.generation % rule.cycle)
-                    return _titles(world.pattern, rule, lag) or [UNNAMED]
-                if is_last:
+                    world.step(-world.generation % rule.cycle)  # A window begins where the rule's own cycle does.
+                    return _titles_of_growing_parts(world.pattern, rule, growth_period) or [UNNAMED_TITLE]
+                if is_past_limits:
                     return []
                 next_test *= 2
     except TcaError:  # It has run out of room.
         return []
 
 
-def _titles(cells: Pattern, rule: CellRule, lag: int) -> list[str]:
-    """A symmetric soup has engines that move apart, so each cluster that does not repeat is identified alone."""
+def _titles_of_growing_parts(cells: Pattern, rule: CellRule, growth_period: int) -> list[str]:
+    """Identify each cluster that does not repeat, alone, since a symmetric soup has several puffers that move apart."""
     recogniser = recogniser_for(rule)
-    window = max(lag, LEAST_WINDOW)
-    envelope = soup_runner_for(rule, cells).envelope(window + -window % beat_of(rule))
+    beat = beat_of(rule)
+    window = math.ceil(max(growth_period, MIN_WINDOW) / beat) * beat
+    envelope = soup_runner_for(rule, cells).envelope(window)
     groups = recogniser.groups(envelope)
-    restless = (index for index in range(len(groups.anchors)) if not recogniser.cluster(envelope, groups, index))
-    titles = []
-    for index in islice(restless, MOST_TRIED):
-        own = (groups.labels == index) & (envelope.states > 0)
-        found = identify(rule.endless_world(Pattern.listed(envelope.places[own], envelope.states[own])), SECONDS)
-        if found.kind in ("gun", "puffer"):
-            titles.append(f"{found.speed or ''} p{found.period} {found.kind}".strip())
-    return sorted(set(titles))
+    not_repeating = (index for index in range(len(groups.anchors)) if not recogniser.cluster(envelope, groups, index))
+    titles = set()
+    for index in islice(not_repeating, MAX_CLUSTERS_TRIED):
+        is_in_cluster = (groups.labels == index) & (envelope.states > 0)
+        cluster = Pattern.listed(envelope.places[is_in_cluster], envelope.states[is_in_cluster])
+        identity = identify(rule.endless_world(cluster), SECONDS_PER_CLUSTER)
+        if identity.kind == "gun":
+            titles.add(f"p{identity.period} gun")
+        elif identity.kind == "puffer":
+            titles.add(f"{identity.speed} p{identity.period} puffer")
+    return sorted(titles)

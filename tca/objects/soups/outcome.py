@@ -1,4 +1,4 @@
-"""What a small pattern leads to. It is the same as `identify` says, and far quicker where a dish can run it."""
+"""Finds what a small pattern leads to. The answer is that of `identify`, and far quicker where tiles can run it."""
 
 import threading
 from functools import lru_cache
@@ -11,47 +11,57 @@ from tca.objects.identify.run import identify
 from tca.objects.settling.ash import Ash
 from tca.objects.settling.settling_time import first_settled
 from tca.objects.settling.soup_runners import beat_of, tile_soup_runner_for
-from tca.objects.soups.run import Limits, end_of, recogniser_for
+from tca.objects.soups.run import Limits, recogniser_for, run_until_settled
 from tca.sim.discrete.engines.tiles.soup_runner import MAX_SOUP_SIDE, TileSoupRunner
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 
 UNKNOWN = Identity("unknown")
+FIRST_FINGERPRINTS = 1024
+"""The generations for whose fingerprints a new soup runner has room. It makes more room as it needs it."""
 
 
 def outcome_of(cells: Pattern, rule: CellRule, limits: Limits, seconds: float = 20, generation: int = 0) -> Identity:
-    """If it settles or dies, this has its `settled_at` and `census`. One that repeats has settled already."""
-    if found := quick_outcome(cells, rule, limits, generation):
-        return found
-    found = identify(rule.endless_world(cells, generation), seconds)
-    if found.kind not in ("still-life", "oscillator", "spaceship"):
-        return found
-    census = found.census or {found.apgcode or f"ov_p{found.period}": 1}
-    return Identity("settles", found.period, settled_at=generation, census=census)
+    """Find what a pattern leads to. If it settles or dies, the result has its `settled_at` and its `census`.
+
+    A pattern that repeats from the start counts as having settled already. `limits` bounds the quick way, and
+    `seconds` the slow way that is taken where there is no quick one.
+    """
+    if outcome := quick_outcome(cells, rule, limits, generation):
+        return outcome
+    identity = identify(rule.endless_world(cells, generation), seconds)
+    if identity.kind not in ("still-life", "oscillator", "spaceship"):
+        return identity
+    census = identity.census or {identity.apgcode or f"ov_p{identity.period}": 1}
+    return Identity("settles", identity.period, settled_at=generation, census=census)
 
 
 def quick_outcome(cells: Pattern, rule: CellRule, limits: Limits, generation: int = 0) -> Identity | None:
-    """None if a dish cannot run it, and `UNKNOWN` if it passes the limits there."""
-    dish = _dish_for(rule, threading.get_ident())
-    if not dish or generation % rule.cycle or max(cells.bounds.size) > MAX_SOUP_SIDE:
+    """Run a pattern as a soup in tiles. The result is None if that cannot be done, or `UNKNOWN` past the limits."""
+    runner = _fingerprinting_runner(rule, threading.get_ident())
+    if not runner or generation % rule.cycle or max(cells.bounds.size) > MAX_SOUP_SIDE:
         return None
-    dish.fill(cells.array)
+    runner.fill(cells.array)
     try:
-        ash = end_of(dish, recogniser_for(rule), limits.for_start(rule, cells.bounds.volume))
+        ash = run_until_settled(runner, recogniser_for(rule), limits.for_start(rule, cells.bounds.volume))
     except TcaError:  # It has run out of room.
         return UNKNOWN
     if not isinstance(ash, Ash):
         return UNKNOWN
     records = np.frombuffer(bytearray().join([cluster.cycle.record for cluster in ash.clusters]), np.int64)
-    return Identity.settled(
-        ash, generation + first_settled(dish.fingerprints, dish.generation - ash.window, records, ash.anchors)
-    )
+    window_start = runner.generation - ash.window
+    settled_after = first_settled(runner.fingerprints, window_start, records, ash.anchors)
+    return Identity.settled(ash, generation + settled_after)
 
 
 @lru_cache(maxsize=8)
-def _dish_for(rule: CellRule, thread: int) -> TileSoupRunner | None:
+def _fingerprinting_runner(rule: CellRule, thread_id: int) -> TileSoupRunner | None:
+    """Return a reusable soup runner that notes fingerprints, or None if tiles cannot run the rule's soups.
+
+    `thread_id` is only a key of the cache, so that no two threads share a runner.
+    """
     if not (rule.has_transition and rule.has_objects) or rule.has_marks:
         return None
-    dish = tile_soup_runner_for(rule, Pattern.empty(2), beat_of(rule))
-    dish.fingerprints = np.zeros(1024, np.int64)
-    return dish
+    runner = tile_soup_runner_for(rule, Pattern.empty(2), beat_of(rule))
+    runner.fingerprints = np.zeros(FIRST_FINGERPRINTS, np.int64)
+    return runner

@@ -1,4 +1,8 @@
-"""Catagolue's symmetries of soups."""
+"""Catagolue's symmetries of soups.
+
+A name such as `D4_+2` has the symmetry group, then `+` for straight mirrors or `x` for diagonal ones, and then the
+number of cells that touch the centre of symmetry.
+"""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -9,6 +13,7 @@ import numpy as np
 from tca.sim.arrays import Array
 
 Move: TypeAlias = Callable[[int, int], tuple[int, int]]
+"""A turn or a reflection, as a function from a cell's x and y to those of its image."""
 
 SYMMETRIES: dict[str, list[Move]] = {
     "C1": [],
@@ -28,9 +33,12 @@ SYMMETRIES: dict[str, list[Move]] = {
     "D8_1": [lambda x, y: (y, x), lambda x, y: (-x, y)],
     "D8_4": [lambda x, y: (y, x), lambda x, y: (-1 - x, y)],
 }
-"""The moves that make each, for a square of random cells that begins at (0, 0)."""
+"""The moves that generate each symmetry, for a square of random cells that begins at (0, 0)."""
 SECOND_SQUARES: dict[str, Move] = {"D4_x1": lambda x, y: (x, -y), "D4_x4": lambda x, y: (x, -1 - y)}
-"""Two diagonal mirrors fill only two quadrants. As in Catagolue, another random square goes here to fill the rest."""
+"""The move that places a second random square, for the symmetries that need one.
+
+Two diagonal mirrors fill only two quadrants. As in Catagolue, the second square and its images fill the rest.
+"""
 KINDS = {
     "C1": "No symmetry",
     "C2": "A half turn",
@@ -45,31 +53,39 @@ CENTRES = {"1": ", centred on a cell", "2": ", centred between two cells", "4": 
 
 
 def description_of(symmetry: str) -> str:
-    kind = next(text for start, text in KINDS.items() if symmetry.startswith(start))
-    return f"{kind}{CENTRES.get(symmetry[3:][-1:], '')}."
+    """Describe a symmetry in words, such as `A half turn, centred on a cell.`"""
+    kind = next(words for prefix, words in KINDS.items() if symmetry.startswith(prefix))
+    _, _, suffix = symmetry.partition("_")
+    centre = CENTRES.get(suffix.lstrip("+x"), "")
+    return f"{kind}{centre}."
 
 
 def matrices_of(symmetry: str) -> list[tuple[tuple[int, int], tuple[int, int]]]:
-    """What its moves do to directions."""
-    images = [(move(0, 0), move(1, 0), move(0, 1)) for move in SYMMETRIES[symmetry]]
-    return [((a[0] - o[0], b[0] - o[0]), (a[1] - o[1], b[1] - o[1])) for o, a, b in images]
+    """Return the matrix of each of a symmetry's moves, which says what it does to directions."""
+    matrices = []
+    for move in SYMMETRIES[symmetry]:
+        origin_x, origin_y = move(0, 0)
+        right_x, right_y = move(1, 0)
+        below_x, below_y = move(0, 1)
+        matrices.append(((right_x - origin_x, below_x - origin_x), (right_y - origin_y, below_y - origin_y)))
+    return matrices
 
 
 def squares_in(symmetry: str) -> int:
-    """How many squares of random cells a soup is made from."""
+    """Return the number of squares of random cells that a soup is made from."""
     return 2 if symmetry in SECOND_SQUARES else 1
 
 
 @lru_cache(maxsize=16)
 def _sources(symmetry: str, side: int) -> Array:
-    """For each cell of a soup, the number of the random cell that it copies, counted from 1, or 0 for none."""
+    """Return the number of the random cell that each cell of a soup copies, counted from 1, or 0 for none."""
     random_places = [(x, y) for y in range(side) for x in range(side)]
     if symmetry in SECOND_SQUARES:
         random_places += [SECOND_SQUARES[symmetry](*place) for place in random_places]
     numbers = dict[tuple[int, int], int]()
     for number, first in enumerate(random_places, 1):
         images = [first]
-        for place in images:
+        for place in images:  # The list grows as it is read, until the moves give no new place.
             if place not in numbers:
                 numbers[place] = number
                 images += [move(*place) for move in SYMMETRIES[symmetry]]
@@ -79,8 +95,9 @@ def _sources(symmetry: str, side: int) -> Array:
     return sources
 
 
-def symmetric(squares: Array, symmetry: str) -> Array:
-    """A soup from some random squares and their images. Where those overlap, one cell decides, to keep the density."""
+def symmetric_soup(squares: Array, symmetry: str) -> Array:
+    """Make a soup from random squares and their images. Where those overlap, one cell decides, to keep the density."""
     if not SYMMETRIES[symmetry]:
         return np.asarray(squares[0])
-    return np.asarray(np.append(np.uint8(0), squares)[_sources(symmetry, squares.shape[1])])
+    states_by_number = np.append(np.uint8(0), squares)
+    return np.asarray(states_by_number[_sources(symmetry, squares.shape[1])])
