@@ -1,1 +1,7 @@
-"""The built-in rules and presets. Every module here is found by the catalog."""
+"""The built-in rules and presets.
+
+The catalog finds them by itself. Each module here is one family in the lists, and each rule or preset that a module
+holds in a global name, or in a list, is a member of it. So import a sibling as a module, and never its rules by name.
+
+`tca.sim.continuous.formulas.built_in` says how to declare a formula.
+"""

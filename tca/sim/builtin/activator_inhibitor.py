@@ -2,17 +2,14 @@
 
 from typing import Any
 
-from tca.sim.continuous.formulas.rule import built_in
+from tca.sim.continuous.formulas.built_in import Refinement, built_in
 from tca.sim.continuous.shared_parameters import intensity, spacetime
 from tca.sim.parameters import Choice, Real
 from tca.sim.recipe import Preset
 
 
-def diffusion(default: float, of: str, most: float = 0.25) -> Real:
-    return Real(default, 0, most, log=True, help=f"How fast the {of} spreads")
-
-
 def chemistry(a_base: float = 0.01, b_base: float = 0.0055, limit: float = 4) -> dict[str, Any]:
+    """Make the parameters of the reaction, which all these rules share."""
     return {
         "a_base": Real(a_base, 0, 10, log=True, help="Activator made from nothing"),
         "b_base": Real(b_base, 0, 10, log=True, help="Inhibitor made from nothing"),
@@ -25,9 +22,10 @@ def chemistry(a_base: float = 0.01, b_base: float = 0.0055, limit: float = 4) ->
 
 
 STENCIL = Choice(9, (5, 9), steady=True, help="The cells that diffusion uses. With 9, a rate above 1/7 is unstable")
-COAT = {"palette": "savanna", "pace": 300, "head_start": 1000, "detail": 1.5}
+COAT_LOOK = {"palette": "savanna", "pace": 300, "head_start": 1000, "detail": 1.5}
 
 
+# Lines that several formulas share. They are indented as those are.
 REACTIONS = """made_a = density*(a_base + growth) - a_decay*activator
     made_b = b_base + density*activator^2 - b_decay*inhibitor"""
 DIFFUSING = """activator' = a_diffusion*(laplace9(activator) if stencil == 9 else laplace5(activator)) + made_a
@@ -36,7 +34,6 @@ SIGNED_GROWTH = "growth = activator^2/(max(inhibitor, min_b) if inhibitor >= 0 e
 
 meinhardt_shell = built_in(
     "meinhardt-shell",
-    "The growing lip of a sea shell, laying down its pigment.",
     f"""
     1D
     activator' = a_diffusion*laplace(activator) + made_a
@@ -44,37 +41,45 @@ meinhardt_shell = built_in(
     growth = activator^2/max(inhibitor, min_b)
     {REACTIONS}
     limit activator, inhibitor = 0, max_intensity
+
+    a_diffusion = 0.004 from 0 to 0.5  # How fast the activator spreads
+    b_diffusion = 0.2 from 0 to 0.5  # How fast the inhibitor spreads
     """,
-    a_diffusion=diffusion(0.004, "activator", 0.5),
-    b_diffusion=diffusion(0.2, "inhibitor", 0.5),
+    description="The growing lip of a sea shell, laying down its pigment.",
+    a_diffusion=Refinement(log=True),
+    b_diffusion=Refinement(log=True),
     **chemistry(),
     start="random",
     lively=False,
+    is_never_nan=True,
     look={"palette": "savanna", "view": "scroll", "detail": 1},
 )
 
 
 activator_inhibitor = built_in(
     "activator-inhibitor",
-    "An activator feeds itself and its own inhibitor: Turing's spots, and Zhabotinsky's scrolls.",
     f"""
     {DIFFUSING}
     growth = activator^2/max(inhibitor, min_b)
     {REACTIONS}
     limit activator, inhibitor = 0, max_intensity
+
+    a_diffusion = 0.002 from 0 to 0.25  # How fast the activator spreads
+    b_diffusion = 0.1 from 0 to 0.25  # How fast the inhibitor spreads
     """,
-    a_diffusion=diffusion(0.002, "activator"),
-    b_diffusion=diffusion(0.1, "inhibitor"),
+    description="An activator feeds itself and its own inhibitor: Turing's spots, and Zhabotinsky's scrolls.",
+    a_diffusion=Refinement(log=True),
+    b_diffusion=Refinement(log=True),
     stencil=STENCIL,
     **chemistry(),
     start="random",
-    look=COAT,
+    is_never_nan=True,
+    look=COAT_LOOK,
 )
 
 
 activator_inhibitor_min = built_in(
     "activator-inhibitor-min",
-    "The same reaction, with an inhibitor that never falls below its minimum.",
     """
     activator' = a_diffusion*laplace9(activator) + made_a
     next inhibitor = b + b_diffusion*(laplace9(inhibitor) + 7*(inhibitor - b)) + made_b
@@ -83,56 +88,68 @@ activator_inhibitor_min = built_in(
     made_b = b_base + density*activator^2 - b_decay*b
     limit activator = 0, max_intensity
     limit inhibitor = min_b, max_intensity
+
+    a_diffusion = 0.00025 from 0 to 0.14  # How fast the activator spreads
+    b_diffusion = 0.1 from 0 to 0.4  # How fast the inhibitor spreads
     """,
-    a_diffusion=diffusion(0.00025, "activator", 0.14),
-    b_diffusion=diffusion(0.1, "inhibitor", 0.4),
+    description="The same reaction, with an inhibitor that never falls below its minimum.",
+    a_diffusion=Refinement(log=True),
+    b_diffusion=Refinement(log=True),
     **chemistry(a_base=0.05, b_base=0, limit=32),
     start="random",
     lively=False,
-    look=COAT | {"palette": "glacier", "detail": 1},
+    is_never_nan=True,
+    look=COAT_LOOK | {"palette": "glacier", "detail": 1},
 )
 
 
 saturation = built_in(
     "activator-inhibitor-saturation",
-    "An activator that saturates, and paints the coats of animals.",
     f"""
     {DIFFUSING}
     growth = activator^2/((inhibitor + min_b)*(1 + saturation*activator^2))
     {REACTIONS}
     limit activator, inhibitor = 0, max_intensity
+
+    a_diffusion = 0.00025 from 0 to 0.25  # How fast the activator spreads
+    b_diffusion = 0.1 from 0 to 0.25  # How fast the inhibitor spreads
+    saturation = 1e-5 from 0 to 10  # Limits the activator, which widens spots into stripes
     """,
-    a_diffusion=diffusion(0.00025, "activator"),
-    b_diffusion=diffusion(0.1, "inhibitor"),
-    saturation=Real(1e-5, 0, 10, log=True, help="Limits the activator, which widens spots into stripes"),
+    description="An activator that saturates, and paints the coats of animals.",
+    a_diffusion=Refinement(log=True),
+    b_diffusion=Refinement(log=True),
+    saturation=Refinement(log=True),
     stencil=STENCIL,
     **chemistry(a_base=0.05, b_base=0),
     start="random",
-    look=COAT,
+    is_never_nan=True,
+    look=COAT_LOOK,
 )
 
 
 activator_wave = built_in(
     "activator-wave",
-    "The activator travels as a wave, while the inhibitor diffuses.",
     f"""
     next activator = coast(activator) + (dt/dx)^2/4*laplace5(activator) + made_a
     next inhibitor = inhibitor + b_diffusion*laplace5(inhibitor) + made_b
     {SIGNED_GROWTH}
     {REACTIONS}
     limit activator, inhibitor = max_intensity
+
+    b_diffusion = 0.2 from 0 to 0.25  # How fast the inhibitor spreads
     """,
-    b_diffusion=diffusion(0.2, "inhibitor"),
+    description="The activator travels as a wave, while the inhibitor diffuses.",
+    b_diffusion=Refinement(log=True),
     **chemistry(limit=32),
     **spacetime(2),
     start="random",
+    is_never_nan=True,
     look={"palette": "moss", "detail": 1, "head_start": 300},
 )
 
 
 activator_inhibitor_wave = built_in(
     "activator-inhibitor-wave",
-    "Activator and inhibitor both travel as waves.",
     f"""
     next activator = coast(activator) + (dt/dx)^2/4*laplace5(activator) + made_a
     next inhibitor = coast(inhibitor) + (dt/dx)^2/4*laplace5(inhibitor) + made_b
@@ -140,65 +157,84 @@ activator_inhibitor_wave = built_in(
     {REACTIONS}
     limit activator, inhibitor = max_intensity
     """,
+    description="Activator and inhibitor both travel as waves.",
     **chemistry(limit=32),
     **spacetime(2),
     start="random",
+    is_never_nan=True,
     look={"palette": "glacier", "head_start": 300},
 )
 
 
-def _demo(limit: float, *numbers: float, **more: Any) -> dict[str, Any]:
-    """A column of Rucker's tables of demonstrations."""
-    names = ("density", "a_base", "b_base", "a_decay", "b_decay", "min_b")
-    return {"max_intensity": limit, **dict(zip(names, numbers, strict=True)), **more}
+def _demo(
+    limit: float,
+    density: float,
+    a_base: float,
+    b_base: float,
+    a_decay: float,
+    b_decay: float,
+    min_b: float,
+    **more: Any,
+) -> dict[str, Any]:
+    """Give the values in one column of Rucker's tables of demonstrations, which are in the order of these arguments."""
+    return {
+        "max_intensity": limit,
+        "density": density,
+        "a_base": a_base,
+        "b_base": b_base,
+        "a_decay": a_decay,
+        "b_decay": b_decay,
+        "min_b": min_b,
+        **more,
+    }
 
 
-def _spreading(a: float, b: float, stencil: int) -> dict[str, Any]:
-    """Those tables give each rate times the sum of the stencil's weights."""
+def _diffusion(activator: float, inhibitor: float, stencil: int) -> dict[str, Any]:
+    """Convert the rates of diffusion in Rucker's tables, which are multiplied by the sum of the stencil's weights."""
     weight = 7 if stencil == 9 else 4
-    return {"a_diffusion": a / weight, "b_diffusion": b / weight, "stencil": stencil}
+    return {"a_diffusion": activator / weight, "b_diffusion": inhibitor / weight, "stencil": stencil}
 
 
 boing = Preset(
     "boing",
     activator_inhibitor,
     "A bouncing sheet, with soft cells rippling across it.",
-    _demo(5, 0.40421, 0.35763, 0.00145, 0.5886, 0.54054, 0.40421, **_spreading(0.7, 0.35, 9)),
+    _demo(5, 0.40421, 0.35763, 0.00145, 0.5886, 0.54054, 0.40421, **_diffusion(0.7, 0.35, 9)),
     {"palette": "orchid", "pace": 15, "head_start": 3000, "detail": 2},
 )
 zhabo_worms = Preset(
     "zhabo-worms",
     activator_inhibitor,
     "Small, wormy Zhabotinsky spirals.",
-    _demo(30.325, 0.52, 0.256, 0.004, 0.52, 0.3, 0.52, **_spreading(0.0875, 0.04375, 9), start="smoothed"),
+    _demo(30.325, 0.52, 0.256, 0.004, 0.52, 0.3, 0.52, **_diffusion(0.0875, 0.04375, 9), start="smoothed"),
     {"palette": "aurora", "pace": 20, "head_start": 3000, "detail": 1},
 )
 zhabo_tide = Preset(
     "zhabo-tide",
     activator_inhibitor,
     "Broad Zhabotinsky bands that curl and roll.",
-    _demo(5, 0.5886, 0.35763, 0.00145, 0.5886, 0.54054, 0.5886, **_spreading(0.41374, 0.235, 9), start="vortex"),
+    _demo(5, 0.5886, 0.35763, 0.00145, 0.5886, 0.54054, 0.5886, **_diffusion(0.41374, 0.235, 9), start="vortex"),
     {"palette": "lagoon", "pace": 15, "head_start": 1500, "detail": 3},
 )
 coat_leopard = Preset(
     "coat-leopard",
     saturation,
     "Blotches that settle into a leopard's spots.",
-    _demo(4, 0.011, 0.01, 0.0055, 0.01, 0.015, 0.001, **_spreading(0.0399, 0.99995, 9), saturation=0.04),
+    _demo(4, 0.011, 0.01, 0.0055, 0.01, 0.015, 0.001, **_diffusion(0.0399, 0.99995, 9), saturation=0.04),
     {"pace": 300, "head_start": 700},
 )
 coat_filigree = Preset(
     "coat-filigree",
     saturation,
     "Peaks that merge into a fine maze.",
-    _demo(3, 0.01, 0.05, 0, 0.01, 0.015, 0.001, **_spreading(0.004, 0.8, 5), saturation=1e-5),
+    _demo(3, 0.01, 0.05, 0, 0.01, 0.015, 0.001, **_diffusion(0.004, 0.8, 5), saturation=1e-5),
     {"palette": "glacier", "pace": 150, "head_start": 200, "detail": 1},
 )
 dyna_cross = Preset(
     "dyna-cross",
     saturation,
     "Spots, then a sudden plateau, then wandering stripes.",
-    _demo(4, 0.011, 0.01, 0.0055, 0.01, 0.015, 0.001, **_spreading(0.04, 1, 5), saturation=0.04),
+    _demo(4, 0.011, 0.01, 0.0055, 0.01, 0.015, 0.001, **_diffusion(0.04, 1, 5), saturation=0.04),
     {"palette": "sunset", "pace": 200, "head_start": 1000},
 )
 ooze = Preset(

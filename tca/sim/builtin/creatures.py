@@ -1,15 +1,14 @@
 """Rules with wide neighbourhoods, in which soft creatures form."""
 
-from tca.sim.continuous.formulas.rule import built_in
+from tca.sim.continuous.formulas.built_in import Refinement, built_in
 from tca.sim.continuous.lenia.creature import own_creatures
 from tca.sim.continuous.lenia.entries import rule_and_values
 from tca.sim.continuous.lenia.rule import parse
-from tca.sim.parameters import Real
+from tca.sim.continuous.shared_parameters import intensity
 from tca.sim.recipe import FIT_ALL, Preset
 
 smoothlife = built_in(
     "smoothlife",
-    "Stephan Rafler's Life for continuous space, with gliders that go any way.",
     """
     next u = sigmoid(4/0.028*(around - low))*sigmoid(4/0.028*(high - around))
     low = birth_from + (life_from - birth_from)*alive
@@ -17,21 +16,25 @@ smoothlife = built_in(
     alive = sigmoid(4/0.147*(disc(u, radius/3) - 0.5))
     around = ring(u, radius/3, radius)
     limit u = max_intensity
+
+    birth_from = 0.278 from 0 to 1  # Empty space comes alive when the ring is fuller than this
+    birth_to = 0.365 from 0 to 1  # And no fuller than this
+    life_from = 0.267 from 0 to 1  # Life goes on when the ring is fuller than this
+    life_to = 0.46 from 0 to 1  # And no fuller than this. At Rafler's 0.445 most starts die
+    radius = 12 from 3 to 100  # Of the ring. The disc inside has a third of it
     """,
-    birth_from=Real(0.278, 0, 1, help="Empty space comes alive when the ring is fuller than this"),
-    birth_to=Real(0.365, 0, 1, help="And no fuller than this"),
-    life_from=Real(0.267, 0, 1, help="Life goes on when the ring is fuller than this"),
-    life_to=Real(0.46, 0, 1, help="And no fuller than this. At Rafler's 0.445 most starts die"),
-    radius=Real(12, 3, 100, steady=True, help="Of the ring. The disc inside has a third of it"),
+    description="Stephan Rafler's Life for continuous space, with gliders that go any way.",
+    radius=Refinement(steady=True),
+    max_intensity=intensity(1),
     start="patches",
     lively=False,
+    is_never_nan=True,
     look={"palette": "glacier", "pace": 8, "detail": FIT_ALL, "range": "positive"},
 )
 
 
 multiple_neighbourhoods = built_in(
     "multiple-neighbourhoods",
-    "Cells that heed both a near and a far ring, after Slackermanz.",
     """
     next u = 0 if 0.12 <= far <= 0.15 else 1 if lives else 0 if dies else 1 if born else u
     lives = support <= near <= 0.55
@@ -40,21 +43,26 @@ multiple_neighbourhoods = built_in(
     far = hard_ring(u, 4.5, 7.5)
     near = hard_ring(u, 0.35, 3.5)
     limit u = max_intensity
+
+    birth = 0.215 from 0 to 1  # A cell is born when the outer ring is within 0.005 of this full
+    crowding = 0.35 from 0 to 1  # It dies when that ring is from this to half full
+    support = 0.43 from 0 to 1  # It lives when the inner disc is from this to 0.55 full
     """,
-    birth=Real(0.215, 0, 1, help="A cell is born when the outer ring is within 0.005 of this full"),
-    crowding=Real(0.35, 0, 1, help="It dies when that ring is from this to half full"),
-    support=Real(0.43, 0, 1, help="It lives when the inner disc is from this to 0.55 full"),
+    description="Cells that heed both a near and a far ring, after Slackermanz.",
+    max_intensity=intensity(1),
     start="binary",
     lively=False,
+    is_never_nan=True,
     look={"palette": "savanna", "pace": 15, "detail": 1, "head_start": 20},
 )
 
 
-def _creature(code: str) -> Preset:
+def _creature_preset(code: str) -> Preset:
+    """Make the preset for one entry of the built-in catalogue of Lenia's creatures."""
     entry = own_creatures()[code]
-    wired, values = rule_and_values(entry["params"])
+    rule, values = rule_and_values(entry["params"])
     count = 1 if code in ("shield", "skimmer") else 3  # These soon meet, and may then all die.
-    return Preset(code, wired, entry["about"], values | {"start": code, "count": count}, {"palette": entry["palette"]})
+    return Preset(code, rule, entry["about"], values | {"start": code, "count": count}, {"palette": entry["palette"]})
 
 
 lenia = parse("lenia:11")
@@ -62,5 +70,5 @@ CREATURES = [
     Preset(
         "lenia", lenia, "Bert Chan's soft creatures, which glide until they meet.", {"start": "skimmer", "count": 4}
     ),
-    *map(_creature, own_creatures()),
+    *map(_creature_preset, own_creatures()),
 ]

@@ -1,9 +1,9 @@
 """The equations of pattern formation that people look for by name."""
 
-from tca.sim.continuous.formulas.rule import famous
+from tca.sim.continuous.formulas.built_in import built_in
 from tca.sim.recipe import FIT_ALL
 
-brusselator = famous(
+brusselator = built_in(
     "brusselator",
     """
     # Prigogine and Lefever's chemical reaction, in which Turing's stripes and spots form.
@@ -20,9 +20,12 @@ brusselator = famous(
     start activator = supply + 0.3*normal()
     start inhibitor = 1.8
     """,
-    palette="savanna", pace=400, head_start=800, detail=2,
-)  # fmt: skip
-oregonator = famous(
+    lively=False,
+    look={"palette": "savanna", "pace": 400, "head_start": 800, "detail": 2},
+)
+
+
+oregonator = built_in(
     "oregonator",
     """
     # The chemistry of the Belousov-Zhabotinsky reaction, with its thin spiral waves.
@@ -39,9 +42,12 @@ oregonator = famous(
     start bromous = 0.8*(clouds(30) > 0.6)
     start catalyst = clamp(0.1 + 0.1*clouds(30), 0, 0.3)
     """,
-    palette="ember", quantity="catalyst", pace=800, head_start=4000, detail=2,
-)  # fmt: skip
-fitzhugh_nagumo = famous(
+    lively=False,
+    look={"palette": "ember", "quantity": "catalyst", "pace": 800, "head_start": 4000, "detail": 2},
+)
+
+
+fitzhugh_nagumo = built_in(
     "fitzhugh-nagumo",
     """
     # A sheet of nerve or heart muscle, whose pulses curl into spirals.
@@ -56,9 +62,12 @@ fitzhugh_nagumo = famous(
     start voltage = 1.5*clouds(30)
     start recovery = 0.5*clouds(30)
     """,
-    palette="neon", pace=150, head_start=2400, detail=2, quantity="recovery",
-)  # fmt: skip
-ginzburg_landau = famous(
+    lively=False,
+    look={"palette": "neon", "pace": 150, "head_start": 2400, "detail": 2, "quantity": "recovery"},
+)
+
+
+ginzburg_landau = built_in(
     "ginzburg-landau",
     """
     # The complex Ginzburg-Landau equation: any medium that has just begun to oscillate.
@@ -73,9 +82,12 @@ ginzburg_landau = famous(
     start real = 0.5*clouds(24)
     start imaginary = 0.5*clouds(24)
     """,
-    palette="dusk", pace=90, head_start=2500, detail=2,
-)  # fmt: skip
-swift_hohenberg = famous(
+    lively=False,
+    look={"palette": "dusk", "pace": 90, "head_start": 2500, "detail": 2},
+)
+
+
+swift_hohenberg = built_in(
     "swift-hohenberg",
     """
     # Rolls of convection in a heated pan, or the ridges of a fingerprint.
@@ -87,9 +99,12 @@ swift_hohenberg = famous(
     dx = 0.62
     start u = 0.2*normal()
     """,
-    palette="glacier", pace=1000, head_start=2000, detail=1.5,
-)  # fmt: skip
-cahn_hilliard = famous(
+    lively=False,
+    look={"palette": "glacier", "pace": 1000, "head_start": 2000, "detail": 1.5},
+)
+
+
+cahn_hilliard = built_in(
     "cahn-hilliard",
     """
     # Oil and water that were shaken together, and now separate.
@@ -100,9 +115,12 @@ cahn_hilliard = famous(
     dt = 0.03
     start oil = share + 0.1*normal()
     """,
-    palette="sunset", pace=1000, head_start=1500, detail=1.5,
-)  # fmt: skip
-kuramoto_sivashinsky = famous(
+    lively=False,
+    look={"palette": "sunset", "pace": 1000, "head_start": 1500, "detail": 1.5},
+)
+
+
+kuramoto_sivashinsky = built_in(
     "kuramoto-sivashinsky",
     """
     # The wrinkles of a flame's front, which are born, drift and merge for ever.
@@ -114,9 +132,13 @@ kuramoto_sivashinsky = famous(
     dx = 0.6
     start u = 0.5*clouds(6)
     """,
-    steps_per_row=70, palette="tide", view="scroll", pace=1400, head_start=12_000, detail=2,
-)  # fmt: skip
-korteweg_de_vries = famous(
+    steps_per_row=70,
+    lively=False,
+    look={"palette": "tide", "view": "scroll", "pace": 1400, "head_start": 12_000, "detail": 2},
+)
+
+
+korteweg_de_vries = built_in(
     "korteweg-de-vries",
     """
     # Solitons in a canal. The taller is the faster, and they pass through each other unharmed.
@@ -132,9 +154,13 @@ korteweg_de_vries = famous(
     start u = u + middling/2/cosh(min(sqrt(middling)/2*dx*abs(column - 0.4*width), 30))^2
     start u = u + slow/2/cosh(min(sqrt(slow)/2*dx*abs(column - 0.68*width), 30))^2
     """,
-    steps_per_row=200, palette="lagoon", pace=3000, head_start=16_000, detail=FIT_ALL,
-)  # fmt: skip
-double_slit = famous(
+    steps_per_row=200,
+    lively=False,
+    look={"palette": "lagoon", "pace": 3000, "head_start": 16_000, "detail": FIT_ALL},
+)
+
+
+double_slit = built_in(
     "double-slit",
     """
     # Schrödinger's equation: a particle's wave goes through two slits, and interferes with itself.
@@ -154,9 +180,12 @@ double_slit = famous(
     dt = 0.25
     start real = 0
     """,
-    palette="aurora", quantity="amplitude", pace=150, head_start=700, detail=FIT_ALL,
-)  # fmt: skip
-predator_prey = famous(
+    lively=False,
+    look={"palette": "aurora", "quantity": "amplitude", "pace": 150, "head_start": 700, "detail": FIT_ALL},
+)
+
+
+predator_prey = built_in(
     "predator-prey",
     """
     # Plankton and the animals that graze on it, chasing each other across a sea.
@@ -173,9 +202,12 @@ predator_prey = famous(
     start prey = max(0.01, 0.17 + 0.12*clouds(16))
     start predators = max(0.01, 0.47 + 0.25*clouds(16))
     """,
-    palette="moss", pace=150, head_start=2000, detail=2,
-)  # fmt: skip
-dendrite = famous(
+    lively=False,
+    look={"palette": "moss", "pace": 150, "head_start": 2000, "detail": 2},
+)
+
+
+dendrite = built_in(
     "dendrite",
     """
     # Kobayashi's crystal, which branches as it freezes into a supercooled liquid.
@@ -197,5 +229,6 @@ dendrite = famous(
     dx = 0.03
     start solid = hypot(column - width/2, row - height/2) < 3
     """,
-    palette="glacier", pace=200, head_start=500, detail=FIT_ALL, reset_steps="3000",
-)  # fmt: skip
+    lively=False,
+    look={"palette": "glacier", "pace": 200, "head_start": 500, "detail": FIT_ALL, "reset_steps": "3000"},
+)

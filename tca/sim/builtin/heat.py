@@ -1,41 +1,33 @@
 """Heat that spreads, and boils over when it is driven."""
 
-from tca.sim.continuous.formulas.rule import built_in
+from tca.sim.continuous.formulas.built_in import Refinement, built_in
 from tca.sim.continuous.shared_parameters import VELOCITY, intensity, spacetime
-from tca.sim.parameters import Choice, Real
+from tca.sim.parameters import Choice
 from tca.sim.recipe import Preset
 
-BOILING = {"range": "full", "palette": "ember", "view": "scroll", "detail": 2}
-
-
-def increment(default: float) -> Real:
-    return Real(
-        default,
-        0,
-        256,
-        log=True,
-        random=(default / 2, default * 2),
-        help="The heat added to every cell. A cell that passes the maximum drops to the minimum",
-    )
+BOILING_LOOK = {"range": "full", "palette": "ember", "view": "scroll", "detail": 2}
 
 
 heat = built_in(
     "heat",
-    "Heat spreads along a rod until it is even.",
     """
     1D
     u' = rate/2*laplace(u)
     limit u = max_intensity
+
+    rate = 0.5 from 0 to 1  # How fast heat spreads
     """,
-    rate=Real(0.5, 0, 1, random=(0.2, 0.9), help="How fast heat spreads"),
+    description="Heat spreads along a rod until it is even.",
+    rate=Refinement(random=(0.2, 0.9)),
+    max_intensity=intensity(1),
     lively=False,
+    is_never_nan=True,
     look={"palette": "ember", "bands": 4},
 )
 
 
 driven_heat = built_in(
     "driven-heat",
-    "A rod that is heated everywhere, and boils.",
     """
     1D
     next u = wrap(heated, max_intensity)
@@ -44,58 +36,72 @@ driven_heat = built_in(
     kappa = dt/dx^2
     limit v = max_velocity
     limit u = max_intensity
+
+    increment = 10 from 0 to 256  # The heat added to every cell. A cell that passes the maximum drops to the minimum
     """,
-    increment=increment(10),
+    description="A rod that is heated everywhere, and boils.",
+    increment=Refinement(log=True, random=(5.0, 20)),
     **spacetime(2),
     max_intensity=intensity(20),
     max_velocity=VELOCITY,
-    look=BOILING,
+    is_never_nan=True,
+    look=BOILING_LOOK,
 )
 
 
 big_nabe_heat = built_in(
     "big-nabe-heat",
-    "Boiling by the plain mean of five cells.",
     """
     1D
     next u = heated - 2*max_intensity if heated > max_intensity else heated
     heated = 0.2*(u + sides(u) + (u.ll + u.rr)) + increment
     limit u = max_intensity
+
+    increment = 1 from 0 to 256  # The heat added to every cell. A cell that passes the maximum drops to the minimum
     """,
-    increment=increment(1),
+    description="Boiling by the plain mean of five cells.",
+    increment=Refinement(log=True, random=(0.5, 2)),
     max_intensity=intensity(20),
     border=2,
-    look=BOILING,
+    is_never_nan=True,
+    look=BOILING_LOOK,
 )
 
 
 heat_2d = built_in(
     "heat-2d",
-    "A plate that is heated everywhere, and boils. With no increment, heat only spreads.",
     """
     next u = wrap(u + rate*(around - u) + increment, max_intensity)
     around = 1/(4 + 4*corner_weight)*(sides(u) + corner_weight*corners(u)) if corner_weight else sides(u)/4
     limit u = max_intensity
+
+    increment = 1 from 0 to 256  # The heat added to every cell. A cell that passes the maximum drops to the minimum
+    rate = 0.8 from 0 to 1  # How fast heat spreads
     """,
-    increment=increment(1),
-    rate=Real(0.8, 0, 1, steady=True, help="How fast heat spreads"),
+    description="A plate that is heated everywhere, and boils. With no increment, heat only spreads.",
+    increment=Refinement(log=True, random=(0.5, 2)),
+    rate=Refinement(steady=True),
     corner_weight=Choice(0, (0, 0.75, 1), steady=True, help="How much a corner counts beside a side"),
     max_intensity=intensity(20),
+    is_never_nan=True,
     look={"range": "full", "palette": "ember", "detail": 1, "pace": 15},
 )
 
 
 driven_heat_2d = built_in(
     "driven-heat-2d",
-    "The boiling plate, with a time step and a space step.",
     """
     next u = wrap(1/(1 + 4*kappa)*(u + kappa*sides(u)) + increment*dt, max_intensity)
     kappa = dt/dx^2
     limit u = max_intensity
+
+    increment = 2 from 0 to 256  # The heat added to every cell. A cell that passes the maximum drops to the minimum
     """,
-    increment=increment(2),
+    description="The boiling plate, with a time step and a space step.",
+    increment=Refinement(log=True, random=(1.0, 4)),
     **spacetime(2, dt=0.2),
     max_intensity=intensity(20),
+    is_never_nan=True,
     look={"range": "full", "palette": "ember", "detail": 1, "pace": 15},
 )
 

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from tca.sim.arrays import Array
 from tca.sim.discrete.pattern.apgcodes import decode
 from tca.sim.notations import parse_rule
 from tca.sim.recipe import FIT_ALL, Preset
 
 
-def known(
+def _preset(
     name: str,
     description: str,
     palette: str,
@@ -19,53 +20,104 @@ def known(
     is_sparse: bool = False,
     **values: Any,
 ) -> Preset:
-    """A sparse world is shown whole, since its middle may be empty."""
-    look = {"palette": palette, "pace": pace, "head_start": head_start} | ({"detail": FIT_ALL} if is_sparse else {})
+    """Make the preset for a rule with a well-known name.
+
+    Args:
+        pace: Generations a second.
+        head_start: Generations that are run before it is first shown.
+        rule: The rule's name, if that is not the preset's.
+        is_sparse: True to show the whole world, since its middle may be empty.
+        values: The settings of its start.
+    """
+    look: dict[str, Any] = {"palette": palette, "pace": pace, "head_start": head_start}
+    if is_sparse:
+        look["detail"] = FIT_ALL
     return Preset(name, parse_rule(rule or name), description, values, look)
 
 
-def _bugs() -> str:
-    """A formation of spaceships in three lanes. A soup of their rule mostly dies."""
-    bug = decode("xq11_xossee777eessozsuvvvvy3vvvvusz13vvvvvusssuvvvvv31zx37fvvvvvvvf73").T
-    cells = np.zeros((86, 150), np.uint8)
-    for x, y, way in ((0, 0, 1), (100, 0, 1), (30, 33, -1), (130, 33, -1), (60, 66, 1)):
-        cells[y : y + len(bug), x : x + bug.shape[1]] = bug[:, ::way]
+def formation_text(cells: Array) -> str:
+    """Write cells as the `formation` setting has them: a digit for each, and a full stop between rows."""
     return ".".join("".join(map(str, row)) for row in cells.tolist())
 
 
-life = known("life", "Conway's Game of Life.", "aurora", 15)
-highlife = known("highlife", "Like Life, with a pattern that copies itself.", "lagoon", 15)
-day_and_night = known("day-and-night", "Live and dead cells behave alike.", "dusk", density=0.5)
-diamoeba = known("diamoeba", "Diamonds with restless edges.", "moss", is_sparse=True, density=0.49)
-seeds = known("seeds", "Every cell dies at once, and still it explodes.", "ember", 10, 0, formation="0110.1001")
-serviettes = known("serviettes", "A small block unfolds into Persian rugs.", "sunset", 5, 0, formation="11.11")
-longlife = known("longlife", "Oscillators of very long period arise by themselves.", "glacier", density=0.2)
-just_friends = known("just-friends", "David Bell's rule: birth from two that do not touch.", "orchid", density=0.2)
-morley = known("morley", "Slow ships and puffers drift through a thin soup.", "neon", 15, density=0.4)
-anneal = known("anneal", "A twisted vote, which melts noise into smooth blobs.", "glacier", 20, 5, density=0.5)
-coral = known("coral", "Grows slowly, like a reef.", "sunset", 30, 60, bounds=40, density=0.45)
-maze = known("maze", "Crystallises into corridors.", "moss", 8, 10, bounds=12)
-brians_brain = known("brians-brain", "Silverman's rule, in which nearly everything flies.", "glacier", 15, 60)
-star_wars = known("star-wars", "Fortresses that launch fleets.", "neon", 15, 80)
-frogs = known("frogs", "Swarms that hop and merge.", "moss", 15)
-fireworks = known("fireworks", "Bursts that fade in long trails.", "ember", 15, 40, density=0.004)
-lava = known("lava", "Slow, glowing cells.", "ember", 15, 40, density=0.3)
-bloomerang = known("bloomerang", "A kaleidoscope of soft curves.", "orchid", 15, 60, start="mirrored", bounds=40)
-burst = known("burst", "Islands that flare.", "dusk", 15, 60, density=0.12)
-two_step_brain = known("two-step-brain", "Maydwell's Brain, which alternates two steps.", "aurora", 15, 60)
-ghost_life = known("ghost-life", "Two near relatives of Life take turns, in Modern CA's colours.", "neon", 15)
-busy_brain = known("busy-brain", "Maydwell's teeming relative of Brian's Brain.", "sunset", 15, 60, density=0.5)
-bosco = known("bosco", "Evans's bugs: Life, at a range of five.", "lagoon", 15, 25, is_sparse=True, density=0.47)
-bugsmovie = known("bugsmovie", "Larger bugs, at a range of ten.", "sunset", 15, 0, is_sparse=True, formation=_bugs())
-waffle = known("waffle", "A blob that grows a lattice.", "savanna", 8, 10, bounds=24, density=0.8, start="mirrored")
-globe = known("globe", "A planet's churning weather.", "glacier", 10, 10, density=0.5)
-majority = known("majority", "Every cell follows the crowd.", "orchid", 8, 0, is_sparse=True, density=0.5)
-cyclic = known(
-    "cyclic", "Colours that each eat the one before, until spirals rule.", "sunset", 15, 70, "cyclic-spirals"
+def _bugs() -> str:
+    """Lay out Bugsmovie's spaceships in three lanes, since a soup of that rule mostly dies."""
+    bug = decode("xq11_xossee777eessozsuvvvvy3vvvvusz13vvvvvusssuvvvvv31zx37fvvvvvvvf73").T
+    oncoming_bug = np.fliplr(bug)
+    height, width = bug.shape
+    cells = np.zeros((86, 150), np.uint8)
+    for x, y, ship in ((0, 0, bug), (100, 0, bug), (30, 33, oncoming_bug), (130, 33, oncoming_bug), (60, 66, bug)):
+        cells[y : y + height, x : x + width] = ship
+    return formation_text(cells)
+
+
+life = _preset("life", "Conway's Game of Life.", "aurora", pace=15)
+highlife = _preset("highlife", "Like Life, with a pattern that copies itself.", "lagoon", pace=15)
+day_and_night = _preset("day-and-night", "Live and dead cells behave alike.", "dusk", density=0.5)
+diamoeba = _preset("diamoeba", "Diamonds with restless edges.", "moss", is_sparse=True, density=0.49)
+seeds = _preset(
+    "seeds", "Every cell dies at once, and still it explodes.", "ember", pace=10, head_start=0, formation="0110.1001"
 )
-excitable = known("greenberg-hastings", "Cells that fire, rest, and fire again in spirals.", "ember", 12, 40)
-critters = known(
-    "critters", "A rule that forgets nothing: gliders leave a blob, and bounce.", "aurora", 30, 0, bounds=30
+serviettes = _preset(
+    "serviettes", "A small block unfolds into Persian rugs.", "sunset", pace=5, head_start=0, formation="11.11"
+)
+longlife = _preset("longlife", "Oscillators of very long period arise by themselves.", "glacier", density=0.2)
+just_friends = _preset("just-friends", "David Bell's rule: birth from two that do not touch.", "orchid", density=0.2)
+morley = _preset("morley", "Slow ships and puffers drift through a thin soup.", "neon", pace=15, density=0.4)
+anneal = _preset(
+    "anneal", "A twisted vote, which melts noise into smooth blobs.", "glacier", pace=20, head_start=5, density=0.5
+)
+coral = _preset("coral", "Grows slowly, like a reef.", "sunset", pace=30, head_start=60, bounds=40, density=0.45)
+maze = _preset("maze", "Crystallises into corridors.", "moss", pace=8, head_start=10, bounds=12)
+brians_brain = _preset(
+    "brians-brain", "Silverman's rule, in which nearly everything flies.", "glacier", pace=15, head_start=60
+)
+star_wars = _preset("star-wars", "Fortresses that launch fleets.", "neon", pace=15, head_start=80)
+frogs = _preset("frogs", "Swarms that hop and merge.", "moss", pace=15)
+fireworks = _preset("fireworks", "Bursts that fade in long trails.", "ember", pace=15, head_start=40, density=0.004)
+lava = _preset("lava", "Slow, glowing cells.", "ember", pace=15, head_start=40, density=0.3)
+bloomerang = _preset(
+    "bloomerang", "A kaleidoscope of soft curves.", "orchid", pace=15, head_start=60, start="mirrored", bounds=40
+)
+burst = _preset("burst", "Islands that flare.", "dusk", pace=15, head_start=60, density=0.12)
+two_step_brain = _preset(
+    "two-step-brain", "Maydwell's Brain, which alternates two steps.", "aurora", pace=15, head_start=60
+)
+ghost_life = _preset("ghost-life", "Two near relatives of Life take turns, in Modern CA's colours.", "neon", pace=15)
+busy_brain = _preset(
+    "busy-brain", "Maydwell's teeming relative of Brian's Brain.", "sunset", pace=15, head_start=60, density=0.5
+)
+bosco = _preset(
+    "bosco", "Evans's bugs: Life, at a range of five.", "lagoon", pace=15, head_start=25, is_sparse=True, density=0.47
+)
+bugsmovie = _preset(
+    "bugsmovie", "Larger bugs, at a range of ten.", "sunset", pace=15, head_start=0, is_sparse=True, formation=_bugs()
+)
+waffle = _preset(
+    "waffle", "A blob that grows a lattice.", "savanna", pace=8, head_start=10, bounds=24, density=0.8, start="mirrored"
+)
+globe = _preset("globe", "A planet's churning weather.", "glacier", pace=10, head_start=10, density=0.5)
+majority = _preset(
+    "majority", "Every cell follows the crowd.", "orchid", pace=8, head_start=0, is_sparse=True, density=0.5
+)
+cyclic = _preset(
+    "cyclic",
+    "Colours that each eat the one before, until spirals rule.",
+    "sunset",
+    pace=15,
+    head_start=70,
+    rule="cyclic-spirals",
+)
+excitable = _preset(
+    "greenberg-hastings", "Cells that fire, rest, and fire again in spirals.", "ember", pace=12, head_start=40
+)
+critters = _preset(
+    "critters",
+    "A rule that forgets nothing: gliders leave a blob, and bounce.",
+    "aurora",
+    pace=30,
+    head_start=0,
+    bounds=30,
 )
 
 CLOCKS_AND_GATE = """

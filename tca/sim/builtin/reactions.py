@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from tca.sim.continuous.formulas.rule import built_in
+from tca.sim.continuous.formulas.built_in import Refinement, built_in
 from tca.sim.continuous.shared_parameters import VARIANCE, intensity, spacetime
 from tca.sim.parameters import Real
 
-REACTION: dict[str, Any] = {
+REACTION_PARAMETERS: dict[str, Any] = {
     "a_production": Real(2, 0.1, 10, log=True, help="Activator made in each unit of time"),
     "b_production": Real(1, 0.1, 10, log=True, help="Inhibitor made in each unit of time"),
     "a_decay": Real(0.1, 0.1, 10, log=True, help="How fast the activator decays"),
@@ -17,12 +17,12 @@ REACTION: dict[str, Any] = {
 }
 
 
+# Lines that both formulas of the reaction share. They are indented as those are.
 MADE = """made_a = a_production*diversity(0) - inhibitor - a_decay*activator
     made_b = b_production - activator - b_decay*inhibitor"""
 
 reaction_diffusion = built_in(
     "reaction-diffusion",
-    "Two substances that diffuse, and use each other up.",
     f"""
     1D
     next activator = 1/(1 + 2*a_diffusion)*(activator + a_diffusion*sides(activator)) + dt*made_a
@@ -30,23 +30,29 @@ reaction_diffusion = built_in(
     {MADE}
     limit activator = 0, max_intensity
     limit inhibitor = 0, max_inhibitor
+
+    a_diffusion = 1 from 0.1 to 10  # How fast the activator spreads
+    b_diffusion = 0.5 from 0.1 to 10  # How fast the inhibitor spreads
     """,
-    a_diffusion=Real(1, 0.1, 10, log=True, help="How fast the activator spreads"),
-    b_diffusion=Real(0.5, 0.1, 10, log=True, help="How fast the inhibitor spreads"),
-    **REACTION,
+    description="Two substances that diffuse, and use each other up.",
+    a_diffusion=Refinement(log=True),
+    b_diffusion=Refinement(log=True),
+    **REACTION_PARAMETERS,
     dt=spacetime(2)["dt"],
     lively=False,
+    is_never_nan=True,
     look={"palette": "savanna", "bands": 3, "head_start": 0, "pace": 20},
 )
 
 
 # Unless the two decays multiply to more than 1, one substance runs away.
-BALANCED = REACTION | {name: REACTION[name].starting_at(2) for name in ("a_decay", "b_decay")}
+BALANCED_PARAMETERS = REACTION_PARAMETERS | {
+    name: REACTION_PARAMETERS[name].starting_at(2) for name in ("a_decay", "b_decay")
+}
 
 
 reaction_wave = built_in(
     "reaction-wave",
-    "The same two substances, travelling as waves.",
     f"""
     1D
     activator'' = laplace(activator) + 1/dt*made_a
@@ -55,27 +61,33 @@ reaction_wave = built_in(
     limit activator = max_intensity
     limit inhibitor = max_inhibitor
     """,
-    **BALANCED,
+    description="The same two substances, travelling as waves.",
+    **BALANCED_PARAMETERS,
     **spacetime(2),
+    is_never_nan=True,
     look={"palette": "moss", "detail": 2},
 )
 
 
 pair = built_in(
     "pair",
-    "Two separate layers that feed on their neighbours, and freeze into domains.",
     """
     first' = (dt/dx)^2*(sides(first) + (a_feedback if first < a_level else -a_feedback)*first)
     second' = (dt/dx)^2*(sides(second) + (b_feedback if second < b_level else -b_feedback)*second)
     limit first, second = max_intensity
+
+    a_level = 10 from 0 to 100  # Above this, the first variable's feedback changes sign
+    a_feedback = 0.4 from 0 to 100  # How much the first variable feeds on itself
+    b_level = 20 from 0 to 100  # Above this, the second variable's feedback changes sign
+    b_feedback = 0.4 from 0 to 100  # How much the second variable feeds on itself
     """,
-    a_level=Real(10, 0, 100, help="Above this, the first variable's feedback changes sign"),
-    a_feedback=Real(0.4, 0, 100, log=True, help="How much the first variable feeds on itself"),
-    b_level=Real(20, 0, 100, help="Above this, the second variable's feedback changes sign"),
-    b_feedback=Real(0.4, 0, 100, log=True, help="How much the second variable feeds on itself"),
+    description="Two separate layers that feed on their neighbours, and freeze into domains.",
+    a_feedback=Refinement(log=True),
+    b_feedback=Refinement(log=True),
     **spacetime(2),
     max_intensity=intensity(32),
     start="random",
     lively=False,
+    is_never_nan=True,
     look={"palette": "dusk", "detail": 1},
 )

@@ -1,4 +1,8 @@
-"""Langton's ant and other turmites: one walker that turns by the colour under it, and changes that colour."""
+"""Langton's ant and other turmites: one walker that turns by the colour under it, and changes that colour.
+
+A turmite is a field with two channels. The first holds each cell's colour. The second is 0 everywhere but under the
+walker, where it holds 1 + the walker's heading + 4 times its state. Headings go clockwise from north, which is 0.
+"""
 
 import re
 from dataclasses import dataclass
@@ -16,30 +20,48 @@ from tca.sim.parameters import Parameters, Text
 from tca.sim.recipe import Preset
 
 TURNS = "NRUL"
-"""None, right, round and left: each is so many quarter turns clockwise."""
-MOST_COLOURS = 64
+"""The letters for no turn, right, a U-turn and left. The index of each is its number of quarter turns clockwise."""
+MAX_COLOURS = 64
+NORTH, EAST, SOUTH, WEST = range(4)
+HEADINGS = 4
+NEW_COLOUR, QUARTER_TURNS, NEXT_STATE = range(3)
+"""The columns of an entry in a turmite's table."""
+MIN_MUTATION_STRENGTH = 0.05
+"""A weaker mutation leaves the turns alone, since any change to them makes a quite different walker."""
 
 
 @lru_cache(maxsize=16)
-def _table(text: str) -> Array:
-    """Indexed [state, colour]: the colour to leave, the quarter turns and the next state."""
+def _parse_table(text: str) -> Array:
+    """Make a table, indexed [state, colour, column], from a letter for each colour or from Ed Pegg's notation."""
     if text.isalpha():
-        return np.array([[((i + 1) % len(text), TURNS.index(turn), 0) for i, turn in enumerate(text)]])
-    triples = np.array(re.findall(r"\d+", text), int).reshape(text.count("}}"), -1, 3)
-    return np.stack([triples[..., 0], np.log2(triples[..., 1]).astype(int), triples[..., 2]], axis=-1)
+        colours = len(text)
+        return np.array([[((colour + 1) % colours, TURNS.index(turn), 0) for colour, turn in enumerate(text)]])
+    states = text.count("}}")
+    table = np.array(re.findall(r"\d+", text), int).reshape(states, -1, 3)
+    table[..., QUARTER_TURNS] = np.log2(table[..., QUARTER_TURNS])  # Pegg writes the four turns as 1, 2, 4 and 8.
+    return table
+
+
+def _is_peggs_notation(text: str) -> bool:
+    """Tell whether a text is a list of states, each of which has a {colour, turn, state} for the same colours."""
+    entry = r"\{\d\d?,[1248],\d\d?\}"
+    states = re.findall(rf"\{{{entry}(?:,{entry})+\}}", text)
+    lengths = {state.count("{") for state in states}
+    return text == "{" + ",".join(states) + "}" and len(lengths) == 1
 
 
 @dataclass(frozen=True)
 class Turns(Text):
+    """The parameter that holds a turmite's rule: a letter for each colour, or a table in Ed Pegg's notation."""
+
     def parse(self, value: object) -> str:
         text = "".join(super().parse(value).upper().split())
-        triple = r"\{\d\d?,[1248],\d\d?\}"
-        states = re.findall(rf"\{{{triple}(?:,{triple})+\}}", text)
-        is_table = text == f"{{{','.join(states)}}}" and len({state.count("{") for state in states}) == 1
-        if not re.fullmatch(f"[{TURNS}]{{2,{MOST_COLOURS}}}", text) and not is_table:
+        is_letters = re.fullmatch(f"[{TURNS}]{{2,{MAX_COLOURS}}}", text)
+        if not (is_letters or _is_peggs_notation(text)):
             raise TcaError(f"{excerpt(text)} is not {self.describe()}")
-        table = _table(text)
-        if table[..., 0].max() >= table.shape[1] or table[..., 2].max() >= len(table) or table.shape[1] > MOST_COLOURS:
+        table = _parse_table(text)
+        states, colours, _ = table.shape
+        if table[..., NEW_COLOUR].max() >= colours or table[..., NEXT_STATE].max() >= states or colours > MAX_COLOURS:
             raise TcaError(f"{excerpt(text)} names a colour or a state that it has no entry for")
         return text
 
@@ -47,58 +69,73 @@ class Turns(Text):
         return "a turn for each colour, such as RL, or a table such as {{{1,2,0},{0,8,0}}}"
 
     def draw(self, value: str, rng: Random) -> str:
+        """Draw an ant with 3 to 12 colours. It turns both ways, or it would only go round in a circle."""
         return "RL" + "".join(one_of("RL", rng) for _ in range(rng.integers(1, 11)))
 
     def mutate(self, value: str, rng: Random, strength: float) -> str:
-        """One turn changes."""
-        if strength < 0.05:
+        """Change one turn."""
+        if strength < MIN_MUTATION_STRENGTH:
             return value
-        place = one_of([turn.start() for turn in re.finditer(r"[A-Z]|(?<=,)\d(?=,)", value)], rng)
-        others = [turn for turn in ("RL" if value.isalpha() else "1248") if turn != value[place]]
-        return value[:place] + one_of(others, rng) + value[place + 1 :]
+        turns = re.finditer(r"[A-Z]|(?<=,)\d(?=,)", value)  # A letter, or the middle number of an entry.
+        place = one_of([turn.start() for turn in turns], rng)
+        choices = "RL" if value.isalpha() else "1248"
+        other_turns = [turn for turn in choices if turn != value[place]]
+        return value[:place] + one_of(other_turns, rng) + value[place + 1 :]
 
 
 @kernel
 def _walk(colours: Array, walker: Array, place: int, table: Array, steps: int) -> None:
-    """The walker's cell holds 1 + its heading + 4 times its state. Colours are whole numbers."""
+    """Move the walker so many steps. `place` is the index of its cell, counting along the rows."""
     height, width = colours.shape
     y, x = place // width, place % width
-    code = max(int(walker[y, x]) - 1, 0)
-    heading = code % 4
-    state = code // 4 % len(table)
+    # The remainders make sense of any value, as a start or a file may have left in the cells.
+    heading_and_state = max(int(walker[y, x]) - 1, 0)
+    heading = heading_and_state % HEADINGS
+    state = heading_and_state // HEADINGS % len(table)
     walker[y, x] = 0
     for _ in range(steps):
         colour = int(colours[y, x]) % table.shape[1]
-        colours[y, x], turn, state = table[state, colour, 0], table[state, colour, 1], table[state, colour, 2]
-        heading = (heading + turn) % 4
-        y, x = (y + (heading == 2) - (heading == 0)) % height, (x + (heading == 1) - (heading == 3)) % width
-    walker[y, x] = 1 + heading + 4 * state
+        colours[y, x] = table[state, colour, NEW_COLOUR]
+        heading = (heading + table[state, colour, QUARTER_TURNS]) % HEADINGS
+        state = table[state, colour, NEXT_STATE]
+        y = (y + (heading == SOUTH) - (heading == NORTH)) % height
+        x = (x + (heading == EAST) - (heading == WEST)) % width
+    walker[y, x] = 1 + heading + HEADINGS * state
 
 
-class Walker:
+class TurmiteStepper:
+    """Steps a turmite's field. It implements `Stepper`."""
+
     ghosts = (0, 0)
     parameters: Parameters = {}
 
     def advance(self, field: Field, steps: int) -> None:
-        for count in (steps - 1, 1) if steps else ():  # So that the level before is of one step ago.
-            field.levels[(field.now + 1) % 3] = field.present
-            field.now = (field.now + 1) % 3
-            colours, walker = field.present
-            height, width = field.shape
-            place = int(walker.argmax()) if walker.max() > 0 else height // 2 * width + width // 2
-            _walk(colours, walker, place, _table(field.recipe.values["turns"]), count)
+        if steps:
+            # The last step is taken by itself, so that the field's `previous` is of one step ago.
+            self._walk_on_next_level(field, steps - 1)
+            self._walk_on_next_level(field, 1)
         field.generation += steps
+
+    def _walk_on_next_level(self, field: Field, steps: int) -> None:
+        next_level = (field.now + 1) % len(field.levels)
+        field.levels[next_level] = field.present
+        field.now = next_level
+        colours, walker = field.present
+        height, width = field.shape
+        middle = height // 2 * width + width // 2
+        place = int(walker.argmax()) if walker.max() > 0 else middle
+        _walk(colours, walker, place, _parse_table(field.recipe.values["turns"]), steps)
 
 
 turmite = FieldRule(
     "turmite",
     "A walker that turns by the colour under it, and changes that colour.",
     ndim=2,
-    stepper=Walker(),
+    stepper=TurmiteStepper(),
     channels=("colour", "walker"),
     own_parameters={
         "turns": Turns("LRRRRRLLR", help="L, R, U or N for each colour, or Ed Pegg's table of states"),
-        "max_intensity": intensity(MOST_COLOURS),
+        "max_intensity": intensity(MAX_COLOURS),
     },
     start="zero",
     lively=False,
@@ -106,18 +143,26 @@ turmite = FieldRule(
 )
 
 
-def _walker(name: str, description: str, turns: str, palette: str, pace: int) -> Preset:
+def _preset(name: str, description: str, turns: str, palette: str, pace: int) -> Preset:
     return Preset(name, turmite, description, {"turns": turns}, {"palette": palette, "pace": pace})
 
 
 WALKERS = [
-    _walker("langtons-ant", "An ant wanders for 10,000 steps, and then builds a highway.", "RL", "amber", 3500),
-    _walker("symmetric-ant", "An ant whose nest keeps returning to symmetry.", "LLRR", "aurora", 60_000),
-    _walker(
+    _preset(
+        "langtons-ant",
+        "An ant wanders for 10,000 steps, and then builds a highway.",
+        turns="RL",
+        palette="amber",
+        pace=3500,
+    ),
+    _preset(
+        "symmetric-ant", "An ant whose nest keeps returning to symmetry.", turns="LLRR", palette="aurora", pace=60_000
+    ),
+    _preset(
         "spiral-turmite",
         "A walker with two states, which lays a spiral.",
-        "{{{1,8,1},{1,8,1}},{{1,2,1},{0,1,0}}}",
-        "glacier",
-        1000,
+        turns="{{{1,8,1},{1,8,1}},{{1,2,1},{0,1,0}}}",
+        palette="glacier",
+        pace=1000,
     ),
 ]

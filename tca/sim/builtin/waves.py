@@ -1,52 +1,41 @@
 """Waves on a string: linear, and with the nonlinear forces of Fermi, Pasta and Ulam."""
 
-from tca.sim.continuous.formulas.rule import built_in
+from tca.sim.continuous.formulas.built_in import Refinement, built_in
 from tca.sim.continuous.shared_parameters import VELOCITY, intensity, spacetime
-from tca.sim.parameters import Real
 from tca.sim.recipe import Preset
-
-
-def nonlinearity(default: float, low: float, high: float) -> Real:
-    return Real(
-        default,
-        0,
-        1e5,
-        log=True,
-        random=(low, high),
-        help="At 0 the wave is linear; too much, and it breaks up",
-    )
-
 
 wave = built_in(
     "wave",
-    "A vibrating string.",
     """
     1D
     u'' = laplace(u)
     limit u = max_intensity
     """,
+    description="A vibrating string.",
     **spacetime(1.2),
     max_intensity=intensity(10),
+    is_never_nan=True,
     look={"palette": "lagoon", "bands": 3},
 )
 
 
 wrapping_wave = built_in(
     "wrapping-wave",
-    "A string whose crests pass the maximum and come back in as troughs.",
     """
     1D
     next u = wrap(coast(u) + dt^2*laplace(u), max_intensity)
     limit u = max_intensity
     """,
+    description="A string whose crests pass the maximum and come back in as troughs.",
     **spacetime(1),
+    max_intensity=intensity(1),
+    is_never_nan=True,
     look={"palette": "dusk", "view": "scroll", "detail": 2},
 )
 
 
 big_nabe_wave = built_in(
     "big-nabe-wave",
-    "A string whose cells see two neighbours on each side.",
     """
     1D
     next u = moved
@@ -56,64 +45,77 @@ big_nabe_wave = built_in(
     pull = dt/(12*dx^2)*(16*sides(u) - 30*u - (u.ll + u.rr))
     limit u = max_intensity
     """,
+    description="A string whose cells see two neighbours on each side.",
     **spacetime(6),
     max_intensity=intensity(10),
     max_velocity=VELOCITY,
     border=2,
+    is_never_nan=True,
     look={"palette": "glacier", "bands": 3, "pace": 120},
 )
 
 
 quadratic_wave = built_in(
     "quadratic-wave",
-    "A string that is stiffer when stretched than when squeezed, so that its waves steepen.",
     """
     1D
     u'' = laplace(u) + nonlinearity/dx^2*squares
     squares = (u.r - u)^2 - (u - u.l)^2
     limit u = max_intensity
+
+    nonlinearity = 0.03 from 0 to 1e5  # At 0 the wave is linear; too much, and it breaks up
     """,
-    nonlinearity=nonlinearity(0.03, 0.005, 0.1),
+    description="A string that is stiffer when stretched than when squeezed, so that its waves steepen.",
+    nonlinearity=Refinement(log=True, random=(0.005, 0.1)),
     **spacetime(1.2),
     max_intensity=intensity(12),
+    is_never_nan=True,
     look={"palette": "aurora", "bands": 3},
 )
 
 
 cubic_wave = built_in(
     "cubic-wave",
-    "A string on which steep waves travel faster.",
     """
     1D
     u'' = (1 + nonlinearity*(u.r - u.l)^2)*laplace(u)
     limit u = max_intensity
+
+    nonlinearity = 0.025 from 0 to 1e5  # At 0 the wave is linear; too much, and it breaks up
     """,
-    nonlinearity=nonlinearity(0.025, 0.005, 0.05),
+    description="A string on which steep waves travel faster.",
+    nonlinearity=Refinement(log=True, random=(0.005, 0.05)),
     **spacetime(1.2),
+    max_intensity=intensity(1),
+    is_never_nan=True,
     look={"palette": "orchid", "bands": 3},
 )
 
 
 general_cubic_wave = built_in(
     "general-cubic-wave",
-    "The string of Fermi, Pasta and Ulam, with both of their forces.",
     """
     1D
     u'' = laplace(u) + 1/dx^2*(quadratic*squares + cubic*cubes)
     squares = (u.r - u)^2 - (u - u.l)^2
     cubes = (u.r - u)^3 - (u - u.l)^3
     limit u = max_intensity
+
+    quadratic = 0 from 0 to 100  # The strength of the squared force
+    cubic = 5 from 0 to 100  # The strength of the cubed force
     """,
-    quadratic=Real(0, 0, 100, log=True, random=(0, 0.5), help="The strength of the squared force"),
-    cubic=Real(5, 0, 100, log=True, random=(1, 10), help="The strength of the cubed force"),
+    description="The string of Fermi, Pasta and Ulam, with both of their forces.",
+    quadratic=Refinement(log=True, random=(0, 0.5)),
+    cubic=Refinement(log=True, random=(1, 10)),
     **spacetime(2),
+    max_intensity=intensity(1),
+    is_never_nan=True,
     look={"palette": "dusk", "bands": 3},
 )
 
 
 boiling_wave = built_in(
     "boiling-wave",
-    "A quadratic wave that calms itself wherever it breaks, then slowly grows wild again.",
     """
     1D
     next u = moved
@@ -126,11 +128,15 @@ boiling_wave = built_in(
     pull = dt*laplace(u) + dt/dx^2*nonlinearity*m*((u.r - u)^2 - (u - u.l)^2)
     start m = 1
     limit u = max_intensity
+
+    nonlinearity = 3 from 0 to 1e5  # At 0 the wave is linear; too much, and it breaks up
     """,
-    nonlinearity=nonlinearity(3, 1, 11),
+    description="A quadratic wave that calms itself wherever it breaks, then slowly grows wild again.",
+    nonlinearity=Refinement(log=True, random=(1, 11)),
     **spacetime(2),
     max_intensity=intensity(12),
     max_velocity=VELOCITY,
+    is_never_nan=True,
     look={"palette": "ember", "detail": 2},
 )
 

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from tca.sim.builtin.waves import nonlinearity
-from tca.sim.continuous.formulas.rule import built_in
+from tca.sim.continuous.formulas.built_in import Refinement, built_in
 from tca.sim.continuous.shared_parameters import intensity, spacetime
 from tca.sim.parameters import Real
 
@@ -11,47 +10,55 @@ CUBES = "cubes = (u.e - u)^3 - (u - u.w)^3 + ((u.n - u)^3 - (u - u.s)^3)"
 
 wave_2d = built_in(
     "wave-2d",
-    "The surface of a pond.",
     """
     u'' = 1/(4*dx^2)*laplace5(u)
     limit u = max_intensity
     """,
+    description="The surface of a pond.",
     **spacetime(1.2),
     max_intensity=intensity(10),
+    is_never_nan=True,
     look={"palette": "lagoon", "detail": 4},
 )
 
 
 quadratic_wave_2d = built_in(
     "quadratic-wave-2d",
-    "A sheet on which round waves turn into triangles and walls.",
     """
     u'' = 1/dx^2*(laplace5(u)/4 + nonlinearity*squares)
     squares = (u.e - u)^2 - (u - u.w)^2 + ((u.n - u)^2 - (u - u.s)^2)
     limit u = max_intensity
+
+    nonlinearity = 0.15 from 0 to 1e5  # At 0 the wave is linear; too much, and it breaks up
     """,
-    nonlinearity=nonlinearity(0.15, 0.05, 0.5),
+    description="A sheet on which round waves turn into triangles and walls.",
+    nonlinearity=Refinement(log=True, random=(0.05, 0.5)),
     **spacetime(2),
     max_intensity=intensity(3),
+    is_never_nan=True,
     look={"palette": "aurora", "bands": 3, "detail": 3},
 )
 
 
 cubic_wave_2d = built_in(
     "cubic-wave-2d",
-    "A sheet on which steep waves travel faster, and square off.",
     f"""
     u'' = 1/dx^2*(laplace5(u)/4 + nonlinearity*cubes)
     {CUBES}
     limit u = max_intensity
+
+    nonlinearity = 5 from 0 to 1e5  # At 0 the wave is linear; too much, and it breaks up
     """,
-    nonlinearity=nonlinearity(5, 1, 15),
+    description="A sheet on which steep waves travel faster, and square off.",
+    nonlinearity=Refinement(log=True, random=(1, 15)),
     **spacetime(2),
+    max_intensity=intensity(1),
+    is_never_nan=True,
     look={"palette": "orchid", "bands": 3, "detail": 3},
 )
 
 
-HOMEOSTASIS: dict[str, Any] = {
+HOMEOSTASIS_PARAMETERS: dict[str, Any] = {
     "nonlinearity": Real(1000, 0, 1e4, log=True, help="The cubic force at its wildest"),
     "growth": Real(1.1, 1, 10, log=True, steady=True, help="How fast a calmed cell grows wild again"),
     "floor": Real(0.001, 1e-5, 10, log=True, help="The multiplier of a cell that has just been calmed"),
@@ -61,7 +68,6 @@ HOMEOSTASIS: dict[str, Any] = {
 
 boiling_wave_2d = built_in(
     "boiling-wave-2d",
-    "An unstable cubic wave. Each cell that breaks smooths itself for a while.",
     f"""
     next u = moved
     next multiplier = floor if abs(moved) > max_intensity else clamp(growth*multiplier, floor, 1)
@@ -69,16 +75,19 @@ boiling_wave_2d = built_in(
     force = 1/7*laplace9(u) + nonlinearity*multiplier*cubes
     {CUBES}
     limit u = max_intensity
+
+    wave = 0.5 from 0 to 4  # The square of the wave speed
     """,
-    wave=Real(0.5, 0, 4, help="The square of the wave speed"),
-    **HOMEOSTASIS,
+    description="An unstable cubic wave. Each cell that breaks smooths itself for a while.",
+    **HOMEOSTASIS_PARAMETERS,
+    max_intensity=intensity(1),
+    is_never_nan=True,
     look={"palette": "glacier", "head_start": 100},
 )
 
 
 homeostatic_wave_2d = built_in(
     "homeostatic-wave-2d",
-    "An unstable cubic wave. Each cell that breaks calms its four neighbours too.",
     f"""
     next u = 1/9*(u + sides(u) + corners(u)) if m < threshold else coast(u) + (dt/dx)^2*force
     next multiplier = clamp(growth*m, floor, 1)
@@ -88,7 +97,10 @@ homeostatic_wave_2d = built_in(
     {CUBES}
     limit u = max_intensity
     """,
-    **HOMEOSTASIS,
+    description="An unstable cubic wave. Each cell that breaks calms its four neighbours too.",
+    **HOMEOSTASIS_PARAMETERS,
     **spacetime(2),
+    max_intensity=intensity(1),
+    is_never_nan=True,
     look={"palette": "sunset", "head_start": 100},
 )

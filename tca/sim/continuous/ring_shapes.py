@@ -23,7 +23,7 @@ GROWTHS = {
     "step": "2*(abs({near} - {mu}) <= {sigma}) - 1",
 }
 """As formulas. Each runs from -1 to 1."""
-MOST_RINGS = 12
+MAX_HEIGHTS = 12
 HEIGHT = r"\d{1,9}(?:/0*[1-9]\d{0,8}|\.\d{1,17})?"
 
 
@@ -37,12 +37,12 @@ class Rings(Text):
 
     def parse(self, value: object) -> str:
         text = "".join(str(value).split())
-        if not re.fullmatch(f"{HEIGHT}(,{HEIGHT}){{0,{MOST_RINGS - 1}}}", text) or not any(heights_of(text)):
+        if not re.fullmatch(f"{HEIGHT}(,{HEIGHT}){{0,{MAX_HEIGHTS - 1}}}", text) or not any(heights_of(text)):
             raise TcaError(f"{excerpt(value)} is not {self.describe()}")
         return text
 
     def describe(self) -> str:
-        return f"up to {MOST_RINGS} heights such as 1,1/3, not all 0"
+        return f"up to {MAX_HEIGHTS} heights such as 1,1/3, not all 0"
 
     def mutate(self, value: str, rng: Random, strength: float) -> str:
         """A lower ring may move by a twelfth."""

@@ -5,7 +5,10 @@ from collections.abc import Iterable, Mapping
 from tca.sim.continuous.formulas.nodes import Node, walk
 
 MAX_COST = 15_000
-"""For a step, and again for the start. That compiles in about a second, and is 15 times the largest of Ready's."""
+"""The most plain operations for each cell that a step may take, and that the start may take.
+
+So many compile in about a second, and are 15 times as many as the largest of Ready's formulas needs.
+"""
 COSTS = {
     "chance": 12,
     "hypot": 8,
@@ -19,14 +22,15 @@ COSTS = {
     "//": 20,
     "%": 20,
 }
-"""In plain operations, such as a sum."""
+"""The cost of each operation that takes longer than a plain one, such as a sum, which costs 1."""
 SLOW_COSTS = COSTS | {"//": 200, "%": 200}
-"""The C library, which numpy uses too, takes a turn of a loop for each bit of a quotient."""
+"""The costs in the C library, which numpy uses too. It takes a turn of a loop for each bit of a quotient."""
 TRANSFORM_COST = 200
-"""Of each ring and each `clouds`, at however many cells it is read."""
+"""The cost of the Fourier transforms for one ring or one `clouds`, at however many cells it is read."""
 
 
-def cost_of(roots: Iterable[Node], costs: Mapping[str, int] = COSTS) -> int:
+def estimate_cost(roots: Iterable[Node], costs: Mapping[str, int] = COSTS) -> int:
+    """Estimate how many plain operations these expressions take for each cell."""
     nodes = walk(roots)
     transforms = {node.value for node in nodes if node.operation in ("ring", "clouds")}
     return sum(costs.get(node.operation, 1) for node in nodes) + TRANSFORM_COST * len(transforms)

@@ -1,181 +1,48 @@
-"""The functions that a formula can call, each in terms of a few plain operations."""
+"""The functions that a formula can call. Each is built from the plain operations of nodes.py.
+
+To add one, add a `FormulaFunction` to `GROUPS`, at the end of this file. The package's docstring has an example.
+"""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
 from functools import partial, reduce
-from typing import NamedTuple, Protocol
-
-import numpy as np
+from typing import NamedTuple
 
 from tca.errors import TcaError
-from tca.sim.arrays import Array
-from tca.sim.continuous.formulas.nodes import Node, Varies, apply, leaf, number, rebuilt
-from tca.sim.continuous.ring_shapes import CORES, MOST_RINGS
+from tca.sim.continuous.formulas import stencils
+from tca.sim.continuous.formulas.nodes import Node, Varies, apply, leaf, number
+from tca.sim.continuous.formulas.stencils import CallContext
+from tca.sim.continuous.ring_shapes import CORES, MAX_HEIGHTS
 
-LONGEST_PRODUCT = 64
-FIRST_OWN_DRAW = 1000
-"""`chance(u, n)` has the draws below this, and each `random()` takes another from here on."""
-
-
-class Space(Protocol):
-    """What some functions need to know of their formula."""
-
-    ndim: int
-
-    @property
-    def dx(self) -> Node: ...
-
-    def next_draw(self) -> int: ...
+MAX_MULTIPLIED_POWER = 64
+"""A whole power up to this is worked out by multiplying, which is quicker than `pow`."""
+FIRST_UNNAMED_DRAW = 1000
+"""`chance(u, n)` may name the draws below this. Each `random()` gets a draw from here on."""
+MAX_ARGUMENTS = 99
+"""The most arguments of a function that takes any number."""
+DIVERSITY_FACTORS = 3
+"""How many fixed random factors each cell of a row has."""
 
 
-class WideMean(NamedTuple):
-    """The value of a leaf of the kind `ring`."""
+@dataclass(frozen=True)
+class FormulaFunction:
+    """A function that formulas can call: how it is written, what it is for, and how its result is built."""
 
-    variable: int
-    inner: Node
-    outer: Node
-    core: str = ""
-    """A name in `CORES`, or else the ring is flat."""
-    heights: tuple[Node, ...] = ()
-
-
-def power(base: Node, exponent: Node) -> Node:
-    if exponent.is_number(0.5):
-        return apply("sqrt", base)
-    if exponent.varies is not Varies.NEVER or exponent.value not in range(-LONGEST_PRODUCT, LONGEST_PRODUCT + 1):
-        return apply("pow", base, exponent)
-    if (count := int(exponent.value)) < 0:
-        return 1 / power(base, number(-count))
-    half = power(base, number(count // 2)) if count > 1 else number(1)
-    return half * half * base if count % 2 else half * half
-
-
-def past(u: Node) -> Node:
-    def earlier(node: Node) -> Node:
-        if node.varies > Varies.WITH_PARAMETERS and node.operation not in ("now", "column", "row", "diversity"):
-            raise TcaError("only the variables have a past, and only of one step")
-        return leaf("past", node.value, node.offset) if node.operation == "now" else node
-
-    return rebuilt([u], earlier)[0]
-
-
-def clamp(x: Node, low: Node, high: Node) -> Node:
-    return apply("min", apply("max", x, low), high)
-
-
-def _wrap(x: Node, limit: Node) -> Node:
-    above, below = (x <= 2 * limit).choose(x - 2 * limit, -limit), (x >= -2 * limit).choose(x + 2 * limit, limit)
-    return (x > limit).choose(above, (x < -limit).choose(below, x))
-
-
-def _beside(u: Node, distance: int = 1) -> Node:
-    """Opposite cells are added first, so that a mirrored world stays mirrored to the last bit."""
-    return u.at(-distance, 0) + u.at(distance, 0)
-
-
-def _above_and_below(u: Node, distance: int = 1) -> Node:
-    return u.at(0, -distance) + u.at(0, distance)
-
-
-def _sides(space: Space, u: Node) -> Node:
-    return _beside(u) + _above_and_below(u) if space.ndim == 2 else _beside(u)
-
-
-def _corners(u: Node) -> Node:
-    return _above_and_below(_beside(u))
-
-
-def _laplace(space: Space, u: Node) -> Node:
-    if space.ndim == 1:
-        return 1 / (space.dx * space.dx) * (_beside(u) - 2 * u)
-    row = _beside(u) + 4 * u  # Three rows of cells share each of these sums.
-    return 1 / (6 * space.dx * space.dx) * (_above_and_below(row) + 4 * row - 36 * u)
-
-
-def _weighted(u: Node, *rows: tuple[float, float, float]) -> Node:
-    """A sum over 5x5 cells. The weights are for one quarter, from the middle outward."""
-    sums = [a * u + b * _beside(u) + (c * _beside(u, 2) if c else 0) for a, b, c in rows]
-    return sum((_above_and_below(row, distance) for distance, row in enumerate(sums[1:], 1)), sums[0])
-
-
-def _bilaplace(space: Space, u: Node) -> Node:
-    scale = 1 / power(space.dx, number(4))
-    if space.ndim == 1:
-        return scale * _weighted(u, (6, -4, 1))
-    return scale / 3 * _weighted(u, (36, -10, 1), (-10, -2, 1), (1, 1, 0))
-
-
-def _blur(space: Space, u: Node) -> Node:
-    if space.ndim == 1:
-        return _weighted(u, (6, 4, 1)) / 16
-    return 1 / 273 * _weighted(u, (41, 26, 7), (26, 16, 4), (7, 4, 1))
-
-
-def _variable_of(u: Node) -> int:
-    if u.operation != "now" or u.offset != (0, 0):
-        raise TcaError("its first argument is the plain name of a variable")
-    return int(u.value)
-
-
-def _wide_mean(u: Node, inner: Node, outer: Node, core: str = "", *heights: Node) -> Node:
-    if max(each.varies for each in (inner, outer, *heights)) > Varies.WITH_PARAMETERS:
-        raise TcaError("its sizes must be the same for every cell and at every time")
-    return leaf("ring", WideMean(_variable_of(u), inner, outer, core, heights))
-
-
-def _hard_ring(u: Node, inner: Node, outer: Node) -> Node:
-    """The leaf is a sum, so that a formula can get back an exact count from the mean."""
-    total = _wide_mean(u, inner, outer, "hard", number(1))
-    return total / leaf("ring size", total.value)
-
-
-def _rings(core: str, u: Node, radius: Node, *heights: Node) -> Node:
-    if len(heights) > MOST_RINGS:
-        raise TcaError(f"it has at most {MOST_RINGS} heights")
-    return _wide_mean(u, number(0), radius, core, *heights or [number(1)])
-
-
-def _whole(node: Node, allowed: range) -> int:
-    if node.varies is not Varies.NEVER or node.value not in allowed:
-        raise TcaError(f"it needs a whole number from {allowed[0]} to {allowed[-1]}")
-    return int(node.value)
-
-
-def _random(space: Space) -> Node:
-    return leaf("chance", (0, space.next_draw()))
-
-
-def _normal(space: Space) -> Node:
-    return apply("sqrt", -2 * apply("log", 1 - _random(space))) * apply("cos", 2 * math.pi * _random(space))
-
-
-def _clouds(space: Space, size: Node) -> Node:
-    if size.varies > Varies.WITH_PARAMETERS:
-        raise TcaError("its size must be the same for every cell")
-    return leaf("clouds", (size, space.next_draw()))
-
-
-def _sign(x: Node) -> Node:
-    return (x > 0) - (x < 0)
-
-
-def _smoothstep(x: Node, low: Node, high: Node) -> Node:
-    share = clamp((x - low) / (high - low), number(0), number(1))
-    return share * share * (3 - 2 * share)
-
-
-def _cosine_of(sine: Node) -> Node:
-    return apply("sqrt", (1 - sine) * (1 + sine))
-
-
-class Function(NamedTuple):
     example: str
-    """A call, whose arguments in square brackets may be left out."""
+    """A call, such as `chance(u[, draw])`, which gives the function its name and its number of arguments.
+
+    Arguments in square brackets may be left out, and … stands for any number more.
+    """
     help: str
-    make: Callable[..., Node]
-    needs_space: bool = False
-    taps: int = 1
-    """At how many cells it reads its argument."""
+    """One line for the editor and the manual."""
+    build: Callable[..., Node]
+    """Takes a node for each argument, and returns the node of the result. It may raise a `TcaError`."""
+    _: KW_ONLY
+    needs_context: bool = False
+    """True if `build` takes a `CallContext` before the arguments, for dx, the dimensions or random numbers."""
+    cells_read: int = 1
+    """The number of cells at which the function reads its argument. The parser limits a formula's size by this."""
 
     @property
     def name(self) -> str:
@@ -183,89 +50,264 @@ class Function(NamedTuple):
 
     @property
     def counts(self) -> range:
-        """Of arguments."""
-        needed, _, optional = self.example.partition("(")[2][:-1].partition("[")
-        least = len(list(filter(str.strip, needed.split(","))))
-        return range(least, 100 if "…" in optional else least + optional.count(",") + 1)
+        """The numbers of arguments that the function may be called with."""
+        arguments = self.example.removeprefix(f"{self.name}(").removesuffix(")")
+        required, _, optional = arguments.partition("[")
+        min_count = required.count(",") + 1 if required else 0
+        max_count = MAX_ARGUMENTS if "…" in optional else min_count + optional.count(",")
+        return range(min_count, max_count + 1)
+
+    def call(self, context: CallContext, arguments: Sequence[Node]) -> Node:
+        return self.build(context, *arguments) if self.needs_context else self.build(*arguments)
 
 
-def _plain(example: str, help: str) -> Function:
-    return Function(example, help, partial(apply, example.partition("(")[0]))
+def _operation(example: str, help: str) -> FormulaFunction:
+    """Make a function that is just the operation of the same name in `nodes.OPERATIONS`."""
+    name = example.partition("(")[0]
+    return FormulaFunction(example, help, partial(apply, name))
 
 
-# fmt: off
-GROUPS: dict[str, list[Function]] = {
+# Checks on arguments
+
+
+def _variable_index(u: Node) -> int:
+    if u.operation != "now" or u.offset != (0, 0):
+        raise TcaError("its first argument is the plain name of a variable")
+    return int(u.value)
+
+
+def _whole_number(node: Node, allowed: range) -> int:
+    if node.varies is not Varies.NEVER or node.value not in allowed:
+        raise TcaError(f"it needs a whole number from {allowed[0]} to {allowed[-1]}")
+    return int(node.value)
+
+
+# Wide neighbourhoods. Each is a leaf, which a convolution fills in before the sweep.
+
+
+class RingSpec(NamedTuple):
+    """The ring that a leaf of the kind `ring` stands for. Its sizes are nodes, since they may depend on parameters."""
+
+    variable: int
+    inner: Node
+    outer: Node
+    core: str = ""
+    """The shape across the ring: a name in `CORES`, `hard` for whole cells, or nothing for flat with soft edges."""
+    heights: tuple[Node, ...] = ()
+
+
+def _ring(u: Node, inner: Node, outer: Node, core: str = "", heights: tuple[Node, ...] = ()) -> Node:
+    if any(size.varies > Varies.WITH_PARAMETERS for size in (inner, outer, *heights)):
+        raise TcaError("its sizes must be the same for every cell and at every time")
+    return leaf("ring", RingSpec(_variable_index(u), inner, outer, core, heights))
+
+
+def _disc(u: Node, radius: Node) -> Node:
+    return _ring(u, number(0), radius)
+
+
+def _hard_ring(u: Node, inner: Node, outer: Node) -> Node:
+    """Build the mean as a sum over a number of cells, so that a formula can get an exact count back from it."""
+    total = _ring(u, inner, outer, "hard", (number(1),))
+    return total / leaf("ring size", total.value)
+
+
+def _lenia_rings(core: str, u: Node, radius: Node, *heights: Node) -> Node:
+    if len(heights) > MAX_HEIGHTS:
+        raise TcaError(f"it has at most {MAX_HEIGHTS} heights")
+    return _ring(u, number(0), radius, core, heights or (number(1),))
+
+
+# Chance
+
+
+def _random(context: CallContext) -> Node:
+    return leaf("chance", (0, context.next_draw()))
+
+
+def _normal(context: CallContext) -> Node:
+    """Build a normal deviate from two uniform ones, by the method of Box and Muller."""
+    radius = apply("sqrt", -2 * apply("log", 1 - _random(context)))
+    angle = 2 * math.pi * _random(context)
+    return radius * apply("cos", angle)
+
+
+def _clouds(context: CallContext, size: Node) -> Node:
+    if size.varies > Varies.WITH_PARAMETERS:
+        raise TcaError("its size must be the same for every cell")
+    return leaf("clouds", (size, context.next_draw()))
+
+
+def _chance(u: Node, draw: Node | None = None) -> Node:
+    variable = _variable_index(u)
+    draw_number = 0 if draw is None else _whole_number(draw, range(FIRST_UNNAMED_DRAW))
+    return leaf("chance", (variable, draw_number))
+
+
+def _diversity(factor: Node) -> Node:
+    return leaf("diversity", _whole_number(factor, range(DIVERSITY_FACTORS)))
+
+
+# Shapes
+
+
+def _bell(x: Node, middle: Node, width: Node) -> Node:
+    distance = x - middle
+    return apply("exp", -0.5 / (width * width) * (distance * distance))
+
+
+def clamp(x: Node, low: Node, high: Node) -> Node:
+    return apply("min", apply("max", x, low), high)
+
+
+def _smoothstep(x: Node, low: Node, high: Node) -> Node:
+    share = clamp((x - low) / (high - low), number(0), number(1))
+    return share * share * (3 - 2 * share)
+
+
+def _wrap(x: Node, limit: Node) -> Node:
+    if_above = (x <= 2 * limit).choose(x - 2 * limit, -limit)
+    if_below = (x >= -2 * limit).choose(x + 2 * limit, limit)
+    return (x > limit).choose(if_above, (x < -limit).choose(if_below, x))
+
+
+def _fold(operation: str, *values: Node) -> Node:
+    """Apply an operation of two inputs, such as `min`, to any number of them."""
+    return reduce(partial(apply, operation), values)
+
+
+# Mathematics
+
+
+def power(base: Node, exponent: Node) -> Node:
+    """Build base^exponent, as a square root or by repeated squaring where the exponent is a number that allows it."""
+    if exponent.is_number(0.5):
+        return apply("sqrt", base)
+    small_whole_numbers = range(-MAX_MULTIPLIED_POWER, MAX_MULTIPLIED_POWER + 1)
+    if exponent.varies is not Varies.NEVER or exponent.value not in small_whole_numbers:
+        return apply("pow", base, exponent)
+    count = int(exponent.value)
+    if count < 0:
+        return 1 / power(base, number(-count))
+    half = power(base, number(count // 2)) if count > 1 else number(1)
+    return half * half * base if count % 2 else half * half
+
+
+def _cosine_from(sine: Node) -> Node:
+    return apply("sqrt", (1 - sine) * (1 + sine))
+
+
+def _cosh(x: Node) -> Node:
+    return (apply("exp", x) + apply("exp", -x)) / 2
+
+
+def _sinh(x: Node) -> Node:
+    """Build sinh as tanh times cosh, since the difference of two exponentials loses its digits near 0."""
+    return apply("tanh", x) * (apply("exp", x) + apply("exp", -x)) / 2
+
+
+GROUPS: dict[str, list[FormulaFunction]] = {
     "Neighbours": [
-        Function("laplace(u)", "How far u is below its surroundings, over dx². It makes u spread.", _laplace, True, 9),
-        Function("ddx(u)", "The slope of u to the right. It makes u drift.",
-                 lambda space, u: 0.5 / space.dx * (u.at(1, 0) - u.at(-1, 0)), True, 2),
-        Function("ddy(u)", "The slope of u downward.",
-                 lambda space, u: 0.5 / space.dx * (u.at(0, 1) - u.at(0, -1)), True, 2),
-        Function("bilaplace(u)", "laplace twice, over 5x5 cells.", _bilaplace, True, 21),
-        Function("blur(u)", "A Gaussian mean of 5x5 cells.", _blur, True, 25),
-        Function("sides(u)", "The sum of the cells that share a side.", _sides, True, 4),
-        Function("corners(u)", "The sum of the four that share a corner.", _corners, taps=4),
-        Function("laplace5(u)", "sides(u) - 4*u.", lambda u: _beside(u) + _above_and_below(u) - 4 * u, taps=5),
-        Function("laplace9(u)", "sides(u) + 0.75*corners(u) - 7*u, as in Capow.",
-                 lambda u: _beside(u) + _above_and_below(u + 0.75 * _beside(u)) - 7 * u, taps=9),
-        Function("coast(u)", "Where u goes if no force acts: 2*u - u.past.", lambda u: 2 * u - past(u), taps=2),
+        FormulaFunction(
+            "laplace(u)",
+            "How far u is below its surroundings, over dx². It makes u spread.",
+            stencils.laplace,
+            needs_context=True,
+            cells_read=9,
+        ),
+        FormulaFunction(
+            "ddx(u)", "The slope of u to the right. It makes u drift.", stencils.ddx, needs_context=True, cells_read=2
+        ),
+        FormulaFunction("ddy(u)", "The slope of u downward.", stencils.ddy, needs_context=True, cells_read=2),
+        FormulaFunction(
+            "bilaplace(u)", "laplace twice, over 5x5 cells.", stencils.bilaplace, needs_context=True, cells_read=21
+        ),
+        FormulaFunction("blur(u)", "A Gaussian mean of 5x5 cells.", stencils.blur, needs_context=True, cells_read=25),
+        FormulaFunction(
+            "sides(u)", "The sum of the cells that share a side.", stencils.sides, needs_context=True, cells_read=4
+        ),
+        FormulaFunction("corners(u)", "The sum of the four that share a corner.", stencils.corners, cells_read=4),
+        FormulaFunction("laplace5(u)", "sides(u) - 4*u.", stencils.laplace5, cells_read=5),
+        FormulaFunction(
+            "laplace9(u)", "sides(u) + 0.75*corners(u) - 7*u, as in Capow.", stencils.laplace9, cells_read=9
+        ),
+        FormulaFunction("coast(u)", "Where u goes if no force acts: 2*u - u.past.", stencils.coast, cells_read=2),
     ],
     "Wide neighbourhoods": [
-        Function("disc(u, radius)", "The mean within a radius.", lambda u, radius: _wide_mean(u, number(0), radius)),
-        Function("ring(u, inner, outer)", "The mean between two radii, with soft edges.", _wide_mean),
-        Function("hard_ring(u, inner, outer)", "The same, with each cell wholly in or out.", _hard_ring),
-        Function("rings(u, radius[, height, …])", "Lenia's kernel: a smooth ring of each height, from the middle out.",
-                 partial(_rings, "polynomial")),
-        *(Function(f"{core}_rings(u, radius[, height, …])", f"The same, with Lenia's {core} core.",
-                   partial(_rings, core)) for core in CORES if core != "polynomial"),
+        FormulaFunction("disc(u, radius)", "The mean within a radius.", _disc),
+        FormulaFunction("ring(u, inner, outer)", "The mean between two radii, with soft edges.", _ring),
+        FormulaFunction("hard_ring(u, inner, outer)", "The same, with each cell wholly in or out.", _hard_ring),
+        FormulaFunction(
+            "rings(u, radius[, height, …])",
+            "Lenia's kernel: a smooth ring of each height, from the middle out.",
+            partial(_lenia_rings, "polynomial"),
+        ),
+        *(
+            FormulaFunction(
+                f"{core}_rings(u, radius[, height, …])",
+                f"The same, with Lenia's {core} core.",
+                partial(_lenia_rings, core),
+            )
+            for core in CORES
+            if core != "polynomial"
+        ),
     ],
     "Chance": [
-        Function("random()", "From 0 up to 1, new for each cell and step.", _random, True),
-        Function("normal()", "The same, with a mean of 0 and a deviation of 1.", _normal, True),
-        Function("clouds(size)", "For a start: smooth noise like normal, with lumps of about so many cells.",
-                 _clouds, True),
-        Function("chance(u[, draw])", "Like random, but the same wherever u and the draw are the same.",
-                 lambda u, draw=None: leaf("chance", (_variable_of(u), _whole(draw or number(0), range(1000))))),
-        Function("diversity(n)", "In 1D, one of three fixed factors, which differ from 1 by the parameter variance.",
-                 lambda n: leaf("diversity", _whole(n, range(3)))),
+        FormulaFunction("random()", "From 0 up to 1, new for each cell and step.", _random, needs_context=True),
+        FormulaFunction("normal()", "The same, with a mean of 0 and a deviation of 1.", _normal, needs_context=True),
+        FormulaFunction(
+            "clouds(size)",
+            "For a start: smooth noise like normal, with lumps of about so many cells.",
+            _clouds,
+            needs_context=True,
+        ),
+        FormulaFunction(
+            "chance(u[, draw])", "Like random, but the same wherever u and the draw are the same.", _chance
+        ),
+        FormulaFunction(
+            "diversity(n)",
+            "In 1D, one of three fixed factors, which differ from 1 by the parameter variance.",
+            _diversity,
+        ),
     ],
     "Shapes": [
-        Function("bell(x, middle, width)", "A Gaussian of height 1.",
-                 lambda x, middle, width: apply("exp", -0.5 / (width * width) * ((x - middle) * (x - middle)))),
-        Function("sigmoid(x)", "A smooth step from 0 to 1.", lambda x: 1 / (1 + apply("exp", -x))),
-        Function("smoothstep(x, low, high)", "0 below low, 1 above high, and smooth between.", _smoothstep),
-        Function("clamp(x, low, high)", "x, kept between two values.", clamp),
-        Function("wrap(x, limit)",
-                 "Past the limit, x comes back from minus the limit. Past twice that, it stays there.", _wrap),
-        Function("pick(test, yes, no)", "yes if test else no.", partial(apply, "choose")),
-        Function("min(a, b[, …])", "The least.", lambda *all: reduce(partial(apply, "min"), all)),
-        Function("max(a, b[, …])", "The greatest.", lambda *all: reduce(partial(apply, "max"), all)),
-        _plain("abs(x)", "Without its sign."),
-        Function("sign(x)", "-1, 0 or 1.", _sign),
-        _plain("floor(x)", "Rounded down."),
-        _plain("ceil(x)", "Rounded up."),
-        _plain("round(x)", "To the nearest whole number."),
-        _plain("trunc(x)", "Rounded toward 0."),
+        FormulaFunction("bell(x, middle, width)", "A Gaussian of height 1.", _bell),
+        FormulaFunction("sigmoid(x)", "A smooth step from 0 to 1.", lambda x: 1 / (1 + apply("exp", -x))),
+        FormulaFunction("smoothstep(x, low, high)", "0 below low, 1 above high, and smooth between.", _smoothstep),
+        FormulaFunction("clamp(x, low, high)", "x, kept between two values.", clamp),
+        FormulaFunction(
+            "wrap(x, limit)",
+            "Past the limit, x comes back from minus the limit. Past twice that, it stays there.",
+            _wrap,
+        ),
+        FormulaFunction("pick(test, yes, no)", "yes if test else no.", Node.choose),
+        FormulaFunction("min(a, b[, …])", "The least.", partial(_fold, "min")),
+        FormulaFunction("max(a, b[, …])", "The greatest.", partial(_fold, "max")),
+        _operation("abs(x)", "Without its sign."),
+        FormulaFunction("sign(x)", "-1, 0 or 1.", lambda x: (x > 0) - (x < 0)),
+        _operation("floor(x)", "Rounded down."),
+        _operation("ceil(x)", "Rounded up."),
+        _operation("round(x)", "To the nearest whole number."),
+        _operation("trunc(x)", "Rounded toward 0."),
     ],
     "Mathematics": [
-        _plain("sqrt(x)", "The square root."),
-        _plain("hypot(a, b)", "sqrt(a^2 + b^2)."),
-        Function("pow(a, b)", "a^b.", power),
-        _plain("exp(x)", "e^x."),
-        _plain("log(x)", "The natural logarithm."),
-        _plain("sin(x)", "Angles are in radians."),
-        _plain("cos(x)", "Angles are in radians."),
-        Function("tan(x)", "Angles are in radians.", lambda x: apply("sin", x) / apply("cos", x)),
-        Function("asin(x)", "The inverse of sin.", lambda x: apply("atan2", x, _cosine_of(x))),
-        Function("acos(x)", "The inverse of cos.", lambda x: apply("atan2", _cosine_of(x), x)),
-        Function("atan(x)", "The inverse of tan.", lambda x: apply("atan2", x, 1)),
-        _plain("atan2(y, x)", "The angle of a point."),
-        Function("sinh(x)", "The hyperbolic sine.",
-                 lambda x: apply("tanh", x) * (apply("exp", x) + apply("exp", -x)) / 2),
-        Function("cosh(x)", "The hyperbolic cosine.", lambda x: (apply("exp", x) + apply("exp", -x)) / 2),
-        _plain("tanh(x)", "A smooth step from -1 to 1."),
+        _operation("sqrt(x)", "The square root."),
+        _operation("hypot(a, b)", "sqrt(a^2 + b^2)."),
+        FormulaFunction("pow(a, b)", "a^b.", power),
+        _operation("exp(x)", "e^x."),
+        _operation("log(x)", "The natural logarithm."),
+        _operation("sin(x)", "Angles are in radians."),
+        _operation("cos(x)", "Angles are in radians."),
+        FormulaFunction("tan(x)", "Angles are in radians.", lambda x: apply("sin", x) / apply("cos", x)),
+        FormulaFunction("asin(x)", "The inverse of sin.", lambda x: apply("atan2", x, _cosine_from(x))),
+        FormulaFunction("acos(x)", "The inverse of cos.", lambda x: apply("atan2", _cosine_from(x), x)),
+        FormulaFunction("atan(x)", "The inverse of tan.", lambda x: apply("atan2", x, 1)),
+        _operation("atan2(y, x)", "The angle of a point."),
+        FormulaFunction("sinh(x)", "The hyperbolic sine.", _sinh),
+        FormulaFunction("cosh(x)", "The hyperbolic cosine.", _cosh),
+        _operation("tanh(x)", "A smooth step from -1 to 1."),
     ],
 }
-# fmt: on
-FUNCTIONS = {function.name: function for functions in GROUPS.values() for function in functions}
-WEIGHTS: dict[str, Callable[[Array], Array]] = {**CORES, "hard": np.ones_like}
+"""Every function, under the heading that it has in the editor's list and in the manual."""
+FUNCTIONS = {function.name: function for group in GROUPS.values() for function in group}
+"""Every function, by its name."""

@@ -8,106 +8,152 @@ from typing import Any
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.continuous.formulas.constants import constant_leaves, rings_in, with_places_inside
+from tca.sim.continuous.formulas.constants import constant_leaves, find_rings, keep_places_inside
 from tca.sim.continuous.formulas.formula import Formula
 from tca.sim.continuous.formulas.functions import power
-from tca.sim.continuous.formulas.nodes import Node, Varies, apply, evaluated, evaluator_of, number, rebuilt, walk
+from tca.sim.continuous.formulas.nodes import (
+    Node,
+    Varies,
+    apply,
+    evaluate,
+    make_evaluator,
+    number,
+    replace_leaves,
+    walk,
+)
 from tca.sim.continuous.formulas.sweep import Block, compiled, expanded, is_uniform, tolerates_noise_in_rings
+from tca.sim.continuous.formulas.updates import Updates
 from tca.sim.continuous.stepping.stepper import BLOCK_ROWS, Sweep, SweepingStepper
 from tca.sim.continuous.world import Field
 from tca.sim.geometry.edges import FORMULA_EDGE
 
 LANES = 8 if platform.machine() == "x86_64" else 4
-ROWS = ((160, BLOCK_ROWS), (400, 2))
-"""For a formula of up to so many operations. The rows of a block share loads and sums, while the registers last."""
+"""How many 32-bit floats one of the processor's vectors holds."""
+MAX_NODES_FOR_FULL_BLOCK = 160
+"""The largest formula whose sweep works on `BLOCK_ROWS` rows at once without running out of registers."""
+MAX_NODES_FOR_TWO_ROWS = 400
+"""The largest formula whose sweep works on two rows at once without running out of registers."""
 DECIDING_INPUTS = {"choose": 0, "pow": 1}
-"""Operations that have a quicker form once one input is known, and the place of that input."""
+"""The operations that have a quicker form once one input is known, and the index of that input."""
 
 
-def _with_choices_made(updates: Sequence[Node], field: Field) -> tuple[Node, ...]:
-    """A choice that only the parameters decide is made now, and not for every cell. So is the form of a whole power."""
-    nodes = [node for node in walk(updates, is_uniform) if node.inputs and not is_uniform(node)]
-    deciders = {
-        node: node.inputs[DECIDING_INPUTS[node.operation]] for node in nodes if node.operation in DECIDING_INPUTS
-    }
-    deciders = {node: decider for node, decider in deciders.items() if decider.varies is Varies.WITH_PARAMETERS}
-    if not deciders:
-        return tuple(updates)
-    known = dict(zip(deciders, evaluated(deciders.values(), constant_leaves(field)), strict=True))
-    new: dict[Node, Node] = {}
-    for node in nodes:
-        inputs = [new.get(each, each) for each in node.inputs]
-        if node in known and node.operation == "choose":
-            new[node] = inputs[1 if known[node] else 2]
-        elif node in known and float(known[node]).is_integer():
-            new[node] = power(inputs[0], number(known[node]))
-        else:
-            new[node] = apply(node.operation, *inputs)
-    return tuple(new.get(node, node) for node in updates)
+class FormulaStepper(SweepingStepper):
+    """Steps the fields of a `FormulaRule`."""
+
+    def __init__(self, formula: Formula, updates: Updates, border: int = 1) -> None:
+        offsets = [node.offset for node in formula.leaves if node.operation in ("now", "past")]
+        ghost_columns = max((abs(right) for right, _ in offsets), default=0)
+        ghost_rows = max((abs(down) for _, down in offsets), default=0)
+        super().__init__(formula.ndim, (ghost_rows, ghost_columns), border)
+        self.parameters = {**self.parameters, "edge": FORMULA_EDGE}
+        self.formula = formula
+        self.updates = updates
+
+    def sweep_for(self, field: Field) -> Sweep:
+        return compile_sweep(self.formula, self.updates, field)
 
 
-def sweep_of(formula: Formula, field: Field, calls_library: bool = False) -> Sweep:
+def compile_sweep(formula: Formula, updates: Updates, field: Field, calls_library: bool = False) -> Sweep:
+    """Fit a formula's updates to a field's size, edge and parameters, and compile them.
+
+    The usual sweep never calls the C library. If it meets a value that needs that, such as the sine of a vast angle,
+    the step is taken again by its `fallback`, which is compiled with `calls_library`.
+    """
     formula.check_cost(calls_library)
+    find_rings(updates.next_values, field)  # Rings that are too large are refused before any one's cells are counted.
     mirrors = field.edge == "free" and formula.needs_mirror
-    rings_in(formula.updates, field)  # Rings that are too large are refused before any is measured.
-    updates = _with_choices_made(with_places_inside(formula.updates, field, mirrors), field)
-    plain = tuple(expanded(updates))
-    height, width = field.present.shape[1:]
-    nodes = walk(plain, is_uniform)
-    rows = next((rows for most, rows in ROWS if len(nodes) <= most and rows <= height), 1)
-    lanes = LANES if height > 1 else 2 * LANES
-    rings = rings_in(updates, field)
-    block = Block(lanes if width >= lanes else 1, rows)
-    code, numbers = compiled(plain, tuple(rings), block, formula.may_blow_up, calls_library)
-    may_need_library = not calls_library and any(node.operation.startswith("library ") for node in nodes)
+    next_values = _specialise(keep_places_inside(updates.next_values, field, mirrors), field)
+    rings = find_rings(next_values, field)
+    arithmetic = tuple(expanded(next_values))
+    nodes = walk(arithmetic, is_uniform)
+    block = _choose_block(len(nodes), field)
+    code, numbers = compiled(arithmetic, tuple(rings), block, updates.may_blow_up, calls_library)
+
+    fallback = None
+    if not calls_library and any(node.operation.startswith("library ") for node in nodes):
+        fallback = partial(compile_sweep, formula, updates, calls_library=True)
     return Sweep(
         code.address,
         code,
-        _values_of(numbers, field),
+        _evaluate_numbers(numbers, field),
         tuple(rings.values()),
-        reads_past_neighbours=any(node.operation == "past" and any(node.offset) for node in formula.leaves),
-        quick_rings_up_to=1 if rings and tolerates_noise_in_rings(updates) else 0,
+        reads_past_neighbours=any(node.operation == "past" and node.distance for node in formula.leaves),
+        quick_rings_up_to=1 if rings and tolerates_noise_in_rings(next_values) else 0,
         mirrors_edges=mirrors,
-        fallback=partial(sweep_of, formula, calls_library=True) if may_need_library else None,
+        fallback=fallback,
     )
 
 
-def _values_of(numbers: Sequence[Node], field: Field) -> Array | Callable[[Array], Array]:
-    """The numbers that a sweep reads. If any depends on the time, a function that gives them for each time."""
-    fixed = _floats(evaluated(numbers, constant_leaves(field)))
-    timed = {place: node for place, node in enumerate(numbers) if node.varies is Varies.WITH_TIME}
+def _choose_block(node_count: int, field: Field) -> Block:
+    """Choose how many cells the sweep works on at once. The rows of a block share their loads and their sums."""
+    height, width = field.present.shape[1:]
+    if node_count <= MAX_NODES_FOR_FULL_BLOCK and height >= BLOCK_ROWS:
+        rows = BLOCK_ROWS
+    elif node_count <= MAX_NODES_FOR_TWO_ROWS and height >= 2:
+        rows = 2
+    else:
+        rows = 1
+    lanes = LANES if height > 1 else 2 * LANES  # A single row leaves registers to spare.
+    return Block(lanes if width >= lanes else 1, rows)
+
+
+def _specialise(expressions: Sequence[Node], field: Field) -> tuple[Node, ...]:
+    """Make now, and not for every cell, each choice that only the parameters decide.
+
+    Likewise, a power whose exponent turns out to be a whole number becomes a product.
+    """
+    operations = [node for node in walk(expressions, is_uniform) if node.inputs and not is_uniform(node)]
+    deciders = {}
+    for node in operations:
+        if node.operation in DECIDING_INPUTS:
+            decider = node.inputs[DECIDING_INPUTS[node.operation]]
+            if decider.varies is Varies.WITH_PARAMETERS:
+                deciders[node] = decider
+    if not deciders:
+        return tuple(expressions)
+    decisions = dict(zip(deciders, evaluate(deciders.values(), constant_leaves(field)), strict=True))
+
+    rebuilt: dict[Node, Node] = {}
+    for node in operations:
+        inputs = [rebuilt.get(operand, operand) for operand in node.inputs]
+        if node in decisions and node.operation == "choose":
+            _, yes, no = inputs
+            rebuilt[node] = yes if decisions[node] else no
+        elif node in decisions and float(decisions[node]).is_integer():
+            base, _ = inputs
+            rebuilt[node] = power(base, number(decisions[node]))
+        else:
+            rebuilt[node] = apply(node.operation, *inputs)
+    return tuple(rebuilt.get(expression, expression) for expression in expressions)
+
+
+def _evaluate_numbers(numbers: Sequence[Node], field: Field) -> Array | Callable[[Array], Array]:
+    """Work out the numbers that a sweep reads, which are the same for every cell.
+
+    If any depends on the time, this returns a function that takes an array of times and gives a row for each.
+    """
+    at_time_zero = _to_float32(evaluate(numbers, constant_leaves(field)))
+    timed = {index: node for index, node in enumerate(numbers) if node.varies is Varies.WITH_TIME}
     if not timed:
-        return fixed
+        return at_time_zero
 
     def is_timeless(node: Node) -> bool:
         return node.varies < Varies.WITH_TIME
 
-    # With the parameters worked out, little is left to do at each call.
-    timeless = list(filter(is_timeless, walk(timed.values(), is_timeless)))
-    known = dict(zip(timeless, map(number, evaluated(timeless, constant_leaves(field))), strict=True))
-    evaluate = evaluator_of(rebuilt(timed.values(), lambda node: known.get(node, node), is_timeless))
+    # What depends only on the parameters is worked out now, so that little is left to do at each call.
+    timeless = [node for node in walk(timed.values(), is_timeless) if is_timeless(node)]
+    known = dict(zip(timeless, map(number, evaluate(timeless, constant_leaves(field))), strict=True))
+    evaluator = make_evaluator(replace_leaves(timed.values(), lambda node: known.get(node, node), is_timeless))
 
     def at_times(times: Array) -> Array:
-        table = np.repeat(fixed[None], len(times), axis=0)
-        for place, values in zip(timed, evaluate({"time": lambda node: times}), strict=True):
-            table[:, place] = _floats(values)
+        table = np.repeat(at_time_zero[None], len(times), axis=0)
+        for index, values in zip(timed, evaluator({"time": lambda node: times}), strict=True):
+            table[:, index] = _to_float32(values)
         return table
 
     return at_times
 
 
-def _floats(values: Any) -> Array:
+def _to_float32(values: Any) -> Array:
     with np.errstate(over="ignore"):
         return np.array(values, np.float32)
-
-
-class FormulaStepper(SweepingStepper):
-    def __init__(self, formula: Formula, border: int = 1) -> None:
-        offsets = [node.offset for node in formula.leaves if node.operation in ("now", "past")]
-        columns, rows = (max(map(abs, axis)) for axis in zip((0, 0), *offsets, strict=True))
-        super().__init__(formula.ndim, (rows, columns), border)
-        self.parameters = {**self.parameters, "edge": FORMULA_EDGE}
-        self.formula = formula
-
-    def sweep_for(self, field: Field) -> Sweep:
-        return sweep_of(self.formula, field)

@@ -11,9 +11,10 @@ import numpy as np
 from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array, Random
 from tca.sim.continuous.formulas.formula import Formula
-from tca.sim.continuous.formulas.nodes import evaluated
+from tca.sim.continuous.formulas.nodes import evaluate
 from tca.sim.continuous.formulas.rule import spelled_number
-from tca.sim.continuous.formulas.stepper import sweep_of
+from tca.sim.continuous.formulas.stepper import compile_sweep
+from tca.sim.continuous.formulas.updates import build_updates
 from tca.sim.continuous.lenia.creature import own_creatures
 from tca.sim.continuous.lenia.world import LeniaField
 from tca.sim.continuous.ring_shapes import CORES, GROWTHS, Rings
@@ -99,7 +100,7 @@ def _formula(text: str, names: tuple[str, ...]) -> Formula:
 def growth_curve(shape: str, mu: float, sigma: float, near: Array) -> Array:
     """For a plot."""
     formula = Formula(f"next u = {GROWTHS[shape].format(near='u', mu=mu, sigma=sigma)}")
-    return np.asarray(evaluated(formula.updates, {"now": lambda node: near})[0])
+    return np.asarray(evaluate(formula.updates, {"now": lambda node: near})[0])
 
 
 class Convolution(SweepingStepper):
@@ -109,8 +110,9 @@ class Convolution(SweepingStepper):
 
     def sweep_for(self, field: Field) -> Sweep:
         formula = _formula(_equations(self.wires, field.recipe.values), tuple(field.constants))
+        updates = build_updates(formula.equations, is_never_nan=True)
         # The means go only into the growth curves, where an error of 10⁻⁷ is no more than a cell's own rounding.
-        return sweep_of(formula, field)._replace(quick_rings_up_to=math.inf)
+        return compile_sweep(formula, updates, field)._replace(quick_rings_up_to=math.inf)
 
 
 class LeniaRule(FieldRule):
