@@ -88,7 +88,7 @@ async def test_open_remembers_its_place_and_one_key_goes_to_the_next_file():
         await t.press("down down enter")
         await t.until(lambda: t.lab.panel is None and t.world.population == 11)
         await t.press("j o")
-        await t.until(lambda: t.lab.panel._chosen.name == "row-12.rle")
+        await t.until(lambda: t.lab.panel._highlighted_file.name == "row-12.rle")
     async with lab("mine/row-9.rle", paused=True) as t:
         for keys, population in (("j", 10), ("J J J", 7), ("o up enter", 6)):
             await t.press(keys)

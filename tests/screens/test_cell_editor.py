@@ -250,7 +250,8 @@ async def test_a_floating_stamp_says_what_it_would_lead_to_and_jumps_to_clean_pl
             assert t.lab.editor_state.floating != before
             await t.until(
                 lambda: (
-                    t.lab.panel.forecast._asked[1] == t.lab.editor_state.floating and not t.lab.panel.forecast._is_busy
+                    t.lab.panel.forecast._last_question.stamp == t.lab.editor_state.floating
+                    and not t.lab.panel.forecast._is_busy
                 )
             )
         steps = int(re.search(r"after (\d+)", t.lab.panel.status)[1])

@@ -145,7 +145,7 @@ async def test_each_step_of_the_tour_fits_and_its_key_does_something():
         tour = t.lab.panel
         for number, step in enumerate(STEPS, 1):
             await t.until(f"{number}/10")
-            await t.until(step.result)
+            await t.until(step.purpose)
             assert len(re.findall(r"\.(?: |$)", step.text)) == 2
             if step.action != "screensaver":
                 before = t.experiment.undo_stack.present, t.experiment.paused, tour

@@ -66,7 +66,7 @@ async def test_changing_only_a_number_keeps_the_built_in_rule():
 
 @asynchronous
 async def test_a_world_that_blows_up_says_so_and_the_next_edit_goes_back_to_its_cells(monkeypatch):
-    monkeypatch.setattr("tca.screens.formula_editor.editor.BURST", 0)
+    monkeypatch.setattr("tca.screens.formula_editor.live_edit.BURST_GAP_SECONDS", 0)
     async with lab("--rule", "u' = laplace(u)*0.1; start u = random()") as t:
         await t.press("e")
         t.lab.panel._area.cursor = len("u' = laplace(u)*0.1")

@@ -1,4 +1,4 @@
-"""Tries files out in the lab's own panes, and takes that back afterwards."""
+"""Loads files in the background, and runs them in panes that are borrowed from the lab."""
 
 import gzip
 import zlib
@@ -14,59 +14,31 @@ from tca.experiment.pane import Pane
 from tca.files.discovery import RULES, Found
 from tca.files.options import OpenOptions
 from tca.screens.context import Context
-from tca.screens.dialogs.file.loader import Loaded, load
+from tca.screens.dialogs.file.loader import Loaded, load_file
 from tca.screens.thumbnails import Thumbnails, blank_pane
 from tca.settings.log import explained
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.world import Size
 
-PREVIEW_BYTES = 8 * 2**20
-"""A larger file is opened only when it is chosen."""
-LOADERS = 2
-"""So that one slow file does not hold up the next."""
+MAX_PREVIEW_BYTES = 8 * 2**20
+"""A file that is larger than this, once unpacked, is loaded only when the user opens it."""
+MAX_LOADS_AT_ONCE = 2
+"""More than one file is loaded at a time, so that a slow file does not hold up the next."""
 
 
 class Preview(NamedTuple):
+    """The pane that stands for a file in the browser. The pane is blank if the file was not loaded."""
+
     pane: Pane
     loaded: Loaded | None = None
     remark: str = ""
-    """Why there is nothing to see."""
-    is_wrong: bool = False
-
-
-def _unpacked_size(path: Path) -> int:
-    """A gzip file is unpacked only as far as is needed to tell that it is too large."""
-    if size := path.stat().st_size:  # An empty one may be a pipe, which can be read only once.
-        with suppress(gzip.BadGzipFile, EOFError, zlib.error), gzip.open(path) as file:
-            return max(size, len(file.read(PREVIEW_BYTES + 1)))
-    return size
-
-
-def _bytes_in(found: Found) -> int:
-    with suppress(OSError):  # Opening it will say what is wrong.
-        return found.unpacked_bytes if found.entry else _unpacked_size(Path(found.path))
-    return 0
-
-
-def _preview(found: Found, open_options: OpenOptions, size: Size) -> Preview:
-    if found.is_folder:
-        return Preview(blank_pane(f"{found.name}/"), remark="Enter opens this folder.")
-    if found.ends_in(RULES):
-        return Preview(blank_pane(found.name), remark="A rule. It is loaded only when you choose it.")
-    try:
-        if _bytes_in(found) > PREVIEW_BYTES:
-            return Preview(blank_pane(found.name), remark="Too large to preview. Enter opens it.")
-        loaded = load(found, open_options, size)
-        if loaded.misfit:
-            raise TcaError(f"{loaded.misfit}. Enter offers to cut it.")
-    except Exception as error:
-        return Preview(blank_pane(f"{found.name} (cannot be opened)"), remark=explained(error), is_wrong=True)
-    pane = Pane.following(loaded.document.histories[loaded.document.focus])
-    follows = isinstance(pane.recipe.origin, SavedPattern) and not pane.look.get("zoom")
-    return Preview(replace(pane, look={**pane.look, "follow": True}) if follows else pane, loaded)
+    """Why the file was not loaded."""
+    is_error: bool = False
 
 
 class Previews:
+    """The previews of the files that the browser is showing."""
+
     def __init__(self, lab: Context, on_loaded: Callable[[], None]) -> None:
         self._lab = lab
         self._on_loaded = on_loaded
@@ -74,38 +46,83 @@ class Previews:
         self._wanted: Sequence[Found] = ()
         self._loading: set[Found] = set()
         self._thumbnails = Thumbnails(lab.experiment)
-        self._shown: object = None
+        self._last_shown: object = None
+        """A summary of the last call of `show`, so that a call that changes nothing does not disturb the panes."""
 
-    def want(self, wanted: Sequence[Found]) -> None:
-        """Load these, and forget all others."""
-        self._wanted, lab = wanted, self._lab
-        self.ready = {found: preview for found, preview in self.ready.items() if found in wanted}
-        for found in wanted:
-            if found not in self.ready and found not in self._loading and len(self._loading) < LOADERS:
-                self._loading.add(found)
-                work = partial(_preview, found, lab.browser_state.open_options, lab.board.world_size)
-                lab.in_background(work, partial(self._take, found))
+    def request(self, files: Sequence[Found]) -> None:
+        """Start loading the previews of these files, and forget all others."""
+        lab = self._lab
+        self._wanted = files
+        self.ready = {file: preview for file, preview in self.ready.items() if file in files}
+        for file in files:
+            is_new = file not in self.ready and file not in self._loading
+            if is_new and len(self._loading) < MAX_LOADS_AT_ONCE:
+                self._loading.add(file)
+                load = partial(_load_preview, file, lab.browser_state.open_options, lab.board.world_size)
+                lab.in_background(load, partial(self._finish_loading, file))
 
-    def _take(self, found: Found, preview: Preview) -> None:
-        self._loading.remove(found)
-        self.ready[found] = preview
-        self.want(self._wanted)
-        if found in self._wanted:
+    def _finish_loading(self, file: Found, preview: Preview) -> None:
+        self._loading.remove(file)
+        self.ready[file] = preview
+        self.request(self._wanted)  # Starts on the next file that is waiting.
+        if file in self._wanted:
             self._on_loaded()
 
-    def show(self, files: Sequence[Found], count: int, focus: int) -> None:
-        """In so many panes. With no files, the lab's own panes come back."""
-        if self._shown == (shown := (files, [found in self.ready for found in files], count, focus)):
+    def show(self, files: Sequence[Found], pane_count: int, focus: int) -> None:
+        """Show the previews of these files in the lab's panes. If there are no files, give the panes back."""
+        are_ready = [file in self.ready for file in files]
+        shown = (files, are_ready, pane_count, focus)
+        if shown == self._last_shown:
             return
-        self.take_back()
-        self._shown = shown
-        if files:
-            panes = [
-                self.ready[found].pane if found in self.ready else blank_pane(f"{found.name} …") for found in files
-            ]
-            self._thumbnails.show(panes, count, focus)
-            self._lab.experiment.paused = not any(found in self.ready and self.ready[found].loaded for found in files)
+        self.give_panes_back()
+        self._last_shown = shown
+        if not files:
+            return
+        previews = [self.ready.get(file) or Preview(blank_pane(f"{file.name} …")) for file in files]
+        self._thumbnails.show([preview.pane for preview in previews], pane_count, focus)
+        self._lab.experiment.paused = not any(preview.loaded for preview in previews)
 
-    def take_back(self) -> None:
+    def give_panes_back(self) -> None:
+        """Put the lab's own panes back as they were."""
         self._thumbnails.take_back()
-        self._shown = None
+        self._last_shown = None
+
+
+def _load_preview(file: Found, open_options: OpenOptions, world_size: Size) -> Preview:
+    """Load a file into a pane, or say why not. This runs on another thread."""
+    if file.is_folder:
+        return Preview(blank_pane(f"{file.name}/"), remark="Enter opens this folder.")
+    if file.ends_in(RULES):
+        return Preview(blank_pane(file.name), remark="A rule. It is loaded only when you choose it.")
+    try:
+        if _unpacked_bytes(file) > MAX_PREVIEW_BYTES:
+            return Preview(blank_pane(file.name), remark="Too large to preview. Enter opens it.")
+        loaded = load_file(file, open_options, world_size)
+        if loaded.misfit:
+            raise TcaError(f"{loaded.misfit}. Enter offers to cut it.")
+    except Exception as error:
+        return Preview(blank_pane(f"{file.name} (cannot be opened)"), remark=explained(error), is_error=True)
+    pane = Pane.following(loaded.document.histories[loaded.document.focus])
+    if isinstance(pane.recipe.origin, SavedPattern) and not pane.look.get("zoom"):
+        pane = replace(pane, look={**pane.look, "follow": True})  # The camera keeps the pattern in view.
+    return Preview(pane, loaded)
+
+
+def _unpacked_bytes(file: Found) -> int:
+    """Find the size of a file's contents, or return 0 if the file cannot be read."""
+    if file.entry:
+        return file.unpacked_bytes
+    try:
+        return _unpacked_bytes_on_disk(Path(file.path))
+    except OSError:
+        return 0  # Loading the file will say what is wrong.
+
+
+def _unpacked_bytes_on_disk(path: Path) -> int:
+    """Measure a file, unpacking a gzip file only as far as is needed to tell that it is too large."""
+    size = path.stat().st_size
+    if size == 0:  # The file may be a pipe, which can be read only once.
+        return 0
+    with suppress(gzip.BadGzipFile, EOFError, zlib.error), gzip.open(path) as unpacked:
+        return max(size, len(unpacked.read(MAX_PREVIEW_BYTES + 1)))
+    return size

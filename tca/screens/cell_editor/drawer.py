@@ -1,4 +1,4 @@
-"""The parts that can be stamped into a pattern: the user's own, Life's classics, and pattern files."""
+"""Lists the parts that can be stamped into a pattern: the user's own, Life's classics, and pattern files."""
 
 from contextlib import suppress
 from functools import partial
@@ -18,49 +18,54 @@ from tca.sim.discrete.saved import cells_for, pattern_in
 from tca.sim.names import titled
 from tca.sim.notations import LIFE
 
-SUFFIXES = (".rle", ".mc", ".cells", ".lif", ".life", ".mcl", ".gz")
-PREVIEW_BYTES = 2**18
+PATTERN_SUFFIXES = (".rle", ".mc", ".cells", ".lif", ".life", ".mcl", ".gz")
+RULES_THAT_RUN_LIFE = (LIFE, "LifeHistory", "LifeSuper")
+"""The rules in which the built-in parts work."""
+MAX_PREVIEW_BYTES = 2**18
+"""A larger file is read only when it is chosen, since the interface waits while it is read."""
 
 
 class Drawer(Picker):
+    """The list of parts. The highlighted part floats under the cursor, and stays there if it is chosen."""
+
     def __init__(self, lab: Context) -> None:
+        # A picker lists its rows as it is made, so all that they need is set up first.
         self.lab = lab
-        self._groups = {"Yours": self._files(parts_folder())}
-        if str(lab.experiment.focused.recipe.rule).partition(":")[0] in (LIFE, "LifeHistory", "LifeSuper"):
+        self._groups = {"Yours": self._file_items(parts_folder())}
+        rule_without_grid = str(lab.experiment.focused.recipe.rule).partition(":")[0]
+        if rule_without_grid in RULES_THAT_RUN_LIFE:
             for kind in PARTS:
-                names = [name for name in library() if kind_of(name) == kind]
-                self._groups[titled(kind)] = list(map(self._part, names))
-        self._groups["Files; type a / for another folder"] = self._files(lab.browser_state.folder)
-        super().__init__(lab, "Parts", self._listed)
+                self._groups[titled(kind)] = [self._built_in_item(name) for name in library() if kind_of(name) == kind]
+        self._groups["Files; type a / for another folder"] = self._file_items(lab.browser_state.folder)
+        super().__init__(lab, "Parts", self._rows_matching)
 
-    def _part(self, name: str) -> Item:
-        part, period = built_in(name), period_of(name)
-        hold = partial(self.lab.editor_state.pick_up, part.cells)
-        return Item(
-            part.name, f"{part.comments[0]} {part.author}.", hold, f"p{period}" if period else "", previews=True
-        )
+    def _rows_matching(self, query: str) -> list[Item | Text]:
+        """Search every group, or if the query is a path, the files of its folder."""
+        folder_name, slash, file_name = query.rpartition("/")
+        if not slash:
+            return grouped_or_matching(self._groups, query)
+        folder = self.lab.browser_state.folder / typed_path(folder_name + slash)
+        return list(matching(self._file_items(folder), file_name))
 
-    def _listed(self, query: str) -> list[Item | Text]:
-        head, slash, name = query.rpartition("/")
-        if slash:
-            return list(matching(self._files(self.lab.browser_state.folder / typed_path(head + slash)), name))
-        return grouped_or_matching(self._groups, query)
+    def _built_in_item(self, name: str) -> Item:
+        part = built_in(name)
+        period = period_of(name)
+        pick_up = partial(self.lab.editor_state.pick_up, part.cells)
+        note = f"p{period}" if period else ""
+        return Item(part.name, f"{part.comments[0]} {part.author}.", pick_up, note, previews=True)
 
-    def _files(self, folder: Path) -> list[Item]:
+    def _file_items(self, folder: Path) -> list[Item]:
         items = []
-        with suppress(OSError, ValueError):
-            for path in sorted(
-                path for path in folder.iterdir() if path.suffix.casefold() in SUFFIXES and path.is_file()
-            ):
+        with suppress(OSError, ValueError):  # The folder's name may be only half typed.
+            paths = [path for path in folder.iterdir() if path.suffix.casefold() in PATTERN_SUFFIXES and path.is_file()]
+            for path in sorted(paths):
                 size = path.stat().st_size
-                items.append(
-                    Item(
-                        path.name, str(path), partial(self._hold, path), f"{size // 1024 + 1} kB", size < PREVIEW_BYTES
-                    )
-                )
+                pick_up = partial(self._pick_up_file, path)
+                note = f"{size // 1024 + 1} kB"
+                items.append(Item(path.name, str(path), pick_up, note, previews=size < MAX_PREVIEW_BYTES))
         return items
 
-    def _hold(self, path: Path) -> None:
+    def _pick_up_file(self, path: Path) -> None:
         recipe = open_document(path, self.lab.resolver).recipes[0]
         cells = pattern_in(recipe)
         if not (cells and cells.ndim == 2 and cells.population):

@@ -1,140 +1,188 @@
 """While a stamp floats, works out in the background what putting it down would lead to."""
 
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Iterator
+from functools import partial
 from time import monotonic
 from typing import NamedTuple
 
 from tca.errors import TcaError
 from tca.experiment.pane import Pane
-from tca.objects.collide.placings import LONGEST_SIDE, Scene
-from tca.objects.cycles.cycle import Cycle, cycle_of
+from tca.objects.collide.placings import Scene
+from tca.screens.cell_editor.jobs import Jobs
+from tca.screens.cell_editor.phases import phases_of
 from tca.screens.context import Context
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.world import PatternWorld
 from tca.sim.geometry.region import Region
 
-LONGEST_PERIOD, MOST_WORK, SEARCH_SECONDS = 1000, 10**6, 2
+SEARCH_SECONDS = 2
+"""How long one press of the key searches for a clean hit. The next press carries on from there."""
 
 
-class Situation(NamedTuple):
+class Target(NamedTuple):
+    """The cells that a stamp would land among: those of a pane at one generation, less any that were lifted."""
+
     pane: Pane
     generation: int
     hole: Region | None
 
 
-@lru_cache(maxsize=8)
-def _cycle_at_origin(stamp: Pattern, rule: CellRule, turn: int) -> Cycle | None:
-    can_repeat = rule.has_objects and max(stamp.bounds.size) <= LONGEST_SIDE and stamp.highest_state < rule.states
-    return cycle_of(stamp, rule, LONGEST_PERIOD, turn, most_work=MOST_WORK) if can_repeat else None
+class Question(NamedTuple):
+    """A stamp at one place above a target. A forecast holds for as long as its question is the same."""
+
+    target: Target
+    stamp: Pattern
 
 
-def rule_for(stamp: Pattern, rule: CellRule) -> CellRule:
-    """A stamp that has no marks leaves no trail as it is stepped."""
-    return ((rule.unmarked or rule) if stamp.highest_state == 1 else rule).on(None)
+class Answer(NamedTuple):
+    """What was worked out for a question."""
+
+    phase_count: int = 0
+    """How many phases the stamp has, or 0 if it does not repeat."""
+    outcome: str = ""
+    """What putting the stamp down would lead to, in words, or "" if that cannot be told."""
 
 
-def phases_of(stamp: Pattern, rule: CellRule, generation: int, first: int = 0) -> list[Pattern]:
-    """A period of them, from `first` phases after this one. There are none if it does not repeat."""
-    cycle = _cycle_at_origin(stamp.moved_to((0, 0)), rule_for(stamp, rule), generation % rule.cycle)
-    steps = range(0, cycle.length, rule.cycle) if cycle else ()
-    return [cycle.at(step + first * rule.cycle).moved(stamp.origin) for step in steps if cycle]
+class Placing(NamedTuple):
+    """A stamp in some phase and at some place."""
+
+    stamp: Pattern
+    phase: int
+
+
+class SearchResult(NamedTuple):
+    """The result of one spell of searching for a clean hit."""
+
+    placing: Placing | None
+    is_exhausted: bool = False
 
 
 class Forecast:
-    def __init__(self, lab: Context, later: Callable[..., None]) -> None:
-        """`later` does some work while keys wait, and then uses its result."""
+    """Tells what the floating cells would do if they were put down, and finds placings that give a clean hit.
+
+    A hit is clean if it leaves at most one new object once everything has settled.
+    """
+
+    def __init__(self, lab: Context, jobs: Jobs) -> None:
         self._lab = lab
-        self._editor = lab.editor_state
-        self._later = later
-        self._scene: tuple[Situation, Scene | None] | None = None
-        self._asked: tuple[Situation, Pattern] | None = None
+        self._state = lab.editor_state
+        self._jobs = jobs
+        self._last_question: Question | None = None
+        self._answer = Answer()
         self._is_busy = False
-        self._answer = 0, ""
-        self._search: tuple[tuple[Situation, Pattern], Iterator[tuple[Pattern, int] | None]] | None = None
+        self._cached_scene: tuple[Target, Scene | None] | None = None
+        self._search_question: Question | None = None
+        """The question that `_search` carries on from. If the user has moved the stamp since, a new search starts."""
+        self._search: Iterator[Placing | None] = iter(())
 
     @property
     def text(self) -> str:
-        if not self._editor.floating:
+        """The line for the status bar: the stamp's phase, and the outcome if the world is standing still."""
+        if not self._state.floating:
             return ""
-        period, outcome = self._answer
-        phase = self._editor.phase
-        about = (
-            f"phase {phase % period + 1} of {period}" if period > 1 else f"stepped {phase}" * (not period and phase > 0)
-        )
-        text = " · ".join(filter(None, (about, outcome if self._lab.experiment.paused else "")))
+        phase_count = self._answer.phase_count
+        phase = self._state.phase
+        parts = []
+        if phase_count > 1:
+            parts.append(f"phase {phase % phase_count + 1} of {phase_count}")
+        elif phase_count == 0 and phase > 0:
+            parts.append(f"stepped {phase}")
+        if self._answer.outcome and self._lab.experiment.paused:
+            parts.append(self._answer.outcome)
+        text = " · ".join(parts)
         return text[:1].upper() + text[1:]
 
-    @property
-    def _question(self) -> tuple[Situation, Pattern] | None:
+    def _present_question(self) -> Question | None:
+        if not self._state.floating:
+            return None
         pane = self._lab.experiment.focused
-        stamp = self._editor.floating
-        return (Situation(pane, pane.run.history.generation, self._editor.hole), stamp) if stamp else None
+        return Question(Target(pane, pane.run.history.generation, self._state.hole), self._state.floating)
 
     def follow(self) -> None:
-        """One answer is worked out at a time, so a stamp that moves fast skips some."""
-        question = self._question
+        """Start on a new forecast if one is due. One is worked out at a time, so a stamp that moves fast skips some."""
+        question = self._present_question()
         if not question:
-            self._asked, self._answer = None, (0, "")
-        elif question != self._asked and not self._is_busy and self._lab.experiment.paused:
-            self._asked, self._is_busy = question, True
-            self._lab.in_background(lambda: self._work_out(*question), self._take, always=self._finish)
+            self._last_question = None
+            self._answer = Answer()
+        elif question != self._last_question and not self._is_busy and self._lab.experiment.paused:
+            self._last_question = question
+            self._is_busy = True
+            self._lab.in_background(partial(self._work_out, question), self._store_answer, always=self._finish_working)
 
-    def _finish(self) -> None:
-        self._is_busy = False
-
-    def _take(self, answer: tuple[int, str]) -> None:
+    def _store_answer(self, answer: Answer) -> None:
         self._answer = answer
 
-    def _scene_for(self, situation: Situation) -> Scene | None:
-        """None on a grid with edges, where nothing is sure to settle."""
-        if not self._scene or self._scene[0] != situation:
-            world = self._lab.runner.snapshot(situation.pane).world
-            scene = None
-            if isinstance(world, PatternWorld) and not any(world.grid.size) and world.rule.has_objects:
-                cells = world.pattern - Pattern.rectangle(situation.hole) if situation.hole else world.pattern
-                scene = Scene(cells, world.rule, world.generation)
-            self._scene = situation, scene
-        return self._scene[1]
+    def _finish_working(self) -> None:
+        self._is_busy = False
 
-    def _phases(self, situation: Situation, stamp: Pattern) -> list[Pattern]:
-        rule = situation.pane.recipe.rule
-        return phases_of(stamp, rule, situation.generation) if isinstance(rule, CellRule) else []
-
-    def _work_out(self, situation: Situation, stamp: Pattern) -> tuple[int, str]:
-        scene = self._scene_for(situation)
-        return len(self._phases(situation, stamp)), scene.forecast(stamp) if scene and scene.can_forecast(stamp) else ""
-
-    def _placings(self, situation: Situation, stamp: Pattern, phase: int) -> Iterator[tuple[Pattern, int] | None]:
-        scene = self._scene_for(situation)
-        if not (scene and scene.can_forecast(stamp) and scene.settles):
-            raise TcaError("That needs something to hit: a small pattern that settles, on an endless plane")
-        phases = self._phases(situation, stamp) or [stamp]
-        for found in scene.clean_placings(phases):
-            yield found and (phases[found[0]].moved(found[1]), phase + found[0])
-
-    def jump(self) -> None:
-        """To the next clean placing. The search goes on from where it was, unless the stamp has been moved."""
-        if not (question := self._question):
+    def jump_to_clean_hit(self) -> None:
+        """Move the stamp to the next placing that gives a clean hit."""
+        question = self._present_question()
+        if not question:
             return
         self._lab.experiment.paused = True
-        if not self._search or self._search[0] != question:
-            self._search = question, self._placings(*question, self._editor.phase)
-        placings = self._search[1]
+        if question != self._search_question:
+            self._search_question = question
+            self._search = self._clean_placings(question, self._state.phase)
+        self._jobs.run(partial(_search_for_a_while, self._search), partial(self._show_search_result, question.target))
 
-        def search() -> tuple[Pattern, int] | str:
-            deadline = monotonic() + SEARCH_SECONDS
-            for found in placings:
-                if found or monotonic() > deadline:
-                    return found or "None yet; press it again to look further"
-            return "No other placing near here gives something clean"
-
-        def show(found: tuple[Pattern, int] | str) -> str | None:
-            if isinstance(found, str):
-                return found
-            self._editor.carry(*found)
-            self._search = (question[0], found[0]), placings
+    def _show_search_result(self, target: Target, result: SearchResult) -> str | None:
+        if result.placing:
+            self._state.carry(result.placing.stamp, result.placing.phase)
+            self._search_question = Question(target, result.placing.stamp)  # This move does not restart the search.
             return None
+        if result.is_exhausted:
+            return "No other placing near here gives something clean"
+        return "None yet; press it again to look further"
 
-        self._later(search, show)
+    # The rest runs on another thread.
+
+    def _work_out(self, question: Question) -> Answer:
+        scene = self._scene_for(question.target)
+        phase_count = len(_phases_of_stamp(question))
+        if scene and scene.can_forecast(question.stamp):
+            return Answer(phase_count, scene.forecast(question.stamp))
+        return Answer(phase_count)
+
+    def _clean_placings(self, question: Question, present_phase: int) -> Iterator[Placing | None]:
+        """Yield each clean placing, nearest first, and None for each other that is tried, so the caller can pause."""
+        scene = self._scene_for(question.target)
+        if not (scene and scene.can_forecast(question.stamp) and scene.settles):
+            raise TcaError("That needs something to hit: a small pattern that settles, on an endless plane")
+        phases = _phases_of_stamp(question) or [question.stamp]
+        for hit in scene.clean_placings(phases):
+            if hit is None:
+                yield None
+            else:
+                phases_ahead, offset = hit
+                yield Placing(phases[phases_ahead].moved(offset), present_phase + phases_ahead)
+
+    def _scene_for(self, target: Target) -> Scene | None:
+        if self._cached_scene is None or self._cached_scene[0] != target:
+            self._cached_scene = (target, self._make_scene(target))
+        _, scene = self._cached_scene
+        return scene
+
+    def _make_scene(self, target: Target) -> Scene | None:
+        """Read a target's cells. Return None where nothing is sure to settle, as on a grid with edges."""
+        world = self._lab.runner.snapshot(target.pane).world
+        if not isinstance(world, PatternWorld) or any(world.grid.size) or not world.rule.has_objects:
+            return None
+        cells = world.pattern
+        if target.hole:
+            cells = cells - Pattern.rectangle(target.hole)
+        return Scene(cells, world.rule, world.generation)
+
+
+def _phases_of_stamp(question: Question) -> list[Pattern]:
+    rule = question.target.pane.recipe.rule
+    return phases_of(question.stamp, rule, question.target.generation) if isinstance(rule, CellRule) else []
+
+
+def _search_for_a_while(placings: Iterator[Placing | None]) -> SearchResult:
+    deadline = monotonic() + SEARCH_SECONDS
+    for placing in placings:
+        if placing or monotonic() > deadline:
+            return SearchResult(placing)
+    return SearchResult(None, is_exhausted=True)

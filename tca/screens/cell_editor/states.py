@@ -1,4 +1,4 @@
-"""The states of a rule, each with its colour and its name."""
+"""Lists the states of a rule, each with its colour and its name."""
 
 from functools import partial
 
@@ -14,24 +14,24 @@ from tca.sim.discrete.discrete_rule import state_title
 from tca.sim.recipe import Recipe
 
 
-def swatch(recipe: Recipe, state: int) -> Text:
-    return Text("██", TextStyle(color=f"#{int(colours_for(recipe, recipe.states, Style.of(recipe))[state]):06x}"))
+def state_swatch(recipe: Recipe, state: int) -> Text:
+    """Draw a small block in the colour that a state has in the pane."""
+    colour = int(colours_for(recipe, recipe.states, Style.of(recipe))[state])
+    return Text("██", TextStyle(color=f"#{colour:06x}"))
 
 
 def state_picker(lab: Context) -> Picker:
+    """Build the list that chooses the state to draw, starting at the present one."""
     recipe = lab.experiment.focused.recipe
-    editor = lab.editor_state
     frame = lab.board.focused.frame
-    items = [
-        Item(
-            state_title(recipe.rule, state),
-            "The state to draw.",
-            partial(setattr, editor, "drawn_state", state),
-            "at the cursor" if frame and frame.state_at_cursor == state else "",
-            mark=swatch(recipe, state),
-        )
-        for state in range(recipe.states)
-    ]
-    return Picker(
-        lab, "States", lambda query: matching(items, query) if query else items, items[editor.drawn_state].label
-    )
+
+    def choose(state: int) -> None:
+        lab.editor_state.drawn_state = state
+
+    items = []
+    for state in range(recipe.states):
+        title = state_title(recipe.rule, state)
+        note = "at the cursor" if frame and frame.state_at_cursor == state else ""
+        items.append(Item(title, "The state to draw.", partial(choose, state), note, mark=state_swatch(recipe, state)))
+    present_label = items[lab.editor_state.drawn_state].label
+    return Picker(lab, "States", lambda query: matching(items, query) if query else items, present_label)

@@ -1,4 +1,8 @@
-"""What the keys do in the editor of cells."""
+"""The tools of the cell editor: what each of its keys does to the cells.
+
+Text that a tool returns is shown in the footer. A tool that must read the world does so through `Jobs`, and
+finishes in a callback.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,7 +19,8 @@ from tca.files.export import Export, save_numbered
 from tca.formats.patterns import rle
 from tca.formats.patterns.common import check_states
 from tca.render.views.edit_view import states_in
-from tca.screens.cell_editor.forecast import phases_of, rule_for
+from tca.screens.cell_editor.jobs import Jobs
+from tca.screens.cell_editor.phases import phases_of, rule_for_stamp
 from tca.screens.context import Context
 from tca.screens.dialogs.help.about import About
 from tca.screens.state.cell_editor import Place
@@ -32,20 +37,24 @@ from tca.sim.names import counted
 from tca.sim.notations import as_cell_rule
 from tca.sim.recipe import Recipe
 
-NOTHING = Pattern.empty(2)
-MOST_FILLED = 4096**2
+NO_CELLS = Pattern.empty(2)
+MAX_RANDOM_FILL_CELLS = 4096**2
+"""A random fill is made as one array, so its area is limited."""
 MOST_COPIED = 200_000
-"""Live cells. Terminals refuse a larger clipboard."""
+"""The most live cells that are copied to the clipboard, since terminals refuse a larger text."""
+MAX_CLIPBOARD_SIDE = 2**31 - 1
+"""The widest or tallest pattern that is copied to the clipboard as RLE."""
+MAX_RLE_POPULATION = 10**7
+"""A selection with more live cells than this is saved as a macrocell file, in which repeated parts are shared."""
 
 
 class Tools:
-    """Those that need the cells read them on another thread. Until that is done, `waiting` holds later input."""
+    """The commands that change the focused pane's cells, the selection or the floating cells."""
 
-    def __init__(self, lab: Context) -> None:
+    def __init__(self, lab: Context, jobs: Jobs) -> None:
         self._lab = lab
-        self._editor = lab.editor_state
-        self.waiting: list[Callable[[], object]] | None = None
-        self._jobs = 0
+        self._state = lab.editor_state
+        self._jobs = jobs
 
     @property
     def _recipe(self) -> Recipe:
@@ -55,213 +64,250 @@ class Tools:
     def _rule(self) -> CellRule:
         return as_cell_rule(self._recipe.rule)
 
-    def later(self, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
-        def carry_on() -> None:
-            self._jobs -= 1
-            if not self._jobs:
-                inputs = self.waiting or []
-                self.waiting = None
-                for each in inputs:
-                    each()
+    @property
+    def _generation(self) -> int:
+        return self._lab.experiment.focused.run.history.generation
 
-        self.waiting, self._jobs = self.waiting or [], self._jobs + 1
-        # Keys that were typed meanwhile follow the result, even if there is an error instead.
-        self._lab.in_background(work, then, always=lambda: self._lab.app.call_later(carry_on))
-
-    def read(self, reader: Callable[[Any], Any], then: Callable[[Any], object]) -> None:
-        """`reader` is given the world of the focused pane."""
-        lab = self._lab
-        pane = self._lab.experiment.focused
-
-        def when_ready(simulation: Simulation) -> Any:
-            simulation.catch_up()
-            return reader(simulation.world)
-
-        self.later(lab.runner.read([(pane, when_ready)])[0].result, then)
-
-    def _change(self, label: str, *edits: Edit, merge: bool = False) -> None:
+    def _apply_edits(self, undo_label: str, *edits: Edit, merge: bool = False) -> None:
         experiment = self._lab.experiment
         experiment.paused = True
-        experiment.edit(label, *edits, indices=[experiment.focus], merge=merge)
+        experiment.edit(undo_label, *edits, indices=[experiment.focus], merge=merge)
 
-    def toggle(self, then: Callable[[int], object] = lambda state: None) -> None:
-        """`then` is told the state that the cell gets."""
-        (x, y), wanted = self._editor.cursor, self._editor.drawn_state
+    # Drawing
 
-        def draw(present: int) -> None:
-            state = 0 if present == wanted else wanted
-            self._change("drawing", Draw(x, y, state))
-            then(state)
+    def toggle_cell(self, on_drawn: Callable[[int], object] = lambda state: None) -> None:
+        """Draw the cell at the cursor, or clear it if it has the drawn state already. `on_drawn` gets its new state."""
+        x, y = self._state.cursor
+        drawn_state = self._state.drawn_state
+
+        def read_state(world: Any) -> int:
+            return int(states_in(world, Region.box(x, y, 1, 1))[0, 0])
+
+        def draw(old_state: int) -> None:
+            new_state = 0 if old_state == drawn_state else drawn_state
+            self._apply_edits("drawing", Draw(x, y, new_state))
+            on_drawn(new_state)
 
         self._lab.experiment.paused = True
-        self.read(lambda world: int(states_in(world, Region.box(x, y, 1, 1))[0, 0]), draw)
+        self._jobs.read_world(read_state, draw)
 
-    def stroke(self, start: Place, state: int) -> None:
-        """From a place to the cursor, as a part of one drag of the mouse."""
-        line = Pattern.line(start, self._editor.cursor, state or 1)
-        edits: list[Edit] = [Put(line, erases=not state)]
-        if not is_plane(self._recipe.rule):
-            edits = [Draw(x, y, state) for x, y in line.places.tolist()]
+    def continue_stroke(self, start: Place, cell_state: int) -> None:
+        """Draw a line from a place to the cursor, as a part of one drag of the mouse, which is one step of undo."""
+        line = Pattern.line(start, self._state.cursor, cell_state or 1)
+        edits: list[Edit]
+        if is_plane(self._recipe.rule):
+            edits = [Put(line, erases=cell_state == 0)]
+        else:
+            edits = [Draw(x, y, cell_state) for x, y in line.places.tolist()]
         self._lab.experiment.undo_stack.continue_gesture()
-        self._change("drawing", *edits, merge=True)
+        self._apply_edits("drawing", *edits, merge=True)
 
-    def select(self) -> None:
-        self._editor.corner = None if self._editor.corner else self._editor.cursor
+    def zoom_to_fit(self) -> None:
+        def fit(bounds: Region) -> None:
+            self._state.fit(bounds, self._lab.board.focused.picture_size)
+
+        self._jobs.read_world(lambda world: world.bounds, fit)
+
+    # The selection
+
+    def toggle_selection(self) -> None:
+        self._state.corner = None if self._state.corner else self._state.cursor
 
     def select_all(self) -> None:
         def select(bounds: Region) -> str | None:
             if not bounds.volume:
                 return "There are no cells to select"
             (left, right), (top, bottom) = bounds.spans
-            self._editor.corner = (left, top)
-            self._editor.cursor = (right - 1, bottom - 1)
+            self._state.corner = (left, top)
+            self._state.cursor = (right - 1, bottom - 1)
             return None
 
-        self.read(lambda world: world.bounds, select)
+        self._jobs.read_world(lambda world: world.bounds, select)
 
-    def fit(self) -> None:
-        self.read(
-            lambda world: world.bounds, lambda bounds: self._editor.fit(bounds, self._lab.board.focused.picture_size)
-        )
+    def _apply_and_unselect(self, undo_label: str, *edits: Edit) -> None:
+        self._apply_edits(undo_label, *edits)
+        self._state.let_go()
 
-    def _with_cells(self, then: Callable[[Pattern], object]) -> object:
-        """The floating cells, or those of the selection."""
-        if self._editor.floating:
-            return then(self._editor.floating)
-        region = self._editor.box
-        self._lab.experiment.paused = True
-        self.read(
-            lambda world: world.pattern & region,
-            lambda cells: then(cells) if cells.population else "The selection is empty",
-        )
-        return None
+    def clear(self) -> None:
+        self._apply_and_unselect("clearing", _erasure_of(self._state.box))
 
-    def lifted(self, change: Callable[[], object] = lambda: None) -> object:
-        def lift(cells: Pattern) -> object:
-            if not self._editor.floating:
-                self._editor.lift(cells)
-            return change()
+    def crop(self) -> None:
+        box = self._state.box
+        self._apply_and_unselect("the crop", Crop(*box.origin, *box.size))
 
-        return self._with_cells(lift)
+    def fill_at_random(self) -> None:
+        box = self._state.box
+        if box.volume > MAX_RANDOM_FILL_CELLS:
+            raise TcaError(f"A random fill has at most {MAX_RANDOM_FILL_CELLS:,} cells")
+        is_alive = self._lab.experiment.rng.random(box.shape, np.float32) < self._recipe.values["density"]
+        live_state = np.uint8(self._state.drawn_state or 1)
+        soup = Pattern.of(np.where(is_alive, live_state, 0), box.origin)
+        self._apply_and_unselect("the random fill", _erasure_of(box), Put(soup))
 
-    def _alone(self, cells: Pattern, generation: int = 0) -> Recipe:
-        rule = self._rule.on(None)
-        return replace(Recipe.of(rule, edge="endless"), origin=SavedPattern(cells, generation), name="Selection")
+    def draw_line(self) -> None:
+        state = self._state
+        line = Pattern.line(state.corner or state.cursor, state.cursor, state.drawn_state or 1)
+        self._apply_and_unselect("the line", Put(line, erases=state.drawn_state == 0))
 
-    def rotate(self) -> object:
-        return self.lifted(self._editor.rotate)
+    def draw_box(self) -> None:
+        state = self._state
+        outline = Pattern.outline(state.box, state.drawn_state or 1)
+        self._apply_and_unselect("the rectangle", Put(outline, erases=state.drawn_state == 0))
 
-    def flip(self) -> object:
-        return self.lifted(self._editor.flip)
+    # Floating cells
+
+    def lift(self, then: Callable[[], object] = lambda: None) -> object:
+        """Make the selected cells float, unless some are floating already, and then call `then`."""
+
+        def lift_and_continue(cells: Pattern) -> object:
+            if not self._state.floating:
+                self._state.lift(cells)
+            return then()
+
+        return self._with_chosen_cells(lift_and_continue)
 
     def paste(self) -> None:
-        editor = self._editor
-        editor.pick_up(cells_for(self._rule, editor.copied or NOTHING, editor.copied_under or self._rule))
+        state = self._state
+        state.pick_up(cells_for(self._rule, state.copied or NO_CELLS, state.copied_under or self._rule))
 
-    def advance(self, by: int) -> object:
-        return self.lifted(partial(self._advance_floating, by))
+    def rotate(self) -> object:
+        return self.lift(then=self._state.rotate)
 
-    def _advance_floating(self, by: int) -> None:
-        """`by` is 1 or -1. A phase is a whole cycle of the rule, so that the cells still suit this generation."""
-        editor = self._editor
-        cells, rule = editor.floating or NOTHING, self._rule
-        generation = self._lab.experiment.focused.run.history.generation
-        x, y = editor.cursor
+    def flip(self) -> object:
+        return self.lift(then=self._state.flip)
+
+    def next_phase(self) -> object:
+        return self.lift(then=self._step_floating_forward)
+
+    def previous_phase(self) -> object:
+        return self.lift(then=self._step_floating_back)
+
+    def _step_floating_forward(self) -> None:
+        """Step the floating cells alone, by a whole cycle of the rule so that they still suit this generation."""
+        state = self._state
+        cells = state.floating or NO_CELLS
+        rule = self._rule
+        generation = self._generation
+        x, y = state.cursor
 
         def step() -> Pattern:
-            if by > 0:
-                world = rule_for(cells, rule).endless_world(cells, generation)
-                world.step(rule.cycle)
-                return world.pattern
-            if editor.earlier:
-                return editor.earlier[-1].moved((x, y))
-            if not (phases := phases_of(cells, rule, generation, -1)):
+            world = rule_for_stamp(cells, rule).endless_world(cells, generation)
+            world.step(rule.cycle)
+            return world.pattern
+
+        def show(stepped: Pattern) -> str | None:
+            return self._float_phase(stepped, state.phase + 1, earlier=[*state.earlier, cells.moved((-x, -y))])
+
+        self._jobs.run(step, show)
+
+    def _step_floating_back(self) -> None:
+        """Undo the last step of the floating cells, or if there was none, go back round their cycle."""
+        state = self._state
+        cells = state.floating or NO_CELLS
+        rule = self._rule
+        generation = self._generation
+        cursor = state.cursor
+
+        def step_back() -> Pattern:
+            if state.earlier:
+                return state.earlier[-1].moved(cursor)
+            phases = phases_of(cells, rule, generation, first_phase=-1)
+            if not phases:
                 raise TcaError("These cells do not repeat, so they have no earlier phase")
             return phases[0]
 
         def show(stepped: Pattern) -> str | None:
-            if not stepped.population:
-                return "These cells die in the next generation"
-            editor.earlier = [*editor.earlier, cells.moved((-x, -y))] if by > 0 else editor.earlier[:-1]
-            editor.floating = stepped
-            editor.phase += by
-            return None
+            return self._float_phase(stepped, state.phase - 1, earlier=state.earlier[:-1])
 
-        self.later(step, show)
+        self._jobs.run(step_back, show)
+
+    def _float_phase(self, cells: Pattern, phase: int, earlier: list[Pattern]) -> str | None:
+        if not cells.population:
+            return "These cells die in the next generation"
+        self._state.floating = cells
+        self._state.phase = phase
+        self._state.earlier = earlier
+        return None
 
     def put_down(self) -> None:
-        editor = self._editor
-        recipe = self._recipe
-        cells, rule = editor.floating or NOTHING, self._rule
+        """Add the floating cells to the pattern, and clear the place that they were lifted from."""
+        state = self._state
+        cells = state.floating or NO_CELLS
+        rule = self._rule
         check_states(cells.highest_state, rule)
-        if not is_on_grid(cells, grid_of(rule, recipe)):
+        if not is_on_grid(cells, grid_of(rule, self._recipe)):
             raise TcaError("Some of these cells are off the grid; move them onto it")
-        hole = [Put(Pattern.rectangle(editor.hole), erases=True)] if editor.hole else []
-        self._change("the move" if hole else "the stamp", *hole, Put(cells))
-        editor.let_go()
+        if state.hole:
+            self._apply_and_unselect("the move", _erasure_of(state.hole), Put(cells))
+        else:
+            self._apply_and_unselect("the stamp", Put(cells))
 
-    def _on_selection(self, label: str, edits: Callable[[Region], list[Edit]]) -> None:
-        self._change(label, *edits(self._editor.box))
-        self._editor.let_go()
+    # Copying, identifying and saving
 
-    def clear(self) -> None:
-        self._on_selection("clearing", lambda region: [Put(Pattern.rectangle(region), erases=True)])
+    def _with_chosen_cells(self, use: Callable[[Pattern], object]) -> object:
+        """Call `use` with the floating cells at once, or else with the selected cells once they have been read."""
+        if self._state.floating:
+            return use(self._state.floating)
+        box = self._state.box
 
-    def crop(self) -> None:
-        self._on_selection("the crop", lambda region: [Crop(*region.origin, *region.size)])
+        def use_unless_empty(cells: Pattern) -> object:
+            return use(cells) if cells.population else "The selection is empty"
 
-    def fill(self) -> None:
-        def soup(region: Region) -> list[Edit]:
-            if region.volume > MOST_FILLED:
-                raise TcaError(f"A random fill has at most {MOST_FILLED:,} cells")
-            is_alive = self._lab.experiment.rng.random(region.shape, np.float32) < self._recipe.values["density"]
-            cells = Pattern.of(np.where(is_alive, np.uint8(self._editor.drawn_state or 1), 0), region.origin)
-            return [Put(Pattern.rectangle(region), erases=True), Put(cells)]
+        self._lab.experiment.paused = True
+        self._jobs.read_world(lambda world: world.pattern & box, use_unless_empty)
+        return None
 
-        self._on_selection("the random fill", soup)
+    def _recipe_of_only(self, cells: Pattern, generation: int = 0) -> Recipe:
+        """Make a recipe for some cells by themselves, under the pane's rule, on the endless plane."""
+        recipe = Recipe.of(self._rule.on(None), edge="endless")
+        return replace(recipe, origin=SavedPattern(cells, generation), name="Selection")
 
-    def line(self) -> None:
-        editor = self._editor
-        cells = Pattern.line(editor.corner or editor.cursor, editor.cursor, editor.drawn_state or 1)
-        self._on_selection("the line", lambda region: [Put(cells, erases=not editor.drawn_state)])
+    def copy(self) -> object:
+        return self._with_chosen_cells(partial(self._copy_cells, is_cut=False))
 
-    def rectangle(self) -> None:
-        state = self._editor.drawn_state
-        self._on_selection("the rectangle", lambda region: [Put(Pattern.outline(region, state or 1), not state)])
+    def cut(self) -> object:
+        return self._with_chosen_cells(partial(self._copy_cells, is_cut=True))
 
-    def copy(self, cuts: bool = False) -> object:
-        def keep(cells: Pattern) -> str:
-            self._editor.copied, self._editor.copied_under = cells, self._rule
-            self.clear() if cuts else self._editor.let_go()
-            if is_small := cells.population <= MOST_COPIED and max(cells.bounds.size) < 2**31:
-                rule = self._rule.on(None)
-                self._lab.app.copy_to_clipboard(rle.text_of(SavedPattern(cells.moved_to((0, 0))), rule))
-            where = ", and on the clipboard as RLE" if is_small else ""
-            return f"{counted(cells.population, 'cell')} {'cut' if cuts else 'copied'}{where}. v pastes"
-
-        return self._with_cells(keep)
+    def _copy_cells(self, cells: Pattern, is_cut: bool) -> str:
+        self._state.copied = cells
+        self._state.copied_under = self._rule
+        if is_cut:
+            self.clear()
+        else:
+            self._state.let_go()
+        message = f"{counted(cells.population, 'cell')} {'cut' if is_cut else 'copied'}"
+        if cells.population <= MOST_COPIED and max(cells.bounds.size) <= MAX_CLIPBOARD_SIDE:
+            text = rle.text_of(SavedPattern(cells.moved_to((0, 0))), self._rule.on(None))
+            self._lab.app.copy_to_clipboard(text)
+            message += ", and on the clipboard as RLE"
+        return f"{message}. v pastes"
 
     def identify(self) -> object:
-        def show(cells: Pattern) -> None:
-            recipe = self._alone(cells, self._lab.experiment.focused.run.history.generation)
-            self._lab.open(partial(About, selection=recipe))
+        """Open the About page on the floating or selected cells, or else on the whole pane."""
 
-        if self._editor.floating or self._editor.corner:
-            return self._with_cells(show)
+        def open_about(cells: Pattern) -> None:
+            self._lab.open(partial(About, selection=self._recipe_of_only(cells, self._generation)))
+
+        if self._state.floating or self._state.corner:
+            return self._with_chosen_cells(open_about)
         self._lab.open(About)
         return None
 
-    def save(self, to_drawer: bool = False) -> object:
-        folder = parts_folder() if to_drawer else typed_path(self._lab.profile["snapshot"]["folder"])
+    def save(self, as_part: bool = False) -> object:
+        """Save the floating or selected cells to a new file. A part goes in the folder that the drawer lists."""
+        folder = parts_folder() if as_part else typed_path(self._lab.profile["snapshot"]["folder"])
 
-        def write(cells: Pattern) -> None:
-            recipe = self._alone(cells.moved_to((0, 0)))
-            suffix = ".rle" if cells.population <= 10**7 else ".mc"
+        def write(recipe: Recipe, suffix: str) -> str:
+            path = save_numbered(Export([Simulation(History.of(recipe))]), folder, suffix, make_folder=as_part)
+            return f"Kept among your parts, as {path.name}" if as_part else f"Saved {path}"
 
-            def work() -> str:
-                path = save_numbered(Export([Simulation(History.of(recipe))]), folder, suffix, make_folder=to_drawer)
-                return f"Kept among your parts, as {path.name}" if to_drawer else f"Saved {path}"
+        def start_saving(cells: Pattern) -> None:
+            recipe = self._recipe_of_only(cells.moved_to((0, 0)))
+            suffix = ".rle" if cells.population <= MAX_RLE_POPULATION else ".mc"
+            self._lab.in_background(partial(write, recipe, suffix), is_save=True)
 
-            self._lab.in_background(work, is_save=True)
+        return self._with_chosen_cells(start_saving)
 
-        return self._with_cells(write)
+
+def _erasure_of(region: Region) -> Edit:
+    return Put(Pattern.rectangle(region), erases=True)

@@ -1,45 +1,64 @@
-"""Fields that are tied to the panes, or to the profile."""
+"""Makes the rows that dialogs share: fields tied to the panes' settings or to the profile, and wrapped text."""
 
 from dataclasses import replace
+from functools import partial
+
+from rich.text import Text
 
 from tca.errors import TcaError
 from tca.render.look import defaults_of, parameters_of, settings_of, with_settings
 from tca.screens.context import Context
 from tca.screens.panels.form import fields
-from tca.screens.widgets.rows import Row
+from tca.screens.theme import PLAIN
+from tca.screens.widgets.rows import WIDTH, Row
+from tca.screens.widgets.text import styled
 from tca.settings.profile import SECTIONS
 from tca.sim.parameters import Parameters
 from tca.sim.recipe import Recipe
 
 
 def recipe_fields(lab: Context, parameters: Parameters) -> list[Row]:
-    """They show the focused pane's values, and change every pane in scope that can take the new one."""
+    """Make fields that show the focused pane's settings, and that change every pane in scope."""
     focused = lab.experiment.focused.recipe
+    rule = focused.rule
+    own_parameters = rule.own_parameters
+    unused_names = rule.parameters.keys() - focused.tunable.keys()
+    pane_defaults = defaults_of(focused)
+    shown = {}
+    for name, parameter in parameters.items():
+        if name in unused_names:
+            continue
+        shown[name] = replace(parameter, default=pane_defaults[name])
+        if name in own_parameters and not parameter.steady:
+            shown[name] = shown[name].finely()
+    is_users_rule = rule.provenance.is_typed_formula or rule.provenance.code_digest
+    names_chosen_by_user = own_parameters if is_users_rule else ()
+    return fields(shown, settings_of(focused), partial(_set_in_scope, lab, focused), names_chosen_by_user)
 
-    def apply(name: str, value: object) -> None:
-        def change(recipe: Recipe) -> Recipe:
-            try:
-                return with_settings(recipe, {name: value}) if name in parameters_of(recipe.rule) else recipe
-            except TcaError:
-                if recipe == focused:
-                    raise
-                return recipe
 
-        lab.experiment.revise(name.replace("_", " "), change, merge=True)
+def _set_in_scope(lab: Context, focused: Recipe, name: str, value: object) -> None:
+    """Change a setting in every pane in scope that can take the value. Only the focused pane's refusal is an error."""
 
-    unused = focused.rule.parameters.keys() - focused.tunable.keys()
-    usual = defaults_of(focused)
-    parameters = {name: replace(p, default=usual[name]) for name, p in parameters.items() if name not in unused}
-    own = focused.rule.own_parameters
-    parameters |= {name: p.finely() for name, p in parameters.items() if name in own and not p.steady}
-    return fields(
-        parameters,
-        settings_of(focused),
-        apply,
-        () if not focused.rule.provenance.is_typed_formula and not focused.rule.provenance.code_digest else own,
-    )
+    def with_new_value(recipe: Recipe) -> Recipe:
+        try:
+            return with_settings(recipe, {name: value}) if name in parameters_of(recipe.rule) else recipe
+        except TcaError:
+            if recipe == focused:
+                raise
+            return recipe
+
+    lab.experiment.revise(name.replace("_", " "), with_new_value, merge=True)
 
 
 def profile_fields(lab: Context, section: str, *names: str) -> list[Row]:
-    parameters = {name: SECTIONS[section][name] for name in names or SECTIONS[section]}
+    """Make fields for the named settings in a section of the profile, or for all of them if none is named."""
+    declared = SECTIONS[section]
+    parameters = {name: declared[name] for name in names or declared}
     return fields(parameters, lab.profile[section], lambda name, value: lab.prefer(section, {name: value}))
+
+
+def paragraph_rows(lab: Context, text: str) -> list[Row]:
+    """Wrap some text to the width of a form, indented to line up with the labels of its fields."""
+    indent = Text(" ")
+    lines = styled((text, PLAIN)).wrap(lab.app.console, WIDTH - len(indent))
+    return [indent + line for line in lines]

@@ -1,85 +1,37 @@
-"""Several lines of a formula, highlighted and wrapped, with a cursor, and a caret under a mistake."""
+"""The widget in which a formula is typed."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
-from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tca.errors import printable
-from tca.screens.theme import ACCENT, DIM, KEY, PLAIN, WRONG
+from tca.screens.formula_editor.highlighting import highlighted
+from tca.screens.formula_editor.wrapping import WrappedRow, wrap_formula
+from tca.screens.theme import DIM, KEY, WRONG
 from tca.screens.widgets.entry import CURSOR, EDITING_KEYS, edited
 from tca.screens.widgets.text import strip_of, styled
-from tca.sim.continuous.formulas.tokens import KEYWORDS, tokens_of
 
-INDENT = 2
-STYLES = {
-    "number": Style(color="#7ee0a3"),
-    "function": Style(color="#8cb8ff"),
-    "keyword": Style(color="#c9a6ff"),
-    "variable": Style(color=ACCENT),
-    "comment": DIM + Style(italic=True),
-    "sign": DIM,
-    "other": WRONG,
-}
+KEYS_THAT_CROSS_LINES = ("left", "right", "backspace", "delete")
+"""These keys act on the whole text. The other editing keys, such as home, act on the cursor's line alone."""
+WIDTH_BEFORE_LAYOUT = 40
+"""The width to wrap to until Textual has given the widget a size."""
 
+# Scrolling keeps this many rows in sight on each side of the cursor.
+ROWS_ABOVE_CURSOR = 1
+ROWS_BELOW_CURSOR = 2
 
-def highlighted(text: str) -> Text:
-    """It has one character for each of the text's, even if that has mistakes."""
-    shown = Text("".join(each if each == "\n" or printable(each) == each else " " for each in text), PLAIN, end="")
-    tokens = tokens_of(text)
-    pairs = list(zip(tokens, [*tokens[1:], None], strict=False))
-    variables = {a.text for a, b in pairs if b and b.text.startswith("'")} | {
-        b.text for a, b in pairs if b and a.text == "next"
-    }
-    for token, following in pairs:
-        kind = token.kind
-        if (
-            token.text in KEYWORDS
-            or kind == "dimensions"
-            or (kind == "name" and following and following.kind == "name")
-        ):
-            kind = "keyword" if token.text in (*KEYWORDS, "next", "start", "limit") or kind == "dimensions" else kind
-        if kind == "name" and following and following.text == "(":
-            kind = "function"
-        elif token.text in variables or token.text.startswith("'"):
-            kind = "variable"
-        shown.stylize(STYLES.get(kind, PLAIN), token.start, token.end)
-    return shown
-
-
-class Row(NamedTuple):
-    start: int
-    end: int
-    indent: int
-    is_cut: bool = False
-    """Whether the rest of a comment is left out."""
-
-
-def rows_of(text: str, width: int, cursor: int = -1) -> list[Row]:
-    """A line breaks before a sign where it can. A comment after a statement is shown whole only under the cursor."""
-    rows, start = [], 0
-    for line in text.split("\n"):
-        last, indent = start + len(line), 0
-        is_open = start <= cursor <= last or line.startswith("#") or "#" not in line
-        needed = last if is_open else start + len(line.partition("#")[0].rstrip())
-        while needed - start > (room := max(4, width - indent - 1)):
-            breaks = [
-                text.rfind(gap, start + room // 3, start + room + len(gap) - 1) + 1
-                for gap in (" + ", " - ", " if ", " else ")
-            ]
-            end = max(breaks) or text.rfind(" ", start + 1, start + room) + 1 or start + room
-            rows.append(Row(start, end, indent))
-            start, indent = end, INDENT
-        rows.append(Row(start, min(last, start + room), indent, last > start + room))
-        start = last + 1
-    return rows
+MIN_HEIGHT_FOR_MORE_NOTE = 4
+"""In a lower widget, the note of how many rows are hidden would take too much of the room."""
 
 
 class TextArea(Widget):
+    """Several lines of a formula, highlighted and wrapped, with a cursor, and with a caret under any mistake.
+
+    `cursor` and `mistake` are indices into `text`. The panel hands keys to `take`, so the widget needs no focus.
+    """
+
     DEFAULT_CSS = "TextArea { height: 1fr; }"
     ALLOW_SELECT = False
 
@@ -88,80 +40,116 @@ class TextArea(Widget):
         self.text = ""
         self.cursor = 0
         self.mistake: int | None = None
-        self._clicked = on_click
-        self._first = 0
-        self._lines: list[Text] | None = None
+        self._after_click = on_click
+        self._first_visible_line = 0
+        self._cached_lines: list[Text] | None = None
 
     def set(self, text: str, cursor: int) -> None:
         self.text = text
         self.cursor = max(0, min(cursor, len(text)))
-        self._lines = None
+        self.redraw()
+
+    def redraw(self) -> None:
+        self._cached_lines = None
         self.refresh()
+
+    # Editing
 
     def insert(self, text: str) -> None:
         self.set(self.text[: self.cursor] + text + self.text[self.cursor :], self.cursor + len(text))
 
     def types(self, key: str) -> bool:
+        """Say whether a key is a character, or one that edits text."""
         return len(key) == 1 or key in EDITING_KEYS
 
     def take(self, key: str) -> None:
+        """Obey a key for which `types` is true."""
         if len(key) == 1:
-            return self.insert(key)
-        if key in ("left", "right", "backspace", "delete"):  # These go past the end of a line.
-            return self.set(*edited(self.text, self.cursor, key))
-        start = self.text.rfind("\n", 0, self.cursor) + 1
-        end = (self.text + "\n").index("\n", self.cursor)
-        line, at = edited(self.text[start:end], self.cursor - start, key)
-        return self.set(self.text[:start] + line + self.text[end:], start + at)
+            self.insert(key)
+        elif key in KEYS_THAT_CROSS_LINES:
+            self.set(*edited(self.text, self.cursor, key))
+        else:
+            start = self.text.rfind("\n", 0, self.cursor) + 1
+            end = self.end_of_line_at(self.cursor)
+            line, cursor_in_line = edited(self.text[start:end], self.cursor - start, key)
+            self.set(self.text[:start] + line + self.text[end:], start + cursor_in_line)
 
-    @property
-    def _rows(self) -> list[Row]:
-        return rows_of(self.text, self.size.width or 40, self.cursor)
+    def end_of_line_at(self, index: int) -> int:
+        """Find the end of the line that has the character at an index."""
+        newline = self.text.find("\n", index)
+        return newline if newline >= 0 else len(self.text)
 
-    def _row_of(self, rows: list[Row], place: int) -> int:
-        return max(number for number, row in enumerate(rows) if row.start <= place)
+    # Moving between rows
 
-    def _go(self, rows: list[Row], number: int, column: int) -> None:
-        row = rows[max(0, min(number, len(rows) - 1))]
-        is_broken = row.end < len(self.text) and self.text[row.end] != "\n"
-        self.set(self.text, min(row.start + max(0, column - row.indent), row.end - is_broken))
+    def _wrapped_rows(self) -> list[WrappedRow]:
+        return wrap_formula(self.text, self.size.width or WIDTH_BEFORE_LAYOUT, self.cursor)
 
     def move(self, down: int) -> None:
-        rows = self._rows
-        number = self._row_of(rows, self.cursor)
-        self._go(rows, number + down, self.cursor - rows[number].start + rows[number].indent)
+        rows = self._wrapped_rows()
+        row_number, column = _position_of(self.cursor, rows)
+        self._put_cursor_at(rows, row_number + down, column)
 
     def on_click(self, event: events.Click) -> None:
-        rows, number = self._rows, self._first + event.y
-        is_below_caret = self.mistake is not None and number > self._row_of(rows, self.mistake)
-        self._go(rows, number - is_below_caret, event.x)
-        self._clicked()
+        rows = self._wrapped_rows()
+        row_number = self._first_visible_line + event.y
+        if self.mistake is not None:
+            mistake_row, _ = _position_of(self.mistake, rows)
+            if row_number > mistake_row:
+                row_number -= 1  # The caret has a line on the screen, but is not one of the rows.
+        self._put_cursor_at(rows, row_number, event.x)
+        self._after_click()
+
+    def _put_cursor_at(self, rows: list[WrappedRow], row_number: int, column: int) -> None:
+        """Put the cursor at the place in the text that is nearest to a row and a column."""
+        row = rows[max(0, min(row_number, len(rows) - 1))]
+        line_goes_on = row.end < len(self.text) and self.text[row.end] != "\n"
+        last_index = row.end - 1 if line_goes_on else row.end  # Otherwise it would be at the start of the next row.
+        index = row.start + max(0, column - row.indent)
+        self.set(self.text, min(index, last_index))
+
+    # Drawing
 
     def on_resize(self) -> None:
-        self._lines = None
-
-    def _drawn(self) -> list[Text]:
-        rows, shown, lines = self._rows, highlighted(self.text), []
-        at = self._row_of(rows, self.cursor)
-        for number, row in enumerate(rows):
-            line = (
-                Text(" " * row.indent, end="") + shown[row.start : row.end] + styled(("…" if row.is_cut else " ", DIM))
-            )
-            if number == at:
-                line.stylize(CURSOR, column := row.indent + self.cursor - row.start, column + 1)
-            lines.append(line)
-        if self.mistake is not None:
-            number = self._row_of(rows, self.mistake)
-            lines.insert(
-                number + 1, styled((" " * (rows[number].indent + self.mistake - rows[number].start) + "^", WRONG))
-            )
-            at += number < at
-        height = self.size.height
-        self._first = max(0, min(max(self._first, at + 3 - height), at - 1, len(lines) - height))
-        if (hidden := len(lines) - self._first - height) > 0 and height > 3:
-            lines[self._first + height - 1] = styled((f"↓ {hidden + 1} more", KEY))
-        return lines[self._first :]
+        self._cached_lines = None
 
     def render_line(self, y: int) -> Strip:
-        self._lines = self._lines or self._drawn()
-        return strip_of(self, self._lines[y] if y < len(self._lines) else Text())
+        if not self._cached_lines:
+            self._cached_lines = self._scroll_and_crop(*self._draw_lines())
+        lines = self._cached_lines
+        return strip_of(self, lines[y] if y < len(lines) else Text())
+
+    def _draw_lines(self) -> tuple[list[Text], int]:
+        """Draw every row, the cursor and the caret. Return the lines, and the number of the cursor's line."""
+        rows = self._wrapped_rows()
+        coloured = highlighted(self.text)
+        lines = []
+        for row in rows:
+            last_column = styled(("…" if row.is_cut else " ", DIM))
+            lines.append(Text(" " * row.indent, end="") + coloured[row.start : row.end] + last_column)
+        cursor_line, cursor_column = _position_of(self.cursor, rows)
+        lines[cursor_line].stylize(CURSOR, cursor_column, cursor_column + 1)
+        if self.mistake is not None:
+            mistake_line, mistake_column = _position_of(self.mistake, rows)
+            lines.insert(mistake_line + 1, styled((" " * mistake_column + "^", WRONG)))
+            if mistake_line < cursor_line:
+                cursor_line += 1
+        return lines, cursor_line
+
+    def _scroll_and_crop(self, lines: list[Text], cursor_line: int) -> list[Text]:
+        """Scroll as little as keeps the cursor in sight, and return the lines from the first visible one on."""
+        height = self.size.height
+        first = max(self._first_visible_line, cursor_line + ROWS_BELOW_CURSOR + 1 - height)
+        first = min(first, cursor_line - ROWS_ABOVE_CURSOR, len(lines) - height)
+        self._first_visible_line = max(0, first)
+        visible = lines[self._first_visible_line :]
+        if len(visible) > height >= MIN_HEIGHT_FOR_MORE_NOTE:
+            hidden_count = len(visible) - (height - 1)
+            visible[height - 1] = styled((f"↓ {hidden_count} more", KEY))
+        return visible
+
+
+def _position_of(index: int, rows: list[WrappedRow]) -> tuple[int, int]:
+    """Find the row and the column at which an index of the text is shown."""
+    row_number = max(number for number, row in enumerate(rows) if row.start <= index)
+    row = rows[row_number]
+    return row_number, row.indent + index - row.start

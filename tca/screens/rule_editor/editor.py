@@ -1,4 +1,4 @@
-"""The rule editor: a rule's text, and a grid that stays in step with it."""
+"""The panel of the rule editor: a rule's text, a grid that stays in step with it, and the cursor that walks both."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -19,8 +19,9 @@ from tca.screens.dialogs.file.keep import Keep
 from tca.screens.keymap import KEEPING_THE_WORLD, Action, Keymap
 from tca.screens.panels.panel import Panel
 from tca.screens.rule_editor.findings import Findings
-from tca.screens.rule_editor.grids import Line, Opened, Spot, lines_of
-from tca.screens.theme import CHOSEN, DIM, PLAIN, WRONG
+from tca.screens.rule_editor.grids import BIRTH_HEADING, SURVIVAL_HEADING, ExpandedParts, grid_lines
+from tca.screens.rule_editor.spots import HEADING_COLUMNS, GridLine, Spot
+from tca.screens.theme import DIM, PLAIN, WRONG
 from tca.screens.widgets.entry import TextBox
 from tca.screens.widgets.text import Bar, styled
 from tca.sim.continuous.formulas.tokens import is_formula
@@ -34,17 +35,18 @@ from tca.sim.notations.mcell.parts import PartedRule
 from tca.sim.recipe import Recipe
 from tca.sim.resolver import RULE_HEADING
 
-MARGIN = 8
-"""Columns for the heading of a line."""
-GRID_ROWS = 9
-"""The room for the grid in a small terminal."""
-TEXT = -1
-"""The place of the cursor when it is in the text, and not on a line of the grid."""
-FOUND = "found"
-"""Marks the lines that follow the grid, and hold the objects that soups have left."""
+TEXT_LINE = -1
+"""The number of the cursor's line when it is in the text box, which is above line 0 of the grid."""
+FINDINGS_HEADING = "found"
+"""Marks the lines of objects that soups have left. The cursor walks them after the grid, but `Findings` draws them."""
+GRID_ROWS_BEFORE_LAYOUT = 9
+"""The height to draw the grid at until Textual has given it a size. This is its room in a small terminal."""
+MAX_READING_CHARACTERS = 27
 
 
 class RuleEditor(Panel):
+    """The dialog in which a discrete rule is typed, or toggled part by part, while the pane runs it."""
+
     DEFAULT_CSS = """
     RuleEditor > Bar { margin-bottom: 0; }
     RuleEditor > #grid { height: 1fr; }
@@ -52,214 +54,315 @@ class RuleEditor(Panel):
 
     def __init__(self, lab: Context) -> None:
         super().__init__(lab, "Rule editor")
-        self._entry = TextBox("B3/S23")
+        self._text_box = TextBox("B3/S23")
         self._caret = Bar()
         self._grid = Static(id="grid")
         self._findings = Findings(lab)
-        self._opened = Opened()
-        self._line = TEXT
-        self._column = 0
-        self._fault: TcaError | None = None
-        self._is_fresh = True
-        """Until the text is touched, typing replaces it."""
+
         self._rule: SpelledRule | None = None
-        self._ask: Callable[[], None] | None = None
-        self._base: Sequence[Pane] = ()
-        """The panes before any rule was tried. Each rule starts from these, so one typed on the way does no harm."""
-        self._runs_made: list[Run] = []
+        """The rule that the pane was last known to have, or None if that is not one that can be written as text."""
+        self._text_error: TcaError | None = None
+        self._ask_to_cut: Callable[[], None] | None = None
+        """Opens the question of whether to cut the pattern, if the text was refused for a grid that is too small."""
+        self._is_text_selected = True
+        """Whether typing would replace the whole text, as it does until the first key is pressed."""
+
+        self._expanded = ExpandedParts()
+        self._cursor_line = TEXT_LINE
+        self._cursor_column = 0
+
+        self._panes_before_edits: Sequence[Pane] = ()
+        """The panes that each new rule is applied to, so that a rule that is only typed on the way does no harm."""
+        self._runs_after_last_edit: list[Run] = []
+        """The runs that this editor last made. If the panes have others, something else has changed them."""
 
     def body(self) -> ComposeResult:
-        yield from (self._entry, self._caret, self._grid, self._findings)
-
-    def _lines(self) -> list[Line]:
-        if isinstance(self._fault, RuleError) and self._fault.readings:
-            return [
-                (
-                    whose,
-                    [Spot(styled((text[:27], PLAIN)), f"Read it as {whose} does.", partial(parse_rule, text))],
-                )
-                for whose, text in zip(("Golly", "Modern"), self._fault.readings, strict=True)
-            ]
-        grid = lines_of(self._rule, self._opened) if self._rule else []
-        return [*grid, *((FOUND, spots) for spots in self._findings.rows)]
-
-    def follow(self) -> None:
-        running = self.lab.experiment.focused.recipe.rule
-        rule = running if isinstance(running, SpelledRule) else None
-        if rule != self._rule:  # Undo, or another pane.
-            if self._rule is None and isinstance(rule, LifeRule):
-                self._opened.count = next((n for n in range(rule.most) if any(rule.letters(False, n).values())), 3)
-            self._rule = rule
-            self._fault = None
-            self._entry.set(rule.name if rule else "")
-        self._findings.follow(self._rule if isinstance(self._rule, CellRule) else None)
-        self._draw()
-
-    def take_refusal(self, error: TcaError, ask: Callable[[], None] | None) -> bool:
-        """A grid's size is typed a digit at a time, so the question waits for enter."""
-        running = self.lab.experiment.focused.recipe.rule
-        self._rule = running if isinstance(running, SpelledRule) else None
-        self._fault = TcaError(f"{error}. Enter offers to cut it.") if ask else error
-        self._ask = ask
-        return True
-
-    def _draw(self) -> None:
-        lines = self._lines()
-        fault = self._fault
-        entry = self._entry
-        self._line = min(self._line, len(lines) - 1)
-        spot = self._spot(lines)
-        entry.active = spot is None
-        entry.is_selected = self._is_fresh
-        entry.refresh()
-        self._grid.update(Text("\n").join(self._in_view(lines, spot)), layout=False)
-        self._findings.choose(spot)
-        place = fault.place if isinstance(fault, RuleError) and not fault.readings else None
-        self._caret.show(
-            Text() if place is None else styled((" " * (1 + max(0, place - entry.first_shown)) + "^", WRONG))
-        )
-        if fault and not spot:
-            self.hint(fault.cause if isinstance(fault, RuleError) else str(fault), wrong=True)
-        elif self._rule:
-            self.hint(spot.help if spot else self._rule.description)
-        else:
-            self.hint("Type a rule such as B36/S23, 345/2/4, mca:2/ + 2/3, 3 or a name such as life.")
-
-    def _in_view(self, lines: list[Line], spot: Spot | None) -> list[Text]:
-        """A long table scrolls, with the cursor's line in the middle."""
-        drawn = [_rows(line, spot) for line in lines if line[0] != FOUND]
-        height = self._grid.size.height or GRID_ROWS
-        rows = [row for each in drawn for row in each]
-        first = max(0, min(sum(map(len, drawn[: self._line + 1])) - 1 - height // 2, len(rows) - height))
-        if (left := len(rows) - first - height) > 0:
-            rows[first + height - 1] = styled((f"{' ' * MARGIN}↓ {left + 1} more", DIM))
-        return rows[first : first + height]
-
-    def _spot(self, lines: list[Line]) -> Spot | None:
-        spots = lines[self._line][1] if self._line != TEXT else []
-        return spots[min(self._column, len(spots) - 1)] if spots else None
+        yield self._text_box
+        yield self._caret
+        yield self._grid
+        yield self._findings
 
     @property
     def keymap(self) -> Keymap[Any]:
         return RULE_EDITOR
 
+    # Keeping in step with the pane
+
+    def _pane_rule(self) -> SpelledRule | None:
+        rule = self.lab.experiment.focused.recipe.rule
+        return rule if isinstance(rule, SpelledRule) else None
+
+    def follow(self) -> None:
+        rule = self._pane_rule()
+        if rule != self._rule:  # The editor has just opened, or there was an undo, or the focus has moved.
+            if self._rule is None and isinstance(rule, LifeRule):
+                self._expanded.expand_lowest_birth(rule)
+            self._rule = rule
+            self._text_error = None
+            self._text_box.set(rule.name if rule else "")
+        self._findings.follow(self._rule if isinstance(self._rule, CellRule) else None)
+        self._draw()
+
+    def _apply_text(self) -> None:
+        """Give the rule in the text box to the panes in scope, or note what is wrong with it."""
+        experiment = self.lab.experiment
+        text = self._text_box.text
+        is_typed = self._cursor_line == TEXT_LINE  # All that is typed is one step of undo, but each toggle is its own.
+        if self._runs_after_last_edit != [pane.run for pane in experiment.panes]:
+            self._panes_before_edits = experiment.panes
+        elif is_typed:
+            experiment.undo_stack.continue_gesture()
+        # Each pane goes back to the run that it had before the first edit, but keeps its present look.
+        rewound_panes = [
+            replace(pane, run=before.run)
+            for pane, before in zip(experiment.panes, self._panes_before_edits, strict=True)
+        ]
+        self._ask_to_cut = None
+        try:
+            rule = self.lab.resolver.spelled_rule(self.lab.profile.spelling_of(text), typed=True)
+            experiment.revise("rule edit", partial(_with_rule, rule), merge=is_typed, base=rewound_panes)
+        except TcaError as error:
+            self._text_error = error if text.strip() else None
+            return
+        self._rule = rule
+        self._text_error = None
+        self._runs_after_last_edit = [pane.run for pane in experiment.panes]
+        self.lab.follow()
+
+    def take_refusal(self, error: TcaError, ask: Callable[[], None] | None) -> bool:
+        """Show a refusal under the text. A grid's size is typed a digit at a time, so any question waits for enter."""
+        self._rule = self._pane_rule()  # So that the text stays, although the pane's rule has gone back.
+        self._text_error = TcaError(f"{error}. Enter offers to cut it.") if ask else error
+        self._ask_to_cut = ask
+        return True
+
+    # The lines that the cursor walks
+
+    @property
+    def _readings(self) -> Sequence[str]:
+        """The rule as Golly reads the text and as Modern CA does, if the text is ambiguous, and otherwise nothing."""
+        return self._text_error.readings if isinstance(self._text_error, RuleError) else ()
+
+    def _lines(self) -> list[GridLine]:
+        if self._readings:
+            programs = ("Golly", "Modern")
+            return [_reading_line(program, text) for program, text in zip(programs, self._readings, strict=True)]
+        lines = grid_lines(self._rule, self._expanded) if self._rule else []
+        return lines + [GridLine(FINDINGS_HEADING, spots) for spots in self._findings.spot_rows]
+
     @property
     def spot(self) -> Spot | None:
-        """The cursor's, unless that is in the text."""
-        return self._spot(self._lines())
+        """The spot that the cursor is on, or None if it is in the text."""
+        return self._spot_at_cursor(self._lines())
+
+    def _spot_at_cursor(self, lines: list[GridLine]) -> Spot | None:
+        if self._cursor_line == TEXT_LINE:
+            return None
+        spots = lines[self._cursor_line].spots
+        return spots[min(self._cursor_column, len(spots) - 1)] if spots else None
+
+    # Drawing
+
+    def _draw(self) -> None:
+        lines = self._lines()
+        self._cursor_line = min(self._cursor_line, len(lines) - 1)
+        spot = self._spot_at_cursor(lines)
+        self._text_box.active = spot is None
+        self._text_box.is_selected = self._is_text_selected
+        self._text_box.refresh()
+        self._grid.update(Text("\n").join(self._visible_grid_rows(lines, spot)), layout=False)
+        self._findings.choose(spot)
+        self._caret.show(self._caret_line())
+        self._show_hint(spot)
+
+    def _visible_grid_rows(self, lines: list[GridLine], chosen: Spot | None) -> list[Text]:
+        """Draw as much of the grid as fits. A long one scrolls, with the cursor's line in the middle."""
+        rows: list[Text] = []
+        cursor_row = -1
+        for number, line in enumerate(lines):
+            if line.heading != FINDINGS_HEADING:
+                rows += line.draw(chosen)
+            if number == self._cursor_line:
+                cursor_row = len(rows) - 1
+        height = self._grid.size.height or GRID_ROWS_BEFORE_LAYOUT
+        first = max(0, min(cursor_row - height // 2, len(rows) - height))
+        rows = rows[first:]
+        if len(rows) <= height:
+            return rows
+        hidden_count = len(rows) - (height - 1)
+        return [*rows[: height - 1], styled((" " * HEADING_COLUMNS + f"↓ {hidden_count} more", DIM))]
+
+    def _caret_line(self) -> Text:
+        """Point at the mistake in the text, if there is one."""
+        if not isinstance(self._text_error, RuleError) or self._readings:
+            return Text()
+        column = 1 + max(0, self._text_error.place - self._text_box.first_shown)  # The box begins with a space.
+        return styled((" " * column + "^", WRONG))
+
+    def _show_hint(self, spot: Spot | None) -> None:
+        error = self._text_error
+        if error and not spot:
+            self.hint(error.cause if isinstance(error, RuleError) else str(error), wrong=True)
+        elif self._rule:
+            self.hint(spot.help if spot else self._rule.description)
+        else:
+            self.hint("Type a rule such as B36/S23, 345/2/4, mca:2/ + 2/3, 3 or a name such as life.")
+
+    # Typing
 
     def types(self, key: str) -> bool:
-        return self._line == TEXT and self._entry.types(key)
+        return self._cursor_line == TEXT_LINE and self._text_box.types(key)
 
     def take_typing(self, key: str) -> None:
-        if self._is_fresh and (len(key) == 1 or key == "space"):
-            self._entry.set("")
-        self._is_fresh = False
-        if self._entry.take(key):
-            self._take_text()
-
-    def move_along(self, by: int) -> None:
-        count = len(self._lines()[self._line][1])
-        self._column = (min(self._column, count - 1) + by) % count
-        self.move(0)
-
-    def change(self, lowers: bool = False) -> None:
-        spot = self.spot
-        if spot and (rule := spot.lower() if spot.lower and lowers else spot.press()):
-            self._entry.set(rule.name)
-            self._take_text()
-
-    def copy(self) -> str:
-        self.lab.app.copy_to_clipboard(name := self._rule.name if self._rule else self._entry.text)
-        return f"Copied {name}"
+        is_character = len(key) == 1 or key == "space"
+        if self._is_text_selected and is_character:
+            self._text_box.set("")
+        self._is_text_selected = False
+        text_has_changed = self._text_box.take(key)
+        if text_has_changed:
+            self._apply_text()
 
     def take_paste(self, text: str) -> bool:
         if RULE_HEADING.match(text) or is_formula(text) or COMMAND.match(text):
-            self.lab.close(self)  # The lab opens those.
+            self.lab.close(self)  # A rule file, a formula or a tca command line is left to the lab, which opens it.
             return False
-        self._entry.set("" if self._is_fresh else self._entry.text, self._entry.cursor)
-        self._entry.insert(" ".join(text.split()))
-        self._is_fresh = False
-        self._line = TEXT
-        self._take_text()
+        if self._is_text_selected:
+            self._text_box.set("")
+        self._text_box.insert(" ".join(text.split()))
+        self._is_text_selected = False
+        self._cursor_line = TEXT_LINE
+        self._apply_text()
         return True
 
-    def move(self, by: int) -> None:
-        self._is_fresh = False
-        lines = self._lines()
-        places = [TEXT, *(place for place, (_, spots) in enumerate(lines) if spots)]
-        self._line = places[(places.index(self._line) + by) % len(places) if self._line in places else 0]
-        if isinstance(self._rule, PartedRule):  # Its tables keep the cursor in one column.
-            return
-        if by and self._line != TEXT and lines[self._line][0] in ("born", "survive"):
-            self._column = self._opened.count
-        elif by and self._line != TEXT and not lines[self._line][0] and lines[self._line - by][0]:
-            self._column = 0
-        if spot := self._spot(lines):
-            heading = lines[self._line][0].removeprefix(FOUND)
-            spot.visit()  # This may open other letters, which moves the lines.
-            self._line = next((i for i, line in enumerate(self._lines()) if heading and line[0] == heading), self._line)
-
-    def finish(self) -> None:
-        if self._fault and self._ask:
-            self._ask()
-        elif self._fault:
-            self.move(int(isinstance(self._fault, RuleError) and bool(self._fault.readings)))
-        else:
+    def finish_typing(self) -> None:
+        """Close the editor if the text is valid, or else go on to whatever can mend it."""
+        if not self._text_error:
             self.lab.close(self)
-
-    def _take_text(self) -> None:
-        text, experiment = self._entry.text, self.lab.experiment
-        if self._runs_made != [pane.run for pane in experiment.panes]:
-            self._base = experiment.panes
-        elif self._line == TEXT:
-            experiment.undo_stack.continue_gesture()
-        base = [replace(pane, run=old.run) for pane, old in zip(experiment.panes, self._base, strict=True)]
-        self._ask = None
-        try:
-            rule = self.lab.resolver.spelled_rule(self.lab.profile.spelling_of(text), typed=True)
-            experiment.revise("rule edit", lambda recipe: _named(recipe.with_rule(rule)), self._line == TEXT, base=base)
-        except TcaError as error:
-            self._fault = error if text.strip() else None
+        elif self._ask_to_cut:
+            self._ask_to_cut()
+        elif self._readings:
+            self.move(1)  # Onto the first of the readings to choose between.
         else:
-            self._rule = rule
-            self._fault = None
-            self._runs_made = [pane.run for pane in experiment.panes]
-            self.lab.follow()
+            self.move(0)
+
+    def copy_rule(self) -> str:
+        text = self._rule.name if self._rule else self._text_box.text
+        self.lab.app.copy_to_clipboard(text)
+        return f"Copied {text}"
+
+    # Walking the grid
+
+    def move(self, by: int) -> None:
+        """Move the cursor down by some lines, going round through the text box and past any line without spots."""
+        self._is_text_selected = False
+        lines = self._lines()
+        stops = [TEXT_LINE, *(number for number, line in enumerate(lines) if line.spots)]
+        if self._cursor_line in stops:
+            self._cursor_line = stops[(stops.index(self._cursor_line) + by) % len(stops)]
+        else:
+            self._cursor_line = TEXT_LINE
+        # The tables of a parted rule keep the cursor in one column, and have nothing to expand.
+        if self._cursor_line == TEXT_LINE or isinstance(self._rule, PartedRule):
+            return
+        if by:
+            self._choose_column_on_arrival(lines, by)
+        self._visit_spot(lines)
+
+    def _choose_column_on_arrival(self, lines: list[GridLine], by: int) -> None:
+        """Go to the expanded count on arriving at a line of counts, and to the first letter on leaving one."""
+        heading = lines[self._cursor_line].heading
+        previous_heading = lines[(self._cursor_line - by) % len(lines)].heading
+        if heading in (BIRTH_HEADING, SURVIVAL_HEADING):
+            self._cursor_column = self._expanded.count
+        elif previous_heading and not heading:
+            self._cursor_column = 0
+
+    def _visit_spot(self, lines: list[GridLine]) -> None:
+        spot = self._spot_at_cursor(lines)
+        if not spot:
+            return
+        spot.on_visit()
+        # That may have expanded other letters, which moves the lines. So the cursor's is found again by its heading.
+        heading = lines[self._cursor_line].heading
+        if heading and heading != FINDINGS_HEADING:
+            self._cursor_line = [line.heading for line in self._lines()].index(heading)
+
+    def move_along(self, by: int) -> None:
+        spot_count = len(self._lines()[self._cursor_line].spots)
+        self._cursor_column = (min(self._cursor_column, spot_count - 1) + by) % spot_count
+        self.move(0)  # Visits the new spot.
+
+    def press_spot(self) -> None:
+        if spot := self.spot:
+            self._change_to(spot.press())
+
+    def decrease_number(self) -> None:
+        spot = self.spot
+        if spot and spot.decrease:
+            self._change_to(spot.decrease())
+
+    def _change_to(self, rule: SpelledRule | None) -> None:
+        if rule:
+            self._text_box.set(rule.name)
+            self._apply_text()
 
 
-def _is_on_a_number(editor: RuleEditor) -> object:
-    return editor.spot and editor.spot.lower
-
-
-# fmt: off
-RULE_EDITOR = Keymap[RuleEditor]("rule", "The rule editor", [
-    Action("up", "up", "Between text and grid", lambda editor: editor.move(-1)),
-    Action("down", "down", "Between text and grid", lambda editor: editor.move(1)),
-    Action("left", "left", "Along the grid", lambda editor: editor.move_along(-1), when=lambda editor: editor.spot),
-    Action("right", "right", "Along the grid", lambda editor: editor.move_along(1), when=lambda editor: editor.spot),
-    Action("toggle", "enter", "Toggle or open it", RuleEditor.change, when=lambda editor: editor.spot),
-    Action("raise", "+ =", "Change a number", RuleEditor.change, when=_is_on_a_number),
-    Action("lower", "-", "Change a number", lambda editor: editor.change(lowers=True), when=_is_on_a_number),
-    Action("finish", "enter", "Finish typing", RuleEditor.finish, when=lambda editor: not editor.spot),
-    Action("copy", "ctrl+y", "Copy the rule", RuleEditor.copy, "To the clipboard."),
-    Action("keep", "ctrl+s", "Keep it under a name",
-           lambda editor: editor.lab.open(partial(Keep, with_its_settings=False)),
-           "The name works wherever a rule does."),
-    Action("symmetry", "ctrl+g", "Symmetry of soups", lambda editor: editor.lab.open(symmetry_picker),
-           "For the verdict, and for the hunt."),
-], {"up down": "move", "toggle": "toggle, open", "copy": "copy", "keep": "keep", "symmetry": "symmetry",
-    "back": "close"}, KEEPING_THE_WORLD)
-# fmt: on
-
-
-def _named(recipe: Recipe) -> Recipe:
+def _with_rule(rule: SpelledRule, recipe: Recipe) -> Recipe:
+    """Give a recipe another rule. If it then has no name, it takes the rule's well-known name, if there is one."""
+    recipe = recipe.with_rule(rule)
     return replace(recipe, name=recipe.name or titled(known_as(recipe.rule.name)))
 
 
-def _rows(line: Line, chosen: Spot | None) -> list[Text]:
-    heading, spots = line
-    gap = Text(" " if spots and spots[0].picture else "")
-    pictures = zip(*(spot.picture for spot in spots), strict=True)
-    labels = gap.join(styled((spot.label.plain, CHOSEN)) if spot is chosen else spot.label for spot in spots)
-    return [*(Text(" " * MARGIN) + gap.join(row) for row in pictures), styled((heading.ljust(MARGIN), DIM)) + labels]
+def _reading_line(program: str, rule_text: str) -> GridLine:
+    """Make the line that settles an ambiguous text as one program would read it."""
+    label = styled((rule_text[:MAX_READING_CHARACTERS], PLAIN))
+    return GridLine(program, [Spot(label, f"Read it as {program} does.", partial(parse_rule, rule_text))])
+
+
+def _is_on_spot(editor: RuleEditor) -> bool:
+    return editor.spot is not None
+
+
+def _is_in_text(editor: RuleEditor) -> bool:
+    return editor.spot is None
+
+
+def _is_on_number(editor: RuleEditor) -> bool:
+    spot = editor.spot
+    return spot is not None and spot.decrease is not None
+
+
+def _open_keep(editor: RuleEditor) -> None:
+    editor.lab.open(partial(Keep, with_settings=False))
+
+
+def _open_symmetries(editor: RuleEditor) -> None:
+    editor.lab.open(symmetry_picker)
+
+
+RULE_EDITOR = Keymap[RuleEditor](
+    "rule",
+    "The rule editor",
+    [
+        Action("up", "up", "Between text and grid", lambda editor: editor.move(-1)),
+        Action("down", "down", "Between text and grid", lambda editor: editor.move(1)),
+        Action("left", "left", "Along the grid", lambda editor: editor.move_along(-1), when=_is_on_spot),
+        Action("right", "right", "Along the grid", lambda editor: editor.move_along(1), when=_is_on_spot),
+        Action("toggle", "enter", "Toggle or open it", RuleEditor.press_spot, when=_is_on_spot),
+        Action("raise", "+ =", "Change a number", RuleEditor.press_spot, when=_is_on_number),
+        Action("lower", "-", "Change a number", RuleEditor.decrease_number, when=_is_on_number),
+        Action("finish", "enter", "Finish typing", RuleEditor.finish_typing, when=_is_in_text),
+        Action("copy", "ctrl+y", "Copy the rule", RuleEditor.copy_rule, "To the clipboard."),
+        Action("keep", "ctrl+s", "Keep it under a name", _open_keep, "The name works wherever a rule does."),
+        Action("symmetry", "ctrl+g", "Symmetry of soups", _open_symmetries, "For the verdict, and for the hunt."),
+    ],
+    footer={
+        "up down": "move",
+        "toggle": "toggle, open",
+        "copy": "copy",
+        "keep": "keep",
+        "symmetry": "symmetry",
+        "back": "close",
+    },
+    passes=KEEPING_THE_WORLD,
+)

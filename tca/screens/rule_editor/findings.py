@@ -1,9 +1,10 @@
 """The foot of the rule editor: what soups do under the rule, and the spaceships and oscillators that they leave."""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import count
 from time import monotonic
+from typing import NamedTuple
 
 from rich.text import Text
 from textual.widgets import Static
@@ -16,7 +17,7 @@ from tca.objects.soups.run import QUICK, Outcome, Soups, keeps, outcomes, why_no
 from tca.objects.soups.tally import VERDICTS, Tally
 from tca.screens.context import Context
 from tca.screens.dialogs.file.loader import show_object
-from tca.screens.rule_editor.grids import Spot
+from tca.screens.rule_editor.spots import Spot
 from tca.screens.theme import CHOSEN, DIM, VERDICT_STYLES
 from tca.screens.widgets.rows import WIDTH
 from tca.screens.widgets.text import spread, styled
@@ -24,124 +25,212 @@ from tca.screens.widgets.thumbnails import COLUMNS, ROWS, Thumbnail
 from tca.sim.discrete.rule import CellRule
 from tca.sim.names import counted
 
-MOST_SOUPS, MOST_SECONDS, SLICE = 2000, 8, 0.25
-TYPING = 0.1
-"""Seconds that a rule must stand before its soups are run."""
-TICK = 0.2
-"""Seconds for each generation of a picture."""
-IN_A_ROW, MOST_SHOWN = 4, 24
-EDITOR_ROWS = 20
-"""Of the screen, those that the rest of the editor and the bars may need."""
+NO_SYMMETRY = "C1"
+SOUP_SEED = 0
+"""Every rule is given the same soups, so that its verdict is always the same."""
+
+# The search of a rule ends at whichever of these limits it meets first.
+MAX_SOUPS = 2000
+MAX_SEARCH_SECONDS = 8
+
+SLICE_SECONDS = 0.25
+"""How long soups are run between updates of the screen."""
+START_DELAY_SECONDS = 0.1
+"""How long a rule must stand before its soups are run, so that one that is only typed on the way costs nothing."""
+SECONDS_PER_GENERATION = 0.2
+"""The pace at which the pictures of the objects are animated."""
+
+MAX_EXHIBITS = 24
+EXHIBITS_PER_ROW = 4
+EXHIBIT_HEIGHT = ROWS + 1
+"""The rows of the screen that an exhibit takes: its picture, and a label."""
+ROWS_AROUND_EXHIBITS = 20
+"""The rows of the screen that the rest of the editor and the lab's bars may need."""
+MAX_SPEED_CHARACTERS_WITH_PERIOD = 4
+"""A longer speed leaves no room in a label for the period."""
+MAX_APGCODE_CHARACTERS = 72
+
+
+class Exhibit(NamedTuple):
+    """An object on show: its moving picture, and the spot by which the editor's cursor can choose it."""
+
+    spot: Spot
+    thumbnail: Thumbnail
 
 
 class Findings(Static):
+    """The widget that runs soups under the edited rule, and shows a verdict and the objects that they leave.
+
+    Each search has a `Tally` of its own, and stops as soon as that is no longer `self._tally`.
+    """
+
     def __init__(self, lab: Context) -> None:
         super().__init__()
         self._lab = lab
         self._rule: CellRule | None = None
-        self._symmetry = "C1"
+        self._symmetry = NO_SYMMETRY
         self._tally = Tally()
-        self._tick = 0
-        self._first_row = 0
-        self._pictures: dict[Specimen, tuple[Spot, Thumbnail]] = {}
-        self._chosen: Spot | None = None
+        self._exhibits: dict[Specimen, Exhibit] = {}
+        self._chosen_spot: Spot | None = None
+        self._animation_generation = 0
+        self._first_visible_row = 0
 
     @property
-    def rows(self) -> list[list[Spot]]:
-        spots = [spot for spot, _ in self._pictures.values()]
-        return [spots[start : start + IN_A_ROW] for start in range(0, len(spots), IN_A_ROW)]
+    def spot_rows(self) -> list[list[Spot]]:
+        """The spots of all the exhibits, in their rows, whether or not they are scrolled into view."""
+        return [[exhibit.spot for exhibit in row] for row in self._exhibit_rows()]
 
     def on_mount(self) -> None:
-        self.set_interval(TICK, self._advance)
+        self.set_interval(SECONDS_PER_GENERATION, self._advance_animation)
 
     def on_unmount(self) -> None:
-        self._tally = Tally()  # No more soups are run for any other.
+        self._tally = Tally()  # Stops the search.
 
-    def follow(self, rule: CellRule | None) -> None:
-        rule = rule.on(None) if rule and not rule.fault else None
-        can_run = rule and rule.has_objects
-        symmetry = self._lab.symmetry if rule and can_run and keeps(rule, self._lab.symmetry) else "C1"
-        if (rule, symmetry) != (self._rule, self._symmetry):
-            self._rule, self._symmetry, self._tally, self._pictures = rule, symmetry, Tally(), {}
-            if rule and can_run:
-                soups = outcomes(rule, Soups(0, symmetry), count(), QUICK, glimpses=True)
-                self._lab.board.set_timer(TYPING, partial(self._run, rule, self._tally, soups, MOST_SECONDS))
+    def follow(self, edited_rule: CellRule | None) -> None:
+        """Start a new search, if the rule or the symmetry of soups has changed."""
+        rule = edited_rule.on(None) if edited_rule and not edited_rule.fault else None
+        symmetry = NO_SYMMETRY
+        if rule and rule.has_objects and keeps(rule, self._lab.symmetry):
+            symmetry = self._lab.symmetry
+        if rule == self._rule and symmetry == self._symmetry:
+            return
+        self._rule = rule
+        self._symmetry = symmetry
+        self._tally = Tally()
+        self._exhibits = {}
+        if rule and rule.has_objects:
+            soups = outcomes(rule, Soups(SOUP_SEED, symmetry), itertools.count(), QUICK, glimpses=True)
+            start = partial(self._search, rule, self._tally, soups, MAX_SEARCH_SECONDS)
+            self._lab.board.set_timer(START_DELAY_SECONDS, start)
 
-    def _run(self, rule: CellRule, tally: Tally, soups: Iterator[Outcome], seconds_left: float) -> None:
-        """A slice at a time, for as long as `tally` is the one on show."""
+    def choose(self, spot: Spot | None) -> None:
+        """Note the spot that the editor's cursor is on, which is highlighted if it is an exhibit's."""
+        self._chosen_spot = spot
+        self._draw()
 
-        def work() -> list[Outcome]:
-            found = [next(soups)]
-            deadline = monotonic() + SLICE
-            while tally is self._tally and monotonic() < deadline and tally.soups + len(found) != MOST_SOUPS:
-                found.append(next(soups))
-            return found
+    # The search
 
-        def take(found: list[Outcome]) -> None:
+    def _search(self, rule: CellRule, tally: Tally, soups: Iterator[Outcome], seconds_left: float) -> None:
+        """Run soups in the background for one slice of time, show what they left, and then do so again."""
+
+        def run_slice() -> list[Outcome]:
+            results = [next(soups)]
+            deadline = monotonic() + SLICE_SECONDS
+            while tally is self._tally and monotonic() < deadline and tally.soups + len(results) < MAX_SOUPS:
+                results.append(next(soups))
+            return results
+
+        def count_and_continue(results: list[Outcome]) -> None:
             if tally is self._tally:
-                tally.count(found)
-                self._add_pictures(rule)
-                self._run(rule, tally, soups, seconds_left - SLICE)
+                tally.count(results)
+                self._update_exhibits(rule)
+                self._search(rule, tally, soups, seconds_left - SLICE_SECONDS)
 
-        if tally is self._tally and tally.soups < MOST_SOUPS and seconds_left > 0:
-            self._lab.in_background(work, take)
+        if tally is self._tally and tally.soups < MAX_SOUPS and seconds_left > 0:
+            self._lab.in_background(run_slice, count_and_continue)
 
-    def _add_pictures(self, rule: CellRule) -> None:
-        """While one is chosen, new ones go at the end, so that the choice does not move."""
-        moving = self._tally.moving
-        titles = [each.title for each in self._tally.moving]
-        # One of each speed and period comes before the second of any.
-        moving = [moving[i] for i in sorted(range(len(moving)), key=lambda i: titles.index(titles[i]) < i)]
-        if any(spot is self._chosen for spot, _ in self._pictures.values()):
-            moving = list(dict.fromkeys([*self._pictures, *moving]))
-        self._pictures = {each: self._pictures.get(each) or self._picture(each, rule) for each in moving[:MOST_SHOWN]}
+    def _update_exhibits(self, rule: CellRule) -> None:
+        specimens = _one_of_each_title_first(self._tally.moving)
+        if any(exhibit.spot is self._chosen_spot for exhibit in self._exhibits.values()):
+            # New objects go at the end, so that the chosen one does not move from under the cursor.
+            new_specimens = [specimen for specimen in specimens if specimen not in self._exhibits]
+            specimens = [*self._exhibits, *new_specimens]
+        self._exhibits = {
+            specimen: self._exhibits.get(specimen) or self._make_exhibit(specimen, rule)
+            for specimen in specimens[:MAX_EXHIBITS]
+        }
 
-    def _picture(self, specimen: Specimen, rule: CellRule) -> tuple[Spot, Thumbnail]:
-        def show() -> None:
+    def _make_exhibit(self, specimen: Specimen, rule: CellRule) -> Exhibit:
+        def show_in_pane() -> None:
             self._lab.perform(partial(show_object, self._lab, document("", pattern_of(specimen), rule)))
 
         cycle = cycle_of(specimen.cells, rule, specimen.period * rule.cycle)
         assert cycle
-        speed = specimen.speed.partition(" ")[0]
-        label = f"{speed} p{specimen.period}".strip() if len(speed) < 5 else speed
-        about = ": ".join(dict.fromkeys([specimen.title, specimen._replace(name="").title]))
-        return Spot(Text(label[:COLUMNS]), f"{about} {specimen.apgcode[:72]}", show), Thumbnail(cycle)
+        return Exhibit(Spot(Text(_label_for(specimen)), _help_for(specimen), show_in_pane), Thumbnail(cycle))
 
-    def choose(self, spot: Spot | None) -> None:
-        self._chosen = spot
-        self._draw()
+    # Drawing
 
-    def _advance(self) -> None:
-        self._tick += 1
-        if self._pictures:
+    def _advance_animation(self) -> None:
+        self._animation_generation += 1
+        if self._exhibits:
             self._draw()
 
+    def _exhibit_rows(self) -> list[list[Exhibit]]:
+        exhibits = list(self._exhibits.values())
+        return [exhibits[start : start + EXHIBITS_PER_ROW] for start in range(0, len(exhibits), EXHIBITS_PER_ROW)]
+
     def _draw(self) -> None:
-        rows = self.rows
-        room = max(1, (self._lab.app.size.height - EDITOR_ROWS) // (ROWS + 1))
-        chosen = next((number for number, row in enumerate(rows) if any(spot is self._chosen for spot in row)), 0)
-        self._first_row = min(max(self._first_row, chosen - room + 1), chosen)
-        shown = list(self._pictures.values())[IN_A_ROW * self._first_row :][: IN_A_ROW * room]
-        lines = [self._verdict(len(self._pictures) - len(shown))]
-        for row in (shown[start : start + IN_A_ROW] for start in range(0, len(shown), IN_A_ROW)):
-            pictures = [picture.rows(self._tick, spot is self._chosen) for spot, picture in row]
-            labels = [
-                styled((spot.label.plain.center(COLUMNS), CHOSEN if spot is self._chosen else DIM)) for spot, _ in row
-            ]
-            lines += [Text(" ").join(parts) for parts in (*zip(*pictures, strict=True), labels)]
-        self.styles.height = 1 + (room * (ROWS + 1) if self._rule and self._rule.has_objects else 0)
+        rows_that_fit = max(1, (self._lab.app.size.height - ROWS_AROUND_EXHIBITS) // EXHIBIT_HEIGHT)
+        visible_rows = self._scroll_to_chosen(self._exhibit_rows(), rows_that_fit)
+        hidden_count = len(self._exhibits) - sum(len(row) for row in visible_rows)
+        lines = [self._verdict_line(hidden_count)]
+        for row in visible_rows:
+            lines += self._draw_row(row)
+        # The room is set aside from the start, so that the grid above does not jump when the first object is found.
+        exhibits_height = rows_that_fit * EXHIBIT_HEIGHT if self._rule and self._rule.has_objects else 0
+        self.styles.height = 1 + exhibits_height
         self.update(Text("\n", no_wrap=True).join(lines), layout=False)
 
-    def _verdict(self, hidden: int) -> Text:
+    def _scroll_to_chosen(self, rows: list[list[Exhibit]], rows_that_fit: int) -> list[list[Exhibit]]:
+        """Scroll as little as shows the chosen exhibit, or to the top if none is chosen. Return the visible rows."""
+        chosen_row = 0
+        for number, row in enumerate(rows):
+            if any(exhibit.spot is self._chosen_spot for exhibit in row):
+                chosen_row = number
+        first = min(max(self._first_visible_row, chosen_row - rows_that_fit + 1), chosen_row)
+        self._first_visible_row = first
+        return rows[first : first + rows_that_fit]
+
+    def _draw_row(self, exhibits: list[Exhibit]) -> list[Text]:
+        """Draw some exhibits side by side, each with its label under its picture."""
+        columns = []
+        for spot, thumbnail in exhibits:
+            is_chosen = spot is self._chosen_spot
+            label = styled((spot.label.plain.center(COLUMNS), CHOSEN if is_chosen else DIM))
+            columns.append([*thumbnail.rows(self._animation_generation, is_chosen), label])
+        return [Text(" ").join(pieces) for pieces in zip(*columns, strict=True)]
+
+    def _verdict_line(self, hidden_count: int) -> Text:
         rule = self._rule
         tally = self._tally
         if not rule:
             return Text()
         if not rule.has_objects:
-            return styled((f"No soups: {why_no_soups(rule)}".removesuffix(" at once"), DIM))
+            reason = why_no_soups(rule).removesuffix(" at once")  # Shortened to fit the line.
+            return styled((f"No soups: {reason}", DIM))
         if not tally.soups:
             return styled(("Running soups…", DIM))
-        note = f"{hidden} more" if hidden else counted(tally.soups, "soup")
-        note = note if self._symmetry == "C1" else f"{self._symmetry}: {note}"
+        note = f"{hidden_count} more" if hidden_count else counted(tally.soups, "soup")
+        if self._symmetry != NO_SYMMETRY:
+            note = f"{self._symmetry}: {note}"
         verdict = styled((VERDICTS[tally.behaviour], VERDICT_STYLES[tally.behaviour]))
         return spread(verdict, styled((note, DIM)), WIDTH - 1)
+
+
+def _one_of_each_title_first(specimens: Sequence[Specimen]) -> list[Specimen]:
+    """Reorder objects so that one of each speed and period comes before the second of any."""
+    seen_titles = set()
+    firsts = []
+    repeats = []
+    for specimen in specimens:
+        if specimen.title in seen_titles:
+            repeats.append(specimen)
+        else:
+            seen_titles.add(specimen.title)
+            firsts.append(specimen)
+    return firsts + repeats
+
+
+def _label_for(specimen: Specimen) -> str:
+    """Make a label that fits under a picture, such as "c/4 p4", or "p2" for an oscillator."""
+    speed = specimen.speed.partition(" ")[0]  # Without the direction.
+    if len(speed) > MAX_SPEED_CHARACTERS_WITH_PERIOD:
+        return speed[:COLUMNS]
+    return f"{speed} p{specimen.period}".strip()[:COLUMNS]
+
+
+def _help_for(specimen: Specimen) -> str:
+    """Give an object's name if it has one, its kind, and its apgcode."""
+    kind = specimen._replace(name="").title
+    title = kind if specimen.title == kind else f"{specimen.title}: {kind}"
+    return f"{title} {specimen.apgcode[:MAX_APGCODE_CHARACTERS]}"

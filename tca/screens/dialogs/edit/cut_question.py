@@ -2,28 +2,25 @@
 
 from collections.abc import Callable
 
-from rich.text import Text
-
 from tca.screens.context import Context
+from tca.screens.dialogs.fields import paragraph_rows
 from tca.screens.panels.form import Form
-from tca.screens.panels.panel import Panel
-from tca.screens.theme import PLAIN
-from tca.screens.widgets.rows import GAP, Item
-from tca.screens.widgets.text import styled
+from tca.screens.widgets.rows import GAP, Item, Row
 from tca.sim.discrete.placement import DoesNotFitError
 
 
 def ask_to_cut(lab: Context, error: DoesNotFitError, cut: Callable[[], object]) -> None:
+    """Open a dialog that explains the error, and that calls `cut` if the user agrees to lose the cells."""
     cause = str(error)
 
-    def answer(does_cut: bool) -> object:
+    def close_and_cut() -> object:
         lab.close()
-        return cut() if does_cut else None
+        return cut()
 
-    def question(lab: Context) -> Panel:
-        lines = styled((f"{cause[0].upper()}{cause[1:]}.", PLAIN)).wrap(lab.app.console, 35)
-        keep = Item("Leave things as they are", "No cell is lost.", lambda: answer(False))
-        lose = Item("Cut off what does not fit", "Undo brings the cells back.", lambda: answer(True))
-        return Form(lab, "Cut the pattern?", lambda: [*(Text(" ") + line for line in lines), GAP, keep, lose])
-
-    lab.open(question)
+    rows: list[Row] = [
+        *paragraph_rows(lab, f"{cause[0].upper()}{cause[1:]}."),
+        GAP,
+        Item("Leave things as they are", "No cell is lost.", lab.close),
+        Item("Cut off what does not fit", "Undo brings the cells back.", close_and_cut),
+    ]
+    lab.open(lambda lab: Form(lab, "Cut the pattern?", lambda: rows))

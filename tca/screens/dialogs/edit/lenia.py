@@ -1,11 +1,10 @@
-"""Lenia's parameters, one kernel at a time, with plots of that kernel and of its growth."""
+"""Lenia's version of the Parameters dialog: one kernel at a time, with plots of that kernel and of its growth."""
 
 import numpy as np
 
 from tca.screens.context import Context
 from tca.screens.dialogs.fields import recipe_fields
 from tca.screens.panels.form import Form
-from tca.screens.panels.panel import Panel
 from tca.screens.theme import KEY, PLAIN
 from tca.screens.widgets.plots import curves
 from tca.screens.widgets.rows import GAP, FieldRow, Row
@@ -13,42 +12,67 @@ from tca.sim.continuous.lenia.rule import KERNEL, SHARED, LeniaRule, growth_curv
 from tca.sim.continuous.ring_shapes import CORES, KernelShape, heights_of
 from tca.sim.parameters import Integer, Settings
 
-WIDTH = 35
+PLOT_COLUMNS = 35
+PLOT_ROWS = 6
+SHORT_PLOT_ROWS = 3
+MIN_SCREEN_ROWS_FOR_FULL_PLOTS = 32
+PLOT_POSITIONS = np.linspace(0, 1, 400, endpoint=False)
+"""Where each curve is sampled, as shares of the plot's width."""
 
 
-def _plots(values: Settings, kernel: int, height: int) -> list[Row]:
-    mu, sigma, rings, core, reach = (values[key(name, kernel)] for name in ("mu", "sigma", "rings", "core", "reach"))
-    places = np.linspace(0, 1, 400, endpoint=False)
-    most = round(min(1, 2 * mu + 4 * sigma), 2)
-    weights = KernelShape(tuple(heights_of(rings)), CORES[core])(places)
-    growth = growth_curve(values["growth"], mu, sigma, most * places)
-    return [
-        *curves([(weights.round(2), PLAIN)], WIDTH, height, ("0", "kernel", f"{reach * values['radius']:.3g} cells")),
-        *curves([(growth.round(2), KEY)], WIDTH, height, ("0", "growth", f"{most:g}")),
-    ]
+class LeniaForm(Form):
+    """The form with the parameters of one of Lenia's kernels, and then those that all its kernels share."""
 
+    def __init__(self, lab: Context) -> None:
+        super().__init__(lab, "Parameters", self._build_rows)
+        self._kernel_number = 1
+        """The kernel that the user has chosen to see, counted from 1."""
 
-def lenia_form(lab: Context) -> Panel:
-    chosen = {"kernel": 1}
-
-    def rows() -> list[Row]:
+    def _build_rows(self) -> list[Row]:
+        lab = self.lab
         recipe = lab.experiment.focused.recipe
-        if not isinstance(rule := recipe.rule, LeniaRule):  # The focus has moved to another pane.
+        rule = recipe.rule
+        if not isinstance(rule, LeniaRule):  # The focus has moved to another pane.
             return recipe_fields(lab, rule.own_parameters)
-        wires = rule.stepper.wires
-        kernel = min(chosen["kernel"], len(wires)) - 1
-        about = "The kernel shown. It reads channel {} and feeds channel {}".format(*(end + 1 for end in wires[kernel]))
-        choice = FieldRow(
-            "kernel", Integer(1, 1, len(wires), help=about), kernel + 1, lambda n: chosen.update(kernel=n)
-        )
+        kernel_count = len(rule.stepper.wires)
+        kernel_index = min(self._kernel_number, kernel_count) - 1
+        is_tall_screen = lab.app.size.height >= MIN_SCREEN_ROWS_FOR_FULL_PLOTS
+        plot_rows = PLOT_ROWS if is_tall_screen else SHORT_PLOT_ROWS
+        chooser = [self._kernel_field(rule, kernel_index)] if kernel_count > 1 else []
         return [
-            *([choice] if wires[1:] else []),
-            *recipe_fields(lab, {key(name, kernel): parameter for name, parameter in KERNEL.items()}),
-            *_plots(recipe.values, kernel, 3 if lab.app.size.height < 32 else 6),
+            *chooser,
+            *recipe_fields(lab, {key(name, kernel_index): parameter for name, parameter in KERNEL.items()}),
+            *_kernel_plot(recipe.values, kernel_index, plot_rows),
+            *_growth_plot(recipe.values, kernel_index, plot_rows),
             *recipe_fields(lab, SHARED),
             GAP,
             lab.button("random-parameters"),
             lab.button("rules"),
         ]
 
-    return Form(lab, "Parameters", rows)
+    def _kernel_field(self, rule: LeniaRule, kernel_index: int) -> FieldRow:
+        def choose_kernel(number: int) -> None:
+            self._kernel_number = number
+
+        wires = rule.stepper.wires
+        source, target = wires[kernel_index]
+        help = f"The kernel shown. It reads channel {source + 1} and feeds channel {target + 1}"
+        return FieldRow("kernel", Integer(1, 1, len(wires), help=help), kernel_index + 1, choose_kernel)
+
+
+def _kernel_plot(values: Settings, kernel_index: int, height: int) -> list[Row]:
+    """Plot the weight that a kernel gives to a cell, against that cell's distance."""
+    ring_heights = tuple(heights_of(values[key("rings", kernel_index)]))
+    shape = KernelShape(ring_heights, CORES[values[key("core", kernel_index)]])
+    radius_in_cells = values[key("reach", kernel_index)] * values["radius"]
+    weights = shape(PLOT_POSITIONS).round(2)
+    return list(curves([(weights, PLAIN)], PLOT_COLUMNS, height, ("0", "kernel", f"{radius_in_cells:.3g} cells")))
+
+
+def _growth_plot(values: Settings, kernel_index: int, height: int) -> list[Row]:
+    """Plot how fast a cell grows, against the crowding that the kernel measures round it."""
+    mu = values[key("mu", kernel_index)]
+    sigma = values[key("sigma", kernel_index)]
+    max_crowding = round(min(1, 2 * mu + 4 * sigma), 2)  # Shows the whole peak, which is at mu, near the middle.
+    growth = growth_curve(values["growth"], mu, sigma, max_crowding * PLOT_POSITIONS).round(2)
+    return list(curves([(growth, KEY)], PLOT_COLUMNS, height, ("0", "growth", f"{max_crowding:g}")))

@@ -1,39 +1,32 @@
-"""Tuning a rule."""
-
-from rich.text import Text
+"""The Parameters dialog, which tunes the constants of the focused pane's rule."""
 
 from tca.screens.context import Context
-from tca.screens.dialogs.edit.lenia import lenia_form
-from tca.screens.dialogs.fields import recipe_fields
+from tca.screens.dialogs.edit.lenia import LeniaForm
+from tca.screens.dialogs.fields import paragraph_rows, recipe_fields
 from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
-from tca.screens.theme import PLAIN
 from tca.screens.widgets.rows import GAP, Row
-from tca.screens.widgets.text import styled
 from tca.sim.continuous.lenia.rule import LeniaRule
 from tca.sim.discrete.discrete_rule import runs_patterns
 
 
 def parameters(lab: Context) -> Panel:
+    """Build the Parameters dialog. Lenia has a version of its own, with plots."""
     if isinstance(lab.experiment.focused.recipe.rule, LeniaRule):
-        return lenia_form(lab)
+        return LeniaForm(lab)
 
     def rows() -> list[Row]:
-        rule = lab.experiment.focused.recipe.rule
-        about: list[Text] = list(styled((rule.description, PLAIN)).wrap(lab.app.console, 35))
+        recipe = lab.experiment.focused.recipe
+        rule = recipe.rule
+        action_ids = ["random-parameters", "keep", "rules"]
+        if runs_patterns(rule) or rule.equations(recipe.values):
+            action_ids.append("edit-rule")
         return [
-            *(Text(" ") + line for line in about),
+            *paragraph_rows(lab, rule.description),
             GAP,
             *recipe_fields(lab, rule.own_parameters),
             GAP,
-            lab.button("random-parameters"),
-            lab.button("keep"),
-            lab.button("rules"),
-            *(
-                [lab.button("edit-rule")]
-                if runs_patterns(rule) or rule.equations(lab.experiment.focused.recipe.values)
-                else []
-            ),
+            *map(lab.button, action_ids),
         ]
 
     return Form(lab, "Parameters", rows)

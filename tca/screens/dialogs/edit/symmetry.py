@@ -1,6 +1,4 @@
-"""Chooses the symmetry of the soups that the rule editor and the hunt run."""
-
-from functools import partial
+"""The list that chooses the symmetry of the soups that the rule editor and the hunt run."""
 
 from tca.objects.soups.symmetries import SYMMETRIES, description_of
 from tca.screens.context import Context
@@ -9,8 +7,15 @@ from tca.screens.widgets.rows import Item
 
 
 def symmetry_picker(lab: Context) -> Picker:
-    items = [
-        Item(name, about := description_of(name), partial(setattr, lab, "symmetry", name), about[:-1].split(",")[0])
-        for name in SYMMETRIES
-    ]
+    """Build the list of symmetries, starting at the one in use."""
+    items = [_symmetry_item(lab, name) for name in SYMMETRIES]
     return Picker(lab, "Symmetry of soups", lambda query: matching(items, query) if query else items, lab.symmetry)
+
+
+def _symmetry_item(lab: Context, name: str) -> Item:
+    def choose() -> None:
+        lab.symmetry = name
+
+    description = description_of(name)
+    first_clause = description.removesuffix(".").partition(",")[0]
+    return Item(name, description, choose, first_clause)

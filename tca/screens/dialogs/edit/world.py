@@ -1,4 +1,4 @@
-"""Starts, edges and the like."""
+"""The World dialog: how the focused pane's world starts, what its edges do, and how large it is."""
 
 from functools import partial
 
@@ -7,8 +7,8 @@ from tca.screens.dialogs.fields import recipe_fields
 from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
 from tca.screens.widgets.rows import GAP, FieldRow, Row
-from tca.sim.continuous.world import MOST_CELLS as MOST_FIELD_CELLS
-from tca.sim.discrete.discrete_rule import inverse_of, named_grid, runs_patterns
+from tca.sim.continuous.world import MOST_CELLS as MAX_FIELD_CELLS
+from tca.sim.discrete.discrete_rule import inverse_of, runs_patterns
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.world import grid_of
 from tca.sim.geometry.grid import Grid
@@ -18,44 +18,56 @@ from tca.sim.protocols import Smoothable
 from tca.sim.recipe import Recipe
 from tca.sim.world import Size
 
-
-def _size_field(lab: Context) -> list[Row]:
-    recipe = lab.experiment.focused.recipe
-    if runs_patterns(recipe.rule) and recipe.rule.ndim != 2:
-        return []
-
-    def resized(size: Size | None, old: Recipe) -> Recipe:
-        if isinstance(old.rule, CellRule):  # As a grid, so that the cells stay.
-            grid = named_grid(old.rule) or Grid("P" if old.values["edge"] == "fixed" else "T", (0, 0))
-            sized = regridded(grid, grid.edge, tuple(size)) if size else None
-            return old.with_rule(old.rule.on(sized)) if old.rule.ndim == 2 else old
-        wanted = size or lab.board.world_size
-        return old.without_resumed_cells.resized(wanted.within(MOST_FIELD_CELLS))
-
-    is_pattern = isinstance(recipe.rule, CellRule)
-    sides = grid_of(recipe.rule, recipe).size if isinstance(recipe.rule, CellRule) else recipe.size
-    about = "The cells stay, on a grid of this size" if is_pattern else "It starts again at this width and height"
-    shown = "x".join(map(str, sides)) if all(sides) else ""
-    return [
-        FieldRow(
-            "size",
-            Sides("", help=about),
-            shown,
-            lambda text: lab.experiment.revise("size", partial(resized, Size.of(text))),
-        )
-    ]
+# Golly's letters for the topologies of grids.
+BOUNDED_PLANE = "P"
+TORUS = "T"
 
 
 def world(lab: Context) -> Panel:
+    """Build the World dialog."""
+
     def rows() -> list[Row]:
         rule = lab.experiment.focused.recipe.rule
-        buttons = [
-            "reseed",
-            "restart",
-            "ding",
-            *(["smooth"] if rule.makes(Smoothable) else []),
-            *(["reverse"] if rule.reversible or inverse_of(rule) else []),
-        ]
-        return [*recipe_fields(lab, rule.world_parameters), *_size_field(lab), GAP, *map(lab.button, buttons)]
+        settings = recipe_fields(lab, rule.world_parameters)
+        if rule.ndim == 2 or not runs_patterns(rule):
+            settings.append(_size_field(lab))
+        action_ids = ["reseed", "restart", "ding"]
+        if rule.makes(Smoothable):
+            action_ids.append("smooth")
+        if rule.reversible or inverse_of(rule):
+            action_ids.append("reverse")
+        return [*settings, GAP, *map(lab.button, action_ids)]
 
     return Form(lab, "World", rows)
+
+
+def _size_field(lab: Context) -> FieldRow:
+    """Make the field for the world's size, which is blank if the world is endless in some direction."""
+    recipe = lab.experiment.focused.recipe
+    if isinstance(recipe.rule, CellRule):
+        sides = grid_of(recipe.rule, recipe).size
+        help = "The cells stay, on a grid of this size"
+    else:
+        sides = recipe.size
+        help = "It starts again at this width and height"
+
+    def resize(text: str) -> None:
+        lab.experiment.revise("size", partial(_resized, lab, Size.of(text)))
+
+    shown_size = "x".join(map(str, sides)) if all(sides) else ""
+    return FieldRow("size", Sides("", help=help), shown_size, resize)
+
+
+def _resized(lab: Context, size: Size | None, recipe: Recipe) -> Recipe:
+    """Give a recipe a new size. With no size, a pattern's rule loses its grid, and a field fits the screen.
+
+    A pattern's size is changed by putting its rule on a grid, so that the cells stay. A field starts again.
+    """
+    rule = recipe.rule
+    if not isinstance(rule, CellRule):
+        wanted = size or lab.board.world_size
+        return recipe.without_resumed_cells.resized(wanted.within(MAX_FIELD_CELLS))
+    topology = BOUNDED_PLANE if recipe.values["edge"] == "fixed" else TORUS
+    old_grid = rule.grid or Grid(topology, (0, 0))
+    new_grid = regridded(old_grid, old_grid.edge, tuple(size)) if size else None
+    return recipe.with_rule(rule.on(new_grid)) if rule.ndim == 2 else recipe

@@ -1,4 +1,4 @@
-"""Keeps a pane's rule and settings under a name."""
+"""The dialog that keeps a pane's rule in the profile under a name, which then works wherever a rule does."""
 
 from dataclasses import replace
 from typing import Any
@@ -14,58 +14,69 @@ from tca.screens.panels.panel import Panel
 from tca.screens.widgets.entry import TextBox
 from tca.sim.names import slug, titled
 
-ABOUT = "Type a name to keep it under, then enter. The name will work wherever a rule does."
+INSTRUCTIONS = "Type a name to keep it under, then enter. The name will work wherever a rule does."
 
 
 class Keep(Panel):
+    """The dialog that asks for a name, and keeps the focused pane's rule under it."""
+
     DEFAULT_CSS = "Keep > #hint { height: auto; }"
 
-    def __init__(self, lab: Context, with_its_settings: bool = True) -> None:
+    def __init__(self, lab: Context, with_settings: bool = True) -> None:
+        """Keep the rule alone unless `with_settings` is true. In that case the pane takes the new name too."""
         super().__init__(lab, "Keep this rule")
-        self._kept = kept_form(lab.experiment.focused.recipe, with_its_settings)
-        self._has_settings = with_its_settings
-        self._entry = TextBox("name")
-        self._may_replace = ""
-        self.hint(ABOUT)
+        self._rule_to_keep = kept_form(lab.experiment.focused.recipe, with_settings)
+        self._with_settings = with_settings
+        self._name_box = TextBox("name")
+        self._name_warned_about = ""
+        """A name that is taken, and that the user has been warned of. Entering it again replaces the old rule."""
+        self.hint(INSTRUCTIONS)
 
     def body(self) -> ComposeResult:
-        yield self._entry
+        yield self._name_box
 
     @property
     def keymap(self) -> Keymap[Any]:
         return TYPING
 
     def types(self, key: str) -> bool:
-        return self._entry.types(key)
+        return self._name_box.types(key)
 
     def take_typing(self, key: str) -> None:
-        self._entry.take(key)
-        self.hint(ABOUT)
+        self._name_box.take(key)
+        self.hint(INSTRUCTIONS)
 
     def take_paste(self, text: str) -> bool:
-        self._entry.insert(" ".join(text.split()))
+        self._name_box.insert(" ".join(text.split()))
         return True
 
     def move(self, by: int) -> None:
-        """It has only one row."""
+        """Do nothing. The keymap moves between rows on up and down, but this dialog has only one."""
 
     def cancel_typing(self) -> None:
         self.lab.close(self)
 
     def accept_typing(self) -> str | None:
-        name, profile = slug(self._entry.text), self.lab.profile
+        """Keep the rule under the typed name and close, or else say what is wrong with the name."""
+        name = slug(self._name_box.text)
+        profile = self.lab.profile
         try:
-            check_name(name, self._kept, self.lab.resolver, profile)
+            check_name(name, self._rule_to_keep, self.lab.resolver, profile)
         except TcaError as error:
             self.hint(str(error), wrong=True)
             return None
-        if profile["rules"].get(name, self._kept) != self._kept and self._may_replace != name:
-            self._may_replace = name
+        is_taken = name in profile["rules"] and profile["rules"][name] != self._rule_to_keep
+        if is_taken and name != self._name_warned_about:
+            self._name_warned_about = name
             self.hint(f"You have kept another rule as {name}. Enter again replaces it.", wrong=True)
             return None
-        profile.update("rules", {name: self._kept})
+        profile.update("rules", {name: self._rule_to_keep})
         self.lab.close(self)
-        if self._has_settings:
-            experiment, pane = self.lab.experiment, self.lab.experiment.focused
-            experiment.put("the name", {experiment.focus: pane.revised(replace(pane.recipe, name=titled(name)))})
+        if self._with_settings:
+            self._rename_focused_pane(titled(name))
         return f"Kept as {name}. r lists it, and tca --rule {name} opens it"
+
+    def _rename_focused_pane(self, title: str) -> None:
+        experiment = self.lab.experiment
+        pane = experiment.focused
+        experiment.put("the name", {experiment.focus: pane.revised(replace(pane.recipe, name=title))})

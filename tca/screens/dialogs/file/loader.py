@@ -1,4 +1,4 @@
-"""Loads files on another thread, and puts them into panes."""
+"""Loads files, which is done on another thread, and puts what they hold into the panes."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -21,48 +21,55 @@ from tca.sim.world import Size
 
 
 class Loaded(NamedTuple):
+    """A document whose worlds have been tried, and so can be put into the panes."""
+
     document: Document
     misfit: DoesNotFitError | None = None
-    """If a pattern was too large for its grid. The document then has what is left once it is cut."""
+    """The error, if a pattern was too large for its grid. `document` then has the pattern as cut to fit."""
 
 
-def _cut(document: Document) -> Document:
-    def cut(recipe: Recipe) -> Recipe:
-        try:
-            recipe.create()
-        except DoesNotFitError as error:
-            assert isinstance(recipe.origin, SavedPattern)
-            return replace(recipe, origin=recipe.origin.holding(cut_to(error.cells, error.grid)))
-        return recipe
+def load_file(file: Found, open_options: OpenOptions, world_size: Size) -> Loaded:
+    """Read and check a file. This may be slow, so call it on another thread.
 
-    return replace(document, recipes=tuple(map(cut, document.recipes)))
+    A rule's file has no cells, so it gets a new world of `world_size`.
+    """
+    if file.ends_in(RULES):
+        recipe = open_options.resolver.recipe(str(Path(file.path).absolute()))
+        return Loaded(Document("", (replace(recipe, size=world_size),)))
+    try:
+        return tried(file.open(open_options))
+    except TcaError as error:
+        # The user knows the folder, and its path would crowd out the cause.
+        raise TcaError(str(error).replace(file.path, Path(file.path).name)) from None
 
 
 def tried(document: Document) -> Loaded:
-    """A pattern that its rule refuses should fail here, and replace nothing. One that is too large can be cut."""
+    """Create each of a document's worlds, so that a pattern that its rule refuses fails before it replaces a pane.
+
+    A pattern that is only too large for its grid is not an error, since the user may choose to cut it.
+    """
     try:
         for recipe in document.recipes:
             recipe.create()
     except DoesNotFitError as error:
-        return Loaded(_cut(document), error)
+        cut_recipes = tuple(_cut_to_fit(recipe) for recipe in document.recipes)
+        return Loaded(replace(document, recipes=cut_recipes), error)
     return Loaded(document)
 
 
-def load(found: Found, open_options: OpenOptions, size: Size) -> Loaded:
-    """This may be slow, so call it on a thread. A rule gets a new world of this size."""
-    if found.ends_in(RULES):
-        return Loaded(
-            Document("", (replace(open_options.resolver.recipe(str(Path(found.path).absolute())), size=size),))
-        )
+def _cut_to_fit(recipe: Recipe) -> Recipe:
     try:
-        return tried(found.open(open_options))
-    except TcaError as error:  # The folder is known, and would crowd out the cause.
-        raise TcaError(str(error).replace(found.path, Path(found.path).name)) from None
+        recipe.create()
+    except DoesNotFitError as error:
+        assert isinstance(recipe.origin, SavedPattern)
+        return replace(recipe, origin=recipe.origin.holding(cut_to(error.cells, error.grid)))
+    return recipe
 
 
 def show(lab: Context, document: Document) -> None:
+    """Put a document of one world into the focused pane, or one of several in place of all the panes."""
     experiment = lab.experiment
-    panes = list(map(Pane.following, document.histories))
+    panes = [Pane.following(history) for history in document.histories]
     if len(panes) == 1:
         experiment.put("opening", {experiment.focus: panes[0]}, intent="open", mode="free")
     else:
@@ -71,11 +78,13 @@ def show(lab: Context, document: Document) -> None:
 
 
 def show_object(lab: Context, document: Document) -> None:
-    """The camera follows it."""
-    show(lab, replace(document, recipes=(document.recipes[0].with_look(follow=True),)))
+    """Put an object, such as a spaceship, into the focused pane, with the camera following it."""
+    followed = document.recipes[0].with_look(follow=True)
+    show(lab, replace(document, recipes=(followed,)))
 
 
-def show_or_ask(lab: Context, loaded: Loaded) -> None:
+def show_or_ask_to_cut(lab: Context, loaded: Loaded) -> None:
+    """Put a loaded file into the panes, asking first if its pattern had to be cut to fit its grid."""
     if loaded.misfit:
         ask_to_cut(lab, loaded.misfit, partial(show, lab, loaded.document))
     else:
@@ -83,28 +92,49 @@ def show_or_ask(lab: Context, loaded: Loaded) -> None:
 
 
 def open_next(lab: Context, by: int) -> str:
-    """The next file of the list that the last was chosen from, or else of its folder."""
-    browser_state = lab.browser_state
-    last = lab.browser_state.opened
-    if not browser_state.order:
-        files, _ = contents(str(Path(last.path).parent if last else browser_state.folder))
-        browser_state.order = patterns_among(file for file in files if file.ends_in(WORLDS) or file == last)
-    if not (order := browser_state.order):
+    """Open the file after the one last opened, or the one before if `by` is -1. Return a message for the footer.
+
+    The order is that of the list that the last file was chosen from, or else that of its folder.
+    """
+    state = lab.browser_state
+    last_opened = state.opened
+    if not state.order:
+        folder = Path(last_opened.path).parent if last_opened else state.folder
+        files, _ = contents(str(folder))
+        state.order = patterns_among(file for file in files if file.ends_in(WORLDS) or file == last_opened)
+    order = state.order
+    if not order:
         return "There are no patterns in this folder"
-    index = (order.index(last) + by if last in order else min(0, by)) % len(order)
-    found = browser_state.opened = browser_state.highlighted = order[index]
+    if last_opened in order:
+        index = (order.index(last_opened) + by) % len(order)
+    elif by > 0:
+        index = 0
+    else:
+        index = len(order) - 1
+    file = order[index]
+    state.opened = file
+    state.highlighted = file
+    _load_and_show(lab, file)
+    return f"{index + 1:,} of {len(order):,}: {file.name}"
 
-    def situation() -> object:
-        return browser_state.opened, lab.dialog, lab.experiment.focus, [pane.run for pane in lab.experiment.panes]
 
-    def use(before: object, loaded: Loaded) -> None:
-        if situation() == before:  # Or else the user has moved on while it loaded.
-            show_or_ask(lab, loaded)
+def _load_and_show(lab: Context, file: Found) -> None:
+    """Load a file in the background, and show it unless the user has moved on meanwhile."""
 
-    lab.in_background(partial(load, found, browser_state.open_options, lab.board.world_size), partial(use, situation()))
-    return f"{index + 1:,} of {len(order):,}: {found.name}"
+    def lab_situation() -> object:
+        runs = [pane.run for pane in lab.experiment.panes]
+        return lab.browser_state.opened, lab.dialog, lab.experiment.focus, runs
+
+    situation_when_asked = lab_situation()
+
+    def show_if_still_wanted(loaded: Loaded) -> None:
+        if lab_situation() == situation_when_asked:
+            show_or_ask_to_cut(lab, loaded)
+
+    load = partial(load_file, file, lab.browser_state.open_options, lab.board.world_size)
+    lab.in_background(load, show_if_still_wanted)
 
 
-def patterns_among(listed: Iterable[Found]) -> list[Found]:
-    """Those that may be opened without being chosen. A rule's file is code."""
-    return [found for found in listed if not found.is_folder and not found.ends_in(RULES)]
+def patterns_among(files: Iterable[Found]) -> list[Found]:
+    """Pick out the files that may be opened without being chosen by name. A rule's file may not, since it is code."""
+    return [file for file in files if not file.is_folder and not file.ends_in(RULES)]

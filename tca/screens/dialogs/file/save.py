@@ -1,138 +1,110 @@
-"""Saving experiments, pictures and patterns. Each gets a new name, so nothing is overwritten."""
+"""The Save dialog, which offers each kind of file that the focused pane can be saved as."""
 
-import io
 from collections.abc import Sequence
-from concurrent.futures import CancelledError
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from tca.errors import TcaError
 from tca.experiment.pane import Pane
-from tca.experiment.state import state_of
 from tca.files import wallpaper
-from tca.files.export import Export, caveat, save_numbered, writer_for
-from tca.render.films import Film
-from tca.render.stills import ImageSize
 from tca.screens.context import Context
 from tca.screens.dialogs.fields import profile_fields
+from tca.screens.dialogs.file.saving import FILM_SUFFIXES, estimate_film_megabytes, save_panes, save_wallpaper
 from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
-from tca.screens.panels.waiting import Waiting
 from tca.screens.widgets.rows import GAP, FieldRow, Item, Row
-from tca.settings.atomic import typed_path
 from tca.sim.discrete.discrete_rule import runs_patterns
 from tca.sim.protocols import Roaming
-from tca.sim.world import Size
 
-PATTERNS = {".rle": "For Golly and nearly all else.", ".mc": "For huge patterns.", ".cells": "As a picture in text."}
-MESHES = {".ply": "For Blender and MeshLab.", ".wrl": "VRML 2.0."}
-FILMS, SAMPLE_FRAMES = (".gif", ".webp"), 4
-NAMES = {"scale": "picture scale", "resolution": "wallpaper size", "frames": "film frames"}
-
-
-def _film_of(lab: Context, pane: Pane, film: Film) -> Export:
-    image_size = ImageSize(lab.profile["snapshot"]["film_scale"])
-    return Export([lab.runner.snapshot(pane)], image_size=image_size, film=film)
-
-
-def _estimate(lab: Context, pane: Pane, suffix: str) -> str:
-    """From its first few frames."""
-    sample, file = _film_of(lab, pane, Film(SAMPLE_FRAMES, loops=False)), io.BytesIO()
-    writer_for(Path(f"film{suffix}"))(sample, file)
-    megabytes = file.tell() / SAMPLE_FRAMES * lab.profile["snapshot"]["frames"] / 1e6
-    return f"about {max(megabytes, 0.1):.{0 if megabytes > 2 else 1}f} MB"
-
-
-def _save(lab: Context, panes: Sequence[Pane], suffix: str, is_wallpaper: bool = False) -> None:
-    settings = dict(lab.profile["snapshot"])
-    state = state_of(lab.experiment)
-    state |= {} if len(panes) > 1 else {"focus": 0, "mode": "free"}
-
-    waiting = None
-    if is_wallpaper or suffix in FILMS:
-        waiting = Waiting(lab, *(("Wallpaper", "Running it at full size") if is_wallpaper else ("Film", "Filming")))
-        lab.open(lambda lab: waiting)
-
-    def show(share: float) -> None:
-        if waiting:
-            waiting.report(share)
-
-    def work() -> str:
-        simulations, image_size = [lab.runner.snapshot(pane) for pane in panes], ImageSize(settings["scale"])
-        if is_wallpaper:
-            resolution = Size.of(settings["resolution"]) or wallpaper.USUAL
-            image_size = ImageSize(1, resolution)
-            image_size.size_for([simulations[0].world])  # So that one that is too large is refused at once.
-            simulations = [wallpaper.enlarged(simulations[0], resolution, show)]
-        export = Export(simulations, state, settings["with_cells"] and not is_wallpaper, image_size=image_size)
-        if suffix in FILMS:
-            export = _film_of(lab, panes[0], Film(roughly=settings["frames"], progress=show))
-        path = save_numbered(export, typed_path(settings["folder"]), suffix)
-        if note := caveat(export, path):
-            lab.app.notify(f"{note}.", markup=False)
-        return f"Saved {path}"
-
-    def work_unless_cancelled() -> str:
-        with suppress(CancelledError):
-            return work()
-        return "Cancelled, so nothing was saved"
-
-    lab.in_background(work_unless_cancelled, always=waiting.finish if waiting else lambda: None, is_save=True)
+PATTERN_FORMAT_HELP = {
+    ".rle": "For Golly and nearly all else.",
+    ".mc": "For huge patterns.",
+    ".cells": "As a picture in text.",
+}
+MESH_FORMAT_HELP = {".ply": "For Blender and MeshLab.", ".wrl": "VRML 2.0."}
+SETTING_LABELS = {"scale": "picture scale", "resolution": "wallpaper size", "frames": "film frames"}
+NEVER_OVERWRITES = "Nothing is overwritten."
 
 
 def snapshot(lab: Context) -> Panel:
-    experiment = lab.experiment
-    estimates: dict[object, str] = {}
+    """Build the Save dialog."""
+    return SaveForm(lab)
 
-    def estimate(suffix: str) -> str:
-        pane, settings = experiment.focused, lab.profile["snapshot"]
-        key = suffix, pane.run, settings["film_scale"], settings["frames"]
 
-        def work() -> None:
-            with suppress(TcaError):
-                estimates[key] = _estimate(lab, pane, suffix)
+class SaveForm(Form):
+    """The form with a button for each kind of file, and below those the profile's settings for saving."""
 
-        if key not in estimates:
-            estimates[key] = ""
-            lab.in_background(work)
-        return estimates[key]
+    def __init__(self, lab: Context) -> None:
+        super().__init__(lab, "Save", self._build_rows)
+        self._film_estimates: dict[object, str] = {}
+        """Notes such as "about 3 MB", by all that a film's size depends on. One is "" until it has been worked out."""
 
-    def rows() -> list[Row]:
-        def item(label: str, help: str, panes: Sequence[Pane], suffix: str, is_wallpaper: bool = False) -> Item:
-            note = f"{estimate(suffix)} {suffix}" if suffix in FILMS else suffix
-            return Item(
-                label, f"{help} Nothing is overwritten.", partial(_save, lab, panes, suffix, is_wallpaper), note
-            )
+    def _build_rows(self) -> list[Row]:
+        return [*self._image_buttons(), *self._data_buttons(), GAP, *self._setting_rows()]
 
-        one = [experiment.focused]
-        every = experiment.panes
-        rule = experiment.focused.recipe.rule
-        picture = "A picture that tca can open again."
-        size = lab.profile["snapshot"]["resolution"] or "x".join(map(str, wallpaper.USUAL))
-        whole = "It opens just as it is now."
+    def _image_buttons(self) -> list[Row]:
+        experiment = self.lab.experiment
+        this_pane = [experiment.focused]
+        picture_help = "A picture that tca can open again."
+        rows: list[Row] = [self._button("Picture of this pane", picture_help, this_pane, ".png")]
+        if len(experiment.panes) > 1:
+            rows.append(self._button("Picture of every pane", picture_help, experiment.panes, ".png"))
+        resolution = self.lab.profile["snapshot"]["resolution"] or "x".join(map(str, wallpaper.USUAL))
+        wallpaper_help = f"It runs the rule again, to fill {resolution} pixels. {NEVER_OVERWRITES}"
         return [
-            item("Picture of this pane", picture, one, ".png"),
-            *([item("Picture of every pane", picture, every, ".png")] if len(every) > 1 else []),
-            item("Wallpaper", f"It runs the rule again, to fill {size} pixels.", one, ".png", is_wallpaper=True),
-            item("Film", "An animation of its next few seconds.", one, ".gif"),
-            item("Film, in colour", "It has every colour, and is smaller than a GIF.", one, ".webp"),
-            item("Experiment, this pane", whole, one, ".tca"),
-            *([item("Experiment, every pane", whole, every, ".tca")] if len(every) > 1 else []),
-            *(
-                item(f"Pattern as {suffix}", help, one, suffix)
-                for suffix, help in PATTERNS.items()
-                if runs_patterns(rule)
-            ),
-            *([item("Creature", "As in Lenia's catalogues.", one, ".json")] if rule.makes(Roaming) else []),
-            *(item(f"Surface as {suffix}", help, one, suffix) for suffix, help in MESHES.items() if rule.ndim > 1),
-            GAP,
-            *(
-                replace(row, plain_name=NAMES.get(row.name, row.plain_name))
-                for row in profile_fields(lab, "snapshot")
-                if isinstance(row, FieldRow)
-            ),
+            *rows,
+            Item("Wallpaper", wallpaper_help, partial(save_wallpaper, self.lab, experiment.focused), ".png"),
+            self._button("Film", "An animation of its next few seconds.", this_pane, ".gif"),
+            self._button("Film, in colour", "It has every colour, and is smaller than a GIF.", this_pane, ".webp"),
         ]
 
-    return Form(lab, "Save", rows)
+    def _data_buttons(self) -> list[Row]:
+        experiment = self.lab.experiment
+        this_pane = [experiment.focused]
+        rule = experiment.focused.recipe.rule
+        experiment_help = "It opens just as it is now."
+        rows: list[Row] = [self._button("Experiment, this pane", experiment_help, this_pane, ".tca")]
+        if len(experiment.panes) > 1:
+            rows.append(self._button("Experiment, every pane", experiment_help, experiment.panes, ".tca"))
+        if runs_patterns(rule):
+            for suffix, help in PATTERN_FORMAT_HELP.items():
+                rows.append(self._button(f"Pattern as {suffix}", help, this_pane, suffix))
+        if rule.makes(Roaming):
+            rows.append(self._button("Creature", "As in Lenia's catalogues.", this_pane, ".json"))
+        if rule.ndim > 1:
+            for suffix, help in MESH_FORMAT_HELP.items():
+                rows.append(self._button(f"Surface as {suffix}", help, this_pane, suffix))
+        return rows
+
+    def _setting_rows(self) -> list[Row]:
+        return [
+            replace(row, plain_name=SETTING_LABELS.get(row.name, row.plain_name))
+            for row in profile_fields(self.lab, "snapshot")
+            if isinstance(row, FieldRow)
+        ]
+
+    def _button(self, label: str, help: str, panes: Sequence[Pane], suffix: str) -> Item:
+        note = f"{self._film_estimate(suffix)} {suffix}" if suffix in FILM_SUFFIXES else suffix
+        return Item(label, f"{help} {NEVER_OVERWRITES}", partial(save_panes, self.lab, panes, suffix), note)
+
+    def _film_estimate(self, suffix: str) -> str:
+        """Return the estimated size of a film of the focused pane, starting to work it out if it is not known."""
+        pane = self.lab.experiment.focused
+        settings = self.lab.profile["snapshot"]
+        key = (suffix, pane.run, settings["film_scale"], settings["frames"])
+
+        def estimate() -> None:
+            with suppress(TcaError):
+                self._film_estimates[key] = _rough_size(estimate_film_megabytes(self.lab, pane, suffix))
+
+        if key not in self._film_estimates:
+            self._film_estimates[key] = ""
+            self.lab.in_background(estimate)
+        return self._film_estimates[key]
+
+
+def _rough_size(megabytes: float) -> str:
+    if megabytes > 2:
+        return f"about {megabytes:.0f} MB"
+    return f"about {max(megabytes, 0.1):.1f} MB"

@@ -1,6 +1,7 @@
 """The menu bar. It is made from the keymaps, and lies over the panes only while it is open."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby
 from typing import Any
 
@@ -17,83 +18,66 @@ from tca.screens.panels.panel import Panel
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, UNAVAILABLE
 from tca.screens.widgets.text import Bar, spread, strip_of, styled, word_at
 
-DROP_WIDTH = 34
+DROPDOWN_COLUMNS = 34
+BORDER_ROWS = 2
+BAR_ROWS = 3
+"""The rows of the screen that a dropdown leaves free: the menu bar, the status bar and the footer."""
+CHOSEN_BUT_UNAVAILABLE = DIM + Style(reverse=True)
 
 
-def _menus(lab: Context) -> dict[str, list[Command]]:
-    """An open dialog's own actions come first. Those of the lab that it does not let through are dimmed."""
-    here = {command.action: command for command in lab.commands}
-    commands = [command for command in here.values() if not command.action.group]
+def _commands_by_menu(lab: Context) -> dict[str, list[Command]]:
+    """Sort the commands into menus, by the menus' titles.
+
+    An open dialog's own commands come first, in a menu called Here. The lab's commands that the dialog does not let
+    through are listed too, but as unavailable.
+    """
+    working_here = {command.action: command for command in lab.commands}
+    commands = [command for command in working_here.values() if not command.action.group]
     for command in lab.lab_commands:
-        commands.append(here.get(command.action) or command._replace(is_available=False))
-    listed = (command for command in commands if command.action.help)
-    return {group or "Here": list(each) for group, each in groupby(listed, lambda command: command.action.group)}
-
-
-class Drop(Widget):
-    """The items of one menu, in a frame."""
-
-    DEFAULT_CSS = "Drop { layer: menu; position: absolute; border: solid $text-muted; background: $surface; }"
-    ALLOW_SELECT = False
-
-    def __init__(self, menu: "Menu") -> None:
-        super().__init__()
-        self._menu = menu
-
-    @property
-    def _first(self) -> int:
-        return max(0, self._menu.place + 1 - self.size.height)
-
-    def render_line(self, y: int) -> Strip:
-        place = self._first + y
-        if place >= len(self._menu.items):
-            return strip_of(self, Text())
-        action, keys, _, is_available = self._menu.items[place]
-        label, key = (PLAIN, KEY) if is_available else (UNAVAILABLE, UNAVAILABLE)
-        line = spread(
-            styled((f" {action.label}", label)), styled((f"{spelled(keys[:1]) if keys else ''} ", key)), self.size.width
-        )
-        if place == self._menu.place:
-            line = styled((line.plain.ljust(self.size.width), CHOSEN if is_available else DIM + Style(reverse=True)))
-        return strip_of(self, line)
-
-    def on_click(self, event: events.Click) -> None:
-        if (inside := event.get_content_offset(self)) and self._first + inside.y < len(self._menu.items):
-            self._menu.place = self._first + inside.y
-            self._menu.lab.perform(self._menu.choose)
+        commands.append(working_here.get(command.action) or command._replace(is_available=False))
+    listed = [command for command in commands if command.action.help]
+    return {group or "Here": list(members) for group, members in groupby(listed, lambda command: command.action.group)}
 
 
 class Menu(Panel):
+    """The bar of menu titles along the top of the screen. One menu is always dropped down below it."""
+
     DEFAULT_CSS = """
     Menu { layer: menu; position: absolute; height: 1; margin: 0; padding: 0; background: $surface; }
     Menu > Bar { margin: 0; }
     """
-    is_bar = is_transient = True
+    is_bar = True
+    is_transient = True
 
     def __init__(self, lab: Context) -> None:
         super().__init__(lab, "Menu")
         self.styles.width = "100%"
-        self._menus = _menus(lab)
-        self._titles = list(self._menus)
-        self._bar, self._drop = Bar(self._click), Drop(self)
-        self._column = self.place = 0
+        commands_by_menu = _commands_by_menu(lab)
+        self._menus = list(commands_by_menu.values())
+        self._padded_titles = [f" {title} " for title in commands_by_menu]
+        self._title_bar = Bar(self._click_title)
+        self._dropdown = Dropdown(self)
+        self._menu_index = 0
+        self.item_index = 0
 
     @property
     def items(self) -> Sequence[Command]:
-        return self._menus[self._titles[self._column]]
+        """The commands of the menu that is dropped down."""
+        return self._menus[self._menu_index]
 
     def compose(self) -> ComposeResult:
-        yield self._bar
+        yield self._title_bar
 
     def on_mount(self) -> None:
+        # The dropdown is a sibling, since a child would be clipped to this panel's one row.
         if self.display and isinstance(self.parent, Widget):
-            self.parent.mount(self._drop)
+            self.parent.mount(self._dropdown)
 
     def on_unmount(self) -> None:
-        self._drop.remove()
+        self._dropdown.remove()
 
     def dismiss(self) -> None:
-        self._drop.display = False
+        self._dropdown.display = False
 
     @property
     def keymap(self) -> Keymap[Any]:
@@ -101,48 +85,110 @@ class Menu(Panel):
 
     @property
     def status(self) -> str:
-        action, _, _, is_available = self.items[self.place]
-        return action.help if is_available else action.otherwise or "Close the dialog first, with esc."
+        command = self.items[self.item_index]
+        if command.is_available:
+            return command.action.help
+        return command.action.otherwise or "Close the dialog first, with esc."
 
     def follow(self) -> None:
-        words = [f" {title} " for title in self._titles]
-        self._bar.show(styled(*((word, CHOSEN if at == self._column else PLAIN) for at, word in enumerate(words))))
-        width, height = self.lab.app.size
-        left = min(sum(map(len, words[: self._column])), max(0, width - DROP_WIDTH))
-        self._drop.styles.offset = left, 1
-        self._drop.styles.width = min(DROP_WIDTH, width)
-        self._drop.styles.height = max(3, min(len(self.items) + 2, height - 3))
-        self._drop.refresh()
+        titles = [
+            (title, CHOSEN if index == self._menu_index else PLAIN) for index, title in enumerate(self._padded_titles)
+        ]
+        self._title_bar.show(styled(*titles))
+        self._place_dropdown()
+
+    def _place_dropdown(self) -> None:
+        """Put the dropdown under its title, or as near to that as it fits on the screen."""
+        screen_width, screen_height = self.lab.app.size
+        title_column = sum(len(title) for title in self._padded_titles[: self._menu_index])
+        left = min(title_column, max(0, screen_width - DROPDOWN_COLUMNS))
+        visible_items = max(1, min(len(self.items), screen_height - BAR_ROWS - BORDER_ROWS))
+        self._dropdown.styles.offset = (left, 1)
+        self._dropdown.styles.width = min(DROPDOWN_COLUMNS, screen_width)
+        self._dropdown.styles.height = visible_items + BORDER_ROWS
+        self._dropdown.refresh()
 
     def move(self, right: int, down: int) -> None:
-        self._column = (self._column + right) % len(self._titles)
-        self.place = 0 if right else (self.place + down) % len(self.items)
+        if right:
+            self._menu_index = (self._menu_index + right) % len(self._menus)
+            self.item_index = 0
+        else:
+            self.item_index = (self.item_index + down) % len(self.items)
 
-    def choose(self, command: Command | None = None) -> object:
-        command = command or self.items[self.place]
-        if not command.is_available:
-            return None
+    def choose(self) -> object:
+        """Close the menu and run the highlighted command, if that is available."""
+        command = self.items[self.item_index]
+        return self._close_and_run(command) if command.is_available else None
+
+    def _close_and_run(self, command: Command) -> object:
         self.lab.close(self)
         return command.run()
 
+    def _command_for(self, key: str) -> Command | None:
+        for commands in self._menus:
+            for command in commands:
+                if command.is_available and key in command.keys:
+                    return command
+        return None
+
     def types(self, key: str) -> bool:
-        """The key beside an item does what the item does."""
-        return any(key in each.keys and each.is_available for items in self._menus.values() for each in items)
+        """Claim the keys that are shown beside the items, so that each does what its item does."""
+        return self._command_for(key) is not None
 
     def take_typing(self, key: str) -> None:
-        command = next(
-            each for items in self._menus.values() for each in items if key in each.keys and each.is_available
-        )
-        self.lab.perform(lambda: self.choose(command))
+        if command := self._command_for(key):
+            self.lab.perform(partial(self._close_and_run, command))
 
     def take_pointer(self, event: events.MouseEvent, x: int, y: int) -> bool:
+        """Close the menu when the pane behind it is clicked."""
         if isinstance(event, events.MouseUp):
             self.lab.close(self)
         return True
 
-    def _click(self, x: int) -> None:
-        if (column := word_at(x, (f" {title} " for title in self._titles))) is not None:
-            self.lab.perform(lambda: self.move(column - self._column, 0))
+    def _click_title(self, column: int) -> None:
+        clicked_index = word_at(column, self._padded_titles)
+        if clicked_index is not None:
+            self.lab.perform(partial(self.move, clicked_index - self._menu_index, 0))
+
+
+class Dropdown(Widget):
+    """The items of the open menu, in a frame. It scrolls to keep the highlighted item in sight."""
+
+    DEFAULT_CSS = "Dropdown { layer: menu; position: absolute; border: solid $text-muted; background: $surface; }"
+    ALLOW_SELECT = False
+
+    def __init__(self, menu: Menu) -> None:
+        super().__init__()
+        self._menu = menu
+
+    @property
+    def _first_visible_index(self) -> int:
+        return max(0, self._menu.item_index + 1 - self.size.height)
+
+    def render_line(self, y: int) -> Strip:
+        index = self._first_visible_index + y
+        if index >= len(self._menu.items):
+            return strip_of(self, Text())
+        return strip_of(self, self._item_line(self._menu.items[index], is_chosen=index == self._menu.item_index))
+
+    def _item_line(self, command: Command, is_chosen: bool) -> Text:
+        width = self.size.width
+        key_name = spelled(command.keys[:1]) if command.keys else ""
+        label = styled((f" {command.action.label}", PLAIN if command.is_available else UNAVAILABLE))
+        key = styled((f"{key_name} ", KEY if command.is_available else UNAVAILABLE))
+        line = spread(label, key, width)
+        if is_chosen:
+            return styled((line.plain.ljust(width), CHOSEN if command.is_available else CHOSEN_BUT_UNAVAILABLE))
+        return line
+
+    def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset is None:  # The click was on the frame.
+            return
+        index = self._first_visible_index + offset.y
+        if index < len(self._menu.items):
+            self._menu.item_index = index
+            self._menu.lab.perform(self._menu.choose)
 
 
 MENU = Keymap[Menu](
@@ -155,5 +201,5 @@ MENU = Keymap[Menu](
         Action("down", "down", "Choose", lambda menu: menu.move(0, 1)),
         Action("take", "enter", "Do it", Menu.choose),
     ],
-    {"left right": "menus", "up down": "choose", "take": "do it", "back": "close"},
+    footer={"left right": "menus", "up down": "choose", "take": "do it", "back": "close"},
 )

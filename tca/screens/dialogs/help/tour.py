@@ -1,7 +1,8 @@
-"""The guided tour: a bar below the panes, with the whole lab still at hand. The panes come back after it."""
+"""The guided tour: a bar below the panes, with the whole lab still at hand. The user's panes come back after it."""
 
 from typing import Any, NamedTuple
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.widgets import Static
 
@@ -15,92 +16,161 @@ from tca.screens.theme import DIM, KEY, PLAIN
 from tca.screens.thumbnails import Thumbnails
 from tca.screens.widgets.text import styled
 from tca.sim.parameters import Settings
+from tca.sim.recipe import Recipe
 from tca.sim.resolver import resolve
 
+SEED = 1
+"""The tour is the same every time."""
+MENU_KEY = "f10"
+"""The key that is suggested for an action that the user has left with no key of its own."""
 
-class Step(NamedTuple):
+
+class TourStep(NamedTuple):
+    """One stop on the tour: a world to watch, what to say about it, and a key to try."""
+
     world: str
-    """A rule or, after @, a built-in pattern."""
+    """The name of a rule or, after an @, of a built-in pattern."""
     text: str
     action: str
-    result: str
+    """The id of the lab's action that the user is invited to try."""
+    purpose: str
+    """The end of the sentence that begins "Press" and names the action's key."""
     settings: Settings = {}
 
 
-# fmt: off
 STEPS = (
-    Step("rule-30", "This is one row of cells, drawn again below itself at every step. Each cell looks only at itself "
-         "and its two neighbours, and yet the whole is chaos.", "edit-rule", "to see the eight cases of its rule",
-         {"view": "scroll", "pace": 8, "head_start": 10}),
-    Step("life", "In Conway's Life, the cells fill a plane. A cell is born with three live neighbours, and survives "
-         "with two or three.", "pause", "to pause it, and again to go on"),
-    Step("@gosper-gun", "People have found machines that work in Life. This one fires a glider every 30 steps.",
-         "about", "to have tca work out what it is"),
-    Step("plucked-string", "A cell can also hold any number, such as the height of a string. The string is at the "
-         "bottom, and its past scrolls up above it.", "ding", "to pluck it somewhere"),
-    Step("ripple-tank", "The same rule in a plane makes ripples. The colour of a cell is its height.",
-         "flip", "to see it as a landscape"),
-    Step("oregonator", "These cells are a chemical that fires, and then must rest. Wherever a wave is broken, it "
-         "curls into a spiral.", "random-colours", "for other colours"),
-    Step("gray-scott", "Here one chemical feeds on another, and draws a maze. A small change to such a rule makes "
-         "something quite different.", "mutants", "to fill the panes with its mutants"),
-    Step("lenia", "In Lenia, each cell sees far round itself. Soft creatures form, and glide.",
-         "ding", "to add a creature"),
-    Step("mitosis", "Each of these rules is a few equations, which you can change while it runs. Typing "
-         "+ 0.03*ddx(catalyst) would make the spots drift.", "edit-rule", "to type, and then esc"),
-    Step("ginzburg-landau", "The screensaver invents rules that no one has seen before. After the tour, the menu "
-         "shows all that the lab can do.", "screensaver", "to start it; any key ends it", {"monitor": "ega"}),
+    TourStep(
+        world="rule-30",
+        text="This is one row of cells, drawn again below itself at every step. Each cell looks only at itself and "
+        "its two neighbours, and yet the whole is chaos.",
+        action="edit-rule",
+        purpose="to see the eight cases of its rule",
+        settings={"view": "scroll", "pace": 8, "head_start": 10},
+    ),
+    TourStep(
+        world="life",
+        text="In Conway's Life, the cells fill a plane. A cell is born with three live neighbours, and survives with "
+        "two or three.",
+        action="pause",
+        purpose="to pause it, and again to go on",
+    ),
+    TourStep(
+        world="@gosper-gun",
+        text="People have found machines that work in Life. This one fires a glider every 30 steps.",
+        action="about",
+        purpose="to have tca work out what it is",
+    ),
+    TourStep(
+        world="plucked-string",
+        text="A cell can also hold any number, such as the height of a string. The string is at the bottom, and its "
+        "past scrolls up above it.",
+        action="ding",
+        purpose="to pluck it somewhere",
+    ),
+    TourStep(
+        world="ripple-tank",
+        text="The same rule in a plane makes ripples. The colour of a cell is its height.",
+        action="flip",
+        purpose="to see it as a landscape",
+    ),
+    TourStep(
+        world="oregonator",
+        text="These cells are a chemical that fires, and then must rest. Wherever a wave is broken, it curls into a "
+        "spiral.",
+        action="random-colours",
+        purpose="for other colours",
+    ),
+    TourStep(
+        world="gray-scott",
+        text="Here one chemical feeds on another, and draws a maze. A small change to such a rule makes something "
+        "quite different.",
+        action="mutants",
+        purpose="to fill the panes with its mutants",
+    ),
+    TourStep(
+        world="lenia",
+        text="In Lenia, each cell sees far round itself. Soft creatures form, and glide.",
+        action="ding",
+        purpose="to add a creature",
+    ),
+    TourStep(
+        world="mitosis",
+        text="Each of these rules is a few equations, which you can change while it runs. Typing "
+        "+ 0.03*ddx(catalyst) would make the spots drift.",
+        action="edit-rule",
+        purpose="to type, and then esc",
+    ),
+    TourStep(
+        world="ginzburg-landau",
+        text="The screensaver invents rules that no one has seen before. After the tour, the menu shows all that the "
+        "lab can do.",
+        action="screensaver",
+        purpose="to start it; any key ends it",
+        settings={"monitor": "ega"},
+    ),
 )
-# fmt: on
 
 
 class Tour(Panel):
+    """The bar that leads through `STEPS`, running each step's world in a pane borrowed from the lab."""
+
     DEFAULT_CSS = "Tour { dock: bottom; height: auto; max-height: 50%; margin: 0; background: $surface; }"
     is_bar = True
 
     def __init__(self, lab: Context) -> None:
         super().__init__(lab, "Tour")
         self.styles.width = "100%"
-        self._text = Static()
-        self._borrowed = Thumbnails(lab.experiment)
-        self._place = 0
-        self.go(0)
+        self._caption = Static()
+        self._borrowed_panes = Thumbnails(lab.experiment)
+        self._step_index = 0
+        self._show_step()
 
     def compose(self) -> ComposeResult:
-        yield self._text
+        yield self._caption
 
     @property
     def keymap(self) -> Keymap[Any]:
         return TOUR
 
     def dismiss(self) -> None:
-        self._borrowed.take_back()
+        self._borrowed_panes.take_back()
 
-    def go(self, by: int) -> str | None:
-        if self._place + by == len(STEPS):
+    def next_step(self) -> str | None:
+        if self._step_index == len(STEPS) - 1:
             self.lab.close(self)
             return "That was the tour"
-        self._place = max(0, self._place + by)
-        step = STEPS[self._place]
-        if step.world.startswith("@"):
-            recipe = open_document(step.world[1:]).recipes[0]
-        else:
-            recipe = with_settings(resolve(step.world, 1), step.settings).sized(self.lab.board.world_size)
-        self._borrowed.show([Pane.start(recipe)], 1, 0)
-        keys = next(command.keys for command in self.lab.lab_commands if command.action.id == step.action)
-        count = (f"{self._place + 1}/{len(STEPS)}  ", DIM)
-        press = styled(("Press ", PLAIN), (spelled(keys[:1] or ["f10"]), KEY), (f" {step.result}.", PLAIN))
-        self._text.update(styled(count, (step.text, PLAIN)) + "\n" + press)
+        self._step_index += 1
+        self._show_step()
         return None
+
+    def previous_step(self) -> None:
+        self._step_index = max(0, self._step_index - 1)
+        self._show_step()
+
+    def _show_step(self) -> None:
+        step = STEPS[self._step_index]
+        self._borrowed_panes.show([Pane.start(self._recipe_for(step))], 1, 0)
+        counter = f"{self._step_index + 1}/{len(STEPS)}  "
+        self._caption.update(styled((counter, DIM), (step.text, PLAIN)) + "\n" + self._invitation(step))
+
+    def _recipe_for(self, step: TourStep) -> Recipe:
+        if step.world.startswith("@"):
+            return open_document(step.world.removeprefix("@")).recipes[0]
+        return with_settings(resolve(step.world, SEED), step.settings).sized(self.lab.board.world_size)
+
+    def _invitation(self, step: TourStep) -> Text:
+        """Invite the user to try the step's action, by whatever key it has in their profile."""
+        keys = next(command.keys for command in self.lab.lab_commands if command.action.id == step.action)
+        return styled(("Press ", PLAIN), (spelled(keys[:1] or [MENU_KEY]), KEY), (f" {step.purpose}.", PLAIN))
 
 
 TOUR = Keymap[Tour](
     "tour",
     "The tour",
     [
-        Action("next", "enter", "Next step", lambda tour: tour.go(1), "Of the tour."),
-        Action("previous", "backspace", "Step before", lambda tour: tour.go(-1), "Of the tour."),
+        Action("next", "enter", "Next step", Tour.next_step, "Of the tour."),
+        Action("previous", "backspace", "Step before", Tour.previous_step, "Of the tour."),
     ],
-    {"next": "next step", "previous": "step before", "back": "leave the tour", "menu": "menu"},
-    (KEEPS, REPLACES),
+    footer={"next": "next step", "previous": "step before", "back": "leave the tour", "menu": "menu"},
+    passes=(KEEPS, REPLACES),
 )

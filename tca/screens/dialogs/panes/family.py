@@ -1,4 +1,8 @@
-"""Linked panes."""
+"""The Mutants dialog, and the actions that make a family of panes.
+
+In a family, the first pane is the master and the others run mutants of its rule. The panes are linked: they share a
+start, and advance and reset together.
+"""
 
 from dataclasses import replace
 from functools import partial
@@ -13,48 +17,64 @@ from tca.sim.parameters import Flag, Real
 from tca.sim.recipe import Recipe
 
 LINKED = Flag(False, help="The panes share a start, and advance and reset together")
-RATE = Real(0.1, 0, 0.9, help="How much this pane's rule differs from the master's. At 0 it runs the master's own")
+MUTATION_RATE = Real(
+    0.1, 0, 0.9, help="How much this pane's rule differs from the master's. At 0 it runs the master's own"
+)
 
 
-def breed(lab: Context, count: int | None = None) -> str | None:
-    """Make the focused pane the master, and the others its mutants."""
+def breed(lab: Context, pane_count: int | None = None) -> str | None:
+    """Make the focused pane the master, and the others its mutants.
+
+    Where the rule allows it, the mutants are first tried out in the background, to pass over any that die or blow up.
+    """
     experiment = lab.experiment
-    pane = lab.experiment.focused
-    draw = partial(family.mutants_of, pane.recipe, experiment.rates(count), random_from(new_seed(experiment.rng)))
-    if not family.can_screen(pane.recipe.rule):
-        experiment.start_family(draw())
+    master = experiment.focused
+    rates = experiment.rates(pane_count)
+    make_mutants = partial(family.mutants_of, master.recipe, rates, random_from(new_seed(experiment.rng)))
+    if not family.can_screen(master.recipe.rule):
+        experiment.start_family(make_mutants())
         return None
 
-    def start(recipes: list[Recipe]) -> str:
-        places = [place for place, each in enumerate(experiment.panes) if each.run is pane.run]
-        if places:  # Or else the master has been changed meanwhile.
-            experiment.focus = places[0]
-            experiment.start_family([replace(recipe, look=experiment.focused.look) for recipe in recipes])
-        return ""
+    def start_family(recipes: list[Recipe]) -> str:
+        # If the master has been changed meanwhile, it is not found, and the mutants are dropped.
+        for index, pane in enumerate(experiment.panes):
+            if pane.run is master.run:
+                experiment.focus = index
+                experiment.start_family([replace(recipe, look=pane.look) for recipe in recipes])
+                break
+        return ""  # Clears the message below from the footer.
 
-    lab.in_background(partial(draw, screens=True), start)
+    lab.in_background(partial(make_mutants, screens=True), start_family)
     return "Choosing mutants…"
 
 
-def tile(lab: Context, count: int) -> str | None:
-    """A family that is given more panes is bred again."""
-    if lab.experiment.is_linked and count > len(lab.experiment.panes):
-        lab.experiment.focus = 0
-        return breed(lab, count)
-    lab.experiment.tile(count)
+def tile(lab: Context, pane_count: int) -> str | None:
+    """Show this many panes. A family that is given more panes is bred again from its master."""
+    experiment = lab.experiment
+    if experiment.is_linked and pane_count > len(experiment.panes):
+        experiment.focus = 0
+        return breed(lab, pane_count)
+    experiment.tile(pane_count)
     return None
 
 
 def linked_panes(lab: Context) -> Panel:
+    """Build the Mutants dialog, which links the panes and sets how far each mutant strays from the master."""
     experiment = lab.experiment
 
+    def set_linked(is_linked: bool) -> str | None:
+        if is_linked:
+            return breed(lab)
+        experiment.unlink()
+        return None
+
     def rows() -> list[Row]:
+        rows: list[Row] = [FieldRow("linked", LINKED, experiment.is_linked, set_linked), lab.button("mutants")]
+        if len(experiment.panes) > 1:
+            rows += [GAP, heading("Mutation rates")]
         rates = experiment.undo_stack.present.rates
-        each: list[Row] = [
-            FieldRow(f"pane {i + 1}", RATE, rates[i], partial(experiment.set_rate, i))
-            for i in range(1, len(experiment.panes))
-        ]
-        linked = FieldRow("linked", LINKED, experiment.is_linked, lambda on: breed(lab) if on else experiment.unlink())
-        return [linked, lab.button("mutants"), *([GAP, heading("Mutation rates"), *each] if each else [])]
+        for index in range(1, len(experiment.panes)):
+            rows.append(FieldRow(f"pane {index + 1}", MUTATION_RATE, rates[index], partial(experiment.set_rate, index)))
+        return rows
 
     return Form(lab, "Mutants", rows, shows_all=True)

@@ -1,4 +1,4 @@
-"""Autorandomize and the screensaver. Both keep their settings in the profile."""
+"""The dialogs for the screensaver, and for the scenes and favourites that it shows. Both edit the profile."""
 
 from functools import partial
 from pathlib import Path
@@ -14,23 +14,15 @@ from tca.settings.folders import favourites_folder
 from tca.settings.profile import SECTIONS
 from tca.sim.parameters import defaults
 
-
-def add_favourite(lab: Context) -> None:
-    pane = lab.experiment.focused
-
-    def store() -> Path:
-        return save_numbered(
-            Export([lab.runner.snapshot(pane)], is_private=True), favourites_folder(), ".tca", make_folder=True
-        )
-
-    def remember(path: Path) -> str:
-        lab.profile.update_favourites(lambda paths: [*paths, str(path)])
-        return f"{pane.recipe.title} is now a favourite. The screensaver will open with it"
-
-    lab.in_background(store, remember)
+SCENE_SETTINGS = {name: parameter for name, parameter in SECTIONS["randomize"].items() if name != "favourites"}
+"""The settings that say how scenes are picked. The profile has the list of favourites in the same section."""
+MAX_FAVOURITE_TITLE_CHARACTERS = 26
+"""The longest title that leaves room in its row for the word "remove"."""
 
 
 def screensaver(lab: Context) -> Panel:
+    """Build the Screensaver dialog, which has the settings that are changed most often."""
+
     def rows() -> list[Row]:
         return [
             lab.button("screensaver"),
@@ -48,40 +40,52 @@ def screensaver(lab: Context) -> Panel:
 
 
 def randomize(lab: Context) -> Panel:
-    def forget(path: str) -> str:
-        lab.profile.update_favourites(lambda paths: [kept for kept in paths if kept != path])
-        return f"Its file is still at {path}"
-
-    def reset() -> str:
-        lab.prefer(
-            "randomize",
-            {name: value for name, value in defaults(SECTIONS["randomize"]).items() if name != "favourites"},
-        )
-        lab.prefer("saver", defaults(SECTIONS["saver"]))
-        return "The settings are back at their defaults"
+    """Build the Scenes and favourites dialog, which has every setting for how scenes are picked."""
 
     def rows() -> list[Row]:
-        favourites = lab.profile["randomize"]["favourites"]
         return [
             heading("Favourites"),
             lab.button("favourite"),
-            *(
-                Item(
-                    title_of(Path(path).stem)[:26],
-                    "Takes it off the list, and keeps its file.",
-                    partial(forget, path),
-                    "remove",
-                )
-                for path in favourites
-            ),
+            *(_favourite_row(lab, path) for path in lab.profile["randomize"]["favourites"]),
             GAP,
             heading("What is picked"),
             lab.button("new-scene"),
             lab.button("new-parameters"),
-            *profile_fields(lab, "randomize", *(name for name in SECTIONS["randomize"] if name != "favourites")),
+            *profile_fields(lab, "randomize", *SCENE_SETTINGS),
             Item("Screensaver…", "Its own settings.", lambda: lab.open(screensaver)),
             GAP,
-            Item("Reset settings", "Puts back the defaults. Favourites are kept.", reset),
+            Item("Reset settings", "Puts back the defaults. Favourites are kept.", partial(_reset_settings, lab)),
         ]
 
     return Form(lab, "Scenes and favourites", rows)
+
+
+def add_favourite(lab: Context) -> None:
+    """Save the focused pane in the folder of favourites, and list its file in the profile."""
+    pane = lab.experiment.focused
+
+    def save() -> Path:
+        export = Export([lab.runner.snapshot(pane)], is_private=True)
+        return save_numbered(export, favourites_folder(), ".tca", make_folder=True)
+
+    def add_to_profile(path: Path) -> str:
+        lab.profile.update_favourites(lambda paths: [*paths, str(path)])
+        return f"{pane.recipe.title} is now a favourite. The screensaver will open with it"
+
+    lab.in_background(save, add_to_profile)
+
+
+def _favourite_row(lab: Context, path: str) -> Item:
+    title = title_of(Path(path).stem)[:MAX_FAVOURITE_TITLE_CHARACTERS]
+    return Item(title, "Takes it off the list, and keeps its file.", partial(_remove_favourite, lab, path), "remove")
+
+
+def _remove_favourite(lab: Context, path: str) -> str:
+    lab.profile.update_favourites(lambda paths: [other for other in paths if other != path])
+    return f"Its file is still at {path}"
+
+
+def _reset_settings(lab: Context) -> str:
+    lab.prefer("randomize", defaults(SCENE_SETTINGS))
+    lab.prefer("saver", defaults(SECTIONS["saver"]))
+    return "The settings are back at their defaults"

@@ -1,4 +1,4 @@
-"""Going to a generation."""
+"""Takes the focused pane to another generation in the background, and reads the generations that users type."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,58 +10,103 @@ from tca.render.facts import figure
 from tca.screens.context import Context
 from tca.sim.parameters import Integer
 
+MAX_GENERATION = 10**60
+
+# Longer numbers are not worked out, since the power could take too long.
+MAX_BASE_DIGITS = 9
+MAX_EXPONENT_DIGITS = 3
+
+SLICE_SECONDS = 0.05
+"""How long a jump works before it notes its progress, and checks whether it has been cancelled."""
+
 
 class Generation(Integer):
+    """A whole-number parameter that may also be typed as a power, such as 2^20 or 1e9."""
+
     def describe(self) -> str:
         return "a whole number, such as 1,000,000 or 2^20 or 1e9"
 
     def parse(self, value: object) -> int:
-        for sign, power in (("^", lambda a, b: a**b), ("e", lambda a, b: a * 10**b)):
-            first, _, second = str(value).partition(sign)
-            if first.isdecimal() and second.isdecimal() and len(first) < 10 and len(second) < 4:
-                value = min(power(int(first), int(second)), self.high + 1)  # type: ignore[no-untyped-call]
-        return super().parse(value)
+        power = _parse_power(str(value))
+        if power is None:
+            return super().parse(value)
+        # A power that is too large is refused all the same, but without a message of thousands of digits.
+        return super().parse(min(power, self.high + 1))
 
 
-GENERATION = Generation(0, -(10**60), 10**60)
+def _parse_power(text: str) -> int | None:
+    """Work out a number that is written like 2^20 or 1e9. Return None for any other text."""
+    for sign in ("^", "e"):
+        base, _, exponent = text.partition(sign)
+        if not (base.isdecimal() and exponent.isdecimal()):
+            continue
+        if len(base) > MAX_BASE_DIGITS or len(exponent) > MAX_EXPONENT_DIGITS:
+            return None
+        if sign == "^":
+            return int(int(base) ** int(exponent))
+        return int(int(base) * 10 ** int(exponent))
+    return None
+
+
+GENERATION = Generation(0, -MAX_GENERATION, MAX_GENERATION)
 
 
 class Jump:
-    """The work is done on a copy, so cancelling loses nothing."""
+    """A move of the focused pane to another generation, which starts in the background as soon as it is made.
 
-    def __init__(self, lab: Context, number: int, is_leap: bool, on_end: Callable[[bool], object]) -> None:
-        """A leap is by so many generations, and leaves the camera alone. `on_end` is told whether the work was done."""
+    The work is done on a copy of the world, so cancelling loses nothing.
+    """
+
+    def __init__(self, lab: Context, generation: int, *, is_relative: bool, on_end: Callable[[bool], object]) -> None:
+        """Start the jump.
+
+        A relative jump goes forward by `generation` generations, and leaves the camera alone.
+
+        Unless the jump is cancelled, `on_end` is called with False when the work stops, and then again with True if
+        the work succeeded.
+        """
         self._lab = lab
-        self._is_leap = is_leap
+        self._is_relative = is_relative
         self._on_end = on_end
-        self._index, self._pane = lab.experiment.focus, lab.experiment.focused
-        self.target = number
-        self.share = 0.0
+        self._pane_index = lab.experiment.focus
+        self._pane = lab.experiment.focused
+        self.target_generation = generation
+        self.share_done = 0.0
         self.is_cancelled = False
-        lab.in_background(self._travel, self._arrive, always=lambda: self.is_cancelled or on_end(False))
+        lab.in_background(self._run_copy_to_target, self._replace_pane, always=self._report_stop)
 
-    def _travel(self) -> Pane:
+    def _run_copy_to_target(self) -> Pane:
+        """Do the work of the jump, on another thread."""
         pane = self._pane
-        twin = self._lab.runner.snapshot(pane, patience=0)
-        self.target += max(twin.generation, pane.run.history.generation) if self._is_leap else 0
+        copy = self._lab.runner.snapshot(pane, patience=0)
+        if self._is_relative:
+            self.target_generation += max(copy.generation, pane.run.history.generation)
         if pane.recipe.rule.fault:
             raise TcaError(pane.recipe.rule.fault)
-        moved = Simulation(twin.history.at(self.target), twin)
-        start = moved.generation
-        while moved.is_behind and not self.is_cancelled:
-            moved.catch_up(0.05)
-            self.share = (moved.generation - start + moved.world.steps_under_way) / (self.target - start or 1)
-        return Pane.of(moved)
+        simulation = Simulation(copy.history.at(self.target_generation), copy)
+        first_generation = simulation.generation
+        distance = self.target_generation - first_generation
+        while simulation.is_behind and not self.is_cancelled:
+            simulation.catch_up(SLICE_SECONDS)
+            generations_done = simulation.generation - first_generation + simulation.world.steps_under_way
+            self.share_done = generations_done / (distance or 1)
+        return Pane.of(simulation)
 
-    def _arrive(self, moved: Pane) -> str | None:
-        experiment, index = self._lab.experiment, self._index
+    def _report_stop(self) -> None:
+        if not self.is_cancelled:
+            self._on_end(False)
+
+    def _replace_pane(self, arrived: Pane) -> str | None:
         if self.is_cancelled:
             return None
         self._on_end(True)
-        if not any(other.run is self._pane.run for other in experiment.panes[index : index + 1]):
+        experiment = self._lab.experiment
+        index = self._pane_index
+        if index >= len(experiment.panes) or experiment.panes[index].run is not self._pane.run:
             return "The pane has changed, so the jump was dropped"
-        experiment.put("the jump", {index: replace(moved, look=experiment.panes[index].look)}, mode="free")
+        experiment.put("the jump", {index: replace(arrived, look=experiment.panes[index].look)}, mode="free")
         experiment.paused = True
-        if moved.recipe.values.get("edge") == "endless" and not self._is_leap and experiment.focus == index:
+        may_have_left_view = arrived.recipe.values.get("edge") == "endless"
+        if may_have_left_view and not self._is_relative and experiment.focus == index:
             experiment.aim(follow=True, zoom=0, pan_x=0, pan_y=0)
-        return f"At generation {figure(moved.run.history.generation)}"
+        return f"At generation {figure(arrived.run.history.generation)}"

@@ -1,4 +1,4 @@
-"""A graph of the focused pane's history, and the ways to move it through time."""
+"""The Timeline dialog: a graph of the focused pane's history, and the ways to move the pane through time."""
 
 from dataclasses import replace
 from functools import partial
@@ -25,156 +25,228 @@ from tca.screens.widgets import plots
 from tca.screens.widgets.entry import TextBox
 from tca.screens.widgets.text import progress_bar, styled
 
-LONGEST_PLAIN_STEP = 8
-"""As a power of two."""
+MAX_PLAIN_STEP_POWER = 8
+"""A single step of more than 2 to this power generations is made as a jump, which can be cancelled."""
+
+REFRESH_SECONDS = 0.2
+GRAPH_WORK_SECONDS = 0.19
+"""How long the graph is worked on at a time: a little under `REFRESH_SECONDS`, so that it is done by the next."""
+
+DIALOG_COLUMNS = 46
+PLOT_COLUMNS = DIALOG_COLUMNS - 2
+"""The width of the plot with its labels. The dialog has a column of padding on each side."""
+NOTCHES = PLOT_COLUMNS - plots.LABEL
+"""The number of characters in the slider under the plot, each of which stands for a span of generations."""
+LAST_NOTCH = NOTCHES - 1
+SAMPLES_PER_NOTCH = 4
+MIN_PLOT_ROWS = 3
+MAX_PLOT_ROWS = 16
+ROWS_AROUND_PLOT = 15
+"""The rows of the screen that the rest of the dialog and the lab's bars need."""
+MAX_PLOTTED_VALUE = 1e300
+"""A population can be too large for a float, so it is cut to this."""
+PROGRESS_BAR_COLUMNS = 36
 
 
 class TimelinePanel(Panel):
-    DEFAULT_CSS = "TimelinePanel > TextBox { margin-bottom: 1; }"
-    WIDTH = 46
-    NOTCHES = WIDTH - 2 - plots.LABEL
+    """The dialog with a box to type a generation in, a graph of the past, and a slider to move along it."""
 
-    def __init__(self, lab: Context, is_for_one_jump: bool = False, leap: int = 0) -> None:
-        """With a `leap`, it advances that many generations at once."""
+    DEFAULT_CSS = "TimelinePanel > TextBox { margin-bottom: 1; }"
+    WIDTH = DIALOG_COLUMNS
+
+    def __init__(self, lab: Context, closes_after_jump: bool = False, jump_by: int = 0) -> None:
+        """If `jump_by` is given, the dialog starts at once to advance the pane by that many generations."""
         super().__init__(lab, "Timeline")
-        self._is_for_one_jump = is_for_one_jump
-        self._entry = TextBox("type a generation to go to")
-        self._fault = ""
-        self._jump = Jump(lab, leap, True, self._end_jump) if leap else None
-        self._page = Static()
-        self._bar = Static()
+        self._closes_after_jump = closes_after_jump
+        self._generation_box = TextBox("type a generation to go to")
+        self._typing_error = ""
+        self._jump = Jump(lab, jump_by, is_relative=True, on_end=self._end_jump) if jump_by else None
+        self._plot = Static()
+        self._slider = Static()
         self._graph = Graph(self._history)
-        self._is_working = False
+        self._is_extending_graph = False
+
+    def body(self) -> ComposeResult:
+        yield self._generation_box
+        yield self._plot
+        yield self._slider
+
+    def on_mount(self) -> None:
+        self.set_interval(REFRESH_SECONDS, self._update_graph)
+        self._update_graph()
+
+    def dismiss(self) -> None:
+        self._cancel_jump()
 
     @property
     def _history(self) -> History:
         return self.lab.experiment.focused.run.history
 
-    def body(self) -> ComposeResult:
-        yield from (self._entry, self._page, self._bar)
+    @property
+    def _first_generation(self) -> int:
+        return self._history.start.first_generation
 
-    def on_mount(self) -> None:
-        self.set_interval(0.2, self._work)
-        self._work()
+    @property
+    def _generations_spanned(self) -> int:
+        return self._history.end - self._first_generation
 
-    def _work(self) -> None:
+    def _update_graph(self) -> None:
+        """Work out some more of the graph in the background, and draw what there is so far."""
         history = self._history
         if not self._graph.is_of(history):
             self._graph = Graph(history)
-        graph = self._graph
-        if not (
-            self._is_working
-            or self._jump
-            or history.recipe.rule.fault
-            or (graph.points[-1:] and graph.points[-1][0] >= history.end)
-        ):
-            self._is_working = True
-            self.lab.in_background(
-                lambda: graph.extend(history.end, 0.19), lambda _: setattr(self, "_is_working", False)
-            )
+        is_complete = self._last_graphed_generation is not None and self._last_graphed_generation >= history.end
+        is_busy = self._is_extending_graph or self._jump
+        if not (is_complete or is_busy or history.recipe.rule.fault):
+            self._is_extending_graph = True
+            extend = partial(self._graph.extend, history.end, GRAPH_WORK_SECONDS)
+            self.lab.in_background(extend, lambda _: self._finish_extending_graph())
         self.follow()
 
-    def _notch_of(self, generation: int) -> int:
-        first = self._history.start.first_generation
-        span = self._history.end - self._history.start.first_generation
-        return (2 * (generation - first) * (self.NOTCHES - 1) + span) // (2 * span) if span else 0
+    def _finish_extending_graph(self) -> None:
+        self._is_extending_graph = False
 
-    def go(self, notch: int) -> None:
-        first = self._history.start.first_generation
-        span = self._history.end - self._history.start.first_generation
-        self.lab.experiment.go(lambda _: first + span * min(max(notch, 0), self.NOTCHES - 1) // (self.NOTCHES - 1))
+    @property
+    def _last_graphed_generation(self) -> int | None:
+        points = self._graph.points
+        if not points:
+            return None
+        generation, _ = points[-1]
+        return generation
+
+    # Drawing
 
     def follow(self) -> None:
+        self._plot.update(Text("\n").join(self._plot_lines()))
+        self._slider.update(self._slider_line())
+        self._show_hint()
+
+    def _plot_lines(self) -> list[Text]:
         history = self._history
-        points = self._graph.points
-        first = history.start.first_generation
-        name = measure_of(history.recipe.rule)
-        height = self.lab.app.size.height
-        lines = [styled((f" The {name} is drawn here as it runs.", DIM))]
-        if len(points) > 1:
-            shares = [
-                (generation - first) / max(history.end - first, points[-1][0] - first) for generation, _ in points
-            ]
-            values = np.interp(
-                np.linspace(0, 1, 4 * self.NOTCHES), shares, [float(min(value, 1e300)) for _, value in points]
-            )
-            lines = plots.curves(
-                [(values, PLAIN)],
-                self.WIDTH - 2,
-                min(16, max(3, height - 15)),
-                (figure(first), name, figure(history.end)),
-            )
-        self._page.update(Text("\n").join(lines))
-        edits = {self._notch_of(event.generation) for event in history.events}
-        now = self._notch_of(history.generation)
-        notches = [
-            (
-                "●" if at == now else "+" if at in edits else "━" if at < now else "─",
-                KEY if at <= now or at in edits else RULE,
-            )
-            for at in range(self.NOTCHES)
-        ]
-        self._bar.update(styled((" " * plots.LABEL, DIM), *notches))
-        is_partial = points and points[-1][0] < history.end and self.lab.experiment.paused
+        measure = measure_of(history.recipe.rule)
+        points = list(self._graph.points)  # A copy, since another thread adds to them.
+        if len(points) < 2:
+            return [styled((f" The {measure} is drawn here as it runs.", DIM))]
+        first = self._first_generation
+        last_graphed, _ = points[-1]
+        span = max(history.end, last_graphed) - first
+        shares_of_span = [(generation - first) / span for generation, _ in points]
+        values = [float(min(value, MAX_PLOTTED_VALUE)) for _, value in points]
+        evenly_spaced = np.interp(np.linspace(0, 1, SAMPLES_PER_NOTCH * NOTCHES), shares_of_span, values)
+        height = min(MAX_PLOT_ROWS, max(MIN_PLOT_ROWS, self.lab.app.size.height - ROWS_AROUND_PLOT))
+        axis_labels = (figure(first), measure, figure(history.end))
+        return plots.curves([(evenly_spaced, PLAIN)], PLOT_COLUMNS, height, axis_labels)
+
+    def _slider_line(self) -> Text:
+        edited_notches = {self._notch_of(event.generation) for event in self._history.events}
+        present_notch = self._notch_of(self._history.generation)
+        characters = []
+        for notch in range(NOTCHES):
+            if notch == present_notch:
+                characters.append(("●", KEY))
+            elif notch in edited_notches:
+                characters.append(("+", KEY))
+            elif notch < present_notch:
+                characters.append(("━", KEY))
+            else:
+                characters.append(("─", RULE))
+        return styled((" " * plots.LABEL, DIM), *characters)
+
+    def _notch_of(self, generation: int) -> int:
+        """Find the notch nearest to a generation. This uses whole numbers, since generations can be huge."""
+        span = self._generations_spanned
+        if not span:
+            return 0
+        notch, remainder = divmod((generation - self._first_generation) * LAST_NOTCH, span)
+        return notch + 1 if 2 * remainder >= span else notch
+
+    def _show_hint(self) -> None:
         if self._jump:
-            bar = progress_bar(self._jump.share, 36, self.lab.app.console)
-            self.hint(styled((f"Going to generation {figure(self._jump.target)}", DIM)) + "\n" + bar)
-        elif self._fault or self._entry.text:
-            self.hint(self._fault or f"Type {GENERATION.describe()}.", wrong=bool(self._fault))
+            bar = progress_bar(self._jump.share_done, PROGRESS_BAR_COLUMNS, self.lab.app.console)
+            self.hint(styled((f"Going to generation {figure(self._jump.target_generation)}", DIM)) + "\n" + bar)
+        elif self._typing_error:
+            self.hint(self._typing_error, wrong=True)
+        elif self._generation_box.text:
+            self.hint(f"Type {GENERATION.describe()}.")
         else:
-            remark = "The graph is still being worked out." if is_partial else "A + marks an edit." if edits else ""
-            self.hint(f"Generation {figure(history.generation)}. {remark}")
+            self.hint(f"Generation {figure(self._history.generation)}. {self._remark()}")
+
+    def _remark(self) -> str:
+        last_graphed = self._last_graphed_generation
+        if last_graphed is not None and last_graphed < self._history.end and self.lab.experiment.paused:
+            return "The graph is still being worked out."
+        return "A + marks an edit." if self._history.events else ""
+
+    # Typing a generation
 
     @property
     def keymap(self) -> Keymap[Any]:
-        if self._entry.text:
+        if self._generation_box.text:
             return replace(TYPING, footer={"accept": "go", "cancel": "cancel"})
-        return replace(TIMELINE, passes=(), footer={"back": "cancel"}, typing="") if self._jump else TIMELINE
+        if self._jump:
+            return replace(TIMELINE, passes=(), footer={"back": "cancel"}, typing="")
+        return TIMELINE
 
     def types(self, key: str) -> bool:
-        return self._entry.types(key) if self._entry.text else key.isdecimal() or (key == "-" and self._is_for_one_jump)
+        if self._generation_box.text:
+            return self._generation_box.types(key)
+        # In the lasting timeline, the minus key is left to the lab, where it zooms out.
+        return key.isdecimal() or (key == "-" and self._closes_after_jump)
 
     def take_typing(self, key: str) -> None:
-        self._fault = ""
-        self._entry.take(key)
+        self._typing_error = ""
+        self._generation_box.take(key)
 
     def take_paste(self, text: str) -> bool:
-        self._entry.insert(" ".join(text.split()))
+        self._generation_box.insert(" ".join(text.split()))
         return True
 
     def accept_typing(self) -> None:
         try:
-            number = GENERATION.parse(self._entry.text)
+            generation = GENERATION.parse(self._generation_box.text)
         except TcaError as error:
-            self._fault = str(error)
+            self._typing_error = str(error)
             return
         self.cancel_typing()
-        self.dismiss()
-        self._jump = Jump(self.lab, number, False, self._end_jump)
+        self._cancel_jump()
+        self._jump = Jump(self.lab, generation, is_relative=False, on_end=self._end_jump)
 
     def cancel_typing(self) -> None:
-        self._entry.set("")
-        self._fault = ""
+        self._generation_box.set("")
+        self._typing_error = ""
 
-    def _end_jump(self, is_done: bool) -> None:
-        self._jump = None
-        if is_done and self._is_for_one_jump:
-            self.lab.close(self)
-
-    def dismiss(self) -> None:
+    def _cancel_jump(self) -> None:
         if self._jump:
             self._jump.is_cancelled = True
 
+    def _end_jump(self, has_arrived: bool) -> None:
+        self._jump = None
+        if has_arrived and self._closes_after_jump:
+            self.lab.close(self)
+
+    # Moving along the slider
+
+    def go_to_notch(self, notch: int) -> None:
+        notch = min(max(notch, 0), LAST_NOTCH)
+        generation = self._first_generation + self._generations_spanned * notch // LAST_NOTCH
+        self.lab.experiment.go(lambda _: generation)
+
     def move(self, notches: int) -> None:
         history = self._history
-        stride = max(1, (history.end - history.start.first_generation) // (self.NOTCHES - 1))
-        self.lab.experiment.go(lambda _: min(history.end, history.generation + notches * stride))
+        generations_per_notch = max(1, self._generations_spanned // LAST_NOTCH)
+        self.lab.experiment.go(lambda _: min(history.end, history.generation + notches * generations_per_notch))
 
-    def on_mouse_down(self, event: events.MouseEvent) -> None:
-        if event.button and event.screen_y <= self._bar.region.y:
-            self.lab.perform(lambda: self.go(event.screen_x - self._bar.region.x - plots.LABEL))
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._drag_slider(event)
 
-    on_mouse_move = on_mouse_down
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self._drag_slider(event)
+
+    def _drag_slider(self, event: events.MouseEvent) -> None:
+        """Move to the notch in the mouse's column, if a button is down on the slider or above it."""
+        slider = self._slider.region
+        if event.button and event.screen_y <= slider.y:
+            self.lab.perform(partial(self.go_to_notch, event.screen_x - slider.x - plots.LABEL))
 
 
 TIMELINE = Keymap[TimelinePanel](
@@ -183,11 +255,11 @@ TIMELINE = Keymap[TimelinePanel](
     [
         Action("earlier", "left", "Move", lambda panel: panel.move(-1)),
         Action("later", "right", "Move", lambda panel: panel.move(1)),
-        Action("start", "home", "To the start", lambda panel: panel.go(0)),
-        Action("latest", "end", "To the latest", lambda panel: panel.go(panel.NOTCHES)),
+        Action("start", "home", "To the start", lambda panel: panel.go_to_notch(0)),
+        Action("latest", "end", "To the latest", lambda panel: panel.go_to_notch(LAST_NOTCH)),
         Action("drop-edits", "delete", "Drop later edits", lambda panel: panel.lab.experiment.drop_edits_ahead()),
     ],
-    {
+    footer={
         "earlier later": "move",
         "step-back step": "step",
         "back": "close",
@@ -195,20 +267,21 @@ TIMELINE = Keymap[TimelinePanel](
         "start": "start",
         "latest": "latest",
     },
-    KEEPING_THE_WORLD,
+    passes=KEEPING_THE_WORLD,
     typing="a generation",
 )
 
 
 def go_to(lab: Context) -> Panel:
-    return TimelinePanel(lab, is_for_one_jump=True)
+    """Build the Go to generation dialog, which is a timeline that closes once it has jumped."""
+    return TimelinePanel(lab, closes_after_jump=True)
 
 
 def single_step(lab: Context) -> None:
-    """A long one could take any time, so it is made as a jump, which can be cancelled."""
-    power = Playback.of(lab.experiment.focused.recipe).step_power
-    if power <= LONGEST_PLAIN_STEP:
+    """Pause and take one step. A step of many generations could take any time, so it is made as a jump."""
+    step_power = Playback.of(lab.experiment.focused.recipe).step_power
+    if step_power <= MAX_PLAIN_STEP_POWER:
         lab.experiment.step()
     else:
         lab.experiment.paused = True
-        lab.open(partial(TimelinePanel, is_for_one_jump=True, leap=2**power))
+        lab.open(partial(TimelinePanel, closes_after_jump=True, jump_by=2**step_power))

@@ -1,4 +1,4 @@
-"""Colours, view and speed."""
+"""The Colours, View and Speed dialogs, which change how a pane is shown and never change its cells."""
 
 from rich.text import Text
 
@@ -7,17 +7,19 @@ from tca.render.camera import Camera
 from tca.render.style import Style
 from tca.screens.context import Context
 from tca.screens.dialogs.fields import profile_fields, recipe_fields
-from tca.screens.dialogs.help.explanation import swatch
+from tca.screens.dialogs.help.explanation import palette_swatch
 from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
 from tca.screens.widgets.rows import GAP, WIDTH, Row, heading
 
 
 def colours(lab: Context) -> Panel:
+    """Build the Colours dialog: the pane's palette, and how many colours the terminal has."""
+
     def rows() -> list[Row]:
         recipe = lab.experiment.focused.recipe
         return [
-            Text(" ") + swatch(recipe, WIDTH - 1),
+            Text(" ") + palette_swatch(recipe, WIDTH - 1),
             GAP,
             *recipe_fields(lab, Style.parameters(recipe.rule)),
             lab.button("random-colours"),
@@ -30,16 +32,20 @@ def colours(lab: Context) -> Panel:
 
 
 def view(lab: Context) -> Panel:
+    """Build the View dialog: the pane's camera, and the kind of graphics that the terminal is sent."""
+
     def rows() -> list[Row]:
-        camera = recipe_fields(lab, Camera.parameters(lab.experiment.focused.recipe.rule))
-        return [*camera, GAP, heading("Terminal"), *profile_fields(lab, "lab", "graphics")]
+        camera_rows = recipe_fields(lab, Camera.parameters(lab.experiment.focused.recipe.rule))
+        return [*camera_rows, GAP, heading("Terminal"), *profile_fields(lab, "lab", "graphics")]
 
     return Form(lab, "View", rows)
 
 
 def speed(lab: Context) -> Panel:
+    """Build the Speed dialog: the pane's steps a second, and the terminal's frames a second."""
+
     def rows() -> list[Row]:
-        pace = recipe_fields(lab, Playback.parameters(lab.experiment.focused.recipe.rule))
-        return [*pace, GAP, heading("Terminal"), *profile_fields(lab, "lab", "fps")]
+        playback_rows = recipe_fields(lab, Playback.parameters(lab.experiment.focused.recipe.rule))
+        return [*playback_rows, GAP, heading("Terminal"), *profile_fields(lab, "lab", "fps")]
 
     return Form(lab, "Speed", rows)
