@@ -1,3 +1,5 @@
+"""Lets `python -m tca` run the `tca` command."""
+
 from tca.cli import main
 
 main()

@@ -9,31 +9,32 @@ from contextlib import contextmanager
 
 
 class CtrlCDeferred:
-    """In a `with` block. It takes effect after the block."""
+    """A context manager that delays the effect of Ctrl-C until its block has ended."""
 
     def __enter__(self) -> None:
-        self._usual = _signal.getsignal(_signal.SIGINT)
-        self._catches = callable(self._usual) and threading.current_thread() is threading.main_thread()
+        self._usual_handler = _signal.getsignal(_signal.SIGINT)
+        # Python lets only the main thread set a handler. If the signal is ignored, there is nothing to defer.
+        self._is_catching = callable(self._usual_handler) and threading.current_thread() is threading.main_thread()
         self._has_caught = False
-        if self._catches:
+        if self._is_catching:
             _signal.signal(_signal.SIGINT, self._catch)
 
     def _catch(self, *details: object) -> None:
         self._has_caught = True
 
     def __exit__(self, error: object, *details: object) -> None:
-        if self._catches:
-            _signal.signal(_signal.SIGINT, self._usual)
+        if self._is_catching:
+            _signal.signal(_signal.SIGINT, self._usual_handler)
         if self._has_caught and not error:
             signal.raise_signal(signal.SIGINT)
 
 
 @contextmanager
 def ctrl_c_kept_from_children() -> Iterator[None]:
-    """It is deferred here, and a process that is started in the block never gets it."""
+    """Defer Ctrl-C in this process, and block it for good in any process that is started in the block."""
     with CtrlCDeferred():  # The mask alone is not enough, since another thread may take the signal.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        usual_mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:
             yield
         finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+            signal.pthread_sigmask(signal.SIG_SETMASK, usual_mask)

@@ -14,22 +14,25 @@ from tca.errors import TcaError, located, printable
 
 FATAL_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 _drafts: set[Path] = set()
+"""The temporary files that are being written now, by any thread."""
 
 
 def refuse_existing(path: Path, option: str) -> None:
+    """Raise an error if there is a file at the path. `option` is how the user can ask to replace it."""
     if os.path.lexists(path):
         raise TcaError(f"{printable(str(path))} already exists; choose another name, or add {option} to replace it")
 
 
 @contextmanager
 def writing(path: Path, overwrite: bool = False) -> Iterator[BinaryIO]:
-    """A file that takes its place at `path` only once the block has succeeded."""
+    """Open a hidden draft to write to, and move it to `path` only once the block has succeeded."""
     # Write through a symbolic link, as dotfile managers expect.
     target = path.resolve()
+    # The name is cut so that, with what is added, it stays within the file system's limit.
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}")
     _drafts.add(draft)
     try:
-        with _tidy_when_killed(), located(printable(str(path))):
+        with _removing_drafts_if_killed(), located(printable(str(path))):
             with draft.open("xb") as file:
                 yield file
                 file.flush()
@@ -46,23 +49,24 @@ def writing(path: Path, overwrite: bool = False) -> Iterator[BinaryIO]:
 
 
 def remove_drafts() -> None:
-    """Those of every thread, before the program ends abruptly."""
+    """Delete the drafts of every thread. Call this before the program ends abruptly."""
     for draft in _drafts.copy():
         with suppress(OSError):
             draft.unlink()
 
 
 @contextmanager
-def _tidy_when_killed() -> Iterator[None]:
-    """A signal that would have ended the program still does."""
+def _removing_drafts_if_killed() -> Iterator[None]:
+    """Catch the signals that would end the program during the block, so that the drafts are deleted first."""
 
     def end(number: int, frame: object) -> None:
         remove_drafts()
         signal.signal(number, signal.SIG_DFL)
         signal.raise_signal(number)
 
-    may_handle = threading.current_thread() is threading.main_thread()
-    fatal = [number for number in FATAL_SIGNALS if may_handle and signal.getsignal(number) == signal.SIG_DFL]
+    fatal = []
+    if threading.current_thread() is threading.main_thread():  # Python lets no other thread set a handler.
+        fatal = [number for number in FATAL_SIGNALS if signal.getsignal(number) == signal.SIG_DFL]
     for number in fatal:
         signal.signal(number, end)
     try:
@@ -73,15 +77,16 @@ def _tidy_when_killed() -> Iterator[None]:
 
 
 def unused_path(folder: Path, stem: str, suffix: str) -> Path:
+    """Return the first of stem-1, stem-2 and so on that no file in the folder has."""
     paths = (folder / f"{stem}-{number}{suffix}" for number in itertools.count(1))
     return next(path for path in paths if not os.path.lexists(path))
 
 
 def typed_path(text: str | Path) -> Path:
-    """With ~ expanded. An unknown ~user stays as it is, where `Path.expanduser` would raise."""
+    """Expand the ~ in a path. An unknown ~user stays as it is, where `Path.expanduser` would raise."""
     return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
 def is_folder(path: str | Path) -> bool:
-    """False for a name that no file could have, such as a long apgcode, where `Path.is_dir` would raise."""
+    """Tell whether a path is a folder. `Path.is_dir` would raise for an impossible name, such as a long apgcode."""
     return os.path.isdir(path)  # noqa: PTH112

@@ -15,14 +15,17 @@ def profile_path() -> Path:
 
 
 def last_scene_path() -> Path:
+    """Return the file of the scene that the screensaver showed last."""
     return user_state_path("tca") / "last-scene.tca"
 
 
 def greeted_path() -> Path:
+    """Return the empty file whose presence says that the lab has been opened before."""
     return user_state_path("tca") / "greeted"
 
 
 def scene_memory_path() -> Path:
+    """Return the file in which the screensaver notes what it has shown, so that it does not repeat itself."""
     return user_state_path("tca") / "scenes.json"
 
 
@@ -31,8 +34,9 @@ def shown_scenes_folder() -> Path:
 
 
 def shown_scenes() -> list[Path]:
-    """The latest first. Each name is the time in microseconds, and then the scene's name."""
-    return sorted(shown_scenes_folder().glob(f"{'[0-9]' * 16}-*.tca"), reverse=True)
+    """List the files of the scenes that were shown lately, the latest first."""
+    time_in_microseconds = "[0-9]" * 16
+    return sorted(shown_scenes_folder().glob(f"{time_in_microseconds}-*.tca"), reverse=True)
 
 
 def favourites_folder() -> Path:
@@ -40,10 +44,12 @@ def favourites_folder() -> Path:
 
 
 def parts_folder() -> Path:
+    """Return the folder of the patterns that the user has saved from the cell editor, to stamp again."""
     return user_data_path("tca") / "parts"
 
 
 def finds_folder() -> Path:
+    """Return the folder of the rules and objects that searches have found."""
     return user_data_path("tca") / "finds"
 
 
@@ -52,6 +58,7 @@ def rules_folder() -> Path:
 
 
 def resume_path() -> Path:
+    """Return the file of the experiment that `tca --resume` opens."""
     return user_state_path("tca") / "resume.tca"
 
 
@@ -60,15 +67,14 @@ def log_path() -> Path:
 
 
 def kept_folder() -> Path:
+    """Return the folder of the experiments that the lab saves by itself."""
     return user_state_path("tca") / "experiments"
 
 
 def is_private(path: Path) -> bool:
-    """Whether a file is in a folder that only tca writes to."""
-    return path.resolve().parent in {
-        folder.resolve()
-        for folder in (user_state_path("tca"), kept_folder(), favourites_folder(), shown_scenes_folder())
-    }
+    """Tell whether a file is in a folder that only tca writes to."""
+    private_folders = (user_state_path("tca"), kept_folder(), favourites_folder(), shown_scenes_folder())
+    return path.resolve().parent in {folder.resolve() for folder in private_folders}
 
 
 def compiled_rules_folder() -> Path:
@@ -76,27 +82,32 @@ def compiled_rules_folder() -> Path:
 
 
 def own_rule_folders() -> list[Path]:
-    """Where the user keeps .rule files: for tca, and then for Golly."""
-    return [rules_folder(), *_rules_in([Path.home() / ".golly", Path.home() / "Library/Application Support/Golly"])]
+    """List the folders in which the user keeps .rule files: tca's, and then Golly's."""
+    gollys = [Path.home() / ".golly", Path.home() / "Library/Application Support/Golly"]
+    return [rules_folder(), *_rules_subfolders(gollys)]
 
 
 def golly_folders() -> list[Path]:
-    """The rules that come with an installed Golly."""
+    """List the folders of the .rule files that come with an installed Golly."""
     shared = [Path(prefix, "share/golly") for prefix in ("/usr", "/usr/local", "/opt/homebrew")]
-    return _rules_in([*shared, *Path("/Applications").glob("[Gg]olly*")])
+    return _rules_subfolders([*shared, *Path("/Applications").glob("[Gg]olly*")])
 
 
-def _rules_in(folders: list[Path]) -> list[Path]:
+def _rules_subfolders(folders: list[Path]) -> list[Path]:
     return [folder / "Rules" for folder in folders if (folder / "Rules").is_dir()]
 
 
 def find_rule_file(name: str, folders: Sequence[Path]) -> Path | None:
-    """In any letter case. Only the folders' own entries are compared, so no name can lead out of them."""
-    for folder in folders if "/" not in name else ():
-        if os.path.isfile(exact := folder / f"{name}.rule"):  # noqa: PTH113
+    """Find the first rule file with this name, in any letter case. No name can lead out of the folders."""
+    if "/" in name:
+        return None
+    for folder in folders:
+        exact = folder / f"{name}.rule"
+        if os.path.isfile(exact):  # noqa: PTH113
             return exact
-        if found := next((path for path in rule_files_in(folder) if path.stem.casefold() == name.casefold()), None):
-            return found
+        for path in rule_files_in(folder):
+            if path.stem.casefold() == name.casefold():
+                return path
     return None
 
 
@@ -109,6 +120,7 @@ def rule_files_in(folder: Path) -> list[Path]:
 
 @lru_cache(maxsize=16)  # Each of a folder's thousands of patterns may ask.
 def _rule_files_in(folder: Path, changed_at: int) -> list[Path]:
+    """List a folder's rule files. `changed_at` is only part of the cache's key, so that a change is noticed."""
     return sorted(
         Path(entry) for entry in os.scandir(folder) if entry.name.casefold().endswith(RULE_ENDINGS) and entry.is_file()
     )

@@ -1,10 +1,11 @@
-"""What autorandomize and the screensaver can be told. These are two sections of the profile."""
+"""The settings of random scenes and of the screensaver: the profile's sections [randomize] and [saver]."""
 
 from tca.sim.parameters import Choice, Flag, Integer, Parameters, Real, Text, TextList
 from tca.terminal.display import GRAPHICS
 
 GRAPHICS_CHOICE = Choice("blocks", GRAPHICS, help="How pictures are drawn; auto is the sharpest that the terminal has")
 VIEW_SETS = {"split": ("split",), "scroll": ("scroll",), "split-or-scroll": ("split", "scroll"), "all": ()}
+"""The views that each choice of `views_1d` allows. An empty set allows them all."""
 
 RANDOMIZE: Parameters = {
     "timed": Flag(False, help="The lab changes scene by itself, as the screensaver does"),

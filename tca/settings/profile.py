@@ -44,10 +44,13 @@ SECTIONS: dict[str, Parameters] = {
     "rules": {},
     "keys": {},
 }
+"""The settings in each section. In [rules] and [keys] the user chooses the names, so none is declared."""
 
 
 @dataclass
 class Profile:
+    """The user's settings, by section and name, with defaults for those that the file leaves out."""
+
     path: Path
     sections: dict[str, dict[str, Any]] = field(
         default_factory=lambda: {name: defaults(parameters) for name, parameters in SECTIONS.items()}
@@ -57,6 +60,7 @@ class Profile:
 
     @classmethod
     def load(cls, path: Path | None = None) -> "Profile":
+        """Read the profile. A file that is wrong raises nothing, but gives the defaults and a `fault`."""
         profile = cls(path or profile_path())
         try:
             for section, values in _parse(profile.path, _read(profile.path)).items():
@@ -69,16 +73,16 @@ class Profile:
         return self.sections[section]
 
     def override(self, section: str, **values: object) -> None:
-        """For this run only. A value of None changes nothing."""
+        """Change some values for this run only. A value of None changes nothing."""
         self.sections[section].update({name: value for name, value in values.items() if value is not None})
 
     def kept(self, name: str) -> Settings:
-        """The `rule` that is kept under a name, with any settings. Nothing, if there is none."""
-        kept = self["rules"].get(slug(name), {})
-        return {"rule": kept} if isinstance(kept, str) else kept
+        """Return the entry of [rules] with this name: its `rule` and any settings. It is empty if there is none."""
+        entry = self["rules"].get(slug(name), {})
+        return {"rule": entry} if isinstance(entry, str) else entry
 
     def spelling_of(self, text: str) -> str:
-        """The rule that is kept under a name, or any other text as it is."""
+        """Return the rule that the user has given this name. Any other text is returned as it is."""
         return str(self.kept(text).get("rule", text))
 
     def update(self, section: str, changes: Settings) -> None:
@@ -87,10 +91,11 @@ class Profile:
         self._rewrite(section, lambda stored: changes)
 
     def update_favourites(self, change: Callable[[Sequence[str]], list[str]]) -> None:
-        """The change is made to the list as the file has it now, since others may have added to it."""
+        """Change the list of favourites as the file has it now, since another copy of tca may have added to it."""
         self._rewrite("randomize", lambda stored: {"favourites": change(stored.get("favourites", ()))})
 
     def _rewrite(self, section: str, changes_for: Callable[[Settings], Settings]) -> None:
+        """Edit one section of the file. `changes_for` is given the section as it is stored, and returns the changes."""
         with located(printable(str(self.path))):
             self.path.parent.mkdir(parents=True, exist_ok=True)
             folder = os.open(self.path.parent, os.O_RDONLY)
@@ -119,6 +124,7 @@ def _read(path: Path) -> str:
 
 
 def _parse(path: Path, text: str) -> dict[str, dict[str, Any]]:
+    """Check a profile's text, and return the values that it sets, by section."""
     with located(printable(str(path))):
         try:
             document = tomllib.loads(text)
@@ -141,29 +147,41 @@ def _parse(path: Path, text: str) -> dict[str, dict[str, Any]]:
 
 
 def _entry(section: str, name: str, value: object) -> Settings:
-    if section == "rules" and isinstance(value, dict):
-        kept = {"rule" if slug(key) == "rule" else key: each for key, each in value.items()}
-        if not isinstance(kept.get("rule"), str):
-            raise TcaError(f'[rules.{printable(name)}] needs a line such as rule = "gray-scott"')
-        return {slug(name): kept}
-    if section != "keys":
-        return parse_all({slug(name): Text("")} if section == "rules" else SECTIONS[section], {name: value})
-    if not isinstance(value, dict) or not all(isinstance(keys, str) for keys in value.values()):
-        raise TcaError('keys go under a heading such as [keys.lab], as in random-rule = "ctrl+x"')
-    return {name: value}
+    """Check one entry of a section, and return it under its proper name."""
+    if section == "rules":
+        return {slug(name): _named_rule(name, value)}
+    if section == "keys":
+        if not isinstance(value, dict) or not all(isinstance(keys, str) for keys in value.values()):
+            raise TcaError('keys go under a heading such as [keys.lab], as in random-rule = "ctrl+x"')
+        return {name: value}
+    return parse_all(SECTIONS[section], {name: value})
+
+
+def _named_rule(name: str, value: object) -> str | Settings:
+    """Check an entry of [rules], which is a rule string, or a table of a rule and its settings."""
+    if not isinstance(value, dict):
+        with located(slug(name)):
+            return Text("").parse(value)
+    table = {"rule" if slug(key) == "rule" else key: setting for key, setting in value.items()}
+    if not isinstance(table.get("rule"), str):
+        raise TcaError(f'[rules.{printable(name)}] needs a line such as rule = "gray-scott"')
+    return table
 
 
 def _line(text: str, *keys: str) -> str:
-    """Where the last of some nested keys is written. tomllib does not say."""
-    at = 0
+    """Say on which line the last of some nested keys is written, since tomllib does not."""
+    position = 0
     for key in keys:
-        found = re.compile(rf"^[^#\n]*?(?<![\w-]){re.escape(key)}['\"]?\s*[]=.]", re.MULTILINE).search(text, at)
-        at = found.start() if found else at
-    return f"line {text.count(chr(10), 0, at) + 1}"
+        # The key as a whole word, outside any comment, and followed by "]", "=" or ".".
+        line_with_key = re.compile(rf"^[^#\n]*?(?<![\w-]){re.escape(key)}['\"]?\s*[]=.]", re.MULTILINE)
+        if found := line_with_key.search(text, position):
+            position = found.start()
+    lines_before = text.count("\n", 0, position)
+    return f"line {lines_before + 1}"
 
 
 def _checked_edit(path: Path, text: str, section: str, changes: Settings) -> bytes:
-    """The file with some values changed. This raises unless it reads back as just the old values and the new."""
+    """Return the file with some values changed, after checking that it reads back with those changes and no others."""
     from tca.settings.profile_editing import edited
 
     expected = _parse(path, text)
@@ -178,7 +196,10 @@ def _checked_edit(path: Path, text: str, section: str, changes: Settings) -> byt
 
 
 def _meaning(sections: dict[str, dict[str, Any]]) -> dict[tuple[str, str], Any]:
-    """A kept rule with no settings means the same as a string and as a table, and a list has no order."""
+    """Put a profile's values into a form in which two that mean the same are equal.
+
+    A named rule with no settings may be written as a string or as a table, and the order of a list does not matter.
+    """
     values = {(section, name): value for section, table in sections.items() for name, value in table.items()}
     for (section, name), value in values.items():
         if section == "rules" and isinstance(value, str):

@@ -1,4 +1,4 @@
-"""An array, or the shades of a picture, as the first cells of a world."""
+"""Starts a world from an array, or from the shades of a picture."""
 
 from dataclasses import replace
 
@@ -7,26 +7,31 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.continuous.rule import FieldRule, channels_of
-from tca.sim.discrete.discrete_rule import runs_patterns
+from tca.sim.discrete.discrete_rule import DiscreteRule, runs_patterns
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.discrete.world import grid_of
 from tca.sim.geometry.grid import Grid
-from tca.sim.geometry.region import Region
+from tca.sim.geometry.region import AXES, Region
 from tca.sim.names import counted
 from tca.sim.protocols import Discrete
 from tca.sim.recipe import Recipe
 from tca.sim.saved import SavedGrid
 from tca.sim.world import Size
 
+MAX_VALUE = 1e18
+"""The limit on a continuous variable that its rule does not clamp. Its square still fits a 32-bit float."""
+
 
 def checked_cells(cells: object) -> Array:
+    """Convert what a user gave as cells to an array, or say why it will not do."""
     try:
         array = np.asarray(cells)
     except ValueError:
         raise TcaError("the rows of the cells are not all of one length") from None
-    if array.dtype.kind not in "biuf" or not array.size or not 1 <= array.ndim <= 6:
+    is_real = array.dtype.kind in "biuf"  # Booleans, signed and unsigned integers, and floats.
+    if not is_real or not array.size or not 1 <= array.ndim <= len(AXES):
         raise TcaError("the cells must be an array of real numbers, with one to six axes and at least one cell")
     if not np.isfinite(array).all():
         raise TcaError("the cells must be finite, and some are NaN or infinite")
@@ -34,58 +39,86 @@ def checked_cells(cells: object) -> Array:
 
 
 def cells_from_shades(shades: Array, recipe: Recipe) -> Array:
-    """Shades run from 0 to 1. A discrete cell is alive from a half, and a field runs up to its maximum."""
-    return shades >= 0.5 if recipe.rule.makes(Discrete) else shades * np.float32(recipe.values["max_intensity"])
+    """Turn shades from 0 to 1 into cells. A discrete cell is alive from a half, and a field runs up to its maximum."""
+    if recipe.rule.makes(Discrete):
+        return shades >= 0.5
+    return shades * np.float32(recipe.values["max_intensity"])
 
 
 def started_from(cells: Array, recipe: Recipe) -> Recipe:
-    """`cells` has x as its last axis. For a field, an axis in front of the others gives each channel."""
+    """Return the recipe with these cells as its origin, and their size as its own.
+
+    The last axis of `cells` is x. For a continuous rule, an extra axis in front of the others gives each channel.
+    """
     rule = recipe.rule
-    channels = len(channels_of(rule))
-    if not (cells.ndim == rule.ndim or (cells.ndim == rule.ndim + 1 and len(cells) <= max(1, channels))):
-        has = f"{rule.ndim}D with {counted(channels, 'variable')}" if channels else f"{rule.ndim}D"
-        raise TcaError(f"{recipe.title} is {has}, and these cells have the shape {cells.shape}")
-    if rule.makes(Discrete):
+    _check_shape(cells, recipe)
+    shape = cells.shape[-rule.ndim :]
+    is_discrete = rule.makes(Discrete)
+    if is_discrete:
         _check_states(cells, recipe.states, recipe.title)
     else:
-        limit = recipe.values["max_intensity"] if isinstance(rule, FieldRule) and rule.is_clamped else 1e18
-        _check_values(cells.reshape(-1, *cells.shape[-rule.ndim :]), limit)
-    shape = cells.shape[-rule.ndim :]
-    size = Size(shape[-1], shape[-2] if rule.ndim > 1 else recipe.size.height)
+        is_clamped = isinstance(rule, FieldRule) and rule.is_clamped
+        _check_values(cells.reshape(-1, *shape), recipe.values["max_intensity"] if is_clamped else MAX_VALUE)
+
+    width = shape[-1]
+    height = shape[-2] if rule.ndim > 1 else recipe.size.height
+    recipe = replace(recipe, size=Size(width, height))
     if runs_patterns(rule):
-        canvas = Region.centred(shape[::-1])
-        edge = recipe.values["edge"]
-        if rule.ndim > 2 and edge != "endless" and not rule.grid:  # A size has two sides.
-            recipe = replace(recipe, rule=rule.on(Grid("T" if edge == "wrap" else "P", canvas.size)))
-        origin = SavedPattern(Pattern.of(cells.reshape(shape), canvas.origin), canvas=canvas)
-        return with_blocks_aligned(replace(recipe, size=size, origin=origin))
-    levels = cells.astype(np.uint8 if rule.makes(Discrete) else np.float32).reshape(-1, *(1, *shape)[-2:])
-    return replace(recipe, size=size, origin=SavedGrid(rule.ndim, levels, levels))
+        return _started_from_pattern(cells.reshape(shape), recipe, rule)
+    rows = height if rule.ndim > 1 else 1
+    channels = cells.astype(np.uint8 if is_discrete else np.float32).reshape(-1, rows, width)
+    return replace(recipe, origin=SavedGrid(rule.ndim, present=channels, previous=channels))
+
+
+def _started_from_pattern(cells: Array, recipe: Recipe, rule: DiscreteRule) -> Recipe:
+    canvas = Region.centred(cells.shape[::-1])
+    edge = recipe.values["edge"]
+    if rule.ndim > 2 and edge != "endless" and not rule.grid:
+        # A recipe's size has only two sides, so the others have to go into the rule's name.
+        recipe = replace(recipe, rule=rule.on(Grid("T" if edge == "wrap" else "P", canvas.size)))
+    origin = SavedPattern(Pattern.of(cells, canvas.origin), canvas=canvas)
+    return with_blocks_aligned(replace(recipe, origin=origin))
 
 
 def with_blocks_aligned(recipe: Recipe) -> Recipe:
     """Under a rule of blocks or triangles, move an array so that its first cell begins a block, whatever its size."""
-    rule, saved = recipe.rule, recipe.origin
-    if not (isinstance(rule, CellRule) and isinstance(saved, SavedPattern) and saved.canvas) or saved.generation:
+    rule = recipe.rule
+    saved = recipe.origin
+    if not isinstance(rule, CellRule) or rule.is_uniform:
         return recipe
-    if rule.is_uniform:
+    if not isinstance(saved, SavedPattern) or not saved.canvas or saved.generation:
         return recipe
     first_block = Region.centred(grid_of(rule, recipe).size).origin
-    shift = tuple(-((own - first) % rule.stride) for own, first in zip(saved.canvas.origin, first_block, strict=False))
+    shift = tuple(
+        -((start - block_start) % rule.stride)
+        for start, block_start in zip(saved.canvas.origin, first_block, strict=False)
+    )
     if not any(shift):
         return recipe
     return replace(recipe, origin=replace(saved, cells=saved.cells.moved(shift), canvas=saved.canvas.moved(shift)))
 
 
+def _check_shape(cells: Array, recipe: Recipe) -> None:
+    ndim = recipe.rule.ndim
+    channels = len(channels_of(recipe.rule))
+    has_axis_of_channels = cells.ndim == ndim + 1 and len(cells) <= max(1, channels)
+    if cells.ndim != ndim and not has_axis_of_channels:
+        kind = f"{ndim}D with {counted(channels, 'variable')}" if channels else f"{ndim}D"
+        raise TcaError(f"{recipe.title} is {kind}, and these cells have the shape {cells.shape}")
+
+
 def _check_states(cells: Array, states: int, name: str) -> None:
-    if cells.min() < 0 or cells.max() >= states or (cells.dtype.kind == "f" and (cells % 1).any()):
+    has_fractions = cells.dtype.kind == "f" and (cells % 1).any()
+    if cells.min() < 0 or cells.max() >= states or has_fractions:
         found = f"{float(cells.min()):g} to {float(cells.max()):g}"
         raise TcaError(f"{name} needs whole numbers from 0 to {states - 1}, and these cells run from {found}")
 
 
-def _check_values(channels: Array, limit: float) -> None:
+def _check_values(channels: Array, first_channel_limit: float) -> None:
     first, *others = (max(-float(channel.min()), float(channel.max())) for channel in channels)
-    if first > limit:
-        raise TcaError(f"the cells reach {first:g}, past the max_intensity of {limit:g}; scale them, or set that")
-    if max(others, default=0) > 1e18:
+    if first > first_channel_limit:
+        raise TcaError(
+            f"the cells reach {first:g}, past the max_intensity of {first_channel_limit:g}; scale them, or set that"
+        )
+    if max(others, default=0) > MAX_VALUE:
         raise TcaError(f"a variable reaches {max(others):g}, past the limit of 1e18")

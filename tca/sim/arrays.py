@@ -1,4 +1,4 @@
-"""Short names for numpy's types."""
+"""Short names for numpy's types, and small helpers for random numbers and arrays."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
@@ -13,11 +13,13 @@ else:
     Random = Any  # numpy.random is slow to import, and reading a file never needs it.
 
 T = TypeVar("T")
+
 SEEDS = 2**32
+"""The number of different seeds that `new_seed` can draw."""
 
 
 def random_from(seed: int | None, *streams: int) -> Random:
-    """A generator for `seed`. Each choice of `streams` gives an independent one."""
+    """Make a random number generator from a seed. Each choice of `streams` gives an independent one."""
     return np.random.default_rng(None if seed is None else [seed, *streams])
 
 
@@ -30,7 +32,8 @@ def one_of(items: Sequence[T], rng: Random) -> T:
 
 
 def convolved(first: Array, second: Array) -> Array:
-    """Of two planes of whole numbers, at every offset at which they overlap."""
-    shape = [a + b - 1 for a, b in zip(first.shape, second.shape, strict=True)]
+    """Convolve two planes of whole numbers, at every offset at which they overlap."""
+    shape = [first_side + second_side - 1 for first_side, second_side in zip(first.shape, second.shape, strict=True)]
     spectrum = np.fft.rfft2(first.astype(float), shape) * np.fft.rfft2(second.astype(float), shape)
-    return np.asarray(np.rint(np.fft.irfft2(spectrum, shape)).astype(np.int64))
+    sums = np.fft.irfft2(spectrum, shape)
+    return np.asarray(np.rint(sums).astype(np.int64))

@@ -1,11 +1,12 @@
-"""The built-in rules and presets."""
+"""The built-in rules and presets, gathered from the modules of `tca.sim.builtin`."""
 
 import importlib
 import pkgutil
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from types import ModuleType
 from typing import TypeVar
 
 from tca.sim import builtin
@@ -27,63 +28,79 @@ SHOWCASE = (
     "mitosis",
     "winfree",
 )
+"""The presets that fill the lab's panes when it is opened with no file or rule."""
+
+ELEMENTARY_NAME = re.compile(r"(?:rule|elementary)-?(\d{1,3})")
+ELEMENTARY_RULES = 256
 
 
 @cache
 def families() -> Mapping[str, Sequence[Rule | Preset]]:
-    """Each module of `builtin` is one."""
+    """Return the rules and presets of each module of `builtin`, under that module's title."""
     names = [module.name for module in pkgutil.iter_modules(builtin.__path__)]
-    declared = {name: vars(importlib.import_module(f"{builtin.__name__}.{name}")).values() for name in names}
-    return {titled(name): _members(values) for name, values in declared.items()}
+    return {titled(name): _declared_in(importlib.import_module(f"{builtin.__name__}.{name}")) for name in names}
 
 
-def _members(values: Iterable[object]) -> list[Rule | Preset]:
-    """A module may declare them one by one, or in a list."""
-    flat = (each for value in values for each in (value if isinstance(value, list) else [value]))
-    return [each for each in flat if isinstance(each, Rule | Preset)]
+def _declared_in(module: ModuleType) -> list[Rule | Preset]:
+    """Return the rules and presets that a module declares, one by one or in lists."""
+    members = []
+    for value in vars(module).values():
+        candidates = value if isinstance(value, list) else [value]
+        members += [candidate for candidate in candidates if isinstance(candidate, Rule | Preset)]
+    return members
 
 
-def _declared(kind: type[T]) -> dict[str, T]:
-    found = [value for family in families().values() for value in family if isinstance(value, kind)]
-    return {value.name: value for value in sorted(found, key=lambda value: value.name)}
+def _by_name(kind: type[T]) -> dict[str, T]:
+    members = [member for family in families().values() for member in family if isinstance(member, kind)]
+    return {member.name: member for member in sorted(members, key=lambda member: member.name)}
 
 
 @cache
 def rules() -> Mapping[str, Rule]:
-    return _declared(Rule)  # type: ignore[type-abstract]
+    return _by_name(Rule)  # type: ignore[type-abstract]
 
 
 @cache
 def presets() -> Mapping[str, Preset]:
-    return _declared(Preset)
+    return _by_name(Preset)
 
 
 def rule_named(name: str) -> Rule | None:
-    """From its canonical spelling. Discrete notations are not looked at."""
-    return lenia.parse(name) if name.casefold().startswith("lenia:") else rules().get(name)
+    """Find a built-in rule or a Lenia rule by its canonical spelling. Discrete notations are not tried."""
+    if name.casefold().startswith("lenia:"):
+        return lenia.parse(name)
+    return rules().get(name)
 
 
 @cache
-def _names() -> dict[str, str]:
+def _names_by_slug() -> dict[str, str]:
     return {slug(name): name for name in (*rules(), *presets())}
 
 
 def recipe_named(text: str, seed: int) -> Recipe | None:
-    """For a name as people type it."""
-    if name := _names().get(slug(text)):
-        return presets()[name].recipe(seed) if name in presets() else Recipe.of(rules()[name], seed)
+    """Find a preset, a built-in rule or an elementary rule by its name, however that is typed."""
+    if name := _names_by_slug().get(slug(text)):
+        if name in presets():
+            return presets()[name].recipe(seed)
+        return Recipe.of(rules()[name], seed)
     if rule := rule_named(text):
         return Recipe.of(rule, seed)
-    if (found := re.fullmatch(r"(?:rule|elementary)-?(\d{1,3})", slug(text))) and (number := int(found[1])) < 256:
-        from tca.sim.builtin.digital import elementary
-
-        values = {**elementary(number), "start": "one"}
-        return replace(presets()["rule-30"], name=f"rule-{number}", values=values).recipe(seed)
+    numbered = ELEMENTARY_NAME.fullmatch(slug(text))
+    if numbered and int(numbered[1]) < ELEMENTARY_RULES:
+        return _elementary_preset(int(numbered[1])).recipe(seed)
     return None
+
+
+def _elementary_preset(number: int) -> Preset:
+    from tca.sim.builtin.digital import elementary
+
+    values = {**elementary(number), "start": "one"}
+    return replace(presets()["rule-30"], name=f"rule-{number}", values=values)
 
 
 @cache
 def lively() -> Sequence[Recipe]:
-    """The rules and presets that are worth picking at random."""
-    plain = [Recipe.of(rule) for name, rule in rules().items() if rule.lively and name not in presets()]
-    return [preset.recipe() for preset in presets().values()] + plain
+    """Return a recipe for each preset, and for each rule that is worth picking at random."""
+    of_presets = [preset.recipe() for preset in presets().values()]
+    of_rules = [Recipe.of(rule) for name, rule in rules().items() if rule.lively and name not in presets()]
+    return of_presets + of_rules

@@ -1,4 +1,11 @@
-"""Frozen values whose fields are parameters, so that code reads them by attribute and dialogs list them by name."""
+"""Groups of settings, such as a style or a camera, that are frozen dataclasses with a `Parameter` for each field.
+
+Code reads such a group by attribute, while dialogs, files and `--set` list its settings by name:
+
+    @dataclass(frozen=True)
+    class Camera(Declared):
+        zoom: int = setting(Integer(1, 1, 8), applies=lambda rule: rule.ndim == 2)
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
@@ -15,21 +22,37 @@ def setting(
     applies: Callable[[Rule], object] = lambda rule: True,
     adapted: Callable[[Rule], dict[str, Any]] = lambda rule: {},
 ) -> Any:
-    """A field. For a rule that it does not apply to, it keeps its default. `adapted` gives a rule's own default."""
-    return field(default=parameter.default, metadata={"declared": (parameter, applies, adapted)})
+    """Declare a field of a `Declared` class.
+
+    Args:
+        parameter: The field's type, range and default.
+        applies: Tells whether the setting means anything for a rule. If not, the field keeps its default.
+        adapted: Gives the attributes of the parameter that differ for a rule, such as its default or its options.
+    """
+    return field(default=parameter.default, metadata={"parameter": parameter, "applies": applies, "adapted": adapted})
 
 
 @dataclass(frozen=True)
 class Declared:
+    """The base of a group of settings whose fields are made by `setting`, and whose values are in `Recipe.look`."""
+
     @classmethod
     @lru_cache(maxsize=256)
     def parameters(cls, rule: Rule) -> Parameters:
-        declared = {each.name: each.metadata["declared"] for each in fields(cls)}
-        return {name: replace(p, **adapted(rule)) for name, (p, applies, adapted) in declared.items() if applies(rule)}
+        """Return the settings of this group that apply to a rule, adapted to it."""
+        parameters = {}
+        for declared in fields(cls):
+            if declared.metadata["applies"](rule):
+                adaptations = declared.metadata["adapted"](rule)
+                parameters[declared.name] = replace(declared.metadata["parameter"], **adaptations)
+        return parameters
 
     @classmethod
     def of(cls, recipe: Recipe) -> Self:
-        """A choice that is left over from another rule, and does not suit this one, gives way to the default."""
+        """Read this group from a recipe's look. A value that does not suit the rule gives way to the default."""
         parameters = cls.parameters(recipe.rule)
-        chosen = {k: value for k, value in recipe.look.items() if k in parameters and parameters[k].may_keep(value)}
-        return cls(**defaults(parameters) | chosen)
+        values = defaults(parameters)
+        for name, value in recipe.look.items():
+            if name in parameters and parameters[name].may_keep(value):
+                values[name] = value
+        return cls(**values)

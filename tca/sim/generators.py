@@ -1,4 +1,8 @@
-"""Generators: cells that are driven up and down by a sine."""
+"""Generators: cells that are driven up and down by a sine, as in Capow.
+
+A recipe holds its generators as text, such as "10,20,0.8,1.0,0.0; 30,20". A world turns that into a table with one row
+for each generator, and keeps a clock for each.
+"""
 
 import math
 from dataclasses import dataclass
@@ -11,8 +15,13 @@ from tca.sim.arrays import Array
 from tca.sim.parameters import Flag, Integer, Parameters, Real, Settings, Text
 
 MOST = 40
+
+# The columns of the table. TICK is the time by which the generator's clock advances in one step.
 X, Y, AMPLITUDE, FREQUENCY, PHASE, TICK = range(6)
-"""The columns of the table that kernels read."""
+COLUMNS = 6
+
+DEFAULT_TICK = 0.1
+"""The tick under a rule that has no time step of its own."""
 
 FIELDS: Parameters = {
     "x": Integer(0, 0, 65_535, help="Its column"),
@@ -21,9 +30,12 @@ FIELDS: Parameters = {
     "frequency": Real(1, 0, 100, log=True, help="Radians per unit of time"),
     "phase": Real(0, -2 * math.pi, 2 * math.pi, help="Radians"),
 }
+"""The range of each field of a `Generator`."""
 
 
 class Generator(NamedTuple):
+    """One driven cell: its place, and its sine."""
+
     x: int = 0
     y: int = 0
     amplitude: float = 0.8
@@ -32,10 +44,15 @@ class Generator(NamedTuple):
 
 
 def read_generators(text: str) -> list[Generator]:
+    """Parse a list of generators. Each may leave out its last fields, which then have their defaults."""
     rows = [row.split(",") for row in text.split(";") if row.strip()]
     if len(rows) > MOST or any(len(row) > len(FIELDS) for row in rows):
         raise TcaError(f"{excerpt(text)} is not up to {MOST} of x,y,amplitude,frequency,phase with ; between")
-    return [Generator(*(field.parse(part) for field, part in zip(FIELDS.values(), row, strict=False))) for row in rows]
+    generators = []
+    for row in rows:
+        values = [field.parse(typed) for field, typed in zip(FIELDS.values(), row, strict=False)]
+        generators.append(Generator(*values))
+    return generators
 
 
 def spell_generators(generators: list[Generator]) -> str:
@@ -43,15 +60,22 @@ def spell_generators(generators: list[Generator]) -> str:
 
 
 def moved_generators(text: str, old: tuple[int, int], new: tuple[int, int]) -> str:
-    """From a world of one width and height to the same places round the middle of another."""
-    right, down = ((after - before) // 2 for before, after in zip(old, new, strict=True))
-    return spell_generators(
-        [g._replace(x=(g.x + right) % new[0], y=(g.y + down) % new[1]) for g in read_generators(text)]
-    )
+    """Move generators from a world of the old size to the same places round the middle of one of the new size."""
+    old_width, old_height = old
+    width, height = new
+    right = (width - old_width) // 2
+    down = (height - old_height) // 2
+    moved = [
+        generator._replace(x=(generator.x + right) % width, y=(generator.y + down) % height)
+        for generator in read_generators(text)
+    ]
+    return spell_generators(moved)
 
 
 @dataclass(frozen=True)
 class GeneratorList(Text):
+    """The parameter that holds a world's generators, as text."""
+
     def parse(self, value: object) -> str:
         return spell_generators(read_generators(super().parse(value)))
 
@@ -66,32 +90,45 @@ GENERATORS: Parameters = {
 
 
 def generators_of(values: Settings) -> list[Generator]:
-    return ([Generator()] if values.get("generator") else []) + read_generators(values.get("generators", ""))
+    """Return all of a world's generators: the first cell's, if that is switched on, and then the placed ones."""
+    placed = read_generators(values.get("generators", ""))
+    if values.get("generator"):
+        return [Generator(), *placed]
+    return placed
 
 
 def settled(values: Settings, changes: Settings) -> Settings:
-    """Switching the first cell's generator on applies the zero start, unless another is asked for too."""
-    clears = changes.get("generator") and not values["generator"]
-    return {**values, **({"start": "zero"} if clears else {}), **changes}
+    """Apply changes to the values. Switching on the first cell's generator also clears the cells.
+
+    That is done by choosing the zero start, unless the changes choose a start themselves.
+    """
+    if changes.get("generator") and not values["generator"]:
+        return {**values, "start": "zero", **changes}
+    return {**values, **changes}
 
 
 def table_of(values: Settings, width: int, height: int) -> Array:
-    rows = [(g.x % width, g.y % height, *g[2:], values.get("dt", 0.1)) for g in generators_of(values)]
-    return np.array(rows, float).reshape(-1, 6)
+    """Make the table of generators for a world of this size."""
+    tick = values.get("dt", DEFAULT_TICK)
+    rows = [
+        (x % width, y % height, amplitude, frequency, phase, tick)
+        for x, y, amplitude, frequency, phase in generators_of(values)
+    ]
+    return np.array(rows, float).reshape(-1, COLUMNS)
 
 
 def carried(clocks: Array, before: Settings, after: Settings) -> Array:
-    """A generator that stays where it is keeps its clock. A new one starts from 0."""
-    running = {generator[:2]: clock for generator, clock in zip(generators_of(before), clocks, strict=False)}
-    return np.array([running.get(generator[:2], 0) for generator in generators_of(after)], float)
+    """Return the clocks after a change of settings. A generator that stays put keeps its clock, and a new one has 0."""
+    clock_at = {(old.x, old.y): clock for old, clock in zip(generators_of(before), clocks, strict=False)}
+    return np.array([clock_at.get((new.x, new.y), 0) for new in generators_of(after)], float)
 
 
 def swing(table: Array, clocks: Array, i: int) -> float:
-    """Advance one generator, and give its sine."""
+    """Advance the clock of generator `i` by one step, and return its sine, from -1 to 1."""
     clocks[i] += table[i, TICK]
     return math.sin(table[i, FREQUENCY] * clocks[i] + table[i, PHASE])
 
 
 def swings(table: Array, clocks: Array) -> Array:
-    """Each generator's value, as a share of the maximum, for each row of clocks."""
+    """Return each generator's value, as a share of the maximum, for each row of clocks."""
     return np.asarray(table[:, AMPLITUDE] * np.sin(table[:, FREQUENCY] * clocks + table[:, PHASE]))

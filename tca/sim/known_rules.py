@@ -1,4 +1,4 @@
-"""Well-known rules, by name."""
+"""The names of well-known discrete rules, and an example of each notation."""
 
 from tca.sim.names import find, slug
 
@@ -40,6 +40,8 @@ KNOWN = {
     "ghost-life": "mca:37/23 + 38/23",
     "busy-brain": "mca:n.00120.01202.12022.20222.02222.c.22210.22102.21022.10222.02222.n.00001.00012.00122.01221.12212",
 }
+"""The rule string that each name always means."""
+
 ALIASES = {
     "conways-life": "B3/S23",
     "tlife": "B3/S2-i34q",
@@ -94,7 +96,7 @@ ALIASES = {
     "wg-rule031": "WeightedGen,C4,SW0;2;1;0,PW1;1;1;1;1;1;1;1,RS5;6;7,RB4",
     "pascals-triangle": "R1,C0,M1,B1",
 }
-"""In a pattern, one of Golly's .rule files comes before the alias of its name."""
+"""More names for rule strings. In a pattern file, one of Golly's .rule files with the same name comes first."""
 
 EXAMPLES = {
     "B36/S23": "Births and survivals. End with V for four neighbours, or H for six.",
@@ -118,18 +120,24 @@ EXAMPLES = {
     "3D5..7/6": "Survivals and births in one to six dimensions. End with F for faces only.",
     "B3/S23:T60,40": "Any of them on a bounded grid: T, P, K, C or S.",
 }
+"""A rule in each notation, with a line about the notation."""
 
 
-def _bare(name: str) -> str:
+def _run_together(name: str) -> str:
+    """Return a name without the breaks between its words, so that DryLife and dry-life are the same."""
     return slug(name).replace("-", "")
 
 
-_SPELLINGS = {_bare(name): text for name, text in (KNOWN | ALIASES).items() if _bare(name) != _bare(text)}
+_RULE_STRINGS = KNOWN | ALIASES
+# A name that is its own rule string, as LifeHistory is, needs no translation.
+_RULE_STRING_BY_NAME = {
+    _run_together(name): text for name, text in _RULE_STRINGS.items() if _run_together(name) != _run_together(text)
+}
 
 
 def spelling_of(name: str) -> str:
-    """Nothing, if it is no name. Its words may be run together, as in DryLife."""
-    return _SPELLINGS.get(_bare(name), "")
+    """Return the rule string that a well-known name means, or "" if the name is not one."""
+    return _RULE_STRING_BY_NAME.get(_run_together(name), "")
 
 
 def is_alias(name: str) -> bool:
@@ -137,4 +145,5 @@ def is_alias(name: str) -> bool:
 
 
 def known_as(spelling: str) -> str:
-    return next((name for name, text in (KNOWN | ALIASES).items() if text == spelling), "")
+    """Return the first name that a rule string is known by, or "" if it has none."""
+    return next((name for name, text in _RULE_STRINGS.items() if text == spelling), "")

@@ -1,4 +1,4 @@
-"""Names as people type them: any letter case, with spaces, hyphens and underscores alike."""
+"""Matches names as people type them: in any letter case, with spaces, hyphens and underscores alike."""
 
 import re
 from collections.abc import Iterable
@@ -6,50 +6,89 @@ from functools import lru_cache
 
 from tca.errors import TcaError, excerpt
 
-SPELLINGS = {"brians": "Brian's", "langtons": "Langton's", "highlife": "HighLife", "wireworld": "WireWorld"}
-SPELLINGS |= {"conways": "Conway's", "bens": "Ben's", "pascals": "Pascal's", "jvn29": "JvN29", "tlife": "tlife"}
-SPELLINGS |= {"fitzhugh": "FitzHugh", "de": "de", "ulams": "Ulam's"}
-SPELLINGS |= {name: name.upper() for name in ("bbm", "cca", "gh", "hpp", "wg")}
+SPECIAL_TITLES = {
+    "bbm": "BBM",
+    "bens": "Ben's",
+    "brians": "Brian's",
+    "cca": "CCA",
+    "conways": "Conway's",
+    "de": "de",
+    "fitzhugh": "FitzHugh",
+    "gh": "GH",
+    "highlife": "HighLife",
+    "hpp": "HPP",
+    "jvn29": "JvN29",
+    "langtons": "Langton's",
+    "pascals": "Pascal's",
+    "tlife": "tlife",
+    "ulams": "Ulam's",
+    "wg": "WG",
+    "wireworld": "WireWorld",
+}
+"""The words that a title does not simply capitalize."""
+
+MAX_NAMES_LISTED = 8
+"""An error lists all the valid names if there are no more than this."""
+MAX_NAMES_SUGGESTED = 4
+MIN_SIMILARITY = 0.7
+"""How like a typed name another must be to be suggested, on difflib's scale of 0 to 1."""
+MAX_CHARACTERS_COMPARED = 100
+"""The time that difflib takes grows quickly with length."""
 
 
 @lru_cache(maxsize=2048)  # A name is looked for among hundreds.
 def slug(name: str) -> str:
+    """Return the form in which names are compared: "Brian's Brain" becomes "brians-brain"."""
     return re.sub(r"[\s_-]+", "-", name.strip().replace("'", "")).casefold()
 
 
 def titled(name: str) -> str:
-    """`wave-2d` as a heading: Wave 2D."""
-    return " ".join(SPELLINGS.get(word, word.title()) for word in slug(name).split("-"))
+    """Return a name as a heading: "wave-2d" becomes "Wave 2D"."""
+    return " ".join(SPECIAL_TITLES.get(word, word.title()) for word in slug(name).split("-"))
 
 
 def find(typed: str, names: Iterable[str]) -> str | None:
-    """A formula may have both `k` and `K`, so an exact match comes first."""
+    """Return the name that was meant, or None. An exact match wins, since a formula may have both `k` and `K`."""
     wanted = slug(typed)
-    found = [name for name in names if slug(name) == wanted]
-    return typed if typed in found else next(iter(found), None)
+    matches = [name for name in names if slug(name) == wanted]
+    if typed in matches:
+        return typed
+    return matches[0] if matches else None
 
 
 def match(typed: str, names: Iterable[str], kind: str) -> str:
-    """The one of `names` that was meant, or an error that offers the nearest."""
+    """Return the name that was meant, or raise an error that suggests the nearest. `kind` is what they name."""
     names = list(names)
-    if found := find(typed, names):
-        return found
-    raise TcaError("; ".join(filter(None, [f"no {kind} is called {excerpt(typed)}", suggestion(typed, names)])))
+    if name := find(typed, names):
+        return name
+    message = f"no {kind} is called {excerpt(typed)}"
+    if hint := suggestion(typed, names):
+        message += f"; {hint}"
+    raise TcaError(message)
 
 
 def suggestion(typed: str, names: Iterable[str]) -> str:
-    """Nothing, if there are many names and none is near."""
+    """Say which names may have been meant. The result is "" if there are many names and none is near."""
     from difflib import get_close_matches
 
-    wanted = slug(typed[:100])
     slugs = [slug(name) for name in names]
-    if len(slugs) <= 8:
-        return f"choose from {', '.join(slugs)}" if slugs else "there are none"
-    near = get_close_matches(wanted, slugs, cutoff=0.7) + [name for name in slugs if len(wanted) > 2 and wanted in name]
-    if not (nearest := list(dict.fromkeys(near))):
+    if not slugs:
+        return "there are none"
+    if len(slugs) <= MAX_NAMES_LISTED:
+        return f"choose from {', '.join(slugs)}"
+
+    wanted = slug(typed[:MAX_CHARACTERS_COMPARED])
+    nearest = get_close_matches(wanted, slugs, cutoff=MIN_SIMILARITY)
+    if len(wanted) > 2:  # One or two letters are part of too many names.
+        nearest += [name for name in slugs if wanted in name]
+    nearest = list(dict.fromkeys(nearest))
+    if not nearest:
         return ""
-    return f"the nearest are {', '.join(nearest[:4])}" if nearest[1:] else f"did you mean {nearest[0]}?"
+    if len(nearest) == 1:
+        return f"did you mean {nearest[0]}?"
+    return f"the nearest are {', '.join(nearest[:MAX_NAMES_SUGGESTED])}"
 
 
 def counted(number: int, noun: str) -> str:
+    """Return a number with its noun, as in "1 cell" and "2,000 cells"."""
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"

@@ -1,4 +1,4 @@
-"""What only some worlds can do. Ask a world with `isinstance`, or a rule with `makes`."""
+"""The abilities that only some worlds have. Ask a world with `isinstance`, or a rule with `makes`."""
 
 from abc import abstractmethod
 
@@ -8,46 +8,50 @@ from tca.sim.world import World
 
 
 class Discrete(World):
-    """Each cell has one of a few states, and state 0 is empty."""
+    """A world whose cells each have one of a few states. State 0 is empty."""
 
     states: int
     reach: int
-    """How far a cell sees."""
+    """The distance, in cells, of the furthest neighbour that a cell sees."""
 
     def limits(self, quantity: int = 0) -> tuple[float, float]:
         return 0, self.states - 1
 
 
 class Spacetime(World):
-    """One row of cells, and its latest generations. In a window y is time: 0 is now, and -1 a step ago."""
+    """A world of one row that remembers its latest generations. In a window, y is time: 0 is now, -1 a step ago."""
 
     memory: int
-    """How many generations it keeps."""
+    """The number of generations that the world remembers."""
     reach = 1
-    """How far a pattern can move in a step."""
+    """The distance, in cells, that a pattern can move in one step."""
 
 
 class Driven(World):
-    """It can have generators."""
+    """A world that can have generators, which are cells that are driven by a sine."""
 
     clocks: Array
-    """One for each generator."""
+    """The time on each generator's clock."""
 
 
 class Smoothable(World):
+    """A world whose cells can be blurred."""
+
     @abstractmethod
     def smooth(self) -> None:
         """Blur the cells, and bring them to rest."""
 
 
 class Reversible(World):
+    """A world that keeps its previous generation beside the present one."""
+
     @abstractmethod
     def reverse(self) -> None:
-        """Swap the present and the past. That turns the world round only if its rule is `reversible`."""
+        """Swap the present and the past. The world then runs backwards only if its rule is `reversible`."""
 
 
 class Roaming(World):
-    """Things roam over a torus, and a camera can follow them. A window may reach past its edges, and wraps."""
+    """A torus over which creatures roam, followed by the camera. A window may reach past its edges, and wraps."""
 
     @property
     @abstractmethod
@@ -56,12 +60,17 @@ class Roaming(World):
 
     @abstractmethod
     def stamp(self, texts: tuple[str, ...], radius: float) -> None:
-        """Add a creature where there is most room, scaled from the radius that it was made for to this world's."""
+        """Add a creature where there is most room.
+
+        Args:
+            texts: The cells of each channel, in the run-length code of Lenia's files.
+            radius: The radius that the creature was made for. It is scaled from that to this world's.
+        """
 
 
 class Layered(World):
-    """Its channels are alike, so each is drawn in a colour of its own."""
+    """A world whose channels are all of one kind, so that each is drawn in a colour of its own."""
 
     @abstractmethod
     def layers(self, box: Region) -> Array:
-        """Indexed [channel, y, x], from 0 to 1."""
+        """Return the values in a box, from 0 to 1, indexed [channel, y, x]."""

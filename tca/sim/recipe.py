@@ -13,8 +13,8 @@ from tca.sim.rule import Rule
 from tca.sim.world import Size, World
 
 SMALLEST = Size(200, 100)
-"""Spirals die on smaller grids."""
-
+"""The size of a world that nothing else gives a size. Spirals die on smaller grids."""
+MAX_AUTOMATIC_SIDE = 1024
 
 FIT_ALL = 0
 """The `detail` with which a view shows the whole world, however much it must shrink it."""
@@ -25,65 +25,76 @@ START_CHOICES = ("start", "formation")
 
 
 def world_size(pixels: Size) -> Size:
-    """Enough cells to fill a screen, so that zooming and retiling never disturb a world."""
-    return Size(max(SMALLEST.width, min(pixels.width, 1024)), max(SMALLEST.height, min(pixels.height, 1024)))
+    """Return a size that fills a screen of so many pixels, so that zooming and retiling never disturb a world."""
+    width = max(SMALLEST.width, min(pixels.width, MAX_AUTOMATIC_SIDE))
+    height = max(SMALLEST.height, min(pixels.height, MAX_AUTOMATIC_SIDE))
+    return Size(width, height)
 
 
 class Origin(ABC):
-    """Cells that came from a file."""
+    """Given cells, usually from a file, with which a world begins in place of the start that its seed would make."""
 
     generation: int = 0
     author: str = ""
     comments: tuple[str, ...] = ()
     caveat: str = ""
-    """How it runs otherwise than its file asks."""
+    """A warning of how tca runs these cells otherwise than their file asks."""
     has_own_size = False
-    """Whether they fit a world of only one size."""
+    """Whether the cells fit a world of only one size."""
     is_under_the_start = False
-    """Whether a formula's own start is laid over them, so that another seed gives other noise."""
+    """Whether a formula's own start is laid over the cells, so that another seed gives other noise."""
 
     @abstractmethod
-    def suits(self, rule: Rule) -> bool: ...
+    def suits(self, rule: Rule) -> bool:
+        """Tell whether a rule can run these cells."""
 
     @property
     def prose(self) -> tuple[str, ...]:
-        """The comments that are for people."""
+        """The comments that are meant for people, and not for a viewer."""
         return self.comments
 
     def converted(self, old: Rule, new: Rule) -> Self:
-        """As another rule should take them."""
+        """Convert cells that were made for the old rule to the states of the new one."""
         return self
 
     def room_under(self, values: Settings) -> Size | None:
-        """The size of world that they need, if that depends on the rule's values."""
+        """Return the size of world that the cells need, if that depends on the rule's values."""
         return None
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """A rule, with the settings, seed and size that make one particular world of it, and the way it is shown."""
+
     rule: Rule
     values: Settings
-    """One for each of the rule's parameters."""
+    """The value of each of the rule's parameters."""
     look: Settings = field(default_factory=dict)
     """The settings of `Style`, `Camera` and `Playback` that were chosen, by name. They never affect the cells."""
     seed: int = 0
     size: Size = SMALLEST
     origin: Origin | None = None
-    """Takes the place of the start."""
+    """The cells to begin with, if they are given and not made from the seed."""
     name: str = ""
+    """The name of the preset, pattern or scene, if the recipe is one."""
     is_resumed: bool = False
     """Whether the origin is only where the recipe's own start had got to when it was saved."""
     notes: tuple[str, ...] = field(default=(), compare=False)
-    """What its file said of the rule."""
+    """The comments in the rule's file."""
     caption: str = field(default="", compare=False)
     """One line on what a preset or a scene shows. It is not saved."""
     usual: Settings = field(default_factory=dict, compare=False)
-    """The settings that its preset or its file gave it, which are its defaults. They are not saved."""
+    """The settings that came from the preset or the file, which count as the defaults. They are not saved."""
 
     @classmethod
     def of(cls, rule: Rule, seed: int = 0, /, **values: Any) -> Self:
-        plain = cls(rule, defaults(rule.parameters), rule.look, seed)
-        return plain.with_values(parse_all(rule.parameters, values))
+        """Make a rule's default recipe, with any `values` checked and applied."""
+        default = cls(rule, defaults(rule.parameters), rule.look, seed)
+        return default.with_values(parse_all(rule.parameters, values))
+
+    def create(self) -> World:
+        """Make the world, at its first generation."""
+        return self.rule.world_type(self)
 
     @property
     def title(self) -> str:
@@ -91,7 +102,10 @@ class Recipe:
 
     @property
     def comments(self) -> tuple[str, ...]:
-        return (self.origin.prose if self.origin else ()) or self.notes
+        """The comments on the cells or, if there are none, those on the rule."""
+        if self.origin and self.origin.prose:
+            return self.origin.prose
+        return self.notes
 
     @property
     def caveat(self) -> str:
@@ -99,15 +113,16 @@ class Recipe:
 
     @property
     def states(self) -> int:
-        """How many a discrete cell can have. For some rules that is a parameter."""
+        """The number of states that a discrete cell can have. Some rules fix it, and for others it is a parameter."""
         return int(self.values.get("states", getattr(self.rule, "states", 2)))
 
     @property
     def summary(self) -> str:
-        comments = self.comments
-        return (
-            self.rule.fault or f"{self.rule.short_name[:40]}. {' '.join(comments[:3])[:200] or self.rule.description}"
-        )
+        """A line or two that say what this is, or why it cannot run."""
+        if self.rule.fault:
+            return self.rule.fault
+        first_comments = " ".join(self.comments[:3])[:200]
+        return f"{self.rule.short_name[:40]}. {first_comments or self.rule.description}"
 
     @property
     def first_generation(self) -> int:
@@ -115,91 +130,110 @@ class Recipe:
 
     @property
     def tunable(self) -> Parameters:
-        """Cells from a file have no start to adjust."""
-        parameters = self.rule.parameters.items()
-        return {name: p for name, p in parameters if not (self.origin and p.restarts) or name in START_CHOICES}
+        """The parameters that have an effect. Given cells have no start to adjust, though another may be chosen."""
+        if not self.origin:
+            return self.rule.parameters
+        return {
+            name: parameter
+            for name, parameter in self.rule.parameters.items()
+            if not parameter.restarts or name in START_CHOICES
+        }
 
     @property
     def without_resumed_cells(self) -> Self:
+        """The recipe that starts from its seed, if this one only resumes that run from a later generation."""
         return replace(self, origin=None, is_resumed=False) if self.is_resumed else self
 
     def as_usual(self) -> Self:
-        """With its present settings as its defaults."""
+        """Make the present settings the recipe's defaults."""
         return replace(self, usual={**self.look, **self.values})
 
-    def create(self) -> World:
-        return self.rule.world_type(self)
-
     def with_values(self, changes: Settings) -> Self:
-        restarts = "start" in changes or bool(changes.get("formation"))
-        for name in changes.keys() - self.tunable.keys() if not restarts else ():
-            if changes[name] != self.values[name]:
-                raise TcaError(f"{name} shapes a new start, which would replace the file's cells; set start too")
+        """Change the values of some parameters. Choosing a start drops any given cells."""
+        chooses_start = "start" in changes or bool(changes.get("formation"))
+        if not chooses_start:
+            for name in changes.keys() - self.tunable.keys():
+                if changes[name] != self.values[name]:
+                    raise TcaError(f"{name} shapes a new start, which would replace the file's cells; set start too")
         values = self.rule.settle(self.values, changes, self.seed)
-        return replace(self, values=values, origin=None if restarts else self.origin)
+        return replace(self, values=values, origin=None if chooses_start else self.origin)
 
     def with_look(self, **changes: Any) -> Self:
         return replace(self, look={**self.look, **changes})
 
     def with_rule(self, rule: Rule) -> "Recipe":
-        """The same cells and colours under another rule, with the values that the two share."""
-        if self.rule.carries_on(rule) and (rule.name == self.rule.name or not rule.own_parameters):
-            return self if rule is self.rule else replace(self, rule=rule, name=self.name if self.origin else "")
+        """Change to another rule, keeping any given cells, the colours, and the values that still mean the same."""
+        has_same_parameters = rule.name == self.rule.name or not rule.own_parameters
+        if self.rule.carries_on(rule) and has_same_parameters:
+            if rule is self.rule:
+                return self
+            return replace(self, rule=rule, name=self.name if self.origin else "")
+
         if self.origin and not self.origin.suits(rule):
             raise TcaError(f"{rule.name} cannot run cells made for {self.rule.name}")
-        plain = Recipe.of(rule, self.seed)
+        default = Recipe.of(rule, self.seed)
         if not self.origin:
-            return replace(plain, size=self.size).with_look(**{k: v for k, v in self.look.items() if k == "palette"})
-        shared = {name: self.values[name] for name in self.rule.cell_parameters if name in self.values}
-        return replace(self, rule=rule, values={name: shared.get(name, value) for name, value in plain.values.items()})
+            fresh = replace(default, size=self.size)
+            return fresh.with_look(palette=self.look["palette"]) if "palette" in self.look else fresh
+
+        values = dict(default.values)
+        for name in self.rule.cell_parameters:
+            if name in self.values and name in values:
+                values[name] = self.values[name]
+        return replace(self, rule=rule, values=values)
 
     def with_cells_from(self, rule: Rule) -> Self:
-        """For a recipe whose origin was made for another rule."""
+        """Convert the given cells, which were made for another rule, to the states of this recipe's rule."""
         return replace(self, origin=self.origin.converted(rule, self.rule)) if self.origin else self
 
     def sized(self, size: Size) -> Self:
-        """For a new world. Its generators keep their places round the middle."""
+        """Give a size to a recipe that is about to be started. Its generators keep their places round the middle."""
         if not self.values.get("generators"):
             return replace(self, size=size)
         moved = moved_generators(self.values["generators"], self.size, size)
         return replace(self, size=size, values={**self.values, "generators": moved})
 
     def resized(self, size: Size) -> Self:
+        """Change to a size that the user asked for. A pattern in endless space is put on a torus of that size."""
         if self.origin and self.origin.has_own_size and size != self.size:
-            raise TcaError(
-                f"its cells are {'x'.join(map(str, self.size[: self.rule.ndim]))}, a size that cannot be changed"
-            )
+            sides = "x".join(map(str, self.size[: self.rule.ndim]))
+            raise TcaError(f"its cells are {sides}, a size that cannot be changed")
         resized = replace(self, size=size)
-        return (
-            resized.with_values({"edge": "wrap"}) if self.values.get("edge") == "endless" and self.origin else resized
-        )
+        if self.origin and self.values.get("edge") == "endless":
+            return resized.with_values({"edge": "wrap"})
+        return resized
 
     def reseeded(self, rng: Random) -> Self:
-        kept = self.origin if self.origin and self.origin.is_under_the_start else None
+        """Start from a new seed. Given cells are dropped with their name, unless the start is laid over them."""
+        keeps_origin = self.origin and self.origin.is_under_the_start
+        is_named_for_its_cells = self.origin and not self.rule.provenance.is_typed_formula
         return replace(
             self,
             seed=new_seed(rng),
-            origin=kept,
-            name="" if self.origin and not self.rule.provenance.is_typed_formula else self.name,
+            origin=self.origin if keeps_origin else None,
+            name="" if is_named_for_its_cells else self.name,
         )
 
     def runs_like(self, other: "Recipe") -> bool:
+        """Tell whether both have the same rule, values and name, whatever their seeds and looks."""
         return (self.rule, self.values, self.name) == (other.rule, other.values, other.name)
 
     def shares_start_with(self, other: "Recipe") -> bool:
-        """Whether both chose the same start, though they may adjust it differently."""
-
-        def choice(recipe: Recipe) -> object:
-            return recipe.seed, recipe.size, id(recipe.origin), [recipe.values.get(name) for name in START_CHOICES]
-
-        return other.rule.carries_on(self.rule) and choice(self) == choice(other)
+        """Tell whether both chose the same start, though they may adjust it differently."""
+        return (
+            other.rule.carries_on(self.rule)
+            and self.seed == other.seed
+            and self.size == other.size
+            and self.origin is other.origin
+            and all(self.values.get(name) == other.values.get(name) for name in START_CHOICES)
+        )
 
     def starts_like(self, other: "Recipe") -> bool:
-        """Whether a world of this recipe can carry on under `other`."""
-        adjustments = (name for name, parameter in self.rule.parameters.items() if parameter.restarts)
-        return self.shares_start_with(other) and all(
-            self.values[name] == other.values.get(name) for name in adjustments
-        )
+        """Tell whether both make the same first cells, so that a world of this one can carry on under the other."""
+        if not self.shares_start_with(other):
+            return False
+        start_parameters = [name for name, parameter in self.rule.parameters.items() if parameter.restarts]
+        return all(self.values[name] == other.values.get(name) for name in start_parameters)
 
 
 @dataclass(frozen=True)
@@ -213,5 +247,5 @@ class Preset:
     look: Settings = field(default_factory=dict)
 
     def recipe(self, seed: int = 0) -> Recipe:
-        plain = Recipe.of(self.rule, seed, **self.values)
-        return replace(plain.with_look(**self.look), name=titled(self.name), caption=self.description).as_usual()
+        recipe = Recipe.of(self.rule, seed, **self.values).with_look(**self.look)
+        return replace(recipe, name=titled(self.name), caption=self.description).as_usual()

@@ -22,24 +22,37 @@ from tca.sim.rule import Rule
 from tca.sim.stand_in import CellStandIn, field_stand_in
 
 LARGEST_RULE = 32 * 2**20
-"""Bytes in a .rule file."""
+"""The limit on the size of a .rule file, in bytes."""
 RULE_ENDINGS = (".rule", ".table", ".tree")
-"""The last two are from Golly before 2.5."""
+"""The endings of rule files. Golly used .table and .tree before version 2.5."""
 RULE_HEADING = re.compile(r"(?i)[\s\ufeff]*@RULE\b[ \t]*(\S*)[^\n\r]*")
+"""The first line of a .rule file. Its group is the rule's name."""
+FORMULA_HEADING = re.compile(r"(?im)^[ \t]*@formula.*")
+LINE_OF_A_TABLE_OR_TREE = re.compile(r"(?im)^[ \t]*(@table|@tree|n_states *:|num_neighbors *=)")
+
 NO_RULE = "NDCellCustomRule"
-"""What NDCell writes when it has no name for the rule."""
+"""The name that NDCell writes in a pattern when it has none for the rule."""
 NAMES_NO_RULE = "the file names no rule; choose one with --rule"
+
+SAVED_CHANNELS = Integer(2, 1, 64)
+"""The number of channels that a file may claim for a continuous rule that tca lacks."""
+MAX_SAVED_FAULT = 300
+"""The number of characters that are shown of a file's own account of why its rule cannot run."""
+
+
+def _with_unix_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def formula_in(text: str) -> str | None:
-    """The formula of a .rule file, with blank lines in place of its headings. None if the file is Golly's."""
-    if (
-        re.search(r"(?im)^[ \t]*(@table|@tree|n_states *:|num_neighbors *=)", text.replace("\r", "\n"))
-        or "=" not in text
-    ):
+    """Return the formula in a .rule file, or None if the file holds one of Golly's tables or trees.
+
+    Blank lines take the place of the headings, so that line numbers in errors are those of the file.
+    """
+    text = _with_unix_newlines(text)
+    if LINE_OF_A_TABLE_OR_TREE.search(text) or "=" not in text:
         return None
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    heading = re.search(r"(?im)^[ \t]*@formula.*", text) or RULE_HEADING.match(text)
+    heading = FORMULA_HEADING.search(text) or RULE_HEADING.match(text)
     start = heading.end() if heading else 0
     return "\n" * text.count("\n", 0, start) + text[start:]
 
@@ -52,21 +65,27 @@ def _formula_rule(text: str) -> Rule:
 
 @dataclass(frozen=True)
 class Resolver:
-    """This one reads no files. `UserResolver` adds the user's own rules, and those of an installed Golly."""
+    """Finds the rule that a text or some data means, among the built-in rules, the notations and formulas.
+
+    This class reads no files. `UserResolver` overrides its last few methods to add the user's own rules and those of an
+    installed Golly. The catalog and the formula compiler are imported late, since opening a pattern needs neither.
+    """
 
     carried: Mapping[str, Callable[[], str]] = field(default_factory=dict)
-    """By name, what gives the text of each .rule file that came inside the file that is being read."""
+    """The .rule files that came inside the file being read: for each name, a function that returns the text."""
 
     def carrying(self, rules: Mapping[str, Callable[[], str]]) -> Self:
+        """Return a resolver that also knows these .rule files."""
         return replace(self, carried={**self.carried, **rules})
 
     def recipe(self, text: str, seed: int = 0) -> Recipe:
-        """What someone typed: a preset, a rule's name or a rule string."""
+        """Resolve what someone typed or pasted: a .rule file, a formula, a preset, a rule's name or a rule string."""
         if heading := RULE_HEADING.match(text):
             return self.recipe_of_file(heading[1] or "Pasted", text, seed)
         if is_formula(text):
             return Recipe.of(_formula_rule(text), seed)
-        from tca.sim import catalog  # It is slow to import, and opening a pattern does not need it.
+
+        from tca.sim import catalog
 
         if recipe := catalog.recipe_named(text, seed):
             return recipe
@@ -80,45 +99,69 @@ class Resolver:
             names = dict.fromkeys([*catalog.presets(), *catalog.rules(), *self._own_names(), *KNOWN, *ALIASES])
             error.cause = f"no rule is called that; {suggestion(text, names) or '`tca rules` lists them'}"
             raise error.about(text) from None
-        if spelling_of(text):  # Another name for the rule of a preset starts as that does.
-            shown = (preset.recipe(seed) for preset in catalog.presets().values() if preset.rule == recipe.rule)
-            recipe = next((replace(each, name="") for each in shown), recipe)
-        return replace(recipe, name=titled(text)) if find(text, ALIASES) and not recipe.rule.name.isalnum() else recipe
+
+        if spelling_of(text):  # Another name for the rule of a preset starts as that preset does.
+            for preset in catalog.presets().values():
+                if preset.rule == recipe.rule:
+                    recipe = replace(preset.recipe(seed), name="")
+                    break
+        is_own_title = recipe.rule.name.isalnum()  # As LifeHistory is, and B3/S23 is not.
+        if find(text, ALIASES) and not is_own_title:
+            return replace(recipe, name=titled(text))
+        return recipe
 
     def recipe_of_file(self, name: str, text: str, seed: int = 0) -> Recipe:
-        """From the text of a .rule file."""
-        if (formula := formula_in(text)) is None:
-            return Recipe.of(self._carried_table(name, text.replace("\r\n", "\n").replace("\r", "\n")), seed)
-        _formula_rule(formula)  # So that an error counts the file's own lines.
-        return replace(Recipe.of(_formula_rule(formula.strip()), seed), name=titled(printable(name)))
+        """Make a recipe from the text of a .rule file, which holds a formula, a table or a tree."""
+        formula = formula_in(text)
+        if formula is None:
+            return Recipe.of(self._carried_table(name, _with_unix_newlines(text)), seed)
+        _formula_rule(formula)  # Check it with its blank lines first, so that an error counts the file's own lines.
+        recipe = Recipe.of(_formula_rule(formula.strip()), seed)
+        return replace(recipe, name=titled(printable(name)))
 
     def spelled_rule(self, text: str, typed: bool = False) -> SpelledRule:
-        """The user's .rule file of that name, or else a notation's rule, or else one of Golly's. None is code."""
+        """Find a discrete rule: in the user's .rule files, then in the notations, then in Golly's .rule files.
+
+        `typed` says that a person wrote the text, and not a pattern file. No rule found here is Python code.
+        """
         name = text.strip().partition(":")[0]
-        table = self._own_table(name, typed) or (self._gollys_table(name) if is_alias(name) and not typed else None)
+        table = self._own_table(name, typed)
+        if not table and not typed and is_alias(name):  # A pattern made in Golly means Golly's rule by that name.
+            table = self._gollys_table(name)
         if not table:
             try:
                 return parse_rule(text, typed)
             except RuleError:
-                if not (table := self._gollys_table(name)):
+                table = self._gollys_table(name)
+                if not table:
                     raise
-        return table.on(split_grid(text)[1])
+        _, grid = split_grid(text)
+        return table.on(grid)
 
     def cell_rule(self, text: str) -> CellRule:
-        """As a pattern file names it."""
+        """Find the rule that a pattern file names."""
         return as_cell_rule(self.spelled_rule(text))
 
     def pattern_rule(self, text: str, place: str, ndim: int = 2, has_states: bool = False) -> CellRule:
-        """The same, or else a stand-in. `ndim` and `has_states` tell what the file's cells need."""
+        """Find the rule that a pattern file names, or return a stand-in that says why it cannot be run.
+
+        Args:
+            text: The rule as the file gives it. If there is none, a plane of two states is taken to be Life.
+            place: Where in the file the text is, for the stand-in's message.
+            ndim: The number of dimensions that the file's cells have.
+            has_states: Whether any of the file's cells has a state above 1.
+        """
         if text.casefold() in ("", NO_RULE.casefold()):
-            return life() if ndim == 2 and not has_states else CellStandIn(text=NO_RULE, ndim=ndim, fault=NAMES_NO_RULE)
+            if ndim == 2 and not has_states:
+                return life()
+            return CellStandIn(text=NO_RULE, ndim=ndim, fault=NAMES_NO_RULE)
         try:
             return self.cell_rule(text)
         except TcaError as error:
             return CellStandIn.of(text, ndim, place, error)
 
     def from_data(self, data: Settings) -> Rule:
-        """The rule whose `data` this is, or else a stand-in."""
+        """Make the rule whose `data` this is, or a stand-in if tca lacks it."""
         name = data["rule"]
         if data.get("user_rule"):
             return self._python_rule(name, str(data.get("path", "")), str(data.get("digest", "")))
@@ -126,58 +169,81 @@ class Resolver:
             from tca.sim.continuous.formulas.rule import stored_rule
 
             return stored_rule(str(data["formula"]))
-        if text := data.get("file_text"):
-            name, grid = split_grid(name)
-            with suppress(TcaError):
-                if (installed := self._gollys_table(name)) and installed.file_text == text:
-                    return installed.on(grid)
-            return self._carried_table(name, text).on(grid)
-        if "channels" not in data:
+        if data.get("file_text"):
+            return self._table_from_data(name, data["file_text"])
+
+        is_continuous = "channels" in data
+        if not is_continuous:
             with suppress(RuleError):  # With no text it was built in, whatever files have its name now.
                 return parse_rule(name)
+
         from tca.sim import catalog
 
         if rule := catalog.rule_named(name):
             return rule
-        if "channels" not in data:
+        if not is_continuous:
             return self.pattern_rule(name, "its rule", data["ndim"], has_states=True)
-        fault = printable(str(data.get("fault", f"tca has no rule {excerpt(name)}; name one to run instead"))[:300])
-        return field_stand_in(name, data["ndim"], fault, Integer(2, 1, 64).parse(data["channels"]))
+        fault = str(data.get("fault", f"tca has no rule {excerpt(name)}; name one to run instead"))
+        channels = SAVED_CHANNELS.parse(data["channels"])
+        return field_stand_in(name, data["ndim"], printable(fault[:MAX_SAVED_FAULT]), channels)
+
+    def _table_from_data(self, name_with_grid: str, text: str) -> TreeRule:
+        """Make a rule from the saved text of its file. If Golly has the very same file, the rule counts as Golly's."""
+        name, grid = split_grid(name_with_grid)
+        with suppress(TcaError):
+            installed = self._gollys_table(name)
+            if installed and installed.file_text == text:
+                return installed.on(grid)
+        return self._carried_table(name, text).on(grid)
 
     def _carried_table(self, name: str, text: str) -> TreeRule:
+        """Compile the text of a .rule file into a rule that takes the text along when it is saved."""
         from tca.sim.notations.rule_file import rule_of
 
         with located(f"the rule {excerpt(name)}"):
             if len(text) > LARGEST_RULE:
-                raise TcaError(f"it is past the limit of {LARGEST_RULE >> 20} MB")
+                raise TcaError(f"it is past the limit of {LARGEST_RULE // 2**20} MB")
             return replace(rule_of(name, text, self._compiled(text)), is_carried=True)
 
+    # `UserResolver` overrides the methods below.
+
     def _own_table(self, name: str, typed: bool) -> TreeRule | None:
-        found = find(name, self.carried)
-        return self._carried_table(found, self.carried[found]()) if found else None
+        """Find a .rule file that comes before the notations."""
+        carried_name = find(name, self.carried)
+        if not carried_name:
+            return None
+        read_text = self.carried[carried_name]
+        return self._carried_table(carried_name, read_text())
 
     def _gollys_table(self, name: str) -> TreeRule | None:
+        """Find one of the .rule files that come with Golly."""
         return None
 
     def _own_names(self) -> Iterable[str]:
+        """List the names of the user's rules, so that a mistyped one can be suggested."""
         return ()
 
     def _python_rule(self, name: str, path: str, digest: str) -> Rule:
-        """`path` and `digest` tell of its file as it was when the data was made. Either may be empty."""
+        """Find a rule that the user wrote in Python.
+
+        `path` and `digest` describe its file as it was when the data was saved. Either may be empty.
+        """
         raise TcaError(f"it needs your rule {excerpt(name)}, which is not loaded")
 
     def _compiled(self, text: str) -> Branches:
+        """Compile the text of a .rule file into a decision tree."""
         from tca.sim.notations.rule_file import branches_of
 
         return branches_of(text)
 
 
 resolve = Resolver().recipe
-"""For the rules that are built in."""
+"""Resolves a text without looking at any of the user's files."""
 
 
 def _built_in_from_data(data: Settings) -> Rule:
     return Resolver().from_data(data)
 
 
+# Rules are pickled as their data. `Rule` cannot import the resolver, which imports every kind of rule.
 Rule.from_data = _built_in_from_data

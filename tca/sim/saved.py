@@ -1,4 +1,4 @@
-"""Worlds whose whole state is a few arrays, and such cells from a file."""
+"""Worlds whose whole state is a few arrays, and the two forms in which files hold such a world's cells."""
 
 import copy
 from abc import abstractmethod
@@ -14,16 +14,21 @@ from tca.sim.recipe import Origin
 from tca.sim.rule import Rule
 from tca.sim.world import World
 
+MAX_SAVED_NUMBER = 2**62
+"""A saved generation or time must be less than this, so that kernels can count on from it in 64 bits."""
+
 
 @dataclass(frozen=True, eq=False)
 class SavedGrid(Origin):
-    """A grid as another program saved it."""
+    """A grid of cells from another program, from a picture or from an array."""
 
     ndim: int
     present: Array
-    """Indexed [channel, y, x]."""
+    """The cells, indexed [channel, y, x]."""
     previous: Array
+    """The cells a step earlier, which waves and reversible rules need."""
     diversity: Array | None = None
+    """The random number that each cell has in Capow's diverse rules."""
     time: float = 0
     generation: int = 0
     comments: tuple[str, ...] = ()
@@ -33,12 +38,12 @@ class SavedGrid(Origin):
 
     def suits(self, rule: Rule) -> bool:
         is_discrete = self.present.dtype.kind != "f"
-        return rule.makes(ArrayWorld) and (rule.ndim, rule.makes(Discrete)) == (self.ndim, is_discrete)
+        return rule.makes(ArrayWorld) and rule.ndim == self.ndim and rule.makes(Discrete) == is_discrete
 
 
 @dataclass(frozen=True, eq=False)
 class SavedState(Origin):
-    """All that an `ArrayWorld` knew, so that it can carry on bit for bit."""
+    """Everything that an `ArrayWorld` knew, so that it can carry on bit for bit."""
 
     rule: Rule
     state: dict[str, Any]
@@ -52,44 +57,54 @@ class SavedState(Origin):
 
 
 class ArrayWorld(World):
+    """A world of a fixed size, which is wholly described by a few arrays and numbers."""
+
     @abstractmethod
     def state(self) -> dict[str, Any]:
-        """Its numbers, by the names of their attributes, and its arrays, which are its own and not copies."""
+        """Return the world's arrays, not copied, and its numbers. Each number's key is the name of its attribute."""
 
     @abstractmethod
     def touch(self, x: int, y: int, up: bool) -> None:
         """Raise or lower the cells at a place."""
 
     def ding(self, rng: Random) -> None:
-        (x, y), (width, height) = self.extent
+        box = self.extent
         across, down = rng.random(2)
-        self.touch(x + int(across * width), y + int(down * height), up=bool(rng.integers(2)))
+        self.touch(box.x + int(across * box.width), box.y + int(down * box.height), up=bool(rng.integers(2)))
 
     def saved(self) -> SavedState:
         return SavedState(self.recipe.rule, self.state())
 
     def _restore(self, saved: dict[str, Any]) -> None:
-        """Take up a `state` that has been through a file."""
-        for name, own in self.state().items():
-            value = saved.get(name)
-            if name == "clocks" and isinstance(value, np.ndarray) and value.ndim == 1:
-                value = np.pad(value, (0, len(own)))[: len(own)]  # Generators may have come or gone since.
-            if isinstance(own, np.ndarray):
-                if not isinstance(value, np.ndarray) or (value.shape, value.dtype) != (own.shape, own.dtype):
-                    raise TcaError(f"the saved cells ({name}) do not fit {self.recipe.rule.name}")
-                if not np.isfinite(value).all() or (own.dtype == np.uint8 and value.max(initial=0) > self.limits()[1]):
-                    raise TcaError(f"the saved cells ({name}) are out of range")
-                own[...] = value
-            elif type(value) is type(own) and 0 <= value < 2**62:  # type: ignore[operator]
-                setattr(self, name, value)
+        """Take up a `state` that has been through a file, and so may be damaged."""
+        for name, present_value in self.state().items():
+            saved_value = saved.get(name)
+            if isinstance(present_value, np.ndarray):
+                self._restore_array(name, present_value, saved_value)
+            elif type(saved_value) is type(present_value) and 0 <= saved_value < MAX_SAVED_NUMBER:  # type: ignore[operator]
+                setattr(self, name, saved_value)
             else:
                 raise TcaError(f"the saved {name} is damaged")
 
+    def _restore_array(self, name: str, array: Array, saved: object) -> None:
+        if name == "clocks" and isinstance(saved, np.ndarray) and saved.ndim == 1:
+            saved = np.pad(saved, (0, len(array)))[: len(array)]  # Generators may have come or gone since.
+        if not isinstance(saved, np.ndarray) or saved.shape != array.shape or saved.dtype != array.dtype:
+            raise TcaError(f"the saved cells ({name}) do not fit {self.recipe.rule.name}")
+        has_unknown_state = array.dtype == np.uint8 and saved.max(initial=0) > self.limits()[1]
+        if has_unknown_state or not np.isfinite(saved).all():
+            raise TcaError(f"the saved cells ({name}) are out of range")
+        array[...] = saved
+
+    def _arrays(self) -> dict[str, Array]:
+        return {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+
     def copy(self) -> Self:
         twin = copy.copy(self)
-        vars(twin).update({name: value.copy() for name, value in vars(self).items() if isinstance(value, np.ndarray)})
+        for name, array in self._arrays().items():
+            setattr(twin, name, array.copy())
         return twin
 
     @property
     def nbytes(self) -> int:
-        return sum(value.nbytes for value in vars(self).values() if isinstance(value, np.ndarray))
+        return sum(array.nbytes for array in self._arrays().values())

@@ -1,4 +1,4 @@
-"""Stand-ins for rules that a file names and tca cannot run, so that its cells can still be seen and saved."""
+"""Stand-ins for rules that a file names and tca cannot run, so that the file's cells can still be seen and saved."""
 
 from dataclasses import dataclass, replace
 
@@ -9,24 +9,32 @@ from tca.sim.parameters import Flag, Integer, Real, Settings
 from tca.sim.rule import Rule
 from tca.sim.world import Size
 
-KINDS = {bool: Flag(False), int: Integer(0, -(10**30), 10**30), float: Real(0, -1e30, 1e30)}
+PARAMETER_FOR_TYPE = {bool: Flag(False), int: Integer(0, -(10**30), 10**30), float: Real(0, -1e30, 1e30)}
+"""For each type of value, a parameter that accepts any such value."""
+MAX_SPELLING = 200
+"""The number of characters of an unknown rule that are shown."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class CellStandIn(CellRule):
+    """A discrete rule that cannot be run. It keeps the text that named it, and `fault` says what is wrong."""
+
     text: str
     fault: str = ""
     ndim: int = 2
     states: int = 256
     is_malformed: bool = False
+    """Whether the text is a mistaken rule string, and not the name of a rule that tca lacks."""
     description = "A rule that tca cannot run."
     has_transition = False
 
     @classmethod
     def of(cls, text: str, ndim: int, place: str, error: TcaError) -> "CellStandIn":
-        """For a rule whose text gave this error, at this place in a file."""
+        """Stand in for a rule whose text gave this error, at this place in a file."""
         is_unknown = isinstance(error, UnknownRuleError)
-        grid = split_grid(text)[1] if is_unknown and ndim == 2 else None
+        grid = None
+        if is_unknown and ndim == 2:
+            _, grid = split_grid(text)
         return cls(
             text=text.partition(":")[0] if grid else text,
             grid=grid,
@@ -37,23 +45,29 @@ class CellStandIn(CellRule):
 
     @property
     def spelling(self) -> str:
-        return printable(self.text[:200])
+        return printable(self.text[:MAX_SPELLING])
 
     def sides(self, size: Size) -> tuple[int, ...]:
         return (*size, 1, 1, 1, 1)[: self.ndim]
 
 
 def field_stand_in(name: str, ndim: int, fault: str, channels: int = 2, values: Settings | None = None) -> Rule:
-    """It has a parameter for each of the `values`, so that they are kept too."""
+    """Make a continuous rule that cannot be run. It has a parameter for each of `values`, so that they are kept."""
     from tca.sim.continuous.python.stepper import Stencil
     from tca.sim.continuous.rule import FieldRule
     from tca.sim.continuous.shared_parameters import intensity
 
+    # A rule with a fault is never stepped, so any function will do for its update.
     stepper = Stencil(field_stand_in, ndim, channels, 1)  # type: ignore[arg-type]
-    names = ("u", *["second"] * (channels - 1))
-    still = FieldRule(excerpt(name)[1:-1], "", ndim, stepper, names, {"max_intensity": intensity(1)})
-    taken = still.parameters.keys() - {"kaleidoscope"}  # A rule may have a parameter of its own by this name.
-    kept = {key: KINDS[type(value)] for key, value in (values or {}).items() if key not in taken}
-    still = replace(still, own_parameters={**still.own_parameters, **kept})
-    still.fault = fault
-    return still
+    unquoted_name = excerpt(name)[1:-1]
+    channel_names = ("u",) + ("second",) * (channels - 1)
+    rule = FieldRule(unquoted_name, "", ndim, stepper, channel_names, {"max_intensity": intensity(1)})
+
+    taken_names = rule.parameters.keys() - {"kaleidoscope"}  # A rule may have a parameter of its own by this name.
+    parameters = dict(rule.own_parameters)
+    for parameter_name, value in (values or {}).items():
+        if parameter_name not in taken_names:
+            parameters[parameter_name] = PARAMETER_FOR_TYPE[type(value)]
+    rule = replace(rule, own_parameters=parameters)
+    rule.fault = fault
+    return rule

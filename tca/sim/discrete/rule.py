@@ -1,4 +1,4 @@
-"""What all rules that run patterns share. Each notation has its own kind."""
+"""The base of all rules that run patterns. Each notation in `tca.sim.notations` has a subclass of its own."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -16,7 +16,7 @@ from tca.sim.discrete.spelled_rule import SpelledRule
 from tca.sim.discrete.starts import START
 from tca.sim.discrete.transitions import Branches, Tables
 from tca.sim.discrete.world import PatternWorld
-from tca.sim.geometry.grid import Grid
+from tca.sim.geometry.grid import PLANE, TORUS, Grid
 from tca.sim.parameters import Choice, Integer, Parameters, Settings
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
@@ -29,74 +29,83 @@ MEMORY = Integer(
 
 @dataclass(frozen=True, kw_only=True)
 class CellRule(SpelledRule):
+    """A discrete rule whose cells are a `Pattern`, on a bounded grid or in endless space.
+
+    A rule of the 3x3 neighbourhood gives its `transition`, and the tile and HashLife engines run that. Any other rule
+    overrides `space` to choose an engine, and `follow` to step a small array.
+    """
+
     grid: Grid | None = None
 
     ndim = 2
     holds_pattern = True
     look = {"pace": 20, "palette": "aurora"}
     reach = 1
-    """How far a cell sees."""
+    """The distance, in cells, of the furthest neighbour that a cell sees."""
     has_transition = True
-    """Whether it is a rule of the 3x3 neighbourhood, and so has a `transition`."""
+    """Whether the neighbourhood fits in 3x3 cells, so that the rule has a `transition`."""
     is_uniform = True
-    """Whether a pattern runs the same wherever it is put."""
+    """Whether a pattern runs the same wherever it is put. Under rules of blocks or triangles, it does not."""
     weights: ClassVar[Array | None] = None
-    """If it only adds up its neighbours, a square with the weight of each."""
+    """A square with the weight of each neighbour, if the rule only adds its neighbours up."""
     starts_mixed = False
-    """Whether a random start has all its states, and not just 0 and 1."""
+    """Whether a random start has all the rule's states, and not just 0 and 1."""
     blinks = False
     """Whether empty space is full at every odd generation. Those are drawn inverted, so that nothing flashes."""
     usual_edge = "wrap"
     is_generations = False
-    """Whether it is of Golly's Generations or Larger than Life, and its states past 1 are those of a fading cell."""
+    """Whether the states past 1 are those of a fading cell, as in Golly's Generations and Larger than Life."""
 
     @property
     def is_multistate(self) -> bool:
-        """Whether Golly runs it with an algorithm for many states, even if it has only two."""
+        """Whether Golly runs the rule with an algorithm for many states, even if it has only two."""
         return self.states > 2
 
     @property
     def needs_edges(self) -> bool:
-        """Whether it would fill endless space at once."""
+        """Whether the rule would fill endless space at once, and so needs a bounded grid."""
         return False
 
     @property
     def can_hash(self) -> bool:
+        """Whether HashLife can run the rule."""
         return self.has_transition and not self.needs_edges
 
     @property
     def stride(self) -> int:
-        """A pattern runs the same when it is moved by a multiple of this."""
+        """The shortest distance along an axis that a pattern can be moved and still run the same."""
         return 1 if self.is_uniform else 2
 
     @property
     def slide(self) -> int:
-        """1 if each step is the same as the last, but one cell further along both axes."""
+        """The distance along both axes by which each step is offset from the last. It is 1 for Margolus blocks."""
         return 0
 
     def near_origin(self, cells: Pattern) -> Pattern:
-        """Moved as near to it as they can be, and still run the same."""
+        """Move cells as near to the origin as they can be and still run the same."""
         return cells.moved_to(tuple(place % self.stride for place in cells.origin))
 
     @property
     def has_objects(self) -> bool:
-        """Whether its patterns can be taken apart, and each part run by itself in empty space."""
+        """Whether a pattern can be taken apart, and each part run by itself in empty space."""
         return self.is_uniform and not self.needs_edges and not self.fault
 
     @property
     def unmarked(self) -> "CellRule | None":
-        """If its states only mark the cells of a rule of two, that rule. Odd states are then alive."""
+        """The two-state rule beneath this one, if this one's states only mark its cells. Odd states are then alive."""
         return None
 
     def settle(self, values: Settings, changes: Settings, seed: int) -> Settings:
-        """A new start, or a soup's density or size, takes the place of a formation."""
-        wants_start = changes.keys() & {"start", "density", "bounds", "bounds_height"}
-        return {**values, **({"formation": ""} if wants_start else {}), **changes}
+        """Apply the changes. A new start, or a new density or size of soup, takes the place of a formation."""
+        if changes.keys() & {"start", "density", "bounds", "bounds_height"}:
+            return {**values, "formation": "", **changes}
+        return {**values, **changes}
 
     def on(self, grid: Grid | None) -> Self:
         if grid and len(grid.size) != self.ndim:
             raise RuleError(len(self.spelling), f"this rule's grid has {self.ndim} sides, as in :T30,20")
-        if grid and not self.has_transition and not self.fault and (grid.kind not in "TP" or any(grid.shifts)):
+        is_twisted_or_shifted = grid and (grid.kind not in (PLANE, TORUS) or any(grid.shifts))
+        if is_twisted_or_shifted and not self.has_transition and not self.fault:
             raise RuleError(len(self.spelling), "this rule runs on a plane (:P) or an unshifted torus (:T)")
         return replace(self, grid=grid)
 
@@ -109,40 +118,53 @@ class CellRule(SpelledRule):
 
     @property
     def transition(self) -> Tables | Branches:
+        """The rule in the form that the engines run. Only a rule that `has_transition` has this."""
         raise NotImplementedError
 
     @property
     def cycle(self) -> int:
-        """How many steps take turns in it."""
+        """The number of different steps that the rule takes in turn. For most rules it is 1."""
         return self.transition.period if self.has_transition else 1
 
     @property
     def background_period(self) -> int:
-        """2 if empty space strobes, and each cell is kept as its difference from that."""
+        """The period of empty space. If that strobes it is 2, and each cell is kept as its difference from it."""
         return 1
 
     def follow(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
-        """The next generation of some cells, given with `reach` more all round. `corner` is the place of the first."""
+        """Step a small array once, without an engine.
+
+        Args:
+            padded: The cells, with a margin of `reach` cells all round. The result lacks that margin.
+            generation: The generation that the cells are at, which picks the step of a rule that has several.
+            corner: The place of the result's first cell, for rules that are not uniform.
+        """
         return follow_tree(self.transition.branches, padded, generation)
 
     def following(self, cells: Pattern, generation: int) -> Pattern:
-        """The next generation of a small pattern, in endless space."""
-        around = cells.bounds.grown(self.reach)
-        return Pattern.of(self.follow(cells.within(around.grown(self.reach)), generation, around.origin), around.origin)
+        """Step a small pattern once, in endless space."""
+        next_bounds = cells.bounds.grown(self.reach)
+        padded = cells.within(next_bounds.grown(self.reach))
+        return Pattern.of(self.follow(padded, generation, next_bounds.origin), next_bounds.origin)
 
     def endless_world(self, cells: Pattern, generation: int = 0) -> PatternWorld:
-        return PatternWorld(replace(Recipe.of(self.on(None), edge="endless"), origin=SavedPattern(cells, generation)))
+        """Make a world that has only these cells, in endless space."""
+        recipe = Recipe.of(self.on(None), edge="endless")
+        return PatternWorld(replace(recipe, origin=SavedPattern(cells, generation)))
 
     def space(self, grid: Grid, cells: Pattern, megabytes: int) -> Space[Any]:
-        kind = EndlessPlane if self.can_hash and not any(grid.size) else TiledGrid
-        return kind(self, grid, cells, megabytes)
+        """Make the engine that runs these cells on this grid, within a limit of memory."""
+        is_endless = not any(grid.size)
+        if is_endless and self.can_hash:
+            return EndlessPlane(self, grid, cells, megabytes)
+        return TiledGrid(self, grid, cells, megabytes)
 
     def centred(self, cells: Pattern, corner: tuple[int, ...]) -> Pattern:
-        """Where the cells of a file that gives no position go. They come with the file's corner at `corner`."""
+        """Place the cells of a file that gives no position. They come with the file's corner at `corner`."""
         return cells
 
     def sides(self, size: Size) -> tuple[int, ...]:
-        """The sides of a world of `size`, along each axis."""
+        """Return the length along each axis of a world of this size."""
         return size
 
     @property
@@ -153,8 +175,9 @@ class CellRule(SpelledRule):
         return isinstance(other, CellRule) and other.ndim == self.ndim
 
     def on_grid_of(self, recipe: Recipe, other: Recipe) -> Recipe:
+        grid = named_grid(other.rule)
         try:
-            rule = self if named_grid(other.rule) == self.grid else self.on(named_grid(other.rule))
-        except RuleError:
+            rule = self if grid == self.grid else self.on(grid)
+        except RuleError:  # This rule cannot run on that kind of grid.
             return recipe
         return replace(recipe, rule=rule, values={**recipe.values, "edge": other.values["edge"]})

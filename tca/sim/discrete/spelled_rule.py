@@ -1,4 +1,4 @@
-"""Discrete rules that are wholly told by their spelling. Mutation changes the rule itself, and no parameter."""
+"""Discrete rules that have no parameters, because their spelling says everything about them, as B3/S23 does."""
 
 from abc import abstractmethod
 from dataclasses import dataclass, replace
@@ -10,23 +10,26 @@ from tca.sim.discrete.discrete_rule import DiscreteRule
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
 
-MOST_CHANGES = 12
+MAX_CHANGES = 12
+"""The number of a rule's entries that the strongest mutation changes."""
 
 
 def changes_for(strength: float) -> int:
-    """How many entries of a rule a mutation changes."""
-    return max(1, round(strength * MOST_CHANGES))
+    """Return the number of a rule's entries that a mutation of this strength changes."""
+    return max(1, round(strength * MAX_CHANGES))
 
 
 @dataclass(frozen=True, kw_only=True)
 class SpelledRule(DiscreteRule):
+    """A rule that is wholly given by its rule string. To vary it is to make another rule."""
+
     states: int = 2
     own_parameters = {}
 
     @property
     @abstractmethod
     def spelling(self) -> str:
-        """The canonical form, without the grid."""
+        """The canonical rule string, without the grid."""
 
     @cached_property
     def name(self) -> str:  # type: ignore[override]
@@ -37,22 +40,24 @@ class SpelledRule(DiscreteRule):
         return self.name
 
     def variant(self, rng: Random, strength: float) -> Self:
-        """A rule like this one. `strength` runs from 0, for one small change, to 1."""
+        """Return a rule like this one. `strength` runs from 0, for one small change, to 1."""
         return self
 
     def random_rule(self, rng: Random) -> Self:
-        """A random rule of the same family."""
+        """Return a random rule of the same family."""
         return self.variant(rng, 0.5)
 
     def hybrid(self, other: Rule, rng: Random) -> Self:
-        """A rule with some entries from `other`, if that is of the same family."""
+        """Return this rule with some of the other's entries, if the two are of the same family."""
         return self
 
     def cross(self, mother: Recipe, father: Recipe, rng: Random) -> Recipe:
         return replace(mother, rule=self.hybrid(father.rule, rng))
 
     def mutate(self, recipe: Recipe, rng: Random, strength: float) -> Recipe:
-        return replace(recipe, rule=self.variant(rng, strength), name="") if strength else recipe
+        if not strength:
+            return recipe
+        return replace(recipe, rule=self.variant(rng, strength), name="")
 
     def randomize(self, recipe: Recipe, rng: Random) -> Recipe:
         return replace(recipe, rule=self.random_rule(rng), name="")

@@ -1,1 +1,1 @@
-"""What one-row worlds share, and the world of digital cells in a row."""
+"""One-dimensional worlds: the history of rows that they all keep, and the world of discrete cells in a row."""

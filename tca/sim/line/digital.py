@@ -1,4 +1,4 @@
-"""A running row of digital cells, stepped by a lookup table."""
+"""The world of discrete cells in one row, which is stepped by a lookup table. Capow calls such cells digital."""
 
 from typing import Any, NamedTuple, Protocol, cast
 
@@ -18,46 +18,61 @@ from tca.sim.saved import ArrayWorld, SavedGrid, SavedState
 
 STARTS = ("random", "one", "wave", "ding", "letters", "half-max", "zero", "fourier")
 
-
 LINE: Parameters = {
     "start": Choice("random", STARTS, restarts=True, help="The pattern it begins with"),
     "edge": EDGE,
     **GENERATORS,
 }
+"""The settings of a row's world."""
+
+# The rows of `DigitalLine.levels`.
+PRESENT = 0
+PREVIOUS = 1
 
 
 class LineTable(NamedTuple):
-    """The cells in range are the digits of an index, to which the cell's own state is added so many times."""
+    """A rule for a row, as a table of each cell's next state.
+
+    The cells within `radius` are read from left to right as the digits of a number in `base`. The cell's own state,
+    times `own_weight`, is added, and the sum is the index into `results`. With a base of 1 the digits are simply
+    added up, which makes the rule totalistic.
+    """
 
     results: Array
     radius: int
     digits: Array
-    """One for each state."""
+    """The digit that each state counts as."""
     base: int
     own_weight: int
 
     @classmethod
     def of_digits(cls, results: Array, radius: int, states: int) -> "LineTable":
-        return cls(results, radius, np.arange(states, dtype=np.uint8), states, 0)
+        """Make a table with an entry for every arrangement of states, as Wolfram numbers them."""
+        return cls(results, radius, digits=np.arange(states, dtype=np.uint8), base=states, own_weight=0)
 
 
 class HasLineTable(Protocol):
+    """A rule that a `DigitalLine` can run."""
+
     def line_table(self, values: Settings) -> LineTable: ...
 
 
 def table_from(digits: str) -> Array:
-    """A table is written as one hexadecimal digit per entry."""
-    return np.frombuffer(bytes.fromhex("0" + "0".join(digits)), np.uint8).copy()
+    """Read a table that is written with one hexadecimal digit for each entry."""
+    two_digits_each = "0" + "0".join(digits)
+    return np.frombuffer(bytes.fromhex(two_digits_each), np.uint8).copy()
 
 
 def table_digits(table: Array) -> str:
-    return table.astype(np.uint8).tobytes().hex()[1::2]
+    """Write a table with one hexadecimal digit for each entry."""
+    two_digits_each = table.astype(np.uint8).tobytes().hex()
+    return two_digits_each[1::2]
 
 
-def _start(kind: str, width: int, states: int, rng: Random) -> Array:
-    """One row or, where the two levels differ, two."""
+def _first_cells(start: str, width: int, states: int, rng: Random) -> Array:
+    """Make the cells of a start: one row, or two if the present and the previous row differ."""
     x = np.arange(width)
-    match kind:
+    match start:
         case "random" | "fourier":
             return rng.integers(states, size=(2, width))
         case "one":
@@ -65,70 +80,83 @@ def _start(kind: str, width: int, states: int, rng: Random) -> Array:
         case "ding":
             return np.asarray(x == rng.integers(width))
         case "wave":
-            return np.asarray(np.minimum(states - 1, states / 2 * (1 + np.sin(4 * np.pi * x / width)) // 1))
+            two_sine_waves = states / 2 * (1 + np.sin(4 * np.pi * x / width))
+            return np.asarray(np.minimum(states - 1, np.floor(two_sine_waves)))
         case "letters":
             return letters((width,)) * (states // 2)
-    return np.full(width, states // 2 if kind == "half-max" else 0)
+        case "half-max":
+            return np.full(width, states // 2)
+    return np.full(width, 0)
 
 
 class DigitalLine(ArrayWorld, Discrete, Spacetime, Driven, Reversible):
+    """A row of discrete cells, with a history of its recent generations."""
+
     def __init__(self, recipe: Recipe) -> None:
         self.recipe = recipe
         self.generation = 0
         self.clocks = np.zeros(0)
         self.retune(recipe)
-        self._history = new_history(recipe.size, 1, np.uint8)[0]
+        (self._history,) = new_history(recipe.size, quantities=1, dtype=np.uint8)
         self.memory = len(self._history)
         self.levels = np.zeros((2, recipe.size.width), np.uint8)
-        """The present row, then the previous one."""
-        if isinstance(recipe.origin, SavedGrid):
-            self.levels[:] = np.array([recipe.origin.present[0, 0], recipe.origin.previous[0, 0]]) % self.states
+        """The present row, and then the previous one, which reversible rules use."""
+
+        origin = recipe.origin
+        if isinstance(origin, SavedGrid):
+            self.levels[:] = np.array([origin.present[0, 0], origin.previous[0, 0]]) % self.states
         else:
-            self.levels[:] = _start(recipe.values["start"], recipe.size.width, self.states, random_from(recipe.seed))
-        self._record()
-        if isinstance(recipe.origin, SavedState):
-            self._restore(recipe.origin.state)
+            rng = random_from(recipe.seed)
+            self.levels[:] = _first_cells(recipe.values["start"], recipe.size.width, self.states, rng)
+        self._record_present_row()
+        if isinstance(origin, SavedState):
+            self._restore(origin.state)
 
     def retune(self, recipe: Recipe, may_cut: bool = False) -> None:
         self.clocks = carried(self.clocks, self.recipe.values, recipe.values)
-        self.recipe, self._generators = recipe, table_of(recipe.values, recipe.size.width, 1)
+        self.recipe = recipe
+        self._generators = table_of(recipe.values, recipe.size.width, 1)
         self._table = cast(HasLineTable, recipe.rule).line_table(recipe.values)
-        self.states, self.reach = len(self._table.digits), self._table.radius
+        self.states = len(self._table.digits)
+        self.reach = self._table.radius
 
-    def _record(self) -> None:
-        self._history[self.generation % len(self._history)] = self.levels[0]
+    @property
+    def _width(self) -> int:
+        return int(self.levels.shape[1])
+
+    def _record_present_row(self) -> None:
+        self._history[self.generation % len(self._history)] = self.levels[PRESENT]
 
     def step(self, steps: int = 1) -> None:
-        values = self.recipe.values
+        padded_digits = np.zeros(self._width + 2 * self.reach, np.uint8)
+        indices = np.zeros(self._width, np.uint16)
         _advance(
             self.levels,
             steps,
             *self._table,
             self.recipe.rule.reversible,
-            EDGES.index(values["edge"]),
+            EDGES.index(self.recipe.values["edge"]),
             self._history,
             self.generation,
             self._generators,
             self.clocks,
-            (
-                np.zeros(self.levels.shape[1] + 2 * self.reach, np.uint8),
-                np.zeros(self.levels.shape[1], np.uint16),
-            ),
+            (padded_digits, indices),
         )
         self.generation += steps
 
     def touch(self, x: int, y: int, up: bool) -> None:
-        x %= self.levels.shape[1]
-        self.levels[0, x] = (int(self.levels[0, x]) + (1 if up else -1)) % self.states
-        self._record()
+        x %= self._width
+        change = 1 if up else -1
+        self.levels[PRESENT, x] = (int(self.levels[PRESENT, x]) + change) % self.states
+        self._record_present_row()
 
     def draw(self, x: int, y: int, state: int) -> None:
-        self.levels[0, x % self.levels.shape[1]] = min(state, self.states - 1)
-        self._record()
+        self.levels[PRESENT, x % self._width] = min(state, self.states - 1)
+        self._record_present_row()
 
     def reverse(self) -> None:
         self.levels = self.levels[::-1].copy()
-        self._record()
+        self._record_present_row()
 
     @property
     def extent(self) -> Region:
@@ -141,11 +169,27 @@ class DigitalLine(ArrayWorld, Discrete, Spacetime, Driven, Reversible):
         return {"generation": self.generation, "levels": self.levels, "history": self._history, "clocks": self.clocks}
 
     def cells(self) -> Array:
-        return np.array(self.levels[0])
+        return np.array(self.levels[PRESENT])
 
     def statistics(self) -> dict[str, Any]:
-        live = np.flatnonzero(self.levels[0])
-        return {"size": [int(np.ptp(live)) + 1 if len(live) else 0], "population": len(live)}
+        live = np.flatnonzero(self.levels[PRESENT])
+        span = int(live[-1] - live[0]) + 1 if len(live) else 0
+        return {"size": [span], "population": len(live)}
+
+
+def _fill_margins(padded: Array, radius: int, edge: int) -> None:
+    """Fill the `radius` places at each end of a row of digits with what lies past the edge.
+
+    Zero and fixed edges leave both margins at 0. An absorbing edge is zero on the left, and free on the right.
+    """
+    width = len(padded) - 2 * radius
+    for i in range(radius):
+        if edge == WRAP:
+            padded[i] = padded[radius + (i - radius) % width]
+            padded[width + radius + i] = padded[radius + i % width]
+        elif edge in (FREE, ABSORB):
+            padded[i] = padded[radius] if edge == FREE else 0
+            padded[width + radius + i] = padded[radius + width - 1]
 
 
 @kernel
@@ -165,30 +209,32 @@ def _advance(
     clocks: Array,
     scratch: tuple[Array, Array],
 ) -> None:
+    """Take some steps, and write each new row into the history. The arguments after `steps` are a `LineTable`."""
     width = levels.shape[1]
     states = len(digits)
-    padded, index = scratch
+    padded, indices = scratch
     for step in range(steps):
         for x in range(width):
-            padded[x + radius] = digits[levels[0, x]]
-        for i in range(radius):
-            if edge == WRAP:
-                padded[i] = padded[radius + (i - radius) % width]
-                padded[width + radius + i] = padded[radius + i % width]
-            elif edge in (FREE, ABSORB):
-                padded[i] = padded[radius] if edge == FREE else 0
-                padded[width + radius + i] = padded[radius + width - 1]
-        index[:] = 0
+            padded[x + radius] = digits[levels[PRESENT, x]]
+        _fill_margins(padded, radius, edge)
+
+        # One digit at a time for the whole row, since the compiler can then work on many cells at once.
+        indices[:] = 0
         for offset in range(2 * radius + 1):
             for x in range(width):
-                index[x] = index[x] * np.uint16(base) + padded[x + offset]
+                indices[x] = indices[x] * np.uint16(base) + padded[x + offset]
+
         row = (generation + step + 1) % len(history)
         for x in range(width):
-            state = np.int64(table[np.uint32(index[x] + own_weight * levels[0, x])])
-            if reversible:
-                state = (state - levels[1, x]) & states - 1
-            levels[1, x] = levels[0, x]
-            levels[0, x] = history[row, x] = state
+            state = np.int64(table[np.uint32(indices[x] + own_weight * levels[PRESENT, x])])
+            if reversible:  # Fredkin's construction. The number of states is a power of two, so this is a remainder.
+                state = (state - levels[PREVIOUS, x]) & (states - 1)
+            levels[PREVIOUS, x] = levels[PRESENT, x]
+            levels[PRESENT, x] = state
+            history[row, x] = state
+
         for i in range(len(generators)):
             x = int(generators[i, X])
-            levels[0, x] = history[row, x] = min(states - 1, int(states * abs(swing(generators, clocks, i))))
+            driven_state = min(states - 1, int(states * abs(swing(generators, clocks, i))))
+            levels[PRESENT, x] = driven_state
+            history[row, x] = driven_state
