@@ -29,7 +29,7 @@ COMMANDS = {
     "rules": ("tca.commands.rules", "List the rules and presets, or one rule's parameters."),
     "completion": ("tca.commands.completion", "Print a shell's script for completing commands, options and rules."),
 }
-"""For each command, the module that has its `add_arguments` and `main`, and its line of help."""
+"""Each command's module, which has its `add_arguments` and `main`, and its line of help."""
 QUICK_COMMANDS = ("info", "preview")
 """The commands that usually end in a fraction of a second."""
 COMPILING_COMMANDS = ("run", "identify", "census", "collide", "hunt")

@@ -85,7 +85,7 @@ class Census:
     engines: dict[str, list[int]]
     longest_lived: dict[int, int]
     _source: tuple[Tally, CellRule, Soups] = field(repr=False, compare=False)
-    """What the census was made from, so that its soups and objects can be made again on demand."""
+    """The tally, rule and soups of the census, from which any soup or object can be made again on demand."""
 
     @classmethod
     def of(cls, tally: Tally, rule: CellRule, soups: Soups) -> Self:

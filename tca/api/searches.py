@@ -22,6 +22,7 @@ from tca.sim.parameters import Choice, Integer, Real
 from tca.sim.resolver import Resolver
 from tca.sim.rule import Rule
 
+# The ranges of the searches' arguments, which the commands' options share.
 SYMMETRY = Choice("C1", tuple(SYMMETRIES))
 SIDE = Integer(16, 1, MAX_RANDOM_SIDE)
 DENSITY = Real(0.5, 0, 1)

@@ -32,7 +32,7 @@ from tca.sim.discrete.saved import SavedPattern
 from tca.sim.names import counted, match, slug
 
 NOTHING = "nothing"
-"""What `--leaves` takes to mean that everything dies."""
+"""The value of `--leaves` that means that everything dies."""
 APGCODE_PREFIXES = ("xs", "xp", "xq", "ov_")
 OUTCOME_COLUMNS = 36
 """The width of the table's column that says what a collision leaves."""

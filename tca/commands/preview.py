@@ -80,14 +80,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_pane(parser)
     add_flag(parser, "--play", "animate it in place, until Ctrl-C")
     add_value(parser, "--fps", "N", Integer(15, 1, 60), ABOUT_FPS, default=15)
-    add_value(
-        parser,
-        "--duration",
-        "S",
-        Real(FOREVER_SECONDS, 0, FOREVER_SECONDS),
-        "seconds until it exits",
-        default=FOREVER_SECONDS,
-    )
+    duration = Real(FOREVER_SECONDS, 0, FOREVER_SECONDS)
+    add_value(parser, "--duration", "S", duration, "seconds until it exits", default=FOREVER_SECONDS)
 
 
 def main(options: Namespace) -> int:
@@ -100,7 +94,7 @@ def main(options: Namespace) -> int:
         raise TcaError("--play takes one file; to see many move, open them with `tca FOLDER`")
     open_options = open_options_of(options, pane=options.pane)
     display = _choose_display(options)
-    may_use_dots = options.graphics != "blocks"
+    may_use_dots = options.graphics != "blocks"  # A pipe's default of blocks may still give way to finer characters.
     if is_in_fzf():  # fzf would leave the last file's image in place, even over an error.
         print(display.encoder(room).erase, end="", flush=True)
     if is_sheet:

@@ -1,4 +1,4 @@
-"""How slow work lets its caller stop it."""
+"""The callback by which slow work lets its caller stop it."""
 
 from collections.abc import Callable
 from typing import TypeAlias

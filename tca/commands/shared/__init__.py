@@ -1,1 +1,1 @@
-"""What several commands share."""
+"""The options, progress bars and ways of printing that several commands share."""

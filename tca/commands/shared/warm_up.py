@@ -1,4 +1,4 @@
-"""What the commands do about the wait for the compiler on a new install.
+"""Hides or explains the wait for the compiler on a new install.
 
 Run as a program, this module compiles the kernels that the lab will want into the cache.
 """

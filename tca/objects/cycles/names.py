@@ -1,4 +1,4 @@
-"""The common names of Life's objects."""
+"""The common names of Life's objects, by apgcode."""
 
 NAMES = {
     "xs4_33": "block",

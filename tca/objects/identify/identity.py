@@ -1,4 +1,4 @@
-"""What a pattern has been found to be."""
+"""The result of identifying a pattern, and the ways to build one from a cycle or from ash."""
 
 import math
 from collections import Counter
@@ -18,7 +18,7 @@ from tca.objects.settling.ash import Ash
 
 @dataclass(frozen=True)
 class Identity:
-    """What a pattern is, or what it settles into, as `tca.identify` gives it. A field that does not apply is None.
+    """The result of `tca.identify`: what a pattern is or settles into. A field that does not apply is None.
 
     Attributes:
         kind: still-life, oscillator, spaceship, gun, puffer, settles, dies or unknown.

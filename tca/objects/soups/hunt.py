@@ -36,7 +36,7 @@ MIN_TRIALS_UNDER_WAY = 8
 TRIALS_DONE_PER_EXTRA = 3
 """One more trial may be under way for each time that this many are finished."""
 SHIP_WORTH = 10
-"""What a spaceship adds to a rule's score. Any find also adds 1 for each doubling of its period."""
+"""The points that a spaceship adds to a rule's score. Any find also adds 1 for each doubling of its period."""
 
 
 class Trial(NamedTuple):

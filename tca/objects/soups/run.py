@@ -26,7 +26,7 @@ from tca.sim.protocols import Spacetime
 from tca.sim.rule import Rule
 
 Behaviour: TypeAlias = Literal["dies", "settles", "chaotic", "explodes"]
-"""What becomes of one soup, or of most soups under a rule."""
+"""The fate of one soup, or of most soups under a rule."""
 
 MAX_RANDOM_SIDE = 256
 """The longest side of a random square, in cells. A soup of more dimensions may have as many cells as that square."""
@@ -70,7 +70,7 @@ THOROUGH = Limits(generations=60_000, cells=20_000, last_window=10_000)
 
 
 class Outcome(NamedTuple):
-    """What became of one soup."""
+    """The result of running one soup."""
 
     soup: int
     """The soup's number."""

@@ -1,4 +1,4 @@
-"""What some soups have left, and the verdict on their rule."""
+"""Adds up the objects that some soups have left, and gives a verdict on their rule."""
 
 import math
 from collections import Counter
@@ -117,7 +117,7 @@ def first_soups(rule: CellRule, soups: Soups = USUAL_SOUPS, glimpses: bool = Fal
 
 
 class Verdict(NamedTuple):
-    """What a few soups say about a rule."""
+    """A rule's behaviour, as judged from a few soups."""
 
     behaviour: Behaviour
     is_still: bool

@@ -113,15 +113,15 @@ def test_lifes_mutants_use_letters_and_counts_and_seldom_die_or_explode(tmp_path
 
 
 @pytest.mark.parametrize("name", ["life", "highlife", "B3/S238"])
-def test_a_dish_that_leaves_escaped_gliders_out_ends_with_the_same_cells(name):
+def test_a_soup_runner_that_leaves_escaped_gliders_out_ends_with_the_same_cells(name):
     rule = parse_rule(name)
-    dish = soup_runner_for(rule)
+    runner = soup_runner_for(rule)
     for number in range(60):
-        dish.fill(soup := Soups(5).cells(rule, number))
-        dish.run(10**9, 1500)
+        runner.fill(soup := Soups(5).cells(rule, number))
+        runner.run(10**9, 1500)
         world = rule.endless_world(Pattern.of(soup))
-        world.step(dish.generation)
-        assert dish.pattern().moved_to((0, 0)) == world.pattern.moved_to((0, 0))
+        world.step(runner.generation)
+        assert runner.pattern().moved_to((0, 0)) == world.pattern.moved_to((0, 0))
 
 
 @pytest.mark.parametrize("lane", range(-12, 13, 3))
@@ -129,6 +129,6 @@ def test_a_spaceship_that_catches_up_with_an_escaped_glider_hits_it(lane):
     glider = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
     lightweight = {(0, 0), (3, 0), (4, 1), (0, 2), (4, 2), (1, 3), (2, 3), (3, 3), (4, 3)}
     cells = {(x + 150, y + 10) for x, y in glider} | {(x, y + 160 + lane) for x, y in lightweight}
-    dish = soup_runner_for(parse_rule("life"), Pattern.listed(np.array(sorted(cells))))
-    dish.run(10**9, 720)
-    assert set(map(tuple, dish.pattern().places.tolist())) == life(cells, 720)
+    runner = soup_runner_for(parse_rule("life"), Pattern.listed(np.array(sorted(cells))))
+    runner.run(10**9, 720)
+    assert set(map(tuple, runner.pattern().places.tolist())) == life(cells, 720)
