@@ -1,4 +1,27 @@
-"""File formats. The content decides which module reads a file, and only that one is imported."""
+"""Reads the files that tca opens. Each format has a module here, whose `read` gives a `Document`.
+
+How a format is recognised
+--------------------------
+Only a file's content counts, never its name. `read` goes through these steps:
+
+1. If the data is gzipped, it is unpacked.
+2. A zip goes to `zips.py`, which tells an experiment from a collection of patterns.
+3. The first bytes are matched against `BINARY_FORMATS`.
+4. Anything else is decoded as text, and a .rule file that follows the cells is split off.
+5. JSON goes to `lenia.py`. The start of any other text is matched against `TEXT_FORMATS`.
+
+In both tables the first match wins. Only the module that matches is imported, which keeps start-up quick.
+
+How to add a format
+-------------------
+For a text format, write `patterns/NAME.py` with `read(text, resolver) -> Document`, and add a line to
+`TEXT_FORMATS`. `patterns/life.py` is a short one to copy. For a binary format, write a module with
+`read(data, resolver) -> Document`, and add a line to `BINARY_FORMATS`. A reader reports bad input by raising
+`TcaError`, with the line if there is one.
+
+To have a text format listed in zips and folders, add its extension to the tuple of extensions in `zips.py`. To save
+in a format, give its module a `write`, and add its extension to `WRITERS` in `tca/files/export.py`.
+"""
 
 import importlib
 import io
@@ -8,154 +31,207 @@ import sys
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 
 from tca.errors import TcaError, excerpt, located, printable
-from tca.formats.document import LARGEST_EXPERIMENT, LARGEST_FILE, LARGEST_TEXT, Document
+from tca.formats.document import LARGEST_EXPERIMENT, LARGEST_TEXT, MAX_FILE_BYTES, Document
+from tca.formats.embedded_rule import split_off_rule
 from tca.sim.resolver import Resolver
 
 GZIP = b"\x1f\x8b"
-ZIP = rb"PK\x03\x04|PK\x05\x06"
-BINARY = {
-    "capow.reader": rb"SZDD|CA.\0\0\0",
-    "images": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|RIFF....WEBP|II\*\0|MM\0\*",
+"""The first bytes of gzipped data."""
+ZIP_SIGNATURE = rb"PK\x03\x04 | PK\x05\x06"
+"""A verbose regular expression for the first bytes of a zip. The second choice is a zip with no members."""
+BINARY_FORMATS = {
+    "capow.reader": rb"""
+        SZDD            # compressed by COMPRESS.EXE
+        | CA.\0\0\0     # CA, then the number of automata
+    """,
+    "images": rb"""
+        \x89PNG
+        | \xff\xd8\xff      # JPEG
+        | GIF8[79]a
+        | BM....\0\0\0\0    # BMP
+        | RIFF....WEBP
+        | II\*\0 | MM\0\*   # TIFF, in either byte order
+    """,
     "arrays": rb"\x93NUMPY",
-    "ready.reader": rb"(?i)(\xef\xbb\xbf)?\s*(?=<).{0,4000}?<VTKFile",
+    "ready.reader": rb"""(?i)
+        (?:\xef\xbb\xbf)? \s*           # perhaps a byte order mark
+        (?=<) .{0,4000}? <VTKFile       # XML, with this element near its top
+    """,
 }
+"""The module that reads each binary format, and a verbose regular expression for the format's first bytes."""
+
 APGCODE = r"(x[spq][0-9]+|yl[0-9]+|ov|zz)_"
-TEXT = {
+"""A regular expression for the prefix of an apgcode, such as xq4_."""
+TEXT_FORMATS = {
     "apgcode": APGCODE,
-    "life": r"#life\s+1\.0",
-    "mcell": r"#mcell",
+    "life": r"\#life \s+ 1\.0",
+    "mcell": r"\#mcell",
     "macrocell": r"\[m2\]",
-    "plaintext": r"!|[.o*]*[.*][.o* \t]*$|(?-i:O[O \t]*)$|(?=.*\.)\.*([a-z])(\1|\.)*[ \t]*$",
-    "rle": r"#|x\s*=|3d\s+version|[\dbo$./a-x]*[\d$!][\dbo$./a-x! \t]*$",
+    "plaintext": r"""
+        !                                   # a comment
+        | [.o*]* [.*] [.o* \t]* $           # a row of cells with a dot or a star, which sets it apart from RLE
+        | (?-i: O [O \t]* ) $               # a row of capital Os
+        | (?=.*\.) \.* (?P<live>[a-z]) (?: (?P=live) | \. )* [ \t]* $   # dots, and any one letter for the living
+    """,
+    "rle": r"""
+        \#                                  # a comment
+        | x \s* =                           # the header
+        | 3d \s+ version                    # the header of Golly's 3D script
+        | [\dbo$./a-x]* [\d$!] [\dbo$./a-x! \t]* $      # bare runs, with at least one count, $ or !
+    """,
 }
-"""How each format begins, after any blank lines."""
-IS_A_RULE = "this is a rule, with no pattern; to run it, name the file after --rule"
-JSON = r'\[\s*[{"\]]|[{"]'
-FIRST_CELLS = re.compile(r"^[ \t]*([^#\s].*)", re.MULTILINE)
-OLDER_CELLS = re.compile(r"([.*]+|[-+]?\d+[ \t]+[-+]?\d+)[ \t]*")
-"""After comments and no heading, a picture or a pair of numbers begins a file of Xlife's."""
-EMBEDDED_RULE = re.compile(r"^[ \t]*(#C|!|) ?@RULE[ \t]+(\S.*)", re.IGNORECASE | re.MULTILINE)
-"""It runs to the end of the file, perhaps as comments."""
-MOST_MENTIONS = 20
-RULE_BODY = re.compile(r"^[ \t]*@(TABLE|TREE)", re.IGNORECASE | re.MULTILINE)
+"""The module in `patterns/` that reads each text format, and a verbose regular expression for how the format begins.
+
+Case is ignored, and so is any leading white space. `$` is the end of a line.
+"""
+OPENING_CHARACTERS = 4096
+"""How much of a text is looked at to recognise its format."""
+JSON_OPENING = r'\[\s*[{"\]]|[{"]'
+FIRST_LINE_OF_CELLS = re.compile(r"^[ \t]*(?P<cells>[^#\s].*)", re.MULTILINE)
+XLIFE_CELLS = re.compile(
+    r"""
+    (?: [.*]+                       # a row of a picture
+      | [-+]?\d+ [ \t]+ [-+]?\d+    # the x and y of a cell
+    ) [ \t]*
+    """,
+    re.VERBOSE,
+)
+WEB_PAGE_TAG = r"(?i)<(!doctype\s+html|html|head|body)\b"
+RULE_FILE_LINE = r"""(?imx) ^\s* (?:
+    @table | @tree                          # a section of a .rule file
+    | n_states\ *: | num_states\ *=         # Golly's older .table and .tree files
+    | @rule\( | from\ tca\.rules[ ]         # a rule in Python
+)"""
+UTF_16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")
+"""UTF-16's byte order marks, as they look after being decoded as UTF-8."""
+DOS_END_OF_FILE = "\x1a"
+GZIP_WINDOW_BITS = 16 + zlib.MAX_WBITS
+"""Tells zlib to expect a gzip header."""
+READ_CHUNK_BYTES = 2**20
+RULE_WITHOUT_PATTERN = "this is a rule, with no pattern; to run it, name the file after --rule"
 
 
-def _reader(name: str) -> Callable[..., Document]:
-    return importlib.import_module(f"{__name__}.{name}").read  # type: ignore[no-any-return]
-
-
-def _unzipped(data: bytes) -> bytes:
-    """Data that is not gzipped comes back as it is."""
-    if not data.startswith(GZIP):
-        return data
-    parts = b""
-    while data.startswith(GZIP):
-        stream = zlib.decompressobj(31)
-        try:
-            parts += stream.decompress(data, LARGEST_TEXT + 1 - len(parts))
-        except zlib.error as error:
-            raise TcaError(f"the gzip data is damaged ({error})") from None
-        if len(parts) > LARGEST_TEXT:
-            raise TcaError(f"it unpacks to more than the limit of {LARGEST_TEXT >> 20} MB")
-        if not stream.eof:
-            raise TcaError(f"the gzip data is cut off, after line {parts.count(10) + 1}")
-        data = stream.unused_data
-    return parts
+def load(path: str | Path, resolver: Resolver | None = None) -> Document:
+    """Read the file at `path`, or standard input for `-`. A pattern that has no name takes the file's."""
+    name = "" if str(path) == "-" else Path(Path(path).name.removesuffix(".gz")).stem
+    with opened(path) as data:
+        return read(data, resolver).with_default_name(name)
 
 
 def read(data: bytes, resolver: Resolver | None = None) -> Document:
+    """Recognise the format of a file's contents, and read them. The resolver finds the rules that the file names."""
     resolver = resolver or Resolver()
-    data = _unzipped(data)
-    if re.match(ZIP, data):
-        return _reader("zips")(data, resolver, _pattern)
-    for name, magic in BINARY.items():
-        if re.match(magic, data, re.DOTALL):
-            return _reader(name)(data, resolver)
-    return _pattern(data, resolver)
-
-
-def text_of(data: bytes) -> str:
-    data = _unzipped(data)
-    if len(data) > LARGEST_TEXT:
-        raise TcaError(f"the file is past the limit of {LARGEST_TEXT >> 20} MB for a pattern")
-    text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape").read()
-    text = text.replace("\N{NO-BREAK SPACE}", " ")  # As in a pattern copied from a web page.
-    return text.partition("\x1a")[0]  # DOS marked the end of a file so.
-
-
-def _pattern(data: bytes, resolver: Resolver) -> Document:
-    text, rules = _without_rule(text_of(data))
-    resolver = resolver.carrying(rules)
-    if not (start := text.lstrip()[:4096]):
-        raise TcaError(IS_A_RULE if rules else "the file is empty")
-    if re.match(JSON, start):
-        return _reader("lenia")(text)
-    for name, opening in TEXT.items():
-        if re.match(opening, start, re.IGNORECASE | re.MULTILINE):
-            if name == "rle" and start[0] == "#" and (first := FIRST_CELLS.search(text)):
-                name = "life" if OLDER_CELLS.fullmatch(first[1]) else name
-            return _reader(f"patterns.{name}")(text, resolver)
-    line = text.count("\n", 0, len(text) - len(text.lstrip())) + 1
-    raise TcaError(f"line {line}: {_what_it_is(start)}")
-
-
-def _without_rule(text: str) -> tuple[str, dict[str, Callable[[], str]]]:
-    """The pattern, and any .rule file that follows it."""
-    for found in islice(EMBEDDED_RULE.finditer(text), MOST_MENTIONS if "@" in text else 0):
-        mark, name = found.groups()
-        if not mark:
-            rule = text[found.start() :]
-            break
-        block = re.compile(rf"(?:\s*{mark}.*)*+\s*").fullmatch(text, found.start())
-        rule = re.sub(rf"(?m)^\s*{mark} ?", "", block[0]) if block else ""
-        if RULE_BODY.search(rule):  # Otherwise it is a comment that only mentions a rule.
-            break
-    else:
-        return text, {}
-    # A file's name may hold spaces, which a header drops. In Golly's files, what follows a space is a remark.
-    return text[: found.start()], dict.fromkeys((name.split()[0], "".join(name.split()), name.strip()), lambda: rule)
-
-
-def _what_it_is(start: str) -> str:
-    if start.startswith("<"):
-        if re.search(r"(?i)<(!doctype\s+html|html|head|body)\b", start) or not start.startswith("<?xml"):
-            return "this is a web page, not a pattern; save the raw file that it links to"
-        return "this is XML, and no format that tca opens is"
-    if re.search(r"(?im)^\s*(@rule\(|@table|@tree|n_states *:|num_states *=|from tca\.rules )", start):
-        return IS_A_RULE
-    if start.startswith(("\udcff\udcfe", "\udcfe\udcff")):
-        return "this text is UTF-16; save it as UTF-8"
-    first = excerpt(start.partition("\n")[0], 30)
-    remark = " (Capow's versions 1 to 7 are not read)" if "version" in start.lower() else ""
-    return f"no format that tca opens begins {first}{remark}"
-
-
-def _contents(file: BinaryIO) -> bytes:
-    data = io.BytesIO()
-    data.write(magic := file.read(4))
-    limit = LARGEST_EXPERIMENT if re.match(b"|".join((ZIP, BINARY["images"])), magic) else LARGEST_FILE
-    length = os.fstat(file.fileno()).st_size  # 0 for a pipe.
-    while max(length, data.tell()) <= limit:
-        if not data.write(file.read(2**20)):
-            return data.getvalue()
-    raise TcaError(f"the file is past the limit of {limit >> 20} MB")
+    data = _gunzip(data)
+    if re.match(ZIP_SIGNATURE, data, re.VERBOSE):
+        return _import_reader("zips")(data, resolver, _read_text_format)
+    for module, signature in BINARY_FORMATS.items():
+        if re.match(signature, data, re.VERBOSE | re.DOTALL):
+            return _import_reader(module)(data, resolver)
+    return _read_text_format(data, resolver)
 
 
 @contextmanager
 def opened(path: str | Path) -> Iterator[bytes]:
-    """The contents of the file at `path`, or of standard input for `-`. An error in the block names it."""
+    """Yield the contents of the file at `path`, or of standard input for `-`.
+
+    Any error in the `with` block is prefixed with the name of the file.
+    """
     is_stdin = str(path) == "-"
     with located("standard input" if is_stdin else printable(str(path))):
         with nullcontext(sys.stdin.buffer) if is_stdin else Path(path).open("rb") as file:
-            data = _contents(file)
+            data = _read_within_limit(file)
         yield data
 
 
-def load(path: str | Path, resolver: Resolver | None = None) -> Document:
-    with opened(path) as data:
-        return read(data, resolver).named("" if str(path) == "-" else Path(Path(path).name.removesuffix(".gz")).stem)
+def text_of(data: bytes) -> str:
+    """Decode a pattern file, which may be gzipped, into text whose lines end in a plain newline."""
+    data = _gunzip(data)
+    if len(data) > LARGEST_TEXT:
+        raise TcaError(f"the file is past the limit of {LARGEST_TEXT >> 20} MB for a pattern")
+    text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape").read()
+    text = text.replace("\N{NO-BREAK SPACE}", " ")  # A pattern that was copied from a web page may have these.
+    return text.partition(DOS_END_OF_FILE)[0]
+
+
+def _import_reader(module: str) -> Callable[..., Document]:
+    return importlib.import_module(f"{__name__}.{module}").read  # type: ignore[no-any-return]
+
+
+def _read_within_limit(file: BinaryIO) -> bytes:
+    contents = io.BytesIO()
+    first_bytes = file.read(4)
+    contents.write(first_bytes)
+    may_hold_experiment = any(
+        re.match(signature, first_bytes, re.VERBOSE) for signature in (ZIP_SIGNATURE, BINARY_FORMATS["images"])
+    )
+    max_bytes = LARGEST_EXPERIMENT if may_hold_experiment else MAX_FILE_BYTES
+    stated_bytes = os.fstat(file.fileno()).st_size  # This is 0 for a pipe, so what has been read is counted too.
+    while max(stated_bytes, contents.tell()) <= max_bytes:
+        chunk = file.read(READ_CHUNK_BYTES)
+        if not chunk:
+            return contents.getvalue()
+        contents.write(chunk)
+    raise TcaError(f"the file is past the limit of {max_bytes >> 20} MB")
+
+
+def _gunzip(data: bytes) -> bytes:
+    """Unpack gzipped data, which may be several streams end to end. Other data is returned as it is."""
+    if not data.startswith(GZIP):
+        return data
+    unpacked = b""
+    while data.startswith(GZIP):
+        stream = zlib.decompressobj(GZIP_WINDOW_BITS)
+        try:
+            unpacked += stream.decompress(data, LARGEST_TEXT + 1 - len(unpacked))
+        except zlib.error as error:
+            raise TcaError(f"the gzip data is damaged ({error})") from None
+        if len(unpacked) > LARGEST_TEXT:
+            raise TcaError(f"it unpacks to more than the limit of {LARGEST_TEXT >> 20} MB")
+        if not stream.eof:
+            last_line = unpacked.count(b"\n") + 1
+            raise TcaError(f"the gzip data is cut off, after line {last_line}")
+        data = stream.unused_data
+    return unpacked
+
+
+def _read_text_format(data: bytes, resolver: Resolver) -> Document:
+    text, embedded_rules = split_off_rule(text_of(data))
+    resolver = resolver.carrying(embedded_rules)
+    opening = text.lstrip()[:OPENING_CHARACTERS]
+    if not opening:
+        raise TcaError(RULE_WITHOUT_PATTERN if embedded_rules else "the file is empty")
+    if re.match(JSON_OPENING, opening):
+        return _import_reader("lenia")(text)
+    for module, signature in TEXT_FORMATS.items():
+        if re.match(signature, opening, re.VERBOSE | re.IGNORECASE | re.MULTILINE):
+            if module == "rle" and opening.startswith("#") and _has_xlife_cells(text):
+                module = "life"
+            return _import_reader(f"patterns.{module}")(text, resolver)
+    leading_space = len(text) - len(text.lstrip())
+    line_number = text.count("\n", 0, leading_space) + 1
+    raise TcaError(f"line {line_number}: {_explain_unknown_text(opening)}")
+
+
+def _has_xlife_cells(text: str) -> bool:
+    """Tell Xlife from RLE by the first line of cells. Both may begin with comments and no heading."""
+    first_line = FIRST_LINE_OF_CELLS.search(text)
+    return bool(first_line and XLIFE_CELLS.fullmatch(first_line["cells"]))
+
+
+def _explain_unknown_text(opening: str) -> str:
+    """Guess what the user has opened by mistake, for the error message."""
+    if opening.startswith("<"):
+        if re.search(WEB_PAGE_TAG, opening) or not opening.startswith("<?xml"):
+            return "this is a web page, not a pattern; save the raw file that it links to"
+        return "this is XML, and no format that tca opens is"
+    if re.search(RULE_FILE_LINE, opening):
+        return RULE_WITHOUT_PATTERN
+    if opening.startswith(UTF_16_MARKS):
+        return "this text is UTF-16; save it as UTF-8"
+    first_line = excerpt(opening.partition("\n")[0], 30)
+    remark = " (Capow's versions 1 to 7 are not read)" if "version" in opening.lower() else ""
+    return f"no format that tca opens begins {first_line}{remark}"

@@ -1,4 +1,9 @@
-"""numpy's .npy files. They name no rule, so cells of 0 and 1 get Life."""
+r"""Reads numpy's .npy files, which hold a short header and then the raw values:
+
+    \x93NUMPY ... {'descr': '|u1', 'fortran_order': False, 'shape': (3, 3), }
+
+An array names no rule. Cells of 0 and 1 get Life, and other cells get a stand-in until the user names a rule.
+"""
 
 import io
 import math
@@ -6,9 +11,10 @@ from dataclasses import replace
 from tokenize import TokenError
 
 import numpy as np
+from numpy.lib import format as npy
 
-from tca.errors import TcaError, printable
-from tca.formats.document import Document
+from tca.errors import TcaError
+from tca.formats.document import Document, cause_of
 from tca.sim.array_start import checked_cells, started_from
 from tca.sim.arrays import Array
 from tca.sim.parameters import defaults
@@ -16,28 +22,44 @@ from tca.sim.recipe import Recipe
 from tca.sim.resolver import NAMES_NO_RULE, Resolver
 from tca.sim.stand_in import field_stand_in
 
+REAL_KINDS = "bfiu"
+"""numpy's codes for booleans, floats, and signed and unsigned integers."""
+MAX_STATE = 255
 
-def array_from(data: bytes) -> Array:
-    """Unlike np.load, this never allocates more than the file holds."""
+
+def parse_npy(data: bytes) -> Array:
+    """Return the array in a .npy file. Unlike `np.load`, this never allocates more than the file holds."""
     file = io.BytesIO(data)
-    format = np.lib.format
-    read_header = format.read_array_header_1_0 if format.read_magic(file) == (1, 0) else format.read_array_header_2_0
-    shape, is_fortran, dtype = read_header(file)
-    if dtype.kind not in "bfiu":
+    version = npy.read_magic(file)
+    read_header = npy.read_array_header_1_0 if version == (1, 0) else npy.read_array_header_2_0
+    shape, is_fortran_order, dtype = read_header(file)
+    if dtype.kind not in REAL_KINDS:
         raise ValueError("an array holds something other than real numbers")
-    return np.frombuffer(data, dtype, math.prod(shape), file.tell()).reshape(shape, order="F" if is_fortran else "C")
+    values = np.frombuffer(data, dtype, count=math.prod(shape), offset=file.tell())
+    return values.reshape(shape, order="F" if is_fortran_order else "C")
 
 
 def read(data: bytes, resolver: Resolver) -> Document:
     try:
-        cells = array_from(data)
-        cells = checked_cells(cells if cells.size else np.zeros((1,) * cells.ndim))  # A pattern that died has no box.
+        cells = parse_npy(data)
+        if not cells.size:  # A pattern that died out has no bounding box, and was saved as an empty array.
+            cells = np.zeros((1,) * cells.ndim)
+        cells = checked_cells(cells)
     except (ValueError, OverflowError, SyntaxError, TypeError, TokenError) as error:
-        raise TcaError(f"the array cannot be read: {printable(str(error))[:120]}") from None
-    highest = max(abs(float(cells.min())), float(cells.max()))
-    if cells.min() >= 0 and highest < 256 and not (cells.dtype.kind == "f" and (cells % 1).any()):
-        recipe = Recipe.of(resolver.pattern_rule("", "", cells.ndim, has_states=highest > 1), edge="endless")
-    else:
-        rule = field_stand_in("unknown", min(cells.ndim, 2), NAMES_NO_RULE, len(cells) if cells.ndim == 3 else 1)
-        recipe = replace(Recipe.of(rule), values={**defaults(rule.parameters), "max_intensity": highest})
-    return Document("numpy array", (started_from(cells, recipe),), place=lambda other, _: started_from(cells, other))
+        raise TcaError(f"the array cannot be read: {cause_of(error)}") from None
+    recipe = started_from(cells, _default_recipe(cells, resolver))
+    return Document("numpy array", (recipe,), place=lambda other_recipe, _size: started_from(cells, other_recipe))
+
+
+def _default_recipe(cells: Array, resolver: Resolver) -> Recipe:
+    """Choose a discrete recipe if every value could be a state, and otherwise a continuous one."""
+    magnitude = max(abs(float(cells.min())), float(cells.max()))
+    if cells.min() >= 0 and magnitude <= MAX_STATE and not _has_fractions(cells):
+        return Recipe.of(resolver.pattern_rule("", "", cells.ndim, has_states=magnitude > 1), edge="endless")
+    channels = len(cells) if cells.ndim == 3 else 1
+    rule = field_stand_in("unknown", min(cells.ndim, 2), NAMES_NO_RULE, channels)
+    return replace(Recipe.of(rule), values={**defaults(rule.parameters), "max_intensity": magnitude})
+
+
+def _has_fractions(cells: Array) -> bool:
+    return cells.dtype.kind == "f" and bool((cells % 1).any())

@@ -1,4 +1,11 @@
-"""Pictures. A PNG that tca saved carries its experiment in private chunks, and any other picture is a start."""
+"""Reads pictures. A PNG that tca saved carries its whole experiment, and any other picture gives starting cells.
+
+After its signature, a PNG is a list of chunks:
+
+    length of the data (4 bytes) | type (4 bytes) | data | CRC of the type and the data (4 bytes)
+
+tca cuts the bytes of a .tca file into chunks of a private type, which other programs ignore.
+"""
 
 import io
 import warnings
@@ -8,8 +15,8 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image, ImageChops, ImageOps, UnidentifiedImageError
 
-from tca.errors import TcaError, printable
-from tca.formats.document import Document
+from tca.errors import TcaError
+from tca.formats.document import Document, cause_of
 from tca.formats.experiment import reader as experiment
 from tca.sim.array_start import cells_from_shades, started_from
 from tca.sim.arrays import Array
@@ -19,62 +26,90 @@ from tca.sim.resolver import Resolver
 from tca.sim.world import Size
 
 CHUNK = b"tcAx"
+"""The type of the PNG chunks that hold an experiment."""
 CHUNK_BYTES = 4 * 2**20
-"""libpng refuses a picture with a chunk of more than 8 MB."""
+"""The most that tca puts in one chunk. libpng refuses a picture with a chunk of more than 8 MB."""
+PNG_SIGNATURE_BYTES = 8
+FIELD_BYTES = 4
+"""The size of a chunk's length, of its type, and of its CRC."""
 
-
-FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
-"""Pillow has others, and hands some of them to outside programs."""
-MOST_PIXELS = 8192 * 8192
+ALLOWED_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
+"""The formats that Pillow may try. It has others, and hands some of those to outside programs."""
+MAX_PIXELS = 8192 * 8192
+WHITE = 255
+HALF_LEVEL = 128
+"""The level from which a pixel counts as light, or as opaque."""
 
 
 def read(data: bytes, resolver: Resolver) -> Document:
-    if carried := _carried(data):
-        return replace(experiment.read(carried, resolver), format="tca snapshot")
-    shades = _shades(data)
+    if embedded := _embedded_experiment(data):
+        return replace(experiment.read(embedded, resolver), format="tca snapshot")
+    shades = _light_on_dark(*_decode(data))
 
     def place(recipe: Recipe, size: Size | int | None) -> Recipe:
-        size = Size(size, max(1, round(size * shades.height / shades.width))) if isinstance(size, int) else size
-        scaled = ImageOps.pad(shades, size.within(MOST_PIXELS), Image.Resampling.BOX) if size else shades
-        return started_from(cells_from_shades(np.asarray(scaled, np.float32) / 255, recipe), recipe)
+        if isinstance(size, int):  # Only the width is given, so keep the picture's shape.
+            size = Size(size, max(1, round(size * shades.height / shades.width)))
+        scaled = ImageOps.pad(shades, size.within(MAX_PIXELS), Image.Resampling.BOX) if size else shades
+        cells = cells_from_shades(np.asarray(scaled, np.float32) / WHITE, recipe)
+        return started_from(cells, recipe)
 
-    return Document("image", (place(Recipe.of(resolver.cell_rule(LIFE), edge="endless"), None),), place=place)
+    life = Recipe.of(resolver.cell_rule(LIFE), edge="endless")
+    return Document("image", (place(life, None),), place=place)
 
 
-def _carried(data: bytes) -> bytes:
-    at = 8
+def _embedded_experiment(data: bytes) -> bytes:
+    """Join the data of tca's chunks. The result is empty for any other picture."""
+    if not data.startswith(b"\x89PNG"):
+        return b""
     view = memoryview(data)
     parts = []
-    while data.startswith(b"\x89PNG") and at + 12 <= len(data):
-        end = at + 8 + int.from_bytes(data[at : at + 4])
-        if data[at + 4 : at + 8] == CHUNK:
-            if zlib.crc32(view[at + 4 : end]).to_bytes(4) != data[end : end + 4]:
+    chunk_start = PNG_SIGNATURE_BYTES
+    while chunk_start + 3 * FIELD_BYTES <= len(data):
+        type_start = chunk_start + FIELD_BYTES
+        data_start = type_start + FIELD_BYTES
+        data_end = data_start + int.from_bytes(data[chunk_start:type_start])
+        chunk_end = data_end + FIELD_BYTES
+        if data[type_start:data_start] == CHUNK:
+            if zlib.crc32(view[type_start:data_end]).to_bytes(FIELD_BYTES) != data[data_end:chunk_end]:
                 raise TcaError("the recipe in this picture is damaged")
-            parts.append(view[at + 8 : end])
-        at = end + 4
+            parts.append(view[data_start:data_end])
+        chunk_start = chunk_end
     return b"".join(parts)
 
 
-def _shades(data: bytes) -> Image.Image:
-    """Grey, with the background dark. A background is clear or light if the whole border is."""
+def _decode(data: bytes) -> tuple[Image.Image, Image.Image]:
+    """Return a picture's grey levels and its opacity, both the right way up."""
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=FORMATS) as image:
-            if image.width * image.height > MOST_PIXELS:
-                raise TcaError(f"a picture of {image.width}x{image.height} is past the limit of {MOST_PIXELS:,} pixels")
+        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(data), formats=ALLOWED_FORMATS) as image:
+            if image.width * image.height > MAX_PIXELS:
+                raise TcaError(f"a picture of {image.width}x{image.height} is past the limit of {MAX_PIXELS:,} pixels")
             upright = ImageOps.exif_transpose(image)
-            if upright.mode[0] in "IF":  # These have no agreed white, and Pillow would clip them at 255.
+            # Pixels that are wide integers or floats have no agreed white, and Pillow would clip them at 255.
+            if upright.mode.startswith(("I", "F")):
                 levels = np.nan_to_num(np.asarray(upright, np.float64)).clip(0)
-                upright = Image.fromarray((levels / (levels.max() or 1) * 255).astype(np.uint8))
-            grey, alpha = upright.convert("RGBA").convert("LA").split()
+                upright = Image.fromarray((levels / (levels.max() or 1) * WHITE).astype(np.uint8))
+            grey, opacity = upright.convert("RGBA").convert("LA").split()
+    except UnidentifiedImageError:
+        raise TcaError("the picture is damaged") from None
     except (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError) as error:
-        cause = "" if isinstance(error, UnidentifiedImageError) else f": {printable(str(error))[:120]}"
-        raise TcaError(f"the picture is damaged{cause}") from None
-    is_on_paper = _border(grey).min() >= 128 and min(grey.size) > 2
-    shades = ImageChops.multiply(ImageOps.invert(grey) if is_on_paper else grey, alpha)
-    is_cut_out = _border(alpha).max() < 128 or (np.asarray(alpha).min() < 128 and np.asarray(shades).max() < 128)
-    return alpha if is_cut_out else shades
+        raise TcaError(f"the picture is damaged: {cause_of(error)}") from None
+    return grey, opacity
 
 
-def _border(image: Image.Image) -> Array:
+def _light_on_dark(grey: Image.Image, opacity: Image.Image) -> Image.Image:
+    """Return shades in which the background is dark and the subject is light.
+
+    The background is taken to be light, or clear, if the whole border is.
+    """
+    has_interior = min(grey.size) > 2
+    is_on_paper = has_interior and _border_pixels(grey).min() >= HALF_LEVEL
+    shades = ImageChops.multiply(ImageOps.invert(grey) if is_on_paper else grey, opacity)
+    if _border_pixels(opacity).max() < HALF_LEVEL:  # The subject is cut out, so its silhouette is what matters.
+        return opacity
+    is_dark_on_clear = np.asarray(opacity).min() < HALF_LEVEL and np.asarray(shades).max() < HALF_LEVEL
+    return opacity if is_dark_on_clear else shades
+
+
+def _border_pixels(image: Image.Image) -> Array:
     pixels = np.asarray(image)
     return np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])

@@ -1,4 +1,13 @@
-"""Bert Chan's catalogues of Lenia's creatures: a JSON list, or JSON values that each end in a comma."""
+"""Reads and writes Bert Chan's catalogues of Lenia's creatures.
+
+    [
+      {"code": ">1", "name": "class: Exokernel"},
+      {"code": "O2u", "name": "Orbium unicaudatus", "params": {"R": 13, "T": 10, ...}, "cells": "7.MD6.qL$..."}
+    ]
+
+An object with `params` and `cells` is a creature. An object whose code is >1 to >4 is a heading of that rank, and
+a bare string is a heading too. Some files have no list round them, and end each value with a comma.
+"""
 
 import json
 from collections.abc import Iterator
@@ -7,7 +16,7 @@ from functools import partial
 from typing import Any
 
 from tca.errors import TcaError, located, printable
-from tca.formats.document import Document, Entry
+from tca.formats.document import MAX_NAME_LENGTH, Document, Entry
 from tca.sim.continuous.lenia.creature import Creature
 from tca.sim.continuous.lenia.entries import params_of, rule_and_values
 from tca.sim.geometry.region import Region
@@ -15,59 +24,73 @@ from tca.sim.protocols import Layered
 from tca.sim.recipe import FIT_ALL, Recipe
 from tca.sim.world import World
 
+HEADING_DEPTHS = {">1": 0, ">2": 1, ">3": 2, ">4": 3}
+"""How many headings are above a heading with each code."""
+
 
 def read(text: str) -> Document:
     text = text.rstrip()
+    if not text.lstrip().startswith("["):
+        text = f"[{text.removesuffix(',')}]"
     try:
-        values = json.loads(text if text.lstrip().startswith("[") else f"[{text.removesuffix(',')}]")
+        items = json.loads(text)
     except json.JSONDecodeError as error:
         raise TcaError(f"line {error.lineno}: this is not JSON ({error.msg})") from None
     except (RecursionError, ValueError):
         raise TcaError("the JSON is nested too deeply, or has a number too long, for a catalogue") from None
-    if not (entries := tuple(_entries(values))):
+    entries = tuple(_list_creatures(items))
+    if not entries:
         raise TcaError("the JSON holds no creature of Lenia, which would have params and cells")
-    return Document.listing(entries)
+    return Document.from_entries(entries)
 
 
-def _entries(values: list[Any]) -> Iterator[Entry]:
+def _list_creatures(items: list[Any]) -> Iterator[Entry]:
     headings: list[str] = []
-    count = 0
-    for value in values:
-        if isinstance(value, str):
-            headings = [printable(value)]
-        elif isinstance(value, dict) and "params" in value and "cells" in value:
-            count += 1
-            name = printable(str(value.get("name") or value.get("code") or f"Creature {count}"))[:200]
-            # The list has room for the lowest two ranks, without the word for each rank.
-            group = " · ".join(heading.rpartition(": ")[2] for heading in headings[-2:])
-            yield Entry(name, group or "Creatures", partial(_opened, value, name, tuple(headings)))
-        elif isinstance(value, dict) and (code := str(value.get("code"))) in (">1", ">2", ">3", ">4"):
-            headings = [*headings[: int(code[1]) - 1], printable(str(value.get("name", "")))]
+    creature_count = 0
+    for item in items:
+        if isinstance(item, str):
+            headings = [printable(item)]
+        elif not isinstance(item, dict):
+            continue
+        elif "params" in item and "cells" in item:
+            creature_count += 1
+            given_name = item.get("name") or item.get("code") or f"Creature {creature_count}"
+            name = printable(str(given_name))[:MAX_NAME_LENGTH]
+            yield Entry(name, _group_name(headings), partial(_read_creature, item, name, tuple(headings)))
+        elif (code := str(item.get("code"))) in HEADING_DEPTHS:
+            headings = [*headings[: HEADING_DEPTHS[code]], printable(str(item.get("name", "")))]
 
 
-def _opened(entry: dict[str, Any], name: str, headings: tuple[str, ...]) -> Document:
+def _group_name(headings: list[str]) -> str:
+    """Join the lowest two headings, without the word for each rank, which is all that the list has room for."""
+    return " · ".join(heading.rpartition(": ")[2] for heading in headings[-2:]) or "Creatures"
+
+
+def _read_creature(item: dict[str, Any], name: str, headings: tuple[str, ...]) -> Document:
     with located(name):
         try:
-            rule, values = rule_and_values(entry["params"])
-            plain = Recipe.of(rule, **values)
-            texts = entry["cells"]
-            creature = Creature.parse([texts] if isinstance(texts, str) else texts, plain.values["radius"])
+            rule, values = rule_and_values(item["params"])
+            recipe = Recipe.of(rule, **values)
+            channel_texts = [item["cells"]] if isinstance(item["cells"], str) else item["cells"]
+            creature = Creature.parse(channel_texts, recipe.values["radius"])
         except KeyError as error:
             raise TcaError(f"its params lack {error}") from None
         except (TypeError, ValueError, AttributeError, OverflowError):
             raise TcaError("its params or its cells are not of the form that Lenia writes") from None
         if not creature.suits(rule):
             raise TcaError(f"its kernels use {len(rule.channels)} channels, and it has cells for {len(creature.cells)}")
-    origin = replace(creature, comments=headings)
-    recipe = replace(plain, origin=origin, size=creature.room_under({"radius": creature.radius}), name=name)
+    size = creature.room_under({"radius": creature.radius})
+    recipe = replace(recipe, origin=replace(creature, comments=headings), size=size, name=name)
     return Document("Lenia", (recipe.with_look(detail=FIT_ALL).as_usual(),))
 
 
 def write(world: World) -> str:
-    """As one entry. Chan's program writes a lone channel's cells with no list round them."""
-    params = params_of(world.recipe.rule, world.recipe.values)
+    """Return a world of Lenia as the JSON of one creature."""
     recipe = world.recipe
+    params = params_of(recipe.rule, recipe.values)
     assert isinstance(world, Layered)
-    texts = Creature.cut_from(world.layers(Region.box(0, 0, *recipe.size)), recipe.values["radius"]).texts
-    entry = {"code": "", "name": recipe.title, "cname": "", "params": params, "cells": texts if texts[1:] else texts[0]}
-    return json.dumps(entry) + "\n"
+    layers = world.layers(Region.box(0, 0, *recipe.size))
+    channel_texts = Creature.cut_from(layers, recipe.values["radius"]).texts
+    # Chan's program writes a lone channel's cells with no list round them.
+    cells = channel_texts if len(channel_texts) > 1 else channel_texts[0]
+    return json.dumps({"code": "", "name": recipe.title, "cname": "", "params": params, "cells": cells}) + "\n"

@@ -1,4 +1,10 @@
-"""Zip files. One is either an experiment, or holds patterns and their .rule files. Scripts in it are never run."""
+"""Reads zip files. A zip with an experiment's manifest is a .tca file, and any other is a collection of patterns:
+
+    Loops/Langtons-Loops.rle      an entry, in the group "Loops"
+    Loops/Langtons-Loops.rule     a rule that the zip's patterns may name
+    Loops/big.mc.gz               an entry too, since members may be gzipped
+    build.lua                     ignored: scripts are never run
+"""
 
 import io
 import zipfile
@@ -6,75 +12,101 @@ import zlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import PurePosixPath
+from typing import TypeAlias
 
 from tca.errors import TcaError, located, printable
-from tca.formats.document import LARGEST_TEXT, Document, Entry
+from tca.formats.document import LARGEST_TEXT, Document, Entry, cause_of
 from tca.formats.experiment.archive import MANIFEST
 from tca.sim.resolver import LARGEST_RULE, RULE_ENDINGS, Resolver
 
 PATTERNS = (".rle", ".mc", ".cells", ".lif", ".life", ".l", ".mcl", ".rle3")
+"""The extensions of the files that are listed as patterns."""
 MOST_MEMBERS = 100_000
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
+"""The errors that `zipfile` raises on a damaged archive."""
+
+PatternReader: TypeAlias = Callable[[bytes, Resolver], Document]
 
 
-def read(data: bytes, resolver: Resolver, read_member: Callable[[bytes, Resolver], Document]) -> Document:
+def read(data: bytes, resolver: Resolver, read_pattern: PatternReader) -> Document:
+    """Read a zip. `read_pattern` reads the contents of one member, in whichever text format that is."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
     except DAMAGE as error:
-        raise TcaError(f"the file is damaged: {printable(str(error))[:120]}") from None
+        raise TcaError(f"the file is damaged: {cause_of(error)}") from None
     if not is_deflated(archive):
         raise TcaError("the zip is packed with bzip2 or LZMA; unpack it, or pack it again in the usual way")
     if MANIFEST in archive.namelist():
         from tca.formats.experiment import reader
 
         return reader.read(data, resolver)
-    if len(archive.namelist()) > MOST_MEMBERS:
-        raise TcaError(f"the zip has more than the limit of {MOST_MEMBERS:,} files")
-    paths = {name: PurePosixPath(name.removesuffix(".gz")) for name in archive.namelist()}
-    paths = {name: path for name, path in paths.items() if not path.name.startswith(".")}
-
-    def rule_text(name: str) -> str:
-        return io.TextIOWrapper(io.BytesIO(_unpacked(archive, name, LARGEST_RULE)), "utf-8-sig", "replace").read()
-
-    rule_names = [name for name, path in paths.items() if path.suffix.lower() in RULE_ENDINGS]
-
-    def opened(name: str) -> Document:
-        # Of two rules with one name, that nearer to the pattern comes later, and so is kept.
-        by_nearness = sorted(
-            rule_names, key=lambda rule: (_shared_folders(rule, name), -rule.count("/"), rule.lower().endswith(".rule"))
-        )
-        rules = {paths[rule].stem: partial(rule_text, rule) for rule in by_nearness}
-        with located(printable(name)):
-            member = _unpacked(archive, name, LARGEST_TEXT)
-            return read_member(member, resolver.carrying(rules)).named(paths[name].stem)
-
-    if not (names := pattern_names(archive)):
-        raise TcaError(f"the zip holds no pattern ({', '.join(PATTERNS)}), and tca never runs scripts")
-    entries = tuple(Entry(paths[name].name, name.rpartition("/")[0], partial(opened, name)) for name in names)
-    return Document.listing(entries)
+    return _read_collection(archive, resolver, read_pattern)
 
 
 def is_deflated(archive: zipfile.ZipFile) -> bool:
-    """Python unpacks other methods with no bound, so a tiny file could fill the memory."""
+    """Tell whether every member is stored or deflated.
+
+    Python unpacks the other methods with no bound, so a tiny file could fill the memory.
+    """
     return all(info.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for info in archive.infolist())
 
 
 def pattern_names(archive: zipfile.ZipFile) -> list[str]:
-    """In the order of a document's entries."""
-    paths = {name: PurePosixPath(name.removesuffix(".gz")) for name in archive.namelist()}
-    names = (name for name, path in paths.items() if path.suffix.lower() in PATTERNS and not path.name.startswith("."))
-    return sorted(names, key=lambda name: (name.count("/"), name))
+    """List the members that are patterns, in the order of a document's entries: the shallowest first."""
+    return sorted(_members_ending_in(PATTERNS, archive), key=lambda member: (member.count("/"), member))
 
 
-def _shared_folders(first: str, second: str) -> int:
-    return len(set(PurePosixPath(first).parents) & set(PurePosixPath(second).parents))
+def _read_collection(archive: zipfile.ZipFile, resolver: Resolver, read_pattern: PatternReader) -> Document:
+    if len(archive.namelist()) > MOST_MEMBERS:
+        raise TcaError(f"the zip has more than the limit of {MOST_MEMBERS:,} files")
+    pattern_members = pattern_names(archive)
+    if not pattern_members:
+        raise TcaError(f"the zip holds no pattern ({', '.join(PATTERNS)}), and tca never runs scripts")
+    rule_members = _members_ending_in(RULE_ENDINGS, archive)
+
+    def open_pattern(member: str) -> Document:
+        # Of two rules with one name, the better match is put in the dict later, and so is kept.
+        worst_first = sorted(rule_members, key=partial(_rule_preference, member))
+        rules = {_path_of(rule).stem: partial(_read_rule_text, archive, rule) for rule in worst_first}
+        with located(printable(member)):
+            data = _unpack(archive, member, LARGEST_TEXT)
+            return read_pattern(data, resolver.carrying(rules)).with_default_name(_path_of(member).stem)
+
+    entries = tuple(
+        Entry(name=_path_of(member).name, group=member.rpartition("/")[0], open=partial(open_pattern, member))
+        for member in pattern_members
+    )
+    return Document.from_entries(entries)
 
 
-def _unpacked(archive: zipfile.ZipFile, name: str, limit: int) -> bytes:
-    if archive.getinfo(name).file_size > limit:
-        raise TcaError(f"it unpacks to more than the limit of {limit >> 20} MB")
+def _path_of(member: str) -> PurePosixPath:
+    return PurePosixPath(member.removesuffix(".gz"))
+
+
+def _members_ending_in(extensions: tuple[str, ...], archive: zipfile.ZipFile) -> list[str]:
+    """List the members that have one of these extensions, leaving out hidden files."""
+    paths = {member: _path_of(member) for member in archive.namelist()}
+    return [
+        member for member, path in paths.items() if path.suffix.lower() in extensions and not path.name.startswith(".")
+    ]
+
+
+def _rule_preference(pattern_member: str, rule_member: str) -> tuple[int, int, bool]:
+    """Score a rule file for a pattern: a nearer one wins, then a shallower one, then .rule over the older formats."""
+    shared_folders = set(PurePosixPath(rule_member).parents) & set(PurePosixPath(pattern_member).parents)
+    return len(shared_folders), -rule_member.count("/"), rule_member.lower().endswith(".rule")
+
+
+def _read_rule_text(archive: zipfile.ZipFile, member: str) -> str:
+    data = _unpack(archive, member, LARGEST_RULE)
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "replace").read()
+
+
+def _unpack(archive: zipfile.ZipFile, member: str, max_bytes: int) -> bytes:
+    if archive.getinfo(member).file_size > max_bytes:
+        raise TcaError(f"it unpacks to more than the limit of {max_bytes >> 20} MB")
     try:
-        with archive.open(name) as member:
-            return member.read(limit)
+        with archive.open(member) as file:
+            return file.read(max_bytes)
     except DAMAGE as error:
-        raise TcaError(f"the zip is damaged: {printable(str(error))[:120]}") from None
+        raise TcaError(f"the zip is damaged: {cause_of(error)}") from None

@@ -273,5 +273,5 @@ def test_a_file_gives_the_same_cells_wherever_its_pieces_end(monkeypatch, rule, 
     monkeypatch.setattr("tca.sim.discrete.pattern.tree_stream.FEW", 2)
     monkeypatch.setattr("tca.formats.patterns.runs.CELLS_AT_A_TIME", 3)
     for piece in (1, 7, 200):
-        monkeypatch.setattr("tca.formats.patterns.runs.PIECE", piece)
+        monkeypatch.setattr("tca.formats.patterns.runs.PIECE_CHARACTERS", piece)
         assert np.array_equal(open_world("a.rle").to_numpy(), cells)

@@ -1,4 +1,4 @@
-"""The zip: its manifest, its limits, and the arrays in it."""
+"""The zip of an experiment: its version, its limits, and the arrays in it. `__init__.py` shows the layout."""
 
 import json
 import zipfile
@@ -7,33 +7,37 @@ from pathlib import Path
 import numpy as np
 
 from tca.errors import TcaError
-from tca.formats.arrays import array_from
+from tca.formats.arrays import parse_npy
 from tca.formats.document import LARGEST_EXPERIMENT
 from tca.sim.arrays import Array
 
 VERSION = 3
+"""The version of the format that this release writes."""
 MANIFEST = "experiment.json"
-LARGEST_MEMBER = 1024 * 2**20
-SEEDED_EDITS = {"ding", "retune", "reverse", "smooth", "synchronize"}
-"""The edits that add no cells of the user's own."""
+MAX_MEMBER_BYTES = 1024 * 2**20
+EDITS_WITHOUT_USER_CELLS = {"ding", "retune", "reverse", "smooth", "synchronize"}
 
 
-def check_size(archive: zipfile.ZipFile) -> None:
+def check_unpacked_size(archive: zipfile.ZipFile) -> None:
     sizes = [member.file_size for member in archive.infolist()]
-    if max(sizes, default=0) > LARGEST_MEMBER or sum(sizes) > LARGEST_EXPERIMENT:
-        limits = f"{LARGEST_MEMBER >> 20} MB for one array, or {LARGEST_EXPERIMENT >> 20} MB in all"
+    if max(sizes, default=0) > MAX_MEMBER_BYTES or sum(sizes) > LARGEST_EXPERIMENT:
+        limits = f"{MAX_MEMBER_BYTES >> 20} MB for one array, or {LARGEST_EXPERIMENT >> 20} MB in all"
         raise TcaError(f"the experiment unpacks to more than the limit of {limits}")
 
 
 def has_own_cells(path: Path) -> bool:
-    """Whether any pane has cells that were drawn, pasted or read from a file. A file that cannot be read may have."""
+    """Tell whether any pane of a saved experiment has cells that were drawn, pasted or read from a file.
+
+    Only the manifest is read. If that fails, the answer is True, since the file may hold such cells.
+    """
     try:
         with zipfile.ZipFile(path) as archive:
             panes = json.loads(archive.read(MANIFEST))["panes"]
         edits = {event["edit"] for pane in panes for event in pane.get("history", {}).get("events", ())}
-        return not edits <= SEEDED_EDITS or not all(pane.get("resumed") for pane in panes)
+        all_grew_from_seeds = all(pane.get("resumed") for pane in panes)
     except (OSError, zipfile.BadZipFile, ValueError, LookupError, TypeError, AttributeError):
         return True
+    return bool(edits - EDITS_WITHOUT_USER_CELLS) or not all_grew_from_seeds
 
 
 def write_arrays(archive: zipfile.ZipFile, folder: str, arrays: dict[str, Array]) -> None:
@@ -43,5 +47,10 @@ def write_arrays(archive: zipfile.ZipFile, folder: str, arrays: dict[str, Array]
 
 
 def read_arrays(archive: zipfile.ZipFile, folder: str) -> dict[str, Array]:
-    members = [name for name in archive.namelist() if name.rpartition("/")[0] == folder]
-    return {name.rpartition("/")[2].removesuffix(".npy"): array_from(archive.read(name)) for name in members}
+    """Read the arrays that are directly in a folder of the zip, by name."""
+    arrays = {}
+    for member in archive.namelist():
+        member_folder, _, file_name = member.rpartition("/")
+        if member_folder == folder:
+            arrays[file_name.removesuffix(".npy")] = parse_npy(archive.read(member))
+    return arrays

@@ -1,1 +1,5 @@
-"""The Life community's formats for discrete cells."""
+"""The Life community's text formats for discrete cells, with a module for each.
+
+`common.py` has what they share. `runs.py` and `run_writer.py` read and write the run-length encoding that several
+of them use, and `golly.py` warns of saved files that Golly will not open.
+"""

@@ -1,11 +1,17 @@
-"""An apgcode, such as xq4_153. It names no rule, so one with two states is taken to be Life's."""
+"""Reads an apgcode, which is Catagolue's name for an object. The glider's is
+
+    xq4_153
+
+where xq means a spaceship, 4 is its period, and 153 encodes its cells. An apgcode names no rule, so one with two
+states is taken to be Life's. With more states, what the cells are depends on the rule that the user then names.
+"""
 
 from dataclasses import replace
 
 import numpy as np
 
 from tca.errors import TcaError
-from tca.formats.document import Document
+from tca.formats.document import MAX_NAME_LENGTH, Document
 from tca.formats.patterns.common import check_states, document
 from tca.objects.cycles.names import NAMES
 from tca.sim.arrays import Array
@@ -15,8 +21,9 @@ from tca.sim.discrete.saved import SavedPattern
 from tca.sim.recipe import Recipe
 from tca.sim.resolver import Resolver
 
-LONGEST_TRIED = 10_000
-"""Generations."""
+MAX_TRIAL_GENERATIONS = 10_000
+"""The longest that an ambiguous code is run, to see which reading of it repeats."""
+MAX_STATE = 255
 
 
 def read(text: str, resolver: Resolver) -> Document:
@@ -26,29 +33,42 @@ def read(text: str, resolver: Resolver) -> Document:
         raise TcaError("the apgcode has no cells")
 
     def pattern_of(cells: Array) -> SavedPattern:
-        return SavedPattern(Pattern.of(cells), name=NAMES.get(code, code[:200]))
+        return SavedPattern(Pattern.of(cells), name=NAMES.get(code, code[:MAX_NAME_LENGTH]))
 
     def place(recipe: Recipe, size: object) -> Recipe:
         if not (isinstance(recipe.rule, CellRule) and recipe.rule.ndim == 2):
             raise TcaError(f"{recipe.rule.name} cannot run the cells of an apgcode")
-        return replace(recipe, origin=pattern_of(_states_under(recipe.rule, code, values)))
+        cells = _states_under_rule(recipe.rule, code, values)
+        check_states(int(cells.max()), recipe.rule)
+        return replace(recipe, origin=pattern_of(cells))
 
     has_states = bool(values.max() > 1)
-    plain = document("apgcode", pattern_of(values.clip(0, 255)), resolver.pattern_rule("", "", has_states=has_states))
-    return replace(plain, place=place if has_states else None)
+    pattern = pattern_of(values.clip(0, MAX_STATE))
+    default_rule = resolver.pattern_rule("", "", has_states=has_states)
+    return replace(document("apgcode", pattern, default_rule), place=place if has_states else None)
 
 
-def _states_under(rule: CellRule, code: str, values: Array) -> Array:
-    """As Catagolue means them. Where that cannot be, they are plain states, as tca 0.3 wrote them for every rule."""
-    cells = apgcodes.states_of(values, rule.states if rule.is_generations else 0)
-    is_catagolues = np.array_equal(cells > 0, values > 0)
-    is_plain = values.max() < rule.states
-    if is_catagolues and is_plain and not np.array_equal(cells, values):
-        from tca.objects.cycles.cycle import cycle_of
+def _states_under_rule(rule: CellRule, code: str, values: Array) -> Array:
+    """Turn the values that a code holds into the rule's states.
 
-        period = min(int(code[2:].partition("_")[0][:9]), LONGEST_TRIED)
-        runs = (cycle_of(Pattern.of(each), rule, period) for each in (cells, values))
-        is_catagolues = rule.needs_edges or bool(next(runs)) or not next(runs)
-    cells = cells if is_catagolues else values
-    check_states(int(cells.max()), rule)
-    return cells
+    Catagolue numbers the states of Generations in a way of its own, but tca 0.3 wrote plain states for every rule.
+    Catagolue's reading is taken unless it loses cells, or unless only the plain reading repeats.
+    """
+    catagolue_states = apgcodes.states_of(values, rule.states if rule.is_generations else 0)
+    if not np.array_equal(catagolue_states > 0, values > 0):
+        return values
+    is_ambiguous = values.max() < rule.states and not np.array_equal(catagolue_states, values)
+    if not is_ambiguous or rule.needs_edges:
+        return catagolue_states
+
+    from tca.objects.cycles.cycle import cycle_of
+
+    period_digits = code[2:].partition("_")[0]
+    generations = min(int(period_digits[:9]), MAX_TRIAL_GENERATIONS)
+
+    def repeats(cells: Array) -> bool:
+        return bool(cycle_of(Pattern.of(cells), rule, generations))
+
+    if not repeats(catagolue_states) and repeats(values):
+        return values
+    return catagolue_states

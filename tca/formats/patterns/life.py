@@ -1,50 +1,78 @@
-"""Life 1.02 to 1.06, and Xlife. Whatever its heading says, a file may have blocks of pictures, or a list of cells."""
+"""Reads Life 1.02 to 1.06, and Xlife. The cells are blocks of pictures, or a list of coordinates:
+
+    #Life 1.05              #Life 1.06
+    #D A glider             0 -1
+    #R 23/3                 1 0
+    #P -1 -1                -1 1
+    .*                      0 1
+    ..*                     1 1
+    ***
+
+#P begins a block and gives its top left corner, #R names the rule, and #D or #C is a comment. A file may have either
+kind of cells, or both, whatever its heading says.
+"""
 
 import re
 from array import array
+from typing import NamedTuple
 
 import numpy as np
 
 from tca.errors import TcaError, excerpt
 from tca.formats.document import Document
-from tca.formats.patterns.common import document, lines_of
-from tca.formats.patterns.plaintext import picture_cells
+from tca.formats.patterns.common import NumberedLine, document, iterate_lines, no_cells_error
+from tca.formats.patterns.plaintext import live_cells_in_picture
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.resolver import Resolver
 
-_PAIR = re.compile(r"([-+]?\d{1,17})[ \t]+([-+]?\d{1,17})", re.ASCII)
+COORDINATES = re.compile(r"(?P<x>[-+]?\d{1,17})[ \t]+(?P<y>[-+]?\d{1,17})", re.ASCII)
+
+
+class PictureBlock(NamedTuple):
+    """The rows of a picture that follow one #P line."""
+
+    corner: tuple[int, int]
+    rows: list[NumberedLine]
 
 
 def read(text: str, resolver: Resolver) -> Document:
     rule_text = ""
-    rule_place = ""
+    rule_location = ""
     comments = []
-    listed = array("q")
-    blocks: list[tuple[tuple[int, int], list[tuple[int, str]]]] = [((0, 0), [])]
-
-    def pair(text: str) -> tuple[int, int]:
-        if not (found := _PAIR.fullmatch(text.strip())):
-            raise TcaError(f"line {number}: {excerpt(text)} is not an x and a y")
-        return int(found[1]), int(found[2])
-
-    for number, line in enumerate(map(str.strip, lines_of(text)), 1):
+    listed_coordinates = array("q")  # x, y, x, y and so on, in far less memory than a list would take.
+    blocks = [PictureBlock((0, 0), [])]
+    for line_number, line in enumerate(map(str.strip, iterate_lines(text)), 1):
+        if not line:
+            continue
         key = line[:2].upper()
         if key == "#P":
-            blocks.append((pair(line[2:] or "0 0"), []))
-        elif key == "#R" and not _PAIR.fullmatch(line[2:].strip() or "0 0"):
-            rule_text = line[2:].strip()
-            rule_place = f"line {number}"
+            blocks.append(PictureBlock(_parse_coordinates(line[2:] or "0 0", line_number), []))
+        elif key == "#R":
+            value = line[2:].strip()
+            if value and not COORDINATES.fullmatch(value):  # In Xlife, #R may give an offset in place of a rule.
+                rule_text = value
+                rule_location = f"line {line_number}"
         elif key in ("#D", "#C"):
             comments.append(line[2:].removeprefix(" "))
-        elif line and not line.startswith("#"):
-            is_pair = line[0] in "+-0123456789"
-            listed.extend(pair(line)) if is_pair else blocks[-1][1].append((number, line))
-    if not listed and not any(rows for _, rows in blocks):
-        raise TcaError(f"line {len(text.rstrip().splitlines())}: the file ends before any cells")
-    pictures = [places + corner for corner, rows in blocks for places in picture_cells(rows)]
-    places = np.frombuffer(listed, np.int64).reshape(-1, 2)
-    places = np.concatenate([places, *pictures]) if pictures else places
-    rule = resolver.pattern_rule(rule_text, rule_place)
-    pattern = SavedPattern(Pattern.listed(places), comments=tuple(comments))
-    return document("Life 1.06" if listed else "Life 1.05", pattern, rule)
+        elif line[0] in "+-0123456789":
+            listed_coordinates.extend(_parse_coordinates(line, line_number))
+        elif not line.startswith("#"):
+            blocks[-1].rows.append((line_number, line))
+    if not listed_coordinates and not any(block.rows for block in blocks):
+        raise no_cells_error(text)
+
+    live_cells = np.frombuffer(listed_coordinates, np.int64).reshape(-1, 2)
+    pictured_cells = [cells + block.corner for block in blocks for cells in live_cells_in_picture(block.rows)]
+    if pictured_cells:
+        live_cells = np.concatenate([live_cells, *pictured_cells])
+    rule = resolver.pattern_rule(rule_text, rule_location)
+    pattern = SavedPattern(Pattern.listed(live_cells), comments=tuple(comments))
+    return document("Life 1.06" if listed_coordinates else "Life 1.05", pattern, rule)
+
+
+def _parse_coordinates(text: str, line_number: int) -> tuple[int, int]:
+    coordinates = COORDINATES.fullmatch(text.strip())
+    if not coordinates:
+        raise TcaError(f"line {line_number}: {excerpt(text)} is not an x and a y")
+    return int(coordinates["x"]), int(coordinates["y"])

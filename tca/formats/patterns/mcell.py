@@ -1,4 +1,16 @@
-"""Mirek Wójtowicz's MCell (.mcl)."""
+"""Reads the .mcl files of Mirek Wójtowicz's MCell.
+
+    #MCell 4.20
+    #GAME Generations
+    #RULE 345/2/4
+    #BOARD 100x100
+    #WRAP 1
+    #D A comment
+    #L 2A$2B$2C
+
+#GAME is the family of rules, and the #L lines hold run-length encoded cells. Golly reads three of the families too, and
+for those tca places the cells as Golly does. A #GOLLY line gives the rule in Golly's spelling, whatever the family.
+"""
 
 import re
 from dataclasses import replace
@@ -7,8 +19,8 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt, located
 from tca.formats.document import Document
-from tca.formats.patterns.common import document
-from tca.formats.patterns.runs import Runs
+from tca.formats.patterns.common import document, no_cells_error
+from tca.formats.patterns.runs import RunText
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.pattern.tree import Tree
 from tca.sim.discrete.rule import CellRule
@@ -26,115 +38,170 @@ from tca.sim.saved import SavedGrid
 from tca.sim.stand_in import CellStandIn
 from tca.sim.world import Size
 
-GOLLYS_GAMES = ("life", "generations", "larger than life")
-"""Golly reads these too, and they are placed on the board as it places them."""
-OWN_GAMES = {
-    **dict.fromkeys(("1-d binary", "1-d totalistic"), "mcell.lines"),
-    **dict.fromkeys(("general binary", "neumann binary", "rules table"), "mcell.tables"),
-    **dict.fromkeys(("weighted generations", "weighted life"), "mcell.weighted"),
+GOLLY_FAMILIES = ("life", "generations", "larger than life")
+NOTATION_OF_FAMILY = {
+    "1-d binary": "mcell.lines",
+    "1-d totalistic": "mcell.lines",
     "cyclic ca": "mcell.cyclic",
+    "general binary": "mcell.tables",
     "margolus": "mcell.margolus",
+    "neumann binary": "mcell.tables",
+    "rules table": "mcell.tables",
     "vote for life": "golly",
+    "weighted generations": "mcell.weighted",
+    "weighted life": "mcell.weighted",
 }
-"""With the notation of each."""
-MARGIN = 80
-"""Round a pattern that names no board."""
+"""The module in `sim/notations/` that reads the rules of each family that only MCell has."""
+MARGIN_CELLS = 80
+"""The space that is left on each side of a pattern whose file names no board."""
+MAX_1D_BOARD_CELLS = 2**24
+BOARD_SIZE = re.compile(r"\s*(?P<width>\d{1,10})\s*x\s*(?P<height>\d{1,10})", re.IGNORECASE)
+ACTIVE_DIVERSITY = re.compile(r"#(\w+),ACT=1")
 DIVERSITIES = {"NOISE": "noise", "BHOLE": "a black hole", "SNOVA": "a supernova", "STRIN": "a stream of cells"}
+"""The disturbances that a #DIV line can have MCell add to a running world. tca only warns of them."""
 
 
-class Fields:
+class McellFile:
+    """The lines of an .mcl file, sorted by their keys."""
+
     def __init__(self, text: str) -> None:
         self.values: dict[str, str] = {}
-        self.places: dict[str, str] = {}
-        self.comments = list[str]()
-        cells = []
-        active = set()
-        last = ""
-        for number, line in enumerate(map(str.strip, text.split("\n")), 1):
-            key, rest = ("#D", line) if line[:1] not in "#" and last == "#D" else line.partition(" ")[::2]
-            if line and not key.startswith("#"):
-                raise TcaError(f"line {number}: {excerpt(line)} does not begin with #, as every line of MCell does")
-            key = key.upper()
-            last = key or last
-            cells.append(rest if key == "#L" else "")
-            self.comments += [rest] if key == "#D" else []
-            active |= set(re.findall(r"#(\w+),ACT=1", rest.upper())) if key == "#DIV" else set()
-            self.values[key] = self.values.get(key, "") + rest.strip() if key == "#RULE" else self.values.get(key, rest)
-            self.places.setdefault(key, f"line {number}")
-        if not any(cells):
-            raise TcaError(f"line {len(text.rstrip().splitlines())}: the file ends before any cells")
-        self.runs = Runs("\n".join(cells), first_prefix="a")
-        ignored = " and ".join(about for name, about in DIVERSITIES.items() if {name, "SYSTEM"} <= active)
-        self.caveat = ignored and f"tca ignores this file's diversities: MCell would add {ignored} as it runs"
+        """The first value of each key, such as "#GAME". A #RULE may run over several lines, which are joined."""
+        self.locations: dict[str, str] = {}
+        """The first line with each key, as in "line 3"."""
+        self.comments: list[str] = []
+        cell_lines = []
+        active_diversities: set[str] = set()
+        previous_key = ""
+        for line_number, line in enumerate(map(str.strip, text.split("\n")), 1):
+            key, value = _split_line(line, line_number, previous_key)
+            previous_key = key or previous_key
+            cell_lines.append(value if key == "#L" else "")  # The empty lines keep the line numbers right in errors.
+            if key == "#D":
+                self.comments.append(value)
+            elif key == "#DIV":
+                active_diversities.update(ACTIVE_DIVERSITY.findall(value.upper()))
+            if key == "#RULE":
+                self.values[key] = self.values.get(key, "") + value.strip()
+            else:
+                self.values.setdefault(key, value)
+            self.locations.setdefault(key, f"line {line_number}")
+        if not any(cell_lines):
+            raise no_cells_error(text)
+        self.runs = RunText("\n".join(cell_lines), first_prefix="a")
+        self.caveat = _warn_of_diversities(active_diversities)
 
-    def pattern(self, tree: Tree) -> SavedPattern:
-        return SavedPattern(Pattern.of_tree(tree), comments=tuple(self.comments), caveat=self.caveat)
+    def pattern_with(self, cells: Tree) -> SavedPattern:
+        return SavedPattern(Pattern.of_tree(cells), comments=tuple(self.comments), caveat=self.caveat)
 
-    @property
-    def board(self) -> tuple[int, int] | None:
+    def board_size(self) -> tuple[int, int] | None:
         if "#BOARD" not in self.values:
             return None
-        if not (board := re.fullmatch(r"(?i)\s*(\d{1,10})\s*x\s*(\d{1,10})", self.values["#BOARD"])):
-            raise TcaError(f"{self.places['#BOARD']}: a board is given as 100x100")
-        return int(board[1]), int(board[2])
+        size = BOARD_SIZE.fullmatch(self.values["#BOARD"])
+        if not size:
+            raise TcaError(f"{self.locations['#BOARD']}: a board is given as 100x100")
+        return int(size["width"]), int(size["height"])
+
+    def wraps(self, default: bool) -> bool:
+        if "#WRAP" not in self.values:
+            return default
+        return self.values["#WRAP"].strip() != "0"
+
+
+def _split_line(line: str, line_number: int, previous_key: str) -> tuple[str, str]:
+    """Return a line's key, in capitals, and its value."""
+    if line and not line.startswith("#"):
+        if previous_key == "#D":  # A comment may run on without its key.
+            return "#D", line
+        raise TcaError(f"line {line_number}: {excerpt(line)} does not begin with #, as every line of MCell does")
+    key, _, value = line.partition(" ")
+    return key.upper(), value
+
+
+def _warn_of_diversities(active: set[str]) -> str:
+    if "SYSTEM" not in active:  # That is the switch for them all.
+        return ""
+    ignored = " and ".join(description for name, description in DIVERSITIES.items() if name in active)
+    return f"tca ignores this file's diversities: MCell would add {ignored} as it runs" if ignored else ""
 
 
 def read(text: str, resolver: Resolver) -> Document:
-    fields = Fields(text)
-    game = fields.values.get("#GAME", "life").strip().lower()
-    is_own = game in OWN_GAMES and "#GOLLY" not in fields.values
-    if is_own and "#RULE" not in fields.values:
-        raise TcaError(f"{fields.places['#GAME']}: this family needs a #RULE, and the file has none")
-    return _own_game(fields, game) if is_own else _gollys_game(fields, game, resolver)
+    file = McellFile(text)
+    family = file.values.get("#GAME", "life").strip().lower()
+    if "#GOLLY" in file.values or family in GOLLY_FAMILIES:
+        return _read_as_golly_does(file, family, resolver)
+    if family in NOTATION_OF_FAMILY:
+        return _read_as_mcell_does(file, family)
+    fault = f"{file.locations['#GAME']}: tca cannot run MCell's family {excerpt(file.values['#GAME'])}"
+    stand_in = CellStandIn(text=NO_RULE, fault=fault)
+    return document("MCell", file.pattern_with(file.runs.build_tree(stand_in)), stand_in)
 
 
-def _gollys_game(fields: Fields, game: str, resolver: Resolver) -> Document:
-    keys = [key for key in fields.values if key == "#GOLLY" or (key == "#RULE" and game in GOLLYS_GAMES)]
-    text, place = (fields.values[keys[0]].strip(), fields.places[keys[0]]) if keys else (LIFE, "")
-    if not keys and game not in GOLLYS_GAMES:
-        fault = f"{fields.places['#GAME']}: tca cannot run MCell's family {excerpt(fields.values['#GAME'])}"
-        stand_in = CellStandIn(text=NO_RULE, fault=fault)
-        return document("MCell", fields.pattern(fields.runs.tree(stand_in)), stand_in)
-    if (board := fields.board) and ":" not in text:
-        text += f":{'P' if fields.values.get('#WRAP', '0').strip() == '0' else 'T'}{board[0]},{board[1]}"
-    rule = resolver.pattern_rule(text, place)
-    tree = fields.runs.tree(rule)
-    if rule.grid and tree.population:
-        corner = Region.centred(rule.grid.size).origin + (np.add(rule.grid.size, 1) - tree.bounds.size) // 2
-        tree = tree.moved(tuple(corner.tolist()))
-    return document("MCell", fields.pattern(tree), rule)
+def _read_as_golly_does(file: McellFile, family: str, resolver: Resolver) -> Document:
+    rule_keys = ("#GOLLY", "#RULE") if family in GOLLY_FAMILIES else ("#GOLLY",)
+    first_rule_key = next((key for key in file.values if key in rule_keys), None)
+    rule_text = file.values[first_rule_key].strip() if first_rule_key else LIFE
+    rule_location = file.locations[first_rule_key] if first_rule_key else ""
+    board_size = file.board_size()
+    if board_size and ":" not in rule_text:
+        grid_kind = "T" if file.wraps(default=False) else "P"
+        rule_text += f":{grid_kind}{board_size[0]},{board_size[1]}"
+    rule = resolver.pattern_rule(rule_text, rule_location)
+    cells = file.runs.build_tree(rule)
+    if rule.grid and cells.population:
+        margins = (np.add(rule.grid.size, 1) - cells.bounds.size) // 2
+        corner = Region.centred(rule.grid.size).origin + margins
+        cells = cells.moved(tuple(corner.tolist()))
+    return document("MCell", file.pattern_with(cells), rule)
 
 
-def _own_game(fields: Fields, game: str) -> Document:
-    """A pattern that is larger than its board gets a larger board."""
-    text = ("Vote" if game == "vote for life" else "") + fields.values["#RULE"]
-    try:
-        rule = _as_mcell_runs(parse_in(OWN_GAMES[game], text))
-    except TcaError as error:
-        rule = CellStandIn.of(text, 2, fields.places["#RULE"], error)
+def _read_as_mcell_does(file: McellFile, family: str) -> Document:
+    """Centre the cells on the file's board, which is enlarged if they do not fit."""
+    rule = _parse_rule_or_stand_in(file, family)
     # MCell lets cells have states that the rule lacks. They act as its last state does.
-    tree = fields.runs.tree(CellStandIn(text=""), highest=rule.states - 1)
-    extent = np.maximum([end for _, end in tree.bounds.spans], 1)
-    board = np.maximum(fields.board or extent + 2 * MARGIN, extent)
+    cells = file.runs.build_tree(CellStandIn(text=""), max_state=rule.states - 1)
+    extent = np.maximum([end for _, end in cells.bounds.spans], 1)
+    board = np.maximum(file.board_size() or extent + 2 * MARGIN_CELLS, extent)
     left, top = ((board - extent) // 2).tolist()
-    wraps = fields.values.get("#WRAP", "1").strip() != "0" or game == "margolus"
+    wraps = file.wraps(default=True) or family == "margolus"
     if not isinstance(rule, CellRule):
-        with located(fields.places.get("#BOARD", "its board")):
-            size = Size(*board.tolist()).within(2**24)
-        row = tree.cells(Region((-left, 0), (size.width, 1)))[None]
-        cells = SavedGrid(1, row, row, comments=tuple(fields.comments), caveat=fields.caveat)
-        return Document("MCell", (replace(Recipe.of(rule, edge="wrap" if wraps else "zero"), size=size, origin=cells),))
+        return _one_row_document(file, rule, cells, Size(*board.tolist()), left, wraps)
     sides = tuple(board.tolist())
-    grid = Grid("T" if wraps else "P", even_sides(sides) if game == "margolus" else sides)
-    corner = Region.centred(grid.size).origin
-    return document("MCell", fields.pattern(tree.moved(corner).moved((left, top))), rule.on(grid))
+    grid = Grid("T" if wraps else "P", even_sides(sides) if family == "margolus" else sides)
+    cells = cells.moved(Region.centred(grid.size).origin).moved((left, top))
+    return document("MCell", file.pattern_with(cells), rule.on(grid))
 
 
-def _as_mcell_runs(rule: SpelledRule) -> SpelledRule:
-    """MCell never fills empty space under these two families, and ignores the heaviest totals."""
+def _one_row_document(file: McellFile, rule: SpelledRule, cells: Tree, board: Size, left: int, wraps: bool) -> Document:
+    """Start a 1D rule from the top row of the cells, `left` cells in from the edge of the board."""
+    with located(file.locations.get("#BOARD", "its board")):
+        size = board.within(MAX_1D_BOARD_CELLS)
+    row = cells.cells(Region((-left, 0), (size.width, 1)))[None]
+    origin = SavedGrid(1, row, row, comments=tuple(file.comments), caveat=file.caveat)
+    recipe = Recipe.of(rule, edge="wrap" if wraps else "zero")
+    return Document("MCell", (replace(recipe, size=size, origin=origin),))
+
+
+def _parse_rule_or_stand_in(file: McellFile, family: str) -> SpelledRule:
+    if "#RULE" not in file.values:
+        raise TcaError(f"{file.locations['#GAME']}: this family needs a #RULE, and the file has none")
+    rule_text = file.values["#RULE"]
+    if family == "vote for life":
+        rule_text = f"Vote{rule_text}"
+    try:
+        return _apply_mcell_quirks(parse_in(NOTATION_OF_FAMILY[family], rule_text))
+    except TcaError as error:
+        return CellStandIn.of(rule_text, 2, file.locations["#RULE"], error)
+
+
+def _apply_mcell_quirks(rule: SpelledRule) -> SpelledRule:
+    """Change a rule to what MCell really runs.
+
+    Under these two families MCell never fills empty space, and in Weighted Life it ignores the heaviest totals.
+    """
     if isinstance(rule, RulesTable):
         return replace(rule, results=(0, *rule.results[1:]))
     if isinstance(rule, WeightedLife):
-        totals = frozenset(range(HEAVIEST + 1))
-        return replace(rule, survivals=rule.survivals & totals, births=rule.births & totals - {0})
+        heeded_totals = frozenset(range(HEAVIEST + 1))
+        return replace(rule, survivals=rule.survivals & heeded_totals, births=(rule.births & heeded_totals) - {0})
     return rule

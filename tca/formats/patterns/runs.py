@@ -1,4 +1,18 @@
-"""Run-length encoded cells, as RLE and MCell write them. They are read by numpy, a piece of the text at a time."""
+"""Reads run-length encoded cells, as RLE and MCell write them. This is a glider:
+
+    bo$2bo$3o
+
+A run is an optional count and then a symbol. White space means nothing, even inside a run.
+
+    b  .        dead cells                  $           ends a row
+    o  p to z   cells of state 1            /           ends a plane
+    A to X      states 1 to 24              %W %U %V    advance the fourth, fifth and sixth axes
+    pA to yO    states 25 to 255, where each prefix adds 24 more than the last (MCell's prefixes begin at a)
+
+A file may hold millions of runs, so no Python runs for each. The text is cut into pieces, which bounds the memory,
+and numpy does three things with each piece: it parses the runs, finds where each live run starts by summing the
+counts before it, and lists the live cells for a `TreeBuilder`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -15,139 +29,197 @@ from tca.sim.discrete.rule import CellRule
 from tca.sim.geometry.region import AXES
 
 SEPARATORS = ("", "$", "/", "%W", "%U", "%V")
-"""What advances along each axis."""
-LONGEST_RUN = 10**18
-FARTHEST = 2**61
-PIECE, CELLS_AT_A_TIME = 2**17, 2**17
-"""Characters, and live cells, that are worked on together."""
-END_OF_RUN = re.compile(r"[^\d\s%a-y]|[a-y](?!\s*[A-X])")
+"""The symbol that advances each axis. The cells themselves advance x."""
+MAX_STATE = 255
+LETTER_COUNT = 24
+"""The states that the letters A to X stand for, which is also what each further prefix adds."""
+PREFIX_COUNT = 10
+MAX_COUNT_DIGITS = 18
+"""The most digits in a count, so that it fits in 64 bits."""
+MAX_RUN_LENGTH = 10**MAX_COUNT_DIGITS
+MAX_COORDINATE = 2**61
+RUN_TOO_LONG = "a run past the limit of 10^18"
+PIECE_CHARACTERS = 2**17
+"""About how much of the text is parsed at once."""
+CELLS_AT_A_TIME = 2**17
+"""How many live cells are listed at once. One short run may stand for very many."""
+END_OF_RUN = re.compile(
+    r"""
+    [^\d\s%a-y]             # a symbol that cannot be a prefix
+    | [a-y] (?!\s*[A-X])    # or one that could be, but has no letter after it
+    """,
+    re.VERBOSE,
+)
+
+# A symbol's "meaning" is its state if it is a cell, or minus the axis that it advances if it is a separator.
 NO_MEANING = -99
-MEANINGS = np.full(256, NO_MEANING, np.int16)
-"""Of each letter: its state, or minus the axis that it advances."""
-MEANINGS[list(b"opqrstuvwxyz")] = 1
-MEANINGS[list(b"b.$/")] = (0, 0, -1, -2)
-MEANINGS[ord("A") : ord("X") + 1] = range(1, 25)
+MEANING_OF_BYTE = np.full(256, NO_MEANING, np.int16)
+MEANING_OF_BYTE[list(b"b.")] = 0
+MEANING_OF_BYTE[list(b"opqrstuvwxyz")] = 1
+MEANING_OF_BYTE[ord("A") : ord("X") + 1] = range(1, LETTER_COUNT + 1)
+MEANING_OF_BYTE[ord("$")] = -1
+MEANING_OF_BYTE[ord("/")] = -2
+MEANING_AFTER_PERCENT = {ord("W"): -3, ord("U"): -4, ord("V"): -5}
 
 
-class Piece(NamedTuple):
-    """The runs of one part of a text."""
+class ParsedRuns(NamedTuple):
+    """The runs in one piece of the text. Each array has an entry for each run."""
 
-    places: Array
-    """Where each run's symbol is in the text."""
+    offsets: Array
+    """The offset in the whole text of the run's symbol, for error messages."""
     counts: Array
     states: Array
+    """The state of the run's cells, or 0 for a separator."""
     axes: Array
-    """0 for a run of cells, or the axis that a separator advances."""
+    """The axis that the run advances, which is 0 for cells."""
 
 
-class Runs(NamedTuple):
+class RunText(NamedTuple):
+    """The run-length encoded part of a file."""
+
     text: str
-    """With everything but the cells blanked out, so that lines keep their numbers."""
+    """The file's text with everything but the cells removed. Its newlines stay, so that lines keep their numbers."""
     first_prefix: str = "p"
     """The letter that adds 24 to a state."""
 
     @property
     def ndim(self) -> int:
-        return 1 + max(
-            axis for axis, each in enumerate(SEPARATORS) if re.search(r"\s*".join(map(re.escape, each)), self.text)
-        )
+        """The number of dimensions that the separators in the text call for."""
+        for axis in reversed(range(1, len(SEPARATORS))):
+            separator_with_any_spaces = r"\s*".join(re.escape(char) for char in SEPARATORS[axis])
+            if re.search(separator_with_any_spaces, self.text):
+                return axis + 1
+        return 1
 
     @property
-    def has_states(self) -> bool:
-        """Whether any is past 1."""
-        return bool(re.search(rf"(?<!%)[B-X]|[{self.first_prefix}-{chr(ord(self.first_prefix) + 9)}]A", self.text))
+    def has_states_above_one(self) -> bool:
+        last_prefix = chr(ord(self.first_prefix) + PREFIX_COUNT - 1)
+        return bool(re.search(rf"(?<!%)[B-X]|[{self.first_prefix}-{last_prefix}]A", self.text))
 
-    def tree(self, rule: CellRule, highest: int = 255) -> Tree:
-        """With the first cell of the text at the origin. States past `highest` are lowered to it."""
+    def build_tree(self, rule: CellRule, max_state: int = MAX_STATE) -> Tree:
+        """Decode the cells, with the first cell of the text at the origin. States past `max_state` are lowered to it."""
         builder = TreeBuilder(rule.ndim, rule.states)
-        at = [0] * len(AXES)
+        cursor = [0] * len(AXES)
         population = 0
-        for piece in self._pieces():
-            live = np.flatnonzero(piece.states)
-            states = np.minimum(piece.states[live], highest).astype(np.uint8)
-            lengths = piece.counts[live]
-            for run in live[states >= rule.states][:1]:
-                with located(line_at(self.text, piece.places[run])):
-                    check_states(piece.states[run], rule)
-            is_too_many = population + np.cumsum(lengths, dtype=float) > MOST_LISTED
-            self._refuse(piece.places[live[is_too_many]], f"more than {MOST_LISTED:,} live cells, the limit")
-            starts = self._starts(piece, live, at, rule.ndim)
-            ends = np.cumsum(lengths)
-            starts[:, 0] -= ends - lengths
-            for first in range(0, count := int(lengths.sum()), CELLS_AT_A_TIME):
-                cells = np.arange(first, min(count, first + CELLS_AT_A_TIME))
-                runs = ends.searchsorted(cells, "right")
-                places = starts[runs]
-                places[:, 0] += cells
-                builder.add(places, states[runs])
-            population += count
+        for runs in self._parse_pieces():
+            live_runs = np.flatnonzero(runs.states)
+            states = np.minimum(runs.states[live_runs], max_state).astype(np.uint8)
+            lengths = runs.counts[live_runs]
+            runs_beyond_rule = live_runs[states >= rule.states]
+            if len(runs_beyond_rule):
+                with located(line_at(self.text, runs.offsets[runs_beyond_rule[0]])):
+                    check_states(runs.states[runs_beyond_rule[0]], rule)
+            is_past_limit = population + np.cumsum(lengths, dtype=float) > MOST_LISTED  # Floats cannot overflow here.
+            self._refuse_any(runs.offsets[live_runs[is_past_limit]], f"more than {MOST_LISTED:,} live cells, the limit")
+            starts = self._locate_runs(runs, live_runs, cursor, rule.ndim)
+            _add_cells(builder, starts, lengths, states)
+            population += int(lengths.sum())
         return builder.tree((0,) * rule.ndim)
 
-    def _starts(self, piece: Piece, live: Array, at: list[int], ndim: int) -> Array:
-        """The coordinates of the `live` runs. `at` is where the text has got to, and is moved on."""
-        starts = np.zeros((len(live), ndim), np.int64)
+    def _locate_runs(self, runs: ParsedRuns, live_runs: Array, cursor: list[int], ndim: int) -> Array:
+        """Return the coordinates of each live run's first cell, indexed [run, axis].
+
+        `cursor` is the cell that the text has reached. It is moved, in place, to the end of these runs.
+        """
+        starts = np.zeros((len(live_runs), ndim), np.int64)
         for axis in range(len(AXES)):
-            if not (at[axis] or axis <= piece.axes.max()):
+            if cursor[axis] == 0 and axis > runs.axes.max():
                 continue
-            moves = np.where(piece.axes == axis, piece.counts, 0)
-            total = np.cumsum(moves)
-            restarts = np.where(piece.axes > axis, np.arange(1, len(moves) + 1), 0)
-            # The total may overflow, but its differences come out right until one passes the limit.
-            along = total - np.append(-at[axis], total)[np.maximum.accumulate(restarts)]
-            self._refuse(piece.places[along > FARTHEST], "a run past the limit of 10^18")
-            at[axis] = int(along[-1])
-            along = (along - moves)[live]
+            # A coordinate is the sum of the moves along its axis since the last separator of a higher axis.
+            moves = np.where(runs.axes == axis, runs.counts, 0)
+            totals = np.cumsum(moves)
+            resets = np.where(runs.axes > axis, np.arange(1, len(moves) + 1), 0)  # Counted from 1, with 0 for none.
+            total_at_last_reset = np.append(-cursor[axis], totals)[np.maximum.accumulate(resets)]
+            # The totals may overflow, but their differences come out right until one passes the limit.
+            run_ends = totals - total_at_last_reset
+            self._refuse_any(runs.offsets[run_ends > MAX_COORDINATE], RUN_TOO_LONG)
+            cursor[axis] = int(run_ends[-1])
+            live_starts = (run_ends - moves)[live_runs]
             if axis < ndim:
-                starts[:, axis] = along
+                starts[:, axis] = live_starts
             else:
-                what = f"cells along the {AXES[axis]} axis, and its rule has {ndim} dimensions"
-                self._refuse(piece.places[live[along > 0]], what)
+                fault = f"cells along the {AXES[axis]} axis, and its rule has {ndim} dimensions"
+                self._refuse_any(runs.offsets[live_runs[live_starts > 0]], fault)
         return starts
 
-    def _refuse(self, places: Array, what: str) -> None:
-        if len(places):
-            raise TcaError(f"{line_at(self.text, places[0])}: the pattern has {what}")
+    def _refuse_any(self, faulty_offsets: Array, fault: str) -> None:
+        """Raise an error at the first of these offsets in the text, if there are any."""
+        if len(faulty_offsets):
+            raise TcaError(f"{line_at(self.text, faulty_offsets[0])}: the pattern has {fault}")
 
-    def _pieces(self) -> Iterator[Piece]:
+    def _parse_pieces(self) -> Iterator[ParsedRuns]:
+        """Cut the text between runs, and parse each piece."""
         start = 0
         while start < len(self.text):
-            found = END_OF_RUN.search(self.text, start + PIECE)
-            end = found.end() if found else len(self.text)
-            if len((piece := self._piece(start, end)).counts):
-                yield piece
+            last_symbol = END_OF_RUN.search(self.text, start + PIECE_CHARACTERS)
+            end = last_symbol.end() if last_symbol else len(self.text)
+            runs = self._parse_piece(start, end)
+            if len(runs.counts):
+                yield runs
             start = end
 
-    def _piece(self, start: int, end: int) -> Piece:
-        raw = np.frombuffer(self.text[start:end].encode("ascii", "replace"), np.uint8)
+    def _parse_piece(self, start: int, end: int) -> ParsedRuns:
+        # Drop the white space, and remember where in the piece each character was.
+        piece = np.frombuffer(self.text[start:end].encode("ascii", "replace"), np.uint8)
+        char_offsets = np.flatnonzero(piece > ord(" ")).astype(np.int32)
+        chars = piece[char_offsets]
+
+        # Every character that is neither a digit nor a prefix is the symbol that ends a run.
         first_prefix = ord(self.first_prefix)
-        places = np.flatnonzero(raw > 32).astype(np.int32)
-        chars = raw[places]
-        after = np.append(chars[1:], 0)
+        next_chars = np.append(chars[1:], 0)
         is_digit = (chars >= ord("0")) & (chars <= ord("9"))
-        is_capital = (after >= ord("A")) & (after <= ord("X"))
-        is_prefix = ((chars >= first_prefix) & (chars < first_prefix + 10) | (chars == ord("%"))) & is_capital
-        symbols = np.flatnonzero(~is_digit & ~is_prefix).astype(np.int32)
-        has_prefix = is_prefix[symbols - 1]
-        prefixes = np.where(has_prefix, chars[symbols - 1], 0)
-        letters = chars[symbols]
+        is_before_capital = (next_chars >= ord("A")) & (next_chars <= ord("X"))
+        is_prefix_letter = (chars >= first_prefix) & (chars < first_prefix + PREFIX_COUNT)
+        is_prefix = (is_prefix_letter | (chars == ord("%"))) & is_before_capital
+        symbol_indices = np.flatnonzero(~is_digit & ~is_prefix).astype(np.int32)
+        offsets = start + char_offsets[symbol_indices]
 
-        values = MEANINGS[letters] + np.where(has_prefix, 24 * (prefixes.astype(np.int16) - first_prefix + 1), 0)
-        is_percent = prefixes == ord("%")
-        values[is_percent] = [-"WUV".index(chr(c)) - 3 if chr(c) in "WUV" else NO_MEANING for c in letters[is_percent]]
-        for run in np.flatnonzero((values == NO_MEANING) | (values > 255))[:1]:
-            place = start + places[symbols[run]]
-            symbol = excerpt(self.text[place - has_prefix[run] : place + 1])
-            raise TcaError(f"{line_at(self.text, place)}: {symbol} is not a cell or a count")
+        has_prefix = is_prefix[symbol_indices - 1]
+        prefixes = np.where(has_prefix, chars[symbol_indices - 1], 0)
+        meanings = _look_up_meanings(chars[symbol_indices], prefixes, first_prefix)
+        bad_runs = np.flatnonzero((meanings == NO_MEANING) | (meanings > MAX_STATE))
+        if len(bad_runs):
+            offset = offsets[bad_runs[0]]
+            symbol = excerpt(self.text[offset - has_prefix[bad_runs[0]] : offset + 1])
+            raise TcaError(f"{line_at(self.text, offset)}: {symbol} is not a cell or a count")
 
-        ends = symbols - has_prefix
-        digits = ends - np.concatenate(([0], symbols[:-1] + 1))[: len(symbols)]
-        self._refuse(start + places[symbols[digits > 18]], "a run past the limit of 10^18")
-        counts = np.zeros(len(symbols), np.int64)
-        for power in range(int(digits.max(initial=0))):
-            longer = np.flatnonzero(digits > power)
-            counts[longer] += (chars[ends[longer] - 1 - power] - ord("0")).astype(np.int64) * 10**power
-        return Piece(start + places[symbols], np.maximum(counts, 1), np.maximum(values, 0), np.maximum(-values, 0))
+        # A run's count is whatever lies between the symbol before and its own prefix or symbol.
+        count_starts = np.concatenate(([0], symbol_indices[:-1] + 1))[: len(symbol_indices)]
+        count_ends = symbol_indices - has_prefix
+        digit_counts = count_ends - count_starts
+        self._refuse_any(offsets[digit_counts > MAX_COUNT_DIGITS], RUN_TOO_LONG)
+        counts = _parse_counts(chars, count_ends, digit_counts)
+        return ParsedRuns(offsets, counts, states=np.maximum(meanings, 0), axes=np.maximum(-meanings, 0))
 
 
-def blanked(match: re.Match[str]) -> str:
-    return "\n" * match[0].count("\n")
+def _look_up_meanings(symbols: Array, prefixes: Array, first_prefix: int) -> Array:
+    """Return the meaning of each symbol. `prefixes` has the byte before each one, or 0 where it has no prefix."""
+    prefix_values = LETTER_COUNT * (prefixes.astype(np.int16) - first_prefix + 1)
+    meanings: Array = MEANING_OF_BYTE[symbols] + np.where(prefixes > 0, prefix_values, 0)
+    is_after_percent = prefixes == ord("%")
+    meanings[is_after_percent] = [MEANING_AFTER_PERCENT.get(symbol, NO_MEANING) for symbol in symbols[is_after_percent]]
+    return meanings
+
+
+def _parse_counts(chars: Array, count_ends: Array, digit_counts: Array) -> Array:
+    """Add up all the counts together, one decimal place at a time. A count that is missing, or 0, means 1."""
+    counts = np.zeros(len(count_ends), np.int64)
+    for power in range(int(digit_counts.max(initial=0))):
+        runs_with_digit = np.flatnonzero(digit_counts > power)
+        digits = chars[count_ends[runs_with_digit] - 1 - power] - ord("0")
+        counts[runs_with_digit] += digits.astype(np.int64) * 10**power
+    return np.maximum(counts, 1)
+
+
+def _add_cells(builder: TreeBuilder, starts: Array, lengths: Array, states: Array) -> None:
+    """Expand live runs into single cells, a batch at a time. `starts` is overwritten."""
+    # Number the live cells from 0, through all the runs. After this shift, a cell's x is its run's x plus its number.
+    cells_through_run = np.cumsum(lengths)
+    starts[:, 0] -= cells_through_run - lengths
+    cell_count = int(lengths.sum())
+    for first_cell in range(0, cell_count, CELLS_AT_A_TIME):
+        cell_numbers = np.arange(first_cell, min(cell_count, first_cell + CELLS_AT_A_TIME))
+        run_of_cell = cells_through_run.searchsorted(cell_numbers, "right")
+        coordinates = starts[run_of_cell]
+        coordinates[:, 0] += cell_numbers
+        builder.add(coordinates, states[run_of_cell])
