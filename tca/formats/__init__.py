@@ -119,7 +119,7 @@ def load(path: str | Path, resolver: Resolver | None = None) -> Document:
     """Read the file at `path`, or standard input for `-`. A pattern that has no name takes the file's."""
     name = "" if str(path) == "-" else Path(Path(path).name.removesuffix(".gz")).stem
     with opened(path) as data:
-        return read(data, resolver).with_default_name(name)
+        return read(data, resolver).named(name)
 
 
 def read(data: bytes, resolver: Resolver | None = None) -> Document:

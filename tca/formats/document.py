@@ -104,7 +104,7 @@ class Document:
             return history
         return history.then(Retune.to(recipe))
 
-    def with_default_name(self, name: str) -> "Document":
+    def named(self, name: str) -> "Document":
         """Give this name to a lone recipe that has neither a name nor a saved history."""
         if len(self.recipes) > 1 or self.recipes[0].name or self.pasts:
             return self

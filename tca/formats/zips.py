@@ -70,7 +70,7 @@ def _read_collection(archive: zipfile.ZipFile, resolver: Resolver, read_pattern:
         rules = {_path_of(rule).stem: partial(_read_rule_text, archive, rule) for rule in worst_first}
         with located(printable(member)):
             data = _unpack(archive, member, LARGEST_TEXT)
-            return read_pattern(data, resolver.carrying(rules)).with_default_name(_path_of(member).stem)
+            return read_pattern(data, resolver.carrying(rules)).named(_path_of(member).stem)
 
     entries = tuple(
         Entry(name=_path_of(member).name, group=member.rpartition("/")[0], open=partial(open_pattern, member))

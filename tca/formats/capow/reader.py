@@ -1,4 +1,14 @@
-"""Reads Capow's .CA and .CAS files, version 8."""
+"""Reads Capow's .CA and .CAS files, version 8. A .CA file holds one automaton, and a .CAS file up to nine.
+
+    "CA"
+    the number of automata
+    for each automaton:
+        its settings            see `_read_settings`
+        its cells, if saved     a list for the present generation, and one for the generation before
+    the state of the lab        only in a .CAS file; see `_read_lab`
+
+Numbers are little-endian, and of 32 bits. A list is a count and then its items. The whole file may be compressed.
+"""
 
 import struct
 from dataclasses import replace
@@ -8,7 +18,7 @@ import numpy as np
 
 from tca.errors import TcaError, located
 from tca.formats.capow import szdd
-from tca.formats.capow.counterparts import Record, recipe_of
+from tca.formats.capow.counterparts import CapowSettings, make_recipe
 from tca.formats.document import Document
 from tca.sim.arrays import Array
 from tca.sim.protocols import Discrete
@@ -16,18 +26,30 @@ from tca.sim.recipe import Recipe
 from tca.sim.saved import SavedGrid
 from tca.sim.world import Size
 
-LARGEST = 32 * 2**20
-"""Nine of the largest grids that Capow saves fit in this."""
-USER_RULE, FIRST_ANALOG, VERSION = 16, 12, 8
-METHODS = dict(enumerate(("zap", "clone", "breed")))
-ROW_LENGTHS = {10_800: 120, 60_000: 300, 125_000: 500, 180_000: 600}
-"""A plane is saved as the build's whole buffer, whose size tells how wide its rows are."""
+VERSION = 8
+MAX_AUTOMATA = 9
+MAX_UNPACKED_BYTES = 64 * 2**20
+"""Twice what nine of the largest grids that Capow saves would take."""
+MAX_SIDE = 16_384
+MAX_ANCHOR_COLOURS = 512
+FIRST_ANALOG_TYPE = 12
+"""The types below this are digital, and have a lookup table."""
+USER_RULE_TYPE = 16
+BREEDING_METHODS = {0: "zap", 1: "clone", 2: "breed"}
+MAX_MUTATION_STRENGTH = 0.9
+MIN_BREEDING_CYCLE = 50
+MAX_BREEDING_CYCLE = 10_000
+ROW_LENGTH_OF_BUFFER = {10_800: 120, 60_000: 300, 125_000: 500, 180_000: 600}
+"""The width of a saved plane's rows, by its number of cells.
 
-PLANE_CELL = np.dtype([("count", "<i4"), ("values", "<f4", 2)])
+Each build of Capow has a buffer of a fixed size, and saves the whole of it, however little is in use.
+"""
+
+PLANE_CELL = np.dtype([("value_count", "<i4"), ("values", "<f4", 2)])
 LINE_CELL = np.dtype(
     [
         ("unused", "<u4"),
-        ("count", "<i4"),
+        ("value_count", "<i4"),
         ("values", "<f4", 2),
         ("velocity", "<f4"),
         ("factor_count", "<i4"),
@@ -37,120 +59,179 @@ LINE_CELL = np.dtype(
 
 
 class ByteReader:
+    """Reads numbers and lists from a file's bytes, one after another."""
+
     def __init__(self, data: bytes) -> None:
-        self.data = data
-        self.at = 0
+        self._data = data
+        self._offset = 0
 
-    def take(self, length: int) -> memoryview:
+    @property
+    def is_at_end(self) -> bool:
+        return self._offset == len(self._data)
+
+    def read_bytes(self, length: int) -> memoryview:
         if length < 0:
-            raise TcaError(f"the file is damaged: a list before byte {self.at:,} has a negative length")
-        if self.at + length > len(self.data):
-            raise TcaError(f"the file is cut short: it ends at byte {len(self.data):,}, in the middle of its data")
-        self.at += length
-        return memoryview(self.data)[self.at - length : self.at]
+            raise TcaError(f"the file is damaged: a list before byte {self._offset:,} has a negative length")
+        if self._offset + length > len(self._data):
+            raise TcaError(f"the file is cut short: it ends at byte {len(self._data):,}, in the middle of its data")
+        start = self._offset
+        self._offset += length
+        return memoryview(self._data)[start : self._offset]
 
-    def fields(self, layout: str, names: str) -> dict[str, Any]:
-        numbers = struct.unpack(f"<{layout}", self.take(struct.calcsize(f"<{layout}")))
-        return dict(zip(names.split(), numbers, strict=True))
+    def skip(self, length: int) -> None:
+        """Pass over fields that tca has no use for."""
+        self.read_bytes(length)
 
-    def list(self, dtype: Any) -> Array:
-        count = self.fields("i", "count")["count"]
-        return np.frombuffer(self.take(count * np.dtype(dtype).itemsize), dtype)
+    def read_int(self) -> int:
+        return int.from_bytes(self.read_bytes(4), "little", signed=True)
+
+    def read_ints(self, *names: str) -> dict[str, int]:
+        return {name: self.read_int() for name in names}
+
+    def read_floats(self, *names: str) -> dict[str, float]:
+        return {name: struct.unpack("<f", self.read_bytes(4))[0] for name in names}
+
+    def read_list(self, dtype: Any) -> Array:
+        count = self.read_int()
+        return np.frombuffer(self.read_bytes(count * np.dtype(dtype).itemsize), dtype)
 
 
 def read(data: bytes, resolver: object = None) -> Document:
+    """Read a Capow file. The resolver is not needed, since all of Capow's rules are built in."""
     if data.startswith(b"SZDD"):
-        data = szdd.unpack(data, 2 * LARGEST)
-    cursor = ByteReader(data)
-    magic, count = cursor.fields("2si", "magic count").values()
-    if magic != b"CA" or not 1 <= count <= 9:
+        data = szdd.unpack(data, MAX_UNPACKED_BYTES)
+    reader = ByteReader(data)
+    signature = bytes(reader.read_bytes(2))
+    count = reader.read_int()
+    if signature != b"CA" or not 1 <= count <= MAX_AUTOMATA:
         raise TcaError("this is not a Capow file of version 8")
     recipes = []
     for number in range(1, count + 1):
         with located(f"automaton {number} of {count}" if count > 1 else "Capow file"):
-            recipes.append(_read_recipe(cursor).as_usual())
-    if count == 1 and cursor.at == len(data):
+            recipes.append(_read_automaton(reader).as_usual())
+    if count == 1 and reader.is_at_end:
         return Document("Capow CA", tuple(recipes))
-    trailer = cursor.fields(
-        "if4xiii4xi16xii16xi", "zoomed strength mutate breeding cycle method stripe_zap stripe_reseed focus"
-    )
-    breeding = {name: bool(trailer[name]) for name in ("mutate", "breeding", "stripe_zap", "stripe_reseed")}
-    breeding |= {"breeding": breeding["breeding"] and trailer["method"] in METHODS}
-    numbers = {"strength": min(0.9, max(0, trailer["strength"])), "cycle": min(max(trailer["cycle"], 50), 10_000)}
-    lab = {"focus": trailer["focus"], "zoomed": bool(trailer["zoomed"])}
-    return Document(
-        "Capow CAS",
-        tuple(recipes),
-        lab | {"breeding": breeding | numbers | {"method": METHODS.get(trailer["method"], "zap")}},
-    )
+    return Document("Capow CAS", tuple(recipes), _read_lab(reader))
 
 
-def _read_settings(cursor: ByteReader) -> Record:
-    record = cursor.fields("iii", "version has_cells type")
-    if record["version"] != VERSION:
-        raise TcaError(f"it is of version {record['version']}, and only version {VERSION} is read")
-    if record["type"] == USER_RULE:
-        record["path"] = cursor.list("u1").tobytes().decode("latin-1")
-        record["user"] = cursor.list("<f4").tolist()
-    record |= cursor.fields("ii", "radius states")
-    if record["type"] < FIRST_ANALOG:
-        record["table"] = cursor.list("u1")
-    record |= cursor.fields("iii", "cells generator edge")
-    record |= cursor.fields("f12x", "lambda")
-    record |= cursor.fields("i8xi", "width view")
-    record["anchors"] = cursor.list(("u1", 4))[:512, :3]
-    if record["type"] >= FIRST_ANALOG:
-        record |= cursor.fields("ffi", "dx dt bands")
-        record |= cursor.fields("8f", "increment max_intensity max_velocity friction spring amplitude frequency mass")
-        record |= cursor.fields("4xfii", "grain stable_dx second")
-        record |= cursor.fields("5f", "time alpha beta variance phase")
-        record |= cursor.fields("iii8x", "mono columns rows")
-    return record
+def _read_lab(reader: ByteReader) -> dict[str, Any]:
+    """Read the end of a .CAS file, which has the focus and the settings for breeding."""
+    saved: dict[str, Any] = reader.read_ints("zoomed")
+    saved |= reader.read_floats("strength")
+    reader.skip(4)
+    saved |= reader.read_ints("mutate", "breeding", "cycle")
+    reader.skip(4)
+    saved |= reader.read_ints("method")
+    reader.skip(16)
+    saved |= reader.read_ints("stripe_zap", "stripe_reseed")
+    reader.skip(16)
+    saved |= reader.read_ints("focus")
+    breeding = {
+        "mutate": bool(saved["mutate"]),
+        "breeding": bool(saved["breeding"]) and saved["method"] in BREEDING_METHODS,
+        "stripe_zap": bool(saved["stripe_zap"]),
+        "stripe_reseed": bool(saved["stripe_reseed"]),
+        "strength": min(MAX_MUTATION_STRENGTH, max(0, saved["strength"])),
+        "cycle": min(max(saved["cycle"], MIN_BREEDING_CYCLE), MAX_BREEDING_CYCLE),
+        "method": BREEDING_METHODS.get(saved["method"], "zap"),
+    }
+    return {"focus": saved["focus"], "zoomed": bool(saved["zoomed"]), "breeding": breeding}
 
 
-def _read_recipe(cursor: ByteReader) -> Recipe:
-    record = _read_settings(cursor)
-    recipe = recipe_of(record)
+def _read_settings(reader: ByteReader) -> CapowSettings:
+    """Read an automaton's settings. A field that has the name of a parameter of the rule becomes that parameter."""
+    settings: CapowSettings = reader.read_ints("version", "has_cells", "type")
+    if settings["version"] != VERSION:
+        raise TcaError(f"it is of version {settings['version']}, and only version {VERSION} is read")
+    is_analog = settings["type"] >= FIRST_ANALOG_TYPE
+    if settings["type"] == USER_RULE_TYPE:
+        settings["dll_path"] = reader.read_list("u1").tobytes().decode("latin-1")
+        settings["user_values"] = reader.read_list("<f4").tolist()
+    settings |= reader.read_ints("radius", "states")
+    if not is_analog:
+        settings["table"] = reader.read_list("u1")
+    settings |= reader.read_ints("shown_cells", "generator", "edge")
+    settings |= reader.read_floats("lambda")
+    reader.skip(12)
+    settings |= reader.read_ints("width")
+    reader.skip(8)
+    settings |= reader.read_ints("view")
+    settings["anchor_colours"] = reader.read_list(("u1", 4))[:MAX_ANCHOR_COLOURS, :3]  # The fourth byte is padding.
+    if is_analog:
+        settings |= reader.read_floats("dx", "dt")
+        settings |= reader.read_ints("bands")
+        settings |= reader.read_floats("increment", "max_intensity", "max_velocity")
+        settings |= reader.read_floats("friction", "spring", "amplitude", "frequency", "mass")
+        reader.skip(4)
+        settings |= reader.read_floats("grain")
+        settings |= reader.read_ints("stable_dx", "shows_second_value")
+        settings |= reader.read_floats("time", "alpha", "beta", "variance", "phase")
+        settings |= reader.read_ints("is_monochrome", "columns", "rows")
+        reader.skip(8)
+    return settings
+
+
+def _read_automaton(reader: ByteReader) -> Recipe:
+    settings = _read_settings(reader)
+    recipe = make_recipe(settings)
     is_plane = recipe.rule.ndim == 2
-    size = Size(record["columns"], record["rows"]) if is_plane else Size(record["width"], recipe.size.height)
-    if not (min(size) > 0 and max(size) <= 16_384):
+    size = Size(settings["columns"], settings["rows"]) if is_plane else Size(settings["width"], recipe.size.height)
+    if min(size) <= 0 or max(size) > MAX_SIDE:
         raise TcaError(f"the file is damaged: it gives a size of {size.width}x{size.height}")
-    if not record["has_cells"]:
+    if not settings["has_cells"]:
         return replace(recipe, size=size)
     if recipe.rule.makes(Discrete):
-        present, previous = (_live(cursor.list("u1"), size.width)[None, None] for _ in range(2))
-        origin = SavedGrid(1, present, previous)
+        cells = _read_digital_line(reader, size.width)
     elif is_plane:
-        present, previous = (_plane(cursor.list(PLANE_CELL), size) for _ in range(2))
-        origin = SavedGrid(2, present, previous, time=record["time"])
+        present = _read_plane(reader, size)
+        previous = _read_plane(reader, size)
+        cells = SavedGrid(2, present, previous, time=settings["time"])
     else:
-        now, past = (_live(cursor.list(LINE_CELL), size.width) for _ in range(2))
-        has_velocity = "max_velocity" in recipe.values
-        diversity = _finite(now["factors"].T.copy()) if "variance" in recipe.values else None
-        origin = SavedGrid(1, _line(now, has_velocity), _line(past, has_velocity), diversity, record["time"])
-    return replace(recipe, size=size, origin=origin)
+        cells = _read_analog_line(reader, size.width, recipe, settings["time"])
+    return replace(recipe, size=size, origin=cells)
 
 
-def _live(cells: Array, width: int) -> Array:
+def _read_row(reader: ByteReader, dtype: Any, width: int) -> Array:
+    """Read a saved row, which may be longer than the part that is in use."""
+    cells = reader.read_list(dtype)
     if len(cells) < width:
         raise TcaError(f"the file is damaged: it holds {len(cells)} cells for a width of {width}")
     return cells[:width]
 
 
-def _finite(values: Array) -> Array:
+def _read_digital_line(reader: ByteReader, width: int) -> SavedGrid:
+    present = _read_row(reader, "u1", width)
+    previous = _read_row(reader, "u1", width)
+    return SavedGrid(1, present[None, None], previous[None, None])  # Indexed [channel, y, x].
+
+
+def _read_analog_line(reader: ByteReader, width: int, recipe: Recipe, time: float) -> SavedGrid:
+    present = _read_row(reader, LINE_CELL, width)
+    previous = _read_row(reader, LINE_CELL, width)
+
+    def channels_of(cells: Array) -> Array:
+        first, second = cells["values"].T
+        if "max_velocity" in recipe.values:
+            second = cells["velocity"]
+        return _require_finite(np.array([first, second, cells["factors"][:, 0]]))[:, None]
+
+    # In the "diverse" rules, each cell has factors of its own for the rule's parameters.
+    diversity = _require_finite(present["factors"].T.copy()) if "variance" in recipe.values else None
+    return SavedGrid(1, channels_of(present), channels_of(previous), diversity, time)
+
+
+def _read_plane(reader: ByteReader, size: Size) -> Array:
+    """Read one generation of a 2D automaton, indexed [channel, y, x]."""
+    cells = reader.read_list(PLANE_CELL)
+    row_length = ROW_LENGTH_OF_BUFFER.get(len(cells), size.width)
+    row_count, left_over = divmod(len(cells), row_length)
+    if size.width > row_length or size.height > row_count or left_over or (cells["value_count"] != 2).any():
+        raise TcaError(f"the file is damaged: its {len(cells):,} cells do not hold a {size.width}x{size.height} grid")
+    values_in_use = cells["values"].reshape(-1, row_length, 2)[: size.height, : size.width]
+    return _require_finite(np.moveaxis(values_in_use, -1, 0).copy())
+
+
+def _require_finite(values: Array) -> Array:
     if not np.isfinite(values).all():
         raise TcaError("the file is damaged: some cells are not numbers")
     return values
-
-
-def _line(cells: Array, has_velocity: bool) -> Array:
-    first, second = cells["values"].T
-    return _finite(np.array([first, cells["velocity"] if has_velocity else second, cells["factors"][:, 0]]))[:, None]
-
-
-def _plane(cells: Array, size: Size) -> Array:
-    row = ROW_LENGTHS.get(len(cells), size.width)
-    if size.width > row or len(cells) % row or size.height > len(cells) // row or (cells["count"] != 2).any():
-        raise TcaError(f"the file is damaged: its {len(cells):,} cells do not hold a {size.width}x{size.height} grid")
-    live = cells["values"].reshape(-1, row, 2)[: size.height, : size.width]
-    return _finite(np.moveaxis(live, -1, 0).copy())

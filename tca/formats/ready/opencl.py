@@ -1,34 +1,51 @@
-"""Translates the few statements of OpenCL C that a Ready formula is. Nothing is executed.
+"""Translates a Ready formula, which is a few statements of OpenCL C, into tca's notation. Nothing is executed.
 
-Each assignment becomes a named part, loops are unrolled, and an `if` becomes a choice between two parts.
+    float4 growth = a*b*b;                          a' = D_a*laplace(a) - growth
+    delta_a = D_a*laplacian_a - growth;     ->      b' = growth if b < 1 else 0
+    if (b < 1) delta_b = growth;                    growth = a*b*b
+
+tca's notation has no statements, so the translator steps through the C as an interpreter would. But where an
+interpreter keeps a number for each variable, this keeps the text of an expression, a `Spelled`.
+
+- An assignment gives its expression a name, as a part of the formula, and the variable then holds that name.
+- An `int` is worked out as a number, so it must be the same for every cell. That lets loops be unrolled, and lets
+  each element of an array be a variable of its own.
+- Both branches of an `if` are translated, and each variable that then differs becomes a conditional expression.
+
+The parser is recursive descent, and translates as it goes, with no syntax tree.
 """
 
 import operator
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
 from tca.errors import TcaError, excerpt
-from tca.formats.ready.spelling import NEGATION, SIGN, Spelled, choice, filled, operation, spelled
-from tca.formats.ready.stencils import FUNCTIONS, stencil
-from tca.sim.continuous.formulas.formula import GIVEN, SETTINGS
-from tca.sim.continuous.formulas.tokens import KEYWORDS, LONGEST
-from tca.sim.names import slug
+from tca.formats.ready.equations import ZERO, ChemicalUpdate, EquationWriter
+from tca.formats.ready.functions import translate_call
+from tca.formats.ready.opencl_tokens import OpenClTokens
+from tca.formats.ready.spelling import MINUS, NOT, Spelled, spell_conditional, spell_number, spell_operation
+from tca.formats.ready.stencils import translate_stencil
+from tca.sim.continuous.formulas.tokens import LONGEST
 
-LONGEST_SOURCE, MOST_STATEMENTS, DEEPEST = 100_000, 5000, 60
-MAX_TOKENS_READ = 100_000
-"""Counting each turn of a loop. What is read must fit in a formula, which has a fifth as many characters."""
+MAX_STATEMENTS = 5000
+"""The limit on statements run, counting each turn of a loop."""
 MAX_VARIABLES = 1000
-TOKEN = re.compile(
-    r"/\*.*?(?:\*/|\Z)|//[^\n]*|((?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?[fF]?|\w+|\+\+|--|&&|\|\||[-+*/<>=!]=|\S)",
-    re.DOTALL | re.ASCII,
-)
-TYPE = re.compile(r"(?:float|double)\d*|int")
-BINARY = (("||",), ("&&",), ("==", "!="), ("<", "<=", ">", ">="), ("+", "-"), ("*", "/", "%"))
-"""From the loosest to the tightest."""
-WHOLE: dict[str, Callable[[int, int], int]] = {
+MAX_NESTING = 60
+"""The limit on nested statements and expressions, which keeps within Python's limit on recursion."""
+MAX_INT = 2**31 - 1
+MAX_INT_DIGITS = 12
+"""Only this many digits of an integer are converted, which is enough to show that it is too large."""
+
+TYPE_NAME = re.compile(r"(?:float|double)\d*|int")
+NUMBER_START = re.compile(r"\.?[0-9]")
+NAME_OR_NUMBER = re.compile(r"-?[\w.]+(e[-+]\d+)?")
+BINARY_OPERATORS = (("||",), ("&&",), ("==", "!="), ("<", "<=", ">", ">="), ("+", "-"), ("*", "/", "%"))
+"""C's binary operators, grouped by precedence from the loosest to the tightest."""
+RENAMED_OPERATORS = {"||": "or", "&&": "and"}
+ARITHMETIC_OPERATORS = ("+", "-", "*", "/")
+INT_OPERATIONS: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
@@ -38,332 +55,334 @@ WHOLE: dict[str, Callable[[int, int], int]] = {
     "<=": operator.le,
     ">": operator.gt,
     ">=": operator.ge,
-    "/": lambda a, b: int(a / b),
-    "%": lambda a, b: a - b * int(a / b),
+    # C rounds a quotient toward zero, where Python rounds it down.
+    "/": lambda dividend, divisor: int(dividend / divisor),
+    "%": lambda dividend, divisor: dividend - divisor * int(dividend / divisor),
 }
-TAKEN = (*KEYWORDS, *(name for name in GIVEN if name != "dx"), "variance", "max_velocity", "y_pos")
-"""Names that mean something else in tca."""
-ZERO = Spelled("0")
+BUILT_IN_NAMES = {"x_pos": "x", "y_pos": "y_pos", "z_pos": "0", "dx": "dx", "M_PI": "pi", "M_PI_F": "pi"}
+"""The names that Ready or OpenCL defines, in tca's notation. `reader.py` adds a line that defines `y_pos`."""
 
 
-def _whole(number: int) -> Spelled:
-    if abs(number) >= 2**31:
-        raise TcaError("a whole number is too large")
-    return spelled(number)._replace(text=str(int(number)), whole=int(number), is_int=True)
+class ShadowedVariable(NamedTuple):
+    """What a name meant before a block declared it again."""
+
+    value: Spelled | None
+    is_int: bool
 
 
-class Token(NamedTuple):
-    text: str
-    line: int
+class FormulaTranslator:
+    """Translates the source of one formula."""
 
-
-class Translation:
-    def __init__(self, chemicals: Sequence[str], parameters: Iterable[str], ndim: int, accuracy: str) -> None:
+    def __init__(
+        self, source: str, chemicals: Sequence[str], parameters: Iterable[str], ndim: int, accuracy: str
+    ) -> None:
+        self._tokens = OpenClTokens(source)
         self._chemicals = chemicals
         self._ndim = ndim
         self._accuracy = accuracy
-        self._used = set(chemicals)
-        self._repeats: Counter[str] = Counter()
-        self.names = {name: "dt" if name == "timestep" else self._new_name(name) for name in parameters}
-        """What each parameter is called in tca."""
-        self._values = {name: Spelled(name) for name in chemicals} | {f"delta_{name}": ZERO for name in chemicals}
-        self._values |= {name: Spelled(own) for name, own in self.names.items() if name not in chemicals}
-        self._wholes: set[str] = set()
-        self._hidden: list[dict[str, tuple[Spelled | None, bool]]] = []
-        """For each open block, what the names that it has declared meant before, and whether they were whole."""
-        self._parts: dict[str, Spelled] = {}
-        self._tokens: list[Token] = []
-        self._at = self._depth = self._statements = self._tokens_read = self._part_characters = 0
+        self._writer = EquationWriter(chemicals)
+        self.parameter_names = {
+            name: "dt" if name == "timestep" else self._writer.claim_name(name) for name in parameters
+        }
+        """The name in tca of each of Ready's parameters."""
+        self._variables = {chemical: Spelled(chemical) for chemical in chemicals}
+        """The expression that each variable holds at this point in the source."""
+        self._variables |= {f"delta_{chemical}": ZERO for chemical in chemicals}
+        for name, name_in_tca in self.parameter_names.items():
+            if name not in chemicals:
+                self._variables[name] = Spelled(name_in_tca)
+        self._int_variables: set[str] = set()
+        self._open_blocks: list[dict[str, ShadowedVariable]] = []
+        """The names that each open block has declared, with what to put back when it closes."""
+        self._nesting = 0
+        self._statement_count = 0
 
-    def _new_name(self, wanted: str) -> str:
-        base = re.sub(r"\W+", "_", wanted, flags=re.ASCII).strip("_")[:60] or "part"
-        base = (
-            f"{base}_" if base.lower() in TAKEN or slug(base) in SETTINGS else f"_{base}" if base[0].isdigit() else base
-        )
-        name = base
-        while name in self._used:
-            self._repeats[base] += 1
-            name = f"{base}_{self._repeats[base] + 1}"
-        self._used.add(name)
-        return name
-
-    def lines(self, source: str) -> list[str]:
-        """The equations, and then the parts that they use."""
-        if len(source) > LONGEST_SOURCE:
-            raise TcaError(f"the formula is past the limit of {LONGEST_SOURCE:,} characters")
-        line = last = 0
-        for found in TOKEN.finditer(source := source.strip()):
-            line, last = line + source.count("\n", last, found.start()), found.start()
-            self._tokens += [Token(found[1], line + 1)] if found[1] else []
-        self._tokens.append(Token("", line + 1))
+    def translate(self) -> list[str]:
+        """Return the lines of the formula in tca's notation: the equations, and then the parts that they use."""
         try:
-            while self._next:
-                self._statement()
+            while self._tokens.peek():
+                self._run_statement()
         except TcaError as error:
-            raise TcaError(f"line {self._tokens[self._at].line} of its formula: {error}") from None
-        return self._equations()
-
-    def _equations(self) -> list[str]:
-        def uses(texts: Iterable[str]) -> Counter[str]:
-            return Counter(re.findall(r"(?<![\w.])[A-Za-z_]\w*(?![\w(])", " ".join(texts)))
-
-        finals = {name: (self._values[name], self._values[f"delta_{name}"]) for name in self._chemicals}
-        needed = uses(each.text for pair in finals.values() for each in pair)
-        parts = {}
-        for name, part in reversed(self._parts.items()):
-            if name in needed:
-                parts[name] = part
-                needed.update(uses([part.text]))
-
-        def unnamed(value: Spelled) -> Spelled:
-            return parts.pop(value.text) if value.text in parts and needed[value.text] == 1 else value
-
-        lines = []
-        for name, pair in finals.items():
-            value, rate = map(unnamed, pair)
-            new = value if rate == ZERO else operation(value, "+", operation(Spelled("dt"), "*", rate))
-            lines.append(f"{name}' = {rate.text}" if value.text == name else f"next {name} = {new.text}")
-        return [*lines, *(f"{name} = {part.text}" for name, part in reversed(parts.items()))]
-
-    @property
-    def _next(self) -> str:
-        return self._tokens[self._at].text
-
-    def _take(self, *texts: str) -> str:
-        taken = self._next if self._next in texts else ""
-        if taken:
-            self._move_on()
-        return taken
-
-    def _move_on(self) -> None:
-        self._tokens_read += 1
-        if self._tokens_read > MAX_TOKENS_READ:
-            raise TcaError(f"it runs through more than {MAX_TOKENS_READ:,} words and signs")
-        self._at += 1
-
-    def _expect(self, text: str) -> None:
-        if not self._take(text):
-            raise TcaError(f"{text} is missing before {excerpt(self._next) if self._next else 'the end'}")
-
-    def _name(self) -> str:
-        if not (name := self._next).isidentifier():
-            raise TcaError(f"tca cannot translate {excerpt(name)}" if name else "it ends too soon")
-        self._move_on()
-        return name
-
-    def _place(self) -> str:
-        """A name, or one element of an array."""
-        name = self._name()
-        if self._take("["):
-            if (index := self._expression().whole) is None:
-                raise TcaError("an array's index must be the same for every cell")
-            self._expect("]")
-            return f"{name}[{index}]"
-        return name
-
-    def _deeper(self, by: int) -> None:
-        self._depth += by
-        if self._depth > DEEPEST:
-            raise TcaError(f"it is nested more than {DEEPEST} deep")
-
-    def _statement(self) -> None:
-        self._statements += 1
-        if self._statements > MOST_STATEMENTS:
-            raise TcaError(f"it runs more than {MOST_STATEMENTS:,} statements")
-        self._deeper(1)
-        if self._take("{"):
-            with self._block():
-                while not self._take("}"):
-                    self._statement()
-        elif self._take("for"):
-            with self._block():
-                self._loop()
-        elif self._take("if"):
-            self._branches()
-        elif not self._take(";"):
-            self._assignments()
-            self._expect(";")
-        self._deeper(-1)
+            raise TcaError(f"line {self._tokens.line_number} of its formula: {error}") from None
+        updates = {
+            chemical: ChemicalUpdate(self._variables[chemical], self._variables[f"delta_{chemical}"])
+            for chemical in self._chemicals
+        }
+        return self._writer.write_lines(updates)
 
     @contextmanager
-    def _block(self) -> Iterator[None]:
-        self._hidden.append({})
+    def _nested(self) -> Iterator[None]:
+        self._nesting += 1
+        if self._nesting > MAX_NESTING:
+            raise TcaError(f"it is nested more than {MAX_NESTING} deep")
         yield
-        for name, (value, was_whole) in self._hidden.pop().items():
-            self._wholes = self._wholes | {name} if was_whole else self._wholes - {name}
-            self._values.pop(name, None)
-            self._values |= {name: value} if value else {}
+        self._nesting -= 1
 
-    def _assignments(self) -> None:
-        self._take("const")
-        kind = self._name() if TYPE.fullmatch(self._next) else ""
-        while True:
-            sign = self._take("++", "--")
-            name = self._place()
-            if kind:
-                for hidden in self._hidden[-1:]:
-                    hidden.setdefault(name, (self._values.get(name), name in self._wholes))
-                self._wholes = self._wholes | {name} if kind == "int" else self._wholes - {name}
-                self._values[name] = _whole(0) if kind == "int" else ZERO
-            if len(self._values) > MAX_VARIABLES:
-                raise TcaError(f"it has more than {MAX_VARIABLES:,} variables")
-            if sign := sign or self._take("++", "--", "=", "+=", "-=", "*=", "/="):
-                value = _whole(1) if sign in ("++", "--") else self._expression()
-                self._assign(name, value if sign == "=" else self._operation(self._value_of(name), sign[0], value))
-            elif not kind:
-                raise TcaError(f"tca cannot translate {excerpt(f'{name} {self._next}')}")
-            if not self._take(","):
-                return
+    # Variables
+
+    @contextmanager
+    def _block_scope(self) -> Iterator[None]:
+        """Open a block, and when it closes, undo the declarations that were made in it."""
+        self._open_blocks.append({})
+        yield
+        for name, shadowed in self._open_blocks.pop().items():
+            self._set_type(name, shadowed.is_int)
+            self._variables.pop(name, None)
+            if shadowed.value:
+                self._variables[name] = shadowed.value
+
+    def _set_type(self, name: str, is_int: bool) -> None:
+        if is_int:
+            self._int_variables.add(name)
+        else:
+            self._int_variables.discard(name)
+
+    def _declare(self, name: str, is_int: bool) -> None:
+        if self._open_blocks:
+            shadowed = ShadowedVariable(self._variables.get(name), name in self._int_variables)
+            self._open_blocks[-1].setdefault(name, shadowed)
+        self._set_type(name, is_int)
+        self._variables[name] = _int_constant(0) if is_int else ZERO
 
     def _assign(self, name: str, value: Spelled) -> None:
         if name == "timestep":
             raise TcaError("tca cannot translate a change to timestep")
-        if name in self._wholes and value.whole is None:
+        is_int = name in self._int_variables
+        if is_int and value.constant is None:
             raise TcaError("tca translates only whole numbers that are the same for every cell")
-        if re.fullmatch(r"-?[\w.]+(e[-+]\d+)?", value.text):
-            self._values[name] = value if name in self._wholes else Spelled(value.text, value.level)
+        if NAME_OR_NUMBER.fullmatch(value.text):  # That is too short to be worth a name of its own.
+            self._variables[name] = value if is_int else value.as_float()
         else:
-            self._part_characters += len(value.text)
-            if self._part_characters > 10 * LONGEST:  # Parts that nothing uses are dropped later.
-                raise TcaError("its translation is too long")
-            self._parts[own := self._new_name(name)] = value
-            self._values[name] = Spelled(own)
+            self._variables[name] = self._writer.add_part(name, value)
 
-    def _loop(self) -> None:
-        self._expect("(")
-        self._statement()
-        test = self._at
-        while True:
-            self._at = test
-            if (goes_on := self._expression().whole) is None:
-                raise TcaError("a loop must run the same number of times for every cell")
-            self._expect(";")
-            step, before = self._at, dict(self._values)
-            self._assignments()
-            self._expect(")")
-            self._values = dict(before)
-            if not goes_on:
-                return self._pass_over()
-            self._statement()
-            self._at = step
-            self._assignments()
+    def _look_up(self, name: str) -> Spelled:
+        if name in self._variables:
+            return self._variables[name]
+        if stencil := translate_stencil(name, self._chemicals, self._ndim, self._accuracy):
+            return stencil
+        if name == "y_pos" and self._ndim == 1:
+            return ZERO
+        if name in BUILT_IN_NAMES:
+            return Spelled(BUILT_IN_NAMES[name])
+        raise TcaError(f"nothing is called {excerpt(name)}")
 
-    def _pass_over(self) -> None:
-        """A statement that is not run."""
-        depth = 0
-        while self._next:
-            text = self._next
-            self._move_on()
-            depth += (text in "({") - (text in ")}")
-            if not depth and text in ";}" and self._next != "else":
-                return
+    # Statements
 
-    def _branches(self) -> None:
-        self._expect("(")
-        test = self._expression()
-        self._expect(")")
-        before = dict(self._values)
-        self._pass_over_branch() if test.whole == 0 else self._statement()
-        yes, self._values = self._values, dict(before)
-        if self._take("else"):
-            self._pass_over() if test.whole else self._statement()
-        if test.whole is not None:
-            self._values = yes if test.whole else self._values
+    def _run_statement(self) -> None:
+        self._statement_count += 1
+        if self._statement_count > MAX_STATEMENTS:
+            raise TcaError(f"it runs more than {MAX_STATEMENTS:,} statements")
+        with self._nested():
+            if self._tokens.accept("{"):
+                with self._block_scope():
+                    while not self._tokens.accept("}"):
+                        self._run_statement()
+            elif self._tokens.accept("for"):
+                with self._block_scope():
+                    self._unroll_loop()
+            elif self._tokens.accept("if"):
+                self._run_if()
+            elif not self._tokens.accept(";"):
+                self._run_assignments()
+                self._tokens.expect(";")
+
+    def _run_assignments(self) -> None:
+        """Run a list of assignments or of declarations, such as `i++, j += 2` or `const float x = 1, y`."""
+        self._tokens.accept("const")
+        type_name = self._tokens.expect_name() if TYPE_NAME.fullmatch(self._tokens.peek()) else ""
+        self._run_assignment(type_name)
+        while self._tokens.accept(","):
+            self._run_assignment(type_name)
+
+    def _run_assignment(self, type_name: str) -> None:
+        prefix_operator = self._tokens.accept("++", "--")
+        name = self._parse_variable_name()
+        if type_name:
+            self._declare(name, is_int=type_name == "int")
+        if len(self._variables) > MAX_VARIABLES:
+            raise TcaError(f"it has more than {MAX_VARIABLES:,} variables")
+        assignment = prefix_operator or self._tokens.accept("++", "--", "=", "+=", "-=", "*=", "/=")
+        if not assignment:
+            if not type_name:
+                raise TcaError(f"tca cannot translate {excerpt(f'{name} {self._tokens.peek()}')}")
             return
-        for name in [name for name in yes if name in before or "[" in name]:
-            if yes[name] != (no := self._values.get(name, ZERO)):
-                self._assign(name, choice(test, yes[name], no))
+        value = _int_constant(1) if assignment in ("++", "--") else self._parse_expression()
+        if assignment != "=":
+            value = _apply_operator(self._look_up(name), assignment[0], value)
+        self._assign(name, value)
 
-    def _pass_over_branch(self) -> None:
-        """It is read all the same, since only that tells which `else` is its own."""
-        before = dict(self._values)
-        self._statement()
-        self._values = before
+    def _unroll_loop(self) -> None:
+        """Run `for (start; test; step) body`, by going back over its tokens for each turn."""
+        self._tokens.expect("(")
+        self._run_statement()
+        test_position = self._tokens.position
+        while True:
+            self._tokens.position = test_position
+            test = self._parse_expression()
+            if test.constant is None:
+                raise TcaError("a loop must run the same number of times for every cell")
+            self._tokens.expect(";")
+            # The step is written before the body but runs after it, so here it is read only to get past it.
+            step_position = self._tokens.position
+            with self._discarding_assignments():
+                self._run_assignments()
+                self._tokens.expect(")")
+            if not test.constant:
+                self._tokens.skip_statement()
+                return
+            self._run_statement()
+            self._tokens.position = step_position
+            self._run_assignments()
 
-    def _expression(self) -> Spelled:
-        self._deeper(1)
-        value = self._binary(0)
-        if self._take("?"):
-            yes = self._expression()
-            self._expect(":")
-            value = choice(value, yes, self._expression())
-        self._deeper(-1)
-        return value
+    @contextmanager
+    def _discarding_assignments(self) -> Iterator[None]:
+        variables_before = dict(self._variables)
+        yield
+        self._variables = variables_before
 
-    def _binary(self, level: int) -> Spelled:
-        if level == len(BINARY):
-            return self._unary()
-        value = self._binary(level + 1)
-        while sign := self._take(*BINARY[level]):
-            value = self._operation(value, {"||": "or", "&&": "and"}.get(sign, sign), self._binary(level + 1))
-        return value
-
-    def _operation(self, a: Spelled, sign: str, b: Spelled) -> Spelled:
-        if a.whole is not None and b.whole is not None and sign in WHOLE and (b.whole or sign not in "/%"):
-            return _whole(WHOLE[sign](a.whole, b.whole))
-        if sign == "%":
-            raise TcaError("% is only for whole numbers")
-        value = b if a == ZERO and sign == "+" else operation(a, sign, b)
-        if len(value.text) > LONGEST:
-            raise TcaError("an expression is too long")
-        is_int = sign not in "+-*/" or (a.is_int and b.is_int)
-        return (
-            Spelled(f"trunc({value.text})", is_int=True)
-            if is_int and sign == "/"
-            else Spelled(*value[:2], None, is_int)
-        )
-
-    def _unary(self) -> Spelled:
-        self._deeper(1)
-        if sign := self._take("-", "+", "!"):
-            value = self._unary()
-            if sign == "!":
-                value = Spelled(f"not {value.within(NEGATION)}", NEGATION)
-            elif sign == "-":
-                value = (
-                    Spelled(f"-{value.within(SIGN + 1)}", SIGN, None, value.is_int)
-                    if value.whole is None
-                    else _whole(-value.whole)
-                )
-        elif self._next == "(" and TYPE.fullmatch(kind := self._tokens[self._at + 1].text):
-            self._at += 2
-            self._expect(")")
-            value = self._unary()
-            value = Spelled(f"trunc({value.text})", is_int=True) if kind == "int" else Spelled(*value[:2])
+    def _run_if(self) -> None:
+        self._tokens.expect("(")
+        test = self._parse_expression()
+        self._tokens.expect(")")
+        if test.constant is None:
+            self._run_both_branches(test)
+        elif test.constant:
+            self._run_statement()
+            if self._tokens.accept("else"):
+                self._tokens.skip_statement()
         else:
-            value = self._primary()
-        self._deeper(-1)
-        if self._next == ".":
-            raise TcaError("tca cannot translate the lanes of a vector, such as .x")
-        if len(value.text) > LONGEST:
-            raise TcaError("an expression is too long")
+            # The first branch is read and not skipped, since only that tells whether an `else` is its own.
+            with self._discarding_assignments():
+                self._run_statement()
+            if self._tokens.accept("else"):
+                self._run_statement()
+
+    def _run_both_branches(self, test: Spelled) -> None:
+        """Run each branch of an `if` from the same variables, and make a conditional of each that then differs."""
+        variables_before = dict(self._variables)
+        self._run_statement()
+        variables_if_true = self._variables
+        self._variables = dict(variables_before)
+        if self._tokens.accept("else"):
+            self._run_statement()
+        for name, if_true in variables_if_true.items():
+            # The elements of an array are not declared one by one, so a branch may be the first to mention one.
+            outlives_branch = name in variables_before or "[" in name
+            if_false = self._variables.get(name, ZERO)
+            if outlives_branch and if_true != if_false:
+                self._assign(name, spell_conditional(test, if_true, if_false))
+
+    # Expressions
+
+    def _parse_expression(self) -> Spelled:
+        with self._nested():
+            value = self._parse_binary(0)
+            if not self._tokens.accept("?"):
+                return value
+            if_true = self._parse_expression()
+            self._tokens.expect(":")
+            if_false = self._parse_expression()
+            return spell_conditional(value, if_true, if_false)
+
+    def _parse_binary(self, group: int) -> Spelled:
+        """Parse a chain of the operators in this group of `BINARY_OPERATORS`, and of those that bind more tightly."""
+        if group == len(BINARY_OPERATORS):
+            return self._parse_unary()
+        value = self._parse_binary(group + 1)
+        while sign := self._tokens.accept(*BINARY_OPERATORS[group]):
+            right = self._parse_binary(group + 1)
+            value = _apply_operator(value, RENAMED_OPERATORS.get(sign, sign), right)
         return value
 
-    def _primary(self) -> Spelled:
-        if self._take("("):
-            value = self._expression()
-            self._expect(")")
-            return value
-        if re.match(r"\.?[0-9]", text := self._next):
-            self._move_on()
-            return _whole(int(text[:12])) if text.isdigit() else spelled(float(text.rstrip("fF")))
-        name = self._place()
-        if not self._take("("):
-            return self._value_of(name)
-        arguments = [self._expression()]
-        while self._take(","):
-            arguments.append(self._expression())
-        self._expect(")")
-        if not (known := FUNCTIONS.get((re.sub("^(native|half)_", "", name), len(arguments)))):
-            raise TcaError(f"tca cannot translate the function {excerpt(name)}")
-        return filled(*known, *arguments)._replace(
-            is_int=name in ("min", "max", "clamp") and all(each.is_int for each in arguments)
-        )
+    def _parse_unary(self) -> Spelled:
+        with self._nested():
+            if sign := self._tokens.accept("-", "+", "!"):
+                value = _apply_unary_operator(sign, self._parse_unary())
+            elif self._tokens.peek() == "(" and TYPE_NAME.fullmatch(self._tokens.peek(1)):
+                value = self._parse_cast()
+            else:
+                value = self._parse_primary()
+        if self._tokens.peek() == ".":
+            raise TcaError("tca cannot translate the lanes of a vector, such as .x")
+        _check_length(value)
+        return value
 
-    def _value_of(self, name: str) -> Spelled:
-        places = {"x_pos": "x", "y_pos": "y_pos" if self._ndim == 2 else "0", "z_pos": "0", "dx": "dx"}
-        places |= dict.fromkeys(("M_PI", "M_PI_F"), "pi")
-        value = self._values.get(name) or stencil(name, self._chemicals, self._ndim, self._accuracy)
-        if not value and name not in places:
-            raise TcaError(f"nothing is called {excerpt(name)}")
-        return value or Spelled(places[name])
+    def _parse_cast(self) -> Spelled:
+        type_name = self._tokens.peek(1)
+        self._tokens.position += 2  # Past the opening bracket and the type.
+        self._tokens.expect(")")
+        value = self._parse_unary()
+        return _truncate(value) if type_name == "int" else value.as_float()
+
+    def _parse_primary(self) -> Spelled:
+        """Parse an expression in brackets, a number, a variable or a call."""
+        if self._tokens.accept("("):
+            value = self._parse_expression()
+            self._tokens.expect(")")
+            return value
+        if NUMBER_START.match(self._tokens.peek()):
+            literal = self._tokens.advance()
+            if literal.isdigit():
+                return _int_constant(int(literal[:MAX_INT_DIGITS]))
+            return spell_number(float(literal.rstrip("fF")))
+        name = self._parse_variable_name()
+        if not self._tokens.accept("("):
+            return self._look_up(name)
+        arguments = [self._parse_expression()]
+        while self._tokens.accept(","):
+            arguments.append(self._parse_expression())
+        self._tokens.expect(")")
+        return translate_call(name, arguments)
+
+    def _parse_variable_name(self) -> str:
+        """Parse a name. An element of an array counts as a variable with a name such as `weights[2]`."""
+        name = self._tokens.expect_name()
+        if not self._tokens.accept("["):
+            return name
+        index = self._parse_expression().constant
+        if index is None:
+            raise TcaError("an array's index must be the same for every cell")
+        self._tokens.expect("]")
+        return f"{name}[{index}]"
+
+
+def _int_constant(number: int) -> Spelled:
+    if abs(number) > MAX_INT:
+        raise TcaError("a whole number is too large")
+    number = int(number)  # A comparison gives a bool.
+    return spell_number(number)._replace(text=str(number), constant=number, is_int=True)
+
+
+def _truncate(value: Spelled) -> Spelled:
+    return Spelled(f"trunc({value.text})", is_int=True)
+
+
+def _check_length(value: Spelled) -> None:
+    if len(value.text) > LONGEST:
+        raise TcaError("an expression is too long")
+
+
+def _apply_unary_operator(sign: str, operand: Spelled) -> Spelled:
+    if sign == "+":
+        return operand
+    if sign == "!":
+        return Spelled(f"not {operand.as_operand(NOT)}", NOT)
+    if operand.constant is not None:
+        return _int_constant(-operand.constant)
+    return Spelled(f"-{operand.as_operand(MINUS + 1)}", MINUS, is_int=operand.is_int)
+
+
+def _apply_operator(left: Spelled, sign: str, right: Spelled) -> Spelled:
+    """Work out an operation on two constant integers, or else spell it, with C's rules for the type of the result."""
+    divides_by_zero = sign in ("/", "%") and right.constant == 0
+    if left.constant is not None and right.constant is not None and sign in INT_OPERATIONS and not divides_by_zero:
+        return _int_constant(INT_OPERATIONS[sign](left.constant, right.constant))
+    if sign == "%":
+        raise TcaError("% is only for whole numbers")
+    starts_a_sum = left == ZERO and sign == "+"
+    result = right if starts_a_sum else spell_operation(left, sign, right)
+    _check_length(result)
+    is_int = sign not in ARITHMETIC_OPERATORS or (left.is_int and right.is_int)
+    if is_int and sign == "/":
+        return _truncate(result)
+    return Spelled(result.text, result.precedence, is_int=is_int)

@@ -1,4 +1,8 @@
-"""Reads a .vti file: its rule, its first cells, its description and its look."""
+"""Reads a .vti file of Ready's into a recipe: its rule, its first cells, its description and its look.
+
+`__init__.py` shows the layout of the file. Throughout, `rd` is its <RD> element, and `sides` is the number of cells
+along x, y and z.
+"""
 
 import html
 import re
@@ -10,198 +14,231 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from tca.errors import RuleError, TcaError, UnsupportedError, excerpt, located, printable
-from tca.formats.document import Document
-from tca.formats.ready.opencl import Translation
-from tca.formats.ready.overlays import Y_POS, Overlays
-from tca.formats.ready.vtk import COUNT, NUMBER, VtkFile, child, number
+from tca.formats.document import MAX_NAME_LENGTH, Document
+from tca.formats.ready.look import RenderSettings
+from tca.formats.ready.opencl import FormulaTranslator
+from tca.formats.ready.overlays import Y_POS_DEFINITION, OverlayTranslator
+from tca.formats.ready.vtk import COUNT, MAX_MAGNITUDE, NUMBER, VtkFile, required_child
 from tca.sim.arrays import Array
 from tca.sim.continuous.formulas.formula import MOST_PARAMETERS, MOST_VARIABLES
 from tca.sim.continuous.formulas.rule import FormulaRule, spelled_number, typed_rule
 from tca.sim.continuous.rule import channels_of
 from tca.sim.continuous.world import MOST_CELLS, MOST_VALUES
 from tca.sim.parameters import Flag, Integer
-from tca.sim.recipe import FIT_ALL, SMALLEST, Recipe
+from tca.sim.recipe import SMALLEST, Recipe
 from tca.sim.resolver import Resolver
 from tca.sim.saved import SavedGrid
 from tca.sim.world import Size
 
 FORMAT = "Ready"
-CHEMICALS = [*string.ascii_lowercase, *(f"a{letter}" for letter in string.ascii_lowercase)]
-GRAY_SCOTT = "delta_a = D_a*laplacian_a - a*b*b + F*(1 - a); delta_b = D_b*laplacian_b + a*b*b - (F + k)*b;"
-GRAY_SCOTT_VALUES = {"timestep": 1, "D_a": 0.082, "D_b": 0.041, "k": 0.06, "F": 0.035}
-"""Ready's one inbuilt rule."""
-PALETTES = {"spectral": "tide", "inferno": "ember", "terrain": "moss", "orange-purple": "dusk", "brown-teal": "lagoon"}
-BRIGHT_ENDS = {"sunset": (1, 0, 0), "moss": (0, 1, 0), "glacier": (0, 0, 1), "lagoon": (0, 1, 1), "orchid": (1, 0, 1)}
-BRIGHT_ENDS |= {"savanna": (1, 1, 0), "aurora": (1, 1, 1), "dusk": (0, 0, 0)}
-"""tca's gradients, by the colour at the top of a blend that each stands for."""
-FRAMES_A_SECOND, OPENING_SECONDS, OPENING_OPERATIONS = 15, 3, 5e9
-"""A world hurries through its first seconds, for as many operations as take about a tenth of a second."""
+CHEMICAL_NAMES = [*string.ascii_lowercase, *(f"a{letter}" for letter in string.ascii_lowercase)]
+GRAY_SCOTT_SOURCE = "delta_a = D_a*laplacian_a - a*b*b + F*(1 - a); delta_b = D_b*laplacian_b + a*b*b - (F + k)*b;"
+"""Ready's one inbuilt rule, written as one of its formulas."""
+GRAY_SCOTT_DEFAULTS = {"timestep": 1, "D_a": 0.082, "D_b": 0.041, "k": 0.06, "F": 0.035}
+EXTENT_INDEX = Integer(0, -(2**40), 2**40)
+MIN_INTENSITY = 1e-9
+"""A shown range that is no wider than this is not taken as the rule's `max_intensity`."""
+ROWS_PER_SECOND = 30
+"""How fast the history of a 1D world scrolls."""
 
-
-def _paragraphs(description: Element | None) -> tuple[str, ...]:
-    """It is HTML, which may itself be escaped or not."""
-    text = "".join(description.itertext())[:100_000] if description is not None else ""
-    text = re.sub(r"(?i)<(?:p|br|li|tr|/?h\d)\b[^<>]*>", "\n\n", text)
-    paragraphs = re.split(r"\n\s*\n", re.sub(r"</?[A-Za-z][^<>]*>", "", text))
-    return tuple(filter(None, (printable(" ".join(html.unescape(each).split())) for each in paragraphs)))
-
-
-def _sides(image: Element) -> list[int]:
-    with located("WholeExtent"):
-        ends = [Integer(0, -(2**40), 2**40).parse(each) for each in image.get("wholeextent", "").split(maxsplit=6)]
-        if (
-            len(ends) != 6
-            or min(sides := [last - first + 1 for first, last in zip(ends[::2], ends[1::2], strict=True)]) < 1
-        ):
-            raise TcaError("it must give the first and the last index along x, y and z")
-    return sides
-
-
-def _parameters(rule: Element) -> dict[str, float]:
-    values = {}
-    if len(parameters := rule.findall("param")) > MOST_PARAMETERS:
-        raise TcaError(f"its rule has more than {MOST_PARAMETERS} parameters")
-    for parameter in parameters:
-        with located(f"the parameter {excerpt(name := parameter.get('name', ''))}"):
-            values[name] = float(NUMBER.parse((parameter.text or "").strip().removesuffix("f")))
-    return values
-
-
-def _why_not(rule: Element, sides: list[int] | None) -> str:
-    kind = rule.get("type", "").lower()
-    if sides is None:
-        return "it is a mesh, and tca runs only Ready's 1D and 2D images"
-    if sides[2] > 1:
-        return "it is 3D, and tca runs only Ready's 1D and 2D images"
-    if kind == "kernel":
-        return "its rule is a whole OpenCL kernel, which is a program; tca translates only Ready's formulas"
-    if kind != "formula" and (kind, rule.get("name", "").lower()) != ("inbuilt", "gray-scott"):
-        return f"its rule, {excerpt(rule.get('name', ''))}, is neither a formula nor Ready's inbuilt Gray-Scott"
-    return ""
-
-
-def _stored_cells(file: VtkFile, chemicals: int, sides: list[int]) -> Array:
-    """Indexed [chemical, y, x], with the top row first."""
-    planes: list[Array] = []
-    places = {name: place for place, name in enumerate(CHEMICALS)}
-    for array in sorted(file.arrays, key=lambda array: places.get(array.get("name", ""), len(places))):
-        components = COUNT.parse(array.get("numberofcomponents", 1))
-        if len(planes) + components <= chemicals:
-            planes += list(file.values(array, sides[0] * sides[1] * components).reshape(sides[0] * sides[1], -1).T)
-    if len(planes) != chemicals:
-        raise TcaError(f"its rule has {chemicals} chemicals, and it has cells for {len(planes)}")
-    if not all((np.abs(plane) <= 1e18).all() for plane in planes):
-        raise TcaError("some of its cells are not finite numbers")
-    return np.array(planes, np.float32).reshape(chemicals, sides[1], sides[0])[:, ::-1]
-
-
-def _setting(settings: Element, name: str, default: str) -> Element:
-    found = settings.find(name)
-    return Element(name, value=default) if found is None else found
-
-
-def _palette(settings: Element) -> str:
-    top = settings.find("color_high")
-    name = _setting(settings, "colormap", "spectral" if top is None else "blend").get("value", "")
-    if top is None or name.removesuffix(" reversed") in PALETTES:
-        return PALETTES.get(name.removesuffix(" reversed"), "tide")
-    colour = np.array([number(top, part, 0) for part in "rgb"])
-    return min(BRIGHT_ENDS, key=lambda name: float(np.abs(colour - BRIGHT_ENDS[name]).sum()))
-
-
-def _look(settings: Element, rule: FormulaRule, cells: int) -> dict[str, Any]:
-    low, high = number(_setting(settings, "low", "0"), "value"), number(_setting(settings, "high", "1"), "value")
-    frame = min(max(number(_setting(settings, "timesteps_per_render", "100"), "value"), 1), 6000)
-    affordable = OPENING_OPERATIONS / cells / rule.cost.operations_per_cell
-    shown = _setting(settings, "active_chemical", "a").get("value")
-    return {
-        "palette": _palette(settings),
-        "detail": FIT_ALL,
-        "quantity": shown if shown in rule.channels else "a",
-        "range": "fixed",
-        "range_low": low,
-        "range_high": high,
-        "pace": FRAMES_A_SECOND * frame,
-        "head_start": int(min(OPENING_SECONDS * FRAMES_A_SECOND * frame, affordable, 100_000)),
-    }
-
-
-def _start_flag(rd: Element, name: str, default: bool) -> bool:
-    """An attribute of the file's own start. It is False if the file has none."""
-    with located(name):
-        start = rd.find("initial_pattern_generator")
-        return start is not None and Flag(default).parse(start.get(name, default))
-
-
-def _applies_its_start(rd: Element) -> bool:
-    """Ready's help says that the default is true, but its code keeps the stored cells."""
-    return _start_flag(rd, "apply_when_loading", default=False)
-
-
-def _formula(rd: Element, sides: list[int], description: str) -> str:
-    rule, settings = child(rd, "rule"), _setting(rd, "render_settings", "")
-    is_inbuilt = rule.get("type", "").lower() == "inbuilt"
-    formula = Element("formula", number_of_chemicals="2", accuracy="low") if is_inbuilt else child(rule, "formula")
-    with located("number_of_chemicals"):
-        chemicals = CHEMICALS[: Integer(1, 1, MOST_VARIABLES).parse(formula.get("number_of_chemicals"))]
-    values = (GRAY_SCOTT_VALUES if is_inbuilt else {"timestep": 1}) | _parameters(rule)
-    if values["timestep"] <= 0:
-        raise TcaError("its timestep must be above 0")
-    ndim = 2 if sides[1] > 1 else 1
-    translation = Translation(chemicals, values, ndim, formula.get("accuracy", "medium").lower())
-    equations = translation.lines(GRAY_SCOTT if is_inbuilt else "".join(formula.itertext()))
-    overlays = Overlays(chemicals, translation.names, sides)
-    starts = overlays.lines(rd.findall("initial_pattern_generator/overlay"))
-    if (starts or _applies_its_start(rd)) and not any(line.startswith("start a ") for line in starts):
-        starts.insert(0, "start a = a")  # Or else the `start` setting would apply.
-    scale = max(abs(number(_setting(settings, end, usual), "value")) for end, usual in (("low", "0"), ("high", "1")))
-    lines = [
-        *([f"# {description}"] if description else []),
-        *(["1D"] if ndim == 1 else []),
-        *equations,
-        "",
-        *(f"{translation.names[name]} = {spelled_number(value)}" for name, value in values.items()),
-        *([f"max_intensity = {spelled_number(scale)}"] if scale != 1 and scale > 1e-9 else []),
-        *starts,
-    ]
-    return "\n".join([*lines, *([Y_POS] if any(re.search(r"\by_pos\b", line) for line in lines) else [])])
-
-
-def _with_cells(recipe: Recipe, file: VtkFile, rd: Element, sides: list[int]) -> Recipe:
-    """The stored cells count only if the file's own start does not replace them."""
-    if (applies := _applies_its_start(rd)) and _start_flag(rd, "zero_first", default=True):
-        return recipe
-    cells = _stored_cells(file, len(channels_of(recipe.rule)), sides)
-    if applies and not cells.any():
-        return recipe
-    return replace(recipe, origin=SavedGrid(recipe.rule.ndim, cells, cells, is_under_the_start=applies))
+MAX_DESCRIPTION_CHARACTERS = 100_000
+MAX_SUMMARY_LENGTH = 160
+PARAGRAPH_TAG = re.compile(r"<(?:p|br|li|tr|/?h\d)\b[^<>]*>", re.IGNORECASE)
+ANY_TAG = re.compile(r"</?[A-Za-z][^<>]*>")
+END_OF_SENTENCE = re.compile(r"(?<=[a-z)]{3}\.) ")
+"""The space after a full stop that ends a word, and not an initial or a short abbreviation."""
 
 
 def read(data: bytes, resolver: Resolver) -> Document:
     file = VtkFile(data)
-    if (rd := file.root.find("rd")) is None:
+    rd = file.root.find("rd")
+    if rd is None:
         raise TcaError("this is a VTK file, but not one of Ready's: it has no <RD>")
-    rule, image, notes = child(rd, "rule"), file.root.find("imagedata"), _paragraphs(rd.find("description"))
-    sides = None if image is None else _sides(image)
-    if (cause := _why_not(rule, sides)) or not sides:
-        extent = {"ndim": sum(side > 1 for side in sides) or 1, "size": [s for s in sides if s > 1]} if sides else {}
-        facts = {"format": FORMAT, "rule": printable(rule.get("name", "")[:200]), **extent}
-        raise UnsupportedError(cause, facts | {"parameters": _parameters(rule), "comments": list(notes)})
+    rule_element = required_child(rd, "rule")
+    notes = _read_paragraphs(rd.find("description"))
+    image = file.root.find("imagedata")
+    if image is None:
+        raise _unsupported("it is a mesh, and tca runs only Ready's 1D and 2D images", rule_element, notes, [])
+    sides = _read_sides(image)
+    if cause := _why_unsupported(rule_element, sides):
+        raise _unsupported(cause, rule_element, notes, sides)
+
     size = Size(sides[0], sides[1]).within(MOST_CELLS)
-    first_sentence = re.split(r"(?<=[a-z)]{3}\.) ", notes[0])[0] if notes else ""
-    description = first_sentence if 0 < len(first_sentence) < 160 else printable(rule.get("name", "")[:160])
     try:
-        typed = typed_rule(_formula(rd, sides, description))
+        rule = typed_rule(_write_formula(rd, sides, _summarise(notes, rule_element)))
     except RuleError as error:
         raise TcaError(f"its formula cannot be translated: {error.cause}") from None
-    size.within(MOST_VALUES // len(typed.channels))
-    settings = _setting(rd, "render_settings", "")
-    look = _look(settings, typed, size.width * size.height)
-    values: dict[str, Any] = {"edge": "repeat" if typed.formula.needs_mirror else "free"}
-    if rule.get("wrap", "1") == "1":
-        values["edge"] = "wrap"
-    if typed.ndim == 1:
+    size.within(MOST_VALUES // len(rule.channels))  # This raises an error if the world is too large.
+    look = RenderSettings(rd).make_look(rule, size.width * size.height)
+    values: dict[str, Any] = {"edge": _choose_edge(rule_element, rule)}
+    if rule.ndim == 1:
         size = Size(size.width, SMALLEST.height)
-        values["steps_per_row"] = max(1, round(look["pace"] / 30))
-    recipe = replace(Recipe.of(typed, **values), size=size, notes=notes).with_look(**look).as_usual()
-    return Document(FORMAT, (_with_cells(recipe, file, rd, sides),))
+        values["steps_per_row"] = max(1, round(look["pace"] / ROWS_PER_SECOND))
+    recipe = replace(Recipe.of(rule, **values), size=size, notes=notes).with_look(**look).as_usual()
+    return Document(FORMAT, (_with_stored_cells(recipe, file, rd, sides),))
+
+
+def _read_paragraphs(description: Element | None) -> tuple[str, ...]:
+    """Turn the description into paragraphs of plain text. It is HTML, which may or may not be escaped."""
+    if description is None:
+        return ()
+    text = "".join(description.itertext())[:MAX_DESCRIPTION_CHARACTERS]
+    text = ANY_TAG.sub("", PARAGRAPH_TAG.sub("\n\n", text))
+    paragraphs = [" ".join(html.unescape(paragraph).split()) for paragraph in re.split(r"\n\s*\n", text)]
+    return tuple(printable(paragraph) for paragraph in paragraphs if paragraph)
+
+
+def _summarise(notes: tuple[str, ...], rule_element: Element) -> str:
+    """Return the description's first sentence if that is short, and otherwise the name of the rule."""
+    first_sentence = END_OF_SENTENCE.split(notes[0])[0] if notes else ""
+    if 0 < len(first_sentence) < MAX_SUMMARY_LENGTH:
+        return first_sentence
+    return printable(rule_element.get("name", "")[:MAX_SUMMARY_LENGTH])
+
+
+def _read_sides(image: Element) -> list[int]:
+    with located("WholeExtent"):
+        indices = [EXTENT_INDEX.parse(word) for word in image.get("wholeextent", "").split(maxsplit=6)]
+        sides = [last - first + 1 for first, last in zip(indices[::2], indices[1::2], strict=False)]
+        if len(indices) != 6 or min(sides) < 1:
+            raise TcaError("it must give the first and the last index along x, y and z")
+    return sides
+
+
+def _read_parameters(rule_element: Element) -> dict[str, float]:
+    parameters = rule_element.findall("param")
+    if len(parameters) > MOST_PARAMETERS:
+        raise TcaError(f"its rule has more than {MOST_PARAMETERS} parameters")
+    values = {}
+    for parameter in parameters:
+        name = parameter.get("name", "")
+        with located(f"the parameter {excerpt(name)}"):
+            text = (parameter.text or "").strip().removesuffix("f")  # It may be written as in C: 0.5f.
+            values[name] = float(NUMBER.parse(text))
+    return values
+
+
+def _why_unsupported(rule_element: Element, sides: list[int]) -> str:
+    """Say why tca cannot run an image of Ready's, or return an empty string if it can."""
+    rule_type = rule_element.get("type", "").lower()
+    name = rule_element.get("name", "")
+    if sides[2] > 1:
+        return "it is 3D, and tca runs only Ready's 1D and 2D images"
+    if rule_type == "kernel":
+        return "its rule is a whole OpenCL kernel, which is a program; tca translates only Ready's formulas"
+    if rule_type == "formula" or (rule_type == "inbuilt" and name.lower() == "gray-scott"):
+        return ""
+    return f"its rule, {excerpt(name)}, is neither a formula nor Ready's inbuilt Gray-Scott"
+
+
+def _unsupported(cause: str, rule_element: Element, notes: tuple[str, ...], sides: list[int]) -> UnsupportedError:
+    """Make the error for a file that cannot be run, with what `tca info` can still say of it. A mesh has no sides."""
+    facts: dict[str, object] = {"format": FORMAT, "rule": printable(rule_element.get("name", "")[:MAX_NAME_LENGTH])}
+    if sides:
+        long_sides = [side for side in sides if side > 1]
+        facts["ndim"] = len(long_sides) or 1
+        facts["size"] = long_sides
+    facts["parameters"] = _read_parameters(rule_element)
+    facts["comments"] = list(notes)
+    return UnsupportedError(cause, facts)
+
+
+def _choose_edge(rule_element: Element, rule: FormulaRule) -> str:
+    if rule_element.get("wrap", "1") == "1":
+        return "wrap"
+    # Ready repeats the cells at an edge. A free edge is the same as that, except for a formula that needs a mirror.
+    return "repeat" if rule.formula.needs_mirror else "free"
+
+
+def _write_formula(rd: Element, sides: list[int], summary: str) -> str:
+    """Write the file's rule and its initial pattern as the text of a formula in tca's notation."""
+    rule_element = required_child(rd, "rule")
+    values: dict[str, float]
+    if rule_element.get("type", "").lower() == "inbuilt":
+        formula_element = Element("formula", number_of_chemicals="2", accuracy="low")
+        source = GRAY_SCOTT_SOURCE
+        values = dict(GRAY_SCOTT_DEFAULTS)
+    else:
+        formula_element = required_child(rule_element, "formula")
+        source = "".join(formula_element.itertext())
+        values = {"timestep": 1}
+    with located("number_of_chemicals"):
+        chemical_count = Integer(1, 1, MOST_VARIABLES).parse(formula_element.get("number_of_chemicals"))
+    chemicals = CHEMICAL_NAMES[:chemical_count]
+    values |= _read_parameters(rule_element)
+    if values["timestep"] <= 0:
+        raise TcaError("its timestep must be above 0")
+    ndim = 2 if sides[1] > 1 else 1
+    translator = FormulaTranslator(source, chemicals, values, ndim, formula_element.get("accuracy", "medium").lower())
+    equations = translator.translate()
+    start_lines = _write_start_lines(rd, OverlayTranslator(chemicals, translator.parameter_names, sides))
+    max_intensity = max(abs(end) for end in RenderSettings(rd).shown_range())
+
+    lines = []
+    if summary:
+        lines.append(f"# {summary}")
+    if ndim == 1:
+        lines.append("1D")
+    lines += [*equations, ""]
+    lines += [f"{translator.parameter_names[name]} = {spelled_number(value)}" for name, value in values.items()]
+    if max_intensity != 1 and max_intensity > MIN_INTENSITY:
+        lines.append(f"max_intensity = {spelled_number(max_intensity)}")
+    lines += start_lines
+    if any(re.search(r"\by_pos\b", line) for line in lines):
+        lines.append(Y_POS_DEFINITION)
+    return "\n".join(lines)
+
+
+def _write_start_lines(rd: Element, translator: OverlayTranslator) -> list[str]:
+    lines = translator.translate(rd.findall("initial_pattern_generator/overlay"))
+    has_own_start = lines or _runs_generator_on_loading(rd)
+    if has_own_start and not any(line.startswith("start a ") for line in lines):
+        lines.insert(0, "start a = a")  # Without a line for the first chemical, tca's `start` setting would fill it.
+    return lines
+
+
+def _read_generator_flag(rd: Element, name: str, default: bool) -> bool:
+    """Read an attribute of the <initial_pattern_generator>. If the file has no generator, every flag is False."""
+    generator = rd.find("initial_pattern_generator")
+    if generator is None:
+        return False
+    with located(name):
+        return Flag(default).parse(generator.get(name, default))
+
+
+def _runs_generator_on_loading(rd: Element) -> bool:
+    # Ready's help says that the default is true, but its code keeps the stored cells.
+    return _read_generator_flag(rd, "apply_when_loading", default=False)
+
+
+def _with_stored_cells(recipe: Recipe, file: VtkFile, rd: Element, sides: list[int]) -> Recipe:
+    """Give a recipe the cells that the file stores, unless the file's generator would replace them."""
+    runs_generator = _runs_generator_on_loading(rd)
+    if runs_generator and _read_generator_flag(rd, "zero_first", default=True):
+        return recipe
+    cells = _read_stored_cells(file, len(channels_of(recipe.rule)), sides)
+    if runs_generator and not cells.any():
+        return recipe
+    return replace(recipe, origin=SavedGrid(recipe.rule.ndim, cells, cells, is_under_the_start=runs_generator))
+
+
+def _read_stored_cells(file: VtkFile, chemical_count: int, sides: list[int]) -> Array:
+    """Return the cells indexed [chemical, y, x], with the top row first.
+
+    A file may have an array for each chemical, named after it, or one array with a component for each.
+    """
+    width, height, _ = sides
+    chemical_order = {name: index for index, name in enumerate(CHEMICAL_NAMES)}
+    arrays = sorted(file.arrays, key=lambda array: chemical_order.get(array.get("name", ""), len(chemical_order)))
+    planes: list[Array] = []
+    for array in arrays:
+        component_count = COUNT.parse(array.get("numberofcomponents", 1))
+        if len(planes) + component_count <= chemical_count:
+            values = file.read_values(array, width * height * component_count)
+            planes += list(values.reshape(width * height, -1).T)
+    if len(planes) != chemical_count:
+        raise TcaError(f"its rule has {chemical_count} chemicals, and it has cells for {len(planes)}")
+    if not all((np.abs(plane) <= MAX_MAGNITUDE).all() for plane in planes):
+        raise TcaError("some of its cells are not finite numbers")
+    bottom_row_first = np.array(planes, np.float32).reshape(chemical_count, height, width)
+    return bottom_row_first[:, ::-1]
