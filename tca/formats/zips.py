@@ -1,9 +1,9 @@
 """Reads zip files. A zip with an experiment's manifest is a .tca file, and any other is a collection of patterns:
 
-    Loops/Langtons-Loops.rle      an entry, in the group "Loops"
-    Loops/Langtons-Loops.rule     a rule that the zip's patterns may name
-    Loops/big.mc.gz               an entry too, since members may be gzipped
-    build.lua                     ignored: scripts are never run
+Loops/Langtons-Loops.rle      an entry, in the group "Loops"
+Loops/Langtons-Loops.rule     a rule that the zip's patterns may name
+Loops/big.mc.gz               an entry too, since members may be gzipped
+build.lua                     ignored: scripts are never run
 """
 
 import io

@@ -97,7 +97,7 @@ class RunText(NamedTuple):
         return bool(re.search(rf"(?<!%)[B-X]|[{self.first_prefix}-{last_prefix}]A", self.text))
 
     def build_tree(self, rule: CellRule, max_state: int = MAX_STATE) -> Tree:
-        """Decode the cells, with the first cell of the text at the origin. States past `max_state` are lowered to it."""
+        """Decode the cells, with the text's first cell at the origin. States past `max_state` are lowered to it."""
         builder = TreeBuilder(rule.ndim, rule.states)
         cursor = [0] * len(AXES)
         population = 0

@@ -1,7 +1,7 @@
 """Collects the named parts of a translated formula, and writes the lines that tca's notation needs.
 
-    a' = D_a*laplace(a) - growth        an equation for each chemical
-    growth = a*b*b                      a part: a named expression that the equations, or other parts, use
+a' = D_a*laplace(a) - growth        an equation for each chemical
+growth = a*b*b                      a part: a named expression that the equations, or other parts, use
 """
 
 import re

@@ -1,11 +1,11 @@
 """Turns a Ready file's render settings into the nearest look that tca has.
 
-    <render_settings>
-      <active_chemical value="b"/>
-      <low value="0"/>  <high value="0.4"/>
-      <color_high r="1" g="0" b="0"/>
-      <timesteps_per_render value="100"/>
-    </render_settings>
+<render_settings>
+  <active_chemical value="b"/>
+  <low value="0"/>  <high value="0.4"/>
+  <color_high r="1" g="0" b="0"/>
+  <timesteps_per_render value="100"/>
+</render_settings>
 """
 
 from typing import Any

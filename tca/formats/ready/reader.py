@@ -146,7 +146,7 @@ def _unsupported(cause: str, rule_element: Element, notes: tuple[str, ...], side
 def _choose_edge(rule_element: Element, rule: FormulaRule) -> str:
     if rule_element.get("wrap", "1") == "1":
         return "wrap"
-    # Ready repeats the cells at an edge. A free edge is the same as that, except for a formula that needs a mirror.
+    # Ready repeats the cells at an edge. So does a free edge, except under wide stencils, for which it mirrors them.
     return "repeat" if rule.formula.needs_mirror else "free"
 
 
