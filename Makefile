@@ -14,7 +14,7 @@ run: $(VENV)/.run
 
 test: lint
 	@$(BIN)/python -m compileall -q tca screensaver # Once, and not in each program that a test starts.
-	$(BIN)/$(PYTEST) $(ARGS)
+	$(BIN)/$(PYTEST) --quick $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -25,16 +25,16 @@ lint: $(VENV)/.dev
 kernels: $(VENV)/.dev
 	$(BIN)/pytest -n auto tests/sim/jit/test_compiling.py tests/sim/continuous/test_fields.py tests/sim/jit/test_jit.py tests/files/test_python_rules.py tests/released
 
-# The tests again, with each dependency at the lowest version that pyproject.toml allows.
+# All the tests again, the long ones too, with each dependency at the lowest version that pyproject.toml allows.
 oldest:
 	$(PYTHON) -m venv .venv-oldest
 	sed -n '/^dependencies/,/^]/s/^ *"\([a-z]*\)>=\([0-9.]*\).*/\1==\2/p' pyproject.toml > .venv-oldest/lowest.txt
 	.venv-oldest/bin/pip install --quiet --constraint .venv-oldest/lowest.txt --editable '.[dev]'
 	NUMBA_CACHE_DIR=$(CURDIR)/.venv-oldest/kernels .venv-oldest/bin/$(PYTEST) $(ARGS)
 
+# The long tests, and every sweep in full.
 conformance: $(VENV)/.dev
-	TCA_CONFORMANCE=1 $(BIN)/$(PYTEST) tests/formats/test_library.py tests/formats/test_collections.py \
-		tests/formats/test_ready.py tests/sim/builtin/test_named_rules.py tests/sim/continuous/test_costly_formulas.py tests/objects tests/scenes/test_inventions.py
+	TCA_CONFORMANCE=1 $(BIN)/$(PYTEST) -m "long or sweep" $(ARGS)
 
 monkey: $(VENV)/.dev
 	TCA_MONKEY=$(PRESSES) $(BIN)/pytest -n auto -k monkey tests/screens

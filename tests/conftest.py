@@ -2,6 +2,7 @@ import gc
 import json
 import os
 import signal
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,6 +33,34 @@ def clean_home(tmp_path, monkeypatch):
     for number, handler in handlers.items():  # The lab leaves its own in place.
         signal.signal(number, handler)
     assert not log.exists(), log.read_text()  # The lab carries on after an unexpected error, and a test must not.
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="leave out long tests, and run only a sample of each sweep")
+
+
+def pytest_collection_modifyitems(config, items):
+    """With --quick, leave to `make conformance` the long tests, and the cases of a sweep that are not in its sample."""
+    if not config.getoption("--quick"):
+        return
+    left_out = []
+    cases_by_test = defaultdict(list)
+    for item in items:
+        cases_by_test[item.path, item.originalname].append(item)
+    for cases in cases_by_test.values():
+        sample = _sample_of(cases)
+        left_out += [case for case in cases if case not in sample or case.get_closest_marker("long")]
+    config.hook.pytest_deselected(items=left_out)
+    items[:] = [item for item in items if item not in left_out]
+
+
+def _sample_of(cases):
+    """Pick as many evenly spaced cases of one test as its mark asks for."""
+    sweep = cases[0].get_closest_marker("sweep")
+    if not sweep or "sample" not in sweep.kwargs:
+        return cases
+    size = sweep.kwargs["sample"]
+    return [cases[index * len(cases) // size] for index in range(size)]
 
 
 def pytest_sessionfinish(session):

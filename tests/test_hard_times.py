@@ -59,6 +59,7 @@ def test_a_dumb_terminal_is_pointed_elsewhere(command):
         assert b"\x1b" not in terminal.output
 
 
+@pytest.mark.sweep(sample=2)
 @pytest.mark.parametrize("arguments", [[], ["saver"], ["preview", "--play"]], ids=["lab", "saver", "preview"])
 @pytest.mark.parametrize(
     ("env", "forbidden"),

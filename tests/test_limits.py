@@ -146,12 +146,14 @@ def zip_of(count):
             archive.writestr(f"{number}.rle", "o!")
 
 
+@pytest.mark.long
 @tries("A zip")
 def test_a_zip_of_too_many_files_is_refused(tca):
     zip_of(100_001)
     assert tca("info", "a.zip").refused("100,000")
 
 
+@pytest.mark.long
 @tries("A contact sheet or a table")
 def test_a_table_of_too_many_patterns_is_refused(tca):
     zip_of(50_001)

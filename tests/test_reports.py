@@ -20,7 +20,9 @@ CASES = json.loads((FOLDER / "expected.json").read_text())
 MAZE = (FOLDER / "own-rule" / "Maze.rule").read_text()
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=pytest.mark.long) if name == "long-period-bar.rle" else name for name in CASES]
+)
 def test_a_reported_file_gives_what_is_right(tca, monkeypatch, name):
     monkeypatch.chdir(FOLDER)
     assert tca(*CASES[name]["command"].split()[1:]).json.items() >= CASES[name]["expected"].items()

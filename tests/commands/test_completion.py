@@ -11,6 +11,7 @@ from tests.pseudo_terminal import Terminal
 SHELLS = {"bash": ["bash", "--norc"], "zsh": ["zsh", "-f"], "fish": ["fish", "--no-config"]}
 
 
+@pytest.mark.sweep(sample=1)
 @pytest.mark.parametrize("shell", [pytest.param(name, marks=needs(name)) for name in SHELLS])
 def test_commands_options_rules_settings_and_files_are_completed(tca, shell):
     Path("script").write_text(tca("completion", shell).out)

@@ -82,6 +82,7 @@ def test_long_work_shows_progress():
         assert terminal.wait() == 130
 
 
+@pytest.mark.sweep(sample=1)
 @pytest.mark.parametrize("command", ["info", "preview", "run", "identify"])
 def test_a_file_that_is_slow_to_come_shows_that_it_is_being_read(command):
     with Terminal(["sh", "-c", f"sleep 30 | {shlex.join([*TCA, command, '-'])}"]) as terminal:

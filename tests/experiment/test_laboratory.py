@@ -114,6 +114,7 @@ def distance_from_goal(name, goal, method, seed):
     return np.mean([abs(reading.entropy - goal) for reading in readings])
 
 
+@pytest.mark.sweep(sample=2)
 @pytest.mark.parametrize("method", ["zap", "clone", "breed"])
 @pytest.mark.parametrize(("name", "goal"), [("standard", 0.5), ("life", 0.4), ("wave", 0.95), ("heat-2d", 0.3)])
 def test_breeding_brings_entropy_nearer_the_goal(name, goal, method):

@@ -49,6 +49,7 @@ def test_a_mere_look_does_not_replace_a_drawing():
     assert populations() == [1]
 
 
+@pytest.mark.long
 def test_a_lab_that_is_killed_has_kept_its_work():
     with Terminal([*TCA, *EMPTY]) as terminal:
         draw_a_cell(terminal)

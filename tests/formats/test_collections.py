@@ -15,7 +15,7 @@ CANNOT_RUN = {
     "unit-fraction-orthogonal-spaceships.zip": "never runs scripts",
     "animated-pixel-art-sample.zip": "too intricate",  # Its table has 253 states.
 }
-pytestmark = needs_libraries
+pytestmark = [pytest.mark.sweep, needs_libraries]
 
 
 def rows_of(folder):

@@ -110,6 +110,7 @@ async def test_the_whole_lab_comes_back_with_its_random_state():
         assert await zapped(t) == expected
 
 
+@pytest.mark.sweep(sample=1)
 @pytest.mark.parametrize("ending", ["quit", "hangup"])
 def test_the_lab_keeps_its_experiment_for_resume(tca, ending):
     with Terminal([*TCA, "glider", "--fps", 3]) as terminal:

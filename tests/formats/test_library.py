@@ -12,7 +12,7 @@ from tests.oracle import GOLLY, cropped, needs_bgolly, needs_library
 
 PATTERNS = sorted(path for path in (GOLLY / "Patterns").rglob("*.*") if path.suffix not in (".zip", ".lua"))
 EVERY = 1 if os.environ.get("TCA_CONFORMANCE") else 9
-pytestmark = [needs_bgolly, needs_library]
+pytestmark = [pytest.mark.sweep, needs_bgolly, needs_library]
 algorithm_for = cache(oracle.algorithm_for)
 
 

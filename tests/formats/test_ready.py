@@ -16,6 +16,8 @@ from tca.errors import TcaError
 from tests.outside import LIBRARIES, needs_libraries
 from tests.screens.driving import asynchronous, lab
 
+pytestmark = pytest.mark.sweep
+
 READY = LIBRARIES / "ready"
 ROWS = list(csv.DictReader((READY / "expected.tsv").read_text().splitlines(), delimiter="\t")) if READY.is_dir() else []
 NOISE = """<initial_pattern_generator apply_when_loading="true">

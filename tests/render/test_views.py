@@ -120,6 +120,7 @@ def test_an_afterglow_stays_where_the_cells_were_while_the_camera_follows_them()
     assert light[20, 20] < light[25, 25]
 
 
+@pytest.mark.sweep(sample=1)
 @pytest.mark.parametrize(
     ("text", "steps"),
     [

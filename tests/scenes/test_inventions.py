@@ -30,6 +30,8 @@ from tca.sim.resolver import resolve
 from tca.sim.world import Size, World
 from tca.terminal.depth import Depth
 
+pytestmark = pytest.mark.sweep
+
 STAGE = Size(120, 72)
 SCENES = 240 if os.environ.get("TCA_CONFORMANCE") else 44
 WAVES = "u'' = {}*laplace(u); start u = clouds({})"
@@ -86,6 +88,7 @@ def test_a_scene_unlike_the_recent_ones_is_preferred():
     assert novelty(candidate("wave", 2), recent) > 2 * max(novelty(candidate(each.name, 2), recent) for each in recent)
 
 
+@pytest.mark.long
 def test_the_list_has_its_shares_and_each_command_runs(tca):
     scenes = json.loads(tca("saver", "--list", SCENES, "--seed", 11, "--json").out)
     origins = Counter(scene["origin"] for scene in scenes)

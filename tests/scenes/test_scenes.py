@@ -121,6 +121,7 @@ def test_classics_keep_to_the_settings():
     assert all(recipe.values["bump"] for recipe in classics(cells="analog", dimensions="1d"))
 
 
+@pytest.mark.long
 def test_all_scenes_keep_to_the_settings():
     planes = picks(count=16, dimensions="2d", cells="analog", palettes="modern", views_2d="3d")
     assert {(r.rule.ndim, r.rule.makes(Discrete), r.look.get("monitor")) for r in planes} == {(2, False, None)}

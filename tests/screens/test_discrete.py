@@ -69,6 +69,7 @@ async def test_a_named_rule_is_kept_in_the_profile(tca):
     assert tca("run", "--rule", "DRY_LIFE", "--json").json["rule"] == "B37/S23"
 
 
+@pytest.mark.sweep(sample=1)
 @pytest.mark.parametrize("rule", ["life", "two-step-brain", "hodge", "rule-110"])
 @asynchronous
 async def test_linked_panes_keep_step_and_undo_climbs_the_family_tree(rule):

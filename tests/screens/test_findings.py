@@ -3,6 +3,8 @@
 import re
 import threading
 
+import pytest
+
 import tca
 from tca.settings.folders import finds_folder
 from tests.pseudo_terminal import TCA, Terminal
@@ -75,6 +77,7 @@ async def test_mutants_have_titles_and_verdicts_and_one_can_be_zoomed():
         await t.until(lambda: t.experiment.panes[0].recipe.rule == rules[1])
 
 
+@pytest.mark.long
 def test_a_hunt_goes_on_behind_the_lab_and_its_finds_are_there_next_time():
     with Terminal([*TCA, "--rule", "life", "--seed", 1]) as terminal:
         terminal.until("Life")

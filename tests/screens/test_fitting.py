@@ -77,6 +77,7 @@ async def test_a_pasted_pattern_larger_than_its_grid_is_asked_about():
         assert t.world.population == 8
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("text", ["345/2/20", "345/2/4:T40,40"])
 @asynchronous
 async def test_rules_that_are_typed_on_the_way_do_no_harm(text):

@@ -147,6 +147,7 @@ def noisy(u: Cell, p: Values):
 """
 
 
+@pytest.mark.sweep(sample=2)
 @pytest.mark.parametrize("arguments", WORLDS)
 @asynchronous
 async def test_a_monkey_gets_back_whatever_was_on_screen(arguments, monkeypatch, presses, monkey_seed):

@@ -51,6 +51,7 @@ WITHIN = [
 CHARACTERS = string.digits * 3 + "BSbsac-.,+*()[:é"
 
 
+@pytest.mark.long
 @pytest.mark.timeout(1500)
 @pytest.mark.parametrize("seed", range(len(WORLDS)), ids=WORLDS)
 @asynchronous

@@ -60,6 +60,7 @@ def test_the_screen_shows_the_world_with_a_dialog_open_and_after_resizes():
         assert terminal.is_restored()
 
 
+@pytest.mark.long
 def test_a_toast_over_the_picture_leaves_the_rest_of_it_whole(profile_file):
     profile_file.write_text("[lab]\nfps = [bold]\n")
     with Terminal(LIFE, 120, 30) as terminal:

@@ -54,6 +54,7 @@ def ends_cleanly(terminal, status=0):
     return True
 
 
+@pytest.mark.sweep(sample=2)
 @pytest.mark.parametrize("key", ["x", "\x1b", "\x1b[A", "\x1b[<35;9;9M", "é", "\x03"], ids=ascii)
 def test_any_key_or_movement_ends_the_saver(key):
     with running(PROGRAMS["saver"]) as terminal:
@@ -74,6 +75,7 @@ def test_late_replies_do_not_reach_the_shell(command):
         assert ends_cleanly(terminal)
 
 
+@pytest.mark.sweep(sample=2)
 @both
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT], ids=lambda number: number.name)
 def test_a_signal_restores_the_terminal(command, number):
@@ -95,6 +97,7 @@ def test_a_crash_restores_the_terminal(arguments):
     log_path().unlink()
 
 
+@pytest.mark.sweep(sample=1)
 @both
 def test_resizes_down_to_one_cell(command):
     with running(command) as terminal:
@@ -158,6 +161,7 @@ def test_a_choice_in_the_form_is_what_the_saver_uses(profile_file, tca):
     assert all(scene["retro"] for scene in json.loads(tca("saver", "--list", 5, "--json").out))
 
 
+@pytest.mark.long
 def test_the_next_launch_opens_with_a_spare_and_the_browser_has_the_scenes(tca):
     with Terminal([*TCA, "saver", "--interval", 0.5, "--fps", 3], emulate=False, answers=True) as terminal:
         terminal.until(lambda: len(shown_scenes()) > 3, timeout=120)
@@ -173,6 +177,7 @@ def test_the_next_launch_opens_with_a_spare_and_the_browser_has_the_scenes(tca):
         terminal.until(titled(shown_scenes()[0].stem.partition("-")[2])[:12])
 
 
+@pytest.mark.long
 def test_the_lab_starts_the_saver_when_idle_and_comes_back_unchanged(profile_file):
     profile_file.write_text("[lab]\nidle = 4\n[saver]\nfps = 2\n")
     with Terminal(PROGRAMS["lab"], 40, 12) as terminal:
@@ -283,6 +288,7 @@ def test_over_ssh_the_terminal_is_asked_about_truecolor(reply, colour):
         assert colour in drawing(terminal).output
 
 
+@pytest.mark.long
 @needs_ssh
 @both
 def test_a_slow_link_lowers_the_quality_until_it_recovers(command, profile_file):
@@ -300,6 +306,7 @@ def test_a_slow_link_lowers_the_quality_until_it_recovers(command, profile_file)
         assert terminal.wait() == 0
 
 
+@pytest.mark.sweep(sample=1)
 @both
 def test_a_late_reply_about_colour_is_not_taken_for_keys(command):
     with Terminal(command, env={"COLORTERM": ""}, emulate=False) as terminal:

@@ -72,6 +72,7 @@ def flashes(monkeypatch, name, settings, depth, guard, graphics="blocks"):
     return most_flashes_in_a_second(*zip(*console.frames, strict=True))
 
 
+@pytest.mark.sweep(sample=2)
 @pytest.mark.parametrize("depth", [Depth.TRUE, Depth.INDEXED])
 @pytest.mark.parametrize(
     ("name", "settings"),

@@ -88,6 +88,7 @@ def test_it_runs_under_timeout_in_a_script_and_gives_the_terminal_back(arguments
         assert terminal.is_restored()
 
 
+@pytest.mark.sweep(sample=1)
 @needs("bash")
 @pytest.mark.parametrize("prefix", ["", "timeout 200"])
 def test_a_background_job_leaves_the_shell_alone_until_fg(prefix):

@@ -45,6 +45,7 @@ def still_pattern(width, height):
     return cells
 
 
+@pytest.mark.sweep(sample=1)
 @pytest.mark.parametrize(
     ("terminal", "in_tmux", "size"),
     [("xterm", False, (280, 150)), ("kitty", False, (280, 150)), ("xterm", True, (70, 36)), ("kitty", True, (150, 60))],
@@ -60,6 +61,7 @@ def test_a_preview_shows_every_cell(terminal, in_tmux, size):
         assert shows(desktop, cells)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("terminal", TERMINALS)
 def test_the_lab_draws_its_image_again_and_leaves_none_behind(terminal):
     cells = still_pattern(110, 70)

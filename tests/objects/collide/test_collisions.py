@@ -135,6 +135,7 @@ def test_margolus_ships_collide_on_their_own_blocks(tca):
             assert library.identify(library.open(code, rule="billiard-balls")).kind == "spaceship"
 
 
+@pytest.mark.long
 def test_it_is_filtered_written_and_shared_among_workers(tca, monkeypatch):
     every = tca("collide", "glider", "glider", "--json").json
     monkeypatch.setattr("tca.objects.collide.collisions.QUICK_BATCH", 20)
@@ -161,6 +162,7 @@ def test_mistakes(tca, arguments, cause):
     assert tca("collide", *arguments.split()).refused(cause)
 
 
+@pytest.mark.long
 @oracle.needs_bgolly
 @pytest.mark.parametrize("pair", ["glider glider", "glider beehive", "lightweight-spaceship glider"])
 def test_the_collisions_on_a_sheet_never_disturb_each_other(tca, pair):

@@ -21,6 +21,8 @@ from tests.oracle import GOLLY, needs_bgolly, needs_library
 from tests.outside import LIBRARIES, ROOT, needs_libraries
 from tests.plain import life, live
 
+pytestmark = pytest.mark.sweep
+
 GLIDER = np.array([[0, 1, 0], [0, 0, 1], [1, 1, 1]])
 
 
@@ -277,6 +279,7 @@ def check_in_bgolly(path, period, displacement):
     assert all(motion_in_bgolly(path, period // prime) is None for prime in primes)
 
 
+@pytest.mark.long
 @needs_bgolly
 @needs_library
 @pytest.mark.parametrize(
@@ -295,6 +298,7 @@ def test_gollys_oscillators_and_spaceships_agree_with_bgolly(path):
         check_in_bgolly(Path("object.rle"), alone.period, alone.displacement)
 
 
+@pytest.mark.sweep(sample=1)
 @needs_library
 @pytest.mark.parametrize(
     ("name", "kind", "period"),
@@ -322,6 +326,7 @@ def outer_totalistic(rule, whole):
     return ["".join(count for count, letters in half if not (whole and letters)) for half in halves]
 
 
+@pytest.mark.long
 @needs_libraries
 @pytest.mark.parametrize("row", [*ships_of("glider-db"), *ships_of("smallest-ships")], ids=lambda row: row["file"])
 def test_the_ships_of_the_databases(row):
@@ -347,6 +352,7 @@ def test_lifewikis_objects_have_their_apgcodes():
     assert [from_rle("B3/S23", row[2].rstrip("!")).apgcode for row in rows] == [row[6] for row in rows]
 
 
+@pytest.mark.long
 def test_a_long_cycle_has_the_heat_of_a_plain_count_and_settles_beside_other_things():
     bar = tca.create("B36/S125", cells=np.ones((2, 36), int))
     found, frames = tca.identify(bar), bar.record(1022)
@@ -445,6 +451,7 @@ def test_a_boat_that_comes_and_goes_doubles_a_guns_period_and_is_not_emitted(sta
     assert (found.kind, found.period, found.emits) == ("gun", 60, {"xq4_153": 2})
 
 
+@pytest.mark.sweep(sample=1)
 @needs_libraries
 @pytest.mark.parametrize(
     "name",

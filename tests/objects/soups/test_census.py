@@ -14,6 +14,8 @@ import pytest
 import tca as library
 from tests.pseudo_terminal import TCA
 
+pytestmark = pytest.mark.sweep
+
 SOUPS = 100_000 if os.environ.get("TCA_CONFORMANCE") else 10_000
 FOR_EACH_BLOCK = {
     "xp2_7": 0.929,
@@ -27,6 +29,7 @@ FOR_EACH_BLOCK = {
 """From Catagolue's census of B3/S23, April 2019."""
 
 
+@pytest.mark.long
 def test_life_agrees_with_catagolue(tca):
     census = tca("census", "--rule", "B3/S23", "--soups", SOUPS, "--seed", 1, "--json").json
     objects, tolerance = census["objects"], 0.02 * math.sqrt(100_000 / SOUPS)
@@ -49,6 +52,7 @@ def test_each_kind_of_object_keeps_a_soup_that_makes_it(tca):
     assert tca("census", "--seed", 2, "--soup", soup).out == census["samples"][rarest]
 
 
+@pytest.mark.long
 def test_a_rule_file_gives_the_same_on_one_core_and_on_all(tca):
     Path("Drift.rule").write_text(
         "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n1,0,0,0,0,2\n2,0,0,0,0,1\n"
@@ -72,6 +76,7 @@ def test_an_oscillator_that_turns_is_counted(tca):
     assert "xp160_3v" in library.identify(opened(census["samples"]["xp160_3v"])).census
 
 
+@pytest.mark.long
 def test_each_soup_that_did_not_settle_has_its_number(tca):
     arguments = "census", "--rule", "B37/S23", "--seed", 1, "--soups", 12, "--jobs", 1
     numbers = json.loads(tca(*arguments, "--json").out)["unsettled_soups"]
@@ -112,6 +117,7 @@ def started(*arguments):
     return process, family.children()
 
 
+@pytest.mark.long
 def test_ctrl_c_prints_what_was_counted():
     process, _ = started("census", "--soups", 10**9, "--seed", 1, "--json")
     os.killpg(process.pid, signal.SIGINT)
@@ -120,6 +126,7 @@ def test_ctrl_c_prints_what_was_counted():
     assert json.loads(out)["objects"]["xs4_33"] > 100
 
 
+@pytest.mark.long
 def test_no_worker_outlives_a_census_that_is_killed():
     process, workers = started("census", "--soups", 10**9)
     process.kill()

@@ -34,6 +34,7 @@ def dask():
         yield start
 
 
+@pytest.mark.long
 def test_a_seed_gives_the_same_on_one_core_on_all_and_on_a_cluster_that_loses_a_worker(tca, dask, address):
     dask("scheduler", "--port", address.rpartition(":")[2])
     workers = [dask("worker", address, "--nthreads", "1", "--no-nanny", "--name", name) for name in "ab"]

@@ -3,12 +3,16 @@ import os
 import signal
 from pathlib import Path
 
+import pytest
+
 import tca as library
 from tca.settings.folders import finds_folder
 from tests.objects.identify.test_identify import check_in_bgolly
 from tests.objects.soups.test_census import started
 from tests.oracle import needs_bgolly
 from tests.plain import life, live
+
+pytestmark = pytest.mark.sweep
 
 RULES = 600 if os.environ.get("TCA_CONFORMANCE") else 40
 
@@ -23,6 +27,7 @@ def flies_in_life(path):
     return False
 
 
+@pytest.mark.long
 @needs_bgolly
 def test_every_ship_flies_in_bgolly_and_the_new_ones_do_not_in_life(tca):
     found, path = tca("hunt", "--rule", "life", "--rules", RULES, "--seed", 1, "--json").json, Path("ship.rle")
@@ -40,6 +45,7 @@ def test_every_ship_flies_in_bgolly_and_the_new_ones_do_not_in_life(tca):
     assert {path.read_text() for path in finds_folder().iterdir()} == new
 
 
+@pytest.mark.long
 def test_it_ends_when_the_rules_run_out(tca):
     """With four neighbours there are three births and five survivals to change."""
     found = tca("hunt", "--rule", "B2/S013V", "--rules", 3, "--seed", 1, "--jobs", 1, "--json").json
@@ -52,6 +58,7 @@ def test_rules_that_cannot_be_hunted_are_refused(tca):
     assert tca("hunt", "--rule", "3D5..7/6").refused("two dimensions")
 
 
+@pytest.mark.long
 def test_ctrl_c_keeps_what_was_found():
     process, _ = started("hunt", "--rules", 10**6, "--seed", 1, "--json")
     while not any(finds_folder().glob("*.rle")):

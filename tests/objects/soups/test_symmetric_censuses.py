@@ -75,6 +75,7 @@ def test_the_objects_are_labelled_and_listed(tca):
     assert library.identify(library.open("all.rle", pane=2)).name in ("block", "blinker")
 
 
+@pytest.mark.long
 def test_soups_from_a_file_with_their_guns_and_puffers(tca):
     engine = library.pattern("infinite-growth")
     soups = [

@@ -13,6 +13,8 @@ from tca.sim.recipe import world_size
 from tca.sim.resolver import resolve
 from tca.sim.world import Size
 
+pytestmark = pytest.mark.sweep
+
 PANE = Size(80, 44)
 NAMES = list(dict.fromkeys([*catalog.presets(), *catalog.rules(), *KNOWN, *ALIASES]))
 FRAIL = ["waffle", "globe", "bugsmovie", "smoothlife", "lenia", "standard"]

@@ -15,6 +15,8 @@ import tca
 from tests.outside import ROOT
 from tests.sim.continuous.costly_formulas import FAULTS
 
+pytestmark = pytest.mark.sweep
+
 COUNT = 600 if os.environ.get("TCA_CONFORMANCE") else 25
 
 

@@ -52,6 +52,7 @@ def test_kernel_agrees_with_its_formula_on_every_edge(name):
             assert not wrong.any(), (edge, roughness, np.argwhere(wrong)[:5])
 
 
+@pytest.mark.sweep(sample=4)
 @pytest.mark.parametrize("name", FIELD_RULES)
 @settings(max_examples=25)
 @given(data=st.data())

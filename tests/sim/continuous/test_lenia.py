@@ -34,6 +34,7 @@ def tuning(world):
     return {name: world.settings[name] for name in world.rule.own_parameters}
 
 
+@pytest.mark.long
 @needs_libraries
 @pytest.mark.parametrize(("file", "count"), [("animals.json", 548), ("212.json", 44), ("233s.json", 166)])
 def test_chans_creatures_open_and_have_his_masses(file, count):

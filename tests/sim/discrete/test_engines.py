@@ -97,6 +97,7 @@ def agrees_with_bgolly(rule, rng, steps, algorithm, shape=(20, 23)):
     return True
 
 
+@pytest.mark.sweep(sample=5)
 @needs_bgolly
 @pytest.mark.parametrize("way", ["tree", "logic"])
 @pytest.mark.parametrize("family", FAMILIES)
@@ -107,6 +108,7 @@ def test_random_rules_agree_with_bgolly_on_every_grid(family, way, monkeypatch):
         assert agrees_with_bgolly(FAMILIES[family](rng) + grid, rng, int(rng.integers(20, 40)), algorithm)
 
 
+@pytest.mark.sweep(sample=2)
 @needs_bgolly
 @pytest.mark.parametrize("grid", [":T84,85", ":P86,83", ":T111+9,87", ":K85*+1,112", ":C113,86", ":S87", ":T0,86"])
 def test_grids_that_end_near_a_border_between_tiles_agree_with_bgolly(grid, monkeypatch):
@@ -205,6 +207,7 @@ def modern_step(cells, step, wraps):
     return np.array([list(map(int, row)) for row in step.results])[cells, total]
 
 
+@pytest.mark.sweep(sample=4)
 @pytest.mark.parametrize("edge", ["wrap", "fixed", "endless"])
 @pytest.mark.parametrize("states", [2, 3, 9])
 def test_modern_rules_agree_with_a_plain_reference(states, edge, engine):
@@ -281,6 +284,7 @@ def test_collecting_garbage_changes_nothing(rule, engine, monkeypatch):
     assert np.array_equal(cropped(worlds[0]), cropped(worlds[1]))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("first", ["hashlife", "logic"])
 def test_a_pattern_that_outgrows_both_engines_stops_with_its_cells_whole(first, monkeypatch):
     force(monkeypatch, first)

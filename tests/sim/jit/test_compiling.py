@@ -38,6 +38,7 @@ def after(declared, steps=1, seed=0, size=(200, 100)):
     return world
 
 
+@pytest.mark.long
 def test_the_cache_tells_apart_closures_and_imported_constants(tmp_path):
     def run(rate, entry):
         (tmp_path / "constants.py").write_text(f"import numpy\nRATE = {rate}\nTABLE = numpy.array([0, {entry}])\n")

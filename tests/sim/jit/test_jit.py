@@ -31,6 +31,7 @@ def run(tmp_path):
     return run
 
 
+@pytest.mark.long
 def test_the_cache_is_used_until_a_helper_is_edited_or_it_is_damaged(run, tmp_path):
     assert run(2) == ["14", "0"]
     assert run(2) == ["14", "1"]
@@ -71,6 +72,7 @@ for each in (*catalog.rules().values(), own):
 """
 
 
+@pytest.mark.long
 def test_every_built_in_kernel_has_the_same_name_in_each_process():
     """One that did not would be compiled again at every start, and leave another file in the cache."""
     first, second = (subprocess.check_output([sys.executable, "-c", NAMES], text=True).splitlines() for _ in range(2))
