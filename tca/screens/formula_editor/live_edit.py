@@ -66,7 +66,7 @@ class LiveEdit:
 
     def _revise_panes(self, text: str) -> None:
         experiment = self._lab.experiment
-        # Each pane goes back to the run that it had before the burst, but keeps its present look.
+        # Each pane goes back to the run that it had before the burst. Its look stays as it is now.
         rewound_panes = [
             replace(pane, run=before.run)
             for pane, before in zip(experiment.panes, self._panes_before_burst, strict=True)

@@ -23,7 +23,7 @@ class Keep(Panel):
     DEFAULT_CSS = "Keep > #hint { height: auto; }"
 
     def __init__(self, lab: Context, with_settings: bool = True) -> None:
-        """Keep the rule alone unless `with_settings` is true. In that case the pane takes the new name too."""
+        """Prepare to keep the rule. If its settings are kept with it, the pane takes the new name too."""
         super().__init__(lab, "Keep this rule")
         self._rule_to_keep = kept_form(lab.experiment.focused.recipe, with_settings)
         self._with_settings = with_settings

@@ -26,15 +26,15 @@ def save_panes(lab: Context, panes: Sequence[Pane], suffix: str) -> None:
     """Start saving some panes, in the format that the suffix names. A film is of one pane, and shows its progress."""
     job = _SaveJob(lab, panes, suffix)
     if suffix in FILM_SUFFIXES:
-        job.start_with_progress(job.film, "Film", "Filming")
+        job.start_with_progress(job.make_film, "Film", "Filming")
     else:
-        job.start(job.snapshot)
+        job.start(job.make_snapshot)
 
 
 def save_wallpaper(lab: Context, pane: Pane) -> None:
     """Start running a pane's rule again at the size of a screen, and save a picture of it."""
     job = _SaveJob(lab, [pane], ".png")
-    job.start_with_progress(job.wallpaper, "Wallpaper", "Running it at full size")
+    job.start_with_progress(job.make_wallpaper, "Wallpaper", "Running it at full size")
 
 
 def estimate_film_megabytes(lab: Context, pane: Pane, suffix: str) -> float:
@@ -79,23 +79,22 @@ class _SaveJob:
 
     # The rest runs on another thread.
 
-    def snapshot(self) -> Export:
+    def make_snapshot(self) -> Export:
         simulations = [self._lab.runner.snapshot(pane) for pane in self._panes]
         image_size = ImageSize(self._settings["scale"])
         return Export(simulations, self._lab_state, self._settings["with_cells"], image_size=image_size)
 
-    def film(self, report_progress: Callable[[float], None]) -> Export:
+    def make_film(self, report_progress: Callable[[float], None]) -> Export:
         film = Film(roughly=self._settings["frames"], progress=report_progress)
         return _film_export(self._lab, self._panes[0], film)
 
-    def wallpaper(self, report_progress: Callable[[float], None]) -> Export:
+    def make_wallpaper(self, report_progress: Callable[[float], None]) -> Export:
         simulation = self._lab.runner.snapshot(self._panes[0])
         resolution = Size.of(self._settings["resolution"]) or wallpaper.USUAL
         image_size = ImageSize(1, resolution)
         image_size.size_for([simulation.world])  # Refuses a picture that is too large, before the long run.
         enlarged = wallpaper.enlarged(simulation, resolution, report_progress)
-        with_cells = False
-        return Export([enlarged], self._lab_state, with_cells, image_size=image_size)
+        return Export([enlarged], self._lab_state, with_cells=False, image_size=image_size)
 
     def _write(self, make_export: Callable[[], Export]) -> str:
         """Write the file, and return a message for the footer."""

@@ -41,7 +41,7 @@ class About(Page):
     """The page that describes the focused pane, and identifies its pattern in the background."""
 
     def __init__(self, lab: Context, selection: Recipe | None = None) -> None:
-        """If a `selection` of cells is given, the page describes that in place of the pane."""
+        """Describe the `selection` of cells if one is given, and otherwise the focused pane."""
         self._pane = lab.experiment.focused
         self._selection = selection
         self._recipe = selection or self._pane.recipe

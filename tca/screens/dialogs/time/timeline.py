@@ -55,7 +55,7 @@ class TimelinePanel(Panel):
     WIDTH = DIALOG_COLUMNS
 
     def __init__(self, lab: Context, closes_after_jump: bool = False, jump_by: int = 0) -> None:
-        """If `jump_by` is given, the dialog starts at once to advance the pane by that many generations."""
+        """Open the timeline, and start at once to advance the pane by `jump_by` generations if that is given."""
         super().__init__(lab, "Timeline")
         self._closes_after_jump = closes_after_jump
         self._generation_box = TextBox("type a generation to go to")
