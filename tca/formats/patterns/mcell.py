@@ -28,7 +28,7 @@ from tca.sim.discrete.saved import SavedPattern
 from tca.sim.discrete.spelled_rule import SpelledRule
 from tca.sim.geometry.grid import Grid
 from tca.sim.geometry.region import Region
-from tca.sim.notations import LIFE, parse_in
+from tca.sim.notations import LIFE, parse_in_notation
 from tca.sim.notations.mcell.margolus import even_sides
 from tca.sim.notations.mcell.tables import RulesTable
 from tca.sim.notations.mcell.weighted import HEAVIEST, WeightedLife
@@ -189,7 +189,7 @@ def _parse_rule_or_stand_in(file: McellFile, family: str) -> SpelledRule:
     if family == "vote for life":
         rule_text = f"Vote{rule_text}"
     try:
-        return _apply_mcell_quirks(parse_in(NOTATION_OF_FAMILY[family], rule_text))
+        return _apply_mcell_quirks(parse_in_notation(NOTATION_OF_FAMILY[family], rule_text))
     except TcaError as error:
         return CellStandIn.of(rule_text, 2, file.locations["#RULE"], error)
 

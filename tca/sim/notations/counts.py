@@ -1,19 +1,21 @@
-"""What several notations share: fields in a fixed order, and lists of counts with ranges, such as 2,5..7."""
+"""Helpers that several notations share: fields that come in a fixed order, and lists of counts such as 2,5..7."""
 
 import re
 from collections.abc import Set
-from itertools import groupby
 
 from tca.errors import RuleError, excerpt
 
 
 def parse_counts(text: str, start: int, end: int, most: int, dash: str) -> frozenset[int]:
+    """Parse the list of counts in `text[start:end]`. They may go up to `most`, and `dash` joins the ends of a range."""
+    count_or_range = re.compile(rf"(?P<low>\d{{1,9}})(?:{re.escape(dash)}(?P<high>\d{{1,9}}))?", re.ASCII)
     counts: set[int] = set()
     for item in re.compile("[^,]+").finditer(text, start, end):
-        found = re.fullmatch(rf"(\d{{1,9}})(?:{re.escape(dash)}(\d{{1,9}}))?", item[0], re.ASCII)
-        if not found:
+        ends = count_or_range.fullmatch(item[0])
+        if not ends:
             raise RuleError(item.start(), f"{excerpt(item[0], 12)} is neither a count nor a range such as 5{dash}7")
-        low, high = int(found[1]), int(found[2] or found[1])
+        low = int(ends["low"])
+        high = int(ends["high"] or low)
         if not low <= high <= most:
             raise RuleError(item.start(), f"counts here go up from 0 to {most}")
         counts.update(range(low, high + 1))
@@ -21,31 +23,45 @@ def parse_counts(text: str, start: int, end: int, most: int, dash: str) -> froze
 
 
 def spell_counts(counts: Set[int], dash: str, shortest_range: int) -> str:
-    runs = (
-        [count for _, count in run] for _, run in groupby(enumerate(sorted(counts)), lambda pair: pair[1] - pair[0])
-    )
-    return ",".join(
-        f"{run[0]}{dash}{run[-1]}" if len(run) >= shortest_range else ",".join(map(str, run)) for run in runs
-    )
+    """Spell a list of counts, with a range in place of each run of at least `shortest_range` consecutive ones."""
+    runs: list[list[int]] = []
+    for count in sorted(counts):
+        if runs and runs[-1][-1] == count - 1:
+            runs[-1].append(count)
+        else:
+            runs.append([count])
+    items = []
+    for run in runs:
+        if len(run) >= shortest_range:
+            items.append(f"{run[0]}{dash}{run[-1]}")
+        else:
+            items += map(str, run)
+    return ",".join(items)
 
 
 def difference_of(births: tuple[Set[int], Set[int]], survivals: tuple[Set[int], Set[int]]) -> str:
-    """Each pair is the new counts and the old."""
-    changes = (
-        (sign + letter, counts)
-        for letter, (new, old) in (("B", births), ("S", survivals))
-        for sign, counts in (("+", new - old), ("−", old - new))
-    )
-    return " ".join(mark + spell_counts(counts, "..", 3) for mark, counts in changes if counts)
+    """Describe the counts that a rule has gained and lost, as in `+B6 −S2..4`. Each pair is the new and the old."""
+    words = []
+    for letter, (new, old) in (("B", births), ("S", survivals)):
+        for sign, changed in (("+", new - old), ("−", old - new)):
+            if changed:
+                words.append(f"{sign}{letter}{spell_counts(changed, '..', shortest_range=3)}")
+    return " ".join(words)
 
 
-def scanned(text: str, *steps: tuple[str, str]) -> list[re.Match[str]]:
-    """Each step is a pattern, in capitals, and what to say comes there if the text does not match it."""
-    upper = text.upper() if text.isascii() else ""
-    found = list[re.Match[str]]()
-    for pattern, expected in steps:
-        at = found[-1].end() if found else 0
-        if not (match := re.compile(pattern).match(upper, at)):
-            raise RuleError(at, f"expected {expected}")
-        found.append(match)
-    return found
+def scanned(text: str, *fields: tuple[str, str]) -> list[re.Match[str]]:
+    """Match fields one after another from the start of the text, and return the match of each.
+
+    A field is a regular expression and a description, such as "the range, as in R2", for the error if it does not
+    match. The text is put in capitals first, so the expressions must be in capitals too.
+    """
+    capitals = text.upper() if text.isascii() else ""
+    matches = []
+    offset = 0
+    for pattern, description in fields:
+        match = re.compile(pattern).match(capitals, offset)
+        if not match:
+            raise RuleError(offset, f"expected {description}")
+        matches.append(match)
+        offset = match.end()
+    return matches

@@ -1,4 +1,15 @@
-"""The rules of George Maydwell's Modern Cellular Automata: what they do, and how they are spelled."""
+"""The rules of George Maydwell's Modern Cellular Automata: what they do, and how they are spelled.
+
+A rule is a list of steps that take turns, one each generation. In a step, a cell counts its four side neighbours and
+its four corner neighbours separately, so there are 5 × 5 cases. For each state, a step has a code that says whether
+that state is counted, and 25 digits that give the next state in each case. The canonical format spells out just that,
+with a dot after each five digits, and without the repeats of the last digit:
+
+    mca:n.00010.00100.01000.10000.0.c.00110.01100.11000.10000.0
+
+A step that is only births and survivals has a basic format too, and that one is Life, `mca:3/23`. A letter after a
+total says how many of those neighbours are sides: `3b` is one side and two corners. `modern_parser.py` reads both.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,7 +18,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from tca.sim.arrays import Random
+from tca.sim.arrays import Array, Random
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.spelled_rule import changes_for
 from tca.sim.discrete.transitions import (
@@ -21,55 +32,90 @@ from tca.sim.discrete.transitions import (
     branches_by_count,
 )
 from tca.sim.names import counted
+from tca.sim.notations import MODERN_PREFIX
 from tca.sim.rule import Rule
 
-PREFIX = "mca:"
 CODES = "ncad"
-"""A state is not counted, counted, counted only by adjacent cells, or only by distant ones."""
-SPLITS = {total: [sides for sides in range(5) if 0 <= total - sides <= 4] for total in range(9)}
-"""How many of each total of neighbours can be sides."""
+"""The codes for a state that is not counted, counted, counted only by adjacent cells, or only by distant ones.
+
+Adjacent cells share a side, and distant ones only a corner.
+"""
+COUNTED_AS_SIDE = "ca"
+COUNTED_AS_CORNER = "cd"
+COUNT_CHOICES = 5
+"""The number of values that a count of sides, or of corners, can take: 0 to 4."""
+ENTRY_COUNT = COUNT_CHOICES * COUNT_CHOICES
+SIDE_LETTERS = "abcde"
+"""The letter for each number of sides, in the basic format."""
+POSSIBLE_SIDES = {total: [sides for sides in range(COUNT_CHOICES) if 0 <= total - sides <= 4] for total in range(9)}
+"""For each total of neighbours, how many of them can be sides."""
+DIGITS_PER_GROUP = 5
 
 
-class Step(NamedTuple):
+def entry_index(sides: int, corners: int) -> int:
+    """Return the index, among a state's 25 results, of the one for these counts."""
+    return COUNT_CHOICES * sides + corners
+
+
+class ModernStep(NamedTuple):
+    """What a rule does in one generation of its cycle."""
+
     codes: str
+    """A letter of `CODES` for each state."""
     results: tuple[str, ...]
-    """For each state, 25 digits, indexed by 5 × sides + corners."""
+    """A string of 25 digits for each state, indexed by `entry_index`."""
 
     @classmethod
-    def basic(cls, births: set[int], survivals: set[int], states: int) -> "Step":
-        dying = [str((state + 1) % states) for state in range(1, states)]
-        born = "".join("1" if entry in births else "0" for entry in range(25))
-        living = "".join("1" if entry in survivals else dying[0] for entry in range(25))
-        return cls("nc" + "n" * (states - 2), (born, living, *(25 * state for state in dying[1:])))
+    def basic(cls, births: set[int], survivals: set[int], states: int) -> "ModernStep":
+        """Make a step from the entries at which a cell is born and survives. One that dies fades through the states."""
 
-    def ones(self, state: int) -> set[int]:
+        def next_faded(state: int) -> str:
+            return str((state + 1) % states)
+
+        from_dead = "".join("1" if entry in births else "0" for entry in range(ENTRY_COUNT))
+        from_alive = "".join("1" if entry in survivals else next_faded(1) for entry in range(ENTRY_COUNT))
+        from_fading = [next_faded(state) * ENTRY_COUNT for state in range(2, states)]
+        return cls("nc".ljust(states, "n"), (from_dead, from_alive, *from_fading))
+
+    def live_entries(self, state: int) -> set[int]:
+        """Return the entries at which a cell of this state has state 1 next."""
         return {entry for entry, digit in enumerate(self.results[state]) if digit == "1"}
 
     @property
     def is_basic(self) -> bool:
-        return self == Step.basic(self.ones(0), self.ones(1), len(self.codes))
+        """Whether the basic format can spell this step."""
+        return self == ModernStep.basic(self.live_entries(0), self.live_entries(1), len(self.codes))
 
     def basic_text(self) -> str:
-        def half(entries: set[int]) -> str:
-            text = ""
-            for total, splits in SPLITS.items():
-                on = [sides for sides in splits if 4 * sides + total in entries]
-                text += f"{total}{''.join('abcde'[sides] for sides in on if on != splits)}" if on else ""
-            return text
-
-        return f"{half(self.ones(0))}/{half(self.ones(1))}"
+        return f"{_spell_totals(self.live_entries(0))}/{_spell_totals(self.live_entries(1))}"
 
     def canonical_text(self) -> str:
-        parts = []
+        groups = []
         for code, digits in zip(self.codes, self.results, strict=True):
-            short = digits.rstrip(digits[-1]) + digits[-1]
-            parts += [code, *(short[start : start + 5] for start in range(0, len(short), 5))]
-        return ".".join(parts)
+            shortened = digits.rstrip(digits[-1]) + digits[-1]
+            groups.append(code)
+            for start in range(0, len(shortened), DIGITS_PER_GROUP):
+                groups.append(shortened[start : start + DIGITS_PER_GROUP])
+        return ".".join(groups)
+
+
+def _spell_totals(entries: set[int]) -> str:
+    """Spell births or survivals in the basic format. A total has letters only if some of its cases are left out."""
+    text = ""
+    for total, possible_sides in POSSIBLE_SIDES.items():
+        chosen_sides = [sides for sides in possible_sides if entry_index(sides, total - sides) in entries]
+        if chosen_sides == possible_sides:
+            text += str(total)
+        elif chosen_sides:
+            text += str(total) + "".join(SIDE_LETTERS[sides] for sides in chosen_sides)
+    return text
 
 
 @dataclass(frozen=True, kw_only=True)
 class ModernRule(CellRule):
-    steps: tuple[Step, ...]
+    """A rule of Modern CA, which is a cycle of steps."""
+
+    steps: tuple[ModernStep, ...]
     usual_edge = "fixed"
     look = {"pace": 20, "palette": "neon", "colouring": "automatic"}
 
@@ -80,84 +126,112 @@ class ModernRule(CellRule):
     @property
     def spelling(self) -> str:
         is_basic = all(step.is_basic for step in self.steps)
-        runs = [
-            (len(list(run)), step.basic_text() if is_basic else step.canonical_text())
-            for step, run in groupby(self.steps)
-        ]
-        text = " + ".join(f"{count} * {step}" if count > 1 else step for count, step in runs)
-        return f"{PREFIX}{text}{f', {self.states}' if is_basic and self.states > 2 else ''}"
+        terms = []
+        for step, repeats in groupby(self.steps):
+            step_text = step.basic_text() if is_basic else step.canonical_text()
+            count = len(list(repeats))
+            terms.append(f"{count} * {step_text}" if count > 1 else step_text)
+        state_count = f", {self.states}" if is_basic and self.states > 2 else ""
+        return f"{MODERN_PREFIX}{' + '.join(terms)}{state_count}"
 
     @property
     def expanded(self) -> str:
-        """In Modern CA's canonical format, with every step written out."""
+        """The rule in Modern CA's canonical format, with every step written out."""
         return " + ".join(step.canonical_text() for step in self.steps)
 
     @property
     def needs_edges(self) -> bool:
-        """Unless empty space stays empty, and looks like the border."""
+        """Whether the rule needs a bounded world. It does unless empty space stays empty, and is never counted."""
         return not all(step.codes[0] == "n" and step.results[0][0] == "0" for step in self.steps)
 
     @cached_property
     def transition(self) -> Tables | Branches:
-        compiled = []
-        entries = 5 * np.bitwise_count(BLOCKS & SIDES) + np.bitwise_count(BLOCKS & CORNERS)
-        for codes, results in self.steps:  # One more state stands for the border, which is never counted.
-            digits = np.array([list(map(int, row)) for row in (*results, "0" * 25)])
-            as_side, as_corner = (np.array([code in counted for code in f"{codes}n"]) for counted in ("ca", "cd"))
-            compiled.append(CountedStep(as_side, as_corner, digits[:, entries]))
-        if self.states > 2 or any(step.codes[0] != "n" for step in self.steps):
-            return branches_by_count(compiled, outside=self.states)
-        alive = (BLOCKS & CENTRE > 0).astype(int)
-        return Tables(
-            [results[alive, BLOCKS & (SIDES * side[1] | CORNERS * corner[1])] > 0 for side, corner, results in compiled]
-        )
+        counted_steps = [_as_counted_step(step) for step in self.steps]
+        counts_empty_cells = any(step.codes[0] != "n" for step in self.steps)
+        if self.states > 2 or counts_empty_cells:
+            return branches_by_count(counted_steps, outside=self.states)
+        return Tables([_as_two_state_table(step) for step in counted_steps])
 
-    def with_step(self, number: int, step: Step) -> Self:
+    def with_step(self, number: int, step: ModernStep) -> Self:
+        """Return a copy with the step at this index replaced."""
         return replace(self, steps=(*self.steps[:number], step, *self.steps[number + 1 :]))
 
     def with_result(self, number: int, state: int, entry: int, result: int) -> Self:
-        results = list(self.steps[number].results)
+        """Return a copy with one result digit replaced, in the step at this index."""
+        step = self.steps[number]
+        results = list(step.results)
         results[state] = f"{results[state][:entry]}{result}{results[state][entry + 1 :]}"
-        return self.with_step(number, self.steps[number]._replace(results=tuple(results)))
+        return self.with_step(number, step._replace(results=tuple(results)))
 
     def hybrid(self, other: Rule, rng: Random) -> Self:
-        rule = self
-        for number, step in enumerate(other.steps[: len(self.steps)] if isinstance(other, ModernRule) else ()):
-            for state, entry in np.argwhere(rng.random((min(self.states, len(step.codes)), 25)) < 0.5):
-                rule = rule.with_result(number, state, entry, int(step.results[state][entry]) % self.states)
-        return rule
+        """Take each result digit that both rules have from one or the other, at random."""
+        if not isinstance(other, ModernRule):
+            return self
+        child = self
+        for number, other_step in enumerate(other.steps[: len(self.steps)]):
+            shared_states = min(self.states, len(other_step.codes))
+            is_from_other = rng.random((shared_states, ENTRY_COUNT)) < 0.5
+            for state, entry in np.argwhere(is_from_other):
+                child = child.with_result(number, state, entry, int(other_step.results[state][entry]) % self.states)
+        return child
 
     def variant(self, rng: Random, strength: float) -> Self:
-        """Overwrites result digits. The first is spared, or empty space would flash."""
-        rule = self
-        per_step = 25 * self.states - 1
-        total = per_step * len(self.steps)
-        for place in rng.choice(total, changes_for(strength), replace=False):
-            number = place // per_step
-            state, entry = divmod(place % per_step + 1, 25)
-            result = (int(self.steps[number].results[state][entry]) + int(rng.integers(1, self.states))) % self.states
-            rule = rule.with_result(number, state, entry, result)
-        return rule
+        """Change some result digits at random. Each step's first digit is spared, or empty space would flash."""
+        mutant = self
+        mutable_per_step = ENTRY_COUNT * self.states - 1
+        for choice in rng.choice(mutable_per_step * len(self.steps), changes_for(strength), replace=False):
+            number, index_in_step = divmod(choice, mutable_per_step)
+            state, entry = divmod(index_in_step + 1, ENTRY_COUNT)
+            old_result = int(self.steps[number].results[state][entry])
+            new_result = (old_result + int(rng.integers(1, self.states))) % self.states
+            mutant = mutant.with_result(number, state, entry, new_result)
+        return mutant
 
     def difference(self, other: Rule) -> str:
-        """In the letters of the basic notation. Other results read as 2:3b→1, and steps are numbered as #2."""
+        """Describe how this rule differs from another, as in `+B3b −S2a`.
+
+        A change that is not a birth or a survival reads as 2:3b→1. If there are several steps, each is numbered, as #2.
+        """
         if not isinstance(other, ModernRule) or (other.states, len(other.steps)) != (self.states, len(self.steps)):
             return ""
         words = []
-        for number, (new, old) in enumerate(zip(self.steps, other.steps, strict=True), 1):
+        for number, (new_step, old_step) in enumerate(zip(self.steps, other.steps, strict=True), 1):
             changes = [
-                _change(state, entry, was, digit)
+                _describe_change(state, entry, old, new)
                 for state in range(self.states)
-                for entry, (digit, was) in enumerate(zip(new.results[state], old.results[state], strict=True))
-                if digit != was
+                for entry, (new, old) in enumerate(zip(new_step.results[state], old_step.results[state], strict=True))
+                if new != old
             ]
-            words += [f"#{number}", *changes] if changes and self.steps[1:] else changes
+            if changes and len(self.steps) > 1:
+                words.append(f"#{number}")
+            words += changes
         return " ".join(words)
 
 
-def _change(state: int, entry: int, was: str, becomes: str) -> str:
-    sides, corners = divmod(entry, 5)
-    total = f"{sides + corners}{'abcde'[sides] if SPLITS[sides + corners][1:] else ''}"
-    if state < 2 and {was, becomes} <= {"1", "0", str(2 * state)} and "1" in (was, becomes):
-        return f"{'+' if becomes == '1' else '−'}{'BS'[state]}{total}"
-    return f"{state}:{total}→{becomes}"
+def _as_counted_step(step: ModernStep) -> CountedStep:
+    """Compile a step. It gets one more state, which stands for the border and is never counted."""
+    codes = f"{step.codes}n"
+    digits = np.array([[int(digit) for digit in row] for row in (*step.results, "0" * ENTRY_COUNT)])
+    is_counted_as_side = np.array([code in COUNTED_AS_SIDE for code in codes])
+    is_counted_as_corner = np.array([code in COUNTED_AS_CORNER for code in codes])
+    entry_of_block = COUNT_CHOICES * np.bitwise_count(BLOCKS & SIDES) + np.bitwise_count(BLOCKS & CORNERS)
+    return CountedStep(is_counted_as_side, is_counted_as_corner, digits[:, entry_of_block])
+
+
+def _as_two_state_table(step: CountedStep) -> Array:
+    """Return whether the centre of each 3x3 block is alive next, under a step that counts only live cells."""
+    counted_places = (SIDES if step.as_side[1] else 0) | (CORNERS if step.as_corner[1] else 0)
+    centre_states = ((BLOCKS & CENTRE) > 0).astype(int)
+    return np.asarray(step.results[centre_states, BLOCKS & counted_places] > 0)
+
+
+def _describe_change(state: int, entry: int, old: str, new: str) -> str:
+    sides, corners = divmod(entry, COUNT_CHOICES)
+    total = sides + corners
+    case = f"{total}{SIDE_LETTERS[sides]}" if len(POSSIBLE_SIDES[total]) > 1 else str(total)
+    toggles_birth = state == 0 and {old, new} == {"0", "1"}
+    toggles_survival = state == 1 and {old, new} in ({"0", "1"}, {"1", "2"})  # State 2 is the first of fading.
+    if toggles_birth or toggles_survival:
+        sign = "+" if new == "1" else "−"
+        return f"{sign}{'B' if toggles_birth else 'S'}{case}"
+    return f"{state}:{case}→{new}"

@@ -1,111 +1,157 @@
-"""Golly's .rule files: @TABLE or @TREE, @COLORS and @NAMES. Its older .table and .tree files have no headings."""
+"""Parses Golly's .rule files.
+
+    @RULE Name
+    @TABLE              transitions, which `rule_table.py` reads. Or else:
+    @TREE
+    num_states=2
+    num_neighbors=4
+    num_nodes=9
+    1 0 1               node 0: its depth, then an entry for each state. At depth 1, the entries are results
+    2 0 0               node 1: at any other depth, they are the numbers of earlier nodes
+    @COLORS
+    1 255 0 0           a state, then its red, green and blue
+    255 0 0 0 0 255     or two colours, to blend through all the live states
+    @NAMES
+    1 wire
+
+A # begins a comment. Golly's older .table and .tree files are one such section, with no heading.
+"""
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
+from typing import TypeAlias
 
 import numpy as np
 
 from tca.errors import TcaError, excerpt, located, printable
 from tca.sim.discrete.decisions import TreeRule
 from tca.sim.discrete.transitions import Branches
-from tca.sim.notations.rule_table import Lines, Table
+from tca.sim.notations.rule_table import MAX_STATES, NumberedLines, TransitionTable
+
+Sections: TypeAlias = dict[str, list[tuple[int, str]]]
+"""The numbered lines under each heading of a file, in the file's order."""
 
 COLOURS_ON = re.compile(r"(?ims)^\s*@COLORS.*")
-NAMES = re.compile(r"(?ims)^[ \t]*@NAMES.*?(?=^[ \t]*@|\Z)")
-
-
-def _missing_heading(text: str) -> str:
-    if re.search(r"(?im)^[ \t]*@(rule|table|tree)", text):
-        return ""
-    return "@TREE\n" if re.search(r"(?im)^[ \t]*num_states[ \t]*=", text) else "@TABLE\n" * ("n_states" in text.lower())
-
-
-def sections_of(text: str) -> dict[str, list[tuple[int, str]]]:
-    """The numbered lines under each heading, in order, without comments. The name is the one line of @RULE."""
-    sections: dict[str, list[tuple[int, str]]] = {}
-    lines: list[tuple[int, str]] = []
-    added = _missing_heading(text)
-    for number, raw in enumerate((added + text).split("\n"), 0 if added else 1):
-        line = raw.partition("#")[0].strip()
-        if line.startswith("@"):
-            heading, *name = line.split()
-            lines = [] if heading.upper() == "@RULE" else sections.setdefault(heading.upper(), [])
-            if heading.upper() == "@RULE":
-                sections.setdefault("@RULE", [(number, "".join(name[:1]))])
-        elif line:
-            lines.append((number, line))
-    return sections
+"""Everything from the @COLORS heading to the end of the file."""
+NAMES_SECTION = re.compile(r"(?ims)^[ \t]*@NAMES.*?(?=^[ \t]*@|\Z)")
+STATE_NAME_LINE = re.compile(r"(?m)^[ \t]*([0-9]{1,3})[ \t]+(\S.*)")
+TREE_SETTING = re.compile(r"(?P<name>num_\w+)\s*=\s*(?P<value>\d{1,9})", re.IGNORECASE | re.ASCII)
+HEXAGONAL_SETTING = re.compile(r"(?im)^\s*neighborhood\s*:\s*hexagonal")
+END_OF_NUMBERS = re.compile(r"[^\d\s,]", re.ASCII)
+MAX_COLOUR_LINE_LENGTH = 200
+MAX_STATE_NAME_LENGTH = 60
+MOORE_NEIGHBOURS = 8
 
 
 @lru_cache(maxsize=1)  # A worker is sent the same rule with every batch.
 def branches_of(text: str) -> Branches:
-    readers: dict[str, Callable[[Lines], Branches]] = {"@TABLE": lambda lines: Table(lines).compile(), "@TREE": _tree}
-    for heading, lines in sections_of(text).items():
-        if heading in readers:
-            return readers[heading](lines)
+    """Compile a file's @TABLE or its @TREE, whichever comes first, into a decision tree."""
+    for heading, lines in _split_sections(text).items():
+        if heading == "@TABLE":
+            return TransitionTable(lines).compile()
+        if heading == "@TREE":
+            return _parse_tree(lines)
     raise TcaError("line 1: the file has neither a @TABLE nor a @TREE")
 
 
-def _tree(lines: Lines) -> Branches:
-    settings = {}
-    rows = list[list[int]]()
-    depths = list[int]()
-    for number, line in lines:
-        with located(f"line {number}"):
-            if found := re.fullmatch(r"(?i)(num_\w+)\s*=\s*(\d{1,9})", line, re.ASCII):
-                settings[found[1].lower()] = int(found[2])
-                continue
-            states = settings.get("num_states", 0)
-            if not 2 <= states <= 256 or settings.get("num_neighbors") not in (4, 8):
-                raise TcaError("num_states (2 to 256) and num_neighbors (4 or 8) must come first")
-            if not re.fullmatch(rf"[1-9](?:\s+\d{{1,9}}){{{states}}}", line, re.ASCII):
-                raise TcaError(f"{excerpt(line)} is not a depth and {states} entries")
-            depth, *row = map(int, line.split())
-            if not all(
-                entry < states if depth == 1 else entry < len(rows) and depths[entry] == depth - 1 for entry in row
-            ):
-                raise TcaError("an entry must be a state at depth 1, and otherwise an earlier node of the depth below")
-            rows.append(row)
-            depths.append(depth)
-    if not rows or depths[-1] != settings["num_neighbors"] + 1 or len(rows) != settings.get("num_nodes", len(rows)):
-        raise TcaError(f"line {lines[-1][0] if lines else 1}: the tree is cut short; its last node must be the root")
-    for _ in range(8 - settings["num_neighbors"]):  # The corners come first, and make no difference.
-        rows.append([len(rows) - 1] * states)
-    return Branches(np.array(rows, np.uint32), np.array([len(rows) - 1], np.uint32))
-
-
-def colours_of(lines: Lines, states: int) -> dict[int, int]:
-    """Golly passes over a line that it cannot read, and so does this."""
-    colours: dict[int, int] = {}
-    for _, line in lines:
-        numbers = [min(int(word), 255) for word in re.findall(r"\d+", re.match(r"[\d\s,]*", line[:200], re.ASCII)[0])]  # type: ignore[index]
-        if len(numbers) == 6:
-            ramp = np.linspace(numbers[:3], numbers[3:], states - 1).round().astype(np.uint8)
-            colours |= {state: int.from_bytes(rgb.tobytes()) for state, rgb in enumerate(ramp, 1)}
-        elif len(numbers) >= 4 and numbers[0] < states:
-            colours[numbers[0]] = int.from_bytes(bytes(numbers[1:4]))
-    return colours
-
-
-def names_of(text: str) -> dict[int, str]:
-    lines = re.findall(r"(?m)^[ \t]*([0-9]{1,3})[ \t]+(\S.*)", "".join(NAMES.findall(text)))
-    return {int(state): printable(name.strip()[:60]) for state, name in lines}
-
-
 def rule_of(name: str, text: str, branches: Branches) -> TreeRule:
-    """`branches` is what the text compiles to."""
-    coloured = COLOURS_ON.search(text)  # Only these are needed now, so the rest is not gone through again.
+    """Make the rule of a file, given the decision tree that the file's text compiles to."""
     states = branches.nodes.shape[1]
-    lines = sections_of(coloured[0] if coloured else "").get("@COLORS", [])
-    colours = colours_of(lines, states)
-    is_hexagonal = bool(re.search(r"(?im)^\s*neighborhood\s*:\s*hexagonal", text))
+    # The table may be huge and has been compiled already, so only the end of the file is split into lines.
+    from_colours_on = COLOURS_ON.search(text)
+    colour_lines = _split_sections(from_colours_on[0]).get("@COLORS", []) if from_colours_on else []
     return TreeRule(
         label=printable(name),
         states=states,
         build=lambda: branches,
         file_text=_missing_heading(text) + text,
-        state_names=names_of(text),
-        colours=colours,
-        is_hexagonal=is_hexagonal,
+        state_names=_parse_state_names(text),
+        colours=_parse_colours(colour_lines, states),
+        is_hexagonal=bool(HEXAGONAL_SETTING.search(text)),
     )
+
+
+def _missing_heading(text: str) -> str:
+    """Return the line that would turn a .table or a .tree file into a .rule file, or else an empty string."""
+    if re.search(r"(?im)^[ \t]*@(rule|table|tree)", text):
+        return ""
+    if re.search(r"(?im)^[ \t]*num_states[ \t]*=", text):
+        return "@TREE\n"
+    if "n_states" in text.lower():
+        return "@TABLE\n"
+    return ""
+
+
+def _split_sections(text: str) -> Sections:
+    """Sort a file's lines under their headings, which are put in capitals. Comments and blank lines are dropped."""
+    sections: Sections = {}
+    current_section: list[tuple[int, str]] = []
+    added_heading = _missing_heading(text)
+    first_line_number = 0 if added_heading else 1
+    for line_number, raw_line in enumerate((added_heading + text).split("\n"), first_line_number):
+        line = raw_line.partition("#")[0].strip()
+        if line.startswith("@"):
+            current_section = sections.setdefault(line.split()[0].upper(), [])
+        elif line:
+            current_section.append((line_number, line))
+    return sections
+
+
+def _parse_tree(lines: NumberedLines) -> Branches:
+    settings: dict[str, int] = {}
+    nodes: list[list[int]] = []
+    depths: list[int] = []
+    for line_number, line in lines:
+        with located(f"line {line_number}"):
+            if setting := TREE_SETTING.fullmatch(line):
+                settings[setting["name"].lower()] = int(setting["value"])
+                continue
+            states = settings.get("num_states", 0)
+            if not 2 <= states <= MAX_STATES or settings.get("num_neighbors") not in (4, 8):
+                raise TcaError("num_states (2 to 256) and num_neighbors (4 or 8) must come first")
+            depth, entries = _parse_node(line, states, depths)
+            nodes.append(entries)
+            depths.append(depth)
+    ends_with_root = bool(nodes) and depths[-1] == settings["num_neighbors"] + 1
+    if not ends_with_root or len(nodes) != settings.get("num_nodes", len(nodes)):
+        raise TcaError(f"line {lines[-1][0] if lines else 1}: the tree is cut short; its last node must be the root")
+    # tca's trees read eight neighbours, the corners first. A tree of four gets nodes on top that ignore the corners.
+    for _ in range(MOORE_NEIGHBOURS - settings["num_neighbors"]):
+        root = len(nodes) - 1
+        nodes.append([root] * states)
+    return Branches(np.array(nodes, np.uint32), np.array([len(nodes) - 1], np.uint32))
+
+
+def _parse_node(line: str, states: int, earlier_depths: list[int]) -> tuple[int, list[int]]:
+    """Return the depth and the entries of a node of a @TREE, given the depth of each node before it."""
+    if not re.fullmatch(rf"[1-9](?:\s+\d{{1,9}}){{{states}}}", line, re.ASCII):
+        raise TcaError(f"{excerpt(line)} is not a depth and {states} entries")
+    depth, *entries = map(int, line.split())
+    if depth == 1:
+        is_valid = max(entries) < states
+    else:
+        is_valid = all(child < len(earlier_depths) and earlier_depths[child] == depth - 1 for child in entries)
+    if not is_valid:
+        raise TcaError("an entry must be a state at depth 1, and otherwise an earlier node of the depth below")
+    return depth, entries
+
+
+def _parse_colours(lines: NumberedLines, states: int) -> dict[int, int]:
+    """Return the colour of each state that has one, as 0xRRGGBB. A line that cannot be read is skipped, as in Golly."""
+    colours: dict[int, int] = {}
+    for _, line in lines:
+        before_remark = END_OF_NUMBERS.split(line[:MAX_COLOUR_LINE_LENGTH], maxsplit=1)[0]
+        numbers = [min(int(number), 255) for number in re.findall(r"\d+", before_remark)]
+        if len(numbers) == 6:
+            blend = np.linspace(numbers[:3], numbers[3:], states - 1).round().astype(np.uint8)
+            colours |= {state: int.from_bytes(rgb.tobytes()) for state, rgb in enumerate(blend, 1)}
+        elif len(numbers) >= 4:
+            state, *red_green_blue = numbers[:4]
+            if state < states:
+                colours[state] = int.from_bytes(bytes(red_green_blue))
+    return colours
+
+
+def _parse_state_names(text: str) -> dict[int, str]:
+    lines = STATE_NAME_LINE.findall("".join(NAMES_SECTION.findall(text)))
+    return {int(state): printable(name.strip()[:MAX_STATE_NAME_LENGTH]) for state, name in lines}

@@ -1,24 +1,36 @@
-"""WireWorld, from its definition."""
+"""Brian Silverman's WireWorld, which is built from its definition. Its rule string is only its name, `WireWorld`.
+
+An electron's head becomes its tail, and a tail becomes wire. Wire becomes a head if one or two of its eight
+neighbours are heads. Empty cells stay empty.
+"""
 
 import numpy as np
 
 from tca.sim.discrete.decisions import TreeRule
 from tca.sim.discrete.transitions import BLOCKS, Branches, CountedStep, branches_by_count
 
-HEAD, TAIL, WIRE = 1, 2, 3
+EMPTY = 0
+HEAD = 1
+TAIL = 2
+WIRE = 3
+STATE_COUNT = 4
 
 
-def _wireworld() -> Branches:
-    heads = np.bitwise_count(BLOCKS)
-    is_head = np.arange(4) == HEAD
-    results = np.broadcast_arrays(0, TAIL, WIRE, np.where((heads == 1) | (heads == 2), HEAD, WIRE))
-    return branches_by_count([CountedStep(is_head, is_head, np.array(results))])
+def _build_branches() -> Branches:
+    is_counted = np.arange(STATE_COUNT) == HEAD
+    head_counts = np.bitwise_count(BLOCKS)
+    results = np.empty((STATE_COUNT, len(BLOCKS)), int)  # Indexed [state, block of neighbours that are heads].
+    results[EMPTY] = EMPTY
+    results[HEAD] = TAIL
+    results[TAIL] = WIRE
+    results[WIRE] = np.where((head_counts == 1) | (head_counts == 2), HEAD, WIRE)
+    return branches_by_count([CountedStep(is_counted, is_counted, results)])
 
 
 WIREWORLD = TreeRule(
     label="WireWorld",
-    states=4,
-    build=_wireworld,
+    states=STATE_COUNT,
+    build=_build_branches,
     description="Silverman's electrons, which run along wires.",
     colours={HEAD: 0xBFEFFF, TAIL: 0x3D8FD1, WIRE: 0xB8681C},
 )

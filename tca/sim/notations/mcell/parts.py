@@ -1,4 +1,14 @@
-"""Rules that are a few numbers, tables and sets. Mutation, crossing and the editor's form all follow from those."""
+"""The base class for rules that are only a few numbers, tables and sets.
+
+Such a rule lists its fields as `RulePart`s. The rule `R2,C0,M1,S0,S1,B3` has these:
+
+    reach           a number        2
+    counts_itself   a number        1
+    births          a set           {3}
+    survivals       a set           {0, 1}
+
+Mutation, crossing, the description of a mutant and the rule editor's form all follow from that list.
+"""
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
@@ -12,98 +22,137 @@ from tca.sim.rule import Rule
 
 
 class RulePart(NamedTuple):
+    """One field of a rule, and how it is shown and changed."""
+
     field: str
-    """Of the rule. It holds a number, a tuple of numbers or a frozenset of them."""
+    """The name of the rule's field, which holds a number, a tuple of numbers or a frozenset of them."""
     heading: str
+    """The part's heading in the rule editor."""
     letter: str
-    """Stands for it in a mutant's title."""
+    """The letter that stands for the part in a mutant's title."""
     values: Sequence[int]
-    """Those that a number may take, or that a set may hold."""
+    """The values that a number or an entry of a tuple may take, or that a set may hold."""
     about: Callable[[int], str]
-    """Explains the entry at an index of a tuple, or a member of a set."""
+    """A function that explains the entry at an index of a tuple, or a member of a set."""
     columns: int = 9
+    """How many entries the rule editor shows in a row."""
     first_mutable: int | None = 0
-    """Mutation leaves the entries before this alone, or all of them if it is None."""
+    """The index of the first entry that mutation may change, or None if it may change none."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class PartedRule(SpelledRule):
+    """A rule that is edited, mutated and crossed by way of its list of `parts`."""
+
     @property
     @abstractmethod
     def parts(self) -> Sequence[RulePart]: ...
 
     def entries(self, part: RulePart) -> dict[int, int]:
-        """A number is the entry at 0, and a set has 1 or 0 for each member that it could have."""
+        """Return a part's entries by index, whichever kind of field it is.
+
+        A number is one entry, at index 0. A set has an entry of 1 or 0 for each member that it could have.
+        """
         value = getattr(self, part.field)
         if isinstance(value, frozenset):
             return {member: int(member in value) for member in sorted({*part.values, *value})}
-        return dict(enumerate(value if isinstance(value, tuple) else (value,)))
+        if isinstance(value, tuple):
+            return dict(enumerate(value))
+        return {0: value}
 
     def nudged(self, part: RulePart, index: int, by: int) -> Self:
-        """With one entry moved on through the values that it may take, or toggled."""
-        value: Any = getattr(self, part.field)
+        """Return a copy with one entry moved `by` places round its possible values. A member of a set is toggled."""
+        value = getattr(self, part.field)
         if isinstance(value, frozenset):
-            return replace(self, **{part.field: value ^ {index}})  # type: ignore[arg-type]
-        old = self.entries(part)[index]
-        values = sorted({*part.values, self.entries(part)[index]})
-        new = values[(values.index(old) + by) % len(values)]
-        changed: Any = (*value[:index], new, *value[index + 1 :]) if isinstance(value, tuple) else new
-        return replace(self, **{part.field: changed})
+            return self._with_part(part, value ^ {index})
+        old_entry = self.entries(part)[index]
+        choices = sorted({*part.values, old_entry})  # A rule string may give a value that the editor does not offer.
+        new_entry = choices[(choices.index(old_entry) + by) % len(choices)]
+        if isinstance(value, tuple):
+            return self._with_part(part, (*value[:index], new_entry, *value[index + 1 :]))
+        return self._with_part(part, new_entry)
+
+    def _with_part(self, part: RulePart, value: Any) -> Self:
+        return replace(self, **{part.field: value})
 
     def variant(self, rng: Random, strength: float) -> Self:
-        rule = self
+        """Nudge some entries at random, one after another."""
+        mutant = self
         for _ in range(changes_for(strength)):
-            mutable = [(part, rule.entries(part)) for part in rule.parts if part.first_mutable is not None]
-            part, index = one_of(
-                [(p, i) for p, entries in mutable for i in entries if i >= (p.first_mutable or 0)], rng
-            )
-            value = getattr(rule, part.field)
-            by = 1
-            if isinstance(value, tuple):
-                by = int(rng.integers(1, max(2, len(part.values))))
-            elif isinstance(value, int):
-                by = 1 if value <= part.values[0] else -1 if value >= part.values[-1] else one_of((1, -1), rng)
-            rule = rule.nudged(part, index, by)
-        return rule
+            part, index = one_of(mutant._mutable_entries(), rng)
+            mutant = mutant.nudged(part, index, mutant._choose_nudge(part, rng))
+        return mutant
+
+    def _mutable_entries(self) -> list[tuple[RulePart, int]]:
+        return [
+            (part, index)
+            for part in self.parts
+            if part.first_mutable is not None
+            for index in self.entries(part)
+            if index >= part.first_mutable
+        ]
+
+    def _choose_nudge(self, part: RulePart, rng: Random) -> int:
+        """Choose how far to move an entry: a table's to any other value, and a lone number by one, within its range."""
+        value = getattr(self, part.field)
+        if isinstance(value, tuple):
+            return int(rng.integers(1, max(2, len(part.values))))
+        if not isinstance(value, int) or value <= part.values[0]:
+            return 1
+        if value >= part.values[-1]:
+            return -1
+        return one_of((1, -1), rng)
 
     def hybrid(self, other: Rule, rng: Random) -> Self:
-        """One part comes from the other rule, if it fits."""
+        """Take one part, chosen at random, from another rule, if that is of the same family and size."""
         part = one_of([part for part in self.parts if part.first_mutable is not None], rng)
-        fits = type(other) is type(self) and self._is_shaped_like(other)
-        return replace(self, **{part.field: getattr(other, part.field)}) if fits else self
-
-    def _is_shaped_like(self, other: Any) -> bool:
-        def shape(rule: PartedRule) -> object:
-            return [(part.values, len(rule.entries(part))) for part in rule.parts]
-
-        return shape(self) == shape(other)
+        if type(other) is type(self) and _shape_of(other) == _shape_of(self):
+            return self._with_part(part, getattr(other, part.field))
+        return self
 
     def difference(self, other: Rule) -> str:
+        """Describe how this rule differs from another of its family, as in `R3 +B2 #5→1`."""
+        if type(other) is not type(self):
+            return ""
         words = []
-        for part in self.parts if type(other) is type(self) else ():
-            new, old = getattr(self, part.field), getattr(other, part.field)
+        for part in self.parts:
+            new = getattr(self, part.field)
+            old = getattr(other, part.field)
             if isinstance(new, frozenset):
                 words += [f"{'+' if member in new else '−'}{part.letter}{member}" for member in sorted(new ^ old)]
             elif isinstance(new, tuple):
-                pairs = enumerate(zip(new, old, strict=False))
-                words += [f"{part.letter}{index}→{value}" for index, (value, was) in pairs if value != was]
+                for index, (new_entry, old_entry) in enumerate(zip(new, old, strict=False)):
+                    if new_entry != old_entry:
+                        words.append(f"{part.letter}{index}→{new_entry}")
             elif new != old:
                 words.append(f"{part.letter}{new}")
         return " ".join(words)
 
 
+def _shape_of(rule: PartedRule) -> list[tuple[Sequence[int], int]]:
+    """List each part's possible values and its number of entries. Rules that agree on these can swap parts."""
+    return [(part.values, len(rule.entries(part))) for part in rule.parts]
+
+
 def life_cycle_parts(totals: Sequence[int], what: str, first_birth: int = 1) -> list[RulePart]:
-    births = [total for total in totals if total >= first_birth]
+    """Make the parts for a rule's `births` and `survivals`. `what` comes before a total, as "the count is" does."""
+    birth_totals = [total for total in totals if total >= first_birth]
+    explain_birth = f"Whether a cell is born when {what} {{}}.".format
+    explain_survival = f"Whether a live cell survives when {what} {{}}.".format
     return [
-        RulePart("births", "born", "B", births, f"Whether a cell is born when {what} {{}}.".format, 9, 1),
-        RulePart("survivals", "survive", "S", totals, f"Whether a live cell survives when {what} {{}}.".format),
+        RulePart("births", "born", "B", birth_totals, explain_birth, first_mutable=1),
+        RulePart("survivals", "survive", "S", totals, explain_survival),
     ]
 
 
-STATES = RulePart("states", "states", "C", range(2, 257), lambda _: "With more than 2, a dying cell fades.", 1, None)
+STATES = RulePart(
+    "states", "states", "C", range(2, 257), lambda _: "With more than 2, a dying cell fades.", 1, first_mutable=None
+)
+"""The part for the number of states, in a rule whose dying cells fade."""
 
 
 def within(number: str, low: int, high: int, what: str, place: int) -> int:
+    """Convert the digits of a field, and check their range. `place` is their offset in the rule, for the error."""
     if not low <= int(number) <= high:
         raise RuleError(place, f"{what} must be from {low} to {high}")
     return int(number)
