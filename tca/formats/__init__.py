@@ -19,8 +19,9 @@ For a text format, write `patterns/NAME.py` with `read(text, resolver) -> Docume
 `read(data, resolver) -> Document`, and add a line to `BINARY_FORMATS`. A reader reports bad input by raising
 `TcaError`, with the line if there is one.
 
-To have a text format listed in zips and folders, add its extension to the tuple of extensions in `zips.py`. To save
-in a format, give its module a `write`, and add its extension to `WRITERS` in `tca/files/export.py`.
+Extensions matter only for listing and for saving. To have a text format listed in zips and folders, add its extension
+to the tuple at the top of `zips.py`. For a binary format, the tuple is in `tca/files/discovery.py`. To save in a
+format, give its module a `write`, and add its extension to `WRITERS` in `tca/files/export.py`.
 """
 
 import importlib

@@ -107,7 +107,7 @@ def _parse_region(origin_and_size: list[list[int]] | None, ndim: int) -> Region 
 
 
 def _build_checked_tree(leaves: Array, nodes: Array, level_lengths: list[int], origin: tuple[int, ...]) -> Tree:
-    """Build a tree from a file's arrays. Kernels follow its children unchecked, so each must be in range."""
+    """Build a tree from a file's arrays. A damaged file may have any shapes and any children in them."""
     ndim = len(origin)
     *levels, _left_over = np.split(nodes, list(accumulate(level_lengths)))
     is_sound = (

@@ -11,7 +11,7 @@ from tca.sim.notations.ranged import RangedRule
 MAX_RLE_COORDINATE = 2**31 - 1
 """The farthest from the origin that Golly can place a cell of an RLE file."""
 MAX_MACROCELL_COORDINATE = 2**58 - 1
-"""The farthest from the origin that a macrocell file can hold a cell without an offset, which Golly ignores."""
+"""The farthest from the origin that a cell of a macrocell file can be, if Golly is to leave it in its place."""
 
 
 def beyond_golly(pattern: SavedPattern, rule: CellRule, extension: str) -> str:

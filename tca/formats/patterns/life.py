@@ -50,7 +50,7 @@ def read(text: str, resolver: Resolver) -> Document:
             blocks.append(PictureBlock(_parse_coordinates(line[2:] or "0 0", line_number), []))
         elif key == "#R":
             value = line[2:].strip()
-            if value and not COORDINATES.fullmatch(value):  # In Xlife, #R may give an offset in place of a rule.
+            if value and not COORDINATES.fullmatch(value):  # Some files use #R for an offset, not a rule.
                 rule_text = value
                 rule_location = f"line {line_number}"
         elif key in ("#D", "#C"):

@@ -209,7 +209,7 @@ class LifeRule(CellRule):
         return replace(self, entries=table.tobytes())
 
     def parts(self) -> list[Array]:
-        """List the groups of blocks that this rule's spelling can turn on and off. None makes empty space fill."""
+        """List the groups of blocks that this rule's spelling can turn on and off, other than birth on 0."""
         if self.style == "wolfram":
             return [(top_row == TOP_ROW_OF_BLOCK) & ~IS_CENTRE_ALIVE for top_row in range(1, TOP_ROW_COUNT)]
         if self.style == "map":

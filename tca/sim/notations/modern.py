@@ -5,10 +5,10 @@ its four corner neighbours separately, so there are 5 × 5 cases. For each state
 that state is counted, and 25 digits that give the next state in each case. The canonical format spells out just that,
 with a dot after each five digits, and without the repeats of the last digit:
 
-    mca:n.00010.00100.01000.10000.0.c.00110.01100.11000.10000.0
+    mca:n.00010.00100.01000.10.c.00110.01100.11000.10
 
-A step that is only births and survivals has a basic format too, and that one is Life, `mca:3/23`. A letter after a
-total says how many of those neighbours are sides: `3b` is one side and two corners. `modern_parser.py` reads both.
+A step that is only births and survivals has a basic format too. The step above is Life, or `mca:3/23`. A letter after
+a total says how many of those neighbours are sides: `3b` is one side and two corners. `modern_parser.py` reads both.
 """
 
 from dataclasses import dataclass, replace
@@ -61,7 +61,7 @@ class ModernStep(NamedTuple):
     """What a rule does in one generation of its cycle."""
 
     codes: str
-    """A letter of `CODES` for each state."""
+    """A letter for each state, which says where that state is counted: n, c, a or d."""
     results: tuple[str, ...]
     """A string of 25 digits for each state, indexed by `entry_index`."""
 
