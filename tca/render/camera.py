@@ -1,112 +1,138 @@
-"""How a world is seen: the view, and all that adjusts it."""
+"""The settings that say how a world is seen: the view, and all that adjusts it. None of them affects the cells."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
 from tca.render.materials import MATERIALS
-from tca.render.style import is_continuous, is_patterned
+from tca.render.style import is_continuous
 from tca.sim.declared import Declared, setting
-from tca.sim.discrete.discrete_rule import is_hexagonal
+from tca.sim.discrete.discrete_rule import is_hexagonal, runs_patterns
 from tca.sim.parameters import Choice, Flag, Integer, Parameter, Real
 from tca.sim.protocols import Roaming, Spacetime
 from tca.sim.rule import Rule
 
 ZOOMS = 900
-FAR = 2**1000
+"""The most times that a view may be doubled or halved. A scale of 2 to this power still fits in a float."""
+MAX_PAN_CELLS = 2**1000
+MAX_SLICE_CELLS = 2**40
 SURFACES = ("sheet", "torus")
 VIEWS_3D = ("sheet", "torus", "voxels")
 FLAT_VIEWS = ("flat", "split", "scroll", "cycle-down", "top", "wire", "graph", "point", "projection", "slice")
 STRIDES = {"high": 1, "medium": 2, "low": 4}
+"""The cells between the points of a surface, for each choice of `resolution`."""
 SURFACE_STYLES = ("smooth", "facets", "lines", "colour-lines", "dots", "colour-dots")
 DRAGS = ("orient", "height", "zoom", "pan", "fly")
-DETAIL = "A small pane crops the world rather than put more cells than this in a pixel. 0 fits it all"
+DETAIL_HELP = "A small pane crops the world rather than put more cells than this in a pixel. 0 fits it all"
 
 
 def views_of(rule: Rule) -> tuple[str, ...]:
-    """The first is the default."""
+    """List the views that suit a rule. The first is the default."""
     if rule.makes(Spacetime):
         return "split", "scroll", "cycle-down", "top", "wire", "graph", "point"
-    return {1: ("projection",), 2: ("flat", *SURFACES)}.get(rule.ndim, ("projection", "slice", "voxels"))
+    if rule.ndim == 1:
+        return ("projection",)
+    if rule.ndim == 2:
+        return "flat", *SURFACES
+    return "projection", "slice", "voxels"
 
 
 def can_follow(rule: Rule) -> bool:
-    return is_patterned(rule) or rule.makes(Roaming)
+    """Tell whether a rule's worlds have something that the camera can follow as it moves."""
+    return runs_patterns(rule) or rule.makes(Roaming)
 
 
-def _choices(options: tuple[str, ...]) -> dict[str, Any]:
+def _offering(options: tuple[str, ...]) -> dict[str, Any]:
+    """Give the fields that adapt a `Choice` to these options, with the first as its default."""
     return {"default": options[0], "options": options}
 
 
 def _usual_detail(rule: Rule) -> dict[str, Any]:
-    return {"default": (2 if rule.ndim == 2 else 4) if is_continuous(rule) else 1}
+    if not is_continuous(rule):
+        return {"default": 1}
+    return {"default": 2 if rule.ndim == 2 else 4}
 
 
-def _in(views: tuple[str, ...], parameter: Parameter, applies: Callable[[Rule], bool] = lambda rule: True) -> Any:
-    """A setting of some views, for the rules that have any of them."""
+def _view_setting(
+    views: tuple[str, ...], parameter: Parameter, applies: Callable[[Rule], bool] = lambda rule: True
+) -> Any:
+    """Declare a setting that is shown only in some views, and exists only for rules that have any of those."""
     shown = replace(parameter, when=lambda settings: settings["view"] in views)
     return setting(shown, lambda rule: applies(rule) and set(views) & set(views_of(rule)))
 
 
-def _slice(axis: str, place: int) -> Any:
-    about = f"Where the slice lies along {axis}, from the middle of the start"
-    return _in(("slice", "voxels"), Integer(0, -(2**40), 2**40, help=about), lambda rule: rule.ndim > place)
+def _slice_setting(axis_name: str, axis: int) -> Any:
+    help = f"Where the slice lies along {axis_name}, from the middle of the start"
+    parameter = Integer(0, -MAX_SLICE_CELLS, MAX_SLICE_CELLS, help=help)
+    return _view_setting(("slice", "voxels"), parameter, lambda rule: rule.ndim > axis)
 
 
-def _unlisted(parameter: Parameter, applies: Callable[[Rule], bool] = lambda rule: True) -> Any:
-    """Keys and the mouse move it, and no dialog shows it."""
+def _hidden_setting(parameter: Parameter, applies: Callable[[Rule], bool] = lambda rule: True) -> Any:
+    """Declare a setting that keys and the mouse change, and that no dialog shows."""
     return setting(replace(parameter, when=lambda settings: False), applies)
 
 
 @dataclass(frozen=True)
 class Camera(Declared):
+    """The part of a recipe's look that chooses and aims the view. Each field is a setting of the same name."""
+
     view: str = setting(
-        Choice("flat", (), help="How the world is drawn"), adapted=lambda rule: _choices(views_of(rule))
+        Choice("flat", (), help="How the world is drawn"), adapted=lambda rule: _offering(views_of(rule))
     )
     quantity: str = setting(
         Choice("state", (), help="Which of a cell's values to show"),
         lambda rule: len(rule.quantities) > 1,
-        lambda rule: _choices(rule.quantities),
+        lambda rule: _offering(rule.quantities),
     )
     follow: bool = setting(Flag(False, help="Keep the whole pattern in view as it moves and grows"), can_follow)
     cells: str = setting(
         Choice("all", ("all", "odd", "even"), help="An unstable wave splits into two"),
         lambda rule: rule.makes(Spacetime),
     )
-    zoom: int = _in(FLAT_VIEWS, Integer(0, -ZOOMS, ZOOMS, help="Each step doubles the size of a cell"))
-    detail: float = setting(Real(1, 0, 16, when=lambda s: s["view"] in FLAT_VIEWS, help=DETAIL), adapted=_usual_detail)
+    zoom: int = _view_setting(FLAT_VIEWS, Integer(0, -ZOOMS, ZOOMS, help="Each step doubles the size of a cell"))
+    detail: float = setting(
+        Real(1, 0, 16, when=lambda settings: settings["view"] in FLAT_VIEWS, help=DETAIL_HELP), adapted=_usual_detail
+    )
     blend: bool = setting(Flag(True, help="Blend neighbouring cells, rather than draw them as blocks"), is_continuous)
-    hexagons: bool = _in(("flat",), Flag(True, help="Shift each row by half a cell"), lambda rule: is_hexagonal(rule))
-    pan_x: int = _unlisted(Integer(0, -FAR, FAR, help="Cells from the middle of the world to the middle of the view"))
-    pan_y: int = _unlisted(Integer(0, -FAR, FAR, help="The same, downward"))
+    hexagons: bool = _view_setting(("flat",), Flag(True, help="Shift each row by half a cell"), is_hexagonal)
+    pan_x: int = _hidden_setting(
+        Integer(0, -MAX_PAN_CELLS, MAX_PAN_CELLS, help="Cells from the middle of the world to the middle of the view")
+    )
+    pan_y: int = _hidden_setting(Integer(0, -MAX_PAN_CELLS, MAX_PAN_CELLS, help="The same, downward"))
 
-    sample: float = _in(("point",), Real(0.4, 0, 1, help="How far across the watched cell is"))
-    time_scale: float = _in(("point",), Real(1, 1 / 8, 8, log=True, help="Pixels for each step of time"))
-    slice_z: int = _slice("z", 2)
-    slice_w: int = _slice("w", 3)
-    slice_u: int = _slice("u", 4)
-    slice_v: int = _slice("v", 5)
+    sample: float = _view_setting(("point",), Real(0.4, 0, 1, help="How far across the watched cell is"))
+    time_scale: float = _view_setting(("point",), Real(1, 1 / 8, 8, log=True, help="Pixels for each step of time"))
+    slice_z: int = _slice_setting("z", 2)
+    slice_w: int = _slice_setting("w", 3)
+    slice_u: int = _slice_setting("u", 4)
+    slice_v: int = _slice_setting("v", 5)
 
-    surface: str = _in(SURFACES, Choice("smooth", SURFACE_STYLES, help="How it is drawn"))
-    resolution: str = _in(SURFACES, Choice("high", tuple(STRIDES), help="Every cell, every second, or every fourth"))
-    relief: float = _in(SURFACES, Real(0.16, 0, 2, log=True, help="The height from the lowest value to the highest"))
-    material: str = _in(VIEWS_3D, Choice("multicolour", tuple(MATERIALS), help="Its colour and its shine"))
-    turn: float = _in(VIEWS_3D, Real(-18, -180, 180, help="Degrees round the upright axis"))
-    tilt: float = _in(VIEWS_3D, Real(36, -90, 90, help="Degrees above the horizon"))
-    distance: float = _in(VIEWS_3D, Real(1, 0.01, 20, log=True, help="1 fills the pane"))
-    slide_x: float = _in(VIEWS_3D, Real(0, -4, 4, help="Pans right"))
-    slide_y: float = _in(VIEWS_3D, Real(0, -4, 4, help="Pans up"))
-    spin: float = _in(VIEWS_3D, Real(0, -90, 90, help="Degrees a second, even while paused"))
-    antialias: bool = _in(VIEWS_3D, Flag(True, help="Smooth the edges"))
-    anaglyph: bool = _in(VIEWS_3D, Flag(False, help="For red and cyan glasses"))
-    drag: str = _in(VIEWS_3D, Choice("orient", DRAGS, help="What dragging the mouse does"))
-    flying: bool = _in(("sheet",), Flag(False, help="See it from the fly camera. The arrows steer"))
-    fly_x: float = _unlisted(Real(0.5, 0, 1, help="Where the fly camera is, across the world"), lambda r: r.ndim == 2)
-    fly_y: float = _unlisted(Real(0.5, 0, 1, help="The same, down it"), lambda rule: rule.ndim == 2)
-    zero_plane: bool = _in(("sheet",), Flag(False, help="Outline the level of zero"))
-    max_plane: bool = _in(("sheet",), Flag(False, help="Outline the highest level"))
-    show_generators: bool = _in(("flat", *SURFACES), Flag(True, help="Mark them in red"))
-    show_fly: bool = _in(("sheet",), Flag(False, help="Mark the fly camera in green"))
+    surface: str = _view_setting(SURFACES, Choice("smooth", SURFACE_STYLES, help="How it is drawn"))
+    resolution: str = _view_setting(
+        SURFACES, Choice("high", tuple(STRIDES), help="Every cell, every second, or every fourth")
+    )
+    relief: float = _view_setting(
+        SURFACES, Real(0.16, 0, 2, log=True, help="The height from the lowest value to the highest")
+    )
+    material: str = _view_setting(VIEWS_3D, Choice("multicolour", tuple(MATERIALS), help="Its colour and its shine"))
+    turn: float = _view_setting(VIEWS_3D, Real(-18, -180, 180, help="Degrees round the upright axis"))
+    tilt: float = _view_setting(VIEWS_3D, Real(36, -90, 90, help="Degrees above the horizon"))
+    distance: float = _view_setting(VIEWS_3D, Real(1, 0.01, 20, log=True, help="1 fills the pane"))
+    slide_x: float = _view_setting(VIEWS_3D, Real(0, -4, 4, help="Pans right"))
+    slide_y: float = _view_setting(VIEWS_3D, Real(0, -4, 4, help="Pans up"))
+    spin: float = _view_setting(VIEWS_3D, Real(0, -90, 90, help="Degrees a second, even while paused"))
+    antialias: bool = _view_setting(VIEWS_3D, Flag(True, help="Smooth the edges"))
+    anaglyph: bool = _view_setting(VIEWS_3D, Flag(False, help="For red and cyan glasses"))
+    drag: str = _view_setting(VIEWS_3D, Choice("orient", DRAGS, help="What dragging the mouse does"))
+    flying: bool = _view_setting(("sheet",), Flag(False, help="See it from the fly camera. The arrows steer"))
+    fly_x: float = _hidden_setting(
+        Real(0.5, 0, 1, help="Where the fly camera is, across the world"), lambda rule: rule.ndim == 2
+    )
+    fly_y: float = _hidden_setting(Real(0.5, 0, 1, help="The same, down it"), lambda rule: rule.ndim == 2)
+    zero_plane: bool = _view_setting(("sheet",), Flag(False, help="Outline the level of zero"))
+    max_plane: bool = _view_setting(("sheet",), Flag(False, help="Outline the highest level"))
+    show_generators: bool = _view_setting(("flat", *SURFACES), Flag(True, help="Mark them in red"))
+    show_fly: bool = _view_setting(("sheet",), Flag(False, help="Mark the fly camera in green"))
 
     @property
     def is_3d(self) -> bool:
@@ -118,5 +144,5 @@ class Camera(Declared):
 
     @property
     def slices(self) -> tuple[int, ...]:
-        """Along each axis."""
+        """Where the slice lies along each axis. It takes in all of x and y, so those are 0."""
         return 0, 0, self.slice_z, self.slice_w, self.slice_u, self.slice_v

@@ -1,75 +1,98 @@
-"""Discrete cells that share pixels, shaded by how many there are."""
+"""Draws discrete cells when the view is so far out that many share a pixel. A pixel is shaded by how full it is."""
 
 import math
 from fractions import Fraction
 
 import numpy as np
 
-from tca.render.colour import mix, pack, unpack
-from tca.render.palettes import ENTRIES, has_anchors, ramp, state_colours
+from tca.render.colour import WHITE, mix, pack, unpack
+from tca.render.palettes import ENTRIES, has_anchors, plain_ramp, state_colours
 from tca.render.viewport import Viewport
 from tca.sim.arrays import Array
 from tca.sim.discrete.world import PatternWorld
 from tca.sim.geometry.region import Region
 
-DIMMEST, BRIGHTEST, SHADES = 0.4, 0.94, 64
-"""The dimmest still stands out from the ground in a terminal with no colours."""
-SPARSE, CROWDED = 0.25, 0.97
-"""The shades are spread between these quantiles of the pixels that have any cells."""
-MOST_COLOURED = 2**21
+SHADES = 64
+"""How many shades of density there are."""
+DIMMEST_SHADE = 0.4
+"""How far up the palette the sparsest pixels are. They still show in a terminal with no colours."""
+BRIGHTEST_SHADE = 0.94
+SPARSE_QUANTILE = 0.25
+CROWDED_QUANTILE = 0.97
+"""The shades are spread between these two quantiles of the pixels that have any cells."""
+SPARSE_MARGIN = 0.8
+"""The dimmest shade is for a level this share of the sparse quantile's, so that the range is never empty."""
+MAX_CELLS_COLOURED = 2**21
 """With more cells than this in view, their states are not told apart."""
+MAX_SHIFT_FOR_FLOATS = 400
+"""Blocks with sides of more than 2 to this power are weighed as if they were that size, or their weight would be 0."""
+PIXELS_PER_LONE_PIXEL = 500
+"""Live pixels are easily missed if they are no more than one in so many."""
 
 
-def _edges(pixels: int, blocks_to_a_pixel: Fraction) -> Array:
-    return np.asarray(-(np.arange(pixels + 1) * -blocks_to_a_pixel.numerator // blocks_to_a_pixel.denominator))
+def _first_blocks(pixels: int, blocks_per_pixel: Fraction) -> Array:
+    """Give the first block of each pixel along one axis, and then the block after the last pixel."""
+    numerators = np.arange(pixels + 1) * blocks_per_pixel.numerator
+    return np.asarray(-(-numerators // blocks_per_pixel.denominator))  # Rounded up.
 
 
-def _edges_in(port: Viewport, shift: int) -> list[Array]:
-    """The first block of each column of pixels, and of each row, and then the block after the last."""
-    return [_edges(pixels, scale / 2**shift) for pixels, scale in zip(port.size, port.scales, strict=True)]
+def _block_edges(port: Viewport, shift: int) -> tuple[Array, Array]:
+    """Give `_first_blocks` for the columns and for the rows, where a block is 2 to the power `shift` cells wide."""
+    columns = _first_blocks(port.size.width, port.across / 2**shift)
+    rows = _first_blocks(port.size.height, port.down / 2**shift)
+    return columns, rows
 
 
-def _summed(values: Array, columns: Array, rows: Array) -> Array:
-    return np.add.reduceat(np.add.reduceat(values, rows[:-1], axis=0, dtype=float), columns[:-1], axis=1)
+def _sum_by_pixel(blocks: Array, columns: Array, rows: Array) -> Array:
+    by_row = np.add.reduceat(blocks, rows[:-1], axis=0, dtype=float)
+    return np.add.reduceat(by_row, columns[:-1], axis=1)
 
 
-def densities(world: PatternWorld, port: Viewport) -> Array:
-    """The share of each pixel's cells that are alive. Each block counts toward one pixel, so nothing is blurred."""
+def measure_density(world: PatternWorld, port: Viewport) -> Array:
+    """Give the share of each pixel's cells that are alive.
+
+    The engine counts the cells in square blocks. Each block counts toward just one pixel, so nothing is blurred.
+    """
     shift = math.floor(port.across).bit_length() - 1  # The largest blocks that a pixel can hold.
-    columns, rows = _edges_in(port, shift)
-    counts = _summed(world.counts(Region.box(port.x, port.y, int(columns[-1]), int(rows[-1])), shift), columns, rows)
-    return np.asarray(counts * (4.0 ** -min(shift, 400) / np.diff(rows)[:, None]) / np.diff(columns))
+    columns, rows = _block_edges(port, shift)
+    block_counts = world.counts(Region.box(port.x, port.y, int(columns[-1]), int(rows[-1])), shift)
+    counts = _sum_by_pixel(block_counts, columns, rows)
+    share_of_block = 4.0 ** -min(shift, MAX_SHIFT_FOR_FLOATS)
+    return np.asarray(counts * (share_of_block / np.diff(rows)[:, None]) / np.diff(columns))
 
 
-def in_own_colours(world: PatternWorld, port: Viewport, table: Array) -> Array:
-    """For cells of many states. A pixel has the mean colour of its live cells, dimmed if they are few."""
-    columns, rows = _edges_in(port, 0)
+def colour_by_mean_state(world: PatternWorld, port: Viewport, table: Array) -> Array:
+    """Give each pixel the mean colour of its live cells, dimmed by up to half if they are few."""
+    columns, rows = _block_edges(port, shift=0)
     states = world.window(Region.box(port.x, port.y, int(columns[-1]), int(rows[-1])))
-    counts = _summed(states > 0, columns, rows)
-    channels = unpack(np.r_[np.uint32(0), table[1:]]).T
-    means = np.stack([_summed(each.take(states), columns, rows) for each in channels], axis=-1)
-    shares = np.sqrt(counts / np.diff(rows)[:, None] / np.diff(columns))
-    return mix(table[:1], pack(means / np.maximum(counts, 1)[..., None]), np.where(counts, 0.5 + shares / 2, 0))
+    counts = _sum_by_pixel(states > 0, columns, rows)
+    live_colours = np.r_[np.uint32(0), table[1:]]  # Dead cells add nothing to the sums.
+    sums = [_sum_by_pixel(channel.take(states), columns, rows) for channel in unpack(live_colours).T]
+    means = np.stack(sums, axis=-1) / np.maximum(counts, 1)[..., None]
+    fullness = np.sqrt(counts / np.diff(rows)[:, None] / np.diff(columns))
+    return mix(table[:1], pack(means), np.where(counts, 0.5 + fullness / 2, 0))
 
 
-def by_density(table: Array, palette: str, density: Array) -> Array:
-    """Any live cell shows, however many share its pixel. The most crowded pixels in view are the brightest.
+def colour_by_density(table: Array, palette: str, density: Array) -> Array:
+    """Shade pixels so that any live cell shows, and the most crowded pixels in view are the brightest.
 
     `table` has the colours of the states.
     """
     pixels = np.full(density.shape, table[0])
     is_live = density > 0
-    if len(live := density[is_live].astype(float)):
-        ranks = [int(share * (len(live) - 1)) for share in (SPARSE, CROWDED)]
-        least, most = np.sqrt(np.partition(live, ranks)[ranks]) * (0.8, 1)
-        levels = np.clip((np.sqrt(live) - least) / (most - least), 0, 1)
+    live = density[is_live].astype(float)
+    if len(live):
+        ranks = [int(quantile * (len(live) - 1)) for quantile in (SPARSE_QUANTILE, CROWDED_QUANTILE)]
+        sparse, crowded = np.sqrt(np.partition(live, ranks)[ranks])
+        dimmest = SPARSE_MARGIN * sparse
+        levels = np.clip((np.sqrt(live) - dimmest) / (crowded - dimmest), 0, 1)
         pixels[is_live] = _shades(table, palette).take((levels * (SHADES - 1)).astype(np.intp))
     return pixels
 
 
-def emboldened(density: Array) -> Array:
-    """In an image, a lone pixel is easily missed. So where there are few, each spreads to those round it."""
-    if np.count_nonzero(density) > density.size / 500:
+def embolden(density: Array) -> Array:
+    """Spread each live pixel to the eight round it if there are few, as a lone one in an image is easily missed."""
+    if np.count_nonzero(density) > density.size / PIXELS_PER_LONE_PIXEL:
         return density
     bold = np.pad(density, 1)
     rows, columns = np.nonzero(density)
@@ -79,7 +102,9 @@ def emboldened(density: Array) -> Array:
 
 
 def _shades(table: Array, palette: str) -> Array:
-    along = np.linspace(DIMMEST, BRIGHTEST, SHADES)
+    """Make the colours from sparse to crowded: along the palette, unless the states have colours of their own."""
+    along = np.linspace(DIMMEST_SHADE, BRIGHTEST_SHADE, SHADES)
     if has_anchors(palette) or not np.array_equal(table, state_colours(palette, len(table))):
-        return mix(table[:1], table[1] if len(table) == 2 else mix(table[1:2], 0xFFFFFF, 0.3), along / BRIGHTEST)
-    return np.asarray(ramp(palette, 2).take((along * ENTRIES).astype(np.intp)))
+        brightest = table[1] if len(table) == 2 else mix(table[1:2], WHITE, 0.3)
+        return mix(table[:1], brightest, along / BRIGHTEST_SHADE)
+    return np.asarray(plain_ramp(palette).take((along * ENTRIES).astype(np.intp)))

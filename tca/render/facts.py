@@ -1,4 +1,4 @@
-"""A world in a few words, for a status bar or a caption, or as plain data."""
+"""Describes a world in a few words, for a status bar or a caption, or as plain data."""
 
 import re
 from typing import Any
@@ -6,35 +6,51 @@ from typing import Any
 from tca.sim.discrete.world import PatternWorld
 from tca.sim.world import World
 
+MAX_DIGITS_IN_FULL = 15
+GRID_SUFFIX = re.compile(r":[PTKCS][\d,*+-]{1,20}$")
+"""Matches the bounded grid at the end of a rule's name, as in `B3/S23:T100,50`."""
+
 
 def figure(number: int) -> str:
-    return f"{number:,}" if abs(number) < 10**15 else f"{str(number)[0]}.{str(number)[1:4]}e{len(str(number)) - 1}"
+    """Write a count with commas or, if it is vast, in the form 1.234e56. It may be too large for a float."""
+    if abs(number) < 10**MAX_DIGITS_IN_FULL:
+        return f"{number:,}"
+    digits = str(number)
+    return f"{digits[0]}.{digits[1:4]}e{len(digits) - 1}"
 
 
 def rule_title(world: World) -> str:
-    """As a pattern file would name it, so with the grid that the cells are on."""
-    return (world.rule_on_grid if isinstance(world, PatternWorld) else world.recipe.rule).title
+    """Name a world's rule as a pattern file would, which is with the grid that the cells are on."""
+    rule = world.rule_on_grid if isinstance(world, PatternWorld) else world.recipe.rule
+    return rule.title
 
 
 def shortened(title: str, width: int) -> str:
-    """A rule's title, cut so that its grid stays."""
-    grid = found[0] if (found := re.search(r":[PTKCS][\d,*+-]{1,20}$", title)) else ""
-    return title if len(title) <= width else f"{title[: max(1, width - len(grid) - 1)]}…{grid}"
+    """Cut a rule's title to a width, keeping any grid at its end."""
+    if len(title) <= width:
+        return title
+    match = GRID_SUFFIX.search(title)
+    grid = match[0] if match else ""
+    return f"{title[: max(1, width - len(grid) - 1)]}…{grid}"
 
 
 def facts_of(world: World, with_size: bool = True) -> list[str]:
-    if not isinstance(world, PatternWorld):
-        size = world.recipe.size[: world.recipe.rule.ndim]
-        return ["×".join(map(str, size)), f"step {figure(world.generation)}"][0 if with_size else 1 :]
-    box = ["×".join(map(figure, world.bounds.size))] if with_size else []
-    return [
-        *box,
-        "1 cell" if world.population == 1 else f"{figure(world.population)} cells",
-        f"gen {figure(world.generation)}",
-    ]
+    """List a world's size, its population if it has one, and its generation, each as a short phrase."""
+    facts = []
+    if isinstance(world, PatternWorld):
+        if with_size:
+            facts.append("×".join(map(figure, world.bounds.size)))
+        facts.append("1 cell" if world.population == 1 else f"{figure(world.population)} cells")
+        facts.append(f"gen {figure(world.generation)}")
+    else:
+        if with_size:
+            facts.append("×".join(map(str, world.recipe.size[: world.recipe.rule.ndim])))
+        facts.append(f"step {figure(world.generation)}")
+    return facts
 
 
 def description_of(world: World) -> dict[str, Any]:
+    """Describe a world as plain data, for JSON."""
     rule = world.recipe.rule
     return {
         "rule": rule.name_with(world.recipe.values),

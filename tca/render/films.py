@@ -1,20 +1,21 @@
-"""Films of worlds. A film loops: exactly if its pattern is periodic, and otherwise by fading into its first frame."""
+"""Makes the frames of films. A film loops: exactly if its pattern repeats, and otherwise by fading into its start."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from tca.errors import TcaError
 from tca.experiment.playback import Playback
 from tca.experiment.simulation import Simulation
-from tca.render.afterglow import HALF_LIFE
+from tca.render.afterglow import HALF_LIFE_STEPS
 from tca.render.camera import Camera
 from tca.render.colour import mix
 from tca.render.picture import Past, Picture
-from tca.render.stills import MOST_PIXELS, ImageSize, framed
+from tca.render.stills import MAX_PIXELS, ImageSize, framed
 from tca.render.style import Style
 from tca.sim.discrete.world import OLD, PatternWorld
 from tca.sim.geometry.region import Region
@@ -22,111 +23,170 @@ from tca.sim.parameters import Integer
 from tca.sim.world import World
 
 FRAMES = Integer(100, 2, 1000, log=True, help="Frames in a film. A loop has as many as its period needs")
-MOST_FILM_PIXELS = 300_000_000
-LONGEST_LOOP, MOST_COMPARED = 2000, 200_000
-"""The steps and the cells up to which a pattern is tested for a period."""
+MAX_FILM_PIXELS = 300_000_000
+"""The most pixels in all of a film's frames together."""
+MAX_PERIOD = 2000
+"""The most generations that are tried in looking for a period."""
+MAX_CELLS_COMPARED = 200_000
+"""A pattern with more live cells than this is not tested for a period."""
+MAX_PACE = 5000
+"""The most steps in a second of film, whatever the world's own pace."""
+MAX_LOOP_STRETCH = 4
+"""A film may be this many times as long as was wanted, if that makes it loop exactly."""
+GLOW_WARM_UP_STEPS = 5 * HALF_LIFE_STEPS
+"""The generations after which an afterglow has built up fully."""
+FRAMES_PER_FADED_FRAME = 12
+"""One frame in so many is part of the fade at the end, which lasts at most half a second."""
 
 
-def period_of(simulation: Simulation, longest: int) -> int | None:
-    """After how many steps a pattern looks the same again. A spaceship does only if the camera follows it."""
+def find_period(simulation: Simulation, max_period: int) -> int | None:
+    """Find after how many steps a pattern looks the same again. A spaceship does only if the camera follows it."""
     trial = simulation.copy()
     world = trial.world
-    if not isinstance(world, PatternWorld) or not 0 < world.population <= MOST_COMPARED:
+    if not isinstance(world, PatternWorld) or not 0 < world.population <= MAX_CELLS_COMPARED:
         return None
     may_move = Camera.of(world.recipe).follow and world.is_endless
-    cycle = world.rule.cycle
-    population = world.population
-    bounds = world.bounds
-    cells = world.listed()
-    for steps in range(1, longest + 1):
+    rule_cycle = world.rule.cycle
+    first_population = world.population
+    first_bounds = world.bounds
+    first_cells = world.listed()
+    for steps in range(1, max_period + 1):
         trial.step(1)
-        if world.population > 2 * population + MOST_COMPARED:
-            break
-        is_like = world.population == population and steps % cycle == 0 and (may_move or world.bounds == bounds)
-        if is_like and all(map(np.array_equal, cells, world.listed())):
+        if world.population > 2 * first_population + MAX_CELLS_COMPARED:
+            break  # It is exploding.
+        if world.population != first_population or steps % rule_cycle:
+            continue
+        if (may_move or world.bounds == first_bounds) and all(map(np.array_equal, first_cells, world.listed())):
             return steps
     return None
 
 
-@dataclass(frozen=True)
-class Film:
-    frames: int | None = None
-    """Without it, `roughly`, or up to four times that where a loop needs them to step evenly."""
-    steps: int | None = None
-    """From the first frame to the last. Without it, each world goes at its own pace."""
-    fps: int = 20
-    progress: Callable[[float], None] = lambda share: None
-    loops: bool = True
-    roughly: int = FRAMES.default
+class _Schedule(NamedTuple):
+    """When each frame of a film is drawn."""
+
+    steps: list[list[int]]
+    """For each simulation, the steps from now to each frame."""
+    warm_up_frames: int = 0
+    """How many of the first frames are drawn, but left out of the film."""
 
     @property
-    def _frames(self) -> int:
-        return self.frames or (min(self.steps + 1, self.roughly) if self.steps else self.roughly)
+    def shown_frames(self) -> int:
+        return len(self.steps[0]) - self.warm_up_frames
+
+
+@dataclass(frozen=True)
+class Film:
+    """How long a film is and how fast it goes. `pictures` makes its frames."""
+
+    frames: int | None = None
+    """The exact number of frames. Without it there are about `roughly`, or more if a loop needs them to step evenly."""
+    steps: int | None = None
+    """The steps from the first frame to the last. Without it, each world goes at its own pace."""
+    fps: int = 20
+    progress: Callable[[float], None] = lambda share: None
+    """Is called before each frame, with the share of the film that is done."""
+    loops: bool = True
+    roughly: int = FRAMES.default
+    """About how many frames to make, if `frames` is not given."""
+
+    @property
+    def _wanted_frames(self) -> int:
+        if self.frames:
+            return self.frames
+        return min(self.steps + 1, self.roughly) if self.steps else self.roughly
 
     def steps_for(self, world: World) -> int:
+        """Give the steps that a world takes from the first frame to the last. Raises if it cannot be run."""
         if world.recipe.rule.fault:
             raise TcaError(world.recipe.rule.fault)
+        if self.steps is not None:
+            return self.steps
         playback = Playback.of(world.recipe)
-        paced = max(1, round(min(playback.pace, 5000) / self.fps)) * 2**playback.step_power
-        return int(paced * (self._frames - 1)) if self.steps is None else self.steps
-
-    def _whole_periods(self, total: int, period: int) -> list[int]:
-        """The steps to each frame, and last the length of the loop."""
-        stride = max(1, round(total / (self._frames - 1)))
-        least = period // math.gcd(period, stride)
-        if self.frames or least > min(4 * self._frames, FRAMES.high):
-            total = period * max(1, round(total / period))
-            return [total * frame // self._frames for frame in range(self._frames + 1)]
-        loops = min(max(1, round(self._frames / least)), int(FRAMES.high // least))
-        return [stride * frame for frame in range(least * loops + 1)]
+        steps_per_frame = max(1, round(min(playback.pace, MAX_PACE) / self.fps)) * 2**playback.step_power
+        return int(steps_per_frame * (self._wanted_frames - 1))
 
     def pictures(self, simulations: Sequence[Simulation], image_size: ImageSize) -> Iterator[Picture]:
-        """The simulations themselves are left as they are."""
-        totals = [self.steps_for(each.world) for each in simulations]
-        copies = [each.copy() for each in simulations]
-        period = period_of(copies[0], min(4 * totals[0], LONGEST_LOOP)) if self.loops and not copies[1:] else None
+        """Draw each frame, with the worlds side by side. The simulations themselves are left as they are."""
+        total_steps = [self.steps_for(simulation.world) for simulation in simulations]
+        copies = [simulation.copy() for simulation in simulations]
+        period = None
+        if self.loops and len(copies) == 1:
+            period = find_period(copies[0], min(MAX_LOOP_STRETCH * total_steps[0], MAX_PERIOD))
+
+        faded_frames = 0
         if period:
             copies[0].step(period * math.ceil(OLD / period))  # So that the first frame has its trails too.
-            *timing, length = self._whole_periods(totals[0], period)
-            # An afterglow builds up only as frames are drawn, so the loop is played beforehand until it has.
-            laps = math.ceil(5 * HALF_LIFE / length) if Style.of(copies[0].world.recipe).colouring == "glow" else 0
-            before = sorted({lap * length + steps for lap in range(laps) for steps in timing})
-            timings = [[*before, *(laps * length + steps for steps in timing)]]
-            unseen = len(before)
+            schedule = self._schedule_loop(copies[0].world, total_steps[0], period)
         else:
-            unseen = 0
-            timings = [[total * frame // (self._frames - 1) for frame in range(self._frames)] for total in totals]
-        frames = _frames_at(copies, timings, image_size, self.fps, unseen)
+            count = self._wanted_frames
+            schedule = _Schedule([[total * frame // (count - 1) for frame in range(count)] for total in total_steps])
+            if self.loops:
+                faded_frames = min(count // FRAMES_PER_FADED_FRAME, self.fps // 2)
+
+        frames = _draw_frames(copies, schedule, image_size, self.fps)
         first = next(frames)
-        count = len(timings[0]) - unseen
-        faded = min(count // 12, self.fps // 2) if self.loops and not period else 0
         for number, picture in enumerate(chain([first], frames)):
-            self.progress(number / count)
-            share = 1 - (count - number) / (faded + 1)
-            yield picture._replace(pixels=mix(picture.pixels, first.pixels, share)) if share > 0 else picture
+            self.progress(number / schedule.shown_frames)
+            share_of_first = 1 - (schedule.shown_frames - number) / (faded_frames + 1)
+            if share_of_first > 0:
+                yield picture._replace(pixels=mix(picture.pixels, first.pixels, share_of_first))
+            else:
+                yield picture
+
+    def _schedule_loop(self, world: World, wanted_steps: int, period: int) -> _Schedule:
+        frame_steps, loop_steps = self._fit_whole_periods(wanted_steps, period)
+        # An afterglow builds up only as frames are drawn, so the loop is played beforehand until it has.
+        has_glow = Style.of(world.recipe).colouring == "glow"
+        laps = math.ceil(GLOW_WARM_UP_STEPS / loop_steps) if has_glow else 0
+        warm_up = sorted({lap * loop_steps + steps for lap in range(laps) for steps in frame_steps})
+        shown = [laps * loop_steps + steps for steps in frame_steps]
+        return _Schedule([warm_up + shown], warm_up_frames=len(warm_up))
+
+    def _fit_whole_periods(self, wanted_steps: int, period: int) -> tuple[list[int], int]:
+        """Choose the steps to each frame, and the length of the loop, which is a whole number of periods.
+
+        The frames are an equal number of steps apart, unless their number is fixed or that would take too many.
+        """
+        wanted_frames = self._wanted_frames
+        stride = max(1, round(wanted_steps / (wanted_frames - 1)))
+        frames_to_repeat = period // math.gcd(period, stride)
+        if self.frames or frames_to_repeat > min(MAX_LOOP_STRETCH * wanted_frames, FRAMES.high):
+            loop_steps = period * max(1, round(wanted_steps / period))
+            return [loop_steps * frame // wanted_frames for frame in range(wanted_frames)], loop_steps
+        repeats = min(max(1, round(wanted_frames / frames_to_repeat)), int(FRAMES.high // frames_to_repeat))
+        count = frames_to_repeat * repeats
+        return [stride * frame for frame in range(count)], stride * count
 
 
-def _frames_at(
-    copies: list[Simulation], timings: list[list[int]], image_size: ImageSize, fps: int, unseen: int
+def _frame_whole_run(simulation: Simulation, steps: int) -> None:
+    """Aim a simulation's camera so that its cells are in view both now and after so many steps."""
+    at_the_end = simulation.copy()
+    at_the_end.step(steps if simulation.world.is_endless else 0)
+    simulation.world = framed(simulation.world, at_the_end.world)
+
+
+def _draw_frames(
+    simulations: list[Simulation], schedule: _Schedule, image_size: ImageSize, fps: int
 ) -> Iterator[Picture]:
-    """`timings` has, for each simulation, the steps from now to each frame. The first `unseen` are left out."""
-    for copy, timing in zip(copies, timings, strict=True):
-        if not Camera.of(copy.world.recipe).follow:
-            end = copy.copy()
-            end.step(timing[-1] if copy.world.is_endless else 0)
-            copy.world = framed(copy.world, end.world)
-    worlds, starts = [copy.world for copy in copies], [copy.generation for copy in copies]
-    count = len(timings[0]) - unseen
-    image_size = image_size.within(min(MOST_PIXELS, MOST_FILM_PIXELS // count), worlds)
+    """Step the simulations to each frame in turn, and draw it."""
+    for simulation, steps in zip(simulations, schedule.steps, strict=True):
+        if not Camera.of(simulation.world.recipe).follow:
+            _frame_whole_run(simulation, steps[-1])
+    worlds = [simulation.world for simulation in simulations]
+    first_generations = [simulation.generation for simulation in simulations]
+
+    count = schedule.shown_frames
+    image_size = image_size.within(min(MAX_PIXELS, MAX_FILM_PIXELS // count), worlds)
     size = image_size.size_for(worlds)
-    if size.width * size.height * count > MOST_FILM_PIXELS:
+    if size.width * size.height * count > MAX_FILM_PIXELS:
         film = f"{count} frames of {size.width}x{size.height}"
-        raise TcaError(f"{film} are past a film's limit of {MOST_FILM_PIXELS:,} pixels; use fewer or smaller frames")
+        raise TcaError(f"{film} are past a film's limit of {MAX_FILM_PIXELS:,} pixels; use fewer or smaller frames")
     image_size = replace(image_size, resolution=size)  # A followed pattern changes its size as it runs.
+
     pasts: dict[Region, Past] = {}
-    for frame in range(unseen + count):
-        for copy, start, timing in zip(copies, starts, timings, strict=True):
-            copy.step(start + timing[frame] - copy.generation)
+    for frame in range(schedule.warm_up_frames + count):
+        for simulation, first, steps in zip(simulations, first_generations, schedule.steps, strict=True):
+            simulation.step(first + steps[frame] - simulation.generation)
         picture = image_size.picture(worlds, frame / fps, pasts)
-        if frame >= unseen:
+        if frame >= schedule.warm_up_frames:
             yield picture

@@ -1,4 +1,4 @@
-"""Where a pattern's labels go in a picture of it."""
+"""Places the labels that a pattern file has, as text over a picture of the pattern."""
 
 from typing import NamedTuple
 
@@ -10,15 +10,20 @@ from tca.sim.discrete.world import PatternWorld
 from tca.sim.geometry.region import Region
 from tca.sim.world import Size, World
 
-INK = 0xFFD58A
+LABEL_COLOUR = 0xFFD58A
+FONT_SHARE = 0.75
+"""The size of the font in an image, as a share of a character's height."""
+MIN_FONT_PIXELS = 8
 
 
 class Words(NamedTuple):
+    """One line of a label, at the terminal's column and row where it begins."""
+
     column: int
     row: int
     text: str
     width: int
-    """In columns."""
+    """The columns that the text takes up. Some characters take two."""
 
     @property
     def box(self) -> Region:
@@ -26,39 +31,48 @@ class Words(NamedTuple):
 
 
 def words_for(world: World, port: Viewport, character: Size) -> list[Words]:
-    """`character` is in pixels. A label that would run into an earlier one is left out."""
+    """Lay out the labels that are in view, each centred on its cell. One that would run into another is left out.
+
+    `character` is the size of one of the terminal's characters, in the picture's pixels.
+    """
     if not (isinstance(world, PatternWorld) and world.labels):
         return []
     from rich.cells import cell_len, set_cell_size
 
-    columns, rows = (pixels // each for pixels, each in zip(port.size, character, strict=True))
+    columns = port.size.width // character.width
+    rows = port.size.height // character.height
     is_taken = np.zeros((rows, columns), bool)
     words = []
     for label in world.labels:
-        x, y = (at + side // 2 for at, side in zip(port.pixel_at(label.x, label.y), port.cell, strict=True))
+        x, y = port.pixel_at(label.x, label.y)
+        x += port.cell.width // 2
+        y += port.cell.height // 2
         if not (0 <= x < port.size.width and 0 <= y < port.size.height):
             continue
         width = min(columns, max(map(cell_len, label.lines)))
         lines = label.lines[:rows]
+        height = len(lines)
         left = min(max(0, round(x / character.width - width / 2)), columns - width)
-        top = min(max(0, y // character.height - (len(lines) - 1) // 2), rows - len(lines))
-        if not is_taken[top : top + len(lines), left : left + width].any():
-            is_taken[top : top + len(lines), max(0, left - 1) : left + width + 1] = True
-            for row, line in enumerate(lines, top):
-                text = set_cell_size(line, min(width, cell_len(line)))
-                words += [Words(left + (width - cell_len(text)) // 2, row, text, cell_len(text))] if text else []
+        top = min(max(0, y // character.height - (height - 1) // 2), rows - height)
+        if is_taken[top : top + height, left : left + width].any():
+            continue
+        is_taken[top : top + height, max(0, left - 1) : left + width + 1] = True  # With a space on each side.
+        for row, line in enumerate(lines, top):
+            text = set_cell_size(line, min(width, cell_len(line)))
+            if text:
+                words.append(Words(left + (width - cell_len(text)) // 2, row, text, cell_len(text)))
     return words
 
 
 def with_words(picture: Picture, words: list[Words], character: Size) -> Picture:
-    """For an image that is printed, and so cannot have text laid over it."""
+    """Draw labels into the pixels, for an image that is printed and so cannot have text laid over it."""
     if not words:
         return picture
     from PIL import Image, ImageDraw, ImageFont
 
-    font = ImageFont.load_default(max(8, 0.75 * character.height))
+    font = ImageFont.load_default(max(MIN_FONT_PIXELS, FONT_SHARE * character.height))
     mask = Image.new("1", picture.size)
     for column, row, text, width in words:
         middle = (column + width / 2) * character.width, (row + 0.5) * character.height
-        ImageDraw.Draw(mask).text(middle, text, 1, font, "mm")
-    return picture._replace(pixels=np.where(np.asarray(mask), np.uint32(INK), picture.pixels))
+        ImageDraw.Draw(mask).text(middle, text, fill=1, font=font, anchor="mm")
+    return picture._replace(pixels=np.where(np.asarray(mask), np.uint32(LABEL_COLOUR), picture.pixels))

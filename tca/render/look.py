@@ -1,4 +1,7 @@
-"""A recipe's values and its look, as one set of named settings."""
+"""Treats a recipe's values and its look as one set of named settings, as `--set` and the dialogs do.
+
+The values are those of the rule's parameters, and decide the cells. The look only decides how those are shown.
+"""
 
 from typing import Any
 
@@ -11,42 +14,53 @@ from tca.sim.parameters import Parameters, Settings, parse_all
 from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
 
-KINDS = (Style, Camera, Playback)
+PARTS_OF_A_LOOK = (Style, Camera, Playback)
 
 
 def look_parameters(rule: Rule) -> Parameters:
-    return {name: parameter for kind in KINDS for name, parameter in kind.parameters(rule).items()}
+    """Give the settings of the look that apply to a rule."""
+    return {name: parameter for part in PARTS_OF_A_LOOK for name, parameter in part.parameters(rule).items()}
 
 
 def parameters_of(rule: Rule) -> Parameters:
-    """A rule's own parameter hides a look's of the same name."""
-    return {**rule.parameters, **look_parameters(rule), **rule.parameters}
+    """Give all of a rule's settings, with its own first. One of its own hides a look's of the same name."""
+    own = rule.parameters
+    return {**own, **{name: parameter for name, parameter in look_parameters(rule).items() if name not in own}}
 
 
 def settings_of(recipe: Recipe) -> dict[str, Any]:
-    look = {name: value for kind in KINDS for name, value in vars(kind.of(recipe)).items()}
+    """Give the present value of each of a recipe's settings."""
+    look = {name: value for part in PARTS_OF_A_LOOK for name, value in vars(part.of(recipe)).items()}
     return {name: look[name] for name in look_parameters(recipe.rule)} | dict(recipe.values)
 
 
 def defaults_of(recipe: Recipe) -> dict[str, Any]:
-    """Those of its preset or its file, and otherwise those of its rule."""
+    """Give the default of each setting: that of the recipe's preset or file, and otherwise that of its rule."""
     from tca.sim import catalog
 
     preset = catalog.presets().get(slug(recipe.name))
     parameters = parameters_of(recipe.rule)
-    usual = recipe.usual or (preset.recipe().usual if preset and preset.rule == recipe.rule else {})
+    usual = recipe.usual
+    if not usual and preset and preset.rule == recipe.rule:
+        usual = preset.recipe().usual
     kept = {name: value for name, value in usual.items() if name in parameters and parameters[name].may_keep(value)}
     return settings_of(Recipe.of(recipe.rule)) | kept
 
 
 def with_settings(recipe: Recipe, typed: Settings) -> Recipe:
+    """Check settings that a user typed, and apply each to the recipe's values or to its look."""
     changes = parse_all(parameters_of(recipe.rule), typed)
-    values = {name: changes.pop(name) for name in recipe.rule.parameters if name in changes}
-    return restyled(recipe.with_values(values), changes)
+    values = {name: changes[name] for name in recipe.rule.parameters if name in changes}
+    look = {name: value for name, value in changes.items() if name not in values}
+    return restyled(recipe.with_values(values), look)
 
 
 def restyled(recipe: Recipe, changes: Settings) -> Recipe:
-    """A gradient and a set of anchors need very different numbers of bands, so that follows the palette."""
+    """Change a recipe's look.
+
+    A gradient and a set of anchors need very different numbers of bands, so `bands` follows a change of palette
+    unless it is given too.
+    """
     if "palette" in changes:
         palette = changes["palette"]
         before = Style.of(recipe).palette

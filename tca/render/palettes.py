@@ -12,13 +12,25 @@ from functools import lru_cache
 
 import numpy as np
 
-from tca.render.colour import from_hex, from_oklab, pack, to_oklab
+from tca.render.colour import from_hex, from_oklab, oklab_of_hues, pack, to_oklab
 from tca.sim.arrays import Array, Random, new_seed, random_from
 from tca.sim.names import match, slug
 from tca.sim.parameters import Choice
 
 ENTRIES = 1024
-ANCHORS = 512
+"""The colours in a ramp, which is the table by which continuous values are coloured."""
+MAX_ANCHORS = 512
+USUAL_ANCHOR_BANDS = 16
+PLAIN_BANDS = 2
+"""The `bands` setting counts the ends of the bands, so at 2 a ramp goes once through its gradient."""
+CLAMPED_LOW = (0, 0, 128)
+CLAMPED_HIGH = (128, 0, 0)
+"""Capow marks the cells at the two ends of the range in dark blue and dark red."""
+LIVE_SHADE = 0.8
+"""How far up a gradient the live cells of a rule with two states are."""
+FIRST_STATE_SHADE = 0.92
+LAST_STATE_SHADE = 0.36
+"""With more states, the live ones darken evenly from the first of these shades to the second."""
 
 GRADIENTS = {
     "aurora": "070b24 14286b 0f7d92 2fd39a c9f98a fffde6",
@@ -40,20 +52,25 @@ GRADIENTS = {
     "vga": "000041 0000ff 7d00ff ff00ff ff007d ff0000 ff7d00 ffff00 00ff00 00ffff",
     "mono": "000000 ffffff",
 }
+"""The named gradients, each as colours that are evenly spaced from its low end to its high end."""
 STEPPED = ("cga", "cga-warm", "ega")
-"""These had no colours in between."""
+"""The gradients that jump from colour to colour, since those monitors had none in between."""
 PERIOD = (*STEPPED, "vga", "amber", "green")
+"""The gradients that imitate old monitors."""
 
 CAPOW_STATES = (
     "000000 0000ff 00ff00 00ffff ff0000 ff00ff ffff00 646464 282828 6464ff 64ff64 64ffff ff6464 ff64ff ffff64 ffffff"
 )
+"""The colours that Capow gives to 16 discrete states."""
 
 _SEEDED = re.compile(r"(random|capow)(?::(\d{1,10}))?")
-_LISTED = re.compile(rf"(#[0-9a-f]{{6}}[ ,]*){{2,{ANCHORS}}}")
+_LISTED = re.compile(rf"(#[0-9a-f]{{6}}[ ,]*){{2,{MAX_ANCHORS}}}")
 
 
 @dataclass(frozen=True)
 class PaletteChoice(Choice):
+    """The parameter that names a palette. Besides its options, it takes a seed or a list of colours."""
+
     def parse(self, value: object) -> str:
         text = str(value).strip().casefold()
         if _SEEDED.fullmatch(text) or _LISTED.fullmatch(text):
@@ -78,73 +95,94 @@ PALETTE = PaletteChoice(
 
 
 def has_anchors(palette: str) -> bool:
+    """Tell whether a palette is a list of unrelated colours, as Capow's are, and not a gradient from dark to light."""
     return palette.startswith(("capow", "#"))
 
 
 def usual_bands(palette: str) -> int:
-    return min(16, len(_anchors(palette))) if has_anchors(palette) else 2
+    return min(USUAL_ANCHOR_BANDS, len(_anchors(palette))) if has_anchors(palette) else PLAIN_BANDS
 
 
 def another_palette(palette: str, rng: Random) -> str:
-    """A random palette of the same kind."""
-    return f"{'capow' if has_anchors(palette) else 'random'}:{new_seed(rng)}"
+    """Choose a random palette of the same kind."""
+    kind = "capow" if has_anchors(palette) else "random"
+    return f"{kind}:{new_seed(rng)}"
 
 
-def _seeded(palette: str) -> Random:
-    return random_from(int(palette.partition(":")[2] or 0))
+def _rng_of(palette: str) -> Random:
+    _, _, seed = palette.partition(":")
+    return random_from(int(seed or 0))
 
 
 def _anchors(palette: str) -> Array:
     if palette.startswith("#"):
         return from_hex(palette)
-    anchors = _seeded(palette).integers(255, size=(ANCHORS, 3))
-    anchors[~anchors.any(axis=1)] = 1
+    anchors = _rng_of(palette).integers(255, size=(MAX_ANCHORS, 3))
+    is_black = ~anchors.any(axis=1)
+    anchors[is_black] = 1
     return anchors
 
 
 def _random_stops(rng: Random) -> Array:
-    """Dark to light while the hue turns, which is what makes a gradient read as depth."""
+    """Draw a gradient's colours, in Oklab. They go from dark to light as the hue turns, which reads as depth."""
     along = np.linspace(0, 1, 9)
-    # Dark yellows are mud and light blues are chalk, so start among the cool hues and end warm.
-    first, last = rng.uniform(190, 380), rng.uniform(30, 190)
-    turn = last + (360 if rng.random() < (0.85 if first > 290 else 0.35) else 0) - first
-    hue = np.radians(first + turn * along ** rng.uniform(0.8, 1.4))
-    chroma = 0.035 + rng.uniform(0.1, 0.17) * np.sin(np.pi * along) ** 0.7
-    return np.stack([0.15 + 0.81 * along, chroma * np.cos(hue), chroma * np.sin(hue)], axis=1)
+    # Dark yellows are mud and light blues are chalk, so start among the cool hues and end warm. Hues are in degrees.
+    first_hue = rng.uniform(190, 380)
+    last_hue = rng.uniform(30, 190)
+    starts_purple = first_hue > 290
+    chance_of_passing_red = 0.85 if starts_purple else 0.35
+    if rng.random() < chance_of_passing_red:
+        last_hue += 360
+    hues = np.radians(first_hue + (last_hue - first_hue) * along ** rng.uniform(0.8, 1.4))
+    chroma = 0.035 + rng.uniform(0.1, 0.17) * np.sin(np.pi * along) ** 0.7  # Vivid in the middle, and pale at the ends.
+    lightness = 0.15 + 0.81 * along
+    return oklab_of_hues(lightness, chroma, hues)
 
 
 def gradient(palette: str, along: Array) -> Array:
-    """Red, green and blue at each of `along`, from 0 to 1."""
-    if palette == "mono":
-        return np.repeat(np.floor(255 * along + 1e-9)[:, None], 3, axis=1)
+    """Give a row of red, green and blue for each place along a gradient, from 0 to 1."""
+    if palette == "mono":  # This is even in sRGB, so that a grey can be read back as its level.
+        greys = np.floor(255 * along + 1e-9)
+        return np.repeat(greys[:, None], 3, axis=1)
     if palette in STEPPED:
         colours = from_hex(GRADIENTS[palette])
         return np.asarray(colours[np.minimum(along * len(colours), len(colours) - 1).astype(int)])
-    stops = to_oklab(from_hex(GRADIENTS[palette])) if palette in GRADIENTS else _random_stops(_seeded(palette))
+    stops = to_oklab(from_hex(GRADIENTS[palette])) if palette in GRADIENTS else _random_stops(_rng_of(palette))
     places = np.linspace(0, 1, len(stops))
     return from_oklab(np.stack([np.interp(along, places, channel) for channel in stops.T], axis=1))
 
 
 @lru_cache(maxsize=64)
 def ramp(palette: str, bands: int) -> Array:
-    """The colours of a continuous value, lowest first."""
-    width = (ENTRIES - 1) // (bands - 1)
-    band, within = np.divmod(np.minimum(np.arange(ENTRIES), width * (bands - 1)), width)
+    """Make the `ENTRIES` colours of a continuous value, from the lowest value to the highest."""
+    band_width = (ENTRIES - 1) // (bands - 1)
+    entries = np.minimum(np.arange(ENTRIES), band_width * (bands - 1))  # Any left over repeat the last colour.
+    band, within = np.divmod(entries, band_width)
     if has_anchors(palette):
-        anchors = np.resize(_anchors(palette), (ANCHORS + 1, 3)).astype(int)
-        colours = anchors[band] + (anchors[band + 1] - anchors[band]) * within[:, None] // width
-        colours[[0, -1]] = (0, 0, 128), (128, 0, 0)
+        anchors = np.resize(_anchors(palette), (MAX_ANCHORS + 1, 3)).astype(int)
+        colours = anchors[band] + (anchors[band + 1] - anchors[band]) * within[:, None] // band_width
+        colours[0] = CLAMPED_LOW
+        colours[-1] = CLAMPED_HIGH
     else:
-        colours = gradient(palette, np.where(band % 2, 1 - within / width, within / width))
+        goes_back = band % 2 == 1
+        colours = gradient(palette, np.where(goes_back, 1 - within / band_width, within / band_width))
         if palette == "mono":
             colours[-1] = 255
     return pack(colours)
 
 
+def plain_ramp(palette: str) -> Array:
+    """Give the ramp that goes just once through a palette, from dark to light."""
+    return ramp(palette, PLAIN_BANDS)
+
+
 @lru_cache(maxsize=64)
 def state_colours(palette: str, states: int) -> Array:
-    """The colours of discrete states. State 0 is the darkest, and state 1 the brightest."""
+    """Make the colours of discrete states. State 0 is the darkest, and state 1 the brightest."""
     if has_anchors(palette):
         colours = from_hex(CAPOW_STATES)
-        return pack(colours[[0, 15]] if states == 2 else colours[[0, *(np.arange(states - 1) % 15 + 1)]])
-    return pack(gradient(palette, np.array([0, *np.linspace(0.8 if states == 2 else 0.92, 0.36, states - 1)])))
+        white = len(colours) - 1
+        live = [white] if states == 2 else [1 + index % white for index in range(states - 1)]
+        return pack(colours[[0, *live]])
+    live_shades = np.linspace(LIVE_SHADE if states == 2 else FIRST_STATE_SHADE, LAST_STATE_SHADE, states - 1)
+    return pack(gradient(palette, np.array([0, *live_shades])))

@@ -1,4 +1,4 @@
-"""What a view is given, and what it makes."""
+"""What a view is given, which is a `Drawing`, and what it makes, which is a `Picture`."""
 
 from typing import NamedTuple
 
@@ -15,21 +15,24 @@ from tca.sim.world import Size, World
 
 
 class Drawing(NamedTuple):
+    """All that a view needs in order to draw one picture of a world."""
+
     world: World
     style: Style
     camera: Camera
     size: Size
+    """The size of the picture, in pixels."""
     span: tuple[float, float]
-    """The values that the palette covers."""
+    """The values at the two ends of the palette."""
     clock: float = 0
-    """The seconds for which it has been on show, for a camera that spins."""
+    """The seconds for which the world has been on show, for a camera that spins."""
     medium: Medium = TEXT
     glow: Glow | None = None
-    """That of the drawing before."""
+    """The afterglow of the picture before."""
 
 
 class Past(NamedTuple):
-    """What one drawing of a world hands to the next."""
+    """What one picture of a world hands on to the next, so that its colours change smoothly."""
 
     meter: Meter = Meter()
     glow: Glow | None = None
@@ -37,12 +40,14 @@ class Past(NamedTuple):
 
 
 class Picture(NamedTuple):
+    """An array of pixels, as a view draws it."""
+
     pixels: Array
-    """Indexed [y, x]."""
+    """The colours as 0xRRGGBB, indexed [y, x]."""
     ground: int | None = None
     """The colour of empty space, if the picture is of discrete cells. Those are never dithered."""
     past: Past = Past()
-    """Give it to the next drawing of the same world, so that the colours change smoothly."""
+    """What to give to `draw` for the next picture of the same world."""
 
     @classmethod
     def filled(cls, size: Size, colour: int = 0) -> "Picture":

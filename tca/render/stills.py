@@ -1,4 +1,4 @@
-"""Pictures of worlds for files: how they are framed, and how large they are."""
+"""Frames worlds and chooses the size of their pictures, for image files and films."""
 
 import math
 from collections.abc import Sequence
@@ -8,11 +8,11 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.render.camera import Camera
-from tca.render.cell_colours import coloured, colours_of
+from tca.render.cell_colours import colour_cells, colour_table
 from tca.render.picture import Past, Picture
 from tca.render.picture_grid import grid_shape, sheet, tiles
 from tca.render.style import Style
-from tca.render.viewport import IMAGE, as_shown, shows_hexagons
+from tca.render.viewport import IMAGE, room_for, shows_hexagons
 from tca.render.views import draw
 from tca.sim.discrete.world import PatternWorld
 from tca.sim.geometry.region import Region
@@ -21,24 +21,43 @@ from tca.sim.recipe import FIT_ALL
 from tca.sim.world import Size, World
 
 SCALE = Integer(4, 1, 32, help="Pixels along the side of each cell")
-MOST_PIXELS = 8192 * 8192
+MAX_PIXELS = 8192 * 8192
+NATURAL_3D_SIZE = Size(200, 120)
+"""The size of a 3D view at a scale of 1."""
+MAX_NATURAL_SIDE = 1024
+"""An endless pattern with a longer side is halved until it fits in this many pixels, at a scale of 1."""
+MIN_NATURAL_SIDE = 32
+MIN_MARGINS = 8
+"""The pixels that are added to each side's length of an endless pattern, besides an eighth of that length."""
+GAP_CELLS = 2
+"""The gap between worlds that share a picture."""
 
 
 def _natural_size(world: World) -> Size:
-    """In cells. An endless pattern gets a frame of its own shape, with a margin."""
-    if Camera.of(world.recipe).is_3d:
-        return Size(200, 120)
-    width, height = as_shown(world.extent, shows_hexagons(world, Camera.of(world.recipe))).size
+    """Give the size of a world's picture at a scale of 1. An endless pattern gets its own shape, with a margin."""
+    camera = Camera.of(world.recipe)
+    if camera.is_3d:
+        return NATURAL_3D_SIZE
+    width, height = room_for(world.extent, shows_hexagons(world, camera)).size
     if not world.is_endless:
         return Size(width, height) if isinstance(world, PatternWorld) else world.recipe.size
-    shift = (max(width, height, 1) - 1 >> 10).bit_length()
-    return Size(*(max(32, (side >> shift) * 9 // 8 + 8) for side in (width, height)))
+    halvings = ((max(width, height, 1) - 1) // MAX_NATURAL_SIDE).bit_length()
+
+    def with_margins(cells: int) -> int:
+        pixels = cells >> halvings
+        return max(MIN_NATURAL_SIDE, pixels + pixels // 8 + MIN_MARGINS)
+
+    return Size(with_margins(width), with_margins(height))
 
 
 def framed(world: World, end: World | None = None) -> World:
-    """Unless its camera has been aimed, an endless world is framed round its cells, and round those of its `end`."""
+    """Give a copy of an endless world that is framed round its cells, and round those of the same world at its `end`.
+
+    Any other world, or one whose camera has been aimed, is returned as it is.
+    """
     camera = Camera.of(world.recipe)
-    if not (isinstance(world, PatternWorld) and world.is_endless) or camera.zoom or camera.pan_x or camera.pan_y:
+    is_aimed = camera.zoom or camera.pan_x or camera.pan_y
+    if not (isinstance(world, PatternWorld) and world.is_endless) or is_aimed:
         return world
     twin = world.copy()
     box = world.bounds | end.bounds if isinstance(end, PatternWorld) else world.bounds
@@ -48,25 +67,29 @@ def framed(world: World, end: World | None = None) -> World:
 
 
 def cell_for_cell(world: World, scale: int) -> Picture | None:
-    """An endless 2D pattern with no margin, and `scale` pixels to a cell. None for any other, or one too large."""
-    if not (isinstance(world, PatternWorld) and world.is_endless and Camera.of(world.recipe).view == "flat"):
+    """Draw an endless 2D pattern with no margin, and `scale` pixels along each cell's side.
+
+    Returns None for any other world or view, or if the picture would be empty or too large.
+    """
+    camera = Camera.of(world.recipe)
+    if not (isinstance(world, PatternWorld) and world.is_endless and camera.view == "flat"):
         return None
     box = world.array_region.in_dimensions(2)
     style = Style.of(world.recipe)
-    hexagons = shows_hexagons(world, Camera.of(world.recipe))
-    if not 0 < as_shown(box, hexagons).volume * scale**2 <= MOST_PIXELS:
+    is_hexagonal = shows_hexagons(world, camera)
+    if not 0 < room_for(box, is_hexagonal).volume * scale**2 <= MAX_PIXELS:
         return None
-    pixels = coloured(world, style, box).repeat(scale, axis=0).repeat(scale, axis=1)
-    if hexagons:
+    pixels = colour_cells(world, style, box).repeat(scale, axis=0).repeat(scale, axis=1)
+    if is_hexagonal:  # Each row of cells lies half a cell to the left of the one above.
         shifts = np.arange(box.height).repeat(scale) * scale // 2
-        ground = colours_of(world, style)[0]
+        ground = colour_table(world, style)[0]
         rows = zip(pixels, shifts, strict=True)
         pixels = np.array([np.pad(row, (shifts[-1] - shift, shift), constant_values=ground) for row, shift in rows])
     return Picture(pixels)
 
 
 def whole(world: World) -> World:
-    """A copy whose camera shows all of it."""
+    """Give a copy of a world whose camera shows all of it."""
     twin = world.copy()
     twin.recipe = world.recipe.with_look(zoom=0, pan_x=0, pan_y=0, detail=FIT_ALL)
     return twin
@@ -74,34 +97,51 @@ def whole(world: World) -> World:
 
 @dataclass(frozen=True)
 class ImageSize:
-    scale: int = 1
-    resolution: Size | None = None
-    """Of the whole picture. It overrides the scale."""
+    """How large the picture of one or more worlds is to be. `picture` draws them at that size, in a grid."""
 
-    def _size(self, worlds: Sequence[World]) -> Size:
+    scale: int = 1
+    """The pixels along the side of each cell."""
+    resolution: Size | None = None
+    """The size of the whole picture, which overrides the scale."""
+
+    @property
+    def _gap(self) -> int:
+        return GAP_CELLS * self.scale
+
+    def _unchecked_size(self, worlds: Sequence[World]) -> Size:
+        if self.resolution:
+            return self.resolution
         columns, rows = grid_shape(len(worlds))
-        gap = 2 * self.scale
-        width, height = (side * self.scale + gap for side in _natural_size(worlds[0]))
-        return self.resolution or Size(columns * width - gap, rows * height - gap)
+        width, height = _natural_size(worlds[0])
+        return Size(
+            columns * width * self.scale + (columns - 1) * self._gap,
+            rows * height * self.scale + (rows - 1) * self._gap,
+        )
 
     def within(self, pixels: int, worlds: Sequence[World]) -> "ImageSize":
-        """With its scale lowered until the picture has no more pixels than this, if that can be done."""
-        smaller = [replace(self, scale=scale) for scale in range(self.scale, 0, -1)]
-        return next((image_size for image_size in smaller if math.prod(image_size._size(worlds)) <= pixels), self)
+        """Lower the scale until the picture has at most so many pixels. If no scale will do, it stays as it is."""
+        for scale in range(self.scale, 0, -1):
+            smaller = replace(self, scale=scale)
+            if math.prod(smaller._unchecked_size(worlds)) <= pixels:
+                return smaller
+        return self
 
     def size_for(self, worlds: Sequence[World]) -> Size:
-        size = self._size(worlds)
-        if size.width * size.height > MOST_PIXELS:
-            raise TcaError(f"a picture of {size.width}x{size.height} is past the limit of {MOST_PIXELS:,} pixels")
+        """Give the size of the picture of these worlds, or raise if it is too large."""
+        size = self._unchecked_size(worlds)
+        if size.width * size.height > MAX_PIXELS:
+            raise TcaError(f"a picture of {size.width}x{size.height} is past the limit of {MAX_PIXELS:,} pixels")
         return size
 
     def picture(self, worlds: Sequence[World], clock: float = 0, pasts: dict[Region, Past] | None = None) -> Picture:
-        """`pasts` holds those of the frame before, and is brought up to date."""
+        """Draw the worlds. For a film, `pasts` holds each one's `Past` by its box, and is brought up to date."""
         size = self.size_for(worlds)
-        pasts = {} if pasts is None else pasts
+        if pasts is None:
+            pasts = {}
         pictures = []
-        for box, world in zip(tiles(len(worlds), size, 2 * self.scale), worlds, strict=True):
+        for box, world in zip(tiles(len(worlds), size, self._gap), worlds, strict=True):
             if box.width and box.height:
-                pictures.append((box, draw(world, Size(*box.size), None, pasts.get(box), clock, medium=IMAGE)))
-                pasts[box] = pictures[-1][1].past
+                picture = draw(world, Size(*box.size), past=pasts.get(box), clock=clock, medium=IMAGE)
+                pasts[box] = picture.past
+                pictures.append((box, picture))
         return sheet(pictures, size)

@@ -1,4 +1,4 @@
-"""A world's colours."""
+"""The settings that say how a world is coloured. None of them affects the cells."""
 
 from dataclasses import dataclass
 
@@ -10,8 +10,8 @@ from tca.sim.parameters import Choice, Coefficient, Flag, Integer, Real, Setting
 from tca.sim.protocols import Discrete
 from tca.sim.rule import Rule
 
-RANGES = "The palette covers the values in use (auto), all that are allowed (full), those from 0 up, or fixed ones"
-COLOURINGS = (
+RANGE_HELP = "The palette covers the values in use (auto), all that are allowed (full), those from 0 up, or fixed ones"
+COLOURING_HELP = (
     "Dead cells fade in a trail or a long glow. Age, automatic and distance: how long, why and where each lives"
 )
 
@@ -20,16 +20,14 @@ def is_continuous(rule: Rule) -> bool:
     return not rule.makes(Discrete)
 
 
-def _is_fixed(settings: Settings) -> bool:
+def _has_fixed_range(settings: Settings) -> bool:
     return bool(settings["range"] == "fixed")
-
-
-def is_patterned(rule: Rule) -> bool:
-    return runs_patterns(rule)
 
 
 @dataclass(frozen=True)
 class Style(Declared):
+    """The part of a recipe's look that chooses its colours. Each field is a setting of the same name."""
+
     palette: str = setting(PALETTE)
     monitor: str = setting(Choice(MODERN, (MODERN, *RETRO), help="Show it as a monitor of the 1980s would"))
     bands: int = setting(
@@ -39,12 +37,14 @@ class Style(Declared):
         Real(1, 0.25, 8, log=True, help="Above 1, all but the highest values are darker"), is_continuous
     )
     shift: float = setting(Real(0, 0, 1, help="Turns the palette, as palette cycling does"), is_continuous)
-    range: str = setting(Choice("auto", ("auto", "full", "positive", "fixed"), help=RANGES), is_continuous)
-    range_low: float = setting(Coefficient(0, -1e18, 1e18, when=_is_fixed, help="The darkest value"), is_continuous)
-    range_high: float = setting(Coefficient(1, -1e18, 1e18, when=_is_fixed, help="The brightest value"), is_continuous)
+    range: str = setting(Choice("auto", ("auto", "full", "positive", "fixed"), help=RANGE_HELP), is_continuous)
+    range_low: float = setting(
+        Coefficient(0, -1e18, 1e18, when=_has_fixed_range, help="The darkest value"), is_continuous
+    )
+    range_high: float = setting(
+        Coefficient(1, -1e18, 1e18, when=_has_fixed_range, help="The brightest value"), is_continuous
+    )
     colouring: str = setting(
-        Choice("trail", ("trail", "glow", "age", "automatic", "distance", "plain"), help=COLOURINGS), is_patterned
+        Choice("trail", ("trail", "glow", "age", "automatic", "distance", "plain"), help=COLOURING_HELP), runs_patterns
     )
-    rule_colours: bool = setting(
-        Flag(True, help="Use the colours that come with the rule"), lambda rule: authors_colours(rule)
-    )
+    rule_colours: bool = setting(Flag(True, help="Use the colours that come with the rule"), authors_colours)

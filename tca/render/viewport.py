@@ -1,4 +1,11 @@
-"""Which cells land on which pixels. Scales are fractions, so that this is exact however far out a pattern lies."""
+"""Works out which cells land on which pixels.
+
+A scale here is the number of cells to a pixel, so a larger scale is further out, and 1/4 draws each cell four pixels
+wide. Scales are fractions, so that all this is exact however far out a pattern lies.
+
+The camera's zoom and pan are relative to a home view, which fits the world in the picture as `detail` allows. Discrete
+cells always get a whole number of pixels each, or else share pixels.
+"""
 
 import math
 from collections.abc import Callable
@@ -9,25 +16,34 @@ import numpy as np
 
 from tca.render.camera import ZOOMS, Camera
 from tca.sim.arrays import Array
-from tca.sim.discrete.discrete_rule import is_hexagonal
+from tca.sim.discrete import discrete_rule
 from tca.sim.discrete.world import PatternWorld
 from tca.sim.geometry.region import Region
 from tca.sim.protocols import Discrete, Roaming, Spacetime
 from tca.sim.recipe import FIT_ALL
 from tca.sim.world import Size, World
 
-CLOSEST = Fraction(1, 64)
-CLOSEST_FIT = Fraction(1, 4)
-"""A small pattern is not blown up further than this, unless asked."""
-STEPS = 32
-"""The scales from one power of two to the next."""
+MIN_SCALE = Fraction(1, 64)
+"""The closest that zooming goes."""
+MIN_HOME_SCALE_IN_TEXT = Fraction(1, 4)
+MIN_HOME_SCALE_IN_IMAGE = Fraction(1, 32)
+"""A small pattern on the endless plane is not magnified further than these, unless the user zooms in."""
+MIN_CONTINUOUS_HOME_SCALE = Fraction(1, 10**6)
+"""A field is always stretched to fit, so this only keeps its scale above 0."""
+MIN_DETAIL = 0.01
+SCALES_PER_DOUBLING = 32
+"""Where discrete cells share pixels, there are only so many scales from one power of two to the next."""
+MIN_MARGIN_PIXELS = 2
+"""An endless view keeps a pixel to spare on each side, since its blocks need not line up with the pattern."""
+IMAGE_SIDE_PER_MARGIN = 20
+"""In an image, the two margins together are this many times shorter than its shorter side."""
 
 
 class Medium(NamedTuple):
     """What the pixels of a picture are like."""
 
     is_image: bool = False
-    """An image has many more pixels than text, so it magnifies further, and draws fewer seams between cells."""
+    """True for an image, which has many more pixels than text, so it magnifies further and draws fewer seams."""
     aspect: Fraction = Fraction(1)
     """A pixel's height over its width. It is never less than 1."""
 
@@ -37,17 +53,22 @@ IMAGE = Medium(is_image=True)
 
 
 class Viewport(NamedTuple):
+    """The part of a world that a picture shows, and its scale."""
+
     x: int
+    """The column of the cell under the top left pixel."""
     y: int
-    """The cell under the top left pixel."""
+    """The row of the cell under the top left pixel."""
     across: Fraction
+    """The cells to a pixel along x."""
     down: Fraction
-    """Cells to a pixel. Discrete cells are shrunk along both axes, or along neither."""
+    """The cells to a pixel along y. Discrete cells are shrunk along both axes, or along neither."""
     size: Size
+    """The size of the picture, in pixels."""
+    # These three are the camera's settings as they ended up, once the view was kept within the world.
     zoom: int = 0
     pan_x: int = 0
     pan_y: int = 0
-    """The camera as it ended up, once it was kept within the world."""
     is_hexagonal: bool = False
 
     @property
@@ -56,69 +77,102 @@ class Viewport(NamedTuple):
 
     @property
     def is_shrunk(self) -> bool:
+        """True if several cells share each pixel."""
         return self.across > 1
 
     @property
     def cell(self) -> Size:
         """The whole pixels that one cell covers."""
-        return Size(*(max(1, int(1 / scale)) for scale in self.scales))
+        return Size(max(1, int(1 / self.across)), max(1, int(1 / self.down)))
 
     @property
     def box(self) -> Region:
-        return Region.box(
-            self.x, self.y, math.ceil(self.size.width * self.across), math.ceil(self.size.height * self.down)
-        )
+        """The cells that are wholly or partly in view."""
+        width = math.ceil(self.size.width * self.across)
+        height = math.ceil(self.size.height * self.down)
+        return Region.box(self.x, self.y, width, height)
 
     def shift_at(self, y: Any) -> Any:
-        """How many pixels to the left a row of pixels is drawn. For hexagons, each row is half a cell further."""
-        width, height = self.cell
-        rows = self.size.height
-        return (y // height - rows // height // 2) * width // 2 * self.is_hexagonal
+        """Give how many pixels to the left a row of pixels, or each of an array of rows, is drawn.
+
+        For hexagons, each row of cells lies half a cell to the left of the one above, and the middle row is in place.
+        """
+        if not self.is_hexagonal:
+            return 0
+        cell_width, cell_height = self.cell
+        middle_row = self.size.height // cell_height // 2
+        return (y // cell_height - middle_row) * cell_width // 2
 
     def cell_at(self, x: int, y: int) -> tuple[int, int]:
-        """The first, if several share the pixel."""
-        rounded = math.ceil if self.is_shrunk else math.floor
-        return self.x + rounded((x + self.shift_at(y)) * self.across), self.y + rounded(y * self.down)
+        """Find the cell under a pixel, or the first of them if several share it."""
+        to_whole = math.ceil if self.is_shrunk else math.floor
+        return self.x + to_whole((x + self.shift_at(y)) * self.across), self.y + to_whole(y * self.down)
 
     def pixel_at(self, x: int, y: int) -> tuple[int, int]:
-        """The first, if the cell covers several."""
-        rounded = math.floor if self.is_shrunk else math.ceil
-        x, y = rounded((x - self.x) / self.across), rounded((y - self.y) / self.down)
-        return x - self.shift_at(y), y
+        """Find the pixel over a cell, or the top left one if the cell covers several."""
+        to_whole = math.floor if self.is_shrunk else math.ceil
+        pixel_x = to_whole((x - self.x) / self.across)
+        pixel_y = to_whole((y - self.y) / self.down)
+        return pixel_x - self.shift_at(pixel_y), pixel_y
 
-    def drawn(self, draw: Callable[["Viewport"], Array]) -> Array:
-        """`draw` gives the pixels of a viewport of square cells. For hexagons that is wider, and is then sheared."""
+    def draw_with(self, draw_squares: Callable[["Viewport"], Array]) -> Array:
+        """Draw this viewport by a function that knows only square cells.
+
+        For hexagons, the function is given a wider viewport, and each row of its pixels is then shifted.
+        """
         if not self.is_hexagonal:
-            return draw(self)
+            return draw_squares(self)
         width, height = self.size
+        # The top and bottom rows are shifted by a quarter as many cells as there are rows. Two more allow for rounding.
         margin = (height // 4 // self.cell.height + 2) * self.cell.width
-        size = Size(width + 2 * margin, height)
-        pixels = draw(self._replace(x=self.x - int(margin * self.across), size=size, is_hexagonal=False))
-        return np.take_along_axis(pixels, margin + self.shift_at(np.arange(height))[:, None] + np.arange(width), axis=1)
+        wider_size = Size(width + 2 * margin, height)
+        pixels = draw_squares(self._replace(x=self.x - int(margin * self.across), size=wider_size, is_hexagonal=False))
+        first_columns = margin + self.shift_at(np.arange(height))
+        return np.take_along_axis(pixels, first_columns[:, None] + np.arange(width), axis=1)
+
+
+class _Fit(NamedTuple):
+    """Two scales for a box of cells in a picture."""
+
+    home: Fraction
+    """The scale at a zoom of 0. It may crop the box, so as not to put more than `detail` cells in a pixel."""
+    whole: Fraction
+    """The closest scale that shows all of the box."""
 
 
 def viewport(world: World, camera: Camera, size: Size, medium: Medium = TEXT) -> Viewport:
-    endless = world.is_endless
-    is_line = isinstance(world, Spacetime)
-    extent, hexagons = framed_box(world, camera), shows_hexagons(world, camera)
-    fitted, widest = _fits(world, as_shown(extent, hexagons), camera.detail, size, medium, camera.follow)
-    least_zoom = -ZOOMS if endless else -_doublings(widest / fitted)
-    zoom = max(least_zoom, min(camera.zoom, max(0, _doublings(fitted / CLOSEST))))
-    across = max(fitted / Fraction(2) ** zoom, min(CLOSEST, fitted))
-    across = across if endless else min(across, widest)
-    across = _crisp(across, up=True) if isinstance(world, Discrete) else across
-    if hexagons and across < 1:  # Half a cell must be whole pixels.
+    """Work out what a camera sees of a world, in a picture of this size."""
+    is_endless = world.is_endless
+    is_discrete = isinstance(world, Discrete)
+    is_hexagonal = shows_hexagons(world, camera)
+    box = framed_box(world, camera)
+    fit = _fit(world, room_for(box, is_hexagonal), camera.detail, size, medium, camera.follow)
+
+    min_zoom = -ZOOMS if is_endless else -_ceil_log2(fit.whole / fit.home)
+    max_zoom = max(0, _ceil_log2(fit.home / MIN_SCALE))
+    zoom = max(min_zoom, min(camera.zoom, max_zoom))
+
+    across = max(fit.home / Fraction(2) ** zoom, min(MIN_SCALE, fit.home))
+    if not is_endless:
+        across = min(across, fit.whole)
+    if is_discrete:
+        across = _snap_scale(across, outward=True)
+    if is_hexagonal and across < 1:  # Half a cell must be whole pixels.
         across = Fraction(1, across.denominator // 2 * 2)
     down = across * medium.aspect
-    if isinstance(world, Discrete) and across <= 1:
+    if is_discrete and across <= 1:  # A cell must be a whole number of pixels high too.
         down = Fraction(1, max(1, round(1 / down)))
-    x, pan_x = _placed(extent.x, extent.width, size.width, across, camera.pan_x, endless)
-    y, pan_y = (0, 0) if is_line else _placed(extent.y, extent.height, size.height, down, camera.pan_y, endless)
-    return Viewport(x, y, across, down, size, zoom, pan_x, pan_y, hexagons)
+
+    x, pan_x = _place_view(box.x, box.width, size.width * across, camera.pan_x, is_endless)
+    if isinstance(world, Spacetime):
+        y = pan_y = 0  # Its views place the rows of history themselves.
+    else:
+        y, pan_y = _place_view(box.y, box.height, size.height * down, camera.pan_y, is_endless)
+    return Viewport(x, y, across, down, size, zoom, pan_x, pan_y, is_hexagonal)
 
 
 def framed_box(world: World, camera: Camera) -> Region:
-    """The world's extent, unless the camera is following something."""
+    """Give the cells that the home view is fitted to: the world's extent, unless the camera is following something."""
     if camera.follow and isinstance(world, PatternWorld) and world.is_endless:
         return world.with_labels(world.bounds.in_dimensions(2))
     if camera.follow and isinstance(world, Roaming):
@@ -129,68 +183,89 @@ def framed_box(world: World, camera: Camera) -> Region:
 
 
 def shows_hexagons(world: World, camera: Camera) -> bool:
-    return camera.hexagons and camera.view == "flat" and is_hexagonal(world.recipe.rule)
+    return camera.hexagons and camera.view == "flat" and discrete_rule.is_hexagonal(world.recipe.rule)
 
 
-def as_shown(box: Region, hexagons: bool) -> Region:
-    """With room for its rows to be shifted."""
-    return Region(box.origin, (box.width + box.height // 2, box.height)) if hexagons else box
+def room_for(box: Region, is_hexagonal: bool) -> Region:
+    """Give the room that a box of cells takes in a picture. Hexagons need more, since their rows are shifted."""
+    return Region(box.origin, (box.width + box.height // 2, box.height)) if is_hexagonal else box
 
 
 def fitted_camera(world: World, camera: Camera, size: Size, medium: Medium) -> dict[str, int]:
-    """The zoom and pan that frame the cells as they are now."""
+    """Give the zoom and pan that frame the cells as they are now."""
     if not (isinstance(world, PatternWorld) and world.is_endless) or camera.follow:
         return {"zoom": 0, "pan_x": 0, "pan_y": 0}
-    start = world.extent
-    now = world.bounds.in_dimensions(2)
-    boxes = ((start, camera.detail), (now, FIT_ALL))
-    at_start, wanted = (
-        _fits(world, as_shown(box, shows_hexagons(world, camera)), detail, size, medium)[0] for box, detail in boxes
-    )
-    pan_x, pan_y = ((sum(new) - sum(old)) // 2 for new, old in zip(now.spans, start.spans, strict=True))
-    return {"zoom": -_doublings(wanted / at_start), "pan_x": pan_x, "pan_y": pan_y}
+    is_hexagonal = shows_hexagons(world, camera)
+    home_box = world.extent
+    present_box = world.bounds.in_dimensions(2)
+    home_scale = _fit(world, room_for(home_box, is_hexagonal), camera.detail, size, medium).home
+    wanted_scale = _fit(world, room_for(present_box, is_hexagonal), FIT_ALL, size, medium).home
+    # The sum of a span's two ends is twice its middle.
+    pan_x, pan_y = ((sum(new) - sum(old)) // 2 for new, old in zip(present_box.spans, home_box.spans, strict=True))
+    return {"zoom": -_ceil_log2(wanted_scale / home_scale), "pan_x": pan_x, "pan_y": pan_y}
 
 
-def _fits(
-    world: World, extent: Region, detail: float, size: Size, medium: Medium, follows: bool = False
-) -> tuple[Fraction, Fraction]:
-    """The scale at which the view begins, and the least that shows the whole extent."""
-    # An endless view keeps a pixel to spare on each side, since its blocks need not line up with the pattern.
-    spare = max(2, min(size) // 20 if medium.is_image else 0) if world.is_endless and min(size) > 4 else 0
-    ratios = [
-        Fraction(extent.size[axis], size[axis] - spare) for axis in range(1 if isinstance(world, Spacetime) else 2)
-    ]
-    if ratios[1:] and not isinstance(world, Discrete):
-        ratios[1] /= medium.aspect
-    elif ratios[1:] and ratios[1] > 1:  # Whole cells keep whole rows of pixels, whatever the shape of those.
-        ratios[1] = max(ratios[1] / medium.aspect, 1 + Fraction(1, STEPS))
-    closest = CLOSEST if isinstance(world, Discrete) else Fraction(1, 10**6)
-    widest = max(*ratios, CLOSEST_FIT / (8 if medium.is_image else 1) if world.is_endless else closest)
-    uncropped = widest if follows else min(ratios)
-    fitted = min(uncropped, Fraction(max(detail, 0.01))) if detail and min(ratios) else widest
-    return (
-        (_crisp(fitted, up=not detail or fitted == widest > min(ratios)), _crisp(widest, up=True))
-        if isinstance(world, Discrete)
-        else (fitted, widest)
-    )
+def _fit(world: World, box: Region, detail: float, size: Size, medium: Medium, follows: bool = False) -> _Fit:
+    """Choose the scales for a box of cells. A `detail` of 0 always fits the whole box."""
+    axis_scales = _scales_to_fit_each_axis(world, box, size, medium)
+    whole = max(*axis_scales, _min_home_scale(world, medium))
+    filling = min(axis_scales)  # This fills the picture, and crops the box along its other axis.
+    home = whole
+    if detail and filling:
+        home = min(whole if follows else filling, Fraction(max(detail, MIN_DETAIL)))
+    if not isinstance(world, Discrete):
+        return _Fit(home, whole)
+    must_show_all = not detail or (home == whole and whole > filling)
+    return _Fit(_snap_scale(home, outward=must_show_all), _snap_scale(whole, outward=True))
 
 
-def _doublings(ratio: Fraction) -> int:
-    """The least power of two that reaches `ratio`."""
-    return (math.ceil(ratio) - 1).bit_length() if ratio > 1 else 1 - math.floor(1 / ratio).bit_length()
+def _scales_to_fit_each_axis(world: World, box: Region, size: Size, medium: Medium) -> list[Fraction]:
+    """Give the `across` at which a box's width just fits and, unless the world is one row, that for its height."""
+    margins = 0
+    if world.is_endless and min(size) > 2 * MIN_MARGIN_PIXELS:
+        margins = max(MIN_MARGIN_PIXELS, min(size) // IMAGE_SIDE_PER_MARGIN if medium.is_image else 0)
+    for_width = Fraction(box.width, size.width - margins)
+    if isinstance(world, Spacetime):
+        return [for_width]
+    for_height = Fraction(box.height, size.height - margins)
+    if not isinstance(world, Discrete):
+        for_height /= medium.aspect
+    elif for_height > 1:
+        # Unshrunk cells keep whole rows of pixels, whatever the shape of those. So the scale must stay above 1.
+        for_height = max(for_height / medium.aspect, 1 + Fraction(1, SCALES_PER_DOUBLING))
+    return [for_width, for_height]
 
 
-def _crisp(scale: Fraction, up: bool) -> Fraction:
-    """Whole pixels to a cell. Where cells share pixels any scale would do, but a few steps keep a camera steady."""
+def _min_home_scale(world: World, medium: Medium) -> Fraction:
+    if world.is_endless:
+        return MIN_HOME_SCALE_IN_IMAGE if medium.is_image else MIN_HOME_SCALE_IN_TEXT
+    return MIN_SCALE if isinstance(world, Discrete) else MIN_CONTINUOUS_HOME_SCALE
+
+
+def _ceil_log2(ratio: Fraction) -> int:
+    """Give the least n for which 2ⁿ reaches a ratio. Unlike `math.log2`, this is exact at any size."""
+    if ratio > 1:
+        return (math.ceil(ratio) - 1).bit_length()
+    return 1 - math.floor(1 / ratio).bit_length()
+
+
+def _snap_scale(scale: Fraction, outward: bool) -> Fraction:
+    """Round a scale to one that suits discrete cells: `outward` to show more of them, or else inward.
+
+    A magnified cell gets whole pixels. Where cells share pixels any scale would do, but a few keep a camera steady.
+    """
     if scale < 1:
-        return Fraction(1, math.floor(1 / scale) if up else math.ceil(1 / scale))
-    step = Fraction(1 << math.floor(scale).bit_length() - 1, STEPS)
-    return (math.ceil if up else math.floor)(scale / step) * step
+        pixels_per_cell = math.floor(1 / scale) if outward else math.ceil(1 / scale)
+        return Fraction(1, pixels_per_cell)
+    power_of_two_below = 1 << (math.floor(scale).bit_length() - 1)
+    step = Fraction(power_of_two_below, SCALES_PER_DOUBLING)
+    return step * (math.ceil(scale / step) if outward else math.floor(scale / step))
 
 
-def _placed(start: int, length: int, pixels: int, scale: Fraction, pan: int, endless: bool) -> tuple[int, int]:
-    """The first cell in view along one axis, and the pan that gives it."""
-    spare = length - (math.floor if endless else math.ceil)(pixels * scale)
-    if not endless:
-        pan = min(max(pan, -(spare // 2)), spare - spare // 2) if spare > 0 else 0
-    return start + spare // 2 + pan, pan
+def _place_view(start: int, length: int, cells_in_view: Fraction, pan: int, is_endless: bool) -> tuple[int, int]:
+    """Give the first cell in view along one axis, and the pan, which is limited so as to stay in a bounded world."""
+    hidden = length - (math.floor(cells_in_view) if is_endless else math.ceil(cells_in_view))
+    hidden_before = hidden // 2
+    if not is_endless:
+        pan = min(max(pan, -hidden_before), hidden - hidden_before) if hidden > 0 else 0
+    return start + hidden_before + pan, pan

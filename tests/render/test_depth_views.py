@@ -97,11 +97,11 @@ def test_no_camera_crashes_it_or_writes_out_of_bounds(name, width, rows, data):
     compiled = draw(recipe.create(), Size(width, 2 * rows), look).pixels
     assert compiled.shape == (2 * rows, width)
     with pytest.MonkeyPatch.context() as patch:  # Plain Python checks every index.
-        for kernel in ("_triangles", "_strokes"):
+        for kernel in ("_fill_triangles", "_draw_strokes"):
             plain = getattr(raster, kernel).interpreted
 
-            def guarded(screen, shapes, canvas, thickness, plain=plain):
-                plain(screen, shapes, canvas._replace(pixels=canvas.pixels.view(Guarded)), thickness)
+            def guarded(screen, shapes, canvas, *thickness, plain=plain):
+                plain(screen, shapes, canvas._replace(pixels=canvas.pixels.view(Guarded)), *thickness)
 
             patch.setattr(raster, kernel, guarded)
         draw(recipe.create(), Size(width, 2 * rows), look)

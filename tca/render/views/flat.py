@@ -1,70 +1,96 @@
-"""A two-dimensional world, seen from above."""
+"""The flat view: a two-dimensional world, seen from above."""
 
+import math
 from functools import partial
 
 import numpy as np
 
-from tca.render.afterglow import glow_after
-from tca.render.cell_colours import coloured, colours_of, is_inverted
-from tca.render.colour import mix
-from tca.render.density import MOST_COLOURED, by_density, densities, emboldened, in_own_colours
+from tca.render.afterglow import next_glow
+from tca.render.cell_colours import colour_cells, colour_table, is_inverted
+from tca.render.colour import GRID_COLOUR, WHITE, mix
+from tca.render.density import MAX_CELLS_COLOURED, colour_by_density, colour_by_mean_state, embolden, measure_density
 from tca.render.picture import Drawing, Past, Picture
-from tca.render.shades import Shader, centred
+from tca.render.shades import Shader, centre
 from tca.render.viewport import Medium, Viewport, framed_box, viewport
 from tca.sim.arrays import Array
 from tca.sim.discrete.world import PatternWorld
 from tca.sim.geometry.region import Region
 
+MIN_SEAMED_PIXELS_IN_TEXT = 4
+MIN_SEAMED_PIXELS_IN_IMAGE = 8
+"""Cells that are at least this wide get a seam between them, so that they can be counted."""
+OUTSIDE_TINT = 0.13
+"""How much grey is mixed into the ground outside a bounded grid."""
+GLOWING_CELL_TINT = 0.25
+"""How much white is mixed into live cells, so that they stand out from their afterglow."""
 
-def flat(drawing: Drawing) -> Picture:
+
+def draw_flat(drawing: Drawing) -> Picture:
     world = drawing.world
-    size = drawing.size
-    port = viewport(world, drawing.camera, size, drawing.medium)
+    port = viewport(world, drawing.camera, drawing.size, drawing.medium)
     if isinstance(world, PatternWorld):
-        pixels = port.drawn(partial(_cells, world, drawing))
-        ground = int(colours_of(world, drawing.style)[0])
-        if drawing.style.colouring != "glow":
-            return Picture(pixels, ground)
-        is_empty = pixels == ground
-        is_live = ~is_empty & (pixels != outside_colour(ground))
-        glow = glow_after(drawing.glow, is_live, port, world.generation)
-        pixels = np.where(is_live, mix(pixels, 0xFFFFFF, 0.25), pixels)
-        return Picture(np.where(is_empty, glow.colours(drawing.style.palette), pixels), ground, Past(glow=glow))
+        pixels = port.draw_with(partial(_draw_square_cells, world, drawing))
+        ground = int(colour_table(world, drawing.style)[0])
+        if drawing.style.colouring == "glow":
+            return _add_glow(pixels, ground, drawing, port)
+        return Picture(pixels, ground)
     shader = Shader(drawing)
     box = port.box & framed_box(world, drawing.camera)
-    pixels = shader.shaded(box, float(port.across), float(port.down), size)
-    return Picture(centred(pixels, size, shader.backdrop), shader.ground)
+    pixels = shader.draw_box(box, float(port.across), float(port.down), drawing.size)
+    return Picture(centre(pixels, drawing.size, shader.backdrop), shader.ground)
 
 
-def _cells(world: PatternWorld, drawing: Drawing, port: Viewport) -> Array:
-    table = colours_of(world, drawing.style)
-    if port.is_shrunk and world.states > 2 and port.box.width * port.box.height <= MOST_COLOURED:
-        pixels = in_own_colours(world, port, table)
-    elif port.is_shrunk:
-        density = densities(world, port)
-        density = 1 - density if is_inverted(world) else density
-        pixels = by_density(table, drawing.style.palette, emboldened(density) if drawing.medium.is_image else density)
+def _draw_square_cells(world: PatternWorld, drawing: Drawing, port: Viewport) -> Array:
+    table = colour_table(world, drawing.style)
+    ground = int(table[0])
+    if not port.is_shrunk:
+        pixels = magnify(colour_cells(world, drawing.style, port.box), port, ground, drawing.medium)
+    elif world.states > 2 and port.box.width * port.box.height <= MAX_CELLS_COLOURED:
+        pixels = colour_by_mean_state(world, port, table)
     else:
-        pixels = magnified(coloured(world, drawing.style, port.box), port, int(table[0]), drawing.medium)
-    shade_outside(pixels, Region.centred(world.grid.size), port, int(table[0]))
+        density = measure_density(world, port)
+        if is_inverted(world):
+            density = 1 - density
+        if drawing.medium.is_image:
+            density = embolden(density)
+        pixels = colour_by_density(table, drawing.style.palette, density)
+    shade_outside(pixels, Region.centred(world.grid.size), port, ground)
     return pixels
 
 
-def magnified(colours: Array, port: Viewport, ground: int, medium: Medium) -> Array:
+def _add_glow(pixels: Array, ground: int, drawing: Drawing, port: Viewport) -> Picture:
+    is_empty = pixels == ground
+    is_live = ~is_empty & (pixels != _outside_colour(ground))
+    glow = next_glow(drawing.glow, is_live, port, drawing.world.generation)
+    pixels = np.where(is_live, mix(pixels, WHITE, GLOWING_CELL_TINT), pixels)
+    pixels = np.where(is_empty, glow.colours(drawing.style.palette), pixels)
+    return Picture(pixels, ground, Past(glow=glow))
+
+
+def magnify(colours: Array, port: Viewport, ground: int, medium: Medium) -> Array:
+    """Turn a colour for each cell into a block of pixels for each, with seams between large ones."""
     width, height = port.cell
-    pixels = colours.repeat(width, axis=1)[:, : port.size.width].repeat(height, axis=0)[: port.size.height]
-    if width >= (8 if medium.is_image else 4):  # A seam, so that cells can be counted.
-        pixels[height - 1 :: height] = pixels[:, width - 1 :: width] = ground
+    rows = colours.repeat(width, axis=1)[:, : port.size.width]
+    pixels = rows.repeat(height, axis=0)[: port.size.height]
+    if width >= (MIN_SEAMED_PIXELS_IN_IMAGE if medium.is_image else MIN_SEAMED_PIXELS_IN_TEXT):
+        pixels[height - 1 :: height] = ground
+        pixels[:, width - 1 :: width] = ground
     return pixels
 
 
-def outside_colour(ground: int) -> int:
-    return int(mix(np.array(ground, np.uint32), 0x8890A8, 0.13))
+def _outside_colour(ground: int) -> int:
+    return int(mix(np.array(ground, np.uint32), GRID_COLOUR, OUTSIDE_TINT))
 
 
 def shade_outside(pixels: Array, grid: Region, port: Viewport, ground: int) -> None:
-    outside = outside_colour(ground)
-    for view, (start, end), first, scale in zip((pixels.T, pixels), grid.spans, port[:2], port.scales, strict=False):
+    """Grey out the pixels that lie outside a bounded grid. A side of the grid whose length is 0 is endless."""
+    colour = _outside_colour(ground)
+    columns_and_rows = (pixels.T, pixels)
+    for lines, (start, end), first_cell, scale in zip(
+        columns_and_rows, grid.spans, (port.x, port.y), port.scales, strict=False
+    ):
         if end > start:
-            low, high = (min(max(0, edge), len(view)) for edge in ((start - first) // scale, -((first - end) // scale)))
-            view[:low] = view[high:] = outside
+            first_inside = math.floor((start - first_cell) / scale)
+            first_beyond = math.ceil((end - first_cell) / scale)
+            lines[: min(max(0, first_inside), len(lines))] = colour
+            lines[min(max(0, first_beyond), len(lines)) :] = colour
