@@ -1,4 +1,8 @@
-"""Chance for rules. It is a hash of the seed, the generation and the cell, so it has no state to save."""
+"""Random numbers for rules. Each is a hash of the seed, the generation and the cell, so there is no state to save.
+
+A cell's number is `fraction(mixed(cell_key(row_key(seed, generation, y), x, variable), draw))`. These functions are run
+both by numpy and by numba, and formulas/sweep.py repeats them in machine code. All three must agree to the bit.
+"""
 
 import random
 from types import FunctionType, ModuleType
@@ -8,46 +12,64 @@ import numpy as np
 
 from tca.sim.jit.functions import callees, names_in, values_in
 
-GOLDEN, FIRST, SECOND = np.uint32(0x9E3779B9), np.uint32(0x7FEB352D), np.uint32(0x846CA68B)
-EIGHT, FIFTEEN, SIXTEEN = np.uint32(8), np.uint32(15), np.uint32(16)
+GOLDEN = np.uint32(0x9E3779B9)
+"""2³² over the golden ratio. Multiplying by it spreads small numbers over all 32 bits."""
+FIRST = np.uint32(0x7FEB352D)
+SECOND = np.uint32(0x846CA68B)
+"""The two multipliers of the hash lowbias32."""
+OUTER_SHIFT = np.uint32(16)
+INNER_SHIFT = np.uint32(15)
+"""The shifts of that hash. They are 32-bit numbers, or numba would widen the results."""
+SPARE_BITS = np.uint32(8)
+"""A 32-bit float holds only 24 bits of a hash exactly, so this many are dropped."""
 UNIT = np.float32(2**-24)
+"""The gap between one random fraction and the next."""
 
 
 def mixed(word: Any, other: Any) -> Any:
-    """A hash of two numbers, by Wellons's lowbias32. It keeps to 32 bits, so that loops stay vectorised."""
+    """Hash two numbers, by Wellons's lowbias32. It keeps to 32 bits, so that loops stay vectorised."""
     word = np.uint32(np.uint32(word) + np.uint32(np.uint32(other) * GOLDEN))
-    word = np.uint32(np.uint32(word ^ word >> SIXTEEN) * FIRST)
-    word = np.uint32(np.uint32(word ^ word >> FIFTEEN) * SECOND)
-    return np.uint32(word ^ word >> SIXTEEN)
+    word = np.uint32(np.uint32(word ^ (word >> OUTER_SHIFT)) * FIRST)
+    word = np.uint32(np.uint32(word ^ (word >> INNER_SHIFT)) * SECOND)
+    return np.uint32(word ^ (word >> OUTER_SHIFT))
+
+
+def row_key(seed: Any, generation: int, y: int) -> Any:
+    """Hash all that is the same along a row. The seed and the generation go in as two halves of 32 bits each."""
+    key = mixed(seed, 0)
+    key = mixed(key, seed >> np.uint64(32))
+    key = mixed(key, generation)
+    key = mixed(key, generation >> 32)
+    return mixed(key, y)
 
 
 def cell_key(row: Any, x: int, variable: int) -> Any:
-    """What sets a cell apart from the rest. It is hashed only if the rule draws from it."""
+    """Set one variable of one cell apart, given its `row_key`. This is cheap, since most rules never hash it."""
     return np.uint32(row + np.uint32(x) + np.uint32(np.uint32(variable) * FIRST))
 
 
 def fraction(word: Any) -> Any:
-    """From 0 up to 1."""
-    return np.float32(np.int32(word >> EIGHT)) * UNIT
-
-
-def row_key(seed: Any, generation: int, y: int) -> Any:
-    return mixed(mixed(mixed(mixed(mixed(seed, 0), seed >> np.uint64(32)), generation), generation >> 32), y)
+    """Turn a hash into a 32-bit float from 0 up to 1."""
+    return np.float32(np.int32(word >> SPARE_BITS)) * UNIT
 
 
 def seed_generators(word: Any) -> None:
-    """In compiled code these seed the generators of the calling thread, and leave Python's alone."""
+    """Seed `random` and `numpy.random`. In compiled code this seeds the calling thread's, and leaves Python's alone."""
     random.seed(word)
     np.random.seed(mixed(word, word))
 
 
 def uses_generators(function: FunctionType) -> bool:
-    """Whether a rule draws from `random` or `numpy.random`, under whatever name."""
+    """Tell whether a rule, or any function that it calls, draws from `random` or `numpy.random` under any name."""
+    for callee in callees(function):
+        names = names_in(callee.__code__)
+        if any(_is_generator(value, names) for value in values_in(callee)):
+            return True
+    return False
 
-    def is_generator(value: object, names: list[str]) -> bool:
-        if isinstance(value, ModuleType):
-            return value in (random, np.random) or "random" in names
-        is_method = isinstance(getattr(value, "__self__", None), random.Random | np.random.RandomState)
-        return is_method or str(getattr(value, "__module__", "")).startswith("numpy.random")
 
-    return any(is_generator(value, names_in(f.__code__)) for f in callees(function) for value in values_in(f))
+def _is_generator(value: object, names_in_code: list[str]) -> bool:
+    if isinstance(value, ModuleType):
+        return value in (random, np.random) or "random" in names_in_code  # The second is for `np.random`, by way of np.
+    is_method_of_generator = isinstance(getattr(value, "__self__", None), random.Random | np.random.RandomState)
+    return is_method_of_generator or str(getattr(value, "__module__", "")).startswith("numpy.random")

@@ -1,4 +1,7 @@
-"""The shapes of Lenia's kernels and of its growth, in the order of Chan's numbers for them."""
+"""The shapes of Lenia's kernels and of its growth curves. Both tables are in the order of Chan's numbers for them.
+
+A kernel is made of rings of equal width, from the middle out. Each ring has the shape of a core, and a height.
+"""
 
 import re
 from collections.abc import Callable
@@ -17,23 +20,29 @@ CORES: dict[str, Callable[[Array], Array]] = {
     "step": lambda x: 1.0 * ((x >= 0.25) & (x <= 0.75)),
     "staircase": lambda x: np.where(x < 0.25, 0.5, x <= 0.75),
 }
+"""The weight across one ring, from its inner edge at 0 to its outer edge at 1."""
 GROWTHS = {
     "polynomial": "2*max(0, 1 - (({near} - {mu})*(1/3/{sigma}))^2)^4 - 1",
     "gaussian": "2*bell({near}, {mu}, {sigma}) - 1",
     "step": "2*(abs({near} - {mu}) <= {sigma}) - 1",
 }
-"""As formulas. Each runs from -1 to 1."""
+"""Each growth curve as a formula, from -1 to 1. It peaks where `near`, the kernel's mean, is `mu`."""
 MAX_HEIGHTS = 12
+"""The most rings in one kernel."""
 HEIGHT = r"\d{1,9}(?:/0*[1-9]\d{0,8}|\.\d{1,17})?"
+"""Matches a whole number, a fraction whose denominator is not 0, or a decimal."""
+HEIGHT_NOTCHES = 12
+"""A mutation moves a height in twelfths."""
 
 
 def heights_of(rings: str) -> list[float]:
+    """Read heights such as `1,1/3`."""
     return [float(Fraction(height)) for height in rings.split(",")]
 
 
 @dataclass(frozen=True)
 class Rings(Text):
-    """Their heights from the middle out."""
+    """The parameter that lists the heights of a kernel's rings, from the middle out."""
 
     def parse(self, value: object) -> str:
         text = "".join(str(value).split())
@@ -45,17 +54,19 @@ class Rings(Text):
         return f"up to {MAX_HEIGHTS} heights such as 1,1/3, not all 0"
 
     def mutate(self, value: str, rng: Random, strength: float) -> str:
-        """A lower ring may move by a twelfth."""
-        heights = value.split(",")
-        for place, height in enumerate(heights_of(value)):
-            if height < max(heights_of(value)) and rng.random() < strength:
-                heights[place] = str(Fraction(max(0, round(12 * height) + int(rng.choice((-1, 1)))), 12))
-        return ",".join(heights)
+        """Move each ring but the highest up or down by a notch, with a chance of `strength`."""
+        texts = value.split(",")
+        heights = heights_of(value)
+        for ring, height in enumerate(heights):
+            if height < max(heights) and rng.random() < strength:
+                notches = round(HEIGHT_NOTCHES * height) + int(rng.choice((-1, 1)))
+                texts[ring] = str(Fraction(max(0, notches), HEIGHT_NOTCHES))
+        return ",".join(texts)
 
 
 @dataclass(frozen=True)
 class KernelShape:
-    """A kernel's weight at each share of its radius."""
+    """A function that gives a kernel's weight at each share of its radius, from 0 to 1."""
 
     heights: tuple[float, ...]
     core: Callable[[Array], Array]

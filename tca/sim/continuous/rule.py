@@ -1,4 +1,4 @@
-"""A continuous rule: named channels, parameters, and a stepper."""
+"""The base of all continuous rules, and what they need of the steppers that advance their fields."""
 
 from dataclasses import dataclass, field
 from typing import Any, Protocol
@@ -6,33 +6,40 @@ from typing import Any, Protocol
 from tca.sim.continuous.starts import KALEIDOSCOPE, STARTS
 from tca.sim.continuous.world import Field, LineField
 from tca.sim.generators import settled
-from tca.sim.parameters import Choice, Flag, Parameters, Settings
+from tca.sim.parameters import Choice, Flag, Parameter, Parameters, Settings
 from tca.sim.rule import Rule
 
 
 class Stepper(Protocol):
+    """Works out the next cells of a field. It keeps no state of its own, so all of a rule's fields share it."""
+
     ghosts: tuple[int, int]
-    """The rows and columns that it needs beyond each side."""
+    """The rows and columns of ghost cells that the stepper needs beyond each side."""
     parameters: Parameters
-    """Those of the world that it obeys, such as the edge."""
+    """The settings of the world that the stepper obeys, such as the edge."""
 
     def advance(self, field: Field, steps: int) -> None:
-        """Leave the new cells as the field's `present`, and those of a step before as its `previous`.
+        """Take so many steps, and count them in the field's `generation`.
 
-        It counts the generations too.
+        Afterwards the field's `present` must hold the new cells, and its `previous` those of one step before.
         """
 
 
 @dataclass(eq=False, repr=False)
 class FieldRule(Rule):
+    """A rule whose cells hold one or more floats, and whose worlds are `Field`s."""
+
     name: str
     description: str
     ndim: int
     stepper: Stepper
     channels: tuple[str, ...]
+    """The names of a cell's variables."""
     own_parameters: Parameters
     start: str = "fourier"
+    """The default of the `start` setting."""
     rest: tuple[float, ...] = ()
+    """The first value of each channel after the first, where the start gives it none. Any others begin at 0."""
     look: Settings = field(default_factory=dict)
     lively: bool = True
     reversible: bool = False
@@ -42,49 +49,60 @@ class FieldRule(Rule):
     """Whether the first channel stays within `max_intensity`."""
 
     def __post_init__(self) -> None:
-        self.world_parameters = {
-            "start": Choice(self.start, tuple(STARTS), restarts=True, help="The pattern it begins with"),
-            **({} if "kaleidoscope" in self.own_parameters else {"kaleidoscope": KALEIDOSCOPE}),
-            "bump": Flag(False, restarts=True, help="Add a ding to the start, which breaks its symmetry"),
-            **self.stepper.parameters,
-            "auto_smooth": Flag(False, help="Smooth after each start and each change of edge"),
-        }
-        first = "intensity" if len(self.channels[0]) == 1 and not self.provenance.is_typed_formula else self.channels[0]
+        parameters: dict[str, Parameter] = {}
+        parameters["start"] = Choice(self.start, tuple(STARTS), restarts=True, help="The pattern it begins with")
+        if "kaleidoscope" not in self.own_parameters:  # A user's own parameter of that name comes first.
+            parameters["kaleidoscope"] = KALEIDOSCOPE
+        parameters["bump"] = Flag(False, restarts=True, help="Add a ding to the start, which breaks its symmetry")
+        parameters |= self.stepper.parameters
+        parameters["auto_smooth"] = Flag(False, help="Smooth after each start and each change of edge")
+        self.world_parameters = parameters
+        self.quantities = self._name_quantities()
+
+    def _name_quantities(self) -> tuple[str, ...]:
+        """Name what a view can show: each channel and, if there is only one, how fast that is changing."""
+        first = self.channels[0]
+        if len(first) == 1 and not self.provenance.is_typed_formula:
+            first = "intensity"  # A name such as u would mean nothing to someone who has not seen the equations.
         second = "velocity" if self.has_velocity or len(self.channels) == 1 else self.channels[1]
-        self.quantities = (first, second, *self.channels[2:])
+        return first, second, *self.channels[2:]
 
     @property
     def world_type(self) -> type[Field]:
         return LineField if self.ndim == 1 else Field
 
     def carries_on(self, other: Rule) -> bool:
-        def shape(rule: FieldRule) -> object:
-            return rule.world_type, len(rule.channels)
-
-        return isinstance(other, FieldRule) and shape(other) == shape(self)
+        if not isinstance(other, FieldRule):
+            return False
+        return other.world_type is self.world_type and len(other.channels) == len(self.channels)
 
     def data(self) -> dict[str, Any]:
-        return super().data() | {"channels": len(self.channels)} | ({"fault": self.fault} if self.fault else {})
+        data = super().data() | {"channels": len(self.channels)}
+        if self.fault:
+            data["fault"] = self.fault
+        return data
 
     def settle(self, values: Settings, changes: Settings, seed: int) -> Settings:
         return settled(values, changes)
 
     def start_others(self, field: Field, first_variable: int) -> None:
         """Give first values to the variables that the start's pattern has not covered."""
-        for plane, value in list(zip(field.present, (0, *self.rest), strict=False))[first_variable:]:
-            plane[:] = value
+        first_values = (0, *self.rest)
+        for variable in range(first_variable, min(len(first_values), len(self.channels))):
+            field.present[variable] = first_values[variable]
 
     def can_level_out(self, variable: int) -> bool:
-        """Whether the rule might take a variable to one value everywhere, but for rounding."""
+        """Tell whether the rule might take a variable to one value everywhere, but for rounding."""
         return True
 
     def constants(self, values: Settings) -> dict[str, float]:
-        """The numbers that the stepper works with."""
+        """Give the numbers that the stepper works with: the rule's own parameters, and any that follow from those."""
         numbers = {name: values[name] for name in self.own_parameters if not isinstance(values[name], str)}
-        if isinstance(self.own_parameters.get("stable_dx"), Flag) and not self.fault:
+        has_spacetime = isinstance(self.own_parameters.get("stable_dx"), Flag)  # See `shared_parameters.spacetime`.
+        if has_spacetime and not self.fault:
             dt = numbers["dt"]
-            dx = numbers["dx"] = numbers["dx_ratio"] * dt if numbers["stable_dx"] else numbers["dx"]
-            numbers |= {"courant": (dt / dx) ** 2, "kappa": dt / dx**2}
+            dx = numbers["dx_ratio"] * dt if numbers["stable_dx"] else numbers["dx"]
+            numbers |= {"dx": dx, "courant": (dt / dx) ** 2, "kappa": dt / dx**2}
         return {name: float(number) for name, number in numbers.items()}
 
 

@@ -6,6 +6,7 @@ from tca.sim.parameters import Flag, Real
 
 
 def intensity(default: float) -> Real:
+    """Make the parameter `max_intensity`, which limits a rule's values and sets the size of its starts."""
     return Real(default, 1, 10_000, log=True, steady=True, help="Values stay within plus and minus this")
 
 
@@ -14,12 +15,15 @@ VARIANCE = Real(0.05, 0, 0.1, random=(0.02, 0.1), help="How much the cells diffe
 
 
 def spacetime(ratio: float, dt: float = 0.05) -> dict[str, Any]:
-    """The parameters of a scheme with a time step and a space step."""
+    """Make the parameters of a scheme with a time step and a space step.
+
+    Until the flag `stable_dx` is turned off, dx is not set directly, but is `ratio` times dt.
+    """
     return {
         "dt": Real(dt, 1e-4, 10, log=True, help="The time that one step stands for"),
         "stable_dx": Flag(True, steady=True, help="Keep dx in proportion to dt, so that waves stay stable"),
         "dx_ratio": Real(
-            ratio, 1, 10, log=True, steady=True, when=lambda v: v["stable_dx"], help="dx as a multiple of dt"
+            ratio, 1, 10, log=True, steady=True, when=lambda values: values["stable_dx"], help="dx as a multiple of dt"
         ),
         "dx": Real(
             ratio * dt,
@@ -27,7 +31,7 @@ def spacetime(ratio: float, dt: float = 0.05) -> dict[str, Any]:
             1e5,
             log=True,
             steady=True,
-            when=lambda v: not v["stable_dx"],
+            when=lambda values: not values["stable_dx"],
             help="The distance between cells. Below dt, waves blow up",
         ),
     }

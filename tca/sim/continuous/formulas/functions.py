@@ -14,6 +14,7 @@ from tca.sim.continuous.formulas import stencils
 from tca.sim.continuous.formulas.nodes import Node, Varies, apply, leaf, number
 from tca.sim.continuous.formulas.stencils import CallContext
 from tca.sim.continuous.ring_shapes import CORES, MAX_HEIGHTS
+from tca.sim.continuous.world import DIVERSITY_FACTORS
 
 MAX_MULTIPLIED_POWER = 64
 """A whole power up to this is worked out by multiplying, which is quicker than `pow`."""
@@ -21,8 +22,6 @@ FIRST_UNNAMED_DRAW = 1000
 """`chance(u, n)` may name the draws below this. Each `random()` gets a draw from here on."""
 MAX_ARGUMENTS = 99
 """The most arguments of a function that takes any number."""
-DIVERSITY_FACTORS = 3
-"""How many fixed random factors each cell of a row has."""
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array, Random
 from tca.sim.continuous.formulas.formula import Formula
 from tca.sim.continuous.formulas.nodes import evaluate
-from tca.sim.continuous.formulas.rule import spelled_number
+from tca.sim.continuous.formulas.parameters import spelled_number
 from tca.sim.continuous.formulas.stepper import compile_sweep
 from tca.sim.continuous.formulas.updates import build_updates
 from tca.sim.continuous.lenia.creature import own_creatures
@@ -29,13 +29,15 @@ from tca.sim.rule import Cost, Rule
 if TYPE_CHECKING:
     from tca.sim.recipe import Recipe
 
-MOST_CHANNELS, MOST_KERNELS = 6, 48
+MAX_CHANNELS = 6
+MAX_KERNELS = 48
 SHARED: Parameters = {
     "radius": Real(13, 1, 400, log=True, steady=True, help="How far a cell sees. The creatures are scaled with it"),
     "steps": Real(10, 0.5, 10_000, log=True, steady=True, help="Steps to a unit of time. More are smoother"),
     "growth": Choice("polynomial", tuple(GROWTHS), steady=True, help="The shape of the growth curve"),
     "max_intensity": Real(1, 1, 1, steady=True, when=lambda values: False, help="Cells stay between 0 and this"),
 }
+"""The parameters that all of a rule's kernels share."""
 KERNEL: Parameters = {
     "mu": Real(0.15, 0, 2, log=True, help="The mean of the neighbourhood at which a cell grows fastest"),
     "sigma": Real(0.015, 1e-5, 2, log=True, help="How far from mu it still grows"),
@@ -44,79 +46,99 @@ KERNEL: Parameters = {
     "reach": Real(1, 0.01, 4, steady=True, help="This kernel's radius, as a share of the rule's"),
     "weight": Real(1, 0, 100, log=True, steady=True, help="How much it counts, beside others of its channel"),
 }
-MUTATION = 0.15
-"""Creatures live within a few percent of their parameters, so mutation is this much gentler than for other rules."""
+"""The parameters that each kernel has for itself. `key` gives their full names."""
+MUTATION_SHARE = 0.15
+"""Creatures live within a few percent of their parameters, so mutation has only this share of its usual strength."""
 
 
 class Wire(NamedTuple):
+    """The channel that a kernel reads, and the one that it makes grow. Both count from 0."""
+
     source: int
     target: int
 
 
 def key(name: str, kernel: int) -> str:
-    """The name of a parameter of a kernel, counted from 0."""
+    """Name a parameter of a kernel. For `mu`, kernel 0 has `mu`, kernel 1 has `mu_2`, and so on."""
     return f"{name}_{kernel + 1}" if kernel else name
 
 
-def _names(wires: Sequence[Wire]) -> list[str]:
-    """Of the channels, in a formula."""
-    last = max(map(max, wires))
-    return [f"u{number + 1}" for number in range(last + 1)] if last else ["u"]
+def _count_channels(wires: Sequence[Wire]) -> int:
+    return 1 + max(max(wire) for wire in wires)
 
 
-def _equations(wires: Sequence[Wire], values: Settings) -> str:
-    """The shapes are spelled out, and the numbers are parameters."""
-    channels = _names(wires)
+def _variable_names(wires: Sequence[Wire]) -> list[str]:
+    """Name the channels as a formula's variables."""
+    count = _count_channels(wires)
+    return ["u"] if count == 1 else [f"u{number}" for number in range(1, count + 1)]
+
+
+def _write_equations(wires: Sequence[Wire], values: Settings) -> str:
+    """Write a rule as a formula. Its shapes are spelled out, and its numbers are left as names."""
+    variables = _variable_names(wires)
     lines = []
-    for place, channel in enumerate(channels):
-        own = [kernel for kernel, wire in enumerate(wires) if wire.target == place]
-        total = " + ".join(key("weight", kernel) for kernel in own)
-        terms = " + ".join(f"{key('weight', k)}*{key('growth', k)}" for k in own)
-        change = (
-            f"1/steps/max({total}, 1e-18)*({terms})"
-            if own[1:]
-            else f"({total} > 0)/steps*{key('growth', own[0])}"
-            if own
-            else "0"
-        )
-        lines.append(f"next {channel} = {channel} + {change}")
-    lines.append(f"limit {', '.join(channels)} = 0, 1")
+    for channel, variable in enumerate(variables):
+        kernels = [kernel for kernel, wire in enumerate(wires) if wire.target == channel]
+        lines.append(f"next {variable} = {variable} + {_write_change(kernels)}")
+    lines.append(f"limit {', '.join(variables)} = 0, 1")
     for kernel, wire in enumerate(wires):
-        near, mu, sigma, reach, core, rings = (
-            key(name, kernel) for name in ("near", "mu", "sigma", "reach", "core", "rings")
-        )
-        function = "rings" if values[core] == "polynomial" else f"{values[core]}_rings"
-        heights = "" if values[rings] == "1" else f", {values[rings].replace(',', ', ')}"
-        lines.append(f"{key('growth', kernel)} = {GROWTHS[values['growth']].format(near=near, mu=mu, sigma=sigma)}")
-        lines.append(f"{near} = {function}({channels[wire.source]}, {reach}*radius{heights})")
+        lines += _write_kernel(kernel, variables[wire.source], values)
     return "\n".join(lines)
 
 
+def _write_change(kernels: Sequence[int]) -> str:
+    """Write a channel's change in one step: the weighted mean of these kernels' growths, if any has weight."""
+    if not kernels:
+        return "0"
+    if len(kernels) == 1:
+        return f"({key('weight', kernels[0])} > 0)/steps*{key('growth', kernels[0])}"
+    total_weight = " + ".join(key("weight", kernel) for kernel in kernels)
+    weighted_sum = " + ".join(f"{key('weight', kernel)}*{key('growth', kernel)}" for kernel in kernels)
+    return f"1/steps/max({total_weight}, 1e-18)*({weighted_sum})"
+
+
+def _write_kernel(kernel: int, source: str, values: Settings) -> list[str]:
+    """Write the two parts for one kernel: `growth`, and `near`, which is the kernel's mean of its source."""
+    near = key("near", kernel)
+    growth = GROWTHS[values["growth"]].format(near=near, mu=key("mu", kernel), sigma=key("sigma", kernel))
+    core = values[key("core", kernel)]
+    function = "rings" if core == "polynomial" else f"{core}_rings"
+    arguments = [source, f"{key('reach', kernel)}*radius"]
+    heights = values[key("rings", kernel)]
+    if heights != "1":
+        arguments += heights.split(",")
+    return [f"{key('growth', kernel)} = {growth}", f"{near} = {function}({', '.join(arguments)})"]
+
+
 @lru_cache(maxsize=16)
-def _formula(text: str, names: tuple[str, ...]) -> Formula:
-    return Formula(text, names)
+def _parse_formula(text: str, parameters: tuple[str, ...]) -> Formula:
+    return Formula(text, parameters)
 
 
 def growth_curve(shape: str, mu: float, sigma: float, near: Array) -> Array:
-    """For a plot."""
+    """Work out a growth curve at each of some means, for a plot."""
     formula = Formula(f"next u = {GROWTHS[shape].format(near='u', mu=mu, sigma=sigma)}")
     return np.asarray(evaluate(formula.updates, {"now": lambda node: near})[0])
 
 
-class Convolution(SweepingStepper):
+class LeniaStepper(SweepingStepper):
+    """Steps a Lenia field, by compiling the formula that its wires and its present shapes make."""
+
     def __init__(self, wires: Sequence[Wire]) -> None:
         super().__init__(2, (0, 0))
         self.wires = wires
 
     def sweep_for(self, field: Field) -> Sweep:
-        formula = _formula(_equations(self.wires, field.recipe.values), tuple(field.constants))
+        formula = _parse_formula(_write_equations(self.wires, field.recipe.values), tuple(field.constants))
         updates = build_updates(formula.equations, is_never_nan=True)
         # The means go only into the growth curves, where an error of 10⁻⁷ is no more than a cell's own rounding.
         return compile_sweep(formula, updates, field)._replace(quick_rings_up_to=math.inf)
 
 
 class LeniaRule(FieldRule):
-    stepper: Convolution
+    """Lenia with one wiring of kernels between channels. `rule_for_wires` makes only one for each wiring."""
+
+    stepper: LeniaStepper
     cost = Cost(operations_per_cell=450, needs_numba=False)
     cell_parameters = ("max_intensity", "radius")
 
@@ -147,29 +169,31 @@ class LeniaRule(FieldRule):
         return False
 
     def equations(self, values: Settings) -> str:
-        numbers = (f"{name} = {spelled_number(value)}" for name, value in self.constants(values).items())
-        starts = [
-            f"start {name} = patches*clamp(0.5 + 0.3*clouds(radius/2), 0, 1)" for name in _names(self.stepper.wires)
-        ]
-        lines = [_equations(self.stepper.wires, values), "", *starts, "patches = clamp(4*clouds(3*radius) - 4, 0, 1)"]
-        return "\n".join([*lines, "", *numbers]).removesuffix("\nmax_intensity = 1")
+        wires = self.stepper.wires
+        starts = [f"start {name} = patches*clamp(0.5 + 0.3*clouds(radius/2), 0, 1)" for name in _variable_names(wires)]
+        starts.append("patches = clamp(4*clouds(3*radius) - 4, 0, 1)")
+        numbers = [f"{name} = {spelled_number(value)}" for name, value in self.constants(values).items()]
+        text = "\n".join([_write_equations(wires, values), "", *starts, "", *numbers])
+        return text.removesuffix("\nmax_intensity = 1")  # That is every formula's default.
 
     def mutate(self, recipe: "Recipe", rng: Random, strength: float) -> "Recipe":
-        return super().mutate(recipe, rng, MUTATION * strength)
+        return super().mutate(recipe, rng, MUTATION_SHARE * strength)
 
 
 @cache
-def wired(wires: tuple[Wire, ...]) -> LeniaRule:
-    if not 1 <= len(wires) <= MOST_KERNELS or not all(0 <= end < MOST_CHANNELS for wire in wires for end in wire):
-        raise TcaError(f"Lenia has 1 to {MOST_KERNELS} kernels, between up to {MOST_CHANNELS} channels")
+def rule_for_wires(wires: tuple[Wire, ...]) -> LeniaRule:
+    """Give the rule that has a kernel for each of these wires."""
+    are_channels_valid = all(0 <= channel < MAX_CHANNELS for wire in wires for channel in wire)
+    if not (1 <= len(wires) <= MAX_KERNELS and are_channels_valid):
+        raise TcaError(f"Lenia has 1 to {MAX_KERNELS} kernels, between up to {MAX_CHANNELS} channels")
     wiring = ",".join(f"{wire.source + 1}{wire.target + 1}" for wire in wires)
-    kernels = {key(name, kernel): each for kernel in range(len(wires)) for name, each in KERNEL.items()}
+    kernels = {key(name, kernel): parameter for kernel in range(len(wires)) for name, parameter in KERNEL.items()}
     return LeniaRule(
         "lenia" if wiring == "11" else f"lenia:{wiring}",
         "Bert Chan's Lenia: cells grow where a ring round them holds just enough, and soft creatures form.",
         ndim=2,
-        stepper=Convolution(wires),
-        channels=tuple(f"channel {number + 1}" for number in range(max(map(max, wires)) + 1)),
+        stepper=LeniaStepper(wires),
+        channels=tuple(f"channel {number + 1}" for number in range(_count_channels(wires))),
         own_parameters={**kernels, **SHARED},
         look={"palette": "lagoon", "range": "full", "detail": FIT_ALL, "pace": 24},
         lively=False,
@@ -177,8 +201,8 @@ def wired(wires: tuple[Wire, ...]) -> LeniaRule:
 
 
 def parse(text: str) -> LeniaRule:
-    """`lenia:11,12,22` has three kernels: from channel 1 to itself, from 1 to 2, and from 2 to itself."""
+    """Read a rule such as `lenia:11,12,22`, whose kernels go from channel 1 to 1, from 1 to 2, and from 2 to 2."""
     wiring = "".join(text.partition(":")[2].split())
     if not re.fullmatch("[1-9]{2}(,[1-9]{2})*", wiring):
         raise TcaError(f"{excerpt(text)}: give each kernel's source and target channel, as in lenia:11,12,22")
-    return wired(tuple(Wire(int(pair[0]) - 1, int(pair[1]) - 1) for pair in wiring.split(",")))
+    return rule_for_wires(tuple(Wire(source=int(pair[0]) - 1, target=int(pair[1]) - 1) for pair in wiring.split(",")))
