@@ -80,7 +80,7 @@ class Camera(Declared):
         Choice("flat", (), help="How the world is drawn"), adapted=lambda rule: _offering(views_of(rule))
     )
     quantity: str = setting(
-        Choice("state", (), help="Which of a cell's values to show"),
+        Choice("state", (), label="show", help="Which of a cell's values to show"),
         lambda rule: len(rule.quantities) > 1,
         lambda rule: _offering(rule.quantities),
     )
@@ -91,7 +91,10 @@ class Camera(Declared):
     )
     zoom: int = _view_setting(FLAT_VIEWS, Integer(0, -ZOOMS, ZOOMS, help="Each step doubles the size of a cell"))
     detail: float = setting(
-        Real(1, 0, 16, when=lambda settings: settings["view"] in FLAT_VIEWS, help=DETAIL_HELP), adapted=_usual_detail
+        Real(
+            1, 0, 16, when=lambda settings: settings["view"] in FLAT_VIEWS, label="cells to a pixel", help=DETAIL_HELP
+        ),
+        adapted=_usual_detail,
     )
     blend: bool = setting(Flag(True, help="Blend neighbouring cells, rather than draw them as blocks"), is_continuous)
     hexagons: bool = _view_setting(("flat",), Flag(True, help="Shift each row by half a cell"), is_hexagonal)
@@ -118,11 +121,11 @@ class Camera(Declared):
     turn: float = _view_setting(VIEWS_3D, Real(-18, -180, 180, help="Degrees round the upright axis"))
     tilt: float = _view_setting(VIEWS_3D, Real(36, -90, 90, help="Degrees above the horizon"))
     distance: float = _view_setting(VIEWS_3D, Real(1, 0.01, 20, log=True, help="1 fills the pane"))
-    slide_x: float = _view_setting(VIEWS_3D, Real(0, -4, 4, help="Pans right"))
-    slide_y: float = _view_setting(VIEWS_3D, Real(0, -4, 4, help="Pans up"))
+    slide_x: float = _view_setting(VIEWS_3D, Real(0, -4, 4, label="slide right", help="Pans right"))
+    slide_y: float = _view_setting(VIEWS_3D, Real(0, -4, 4, label="slide up", help="Pans up"))
     spin: float = _view_setting(VIEWS_3D, Real(0, -90, 90, help="Degrees a second, even while paused"))
-    antialias: bool = _view_setting(VIEWS_3D, Flag(True, help="Smooth the edges"))
-    anaglyph: bool = _view_setting(VIEWS_3D, Flag(False, help="For red and cyan glasses"))
+    antialias: bool = _view_setting(VIEWS_3D, Flag(True, label="smooth edges", help="Smooth the edges"))
+    anaglyph: bool = _view_setting(VIEWS_3D, Flag(False, label="3D glasses", help="For red and cyan glasses"))
     drag: str = _view_setting(VIEWS_3D, Choice("orient", DRAGS, help="What dragging the mouse does"))
     flying: bool = _view_setting(("sheet",), Flag(False, help="See it from the fly camera. The arrows steer"))
     fly_x: float = _hidden_setting(

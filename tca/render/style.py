@@ -39,10 +39,11 @@ class Style(Declared):
     shift: float = setting(Real(0, 0, 1, help="Turns the palette, as palette cycling does"), is_continuous)
     range: str = setting(Choice("auto", ("auto", "full", "positive", "fixed"), help=RANGE_HELP), is_continuous)
     range_low: float = setting(
-        Coefficient(0, -1e18, 1e18, when=_has_fixed_range, help="The darkest value"), is_continuous
+        Coefficient(0, -1e18, 1e18, when=_has_fixed_range, label="darkest at", help="The darkest value"), is_continuous
     )
     range_high: float = setting(
-        Coefficient(1, -1e18, 1e18, when=_has_fixed_range, help="The brightest value"), is_continuous
+        Coefficient(1, -1e18, 1e18, when=_has_fixed_range, label="brightest at", help="The brightest value"),
+        is_continuous,
     )
     colouring: str = setting(
         Choice("trail", ("trail", "glow", "age", "automatic", "distance", "plain"), help=COLOURING_HELP), runs_patterns

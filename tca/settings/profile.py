@@ -26,10 +26,12 @@ VERSION = 1
 SECTIONS: dict[str, Parameters] = {
     "lab": {
         "panes": Choice("auto", ("auto", *PANE_COUNTS), help="How many panes the lab opens with; auto is 4 or 9"),
-        "fps": Integer(30, 1, 60, help="The most frames drawn in a second"),
-        "colors": Choice("auto", ("auto", *DEPTHS), help="How many colours the terminal has"),
+        "fps": Integer(30, 1, 60, label="frames a second", help="The most frames drawn in a second"),
+        "colors": Choice("auto", ("auto", *DEPTHS), label="colours", help="How many colours the terminal has"),
         "graphics": GRAPHICS_CHOICE,
-        "idle": Integer(0, 0, 86_400, log=True, help="How long the lab waits for a key; 0 is never"),
+        "idle": Integer(
+            0, 0, 86_400, log=True, label="seconds idle to start", help="How long the lab waits for a key; 0 is never"
+        ),
     },
     "randomize": RANDOMIZE,
     "saver": SAVER,
@@ -38,7 +40,11 @@ SECTIONS: dict[str, Parameters] = {
         "resolution": Sides("", help="A wallpaper's width and height. Auto is 1920x1080"),
         "film_scale": replace(SCALE, default=2, help="Pixels along the side of each cell in a film"),
         "frames": FRAMES,
-        "with_cells": Flag(True, help="An experiment keeps its cells. Without them it is tiny, and opens at its start"),
+        "with_cells": Flag(
+            True,
+            label="experiments keep cells",
+            help="An experiment keeps its cells. Without them it is tiny, and opens at its start",
+        ),
         "folder": Text(".", help="Where saved files go"),
     },
     "rules": {},

@@ -10,7 +10,8 @@ from tca.objects.identify.identity import Identity
 from tca.sim.discrete.pattern import apgcodes
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.world import PatternWorld
-from tca.sim.notations.marked import WALL, MarkedRule
+from tca.sim.notations.marked import MarkedRule
+from tca.sim.notations.marked_trees import WALL
 
 
 def identify_marked(world: PatternWorld, rule: MarkedRule, identify: Callable[[PatternWorld], Identity]) -> Identity:

@@ -176,7 +176,7 @@ def _tab_line(expanded: ExpandedParts, field: str, tab_count: int, first_label: 
     else:
         first = max(0, min(chosen - SCROLLED_TABS // 2, tab_count - SCROLLED_TABS))
         shown = range(first, first + SCROLLED_TABS)
-    help = f"Space shows the table of this {field}."
+    help = f"Enter shows the table of this {field}."
     spots = [
         Spot(_option_label(tab + first_label, tab == chosen), help, partial(setattr, expanded, field, tab))
         for tab in shown

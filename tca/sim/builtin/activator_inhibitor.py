@@ -11,17 +11,25 @@ from tca.sim.recipe import Preset
 def chemistry(a_base: float = 0.01, b_base: float = 0.0055, limit: float = 4) -> dict[str, Any]:
     """Make the parameters of the reaction, which all these rules share."""
     return {
-        "a_base": Real(a_base, 0, 10, log=True, help="Activator made from nothing"),
-        "b_base": Real(b_base, 0, 10, log=True, help="Inhibitor made from nothing"),
-        "a_decay": Real(0.01, 0, 10, log=True, help="How fast the activator decays"),
-        "b_decay": Real(0.015, 0, 10, log=True, help="How fast the inhibitor decays"),
+        "a_base": Real(a_base, 0, 10, log=True, label="activator supply", help="Activator made from nothing"),
+        "b_base": Real(b_base, 0, 10, log=True, label="inhibitor supply", help="Inhibitor made from nothing"),
+        "a_decay": Real(0.01, 0, 10, log=True, label="activator decay", help="How fast the activator decays"),
+        "b_decay": Real(0.015, 0, 10, log=True, label="inhibitor decay", help="How fast the inhibitor decays"),
         "density": Real(0.01, 0, 10, log=True, help="The rate of the reaction"),
-        "min_b": Real(0.001, 1e-6, 10, log=True, help="The least inhibitor that the reaction divides by"),
+        "min_b": Real(
+            0.001, 1e-6, 10, log=True, label="least inhibitor", help="The least inhibitor that the reaction divides by"
+        ),
         "max_intensity": intensity(limit),
     }
 
 
-STENCIL = Choice(9, (5, 9), steady=True, help="The cells that diffusion uses. With 9, a rate above 1/7 is unstable")
+STENCIL = Choice(
+    9,
+    (5, 9),
+    steady=True,
+    label="neighbours",
+    help="The cells that diffusion uses. With 9, a rate above 1/7 is unstable",
+)
 COAT_LOOK = {"palette": "savanna", "pace": 300, "head_start": 1000, "detail": 1.5}
 
 
@@ -46,8 +54,8 @@ meinhardt_shell = built_in(
     b_diffusion = 0.2 from 0 to 0.5  # How fast the inhibitor spreads
     """,
     description="The growing lip of a sea shell, laying down its pigment.",
-    a_diffusion=Refinement(log=True),
-    b_diffusion=Refinement(log=True),
+    a_diffusion=Refinement(log=True, label="activator spread"),
+    b_diffusion=Refinement(log=True, label="inhibitor spread"),
     **chemistry(),
     start="random",
     lively=False,
@@ -68,8 +76,8 @@ activator_inhibitor = built_in(
     b_diffusion = 0.1 from 0 to 0.25  # How fast the inhibitor spreads
     """,
     description="An activator feeds itself and its own inhibitor: Turing's spots, and Zhabotinsky's scrolls.",
-    a_diffusion=Refinement(log=True),
-    b_diffusion=Refinement(log=True),
+    a_diffusion=Refinement(log=True, label="activator spread"),
+    b_diffusion=Refinement(log=True, label="inhibitor spread"),
     stencil=STENCIL,
     **chemistry(),
     start="random",
@@ -93,8 +101,8 @@ activator_inhibitor_min = built_in(
     b_diffusion = 0.1 from 0 to 0.4  # How fast the inhibitor spreads
     """,
     description="The same reaction, with an inhibitor that never falls below its minimum.",
-    a_diffusion=Refinement(log=True),
-    b_diffusion=Refinement(log=True),
+    a_diffusion=Refinement(log=True, label="activator spread"),
+    b_diffusion=Refinement(log=True, label="inhibitor spread"),
     **chemistry(a_base=0.05, b_base=0, limit=32),
     start="random",
     lively=False,
@@ -116,8 +124,8 @@ saturation = built_in(
     saturation = 1e-5 from 0 to 10  # Limits the activator, which widens spots into stripes
     """,
     description="An activator that saturates, and paints the coats of animals.",
-    a_diffusion=Refinement(log=True),
-    b_diffusion=Refinement(log=True),
+    a_diffusion=Refinement(log=True, label="activator spread"),
+    b_diffusion=Refinement(log=True, label="inhibitor spread"),
     saturation=Refinement(log=True),
     stencil=STENCIL,
     **chemistry(a_base=0.05, b_base=0),
@@ -139,7 +147,7 @@ activator_wave = built_in(
     b_diffusion = 0.2 from 0 to 0.25  # How fast the inhibitor spreads
     """,
     description="The activator travels as a wave, while the inhibitor diffuses.",
-    b_diffusion=Refinement(log=True),
+    b_diffusion=Refinement(log=True, label="inhibitor spread"),
     **chemistry(limit=32),
     **spacetime(2),
     start="random",

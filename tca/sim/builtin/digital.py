@@ -42,8 +42,8 @@ class TableRule(DiscreteRule):
         self.own_parameters = {
             "radius": Integer(1, 1, 6, restarts=True, help="How far a cell sees on each side"),
             "states": Choice(16, (2, 4, 8, 16), restarts=True, help="A wider radius allows fewer states"),
-            "lambda": Real(0.3, 0, 1, help="The share of table entries that are not zero"),
-            "symmetrize": Flag(False, help="Give mirror-image neighbourhoods the same result"),
+            "lambda": Real(0.3, 0, 1, label="live entries", help="The share of table entries that are not zero"),
+            "symmetrize": Flag(False, label="symmetric", help="Give mirror-image neighbourhoods the same result"),
             "table": Text("", help="One hexadecimal digit for each neighbourhood, from all zeros up"),
         }
         self.world_parameters = LINE

@@ -8,10 +8,14 @@ from tca.sim.parameters import Real
 from tca.sim.recipe import Preset
 
 HODGE_PARAMETERS: dict[str, Any] = {
-    "increment": Real(5, 0.01, 10, random=(3, 7), help="How fast a sick cell gets sicker"),
-    "bottom": Real(0.1, 0.1, 10, log=True, help="At or below this a cell is healthy"),
-    "stimulus_1": Real(5, 0.1, 1000, log=True, help="The sum of neighbours that infects a healthy cell"),
-    "stimulus_2": Real(100, 0.1, 1000, log=True, help="The sum of neighbours that infects it badly"),
+    "increment": Real(5, 0.01, 10, random=(3, 7), label="added each step", help="How fast a sick cell gets sicker"),
+    "bottom": Real(0.1, 0.1, 10, log=True, label="healthy up to", help="At or below this a cell is healthy"),
+    "stimulus_1": Real(
+        5, 0.1, 1000, log=True, label="infected from", help="The sum of neighbours that infects a healthy cell"
+    ),
+    "stimulus_2": Real(
+        100, 0.1, 1000, log=True, label="badly infected from", help="The sum of neighbours that infects it badly"
+    ),
     "max_intensity": intensity(32),
 }
 
@@ -67,6 +71,8 @@ winfree = built_in(
     gain = 1 from 0 to 2  # How fast the activator makes inhibitor
     """,
     description="Winfree's excitable medium, and its Zhabotinsky spirals.",
+    a_diffusion=Refinement(label="activator spread"),
+    b_diffusion=Refinement(label="inhibitor spread"),
     threshold=Refinement(log=True),
     max_intensity=intensity(1),
     start="eddies",

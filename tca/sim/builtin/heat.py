@@ -40,7 +40,7 @@ driven_heat = built_in(
     increment = 10 from 0 to 256  # The heat added to every cell. A cell that passes the maximum drops to the minimum
     """,
     description="A rod that is heated everywhere, and boils.",
-    increment=Refinement(log=True, random=(5.0, 20)),
+    increment=Refinement(log=True, random=(5.0, 20), label="added each step"),
     **spacetime(2),
     max_intensity=intensity(20),
     max_velocity=VELOCITY,
@@ -60,7 +60,7 @@ big_nabe_heat = built_in(
     increment = 1 from 0 to 256  # The heat added to every cell. A cell that passes the maximum drops to the minimum
     """,
     description="Boiling by the plain mean of five cells.",
-    increment=Refinement(log=True, random=(0.5, 2)),
+    increment=Refinement(log=True, random=(0.5, 2), label="added each step"),
     max_intensity=intensity(20),
     border=2,
     is_never_nan=True,
@@ -79,7 +79,7 @@ heat_2d = built_in(
     rate = 0.8 from 0 to 1  # How fast heat spreads
     """,
     description="A plate that is heated everywhere, and boils. With no increment, heat only spreads.",
-    increment=Refinement(log=True, random=(0.5, 2)),
+    increment=Refinement(log=True, random=(0.5, 2), label="added each step"),
     rate=Refinement(steady=True),
     corner_weight=Choice(0, (0, 0.75, 1), steady=True, help="How much a corner counts beside a side"),
     max_intensity=intensity(20),
@@ -98,7 +98,7 @@ driven_heat_2d = built_in(
     increment = 2 from 0 to 256  # The heat added to every cell. A cell that passes the maximum drops to the minimum
     """,
     description="The boiling plate, with a time step and a space step.",
-    increment=Refinement(log=True, random=(1.0, 4)),
+    increment=Refinement(log=True, random=(1.0, 4), label="added each step"),
     **spacetime(2, dt=0.2),
     max_intensity=intensity(20),
     is_never_nan=True,

@@ -180,7 +180,15 @@ chaotic_wave_oscillators_2d = built_in(
     description="A sheet hung from pendulums.",
     **PENDULUM_PARAMETERS,
     # This is not in the text, so that it is listed after the parameters above.
-    radian=Real(1, 1, 1e4, log=True, steady=True, help="The value that swings a pendulum by one radian"),
+    radian=Real(
+        1,
+        1,
+        1e4,
+        log=True,
+        steady=True,
+        label="value of a radian",
+        help="The value that swings a pendulum by one radian",
+    ),
     **spacetime(2, 0.06),
     is_never_nan=True,
     look={"palette": "aurora", "detail": 2},

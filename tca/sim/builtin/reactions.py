@@ -7,13 +7,15 @@ from tca.sim.continuous.shared_parameters import VARIANCE, intensity, spacetime
 from tca.sim.parameters import Real
 
 REACTION_PARAMETERS: dict[str, Any] = {
-    "a_production": Real(2, 0.1, 10, log=True, help="Activator made in each unit of time"),
-    "b_production": Real(1, 0.1, 10, log=True, help="Inhibitor made in each unit of time"),
-    "a_decay": Real(0.1, 0.1, 10, log=True, help="How fast the activator decays"),
-    "b_decay": Real(0.5, 0.1, 10, log=True, help="How fast the inhibitor decays"),
+    "a_production": Real(2, 0.1, 10, log=True, label="activator supply", help="Activator made in each unit of time"),
+    "b_production": Real(1, 0.1, 10, log=True, label="inhibitor supply", help="Inhibitor made in each unit of time"),
+    "a_decay": Real(0.1, 0.1, 10, log=True, label="activator decay", help="How fast the activator decays"),
+    "b_decay": Real(0.5, 0.1, 10, log=True, label="inhibitor decay", help="How fast the inhibitor decays"),
     "variance": VARIANCE,
     "max_intensity": intensity(100),
-    "max_inhibitor": Real(100, 1, 500, log=True, steady=True, help="The inhibitor stays within this"),
+    "max_inhibitor": Real(
+        100, 1, 500, log=True, steady=True, label="most inhibitor", help="The inhibitor stays within this"
+    ),
 }
 
 
@@ -35,8 +37,8 @@ reaction_diffusion = built_in(
     b_diffusion = 0.5 from 0.1 to 10  # How fast the inhibitor spreads
     """,
     description="Two substances that diffuse, and use each other up.",
-    a_diffusion=Refinement(log=True),
-    b_diffusion=Refinement(log=True),
+    a_diffusion=Refinement(log=True, label="activator spread"),
+    b_diffusion=Refinement(log=True, label="inhibitor spread"),
     **REACTION_PARAMETERS,
     dt=spacetime(2)["dt"],
     lively=False,
@@ -82,8 +84,10 @@ pair = built_in(
     b_feedback = 0.4 from 0 to 100  # How much the second variable feeds on itself
     """,
     description="Two separate layers that feed on their neighbours, and freeze into domains.",
-    a_feedback=Refinement(log=True),
-    b_feedback=Refinement(log=True),
+    a_level=Refinement(label="first threshold"),
+    b_level=Refinement(label="second threshold"),
+    a_feedback=Refinement(log=True, label="first feedback"),
+    b_feedback=Refinement(log=True, label="second feedback"),
     **spacetime(2),
     max_intensity=intensity(32),
     start="random",

@@ -53,9 +53,13 @@ class FieldRule(Rule):
         parameters["start"] = Choice(self.start, tuple(STARTS), restarts=True, help="The pattern it begins with")
         if "kaleidoscope" not in self.own_parameters:  # A user's own parameter of that name comes first.
             parameters["kaleidoscope"] = KALEIDOSCOPE
-        parameters["bump"] = Flag(False, restarts=True, help="Add a ding to the start, which breaks its symmetry")
+        parameters["bump"] = Flag(
+            False, restarts=True, label="disturb the start", help="Add a ding to the start, which breaks its symmetry"
+        )
         parameters |= self.stepper.parameters
-        parameters["auto_smooth"] = Flag(False, help="Smooth after each start and each change of edge")
+        parameters["auto_smooth"] = Flag(
+            False, label="smooth the start", help="Smooth after each start and each change of edge"
+        )
         self.world_parameters = parameters
         self.quantities = self._name_quantities()
 

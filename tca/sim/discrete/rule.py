@@ -23,7 +23,13 @@ from tca.sim.rule import Rule
 from tca.sim.world import Size
 
 MEMORY = Integer(
-    512, 4, 65_536, log=True, when=lambda values: values["edge"] == "endless", help="The most that the cells may take"
+    512,
+    4,
+    65_536,
+    log=True,
+    when=lambda values: values["edge"] == "endless",
+    label="memory, MB",
+    help="The most that the cells may take",
 )
 
 

@@ -20,7 +20,6 @@ from tca.sim.discrete.transitions import Branches
 from tca.sim.notations import LIFE, marked_trees
 from tca.sim.notations.lifelike import LifeRule
 from tca.sim.notations.marked_trees import HISTORY_STATE_COUNT
-from tca.sim.notations.marked_trees import WALL as WALL  # Users of `MarkedRule.walled` need this state.
 
 
 class MarkedFamily(NamedTuple):

@@ -29,11 +29,15 @@ from tca.sim.continuous.formulas.stepper import FormulaStepper
 from tca.sim.continuous.formulas.updates import build_updates
 from tca.sim.parameters import Parameter, Real, Settings
 
+SCALE_LABELS = {"dt": "time step", "dx": "cell spacing", "max_intensity": "highest value"}
+"""What dialogs call the scales of a built-in rule. A typed formula's parameters keep the names that were typed."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Refinement:
     """What a formula's text cannot say about one of its parameters. The fields mean what those of `Real` do."""
 
+    label: str = ""
     log: bool = False
     random: tuple[float, float] | None = None
     steady: bool = False
@@ -42,6 +46,7 @@ class Refinement:
     def apply_to(self, parameter: Real) -> Real:
         return replace(
             parameter,
+            label=self.label or parameter.label,
             log=self.log,
             random=self.random,
             steady=self.steady or parameter.steady,
@@ -88,6 +93,9 @@ def built_in(
             in_text[key] = value.apply_to(in_text[key])
     parameters: dict[str, Any] = {**in_text, **added}
     parameters.setdefault("max_intensity", default_scale("max_intensity"))
+    for key, label in SCALE_LABELS.items():
+        if key in parameters:
+            parameters[key] = replace(parameters[key], label=label)
 
     updates = build_updates(formula.equations, has_dt="dt" in parameters, is_never_nan=is_never_nan)
     rule = FormulaRule.of(

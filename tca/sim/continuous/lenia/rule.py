@@ -35,14 +35,18 @@ SHARED: Parameters = {
     "radius": Real(13, 1, 400, log=True, steady=True, help="How far a cell sees. The creatures are scaled with it"),
     "steps": Real(10, 0.5, 10_000, log=True, steady=True, help="Steps to a unit of time. More are smoother"),
     "growth": Choice("polynomial", tuple(GROWTHS), steady=True, help="The shape of the growth curve"),
-    "max_intensity": Real(1, 1, 1, steady=True, when=lambda values: False, help="Cells stay between 0 and this"),
+    "max_intensity": Real(
+        1, 1, 1, steady=True, when=lambda values: False, label="highest value", help="Cells stay between 0 and this"
+    ),
 }
 """The parameters that all of a rule's kernels share."""
 KERNEL: Parameters = {
-    "mu": Real(0.15, 0, 2, log=True, help="The mean of the neighbourhood at which a cell grows fastest"),
-    "sigma": Real(0.015, 1e-5, 2, log=True, help="How far from mu it still grows"),
+    "mu": Real(
+        0.15, 0, 2, log=True, label="best crowding", help="The mean of the neighbourhood at which a cell grows fastest"
+    ),
+    "sigma": Real(0.015, 1e-5, 2, log=True, label="tolerance", help="How far from mu it still grows"),
     "rings": Rings("1", help="The heights of the kernel's rings, from the middle out"),
-    "core": Choice("polynomial", tuple(CORES), steady=True, help="The shape of each ring"),
+    "core": Choice("polynomial", tuple(CORES), steady=True, label="ring shape", help="The shape of each ring"),
     "reach": Real(1, 0.01, 4, steady=True, help="This kernel's radius, as a share of the rule's"),
     "weight": Real(1, 0, 100, log=True, steady=True, help="How much it counts, beside others of its channel"),
 }

@@ -25,7 +25,7 @@ from tca.sim.jit.thread_count import ThreadCount, start_helpers, wait_for
 from tca.sim.parameters import Integer, Parameters, Real
 
 LINE_PARAMETERS: Parameters = {
-    "grain": Real(0, 0, 10, log=True, help="Round values toward zero to multiples of this"),
+    "grain": Real(0, 0, 10, log=True, label="rounding", help="Round values toward zero to multiples of this"),
     "steps_per_row": Integer(1, 1, 10**6, log=True, help="The steps between one row of the picture and the next"),
 }
 """The parameters that only 1D worlds have."""
