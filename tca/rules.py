@@ -1,4 +1,7 @@
-"""What a rule file needs: `from tca.rules import Cell, Real, Values, rule`."""
+"""The names for writing a continuous rule in Python, as in `from tca.rules import Cell, Real, Values, rule`.
+
+This module only gathers them from `tca.sim`. A rule file that tca loads is given all of them, with no import.
+"""
 
 from tca.sim.continuous.python.cell import (
     Cell,

@@ -20,8 +20,8 @@ def test_a_containers_quota_is_heeded(monkeypatch, tmp_path, membership, files, 
     for name, text in {"membership": membership, **files}.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(f"{text}\n")
-    monkeypatch.setattr(cores, "GROUPS", tmp_path)
-    monkeypatch.setattr(cores, "MEMBERSHIP", tmp_path / "membership")
+    monkeypatch.setattr(cores, "CGROUP_ROOT", tmp_path)
+    monkeypatch.setattr(cores, "CGROUP_MEMBERSHIP", tmp_path / "membership")
     monkeypatch.setattr("os.sched_getaffinity", lambda process: range(16), raising=False)
     assert cores.cores() == expected
 
@@ -53,6 +53,6 @@ def test_a_thread_that_takes_turns_with_other_work_never_starts_another(monkeypa
 @pytest.mark.parametrize(("running", "expected"), [(1, True), (3, True), (4, False), (9, False)])
 def test_a_core_is_idle_if_fewer_threads_are_running_than_there_are_cores(monkeypatch, tmp_path, running, expected):
     (tmp_path / "load").write_text(f"4.19 1.83 1.08 {running}/122 13648\n")
-    monkeypatch.setattr(cores, "LOAD", tmp_path / "load")
+    monkeypatch.setattr(cores, "LOAD_AVERAGE", tmp_path / "load")
     monkeypatch.setattr("os.cpu_count", lambda: 4)
     assert cores.is_any_idle() == expected

@@ -85,7 +85,7 @@ import tca
 from numba.core import event
 from tca.sim.jit.kernels import Kernel
 
-Kernel.most_seconds_here = -1
+Kernel.max_seconds_compiling_here = -1
 with event.install_recorder("numba:run_pass") as recorder:
     print(tca.create("traffic", cells=[[1, 0], [0, 0]]).step().to_numpy().tolist(), len(recorder.buffer))
 """

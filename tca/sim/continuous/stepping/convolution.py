@@ -1,40 +1,39 @@
-"""Weighted means over wide, round neighbourhoods, by Fourier transform.
+"""Rings, which are wide and round neighbourhoods, and the weighted mean over one round every cell of a world.
 
-A transform spreads its rounding error over the whole world, so a mean of zeros comes out a little above or below 0.
-To prevent that, the transform is done in 64 bits, and each result is then rounded to a step that is far larger than
-that error and far smaller than a 32-bit cell can show. Zeros and whole numbers come out exactly.
-That takes twice as long, so 32 bits and a coarser step are used for small counts, and for rules that need no more.
-
-scipy's transform takes 0.6 of the time of numpy's. It is imported only when a world needs it.
+This module lays out a ring's weights and chooses the precision. `filtering.py` does the Fourier transforms, and
+explains why their results are rounded. Transforms in 64 bits take twice as long as in 32, so 32 bits are used for small
+counts, and for rules that need no more.
 """
 
 import math
-import threading
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from tca.errors import TcaError
 from tca.sim.arrays import Array
-from tca.sim.jit.thread_count import in_parts
+from tca.sim.continuous.stepping.filtering import (
+    NoiseRemover,
+    SpectralFilter,
+    apply_filters,
+    keep_noise,
+    noise_remover_for,
+    round_to_whole,
+)
 
 MAX_RADIUS = 2000
+"""The largest radius of a ring, in cells."""
 MAX_TOTAL_AREA = 2 * MAX_RADIUS**2
-"""The squares of the radii of all a rule's rings, added up. Working out that many weights takes half a second."""
-MAX_CELLS_AT_ONCE = 400**2
-"""A larger world is transformed a few lines at a time, which suits both caches and threads."""
-LINES_AT_ONCE = 64
-UNTRUSTED_BITS = {"float64": 8, "float32": 3}
-"""How many of the last bits of a transform's results are rounded away, at the size of the world's largest cell."""
+"""The limit on the sum of the squares of a rule's radii. Working out that many weights takes half a second."""
 MAX_QUICK_COUNT = 2**15
-WHOLE_ROUNDER = np.float32(1.5 * 2**23)
-"""Adding it rounds a 32-bit float to a whole number."""
-NoiseRemover: TypeAlias = Callable[[Array], Array]
-"""Turns the raw results of a transform into 32-bit floats without the noise. It may change the raw ones."""
-_scratch = threading.local()
+"""The largest whole number that can be told through the noise of a transform in 32 bits."""
+MIN_TOTAL_WEIGHT = 1e-6
+"""Weights that add up to less than this are taken to cancel out, so that they have no mean."""
+CHECKED_DISTANCES = 100
+"""The number of places across a ring at which the user's function of weights is tried out."""
 
 
 @dataclass(frozen=True)
@@ -42,10 +41,10 @@ class Ring:
     """A wide neighbourhood. A rule is given the mean of the cells in it.
 
     Args:
-        radius: In cells, or the name of the parameter that gives it.
+        radius: A number of cells, or the name of the parameter that gives one.
         inner: Where the ring begins, as a share of the radius. 0 makes a disc.
-        outer: Where it ends.
-        weight: Takes an array of places across the ring, from 0 to 1, and gives the weight of each.
+        outer: Where the ring ends, as a share of the radius.
+        weight: A function that takes an array of places across the ring, from 0 to 1, and gives the weight of each.
             Without it the ring is flat, and its edges are smoothed over one cell.
         variable: Which of the rule's variables it reads, from 0.
     """
@@ -57,7 +56,9 @@ class Ring:
     variable: int = 0
 
     def check(self, variables: int, parameters: Container[str]) -> None:
-        if not (self.radius > 0 if isinstance(self.radius, int | float) else self.radius in parameters):
+        """Raise a `TcaError` if the ring makes no sense in a rule with so many variables and these parameters."""
+        has_valid_radius = self.radius > 0 if isinstance(self.radius, int | float) else self.radius in parameters
+        if not has_valid_radius:
             raise TcaError("a Ring's radius is a number above 0, or the name of a parameter")
         if not 0 <= self.inner < self.outer <= 1:
             raise TcaError("a Ring's inner and outer are shares of its radius, so 0 <= inner < outer <= 1")
@@ -65,21 +66,25 @@ class Ring:
             raise TcaError(f"a Ring's variable is counted from 0, and the rule has {variables}")
         try:
             with np.errstate(all="ignore"):
-                total = self.weights(np.linspace(self.inner, self.outer, 100), 1).sum()
+                total = self.weights(np.linspace(self.inner, self.outer, CHECKED_DISTANCES), radius=1).sum()
         except (TypeError, ValueError) as error:
             raise TcaError(f"a Ring's weight is a function of a numpy array, so use numpy in it ({error})") from None
-        if not 1e-6 < total < np.inf:
+        if not MIN_TOTAL_WEIGHT < total < np.inf:
             raise TcaError("a Ring's weights must be finite, and add up to more than 0")
 
     def weights(self, distances: Array, radius: float) -> Array:
-        first, last = self.inner * radius, self.outer * radius
+        """Return the weights of the cells at some distances from the middle, when the ring has the given radius."""
+        inner_radius = self.inner * radius
+        outer_radius = self.outer * radius
         if not self.weight:
-            beyond_hole = np.clip(distances - first + 0.5, 0, 1) if first else 1
-            return np.asarray(np.clip(last - distances + 0.5, 0, 1) * beyond_hole)
+            # A cell that an edge runs through counts by about how much of it is in the ring.
+            share_inside_rim = np.clip(outer_radius - distances + 0.5, 0, 1)
+            share_outside_hole = np.clip(distances - inner_radius + 0.5, 0, 1) if inner_radius else 1
+            return np.asarray(share_inside_rim * share_outside_hole)
         weights = np.zeros_like(distances)
-        within = (distances >= first) & (distances < last)
+        is_in_ring = (distances >= inner_radius) & (distances < outer_radius)
         with np.errstate(divide="ignore"):
-            weights[within] = self.weight((distances[within] - first) / (last - first))
+            weights[is_in_ring] = self.weight((distances[is_in_ring] - inner_radius) / (outer_radius - inner_radius))
         return weights
 
 
@@ -94,199 +99,125 @@ class Neighbourhood(NamedTuple):
 
     @property
     def reach(self) -> int:
-        """The most cells that it sees along an axis."""
+        """The furthest that the ring sees along an axis, in cells."""
         return math.ceil(self.ring.outer * self.radius)
 
-    def quarter(self) -> Array:
-        """The weights from the middle cell to the right and downward. The rest are their mirror images."""
+    def quadrant(self) -> Array:
+        """Return the weights from the middle cell to the right and downward. The rest are their mirror images."""
         right = np.arange(self.reach + 1)
         down = right[:, None] if self.ndim == 2 else np.zeros((1, 1))
         return self.ring.weights(np.sqrt(right**2 + down**2), self.radius)
 
 
 def check_sizes(neighbourhoods: Sequence[Neighbourhood]) -> None:
-    if sum(each.reach**each.ndim for each in neighbourhoods) > MAX_TOTAL_AREA:
+    """Raise a `TcaError` if some rings are together too large to work out."""
+    if sum(sized.reach**sized.ndim for sized in neighbourhoods) > MAX_TOTAL_AREA:
         raise TcaError(f"its rings are too large: together they may cover as much as two of radius {MAX_RADIUS:,}")
 
 
 @lru_cache(maxsize=256)
 def total_weight(neighbourhood: Neighbourhood) -> float:
-    """The sum of the weights. For a ring with hard edges, that is the number of its cells."""
-    return float(_whole_kernel(neighbourhood, (1, 1), (neighbourhood.reach,) * 2).sum())
+    """Add up a ring's weights. For a ring with hard edges, that gives the number of its cells."""
+    reach = neighbourhood.reach
+    return float(_weights_on_torus(neighbourhood, shape=(1, 1), max_offsets=(reach, reach)).sum())
 
 
-def _whole_kernel(neighbourhood: Neighbourhood, shape: tuple[int, ...], farthest: tuple[int, ...]) -> Array:
+def _weights_on_torus(neighbourhood: Neighbourhood, shape: tuple[int, ...], max_offsets: tuple[int, ...]) -> Array:
     """Lay a ring's weights on a torus, round its first cell. A ring that is larger than the torus winds round it.
 
-    Weights past the `farthest` offset along an axis are added to those at that offset.
+    Weights past the greatest offset along an axis are added to those at that offset.
     """
-    kernel = quarter = neighbourhood.quarter()
-    for side, limit in zip(shape, farthest, strict=True):
-        unfolded = np.zeros((side, kernel.shape[1]))
-        for offset in range(1 - len(kernel), len(kernel)):
-            unfolded[max(-limit, min(offset, limit)) % side] += kernel[abs(offset)]
-        kernel = np.ascontiguousarray(unfolded.T)
-    if not abs(kernel.sum()) > 1e-6 * np.abs(quarter).sum():
+    quadrant = neighbourhood.quadrant()
+    weights = quadrant
+    # Each turn mirrors the rows and wraps them round the torus. It then transposes, so the next does the columns.
+    for side, max_offset in zip(shape, max_offsets, strict=True):
+        reach = len(weights) - 1
+        unfolded = np.zeros((side, weights.shape[1]))
+        for offset in range(-reach, reach + 1):
+            clamped_offset = max(-max_offset, min(offset, max_offset))
+            unfolded[clamped_offset % side] += weights[abs(offset)]
+        weights = np.ascontiguousarray(unfolded.T)
+
+    has_mean = abs(weights.sum()) > MIN_TOTAL_WEIGHT * np.abs(quadrant).sum()
+    if not has_mean:
         ring, radius = neighbourhood.ring, neighbourhood.radius
-        problem = "has weights that add up to 0" if quarter.any() else "holds no cells; make it wider"
+        problem = "has weights that add up to 0" if quadrant.any() else "holds no cells; make it wider"
         raise TcaError(f"the ring from {ring.inner * radius:g} to {ring.outer * radius:g} {problem}")
-    return kernel
-
-
-class _Filter(NamedTuple):
-    """A neighbourhood, ready to be multiplied by a world's transform."""
-
-    variable: int
-    spectrum: Array
-    """The transform of the weights. It is real, since a ring is symmetric."""
-    gain: float
-    """The sum of the sizes of the weights. No result is more than this times the largest cell."""
-    is_plain_mean: bool
-    """Whether the weights are positive and add up to 1, so that results lie within the range of the cells."""
+    return weights
 
 
 @lru_cache(maxsize=16)
-def _filters(
-    neighbourhoods: tuple[Neighbourhood, ...], shape: tuple[int, ...], farthest: tuple[int, ...], dtype: type
-) -> list[_Filter]:
-    from scipy import fft
-
+def _filters_for(
+    neighbourhoods: tuple[Neighbourhood, ...], shape: tuple[int, ...], max_offsets: tuple[int, ...], dtype: type
+) -> list[SpectralFilter]:
     filters = []
     for neighbourhood in neighbourhoods:
-        kernel = _whole_kernel(neighbourhood, shape, farthest)
-        if not neighbourhood.is_summed:
-            kernel /= kernel.sum()
-        is_plain_mean = not neighbourhood.is_summed and bool(kernel.min() >= 0)
-        spectrum = fft.rfft2(kernel).real.astype(dtype)
-        gain = float(np.abs(kernel).sum())
-        filters.append(_Filter(neighbourhood.ring.variable, spectrum, gain, is_plain_mean))
+        weights = _weights_on_torus(neighbourhood, shape, max_offsets)
+        is_mean = not neighbourhood.is_summed
+        if is_mean:
+            weights /= weights.sum()
+        filters.append(SpectralFilter.from_weights(weights, neighbourhood.ring.variable, is_mean, dtype))
     return filters
 
 
 def means(
     channels: Array, neighbourhoods: tuple[Neighbourhood, ...], wraps: bool, quick_up_to: float = 0, threads: int = 1
 ) -> Sequence[Array]:
-    """For each neighbourhood, the mean round every cell. The next call may write over the results.
+    """Work out the mean round every cell, as one plane for each ring. The next call may write over the results.
 
     Args:
         channels: The cells, indexed [channel, y, x].
+        neighbourhoods: The rings, each of which says which channel it reads.
         wraps: Whether the world is a torus. If not, the cells on the border are taken to go on outward.
         quick_up_to: If no cell is larger than this, the means are good only to 10⁻⁶ of the largest, which halves
             the time. If it is infinite, not even the noise is taken out.
+        threads: How many threads may share the transforms of a large world.
     """
-    from scipy import fft
+    keeps_noise = quick_up_to == math.inf
+    ranges = {}
+    if not keeps_noise:
+        variables = {sized.ring.variable for sized in neighbourhoods}
+        ranges = {variable: (channels[variable].min(), channels[variable].max()) for variable in variables}
+    largest_cell = float(max((max(-lowest, highest) for lowest, highest in ranges.values()), default=0))
+    is_quick = largest_cell <= quick_up_to
+    is_counting = not is_quick and _are_small_counts(channels, neighbourhoods, largest_cell)
+    dtype = np.float32 if is_quick or is_counting else np.float64
 
     height, width = channels.shape[1:]
-    reach = max(each.reach for each in neighbourhoods)
-    variables = () if quick_up_to == math.inf else {each.ring.variable for each in neighbourhoods}
-    ranges = {variable: (channels[variable].min(), channels[variable].max()) for variable in variables}
-    largest = float(max((max(-lowest, highest) for lowest, highest in ranges.values()), default=0))
-    is_quick = largest <= quick_up_to
-    is_counting = not is_quick and _are_small_counts(channels, neighbourhoods, largest)
-    dtype = np.float32 if is_quick or is_counting else np.float64
-    filter_shape, farthest = (height, width), (reach, reach)
+    reach = max(sized.reach for sized in neighbourhoods)
+    top = left = reach
     if not wraps:
         # From any cell, all that lies further off than the world is long is a copy of the border.
-        farthest = top, left = min(reach, height - 1), min(reach, width - 1)
-        filter_shape = fft.next_fast_len(height + 2 * top, real=True), fft.next_fast_len(width + 2 * left, real=True)
-        margins = (0, 0), (top, filter_shape[0] - height - top), (left, filter_shape[1] - width - left)
-        channels = np.pad(channels, margins, "edge")
-    filters = _filters(neighbourhoods, filter_shape, farthest, dtype)
-    if is_counting:
-        noise_removers: list[NoiseRemover] = [_rounded_to_whole] * len(filters)
-    elif ranges:
-        noise_removers = [_noise_remover(filter, *ranges[filter.variable]) for filter in filters]
+        top, left = min(reach, height - 1), min(reach, width - 1)
+        channels = _extend_border(channels, top, left)
+    filters = _filters_for(neighbourhoods, channels.shape[1:], (top, left), dtype)
+
+    noise_removers: list[NoiseRemover]
+    if keeps_noise:
+        noise_removers = [keep_noise] * len(filters)
+    elif is_counting:
+        noise_removers = [round_to_whole] * len(filters)
     else:
-        noise_removers = [_unchanged] * len(filters)
-    results = _convolved(channels, filters, noise_removers, threads)
-    return results if wraps else [each[top : top + height, left : left + width].copy() for each in results]
+        noise_removers = [noise_remover_for(spectral, *ranges[spectral.variable]) for spectral in filters]
+    planes = apply_filters(channels, filters, noise_removers, threads)
+    if wraps:
+        return planes
+    return [plane[top : top + height, left : left + width].copy() for plane in planes]
 
 
-def _are_small_counts(channels: Array, neighbourhoods: Sequence[Neighbourhood], largest: float) -> bool:
-    """Whether every result will be a whole number that is small enough to tell through the noise of 32 bits."""
-    if not all(each.is_summed for each in neighbourhoods):
+def _extend_border(channels: Array, rows: int, columns: int) -> Array:
+    """Repeat the border outward by at least so much on each side, up to a size that is quick to transform."""
+    from scipy import fft
+
+    height, width = channels.shape[1:]
+    rows_below = fft.next_fast_len(height + 2 * rows, real=True) - height - rows
+    columns_to_right = fft.next_fast_len(width + 2 * columns, real=True) - width - columns
+    return np.pad(channels, ((0, 0), (rows, rows_below), (columns, columns_to_right)), "edge")
+
+
+def _are_small_counts(channels: Array, neighbourhoods: Sequence[Neighbourhood], largest_cell: float) -> bool:
+    """Say whether every result will be a whole number that is small enough to tell through the noise of 32 bits."""
+    if not all(sized.is_summed for sized in neighbourhoods):
         return False
-    largest_count = largest * max(map(total_weight, neighbourhoods))
+    largest_count = largest_cell * max(map(total_weight, neighbourhoods))
     return largest_count <= MAX_QUICK_COUNT and np.array_equal(channels, np.rint(channels))
-
-
-def _unchanged(raw: Array) -> Array:
-    return raw
-
-
-def _rounded_to_whole(raw: Array) -> Array:
-    raw += WHOLE_ROUNDER
-    raw -= WHOLE_ROUNDER
-    return raw
-
-
-def _noise_remover(filter: _Filter, lowest: float, highest: float) -> NoiseRemover:
-    """For a filter on cells that lie between these two values."""
-    _, top_bit = math.frexp(filter.gain * float(max(-lowest, highest)))
-    # Adding a number this large pushes the untrusted bits off the end of a float.
-    rounder = math.ldexp(1.5, top_bit + UNTRUSTED_BITS[filter.spectrum.dtype.name])
-
-    def without_noise(raw: Array) -> Array:
-        raw += rounder
-        results = raw if raw.dtype == np.float32 else np.empty(raw.shape, np.float32)
-        np.subtract(raw, rounder, out=results, casting="same_kind")
-        return results.clip(lowest, highest, out=results) if filter.is_plain_mean else results
-
-    return without_noise
-
-
-def _convolved(
-    channels: Array, filters: Sequence[_Filter], noise_removers: Sequence[NoiseRemover], threads: int
-) -> Sequence[Array]:
-    from scipy import fft
-
-    height, width = channels.shape[1:]
-    if height * width > MAX_CELLS_AT_ONCE:
-        return _convolved_in_parts(channels, filters, noise_removers, threads)
-    dtype = filters[0].spectrum.dtype
-    variables = {filter.variable for filter in filters}
-    transforms = {variable: fft.rfft2(channels[variable].astype(dtype, copy=False)) for variable in variables}
-    results = []
-    for filter, without_noise in zip(filters, noise_removers, strict=True):
-        # One axis at a time, the inverse can work in place.
-        halfway = fft.ifft(transforms[filter.variable] * filter.spectrum, axis=0, overwrite_x=True)
-        results.append(without_noise(fft.irfft(halfway, width, overwrite_x=True)))
-    return results
-
-
-def _convolved_in_parts(
-    channels: Array, filters: Sequence[_Filter], noise_removers: Sequence[NoiseRemover], threads: int
-) -> Sequence[Array]:
-    """The parts are the same however many threads there are, so the rounding is too."""
-    from scipy import fft
-
-    height, width = channels.shape[1:]
-    dtype = filters[0].spectrum.dtype
-    sources = list(dict.fromkeys(filter.variable for filter in filters))
-    sizes = len(sources), len(filters), height, width, dtype
-    if getattr(_scratch, "sizes", None) != sizes:  # New memory takes a third as long as the transforms.
-        spectrum_shape, complex_type = filters[0].spectrum.shape, np.result_type(dtype, np.complex64)
-        _scratch.sizes = sizes
-        _scratch.transforms = np.empty((len(sources), *spectrum_shape), complex_type)
-        _scratch.halfway = np.empty((len(filters), *spectrum_shape), complex_type)
-        _scratch.results = np.empty((len(filters), height, width), np.float32)
-    transforms, results = _scratch.transforms, _scratch.results
-    halfway = _scratch.halfway if len(filters) > 1 else transforms
-
-    def forward(rows: slice) -> None:
-        for transform, source in zip(transforms, sources, strict=True):
-            transform[rows] = fft.rfft(channels[source, rows].astype(dtype, copy=False))
-
-    def convolve(columns: slice) -> None:
-        whole = fft.fft(transforms[:, :, columns], axis=1, overwrite_x=True)
-        for filter, product in zip(filters, halfway[:, :, columns], strict=True):
-            np.multiply(whole[sources.index(filter.variable)], filter.spectrum[:, columns], out=product)
-            product[:] = fft.ifft(product, axis=0, overwrite_x=True)
-
-    def back(rows: slice) -> None:
-        for result, product, without_noise in zip(results, halfway, noise_removers, strict=True):
-            result[rows] = without_noise(fft.irfft(product[rows], width))
-
-    for work, length in ((forward, height), (convolve, width // 2 + 1), (back, height)):
-        in_parts(work, [slice(start, start + LINES_AT_ONCE) for start in range(0, length, LINES_AT_ONCE)], threads)
-    return list(results)
