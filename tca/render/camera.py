@@ -48,6 +48,7 @@ def _offering(options: tuple[str, ...]) -> dict[str, Any]:
 
 
 def _usual_detail(rule: Rule) -> dict[str, Any]:
+    """Adapt the default of `detail`. Smooth fields bear more shrinking than discrete cells do."""
     if not is_continuous(rule):
         return {"default": 1}
     return {"default": 2 if rule.ndim == 2 else 4}

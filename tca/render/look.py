@@ -24,8 +24,10 @@ def look_parameters(rule: Rule) -> Parameters:
 
 def parameters_of(rule: Rule) -> Parameters:
     """Give all of a rule's settings, with its own first. One of its own hides a look's of the same name."""
-    own = rule.parameters
-    return {**own, **{name: parameter for name, parameter in look_parameters(rule).items() if name not in own}}
+    parameters = dict(rule.parameters)
+    for name, parameter in look_parameters(rule).items():
+        parameters.setdefault(name, parameter)
+    return parameters
 
 
 def settings_of(recipe: Recipe) -> dict[str, Any]:
