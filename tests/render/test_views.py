@@ -140,3 +140,11 @@ def test_a_world_that_is_level_but_for_rounding_looks_flat(text, steps):
 def test_a_slight_pattern_that_is_real_keeps_its_contrast(text):
     world = library.create(f"{text}; start u = 1000 + x", size=(128, 16)).step(200_000)
     assert np.ptp(np.asarray(world.to_image()), axis=(0, 1)).max() > 150
+
+
+def test_a_fixed_range_with_no_width_to_speak_of_is_like_one_with_none():
+    world = resolve("gray-scott").create()
+    look = {"range": "fixed", "range_low": 0, "quantity": world.recipe.rule.quantities[1]}
+    with np.errstate(all="raise"):
+        narrow = draw(world, Size(40, 20), look | {"range_high": 1e-300})
+    assert np.array_equal(narrow.pixels, draw(world, Size(40, 20), look | {"range_high": 0}).pixels)

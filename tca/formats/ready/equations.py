@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from tca.errors import TcaError
 from tca.formats.ready.spelling import Spelled, spell_operation
-from tca.sim.continuous.formulas.formula import GIVEN, SETTINGS
+from tca.sim.continuous.formulas.definitions import SETTINGS
+from tca.sim.continuous.formulas.formula import GIVEN
 from tca.sim.continuous.formulas.tokens import KEYWORDS, LONGEST
 from tca.sim.names import slug
 

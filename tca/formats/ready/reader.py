@@ -20,8 +20,9 @@ from tca.formats.ready.opencl import FormulaTranslator
 from tca.formats.ready.overlays import Y_POS_DEFINITION, OverlayTranslator
 from tca.formats.ready.vtk import COUNT, MAX_MAGNITUDE, NUMBER, VtkFile, required_child
 from tca.sim.arrays import Array
-from tca.sim.continuous.formulas.formula import MOST_PARAMETERS, MOST_VARIABLES
-from tca.sim.continuous.formulas.rule import FormulaRule, spelled_number, typed_rule
+from tca.sim.continuous.formulas.definitions import MOST_PARAMETERS, MOST_VARIABLES
+from tca.sim.continuous.formulas.parameters import spelled_number
+from tca.sim.continuous.formulas.rule import FormulaRule, typed_rule
 from tca.sim.continuous.rule import channels_of
 from tca.sim.continuous.world import MOST_CELLS, MOST_VALUES
 from tca.sim.parameters import Flag, Integer

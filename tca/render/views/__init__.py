@@ -34,6 +34,8 @@ VIEWS = {
     "voxels": solid.draw_voxels,
 }
 """The function for each choice of the `view` setting. `camera.views_of` says which of them suit a rule."""
+MIN_FIXED_RANGE = 1e-30
+"""The ends of a narrower fixed range count as equal, since dividing by its width would overflow a 32-bit float."""
 METERED_ROWS = 160
 """How many past rows of a 1D world are measured for the palette, so that a violent start does not dim it for long."""
 MAX_BANDS_ON_MONITOR = 4
@@ -87,7 +89,7 @@ def drawing_of(
     quantity = recipe.rule.quantities.index(camera.quantity)
     if isinstance(world, Discrete) or style.range == "full":
         span = world.limits(quantity)
-    elif style.range == "fixed" and style.range_low != style.range_high:
+    elif style.range == "fixed" and abs(style.range_high - style.range_low) >= MIN_FIXED_RANGE:
         span = style.range_low, style.range_high
     elif style.range == "positive":
         _, highest = world.limits(quantity)

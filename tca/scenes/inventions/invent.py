@@ -9,7 +9,7 @@ from tca.scenes.inventions.names import new_name
 from tca.scenes.inventions.staging import staged
 from tca.scenes.picks import PALETTES, fitting, on_monitor, recoloured, viewed
 from tca.sim.arrays import Random, new_seed, one_of
-from tca.sim.continuous.formulas.formula import EQUATIONS
+from tca.sim.continuous.formulas.definitions import EQUATIONS
 from tca.sim.continuous.formulas.rule import FormulaRule
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe, world_size

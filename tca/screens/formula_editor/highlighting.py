@@ -20,6 +20,8 @@ STYLE_BY_ROLE = {
 }
 STATEMENT_WORDS = ("next", "start", "limit")
 """The words that are keywords only in front of a name."""
+RANGE_WORDS = ("from", "to")
+"""The words that are keywords only after a number, as in `k = 1 from 0 to 2`."""
 
 
 def highlighted(formula: str) -> Text:
@@ -27,8 +29,10 @@ def highlighted(formula: str) -> Text:
     text = Text("".join(map(_safe_character, formula)), PLAIN, end="")
     tokens = tokens_of(formula)
     variables = _variable_names(tokens)
+    role = ""
     for token, next_token in zip_longest(tokens, tokens[1:]):
-        role = _role_of(token, next_token, variables)
+        follows_a_number = role == "number"
+        role = "keyword" if follows_a_number and token.text in RANGE_WORDS else _role_of(token, next_token, variables)
         text.stylize(STYLE_BY_ROLE.get(role, PLAIN), token.start, token.end)
     return text
 

@@ -54,11 +54,12 @@ def _ends_in_negation(tokens: list[Token]) -> bool:
 
 
 def _value_of_parameter(name: str, tokens: list[Token]) -> Token | None:
-    """Find the number in a statement that is nothing but `name = number`."""
+    """Find the number in a statement that is nothing but `name = number`, perhaps with a range."""
     padded = [END_OF_STATEMENT, *tokens, END_OF_STATEMENT]
     for index in range(len(padded) - 4):
         before, left_side, equals, value, after = padded[index : index + 5]
-        is_whole_statement = before.kind == "end" and after.kind in ("end", "comment")
+        is_last_or_before_range = after.kind in ("end", "comment") or after.text.lower() == "from"
+        is_whole_statement = before.kind == "end" and is_last_or_before_range
         if is_whole_statement and left_side.text == name and equals.text == "=" and value.kind == "number":
             return value
     return None

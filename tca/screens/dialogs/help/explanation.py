@@ -12,7 +12,7 @@ from tca.screens.theme import DIM, KEY, PLAIN
 from tca.screens.widgets.rows import heading
 from tca.screens.widgets.text import spread, styled
 from tca.sim.builtin.digital import number_of
-from tca.sim.continuous.formulas.formula import EQUATIONS
+from tca.sim.continuous.formulas.definitions import EQUATIONS
 from tca.sim.continuous.formulas.rule import stored_rule
 from tca.sim.discrete.discrete_rule import authors_colours, is_plane
 from tca.sim.protocols import Discrete, Spacetime

@@ -9,11 +9,8 @@ from zlib import crc32
 
 from tca.errors import excerpt
 from tca.sim.continuous.formulas.cost import COSTS, MAX_COST, SLOW_COSTS, estimate_cost
-from tca.sim.continuous.formulas.definitions import EQUATIONS as EQUATIONS
-from tca.sim.continuous.formulas.definitions import MOST_PARAMETERS as MOST_PARAMETERS
-from tca.sim.continuous.formulas.definitions import MOST_VARIABLES as MOST_VARIABLES
-from tca.sim.continuous.formulas.definitions import SETTINGS as SETTINGS
 from tca.sim.continuous.formulas.definitions import (
+    EQUATIONS,
     Definition,
     check_names,
     count_dimensions,

@@ -10,8 +10,12 @@ from tca.sim.continuous.formulas.cost import MAX_COST, TRANSFORM_COST, estimate_
 from tca.sim.continuous.formulas.formula import GIVEN, Formula
 from tca.sim.continuous.formulas.mutation import mutate_formula
 from tca.sim.continuous.formulas.nodes import walk
-from tca.sim.continuous.formulas.parameters import lines_for_other_parameters, parameters_of_typed, write_values
-from tca.sim.continuous.formulas.parameters import spelled_number as spelled_number
+from tca.sim.continuous.formulas.parameters import (
+    lines_for_other_parameters,
+    parameters_of_typed,
+    spelled_number,
+    write_values,
+)
 from tca.sim.continuous.formulas.start import apply_start_lines
 from tca.sim.continuous.formulas.stepper import FormulaStepper
 from tca.sim.continuous.formulas.sweep import expanded, is_uniform
