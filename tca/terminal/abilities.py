@@ -1,4 +1,4 @@
-"""What a terminal can show besides plain text, from its replies and from the environment."""
+"""Works out what a terminal can show besides plain text, from its replies to questions and from the environment."""
 
 import fcntl
 import os
@@ -12,31 +12,48 @@ from typing import NamedTuple
 
 from tca.sim.world import Size
 
-KITTY_QUESTION = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\"
-QUESTIONS = "\x1b[>q\x1b[?1;1;0S\x1b[?2;4;0S\x1b[16t\x1b[c"
-"""Its name, its sixel colours and largest image, the pixels of a character, and last its attributes."""
+ASK_ABOUT_KITTY_IMAGES = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\"
+ASK_FOR_NAME = "\x1b[>q"
+ASK_FOR_SIXEL_COLOURS = "\x1b[?1;1;0S"
+ASK_FOR_MAX_SIXEL_SIZE = "\x1b[?2;4;0S"
+ASK_FOR_CHARACTER_PIXELS = "\x1b[16t"
+ASK_FOR_ATTRIBUTES = "\x1b[c"
+"""The question that goes last. Every terminal answers it, so its reply shows that no more are to come."""
+ERASE_LINE = "\r\x1b[K"
+
 ATTRIBUTES = re.compile(rb"\x1b\[\?([\d;]*)c")
+"""The reply that lists a terminal's attributes, after a first number for its model."""
+SIXEL_ATTRIBUTE = b"4"
+KITTY_IMAGES_REPLY = b"_Gi=31;OK"
+NAME_REPLY = re.compile(rb"\x1bP>\|([^\x1b]*)")
+
 DRAWS_SEXTANTS = re.compile(r"kitty|foot|wezterm|ghostty|\bvte", re.IGNORECASE)
-"""A terminal cannot be asked what its font has, but these draw sextants themselves."""
-USUAL_CHARACTER = Size(10, 20)
-MADE_UP_WINDOW = (640, 480)
-"""The pixels that Windows' ssh.exe reports for every window."""
+"""The terminals that draw sextants themselves. A terminal cannot be asked whether its font has them."""
 FIRST_TRUTHFUL_ZELLIJ = 4500
-"""Version 0.45, as it reports that. Earlier ones claim sixel whatever terminal they are in."""
+"""Zellij 0.45, as it reports its version. Earlier ones claim sixel whatever terminal they are in."""
+
+USUAL_CHARACTER_PIXELS = Size(10, 20)
+MIN_CHARACTER_SIDE = 3
+"""The fewest pixels along a side of a character that can be believed."""
+MAX_CHARACTER_SIDE = 200
+MADE_UP_WINDOW_PIXELS = (640, 480)
+"""The size that Windows' ssh.exe reports for every window."""
 
 
 class Abilities(NamedTuple):
+    """The kinds of graphics that a terminal can show, and its limits."""
+
     kitty: bool = False
     sixel: bool = False
     sextants: bool = False
     is_multiplexed: bool = False
     """Whether tmux or GNU screen stands in between, which would lose or garble an image that it does not know."""
-    colours: int = 256
-    """That a sixel image may have."""
-    largest: Size = Size(9999, 9999)
-    """The pixels that a sixel image may span."""
-    character: Size | None = None
-    """In pixels, if the terminal has said."""
+    sixel_colours: int = 256
+    """The most colours that a sixel image may have."""
+    max_sixel_size: Size = Size(9999, 9999)
+    """The most pixels that a sixel image may span."""
+    character_pixels: Size | None = None
+    """The size of a character, if the terminal has said."""
 
 
 def _is_multiplexed(environment: Mapping[str, str]) -> bool:
@@ -44,16 +61,25 @@ def _is_multiplexed(environment: Mapping[str, str]) -> bool:
 
 
 def questions(environment: Mapping[str, str]) -> str:
-    """A terminal that does not know one may print it, so the line is then erased."""
-    if environment.get("TERM") in ("linux", "dumb") or (_is_multiplexed(environment) and "TMUX" not in environment):
+    """Return the text that asks a terminal about its abilities, or nothing where it is not safe to ask."""
+    is_in_tmux = "TMUX" in environment
+    if environment.get("TERM") in ("linux", "dumb") or (_is_multiplexed(environment) and not is_in_tmux):
         return ""
-    # tmux would take kitty's question for the title of its pane.
-    return f"{'' if 'TMUX' in environment else KITTY_QUESTION}{QUESTIONS}\r\x1b[K"
+    kitty_question = "" if is_in_tmux else ASK_ABOUT_KITTY_IMAGES  # tmux would take it for the title of its pane.
+    return (
+        kitty_question
+        + ASK_FOR_NAME
+        + ASK_FOR_SIXEL_COLOURS
+        + ASK_FOR_MAX_SIXEL_SIZE
+        + ASK_FOR_CHARACTER_PIXELS
+        + ASK_FOR_ATTRIBUTES
+        + ERASE_LINE  # A terminal that does not know a question may print it.
+    )
 
 
 @cache
 def _outside_tmux() -> str:
-    """The width of a character in the terminal that tmux is in, or 0, and then that terminal's name and features."""
+    """Ask tmux about the terminal outside it: the pixels across a character, or 0, and then its name and features."""
     import subprocess
 
     with suppress(OSError, subprocess.SubprocessError):
@@ -62,54 +88,76 @@ def _outside_tmux() -> str:
     return ""
 
 
+def _numbers_in(replies: bytes, pattern: bytes) -> list[int]:
+    """Find a reply by a pattern in which each `#` stands for a positive number, and return those numbers, or none."""
+    match = re.search(pattern.replace(b"#", rb"([1-9]\d{0,4})"), replies)
+    return [int(number) for number in match.groups()] if match else []
+
+
 def abilities_from(replies: bytes, environment: Mapping[str, str]) -> Abilities:
-    """With no replies to `questions`, only what the environment makes certain."""
-
-    def numbers(pattern: bytes) -> list[int]:
-        found = re.search(pattern.replace(b"#", rb"([1-9]\d{0,4})"), replies)
-        return list(map(int, found.groups())) if found else []
-
-    attributes = ATTRIBUTES.search(replies)
-    named = re.search(rb"\x1bP>\|([^\x1b]*)", replies)
-    name = named[1].decode(errors="replace") if named else ""
+    """Work out a terminal's abilities. If it has not replied, they are only what the environment makes certain."""
     term = environment.get("TERM", "")
-    kitty = b"_Gi=31;OK" in replies if attributes else term in ("xterm-kitty", "xterm-ghostty")
-    sixel = b"4" in attributes[1].split(b";")[1:] if attributes else term.startswith("foot")
-    if is_multiplexed := _is_multiplexed(environment) or name.startswith("tmux"):
+    if attributes := ATTRIBUTES.search(replies):
+        kitty = KITTY_IMAGES_REPLY in replies
+        sixel = SIXEL_ATTRIBUTE in attributes[1].split(b";")[1:]
+    else:
+        kitty = term in ("xterm-kitty", "xterm-ghostty")
+        sixel = term.startswith("foot")
+
+    name_reply = NAME_REPLY.search(replies)
+    name = name_reply[1].decode(errors="replace") if name_reply else ""
+    is_multiplexed = _is_multiplexed(environment) or name.startswith("tmux")
+    if is_multiplexed:
         # tmux claims sixel whether or not the terminal outside it has that, and needs its pixels to draw any.
         name = _outside_tmux() if "TMUX" in environment and "STY" not in environment else ""
         kitty = False
-        sixel = sixel and bool(re.match(r"[1-9].*sixel", name))
-    elif zellij := numbers(rb">\|Zellij\(#\)"):
-        sixel &= zellij[0] >= FIRST_TRUTHFUL_ZELLIJ
+        sixel = sixel and re.match(r"[1-9].*sixel", name) is not None
+    elif zellij_version := _numbers_in(replies, rb">\|Zellij\(#\)"):
+        sixel = sixel and zellij_version[0] >= FIRST_TRUTHFUL_ZELLIJ
     else:
-        name += f" {term} {'vte' if 'VTE_VERSION' in environment else ''}"
-    abilities = Abilities(kitty, sixel, bool(DRAWS_SEXTANTS.search(name)), is_multiplexed)
-    (colours,) = numbers(rb"\[\?1;0;#S") or [abilities.colours]
-    largest = numbers(rb"\[\?2;0;#;#S") or abilities.largest
-    sides = [min(max(side, 3), 200) for side in reversed(numbers(rb"\[6;#;#t"))]
-    return abilities._replace(
-        colours=max(2, colours), largest=Size(*largest), character=Size(*sides) if sides else None
-    )
+        name += f" {term}"
+        if "VTE_VERSION" in environment:
+            name += " vte"
+    sextants = DRAWS_SEXTANTS.search(name) is not None
+    return _with_replied_limits(Abilities(kitty, sixel, sextants, is_multiplexed), replies)
+
+
+def _with_replied_limits(abilities: Abilities, replies: bytes) -> Abilities:
+    if colours := _numbers_in(replies, rb"\[\?1;0;#S"):
+        abilities = abilities._replace(sixel_colours=max(2, colours[0]))
+    if width_and_height := _numbers_in(replies, rb"\[\?2;0;#;#S"):
+        abilities = abilities._replace(max_sixel_size=Size(*width_and_height))
+    if height_and_width := _numbers_in(replies, rb"\[6;#;#t"):
+        height, width = (min(max(side, MIN_CHARACTER_SIDE), MAX_CHARACTER_SIDE) for side in height_and_width)
+        abilities = abilities._replace(character_pixels=Size(width, height))
+    return abilities
 
 
 def character_size(abilities: Abilities) -> Size:
-    """In pixels. The size of the window follows a change of font, so it is used unless the terminal has denied it."""
-    by_window = _character_by_window()
-    replied = abilities.character
-    return by_window if by_window and (not replied or _window_agreed_with(replied)) else replied or USUAL_CHARACTER
+    """Return the size of a character in pixels.
+
+    The size of the window follows a change of font, so that is used, unless the terminal's own reply contradicted it.
+    """
+    by_window = _character_size_by_window()
+    replied = abilities.character_pixels
+    if replied is None:
+        return by_window or USUAL_CHARACTER_PIXELS
+    return by_window if by_window and _window_agreed_with(replied) else replied
 
 
-@cache
+@cache  # The first result is kept, since the reply goes out of date when the font changes.
 def _window_agreed_with(replied: Size) -> bool:
-    """When the reply was new."""
-    return _character_by_window() == replied
+    return _character_size_by_window() == replied
 
 
-def _character_by_window() -> Size | None:
+def _character_size_by_window() -> Size | None:
+    """Divide the window's pixels by its characters, or return None if the system's figures cannot be believed."""
+
+    def is_believable(pixels: int, characters: int) -> bool:
+        return characters > 0 and MIN_CHARACTER_SIDE * characters <= pixels <= MAX_CHARACTER_SIDE * characters
+
     with suppress(OSError), open(os.ctermid(), "rb", buffering=0) as terminal:  # noqa: PTH123
         rows, columns, width, height = struct.unpack("4H", fcntl.ioctl(terminal, termios.TIOCGWINSZ, bytes(8)))
-        is_likely = 0 < 3 * columns <= width <= 200 * columns and 0 < 3 * rows <= height <= 200 * rows
-        if is_likely and (width, height) != MADE_UP_WINDOW:
+        if is_believable(width, columns) and is_believable(height, rows) and (width, height) != MADE_UP_WINDOW_PIXELS:
             return Size(width // columns, height // rows)
     return None

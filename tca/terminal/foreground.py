@@ -9,54 +9,67 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-SCREEN = 1
+STDOUT = 1
+SIGNALLED_EXIT_STATUS = 128
+"""Shells report a death by a signal as this plus the signal's number."""
 
 
 @contextmanager
 def in_foreground() -> Iterator[None]:
-    """A job that a shell has put in the background waits for `fg`. One that nothing can bring forward takes over."""
-    owner = os.getpgrp()
+    """Run the code inside with this job in the terminal's foreground.
+
+    A job that a shell has put in the background waits for `fg`. One that nothing can bring forward takes the terminal
+    over, and gives it back afterwards.
+    """
+    foreground_group = os.getpgrp()
     with suppress(OSError):  # The output is not this program's own terminal.
-        owner = os.tcgetpgrp(SCREEN)
-    if owner == os.getpgrp():
+        foreground_group = os.tcgetpgrp(STDOUT)
+    if foreground_group == os.getpgrp():
         yield
-    elif _is_child_of_script(owner):
-        with _borrowed_from(owner):
+    elif _is_child_of_script(foreground_group):
+        with _terminal_borrowed_from(foreground_group):
             yield
     else:
         with suppress(termios.error):
-            termios.tcdrain(SCREEN)  # The system stops a job for this until it is in the foreground.
+            termios.tcdrain(STDOUT)  # The system stops a job for this until it is in the foreground.
         yield
 
 
-def _is_child_of_script(foreground: int) -> bool:
-    """Whether this job was started by a program in the foreground that does not control jobs. Only Linux tells."""
+def _process_status(process: int) -> dict[str, str]:
+    return dict(re.findall(r"(\w+):\s*(\w+)", Path(f"/proc/{process}/status").read_text(errors="replace")))
 
-    def status(process: int) -> dict[str, str]:
-        return dict(re.findall(r"(\w+):\s*(\w+)", Path(f"/proc/{process}/status").read_text(errors="replace")))
 
+def _controls_jobs(process: int) -> bool:
+    """Say whether a process hands the terminal from job to job. A shell that does must ignore or catch SIGTTOU."""
+    status = _process_status(process)
+    ignored_or_caught = int(status["SigIgn"], 16) | int(status["SigCgt"], 16)
+    sigttou_bit = 1 << (signal.SIGTTOU - 1)
+    return bool(ignored_or_caught & sigttou_bit)
+
+
+def _is_child_of_script(foreground_group: int) -> bool:
+    """Say whether this job was started by a program in the foreground that does not control jobs. Only Linux tells."""
     with suppress(OSError, KeyError):
-        parent = int(status(os.getpgrp())["PPid"])
-        signals = status(parent)
-        # A shell that hands the terminal from job to job must keep this signal from stopping it.
-        controls_jobs = (int(signals["SigIgn"], 16) | int(signals["SigCgt"], 16)) >> signal.SIGTTOU - 1 & 1
-        return os.getpgid(parent) == foreground and not controls_jobs
+        job_leader = os.getpgrp()
+        parent = int(_process_status(job_leader)["PPid"])
+        return os.getpgid(parent) == foreground_group and not _controls_jobs(parent)
     return False
 
 
 @contextmanager
-def _borrowed_from(owner: int) -> Iterator[None]:
-    signal.signal(signal.SIGTSTP, signal.SIG_IGN)  # Nothing would resume it.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))  # So that it is given back.
+def _terminal_borrowed_from(group: int) -> Iterator[None]:
+    signal.signal(signal.SIGTSTP, signal.SIG_IGN)  # Nothing would resume this job if it were stopped.
+    # Exiting by an exception lets the terminal be given back.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(SIGNALLED_EXIT_STATUS + number))
     try:
-        _hand_over(os.getpgrp())
+        _give_terminal_to(os.getpgrp())
         yield
     finally:
-        _hand_over(owner)
+        _give_terminal_to(group)
 
 
-def _hand_over(group: int) -> None:
-    usual = signal.signal(signal.SIGTTOU, signal.SIG_IGN)
+def _give_terminal_to(group: int) -> None:
+    usual_handler = signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # Or the system would stop a background job for this.
     with suppress(OSError):
-        os.tcsetpgrp(SCREEN, group)
-    signal.signal(signal.SIGTTOU, usual)
+        os.tcsetpgrp(STDOUT, group)
+    signal.signal(signal.SIGTTOU, usual_handler)

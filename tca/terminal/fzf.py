@@ -1,4 +1,4 @@
-"""What must be done otherwise when the output is fzf's preview."""
+"""Finds out whether the output goes to the preview pane of fzf, the fuzzy finder, and how large that pane is."""
 
 import os
 
@@ -6,9 +6,10 @@ from tca.sim.world import Size
 
 
 def preview_size() -> Size | None:
-    """In characters. None outside fzf."""
-    sides = [os.environ.get(f"FZF_PREVIEW_{name}", "") for name in ("COLUMNS", "LINES")]
-    return Size(*map(int, sides)) if all(map(str.isdecimal, sides)) else None
+    """Return the columns and rows of fzf's preview pane, or None outside fzf."""
+    columns = os.environ.get("FZF_PREVIEW_COLUMNS", "")
+    rows = os.environ.get("FZF_PREVIEW_LINES", "")
+    return Size(int(columns), int(rows)) if columns.isdecimal() and rows.isdecimal() else None
 
 
 def is_in_fzf() -> bool:

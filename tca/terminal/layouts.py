@@ -1,34 +1,50 @@
 """Makes ctrl and alt with a letter mean the same under any keyboard layout, in kitty's keyboard protocol.
 
 That protocol reports the letter of the present layout, so ctrl+c is ctrl+с in Russian. If it is asked to, it adds the
-key's place on a US keyboard: see https://sw.kovidgoyal.net/kitty/keyboard-protocol/.
+*base key*, which is the letter in the same place on a US keyboard: see
+https://sw.kovidgoyal.net/kitty/keyboard-protocol/.
 """
 
 import re
 
-ASKS_FOR_KEYS = re.compile(r"\x1b\[>(\d+)u")
-ALTERNATE_KEYS = 4
-"""The flag that asks for each key's place."""
-KEY = re.compile(r"\x1b\[(?P<code>\d{1,7})(?::\d*(?::(?P<place>\d{1,7}))?)?(?P<rest>;(?P<modifiers>\d{0,3})[\d:;]*)?u")
-ALT, CTRL = 2, 4
-RUSSIAN_PLACES = dict(zip(map(ord, "йцукенгшщзфывапролдячсмить"), map(ord, "qwertyuiopasdfghjklzxcvbnm"), strict=True))
-"""For terminals that do not say."""
+PROTOCOL_REQUEST = re.compile(r"\x1b\[>(?P<flags>\d+)u")
+ALTERNATE_KEYS_FLAG = 4
+"""The flag that asks for each key's base key."""
+KEY_REPORT = re.compile(
+    r"""
+    \x1b\[ (?P<code>\d{1,7})
+    (?: :\d* (?: :(?P<base_key>\d{1,7}) )? )?     # The shifted key, which may be blank, and then the base key.
+    (?P<rest> ;(?P<modifiers>\d{0,3}) [\d:;]* )?  # The modifiers, plus one, and then any further fields.
+    u
+    """,
+    re.VERBOSE,
+)
+ALT = 2
+CTRL = 4
+RUSSIAN_BASE_KEYS = {
+    ord(russian): ord(latin)
+    for russian, latin in zip("йцукенгшщзфывапролдячсмить", "qwertyuiopasdfghjklzxcvbnm", strict=True)
+}
+"""The base keys of the Russian layout, for terminals that do not report them."""
+MAX_ASCII = 127
 
 
 def asking_for_places(output: str) -> str:
-    """Add the flag to a request for the protocol. Any other output is left as it is."""
-    request = ASKS_FOR_KEYS.fullmatch(output)
-    return f"\x1b[>{int(request[1]) | ALTERNATE_KEYS}u" if request else output
+    """Make a request for the protocol ask for base keys too. Any other output is left as it is."""
+    request = PROTOCOL_REQUEST.fullmatch(output)
+    if not request:
+        return output
+    return f"\x1b[>{int(request['flags']) | ALTERNATE_KEYS_FLAG}u"
 
 
 def with_latin_shortcuts(keys: str) -> str:
-    """Each key has just one code again, as if the places had not been asked for."""
+    """Give each reported key just one code again, which for a shortcut with a foreign letter is its base key."""
 
-    def plain(key: re.Match[str]) -> str:
-        code = int(key["code"])
-        is_shortcut = (int(key["modifiers"] or 1) - 1) & (ALT | CTRL)
-        if is_shortcut and code > 127:
-            code = int(key["place"] or RUSSIAN_PLACES.get(code, code))
-        return f"\x1b[{code}{key['rest'] or ''}u"
+    def simplify(report: re.Match[str]) -> str:
+        code = int(report["code"])
+        modifiers = int(report["modifiers"] or 1) - 1
+        if modifiers & (ALT | CTRL) and code > MAX_ASCII:
+            code = int(report["base_key"] or RUSSIAN_BASE_KEYS.get(code, code))
+        return f"\x1b[{code}{report['rest'] or ''}u"
 
-    return KEY.sub(plain, keys)
+    return KEY_REPORT.sub(simplify, keys)

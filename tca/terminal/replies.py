@@ -2,46 +2,76 @@
 
 import re
 
-REPLY = re.compile(rb"(\x1b\[\d+;\d+R)|\x1b\[\?[\d;]*[cS]|\x1b\[6;\d+;\d+t|\x1b(?:P[01]\$r|P>\||_G)[^\x1b]{0,99}\x1b\\")
-"""Where the cursor is, which colour is set, or a reply about the terminal's abilities."""
-UNFINISHED = re.compile(
-    rb"\x1b(?:\[[0-?]*\$?|\[M[^\x1b]{0,2}|O|P[01>]?\$?|_|(?:P[01]\$r|P>\||_G)[^\x1b]{0,99}\x1b?)?\Z"
+REPLY = re.compile(
+    rb"""
+      (?P<cursor> \x1b\[ \d+;\d+ R )                           # Where the cursor is.
+    | \x1b\[\? [\d;]* [cS]                                     # The terminal's attributes, or its limits for sixel.
+    | \x1b\[6; \d+;\d+ t                                       # The pixels of a character.
+    | \x1b (?: P[01]\$r | P>\| | _G ) [^\x1b]{0,99} \x1b\\     # The colour that is set, its name, or kitty's answer.
+    """,
+    re.VERBOSE,
 )
-"""The beginning of a reply, of a report of the mouse, or of a key's sequence."""
+UNFINISHED_SEQUENCE = re.compile(
+    rb"""
+    \x1b (?:
+          \[ [0-?]* \$?                                        # A control sequence that lacks its final letter.
+        | \[M [^\x1b]{0,2}                                     # An old report of the mouse, which has three bytes.
+        | O                                                    # The beginning of a function key.
+        | P [01>]? \$? | _                                     # Part of the opening of a reply that is a string.
+        | (?: P[01]\$r | P>\| | _G ) [^\x1b]{0,99} \x1b?       # Such a reply, without all of its terminator.
+    )? \Z
+    """,
+    re.VERBOSE,
+)
+"""The beginning of a reply, of a report of the mouse, or of a key's sequence, at the very end of some input."""
+MOUSE_REPORT_START = b"\x1b[<"
 MOUSE_REPORT = re.compile(rb"\x1b\[<\d+;\d+;\d+[Mm]")
-LONGEST_KEY = 2
-"""Bytes. Escape alone, or alt with a letter, is also how a sequence begins. Anything longer was not typed."""
+MAX_KEY_BYTES = 2
+"""Escape alone, or alt with a letter, is also how a sequence begins. A beginning that is longer was not typed."""
+MAX_UNFINISHED_BYTES = 128
+"""How far from the end of the input to look for an unfinished sequence."""
+MAX_HEARD_BYTES = 2000
+"""How much of the latest replies is kept."""
 
 
 class ReplyFilter:
-    """A reply can come at any time: late, in pieces, or in the middle of a paste."""
+    """Takes the terminal's replies out of its input. They can come at any time: late, in pieces, or within a paste."""
 
     def __init__(self) -> None:
         self.held = b""
-        """What may be the beginning of a sequence."""
+        """The end of the input so far, which is held back because it may be the beginning of a sequence."""
         self.heard = b""
-        """The latest replies, but for reports of the cursor."""
-        self._given_up = b""
-        """What was last held for too long. Its rest may still come."""
+        """The latest replies, apart from reports of the cursor."""
+        self._abandoned = b""
+        """The bytes that were last held for too long. The rest of their sequence may still come."""
 
     def feed(self, data: bytes) -> tuple[bytes, int]:
-        """The user's input, and how many reports of the cursor were among it."""
-        data = self._rejoined(self.held + data)
-        rest = REPLY.sub(b"", data)
-        replies = list(REPLY.finditer(data))
-        self.heard = (self.heard + b"".join(reply[0] for reply in replies if not reply[1]))[-2000:]
-        tail = UNFINISHED.search(rest, max(0, len(rest) - 128))
-        self.held = tail[0] if tail else b""
-        return rest.removesuffix(self.held), sum(bool(reply[1]) for reply in replies)
+        """Take some more input, and return what the user typed and how many reports of the cursor were among it."""
+        data = self._rejoin_abandoned(self.held + data)
+        cursor_reports = 0
+        for reply in REPLY.finditer(data):
+            if reply["cursor"]:
+                cursor_reports += 1
+            else:
+                self.heard = (self.heard + reply[0])[-MAX_HEARD_BYTES:]
+        typed = REPLY.sub(b"", data)
+        unfinished = UNFINISHED_SEQUENCE.search(typed, max(0, len(typed) - MAX_UNFINISHED_BYTES))
+        self.held = unfinished[0] if unfinished else b""
+        return typed.removesuffix(self.held), cursor_reports
 
-    def _rejoined(self, data: bytes) -> bytes:
-        """With the beginning that was given up, if this is plainly its rest."""
-        joined, self._given_up = self._given_up + data, b""
-        goes_on = joined.startswith(b"\x1b[<") and UNFINISHED.match(joined)
-        return joined if goes_on or MOUSE_REPORT.match(joined) or REPLY.match(joined) else data
+    def _rejoin_abandoned(self, data: bytes) -> bytes:
+        """Put the abandoned beginning of a sequence back before some input, if that input is plainly its rest."""
+        joined = self._abandoned + data
+        self._abandoned = b""
+        is_unfinished_mouse_report = joined.startswith(MOUSE_REPORT_START) and UNFINISHED_SEQUENCE.match(joined)
+        if is_unfinished_mouse_report or MOUSE_REPORT.match(joined) or REPLY.match(joined):
+            return joined
+        return data
 
     def flush(self) -> bytes:
-        """Nothing more has come, so what was held is a key after all, if it can be one."""
-        held, self.held = self.held, b""
-        self._given_up = held or self._given_up
-        return held if len(held) <= LONGEST_KEY else b""
+        """Give up waiting for the rest of a sequence, and return what was held if it could be a key after all."""
+        held = self.held
+        self.held = b""
+        if held:
+            self._abandoned = held
+        return held if len(held) <= MAX_KEY_BYTES else b""

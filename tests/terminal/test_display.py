@@ -58,7 +58,7 @@ def test_only_what_gets_through_is_chosen(monkeypatch, graphics, replies, enviro
 
 def test_sixel_keeps_to_the_limits_that_the_terminal_gave():
     encoder = Display(Depth.TRUE, "auto", XTERM).encoder(Size(80, 24))
-    assert (encoder.colours, encoder.largest) == (16, (1000, 1000))
+    assert (encoder.max_colours, encoder.max_size) == (16, (1000, 1000))
 
 
 @pytest.mark.parametrize("replies", [XTERM, PLAIN_XTERM, REAL_KITTY])

@@ -72,14 +72,14 @@ def test_too_many_colours_are_merged_but_the_ground_is_kept(registers, error):
     assert errors[x % 3 == 0].mean() < error
 
 
-@pytest.mark.parametrize("limits", [{"largest": Size(95, 50)}, {"most_bytes": 9000}], ids=["pixels", "bytes"])
+@pytest.mark.parametrize("limits", [{"max_size": Size(95, 50)}, {"max_bytes": 9000}], ids=["pixels", "bytes"])
 def test_a_sixel_image_is_cut_to_what_the_terminal_takes(limits):
     encoder = Sixel(Depth.TRUE, Size(10, 20), 10, **limits)
     parts = encoder.update(encoder.codes(blotches(Size(200, 100), 50)), None, (0, 0))
     sizes = [Size(*map(int, re.search(r'"1;1;(\d+);(\d+)', part).groups())) for part in parts]
     assert sum(width * height for width, height in sizes) == 200 * 100
-    assert all(width <= encoder.largest.width and height <= encoder.largest.height for width, height in sizes)
-    assert max(len(SIXEL_IMAGE.search(part.encode())[0]) for part in parts) <= encoder.most_bytes
+    assert all(width <= encoder.max_size.width and height <= encoder.max_size.height for width, height in sizes)
+    assert max(len(SIXEL_IMAGE.search(part.encode())[0]) for part in parts) <= encoder.max_bytes
 
 
 def test_kittys_image_is_the_picture_and_covers_its_characters():

@@ -1,1 +1,1 @@
-"""One module for each way of showing pixels."""
+"""The encoders, with one module for each way of showing pixels on a terminal."""

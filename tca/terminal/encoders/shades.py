@@ -1,4 +1,4 @@
-"""Text mode: each character is a space or a shade, in two of the sixteen EGA colours."""
+"""Imitates a PC's text mode: each character is a space or a shade, in two of the sixteen EGA colours."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -14,57 +14,73 @@ from tca.sim.arrays import Array
 from tca.sim.world import Size
 from tca.terminal.depth import Depth, quantise
 from tca.terminal.encoder import Encoder
-from tca.terminal.encoders.escapes import rows_from
+from tca.terminal.encoders.escapes import encode_rows
 from tca.terminal.encoders.halfblocks import HalfBlocks
-from tca.terminal.encoders.mosaics import INKED, encode_characters, packed
+from tca.terminal.encoders.mosaics import INKED, SKIP, encode_characters, pack_characters
 from tca.terminal.flash import measures
 
-CHARACTERS = packed(" ░▒▓")
+SHADE_CHARACTERS = pack_characters(" ░▒▓")
+"""The character for each density of ink."""
 
 
-class Table(NamedTuple):
-    """Every way to fill a character, in the order of the colours that they blend to."""
+class ShadeTable(NamedTuple):
+    """One way to fill a character for each colour that the ways blend to, sorted by that colour."""
 
     blends: Array
+    """The colours that the characters seem to have, as 0xRRGGBB."""
     papers: Array
+    """The EGA colour of each character's background."""
     inks: Array
+    """The EGA colour of each character's foreground."""
     characters: Array
 
 
 @cache
-def _table() -> Table:
-    solids = [(colour, colour, 0) for colour in range(16)]
-    mixtures = [(paper, ink, level) for paper, ink in combinations(range(16), 2) for level in (1, 2, 3)]
-    papers, inks, levels = np.array(solids + mixtures).T
-    blends, first = np.unique(shade(papers, inks, np.array(COVERAGES)[levels]), return_index=True)
-    return Table(blends, papers[first], inks[first], CHARACTERS[levels[first]])
+def _shade_table() -> ShadeTable:
+    colours = range(len(EGA))
+    densities_with_ink = range(1, len(SHADE_CHARACTERS))
+    solids = [(colour, colour, 0) for colour in colours]
+    mixtures = [(paper, ink, density) for paper, ink in combinations(colours, 2) for density in densities_with_ink]
+    papers, inks, densities = np.array(solids + mixtures).T
+    blends, first_ways = np.unique(shade(papers, inks, np.array(COVERAGES)[densities]), return_index=True)
+    return ShadeTable(blends, papers[first_ways], inks[first_ways], SHADE_CHARACTERS[densities[first_ways]])
 
 
 @cache
-def _codes_of_colours(depth: Depth) -> Array:
+def _terminal_codes_of_ega(depth: Depth) -> Array:
     return quantise(Picture(pack(EGA)[None], 0), depth).ravel()
 
 
 @dataclass(frozen=True)
 class Shades(Encoder):
-    """For pictures on the `text` monitor, whose pixels are all such blends. A code is a place in the table."""
+    """The encoder for pictures on the `text` monitor, whose pixels are all blends of two EGA colours.
+
+    Both pixels of a character have the same code, which is an index into the `ShadeTable`.
+    """
 
     name = "shades"
     cell = Size(1, 2)
 
     def codes(self, picture: Picture) -> Array:
-        blends, pixels = _table().blends, picture.pixels[::2]
-        places = np.searchsorted(blends, pixels).clip(0, len(blends) - 1)
-        return np.where(blends[places] == pixels, places, 0).astype(np.int32).repeat(2, axis=0)
+        blends = _shade_table().blends
+        upper_pixels = picture.pixels[::2]
+        indices = np.searchsorted(blends, upper_pixels).clip(0, len(blends) - 1)
+        is_blend = blends[indices] == upper_pixels  # Any other colour is drawn as the first blend, which is black.
+        return np.where(is_blend, indices, 0).astype(np.int32).repeat(2, axis=0)
 
     def light(self, codes: Array) -> Array:
-        return measures(_table().blends[codes], Depth.TRUE)
+        return measures(_shade_table().blends[codes], Depth.TRUE)
 
     def rows(self, codes: Array, shown: Array | None = None, compiled: bool = True) -> list[str]:
-        table, colours, places = _table(), _codes_of_colours(self.depth), codes[::2]
-        characters = table.characters[places] * (True if shown is None else places != shown[::2])
-        arrays = [characters, colours[table.inks][places] | INKED, colours[table.papers][places]]
-        return rows_from(encode_characters, arrays, self.depth, compiled)
+        table = _shade_table()
+        terminal_codes = _terminal_codes_of_ega(self.depth)
+        indices = codes[::2]
+        characters = table.characters[indices]
+        if shown is not None:
+            characters[indices == shown[::2]] = SKIP
+        inks = terminal_codes[table.inks][indices] | INKED
+        papers = terminal_codes[table.papers][indices]
+        return encode_rows(encode_characters, [characters, inks, papers], self.depth, compiled)
 
     @property
     def cheaper(self) -> list[HalfBlocks]:
