@@ -1,7 +1,14 @@
-"""Keeps the experiments that someone has changed, so that they can be resumed."""
+"""Saves the experiments that the user has changed, so that they can be resumed.
+
+An experiment's undo stack divides it into numbered *pieces of work*: a new one begins when the user opens something
+else, or replaces a pane that they had drawn on. Each piece has one autosave, with a name such as
+
+    brians-brain-+3--9f2c41d7.tca      the focused pane's title, the number of other panes, and a random suffix
+
+The suffix means that two labs never write over each other. resume.tca is a link to the latest autosave.
+"""
 
 import os
-import re
 import threading
 import time
 from contextlib import suppress
@@ -13,122 +20,157 @@ from tca.errors import TcaError
 from tca.experiment.experiment import Experiment
 from tca.experiment.pane import Pane
 from tca.experiment.runner import Runner
+from tca.experiment.simulation import Simulation
 from tca.experiment.state import state_of
 from tca.experiment.undo import Moment
-from tca.files.export import Export, save
+from tca.files.export import MAX_NAME_CHARACTERS, Export, save, words_for_name
 from tca.formats.experiment.archive import has_own_cells
 from tca.settings.folders import kept_folder, resume_path
 from tca.sim.parameters import Settings
 
-MOST_KEPT = 20
-"""Of older experiments, only those stay that have cells which no recipe could make again."""
-PATIENCE = 3
-"""Seconds to wait for a pane that is replaying. It is then kept as far as it has got, with its whole history."""
-DAY = 86_400
+MAX_AUTOSAVES = 20
+"""Autosaves beyond this many are deleted, unless they have cells that no recipe could make again."""
+MAX_REPLAY_SECONDS = 3
+"""The longest wait for a pane that is replaying. It is then saved as far as it has got, with its whole history."""
+STALE_DRAFT_SECONDS = 86_400
+"""A half-written file that is older than this was left by a lab that was killed, and is deleted."""
+SUFFIX_SEPARATOR = "--"
+SUFFIX_BYTES = 4
 
 
-class Kept(NamedTuple):
+class AutosaveFile(NamedTuple):
+    """An autosave on disk."""
+
     saved_at: float
     path: Path
 
     @property
     def name(self) -> str:
-        return self.path.stem.partition("--")[0]
+        """The file's stem, without its random suffix."""
+        return self.path.stem.partition(SUFFIX_SEPARATOR)[0]
 
 
-def kept_experiments() -> list[Kept]:
-    """The latest first."""
-    found = []
-    for path in (*kept_folder().glob("*.tca"), *_unlisted()):
+def kept_experiments() -> list[AutosaveFile]:
+    """List the autosaves, the latest first."""
+    autosaves = []
+    for path in (*kept_folder().glob("*.tca"), *_legacy_autosaves()):
         with suppress(OSError):  # Another lab may have just replaced it.
-            found.append(Kept(path.stat().st_mtime, path))
-    return sorted(found, reverse=True)
+            autosaves.append(AutosaveFile(path.stat().st_mtime, path))
+    return sorted(autosaves, reverse=True)
 
 
-def _unlisted() -> list[Path]:
-    """The first release kept its two experiments beside the folder."""
+def _legacy_autosaves() -> list[Path]:
+    """List the autosaves of the first release, which stored its two beside the folder rather than in it."""
     return [path for path in resume_path().parent.glob("resume*.tca") if not path.is_symlink()]
 
 
-class _Work(NamedTuple):
+class _Snapshot(NamedTuple):
+    """An experiment as it was when a change was noted."""
+
     moment: Moment
-    state: Settings
+    lab_state: Settings
 
 
 class Autosave:
-    """Each piece of work has a file of its own, so that labs never write over each other."""
+    """Notes each change to an experiment at once, and writes the changes to disk later, perhaps on another thread."""
 
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
-        self._noted: _Work | None = None
-        self._unsaved: dict[int, _Work] = {}
+        self._last_noted: _Snapshot | None = None
+        self._unsaved: dict[int, _Snapshot] = {}
+        """The latest snapshot of each piece of work that has yet to be written, by the number of the piece."""
         self._paths: dict[int, Path] = {}
-        self._noting, self._saving = threading.Lock(), threading.Lock()
+        """The file that each piece of work was last written to."""
+        self._unsaved_lock = threading.Lock()
+        self._writing_lock = threading.Lock()
 
     def note(self, experiment: Experiment, has_run_on: bool = False) -> bool:
-        """Call this after every change; it is quick. Returns whether there is something new to save."""
-        work = _Work(experiment.undo_stack.present, state_of(experiment))
-        if not work.moment.is_changed or (work == self._noted and not has_run_on):
+        """Note the experiment as it is, and return whether there is something new to save.
+
+        This is quick, so call it after every change. With `has_run_on`, an experiment that is just as it was last
+        noted counts as new too, since its worlds have reached later generations.
+        """
+        moment = experiment.undo_stack.present
+        snapshot = _Snapshot(moment, state_of(experiment))
+        if not moment.is_changed or (snapshot == self._last_noted and not has_run_on):
             return False
-        with self._noting:
-            self._unsaved.pop(work.moment.work, None)  # So that the latest is saved last.
-            self._unsaved[work.moment.work] = self._noted = work
+        with self._unsaved_lock:
+            self._unsaved.pop(moment.work, None)  # Move it to the end, so that the latest is saved last.
+            self._unsaved[moment.work] = snapshot
+            self._last_noted = snapshot
         return True
 
     def save(self) -> None:
-        """Write what has been noted. Any thread may."""
-        with self._saving:
-            for key, work in self._unsaved.copy().items():
-                self._write(key, work)
-                with self._noting:
-                    if self._unsaved.get(key) is work:
-                        del self._unsaved[key]
+        """Write what has been noted. Any thread may call this."""
+        with self._writing_lock:
+            for work, snapshot in self._unsaved.copy().items():
+                self._write(work, snapshot)
+                with self._unsaved_lock:
+                    if self._unsaved.get(work) is snapshot:  # Otherwise it changed again while it was being written.
+                        del self._unsaved[work]
 
-    def _write(self, key: int, work: _Work) -> None:
-        panes, count = work.moment.panes, work.moment.count
-        off_board = [pane for pane in panes[count:] if pane.run.is_built or pane.run.history.events]
-        simulations = []
-        for pane in (*panes[:count], *off_board):
-            with suppress(TcaError):  # A pane that could never be made is left out, and the others are still kept.
-                simulations.append(self._runner.snapshot(pane, PATIENCE))
+    def _write(self, work: int, snapshot: _Snapshot) -> None:
+        moment = snapshot.moment
+        simulations = self._copy_simulations(moment)
         if not simulations:
             return
-        name = _name(panes[work.state["focus"]], count)
-        older = self._paths.get(key)
-        # The browser may be listing it, so it keeps its path for as long as it keeps its name.
-        path = (
-            older
-            if older and older.name.startswith(f"{name}--")
-            else kept_folder() / f"{name}--{os.urandom(4).hex()}.tca"
-        )
-        save(Export(simulations, work.state, is_private=True), path, overwrite=path == older, make_folder=True)
-        self._paths[key] = path
-        with suppress(OSError):  # The work is safe by now.
-            _tidy(path, None if path == older else older)
+        name = _name_for(moment.panes[snapshot.lab_state["focus"]], moment.count)
+        export = Export(simulations, snapshot.lab_state, is_private=True)
+        old_path = self._paths.get(work)
+        # The browser may be listing the file, so its path stays the same for as long as its name does.
+        if old_path and old_path.name.startswith(name + SUFFIX_SEPARATOR):
+            path = old_path
+        else:
+            path = _new_path(name)
+        save(export, path, overwrite=path == old_path, make_folder=True)
+        self._paths[work] = path
+
+        with suppress(OSError):  # The work is safe by now, and the rest is only tidying.
+            if old_path and old_path != path:
+                old_path.unlink(missing_ok=True)
+            for legacy_path in _legacy_autosaves():
+                legacy_path.rename(_new_path(legacy_path.stem))
+            _point_resume_link_at(path)
+            _delete_old_files()
+
+    def _copy_simulations(self, moment: Moment) -> list[Simulation]:
+        """Copy the panes that are on the board, and those off it that have ever been run or edited."""
+        on_board = moment.panes[: moment.count]
+        off_board = [pane for pane in moment.panes[moment.count :] if pane.run.is_built or pane.run.history.events]
+        simulations = []
+        for pane in (*on_board, *off_board):
+            with suppress(TcaError):  # A pane that could never be made is left out, and the others are still saved.
+                simulations.append(self._runner.snapshot(pane, MAX_REPLAY_SECONDS))
+        return simulations
 
 
-def _name(focused: Pane, count: int) -> str:
-    words = re.findall(r"[a-z0-9]+", focused.recipe.title.casefold())[:5]
-    return "-".join([*words, *([f"+{count - 1}"] if count > 1 else [])])[:60]
+def _name_for(focused: Pane, pane_count: int) -> str:
+    words = words_for_name(focused.recipe.title)
+    if pane_count > 1:
+        words.append(f"+{pane_count - 1}")
+    return "-".join(words)[:MAX_NAME_CHARACTERS]
+
+
+def _new_path(name: str) -> Path:
+    return kept_folder() / f"{name}{SUFFIX_SEPARATOR}{os.urandom(SUFFIX_BYTES).hex()}.tca"
+
+
+def _point_resume_link_at(path: Path) -> None:
+    """Make the link under another name and then rename it, so that resume.tca is never missing."""
+    draft_link = path.with_name(f".{path.stem}")
+    draft_link.symlink_to(path.relative_to(resume_path().parent))
+    draft_link.replace(resume_path())
 
 
 @cache
-def _is_irreplaceable(kept: Kept) -> bool:
-    return has_own_cells(kept.path)
+def _is_irreplaceable(autosave: AutosaveFile) -> bool:
+    return has_own_cells(autosave.path)
 
 
-def _tidy(latest: Path, replaced: Path | None) -> None:
-    """Point resume.tca at the latest, and remove what is no longer wanted."""
-    if replaced:
-        replaced.unlink(missing_ok=True)
-    for path in _unlisted():
-        path.rename(kept_folder() / f"{path.stem}--{os.urandom(4).hex()}.tca")
-    link = latest.with_name(f".{latest.stem}")
-    link.symlink_to(latest.relative_to(resume_path().parent))
-    link.replace(resume_path())
-    for kept in kept_experiments()[MOST_KEPT:]:
-        if not _is_irreplaceable(kept):
-            kept.path.unlink(missing_ok=True)
-    for draft in kept_folder().glob(".*"):  # Left by a lab that was killed while it saved.
-        if time.time() - draft.lstat().st_mtime > DAY:
+def _delete_old_files() -> None:
+    for autosave in kept_experiments()[MAX_AUTOSAVES:]:
+        if not _is_irreplaceable(autosave):
+            autosave.path.unlink(missing_ok=True)
+    for draft in kept_folder().glob(".*"):
+        if time.time() - draft.lstat().st_mtime > STALE_DRAFT_SECONDS:
             draft.unlink()

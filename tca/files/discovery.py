@@ -24,160 +24,199 @@ from tca.sim.known_rules import known_as
 from tca.sim.resolver import RULE_ENDINGS
 
 WORLDS = (*PATTERNS, ".tca", ".ca", ".cas", ".vti")
-"""The endings by which files are found in a folder. Each may be followed by .gz."""
+"""The endings of files that hold a world. Each may be followed by .gz."""
 RULES = (".py", *RULE_ENDINGS)
-MOST_FOUND, MOST_LOOKED_AT = 50_000, 500_000
-"""Patterns, and entries of folders, at which a search of subfolders stops."""
+"""The endings of files that hold a rule."""
+MAX_PATTERNS_FOUND = 50_000
+"""A search of subfolders stops at this many patterns."""
+MAX_ENTRIES_SCANNED = 500_000
+"""A search of subfolders stops after this many files and folders, so that it ends even if it begins at the root."""
 HEAD_BYTES = 8192
-COMMENT = re.compile(r"^[ \t]*(?:[#!]|x[ \t]*=).*|(?<=<description>)[^<]*|<rule .*", re.MULTILINE)
-RULE = re.compile(r"(?:rule[ \t]*=|^#R(?:ULE)?)[ \t]*([^\s:]+)", re.MULTILINE | re.IGNORECASE)
+"""Only this much of each file is read, which is enough for its comments and its rule."""
+GZIP_WBITS = 16 + zlib.MAX_WBITS
+"""This tells zlib to expect a gzip header."""
+SORTED_DIGITS = 20
+"""Numbers in names are padded to this many digits, so that they sort by value."""
+COMMENT_LINE = re.compile(r"^[ \t]*(?:[#!]|x[ \t]*=).*|(?<=<description>)[^<]*|<rule .*", re.MULTILINE)
+"""Matches a comment or a header in a pattern file, or the description or the rule in a .vti file."""
+RULE_NAME = re.compile(r"(?:rule[ \t]*=|^#R(?:ULE)?)[ \t]*([^\s:]+)", re.MULTILINE | re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Found:
-    """Something that can be opened: a file, or one of the patterns in a file."""
+    """Something that can be opened: a file, a folder, or one of the patterns in a file that holds many."""
 
     name: str
     path: str
     note: str = field(default="", compare=False)
-    """Where it is, or where it came from."""
+    """A few words on where this is or where it came from, such as its subfolder or "built in"."""
     entry: int = 0
-    """Its number within the file, from 1."""
-    words: str = field(default="", compare=False)
-    """Its comments and its rule, in lower case, once they have been read."""
-    opener: Callable[[], Document] | None = field(default=None, compare=False)
-    """Reads an entry."""
+    """The number of the pattern within its file, counting from 1. A whole file has 0."""
+    search_text: str = field(default="", compare=False)
+    """The pattern's comments and the name of its rule, in lower case, once they have been read."""
+    read_entry: Callable[[], Document] | None = field(default=None, compare=False)
+    """A function that reads the pattern, if it is one of many in a file."""
     unpacked_bytes: int = field(default=0, compare=False)
-    """Of an entry of a zip."""
+    """The size of the pattern's file, if that is in a zip."""
     is_folder: bool = False
 
     def ends_in(self, endings: tuple[str, ...]) -> bool:
-        return not (self.entry or self.is_folder) and self.path.casefold().removesuffix(".gz").endswith(endings)
+        """Return whether this is a whole file with one of these endings, perhaps followed by .gz."""
+        if self.entry or self.is_folder:
+            return False
+        return self.path.casefold().removesuffix(".gz").endswith(endings)
 
     @property
     def label(self) -> str:
         return printable(f"{self.note}/{self.name}" if self.note else self.name)
 
     def open(self, open_options: OpenOptions, fits: bool = False) -> Document:
+        """Read the file or the entry, and apply the options. With `fits`, the view shows every cell."""
         seed = open_options.seed_or_random()
-        if not self.opener:
+        if not self.read_entry:
             return open_options.open_file(self.path, seed, fits)
         with located(printable(self.path)):
-            document = checked(self.opener())
-        return replace(open_options, pane=None).applied_to(
-            document, self.path, seed, open_options.base_recipe(seed), fits
-        )
+            document = checked(self.read_entry())
+        override = open_options.base_recipe(seed)
+        # The entry is already chosen, so --pane must not choose again.
+        return replace(open_options, pane=None).applied_to(document, self.path, seed, override, fits)
 
 
-def _in_order(name: str) -> list[str]:
-    """So that p2 comes before p10."""
-    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name.casefold())]
+def _natural_order(name: str) -> list[str]:
+    """Return a key for sorting names that puts p2 before p10."""
+    parts = re.split(r"(\d+)", name.casefold())
+    return [part.zfill(SORTED_DIGITS) if part.isdecimal() else part for part in parts]
 
 
 def contents(folder: str, note: str = "", hidden: bool = False) -> tuple[list[Found], list[Found]]:
-    """Its files, and its folders. One that cannot be read has none."""
-    files, folders = list[Found](), list[Found]()
+    """List a folder's files and its subfolders. A folder that cannot be read has none of either."""
+    files: list[Found] = []
+    folders: list[Found] = []
     with suppress(OSError, ValueError), os.scandir(folder) as entries:
-        for entry in sorted(entries, key=lambda entry: _in_order(entry.name)):
+        for entry in sorted(entries, key=lambda entry: _natural_order(entry.name)):
+            if entry.name.startswith(".") and not hidden:
+                continue
             with suppress(OSError):
-                if (hidden or not entry.name.startswith(".")) and (entry.is_file() or entry.is_dir()):
-                    (folders if entry.is_dir() else files).append(
-                        Found(entry.name, entry.path, note, is_folder=entry.is_dir())
-                    )
+                if entry.is_file():
+                    files.append(Found(entry.name, entry.path, note))
+                elif entry.is_dir():
+                    folders.append(Found(entry.name, entry.path, note, is_folder=True))
     return files, folders
 
 
-def _words(head: bytes) -> str:
+def _search_text_in(head: bytes) -> str:
+    """Extract the comments from the first bytes of a file, and add the common name of its rule."""
     if head.startswith(GZIP):
-        head = zlib.decompressobj(31).decompress(head, HEAD_BYTES)
+        head = zlib.decompressobj(GZIP_WBITS).decompress(head, HEAD_BYTES)
     text = head.decode("utf-8-sig", "replace").replace("\r", "\n")
-    names = [known_as(rule.upper()) for rule in RULE.findall(text)]
-    return " ".join([*COMMENT.findall(text), *names]).casefold()
+    rule_names = [known_as(rule.upper()) for rule in RULE_NAME.findall(text)]
+    return " ".join([*COMMENT_LINE.findall(text), *rule_names]).casefold()
 
 
-def with_words(found: Found) -> Found:
-    with suppress(OSError, zlib.error):
-        if found.ends_in((*PATTERNS, ".vti")):
-            with Path(found.path).open("rb") as file:
-                return replace(found, words=_words(file.read(HEAD_BYTES)))
-    return found
+def with_search_text(file: Found) -> Found:
+    """Return a copy that has its `search_text`, if this is a pattern file that can be read."""
+    if file.ends_in((*PATTERNS, ".vti")):
+        with suppress(OSError, zlib.error), Path(file.path).open("rb") as stream:
+            return replace(file, search_text=_search_text_in(stream.read(HEAD_BYTES)))
+    return file
 
 
 @lru_cache(maxsize=1)
-def _whole_zip(path: str, changed_at: int) -> Document:
-    """The last one is kept, since its entries are mostly opened one after another."""
+def _load_zip(path: str, modified_ns: int) -> Document:
+    """Load a whole zip. The last is cached until it changes, since its entries are mostly opened one after another."""
     return formats.load(path, UserResolver().for_file(Path(path)))
 
 
-def _member(path: str, number: int) -> Document:
+def _read_zip_entry(path: str, number: int) -> Document:
     try:
-        document = _whole_zip(path, Path(path).stat().st_mtime_ns)
+        document = _load_zip(path, Path(path).stat().st_mtime_ns)
     except TcaError as error:
+        # The caller puts the path before the message, and it should be there only once.
         raise TcaError(str(error).removeprefix(f"{printable(path)}: ")) from None
     if number > max(1, len(document.entries)):
         raise TcaError("the zip has changed")
-    return document.entries[number - 1].open() if document.entries else document
+    if not document.entries:  # A zip of only one pattern is read as that pattern.
+        return document
+    return document.entries[number - 1].open()
 
 
-def members(zipped: Found) -> Iterator[Found]:
-    """A zip that cannot be read is given itself, so that opening it says why."""
+def _patterns_in_zip(zip_file: Found) -> Iterator[Found]:
+    """Yield each pattern in a zip. If the zip cannot be read, yield the zip itself, so that opening it says why."""
     try:
-        archive = zipfile.ZipFile(zipped.path)
+        archive = zipfile.ZipFile(zip_file.path)
     except DAMAGE:
-        yield zipped
+        yield zip_file
         return
     with archive:
         if not is_deflated(archive):
-            yield zipped
+            yield zip_file
             return
         for number, name in enumerate(pattern_names(archive)[:MOST_MEMBERS], 1):
-            words = ""
-            opener = partial(_member, zipped.path, number)
+            search_text = ""
             with suppress(*DAMAGE), archive.open(name) as member:
-                words = _words(member.read(HEAD_BYTES))
-            size = archive.getinfo(name).file_size
-            yield Found(name.rpartition("/")[2], zipped.path, zipped.label, number, words, opener, size)
+                search_text = _search_text_in(member.read(HEAD_BYTES))
+            yield Found(
+                name=name.rpartition("/")[2],
+                path=zip_file.path,
+                note=zip_file.label,
+                entry=number,
+                search_text=search_text,
+                read_entry=partial(_read_zip_entry, zip_file.path, number),
+                unpacked_bytes=archive.getinfo(name).file_size,
+            )
 
 
-def _is_lenias(found: Found) -> bool:
-    """Most .json files are no catalogues of creatures."""
-    with suppress(OSError):
-        if found.ends_in((".json",)):
-            with Path(found.path).open("rb") as file:
-                return b'"params"' in (head := file.read(HEAD_BYTES)) and b'"cells"' in head
+def _is_lenia_catalogue(file: Found) -> bool:
+    """Return whether this is a .json file of Lenia's creatures, which most .json files are not."""
+    if file.ends_in((".json",)):
+        with suppress(OSError), Path(file.path).open("rb") as stream:
+            head = stream.read(HEAD_BYTES)
+            return b'"params"' in head and b'"cells"' in head
     return False
 
 
-def below(files: Sequence[Found], folders: Sequence[Found]) -> Iterator[Found]:
-    """The patterns in the zips among `files`, and in `folders` at any depth. Links further down are not followed."""
-    waiting = deque(folders)
-    looked_at = 0
-    for zipped in (file for file in files if file.ends_in((".zip",))):
-        yield from (member for member in members(zipped) if member.entry)
-    while waiting and looked_at < MOST_LOOKED_AT:
-        folder = waiting.popleft()
-        inside, deeper = contents(folder.path, folder.label)
-        looked_at += 1 + len(inside) + len(deeper)
-        for file in inside:
-            yield from (
-                [file] if file.ends_in(WORLDS) or _is_lenias(file) else members(file) if file.ends_in((".zip",)) else ()
-            )
-        waiting.extendleft(reversed([each for each in deeper if not Path(each.path).is_symlink()]))
+def walk_patterns(files: Sequence[Found], folders: Sequence[Found]) -> Iterator[Found]:
+    """Yield the patterns in the zips among `files`, and then those in `folders` at any depth.
+
+    Links to folders are followed only if they are among `folders` themselves.
+    """
+    for file in files:
+        if file.ends_in((".zip",)):
+            # A zip that cannot be read is left out here, since the caller already has it among `files`.
+            yield from (pattern for pattern in _patterns_in_zip(file) if pattern.entry)
+
+    unvisited = deque(folders)
+    entries_scanned = 0
+    while unvisited and entries_scanned < MAX_ENTRIES_SCANNED:
+        folder = unvisited.popleft()
+        inner_files, subfolders = contents(folder.path, folder.label)
+        entries_scanned += 1 + len(inner_files) + len(subfolders)
+        for file in inner_files:
+            if file.ends_in(WORLDS) or _is_lenia_catalogue(file):
+                yield file
+            elif file.ends_in((".zip",)):
+                yield from _patterns_in_zip(file)
+        real_subfolders = [subfolder for subfolder in subfolders if not Path(subfolder.path).is_symlink()]
+        unvisited.extendleft(reversed(real_subfolders))  # Depth first, in order of name.
 
 
-def named(paths: Iterable[str]) -> tuple[list[Found], list[Found]]:
-    """The files, and the folders, among the paths that a user gave."""
-    found = [Found(Path(path).name or path, path, is_folder=is_folder(path)) for path in paths]
-    return [each for each in found if not each.is_folder], [each for each in found if each.is_folder]
+def split_files_and_folders(paths: Iterable[str]) -> tuple[list[Found], list[Found]]:
+    """Sort the paths that a user gave into files and folders."""
+    items = [Found(Path(path).name or path, path, is_folder=is_folder(path)) for path in paths]
+    files = [item for item in items if not item.is_folder]
+    folders = [item for item in items if item.is_folder]
+    return files, folders
 
 
 def everything_in(paths: Sequence[str]) -> list[Found]:
-    """The files that are named, and the patterns in the folders."""
-    files, folders = named(paths)
-    for found in below((), [replace(folder, name="") for folder in folders] if len(paths) == 1 else folders):
-        files.append(found)
-        if len(files) > MOST_FOUND:
-            raise TcaError(f"there are more than the limit of {MOST_FOUND:,} patterns in {printable(paths[0])}")
+    """List the files among `paths`, and then every pattern in the folders among them. There must be at least one."""
+    files, folders = split_files_and_folders(paths)
+    if len(paths) == 1:  # A lone folder's name would only be repeated in every label.
+        folders = [replace(folder, name="") for folder in folders]
+    for pattern in walk_patterns((), folders):
+        files.append(pattern)
+        if len(files) > MAX_PATTERNS_FOUND:
+            raise TcaError(f"there are more than the limit of {MAX_PATTERNS_FOUND:,} patterns in {printable(paths[0])}")
     if not files:
         raise TcaError(f"there are no patterns in {printable(', '.join(paths))}")
     return files

@@ -1,4 +1,8 @@
-"""Saves worlds as files. The extension picks the format."""
+"""Saves worlds as files.
+
+`save` looks up the ending of the path in `WRITERS`. A writer is a function that takes an `Export` and an open binary
+file. To add a format, write one, and add it to that table. Pillow is imported only by the writers that need it.
+"""
 
 import gzip
 import io
@@ -8,7 +12,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 
@@ -43,27 +47,56 @@ from tca.sim.world import World
 if TYPE_CHECKING:
     from PIL import Image
 
+MAX_CSV_ROWS = 10**7
 
-MOST_ROWS = 10**7
+# The limits of the two formats for films, and the units in which they count a frame's duration.
+MAX_GIF_SIDE_PIXELS = 65_535
+MAX_WEBP_SIDE_PIXELS = 16_383
+GIF_TICK_MS = 10
+WEBP_TICK_MS = 1
+
+WEBP_METHOD = 2
+"""WebP's effort, from 0 for the quickest to 6 for the smallest file."""
+WEBP_FOR_DISCRETE_CELLS = {"lossless": True, "quality": 20}
+"""Discrete cells must stay crisp. Without loss, "quality" is only the effort that goes into compressing."""
+WEBP_FOR_CONTINUOUS_CELLS = {"quality": 90}
+
+GZIP_LEVEL = 6
+"""gzip's own default, which is far quicker than Python's 9."""
+LINES_PER_WRITE = 1000
+
+# A name that tca makes up for a file has only the start of the world's title.
+MAX_NAME_WORDS = 5
+MAX_NAME_CHARACTERS = 60
+
+THUMBNAIL_PIXELS_PER_CELL = 8
+MAX_THUMBNAIL_PIXELS = 400_000
+"""A thumbnail is made smaller to stay within this area, since a notebook stores every one that it shows."""
 
 
 @dataclass(frozen=True)
 class Export:
+    """The worlds to be saved, and the choices of how. Each format uses the choices that apply to it."""
+
     simulations: Sequence[Simulation]
     lab: Settings = field(default_factory=dict)
+    """The state of the lab, such as its focus, which is saved in an experiment."""
     with_cells: bool = True
+    """True if an experiment is to hold the present cells, as well as the history that led to them."""
     is_private: bool = False
-    """Whether it is for tca's own folders, and so may tell where the user's rule files are."""
+    """True if the file is for tca's own folders, and so may tell where the user's rule files are."""
     image_size: ImageSize = field(default_factory=ImageSize)
     film: Film = field(default_factory=Film)
     has_shown_quantity: bool = False
-    """Whether an array or a series is of the quantity that pictures show, as it is if the user has named one."""
+    """True if an array or a series is of the quantity that pictures show, as it is when the user has named one."""
 
     @property
     def quantity(self) -> int:
-        """For an array or a series."""
+        """The index of the quantity that an array or a series holds."""
         recipe = self.world.recipe
-        return recipe.rule.quantities.index(Camera.of(recipe).quantity) if self.has_shown_quantity else 0
+        if not self.has_shown_quantity:
+            return 0
+        return recipe.rule.quantities.index(Camera.of(recipe).quantity)
 
     @property
     def worlds(self) -> list[World]:
@@ -71,7 +104,7 @@ class Export:
 
     @property
     def world(self) -> World:
-        """For formats that hold only one."""
+        """The only world, for a format that holds just one. It is an error if there are more."""
         if len(self.worlds) > 1:
             raise TcaError(f"this format holds one world, not {len(self.worlds)}; choose one with --pane")
         return self.worlds[0]
@@ -87,135 +120,153 @@ def pillow_image(picture: Picture) -> "Image.Image":
 
 
 def image_of(worlds: Sequence[World], size: ImageSize) -> "Image.Image":
-    return pillow_image(size.picture(list(map(framed, worlds))))
+    """Draw the worlds as one image, in a grid if there are several."""
+    return pillow_image(size.picture([framed(world) for world in worlds]))
 
 
-def _durations(frames: int, fps: int, unit: int) -> list[int]:
-    """In milliseconds. A format counts in whole units of them, so the frames take turns at rounding up."""
-    return (np.diff(np.rint(np.arange(frames + 1) * 1000 / fps / unit)) * unit).astype(int).tolist()  # type: ignore[no-any-return]
+def _frame_durations_ms(frame_count: int, fps: int, tick_ms: int) -> list[int]:
+    """Return how long each frame of a film lasts, in a format that counts in whole ticks.
+
+    It is the time at which each frame starts that is rounded, so that the errors do not add up.
+    """
+    start_ticks = [round(frame * 1000 / fps / tick_ms) for frame in range(frame_count + 1)]
+    return [(end - start) * tick_ms for start, end in pairwise(start_ticks)]
 
 
-def _frames(export: Export, longest_side: int) -> Iterator["Image.Image"]:
+def _film_frames(export: Export, max_side_pixels: int) -> Iterator["Image.Image"]:
     for picture in export.film.pictures(export.simulations, export.image_size):
-        if max(picture.size) > longest_side:
-            raise TcaError(f"a film in this format has at most {longest_side:,} pixels along a side")
+        if max(picture.size) > max_side_pixels:
+            raise TcaError(f"a film in this format has at most {max_side_pixels:,} pixels along a side")
         yield pillow_image(picture)
 
 
-def _gif(export: Export, file: BinaryIO) -> None:
+def _write_gif(export: Export, file: BinaryIO) -> None:
     from PIL import Image
 
-    first, *rest = (frame.quantize(method=Image.Quantize.FASTOCTREE) for frame in _frames(export, 65_535))
-    durations = _durations(len(rest) + 1, export.film.fps, 10)
-    first.save(file, "GIF", save_all=True, append_images=rest, loop=0, duration=durations)
+    frames = [frame.quantize(method=Image.Quantize.FASTOCTREE) for frame in _film_frames(export, MAX_GIF_SIDE_PIXELS)]
+    durations = _frame_durations_ms(len(frames), export.film.fps, GIF_TICK_MS)
+    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], loop=0, duration=durations)
 
 
-def _webp(export: Export, file: BinaryIO) -> None:
-    first, *rest = _frames(export, 16_383)
-    durations = _durations(len(rest) + 1, export.film.fps, 1)
-    is_crisp = isinstance(export.worlds[0], Discrete)
-    options = {"lossless": True, "quality": 20} if is_crisp else {"quality": 90}
-    first.save(file, "WEBP", save_all=True, append_images=rest, loop=0, duration=durations, method=2, **options)
+def _write_webp(export: Export, file: BinaryIO) -> None:
+    frames = list(_film_frames(export, MAX_WEBP_SIDE_PIXELS))
+    durations = _frame_durations_ms(len(frames), export.film.fps, WEBP_TICK_MS)
+    quality = WEBP_FOR_DISCRETE_CELLS if isinstance(export.worlds[0], Discrete) else WEBP_FOR_CONTINUOUS_CELLS
+    frames[0].save(
+        file, "WEBP", save_all=True, append_images=frames[1:], loop=0, duration=durations, method=WEBP_METHOD, **quality
+    )
 
 
-def _json(export: Export, file: BinaryIO) -> None:
+def _write_lenia_json(export: Export, file: BinaryIO) -> None:
     from tca.formats import lenia
 
     file.write(lenia.write(export.world).encode())
 
 
-def _mesh(write: Callable[[BinaryIO, Array, Array, Array], None]) -> Writer:
-    def writer(export: Export, file: BinaryIO) -> None:
+def _mesh_writer(write_mesh: Callable[[BinaryIO, Array, Array, Array], None]) -> Writer:
+    """Make a writer of 3D models, from a function that writes their points, colours and faces."""
+
+    def write(export: Export, file: BinaryIO) -> None:
         world = framed(export.world)
         if world.recipe.rule.ndim == 1:
             raise TcaError("a surface needs two or more dimensions")
         drawing, _ = drawing_of(world, SMALLEST, {**export.world.recipe.look, "flying": False})
         mesh = voxels_of(drawing) if world.recipe.rule.ndim > 2 else surface_of(drawing)[0]
-        write(file, mesh.points, unpack(mesh.colours), mesh.shapes)
+        write_mesh(file, mesh.points, unpack(mesh.colours), mesh.shapes)
 
-    return writer
+    return write
 
 
-def _png(export: Export, file: BinaryIO) -> None:
+def _write_png(export: Export, file: BinaryIO) -> None:
+    """Write a picture that carries the whole experiment in extra chunks, so that tca can open it again."""
     from PIL import PngImagePlugin
 
     from tca.formats import images
 
-    carried, chunks = io.BytesIO(), PngImagePlugin.PngInfo()
-    experiment.write(carried, export.simulations, export.lab)
-    carried.seek(0)
-    while part := carried.read(images.CHUNK_BYTES):
+    saved_experiment = io.BytesIO()
+    experiment.write(saved_experiment, export.simulations, export.lab)
+    saved_experiment.seek(0)
+    chunks = PngImagePlugin.PngInfo()
+    while part := saved_experiment.read(images.CHUNK_BYTES):
         chunks.add(images.CHUNK, part)
     image_of(export.worlds, export.image_size).save(file, "PNG", pnginfo=chunks)
 
 
-def _npy(export: Export, file: BinaryIO) -> None:
+def _write_npy(export: Export, file: BinaryIO) -> None:
     np.save(file, export.world.cells_of(export.quantity), allow_pickle=False)
 
 
-def _csv(export: Export, file: BinaryIO) -> None:
+def _write_csv(export: Export, file: BinaryIO) -> None:
+    """Run a copy of the world on, and write one measurement, such as the population, for each generation."""
     world = export.world
-    steps = export.film.steps_for(export.world)
-    if steps >= MOST_ROWS:
-        raise TcaError(f"a series has at most {MOST_ROWS:,} rows, one for each generation")
+    steps = export.film.steps_for(world)
+    if steps >= MAX_CSV_ROWS:
+        raise TcaError(f"a series has at most {MAX_CSV_ROWS:,} rows, one for each generation")
     file.write(f"generation,{measure_of(world.recipe.rule)}\n".encode())
-    done = 0
+    rows_written = 0
     for values in series_ahead(export.simulations[0].copy(), steps, export.quantity):
-        file.write("".join(f"{at},{value}\n" for at, value in enumerate(values, world.generation + done)).encode())
-        done += len(values)
-        export.film.progress(done / (steps + 1))
+        rows = enumerate(values, start=world.generation + rows_written)
+        file.write("".join(f"{generation},{value}\n" for generation, value in rows).encode())
+        rows_written += len(values)
+        export.film.progress(rows_written / (steps + 1))
 
 
-def _tca(export: Export, file: BinaryIO) -> None:
+def _write_experiment(export: Export, file: BinaryIO) -> None:
     experiment.write(file, export.simulations, export.lab, export.with_cells, export.is_private)
 
 
-def pattern_of(world: World) -> tuple[SavedPattern, CellRule]:
-    """Its cells, and its rule on its grid."""
+def pattern_and_rule_of(world: World) -> tuple[SavedPattern, CellRule]:
+    """Return what a pattern file holds: the world's cells, and its rule on its grid."""
     if not isinstance(world, PatternWorld):
         raise TcaError(f"a pattern file cannot hold the cells of {world.recipe.rule.name}; use .tca, .npy or .png")
     return world.saved(), world.rule_on_grid
 
 
-def _text(write: Callable[[SavedPattern, CellRule], Iterable[str]], zipped: bool = False) -> Writer:
-    def writer(export: Export, file: BinaryIO) -> None:
-        lines = iter(write(*pattern_of(export.world)))
-        length = 0
-        with gzip.GzipFile("", "wb", 6, file, mtime=0) if zipped else nullcontext(file) as target:
-            while batch := "".join(f"{line}\n" for line in islice(lines, 1000)):
-                length += target.write(batch.encode(errors="surrogateescape"))
-                if length > LARGEST_TEXT:
+def _pattern_writer(lines_of: Callable[[SavedPattern, CellRule], Iterable[str]], gzipped: bool = False) -> Writer:
+    """Make a writer of pattern files, from a function that gives their lines."""
+
+    def write(export: Export, file: BinaryIO) -> None:
+        lines = iter(lines_of(*pattern_and_rule_of(export.world)))
+        bytes_written = 0
+        # With no name and no time in its header, the same pattern always gives the same bytes.
+        with gzip.GzipFile("", "wb", GZIP_LEVEL, file, mtime=0) if gzipped else nullcontext(file) as target:
+            while batch := "".join(f"{line}\n" for line in islice(lines, LINES_PER_WRITE)):
+                bytes_written += target.write(batch.encode(errors="surrogateescape"))
+                if bytes_written > LARGEST_TEXT:
                     raise TcaError(f"the pattern would pass the limit of {LARGEST_TEXT >> 20} MB of text; use .tca")
 
-    return writer
+    return write
 
 
 def print_rle(export: Export) -> None:
-    """To standard output, which may lead to a terminal."""
+    """Write RLE to standard output. That may be a terminal, so the only control characters left in it are tabs."""
 
-    def lines(pattern: SavedPattern, rule: CellRule) -> Iterator[str]:
-        return ("\t".join(map(printable, line.split("\t"))) for line in rle.write(pattern, rule))
+    def printable_lines(pattern: SavedPattern, rule: CellRule) -> Iterator[str]:
+        for line in rle.write(pattern, rule):
+            yield "\t".join(map(printable, line.split("\t")))
 
-    _text(lines)(export, sys.stdout.buffer)
+    write = _pattern_writer(printable_lines)
+    write(export, sys.stdout.buffer)
 
 
-_PATTERNS = {".rle": rle.write, ".mc": macrocell.write, ".cells": plaintext.write}
+_PATTERN_FORMATS = {".rle": rle.write, ".mc": macrocell.write, ".cells": plaintext.write}
 WRITERS: dict[str, Writer] = {
-    ".png": _png,
-    ".gif": _gif,
-    ".webp": _webp,
-    ".json": _json,
-    ".wrl": _mesh(meshes.write_vrml),
-    ".ply": _mesh(meshes.write_ply),
-    ".npy": _npy,
-    ".csv": _csv,
-    ".tca": _tca,
-    **{extension: _text(write) for extension, write in _PATTERNS.items()},
-    **{f"{extension}.gz": _text(write, zipped=True) for extension, write in _PATTERNS.items()},
+    ".png": _write_png,
+    ".gif": _write_gif,
+    ".webp": _write_webp,
+    ".json": _write_lenia_json,
+    ".wrl": _mesh_writer(meshes.write_vrml),
+    ".ply": _mesh_writer(meshes.write_ply),
+    ".npy": _write_npy,
+    ".csv": _write_csv,
+    ".tca": _write_experiment,
+    **{extension: _pattern_writer(lines_of) for extension, lines_of in _PATTERN_FORMATS.items()},
+    **{f"{extension}.gz": _pattern_writer(lines_of, gzipped=True) for extension, lines_of in _PATTERN_FORMATS.items()},
 }
 
 
 def writer_for(path: Path) -> Writer:
+    """Return the writer for the ending of a path, or raise if tca writes no such format."""
     for extension, writer in WRITERS.items():
         if path.name.casefold().endswith(extension):
             return writer
@@ -223,6 +274,7 @@ def writer_for(path: Path) -> Writer:
 
 
 def save(export: Export, path: Path, overwrite: bool = False, make_folder: bool = False) -> None:
+    """Write a file in the format that its ending names."""
     writer = writer_for(path)
     if make_folder:
         with located(printable(str(path.parent))):
@@ -231,29 +283,40 @@ def save(export: Export, path: Path, overwrite: bool = False, make_folder: bool 
         writer(export, file)
 
 
+def words_for_name(title: str) -> list[str]:
+    """Return the first few words of a world's title, in a form that is safe in the name of a file."""
+    return re.findall(r"[a-z0-9]+", title.casefold())[:MAX_NAME_WORDS]
+
+
 def save_numbered(export: Export, folder: Path, suffix: str, make_folder: bool = False) -> Path:
-    """Under a new name, which tells what it holds."""
-    words = re.findall(r"[a-z0-9]+", export.world.recipe.title.casefold()) if len(export.worlds) == 1 else ["grid"]
+    """Save under a name that is not yet used, made from the world's title and a number, and return the path."""
+    words = words_for_name(export.world.recipe.title) if len(export.worlds) == 1 else ["grid"]
+    stem = "-".join(["tca", *words])[:MAX_NAME_CHARACTERS]
     while True:
-        path = unused_path(folder, "-".join(["tca", *words[:5]])[:60], suffix)
+        path = unused_path(folder, stem, suffix)
         try:
             save(export, path, make_folder=make_folder)
         except TcaError as error:
-            if not isinstance(error.__cause__, FileExistsError) or not os.path.lexists(path):
+            another_lab_took_the_name = isinstance(error.__cause__, FileExistsError) and os.path.lexists(path)
+            if not another_lab_took_the_name:
                 raise
-        else:  # Otherwise another lab has just taken the name.
+        else:
             return path
 
 
 def caveat(export: Export, path: Path) -> str:
-    """What the user should know about a file that was written."""
+    """Return a warning if a pattern file that was written is beyond what Golly can read, or else ""."""
     extension = Path(path.name.casefold().removesuffix(".gz")).suffix
-    return beyond_golly(*pattern_of(export.world), extension) if extension in _PATTERNS else ""
+    if extension not in _PATTERN_FORMATS:
+        return ""
+    pattern, rule = pattern_and_rule_of(export.world)
+    return beyond_golly(pattern, rule, extension)
 
 
 def thumbnail_png(world: World) -> bytes:
-    """For a notebook."""
+    """Return a small picture of the whole world, for a notebook to show."""
     worlds = [whole(world)]
+    size = ImageSize(THUMBNAIL_PIXELS_PER_CELL).within(MAX_THUMBNAIL_PIXELS, worlds)
     png = io.BytesIO()
-    image_of(worlds, ImageSize(8).within(400_000, worlds)).save(png, "PNG")
+    image_of(worlds, size).save(png, "PNG")
     return png.getvalue()

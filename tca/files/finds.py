@@ -1,4 +1,4 @@
-"""The gallery of finds: a folder of ordinary RLE files, one for each object in each rule."""
+"""The gallery of finds: the objects that hunts have saved, as an ordinary RLE file for each object in each rule."""
 
 import hashlib
 import re
@@ -15,10 +15,18 @@ from tca.settings.folders import finds_folder
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.resolver import Resolver
 
-FACTS = (r"(?m)^#N (.+)", r"rule *= *(.+)", r"(?m)^#C (x\w+)")
+HEADER_CHARACTERS = 4096
+"""Listing the finds reads only this much of each file, which is enough for the three lines below."""
+TITLE_LINE = r"(?m)^#N (.+)"
+RULE_LINE = r"rule *= *(.+)"
+APGCODE_LINE = r"(?m)^#C (x\w+)"
+DIGEST_DIGITS = 12
+"""A file's name has this many hexadecimal digits of a hash, to tell apart finds that have the same title."""
 
 
 class Find(NamedTuple):
+    """An object that a hunt found, and the file that holds it."""
+
     path: Path
     title: str
     rule: str
@@ -26,37 +34,52 @@ class Find(NamedTuple):
 
     @classmethod
     def of(cls, specimen: Specimen, rule: str) -> "Find":
-        """Its file is named after what it holds, so a find is kept only once."""
-        digest = hashlib.sha256(f"{rule} {specimen.apgcode}".encode()).hexdigest()[:12]
-        path = finds_folder() / f"{'-'.join(re.findall('[a-z0-9]+', specimen.title))}-{digest}.rle"
-        return cls(path, specimen.title, rule, specimen.apgcode)
+        """Describe an object as a find. The path depends only on the object and the rule, so none is saved twice."""
+        digest = hashlib.sha256(f"{rule} {specimen.apgcode}".encode()).hexdigest()[:DIGEST_DIGITS]
+        stem = "-".join(re.findall("[a-z0-9]+", specimen.title))
+        return cls(finds_folder() / f"{stem}-{digest}.rle", specimen.title, rule, specimen.apgcode)
 
 
 def pattern_of(specimen: Specimen) -> SavedPattern:
+    """Return an object's cells as they are saved, with its title as the name and its apgcode as a comment."""
     return SavedPattern(specimen.cells, name=specimen.title, comments=(specimen.apgcode,))
 
 
 def keep(trial: Trial) -> None:
+    """Save what a hunt found in one rule, apart from the objects that are in the gallery already."""
     for specimen in trial.finds:
         path = Find.of(specimen, trial.rule).path
         with located(printable(str(path.parent))):
             path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
-            with writing(path, overwrite=True) as file:  # Another hunt may be writing the same.
-                file.write(rle.text_of(pattern_of(specimen), Resolver().cell_rule(trial.rule)).encode())
+            with writing(path, overwrite=True) as file:  # Another hunt may be writing the same find.
+                text = rle.text_of(pattern_of(specimen), Resolver().cell_rule(trial.rule))
+                file.write(text.encode())
 
 
 def finds() -> list[Find]:
-    """Spaceships first, and then the longest periods. Only the start of each file is read."""
-    found = []
+    """List the gallery, with spaceships first, and the longest periods first within that."""
+    gallery = []
     for path in finds_folder().glob("*.rle"):
-        with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
-            start = file.read(4096)
-            title, rule, code = (match[1] if (match := re.search(each, start)) else "" for each in FACTS)
-            found.append(Find(path, title or path.stem, rule, code or path.stem))
-    return sorted(found, key=_rank)
+        with suppress(OSError):
+            gallery.append(_read_find(path))
+    return sorted(gallery, key=_gallery_order)
 
 
-def _rank(find: Find) -> tuple[bool, int, Path]:
-    period = re.match(r"x.([0-9]{1,9})", find.apgcode)
-    return not find.apgcode.startswith("xq"), -int(period[1]) if period else 0, find.path
+def _read_find(path: Path) -> Find:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        header = file.read(HEADER_CHARACTERS)
+
+    def search(pattern: str, default: str) -> str:
+        match = re.search(pattern, header)
+        return match[1] if match else default
+
+    return Find(path, search(TITLE_LINE, path.stem), search(RULE_LINE, ""), search(APGCODE_LINE, path.stem))
+
+
+def _gallery_order(find: Find) -> tuple[bool, int, Path]:
+    # An apgcode begins with "xq" and the period for a spaceship, or "xp" and the period for an oscillator.
+    is_spaceship = find.apgcode.startswith("xq")
+    match = re.match(r"x.([0-9]{1,9})", find.apgcode)
+    period = int(match[1]) if match else 0
+    return not is_spaceship, -period, find.path

@@ -16,23 +16,28 @@ from tca.sim.recipe import FIT_ALL, Recipe
 
 
 def open_document(path: str | Path, resolver: UserResolver | None = None) -> Document:
-    """An apgcode, or a name from the library, does in place of a path."""
+    """Read a file. If there is no such file, `path` may instead be an apgcode or the name of a built-in pattern."""
+    resolver = resolver or UserResolver()
     if not os.path.lexists(path):
         if re.fullmatch(rf"{formats.APGCODE}\w*", str(path), re.IGNORECASE):
-            return formats.read(str(path).encode(), resolver or UserResolver())
+            return formats.read(str(path).encode(), resolver)
         path = library().get(slug(str(path)), path)
-    document = formats.load(path, (resolver or UserResolver()).for_file(Path(path)))
+    document = formats.load(path, resolver.for_file(Path(path)))
     with located(printable(str(path))):
         return checked(document)
 
 
 def checked(document: Document) -> Document:
-    """`formats` knows nothing of palettes and views, so a file's look is checked here."""
-    return replace(document, recipes=tuple(map(_checked, document.recipes)))
+    """Return the document with its looks parsed, and without any setting of a look that does not apply.
+
+    This is done here because `tca.formats` knows nothing of palettes and views.
+    """
+    return replace(document, recipes=tuple(_with_checked_look(recipe) for recipe in document.recipes))
 
 
-def _checked(recipe: Recipe) -> Recipe:
-    if recipe.look == {**recipe.rule.look, "detail": FIT_ALL}:  # A pattern file, which has no look of its own.
+def _with_checked_look(recipe: Recipe) -> Recipe:
+    # A pattern file has no look of its own, so opening one need not wait for the import below.
+    if recipe.look == {**recipe.rule.look, "detail": FIT_ALL}:
         return recipe
     from tca.render.look import look_parameters
 

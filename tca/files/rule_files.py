@@ -1,4 +1,4 @@
-"""Loads .rule files, and keeps what they compile to."""
+"""Loads .rule files, and caches on disk the decision trees that their tables compile to."""
 
 import hashlib
 import io
@@ -19,41 +19,45 @@ from tca.sim.recipe import Recipe
 from tca.sim.resolver import LARGEST_RULE, Resolver, formula_in
 from tca.sim.rule import Provenance
 
-COMPILER = b"3"
-"""Raise this when the same text would compile to another tree."""
+COMPILER_VERSION = b"3"
+"""This version is part of the cache's key. Raise it whenever the same text would compile to another tree."""
+CACHE_MISSES = (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile)
+"""The errors that mean that a cached file is missing or damaged."""
 
 
-def _text(path: Path) -> str:
+def _read_text(path: Path) -> str:
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        if len(text := file.read(LARGEST_RULE + 1)) > LARGEST_RULE:
-            raise TcaError(f"the file is past the limit of {LARGEST_RULE >> 20} MB")
+        text = file.read(LARGEST_RULE + 1)
+    if len(text) > LARGEST_RULE:
+        raise TcaError(f"the file is past the limit of {LARGEST_RULE >> 20} MB")
     return text
 
 
-def compiled(text: str) -> Branches:
-    digest = hashlib.sha256(COMPILER + text.encode()).hexdigest()[:32]
+def compile_with_cache(text: str) -> Branches:
+    """Compile the text of a .rule file to a decision tree, or read the tree that the same text gave before."""
+    digest = hashlib.sha256(COMPILER_VERSION + text.encode()).hexdigest()[:32]
     path = compiled_rules_folder() / f"{digest}.npz"
-    with (
-        suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile),
-        np.load(io.BytesIO(path.read_bytes())) as kept,
-    ):
-        return Branches(kept["nodes"], kept["roots"])
+    with suppress(*CACHE_MISSES), np.load(io.BytesIO(path.read_bytes())) as cached:
+        return Branches(cached["nodes"], cached["roots"])
     branches = branches_of(text)
-    with suppress(OSError, TcaError):  # With nowhere to keep it, it is compiled again next time.
+    with suppress(OSError, TcaError):  # With nowhere to store it, it is compiled again next time.
         path.parent.mkdir(parents=True, exist_ok=True)
         with writing(path, overwrite=True) as file:
             np.savez(file, nodes=branches.nodes, roots=branches.roots)
     return branches
 
 
-def _stamp(path: Path) -> tuple[int, int]:
-    return (status := path.stat()).st_mtime_ns, status.st_size
+def file_stamp(path: Path) -> tuple[int, int]:
+    """Return a file's time of change and its size, by which the lab notices that a rule has been edited."""
+    status = path.stat()
+    return status.st_mtime_ns, status.st_size
 
 
 def load_rule(path: Path) -> Recipe:
-    """It has a table, a tree or a formula."""
+    """Load a .rule file, which may hold a table, a tree or a formula."""
     with located(printable(str(path))):
-        stamp, text = _stamp(path), _text(path)
+        stamp = file_stamp(path)
+        text = _read_text(path)
         recipe = None if formula_in(text) is None else Resolver().recipe_of_file(path.stem, text)
     if not recipe:
         return Recipe.of(load_table(path))
@@ -63,16 +67,26 @@ def load_rule(path: Path) -> Recipe:
 
 
 def load_table(path: Path) -> TreeRule:
-    """Unless it comes with Golly, it is written into the patterns that use it, and the lab watches its file."""
+    """Load a .rule file that holds a table or a tree.
+
+    Unless the rule comes with Golly, it is written into the patterns that use it, and the lab watches its file.
+    """
     with located(printable(str(path))):
-        stamp, text = _stamp(path), _text(path)
-        branches = compiled(text)
-        family = f"{path.stem.rpartition('-')[0] or path.stem}-shared"
-        if not COLOURS_ON.search(text) and (
-            shared := find_rule_file(family, [path.parent, *own_rule_folders(), *golly_folders()])
-        ):
-            text += "".join(f"\n{colours}" for colours in COLOURS_ON.findall(_text(shared)))
+        stamp = file_stamp(path)
+        text = _read_text(path)
+        branches = compile_with_cache(text)
+        if not COLOURS_ON.search(text):
+            text += _shared_colours_for(path)
         rule = rule_of(path.stem, text, branches)
     if path.parent in golly_folders():
         return rule
-    return replace(rule, is_carried=True, provenance=Provenance(path.absolute(), stamp))
+    return replace(rule, is_carried=True, source=path.absolute(), stamp=stamp)
+
+
+def _shared_colours_for(path: Path) -> str:
+    """Return the colours of a rule's family. As in Golly, those of Foo.rule and Foo-1.rule are in Foo-shared.rule."""
+    family = path.stem.rpartition("-")[0] or path.stem
+    shared_path = find_rule_file(f"{family}-shared", [path.parent, *own_rule_folders(), *golly_folders()])
+    if not shared_path:
+        return ""
+    return "".join(f"\n{colours}" for colours in COLOURS_ON.findall(_read_text(shared_path)))

@@ -1,4 +1,8 @@
-"""A generated world as a few settings: to keep under a name, or to pass on as one `tca …` line."""
+"""Describes a world by its rule and a few settings, to pass on as one `tca …` line or to keep under a name.
+
+Both start from a *base*, which is the recipe that the name of the rule or of the preset gives by itself. They then
+list only the settings that differ from the base.
+"""
 
 import re
 import shlex
@@ -22,122 +26,189 @@ from tca.sim.resolver import resolve
 from tca.sim.world import Size
 
 COMMAND = re.compile(r"\s*(?:\$\s+)?tca\s+(?:run\s+)?(?=-)")
-CAMERA = ("zoom", "pan_x", "pan_y")
-"""Where someone happens to be looking is not passed on."""
+"""Matches the start of a `tca …` line as far as its first option, with or without a shell's prompt."""
+COMMAND_OPTIONS = ("--rule", "--preset", "--set", "--seed", "--size")
+"""The only options that a pasted line may have."""
+UNSHARED_SETTINGS = ("zoom", "pan_x", "pan_y")
+"""These settings are not passed on, since they say only where someone happens to be looking."""
+DIFFERENCE_PASSES = 3
+"""The settings are compared this many times, since one can move another, as a palette moves its bands."""
+SPECIAL_IN_DOUBLE_QUOTES = r'[$`"\\!]'
+MAX_SEED = 2**64
 
 
 def _base_of(recipe: Recipe) -> tuple[str, Recipe]:
-    """A name that every tca knows, if there is one, and the recipe that it gives."""
+    """Return the name of the recipe's preset or rule, and the recipe that this name gives by itself."""
     rule = recipe.rule
     preset = catalog.presets().get(slug(recipe.name))
     name = preset.name if preset and preset.rule == rule else rule.name
     with suppress(TcaError):
-        if (base := resolve(name, recipe.seed)).rule.name == rule.name and not (
-            rule.provenance.code_digest or rule.data().get("file_text")
-        ):
+        base = resolve(name, recipe.seed)
+        is_from_users_file = rule.digest or rule.data().get("file_text")
+        if base.rule.name == rule.name and not is_from_users_file:
             return name, base
     return name, Recipe.of(rule, recipe.seed)
 
 
-def _differences(recipe: Recipe, base: Recipe) -> dict[str, Any]:
-    wanted = {name: value for name, value in settings_of(recipe).items() if name in recipe.values or name not in CAMERA}
+def _settings_that_differ(recipe: Recipe, base: Recipe) -> dict[str, Any]:
+    """Return the settings that turn `base` into `recipe`."""
+    wanted = {
+        name: value
+        for name, value in settings_of(recipe).items()
+        if name in recipe.values or name not in UNSHARED_SETTINGS  # A rule may have a parameter called "zoom".
+    }
     changes: dict[str, Any] = {}
-    for _ in range(3):  # One setting can move another, as a palette does its bands.
-        made = settings_of(with_settings(base, changes))
-        changes |= {name: value for name, value in wanted.items() if made[name] != value}
+    for _ in range(DIFFERENCE_PASSES):
+        reached = settings_of(with_settings(base, changes))
+        changes |= {name: value for name, value in wanted.items() if reached[name] != value}
     return changes
 
 
-def _spelled(value: object) -> str:
-    return (
-        ("on" if value else "off")
-        if isinstance(value, bool)
-        else str(value).removesuffix(".0" * isinstance(value, float))
-    )
+def _format_value(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    return str(value)
+
+
+def _quote_for_shell(word: str) -> str:
+    # Double quotes are easier to read round a formula's primes, and are safe if a shell would expand nothing in them.
+    if "'" in word and not re.search(SPECIAL_IN_DOUBLE_QUOTES, word):
+        return f'"{word}"'
+    return shlex.quote(word)
 
 
 def command_for(recipe: Recipe, file: str = "") -> str | None:
-    """It makes the start, under the present rule and values. None if its cells came from a file that is not given."""
+    """Write the `tca …` line that starts this world afresh, under its present rule and settings.
+
+    If the first cells came from a file, `file` must name it. Returns None if no line can make the world.
+    """
     recipe = recipe.without_resumed_cells
-    if (recipe.origin and not file) or recipe.rule.fault:
-        return None
     rule = recipe.rule
-    name, base = (rule.name, open_document(file).recipes[0]) if recipe.origin else _base_of(recipe)
-    words = ["tca", *([file] if recipe.origin else []), *(["--rule", name] * (not recipe.origin or rule != base.rule))]
+    if (recipe.origin and not file) or rule.fault:
+        return None
+
+    if recipe.origin:
+        base = open_document(file).recipes[0]
+        words = ["tca", file]
+        if rule != base.rule:
+            words += ["--rule", rule.name]
+    else:
+        name, base = _base_of(recipe)
+        words = ["tca", "--rule", name]
+
     try:
-        for setting, value in _differences(recipe, base.sized(recipe.size)).items():
-            words += ["--set", f"{setting}={_spelled(value)}"]
+        changes = _settings_that_differ(recipe, base.sized(recipe.size))
     except TcaError:  # Another program's file may have left a value past tca's limits.
         return None
-    if size := _size_to_give(recipe, base):
+    for setting, value in changes.items():
+        words += ["--set", f"{setting}={_format_value(value)}"]
+    if size := _size_option(recipe, base):
         words += ["--size", "x".join(map(str, size))]
-    # Double quotes are easier to read round a formula's primes, and it has nothing that a shell would expand in them.
-    quoted = (f'"{word}"' if "'" in word and not re.search(r'[$`"\\!]', word) else shlex.quote(word) for word in words)
-    return f"{' '.join(quoted)} --seed {recipe.seed}"
+    words += ["--seed", str(recipe.seed)]
+    return " ".join(map(_quote_for_shell, words))
 
 
-def _size_to_give(recipe: Recipe, base: Recipe) -> tuple[int, ...] | None:
-    """None if the world will have its size without being told."""
+def _size_option(recipe: Recipe, base: Recipe) -> tuple[int, ...] | None:
+    """Return the sides to give with --size, or None if the world will have its size without being told."""
     rule = recipe.rule
     if recipe.origin and recipe.size == base.size and recipe.values.get("edge") == base.values.get("edge"):
         return None
     if not isinstance(rule, CellRule):
         return recipe.size
-    if rule.grid:  # Along an endless side, the size is that of the start.
+    if rule.grid:
+        if all(rule.grid.size) or recipe.origin:
+            return None
+        # A grid's side of 0 is endless. Along that side, the size says how long the start is.
         pairs = zip(rule.grid.size, recipe.size, strict=False)
-        return None if all(rule.grid.size) or recipe.origin else tuple(own or side for own, side in pairs)
+        return tuple(grid_side or start_side for grid_side, start_side in pairs)
     sides = rule.sides(recipe.size)
     if rule.ndim == 2:
         return sides
     return recipe.size if sides == sides_of(recipe.size, rule.ndim) else None
 
 
-def recipe_of_command(line: str, resolver: UserResolver, usual_size: Size) -> Recipe:
-    """It takes only what `command_for` writes, and never loads code."""
-    start = COMMAND.match(line)
+def _split_arguments(line: str) -> list[str]:
+    """Split what follows `tca` into words as a shell would, joining lines that end in a backslash."""
+    if start := COMMAND.match(line):
+        line = line[start.end() :]
+    line = line.replace("\r\n", "\n").replace("\\\n", " ").replace("\r", "\n")
     try:
-        words = shlex.split(
-            line[start.end() if start else 0 :].replace("\r\n", "\n").replace("\\\n", " ").replace("\r", "\n")
-        )
+        return shlex.split(line)
     except ValueError:
         raise TcaError("a quotation mark is never closed") from None
-    given: dict[str, str] = {}
+
+
+def _parse_arguments(words: list[str]) -> tuple[dict[str, str], dict[str, str]]:
+    """Return the value of each option, and apart from those, the value of each setting that --set gives."""
+    options: dict[str, str] = {}
     settings: dict[str, str] = {}
     while words:
-        option, equals, value = words.pop(0).partition("=")
-        if option not in ("--rule", "--preset", "--set", "--seed", "--size") or not (equals or words):
+        option, equals_sign, value = words.pop(0).partition("=")
+        if option not in COMMAND_OPTIONS or not (equals_sign or words):
             raise TcaError(
                 f"{excerpt(option)}: it takes only --rule, --preset, --set, --seed and --size, each with a value"
             )
-        given[option] = value = value if equals else words.pop(0)
-        settings |= dict([value.partition("=")[::2]]) if option == "--set" else {}
+        if not equals_sign:
+            value = words.pop(0)
+        if option == "--set":
+            name, _, setting_value = value.partition("=")
+            settings[name] = setting_value
+        else:
+            options[option] = value
+    return options, settings
+
+
+def recipe_of_command(line: str, resolver: UserResolver, usual_size: Size) -> Recipe:
+    """Read a `tca …` line that names a rule or a preset. The line may be a stranger's, so this never loads code."""
+    given, settings = _parse_arguments(_split_arguments(line))
     with located("--seed"):
-        seed = Integer(0, 0, 2**64).parse(given["--seed"]) if "--seed" in given else None
+        seed = Integer(0, 0, MAX_SEED).parse(given["--seed"]) if "--seed" in given else None
     with located("--size"):
         size = Size.of(Sides("").parse(given.get("--size", "")))
-    options = OpenOptions(given.get("--rule"), given.get("--preset"), settings, seed, size)
-    options = replace(options, resolver=replace(resolver, loads_code=False))
-    if not (recipe := options.new_recipe(options.seed_or_random(), usual_size)):
+    options = OpenOptions(
+        rule=given.get("--rule"),
+        preset=given.get("--preset"),
+        settings=settings,
+        seed=seed,
+        size=size,
+        resolver=replace(resolver, loads_code=False),
+    )
+    recipe = options.new_recipe(options.seed_or_random(), usual_size)
+    if not recipe:
         raise TcaError("it names no rule")
     return recipe
 
 
 def kept_form(recipe: Recipe, with_its_settings: bool = True) -> str | dict[str, Any]:
-    """As the profile holds it. A rule that has no name of its own is there in full."""
+    """Return what the profile stores for a kept rule: its text, or a table of that and the settings that differ.
+
+    The text is a name if the rule has one. Otherwise it is the whole formula or table, or the path of a .py file.
+    """
     recipe = replace(recipe, origin=None).sized(SMALLEST)
-    name, base = _base_of(recipe)
+    base_name, base = _base_of(recipe)
+    name = base_name if with_its_settings else recipe.rule.name  # A preset's name would bring its settings with it.
     data = recipe.rule.data()
-    name = name if with_its_settings else recipe.rule.name
     text = str(data.get("formula") or data.get("file_text") or data.get("path") or name)
-    text = re.sub("\r\n?", "\n", text) if "path" not in data else text
-    changes = _differences(recipe, base) if with_its_settings else {}
+    if "path" not in data:
+        text = re.sub("\r\n?", "\n", text)
+    changes = _settings_that_differ(recipe, base) if with_its_settings else {}
     return {"rule": text, **changes} if changes else text
 
 
 def check_name(name: str, kept: object, resolver: UserResolver, profile: Profile) -> None:
-    """Raises unless the name is free, or means just this, or is one that the user has kept already."""
+    """Raise unless a rule may be kept under this name. `kept` is what the profile would store for it.
+
+    The name must be free, or mean this very rule, or be one that the user has kept already and may replace.
+    """
     if not re.fullmatch(r"[^\W_][\w-]{0,59}", name):
         raise TcaError("a name has up to 60 letters, digits and hyphens")
-    with suppress(RuleError):
-        if not profile.kept(name) and (meaning := resolver.recipe(name).rule.name) != kept:
-            raise TcaError(f"{excerpt(name)} already means {excerpt(meaning)}; choose another name")
+    if profile.kept(name):
+        return
+    try:
+        meaning = resolver.recipe(name).rule.name
+    except RuleError:  # The name means nothing yet.
+        return
+    if meaning != kept:
+        raise TcaError(f"{excerpt(name)} already means {excerpt(meaning)}; choose another name")

@@ -1,10 +1,14 @@
-"""Lays out many small patterns as one, each with a label."""
+"""Lays out many small patterns as one, each with a label, to show the results of a census or of collisions.
+
+A sheet is a grid of squares, and its *pitch* is the side of one square in cells. Each pattern is in the middle of a
+square, with its label at the bottom. The labels are stored as comments of the pattern.
+"""
 
 import math
 import textwrap
 from collections.abc import Sequence
 from operator import itemgetter
-from typing import TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,65 +22,111 @@ from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.discrete.script import Label
 
-Entry: TypeAlias = tuple[Pattern, Sequence[str]]
-"""A pattern, and the lines of its label."""
-LEAST_PITCH = 20
+MIN_PITCH = 20
+"""The smallest side of a square in cells, which leaves room for a label."""
+LABEL_CHARACTERS = MIN_PITCH - 3
+"""Labels are wrapped at this width, so that there is a gap between neighbours."""
+COLUMNS_PER_ROW = 3
+"""A sheet has about this many times more columns than rows, since a screen is wider than it is tall."""
+REACHES_BETWEEN_OBJECTS = 4
+REACHES_BETWEEN_COLLISIONS = 8
+"""The empty space between neighbours is at least these multiples of the distance that a cell can see."""
+SHIP_LANE_MARGIN = 2
+"""The cells that are added to a spaceship's size, since a slanting ship sweeps a lane that is wider than itself."""
 
 
-def sheet_of(entries: Sequence[Entry], squares: Sequence[tuple[int, int]], pitch: int, stride: int = 1) -> SavedPattern:
-    """Each entry goes in the square at a column and a row. It is moved by a multiple of `stride`."""
-    items = [(x * pitch, y * pitch, *entry) for (x, y), entry in zip(squares, entries, strict=True)]
-    placed = [
-        cells.moved((x - cells.bounds.middle[0] & -stride, y - cells.bounds.middle[1] & -stride))
-        for x, y, cells, _ in items
-    ]
-    if not placed:
+class LabelledPattern(NamedTuple):
+    """What one square of a sheet holds."""
+
+    cells: Pattern
+    label_lines: Sequence[str]
+
+
+def _lay_out(
+    entries: Sequence[LabelledPattern], squares: Sequence[tuple[int, int]], pitch: int, stride: int = 1
+) -> SavedPattern:
+    """Put each entry in its square, which is a column and a row.
+
+    Patterns are moved only by multiples of `stride`, so that a rule of blocks finds them aligned as they were.
+    """
+    if not entries:
         return SavedPattern(Pattern.empty(2))
-    whole = Pattern.listed(np.concatenate([p.places for p in placed]), np.concatenate([p.states for p in placed]))
-    left, top = whole.origin
-    labels = [Label(x - left, y + pitch // 2 - 1 - top, tuple(lines)) for x, y, _, lines in items]
-    return SavedPattern(
-        whole.moved_to((left % stride, top % stride)), comments=tuple(label.as_script() for label in labels)
-    )
+    centres = [(column * pitch, row * pitch) for column, row in squares]
+    placed = []
+    for (x, y), entry in zip(centres, entries, strict=True):
+        middle = entry.cells.bounds.middle
+        placed.append(entry.cells.moved((_round_down(x - middle[0], stride), _round_down(y - middle[1], stride))))
+    places = np.concatenate([pattern.places for pattern in placed])
+    states = np.concatenate([pattern.states for pattern in placed])
+    sheet = Pattern.listed(places, states)
+
+    left, top = sheet.origin
+    centre_to_last_row = pitch // 2 - 1
+    labels = [
+        Label(x - left, y + centre_to_last_row - top, tuple(entry.label_lines))
+        for (x, y), entry in zip(centres, entries, strict=True)
+    ]
+    comments = tuple(label.as_script() for label in labels)
+    return SavedPattern(sheet.moved_to((left % stride, top % stride)), comments=comments)
+
+
+def _round_down(value: int, multiple: int) -> int:
+    return value - value % multiple
 
 
 def _columns_for(count: int) -> int:
-    """A sheet is wider than it is tall, as a screen is."""
-    return max(1, math.isqrt(3 * count))
+    return max(1, math.isqrt(COLUMNS_PER_ROW * count))
 
 
 def collision_sheet(reactions: Sequence[Reaction], labels: Sequence[Sequence[str]], rule: CellRule) -> SavedPattern:
-    """When it is run, each reaction that settles does just what it would alone."""
-    widest = max((max(each.cells.bounds.size) for each in reactions), default=0)
-    pitch = LEAST_PITCH + 2 * widest + 8 * rule.reach
+    """Lay out collisions so far apart that, when the sheet is run, each that settles does just what it would alone."""
+    widest = max((max(reaction.cells.bounds.size) for reaction in reactions), default=0)
+    pitch = MIN_PITCH + 2 * widest + REACHES_BETWEEN_COLLISIONS * rule.reach
     squares = squares_for(reactions, rule, pitch, _columns_for(len(reactions)))
-    entries = [(reaction.cells, lines) for reaction, lines in zip(reactions, labels, strict=True)]
-    return sheet_of(entries, squares, pitch, rule.stride)
+    entries = [LabelledPattern(reaction.cells, lines) for reaction, lines in zip(reactions, labels, strict=True)]
+    return _lay_out(entries, squares, pitch, rule.stride)
 
 
 def census_sheet(counts: Sequence[tuple[Specimen, int]], rule: CellRule) -> SavedPattern:
-    """The spaceships are in the last row, and fly apart and away from the rest."""
-    labels = {each: textwrap.wrap(f"{each.title} ({count:,})", LEAST_PITCH - 3) for each, count in counts}
-    items = [(each.cells, lines) for each, lines in labels.items() if not each.is_ship]
-    ships = sorted(
-        ((*_heading_down(each, rule), lines) for each, lines in labels.items() if each.is_ship), key=itemgetter(0)
-    )
-    pitch = max([LEAST_PITCH, *(_room_for(each, rule) for each in labels)])
-    columns = _columns_for(len(items))
-    squares = [(place % columns, place // columns) for place in range(len(items))]
-    squares += [(column, math.ceil(len(items) / columns)) for column in range(len(ships))]
-    return sheet_of([*items, *((cells, lines) for _, cells, lines in ships)], squares, pitch)
+    """Lay out the objects of a census, each labelled with its count.
+
+    The spaceships are in the last row, pointing down and in order of heading. So they fly apart, and away from the rest.
+    """
+    stationary = []
+    ships_by_heading = []
+    pitch = MIN_PITCH
+    for specimen, count in dict(counts).items():
+        label_lines = textwrap.wrap(f"{specimen.title} ({count:,})", LABEL_CHARACTERS)
+        pitch = max(pitch, _pitch_needed_by(specimen, rule))
+        if specimen.is_ship:
+            heading, cells = _point_downwards(specimen, rule)
+            ships_by_heading.append((heading, LabelledPattern(cells, label_lines)))
+        else:
+            stationary.append(LabelledPattern(specimen.cells, label_lines))
+    ships = [ship for _, ship in sorted(ships_by_heading, key=itemgetter(0))]
+
+    columns = _columns_for(len(stationary))
+    row_of_ships = math.ceil(len(stationary) / columns)
+    squares = [(index % columns, index // columns) for index in range(len(stationary))]
+    squares += [(column, row_of_ships) for column in range(len(ships))]
+    return _lay_out([*stationary, *ships], squares, pitch)
 
 
-def _room_for(specimen: Specimen, rule: CellRule) -> int:
-    """The side of a square round it that nothing else may enter. A slanting ship sweeps a wider lane."""
+def _pitch_needed_by(specimen: Specimen, rule: CellRule) -> int:
+    """Return the side of a square round an object that nothing else may enter, in any of its phases."""
     cycle = cycle_of(specimen.cells, rule, specimen.period * rule.cycle)
     assert cycle
-    ends = np.concatenate([cycle.origins, cycle.origins + cycle.sizes]) - specimen.cells.bounds.middle
-    return 2 * int(cycle.sizes.max() + 2 if specimen.is_ship else np.abs(ends).max()) + 4 * rule.reach
+    if specimen.is_ship:
+        radius = int(cycle.sizes.max()) + SHIP_LANE_MARGIN
+    else:
+        corners = np.concatenate([cycle.origins, cycle.origins + cycle.sizes])
+        radius = int(np.abs(corners - specimen.cells.bounds.middle).max())
+    return 2 * radius + REACHES_BETWEEN_OBJECTS * rule.reach
 
 
-def _heading_down(ship: Specimen, rule: CellRule) -> tuple[float, Pattern]:
-    """With the angle from straight down."""
-    orientation = max(orientations_of(rule), key=lambda each: turned(ship.displacement, each)[::-1])
-    return math.atan2(*turned(ship.displacement, orientation)), ship.cells.transformed(orientation)
+def _point_downwards(ship: Specimen, rule: CellRule) -> tuple[float, Pattern]:
+    """Turn a ship as nearly downwards as the rule's symmetry allows. Return its angle from down, and its cells."""
+    displacements = {orientation: turned(ship.displacement, orientation) for orientation in orientations_of(rule)}
+    # A displacement is (right, down), so reversing it prefers the farthest down, and then the farthest right.
+    best = max(displacements, key=lambda orientation: displacements[orientation][::-1])
+    return math.atan2(*displacements[best]), ship.cells.transformed(best)

@@ -1,4 +1,4 @@
-"""Pictures at the size of a screen, for which a world is run again with more cells."""
+"""Prepares wallpapers: a world is run again from its start, with enough cells to fill a screen."""
 
 import math
 from collections.abc import Callable
@@ -14,45 +14,59 @@ from tca.sim.recipe import FIT_ALL, SMALLEST, Recipe
 from tca.sim.world import Size
 
 USUAL = Size(1920, 1080)
+"""The resolution of a wallpaper in pixels, unless the user gives another."""
+PIXELS_PER_CELL = 2
+"""The side of a cell in a wallpaper."""
+SECONDS_BETWEEN_REPORTS = 0.1
 
 
 def cells_for(resolution: Size, recipe: Recipe) -> Size:
-    """A generated world gets a cell for every two pixels, unless it has more than two dimensions."""
-    halved = Size(*(math.ceil(side / 2) for side in resolution))
-    return halved if recipe.rule.ndim <= 2 and halved.width > SMALLEST.width else SMALLEST
+    """Return the size in cells for a wallpaper of this resolution. A world of over two dimensions stays small."""
+    size = Size(math.ceil(resolution.width / PIXELS_PER_CELL), math.ceil(resolution.height / PIXELS_PER_CELL))
+    if recipe.rule.ndim <= 2 and size.width > SMALLEST.width:
+        return size
+    return SMALLEST
 
 
 def enlarged(simulation: Simulation, resolution: Size, progress: Callable[[float], None]) -> Simulation:
-    """The same run with more cells, at the same step. Cells that came from a file or were drawn stay as they are.
+    """Run the same history again with more cells, as far as the same generation.
 
-    This may take long. To stop it, `progress` may raise.
+    If more cells would not show the same thing, as when they came from a file or were drawn, the simulation itself is
+    returned. This may take long, so `progress` is given the share that is done, and may raise to stop it.
     """
-    world, history = simulation.world, simulation.history
+    world = simulation.world
+    history = simulation.history
     start = replace(history.start, look=world.recipe.look)
-    if start.is_resumed:  # Its earlier history was not saved.
-        history = History.of(start := history.recipe.with_look(**start.look).without_resumed_cells)
-    is_drawn = runs_patterns(start.rule) and history.last_drawing
-    has_grid = named_grid(start.rule) or named_grid(world.recipe.rule)
+    if start.is_resumed:  # The earlier history was not saved, so begin afresh under the present settings.
+        start = history.recipe.with_look(**start.look).without_resumed_cells
+        history = History.of(start)
+
+    is_drawn = start.rule.runs_patterns and history.last_drawing
+    has_grid = start.rule.grid or world.recipe.rule.grid
     if start.origin or is_drawn or world.is_endless or has_grid or Camera.of(world.recipe).is_3d:
         return simulation
+
     size = cells_for(resolution, start)
-    events = [Event(when, _resized(edit, start, size)) for when, edit in history.events[: history.events_done]]
-    start = start.sized(size).with_look(zoom=0, pan_x=0, pan_y=0, detail=FIT_ALL)
-    steps = world.generation
-    if isinstance(world, Spacetime):
-        steps = max(steps, size.height * world.recipe.values.get("steps_per_row", 1))
-    large = Simulation(History.of(start, events))
-    while large.generation < steps:
-        large.advance(steps - large.generation, 0.1)
-        progress(large.generation / steps)
+    past_events = history.events[: history.events_done]
+    events = [Event(generation, _resize_edit(edit, start, size)) for generation, edit in past_events]
+    large_start = start.sized(size).with_look(zoom=0, pan_x=0, pan_y=0, detail=FIT_ALL)
+    last_generation = world.generation
+    if isinstance(world, Spacetime):  # The picture of a 1D world is its past, which must fill the whole height.
+        last_generation = max(last_generation, size.height * world.recipe.values.get("steps_per_row", 1))
+
+    large = Simulation(History.of(large_start, events))
+    while large.generation < last_generation:
+        large.advance(last_generation - large.generation, SECONDS_BETWEEN_REPORTS)
+        progress(large.generation / last_generation)
     return large
 
 
-def _resized(edit: Edit, start: Recipe, size: Size) -> Edit:
-    """An edit of a world that began as `start`, for one of another size."""
+def _resize_edit(edit: Edit, start: Recipe, size: Size) -> Edit:
+    """Adapt an edit of the world that began as `start` to a world of another size."""
     if isinstance(edit, Retune):
         return replace(edit, values=edit.applied_to(start).sized(size).values)
     if isinstance(edit, Draw):
+        x = edit.x * size.width // start.size.width
         y = edit.y * size.height // start.size.height if start.rule.ndim > 1 else edit.y
-        return replace(edit, x=edit.x * size.width // start.size.width, y=y)
+        return replace(edit, x=x, y=y)
     return edit

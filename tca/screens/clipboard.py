@@ -3,7 +3,7 @@
 from tca import formats
 from tca.errors import TcaError, located
 from tca.experiment.edits import Stamp
-from tca.files.export import pattern_of
+from tca.files.export import pattern_and_rule_of
 from tca.files.opener import checked
 from tca.files.sharing import COMMAND, command_for, recipe_of_command
 from tca.formats import lenia
@@ -105,7 +105,7 @@ def copy(lab: Context) -> None:
             return pane.recipe.rule.equations(pane.recipe.values), "Copied its formula"
         if isinstance(world, Roaming):
             return lenia.write(world), "Copied as a creature"
-        pattern, rule = pattern_of(world)
+        pattern, rule = pattern_and_rule_of(world)
         if pattern.cells.population > MOST_COPIED:
             raise TcaError(f"{pattern.cells.population:,} cells are too many for a clipboard; save them as a file")
         if note := beyond_golly(pattern, rule, ".rle"):

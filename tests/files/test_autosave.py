@@ -72,7 +72,7 @@ def test_more_ctrl_cs_do_not_cancel_the_last_save():
 
 @asynchronous
 async def test_each_lab_keeps_its_own_and_only_what_can_be_made_again_makes_room(monkeypatch):
-    monkeypatch.setattr(autosave, "MOST_KEPT", 2)
+    monkeypatch.setattr(autosave, "MAX_AUTOSAVES", 2)
     async with lab(*EMPTY, paused=True) as t:
         for x in range(2):
             t.draw([(x, 0)])

@@ -93,7 +93,7 @@ class Watchers:
         lab.in_background(collect, take)
 
     def _reload(self, path: Path) -> None:
-        from tca.files.python_rules import reloaded
+        from tca.files.python_rules import with_reloaded_rule
 
         experiment = self._lab.experiment
 
@@ -102,7 +102,7 @@ class Watchers:
             using: dict[int, Pane] = {
                 i: pane for i, pane in enumerate(experiment.panes) if pane.recipe.rule.provenance.path == path
             }
-            experiment.put("the reload", {i: pane.revised(reloaded(pane.recipe, rules)) for i, pane in using.items()})
+            experiment.put("the reload", {i: pane.revised(with_reloaded_rule(pane.recipe, rules)) for i, pane in using.items()})
             return f"Reloaded {path.name}"
 
         def load() -> list[Rule]:
