@@ -3,17 +3,30 @@
 from rich.style import Style
 from textual.theme import Theme
 
-INK, MUTED, FAINT, ACCENT, ERROR = "#d7dae3", "#8b91a5", "#3c4256", "#ffb454", "#ff7b72"
-BACKGROUND, PANEL, RAISED = "#0b0d14", "#141826", "#262c42"
+# Colours of text, from the strongest to the faintest, and then those that draw the eye.
+INK = "#d7dae3"
+MUTED = "#8b91a5"
+FAINT = "#3c4256"
+ACCENT = "#ffb454"
+ERROR = "#ff7b72"
+
+# Colours behind text: of the board, of a dialog, and of a box to type in or a notification.
+BACKGROUND = "#0b0d14"
+PANEL = "#141826"
+RAISED = "#262c42"
 
 PLAIN = Style(color=INK)
 DIM = Style(color=MUTED)
 RULE = Style(color=FAINT)
+"""The style of drawn lines, such as those of headings, axes and sliders."""
 UNAVAILABLE = Style(color="#5d6378")
+"""The style of a command that cannot be used just now."""
 KEY = Style(color=ACCENT, bold=True)
+"""The style of the names of keys, and of anything else that should stand out."""
 WRONG = Style(color=ERROR)
-# Reverse video, so that what is chosen still shows on a terminal with no colours.
+"""The style of error messages."""
 CHOSEN = Style(color=ACCENT, bgcolor=BACKGROUND, reverse=True, bold=True)
+"""The style of the highlighted row, tab or pane. It is reverse video, so it shows on a terminal with no colours."""
 VERDICT_STYLES = {
     "dies": DIM,
     "settles": Style(color="#7ee0a3"),
@@ -21,6 +34,7 @@ VERDICT_STYLES = {
     "explodes": WRONG,
     "stopped": WRONG,
 }
+"""The style of each word for how a rule's soups behave, and of the word for a pane that has failed."""
 
 THEME = Theme(
     "tca",

@@ -1,1 +1,1 @@
-"""What the lab does by itself."""
+"""What the lab does by itself, on timers."""

@@ -1,4 +1,4 @@
-"""The grid of panes."""
+"""The board: the part of the screen that shows the panes, in a grid of tiles."""
 
 from collections.abc import Callable
 
@@ -21,32 +21,36 @@ from tca.terminal.scheduler import FrameScheduler
 
 
 class Board(Widget):
+    """The widget that lays out a tile for each visible pane, gives the tiles their titles, and runs the frame loop."""
+
     DEFAULT_CSS = "Board { layout: grid; grid-gutter: 0 1; width: 1fr; height: 1fr; }"
 
     def __init__(
-        self, experiment: Experiment, runner: Runner, scheduler: FrameScheduler, on_frames: Callable[[], None]
+        self, experiment: Experiment, runner: Runner, scheduler: FrameScheduler, after_frames: Callable[[], None]
     ) -> None:
+        """Make the board. `after_frames` is called each time that the frame loop has dealt with new frames."""
         super().__init__()
         self.experiment = experiment
         self._runner = runner
         self.scheduler = scheduler
-        self.frame_loop = FrameLoop(self, experiment, runner, scheduler, on_frames)
+        self.frame_loop = FrameLoop(self, experiment, runner, scheduler, after_frames)
         self.tiles = self.frame_loop.tiles
         self.verdicts: dict[Rule, str] = {}
-        """On the rules of a family, as they become known."""
+        """A word for how each rule of a family of mutants behaves, such as "chaotic". `Watchers` fills these in."""
 
     @property
     def focused(self) -> Tile:
+        """The tile of the focused pane."""
         return self.tiles[self.experiment.focus]
 
     @property
     def screen_cells(self) -> Size:
-        """How many cells the whole screen can show well."""
+        """The number of cells that the whole screen can show well."""
         return self.scheduler.best.cells(*self.app.size)
 
     @property
     def world_size(self) -> Size:
-        """For a new world."""
+        """The size in cells to give a new world on this screen."""
         return world_size(self.screen_cells)
 
     def compose(self) -> ComposeResult:
@@ -55,30 +59,49 @@ class Board(Widget):
     def on_mount(self) -> None:
         self.run_worker(self.frame_loop.run())
 
-    def arrange_tiles(self, shown: list[int]) -> None:
-        """Bring the board into line with the experiment."""
-        shape = grid_shape(len(shown))
+    def show_panes(self, indices: list[int]) -> None:
+        """Show the tiles of these panes and hide the rest, tell the runner what to run, and ask for new frames."""
+        shape = grid_shape(len(indices))
         if (self.styles.grid_size_columns, self.styles.grid_size_rows) != shape:
             self.styles.grid_size_columns, self.styles.grid_size_rows = shape
+        has_titles = len(indices) > 1
         for tile in self.tiles:
-            if tile.display != (tile.index in shown):
-                tile.display = tile.index in shown
+            is_shown = tile.index in indices
+            if tile.display != is_shown:
+                tile.display = is_shown
                 tile.clear()
-            if tile.display:
-                tile.set_title(self._title(tile.index) if len(shown) > 1 else None)
+            if is_shown:
+                tile.set_title((self._pane_name(tile.index), self._pane_verdict(tile.index)) if has_titles else None)
         self._runner.play(self.experiment.groups())
         self.frame_loop.refresh()
 
-    def _title(self, index: int) -> tuple[Text, Text]:
+    def _pane_name(self, index: int) -> Text:
+        """Return the left part of a tile's title. It stands out if changes go to that pane."""
         experiment = self.experiment
-        recipe = self.experiment.panes[index].recipe
-        verdict = ""
-        title = recipe.title
-        if experiment.mode == "family":
-            plain = f"{experiment.undo_stack.present.rates[index]:.0%} {title}"
-            title = (family.difference(recipe, experiment.panes[0].recipe) or plain) if index else f"★ {title}"
-            verdict = self.verdicts.get(recipe.rule, "")
-        if experiment.panes[index].run.fault:
+        recipe = experiment.panes[index].recipe
+        if experiment.mode != "family":
+            name = recipe.title
+        elif index == 0:  # The master.
+            name = f"★ {recipe.title}"
+        else:
+            mutation_rate = experiment.undo_stack.present.rates[index]
+            name = family.difference(recipe, experiment.panes[0].recipe) or f"{mutation_rate:.0%} {recipe.title}"
+
+        if index == experiment.focus:
+            style = CHOSEN
+        elif experiment.change_all:
+            style = KEY
+        else:
+            style = DIM
+        return styled((f" {name} ", style))
+
+    def _pane_verdict(self, index: int) -> Text:
+        """Return the right part of a tile's title, which is often empty."""
+        pane = self.experiment.panes[index]
+        if pane.run.fault:
             verdict = "stopped"
-        style = CHOSEN if index == experiment.focus else KEY if experiment.change_all else DIM
-        return styled((f" {title} ", style)), styled((verdict, VERDICT_STYLES.get(verdict, DIM)))
+        elif self.experiment.mode == "family":
+            verdict = self.verdicts.get(pane.recipe.rule, "")
+        else:
+            verdict = ""
+        return styled((verdict, VERDICT_STYLES.get(verdict, DIM)))

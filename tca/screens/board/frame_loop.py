@@ -1,8 +1,27 @@
-"""The loop that requests frames from the simulation threads, and sends them as fast as the link allows.
+"""The loop that gets frames from the simulation threads, and sends them as fast as the link to the terminal allows.
 
-Changed cells go straight to the terminal. When Textual repaints a tile, it uses the tile's latest frame.
-While a notification or a menu covers the board, text goes through Textual too. Textual cannot draw an image, so an
-image is drawn round it, and drawn again whenever Textual has painted over it.
+One round of `FrameLoop.run` goes like this:
+
+    the interface's thread                          a simulation thread
+    ----------------------                          -------------------
+    1. Wait until the `FrameScheduler` says that
+       a frame is due and the link is clear.
+    2. `_request_frames`: a `FrameRequest` for  -->  3. Between two steps of the world, `paint_frame`
+       each visible tile, to `Runner.read`.             draws it, encodes the picture, and compares that
+    4. Sleep until every frame is ready.        <--     with the frame that the terminal has.
+    5. `_show_frames`: drop any frame whose tile has moved meanwhile. Ask the scheduler whether the rest fit the
+       link, and would not flash. Give each to its `Tile`, and write only its changes to the terminal.
+
+If the frames are too large for the link, the scheduler changes to a cheaper encoder and the round is made again.
+
+**Round Textual.** Textual's own repainting is too slow for animation, so step 5 writes straight to the terminal. When
+Textual does repaint a tile, the tile gives it the latest frame. While a notification or a menu covers the board, text
+frames go through Textual too, since it knows what is covered. Textual cannot draw an image, so an image is sent in
+rectangles that go round whatever covers it, and is sent again whenever Textual has painted over it.
+
+**Standing still.** Once the lab has been paused and untouched for a moment, the picture is *still*. It is then made
+once more with the sharpest encoder, however slow the link is. If it is text, it is sent a few rows at a time, so that a
+key is still answered at once. After that the loop sleeps until something wakes it.
 """
 
 import asyncio
@@ -12,6 +31,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from time import monotonic
+from typing import NamedTuple
 
 import numpy as np
 from textual.widget import Widget
@@ -23,7 +43,8 @@ from tca.render.camera import Camera
 from tca.render.picture import Past
 from tca.render.views.edit_view import EditView
 from tca.screens import internals
-from tca.screens.board.frame import Frame, FrameRequest, paint
+from tca.screens.board.frame import Frame, FrameRequest
+from tca.screens.board.painting import paint_frame
 from tca.screens.board.staying_images import StayingImages
 from tca.screens.board.tile import Tile
 from tca.settings.log import explained
@@ -32,197 +53,279 @@ from tca.sim.geometry.region import Region
 from tca.terminal.encoder import Encoder
 from tca.terminal.scheduler import FrameScheduler
 
-STILL_SECONDS = 0.5
-"""How long a pause lasts before a slow link is used to sharpen the picture."""
+MAX_TILES = 9
+"""The board has at most three rows of three panes. A tile is made for each, and hidden while it is not needed."""
+SECONDS_UNTIL_STILL = 0.5
+"""A pause must last this long before a slow link is used to sharpen the picture."""
+BACKLOG_POLL_SECONDS = 0.01
+"""While the terminal has yet to read earlier output, the loop checks this often whether it has caught up."""
+MIN_PAINTING_WAIT_SECONDS = 0.05
+"""The loop waits for a late frame for this long, or for the time of one frame if that is longer."""
+SHARP_ROWS_SHARE_OF_BUDGET = 0.5
+"""Each batch of sharpened rows takes this share of the bytes that the link can carry for a frame."""
 
 
-def _spins(pane: Pane) -> bool:
+class _PendingFrame(NamedTuple):
+    """A frame that has been requested, and the one that its changes are to be applied to."""
+
+    previous: Frame | None
+    future: Future[Frame]
+
+
+def _is_spinning(pane: Pane) -> bool:
     camera = Camera.of(pane.recipe)
     return bool(camera.spin) and camera.is_3d
 
 
-def _past(last: Frame | None, request: FrameRequest) -> Past | None:
-    """The range of colours and the afterglow carry on only while the tile shows the same quantity of the same world."""
-    if not last:
+def _past_to_carry_on(last_frame: Frame | None, pane: Pane) -> Past | None:
+    """Return the last frame's range of colours and afterglow, if it showed the same quantity of the same world."""
+    if not last_frame:
         return None
-    old, new = last.request.pane, request.pane
-    is_same = old.run.timer is new.run.timer and old.look.get("quantity") == new.look.get("quantity")
-    return last.past if is_same else None
+    old_pane = last_frame.request.pane
+    is_same_world = old_pane.run.timer is pane.run.timer  # An edit makes a new run, but hands the timer on to it.
+    is_same_quantity = old_pane.look.get("quantity") == pane.look.get("quantity")
+    return last_frame.past if is_same_world and is_same_quantity else None
+
+
+def _byte_count(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode())
 
 
 class FrameLoop:
+    """Keeps the board's tiles up to date. All but `wake` must be called on the interface's thread."""
+
     def __init__(
         self,
         board: Widget,
         experiment: Experiment,
         runner: Runner,
         scheduler: FrameScheduler,
-        on_frames: Callable[[], None],
+        after_frames: Callable[[], None],
     ) -> None:
         self._board = board
         self._experiment = experiment
         self._runner = runner
         self._scheduler = scheduler
-        self._on_frames = on_frames
-        self.tiles = [Tile(index, scheduler, self.refresh, self._repair) for index in range(9)]
+        self._after_frames = after_frames
+        self.tiles = [Tile(index, scheduler, self.refresh, self._hurry) for index in range(MAX_TILES)]
         self.cursor: tuple[int, int] | EditView | None = None
-        """On the focused pane."""
+        """The cursor to draw on the focused pane, which an open dialog gives."""
         self.may_use_dots = False
-        """Whether a pattern that is too large for half blocks is shown in braille."""
-        self._images = StayingImages()
-        self._requested: dict[Tile, tuple[Frame | None, Future[Frame]]] = {}
-        self._sharp_rows: deque[tuple[Tile, str]] = deque()
-        """Rows of a sharpened picture that have yet to go."""
-        self._woken = asyncio.Event()
-        self._loop: asyncio.AbstractEventLoop | None = None
-        self._changed_at = self._began = monotonic()
+        """True if a pattern that is too large for half blocks is to be shown in braille."""
+        self._staying_images = StayingImages()
+        self._pending: dict[Tile, _PendingFrame] = {}
+        self._unsent_sharp_rows: deque[tuple[Tile, str]] = deque()
+        """The rows of a sharpened picture that have yet to go to the terminal."""
+        self._wake_event = asyncio.Event()
+        self._event_loop: asyncio.AbstractEventLoop | None = None
+        self._started_at = monotonic()
+        self._changed_at = self._started_at
 
     def refresh(self) -> None:
-        """Something has changed, so draw without waiting for the next tick."""
+        """Draw as soon as the link allows, because something has changed."""
         self._changed_at = monotonic()
-        self._scheduler.hurry(self._changed_at)
-        self._woken.set()
+        self._hurry()
 
-    def _repair(self) -> None:
+    def _hurry(self) -> None:
+        """Draw as soon as the link allows, but let a picture that is still go on counting as still."""
         self._scheduler.hurry(monotonic())
-        self._woken.set()
+        self._wake_event.set()
 
     def wake(self) -> None:
-        """From any thread."""
-        if self._loop:
-            with suppress(RuntimeError):  # The loop has closed.
-                self._loop.call_soon_threadsafe(self._woken.set)
+        """End the loop's sleep, so that it checks again what it is waiting for. Any thread may call this."""
+        if self._event_loop:
+            with suppress(RuntimeError):  # The event loop has closed.
+                self._event_loop.call_soon_threadsafe(self._wake_event.set)
 
     async def _sleep(self, seconds: float | None) -> None:
+        """Sleep until woken, and for no more than `seconds` if that is given."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                await self._woken.wait()
-        self._woken.clear()
+                await self._wake_event.wait()
+        self._wake_event.clear()
 
     async def run(self) -> None:
-        self._loop, scheduler, app = asyncio.get_running_loop(), self._scheduler, self._board.app
+        """Make and send frames until the lab closes."""
+        self._event_loop = asyncio.get_running_loop()
+        scheduler = self._scheduler
+        app = self._board.app
         while True:
             now = monotonic()
-            if (wait := max(scheduler.seconds_to_wait(now), 0.01 if internals.is_backed_up(app) else 0)) > 0:
-                await self._sleep(wait)
+            wait_seconds = scheduler.seconds_to_wait(now)
+            if internals.is_backed_up(app):
+                wait_seconds = max(wait_seconds, BACKLOG_POLL_SECONDS)
+            if wait_seconds > 0:
+                await self._sleep(wait_seconds)
                 continue
-            if not scheduler.begin(now, partial(internals.write, app)):
+            if not scheduler.begin(now, partial(internals.write, app)):  # It is still timing the link.
                 continue
-            is_still = self._is_at_rest() and now - self._changed_at > STILL_SECONDS
-            if self._sharp_rows and is_still:
-                self._send_sharp_rows()
-            elif self._request(scheduler.sharpest if is_still else scheduler.encoder, is_still):
-                # Frames that are requested together go to the terminal together, unless one is very late.
-                while self._is_painting() and (left := now + max(0.05, 1 / scheduler.fps) - monotonic()) > 0:
-                    await self._sleep(left)
-                self._show(is_still)
-            else:
+
+            is_still = self._is_at_rest() and now - self._changed_at > SECONDS_UNTIL_STILL
+            if is_still and self._unsent_sharp_rows:
+                self._send_some_sharp_rows()
+                continue
+            self._abandon_sharp_rows()
+            self._request_frames(is_still)
+            if is_still and not self._pending:
                 await self._sleep(None)
+                continue
+            await self._wait_for_painting(deadline=now + max(MIN_PAINTING_WAIT_SECONDS, 1 / scheduler.fps))
+            self._show_frames(is_still)
 
     def _is_at_rest(self) -> bool:
         experiment = self._experiment
-        return experiment.paused and not any(_spins(experiment.panes[index]) for index in experiment.visible)
-
-    def _is_painting(self) -> bool:
-        return not all(frame.done() for _, frame in self._requested.values())
+        return experiment.paused and not any(_is_spinning(experiment.panes[index]) for index in experiment.visible)
 
     @property
-    def _visible(self) -> list[Tile]:
-        return [tile for tile in self.tiles if self._board.display and tile.display and min(tile.picture_size) > 0]
+    def _visible_tiles(self) -> list[Tile]:
+        if not self._board.display:
+            return []
+        return [tile for tile in self.tiles if tile.display and min(tile.picture_size) > 0]
 
-    def _covered(self, encoder: Encoder) -> tuple[Region, ...]:
+    def _covered_regions(self, encoder: Encoder) -> tuple[Region, ...]:
+        """Return the parts of the screen that an image must leave alone. Textual looks after this for text."""
         if not encoder.medium.is_image:
             return ()
-        width, height = self._board.screen.size
-        last_row = [Region.box(0, height - 1, width, 1)] if encoder.scrolls_at_bottom else []
-        return *internals.overlays(self._board.screen), *last_row
+        screen = self._board.screen
+        regions = internals.overlays(screen)
+        if encoder.scrolls_at_bottom:  # An image in the last row would make the terminal scroll.
+            regions.append(Region.box(0, screen.size.height - 1, screen.size.width, 1))
+        return tuple(regions)
 
-    def _request(self, encoder: Encoder, is_still: bool) -> bool:
-        """Whether there is anything to wait for."""
-        while self._sharp_rows:
-            self._sharp_rows.pop()[0].is_whole = False
-        panes = self._experiment.panes
-        covered = self._covered(encoder)
-        readers = []
-        tiles = []
-        for tile in self._visible:
-            if tile not in self._requested:
-                cursor = self.cursor if tile.index == self._experiment.focus else None
-                clock = monotonic() - self._began if _spins(panes[tile.index]) else 0
-                pane = panes[tile.index]
-                box = tile.picture_box
-                request = FrameRequest(pane, box, encoder, covered, cursor, clock, self.may_use_dots)
-                last = tile.frame if tile.is_whole else None
-                if not (is_still and (tile.problem or (last and last.request == request and not last.is_behind))):
-                    tiles.append((tile, last))
-                    readers.append((pane, partial(paint, request, last, _past(tile.frame, request))))
-        frames = self._runner.read(readers)
-        for (tile, last), frame in zip(tiles, frames, strict=True):
-            self._requested[tile] = last, frame
-            frame.add_done_callback(lambda _: self.wake() if all(map(Future.done, frames)) else None)
-        return bool(self._requested) or not is_still
+    def _can_bypass_textual(self) -> bool:
+        """Return whether text can be written straight to the tiles: they are in their places, and are not covered."""
+        screen = self._board.screen
+        return internals.is_laid_out(screen) and not internals.overlays(screen)
 
-    def _collect(self) -> dict[Tile, Frame]:
-        """The new frames that still suit their tiles."""
+    def _request_frames(self, is_still: bool) -> None:
+        """Ask the runner for a frame for each visible tile that needs one, and is not waiting for one already."""
+        encoder = self._scheduler.sharpest if is_still else self._scheduler.encoder
+        covered = self._covered_regions(encoder)
+        tiles_and_previous_frames = []
+        painters = []
+        for tile in self._visible_tiles:
+            if tile in self._pending:
+                continue
+            request = self._request_for(tile, encoder, covered)
+            previous = tile.frame if tile.is_whole else None
+            is_up_to_date = previous and previous.request == request and not previous.is_behind
+            if is_still and (is_up_to_date or tile.problem):
+                continue
+            past = _past_to_carry_on(tile.frame, request.pane)
+            tiles_and_previous_frames.append((tile, previous))
+            painters.append((request.pane, partial(paint_frame, request, previous, past)))
+
+        futures = self._runner.read(painters)
+
+        def wake_if_all_done(_: Future[Frame]) -> None:
+            if all(future.done() for future in futures):
+                self.wake()
+
+        for (tile, previous), future in zip(tiles_and_previous_frames, futures, strict=True):
+            self._pending[tile] = _PendingFrame(previous, future)
+            future.add_done_callback(wake_if_all_done)
+
+    def _request_for(self, tile: Tile, encoder: Encoder, covered: tuple[Region, ...]) -> FrameRequest:
+        pane = self._experiment.panes[tile.index]
+        cursor = self.cursor if tile.index == self._experiment.focus else None
+        clock_seconds = monotonic() - self._started_at if _is_spinning(pane) else 0
+        return FrameRequest(pane, tile.picture_box, encoder, covered, cursor, clock_seconds, self.may_use_dots)
+
+    async def _wait_for_painting(self, deadline: float) -> None:
+        """Wait for every frame, so that they reach the terminal together. One that is very late is left for later."""
+        while not all(pending.future.done() for pending in self._pending.values()):
+            seconds_left = deadline - monotonic()
+            if seconds_left <= 0:
+                return
+            await self._sleep(seconds_left)
+
+    def _collect_frames(self) -> dict[Tile, Frame]:
+        """Take the frames that are finished, and return those that are new and still suit their tiles."""
         frames = {}
-        visible = self._visible
-        for tile, (last, future) in list(self._requested.items()):
-            if future.done():
-                del self._requested[tile]
-                try:
-                    frame = future.result()
-                except Exception as error:
-                    tile.clear(explained(error))
-                    continue
-                place = tile.picture_box, self._covered(frame.encoder)
-                is_current = tile in visible and (frame.request.box, frame.request.covered) == place
-                if frame is not last and is_current and (last is None or (last is tile.frame and tile.is_whole)):
-                    frames[tile] = frame
+        visible_tiles = self._visible_tiles
+        for tile, (previous, future) in list(self._pending.items()):
+            if not future.done():
+                continue
+            del self._pending[tile]
+            try:
+                frame = future.result()
+            except Exception as error:
+                tile.clear(problem=explained(error))
+                continue
+            is_in_place = (
+                tile in visible_tiles
+                and frame.request.box == tile.picture_box
+                and frame.request.covered == self._covered_regions(frame.encoder)
+            )
+            # A frame that was made as changes to another is of use only while the terminal has all of that other.
+            changes_apply = previous is None or (previous is tile.frame and tile.is_whole)
+            if frame is not previous and is_in_place and changes_apply:
+                frames[tile] = frame
         return frames
 
-    def _show(self, is_still: bool) -> None:
-        frames = self._collect()
+    def _show_frames(self, is_still: bool) -> None:
+        if frames := self._collect_frames():
+            self._send_if_allowed(frames, is_still)
+        # Even with no new frame, a tile may have been hidden or moved, and have left its image behind.
+        if erase_text := self._staying_images.erase_if_misplaced(self._visible_tiles, {}):
+            self._write(erase_text, len(erase_text))
+        self._after_frames()
+
+    def _send_if_allowed(self, frames: dict[Tile, Frame], is_still: bool) -> None:
+        """Give the frames to their tiles and to the terminal, unless there is a reason to drop them."""
         now = monotonic()
-        screen = self._board.screen
         has_images = any(frame.encoder.medium.is_image for frame in frames.values())
-        rows = [(tile, row) for tile, frame in frames.items() for row in frame.changes]
-        size = sum(len(row) if row.isascii() else len(row.encode()) for _, row in rows)
-        if has_images and not internals.is_laid_out(screen):
+        changes = [(tile, text) for tile, frame in frames.items() for text in frame.changes]
+        byte_count = sum(_byte_count(text) for _, text in changes)
+        if has_images and not internals.is_laid_out(self._board.screen):  # The tiles are about to move.
             self.refresh()
-        elif frames and not is_still and not self._scheduler.accept(size, now):
+            return
+        if not is_still and not self._scheduler.accept(byte_count, now):  # Try again with a cheaper encoder.
             self._scheduler.hurry(now)
-        elif frames and self._scheduler.is_safe(partial(self._light, frames), now):
-            direct = has_images or (internals.is_laid_out(screen) and not internals.overlays(screen))
-            for tile, frame in frames.items():
-                tile.show(frame, repaint=not direct)
-            if direct and is_still and not has_images:
-                self._sharp_rows += rows
-            elif rows:
-                self._write(
-                    self._images.erase_for(self._visible, frames) + "".join(row for _, row in rows if direct), size
-                )
-        if erase := self._images.erase_for(self._visible, {}):
-            self._write(erase, len(erase))
-        self._on_frames()
+            return
+        if not self._scheduler.is_safe(partial(self._light_of_screen, frames), now):  # It would flash.
+            return
 
-    def _light(self, frames: dict[Tile, Frame]) -> Array:
-        """Of the whole screen, as it would be with these frames."""
-        screen = np.zeros((2, *self._board.screen.size[::-1]), np.float32)
-        for tile in self._visible:
-            if frame := frames.get(tile, tile.frame):
+        is_direct = has_images or self._can_bypass_textual()
+        for tile, frame in frames.items():
+            tile.show(frame, repaint=not is_direct)
+        if is_direct and is_still and not has_images:
+            self._unsent_sharp_rows.extend(changes)
+        elif changes:
+            erase_text = self._staying_images.erase_if_misplaced(self._visible_tiles, frames)
+            # If Textual sends the frames, the scheduler must still count their bytes.
+            frame_text = "".join(text for _, text in changes) if is_direct else ""
+            self._write(erase_text + frame_text, byte_count)
+
+    def _light_of_screen(self, new_frames: dict[Tile, Frame]) -> Array:
+        """Return the flash guard's measures for every character of the screen, as it would be with these frames."""
+        screen_size = self._board.screen.size
+        light = np.zeros((2, screen_size.height, screen_size.width), np.float32)
+        for tile in self._visible_tiles:
+            if frame := new_frames.get(tile, tile.frame):
                 (x, y), (width, height) = frame.request.box
-                area = screen[:, y : y + height, x : x + width]
-                area[:] = frame.light[:, : area.shape[1], : area.shape[2]]
-        return screen
+                area = light[:, y : y + height, x : x + width]
+                _, rows, columns = area.shape  # An old frame may reach past the edge of a screen that has shrunk.
+                area[:] = frame.light[:, :rows, :columns]
+        return light
 
-    def _send_sharp_rows(self) -> None:
-        if not internals.is_laid_out(self._board.screen) or internals.overlays(self._board.screen):
+    def _send_some_sharp_rows(self) -> None:
+        if not self._can_bypass_textual():
             self.refresh()
             return
         text = ""
-        while self._sharp_rows and len(text) < self._scheduler.pacer.budget / 2:
-            text += self._sharp_rows.popleft()[1]
-        self._write(text, len(text.encode()))
+        while self._unsent_sharp_rows and len(text) < self._scheduler.pacer.budget * SHARP_ROWS_SHARE_OF_BUDGET:
+            _, row = self._unsent_sharp_rows.popleft()
+            text += row
+        self._write(text, _byte_count(text))
 
-    def _write(self, text: str, size: int) -> None:
-        internals.write(self._board.app, text + self._scheduler.sent(size, monotonic()))
+    def _abandon_sharp_rows(self) -> None:
+        """Give up a sharpened picture that is only partly sent. Its tiles then need whole frames."""
+        for tile, _ in self._unsent_sharp_rows:
+            tile.is_whole = False
+        self._unsent_sharp_rows.clear()
+
+    def _write(self, text: str, byte_count: int) -> None:
+        """Send text, followed by a question for the terminal. The time of the answer tells the speed of the link."""
+        question = self._scheduler.sent(byte_count, monotonic())
+        internals.write(self._board.app, text + question)

@@ -1,4 +1,4 @@
-"""One pane on the board: a title, and a picture below it."""
+"""The widget that shows one pane on the board: a title, and a picture below it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,17 +17,22 @@ from tca.sim.world import Size
 from tca.terminal.encoder import Encoder
 from tca.terminal.scheduler import FrameScheduler
 
-NARROW = 22
-"""With fewer columns, a title has no right part."""
+HALF_BLOCKS_PER_ROW = 2
+MIN_COLUMNS_FOR_WHOLE_TITLE = 22
+"""A narrower tile leaves out the right part of its title."""
+MIN_BUDGET_TO_REPEAT_A_FRAME = 500_000
+"""An outdated frame is repainted after a resize only on a link that can carry more bytes than this for each frame."""
 
 
 class Tile(Widget):
+    """The place of one pane on the screen. It holds the pane's latest frame, so that Textual can repaint it."""
+
     DEFAULT_CSS = "Tile { width: 1fr; height: 1fr; background: $background; }"
     ALLOW_SELECT = False
 
     @dataclass
     class Pointed(Message):
-        """The mouse did something at a half block of the picture."""
+        """The mouse did something at the half block (x, y) of a tile's picture. Over the title, y is negative."""
 
         tile: "Tile"
         event: events.MouseEvent
@@ -35,108 +40,133 @@ class Tile(Widget):
         y: int
 
     def __init__(
-        self, index: int, scheduler: FrameScheduler, on_resize: Callable[[], None], on_erased: Callable[[], None]
+        self, index: int, scheduler: FrameScheduler, on_resize: Callable[[], None], on_image_lost: Callable[[], None]
     ) -> None:
-        """`on_erased` is called when its image has to be sent again."""
+        """Make the tile for the pane at `index`. `on_image_lost` is called when its image has to be sent again."""
         super().__init__()
         self.index = index
         self._scheduler = scheduler
-        self._resized = on_resize
-        self._erased = on_erased
+        self._resize_callback = on_resize
+        self._image_lost_callback = on_image_lost
         self.frame: Frame | None = None
         self.is_whole = False
-        """Whether the terminal has all of `frame`, so that the next need only send what differs."""
+        """True if the terminal has all of `frame`, so that the next frame need only send what differs."""
         self.problem = ""
-        self._has_run = False
+        """The reason why no frame could be made, which is shown in place of the picture."""
+        self._has_had_frame = False
         self._title: tuple[Text, Text] | None = None
-        self._title_strip: Strip | None = None
+        self._cached_title_strip: Strip | None = None
 
     @property
-    def _top(self) -> int:
-        return int(self._title is not None and self.size.height > 1)
+    def _title_rows(self) -> int:
+        return 1 if self._title is not None and self.size.height > 1 else 0
 
     @property
     def picture_size(self) -> Size:
-        """In half blocks. Cursors and the mouse move by those, however fine the picture is."""
-        return Size(self.size.width, 2 * (self.size.height - self._top))
+        """The size of the picture in half blocks. Cursors and the mouse move by those, however fine the picture is."""
+        return Size(self.size.width, HALF_BLOCKS_PER_ROW * (self.size.height - self._title_rows))
 
     @property
     def picture_box(self) -> Region:
-        """In characters of the screen."""
-        return Region.box(self.region.x, self.region.y + self._top, self.size.width, self.size.height - self._top)
+        """The characters of the screen that the picture fills."""
+        title_rows = self._title_rows
+        return Region.box(self.region.x, self.region.y + title_rows, self.size.width, self.size.height - title_rows)
 
     @property
     def encoder(self) -> Encoder:
+        """The encoder of the latest frame, or if there is none, of the next."""
         return self.frame.encoder if self.frame else self._scheduler.encoder
 
     @property
     def pixels(self) -> Size:
+        """The size of the picture in the encoder's pixels."""
         return self.encoder.pixels(*self.picture_box.size)
 
     def set_title(self, title: tuple[Text, Text] | None) -> None:
-        """Its left part, and its right."""
-        if title != self._title:
-            moves_picture = (title is None) != (self._title is None)
-            self._title = title
-            self._title_strip = None
-            self.refresh(geometry.Region(0, 0, self.size.width, self.size.height if moves_picture else 1))
+        """Set the left and right parts of the title. With None, the picture takes the title's row too."""
+        if title == self._title:
+            return
+        moves_picture = (title is None) != (self._title is None)
+        self._title = title
+        self._cached_title_strip = None
+        self.refresh(geometry.Region(0, 0, self.size.width, self.size.height if moves_picture else 1))
 
     def show(self, frame: Frame, repaint: bool) -> None:
-        """Without `repaint`, the caller sends the frame's changes."""
+        """Take a new frame. With `repaint` Textual paints it, and otherwise the caller must send its changes."""
         self.frame = frame
         self.problem = ""
-        self.is_whole = self._has_run = True
+        self.is_whole = True
+        self._has_had_frame = True
         if repaint:
             self.refresh()
 
     def clear(self, problem: str = "") -> None:
+        """Remove the picture, and show any `problem` in its place."""
         if self.frame or problem != self.problem:
             self.frame = None
             self.problem = problem
             self.refresh()
 
     def lose_image(self) -> None:
+        """Record that the terminal no longer has this tile's image, and ask for it to be sent again."""
         self.is_whole = False
-        self._erased()
+        self._image_lost_callback()
 
     def on_resize(self) -> None:
-        self._resized()
+        self._resize_callback()
 
     def render_lines(self, crop: geometry.Region) -> list[Strip]:
-        # Not render_line: that path rebuilds each strip from its segments.
+        # Widgets usually define render_line instead, but Textual then rebuilds each strip from its segments.
         width, height = self.size
-        if not self.frame:
-            strips = self._notice() if self.problem or not self._has_run else []
-        elif self.frame.request.box.size == self.picture_box.size:
-            strips = self.frame.strips
-        else:  # Just resized. Show the old frame until the next comes, if the link can spare the bytes.
-            self.is_whole = False
-            keeps = self._scheduler.pacer.budget > 500_000 and self.frame.request.box.width >= width
-            strips = [strip.crop(0, width) for strip in self.frame.strips] if keeps else []
-        if self.encoder.medium.is_image and crop.bottom > self._top:
+        strips = self._picture_strips()
+        if self.encoder.medium.is_image and crop.bottom > self._title_rows:  # Textual is about to paint over it.
             self.lose_image()
-        if self._title is not None and self._top:
-            if self._title_strip is None or self._title_strip.cell_length != width:
-                left, right = self._title
-                title = spread(left, right, width, keep_right=True) if right and width >= NARROW else left
-                self._title_strip = self._filtered(strip_of(self, title))
-            strips = [self._title_strip, *strips]
+        if self._title is not None and self._title_rows:
+            strips = [self._title_strip(*self._title), *strips]
         if len(strips) < height:
-            strips = strips + [self._filtered(Strip.blank(width, self.rich_style))] * (height - len(strips))
+            blank = self._apply_filters(Strip.blank(width, self.rich_style))
+            strips = strips + [blank] * (height - len(strips))
         return [strip.crop(crop.x, crop.right) for strip in strips[crop.y : crop.bottom]]
 
-    def _notice(self) -> list[Strip]:
-        text = styled((self.problem, WRONG) if self.problem else ("warming up…", DIM))
-        lines = text.wrap(self.app.console, max(1, self.size.width), justify="center")
-        margin = [Text()] * ((self.size.height - self._top - len(lines)) // 2)
-        return [self._filtered(strip_of(self, line)) for line in (*margin, *lines)]
+    def _picture_strips(self) -> list[Strip]:
+        """Return the rows below the title. There may be too few, and the list must not be changed."""
+        if not self.frame:
+            if self.problem:
+                return self._centred_notice(styled((self.problem, WRONG)))
+            return [] if self._has_had_frame else self._centred_notice(styled(("warming up…", DIM)))
+        if self.frame.request.box.size == self.picture_box.size:
+            return self.frame.strips
+        # The tile has just been resized. Show the old frame until the next comes, if the link can spare the bytes.
+        self.is_whole = False
+        width = self.size.width
+        if self._scheduler.pacer.budget > MIN_BUDGET_TO_REPEAT_A_FRAME and self.frame.request.box.width >= width:
+            return [strip.crop(0, width) for strip in self.frame.strips]
+        return []
 
-    def _filtered(self, strip: Strip) -> Strip:
+    def _title_strip(self, left: Text, right: Text) -> Strip:
+        width = self.size.width
+        if self._cached_title_strip is None or self._cached_title_strip.cell_length != width:
+            shows_right = right and width >= MIN_COLUMNS_FOR_WHOLE_TITLE
+            title = spread(left, right, width, keep_right=True) if shows_right else left
+            self._cached_title_strip = self._apply_filters(strip_of(self, title))
+        return self._cached_title_strip
+
+    def _centred_notice(self, text: Text) -> list[Strip]:
+        lines = text.wrap(self.app.console, max(1, self.size.width), justify="center")
+        rows_above = (self.size.height - self._title_rows - len(lines)) // 2
+        blank_lines = [Text()] * rows_above
+        return [self._apply_filters(strip_of(self, line)) for line in (*blank_lines, *lines)]
+
+    def _apply_filters(self, strip: Strip) -> Strip:
+        """Apply the app's filters, such as the one that removes colour, as Textual would have after `render_line`."""
         for line_filter in self.get_line_filters():
             strip = strip.apply_filter(line_filter, self.styles.background)
         return strip
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.MouseEvent) and (event.button or not isinstance(event, events.MouseMove)):
-            self.post_message(self.Pointed(self, event, event.x, 2 * (event.y - self._top)))
+        if isinstance(event, events.MouseEvent):
+            is_hovering = isinstance(event, events.MouseMove) and not event.button
+            if not is_hovering:
+                y = HALF_BLOCKS_PER_ROW * (event.y - self._title_rows)
+                self.post_message(self.Pointed(self, event, event.x, y))
         await super().on_event(event)

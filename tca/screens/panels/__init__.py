@@ -1,1 +1,1 @@
-"""The kinds of dialog: a form, a list and a page, each in a panel beside the board."""
+"""The base class of every dialog, `Panel`, and its usual kinds: a form, a searchable list, a page and a progress bar."""

@@ -14,6 +14,8 @@ from tca.screens.panels.panel import Panel
 
 
 class Page(Panel):
+    """A wide panel of text, which the arrow keys scroll. A subclass may change the text by updating `_text`."""
+
     DEFAULT_CSS = """
     Page { margin: 0; }
     Page > VerticalScroll { scrollbar-size-vertical: 1; }
@@ -38,8 +40,8 @@ class Page(Panel):
 
 
 PAGE = Keymap[Page](
-    "page",
-    "Pages of text",
-    row_moves("Scroll", Page.scroll_by),
-    {"up down": "scroll", "commands": "search commands", "back": "close"},
+    mode="page",
+    title="Pages of text",
+    actions=row_moves("Scroll", Page.scroll_by),
+    footer={"up down": "scroll", "commands": "search commands", "back": "close"},
 )

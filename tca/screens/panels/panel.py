@@ -1,4 +1,4 @@
-"""The frame of every dialog: a column beside the board, so that the pattern stays in sight."""
+"""The base class of every dialog. A dialog is a column beside the board, so that the pattern stays in sight."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -18,6 +18,12 @@ from tca.screens.widgets.text import Heading, styled
 
 
 class Panel(Widget):
+    """The widget of an open dialog: a heading, a body, and a few lines of help at the bottom, called the hint.
+
+    A subclass must define `body` and `keymap`. The lab calls the methods that follow those to tell the panel what is
+    happening, and by default they do nothing. Panels never have Textual's focus: the lab gives them their keys.
+    """
+
     DEFAULT_CSS = """
     Panel { max-width: 100%; height: 1fr; margin-left: 1; padding: 0 1; background: $panel; }
     Panel > Bar { margin-bottom: 1; }
@@ -27,20 +33,23 @@ class Panel(Widget):
 
     HAS_HINT = True
     WIDTH = 38
+    """The width of the panel in columns, including one of padding at each side."""
     shows_all = False
-    """Whether it is about every pane, so that all stay in sight even when there is little room."""
-
-    shows_scores = hides_status = False
+    """True if the panel is about every pane, so that all stay in sight even when there is little room."""
+    shows_scores = False
+    """True if the panel shows the panes' scores for breeding, which the lab must then keep measuring."""
     shows_faults = False
-    """Whether it tells the user itself when the focused pane has stopped."""
+    """True if the panel itself tells the user when the focused pane has stopped."""
+    hides_status = False
+    """True if the status bar is to be blank while the panel is open."""
     is_transient = False
-    """Whether it closes when another dialog opens."""
+    """True if the panel closes when another dialog opens."""
     is_bar = False
-    """Whether it lies along an edge of the screen, and leaves the dialogs as they are."""
-    tabs: Mapping[str, Dialog] = {}
-    """By their titles, if it is one of them."""
+    """True if the panel lies along an edge of the screen, and leaves any dialog beside the board in sight."""
     may_use_dots = False
-    """Whether a pattern that is too large for half blocks is shown in braille."""
+    """True if a pattern that is too large for half blocks is to be shown in braille while the panel is open."""
+    tabs: Mapping[str, Dialog] = {}
+    """The dialogs that are tabs of one, by their titles, if this is one of them. `DialogStack` sets it."""
 
     def __init__(self, lab: Context, title: str) -> None:
         super().__init__()
@@ -50,66 +59,81 @@ class Panel(Widget):
         self._hint = Static(id="hint")
 
     def compose(self) -> ComposeResult:
-        yield Heading(self.title, list(self.tabs), lambda title: self.lab.open(self.tabs[title]))
+        yield Heading(self.title, list(self.tabs), self._open_tab)
         yield from self.body()
         if self.HAS_HINT:
             yield self._hint
 
-    def body(self) -> ComposeResult:
-        raise NotImplementedError
+    def _open_tab(self, title: str) -> None:
+        self.lab.open(self.tabs[title])
 
     def change_tab(self, by: int) -> None:
+        """Open the tab that is this many places to the right, wrapping round at the ends."""
         titles = list(self.tabs)
-        self.lab.open(self.tabs[titles[(titles.index(self.title) + by) % len(titles)]])
+        index = (titles.index(self.title) + by) % len(titles)
+        self._open_tab(titles[index])
 
     def hint(self, text: str | Text, wrong: bool = False, grows: bool = False) -> None:
-        self._hint.update(
-            styled((text, WRONG if wrong else DIM)) if isinstance(text, str) else text, layout=wrong or grows
-        )
-        self._hint.set_class(wrong or grows, "wrong")  # It grows then, as the cause of an error comes last.
+        """Show help at the bottom of the panel, or with `wrong`, an error.
+
+        The hint has three lines, unless it `grows` to fit the text. An error always does, since its cause comes last.
+        """
+        if isinstance(text, str):
+            text = styled((text, WRONG if wrong else DIM))
+        grows = grows or wrong
+        self._hint.update(text, layout=grows)
+        self._hint.set_class(grows, "wrong")  # The CSS for this class only lifts the limit on the height.
+
+    def body(self) -> ComposeResult:
+        """Yield the widgets that go between the heading and the hint."""
+        raise NotImplementedError
+
+    @property
+    def keymap(self) -> Keymap[Any]:
+        """The table of what the keys do just now. Its actions are given the panel as their target."""
+        raise NotImplementedError
 
     @property
     def cursor(self) -> tuple[int, int] | EditView | None:
-        """What to show on the focused pane."""
+        """The cursor to draw on the focused pane, if any: a half block to mark, or the editor's whole view."""
         return None
 
     @property
     def status(self) -> str:
-        """For the status bar, in place of what it says of the pane."""
+        """Any text for the status bar to show in place of what it says of the pane."""
         return ""
 
-    @property
-    def keymap(self) -> Keymap[Any]:
-        raise NotImplementedError
-
     def types(self, key: str) -> bool:
-        """Whether the key is text here, or edits text. Then it never passes to the lab."""
+        """Return whether the key is text here, or edits text. Such a key never passes to the lab."""
         return False
 
     def take_typing(self, key: str) -> None:
-        """A key that it `types`, and that has no action of its own."""
+        """Handle a key that counts as typing here, and that has no action in the panel's keymap."""
 
     def holds_back(self, event: events.Key) -> bool:
-        """Whether it is waiting for some work to end, and will press the key again then."""
+        """Return True to put off a key until some work has ended. The panel must then press the key again."""
         return False
 
     def finish_edit(self) -> None:
-        """One of the lab's actions is about to pass through."""
+        """Complete any unfinished edit, because one of the lab's own actions is about to run."""
 
     def take_paste(self, text: str) -> bool:
-        """Whether the text was for this dialog."""
+        """Handle pasted text and return True, or return False to leave it to the lab."""
         return False
 
     def take_pointer(self, event: events.MouseEvent, x: int, y: int) -> bool:
-        """The same, for the mouse at a half block of the focused pane."""
+        """Handle the mouse at a half block of the focused pane and return True, or return False to leave it."""
         return False
 
     def take_refusal(self, error: TcaError, ask: Callable[[], None] | None) -> bool:
-        """Whether it will tell the user itself. `ask` opens the question of whether to cut the pattern."""
+        """Tell the user that a world has refused a change and return True, or return False to leave that to the lab.
+
+        If the pattern could be cut to fit, calling `ask` opens the question of whether to do so.
+        """
         return False
 
     def follow(self) -> None:
-        """The experiment has changed."""
+        """Update what the panel shows. The lab calls this when it opens, and after anything that may have changed."""
 
     def dismiss(self) -> None:
-        """It is being closed."""
+        """Stop any work and take back any preview, because the panel is being closed."""

@@ -12,13 +12,19 @@ from tca.screens.widgets.rows import GAP, Item, Row
 from tca.screens.widgets.text import progress_bar, styled
 
 SECONDS_BEFORE_ESTIMATE = 2
+"""The time that is left is not shown until the work has run for this long, since an earlier guess would be wild."""
+MAX_SECONDS_SHOWN = 100
+"""A longer wait is given in minutes."""
+COLUMNS_BESIDE_BAR = 6
 
 
 class Waiting(Form):
+    """A panel with a progress bar and a button to cancel. The work calls `report`, and its owner calls `finish`."""
+
     def __init__(self, lab: Context, title: str, activity: str) -> None:
         super().__init__(lab, title, self._progress_rows)
         self._activity = activity
-        self._began = monotonic()
+        self._began_at = monotonic()
         self._share_done = 0.0
         self._is_closed = False
 
@@ -38,15 +44,17 @@ class Waiting(Form):
     def _progress_rows(self) -> list[Row]:
         return [
             styled((f" {self._activity}", PLAIN)),
-            Text(" ") + progress_bar(self._share_done, self.WIDTH - 6, self.lab.app.console),
+            Text(" ") + progress_bar(self._share_done, self.WIDTH - COLUMNS_BESIDE_BAR, self.lab.app.console),
             styled((f" {self._share_done:.0%}", PLAIN), (self._time_left(), DIM)),
             GAP,
-            Item("Cancel", "Stops the work, and saves nothing.", self.finish, "esc"),
+            Item("Cancel", "Stops the work, and saves nothing.", self.finish, note="esc"),
         ]
 
     def _time_left(self) -> str:
-        seconds = monotonic() - self._began
-        if seconds < SECONDS_BEFORE_ESTIMATE or not self._share_done:
+        seconds_spent = monotonic() - self._began_at
+        if seconds_spent < SECONDS_BEFORE_ESTIMATE or not self._share_done:
             return ""
-        left = seconds * (1 - self._share_done) / self._share_done
-        return f", about {left:.0f} s left" if left < 100 else f", about {left / 60:,.0f} minutes left"
+        seconds_left = seconds_spent * (1 - self._share_done) / self._share_done
+        if seconds_left < MAX_SECONDS_SHOWN:
+            return f", about {seconds_left:.0f} s left"
+        return f", about {seconds_left / 60:,.0f} minutes left"

@@ -1,4 +1,4 @@
-"""Where the browser last was. It outlives the dialog."""
+"""What the file browser remembers between one visit and the next."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,14 +11,18 @@ from tca.files.options import OpenOptions
 
 @dataclass
 class BrowserState:
+    """Where the file browser last was, and what was opened from it."""
+
     open_options: OpenOptions
-    """How files are opened."""
+    """The options that are applied to each file that is opened."""
     folder: Path = Path()
     listing: FileList | None = None
-    """If the browser was on something other than the folder."""
+    """The listing to return to, if the browser was showing something other than `folder`."""
     highlighted: Found | None = None
     opened: Found | None = None
+    """The file or entry that was last opened."""
     order: Sequence[Found] = ()
-    """The patterns that were listed when the last was opened."""
+    """The patterns that were listed when that was opened. The keys for the next and previous files go through these."""
     is_grid: bool = False
+    """True if the browser previews several files at once, in a grid of panes."""
     is_open: bool = False

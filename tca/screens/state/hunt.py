@@ -1,4 +1,4 @@
-"""A hunt that one thread runs while another watches."""
+"""A hunt for spaceships, which carries on while its dialog is closed."""
 
 from tca.files import finds
 from tca.objects.soups.hunt import RULES, Trial, trials
@@ -8,18 +8,22 @@ from tca.sim.discrete.rule import CellRule
 
 
 class Hunt:
+    """A search of the rules near `start`. A background thread calls `run`, while the interface reads the progress."""
+
     def __init__(self, start: CellRule, soups: Soups) -> None:
         self.start = start
         self._soups = soups
         self.is_running = True
         self.trials: list[Trial] = []
-        """Their finds are in the gallery already."""
+        """The result for each rule that has been tried. What those found is in the gallery already."""
 
     @property
     def share(self) -> float:
+        """The share of the rules that have been tried, from 0 to 1."""
         return len(self.trials) / RULES
 
     def run(self) -> None:
+        """Try one rule after another, and save the finds, until all are done or `stop` is called."""
         try:
             with workers_for() as workers:
                 for trial in trials(self.start, self._soups, RULES, workers):

@@ -1,4 +1,13 @@
-"""Small plots in text, with labelled axes."""
+"""Small plots in text, with labelled axes.
+
+    0.98┤  ⡠⠊⠑⢄
+        │⡠⠊    ⠑⢄
+   -0.98┤        ⠑⠤
+         left  middle  right
+
+Each function takes the `width` of all this in columns, the `height` of the plot alone in rows, and the three labels
+of the horizontal `axis`. It returns the lines to show.
+"""
 
 from collections.abc import Sequence
 
@@ -7,55 +16,78 @@ from rich.style import Style
 from rich.text import Text
 
 from tca.screens.theme import DIM, KEY, RULE
+from tca.screens.widgets.braille import DOTS_ACROSS, DOTS_DOWN, braille_character
 from tca.screens.widgets.text import styled
 from tca.sim.arrays import Array
 from tca.terminal.encoders.mosaics import DOTS
 
 LABEL = 7
+"""The number of columns that the vertical axis takes, with its labels."""
+SAMPLES_PER_COLUMN = 24
+"""A curve is sampled many times for each dot, so that a steep one has no gaps."""
+BAR_TOPS = " ▁▂▃▄▅▆▇█"
+"""The character for each number of eighths of a row, from 0 to 8."""
+IGNORED_EIGHTHS = 0.2
+"""A bar's height is rounded up to eighths of a row, but not by an excess as small as this, so noise shows as nothing."""
 
 
-def _label(value: float) -> str:
-    """The first spelling that fits beside the axis."""
-    plain = f"{value:.3g}" if abs(value) < 100 else f"{value:,.0f}"
-    spellings = [plain] if abs(value) < 1000 else [plain, f"{value / 1000:.0f}k"]
-    return next((text for text in spellings if len(text) < LABEL), f"{value:.0e}")
+def _axis_label(value: float) -> str:
+    """Spell a number in the plainest way that fits beside the axis."""
+    spellings = [f"{value:.3g}" if abs(value) < 100 else f"{value:,.0f}"]
+    if abs(value) >= 1000:
+        spellings.append(f"{value / 1000:.0f}k")
+    for spelling in spellings:
+        if len(spelling) < LABEL:
+            return spelling
+    return f"{value:.0e}"
 
 
-def _framed(rows: Sequence[Text], low: float, high: float, left: str, middle: str, right: str) -> list[Text]:
-    labels = [_label(high), _label(low)]
-    sides = [labels[0], *[""] * (len(rows) - 2), labels[1]]
-    axis = left + middle.center(rows[0].cell_len - len(left) - len(right)) + right
+def _with_axes(rows: Sequence[Text], low: float, high: float, axis: tuple[str, str, str]) -> list[Text]:
+    labels = [""] * len(rows)
+    labels[0] = _axis_label(high)
+    labels[-1] = _axis_label(low)
     lines = [
-        styled((side.rjust(LABEL - 1), DIM), ("┤" if side else "│", RULE)) + row
-        for side, row in zip(sides, rows, strict=True)
+        styled((label.rjust(LABEL - 1), DIM), ("┤" if label else "│", RULE)) + row
+        for label, row in zip(labels, rows, strict=True)
     ]
-    return [*lines, styled((" " * LABEL + axis, DIM))]
+    left, middle, right = axis
+    axis_text = left + middle.center(rows[0].cell_len - len(left) - len(right)) + right
+    return [*lines, styled((" " * LABEL + axis_text, DIM))]
 
 
 def curves(series: Sequence[tuple[Array, Style]], width: int, height: int, axis: tuple[str, str, str]) -> list[Text]:
-    """In braille dots. Where curves share a character, the later gives its colour."""
+    """Plot curves in braille dots, all to the same scale. Where two share a character, the later gives its colour."""
     columns = width - LABEL
-    low, high = min(float(values.min()) for values, _ in series), max(float(values.max()) for values, _ in series)
-    cells, owners = np.zeros((height, columns), int), np.zeros((height, columns), int)
+    low = min(float(values.min()) for values, _ in series)
+    high = max(float(values.max()) for values, _ in series)
+    dot_bits = np.zeros((height, columns), int)
+    curve_numbers = np.zeros((height, columns), int)
+    share_across = np.linspace(0, 1, SAMPLES_PER_COLUMN * columns)
+    x = np.rint(share_across * (DOTS_ACROSS * columns - 1)).astype(int)
     for number, (values, _) in enumerate(series):
-        along = np.linspace(0, 1, 24 * columns)  # Many samples to a dot, so that a steep curve has no gaps.
-        level = (high - np.interp(along, np.linspace(0, 1, len(values)), values)) / (high - low or 1)
-        x, y = np.rint(along * (2 * columns - 1)).astype(int), np.rint(level * (4 * height - 1)).astype(int)
-        np.bitwise_or.at(cells, (y // 4, x // 2), DOTS[y % 4, x % 2])
-        owners[y // 4, x // 2] = number
-    rows = [
-        styled(*((chr(0x2800 + cell) if cell else " ", series[owner][1]) for cell, owner in zip(*row, strict=True)))
-        for row in zip(cells, owners, strict=True)
-    ]
-    return _framed(rows, low, high, *axis)
+        samples = np.interp(share_across, np.linspace(0, 1, len(values)), values)
+        share_down = (high - samples) / (high - low or 1)
+        y = np.rint(share_down * (DOTS_DOWN * height - 1)).astype(int)
+        characters = (y // DOTS_DOWN, x // DOTS_ACROSS)
+        np.bitwise_or.at(dot_bits, characters, DOTS[y % DOTS_DOWN, x % DOTS_ACROSS])
+        curve_numbers[characters] = number
+
+    styles = [style for _, style in series]
+    rows = []
+    for row_bits, row_numbers in zip(dot_bits, curve_numbers, strict=True):
+        parts = [(braille_character(bits), styles[number]) for bits, number in zip(row_bits, row_numbers, strict=True)]
+        rows.append(styled(*parts))
+    return _with_axes(rows, low, high, axis)
 
 
 def bars(values: Array, width: int, height: int, axis: tuple[str, str, str]) -> list[Text]:
+    """Plot values as bars that rise from zero. Where several values share a column, it shows the greatest."""
     columns = width - LABEL
-    peaks = np.maximum.reduceat(values, np.arange(columns) * len(values) // columns)
-    eighths = np.ceil(peaks / (values.max() or 1) * 8 * height - 0.2).astype(int)
-    rows = [
-        styled(("".join(" ▁▂▃▄▅▆▇█"[min(max(e - 8 * row, 0), 8)] for e in eighths), KEY))
-        for row in reversed(range(height))
-    ]
-    return _framed(rows, 0, float(values.max()), *axis)
+    first_in_each_column = np.arange(columns) * len(values) // columns
+    peaks = np.maximum.reduceat(values, first_in_each_column)
+    heights_in_eighths = np.ceil(peaks / (values.max() or 1) * 8 * height - IGNORED_EIGHTHS).astype(int)
+    rows = []
+    for rows_below in reversed(range(height)):
+        eighths_in_row = np.clip(heights_in_eighths - 8 * rows_below, 0, 8)
+        rows.append(styled(("".join(BAR_TOPS[eighths] for eighths in eighths_in_row), KEY)))
+    return _with_axes(rows, 0, float(values.max()), axis)

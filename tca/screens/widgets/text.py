@@ -1,7 +1,6 @@
 """Styled lines of text, fitted to a width."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate
 
 from rich.console import Console
 from rich.progress_bar import ProgressBar
@@ -14,33 +13,56 @@ from textual.widget import Widget
 from tca.errors import printable
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, RULE
 
+WIDTH_INSIDE_PANEL = 36
+"""The columns that a panel of the usual width has for its contents."""
+MIN_LEFT_COLUMNS = 10
+"""When the left part of a line is cut to make room for the right, about this much of it is spared."""
+
 
 def strip_of(widget: Widget, text: Text, width: int | None = None) -> Strip:
-    width = widget.size.width if width is None else width
+    """Render text as one line of a widget, cut or padded to `width`, or else to the width of the widget."""
+    if width is None:
+        width = widget.size.width
     line = text.copy()
     line.truncate(width, overflow="ellipsis", pad=True)
     line.stylize_before(widget.rich_style)
-    return Strip(line.render(widget.app.console), width if width else None).crop(0, width)
+    return Strip(line.render(widget.app.console), width or None).crop(0, width)
 
 
 def styled(*parts: tuple[str, Style]) -> Text:
-    """Text from pieces that may have come from a file, and so must not be read as escapes or markup."""
+    """Join pieces of text, each with its style. They may have come from a file, so none is read as escapes or markup."""
     return Text.assemble(*((printable(text), style) for text, style in parts), end="")
 
 
 def spread(left: Text, right: Text, width: int, keep_right: bool = False) -> Text:
-    """If both do not fit, `right` is dropped, or with `keep_right`, `left` is cut."""
+    """Put two texts at the two ends of a line.
+
+    If both do not fit, `right` is dropped. With `keep_right`, they are cut instead, and `left` loses the most.
+    """
     if keep_right:
-        left, right = left.copy(), right.copy()
-        right.truncate(max(1, width - 10), overflow="ellipsis")
+        left = left.copy()
+        right = right.copy()
+        right.truncate(max(1, width - MIN_LEFT_COLUMNS), overflow="ellipsis")
         left.truncate(max(1, width - right.cell_len - 1), overflow="ellipsis")
     gap = width - left.cell_len - right.cell_len
     return Text.assemble(left, " " * gap, right, end="") if gap > 0 else left
 
 
 def progress_bar(share: float, width: int, console: Console) -> Text:
-    bar = ProgressBar(1, share, width, style=RULE, complete_style=KEY, finished_style=KEY)
-    return styled(*((part.text, part.style or PLAIN) for part in console.render(bar)), (f" {share:.0%}", PLAIN))
+    """Draw a bar of this width that is filled to a share from 0 to 1, followed by that as a percentage."""
+    bar = ProgressBar(total=1, completed=share, width=width, style=RULE, complete_style=KEY, finished_style=KEY)
+    parts = [(segment.text, segment.style or PLAIN) for segment in console.render(bar)]
+    return styled(*parts, (f" {share:.0%}", PLAIN))
+
+
+def word_at(x: int, words: Iterable[str]) -> int | None:
+    """Return the index of the word at column `x`, of some that are written end to end, or None past the last."""
+    end = 0
+    for index, word in enumerate(words):
+        end += len(word)
+        if x < end:
+            return index
+    return None
 
 
 class Bar(Widget):
@@ -51,12 +73,13 @@ class Bar(Widget):
     _text = Text()
 
     def __init__(self, on_clicked: Callable[[int], object] = lambda column: None, id: str | None = None) -> None:
+        """Make an empty bar. A click on it calls `on_clicked` with the column."""
         super().__init__(id=id)
-        self._clicked = on_clicked
+        self._click_callback = on_clicked
 
     def on_click(self, event: events.Click) -> None:
         event.stop()
-        self._clicked(event.x)
+        self._click_callback(event.x)
 
     def show(self, text: Text) -> None:
         if text != self._text:
@@ -68,21 +91,20 @@ class Bar(Widget):
 
 
 class Heading(Bar):
-    """A title, perhaps among others that can be clicked."""
+    """The top line of a panel: its title, or the titles of all its tabs, which can be clicked."""
 
-    def __init__(self, title: str, titles: Sequence[str], on_chosen: Callable[[str], object]) -> None:
-        super().__init__(self._choose)
-        self._titles = titles
-        self._chosen = on_chosen
-        self._gap = " " if len("  ".join(titles)) > 36 else "  "
-        parts = (styled((each, CHOSEN if each == title else DIM)) for each in titles)
-        self._text = Text(self._gap, end="").join(parts) if titles else styled((title, KEY))
+    def __init__(self, title: str, tab_titles: Sequence[str], open_tab: Callable[[str], object]) -> None:
+        super().__init__(on_clicked=self._open_tab_at)
+        self._tab_titles = tab_titles
+        self._open_tab = open_tab
+        self._gap = "  " if len("  ".join(tab_titles)) <= WIDTH_INSIDE_PANEL else " "
+        if tab_titles:
+            tabs = [styled((tab_title, CHOSEN if tab_title == title else DIM)) for tab_title in tab_titles]
+            self._text = Text(self._gap, end="").join(tabs)
+        else:
+            self._text = styled((title, KEY))
 
-    def _choose(self, column: int) -> None:
-        if (place := word_at(column, (title + self._gap for title in self._titles))) is not None:
-            self._chosen(self._titles[place])
-
-
-def word_at(x: int, words: Iterable[str]) -> int | None:
-    """Which of some words that follow each other along a line is at a column."""
-    return next((place for place, end in enumerate(accumulate(map(len, words))) if x < end), None)
+    def _open_tab_at(self, column: int) -> None:
+        index = word_at(column, [title + self._gap for title in self._tab_titles])
+        if index is not None:
+            self._open_tab(self._tab_titles[index])
