@@ -174,8 +174,10 @@ class OpenOptions:
         self, document: Document, path: str | Path, seed: int, override: Recipe | None, fits: bool
     ) -> Document:
         """Apply these options to a document that was read from `path`. `override` is the result of `base_recipe`."""
-        if override and override.rule.digest and any(recipe.rule is override.rule for recipe in document.recipes):
-            override = None  # The file already uses this rule of the user's, which was named only to load it.
+        if override and override.rule.provenance.code_digest:
+            file_uses_it_already = any(recipe.rule is override.rule for recipe in document.recipes)
+            if file_uses_it_already:  # This rule in Python was named only to load it.
+                override = None
         document = self.chosen_from(document, path)
 
         def apply_to_recipe(recipe: Recipe) -> Recipe:
@@ -207,7 +209,7 @@ class OpenOptions:
 
     def _with_override(self, recipe: Recipe, override: Recipe) -> Recipe:
         """Put a file's cells under the rule or the preset that the user named in place of the file's own."""
-        start_is_in_formula = not recipe.origin and not recipe.rule.is_built_in
+        start_is_in_formula = not recipe.origin and recipe.rule.provenance.is_typed_formula
         if start_is_in_formula and recipe.rule.carries_on(override.rule):
             # The start would be lost with the formula that is being replaced, so make its cells now.
             first_cells = replace(recipe, seed=override.seed).create().saved()

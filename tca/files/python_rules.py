@@ -57,9 +57,7 @@ def load_rules(path: Path, compiles: bool = True, expected_digest: str | None = 
             rules = _rules_declared_in(module)
             for rule in rules:
                 line_to_blame = _stencil(rule).update.__code__.co_firstlineno
-                rule.source = path
-                rule.stamp = (status.st_mtime_ns, status.st_size)
-                rule.digest = digest
+                rule.provenance = Provenance(path, (status.st_mtime_ns, status.st_size), digest)
                 _check_rule(rule, compiles)
         except (Exception, SystemExit) as error:
             raise TcaError(_explain_error(error, path, line_to_blame)) from None
@@ -91,7 +89,8 @@ def prepare_declared_rule(rule: FieldRule) -> FieldRule:
     except Exception as error:
         explanation = _explain_error(error, Path(update.__code__.co_filename), update.__code__.co_firstlineno)
         raise TcaError(f"{rule.name}: {explanation}") from error
-    rule.digest = rule.digest or fingerprint(update)
+    if not rule.provenance.code_digest:
+        rule.provenance = Provenance(code_digest=fingerprint(update))
     return rule
 
 
@@ -138,8 +137,8 @@ def with_reloaded_rule(recipe: Recipe, rules: list[Rule]) -> Recipe:
     old_rule = recipe.rule
     namesakes = [rule for rule in rules if slug(rule.name) == slug(old_rule.name)]
     new_rule = namesakes[0] if namesakes else rules[0]
-    if new_rule.runs_patterns and old_rule.runs_patterns:
-        return replace(recipe, rule=new_rule.on(old_rule.grid))
+    if runs_patterns(new_rule) and runs_patterns(old_rule):
+        return replace(recipe, rule=new_rule.on(named_grid(old_rule)))
 
     values = dict(Recipe.of(new_rule, recipe.seed).values)
     for name, parameter in new_rule.parameters.items():
@@ -153,10 +152,10 @@ def with_reloaded_rule(recipe: Recipe, rules: list[Rule]) -> Recipe:
 
 def _reduce_for_pickle(rule: FieldRule) -> tuple[Any, ...]:
     """Pickle a rule that is Python code by saying where that code is, just as functions are pickled."""
-    if not rule.digest or rule.fault:
+    if not rule.provenance.code_digest or rule.fault:
         return rule.__reduce__()
-    if rule.source:
-        return _unpickle_from_file, (rule.source, rule.digest, rule.name)
+    if rule.provenance.path:
+        return _unpickle_from_file, (rule.provenance.path, rule.provenance.code_digest, rule.name)
     update = _stencil(rule).update
     return _unpickle_from_module, (f"{update.__module__}:{update.__qualname__}",)
 

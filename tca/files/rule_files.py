@@ -47,7 +47,7 @@ def compile_with_cache(text: str) -> Branches:
     return branches
 
 
-def file_stamp(path: Path) -> tuple[int, int]:
+def _file_stamp(path: Path) -> tuple[int, int]:
     """Return a file's time of change and its size, by which the lab notices that a rule has been edited."""
     status = path.stat()
     return status.st_mtime_ns, status.st_size
@@ -56,7 +56,7 @@ def file_stamp(path: Path) -> tuple[int, int]:
 def load_rule(path: Path) -> Recipe:
     """Load a .rule file, which may hold a table, a tree or a formula."""
     with located(printable(str(path))):
-        stamp = file_stamp(path)
+        stamp = _file_stamp(path)
         text = _read_text(path)
         recipe = None if formula_in(text) is None else Resolver().recipe_of_file(path.stem, text)
     if not recipe:
@@ -72,7 +72,7 @@ def load_table(path: Path) -> TreeRule:
     Unless the rule comes with Golly, it is written into the patterns that use it, and the lab watches its file.
     """
     with located(printable(str(path))):
-        stamp = file_stamp(path)
+        stamp = _file_stamp(path)
         text = _read_text(path)
         branches = compile_with_cache(text)
         if not COLOURS_ON.search(text):
@@ -80,7 +80,7 @@ def load_table(path: Path) -> TreeRule:
         rule = rule_of(path.stem, text, branches)
     if path.parent in golly_folders():
         return rule
-    return replace(rule, is_carried=True, source=path.absolute(), stamp=stamp)
+    return replace(rule, is_carried=True, provenance=Provenance(path.absolute(), stamp))
 
 
 def _shared_colours_for(path: Path) -> str:

@@ -44,7 +44,7 @@ def _base_of(recipe: Recipe) -> tuple[str, Recipe]:
     name = preset.name if preset and preset.rule == rule else rule.name
     with suppress(TcaError):
         base = resolve(name, recipe.seed)
-        is_from_users_file = rule.digest or rule.data().get("file_text")
+        is_from_users_file = rule.provenance.code_digest or rule.data().get("file_text")
         if base.rule.name == rule.name and not is_from_users_file:
             return name, base
     return name, Recipe.of(rule, recipe.seed)

@@ -143,7 +143,7 @@ class UserResolver(Resolver):
 
         recipe = load_rule(path)
         _, grid = split_grid(text)
-        return replace(recipe, seed=seed, rule=recipe.rule.on(grid))
+        return replace(recipe, seed=seed, rule=on_grid(recipe.rule, grid))
 
     def _kept_recipe(self, name: str, kept: Settings, seed: int) -> Recipe:
         """Make the recipe for a kept name, from the rule and the settings that the profile has for it."""
@@ -152,7 +152,7 @@ class UserResolver(Resolver):
         settings = dict(kept)
         text = settings.pop("rule")
         recipe = self._recipe_from_users_files(text, seed) or super().recipe(text, seed)
-        if recipe.rule.runs_patterns and not settings:
+        if runs_patterns(recipe.rule) and not settings:
             return recipe
         with located(f"{printable(name)}, in your profile"):
             return replace(with_settings(recipe, settings), name=titled(name)).as_usual()
@@ -227,7 +227,7 @@ class UserResolver(Resolver):
         """Load the .py files in the user's rules folder, and return an error message for each that fails."""
         errors = []
         already_loaded = dict(self.python_rules)
-        loaded_paths = {rule.source for rule in already_loaded.values()}
+        loaded_paths = {rule.provenance.path for rule in already_loaded.values()}
         for path in sorted(set(rules_folder().glob("*.py")) - loaded_paths):
             try:
                 self.load(path, compiles=False)

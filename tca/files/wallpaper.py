@@ -41,8 +41,8 @@ def enlarged(simulation: Simulation, resolution: Size, progress: Callable[[float
         start = history.recipe.with_look(**start.look).without_resumed_cells
         history = History.of(start)
 
-    is_drawn = start.rule.runs_patterns and history.last_drawing
-    has_grid = start.rule.grid or world.recipe.rule.grid
+    is_drawn = runs_patterns(start.rule) and history.last_drawing
+    has_grid = named_grid(start.rule) or named_grid(world.recipe.rule)
     if start.origin or is_drawn or world.is_endless or has_grid or Camera.of(world.recipe).is_3d:
         return simulation
 

@@ -13,7 +13,7 @@ from textual.filter import LineFilter, NoColor
 
 from tca.experiment.experiment import Experiment
 from tca.screens.context import Dialog
-from tca.screens.internals import on_crash, paced_driver
+from tca.screens.internals import explain_crashes_with, paced_driver
 from tca.screens.lab import Lab
 from tca.screens.state.browser import BrowserState
 from tca.screens.theme import THEME
@@ -26,8 +26,17 @@ from tca.terminal.pacer import Pacer
 from tca.terminal.replies import ReplyFilter
 from tca.terminal.scheduler import FrameScheduler
 
+EXIT_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+"""These signals close the lab in good order, so that the terminal is restored and the experiment is saved."""
+SIGNAL_EXIT_BASE = 128
+"""By the shell's convention, a program that a signal ends has this exit status plus the number of the signal."""
+GC_THRESHOLDS = (5000, 20, 100)
+"""These make full collections of garbage rare. One walks all of numba, and stalls the screen for a tenth of a second."""
+
 
 class LabApp(App[None], inherit_bindings=False):
+    """The application round the `Lab` screen. It sets up the terminal's driver, the theme and the signals."""
+
     TITLE = "tca"
     ENABLE_COMMAND_PALETTE = False
     CSS = "Toast { width: 64; max-width: 90%; padding: 0 1; margin: 0 1 2 0; background: $surface; }"
@@ -40,15 +49,19 @@ class LabApp(App[None], inherit_bindings=False):
         display: Display,
         dialog: Dialog | None = None,
     ) -> None:
+        """Make the app. If a `dialog` is given, the lab begins with it open."""
         encoder = display.encoder(Size(*shutil.get_terminal_size()))
         replies = ReplyFilter()
         self.scheduler = FrameScheduler(encoder, profile["lab"]["fps"], Pacer(late_replies=display.late_replies))
-        super().__init__(driver_class=paced_driver(self.scheduler, replies, lambda: self.lab.board.frame_loop.wake()))
+        super().__init__(driver_class=paced_driver(self.scheduler, replies, on_reply=self._wake_frame_loop))
         self.register_theme(THEME)
         self.theme = THEME.name
         self.lab = Lab(experiment, profile, browser_state, self.scheduler, display, replies, dialog)
-        on_crash(self, lambda error: f"tca: {explained(error)}")
+        explain_crashes_with(self, lambda error: f"tca: {explained(error)}")
         self._no_colour = NoColor()
+
+    def _wake_frame_loop(self) -> None:
+        self.lab.board.frame_loop.wake()
 
     def get_default_screen(self) -> Lab:
         return self.lab
@@ -59,17 +72,16 @@ class LabApp(App[None], inherit_bindings=False):
     def on_load(self) -> None:
         loop = asyncio.get_running_loop()
 
-        def leave(number: int, frame: object) -> None:
+        def exit_on_signal(number: int, frame: object) -> None:
             # This outlives the loop and then does nothing, so that a second Ctrl-C cannot cancel the last save.
             with suppress(RuntimeError):
-                loop.call_soon_threadsafe(self.exit, None, 128 + number)
+                loop.call_soon_threadsafe(self.exit, None, SIGNAL_EXIT_BASE + number)
 
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT):
-            signal.signal(number, leave)
-        # A full collection walks all of numba, which stalls the screen for a tenth of a second.
-        gc.set_threshold(5000, 20, 100)
+        for number in EXIT_SIGNALS:
+            signal.signal(number, exit_on_signal)
+        gc.set_threshold(*GC_THRESHOLDS)
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.InputEvent | events.Paste):
-            self.lab.timers.touched()
+            self.lab.timers.note_input()
         await super().on_event(event)

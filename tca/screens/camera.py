@@ -1,68 +1,81 @@
-"""Moving the focus among the panes, and the camera within one, by key and by mouse."""
-
-from textual import events
+"""The actions that move the focus among the panes, and the camera within one. `camera_3d` has the sums for 3D."""
 
 from tca.render.camera import ZOOMS, Camera
 from tca.render.picture_grid import grid_shape
-from tca.render.viewport import Viewport, fitted_camera
-from tca.screens.board.tile import Tile
-from tca.screens.camera_3d import at_rest, steered
+from tca.render.viewport import fitted_camera
+from tca.screens.board.tile import HALF_BLOCKS_PER_ROW
+from tca.screens.camera_3d import changes_for_movement, resting_camera
 from tca.screens.context import Context
-from tca.screens.panels.panel import Panel
 from tca.sim.geometry.region import AXES
 from tca.sim.recipe import Recipe
 
-LEFT_BUTTON = 1
+PANS_PER_PICTURE = 6
+"""It takes this many presses of a key to pan by the shorter side of the picture."""
 
 
 def cycle_focus(lab: Context, by: int) -> None:
+    """Move the focus on by some panes, wrapping round after the last."""
     lab.experiment.focus = (lab.experiment.focus + by) % len(lab.experiment.panes)
 
 
+def press_arrow(lab: Context, right: int, down: int) -> None:
+    """Do what an arrow key does: move the focus if several panes are shown, and otherwise turn in 3D or pan."""
+    experiment = lab.experiment
+    if len(experiment.visible) == 1:
+        if not steer_3d(lab, "orient", right, down):
+            pan(lab, right, down)
+        return
+    columns, rows = grid_shape(len(experiment.panes))
+    row, column = divmod(experiment.focus, columns)
+    row = (row + down) % rows
+    column = (column + right) % columns
+    experiment.focus = min(row * columns + column, len(experiment.panes) - 1)  # The last row may not be full.
+
+
 def steer_3d(lab: Context, mode: str, right: float, down: float) -> bool:
-    """Whether the focused pane is in 3D, and so has taken the movement."""
-    camera = Camera.of(recipe := lab.experiment.focused.recipe)
+    """Move the camera and return True if the focused pane is in 3D. Otherwise do nothing, and return False.
+
+    The movement is measured in key presses. An empty `mode` means the one that the user has chosen for dragging.
+    """
+    recipe = lab.experiment.focused.recipe
+    camera = Camera.of(recipe)
     if camera.is_3d:
-        lab.experiment.aim(**steered(recipe, mode or camera.drag, right, down))
+        lab.experiment.aim(**changes_for_movement(recipe, mode or camera.drag, right, down))
     return camera.is_3d
 
 
-def flip(lab: Context) -> None:
-    """Between the flat view and the 3D one."""
+def toggle_3d(lab: Context) -> None:
+    """Change between the flat view and the 3D one."""
 
-    def flipped(recipe: Recipe) -> Recipe:
-        flat, solid = ("flat", "sheet") if recipe.rule.ndim == 2 else ("projection", "voxels")
-        return recipe.with_look(view=flat if Camera.of(recipe).is_3d else solid) if recipe.rule.ndim > 1 else recipe
+    def with_other_view(recipe: Recipe) -> Recipe:
+        if recipe.rule.ndim == 1:
+            return recipe
+        flat_view, view_in_3d = ("flat", "sheet") if recipe.rule.ndim == 2 else ("projection", "voxels")
+        return recipe.with_look(view=flat_view if Camera.of(recipe).is_3d else view_in_3d)
 
-    lab.experiment.revise("the flip", flipped, intent="watch")
+    lab.experiment.revise("the flip", with_other_view, intent="watch")
 
 
 def move_slice(lab: Context, by: int, next_axis: bool = False) -> str:
+    """Move the slice that is shown along an axis that is out of sight, or with `next_axis`, along the next such axis."""
     experiment = lab.experiment
-    camera = Camera.of(recipe := experiment.focused.recipe)
-    axes = range(3 if camera.view == "voxels" else 2, recipe.rule.ndim)
-    if not axes:
+    recipe = experiment.focused.recipe
+    camera = Camera.of(recipe)
+    visible_axis_count = 3 if camera.view == "voxels" else 2
+    hidden_axes = range(visible_axis_count, recipe.rule.ndim)
+    if not hidden_axes:
         return "There is no further axis to slice along"
-    experiment.slice_axis = (experiment.slice_axis + next_axis) % len(axes)
-    axis = axes[experiment.slice_axis]
-    name = AXES[axis]
+    if next_axis:
+        experiment.slice_axis += 1
+    experiment.slice_axis %= len(hidden_axes)
+    axis = hidden_axes[experiment.slice_axis]
     place = camera.slices[axis] + by
-    experiment.aim(**{f"slice_{name}": place}, view="voxels" if camera.is_3d else "slice")
-    return f"Slice at {name} = {place}"
+    experiment.aim(**{f"slice_{AXES[axis]}": place}, view="voxels" if camera.is_3d else "slice")
+    return f"Slice at {AXES[axis]} = {place}"
 
 
-def steer(lab: Context, x: int, y: int) -> None:
-    experiment = lab.experiment
-    if len(experiment.visible) == 1:
-        return None if steer_3d(lab, "orient", x, y) else pan(lab, x, y)
-    columns, rows = grid_shape(len(experiment.panes))
-    row, column = divmod(experiment.focus, columns)
-    experiment.focus = min((row + y) % rows * columns + (column + x) % columns, len(experiment.panes) - 1)
-    return None
-
-
-def _camera(lab: Context) -> tuple[Viewport | None, int, int, int]:
-    """The viewport on screen, and the zoom and pan to build on.
+def _present_zoom_and_pan(lab: Context) -> tuple[int, int, int]:
+    """Return the zoom, and the pan in x and y, from which the next movement of the camera starts.
 
     A frame that is up to date says where the camera really ended, so that keys pressed against a limit
     do not add up. If keys have come since the last frame, the recipe is the more recent.
@@ -70,81 +83,55 @@ def _camera(lab: Context) -> tuple[Viewport | None, int, int, int]:
     pane = lab.experiment.focused
     frame = lab.board.focused.frame
     if frame and frame.request.pane == pane:
-        return frame.port, frame.port.zoom, frame.port.pan_x, frame.port.pan_y
+        return frame.port.zoom, frame.port.pan_x, frame.port.pan_y
     camera = Camera.of(pane.recipe)
-    return frame.port if frame else None, camera.zoom, camera.pan_x, camera.pan_y
+    return camera.zoom, camera.pan_x, camera.pan_y
 
 
-def _shift(lab: Context, x: int, y: int) -> None:
-    """Move the camera by some half blocks."""
-    port, _, pan_x, pan_y = _camera(lab)
-    if port:
-        width, height = lab.board.focused.encoder.cell
-        across, down = (
-            round(blocks * cells) or (blocks > 0) - (blocks < 0)
-            for blocks, cells in ((x, width * port.across), (y, height * port.down / 2))
-        )
-        lab.experiment.aim(pan_x=pan_x + across, pan_y=pan_y + down)
+def _whole_cells(half_blocks: int, cells_per_half_block: float) -> int:
+    """Convert a movement to cells. Any movement at all is by at least one cell."""
+    cells = round(half_blocks * cells_per_half_block)
+    if cells == 0 and half_blocks != 0:
+        return 1 if half_blocks > 0 else -1
+    return cells
+
+
+def pan_by_half_blocks(lab: Context, right: int, down: int) -> None:
+    """Move the camera of a flat view by a distance on the screen."""
+    frame = lab.board.focused.frame
+    if not frame:
+        return
+    pixels_per_column, pixels_per_row = frame.encoder.cell
+    _, pan_x, pan_y = _present_zoom_and_pan(lab)
+    pan_x += _whole_cells(right, pixels_per_column * frame.port.across)
+    pan_y += _whole_cells(down, pixels_per_row * frame.port.down / HALF_BLOCKS_PER_ROW)
+    lab.experiment.aim(pan_x=pan_x, pan_y=pan_y)
 
 
 def pan(lab: Context, x: int, y: int) -> None:
+    """Pan right and down by some presses of a key."""
     if steer_3d(lab, "pan", x, y):
         return
-    stride = max(1, min(lab.board.focused.picture_size) // 6)
-    _shift(lab, x * stride, y * stride)
+    half_blocks_per_press = max(1, min(lab.board.focused.picture_size) // PANS_PER_PICTURE)
+    pan_by_half_blocks(lab, x * half_blocks_per_press, y * half_blocks_per_press)
 
 
 def magnify(lab: Context, by: int) -> None:
+    """Zoom in by some steps, or out if `by` is negative."""
     if steer_3d(lab, "zoom", 0, -by):
         return
-    _, zoom, pan_x, pan_y = _camera(lab)
+    zoom, pan_x, pan_y = _present_zoom_and_pan(lab)
     lab.experiment.aim(zoom=max(-ZOOMS, min(zoom + by, ZOOMS)), pan_x=pan_x, pan_y=pan_y)
 
 
 def fit(lab: Context) -> None:
+    """Frame the whole pattern, or in 3D, put the camera back where it began."""
     pane = lab.experiment.focused
     size = lab.board.focused.pixels
     medium = lab.board.focused.encoder.medium
     camera = Camera.of(pane.recipe)
     if camera.is_3d:
-        lab.experiment.aim(**at_rest(pane.recipe.rule))
+        lab.experiment.aim(**resting_camera(pane.recipe.rule))
     elif min(size) > 0:
-        (fitted,) = lab.runner.read([(pane, lambda simulation: fitted_camera(simulation.world, camera, size, medium))])
-        lab.in_background(fitted.result, lambda changes: lab.experiment.aim(**changes))
-
-
-class Pointer:
-    """A click picks a pane, and a second zooms; the right button zooms out; a drag pans; the wheel magnifies."""
-
-    def __init__(self, lab: Context) -> None:
-        self._lab = lab
-        self._last = (0, 0)
-        self._dragged = self._was_focused = False
-
-    def handle(self, pointed: Tile.Pointed, panel: Panel | None) -> None:
-        lab = self._lab
-        event = pointed.event
-        index = pointed.tile.index
-        experiment = lab.experiment
-        if index not in experiment.visible:
-            return
-        if isinstance(event, events.MouseDown):
-            self._dragged = False
-            self._was_focused = index == experiment.focus
-            experiment.focus = index
-        if panel and index == experiment.focus and panel.take_pointer(event, pointed.x, max(0, pointed.y)):
-            return
-        if isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
-            experiment.focus = index
-            magnify(lab, 1 if isinstance(event, events.MouseScrollUp) else -1)
-        elif isinstance(event, events.MouseMove) and index == experiment.focus:
-            self._dragged = True
-            right, down = pointed.x - self._last[0], pointed.y - self._last[1]
-            if not steer_3d(lab, "", -right / 3, down / 3):
-                _shift(lab, -right, -down)
-        elif isinstance(event, events.MouseUp) and not self._dragged:
-            if event.button != LEFT_BUTTON:
-                experiment.zoomed = False
-            elif self._was_focused:
-                experiment.zoomed = True
-        self._last = (pointed.x, pointed.y)
+        (future,) = lab.runner.read([(pane, lambda simulation: fitted_camera(simulation.world, camera, size, medium))])
+        lab.in_background(future.result, then=lambda changes: lab.experiment.aim(**changes))

@@ -1,8 +1,11 @@
-"""Copying and pasting patterns, rules and `tca …` lines as text."""
+"""Copying and pasting patterns, rules and `tca …` lines as text. The slow parts of both run in the background."""
+
+from functools import partial
 
 from tca import formats
 from tca.errors import TcaError, located
 from tca.experiment.edits import Stamp
+from tca.experiment.pane import Pane
 from tca.files.export import pattern_and_rule_of
 from tca.files.opener import checked
 from tca.files.sharing import COMMAND, command_for, recipe_of_command
@@ -25,96 +28,107 @@ from tca.sim.discrete.world import grid_of
 from tca.sim.protocols import Roaming
 from tca.sim.recipe import Recipe
 from tca.sim.resolver import RULE_HEADING, Resolver
-
-
-def _paste_rule(lab: Context, text: str) -> None:
-    size, seed = lab.board.world_size, new_seed(lab.experiment.rng)
-
-    def load() -> Recipe:
-        with located("the pasted text"):
-            if COMMAND.match(text):
-                recipe = recipe_of_command(text, lab.resolver, size)
-            else:
-                recipe = Resolver.recipe(lab.resolver, text.replace("\r\n", "\n").replace("\r", "\n"), seed).sized(size)
-            recipe.create()
-        return recipe
-
-    def use(pasted: Recipe) -> None:
-        """A table takes over the pattern that is running. Anything else is a world of its own."""
-        if (
-            RULE_HEADING.match(text)
-            and pasted.rule.carries_on(lab.experiment.focused.recipe.rule)
-            and is_plane(pasted.rule)
-        ):
-            lab.experiment.revise(
-                "the pasted rule", lambda old: old.with_rule(on_grid(pasted.rule, named_grid(old.rule)))
-            )
-        else:
-            lab.close()
-            show(lab, Document("", (pasted,)))
-
-    lab.in_background(load, use)
+from tca.sim.world import Size
 
 
 def paste(lab: Context, text: str) -> str | None:
+    """Start reading text that no dialog wanted, and use it when that is done. Return a message if it cannot be."""
     if lab.dialog not in (None, CellEditor):
         return "To paste a pattern, close this first, with esc"
     if COMMAND.match(text) or RULE_HEADING.match(text) or is_formula(text):
-        _paste_rule(lab, text)
-        return None
-
-    def load() -> Loaded:
-        with located("the pasted text"):
-            return tried(checked(formats.read(text.encode(errors="replace"), lab.resolver).named("Pasted")))
-
-    def use(loaded: Loaded) -> None:
-        """A pattern or a creature that suits the running rule joins the cells there. Any other opens by itself."""
-        pasted = loaded.document.recipes[0]
-        running = lab.experiment.focused.recipe
-        rule = running.rule
-        if loaded.document.format == "apgcode" and loaded.document.place and is_plane(rule):
-            pasted = loaded.document.place(running, None)  # Its states depend on the rule.
-        cells = pattern_in(pasted) if is_plane(pasted.rule) else None
-        joins = isinstance(rule, CellRule) and is_plane(rule)
-        if isinstance(rule, CellRule) and lab.dialog is not CellEditor:
-            joins &= pasted.rule in (rule, rule.on(None), rule.on(grid_of(rule, running)))
-        if cells and cells.population and joins and not loaded.misfit:
-            if lab.dialog is not CellEditor:
-                lab.open(CellEditor)
-            lab.editor_state.pick_up(cells_for(rule, cells, pasted.rule))
-        elif isinstance(creature := pasted.origin, Creature) and creature.suits(rule) and not loaded.document.entries:
-            lab.experiment.edit("stamp", Stamp(creature.texts, creature.radius))
-        else:
-            show_or_list(lab, loaded, "Pasted")
-
-    lab.in_background(load, use)
+        read_rule = partial(_read_rule, lab, text, lab.board.world_size, new_seed(lab.experiment.rng))
+        lab.in_background(read_rule, then=partial(_use_rule, lab, is_rule_file=bool(RULE_HEADING.match(text))))
+    else:
+        lab.in_background(partial(_read_pattern, lab, text), then=partial(_use_pattern, lab))
     return None
 
 
+def _read_rule(lab: Context, text: str, size: Size, seed: int) -> Recipe:
+    """Read a `tca …` line, a formula or the text of a .rule file."""
+    with located("the pasted text"):
+        if COMMAND.match(text):
+            recipe = recipe_of_command(text, lab.resolver, size)
+        else:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+            # The base class's method never takes the text for the path or the name of one of the user's files.
+            recipe = Resolver.recipe(lab.resolver, text, seed).sized(size)
+        recipe.create()  # So that any error comes now, before the pane is replaced.
+    return recipe
+
+
+def _use_rule(lab: Context, pasted: Recipe, is_rule_file: bool) -> None:
+    """Let a rule table take over the pattern that is running. Anything else starts a world of its own."""
+
+    def with_pasted_rule(recipe: Recipe) -> Recipe:
+        return recipe.with_rule(on_grid(pasted.rule, named_grid(recipe.rule)))
+
+    if is_rule_file and pasted.rule.carries_on(lab.experiment.focused.recipe.rule) and is_plane(pasted.rule):
+        lab.experiment.revise("the pasted rule", with_pasted_rule)
+    else:
+        lab.close()
+        show(lab, Document("", (pasted,)))
+
+
+def _read_pattern(lab: Context, text: str) -> Loaded:
+    with located("the pasted text"):
+        document = formats.read(text.encode(errors="replace"), lab.resolver).named("Pasted")
+        return tried(checked(document))
+
+
+def _use_pattern(lab: Context, loaded: Loaded) -> None:
+    """Add a pattern or a creature to the running world if it suits the rule there. Otherwise open it by itself."""
+    document = loaded.document
+    pasted = document.recipes[0]
+    running = lab.experiment.focused.recipe
+    if document.format == "apgcode" and document.place and is_plane(running.rule):
+        pasted = document.place(running, None)  # An apgcode names no rule, and its states depend on the rule.
+    cells = pattern_in(pasted) if is_plane(pasted.rule) else None
+    creature = pasted.origin
+
+    if cells and cells.population and not loaded.misfit and _can_join(lab, pasted, running):
+        if lab.dialog is not CellEditor:
+            lab.open(CellEditor)
+        lab.editor_state.pick_up(cells_for(running.rule, cells, pasted.rule))
+    elif isinstance(creature, Creature) and creature.suits(running.rule) and not document.entries:
+        lab.experiment.edit("stamp", Stamp(creature.texts, creature.radius))
+    else:
+        show_or_list(lab, loaded, "Pasted")
+
+
+def _can_join(lab: Context, pasted: Recipe, running: Recipe) -> bool:
+    """Return whether pasted cells may go into the running world: always in the editor, and otherwise under its rule."""
+    rule = running.rule
+    if not isinstance(rule, CellRule) or not is_plane(rule):
+        return False
+    return lab.dialog is CellEditor or pasted.rule in (rule, rule.on(None), rule.on(grid_of(rule, running)))
+
+
 def copy(lab: Context) -> None:
-    pane = lab.experiment.focused
+    """Copy the focused pane to the terminal's clipboard, in the shortest form that would make it again."""
 
-    def as_text() -> tuple[str, str]:
-        is_drawn_on = pane.run.history.last_drawing and (
-            runs_patterns(pane.recipe.rule) or pane.recipe.rule.makes(Roaming)
-        )
-        if not is_drawn_on and (command := command_for(pane.recipe)):
-            return command, "Copied a tca line that starts this world. Paste it into a shell or a lab"
-        world = lab.runner.snapshot(pane).world
-        if pane.recipe.rule.provenance.is_typed_formula:
-            return pane.recipe.rule.equations(pane.recipe.values), "Copied its formula"
-        if isinstance(world, Roaming):
-            return lenia.write(world), "Copied as a creature"
-        pattern, rule = pattern_and_rule_of(world)
-        if pattern.cells.population > MOST_COPIED:
-            raise TcaError(f"{pattern.cells.population:,} cells are too many for a clipboard; save them as a file")
-        if note := beyond_golly(pattern, rule, ".rle"):
-            lab.app.notify(f"{note}.", markup=False)
-        return rle.text_of(pattern, rule), "Copied as RLE"
-
-    def send(copied: tuple[str, str]) -> str:
-        text, message = copied
+    def send(text_and_message: tuple[str, str]) -> str:
+        text, message = text_and_message
+        # A file's comments may have had bytes that are not UTF-8, which Textual could not encode.
         lab.app.copy_to_clipboard(text.encode(errors="replace").decode())
         return message
 
-    lab.in_background(as_text, send)
+    lab.in_background(partial(_pane_as_text, lab, lab.experiment.focused), then=send)
+
+
+def _pane_as_text(lab: Context, pane: Pane) -> tuple[str, str]:
+    """Return the text to copy, and a message that says what kind of text it is."""
+    recipe = pane.recipe
+    is_drawn_on = pane.run.history.last_drawing and (runs_patterns(recipe.rule) or recipe.rule.makes(Roaming))
+    if not is_drawn_on and (command := command_for(recipe)):
+        return command, "Copied a tca line that starts this world. Paste it into a shell or a lab"
+    world = lab.runner.snapshot(pane).world
+    if recipe.rule.provenance.is_typed_formula:
+        return recipe.rule.equations(recipe.values), "Copied its formula"
+    if isinstance(world, Roaming):
+        return lenia.write(world), "Copied as a creature"
+    pattern, rule = pattern_and_rule_of(world)
+    if pattern.cells.population > MOST_COPIED:
+        raise TcaError(f"{pattern.cells.population:,} cells are too many for a clipboard; save them as a file")
+    if warning := beyond_golly(pattern, rule, ".rle"):
+        lab.app.notify(f"{warning}.", markup=False)
+    return rle.text_of(pattern, rule), "Copied as RLE"

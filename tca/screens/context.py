@@ -20,21 +20,23 @@ from tca.sim.parameters import Settings
 
 T = TypeVar("T")
 Dialog: TypeAlias = Callable[["Context"], Any]
-"""Makes a `Panel`."""
+"""A dialog is a function, or a class, that takes the lab and makes a `Panel`. `Context.open` calls it."""
 
 
 class Context(Protocol):
+    """The lab, as dialogs see it. `Lab` implements this, but imports the dialogs, so they cannot import it in turn."""
+
     experiment: Experiment
     runner: Runner
     profile: Profile
     resolver: UserResolver
     board: Board
     editor_state: EditorState
-    hunt: Hunt | None
-    """The latest, which goes on while its dialog is closed."""
-    symmetry: str
-    """Of the soups that the rule editor and the hunt run."""
     browser_state: BrowserState
+    hunt: Hunt | None
+    """The latest hunt, which goes on while its dialog is closed."""
+    symmetry: str
+    """The symmetry of the soups that the rule editor and the hunt run, such as "C1"."""
     formula_drafts: dict[str, str]
     """Text that the editor of formulas was closed with and that no rule holds, by the equations that were running."""
 
@@ -43,34 +45,37 @@ class Context(Protocol):
 
     @property
     def dialog(self) -> Dialog | None:
-        """The one that is shown."""
+        """The dialog that is in front, if any is open."""
 
     @property
     def keymap(self) -> Keymap[Any]:
-        """That of the dialog, or else the lab's own."""
+        """The keymap of the dialog that is in front, or else the lab's own."""
 
     @property
     def commands(self) -> list[Command]:
-        """All that the keys can do just now."""
+        """All that the keys can do just now: the front dialog's commands, and then the lab's that pass through it."""
 
     @property
     def lab_commands(self) -> list[Command]:
-        """The lab's own, whatever dialog is open."""
+        """All the lab's own commands, whatever dialog is open."""
 
     def open(self, dialog: Dialog) -> None:
-        """In front of any that is open."""
+        """Open a dialog, in front of any that is open already."""
 
     def close(self, panel: Any = None) -> None:
-        """The `Panel` that is shown, unless another is given."""
+        """Close a `Panel` and any that were opened after it. By default, close the one that is in front."""
 
     def follow(self, outcome: object = None) -> None:
         """Bring the screen into line with the experiment. An `outcome` that is text is shown for a moment."""
 
     def press(self, event: events.Key) -> None:
-        """As if the key had just been typed."""
+        """Handle a key as if it had just been typed."""
 
     def perform(self, change: Callable[[], object]) -> bool:
-        """Make a change that may fail, and show what came of it. Returns whether it was made."""
+        """Make a change that may fail, then update the screen, and return whether it succeeded.
+
+        If `change` returns text, that is shown for a moment. If it raises, the error is shown in a notification.
+        """
 
     def in_background(
         self,
@@ -79,12 +84,17 @@ class Context(Protocol):
         always: Callable[[], object] = ...,
         is_save: bool = False,
     ) -> None:
-        """Do `work` on a thread, and `then` perform something with its result. `always` runs even if it failed."""
+        """Do `work` on another thread, and afterwards `perform` `then` with its result on the interface's thread.
 
-    def show_error(self, message: str) -> None: ...
+        If the work raises, its error is shown in place of that. `always` is called first in either case. While work
+        that `is_save` is going on, the user has to quit twice.
+        """
+
+    def show_error(self, message: str) -> None:
+        """Show an error in a notification."""
 
     def prefer(self, section: str, changes: Settings) -> None:
-        """Change the profile, and obey it."""
+        """Change some settings in a section of the profile, save it, and make the lab obey it."""
 
     def button(self, action_id: str) -> Item:
-        """An action, as a row for a dialog."""
+        """Make a row for a dialog that runs one of the lab's own actions."""

@@ -13,52 +13,67 @@ from tca.terminal.detection import PATIENCE, chosen_depth
 from tca.terminal.display import Display
 from tca.terminal.replies import ReplyFilter
 
+CURSOR_TO_TOP_LEFT = "\x1b[H"
+REPLY_POLL_SECONDS = 0.02
+
 
 class Graphics:
+    """Gives the frame scheduler the encoder that the profile asks for, first asking the terminal what it can do."""
+
     def __init__(self, lab: Context, display: Display, replies: ReplyFilter) -> None:
         self._lab = lab
         self._display = display
         self._replies = replies
-        self._sharp = "auto" if display.graphics == "blocks" else display.graphics
-        self._timer: Timer | None = None
+        self._sharp_graphics = "auto" if display.graphics == "blocks" else display.graphics
+        """The value of the graphics setting to which `toggle` returns from half blocks."""
+        self._reply_timer: Timer | None = None
+        """The timer that looks for the terminal's replies, while they are awaited."""
 
-    def follow(self) -> None:
-        """Bring the encoder into line with the profile, and with the size of the screen."""
+    def choose_encoder(self) -> None:
+        """Bring the encoder into line with the profile and the size of the screen, now or when the terminal replies."""
         lab = self._lab
         display = self._display
         display.depth = chosen_depth(lab.profile["lab"]["colors"])
         display.graphics = lab.profile["lab"]["graphics"]
         if display.needs_replies:
-            self._ask()
+            self._ask_terminal()
         else:
             lab.board.scheduler.change_to(display.encoder(Size(*lab.app.size)))
 
     def toggle(self) -> str:
-        """Between half blocks and sharp pictures, until the lab ends."""
-        is_sharp = self._lab.board.scheduler.best.name != "half blocks"
-        self._sharp = self._display.graphics if is_sharp else self._sharp
-        self._lab.profile.override("lab", graphics="blocks" if is_sharp else self._sharp)
-        self.follow()
-        return "Asking the terminal…" if self._timer else self._outcome()
+        """Change between half blocks and sharp pictures, without saving that in the profile. Return a message."""
+        if self._lab.board.scheduler.best.name == "half blocks":
+            graphics = self._sharp_graphics
+        else:
+            self._sharp_graphics = self._display.graphics
+            graphics = "blocks"
+        self._lab.profile.override("lab", graphics=graphics)
+        self.choose_encoder()
+        return "Asking the terminal…" if self._reply_timer else self._describe_encoder()
 
-    def _outcome(self) -> str:
+    def _describe_encoder(self) -> str:
         name = self._lab.board.scheduler.best.name
         if name == "half blocks" and self._display.graphics != "blocks":
             return "This terminal has no images or sextants. For braille, see graphics under v"
         return f"Drawing with {name}"
 
-    def _ask(self) -> None:
+    def _ask_terminal(self) -> None:
+        """Ask what the terminal can do, and choose the encoder again once it has replied, or has taken too long."""
+        if self._reply_timer:
+            return
         lab = self._lab
         deadline = monotonic() + PATIENCE
 
         def look_for_replies() -> None:
-            if self._timer and (ATTRIBUTES.search(self._replies.heard) or monotonic() > deadline):
-                self._timer.stop()
-                self._timer, self._display.replies = None, self._replies.heard
-                self.follow()
-                lab.follow(self._outcome())
+            has_replied = ATTRIBUTES.search(self._replies.heard)  # Every terminal answers this question.
+            if self._reply_timer and (has_replied or monotonic() > deadline):
+                self._reply_timer.stop()
+                self._reply_timer = None
+                self._display.replies = self._replies.heard
+                self.choose_encoder()
+                lab.follow(self._describe_encoder())
 
-        if not self._timer:
-            internals.write(lab.app, f"\x1b[H{questions(os.environ)}{lab.board.scheduler.sent(0, monotonic())}")
-            lab.app.refresh()  # The questions erase the top line.
-            self._timer = lab.board.set_interval(0.02, look_for_replies)
+        pacers_question = lab.board.scheduler.sent(0, monotonic())
+        internals.write(lab.app, CURSOR_TO_TOP_LEFT + questions(os.environ) + pacers_question)
+        lab.app.refresh()  # The questions erase the top line.
+        self._reply_timer = lab.board.set_interval(REPLY_POLL_SECONDS, look_for_replies)

@@ -1,4 +1,8 @@
-"""Everything that depends on how Textual works inside. pyproject.toml bounds its version for this file."""
+"""Everything that depends on how Textual works inside. pyproject.toml bounds its version for this file.
+
+There are three things: a strip that holds pixels, a driver that shares the terminal with the frame pacer, and some
+functions that use Textual's private attributes.
+"""
 
 import codecs
 import os
@@ -6,6 +10,7 @@ import select
 import signal
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from time import monotonic
 from typing import Any, cast
 
@@ -29,6 +34,20 @@ from tca.terminal.layouts import asking_for_places, with_latin_shortcuts
 from tca.terminal.replies import ReplyFilter
 from tca.terminal.scheduler import FrameScheduler
 
+STDOUT = 1
+ESCAPE = b"\x1b"
+LEAVE_ALTERNATE_SCREEN = "\x1b[?1049l"
+CLEAR_SCREEN = "\x1b[m\x1b[2J\x1b[H"
+"""These escapes reset the colours, erase everything, and move the cursor to the top left."""
+
+READ_BYTES = 65_536
+POLL_SECONDS = 0.05
+"""The input thread waits this long for input before it checks whether the lab is closing."""
+ESCAPE_KEY_SECONDS = 0.02
+"""An escape that nothing follows within this time is taken to be the key, rather than the start of a sequence."""
+UNFINISHED_SEQUENCE_SECONDS = 1
+"""Any longer start of a sequence is held back for this long, in case the link has split it."""
+
 
 class PixelStrip(Strip):
     """A row of a picture that is already encoded.
@@ -40,23 +59,27 @@ class PixelStrip(Strip):
     __slots__ = ("_codes", "_encoder", "_text")
 
     def __init__(self, codes: Array, encoder: Encoder, text: str | None = None) -> None:
+        """Hold the codes of one row of characters. `text` is what they encode to, if that is known already."""
         self._codes = codes
         self._encoder = encoder
         self._text = text
         self._cell_length = codes.shape[1] // encoder.cell.width
 
     def __getattr__(self, name: str) -> object:
+        # `Strip.__init__` never ran, so whatever it would have set is taken from a blank strip of the same length.
         return getattr(Strip([Segment(" " * self.cell_length)], self.cell_length), name)
 
     def crop(self, start: int, end: int | None = None) -> Strip:
-        if start <= 0 and (end is None or end >= self.cell_length):
+        if end is None:
+            end = self.cell_length
+        if start <= 0 and end >= self.cell_length:
             return self
-        start, end = max(0, start), self.cell_length if end is None else end
+        start = max(0, start)
         return PixelStrip(self._encoder.area(self._codes, Region.box(start, 0, end - start, 1)), self._encoder)
 
     def divide(self, cuts: Iterable[int]) -> Sequence[Strip]:
         ends = [cut for cut in cuts if cut <= self.cell_length]
-        return [self.crop(start, end) for start, end in zip([0, *ends], ends, strict=False)]
+        return [self.crop(start, end) for start, end in pairwise([0, *ends])]
 
     def render(self, console: Console) -> str:
         if self._text is None:
@@ -64,38 +87,49 @@ class PixelStrip(Strip):
         return self._text
 
 
-class _Terminal:
+class _TerminalFile:
     """The terminal, as a file that stays quiet once the terminal has gone."""
 
     def write(self, text: str) -> None:
-        data = memoryview(encoded(text))
+        unwritten = memoryview(encoded(text))
         with suppress(OSError):
-            while data:
-                data = data[os.write(1, data) :]
+            while unwritten:
+                bytes_written = os.write(STDOUT, unwritten)
+                unwritten = unwritten[bytes_written:]
 
     def flush(self) -> None:
         pass
 
 
 def paced_driver(scheduler: FrameScheduler, replies: ReplyFilter, on_reply: Callable[[], None]) -> type[LinuxDriver]:
+    """Make the class of Textual's driver. Textual makes the instance itself, so these are passed in by a closure.
+
+    After each frame the lab asks the terminal where its cursor is, and the answer shows that the frame has arrived.
+    The driver gives those answers to the scheduler's pacer, and then calls `on_reply` on the input thread.
+    """
     pacer = scheduler.pacer
     can_suspend = signal.getsignal(signal.SIGTSTP) != signal.SIG_IGN
 
-    class Driver(LinuxDriver):
+    class PacedDriver(LinuxDriver):
         """Hands the terminal's replies to the pacer, and waits for the last of them before letting go."""
 
         _is_stopped = False
 
         def start_application_mode(self) -> None:
-            self._file = _Terminal()  # type: ignore[assignment]
+            self._file = _TerminalFile()  # type: ignore[assignment]
             super().start_application_mode()  # type: ignore[no-untyped-call]
             if self._writer_thread:
                 self.write(pacer.opening(monotonic()))
 
         def write(self, data: str) -> None:
             data = asking_for_places(data)
-            # GNU screen has no second screen to leave, so the last frame would stay behind.
-            super().write(f"{scheduler.best.erase}\x1b[m\x1b[2J\x1b[H{data}" if data == "\x1b[?1049l" else data)
+            if data == LEAVE_ALTERNATE_SCREEN:
+                # GNU screen has no second screen to leave, so the last frame would stay behind.
+                data = scheduler.best.erase + CLEAR_SCREEN + data
+            super().write(data)
+
+        def _is_reading_input(self) -> bool:
+            return bool(self._key_thread and self._key_thread.is_alive())
 
         def _sigtstp_application(self, *details: object) -> None:
             if can_suspend:
@@ -106,49 +140,61 @@ def paced_driver(scheduler: FrameScheduler, replies: ReplyFilter, on_reply: Call
             # `timeout` sends this signal along with the one that ends the program, which must not start it again.
             if self._is_stopped:
                 super()._sigcont_application(*details)
-                # Resumed in the background, it has stopped again.
-                self._is_stopped = not (self._key_thread and self._key_thread.is_alive())
+                self._is_stopped = not self._is_reading_input()  # If resumed in the background, it has stopped again.
 
         def disable_input(self) -> None:
-            if self._key_thread and self._key_thread.is_alive():
-                pacer.drain()
+            if self._is_reading_input():
+                pacer.drain()  # A reply that came any later would be typed into the shell.
             super().disable_input()
 
         def run_input_thread(self) -> None:
             # Textual's own loop spins when the terminal goes away, and fails on bytes that are not UTF-8.
             parser = XTermParser()
             decode = codecs.getincrementaldecoder("utf-8")("replace").decode
-            heard_at = 0.0
+            last_read_at = 0.0
             while not self.exit_event.is_set():
-                keys = b""
-                reports = 0
-                if select.select([self.fileno], [], [], 0.02 if replies.held else 0.05)[0]:
-                    data = b""
-                    with suppress(OSError):
-                        data = os.read(self.fileno, 65536)
-                    if not data:
+                typed = b""
+                cursor_reports = 0
+                timeout = ESCAPE_KEY_SECONDS if replies.held else POLL_SECONDS
+                readable, _, _ = select.select([self.fileno], [], [], timeout)
+                if readable:
+                    data = self._read_input()
+                    if not data:  # The terminal has gone.
                         pacer.forget()
                         os.kill(os.getpid(), signal.SIGHUP)
                         return
-                    keys, reports = replies.feed(data)
-                    heard_at = monotonic()
-                elif replies.held == b"\x1b" or monotonic() - heard_at > 1:  # A lone escape is most likely the key.
-                    keys = replies.flush()
-                text = with_latin_shortcuts(decode(keys))
-                for message in (*(parser.feed(text) if text else ()), *parser.tick()):
-                    if isinstance(message, events.CursorPosition):
-                        reports += 1
-                    else:
-                        self.process_message(message)
-                for _ in range(reports):
+                    typed, cursor_reports = replies.feed(data)
+                    last_read_at = monotonic()
+                elif replies.held == ESCAPE or monotonic() - last_read_at > UNFINISHED_SEQUENCE_SECONDS:
+                    typed = replies.flush()
+                cursor_reports += self._post_events(parser, with_latin_shortcuts(decode(typed)))
+                for _ in range(cursor_reports):
                     pacer.answered(monotonic())
                     on_reply()
 
-    return Driver
+        def _read_input(self) -> bytes:
+            try:
+                return os.read(self.fileno, READ_BYTES)
+            except OSError:
+                return b""
+
+        def _post_events(self, parser: XTermParser, text: str) -> int:
+            """Parse input, and post its events to the app. Reports of the cursor are only counted, and returned."""
+            messages = list(parser.feed(text)) if text else []
+            messages += parser.tick()
+            cursor_reports = 0
+            for message in messages:
+                if isinstance(message, events.CursorPosition):
+                    cursor_reports += 1
+                else:
+                    self.process_message(message)
+            return cursor_reports
+
+    return PacedDriver
 
 
 def write(app: App[Any], text: str) -> None:
-    """Straight to the terminal, as one update."""
+    """Send text straight to the terminal, as one update."""
     if app._driver and not app.is_headless:
         app._begin_update()
         app._driver.write(text)
@@ -156,27 +202,28 @@ def write(app: App[Any], text: str) -> None:
 
 
 def is_backed_up(app: App[Any]) -> bool:
-    """Whether output is waiting for the terminal to read."""
+    """Return whether output is waiting for the terminal to read it."""
     writer = getattr(app._driver, "_writer_thread", None)
     return writer is not None and not writer._queue.empty()
 
 
 def is_laid_out(screen: Screen[Any]) -> bool:
-    """Whether every widget is where its region says."""
+    """Return whether every widget is where its region says, with no new layout still to come."""
     return not screen._layout_required
 
 
 def overlays(screen: Screen[Any]) -> list[Region]:
-    """The notifications and menus that lie over the panes."""
+    """Return the regions of the notifications and menus that lie over the panes."""
     widgets = screen._compositor.visible_widgets
     return [Region.box(*widget.region) for widget in widgets if isinstance(widget, Toast) or widget.layer == "menu"]
 
 
-def on_crash(app: App[Any], explain: Callable[[BaseException], str]) -> None:
+def explain_crashes_with(app: App[Any], explain: Callable[[BaseException], str]) -> None:
     """Have an error that ends the app leave one line in the terminal, rather than a traceback."""
 
-    def leave() -> None:
+    def report_crash() -> None:
         error = cast(Exception, app._exception)
-        app.panic(Text(explain(error.error if isinstance(error, WorkerFailed) else error)))
+        cause = error.error if isinstance(error, WorkerFailed) else error
+        app.panic(Text(explain(cause)))
 
-    app._fatal_error = leave  # type: ignore[method-assign]
+    app._fatal_error = report_crash  # type: ignore[method-assign]

@@ -1,7 +1,11 @@
-"""The lab's one screen: the board, perhaps a dialog beside it, a status bar and a footer."""
+"""The lab's one screen: the board, perhaps a dialog beside it, a status bar and a footer.
+
+The docstring of `tca.screens` says how the parts fit together.
+"""
 
 import asyncio
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
@@ -20,26 +24,25 @@ from tca.screens.background.timers import Timers
 from tca.screens.background.watchers import Watchers
 from tca.screens.board.board import Board
 from tca.screens.board.tile import Tile
-from tca.screens.camera import Pointer
 from tca.screens.clipboard import paste
 from tca.screens.context import Dialog
 from tca.screens.dialog_stack import DialogStack
-from tca.screens.dialogs.edit.cut_question import ask_to_cut
+from tca.screens.faults import NOTIFICATION_SECONDS, FaultReporter
 from tca.screens.graphics import Graphics
 from tca.screens.keymap import Command, Keymap, spelled
 from tca.screens.keys.keyboard import Keyboard
 from tca.screens.keys.lab_keys import keymap_for
+from tca.screens.mouse import Mouse
 from tca.screens.panels.panel import Panel
 from tca.screens.state.browser import BrowserState
 from tca.screens.state.cell_editor import EditorState
 from tca.screens.state.hunt import Hunt
-from tca.screens.status import FooterKey, footer_keys, footer_line, status_line
+from tca.screens.status import FooterKey, footer_key_at, footer_keys, footer_line, status_line
 from tca.screens.theme import KEY, PLAIN
 from tca.screens.widgets.rows import Item
-from tca.screens.widgets.text import Bar, styled, word_at
+from tca.screens.widgets.text import Bar, styled
 from tca.settings.log import explained
 from tca.settings.profile import Profile
-from tca.sim.discrete.placement import DoesNotFitError
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
 from tca.terminal.display import Display
@@ -47,14 +50,22 @@ from tca.terminal.replies import ReplyFilter
 from tca.terminal.scheduler import FrameScheduler
 
 T = TypeVar("T")
-ROOMY = 120
-"""With fewer columns than this, a dialog leaves room for only the pane that it is changing."""
+MIN_COLUMNS_FOR_ALL_PANES = 120
+"""On a narrower screen, a dialog leaves room for only the pane that it is changing."""
+MIN_BOARD_COLUMNS = 9
+"""The board is hidden if a dialog leaves it fewer columns than this."""
 MESSAGE_SECONDS = 4
-KEEP_SECONDS = 10
-"""From a change until the experiment is written to disk."""
+"""A message takes the place of the footer for this long."""
+AUTOSAVE_DELAY_SECONDS = 10
+"""The experiment is written to disk this long after a change, so that a burst of changes is written once."""
 
 
 class Lab(Screen[None], inherit_bindings=False):
+    """The screen that holds everything else, and through which every change to the experiment goes.
+
+    Dialogs see it as a `Context`, and the lab's actions as `Controls`. Those protocols describe its public members.
+    """
+
     DEFAULT_CSS = """
     Lab { overflow: hidden; }
     Lab > Horizontal { layers: base menu; }
@@ -73,173 +84,82 @@ class Lab(Screen[None], inherit_bindings=False):
         replies: ReplyFilter,
         first_dialog: Dialog | None,
     ) -> None:
-        """It is the `Context` of every dialog."""
         super().__init__()
         self.experiment = experiment
         self.profile = profile
         self.resolver = browser_state.open_options.resolver
         self.runner = Runner()
-        self.board = Board(experiment, self.runner, scheduler, self._on_frames)
+        self.board = Board(experiment, self.runner, scheduler, self._after_frames)
+        self.autosave = Autosave(self.runner)
+        self.greeting = ""
+        """Text that the status bar shows until a key is pressed."""
+
+        # What dialogs remember between one visit and the next.
         self.browser_state = browser_state
         self.formula_drafts: dict[str, str] = {}
         self.editor_state = EditorState()
         self.hunt: Hunt | None = None
         self.symmetry = "C1"
+
+        self._body = Horizontal(self.board)
+        self._status_bar = Bar(self._click_status_bar, id="status")
+        self._footer = Bar(self._click_footer)
+
         self.timers: Timers = Timers(self)
         self.graphics: Graphics = Graphics(self, display, replies)
-        self._first_dialog, self._watchers, self._pointer = first_dialog, Watchers(self), Pointer(self)
-        self._body = Horizontal(self.board)
-        self._status = Bar(lambda column: self.perform(self._toggle_menu), id="status")
-        self._footer = Bar(self._click_footer)
+        self._watchers = Watchers(self)
+        self._faults = FaultReporter(self)
+        self._mouse = Mouse(self)
         self._dialogs = DialogStack(self, self._body)
         self._keyboard = Keyboard(self, self._dialogs)
+
+        self._first_dialog = first_dialog
         self._footer_keys: list[FooterKey] = []
-        self._saves: set[object] = set()
-        self._shown_fault: object = ""
-        self.greeting = ""
-        """For the status bar, until a key is pressed."""
         self._message = ""
         self._message_timer: Timer | None = None
-        self.autosave = Autosave(self.runner)
-        self._keep_timer: Timer | None = None
-        self._followed: Recipe | None = None
-        self._followed_faults: list[Exception | None] = []
+        self._autosave_timer: Timer | None = None
+        self._saves_in_progress: set[Future[Any]] = set()
+        # How things stood when the screen was last updated. The simulation threads can change these by themselves.
+        self._last_seen_recipe: Recipe | None = None
+        self._last_seen_faults: list[Exception | None] = []
 
-    @property
-    def panel(self) -> Panel | None:
-        return self._dialogs.top
-
-    @property
-    def dialog(self) -> Dialog | None:
-        return self._dialogs.dialog
-
-    @property
-    def keymap(self) -> Keymap[Any]:
-        return self.panel.keymap if self.panel else keymap_for(self.experiment)
-
-    @property
-    def commands(self) -> list[Command]:
-        return self._keyboard.commands
-
-    @property
-    def lab_commands(self) -> list[Command]:
-        return self._keyboard.lab_commands
+    # Starting and ending.
 
     def compose(self) -> ComposeResult:
         yield self._body
-        yield self._status
+        yield self._status_bar
         yield self._footer
 
     def on_mount(self) -> None:
         self._apply_profile()
         self.app.app_resume_signal.subscribe(self, lambda _: self.refresh(layout=True))
-        self.perform(partial(self.open, self._first_dialog) if self._first_dialog else lambda: None)
+        if self._first_dialog:
+            self.perform(partial(self.open, self._first_dialog))
+        else:
+            self.follow()
         if self.profile.fault:
             self.show_error(f"{self.profile.fault}. Using the defaults; the file is left as it is.")
         if self._keyboard.fault:
             self.show_error(f"{self._keyboard.fault}. Using the usual keys.")
 
     def on_unmount(self) -> None:
-        for panel in reversed(self._dialogs.panels):  # So that a preview is taken back before the experiment is kept.
+        for panel in reversed(self._dialogs.panels):  # So that a preview is taken back before the last autosave.
             panel.dismiss()
         if self.hunt:
             self.hunt.stop()
         self.runner.close()
 
     def leave(self) -> None:
-        if self._saves:
-            self._saves.clear()
+        if self._saves_in_progress:
+            self._saves_in_progress.clear()
             self.notify("Still saving. Quit again to give that up.")
         else:
             self.app.exit()
 
-    def follow(self, outcome: object = None) -> None:
-        experiment = self.experiment
-        width = self.app.size.width
-        self._show_refusals()
-        self._followed = experiment.focused.run.history.recipe
-        self._followed_faults = [pane.run.fault for pane in experiment.panes]
-        self._keep_soon()
-        beside = self._dialogs.beside_board
-        cramped = beside is not None and width < ROOMY and not (experiment.change_all or beside.shows_all)
-        self.board.display = not beside or width - beside.WIDTH > 8
-        self.board.arrange_tiles([experiment.focus] if cramped else experiment.visible)
-        self._watchers.follow(shows_scores=bool(beside and beside.shows_scores))
-        self._show_fault()
-        for panel in self._dialogs.panels:
-            panel.follow()
-        self.board.frame_loop.cursor = next(filter(None, (p.cursor for p in reversed(self._dialogs.panels))), None)
-        self._footer_keys = footer_keys(self.keymap, self.commands)
-        self.board.frame_loop.may_use_dots = bool(beside and beside.may_use_dots)
-        if isinstance(outcome, str):
-            self._say(outcome)
-        self._show_status()
-
-    def _on_frames(self) -> None:
-        """A pane's rule can change as it runs through its history, and an edit is refused only when it is tried."""
-        panes = self.experiment.panes
-        if (
-            self.experiment.focused.run.history.recipe is not self._followed
-            or any(p.run.refusal for p in panes)
-            or [pane.run.fault for pane in panes] != self._followed_faults
-        ):
-            self.follow()
-        self._show_status()
-
-    def _show_fault(self) -> None:
-        """Once, and in full, since the status bar has room only for its start."""
-        if self.panel and self.panel.shows_faults:
-            self._shown_fault = self.experiment.focused.run.fault
-            return
-        pane = self.experiment.focused
-        fault = pane.recipe.rule.fault or pane.run.fault
-        if fault and fault != self._shown_fault:
-            self.show_error(fault if isinstance(fault, str) else explained(fault))
-        elif not fault and pane.recipe.caveat and pane.recipe.caveat != self._shown_fault:
-            self.notify(f"{pane.recipe.caveat}.", timeout=8, markup=False)
-        self._shown_fault = fault or pane.recipe.caveat
-
-    def _show_refusals(self) -> None:
-        panes = self.experiment.panes
-        refusals = {}
-        for index, pane in enumerate(panes):
-            if refusal := pane.run.refusal:
-                refusals[str(refusal.error)] = (index, *refusal)
-                pane.run.refusal = None
-        for index, error, wanted, is_new in refusals.values():
-            if is_new and self.experiment.panes == panes:  # A change is made to every pane in scope, or to none.
-                self.experiment.undo_stack.take_back(panes[index].run)
-            index = min(index, len(self.experiment.panes) - 1)
-            ask = None
-            if isinstance(error, DoesNotFitError) and not wanted.runs_like(self.experiment.panes[index].recipe):
-                ask = partial(ask_to_cut, self, error, partial(self.experiment.cut, index, wanted))
-            if not (self.panel and self.panel.take_refusal(error, ask)):
-                ask() if ask else self.show_error(str(error))
-
-    def _keep_soon(self) -> None:
-        is_changed = self.autosave.note(self.experiment)
-        if is_changed and not self._keep_timer:
-            self._keep_timer = self.set_timer(KEEP_SECONDS, self._keep)
-
-    def _keep(self) -> None:
-        def save() -> None:
-            with located("the experiment could not be kept"):
-                self.autosave.save()
-
-        self._keep_timer = None
-        self.in_background(save)
-
-    def _say(self, message: str) -> None:
-        self._message = message
-        if self._message_timer:
-            self._message_timer.stop()
-        self._message_timer = self.set_timer(MESSAGE_SECONDS, partial(self._say, "")) if message else None
-        self._show_status()
-
-    def show_error(self, message: str) -> None:
-        self.notify("\n".join(map(printable, message.split("\n"))), severity="error", timeout=8, markup=False)
+    # Making changes.
 
     def perform(self, change: Callable[[], object]) -> bool:
+        """Make a change that may fail, then update the screen, and return whether it succeeded."""
         try:
             outcome = change()
         except Exception as error:
@@ -256,34 +176,144 @@ class Lab(Screen[None], inherit_bindings=False):
         always: Callable[[], object] = lambda: None,
         is_save: bool = False,
     ) -> None:
-        done = on_a_thread(work)
+        """Do `work` on another thread, and afterwards `perform` `then` with its result."""
+        future = on_a_thread(work)
         if is_save:
-            self._saves.add(done)
+            self._saves_in_progress.add(future)
 
-        async def wait() -> None:
-            with suppress(Exception):
-                await asyncio.wrap_future(done)
-            self._saves.discard(done)
+        async def finish() -> None:
+            with suppress(Exception):  # `future.result` raises it again below, where `perform` will show it.
+                await asyncio.wrap_future(future)
+            self._saves_in_progress.discard(future)
             always()
-            self.perform(lambda: then(done.result()))
+            self.perform(lambda: then(future.result()))
 
-        self.run_worker(wait())
-
-    def button(self, action_id: str) -> Item:
-        command = next(each for each in self._keyboard.lab_commands if each.action.id == action_id)
-        keys = command.keys if all(p.keymap.lets_pass(command.action) for p in self._dialogs.panels) else ()
-        return Item(command.action.label, command.action.help, command.run, spelled(keys[:1]) if keys else "↵")
+        self.run_worker(finish())
 
     def prefer(self, section: str, changes: Settings) -> None:
         try:
             self.profile.update(section, changes)
-        finally:
+        finally:  # Even if the file could not be written, the changes apply to this run.
             self._apply_profile()
 
     def _apply_profile(self) -> None:
         self.board.scheduler.fps = self.profile["lab"]["fps"]
-        self.graphics.follow()
-        self.timers.follow()
+        self.graphics.choose_encoder()
+        self.timers.apply_profile()
+
+    # Updating the screen.
+
+    def follow(self, outcome: object = None) -> None:
+        """Bring the screen into line with the experiment. An `outcome` that is text is shown for a moment."""
+        self._faults.report_refusals(self.panel)  # This comes first, since it may take a change back.
+        self._last_seen_recipe = self.experiment.focused.run.history.recipe
+        self._last_seen_faults = [pane.run.fault for pane in self.experiment.panes]
+        self._schedule_autosave()
+
+        side_panel = self._dialogs.beside_board
+        self._lay_out_board(side_panel)
+        self._watchers.update(dialog_shows_scores=bool(side_panel and side_panel.shows_scores))
+        self._faults.report_focused_pane(self.panel)
+        for panel in self._dialogs.panels:
+            panel.follow()
+        cursors = (panel.cursor for panel in reversed(self._dialogs.panels))
+        self.board.frame_loop.cursor = next(filter(None, cursors), None)  # That of the frontmost panel that has one.
+        self.board.frame_loop.may_use_dots = bool(side_panel and side_panel.may_use_dots)
+
+        self._footer_keys = footer_keys(self.keymap, self.commands)
+        if isinstance(outcome, str):
+            self._show_message(outcome)
+        self._update_bars()
+
+    def _lay_out_board(self, side_panel: Panel | None) -> None:
+        """Show as much of the board as there is room for: every visible pane, only the focused one, or nothing."""
+        experiment = self.experiment
+        columns = self.app.size.width
+        self.board.display = not side_panel or columns - side_panel.WIDTH >= MIN_BOARD_COLUMNS
+        is_about_one_pane = side_panel and not side_panel.shows_all and not experiment.change_all
+        if is_about_one_pane and columns < MIN_COLUMNS_FOR_ALL_PANES:
+            self.board.show_panes([experiment.focus])
+        else:
+            self.board.show_panes(experiment.visible)
+
+    def _after_frames(self) -> None:
+        """Update the bars for the new frames, and everything else too if a simulation thread has changed something.
+
+        A pane's rule can change as it runs through its history, and an edit is refused only when it is tried.
+        """
+        panes = self.experiment.panes
+        if (
+            self.experiment.focused.run.history.recipe is not self._last_seen_recipe
+            or any(pane.run.refusal for pane in panes)
+            or [pane.run.fault for pane in panes] != self._last_seen_faults
+        ):
+            self.follow()
+        self._update_bars()
+
+    def _update_bars(self) -> None:
+        width = self.app.size.width
+        panel = self.panel
+        if panel and (panel_status := panel.status):
+            self._status_bar.show(styled((f" {panel_status}", PLAIN)))
+        elif panel and panel.hides_status:
+            self._status_bar.show(styled())
+        else:
+            frame = self.board.focused.frame
+            self._status_bar.show(status_line(self.experiment, frame, self.hunt, width, self.greeting))
+
+        if self._message:
+            self._footer.show(styled((f" {self._message}", KEY)))
+        else:
+            self._footer.show(footer_line(self._footer_keys, width))
+
+    def _show_message(self, message: str) -> None:
+        """Show a message in place of the footer for a moment. An empty one brings the footer back."""
+        self._message = message
+        if self._message_timer:
+            self._message_timer.stop()
+            self._message_timer = None
+        if message:
+            self._message_timer = self.set_timer(MESSAGE_SECONDS, partial(self._show_message, ""))
+        self._update_bars()
+
+    def show_error(self, message: str) -> None:
+        safe_message = "\n".join(printable(line) for line in message.split("\n"))
+        self.notify(safe_message, severity="error", timeout=NOTIFICATION_SECONDS, markup=False)
+
+    def toggle_bars(self) -> None:
+        are_shown = not self._status_bar.display
+        self._status_bar.display = are_shown
+        self._footer.display = are_shown
+
+    def on_resize(self) -> None:
+        self.graphics.choose_encoder()
+        self.follow()
+
+    # Autosaving.
+
+    def _schedule_autosave(self) -> None:
+        has_unsaved_change = self.autosave.note(self.experiment)
+        if has_unsaved_change and not self._autosave_timer:
+            self._autosave_timer = self.set_timer(AUTOSAVE_DELAY_SECONDS, self._start_autosave)
+
+    def _start_autosave(self) -> None:
+        def save() -> None:
+            with located("the experiment could not be kept"):
+                self.autosave.save()
+
+        self._autosave_timer = None
+        self.in_background(save)
+
+    # Dialogs.
+
+    @property
+    def panel(self) -> Panel | None:
+        """The panel that is in front, if any dialog is open."""
+        return self._dialogs.top
+
+    @property
+    def dialog(self) -> Dialog | None:
+        return self._dialogs.dialog
 
     def open(self, dialog: Dialog) -> None:
         self.app.clear_notifications()  # They would lie over its help.
@@ -291,12 +321,10 @@ class Lab(Screen[None], inherit_bindings=False):
         self.follow()
 
     def close(self, panel: Panel | None = None) -> None:
-        if closed := panel or self.panel:
-            self._dialogs.close(closed)
+        panel = panel or self.panel
+        if panel:
+            self._dialogs.close(panel)
         self.follow()
-
-    def toggle_bars(self) -> None:
-        self._status.display = self._footer.display = not self._status.display
 
     def back(self) -> None:
         if self.panel:
@@ -304,47 +332,57 @@ class Lab(Screen[None], inherit_bindings=False):
         else:
             self.experiment.zoomed = False
 
+    def button(self, action_id: str) -> Item:
+        command = self._lab_command(action_id)
+        action = command.action
+        key_works_here = command.keys and self._keyboard.passes_through_dialogs(action)
+        note = spelled(command.keys[:1]) if key_works_here else "↵"
+        return Item(action.label, action.help, command.run, note)
+
+    # Keys, pastes and the mouse.
+
+    @property
+    def keymap(self) -> Keymap[Any]:
+        return self.panel.keymap if self.panel else keymap_for(self.experiment)
+
+    @property
+    def commands(self) -> list[Command]:
+        return self._keyboard.commands
+
+    @property
+    def lab_commands(self) -> list[Command]:
+        return self._keyboard.lab_commands
+
+    def _lab_command(self, action_id: str) -> Command:
+        return next(command for command in self.lab_commands if command.action.id == action_id)
+
     def on_key(self, event: events.Key) -> None:
         event.stop()
         self.press(event)
 
     def press(self, event: events.Key) -> None:
-        self._message = self.greeting = ""
+        self._message = ""
+        self.greeting = ""
         self.perform(partial(self._keyboard.press, event))
 
     def on_paste(self, event: events.Paste) -> None:
-        def take() -> str | None:
+        def take_text() -> str | None:
             if self.panel and self.panel.take_paste(event.text):
                 return None
             return paste(self, event.text)
 
-        self.perform(take)
-
-    def _click_footer(self, column: int) -> None:
-        """On a key, it presses that key. Anywhere else on the bars, it opens the menu."""
-        place = word_at(column, (f" {each.keys} {each.label} " for each in self._footer_keys))
-        run = self._footer_keys[place].run if place is not None and not self._message else None
-        self.perform(run or self._toggle_menu)
-
-    def _toggle_menu(self) -> object:
-        return next(each for each in self.lab_commands if each.action.id == "menu").run()
+        self.perform(take_text)
 
     def on_tile_pointed(self, pointed: Tile.Pointed) -> None:
-        self.perform(partial(self._pointer.handle, pointed, self.panel))
+        self.perform(partial(self._mouse.handle, pointed, self.panel))
 
-    def _show_status(self) -> None:
-        experiment = self.experiment
-        width = self.app.size.width
-        if text := self.panel and self.panel.status:
-            self._status.show(styled((f" {text}", PLAIN)))
-        elif self.panel and self.panel.hides_status:
-            self._status.show(styled())
-        else:
-            self._status.show(status_line(experiment, self.board.focused.frame, self.hunt, width, self.greeting))
-        self._footer.show(
-            styled((f" {self._message}", KEY)) if self._message else footer_line(self._footer_keys, width)
-        )
+    def _click_status_bar(self, column: int) -> None:
+        self.perform(self._toggle_menu)
 
-    def on_resize(self) -> None:
-        self.graphics.follow()
-        self.follow()
+    def _click_footer(self, column: int) -> None:
+        """Run the action of the key that was clicked. A click anywhere else opens the menu."""
+        clicked = None if self._message else footer_key_at(self._footer_keys, column)
+        self.perform(clicked.run if clicked and clicked.run else self._toggle_menu)
+
+    def _toggle_menu(self) -> object:
+        return self._lab_command("menu").run()

@@ -95,14 +95,14 @@ class Watchers:
     def _rules_by_file(self) -> dict[Path, Rule]:
         """Return the panes' rules that were loaded from the user's files, by the paths of those files."""
         rules = [pane.recipe.rule for pane in self._lab.experiment.panes]
-        return {rule.source: rule for rule in rules if rule.source}
+        return {rule.provenance.path: rule for rule in rules if rule.provenance.path}
 
     def _reload_changed_files(self) -> None:
         for path, rule in self._rules_by_file().items():
             with suppress(OSError):  # An editor may be between removing the file and writing it.
                 status = path.stat()
                 stamp = (status.st_mtime_ns, status.st_size)
-                if stamp != self._seen_stamps.get(path, rule.stamp):
+                if stamp != self._seen_stamps.get(path, rule.provenance.file_stamp):
                     self._seen_stamps[path] = stamp
                     self._reload(path)
 
@@ -121,7 +121,7 @@ class Watchers:
             changed_panes = {
                 index: pane.revised(with_reloaded_rule(pane.recipe, rules))
                 for index, pane in enumerate(lab.experiment.panes)
-                if pane.recipe.rule.source == path
+                if pane.recipe.rule.provenance.path == path
             }
             lab.experiment.put("the reload", changed_panes)
             return f"Reloaded {path.name}"

@@ -16,7 +16,6 @@ from tca.render.viewport import Viewport
 from tca.render.views.edit_view import EditView
 from tca.screens.internals import PixelStrip
 from tca.sim.arrays import Array
-from tca.sim.discrete.discrete_rule import state_title
 from tca.sim.geometry.region import Region
 from tca.terminal.encoder import Encoder
 

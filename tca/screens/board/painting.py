@@ -14,6 +14,7 @@ from tca.render.views import draw
 from tca.render.views.edit_view import EditView, editing, states_in
 from tca.screens.board.frame import Frame, FrameRequest
 from tca.sim.arrays import Array
+from tca.sim.discrete.discrete_rule import state_title
 from tca.sim.geometry.region import Region
 from tca.sim.names import counted
 from tca.sim.protocols import Discrete
@@ -69,7 +70,7 @@ def paint_frame(request: FrameRequest, previous: Frame | None, past: Past | None
     codes = encoder.codes(picture)
     facts = _status_facts(simulation, port)
     if state_at_cursor is not None and recipe.states > 2:
-        facts.insert(0, f"on {recipe.rule.state_title(state_at_cursor)}")
+        facts.insert(0, f"on {state_title(recipe.rule, state_at_cursor)}")
     return Frame(
         request=request,
         encoder=encoder,

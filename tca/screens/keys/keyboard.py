@@ -2,77 +2,89 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from textual import events
 
 from tca.errors import TcaError, printable
 from tca.screens.dialog_stack import DialogStack
-from tca.screens.keymap import ALWAYS, Command, key_of
+from tca.screens.keymap import ALWAYS, Action, Command, key_of
 from tca.screens.keys.controls import Controls
 from tca.screens.keys.lab_keys import LAB
-from tca.screens.keys.modes import changed_keys
+from tca.screens.keys.modes import parse_users_keys
+from tca.screens.panels.panel import Panel
 
-NEVER_HELD = ("quit", "suspend")
+URGENT_ACTIONS = ("quit", "suspend")
+"""A panel that is busy may put off any key but those of these actions."""
 
 
 class Keyboard:
+    """Works out what each key does just now, from the keymaps, the open dialogs and the user's own keys."""
+
     def __init__(self, lab: Controls, dialogs: DialogStack) -> None:
         self._lab = lab
         self._dialogs = dialogs
         self.fault = ""
-        """What is wrong with the profile's keys, if anything. The usual keys then apply."""
+        """A message if the keys in the profile are at fault. The usual keys then apply."""
         try:
-            self._changed = changed_keys(lab.profile["keys"])
+            self._users_keys = parse_users_keys(lab.profile["keys"])
         except TcaError as error:
-            self._changed = {}
+            self._users_keys = {}
             self.fault = printable(f"{lab.profile.path}: {error}")
 
     @property
     def lab_commands(self) -> list[Command]:
-        return LAB.commands(self._lab, self._changed.get(LAB.mode, {}))
+        """All the lab's own commands, whatever dialog is open."""
+        return LAB.commands(self._lab, self._users_keys.get(LAB.mode, {}))
 
     @property
-    def _own(self) -> list[Command]:
+    def commands(self) -> list[Command]:
+        """All that the keys can do just now: the front panel's commands, and then the lab's that pass through it."""
         panel = self._dialogs.top
-        return panel.keymap.commands(panel, self._changed.get(panel.keymap.mode, {})) if panel else []
-
-    def _passing(self, own: list[Command]) -> list[Command]:
-        """The lab's commands that every open dialog lets through, without the keys that the last one uses itself."""
-        if not (panel := self._dialogs.top):
+        if not panel:
             return self.lab_commands
-        taken = {key for command in own if command.is_available for key in command.keys}
-        return [
-            command._replace(
-                keys=tuple(key for key in command.keys if key not in taken and not panel.types(key)),
-                run=command.run if command.action.reach == ALWAYS else partial(self._after_edits, command.run),
-            )
-            for command in self.lab_commands
-            if all(each.keymap.lets_pass(command.action) for each in self._dialogs.panels)
-        ]
+        keymap = panel.keymap
+        panel_commands = keymap.commands(panel, self._users_keys.get(keymap.mode, {}))
+        return panel_commands + self._passing_commands(panel, panel_commands)
 
-    def _after_edits(self, run: Callable[[], object]) -> object:
+    def passes_through_dialogs(self, action: Action[Any]) -> bool:
+        """Return whether every open dialog lets one of the lab's actions through."""
+        return all(panel.keymap.lets_pass(action) for panel in self._dialogs.panels)
+
+    def _passing_commands(self, panel: Panel, panel_commands: list[Command]) -> list[Command]:
+        """Return the lab's commands that still work, without any keys that the panel in front uses itself."""
+        panels_keys = {key for command in panel_commands if command.is_available for key in command.keys}
+        passing = []
+        for command in self.lab_commands:
+            if not self.passes_through_dialogs(command.action):
+                continue
+            keys = tuple(key for key in command.keys if key not in panels_keys and not panel.types(key))
+            run = command.run if command.action.reach == ALWAYS else partial(self._finish_edits_and_run, command.run)
+            passing.append(command._replace(keys=keys, run=run))
+        return passing
+
+    def _finish_edits_and_run(self, run: Callable[[], object]) -> object:
         for panel in self._dialogs.panels:
             panel.finish_edit()
         return run()
 
-    @property
-    def commands(self) -> list[Command]:
-        own = self._own
-        return [*own, *self._passing(own)]
-
     def press(self, event: events.Key) -> object:
+        """Do whatever a key does just now. If the result is text, it is a message for the user."""
         key = key_of(event)
         panel = self._dialogs.top
-        matching = [command for command in self.commands if key in command.keys]
-        chosen = next((command for command in matching if command.is_available), None)
-        if panel and not (chosen and chosen.action.id in NEVER_HELD) and panel.holds_back(event):
+        commands_with_key = [command for command in self.commands if key in command.keys]
+        available = next((command for command in commands_with_key if command.is_available), None)
+
+        is_urgent = available and available.action.id in URGENT_ACTIONS
+        if panel and not is_urgent and panel.holds_back(event):
             return None
-        if chosen:
-            return chosen.run()
+        if available:
+            return available.run()
         if panel and panel.types(key):
             panel.take_typing(key)
             return None
-        if matching:
-            return matching[0].action.otherwise
-        is_the_labs = any(key in command.keys for command in self.lab_commands)
-        return "That key does nothing here. Close this first, with esc" if is_the_labs else None
+        if commands_with_key:
+            return commands_with_key[0].action.otherwise
+        if any(key in command.keys for command in self.lab_commands):
+            return "That key does nothing here. Close this first, with esc"
+        return None

@@ -1,7 +1,11 @@
-"""The lab's own keymap."""
+"""The lab's own keymap: every action that is not one of a dialog's, arranged as the menu is.
+
+To add an action, add a row to `GROUPS`. `Action` describes the columns.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from tca.evolution import variation
@@ -32,7 +36,7 @@ from tca.screens.dialogs.screensaver import randomize
 from tca.screens.dialogs.time import timeline
 from tca.screens.dialogs.view import look
 from tca.screens.formula_editor.editor import FormulaEditor, new_formula
-from tca.screens.keymap import ALWAYS, REPLACES, Action, Keymap, arrows, grouped, with_reach
+from tca.screens.keymap import ALWAYS, REPLACES, Action, Keymap, arrows, flatten_groups, with_reach
 from tca.screens.keys.controls import Controls
 from tca.screens.rule_editor import editor
 from tca.screens.rule_editor.elementary import Elementary
@@ -43,66 +47,106 @@ from tca.sim.protocols import Discrete, Smoothable
 from tca.sim.recipe import Recipe
 
 
+# These functions make what an action runs, or its test of whether it is available.
+
+
 def _opens(dialog: Dialog) -> Callable[[Controls], object]:
-    return lambda lab: lab.close() if lab.dialog is dialog else lab.open(dialog)
+    """Make a function that opens a dialog, or closes it if it is in front already."""
+    return partial(_open_or_close, dialog=dialog)
 
 
-def _edit_rule(lab: Controls) -> object:
+def _revises(undo_label: str, change: Callable[[Controls, Recipe], Recipe]) -> Callable[[Controls], object]:
+    """Make a function that changes the recipe of each pane that changes go to, as one step of undo."""
+    return lambda lab: lab.experiment.revise(undo_label, partial(change, lab))
+
+
+def _nudges_playback(setting: str, notches: int) -> Callable[[Controls], object]:
+    """Make a function that raises or lowers a setting of the speed, in each pane that has that setting."""
+
+    def nudge(recipe: Recipe) -> Recipe:
+        parameter = Playback.parameters(recipe.rule).get(setting)
+        if not parameter:
+            return recipe
+        old_value = getattr(Playback.of(recipe), setting)
+        return recipe.with_look(**{setting: parameter.nudge(old_value, notches)})
+
+    return lambda lab: lab.experiment.revise("pace", nudge, merge=True, intent="watch")
+
+
+def _any_pane(test: Callable[[Recipe], object]) -> Callable[[Controls], bool]:
+    """Make a test of the lab, which passes if `test` passes for any pane that changes go to."""
+    return lambda lab: any(test(lab.experiment.panes[index].recipe) for index in lab.experiment.scope)
+
+
+def _pane_count_action(count: int, label: str) -> Action[Controls]:
+    return Action(f"{count}-panes", str(count), label, lambda lab: family.tile(lab, count), "Hidden panes pause.")
+
+
+# These are the actions that are too long for the table.
+
+
+def _open_or_close(lab: Controls, dialog: Dialog) -> None:
+    if lab.dialog is dialog:
+        lab.close()
+    else:
+        lab.open(dialog)
+
+
+def _edit_rule(lab: Controls) -> str | None:
+    """Open the editor that suits the focused pane's rule, or say why there is none."""
     recipe = lab.experiment.focused.recipe
     if recipe.rule.equations(recipe.values):
-        return _opens(FormulaEditor)(lab)
+        _open_or_close(lab, FormulaEditor)
+        return None
     if recipe.rule.provenance.code_digest:
         return f"This rule is Python. Save {recipe.rule.provenance.path or 'its file'}, and the pane follows"
     if channels_of(recipe.rule):
         lab.open(rule.parameters)
         return "This rule has no equations. These settings are all of it"
-    return _opens(editor.RuleEditor if number_of(recipe) is None else Elementary)(lab)
+    is_elementary = number_of(recipe) is not None
+    _open_or_close(lab, Elementary if is_elementary else editor.RuleEditor)
+    return None
 
 
-def _edit_cells(lab: Controls) -> object:
-    return _opens(CellEditor if lab.experiment.focused.recipe.rule.makes(Discrete) else cursor.FieldCursor)(lab)
+def _edit_cells(lab: Controls) -> None:
+    is_discrete = lab.experiment.focused.recipe.rule.makes(Discrete)
+    _open_or_close(lab, CellEditor if is_discrete else cursor.FieldCursor)
 
 
-def _toggles(flag: str) -> Callable[[Controls], object]:
-    return lambda lab: setattr(lab.experiment, flag, not getattr(lab.experiment, flag))
+def _toggle_pause(lab: Controls) -> None:
+    lab.experiment.paused = not lab.experiment.paused
 
 
-def _revises(label: str, change: Callable[[Controls, Recipe], Recipe]) -> Callable[[Controls], object]:
-    return lambda lab: lab.experiment.revise(label, lambda recipe: change(lab, recipe))
+def _toggle_zoom(lab: Controls) -> None:
+    lab.experiment.zoomed = not lab.experiment.zoomed
 
 
-def _paces(clicks: int, name: str = "pace") -> Callable[[Controls], object]:
-    def change(recipe: Recipe) -> Recipe:
-        parameter = Playback.parameters(recipe.rule).get(name)
-        return (
-            recipe.with_look(**{name: parameter.nudge(getattr(Playback.of(recipe), name), clicks)})
-            if parameter
-            else recipe
-        )
-
-    return lambda lab: lab.experiment.revise("pace", change, merge=True, intent="watch")
+def _toggle_change_all(lab: Controls) -> None:
+    lab.experiment.change_all = not lab.experiment.change_all
 
 
-def _recoloured(lab: Controls, recipe: Recipe) -> Recipe:
+def _with_another_palette(lab: Controls, recipe: Recipe) -> Recipe:
     return restyled(recipe, {"palette": another_palette(Style.of(recipe).palette, lab.experiment.rng)})
 
 
 def _reverse(lab: Controls) -> str:
+    """Make time run backwards: by changing to the inverse rule if there is one, or else by an edit of the cells."""
     experiment = lab.experiment
     if inverse_of(experiment.focused.recipe.rule):
         experiment.revise("reverse", lambda recipe: replace(recipe, rule=inverse_of(recipe.rule) or recipe.rule))
     else:
-        able = [index for index in experiment.scope if experiment.panes[index].recipe.rule.reversible]
-        experiment.edit("reverse", Reverse(), indices=able)
+        reversible_panes = [index for index in experiment.scope if experiment.panes[index].recipe.rule.reversible]
+        experiment.edit("reverse", Reverse(), indices=reversible_panes)
     return "Reversed"
 
 
-def _follow(lab: Controls) -> str:
-    follows = not Camera.of(lab.experiment.focused.recipe).follow
-    lab.experiment.aim(follow=follows, zoom=0, pan_x=0, pan_y=0)
-    if not follows:
+def _toggle_following(lab: Controls) -> str:
+    was_following = Camera.of(lab.experiment.focused.recipe).follow
+    lab.experiment.aim(follow=not was_following, zoom=0, pan_x=0, pan_y=0)
+    if was_following:
         camera.fit(lab)
-    return "Following" if follows else "No longer following"
+        return "No longer following"
+    return "Following"
 
 
 def _undo(lab: Controls) -> str:
@@ -115,27 +159,25 @@ def _redo(lab: Controls) -> str:
     return f"Redid {label}" if label else "Nothing to redo"
 
 
-def _tiles(count: int, label: str) -> Action[Controls]:
-    return Action(f"{count}-panes", str(count), label, lambda lab: family.tile(lab, count), "Hidden panes pause.")
-
-
-def _any(test: Callable[[Recipe], object]) -> Callable[[Controls], bool]:
-    """Whether it holds for some pane that changes go to."""
-    return lambda lab: any(test(lab.experiment.panes[index].recipe) for index in lab.experiment.scope)
-
-
-def _has_several_panes(lab: Controls) -> bool:
-    return len(lab.experiment.panes) > 1
-
-
-ONE_PANE = "There is only one pane. 4 or 9 shows more"
-FOR_PATTERNS: dict[str, Any] = {"when": _any(lambda r: runs_patterns(r.rule)), "otherwise": "That is for patterns"}
-IN_3D: dict[str, Any] = {"when": _any(lambda r: Camera.of(r).is_3d), "otherwise": "That is for 3D; 3 flips to it"}
-SLICED: dict[str, Any] = {
-    "when": _any(lambda r: r.rule.ndim > 2),
+# Several actions share each of these conditions. Each gives an action's `when` and its `otherwise`.
+WITH_SEVERAL_PANES: dict[str, Any] = {
+    "when": lambda lab: len(lab.experiment.panes) > 1,
+    "otherwise": "There is only one pane. 4 or 9 shows more",
+}
+FOR_PATTERNS: dict[str, Any] = {
+    "when": _any_pane(lambda recipe: runs_patterns(recipe.rule)),
+    "otherwise": "That is for patterns",
+}
+IN_3D: dict[str, Any] = {
+    "when": _any_pane(lambda recipe: Camera.of(recipe).is_3d),
+    "otherwise": "That is for 3D; 3 flips to it",
+}
+PAST_TWO_DIMENSIONS: dict[str, Any] = {
+    "when": _any_pane(lambda recipe: recipe.rule.ndim > 2),
     "otherwise": "There is no further axis to slice along",
 }
 
+# Each row is Action(id, keys, label, run, help), under the title of its menu.
 # fmt: off
 GROUPS: dict[str, list[Action[Controls]]] = {
     "File": [
@@ -166,7 +208,7 @@ GROUPS: dict[str, list[Action[Controls]]] = {
         Action("reseed", "s", "New start", lambda lab: lab.experiment.reseed(), "Reseeds it, with new randomness."),
         Action("mutants", "m", "Breed mutants", family.breed, "This pane is the master, and the rest its mutants."),
         Action("new-scene", "n", "New scene", lambda lab: lab.timers.new_scene(), "One such as the screensaver shows."),
-        Action("new-parameters", "", "New parameters", lambda lab: lab.timers.new_scene(True),
+        Action("new-parameters", "", "New parameters", lambda lab: lab.timers.new_scene(parameters_only=True),
                "Every pane keeps its rule and view."),
         Action("new-pattern", "N ctrl+n", "New pattern", new_pattern, "An empty, endless plane to draw on."),
         Action("new-formula", "E", "New formula", _opens(new_formula), "Begin from a wave, heat or a reaction."),
@@ -181,61 +223,68 @@ GROUPS: dict[str, list[Action[Controls]]] = {
         Action("generators", "G", "Generators", _opens(generators.generators), "Cells driven by a sine."),
         Action("ding", "d", "Disturb it", lambda lab: lab.experiment.ding(), "Dings a random place."),
         Action("smooth", "h", "Smooth", lambda lab: lab.experiment.edit("smooth", Smooth()),
-               "Blurs the cells, and brings them to rest.", _any(lambda recipe: recipe.rule.makes(Smoothable)),
-               "Only continuous cells can be smoothed"),
+               "Blurs the cells, and brings them to rest.",
+               when=_any_pane(lambda recipe: recipe.rule.makes(Smoothable)),
+               otherwise="Only continuous cells can be smoothed"),
     ],
     "View": [
         Action("colours", "c", "Colours", _opens(look.colours), "The palette, and old monitors."),
-        Action("random-colours", "C", "Randomize colours", _revises("random colours", _recoloured), "Another palette."),
+        Action("random-colours", "C", "Randomize colours", _revises("random colours", _with_another_palette),
+               "Another palette."),
         Action("view", "v", "View", _opens(look.view), "How the world is drawn."),
         Action("magnify", "+ =", "Magnify", lambda lab: camera.magnify(lab, 1), "Doubles the size of a cell."),
         Action("shrink", "- _", "Shrink", lambda lab: camera.magnify(lab, -1), "Halves the size of a cell."),
         Action("fit", "0", "Fit", camera.fit, "Frames the whole pattern, or resets the 3D camera."),
-        Action("follow", "f", "Follow", _follow, "Keeps a pattern in view as it moves and grows.",
-               lambda lab: can_follow(lab.experiment.focused.recipe.rule),
-               "Only patterns and creatures can be followed"),
-        *arrows("pan", "Pan", lambda lab, x, y: camera.pan(lab, x, y), "shift+"),
-        Action("flip", "3", "Flip to 3D and back", camera.flip, "In 3D the arrows turn it, and + and - zoom.",
-               lambda lab: lab.experiment.focused.recipe.rule.ndim > 1, "A 1D rule has no 3D view"),
+        Action("follow", "f", "Follow", _toggle_following, "Keeps a pattern in view as it moves and grows.",
+               when=lambda lab: can_follow(lab.experiment.focused.recipe.rule),
+               otherwise="Only patterns and creatures can be followed"),
+        *arrows("pan", "Pan", camera.pan, modifier="shift+"),
+        Action("flip", "3", "Flip to 3D and back", camera.toggle_3d, "In 3D the arrows turn it, and + and - zoom.",
+               when=lambda lab: lab.experiment.focused.recipe.rule.ndim > 1, otherwise="A 1D rule has no 3D view"),
         Action("raise", ">", "Raise the relief", lambda lab: camera.steer_3d(lab, "height", 0, -1), "In 3D.", **IN_3D),
         Action("lower", "<", "Lower the relief", lambda lab: camera.steer_3d(lab, "height", 0, 1), "In 3D.", **IN_3D),
         Action("next-slice", "pageup", "Next slice", lambda lab: camera.move_slice(lab, 1), "Past two dimensions.",
-               **SLICED),
+               **PAST_TWO_DIMENSIONS),
         Action("previous-slice", "pagedown", "Previous slice", lambda lab: camera.move_slice(lab, -1),
-               "Past two dimensions.", **SLICED),
-        Action("slice-axis", "A", "Slice another axis", lambda lab: camera.move_slice(lab, 0, True),
-               "Past three dimensions.", **SLICED),
+               "Past two dimensions.", **PAST_TWO_DIMENSIONS),
+        Action("slice-axis", "A", "Slice another axis", lambda lab: camera.move_slice(lab, 0, next_axis=True),
+               "Past three dimensions.", **PAST_TWO_DIMENSIONS),
         Action("graphics", "P", "Sharp, or half blocks", lambda lab: lab.graphics.toggle(),
                "The sharpest pictures that the terminal has."),
         Action("bars", "H", "Hide or show the bars", lambda lab: lab.toggle_bars(), "The status bar and the footer."),
     ],
     "Time": [
-        Action("pause", "space", "Pause or resume", _toggles("paused"), "Stops every pane.", reach=ALWAYS),
-        Action("slower", "[", "Slower", _paces(-1), "Fewer steps a second."),
-        Action("faster", "]", "Faster", _paces(1), "More steps a second."),
+        Action("pause", "space", "Pause or resume", _toggle_pause, "Stops every pane.", reach=ALWAYS),
+        Action("slower", "[", "Slower", _nudges_playback("pace", -1), "Fewer steps a second."),
+        Action("faster", "]", "Faster", _nudges_playback("pace", 1), "More steps a second."),
         Action("speed", "t", "Speed", _opens(look.speed), "Steps and frames per second."),
         Action("step", ".", "Single step", timeline.single_step, "Pauses, and takes one step."),
         Action("step-back", ",", "Step back", lambda lab: lab.experiment.step_back(), "Pauses, and goes back a step."),
         Action("restart", "home", "Restart", lambda lab: lab.experiment.restart(), "From the start, with your edits."),
         Action("timeline", "T", "Timeline", _opens(timeline.TimelinePanel), "A graph of the past, to move along."),
         Action("go-to", "g", "Go to generation", _opens(timeline.go_to), "Near or very far."),
-        Action("halve-step", "{", "Halve the step", _paces(-1, "step_power"), "For patterns.", **FOR_PATTERNS),
-        Action("double-step", "}", "Double the step", _paces(1, "step_power"), "Patterns can leap by powers of two.",
+        Action("halve-step", "{", "Halve the step", _nudges_playback("step_power", -1), "For patterns.",
                **FOR_PATTERNS),
+        Action("double-step", "}", "Double the step", _nudges_playback("step_power", 1),
+               "Patterns can leap by powers of two.", **FOR_PATTERNS),
         Action("reverse", "R", "Reverse", _reverse, "Swaps past and present, so that waves run backwards.",
-               _any(lambda recipe: recipe.rule.reversible or inverse_of(recipe.rule)),
-               "This rule forgets its past, so it cannot run backwards"),
+               when=_any_pane(lambda recipe: recipe.rule.reversible or inverse_of(recipe.rule)),
+               otherwise="This rule forgets its past, so it cannot run backwards"),
     ],
     "Panes": [
-        Action("zoom", "enter", "Zoom in or out", _toggles("zoomed"), "The focused pane fills the screen.",
-               _has_several_panes, ONE_PANE),
-        *with_reach(REPLACES, _tiles(1, "One pane"), _tiles(4, "Four panes"), _tiles(9, "Nine panes")),
-        *arrows("focus", "Move focus, or pan", lambda lab, x, y: camera.steer(lab, x, y)),
+        Action("zoom", "enter", "Zoom in or out", _toggle_zoom, "The focused pane fills the screen.",
+               **WITH_SEVERAL_PANES),
+        *with_reach(REPLACES,
+            _pane_count_action(1, "One pane"),
+            _pane_count_action(4, "Four panes"),
+            _pane_count_action(9, "Nine panes"),
+        ),
+        *arrows("focus", "Move focus, or pan", camera.press_arrow),
         Action("next-pane", "tab ctrl+right", "Next pane", lambda lab: camera.cycle_focus(lab, 1), "Moves the focus.",
-               _has_several_panes, ONE_PANE),
+               **WITH_SEVERAL_PANES),
         Action("previous-pane", "shift+tab ctrl+left", "Previous pane", lambda lab: camera.cycle_focus(lab, -1),
-               "Moves it back.", _has_several_panes, ONE_PANE),
-        Action("change-all", "a", "Change all, or the focus", _toggles("change_all"), "Chooses where changes go."),
+               "Moves it back.", **WITH_SEVERAL_PANES),
+        Action("change-all", "a", "Change all, or the focus", _toggle_change_all, "Chooses where changes go."),
         Action("linked-panes", "l", "Variations", _opens(family.linked_panes), "Mutants, breeding, a grid and a hunt."),
         Action("breed", "b", "Breeding", _opens(evolve.evolve), "Copies, crosses and evolution."),
         Action("sweep", "I", "Grid of parameters", _opens(evolve.information_grid), "Ramps them across the panes."),
@@ -261,28 +310,37 @@ GROUPS: dict[str, list[Action[Controls]]] = {
         ),
     ],
 }
-LAB = Keymap("lab", "The lab", grouped(GROUPS))
+LAB = Keymap(mode="lab", title="The lab", actions=flatten_groups(GROUPS))
 # fmt: on
+
+# The labels in the footer, by the ids of their actions.
+FOOTER_FOR_LINKED_PANES = {"mutants": "breed from this", "undo": "undo", "linked-panes": "variations"}
+FOOTER_FOR_A_PATTERN = {"about": "identify", "edit-cells": "draw", "follow": "follow", "open": "open"}
+FOOTER_FOR_A_GENERATED_WORLD = {"rules": "rule", "edit-rule": "edit", "parameters": "settings"}
+REST_OF_FOOTER = {
+    "keys": "keys",
+    "quit": "quit",
+    "pause": "pause",
+    "slower faster": "speed",
+    "undo": "undo",
+    "colours": "colours",
+    "save-file": "save",
+    "random-rule": "random",
+    "mutants": "mutants",
+    "graphics": "sharp",
+}
 
 
 def keymap_for(experiment: Experiment) -> Keymap[Controls]:
-    """Its footer has the few keys that matter most for the focused pane."""
+    """Return the lab's keymap, with a footer that begins with the few keys that matter most for the focused pane."""
     recipe = experiment.focused.recipe
     footer = {"menu": "menu"}
     if len(experiment.visible) > 1:
-        footer |= {"zoom": "zoom in"}
+        footer["zoom"] = "zoom in"
     if experiment.is_linked:
-        footer |= {"mutants": "breed from this", "undo": "undo", "linked-panes": "variations"}
+        footer |= FOOTER_FOR_LINKED_PANES
     elif runs_patterns(recipe.rule) and recipe.origin:
-        footer |= {"about": "identify", "edit-cells": "draw", "follow": "follow", "open": "open"}
+        footer |= FOOTER_FOR_A_PATTERN
     else:
-        footer |= {"rules": "rule", "edit-rule": "edit", "parameters": "settings"}
-    footer |= {"keys": "keys", "quit": "quit", "pause": "pause", "slower faster": "speed", "undo": "undo"}
-    footer |= {
-        "colours": "colours",
-        "save-file": "save",
-        "random-rule": "random",
-        "mutants": "mutants",
-        "graphics": "sharp",
-    }
-    return replace(LAB, footer=footer)
+        footer |= FOOTER_FOR_A_GENERATED_WORLD
+    return replace(LAB, footer=footer | REST_OF_FOOTER)

@@ -43,33 +43,49 @@ MODES: dict[str, Keymap[Any]] = {
         TOUR,
     )
 }
+"""Every keymap, by the name of its mode. The profile's keys are checked against these, and the manual lists them."""
 LONG_NAMES = {short: key for key, short in SHORT_NAMES.items()}
+"""Textual's name for each key that the screen writes in another way, so that a profile may use either."""
 
 
-def _key(typed: str) -> str:
-    key = LONG_NAMES.get(typed.casefold(), typed.casefold() if typed[1:] else typed)
-    if key[1:] and key not in set(Keys) and not re.fullmatch(r"alt\+\S", key):
+def parse_users_keys(tables: Mapping[str, Mapping[str, str]]) -> dict[str, dict[str, str]]:
+    """Check the profile's tables of keys, and return them with the names that the keymaps use.
+
+    The result gives keys, separated by spaces, by the name of the mode and then by the id of the action.
+    """
+    keys_by_mode: dict[str, dict[str, str]] = {}
+    for typed_mode, table in tables.items():
+        with located(f"[keys.{typed_mode}]"):
+            mode = match(typed_mode, MODES, "mode")
+            keymap = MODES[mode]
+            action_ids = [action.id for action in keymap.actions]
+            for typed_id, typed_keys in table.items():
+                keys = " ".join(_parse_key(key) for key in typed_keys.split())
+                keys_by_mode.setdefault(mode, {})[match(typed_id, action_ids, "action")] = keys
+            _check_keys(keymap, keys_by_mode.get(mode, {}))
+    return keys_by_mode
+
+
+def _parse_key(typed: str) -> str:
+    """Return the keymaps' name for a key that the user wrote. Case matters only in a single character."""
+    name = typed.casefold()
+    if name in LONG_NAMES:
+        return LONG_NAMES[name]
+    if len(typed) == 1:
+        return typed
+    if name not in set(Keys) and not re.fullmatch(r"alt\+\S", name):
         raise TcaError(f"no key is called {excerpt(typed)}; keys are like x, X, ctrl+x, f5, space and shift+left")
-    return key
+    return name
 
 
-def _check(keymap: Keymap[Any], changed: Mapping[str, str]) -> None:
-    for a, b in combinations((action for action in keymap.actions if action.id in changed), 2):
-        take_turns = set(a.keys.split()) & set(b.keys.split())  # They are never available at the same time.
-        if not take_turns and (twice := set(changed[a.id].split()) & set(changed[b.id].split())):
-            raise TcaError(f"the key {min(twice)} is given twice")
-    if keymap is LAB and all(len(key) == 1 for key in changed.get("back", "escape").split()):
+def _check_keys(keymap: Keymap[Any], keys_by_action: Mapping[str, str]) -> None:
+    """Raise if the user has given one key to two actions, or has left no way out of a list."""
+    changed_actions = [action for action in keymap.actions if action.id in keys_by_action]
+    for first, second in combinations(changed_actions, 2):
+        # Actions that share one of their usual keys are never available at the same time, so they may share any.
+        may_share = set(first.keys.split()) & set(second.keys.split())
+        shared_keys = set(keys_by_action[first.id].split()) & set(keys_by_action[second.id].split())
+        if shared_keys and not may_share:
+            raise TcaError(f"the key {min(shared_keys)} is given twice")
+    if keymap is LAB and all(len(key) == 1 for key in keys_by_action.get("back", "escape").split()):
         raise TcaError("back needs a key that is not a character, since in a list those are typed")
-
-
-def changed_keys(tables: Mapping[str, Mapping[str, str]]) -> dict[str, dict[str, str]]:
-    """The profile's tables of keys, with the names that the keymaps use."""
-    changed: dict[str, dict[str, str]] = {}
-    for typed, table in tables.items():
-        with located(f"[keys.{typed}]"):
-            mode = match(typed, MODES, "mode")
-            ids = [action.id for action in MODES[mode].actions]
-            for name, keys in table.items():
-                changed.setdefault(mode, {})[match(name, ids, "action")] = " ".join(map(_key, keys.split()))
-            _check(MODES[mode], changed.get(mode, {}))
-    return changed
