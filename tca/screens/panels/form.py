@@ -1,4 +1,4 @@
-"""A dialog generated from parameter declarations. Arrows nudge, typing sets, and all of it is live."""
+"""A dialog that is generated from the declarations of parameters. Arrows nudge, typing sets, and all of it is live."""
 
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
@@ -15,11 +15,18 @@ from tca.screens.widgets.entry import TextBox
 from tca.screens.widgets.rows import FieldRow, Item, Row, Rows
 from tca.sim.parameters import Flag, Integer, Parameters, Real, Settings
 
+NUMBER_CHARACTERS = "0123456789.-"
+PATH_CHARACTERS = "./~"
+MAX_PLACEHOLDER_CHARACTERS = 80
+
 
 def fields(
     parameters: Parameters, values: Settings, apply: Callable[[str, object], object], as_typed: Collection[str] = ()
 ) -> list[Row]:
-    """A field for each parameter that matters just now. Those `as_typed` are the user's own, and keep their names."""
+    """Make a row for each parameter that matters just now. A change calls `apply` with the name and the new value.
+
+    The names in `as_typed` are the user's own, so they are shown as they are, and never replaced by a label.
+    """
     return [
         FieldRow(name, parameter, values[name], partial(apply, name), "" if name in as_typed else plain_name(name))
         for name, parameter in parameters.items()
@@ -28,6 +35,12 @@ def fields(
 
 
 class Form(Panel):
+    """A panel of rows that are settings, buttons or plain text.
+
+    The form stores no values. It calls `rows` again after every change, and shows whatever that returns. While a value
+    is being typed, a text box appears below the rows, and the keymap is `TYPING` in place of `FORM`.
+    """
+
     def __init__(
         self,
         lab: Context,
@@ -43,100 +56,121 @@ class Form(Panel):
         self._rows = Rows(on_pick=lambda: lab.perform(self.press), on_move=lambda: lab.perform(self.cancel_typing))
         self._entry = TextBox()
         self._entry.display = False
-        self._fault = ""
+        self._error_message = ""
+        """The reason why the last value was refused, which is shown in place of the help."""
 
     def body(self) -> ComposeResult:
         yield self._rows
         yield self._entry
 
     @property
+    def _is_typing(self) -> bool:
+        return self._entry.display
+
+    @property
     def keymap(self) -> Keymap[Any]:
-        return TYPING if self._entry.display else FORM
+        return TYPING if self._is_typing else FORM
 
     @property
     def field(self) -> FieldRow | None:
-        return self._rows.chosen if isinstance(self._rows.chosen, FieldRow) else None
+        """The highlighted row, if it is a setting."""
+        row = self._rows.chosen
+        return row if isinstance(row, FieldRow) else None
 
     def follow(self) -> None:
         self._rows.show(self._make_rows())
-        if self._fault:
-            self.hint(self._fault, wrong=True)
-        elif self._entry.display and self.field:
+        if self._error_message:
+            self.hint(self._error_message, wrong=True)
+        elif self._is_typing and self.field:
             self.hint(f"{self.field.label}: {self.field.parameter.describe()}.", grows=True)
         else:
             self.hint(self._rows.chosen.help if self._rows.chosen else "")
 
     def types(self, key: str) -> bool:
-        if self._entry.display:
+        """Return whether the key is text here. Until typing has begun, only one that could begin a value is."""
+        if self._is_typing:
             return self._entry.types(key)
         if not self.field or len(key) > 1:
             return False
-        is_number = isinstance(self.field.parameter, Real | Integer)
-        return key in "0123456789.-" if is_number else key.isalnum() or key in "./~"
+        if isinstance(self.field.parameter, Real | Integer):
+            return key in NUMBER_CHARACTERS
+        return key.isalnum() or key in PATH_CHARACTERS
 
     def take_typing(self, key: str) -> None:
         self._start_typing()
         self._entry.take(key)
 
     def take_paste(self, text: str) -> bool:
-        """Several lines are a pattern, and no value."""
-        if self._entry.display or (self.field and "\n" not in text.strip().replace("\r", "\n")):
-            self._start_typing()
-            self._entry.insert(" ".join(text.split()))
-        return self._entry.display
+        """Take pasted text as a value. Unless typing has begun, several lines are left to the lab, as a pattern."""
+        is_one_line = "\n" not in text.strip().replace("\r", "\n")
+        if not self._is_typing and not (self.field and is_one_line):
+            return False
+        self._start_typing()
+        self._entry.insert(" ".join(text.split()))
+        return True
 
     def move(self, by: int) -> None:
-        if self._entry.display:
+        """Move the highlight by some rows. A value that is being typed is set first, and if it is refused, stay."""
+        if self._is_typing:
             self.accept_typing()
-        if not self._entry.display:
+        if not self._is_typing:
             self._rows.move(by)
 
     def nudge(self, by: int) -> object:
-        return self.field and self._set(self.field, self.field.parameter.nudge(self.field.value, by))
+        """Raise or lower the highlighted setting by some notches."""
+        field = self.field
+        return self._set_value(field, field.parameter.nudge(field.value, by)) if field else None
 
     def reset(self) -> object:
-        return self.field and self._set(self.field, self.field.parameter.default)
+        """Give the highlighted setting its default value."""
+        field = self.field
+        return self._set_value(field, field.parameter.default) if field else None
 
     def press(self) -> object:
+        """Press the highlighted button, toggle the highlighted flag, or start typing any other setting."""
         row = self._rows.chosen
         if isinstance(row, Item):
             return row.press()
         if row and isinstance(row.parameter, Flag):
-            return self._set(row, not row.value)
+            return self._set_value(row, not row.value)
         self._start_typing()
         return None
 
-    def _set(self, field: FieldRow, value: object) -> object:
-        try:
-            outcome = None if value == field.value else field.apply(field.parameter.parse(value))
-        except TcaError as error:
-            self._fault = str(error)
-            return None
+    def _set_value(self, field: FieldRow, value: object) -> object:
+        """Apply a value and end any typing, or if it is refused, show why. Return any message that applying it gave."""
+        outcome = None
+        if value != field.value:
+            try:
+                outcome = field.apply(field.parameter.parse(value))
+            except TcaError as error:
+                self._error_message = str(error)
+                return None
         self.cancel_typing()
         return outcome
 
     def _start_typing(self) -> None:
-        self._fault = ""
-        if self.field and not self._entry.display:
+        self._error_message = ""
+        if self.field and not self._is_typing:
             self._entry.display = True
-            self._entry.placeholder = self.field.parameter.show(self.field.value)[:80]
+            self._entry.placeholder = self.field.parameter.show(self.field.value)[:MAX_PLACEHOLDER_CHARACTERS]
             self._entry.set("")
 
     def accept_typing(self) -> object:
+        """Set the value that has been typed. If nothing has, the setting stays as it was."""
         if self.field and self._entry.text:
-            return self._set(self.field, self._entry.text)
+            return self._set_value(self.field, self._entry.text)
         self.cancel_typing()
         return None
 
     def cancel_typing(self) -> None:
         self._entry.display = False
-        self._fault = ""
+        self._error_message = ""
 
 
 FORM = Keymap[Form](
-    "form",
-    "Settings",
-    [
+    mode="form",
+    title="Settings",
+    actions=[
         *row_moves("Choose a row", Form.move),
         Action("less", "left", "Change it by a notch", lambda form: form.nudge(-1)),
         Action("more", "right", "Change it by a notch", lambda form: form.nudge(1)),
@@ -146,7 +180,7 @@ FORM = Keymap[Form](
         Action("default", "delete", "Put back its default", Form.reset),
         *TAB_MOVES,
     ],
-    {
+    footer={
         "up down": "choose",
         "less more": "change",
         "press": "type or press",
@@ -154,11 +188,13 @@ FORM = Keymap[Form](
         "back": "close",
         "default": "default",
     },
-    KEEPING_THE_WORLD,
+    passes=KEEPING_THE_WORLD,
 )
 
 
-class Typist(Protocol):
+class TypingPanel(Protocol):
+    """A panel in which a value can be typed, and which uses the `TYPING` keymap meanwhile."""
+
     def accept_typing(self) -> object: ...
 
     def cancel_typing(self) -> object: ...
@@ -166,14 +202,14 @@ class Typist(Protocol):
     def move(self, by: int) -> object: ...
 
 
-TYPING = Keymap[Typist](
-    "typing",
-    "Typing a value",
-    [
+TYPING = Keymap[TypingPanel](
+    mode="typing",
+    title="Typing a value",
+    actions=[
         Action("accept", "enter", "Set it", lambda panel: panel.accept_typing()),
         Action("cancel", "escape", "Leave it as it was", lambda panel: panel.cancel_typing()),
         Action("up", "up", "Set it, and move", lambda panel: panel.move(-1)),
         Action("down", "down", "Set it, and move", lambda panel: panel.move(1)),
     ],
-    {"accept": "set it", "cancel": "leave it"},
+    footer={"accept": "set it", "cancel": "leave it"},
 )

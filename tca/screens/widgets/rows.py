@@ -1,4 +1,4 @@
-"""The scrolling rows that forms and lists are made of."""
+"""The scrolling rows that forms and lists are made of. A row is a setting, a button or plain text."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
@@ -14,18 +14,28 @@ from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, RULE
 from tca.screens.widgets.text import spread, strip_of, styled
 from tca.sim.parameters import Choice, Flag, Parameter, Real
 
-WIDTH, SLIDER = 36, 7
-CENTRED = -1
+WIDTH = 36
+"""The width of a row in columns, in a panel of the usual size."""
+SLIDER_COLUMNS = 7
+SPACES_IN_SLIDER_ROW = 3
+"""A row that has a slider also has a space on each side of its label, and one before the slider."""
+MIN_COLUMNS_ROUND_VALUE = 7
+"""A value is cut so as to leave this many columns for the spaces round the label, a gap, and a choice's arrows."""
+ROWS_PER_WHEEL_NOTCH = 2
 GAP = Text()
+"""An empty row."""
 
 
 @dataclass(frozen=True)
 class FieldRow:
+    """A row that shows the value of a parameter, and can change it by calling `apply` with a new one."""
+
     name: str
     parameter: Parameter
     value: Any
     apply: Callable[[Any], object]
     plain_name: str = ""
+    """The words to show in place of `name`, if that is too terse."""
 
     @property
     def label(self) -> str:
@@ -33,119 +43,172 @@ class FieldRow:
 
     @property
     def help(self) -> str:
-        notes = [self.name] * bool(self.plain_name) + [self.parameter.describe()] * isinstance(self.parameter, Real)
-        return f"{self.parameter.help or self.label} ({', '.join(notes)}).".replace(" ().", ".")
+        """The parameter's help, and then in brackets its real name if that is not shown, and the range of a number."""
+        notes = []
+        if self.plain_name:
+            notes.append(self.name)
+        if isinstance(self.parameter, Real):
+            notes.append(self.parameter.describe())
+        text = self.parameter.help or self.label
+        return f"{text} ({', '.join(notes)})." if notes else f"{text}."
 
     def text(self, chosen: bool, width: int) -> Text:
-        value = styled((self.parameter.show(self.value), KEY if chosen else PLAIN))
-        value.truncate(max(1, width - len(self.label) - 7), overflow="ellipsis")
-        if (
-            isinstance(self.parameter, Real)
-            and self.parameter.slides
-            and value.cell_len + len(self.label) + SLIDER + 3 < width
-        ):
-            knob = round(self.parameter.fraction(self.value) * (SLIDER - 1))
-            value += styled((f" {'━' * knob}●", KEY if chosen else DIM), ("─" * (SLIDER - 1 - knob), RULE))
-        elif chosen and isinstance(self.parameter, Choice | Flag):
+        """Draw the row, with the label on the left and the value on the right."""
+        parameter = self.parameter
+        value = styled((parameter.show(self.value), KEY if chosen else PLAIN))
+        value.truncate(max(1, width - len(self.label) - MIN_COLUMNS_ROUND_VALUE), overflow="ellipsis")
+        slider_fits = len(self.label) + value.cell_len + SLIDER_COLUMNS + SPACES_IN_SLIDER_ROW < width
+        if isinstance(parameter, Real) and parameter.slides and slider_fits:
+            value += _slider(parameter.fraction(self.value), chosen)
+        elif chosen and isinstance(parameter, Choice | Flag):
             value = styled(("‹ ", DIM)) + value + styled((" ›", DIM))
         return spread(styled((f" {self.label} ", CHOSEN if chosen else DIM)), value, width)
 
 
+def _slider(fraction: float, chosen: bool) -> Text:
+    track_columns = SLIDER_COLUMNS - 1  # The knob takes the other one.
+    before_knob = round(fraction * track_columns)
+    return styled((f" {'━' * before_knob}●", KEY if chosen else DIM), ("─" * (track_columns - before_knob), RULE))
+
+
 @dataclass(frozen=True)
 class Item:
-    """A button, or an entry in a list."""
+    """A row that does something when it is pressed: a button, or an entry in a list."""
 
     label: str
     help: str
     press: Callable[[], object]
     note: str = "↵"
+    """A few dim characters at the right of the row, such as the key that does the same."""
     previews: bool = False
-    """Pressing it makes one step of undo, so a list can try it out while it is merely highlighted."""
+    """True if pressing the item makes one step of undo, so that a list can try it out while it is only highlighted."""
     mark: Text | None = field(default=None, compare=False)
-    """It comes before the label."""
+    """Something to draw before the label, such as a patch of colour."""
 
     def text(self, chosen: bool, width: int) -> Text:
+        """Draw the row, with the label on the left and the note on the right."""
         label = styled((f" {self.label} ", CHOSEN if chosen else PLAIN))
-        return spread(Text.assemble(" ", self.mark, label) if self.mark else label, styled((self.note, DIM)), width)
+        if self.mark:
+            label = Text.assemble(" ", self.mark, label)
+        return spread(label, styled((self.note, DIM)), width)
 
 
 Row: TypeAlias = FieldRow | Item | Text
-"""Plain text is shown, and cannot be chosen."""
+"""A row is a setting, a button, or plain text, which is shown but cannot be highlighted."""
 
 
 def heading(title: str, width: int = WIDTH) -> Text:
-    return styled(("─ ", RULE), (f"{title} ", DIM), ("─" * (width - len(title) - 3), RULE))
+    """Make a row that is a line with a title near its left end."""
+    start = "─ "
+    label = f"{title} "
+    return styled((start, RULE), (label, DIM), ("─" * (width - len(start) - len(label)), RULE))
 
 
 class Rows(Widget):
+    """A column of rows, of which one is highlighted, or *chosen*. It scrolls to keep that one in sight.
+
+    A *place* is an index into `rows`.
+    """
+
     DEFAULT_CSS = "Rows { height: 1fr; }"
     ALLOW_SELECT = False
 
     def __init__(self, on_pick: Callable[[], object], on_move: Callable[[], object]) -> None:
+        """Make an empty list. A click on the chosen row calls `on_pick`, and a move of the highlight `on_move`."""
         super().__init__()
-        self._picked = on_pick
-        self._moved = on_move
+        self._pick_callback = on_pick
+        self._move_callback = on_move
         self.rows: Sequence[Row] = ()
-        self.place = self._first = 0
-        self._places = [0]
-        """Of the rows that can be chosen."""
+        self.place = 0
+        """The place of the chosen row."""
+        self._top_place = 0
+        """The place of the first row that is in sight."""
+        self._wants_centring = False
+        self._choosable_places = [0]
+        """The places of the rows that are not plain text, in order. If there are none, it holds just 0."""
 
     @property
     def chosen(self) -> FieldRow | Item | None:
-        row = self.rows[self.place] if self.place < len(self.rows) else None
+        """The highlighted row, or None if there is no row that can be highlighted."""
+        row = self._row_at(self.place)
         return None if isinstance(row, Text) else row
 
+    def _row_at(self, place: int) -> Row:
+        return self.rows[place] if place < len(self.rows) else GAP
+
     def show(self, rows: Sequence[Row], place: int | None = None) -> None:
-        """Without a `place`, the row with the same label stays chosen."""
+        """Replace the rows, and choose the one nearest to `place`. By default, the same label stays chosen."""
         if place is None:
-            label = self.chosen.label if self.chosen else None
-            same = (i for i, row in enumerate(rows) if not isinstance(row, Text) and row.label == label)
-            place = next(same, self.place)
+            place = self._place_of_same_label(rows)
         self.rows = rows
-        self._places = [at for at, row in enumerate(rows) if not isinstance(row, Text)] or [0]
-        self._go(place, 0)
+        self._choosable_places = [index for index, row in enumerate(rows) if not isinstance(row, Text)] or [0]
+        self._choose_near(place)
+
+    def _place_of_same_label(self, new_rows: Sequence[Row]) -> int:
+        if chosen := self.chosen:
+            for place, row in enumerate(new_rows):
+                if not isinstance(row, Text) and row.label == chosen.label:
+                    return place
+        return self.place
 
     def centre(self) -> None:
         """Scroll the chosen row to the middle, once the height is known."""
-        self._first = CENTRED
+        self._wants_centring = True
 
     def move(self, by: int) -> None:
-        self._go(self.place, by)
-        self._moved()
-
-    def _go(self, near: int, by: int) -> None:
-        places = self._places
-        after = bisect_left(self._places, near)
-        index = min(range(max(0, after - 1), min(after + 1, len(places))), key=lambda at: abs(places[at] - near)) + by
-        self.place = places[index % len(places) if abs(by) == 1 else min(max(index, 0), len(places) - 1)]
+        """Move the highlight past some rows that can be chosen. A single step wraps round, and a longer one stops."""
+        places = self._choosable_places
+        index = bisect_left(places, self.place) + by
+        if abs(by) == 1:
+            index %= len(places)
+        self.place = places[min(max(index, 0), len(places) - 1)]
         self.refresh()
+        self._move_callback()
+
+    def _choose_near(self, wanted: int) -> None:
+        """Highlight the row that is nearest to a place, of those that can be chosen."""
+        places = self._choosable_places
+        index = bisect_left(places, wanted)
+        neighbours = places[max(0, index - 1) : index + 1]
+        self.place = min(neighbours, key=lambda place: abs(place - wanted))
+        self.refresh()
+
+    def _scroll_to_chosen(self, height: int) -> None:
+        """Scroll as little as will keep the chosen row in sight, with one more on each side of it."""
+        top = self._top_place
+        if self._wants_centring:
+            top = self.place - height // 2
+            self._wants_centring = False
+        row_above = self.place - 1
+        row_below = self.place + 1
+        top = min(max(top, row_below - height + 1), row_above)
+        if self.place >= self._choosable_places[-1]:  # The highlight can go no further, so show what follows it.
+            top = self.place
+        self._top_place = max(0, min(top, len(self.rows) - height))
 
     def render_line(self, y: int) -> Strip:
         width, height = self.size
-        if self._first == CENTRED:
-            self._first = self.place - height // 2
-        # Keep a row in sight on each side of the chosen one.
-        first = min(max(self._first, self.place + 2 - height), self.place - 1)
-        if self.place >= self._places[-1]:  # From the last, show what follows it.
-            first = self.place
-        self._first = max(0, min(first, len(self.rows) - height))
-        place = self._first + y
-        row = self.rows[place] if place < len(self.rows) else GAP
-        if y == height - 1 and self.place != place < len(self.rows) - 1:
-            left = len(self._places) - bisect_left(self._places, place)
-            row = styled((f" ↓ {left:,} more", DIM)) if left else row
-        return strip_of(self, row if isinstance(row, Text) else row.text(place == self.place, width))
+        self._scroll_to_chosen(height)
+        place = self._top_place + y
+        row = self._row_at(place)
+        has_rows_below = y == height - 1 and place < len(self.rows) - 1
+        if has_rows_below and place != self.place:  # The last line then counts the rows from here on.
+            hidden_count = len(self._choosable_places) - bisect_left(self._choosable_places, place)
+            if hidden_count:
+                row = styled((f" ↓ {hidden_count:,} more", DIM))
+        text = row if isinstance(row, Text) else row.text(place == self.place, width)
+        return strip_of(self, text)
 
     def on_click(self, event: events.Click) -> None:
-        place = self._first + event.y
+        place = self._top_place + event.y
         if place == self.place:
-            self._picked()
+            self._pick_callback()
         else:
-            self._go(place, 0)
-            self._moved()
+            self._choose_near(place)
+            self._move_callback()
 
     def on_mouse_scroll_down(self) -> None:
-        self.move(2)
+        self.move(ROWS_PER_WHEEL_NOTCH)
 
     def on_mouse_scroll_up(self) -> None:
-        self.move(-2)
+        self.move(-ROWS_PER_WHEEL_NOTCH)
