@@ -118,10 +118,7 @@ class Autosave:
         export = Export(simulations, snapshot.lab_state, is_private=True)
         old_path = self._paths.get(work)
         # The browser may be listing the file, so its path stays the same for as long as its name does.
-        if old_path and old_path.name.startswith(name + SUFFIX_SEPARATOR):
-            path = old_path
-        else:
-            path = _new_path(name)
+        path = old_path if old_path and old_path.name.startswith(name + SUFFIX_SEPARATOR) else _new_path(name)
         save(export, path, overwrite=path == old_path, make_folder=True)
         self._paths[work] = path
 

@@ -127,7 +127,7 @@ class FileList:
         return cls(title, (), extra_sections=sections, is_one_file=True, is_explored=True)
 
     def again(self) -> Self:
-        """Return the listing for another visit. If `explore` did not finish, that is a copy that can be explored anew."""
+        """Return the listing for another visit. If `explore` did not finish, that is a copy to explore anew."""
         if self.is_explored:
             return self
         return replace(self, nested_patterns=[], is_abandoned=False)

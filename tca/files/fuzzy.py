@@ -85,10 +85,8 @@ def _exact_matches(words: Sequence[str], candidates: Sequence[tuple[Texts, T]]) 
         total_rank = _total_rank(words, texts)
         if total_rank is None:
             continue
-        if texts.name.startswith(phrase):  # Of the names that begin with the query, the shortest is the likeliest.
-            order = (0, len(_without_extension(texts.name)))
-        else:
-            order = (total_rank, 0)
+        # Of the names that begin with the query, the shortest is the likeliest.
+        order = (0, len(_without_extension(texts.name))) if texts.name.startswith(phrase) else (total_rank, 0)
         matches.append((order, candidate))
     return [candidate for _, candidate in sorted(matches, key=itemgetter(0))]
 

@@ -90,7 +90,7 @@ def collision_sheet(reactions: Sequence[Reaction], labels: Sequence[Sequence[str
 def census_sheet(counts: Sequence[tuple[Specimen, int]], rule: CellRule) -> SavedPattern:
     """Lay out the objects of a census, each labelled with its count.
 
-    The spaceships are in the last row, pointing down and in order of heading. So they fly apart, and away from the rest.
+    The spaceships are in the last row, pointing down and in order of heading, so they fly apart and away from the rest.
     """
     stationary = []
     ships_by_heading = []

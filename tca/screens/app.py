@@ -31,7 +31,7 @@ EXIT_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 SIGNAL_EXIT_BASE = 128
 """By the shell's convention, a program that a signal ends has this exit status plus the number of the signal."""
 GC_THRESHOLDS = (5000, 20, 100)
-"""These make full collections of garbage rare. One walks all of numba, and stalls the screen for a tenth of a second."""
+"""These make full garbage collections rare. One walks all of numba, and stalls the screen for a tenth of a second."""
 
 
 class LabApp(App[None], inherit_bindings=False):

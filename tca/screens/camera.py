@@ -1,5 +1,7 @@
 """The actions that move the focus among the panes, and the camera within one. `camera_3d` has the sums for 3D."""
 
+from fractions import Fraction
+
 from tca.render.camera import ZOOMS, Camera
 from tca.render.picture_grid import grid_shape
 from tca.render.viewport import fitted_camera
@@ -57,7 +59,7 @@ def toggle_3d(lab: Context) -> None:
 
 
 def move_slice(lab: Context, by: int, next_axis: bool = False) -> str:
-    """Move the slice that is shown along an axis that is out of sight, or with `next_axis`, along the next such axis."""
+    """Move the slice along an axis that is out of sight, or with `next_axis`, along the next such axis."""
     experiment = lab.experiment
     recipe = experiment.focused.recipe
     camera = Camera.of(recipe)
@@ -88,7 +90,7 @@ def _present_zoom_and_pan(lab: Context) -> tuple[int, int, int]:
     return camera.zoom, camera.pan_x, camera.pan_y
 
 
-def _whole_cells(half_blocks: int, cells_per_half_block: float) -> int:
+def _whole_cells(half_blocks: int, cells_per_half_block: Fraction) -> int:
     """Convert a movement to cells. Any movement at all is by at least one cell."""
     cells = round(half_blocks * cells_per_half_block)
     if cells == 0 and half_blocks != 0:

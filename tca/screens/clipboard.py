@@ -98,9 +98,12 @@ def _use_pattern(lab: Context, loaded: Loaded) -> None:
 def _can_join(lab: Context, pasted: Recipe, running: Recipe) -> bool:
     """Return whether pasted cells may go into the running world: always in the editor, and otherwise under its rule."""
     rule = running.rule
-    if not isinstance(rule, CellRule) or not is_plane(rule):
+    if not isinstance(rule, CellRule):
         return False
-    return lab.dialog is CellEditor or pasted.rule in (rule, rule.on(None), rule.on(grid_of(rule, running)))
+    if lab.dialog is CellEditor:
+        return is_plane(rule)
+    spellings_of_rule = (rule, rule.on(None), rule.on(grid_of(rule, running)))
+    return is_plane(rule) and pasted.rule in spellings_of_rule
 
 
 def copy(lab: Context) -> None:

@@ -1,8 +1,8 @@
 """What the two lines below the board say.
 
-    ▸ Gosper glider gun  B3/S23  The first known gun.        generation 120 · 61 cells · 60/s     the status bar
-      title              remark                              facts
-    f10 menu  i identify  k draw  f follow  o open  ? keys  q quit                                the footer
+▸ Gosper glider gun  B3/S23  The first known gun.        generation 120 · 61 cells · 60/s     the status bar
+  title              remark                              facts
+f10 menu  i identify  k draw  f follow  o open  ? keys  q quit                                the footer
 """
 
 import fnmatch

@@ -45,7 +45,7 @@ class Watchers:
         self._reload_changed_files()
 
     def _judge_next_mutant(self) -> None:
-        """Start judging a rule of the family that has no verdict. Each verdict leads to `update`, and so to the next."""
+        """Start judging a mutant that has no verdict. Each verdict leads to `update`, and so to the next."""
         experiment = self._lab.experiment
         board = self._lab.board
         rules = [pane.recipe.rule for pane in experiment.panes] if experiment.mode == "family" else []

@@ -46,7 +46,6 @@ from tca.sim.discrete.discrete_rule import inverse_of, runs_patterns
 from tca.sim.protocols import Discrete, Smoothable
 from tca.sim.recipe import Recipe
 
-
 # These functions make what an action runs, or its test of whether it is available.
 
 
@@ -238,7 +237,7 @@ GROUPS: dict[str, list[Action[Controls]]] = {
         Action("follow", "f", "Follow", _toggle_following, "Keeps a pattern in view as it moves and grows.",
                when=lambda lab: can_follow(lab.experiment.focused.recipe.rule),
                otherwise="Only patterns and creatures can be followed"),
-        *arrows("pan", "Pan", camera.pan, modifier="shift+"),
+        *arrows("pan", "Pan", lambda lab, right, down: camera.pan(lab, right, down), modifier="shift+"),
         Action("flip", "3", "Flip to 3D and back", camera.toggle_3d, "In 3D the arrows turn it, and + and - zoom.",
                when=lambda lab: lab.experiment.focused.recipe.rule.ndim > 1, otherwise="A 1D rule has no 3D view"),
         Action("raise", ">", "Raise the relief", lambda lab: camera.steer_3d(lab, "height", 0, -1), "In 3D.", **IN_3D),
@@ -279,7 +278,7 @@ GROUPS: dict[str, list[Action[Controls]]] = {
             _pane_count_action(4, "Four panes"),
             _pane_count_action(9, "Nine panes"),
         ),
-        *arrows("focus", "Move focus, or pan", camera.press_arrow),
+        *arrows("focus", "Move focus, or pan", lambda lab, right, down: camera.press_arrow(lab, right, down)),
         Action("next-pane", "tab ctrl+right", "Next pane", lambda lab: camera.cycle_focus(lab, 1), "Moves the focus.",
                **WITH_SEVERAL_PANES),
         Action("previous-pane", "shift+tab ctrl+left", "Previous pane", lambda lab: camera.cycle_focus(lab, -1),

@@ -28,7 +28,7 @@ SAMPLES_PER_COLUMN = 24
 BAR_TOPS = " ▁▂▃▄▅▆▇█"
 """The character for each number of eighths of a row, from 0 to 8."""
 IGNORED_EIGHTHS = 0.2
-"""A bar's height is rounded up to eighths of a row, but not by an excess as small as this, so noise shows as nothing."""
+"""A bar's height in eighths of a row is rounded up only if it is more than this over, so noise shows as nothing."""
 
 
 def _axis_label(value: float) -> str:

@@ -30,7 +30,7 @@ def strip_of(widget: Widget, text: Text, width: int | None = None) -> Strip:
 
 
 def styled(*parts: tuple[str, Style]) -> Text:
-    """Join pieces of text, each with its style. They may have come from a file, so none is read as escapes or markup."""
+    """Join styled pieces of text. They may have come from a file, so none is read as escapes or markup."""
     return Text.assemble(*((printable(text), style) for text, style in parts), end="")
 
 

@@ -23,7 +23,7 @@ SIDE_IN_DOTS = DOTS_ACROSS * COLUMNS
 
 
 class Thumbnail:
-    """An animation of one object: in half blocks if it fits, and otherwise in braille, which has four times the dots."""
+    """An animation of one object: in half blocks if it fits, or else in braille, which has four times the dots."""
 
     def __init__(self, cycle: Cycle) -> None:
         self._cycle = cycle
