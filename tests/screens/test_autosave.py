@@ -110,7 +110,7 @@ async def test_the_editor_names_a_known_rule_and_stops_naming_when_the_pane_chan
 def test_a_film_too_large_at_its_scale_is_made_smaller(tca, monkeypatch):
     from PIL import Image
 
-    monkeypatch.setattr("tca.render.films.MOST_FILM_PIXELS", 2 * 400 * 200)
+    monkeypatch.setattr("tca.render.films.MAX_FILM_PIXELS", 2 * 400 * 200)
     tca("run", "--rule", "life", "--size", "200x100", "--scale", 4, "--frames", 2, "-o", "a.gif")
     with Image.open("a.gif") as film:
         assert film.size == (400, 200)
