@@ -5,13 +5,13 @@ were sent faster than the link carries them, the picture would fall seconds behi
 *probe*, which asks where the cursor is. The terminal replies only once it has drawn all that came before:
 
     time -->
-    program sends     1         2           3               Update 3 had to wait for reply 1.
-    link carries      [--- 1 ---][--- 2 ---][--- 3 ---]
-    replies arrive                         1          2          3
+    program sends     1         2              3            Update 3 has to wait for reply 1.
+    link carries      [--- 1 ---][--- 2 ---]   [--- 3 ---]
+    replies arrive                            1          2             3
 
 The replies tell the pacer two things:
 
-- When the next update may go. At most two are ever unanswered, so that the link stays busy but no queue builds up.
+- When the next update may go. At most two are ever unanswered, so the link is seldom idle but no queue builds up.
 - How many bytes the link carries in a second. The quickest reply so far gives the *round trip*, and the rest of any
   reply's delay is the time for which its update kept the link *busy*. That rate sets the budget for each update, and
   the `FrameScheduler` picks an encoder whose frames fit it.

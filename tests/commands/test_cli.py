@@ -97,6 +97,7 @@ def test_quick_commands_import_nothing_heavy(arguments):
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "tca.cli" in imports
     assert "numba" not in imports
+    assert "llvmlite" not in imports
     assert "textual" not in imports
 
 

@@ -1,6 +1,6 @@
 """Access to the processor that numba does not offer: vectors, atomic counters, and code that is made at run time.
 
-The functions down to `within` are *primitives*, and have no bodies. They can be called only in a kernel, where each
+The functions here that have no bodies are *primitives*. They can be called only in a kernel, where each
 becomes an instruction or a few. `primitives.py` tells numba which. None of them checks an index.
 
 A vector in a kernel is `WORDS` words of 32 bits. Vectors have `+`, `&`, `|` and `^`, and can be shifted by a number.

@@ -4,7 +4,7 @@ A formula arrives as a graph of `Node`s, with one root for the next value of eac
 is the same for every cell, as `feed + kill` is. numpy works those out, and the sweep reads them from its job's
 `numbers`, so that changing a parameter seldom needs new code. The other nodes become instructions, in two passes:
 
-1. `expanded` replaces exp, sin and the like by plain arithmetic, which works on vectors.
+1. Functions such as exp and sin are expanded into plain arithmetic, which works on vectors.
 2. `sweep_writer.py` writes two nested loops, which go over the world in *blocks*. A block is one vector wide and a
    few rows tall. The graph is repeated for each of its rows, and equal parts of it are one node, so the rows share
    their loads and partial sums.
