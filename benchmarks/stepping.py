@@ -9,13 +9,13 @@ import sys
 import time
 
 import tca
-from tca.sim.discrete.engines.engine_choice import Account
+from tca.sim.discrete.engines.budget import EngineBudget
 from tca.sim.jit.thread_count import ThreadCount
 
 
 def only(engine):
-    Account.is_worth_trying = lambda *_: engine == "hashlife"
-    Account.allowance = lambda *_: 1e300 if engine == "hashlife" else 0
+    EngineBudget.is_worth_trying = lambda *_: engine == "hashlife"
+    EngineBudget.allowance = lambda *_: 1e300 if engine == "hashlife" else 0
 
 
 def usage():
@@ -23,12 +23,12 @@ def usage():
 
 
 def main(path, steps, engine="either"):
-    usual = Account.is_worth_trying, Account.allowance
+    usual = EngineBudget.is_worth_trying, EngineBudget.allowance
     for warmed in ("tiles", "hashlife"):
         only(warmed)
         world = tca.create("B3/S238", edge="endless", size=(64, 64), seed=1).step(999)
         assert world.to_numpy().sum() == world.simulation.world.population
-    Account.is_worth_trying, Account.allowance = usual
+    EngineBudget.is_worth_trying, EngineBudget.allowance = usual
     tca.create("R2,C0,M1,S5..9,B7..8,NM", size=(16, 16)).step()
     if engine == "one thread":
         ThreadCount.threads = lambda *_: 1

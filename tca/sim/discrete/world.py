@@ -269,11 +269,11 @@ class PatternWorld(Discrete):
         cells = _within_states(change(self.pattern), self.states)
         if not is_on_grid(cells, self.grid):
             raise TcaError("some of those cells would be off the grid")
-        self._space = self._space.holding(cells)
+        self._space = self._space.with_cells(cells)
 
     def _paint(self, cells: dict[tuple[int, int], int]) -> None:
         ndim = self.rule.ndim
-        self._space = self._space.paint({(x, y, 0, 0, 0, 0)[:ndim]: state for (x, y), state in cells.items()})
+        self._space = self._space.with_cells_set({(x, y, 0, 0, 0, 0)[:ndim]: state for (x, y), state in cells.items()})
 
     def draw(self, x: int, y: int, state: int) -> None:
         self._paint({(x, y): min(state, self.states - 1)})

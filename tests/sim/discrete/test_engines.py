@@ -14,8 +14,8 @@ from tca.errors import TcaError
 from tca.files.opener import open_document
 from tca.sim.array_start import started_from
 from tca.sim.discrete.engines import engine_choice
-from tca.sim.discrete.engines.engine_choice import Account
-from tca.sim.discrete.engines.hashlife import HashLife
+from tca.sim.discrete.engines.budget import EngineBudget
+from tca.sim.discrete.engines.hashlife.engine import HashLife
 from tca.sim.discrete.engines.tiles import engine as tiles
 from tca.sim.discrete.engines.tiles import stepper
 from tca.sim.discrete.pattern import Pattern
@@ -73,11 +73,11 @@ def force(monkeypatch, engine):
     coin = np.random.default_rng(0)
     hashes = (lambda: coin.random() < 0.5) if engine == "both" else (lambda: "hashlife" in engine)
     seconds = -1e9 if "logic" in engine else 0.002 if engine == "both" else 1e9
-    monkeypatch.setattr(Account, "is_worth_trying", lambda *_: hashes())
-    monkeypatch.setattr(Account, "allowance", lambda *_: 1e300 if hashes() else -1e300)
+    monkeypatch.setattr(EngineBudget, "is_worth_trying", lambda *_: hashes())
+    monkeypatch.setattr(EngineBudget, "allowance", lambda *_: 1e300 if hashes() else -1e300)
     monkeypatch.setattr(stepper, "COMPILE_SECONDS", seconds)
-    monkeypatch.setattr(tiles, "SLICE", 1e-5 if engine == "both" else tiles.SLICE)
-    monkeypatch.setattr(engine_choice, "QUICK", 0)
+    monkeypatch.setattr(tiles, "SLICE_SECONDS", 1e-5 if engine == "both" else tiles.SLICE_SECONDS)
+    monkeypatch.setattr(engine_choice, "MIN_SECONDS_WORTH_CHOOSING", 0)
     stepper.stepper_for.cache_clear()
 
 
@@ -271,8 +271,8 @@ def test_a_glider_never_meets_a_wall():
 )
 def test_collecting_garbage_changes_nothing(rule, engine, monkeypatch):
     force(monkeypatch, engine)
-    collections, collect = [], HashLife._collect
-    monkeypatch.setattr(HashLife, "_collect", lambda self: collections.append(collect(self)))
+    collections, collect = [], HashLife._collect_garbage
+    monkeypatch.setattr(HashLife, "_collect_garbage", lambda self: collections.append(collect(self)))
     worlds = [
         replace(Recipe.of(parse_rule(rule), edge="endless", memory_mb=mb), size=Size(400, 400)).create()
         for mb in (4, 512)

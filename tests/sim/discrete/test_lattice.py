@@ -17,7 +17,9 @@ from tests.sim.notations.plain_families import FAMILIES
 @pytest.fixture
 def small_chunks(monkeypatch):
     """So that even a small grid has many, and every box is cut."""
-    monkeypatch.setattr(engine, "SHIFTS", {ndim: (3, *(2,) * (ndim - 1)) for ndim in engine.SHIFTS})
+    monkeypatch.setattr(
+        engine, "USUAL_SIDE_SHIFTS", {ndim: (3, *(2,) * (ndim - 1)) for ndim in engine.USUAL_SIDE_SHIFTS}
+    )
 
 
 def counted(cells, weights, wraps):

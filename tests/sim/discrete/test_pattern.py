@@ -18,10 +18,10 @@ places = st.tuples(st.integers(-70, 70), st.integers(-70, 70))
 regions = st.builds(Region, places, st.tuples(st.integers(1, 60), st.integers(1, 60)))
 
 
-@pytest.fixture(scope="module", params=[pattern.SMALL, 0], ids=["arrays", "trees"], autouse=True)
+@pytest.fixture(scope="module", params=[pattern.MAX_SMALL_VOLUME, 0], ids=["arrays", "trees"], autouse=True)
 def _either_form(request):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pattern, "SMALL", request.param)
+        patch.setattr(pattern, "MAX_SMALL_VOLUME", request.param)
         yield
 
 

@@ -9,17 +9,19 @@ from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.geometry.region import Region
 
-SLICE = 0.004
-"""Seconds that an engine works before it returns."""
+SLICE_SECONDS = 0.004
+"""About how long an engine works before it returns, so that its caller can draw a frame or stop."""
 NO_POPULATIONS = np.zeros(0, np.int64)
+"""What a kernel is given in place of a log of populations, when none is wanted."""
 
 
 class PopulationLog(NamedTuple):
-    """Asks an engine for the population after each step."""
+    """A request that an engine note the population after each step."""
 
     populations: Array
+    """The array to fill, with an entry for each step that is asked for."""
     wanted: int = -1
-    """The engine stops at a generation that has this population."""
+    """The engine stops early at a generation that has this population."""
 
 
 class Engine(Protocol):
@@ -29,27 +31,37 @@ class Engine(Protocol):
     def population(self) -> int: ...
 
     @property
-    def bounds(self) -> Region: ...
+    def bounds(self) -> Region:
+        """The smallest box that holds the live cells."""
 
     @property
-    def nbytes(self) -> int: ...
+    def nbytes(self) -> int:
+        """About how much memory the cells take."""
 
-    def cells(self, region: Region) -> Array: ...
+    def cells(self, region: Region) -> Array:
+        """Return the states of the cells in a region, with x as the last axis."""
 
     def counts(self, origin: tuple[int, ...], size: tuple[int, ...], shift: int) -> Array:
-        """Live cells in each of `size` blocks of side 2**shift. Blocks keep to the engine's own grid."""
+        """Count the live cells in each block of side 2**shift, in a grid of `size` blocks, for a zoomed-out view.
+
+        The blocks are aligned with the engine's own storage. The first is the one that holds the cell at `origin`.
+        """
 
     def pattern(self) -> Pattern:
-        """The cells as they are now, which later steps leave alone."""
+        """Return the cells as they are now, in a form that later steps leave alone."""
 
-    def copy(self) -> "Engine": ...
+    def copy(self) -> "Engine":
+        """Return an independent engine with the same cells. It may be of another kind."""
 
     def advance(self, generation: int, steps: int, log: PopulationLog | None = None) -> int:
-        """Do a few milliseconds' work toward `steps`, and return how many were taken."""
+        """Do a few milliseconds' work toward `steps`, and return how many were taken, which may be none.
+
+        `generation` is that of the cells now, which says where the rule is in its cycle.
+        """
 
 
-class Holder:
-    """Holds cells until their first step, so that looking at a file needs no compiler."""
+class UnsteppedCells:
+    """An `Engine` that cannot step. It holds cells until their first step, so that viewing a file needs no compiler."""
 
     def __init__(self, cells: Pattern) -> None:
         self._cells = cells
@@ -76,11 +88,12 @@ class Holder:
         return self._cells
 
     def copy(self) -> Engine:
-        return self
+        return self  # A pattern never changes, so it can be shared.
 
     def advance(self, generation: int, steps: int, log: PopulationLog | None = None) -> int:
         return 0
 
 
 def out_of_memory(megabytes: float) -> TcaError:
+    """Make the error for an engine to raise when the cells outgrow the user's limit on memory."""
     return TcaError(f"the pattern needs more than {megabytes} MB; raise the memory_mb parameter")

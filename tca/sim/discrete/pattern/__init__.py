@@ -14,7 +14,7 @@ from tca.sim.discrete.pattern import builders, tree_edits
 from tca.sim.discrete.pattern.tree import BAND, Tree, leaf_level_for
 from tca.sim.geometry.region import MOST_CELLS, Region, occupied, pooled, reframed
 
-SMALL = 2**16
+MAX_SMALL_VOLUME = 2**16
 """Cells in a box. Up to this many, plain arrays are quicker than trees."""
 LONGEST_LINE = 2**20
 
@@ -58,7 +58,7 @@ class Pattern:
             return cls.empty(places.shape[1])
         corner = places.min(axis=0)
         bounds = Region(tuple(corner.tolist()), tuple((places.max(axis=0) - corner + 1).tolist()))
-        if bounds.volume > max(SMALL, 16 * len(places)):
+        if bounds.volume > max(MAX_SMALL_VOLUME, 16 * len(places)):
             return cls(builders.from_list(places - corner, states, bounds.origin), bounds)
         array = np.zeros(bounds.shape, np.uint8)
         array[tuple((places - corner).T[::-1])] = states
@@ -70,7 +70,7 @@ class Pattern:
 
     @classmethod
     def rectangle(cls, region: Region, state: int = 1) -> "Pattern":
-        if region.volume <= SMALL:
+        if region.volume <= MAX_SMALL_VOLUME:
             return cls.of(np.full(region.shape, state), region.origin)
         return cls.of_tree(tree_edits.rectangle(region, state))
 
@@ -101,7 +101,7 @@ class Pattern:
     @property
     def compact(self) -> "Pattern":
         """The same, as an array if it is small, so that its operations are quick."""
-        return Pattern(self.array, self.bounds) if 0 < self.bounds.volume <= SMALL else self
+        return Pattern(self.array, self.bounds) if 0 < self.bounds.volume <= MAX_SMALL_VOLUME else self
 
     @cached_property
     def tree(self) -> Tree:
@@ -137,7 +137,7 @@ class Pattern:
 
     def in_blocks(self) -> Iterator[tuple[Array, Array]]:
         """Some equal blocks of cells at a time, with their corners counted from that of `bounds`."""
-        if 0 < self.bounds.volume <= max(SMALL, min(MOST_CELLS, 64 * self.population)):
+        if 0 < self.bounds.volume <= max(MAX_SMALL_VOLUME, min(MOST_CELLS, 64 * self.population)):
             yield self.array[None], np.zeros((1, self.ndim), np.int64)
         elif self.bounds.volume:
             yield from self.tree.leaves_in_bands()
@@ -156,7 +156,7 @@ class Pattern:
     def with_cell(self, place: tuple[int, ...], state: int) -> "Pattern":
         cell = Region(place, (1,) * self.ndim)
         box = self.bounds | cell
-        if isinstance(self._cells, Tree) or box.volume > max(SMALL, 4 * self.bounds.volume):
+        if isinstance(self._cells, Tree) or box.volume > max(MAX_SMALL_VOLUME, 4 * self.bounds.volume):
             return Pattern.of_tree(builders.with_cell(self.tree, place, state))
         cells = self.within(box).copy()
         cells[cell.within(box)] = state
@@ -188,14 +188,14 @@ class Pattern:
 
     def flipped(self) -> "Pattern":
         """Left to right, within its own box."""
-        if self.bounds.volume <= SMALL:
+        if self.bounds.volume <= MAX_SMALL_VOLUME:
             return Pattern(self.array[..., ::-1], self.bounds)
         return Pattern.of_tree(tree_edits.flipped(self.tree)).moved_to(self.origin)
 
     def turned(self, x: int, y: int) -> "Pattern":
         """A quarter turn clockwise, about one cell."""
         (left, _), (_, bottom) = self.bounds.spans
-        if self.bounds.volume <= SMALL:
+        if self.bounds.volume <= MAX_SMALL_VOLUME:
             swapped = Pattern.of(self.array.T)
         else:
             swapped = Pattern.of_tree(tree_edits.transposed(self.tree))
@@ -218,13 +218,13 @@ class Pattern:
     def _merged(self, other: "Pattern", merge: Callable[[Array, Array], Array], grows: bool) -> "Pattern":
         """Only in two dimensions is a large pattern never expanded."""
         box = self.bounds | other.bounds if grows else self.bounds
-        if box.volume <= SMALL or self.ndim != 2:
+        if box.volume <= MAX_SMALL_VOLUME or self.ndim != 2:
             return Pattern.of(merge(self.within(box), other.within(box)), box.origin)
         return Pattern.of_tree(tree_edits.combined(self.tree, other.tree, merge, grows))
 
     def __or__(self, other: "Pattern") -> "Pattern":
         box = self.bounds | other.bounds
-        if box.volume <= SMALL and not isinstance(self._cells, Tree) and not isinstance(other._cells, Tree):
+        if box.volume <= MAX_SMALL_VOLUME and not isinstance(self._cells, Tree) and not isinstance(other._cells, Tree):
             cells = np.zeros(box.shape, np.uint8)  # A search may join millions of small patterns.
             cells[self.bounds.within(box)] = self._cells
             np.copyto(cells[other.bounds.within(box)], other._cells, where=other._cells.astype(bool))
@@ -244,14 +244,14 @@ class Pattern:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern) or (self.bounds, self.population) != (other.bounds, other.population):
             return False
-        if self.bounds.volume <= SMALL:
+        if self.bounds.volume <= MAX_SMALL_VOLUME:
             return self.array.tobytes() == other.array.tobytes()
         if self.ndim != 2:
             return all(map(np.array_equal, self.tree.listed(), other.tree.listed()))
         return not self._merged(other, lambda cells, others: (cells != others) & (cells > 0), grows=False).population
 
     def __hash__(self) -> int:
-        return hash((self.bounds, self.array.tobytes() if self.bounds.volume <= SMALL else self.population))
+        return hash((self.bounds, self.array.tobytes() if self.bounds.volume <= MAX_SMALL_VOLUME else self.population))
 
     def __reduce__(self) -> tuple[Any, ...]:
         if not isinstance(self._cells, Tree):

@@ -7,7 +7,7 @@ import numpy as np
 
 from tca.sim.arrays import Array
 from tca.sim.discrete.engines.engine import PopulationLog
-from tca.sim.discrete.engines.lattice.engine import Lattice, listed
+from tca.sim.discrete.engines.lattice.engine import Lattice, nonzero_cells
 from tca.sim.discrete.engines.lattice.step import Step
 from tca.sim.discrete.engines.soup_runner import Envelope, SoupRunner
 from tca.sim.discrete.pattern import Pattern
@@ -94,18 +94,18 @@ class LatticeSoupRunner(SoupRunner):
 
     def envelope(self, window: int) -> Envelope:
         corners, blocks = self._lattice.blocks()
-        first_places, first_states = listed(corners, blocks)
+        first_places, first_states = nonzero_cells(corners, blocks)
         place_lists = [first_places]
         ever_alive = blocks.copy()
         for _ in range(window):
             new_corners, blocks = self._lattice.blocks()
             if new_corners.tobytes() != corners.tobytes():  # The chunks have changed, so their cells no longer line up.
-                place_lists.append(listed(corners, ever_alive)[0])
+                place_lists.append(nonzero_cells(corners, ever_alive)[0])
                 corners = new_corners
                 ever_alive = blocks.copy()
             ever_alive |= blocks
             self._advance_at_most(1)
-        place_lists.append(listed(corners, ever_alive)[0])
+        place_lists.append(nonzero_cells(corners, ever_alive)[0])
         places, place_numbers = grouped(np.concatenate(place_lists))
         states = np.zeros(len(places), np.uint8)
         states[place_numbers[: len(first_states)]] = first_states

@@ -1,8 +1,8 @@
-"""Finds the generation at which a pattern in a dish settled, without running it again.
+"""Fingerprints of generations: the sum of a pseudo-random weight for each live cell, wrapping round at 64 bits.
 
-The dish notes a fingerprint of each generation: the sum of a random weight for each live cell. The objects that are
-left give the fingerprints that they would have had, if they had always been there. It settled when the two last
-differed.
+Since a fingerprint is a sum, it can be made a tile at a time while a soup runs, or a cell at a time from the objects
+that the soup leaves, and the two agree. A set bit weighs the weight of its tile, times that of its word, times the
+bit's own value in the word.
 """
 
 from typing import Any
@@ -10,32 +10,45 @@ from typing import Any
 import numpy as np
 
 from tca.sim.arrays import random_from
-from tca.sim.discrete.engines.tiles.layout import BORDER, OWNED, SIDE, TileStore, word_of
+from tca.sim.discrete.engines.tiles.layout import (
+    BORDER,
+    HASH_MULTIPLIER,
+    OWNED,
+    SECOND_HASH_MULTIPLIER,
+    SIDE,
+    TileStore,
+    word_of,
+)
 
-WORD_WEIGHTS = random_from(0).integers(2**62, size=8 * SIDE) | 1
-"""For each word of a tile. A cell's weight is that of its tile, times that of its word, times that of its bit."""
+MAX_PLANES = 8
+"""The planes of a rule with 256 states."""
+WORD_WEIGHTS = random_from(0).integers(2**62, size=MAX_PLANES * SIDE) | 1
+"""The weight of each word of a tile. All weights are odd, so that multiplying by one loses no bits."""
 
 
 def _tile_weight(x: Any, y: Any) -> Any:
-    mixed = (x * 0x1E3779B97F4A7C15 + y + 1) * 0x56E8FEB86659FD93
-    return (mixed ^ (mixed >> 32 & 0xFFFFFFFF)) * 0x1E3779B97F4A7C15 | 1
+    mixed = (x * HASH_MULTIPLIER + y + 1) * SECOND_HASH_MULTIPLIER
+    high_half = (mixed >> 32) & 0xFFFFFFFF
+    return ((mixed ^ high_half) * HASH_MULTIPLIER) | 1
 
 
-def fingerprint_of(store: TileStore, copy: int, tile: Any) -> Any:
-    size = store.planes * SIDE
+def tile_fingerprint(store: TileStore, copy: int, tile: Any) -> Any:
+    """Return what the cells of one tile add to the fingerprint of a generation."""
+    tile_words = store.planes * SIDE
     total = 0
-    for word in range(size):
-        total += store.cells[copy, np.uint64(tile * size + word)] * WORD_WEIGHTS[np.uint64(word)]
+    for word in range(tile_words):
+        total += store.cells[copy, np.uint64(tile * tile_words + word)] * WORD_WEIGHTS[np.uint64(word)]
     return total * _tile_weight(store.places[tile, 0], store.places[tile, 1])
 
 
 def cell_fingerprint(x: Any, y: Any, state: Any) -> Any:
-    across, column = divmod(x, OWNED)
-    down, row = divmod(y, OWNED)
+    """Return what one cell adds to the fingerprint of a generation."""
+    tile_x, column = divmod(x, OWNED)
+    tile_y, row = divmod(y, OWNED)
     word = word_of(row + BORDER)
     total = 0
-    while state:
+    while state:  # Each bit of the state is in the next plane.
         total += WORD_WEIGHTS[np.uint64(word)] * (state & 1)
         word += SIDE
         state >>= 1
-    return (total << column + BORDER) * _tile_weight(across, down)
+    return (total << (column + BORDER)) * _tile_weight(tile_x, tile_y)

@@ -1,7 +1,6 @@
-"""How cells are kept in tiles.
+"""How cells are kept in tiles, and how tiles are found and added. The package's docstring has a diagram of a tile.
 
-A tile is 32 by 32 cells, of which it owns the middle 28 by 28. The border, copied from its neighbours, is enough
-for two generations. It has one plane for each bit of a state, and a plane has one 32-bit word for each row.
+The plain functions here are compiled into the kernels that call them.
 """
 
 from typing import Any, NamedTuple
@@ -10,117 +9,170 @@ import numpy as np
 
 from tca.sim.arrays import Array
 
-SIDE, BORDER, OWNED = 32, 2, 28
-OWNED_COLUMNS = (1 << OWNED) - 1 << BORDER
+SIDE = 32
+"""The cells along a side of a tile, with its border. It is also the words in a plane, and the bits in a word."""
+BORDER = 2
+"""The width of a tile's border in cells, which is enough for two generations."""
+OWNED = SIDE - 2 * BORDER
+"""The cells along a side of the square that a tile owns."""
+OWNED_COLUMNS = ((1 << OWNED) - 1) << BORDER
+"""The bits of a row that a tile owns."""
+WEST_COLUMNS = 0b11 << BORDER
+"""The owned bits of a row that lie in the western neighbour's border."""
+EAST_COLUMNS = 0b11 << OWNED
+"""The owned bits of a row that lie in the eastern neighbour's border."""
+
 ODD = 2
-"""The third copy of the cells, which holds the generation between the other two."""
-NORTH_WEST, NORTH, NORTH_EAST, WEST, EAST, SOUTH_WEST, SOUTH, SOUTH_EAST = range(8)
-"""Opposite directions add up to 7."""
+"""The number of the third copy of the cells, which holds the generation between the other two."""
+COPIES = 3
+
+DIRECTIONS = 8
+NORTH_WEST, NORTH, NORTH_EAST, WEST, EAST, SOUTH_WEST, SOUTH, SOUTH_EAST = range(DIRECTIONS)
+"""The directions of a tile's neighbours, in reading order. The opposite of each is `SOUTH_EAST` minus it."""
+
+GROUP_SIZE = 64
+"""The tiles whose awake flags are read together, as the bits of one number. A store holds whole groups."""
+BOOKKEEPING_BYTES = 64
+"""About how much memory a tile takes beside its cells: its place, neighbours, flags and share of the hash table."""
+HASH_MULTIPLIER = 0x1E3779B97F4A7C15
+SECOND_HASH_MULTIPLIER = 0x56E8FEB86659FD93
+"""Two arbitrary large odd numbers, which mix the bits of a place."""
 
 
 class TileStore(NamedTuple):
-    """Tile 0 is always empty, and stands for any that does not exist."""
+    """The arrays that hold a fixed number of tiles, in a form that a kernel can take.
+
+    Tiles are numbered from 1. Tile 0 is always empty, and stands for any tile that does not exist.
+    """
 
     cells: Array
-    """Indexed [copy, word of a plane of a tile]. Copies 0 and 1 take turns as the present. Borders are kept empty."""
+    """The cells, indexed [copy, (tile * planes + plane) * SIDE + word]. The borders are kept empty."""
     places: Array
     """The x and y of each tile, counted in tiles."""
     neighbours: Array
-    """Eight for each tile, in one run."""
+    """The numbers of the tiles round each tile, indexed [DIRECTIONS * tile + direction]."""
     awake: Array
-    """For each of the two copies, the tiles to visit when that is the present."""
+    """A flag, indexed [copy, tile], that is 1 if the tile must be visited when that copy is the present."""
     slots: Array
-    """A hash table from a place to its tile."""
+    """A hash table from a place to its tile, with linear probing. Its length is a power of two, and 0 is free."""
     used: Array
-    """One number: the tiles in use, tile 0 included."""
+    """How many tiles are in use, tile 0 included. It is an array of one number, so that kernels can change it."""
     planes: int
+    """The bits in a cell's state."""
 
     @classmethod
     def empty(cls, capacity: int, planes: int) -> "TileStore":
-        capacity += -capacity % 64
+        """Make a store with room for at least `capacity` tiles, of which only tile 0 is in use."""
+        capacity += -capacity % GROUP_SIZE
+        power_of_two = 1 << (capacity - 1).bit_length()
         return cls(
-            np.zeros((3, capacity * planes * SIDE), np.uint32),
-            np.zeros((capacity, 2), np.int64),
-            np.zeros(8 * capacity, np.uint32),
-            np.zeros((2, capacity), np.uint8),
-            np.zeros(2 << (capacity - 1).bit_length(), np.uint32),
-            np.ones(1, np.int64),
-            planes,
+            cells=np.zeros((COPIES, capacity * planes * SIDE), np.uint32),
+            places=np.zeros((capacity, 2), np.int64),
+            neighbours=np.zeros(DIRECTIONS * capacity, np.uint32),
+            awake=np.zeros((2, capacity), np.uint8),
+            slots=np.zeros(2 * power_of_two, np.uint32),
+            used=np.ones(1, np.int64),
+            planes=planes,
         )
+
+    @property
+    def capacity(self) -> int:
+        return len(self.places)
 
 
 def bytes_per_tile(planes: int) -> int:
-    return 3 * 4 * SIDE * planes + 64
+    bytes_per_plane = SIDE * SIDE // 8
+    return COPIES * planes * bytes_per_plane + BOOKKEEPING_BYTES
 
 
 def word_of(row: Any) -> Any:
-    """Rows are stored in the order 0, 8, 16, 24, 1, 9 and so on, so that four rows in one vector have the rows
-    above and below them in the vectors on either side."""
-    return 4 * (row & 7) + (row >> 3)
+    """Return the word of a plane that holds a row. The rows are stored in the order 0, 8, 16, 24, 1, 9 and so on."""
+    vector = row & 7
+    lane = row >> 3
+    return 4 * vector + lane
 
 
-def _slot(store: TileStore, x: Any, y: Any) -> Any:
-    """The one that has the tile at this place, or the free one where it belongs."""
-    slot = ((x * 0x1E3779B97F4A7C15 + y) * 0x56E8FEB86659FD93 >> 32) & len(store.slots) - 1
+def row_of(word: Any) -> Any:
+    """Return the row that a word holds, which undoes `word_of`. The word may be in any plane."""
+    vector = (word >> 2) & 7
+    lane = word & 3
+    return lane * 8 + vector
+
+
+def _slot_for(store: TileStore, x: Any, y: Any) -> Any:
+    """Return the slot of the hash table that has the tile at this place, or the free slot where it belongs."""
+    slot_mask = len(store.slots) - 1
+    hashed = ((x * HASH_MULTIPLIER + y) * SECOND_HASH_MULTIPLIER) >> 32
+    slot = hashed & slot_mask
     while True:
         tile = store.slots[slot]
         if tile == 0 or (store.places[tile, 0] == x and store.places[tile, 1] == y):
             return slot
-        slot = slot + 1 & len(store.slots) - 1
+        slot = (slot + 1) & slot_mask
 
 
-def find(store: TileStore, x: Any, y: Any) -> Any:
-    return np.int64(store.slots[_slot(store, x, y)])
+def find_tile(store: TileStore, x: Any, y: Any) -> Any:
+    """Return the tile at a place, or 0 if there is none."""
+    return np.int64(store.slots[_slot_for(store, x, y)])
 
 
-def _place_of(store: TileStore, tile: Any, direction: int) -> tuple[Any, Any]:
-    ninth = direction + (direction > 3)
-    return store.places[tile, 0] + ninth % 3 - 1, store.places[tile, 1] + ninth // 3 - 1
+def _neighbouring_place(store: TileStore, tile: Any, direction: int) -> tuple[Any, Any]:
+    index_in_3x3 = direction + (direction > WEST)  # The directions skip the centre.
+    return store.places[tile, 0] + index_in_3x3 % 3 - 1, store.places[tile, 1] + index_in_3x3 // 3 - 1
 
 
-def add(store: TileStore, x: Any, y: Any) -> Any:
-    """A new tile, empty and awake. 0 if there is no room."""
+def add_tile(store: TileStore, x: Any, y: Any) -> Any:
+    """Add an empty, awake tile and link it with its neighbours. Return its number, or 0 if the store is full."""
     tile = store.used[0]
     if tile == len(store.places):
         return 0
     store.used[0] = tile + 1
-    store.slots[_slot(store, x, y)] = tile
+    store.slots[_slot_for(store, x, y)] = tile
     store.places[tile, 0] = x
     store.places[tile, 1] = y
     store.awake[0, tile] = store.awake[1, tile] = 1
-    for direction in range(8):
-        near_x, near_y = _place_of(store, tile, direction)
-        other = find(store, near_x, near_y)
-        if other:
-            store.neighbours[8 * tile + direction] = other
-            store.neighbours[8 * other + 7 - direction] = tile
+    for direction in range(DIRECTIONS):
+        neighbour_x, neighbour_y = _neighbouring_place(store, tile, direction)
+        neighbour = find_tile(store, neighbour_x, neighbour_y)
+        if neighbour:
+            opposite = SOUTH_EAST - direction
+            store.neighbours[DIRECTIONS * tile + direction] = neighbour
+            store.neighbours[DIRECTIONS * neighbour + opposite] = tile
     return tile
 
 
-def reached(anywhere: Any, top: Any, bottom: Any) -> Any:
-    """A bit for each direction, which says whether some cells are in that neighbour's border.
+def directions_reached(all_rows: Any, top_rows: Any, bottom_rows: Any) -> Any:
+    """Return a bit for each direction, which is set if some of a tile's cells lie in that neighbour's border.
 
-    The cells are given as all the rows together, the two top rows together and the two bottom rows together.
+    The cells are given as the bitwise or of all the owned rows, of the top two, and of the bottom two.
     """
-    west, east = 3 << BORDER, 3 << OWNED
-    above = (top & west != 0) << NORTH_WEST | (top != 0) << NORTH | (top & east != 0) << NORTH_EAST
-    below = (bottom & west != 0) << SOUTH_WEST | (bottom != 0) << SOUTH | (bottom & east != 0) << SOUTH_EAST
-    return above | (anywhere & west != 0) << WEST | (anywhere & east != 0) << EAST | below
+    return (
+        ((top_rows & WEST_COLUMNS) != 0) << NORTH_WEST
+        | (top_rows != 0) << NORTH
+        | ((top_rows & EAST_COLUMNS) != 0) << NORTH_EAST
+        | ((all_rows & WEST_COLUMNS) != 0) << WEST
+        | ((all_rows & EAST_COLUMNS) != 0) << EAST
+        | ((bottom_rows & WEST_COLUMNS) != 0) << SOUTH_WEST
+        | (bottom_rows != 0) << SOUTH
+        | ((bottom_rows & EAST_COLUMNS) != 0) << SOUTH_EAST
+    )
 
 
-def surround(store: TileStore, tile: Any) -> bool:
-    """Add the neighbours that this tile's cells could affect. False if there is no room."""
-    anywhere = top = bottom = 0
-    for at in range(tile * store.planes * SIDE, (tile + 1) * store.planes * SIDE, SIDE):
+def add_missing_neighbours(store: TileStore, tile: Any) -> bool:
+    """Add the neighbours that a tile's cells, in either copy, could affect. Return False if the store is full."""
+    all_rows = top_rows = bottom_rows = 0
+    for plane_start in range(tile * store.planes * SIDE, (tile + 1) * store.planes * SIDE, SIDE):
         for row in range(BORDER, BORDER + OWNED):
-            word = store.cells[0, at + word_of(row)] | store.cells[1, at + word_of(row)]
-            anywhere = anywhere | word
-            top = top | word * (row < 2 * BORDER)
-            bottom = bottom | word * (row >= OWNED)
-    sides = reached(anywhere, top, bottom)
-    for direction in range(8):
-        is_missing = sides >> direction & 1 and not store.neighbours[8 * tile + direction]
-        x, y = _place_of(store, tile, direction)
-        if is_missing and not add(store, x, y):
-            return False
+            bits = store.cells[0, plane_start + word_of(row)] | store.cells[1, plane_start + word_of(row)]
+            all_rows = all_rows | bits
+            if row < 2 * BORDER:
+                top_rows = top_rows | bits
+            if row >= OWNED:
+                bottom_rows = bottom_rows | bits
+    reached = directions_reached(all_rows, top_rows, bottom_rows)
+    for direction in range(DIRECTIONS):
+        if (reached >> direction) & 1 and not store.neighbours[DIRECTIONS * tile + direction]:
+            x, y = _neighbouring_place(store, tile, direction)
+            if not add_tile(store, x, y):
+                return False
     return True
