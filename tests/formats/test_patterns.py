@@ -270,7 +270,7 @@ def test_a_file_gives_the_same_cells_wherever_its_pieces_end(monkeypatch, rule, 
     cells = (rng.random(shape) < density) * rng.integers(1, parse_rule(rule).states, shape)
     cells.flat[0] = cells.flat[-1] = 1
     create(rule, cells=cells).save("a.rle")
-    monkeypatch.setattr("tca.sim.discrete.pattern.tree_stream.FEW", 2)
+    monkeypatch.setattr("tca.sim.discrete.pattern.tree_stream.MIN_NODES_PER_BATCH", 2)
     monkeypatch.setattr("tca.formats.patterns.runs.CELLS_AT_A_TIME", 3)
     for piece in (1, 7, 200):
         monkeypatch.setattr("tca.formats.patterns.runs.PIECE_CHARACTERS", piece)

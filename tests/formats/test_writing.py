@@ -50,7 +50,7 @@ FAR = st.sampled_from([0, 50, -4000, 10**9, -(10**18), 2**61, 10**40])
 @settings(max_examples=250)
 @given(st.sampled_from(RULES), st.sampled_from(SUFFIXES), st.sampled_from(["wrap", "fixed", "endless"]), st.data())
 def test_a_file_is_read_back_with_its_cells_or_is_never_written(monkeypatch, name, suffix, edge, data):
-    monkeypatch.setattr(tree, "BAND", 20)
+    monkeypatch.setattr(tree, "CELLS_PER_BAND", 20)
     monkeypatch.setattr(images, "CHUNK_BYTES", 500)
     recipe = UserResolver().recipe(name, data.draw(st.sampled_from([1, 2**64])))
     recipe = recipe.with_values({"start": "random"}) if recipe.values.get("formation") else recipe

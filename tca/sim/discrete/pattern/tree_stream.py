@@ -1,106 +1,145 @@
-"""Builds a tree from cells that come in reading order, in little more memory than the tree itself takes."""
+"""Builds a tree from cells that come in reading order, in little more memory than the tree itself takes.
+
+A node is *open* for as long as more of its cells may come. Since cells come in order along the last axis, a node can be
+*closed* once the reading has passed it along that axis. Closing gives it a position in its level, merges it with its
+equals in the same batch, and makes it an entry of an open node of the level above. The closed nodes of all the levels
+are the layered form that the package's docstring explains.
+"""
 
 from functools import partial
 
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.builders import grouped, tree_of, tree_over
+from tca.sim.discrete.pattern.builders import MIN_LEVELS, grouped, tree_of, tree_over_leaves
 from tca.sim.discrete.pattern.tree import Tree, leaf_level_for
 
-FEW = 2**15
-"""Nodes. Fewer than this are not worth closing yet, or searching for twins."""
+MIN_NODES_PER_BATCH = 2**15
+"""Fewer nodes than this are not worth closing yet, or searching for equals."""
 
 
-class _Level:
-    """The nodes of one size. A node is open for as long as more of its entries may come."""
+class _TreeLevel:
+    """The nodes of one size, while a tree is built. A node is a row of *entries*, which are its cells or children."""
 
-    def __init__(self, ndim: int, bits: int, dtype: type) -> None:
-        """A node has 2**bits entries along each axis. Those of type bool are packed."""
-        self.bits = bits
-        self._weights = 1 << bits * np.arange(ndim)
-        self._dtype = dtype
-        self._open: list[tuple[Array, Array]] = []
+    def __init__(self, ndim: int, side_bits: int, entry_type: type) -> None:
+        """Start with no nodes. Each has 2**side_bits entries along each axis. Entries of type bool are packed."""
+        self.side_bits = side_bits
+        self._entry_type = entry_type
+        self._entries_per_node = 1 << (side_bits * ndim)
+        self._entry_strides = 1 << (side_bits * np.arange(ndim))
+        self._no_rows = self._packed(np.zeros((0, self._entries_per_node), entry_type))
+        self._open_batches = [(np.zeros((0, ndim), np.int64), self._no_rows)]
+        """The places and the rows of open nodes. One node may have some of its entries in each of several batches."""
         self._left_open = 0
-        self.add(np.zeros((0, ndim), np.int64), np.zeros(0, dtype))
-        self.closed = [self._open[0][1]]
+        """How many nodes the last closing had to leave open."""
+        self.closed_batches = [self._no_rows]
+
+    def _packed(self, rows: Array) -> Array:
+        return np.packbits(rows, axis=1) if self._entry_type is bool else rows
 
     def add(self, places: Array, entries: Array) -> None:
-        """`places` count in entries."""
-        nodes = places >> self.bits
-        starts_run = np.concatenate(([True], (nodes[1:] != nodes[:-1]).any(axis=1)))[: len(nodes)]
-        node_places, owners = grouped(nodes[starts_run])
-        rows = np.zeros((len(node_places), 1 << self.bits * places.shape[1]), self._dtype)
-        rows[owners[starts_run.cumsum() - 1], (places & (1 << self.bits) - 1) @ self._weights] = entries
-        self._open.append((node_places, np.packbits(rows, axis=1) if self._dtype is bool else rows))
+        """Add entries at `places`, which count in entries."""
+        node_places = places >> self.side_bits
+        # Entries in a row are often in the same node, so only the first of each such run needs to be sorted.
+        starts_run = np.ones(len(places), bool)
+        starts_run[1:] = (node_places[1:] != node_places[:-1]).any(axis=1)
+        distinct_places, node_of_run = grouped(node_places[starts_run])
+        node_of_entry = node_of_run[starts_run.cumsum() - 1]
+        index_in_node = (places & ((1 << self.side_bits) - 1)) @ self._entry_strides
+        rows = np.zeros((len(distinct_places), self._entries_per_node), self._entry_type)
+        rows[node_of_entry, index_in_node] = entries
+        self._open_batches.append((distinct_places, self._packed(rows)))
 
     @property
-    def has_enough(self) -> bool:
-        return sum(len(places) for places, _ in self._open) > FEW + 2 * self._left_open
+    def is_worth_closing(self) -> bool:
+        """Whether enough nodes have been opened that most of the work of closing would not be done in vain."""
+        open_count = sum(len(places) for places, _ in self._open_batches)
+        return open_count > MIN_NODES_PER_BATCH + 2 * self._left_open
 
     def close(self, before: float) -> tuple[Array, Array]:
-        """The nodes before this place along the last axis. Gives their places, and their numbers from 1."""
-        places, owners = grouped(np.concatenate([places for places, _ in self._open]))
-        rows = np.zeros((len(places), self.closed[0].shape[1]), self.closed[0].dtype)
-        first = 0
-        while self._open:
-            _, part = self._open.pop(0)
-            rows[owners[first : first + len(part)]] |= part
-            first += len(part)
+        """Close the nodes before some place along the last axis. Return their places, and their positions from 1."""
+        places, rows = self._take_open_nodes()
         count = int(np.count_nonzero(places[:, -1] < before))
-        self._open = [(places[count:].copy(), rows[count:].copy())]
+        self._open_batches = [(places[count:].copy(), rows[count:].copy())]
         self._left_open = len(places) - count
+
         rows = rows[:count]
-        numbers = np.arange(count)
-        if count >= FEW:
-            _, firsts, numbers = np.unique(
-                rows.view("u8" if rows[0].nbytes == 8 else f"V{rows[0].nbytes}")[:, 0],
-                return_index=True,
-                return_inverse=True,
-            )
-            rows = rows[firsts]
-        numbers += 1 + sum(map(len, self.closed))
-        self.closed.append(rows)
-        return places[:count], numbers
+        indices = np.arange(count)
+        if count >= MIN_NODES_PER_BATCH:
+            rows, indices = _merge_equal_rows(rows)
+        first_position = 1 + sum(map(len, self.closed_batches))
+        self.closed_batches.append(rows)
+        return places[:count], first_position + indices
+
+    def _take_open_nodes(self) -> tuple[Array, Array]:
+        """Empty the open batches into one row for each node, and return the nodes' places and rows in reading order."""
+        places, node_numbers = grouped(np.concatenate([places for places, _ in self._open_batches]))
+        rows = np.zeros((len(places), self._no_rows.shape[1]), self._no_rows.dtype)
+        first = 0
+        while self._open_batches:  # Each batch is freed as soon as it has been copied.
+            _, batch = self._open_batches.pop(0)
+            rows[node_numbers[first : first + len(batch)]] |= batch
+            first += len(batch)
+        return places, rows
+
+
+def _merge_equal_rows(rows: Array) -> tuple[Array, Array]:
+    """Return the distinct rows, and the index of each row among them."""
+    # Each row is compared as a single value, and an integer sorts far faster than raw bytes do.
+    row_bytes = rows[0].nbytes
+    keys = rows.view("u8" if row_bytes == 8 else f"V{row_bytes}")[:, 0]
+    _, first_indices, indices = np.unique(keys, return_index=True, return_inverse=True)
+    return rows[first_indices], indices
 
 
 class TreeBuilder:
+    """Collects the live cells of a file, batch by batch in reading order, and makes a `Tree` of them."""
+
     def __init__(self, ndim: int, states: int) -> None:
         self._ndim = ndim
-        self._is_packed = states == 2
-        self._levels = [_Level(ndim, leaf_level_for(ndim), bool if self._is_packed else np.uint8)]
-        self._farthest = 0
+        self._has_packed_leaves = states == 2
+        self._levels = [_TreeLevel(ndim, leaf_level_for(ndim), bool if self._has_packed_leaves else np.uint8)]
+        """The leaves, and then each level above them."""
+        self._max_coordinate = 0
 
     def add(self, places: Array, states: Array) -> None:
-        """`places` has a row for each live cell. No coordinate is negative."""
+        """Add the next live cells. `places` has a row for each, and no coordinate is negative."""
         if not len(places):
             return
         self._levels[0].add(places, states)
-        self._farthest, reached, depth = max(self._farthest, int(places.max())), int(places[-1, -1]), 0
-        while self._levels[depth].has_enough:
-            reached >>= self._levels[depth].bits
-            self._close(depth, reached)
-            depth += 1
+        self._max_coordinate = max(self._max_coordinate, int(places.max()))
+        reached = int(places[-1, -1])  # How far the reading has got along the last axis.
+        height = 0
+        while self._levels[height].is_worth_closing:
+            reached >>= self._levels[height].side_bits
+            self._close(height, reached)
+            height += 1
 
-    def _close(self, depth: int, before: float) -> None:
-        if depth + 1 == len(self._levels):
-            self._levels.append(_Level(self._ndim, 1, np.int32))
-        self._levels[depth + 1].add(*self._levels[depth].close(before))
+    def _close(self, height: int, before: float) -> None:
+        if height + 1 == len(self._levels):
+            self._levels.append(_TreeLevel(self._ndim, side_bits=1, entry_type=np.int32))
+        places, positions = self._levels[height].close(before)
+        self._levels[height + 1].add(places, positions)
 
     def tree(self, origin: tuple[int, ...]) -> Tree:
-        """This ends the building."""
-        leaf_bits = self._levels[0].bits
-        top = max(2, self._farthest.bit_length() - leaf_bits, len(self._levels) - 1)
-        for depth in range(top + 1):
-            self._close(depth, np.inf)
-        del self._levels[top + 1 :]
-        leaves, *levels = (np.concatenate(self._levels.pop(0).closed) for _ in range(top + 1))
-        shape = (1 << leaf_bits,) * self._ndim
-        if not self._is_packed:
-            return tree_of(leaves.reshape(-1, *shape), levels, origin)
-        packed = np.pad(leaves, ((1, 0), (0, 0)))
-        return tree_over(partial(_unpacked, packed, shape), np.bitwise_count(packed).sum(axis=1), levels, origin)
+        """Finish the tree, with place 0 at `origin`. The builder cannot be used afterwards."""
+        leaf_level = self._levels[0].side_bits
+        root_height = max(MIN_LEVELS, self._max_coordinate.bit_length() - leaf_level, len(self._levels) - 1)
+        for height in range(root_height + 1):
+            self._close(height, np.inf)
+        del self._levels[root_height + 1 :]  # Closing the root opened a level above it.
+        layers = []
+        while self._levels:  # Each level is freed as soon as it has been copied.
+            layers.append(np.concatenate(self._levels.pop(0).closed_batches))
+        leaves, *levels = layers
+
+        leaf_shape = (1 << leaf_level,) * self._ndim
+        if not self._has_packed_leaves:
+            return tree_of(leaves.reshape(-1, *leaf_shape), levels, origin)
+        with_empty_leaf = np.pad(leaves, ((1, 0), (0, 0)))
+        populations = np.bitwise_count(with_empty_leaf).sum(axis=1)
+        return tree_over_leaves(partial(_unpack_leaves, with_empty_leaf, leaf_shape), populations, levels, origin)
 
 
-def _unpacked(packed: Array, shape: tuple[int, ...], leaves: Array) -> Array:
-    return np.unpackbits(packed[leaves], axis=-1).reshape(*leaves.shape, *shape)
+def _unpack_leaves(packed: Array, leaf_shape: tuple[int, ...], leaves: Array) -> Array:
+    return np.unpackbits(packed[leaves], axis=-1).reshape(*leaves.shape, *leaf_shape)

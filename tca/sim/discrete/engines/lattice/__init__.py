@@ -28,7 +28,7 @@ The modules
 chunks         `Chunks`, field by field, and how a chunk is found and marked
 pieces         The cursor that walks over the pieces into which chunks cut a box, and the copying of those pieces
 kernels        The kernels that step the cells, and that move them in and out
-step           A rule's machine code, which `counting` and `sums` write for rules that count their neighbours
+step           The form of a rule's machine code. `compiler` makes that code, with the modules that it imports
 engine         `Lattice`, the `Engine` that puts these together
 soup_runner    Runs soups for a search
 """
