@@ -127,7 +127,7 @@ def test_an_experiment_that_claims_too_much_is_refused(tca):
 
 @tries("A rule table")
 def test_a_rule_file_past_its_limits_is_refused(tca, monkeypatch):
-    monkeypatch.setattr("tca.sim.discrete.decisions.MOST_ENTRIES", 9)
+    monkeypatch.setattr("tca.sim.discrete.decisions.MAX_ENTRIES", 9)
     long = "@TABLE\nn_states:{}\nneighborhood:Moore\nsymmetries:none\n" + "1,1,1,1,1,1,1,1,1,1\n" * 500_001
     for text, limit in (
         (HUGE, "50,505"),

@@ -1,7 +1,8 @@
-"""Builds decision trees, and the rules that are nothing more than one.
+"""Builds decision trees, and defines `TreeRule`, a rule that is nothing more than such a tree.
 
-While it is built, a tree is a table for each neighbour and one for the centre. A row is a node, and has an entry for
-each state: a row of the next table or, in the last, a result.
+While it is built, a tree is a list of nine *levels*: a table for each neighbour, in `BRANCH_ORDER`, and one for the
+centre. A row of a table is a node, and has an entry for each state. The entry is a row of the next table or, in the
+last table, a result.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -14,68 +15,92 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.discrete.rule import CellRule
-from tca.sim.discrete.transitions import Branches
+from tca.sim.discrete.transitions import BRANCH_ORDER, Branches
 from tca.sim.rule import Provenance
 
 Levels: TypeAlias = Sequence[Array]
-MOST_ENTRIES = 10_000_000
+"""A decision tree that is being built: a table for each neighbour, and one for the centre."""
+MAX_ENTRIES = 10_000_000
+"""A limit on the size of a tree, so that an intricate rule file is refused before it takes all the memory."""
 
 
 def combined(
     trees: Sequence[Levels], conclude: Callable[..., Array], roots: Sequence[Array] | None = None
 ) -> tuple[Levels, Array]:
-    """Read the neighbours with several trees at once. Gives the tree that does so, and its roots.
+    """Build the tree that reads the neighbours with several trees at once, and return it with its roots.
 
-    `conclude` is given, for each of the trees, the nodes that it has come to after the last neighbour. It gives the
-    results, indexed [node, state of the centre]. Without `roots`, each tree begins at its first node.
+    A node of the new tree stands for one node of each of the old. `conclude` takes an array for each old tree, of the
+    nodes that it has come to after the last neighbour. It returns the results, indexed [node, state of the centre].
+
+    `roots` has an array of first nodes for each old tree, all of one length. Without it, each begins at its node 0.
     """
-    nodes = roots or [np.zeros(1, int)] * len(trees)
-    levels = list[Array]()
-    for depth in range(8):
-        check_entries(sum(level.size for level in levels) + len(nodes[0]) * trees[0][0].shape[1])
-        children = [tree[depth][each] for tree, each in zip(trees, nodes, strict=True)]
-        sizes = [int(each.max()) + 1 for each in children]
-        keys, numbers = np.unique(np.ravel_multi_index(children, sizes), return_inverse=True)
-        levels.append(numbers.reshape(children[0].shape))
-        nodes = np.unravel_index(keys, sizes)
-    check_entries(len(nodes[0]) * levels[0].shape[1])
-    return reduced([*levels, conclude(*nodes)])
+    state_count = trees[0][0].shape[1]
+    nodes_by_tree = roots or [np.zeros(1, int)] * len(trees)
+    levels: list[Array] = []
+    for depth in range(len(BRANCH_ORDER)):
+        _check_size(sum(level.size for level in levels) + len(nodes_by_tree[0]) * state_count)
+        children_by_tree = [tree[depth][nodes] for tree, nodes in zip(trees, nodes_by_tree, strict=True)]
+        # Pack each combination of children into one number. The distinct combinations are the next level's nodes.
+        node_counts = [int(children.max()) + 1 for children in children_by_tree]
+        combinations = np.ravel_multi_index(children_by_tree, node_counts)
+        distinct_combinations, new_children = np.unique(combinations, return_inverse=True)
+        levels.append(new_children.reshape(children_by_tree[0].shape))
+        nodes_by_tree = np.unravel_index(distinct_combinations, node_counts)
+    _check_size(len(nodes_by_tree[0]) * state_count)
+    return reduced([*levels, conclude(*nodes_by_tree)])
 
 
-def check_entries(count: int) -> None:
-    if count > MOST_ENTRIES:
-        raise TcaError(f"the rule is too intricate: its decision tree passes the limit of {MOST_ENTRIES:,} entries")
+def _check_size(entries: int) -> None:
+    if entries > MAX_ENTRIES:
+        raise TcaError(f"the rule is too intricate: its decision tree passes the limit of {MAX_ENTRIES:,} entries")
 
 
 def reduced(levels: Levels) -> tuple[Levels, Array]:
-    """With nodes that do the same made into one. Also gives the new number of each node of the first table."""
+    """Merge the nodes that do the same. Return the smaller tree, and the new number of each node of the first table."""
     # Rows are told apart by a hash, which sorts many times faster than they do.
-    weights = np.arange(1, levels[0].shape[1] + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
-    weights = (weights ^ weights >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9)
-    weights = weights ^ weights >> np.uint64(29)
-    tables = list[Array]()
-    numbers = None
+    weights = _hash_weights(levels[0].shape[1])
+    last_first: list[Array] = []
+    new_numbers = None
     for level in reversed(levels):
-        rows = level if numbers is None else numbers[level]
-        _, firsts, numbers = np.unique(rows.astype(np.uint64) @ weights, return_index=True, return_inverse=True)
-        tables.append(rows[firsts])
-    return tables[::-1], np.asarray(numbers)
+        rows = level if new_numbers is None else new_numbers[level]
+        hashes = rows.astype(np.uint64) @ weights
+        _, first_indices, new_numbers = np.unique(hashes, return_index=True, return_inverse=True)
+        last_first.append(rows[first_indices])
+    return last_first[::-1], np.asarray(new_numbers)
+
+
+def _hash_weights(count: int) -> Array:
+    """Return fixed pseudo-random numbers of 64 bits, made by mixing the bits of 1, 2, 3... much as SplitMix64 does."""
+    weights: Array = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    weights = (weights ^ (weights >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
+    weights ^= weights >> np.uint64(29)
+    return np.asarray(weights)
 
 
 def as_branches(levels: Levels, roots: Array) -> Branches:
-    starts = [*np.cumsum([len(level) for level in levels[:-1]]), 0]
-    nodes = np.concatenate([level + start for level, start in zip(levels, starts, strict=True)])
-    return Branches(nodes.astype(np.uint32), roots.astype(np.uint32))
+    """Join the levels of a finished tree into the one table of nodes that the engines take."""
+    *neighbour_levels, centre_level = levels
+    tables = []
+    next_level_start = 0
+    for level in neighbour_levels:
+        next_level_start += len(level)
+        tables.append(level.astype(np.int64) + next_level_start)
+    tables.append(centre_level)  # Its entries are results, and not nodes.
+    return Branches(np.concatenate(tables).astype(np.uint32), roots.astype(np.uint32))
 
 
 @dataclass(frozen=True, kw_only=True)
 class TreeRule(CellRule):
+    """A rule that has a name and a decision tree, and no rule string: one from a .rule file, or one like WireWorld."""
+
     label: str
+    """The rule's name, as patterns spell it."""
     build: Callable[[], Branches] = field(compare=False)
+    """The function that makes the tree. That can be slow, so it is not called until the tree is needed."""
     file_text: str = field(default="", repr=False)
-    """It tells apart two rules of one name, and goes into saved experiments."""
+    """The text of the rule's file, if any. It tells apart two rules of one name, and goes into saved experiments."""
     is_carried: bool = field(default=False, compare=False)
-    """Whether its text is written into its patterns. Only a rule that comes with Golly can be found without that."""
+    """Whether the text is written into the rule's patterns. Only a rule that comes with Golly can do without that."""
     description: str = "A rule from a .rule file."
     colours: Mapping[int, int] = field(default_factory=dict, compare=False)
     state_names: Mapping[int, str] = field(default_factory=dict, compare=False)
@@ -91,7 +116,9 @@ class TreeRule(CellRule):
         return True
 
     def data(self) -> dict[str, Any]:
-        return super().data() | ({"file_text": self.file_text} if self.file_text else {})
+        if self.file_text:
+            return super().data() | {"file_text": self.file_text}
+        return super().data()
 
     @cached_property
     def transition(self) -> Branches:
@@ -99,5 +126,8 @@ class TreeRule(CellRule):
 
     @property
     def needs_edges(self) -> bool:
-        """None that is built in does, and those are not built until they are run."""
+        """Whether the rule would fill endless space at once.
+
+        No built-in rule does, so only one from a file has its tree built to find out.
+        """
         return bool(self.file_text) and not self.transition.is_quiet

@@ -1,4 +1,4 @@
-"""The cells that a discrete world begins with, when no file gives them."""
+"""Makes the cells that a discrete world begins with when no file gives them, and declares the parameters for that."""
 
 import re
 from dataclasses import dataclass
@@ -13,12 +13,20 @@ from tca.sim.geometry.shapes import letters, mirrored
 from tca.sim.parameters import Choice, Integer, Parameters, Real, Settings, Text
 from tca.sim.recipe import Recipe
 
+MAX_FORMATION_LENGTH = 65536
+"""A limit on the characters of a formation."""
+MAX_SOUP_SIDE = 2**14
+MAX_START_OFFSET = 2**13
+"""How many cells from the middle a start may be moved."""
+
 
 @dataclass(frozen=True)
 class Formation(Text):
+    """A parameter that spells out some cells: a digit for each, with a dot or a space between rows."""
+
     def parse(self, value: object) -> str:
         text = ".".join(super().parse(value).split())
-        if not re.fullmatch("[0-8.]{0,65536}", text):
+        if len(text) > MAX_FORMATION_LENGTH or not re.fullmatch("[0-8.]*", text):
             raise TcaError(f"{excerpt(text)} is not a formation: {self.describe()}")
         return text
 
@@ -30,52 +38,81 @@ def _is_soup(values: Settings) -> bool:
     return not values["formation"] and values["start"] in ("random", "mirrored")
 
 
+def _soup_side(help_text: str) -> Integer:
+    return Integer(0, 0, MAX_SOUP_SIDE, log=True, restarts=True, when=_is_soup, help=help_text)
+
+
+def _start_offset(help_text: str) -> Integer:
+    return Integer(0, -MAX_START_OFFSET, MAX_START_OFFSET, restarts=True, help=help_text)
+
+
 START: Parameters = {
     "start": Choice(
         "random", ("random", "mirrored", "one", "letters", "zero"), restarts=True, help="The pattern it begins with"
     ),
     "density": Real(0.35, 0, 1, restarts=True, when=_is_soup, help="The share of live cells in a random start"),
-    "bounds": Integer(
-        0,
-        0,
-        2**14,
-        log=True,
-        restarts=True,
-        when=_is_soup,
-        help="The side of the box that a random start fills; 0 is all",
-    ),
-    "bounds_height": Integer(0, 0, 2**14, log=True, restarts=True, when=_is_soup, help="Its height, if not square"),
-    "bounds_x": Integer(0, -(2**13), 2**13, restarts=True, help="Moves the start right of the middle"),
-    "bounds_y": Integer(0, -(2**13), 2**13, restarts=True, help="Moves the start below the middle"),
+    "bounds": _soup_side("The side of the box that a random start fills; 0 is all"),
+    "bounds_height": _soup_side("Its height, if not square"),
+    "bounds_x": _start_offset("Moves the start right of the middle"),
+    "bounds_y": _start_offset("Moves the start below the middle"),
     "formation": Formation("", restarts=True, help="Cells to begin with, in place of the start"),
 }
+"""The parameters that choose a discrete world's first cells."""
 SPECK = {"edge": "endless", "start": "mirrored", "bounds": 14}
-"""A small, symmetric soup on the endless plane."""
+"""The values of the parameters for a small, symmetric soup on the endless plane."""
 
 
-def start_of(recipe: Recipe, whole: Region, states: int, is_mixed: bool) -> Pattern:
-    cells = _cells(recipe, within_limit(whole), states if is_mixed else 0)
+def make_start(recipe: Recipe, whole: Region, states: int, uses_all_states: bool) -> Pattern:
+    """Make the first cells of a world that covers `whole`, under a rule with so many states.
+
+    With `uses_all_states`, a soup has every state, all equally likely, and its density is ignored.
+    """
+    ndim = len(whole.size)
+    cells = _start_array(recipe, within_limit(whole), states, uses_all_states)
     if cells.max(initial=0) >= states:
         raise TcaError(f"formation: it has state {cells.max()}, and the rule has only 0 to {states - 1}")
-    cells = cells.reshape((1,) * (len(whole.size) - cells.ndim) + cells.shape[-len(whole.size) :])
-    offset = (recipe.values["bounds_x"], recipe.values["bounds_y"], 0, 0, 0, 0)[: cells.ndim]
-    return Pattern.of(cells, Region.centred(cells.shape[::-1]).origin).moved(offset)
+    # A formation and the letters are 2D, and a single cell is 1D, whatever the world is.
+    added_axes = (1,) * (ndim - cells.ndim)
+    cells = cells.reshape(added_axes + cells.shape[-ndim:])
+    centred = Pattern.of(cells, Region.centred(cells.shape[::-1]).origin)
+    offset = (recipe.values["bounds_x"], recipe.values["bounds_y"]) + (0,) * (ndim - 2)
+    return centred.moved(offset[:ndim])
 
 
-def _cells(recipe: Recipe, whole: Region, states: int) -> Array:
-    """With `states`, a soup has that many, all equally likely."""
+def _start_array(recipe: Recipe, whole: Region, states: int, uses_all_states: bool) -> Array:
     values = recipe.values
     if values["formation"]:
-        rows = values["formation"].split(".")[: None if len(whole.size) > 1 else 1]
-        return np.array([list(map(int, row.ljust(max(map(len, rows)), "0"))) for row in rows], np.uint8)
+        return _formation_array(values["formation"], ndim=len(whole.size))
     if values["start"] == "letters":
         return letters(whole.shape[-2:])
+    if values["start"] == "one":
+        return np.ones(1, bool)
     if not _is_soup(values):
-        return np.full((1,), values["start"] == "one")
-    wanted = [(values["bounds_height"] if axis == 1 else 0) or values["bounds"] for axis in range(len(whole.size))]
-    shape = [min(side, bound or side) for side, bound in zip(whole.size, wanted, strict=True)][::-1]
+        return np.zeros(1, bool)
+
+    shape = _soup_shape(values, whole)
     rng = random_from(recipe.seed)
+    # These are drawn even if they are then replaced, since what a seed gives must stay the same.
     cells: Array = rng.integers(256, size=shape, dtype=np.uint8) < round(256 * values["density"])
-    if states:
+    if uses_all_states:
         cells = rng.integers(states, size=shape, dtype=np.uint8)
     return mirrored(cells) if values["start"] == "mirrored" else cells
+
+
+def _formation_array(formation: str, ndim: int) -> Array:
+    rows = formation.split(".")
+    if ndim == 1:
+        rows = rows[:1]
+    width = max(map(len, rows))
+    return np.array([[int(digit) for digit in row.ljust(width, "0")] for row in rows], np.uint8)
+
+
+def _soup_shape(values: Settings, whole: Region) -> list[int]:
+    """Return the shape of a soup's array, with x last. A wanted side of 0 means the whole side of the world."""
+    size = []
+    for axis, world_side in enumerate(whole.size):
+        wanted_side = values["bounds"]
+        if axis == 1 and values["bounds_height"]:
+            wanted_side = values["bounds_height"]
+        size.append(min(wanted_side or world_side, world_side))
+    return size[::-1]

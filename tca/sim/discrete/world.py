@@ -1,4 +1,8 @@
-"""A running world of discrete cells."""
+"""`PatternWorld`: a running world of discrete cells.
+
+The cells themselves are in a space, which chooses an engine for them; see the `engines` package. The world adds the
+generation, the grid, a file's labels and, on a small bounded grid, the ages of the cells, by which views colour them.
+"""
 
 import copy
 import math
@@ -15,10 +19,10 @@ from tca.sim.arrays import Array, Random
 from tca.sim.discrete.engines.engine import PopulationLog
 from tca.sim.discrete.engines.space import Space
 from tca.sim.discrete.pattern import Pattern
-from tca.sim.discrete.placement import DoesNotFitError, cut_to, is_on_grid, placed
+from tca.sim.discrete.placement import DoesNotFitError, cut_to, is_on_grid, place_on_grid
 from tca.sim.discrete.saved import SavedPattern, cells_for
 from tca.sim.discrete.script import Label, with_variables_filled
-from tca.sim.discrete.starts import start_of
+from tca.sim.discrete.starts import make_start
 from tca.sim.geometry.grid import Grid
 from tca.sim.geometry.region import MOST_CELLS, Region, reframed, within_limit
 from tca.sim.known_rules import known_as
@@ -30,140 +34,174 @@ if TYPE_CHECKING:
     from tca.sim.discrete.rule import CellRule
 
 STATE, AGE, PREVIOUS = range(3)
-"""What a window can show: the state and, if the world `keeps_ages`, how long ago it changed and what it was."""
+"""The quantities that `PatternWorld.window` can show.
+
+They are a cell's state and, if the world `keeps_ages`, the steps since it was born or died, and its state a step ago.
+"""
 OLD = 24
-"""Steps after which a cell's age is no longer counted."""
-MOST_LOGGED = 4096
-MOST_AGED = 2**18
-"""Only bounded grids of up to so many cells keep ages."""
+"""The age, in steps, at which a cell stops getting older."""
+MAX_CELLS_WITH_AGES = 2**18
+"""Only bounded 2D grids of up to so many cells keep ages, since ageing reads every cell at every step."""
+MAX_LOGGED_STEPS = 4096
+"""The most populations that one call of `PatternWorld.populations` gives."""
+MAX_INT64_POPULATION = 2**62
+"""A population from this size on is given as a Python integer."""
+MAX_CELLS_IN_ARRAY = 4 * MOST_CELLS
+"""The most cells that `PatternWorld.cells` returns. An endless pattern may outgrow the largest bounded grid."""
+LABEL_MARGIN = 2
+"""The cells that are left round the places of labels, in a box that is to show them."""
+DING_SIDE = 7
+DING_DENSITY = 0.45
+"""A ding drops a square soup with this side, in which this share of the cells is alive."""
 
 
 def grid_of(rule: "CellRule", recipe: Recipe) -> Grid:
+    """Return the grid that a rule runs on: the one in its rule string, or else the one that `edge` sets."""
     edge = recipe.values["edge"]
-    size = rule.sides(recipe.size)
-    own = Grid("P", (0,) * rule.ndim) if edge == "endless" else Grid("T" if edge == "wrap" else "P", size)
-    grid = rule.grid or own
+    if rule.grid:
+        grid = rule.grid
+    elif edge == "endless":
+        grid = Grid("P", (0,) * rule.ndim)
+    else:
+        grid = Grid("T" if edge == "wrap" else "P", rule.sides(recipe.size))
     if rule.needs_edges and not all(grid.size):
         raise TcaError(f"{excerpt(rule.name)} would fill endless space at once; give it a grid, such as :T200,100")
     return grid
 
 
-@lru_cache(maxsize=16)  # It is asked for at every frame, and spelling a rule is slow.
-def _on_grid(rule: "CellRule", grid: Grid) -> "CellRule":
+@lru_cache(maxsize=16)  # This is asked for at every frame, and spelling a rule is slow.
+def _rule_on_grid(rule: "CellRule", grid: Grid) -> "CellRule":
     return rule.on(grid if any(grid.size) else None)
 
 
-def _within_states(cells: Pattern, states: int) -> Pattern:
-    """An edit may leave the rule with fewer states than the cells have. The others die."""
-    return cells if cells.highest_state < states else cells.with_states(lambda old: np.where(old < states, old, 0))
+def _without_higher_states(cells: Pattern, states: int) -> Pattern:
+    """Clear the cells whose states a rule lacks, as it may after an edit has left it with fewer."""
+    if cells.highest_state < states:
+        return cells
+    return cells.with_states(lambda old: np.where(old < states, old, 0))
 
 
-def _space_for(rule: "CellRule", grid: Grid, cells: Pattern, recipe: Recipe) -> Space[Any]:
+def _new_space(rule: "CellRule", grid: Grid, cells: Pattern, recipe: Recipe) -> Space[Any]:
     if all(grid.size) and not rule.fault:
         within_limit(Region.centred(grid.size))
     return rule.space(grid, cells, recipe.values["memory_mb"])
 
 
 class PatternWorld(Discrete):
+    """A world of discrete cells under a `CellRule`, in any number of dimensions, on a bounded or an endless grid."""
+
     frame: Region
-    """The extent, in every dimension."""
+    """The box that a view should frame, in every dimension. `extent` is its first two."""
 
     def __init__(self, recipe: Recipe) -> None:
-        self.recipe = recipe
-        self.rule = rule = cast("CellRule", recipe.rule)
-        self.states = rule.states
-        self.reach = rule.reach
+        self._adopt_recipe(recipe)
+        rule = self.rule
         self.grid = grid_of(rule, recipe)
         self.generation = recipe.first_generation
-        self._from_file = saved = recipe.origin if isinstance(recipe.origin, SavedPattern) else None
+        self.frame = self._default_frame()
         self.labels: list[Label] = []
-        self.frame = self._grid_or_size()
-        if saved:
-            as_saved = _within_states(saved.cells, rule.states).in_dimensions(rule.ndim)
-            cells = placed(as_saved, self.grid)
-            self._move_labels(as_saved, cells)
-            self._find_labels()
-            self.frame = saved.frame or self.with_labels(cells.bounds) if self.is_endless else self.frame
+        self._from_file = recipe.origin if isinstance(recipe.origin, SavedPattern) else None
+        if self._from_file:
+            cells = self._take_cells_from(self._from_file)
         else:
-            cells = start_of(recipe, self.frame, rule.states, rule.starts_mixed)
-            cells = placed(cells, self.grid) if recipe.values["formation"] else cells
-        self._space = _space_for(rule, self.grid, cells, recipe)
-        self._forget_ages()
+            cells = make_start(recipe, self.frame, rule.states, rule.starts_mixed)
+            if recipe.values["formation"]:
+                cells = place_on_grid(cells, self.grid)
+        self._space = _new_space(rule, self.grid, cells, recipe)
+        self._reset_ages()
+
+    def _adopt_recipe(self, recipe: Recipe) -> None:
+        self.recipe = recipe
+        self.rule = cast("CellRule", recipe.rule)
+        self.states = self.rule.states
+        self.reach = self.rule.reach
+
+    def _take_cells_from(self, saved: SavedPattern) -> Pattern:
+        """Return a file's cells, fitted to the rule and the grid, and take its labels and its frame."""
+        as_saved = _without_higher_states(saved.cells, self.states).in_dimensions(self.rule.ndim)
+        cells = place_on_grid(as_saved, self.grid)
+        self._move_labels_with_cells(as_saved, cells)
+        self._update_labels()
+        if self.is_endless:
+            self.frame = saved.frame or self.with_labels(cells.bounds)
+        return cells
+
+    def _default_frame(self) -> Region:
+        """Return the grid's region, with the recipe's size along any axis that is endless."""
+        sides = zip(self.grid.size, self.rule.sides(self.recipe.size), strict=True)
+        return Region.centred(tuple(grid_side or recipe_side for grid_side, recipe_side in sides))
 
     @property
     def is_endless(self) -> bool:
-        """That is so on an endless grid, and round a file's cells on a grid of its own."""
+        """Whether space goes on past the `extent`: on an endless grid, or round a file's cells on the file's grid."""
         return not all(self.grid.size) or bool(self.recipe.origin and self.rule.grid)
 
-    def _find_labels(self) -> None:
-        saved, rule = self._from_file, self.rule
-        if saved and rule.ndim == 2 and saved.labels:
-            alias = titled(known_as(rule.spelling)) or rule.name
-            values = {"N": saved.name, "O": saved.author, "R": rule.name, "A": alias, "#": "#"}
-            self.labels = [with_variables_filled(label, values) for label in saved.labels]
+    @property
+    def rule_on_grid(self) -> "CellRule":
+        """The rule with this world's grid in it, so that its name tells all that the cells need to carry on."""
+        return _rule_on_grid(self.rule, self.grid)
 
-    def _move_labels(self, before: Pattern, after: Pattern) -> None:
-        """The cells have been moved onto a grid."""
-        if self._from_file and after.origin != before.origin and after.bounds.size == before.bounds.size:
-            shift = tuple(new - old for new, old in zip(after.origin, before.origin, strict=True))
-            if self._from_file.cells.ndim == len(shift):
-                self._from_file = replace(self._from_file, cells=self._from_file.cells.moved(shift))
-
-    def with_labels(self, box: Region) -> Region:
-        """Large enough to hold them too."""
-        if not self.labels:
-            return box
-        xs, ys, _ = zip(*self.labels, strict=True)
-        return box | Region.of_spans([(min(xs), max(xs) + 1), (min(ys), max(ys) + 1)]).grown(2)
-
-    def _grid_or_size(self) -> Region:
-        return Region.centred(
-            tuple(a or b for a, b in zip(self.grid.size, self.rule.sides(self.recipe.size), strict=True))
-        )
-
-    def _forget_ages(self) -> None:
-        self._whole = Region.centred(self.grid.size)
-        self.keeps_ages = self.rule.ndim == 2 and 0 < self._whole.volume <= MOST_AGED
-        aged = self._whole if self.keeps_ages else Region.empty(self.rule.ndim)
-        self._previous = self.region(aged).copy() if self.keeps_ages else np.zeros(aged.shape, np.uint8)
-        self._ages = np.full(aged.shape, OLD, np.uint8)
+    @property
+    def nbytes(self) -> int:
+        return self._ages.nbytes + self._previous.nbytes + self._space.engine.nbytes
 
     def copy(self) -> Self:
         twin = copy.copy(self)
-        twin._space, twin._ages = self._space.copy(), self._ages.copy()
+        twin._space = self._space.copy()
+        twin._ages = self._ages.copy()
         return twin
 
     def retune(self, recipe: Recipe, may_cut: bool = False) -> None:
         rule = cast("CellRule", recipe.rule)
         grid = grid_of(rule, recipe)
-        cells = _within_states(cells_for(rule, self.pattern, self.rule), rule.states)
+        cells = _without_higher_states(cells_for(rule, self.pattern, self.rule), rule.states)
         try:
-            moved = placed(cells, grid)
+            placed_cells = place_on_grid(cells, grid)
         except DoesNotFitError:
             if not may_cut:
                 raise
-            moved = cut_to(cells, grid)
-        self._space = _space_for(rule, grid, moved, recipe)
-        self.rule = rule
-        self.recipe = recipe
-        self.states = rule.states
-        self.reach = rule.reach
-        self._move_labels(cells, moved)
-        self._find_labels()
+            placed_cells = cut_to(cells, grid)
+        self._space = _new_space(rule, grid, placed_cells, recipe)  # This is the last step that may refuse.
+
+        self._adopt_recipe(recipe)
+        self._move_labels_with_cells(cells, placed_cells)
+        self._update_labels()
         if grid != self.grid:
             self.grid = grid
-            self._forget_ages()
-        if not self.is_endless or moved is not cells:
-            self.frame = moved.bounds if self.is_endless else self._grid_or_size()
+            self._reset_ages()
+        if not self.is_endless:
+            self.frame = self._default_frame()
+        elif placed_cells is not cells:
+            self.frame = placed_cells.bounds
 
-    @property
-    def rule_on_grid(self) -> "CellRule":
-        """Its name tells all that the cells need to carry on the same."""
-        return _on_grid(self.rule, self.grid)
+    # Labels.
 
-    @property
-    def nbytes(self) -> int:
-        return 2 * self._ages.nbytes + self._space.engine.nbytes
+    def _update_labels(self) -> None:
+        """Take the file's labels, with LifeViewer's variables for the pattern's name, author and rule filled in."""
+        saved = self._from_file
+        rule = self.rule
+        if saved and rule.ndim == 2 and saved.labels:
+            alias = titled(known_as(rule.spelling)) or rule.name
+            variables = {"N": saved.name, "O": saved.author, "R": rule.name, "A": alias, "#": "#"}
+            self.labels = [with_variables_filled(label, variables) for label in saved.labels]
+
+    def _move_labels_with_cells(self, before: Pattern, after: Pattern) -> None:
+        """If the cells were moved whole to get them on the grid, move the file's cells, which its labels count from."""
+        was_moved_whole = after.origin != before.origin and after.bounds.size == before.bounds.size
+        if self._from_file and was_moved_whole and self._from_file.cells.ndim == after.ndim:
+            shift = tuple(new - old for new, old in zip(after.origin, before.origin, strict=True))
+            self._from_file = replace(self._from_file, cells=self._from_file.cells.moved(shift))
+
+    def with_labels(self, box: Region) -> Region:
+        """Grow a 2D box so that it holds the world's labels too."""
+        if not self.labels:
+            return box
+        xs = [label.x for label in self.labels]
+        ys = [label.y for label in self.labels]
+        round_labels = Region.of_spans([(min(xs), max(xs) + 1), (min(ys), max(ys) + 1)])
+        return box | round_labels.grown(LABEL_MARGIN)
+
+    # Stepping.
 
     def step(self, steps: int = 1) -> None:
         self.advance(steps, math.inf)
@@ -172,39 +210,61 @@ class PatternWorld(Discrete):
         if steps and self.rule.fault:
             raise TcaError(self.rule.fault)
         start = self.generation
+        end = start + steps
         deadline = monotonic() + seconds
-        while left := start + steps - self.generation:
-            skips_ages = self.keeps_ages and left > OLD  # Ages depend only on the last OLD steps.
-            if self.keeps_ages and not skips_ages:
+        while self.generation != end:
+            steps_left = end - self.generation
+            steps_to_age = 0
+            if not self.keeps_ages:
+                self.generation += self._space.advance(self.generation, steps_left)
+            elif steps_left <= OLD:
                 self._step_with_ages()
-            else:
-                self.generation += self._space.advance(self.generation, left - OLD if skips_ages else left)
-            if monotonic() > deadline:  # End on steps that are aged, since someone may be about to look.
-                steps = min(steps, self.generation - start + (OLD if skips_ages else 0))
-                deadline = math.inf
-            if skips_ages:
+            else:  # Ages depend only on the last few steps, so those before them are taken at full speed.
+                steps_to_age = OLD
+                self.generation += self._space.advance(self.generation, steps_left - steps_to_age)
                 self._ages[:] = OLD
+            if monotonic() > deadline:  # Stop, but not before the ages are right, since someone may be about to look.
+                end = min(end, self.generation + steps_to_age)
+                deadline = math.inf
         self.steps_under_way = self._space.steps_under_way
-        return steps
+        return end - start
 
     def populations(self, steps: int, wanted: int = -1) -> Array:
-        """Step for a few milliseconds, and give the population after each step. It stops at one that is `wanted`.
+        """Take between one step and `steps`, for a few milliseconds, and return the population after each.
 
-        The cells then all count as old.
+        It stops early at a population that is `wanted`. The cells may then all count as old.
         """
-        log = PopulationLog(np.zeros(min(steps, MOST_LOGGED), np.int64), wanted)
-        if not (taken := not self.rule.fault and self._space.advance(self.generation, len(log.populations), log)):
+        log = PopulationLog(np.zeros(min(steps, MAX_LOGGED_STEPS), np.int64), wanted)
+        taken = 0 if self.rule.fault else self._space.advance(self.generation, len(log.populations), log)
+        if not taken:  # The engine cannot keep a log, or the rule has a fault, which stepping will report.
             self.step()
-            return np.array([self.population], np.int64 if self.population < 2**62 else object)
+            population = self.population
+            return np.array([population], np.int64 if population < MAX_INT64_POPULATION else object)
         self.generation += taken
         self._ages[:] = OLD
         return log.populations[:taken]
 
+    def _reset_ages(self) -> None:
+        """Decide whether this grid keeps ages, and make every cell old."""
+        self._grid_region = Region.centred(self.grid.size)
+        """The whole of a bounded grid. It has no volume if any axis is endless."""
+        self.keeps_ages = self.rule.ndim == 2 and 0 < self._grid_region.volume <= MAX_CELLS_WITH_AGES
+        if self.keeps_ages:
+            self._previous = self.region(self._grid_region).copy()
+        else:
+            self._previous = np.zeros((0,) * self.rule.ndim, np.uint8)
+        self._ages = np.full(self._previous.shape, OLD, np.uint8)
+
     def _step_with_ages(self) -> None:
-        self._previous = self._space.engine.cells(self._whole).copy()
+        self._previous = self.region(self._grid_region).copy()
         self.generation += self._space.advance(self.generation, 1)
-        self._ages += self._ages < OLD
-        self._ages *= (self._space.engine.cells(self._whole) > 0) == (self._previous > 0)
+        # Arithmetic with masks is much quicker than indexing by them.
+        is_young = self._ages < OLD
+        self._ages += is_young
+        was_not_born_and_did_not_die = (self.region(self._grid_region) > 0) == (self._previous > 0)
+        self._ages *= was_not_born_and_did_not_die
+
+    # Reading the cells.
 
     @property
     def extent(self) -> Region:
@@ -212,6 +272,7 @@ class PatternWorld(Discrete):
 
     @property
     def bounds(self) -> Region:
+        """The smallest box that holds the live cells."""
         return self._space.engine.bounds
 
     @property
@@ -220,69 +281,90 @@ class PatternWorld(Discrete):
 
     @property
     def pattern(self) -> Pattern:
+        """The cells as they are now, in a form that later steps leave alone."""
         return self._space.engine.pattern()
 
     def listed(self) -> tuple[Array, Array]:
-        """The places of the live cells, counted from the corner of `bounds`, and their states."""
+        """Return the places of the live cells, counted from the corner of `bounds`, and their states."""
         return self.pattern.live_cells()
 
     def region(self, region: Region) -> Array:
+        """Return the states in a region that has as many dimensions as the world, with x as the last axis."""
         return self._space.engine.cells(region)
 
     def window(self, box: Region, quantity: int = STATE) -> Array:
-        """Past two dimensions, this is the slice through the middle of the start."""
+        """Return a quantity in a 2D box. In more dimensions, that is in the slice through the middle of the frame."""
         ndim = self.rule.ndim
-        region = box.in_dimensions(ndim).moved((0, 0, *self.frame.middle[2:])[:ndim])
-        if quantity == STATE:
-            return self.region(region).reshape(-1, box.width) if region.volume else np.zeros((0, 0), np.uint8)
-        return reframed(self._ages if quantity == AGE else self._previous, self._whole, region)
+        to_middle_slice = (0, 0, *self.frame.middle[2:])[:ndim]
+        region = box.in_dimensions(ndim).moved(to_middle_slice)
+        if quantity != STATE:
+            return reframed(self._ages if quantity == AGE else self._previous, self._grid_region, region)
+        if not region.volume:
+            return np.zeros((0, 0), np.uint8)
+        return self.region(region).reshape(-1, box.width)
 
     def counts(self, box: Region, shift: int) -> Array:
-        """The live cells in each of `box.width` by `box.height` blocks of side 2**shift."""
+        """Count the live cells in each of `box.width` by `box.height` blocks of side 2**shift, from `box.origin`."""
         return self._space.engine.counts(box.origin, box.size, shift)
 
     @property
     def array_region(self) -> Region:
-        """What `cells` gives: all of a bounded grid, or else the canvas while that holds the bounds, or the bounds."""
-        if self._whole.volume:
-            return self._whole
+        """The region that `cells` returns.
+
+        That is all of a bounded grid. On an endless one, it is the canvas that the cells came in for as long as that
+        holds them all, and otherwise their bounds.
+        """
+        if self._grid_region.volume:
+            return self._grid_region
         bounds = self.bounds
         canvas = self._from_file.canvas if self._from_file else None
-        return canvas if canvas and len(canvas.size) == self.rule.ndim and canvas | bounds == canvas else bounds
+        if canvas and len(canvas.size) == self.rule.ndim and (canvas | bounds) == canvas:
+            return canvas
+        return bounds
 
     def cells(self) -> Array:
         region = self.array_region
-        if region.volume > 4 * MOST_CELLS:
+        if region.volume > MAX_CELLS_IN_ARRAY:
             raise TcaError(f"the pattern spans {region.volume:,} cells, which is too many for one array; use .mc")
         return self.region(region).copy()
 
     def statistics(self) -> dict[str, Any]:
-        return {"size": list(self.bounds.size), "population": self.population, "position": list(self.bounds.origin)}
+        bounds = self.bounds
+        return {"size": list(bounds.size), "population": self.population, "position": list(bounds.origin)}
 
     def saved(self) -> SavedPattern:
         cells = self.pattern
-        about = self._from_file or SavedPattern(cells, name=self.recipe.name)
-        return replace(about.holding(cells), generation=self.generation, frame=None)
+        notes = self._from_file or SavedPattern(cells, name=self.recipe.name)
+        return replace(notes.holding(cells), generation=self.generation, frame=None)
+
+    # Editing the cells.
 
     def rewrite(self, change: Callable[[Pattern], Pattern]) -> None:
-        """If any of the new cells would be off the grid, this raises and changes nothing."""
-        cells = _within_states(change(self.pattern), self.states)
+        """Replace the cells by a function of them. If any would be off the grid, this raises and changes nothing."""
+        cells = _without_higher_states(change(self.pattern), self.states)
         if not is_on_grid(cells, self.grid):
             raise TcaError("some of those cells would be off the grid")
         self._space = self._space.with_cells(cells)
 
-    def _paint(self, cells: dict[tuple[int, int], int]) -> None:
+    def _set_cells(self, states: dict[tuple[int, int], int]) -> None:
+        """Set the cells at some places (x, y). Any further coordinates are 0, and in one dimension y is ignored."""
         ndim = self.rule.ndim
-        self._space = self._space.with_cells_set({(x, y, 0, 0, 0, 0)[:ndim]: state for (x, y), state in cells.items()})
+        further_coordinates = (0,) * (ndim - 2)
+        full_states = {(place + further_coordinates)[:ndim]: state for place, state in states.items()}
+        self._space = self._space.with_cells_set(full_states)
 
     def draw(self, x: int, y: int, state: int) -> None:
-        self._paint({(x, y): min(state, self.states - 1)})
+        self._set_cells({(x, y): min(state, self.states - 1)})
 
     def ding(self, rng: Random) -> None:
-        """Drop a little soup."""
+        """Drop a little soup at a random place: on the grid if it is bounded, and otherwise where the cells began."""
         # A replay must ding the same place, so this cannot depend on the cells that the world was last opened with.
-        start = None if all(self.grid.size) else self.recipe.origin
-        box = start.cells.bounds if isinstance(start, SavedPattern) else self._grid_or_size()
-        (x, y), (width, height) = box.in_dimensions(2)
-        x, y = x + int(rng.random() * width) - 3, y + int(rng.random() * height) - 3
-        self._paint({(x + dx, y + dy): 1 for dx, dy in np.argwhere(rng.random((7, 7)) < 0.45).tolist()})
+        origin = self.recipe.origin
+        if isinstance(origin, SavedPattern) and not all(self.grid.size):
+            box = origin.cells.bounds.in_dimensions(2)
+        else:
+            box = self._default_frame().in_dimensions(2)
+        left = box.x + int(rng.random() * box.width) - DING_SIDE // 2
+        top = box.y + int(rng.random() * box.height) - DING_SIDE // 2
+        soup = rng.random((DING_SIDE, DING_SIDE)) < DING_DENSITY
+        self._set_cells({(left + x, top + y): 1 for x, y in np.argwhere(soup).tolist()})

@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tca import formats
-from tca.sim.discrete.pattern import pattern
-from tca.sim.discrete.pattern import Pattern
+from tca.sim.discrete.pattern import Pattern, pattern
 from tca.sim.discrete.saved import pattern_in
 from tca.sim.geometry.region import Region
 

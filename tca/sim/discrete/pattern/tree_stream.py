@@ -46,7 +46,7 @@ class _TreeLevel:
         distinct_places, node_of_run = grouped(node_places[starts_run])
         node_of_entry = node_of_run[starts_run.cumsum() - 1]
         index_in_node = (places & ((1 << self.side_bits) - 1)) @ self._entry_strides
-        rows = np.zeros((len(distinct_places), self._entries_per_node), self._entry_type)
+        rows: Array = np.zeros((len(distinct_places), self._entries_per_node), self._entry_type)
         rows[node_of_entry, index_in_node] = entries
         self._open_batches.append((distinct_places, self._packed(rows)))
 

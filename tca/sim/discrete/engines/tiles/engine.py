@@ -16,8 +16,8 @@ from tca.sim.discrete.engines.tiles.passes import make_passes
 from tca.sim.discrete.engines.tiles.step_kernel import TileJob, TileScratch
 from tca.sim.discrete.engines.tiles.stepper import TileStepper
 from tca.sim.discrete.engines.tiles.transfer import BEYOND_ANY_CELL
-from tca.sim.discrete.pattern.pattern import MAX_SMALL_VOLUME, Pattern
 from tca.sim.discrete.pattern.builders import from_blocks, grouped
+from tca.sim.discrete.pattern.pattern import MAX_SMALL_VOLUME, Pattern
 from tca.sim.geometry.grid import Grid
 from tca.sim.geometry.region import Region, reframed
 from tca.sim.jit.thread_count import ThreadCount, start_helpers, wait_for
