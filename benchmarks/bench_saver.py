@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import psutil
 
 from benchmarks.measure import cpu_seconds, row, wait_for
-from screensaver.scenes import SceneSequence
+from screensaver.sequence import SceneSequence
 from tca.files.user_resolver import UserResolver
 from tca.render.look import settings_of
 from tca.render.views import draw

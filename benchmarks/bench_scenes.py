@@ -76,7 +76,7 @@ def save_sheets(scenes, strips, verdicts):
 
 def main():
     picker, started = ScenePicker(SETTINGS, random_from(SEED), UserResolver()), time.process_time()
-    scenes = [picker.candidates(SCREEN)[0] for _ in range(SCENES)]
+    scenes = [picker.pick_candidates(SCREEN)[0] for _ in range(SCENES)]
     row("Searching, for each scene", (time.process_time() - started) / SCENES, unit=" s")
     recipes = [scene.world.recipe for scene in scenes]
     row(

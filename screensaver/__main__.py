@@ -1,3 +1,5 @@
+"""The entry point of `tca-screensaver` and `python -m screensaver`, which are both the same as `tca saver`."""
+
 import sys
 
 import tca.cli

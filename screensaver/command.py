@@ -1,4 +1,4 @@
-"""`tca saver`."""
+"""The `tca saver` command, which plays the screensaver, lists its scenes, or helps to set it up."""
 
 import json
 import math
@@ -6,14 +6,14 @@ import os
 import shutil
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
-from itertools import chain, islice
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import cast
 
 from screensaver.console import Console
 from screensaver.hosts import HOSTS, setup_lines
 from screensaver.player import Player
-from screensaver.scenes import SceneSequence
+from screensaver.sequence import SceneSequence
 from tca.commands.shared.options import (
     ABOUT_COLOURS,
     ABOUT_FPS,
@@ -30,7 +30,8 @@ from tca.files.export import Export, save
 from tca.files.options import OpenOptions
 from tca.render.monitors import MODERN
 from tca.scenes.memory import Memory
-from tca.scenes.picker import Fixed, ScenePicker
+from tca.scenes.novelty import Candidate
+from tca.scenes.picker import FixedRecipe, ScenePicker
 from tca.settings.folders import last_scene_path
 from tca.settings.profile import SECTIONS, Profile
 from tca.sim.arrays import random_from
@@ -43,6 +44,15 @@ from tca.terminal.display import Display
 from tca.terminal.flash import FlashGuard
 from tca.terminal.pacer import Pacer
 from tca.terminal.scheduler import FrameScheduler
+
+SIZE_WITHOUT_A_TERMINAL = (120, 40)
+"""The columns and rows for which scenes are listed when the output is not a terminal."""
+PIXELS_PER_ROW = 2
+"""Scenes are listed as for half blocks, which put two pixels in each character."""
+SEQUENCE_RANDOM_STREAM = 1
+"""Keeps the choice of wipes apart from the choice of scenes, so that `--list` gives the scenes that are played."""
+SIGNAL_STATUS_BASE = 128
+"""By the shell's convention, a program that a signal ends exits with this plus the signal's number."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -58,8 +68,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_flag(parser, "--json", "with --list, print JSON")
     add_flag(parser, "--blanker", "for GNU screen: ask the terminal nothing, and leave its mouse alone")
     add_flag(parser, "--settings", "open the form of its settings")
-    about = "print the lines that start it on idle in tmux, screen or zsh"
-    complete_with(parser.add_argument("--setup", metavar="HOST", help=about), HOSTS)
+    about_setup = "print the lines that start it on idle in tmux, screen or zsh"
+    complete_with(parser.add_argument("--setup", metavar="HOST", help=about_setup), HOSTS)
 
 
 def main(options: Namespace) -> int:
@@ -67,81 +77,114 @@ def main(options: Namespace) -> int:
     open_options = open_options_of(options)
     profile.override("lab", colors=options.colors)
     if options.settings:
-        from tca.commands.lab import open_lab
-
-        profile.override("lab", fps=options.fps, graphics=options.graphics)
-        return open_lab(
-            [], open_options, None if options.panes == "mixed" else options.panes, profile, begins_with="saver"
-        )
+        return _open_settings_form(options, profile, open_options)
     if options.setup is not None:
         print(setup_lines(options.setup))
         return 0
     profile.override("saver", fps=options.fps, graphics=options.graphics)
-    profile.override(
-        "randomize", interval=options.interval, panes=options.panes, palettes="retro" if options.retro else None
-    )
+    palettes = "retro" if options.retro else None
+    profile.override("randomize", interval=options.interval, panes=options.panes, palettes=palettes)
     if options.list:
-        return _list(profile, open_options, options.list, options.json)
+        return _list_scenes(profile, open_options, options.list, options.json)
     if options.json:
         raise TcaError("--json goes with --list")
     return _play(profile, open_options, options.duration, options.blanker)
 
 
-def _picker(profile: Profile, open_options: OpenOptions, seed: int) -> ScenePicker:
-    """With a seed that was given, it remembers nothing, so that the scenes are always the same."""
+def _open_settings_form(options: Namespace, profile: Profile, open_options: OpenOptions) -> int:
+    from tca.commands.lab import open_lab  # Only the form needs Textual, which is slow to import.
+
+    profile.override("lab", fps=options.fps, graphics=options.graphics)
+    pane_count = None if options.panes == "mixed" else options.panes
+    return open_lab([], open_options, pane_count, profile, begins_with="saver")
+
+
+def _make_picker(profile: Profile, open_options: OpenOptions, seed: int) -> ScenePicker:
+    """Make the picker. If the user gave a seed it has no memory, so that the scenes are always the same."""
     memory = Memory.load() if open_options.seed is None else None
     return ScenePicker(profile["randomize"], random_from(seed), open_options.resolver, memory)
 
 
-def _report(profile: Profile, problems: Sequence[str]) -> None:
-    for problem in [*([f"{profile.fault}; the defaults were used"] if profile.fault else []), *problems]:
+def _report_problems(profile: Profile, problems: Sequence[str]) -> None:
+    if profile.fault:
+        problems = [f"{profile.fault}; the defaults were used", *problems]
+    for problem in problems:
         print("tca:", printable(problem), file=sys.stderr)
 
 
-def _list(profile: Profile, open_options: OpenOptions, count: int, as_json: bool) -> int:
+def _pick_for_ever(picker: ScenePicker) -> Iterator[Candidate]:
+    columns, rows = shutil.get_terminal_size(SIZE_WITHOUT_A_TERMINAL)
+    while True:
+        yield from picker.pick_candidates(Size(columns, PIXELS_PER_ROW * rows))
+
+
+def _scene_as_json(scene: Candidate) -> dict[str, object]:
+    return {
+        "name": scene.name,
+        "command": scene.command,
+        "origin": scene.origin,
+        "family": scene.family,
+        "monitor": scene.monitor,
+        "retro": scene.monitor != MODERN,
+    }
+
+
+def _list_scenes(profile: Profile, open_options: OpenOptions, count: int, as_json: bool) -> int:
     if open_options.rule or open_options.preset or open_options.settings:
         raise TcaError("--list takes no --rule, --preset or --set, since it lists the scenes that tca would choose")
-    picker, scenes = _picker(profile, open_options, open_options.seed_or_random()), list[dict[str, object]]()
-    columns, rows = shutil.get_terminal_size((120, 40))
-    for each in islice(chain.from_iterable(picker.candidates(Size(columns, 2 * rows)) for _ in range(count)), count):
-        facts = {name: getattr(each, name) for name in ("name", "command", "origin", "family", "monitor")}
-        scenes.append(facts | {"retro": each.monitor != MODERN})
-        if not as_json:
-            print(printable(f"{each.name:24} {each.origin:9} {each.monitor:6} {each.command}"), flush=True)
+    picker = _make_picker(profile, open_options, open_options.seed_or_random())
+    scenes = islice(_pick_for_ever(picker), count)
     if as_json:
-        print(json.dumps(scenes, indent=2))
-    _report(profile, picker.problems)
+        print(json.dumps([_scene_as_json(scene) for scene in scenes], indent=2))
+    else:
+        for scene in scenes:
+            print(printable(f"{scene.name:24} {scene.origin:9} {scene.monitor:6} {scene.command}"), flush=True)
+    _report_problems(profile, picker.problems)
     return 0
+
+
+def _fixed_recipe(open_options: OpenOptions, seed: int) -> FixedRecipe | None:
+    """Return what makes the recipe that the user asked for, or None if the scenes are left to tca."""
+    if open_options.new_recipe(seed, SMALLEST):
+        return cast(FixedRecipe, open_options.new_recipe)
+    if open_options.settings:
+        raise TcaError("--set needs a --rule or a --preset to set it on")
+    return None
 
 
 def _play(profile: Profile, open_options: OpenOptions, seconds: float, is_blanker: bool) -> int:
     seed = open_options.seed_or_random()
     settings = profile["saver"]
-    colours = profile["lab"]["colors"]
-    fixed = cast(Fixed, open_options.new_recipe) if open_options.new_recipe(seed, SMALLEST) else None
-    if open_options.settings and not fixed:
-        raise TcaError("--set needs a --rule or a --preset to set it on")
+    fixed = _fixed_recipe(open_options, seed)
     need_terminal("the screensaver")
     limit_compiler_memory()
-    Kernel.may_be_interpreted = True  # The first frames do not wait for the encoder.
-    cap = 1000 * settings["ssh_kb_per_second"] if "SSH_CONNECTION" in os.environ else math.inf
+    Kernel.may_be_interpreted = True  # The first frames do not wait for the encoder to be compiled.
+
     # GNU screen's blanker is not inside screen, as far as its environment tells.
-    display = Display.of(colours, "blocks" if is_blanker else settings["graphics"], may_ask=not is_blanker)
-    pacer = Pacer(cap, display.late_replies)
+    graphics = "blocks" if is_blanker else settings["graphics"]
+    display = Display.of(profile["lab"]["colors"], graphics, may_ask=not is_blanker)
+    max_bytes_per_second = 1000 * settings["ssh_kb_per_second"] if "SSH_CONNECTION" in os.environ else math.inf
+    pacer = Pacer(max_bytes_per_second, display.late_replies)
     encoder = display.encoder(Size(*shutil.get_terminal_size()))
     scheduler = FrameScheduler(encoder, settings["fps"], pacer, FlashGuard() if settings["flash_guard"] else None)
-    picker = _picker(profile, open_options, seed)
-    scenes = SceneSequence(
-        picker, settings, random_from(seed, 1), encoder, fixed, open_options.seed is None and not fixed
-    )
+
+    picker = _make_picker(profile, open_options, seed)
+    stores_memory = open_options.seed is None and not fixed
+    scenes = SceneSequence(picker, settings, random_from(seed, SEQUENCE_RANDOM_STREAM), encoder, fixed, stores_memory)
     with Console(pacer, is_blanker) as console:
         Player(console, display, scheduler, scenes, settings["title_card"]).play(seconds)
-    problems = list(picker.problems)
+
+    problems = [*picker.problems, *_save_last_scene(scenes)]
+    if not console.is_gone:
+        _report_problems(profile, problems)
+    return SIGNAL_STATUS_BASE + console.ending_signal if console.ending_signal else 0
+
+
+def _save_last_scene(scenes: SceneSequence) -> list[str]:
+    """Save the scene that was on show, so that the lab can open it. Return a message if that failed."""
     if scenes.simulations:
         try:
             save(Export(scenes.simulations, is_private=True), last_scene_path(), overwrite=True, make_folder=True)
         except TcaError as error:
-            problems.append(f"the last scene was not kept: {error}")
-    if not console.is_gone:
-        _report(profile, problems)
-    return 128 + console.ended_by if console.ended_by else 0
+            return [f"the last scene was not kept: {error}"]
+    return []

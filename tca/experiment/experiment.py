@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any, Literal, TypeAlias
 
+from tca.evolution.breeder import Breeder, Reading
 from tca.evolution.variation import cross, mutate
 from tca.experiment import family
-from tca.experiment.breeder import Breeder, Reading
 from tca.experiment.edits import Ding, Edit, Retune
 from tca.experiment.history import History
 from tca.experiment.pane import Pane
@@ -110,7 +110,7 @@ class Experiment:
         rates = self.undo_stack.present.rates[: len(self.panes)]
         if self.is_linked:
             changed = dict(
-                enumerate(family.revised(panes, self.focus, change(panes[self.focus].recipe), rates, self.rng))
+                enumerate(family.revise_linked(panes, self.focus, change(panes[self.focus].recipe), rates, self.rng))
             )
         else:
             changed = {index: panes[index].revised(change(panes[index].recipe)) for index in self.scope}

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any, get_args
 
 from tca.errors import TcaError
-from tca.experiment.breeder import BREEDING
+from tca.evolution.breeder import BREEDING
 from tca.experiment.experiment import Experiment
 from tca.experiment.undo import Mode
 from tca.sim.parameters import Choice, Flag, Integer, Real, Settings, parse_all

@@ -1,61 +1,110 @@
-"""How unlike the recent scenes another one looks and moves."""
+"""Scores how unlike the recent scenes a candidate looks and moves."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
+from tca.evolution.statistics import correlation, grain_of
 from tca.experiment.playback import Playback
 from tca.render.colour import unpack
 from tca.render.monitors import MODERN
 from tca.render.views import draw
-from tca.scenes.measures import correlation, grain_of
+from tca.sim.arrays import Array
 from tca.sim.protocols import Discrete
 from tca.sim.world import Size, World
 
-FORGETTING, PATIENCE = 0.02, 0.06
-"""The distance that is added for each scene since another was shown, and for each that a candidate has waited."""
+OTHER_FAMILY_DISTANCE = 0.3
+"""The distance that is added between two scenes of different families. A trait runs from about 0 to 1."""
+OTHER_MONITOR_DISTANCE = 0.15
+"""The distance that is added between two scenes on different monitors."""
+DISTANCE_PER_SCENE_SINCE = 0.02
+"""The distance that is added for each scene since a recent one was shown, as the viewer forgets it."""
+NOVELTY_PER_WAIT = 0.06
+"""The novelty that a spare gains each time that it is passed over, so that most are shown in the end."""
+MAX_MOTION_STEPS = 1000
+"""The most steps over which motion is measured, to bound the cost."""
+MIN_GRAIN_PIXELS = 0.3
+"""A finer grain counts as this, so that its logarithm stays in range."""
 
 
 @dataclass(eq=False)
 class Candidate:
-    """A scene of one pane that has passed its audition."""
+    """A scene of one pane that has passed its trial. The names of its fields are keys in the memory's file."""
 
     name: str
     origin: str
-    """`invented`, `classic`, `favourite` or `tour`."""
+    """Where it came from: `invented`, `classic`, `favourite` or `tour`."""
     family: str
+    """The family of an invention, the kind of a classic, or else the same as `origin`."""
     monitor: str
     traits: Sequence[float]
+    """The values of its `Traits`."""
     command: str
+    """The command line that makes it again."""
     caption: str = ""
     opens_quickly: bool = False
+    """Whether it needs no slow imports, and so suits the first scene of a launch."""
     waited: int = 0
+    """How many choices it has been a spare for, counting any that it won."""
     world: World | None = field(default=None, repr=False)
-    """None if it is remembered from an earlier launch."""
+    """Its world, past its opening. A candidate that is remembered from an earlier launch has none yet."""
 
 
-def traits_of(world: World, size: Size) -> list[float]:
-    """Each runs from about 0 to 1: brightness, contrast, coarseness, direction, motion, symmetry and crispness."""
+class Traits(NamedTuple):
+    """How a scene looks and moves. Each is scaled to run from about 0 to 1, or to 0.5 if it matters less."""
+
+    brightness: float
+    contrast: float
+    coarseness: float
+    direction: float
+    """How much longer its features are one way than the other."""
+    motion: float
+    symmetry: float
+    """How like its own mirror image it is."""
+    crispness: float
+    """Whether its cells are discrete."""
+
+
+def measure_traits(world: World, screen: Size) -> list[float]:
+    """Measure the `Traits` of a world from grey pictures of it now and half a second later."""
     look = {**world.recipe.look, "palette": "mono", "monitor": MODERN}
+
+    def draw_grey(moment: World) -> Array:
+        return np.asarray(unpack(draw(moment, screen, look).pixels)[..., 0] / np.float32(255))
+
     later = world.copy()
-    later.step(math.ceil(min(Playback.of(world.recipe).pace, 2000) / 2))
-    now, soon = (unpack(draw(each, size, look).pixels)[..., 0] / np.float32(255) for each in (world, later))
-    across, down = (max(grain_of(now, axis), 0.3) for axis in (1, 0))
-    traits = (
-        *(2 * now.mean(), 3 * now.std(), math.log(across * down) / 4, abs(math.log(across / down))),
-        *((1 - correlation(now, soon)) / 2, correlation(now, now[:, ::-1]) / 2, isinstance(world, Discrete) / 2),
+    later.step(min(math.ceil(Playback.of(world.recipe).pace / 2), MAX_MOTION_STEPS))
+    picture = draw_grey(world)
+    grain_across = max(grain_of(picture, axis=1), MIN_GRAIN_PIXELS)
+    grain_down = max(grain_of(picture, axis=0), MIN_GRAIN_PIXELS)
+    traits = Traits(
+        brightness=2 * picture.mean(),
+        contrast=3 * picture.std(),
+        coarseness=math.log(grain_across * grain_down) / 4,
+        direction=abs(math.log(grain_across / grain_down)),
+        motion=(1 - correlation(picture, draw_grey(later))) / 2,
+        symmetry=correlation(picture, picture[:, ::-1]) / 2,
+        crispness=0.5 if isinstance(world, Discrete) else 0,
     )
     return [round(float(trait), 2) for trait in traits]
 
 
 def novelty(candidate: Candidate, recent: Sequence[Candidate]) -> float:
-    """Its distance from the nearest of them. The latest is last."""
+    """Score a candidate by its distance from the nearest of the recent scenes, of which the latest is last."""
+    distances = [
+        _distance(candidate, shown) + DISTANCE_PER_SCENE_SINCE * scenes_since
+        for scenes_since, shown in enumerate(reversed(recent))
+    ]
+    return min(distances, default=0) + NOVELTY_PER_WAIT * candidate.waited
 
-    def distance(other: Candidate) -> float:
-        unlike = 0.3 * (candidate.family != other.family) + 0.15 * (candidate.monitor != other.monitor)
-        return math.dist(candidate.traits, other.traits) + unlike
 
-    nearest = min((distance(other) + FORGETTING * age for age, other in enumerate(reversed(recent))), default=0)
-    return nearest + PATIENCE * candidate.waited
+def _distance(first: Candidate, second: Candidate) -> float:
+    distance = math.dist(first.traits, second.traits)
+    if first.family != second.family:
+        distance += OTHER_FAMILY_DISTANCE
+    if first.monitor != second.monitor:
+        distance += OTHER_MONITOR_DISTANCE
+    return distance

@@ -1,234 +1,259 @@
-"""Picks one scene after another."""
+"""Picks one scene after another: now and then a favourite, and otherwise the most novel of a few spares."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TypeAlias
 
 from tca.errors import TcaError
 from tca.evolution.variation import randomize
 from tca.experiment.experiment import PANE_COUNTS
-from tca.files.sharing import command_for, recipe_of_command
+from tca.files.sharing import recipe_of_command
 from tca.files.user_resolver import UserResolver
-from tca.render.camera import Camera
 from tca.render.monitors import MODERN, RETRO
 from tca.render.picture_grid import tiles
 from tca.render.style import Style
-from tca.scenes.audition import audition, opened
+from tca.scenes.audition import run_past_opening
 from tca.scenes.deck import Deck
-from tca.scenes.favourites import Favourites, barely_changed, child_of
-from tca.scenes.inventions.families import FAMILIES
-from tca.scenes.inventions.invent import invented
-from tca.scenes.kinds import LOOPS
+from tca.scenes.favourites import Favourite, FavouriteFiles, breed_child, nudge_parameters
+from tca.scenes.looks import choose_colours, put_on_monitor
 from tca.scenes.memory import Memory
-from tca.scenes.novelty import Candidate, novelty, traits_of
-from tca.scenes.picks import allowed_kinds, allows, on_monitor, pick, recoloured
-from tca.scenes.tour import next_stop, patterns_in
+from tca.scenes.novelty import Candidate, novelty
+from tca.scenes.sources import CandidateSource, Venue
 from tca.settings.atomic import typed_path
 from tca.sim.arrays import Random, new_seed, one_of
-from tca.sim.continuous.formulas.rule import FormulaRule
 from tca.sim.jit.memory import return_freed_memory
 from tca.sim.parameters import Settings
 from tca.sim.recipe import SMALLEST, Recipe, world_size
 from tca.sim.world import Size, World
 
 Scene: TypeAlias = list[World]
-Fixed: TypeAlias = Callable[[int, Size], Recipe]
-"""Gives the recipe that the user asked for, with a seed and a size."""
-CLASSIC_TURNS, FAVOURITE_SHARE = 10, 0.2
-TRIES, INVENTION_TRIES = 5, 40
-SPARES, LONGEST_WAIT = 3, 8
-"""Each scene is the most novel of so many and one more. A spare that is passed over so often is dropped."""
-OPENERS = ("equations", "equations in a line", "capow", "capow in a line", "mutants")
-"""Their scenes open quickly. One is always kept spare, for the next launch."""
-MONITORS = {"modern": {MODERN: 1}, "retro": dict.fromkeys(RETRO, 1)}
-MONITORS["both"] = MONITORS["retro"] | {MODERN: len(RETRO)}
-BINDING = ("dimensions", "cells", "views_1d", "views_2d", "colours", "palettes", "bump", "tour", "tour_folder")
+"""A world for each pane, past its opening and ready to show."""
+FixedRecipe: TypeAlias = Callable[[int, Size], Recipe]
+"""A function that gives the recipe that the user asked for, with a seed and a size."""
+
+FAVOURITE_SHARE = 0.2
+"""The share of the scenes that are favourites or their children, if there are any favourites."""
+CHILD_SHARE = 0.5
+"""How often a favourite that can have a child is replaced by one."""
+MAX_FAVOURITE_TRIES = 5
+"""The variations of a favourite that are tried before it is shown just as it was saved."""
+MAX_FIXED_TRIES = 3
+"""The seeds that are tried for a recipe that the user asked for. Few are needed, as one is shown regardless."""
+MAX_VARIATION_TRIES = 8
+"""The sets of random parameters that are tried for a rule that is to stay."""
+CANDIDATES_PER_CHOICE = 4
+"""Each scene is the most novel of so many, once enough spares have built up."""
+MAX_NEW_SPARES = 2
+"""The most spares that are added for one scene, so that building them up never takes long."""
+MAX_WAITS = 8
+"""A spare that is passed over more often than this is dropped."""
+MAX_QUICK_SPARE_TRIES = 3
+"""How often in a launch a spare is made out of turn to open the next launch. Some settings allow no quick scene."""
+MIN_TILED_PIXELS = 9
+"""A screen with a shorter side cannot be cut into panes."""
+MONITOR_TURNS = {
+    "modern": {MODERN: 1},
+    "retro": dict.fromkeys(RETRO, 1),
+    "both": dict.fromkeys(RETRO, 1) | {MODERN: len(RETRO)},
+}
+"""The turns that each monitor has in a round, for each value of the `palettes` setting."""
+SPARE_SETTINGS = ("dimensions", "cells", "views_1d", "views_2d", "colours", "palettes", "bump", "tour", "tour_folder")
 """A spare is of no use once one of these settings has changed."""
 
 
-def _window(pane: Size) -> Size:
-    """For auditions. A small one would fail every test, and a very large one only takes longer."""
-    return Size(min(max(pane.width, 48), 200), min(max(pane.height, 32), 100))
-
-
-def _needs_few_imports(recipe: Recipe) -> bool:
-    """Neither numba, nor scipy's transforms for wide neighbourhoods."""
-    rule = recipe.rule
-    is_narrow = isinstance(rule, FormulaRule) and all(node.operation != "ring" for node in rule.formula.leaves)
-    return is_narrow and not Camera.of(recipe).is_3d
-
-
-def _pane(screen: Size, count: int) -> Size:
-    return Size(*tiles(count, screen, 1)[0].size) if min(screen) > 8 else SMALLEST
-
-
 class ScenePicker:
-    """Picking takes a moment, so do it in the background. Only one thread at a time may use this."""
+    """Picks the scenes of the screensaver and of the lab's autorandomize.
+
+    Picking takes a moment, so do it in the background. Only one thread at a time may use a picker.
+    """
 
     def __init__(self, settings: Settings, rng: Random, resolver: UserResolver, memory: Memory | None = None) -> None:
         self.settings = settings
+        """The `randomize` section of the profile. It may change between scenes."""
         self.memory = memory or Memory()
         self.problems: list[str] = []
+        """Messages for the user, about favourites and folders that could not be used."""
         self._rng = rng
         self._resolver = resolver
-        self._favourites = Favourites(resolver, self.problems)
-        self._families, self._kinds, self._monitors = (Deck(rng) for _ in range(3))
-        self._toured: dict[str, list[Path]] = {}
-        self._is_first = True
-        self._tries_for_an_opener = 3
+        self._source = CandidateSource(rng, resolver, self.memory, self.problems)
+        self._favourite_files = FavouriteFiles(resolver, self.problems)
+        self._monitor_deck = Deck(rng)
+        self._is_first_scene = True
+        self._quick_spare_tries_left = MAX_QUICK_SPARE_TRIES
 
-    def _count(self) -> int:
-        return int(one_of(PANE_COUNTS, self._rng) if self.settings["panes"] == "mixed" else self.settings["panes"])
-
-    def scene(self, screen: Size, fixed: Fixed | None = None) -> Scene:
-        """Worlds for a screen of so many pixels. With `fixed`, all are of the recipe that it gives."""
-        if not fixed:
-            return [each.world for each in self.candidates(screen) if each.world]
-        count, monitor = self._count(), self._monitors.draw(MONITORS["retro"])
-
-        def recipes() -> Iterator[Recipe]:
-            for recipe in (fixed(new_seed(self._rng), world_size(screen)) for _ in range(3)):
-                is_kept = self.settings["palettes"] != "retro" or "monitor" in recipe.look
-                yield recipe if is_kept else on_monitor(recipe, monitor, self.settings, self._rng)
-
-        return [self._best_of(recipes(), _pane(screen, count)) for _ in range(count)]
+    def scene(self, screen: Size, fixed: FixedRecipe | None = None) -> Scene:
+        """Pick the next scene for a screen of so many pixels. If `fixed` is given, every pane has its recipe."""
+        if fixed:
+            return self._pick_fixed_scene(screen, fixed)
+        return [candidate.world for candidate in self.pick_candidates(screen) if candidate.world]
 
     def variations(self, recipes: Sequence[Recipe], screen: Size) -> Scene:
-        """The same rules and views, with other parameters."""
-
-        def varied(recipe: Recipe) -> Iterator[Recipe]:
-            return (recoloured(randomize(recipe, self._rng), self.settings, self._rng) for _ in range(8))
-
-        return [self._best_of(varied(recipe), _pane(screen, len(recipes))) for recipe in recipes]
-
-    def _best_of(self, recipes: Iterable[Recipe], pane: Size) -> World:
-        """The first that passes its audition, or else the last."""
-        recipes = list(recipes)
-        return self._first_to_pass(recipes, pane) or opened(recipes[-1])
-
-    def _first_to_pass(self, recipes: Iterable[Recipe], pane: Size) -> World | None:
-        verdicts = (audition(recipe, _window(pane), self.settings["interval"]) for recipe in recipes)
-        return next((each for each in verdicts if isinstance(each, World)), None)
-
-    def candidates(self, screen: Size) -> list[Candidate]:
-        """The panes of the next scene. Each has its world, and all are on one monitor."""
-        return_freed_memory()
-        count, scene = self._count(), list[Candidate]()
-        pane = _pane(screen, count)
-        unused = self._favourites.among(self.settings["favourites"] if self.settings["use_favourites"] else ())
-        # Text mode does not suit every rule, so a grid never has it.
-        suitable = {name: turns for name, turns in MONITORS[self.settings["palettes"]].items() if name != "text"}
-        monitor = self._monitors.draw(suitable) if count > 1 else ""
-        for _ in range(count):
-            is_new = (
-                self._is_first
-                and not scene
-                and bool(unused)
-                and self.memory.newest_favourite not in (None, unused[-1][0])
-            )
-            if is_new or (unused and not self._is_first and self._rng.random() < FAVOURITE_SHARE):
-                self.memory.newest_favourite = unused[-1][0] if is_new else self.memory.newest_favourite
-                scene.append(self._favourite(unused, monitor, pane, is_new))
-            else:
-                scene.append(self._new(monitor, pane) if monitor else self._most_novel(pane))
-            self.memory.note(scene[-1])
-        self._is_first = False
+        """Pick a scene that has the rules and the views of these recipes, with other parameters and colours."""
+        venue = self._venue(screen, len(recipes))
+        scene = []
+        for recipe in recipes:
+            variations = [
+                choose_colours(randomize(recipe, self._rng), self.settings, self._rng)
+                for _ in range(MAX_VARIATION_TRIES)
+            ]
+            scene.append(_first_to_pass_or_last(variations, venue))
         return scene
 
-    def _most_novel(self, pane: Size) -> Candidate:
-        """The first scene of all does not wait for an audition, if a spare is left from the last launch."""
-        key = repr(list(map(self.settings.get, BINDING)))
-        spares = self.memory.spares[key] = self.memory.spares.pop(key, [])
-        for _ in range(not spares if self._is_first else 1 + (len(spares) < SPARES)):
-            wants_opener = self._tries_for_an_opener > 0 and not any(each.opens_quickly for each in spares)
-            self._tries_for_an_opener -= wants_opener
-            spares.append(self._new(self._monitors.draw(MONITORS[self.settings["palettes"]]), pane, wants_opener))
-        quick = [each for each in spares if each.opens_quickly]
-        choices = (self._is_first and quick) or [each for each in spares if [each] != quick] or spares
-        best = max(choices, key=lambda each: novelty(each, self.memory.recent))
-        for each in spares:
-            each.waited += 1
-        spares[:] = [each for each in spares if each is not best and (each.waited <= LONGEST_WAIT or [each] == quick)]
-        with suppress(TcaError):
-            if not best.world:
-                recipe = recipe_of_command(best.command, self._resolver, SMALLEST)
-                notes = best.caption.splitlines()[:1] if best.origin == "invented" else []
-                best.world = opened(replace(recipe, name=best.name, caption=best.caption, notes=tuple(notes)))
-        return best if best.world else self._most_novel(pane)
+    def pick_candidates(self, screen: Size) -> list[Candidate]:
+        """Pick a candidate for each pane of the next scene. Each has its world, and all are on one monitor."""
+        return_freed_memory()
+        pane_count = self._choose_pane_count()
+        venue = self._venue(screen, pane_count)
+        unused = self._favourite_files.load(self.settings["favourites"] if self.settings["use_favourites"] else ())
+        grid_monitor = self._draw_grid_monitor() if pane_count > 1 else ""
+        scene: list[Candidate] = []
+        for _ in range(pane_count):
+            if self._is_first_scene and not scene and self._has_new_favourite(unused):
+                self.memory.newest_favourite = unused[-1].path
+                candidate = self._pick_favourite(unused, venue, grid_monitor, is_new=True)
+            elif unused and not self._is_first_scene and self._rng.random() < FAVOURITE_SHARE:
+                candidate = self._pick_favourite(unused, venue, grid_monitor, is_new=False)
+            elif grid_monitor:  # The spares are on all sorts of monitors, so a grid cannot use them.
+                candidate = self._source.make(venue, grid_monitor, self._last_family)
+            else:
+                candidate = self._pick_spare(venue)
+            self.memory.add_recent(candidate)
+            scene.append(candidate)
+        self._is_first_scene = False
+        return scene
 
-    def _new(self, monitor: str, pane: Size, wants_opener: bool = False) -> Candidate:
-        settings = self.settings
-        families = {each.name: each for each in FAMILIES if allows(settings, each.ndim, each.is_digital)}
-        turns = {name: each.turns for name, each in families.items()}
-        turns["classic"] = max(1, round(CLASSIC_TURNS * sum(turns.values()) / sum(each.turns for each in FAMILIES)))
-        turns |= {"tour": 5 if settings["tour_folder"] else 1} if self._tour() else {}
-        openers = [name for name in OPENERS if name in families] * wants_opener
+    @property
+    def _last_family(self) -> str:
+        return self.memory.recent[-1].family if self.memory.recent else ""
+
+    def _choose_pane_count(self) -> int:
+        panes = self.settings["panes"]
+        return int(one_of(PANE_COUNTS, self._rng) if panes == "mixed" else panes)
+
+    def _venue(self, screen: Size, pane_count: int) -> Venue:
+        if min(screen) < MIN_TILED_PIXELS:
+            return Venue(SMALLEST, self.settings)
+        first_tile = tiles(pane_count, screen, gap=1)[0]
+        return Venue(Size(*first_tile.size), self.settings)
+
+    def _draw_grid_monitor(self) -> str:
+        """Draw a monitor for several panes. Text mode does not suit every rule, so a grid never has it."""
+        turns = MONITOR_TURNS[self.settings["palettes"]]
+        return self._monitor_deck.draw({monitor: turns[monitor] for monitor in turns if monitor != "text"})
+
+    def _pick_fixed_scene(self, screen: Size, fixed: FixedRecipe) -> Scene:
+        pane_count = self._choose_pane_count()
+        retro_monitor = self._monitor_deck.draw(MONITOR_TURNS["retro"])
+
+        def make_recipe() -> Recipe:
+            recipe = fixed(new_seed(self._rng), world_size(screen))
+            if self.settings["palettes"] == "retro" and "monitor" not in recipe.look:
+                return put_on_monitor(recipe, retro_monitor, self.settings, self._rng)
+            return recipe
+
+        venue = self._venue(screen, pane_count)
+        scene = []
+        for _ in range(pane_count):
+            scene.append(_first_to_pass_or_last([make_recipe() for _ in range(MAX_FIXED_TRIES)], venue))
+        return scene
+
+    # Spares.
+
+    def _pick_spare(self, venue: Venue) -> Candidate:
+        """Top up the spares, and take the most novel of them."""
+        spares = self._spares_for_present_settings()
         while True:
-            if (name := one_of(openers, self._rng) if openers else self._families.draw(turns)) not in families:
-                if found := self._classic(monitor, pane) if name == "classic" else self._stop(monitor, pane):
-                    return found
-                continue
-            for _ in range(INVENTION_TRIES):
-                if isinstance(
-                    world := invented(families[name], monitor, settings, pane, _window(pane), self._rng), World
-                ):
-                    return self._candidate(world, "invented", name, pane)
+            if not self._is_first_scene:
+                for _ in range(min(MAX_NEW_SPARES, CANDIDATES_PER_CHOICE - len(spares))):
+                    self._add_spare(spares, venue)
+            choices = self._spares_that_may_be_next(spares) or [self._add_spare(spares, venue, self._last_family)]
+            best = max(choices, key=lambda spare: novelty(spare, self.memory.recent))
+            _take_from_spares(best, spares)
+            best.world = best.world or self._open_remembered(best)
+            if best.world:
+                return best
 
-    def _candidate(self, world: World, origin: str, family: str, pane: Size, file: str = "") -> Candidate:
-        recipe = world.recipe
-        monitor, traits = Style.of(recipe).monitor, traits_of(world, _window(pane))
-        command = command_for(recipe, file) or ""
-        opens_quickly = origin == "invented" and _needs_few_imports(recipe)
-        return Candidate(
-            recipe.title, origin, family, monitor, traits, command, recipe.caption, opens_quickly, 0, world
-        )
+    def _spares_for_present_settings(self) -> list[Candidate]:
+        key = repr([self.settings.get(name) for name in SPARE_SETTINGS])
+        spares = self.memory.spares.pop(key, [])
+        self.memory.spares[key] = spares  # It is now the last key, which marks it as the latest.
+        return spares
 
-    def _titles(self) -> list[str]:
-        return [each.name for group in (self.memory.recent, *self.memory.spares.values()) for each in group]
+    def _add_spare(self, spares: list[Candidate], venue: Venue, avoided_family: str = "") -> Candidate:
+        prefers_quick = self._quick_spare_tries_left > 0 and not any(spare.opens_quickly for spare in spares)
+        if prefers_quick:
+            self._quick_spare_tries_left -= 1
+        monitor = self._monitor_deck.draw(MONITOR_TURNS[self.settings["palettes"]])
+        spares.append(self._source.make(venue, monitor, avoided_family, prefers_quick))
+        return spares[-1]
 
-    def _classic(self, monitor: str, pane: Size) -> Candidate | None:
-        kinds = {kind.name: kind for kind in allowed_kinds(self.settings)}
-        kind = kinds[self._kinds.draw({name: kind.turns for name, kind in kinds.items()})]
-        picked = (
-            pick(kind, self.settings, pane, self._rng, self._titles() if tried < 3 else ()) for tried in range(TRIES)
-        )
-        world = self._first_to_pass((on_monitor(each, monitor, self.settings, self._rng) for each in picked), pane)
-        return self._candidate(world, "classic", kind.name, pane, LOOPS) if world else None
+    def _spares_that_may_be_next(self, spares: list[Candidate]) -> list[Candidate]:
+        """List the spares that may be shown now: no family comes twice running.
 
-    def _tour(self) -> list[Path]:
-        folder = self.settings["tour_folder"]
-        if not self.settings["tour"] or not allows(self.settings, 2, is_digital=True):
-            return []
-        if folder not in self._toured:
-            self._toured[folder] = patterns_in(folder)
-            if folder and not self._toured[folder]:
-                self.problems.append(f"tour_folder: there are no patterns in {folder}")
-        return self._toured[folder]
+        The first scene of a launch is the exception. There it matters most that the screen is not left blank, so it is
+        a spare that opens quickly, or at least one that is ready.
+        """
+        if self._is_first_scene:
+            ready = [spare for spare in spares if spare.opens_quickly] or spares
+            return [spare for spare in ready if spare.family != self._last_family] or ready
+        reserved = _reserved_for_next_launch(spares)
+        return [spare for spare in spares if spare is not reserved and spare.family != self._last_family]
 
-    def _stop(self, monitor: str, pane: Size) -> Candidate | None:
-        stop = next_stop(self._tour(), pane, self._resolver, self._rng, not self.settings["tour_folder"])
-        if not stop or stop[1].title in self._titles():
+    def _open_remembered(self, spare: Candidate) -> World | None:
+        """Make the world of a spare from an earlier launch. Return None if its command no longer works."""
+        notes = spare.caption.splitlines()[:1] if spare.origin == "invented" else []
+        try:
+            recipe = recipe_of_command(spare.command, self._resolver, SMALLEST)
+            return run_past_opening(replace(recipe, name=spare.name, caption=spare.caption, notes=tuple(notes)))
+        except TcaError:
             return None
-        recipe = on_monitor(recoloured(stop[1], self.settings, self._rng), monitor, self.settings, self._rng)
-        world = self._first_to_pass([recipe], pane)
-        return self._candidate(world, "tour", "tour", pane, str(stop[0].absolute())) if world else None
 
-    def _favourite(self, unused: list[tuple[str, Recipe]], monitor: str, pane: Size, is_new: bool) -> Candidate:
-        """It is taken from `unused`, so that it fills one pane. A new one is not varied, nor one that then fails."""
-        others = [recipe for _, recipe in unused]
-        path, favourite = unused.pop(-1 if is_new else int(self._rng.integers(len(unused))))
-        if self.settings["palettes"] == "retro" and Style.of(favourite).monitor == MODERN:
-            monitor = monitor or self._monitors.draw(MONITORS["retro"])
+    # Favourites.
+
+    def _has_new_favourite(self, favourites: Sequence[Favourite]) -> bool:
+        """Say whether a favourite has been added since the last launch, as far as the memory knows."""
+        last_known = self.memory.newest_favourite
+        return bool(favourites) and last_known is not None and last_known != favourites[-1].path
+
+    def _pick_favourite(self, unused: list[Favourite], venue: Venue, monitor: str, is_new: bool) -> Candidate:
+        """Pick a favourite or a variation of one, and remove it from `unused`, so that it fills only one pane.
+
+        A new favourite is shown just as it was saved, and so is one whose variations all fail.
+        """
+        mates = [favourite.recipe for favourite in unused]
+        path, recipe = unused.pop(-1 if is_new else int(self._rng.integers(len(unused))))
+        if not monitor and self.settings["palettes"] == "retro" and Style.of(recipe).monitor == MODERN:
+            monitor = self._monitor_deck.draw(MONITOR_TURNS["retro"])
         if monitor:
-            others.append(
-                favourite := on_monitor(favourite.with_look(monitor=MODERN), monitor, self.settings, self._rng)
-            )
-        has_child = not favourite.without_resumed_cells.origin and self._rng.random() < 0.5
-        tried = (
-            child_of(favourite, others, self._rng) if has_child else barely_changed(favourite, self._rng)
-            for _ in range(TRIES)
-        )
-        world = (None if is_new else self._first_to_pass(tried, pane)) or favourite.create()
-        return self._candidate(world, "favourite", "favourite", pane, str(typed_path(path).absolute()))
+            recipe = put_on_monitor(recipe.with_look(monitor=MODERN), monitor, self.settings, self._rng)
+            mates.append(recipe)
+        world = None if is_new else self._vary_favourite(recipe, mates, venue)
+        file = str(typed_path(path).absolute())
+        return venue.make_candidate(world or recipe.create(), "favourite", "favourite", file)
+
+    def _vary_favourite(self, recipe: Recipe, mates: Sequence[Recipe], venue: Venue) -> World | None:
+        # A child needs a new start, which a pattern from a file does not have.
+        has_own_start = not recipe.without_resumed_cells.origin
+        tries = range(MAX_FAVOURITE_TRIES)
+        if has_own_start and self._rng.random() < CHILD_SHARE:
+            return venue.first_to_pass(breed_child(recipe, mates, self._rng) for _ in tries)
+        return venue.first_to_pass(nudge_parameters(recipe, self._rng) for _ in tries)
+
+
+def _first_to_pass_or_last(recipes: Sequence[Recipe], venue: Venue) -> World:
+    return venue.first_to_pass(recipes) or run_past_opening(recipes[-1])
+
+
+def _reserved_for_next_launch(spares: Sequence[Candidate]) -> Candidate | None:
+    """Return the spare that opens quickly, if there is only one. It is held back for the next launch."""
+    quick = [spare for spare in spares if spare.opens_quickly]
+    return quick[0] if len(quick) == 1 else None
+
+
+def _take_from_spares(chosen: Candidate, spares: list[Candidate]) -> None:
+    """Remove the chosen spare, and any that have now been passed over too often."""
+    reserved = _reserved_for_next_launch(spares)
+    for spare in spares:
+        spare.waited += 1
+    spares.remove(chosen)
+    spares[:] = [spare for spare in spares if spare.waited <= MAX_WAITS or spare is reserved]

@@ -128,6 +128,9 @@ def _run_together(name: str) -> str:
     return slug(name).replace("-", "")
 
 
+SPECIAL_SOUPS: dict[str, dict[str, float]] = {"vote": {"density": 0.5}, "stains": {"bounds": 24}}
+"""The start for each name that has no preset, and whose usual soup would all but empty or fill the screen."""
+
 _RULE_STRINGS = KNOWN | ALIASES
 # A name that is its own rule string, as LifeHistory is, needs no translation.
 _RULE_STRING_BY_NAME = {

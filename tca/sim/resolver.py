@@ -12,7 +12,7 @@ from tca.sim.discrete.decisions import TreeRule
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.spelled_rule import SpelledRule
 from tca.sim.discrete.transitions import Branches
-from tca.sim.known_rules import ALIASES, KNOWN, is_alias, spelling_of
+from tca.sim.known_rules import ALIASES, KNOWN, SPECIAL_SOUPS, is_alias, spelling_of
 from tca.sim.names import find, suggestion, titled
 from tca.sim.notations import as_cell_rule, life, parse_rule
 from tca.sim.notations.grids import split_grid
@@ -105,6 +105,8 @@ class Resolver:
                 if preset.rule == recipe.rule:
                     recipe = replace(preset.recipe(seed), name="")
                     break
+        if frail_name := find(text, SPECIAL_SOUPS):
+            recipe = recipe.with_values(SPECIAL_SOUPS[frail_name])
         is_own_title = recipe.rule.name.isalnum()  # As LifeHistory is, and B3/S23 is not.
         if find(text, ALIASES) and not is_own_title:
             return replace(recipe, name=titled(text))

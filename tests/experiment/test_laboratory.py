@@ -3,10 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tca.evolution.analysis import Series, entropy, is_stuck, series_of
+from tca.evolution.analysis import entropy, is_stuck
+from tca.evolution.breeder import Breeder, Reading
 from tca.evolution.variation import cross, randomize
-from tca.experiment.breeder import Breeder, Reading
 from tca.experiment.experiment import Experiment
+from tca.experiment.fourier import Series, series_of
 from tca.experiment.history import History
 from tca.experiment.sweep import Ramp, swept
 from tca.render.look import with_settings
@@ -109,7 +110,7 @@ def distance_from_goal(name, goal, method, seed):
         for pane in experiment.panes:
             with pane.run.hold() as simulation:
                 simulation.step(60)
-                readings.append(Reading.of(simulation, tests_stripes=False))
+                readings.append(Reading.of(simulation.world, tests_stripes=False))
         experiment.observe(readings)
     return np.mean([abs(reading.entropy - goal) for reading in readings])
 

@@ -1,26 +1,30 @@
+import os
 import time
 from dataclasses import replace
-from itertools import product
+from itertools import pairwise, product
 from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy import ndimage
 
-from screensaver.card import card
-from screensaver.scenes import PlayingScene, SceneSequence
+from screensaver.card import draw_card
+from screensaver.playing import PlayingScene
+from screensaver.sequence import SceneSequence
 from screensaver.transitions import Transition
-from tca.evolution.analysis import has_stripes
+from tca.evolution.faults import Fault
+from tca.evolution.statistics import has_stripes
 from tca.files.library import library
 from tca.files.user_resolver import UserResolver
 from tca.render.look import with_settings
 from tca.render.monitors import RETRO
 from tca.render.picture import Picture
 from tca.scenes.audition import audition
+from tca.scenes.classics import allowed_kinds, pick_classic
+from tca.scenes.deck import Deck
 from tca.scenes.kinds import kinds
 from tca.scenes.picker import ScenePicker
-from tca.scenes.picks import allowed_kinds, pick
-from tca.scenes.tour import next_stop, patterns_in
+from tca.scenes.tour import find_pattern_files, find_stop
 from tca.settings.preferences import RANDOMIZE, SAVER
 from tca.sim.builtin.digital import elementary
 from tca.sim.parameters import defaults
@@ -35,22 +39,22 @@ STAGE = Size(120, 80)
 
 
 @pytest.mark.parametrize(
-    ("name", "settings", "verdict"),
+    ("name", "settings", "fault"),
     [
-        ("wave-2d", {"start": "zero"}, "flat"),
-        ("oscillators", {"start": "half-max"}, "flat"),
-        ("standard", elementary(0), "flat"),
-        ("heat-2d", {"increment": 0, "rate": 0}, "frozen"),
-        ("standard", elementary(2), "frozen"),
-        ("standard", elementary(51), "frozen"),
-        ("wave", {"stable_dx": False, "dx": 0.03}, "blown up"),
-        ("wave-2d", {"start": "random"}, "noise"),
-        ("standard", {"lambda": 0.93}, "noise"),
-        ("zhabo-tide", {"pace": 60, "detail": 0.3}, "flashing"),
+        ("wave-2d", {"start": "zero"}, Fault.FLAT),
+        ("oscillators", {"start": "half-max"}, Fault.FLAT),
+        ("standard", elementary(0), Fault.FLAT),
+        ("heat-2d", {"increment": 0, "rate": 0}, Fault.FROZEN),
+        ("standard", elementary(2), Fault.FROZEN),
+        ("standard", elementary(51), Fault.FROZEN),
+        ("wave", {"stable_dx": False, "dx": 0.03}, Fault.BLOWN_UP),
+        ("wave-2d", {"start": "random"}, Fault.NOISE),
+        ("standard", {"lambda": 0.93}, Fault.NOISE),
+        ("zhabo-tide", {"pace": 60, "detail": 0.3}, Fault.FLASHING),
     ],
 )
-def test_dull_recipes_are_turned_away(name, settings, verdict):
-    assert audition(with_settings(resolve(name, 1), settings), STAGE, 10) == verdict
+def test_dull_recipes_are_turned_away(name, settings, fault):
+    assert audition(with_settings(resolve(name, 1), settings), STAGE, 10) is fault
 
 
 def test_a_good_one_comes_back_past_its_opening():
@@ -76,7 +80,7 @@ def picks(picker=None, count=30, **settings):
 
 def classics(**settings):
     rng, settings = np.random.default_rng(1), defaults(RANDOMIZE) | settings
-    return [pick(kind, settings, STAGE, rng) for kind in allowed_kinds(settings) for _ in range(30)]
+    return [pick_classic(kind, settings, STAGE, rng) for kind in allowed_kinds(settings) for _ in range(30)]
 
 
 @pytest.mark.parametrize("kind", kinds(), ids=lambda kind: kind.name)
@@ -92,7 +96,7 @@ def test_every_scene_moves_and_has_a_card_in_words(kind):
         before = world.cells()
         world.step(3)
         assert not np.array_equal(world.cells(), before), recipe.title
-        text = card([world], Size(80, 24), Depth.MONO)[1]
+        text = draw_card([world], Size(80, 24), Depth.MONO)[1]
         assert "/" not in text
         assert "…" not in text
 
@@ -103,12 +107,12 @@ def test_a_tour_shows_what_fits_and_passes_over_the_rest():
     Path("mine/tiny.rle").write_text("3o!")
     Path("mine/broken.rle").write_text("<html>")
     rng = np.random.default_rng(0)
-    assert {next_stop(patterns_in("mine"), STAGE, UserResolver(), rng, False)[1].title for _ in range(9)} == {
+    assert {find_stop(find_pattern_files("mine"), STAGE, UserResolver(), rng, False)[1].title for _ in range(9)} == {
         "Long Row"
     }
     Path("mine/rug.rle").write_text("x = 2, y = 2, rule = B234/S\n2o$2o!")
     picker = picker_with(tour=True, tour_folder="mine", cells="digital", interval=1)
-    scenes = (picker.candidates(STAGE)[0] for _ in range(40))
+    scenes = (picker.pick_candidates(STAGE)[0] for _ in range(40))
     assert "mine/rug.rle" in next(scene for scene in scenes if (scene.name, scene.origin) == ("Rug", "tour")).command
 
 
@@ -121,16 +125,40 @@ def test_classics_keep_to_the_settings():
     assert all(recipe.values["bump"] for recipe in classics(cells="analog", dimensions="1d"))
 
 
-@pytest.mark.long
+@pytest.mark.sweep
 def test_all_scenes_keep_to_the_settings():
-    planes = picks(count=16, dimensions="2d", cells="analog", palettes="modern", views_2d="3d")
+    is_sweep = bool(os.environ.get("TCA_CONFORMANCE"))
+    planes = picks(count=16 if is_sweep else 3, dimensions="2d", cells="analog", palettes="modern", views_2d="3d")
     assert {(r.rule.ndim, r.rule.makes(Discrete), r.look.get("monitor")) for r in planes} == {(2, False, None)}
     assert {recipe.look["view"] for recipe in planes} <= {"sheet", "torus"}
-    assert any(not recipe.notes for recipe in planes)  # A classic.
-    assert {(r.rule.ndim, r.rule.makes(Discrete)) for r in picks(count=8, dimensions="1d", cells="digital")} == {
-        (1, True)
-    }
-    assert {r.look["monitor"] for r in picks(count=20, dimensions="1d", cells="analog", palettes="retro")} == set(RETRO)
+    rows = picks(count=8 if is_sweep else 3, dimensions="1d", cells="digital")
+    assert {(recipe.rule.ndim, recipe.rule.makes(Discrete)) for recipe in rows} == {(1, True)}
+    assert any(not recipe.notes for recipe in rows)  # A classic.
+    lines = picks(count=20 if is_sweep else 3, dimensions="1d", cells="analog", palettes="retro")
+    monitors = {recipe.look["monitor"] for recipe in lines}
+    assert monitors <= set(RETRO)
+    if is_sweep:
+        assert any(not recipe.notes for recipe in planes)
+        assert monitors == set(RETRO)
+
+
+@pytest.mark.parametrize(
+    "settings", [{"cells": "analog"}, {"cells": "digital"}, {"panes": 4}], ids=["spares", "two families", "a grid"]
+)
+def test_no_family_comes_twice_running(settings):
+    picker, families = picker_with(interval=1, dimensions="1d", **settings), []
+    while len(families) < 16:
+        families += [candidate.family for candidate in picker.pick_candidates(STAGE)]
+    assert all(first != second for first, second in pairwise(families)), families
+
+
+def test_a_deck_keeps_its_shares_while_no_name_comes_twice_running():
+    deck, turns, names = Deck(np.random.default_rng(0)), {kind.name: kind.turns for kind in kinds()}, [""]
+    for _ in range(20 * sum(turns.values())):
+        names.append(deck.draw(turns, avoid=names[-1:]))
+    assert all(first != second for first, second in pairwise(names))
+    assert all(abs(names.count(name) - 20 * count) <= count for name, count in turns.items())
+    assert deck.draw({"only": 1}, avoid=["only"]) == "only"
 
 
 def test_favourites_come_back_and_have_children_and_a_missing_one_is_reported(tca, monkeypatch):
@@ -146,7 +174,7 @@ def test_favourites_come_back_and_have_children_and_a_missing_one_is_reported(tc
     assert len({child.rule.name for child in children}) > 2
     assert ["gone.CA" in picker.problems[0], "broken.tca" in picker.problems[1]] == [True, True]
     picker.settings["panes"] = 4
-    scene = picker.candidates(Size(240, 160))
+    scene = picker.pick_candidates(Size(240, 160))
     assert [each.origin for each in scene].count("favourite") == 1
     assert len({each.world.recipe.look.get("monitor", "modern") for each in scene}) == 1
     assert all((f"monitor={each.monitor}" in each.command) == (each.monitor != "modern") for each in scene)
@@ -160,7 +188,7 @@ def test_a_favourite_that_fails_its_audition_is_shown_all_the_same(tca, monkeypa
 
 def test_a_scene_that_dies_is_ended_early():
     def dies(**settings):
-        playing = PlayingScene([with_settings(resolve("wave-2d", 1), settings).create()], 0, cycles=False)
+        playing = PlayingScene([with_settings(resolve("wave-2d", 1), settings).create()], 0, cycles_colours=False)
         return any(playing.has_died(STAGE, second) for second in range(20))
 
     assert dies(start="zero")
@@ -191,7 +219,7 @@ def test_gollys_tour_takes_only_symmetric_patterns():
 
     def stops(is_choosy):
         rng, paths = np.random.default_rng(0), [Path("rug.rle"), Path("steps.rle")]
-        return {next_stop(paths, STAGE, UserResolver(), rng, is_choosy)[1].title for _ in range(12)}
+        return {find_stop(paths, STAGE, UserResolver(), rng, is_choosy)[1].title for _ in range(12)}
 
     assert (stops(False), stops(True)) == ({"Rug", "Steps"}, {"Rug"})
 
@@ -208,7 +236,7 @@ def test_every_scene_can_pass_its_audition(kind, screen):
     """One that never does would silently drop out of the screensaver."""
     rng = np.random.default_rng(0)
     for recipe in kind.recipes:
-        picked = (pick(kind._replace(recipes=[recipe]), defaults(RANDOMIZE), screen, rng) for _ in range(20))
+        picked = (pick_classic(kind._replace(recipes=[recipe]), defaults(RANDOMIZE), screen, rng) for _ in range(20))
         assert any(isinstance(audition(each, screen, 30), World) for each in picked), recipe.title
 
 
@@ -216,7 +244,7 @@ def test_four_creatures_begin_apart_and_meet():
     (creatures,) = (kind for kind in kinds() if kind.name == "creatures")
     meetings = creatures._replace(recipes=[recipe for recipe in creatures.recipes if "meet" in recipe.caption])
     rng = np.random.default_rng(0)
-    tried = (audition(pick(meetings, defaults(RANDOMIZE), STAGE, rng), STAGE, 30) for _ in range(9))
+    tried = (audition(pick_classic(meetings, defaults(RANDOMIZE), STAGE, rng), STAGE, 30) for _ in range(9))
     world = next(each for each in tried if isinstance(each, World))
     parts, count = ndimage.label(ndimage.maximum_filter(world.cells() > 0.1, 5))
     assert count == 4

@@ -7,7 +7,7 @@ import pyte
 import pytest
 
 from screensaver.player import Player
-from screensaver.scenes import SceneSequence
+from screensaver.sequence import SceneSequence
 from tca.experiment import playback
 from tca.files.user_resolver import UserResolver
 from tca.render.look import with_settings
@@ -31,7 +31,7 @@ from tests.terminal.decoding import painted
 class Recorder:
     """Stands in for the console, and for the clock."""
 
-    size, is_over, is_sending, is_blank = Size(48, 12), False, False, True
+    size, is_over, is_sending, needs_repaint = Size(48, 12), False, False, True
 
     def __init__(self, graphics):
         self.now, self.frames, self.graphics = 1.0, [], graphics

@@ -14,9 +14,9 @@ from tca.render.camera import views_of
 from tca.render.look import with_settings
 from tca.render.views import draw
 from tca.scenes.audition import audition
+from tca.scenes.classics import pick_classic
 from tca.scenes.kinds import Kind
-from tca.scenes.novelty import traits_of
-from tca.scenes.picks import pick
+from tca.scenes.novelty import measure_traits
 from tca.settings.preferences import RANDOMIZE
 from tca.sim.parameters import defaults
 from tca.sim.resolver import resolve
@@ -127,9 +127,9 @@ def test_the_saver_can_pick_it(kind):
     name, settings = WORTH_SHOWING.get(kind, KINDS[kind])
     only, rng = Kind("only", 1, [with_settings(resolve(name, 5), settings)]), np.random.default_rng(2)
     preferences = defaults(RANDOMIZE) | {"views_2d": "flat"}
-    verdicts = (audition(pick(only, preferences, Size(64, 48), rng), Size(64, 48), 0.1) for _ in range(25))
+    verdicts = (audition(pick_classic(only, preferences, Size(64, 48), rng), Size(64, 48), 0.1) for _ in range(25))
     world = next(each for each in verdicts if isinstance(each, World))
-    assert np.isfinite(traits_of(world, Size(64, 48))).all()
+    assert np.isfinite(measure_traits(world, Size(64, 48))).all()
     assert world.recipe.rule.world_type is resolve(KINDS[kind][0]).rule.world_type
     assert draw(world, Size(48, 32)).size == (48, 32)
 

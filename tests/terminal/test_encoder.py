@@ -51,7 +51,7 @@ async def test_the_lab():
 
 def test_the_saver():
     class Screen(pyte.Screen):
-        size, is_over, is_sending, is_blank = Size(30, 10), False, False, True
+        size, is_over, is_sending, needs_repaint = Size(30, 10), False, False, True
 
         def wait(self, seconds):
             pass

@@ -1,4 +1,4 @@
-"""What an inventor makes."""
+"""The draft, which is what an inventor makes, and a way to draw its numbers."""
 
 import math
 from typing import NamedTuple
@@ -8,12 +8,15 @@ from tca.sim.recipe import Recipe
 
 
 class Draft(NamedTuple):
+    """A random rule with a start, which has not been run yet."""
+
     recipe: Recipe
-    """Its `head_start` is about the steps that a pattern takes to form. Its caption says what kind of thing it is."""
+    """The recipe. Its `head_start` is about the steps that a pattern takes to form, and its caption says what it is."""
     grows: bool = False
     """Whether it begins small, and is watched while it spreads."""
 
 
-def between(low: float, high: float, rng: Random) -> float:
-    """Each doubling is as likely as the next. It has two digits, so that a card can show it."""
-    return float(f"{math.exp(rng.uniform(math.log(low), math.log(high))):.2g}")
+def log_uniform(low: float, high: float, rng: Random) -> float:
+    """Draw a number so that each doubling is as likely as the next. It has two digits, so that a card can show it."""
+    value = math.exp(rng.uniform(math.log(low), math.log(high)))
+    return float(f"{value:.2g}")

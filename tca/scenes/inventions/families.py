@@ -1,40 +1,50 @@
-"""The families that inventions come from."""
+"""The table of the families that inventions come from."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from tca.scenes.inventions import digital, equations, variations
 from tca.scenes.inventions.draft import Draft
 from tca.sim.arrays import Random
 
+Inventor: TypeAlias = Callable[[Random], Draft]
+
 
 class Family(NamedTuple):
+    """A group of inventors whose scenes look alike."""
+
     name: str
+    inventors: Sequence[Inventor]
+    """Each try uses one of these. One that is listed twice is used twice as often."""
     turns: int
     """How many scenes of each round are of this family."""
-    ndim: int
-    is_digital: bool
-    inventors: Sequence[Callable[[Random], Draft]]
+    ndim: int = 2
+    is_digital: bool = False
 
 
-def _in_a_line(*inventors: Callable[..., Draft]) -> list[Callable[[Random], Draft]]:
+def _in_a_line(*inventors: Callable[..., Draft]) -> list[Inventor]:
     return [partial(inventor, ndim=1) for inventor in inventors]
 
 
 FAMILIES = (
-    Family("equations", 4, 2, False, (equations.reaction, equations.reaction, equations.swarm)),
-    Family("equations in a line", 2, 1, False, _in_a_line(equations.reaction, equations.swarm, variations.mutant)),
-    Family("capow", 3, 2, False, (variations.capow,)),
-    Family("capow in a line", 3, 1, False, _in_a_line(variations.capow)),
-    Family("mutants", 4, 2, False, (variations.mutant,)),
-    Family("lenia", 1, 2, False, (variations.lenia,)),
-    Family("wide neighbourhoods", 3, 2, False, (equations.nerves, equations.rings)),
-    Family("larger than life", 1, 2, True, (digital.larger_than_life,)),
-    Family("generations", 2, 2, True, (digital.generations,)),
-    Family("cyclic", 2, 2, True, (digital.cyclic,)),
-    Family("margolus", 1, 2, True, (digital.margolus,)),
-    Family("modern ca", 1, 2, True, (digital.modern,)),
-    Family("turmites", 1, 2, True, (digital.turmite,)),
-    Family("digital rows", 1, 1, True, (digital.row,)),
+    Family("equations", [equations.invent_reaction, equations.invent_reaction, equations.invent_swarm], turns=4),
+    Family(
+        "equations in a line",
+        _in_a_line(equations.invent_reaction, equations.invent_swarm, variations.mutate_famous_equation),
+        turns=2,
+        ndim=1,
+    ),
+    Family("capow", [variations.vary_capow_rule], turns=3),
+    Family("capow in a line", _in_a_line(variations.vary_capow_rule), turns=3, ndim=1),
+    Family("mutants", [variations.mutate_famous_equation], turns=4),
+    Family("lenia", [variations.vary_lenia], turns=1),
+    Family("wide neighbourhoods", [equations.invent_nerves, equations.invent_rings], turns=3),
+    Family("larger than life", [digital.invent_larger_than_life], turns=1, is_digital=True),
+    Family("generations", [digital.invent_generations], turns=2, is_digital=True),
+    Family("cyclic", [digital.invent_cyclic], turns=2, is_digital=True),
+    Family("margolus", [digital.invent_margolus], turns=1, is_digital=True),
+    Family("modern ca", [digital.invent_modern_ca], turns=1, is_digital=True),
+    Family("turmites", [digital.invent_turmite], turns=1, is_digital=True),
+    Family("digital rows", [digital.invent_row], turns=1, ndim=1, is_digital=True),
 )

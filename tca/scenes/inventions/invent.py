@@ -1,13 +1,15 @@
-"""From a family to a world that is ready to show, with a name and a caption."""
+"""One try at an invention: from a family to a world that is ready to show, with a name and a caption."""
 
 from dataclasses import replace
 
+from tca.evolution.faults import Fault
 from tca.experiment.playback import Playback
-from tca.scenes.audition import flashes
 from tca.scenes.inventions.families import Family
-from tca.scenes.inventions.names import new_name
-from tca.scenes.inventions.staging import staged
-from tca.scenes.picks import PALETTES, fitting, on_monitor, recoloured, viewed
+from tca.scenes.inventions.names import invent_name
+from tca.scenes.inventions.staging import stage
+from tca.scenes.kinds import USUAL_SCREEN
+from tca.scenes.looks import PALETTES, choose_colours, choose_view, fitting_world_size, put_on_monitor
+from tca.scenes.screen import TrialScreen
 from tca.sim.arrays import Random, new_seed, one_of
 from tca.sim.continuous.formulas.definitions import EQUATIONS
 from tca.sim.continuous.formulas.rule import FormulaRule
@@ -15,41 +17,83 @@ from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe, world_size
 from tca.sim.world import Size, World
 
+MAX_INVENTION_TRIES = 40
+"""The tries that a family gets before it loses its turn, which bounds the search to a second or two."""
+MAX_SIDE_PIXELS = 400
+"""A world is sized for a pane no larger than this, to bound the cost of a step."""
+CAPOW_LANDSCAPE_SHARE = 0.35
+"""How often one of Capow's planes is a landscape, as they often were in Capow itself."""
+FIELD_LANDSCAPE_SHARE = 0.08
+"""How often any other continuous plane is a landscape. Discrete cells never are."""
+MIN_HALVED_PACE = 3
+"""A scene that flashes is tried at half its pace, if that leaves at least so many steps a second."""
 
-def _size(family: Family, pane: Size) -> Size:
+
+def invent_scene(
+    family: Family, monitor: str, settings: Settings, pane: Size, trial_screen: Size, rng: Random
+) -> World | Fault:
+    """Draw one rule from a family and try it. Return its world, past its opening, or what was wrong with it."""
+    inventor = one_of(family.inventors, rng)
+    draft = inventor(rng)
+    recipe = replace(draft.recipe, seed=new_seed(rng)).sized(_choose_world_size(family, pane))
+    if _is_from_capow(family) and settings["bump"]:
+        recipe = recipe.with_values({"bump": True})
+    world = stage(draft._replace(recipe=recipe), trial_screen, settings["interval"])
+    if isinstance(world, Fault):
+        return world
+    world.retune(_dress(world.recipe, family, monitor, settings, rng))
+    return _slow_down_if_flashing(world, TrialScreen(trial_screen))
+
+
+def _is_from_capow(family: Family) -> bool:
+    return family.name.startswith("capow")
+
+
+def _choose_world_size(family: Family, pane: Size) -> Size:
+    """Size a world for a pane. A field gets more cells than there are pixels, as it is usually shown shrunk."""
+
+    def bounded(side: int, usual_side: int) -> int:
+        return min(max(side, usual_side), MAX_SIDE_PIXELS)
+
     if family.ndim == 1:
-        return Size(min(max(pane.width, 120), 400) * (1 if family.is_digital else 2), world_size(pane).height)
+        cells_per_pixel = 1 if family.is_digital else 2
+        return Size(cells_per_pixel * bounded(pane.width, USUAL_SCREEN.width), world_size(pane).height)
     if family.is_digital:
-        return Size(*(min(max(side + side % 2, least), 400) for side, least in zip(pane, (120, 72), strict=True)))
-    return fitting(Size(*(side * 4 // 3 for side in pane)))
+        # The sides are even, for the sake of Margolus's blocks and of mirrored starts.
+        even_width = pane.width + pane.width % 2
+        even_height = pane.height + pane.height % 2
+        return Size(bounded(even_width, USUAL_SCREEN.width), bounded(even_height, USUAL_SCREEN.height))
+    return fitting_world_size(Size(pane.width * 4 // 3, pane.height * 4 // 3))
 
 
-def _rule_in_lines(recipe: Recipe) -> list[str]:
+def _dress(recipe: Recipe, family: Family, monitor: str, settings: Settings, rng: Random) -> Recipe:
+    """Give an invention that has passed its view, colours, monitor, name and caption."""
+    if _is_from_capow(family):
+        recipe = choose_view(recipe, settings, rng, CAPOW_LANDSCAPE_SHARE)
+        recipe = choose_colours(recipe, settings, rng, (*PALETTES, "capow"))
+    else:
+        recipe = choose_view(recipe, settings, rng, 0 if family.is_digital else FIELD_LANDSCAPE_SHARE)
+        recipe = choose_colours(recipe, settings, rng)
+    recipe = put_on_monitor(recipe, monitor, settings, rng)
+    caption = "\n".join([recipe.caption, *_describe_rule(recipe)])
+    return replace(recipe, name=invent_name(rng), caption=caption, notes=(recipe.caption,))
+
+
+def _describe_rule(recipe: Recipe) -> list[str]:
+    """Spell a rule out for the title card: as its equations, or else as its parameters, or else as its name."""
     rule = recipe.rule
     if isinstance(rule, FormulaRule):
         return list(map(rule.formula.spelled, rule.formula.of_kind(*EQUATIONS, "part")))
-    drawn = (f"{name} = {recipe.values[name]}" for name, each in rule.own_parameters.items() if not each.steady)
-    return [", ".join(drawn) or rule.name]
+    varied = [name for name, parameter in rule.own_parameters.items() if not parameter.steady]
+    return [", ".join(f"{name} = {recipe.values[name]}" for name in varied) or rule.name]
 
 
-def invented(family: Family, monitor: str, settings: Settings, pane: Size, window: Size, rng: Random) -> World | str:
-    """One try. It gives the world, past its opening, or what was wrong with it."""
-    draft = one_of(family.inventors, rng)(rng)
-    recipe = replace(draft.recipe, seed=new_seed(rng)).sized(_size(family, pane))
-    is_capows = family.name.startswith("capow")
-    recipe = recipe.with_values({"bump": True}) if is_capows and settings["bump"] else recipe
-    world = staged(draft._replace(recipe=recipe), window, settings["interval"])
-    if isinstance(world, str):
+def _slow_down_if_flashing(world: World, screen: TrialScreen) -> World | Fault:
+    """Check for flashes, which depend on the colours and the monitor, and so could not be judged in the trial."""
+    if not screen.flashes(world):
         return world
-    recipe = viewed(world.recipe, settings, rng, 0 if family.is_digital else 0.35 if is_capows else 0.08)
-    recipe = recoloured(recipe, settings, rng, (*PALETTES, *["capow"] * is_capows))
-    caption = "\n".join([recipe.caption, *_rule_in_lines(recipe)])
-    recipe = replace(
-        on_monitor(recipe, monitor, settings, rng), name=new_name(rng), caption=caption, notes=(recipe.caption,)
-    )
-    pace = Playback.of(recipe).pace
-    for slower in (pace, round(pace / 2)) if pace >= 6 else (pace,):
-        world.retune(recipe.with_look(pace=slower))
-        if not flashes(world.copy(), window):
-            return world
-    return "flashing"
+    half_pace = Playback.of(world.recipe).pace / 2
+    if half_pace < MIN_HALVED_PACE:
+        return Fault.FLASHING
+    world.retune(world.recipe.with_look(pace=round(half_pace)))
+    return Fault.FLASHING if screen.flashes(world) else world

@@ -1,206 +1,261 @@
-"""Runs an invention off-screen. If it is worth showing, what was measured sets its scale, pace and contrast."""
+"""Gives a draft its scale, pace and contrast by measuring it, and then puts it through the trial.
+
+Nobody has seen a random rule before, so nothing is known of how large or how fast its patterns are. This module
+runs it, measures those things, and sets the look so that every invention comes out at about the same size and speed.
+"""
 
 import math
-import zlib
 
 import numpy as np
 
 from tca.errors import TcaError
+from tca.evolution.faults import Fault
+from tca.evolution.measures import RANGE_PERCENTILES, Observer, levels_of
+from tca.evolution.statistics import MIN_ALIKE_CORRELATION, correlation, grain_of
+from tca.evolution.thresholds import grown_checks, invention_inspections, texture_checks
+from tca.evolution.trial import inspect_now, run_trial
 from tca.experiment.playback import Playback
 from tca.render.camera import Camera
 from tca.render.style import Style
-from tca.scenes.audition import LONGEST, independence, opened
+from tca.scenes.audition import MAX_TRIAL_SECONDS, run_past_opening
 from tca.scenes.inventions.draft import Draft
-from tca.scenes.measures import ALIKE, correlation, grain_of
+from tca.scenes.kinds import USUAL_SCREEN
 from tca.sim.arrays import Array, random_from
 from tca.sim.geometry.region import Region
 from tca.sim.protocols import Discrete, Spacetime
 from tca.sim.recipe import Recipe
 from tca.sim.world import Size, World
 
-OPENING_OPERATIONS, OPERATIONS_A_SECOND = 2.5e9, 2.5e8
-"""The most that a scene may take: about a twentieth of a second to open, and half a percent of a core to play."""
-MOVING_SECONDS, GRAIN_PIXELS, MIDDLE_BRIGHTNESS = 0.7, (2, 4), 0.27
-"""The aims: the time and the shift that move a picture apart from itself, and the brightness of its median."""
-ROWS, ROWS_A_SECOND = 96, 9
+MIN_TRIAL_SECONDS = 10
+"""The least playing time that a trial covers, since a favourite or a spare may later be shown for longer."""
+HISTORY_ROWS = 96
+"""The rows of a line's history that are measured, which is about a screenful."""
+
+# What a scene may cost.
+MAX_OPENING_OPERATIONS = 2.5e9
+"""The most work that a scene may take to open: about a twentieth of a second."""
+MAX_OPERATIONS_A_SECOND = 2.5e8
+"""The most work that a scene may take to play: about half a percent of a core."""
+OVERHEAD_OPERATIONS = 100_000
+"""What a step costs however few cells there are."""
+
+# The look of a field.
+SECONDS_TO_CHANGE = 0.7
+"""The aim for a plane's pace: the time in which its picture stops being like itself."""
+MIN_FIELD_PACE = 5
+"""A field is never shown at fewer steps a second, as it would look jerky."""
+GRAIN_PIXELS = (2, 4)
+"""The aim for the scale: the width of a feature on the usual screen is drawn from this range."""
+GRAIN_RANDOM_STREAM = 5
+"""Keeps the draw of that width apart from the other uses of a recipe's seed."""
+DETAIL_RANGE = (0.6, 4)
+"""The fewest and the most cells to a pixel. Beyond these a field would be blurred, or too small for the screen."""
+MEDIAN_BRIGHTNESS = 0.27
+"""The aim for the contrast: how far up the palette the median cell is, so that the background is dark."""
+CONTRAST_RANGE = (0.55, 4)
+"""The lowest and the highest contrast, which is the power to which brightness is raised."""
+ROWS_A_SECOND = 9
+"""The rows of pixels by which a line's history scrolls in a second."""
+FEATURE_HEIGHT_RATIO = 1.2
+"""The aim for the features in a line's history: their height as a multiple of their width."""
+
+# The look of discrete cells.
+MAX_DISCRETE_STEPS_TO_CHANGE = 12
+"""The most steps for which discrete cells are timed. Any that are slower get the fastest pace anyway."""
+DISCRETE_CHANGES_A_SECOND = 4
+"""The aim for the pace: how often in a second the picture stops being like itself."""
+DISCRETE_PACE_RANGE = (6, 15)
+"""The fewest and the most steps a second. Any slower would look jerky, and any faster would flicker."""
+MAX_TINY_GRAIN_CELLS = 0.5
+"""Discrete cells whose features are narrower are shown at twice the size, if there is room."""
+MAX_SMALL_SCREEN_PIXELS = 60
+"""A screen that is no higher has no room for that."""
+
+# The look of a figure that grows.
+GROWN_HEIGHT_SHARE = 0.9
+"""A figure is fully grown when it spans this share of the screen's height."""
+GROWING_TIME_SHARE = 0.7
+"""The aim for the pace: the steps that it needs to grow fully are spread over this share of the scene."""
+MAX_DISCRETE_GROWTH_STEPS = 600
+"""Discrete cells that are not fully grown after so many steps have stopped growing."""
+MAX_WALKER_GROWTH_STEPS = 1_000_000
+"""The like limit for a walker, which changes only one cell in a step."""
+MIN_GROWTH_STRIDE = 8
+"""The fewest steps between two looks at how far a figure has spread."""
+WALKER_SPAN_FACTOR = 1.5
+"""A walker's trail counts as spanning at most this many times the side of a solid square of as many cells."""
+GROWTH_PACE_RANGE = (3, 50_000)
+"""The fewest and the most steps a second at which a figure grows."""
+HEAD_START_DIVISOR = 5
+"""The first fifth of the growth is hurried through, as a speck is not worth watching."""
+MAX_HEAD_START_STEPS = 100_000
+"""The most that the `head_start` setting allows."""
 
 
-class DullError(TcaError):
-    """Its text is the verdict: flat, plain, frozen, noise or blown up."""
+def stage(draft: Draft, screen: Size, seconds: float) -> World | Fault:
+    """Fit a draft to a scene of so many seconds. Return its world, past its opening, or what is wrong with it."""
+    seconds = _clamp(seconds, (MIN_TRIAL_SECONDS, MAX_TRIAL_SECONDS))
+    try:
+        world = _fit_growth(draft.recipe, screen, seconds) if draft.grows else _fit_texture(draft.recipe, screen)
+    except TcaError:
+        return Fault.BLOWN_UP
+    if isinstance(world, Fault):
+        return world
+    pace = Playback.of(world.recipe).pace
+    inspections = invention_inspections(world, Style.of(world.recipe).bands, draft.grows)
+    return run_trial(world.copy(), seconds * pace, inspections, Observer(_read_cells, pace)).fault or world
 
 
-def _cells(world: World, rows: int = ROWS) -> Array:
+def _clamp(value: float, limits: tuple[float, float]) -> float:
+    low, high = limits
+    return min(max(value, low), high)
+
+
+def _read_cells(world: World, rows: int = HISTORY_ROWS) -> Array:
+    """Read the quantity that will be shown, from all of a plane or from the latest rows of a line's history."""
     box = world.extent
-    box = box & Region.box(box.x, 1 - rows, box.width, rows) if isinstance(world, Spacetime) else box
-    return np.array(world.window(box, world.recipe.rule.quantities.index(Camera.of(world.recipe).quantity)))
+    if isinstance(world, Spacetime):
+        box &= Region.box(box.x, 1 - rows, box.width, rows)
+    quantity = world.recipe.rule.quantities.index(Camera.of(world.recipe).quantity)
+    return world.window(box, quantity)
 
 
-def _brightness(world: World, rows: int = ROWS) -> Array:
-    cells = _cells(world, rows).astype(np.float32)
-    return np.where(cells, 1 - 0.6 * cells / world.states, 0) if isinstance(world, Discrete) else cells
+def _present_levels(world: World) -> Array:
+    """Read the brightness of the present generation, without any history."""
+    return levels_of(_read_cells(world, rows=1), world)
 
 
-def _steps_to_move(world: World, most: int) -> float:
-    """Until it has moved apart from itself. It is advanced by up to `most`, and a slower one is estimated."""
-    first, steps = _brightness(world, 1), 0
-    while True:
-        world.step(more := max(1, min(steps // 2, most - steps)))
-        steps += more
-        change = 1 - correlation(first, _brightness(world, 1))
-        if change > 1 - ALIKE or steps >= most:
-            return steps * math.sqrt((1 - ALIKE) / max(change, 1e-9))
+def _find_texture_fault(world: World) -> Fault | None:
+    return inspect_now(world, texture_checks(world, Style.of(world.recipe).bands), Observer(_read_cells)).fault
 
 
-def _check_texture(world: World) -> None:
-    levels = _brightness(world)
-    low, middle, high = np.percentile(levels, (0.5, 50, 99.5))
-    is_faint = high - low <= 1e-3 * max(abs(middle), 0.1)
-    has_only_bands = min(levels.std(axis=1).mean(), levels.std(axis=0).mean()) < 0.5 * levels.std()
-    if is_faint or has_only_bands or (np.abs(levels - middle) > 0.15 * (high - low)).mean() < 0.1:
-        raise DullError("flat")
-    power = np.abs(np.fft.rfft2(levels - levels.mean())) ** 2
-    if np.sort(power, axis=None)[-4:].sum() > 0.6 * power.sum():
-        raise DullError("plain")
-    if isinstance(world, Discrete):
-        return _check_digits(_cells(world), levels, world)
-    if (grain := grain_of(levels)) < 0.95 or (world.recipe.rule.ndim == 2 and grain_of(levels, 0) < 0.95):
-        raise DullError("noise")
-    if (
-        world.recipe.rule.ndim == 2
-        and correlation(*(np.diff(levels)[:, part] for part in (np.s_[1:], np.s_[:-1]))) < -0.1
-    ):
-        raise DullError("noise")  # Its slopes turn straight back.
-    if grain > (6.5 if world.recipe.rule.ndim == 2 else 14) * (Style.of(world.recipe).bands - 1):
-        raise DullError("plain")
-    return None
+def _operations_per_step(recipe: Recipe) -> int:
+    cell_count = math.prod(recipe.size[: recipe.rule.ndim])
+    return cell_count * recipe.rule.cost.operations_per_cell + OVERHEAD_OPERATIONS
 
 
-def _check_digits(cells: Array, levels: Array, world: World) -> None:
-    bits = 8 * len(zlib.compress(cells.astype(np.uint8).tobytes())) / cells.size
-    if world.recipe.rule.ndim == 1:
-        is_noise, least_bits = independence(cells) > 0.8 or bits > 1.1, 0.35
-    elif world.recipe.values["start"] == "mirrored":
-        is_noise, least_bits = correlation(levels[:, 1:], levels[:, :-1]) < -0.1, 0.1
-    else:
-        is_noise, least_bits = _clumping(levels) < 1.5 or (bits > 1.3 and grain_of(levels) < 1.3), 0.15
-    if is_noise or bits < least_bits:
-        raise DullError("noise" if is_noise else "plain")
+def _max_pace(recipe: Recipe) -> float:
+    return MAX_OPERATIONS_A_SECOND / _operations_per_step(recipe)
 
 
-def _clumping(levels: Array) -> float:
-    """How much blocks of 4x4 cells differ from each other. For independent cells it is 1."""
-    height, width = (side // 4 for side in levels.shape)
-    return float(
-        4 * levels[: 4 * height, : 4 * width].reshape(height, 4, width, 4).mean(axis=(1, 3)).std() / levels.std()
-    )
-
-
-def _check_motion(world: World, pace: float) -> None:
-    """Whatever blinks with a short period is back where it was after a multiple of 12 steps."""
-    before = _brightness(world)
-    world.step(12 * math.ceil((3 if isinstance(world, Spacetime) else 1) * pace / 12))
-    after = _brightness(world)
-    if (np.abs(after - before) > 0.08 * np.ptp(before)).mean() < 0.05:
-        raise DullError("frozen")
-    first, second = (np.fft.rfft(each[-1] - each[-1].mean()) for each in (before, after))
-    best, own, other = (
-        np.fft.irfft(a * b.conj()).max() for a, b in ((first, second), (first, first), (second, second))
-    )
-    if isinstance(world, Spacetime) and best**2 > 0.96 * own * other:
-        raise DullError("plain")  # It only slides.
-
-
-def _contrast(world: World) -> float:
-    low, middle, high = np.percentile(_cells(world), (0.5, 50, 99.5))
-    share = min(max((middle - low) / (high - low), 0.01), 0.99)
-    return round(min(max(math.log(MIDDLE_BRIGHTNESS) / math.log(share), 0.55), 4), 1)
-
-
-def _operations(recipe: Recipe) -> int:
-    return math.prod(recipe.size[: recipe.rule.ndim]) * recipe.rule.cost.operations_per_cell + 100_000
-
-
-def _opened_in_time(recipe: Recipe) -> World:
-    steps = int(min(Playback.of(recipe).head_start, OPENING_OPERATIONS / _operations(recipe)))
+def _open_within_budget(recipe: Recipe) -> World:
+    """Run a recipe past its opening, which is first cut short if it would cost too much."""
+    steps = int(min(Playback.of(recipe).head_start, MAX_OPENING_OPERATIONS / _operations_per_step(recipe)))
     world = recipe.with_look(head_start=steps).create()
     world.step(steps)
     return world
 
 
-def _measured(recipe: Recipe, screen: Size) -> World:
-    world = _opened_in_time(recipe)
-    recipe = world.recipe
-    fastest = OPERATIONS_A_SECOND / _operations(recipe)
-    is_discrete = isinstance(world, Discrete)
-    if is_discrete or recipe.rule.ndim == 2:
-        _check_texture(world)
-    grain = grain_of(_brightness(world, 1 if not is_discrete else ROWS))
-    steps = _steps_to_move(world.copy(), 12 if is_discrete else int(fastest))
-    if is_discrete:
-        detail = 0.5 if grain < 0.5 and screen.height > 60 else 1
-        pace = ROWS_A_SECOND * detail if recipe.rule.ndim == 1 else min(max(4 * steps, 6), 15)
-        world.retune(recipe.with_look(detail=detail, pace=round(pace)))
-        return world
-    detail = round(
-        min(max(grain / random_from(recipe.seed, 5).uniform(*GRAIN_PIXELS) / (screen.height / 72) ** 0.5, 0.6), 4), 1
-    )
-    if recipe.rule.ndim == 1:
-        stride = max(1, round(min(detail, recipe.size.width / screen.width)))
-        each = max(1, round(min(steps / grain / 1.2, fastest / ROWS_A_SECOND / stride)))
-        look = {"pace": ROWS_A_SECOND * stride * each, "head_start": world.generation + ROWS * stride * each}
-        world = _opened_in_time(recipe.with_values({"steps_per_row": each}).with_look(**look))
-        _check_texture(world)
+def _count_steps_to_change(world: World, max_steps: int) -> float:
+    """Count the steps after which a world is no longer like itself. Beyond `max_steps` this is an estimate."""
+    enough_change = 1 - MIN_ALIKE_CORRELATION
+    first = _present_levels(world)
+    later = world.copy()
+    steps = 0
+    while True:
+        stride = max(1, min(steps // 2, max_steps - steps))
+        later.step(stride)
+        steps += stride
+        change = 1 - correlation(first, _present_levels(later))
+        if change > enough_change or steps >= max_steps:
+            # At first, a smooth motion loses its likeness as the square of the time.
+            return steps * math.sqrt(enough_change / max(change, 1e-9))
+
+
+def _fit_texture(recipe: Recipe, screen: Size) -> World | Fault:
+    """Open a world that fills the screen from its start, and set its look."""
+    world = _open_within_budget(recipe)
+    if not isinstance(world, Discrete) and recipe.rule.ndim == 1:
+        return _fit_line(world, screen)
+    if fault := _find_texture_fault(world):
+        return fault
+    if isinstance(world, Discrete):
+        _fit_discrete(world, screen)
     else:
-        world.retune(recipe.with_look(pace=round(max(min(steps / MOVING_SECONDS, fastest), 5))))
-    world.retune(world.recipe.with_look(detail=detail, contrast=_contrast(world), range="auto"))
+        _fit_plane(world, screen)
     return world
 
 
-def _has_no_order(cells: Array) -> bool:
-    """Of what a walker has left. Static packs no smaller than its cells do in a shuffled order."""
-    shuffled = random_from(0).permutation(cells[cells.any(axis=1)][:, cells.any(axis=0)].ravel())
-    return len(zlib.compress(cells.astype(np.uint8).tobytes())) > 0.85 * len(
-        zlib.compress(shuffled.astype(np.uint8).tobytes())
+def _fit_discrete(world: World, screen: Size) -> None:
+    grain = grain_of(levels_of(_read_cells(world), world))
+    is_enlarged = grain < MAX_TINY_GRAIN_CELLS and screen.height > MAX_SMALL_SCREEN_PIXELS
+    detail = 0.5 if is_enlarged else 1
+    if world.recipe.rule.ndim == 1:
+        pace = ROWS_A_SECOND * detail
+    else:
+        steps_to_change = _count_steps_to_change(world, MAX_DISCRETE_STEPS_TO_CHANGE)
+        pace = _clamp(DISCRETE_CHANGES_A_SECOND * steps_to_change, DISCRETE_PACE_RANGE)
+    world.retune(world.recipe.with_look(detail=detail, pace=round(pace)))
+
+
+def _fit_plane(world: World, screen: Size) -> None:
+    recipe = world.recipe
+    max_pace = _max_pace(recipe)
+    wanted_pace = _count_steps_to_change(world, int(max_pace)) / SECONDS_TO_CHANGE
+    pace = round(max(min(wanted_pace, max_pace), MIN_FIELD_PACE))
+    detail = _choose_detail(recipe, grain_of(_present_levels(world)), screen)
+    world.retune(recipe.with_look(pace=pace, detail=detail, contrast=_choose_contrast(world), range="auto"))
+
+
+def _fit_line(world: World, screen: Size) -> World | Fault:
+    """Set the look of a continuous line, whose history is its picture.
+
+    That picture depends on how many steps make a row, so the line is run again once that number has been chosen.
+    Only then can its texture be judged.
+    """
+    recipe = world.recipe
+    max_pace = _max_pace(recipe)
+    grain = grain_of(_present_levels(world))
+    detail = _choose_detail(recipe, grain, screen)
+    rows_per_pixel = max(1, round(min(detail, recipe.size.width / screen.width)))
+    wanted_steps_per_row = _count_steps_to_change(world, int(max_pace)) / grain / FEATURE_HEIGHT_RATIO
+    steps_per_row = max(1, round(min(wanted_steps_per_row, max_pace / ROWS_A_SECOND / rows_per_pixel)))
+    steps_per_pixel = rows_per_pixel * steps_per_row
+    recipe = recipe.with_values({"steps_per_row": steps_per_row}).with_look(
+        pace=ROWS_A_SECOND * steps_per_pixel, head_start=world.generation + HISTORY_ROWS * steps_per_pixel
     )
-
-
-def _reach(world: World) -> float:
-    """The rows that it has spread over. A walker's thin trail counts only by its area."""
-    cells = _cells(world)
-    return min(
-        cells.any(axis=1).sum(), math.inf if isinstance(world, Discrete) else 1.5 * np.count_nonzero(cells) ** 0.5
-    )
-
-
-def _spreading(recipe: Recipe, screen: Size, seconds: float) -> World:
-    """At a pace that fills most of the screen by the time it ends."""
-    trial = recipe.create()
-    side = 0.9 * min(screen.height * Camera.of(recipe).detail, recipe.size.height)
-    while not trial.generation or 0 < _reach(trial) < side:
-        if trial.generation > (600 if isinstance(trial, Discrete) else 1_000_000):
-            raise DullError("frozen")
-        trial.step(max(8, trial.generation // 2))
-    if np.count_nonzero(_cells(trial)) < 0.1 * side**2:
-        raise DullError("flat")
-    if not isinstance(trial, Discrete) and _has_no_order(_cells(trial)):
-        raise DullError("noise")
-    pace, head_start = max(3, round(trial.generation / seconds / 0.7)), min(trial.generation // 5, 100_000)
-    return opened(recipe.with_look(pace=min(pace, 50_000), head_start=head_start))
-
-
-def staged(draft: Draft, screen: Size, seconds: float) -> World | str:
-    """The world, past its opening, or what is wrong with it."""
-    seconds = min(max(seconds, 10), LONGEST)
-    try:
-        world = _spreading(draft.recipe, screen, seconds) if draft.grows else _measured(draft.recipe, screen)
-        trial, pace = world.copy(), Playback.of(world.recipe).pace
-        for share in (1,) if draft.grows else (0.1, 0.4, 0.7, 1):
-            trial.step(max(0, world.generation + int(share * seconds * pace) - trial.generation))
-            if isinstance(trial, Discrete) or not draft.grows:
-                _check_texture(trial)
-            _check_motion(trial, pace)
-    except DullError as verdict:
-        return str(verdict)
-    except TcaError:
-        return "blown up"
+    world = _open_within_budget(recipe)
+    if fault := _find_texture_fault(world):
+        return fault
+    world.retune(world.recipe.with_look(detail=detail, contrast=_choose_contrast(world), range="auto"))
     return world
+
+
+def _choose_detail(recipe: Recipe, grain_cells: float, screen: Size) -> float:
+    """Choose the cells to a pixel. A larger screen shows features that are both larger and more numerous."""
+    grain_pixels = random_from(recipe.seed, GRAIN_RANDOM_STREAM).uniform(*GRAIN_PIXELS)
+    enlargement = (screen.height / USUAL_SCREEN.height) ** 0.5
+    return round(_clamp(grain_cells / grain_pixels / enlargement, DETAIL_RANGE), 1)
+
+
+def _choose_contrast(world: World) -> float:
+    """Choose the power that takes the median cell to `MEDIAN_BRIGHTNESS`."""
+    low, median, high = np.percentile(_read_cells(world), RANGE_PERCENTILES)
+    median_share = _clamp((median - low) / (high - low), (0.01, 0.99))  # No power can move 0 or 1.
+    return round(_clamp(math.log(MEDIAN_BRIGHTNESS) / math.log(median_share), CONTRAST_RANGE), 1)
+
+
+def _rows_spanned(world: World) -> float:
+    """Count the rows that a figure has spread over. A walker's thin trail counts only by its area."""
+    cells = _read_cells(world)
+    rows = int(cells.any(axis=1).sum())
+    if isinstance(world, Discrete):
+        return rows
+    return min(rows, WALKER_SPAN_FACTOR * math.sqrt(np.count_nonzero(cells)))
+
+
+def _fit_growth(recipe: Recipe, screen: Size, seconds: float) -> World | Fault:
+    """Time how long a figure takes to fill the screen, and open it at a pace that does so within the scene."""
+    grown_rows = GROWN_HEIGHT_SHARE * min(screen.height * Camera.of(recipe).detail, recipe.size.height)
+    growing = recipe.create()
+    max_steps = MAX_DISCRETE_GROWTH_STEPS if isinstance(growing, Discrete) else MAX_WALKER_GROWTH_STEPS
+    growing.step(MIN_GROWTH_STRIDE)
+    while 0 < _rows_spanned(growing) < grown_rows:
+        if growing.generation > max_steps:
+            return Fault.FROZEN
+        growing.step(max(MIN_GROWTH_STRIDE, growing.generation // 2))
+    if fault := inspect_now(growing, grown_checks(growing, grown_rows), Observer(_read_cells)).fault:
+        return fault
+    pace = _clamp(round(growing.generation / seconds / GROWING_TIME_SHARE), GROWTH_PACE_RANGE)
+    head_start = min(growing.generation // HEAD_START_DIVISOR, MAX_HEAD_START_STEPS)
+    return run_past_opening(recipe.with_look(pace=pace, head_start=head_start))

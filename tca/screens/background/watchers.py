@@ -6,7 +6,8 @@ from pathlib import Path
 
 from textual.timer import Timer
 
-from tca.experiment.breeder import Reading
+from tca.evolution.breeder import Reading
+from tca.experiment.simulation import Simulation
 from tca.objects.soups.tally import Verdict, verdict_of
 from tca.screens.context import Context
 from tca.sim.discrete.rule import CellRule
@@ -74,7 +75,11 @@ class Watchers:
         experiment = lab.experiment
         panes = experiment.panes
         is_breeding = experiment.breeder.settings["breeding"] and not (experiment.paused or experiment.zoomed)
-        futures = lab.runner.read([(pane, partial(Reading.of, tests_stripes=is_breeding)) for pane in panes])
+
+        def take_reading(simulation: Simulation) -> Reading:
+            return Reading.of(simulation.world, tests_stripes=is_breeding)
+
+        futures = lab.runner.read([(pane, take_reading) for pane in panes])
 
         def wait_for_readings() -> list[Reading] | None:
             errors = [future.exception() for future in futures]  # This waits for them all, even after a failure.

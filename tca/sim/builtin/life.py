@@ -63,7 +63,9 @@ serviettes = _preset(
 )
 longlife = _preset("longlife", "Oscillators of very long period arise by themselves.", "glacier", density=0.2)
 just_friends = _preset("just-friends", "David Bell's rule: birth from two that do not touch.", "orchid", density=0.2)
-morley = _preset("morley", "Slow ships and puffers drift through a thin soup.", "neon", pace=15, density=0.4)
+morley = _preset(
+    "morley", "Slow ships and puffers drift through a thin soup.", "neon", pace=15, is_sparse=True, density=0.4
+)
 anneal = _preset(
     "anneal", "A twisted vote, which melts noise into smooth blobs.", "glacier", pace=20, head_start=5, density=0.5
 )

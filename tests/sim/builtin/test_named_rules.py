@@ -17,7 +17,9 @@ pytestmark = pytest.mark.sweep
 
 PANE = Size(80, 44)
 NAMES = list(dict.fromkeys([*catalog.presets(), *catalog.rules(), *KNOWN, *ALIASES]))
-FRAIL = ["waffle", "globe", "bugsmovie", "smoothlife", "lenia", "standard"]
+FRAIL = ["waffle", "globe", "bugsmovie", "smoothlife", "lenia", "standard", "morley", "vote", "stains"]
+MIN_SHARE = 0.01
+"""The share of the picture that must differ from its background. One whole creature of Lenia is a little more."""
 
 
 @pytest.mark.parametrize("name", NAMES if os.environ.get("TCA_CONFORMANCE") else FRAIL)
@@ -29,4 +31,6 @@ def test_it_is_alive_and_in_view_for_its_first_ten_seconds(name):
         for seconds in (2, 8):
             world.step(round(seconds * playback.pace))
             counts = np.unique(draw(world, PANE).pixels, return_counts=True)[1]
-            assert counts.sum() - counts.max() >= 4, f"seed {seed} is blank at {world.generation}"
+            assert counts.sum() - counts.max() >= MIN_SHARE * counts.sum(), (
+                f"seed {seed} is blank at {world.generation}"
+            )

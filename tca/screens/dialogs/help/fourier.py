@@ -5,7 +5,7 @@ from rich.style import Style
 from rich.text import Text
 
 from tca.errors import TcaError
-from tca.evolution.analysis import Series, series_of
+from tca.experiment.fourier import Series, series_of
 from tca.experiment.simulation import Simulation
 from tca.render.camera import Camera
 from tca.render.views.line import watched_cell

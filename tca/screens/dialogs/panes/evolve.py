@@ -5,7 +5,7 @@ from typing import Any
 
 from rich.text import Text
 
-from tca.experiment.breeder import BREEDING
+from tca.evolution.breeder import BREEDING
 from tca.experiment.sweep import Ramp, sweepable
 from tca.screens.context import Context
 from tca.screens.dialogs.panes.scores import score_table

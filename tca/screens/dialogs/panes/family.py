@@ -7,6 +7,7 @@ start, and advance and reset together.
 from dataclasses import replace
 from functools import partial
 
+from tca.evolution.mutants import can_screen
 from tca.experiment import family
 from tca.screens.context import Context
 from tca.screens.panels.form import Form
@@ -31,7 +32,7 @@ def breed(lab: Context, pane_count: int | None = None) -> str | None:
     master = experiment.focused
     rates = experiment.rates(pane_count)
     make_mutants = partial(family.mutants_of, master.recipe, rates, random_from(new_seed(experiment.rng)))
-    if not family.can_screen(master.recipe.rule):
+    if not can_screen(master.recipe.rule):
         experiment.start_family(make_mutants())
         return None
 
