@@ -11,7 +11,7 @@ whole level of distinct nodes at a time, with numpy, and so neither expand the p
                      /  |   |  \
     level 4         C   0   0   C        In 2D its children are top left, top right, bottom left and bottom right: bit
                  / / \ \                 0 of a child's index is its half along x, bit 1 along y, and so on.
-    level 3     A  B  0  A               Node 0 is empty, at every level. Here C and the leaf A are each used twice.
+    level 3     A  B  0  A               Node 0 is empty, at every level. Here C is used twice, and A four times.
 
 The data
 --------

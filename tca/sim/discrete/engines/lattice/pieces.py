@@ -3,10 +3,11 @@
 Any box is handled as the *pieces* that the chunks cut it into. On a grid that wraps, so do the pieces. A *cursor* is a
 small array that holds a box and its current piece, since a kernel can make no objects. Along one axis:
 
-                 LOW                 PIECE_START                       HIGH
-    the box       |---------------------|=========== PIECE_SIZE ========|
-    the chunks  ------------------------|--------------------------------------|-----
-                                        the chunk at CHUNK_PLACE, here with an OFFSET_IN_CHUNK of 0
+                              LOW = PIECE_START                                HIGH
+    the box                   |=== PIECE_SIZE ===|------- the next piece -------|
+    the chunks    |------------------------------|------------------------------------|
+                  CHUNK_PLACE
+                  |<--------->| OFFSET_IN_CHUNK
 
 The plain functions here are compiled into the kernels that call them.
 """
