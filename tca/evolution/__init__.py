@@ -9,5 +9,7 @@
 | `mutants.py`    | Draws a family of mutants, and screens out the dull ones                                 |
 | `breeder.py`    | Capow's evolution of the lab's panes, scored by the readings of `analysis.py`            |
 
+`random_recipes.py` picks among the built-in rules at random.
+
 This package cannot draw, and does not know how fast a world is shown. A caller passes both in, as an `Observer`.
 """

@@ -1,11 +1,11 @@
 """What counts as dull, for each use of the trial.
 
-| Use                          | Table                  | How strict                                                 |
-|------------------------------|------------------------|------------------------------------------------------------|
-| Mutants of a formula         | `MUTANT_CHECKS`        | Lenient: the user judges them, so any pattern will do      |
-| Classic scenes               | `classic_inspections`  | They were tuned, so this looks for an unlucky seed or size |
-| The watch on a playing scene | `watch_checks`         | Lenient: only a scene that has died is cut short           |
-| Inventions                   | `invention_inspections`| Strict: most random rules are dull, and another is cheap   |
+| Use                          | Table                   | How strict                                                 |
+|------------------------------|-------------------------|------------------------------------------------------------|
+| Mutants of a formula         | `MUTANT_CHECKS`         | Lenient: the user judges them, so any pattern will do      |
+| Classic scenes               | `classic_inspections`   | They were tuned, so this looks for an unlucky seed or size |
+| The watch on a playing scene | `watch_checks`          | Lenient: only a scene that has died is cut short           |
+| Inventions                   | `invention_inspections` | Strict: most random rules are dull, and another is cheap   |
 
 A table is a list of checks, which are made in order until one finds a fault. Cheap checks come first, and those of
 motion come last, because they advance the world. `measures.py` says what each measure means.
@@ -84,7 +84,7 @@ MIN_BOUNDED_SPARSE_FILLED_SHARE = 0.0625
 MIN_ENDLESS_FILLED_SHARE = 0.025
 """A pattern of fine lines on the endless plane needs to fill least of all."""
 GLOWING_MIDDLE_ALLOWANCE = 0.5
-"""The middle of a glowing picture need be only this share as full as the whole, as soups burn out from there."""
+"""The middle of a glowing picture need be only this share as full as the whole."""
 
 _STATES_ARE_ALIVE = [
     Check(Fault.FLAT, above(Measures.commonest_state_share, MAX_COMMONEST_STATE_SHARE)),

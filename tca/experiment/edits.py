@@ -1,8 +1,14 @@
-"""The changes that a person can make to a running world. They are plain data, so they can be saved and replayed."""
+"""The changes that a person can make to a running world.
+
+They are plain data, so they can be saved and replayed, and the names of their fields are keys in saved files. An edit
+that does not suit a world does nothing, since one key press may go to panes of several kinds.
+"""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 from typing import Self
+
+import numpy as np
 
 from tca.sim.arrays import random_from
 from tca.sim.discrete.pattern import Pattern
@@ -16,13 +22,15 @@ from tca.sim.world import World
 
 
 class Edit(ABC):
+    """A change to a running world. Edits are compared by identity, so a history can tell two like ones apart."""
+
     @abstractmethod
     def apply(self, world: World) -> None:
         """Make the change, or raise `TcaError` and leave the world as it was."""
 
 
 class HandEdit(Edit):
-    """It changes cells at a place that the user chose."""
+    """An edit that changes cells at a place that the user chose. Such work is called a drawing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +41,18 @@ class Put(HandEdit):
     erases: bool = False
 
     def apply(self, world: World) -> None:
-        if isinstance(world, PatternWorld) and world.recipe.rule.ndim == 2:
-            world.rewrite(lambda cells: cells - self.cells if self.erases else cells | self.cells)
+        if not isinstance(world, PatternWorld) or world.recipe.rule.ndim != 2:
+            return
+        if self.erases:
+            world.rewrite(lambda cells: cells - self.cells)
+        else:
+            world.rewrite(lambda cells: cells | self.cells)
 
 
 @dataclass(frozen=True, eq=False)
 class Crop(HandEdit):
+    """Clears every cell of a 2D pattern that is outside a box."""
+
     x: int
     y: int
     width: int
@@ -51,6 +65,8 @@ class Crop(HandEdit):
 
 @dataclass(frozen=True, eq=False)
 class Draw(HandEdit):
+    """Puts a state in one cell."""
+
     x: int
     y: int
     state: int
@@ -61,10 +77,12 @@ class Draw(HandEdit):
 
 @dataclass(frozen=True, eq=False)
 class Stamp(HandEdit):
-    """Adds a creature to a world of Lenia. Its cells are spelled as in a catalogue."""
+    """Adds a creature to a world of Lenia."""
 
     texts: tuple[str, ...]
+    """The creature's cells, spelled as in Lenia's catalogue."""
     radius: float
+    """The radius of the kernel that those cells were made for."""
 
     def apply(self, world: World) -> None:
         if isinstance(world, Roaming):
@@ -73,6 +91,8 @@ class Stamp(HandEdit):
 
 @dataclass(frozen=True, eq=False)
 class Ding(Edit):
+    """Disturbs a random place. The seed is stored, so that a replay disturbs the same place."""
+
     seed: int
 
     def apply(self, world: World) -> None:
@@ -81,6 +101,8 @@ class Ding(Edit):
 
 @dataclass(frozen=True, eq=False)
 class Smooth(Edit):
+    """Blurs a field's cells, and brings them to rest."""
+
     def apply(self, world: World) -> None:
         if isinstance(world, Smoothable):
             world.smooth()
@@ -88,6 +110,8 @@ class Smooth(Edit):
 
 @dataclass(frozen=True, eq=False)
 class Reverse(Edit):
+    """Swaps the present and the past, which makes a reversible rule run backwards."""
+
     def apply(self, world: World) -> None:
         if isinstance(world, Reversible):
             world.reverse()
@@ -95,6 +119,8 @@ class Reverse(Edit):
 
 @dataclass(frozen=True, eq=False)
 class Synchronize(Edit):
+    """Sets the clocks of all a world's generators back to zero, so that they are in step."""
+
     def apply(self, world: World) -> None:
         if isinstance(world, Driven):
             world.clocks[:] = 0
@@ -102,10 +128,11 @@ class Synchronize(Edit):
 
 @dataclass(frozen=True, eq=False)
 class Retune(Edit):
-    """Another rule or other values, for the same cells."""
+    """Carries on from the same cells under another rule, or with other values."""
 
     rule: Rule
     values: Settings
+    """Every one of the rule's values, and not only those that changed."""
     name: str
     may_cut: bool = False
     """Whether the user has agreed to lose the cells that do not fit a new grid."""
@@ -114,16 +141,18 @@ class Retune(Edit):
 
     @classmethod
     def to(cls, recipe: Recipe) -> Self:
+        """Make the edit that gives a world this recipe's rule, values and name."""
         return cls(recipe.rule, recipe.values, recipe.name)
 
     def applied_to(self, recipe: Recipe) -> Recipe:
+        """Return a recipe as it is after this edit."""
         return replace(recipe, rule=self.rule, values=self.values, name=self.name)
 
     def apply(self, world: World) -> None:
         recipe = self.applied_to(world.recipe)
         if isinstance(world, PatternWorld) and not self.keeps_marked_cells:
-            world.rewrite(lambda cells: cells.with_states(lambda states: states * (states < recipe.states)))
-        world.retune(self.applied_to(world.recipe), self.may_cut)
+            world.rewrite(lambda cells: cells.with_states(lambda states: np.where(states < recipe.states, states, 0)))
+        world.retune(recipe, self.may_cut)
 
 
 CELL_EDITS: dict[str, type[Edit]] = {
@@ -134,4 +163,4 @@ CELL_EDITS: dict[str, type[Edit]] = {
     "reverse": Reverse,
     "synchronize": Synchronize,
 }
-"""By their names in a saved experiment. Each field of theirs is a whole number."""
+"""The edits whose fields are all whole numbers, by their names in a saved experiment."""

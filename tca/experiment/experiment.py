@@ -1,9 +1,7 @@
 """The panes of the lab, and the changes that can be made to them."""
 
-import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import reduce
 from typing import Any, Literal, TypeAlias
 
 from tca.evolution.breeder import Breeder, Reading
@@ -13,41 +11,54 @@ from tca.experiment.edits import Ding, Edit, Retune
 from tca.experiment.history import History
 from tca.experiment.pane import Pane
 from tca.experiment.playback import Playback, StepTimer
-from tca.experiment.sweep import Ramp, swept
+from tca.experiment.sweep import Ramp, sweep_recipes
 from tca.experiment.undo import Mode, Moment, UndoStack
 from tca.sim.arrays import Random, new_seed
 from tca.sim.discrete.discrete_rule import on_grid_of, runs_patterns
 from tca.sim.recipe import Recipe
 
 PANE_COUNTS = (1, 4, 9)
+"""The numbers of panes that fill the board."""
+MAX_PANES = max(PANE_COUNTS)
+
 Intent: TypeAlias = Literal["change", "watch", "open"]
-"""Only a change is worth keeping. To watch is to step or to choose a view, and to open is to look at something new."""
+"""What the user meant by a step of undo, which decides whether it is worth autosaving.
 
-
-def _loses_a_drawing(replaced: Sequence[Pane], panes: Sequence[Pane]) -> bool:
-    drawings = filter(None, (pane.run.history.last_drawing for pane in replaced))
-    return not all(any(edit is last for p in panes for _, edit in reversed(p.run.history.events)) for last in drawings)
+Only a change is. To watch is to move in time or to choose a view, and to open is to look at something new.
+"""
 
 
 class Experiment:
-    """Only the interface's thread may use it. No method blocks, since none touches a running world."""
+    """The lab's panes, with their focus, undo and breeding.
+
+    Only the interface's thread may use it. No method blocks, since none touches a running world. A method that takes
+    a `label` makes one step of undo, which the label names.
+
+    Args:
+        histories: One for each pane. Those past the first `count` stay off the board until more panes are asked for.
+    """
 
     def __init__(self, histories: Sequence[History], count: int, rng: Random) -> None:
-        """`histories` past the first `count` are kept off the board, until more panes are asked for."""
         self.undo_stack = UndoStack(Moment(tuple(map(Pane.following, histories)), count))
         self.rng = rng
         self.breeder = Breeder()
-        self._drawn_works: set[int] = set()
-        """After an undo, new work takes over the number and the file of what was undone, unless that is here."""
         self.focus = 0
+        """The index of the pane that the keys act on."""
         self.zoomed = False
+        """Whether the focused pane fills the board alone."""
         self.paused = False
         self.change_all = False
+        """Whether changes go to every pane, and not only to the focused one."""
         self.slice_axis = 0
         """Which of the axes that can be sliced the keys move along."""
+        self._works_with_drawings: set[int] = set()
+        """The numbers of the pieces of work that have been drawn in, which are never used again."""
+
+    # What there is.
 
     @property
     def panes(self) -> tuple[Pane, ...]:
+        """The panes that are on the board."""
         present = self.undo_stack.present
         return present.panes[: present.count]
 
@@ -57,6 +68,7 @@ class Experiment:
 
     @property
     def visible(self) -> list[int]:
+        """The indices of the panes that can be seen."""
         return [self.focus] if self.zoomed else list(range(len(self.panes)))
 
     @property
@@ -65,37 +77,75 @@ class Experiment:
 
     @property
     def is_linked(self) -> bool:
+        """Whether the panes share a start and keep step, as a family or a sweep does."""
         return self.mode != "free"
 
     @property
     def scope(self) -> list[int]:
-        """The panes that changes go to."""
+        """The indices of the panes that changes go to."""
         return list(range(len(self.panes))) if self.change_all or self.is_linked else [self.focus]
 
     def groups(self) -> list[tuple[Pane, ...]]:
-        """The panes that are running, in groups that keep step."""
+        """List the panes that should be running, in groups that keep step."""
         if self.paused:
             return []
-        return [self.panes] if self.is_linked else [(self.panes[index],) for index in self.visible]
+        if self.is_linked:
+            return [self.panes]
+        return [(self.panes[index],) for index in self.visible]
+
+    # Undo.
 
     def put(
-        self, label: str, changed: dict[int, Pane], merge: bool = False, intent: Intent = "change", **rest: Any
+        self, label: str, changed: dict[int, Pane], merge: bool = False, intent: Intent = "change", **fields: Any
     ) -> None:
-        """Replace some panes, and any other parts of the moment, as one step of undo."""
+        """Replace some panes as one step of undo. Every other change comes through here.
+
+        Args:
+            changed: The new panes, by their indices.
+            merge: Whether to join this to a like change that was made just before.
+            fields: Any other fields of the `Moment` that are to change, such as `count` or `mode`.
+        """
         before = self.undo_stack.present
         panes = tuple(changed.get(index, pane) for index, pane in enumerate(before.panes))
-        if (moment := replace(before, panes=panes, **rest)) == before:
+        moment = replace(before, panes=panes, **fields)
+        if moment == before:
             return
         # Whatever is replaced whole, or had been drawn on, stays behind as a piece of work of its own.
-        is_replaced = intent == "open" and len(changed) >= before.count
-        is_new_work = is_replaced or _loses_a_drawing([before.panes[index] for index in changed], panes)
-        unused = (work for work in itertools.count(before.work + 1) if work not in self._drawn_works)
-        work = next(unused) if is_new_work else before.work
+        replaces_all = intent == "open" and len(changed) >= before.count
+        starts_new_work = replaces_all or _loses_a_drawing([before.panes[index] for index in changed], panes)
+        work = self._next_work_number() if starts_new_work else before.work
         if intent == "change" and any(pane.run.history.last_drawing for pane in changed.values()):
-            self._drawn_works.add(work)
+            self._works_with_drawings.add(work)
         is_changed = before.is_changed if intent == "watch" else intent == "change"
         self.focus = min(self.focus, moment.count - 1)
         self.undo_stack.push(replace(moment, focus=self.focus, label=label, work=work, is_changed=is_changed), merge)
+
+    def _next_work_number(self) -> int:
+        """Number a new piece of work. After an undo, it takes over the number and the file of what was undone.
+
+        The exception is work with a drawing in it, whose file must not be lost.
+        """
+        number = self.undo_stack.present.work + 1
+        while number in self._works_with_drawings:
+            number += 1
+        return number
+
+    def undo(self) -> str | None:
+        """Undo the last change, move the focus to where it was made, and return its label if there was one."""
+        focus = self.undo_stack.present.focus
+        label = self.undo_stack.undo()
+        if label:
+            self.focus = min(focus, len(self.panes) - 1)
+        return label
+
+    def redo(self) -> str | None:
+        """Redo the last change that was undone, and return its label if there was one."""
+        label = self.undo_stack.redo()
+        if label:
+            self.focus = self.undo_stack.present.focus
+        return label
+
+    # Changes to recipes and to cells.
 
     def revise(
         self,
@@ -105,13 +155,12 @@ class Experiment:
         intent: Intent = "change",
         base: Sequence[Pane] = (),
     ) -> None:
-        """Change the recipes in scope. With `base`, build on those earlier panes rather than on the present ones."""
+        """Change the recipes in scope. If `base` is given, build on those earlier panes and not on the present ones."""
         panes = base or self.panes
-        rates = self.undo_stack.present.rates[: len(self.panes)]
         if self.is_linked:
-            changed = dict(
-                enumerate(family.revise_linked(panes, self.focus, change(panes[self.focus].recipe), rates, self.rng))
-            )
+            rates = self.undo_stack.present.rates[: len(self.panes)]
+            linked = family.revise_linked(panes, self.focus, change(panes[self.focus].recipe), rates, self.rng)
+            changed = dict(enumerate(linked))
         else:
             changed = {index: panes[index].revised(change(panes[index].recipe)) for index in self.scope}
         self.put(label, changed, merge, intent)
@@ -120,148 +169,201 @@ class Experiment:
         """Give one pane the recipe that it was too large for, and the others in scope its grid, cutting their cells."""
         is_new_rule = wanted.rule != self.panes[index].recipe.rule and not self.is_linked
         changed = {}
-        for place in {index, *self.scope}:
-            recipe = self.panes[place].recipe
-            if recipe.rule.carries_on(wanted.rule):
-                recipe = recipe.with_rule(wanted.rule) if is_new_rule else recipe
-                edit = replace(Retune.to(on_grid_of(recipe, wanted)), may_cut=True)
-                changed[place] = self.panes[place].edited(edit)
+        for pane_index in {index, *self.scope}:
+            pane = self.panes[pane_index]
+            recipe = pane.recipe
+            if not recipe.rule.carries_on(wanted.rule):
+                continue
+            if is_new_rule:
+                recipe = recipe.with_rule(wanted.rule)
+            changed[pane_index] = pane.edited(replace(Retune.to(on_grid_of(recipe, wanted)), may_cut=True))
         self.put("the cut", changed)
 
     def edit(self, label: str, *edits: Edit, indices: Sequence[int] | None = None, merge: bool = False) -> None:
-        """Change the cells in scope."""
-        indices = indices if indices and not self.is_linked else self.scope
-        self.put(label, {index: reduce(Pane.edited, edits, self.panes[index]) for index in indices}, merge)
+        """Change the cells of the panes in scope, or of those at `indices`. Linked panes are always all changed."""
+        if self.is_linked or not indices:
+            indices = self.scope
+        changed = {}
+        for index in indices:
+            pane = self.panes[index]
+            for edit in edits:
+                pane = pane.edited(edit)
+            changed[index] = pane
+        self.put(label, changed, merge)
 
-    def rates(self, count: int | None = None) -> tuple[float, ...]:
-        """Of mutation, for a family that fills the board or has `count` members."""
-        return self.undo_stack.present.rates[: count or self._board()]
+    def ding(self) -> None:
+        """Disturb a random place in each pane in scope."""
+        self.edit("ding", Ding(new_seed(self.rng)))
 
-    def start_family(self, recipes: Sequence[Recipe]) -> None:
-        """The first is the master. All take the focused pane's start."""
-        self._start_all("the mutants", recipes, "family")
-        self.focus = 0
+    def reseed(self) -> None:
+        """Start the panes in scope again, from new seeds."""
+        self.revise("reseed", lambda recipe: recipe.reseeded(self.rng))
 
-    def unlink(self) -> None:
-        self.put("unlinking", {}, mode="free")
+    def restart(self) -> None:
+        """Start the panes in scope again, from the same seeds."""
+        recipes = {index: self.panes[index].recipe for index in self.scope}
+        if self.is_linked:  # A timed reset may have moved the seed on while these were read.
+            recipes = {index: replace(recipe, seed=recipes[0].seed) for index, recipe in recipes.items()}
+        restarted = {index: self.panes[index].restarted(recipe) for index, recipe in recipes.items()}
+        self.put("restart", restarted, intent="watch")
 
-    def set_rate(self, index: int, rate: float) -> None:
-        rates = tuple(rate if place == index else old for place, old in enumerate(self.undo_stack.present.rates))
-        recipes = [pane.recipe for pane in self.panes]
-        recipes[index] = mutate(recipes[0], self.rng, rate, changes_equations=True)
-        changed = dict(enumerate(map(self.panes[0].restarted, recipes))) if self.is_linked else {}
-        self.put("mutation rate", changed, merge=True, rates=rates)
-
-    def _start_all(self, label: str, recipes: Sequence[Recipe], mode: Mode) -> None:
-        self.put(label, dict(enumerate(map(self.focused.restarted, recipes))), count=len(recipes), mode=mode)
-        self.zoomed = False
-
-    def _board(self) -> int:
-        """How many panes to fill. A lone pane has no room for offspring."""
-        return len(self.panes) if len(self.panes) > 1 else 9
-
-    def copy_to_all(self, mutates: bool) -> None:
-        pane = self.focused
-        strength = self.breeder.settings["strength"] if mutates else 0
-        # The original is replaced by a copy too, so that it stands still and all are copied from one generation.
-        copies = {index: pane.changed(lambda history: history, StepTimer()) for index in range(self._board())}
-        for index in copies.keys() - {self.focus}:
-            copies[index] = copies[index].revised(mutate(pane.recipe, self.rng, strength))
-        self.put("the copies", copies, count=self._board(), mode="free")
-        self.zoomed = False
-
-    def mutate_all(self) -> None:
-        strength = self.breeder.settings["strength"]
-        self.put(
-            "mutation", {i: pane.revised(mutate(pane.recipe, self.rng, strength)) for i, pane in enumerate(self.panes)}
-        )
-
-    def cross(self, partner: int) -> None:
-        """Every pane but the two parents becomes a child of theirs."""
-        parents = (self.focus, min(partner, len(self.panes) - 1))
-        mother, father = (self.panes[index].recipe for index in parents)
-        children = {i: Pane.start(cross(mother, father, self.rng)) for i in range(self._board()) if i not in parents}
-        self.put("the children", children, count=self._board(), mode="free")
-        self.zoomed = False
-
-    def sweep(self, recipe: Recipe, across: Ramp | None, down: Ramp | None, lockstep: bool) -> None:
-        self._start_all(
-            "the ramp", swept(recipe, across, down, 2 if len(self.panes) == 4 else 3), "sweep" if lockstep else "free"
-        )
-
-    def observe(self, readings: Sequence[Reading]) -> None:
-        """Score the panes, and breed them if it is time."""
-        changed = self.breeder.observe([pane.recipe for pane in self.panes], readings, self.rng)
-        if changed:
-            self.put(
-                "breeding",
-                {index: Pane.start(recipe) for index, recipe in changed.items()},
-                merge=True,
-                mode="free",
-            )
+    # The board and the camera.
 
     def aim(self, **look: object) -> None:
-        """Move the focused pane's camera, which is not a step of undo."""
+        """Move the camera of the focused pane, and of any that are linked to it. This is not a step of undo."""
         present = self.undo_stack.present
-        panes = list(self.undo_stack.present.panes)
-        for index in self.scope if self.is_linked else [self.focus]:
+        panes = list(present.panes)
+        indices = self.scope if self.is_linked else [self.focus]
+        for index in indices:
             panes[index] = replace(panes[index], look={**panes[index].look, **look})
         self.undo_stack.present = replace(present, panes=tuple(panes))
 
     def tile(self, count: int) -> None:
-        """Show `count` panes, the focused one among them."""
+        """Show `count` panes, with the focused one among them."""
+        self.zoomed = False
+        if count == len(self.panes):
+            return
         panes = self.undo_stack.present.panes
         last = count - 1
         swapped = {last: panes[self.focus], self.focus: panes[last]} if self.focus > last else {}
+        # Fewer of the linked panes are still linked. A lone pane is not, and nor are any that come onto the board.
+        stays_linked = 1 < count < len(self.panes)
+        self.put("number of panes", swapped, count=count, mode=self.mode if stays_linked else "free")
+
+    # Families, sweeps and breeding.
+
+    @property
+    def _panes_to_fill(self) -> int:
+        """The number of panes for a family or for offspring. A lone pane has no room for them, so it becomes nine."""
+        return len(self.panes) if len(self.panes) > 1 else MAX_PANES
+
+    def rates(self, count: int | None = None) -> tuple[float, ...]:
+        """Return the mutation rates for a family that has `count` members, or else that fills the board."""
+        return self.undo_stack.present.rates[: count or self._panes_to_fill]
+
+    def set_rate(self, index: int, rate: float) -> None:
+        """Set one pane's mutation rate. If the panes are linked, it gets a new mutant and all start again."""
+        old_rates = self.undo_stack.present.rates
+        rates = tuple(rate if pane_index == index else old for pane_index, old in enumerate(old_rates))
+        recipes = [pane.recipe for pane in self.panes]
+        recipes[index] = mutate(recipes[0], self.rng, rate, changes_equations=True)
+        changed = _restart_as_each(self.panes[0], recipes) if self.is_linked else {}
+        self.put("mutation rate", changed, merge=True, rates=rates)
+
+    def start_family(self, recipes: Sequence[Recipe]) -> None:
+        """Fill the board with a master, which comes first, and its mutants. All take the focused pane's start."""
+        self._fill_board("the mutants", recipes, "family")
+        self.focus = 0
+
+    def sweep(self, recipe: Recipe, across: Ramp | None, down: Ramp | None, lockstep: bool) -> None:
+        """Fill the board with a recipe whose parameters ramp across and down it. `lockstep` links the panes."""
+        side = 2 if len(self.panes) == 4 else 3
+        self._fill_board("the ramp", sweep_recipes(recipe, across, down, side), "sweep" if lockstep else "free")
+
+    def _fill_board(self, label: str, recipes: Sequence[Recipe], mode: Mode) -> None:
+        self.put(label, _restart_as_each(self.focused, recipes), count=len(recipes), mode=mode)
         self.zoomed = False
-        if count != len(self.panes):
-            self.put("number of panes", swapped, count=count, mode=self.mode if 1 < count < len(self.panes) else "free")
+
+    def unlink(self) -> None:
+        """Let linked panes run by themselves."""
+        self.put("unlinking", {}, mode="free")
+
+    def copy_to_all(self, mutates: bool) -> None:
+        """Fill the board with copies of the focused pane, cells and all. If `mutates`, the others get mutated rules."""
+        original = self.focused
+        count = self._panes_to_fill
+        strength = self.breeder.settings["strength"] if mutates else 0
+        # The original is replaced by a copy too, so that it stands still and all are copied from one generation.
+        copies = {index: original.changed(lambda history: history, StepTimer()) for index in range(count)}
+        for index in range(count):
+            if index != self.focus:
+                copies[index] = copies[index].revised(mutate(original.recipe, self.rng, strength))
+        self.put("the copies", copies, count=count, mode="free")
+        self.zoomed = False
+
+    def mutate_all(self) -> None:
+        """Mutate the rule of every pane on the board."""
+        strength = self.breeder.settings["strength"]
+        mutants = [pane.revised(mutate(pane.recipe, self.rng, strength)) for pane in self.panes]
+        self.put("mutation", dict(enumerate(mutants)))
+
+    def cross(self, partner: int) -> None:
+        """Fill the board with children of the focused pane and the pane at index `partner`. Those two stay."""
+        partner = min(partner, len(self.panes) - 1)
+        mother = self.focused.recipe
+        father = self.panes[partner].recipe
+        count = self._panes_to_fill
+        children = {
+            index: Pane.start(cross(mother, father, self.rng))
+            for index in range(count)
+            if index not in (self.focus, partner)
+        }
+        self.put("the children", children, count=count, mode="free")
+        self.zoomed = False
+
+    def observe(self, readings: Sequence[Reading]) -> None:
+        """Score the panes from a reading of each, and breed them if it is time."""
+        replacements = self.breeder.observe([pane.recipe for pane in self.panes], readings, self.rng)
+        if replacements:
+            changed = {index: Pane.start(recipe) for index, recipe in replacements.items()}
+            self.put("breeding", changed, merge=True, mode="free")
+
+    # Moves in time.
 
     def step(self) -> None:
-        self._move("step", self._stepping(1))
+        """Pause, one step on."""
+        self._move_in_time("step", self._one_step(direction=1))
 
     def step_back(self) -> None:
-        self.go(self._stepping(-1))
+        """Pause, one step back."""
+        self.go(self._one_step(direction=-1))
 
     def go(self, choose: Callable[[History], int]) -> None:
-        """Pause at another generation of each pane in view, within its history."""
-        self._move("the move in time", choose, merge=True)
+        """Pause each pane in view at the generation that `choose` gives for its history."""
+        self._move_in_time("the move in time", choose, merge=True)
 
     def drop_edits_ahead(self) -> None:
-        ahead = [index for index in self.scope if self.panes[index].run.history.events_ahead]
-        self.put("dropping the edits", {i: self.panes[i].changed(History.without_events_ahead) for i in ahead})
+        """Forget the edits that lie in the future of the panes in scope."""
+        changed = {
+            index: self.panes[index].changed(History.without_events_ahead)
+            for index in self.scope
+            if self.panes[index].run.history.events_ahead
+        }
+        self.put("dropping the edits", changed)
 
-    def _stepping(self, direction: int) -> Callable[[History], int]:
-        steps = 2 ** Playback.of(self.focused.recipe).step_power
-        return lambda history: history.generation + direction * (steps if runs_patterns(history.recipe.rule) else 1)
+    def _one_step(self, direction: int) -> Callable[[History], int]:
+        """Make a function that gives the generation one step from a history's. Only patterns take long steps."""
+        long_step = 2 ** Playback.of(self.focused.recipe).step_power
 
-    def _move(self, label: str, choose: Callable[[History], int], merge: bool = False) -> None:
-        def moved(history: History) -> History:
+        def choose(history: History) -> int:
+            generations: int = long_step if runs_patterns(history.recipe.rule) else 1
+            return history.generation + direction * generations
+
+        return choose
+
+    def _move_in_time(self, label: str, choose: Callable[[History], int], merge: bool = False) -> None:
+        def move(history: History) -> History:
             return history.at(max(history.start.first_generation, choose(history)))
 
-        self.paused, indices = True, self.scope if self.is_linked else self.visible
-        able = [index for index in indices if not self.panes[index].recipe.rule.fault]
-        self.put(label, {index: self.panes[index].changed(moved, StepTimer()) for index in able}, merge, "watch")
+        self.paused = True
+        indices = self.scope if self.is_linked else self.visible
+        runnable = [index for index in indices if not self.panes[index].recipe.rule.fault]
+        self.put(label, {index: self.panes[index].changed(move, StepTimer()) for index in runnable}, merge, "watch")
 
-    def reseed(self) -> None:
-        self.revise("reseed", lambda recipe: recipe.reseeded(self.rng))
 
-    def restart(self) -> None:
-        recipes = {index: self.panes[index].recipe for index in self.scope}
-        if self.is_linked:  # A timed reset may have moved the seed on while these were read.
-            recipes = {index: replace(recipe, seed=recipes[0].seed) for index, recipe in recipes.items()}
-        self.put("restart", {i: self.panes[i].restarted(recipe) for i, recipe in recipes.items()}, intent="watch")
+def _restart_as_each(pane: Pane, recipes: Sequence[Recipe]) -> dict[int, Pane]:
+    """Restart one pane under each of some recipes, so that all the results share its edits."""
+    return {index: pane.restarted(recipe) for index, recipe in enumerate(recipes)}
 
-    def ding(self) -> None:
-        self.edit("ding", Ding(new_seed(self.rng)))
 
-    def undo(self) -> str | None:
-        focus = self.undo_stack.present.focus
-        if label := self.undo_stack.undo():
-            self.focus = min(focus, len(self.panes) - 1)
-        return label
+def _loses_a_drawing(replaced: Sequence[Pane], remaining: Sequence[Pane]) -> bool:
+    """Say whether any of the replaced panes has a drawing that none of the remaining ones has."""
+    for pane in replaced:
+        drawing = pane.run.history.last_drawing
+        if drawing and not any(_has_edit(other, drawing) for other in remaining):
+            return True
+    return False
 
-    def redo(self) -> str | None:
-        if label := self.undo_stack.redo():
-            self.focus = self.undo_stack.present.focus
-        return label
+
+def _has_edit(pane: Pane, edit: Edit) -> bool:
+    return any(event.edit is edit for event in reversed(pane.run.history.events))

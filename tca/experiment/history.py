@@ -1,4 +1,11 @@
-"""A pane's history: its start, and every edit at its generation. From these, any moment can be made again."""
+"""A pane's history: its start, and every edit at its generation. From these, any moment can be made again.
+
+    start         event        checkpoint      generation       event       left_at
+      |-------------x--------------o---------------|- - - - - - - x - - - - - - |
+                  done                      the pane stands here          ahead
+
+A pane that has gone back in time still has the events that lie ahead, and they happen again as it runs on.
+"""
 
 from bisect import bisect_right
 from collections.abc import Callable, Container, Iterator, Sequence
@@ -13,49 +20,17 @@ from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
 from tca.sim.world import World
 
-MOST_CHECKPOINTS = 8
-CHECKPOINT_BYTES = 64 * 2**20
+MAX_CHECKPOINTS = 8
+"""The most checkpoints that one history holds."""
+MAX_CHECKPOINT_BYTES = 64 * 2**20
+"""The most memory that one history's checkpoints may take together."""
 
 
 class Event(NamedTuple):
+    """An edit, and the generation at which it is made."""
+
     generation: int
     edit: Edit
-
-
-def _own_changes(later: Recipe, old: Recipe) -> Settings:
-    """The values that were chosen between two recipes, without those that only followed from them."""
-    changes = {name: value for name, value in later.values.items() if value != old.values.get(name)}
-    for name in reversed(list(changes)):
-        fewer = {other: value for other, value in changes.items() if other != name}
-        with suppress(TcaError):
-            if later.rule.settle(old.values, fewer, old.seed) == later.values:
-                changes = fewer
-    return changes
-
-
-def _redone(later: Recipe, old: Recipe, new: Recipe) -> Recipe:
-    """`new`, with the changes that led from `old` to `later`."""
-    keeps_rule = on_grid(later.rule, None) == on_grid(old.rule, None)
-    keeps_grid = named_grid(later.rule) == named_grid(old.rule)
-    named = new if keeps_rule and later.name == old.name else later
-    rule = on_grid(new.rule if keeps_rule else later.rule, named_grid(new.rule if keeps_grid else later.rule))
-    values = rule.settle({**later.values, **new.values}, _own_changes(later, old), new.seed)
-    return replace(named, rule=rule, values={name: values[name] for name in rule.parameters})
-
-
-def _following(new: Recipe, old: Recipe, events: Sequence[Event]) -> Iterator[Event]:
-    """Some events that came after `old`, now that they come after `new`.
-
-    A retune holds every value, so it would undo the new ones. It keeps only what it changed itself.
-    """
-    for generation, edit in events:
-        if isinstance(edit, Retune):
-            later = redone = edit.applied_to(old)
-            with suppress(TcaError):  # If the two changes do not go together, the later one holds.
-                redone = _redone(later, old, new)
-            old, new = later, redone
-            edit = replace(edit, rule=redone.rule, values=redone.values, name=redone.name)
-        yield Event(generation, edit)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,56 +39,72 @@ class Checkpoint:
 
     generation: int
     events_done: int
+    """How many of the history's events the world has been through."""
     restore: Callable[[], World]
+    """Makes a world that stands at the checkpoint."""
     nbytes: int
-    """0 for the cells that a file came with. Those are never dropped."""
+    """The memory that dropping it would free. That is 0 for a file's own cells, which are never dropped."""
 
 
 @dataclass(frozen=True, eq=False)
 class History:
+    """A start, the edits that were made to it, and the generation at which a pane stands. It is immutable."""
+
     start: Recipe
     generation: int
     """Where the pane stands. The events up to here have happened, and later ones will as it runs on."""
     recipe: Recipe
     """The start, with the rule and the values that hold at `generation`."""
     events: tuple[Event, ...] = ()
+    """The edits, in order of generation."""
     checkpoints: tuple[Checkpoint, ...] = ()
     left_at: int | None = None
-    """The furthest generation that it has gone back from, since its last edit."""
+    """The furthest generation that the pane has gone back from, since its last edit."""
 
     @classmethod
     def of(cls, start: Recipe, events: Sequence[Event] = ()) -> Self:
-        """Standing at its start."""
+        """Make a history that stands at its start."""
         return cls(start, start.first_generation, start, tuple(events)).at(start.first_generation)
 
     @property
     def events_done(self) -> int:
+        """The number of events that have happened, counting those at the present generation."""
         return bisect_right(self.events, self.generation, key=lambda event: event.generation)
 
     @property
     def events_ahead(self) -> int:
+        """The number of events that are still to happen."""
         return len(self.events) - self.events_done
 
     @property
     def end(self) -> int:
-        """The furthest generation that is known."""
-        last_edit = self.events[-1].generation if self.events else self.generation
-        return max(self.generation, last_edit, self.generation if self.left_at is None else self.left_at)
+        """The furthest generation that the pane has reached, or that has an event."""
+        end = self.generation
+        if self.events:
+            end = max(end, self.events[-1].generation)
+        if self.left_at is not None:
+            end = max(end, self.left_at)
+        return end
 
     @property
     def last_drawing(self) -> Edit | None:
+        """The latest edit that was made to the cells by hand, if there is one."""
         return next((edit for _, edit in reversed(self.events) if isinstance(edit, HandEdit)), None)
 
     def at(self, generation: int) -> Self:
+        """Return this history, standing at another generation."""
         if generation < self.start.first_generation:
             raise TcaError(f"this pattern begins at generation {self.start.first_generation:,}")
-        retunes = (edit for when, edit in reversed(self.events) if when <= generation and isinstance(edit, Retune))
-        latest = next(retunes, None)
-        recipe = latest.applied_to(self.start) if latest else self.start
-        return replace(self, generation=generation, recipe=recipe, left_at=self.end)
+        return replace(self, generation=generation, recipe=self._recipe_at(generation), left_at=self.end)
+
+    def _recipe_at(self, generation: int) -> Recipe:
+        for event in reversed(self.events):
+            if event.generation <= generation and isinstance(event.edit, Retune):
+                return event.edit.applied_to(self.start)
+        return self.start
 
     def reaching(self, saved: Recipe) -> Self:
-        """Standing at the cells that are the origin of `saved`, which then need not be worked out again."""
+        """Return this history, standing at the cells of `saved`, so that they need not be worked out again."""
         history = self.at(saved.first_generation)
 
         def restore() -> World:
@@ -121,65 +112,132 @@ class History:
             world.recipe = history.recipe
             return world
 
-        return replace(history, checkpoints=(Checkpoint(history.generation, history.events_done, restore, 0),))
+        return replace(history, checkpoints=(Checkpoint(history.generation, history.events_done, restore, nbytes=0),))
 
     def then(self, edit: Edit) -> Self:
-        """With an edit made now. The events that lie ahead stay, and will happen to the changed cells."""
-        done, ahead = self.events[: self.events_done], self.events[self.events_done :]
+        """Return this history with an edit made now. The events ahead stay, and will happen to the changed cells."""
+        done = self.events[: self.events_done]
+        ahead = self.events[self.events_done :]
+        recipe = self.recipe
         if isinstance(edit, Retune):
-            ahead = tuple(_following(edit.applied_to(self.start), self.recipe, ahead))
-        return replace(
-            self,
-            recipe=edit.applied_to(self.start) if isinstance(edit, Retune) else self.recipe,
-            events=(*done, Event(self.generation, edit), *ahead),
-            checkpoints=tuple(kept for kept in self.checkpoints if kept.generation <= self.generation),
-            left_at=None,
-        )
+            recipe = edit.applied_to(self.start)
+            ahead = tuple(_rebase_events(ahead, old_base=self.recipe, new_base=recipe))
+        events = (*done, Event(self.generation, edit), *ahead)
+        return replace(self, recipe=recipe, events=events, checkpoints=self._checkpoints_so_far(), left_at=None)
 
     def without_events_ahead(self) -> Self:
-        checkpoints = tuple(kept for kept in self.checkpoints if kept.generation <= self.generation)
-        return replace(self, events=self.events[: self.events_done], checkpoints=checkpoints, left_at=None)
+        events = self.events[: self.events_done]
+        return replace(self, events=events, checkpoints=self._checkpoints_so_far(), left_at=None)
+
+    def _checkpoints_so_far(self) -> tuple[Checkpoint, ...]:
+        return tuple(checkpoint for checkpoint in self.checkpoints if checkpoint.generation <= self.generation)
 
     def without_event(self, index: int) -> Self:
-        checkpoints = tuple(kept for kept in self.checkpoints if kept.events_done <= index)
+        """Return this history without one event, and without the checkpoints that had been through it."""
+        checkpoints = tuple(checkpoint for checkpoint in self.checkpoints if checkpoint.events_done <= index)
         events = (*self.events[:index], *self.events[index + 1 :])
         return replace(self, events=events, checkpoints=checkpoints).at(self.generation)
 
     def restarted(self, recipe: Recipe) -> "History":
-        """From the start of `recipe` and under its rule throughout, with the same edits to the cells.
+        """Return a history that begins from `recipe` and has its rule throughout, with the same edits to the cells.
 
         A change of grid can move cells or cut them. If one came after a drawing, or did cut, every change of grid
         stays where it was made, so that each drawing lands on the grid that it was made on.
         """
         recipe = recipe.with_cells_from(self.start.rule)
-        start = latest = on_grid_of(recipe, self.start)
-        events = []
-        has_drawing = False
-        keeps_grids = False
-        for generation, edit in self.events:
-            has_drawing |= isinstance(edit, HandEdit)
-            if not isinstance(edit, Retune):
-                events.append(Event(generation, edit))
-            elif not (moved := on_grid_of(recipe, edit.applied_to(self.start))).runs_like(latest):
-                events.append(Event(generation, replace(Retune.to(moved), may_cut=edit.may_cut)))
-                latest = moved
-                keeps_grids = keeps_grids or has_drawing or edit.may_cut
-        if not keeps_grids:
+        start = on_grid_of(recipe, self.start)
+        events = self._with_only_changes_of_grid(recipe)
+        if not _do_grids_matter(events):
             start = recipe
             events = [event for event in events if not isinstance(event.edit, Retune)]
         return History.of(start, [event for event in events if event.generation >= start.first_generation])
 
-    def with_checkpoint(self, checkpoint: Checkpoint) -> Self:
-        """When there are too many, those far from the present are thinned out first."""
-        kept = sorted((*self.checkpoints, checkpoint), key=lambda each: each.generation)
+    def _with_only_changes_of_grid(self, recipe: Recipe) -> list[Event]:
+        """List the events, with each retune cut down to moving `recipe` to another grid, or dropped if it does not."""
+        events = []
+        present = on_grid_of(recipe, self.start)
+        for generation, edit in self.events:
+            if not isinstance(edit, Retune):
+                events.append(Event(generation, edit))
+                continue
+            moved = on_grid_of(recipe, edit.applied_to(self.start))
+            if not moved.runs_like(present):
+                events.append(Event(generation, replace(Retune.to(moved), may_cut=edit.may_cut)))
+                present = moved
+        return events
 
-        def need(index: int) -> float:
-            before = kept[index - 1].generation if index else self.start.first_generation
-            return (kept[index].generation - before) / (abs(self.generation - kept[index].generation) + 1)
+    def with_checkpoint(self, new: Checkpoint) -> Self:
+        """Return this history with another checkpoint. If that makes too many, the least useful are dropped."""
+        checkpoints = sorted((*self.checkpoints, new), key=lambda checkpoint: checkpoint.generation)
 
-        while len(kept) > MOST_CHECKPOINTS or sum(each.nbytes for each in kept) > CHECKPOINT_BYTES:
-            del kept[min((index for index, each in enumerate(kept) if each.nbytes), key=need)]
-        return replace(self, checkpoints=tuple(kept))
+        def usefulness(index: int) -> float:
+            """Weigh the steps that a checkpoint saves against its distance, so that far ones are thinned out first."""
+            generation = checkpoints[index].generation
+            previous_generation = checkpoints[index - 1].generation if index else self.start.first_generation
+            return (generation - previous_generation) / (abs(self.generation - generation) + 1)
 
-    def keeping(self, checkpoints: Container[Checkpoint]) -> Self:
-        return replace(self, checkpoints=tuple(c for c in self.checkpoints if c in checkpoints or not c.nbytes))
+        def are_too_many() -> bool:
+            total_bytes = sum(checkpoint.nbytes for checkpoint in checkpoints)
+            return len(checkpoints) > MAX_CHECKPOINTS or total_bytes > MAX_CHECKPOINT_BYTES
+
+        while are_too_many():
+            droppable = [index for index, checkpoint in enumerate(checkpoints) if checkpoint.nbytes]
+            del checkpoints[min(droppable, key=usefulness)]
+        return replace(self, checkpoints=tuple(checkpoints))
+
+    def with_only_checkpoints(self, wanted: Container[Checkpoint]) -> Self:
+        """Return this history without any other checkpoints, except those that take no memory."""
+        remaining = (checkpoint for checkpoint in self.checkpoints if checkpoint in wanted or not checkpoint.nbytes)
+        return replace(self, checkpoints=tuple(remaining))
+
+
+def _do_grids_matter(events: Sequence[Event]) -> bool:
+    """Say whether any change of grid among these events cuts cells, or comes after a drawing."""
+    has_drawing = False
+    for _, edit in events:
+        if isinstance(edit, HandEdit):
+            has_drawing = True
+        elif isinstance(edit, Retune) and (has_drawing or edit.may_cut):
+            return True
+    return False
+
+
+def _rebase_events(events: Sequence[Event], old_base: Recipe, new_base: Recipe) -> Iterator[Event]:
+    """Rewrite some events that came after `old_base`, now that they come after `new_base`.
+
+    A retune holds every value, so as it stands it would undo the new ones. It is rewritten to make only the changes
+    that it made before.
+    """
+    for generation, edit in events:
+        if isinstance(edit, Retune):
+            old_result = edit.applied_to(old_base)
+            try:
+                new_result = _repeat_changes(old_base, old_result, onto=new_base)
+            except TcaError:  # The two changes do not go together, so the later one holds.
+                new_result = old_result
+            edit = replace(edit, rule=new_result.rule, values=new_result.values, name=new_result.name)
+            old_base = old_result
+            new_base = new_result
+        yield Event(generation, edit)
+
+
+def _repeat_changes(before: Recipe, after: Recipe, onto: Recipe) -> Recipe:
+    """Make to a third recipe the changes of rule, grid, name and values that led from `before` to `after`."""
+    changed_rule = on_grid(after.rule, None) != on_grid(before.rule, None)
+    changed_grid = named_grid(after.rule) != named_grid(before.rule)
+    changed_name = changed_rule or after.name != before.name
+    grid = named_grid(after.rule if changed_grid else onto.rule)
+    rule = on_grid(after.rule if changed_rule else onto.rule, grid)
+    values = rule.settle({**after.values, **onto.values}, _chosen_values(before, after), onto.seed)
+    return replace(after if changed_name else onto, rule=rule, values={name: values[name] for name in rule.parameters})
+
+
+def _chosen_values(before: Recipe, after: Recipe) -> Settings:
+    """Return the values that were changed between two recipes, without those that only followed from the others."""
+    changes = {name: value for name, value in after.values.items() if value != before.values.get(name)}
+    for name in reversed(list(changes)):
+        other_changes = {other: value for other, value in changes.items() if other != name}
+        with suppress(TcaError):
+            if after.rule.settle(before.values, other_changes, before.seed) == after.values:
+                changes = other_changes
+    return changes

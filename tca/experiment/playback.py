@@ -1,4 +1,4 @@
-"""How fast worlds run, whatever the frame rate."""
+"""How fast worlds run, whatever the frame rate: the settings for that, and the timer that follows them."""
 
 import math
 import re
@@ -18,11 +18,26 @@ from tca.sim.protocols import Spacetime
 from tca.sim.recipe import Recipe
 
 FLAT_OUT = 100_000
+"""The pace that means as fast as the machine can go."""
 PACES = (0.25, 0.5, 1, 2, 3, 5, 8, 12, 20, 30, 45, 60, 90, 150, 300, 600, 1500, 5000, 20_000, FLAT_OUT)
+"""The paces, in steps a second, that the keys for faster and slower move through."""
+SPAN_PATTERN = r"\d{1,15}(\.\d+)?(-\d{1,15}(\.\d+)?)?"
+"""A number, or two with a hyphen between them."""
+SPAN_NUDGE = 10
+"""The amount by which one key press changes a span."""
+RESET_HELP = "Start again after so many {}: a number, or a range such as {}"
+RESET_RANDOM_STREAM = 4
+"""Keeps the draw of the time for a reset apart from the other uses of a recipe's seed."""
+MAX_BACKLOG_SECONDS = 0.5
+"""A world that falls further behind than this does not try to catch up."""
+MIN_IDLE_SECONDS = 0.1
+"""The shortest time between two advances of a world that is on time and is not being read, which saves wake-ups."""
 
 
 @dataclass(frozen=True)
 class Pace(Real):
+    """A parameter for steps a second, whose top value is called "flat out"."""
+
     def parse(self, value: object) -> Any:
         return super().parse(FLAT_OUT if slug(str(value)) in ("flat-out", "max") else value)
 
@@ -37,10 +52,11 @@ class Pace(Real):
 
 @dataclass(frozen=True)
 class Span(Parameter):
-    """A number, or `low-high` to have one drawn. 0 is never."""
+    """A parameter that is a number, or a range `low-high` from which one is drawn. 0 means never."""
 
     def parse(self, value: object) -> str:
-        if not re.fullmatch(r"\d{1,15}(\.\d+)?(-\d{1,15}(\.\d+)?)?", text := str(value).replace(" ", "")):
+        text = str(value).replace(" ", "")
+        if not re.fullmatch(SPAN_PATTERN, text):
             raise TcaError(f"{excerpt(value)} is not {self.describe()}")
         return text
 
@@ -51,91 +67,117 @@ class Span(Parameter):
         return "never" if value == "0" else value
 
     def nudge(self, value: str, clicks: int) -> str:
-        return str(max(0, int(float(value.partition("-")[0])) + 10 * clicks))
-
-
-RESET = "Start again after so many {}: a number, or a range such as {}"
+        low, _, _ = value.partition("-")
+        return str(max(0, int(float(low)) + SPAN_NUDGE * clicks))
 
 
 @dataclass(frozen=True)
 class Playback(Declared):
+    """The settings of a recipe's look that say when its steps are taken. Read them with `Playback.of(recipe)`."""
+
+    # A row of cells draws its picture one line at a step, so by default it goes faster and starts with a screenful.
     pace: float = setting(
         Pace(30, 0.25, FLAT_OUT, log=True, help="Steps per second"),
         adapted=lambda rule: {"default": 60} if rule.makes(Spacetime) else {},
     )
-    step_power: int = setting(
-        Integer(0, 0, 200, help="Each step is 2 to this power generations"), lambda rule: runs_patterns(rule)
-    )
+    step_power: int = setting(Integer(0, 0, 200, help="Each step is 2 to this power generations"), runs_patterns)
     head_start: int = setting(
         Integer(0, 0, 100_000, log=True, help="Steps to hurry through after each new start"),
         adapted=lambda rule: {"default": 400} if rule.makes(Spacetime) else {},
     )
-    reset_steps: str = setting(Span("0", help=RESET.format("steps", "200-400")))
-    reset_seconds: str = setting(Span("0", help=RESET.format("seconds", "20-40")))
+    reset_steps: str = setting(Span("0", help=RESET_HELP.format("steps", "200-400")))
+    reset_seconds: str = setting(Span("0", help=RESET_HELP.format("seconds", "20-40")))
 
 
-def _limit(span: str, seed: int) -> float:
+def _draw_from_span(span: str, seed: int) -> float:
+    """Return the number that a span stands for under this seed, or infinity for never."""
     low, _, high = span.partition("-")
-    limit = float(low) + (random_from(seed, 4).random() * (float(high) - float(low)) if high else 0)
-    return limit or math.inf
+    number = float(low)
+    if high:
+        number += random_from(seed, RESET_RANDOM_STREAM).random() * (float(high) - float(low))
+    return number or math.inf
 
 
 class StepTimer:
-    """Works out how many steps are due, and takes them a few milliseconds at a time."""
-
-    BACKLOG = 0.5
-    """Seconds. A world that falls further behind than this does not try to catch up."""
+    """Works out from the clock how many steps are due, and takes them a few milliseconds at a time."""
 
     def __init__(self, head_start: int = 0) -> None:
-        self._head_start = head_start
-        self._due = 0.0
-        self._played = 0.0
-        self._pace = 1.0
-        self.last: float | None = None
+        self.last_advanced: float | None = None
+        """The time of the last `advance` by the monotonic clock, or None while the timer is stopped."""
         self.has_run = False
+        self._head_start_left = head_start
+        """The generations that are still to be hurried through, whatever the clock says."""
+        self._steps_due = 0.0
+        """The steps that the clock has asked for and that have not been taken. Rounding up can make it negative."""
+        self._seconds_since_reset = 0.0
+        self._pace = 1.0
 
     def stop(self) -> None:
-        self.last = None
+        """Stop the clock, so that no steps fall due until the next `advance`."""
+        self.last_advanced = None
 
     @property
     def is_behind(self) -> bool:
-        return not self.has_run or self.last is None or self._head_start + self._due >= 1
+        """Whether there is work to do at once."""
+        return not self.has_run or self.last_advanced is None or self._head_start_left + self._steps_due >= 1
 
-    def wait(self) -> float:
-        """Seconds until there is enough to do without being asked."""
-        if self.last is None or self.is_behind:
+    def seconds_to_wait(self) -> float:
+        """Return the time until `advance` is next worth calling, which may be negative if that is overdue."""
+        if self.last_advanced is None or self.is_behind:
             return 0
-        return self.last + max(0.1, (0.5 - self._due) / self._pace) - time.monotonic()
+        seconds_to_next_step = (0.5 - self._steps_due) / self._pace  # Half a step is rounded up to one.
+        return self.last_advanced + max(MIN_IDLE_SECONDS, seconds_to_next_step) - time.monotonic()
 
-    def advance(self, worlds: Sequence[Simulation], recipe: Recipe, seconds: float) -> None:
-        """Give each world the same steps, at the recipe's pace. Stop after about `seconds`, even if more are due.
+    def advance(self, simulations: Sequence[Simulation], recipe: Recipe, seconds: float) -> None:
+        """Give each simulation the same steps, at the recipe's pace. Stop after about `seconds`, even if more are due.
 
-        If a world fails, this raises, and that world's `fault` says so. The others catch up at the next call.
+        If one fails, this raises, and that simulation's `fault` says so. The others catch up at the next call.
         """
         playback = Playback.of(recipe)
-        now = time.monotonic()
-        pace = playback.pace
-        stride = 2**playback.step_power
-        elapsed = now - (self.last or now)
-        self.last = now
-        self._played = self._played + elapsed
-        self._pace = pace
-        self._due = FLAT_OUT if pace >= FLAT_OUT else min(self._due + elapsed * pace, pace * self.BACKLOG + 1)
-        leader = worlds[0]
-        last_step = _limit(playback.reset_steps, recipe.seed) + recipe.without_resumed_cells.first_generation
-        if leader.generation >= last_step or self._played >= _limit(playback.reset_seconds, recipe.seed):
-            self._played = 0
-            for world in worlds:
-                world.reset()
+        self._read_clock(playback.pace)
+        leader = simulations[0]
+        first_generation = recipe.without_resumed_cells.first_generation
+        reset_generation = first_generation + _draw_from_span(playback.reset_steps, recipe.seed)
+        reset_seconds = _draw_from_span(playback.reset_seconds, recipe.seed)
+        if leader.generation >= reset_generation or self._seconds_since_reset >= reset_seconds:
+            self._seconds_since_reset = 0
+            for simulation in simulations:
+                simulation.reset()
             return
-        steps = self._head_start + max(round(self._due), not self.has_run) * stride
-        if last_step < math.inf:
-            steps = min(steps, math.ceil(last_step) - leader.generation)
-        is_ahead = any(follower.generation < leader.generation for follower in worlds)
-        taken = 0 if is_ahead else leader.advance(steps, seconds / len(worlds))
-        for follower in worlds[1:]:  # If one cannot keep up, the leader waits for it at the next call.
-            follower.advance(max(0, leader.generation - follower.generation), self.BACKLOG)
-        hurried = min(self._head_start, taken)
+
+        generations_per_step = 2**playback.step_power
+        min_steps = 0 if self.has_run else 1  # The first call always steps, so that any compiling is done at once.
+        generations = self._head_start_left + max(round(self._steps_due), min_steps) * generations_per_step
+        if reset_generation < math.inf:
+            generations = min(generations, math.ceil(reset_generation) - leader.generation)
+        taken = _advance_in_step(simulations, generations, seconds)
+
+        hurried = min(self._head_start_left, taken)
         self.has_run = True
-        self._head_start -= hurried
-        self._due -= (taken - hurried) / stride
+        self._head_start_left -= hurried
+        self._steps_due -= (taken - hurried) / generations_per_step
+
+    def _read_clock(self, pace: float) -> None:
+        """Add the steps that have fallen due since the last call."""
+        now = time.monotonic()
+        elapsed = now - (self.last_advanced or now)
+        self.last_advanced = now
+        self._seconds_since_reset += elapsed
+        self._pace = pace
+        if pace >= FLAT_OUT:
+            self._steps_due = FLAT_OUT
+        else:
+            self._steps_due = min(self._steps_due + elapsed * pace, MAX_BACKLOG_SECONDS * pace + 1)
+
+
+def _advance_in_step(simulations: Sequence[Simulation], generations: int, seconds: float) -> int:
+    """Advance the first simulation and bring the rest level with it. Return the generations that the first took.
+
+    If one of the rest could not keep up last time, the first waits for it.
+    """
+    leader, *followers = simulations
+    is_ahead = any(follower.generation < leader.generation for follower in followers)
+    taken = 0 if is_ahead else leader.advance(generations, seconds / len(simulations))
+    for follower in followers:
+        follower.advance(max(0, leader.generation - follower.generation), MAX_BACKLOG_SECONDS)
+    return taken

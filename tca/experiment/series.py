@@ -1,4 +1,4 @@
-"""One number for each generation: the population, or the mean of a continuous world."""
+"""One number for each generation: the population of a discrete world, or the mean of a continuous one."""
 
 from collections.abc import Iterator
 from time import monotonic
@@ -10,58 +10,72 @@ from tca.sim.protocols import Discrete
 from tca.sim.rule import Rule
 from tca.sim.world import World
 
-MOST_POINTS = 256
+MAX_GRAPH_POINTS = 256
+"""A graph has between half this many points and this many, which is about the width of a terminal."""
 
 
 def measure_of(rule: Rule) -> str:
+    """Name the statistic that is graphed for a rule."""
     return "population" if rule.makes(Discrete) else "mean"
 
 
-def _measured(world: World, quantity: int = 0) -> float:
+def _measure(world: World, quantity: int = 0) -> float:
     if quantity:
         return float(world.cells_of(quantity).mean(dtype=float))
-    return world.population if isinstance(world, PatternWorld) else world.statistics()[measure_of(world.recipe.rule)]
+    if isinstance(world, PatternWorld):
+        return world.population
+    value: float = world.statistics()[measure_of(world.recipe.rule)]
+    return value
 
 
 def series_ahead(simulation: Simulation, steps: int, quantity: int = 0) -> Iterator[list[float]]:
-    """The present number and that after each step, some at a time. It steps the simulation."""
+    """Step a simulation, and yield its present number and the number after each step, several at a time."""
     end = simulation.generation + steps
     world = simulation.world
-    yield [_measured(world, quantity)]
-    while left := end - simulation.generation:
+    yield [_measure(world, quantity)]
+    while steps_left := end - simulation.generation:
         # A pattern counts as it goes. The last step before an edit is left to the simulation, which makes the edit.
-        if isinstance(world, PatternWorld) and (free := simulation.steps_before_edit(left) - 1):
-            yield world.populations(free).tolist()
+        unbroken_steps = simulation.steps_before_edit(steps_left) - 1
+        if isinstance(world, PatternWorld) and unbroken_steps:
+            yield world.populations(unbroken_steps).tolist()
         else:
             simulation.step()
-            yield [_measured(world, quantity)]
+            yield [_measure(world, quantity)]
 
 
 class Graph:
     """The series of a whole history, worked out again from its start, a little at a time."""
 
     def __init__(self, history: History) -> None:
+        self.points: list[tuple[int, float]] = []
+        """The generations that have been measured so far, each with its number."""
         self._start = history.start
         self._events = history.events
         self._simulation: Simulation | None = None
-        self.points: list[tuple[int, float]] = []
 
     def is_of(self, history: History) -> bool:
+        """Say whether this graph still holds for a history, which it does until the start or the edits change."""
         return history.start is self._start and history.events == self._events
 
     def extend(self, end: int, seconds: float) -> None:
-        """Toward a generation, for about `seconds`. The further that is, the further apart the points are."""
-        simulation = self._simulation = self._simulation or Simulation(History.of(self._start, self._events))
-        first = self._start.first_generation
+        """Work toward a generation for about so many seconds. The further it is, the further apart the points are."""
+        if self._simulation is None:
+            self._simulation = Simulation(History.of(self._start, self._events))
+        simulation = self._simulation
         deadline = monotonic() + seconds
-        stride = 1 << ((end - first) // MOST_POINTS).bit_length()
-        points = [point for point in self.points if (point[0] - first) % stride == 0] or [
-            (first, _measured(simulation.world))
-        ]
+        first = self._start.first_generation
+        # The spacing is a power of two, so that when it widens, the points that it needs are among the old ones.
+        spacing = 2 ** ((end - first) // MAX_GRAPH_POINTS).bit_length()
+        points = [(generation, value) for generation, value in self.points if (generation - first) % spacing == 0]
+        if not points:
+            points.append((first, _measure(simulation.world)))
         while simulation.generation < end and monotonic() < deadline:
-            stop = min(end, simulation.generation + stride - (simulation.generation - first) % stride)
+            steps_to_next_point = spacing - (simulation.generation - first) % spacing
+            stop = min(end, simulation.generation + steps_to_next_point)
             simulation.advance(stop - simulation.generation, seconds)
             if simulation.generation == stop:
-                points.append((stop, _measured(simulation.world)))
-        is_done = simulation.generation == end != points[-1][0]
-        self.points = [*points, (end, _measured(simulation.world))] if is_done else points
+                points.append((stop, _measure(simulation.world)))
+        last_measured, _ = points[-1]
+        if simulation.generation == end and last_measured != end:
+            points.append((end, _measure(simulation.world)))
+        self.points = points

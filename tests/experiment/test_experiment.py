@@ -83,7 +83,7 @@ def test_a_run_of_nudges_is_one_step_of_undo_and_keeps_the_cells(experiment):
 
 
 def test_old_moments_give_up_their_worlds_and_are_made_again(experiment, monkeypatch):
-    monkeypatch.setattr(undo, "CELL_BYTES", 2_000_000)
+    monkeypatch.setattr(undo, "MAX_WORLD_BYTES", 2_000_000)
     seeds = []
     for _ in range(10):
         seeds.append(experiment.focused.recipe.seed)

@@ -9,7 +9,7 @@ from tca.evolution.variation import cross, randomize
 from tca.experiment.experiment import Experiment
 from tca.experiment.fourier import Series, series_of
 from tca.experiment.history import History
-from tca.experiment.sweep import Ramp, swept
+from tca.experiment.sweep import Ramp, sweep_recipes
 from tca.render.look import with_settings
 from tca.sim.builtin.digital import elementary
 from tca.sim.resolver import resolve
@@ -66,7 +66,7 @@ def test_the_stripe_test_knows_dead_and_repeating_worlds_of_every_kind():
 
 
 def test_ramps_add_or_multiply():
-    recipes = swept(resolve("hodge"), Ramp("increment", 1, 9), Ramp("stimulus_1", 1, 100, multiplies=True), 3)
+    recipes = sweep_recipes(resolve("hodge"), Ramp("increment", 1, 9), Ramp("stimulus_1", 1, 100, multiplies=True), 3)
     assert [(r.values["increment"], r.values["stimulus_1"]) for r in recipes] == [
         (a, b) for b in (1, 10, 100) for a in (1, 5, 9)
     ]

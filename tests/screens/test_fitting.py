@@ -162,7 +162,7 @@ async def test_one_answer_cuts_every_pane_in_scope_and_restart_still_works(keys)
 
 @asynchronous
 async def test_slow_typing_is_one_step_of_undo(monkeypatch):
-    monkeypatch.setattr("tca.experiment.undo.GESTURE", 0)
+    monkeypatch.setattr("tca.experiment.undo.GESTURE_SECONDS", 0)
     async with lab("--rule", "345/2/25", paused=True) as t:
         await t.press("e")
         await t.type("345/2/20")

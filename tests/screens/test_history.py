@@ -82,7 +82,7 @@ async def test_a_running_pane_changes_rule_as_its_history_does():
 
 @asynchronous
 async def test_undo_on_a_huge_world_keeps_the_drawing(monkeypatch):
-    monkeypatch.setattr(undo, "CELL_BYTES", 0)
+    monkeypatch.setattr(undo, "MAX_WORLD_BYTES", 0)
     async with lab("--rule", "life", "--size", "4096x4096", "--set", "start=zero", paused=True) as t:
         t.draw(LINE)
         for key in "dddduuuu":
@@ -124,7 +124,7 @@ def test_checkpoints_are_bounded_and_spare_a_replay(monkeypatch):
     running = Simulation(open_document("acorn").histories[0])
     for _ in range(100):
         running.step(3)
-    assert len(running.history.checkpoints) == history.MOST_CHECKPOINTS
+    assert len(running.history.checkpoints) == history.MAX_CHECKPOINTS
     back = Simulation(running.history.at(290))
     assert 200 < back.generation <= 290
     back.catch_up()
@@ -152,7 +152,7 @@ def noisy(u: Cell, p: Values):
 @asynchronous
 async def test_a_monkey_gets_back_whatever_was_on_screen(arguments, monkeypatch, presses, monkey_seed):
     """Checkpoints come often and there is no room for undo's worlds, so every way of making a world again is used."""
-    monkeypatch.setattr(undo, "CELL_BYTES", 0)
+    monkeypatch.setattr(undo, "MAX_WORLD_BYTES", 0)
     monkeypatch.setattr(simulation, "CHECKPOINT_SECONDS", 0.001)
     Path("chance.py").write_text(CHANCE)
     rng = random.Random(f"{arguments} {monkey_seed}")
@@ -180,7 +180,7 @@ async def test_a_monkey_gets_back_whatever_was_on_screen(arguments, monkeypatch,
                 await t.press(key)
 
     async with lab(*arguments.split(), "--set", "head_start=0", "--set", "pace=300", paused=True) as t:
-        monkeypatch.setattr(undo, "GESTURE", 0)
+        monkeypatch.setattr(undo, "GESTURE_SECONDS", 0)
         seen, undoable = {0: shown(t.world)}, []
         for _ in range(presses // 20):
             roll, before, depth = rng.random(), (t.world.generation, dict(seen)), t.experiment.undo_stack.depth
