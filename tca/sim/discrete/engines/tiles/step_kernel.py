@@ -265,12 +265,13 @@ def _step_by_tree(rule: KernelRule, phase: int, planes: int, window: Array, resu
     """
     nodes = rule.nodes
     root = rule.roots[phase]
-    for word in range(planes * SIDE):
-        bits = np.int64(window[word])
-        result[word] = 0
-        while bits:
-            states[row_of(word), lowest_one(bits)] |= 1 << (word // SIDE)
-            bits &= bits - 1  # Clear the lowest bit.
+    for plane in range(planes):
+        for word in range(SIDE):
+            bits = np.int64(window[plane * SIDE + word])
+            result[plane * SIDE + word] = 0
+            while bits:
+                states[row_of(word), lowest_one(bits)] |= 1 << plane
+                bits &= bits - 1  # Clear the lowest bit.
 
     for y in range(1, SIDE - 1):
         above = states[y - 1]
