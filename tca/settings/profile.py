@@ -36,10 +36,10 @@ SECTIONS: dict[str, Parameters] = {
     "randomize": RANDOMIZE,
     "saver": SAVER,
     "snapshot": {
-        "scale": SCALE,
-        "resolution": Sides("", help="A wallpaper's width and height. Auto is 1920x1080"),
+        "scale": replace(SCALE, label="picture scale"),
+        "resolution": Sides("", label="wallpaper size", help="A wallpaper's width and height. Auto is 1920x1080"),
         "film_scale": replace(SCALE, default=2, help="Pixels along the side of each cell in a film"),
-        "frames": FRAMES,
+        "frames": replace(FRAMES, label="film frames"),
         "with_cells": Flag(
             True,
             label="experiments keep cells",

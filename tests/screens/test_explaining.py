@@ -10,7 +10,6 @@ from PIL import Image
 from tca.render.look import parameters_of
 from tca.screens.dialogs.help.tour import STEPS
 from tca.screens.keys.lab_keys import LAB
-from tca.screens.plain_names import PLAIN_NAMES
 from tca.screens.widgets.rows import FieldRow, Item
 from tca.settings.profile import SECTIONS
 from tca.sim import catalog
@@ -84,10 +83,15 @@ async def test_tabs_are_one_dialog_and_every_row_has_help(key, tabs):
 
 
 def test_no_setting_of_a_built_in_rule_is_left_with_a_terse_name():
-    names = {name for each in [*catalog.rules().values(), resolve("life").rule] for name in parameters_of(each)}
-    names |= {name for section in SECTIONS.values() for name in section}
-    terse = {name for name in names if re.search(r"^.{1,2}$|^[ab]_|_([ab]|\d)$|^m(in|ax)_[^p]", name)}
-    assert terse <= PLAIN_NAMES.keys()
+    groups = [parameters_of(rule) for rule in [*catalog.rules().values(), resolve("life").rule]]
+    unlabelled = {name for group in [*groups, *SECTIONS.values()] for name in group if not group[name].label}
+    assert not {name for name in unlabelled if re.search(r"^.{1,2}$|^[ab]_|_([ab]|\d)$|^m(in|ax)_[^p]", name)}
+
+
+def test_a_label_belongs_to_its_parameter_and_not_to_its_name():
+    assert resolve("double-slit").rule.parameters["strength"].label == ""  # It is not the strength of a mutation.
+    assert resolve("u' = mu*u; mu = 2").rule.parameters["mu"].label == ""
+    assert resolve("orbium").rule.parameters["mu"].label == "best crowding"
 
 
 @asynchronous

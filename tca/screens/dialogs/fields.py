@@ -31,9 +31,7 @@ def recipe_fields(lab: Context, parameters: Parameters) -> list[Row]:
         shown[name] = replace(parameter, default=pane_defaults[name])
         if name in own_parameters and not parameter.steady:
             shown[name] = shown[name].finely()
-    is_users_rule = rule.provenance.is_typed_formula or rule.provenance.code_digest
-    names_chosen_by_user = own_parameters if is_users_rule else ()
-    return fields(shown, settings_of(focused), partial(_set_in_scope, lab, focused), names_chosen_by_user)
+    return fields(shown, settings_of(focused), partial(_set_in_scope, lab, focused))
 
 
 def _set_in_scope(lab: Context, focused: Recipe, name: str, value: object) -> None:

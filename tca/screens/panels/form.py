@@ -1,6 +1,6 @@
 """A dialog that is generated from the declarations of parameters. Arrows nudge, typing sets, and all of it is live."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Protocol
 
@@ -10,7 +10,6 @@ from tca.errors import TcaError
 from tca.screens.context import Context
 from tca.screens.keymap import KEEPING_THE_WORLD, TAB_MOVES, Action, Keymap, row_moves
 from tca.screens.panels.panel import Panel
-from tca.screens.plain_names import plain_name
 from tca.screens.widgets.entry import TextBox
 from tca.screens.widgets.rows import FieldRow, Item, Row, Rows
 from tca.sim.parameters import Flag, Integer, Parameters, Real, Settings
@@ -20,15 +19,10 @@ PATH_CHARACTERS = "./~"
 MAX_PLACEHOLDER_CHARACTERS = 80
 
 
-def fields(
-    parameters: Parameters, values: Settings, apply: Callable[[str, object], object], as_typed: Collection[str] = ()
-) -> list[Row]:
-    """Make a row for each parameter that matters just now. A change calls `apply` with the name and the new value.
-
-    The names in `as_typed` are the user's own, so they are shown as they are, and never replaced by a label.
-    """
+def fields(parameters: Parameters, values: Settings, apply: Callable[[str, object], object]) -> list[Row]:
+    """Make a row for each parameter that matters just now. A change calls `apply` with the name and the new value."""
     return [
-        FieldRow(name, parameter, values[name], partial(apply, name), "" if name in as_typed else plain_name(name))
+        FieldRow(name, parameter, values[name], partial(apply, name))
         for name, parameter in parameters.items()
         if parameter.when(values)
     ]

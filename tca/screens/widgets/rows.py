@@ -34,18 +34,16 @@ class FieldRow:
     parameter: Parameter
     value: Any
     apply: Callable[[Any], object]
-    plain_name: str = ""
-    """The words to show in place of `name`, if that is too terse."""
 
     @property
     def label(self) -> str:
-        return self.plain_name or self.name.replace("_", " ")
+        return self.parameter.label or self.name.replace("_", " ")
 
     @property
     def help(self) -> str:
         """The parameter's help, and then in brackets its real name if that is not shown, and the range of a number."""
         notes = []
-        if self.plain_name:
+        if self.parameter.label:
             notes.append(self.name)
         if isinstance(self.parameter, Real):
             notes.append(self.parameter.describe())

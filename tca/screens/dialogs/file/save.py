@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from tca.errors import TcaError
@@ -13,7 +12,7 @@ from tca.screens.dialogs.fields import profile_fields
 from tca.screens.dialogs.file.saving import FILM_SUFFIXES, estimate_film_megabytes, save_panes, save_wallpaper
 from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
-from tca.screens.widgets.rows import GAP, FieldRow, Item, Row
+from tca.screens.widgets.rows import GAP, Item, Row
 from tca.sim.discrete.discrete_rule import runs_patterns
 from tca.sim.protocols import Roaming
 
@@ -23,7 +22,6 @@ PATTERN_FORMAT_HELP = {
     ".cells": "As a picture in text.",
 }
 MESH_FORMAT_HELP = {".ply": "For Blender and MeshLab.", ".wrl": "VRML 2.0."}
-SETTING_LABELS = {"scale": "picture scale", "resolution": "wallpaper size", "frames": "film frames"}
 NEVER_OVERWRITES = "Nothing is overwritten."
 
 
@@ -41,7 +39,7 @@ class SaveForm(Form):
         """Notes such as "about 3 MB", by all that a film's size depends on. One is "" until it has been worked out."""
 
     def _build_rows(self) -> list[Row]:
-        return [*self._image_buttons(), *self._data_buttons(), GAP, *self._setting_rows()]
+        return [*self._image_buttons(), *self._data_buttons(), GAP, *profile_fields(self.lab, "snapshot")]
 
     def _image_buttons(self) -> list[Row]:
         experiment = self.lab.experiment
@@ -76,13 +74,6 @@ class SaveForm(Form):
             for suffix, help in MESH_FORMAT_HELP.items():
                 rows.append(self._button(f"Surface as {suffix}", help, this_pane, suffix))
         return rows
-
-    def _setting_rows(self) -> list[Row]:
-        return [
-            replace(row, plain_name=SETTING_LABELS.get(row.name, row.plain_name))
-            for row in profile_fields(self.lab, "snapshot")
-            if isinstance(row, FieldRow)
-        ]
 
     def _button(self, label: str, help: str, panes: Sequence[Pane], suffix: str) -> Item:
         note = f"{self._film_estimate(suffix)} {suffix}" if suffix in FILM_SUFFIXES else suffix

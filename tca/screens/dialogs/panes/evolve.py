@@ -1,5 +1,6 @@
 """The Breeding and Grid dialogs, which fill the panes with variations of a rule and show their scores."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -129,10 +130,11 @@ class ParameterGridForm(Form):
 
         parameter = self._parameters[ramp.name]
         scale = "multiplicative" if ramp.multiplies else "additive"
+        unlabelled = replace(parameter, label="")  # The rows are named for the ends of the ramp.
         return [
             FieldRow(direction, choice, ramp.name, choose),
-            FieldRow(f"{direction} from", parameter, ramp.first, lambda value: change(first=value)),
-            FieldRow(f"{direction} to", parameter, ramp.last, lambda value: change(last=value)),
+            FieldRow(f"{direction} from", unlabelled, ramp.first, lambda value: change(first=value)),
+            FieldRow(f"{direction} to", unlabelled, ramp.last, lambda value: change(last=value)),
             FieldRow(f"{direction} scale", RAMP_SCALE, scale, lambda name: change(multiplies=name != "additive")),
         ]
 
