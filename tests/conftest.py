@@ -1,3 +1,4 @@
+import fcntl
 import gc
 import json
 import os
@@ -11,6 +12,7 @@ from hypothesis import HealthCheck, settings
 
 from tca import cli
 from tca.settings.folders import log_path
+from tca.sim.jit import kernels
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -33,6 +35,26 @@ def clean_home(tmp_path, monkeypatch):
     for number, handler in handlers.items():  # The lab leaves its own in place.
         signal.signal(number, handler)
     assert not log.exists(), log.read_text()  # The lab carries on after an unexpected error, and a test must not.
+
+
+@pytest.fixture(autouse=True, scope="session")
+def compile_each_kernel_once(tmp_path_factory):
+    """Make a worker wait for a kernel that another is compiling, and then take it from the cache."""
+    is_worker = "PYTEST_XDIST_WORKER" in os.environ
+    shared_folder = tmp_path_factory.getbasetemp().parent if is_worker else tmp_path_factory.getbasetemp()
+    load_or_compile = kernels._load_or_compile
+
+    def in_turn(function, name, signature):
+        with (shared_folder / f"{name}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            try:
+                return load_or_compile(function, name, signature)
+            finally:
+                fcntl.flock(lock, fcntl.LOCK_UN)  # Closing would not do, if a forked child has the file open too.
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(kernels, "_load_or_compile", in_turn)
+        yield
 
 
 def pytest_addoption(parser):

@@ -19,18 +19,23 @@ class BreedingMethod(Choice):
 
 
 BREEDING: Parameters = {
-    "strength": Real(0.1, 0, 0.9, help="How much a mutation changes"),
+    "strength": Real(0.1, 0, 0.9, label="size of a mutation", help="How much a mutation changes"),
     "breeding": Flag(False, help="Every so often, replace the panes that score worst"),
-    "cycle": Integer(600, 50, 10_000, log=True, help="Steps between breedings"),
+    "cycle": Integer(600, 50, 10_000, log=True, label="steps between", help="Steps between breedings"),
     "method": BreedingMethod(
-        "zap", ("zap", "clone", "breed"), help="The worst become random, copies of the best, or their children"
+        "zap",
+        ("zap", "clone", "breed"),
+        label="the worst become",
+        help="The worst become random, copies of the best, or their children",
     ),
-    "goal": Real(0.5, 0, 1, help="The entropy that scores best"),
-    "bonus": Real(200, 0, 10_000, help="The score for meeting the goal exactly"),
-    "stripe_penalty": Real(-100, -10_000, 0, help="Added each time a pane dies out or merely repeats"),
-    "stripe_zap": Flag(False, help="Such a pane gets a random rule at once, and no penalty"),
-    "stripe_reseed": Flag(True, help="Such a pane starts again"),
-    "mutate": Flag(False, help="Every pane mutates at each breeding"),
+    "goal": Real(0.5, 0, 1, label="entropy wanted", help="The entropy that scores best"),
+    "bonus": Real(200, 0, 10_000, label="best score", help="The score for meeting the goal exactly"),
+    "stripe_penalty": Real(
+        -100, -10_000, 0, label="score if stuck", help="Added each time a pane dies out or merely repeats"
+    ),
+    "stripe_zap": Flag(False, label="new rule if stuck", help="Such a pane gets a random rule at once, and no penalty"),
+    "stripe_reseed": Flag(True, label="restart if stuck", help="Such a pane starts again"),
+    "mutate": Flag(False, label="mutate every time", help="Every pane mutates at each breeding"),
 }
 
 

@@ -77,16 +77,18 @@ class Playback(Declared):
 
     # A row of cells draws its picture one line at a step, so by default it goes faster and starts with a screenful.
     pace: float = setting(
-        Pace(30, 0.25, FLAT_OUT, log=True, help="Steps per second"),
+        Pace(30, 0.25, FLAT_OUT, log=True, label="steps a second", help="Steps per second"),
         adapted=lambda rule: {"default": 60} if rule.makes(Spacetime) else {},
     )
-    step_power: int = setting(Integer(0, 0, 200, help="Each step is 2 to this power generations"), runs_patterns)
+    step_power: int = setting(
+        Integer(0, 0, 200, label="doublings of a step", help="Each step is 2 to this power generations"), runs_patterns
+    )
     head_start: int = setting(
         Integer(0, 0, 100_000, log=True, help="Steps to hurry through after each new start"),
         adapted=lambda rule: {"default": 400} if rule.makes(Spacetime) else {},
     )
-    reset_steps: str = setting(Span("0", help=RESET_HELP.format("steps", "200-400")))
-    reset_seconds: str = setting(Span("0", help=RESET_HELP.format("seconds", "20-40")))
+    reset_steps: str = setting(Span("0", label="restart after steps", help=RESET_HELP.format("steps", "200-400")))
+    reset_seconds: str = setting(Span("0", label="restart after seconds", help=RESET_HELP.format("seconds", "20-40")))
 
 
 def _draw_from_span(span: str, seed: int) -> float:

@@ -54,7 +54,7 @@ def checked_cycle(cells: Pattern, rule: CellRule) -> Cycle:
     """Return the cycle of a pattern that is to collide, or raise if it does not repeat or is too large."""
     cycle = None
     if 0 < max(cells.bounds.size) <= MAX_SIDE:
-        cycle = cycle_of(rule.near_origin(cells), rule, MAX_SPAN, most_work=MAX_CLUSTER_WORK)
+        cycle = cycle_of(rule.near_origin(cells), rule, MAX_SPAN, max_cells_stepped=MAX_CLUSTER_WORK)
     if not cycle:
         raise TcaError(f"it is not a small still life, oscillator or spaceship under {excerpt(rule.name)}")
     return cycle

@@ -141,11 +141,11 @@ def cycle_of(
     max_length: int,
     generation: int = 0,
     pause: Pause = carry_on,
-    most_work: int = MOST_WORK,
+    max_cells_stepped: int = MOST_WORK,
 ) -> Cycle | None:
     """Run a shape alone from `generation`, and return its cycle.
 
-    The result is None if it does not come back within `max_length` generations, or within `most_work` cells stepped.
+    The result is None if it does not come back within `max_length` generations, or within `max_cells_stepped` cells stepped.
     """
     tables = []
     stored_cells = []
@@ -162,7 +162,7 @@ def cycle_of(
             shift = tuple(end - start for end, start in zip(phases.following.origin, shape.origin, strict=True))
             cells = np.concatenate(stored_cells) if stored_cells else None
             return Cycle(rule, shape, generation, shift, np.concatenate(tables), cells, blocks_seen)
-        if cells_stepped > most_work:
+        if cells_stepped > max_cells_stepped:
             break
         pause()
     return None

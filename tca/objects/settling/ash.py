@@ -88,11 +88,11 @@ class Recogniser:
     It remembers the clusters that it has seen, since soups leave the same few again and again.
     """
 
-    def __init__(self, rule: CellRule, pause: Pause = carry_on, most_work: int = MOST_WORK) -> None:
-        """Start with no clusters known. `most_work` is how many cells may be stepped to see whether one repeats."""
+    def __init__(self, rule: CellRule, pause: Pause = carry_on, max_cells_stepped: int = MOST_WORK) -> None:
+        """Start with no clusters known. `max_cells_stepped` is how many cells may be stepped to see whether one repeats."""
         self.rule = rule
         self._pause = pause
-        self._max_work = most_work
+        self._max_work = max_cells_stepped
         self._splitter = Splitter(rule, pause)
         self._clusters_by_hash: dict[int, Cluster] = {}
 

@@ -189,7 +189,7 @@ def outcomes(
 @lru_cache(maxsize=4)
 def recogniser_for(rule: CellRule) -> Recogniser:
     """Return the shared recogniser of a rule, which remembers the clusters of all its soups."""
-    return Recogniser(rule, most_work=MAX_CLUSTER_WORK)
+    return Recogniser(rule, max_cells_stepped=MAX_CLUSTER_WORK)
 
 
 def run_until_settled(runner: SoupRunner, recogniser: Recogniser, limits: Limits) -> Ash | Behaviour:

@@ -46,4 +46,4 @@ def _cycle_at_origin(stamp: Pattern, rule: CellRule, turn: int) -> Cycle | None:
     can_repeat = rule.has_objects and max(stamp.bounds.size) <= LONGEST_SIDE and stamp.highest_state < rule.states
     if not can_repeat:
         return None
-    return cycle_of(stamp, rule, MAX_PERIOD, turn, most_work=MAX_WORK)
+    return cycle_of(stamp, rule, MAX_PERIOD, turn, max_cells_stepped=MAX_WORK)

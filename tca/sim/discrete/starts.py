@@ -38,12 +38,12 @@ def _is_soup(values: Settings) -> bool:
     return not values["formation"] and values["start"] in ("random", "mirrored")
 
 
-def _soup_side(help_text: str) -> Integer:
-    return Integer(0, 0, MAX_SOUP_SIDE, log=True, restarts=True, when=_is_soup, help=help_text)
+def _soup_side(label: str, help_text: str) -> Integer:
+    return Integer(0, 0, MAX_SOUP_SIDE, log=True, restarts=True, when=_is_soup, label=label, help=help_text)
 
 
-def _start_offset(help_text: str) -> Integer:
-    return Integer(0, -MAX_START_OFFSET, MAX_START_OFFSET, restarts=True, help=help_text)
+def _start_offset(label: str, help_text: str) -> Integer:
+    return Integer(0, -MAX_START_OFFSET, MAX_START_OFFSET, restarts=True, label=label, help=help_text)
 
 
 START: Parameters = {
@@ -51,11 +51,11 @@ START: Parameters = {
         "random", ("random", "mirrored", "one", "letters", "zero"), restarts=True, help="The pattern it begins with"
     ),
     "density": Real(0.35, 0, 1, restarts=True, when=_is_soup, help="The share of live cells in a random start"),
-    "bounds": _soup_side("The side of the box that a random start fills; 0 is all"),
-    "bounds_height": _soup_side("Its height, if not square"),
-    "bounds_x": _start_offset("Moves the start right of the middle"),
-    "bounds_y": _start_offset("Moves the start below the middle"),
-    "formation": Formation("", restarts=True, help="Cells to begin with, in place of the start"),
+    "bounds": _soup_side("soup size", "The side of the box that a random start fills; 0 is all"),
+    "bounds_height": _soup_side("soup height", "Its height, if not square"),
+    "bounds_x": _start_offset("soup right", "Moves the start right of the middle"),
+    "bounds_y": _start_offset("soup down", "Moves the start below the middle"),
+    "formation": Formation("", restarts=True, label="own cells", help="Cells to begin with, in place of the start"),
 }
 """The parameters that choose a discrete world's first cells."""
 SPECK = {"edge": "endless", "start": "mirrored", "bounds": 14}
