@@ -24,7 +24,7 @@ def fill(folder):
     for number, path in enumerate(islice(cycle(path for path in PATTERNS if path.stat().st_size < 200_000), FILES - 1)):
         (folder / f"{number:04}-{path.name}").write_bytes(path.read_bytes())
     soup = Pattern.of(np.random.default_rng(0).random((2650, 2000)) < 0.3, (0, 0))
-    (folder / "zz-huge.rle").write_text(rle.text_of(SavedPattern(soup), parse_rule("life")))
+    (folder / "zz-huge.rle").write_text(rle.write_text(SavedPattern(soup), parse_rule("life")))
 
 
 def started(*arguments):

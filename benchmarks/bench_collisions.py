@@ -6,7 +6,7 @@ from itertools import product
 import tca
 from benchmarks.measure import best, row
 from tca.api.searches import collision_starts
-from tca.objects.collide.placings import Scene
+from tca.objects.collide.placings import StampSurroundings
 from tca.objects.soups.run import Soups
 
 
@@ -32,7 +32,7 @@ def main():
         collisions(*map(tca.pattern, names), " and ".join(names))
     gun, glider = tca.pattern("gosper-gun"), tca.pattern("glider")
     for name, scene in (("an eater", tca.pattern("eater")), ("a gun", gun)):
-        scene = Scene(scene.cells, scene.rule, 0)
+        scene = StampSurroundings(scene.cells, scene.rule, 0)
         times = [best(lambda: scene.forecast(glider.shifted(x, -9).cells), 1) for x in range(-14, 9)]  # noqa: B023
         row(f"The slowest forecast of a glider beside {name}", 1000 * max(times), unit=" ms")
     costs = {}

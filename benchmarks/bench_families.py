@@ -5,7 +5,7 @@ import time
 import tca
 from benchmarks.golly import race
 from benchmarks.measure import best, row
-from tca.sim.notations.rule_file import branches_of
+from tca.sim.notations.rule_file import compile_rule_file
 from tests.oracle import GOLLY
 from tests.outside import LIBRARIES
 from tests.sim.notations.plain_families import FAMILIES
@@ -32,5 +32,5 @@ def main():
         own, peer, _ = race(GOLLY / "Patterns/Self-Rep/JvN" / name, steps)
         row(f"{name}, {steps} steps", own.seconds, peer.seconds, "bgolly", " s")
     started = time.process_time()
-    branches_of((LIBRARIES / "golly-5/Rules/Circle.rule").read_text())
+    compile_rule_file((LIBRARIES / "golly-5/Rules/Circle.rule").read_text())
     row("Compiling the 17 states of Circle.rule", time.process_time() - started, unit=" s")

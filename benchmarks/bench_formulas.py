@@ -66,7 +66,11 @@ def main():
     row(f"The slowest: {max(edits, key=edits.get)}", max(edits.values()), unit=" s")
     row("From a key to a changed frame, at worst", key_seconds(), unit=" s")
     master, rng = resolve("gray-scott"), np.random.default_rng(0)
-    row("Screening eight mutants", best(lambda: family.mutants_of(master, family.RATES, rng, True), 1), unit=" s")
+    row(
+        "Screening eight mutants",
+        best(lambda: family.draw_family(master, family.DEFAULT_MUTATION_RATES, rng, True), 1),
+        unit=" s",
+    )
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as cache:
         cold = first_screen_seconds(cache)
         time.sleep(40)

@@ -2,7 +2,7 @@
 
 import tca
 from benchmarks.measure import best, row
-from tca.sim.continuous.lenia.creature import own_creatures
+from tca.sim.continuous.lenia.creature import built_in_creatures
 from tests.sim.continuous.plain_lenia import stepper
 
 
@@ -10,6 +10,6 @@ def main():
     for name, side in (("skimmer", 128), ("skimmer", 256), ("skimmer", 512), ("skimmer", 257), ("crab", 256)):
         world = tca.create(name, size=(side, side), seed=1).step(20)
         cells = world.to_numpy().reshape(-1, side, side).astype(float)
-        step = stepper(own_creatures()[name]["params"], (side, side))
+        step = stepper(built_in_creatures()[name]["params"], (side, side))
         peer, own = best(lambda: step(cells), 20), best(lambda: world.step(20)) / 20  # noqa: B023
         row(f"{name}, {side}x{side}: numpy", 1000 * peer, 1000 * own, "tca", " ms")

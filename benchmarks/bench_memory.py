@@ -25,9 +25,9 @@ def main():
         limit_compiler_memory()
         picker = ScenePicker(defaults(RANDOMIZE) | {"interval": 0.1}, random_from(1), UserResolver())
         for _ in range(60):
-            draw(picker.scene(SCREEN)[0], SCREEN)
+            draw(picker.pick_scene(SCREEN)[0], SCREEN)
         scenes = psutil.Process().memory_info().rss / 2**20
         importlib.import_module("tca.screens.app")
-        for recipe in catalog.lively():
+        for recipe in catalog.lively_recipes():
             recipe.create().step()
         row("Resident MB after every rule", psutil.Process().memory_info().rss / 2**20, scenes, "after the scenes")

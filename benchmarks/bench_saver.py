@@ -38,7 +38,7 @@ def side_by_side(terminals, seconds):
 
 
 def warm_every_kernel():
-    for recipe in catalog.lively():
+    for recipe in catalog.lively_recipes():
         recipe.create().step()
     draw(resolve("hodge").create(), Size(9, 8), settings_of(resolve("hodge")) | {"view": "sheet"})
 

@@ -13,10 +13,10 @@ import psutil
 
 from benchmarks.golly import peer_cost
 from benchmarks.measure import row
-from tca.experiment.family import RATES, mutants_of
+from tca.experiment.family import DEFAULT_MUTATION_RATES, draw_family
 from tca.formats.patterns import rle
 from tca.objects.soups.run import Soups
-from tca.objects.soups.tally import first_soups
+from tca.objects.soups.tally import run_first_soups
 from tca.sim.arrays import random_from
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.saved import SavedPattern
@@ -41,7 +41,7 @@ def quicklife(soups):
     places = [np.argwhere(Soups(1).cells(LIFE, number))[:, ::-1] + corners[number] for number in range(soups)]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "soups.rle")
-        path.write_text(rle.text_of(SavedPattern(Pattern.listed(np.concatenate(places))), LIFE))
+        path.write_text(rle.write_text(SavedPattern(Pattern.from_places(np.concatenate(places))), LIFE))
         return peer_cost(path, 4000, algorithms=["QuickLife"])[0].seconds
 
 
@@ -75,13 +75,13 @@ def main():
     _, seconds, found = run("hunt")
     row("Rules with a new spaceship, a minute", 60 / seconds * sum(any(s["is_new"] for s in t["ships"]) for t in found))
     row("A hunt of 1,000 rules", seconds, unit=" s")
-    first_soups(LIFE, glimpses=True)
+    run_first_soups(LIFE, glimpses=True)
     for rule in ("B3-k/S23", "B2/S", "B37/S23", "fireworks", "bosco"):
         started = time.perf_counter()
-        first_soups(parse_rule(rule), glimpses=True)
+        run_first_soups(parse_rule(rule), glimpses=True)
         row(f"The verdict on {rule}", time.perf_counter() - started, unit=" s")
     started = time.perf_counter()
-    mutants_of(Recipe.of(LIFE), RATES, random_from(1), screens=True)
+    draw_family(Recipe.of(LIFE), DEFAULT_MUTATION_RATES, random_from(1), screens=True)
     row("Eight screened mutants", time.perf_counter() - started, unit=" s")
     early, late = memory(10**6)
     row("MB over a million soups", late, early, "after a tenth")

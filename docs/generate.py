@@ -14,7 +14,7 @@ from PIL import Image
 from tca.render.colour import unpack
 from tca.render.look import settings_of
 from tca.render.views import draw
-from tca.screens.keymap import spelled
+from tca.screens.keymap import format_keys
 from tca.screens.keys.modes import MODES
 from tca.sim import catalog
 from tca.sim.continuous.formulas.functions import GROUPS
@@ -36,7 +36,7 @@ def keys_page():
             lines += [*(["", f"### {group}"] if group else []), ""]
             for label, (first, *others) in groupby(actions, lambda action: action.label):
                 keys = [action.keys.split()[0] for action in (first, *others)] if others else first.keys.split()
-                shown = "".join(f"`{key}` " for key in spelled(keys).split()) if keys else ""
+                shown = "".join(f"`{key}` " for key in format_keys(keys).split()) if keys else ""
                 lines.append(f"- {shown}{label} ({', '.join(f'`{action.id}`' for action in (first, *others))})")
     return "\n".join(lines) + "\n"
 

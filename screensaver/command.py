@@ -15,15 +15,15 @@ from screensaver.hosts import HOSTS, setup_lines
 from screensaver.player import Player
 from screensaver.sequence import SceneSequence
 from tca.commands.shared.options import (
-    ABOUT_COLOURS,
-    ABOUT_FPS,
+    COLOURS_HELP,
+    FPS_HELP,
     add_flag,
     add_graphics,
     add_recipe,
     add_value,
     complete_with,
-    need_terminal,
     open_options_of,
+    require_terminal,
 )
 from tca.errors import TcaError, printable
 from tca.files.export import Export, save
@@ -38,7 +38,7 @@ from tca.sim.arrays import random_from
 from tca.sim.jit.kernels import Kernel
 from tca.sim.jit.memory import limit_compiler_memory
 from tca.sim.parameters import Integer, Real
-from tca.sim.recipe import SMALLEST
+from tca.sim.recipe import DEFAULT_SIZE
 from tca.sim.world import Size
 from tca.terminal.display import Display
 from tca.terminal.flash import FlashGuard
@@ -58,8 +58,8 @@ SIGNAL_STATUS_BASE = 128
 def add_arguments(parser: ArgumentParser) -> None:
     add_recipe(parser)
     add_value(parser, "--panes", "N", SECTIONS["randomize"]["panes"], "1, 4 or 9")
-    add_value(parser, "--fps", "N", SECTIONS["saver"]["fps"], ABOUT_FPS)
-    add_value(parser, "--colors", "DEPTH", SECTIONS["lab"]["colors"], ABOUT_COLOURS)
+    add_value(parser, "--fps", "N", SECTIONS["saver"]["fps"], FPS_HELP)
+    add_value(parser, "--colors", "DEPTH", SECTIONS["lab"]["colors"], COLOURS_HELP)
     add_graphics(parser)
     add_value(parser, "--interval", "S", SECTIONS["randomize"]["interval"], "seconds that each scene lasts")
     add_value(parser, "--duration", "S", Real(math.inf, 0, 1e9), "seconds until it exits", default=math.inf)
@@ -145,7 +145,7 @@ def _list_scenes(profile: Profile, open_options: OpenOptions, count: int, as_jso
 
 def _fixed_recipe(open_options: OpenOptions, seed: int) -> FixedRecipe | None:
     """Return what makes the recipe that the user asked for, or None if the scenes are left to tca."""
-    if open_options.new_recipe(seed, SMALLEST):
+    if open_options.new_recipe(seed, DEFAULT_SIZE):
         return cast(FixedRecipe, open_options.new_recipe)
     if open_options.settings:
         raise TcaError("--set needs a --rule or a --preset to set it on")
@@ -156,7 +156,7 @@ def _play(profile: Profile, open_options: OpenOptions, seconds: float, is_blanke
     seed = open_options.seed_or_random()
     settings = profile["saver"]
     fixed = _fixed_recipe(open_options, seed)
-    need_terminal("the screensaver")
+    require_terminal("the screensaver")
     limit_compiler_memory()
     Kernel.may_be_interpreted = True  # The first frames do not wait for the encoder to be compiled.
 

@@ -153,14 +153,14 @@ class Console:
         tty.setraw(STDIN, termios.TCSANOW)
         os.set_blocking(STDOUT, False)
         self.needs_repaint = True
-        opening = ENTER if self._is_blanker else ENTER + MOUSE_ON + self.pacer.opening(monotonic())
+        opening = ENTER if self._is_blanker else ENTER + MOUSE_ON + self.pacer.begin_session(monotonic())
         self.write(opening.encode())
 
     def _give_back_terminal(self) -> None:
         dropped_probe = self._drop_rest_of_frame()
         leaving = LEAVE if self._is_blanker else LEAVE + MOUSE_OFF
         # The reply to one last probe comes after the rest of the key, and after any movement of the mouse.
-        last_probe = self.pacer.sent(0, monotonic())
+        last_probe = self.pacer.record_update(0, monotonic())
         self.write((self.erase_images + leaving + dropped_probe + last_probe).encode())
         self._drain()
         with suppress(OSError, termios.error):
@@ -182,7 +182,7 @@ class Console:
         while not self.is_gone and monotonic() < deadline:
             expects_more = self.is_sending or self.pacer.expects_replies(monotonic())
             # With a terminal that never answers, only a silence shows that the input has ended.
-            timeout = QUIET_SECONDS if expects_more or not self.pacer.answers else 0
+            timeout = QUIET_SECONDS if expects_more or not self.pacer.has_replied else 0
             was_active = self._exchange(timeout)
             if not was_active and not expects_more:
                 return
@@ -220,7 +220,7 @@ class Console:
         has_hung_up = not data
         keys, reply_count = self._input.feed(data)
         for _ in range(reply_count):
-            self.pacer.answered(monotonic())
+            self.pacer.record_reply(monotonic())
         if keys == CTRL_Z and self._can_suspend:
             self._must_suspend = True
         elif keys or has_hung_up:

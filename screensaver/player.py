@@ -10,9 +10,9 @@ from tca.render.picture import Picture
 from tca.sim.arrays import Array
 from tca.sim.geometry.region import Region
 from tca.sim.world import Size
-from tca.terminal.charset import encoded
+from tca.terminal.charset import encode_for_terminal
 from tca.terminal.depth import Depth
-from tca.terminal.display import Display, for_monitor
+from tca.terminal.display import Display, shades_if_text_monitor
 from tca.terminal.encoder import Encoder
 from tca.terminal.scheduler import FrameScheduler
 
@@ -98,16 +98,16 @@ class Player:
             encoder = scheduler.encoder
             pixels = encoder.pixels(*screen)
             if not picture or picture.size != pixels:
-                picture = self._scenes.picture(pixels, now, encoder.medium, scheduler.best.cells(*screen))
+                picture = self._scenes.picture(pixels, now, encoder.medium, scheduler.best.largest_world(*screen))
             if not picture:
                 return None
-            encoder = for_monitor(encoder, self._scenes.monitor)
+            encoder = shades_if_text_monitor(encoder, self._scenes.monitor)
             card = self._card_now(screen, now)
             old = self._on_screen
             if old and old.picture is picture and old.encoder == encoder and old.card == card:
                 return None
             frame = EncodedFrame(picture, encoder, encoder.codes(picture), card)
-            update = encoded(self._text_to_show(frame, screen))
+            update = encode_for_terminal(self._text_to_show(frame, screen))
             if scheduler.accept(len(update), now):
                 return frame, update
 

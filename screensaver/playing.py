@@ -7,7 +7,7 @@ from tca.experiment.simulation import Simulation
 from tca.render.camera import Camera
 from tca.render.monitors import MODERN
 from tca.render.picture import Past, Picture
-from tca.render.picture_grid import sheet, tiles
+from tca.render.picture_grid import grid_boxes, paste_pictures
 from tca.render.style import Style
 from tca.render.viewport import TEXT, Medium
 from tca.render.views import draw
@@ -83,7 +83,7 @@ class PlayingScene:
         return generations, sway_frame
 
     def _draw(self, size: Size, seconds: float, medium: Medium = TEXT) -> Picture:
-        boxes = tiles(len(self.simulations), size, gap=1)
+        boxes = grid_boxes(len(self.simulations), size, gap=1)
         placed_pictures = []
         for index, (world, box) in enumerate(zip(self.scene, boxes, strict=True)):
             if not (box.width and box.height):
@@ -94,7 +94,7 @@ class PlayingScene:
             picture = draw(world, Size(box.width, box.height), look, self._pasts[index], seconds, medium)
             self._pasts[index] = picture.past
             placed_pictures.append((box, picture))
-        return sheet(placed_pictures, size)
+        return paste_pictures(placed_pictures, size)
 
     def has_died(self, size: Size, now: float) -> bool:
         """Check the scene if that is due, and say whether most of its panes have been dull at two checks in a row."""

@@ -10,7 +10,7 @@ from concurrent.futures import Future
 
 from screensaver.playing import PlayingScene
 from screensaver.transitions import Transition
-from tca.experiment.runner import on_a_thread
+from tca.experiment.runner import start_on_thread
 from tca.experiment.simulation import Simulation
 from tca.render.colour import mix
 from tca.render.monitors import MODERN
@@ -100,7 +100,7 @@ class SceneSequence:
         """
         if not self._next_scene:
             on_show = [simulation.world.recipe for simulation in self.simulations]
-            self._next_scene = on_a_thread(lambda: self._pick_next_scene(cells or size, on_show))
+            self._next_scene = start_on_thread(lambda: self._pick_next_scene(cells or size, on_show))
         if self._next_scene.done() and self._is_change_due(size, now):
             self._begin(self._next_scene.result(), now)
             self._next_scene = None
@@ -116,8 +116,8 @@ class SceneSequence:
                 remember_for_the_browser(on_show)
             time.sleep(min(SEARCH_DELAY_SECONDS, MAX_SEARCH_DELAY_SHARE * self._scene_seconds))
         if self._encoder.medium.is_image:  # Compile the encoder on this thread, so that no key has to wait for that.
-            self._encoder.rows(self._encoder.codes(Picture.filled(self._encoder.cell)))
-        scene = self._picker.scene(size, self._fixed)
+            self._encoder.rows(self._encoder.codes(Picture.filled(self._encoder.pixels_per_character)))
+        scene = self._picker.pick_scene(size, self._fixed)
         if on_show:
             self._store_memory(is_latest_shown=False)
         return scene

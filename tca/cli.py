@@ -13,7 +13,7 @@ from typing import NoReturn
 from tca.commands.shared.streams import prepare_streams
 from tca.errors import TcaError, printable
 from tca.settings.atomic import remove_drafts
-from tca.settings.log import explained
+from tca.settings.log import explain_error
 
 COMMANDS = {
     "lab": ("tca.commands.lab", "Open the lab. Each file gets a pane, and a folder opens the browser."),
@@ -120,7 +120,7 @@ def run(arguments: Sequence[str]) -> int:
         return INTERRUPTED_STATUS
     except Exception as error:
         with suppress(OSError):
-            lines = explained(error).split("\n")
+            lines = explain_error(error).split("\n")
             print("tca:", "\n".join(map(printable, lines)), file=sys.stderr)
         return 1
     return status or 0

@@ -43,7 +43,7 @@ class UnsupportedError(TcaError):
 
 
 @contextmanager
-def located(place: object) -> Iterator[None]:
+def errors_located_at(place: object) -> Iterator[None]:
     """Put `place` before the message of any `TcaError` from the block. An `OSError` becomes a `TcaError` too."""
     try:
         yield

@@ -84,7 +84,7 @@ async def test_a_mutant_that_blows_up_stops_alone():
     async with lab("--rule", "u' = k*u; k = 0; start u = 1", "--set", "pace=2000", size=(160, 48)) as t:
         master = t.recipe
         t.experiment.start_family([master, master, master.with_values({"k": 1.0}), master])
-        t.lab.follow()
+        t.lab.update_screen()
         panes = t.experiment.panes
         await t.until(lambda: all(snapshot(panes[index]).generation > 500 for index in (0, 1, 3)))
         assert [bool(pane.run.fault) for pane in panes] == [False, False, True, False]
@@ -98,15 +98,15 @@ async def test_a_mutant_that_blows_up_stops_alone():
 async def test_the_mutants_go_on_if_their_master_blows_up():
     async with lab("--rule", "u' = k*u; k = 1; start u = 1", "--set", "pace=2000") as t:
         t.experiment.start_family([t.recipe, *[t.recipe.with_values({"k": 0.0})] * 3])
-        t.lab.follow()
+        t.lab.update_screen()
         await t.until(lambda: all(snapshot(pane).generation > 500 for pane in t.experiment.panes[1:]))
 
 
 def test_a_wallpaper_goes_through_the_same_edits_to_the_same_step():
     recipe = resolve("u' = k; k = 1; start u = 0")
-    history = History.of(recipe).at(30).then(Retune.to(recipe.with_values({"k": 2.0}))).then(Ding(1)).at(70)
+    history = History.of(recipe).at(30).with_edit(Retune.to(recipe.with_values({"k": 2.0}))).with_edit(Ding(1)).at(70)
     (seen := Simulation(history)).catch_up()
-    large = wallpaper.enlarged(seen, Size(800, 600), lambda share: None)
+    large = wallpaper.rerun_enlarged(seen, Size(800, 600), lambda share: None)
     assert (large.generation, large.world.shape) == (70, (300, 400))
     assert np.median(large.world.cells()) == 30 + 2 * 40
     assert np.ptp(large.world.cells()) > 0.5

@@ -11,7 +11,7 @@ import pytest
 
 import tca as library
 from tca.formats.capow import szdd
-from tca.objects.collide.placings import Scene
+from tca.objects.collide.placings import StampSurroundings
 from tca.sim.discrete.pattern import Pattern
 from tests.formats.test_ready import vti
 from tests.formats.test_rule_files import FALL, HUGE
@@ -230,7 +230,7 @@ def test_a_pattern_too_large_to_take_apart():
     for work in (library.Pattern.objects, lambda whole: whole.find(glider)):
         with pytest.raises(library.TcaError, match="4,194,304"):
             work(library.pattern("4194305o!"))
-    scenes = (Scene(library.pattern(f"{count}o!").cells, glider.rule, 0) for count in (19_995, 19_996))
+    scenes = (StampSurroundings(library.pattern(f"{count}o!").cells, glider.rule, 0) for count in (19_995, 19_996))
     assert [scene.can_forecast(glider.cells) for scene in scenes] == [True, False]
 
 

@@ -168,7 +168,7 @@ def test_a_comment_that_mentions_a_rule_is_only_a_comment(tca, before):
 
 def retuned(history, generation, rule=None, **values):
     recipe = history.at(generation).recipe.with_values(values)
-    return history.at(generation).then(Retune.to(recipe.with_rule(parse_rule(rule)) if rule else recipe))
+    return history.at(generation).with_edit(Retune.to(recipe.with_rule(parse_rule(rule)) if rule else recipe))
 
 
 @pytest.mark.parametrize(
@@ -189,6 +189,6 @@ def test_values_that_follow_from_others_follow_an_edit_in_the_past(order):
 
 
 def test_a_restart_passes_over_a_grid_that_the_rule_cannot_have():
-    history = History.of(resolve("life")).at(1).then(Draw(0, 0, 1))
+    history = History.of(resolve("life")).at(1).with_edit(Draw(0, 0, 1))
     history = retuned(retuned(history, 3, "B3/S23:K90*,90"), 7, "bosco")
     assert history.restarted(history.recipe).at(9).recipe.rule == parse_rule("bosco")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tca.errors import TcaError, excerpt, located
+from tca.errors import TcaError, errors_located_at, excerpt
 from tca.files.options import OpenOptions
 from tca.sim.arrays import SEEDS
 from tca.sim.parameters import Integer, Settings
@@ -24,7 +24,7 @@ def checked_path(path: object) -> Path:
 
 def checked_integer(name: str, parameter: Integer, value: object) -> int:
     """Check the argument called `name` against a parameter's range. A whole float, such as 1e6, is accepted."""
-    with located(name):
+    with errors_located_at(name):
         if isinstance(value, float | np.floating) and value % 1 == 0:
             value = int(value)
         return parameter.parse(value)

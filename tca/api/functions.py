@@ -10,16 +10,16 @@ from tca import formats
 from tca.api.arguments import checked_options, checked_path
 from tca.api.pattern import Pattern
 from tca.api.world import World
-from tca.errors import TcaError, excerpt, located
+from tca.errors import TcaError, errors_located_at, excerpt
 from tca.experiment.history import History
-from tca.files.opener import checked
+from tca.files.opener import with_checked_looks
 from tca.formats.patterns.common import check_states
 from tca.sim.array_start import checked_cells, started_from
 from tca.sim.discrete.discrete_rule import named_grid
 from tca.sim.discrete.pattern import Pattern as Cells
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.parameters import Real
-from tca.sim.recipe import FIT_ALL, SMALLEST, Recipe
+from tca.sim.recipe import DEFAULT_SIZE, FIT_ALL, Recipe
 from tca.sim.rule import Rule
 
 if TYPE_CHECKING:
@@ -82,7 +82,7 @@ def create(
     options = checked_options(rule, size, seed, settings)
     recipe = options.resolver.recipe(options.rule or "", options.seed_or_random())
     if cells is None:
-        recipe = options.generated(recipe, SMALLEST)
+        recipe = options.apply_to_generated(recipe, DEFAULT_SIZE)
     elif isinstance(cells, Pattern):
         recipe = options.with_cells(recipe, lambda empty, _: _started_from_pattern(cells, empty))
         recipe = options.with_size_and_settings(recipe)
@@ -137,9 +137,9 @@ def _is_pattern_text(source: str) -> bool:
 def _pattern_from_text(text: str, rule: str | os.PathLike[str] | Rule | None) -> Pattern:
     options = checked_options(rule, size=None, seed=0, settings={})
     override = options.base_recipe(0)
-    with located("the text"):
-        document = checked(formats.read(text.encode(errors="replace"), options.resolver))
-    document = options.applied_to(document, "the text", 0, override, fits=False)
+    with errors_located_at("the text"):
+        document = with_checked_looks(formats.read(text.encode(errors="replace"), options.resolver))
+    document = options.apply_to_document(document, "the text", 0, override, fits=False)
     return _pattern_of(World(document.histories[0]))
 
 
@@ -164,17 +164,17 @@ def identify(world: World | Pattern, seconds: float = SECONDS.default) -> "Ident
     """
     from tca.objects.identify.run import identify as identify_by_running
     from tca.objects.soups.outcome import quick_outcome
-    from tca.objects.soups.run import QUICK
+    from tca.objects.soups.run import QUICK_LIMITS
 
     if not isinstance(world, World | Pattern):
         raise TcaError(f"identify takes what tca.open, tca.create or tca.pattern gives, not {excerpt(world)}")
     if seconds is not SECONDS.default:
-        with located("seconds"):
+        with errors_located_at("seconds"):
             seconds = SECONDS.parse(seconds)
     if isinstance(world, World):
         return identify_by_running(world.simulation.world.copy(), seconds)
     # The quick way is enough for a pattern that settles. One that repeats from the start has more details to find.
-    outcome = quick_outcome(world.cells, world.rule, QUICK, world.turn)
+    outcome = quick_outcome(world.cells, world.rule, QUICK_LIMITS, world.turn)
     if outcome and outcome.settled_at is not None:
         repeats_from_start = outcome.settled_at <= world.turn and outcome.period
         if not repeats_from_start:

@@ -9,8 +9,8 @@ from tca.formats.patterns.common import check_states
 from tca.sim.arrays import Array
 from tca.sim.discrete import pattern
 from tca.sim.discrete.rule import CellRule
-from tca.sim.discrete.saved import SavedPattern, cells_for
-from tca.sim.geometry.region import within_limit
+from tca.sim.discrete.saved import SavedPattern, adapt_cells_to
+from tca.sim.geometry.region import check_array_size
 from tca.sim.names import counted
 from tca.sim.parameters import Integer
 
@@ -40,7 +40,7 @@ class Pattern:
     @property
     def at_first_turn(self) -> "Pattern":
         """The pattern, advanced if need be to where its rule's first step comes next."""
-        return self.after(self.rule.cycle - self.turn) if self.turn else self
+        return self.after(self.rule.steps_in_cycle - self.turn) if self.turn else self
 
     @property
     def population(self) -> int:
@@ -59,11 +59,11 @@ class Pattern:
     @property
     def rle(self) -> str:
         """The text of an RLE file, with the pattern's place and its rule."""
-        return rle.text_of(SavedPattern(self.cells, self.turn), self.rule)
+        return rle.write_text(SavedPattern(self.cells, self.turn), self.rule)
 
     def to_numpy(self) -> Array:
         """Return a copy of the cells within the pattern's bounds, indexed [y, x]."""
-        within_limit(self.cells.bounds)
+        check_array_size(self.cells.bounds)
         return self.cells.array.copy()
 
     def shifted(self, dx: int, dy: int = 0, *further: int) -> "Pattern":
@@ -121,7 +121,7 @@ class Pattern:
         steps_left -= world.advance(steps_left, SLICE_SECONDS)
         while steps_left:
             steps_left -= world.advance(steps_left, SLICE_SECONDS)
-        return Pattern(world.pattern, self.rule, world.generation % self.rule.cycle)
+        return Pattern(world.pattern, self.rule, world.generation % self.rule.steps_in_cycle)
 
     def objects(self) -> list["Pattern"]:
         """Split the pattern into its separate objects, each in its place. Cells that do not repeat come in clusters.
@@ -129,14 +129,14 @@ class Pattern:
         >>> len(tca.pattern("r-pentomino").after(1103).objects())
         25
         """
-        from tca.objects.settling.parts import parts_of
+        from tca.objects.settling.parts import split_into_parts
 
         rule = self.rule.unmarked or self.rule
         if not self.rule.has_marks:
-            return [self._with(part) for part, _ in parts_of(self.cells, rule, self.turn)]
+            return [self._with(part) for part, _ in split_into_parts(self.cells, rule, self.turn)]
         # In a History or Super rule the odd states are alive. Each object gets its own states back afterwards.
         living = self.cells.with_states(lambda states: states % 2)
-        return [self._with(self.cells.shared_with(part)) for part, _ in parts_of(living, rule, self.turn)]
+        return [self._with(self.cells.shared_with(part)) for part, _ in split_into_parts(living, rule, self.turn)]
 
     def find(self, part: "Pattern") -> list[tuple[int, ...]]:
         """Find the (dx, dy) by which to shift a pattern, to reach each copy of it that no other cell touches.
@@ -148,9 +148,9 @@ class Pattern:
         >>> (glider | glider.shifted(10, 2)).find(glider)
         [(0, 0), (10, 2)]
         """
-        from tca.objects.settling.parts import copies_of
+        from tca.objects.settling.parts import find_copies
 
-        return copies_of(cells_under(self.rule, part), self.cells, self.rule.reach)
+        return find_copies(cells_under(self.rule, part), self.cells, self.rule.reach)
 
     def __or__(self, other: "Pattern") -> "Pattern":
         return self._with(self.cells | cells_under(self.rule, other))
@@ -181,6 +181,6 @@ def cells_under(rule: CellRule, given: Pattern) -> pattern.Pattern:
         raise TcaError(f"this needs a pattern of {rule.ndim} dimensions, not {excerpt(given)}")
     if given.rule.states <= rule.states:
         return given.cells
-    cells = cells_for(rule, given.cells, given.rule)
+    cells = adapt_cells_to(rule, given.cells, given.rule)
     check_states(cells.highest_state, rule)
     return cells

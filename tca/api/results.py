@@ -126,7 +126,7 @@ class Census:
             f"One of each object that {self.soups:,} soups left, from seed {self.seed} with symmetry {self.symmetry}."
         )
         listed = (f"{specimen.apgcode}: {specimen.title} ({count:,})" for specimen, count in counts)
-        return rle.text_of(replace(sheet, name="Census", comments=(about, *listed, *sheet.comments)), rule)
+        return rle.write_text(replace(sheet, name="Census", comments=(about, *listed, *sheet.comments)), rule)
 
     def facts(self) -> dict[str, Any]:
         """Return the census as plain data, which is what `tca census --json` prints."""
@@ -144,4 +144,4 @@ class Census:
 def soup_rle(rule: CellRule, soups: Soups, number: int) -> str:
     """Return one soup as the text of an RLE file."""
     name = f"Soup {number}" if soups.given else f"Soup {number} of seed {soups.seed}"
-    return rle.text_of(SavedPattern(pattern.Pattern.of(soups.cells(rule, number)), name=name), rule)
+    return rle.write_text(SavedPattern(pattern.Pattern.of(soups.cells(rule, number)), name=name), rule)

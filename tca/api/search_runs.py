@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 from tca.api.results import SOUPS, Census
 from tca.objects.collide.collisions import Reaction, ReactionBatch, reactions, simplest_first
 from tca.objects.soups.census import first_tally, tallies
-from tca.objects.soups.hunt import Trial, ranked, trials
+from tca.objects.soups.hunt import RuleTrial, rank_trials, run_trials
 from tca.objects.soups.run import Soups
 from tca.objects.soups.tally import Tally
 from tca.objects.workers import Workers, workers_for
@@ -76,20 +76,20 @@ class CensusSearch(Search[Tally]):
         return Census.of(self.total, self._rule, self._soups)
 
 
-class HuntSearch(Search[Trial]):
+class HuntSearch(Search[RuleTrial]):
     """A hunt through the rules near one rule. Each batch is the trial of one rule."""
 
     def __init__(self, start: CellRule, soups: Soups, rule_count: int) -> None:
         self._start = start
         self._soups = soups
         self._rule_count = rule_count
-        self.trials: list[Trial] = []
+        self.trials: list[RuleTrial] = []
         self.rules_with_new_ships = 0
 
-    def batches(self, workers: Workers) -> Iterator[Trial]:
-        return trials(self._start, self._soups, self._rule_count, workers)
+    def batches(self, workers: Workers) -> Iterator[RuleTrial]:
+        return run_trials(self._start, self._soups, self._rule_count, workers)
 
-    def add(self, batch: Trial) -> None:
+    def add(self, batch: RuleTrial) -> None:
         self.trials.append(batch)
         if batch.new_ships:
             self.rules_with_new_ships += 1
@@ -98,8 +98,8 @@ class HuntSearch(Search[Trial]):
     def share_done(self) -> float:
         return len(self.trials) / self._rule_count
 
-    def best_first(self) -> list[Trial]:
-        return ranked(self.trials)
+    def best_first(self) -> list[RuleTrial]:
+        return rank_trials(self.trials)
 
 
 class CollisionSearch(Search[ReactionBatch]):

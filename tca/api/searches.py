@@ -9,9 +9,9 @@ from tca.api.functions import pattern
 from tca.api.pattern import Pattern, cells_under
 from tca.api.results import SOUPS, Census, Collision, HuntedRule
 from tca.api.search_runs import CensusSearch, CollisionSearch, HuntSearch
-from tca.errors import TcaError, located
+from tca.errors import TcaError, errors_located_at
 from tca.objects.collide import collisions
-from tca.objects.soups.hunt import RULES, Trial, hunted_rule
+from tca.objects.soups.hunt import USUAL_RULE_COUNT, RuleTrial, checked_start_rule
 from tca.objects.soups.run import MAX_RANDOM_SIDE, Soups, soup_rule
 from tca.objects.soups.symmetries import SYMMETRIES
 from tca.sim.discrete import pattern as plain
@@ -27,7 +27,7 @@ SYMMETRY = Choice("C1", tuple(SYMMETRIES))
 SIDE = Integer(16, 1, MAX_RANDOM_SIDE)
 DENSITY = Real(0.5, 0, 1)
 JOBS = Integer(1, 1, 4096)
-RULES_TO_HUNT = Integer(RULES, 1, 10**6)
+RULES_TO_HUNT = Integer(USUAL_RULE_COUNT, 1, 10**6)
 
 
 def endless_rule(rule: str | os.PathLike[str] | Rule) -> Rule:
@@ -43,7 +43,7 @@ def given_soups(patterns: Iterable[Pattern], rule: CellRule) -> Soups:
     """Check a user's own patterns, and number them as the soups of a census."""
     given = {}
     for number, soup in enumerate(patterns):
-        with located(f"soup {number}"):
+        with errors_located_at(f"soup {number}"):
             # Anything that is not a pattern is left for `cells_under` to refuse.
             given[number] = cells_under(rule, soup.at_first_turn if isinstance(soup, Pattern) else soup)
             if max(given[number].bounds.size) > MAX_SOUP_SIDE:
@@ -58,9 +58,9 @@ def _random_soups(
 ) -> Soups:
     """Check the arguments that describe random soups."""
     seed = checked_options(rule=None, size=None, seed=seed, settings={}).seed_or_random()
-    with located("symmetry"):
+    with errors_located_at("symmetry"):
         symmetry = SYMMETRY.parse(symmetry)
-    with located("density"):
+    with errors_located_at("density"):
         density = DENSITY.parse(density)
     side = None if size is None else checked_integer("size", SIDE, size)
     return Soups(seed, symmetry, side, density).checked(rule)
@@ -105,7 +105,7 @@ def census(
 def hunt(
     rule: str | os.PathLike[str] | Rule = "B3/S23",
     *,
-    rules: int = RULES,
+    rules: int = USUAL_RULE_COUNT,
     seed: int | None = None,
     symmetry: str = "C1",
     jobs: int = 1,
@@ -122,7 +122,7 @@ def hunt(
     >>> len(tca.hunt("life", rules=2, seed=1))
     2
     """
-    start = hunted_rule(endless_rule(rule))
+    start = checked_start_rule(endless_rule(rule))
     soups = _random_soups(start, seed, symmetry)
     jobs = checked_integer("jobs", JOBS, jobs)
     search = HuntSearch(start, soups, checked_integer("rules", RULES_TO_HUNT, rules))
@@ -130,7 +130,7 @@ def hunt(
     return [_hunted_rule_of(trial) for trial in search.best_first()]
 
 
-def _hunted_rule_of(trial: Trial) -> HuntedRule:
+def _hunted_rule_of(trial: RuleTrial) -> HuntedRule:
     rule = Resolver().cell_rule(trial.rule)
     ships = [Pattern(specimen.cells, rule) for specimen in trial.ships]
     finds = [Pattern(specimen.cells, rule) for specimen in trial.finds]
@@ -147,7 +147,7 @@ def collision_starts(named_patterns: Iterable[tuple[str, Pattern]]) -> tuple[lis
     rule = collisions.colliding_rule(first.rule)
     cycles = []
     for name, given in pairs:
-        with located(name):
+        with errors_located_at(name):
             cycles.append(collisions.checked_cycle(cells_under(rule, given.at_first_turn), rule))
     return collisions.starts_of(*cycles), rule
 

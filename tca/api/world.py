@@ -83,7 +83,7 @@ class World:
         world = self.simulation.world
         if not isinstance(world, PatternWorld):
             raise TcaError(f"{world.recipe.title} has no pattern; its cells are an array, from to_numpy()")
-        return Pattern(world.pattern.compact, world.rule.on(None), world.generation % world.rule.cycle)
+        return Pattern(world.pattern.compact, world.rule.with_grid(None), world.generation % world.rule.steps_in_cycle)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -190,13 +190,13 @@ class World:
         (256, 192)
         """
         from tca.files.export import image_of, pillow_image
-        from tca.render.stills import SCALE, ImageSize, cell_for_cell, whole
+        from tca.render.stills import SCALE, ImageSize, draw_cell_for_cell, zoomed_to_fit
 
         world = self.simulation.world
         scale = checked_integer("scale", SCALE, scale)
-        if picture := cell_for_cell(world, scale):
+        if picture := draw_cell_for_cell(world, scale):
             return pillow_image(picture)
-        return image_of([whole(world)], ImageSize(scale))
+        return image_of([zoomed_to_fit(world)], ImageSize(scale))
 
     def save(
         self, path: str | os.PathLike[str], *, overwrite: bool = False, scale: int = 1, frames: int | None = None
@@ -212,7 +212,7 @@ class World:
 
         >>> tca.open("gosper-gun").step(100).save("gun.mc")
         """
-        from tca.files.export import Export, caveat, save, writer_for
+        from tca.files.export import Export, compatibility_warning, save, writer_for
         from tca.render.films import FRAMES, Film
         from tca.render.stills import SCALE, ImageSize
         from tca.settings.atomic import refuse_existing
@@ -225,7 +225,7 @@ class World:
         film = Film(None if frames is None else checked_integer("frames", FRAMES, frames))
         export = Export([self.simulation], image_size=size, film=film, has_shown_quantity=self._saves_shown_quantity)
         save(export, target, overwrite)
-        if note := caveat(export, target):
+        if note := compatibility_warning(export, target):
             warnings.warn(f"{target} is written, but {note}", stacklevel=2)
 
     def copy(self) -> Self:

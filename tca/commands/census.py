@@ -20,8 +20,8 @@ from tca.commands.shared.search_options import (
     run_search,
     write_sheet,
 )
-from tca.errors import TcaError, located, printable
-from tca.files.soup_files import soups_in
+from tca.errors import TcaError, errors_located_at, printable
+from tca.files.soup_files import read_soups
 from tca.objects.soups.run import Soups, soup_rule
 from tca.objects.soups.tally import VERDICTS, Tally
 from tca.sim.discrete.rule import CellRule
@@ -91,8 +91,8 @@ def _chosen_rule_and_soups(options: Namespace) -> tuple[CellRule, Soups]:
 def _read_soups(file: str, named_rule: Rule | None) -> tuple[CellRule, Soups]:
     """Read the user's own soups. They run under the rule that `--rule` named, or else under the one in the file."""
     with reading([file]):
-        entries = soups_in(file)
-    with located(printable(file)):
+        entries = read_soups(file)
+    with errors_located_at(printable(file)):
         if named_rule is None:
             rules_in_file = [saved_rule for _, saved_rule, _ in entries]
             named_rule = rules_in_file[0]

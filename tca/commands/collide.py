@@ -20,12 +20,12 @@ from tca.commands.shared.search_options import (
     run_search,
     write_sheet,
 )
-from tca.errors import located, printable
+from tca.errors import errors_located_at, printable
 from tca.files.sheets import collision_sheet
 from tca.formats.patterns import rle
 from tca.formats.patterns.run_writer import write_runs
 from tca.objects.collide.collisions import Reaction
-from tca.objects.cycles.names import NAMES
+from tca.objects.cycles.names import COMMON_NAMES
 from tca.objects.identify.descriptions import in_words
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
@@ -44,7 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", nargs=2, help="two patterns that repeat; at least one must move")
     about = "list only those that leave this object, by its name or apgcode, or nothing; if repeated, all of them"
     leaves = parser.add_argument("--leaves", metavar="OBJECT", action="append", default=[], help=about)
-    complete_with(leaves, [*map(slug, NAMES.values()), NOTHING])
+    complete_with(leaves, [*map(slug, COMMON_NAMES.values()), NOTHING])
     add_sheet_options(parser, "the collisions")
     add_search_options(parser)
 
@@ -77,9 +77,9 @@ def _apgcode_of(name: str) -> str:
     """Turn a value of `--leaves` into an apgcode, or into `NOTHING`."""
     if name.lower().startswith(APGCODE_PREFIXES):
         return name.lower()
-    apgcodes_by_name = {common_name: apgcode for apgcode, common_name in NAMES.items()}
+    apgcodes_by_name = {common_name: apgcode for apgcode, common_name in COMMON_NAMES.items()}
     apgcodes_by_name[NOTHING] = NOTHING
-    with located("--leaves"):
+    with errors_located_at("--leaves"):
         return apgcodes_by_name[match(name, apgcodes_by_name, "object")]
 
 
@@ -95,7 +95,7 @@ def _outcome_in_words(reaction: Reaction, rule: CellRule) -> str:
 
 
 def _facts_of(reaction: Reaction, rule: CellRule) -> dict[str, object]:
-    text = rle.text_of(SavedPattern(rule.near_origin(reaction.cells)), rule)
+    text = rle.write_text(SavedPattern(rule.near_origin(reaction.cells)), rule)
     return {"rle": text, "settled_at": reaction.settled_at, "census": reaction.census}
 
 
@@ -116,4 +116,4 @@ def _sheet_rle(reactions: list[Reaction], rule: CellRule) -> str:
         textwrap.wrap(_outcome_in_words(reaction, rule), LABEL_COLUMNS, max_lines=2, placeholder="…")
         for reaction in reactions
     ]
-    return rle.text_of(replace(collision_sheet(reactions, labels, rule), name="Collisions"), rule)
+    return rle.write_text(replace(collision_sheet(reactions, labels, rule), name="Collisions"), rule)

@@ -21,7 +21,7 @@ from tca.errors import printable
 from tca.files import finds
 from tca.formats.patterns import rle
 from tca.objects.cycles.specimen import Specimen
-from tca.objects.soups.hunt import RULES, Trial, hunted_rule
+from tca.objects.soups.hunt import USUAL_RULE_COUNT, RuleTrial, checked_start_rule
 from tca.objects.soups.tally import VERDICTS
 from tca.settings.folders import finds_folder
 from tca.sim.names import counted
@@ -33,7 +33,14 @@ MAX_TITLES_SHOWN = 2
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_value(parser, "--rules", "N", RULES_TO_HUNT, f"how many to try; {RULES} by default", default=RULES)
+    add_value(
+        parser,
+        "--rules",
+        "N",
+        RULES_TO_HUNT,
+        f"how many to try; {USUAL_RULE_COUNT} by default",
+        default=USUAL_RULE_COUNT,
+    )
     add_soup_options(parser)
     add_search_options(parser)
 
@@ -41,14 +48,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(options: Namespace) -> None:
     check_search_options(options)
     named_rule, soups = rule_and_soups(options)
-    start = hunted_rule(named_rule)
+    start = checked_start_rule(named_rule)
     search = HuntSearch(start, soups.checked(start), options.rules)
     trials_saved = 0
     with progress_bar("Hunting") as show_progress:
 
-        def save_finds(trial: Trial) -> None:
+        def save_finds(trial: RuleTrial) -> None:
             nonlocal trials_saved
-            finds.keep(trial)
+            finds.save_finds(trial)
             trials_saved += 1
             label = f"{counted(len(search.trials), 'rule')}, {search.rules_with_new_ships:,} with new spaceships"
             show_progress(search.share_done, label)
@@ -70,7 +77,7 @@ def main(options: Namespace) -> None:
         raise interruption
 
 
-def _trial_facts(trial: Trial) -> dict[str, Any]:
+def _trial_facts(trial: RuleTrial) -> dict[str, Any]:
     return {
         "rule": trial.rule,
         "behaviour": trial.behaviour,
@@ -79,17 +86,17 @@ def _trial_facts(trial: Trial) -> dict[str, Any]:
     }
 
 
-def _specimen_facts(specimen: Specimen, trial: Trial) -> dict[str, Any]:
+def _specimen_facts(specimen: Specimen, trial: RuleTrial) -> dict[str, Any]:
     facts: dict[str, Any] = {"apgcode": specimen.apgcode, "period": specimen.period}
     if specimen.is_ship:
         facts["displacement"] = specimen.displacement
         facts["speed"] = specimen.speed
-    facts["rle"] = rle.text_of(finds.pattern_of(specimen), Resolver().cell_rule(trial.rule))
+    facts["rle"] = rle.write_text(finds.pattern_of(specimen), Resolver().cell_rule(trial.rule))
     facts["is_new"] = specimen in trial.finds
     return facts
 
 
-def _print_trial(trial: Trial) -> None:
+def _print_trial(trial: RuleTrial) -> None:
     """Print what was found under one rule, and the command that opens its first find."""
     titles = list(dict.fromkeys(find.title for find in trial.finds))
     summary = ", ".join(titles[:MAX_TITLES_SHOWN])

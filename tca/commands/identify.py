@@ -7,8 +7,8 @@ from tca.commands.shared.options import add_json, add_pane, add_recipe, add_size
 from tca.commands.shared.panes import Panes
 from tca.commands.shared.progress import progress_bar
 from tca.commands.shared.report import print_facts
-from tca.errors import located
-from tca.objects.identify.descriptions import described
+from tca.errors import errors_located_at
+from tca.objects.identify.descriptions import describe_identity
 from tca.objects.identify.run import identify
 
 
@@ -25,9 +25,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> None:
     world = Panes.of(options.file, open_options_of(options, options.size, options.pane)).focused
-    with located(options.file), progress_bar("Looking") as show_progress:
+    with errors_located_at(options.file), progress_bar("Looking") as show_progress:
         world.step(options.steps or 0, show_progress)
         start = world.generation
         identity = identify(world.simulation.world, options.seconds, lambda generation, share: show_progress(share))
-    facts = identity.facts() if options.json else described(identity, world.rule, start)
+    facts = identity.facts() if options.json else describe_identity(identity, world.rule, start)
     print_facts(facts, options.json)

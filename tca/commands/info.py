@@ -11,11 +11,11 @@ from typing import Any
 from tca.commands.shared.options import add_json, add_pane
 from tca.commands.shared.progress import reading
 from tca.commands.shared.report import print_facts, print_table
-from tca.errors import TcaError, UnsupportedError, located, printable
+from tca.errors import TcaError, UnsupportedError, errors_located_at, printable
 from tca.files.opener import open_document
 from tca.files.options import OpenOptions
 from tca.formats.document import Document
-from tca.render.facts import description_of, figure
+from tca.render.facts import description_of, format_count
 from tca.settings.atomic import is_folder
 from tca.sim.discrete.saved import SavedPattern
 
@@ -43,12 +43,12 @@ def main(options: Namespace) -> int:
 
 def _describe_many(options: Namespace) -> int:
     """Describe every file that can be read, and return the exit status, which is 1 if any could not."""
-    from tca.files.discovery import everything_in
+    from tca.files.discovery import find_patterns_in
 
     facts_by_file = {}
     status = 0
     with reading(options.file) as show_progress:
-        files = list(everything_in(options.file))
+        files = list(find_patterns_in(options.file))
         for number, file in enumerate(files):
             show_progress(number / len(files))
             facts: dict[str, Any] = {"file": file.path}
@@ -77,8 +77,8 @@ def _table_row(label: str, facts: dict[str, Any]) -> dict[str, str]:
     return {
         "file": label,
         "rule": rule,
-        "size": "×".join(map(figure, facts.get("size", ()))),
-        "cells": figure(facts["population"]) if "population" in facts else "",
+        "size": "×".join(map(format_count, facts.get("size", ()))),
+        "cells": format_count(facts["population"]) if "population" in facts else "",
         "name": "" if file_name.startswith(facts["name"]) else facts["name"][:MAX_NAME_COLUMNS],
     }
 
@@ -92,11 +92,11 @@ def _read_facts(open_file: Callable[[], Document], file: str, pane: int | None) 
 
 
 def _document_facts(whole: Document, file: str, pane: int | None) -> dict[str, Any]:
-    document = OpenOptions(pane=pane).chosen_from(whole, file)
+    document = OpenOptions(pane=pane).choose_pane(whole, file)
     recipe = document.recipes[document.focus]
     pane_count = len(whole.entries or whole.recipes)
     pattern = recipe.origin if isinstance(recipe.origin, SavedPattern) else None
-    with located(file):
+    with errors_located_at(file):
         world = recipe.create()
     command = None
     if not recipe.without_resumed_cells.origin:  # With no cells of its own, a command line can make it again.

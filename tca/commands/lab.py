@@ -13,33 +13,33 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tca.commands.shared.options import (
-    ABOUT_COLOURS,
-    ABOUT_FPS,
+    COLOURS_HELP,
+    FPS_HELP,
     add_flag,
     add_graphics,
     add_pane,
     add_recipe,
     add_size,
     add_value,
-    need_terminal,
     open_options_of,
+    require_terminal,
 )
 from tca.commands.shared.progress import reading
 from tca.commands.shared.warm_up import never_wait_for_the_encoder
-from tca.errors import TcaError, excerpt, located, printable
+from tca.errors import TcaError, errors_located_at, excerpt, printable
 from tca.experiment.experiment import PANE_COUNTS, Experiment
 from tca.experiment.history import History
-from tca.experiment.runner import on_a_thread
+from tca.experiment.runner import start_on_thread
 from tca.experiment.state import restore_state
-from tca.files.autosave import Autosave, kept_experiments
-from tca.files.discovery import Found
+from tca.files.autosave import Autosaver, list_autosaves
+from tca.files.discovery import Openable
 from tca.files.file_list import FileList
-from tca.files.library import library
+from tca.files.library import library_paths
 from tca.files.options import OpenOptions
 from tca.formats.document import Document
 from tca.settings.atomic import is_folder
 from tca.settings.folders import greeted_path, is_private, last_scene_path
-from tca.settings.log import explained
+from tca.settings.log import explain_error
 from tca.settings.profile import SECTIONS, Profile
 from tca.sim import catalog
 from tca.sim.arrays import new_seed, random_from
@@ -87,7 +87,7 @@ def _first_experiment(
     seed = open_options.seed_or_random()
     screen = Size(*shutil.get_terminal_size())
     rng = random_from(seed, LAB_RANDOM_STREAM)
-    size = open_options.size_or(world_size(display.encoder(screen).cells(*screen)))
+    size = open_options.size_or(world_size(display.encoder(screen).largest_world(*screen)))
     showcase_seeds = [seed, *(new_seed(rng) for _ in range(MAX_PANES - 1))]
 
     documents = [open_options.open_file(path, seed) for path in files]
@@ -108,7 +108,7 @@ def _first_experiment(
         shown_count = 1 if named else _usual_pane_count(profile, screen)
     histories = from_files + [History.of(recipe) for recipe in named + showcase]
     experiment = Experiment(histories[:MAX_PANES], shown_count, rng)
-    with located(files[0]) if len(documents) == 1 else nullcontext():
+    with errors_located_at(files[0]) if len(documents) == 1 else nullcontext():
         if len(documents) == 1:
             saved_state = documents[0].lab
             if panes and shown_count != saved_state.get("shown", len(from_files)):
@@ -140,16 +140,19 @@ def _apply_settings_where_possible(recipes: list[Recipe], open_options: OpenOpti
     return recipes
 
 
-def _autosave_on_exit(autosave: Autosave, experiment: Experiment) -> None:
+def _autosave_on_exit(autosave: Autosaver, experiment: Experiment) -> None:
     """Save the experiment for `--resume`, and say so if that is slow or fails."""
     autosave.note(experiment, has_run_on=True)
-    saving = on_a_thread(autosave.save)
+    saving = start_on_thread(autosave.save)
     with suppress(OSError):  # The terminal may have gone.
         if not wait([saving], QUIET_SAVE_SECONDS).done:
             print("tca: keeping your experiment…", file=sys.stderr)
     if error := saving.exception():
         with suppress(OSError):
-            print(f"tca: the experiment could not be kept for --resume: {printable(explained(error))}", file=sys.stderr)
+            print(
+                f"tca: the experiment could not be kept for --resume: {printable(explain_error(error))}",
+                file=sys.stderr,
+            )
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -158,8 +161,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_size(parser)
     add_pane(parser)
     add_value(parser, "--panes", "N", Choice(9, PANE_COUNTS), "1, 4 or 9")
-    add_value(parser, "--fps", "N", SECTIONS["lab"]["fps"], ABOUT_FPS)
-    add_value(parser, "--colors", "DEPTH", SECTIONS["lab"]["colors"], ABOUT_COLOURS)
+    add_value(parser, "--fps", "N", SECTIONS["lab"]["fps"], FPS_HELP)
+    add_value(parser, "--colors", "DEPTH", SECTIONS["lab"]["colors"], COLOURS_HELP)
     add_graphics(parser)
     add_flag(parser, "--last", "open the scene that the screensaver last showed")
     add_flag(parser, "--resume", "carry on from where the lab last ended")
@@ -167,8 +170,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def _refuse_mistyped_command(word: str, commands: Sequence[str]) -> None:
     """Raise if a lone argument is a plain word that names no file and no built-in pattern, as in `tca cenus`."""
-    if word.isalpha() and not os.path.lexists(word) and slug(word) not in library():
-        hint = suggestion(word, [*commands, *library()]) or "`tca --help` lists the commands"
+    if word.isalpha() and not os.path.lexists(word) and slug(word) not in library_paths():
+        hint = suggestion(word, [*commands, *library_paths()]) or "`tca --help` lists the commands"
         raise TcaError(f"no file or command is called {excerpt(word)}; {hint}")
 
 
@@ -181,7 +184,7 @@ def main(options: Namespace) -> int:
             raise TcaError("--last: the screensaver has kept nothing yet")
         files.insert(0, str(last_scene_path()))
     if options.resume:
-        autosaves = kept_experiments()
+        autosaves = list_autosaves()
         if not autosaves:
             raise TcaError("--resume: the lab has kept nothing yet; it keeps an experiment once you change it")
         files.insert(0, str(autosaves[0].path))
@@ -190,7 +193,7 @@ def main(options: Namespace) -> int:
     return open_lab(files, open_options_of(options, options.size, options.pane), options.panes, profile)
 
 
-def app_for(
+def build_app(
     files: Sequence[str], open_options: OpenOptions, panes: int | None, profile: Profile, begins_with: str = ""
 ) -> "LabApp":
     """Open the files and build the lab's app, without running it.
@@ -210,7 +213,7 @@ def app_for(
     from tca.screens.app import LabApp
     from tca.screens.browser.dialog import Browser
     from tca.screens.dialogs.help.tour import Tour
-    from tca.screens.dialogs.screensaver.randomize import screensaver
+    from tca.screens.dialogs.screensaver.randomize import screensaver_dialog
     from tca.screens.state.browser import BrowserState
 
     browser_state = BrowserState(open_options if browses else OpenOptions(resolver=open_options.resolver))
@@ -223,8 +226,8 @@ def app_for(
     elif len(files) == 1 and os.path.lexists(files[0]) and not is_private(path := Path(files[0]).absolute()):
         # When the browser is opened later, it starts at this file.
         browser_state.folder = path.parent.resolve()
-        browser_state.opened = browser_state.highlighted = Found(path.name, str(browser_state.folder / path.name))
-    dialogs: dict[str, Dialog] = {"saver": screensaver, "tour": Tour}
+        browser_state.opened = browser_state.highlighted = Openable(path.name, str(browser_state.folder / path.name))
+    dialogs: dict[str, Dialog] = {"saver": screensaver_dialog, "tour": Tour}
     dialog = dialogs.get(begins_with)
     if listing and not dialog:
         dialog = partial(Browser, listing=listing)
@@ -244,12 +247,12 @@ def _record_launch() -> bool:
 def open_lab(
     files: Sequence[str], open_options: OpenOptions, panes: int | None, profile: Profile, begins_with: str = ""
 ) -> int:
-    """Run the lab until the user leaves it, and return the exit status. `begins_with` is as for `app_for`."""
-    app = app_for(files, open_options, panes, profile, begins_with)
+    """Run the lab until the user leaves it, and return the exit status. `begins_with` is as for `build_app`."""
+    app = build_app(files, open_options, panes, profile, begins_with)
     if "-" in files and sys.stdout.isatty():  # The pattern has been read, so take keys from the terminal.
         with suppress(OSError):
             os.dup2(os.open(os.ttyname(STDOUT_DESCRIPTOR), os.O_RDWR), STDIN_DESCRIPTOR)
-    need_terminal("the lab")
+    require_terminal("the lab")
     is_plain_launch = not (files or open_options.rule or open_options.preset or begins_with == "saver")
     if is_plain_launch:
         is_first_launch = _record_launch()

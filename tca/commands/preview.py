@@ -7,8 +7,8 @@ from argparse import ArgumentParser, Namespace
 
 from tca.commands.shared.frames import caption, printed_frame, sharpest_text
 from tca.commands.shared.options import (
-    ABOUT_COLOURS,
-    ABOUT_FPS,
+    COLOURS_HELP,
+    FPS_HELP,
     add_flag,
     add_graphics,
     add_pane,
@@ -31,7 +31,7 @@ from tca.sim.recipe import world_size
 from tca.sim.world import Size
 from tca.terminal.depth import DEPTHS, Depth
 from tca.terminal.detection import can_ask, chosen_depth, depth_from, has_typed_ahead
-from tca.terminal.display import MOVING_PIXELS, STILL_PIXELS, Display, for_monitor
+from tca.terminal.display import MAX_MOVING_PIXELS, MAX_STILL_PIXELS, Display, shades_if_text_monitor
 from tca.terminal.encoder import Encoder
 from tca.terminal.fzf import is_in_fzf, preview_size
 
@@ -75,11 +75,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_recipe(parser)
     add_size(parser, "columns and rows of text")
     add_steps(parser)
-    add_value(parser, "--colors", "DEPTH", Choice("", tuple(DEPTHS)), ABOUT_COLOURS)
+    add_value(parser, "--colors", "DEPTH", Choice("", tuple(DEPTHS)), COLOURS_HELP)
     add_graphics(parser)
     add_pane(parser)
     add_flag(parser, "--play", "animate it in place, until Ctrl-C")
-    add_value(parser, "--fps", "N", Integer(15, 1, 60), ABOUT_FPS, default=15)
+    add_value(parser, "--fps", "N", Integer(15, 1, 60), FPS_HELP, default=15)
     duration = Real(FOREVER_SECONDS, 0, FOREVER_SECONDS)
     add_value(parser, "--duration", "S", duration, "seconds until it exits", default=FOREVER_SECONDS)
 
@@ -100,9 +100,9 @@ def main(options: Namespace) -> int:
     if is_sheet:
         from tca.commands.shared.contact_sheet import print_sheet
 
-        sheet_encoder = display.encoder(room, STILL_PIXELS)
+        sheet_encoder = display.encoder(room, MAX_STILL_PIXELS)
         return print_sheet(files, open_options, options.steps or 0, sheet_encoder, room, may_use_dots)
-    size = world_size(display.encoder(room).cells(*room))
+    size = world_size(display.encoder(room).largest_world(*room))
     panes = Panes.of(files[0] if files else None, open_options, size, fits=True)
     simulation = _advance_first_world(panes, options.steps)
 
@@ -110,8 +110,8 @@ def main(options: Namespace) -> int:
         """Return the best encoder, and the columns and rows above the caption, for the terminal as it now is."""
         columns, rows = _room(options.size)
         picture_room = Size(columns, rows - 1)
-        encoder = display.encoder(picture_room, MOVING_PIXELS if options.play else STILL_PIXELS)
-        encoder = for_monitor(encoder, Style.of(simulation.world.recipe).monitor)
+        encoder = display.encoder(picture_room, MAX_MOVING_PIXELS if options.play else MAX_STILL_PIXELS)
+        encoder = shades_if_text_monitor(encoder, Style.of(simulation.world.recipe).monitor)
         if may_use_dots:
             encoder = sharpest_text(encoder, simulation.world, picture_room)
         return encoder, picture_room

@@ -9,7 +9,7 @@ from typing import Any
 
 from tca.commands.shared.options import add_flag, add_json
 from tca.errors import printable
-from tca.files.library import library
+from tca.files.library import library_paths
 from tca.files.user_resolver import UserResolver
 from tca.render.look import look_parameters, parameters_of, settings_of
 from tca.settings.profile import Profile
@@ -62,7 +62,9 @@ def _listing() -> dict[str, list[dict[str, Any]]]:
             {"name": name, "description": " ".join(profile.spelling_of(name).split())[:MAX_SPELLING_CHARACTERS]}
             for name in profile["rules"]
         ],
-        "patterns": [{"name": name, "description": "A built-in pattern; use it as a FILE."} for name in library()],
+        "patterns": [
+            {"name": name, "description": "A built-in pattern; use it as a FILE."} for name in library_paths()
+        ],
     }
 
 

@@ -18,16 +18,16 @@ from tca.commands.shared.options import (
 from tca.commands.shared.panes import Panes
 from tca.commands.shared.progress import progress_bar
 from tca.commands.shared.report import print_facts
-from tca.errors import TcaError, located, printable
+from tca.errors import TcaError, errors_located_at, printable
 from tca.experiment.playback import Playback
-from tca.files.export import Export, caveat, print_rle, save, writer_for
+from tca.files.export import Export, compatibility_warning, print_rle, save, writer_for
 from tca.files.options import OpenOptions
 from tca.files.wallpaper import cells_for
 from tca.render.films import FRAMES, Film
 from tca.render.stills import SCALE, ImageSize
 from tca.settings.atomic import refuse_existing
 from tca.sim.parameters import Integer, Sides
-from tca.sim.recipe import SMALLEST
+from tca.sim.recipe import DEFAULT_SIZE
 from tca.sim.stand_in import CellStandIn
 from tca.sim.world import Size
 
@@ -85,7 +85,7 @@ def main(options: Namespace) -> None:
             print_rle(export)
         elif output:
             save(export, output, options.force)
-    if options.output and (note := caveat(export, output or Path("-.rle"))):
+    if options.output and (note := compatibility_warning(export, output or Path("-.rle"))):
         print(f"tca: {printable(str(output or 'the pattern'))} is written, but {note}", file=sys.stderr)
 
     if options.json or options.output is None:
@@ -107,13 +107,13 @@ def _size_of_new_world(open_options: OpenOptions, resolution: Size | None) -> Si
     """Return the size that a generated world has unless `--size` is given. It suits `--resolution`, if there is one."""
     if resolution and (recipe := open_options.base_recipe(0)):
         return cells_for(resolution, recipe)
-    return SMALLEST
+    return DEFAULT_SIZE
 
 
 def _advance_worlds(panes: Panes, options: Namespace, steps: int, is_picture: bool) -> None:
     """Step every world by `--skip`, and then by `steps`."""
     skips_opening = is_picture and options.steps is None and options.skip is None
-    place = located(options.file) if options.file else nullcontext()
+    place = errors_located_at(options.file) if options.file else nullcontext()
     with place, progress_bar("Running") as show_progress:
         for world in panes.worlds:
             if isinstance(world.rule, CellStandIn) and world.rule.is_malformed:

@@ -60,7 +60,7 @@ class Breeder:
         self.settings = defaults(BREEDING)
         self.readings: dict[int, Reading] = {}
         """The latest reading of each pane."""
-        self.steps = 0.0
+        self.steps_since_breeding = 0.0
         """The steps that the average pane has taken since the last breeding."""
         self._penalties: dict[int, float] = {}
 
@@ -77,11 +77,11 @@ class Breeder:
         if not self.settings["breeding"]:
             return {}
         for index, reading in self.readings.items():
-            self.steps += _steps_between(previous_readings.get(index), reading) / len(readings)
+            self.steps_since_breeding += _steps_between(previous_readings.get(index), reading) / len(readings)
         replacements = self._deal_with_stuck_panes(recipes, rng)
-        if self.steps >= self.settings["cycle"] and len(recipes) > 1:
+        if self.steps_since_breeding >= self.settings["cycle"] and len(recipes) > 1:
             replacements |= self._breed(recipes, rng)
-            self.steps = 0
+            self.steps_since_breeding = 0
             self._penalties = {}
         for index in replacements:
             self.readings[index] = self.readings[index]._replace(generation=0)

@@ -26,5 +26,5 @@ def random_version_of(recipe: Recipe, rng: Random) -> Recipe:
 
 def random_replacement_for(recipe: Recipe, rng: Random) -> Recipe:
     """Pick another rule or preset, for a world of the same size."""
-    others = [other for other in catalog.lively() if other.rule is not recipe.rule]
+    others = [other for other in catalog.lively_recipes() if other.rule is not recipe.rule]
     return random_version_of(one_of(others, rng), rng).sized(recipe.size)

@@ -85,7 +85,7 @@ class Experiment:
         """The indices of the panes that changes go to."""
         return list(range(len(self.panes))) if self.change_all or self.is_linked else [self.focus]
 
-    def groups(self) -> list[tuple[Pane, ...]]:
+    def running_groups(self) -> list[tuple[Pane, ...]]:
         """List the panes that should be running, in groups that keep step."""
         if self.paused:
             return []
@@ -95,7 +95,7 @@ class Experiment:
 
     # Undo.
 
-    def put(
+    def replace_panes(
         self, label: str, changed: dict[int, Pane], merge: bool = False, intent: Intent = "change", **fields: Any
     ) -> None:
         """Replace some panes as one step of undo. Every other change comes through here.
@@ -113,19 +113,21 @@ class Experiment:
         # Whatever is replaced whole, or had been drawn on, stays behind as a piece of work of its own.
         replaces_all = intent == "open" and len(changed) >= before.count
         starts_new_work = replaces_all or _loses_a_drawing([before.panes[index] for index in changed], panes)
-        work = self._next_work_number() if starts_new_work else before.work
+        work = self._next_work_number() if starts_new_work else before.work_number
         if intent == "change" and any(pane.run.history.last_drawing for pane in changed.values()):
             self._works_with_drawings.add(work)
         is_changed = before.is_changed if intent == "watch" else intent == "change"
         self.focus = min(self.focus, moment.count - 1)
-        self.undo_stack.push(replace(moment, focus=self.focus, label=label, work=work, is_changed=is_changed), merge)
+        self.undo_stack.push(
+            replace(moment, focus=self.focus, label=label, work_number=work, is_changed=is_changed), merge
+        )
 
     def _next_work_number(self) -> int:
         """Number a new piece of work. After an undo, it takes over the number and the file of what was undone.
 
         The exception is work with a drawing in it, whose file must not be lost.
         """
-        number = self.undo_stack.present.work + 1
+        number = self.undo_stack.present.work_number + 1
         while number in self._works_with_drawings:
             number += 1
         return number
@@ -163,7 +165,7 @@ class Experiment:
             changed = dict(enumerate(linked))
         else:
             changed = {index: panes[index].revised(change(panes[index].recipe)) for index in self.scope}
-        self.put(label, changed, merge, intent)
+        self.replace_panes(label, changed, merge, intent)
 
     def cut(self, index: int, wanted: Recipe) -> None:
         """Give one pane the recipe that it was too large for, and the others in scope its grid, cutting their cells."""
@@ -172,12 +174,12 @@ class Experiment:
         for pane_index in {index, *self.scope}:
             pane = self.panes[pane_index]
             recipe = pane.recipe
-            if not recipe.rule.carries_on(wanted.rule):
+            if not recipe.rule.can_change_to(wanted.rule):
                 continue
             if is_new_rule:
                 recipe = recipe.with_rule(wanted.rule)
             changed[pane_index] = pane.edited(replace(Retune.to(on_grid_of(recipe, wanted)), may_cut=True))
-        self.put("the cut", changed)
+        self.replace_panes("the cut", changed)
 
     def edit(self, label: str, *edits: Edit, indices: Sequence[int] | None = None, merge: bool = False) -> None:
         """Change the cells of the panes in scope, or of those at `indices`. Linked panes are always all changed."""
@@ -189,7 +191,7 @@ class Experiment:
             for edit in edits:
                 pane = pane.edited(edit)
             changed[index] = pane
-        self.put(label, changed, merge)
+        self.replace_panes(label, changed, merge)
 
     def ding(self) -> None:
         """Disturb a random place in each pane in scope."""
@@ -205,11 +207,11 @@ class Experiment:
         if self.is_linked:  # A timed reset may have moved the seed on while these were read.
             recipes = {index: replace(recipe, seed=recipes[0].seed) for index, recipe in recipes.items()}
         restarted = {index: self.panes[index].restarted(recipe) for index, recipe in recipes.items()}
-        self.put("restart", restarted, intent="watch")
+        self.replace_panes("restart", restarted, intent="watch")
 
     # The board and the camera.
 
-    def aim(self, **look: object) -> None:
+    def move_camera(self, **look: object) -> None:
         """Move the camera of the focused pane, and of any that are linked to it. This is not a step of undo."""
         present = self.undo_stack.present
         panes = list(present.panes)
@@ -218,7 +220,7 @@ class Experiment:
             panes[index] = replace(panes[index], look={**panes[index].look, **look})
         self.undo_stack.present = replace(present, panes=tuple(panes))
 
-    def tile(self, count: int) -> None:
+    def set_pane_count(self, count: int) -> None:
         """Show `count` panes, with the focused one among them."""
         self.zoomed = False
         if count == len(self.panes):
@@ -228,7 +230,7 @@ class Experiment:
         swapped = {last: panes[self.focus], self.focus: panes[last]} if self.focus > last else {}
         # Fewer of the linked panes are still linked. A lone pane is not, and nor are any that come onto the board.
         stays_linked = 1 < count < len(self.panes)
-        self.put("number of panes", swapped, count=count, mode=self.mode if stays_linked else "free")
+        self.replace_panes("number of panes", swapped, count=count, mode=self.mode if stays_linked else "free")
 
     # Families, sweeps and breeding.
 
@@ -237,7 +239,7 @@ class Experiment:
         """The number of panes for a family or for offspring. A lone pane has no room for them, so it becomes nine."""
         return len(self.panes) if len(self.panes) > 1 else MAX_PANES
 
-    def rates(self, count: int | None = None) -> tuple[float, ...]:
+    def mutation_rates(self, count: int | None = None) -> tuple[float, ...]:
         """Return the mutation rates for a family that has `count` members, or else that fills the board."""
         return self.undo_stack.present.rates[: count or self._panes_to_fill]
 
@@ -248,7 +250,7 @@ class Experiment:
         recipes = [pane.recipe for pane in self.panes]
         recipes[index] = mutate(recipes[0], self.rng, rate, changes_equations=True)
         changed = _restart_as_each(self.panes[0], recipes) if self.is_linked else {}
-        self.put("mutation rate", changed, merge=True, rates=rates)
+        self.replace_panes("mutation rate", changed, merge=True, rates=rates)
 
     def start_family(self, recipes: Sequence[Recipe]) -> None:
         """Fill the board with a master, which comes first, and its mutants. All take the focused pane's start."""
@@ -261,12 +263,12 @@ class Experiment:
         self._fill_board("the ramp", sweep_recipes(recipe, across, down, side), "sweep" if lockstep else "free")
 
     def _fill_board(self, label: str, recipes: Sequence[Recipe], mode: Mode) -> None:
-        self.put(label, _restart_as_each(self.focused, recipes), count=len(recipes), mode=mode)
+        self.replace_panes(label, _restart_as_each(self.focused, recipes), count=len(recipes), mode=mode)
         self.zoomed = False
 
     def unlink(self) -> None:
         """Let linked panes run by themselves."""
-        self.put("unlinking", {}, mode="free")
+        self.replace_panes("unlinking", {}, mode="free")
 
     def copy_to_all(self, mutates: bool) -> None:
         """Fill the board with copies of the focused pane, cells and all. If `mutates`, the others get mutated rules."""
@@ -278,14 +280,14 @@ class Experiment:
         for index in range(count):
             if index != self.focus:
                 copies[index] = copies[index].revised(mutate(original.recipe, self.rng, strength))
-        self.put("the copies", copies, count=count, mode="free")
+        self.replace_panes("the copies", copies, count=count, mode="free")
         self.zoomed = False
 
     def mutate_all(self) -> None:
         """Mutate the rule of every pane on the board."""
         strength = self.breeder.settings["strength"]
         mutants = [pane.revised(mutate(pane.recipe, self.rng, strength)) for pane in self.panes]
-        self.put("mutation", dict(enumerate(mutants)))
+        self.replace_panes("mutation", dict(enumerate(mutants)))
 
     def cross(self, partner: int) -> None:
         """Fill the board with children of the focused pane and the pane at index `partner`. Those two stay."""
@@ -298,7 +300,7 @@ class Experiment:
             for index in range(count)
             if index not in (self.focus, partner)
         }
-        self.put("the children", children, count=count, mode="free")
+        self.replace_panes("the children", children, count=count, mode="free")
         self.zoomed = False
 
     def observe(self, readings: Sequence[Reading]) -> None:
@@ -306,7 +308,7 @@ class Experiment:
         replacements = self.breeder.observe([pane.recipe for pane in self.panes], readings, self.rng)
         if replacements:
             changed = {index: Pane.start(recipe) for index, recipe in replacements.items()}
-            self.put("breeding", changed, merge=True, mode="free")
+            self.replace_panes("breeding", changed, merge=True, mode="free")
 
     # Moves in time.
 
@@ -316,9 +318,9 @@ class Experiment:
 
     def step_back(self) -> None:
         """Pause, one step back."""
-        self.go(self._one_step(direction=-1))
+        self.go_to_generation(self._one_step(direction=-1))
 
-    def go(self, choose: Callable[[History], int]) -> None:
+    def go_to_generation(self, choose: Callable[[History], int]) -> None:
         """Pause each pane in view at the generation that `choose` gives for its history."""
         self._move_in_time("the move in time", choose, merge=True)
 
@@ -329,7 +331,7 @@ class Experiment:
             for index in self.scope
             if self.panes[index].run.history.events_ahead
         }
-        self.put("dropping the edits", changed)
+        self.replace_panes("dropping the edits", changed)
 
     def _one_step(self, direction: int) -> Callable[[History], int]:
         """Make a function that gives the generation one step from a history's. Only patterns take long steps."""
@@ -348,7 +350,9 @@ class Experiment:
         self.paused = True
         indices = self.scope if self.is_linked else self.visible
         runnable = [index for index in indices if not self.panes[index].recipe.rule.fault]
-        self.put(label, {index: self.panes[index].changed(move, StepTimer()) for index in runnable}, merge, "watch")
+        self.replace_panes(
+            label, {index: self.panes[index].changed(move, StepTimer()) for index in runnable}, merge, "watch"
+        )
 
 
 def _restart_as_each(pane: Pane, recipes: Sequence[Recipe]) -> dict[int, Pane]:

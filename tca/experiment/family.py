@@ -10,13 +10,13 @@ from tca.sim.arrays import Random
 from tca.sim.discrete.discrete_rule import DiscreteRule
 from tca.sim.recipe import Recipe
 
-RATES = (0, 0.02, 0.04, 0.06, 0.1, 0.14, 0.2, 0.3, 0.4)
+DEFAULT_MUTATION_RATES = (0, 0.02, 0.04, 0.06, 0.1, 0.14, 0.2, 0.3, 0.4)
 """The mutation rate that each pane has to begin with. The first is the master's, and is not used."""
 SCREENING_SECONDS = 5
 """How much of a mutant's playing time, after its head start, is tried before it is given a pane."""
 
 
-def mutants_of(master: Recipe, rates: Sequence[float], rng: Random, screens: bool = False) -> list[Recipe]:
+def draw_family(master: Recipe, rates: Sequence[float], rng: Random, screens: bool = False) -> list[Recipe]:
     """Make the recipes of a family: the master, and then a mutant for each rate after the first.
 
     If `screens`, mutants that die or blow up are drawn again. That is slow.
@@ -28,7 +28,7 @@ def mutants_of(master: Recipe, rates: Sequence[float], rng: Random, screens: boo
     return [master, *draw_mutants(master, rates[1:], rng, screening)]
 
 
-def difference(mutant: Recipe, master: Recipe) -> str:
+def describe_difference(mutant: Recipe, master: Recipe) -> str:
     """Describe in a few characters how a mutant differs from its master. The result is empty if that is not known."""
     if isinstance(mutant.rule, DiscreteRule) and (changes := mutant.rule.difference(master.rule)):
         return changes
@@ -46,7 +46,7 @@ def revise_linked(panes: Sequence[Pane], index: int, new: Recipe, rates: Sequenc
     if not changes_rule:
         return [pane.revised(_with_start_and_look_of(new, pane.recipe)) for pane in panes]
     if index == 0 or not old.starts_like(new):
-        return [panes[index].restarted(recipe) for recipe in mutants_of(new, rates, rng)]
+        return [panes[index].restarted(recipe) for recipe in draw_family(new, rates, rng)]
     return [pane.restarted(new if pane_index == index else pane.recipe) for pane_index, pane in enumerate(panes)]
 
 

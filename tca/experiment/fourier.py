@@ -9,7 +9,7 @@ from tca.sim.geometry.region import Region
 from tca.sim.world import World
 
 
-class Series(NamedTuple):
+class FourierSeries(NamedTuple):
     """One cell's values through time, as a sum of waves.
 
     Term k goes round k times in the whole series, so term 0 is the constant.
@@ -52,7 +52,7 @@ class Series(NamedTuple):
         return np.asarray(self.cosines[1:] ** 2 + self.sines[1:] ** 2)
 
 
-def series_of(world: World, x: int, steps: int, quantity: int = 0) -> Array:
+def read_cell_history(world: World, x: int, steps: int, quantity: int = 0) -> Array:
     """Read the latest values of one cell of a row, with the oldest first."""
     column = Region.box(x, 1 - steps, 1, steps) & world.extent
     return world.window(column, quantity)[:, 0].astype(float)

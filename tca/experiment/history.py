@@ -58,7 +58,7 @@ class History:
     events: tuple[Event, ...] = ()
     """The edits, in order of generation."""
     checkpoints: tuple[Checkpoint, ...] = ()
-    left_at: int | None = None
+    rewound_from: int | None = None
     """The furthest generation that the pane has gone back from, since its last edit."""
 
     @classmethod
@@ -82,8 +82,8 @@ class History:
         end = self.generation
         if self.events:
             end = max(end, self.events[-1].generation)
-        if self.left_at is not None:
-            end = max(end, self.left_at)
+        if self.rewound_from is not None:
+            end = max(end, self.rewound_from)
         return end
 
     @property
@@ -95,7 +95,7 @@ class History:
         """Return this history, standing at another generation."""
         if generation < self.start.first_generation:
             raise TcaError(f"this pattern begins at generation {self.start.first_generation:,}")
-        return replace(self, generation=generation, recipe=self._recipe_at(generation), left_at=self.end)
+        return replace(self, generation=generation, recipe=self._recipe_at(generation), rewound_from=self.end)
 
     def _recipe_at(self, generation: int) -> Recipe:
         for event in reversed(self.events):
@@ -103,7 +103,7 @@ class History:
                 return event.edit.applied_to(self.start)
         return self.start
 
-    def reaching(self, saved: Recipe) -> Self:
+    def at_saved_cells(self, saved: Recipe) -> Self:
         """Return this history, standing at the cells of `saved`, so that they need not be worked out again."""
         history = self.at(saved.first_generation)
 
@@ -114,7 +114,7 @@ class History:
 
         return replace(history, checkpoints=(Checkpoint(history.generation, history.events_done, restore, nbytes=0),))
 
-    def then(self, edit: Edit) -> Self:
+    def with_edit(self, edit: Edit) -> Self:
         """Return this history with an edit made now. The events ahead stay, and will happen to the changed cells."""
         done = self.events[: self.events_done]
         ahead = self.events[self.events_done :]
@@ -123,11 +123,11 @@ class History:
             recipe = edit.applied_to(self.start)
             ahead = tuple(_rebase_events(ahead, old_base=self.recipe, new_base=recipe))
         events = (*done, Event(self.generation, edit), *ahead)
-        return replace(self, recipe=recipe, events=events, checkpoints=self._checkpoints_so_far(), left_at=None)
+        return replace(self, recipe=recipe, events=events, checkpoints=self._checkpoints_so_far(), rewound_from=None)
 
     def without_events_ahead(self) -> Self:
         events = self.events[: self.events_done]
-        return replace(self, events=events, checkpoints=self._checkpoints_so_far(), left_at=None)
+        return replace(self, events=events, checkpoints=self._checkpoints_so_far(), rewound_from=None)
 
     def _checkpoints_so_far(self) -> tuple[Checkpoint, ...]:
         return tuple(checkpoint for checkpoint in self.checkpoints if checkpoint.generation <= self.generation)
@@ -228,7 +228,7 @@ def _repeat_changes(before: Recipe, after: Recipe, onto: Recipe) -> Recipe:
     changed_name = changed_rule or after.name != before.name
     grid = named_grid(after.rule if changed_grid else onto.rule)
     rule = on_grid(after.rule if changed_rule else onto.rule, grid)
-    values = rule.settle({**after.values, **onto.values}, _chosen_values(before, after), onto.seed)
+    values = rule.apply_changes({**after.values, **onto.values}, _chosen_values(before, after), onto.seed)
     return replace(after if changed_name else onto, rule=rule, values={name: values[name] for name in rule.parameters})
 
 
@@ -238,6 +238,6 @@ def _chosen_values(before: Recipe, after: Recipe) -> Settings:
     for name in reversed(list(changes)):
         other_changes = {other: value for other, value in changes.items() if other != name}
         with suppress(TcaError):
-            if after.rule.settle(before.values, other_changes, before.seed) == after.values:
+            if after.rule.apply_changes(before.values, other_changes, before.seed) == after.values:
                 changes = other_changes
     return changes

@@ -55,7 +55,7 @@ class Pane:
 
     def edited(self, edit: Edit) -> Self:
         """Return a pane in which this edit has just been made."""
-        return self.changed(lambda history: history.then(edit))
+        return self.changed(lambda history: history.with_edit(edit))
 
     def revised(self, recipe: Recipe) -> Self:
         """Return this pane under another recipe. It carries on from the same cells if it can, or else restarts."""

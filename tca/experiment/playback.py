@@ -10,7 +10,7 @@ from typing import Any
 from tca.errors import TcaError, excerpt
 from tca.experiment.simulation import Simulation
 from tca.sim.arrays import random_from
-from tca.sim.declared import Declared, setting
+from tca.sim.declared import SettingsGroup, setting
 from tca.sim.discrete.discrete_rule import runs_patterns
 from tca.sim.names import slug
 from tca.sim.parameters import Integer, Parameter, Real
@@ -72,7 +72,7 @@ class Span(Parameter):
 
 
 @dataclass(frozen=True)
-class Playback(Declared):
+class Playback(SettingsGroup):
     """The settings of a recipe's look that say when its steps are taken. Read them with `Playback.of(recipe)`."""
 
     # A row of cells draws its picture one line at a step, so by default it goes faster and starts with a screenful.

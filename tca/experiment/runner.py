@@ -32,7 +32,7 @@ MAX_THREADS = 9
 """There are never more panes than this to keep threads busy."""
 
 
-def on_a_thread(work: Callable[[], T]) -> Future[T]:
+def start_on_thread(work: Callable[[], T]) -> Future[T]:
     """Start some work on a new thread. Unlike an executor's, this thread does not hold up the program's exit."""
     result: Future[T] = Future()
     result.set_running_or_notify_cancel()
@@ -154,7 +154,7 @@ class Runner:
         with self._changed:
             self._requests += requests
             if self._is_closed:  # The usual threads may have ended.
-                on_a_thread(self._work)
+                start_on_thread(self._work)
             self._changed.notify_all()
         return [request.result for request in requests]
 

@@ -14,7 +14,7 @@ MAX_GRAPH_POINTS = 256
 """A graph has between half this many points and this many, which is about the width of a terminal."""
 
 
-def measure_of(rule: Rule) -> str:
+def statistic_name(rule: Rule) -> str:
     """Name the statistic that is graphed for a rule."""
     return "population" if rule.makes(Discrete) else "mean"
 
@@ -24,11 +24,11 @@ def _measure(world: World, quantity: int = 0) -> float:
         return float(world.cells_of(quantity).mean(dtype=float))
     if isinstance(world, PatternWorld):
         return world.population
-    value: float = world.statistics()[measure_of(world.recipe.rule)]
+    value: float = world.statistics()[statistic_name(world.recipe.rule)]
     return value
 
 
-def series_ahead(simulation: Simulation, steps: int, quantity: int = 0) -> Iterator[list[float]]:
+def step_and_measure(simulation: Simulation, steps: int, quantity: int = 0) -> Iterator[list[float]]:
     """Step a simulation, and yield its present number and the number after each step, several at a time."""
     end = simulation.generation + steps
     world = simulation.world
@@ -37,7 +37,7 @@ def series_ahead(simulation: Simulation, steps: int, quantity: int = 0) -> Itera
         # A pattern counts as it goes. The last step before an edit is left to the simulation, which makes the edit.
         unbroken_steps = simulation.steps_before_edit(steps_left) - 1
         if isinstance(world, PatternWorld) and unbroken_steps:
-            yield world.populations(unbroken_steps).tolist()
+            yield world.step_with_populations(unbroken_steps).tolist()
         else:
             simulation.step()
             yield [_measure(world, quantity)]

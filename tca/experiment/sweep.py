@@ -28,7 +28,7 @@ class Ramp(NamedTuple):
         return float(self.first * (self.last / self.first) ** progress)
 
 
-def sweepable(recipe: Recipe) -> dict[str, Real]:
+def sweepable_parameters(recipe: Recipe) -> dict[str, Real]:
     """Return the parameters that can be ramped: the numbers that affect the cells under the present values."""
     return {
         name: parameter
@@ -41,7 +41,7 @@ def sweep_recipes(recipe: Recipe, across: Ramp | None, down: Ramp | None, side: 
     """Make the recipes for a square grid of panes, row by row. All share one start, and each is named by its values."""
     if across and down and across.name == down.name:
         raise TcaError("choose two different parameters")
-    parameters = sweepable(recipe)
+    parameters = sweepable_parameters(recipe)
     recipes = []
     for row, column in product(range(side), repeat=2):
         values = {}

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from tca.experiment.family import RATES
+from tca.experiment.family import DEFAULT_MUTATION_RATES
 from tca.experiment.history import Checkpoint
 from tca.experiment.pane import Pane
 from tca.experiment.run import Run
@@ -33,9 +33,9 @@ class Moment:
     label: str = ""
     """The name of the change that led here."""
     mode: Mode = "free"
-    rates: tuple[float, ...] = RATES
+    rates: tuple[float, ...] = DEFAULT_MUTATION_RATES
     """Each pane's mutation rate, for when it is one of a family."""
-    work: int = 0
+    work_number: int = 0
     """The number of the piece of work that it belongs to. Each is autosaved as one experiment."""
     is_changed: bool = False
     """Whether the user has done more than look, since the last thing was opened."""

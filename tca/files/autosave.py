@@ -24,8 +24,8 @@ from tca.experiment.simulation import Simulation
 from tca.experiment.state import state_of
 from tca.experiment.undo import Moment
 from tca.files.export import MAX_NAME_CHARACTERS, Export, save, words_for_name
-from tca.formats.experiment.archive import has_own_cells
-from tca.settings.folders import kept_folder, resume_path
+from tca.formats.experiment.archive import has_user_cells
+from tca.settings.folders import autosave_folder, resume_path
 from tca.sim.parameters import Settings
 
 MAX_AUTOSAVES = 20
@@ -50,10 +50,10 @@ class AutosaveFile(NamedTuple):
         return self.path.stem.partition(SUFFIX_SEPARATOR)[0]
 
 
-def kept_experiments() -> list[AutosaveFile]:
+def list_autosaves() -> list[AutosaveFile]:
     """List the autosaves, the latest first."""
     autosaves = []
-    for path in (*kept_folder().glob("*.tca"), *_legacy_autosaves()):
+    for path in (*autosave_folder().glob("*.tca"), *_legacy_autosaves()):
         with suppress(OSError):  # Another lab may have just replaced it.
             autosaves.append(AutosaveFile(path.stat().st_mtime, path))
     return sorted(autosaves, reverse=True)
@@ -71,7 +71,7 @@ class _Snapshot(NamedTuple):
     lab_state: Settings
 
 
-class Autosave:
+class Autosaver:
     """Notes each change to an experiment at once, and writes the changes to disk later, perhaps on another thread."""
 
     def __init__(self, runner: Runner) -> None:
@@ -95,8 +95,8 @@ class Autosave:
         if not moment.is_changed or (snapshot == self._last_noted and not has_run_on):
             return False
         with self._unsaved_lock:
-            self._unsaved.pop(moment.work, None)  # Move it to the end, so that the latest is saved last.
-            self._unsaved[moment.work] = snapshot
+            self._unsaved.pop(moment.work_number, None)  # Move it to the end, so that the latest is saved last.
+            self._unsaved[moment.work_number] = snapshot
             self._last_noted = snapshot
         return True
 
@@ -149,7 +149,7 @@ def _name_for(focused: Pane, pane_count: int) -> str:
 
 
 def _new_path(name: str) -> Path:
-    return kept_folder() / f"{name}{SUFFIX_SEPARATOR}{os.urandom(SUFFIX_BYTES).hex()}.tca"
+    return autosave_folder() / f"{name}{SUFFIX_SEPARATOR}{os.urandom(SUFFIX_BYTES).hex()}.tca"
 
 
 def _point_resume_link_at(path: Path) -> None:
@@ -161,13 +161,13 @@ def _point_resume_link_at(path: Path) -> None:
 
 @cache
 def _is_irreplaceable(autosave: AutosaveFile) -> bool:
-    return has_own_cells(autosave.path)
+    return has_user_cells(autosave.path)
 
 
 def _delete_old_files() -> None:
-    for autosave in kept_experiments()[MAX_AUTOSAVES:]:
+    for autosave in list_autosaves()[MAX_AUTOSAVES:]:
         if not _is_irreplaceable(autosave):
             autosave.path.unlink(missing_ok=True)
-    for draft in kept_folder().glob(".*"):
+    for draft in autosave_folder().glob(".*"):
         if time.time() - draft.lstat().st_mtime > STALE_DRAFT_SECONDS:
             draft.unlink()

@@ -12,20 +12,20 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from tca import formats
-from tca.errors import TcaError, located, printable
-from tca.files.opener import checked
+from tca.errors import TcaError, errors_located_at, printable
+from tca.files.opener import with_checked_looks
 from tca.files.options import OpenOptions
 from tca.files.user_resolver import UserResolver
-from tca.formats import GZIP
+from tca.formats import GZIP_SIGNATURE
 from tca.formats.document import Document
-from tca.formats.zips import DAMAGE, MOST_MEMBERS, PATTERNS, is_deflated, pattern_names
+from tca.formats.zips import DAMAGED_ZIP_ERRORS, MAX_MEMBERS, PATTERN_EXTENSIONS, is_deflated, pattern_names
 from tca.settings.atomic import is_folder
 from tca.sim.known_rules import known_as
 from tca.sim.resolver import RULE_ENDINGS
 
-WORLDS = (*PATTERNS, ".tca", ".ca", ".cas", ".vti")
+WORLD_FILE_ENDINGS = (*PATTERN_EXTENSIONS, ".tca", ".ca", ".cas", ".vti")
 """The endings of files that hold a world. Each may be followed by .gz."""
-RULES = (".py", *RULE_ENDINGS)
+RULE_FILE_ENDINGS = (".py", *RULE_ENDINGS)
 """The endings of files that hold a rule."""
 MAX_PATTERNS_FOUND = 50_000
 """A search of subfolders stops at this many patterns."""
@@ -43,7 +43,7 @@ RULE_NAME = re.compile(r"(?:rule[ \t]*=|^#R(?:ULE)?)[ \t]*([^\s:]+)", re.MULTILI
 
 
 @dataclass(frozen=True)
-class Found:
+class Openable:
     """Something that can be opened: a file, a folder, or one of the patterns in a file that holds many."""
 
     name: str
@@ -75,11 +75,11 @@ class Found:
         seed = open_options.seed_or_random()
         if not self.read_entry:
             return open_options.open_file(self.path, seed, fits)
-        with located(printable(self.path)):
-            document = checked(self.read_entry())
+        with errors_located_at(printable(self.path)):
+            document = with_checked_looks(self.read_entry())
         override = open_options.base_recipe(seed)
         # The entry is already chosen, so --pane must not choose again.
-        return replace(open_options, pane=None).applied_to(document, self.path, seed, override, fits)
+        return replace(open_options, pane=None).apply_to_document(document, self.path, seed, override, fits)
 
 
 def _natural_order(name: str) -> list[str]:
@@ -88,34 +88,34 @@ def _natural_order(name: str) -> list[str]:
     return [part.zfill(SORTED_DIGITS) if part.isdecimal() else part for part in parts]
 
 
-def contents(folder: str, note: str = "", hidden: bool = False) -> tuple[list[Found], list[Found]]:
+def list_folder(folder: str, note: str = "", hidden: bool = False) -> tuple[list[Openable], list[Openable]]:
     """List a folder's files and its subfolders. A folder that cannot be read has none of either."""
-    files: list[Found] = []
-    folders: list[Found] = []
+    files: list[Openable] = []
+    folders: list[Openable] = []
     with suppress(OSError, ValueError), os.scandir(folder) as entries:
         for entry in sorted(entries, key=lambda entry: _natural_order(entry.name)):
             if entry.name.startswith(".") and not hidden:
                 continue
             with suppress(OSError):
                 if entry.is_file():
-                    files.append(Found(entry.name, entry.path, note))
+                    files.append(Openable(entry.name, entry.path, note))
                 elif entry.is_dir():
-                    folders.append(Found(entry.name, entry.path, note, is_folder=True))
+                    folders.append(Openable(entry.name, entry.path, note, is_folder=True))
     return files, folders
 
 
 def _search_text_in(head: bytes) -> str:
     """Extract the comments from the first bytes of a file, and add the common name of its rule."""
-    if head.startswith(GZIP):
+    if head.startswith(GZIP_SIGNATURE):
         head = zlib.decompressobj(GZIP_WBITS).decompress(head, HEAD_BYTES)
     text = head.decode("utf-8-sig", "replace").replace("\r", "\n")
     rule_names = [known_as(rule.upper()) for rule in RULE_NAME.findall(text)]
     return " ".join([*COMMENT_LINE.findall(text), *rule_names]).casefold()
 
 
-def with_search_text(file: Found) -> Found:
+def with_search_text(file: Openable) -> Openable:
     """Return a copy that has its `search_text`, if this is a pattern file that can be read."""
-    if file.ends_in((*PATTERNS, ".vti")):
+    if file.ends_in((*PATTERN_EXTENSIONS, ".vti")):
         with suppress(OSError, zlib.error), Path(file.path).open("rb") as stream:
             return replace(file, search_text=_search_text_in(stream.read(HEAD_BYTES)))
     return file
@@ -140,22 +140,22 @@ def _read_zip_entry(path: str, number: int) -> Document:
     return document.entries[number - 1].open()
 
 
-def _patterns_in_zip(zip_file: Found) -> Iterator[Found]:
+def _patterns_in_zip(zip_file: Openable) -> Iterator[Openable]:
     """Yield each pattern in a zip. If the zip cannot be read, yield the zip itself, so that opening it says why."""
     try:
         archive = zipfile.ZipFile(zip_file.path)
-    except DAMAGE:
+    except DAMAGED_ZIP_ERRORS:
         yield zip_file
         return
     with archive:
         if not is_deflated(archive):
             yield zip_file
             return
-        for number, name in enumerate(pattern_names(archive)[:MOST_MEMBERS], 1):
+        for number, name in enumerate(pattern_names(archive)[:MAX_MEMBERS], 1):
             search_text = ""
-            with suppress(*DAMAGE), archive.open(name) as member:
+            with suppress(*DAMAGED_ZIP_ERRORS), archive.open(name) as member:
                 search_text = _search_text_in(member.read(HEAD_BYTES))
-            yield Found(
+            yield Openable(
                 name=name.rpartition("/")[2],
                 path=zip_file.path,
                 note=zip_file.label,
@@ -166,7 +166,7 @@ def _patterns_in_zip(zip_file: Found) -> Iterator[Found]:
             )
 
 
-def _is_lenia_catalogue(file: Found) -> bool:
+def _is_lenia_catalogue(file: Openable) -> bool:
     """Return whether this is a .json file of Lenia's creatures, which most .json files are not."""
     if file.ends_in((".json",)):
         with suppress(OSError), Path(file.path).open("rb") as stream:
@@ -175,7 +175,7 @@ def _is_lenia_catalogue(file: Found) -> bool:
     return False
 
 
-def walk_patterns(files: Sequence[Found], folders: Sequence[Found]) -> Iterator[Found]:
+def walk_patterns(files: Sequence[Openable], folders: Sequence[Openable]) -> Iterator[Openable]:
     """Yield the patterns in the zips among `files`, and then those in `folders` at any depth.
 
     Links to folders are followed only if they are among `folders` themselves.
@@ -189,10 +189,10 @@ def walk_patterns(files: Sequence[Found], folders: Sequence[Found]) -> Iterator[
     entries_scanned = 0
     while unvisited and entries_scanned < MAX_ENTRIES_SCANNED:
         folder = unvisited.popleft()
-        inner_files, subfolders = contents(folder.path, folder.label)
+        inner_files, subfolders = list_folder(folder.path, folder.label)
         entries_scanned += 1 + len(inner_files) + len(subfolders)
         for file in inner_files:
-            if file.ends_in(WORLDS) or _is_lenia_catalogue(file):
+            if file.ends_in(WORLD_FILE_ENDINGS) or _is_lenia_catalogue(file):
                 yield file
             elif file.ends_in((".zip",)):
                 yield from _patterns_in_zip(file)
@@ -200,15 +200,15 @@ def walk_patterns(files: Sequence[Found], folders: Sequence[Found]) -> Iterator[
         unvisited.extendleft(reversed(real_subfolders))  # Depth first, in order of name.
 
 
-def split_files_and_folders(paths: Iterable[str]) -> tuple[list[Found], list[Found]]:
+def split_files_and_folders(paths: Iterable[str]) -> tuple[list[Openable], list[Openable]]:
     """Sort the paths that a user gave into files and folders."""
-    items = [Found(Path(path).name or path, path, is_folder=is_folder(path)) for path in paths]
+    items = [Openable(Path(path).name or path, path, is_folder=is_folder(path)) for path in paths]
     files = [item for item in items if not item.is_folder]
     folders = [item for item in items if item.is_folder]
     return files, folders
 
 
-def everything_in(paths: Sequence[str]) -> list[Found]:
+def find_patterns_in(paths: Sequence[str]) -> list[Openable]:
     """List the files among `paths`, and then every pattern in the folders among them. There must be at least one."""
     files, folders = split_files_and_folders(paths)
     if len(paths) == 1:  # A lone folder's name would only be repeated in every label.

@@ -18,30 +18,30 @@ from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 
 import numpy as np
 
-from tca.errors import TcaError, excerpt, located, printable
-from tca.experiment.series import measure_of, series_ahead
+from tca.errors import TcaError, errors_located_at, excerpt, printable
+from tca.experiment.series import statistic_name, step_and_measure
 from tca.experiment.simulation import Simulation
 from tca.formats import meshes
-from tca.formats.document import LARGEST_TEXT
+from tca.formats.document import MAX_TEXT_BYTES
 from tca.formats.experiment import writer as experiment
 from tca.formats.patterns import macrocell, plaintext, rle
-from tca.formats.patterns.golly import beyond_golly
+from tca.formats.patterns.golly import golly_warning
 from tca.render.camera import Camera
 from tca.render.colour import unpack
 from tca.render.films import Film
 from tca.render.picture import Picture
-from tca.render.stills import ImageSize, framed, whole
+from tca.render.stills import ImageSize, framed_round_cells, zoomed_to_fit
 from tca.render.views import drawing_of
 from tca.render.views.solid import voxels_of
 from tca.render.views.surface import surface_of
-from tca.settings.atomic import unused_path, writing
+from tca.settings.atomic import unused_path, write_atomically
 from tca.sim.arrays import Array
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.discrete.world import PatternWorld
 from tca.sim.parameters import Settings
 from tca.sim.protocols import Discrete
-from tca.sim.recipe import SMALLEST
+from tca.sim.recipe import DEFAULT_SIZE
 from tca.sim.world import World
 
 if TYPE_CHECKING:
@@ -121,7 +121,7 @@ def pillow_image(picture: Picture) -> "Image.Image":
 
 def image_of(worlds: Sequence[World], size: ImageSize) -> "Image.Image":
     """Draw the worlds as one image, in a grid if there are several."""
-    return pillow_image(size.picture([framed(world) for world in worlds]))
+    return pillow_image(size.picture([framed_round_cells(world) for world in worlds]))
 
 
 def _frame_durations_ms(frame_count: int, fps: int, tick_ms: int) -> list[int]:
@@ -167,10 +167,10 @@ def _mesh_writer(write_mesh: Callable[[BinaryIO, Array, Array, Array], None]) ->
     """Make a writer of 3D models, from a function that writes their points, colours and faces."""
 
     def write(export: Export, file: BinaryIO) -> None:
-        world = framed(export.world)
+        world = framed_round_cells(export.world)
         if world.recipe.rule.ndim == 1:
             raise TcaError("a surface needs two or more dimensions")
-        drawing, _ = drawing_of(world, SMALLEST, {**export.world.recipe.look, "flying": False})
+        drawing, _ = drawing_of(world, DEFAULT_SIZE, {**export.world.recipe.look, "flying": False})
         mesh = voxels_of(drawing) if world.recipe.rule.ndim > 2 else surface_of(drawing)[0]
         write_mesh(file, mesh.points, unpack(mesh.colours), mesh.shapes)
 
@@ -188,7 +188,7 @@ def _write_png(export: Export, file: BinaryIO) -> None:
     saved_experiment.seek(0)
     chunks = PngImagePlugin.PngInfo()
     while part := saved_experiment.read(images.CHUNK_BYTES):
-        chunks.add(images.CHUNK, part)
+        chunks.add(images.EXPERIMENT_CHUNK_TYPE, part)
     image_of(export.worlds, export.image_size).save(file, "PNG", pnginfo=chunks)
 
 
@@ -202,9 +202,9 @@ def _write_csv(export: Export, file: BinaryIO) -> None:
     steps = export.film.steps_for(world)
     if steps >= MAX_CSV_ROWS:
         raise TcaError(f"a series has at most {MAX_CSV_ROWS:,} rows, one for each generation")
-    file.write(f"generation,{measure_of(world.recipe.rule)}\n".encode())
+    file.write(f"generation,{statistic_name(world.recipe.rule)}\n".encode())
     rows_written = 0
-    for values in series_ahead(export.simulations[0].copy(), steps, export.quantity):
+    for values in step_and_measure(export.simulations[0].copy(), steps, export.quantity):
         rows = enumerate(values, start=world.generation + rows_written)
         file.write("".join(f"{generation},{value}\n" for generation, value in rows).encode())
         rows_written += len(values)
@@ -232,8 +232,8 @@ def _pattern_writer(lines_of: Callable[[SavedPattern, CellRule], Iterable[str]],
         with gzip.GzipFile("", "wb", GZIP_LEVEL, file, mtime=0) if gzipped else nullcontext(file) as target:
             while batch := "".join(f"{line}\n" for line in islice(lines, LINES_PER_WRITE)):
                 bytes_written += target.write(batch.encode(errors="surrogateescape"))
-                if bytes_written > LARGEST_TEXT:
-                    raise TcaError(f"the pattern would pass the limit of {LARGEST_TEXT >> 20} MB of text; use .tca")
+                if bytes_written > MAX_TEXT_BYTES:
+                    raise TcaError(f"the pattern would pass the limit of {MAX_TEXT_BYTES >> 20} MB of text; use .tca")
 
     return write
 
@@ -277,9 +277,9 @@ def save(export: Export, path: Path, overwrite: bool = False, make_folder: bool 
     """Write a file in the format that its ending names."""
     writer = writer_for(path)
     if make_folder:
-        with located(printable(str(path.parent))):
+        with errors_located_at(printable(str(path.parent))):
             path.parent.mkdir(parents=True, exist_ok=True)
-    with writing(path, overwrite) as file:
+    with write_atomically(path, overwrite) as file:
         writer(export, file)
 
 
@@ -304,19 +304,19 @@ def save_numbered(export: Export, folder: Path, suffix: str, make_folder: bool =
             return path
 
 
-def caveat(export: Export, path: Path) -> str:
+def compatibility_warning(export: Export, path: Path) -> str:
     """Return a warning if a pattern file that was written is beyond what Golly can read, or else ""."""
     extension = Path(path.name.casefold().removesuffix(".gz")).suffix
     if extension not in _PATTERN_FORMATS:
         return ""
     pattern, rule = pattern_and_rule_of(export.world)
-    return beyond_golly(pattern, rule, extension)
+    return golly_warning(pattern, rule, extension)
 
 
 def thumbnail_png(world: World) -> bytes:
     """Return a small picture of the whole world, for a notebook to show."""
-    worlds = [whole(world)]
-    size = ImageSize(THUMBNAIL_PIXELS_PER_CELL).within(MAX_THUMBNAIL_PIXELS, worlds)
+    worlds = [zoomed_to_fit(world)]
+    size = ImageSize(THUMBNAIL_PIXELS_PER_CELL).limited_to(MAX_THUMBNAIL_PIXELS, worlds)
     png = io.BytesIO()
     image_of(worlds, size).save(png, "PNG")
     return png.getvalue()

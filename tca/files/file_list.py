@@ -8,28 +8,28 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Self, TypeAlias
 
-from tca.files.autosave import kept_experiments
+from tca.files.autosave import list_autosaves
 from tca.files.discovery import (
     MAX_PATTERNS_FOUND,
-    RULES,
-    WORLDS,
-    Found,
-    contents,
+    RULE_FILE_ENDINGS,
+    WORLD_FILE_ENDINGS,
+    Openable,
+    list_folder,
     split_files_and_folders,
     walk_patterns,
     with_search_text,
 )
 from tca.files.fuzzy import Texts, matching
-from tca.files.library import library
+from tca.files.library import library_paths
 from tca.formats.document import Document
 from tca.settings.atomic import is_folder, typed_path
 from tca.settings.folders import shown_scenes
 from tca.settings.profile import Profile
 from tca.sim.names import titled
 
-Sections: TypeAlias = list[tuple[str, Sequence[Found]]]
+Sections: TypeAlias = list[tuple[str, Sequence[Openable]]]
 """Headings, each with the things that are listed under it."""
-LISTED_ENDINGS = (*WORLDS, *RULES, ".zip", ".json", ".npy")
+LISTED_ENDINGS = (*WORLD_FILE_ENDINGS, *RULE_FILE_ENDINGS, ".zip", ".json", ".npy")
 """A folder's files are listed if they have one of these endings, or are snapshots. A search finds the others too."""
 SNAPSHOT_NAME = re.compile(r"tca-.*\.png")
 """Matches the name of a picture that tca saved, which has its experiment inside it."""
@@ -44,7 +44,7 @@ def _time_since(timestamp: float) -> str:
     return "just now"
 
 
-def _searchable_texts(item: Found) -> Texts:
+def _searchable_texts(item: Openable) -> Texts:
     return Texts(item.name.casefold(), item.note.casefold(), item.search_text)
 
 
@@ -57,22 +57,24 @@ def title_of(stem: str) -> str:
     return re.sub(r" \+(\d)$", r" and \1 more", titled(name))
 
 
-def _screensaver_scene(path: Path) -> Found:
+def _screensaver_scene(path: Path) -> Openable:
     """Describe a scene that the screensaver showed. Its file's name begins with when, in microseconds."""
     microseconds, _, name = path.stem.partition("-")
-    return Found(titled(name), str(path), _time_since(int(microseconds) / 1e6), search_text="screensaver")
+    return Openable(titled(name), str(path), _time_since(int(microseconds) / 1e6), search_text="screensaver")
 
 
-def own_sections(profile_path: Path) -> Sections:
+def stored_sections(profile_path: Path) -> Sections:
     """List what tca itself stores: autosaves and favourites, the screensaver's last scenes, and built-in patterns."""
     autosaves = [
-        Found(title_of(autosave.name), str(autosave.path), f"kept {_time_since(autosave.saved_at)}")
-        for autosave in kept_experiments()
+        Openable(title_of(autosave.name), str(autosave.path), f"kept {_time_since(autosave.saved_at)}")
+        for autosave in list_autosaves()
     ]
     favourite_paths = map(typed_path, Profile.load(profile_path)["randomize"]["favourites"])
-    favourites = [Found(title_of(path.stem), str(path.absolute()), "favourite") for path in favourite_paths]
+    favourites = [Openable(title_of(path.stem), str(path.absolute()), "favourite") for path in favourite_paths]
     scenes = [_screensaver_scene(path) for path in shown_scenes()]
-    built_in = [with_search_text(Found(titled(name), str(path), "built in")) for name, path in library().items()]
+    built_in = [
+        with_search_text(Openable(titled(name), str(path), "built in")) for name, path in library_paths().items()
+    ]
     return [("Yours", autosaves + favourites), ("From the screensaver", scenes), ("Built in", built_in)]
 
 
@@ -81,13 +83,13 @@ class FileList:
     """One listing of the browser. It can be shown at once, while `explore` fills in the slow parts."""
 
     title: str
-    files: Sequence[Found]
-    folders: Sequence[Found] = ()
+    files: Sequence[Openable]
+    folders: Sequence[Openable] = ()
     folder: Path | None = None
     """The folder that is listed, if the listing is of one."""
     extra_sections: Sections = field(default_factory=list)
     """Further sections, which are shown after the files."""
-    nested_patterns: list[Found] = field(default_factory=list)
+    nested_patterns: list[Openable] = field(default_factory=list)
     """The patterns in zips and subfolders, as far as `explore` has got."""
     is_one_file: bool = False
     """True if the listing is of the entries of one file."""
@@ -103,7 +105,7 @@ class FileList:
         """List a folder, and then any `extra` sections. With `hidden`, names that begin with a dot are included."""
         folder = folder.resolve()
         title = Path("~") / folder.relative_to(Path.home()) if folder.is_relative_to(Path.home()) else folder
-        files, subfolders = contents(str(folder), hidden=hidden)
+        files, subfolders = list_folder(str(folder), hidden=hidden)
         return cls(str(title), files, subfolders, folder, extra or [])
 
     @classmethod
@@ -118,7 +120,7 @@ class FileList:
     def of_entries(cls, document: Document, title: str) -> Self:
         """List the patterns of a file that holds many, under the headings that the file gives them."""
         patterns = [
-            Found(entry.name, title, entry.group, number, read_entry=entry.open)
+            Openable(entry.name, title, entry.group, number, read_entry=entry.open)
             for number, entry in enumerate(document.entries, 1)
         ]
         sections: Sections = []
@@ -126,7 +128,7 @@ class FileList:
             sections.append((heading or "Patterns", list(group)))
         return cls(title, (), extra_sections=sections, is_one_file=True, is_explored=True)
 
-    def again(self) -> Self:
+    def for_another_visit(self) -> Self:
         """Return the listing for another visit. If `explore` did not finish, that is a copy to explore anew."""
         if self.is_explored:
             return self
@@ -141,7 +143,7 @@ class FileList:
             self.nested_patterns.append(with_search_text(pattern))
         self.is_explored = True
 
-    def searched(self, text: str) -> tuple["FileList", str]:
+    def listing_and_query_for(self, text: str) -> tuple["FileList", str]:
         """Split what the user typed into the listing to search, and the query to search it for.
 
         Text that begins with a folder's path searches that folder. A name that begins with a dot shows hidden files.
@@ -159,7 +161,7 @@ class FileList:
 
     def sections(self, query: str) -> Sections:
         """Return everything under its heading, or if there is a query, one section of matches with no heading."""
-        parent = Found("..", str(self.folder.parent) if self.folder else ".", is_folder=True)
+        parent = Openable("..", str(self.folder.parent) if self.folder else ".", is_folder=True)
         folders = [parent, *self.folders]
         if query.strip():
             extras = [item for _, items in self.extra_sections for item in items]

@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from tca.errors import located, printable
+from tca.errors import errors_located_at, printable
 from tca.formats.patterns import rle
 from tca.objects.cycles.specimen import Specimen
-from tca.objects.soups.hunt import Trial
-from tca.settings.atomic import writing
+from tca.objects.soups.hunt import RuleTrial
+from tca.settings.atomic import write_atomically
 from tca.settings.folders import finds_folder
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.resolver import Resolver
@@ -45,19 +45,19 @@ def pattern_of(specimen: Specimen) -> SavedPattern:
     return SavedPattern(specimen.cells, name=specimen.title, comments=(specimen.apgcode,))
 
 
-def keep(trial: Trial) -> None:
+def save_finds(trial: RuleTrial) -> None:
     """Save what a hunt found in one rule, apart from the objects that are in the gallery already."""
     for specimen in trial.finds:
         path = Find.of(specimen, trial.rule).path
-        with located(printable(str(path.parent))):
+        with errors_located_at(printable(str(path.parent))):
             path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():
-            with writing(path, overwrite=True) as file:  # Another hunt may be writing the same find.
-                text = rle.text_of(pattern_of(specimen), Resolver().cell_rule(trial.rule))
+            with write_atomically(path, overwrite=True) as file:  # Another hunt may be writing the same find.
+                text = rle.write_text(pattern_of(specimen), Resolver().cell_rule(trial.rule))
                 file.write(text.encode())
 
 
-def finds() -> list[Find]:
+def list_finds() -> list[Find]:
     """List the gallery, with spaceships first, and the longest periods first within that."""
     gallery = []
     for path in finds_folder().glob("*.rle"):

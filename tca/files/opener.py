@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from tca import formats
-from tca.errors import located, printable
-from tca.files.library import library
+from tca.errors import errors_located_at, printable
+from tca.files.library import library_paths
 from tca.files.user_resolver import UserResolver
 from tca.formats.document import Document
 from tca.sim.names import slug
@@ -19,15 +19,15 @@ def open_document(path: str | Path, resolver: UserResolver | None = None) -> Doc
     """Read a file. If there is no such file, `path` may instead be an apgcode or the name of a built-in pattern."""
     resolver = resolver or UserResolver()
     if not os.path.lexists(path):
-        if re.fullmatch(rf"{formats.APGCODE}\w*", str(path), re.IGNORECASE):
+        if re.fullmatch(rf"{formats.APGCODE_PREFIX}\w*", str(path), re.IGNORECASE):
             return formats.read(str(path).encode(), resolver)
-        path = library().get(slug(str(path)), path)
+        path = library_paths().get(slug(str(path)), path)
     document = formats.load(path, resolver.for_file(Path(path)))
-    with located(printable(str(path))):
-        return checked(document)
+    with errors_located_at(printable(str(path))):
+        return with_checked_looks(document)
 
 
-def checked(document: Document) -> Document:
+def with_checked_looks(document: Document) -> Document:
     """Return the document with its looks parsed, and without any setting of a look that does not apply.
 
     This is done here because `tca.formats` knows nothing of palettes and views.

@@ -13,8 +13,8 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from tca.errors import TcaError, excerpt, located, printable
-from tca.files.opener import checked, open_document
+from tca.errors import TcaError, errors_located_at, excerpt, printable
+from tca.files.opener import open_document, with_checked_looks
 from tca.files.user_resolver import UserResolver
 from tca.formats.document import Document
 from tca.formats.patterns.common import check_states
@@ -24,7 +24,7 @@ from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import pattern_in
 from tca.sim.geometry.grid import Grid, sides_of
 from tca.sim.names import match, slug
-from tca.sim.notations.grids import regridded
+from tca.sim.notations.grids import change_grid
 from tca.sim.parameters import Integer, Settings
 from tca.sim.recipe import FIT_ALL, Recipe
 from tca.sim.rule import Rule
@@ -85,7 +85,7 @@ class OpenOptions:
         from tca.settings.profile import Profile
         from tca.sim import catalog
 
-        with located("--preset"):
+        with errors_located_at("--preset"):
             presets = catalog.presets()
             name = match(typed_name, [*presets, *Profile.load()["rules"]], "preset")
             if name in presets:
@@ -98,15 +98,15 @@ class OpenOptions:
             return recipe
         from tca.render import look
 
-        with located("--set") if self.prefix else nullcontext():
+        with errors_located_at("--set") if self.prefix else nullcontext():
             return look.with_settings(recipe, self.settings)
 
     def new_recipe(self, seed: int, size: Size) -> Recipe | None:
         """Make a new world's recipe, of this size unless another was asked for. Return None if no rule was named."""
         recipe = self.base_recipe(seed)
-        return self.generated(recipe, size) if recipe else None
+        return self.apply_to_generated(recipe, size) if recipe else None
 
-    def generated(self, recipe: Recipe, usual_size: Size) -> Recipe:
+    def apply_to_generated(self, recipe: Recipe, usual_size: Size) -> Recipe:
         """Apply the size and the settings to a recipe that makes its own first cells."""
         recipe = recipe.sized(self.size_or(usual_size))
         return self._on_chosen_grid(self.with_settings(recipe))
@@ -117,7 +117,7 @@ class OpenOptions:
         if not isinstance(rule, CellRule) or (self.size is None and not self._sets("edge")):
             return recipe
         if rule.grid:
-            return replace(recipe, rule=rule.on(self._changed_grid(recipe, rule.grid)))
+            return replace(recipe, rule=rule.with_grid(self._changed_grid(recipe, rule.grid)))
 
         edge = recipe.values["edge"]
         sides = sides_of(recipe.size, rule.ndim)
@@ -126,7 +126,7 @@ class OpenOptions:
         # By itself the rule would take other sides than those that were asked for, so it is given a grid.
         if edge == "endless":
             raise TcaError(f"with no edges this rule cannot begin at that size; set bounds={min(sides)} instead")
-        return replace(recipe, rule=rule.on(regridded(Grid("T", sides), edge, sides)))
+        return replace(recipe, rule=rule.with_grid(change_grid(Grid("T", sides), edge, sides)))
 
     def _changed_grid(self, recipe: Recipe, grid: Grid) -> Grid | None:
         """Apply the size and the edge to the grid that a rule already has. An endless plane has no grid.
@@ -138,7 +138,7 @@ class OpenOptions:
         sides = grid.size if self.size is None else sides_of(recipe.size, recipe.rule.ndim)
         if is_typed:  # An endless side, which is 0, stays endless. There the size says only how long the start is.
             sides = tuple(side if grid_side else 0 for grid_side, side in zip(grid.size, sides, strict=True))
-        new_grid = None if edge == "endless" else regridded(grid, edge, sides)
+        new_grid = None if edge == "endless" else change_grid(grid, edge, sides)
         if is_typed and new_grid != grid:
             raise TcaError(f"{excerpt(recipe.rule.name)} names its grid, so it takes no other size or edge")
         return new_grid
@@ -168,9 +168,9 @@ class OpenOptions:
         options_for_file = replace(self, resolver=self.resolver.for_file(Path(path)))
         override = options_for_file.base_recipe(seed)  # This loads any rule of the user's that the file may need.
         document = open_document(path, self.resolver)
-        return self.applied_to(document, path, seed, override, fits)
+        return self.apply_to_document(document, path, seed, override, fits)
 
-    def applied_to(
+    def apply_to_document(
         self, document: Document, path: str | Path, seed: int, override: Recipe | None, fits: bool
     ) -> Document:
         """Apply these options to a document that was read from `path`. `override` is the result of `base_recipe`."""
@@ -178,39 +178,41 @@ class OpenOptions:
             file_uses_it_already = any(recipe.rule is override.rule for recipe in document.recipes)
             if file_uses_it_already:  # This rule in Python was named only to load it.
                 override = None
-        document = self.chosen_from(document, path)
+        document = self.choose_pane(document, path)
 
         def apply_to_recipe(recipe: Recipe) -> Recipe:
-            if document.place and (override or self.size):
-                recipe = replace(self.with_cells(override or recipe, document.place), name=recipe.name)
+            if document.place_cells and (override or self.size):
+                recipe = replace(self.with_cells(override or recipe, document.place_cells), name=recipe.name)
             elif override:
                 recipe = self._with_override(recipe, override)
             if fits and recipe.origin and recipe.rule.ndim == 2:
                 recipe = recipe.with_look(detail=FIT_ALL)
-            has_saved_history = recipe.origin in document.pasts  # That can be replayed only with its own seed.
+            has_saved_history = (
+                recipe.origin in document.saved_histories
+            )  # That can be replayed only with its own seed.
             if self.seed is not None and not has_saved_history:
                 recipe = replace(recipe, seed=seed)
             return self.with_size_and_settings(recipe)
 
-        with located(printable(str(path))):
+        with errors_located_at(printable(str(path))):
             return replace(document, recipes=tuple(map(apply_to_recipe, document.recipes)))
 
-    def chosen_from(self, document: Document, path: str | Path) -> Document:
+    def choose_pane(self, document: Document, path: str | Path) -> Document:
         """Return just the pane or the entry that --pane asks for, or the whole document if it was not given."""
         if self.pane is None:
             return document
         count = len(document.entries or document.recipes)
-        with located(f"{self.prefix}pane"):
+        with errors_located_at(f"{self.prefix}pane"):
             index = Integer(1, 1, count).parse(self.pane) - 1
         if not document.entries:
             return replace(document, recipes=(document.recipes[index],))
-        with located(printable(str(path))):
-            return checked(document.entries[index].open())
+        with errors_located_at(printable(str(path))):
+            return with_checked_looks(document.entries[index].open())
 
     def _with_override(self, recipe: Recipe, override: Recipe) -> Recipe:
         """Put a file's cells under the rule or the preset that the user named in place of the file's own."""
         start_is_in_formula = not recipe.origin and recipe.rule.provenance.is_typed_formula
-        if start_is_in_formula and recipe.rule.carries_on(override.rule):
+        if start_is_in_formula and recipe.rule.can_change_to(override.rule):
             # The start would be lost with the formula that is being replaced, so make its cells now.
             first_cells = replace(recipe, seed=override.seed).create().saved()
             recipe = replace(recipe, origin=first_cells)

@@ -16,9 +16,9 @@ from types import ModuleType
 from typing import Any, cast
 
 from tca import rules as api
-from tca.errors import TcaError, located, printable
+from tca.errors import TcaError, errors_located_at, printable
 from tca.render.look import with_settings
-from tca.sim.continuous.python.stepper import Stencil
+from tca.sim.continuous.python.stepper import PythonStepper
 from tca.sim.continuous.rule import FieldRule
 from tca.sim.discrete.discrete_rule import named_grid, runs_patterns
 from tca.sim.jit.functions import fingerprint
@@ -44,7 +44,7 @@ def load_rules(path: Path, compiles: bool = True, expected_digest: str | None = 
     only if that is its SHA-256.
     """
     path = path.absolute()
-    with located(printable(str(path))):
+    with errors_located_at(printable(str(path))):
         status = path.stat()
         source = path.read_bytes()
         digest = hashlib.sha256(source).hexdigest()
@@ -94,8 +94,8 @@ def prepare_declared_rule(rule: FieldRule) -> FieldRule:
     return rule
 
 
-def _stencil(rule: FieldRule) -> Stencil:
-    return cast(Stencil, rule.stepper)
+def _stencil(rule: FieldRule) -> PythonStepper:
+    return cast(PythonStepper, rule.stepper)
 
 
 def _check_rule(rule: FieldRule, compiles: bool) -> None:
@@ -138,7 +138,7 @@ def with_reloaded_rule(recipe: Recipe, rules: list[Rule]) -> Recipe:
     namesakes = [rule for rule in rules if slug(rule.name) == slug(old_rule.name)]
     new_rule = namesakes[0] if namesakes else rules[0]
     if runs_patterns(new_rule) and runs_patterns(old_rule):
-        return replace(recipe, rule=new_rule.on(named_grid(old_rule)))
+        return replace(recipe, rule=new_rule.with_grid(named_grid(old_rule)))
 
     values = dict(Recipe.of(new_rule, recipe.seed).values)
     for name, parameter in new_rule.parameters.items():
@@ -146,7 +146,7 @@ def with_reloaded_rule(recipe: Recipe, rules: list[Rule]) -> Recipe:
         if old is not None and old.default == parameter.default and old.describe() == parameter.describe():
             values[name] = recipe.values[name]
     chosen_look = {name: value for name, value in recipe.look.items() if value != old_rule.look.get(name)}
-    origin = recipe.origin if new_rule.carries_on(old_rule) else None
+    origin = recipe.origin if new_rule.can_change_to(old_rule) else None
     return replace(recipe, rule=new_rule, values=values, look={**new_rule.look, **chosen_look}, origin=origin)
 
 

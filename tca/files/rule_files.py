@@ -9,14 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from tca.errors import TcaError, located, printable
-from tca.settings.atomic import writing
+from tca.errors import TcaError, errors_located_at, printable
+from tca.settings.atomic import write_atomically
 from tca.settings.folders import compiled_rules_folder, find_rule_file, golly_folders, own_rule_folders
 from tca.sim.discrete.decisions import TreeRule
 from tca.sim.discrete.transitions import Branches
-from tca.sim.notations.rule_file import COLOURS_ON, branches_of, rule_of
+from tca.sim.notations.rule_file import FROM_COLOURS_TO_END, compile_rule_file, make_tree_rule
 from tca.sim.recipe import Recipe
-from tca.sim.resolver import LARGEST_RULE, Resolver, formula_in
+from tca.sim.resolver import MAX_RULE_FILE_BYTES, Resolver, formula_in
 from tca.sim.rule import Provenance
 
 COMPILER_VERSION = b"3"
@@ -27,9 +27,9 @@ CACHE_MISSES = (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile)
 
 def _read_text(path: Path) -> str:
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        text = file.read(LARGEST_RULE + 1)
-    if len(text) > LARGEST_RULE:
-        raise TcaError(f"the file is past the limit of {LARGEST_RULE >> 20} MB")
+        text = file.read(MAX_RULE_FILE_BYTES + 1)
+    if len(text) > MAX_RULE_FILE_BYTES:
+        raise TcaError(f"the file is past the limit of {MAX_RULE_FILE_BYTES >> 20} MB")
     return text
 
 
@@ -39,10 +39,10 @@ def compile_with_cache(text: str) -> Branches:
     path = compiled_rules_folder() / f"{digest}.npz"
     with suppress(*CACHE_MISSES), np.load(io.BytesIO(path.read_bytes())) as cached:
         return Branches(cached["nodes"], cached["roots"])
-    branches = branches_of(text)
+    branches = compile_rule_file(text)
     with suppress(OSError, TcaError):  # With nowhere to store it, it is compiled again next time.
         path.parent.mkdir(parents=True, exist_ok=True)
-        with writing(path, overwrite=True) as file:
+        with write_atomically(path, overwrite=True) as file:
             np.savez(file, nodes=branches.nodes, roots=branches.roots)
     return branches
 
@@ -55,7 +55,7 @@ def _file_stamp(path: Path) -> tuple[int, int]:
 
 def load_rule(path: Path) -> Recipe:
     """Load a .rule file, which may hold a table, a tree or a formula."""
-    with located(printable(str(path))):
+    with errors_located_at(printable(str(path))):
         stamp = _file_stamp(path)
         text = _read_text(path)
         recipe = None if formula_in(text) is None else Resolver().recipe_of_file(path.stem, text)
@@ -71,16 +71,16 @@ def load_table(path: Path) -> TreeRule:
 
     Unless the rule comes with Golly, it is written into the patterns that use it, and the lab watches its file.
     """
-    with located(printable(str(path))):
+    with errors_located_at(printable(str(path))):
         stamp = _file_stamp(path)
         text = _read_text(path)
         branches = compile_with_cache(text)
-        if not COLOURS_ON.search(text):
+        if not FROM_COLOURS_TO_END.search(text):
             text += _shared_colours_for(path)
-        rule = rule_of(path.stem, text, branches)
+        rule = make_tree_rule(path.stem, text, branches)
     if path.parent in golly_folders():
         return rule
-    return replace(rule, is_carried=True, provenance=Provenance(path.absolute(), stamp))
+    return replace(rule, is_written_into_patterns=True, provenance=Provenance(path.absolute(), stamp))
 
 
 def _shared_colours_for(path: Path) -> str:
@@ -89,4 +89,4 @@ def _shared_colours_for(path: Path) -> str:
     shared_path = find_rule_file(f"{family}-shared", [path.parent, *own_rule_folders(), *golly_folders()])
     if not shared_path:
         return ""
-    return "".join(f"\n{colours}" for colours in COLOURS_ON.findall(_read_text(shared_path)))
+    return "".join(f"\n{colours}" for colours in FROM_COLOURS_TO_END.findall(_read_text(shared_path)))

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from tca.errors import RuleError, TcaError, excerpt, located
+from tca.errors import RuleError, TcaError, errors_located_at, excerpt
 from tca.files.opener import open_document
 from tca.files.options import OpenOptions
 from tca.files.user_resolver import UserResolver
@@ -21,11 +21,11 @@ from tca.sim.discrete.rule import CellRule
 from tca.sim.geometry.grid import sides_of
 from tca.sim.names import slug
 from tca.sim.parameters import Integer, Sides
-from tca.sim.recipe import SMALLEST, Recipe
+from tca.sim.recipe import DEFAULT_SIZE, Recipe
 from tca.sim.resolver import resolve
 from tca.sim.world import Size
 
-COMMAND = re.compile(r"\s*(?:\$\s+)?tca\s+(?:run\s+)?(?=-)")
+COMMAND_START = re.compile(r"\s*(?:\$\s+)?tca\s+(?:run\s+)?(?=-)")
 """Matches the start of a `tca …` line as far as its first option, with or without a shell's prompt."""
 COMMAND_OPTIONS = ("--rule", "--preset", "--set", "--seed", "--size")
 """The only options that a pasted line may have."""
@@ -131,7 +131,7 @@ def _size_option(recipe: Recipe, base: Recipe) -> tuple[int, ...] | None:
 
 def _split_arguments(line: str) -> list[str]:
     """Split what follows `tca` into words as a shell would, joining lines that end in a backslash."""
-    if start := COMMAND.match(line):
+    if start := COMMAND_START.match(line):
         line = line[start.end() :]
     line = line.replace("\r\n", "\n").replace("\\\n", " ").replace("\r", "\n")
     try:
@@ -163,9 +163,9 @@ def _parse_arguments(words: list[str]) -> tuple[dict[str, str], dict[str, str]]:
 def recipe_of_command(line: str, resolver: UserResolver, usual_size: Size) -> Recipe:
     """Read a `tca …` line that names a rule or a preset. The line may be a stranger's, so this never loads code."""
     given, settings = _parse_arguments(_split_arguments(line))
-    with located("--seed"):
+    with errors_located_at("--seed"):
         seed = Integer(0, 0, MAX_SEED).parse(given["--seed"]) if "--seed" in given else None
-    with located("--size"):
+    with errors_located_at("--size"):
         size = Size.of(Sides("").parse(given.get("--size", "")))
     options = OpenOptions(
         rule=given.get("--rule"),
@@ -186,7 +186,7 @@ def kept_form(recipe: Recipe, with_its_settings: bool = True) -> str | dict[str,
 
     The text is a name if the rule has one. Otherwise it is the whole formula or table, or the path of a .py file.
     """
-    recipe = replace(recipe, origin=None).sized(SMALLEST)
+    recipe = replace(recipe, origin=None).sized(DEFAULT_SIZE)
     base_name, base = _base_of(recipe)
     name = base_name if with_its_settings else recipe.rule.name  # A preset's name would bring its settings with it.
     data = recipe.rule.data()
@@ -197,14 +197,14 @@ def kept_form(recipe: Recipe, with_its_settings: bool = True) -> str | dict[str,
     return {"rule": text, **changes} if changes else text
 
 
-def check_name(name: str, kept: object, resolver: UserResolver, profile: Profile) -> None:
+def check_kept_name(name: str, kept: object, resolver: UserResolver, profile: Profile) -> None:
     """Raise unless a rule may be kept under this name. `kept` is what the profile would store for it.
 
     The name must be free, or mean this very rule, or be one that the user has kept already and may replace.
     """
     if not re.fullmatch(r"[^\W_][\w-]{0,59}", name):
         raise TcaError("a name has up to 60 letters, digits and hyphens")
-    if profile.kept(name):
+    if profile.named_rule(name):
         return
     try:
         meaning = resolver.recipe(name).rule.name

@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tca.objects.collide.collisions import Reaction
-from tca.objects.collide.spacing import squares_for
-from tca.objects.cycles.cycle import cycle_of
+from tca.objects.collide.spacing import choose_squares
+from tca.objects.cycles.cycle import find_cycle
 from tca.objects.cycles.orientations import orientations_of, turned
 from tca.objects.cycles.specimen import Specimen
 from tca.sim.discrete.pattern import Pattern
@@ -58,7 +58,7 @@ def _lay_out(
         placed.append(entry.cells.moved((_round_down(x - middle[0], stride), _round_down(y - middle[1], stride))))
     places = np.concatenate([pattern.places for pattern in placed])
     states = np.concatenate([pattern.states for pattern in placed])
-    sheet = Pattern.listed(places, states)
+    sheet = Pattern.from_places(places, states)
 
     left, top = sheet.origin
     centre_to_last_row = pitch // 2 - 1
@@ -82,7 +82,7 @@ def collision_sheet(reactions: Sequence[Reaction], labels: Sequence[Sequence[str
     """Lay out collisions so far apart that, when the sheet is run, each that settles does just what it would alone."""
     widest = max((max(reaction.cells.bounds.size) for reaction in reactions), default=0)
     pitch = MIN_PITCH + 2 * widest + REACHES_BETWEEN_COLLISIONS * rule.reach
-    squares = squares_for(reactions, rule, pitch, _columns_for(len(reactions)))
+    squares = choose_squares(reactions, rule, pitch, _columns_for(len(reactions)))
     entries = [LabelledPattern(reaction.cells, lines) for reaction, lines in zip(reactions, labels, strict=True)]
     return _lay_out(entries, squares, pitch, rule.stride)
 
@@ -114,7 +114,7 @@ def census_sheet(counts: Sequence[tuple[Specimen, int]], rule: CellRule) -> Save
 
 def _pitch_needed_by(specimen: Specimen, rule: CellRule) -> int:
     """Return the side of a square round an object that nothing else may enter, in any of its phases."""
-    cycle = cycle_of(specimen.cells, rule, specimen.period * rule.cycle)
+    cycle = find_cycle(specimen.cells, rule, specimen.period * rule.steps_in_cycle)
     assert cycle
     if specimen.is_ship:
         radius = int(cycle.sizes.max()) + SHIP_LANE_MARGIN

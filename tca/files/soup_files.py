@@ -5,7 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from tca import formats
-from tca.errors import TcaError, located
+from tca.errors import TcaError, errors_located_at
 from tca.files.user_resolver import UserResolver
 from tca.formats.patterns import rle
 from tca.sim.discrete.pattern import Pattern
@@ -21,20 +21,20 @@ LINE_OF_CONTENT = re.compile(r"(?m)^[ \t]*[^#\s]")
 """Matches the start of a line that is neither blank nor a comment."""
 
 
-def soups_in(path: str) -> list[tuple[Pattern, CellRule, int]]:
+def read_soups(path: str) -> list[tuple[Pattern, CellRule, int]]:
     """Read every soup in a file, as its cells, its rule and its phase.
 
     The phase says which step comes next, for a rule that takes several different steps in turn.
     """
     resolver = UserResolver().for_file(Path(path))
     soups = []
-    with formats.opened(path) as data:
-        for number, text in enumerate(_split_patterns(formats.text_of(data))):
-            with located(f"soup {number}"):
+    with formats.open_contents(path) as data:
+        for number, text in enumerate(_split_patterns(formats.decode_text(data))):
+            with errors_located_at(f"soup {number}"):
                 recipe = rle.read(text, resolver).recipes[0]
                 rule = as_cell_rule(recipe.rule)
                 cells = pattern_in(recipe) or Pattern.empty(2)
-                soups.append((cells, rule, recipe.first_generation % rule.cycle))
+                soups.append((cells, rule, recipe.first_generation % rule.steps_in_cycle))
     return soups
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
-from tca.errors import RuleError, TcaError, UnknownRuleError, excerpt, located, printable
+from tca.errors import RuleError, TcaError, UnknownRuleError, errors_located_at, excerpt, printable
 from tca.settings.folders import find_rule_file, golly_folders, is_private, own_rule_folders, rules_folder
 from tca.sim.continuous.formulas.tokens import is_formula
 from tca.sim.discrete.decisions import TreeRule
@@ -95,7 +95,7 @@ class UserResolver(Resolver):
 
         profile = Profile.load()
         try:
-            if kept := profile.kept(text):
+            if kept := profile.named_rule(text):
                 return self._kept_recipe(text, kept, seed)
             return super().recipe(text, seed)
         except UnknownRuleError:
@@ -134,7 +134,7 @@ class UserResolver(Resolver):
             if not table:
                 return None
             _, grid = split_grid(text)
-            return Recipe.of(table.on(grid), seed)
+            return Recipe.of(table.with_grid(grid), seed)
 
         path = find_rule_file(name, [*self._users_folders, WORKING_FOLDER])
         if not path:
@@ -154,8 +154,8 @@ class UserResolver(Resolver):
         recipe = self._recipe_from_users_files(text, seed) or super().recipe(text, seed)
         if runs_patterns(recipe.rule) and not settings:
             return recipe
-        with located(f"{printable(name)}, in your profile"):
-            return replace(with_settings(recipe, settings), name=titled(name)).as_usual()
+        with errors_located_at(f"{printable(name)}, in your profile"):
+            return replace(with_settings(recipe, settings), name=titled(name)).with_settings_as_defaults()
 
     def cell_rule(self, text: str) -> CellRule:
         """Find a discrete rule. If there is none, the error lists the folders that were searched."""
@@ -239,9 +239,9 @@ class UserResolver(Resolver):
     def _register(self, rule: Rule) -> Rule:
         """Check a rule that was declared with `@rule`, and remember it by name. Other rules are left alone."""
         from tca.files.python_rules import prepare_declared_rule
-        from tca.sim.continuous.python.stepper import Stencil
+        from tca.sim.continuous.python.stepper import PythonStepper
         from tca.sim.continuous.rule import FieldRule
 
-        if isinstance(rule, FieldRule) and isinstance(rule.stepper, Stencil) and not rule.fault:
+        if isinstance(rule, FieldRule) and isinstance(rule.stepper, PythonStepper) and not rule.fault:
             self.python_rules[rule.name] = prepare_declared_rule(rule)
         return rule

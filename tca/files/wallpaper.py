@@ -10,10 +10,10 @@ from tca.experiment.simulation import Simulation
 from tca.render.camera import Camera
 from tca.sim.discrete.discrete_rule import named_grid, runs_patterns
 from tca.sim.protocols import Spacetime
-from tca.sim.recipe import FIT_ALL, SMALLEST, Recipe
+from tca.sim.recipe import DEFAULT_SIZE, FIT_ALL, Recipe
 from tca.sim.world import Size
 
-USUAL = Size(1920, 1080)
+DEFAULT_RESOLUTION = Size(1920, 1080)
 """The resolution of a wallpaper in pixels, unless the user gives another."""
 PIXELS_PER_CELL = 2
 """The side of a cell in a wallpaper."""
@@ -23,12 +23,12 @@ SECONDS_BETWEEN_REPORTS = 0.1
 def cells_for(resolution: Size, recipe: Recipe) -> Size:
     """Return the size in cells for a wallpaper of this resolution. A world of over two dimensions stays small."""
     size = Size(math.ceil(resolution.width / PIXELS_PER_CELL), math.ceil(resolution.height / PIXELS_PER_CELL))
-    if recipe.rule.ndim <= 2 and size.width > SMALLEST.width:
+    if recipe.rule.ndim <= 2 and size.width > DEFAULT_SIZE.width:
         return size
-    return SMALLEST
+    return DEFAULT_SIZE
 
 
-def enlarged(simulation: Simulation, resolution: Size, progress: Callable[[float], None]) -> Simulation:
+def rerun_enlarged(simulation: Simulation, resolution: Size, progress: Callable[[float], None]) -> Simulation:
     """Run the same history again with more cells, as far as the same generation.
 
     If more cells would not show the same thing, as when they came from a file or were drawn, the simulation itself is

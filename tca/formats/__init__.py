@@ -35,12 +35,12 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
-from tca.errors import TcaError, excerpt, located, printable
-from tca.formats.document import LARGEST_EXPERIMENT, LARGEST_TEXT, MAX_FILE_BYTES, Document
+from tca.errors import TcaError, errors_located_at, excerpt, printable
+from tca.formats.document import MAX_EXPERIMENT_BYTES, MAX_FILE_BYTES, MAX_TEXT_BYTES, Document
 from tca.formats.embedded_rule import split_off_rule
 from tca.sim.resolver import Resolver
 
-GZIP = b"\x1f\x8b"
+GZIP_SIGNATURE = b"\x1f\x8b"
 """The first bytes of gzipped data."""
 ZIP_SIGNATURE = rb"PK\x03\x04 | PK\x05\x06"
 """A verbose regular expression for the first bytes of a zip. The second choice is a zip with no members."""
@@ -65,10 +65,10 @@ BINARY_FORMATS = {
 }
 """The module that reads each binary format, and a verbose regular expression for the format's first bytes."""
 
-APGCODE = r"(x[spq][0-9]+|yl[0-9]+|ov|zz)_"
+APGCODE_PREFIX = r"(x[spq][0-9]+|yl[0-9]+|ov|zz)_"
 """A regular expression for the prefix of an apgcode, such as xq4_."""
 TEXT_FORMATS = {
-    "apgcode": APGCODE,
+    "apgcode": APGCODE_PREFIX,
     "life": r"\#life \s+ 1\.0",
     "mcell": r"\#mcell",
     "macrocell": r"\[m2\]",
@@ -119,8 +119,8 @@ RULE_WITHOUT_PATTERN = "this is a rule, with no pattern; to run it, name the fil
 def load(path: str | Path, resolver: Resolver | None = None) -> Document:
     """Read the file at `path`, or standard input for `-`. A pattern that has no name takes the file's."""
     name = "" if str(path) == "-" else Path(Path(path).name.removesuffix(".gz")).stem
-    with opened(path) as data:
-        return read(data, resolver).named(name)
+    with open_contents(path) as data:
+        return read(data, resolver).with_default_name(name)
 
 
 def read(data: bytes, resolver: Resolver | None = None) -> Document:
@@ -136,23 +136,23 @@ def read(data: bytes, resolver: Resolver | None = None) -> Document:
 
 
 @contextmanager
-def opened(path: str | Path) -> Iterator[bytes]:
+def open_contents(path: str | Path) -> Iterator[bytes]:
     """Yield the contents of the file at `path`, or of standard input for `-`.
 
     Any error in the `with` block is prefixed with the name of the file.
     """
     is_stdin = str(path) == "-"
-    with located("standard input" if is_stdin else printable(str(path))):
+    with errors_located_at("standard input" if is_stdin else printable(str(path))):
         with nullcontext(sys.stdin.buffer) if is_stdin else Path(path).open("rb") as file:
             data = _read_within_limit(file)
         yield data
 
 
-def text_of(data: bytes) -> str:
+def decode_text(data: bytes) -> str:
     """Decode a pattern file, which may be gzipped, into text whose lines end in a plain newline."""
     data = _gunzip(data)
-    if len(data) > LARGEST_TEXT:
-        raise TcaError(f"the file is past the limit of {LARGEST_TEXT >> 20} MB for a pattern")
+    if len(data) > MAX_TEXT_BYTES:
+        raise TcaError(f"the file is past the limit of {MAX_TEXT_BYTES >> 20} MB for a pattern")
     text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "surrogateescape").read()
     text = text.replace("\N{NO-BREAK SPACE}", " ")  # A pattern that was copied from a web page may have these.
     return text.partition(DOS_END_OF_FILE)[0]
@@ -169,7 +169,7 @@ def _read_within_limit(file: BinaryIO) -> bytes:
     may_hold_experiment = any(
         re.match(signature, first_bytes, re.VERBOSE) for signature in (ZIP_SIGNATURE, BINARY_FORMATS["images"])
     )
-    max_bytes = LARGEST_EXPERIMENT if may_hold_experiment else MAX_FILE_BYTES
+    max_bytes = MAX_EXPERIMENT_BYTES if may_hold_experiment else MAX_FILE_BYTES
     stated_bytes = os.fstat(file.fileno()).st_size  # This is 0 for a pipe, so what has been read is counted too.
     while max(stated_bytes, contents.tell()) <= max_bytes:
         chunk = file.read(READ_CHUNK_BYTES)
@@ -181,17 +181,17 @@ def _read_within_limit(file: BinaryIO) -> bytes:
 
 def _gunzip(data: bytes) -> bytes:
     """Unpack gzipped data, which may be several streams end to end. Other data is returned as it is."""
-    if not data.startswith(GZIP):
+    if not data.startswith(GZIP_SIGNATURE):
         return data
     unpacked = b""
-    while data.startswith(GZIP):
+    while data.startswith(GZIP_SIGNATURE):
         stream = zlib.decompressobj(GZIP_WINDOW_BITS)
         try:
-            unpacked += stream.decompress(data, LARGEST_TEXT + 1 - len(unpacked))
+            unpacked += stream.decompress(data, MAX_TEXT_BYTES + 1 - len(unpacked))
         except zlib.error as error:
             raise TcaError(f"the gzip data is damaged ({error})") from None
-        if len(unpacked) > LARGEST_TEXT:
-            raise TcaError(f"it unpacks to more than the limit of {LARGEST_TEXT >> 20} MB")
+        if len(unpacked) > MAX_TEXT_BYTES:
+            raise TcaError(f"it unpacks to more than the limit of {MAX_TEXT_BYTES >> 20} MB")
         if not stream.eof:
             last_line = unpacked.count(b"\n") + 1
             raise TcaError(f"the gzip data is cut off, after line {last_line}")
@@ -200,7 +200,7 @@ def _gunzip(data: bytes) -> bytes:
 
 
 def _read_text_format(data: bytes, resolver: Resolver) -> Document:
-    text, embedded_rules = split_off_rule(text_of(data))
+    text, embedded_rules = split_off_rule(decode_text(data))
     resolver = resolver.carrying(embedded_rules)
     opening = text.lstrip()[:OPENING_CHARACTERS]
     if not opening:

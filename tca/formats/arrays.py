@@ -48,7 +48,7 @@ def read(data: bytes, resolver: Resolver) -> Document:
     except (ValueError, OverflowError, SyntaxError, TypeError, TokenError) as error:
         raise TcaError(f"the array cannot be read: {cause_of(error)}") from None
     recipe = started_from(cells, _default_recipe(cells, resolver))
-    return Document("numpy array", (recipe,), place=lambda other_recipe, _size: started_from(cells, other_recipe))
+    return Document("numpy array", (recipe,), place_cells=lambda other_recipe, _size: started_from(cells, other_recipe))
 
 
 def _default_recipe(cells: Array, resolver: Resolver) -> Recipe:

@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
 MAX_FILE_BYTES = 256 * 2**20
 """The limit on any file that cannot be an experiment."""
-LARGEST_TEXT = 64 * 2**20
+MAX_TEXT_BYTES = 64 * 2**20
 """The limit, in bytes, on a pattern in a text format, before or after unpacking."""
-LARGEST_EXPERIMENT = 8192 * 2**20
+MAX_EXPERIMENT_BYTES = 8192 * 2**20
 """The limit, in bytes, on an experiment, before or after unpacking."""
 MAX_NAME_LENGTH = 200
 """A name that a file gives is cut to this many characters."""
@@ -57,9 +57,9 @@ class Document:
     """A recipe for each pane, which makes that pane's world as it was saved."""
     lab: Settings = field(default_factory=dict)
     """The saved state of the lab, such as its focus. The values have not been checked."""
-    pasts: Mapping[Origin | None, SavedHistory] = field(default_factory=dict)
+    saved_histories: Mapping[Origin | None, SavedHistory] = field(default_factory=dict)
     """The history of each pane that has one, keyed by the pane's saved cells."""
-    place: Callable[[Recipe, Size | int | None], Recipe] | None = None
+    place_cells: Callable[[Recipe, Size | int | None], Recipe] | None = None
     """A function that gives this file's cells to any recipe, if the file names no rule, as an array does not.
 
     A picture is scaled to the second argument, which is a size or a width.
@@ -95,17 +95,17 @@ class Document:
         from tca.experiment.edits import Retune
         from tca.experiment.history import History
 
-        past = self.pasts.get(recipe.origin)
+        past = self.saved_histories.get(recipe.origin)
         if not past or not recipe.starts_like(past.saved):
             return History.of(recipe)
         start = replace(past.start, look=recipe.look)
-        history = History.of(start, past.events).reaching(past.saved)
+        history = History.of(start, past.events).at_saved_cells(past.saved)
         if recipe.runs_like(history.recipe):
             return history
-        return history.then(Retune.to(recipe))
+        return history.with_edit(Retune.to(recipe))
 
-    def named(self, name: str) -> "Document":
+    def with_default_name(self, name: str) -> "Document":
         """Give this name to a lone recipe that has neither a name nor a saved history."""
-        if len(self.recipes) > 1 or self.recipes[0].name or self.pasts:
+        if len(self.recipes) > 1 or self.recipes[0].name or self.saved_histories:
             return self
         return replace(self, recipes=(replace(self.recipes[0], name=printable(name)),))

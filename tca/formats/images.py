@@ -25,7 +25,7 @@ from tca.sim.recipe import Recipe
 from tca.sim.resolver import Resolver
 from tca.sim.world import Size
 
-CHUNK = b"tcAx"
+EXPERIMENT_CHUNK_TYPE = b"tcAx"
 """The type of the PNG chunks that hold an experiment."""
 CHUNK_BYTES = 4 * 2**20
 """The most that tca puts in one chunk. libpng refuses a picture with a chunk of more than 8 MB."""
@@ -54,7 +54,7 @@ def read(data: bytes, resolver: Resolver) -> Document:
         return started_from(cells, recipe)
 
     life = Recipe.of(resolver.cell_rule(LIFE), edge="endless")
-    return Document("image", (place(life, None),), place=place)
+    return Document("image", (place(life, None),), place_cells=place)
 
 
 def _embedded_experiment(data: bytes) -> bytes:
@@ -69,7 +69,7 @@ def _embedded_experiment(data: bytes) -> bytes:
         data_start = type_start + FIELD_BYTES
         data_end = data_start + int.from_bytes(data[chunk_start:type_start])
         chunk_end = data_end + FIELD_BYTES
-        if data[type_start:data_start] == CHUNK:
+        if data[type_start:data_start] == EXPERIMENT_CHUNK_TYPE:
             if zlib.crc32(view[type_start:data_end]).to_bytes(FIELD_BYTES) != data[data_end:chunk_end]:
                 raise TcaError("the recipe in this picture is damaged")
             parts.append(view[data_start:data_end])

@@ -15,7 +15,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from tca.errors import TcaError, located, printable
+from tca.errors import TcaError, errors_located_at, printable
 from tca.formats.document import MAX_NAME_LENGTH, Document, Entry
 from tca.sim.continuous.lenia.creature import Creature
 from tca.sim.continuous.lenia.entries import params_of, rule_and_values
@@ -67,7 +67,7 @@ def _group_name(headings: list[str]) -> str:
 
 
 def _read_creature(item: dict[str, Any], name: str, headings: tuple[str, ...]) -> Document:
-    with located(name):
+    with errors_located_at(name):
         try:
             rule, values = rule_and_values(item["params"])
             recipe = Recipe.of(rule, **values)
@@ -81,7 +81,7 @@ def _read_creature(item: dict[str, Any], name: str, headings: tuple[str, ...]) -
             raise TcaError(f"its kernels use {len(rule.channels)} channels, and it has cells for {len(creature.cells)}")
     size = creature.room_under({"radius": creature.radius})
     recipe = replace(recipe, origin=replace(creature, comments=headings), size=size, name=name)
-    return Document("Lenia", (recipe.with_look(detail=FIT_ALL).as_usual(),))
+    return Document("Lenia", (recipe.with_look(detail=FIT_ALL).with_settings_as_defaults(),))
 
 
 def write(world: World) -> str:

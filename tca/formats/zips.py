@@ -14,15 +14,15 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import TypeAlias
 
-from tca.errors import TcaError, located, printable
-from tca.formats.document import LARGEST_TEXT, Document, Entry, cause_of
+from tca.errors import TcaError, errors_located_at, printable
+from tca.formats.document import MAX_TEXT_BYTES, Document, Entry, cause_of
 from tca.formats.experiment.archive import MANIFEST
-from tca.sim.resolver import LARGEST_RULE, RULE_ENDINGS, Resolver
+from tca.sim.resolver import MAX_RULE_FILE_BYTES, RULE_ENDINGS, Resolver
 
-PATTERNS = (".rle", ".mc", ".cells", ".lif", ".life", ".l", ".mcl", ".rle3")
+PATTERN_EXTENSIONS = (".rle", ".mc", ".cells", ".lif", ".life", ".l", ".mcl", ".rle3")
 """The extensions of the files that are listed as patterns."""
-MOST_MEMBERS = 100_000
-DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
+MAX_MEMBERS = 100_000
+DAMAGED_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 """The errors that `zipfile` raises on a damaged archive."""
 
 PatternReader: TypeAlias = Callable[[bytes, Resolver], Document]
@@ -32,7 +32,7 @@ def read(data: bytes, resolver: Resolver, read_pattern: PatternReader) -> Docume
     """Read a zip. `read_pattern` reads the contents of one member, in whichever text format that is."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
-    except DAMAGE as error:
+    except DAMAGED_ZIP_ERRORS as error:
         raise TcaError(f"the file is damaged: {cause_of(error)}") from None
     if not is_deflated(archive):
         raise TcaError("the zip is packed with bzip2 or LZMA; unpack it, or pack it again in the usual way")
@@ -53,24 +53,24 @@ def is_deflated(archive: zipfile.ZipFile) -> bool:
 
 def pattern_names(archive: zipfile.ZipFile) -> list[str]:
     """List the members that are patterns, in the order of a document's entries: the shallowest first."""
-    return sorted(_members_ending_in(PATTERNS, archive), key=lambda member: (member.count("/"), member))
+    return sorted(_members_ending_in(PATTERN_EXTENSIONS, archive), key=lambda member: (member.count("/"), member))
 
 
 def _read_collection(archive: zipfile.ZipFile, resolver: Resolver, read_pattern: PatternReader) -> Document:
-    if len(archive.namelist()) > MOST_MEMBERS:
-        raise TcaError(f"the zip has more than the limit of {MOST_MEMBERS:,} files")
+    if len(archive.namelist()) > MAX_MEMBERS:
+        raise TcaError(f"the zip has more than the limit of {MAX_MEMBERS:,} files")
     pattern_members = pattern_names(archive)
     if not pattern_members:
-        raise TcaError(f"the zip holds no pattern ({', '.join(PATTERNS)}), and tca never runs scripts")
+        raise TcaError(f"the zip holds no pattern ({', '.join(PATTERN_EXTENSIONS)}), and tca never runs scripts")
     rule_members = _members_ending_in(RULE_ENDINGS, archive)
 
     def open_pattern(member: str) -> Document:
         # Of two rules with one name, the better match is put in the dict later, and so is kept.
         worst_first = sorted(rule_members, key=partial(_rule_preference, member))
         rules = {_path_of(rule).stem: partial(_read_rule_text, archive, rule) for rule in worst_first}
-        with located(printable(member)):
-            data = _unpack(archive, member, LARGEST_TEXT)
-            return read_pattern(data, resolver.carrying(rules)).named(_path_of(member).stem)
+        with errors_located_at(printable(member)):
+            data = _unpack(archive, member, MAX_TEXT_BYTES)
+            return read_pattern(data, resolver.carrying(rules)).with_default_name(_path_of(member).stem)
 
     entries = tuple(
         Entry(name=_path_of(member).name, group=member.rpartition("/")[0], open=partial(open_pattern, member))
@@ -98,7 +98,7 @@ def _rule_preference(pattern_member: str, rule_member: str) -> tuple[int, int, b
 
 
 def _read_rule_text(archive: zipfile.ZipFile, member: str) -> str:
-    data = _unpack(archive, member, LARGEST_RULE)
+    data = _unpack(archive, member, MAX_RULE_FILE_BYTES)
     return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "replace").read()
 
 
@@ -108,5 +108,5 @@ def _unpack(archive: zipfile.ZipFile, member: str, max_bytes: int) -> bytes:
     try:
         with archive.open(member) as file:
             return file.read(max_bytes)
-    except DAMAGE as error:
+    except DAMAGED_ZIP_ERRORS as error:
         raise TcaError(f"the zip is damaged: {cause_of(error)}") from None

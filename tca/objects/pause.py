@@ -11,5 +11,5 @@ class GivenUpError(Exception):
     """The error that stops a search which has run out of time, or whose pattern has grown too large."""
 
 
-def carry_on() -> None:
+def never_stop() -> None:
     """Do nothing. This is the `Pause` for work that nobody stops."""

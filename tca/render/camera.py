@@ -6,13 +6,13 @@ from typing import Any
 
 from tca.render.materials import MATERIALS
 from tca.render.style import is_continuous
-from tca.sim.declared import Declared, setting
+from tca.sim.declared import SettingsGroup, setting
 from tca.sim.discrete.discrete_rule import is_hexagonal, runs_patterns
 from tca.sim.parameters import Choice, Flag, Integer, Parameter, Real
 from tca.sim.protocols import Roaming, Spacetime
 from tca.sim.rule import Rule
 
-ZOOMS = 900
+MAX_ZOOM = 900
 """The most times that a view may be doubled or halved. A scale of 2 to this power still fits in a float."""
 MAX_PAN_CELLS = 2**1000
 MAX_SLICE_CELLS = 2**40
@@ -74,7 +74,7 @@ def _hidden_setting(parameter: Parameter, applies: Callable[[Rule], bool] = lamb
 
 
 @dataclass(frozen=True)
-class Camera(Declared):
+class Camera(SettingsGroup):
     """The part of a recipe's look that chooses and aims the view. Each field is a setting of the same name."""
 
     view: str = setting(
@@ -90,7 +90,7 @@ class Camera(Declared):
         Choice("all", ("all", "odd", "even"), help="An unstable wave splits into two"),
         lambda rule: rule.makes(Spacetime),
     )
-    zoom: int = _view_setting(FLAT_VIEWS, Integer(0, -ZOOMS, ZOOMS, help="Each step doubles the size of a cell"))
+    zoom: int = _view_setting(FLAT_VIEWS, Integer(0, -MAX_ZOOM, MAX_ZOOM, help="Each step doubles the size of a cell"))
     detail: float = setting(
         Real(
             1, 0, 16, when=lambda settings: settings["view"] in FLAT_VIEWS, label="cells to a pixel", help=DETAIL_HELP

@@ -9,7 +9,7 @@ from tca.render.palettes import gradient, has_anchors, plain_ramp, state_colours
 from tca.render.style import Style
 from tca.sim.arrays import Array
 from tca.sim.discrete.discrete_rule import authors_colours
-from tca.sim.discrete.world import AGE, OLD, PREVIOUS, PatternWorld
+from tca.sim.discrete.world import AGE, MAX_AGE, PREVIOUS, PatternWorld
 from tca.sim.geometry.region import Region
 from tca.sim.recipe import Recipe
 
@@ -25,7 +25,7 @@ OLD_AGE_DARKENING = 0.5
 TRAIL_SHADE = 0.4
 TRAIL_STRENGTH = 0.42
 """How much of the trail's colour a cell that has just died has. It is too dim to be taken for life."""
-MAX_AGE_UNDER_TRAIL = OLD // 4
+MAX_AGE_UNDER_TRAIL = MAX_AGE // 4
 """The age at which live cells stop darkening when there are trails, so that they stay brighter than those."""
 
 # The `automatic` colouring.
@@ -40,10 +40,10 @@ AUTOMATIC_CHROMA = 0.16
 
 def colour_table(world: PatternWorld, style: Style) -> Array:
     """Give the colour of each of a world's states."""
-    return colours_for(world.recipe, world.states, style)
+    return colour_table_for_recipe(world.recipe, world.states, style)
 
 
-def colours_for(recipe: Recipe, states: int, style: Style) -> Array:
+def colour_table_for_recipe(recipe: Recipe, states: int, style: Style) -> Array:
     """Give the colour of each state: the palette's, except where the rule's author chose one and the style uses it."""
     table = state_colours(style.palette, states)
     chosen = authors_colours(recipe.rule)
@@ -102,7 +102,7 @@ def _colours_by_age(palette: str, ground: int) -> tuple[Array, Array]:
     """Make two tables: the colours of live cells by their age, and those of dead cells by the time since they died."""
     if has_anchors(palette):
         palette = "glacier"
-    age = np.linspace(0, 1, OLD + 1)
+    age = np.linspace(0, 1, MAX_AGE + 1)
     live = pack(gradient(palette, NEWBORN_SHADE - OLD_AGE_DARKENING * np.sqrt(age)))
     trail = pack(gradient(palette, np.array([TRAIL_SHADE])))
     dead = mix(np.array(ground, np.uint32), trail, TRAIL_STRENGTH * (1 - age) ** 3)

@@ -11,7 +11,7 @@ GRID_SUFFIX = re.compile(r":[PTKCS][\d,*+-]{1,20}$")
 """Matches the bounded grid at the end of a rule's name, as in `B3/S23:T100,50`."""
 
 
-def figure(number: int) -> str:
+def format_count(number: int) -> str:
     """Write a count with commas or, if it is vast, in the form 1.234e56. It may be too large for a float."""
     if abs(number) < 10**MAX_DIGITS_IN_FULL:
         return f"{number:,}"
@@ -25,7 +25,7 @@ def rule_title(world: World) -> str:
     return rule.title
 
 
-def shortened(title: str, width: int) -> str:
+def shorten_title(title: str, width: int) -> str:
     """Cut a rule's title to a width, keeping any grid at its end."""
     if len(title) <= width:
         return title
@@ -39,13 +39,13 @@ def facts_of(world: World, with_size: bool = True) -> list[str]:
     facts = []
     if isinstance(world, PatternWorld):
         if with_size:
-            facts.append("×".join(map(figure, world.bounds.size)))
-        facts.append("1 cell" if world.population == 1 else f"{figure(world.population)} cells")
-        facts.append(f"gen {figure(world.generation)}")
+            facts.append("×".join(map(format_count, world.bounds.size)))
+        facts.append("1 cell" if world.population == 1 else f"{format_count(world.population)} cells")
+        facts.append(f"gen {format_count(world.generation)}")
     else:
         if with_size:
             facts.append("×".join(map(str, world.recipe.size[: world.recipe.rule.ndim])))
-        facts.append(f"step {figure(world.generation)}")
+        facts.append(f"step {format_count(world.generation)}")
     return facts
 
 

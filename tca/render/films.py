@@ -15,9 +15,9 @@ from tca.render.afterglow import HALF_LIFE_STEPS
 from tca.render.camera import Camera
 from tca.render.colour import mix
 from tca.render.picture import Past, Picture
-from tca.render.stills import MAX_PIXELS, ImageSize, framed
+from tca.render.stills import MAX_PIXELS, ImageSize, framed_round_cells
 from tca.render.style import Style
-from tca.sim.discrete.world import OLD, PatternWorld
+from tca.sim.discrete.world import MAX_AGE, PatternWorld
 from tca.sim.geometry.region import Region
 from tca.sim.parameters import Integer
 from tca.sim.world import World
@@ -46,17 +46,17 @@ def find_period(simulation: Simulation, max_period: int) -> int | None:
     if not isinstance(world, PatternWorld) or not 0 < world.population <= MAX_CELLS_COMPARED:
         return None
     may_move = Camera.of(world.recipe).follow and world.is_endless
-    rule_cycle = world.rule.cycle
+    rule_cycle = world.rule.steps_in_cycle
     first_population = world.population
     first_bounds = world.bounds
-    first_cells = world.listed()
+    first_cells = world.live_cells()
     for steps in range(1, max_period + 1):
         trial.step(1)
         if world.population > 2 * first_population + MAX_CELLS_COMPARED:
             break  # It is exploding.
         if world.population != first_population or steps % rule_cycle:
             continue
-        if (may_move or world.bounds == first_bounds) and all(map(np.array_equal, first_cells, world.listed())):
+        if (may_move or world.bounds == first_bounds) and all(map(np.array_equal, first_cells, world.live_cells())):
             return steps
     return None
 
@@ -79,21 +79,21 @@ class Film:
     """How long a film is and how fast it goes. `pictures` makes its frames."""
 
     frames: int | None = None
-    """The exact number of frames. Without it there are about `roughly`, or more if a loop needs them to step evenly."""
+    """The exact number of frames, which overrides `approximate_frames`. A loop may round that one up."""
     steps: int | None = None
     """The steps from the first frame to the last. Without it, each world goes at its own pace."""
     fps: int = 20
     progress: Callable[[float], None] = lambda share: None
     """Is called before each frame, with the share of the film that is done."""
     loops: bool = True
-    roughly: int = FRAMES.default
+    approximate_frames: int = FRAMES.default
     """About how many frames to make, if `frames` is not given."""
 
     @property
     def _wanted_frames(self) -> int:
         if self.frames:
             return self.frames
-        return min(self.steps + 1, self.roughly) if self.steps else self.roughly
+        return min(self.steps + 1, self.approximate_frames) if self.steps else self.approximate_frames
 
     def steps_for(self, world: World) -> int:
         """Give the steps that a world takes from the first frame to the last. Raises if it cannot be run."""
@@ -115,7 +115,7 @@ class Film:
 
         faded_frames = 0
         if period:
-            copies[0].step(period * math.ceil(OLD / period))  # So that the first frame has its trails too.
+            copies[0].step(period * math.ceil(MAX_AGE / period))  # So that the first frame has its trails too.
             schedule = self._schedule_loop(copies[0].world, total_steps[0], period)
         else:
             count = self._wanted_frames
@@ -162,7 +162,7 @@ def _frame_whole_run(simulation: Simulation, steps: int) -> None:
     """Aim a simulation's camera so that its cells are in view both now and after so many steps."""
     at_the_end = simulation.copy()
     at_the_end.step(steps if simulation.world.is_endless else 0)
-    simulation.world = framed(simulation.world, at_the_end.world)
+    simulation.world = framed_round_cells(simulation.world, at_the_end.world)
 
 
 def _draw_frames(
@@ -176,7 +176,7 @@ def _draw_frames(
     first_generations = [simulation.generation for simulation in simulations]
 
     count = schedule.shown_frames
-    image_size = image_size.within(min(MAX_PIXELS, MAX_FILM_PIXELS // count), worlds)
+    image_size = image_size.limited_to(min(MAX_PIXELS, MAX_FILM_PIXELS // count), worlds)
     size = image_size.size_for(worlds)
     if size.width * size.height * count > MAX_FILM_PIXELS:
         film = f"{count} frames of {size.width}x{size.height}"

@@ -16,7 +16,7 @@ FONT_SHARE = 0.75
 MIN_FONT_PIXELS = 8
 
 
-class Words(NamedTuple):
+class LabelLine(NamedTuple):
     """One line of a label, at the terminal's column and row where it begins."""
 
     column: int
@@ -30,7 +30,7 @@ class Words(NamedTuple):
         return Region.box(self.column, self.row, self.width, 1)
 
 
-def words_for(world: World, port: Viewport, character: Size) -> list[Words]:
+def lay_out_labels(world: World, port: Viewport, character: Size) -> list[LabelLine]:
     """Lay out the labels that are in view, each centred on its cell. One that would run into another is left out.
 
     `character` is the size of one of the terminal's characters, in the picture's pixels.
@@ -60,11 +60,11 @@ def words_for(world: World, port: Viewport, character: Size) -> list[Words]:
         for row, line in enumerate(lines, top):
             text = set_cell_size(line, min(width, cell_len(line)))
             if text:
-                words.append(Words(left + (width - cell_len(text)) // 2, row, text, cell_len(text)))
+                words.append(LabelLine(left + (width - cell_len(text)) // 2, row, text, cell_len(text)))
     return words
 
 
-def with_words(picture: Picture, words: list[Words], character: Size) -> Picture:
+def draw_labels(picture: Picture, words: list[LabelLine], character: Size) -> Picture:
     """Draw labels into the pixels, for an image that is printed and so cannot have text laid over it."""
     if not words:
         return picture

@@ -42,9 +42,9 @@ def defaults_of(recipe: Recipe) -> dict[str, Any]:
 
     preset = catalog.presets().get(slug(recipe.name))
     parameters = parameters_of(recipe.rule)
-    usual = recipe.usual
+    usual = recipe.preset_defaults
     if not usual and preset and preset.rule == recipe.rule:
-        usual = preset.recipe().usual
+        usual = preset.recipe().preset_defaults
     kept = {name: value for name, value in usual.items() if name in parameters and parameters[name].may_keep(value)}
     return settings_of(Recipe.of(recipe.rule)) | kept
 
@@ -54,10 +54,10 @@ def with_settings(recipe: Recipe, typed: Settings) -> Recipe:
     changes = parse_all(parameters_of(recipe.rule), typed)
     values = {name: changes[name] for name in recipe.rule.parameters if name in changes}
     look = {name: value for name, value in changes.items() if name not in values}
-    return restyled(recipe.with_values(values), look)
+    return restyle(recipe.with_values(values), look)
 
 
-def restyled(recipe: Recipe, changes: Settings) -> Recipe:
+def restyle(recipe: Recipe, changes: Settings) -> Recipe:
     """Change a recipe's look.
 
     A gradient and a set of anchors need very different numbers of bands, so `bands` follows a change of palette

@@ -38,7 +38,7 @@ class Meter(NamedTuple):
     rounding_error: float = 0
     """The largest difference between cells that the world says may be due to rounding alone."""
 
-    def after(self, values: Array, generation: int, rounding_error: float = 0) -> "Meter":
+    def updated(self, values: Array, generation: int, rounding_error: float = 0) -> "Meter":
         """Give the meter for the next frame, whose cells have these values."""
         low, mean, high = _measure(values)
         below = mean - low

@@ -136,7 +136,7 @@ def _vga_cycle(palette: str) -> Array:
     return pack(np.rint(colours * (VGA_MAX_LEVEL / 255)) * 255 // VGA_MAX_LEVEL)
 
 
-def shade(paper: Array, ink: Array, coverage: Array) -> Array:
+def shade_character_colour(paper: Array, ink: Array, coverage: Array) -> Array:
     """Give the colour that a shade character has from a distance. `paper` and `ink` are numbers of EGA colours."""
     share = coverage[..., None]
     return pack(from_linear(linear(EGA[paper]) * (1 - share) + linear(EGA[ink]) * share))
@@ -146,7 +146,7 @@ def shade(paper: Array, ink: Array, coverage: Array) -> Array:
 def _shade_character_colours(palette: str) -> Array:
     """List a palette's EGA colours, with the shade characters that lead from each to the next."""
     numbers = np.array(ega_colours(palette))
-    between = shade(numbers[:-1, None], numbers[1:, None], np.array(COVERAGES))
+    between = shade_character_colour(numbers[:-1, None], numbers[1:, None], np.array(COVERAGES))
     return np.append(between, pack(EGA[numbers[-1]]))
 
 

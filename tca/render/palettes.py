@@ -55,7 +55,7 @@ GRADIENTS = {
 """The named gradients, each as colours that are evenly spaced from its low end to its high end."""
 STEPPED = ("cga", "cga-warm", "ega")
 """The gradients that jump from colour to colour, since those monitors had none in between."""
-PERIOD = (*STEPPED, "vga", "amber", "green")
+RETRO_GRADIENTS = (*STEPPED, "vga", "amber", "green")
 """The gradients that imitate old monitors."""
 
 CAPOW_STATES = (

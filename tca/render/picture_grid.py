@@ -22,7 +22,7 @@ def _divide(length: int, parts: int, gap: int) -> list[tuple[int, int]]:
     return [(start, max(0, following - start - gap)) for start, following in pairwise(starts)]
 
 
-def tiles(count: int, size: Size, gap: int) -> list[Region]:
+def grid_boxes(count: int, size: Size, gap: int) -> list[Region]:
     """Share out a size among so many boxes, row by row. In a tiny size, some are empty."""
     columns, rows = grid_shape(count)
     boxes = []
@@ -32,7 +32,7 @@ def tiles(count: int, size: Size, gap: int) -> list[Region]:
     return boxes[:count]
 
 
-def sheet(pictures: Sequence[tuple[Region, Picture]], size: Size) -> Picture:
+def paste_pictures(pictures: Sequence[tuple[Region, Picture]], size: Size) -> Picture:
     """Paste pictures into their boxes, on a backdrop of the given size."""
     if len(pictures) == 1:
         _, only = pictures[0]

@@ -10,7 +10,7 @@ from tca.errors import TcaError
 from tca.render.camera import Camera
 from tca.render.cell_colours import colour_cells, colour_table
 from tca.render.picture import Past, Picture
-from tca.render.picture_grid import grid_shape, sheet, tiles
+from tca.render.picture_grid import grid_boxes, grid_shape, paste_pictures
 from tca.render.style import Style
 from tca.render.viewport import IMAGE, room_for, shows_hexagons
 from tca.render.views import draw
@@ -50,7 +50,7 @@ def _natural_size(world: World) -> Size:
     return Size(with_margins(width), with_margins(height))
 
 
-def framed(world: World, end: World | None = None) -> World:
+def framed_round_cells(world: World, end: World | None = None) -> World:
     """Give a copy of an endless world that is framed round its cells, and round those of the same world at its `end`.
 
     Any other world, or one whose camera has been aimed, is returned as it is.
@@ -66,7 +66,7 @@ def framed(world: World, end: World | None = None) -> World:
     return twin
 
 
-def cell_for_cell(world: World, scale: int) -> Picture | None:
+def draw_cell_for_cell(world: World, scale: int) -> Picture | None:
     """Draw an endless 2D pattern with no margin, and `scale` pixels along each cell's side.
 
     Returns None for any other world or view, or if the picture would be empty or too large.
@@ -88,7 +88,7 @@ def cell_for_cell(world: World, scale: int) -> Picture | None:
     return Picture(pixels)
 
 
-def whole(world: World) -> World:
+def zoomed_to_fit(world: World) -> World:
     """Give a copy of a world whose camera shows all of it."""
     twin = world.copy()
     twin.recipe = world.recipe.with_look(zoom=0, pan_x=0, pan_y=0, detail=FIT_ALL)
@@ -118,7 +118,7 @@ class ImageSize:
             rows * height * self.scale + (rows - 1) * self._gap,
         )
 
-    def within(self, pixels: int, worlds: Sequence[World]) -> "ImageSize":
+    def limited_to(self, pixels: int, worlds: Sequence[World]) -> "ImageSize":
         """Lower the scale until the picture has at most so many pixels. If no scale will do, it stays as it is."""
         for scale in range(self.scale, 0, -1):
             smaller = replace(self, scale=scale)
@@ -139,9 +139,9 @@ class ImageSize:
         if pasts is None:
             pasts = {}
         pictures = []
-        for box, world in zip(tiles(len(worlds), size, self._gap), worlds, strict=True):
+        for box, world in zip(grid_boxes(len(worlds), size, self._gap), worlds, strict=True):
             if box.width and box.height:
                 picture = draw(world, Size(*box.size), past=pasts.get(box), clock=clock, medium=IMAGE)
                 pasts[box] = picture.past
                 pictures.append((box, picture))
-        return sheet(pictures, size)
+        return paste_pictures(pictures, size)

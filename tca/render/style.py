@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from tca.render.monitors import MODERN, RETRO
 from tca.render.palettes import PALETTE
-from tca.sim.declared import Declared, setting
+from tca.sim.declared import SettingsGroup, setting
 from tca.sim.discrete.discrete_rule import authors_colours, runs_patterns
 from tca.sim.parameters import Choice, Coefficient, Flag, Integer, Real, Settings
 from tca.sim.protocols import Discrete
@@ -25,7 +25,7 @@ def _has_fixed_range(settings: Settings) -> bool:
 
 
 @dataclass(frozen=True)
-class Style(Declared):
+class Style(SettingsGroup):
     """The part of a recipe's look that chooses its colours. Each field is a setting of the same name."""
 
     palette: str = setting(PALETTE)

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tca.render.camera import ZOOMS, Camera
+from tca.render.camera import MAX_ZOOM, Camera
 from tca.sim.arrays import Array
 from tca.sim.discrete import discrete_rule
 from tca.sim.discrete.world import PatternWorld
@@ -148,7 +148,7 @@ def viewport(world: World, camera: Camera, size: Size, medium: Medium = TEXT) ->
     box = framed_box(world, camera)
     fit = _fit(world, room_for(box, is_hexagonal), camera.detail, size, medium, camera.follow)
 
-    min_zoom = -ZOOMS if is_endless else -_ceil_log2(fit.whole / fit.home)
+    min_zoom = -MAX_ZOOM if is_endless else -_ceil_log2(fit.whole / fit.home)
     max_zoom = max(0, _ceil_log2(fit.home / MIN_SCALE))
     zoom = max(min_zoom, min(camera.zoom, max_zoom))
 
@@ -174,7 +174,7 @@ def viewport(world: World, camera: Camera, size: Size, medium: Medium = TEXT) ->
 def framed_box(world: World, camera: Camera) -> Region:
     """Give the cells that the home view is fitted to: the world's extent, unless the camera is following something."""
     if camera.follow and isinstance(world, PatternWorld) and world.is_endless:
-        return world.with_labels(world.bounds.in_dimensions(2))
+        return world.grow_to_hold_labels(world.bounds.in_dimensions(2))
     if camera.follow and isinstance(world, Roaming):
         x, y = world.middle
         width, height = world.extent.size

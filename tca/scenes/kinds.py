@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from tca.files.opener import open_document
 from tca.render.look import with_settings
-from tca.sim.discrete.starts import SPECK
-from tca.sim.recipe import FIT_ALL, FOLLOWED, Recipe
+from tca.sim.discrete.starts import SMALL_SYMMETRIC_SOUP
+from tca.sim.recipe import FIT_ALL, FOLLOWING_LOOK, Recipe
 from tca.sim.resolver import resolve
 from tca.sim.world import Size
 
@@ -62,7 +62,7 @@ def _soups() -> list[Recipe]:
 
 
 def _rows() -> list[Recipe]:
-    pyramid = {**SPECK, **FOLLOWED, "start": "one", "pace": 3, "head_start": 12}
+    pyramid = {**SMALL_SYMMETRIC_SOUP, **FOLLOWING_LOOK, "start": "one", "pace": 3, "head_start": 12}
     pyramid_caption = "One row of cells, with each step drawn below the one before."
     pyramids = [
         replace(_recipe(f"W{number}", **pyramid), name=f"Rule {number}", caption=pyramid_caption)
@@ -105,12 +105,14 @@ def _crystals() -> list[Recipe]:
 def _growth() -> list[Recipe]:
     return [
         *_recipes("mice", "labyrinth", "medallion", "ulams-tree", "lace", "fretwork"),
-        _recipe("maze", **SPECK, **FOLLOWED, pace=3.5, head_start=20),
+        _recipe("maze", **SMALL_SYMMETRIC_SOUP, **FOLLOWING_LOOK, pace=3.5, head_start=20),
     ]
 
 
 def _machines() -> list[Recipe]:
-    loops = open_document(LOOPS_FILE).recipes[0].with_look(pace=30, head_start=700, rule_colours=False, **FOLLOWED)
+    loops = (
+        open_document(LOOPS_FILE).recipes[0].with_look(pace=30, head_start=700, rule_colours=False, **FOLLOWING_LOOK)
+    )
     return [loops, *_recipes("glider-guns", "diamond-breeder")]
 
 

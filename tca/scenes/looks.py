@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tca.render.camera import Camera, views_of
-from tca.render.look import restyled
+from tca.render.look import restyle
 from tca.render.monitors import MODERN
 from tca.render.palettes import has_anchors
 from tca.render.style import Style
@@ -110,7 +110,7 @@ def choose_colours(recipe: Recipe, settings: Settings, rng: Random, palettes: Se
         bands = int(rng.integers(*ANCHORED_BANDS, endpoint=True))
     else:
         bands = min(Style.of(recipe).bands, MAX_GRADIENT_BANDS)
-    return restyled(recipe, {"palette": palette, "bands": bands})
+    return restyle(recipe, {"palette": palette, "bands": bands})
 
 
 def put_on_monitor(recipe: Recipe, monitor: str, settings: Settings, rng: Random) -> Recipe:

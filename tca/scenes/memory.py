@@ -12,7 +12,7 @@ from tca.experiment.history import History
 from tca.experiment.simulation import Simulation
 from tca.files.export import Export, save
 from tca.scenes.novelty import Candidate, Traits
-from tca.settings.atomic import writing
+from tca.settings.atomic import write_atomically
 from tca.settings.folders import scene_memory_path, shown_scenes, shown_scenes_folder
 from tca.sim.names import slug
 from tca.sim.recipe import Recipe
@@ -91,7 +91,7 @@ class Memory:
         text = json.dumps(data, default=vars)
         with suppress(OSError, TcaError):
             scene_memory_path().parent.mkdir(parents=True, exist_ok=True)
-            with writing(scene_memory_path(), overwrite=True) as file:
+            with write_atomically(scene_memory_path(), overwrite=True) as file:
                 file.write(text.encode())
 
 

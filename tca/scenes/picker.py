@@ -10,7 +10,7 @@ from tca.experiment.experiment import PANE_COUNTS
 from tca.files.sharing import recipe_of_command
 from tca.files.user_resolver import UserResolver
 from tca.render.monitors import MODERN, RETRO
-from tca.render.picture_grid import tiles
+from tca.render.picture_grid import grid_boxes
 from tca.render.style import Style
 from tca.scenes.audition import run_past_opening
 from tca.scenes.deck import Deck
@@ -23,7 +23,7 @@ from tca.settings.atomic import typed_path
 from tca.sim.arrays import Random, new_seed, one_of
 from tca.sim.jit.memory import return_freed_memory
 from tca.sim.parameters import Settings
-from tca.sim.recipe import SMALLEST, Recipe, world_size
+from tca.sim.recipe import DEFAULT_SIZE, Recipe, world_size
 from tca.sim.world import Size, World
 
 Scene: TypeAlias = list[World]
@@ -81,13 +81,13 @@ class ScenePicker:
         self._is_first_scene = True
         self._quick_spare_tries_left = MAX_QUICK_SPARE_TRIES
 
-    def scene(self, screen: Size, fixed: FixedRecipe | None = None) -> Scene:
+    def pick_scene(self, screen: Size, fixed: FixedRecipe | None = None) -> Scene:
         """Pick the next scene for a screen of so many pixels. If `fixed` is given, every pane has its recipe."""
         if fixed:
             return self._pick_fixed_scene(screen, fixed)
         return [candidate.world for candidate in self.pick_candidates(screen) if candidate.world]
 
-    def variations(self, recipes: Sequence[Recipe], screen: Size) -> Scene:
+    def pick_variations(self, recipes: Sequence[Recipe], screen: Size) -> Scene:
         """Pick a scene that has the rules and the views of these recipes, with other parameters and colours."""
         venue = self._venue(screen, len(recipes))
         scene = []
@@ -132,8 +132,8 @@ class ScenePicker:
 
     def _venue(self, screen: Size, pane_count: int) -> Venue:
         if min(screen) < MIN_TILED_PIXELS:
-            return Venue(SMALLEST, self.settings)
-        first_tile = tiles(pane_count, screen, gap=1)[0]
+            return Venue(DEFAULT_SIZE, self.settings)
+        first_tile = grid_boxes(pane_count, screen, gap=1)[0]
         return Venue(Size(*first_tile.size), self.settings)
 
     def _draw_grid_monitor(self) -> str:
@@ -203,7 +203,7 @@ class ScenePicker:
         """Make the world of a spare from an earlier launch. Return None if its command no longer works."""
         notes = spare.caption.splitlines()[:1] if spare.origin == "invented" else []
         try:
-            recipe = recipe_of_command(spare.command, self._resolver, SMALLEST)
+            recipe = recipe_of_command(spare.command, self._resolver, DEFAULT_SIZE)
             return run_past_opening(replace(recipe, name=spare.name, caption=spare.caption, notes=tuple(notes)))
         except TcaError:
             return None

@@ -17,7 +17,7 @@ from tca.sim.parameters import Settings
 from tca.sim.protocols import Spacetime
 from tca.sim.world import Size, World
 from tca.terminal.depth import Depth
-from tca.terminal.flash import FlashGuard, measures
+from tca.terminal.flash import FlashGuard, luminance_and_redness
 
 MAX_HISTORY_ROWS = 100
 """The most generations of a row's history that are judged."""
@@ -84,6 +84,6 @@ class TrialScreen:
             seconds = frame / FLASH_TEST_FPS
             picture = draw(playing, self.size, past=past, clock=seconds)
             past = picture.past
-            if not guard.admits(measures(picture.pixels, Depth.TRUE), seconds):
+            if not guard.admits(luminance_and_redness(picture.pixels, Depth.TRUE), seconds):
                 return True
         return False

@@ -15,7 +15,7 @@ import numpy as np
 from tca.errors import TcaError
 from tca.files.opener import open_document
 from tca.files.user_resolver import UserResolver
-from tca.formats.zips import PATTERNS
+from tca.formats.zips import PATTERN_EXTENSIONS
 from tca.settings.atomic import typed_path
 from tca.settings.folders import golly_folders
 from tca.sim.arrays import Array, Random
@@ -23,7 +23,7 @@ from tca.sim.discrete.discrete_rule import is_plane
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.discrete.world import PatternWorld
 from tca.sim.names import titled
-from tca.sim.recipe import FOLLOWED, Recipe
+from tca.sim.recipe import FOLLOWING_LOOK, Recipe
 from tca.sim.world import Size
 
 MAX_FOLDER_ENTRIES = 20_000
@@ -78,7 +78,7 @@ def find_pattern_files(folder: str) -> list[Path]:
     paths: list[Path] = []
     for root in roots:
         paths += islice(root.rglob("*"), MAX_FOLDER_ENTRIES)
-    return sorted(path for path in paths if path.suffix.casefold() in PATTERNS)
+    return sorted(path for path in paths if path.suffix.casefold() in PATTERN_EXTENSIONS)
 
 
 def find_stop(paths: Sequence[Path], screen: Size, resolver: UserResolver, rng: Random, is_choosy: bool) -> Stop | None:
@@ -128,7 +128,7 @@ def _choose_look(recipe: Recipe, screen: Size, is_choosy: bool) -> Recipe | None
     live = world.window(world.bounds.in_dimensions(2)) > 0
     if _is_ornament(live):
         is_growing = span > MIN_GROWTH_RATIO * first_span
-        look = {**FOLLOWED, "colouring": "distance" if is_growing else "glow"}
+        look = {**FOLLOWING_LOOK, "colouring": "distance" if is_growing else "glow"}
         return recipe.with_look(pace=3, head_start=15, rule_colours=False, **look)
     if is_choosy and not _is_symmetric(live):
         return None

@@ -12,7 +12,7 @@ How it fits together
          └─ two bars              the status bar and the footer (status.py)
 
 Every change goes the same way. A key, a click or a timer leads to a function that is run by `Lab.perform`, and that
-changes the `Experiment`. Then `Lab.follow` brings the whole screen into line: the board, every open panel and the bars.
+changes the `Experiment`. Then `Lab.update_screen` redraws the board, every open panel and the bars.
 So an action never updates a widget itself. If it returns text, that is shown for a moment in the footer, and if it
 raises, the error is shown in a notification. Anything slow goes through `Lab.in_background`.
 

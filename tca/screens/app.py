@@ -17,7 +17,7 @@ from tca.screens.internals import explain_crashes_with, paced_driver
 from tca.screens.lab import Lab
 from tca.screens.state.browser import BrowserState
 from tca.screens.theme import THEME
-from tca.settings.log import explained
+from tca.settings.log import explain_error
 from tca.settings.profile import Profile
 from tca.sim.world import Size
 from tca.terminal.depth import Depth
@@ -57,7 +57,7 @@ class LabApp(App[None], inherit_bindings=False):
         self.register_theme(THEME)
         self.theme = THEME.name
         self.lab = Lab(experiment, profile, browser_state, self.scheduler, display, replies, dialog)
-        explain_crashes_with(self, lambda error: f"tca: {explained(error)}")
+        explain_crashes_with(self, lambda error: f"tca: {explain_error(error)}")
         self._no_colour = NoColor()
 
     def _wake_frame_loop(self) -> None:

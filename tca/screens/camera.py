@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from tca.render.camera import ZOOMS, Camera
+from tca.render.camera import MAX_ZOOM, Camera
 from tca.render.picture_grid import grid_shape
 from tca.render.viewport import fitted_camera
 from tca.screens.board.tile import HALF_BLOCKS_PER_ROW
@@ -42,7 +42,7 @@ def steer_3d(lab: Context, mode: str, right: float, down: float) -> bool:
     recipe = lab.experiment.focused.recipe
     camera = Camera.of(recipe)
     if camera.is_3d:
-        lab.experiment.aim(**changes_for_movement(recipe, mode or camera.drag, right, down))
+        lab.experiment.move_camera(**changes_for_movement(recipe, mode or camera.drag, right, down))
     return camera.is_3d
 
 
@@ -72,7 +72,7 @@ def move_slice(lab: Context, by: int, next_axis: bool = False) -> str:
     experiment.slice_axis %= len(hidden_axes)
     axis = hidden_axes[experiment.slice_axis]
     place = camera.slices[axis] + by
-    experiment.aim(**{f"slice_{AXES[axis]}": place}, view="voxels" if camera.is_3d else "slice")
+    experiment.move_camera(**{f"slice_{AXES[axis]}": place}, view="voxels" if camera.is_3d else "slice")
     return f"Slice at {AXES[axis]} = {place}"
 
 
@@ -85,7 +85,7 @@ def _present_zoom_and_pan(lab: Context) -> tuple[int, int, int]:
     pane = lab.experiment.focused
     frame = lab.board.focused.frame
     if frame and frame.request.pane == pane:
-        return frame.port.zoom, frame.port.pan_x, frame.port.pan_y
+        return frame.viewport.zoom, frame.viewport.pan_x, frame.viewport.pan_y
     camera = Camera.of(pane.recipe)
     return camera.zoom, camera.pan_x, camera.pan_y
 
@@ -103,11 +103,11 @@ def pan_by_half_blocks(lab: Context, right: int, down: int) -> None:
     frame = lab.board.focused.frame
     if not frame:
         return
-    pixels_per_column, pixels_per_row = frame.encoder.cell
+    pixels_per_column, pixels_per_row = frame.encoder.pixels_per_character
     _, pan_x, pan_y = _present_zoom_and_pan(lab)
-    pan_x += _whole_cells(right, pixels_per_column * frame.port.across)
-    pan_y += _whole_cells(down, pixels_per_row * frame.port.down / HALF_BLOCKS_PER_ROW)
-    lab.experiment.aim(pan_x=pan_x, pan_y=pan_y)
+    pan_x += _whole_cells(right, pixels_per_column * frame.viewport.across)
+    pan_y += _whole_cells(down, pixels_per_row * frame.viewport.down / HALF_BLOCKS_PER_ROW)
+    lab.experiment.move_camera(pan_x=pan_x, pan_y=pan_y)
 
 
 def pan(lab: Context, x: int, y: int) -> None:
@@ -123,7 +123,7 @@ def magnify(lab: Context, by: int) -> None:
     if steer_3d(lab, "zoom", 0, -by):
         return
     zoom, pan_x, pan_y = _present_zoom_and_pan(lab)
-    lab.experiment.aim(zoom=max(-ZOOMS, min(zoom + by, ZOOMS)), pan_x=pan_x, pan_y=pan_y)
+    lab.experiment.move_camera(zoom=max(-MAX_ZOOM, min(zoom + by, MAX_ZOOM)), pan_x=pan_x, pan_y=pan_y)
 
 
 def fit(lab: Context) -> None:
@@ -133,7 +133,7 @@ def fit(lab: Context) -> None:
     medium = lab.board.focused.encoder.medium
     camera = Camera.of(pane.recipe)
     if camera.is_3d:
-        lab.experiment.aim(**resting_camera(pane.recipe.rule))
+        lab.experiment.move_camera(**resting_camera(pane.recipe.rule))
     elif min(size) > 0:
         (future,) = lab.runner.read([(pane, lambda simulation: fitted_camera(simulation.world, camera, size, medium))])
-        lab.in_background(future.result, then=lambda changes: lab.experiment.aim(**changes))
+        lab.in_background(future.result, then=lambda changes: lab.experiment.move_camera(**changes))

@@ -65,7 +65,7 @@ class Context(Protocol):
     def close(self, panel: Any = None) -> None:
         """Close a `Panel` and any that were opened after it. By default, close the one that is in front."""
 
-    def follow(self, outcome: object = None) -> None:
+    def update_screen(self, outcome: object = None) -> None:
         """Bring the screen into line with the experiment. An `outcome` that is text is shown for a moment."""
 
     def press(self, event: events.Key) -> None:
@@ -93,7 +93,7 @@ class Context(Protocol):
     def show_error(self, message: str) -> None:
         """Show an error in a notification."""
 
-    def prefer(self, section: str, changes: Settings) -> None:
+    def update_profile(self, section: str, changes: Settings) -> None:
         """Change some settings in a section of the profile, save it, and make the lab obey it."""
 
     def button(self, action_id: str) -> Item:

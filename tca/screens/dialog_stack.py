@@ -3,7 +3,7 @@
 from textual.widget import Widget
 
 from tca.screens.context import Context, Dialog
-from tca.screens.dialogs.tabs import tabs_with
+from tca.screens.dialogs.tabs import tab_group_of
 from tca.screens.panels.panel import Panel
 
 
@@ -44,7 +44,7 @@ class DialogStack:
 
     def open(self, dialog: Dialog) -> None:
         """Open a dialog in front. If it or another of its tabs is open already, that is closed first."""
-        tabs = tabs_with(dialog)
+        tabs = tab_group_of(dialog)
         for old_panel, old_dialog in list(self._dialog_of_panel.items()):
             if old_dialog == dialog or old_dialog in tabs.values() or old_panel.is_transient:
                 self.close(old_panel)

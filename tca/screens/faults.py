@@ -11,7 +11,7 @@ from tca.experiment.simulation import Refusal
 from tca.screens.context import Context
 from tca.screens.dialogs.edit.cut_question import ask_to_cut
 from tca.screens.panels.panel import Panel
-from tca.settings.log import explained
+from tca.settings.log import explain_error
 from tca.sim.discrete.placement import DoesNotFitError
 
 NOTIFICATION_SECONDS = 8
@@ -36,7 +36,7 @@ class FaultReporter:
         caveat = pane.recipe.caveat
         if fault:
             if fault != self._last_reported:
-                lab.show_error(fault if isinstance(fault, str) else explained(fault))
+                lab.show_error(fault if isinstance(fault, str) else explain_error(fault))
         elif caveat and caveat != self._last_reported:
             lab.app.notify(f"{caveat}.", timeout=NOTIFICATION_SECONDS, markup=False)
         self._last_reported = fault or caveat

@@ -8,8 +8,8 @@ from textual.timer import Timer
 from tca.screens import internals
 from tca.screens.context import Context
 from tca.sim.world import Size
-from tca.terminal.abilities import ATTRIBUTES, questions
-from tca.terminal.detection import PATIENCE, chosen_depth
+from tca.terminal.abilities import ATTRIBUTES_REPLY, questions
+from tca.terminal.detection import REPLY_TIMEOUT_SECONDS, chosen_depth
 from tca.terminal.display import Display
 from tca.terminal.replies import ReplyFilter
 
@@ -62,16 +62,16 @@ class Graphics:
         if self._reply_timer:
             return
         lab = self._lab
-        deadline = monotonic() + PATIENCE
+        deadline = monotonic() + REPLY_TIMEOUT_SECONDS
 
         def look_for_replies() -> None:
-            has_replied = ATTRIBUTES.search(self._replies.heard)  # Every terminal answers this question.
+            has_replied = ATTRIBUTES_REPLY.search(self._replies.heard)  # Every terminal answers this question.
             if self._reply_timer and (has_replied or monotonic() > deadline):
                 self._reply_timer.stop()
                 self._reply_timer = None
                 self._display.replies = self._replies.heard
                 self.choose_encoder()
-                lab.follow(self._describe_encoder())
+                lab.update_screen(self._describe_encoder())
 
         pacers_question = lab.board.scheduler.sent(0, monotonic())
         internals.write(lab.app, CURSOR_TO_TOP_LEFT + questions(os.environ) + pacers_question)

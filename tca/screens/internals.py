@@ -28,9 +28,9 @@ from textual.worker import WorkerFailed
 
 from tca.sim.arrays import Array
 from tca.sim.geometry.region import Region
-from tca.terminal.charset import encoded
+from tca.terminal.charset import encode_for_terminal
 from tca.terminal.encoder import Encoder
-from tca.terminal.layouts import asking_for_places, with_latin_shortcuts
+from tca.terminal.layouts import asking_for_base_keys, with_latin_shortcuts
 from tca.terminal.replies import ReplyFilter
 from tca.terminal.scheduler import FrameScheduler
 
@@ -63,7 +63,7 @@ class PixelStrip(Strip):
         self._codes = codes
         self._encoder = encoder
         self._text = text
-        self._cell_length = codes.shape[1] // encoder.cell.width
+        self._cell_length = codes.shape[1] // encoder.pixels_per_character.width
 
     def __getattr__(self, name: str) -> object:
         # `Strip.__init__` never ran, so whatever it would have set is taken from a blank strip of the same length.
@@ -91,7 +91,7 @@ class _TerminalFile:
     """The terminal, as a file that stays quiet once the terminal has gone."""
 
     def write(self, text: str) -> None:
-        unwritten = memoryview(encoded(text))
+        unwritten = memoryview(encode_for_terminal(text))
         with suppress(OSError):
             while unwritten:
                 bytes_written = os.write(STDOUT, unwritten)
@@ -119,10 +119,10 @@ def paced_driver(scheduler: FrameScheduler, replies: ReplyFilter, on_reply: Call
             self._file = _TerminalFile()  # type: ignore[assignment]
             super().start_application_mode()  # type: ignore[no-untyped-call]
             if self._writer_thread:
-                self.write(pacer.opening(monotonic()))
+                self.write(pacer.begin_session(monotonic()))
 
         def write(self, data: str) -> None:
-            data = asking_for_places(data)
+            data = asking_for_base_keys(data)
             if data == LEAVE_ALTERNATE_SCREEN:
                 # GNU screen has no second screen to leave, so the last frame would stay behind.
                 data = scheduler.best.erase + CLEAR_SCREEN + data
@@ -160,7 +160,7 @@ def paced_driver(scheduler: FrameScheduler, replies: ReplyFilter, on_reply: Call
                 if readable:
                     data = self._read_input()
                     if not data:  # The terminal has gone.
-                        pacer.forget()
+                        pacer.forget_unanswered()
                         os.kill(os.getpid(), signal.SIGHUP)
                         return
                     typed, cursor_reports = replies.feed(data)
@@ -169,7 +169,7 @@ def paced_driver(scheduler: FrameScheduler, replies: ReplyFilter, on_reply: Call
                     typed = replies.flush()
                 cursor_reports += self._post_events(parser, with_latin_shortcuts(decode(typed)))
                 for _ in range(cursor_reports):
-                    pacer.answered(monotonic())
+                    pacer.record_reply(monotonic())
                     on_reply()
 
         def _read_input(self) -> bytes:

@@ -18,17 +18,17 @@ T = TypeVar("T")
 
 ALWAYS = "always"
 """The reach of an action that passes through every dialog, such as quitting."""
-KEEPS = "keeps"
+LEAVES_WORLD = "keeps"
 """The reach of an action that leaves the same world in the pane, and so passes through most dialogs."""
-REPLACES = "replaces"
+REPLACES_WORLD = "replaces"
 """The reach of an action that replaces a world, and so passes through hardly any dialog."""
-KEEPING_THE_WORLD = (KEEPS,)
+ACTIONS_THAT_LEAVE_WORLD = (LEAVES_WORLD,)
 """The usual value of `Keymap.passes`, which lets through every action that leaves the same world in the pane."""
 
 DIRECTIONS = {"left": (-1, 0), "up": (0, -1), "down": (0, 1), "right": (1, 0)}
 """The step right and down for each arrow key."""
 PAGE_ROWS = 10
-FAR = 10**9
+ALL_ROWS = 10**9
 """A move by this many rows reaches the end of any list."""
 SHORT_NAMES = {"left": "←", "up": "↑", "down": "↓", "right": "→", "escape": "esc", "delete": "del"}
 """The way that some keys are written on the screen, by Textual's names for them."""
@@ -53,7 +53,7 @@ class Action(Generic[T]):
     """The message that is shown if its key is pressed while the action is not available."""
     group: str = ""
     """The title of the menu that the action is in."""
-    reach: str = KEEPS
+    reach: str = LEAVES_WORLD
     """One of the three reaches, which says what dialogs one of the lab's actions passes through."""
 
 
@@ -116,7 +116,7 @@ def key_of(event: events.Key) -> str:
     return event.key
 
 
-def spelled(keys: Sequence[str]) -> str:
+def format_keys(keys: Sequence[str]) -> str:
     """Write some keys as the screen shows them. Arrows with the same modifier are run together, as in shift+←→."""
     modifiers = set()
     names = []
@@ -139,7 +139,7 @@ def flatten_groups(groups: Mapping[str, Sequence[Action[T]]]) -> list[Action[T]]
     return [replace(action, group=group) for group, actions in groups.items() for action in actions]
 
 
-def arrows(id: str, label: str, run: Callable[[T, int, int], object], modifier: str = "") -> list[Action[T]]:
+def arrow_actions(id: str, label: str, run: Callable[[T, int, int], object], modifier: str = "") -> list[Action[T]]:
     """Make an action for each arrow key, with ids such as "pan-left". `run` is given a step right and a step down."""
 
     def action(key: str, right: int, down: int) -> Action[T]:
@@ -164,7 +164,10 @@ def row_moves(label: str, move: Callable[[T, int], object], with_ends: bool = Tr
         action("pagedown", "Ten rows at a time", PAGE_ROWS),
     ]
     if with_ends:
-        actions += [action("home", "To the first or the last", -FAR), action("end", "To the first or the last", FAR)]
+        actions += [
+            action("home", "To the first or the last", -ALL_ROWS),
+            action("end", "To the first or the last", ALL_ROWS),
+        ]
     return actions
 
 

@@ -16,10 +16,10 @@ from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.timer import Timer
 
-from tca.errors import located, printable
+from tca.errors import errors_located_at, printable
 from tca.experiment.experiment import Experiment
-from tca.experiment.runner import Runner, on_a_thread
-from tca.files.autosave import Autosave
+from tca.experiment.runner import Runner, start_on_thread
+from tca.files.autosave import Autosaver
 from tca.screens.background.timers import Timers
 from tca.screens.background.watchers import Watchers
 from tca.screens.board.board import Board
@@ -29,7 +29,7 @@ from tca.screens.context import Dialog
 from tca.screens.dialog_stack import DialogStack
 from tca.screens.faults import NOTIFICATION_SECONDS, FaultReporter
 from tca.screens.graphics import Graphics
-from tca.screens.keymap import Command, Keymap, spelled
+from tca.screens.keymap import Command, Keymap, format_keys
 from tca.screens.keys.keyboard import Keyboard
 from tca.screens.keys.lab_keys import keymap_for
 from tca.screens.mouse import Mouse
@@ -41,7 +41,7 @@ from tca.screens.status import FooterKey, footer_key_at, footer_keys, footer_lin
 from tca.screens.theme import KEY, PLAIN
 from tca.screens.widgets.rows import Item
 from tca.screens.widgets.text import Bar, styled
-from tca.settings.log import explained
+from tca.settings.log import explain_error
 from tca.settings.profile import Profile
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
@@ -90,7 +90,7 @@ class Lab(Screen[None], inherit_bindings=False):
         self.resolver = browser_state.open_options.resolver
         self.runner = Runner()
         self.board = Board(experiment, self.runner, scheduler, self._after_frames)
-        self.autosave = Autosave(self.runner)
+        self.autosave = Autosaver(self.runner)
         self.greeting = ""
         """Text that the status bar shows until a key is pressed."""
 
@@ -136,7 +136,7 @@ class Lab(Screen[None], inherit_bindings=False):
         if self._first_dialog:
             self.perform(partial(self.open, self._first_dialog))
         else:
-            self.follow()
+            self.update_screen()
         if self.profile.fault:
             self.show_error(f"{self.profile.fault}. Using the defaults; the file is left as it is.")
         if self._keyboard.fault:
@@ -163,10 +163,10 @@ class Lab(Screen[None], inherit_bindings=False):
         try:
             outcome = change()
         except Exception as error:
-            self.show_error(explained(error))
-            self.follow()
+            self.show_error(explain_error(error))
+            self.update_screen()
             return False
-        self.follow(outcome)
+        self.update_screen(outcome)
         return True
 
     def in_background(
@@ -177,7 +177,7 @@ class Lab(Screen[None], inherit_bindings=False):
         is_save: bool = False,
     ) -> None:
         """Do `work` on another thread, and afterwards `perform` `then` with its result."""
-        future = on_a_thread(work)
+        future = start_on_thread(work)
         if is_save:
             self._saves_in_progress.add(future)
 
@@ -190,7 +190,7 @@ class Lab(Screen[None], inherit_bindings=False):
 
         self.run_worker(finish())
 
-    def prefer(self, section: str, changes: Settings) -> None:
+    def update_profile(self, section: str, changes: Settings) -> None:
         try:
             self.profile.update(section, changes)
         finally:  # Even if the file could not be written, the changes apply to this run.
@@ -203,7 +203,7 @@ class Lab(Screen[None], inherit_bindings=False):
 
     # Updating the screen.
 
-    def follow(self, outcome: object = None) -> None:
+    def update_screen(self, outcome: object = None) -> None:
         """Bring the screen into line with the experiment. An `outcome` that is text is shown for a moment."""
         self._faults.report_refusals(self.panel)  # This comes first, since it may take a change back.
         self._last_seen_recipe = self.experiment.focused.run.history.recipe
@@ -215,7 +215,7 @@ class Lab(Screen[None], inherit_bindings=False):
         self._watchers.update(dialog_shows_scores=bool(side_panel and side_panel.shows_scores))
         self._faults.report_focused_pane(self.panel)
         for panel in self._dialogs.panels:
-            panel.follow()
+            panel.update_contents()
         cursors = (panel.cursor for panel in reversed(self._dialogs.panels))
         self.board.frame_loop.cursor = next(filter(None, cursors), None)  # That of the frontmost panel that has one.
         self.board.frame_loop.may_use_dots = bool(side_panel and side_panel.may_use_dots)
@@ -247,7 +247,7 @@ class Lab(Screen[None], inherit_bindings=False):
             or any(pane.run.refusal for pane in panes)
             or [pane.run.fault for pane in panes] != self._last_seen_faults
         ):
-            self.follow()
+            self.update_screen()
         self._update_bars()
 
     def _update_bars(self) -> None:
@@ -287,7 +287,7 @@ class Lab(Screen[None], inherit_bindings=False):
 
     def on_resize(self) -> None:
         self.graphics.choose_encoder()
-        self.follow()
+        self.update_screen()
 
     # Autosaving.
 
@@ -298,7 +298,7 @@ class Lab(Screen[None], inherit_bindings=False):
 
     def _start_autosave(self) -> None:
         def save() -> None:
-            with located("the experiment could not be kept"):
+            with errors_located_at("the experiment could not be kept"):
                 self.autosave.save()
 
         self._autosave_timer = None
@@ -318,13 +318,13 @@ class Lab(Screen[None], inherit_bindings=False):
     def open(self, dialog: Dialog) -> None:
         self.app.clear_notifications()  # They would lie over its help.
         self._dialogs.open(dialog)
-        self.follow()
+        self.update_screen()
 
     def close(self, panel: Panel | None = None) -> None:
         panel = panel or self.panel
         if panel:
             self._dialogs.close(panel)
-        self.follow()
+        self.update_screen()
 
     def back(self) -> None:
         if self.panel:
@@ -336,7 +336,7 @@ class Lab(Screen[None], inherit_bindings=False):
         command = self._lab_command(action_id)
         action = command.action
         key_works_here = command.keys and self._keyboard.passes_through_dialogs(action)
-        note = spelled(command.keys[:1]) if key_works_here else "↵"
+        note = format_keys(command.keys[:1]) if key_works_here else "↵"
         return Item(action.label, action.help, command.run, note)
 
     # Keys, pastes and the mouse.

@@ -14,9 +14,9 @@ from rich.text import Text
 
 from tca.experiment.experiment import Experiment
 from tca.experiment.playback import FLAT_OUT, Playback
-from tca.render.facts import shortened
+from tca.render.facts import shorten_title
 from tca.screens.board.frame import Frame
-from tca.screens.keymap import Command, Keymap, spelled
+from tca.screens.keymap import Command, Keymap, format_keys
 from tca.screens.state.hunt import Hunt
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, WRONG
 from tca.screens.widgets.text import spread, styled, word_at
@@ -66,7 +66,7 @@ def _title(experiment: Experiment, rule_title: str, width: int) -> Text:
     recipe = experiment.focused.recipe
     name = recipe.title
     if name == recipe.rule.title:
-        name = shortened(rule_title, width // 2 - len(PAUSED_MARK) - 1)
+        name = shorten_title(rule_title, width // 2 - len(PAUSED_MARK) - 1)
     mark = (PAUSED_MARK, CHOSEN) if experiment.paused else (" ▸", KEY)
     title = styled(mark, (f" {name}", PLAIN))
     title.truncate(max(MIN_TITLE_COLUMNS, width // 2), overflow="ellipsis")
@@ -79,7 +79,7 @@ def _facts(experiment: Experiment, frame: Frame | None, hunt: Hunt | None) -> Te
     if experiment.change_all:
         parts += [("changing all", KEY), (" · ", DIM)]
     if hunt and hunt.is_running:
-        parts += [(f"hunting {hunt.share:.0%}", KEY), (" · ", DIM)]
+        parts += [(f"hunting {hunt.share_done:.0%}", KEY), (" · ", DIM)]
 
     playback = Playback.of(experiment.focused.recipe)
     speed = "flat out" if playback.pace >= FLAT_OUT else f"{playback.pace:g}/s"
@@ -95,7 +95,7 @@ def _rule_and_description(recipe: Recipe, rule_title: str, columns: int) -> str:
     """Describe a world in some columns. A pattern that has a name of its own has its rule put first."""
     text = description_of(recipe)
     if recipe.title != recipe.rule.title and runs_patterns(recipe.rule):
-        text = f"{shortened(rule_title, min(columns, MAX_RULE_COLUMNS))}  {text}"
+        text = f"{shorten_title(rule_title, min(columns, MAX_RULE_COLUMNS))}  {text}"
     return shorten(text, columns, placeholder="…") if len(text) > columns else text
 
 
@@ -130,7 +130,7 @@ def footer_keys(keymap: Keymap[Any], commands: Sequence[Command]) -> list[Footer
         matches = [usable[id] for pattern in id_patterns.split() for id in fnmatch.filter(usable, pattern)]
         if matches:
             first_keys = [command.keys[0] for command in matches]
-            items.append(FooterKey(spelled(first_keys), label, matches[-1].run))
+            items.append(FooterKey(format_keys(first_keys), label, matches[-1].run))
     return items
 
 

@@ -17,7 +17,7 @@ RAISED = "#262c42"
 
 PLAIN = Style(color=INK)
 DIM = Style(color=MUTED)
-RULE = Style(color=FAINT)
+LINE = Style(color=FAINT)
 """The style of drawn lines, such as those of headings, axes and sliders."""
 UNAVAILABLE = Style(color="#5d6378")
 """The style of a command that cannot be used just now."""

@@ -16,7 +16,7 @@ def blank_pane(name: str) -> Pane:
     return Pane.start(replace(empty_plane, name=name or " "))  # With no name at all, its title would be the rule's.
 
 
-class Thumbnails:
+class BorrowedPanes:
     """Shows other panes on the board for a while, in place of the user's own. The browser and the tour use it."""
 
     def __init__(self, experiment: Experiment) -> None:
@@ -29,7 +29,7 @@ class Thumbnails:
         self.take_back()
         self._before = RestorePoint(experiment)
         blanks = [blank_pane("")] * (count - len(panes))
-        experiment.put("opening", dict(enumerate([*panes, *blanks])), intent="open", count=count, mode="free")
+        experiment.replace_panes("opening", dict(enumerate([*panes, *blanks])), intent="open", count=count, mode="free")
         experiment.focus = focus
         experiment.zoomed = False
         experiment.change_all = False

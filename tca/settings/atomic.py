@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from tca.errors import TcaError, located, printable
+from tca.errors import TcaError, errors_located_at, printable
 
 FATAL_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 _drafts: set[Path] = set()
@@ -24,7 +24,7 @@ def refuse_existing(path: Path, option: str) -> None:
 
 
 @contextmanager
-def writing(path: Path, overwrite: bool = False) -> Iterator[BinaryIO]:
+def write_atomically(path: Path, overwrite: bool = False) -> Iterator[BinaryIO]:
     """Open a hidden draft to write to, and move it to `path` only once the block has succeeded."""
     # Write through a symbolic link, as dotfile managers expect.
     target = path.resolve()
@@ -32,7 +32,7 @@ def writing(path: Path, overwrite: bool = False) -> Iterator[BinaryIO]:
     draft = target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}")
     _drafts.add(draft)
     try:
-        with _removing_drafts_if_killed(), located(printable(str(path))):
+        with _removing_drafts_if_killed(), errors_located_at(printable(str(path))):
             with draft.open("xb") as file:
                 yield file
                 file.flush()

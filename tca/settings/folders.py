@@ -66,14 +66,14 @@ def log_path() -> Path:
     return user_state_path("tca") / "errors.log"
 
 
-def kept_folder() -> Path:
+def autosave_folder() -> Path:
     """Return the folder of the experiments that the lab saves by itself."""
     return user_state_path("tca") / "experiments"
 
 
 def is_private(path: Path) -> bool:
     """Tell whether a file is in a folder that only tca writes to."""
-    private_folders = (user_state_path("tca"), kept_folder(), favourites_folder(), shown_scenes_folder())
+    private_folders = (user_state_path("tca"), autosave_folder(), favourites_folder(), shown_scenes_folder())
     return path.resolve().parent in {folder.resolve() for folder in private_folders}
 
 

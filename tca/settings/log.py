@@ -8,7 +8,7 @@ MAX_LOG_BYTES = 2**20
 """The size at which the log is set aside and begun again. One old log is kept."""
 
 
-def explained(error: BaseException) -> str:
+def explain_error(error: BaseException) -> str:
     """Return the message to show for an error, and log the error if it was not expected."""
     if isinstance(error, TcaError):
         return str(error)

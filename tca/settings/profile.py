@@ -10,11 +10,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from tca.errors import TcaError, excerpt, located, printable
+from tca.errors import TcaError, errors_located_at, excerpt, printable
 from tca.experiment.experiment import PANE_COUNTS
 from tca.render.films import FRAMES
 from tca.render.stills import SCALE
-from tca.settings.atomic import writing
+from tca.settings.atomic import write_atomically
 from tca.settings.folders import profile_path
 from tca.settings.preferences import GRAPHICS_CHOICE, RANDOMIZE, SAVER
 from tca.sim.names import find, match, slug
@@ -82,14 +82,14 @@ class Profile:
         """Change some values for this run only. A value of None changes nothing."""
         self.sections[section].update({name: value for name, value in values.items() if value is not None})
 
-    def kept(self, name: str) -> Settings:
+    def named_rule(self, name: str) -> Settings:
         """Return the entry of [rules] with this name: its `rule` and any settings. It is empty if there is none."""
         entry = self["rules"].get(slug(name), {})
         return {"rule": entry} if isinstance(entry, str) else entry
 
     def spelling_of(self, text: str) -> str:
         """Return the rule that the user has given this name. Any other text is returned as it is."""
-        return str(self.kept(text).get("rule", text))
+        return str(self.named_rule(text).get("rule", text))
 
     def update(self, section: str, changes: Settings) -> None:
         """Change some values now, and in the file if that can be done."""
@@ -102,7 +102,7 @@ class Profile:
 
     def _rewrite(self, section: str, changes_for: Callable[[Settings], Settings]) -> None:
         """Edit one section of the file. `changes_for` is given the section as it is stored, and returns the changes."""
-        with located(printable(str(self.path))):
+        with errors_located_at(printable(str(self.path))):
             self.path.parent.mkdir(parents=True, exist_ok=True)
             folder = os.open(self.path.parent, os.O_RDONLY)
         try:
@@ -112,14 +112,14 @@ class Profile:
             changes = changes_for(_parse(self.path, text).get(section, {}))
             self.sections[section].update(changes)
             data = _checked_edit(self.path, text, section, changes)
-            with writing(self.path, overwrite=True) as file:
+            with write_atomically(self.path, overwrite=True) as file:
                 file.write(data)
         finally:
             os.close(folder)
 
 
 def _read(path: Path) -> str:
-    with located(printable(str(path))):
+    with errors_located_at(printable(str(path))):
         try:
             return path.read_bytes().decode("utf-8-sig")
         except (FileNotFoundError, NotADirectoryError):
@@ -131,7 +131,7 @@ def _read(path: Path) -> str:
 
 def _parse(path: Path, text: str) -> dict[str, dict[str, Any]]:
     """Check a profile's text, and return the values that it sets, by section."""
-    with located(printable(str(path))):
+    with errors_located_at(printable(str(path))):
         try:
             document = tomllib.loads(text)
         except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -142,12 +142,12 @@ def _parse(path: Path, text: str) -> dict[str, dict[str, Any]]:
             raise TcaError(f"{_line(text, 'version')}: this tca reads version {VERSION}, not {version!a}")
         sections: dict[str, dict[str, Any]] = {}
         for typed, table in document.items():
-            with located(_line(text, typed)):
+            with errors_located_at(_line(text, typed)):
                 if not isinstance(table, dict):
                     raise TcaError(f"{typed!a} belongs under a heading such as [lab]")
                 section = match(typed, SECTIONS, "section")
             for name, value in table.items():
-                with located(_line(text, typed, name)):
+                with errors_located_at(_line(text, typed, name)):
                     sections.setdefault(section, {}).update(_entry(section, name, value))
         return sections
 
@@ -166,7 +166,7 @@ def _entry(section: str, name: str, value: object) -> Settings:
 def _named_rule(name: str, value: object) -> str | Settings:
     """Check an entry of [rules], which is a rule string, or a table of a rule and its settings."""
     if not isinstance(value, dict):
-        with located(slug(name)):
+        with errors_located_at(slug(name)):
             return Text("").parse(value)
     table = {"rule" if slug(key) == "rule" else key: setting for key, setting in value.items()}
     if not isinstance(table.get("rule"), str):
@@ -188,14 +188,14 @@ def _line(text: str, *keys: str) -> str:
 
 def _checked_edit(path: Path, text: str, section: str, changes: Settings) -> bytes:
     """Return the file with some values changed, after checking that it reads back with those changes and no others."""
-    from tca.settings.profile_editing import edited
+    from tca.settings.profile_editing import edit_profile_text
 
     expected = _parse(path, text)
-    with located(printable(str(path))):
+    with errors_located_at(printable(str(path))):
         for name, value in changes.items():
             expected.setdefault(section, {}).update(_entry(section, name, value))
         with suppress(Exception):  # tomlkit fails in many ways on a rare layout.
-            new_text = edited(text or f"version = {VERSION}\n", section, changes, SECTIONS[section])
+            new_text = edit_profile_text(text or f"version = {VERSION}\n", section, changes, SECTIONS[section])
             if _meaning(_parse(path, new_text)) == _meaning(expected):
                 return new_text.encode()
         raise TcaError(f"tca cannot write {excerpt(', '.join(changes))} into it safely, so it is left as it was")

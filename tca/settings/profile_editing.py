@@ -13,7 +13,7 @@ PLAIN_LINES = re.compile(r"[^\n\r][^\r]*\n[^\r]*")
 """Matches text that can stand in a multi-line string. TOML drops a first newline, and may change line endings."""
 
 
-def edited(text: str, section: str, changes: Settings, parameters: Parameters) -> str:
+def edit_profile_text(text: str, section: str, changes: Settings, parameters: Parameters) -> str:
     """Return the text with some values of a section changed. A new line gets its parameter's help as a comment."""
     new_text = text.replace("\r\n", "\n")
     for name, value in changes.items():

@@ -75,7 +75,7 @@ def _started_from_pattern(cells: Array, recipe: Recipe, rule: DiscreteRule) -> R
     edge = recipe.values["edge"]
     if rule.ndim > 2 and edge != "endless" and not rule.grid:
         # A recipe's size has only two sides, so the others have to go into the rule's name.
-        recipe = replace(recipe, rule=rule.on(Grid("T" if edge == "wrap" else "P", canvas.size)))
+        recipe = replace(recipe, rule=rule.with_grid(Grid("T" if edge == "wrap" else "P", canvas.size)))
     origin = SavedPattern(Pattern.of(cells, canvas.origin), canvas=canvas)
     return with_blocks_aligned(replace(recipe, origin=origin))
 

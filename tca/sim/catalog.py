@@ -92,14 +92,14 @@ def recipe_named(text: str, seed: int) -> Recipe | None:
 
 
 def _elementary_preset(number: int) -> Preset:
-    from tca.sim.builtin.digital import elementary
+    from tca.sim.builtin.digital import elementary_values
 
-    values = {**elementary(number), "start": "one"}
+    values = {**elementary_values(number), "start": "one"}
     return replace(presets()["rule-30"], name=f"rule-{number}", values=values)
 
 
 @cache
-def lively() -> Sequence[Recipe]:
+def lively_recipes() -> Sequence[Recipe]:
     """Return a recipe for each preset, and for each rule that is worth picking at random."""
     of_presets = [preset.recipe() for preset in presets().values()]
     of_rules = [Recipe.of(rule) for name, rule in rules().items() if rule.lively and name not in presets()]

@@ -22,7 +22,7 @@ def setting(
     applies: Callable[[Rule], object] = lambda rule: True,
     adapted: Callable[[Rule], dict[str, Any]] = lambda rule: {},
 ) -> Any:
-    """Declare a field of a `Declared` class.
+    """Declare a field of a `SettingsGroup` class.
 
     Args:
         parameter: The field's type, range and default.
@@ -33,7 +33,7 @@ def setting(
 
 
 @dataclass(frozen=True)
-class Declared:
+class SettingsGroup:
     """The base of a group of settings whose fields are made by `setting`, and whose values are in `Recipe.look`."""
 
     @classmethod

@@ -14,7 +14,7 @@ from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array
 from tca.sim.parameters import Flag, Integer, Parameters, Real, Settings, Text
 
-MOST = 40
+MAX_GENERATORS = 40
 
 # The columns of the table. TICK is the time by which the generator's clock advances in one step.
 X, Y, AMPLITUDE, FREQUENCY, PHASE, TICK = range(6)
@@ -46,8 +46,8 @@ class Generator(NamedTuple):
 def read_generators(text: str) -> list[Generator]:
     """Parse a list of generators. Each may leave out its last fields, which then have their defaults."""
     rows = [row.split(",") for row in text.split(";") if row.strip()]
-    if len(rows) > MOST or any(len(row) > len(FIELDS) for row in rows):
-        raise TcaError(f"{excerpt(text)} is not up to {MOST} of x,y,amplitude,frequency,phase with ; between")
+    if len(rows) > MAX_GENERATORS or any(len(row) > len(FIELDS) for row in rows):
+        raise TcaError(f"{excerpt(text)} is not up to {MAX_GENERATORS} of x,y,amplitude,frequency,phase with ; between")
     generators = []
     for row in rows:
         values = [field.parse(typed) for field, typed in zip(FIELDS.values(), row, strict=False)]
@@ -97,7 +97,7 @@ def generators_of(values: Settings) -> list[Generator]:
     return placed
 
 
-def settled(values: Settings, changes: Settings) -> Settings:
+def apply_generator_changes(values: Settings, changes: Settings) -> Settings:
     """Apply changes to the values. Switching on the first cell's generator also clears the cells.
 
     That is done by choosing the zero start, unless the changes choose a start themselves.
@@ -107,7 +107,7 @@ def settled(values: Settings, changes: Settings) -> Settings:
     return {**values, **changes}
 
 
-def table_of(values: Settings, width: int, height: int) -> Array:
+def generator_table(values: Settings, width: int, height: int) -> Array:
     """Make the table of generators for a world of this size."""
     tick = values.get("dt", DEFAULT_TICK)
     rows = [
@@ -117,18 +117,18 @@ def table_of(values: Settings, width: int, height: int) -> Array:
     return np.array(rows, float).reshape(-1, COLUMNS)
 
 
-def carried(clocks: Array, before: Settings, after: Settings) -> Array:
+def carry_clocks_over(clocks: Array, before: Settings, after: Settings) -> Array:
     """Return the clocks after a change of settings. A generator that stays put keeps its clock, and a new one has 0."""
     clock_at = {(old.x, old.y): clock for old, clock in zip(generators_of(before), clocks, strict=False)}
     return np.array([clock_at.get((new.x, new.y), 0) for new in generators_of(after)], float)
 
 
-def swing(table: Array, clocks: Array, i: int) -> float:
+def advance_generator(table: Array, clocks: Array, i: int) -> float:
     """Advance the clock of generator `i` by one step, and return its sine, from -1 to 1."""
     clocks[i] += table[i, TICK]
     return math.sin(table[i, FREQUENCY] * clocks[i] + table[i, PHASE])
 
 
-def swings(table: Array, clocks: Array) -> Array:
+def generator_values(table: Array, clocks: Array) -> Array:
     """Return each generator's value, as a share of the maximum, for each row of clocks."""
     return np.asarray(table[:, AMPLITUDE] * np.sin(table[:, FREQUENCY] * clocks + table[:, PHASE]))

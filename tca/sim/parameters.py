@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self, TypeAlias
 
-from tca.errors import TcaError, excerpt, located
+from tca.errors import TcaError, errors_located_at, excerpt
 from tca.sim.arrays import Random, one_of
 from tca.sim.names import match
 
@@ -83,11 +83,11 @@ class Parameter(ABC):
         """Draw a value near this one. `strength` runs from 0, for no change, to 1."""
         return value
 
-    def finely(self) -> Self:
+    def with_fine_notches(self) -> Self:
         """Return the same parameter with notches that are small enough to tune a rule by."""
         return self
 
-    def starting_at(self, default: object) -> Self:
+    def with_default(self, default: object) -> Self:
         """Return the same parameter with another default."""
         return replace(self, default=self.parse(default))
 
@@ -143,7 +143,7 @@ class Real(Parameter):
         return f"{value:.6g}"
 
     @property
-    def slides(self) -> bool:
+    def suits_a_slider(self) -> bool:
         """Whether the range is narrow enough for a slider to tell anything."""
         return self.high < MAX_LOG_SLIDER if self.log else self.high <= MAX_LINEAR_SLIDER
 
@@ -151,7 +151,7 @@ class Real(Parameter):
         """Return the nearest value that is within the range."""
         return float(min(max(value, self.low), self.high))
 
-    def finely(self) -> Self:
+    def with_fine_notches(self) -> Self:
         return replace(self, is_fine=True)
 
     def nudge(self, value: float, clicks: int) -> Any:
@@ -364,6 +364,6 @@ def parse_all(parameters: Parameters, typed: Settings, stored: bool = False) -> 
     for typed_name, value in typed.items():
         name = match(typed_name, parameters, "parameter")
         parameter = parameters[name]
-        with located(name):
+        with errors_located_at(name):
             values[name] = parameter.restore(value) if stored else parameter.parse(value)
     return values

@@ -12,13 +12,13 @@ from tca.sim.parameters import Parameters, Settings, defaults, parse_all
 from tca.sim.rule import Rule
 from tca.sim.world import Size, World
 
-SMALLEST = Size(200, 100)
+DEFAULT_SIZE = Size(200, 100)
 """The size of a world that nothing else gives a size. Spirals die on smaller grids."""
 MAX_AUTOMATIC_SIDE = 1024
 
 FIT_ALL = 0
 """The `detail` with which a view shows the whole world, however much it must shrink it."""
-FOLLOWED = {"follow": True, "detail": 1, "colouring": "distance"}
+FOLLOWING_LOOK = {"follow": True, "detail": 1, "colouring": "distance"}
 """A look for a pattern that grows. The camera pulls back until each cell is a pixel."""
 START_CHOICES = ("start", "formation")
 """The parameters that choose the first cells. Others, such as the density, only adjust what these chose."""
@@ -26,8 +26,8 @@ START_CHOICES = ("start", "formation")
 
 def world_size(pixels: Size) -> Size:
     """Return a size that fills a screen of so many pixels, so that zooming and retiling never disturb a world."""
-    width = max(SMALLEST.width, min(pixels.width, MAX_AUTOMATIC_SIDE))
-    height = max(SMALLEST.height, min(pixels.height, MAX_AUTOMATIC_SIDE))
+    width = max(DEFAULT_SIZE.width, min(pixels.width, MAX_AUTOMATIC_SIDE))
+    height = max(DEFAULT_SIZE.height, min(pixels.height, MAX_AUTOMATIC_SIDE))
     return Size(width, height)
 
 
@@ -72,7 +72,7 @@ class Recipe:
     look: Settings = field(default_factory=dict)
     """The settings of `Style`, `Camera` and `Playback` that were chosen, by name. They never affect the cells."""
     seed: int = 0
-    size: Size = SMALLEST
+    size: Size = DEFAULT_SIZE
     origin: Origin | None = None
     """The cells to begin with, if they are given and not made from the seed."""
     name: str = ""
@@ -83,7 +83,7 @@ class Recipe:
     """The comments in the rule's file."""
     caption: str = field(default="", compare=False)
     """One line on what a preset or a scene shows. It is not saved."""
-    usual: Settings = field(default_factory=dict, compare=False)
+    preset_defaults: Settings = field(default_factory=dict, compare=False)
     """The settings that came from the preset or the file, which count as the defaults. They are not saved."""
 
     @classmethod
@@ -144,9 +144,9 @@ class Recipe:
         """The recipe that starts from its seed, if this one only resumes that run from a later generation."""
         return replace(self, origin=None, is_resumed=False) if self.is_resumed else self
 
-    def as_usual(self) -> Self:
+    def with_settings_as_defaults(self) -> Self:
         """Make the present settings the recipe's defaults."""
-        return replace(self, usual={**self.look, **self.values})
+        return replace(self, preset_defaults={**self.look, **self.values})
 
     def with_values(self, changes: Settings) -> Self:
         """Change the values of some parameters. Choosing a start drops any given cells."""
@@ -155,7 +155,7 @@ class Recipe:
             for name in changes.keys() - self.tunable.keys():
                 if changes[name] != self.values[name]:
                     raise TcaError(f"{name} shapes a new start, which would replace the file's cells; set start too")
-        values = self.rule.settle(self.values, changes, self.seed)
+        values = self.rule.apply_changes(self.values, changes, self.seed)
         return replace(self, values=values, origin=None if chooses_start else self.origin)
 
     def with_look(self, **changes: Any) -> Self:
@@ -164,7 +164,7 @@ class Recipe:
     def with_rule(self, rule: Rule) -> "Recipe":
         """Change to another rule, keeping any given cells, the colours, and the values that still mean the same."""
         has_same_parameters = rule.name == self.rule.name or not rule.own_parameters
-        if self.rule.carries_on(rule) and has_same_parameters:
+        if self.rule.can_change_to(rule) and has_same_parameters:
             if rule is self.rule:
                 return self
             return replace(self, rule=rule, name=self.name if self.origin else "")
@@ -221,7 +221,7 @@ class Recipe:
     def shares_start_with(self, other: "Recipe") -> bool:
         """Tell whether both chose the same start, though they may adjust it differently."""
         return (
-            other.rule.carries_on(self.rule)
+            other.rule.can_change_to(self.rule)
             and self.seed == other.seed
             and self.size == other.size
             and self.origin is other.origin
@@ -248,4 +248,4 @@ class Preset:
 
     def recipe(self, seed: int = 0) -> Recipe:
         recipe = Recipe.of(self.rule, seed, **self.values).with_look(**self.look)
-        return replace(recipe, name=titled(self.name), caption=self.description).as_usual()
+        return replace(recipe, name=titled(self.name), caption=self.description).with_settings_as_defaults()

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from tca.errors import RuleError, TcaError, UnknownRuleError, excerpt, located, printable
+from tca.errors import RuleError, TcaError, UnknownRuleError, errors_located_at, excerpt, printable
 from tca.sim.continuous.formulas.tokens import is_formula
 from tca.sim.discrete.decisions import TreeRule
 from tca.sim.discrete.rule import CellRule
@@ -21,7 +21,7 @@ from tca.sim.recipe import Recipe
 from tca.sim.rule import Rule
 from tca.sim.stand_in import CellStandIn, field_stand_in
 
-LARGEST_RULE = 32 * 2**20
+MAX_RULE_FILE_BYTES = 32 * 2**20
 """The limit on the size of a .rule file, in bytes."""
 RULE_ENDINGS = (".rule", ".table", ".tree")
 """The endings of rule files. Golly used .table and .tree before version 2.5."""
@@ -138,7 +138,7 @@ class Resolver:
                 if not table:
                     raise
         _, grid = split_grid(text)
-        return table.on(grid)
+        return table.with_grid(grid)
 
     def cell_rule(self, text: str) -> CellRule:
         """Find the rule that a pattern file names."""
@@ -195,17 +195,17 @@ class Resolver:
         with suppress(TcaError):
             installed = self._gollys_table(name)
             if installed and installed.file_text == text:
-                return installed.on(grid)
-        return self._carried_table(name, text).on(grid)
+                return installed.with_grid(grid)
+        return self._carried_table(name, text).with_grid(grid)
 
     def _carried_table(self, name: str, text: str) -> TreeRule:
         """Compile the text of a .rule file into a rule that takes the text along when it is saved."""
-        from tca.sim.notations.rule_file import rule_of
+        from tca.sim.notations.rule_file import make_tree_rule
 
-        with located(f"the rule {excerpt(name)}"):
-            if len(text) > LARGEST_RULE:
-                raise TcaError(f"it is past the limit of {LARGEST_RULE // 2**20} MB")
-            return replace(rule_of(name, text, self._compiled(text)), is_carried=True)
+        with errors_located_at(f"the rule {excerpt(name)}"):
+            if len(text) > MAX_RULE_FILE_BYTES:
+                raise TcaError(f"it is past the limit of {MAX_RULE_FILE_BYTES // 2**20} MB")
+            return replace(make_tree_rule(name, text, self._compiled(text)), is_written_into_patterns=True)
 
     # `UserResolver` overrides the methods below.
 
@@ -234,9 +234,9 @@ class Resolver:
 
     def _compiled(self, text: str) -> Branches:
         """Compile the text of a .rule file into a decision tree."""
-        from tca.sim.notations.rule_file import branches_of
+        from tca.sim.notations.rule_file import compile_rule_file
 
-        return branches_of(text)
+        return compile_rule_file(text)
 
 
 resolve = Resolver().recipe

@@ -95,7 +95,7 @@ class Rule(ABC):
     def parameters(self) -> Parameters:
         return {**self.own_parameters, **self.world_parameters}
 
-    def settle(self, values: Settings, changes: Settings, seed: int) -> Settings:
+    def apply_changes(self, values: Settings, changes: Settings, seed: int) -> Settings:
         """Apply some changes to the values, and update any other values that depend on them."""
         return {**values, **changes}
 
@@ -108,7 +108,7 @@ class Rule(ABC):
         """Tell whether this rule's worlds have one of the abilities in `protocols.py`."""
         return issubclass(self.world_type, protocol)
 
-    def carries_on(self, other: "Rule") -> bool:
+    def can_change_to(self, other: "Rule") -> bool:
         """Tell whether a world of this rule can change to the other rule and keep its cells."""
         return other is self
 
@@ -132,14 +132,14 @@ class Rule(ABC):
     def randomize(self, recipe: "Recipe", rng: Random) -> "Recipe":
         """Draw a new value for each parameter that may vary."""
         drawn = {name: parameter.draw(recipe.values[name], rng) for name, parameter in self._varying.items()}
-        return replace(recipe, values=self.settle(recipe.values, drawn, recipe.seed))
+        return replace(recipe, values=self.apply_changes(recipe.values, drawn, recipe.seed))
 
     def mutate(self, recipe: "Recipe", rng: Random, strength: float) -> "Recipe":
         """Move each parameter that may vary a little."""
         moved = {
             name: parameter.mutate(recipe.values[name], rng, strength) for name, parameter in self._varying.items()
         }
-        return replace(recipe, values=self.settle(recipe.values, moved, recipe.seed))
+        return replace(recipe, values=self.apply_changes(recipe.values, moved, recipe.seed))
 
     def cross(self, mother: "Recipe", father: "Recipe", rng: Random) -> "Recipe":
         """Give each number that the parents share a value somewhere between theirs. This is the mother's rule."""

@@ -53,12 +53,12 @@ class CellStandIn(CellRule):
 
 def field_stand_in(name: str, ndim: int, fault: str, channels: int = 2, values: Settings | None = None) -> Rule:
     """Make a continuous rule that cannot be run. It has a parameter for each of `values`, so that they are kept."""
-    from tca.sim.continuous.python.stepper import Stencil
+    from tca.sim.continuous.python.stepper import PythonStepper
     from tca.sim.continuous.rule import FieldRule
     from tca.sim.continuous.shared_parameters import intensity
 
     # A rule with a fault is never stepped, so any function will do for its update.
-    stepper = Stencil(field_stand_in, ndim, channels, 1)  # type: ignore[arg-type]
+    stepper = PythonStepper(field_stand_in, ndim, channels, 1)  # type: ignore[arg-type]
     unquoted_name = excerpt(name)[1:-1]
     channel_names = ("u",) + ("second",) * (channels - 1)
     rule = FieldRule(unquoted_name, "", ndim, stepper, channel_names, {"max_intensity": intensity(1)})

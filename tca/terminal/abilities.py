@@ -21,7 +21,7 @@ ASK_FOR_ATTRIBUTES = "\x1b[c"
 """The question that goes last. Every terminal answers it, so its reply shows that no more are to come."""
 ERASE_LINE = "\r\x1b[K"
 
-ATTRIBUTES = re.compile(rb"\x1b\[\?([\d;]*)c")
+ATTRIBUTES_REPLY = re.compile(rb"\x1b\[\?([\d;]*)c")
 """The reply that lists a terminal's attributes, after a first number for its model."""
 SIXEL_ATTRIBUTE = b"4"
 KITTY_IMAGES_REPLY = b"_Gi=31;OK"
@@ -97,7 +97,7 @@ def _numbers_in(replies: bytes, pattern: bytes) -> list[int]:
 def abilities_from(replies: bytes, environment: Mapping[str, str]) -> Abilities:
     """Work out a terminal's abilities. If it has not replied, they are only what the environment makes certain."""
     term = environment.get("TERM", "")
-    if attributes := ATTRIBUTES.search(replies):
+    if attributes := ATTRIBUTES_REPLY.search(replies):
         kitty = KITTY_IMAGES_REPLY in replies
         sixel = SIXEL_ATTRIBUTE in attributes[1].split(b";")[1:]
     else:

@@ -3,7 +3,7 @@
 import codecs
 import sys
 
-STAND_IN = "tca"
+STAND_IN_HANDLER = "tca"
 """The name of the error handler, for `str.encode` and for streams, that puts in the stand-ins."""
 CHARACTERS_BY_STAND_IN = {
     ".": "░▃·…",
@@ -40,15 +40,15 @@ def _replace_with_stand_ins(error: UnicodeError) -> tuple[str, int]:
     return "".join(map(_stand_in_for, unencodable)), error.end
 
 
-codecs.register_error(STAND_IN, _replace_with_stand_ins)
+codecs.register_error(STAND_IN_HANDLER, _replace_with_stand_ins)
 
 
 def has_half_blocks() -> bool:
     """Say whether the terminal's encoding has the half blocks that pictures are usually drawn with."""
-    return encoded("▀") != STAND_INS["▀"].encode()
+    return encode_for_terminal("▀") != STAND_INS["▀"].encode()
 
 
-def encoded(text: str) -> bytes:
+def encode_for_terminal(text: str) -> bytes:
     """Encode some text for the terminal, with stand-ins for any characters that it lacks."""
     encoding = sys.__stdout__.encoding if sys.__stdout__ else "utf-8"
-    return text.encode(encoding, STAND_IN)
+    return text.encode(encoding, STAND_IN_HANDLER)

@@ -27,7 +27,7 @@ RGB_WAS_KEPT = re.compile(rb"48[:;]2[:;]+(\d*:)?1[:;]2[:;]3m")
 """The reply of a terminal that has truecolor, in any of the spellings that are in use."""
 ASK_FOR_CURSOR = b"\x1b[6n"
 CURSOR_REPORT = re.compile(rb"\x1b\[\d+;\d+R")
-PATIENCE = 1.5
+REPLY_TIMEOUT_SECONDS = 1.5
 """The seconds to wait for replies. Only a terminal that never answers makes anyone wait so long."""
 
 
@@ -135,7 +135,7 @@ def ask(questions: bytes) -> bytes:
     That report is asked for last. Every terminal gives it, so there is no wait for questions that it ignores.
     """
     replies = b""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + REPLY_TIMEOUT_SECONDS
     with key_by_key() as keyboard:
         os.write(STDOUT, questions + ASK_FOR_CURSOR)
         while not CURSOR_REPORT.search(replies):

@@ -22,9 +22,9 @@ from tca.terminal.encoders.halfblocks import HalfBlocks
 
 GRAPHICS = ("blocks", "auto", "braille", "sextants", "sixel", "kitty")
 """The kinds of graphics that the user can choose."""
-MOVING_PIXELS = 400_000
+MAX_MOVING_PIXELS = 400_000
 """About the most pixels that a moving image has. On a larger screen, each of them covers several of the screen's."""
-STILL_PIXELS = 2_500_000
+MAX_STILL_PIXELS = 2_500_000
 """About the most pixels that a still image has."""
 MIN_PIXELS_ACROSS_CHARACTER = 2
 """The coarsest that an image gets, however large the screen is."""
@@ -66,7 +66,7 @@ class Display:
             if not CURSOR_REPORT.search(self.replies):
                 self.late_replies += 1
 
-    def encoder(self, room: Size, max_pixels: int = MOVING_PIXELS) -> Encoder:
+    def encoder(self, room: Size, max_pixels: int = MAX_MOVING_PIXELS) -> Encoder:
         """Choose the encoder for pictures of up to so many columns and rows."""
         if self.graphics == "blocks" or not _has_finer_symbols(self.depth):
             return HalfBlocks(self.depth)
@@ -124,7 +124,7 @@ def _is_full_detail_half_blocks(encoder: Encoder) -> bool:
     return isinstance(encoder, HalfBlocks) and encoder.block == (1, 1)
 
 
-def for_monitor(encoder: Encoder, monitor: str) -> Encoder:
+def shades_if_text_monitor(encoder: Encoder, monitor: str) -> Encoder:
     """Swap half blocks for real shade characters, if the picture imitates a monitor in text mode."""
     can_show_shades = _is_full_detail_half_blocks(encoder) and encoder.depth >= Depth.BASIC
     if monitor != "text" or not can_show_shades or not has_half_blocks():
@@ -134,7 +134,7 @@ def for_monitor(encoder: Encoder, monitor: str) -> Encoder:
     return Shades(encoder.depth)
 
 
-def dots_if_sharper(encoder: Encoder, world: World, camera: Camera, room: Size) -> Encoder:
+def braille_if_sharper(encoder: Encoder, world: World, camera: Camera, room: Size) -> Encoder:
     """Swap half blocks for braille, for a flat two-state pattern whose cells would otherwise have to share pixels."""
     if not _is_full_detail_half_blocks(encoder) or not _has_finer_symbols(encoder.depth):
         return encoder

@@ -16,14 +16,14 @@ from typing import ClassVar
 
 import numpy as np
 
-from tca.render.labels import Words
+from tca.render.labels import LabelLine
 from tca.render.picture import Picture
 from tca.render.viewport import Medium
 from tca.sim.arrays import Array
 from tca.sim.geometry.region import Region
 from tca.sim.world import Size
 from tca.terminal.depth import Depth
-from tca.terminal.flash import measures
+from tca.terminal.flash import luminance_and_redness
 
 NEVER_SHOWN = -1
 """A code that no pixel has, so that a character that is marked with it is always sent."""
@@ -47,13 +47,13 @@ class Encoder(ABC):
 
     @property
     @abstractmethod
-    def cell(self) -> Size:
+    def pixels_per_character(self) -> Size:
         """The pixels across and down one character."""
 
     @property
     def medium(self) -> Medium:
         """The shape of the pixels, for views to draw by. A character is taken to be twice as tall as it is wide."""
-        return Medium(aspect=Fraction(2 * self.cell.width, self.cell.height))
+        return Medium(aspect=Fraction(2 * self.pixels_per_character.width, self.pixels_per_character.height))
 
     @property
     def line_width(self) -> int:
@@ -62,13 +62,15 @@ class Encoder(ABC):
 
     def pixels(self, columns: int, rows: int) -> Size:
         """Return the size in pixels of so many characters."""
-        return Size(columns * self.cell.width, rows * self.cell.height)
+        return Size(columns * self.pixels_per_character.width, rows * self.pixels_per_character.height)
 
     def pixel_at(self, x: int, y: int) -> tuple[int, int]:
         """Return the pixel in the middle of a half block, which is given by its column and by its half row."""
-        return x * self.cell.width + self.cell.width // 2, (2 * y + 1) * self.cell.height // 4
+        return x * self.pixels_per_character.width + self.pixels_per_character.width // 2, (
+            2 * y + 1
+        ) * self.pixels_per_character.height // 4
 
-    def cells(self, columns: int, rows: int) -> Size:
+    def largest_world(self, columns: int, rows: int) -> Size:
         """Return the size of the largest world that is worth showing in so many characters."""
         return self.pixels(columns, rows)
 
@@ -84,7 +86,7 @@ class Encoder(ABC):
 
     def light(self, codes: Array) -> Array:
         """Return the luminance and the redness of each pixel, for the flash guard."""
-        return measures(codes, self.depth)
+        return luminance_and_redness(codes, self.depth)
 
     @abstractmethod
     def rows(self, codes: Array, shown: Array | None = None, compiled: bool = True) -> list[str]:
@@ -108,9 +110,9 @@ class Encoder(ABC):
             for box_on_screen in covered:
                 box = box_on_screen.moved((-left, -top))
                 self.area(shown, box)[:] = self.area(codes, box)
-        return [moved_to(left, top + row) + text for row, text in enumerate(self.rows(codes, shown)) if text]
+        return [cursor_to(left, top + row) + text for row, text in enumerate(self.rows(codes, shown)) if text]
 
-    def lettered_rows(self, codes: Array, words: Sequence[Words]) -> dict[int, str]:
+    def lettered_rows(self, codes: Array, words: Sequence[LabelLine]) -> dict[int, str]:
         """Return the whole text of each row that has words written over it, by the row's number."""
 
         def picture_between(row: int, start: int, end: int) -> str:
@@ -119,7 +121,7 @@ class Encoder(ABC):
             area = self.area(codes, Region.box(start, row, end - start, 1))
             return self.rows(np.ascontiguousarray(area), compiled=False)[0]
 
-        columns = codes.shape[-1] // self.cell.width
+        columns = codes.shape[-1] // self.pixels_per_character.width
         rows = {}
         in_reading_order = sorted(words, key=lambda label: (label.row, label))
         for row, labels in groupby(in_reading_order, key=lambda label: label.row):
@@ -150,9 +152,13 @@ class Encoder(ABC):
 
     def can_update(self, other: "Encoder") -> bool:
         """Say whether the codes that another encoder has shown mean the same to this one."""
-        return (self.name, self.depth, self.cell) == (other.name, other.depth, other.cell)
+        return (self.name, self.depth, self.pixels_per_character) == (
+            other.name,
+            other.depth,
+            other.pixels_per_character,
+        )
 
 
-def moved_to(column: int, row: int) -> str:
+def cursor_to(column: int, row: int) -> str:
     """Return the text that moves the cursor to a column and row of the screen, counted from 0."""
     return f"\x1b[{row + 1};{column + 1}H"

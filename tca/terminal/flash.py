@@ -50,7 +50,7 @@ def _window_weights(length: int) -> Array:
     return np.asarray(is_in_window / side, np.float32)
 
 
-def measures(codes: Array, depth: Depth) -> Array:
+def luminance_and_redness(codes: Array, depth: Depth) -> Array:
     """Return the luminance and the redness of some pixels' codes, indexed [measure, y, x]."""
     if depth == Depth.TRUE:
         blue_green_red = codes[..., None].view(np.uint8)[..., :3]

@@ -29,7 +29,7 @@ RUSSIAN_BASE_KEYS = {
 MAX_ASCII = 127
 
 
-def asking_for_places(output: str) -> str:
+def asking_for_base_keys(output: str) -> str:
     """Make a request for the protocol ask for base keys too. Any other output is left as it is."""
     request = PROTOCOL_REQUEST.fullmatch(output)
     if not request:

@@ -88,7 +88,7 @@ class Pacer:
         self.sped_up_at = 0.0
         """The time at which the link last turned out to be much faster than it had been."""
 
-    def opening(self, now: float) -> str:
+    def begin_session(self, now: float) -> str:
         """Begin a session, and return the probe to send on taking the terminal."""
         with self._changed:
             self._unanswered = deque([_Update(now, size=0)])
@@ -96,15 +96,15 @@ class Pacer:
 
     def calibration(self, now: float) -> str:
         """Return the text to send in place of the next frame to time the link, or nothing if none is needed."""
-        if not self.answers or self._measured_rates:
+        if not self.has_replied or self._measured_rates:
             return ""
         if not self._has_retimed_round_trip:  # The first reply was read late, since the program was busy starting.
             self._has_retimed_round_trip = True
-            return self.sent(0, now)
-        return FILLER + self.sent(len(FILLER), now)
+            return self.record_update(0, now)
+        return FILLER + self.record_update(len(FILLER), now)
 
     @property
-    def answers(self) -> bool:
+    def has_replied(self) -> bool:
         """Whether the terminal has ever replied to a probe."""
         return self._round_trip_seconds < math.inf
 
@@ -114,7 +114,7 @@ class Pacer:
         return len(self._unanswered)
 
     @property
-    def budget(self) -> float:
+    def budget_bytes(self) -> float:
         """The most bytes that one update may have."""
         return MAX_SECONDS_PER_UPDATE * min(self._max_rate, self._link_rate)
 
@@ -124,14 +124,14 @@ class Pacer:
         with self._changed:
             return max(self._measured_rates, default=math.inf)
 
-    def wait(self, now: float) -> float:
+    def seconds_to_wait(self, now: float) -> float:
         """Return the seconds until the next update may go, unless a reply comes sooner."""
         with self._changed:
             until_link_is_free = max(0, self._link_free_at - now)
             if not self._unanswered:
                 return until_link_is_free
             waited_seconds = now - self._unanswered[0].sent_at
-            if not self.answers:
+            if not self.has_replied:
                 return max(FIRST_REPLY_SECONDS - waited_seconds, until_link_is_free)
             if waited_seconds > LOST_REPLY_SECONDS:
                 self._unanswered.clear()
@@ -140,16 +140,16 @@ class Pacer:
                 return LOST_REPLY_SECONDS - waited_seconds + TIMER_MARGIN_SECONDS
             return until_link_is_free
 
-    def sent(self, size: int, now: float) -> str:
+    def record_update(self, size: int, now: float) -> str:
         """Record an update of so many bytes, and return the probe to follow it, if the terminal answers those."""
         with self._changed:
             self._link_free_at = now + max(size / self._max_rate, size / self._link_rate - HEAD_START_SECONDS)
-            if not self.answers:
+            if not self.has_replied:
                 return ""
             self._unanswered.append(_Update(now, size))
         return PROBE
 
-    def answered(self, now: float) -> None:
+    def record_reply(self, now: float) -> None:
         """Record that the terminal has replied to the oldest probe."""
         with self._changed:
             if self._late_replies:
@@ -186,7 +186,7 @@ class Pacer:
         with self._changed:
             if not self._unanswered:
                 return False
-            return self.answers or now - self._unanswered[0].sent_at < FIRST_REPLY_SECONDS
+            return self.has_replied or now - self._unanswered[0].sent_at < FIRST_REPLY_SECONDS
 
     def drain(self, timeout: float = 3) -> None:
         """Wait for the replies that are on their way, which would otherwise land in the shell."""
@@ -195,7 +195,7 @@ class Pacer:
             while self.expects_replies(monotonic()) and monotonic() < deadline:
                 self._changed.wait(DRAIN_POLL_SECONDS)
 
-    def forget(self) -> None:
+    def forget_unanswered(self) -> None:
         """Stop expecting replies, because no more can come."""
         with self._changed:
             self._unanswered.clear()

@@ -5,7 +5,7 @@ The lab, the screensaver and `preview --play` all use it, in the same way:
 1. Sleep for `seconds_to_wait`, and call `begin`.
 2. Make a frame with `encoder`.
 3. If `accept` refuses its size, make it again with the cheaper encoder that has now been chosen.
-4. If `is_safe` allows, send it, followed by what `sent` returns.
+4. If `is_safe` allows, send it, followed by what `record_update` returns.
 
 Times are from `monotonic`.
 """
@@ -62,7 +62,7 @@ class FrameScheduler:
         return next(encoder for encoder in self._best_to_cheapest if encoder.name == self.encoder.name)
 
     def seconds_to_wait(self, now: float) -> float:
-        return max(self._next_frame_at - now, self.pacer.wait(now))
+        return max(self._next_frame_at - now, self.pacer.seconds_to_wait(now))
 
     def change_to(self, best: Encoder) -> None:
         """Take another encoder as the best, and start again from that, unless it is the same."""
@@ -89,7 +89,7 @@ class FrameScheduler:
 
         The cheapest encoder is always accepted. After a small frame, a better encoder is tried for the next one.
         """
-        budget = self.pacer.budget
+        budget = self.pacer.budget_bytes
         has_cheaper = self._downgrades < len(self.best.cheaper)
         if has_cheaper and size > budget * self._allowed_share_of_budget():
             self._downgrades += 1
@@ -116,4 +116,4 @@ class FrameScheduler:
 
     def sent(self, size: int, now: float) -> str:
         """Record a frame that is sent, and return the question for the terminal that must follow it."""
-        return self.pacer.sent(size, now)
+        return self.pacer.record_update(size, now)

@@ -27,7 +27,7 @@ CHANGES = {
     "step": Experiment.step,
     "reseed": Experiment.reseed,
     "ding": Experiment.ding,
-    "tile": lambda e: e.tile(9),
+    "tile": lambda e: e.set_pane_count(9),
     "rule": lambda e: e.revise("rule", lambda recipe: random_replacement_for(recipe, e.rng)),
     "parameters": lambda e: e.revise("parameters", lambda recipe: randomize(recipe, e.rng)),
     "colours": lambda e: e.revise("colours", lambda recipe: recipe.with_look(palette="random:3")),
@@ -68,7 +68,7 @@ def test_changes_go_to_the_scope(experiment, change_all, changed):
 
 def test_fewer_panes_keep_the_focused_one(experiment):
     experiment.focus = 3
-    experiment.tile(1)
+    experiment.set_pane_count(1)
     assert [pane.recipe.seed for pane in experiment.panes] == [3]
 
 

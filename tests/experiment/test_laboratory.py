@@ -7,11 +7,11 @@ from tca.evolution.analysis import entropy, is_stuck
 from tca.evolution.breeder import Breeder, Reading
 from tca.evolution.variation import cross, randomize
 from tca.experiment.experiment import Experiment
-from tca.experiment.fourier import Series, series_of
+from tca.experiment.fourier import FourierSeries, read_cell_history
 from tca.experiment.history import History
 from tca.experiment.sweep import Ramp, sweep_recipes
 from tca.render.look import with_settings
-from tca.sim.builtin.digital import elementary
+from tca.sim.builtin.digital import elementary_values
 from tca.sim.resolver import resolve
 from tca.sim.world import Size
 
@@ -35,33 +35,33 @@ def test_generators_drive_their_cells_as_capows_do():
 def test_a_generator_gives_its_peak_in_the_right_bin(cycles):
     frequency = 2 * np.pi * cycles / (256 * 0.05)
     world = world_after(900, "wave", start="zero", edge="absorb", generators=f"50,0,0.8,{frequency}")
-    assert Series.of(series_of(world, 120, 256), 60, "both").power.argmax() + 1 == cycles
+    assert FourierSeries.of(read_cell_history(world, 120, 256), 60, "both").power.argmax() + 1 == cycles
 
 
 @pytest.mark.parametrize("length", [50, 51])
 def test_all_the_terms_sum_to_the_series_and_each_kind_keeps_its_own(length):
     values, angle = np.random.default_rng(0).random(length), 2 * np.pi * np.arange(length) / length
-    assert np.allclose(Series.of(values, 99, "both").terms.sum(axis=0), values)
+    assert np.allclose(FourierSeries.of(values, 99, "both").terms.sum(axis=0), values)
     mixed = 1 + np.sin(2 * angle) + np.cos(5 * angle)
-    assert np.allclose(Series.of(mixed, 9, "sine").terms.sum(axis=0), 1 + np.sin(2 * angle))
-    assert np.allclose(Series.of(mixed, 9, "cosine").terms.sum(axis=0), 1 + np.cos(5 * angle))
+    assert np.allclose(FourierSeries.of(mixed, 9, "sine").terms.sum(axis=0), 1 + np.sin(2 * angle))
+    assert np.allclose(FourierSeries.of(mixed, 9, "cosine").terms.sum(axis=0), 1 + np.cos(5 * angle))
 
 
 def test_entropy_at_known_points():
     assert entropy(world_after(0, "wave-2d", start="zero")) == 0
     assert entropy(world_after(0, "wave-2d", start="random")) == pytest.approx(7 / 8, abs=0.01)
     assert entropy(world_after(0, "life", density=0.5)) == pytest.approx(1, abs=0.01)
-    assert entropy(world_after(300, "standard", **elementary(30))) == pytest.approx(1, abs=0.01)
+    assert entropy(world_after(300, "standard", **elementary_values(30))) == pytest.approx(1, abs=0.01)
 
 
 def test_the_stripe_test_knows_dead_and_repeating_worlds_of_every_kind():
     stuck = [
-        ("standard", elementary(2)),
+        ("standard", elementary_values(2)),
         ("life", {"formation": "111"}),
         ("wave-2d", {"start": "zero"}),
         ("heat", {"start": "zero"}),
     ]
-    lively = [("standard", elementary(30)), ("life", {}), ("wave-2d", {}), ("wave", {})]
+    lively = [("standard", elementary_values(30)), ("life", {}), ("wave-2d", {}), ("wave", {})]
     assert [is_stuck(world_after(40, name, **values)) for name, values in stuck + lively] == [True] * 4 + [False] * 4
 
 

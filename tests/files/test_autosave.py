@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from tca.files import autosave
-from tca.files.autosave import kept_experiments
+from tca.files.autosave import list_autosaves
 from tca.files.opener import open_document
 from tca.settings.folders import resume_path
 from tca.settings.profile import Profile
@@ -24,7 +24,7 @@ EMPTY = ["--rule", "life", "--set", "start=zero"]
 
 
 def populations():
-    return [open_document(kept.path).recipes[0].create().population for kept in kept_experiments()]
+    return [open_document(kept.path).recipes[0].create().population for kept in list_autosaves()]
 
 
 def draw_a_cell(terminal):
@@ -53,7 +53,7 @@ def test_a_mere_look_does_not_replace_a_drawing():
 def test_a_lab_that_is_killed_has_kept_its_work():
     with Terminal([*TCA, *EMPTY]) as terminal:
         draw_a_cell(terminal)
-        terminal.until(kept_experiments, timeout=30)
+        terminal.until(list_autosaves, timeout=30)
         terminal.process.send_signal(signal.SIGKILL)
     assert populations() == [1]
 
@@ -86,9 +86,9 @@ async def test_each_lab_keeps_its_own_and_only_what_can_be_made_again_makes_room
         async with lab("--rule", rule, paused=True) as t:
             await t.press("d")
             t.lab.autosave.save()
-    assert [kept.name for kept in kept_experiments()] == ["lava", "seeds", "pasted", "life"]
+    assert [kept.name for kept in list_autosaves()] == ["lava", "seeds", "pasted", "life"]
     assert populations()[2:] == [3, 2]
-    assert resume_path().resolve() == kept_experiments()[0].path.resolve()
+    assert resume_path().resolve() == list_autosaves()[0].path.resolve()
 
 
 @pytest.mark.parametrize("keys", ["x", "s", "o a c o r n enter d"])
@@ -99,7 +99,7 @@ async def test_a_drawing_that_is_replaced_is_kept_apart(keys):
         await t.press(keys)
         await t.until(lambda: t.lab.panel is None)
         t.lab.autosave.save()
-    _, older = kept_experiments()
+    _, older = list_autosaves()
     assert live(open_document(older.path).recipes[0].create()) == {(3, 4)}
 
 
@@ -172,7 +172,7 @@ async def test_previews_and_changes_that_are_undone_do_not_push_work_out():
         await t.press("x u x u o a c o r n enter d u d u d")
         await t.until(lambda: t.lab.panel is None)
         t.lab.autosave.save()
-    assert len(kept_experiments()) == 2
+    assert len(list_autosaves()) == 2
     assert 1 in populations()
 
 

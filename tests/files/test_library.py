@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tca.files.library import PARTS, built_in, kind_of, library, period_of
+from tca.files.library import CLASSIC_KINDS, built_in_pattern, kind_of, library_paths, period_of
 from tests import oracle
 
 pytestmark = oracle.needs_bgolly
@@ -17,10 +17,10 @@ def after(cells, steps):
 
 
 def cells_of(name):
-    return built_in(name).cells.array
+    return built_in_pattern(name).cells.array
 
 
-@pytest.mark.parametrize("name", [name for name in library() if kind_of(name) in PARTS])
+@pytest.mark.parametrize("name", [name for name in library_paths() if kind_of(name) in CLASSIC_KINDS])
 def test_its_period(name):
     cells, kind = cells_of(name), kind_of(name)
     period = period_of(name) or int(kind not in ("puffers", "seeds"))

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from tca import formats
 from tca.errors import TcaError
-from tca.files.opener import checked, open_document
+from tca.files.opener import open_document, with_checked_looks
 from tca.settings.folders import resume_path
 from tests.panes import snapshot
 from tests.pseudo_terminal import TCA, Terminal
@@ -91,7 +91,7 @@ def test_any_damage_opens_or_is_refused(place, junk, cuts):
     place %= len(data)
     data[place : None if cuts else place + len(junk)] = junk
     with suppress(TcaError):
-        assert len([recipe.create() for recipe in checked(formats.read(bytes(data))).recipes]) == 3
+        assert len([recipe.create() for recipe in with_checked_looks(formats.read(bytes(data))).recipes]) == 3
 
 
 @asynchronous

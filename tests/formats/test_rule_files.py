@@ -108,7 +108,7 @@ def test_a_rule_is_found_beside_the_pattern_then_in_the_users_folder_and_is_comp
     world.step(2**40)
     assert (world.bounds.origin, cropped(world).tolist(), recipe.rule.colours) == ((0, 2**40), [[1, 2]], {1: 0xFF0000})
     with monkeypatch.context() as patch:
-        patch.setattr(rule_files, "branches_of", None)
+        patch.setattr(rule_files, "compile_rule_file", None)
         assert tca("run", "here/a.rle", "--steps", 1, "--json").json["rule"] == "Fall"
     next(compiled_rules_folder().iterdir()).write_bytes(b"PK\3\4")
     assert tca("run", "here/a.rle", "--steps", 1, "--json").json["population"] == 2

@@ -58,7 +58,7 @@ def test_a_file_is_read_back_with_its_cells_or_is_never_written(monkeypatch, nam
     recipe = with_settings(recipe, {"edge": edge if runs_patterns(recipe.rule) else "wrap"})
     history = History.of(recipe).at(data.draw(st.integers(0, 5)))
     for x, y in data.draw(st.lists(st.tuples(FAR, FAR), max_size=2)) if runs_patterns(recipe.rule) else ():
-        history = history.then(Draw(x, y, 1))
+        history = history.with_edit(Draw(x, y, 1))
     simulation, path = Simulation(history), Path(f"out{suffix}")
     simulation.catch_up()
     path.unlink(missing_ok=True)
@@ -103,7 +103,7 @@ def test_a_capow_file_whose_rule_is_missing_can_be_saved(tca):
 
 
 def test_text_too_long_to_read_is_not_written(tca, monkeypatch):
-    monkeypatch.setattr(export, "LARGEST_TEXT", 1000)
+    monkeypatch.setattr(export, "MAX_TEXT_BYTES", 1000)
     assert tca("run", "--rule", "life", "-o", "a.mc.gz").refused("limit", ".tca")
     assert not list(Path().iterdir())
 

@@ -10,7 +10,7 @@ from tca.render.views import draw
 from tca.sim.resolver import resolve
 from tca.sim.world import Size
 from tca.terminal.depth import Depth
-from tca.terminal.display import for_monitor
+from tca.terminal.display import shades_if_text_monitor
 from tca.terminal.encoders.halfblocks import HalfBlocks
 
 RAMP = "next u = u; start u = x"
@@ -57,7 +57,7 @@ def test_a_phosphor_has_scanlines_and_fades_slowly(monitor, channel):
 
 @pytest.mark.parametrize("depth", [Depth.TRUE, Depth.INDEXED, Depth.BASIC])
 def test_text_mode_is_made_of_shade_characters(depth):
-    encoder, screen = for_monitor(HalfBlocks(depth), "text"), pyte.Screen(200, 20)
+    encoder, screen = shades_if_text_monitor(HalfBlocks(depth), "text"), pyte.Screen(200, 20)
     pyte.Stream(screen).feed("".join(encoder.update(encoder.codes(draw(world_on("text"), SIZE)), None, (0, 0))))
     assert set("".join(screen.display)) == set(" ░▒▓")
     assert len({colour for char in screen.buffer[5].values() for colour in (char.fg, char.bg)} - {"default"}) == 5

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import tca as library
 from tca.render.colour import to_oklab, unpack
 from tca.render.look import look_parameters, with_settings
-from tca.render.palettes import GRADIENTS, PERIOD, ramp
+from tca.render.palettes import GRADIENTS, RETRO_GRADIENTS, ramp
 from tca.render.views import draw
 from tca.sim.resolver import resolve
 from tca.sim.world import Size
@@ -86,7 +86,7 @@ def test_anchors_and_mono_ramp_as_capows_do():
 
 
 @pytest.mark.parametrize(
-    "palette", [*sorted(set(GRADIENTS) - {"tide", *PERIOD}), *(f"random:{seed}" for seed in range(30))]
+    "palette", [*sorted(set(GRADIENTS) - {"tide", *RETRO_GRADIENTS}), *(f"random:{seed}" for seed in range(30))]
 )
 def test_gradients_climb_from_dark_to_light(palette):
     lightness = to_oklab(unpack(ramp(palette, 2)[::32]))[:, 0]

@@ -132,7 +132,7 @@ def test_a_spare_that_no_longer_opens_is_passed_over():
 
     first = picker(Memory())
     for _ in range(3):
-        first.scene(STAGE)
+        first.pick_scene(STAGE)
     first.memory.store()
     scene_memory_path().write_text(scene_memory_path().read_text().replace("--rule", "--gone"))
     memory = Memory.load()

@@ -14,7 +14,7 @@ from screensaver.sequence import SceneSequence
 from screensaver.transitions import Transition
 from tca.evolution.faults import Fault
 from tca.evolution.statistics import has_stripes
-from tca.files.library import library
+from tca.files.library import library_paths
 from tca.files.user_resolver import UserResolver
 from tca.render.look import with_settings
 from tca.render.monitors import RETRO
@@ -26,7 +26,7 @@ from tca.scenes.kinds import kinds
 from tca.scenes.picker import ScenePicker
 from tca.scenes.tour import find_pattern_files, find_stop
 from tca.settings.preferences import RANDOMIZE, SAVER
-from tca.sim.builtin.digital import elementary
+from tca.sim.builtin.digital import elementary_values
 from tca.sim.parameters import defaults
 from tca.sim.protocols import Discrete
 from tca.sim.resolver import resolve
@@ -43,10 +43,10 @@ STAGE = Size(120, 80)
     [
         ("wave-2d", {"start": "zero"}, Fault.FLAT),
         ("oscillators", {"start": "half-max"}, Fault.FLAT),
-        ("standard", elementary(0), Fault.FLAT),
+        ("standard", elementary_values(0), Fault.FLAT),
         ("heat-2d", {"increment": 0, "rate": 0}, Fault.FROZEN),
-        ("standard", elementary(2), Fault.FROZEN),
-        ("standard", elementary(51), Fault.FROZEN),
+        ("standard", elementary_values(2), Fault.FROZEN),
+        ("standard", elementary_values(51), Fault.FROZEN),
         ("wave", {"stable_dx": False, "dx": 0.03}, Fault.BLOWN_UP),
         ("wave-2d", {"start": "random"}, Fault.NOISE),
         ("standard", {"lambda": 0.93}, Fault.NOISE),
@@ -75,7 +75,7 @@ def picker_with(**settings):
 
 def picks(picker=None, count=30, **settings):
     picker = picker or picker_with(interval=1, **settings)
-    return [picker.scene(STAGE)[0].recipe for _ in range(count)]
+    return [picker.pick_scene(STAGE)[0].recipe for _ in range(count)]
 
 
 def classics(**settings):
@@ -208,7 +208,9 @@ def test_every_transition_goes_steadily_from_the_old_to_the_new(size):
 @needs_bgolly
 @pytest.mark.parametrize("name", ["breeder", "diamond-breeder"])
 def test_a_breeder_grows_as_the_square_of_time_in_bgolly(name):
-    populations = [population_at(library()[name], "Generations", generation) for generation in range(192, 500, 48)]
+    populations = [
+        population_at(library_paths()[name], "Generations", generation) for generation in range(192, 500, 48)
+    ]
     (growth,) = set(np.diff(populations, 2))
     assert growth > 1000
 

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from textual import events
 
 from tca import cli
-from tca.commands.lab import app_for
+from tca.commands.lab import build_app
 from tca.commands.shared.options import open_options_of
 from tca.experiment.edits import Draw
 from tca.settings.profile import Profile
@@ -58,7 +58,7 @@ class Driver:
     def draw(self, cells, state=1):
         for x, y in cells:
             self.experiment.edit("drawing", Draw(x, y, state), merge=True)
-        self.lab.follow()
+        self.lab.update_screen()
 
     async def until(self, condition, timeout=30):
         holds = (lambda: condition in self.text) if isinstance(condition, str) else condition
@@ -86,7 +86,7 @@ async def lab(*arguments, size=(80, 24), paused=False):
     options, profile = cli.parser_for("lab").parse_args(["--seed", "1", *map(str, arguments)]), Profile.load()
     profile.sections["lab"] |= {"colors": "truecolor", "fps": 15, "panes": 9, "graphics": options.graphics or "blocks"}
     open_options = open_options_of(options, options.size)
-    app = app_for(options.file, open_options, options.panes, profile)
+    app = build_app(options.file, open_options, options.panes, profile)
     app.lab.experiment.paused |= paused
     async with app.run_test(size=size) as pilot:
         driver = Driver(pilot)

@@ -102,7 +102,7 @@ async def test_the_editor_names_a_known_rule_and_stops_naming_when_the_pane_chan
         t.experiment.focus = 7
         await t.press("e ctrl+s")
         t.experiment.focus = 0
-        t.lab.follow()
+        t.lab.update_screen()
         await t.press("enter")
         assert t.app.is_running
 

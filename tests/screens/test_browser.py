@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tca import formats
-from tca.files.autosave import kept_experiments
+from tca.files.autosave import list_autosaves
 from tca.files.file_list import FileList
 from tests.screens.driving import asynchronous, lab
 
@@ -174,7 +174,7 @@ async def test_work_that_was_undone_is_not_written_over_by_later_work():
             t.draw([(7, 7)])
             t.lab.autosave.save()
             await t.press("u u")
-    assert sorted(kept.name for kept in kept_experiments()) == ["row-2", "row-3"]
+    assert sorted(kept.name for kept in list_autosaves()) == ["row-2", "row-3"]
 
 
 @asynchronous

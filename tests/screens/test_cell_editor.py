@@ -16,7 +16,7 @@ from tests.screens.driving import asynchronous, lab
 
 
 def live(world):
-    (left, top), (places, _) = world.bounds.origin, world.listed()
+    (left, top), (places, _) = world.bounds.origin, world.live_cells()
     return {(x + left, y + top) for x, y in places.tolist()}
 
 
@@ -87,7 +87,7 @@ async def test_cells_are_never_put_down_off_the_grid_or_in_a_state_that_the_rule
 async def test_the_mouse_draws_erases_and_selects():
     async with lab("--rule", "brians-brain") as t:
         await do(t, "N tab")
-        await t.until(lambda: t.lab.board.focused.frame.port.size.width < 60)
+        await t.until(lambda: t.lab.board.focused.frame.viewport.size.width < 60)
         tile = t.lab.board.focused
         for population in (1, 0, 1):
             await t.pilot.click(tile, (10, 10))

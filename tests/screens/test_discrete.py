@@ -128,7 +128,8 @@ async def test_going_far_fits_the_pattern_and_can_be_cancelled():
         assert t.world.population == 36 + 5 * 10**8
         await t.until(
             lambda: (
-                t.lab.board.focused.frame.port.box & t.world.bounds.in_dimensions(2) == t.world.bounds.in_dimensions(2)
+                t.lab.board.focused.frame.viewport.box & t.world.bounds.in_dimensions(2)
+                == t.world.bounds.in_dimensions(2)
             )
         )
         await t.press("} } } . i")

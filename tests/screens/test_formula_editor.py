@@ -120,7 +120,7 @@ async def test_keeping_asks_before_it_replaces_and_the_name_works_everywhere(tca
         await t.until("already means")
         await t.press("ctrl+u m i n e enter p 0 . 0 5 enter escape K m i n e enter")
         await t.until("Enter again replaces it")
-        assert Profile.load().kept("mine") == {"rule": "gray-scott", "feed": 0.04}
+        assert Profile.load().named_rule("mine") == {"rule": "gray-scott", "feed": 0.04}
         await t.press("enter x r m i n e enter")
         assert (t.recipe.title, t.recipe.values["feed"], t.recipe.values["kill"]) == ("Mine", 0.04, 0.05)
     assert "kill = 0.05 " in tca("rules", "mine").out

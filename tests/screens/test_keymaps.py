@@ -54,7 +54,7 @@ async def test_no_key_of_the_lab_replaces_the_world_and_each_dialog_returns_to_i
         press(t, way_in)
         for key in LAB_KEYS:
             panel, keymap = t.lab.panel, t.lab.keymap
-            if panel.types(key) or any(key in action.keys.split() for action in keymap.actions):
+            if panel.is_typing_key(key) or any(key in action.keys.split() for action in keymap.actions):
                 continue
             press(t, key)
             is_open = panel in t.lab._dialogs.panels

@@ -58,7 +58,7 @@ async def test_the_information_grid_ramps_and_shows_entropy_and_score():
         await t.choose("lockstep")
         assert values(t, "increment") == [2, 4, 8] * 3
         assert len(set(values(t, "bottom"))) == 3
-        assert t.experiment.groups() == [t.experiment.panes]
+        assert t.experiment.running_groups() == [t.experiment.panes]
         await t.until(
             lambda: (
                 len(t.experiment.breeder.readings) == 9 and f"{t.experiment.breeder.readings[0].entropy:.2f} " in t.text

@@ -59,7 +59,7 @@ async def test_nothing_crashes_or_hangs(seed, monkeypatch, presses, monkey_seed)
     shutil.copytree(CASES, deep := Path(*"abcdefghijkl"))
     monkeypatch.chdir(deep)
     monkeypatch.setattr("tca.screens.background.timers.Timers.start_saver", lambda self: None)
-    monkeypatch.setattr("tca.screens.state.hunt.RULES", 3)
+    monkeypatch.setattr("tca.screens.state.hunt.USUAL_RULE_COUNT", 3)
     rng = random.Random(seed + monkey_seed)
     async with lab(*WORLDS[seed].split()) as t:
         t.app.exit = t.app.action_suspend_process = lambda *args, **kwargs: None

@@ -7,7 +7,7 @@ import pytest
 
 import tca
 from tca.errors import TcaError
-from tca.settings.atomic import writing
+from tca.settings.atomic import write_atomically
 from tca.settings.profile import Profile
 from tests.screens.driving import asynchronous, lab
 
@@ -82,7 +82,7 @@ def test_copies_that_save_at_once_lose_nothing():
 
 def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path):
     def fill_the_disk():
-        with writing(tmp_path / "file", overwrite=True) as file:
+        with write_atomically(tmp_path / "file", overwrite=True) as file:
             file.write(b"half")
             raise OSError(28, "No space left on device")
 
@@ -145,7 +145,7 @@ def test_keeping_a_rule_keeps_every_comment_in_its_place(profile_file, changes):
     assert [comment for comment in re.findall("#.*", text) if comment not in new] == []
     assert "room 12\n[saver]" in new
     for name, value in changes.items():
-        assert Profile.load().kept(name) == (value if isinstance(value, dict) else {"rule": value})
+        assert Profile.load().named_rule(name) == (value if isinstance(value, dict) else {"rule": value})
 
 
 def test_a_new_value_does_not_come_between_a_comment_and_its_heading(profile_file):
@@ -171,5 +171,5 @@ def test_a_rule_is_kept_however_the_rules_are_laid_out(profile_file, rules, valu
     profile_file.write_text(text := f"{rules}\n\n# Slow\n[saver]\nfps = 10\n")
     Profile.load().update("rules", {name: value})
     assert [comment for comment in re.findall("#.*", text) if comment not in profile_file.read_text()] == []
-    assert Profile.load().kept(name) == (value if isinstance(value, dict) else {"rule": value})
+    assert Profile.load().named_rule(name) == (value if isinstance(value, dict) else {"rule": value})
     assert Profile.load()["saver"]["fps"] == 10

@@ -99,7 +99,7 @@ def test_its_history_gives_back_any_moment(recipe):
     by_hand.step(2)
     Ding(9).apply(by_hand)
     by_hand.step(2)
-    history = History.of(recipe).at(2).then(Draw(3, 0, 1)).at(4).then(Ding(9))
+    history = History.of(recipe).at(2).with_edit(Draw(3, 0, 1)).at(4).with_edit(Ding(9))
     for generation, expected in ((6, by_hand), (1, after(recipe, 1))):
         simulation = Simulation(history.at(generation))
         simulation.catch_up()

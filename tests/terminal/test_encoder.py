@@ -16,7 +16,7 @@ from tests.screens.driving import asynchronous, lab
 class Digits(Encoder):
     """Two pixels by three, as sextants are. Each character is how many of its pixels are lit."""
 
-    name, cell, block, cheaper = "digits", Size(2, 3), None, ()
+    name, pixels_per_character, block, cheaper = "digits", Size(2, 3), None, ()
 
     def codes(self, picture):
         return (picture.pixels != picture.ground).astype("int32")

@@ -17,11 +17,11 @@ def simulate(rate_at, seconds, delay=0.02, pacer=None, start_up=0):
     """When each frame was sent, how long it took to be drawn, and its quality."""
     pacer, frames = pacer or Pacer(), []
     scheduler = FrameScheduler(BEST, 30, pacer)
-    pacer.opening(0)
+    pacer.begin_session(0)
     link_free, replies = 0, [2 * delay + start_up]
     for now in np.arange(0, seconds, 0.002):
         while replies and replies[0] <= now:
-            pacer.answered(replies.pop(0))
+            pacer.record_reply(replies.pop(0))
         if scheduler.seconds_to_wait(now) > 0:
             continue
         if not scheduler.begin(now, (written := []).append):
@@ -72,12 +72,12 @@ def test_a_cap_on_bytes_holds():
 
 def test_a_terminal_that_never_answers_gets_frames_and_no_more_probes():
     pacer = Pacer()
-    pacer.opening(0)
-    assert pacer.wait(0.1) > 0
-    assert pacer.wait(1) == 0
-    assert pacer.budget > 10**6
-    assert pacer.sent(10**6, 1) == ""
-    assert pacer.wait(1.01) == 0
+    pacer.begin_session(0)
+    assert pacer.seconds_to_wait(0.1) > 0
+    assert pacer.seconds_to_wait(1) == 0
+    assert pacer.budget_bytes > 10**6
+    assert pacer.record_update(10**6, 1) == ""
+    assert pacer.seconds_to_wait(1.01) == 0
 
 
 @pytest.mark.parametrize("quality", BEST.cheaper)
@@ -89,9 +89,9 @@ def test_a_lone_cell_survives_any_quality(quality):
 
 def test_a_quick_reply_to_a_tiny_update_does_not_make_the_link_look_fast():
     pacer = Pacer()
-    pacer.opening(0)
-    pacer.answered(0.001)
+    pacer.begin_session(0)
+    pacer.record_reply(0.001)
     for now, size, seconds in ((1, 20_000, 0.161), (2, 700, 0.002)):
-        pacer.sent(size, now)
-        pacer.answered(now + seconds)
-    assert pacer.budget == pytest.approx(0.14 * 125_000)
+        pacer.record_update(size, now)
+        pacer.record_reply(now + seconds)
+    assert pacer.budget_bytes == pytest.approx(0.14 * 125_000)

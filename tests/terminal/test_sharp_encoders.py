@@ -113,7 +113,7 @@ def test_a_mosaic_shows_two_states_cell_for_cell_and_updates_what_changed(kind):
     for picture, most_rows in ((first, 20), (second, 4)):
         update = encoder.update(codes := encoder.codes(picture), shown, (0, 0))
         pyte.Stream(screen).feed("".join(update))
-        assert np.array_equal(from_mosaic(screen, encoder.cell.height), picture.pixels)
+        assert np.array_equal(from_mosaic(screen, encoder.pixels_per_character.height), picture.pixels)
         assert len(update) <= most_rows
         assert encoder.rows(codes, shown) == encoder.rows(codes, shown, compiled=False)
         shown = codes
@@ -125,5 +125,5 @@ def test_without_colours_a_mosaic_is_plain_text(kind):
     picture = soup(encoder.pixels(30, 9))
     rows = encoder.rows(encoder.codes(picture), compiled=False)
     assert np.array_equal(
-        np.block([[inked(c, encoder.cell.height) for c in row] for row in rows]), picture.pixels == LIVE
+        np.block([[inked(c, encoder.pixels_per_character.height) for c in row] for row in rows]), picture.pixels == LIVE
     )

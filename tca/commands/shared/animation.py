@@ -15,7 +15,7 @@ from tca.experiment.playback import StepTimer
 from tca.experiment.simulation import Simulation
 from tca.render.picture import Past
 from tca.sim.world import Size
-from tca.terminal.charset import encoded
+from tca.terminal.charset import encode_for_terminal
 from tca.terminal.detection import can_ask, key_by_key
 from tca.terminal.encoder import Encoder
 from tca.terminal.pacer import Pacer
@@ -80,7 +80,7 @@ class _Screen:
             signal.signal(signal.SIGTSTP, self._note_suspend)
         self._keyboard = self._restoring.enter_context(key_by_key()) if can_ask() else None
         if self._keyboard is not None:
-            self.write(self._pacer.opening(monotonic()))
+            self.write(self._pacer.begin_session(monotonic()))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -111,7 +111,7 @@ class _Screen:
                 self.is_interrupted = True
             _, reply_count = self._replies.feed(data)
             for _ in range(reply_count):
-                self._pacer.answered(monotonic())
+                self._pacer.record_reply(monotonic())
 
     def suspend_if_asked(self) -> None:
         """After Ctrl-Z, restore the terminal and stop the process. This returns when the shell resumes it."""
@@ -167,7 +167,7 @@ def play(
                 picture = picture_of(simulation.world, room, encoder, past, now - start_time)
                 past = picture.past
                 frame = encoder.printed(encoder.codes(picture), is_moving=True) + "\n" + frame
-            if scheduler.accept(len(encoded(frame)), now):
+            if scheduler.accept(len(encode_for_terminal(frame)), now):
                 return frame, encoder
 
     with _Screen(scheduler.pacer) as screen:
@@ -189,7 +189,7 @@ def play(
             frame, encoder = encode_frame(room, now)
             erase = last_encoder.erase if last_encoder and last_encoder.name != encoder.name else ""
             last_encoder = encoder
-            probe = scheduler.sent(len(encoded(frame)), monotonic())
+            probe = scheduler.sent(len(encode_for_terminal(frame)), monotonic())
             screen.show(erase + frame, room.height + 1, probe)
             is_last_frame = now + 1 / scheduler.fps > end_time
             if is_last_frame or simulation.world.recipe.rule.fault:

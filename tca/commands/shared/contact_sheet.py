@@ -5,11 +5,11 @@ import sys
 from collections.abc import Sequence
 
 from tca.commands.shared.frames import columns_in, cut_to_width, picture_of, sharpest_text
-from tca.errors import TcaError, located, printable
-from tca.files.discovery import Found, everything_in
+from tca.errors import TcaError, errors_located_at, printable
+from tca.files.discovery import Openable, find_patterns_in
 from tca.files.options import OpenOptions
 from tca.render.facts import facts_of
-from tca.render.picture_grid import sheet
+from tca.render.picture_grid import paste_pictures
 from tca.sim.geometry.region import Region
 from tca.sim.world import Size, World
 from tca.terminal.encoder import Encoder
@@ -23,9 +23,9 @@ CAPTION_ROWS = 2
 """A tile has its file's name under it, and then its size and rule."""
 
 
-def _open_world(found: Found, open_options: OpenOptions, steps: int) -> World:
+def _open_world(found: Openable, open_options: OpenOptions, steps: int) -> World:
     document = found.open(open_options, fits=True)
-    with located(printable(found.path)):
+    with errors_located_at(printable(found.path)):
         world = document.recipes[document.focus].create()
         world.step(0 if world.recipe.rule.fault else steps)
     return world
@@ -41,7 +41,7 @@ def _row_as_image(worlds: Sequence[World | None], tile: Size, encoder: Encoder) 
         if world
     ]
     row_pixels = encoder.pixels(len(worlds) * (tile.width + GAP_COLUMNS) - GAP_COLUMNS, tile.height)
-    return encoder.printed(encoder.codes(sheet(pictures, row_pixels)))
+    return encoder.printed(encoder.codes(paste_pictures(pictures, row_pixels)))
 
 
 def _row_as_text(worlds: Sequence[World | None], tile: Size, encoder: Encoder, may_use_dots: bool) -> str:
@@ -88,7 +88,7 @@ def print_sheet(
     paths: Sequence[str], open_options: OpenOptions, steps: int, encoder: Encoder, room: Size, may_use_dots: bool
 ) -> int:
     """Print a contact sheet, each row as soon as it is drawn. Return the exit status, which is 1 if any file failed."""
-    files = everything_in(paths)
+    files = find_patterns_in(paths)
     tiles_per_row, tile = _layout(len(files), room)
     if encoder.medium.is_image and is_in_fzf():  # An image past the end of the preview would scroll all of fzf.
         rows_that_fit = (room.height + 1) // (tile.height + CAPTION_ROWS + 1)  # A blank line parts the rows.

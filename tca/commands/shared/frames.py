@@ -5,14 +5,14 @@ from unicodedata import combining, east_asian_width
 
 from tca.errors import printable
 from tca.render.camera import Camera
-from tca.render.facts import facts_of, rule_title, shortened
-from tca.render.labels import with_words, words_for
+from tca.render.facts import facts_of, rule_title, shorten_title
+from tca.render.labels import draw_labels, lay_out_labels
 from tca.render.picture import Past, Picture
 from tca.render.viewport import viewport
 from tca.render.views import draw
 from tca.sim.parameters import Settings
 from tca.sim.world import Size, World
-from tca.terminal.display import dots_if_sharper
+from tca.terminal.display import braille_if_sharper
 from tca.terminal.encoder import Encoder
 
 MAX_FACT_CHARACTERS = 31
@@ -31,7 +31,7 @@ def _camera(world: World) -> Camera:
 
 def sharpest_text(encoder: Encoder, world: World, room: Size) -> Encoder:
     """Return an encoder of dots if that would show this world more sharply, or else the encoder that is given."""
-    return dots_if_sharper(encoder, world, _camera(world), room)
+    return braille_if_sharper(encoder, world, _camera(world), room)
 
 
 def picture_of(world: World, room: Size, encoder: Encoder, past: Past | None = None, clock: float = 0) -> Picture:
@@ -42,10 +42,10 @@ def printed_frame(world: World, room: Size, encoder: Encoder) -> str:
     """Return the text that shows a world in the terminal, with any labels that its pattern has."""
     camera = _camera(world)
     port = viewport(world, camera, encoder.pixels(*room), encoder.medium)
-    words = words_for(world, port, encoder.cell) if camera.view == "flat" else []
+    words = lay_out_labels(world, port, encoder.pixels_per_character) if camera.view == "flat" else []
     picture = picture_of(world, room, encoder)
     if encoder.medium.is_image:
-        return encoder.printed(encoder.codes(with_words(picture, words, encoder.cell)))
+        return encoder.printed(encoder.codes(draw_labels(picture, words, encoder.pixels_per_character)))
     codes = encoder.codes(picture)
     lettered = encoder.lettered_rows(codes, words)
     return "\n".join(lettered.get(y, row) for y, row in enumerate(encoder.printed(codes).split("\n")))
@@ -59,7 +59,7 @@ def caption(world: World, width: int) -> str:
         facts = list(facts_of(world))
     else:
         name = world.recipe.title
-        facts = [shortened(rule_title(world), MAX_FACT_CHARACTERS), *facts_of(world)]
+        facts = [shorten_title(rule_title(world), MAX_FACT_CHARACTERS), *facts_of(world)]
     if rule.fault:
         facts.append("cannot be run")
     after_name = ""

@@ -6,21 +6,21 @@ from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Iterable
 from typing import Any
 
-from tca.errors import TcaError, excerpt, located
+from tca.errors import TcaError, errors_located_at, excerpt
 from tca.files.options import OpenOptions
 from tca.sim.arrays import SEEDS
 from tca.sim.parameters import Choice, Integer, Parameter, Sides
 from tca.sim.world import Size
 
-ABOUT_COLOURS = "truecolor, 256, 16 or mono; overrides detection"
-ABOUT_FPS = "the most frames drawn in a second"
+COLOURS_HELP = "truecolor, 256, 16 or mono; overrides detection"
+FPS_HELP = "the most frames drawn in a second"
 
 
 def add_value(parser: ArgumentParser, name: str, metavar: str, parameter: Parameter, help: str, **rest: Any) -> None:
     """Add an option that `parameter` checks and converts. It is None if it is not given."""
 
     def parse(text: str) -> Any:
-        with located(name):
+        with errors_located_at(name):
             return parameter.parse(text)
 
     action = parser.add_argument(name, metavar=metavar, type=parse, help=help, **rest)
@@ -62,7 +62,7 @@ def add_size(parser: ArgumentParser, help: str = "the cells of the world") -> No
 
     def parse(text: str) -> Size | int | None:
         is_only_width = text.isdecimal()
-        with located("--size"):
+        with errors_located_at("--size"):
             size = Size.of(Sides("").parse(f"{text}x1" if is_only_width else text))
         return size.width if size and is_only_width else size
 
@@ -90,7 +90,7 @@ def open_options_of(options: Namespace, size: Size | int | None = None, pane: in
     return OpenOptions(options.rule, options.preset, dict(options.set), options.seed, size, pane)
 
 
-def need_terminal(what: str) -> None:
+def require_terminal(what: str) -> None:
     """Raise unless the input and the output are a terminal that can be drawn on. `what` names who needs it."""
     if not (os.isatty(0) and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
         raise TcaError(f"{what} needs a terminal; without one, use `tca preview FILE` or `tca run`")

@@ -5,10 +5,10 @@ from typing import NamedTuple, Self
 
 from tca.api.world import World
 from tca.commands.shared.progress import reading
-from tca.errors import TcaError, located, printable
+from tca.errors import TcaError, errors_located_at, printable
 from tca.files.options import OpenOptions
 from tca.formats.document import Document
-from tca.sim.recipe import SMALLEST
+from tca.sim.recipe import DEFAULT_SIZE
 from tca.sim.world import Size
 
 
@@ -19,7 +19,7 @@ class Panes(NamedTuple):
     worlds: list[World]
 
     @classmethod
-    def of(cls, file: str | None, open_options: OpenOptions, size: Size = SMALLEST, fits: bool = False) -> Self:
+    def of(cls, file: str | None, open_options: OpenOptions, size: Size = DEFAULT_SIZE, fits: bool = False) -> Self:
         """Open a file, or without one make a world of `size` from the rule or the preset that the options name."""
         seed = open_options.seed_or_random()
         if file is not None:
@@ -29,7 +29,7 @@ class Panes(NamedTuple):
             document = Document("", (recipe,))
         else:
             raise TcaError("there is nothing to run: name a file, a --rule or a --preset")
-        with nullcontext() if file is None else located(printable(file)):
+        with nullcontext() if file is None else errors_located_at(printable(file)):
             return cls(document, [World(history) for history in document.histories])
 
     @property

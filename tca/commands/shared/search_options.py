@@ -15,7 +15,7 @@ from tca.interrupts import CtrlCDeferred
 from tca.objects.soups.run import Soups
 from tca.objects.soups.symmetries import SYMMETRIES
 from tca.objects.workers import workers_for
-from tca.settings.atomic import is_folder, refuse_existing, writing
+from tca.settings.atomic import is_folder, refuse_existing, write_atomically
 from tca.sim.notations import LIFE
 from tca.sim.rule import Rule
 
@@ -56,7 +56,7 @@ def check_search_options(options: Namespace) -> None:
 def write_sheet(options: Namespace, make_rle: Callable[[], str]) -> None:
     """Write the sheet, if one was asked for. Laying it out can be slow, so only then is `make_rle` called."""
     if options.output:
-        with writing(options.output, options.force) as file:
+        with write_atomically(options.output, options.force) as file:
             file.write(make_rle().encode())
 
 

@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 from tca.errors import TcaError
-from tca.terminal.charset import STAND_IN
+from tca.terminal.charset import STAND_IN_HANDLER
 
 
 class _StandardOutput(io.FileIO):
@@ -30,8 +30,8 @@ def prepare_streams() -> None:
     stderr = sys.stderr or os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")
     for stream in (stdout, stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors=STAND_IN)
+            stream.reconfigure(errors=STAND_IN_HANDLER)
     buffer = io.BufferedWriter(_StandardOutput(stdout.fileno(), "w", closefd=False))
     sys.stdin = stdin
     sys.stderr = stderr
-    sys.stdout = io.TextIOWrapper(buffer, stdout.encoding, STAND_IN, line_buffering=stdout.isatty())
+    sys.stdout = io.TextIOWrapper(buffer, stdout.encoding, STAND_IN_HANDLER, line_buffering=stdout.isatty())

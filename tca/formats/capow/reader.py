@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from tca.errors import TcaError, located
+from tca.errors import TcaError, errors_located_at
 from tca.formats.capow import szdd
 from tca.formats.capow.counterparts import CapowSettings, make_recipe
 from tca.formats.document import Document
@@ -107,8 +107,8 @@ def read(data: bytes, resolver: object = None) -> Document:
         raise TcaError("this is not a Capow file of version 8")
     recipes = []
     for number in range(1, count + 1):
-        with located(f"automaton {number} of {count}" if count > 1 else "Capow file"):
-            recipes.append(_read_automaton(reader).as_usual())
+        with errors_located_at(f"automaton {number} of {count}" if count > 1 else "Capow file"):
+            recipes.append(_read_automaton(reader).with_settings_as_defaults())
     if count == 1 and reader.is_at_end:
         return Document("Capow CA", tuple(recipes))
     return Document("Capow CAS", tuple(recipes), _read_lab(reader))

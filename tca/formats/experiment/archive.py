@@ -8,7 +8,7 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.formats.arrays import parse_npy
-from tca.formats.document import LARGEST_EXPERIMENT
+from tca.formats.document import MAX_EXPERIMENT_BYTES
 from tca.sim.arrays import Array
 
 VERSION = 3
@@ -20,12 +20,12 @@ EDITS_WITHOUT_USER_CELLS = {"ding", "retune", "reverse", "smooth", "synchronize"
 
 def check_unpacked_size(archive: zipfile.ZipFile) -> None:
     sizes = [member.file_size for member in archive.infolist()]
-    if max(sizes, default=0) > MAX_MEMBER_BYTES or sum(sizes) > LARGEST_EXPERIMENT:
-        limits = f"{MAX_MEMBER_BYTES >> 20} MB for one array, or {LARGEST_EXPERIMENT >> 20} MB in all"
+    if max(sizes, default=0) > MAX_MEMBER_BYTES or sum(sizes) > MAX_EXPERIMENT_BYTES:
+        limits = f"{MAX_MEMBER_BYTES >> 20} MB for one array, or {MAX_EXPERIMENT_BYTES >> 20} MB in all"
         raise TcaError(f"the experiment unpacks to more than the limit of {limits}")
 
 
-def has_own_cells(path: Path) -> bool:
+def has_user_cells(path: Path) -> bool:
     """Tell whether any pane of a saved experiment has cells that were drawn, pasted or read from a file.
 
     Only the manifest is read. If that fails, the answer is True, since the file may hold such cells.

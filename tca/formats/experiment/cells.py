@@ -19,8 +19,8 @@ from tca.formats.experiment.archive import read_arrays, write_arrays
 from tca.formats.patterns import macrocell
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern
-from tca.sim.discrete.pattern.builders import parts_of, tree_of
-from tca.sim.discrete.pattern.tree import DEEPEST, Tree, leaf_level_for
+from tca.sim.discrete.pattern.builders import from_layers, to_layers
+from tca.sim.discrete.pattern.tree import MAX_LEVEL, Tree, leaf_level_for
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.geometry.region import AXES, Region
 from tca.sim.parameters import Integer, Settings, Text
@@ -29,7 +29,7 @@ from tca.sim.resolver import Resolver
 from tca.sim.rule import Rule
 from tca.sim.saved import SavedState
 
-BIG_INTEGER = Integer(0, -(2 ** (DEEPEST + 1)), 2 ** (DEEPEST + 1))
+BIG_INTEGER = Integer(0, -(2 ** (MAX_LEVEL + 1)), 2 ** (MAX_LEVEL + 1))
 """Checks a coordinate or a generation from the manifest. Its range covers the largest tree."""
 
 
@@ -43,7 +43,7 @@ def write_state(archive: zipfile.ZipFile, folder: str, state: Settings) -> dict[
 def write_pattern(archive: zipfile.ZipFile, folder: str, pattern: SavedPattern) -> dict[str, Any]:
     """Write the arrays of a pattern's tree, and return the pattern's entry for the manifest."""
     tree = pattern.cells.tree
-    leaves, levels = parts_of(tree, leaf_level_for(tree.ndim))
+    leaves, levels = to_layers(tree, leaf_level_for(tree.ndim))
     no_nodes = np.zeros((0, 2**tree.ndim), np.int32)  # This gives the array its shape if the tree is only a leaf.
     nodes = np.concatenate([no_nodes, *levels], dtype=np.int32)
     write_arrays(archive, folder, {"leaves": leaves, "nodes": nodes})
@@ -116,10 +116,10 @@ def _build_checked_tree(leaves: Array, nodes: Array, level_lengths: list[int], o
         and leaves.shape[1:] == (2 ** leaf_level_for(ndim),) * ndim
         and nodes.dtype.name == "int32"
         and nodes.shape[1:] == (2**ndim,)
-        and len(levels) <= DEEPEST
+        and len(levels) <= MAX_LEVEL
         and nodes.min(initial=0) >= 0
         and all(level.max(initial=0) <= len(level_below) for level_below, level in pairwise([leaves, *levels]))
     )
     if not is_sound:
         raise ValueError("its cells are not a tree")
-    return tree_of(leaves, levels, origin)
+    return from_layers(leaves, levels, origin)

@@ -14,7 +14,7 @@ from functools import cache
 from tokenize import TokenError
 from typing import Any
 
-from tca.errors import TcaError, excerpt, located, printable
+from tca.errors import TcaError, errors_located_at, excerpt, printable
 from tca.experiment.edits import CELL_EDITS, Edit, Put, Retune, Stamp
 from tca.experiment.history import Event
 from tca.formats.document import MAX_NAME_LENGTH, Document, SavedHistory, cause_of
@@ -22,7 +22,7 @@ from tca.formats.experiment.archive import MANIFEST, VERSION, check_unpacked_siz
 from tca.formats.experiment.cells import BIG_INTEGER, read_cells, read_pattern
 from tca.sim.continuous.formulas.rule import FormulaRule
 from tca.sim.continuous.lenia.creature import Creature
-from tca.sim.continuous.lenia.rule import SHARED
+from tca.sim.continuous.lenia.rule import SHARED_PARAMETERS
 from tca.sim.parameters import Integer, Parameters, Settings, parse_all
 from tca.sim.recipe import Origin, Recipe
 from tca.sim.resolver import Resolver
@@ -89,7 +89,7 @@ class _ExperimentReader:
         recipes = []
         pasts: dict[Origin | None, SavedHistory] = {}
         for index, pane in enumerate(panes):
-            with located(f"pane {index + 1}"):
+            with errors_located_at(f"pane {index + 1}"):
                 if version == 1:
                     self._upgrade_version_1_pane(pane, index)
                 recipe = replace(self._read_recipe(str(index), pane), look=dict(pane["look"]))
@@ -146,7 +146,7 @@ class _ExperimentReader:
         needs_mirror = isinstance(rule, FormulaRule) and rule.formula.needs_mirror
         if self._version < 3 and needs_mirror and values.get("edge") == "free":
             values = {**values, "edge": "repeat"}  # Before version 3, that is how such a formula ran at a free edge.
-        rule.settle(default_recipe.values, values, default_recipe.seed)
+        rule.apply_changes(default_recipe.values, values, default_recipe.seed)
         name = printable(str(data["name"]))[:MAX_NAME_LENGTH]
         return replace(default_recipe, values={**default_recipe.values, **values}, name=name)
 
@@ -188,7 +188,7 @@ class _ExperimentReader:
                 raise ValueError("an edit's cells are not 2D")
             return Put(cells, bool(data["erases"]))
         if data["edit"] == "stamp":
-            creature = Creature.parse(data["texts"], SHARED["radius"].parse(data["radius"]))
+            creature = Creature.parse(data["texts"], SHARED_PARAMETERS["radius"].parse(data["radius"]))
             return Stamp(creature.texts, creature.radius)
         if data["edit"] == "retune":
             retune = Retune.to(self._read_tuning(data))

@@ -12,8 +12,8 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.formats.document import MAX_NAME_LENGTH, Document
-from tca.formats.patterns.common import check_states, document
-from tca.objects.cycles.names import NAMES
+from tca.formats.patterns.common import check_states, make_document
+from tca.objects.cycles.names import COMMON_NAMES
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern, apgcodes
 from tca.sim.discrete.rule import CellRule
@@ -33,7 +33,7 @@ def read(text: str, resolver: Resolver) -> Document:
         raise TcaError("the apgcode has no cells")
 
     def pattern_of(cells: Array) -> SavedPattern:
-        return SavedPattern(Pattern.of(cells), name=NAMES.get(code, code[:MAX_NAME_LENGTH]))
+        return SavedPattern(Pattern.of(cells), name=COMMON_NAMES.get(code, code[:MAX_NAME_LENGTH]))
 
     def place(recipe: Recipe, size: object) -> Recipe:
         if not (isinstance(recipe.rule, CellRule) and recipe.rule.ndim == 2):
@@ -45,7 +45,7 @@ def read(text: str, resolver: Resolver) -> Document:
     has_states = bool(values.max() > 1)
     pattern = pattern_of(values.clip(0, MAX_STATE))
     default_rule = resolver.pattern_rule("", "", has_states=has_states)
-    return replace(document("apgcode", pattern, default_rule), place=place if has_states else None)
+    return replace(make_document("apgcode", pattern, default_rule), place_cells=place if has_states else None)
 
 
 def _states_under_rule(rule: CellRule, code: str, values: Array) -> Array:
@@ -54,20 +54,20 @@ def _states_under_rule(rule: CellRule, code: str, values: Array) -> Array:
     Catagolue numbers the states of Generations in a way of its own, but tca 0.3 wrote plain states for every rule.
     Catagolue's reading is taken unless it loses cells, or unless only the plain reading repeats.
     """
-    catagolue_states = apgcodes.states_of(values, rule.states if rule.is_generations else 0)
+    catagolue_states = apgcodes.states_from_values(values, rule.states if rule.is_generations else 0)
     if not np.array_equal(catagolue_states > 0, values > 0):
         return values
     is_ambiguous = values.max() < rule.states and not np.array_equal(catagolue_states, values)
     if not is_ambiguous or rule.needs_edges:
         return catagolue_states
 
-    from tca.objects.cycles.cycle import cycle_of
+    from tca.objects.cycles.cycle import find_cycle
 
     period_digits = code[2:].partition("_")[0]
     generations = min(int(period_digits[:9]), MAX_TRIAL_GENERATIONS)
 
     def repeats(cells: Array) -> bool:
-        return bool(cycle_of(Pattern.of(cells), rule, generations))
+        return bool(find_cycle(Pattern.of(cells), rule, generations))
 
     if not repeats(catagolue_states) and repeats(values):
         return values

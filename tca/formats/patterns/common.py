@@ -54,7 +54,7 @@ def check_states(highest: int, rule: Rule) -> None:
         )
 
 
-def document(format: str, pattern: SavedPattern, rule: CellRule) -> Document:
+def make_document(format: str, pattern: SavedPattern, rule: CellRule) -> Document:
     """Make the document for one pattern under one rule, with a view that fits the whole pattern."""
     recipe = Recipe.of(rule, edge="endless").with_look(detail=FIT_ALL)
     name = printable(pattern.name)[:MAX_NAME_LENGTH]
@@ -66,7 +66,7 @@ def embedded_rule_lines(rule: CellRule, comment_mark: str = "") -> list[str]:
 
     Only in RLE do other programs allow these lines outside comments. `formats/embedded_rule.py` reads them back.
     """
-    if not (isinstance(rule, TreeRule) and rule.is_carried):
+    if not (isinstance(rule, TreeRule) and rule.is_written_into_patterns):
         return []
     body = re.sub(r"(?im)^[ \t]*@RULE.*\n?", "", rule.file_text).rstrip()
     return [f"{comment_mark}{line}" for line in (f"@RULE {rule.label}", *body.split("\n"))]

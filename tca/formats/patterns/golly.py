@@ -14,7 +14,7 @@ MAX_MACROCELL_COORDINATE = 2**58 - 1
 """The farthest from the origin that a cell of a macrocell file can be, if Golly is to leave it in its place."""
 
 
-def beyond_golly(pattern: SavedPattern, rule: CellRule, extension: str) -> str:
+def golly_warning(pattern: SavedPattern, rule: CellRule, extension: str) -> str:
     """Say why Golly will not open this pattern as it was saved, or return "" if there is nothing to warn of."""
     if pattern.cells.ndim != 2:
         return ""
@@ -22,7 +22,7 @@ def beyond_golly(pattern: SavedPattern, rule: CellRule, extension: str) -> str:
         return "Golly cannot run this family of MCell's rules"
     if isinstance(rule, Alternating) or _has_hexagonal_letters(rule):
         return "Golly cannot run this rule, though LifeViewer can"
-    if isinstance(rule, TreeRule) and rule.is_carried and extension != ".rle":
+    if isinstance(rule, TreeRule) and rule.is_written_into_patterns and extension != ".rle":
         return "Golly needs the .rule file too; use .rle to give it both in one file"
     if isinstance(rule, RangedRule):
         if rule.grid and min(rule.grid.size) < 2 * rule.reach:

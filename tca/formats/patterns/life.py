@@ -20,7 +20,7 @@ import numpy as np
 
 from tca.errors import TcaError, excerpt
 from tca.formats.document import Document
-from tca.formats.patterns.common import NumberedLine, document, iterate_lines, no_cells_error
+from tca.formats.patterns.common import NumberedLine, iterate_lines, make_document, no_cells_error
 from tca.formats.patterns.plaintext import live_cells_in_picture
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.saved import SavedPattern
@@ -67,8 +67,8 @@ def read(text: str, resolver: Resolver) -> Document:
     if pictured_cells:
         live_cells = np.concatenate([live_cells, *pictured_cells])
     rule = resolver.pattern_rule(rule_text, rule_location)
-    pattern = SavedPattern(Pattern.listed(live_cells), comments=tuple(comments))
-    return document("Life 1.06" if listed_coordinates else "Life 1.05", pattern, rule)
+    pattern = SavedPattern(Pattern.from_places(live_cells), comments=tuple(comments))
+    return make_document("Life 1.06" if listed_coordinates else "Life 1.05", pattern, rule)
 
 
 def _parse_coordinates(text: str, line_number: int) -> tuple[int, int]:

@@ -23,21 +23,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca.errors import TcaError, excerpt, located
+from tca.errors import TcaError, errors_located_at, excerpt
 from tca.formats.document import Document
 from tca.formats.patterns.common import (
     NumberedLine,
     check_states,
-    document,
     embedded_rule_lines,
     iterate_lines,
+    make_document,
     no_cells_error,
     parse_whole_number,
 )
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern
-from tca.sim.discrete.pattern.builders import aligned, compacted
-from tca.sim.discrete.pattern.tree import DEEPEST, FULL, Tree
+from tca.sim.discrete.pattern.builders import compact_copy, move_under_root
+from tca.sim.discrete.pattern.tree import MAX_LEVEL, MAX_NODE_POPULATION, Tree
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.resolver import Resolver
@@ -107,19 +107,19 @@ def read(text: str, resolver: Resolver) -> Document:
     header = MacrocellHeader()
     for line_number, line in header_lines:
         location = f"line {line_number}"
-        with located(location):
+        with errors_located_at(location):
             header.read_line(line, location)
     if nodes is None:
         raise no_cells_error(text)
     tree, highest_states = _build_tree(nodes, header.centre)
     rule = resolver.pattern_rule(header.rule_text, header.rule_location, tree.ndim, has_states=highest_states.max() > 1)
     highest_node = max(1, int(highest_states.argmax()))
-    with located(f"line {nodes.line_numbers[highest_node - 1]}"):
+    with errors_located_at(f"line {nodes.line_numbers[highest_node - 1]}"):
         check_states(int(highest_states.max()), rule)
         if rule.ndim != tree.ndim:
             raise TcaError(f"its nodes have {tree.ndim} dimensions, and its rule has {rule.ndim}")
     pattern = SavedPattern(Pattern.of_tree(tree), header.generation, header.name, header.author, tuple(header.comments))
-    return document("macrocell" if tree.ndim == 2 else "NDMC", pattern, rule)
+    return make_document("macrocell" if tree.ndim == 2 else "NDMC", pattern, rule)
 
 
 def _root_origin(level: int, ndim: int, centre: Sequence[int] = ()) -> tuple[int, ...]:
@@ -215,8 +215,8 @@ def _build_tree(nodes: NodeLines, centre: list[int]) -> tuple[Tree, Array]:
         if len(faulty_lines):
             raise TcaError(f"line {faulty_lines[0]}: {cause}")
 
-    has_bad_level = ~is_leaf & ((levels <= leaf_level) | (levels > DEEPEST))
-    refuse_any(has_bad_level, f"a node's level must be from {leaf_level + 1} to {DEEPEST}")
+    has_bad_level = ~is_leaf & ((levels <= leaf_level) | (levels > MAX_LEVEL))
+    refuse_any(has_bad_level, f"a node's level must be from {leaf_level + 1} to {MAX_LEVEL}")
     points_forward = (children >= np.arange(node_count)[:, None]).any(axis=1)
     refuse_any(points_forward, "this node points forward, to one not yet defined")
     skips_a_level = ((children > 0) & (levels[children] != levels[:, None] - 1)).any(axis=1)
@@ -243,13 +243,13 @@ def _sum_populations(flat_leaf_cells: Array, levels: Array, children: Array) -> 
     level_starts = np.flatnonzero(np.diff(levels[by_level])) + 1
     for level_nodes in np.split(by_level, level_starts):
         totals = populations[level_nodes] + populations[children[level_nodes]].sum(axis=1)
-        populations[level_nodes] = np.minimum(totals, FULL)
+        populations[level_nodes] = np.minimum(totals, MAX_NODE_POPULATION)
     return populations
 
 
 def write(pattern: SavedPattern, rule: CellRule) -> Iterator[str]:
     """Yield the lines of a macrocell file."""
-    tree = _centre_on_origin(compacted(pattern.cells.tree))
+    tree = _centre_on_origin(compact_copy(pattern.cells.tree))
     yield "[M2] (tca)"
     yield f"#R {rule.name.replace(' ', '')}"
     fields = {"G": pattern.generation, "N": pattern.name, "A": pattern.author, "O": _spell_offset(tree)}
@@ -269,7 +269,7 @@ def _centre_on_origin(tree: Tree) -> Tree:
     coordinate_bits = max(abs(edge).bit_length() for span in tree.bounds.spans for edge in span)
     level = max(PICTURE_LEVEL + 1, coordinate_bits + 2)  # A bit for the sign, and one since the root sits a row low.
     with suppress(TcaError):
-        return aligned(tree, _root_origin(level, tree.ndim), level)
+        return move_under_root(tree, _root_origin(level, tree.ndim), level)
     return tree
 
 
@@ -293,7 +293,7 @@ class _NodeWriter:
 
     def lines_for(self, tree: Tree) -> list[str]:
         file_numbers = np.zeros(len(tree.children), np.int64)  # The number in the file of each of the tree's nodes.
-        leaves, *higher_levels = tree.levels()
+        leaves, *higher_levels = tree.nodes_by_level()
         file_numbers[leaves] = [self._add_cells(cells) for cells in tree.leaf_cells(leaves)]
         for level, nodes in enumerate(higher_levels, tree.leaf_level + 1):
             parts_of_nodes = file_numbers[tree.children[nodes]].tolist()

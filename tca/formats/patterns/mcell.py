@@ -17,9 +17,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from tca.errors import TcaError, excerpt, located
+from tca.errors import TcaError, errors_located_at, excerpt
 from tca.formats.document import Document
-from tca.formats.patterns.common import document, no_cells_error
+from tca.formats.patterns.common import make_document, no_cells_error
 from tca.formats.patterns.runs import RunText
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.pattern.tree import Tree
@@ -31,7 +31,7 @@ from tca.sim.geometry.region import Region
 from tca.sim.notations import LIFE, parse_in_notation
 from tca.sim.notations.mcell.margolus import even_sides
 from tca.sim.notations.mcell.tables import RulesTable
-from tca.sim.notations.mcell.weighted import HEAVIEST, WeightedLife
+from tca.sim.notations.mcell.weighted import MAX_WEIGHT, WeightedLife
 from tca.sim.recipe import Recipe
 from tca.sim.resolver import NO_RULE, Resolver
 from tca.sim.saved import SavedGrid
@@ -134,7 +134,7 @@ def read(text: str, resolver: Resolver) -> Document:
         return _read_as_mcell_does(file, family)
     fault = f"{file.locations['#GAME']}: tca cannot run MCell's family {excerpt(file.values['#GAME'])}"
     stand_in = CellStandIn(text=NO_RULE, fault=fault)
-    return document("MCell", file.pattern_with(file.runs.build_tree(stand_in)), stand_in)
+    return make_document("MCell", file.pattern_with(file.runs.build_tree(stand_in)), stand_in)
 
 
 def _read_as_golly_does(file: McellFile, family: str, resolver: Resolver) -> Document:
@@ -152,7 +152,7 @@ def _read_as_golly_does(file: McellFile, family: str, resolver: Resolver) -> Doc
         margins = (np.add(rule.grid.size, 1) - cells.bounds.size) // 2
         corner = Region.centred(rule.grid.size).origin + margins
         cells = cells.moved(tuple(corner.tolist()))
-    return document("MCell", file.pattern_with(cells), rule)
+    return make_document("MCell", file.pattern_with(cells), rule)
 
 
 def _read_as_mcell_does(file: McellFile, family: str) -> Document:
@@ -169,12 +169,12 @@ def _read_as_mcell_does(file: McellFile, family: str) -> Document:
     sides = tuple(board.tolist())
     grid = Grid("T" if wraps else "P", even_sides(sides) if family == "margolus" else sides)
     cells = cells.moved(Region.centred(grid.size).origin).moved((left, top))
-    return document("MCell", file.pattern_with(cells), rule.on(grid))
+    return make_document("MCell", file.pattern_with(cells), rule.with_grid(grid))
 
 
 def _one_row_document(file: McellFile, rule: SpelledRule, cells: Tree, board: Size, left: int, wraps: bool) -> Document:
     """Start a 1D rule from the top row of the cells, `left` cells in from the edge of the board."""
-    with located(file.locations.get("#BOARD", "its board")):
+    with errors_located_at(file.locations.get("#BOARD", "its board")):
         size = board.within(MAX_1D_BOARD_CELLS)
     row = cells.cells(Region((-left, 0), (size.width, 1)))[None]
     origin = SavedGrid(1, row, row, comments=tuple(file.comments), caveat=file.caveat)
@@ -202,6 +202,6 @@ def _apply_mcell_quirks(rule: SpelledRule) -> SpelledRule:
     if isinstance(rule, RulesTable):
         return replace(rule, results=(0, *rule.results[1:]))
     if isinstance(rule, WeightedLife):
-        heeded_totals = frozenset(range(HEAVIEST + 1))
+        heeded_totals = frozenset(range(MAX_WEIGHT + 1))
         return replace(rule, survivals=rule.survivals & heeded_totals, births=(rule.births & heeded_totals) - {0})
     return rule

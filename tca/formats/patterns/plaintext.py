@@ -17,9 +17,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca.errors import TcaError, excerpt, located
-from tca.formats.document import LARGEST_TEXT, Document
-from tca.formats.patterns.common import NumberedLine, document, embedded_rule_lines, no_cells_error, parse_whole_number
+from tca.errors import TcaError, errors_located_at, excerpt
+from tca.formats.document import MAX_TEXT_BYTES, Document
+from tca.formats.patterns.common import (
+    NumberedLine,
+    embedded_rule_lines,
+    make_document,
+    no_cells_error,
+    parse_whole_number,
+)
 from tca.formats.patterns.runs import PIECE_CHARACTERS, RunText
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern
@@ -58,12 +64,12 @@ def read(text: str, resolver: Resolver) -> Document:
         cells = cells.moved(_parse_position(fields["position"]))
     generation = 0
     if "generation" in fields:
-        with located(fields["generation"].location):
+        with errors_located_at(fields["generation"].location):
             generation = parse_whole_number(fields["generation"].value, "the generation")
     name = fields.get("name", CommentField()).value
     author = fields.get("author", CommentField()).value
     pattern = SavedPattern(Pattern.of_tree(cells), generation, name, author, tuple(comments))
-    return document("dblife" if is_dblife else "plaintext", pattern, rule)
+    return make_document("dblife" if is_dblife else "plaintext", pattern, rule)
 
 
 def _sort_lines(text: str) -> tuple[dict[str, CommentField], list[str], list[NumberedLine]]:
@@ -86,7 +92,7 @@ def _sort_lines(text: str) -> tuple[dict[str, CommentField], list[str], list[Num
 def _parse_position(field: CommentField) -> tuple[int, int]:
     x, *rest = re.split(r"[\s,]+", field.value, maxsplit=1)
     y = rest[0] if rest else ""
-    with located(field.location):
+    with errors_located_at(field.location):
         return parse_whole_number(x, "the position"), parse_whole_number(y, "the position")
 
 
@@ -110,7 +116,7 @@ def _read_picture(rows: Sequence[NumberedLine]) -> Tree:
     builder = TreeBuilder(2, 2)  # Two dimensions, and two states.
     for live_cells in live_cells_in_picture(rows):
         builder.add(live_cells, np.ones(1, np.uint8))
-    return builder.tree((0, 0))
+    return builder.finish((0, 0))
 
 
 def _read_dblife(rows: Sequence[NumberedLine], rule: CellRule) -> Tree:
@@ -151,8 +157,8 @@ def write(pattern: SavedPattern, rule: CellRule) -> Iterator[str]:
         lost = f"{tree.ndim} dimensions" if tree.ndim != 2 else "more than two states"
         raise TcaError(f"plaintext cannot hold this pattern's {lost}; use .rle or .mc")
     newline_count = bounds.size[1]
-    if bounds.volume + newline_count > LARGEST_TEXT:
-        raise TcaError(f"as plaintext this would pass the limit of {LARGEST_TEXT >> 20} MB; use .rle or .mc")
+    if bounds.volume + newline_count > MAX_TEXT_BYTES:
+        raise TcaError(f"as plaintext this would pass the limit of {MAX_TEXT_BYTES >> 20} MB; use .rle or .mc")
     yield f"!Name: {pattern.name}"
     if pattern.author:
         yield f"!Author: {pattern.author}"

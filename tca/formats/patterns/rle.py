@@ -16,7 +16,7 @@ from functools import partial
 
 from tca.errors import TcaError, printable
 from tca.formats.document import Document, Entry
-from tca.formats.patterns.common import check_states, document, embedded_rule_lines, line_at
+from tca.formats.patterns.common import check_states, embedded_rule_lines, line_at, make_document
 from tca.formats.patterns.rle_header import RleHeader, keep_only_cells
 from tca.formats.patterns.run_writer import write_runs
 from tca.formats.patterns.runs import RunText
@@ -48,7 +48,7 @@ def read(text: str, resolver: Resolver) -> Document:
     has_states = bool(header.rule_text) and runs.has_states_above_one
     rule = resolver.pattern_rule(header.rule_text, header.rule_location, ndim, has_states=has_states)
     pattern = _place_pattern(runs, header, rule)
-    whole_file = document("RLE" if rule.ndim == 2 else "NDRLE", pattern, rule)
+    whole_file = make_document("RLE" if rule.ndim == 2 else "NDRLE", pattern, rule)
     if pattern.name == "Census" and rule.ndim == 2:
         return _with_census_entries(whole_file, pattern, rule)
     return whole_file
@@ -97,9 +97,9 @@ def _with_census_entries(whole_file: Document, pattern: SavedPattern, rule: Cell
 
 def _read_census_object(apgcode: str, title: str, rule: CellRule) -> Document:
     values = apgcodes.decode(apgcode)
-    cells = Pattern.of(apgcodes.states_of(values, rule.states if rule.is_generations else 0))
+    cells = Pattern.of(apgcodes.states_from_values(values, rule.states if rule.is_generations else 0))
     check_states(cells.highest_state, rule)
-    return document("apgcode", SavedPattern(cells, name=title, comments=(apgcode,)), rule)
+    return make_document("apgcode", SavedPattern(cells, name=title, comments=(apgcode,)), rule)
 
 
 def write(pattern: SavedPattern, rule: CellRule) -> Iterator[str]:
@@ -122,6 +122,6 @@ def write(pattern: SavedPattern, rule: CellRule) -> Iterator[str]:
     yield from embedded_rule_lines(rule)
 
 
-def text_of(pattern: SavedPattern, rule: CellRule) -> str:
+def write_text(pattern: SavedPattern, rule: CellRule) -> str:
     """Return a whole RLE file as one string."""
     return "".join(f"{line}\n" for line in write(pattern, rule))

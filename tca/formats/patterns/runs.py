@@ -20,10 +20,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca.errors import TcaError, excerpt, located
+from tca.errors import TcaError, errors_located_at, excerpt
 from tca.formats.patterns.common import check_states, line_at
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.tree import MOST_LISTED, Tree
+from tca.sim.discrete.pattern.tree import MAX_LISTED_CELLS, Tree
 from tca.sim.discrete.pattern.tree_stream import TreeBuilder
 from tca.sim.discrete.rule import CellRule
 from tca.sim.geometry.region import AXES
@@ -107,14 +107,18 @@ class RunText(NamedTuple):
             lengths = runs.counts[live_runs]
             runs_beyond_rule = live_runs[states >= rule.states]
             if len(runs_beyond_rule):
-                with located(line_at(self.text, runs.offsets[runs_beyond_rule[0]])):
+                with errors_located_at(line_at(self.text, runs.offsets[runs_beyond_rule[0]])):
                     check_states(runs.states[runs_beyond_rule[0]], rule)
-            is_past_limit = population + np.cumsum(lengths, dtype=float) > MOST_LISTED  # Floats cannot overflow here.
-            self._refuse_any(runs.offsets[live_runs[is_past_limit]], f"more than {MOST_LISTED:,} live cells, the limit")
+            is_past_limit = (
+                population + np.cumsum(lengths, dtype=float) > MAX_LISTED_CELLS
+            )  # Floats cannot overflow here.
+            self._refuse_any(
+                runs.offsets[live_runs[is_past_limit]], f"more than {MAX_LISTED_CELLS:,} live cells, the limit"
+            )
             starts = self._locate_runs(runs, live_runs, cursor, rule.ndim)
             _add_cells(builder, starts, lengths, states)
             population += int(lengths.sum())
-        return builder.tree((0,) * rule.ndim)
+        return builder.finish((0,) * rule.ndim)
 
     def _locate_runs(self, runs: ParsedRuns, live_runs: Array, cursor: list[int], ndim: int) -> Array:
         """Return the coordinates of each live run's first cell, indexed [run, axis].

@@ -11,15 +11,15 @@ from typing import NamedTuple
 
 from tca.errors import TcaError
 from tca.formats.ready.spelling import Spelled, spell_operation
-from tca.sim.continuous.formulas.definitions import SETTINGS
-from tca.sim.continuous.formulas.formula import GIVEN
-from tca.sim.continuous.formulas.tokens import KEYWORDS, LONGEST
+from tca.sim.continuous.formulas.definitions import RESERVED_SETTINGS
+from tca.sim.continuous.formulas.formula import PREDEFINED_NAMES
+from tca.sim.continuous.formulas.tokens import KEYWORDS, MAX_FORMULA_CHARACTERS
 from tca.sim.names import slug
 
-RESERVED_NAMES = (*KEYWORDS, *(name for name in GIVEN if name != "dx"), "variance", "max_velocity", "y_pos")
+RESERVED_NAMES = (*KEYWORDS, *(name for name in PREDEFINED_NAMES if name != "dx"), "variance", "max_velocity", "y_pos")
 """Names that mean something else in tca's notation. `dx` means the same as in Ready."""
 MAX_NAME_LENGTH = 60
-MAX_PART_CHARACTERS = 10 * LONGEST
+MAX_PART_CHARACTERS = 10 * MAX_FORMULA_CHARACTERS
 """The limit on the text of all the parts. It is more than a formula can hold, since unused parts are dropped later."""
 VARIABLE_NAME = re.compile(
     r"""
@@ -51,7 +51,7 @@ class EquationWriter:
     def claim_name(self, wanted: str) -> str:
         """Return a valid and unused name that is as close as can be to the one wanted."""
         base = re.sub(r"\W+", "_", wanted, flags=re.ASCII).strip("_")[:MAX_NAME_LENGTH] or "part"
-        if base.lower() in RESERVED_NAMES or slug(base) in SETTINGS:
+        if base.lower() in RESERVED_NAMES or slug(base) in RESERVED_SETTINGS:
             base = f"{base}_"
         elif base[0].isdigit():
             base = f"_{base}"

@@ -27,7 +27,7 @@ from tca.formats.ready.functions import translate_call
 from tca.formats.ready.opencl_tokens import OpenClTokens
 from tca.formats.ready.spelling import MINUS, NOT, Spelled, spell_conditional, spell_number, spell_operation
 from tca.formats.ready.stencils import translate_stencil
-from tca.sim.continuous.formulas.tokens import LONGEST
+from tca.sim.continuous.formulas.tokens import MAX_FORMULA_CHARACTERS
 
 MAX_STATEMENTS = 5000
 """The limit on statements run, counting each turn of a loop."""
@@ -358,7 +358,7 @@ def _truncate(value: Spelled) -> Spelled:
 
 
 def _check_length(value: Spelled) -> None:
-    if len(value.text) > LONGEST:
+    if len(value.text) > MAX_FORMULA_CHARACTERS:
         raise TcaError("an expression is too long")
 
 

@@ -19,7 +19,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from tca.errors import TcaError, located
+from tca.errors import TcaError, errors_located_at
 from tca.formats.ready.spelling import (
     AND,
     ATOM,
@@ -70,7 +70,7 @@ class OverlayTranslator:
         if not (operations and fills and shapes):
             raise TcaError("an <overlay> needs an operation, a fill and a shape")
         operation = operations[-1].tag
-        with located(quote_tag(fills[-1])):
+        with errors_located_at(quote_tag(fills[-1])):
             fill = self._translate_fill(fills[-1])
         chemical = Spelled(overlay.attrib["chemical"])
         filled = fill if operation == "overwrite" else spell_operation(chemical, OPERATORS[operation], fill)

@@ -13,20 +13,20 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from tca.errors import RuleError, TcaError, UnsupportedError, excerpt, located, printable
+from tca.errors import RuleError, TcaError, UnsupportedError, errors_located_at, excerpt, printable
 from tca.formats.document import MAX_NAME_LENGTH, Document
 from tca.formats.ready.look import RenderSettings
 from tca.formats.ready.opencl import FormulaTranslator
 from tca.formats.ready.overlays import Y_POS_DEFINITION, OverlayTranslator
 from tca.formats.ready.vtk import COUNT, MAX_MAGNITUDE, NUMBER, VtkFile, required_child
 from tca.sim.arrays import Array
-from tca.sim.continuous.formulas.definitions import MOST_PARAMETERS, MOST_VARIABLES
-from tca.sim.continuous.formulas.parameters import spelled_number
+from tca.sim.continuous.formulas.definitions import MAX_PARAMETERS, MAX_VARIABLES
+from tca.sim.continuous.formulas.parameters import spell_number
 from tca.sim.continuous.formulas.rule import FormulaRule, typed_rule
 from tca.sim.continuous.rule import channels_of
-from tca.sim.continuous.world import MOST_CELLS, MOST_VALUES
+from tca.sim.continuous.world import MAX_FIELD_CELLS, MAX_FIELD_VALUES
 from tca.sim.parameters import Flag, Integer
-from tca.sim.recipe import SMALLEST, Recipe
+from tca.sim.recipe import DEFAULT_SIZE, Recipe
 from tca.sim.resolver import Resolver
 from tca.sim.saved import SavedGrid
 from tca.sim.world import Size
@@ -64,18 +64,18 @@ def read(data: bytes, resolver: Resolver) -> Document:
     if cause := _why_unsupported(rule_element, sides):
         raise _unsupported(cause, rule_element, notes, sides)
 
-    size = Size(sides[0], sides[1]).within(MOST_CELLS)
+    size = Size(sides[0], sides[1]).within(MAX_FIELD_CELLS)
     try:
         rule = typed_rule(_write_formula(rd, sides, _summarise(notes, rule_element)))
     except RuleError as error:
         raise TcaError(f"its formula cannot be translated: {error.cause}") from None
-    size.within(MOST_VALUES // len(rule.channels))  # This raises an error if the world is too large.
+    size.within(MAX_FIELD_VALUES // len(rule.channels))  # This raises an error if the world is too large.
     look = RenderSettings(rd).make_look(rule, size.width * size.height)
     values: dict[str, Any] = {"edge": _choose_edge(rule_element, rule)}
     if rule.ndim == 1:
-        size = Size(size.width, SMALLEST.height)
+        size = Size(size.width, DEFAULT_SIZE.height)
         values["steps_per_row"] = max(1, round(look["pace"] / ROWS_PER_SECOND))
-    recipe = replace(Recipe.of(rule, **values), size=size, notes=notes).with_look(**look).as_usual()
+    recipe = replace(Recipe.of(rule, **values), size=size, notes=notes).with_look(**look).with_settings_as_defaults()
     return Document(FORMAT, (_with_stored_cells(recipe, file, rd, sides),))
 
 
@@ -98,7 +98,7 @@ def _summarise(notes: tuple[str, ...], rule_element: Element) -> str:
 
 
 def _read_sides(image: Element) -> list[int]:
-    with located("WholeExtent"):
+    with errors_located_at("WholeExtent"):
         indices = [EXTENT_INDEX.parse(word) for word in image.get("wholeextent", "").split(maxsplit=6)]
         sides = [last - first + 1 for first, last in zip(indices[::2], indices[1::2], strict=False)]
         if len(indices) != 6 or min(sides) < 1:
@@ -108,12 +108,12 @@ def _read_sides(image: Element) -> list[int]:
 
 def _read_parameters(rule_element: Element) -> dict[str, float]:
     parameters = rule_element.findall("param")
-    if len(parameters) > MOST_PARAMETERS:
-        raise TcaError(f"its rule has more than {MOST_PARAMETERS} parameters")
+    if len(parameters) > MAX_PARAMETERS:
+        raise TcaError(f"its rule has more than {MAX_PARAMETERS} parameters")
     values = {}
     for parameter in parameters:
         name = parameter.get("name", "")
-        with located(f"the parameter {excerpt(name)}"):
+        with errors_located_at(f"the parameter {excerpt(name)}"):
             text = (parameter.text or "").strip().removesuffix("f")  # It may be written as in C: 0.5f.
             values[name] = float(NUMBER.parse(text))
     return values
@@ -163,8 +163,8 @@ def _write_formula(rd: Element, sides: list[int], summary: str) -> str:
         formula_element = required_child(rule_element, "formula")
         source = "".join(formula_element.itertext())
         values = {"timestep": 1}
-    with located("number_of_chemicals"):
-        chemical_count = Integer(1, 1, MOST_VARIABLES).parse(formula_element.get("number_of_chemicals"))
+    with errors_located_at("number_of_chemicals"):
+        chemical_count = Integer(1, 1, MAX_VARIABLES).parse(formula_element.get("number_of_chemicals"))
     chemicals = CHEMICAL_NAMES[:chemical_count]
     values |= _read_parameters(rule_element)
     if values["timestep"] <= 0:
@@ -181,9 +181,9 @@ def _write_formula(rd: Element, sides: list[int], summary: str) -> str:
     if ndim == 1:
         lines.append("1D")
     lines += [*equations, ""]
-    lines += [f"{translator.parameter_names[name]} = {spelled_number(value)}" for name, value in values.items()]
+    lines += [f"{translator.parameter_names[name]} = {spell_number(value)}" for name, value in values.items()]
     if max_intensity != 1 and max_intensity > MIN_INTENSITY:
-        lines.append(f"max_intensity = {spelled_number(max_intensity)}")
+        lines.append(f"max_intensity = {spell_number(max_intensity)}")
     lines += start_lines
     if any(re.search(r"\by_pos\b", line) for line in lines):
         lines.append(Y_POS_DEFINITION)
@@ -203,7 +203,7 @@ def _read_generator_flag(rd: Element, name: str, default: bool) -> bool:
     generator = rd.find("initial_pattern_generator")
     if generator is None:
         return False
-    with located(name):
+    with errors_located_at(name):
         return Flag(default).parse(generator.get(name, default))
 
 

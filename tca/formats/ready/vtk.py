@@ -20,7 +20,7 @@ from xml.parsers import expat
 
 import numpy as np
 
-from tca.errors import TcaError, excerpt, located
+from tca.errors import TcaError, errors_located_at, excerpt
 from tca.sim.arrays import Array
 from tca.sim.parameters import Integer, Real
 
@@ -49,7 +49,7 @@ def required_child(element: Element, tag: str) -> Element:
 
 def number_attribute(element: Element, name: str, default: float | None = None) -> float:
     """Read an attribute as a number. Without a default, it is an error for the attribute to be missing."""
-    with located(f"{name} of {quote_tag(element)}"):
+    with errors_located_at(f"{name} of {quote_tag(element)}"):
         return float(NUMBER.parse(element.get(name, "" if default is None else default)))
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from tca.errors import TcaError, excerpt
 from tca.objects.collide.meetings import MAX_SIDE, MAX_SPAN, meetings
-from tca.objects.cycles.cycle import Cycle, cycle_of
+from tca.objects.cycles.cycle import Cycle, find_cycle
 from tca.objects.soups.outcome import outcome_of
-from tca.objects.soups.run import MAX_CLUSTER_WORK, THOROUGH
+from tca.objects.soups.run import MAX_CLUSTER_WORK, THOROUGH_LIMITS
 from tca.objects.workers import Workers
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
@@ -47,14 +47,14 @@ def colliding_rule(rule: CellRule) -> CellRule:
         raise TcaError(f"{excerpt(rule.name)} has no collisions: it is not of two dimensions")
     if not rule.is_uniform and rule.weights is not None:  # Most of the courses would be missed.
         raise TcaError(f"{excerpt(rule.name)} has no collisions: tca cannot turn a pattern of triangles")
-    return (rule.unmarked or rule).on(None)
+    return (rule.unmarked or rule).with_grid(None)
 
 
 def checked_cycle(cells: Pattern, rule: CellRule) -> Cycle:
     """Return the cycle of a pattern that is to collide, or raise if it does not repeat or is too large."""
     cycle = None
     if 0 < max(cells.bounds.size) <= MAX_SIDE:
-        cycle = cycle_of(rule.near_origin(cells), rule, MAX_SPAN, max_cells_stepped=MAX_CLUSTER_WORK)
+        cycle = find_cycle(rule.near_origin(cells), rule, MAX_SPAN, max_cells_stepped=MAX_CLUSTER_WORK)
     if not cycle:
         raise TcaError(f"it is not a small still life, oscillator or spaceship under {excerpt(rule.name)}")
     return cycle
@@ -73,7 +73,7 @@ def _run_batch(rule: CellRule, starts: list[Pattern]) -> list[tuple[int | None, 
     """Return when each collision settles and what it leaves. The cells are left out, to spare a worker sending them."""
     endings = []
     for start in starts:
-        outcome = outcome_of(start, rule, THOROUGH)
+        outcome = outcome_of(start, rule, THOROUGH_LIMITS)
         endings.append((outcome.settled_at, outcome.census or {}))
     return endings
 

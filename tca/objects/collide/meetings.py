@@ -113,7 +113,7 @@ class _CourseFinder:
         self._rule = rule
         self._orientations = orientations_of(rule)
         self._span = math.lcm(ship.length, target.length)
-        self._start_interval = rule.slide or rule.cycle
+        self._start_interval = rule.slide or rule.steps_in_cycle
         """The steps between the phases that can begin a run, which are those at the start of the rule's own cycle."""
         self._leads = range(0, math.gcd(ship.length, target.length), self._start_interval)
 
@@ -124,7 +124,7 @@ class _CourseFinder:
 
         # Cells within twice the reach share a neighbour. The square is turned every way, so that zones are symmetric.
         square = Pattern.rectangle(Region.box(0, 0, 1, 1).grown(2 * rule.reach))
-        nearby = Pattern.listed(np.concatenate([square.transformed(turn).places for turn in self._orientations]))
+        nearby = Pattern.from_places(np.concatenate([square.transformed(turn).places for turn in self._orientations]))
         self._zones = [convolved(phase.array > 0, nearby.array) > 0 for phase in self._target.phases]
         self._zone_margin = (len(self._zones[0]) - self._target.phases[0].bounds.height) // 2
 

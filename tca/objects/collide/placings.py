@@ -18,7 +18,7 @@ FORECAST_SECONDS = 0.5
 """The time that one forecast may take under a rule that has no quick way, since the user is waiting for it."""
 MAX_POPULATION = 20_000
 """The most live cells, in the stamp and round it, for which a forecast is made."""
-LONGEST_SIDE = 2000
+MAX_STAMP_SIDE = 2000
 """The longest side, in cells, of a stamp for which a forecast is made."""
 MAX_MOVE = 32
 """The cells along each axis by which a stamp is moved, in the search for clean placings."""
@@ -26,7 +26,7 @@ MAX_BYSTANDERS_NAMED = 2
 """The most objects that would be there anyway that a forecast names. If there are more, it only counts them."""
 
 
-class Scene:
+class StampSurroundings:
     """The cells round the place where a stamp may be put down."""
 
     def __init__(self, cells: Pattern, rule: CellRule, generation: int) -> None:
@@ -36,7 +36,7 @@ class Scene:
 
     def can_forecast(self, stamp: Pattern) -> bool:
         population = self._cells.population
-        is_small = population + stamp.population <= MAX_POPULATION and max(stamp.bounds.size) <= LONGEST_SIDE
+        is_small = population + stamp.population <= MAX_POPULATION and max(stamp.bounds.size) <= MAX_STAMP_SIDE
         return is_small and population > 0 and stamp.highest_state < self._rule.states
 
     def _outcome_of(self, cells: Pattern) -> Identity:
@@ -82,7 +82,7 @@ class Scene:
         """
         reach = self._rule.reach
         outcomes_alone = [self._outcome_of(phase) for phase in phases]
-        zones = [phase.zone(reach) for phase in phases]
+        zones = [phase.mask_within_reach(reach) for phase in phases]
         offered: list[Counter[str]] = []
         unmoved = self._outcome_of(self._cells | phases[0])
         if unmoved.settled_at is not None and not self._is_miss(unmoved, outcomes_alone[0]):

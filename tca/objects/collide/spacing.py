@@ -20,7 +20,7 @@ import numpy as np
 from tca.objects.collide.collisions import Reaction
 from tca.objects.settling.ash import HIGH, LOW, VELOCITY, Ash
 from tca.objects.settling.soup_runners import beat_of, soup_runner_for
-from tca.objects.soups.run import THOROUGH, recogniser_for
+from tca.objects.soups.run import THOROUGH_LIMITS, recogniser_for
 from tca.sim.arrays import Array, random_from
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.world import PatternWorld
@@ -42,7 +42,7 @@ WINDOW_GROWTH = 4
 """The factor by which the window is lengthened, when it was too short for every object to repeat."""
 
 
-def squares_for(reactions: Sequence[Reaction], rule: CellRule, pitch: int, columns: int) -> list[tuple[int, int]]:
+def choose_squares(reactions: Sequence[Reaction], rule: CellRule, pitch: int, columns: int) -> list[tuple[int, int]]:
     """Choose a column and a row of the sheet for each reaction. Its middle goes at `pitch` cells times those."""
     boxes_by_reaction = [_boxes_of(reaction, rule) for reaction in reactions]
     squares: dict[int, tuple[int, int]] = {}
@@ -129,8 +129,8 @@ def _boxes_of(reaction: Reaction, rule: CellRule) -> Array:
 def _run_and_bound(world: PatternWorld, rule: CellRule, generation: int) -> Region:
     """Step a world at least to `generation`, unless it explodes, and return a region that held it all the while."""
     used = world.bounds
-    while world.generation < generation and world.population <= THOROUGH.cells:
-        steps = rule.cycle * max(MIN_CYCLES_PER_LOOK, world.generation // LOOKS_PER_AGE)
+    while world.generation < generation and world.population <= THOROUGH_LIMITS.cells:
+        steps = rule.steps_in_cycle * max(MIN_CYCLES_PER_LOOK, world.generation // LOOKS_PER_AGE)
         used |= world.bounds.grown(steps * rule.reach)  # Nothing can get further than this in that time.
         world.step(steps)
     return used
@@ -139,9 +139,9 @@ def _run_and_bound(world: PatternWorld, rule: CellRule, generation: int) -> Regi
 def _ash_of(world: PatternWorld, rule: CellRule) -> Ash | None:
     """Find the clusters of a world that has settled, with their anchors at their places in the world."""
     window = beat_of(rule)
-    while window < THOROUGH.generations:
-        envelope = soup_runner_for(rule, world.pattern).envelope(window)
-        if ash := recogniser_for(rule).ash(envelope):
+    while window < THOROUGH_LIMITS.generations:
+        envelope = soup_runner_for(rule, world.pattern).watch_window(window)
+        if ash := recogniser_for(rule).find_ash(envelope):
             shift = world.bounds.origin - envelope.places[envelope.states > 0].min(axis=0)
             return ash._replace(anchors=ash.anchors + shift)
         window *= WINDOW_GROWTH

@@ -8,23 +8,23 @@ import numpy as np
 
 from tca.objects.cycles.periods import divisors
 from tca.objects.cycles.phases import BOX, CHANGES, DIGEST, POPULATION, step_through_phases
-from tca.objects.pause import Pause, carry_on
+from tca.objects.pause import Pause, never_stop
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 
 MAX_STORED_CELLS = 2 * 10**6
 """The most cells, summed over the boxes of its phases, that a cycle stores. A larger one steps its phases again."""
-MOST_WORK = 2 * 10**9
+MAX_CELLS_STEPPED = 2 * 10**9
 """The most cells, summed over the boxes of its phases, that are stepped to see whether a shape comes back."""
 BLOCK_COUNT = 512
 """The number of different 3x3 blocks of live and dead cells."""
 
 # The places of the parts of a cycle's `record`.
-LENGTH = 0
-SHIFT = 1
+RECORD_LENGTH = 0
+RECORD_SHIFT = 1
 """The place in a record of the shift's x, which its y follows."""
-RECORD = 3
+RECORD_PHASE_STARTS = 3
 """The place in a record of the list of where each phase begins."""
 
 
@@ -87,7 +87,7 @@ class Cycle:
         """Yield each phase from the second, and end with the first again, in its new place."""
         shape = self.first
         for step in range(self.length):
-            shape = self.rule.following(shape, self.generation + step) if self.cells is None else self.at(step + 1)
+            shape = self.rule.step_pattern(shape, self.generation + step) if self.cells is None else self.at(step + 1)
             yield shape
 
     @cached_property
@@ -99,14 +99,14 @@ class Cycle:
         """
         shapes = [self.first, *self.later_phases()][: self.length]
         phases = [np.column_stack([shape.places, shape.states]).ravel() for shape in shapes]
-        header_length = RECORD + self.length + 1
+        header_length = RECORD_PHASE_STARTS + self.length + 1
         phase_starts = np.cumsum([header_length, *map(len, phases)])
         return np.concatenate([[self.length, *self.shift], phase_starts, *phases], dtype=np.int64).tobytes()
 
     @cached_property
     def period(self) -> int:
         """The generations after which the cells repeat. Under a rule of several steps, that may be before it does."""
-        if self.rule.cycle > 1 or not self.rule.is_uniform:
+        if self.rule.steps_in_cycle > 1 or not self.rule.is_uniform:
             for steps in divisors(self.length)[:-1]:
                 if steps % self.rule.background_period == 0 and self._repeats_after(steps):
                     return steps
@@ -135,22 +135,22 @@ class Cycle:
         return float(self.table[:, CHANGES].mean())
 
 
-def cycle_of(
+def find_cycle(
     shape: Pattern,
     rule: CellRule,
     max_length: int,
     generation: int = 0,
-    pause: Pause = carry_on,
-    max_cells_stepped: int = MOST_WORK,
+    pause: Pause = never_stop,
+    max_cells_stepped: int = MAX_CELLS_STEPPED,
 ) -> Cycle | None:
     """Run a shape alone from `generation`, and return its cycle.
 
-    The result is None if it does not come back within `max_length` generations, or within `max_cells_stepped` cells stepped.
+    The result is None if it does not come back within `max_length` generations, or within `max_cells_stepped`.
     """
     tables = []
     stored_cells = []
     cells_stepped = 0
-    blocks_seen = np.zeros((rule.cycle, BLOCK_COUNT), np.int16)
+    blocks_seen = np.zeros((rule.steps_in_cycle, BLOCK_COUNT), np.int16)
     for phases in step_through_phases(shape, rule, generation, max_length, blocks_seen):
         tables.append(phases.table)
         cells_stepped += len(phases.cells)

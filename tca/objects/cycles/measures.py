@@ -44,7 +44,7 @@ def mod_of(cycle: Cycle) -> int | None:
         return None
     images = {cycle.first.transformed(orientation).moved_to((0, 0)) for orientation in orientations_of(rule)}
     for steps in divisors(cycle.period)[:-1]:
-        is_possible = cycle.period <= MAX_MODS_PER_PERIOD * steps and steps % rule.cycle == 0
+        is_possible = cycle.period <= MAX_MODS_PER_PERIOD * steps and steps % rule.steps_in_cycle == 0
         if is_possible and cycle.at(steps).moved_to((0, 0)) in images:
             return steps
     return cycle.period

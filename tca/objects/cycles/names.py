@@ -1,6 +1,6 @@
 """The common names of Life's objects, by apgcode."""
 
-NAMES = {
+COMMON_NAMES = {
     "xs4_33": "block",
     "xs4_252": "tub",
     "xs5_253": "boat",

@@ -77,7 +77,10 @@ def image_of(cells: Pattern, orientation: Orientation, stride: int) -> Pattern:
 def _runs_alike(cells: Pattern, orientation: Orientation, rule: CellRule) -> bool:
     """Test whether stepping and then turning gives the same as turning and then stepping."""
     turn = partial(image_of, orientation=orientation, stride=rule.stride)
-    return all(turn(rule.following(cells, step)) == rule.following(turn(cells), step) for step in range(rule.cycle))
+    return all(
+        turn(rule.step_pattern(cells, step)) == rule.step_pattern(turn(cells), step)
+        for step in range(rule.steps_in_cycle)
+    )
 
 
 def _preserves_weights(weights: Array, orientation: Orientation) -> bool:
@@ -110,7 +113,9 @@ class _SampledBlocks:
         strip = np.zeros((3, 3 * SAMPLE_COUNT), np.uint8)  # The blocks lie side by side.
         for x, y in self._states_by_offset:
             strip[y + 1, x + 1 :: 3] = self._states_by_offset.get(turned((x, y), orientation), 0)
-        return np.array([self._rule.follow(strip, step, (0, 0))[0, ::3] for step in range(self._rule.cycle)])
+        return np.array(
+            [self._rule.step_array(strip, step, (0, 0))[0, ::3] for step in range(self._rule.steps_in_cycle)]
+        )
 
 
 def _random_paths(branches: Branches, depth: int) -> list[Array]:

@@ -32,7 +32,7 @@ def speed_of(displacement: tuple[int, ...], period: int) -> str:
     return f"{multiple}{fraction} {direction}"
 
 
-def steady_growth(populations: Array) -> tuple[int, int] | None:
+def find_steady_growth(populations: Array) -> tuple[int, int] | None:
     """Find the shortest period with which the later half of some populations grows evenly, if there is one.
 
     Return that period and the mean number of cells that it adds, which is 0 if the population only oscillates.

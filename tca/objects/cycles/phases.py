@@ -24,13 +24,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.discrete.engines.lattice.step import GENERATION, SLACK, VOLUME, room_for, row_for
-from tca.sim.discrete.engines.tree_step import result_at
+from tca.sim.discrete.engines.lattice.step import (
+    JOB_GENERATION,
+    JOB_WINDOW_CELLS,
+    WINDOW_SLACK,
+    buffer_bytes_for,
+    row_length_for,
+)
+from tca.sim.discrete.engines.tree_step import next_state_at
 from tca.sim.discrete.lattice_rule import LatticeRule
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.jit.kernels import kernel
-from tca.sim.jit.machine import call
+from tca.sim.jit.machine import call_machine_code
 
 # The columns of a table of phases, which has a row for each phase.
 POPULATION = 0
@@ -71,7 +77,7 @@ class Phases(NamedTuple):
     following: Pattern
     """The phase after the last one in the table."""
     has_returned: bool
-    """True if `following` is the first shape again, and will run as that did."""
+    """True if `step_pattern` is the first shape again, and will run as that did."""
 
 
 def step_through_phases(
@@ -98,7 +104,7 @@ def step_through_phases(
 
 def _step_once(first: Pattern, shape: Pattern, rule: CellRule, generation: int, steps_done: int) -> Phases:
     """Measure and step one phase, under any rule. `shape` is `first` after `steps_done` steps."""
-    following = rule.following(shape, generation + steps_done)
+    following = rule.step_pattern(shape, generation + steps_done)
     box = shape.bounds | following.bounds
     changes = np.count_nonzero(shape.within(box) != following.within(box))
     digest = hash((shape.array.shape, shape.array.tobytes()))
@@ -107,7 +113,7 @@ def _step_once(first: Pattern, shape: Pattern, rule: CellRule, generation: int, 
     is_aligned = rule.is_uniform or all(
         (new - old) % rule.stride == 0 for new, old in zip(following.origin, first.origin, strict=True)
     )
-    has_rule_returned = (steps_done + 1) % rule.cycle == 0
+    has_rule_returned = (steps_done + 1) % rule.steps_in_cycle == 0
     has_returned = has_rule_returned and is_aligned and np.array_equal(following.array, first.array)
     return Phases(table, shape.array.ravel(), following, has_returned)
 
@@ -128,10 +134,12 @@ class PackedRule(NamedTuple):
     @classmethod
     def of(cls, rule: CellRule, generation: int, board: Array) -> "PackedRule":
         if isinstance(rule, LatticeRule):
-            turns = (np.arange(rule.cycle) + generation % rule.cycle).astype(np.uint32)
+            turns = (np.arange(rule.steps_in_cycle) + generation % rule.steps_in_cycle).astype(np.uint32)
             return cls(NO_NODES, turns, rule.step.code.address, rule.step.job_for(board, 0, (0, 0)), rule.reach)
         branches = rule.transition.branches
-        roots = np.roll(branches.roots, -generation % rule.cycle) if rule.cycle > 1 else branches.roots
+        roots = (
+            np.roll(branches.roots, -generation % rule.steps_in_cycle) if rule.steps_in_cycle > 1 else branches.roots
+        )
         return cls(branches.nodes, roots, 0, NO_JOB, 1)
 
 
@@ -148,12 +156,14 @@ def _step_in_kernel(
     height, width = shape.array.shape
     inset = 2 * rule.reach
     board_height = height + GROWTH_MARGIN + 3 * inset
-    board_width = row_for(width + GROWTH_MARGIN + 3 * inset)
+    board_width = row_length_for(width + GROWTH_MARGIN + 3 * inset)
     # A lattice rule's step reads a little past the end of the board, and works in buffers after the second board.
-    board = np.zeros(board_height * board_width + SLACK, np.uint8)[:-SLACK].reshape(board_height, board_width)
+    board = np.zeros(board_height * board_width + WINDOW_SLACK, np.uint8)[:-WINDOW_SLACK].reshape(
+        board_height, board_width
+    )
     board[inset : inset + height, inset : inset + width] = shape.array
     if isinstance(rule, LatticeRule):
-        buffers = np.empty(rule.step.buffers * room_for(board.size, board_width), np.uint8)
+        buffers = np.empty(rule.step.buffer_count * buffer_bytes_for(board.size, board_width), np.uint8)
     else:
         buffers = np.empty(board.size, np.uint8)
     next_board = buffers[: board.size].reshape(board.shape)
@@ -217,9 +227,9 @@ def _record_phases(
 
         turn = (steps_done + phase) % len(roots)
         if rule.address:
-            rule.job[GENERATION] = roots[turn] % 2
-            rule.job[VOLUME] = (height + 2 * inset) * board.shape[1]
-            call(rule.address, board, next_board, rule.job)
+            rule.job[JOB_GENERATION] = roots[turn] % 2
+            rule.job[JOB_WINDOW_CELLS] = (height + 2 * inset) * board.shape[1]
+            call_machine_code(rule.address, board, next_board, rule.job)
         else:
             _step_by_tree(rule.nodes, roots[turn], board, next_board, width + 2, height + 2, blocks_seen[turn])
         table[phase, CHANGES] = _copy_back(next_board, board, box, rule.reach)
@@ -250,7 +260,7 @@ def _step_by_tree(
             index = np.uint64(block)  # An unsigned index spares numba a test for negative ones.
             state = np.int64(blocks_seen[index]) - 1
             if state < 0 or not has_two_states:
-                state = np.int64(result_at(nodes, root, above, row, below, x))
+                state = np.int64(next_state_at(nodes, root, above, row, below, x))
                 if row[x + 1] < 2:  # A block's bits cannot tell a centre in a higher state from a dead one.
                     blocks_seen[index] = state + 1
             next_row[x] = state

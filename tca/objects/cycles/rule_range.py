@@ -13,7 +13,7 @@ from tca.objects.pause import Pause
 from tca.sim.arrays import Array, convolved
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.transitions import BLOCKS, CENTRE, NEIGHBOURHOODS
-from tca.sim.notations.hensel import classes
+from tca.sim.notations.hensel import symmetry_classes
 from tca.sim.notations.lifelike import LifeRule
 from tca.sim.notations.ranged import RangedRule
 
@@ -74,7 +74,7 @@ def _transition_of_each_block(rule: LifeRule) -> Array:
     if rule.shape and not rule.has_letters:
         neighbour_counts = np.bitwise_count(visible_cells & ~CENTRE)
         return np.asarray(neighbour_counts + (visible_cells & CENTRE))
-    return classes(rule.shape)
+    return symmetry_classes(rule.shape)
 
 
 def _is_background_alive(rule: LifeRule, generation: int) -> bool:

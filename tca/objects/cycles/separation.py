@@ -16,13 +16,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca.objects.cycles.cycle import Cycle, cycle_of
+from tca.objects.cycles.cycle import Cycle, find_cycle
 from tca.objects.cycles.groups import groups_of
 from tca.objects.cycles.specimen import Specimen
 from tca.objects.pause import Pause
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern
-from tca.sim.discrete.pattern.builders import grouped
+from tca.sim.discrete.pattern.builders import unique_rows
 from tca.sim.discrete.rule import CellRule
 
 MAX_CACHED_PARTS = 8192
@@ -33,14 +33,14 @@ MAX_PAIRS = 2**20
 """The most pairs of cells whose distances are worked out at once. It bounds the memory that is used."""
 
 
-class Labelled(NamedTuple):
+class LabelledCells(NamedTuple):
     """Live cells, each with the number of the part that it belongs to."""
 
     places: Array
     states: Array
     labels: Array
 
-    def parts(self) -> list["Labelled"]:
+    def parts(self) -> list["LabelledCells"]:
         """Split the cells by their labels. Within each part, they keep their order."""
         order = self.labels.argsort(kind="stable")
         places = self.places[order]
@@ -48,7 +48,7 @@ class Labelled(NamedTuple):
         labels = self.labels[order]
         label_changes = np.flatnonzero(np.diff(labels)) + 1
         spans = pairwise([0, *label_changes.tolist(), len(labels)])
-        return [Labelled(places[start:end], states[start:end], labels[start:end]) for start, end in spans]
+        return [LabelledCells(places[start:end], states[start:end], labels[start:end]) for start, end in spans]
 
     def block_corner(self, stride: int) -> Array:
         """Return the place of the first cell, rounded down to a multiple of `stride`, which is a power of two."""
@@ -113,7 +113,7 @@ class Splitter:
     def objects_in(self, cycle: Cycle) -> list[Specimen]:
         return [specimen for _, specimen in self.parts_of(cycle)]
 
-    def parts_of(self, cycle: Cycle) -> list[tuple[Labelled, Specimen]]:
+    def parts_of(self, cycle: Cycle) -> list[tuple[LabelledCells, Specimen]]:
         """Split a cycle into objects, and return the cells of each in the first phase, with its kind."""
         places = cycle.first.places
         states = cycle.first.states
@@ -123,7 +123,7 @@ class Splitter:
             if merged_labels.max() == labels.max():
                 break
             labels = merged_labels
-        whole = Labelled(places, states, labels)
+        whole = LabelledCells(places, states, labels)
         if not labels.any():
             return [(whole, Specimen.of(cycle))]
         return [(part, self._specimen_of(part, cycle)) for part in whole.parts()]
@@ -136,7 +136,7 @@ class Splitter:
 
     def _merge_over_cycle(self, cycle: Cycle, first_labels: Array) -> Array:
         """Follow the parts once round the cycle, merging those that interact. Return the first phase's new labels."""
-        cells = Labelled(cycle.first.places, cycle.first.states, first_labels)
+        cells = LabelledCells(cycle.first.places, cycle.first.states, first_labels)
         merged = _MergedParts(first_labels.max() + 1)
         for step, next_phase in enumerate(cycle.later_phases()):
             cells = self._step_and_merge(cells, next_phase, cycle.generation + step, merged)
@@ -148,7 +148,9 @@ class Splitter:
         merged.merge(np.concatenate([cells.labels, first_labels]), np.tile(cell_numbers, 2))
         return merged.relabel(first_labels)
 
-    def _step_and_merge(self, cells: Labelled, next_phase: Pattern, generation: int, merged: _MergedParts) -> Labelled:
+    def _step_and_merge(
+        self, cells: LabelledCells, next_phase: Pattern, generation: int, merged: _MergedParts
+    ) -> LabelledCells:
         """Merge parts until stepping each alone gives `next_phase`, and return that phase with its labels."""
         next_places = next_phase.places
         next_states = next_phase.states
@@ -159,7 +161,7 @@ class Splitter:
                 return stepped
             merged.merge(*self._parts_round_errors(cells, stepped, next_phase))
 
-    def _step_parts_alone(self, cells: Labelled, generation: int) -> Labelled:
+    def _step_parts_alone(self, cells: LabelledCells, generation: int) -> LabelledCells:
         """Step each part as if the others were not there, and return all the new cells in reading order."""
         parts = cells.parts()
         places_by_part, states_by_part = zip(*[self._step_part(part, generation) for part in parts], strict=True)
@@ -167,23 +169,25 @@ class Splitter:
         states = np.concatenate(states_by_part)
         labels = np.repeat([part.labels[0] for part in parts], list(map(len, states_by_part)))
         order = np.lexsort(places.T)
-        return Labelled(places[order], states[order], labels[order])
+        return LabelledCells(places[order], states[order], labels[order])
 
-    def _step_part(self, part: Labelled, generation: int) -> tuple[Array, Array]:
+    def _step_part(self, part: LabelledCells, generation: int) -> tuple[Array, Array]:
         """Return the places and the states of the cells that one part becomes by itself."""
         part_key = part.key(self._rule.stride)
-        cache_key = (part_key, generation % self._rule.cycle)
+        cache_key = (part_key, generation % self._rule.steps_in_cycle)
         corner = part.block_corner(self._rule.stride)
         successor = self._successors.get(cache_key)
         if not successor:
-            shape = self._rule.following(Pattern.listed(part.places - corner, part.states), generation)
+            shape = self._rule.step_pattern(Pattern.from_places(part.places - corner, part.states), generation)
             successor = (shape.places, shape.states)
             if part_key and len(self._successors) < MAX_CACHED_PARTS:
                 self._successors[cache_key] = successor
         places, states = successor
         return places + corner, states
 
-    def _parts_round_errors(self, before: Labelled, stepped: Labelled, correct: Pattern) -> tuple[Array, Array]:
+    def _parts_round_errors(
+        self, before: LabelledCells, stepped: LabelledCells, correct: Pattern
+    ) -> tuple[Array, Array]:
         """Find the cells at which `stepped` differs from `correct`, and the parts of `before` in reach of each.
 
         Return the labels of those parts, and for each label the number of the wrong cell that it is near.
@@ -191,7 +195,7 @@ class Splitter:
         stepped_rows = np.column_stack([stepped.places, stepped.states])
         correct_rows = np.column_stack([correct.places, correct.states])
         all_rows = np.concatenate([stepped_rows, correct_rows])
-        distinct_rows, row_numbers = grouped(all_rows)
+        distinct_rows, row_numbers = unique_rows(all_rows)
         # A cell is right if it is in each list once, so that its counts cancel.
         signs = np.where(np.arange(len(all_rows)) < len(stepped_rows), 1, -1)
         is_wrong = np.bincount(row_numbers, signs) != 0
@@ -201,12 +205,12 @@ class Splitter:
         wrong_cell_numbers, near_cells = np.nonzero(is_near)
         return before.labels[near_cells], wrong_cell_numbers
 
-    def _specimen_of(self, part: Labelled, whole: Cycle) -> Specimen:
+    def _specimen_of(self, part: LabelledCells, whole: Cycle) -> Specimen:
         key = part.key(self._rule.stride)
         specimen = self._specimens.get(key)
         if not specimen:
-            shape = Pattern.listed(part.places, part.states)
-            cycle = cycle_of(shape, self._rule, whole.length, whole.generation, self._pause)
+            shape = Pattern.from_places(part.places, part.states)
+            cycle = find_cycle(shape, self._rule, whole.length, whole.generation, self._pause)
             assert cycle  # The part has just been seen to repeat by itself.
             specimen = Specimen.of(cycle)
             if key and len(self._specimens) < MAX_CACHED_PARTS:

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tca.objects.cycles.cycle import Cycle
-from tca.objects.cycles.names import NAMES
+from tca.objects.cycles.names import COMMON_NAMES
 from tca.objects.cycles.orientations import SQUARE, Orientation, image_of, orientations_of, turned
 from tca.objects.cycles.periods import speed_of
-from tca.objects.pause import Pause, carry_on
+from tca.objects.pause import Pause, never_stop
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern, apgcodes
 from tca.sim.discrete.rule import CellRule
@@ -45,7 +45,7 @@ class Specimen(NamedTuple):
         return cls(f"ov_{_prefix_of(cycle)}", cycle.period, cycle.displacement)
 
     @classmethod
-    def spelled_out(cls, cycle: Cycle, pause: Pause = carry_on) -> "Specimen":
+    def spelled_out(cls, cycle: Cycle, pause: Pause = never_stop) -> "Specimen":
         """Name the object of a cycle with its cells in its apgcode, however large it is, unless it is not 2D."""
         rule = cycle.rule
         if rule.ndim != 2:
@@ -57,7 +57,7 @@ class Specimen(NamedTuple):
         for generation, phase in enumerate(phases, cycle.generation):
             # An apgcode opens at generation 0, so only the phases at the start of the rule's own cycle will do. Under a
             # rule that slides, any phase can be moved to where it would run as at generation 0.
-            if generation % (rule.slide or rule.cycle) == 0:
+            if generation % (rule.slide or rule.steps_in_cycle) == 0:
                 pause()
                 slid = generation * rule.slide
                 cells = _cells_from_block_corner(phase.moved((slid, slid)), rule.stride)
@@ -86,7 +86,7 @@ class Specimen(NamedTuple):
 
     @property
     def cells(self) -> Pattern:
-        return Pattern.of(apgcodes.states_of(apgcodes.decode(self.apgcode), self.generations))
+        return Pattern.of(apgcodes.states_from_values(apgcodes.decode(self.apgcode), self.generations))
 
     @property
     def speed(self) -> str:
@@ -117,8 +117,8 @@ def kind_of(period: int, displacement: tuple[int, ...]) -> str:
 
 def name_of(apgcode: str, rule: CellRule) -> str:
     """Return an object's common name, or "". Life's names are used in other rules too, if those have its symmetry."""
-    has_name = apgcode in NAMES and rule.reach == 1 and rule.is_uniform
-    return NAMES[apgcode] if has_name and list(orientations_of(rule)) == SQUARE else ""
+    has_name = apgcode in COMMON_NAMES and rule.reach == 1 and rule.is_uniform
+    return COMMON_NAMES[apgcode] if has_name and list(orientations_of(rule)) == SQUARE else ""
 
 
 def _cells_from_block_corner(cells: Pattern, stride: int) -> Array:

@@ -15,7 +15,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from tca.objects.cycles.cycle import cycle_of
+from tca.objects.cycles.cycle import find_cycle
 from tca.objects.cycles.periods import divisors
 from tca.objects.identify.identity import Identity, census_of
 from tca.objects.pause import GivenUpError, Pause
@@ -92,7 +92,7 @@ class _Snapshots:
 def identify_bounded(world: Discrete, pause: Pause) -> Identity:
     """Run a bounded world until it repeats, and say what it is. This advances the world."""
     rule = world.recipe.rule
-    rule_cycle = rule.cycle if isinstance(rule, CellRule) else 1
+    rule_cycle = rule.steps_in_cycle if isinstance(rule, CellRule) else 1
     background_period = rule.background_period if isinstance(rule, CellRule) else 1
     start = world.copy()
     sides = _sliding_sides(world)
@@ -197,7 +197,7 @@ def _describe_periodic(
     """
     if isinstance(world, PatternWorld) and world.rule.has_objects:
         rule = world.rule
-        cycle = cycle_of(shape, rule.on(None), math.lcm(period, rule.cycle), world.generation, pause)
+        cycle = find_cycle(shape, rule.with_grid(None), math.lcm(period, rule.steps_in_cycle), world.generation, pause)
         if cycle and cycle.period == period and cycle.displacement == displacement:
             identity = Identity.of(cycle, pause)
             # In other rules, a pattern that can see itself round the back of its grid may well run differently.
@@ -231,8 +231,8 @@ def _take_census(world: Discrete, sides: SlidingSides, pause: Pause) -> dict[str
     rule = world.recipe.rule
     if not isinstance(rule, CellRule) or not rule.has_objects or 0 in sides:
         return None
-    recogniser = Recogniser(rule.on(None), pause)
-    world.step(-world.generation % rule.cycle)  # A window begins where the rule's own cycle does.
+    recogniser = Recogniser(rule.with_grid(None), pause)
+    world.step(-world.generation % rule.steps_in_cycle)  # A window begins where the rule's own cycle does.
     first_cells = world.cells()
     margins = [WRAP_MARGIN if side else 0 for side in sides]
     padding = [(margin, margin) for margin in reversed(margins)]
@@ -255,12 +255,12 @@ def _take_census(world: Discrete, sides: SlidingSides, pause: Pause) -> dict[str
 
 def _repeating_clusters(recogniser: Recogniser, envelope: Envelope, size: tuple[int, ...]) -> list[Cluster]:
     """List the clusters that repeat, and whose first cell is inside the world. The margin has only copies."""
-    groups = recogniser.groups(envelope)
+    groups = recogniser.find_groups(envelope)
     anchors = envelope.places[groups.anchors]
     is_inside = ((anchors >= 0) & (anchors < size)).all(axis=1)
     has_live_cells = groups.anchors >= 0
     clusters = []
     for index in np.flatnonzero(is_inside & has_live_cells).tolist():
-        if cluster := recogniser.cluster(envelope, groups, index):
+        if cluster := recogniser.recognise_cluster(envelope, groups, index):
             clusters.append(cluster)
     return clusters

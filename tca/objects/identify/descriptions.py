@@ -52,7 +52,7 @@ def _plural(noun: str) -> str:
     return f"{noun}s".replace("loafs", "loaves").replace("bakerys", "bakeries")
 
 
-def described(identity: Identity, rule: Rule, start: int) -> dict[str, str | list[str]]:
+def describe_identity(identity: Identity, rule: Rule, start: int) -> dict[str, str | list[str]]:
     """Return the facts that apply, as text under their headings. `start` is the generation it was identified from."""
     facts: dict[str, str | list[str]] = {"kind": _headline(identity, start)}
     if identity.name:
@@ -85,8 +85,8 @@ def described(identity: Identity, rule: Rule, start: int) -> dict[str, str | lis
     return facts
 
 
-def summary(identity: Identity, rule: Rule, start: int) -> str:
+def summarise_identity(identity: Identity, rule: Rule, start: int) -> str:
     """Say what a pattern is in one line, such as `spaceship, period 4, c/4 diagonal, glider`."""
-    facts = described(identity, rule, start)
+    facts = describe_identity(identity, rule, start)
     period = f"period {facts['period']}" if "period" in facts else None
     return ", ".join(str(part) for part in (facts["kind"], period, identity.speed, identity.name) if part)

@@ -25,14 +25,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from tca.objects.cycles.cycle import MOST_WORK, cycle_of
-from tca.objects.cycles.periods import steady_growth
+from tca.objects.cycles.cycle import MAX_CELLS_STEPPED, find_cycle
+from tca.objects.cycles.periods import find_steady_growth
 from tca.objects.identify.growth import find_gun_or_puffer
 from tca.objects.identify.identity import Identity, commonest_first
 from tca.objects.identify.time_limit import TimeLimit
 from tca.objects.pause import GivenUpError, Pause
 from tca.objects.settling.ash import Ash, Recogniser
-from tca.objects.settling.parts import SHORT_WINDOWS, WINDOWS, parts_of
+from tca.objects.settling.parts import SHORT_WINDOW_BEATS, WINDOW_BEATS, split_into_parts
 from tca.objects.settling.soup_runners import beat_of, soup_runner_for
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern
@@ -86,7 +86,7 @@ class _EndlessRun:
         first_population = start.population
         if not first_population:
             return Identity("dies", settled_at=world.generation)
-        first_cells = start.listed() if first_population <= MAX_COMPARED_POPULATION else None
+        first_cells = start.live_cells() if first_population <= MAX_COMPARED_POPULATION else None
         max_population = first_population + max(first_population, MAX_POPULATION_GAIN)
         watched_population = min(first_population, MAX_NOTED_POPULATION)
         populations_by_age = array("q", [watched_population])
@@ -98,7 +98,7 @@ class _EndlessRun:
                 raise GivenUpError
             age = world.generation - start.generation
             # This steps the world towards the next test, but stops early if it has the watched population.
-            new_populations = world.populations(max(1, next_test_age - age), watched_population)
+            new_populations = world.step_with_populations(max(1, next_test_age - age), watched_population)
             population = int(new_populations[-1])
             if not population:
                 generations_alive = age + 1 + int(np.count_nonzero(new_populations))
@@ -107,11 +107,11 @@ class _EndlessRun:
             if age <= LAST_TEST_AGE:
                 populations_by_age.extend(new_populations.clip(0, MAX_NOTED_POPULATION).tolist())
 
-            if first_cells and population == first_population and age % self._rule.cycle == 0:
+            if first_cells and population == first_population and age % self._rule.steps_in_cycle == 0:
                 displacement = self._displacement_if_returned(first_cells)
                 if displacement is not None:
                     return self._describe_periodic(age, displacement)
-            if age >= next_test_age and world.generation % self._rule.cycle == 0:
+            if age >= next_test_age and world.generation % self._rule.steps_in_cycle == 0:
                 is_testable = age <= LAST_TEST_AGE and self._is_small_enough_to_test()
                 if is_testable and (identity := self._test(np.array(populations_by_age))):
                     return identity
@@ -131,7 +131,7 @@ class _EndlessRun:
         """Return how far the pattern has moved, if it has its first cells again and will run as it did, or None."""
         bounds = self._world.bounds
         first_bounds = self._start.bounds
-        if bounds.size != first_bounds.size or not all(map(np.array_equal, first_cells, self._world.listed())):
+        if bounds.size != first_bounds.size or not all(map(np.array_equal, first_cells, self._world.live_cells())):
             return None
         displacement = tuple(new - old for new, old in zip(bounds.origin, first_bounds.origin, strict=True))
         has_moved_by_whole_blocks = all(distance % self._rule.stride == 0 for distance in displacement)
@@ -143,14 +143,18 @@ class _EndlessRun:
         rule = self._rule
         box = start.bounds
         why_no_details = "it is too large to follow through every phase"
-        if box.volume <= MAX_DETAILED_BOX and period <= MAX_DETAILED_PERIOD and box.volume * period <= MOST_WORK:
+        if (
+            box.volume <= MAX_DETAILED_BOX
+            and period <= MAX_DETAILED_PERIOD
+            and box.volume * period <= MAX_CELLS_STEPPED
+        ):
             # It is moved to near the origin, but keeps its place within a 2x2 block.
             shape = Pattern.of_trimmed(start.region(box), tuple(place % 2 for place in box.origin))
             # Only the cycle can tell that the cells come round before the rule does, so then it is waited for.
-            may_be_shorter = rule.cycle > rule.background_period
+            may_be_shorter = rule.steps_in_cycle > rule.background_period
             pause = self._time_limit.report if may_be_shorter else self._time_limit.check
             try:
-                if cycle := cycle_of(shape, rule, math.lcm(period, rule.cycle), start.generation, pause):
+                if cycle := find_cycle(shape, rule, math.lcm(period, rule.steps_in_cycle), start.generation, pause):
                     period = cycle.period
                     displacement = cycle.displacement
                     return Identity.of(cycle, self._time_limit.check)
@@ -168,7 +172,7 @@ class _EndlessRun:
 
     def _test(self, populations: Array) -> Identity | None:
         """Make whichever test the populations so far suggest. `populations` is indexed by age."""
-        population_period, gain = steady_growth(populations) or (0, 0)
+        population_period, gain = find_steady_growth(populations) or (0, 0)
         if gain > 0:
             return self._test_for_gun_or_puffer(population_period, age=len(populations) - 1)
         if population_period or _is_level(populations):
@@ -202,21 +206,21 @@ class _EndlessRun:
         with suppress(GivenUpError):
             later = now.copy()
             self._advance(later, gun_or_puffer.period or 1)
-            objects_now, loose_now = self._count_objects(now.pattern, now.generation, SHORT_WINDOWS)
-            objects_later, loose_later = self._count_objects(later.pattern, later.generation, SHORT_WINDOWS)
+            objects_now, loose_now = self._count_objects(now.pattern, now.generation, SHORT_WINDOW_BEATS)
+            objects_later, loose_later = self._count_objects(later.pattern, later.generation, SHORT_WINDOW_BEATS)
             if loose_later == loose_now:
                 return commonest_first(objects_later - objects_now) or None
             # A dense stream cannot be told from the core, but the part by which it has grown stands alone.
             moved = now.pattern.moved(gun_or_puffer.displacement or (0,) * self._rule.ndim)
-            lost, loose_lost = self._count_objects(moved - later.pattern, now.generation, WINDOWS)
-            gained, loose_gained = self._count_objects(later.pattern - moved, later.generation, WINDOWS)
+            lost, loose_lost = self._count_objects(moved - later.pattern, now.generation, WINDOW_BEATS)
+            gained, loose_gained = self._count_objects(later.pattern - moved, later.generation, WINDOW_BEATS)
             if not loose_lost and not loose_gained:
                 return commonest_first(gained - lost) or None
         return None
 
     def _count_objects(self, cells: Pattern, generation: int, windows: Sequence[int]) -> tuple[Counter[str], int]:
         """Count a pattern's objects by apgcode, and also its loose cells, which are in no object."""
-        parts = parts_of(cells, self._rule, generation, self._time_limit.check, windows)
+        parts = split_into_parts(cells, self._rule, generation, self._time_limit.check, windows)
         counts = Counter(specimen.apgcode for _, specimen in parts if specimen)
         loose_cells = sum(part.population for part, specimen in parts if not specimen)
         return counts, loose_cells
@@ -233,7 +237,7 @@ class _EndlessRun:
             window_beats.add(math.ceil(population_period / beat))
         for beats in sorted(window_beats):
             runner = soup_runner_for(self._rule, self._world.pattern, pause=self._time_limit.check)
-            ash = self._recogniser.ash(runner.envelope(beats * beat))
+            ash = self._recogniser.find_ash(runner.watch_window(beats * beat))
             if ash and ash.is_final:
                 return self._describe_settled(ash, populations)
         return None
@@ -287,6 +291,6 @@ def _has_only_ash(world: PatternWorld, ash: Ash, step: int) -> bool:
     places = np.concatenate([shape.places + anchor for shape, anchor in zip(shapes, ash.anchors, strict=True)])
     states = np.concatenate([shape.states for shape in shapes])
     order = np.lexsort(places.T)
-    world_places, world_states = world.listed()  # These count from the corner of the box round them.
+    world_places, world_states = world.live_cells()  # These count from the corner of the box round them.
     is_in_same_places = np.array_equal(places[order] - places.min(axis=0), world_places)
     return is_in_same_places and np.array_equal(states[order], world_states)

@@ -70,7 +70,7 @@ class LiveCells(NamedTuple):
     @classmethod
     def of(cls, world: PatternWorld, origin: tuple[int, ...]) -> "LiveCells":
         """List a world's cells. Their places count from `origin`, so that they fit in 64 bits wherever it is."""
-        places, states = world.listed()
+        places, states = world.live_cells()
         offset = [corner - zero for corner, zero in zip(world.bounds.origin, origin, strict=True)]
         return cls(places + offset, states)
 
@@ -124,7 +124,7 @@ class _CoreFinder:
         self._advance = advance
         self._origin = world.bounds.origin
         multiple = SHORT_PERIOD_MULTIPLE if growth_period < SHORT_GROWTH_PERIOD else LONG_PERIOD_MULTIPLE
-        self._span = math.lcm(world.rule.cycle, growth_period * multiple)
+        self._span = math.lcm(world.rule.steps_in_cycle, growth_period * multiple)
         self._steps_to_later = math.ceil(age / self._span) * self._span
         self._later_world = self._advanced_copy(world, self._steps_to_later)
 
@@ -207,7 +207,7 @@ class _CoreFinder:
 
     def _run_alone(self, cells: LiveCells) -> LiveCells:
         """Run some cells in a world of their own, for as long as there is between now and later."""
-        pattern = Pattern.listed(cells.places, cells.states).moved(self._origin)
+        pattern = Pattern.from_places(cells.places, cells.states).moved(self._origin)
         alone = self._world.rule.endless_world(pattern, self._world.generation)
         return self._cells_after(alone, self._steps_to_later)
 

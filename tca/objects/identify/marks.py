@@ -20,7 +20,7 @@ def identify_marked(world: PatternWorld, rule: MarkedRule, identify: Callable[[P
     Walls are more than marks, since they kill the cells that touch them. They count only if they ever do.
     """
     plain = _without_marks(world, rule.unmarked or rule, wall_state=0)
-    walled = _without_marks(world, rule.walled, wall_state=WALL)
+    walled = _without_marks(world, rule.with_walls_only, wall_state=WALL)
     has_walls = plain.population != walled.population
     if not has_walls:
         return identify(plain)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tca.objects.cycles.cycle import MOST_WORK, Cycle, cycle_of
+from tca.objects.cycles.cycle import MAX_CELLS_STEPPED, Cycle, find_cycle
 from tca.objects.cycles.groups import Groups, groups_of
 from tca.objects.cycles.separation import Splitter
 from tca.objects.cycles.specimen import Specimen
-from tca.objects.pause import Pause, carry_on
+from tca.objects.pause import Pause, never_stop
 from tca.sim.arrays import Array
 from tca.sim.discrete.engines.soup_runner import Envelope
 from tca.sim.discrete.pattern import Pattern
@@ -62,7 +62,7 @@ class Ash(NamedTuple):
     clusters: Sequence[Cluster]
     anchors: Array
     """The place of each cluster at the start of the window."""
-    meeting: float
+    generations_until_meeting: float
     """The generations, from the start of the window, before any two clusters can meet. It is infinite if none will."""
     window: int
     """The generations for which the pattern was watched."""
@@ -70,7 +70,7 @@ class Ash(NamedTuple):
     @property
     def is_final(self) -> bool:
         """Whether no two clusters will ever meet."""
-        return self.meeting == math.inf
+        return self.generations_until_meeting == math.inf
 
     @property
     def specimens(self) -> list[Specimen]:
@@ -88,15 +88,15 @@ class Recogniser:
     It remembers the clusters that it has seen, since soups leave the same few again and again.
     """
 
-    def __init__(self, rule: CellRule, pause: Pause = carry_on, max_cells_stepped: int = MOST_WORK) -> None:
-        """Start with no clusters known. `max_cells_stepped` is how many cells may be stepped to see whether one repeats."""
+    def __init__(self, rule: CellRule, pause: Pause = never_stop, max_cells_stepped: int = MAX_CELLS_STEPPED) -> None:
+        """Start with no clusters known. `max_cells_stepped` limits the work of seeing whether one repeats."""
         self.rule = rule
         self._pause = pause
         self._max_work = max_cells_stepped
         self._splitter = Splitter(rule, pause)
         self._clusters_by_hash: dict[int, Cluster] = {}
 
-    def groups(self, envelope: Envelope) -> Groups:
+    def find_groups(self, envelope: Envelope) -> Groups:
         """Sort the cells of an envelope into groups that are too far apart to have affected each other."""
         groups = groups_of(envelope.places, envelope.states, (2 * self.rule.reach,) * self.rule.ndim)
         if not self.rule.is_uniform:
@@ -105,7 +105,7 @@ class Recogniser:
             groups.hashes[:] += place_in_block
         return groups
 
-    def cluster(self, envelope: Envelope, groups: Groups, index: int) -> Cluster | None:
+    def recognise_cluster(self, envelope: Envelope, groups: Groups, index: int) -> Cluster | None:
         """Return one of the groups as a cluster, or None if it does not repeat within the window."""
         group_hash = int(groups.hashes[index])
         cluster = self._clusters_by_hash.get(group_hash)
@@ -124,21 +124,21 @@ class Recogniser:
         places = envelope.places[is_in_cluster] - anchor
         if np.ptp(places, axis=0).prod(dtype=float) > MAX_CLUSTER_VOLUME:
             return None
-        shape = Pattern.listed(places, envelope.states[is_in_cluster])
-        cycle = cycle_of(shape, self.rule, envelope.window, 0, self._pause, self._max_work)
+        shape = Pattern.from_places(places, envelope.states[is_in_cluster])
+        cycle = find_cycle(shape, self.rule, envelope.window, 0, self._pause, self._max_work)
         return Cluster.of(cycle, self._splitter) if cycle else None
 
     def _block_corners(self, places: Array) -> Array:
         """Round places down to multiples of the rule's stride, which is 1 or 2."""
         return places & -self.rule.stride
 
-    def ash(self, envelope: Envelope) -> Ash | None:
+    def find_ash(self, envelope: Envelope) -> Ash | None:
         """Return the clusters of an envelope and when they may first meet, or None unless every one of them repeats."""
-        groups = self.groups(envelope)
+        groups = self.find_groups(envelope)
         clusters = []
         for index, group_hash in enumerate(groups.hashes.tolist()):
             # Nearly every cluster is known already, and looking it up here saves a census many calls.
-            cluster = self._clusters_by_hash.get(group_hash) or self.cluster(envelope, groups, index)
+            cluster = self._clusters_by_hash.get(group_hash) or self.recognise_cluster(envelope, groups, index)
             if cluster is None or cluster.period > envelope.window:
                 return None
             clusters.append(cluster)

@@ -6,11 +6,11 @@ from typing import TypeAlias
 import numpy as np
 
 from tca.errors import TcaError
-from tca.objects.cycles.cycle import cycle_of
+from tca.objects.cycles.cycle import find_cycle
 from tca.objects.cycles.groups import groups_of
-from tca.objects.cycles.separation import Labelled, Splitter
+from tca.objects.cycles.separation import LabelledCells, Splitter
 from tca.objects.cycles.specimen import Specimen
-from tca.objects.pause import Pause, carry_on
+from tca.objects.pause import Pause, never_stop
 from tca.objects.settling.soup_runners import beat_of, soup_runner_for
 from tca.sim.arrays import Array
 from tca.sim.discrete.pattern import Pattern
@@ -19,11 +19,11 @@ from tca.sim.discrete.rule import CellRule
 Part: TypeAlias = tuple[Pattern, Specimen | None]
 """Some cells of a pattern, and the kind of object that they are, or None if they do not repeat."""
 
-SHORT_WINDOWS = (10, 1)
+SHORT_WINDOW_BEATS = (10, 1)
 """The lengths, in beats, of the windows that tell apart objects that are about to meet."""
-WINDOWS = (80, *SHORT_WINDOWS)
+WINDOW_BEATS = (80, *SHORT_WINDOW_BEATS)
 """The lengths, in beats, of the windows in which a pattern is watched, in the order that they are tried."""
-SPARK_WINDOW_BEATS = SHORT_WINDOWS[0]
+SPARK_WINDOW_BEATS = SHORT_WINDOW_BEATS[0]
 MAX_SPARK_DISTANCE = 8
 """How far from a spaceship its dying sparks may lie, in multiples of the rule's reach."""
 
@@ -47,8 +47,12 @@ def _checked_live_cells(cells: Pattern) -> tuple[Array, Array]:
     return cells.live_cells()
 
 
-def parts_of(
-    cells: Pattern, rule: CellRule, generation: int = 0, pause: Pause = carry_on, windows: Sequence[int] = WINDOWS
+def split_into_parts(
+    cells: Pattern,
+    rule: CellRule,
+    generation: int = 0,
+    pause: Pause = never_stop,
+    windows: Sequence[int] = WINDOW_BEATS,
 ) -> list[Part]:
     """Split a pattern into its objects, and return them in the reading order of their boxes.
 
@@ -56,7 +60,7 @@ def parts_of(
     that are about to meet are told apart in a shorter one. A last pass joins ships to the sparks that trail them.
     What never repeats comes in clusters.
     """
-    remaining = Pattern.listed(*_checked_live_cells(cells))  # The work is done with the pattern's origin at 0.
+    remaining = Pattern.from_places(*_checked_live_cells(cells))  # The work is done with the pattern's origin at 0.
     finder = _ObjectFinder(rule, generation, pause)
     parts: list[Part] = []
     for window, distance in _passes(rule, windows):
@@ -65,7 +69,7 @@ def parts_of(
         objects, remaining = finder.take_objects(remaining, window, distance)
         parts += objects
     for cluster in _clusters(remaining.places, remaining.states, 2 * rule.reach):
-        parts.append((Pattern.listed(cluster.places, cluster.states), None))
+        parts.append((Pattern.from_places(cluster.places, cluster.states), None))
 
     parts = [(part.moved(cells.origin), specimen) for part, specimen in parts]
     return sorted(parts, key=lambda part: part[0].origin[::-1])
@@ -93,15 +97,15 @@ class _ObjectFinder:
 
     def take_objects(self, cells: Pattern, window: int, distance: int) -> tuple[list[Part], Pattern]:
         """Watch cells for a window. Return the objects of the clusters that repeat, and the cells that are left."""
-        runner = soup_runner_for(self._rule, cells, self._pause, self._generation % self._rule.cycle)
-        envelope = runner.envelope(window)
+        runner = soup_runner_for(self._rule, cells, self._pause, self._generation % self._rule.steps_in_cycle)
+        envelope = runner.watch_window(window)
         origin_in_envelope = envelope.places[envelope.states > 0].min(axis=0)
         places = envelope.places - origin_in_envelope + cells.origin
 
         parts: list[Part] = []
         leftover_places = [places[:0]]
         leftover_states = [envelope.states[:0]]
-        objects_by_shape: dict[bytes, list[tuple[Labelled, Specimen]]] = {}
+        objects_by_shape: dict[bytes, list[tuple[LabelledCells, Specimen]]] = {}
         for cluster in _clusters(places, envelope.states, distance):
             shape_key = cluster.key()
             if not shape_key or shape_key not in objects_by_shape:  # A cluster with no key cannot be remembered.
@@ -109,32 +113,32 @@ class _ObjectFinder:
             objects = objects_by_shape[shape_key]
             first_cell = cluster.places[0]
             for part, specimen in objects:
-                parts.append((Pattern.listed(part.places + first_cell, part.states), specimen))
+                parts.append((Pattern.from_places(part.places + first_cell, part.states), specimen))
             if not objects:
                 leftover_places.append(cluster.places)
                 leftover_states.append(cluster.states)
-        return parts, Pattern.listed(np.concatenate(leftover_places), np.concatenate(leftover_states))
+        return parts, Pattern.from_places(np.concatenate(leftover_places), np.concatenate(leftover_states))
 
-    def _objects_in(self, cluster: Labelled, window: int) -> list[tuple[Labelled, Specimen]]:
+    def _objects_in(self, cluster: LabelledCells, window: int) -> list[tuple[LabelledCells, Specimen]]:
         """Return a cluster's objects, with places that count from its first cell, or none if it does not repeat."""
-        shape = Pattern.listed(cluster.places - cluster.places[0], cluster.states)
+        shape = Pattern.from_places(cluster.places - cluster.places[0], cluster.states)
         if shape.bounds.volume > MAX_BOX_VOLUME:
             return []
-        cycle = cycle_of(shape, self._rule, window, self._generation, self._pause, MAX_WORK_PER_CLUSTER)
+        cycle = find_cycle(shape, self._rule, window, self._generation, self._pause, MAX_WORK_PER_CLUSTER)
         return self._splitter.parts_of(cycle) if cycle else []
 
 
-def _clusters(places: Array, states: Array, distance: int) -> Iterator[Labelled]:
+def _clusters(places: Array, states: Array, distance: int) -> Iterator[LabelledCells]:
     """Yield the live cells of each cluster, in reading order. Cells of state 0 only serve to join others."""
     if not len(places):
         return
     labels = groups_of(places, states, (distance,) * places.shape[1]).labels
     reading_order = np.lexsort(places.T)
     live = reading_order[states[reading_order] > 0]
-    yield from Labelled(places[live], states[live], labels[live]).parts()
+    yield from LabelledCells(places[live], states[live], labels[live]).parts()
 
 
-def copies_of(part: Pattern, whole: Pattern, reach: int) -> list[tuple[int, ...]]:
+def find_copies(part: Pattern, whole: Pattern, reach: int) -> list[tuple[int, ...]]:
     """Return the moves that put `part` on the same cells of `whole`, with no other cell in reach, in reading order."""
     if part.ndim != 2 or not 0 < part.bounds.volume <= MAX_BOX_VOLUME:
         raise TcaError(f"a pattern to find needs two dimensions, a live cell, and a box of at most {MAX_BOX_VOLUME:,}")
@@ -142,7 +146,7 @@ def copies_of(part: Pattern, whole: Pattern, reach: int) -> list[tuple[int, ...]
     keys = places @ KEY_WEIGHTS_2D
 
     # A copy must match in the part's live cells and in all the empty ones within reach of them.
-    is_checked = part.zone(reach)
+    is_checked = part.mask_within_reach(reach)
     wanted_states = np.pad(part.array, reach)[is_checked]
     part_places, _ = part.live_cells()
     first_cell = part_places[0]

@@ -6,7 +6,7 @@ which gives the fingerprints that they would have had if they had always been th
 the last generation at which the two fingerprints differ.
 """
 
-from tca.objects.cycles.cycle import LENGTH, RECORD, SHIFT
+from tca.objects.cycles.cycle import RECORD_LENGTH, RECORD_PHASE_STARTS, RECORD_SHIFT
 from tca.sim.arrays import Array
 from tca.sim.discrete.engines.tiles.fingerprints import cell_fingerprint
 from tca.sim.jit.kernels import kernel
@@ -16,7 +16,7 @@ NUMBERS_PER_CELL = 3
 
 
 @kernel
-def first_settled(fingerprints: Array, found_at: int, records: Array, anchors: Array) -> int:
+def find_settling_generation(fingerprints: Array, found_at: int, records: Array, anchors: Array) -> int:
     """Return the first generation from which the pattern was nothing but its final clusters.
 
     `fingerprints` has the one that was noted for each generation. `records` has the `record` of each cluster's cycle,
@@ -26,15 +26,17 @@ def first_settled(fingerprints: Array, found_at: int, records: Array, anchors: A
         expected = 0
         record_start = 0
         for cluster in range(len(anchors)):
-            period = records[record_start + LENGTH]
+            period = records[record_start + RECORD_LENGTH]
             periods_on, phase = divmod(generation - found_at, period)
-            x = anchors[cluster, 0] + periods_on * records[record_start + SHIFT]
-            y = anchors[cluster, 1] + periods_on * records[record_start + SHIFT + 1]
-            phase_start = record_start + records[record_start + RECORD + phase]
-            phase_end = record_start + records[record_start + RECORD + phase + 1]
+            x = anchors[cluster, 0] + periods_on * records[record_start + RECORD_SHIFT]
+            y = anchors[cluster, 1] + periods_on * records[record_start + RECORD_SHIFT + 1]
+            phase_start = record_start + records[record_start + RECORD_PHASE_STARTS + phase]
+            phase_end = record_start + records[record_start + RECORD_PHASE_STARTS + phase + 1]
             for cell in range(phase_start, phase_end, NUMBERS_PER_CELL):
                 expected += cell_fingerprint(x + records[cell], y + records[cell + 1], records[cell + 2])
-            record_start += records[record_start + RECORD + period]  # A record ends where its last phase does.
+            record_start += records[
+                record_start + RECORD_PHASE_STARTS + period
+            ]  # A record ends where its last phase does.
         if expected != fingerprints[generation]:
             return generation + 1
     return 0

@@ -3,8 +3,8 @@
 import math
 from functools import lru_cache
 
-from tca.objects.cycles.periods import steady_growth
-from tca.objects.pause import Pause, carry_on
+from tca.objects.cycles.periods import find_steady_growth
+from tca.objects.pause import Pause, never_stop
 from tca.sim.arrays import Array
 from tca.sim.discrete.engines.lattice.soup_runner import LatticeSoupRunner
 from tca.sim.discrete.engines.soup_runner import SoupRunner
@@ -21,11 +21,11 @@ COMMON_PERIODS = 12
 
 def beat_of(rule: CellRule) -> int:
     """Return the generations between two looks for repetition: a multiple of common periods and of the rule's cycle."""
-    return math.lcm(COMMON_PERIODS, rule.cycle)
+    return math.lcm(COMMON_PERIODS, rule.steps_in_cycle)
 
 
 def soup_runner_for(
-    rule: CellRule, cells: Pattern | None = None, pause: Pause = carry_on, generation: int = 0
+    rule: CellRule, cells: Pattern | None = None, pause: Pause = never_stop, generation: int = 0
 ) -> SoupRunner:
     """Make the kind of soup runner that suits a rule, holding `cells` at `generation`."""
     cells = cells or Pattern.empty(rule.ndim)
@@ -46,13 +46,13 @@ def tile_soup_runner_for(rule: CellRule, cells: Pattern, beat: int) -> TileSoupR
 
 @lru_cache(maxsize=64)
 def _glider_moves(rule: CellRule) -> Array:
-    if rule.states == 2 and rule.cycle == 1:
-        return find_glider_moves(rule.following)
+    if rule.states == 2 and rule.steps_in_cycle == 1:
+        return find_glider_moves(rule.step_pattern)
     return NO_GLIDER_MOVES
 
 
 def _period_of_populations(populations: Array) -> int | None:
-    growth = steady_growth(populations)
+    growth = find_steady_growth(populations)
     if growth is None:
         return None
     period, _ = growth

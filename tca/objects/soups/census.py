@@ -6,7 +6,7 @@ from functools import partial
 
 from tca.objects.soups.guns import find_guns_and_puffers
 from tca.objects.soups.outcome import outcome_of
-from tca.objects.soups.run import THOROUGH, Soups, outcomes
+from tca.objects.soups.run import THOROUGH_LIMITS, Soups, run_soups
 from tca.objects.soups.tally import Tally
 from tca.objects.workers import Workers
 from tca.sim.discrete.pattern import Pattern
@@ -27,7 +27,7 @@ def first_tally(rule: CellRule, soups: Soups, count: int) -> Tally:
     It shows whether the rest are worth running, and it compiles the kernels once for every local worker. A batch of
     random soups ends as soon as too many have failed to settle.
     """
-    first_outcomes = outcomes(rule, soups, range(min(count, FIRST_BATCH)), THOROUGH)
+    first_outcomes = run_soups(rule, soups, range(min(count, FIRST_BATCH)), THOROUGH_LIMITS)
     tally = Tally().count(first_outcomes, out_of=math.inf if soups.given else FIRST_BATCH)
     _note_guns_and_puffers(tally, rule, soups)
     return tally
@@ -47,7 +47,7 @@ def _batches_of(numbers: range) -> Iterator[range]:
 
 
 def _run_batch(rule: CellRule, soups: Soups, numbers: range) -> Tally:
-    tally = Tally().count(outcomes(rule, soups, numbers, THOROUGH))
+    tally = Tally().count(run_soups(rule, soups, numbers, THOROUGH_LIMITS))
     _note_guns_and_puffers(tally, rule, soups)
     return tally
 
@@ -55,7 +55,7 @@ def _run_batch(rule: CellRule, soups: Soups, numbers: range) -> Tally:
 def _note_guns_and_puffers(tally: Tally, rule: CellRule, soups: Soups) -> None:
     """Run a tally's unsettled soups again, and add any guns and puffers that they make to it."""
     for number in tally.unsettled_soups:
-        for title in find_guns_and_puffers(Pattern.of(soups.cells(rule, number)), rule, THOROUGH):
+        for title in find_guns_and_puffers(Pattern.of(soups.cells(rule, number)), rule, THOROUGH_LIMITS):
             tally.guns_and_puffers.setdefault(title, []).append(number)
 
 
@@ -73,7 +73,7 @@ def longest_lived(tally: Tally, rule: CellRule, soups: Soups) -> dict[int, int]:
             _, least_listed = longest[-1]
             if settled_by < least_listed:
                 break
-        settled_at = outcome_of(Pattern.of(soups.cells(rule, number)), rule, THOROUGH).settled_at
+        settled_at = outcome_of(Pattern.of(soups.cells(rule, number)), rule, THOROUGH_LIMITS).settled_at
         if settled_at:
             longest.append((number, settled_at))
             longest.sort(key=lambda entry: (-entry[1], entry[0]))

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from tca.errors import TcaError
-from tca.objects.cycles.periods import steady_growth
+from tca.objects.cycles.periods import find_steady_growth
 from tca.objects.identify.run import identify
 from tca.objects.settling.soup_runners import beat_of, soup_runner_for
 from tca.objects.soups.run import Limits, recogniser_for
@@ -30,12 +30,14 @@ def find_guns_and_puffers(soup: Pattern, rule: CellRule, limits: Limits) -> list
     next_test = FIRST_TEST_GENERATION
     try:
         while True:
-            populations += world.populations(next_test - world.generation).tolist()
+            populations += world.step_with_populations(next_test - world.generation).tolist()
             is_past_limits = world.generation >= limits.generations or populations[-1] > limits.cells
             if is_past_limits or world.generation == next_test:
-                growth_period, gain = steady_growth(np.array(populations)) or (0, 0)
+                growth_period, gain = find_steady_growth(np.array(populations)) or (0, 0)
                 if gain > 0:
-                    world.step(-world.generation % rule.cycle)  # A window begins where the rule's own cycle does.
+                    world.step(
+                        -world.generation % rule.steps_in_cycle
+                    )  # A window begins where the rule's own cycle does.
                     return _titles_of_growing_parts(world.pattern, rule, growth_period) or [UNNAMED_TITLE]
                 if is_past_limits:
                     return []
@@ -49,13 +51,15 @@ def _titles_of_growing_parts(cells: Pattern, rule: CellRule, growth_period: int)
     recogniser = recogniser_for(rule)
     beat = beat_of(rule)
     window = math.ceil(max(growth_period, MIN_WINDOW) / beat) * beat
-    envelope = soup_runner_for(rule, cells).envelope(window)
-    groups = recogniser.groups(envelope)
-    not_repeating = (index for index in range(len(groups.anchors)) if not recogniser.cluster(envelope, groups, index))
+    envelope = soup_runner_for(rule, cells).watch_window(window)
+    groups = recogniser.find_groups(envelope)
+    not_repeating = (
+        index for index in range(len(groups.anchors)) if not recogniser.recognise_cluster(envelope, groups, index)
+    )
     titles = set()
     for index in islice(not_repeating, MAX_CLUSTERS_TRIED):
         is_in_cluster = (groups.labels == index) & (envelope.states > 0)
-        cluster = Pattern.listed(envelope.places[is_in_cluster], envelope.states[is_in_cluster])
+        cluster = Pattern.from_places(envelope.places[is_in_cluster], envelope.states[is_in_cluster])
         identity = identify(rule.endless_world(cluster), SECONDS_PER_CLUSTER)
         if identity.kind == "gun":
             titles.add(f"p{identity.period} gun")

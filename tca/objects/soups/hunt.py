@@ -10,17 +10,17 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from tca.errors import TcaError, excerpt
-from tca.objects.cycles.cycle import cycle_of
+from tca.objects.cycles.cycle import find_cycle
 from tca.objects.cycles.specimen import Specimen
-from tca.objects.soups.run import QUICK, Behaviour, Soups, outcomes, soup_rule
-from tca.objects.soups.tally import SOUPS_FOR_VERDICT, first_soups
+from tca.objects.soups.run import QUICK_LIMITS, Behaviour, Soups, run_soups, soup_rule
+from tca.objects.soups.tally import SOUPS_FOR_VERDICT, run_first_soups
 from tca.objects.workers import Workers
 from tca.sim.arrays import one_of, random_from
 from tca.sim.discrete.rule import CellRule
 from tca.sim.resolver import Resolver
 from tca.sim.rule import Rule
 
-RULES = 1000
+USUAL_RULE_COUNT = 1000
 """The number of rules that a hunt tries, unless it is told otherwise."""
 SOUPS_PER_RULE = 160
 MUTATION_STRENGTHS = (0.05, 0.15, 0.25)
@@ -39,7 +39,7 @@ SHIP_WORTH = 10
 """The points that a spaceship adds to a rule's score. Any find also adds 1 for each doubling of its period."""
 
 
-class Trial(NamedTuple):
+class RuleTrial(NamedTuple):
     """One rule of a hunt, and what its soups showed."""
 
     rule: str
@@ -53,30 +53,34 @@ class Trial(NamedTuple):
         return [find for find in self.finds if find.is_ship]
 
 
-def hunted_rule(rule: Rule) -> CellRule:
+def checked_start_rule(rule: Rule) -> CellRule:
     """Return the rule from which a hunt starts, or raise if it cannot start from this one."""
     start = soup_rule(rule)
     if start.ndim != 2:
         raise TcaError(f"a hunt needs a rule of two dimensions, and {excerpt(start.name)} has {start.ndim}")
-    if start.variant(random_from(0), 1) is start:
+    if start.mutated(random_from(0), 1) is start:
         raise TcaError(f"{excerpt(start.name)} has no rules near it, since a rule table cannot be mutated")
     return start
 
 
-def _run_trial(rule: CellRule, start: CellRule, soups: Soups) -> Trial:
-    tally = first_soups(rule, soups, glimpses=True)
+def _run_trial(rule: CellRule, start: CellRule, soups: Soups) -> RuleTrial:
+    tally = run_first_soups(rule, soups, glimpses=True)
     if tally.mostly_settles:
-        tally.count(outcomes(rule, soups, range(SOUPS_FOR_VERDICT, SOUPS_PER_RULE), QUICK), out_of=SOUPS_PER_RULE)
-    notable = [specimen for specimen in tally.moving if specimen.is_ship or specimen.period >= MIN_RARE_PERIOD]
+        tally.count(
+            run_soups(rule, soups, range(SOUPS_FOR_VERDICT, SOUPS_PER_RULE), QUICK_LIMITS), out_of=SOUPS_PER_RULE
+        )
+    notable = [
+        specimen for specimen in tally.ships_and_oscillators if specimen.is_ship or specimen.period >= MIN_RARE_PERIOD
+    ]
     ships = [specimen for specimen in notable if specimen.is_ship]
     finds = [specimen for specimen in notable if not _works_in(start, specimen)]
-    return Trial(rule.name, tally.behaviour, ships, finds)
+    return RuleTrial(rule.name, tally.behaviour, ships, finds)
 
 
 @lru_cache(maxsize=4096)
 def _works_in(rule: CellRule, specimen: Specimen) -> bool:
     """Test whether a spaceship is any spaceship under a rule, or an oscillator has the same period there."""
-    cycle = cycle_of(specimen.cells, rule, max(specimen.period, MIN_GENERATIONS_COMPARED))
+    cycle = find_cycle(specimen.cells, rule, max(specimen.period, MIN_GENERATIONS_COMPARED))
     if not cycle:
         return False
     return any(cycle.shift) if specimen.is_ship else cycle.period == specimen.period
@@ -99,27 +103,27 @@ class _RuleWalk:
         if self._parents and self._rng.random() < CHANCE_OF_PARENT_WITH_FIND:
             rule = Resolver().cell_rule(one_of(self._parents, self._rng))
         for _ in range(MAX_MUTATIONS):
-            rule = rule.variant(self._rng, one_of(MUTATION_STRENGTHS, self._rng))
+            rule = rule.mutated(self._rng, one_of(MUTATION_STRENGTHS, self._rng))
             if rule.name not in self._names_tried and rule.has_objects:
                 self._names_tried.add(rule.name)
                 return rule
         return None
 
-    def learn_from(self, trial: Trial) -> None:
+    def learn_from(self, trial: RuleTrial) -> None:
         apgcodes = {ship.apgcode for ship in trial.new_ships}
         if trial.behaviour == "settles" and not apgcodes <= self._ships_of_parents:
             self._parents.append(trial.rule)
             self._ships_of_parents |= apgcodes
 
 
-def trials(start: CellRule, soups: Soups, count: int, workers: Workers) -> Iterator[Trial]:
+def run_trials(start: CellRule, soups: Soups, count: int, workers: Workers) -> Iterator[RuleTrial]:
     """Try `count` rules near `start`, or fewer if they run out, and yield each trial in order.
 
     A rule is chosen in the light of only the first three quarters or so of those before it. The rest can then be
     under way at once, and the walk is the same however many workers there are.
     """
     walk = _RuleWalk(start, soups.seed)
-    under_way = deque[Callable[[], Trial]]()
+    under_way = deque[Callable[[], RuleTrial]]()
     left_to_start = count
     finished = 0
     while True:
@@ -139,7 +143,7 @@ def trials(start: CellRule, soups: Soups, count: int, workers: Workers) -> Itera
         yield trial
 
 
-def ranked(all_trials: Sequence[Trial]) -> list[Trial]:
+def rank_trials(all_trials: Sequence[RuleTrial]) -> list[RuleTrial]:
     """Sort trials with the best first.
 
     Rules with new spaceships come first, then those that do not explode, and then those whose finds are worth most.
@@ -151,7 +155,7 @@ def ranked(all_trials: Sequence[Trial]) -> list[Trial]:
         bonus = SHIP_WORTH if find.is_ship else 0
         return (bonus + math.log2(find.period)) / math.sqrt(rule_counts[find.apgcode])
 
-    def rank(trial: Trial) -> tuple[bool, bool, float]:
+    def rank(trial: RuleTrial) -> tuple[bool, bool, float]:
         return not trial.new_ships, trial.behaviour == "explodes", -sum(map(worth, trial.finds))
 
     return sorted(all_trials, key=rank)

@@ -9,7 +9,7 @@ from tca.errors import TcaError
 from tca.objects.identify.identity import Identity
 from tca.objects.identify.run import identify
 from tca.objects.settling.ash import Ash
-from tca.objects.settling.settling_time import first_settled
+from tca.objects.settling.settling_time import find_settling_generation
 from tca.objects.settling.soup_runners import beat_of, tile_soup_runner_for
 from tca.objects.soups.run import Limits, recogniser_for, run_until_settled
 from tca.sim.discrete.engines.tiles.soup_runner import MAX_SOUP_SIDE, TileSoupRunner
@@ -39,7 +39,7 @@ def outcome_of(cells: Pattern, rule: CellRule, limits: Limits, seconds: float = 
 def quick_outcome(cells: Pattern, rule: CellRule, limits: Limits, generation: int = 0) -> Identity | None:
     """Run a pattern as a soup in tiles. The result is None if that cannot be done, or `UNKNOWN` past the limits."""
     runner = _fingerprinting_runner(rule, threading.get_ident())
-    if not runner or generation % rule.cycle or max(cells.bounds.size) > MAX_SOUP_SIDE:
+    if not runner or generation % rule.steps_in_cycle or max(cells.bounds.size) > MAX_SOUP_SIDE:
         return None
     runner.fill(cells.array)
     try:
@@ -50,7 +50,7 @@ def quick_outcome(cells: Pattern, rule: CellRule, limits: Limits, generation: in
         return UNKNOWN
     records = np.frombuffer(bytearray().join([cluster.cycle.record for cluster in ash.clusters]), np.int64)
     window_start = runner.generation - ash.window
-    settled_after = first_settled(runner.fingerprints, window_start, records, ash.anchors)
+    settled_after = find_settling_generation(runner.fingerprints, window_start, records, ash.anchors)
     return Identity.settled(ash, generation + settled_after)
 
 

@@ -63,13 +63,13 @@ class Limits(NamedTuple):
         return Limits(self.generations, max(self.cells * rule.reach, 2 * area), self.last_window)
 
 
-QUICK = Limits(generations=4000, cells=2500)
+QUICK_LIMITS = Limits(generations=4000, cells=2500)
 """The limits for a first impression of a rule."""
-THOROUGH = Limits(generations=60_000, cells=20_000, last_window=10_000)
+THOROUGH_LIMITS = Limits(generations=60_000, cells=20_000, last_window=10_000)
 """The limits for a census, or for collisions."""
 
 
-class Outcome(NamedTuple):
+class SoupOutcome(NamedTuple):
     """The result of running one soup."""
 
     soup: int
@@ -88,7 +88,7 @@ def soup_rule(rule: Rule) -> CellRule:
     if not rule.has_objects:
         raise TcaError(rule.fault or f"{excerpt(rule.spelling)} has no soups: {why_no_soups(rule)}")
     rule = rule.unmarked or rule
-    return rule.on(None) if rule.grid else rule
+    return rule.with_grid(None) if rule.grid else rule
 
 
 def why_no_soups(rule: CellRule) -> str:
@@ -100,7 +100,7 @@ def why_no_soups(rule: CellRule) -> str:
     return "a pattern runs differently when it is moved by one cell"
 
 
-def keeps(rule: CellRule, symmetry: str) -> bool:
+def preserves_symmetry(rule: CellRule, symmetry: str) -> bool:
     """Test whether a soup with this symmetry stays symmetric under a rule."""
     needed = set(matrices_of(symmetry))
     return not needed or (rule.ndim == 2 and needed <= set(orientations_of(rule)))
@@ -124,7 +124,7 @@ class Soups(NamedTuple):
 
     def checked(self, rule: CellRule) -> Self:
         """Return these soups, or raise if they do not suit a rule."""
-        if not keeps(rule, self.symmetry):
+        if not preserves_symmetry(rule, self.symmetry):
             raise TcaError(f"{excerpt(rule.name)} would not keep the symmetry {self.symmetry}")
         if self.side and self.side**rule.ndim > MAX_RANDOM_SIDE**2:
             raise TcaError(f"a soup has at most {MAX_RANDOM_SIDE**2:,} cells")
@@ -163,9 +163,9 @@ def _usual_side(rule: CellRule) -> int:
     return SIDES_BY_DIMENSIONS.get(rule.ndim, SIDE_IN_MORE_DIMENSIONS)
 
 
-def outcomes(
+def run_soups(
     rule: CellRule, soups: Soups, numbers: Iterable[int], limits: Limits, glimpses: bool = False
-) -> Iterator[Outcome]:
+) -> Iterator[SoupOutcome]:
     """Run the soups that have these numbers. With `glimpses`, one that does not settle is searched for spaceships."""
     recogniser = recogniser_for(rule)
     runner = soup_runner_for(rule)
@@ -178,11 +178,11 @@ def outcomes(
             if isinstance(ending, Ash):
                 specimens = ending.specimens
                 settled_by = runner.generation - ending.window
-                outcome = Outcome(number, "settles" if specimens else "dies", specimens, settled_by)
+                outcome = SoupOutcome(number, "settles" if specimens else "dies", specimens, settled_by)
             else:
-                outcome = Outcome(number, ending, _glimpse_ships(runner, recogniser) if glimpses else [])
+                outcome = SoupOutcome(number, ending, _glimpse_ships(runner, recogniser) if glimpses else [])
         except TcaError:  # It has run out of room.
-            outcome = Outcome(number, "explodes" if runner.population > soup_limits.cells else "chaotic", [])
+            outcome = SoupOutcome(number, "explodes" if runner.population > soup_limits.cells else "chaotic", [])
         yield outcome
 
 
@@ -206,7 +206,7 @@ def run_until_settled(runner: SoupRunner, recogniser: Recogniser, limits: Limits
                 return NO_ASH
             max_multiple = max(1, runner.generation // suggested_window)  # No window is longer than the soup is old.
             window = suggested_window * min(window_multiple, max_multiple)
-            ash = recogniser.ash(runner.envelope(window))
+            ash = recogniser.find_ash(runner.watch_window(window))
             if ash and ash.is_final:
                 return ash
 
@@ -223,7 +223,7 @@ def run_until_settled(runner: SoupRunner, recogniser: Recogniser, limits: Limits
 
             earliest_test = int(RETEST_DELAY * runner.generation)
             if ash:  # Every cluster repeats, but two are on course to meet. Nothing can change before then.
-                earliest_test = max(earliest_test, int(runner.generation - window + ash.meeting))
+                earliest_test = max(earliest_test, int(runner.generation - window + ash.generations_until_meeting))
         if runner.population > limits.cells:
             return "explodes"
         if runner.generation >= limits.generations:
@@ -236,19 +236,19 @@ def _look_for_long_periods(runner: SoupRunner, recogniser: Recogniser, limits: L
     if not limits.last_window or not recogniser.rule.has_transition:
         return None
     beat = beat_of(recogniser.rule)
-    ash = recogniser.ash(runner.envelope(math.ceil(limits.last_window / beat) * beat))
+    ash = recogniser.find_ash(runner.watch_window(math.ceil(limits.last_window / beat) * beat))
     return ash if ash and ash.is_final else None
 
 
 def _glimpse_ships(runner: SoupRunner, recogniser: Recogniser) -> list[Specimen]:
     """Look for spaceships among the small clusters that are farthest out, in a soup that has not settled."""
-    envelope = runner.envelope(beat_of(recogniser.rule))
-    groups = recogniser.groups(envelope)
+    envelope = runner.watch_window(beat_of(recogniser.rule))
+    groups = recogniser.find_groups(envelope)
     small_groups = np.flatnonzero(np.bincount(groups.labels) <= MAX_GLIMPSED_CELLS * recogniser.rule.reach**2)
     distances = np.abs(envelope.places[groups.anchors[small_groups]]).sum(axis=1)
     farthest_groups = small_groups[distances.argsort()][-MAX_CLUSTERS_GLIMPSED:]
     ships = []
     for index in farthest_groups:
-        if cluster := recogniser.cluster(envelope, groups, index):
+        if cluster := recogniser.recognise_cluster(envelope, groups, index):
             ships += [specimen for specimen in cluster.specimens if specimen.is_ship]
     return ships

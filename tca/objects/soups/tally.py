@@ -9,7 +9,7 @@ from heapq import nlargest
 from typing import NamedTuple, Self
 
 from tca.objects.cycles.specimen import Specimen
-from tca.objects.soups.run import QUICK, USUAL_SOUPS, Behaviour, Outcome, Soups, outcomes
+from tca.objects.soups.run import QUICK_LIMITS, USUAL_SOUPS, Behaviour, SoupOutcome, Soups, run_soups
 from tca.sim.discrete.rule import CellRule
 
 UNSETTLED_SHARE = 0.25
@@ -64,7 +64,7 @@ class Tally:
         return "dies" if self.fates["dies"] >= DYING_SHARE * self.soups else "settles"
 
     @property
-    def moving(self) -> list[Specimen]:
+    def ships_and_oscillators(self) -> list[Specimen]:
         """The spaceships and then the oscillators, with the longest periods first."""
         moving = [
             specimen for specimen in self.specimens.values() if specimen.has_cells and specimen.kind != "still-life"
@@ -72,7 +72,7 @@ class Tally:
         moving.sort(key=lambda specimen: (not specimen.is_ship, -specimen.period, self.first_soups[specimen.apgcode]))
         return moving
 
-    def count(self, outcomes: Iterable[Outcome], out_of: float = math.inf) -> Self:
+    def count(self, outcomes: Iterable[SoupOutcome], out_of: float = math.inf) -> Self:
         """Add some outcomes, and return this tally.
 
         If it is to be a verdict on `out_of` soups, this stops as soon as too many have not settled.
@@ -111,9 +111,11 @@ class Tally:
             self._note_if_new(specimen, later.first_soups[apgcode])
 
 
-def first_soups(rule: CellRule, soups: Soups = USUAL_SOUPS, glimpses: bool = False) -> Tally:
+def run_first_soups(rule: CellRule, soups: Soups = USUAL_SOUPS, glimpses: bool = False) -> Tally:
     """Run just enough soups for a verdict on a rule. With `glimpses`, unsettled ones are searched for spaceships."""
-    return Tally().count(outcomes(rule, soups, range(SOUPS_FOR_VERDICT), QUICK, glimpses), out_of=SOUPS_FOR_VERDICT)
+    return Tally().count(
+        run_soups(rule, soups, range(SOUPS_FOR_VERDICT), QUICK_LIMITS, glimpses), out_of=SOUPS_FOR_VERDICT
+    )
 
 
 class Verdict(NamedTuple):
@@ -127,6 +129,6 @@ class Verdict(NamedTuple):
 @lru_cache(maxsize=256)
 def verdict_of(rule: CellRule) -> Verdict:
     """Judge a rule by a few soups on the endless plane."""
-    tally = first_soups(rule.on(None))
+    tally = run_first_soups(rule.with_grid(None))
     leaves_only_still_lifes = all(specimen.kind == "still-life" for specimen in tally.specimens.values())
     return Verdict(tally.behaviour, is_still=leaves_only_still_lifes and not tally.unsettled)

@@ -98,7 +98,7 @@ def drawing_of(
         box = world.extent
         if isinstance(world, Spacetime):
             box &= Region.box(0, -METERED_ROWS, box.width, METERED_ROWS + 1)
-        meter = meter.after(world.window(box, quantity), world.generation, world.rounding_error(quantity))
+        meter = meter.updated(world.window(box, quantity), world.generation, world.rounding_error(quantity))
         span = meter.span
     return Drawing(world, style, camera, size, span), meter
 

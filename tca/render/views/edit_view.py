@@ -57,7 +57,7 @@ class EditView(NamedTuple):
     """The box that the floating cells were lifted from."""
     is_hexagonal: bool = False
 
-    def finer(self, pixels_to_a_column: int) -> "EditView":
+    def for_finer_pixels(self, pixels_to_a_column: int) -> "EditView":
         """Zoom in so as to show about the same cells, in a picture whose pixels are smaller than half blocks."""
         return self._replace(zoom=self.zoom + round(math.log2(pixels_to_a_column)))
 
@@ -95,7 +95,7 @@ def states_in(world: World, box: Region) -> Array:
     return reframed(world.window(inside), inside, box)
 
 
-def editing(world: Discrete, style: Style, view: EditView, size: Size) -> Picture:
+def draw_edit_view(world: Discrete, style: Style, view: EditView, size: Size) -> Picture:
     """Draw a world as the cell editor shows it."""
     if isinstance(world, PatternWorld):
         table = colour_table(world, style)

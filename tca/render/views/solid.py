@@ -45,7 +45,7 @@ def _cells_in_slice(world: PatternWorld, camera: Camera, free_axes: int) -> tupl
 
     Places are counted from the corner of the world's bounds.
     """
-    places, states = world.listed()
+    places, states = world.live_cells()
     for axis in range(free_axes, len(world.frame.size)):
         middle_of_start = world.frame.origin[axis] + world.frame.size[axis] // 2
         wanted = middle_of_start + camera.slices[axis] - world.bounds.origin[axis]
@@ -78,7 +78,7 @@ def draw_slice(drawing: Drawing) -> Picture:
     """Draw one plane of the world, over a faint shadow of all the rest."""
     world = cast(PatternWorld, drawing.world)
     table = colour_table(world, drawing.style)
-    all_places, _ = world.listed()
+    all_places, _ = world.live_cells()
     places, states = _cells_in_slice(world, drawing.camera, free_axes=2)
     shadow = mix(table[:1], table[1], SHADOW_TINT).repeat(len(all_places))
     return _plot_cells(drawing, np.concatenate([all_places, places]), np.concatenate([shadow, table[states]]))
@@ -87,7 +87,7 @@ def draw_slice(drawing: Drawing) -> Picture:
 def draw_projection(drawing: Drawing) -> Picture:
     """Draw all the cells at once, with nearer ones brighter. A depth is the sum of the coordinates past x and y."""
     world = cast(PatternWorld, drawing.world)
-    places, _ = world.listed()
+    places, _ = world.live_cells()
     depths = places[:, 2:].sum(axis=1, dtype=float)
     far_to_near = np.argsort(-depths, kind="stable")
     hidden_axes = len(world.frame.size) - 2

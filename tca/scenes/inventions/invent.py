@@ -11,7 +11,7 @@ from tca.scenes.kinds import USUAL_SCREEN
 from tca.scenes.looks import PALETTES, choose_colours, choose_view, fitting_world_size, put_on_monitor
 from tca.scenes.screen import TrialScreen
 from tca.sim.arrays import Random, new_seed, one_of
-from tca.sim.continuous.formulas.definitions import EQUATIONS
+from tca.sim.continuous.formulas.definitions import EQUATION_KINDS
 from tca.sim.continuous.formulas.rule import FormulaRule
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe, world_size
@@ -83,7 +83,7 @@ def _describe_rule(recipe: Recipe) -> list[str]:
     """Spell a rule out for the title card: as its equations, or else as its parameters, or else as its name."""
     rule = recipe.rule
     if isinstance(rule, FormulaRule):
-        return list(map(rule.formula.spelled, rule.formula.of_kind(*EQUATIONS, "part")))
+        return list(map(rule.formula.text_of, rule.formula.definitions_of_kind(*EQUATION_KINDS, "part")))
     varied = [name for name, parameter in rule.own_parameters.items() if not parameter.steady]
     return [", ".join(f"{name} = {recipe.values[name]}" for name in varied) or rule.name]
 

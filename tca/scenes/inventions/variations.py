@@ -71,7 +71,7 @@ LENIA_RINGS = ("0.25,1", "0.25,1", "0.5,1", "0.5,1", "1", "1,0.33", "1,0.67,0.33
 
 def _draft(recipe: Recipe, caption: str) -> Draft:
     """Make a draft that no longer counts the settings of the preset that it came from as its defaults."""
-    return Draft(replace(recipe, caption=caption, usual={}))
+    return Draft(replace(recipe, caption=caption, preset_defaults={}))
 
 
 def vary_capow_rule(rng: Random, ndim: int = 2) -> Draft:

@@ -77,9 +77,9 @@ class Timers:
             parameters_only = picker.settings["parameters_only"]
         if parameters_only:
             recipes = [pane.recipe for pane in lab.experiment.panes]
-            pick = partial(picker.variations, recipes, lab.board.screen_cells)
+            pick = partial(picker.pick_variations, recipes, lab.board.screen_cells)
         else:
-            pick = partial(picker.scene, lab.board.screen_cells)
+            pick = partial(picker.pick_scene, lab.board.screen_cells)
         lab.in_background(pick, then=partial(self._show_scene, intent), always=self._end_picking)
         return "Auditioning…"
 
@@ -89,7 +89,7 @@ class Timers:
 
     def _show_scene(self, intent: Intent, scene: Scene) -> str:
         panes = {index: Pane.of(Simulation.of(world)) for index, world in enumerate(scene)}
-        self._lab.experiment.put("new scene", panes, intent=intent, count=len(scene), mode="free")
+        self._lab.experiment.replace_panes("new scene", panes, intent=intent, count=len(scene), mode="free")
         while self._picker.problems:
             self._lab.show_error(self._picker.problems.pop())
         return ""  # This clears the message.
@@ -105,4 +105,4 @@ class Timers:
             signal.signal(signal.SIGTSTP, old_handler)
         self._last_input_at = monotonic()
         self._scene_began_at = monotonic()
-        lab.follow()
+        lab.update_screen()

@@ -128,7 +128,7 @@ class Watchers:
                 for index, pane in enumerate(lab.experiment.panes)
                 if pane.recipe.rule.provenance.path == path
             }
-            lab.experiment.put("the reload", changed_panes)
+            lab.experiment.replace_panes("the reload", changed_panes)
             return f"Reloaded {path.name}"
 
         lab.in_background(load_rules, then=replace_rules)

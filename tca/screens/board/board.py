@@ -46,7 +46,7 @@ class Board(Widget):
     @property
     def screen_cells(self) -> Size:
         """The number of cells that the whole screen can show well."""
-        return self.scheduler.best.cells(*self.app.size)
+        return self.scheduler.best.largest_world(*self.app.size)
 
     @property
     def world_size(self) -> Size:
@@ -72,7 +72,7 @@ class Board(Widget):
                 tile.clear()
             if is_shown:
                 tile.set_title((self._pane_name(tile.index), self._pane_verdict(tile.index)) if has_titles else None)
-        self._runner.play(self.experiment.groups())
+        self._runner.play(self.experiment.running_groups())
         self.frame_loop.refresh()
 
     def _pane_name(self, index: int) -> Text:
@@ -85,7 +85,9 @@ class Board(Widget):
             name = f"★ {recipe.title}"
         else:
             mutation_rate = experiment.undo_stack.present.rates[index]
-            name = family.difference(recipe, experiment.panes[0].recipe) or f"{mutation_rate:.0%} {recipe.title}"
+            name = (
+                family.describe_difference(recipe, experiment.panes[0].recipe) or f"{mutation_rate:.0%} {recipe.title}"
+            )
 
         if index == experiment.focus:
             style = CHOSEN

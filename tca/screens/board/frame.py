@@ -10,7 +10,7 @@ from rich.text import Text
 from textual.strip import Strip
 
 from tca.experiment.pane import Pane
-from tca.render.labels import Words
+from tca.render.labels import LabelLine
 from tca.render.picture import Past
 from tca.render.viewport import Viewport
 from tca.render.views.edit_view import EditView
@@ -48,7 +48,7 @@ class Frame:
     encoder: Encoder
     """The encoder that was used. It is not the one requested if the pane is in braille or imitates an old monitor."""
     generation: int
-    port: Viewport
+    viewport: Viewport
     """The viewport, which says where the cells are in the picture."""
     codes: Array
     """The picture's pixels, as the encoder's codes for their colours."""
@@ -63,7 +63,7 @@ class Frame:
     past: Past
     """What the next picture carries on from this one: the range of its colours, and its afterglow."""
     has_died: bool
-    labels: list[Words]
+    labels: list[LabelLine]
     """The text that is written over the picture, such as the labels of a census."""
     state_at_cursor: int | None
     """The state of the cell under the cursor, while the editor of cells is open."""
@@ -90,12 +90,12 @@ class Frame:
 
     def cell_at(self, x: int, y: int) -> tuple[int, int]:
         """Return the place in the world of the cell that is under a half block of the picture."""
-        return self.port.cell_at(*self.encoder.pixel_at(x, y))
+        return self.viewport.cell_at(*self.encoder.pixel_at(x, y))
 
     @cached_property
     def light(self) -> Array:
         """The flash guard's two measures of light for each character, with the shape (2, rows, columns)."""
-        pixels_across, pixels_down = self.encoder.cell
+        pixels_across, pixels_down = self.encoder.pixels_per_character
         columns, rows = self.request.box.size
         light_of_pixels = self.encoder.light(self.codes).reshape(2, rows, pixels_down, columns, pixels_across)
         return np.asarray(light_of_pixels.mean(axis=(2, 4)))

@@ -47,7 +47,7 @@ from tca.screens.board.frame import Frame, FrameRequest
 from tca.screens.board.painting import paint_frame
 from tca.screens.board.staying_images import StayingImages
 from tca.screens.board.tile import Tile
-from tca.settings.log import explained
+from tca.settings.log import explain_error
 from tca.sim.arrays import Array
 from tca.sim.geometry.region import Region
 from tca.terminal.encoder import Encoder
@@ -250,7 +250,7 @@ class FrameLoop:
             try:
                 frame = future.result()
             except Exception as error:
-                tile.clear(problem=explained(error))
+                tile.clear(problem=explain_error(error))
                 continue
             is_in_place = (
                 tile in visible_tiles
@@ -314,7 +314,7 @@ class FrameLoop:
             self.refresh()
             return
         text = ""
-        while self._unsent_sharp_rows and len(text) < self._scheduler.pacer.budget * SHARP_ROWS_SHARE_OF_BUDGET:
+        while self._unsent_sharp_rows and len(text) < self._scheduler.pacer.budget_bytes * SHARP_ROWS_SHARE_OF_BUDGET:
             _, row = self._unsent_sharp_rows.popleft()
             text += row
         self._write(text, _byte_count(text))

@@ -5,13 +5,13 @@ from dataclasses import replace
 from tca.evolution.analysis import has_died
 from tca.experiment.simulation import Simulation
 from tca.render.camera import Camera
-from tca.render.facts import facts_of, figure, rule_title
-from tca.render.labels import Words, words_for
+from tca.render.facts import facts_of, format_count, rule_title
+from tca.render.labels import LabelLine, lay_out_labels
 from tca.render.picture import Past
 from tca.render.style import Style
 from tca.render.viewport import Viewport, viewport
 from tca.render.views import draw
-from tca.render.views.edit_view import EditView, editing, states_in
+from tca.render.views.edit_view import EditView, draw_edit_view, states_in
 from tca.screens.board.frame import Frame, FrameRequest
 from tca.sim.arrays import Array
 from tca.sim.discrete.discrete_rule import state_title
@@ -19,8 +19,8 @@ from tca.sim.geometry.region import Region
 from tca.sim.names import counted
 from tca.sim.protocols import Discrete
 from tca.sim.world import Size
-from tca.terminal.display import dots_if_sharper, for_monitor
-from tca.terminal.encoder import Encoder, moved_to
+from tca.terminal.display import braille_if_sharper, shades_if_text_monitor
+from tca.terminal.encoder import Encoder, cursor_to
 
 WHITE = 0xFFFFFF
 BLACK = 0x000000
@@ -49,16 +49,16 @@ def paint_frame(request: FrameRequest, previous: Frame | None, past: Past | None
     size_in_characters = Size(*request.box.size)
     encoder = request.encoder
     if request.may_use_dots:
-        encoder = dots_if_sharper(encoder, world, camera, size_in_characters)
+        encoder = braille_if_sharper(encoder, world, camera, size_in_characters)
     if not cursor:
-        encoder = for_monitor(encoder, Style.of(recipe).monitor)
+        encoder = shades_if_text_monitor(encoder, Style.of(recipe).monitor)
     size_in_pixels = encoder.pixels(*size_in_characters)
 
     state_at_cursor = None
     if isinstance(cursor, EditView) and isinstance(world, Discrete):
         state_at_cursor = int(states_in(world, Region(cursor.cursor, (1, 1)))[0, 0])
-        edit_view = cursor.finer(encoder.cell.width)
-        picture = editing(world, Style.of(recipe), edit_view, size_in_pixels)
+        edit_view = cursor.for_finer_pixels(encoder.pixels_per_character.width)
+        picture = draw_edit_view(world, Style.of(recipe), edit_view, size_in_pixels)
         port = edit_view.port(size_in_pixels)
     else:
         picture = draw(world, size_in_pixels, request.pane.look, past, request.clock_seconds, encoder.medium)
@@ -66,7 +66,7 @@ def paint_frame(request: FrameRequest, previous: Frame | None, past: Past | None
     if cursor and not isinstance(cursor, EditView):
         _draw_cross_hairs(picture.pixels, encoder.pixel_at(*cursor), port, encoder.line_width)
 
-    labels = words_for(world, port, encoder.cell) if cursor or camera.view == "flat" else []
+    labels = lay_out_labels(world, port, encoder.pixels_per_character) if cursor or camera.view == "flat" else []
     codes = encoder.codes(picture)
     facts = _status_facts(simulation, port)
     if state_at_cursor is not None and recipe.states > 2:
@@ -75,7 +75,7 @@ def paint_frame(request: FrameRequest, previous: Frame | None, past: Past | None
         request=request,
         encoder=encoder,
         generation=world.generation,
-        port=port,
+        viewport=port,
         codes=codes,
         changes=_changes_to_send(request, encoder, codes, labels, previous),
         rule_title=rule_title(world),
@@ -104,7 +104,7 @@ def _draw_cross_hairs(pixels: Array, target: tuple[int, int], port: Viewport, li
 
 
 def _changes_to_send(
-    request: FrameRequest, encoder: Encoder, codes: Array, labels: list[Words], previous: Frame | None
+    request: FrameRequest, encoder: Encoder, codes: Array, labels: list[LabelLine], previous: Frame | None
 ) -> list[str]:
     """Encode only what differs from the previous frame if that is possible, and otherwise the whole of this one."""
     origin = request.box.origin
@@ -120,10 +120,10 @@ def _changes_to_send(
 
     parts = []
 
-    def write_at_label(label: Words, text: str) -> None:
+    def write_at_label(label: LabelLine, text: str) -> None:
         box = label.box.moved(origin)
         if not any((box & covered).volume for covered in request.covered):
-            parts.append(moved_to(*box.origin) + text)
+            parts.append(cursor_to(*box.origin) + text)
 
     if previous:  # The old labels are wiped first, since an image may not hide text.
         for label in previous.labels:
@@ -138,10 +138,10 @@ def _status_facts(simulation: Simulation, port: Viewport) -> list[str]:
     facts = facts_of(simulation.world, with_size=False)
     if simulation.world.is_endless and port.is_shrunk:
         cells_per_pixel = port.across
-        scale = figure(int(cells_per_pixel)) if cells_per_pixel >= 10 else f"{float(cells_per_pixel):.2g}"
+        scale = format_count(int(cells_per_pixel)) if cells_per_pixel >= 10 else f"{float(cells_per_pixel):.2g}"
         facts.append(f"1:{scale}")
     if simulation.is_behind:
-        facts.append(f"replaying to {figure(simulation.history.generation)}")
+        facts.append(f"replaying to {format_count(simulation.history.generation)}")
     elif edits_ahead := simulation.history.events_ahead:
         facts.append(f"{counted(edits_ahead, 'edit')} ahead")
     return facts

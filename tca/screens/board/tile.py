@@ -139,7 +139,7 @@ class Tile(Widget):
         # The tile has just been resized. Show the old frame until the next comes, if the link can spare the bytes.
         self.is_whole = False
         width = self.size.width
-        if self._scheduler.pacer.budget > MIN_BUDGET_TO_REPEAT_A_FRAME and self.frame.request.box.width >= width:
+        if self._scheduler.pacer.budget_bytes > MIN_BUDGET_TO_REPEAT_A_FRAME and self.frame.request.box.width >= width:
             return [strip.crop(0, width) for strip in self.frame.strips]
         return []
 

@@ -10,7 +10,7 @@ from textual.widgets import Static
 
 from tca.errors import TcaError
 from tca.formats.document import Document
-from tca.objects.identify.descriptions import summary
+from tca.objects.identify.descriptions import summarise_identity
 from tca.objects.identify.run import identify
 from tca.screens.browser.previews import Preview
 from tca.screens.context import Context
@@ -85,7 +85,7 @@ class Details(Static):
             first_generation = world.generation
             identity = identify(world, MAX_IDENTIFY_SECONDS, cancel_if_no_longer_shown)
             if identity.kind != "unknown":
-                return summary(identity, recipe.rule, first_generation)
+                return summarise_identity(identity, recipe.rule, first_generation)
         return ""
 
     def _show_identity(self, preview: Preview, identity_text: str) -> None:

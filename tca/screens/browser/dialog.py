@@ -10,13 +10,13 @@ from textual.app import ComposeResult
 from textual.timer import Timer
 
 from tca.errors import printable
-from tca.files.discovery import Found
-from tca.files.file_list import FileList, own_sections
+from tca.files.discovery import Openable
+from tca.files.file_list import FileList, stored_sections
 from tca.screens.browser.details import Details
 from tca.screens.browser.previews import Previews
 from tca.screens.context import Context
-from tca.screens.dialogs.file.loader import Loaded, load_file, patterns_among, show_or_ask_to_cut
-from tca.screens.keymap import FAR, Action, Keymap
+from tca.screens.dialogs.file.loader import LoadedDocument, load_file, patterns_among, show_or_ask_to_cut
+from tca.screens.keymap import ALL_ROWS, Action, Keymap
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN
 from tca.screens.widgets.entry import TextBox
@@ -89,9 +89,9 @@ class Browser(Panel):
         self._rows = Rows(on_pick=self.choose, on_move=self._highlight_moved)
         self._details = Details(lab)
         self._previews = Previews(lab, on_loaded=self._show_previews)
-        self._file_at_row: dict[int, Found] = {}
+        self._file_at_row: dict[int, Openable] = {}
         """The listed files, in order, by their rows. The rows that are missing are headings."""
-        self._item_cache: dict[Found, FileItem] = {}
+        self._item_cache: dict[Openable, FileItem] = {}
         self._file_to_highlight = self._browser_state.highlighted
         """The file that stays highlighted as more are found. If this is None, the first file is highlighted."""
         self._preview_timer: Timer | None = None
@@ -132,7 +132,7 @@ class Browser(Panel):
 
     @property
     def keymap(self) -> Keymap[Any]:
-        return BROWSER
+        return BROWSER_KEYMAP
 
     @property
     def status(self) -> str:
@@ -149,7 +149,7 @@ class Browser(Panel):
     # The list
 
     @property
-    def _highlighted_file(self) -> Found | None:
+    def _highlighted_file(self) -> Openable | None:
         return self._file_at_row.get(self._rows.place)
 
     @property
@@ -169,7 +169,7 @@ class Browser(Panel):
 
     def _fill_list(self) -> None:
         """List the files that match the search, in sections."""
-        listing, query = self._listing.searched(self._search_box.text)
+        listing, query = self._listing.listing_and_query_for(self._search_box.text)
         highlighted_before = self._highlighted_file
         heading_width = max(self.WIDTH, Panel.WIDTH) - PADDING_COLUMNS
         rows: list[Row] = []
@@ -183,7 +183,7 @@ class Browser(Panel):
         if self._highlighted_file != highlighted_before:
             self._rows.centre()
 
-    def _item_for(self, file: Found) -> FileItem:
+    def _item_for(self, file: Openable) -> FileItem:
         if file not in self._item_cache:
             label = f"{file.name}/" if file.is_folder else file.name
             note = str(file.entry) if self._listing.is_one_file else file.note
@@ -222,7 +222,7 @@ class Browser(Panel):
         count = f"{number:,}/{len(self._file_at_row):,}"
         if not self._listing.is_explored:
             count += "…"
-        listing, _ = self._listing.searched(self._search_box.text)
+        listing, _ = self._listing.listing_and_query_for(self._search_box.text)
         title = listing.title
         prefix = "Open "
         gap = 2
@@ -239,7 +239,7 @@ class Browser(Panel):
             self._preview_timer.stop()
         self._preview_timer = self.lab.board.set_timer(PREVIEW_DELAY_SECONDS, self._request_previews)
 
-    def _files_to_preview(self) -> tuple[list[Found], int]:
+    def _files_to_preview(self) -> tuple[list[Openable], int]:
         """Return the files that should be in the panes, and the index of the highlighted one among them."""
         if not self._highlighted_file:
             return [], 0
@@ -294,11 +294,11 @@ class Browser(Panel):
         self._request_previews()
         self._show_heading()
 
-    def types(self, key: str) -> bool:
-        return self._search_box.types(key)
+    def is_typing_key(self, key: str) -> bool:
+        return self._search_box.is_typing_key(key)
 
     def take_typing(self, key: str) -> None:
-        text_has_changed = self._search_box.take(key)
+        text_has_changed = self._search_box.take_key(key)
         if text_has_changed:
             self._search()
 
@@ -332,7 +332,7 @@ class Browser(Panel):
         self._keys_typed_while_opening = []
         if file.is_folder:
             lab.close(self)
-            lab.open(partial(browser, folder=Path(file.path)))
+            lab.open(partial(open_dialog, folder=Path(file.path)))
         elif preview and preview.loaded:
             lab.perform(partial(self._close_and_show, file, preview.loaded))
         else:
@@ -346,14 +346,14 @@ class Browser(Panel):
         self._is_opening_file = False
         self._preview_soon()
 
-    def _close_and_show(self, file: Found, loaded: Loaded) -> None:
+    def _close_and_show(self, file: Openable, loaded: LoadedDocument) -> None:
         if not self._is_open:  # The user cancelled while the file was loading.
             return
         self._browser_state.opened = file
         self._browser_state.order = patterns_among(self._file_at_row.values())
         self.lab.close(self)
-        show_or_list(self.lab, loaded, file.name)
-        self.lab.follow()
+        show_or_list_entries(self.lab, loaded, file.name)
+        self.lab.update_screen()
         for event in self._keys_typed_while_opening:
             self.lab.press(event)
 
@@ -367,7 +367,7 @@ def _has_no_query(browser: Browser) -> bool:
     return not browser.has_query
 
 
-BROWSER = Keymap[Browser](
+BROWSER_KEYMAP = Keymap[Browser](
     "browser",
     "The browser",
     [
@@ -377,8 +377,16 @@ BROWSER = Keymap[Browser](
         Action("right", "right", "Along the grid", lambda browser: browser.move(0, 1), when=_is_grid),
         Action("pageup", "pageup", "A page at a time", lambda browser: browser.move(-ROWS_PER_PAGE, -FILES_PER_GRID)),
         Action("pagedown", "pagedown", "A page at a time", lambda browser: browser.move(ROWS_PER_PAGE, FILES_PER_GRID)),
-        Action("home", "home", "To the first or the last", lambda panel: panel.move(-FAR, -FAR), when=_has_no_query),
-        Action("end", "end", "To the first or the last", lambda panel: panel.move(FAR, FAR), when=_has_no_query),
+        Action(
+            "home",
+            "home",
+            "To the first or the last",
+            lambda panel: panel.move(-ALL_ROWS, -ALL_ROWS),
+            when=_has_no_query,
+        ),
+        Action(
+            "end", "end", "To the first or the last", lambda panel: panel.move(ALL_ROWS, ALL_ROWS), when=_has_no_query
+        ),
         Action("open", "enter", "Open", Browser.choose),
         Action("grid", "tab", "List or grid", Browser.toggle_grid, "The grid has nine thumbnails."),
     ],
@@ -387,15 +395,15 @@ BROWSER = Keymap[Browser](
 )
 
 
-def browser(lab: Context, folder: Path | None = None) -> Panel:
+def open_dialog(lab: Context, folder: Path | None = None) -> Panel:
     """Build the Open dialog on a folder, or by default on whatever it listed last."""
     state = lab.browser_state
     if state.listing and not folder:
-        return Browser(lab, state.listing.again())
-    return Browser(lab, FileList.of_folder(folder or state.folder, own_sections(lab.profile.path)))
+        return Browser(lab, state.listing.for_another_visit())
+    return Browser(lab, FileList.of_folder(folder or state.folder, stored_sections(lab.profile.path)))
 
 
-def show_or_list(lab: Context, loaded: Loaded, title: str) -> None:
+def show_or_list_entries(lab: Context, loaded: LoadedDocument, title: str) -> None:
     """Put a loaded file in the panes, or list its entries in a browser if it is a zip or a catalogue."""
     if loaded.document.entries:
         lab.open(partial(Browser, listing=FileList.of_entries(loaded.document, title)))

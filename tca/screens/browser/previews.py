@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from tca.errors import TcaError
 from tca.experiment.pane import Pane
-from tca.files.discovery import RULES, Found
+from tca.files.discovery import RULE_FILE_ENDINGS, Openable
 from tca.files.options import OpenOptions
 from tca.screens.context import Context
-from tca.screens.dialogs.file.loader import Loaded, load_file
-from tca.screens.thumbnails import Thumbnails, blank_pane
-from tca.settings.log import explained
+from tca.screens.dialogs.file.loader import LoadedDocument, load_file
+from tca.screens.thumbnails import BorrowedPanes, blank_pane
+from tca.settings.log import explain_error
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.world import Size
 
@@ -30,7 +30,7 @@ class Preview(NamedTuple):
     """The pane that stands for a file in the browser. The pane is blank if the file was not loaded."""
 
     pane: Pane
-    loaded: Loaded | None = None
+    loaded: LoadedDocument | None = None
     remark: str = ""
     """Why the file was not loaded."""
     is_error: bool = False
@@ -42,14 +42,14 @@ class Previews:
     def __init__(self, lab: Context, on_loaded: Callable[[], None]) -> None:
         self._lab = lab
         self._on_loaded = on_loaded
-        self.ready: dict[Found, Preview] = {}
-        self._wanted: Sequence[Found] = ()
-        self._loading: set[Found] = set()
-        self._thumbnails = Thumbnails(lab.experiment)
+        self.ready: dict[Openable, Preview] = {}
+        self._wanted: Sequence[Openable] = ()
+        self._loading: set[Openable] = set()
+        self._thumbnails = BorrowedPanes(lab.experiment)
         self._last_shown: object = None
         """A summary of the last call of `show`, so that a call that changes nothing does not disturb the panes."""
 
-    def request(self, files: Sequence[Found]) -> None:
+    def request(self, files: Sequence[Openable]) -> None:
         """Start loading the previews of these files, and forget all others."""
         lab = self._lab
         self._wanted = files
@@ -61,14 +61,14 @@ class Previews:
                 load = partial(_load_preview, file, lab.browser_state.open_options, lab.board.world_size)
                 lab.in_background(load, partial(self._finish_loading, file))
 
-    def _finish_loading(self, file: Found, preview: Preview) -> None:
+    def _finish_loading(self, file: Openable, preview: Preview) -> None:
         self._loading.remove(file)
         self.ready[file] = preview
         self.request(self._wanted)  # Starts on the next file that is waiting.
         if file in self._wanted:
             self._on_loaded()
 
-    def show(self, files: Sequence[Found], pane_count: int, focus: int) -> None:
+    def show(self, files: Sequence[Openable], pane_count: int, focus: int) -> None:
         """Show the previews of these files in the lab's panes. If there are no files, give the panes back."""
         are_ready = [file in self.ready for file in files]
         shown = (files, are_ready, pane_count, focus)
@@ -88,27 +88,27 @@ class Previews:
         self._last_shown = None
 
 
-def _load_preview(file: Found, open_options: OpenOptions, world_size: Size) -> Preview:
+def _load_preview(file: Openable, open_options: OpenOptions, world_size: Size) -> Preview:
     """Load a file into a pane, or say why not. This runs on another thread."""
     if file.is_folder:
         return Preview(blank_pane(f"{file.name}/"), remark="Enter opens this folder.")
-    if file.ends_in(RULES):
+    if file.ends_in(RULE_FILE_ENDINGS):
         return Preview(blank_pane(file.name), remark="A rule. It is loaded only when you choose it.")
     try:
         if _unpacked_bytes(file) > MAX_PREVIEW_BYTES:
             return Preview(blank_pane(file.name), remark="Too large to preview. Enter opens it.")
         loaded = load_file(file, open_options, world_size)
-        if loaded.misfit:
-            raise TcaError(f"{loaded.misfit}. Enter offers to cut it.")
+        if loaded.fit_error:
+            raise TcaError(f"{loaded.fit_error}. Enter offers to cut it.")
     except Exception as error:
-        return Preview(blank_pane(f"{file.name} (cannot be opened)"), remark=explained(error), is_error=True)
+        return Preview(blank_pane(f"{file.name} (cannot be opened)"), remark=explain_error(error), is_error=True)
     pane = Pane.following(loaded.document.histories[loaded.document.focus])
     if isinstance(pane.recipe.origin, SavedPattern) and not pane.look.get("zoom"):
         pane = replace(pane, look={**pane.look, "follow": True})  # The camera keeps the pattern in view.
     return Preview(pane, loaded)
 
 
-def _unpacked_bytes(file: Found) -> int:
+def _unpacked_bytes(file: Openable) -> int:
     """Find the size of a file's contents, or return 0 if the file cannot be read."""
     if file.entry:
         return file.unpacked_bytes

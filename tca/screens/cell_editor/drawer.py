@@ -7,14 +7,14 @@ from pathlib import Path
 from rich.text import Text
 
 from tca.errors import TcaError
-from tca.files.library import PARTS, built_in, kind_of, library, period_of
+from tca.files.library import CLASSIC_KINDS, built_in_pattern, kind_of, library_paths, period_of
 from tca.files.opener import open_document
 from tca.screens.context import Context
-from tca.screens.panels.picker import Picker, grouped_or_matching, matching
+from tca.screens.panels.picker import Picker, grouped_or_matching, matching_items
 from tca.screens.widgets.rows import Item
 from tca.settings.atomic import typed_path
 from tca.settings.folders import parts_folder
-from tca.sim.discrete.saved import cells_for, pattern_in
+from tca.sim.discrete.saved import adapt_cells_to, pattern_in
 from tca.sim.names import titled
 from tca.sim.notations import LIFE
 
@@ -34,8 +34,10 @@ class Drawer(Picker):
         self._groups = {"Yours": self._file_items(parts_folder())}
         rule_without_grid = str(lab.experiment.focused.recipe.rule).partition(":")[0]
         if rule_without_grid in RULES_THAT_RUN_LIFE:
-            for kind in PARTS:
-                self._groups[titled(kind)] = [self._built_in_item(name) for name in library() if kind_of(name) == kind]
+            for kind in CLASSIC_KINDS:
+                self._groups[titled(kind)] = [
+                    self._built_in_item(name) for name in library_paths() if kind_of(name) == kind
+                ]
         self._groups["Files; type a / for another folder"] = self._file_items(lab.browser_state.folder)
         super().__init__(lab, "Parts", self._rows_matching)
 
@@ -45,10 +47,10 @@ class Drawer(Picker):
         if not slash:
             return grouped_or_matching(self._groups, query)
         folder = self.lab.browser_state.folder / typed_path(folder_name + slash)
-        return list(matching(self._file_items(folder), file_name))
+        return list(matching_items(self._file_items(folder), file_name))
 
     def _built_in_item(self, name: str) -> Item:
-        part = built_in(name)
+        part = built_in_pattern(name)
         period = period_of(name)
         pick_up = partial(self.lab.editor_state.pick_up, part.cells)
         note = f"p{period}" if period else ""
@@ -70,7 +72,7 @@ class Drawer(Picker):
         cells = pattern_in(recipe)
         if not (cells and cells.ndim == 2 and cells.population):
             raise TcaError(f"{path.name} has no cells of two dimensions")
-        self.lab.editor_state.pick_up(cells_for(self.lab.experiment.focused.recipe.rule, cells, recipe.rule))
+        self.lab.editor_state.pick_up(adapt_cells_to(self.lab.experiment.focused.recipe.rule, cells, recipe.rule))
 
     def dismiss(self) -> None:
         if self._previewed:

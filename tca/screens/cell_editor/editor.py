@@ -12,7 +12,7 @@ from textual.widgets import Static
 
 from tca.experiment.pane import Pane
 from tca.render.camera import Camera
-from tca.render.facts import figure
+from tca.render.facts import format_count
 from tca.render.viewport import Viewport
 from tca.render.views.edit_view import EditView
 from tca.screens import camera
@@ -22,7 +22,7 @@ from tca.screens.cell_editor.jobs import Jobs
 from tca.screens.cell_editor.states import state_picker, state_swatch
 from tca.screens.cell_editor.tools import Tools
 from tca.screens.context import Context
-from tca.screens.keymap import Action, Command, Keymap, arrows, spelled
+from tca.screens.keymap import Action, Command, Keymap, arrow_actions, format_keys
 from tca.screens.panels.panel import Panel
 from tca.screens.state.cell_editor import Place, middle_of
 from tca.screens.theme import DIM, KEY, PLAIN
@@ -94,7 +94,7 @@ class CellEditor(Panel):
 
     @property
     def keymap(self) -> Keymap[Any]:
-        return CELLS
+        return CELL_EDITOR_KEYMAP
 
     @property
     def status(self) -> str:
@@ -103,7 +103,7 @@ class CellEditor(Panel):
     @property
     def _viewport(self) -> Viewport:
         tile = self.lab.board.focused
-        return self.state.view.finer(tile.encoder.cell.width).port(tile.pixels)
+        return self.state.view.for_finer_pixels(tile.encoder.pixels_per_character.width).port(tile.pixels)
 
     def finish_edit(self) -> None:
         if self.state.hole:  # Lifted cells belong to this generation, so they go back before the world moves on.
@@ -121,7 +121,7 @@ class CellEditor(Panel):
 
     # Keeping in step with the pane
 
-    def follow(self) -> None:
+    def update_contents(self) -> None:
         self._suit_state_to_pane()
         lines = self._position_lines()
         if self.display:
@@ -163,16 +163,16 @@ class CellEditor(Panel):
         frame_shows_this_world = frame and frame.request.pane.run.history.start is start
         # The pattern's own middle is better where it will do, since the frame's depends on the size of a pixel.
         if frame and frame_shows_this_world and (camera_has_moved or not cells):
-            width, height = frame.port.size
-            return frame.port.cell_at(width // 2, height // 2)
+            width, height = frame.viewport.size
+            return frame.viewport.cell_at(width // 2, height // 2)
         return middle_of(cells.bounds) if cells else (0, 0)
 
     def _position_lines(self) -> list[Text]:
         state = self.state
         axes = min(2, self._recipe.rule.ndim)
-        place = ", ".join(map(figure, state.cursor[:axes]))
+        place = ", ".join(map(format_count, state.cursor[:axes]))
         box = state.floating.bounds if state.floating else state.selection
-        size = " × ".join(map(figure, box.size)) if box else ""
+        size = " × ".join(map(format_count, box.size)) if box else ""
         return [styled((f"at {place}", PLAIN)), styled((size, DIM))]
 
     def _listed_commands(self) -> list[Command]:
@@ -180,7 +180,10 @@ class CellEditor(Panel):
         return [
             command
             for command in self.lab.commands
-            if command.keys and command.is_available and command.action.help and command.action in CELLS.actions
+            if command.keys
+            and command.is_available
+            and command.action.help
+            and command.action in CELL_EDITOR_KEYMAP.actions
         ]
 
     def _tool_line(self, command: Command) -> Text:
@@ -192,7 +195,7 @@ class CellEditor(Panel):
         else:
             label = styled((action.label[0].lower() + action.label[1:], DIM))
         key_columns = len("esc") if self.state.corner else len("enter")  # The longest name of a key in the list.
-        key = spelled(command.keys[:1]).rjust(key_columns)
+        key = format_keys(command.keys[:1]).rjust(key_columns)
         return styled((f"{key} ", KEY)) + label
 
     # Moving the cursor
@@ -227,7 +230,7 @@ class CellEditor(Panel):
 
     # Keys
 
-    def types(self, key: str) -> bool:
+    def is_typing_key(self, key: str) -> bool:
         return key in STATE_KEYS
 
     def take_typing(self, key: str) -> None:
@@ -319,17 +322,19 @@ def _clamped(coordinate: int, span: tuple[int, int]) -> int:
     return min(max(coordinate, start), end - 1)
 
 
-def new_pattern(lab: Context) -> None:
+def start_new_pattern(lab: Context) -> None:
     """Open the editor on an empty, endless plane, under the pane's rule if that can run there, or else under Life."""
     present_rule = lab.experiment.focused.recipe.rule
     rule: CellRule
     if isinstance(present_rule, CellRule) and not present_rule.needs_edges and not present_rule.fault:
-        rule = present_rule.on(None)
+        rule = present_rule.with_grid(None)
     else:
         rule = life()
     no_cells = SavedPattern(Pattern.empty(rule.ndim))
     recipe = replace(Recipe.of(rule, edge="endless"), origin=no_cells, name="New pattern").with_look(detail=FIT_ALL)
-    lab.experiment.put("the new pattern", {lab.experiment.focus: Pane.start(recipe)}, intent="open", mode="free")
+    lab.experiment.replace_panes(
+        "the new pattern", {lab.experiment.focus: Pane.start(recipe)}, intent="open", mode="free"
+    )
     lab.open(CellEditor)
 
 
@@ -389,8 +394,8 @@ def _let_go(editor: CellEditor) -> None:
 # The available actions that have help are listed beside the pane, in this order.
 # fmt: off
 _ACTIONS: list[Action[CellEditor]] = [
-    *arrows("move", "Move", CellEditor.move),
-    *arrows("stride", f"Move by {STRIDE_CELLS}", CellEditor.stride, "shift+"),
+    *arrow_actions("move", "Move", CellEditor.move),
+    *arrow_actions("stride", f"Move by {STRIDE_CELLS}", CellEditor.stride, "shift+"),
     Action("magnify", "+ =", "Zoom", lambda editor: editor.state.magnify(1)),
     Action("shrink", "- _", "Zoom", lambda editor: editor.state.magnify(-1)),
 
@@ -433,7 +438,7 @@ _ACTIONS: list[Action[CellEditor]] = [
 ]
 # fmt: on
 
-CELLS = Keymap[CellEditor](
+CELL_EDITOR_KEYMAP = Keymap[CellEditor](
     "cells",
     "The cell editor",
     _ACTIONS,

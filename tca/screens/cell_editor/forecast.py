@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tca.errors import TcaError
 from tca.experiment.pane import Pane
-from tca.objects.collide.placings import Scene
+from tca.objects.collide.placings import StampSurroundings
 from tca.screens.cell_editor.jobs import Jobs
 from tca.screens.cell_editor.phases import phases_of
 from tca.screens.context import Context
@@ -71,7 +71,7 @@ class Forecast:
         self._last_question: Question | None = None
         self._answer = Answer()
         self._is_busy = False
-        self._cached_scene: tuple[Target, Scene | None] | None = None
+        self._cached_scene: tuple[Target, StampSurroundings | None] | None = None
         self._search_question: Question | None = None
         """The question that `_search` carries on from. If the user has moved the stamp since, a new search starts."""
         self._search: Iterator[Placing | None] = iter(())
@@ -129,7 +129,7 @@ class Forecast:
 
     def _show_search_result(self, target: Target, result: SearchResult) -> str | None:
         if result.placing:
-            self._state.carry(result.placing.stamp, result.placing.phase)
+            self._state.replace_floating(result.placing.stamp, result.placing.phase)
             self._search_question = Question(target, result.placing.stamp)  # This move does not restart the search.
             return None
         if result.is_exhausted:
@@ -158,13 +158,13 @@ class Forecast:
                 phases_ahead, offset = hit
                 yield Placing(phases[phases_ahead].moved(offset), present_phase + phases_ahead)
 
-    def _scene_for(self, target: Target) -> Scene | None:
+    def _scene_for(self, target: Target) -> StampSurroundings | None:
         if self._cached_scene is None or self._cached_scene[0] != target:
             self._cached_scene = (target, self._make_scene(target))
         _, scene = self._cached_scene
         return scene
 
-    def _make_scene(self, target: Target) -> Scene | None:
+    def _make_scene(self, target: Target) -> StampSurroundings | None:
         """Read a target's cells. Return None where nothing is sure to settle, as on a grid with edges."""
         world = self._lab.runner.snapshot(target.pane).world
         if not isinstance(world, PatternWorld) or any(world.grid.size) or not world.rule.has_objects:
@@ -172,7 +172,7 @@ class Forecast:
         cells = world.pattern
         if target.hole:
             cells = cells - Pattern.rectangle(target.hole)
-        return Scene(cells, world.rule, world.generation)
+        return StampSurroundings(cells, world.rule, world.generation)
 
 
 def _phases_of_stamp(question: Question) -> list[Pattern]:

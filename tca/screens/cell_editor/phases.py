@@ -6,8 +6,8 @@ so that every phase of a stamp suits the generation that the world is at.
 
 from functools import lru_cache
 
-from tca.objects.collide.placings import LONGEST_SIDE
-from tca.objects.cycles.cycle import Cycle, cycle_of
+from tca.objects.collide.placings import MAX_STAMP_SIDE
+from tca.objects.cycles.cycle import Cycle, find_cycle
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 
@@ -24,8 +24,8 @@ def rule_for_stamp(stamp: Pattern, rule: CellRule) -> CellRule:
     """
     has_no_marks = stamp.highest_state == 1
     if has_no_marks and rule.unmarked:
-        return rule.unmarked.on(None)
-    return rule.on(None)
+        return rule.unmarked.with_grid(None)
+    return rule.with_grid(None)
 
 
 def phases_of(stamp: Pattern, rule: CellRule, generation: int, first_phase: int = 0) -> list[Pattern]:
@@ -33,17 +33,17 @@ def phases_of(stamp: Pattern, rule: CellRule, generation: int, first_phase: int 
 
     The stamp as it is given is phase 0, so a `first_phase` of -1 starts with the phase before.
     """
-    cycle = _cycle_at_origin(stamp.moved_to((0, 0)), rule_for_stamp(stamp, rule), generation % rule.cycle)
+    cycle = _cycle_at_origin(stamp.moved_to((0, 0)), rule_for_stamp(stamp, rule), generation % rule.steps_in_cycle)
     if not cycle:
         return []
-    first_step = first_phase * rule.cycle
-    return [cycle.at(first_step + step).moved(stamp.origin) for step in range(0, cycle.length, rule.cycle)]
+    first_step = first_phase * rule.steps_in_cycle
+    return [cycle.at(first_step + step).moved(stamp.origin) for step in range(0, cycle.length, rule.steps_in_cycle)]
 
 
 @lru_cache(maxsize=8)
 def _cycle_at_origin(stamp: Pattern, rule: CellRule, turn: int) -> Cycle | None:
     """Find the cycle of a stamp that has been moved to the origin, so that the cache serves it wherever it floats."""
-    can_repeat = rule.has_objects and max(stamp.bounds.size) <= LONGEST_SIDE and stamp.highest_state < rule.states
+    can_repeat = rule.has_objects and max(stamp.bounds.size) <= MAX_STAMP_SIDE and stamp.highest_state < rule.states
     if not can_repeat:
         return None
-    return cycle_of(stamp, rule, MAX_PERIOD, turn, max_cells_stepped=MAX_WORK)
+    return find_cycle(stamp, rule, MAX_PERIOD, turn, max_cells_stepped=MAX_WORK)

@@ -5,10 +5,10 @@ from functools import partial
 from rich.style import Style as TextStyle
 from rich.text import Text
 
-from tca.render.cell_colours import colours_for
+from tca.render.cell_colours import colour_table_for_recipe
 from tca.render.style import Style
 from tca.screens.context import Context
-from tca.screens.panels.picker import Picker, matching
+from tca.screens.panels.picker import Picker, matching_items
 from tca.screens.widgets.rows import Item
 from tca.sim.discrete.discrete_rule import state_title
 from tca.sim.recipe import Recipe
@@ -16,7 +16,7 @@ from tca.sim.recipe import Recipe
 
 def state_swatch(recipe: Recipe, state: int) -> Text:
     """Draw a small block in the colour that a state has in the pane."""
-    colour = int(colours_for(recipe, recipe.states, Style.of(recipe))[state])
+    colour = int(colour_table_for_recipe(recipe, recipe.states, Style.of(recipe))[state])
     return Text("██", TextStyle(color=f"#{colour:06x}"))
 
 
@@ -34,4 +34,4 @@ def state_picker(lab: Context) -> Picker:
         note = "at the cursor" if frame and frame.state_at_cursor == state else ""
         items.append(Item(title, "The state to draw.", partial(choose, state), note, mark=state_swatch(recipe, state)))
     present_label = items[lab.editor_state.drawn_state].label
-    return Picker(lab, "States", lambda query: matching(items, query) if query else items, present_label)
+    return Picker(lab, "States", lambda query: matching_items(items, query) if query else items, present_label)

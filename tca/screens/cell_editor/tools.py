@@ -22,7 +22,7 @@ from tca.render.views.edit_view import states_in
 from tca.screens.cell_editor.jobs import Jobs
 from tca.screens.cell_editor.phases import phases_of, rule_for_stamp
 from tca.screens.context import Context
-from tca.screens.dialogs.help.about import About
+from tca.screens.dialogs.help.about import AboutPage
 from tca.screens.state.cell_editor import Place
 from tca.settings.atomic import typed_path
 from tca.settings.folders import parts_folder
@@ -30,7 +30,7 @@ from tca.sim.discrete.discrete_rule import is_plane
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.placement import is_on_grid
 from tca.sim.discrete.rule import CellRule
-from tca.sim.discrete.saved import SavedPattern, cells_for
+from tca.sim.discrete.saved import SavedPattern, adapt_cells_to
 from tca.sim.discrete.world import grid_of
 from tca.sim.geometry.region import Region
 from tca.sim.names import counted
@@ -40,7 +40,7 @@ from tca.sim.recipe import Recipe
 NO_CELLS = Pattern.empty(2)
 MAX_RANDOM_FILL_CELLS = 4096**2
 """A random fill is made as one array, so its area is limited."""
-MOST_COPIED = 200_000
+MAX_CLIPBOARD_POPULATION = 200_000
 """The most live cells that are copied to the clipboard, since terminals refuse a larger text."""
 MAX_CLIPBOARD_SIDE = 2**31 - 1
 """The widest or tallest pattern that is copied to the clipboard as RLE."""
@@ -168,7 +168,7 @@ class Tools:
 
     def paste(self) -> None:
         state = self._state
-        state.pick_up(cells_for(self._rule, state.copied or NO_CELLS, state.copied_under or self._rule))
+        state.pick_up(adapt_cells_to(self._rule, state.copied or NO_CELLS, state.copied_under or self._rule))
 
     def rotate(self) -> object:
         return self.lift(then=self._state.rotate)
@@ -192,11 +192,11 @@ class Tools:
 
         def step() -> Pattern:
             world = rule_for_stamp(cells, rule).endless_world(cells, generation)
-            world.step(rule.cycle)
+            world.step(rule.steps_in_cycle)
             return world.pattern
 
         def show(stepped: Pattern) -> str | None:
-            return self._float_phase(stepped, state.phase + 1, earlier=[*state.earlier, cells.moved((-x, -y))])
+            return self._float_phase(stepped, state.phase + 1, earlier=[*state.earlier_phases, cells.moved((-x, -y))])
 
         self._jobs.run(step, show)
 
@@ -209,15 +209,15 @@ class Tools:
         cursor = state.cursor
 
         def step_back() -> Pattern:
-            if state.earlier:
-                return state.earlier[-1].moved(cursor)
+            if state.earlier_phases:
+                return state.earlier_phases[-1].moved(cursor)
             phases = phases_of(cells, rule, generation, first_phase=-1)
             if not phases:
                 raise TcaError("These cells do not repeat, so they have no earlier phase")
             return phases[0]
 
         def show(stepped: Pattern) -> str | None:
-            return self._float_phase(stepped, state.phase - 1, earlier=state.earlier[:-1])
+            return self._float_phase(stepped, state.phase - 1, earlier=state.earlier_phases[:-1])
 
         self._jobs.run(step_back, show)
 
@@ -226,7 +226,7 @@ class Tools:
             return "These cells die in the next generation"
         self._state.floating = cells
         self._state.phase = phase
-        self._state.earlier = earlier
+        self._state.earlier_phases = earlier
         return None
 
     def put_down(self) -> None:
@@ -259,7 +259,7 @@ class Tools:
 
     def _recipe_of_only(self, cells: Pattern, generation: int = 0) -> Recipe:
         """Make a recipe for some cells by themselves, under the pane's rule, on the endless plane."""
-        recipe = Recipe.of(self._rule.on(None), edge="endless")
+        recipe = Recipe.of(self._rule.with_grid(None), edge="endless")
         return replace(recipe, origin=SavedPattern(cells, generation), name="Selection")
 
     def copy(self) -> object:
@@ -276,8 +276,8 @@ class Tools:
         else:
             self._state.let_go()
         message = f"{counted(cells.population, 'cell')} {'cut' if is_cut else 'copied'}"
-        if cells.population <= MOST_COPIED and max(cells.bounds.size) <= MAX_CLIPBOARD_SIDE:
-            text = rle.text_of(SavedPattern(cells.moved_to((0, 0))), self._rule.on(None))
+        if cells.population <= MAX_CLIPBOARD_POPULATION and max(cells.bounds.size) <= MAX_CLIPBOARD_SIDE:
+            text = rle.write_text(SavedPattern(cells.moved_to((0, 0))), self._rule.with_grid(None))
             self._lab.app.copy_to_clipboard(text)
             message += ", and on the clipboard as RLE"
         return f"{message}. v pastes"
@@ -286,11 +286,11 @@ class Tools:
         """Open the About page on the floating or selected cells, or else on the whole pane."""
 
         def open_about(cells: Pattern) -> None:
-            self._lab.open(partial(About, selection=self._recipe_of_only(cells, self._generation)))
+            self._lab.open(partial(AboutPage, selection=self._recipe_of_only(cells, self._generation)))
 
         if self._state.floating or self._state.corner:
             return self._with_chosen_cells(open_about)
-        self._lab.open(About)
+        self._lab.open(AboutPage)
         return None
 
     def save(self, as_part: bool = False) -> object:

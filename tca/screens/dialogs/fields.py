@@ -8,9 +8,9 @@ from rich.text import Text
 from tca.errors import TcaError
 from tca.render.look import defaults_of, parameters_of, settings_of, with_settings
 from tca.screens.context import Context
-from tca.screens.panels.form import fields
+from tca.screens.panels.form import field_rows
 from tca.screens.theme import PLAIN
-from tca.screens.widgets.rows import WIDTH, Row
+from tca.screens.widgets.rows import ROW_WIDTH, Row
 from tca.screens.widgets.text import styled
 from tca.settings.profile import SECTIONS
 from tca.sim.parameters import Parameters
@@ -30,8 +30,8 @@ def recipe_fields(lab: Context, parameters: Parameters) -> list[Row]:
             continue
         shown[name] = replace(parameter, default=pane_defaults[name])
         if name in own_parameters and not parameter.steady:
-            shown[name] = shown[name].finely()
-    return fields(shown, settings_of(focused), partial(_set_in_scope, lab, focused))
+            shown[name] = shown[name].with_fine_notches()
+    return field_rows(shown, settings_of(focused), partial(_set_in_scope, lab, focused))
 
 
 def _set_in_scope(lab: Context, focused: Recipe, name: str, value: object) -> None:
@@ -52,11 +52,11 @@ def profile_fields(lab: Context, section: str, *names: str) -> list[Row]:
     """Make fields for the named settings in a section of the profile, or for all of them if none is named."""
     declared = SECTIONS[section]
     parameters = {name: declared[name] for name in names or declared}
-    return fields(parameters, lab.profile[section], lambda name, value: lab.prefer(section, {name: value}))
+    return field_rows(parameters, lab.profile[section], lambda name, value: lab.update_profile(section, {name: value}))
 
 
 def paragraph_rows(lab: Context, text: str) -> list[Row]:
     """Wrap some text to the width of a form, indented to line up with the labels of its fields."""
     indent = Text(" ")
-    lines = styled((text, PLAIN)).wrap(lab.app.console, WIDTH - len(indent))
+    lines = styled((text, PLAIN)).wrap(lab.app.console, ROW_WIDTH - len(indent))
     return [indent + line for line in lines]

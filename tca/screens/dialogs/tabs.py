@@ -10,21 +10,21 @@ from tca.screens.dialogs.panes.hunt import HuntList
 from tca.screens.dialogs.view import look
 
 SETTINGS_TABS: dict[str, Dialog] = {
-    "Parameters": rule.parameters,
-    "World": world.world,
-    "Colours": look.colours,
-    "View": look.view,
-    "Speed": look.speed,
+    "Parameters": rule.parameters_dialog,
+    "World": world.world_dialog,
+    "Colours": look.colours_dialog,
+    "View": look.view_dialog,
+    "Speed": look.speed_dialog,
 }
 VARIATIONS_TABS: dict[str, Dialog] = {
-    "Mutants": family.linked_panes,
-    "Breeding": evolve.evolve,
-    "Grid": evolve.information_grid,
+    "Mutants": family.mutants_dialog,
+    "Breeding": evolve.breeding_dialog,
+    "Grid": evolve.parameter_grid_dialog,
     "Hunt": HuntList,
 }
 
 
-def tabs_with(dialog: Dialog) -> dict[str, Dialog]:
+def tab_group_of(dialog: Dialog) -> dict[str, Dialog]:
     """Return the group of tabs that a dialog belongs to, which is empty if the dialog stands alone."""
     for tabs in (SETTINGS_TABS, VARIATIONS_TABS):
         if dialog in tabs.values():

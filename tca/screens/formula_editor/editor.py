@@ -6,7 +6,7 @@ from typing import Any
 from textual.app import ComposeResult
 
 from tca.errors import RuleError, TcaError
-from tca.files.sharing import COMMAND
+from tca.files.sharing import COMMAND_START
 from tca.screens import clipboard
 from tca.screens.context import Context
 from tca.screens.dialogs.file.keep import Keep
@@ -14,12 +14,12 @@ from tca.screens.formula_editor.lists import function_picker, starter_picker
 from tca.screens.formula_editor.live_edit import LiveEdit, equations_of
 from tca.screens.formula_editor.numbers import nudged, number_at
 from tca.screens.formula_editor.text_area import TextArea
-from tca.screens.keymap import Action, Keymap, spelled
+from tca.screens.keymap import Action, Keymap, format_keys
 from tca.screens.panels.panel import Panel
 from tca.sim.continuous.formulas.formula import UnknownNameError
 from tca.sim.continuous.formulas.functions import FUNCTIONS
 from tca.sim.continuous.formulas.rule import typed_rule
-from tca.sim.continuous.formulas.tokens import LONGEST, tokens_of
+from tca.sim.continuous.formulas.tokens import MAX_FORMULA_CHARACTERS, tokenize
 
 # The editor takes a share of the screen's width, within limits.
 WIDTH_PERCENT = 45
@@ -42,7 +42,7 @@ class FormulaEditor(Panel):
     def __init__(self, lab: Context) -> None:
         self.WIDTH = max(MIN_COLUMNS, min(MAX_COLUMNS, lab.app.size.width * WIDTH_PERCENT // 100))
         super().__init__(lab, "Formula")
-        self._area = TextArea(on_click=lab.follow)
+        self._area = TextArea(on_click=lab.update_screen)
         self._live_edit = LiveEdit(lab)
         self._text_error: TcaError | None = None
         """Why the pane is not running the text, or None if it is."""
@@ -60,7 +60,7 @@ class FormulaEditor(Panel):
 
     @property
     def keymap(self) -> Keymap[Any]:
-        return FORMULA
+        return FORMULA_EDITOR_KEYMAP
 
     @property
     def is_valid(self) -> bool:
@@ -100,7 +100,7 @@ class FormulaEditor(Panel):
             self._text_error = error
 
     def _put_cursor_after_first_statement(self) -> None:
-        first_equals = next((token.start for token in tokens_of(self._area.text) if token.text == "="), 0)
+        first_equals = next((token.start for token in tokenize(self._area.text) if token.text == "="), 0)
         self._area.cursor = self._area.end_of_line_at(first_equals)
 
     def dismiss(self) -> None:
@@ -124,15 +124,15 @@ class FormulaEditor(Panel):
 
     # The hint under the text
 
-    def follow(self) -> None:
+    def update_contents(self) -> None:
         self._reload_if_pane_changed()
         error = self._text_error or self.lab.experiment.focused.run.fault
         self._area.mistake = min(error.place, len(self._area.text)) if isinstance(error, RuleError) else None
         self._area.redraw()
         if error:
-            self.hint(self._error_message(error), wrong=True)
+            self.show_hint(self._error_message(error), wrong=True)
         else:
-            self.hint(self._help_at_cursor())
+            self.show_hint(self._help_at_cursor())
 
     def _error_message(self, error: Exception) -> str:
         cause = error.cause if isinstance(error, RuleError) else str(error)
@@ -146,7 +146,7 @@ class FormulaEditor(Panel):
     def _help_at_cursor(self) -> str:
         text = self._area.text
         cursor = self._area.cursor
-        for token in tokens_of(text):
+        for token in tokenize(text):
             is_function_call = token.text in FUNCTIONS and text.startswith("(", token.end)
             if is_function_call and token.start <= cursor <= token.end:
                 function = FUNCTIONS[token.text]
@@ -159,11 +159,11 @@ class FormulaEditor(Panel):
 
     def _key_for(self, action_id: str) -> str:
         keys = next((command.keys for command in self.lab.commands if command.action.id == action_id), ())
-        return spelled(keys[:1] or [HELP_KEY])
+        return format_keys(keys[:1] or [HELP_KEY])
 
     # Editing
 
-    def types(self, key: str) -> bool:
+    def is_typing_key(self, key: str) -> bool:
         return self._area.types(key)
 
     def take_typing(self, key: str) -> None:
@@ -173,10 +173,12 @@ class FormulaEditor(Panel):
             self._apply_text()
 
     def take_paste(self, text: str) -> bool:
-        if COMMAND.match(text):  # A whole tca command line is left to the lab, which opens it.
+        if COMMAND_START.match(text):  # A whole tca command line is left to the lab, which opens it.
             self.lab.close(self)
             return False
-        text = text[: LONGEST + 1]  # One character too many is enough for the parser to say that it is too long.
+        text = text[
+            : MAX_FORMULA_CHARACTERS + 1
+        ]  # One character too many is enough for the parser to say that it is too long.
         self.insert(text.replace("\r\n", "\n").replace("\r", "\n").expandtabs(SPACES_PER_TAB))
         return True
 
@@ -187,7 +189,7 @@ class FormulaEditor(Panel):
         """Insert text at the cursor. After a call that needs filling in, such as `sin()`, go between the brackets."""
         self._area.insert(text)
         function = FUNCTIONS.get(text.removesuffix("()")) if text.endswith("()") else None
-        if function and max(function.counts) > 0:
+        if function and max(function.argument_counts) > 0:
             self._area.cursor -= 1
         self._apply_text()
 
@@ -225,7 +227,7 @@ class FormulaEditor(Panel):
         self.lab.open(partial(function_picker, insert=self.insert, add_line=self.add_line))
 
 
-def new_formula(lab: Context) -> Panel:
+def new_formula_dialog(lab: Context) -> Panel:
     """Build the list of formulas to begin from, which leads on to the editor."""
     return starter_picker(lab, then=partial(lab.open, FormulaEditor))
 
@@ -256,7 +258,7 @@ _ACTIONS: list[Action[FormulaEditor]] = [
 ]
 # fmt: on
 
-FORMULA = Keymap[FormulaEditor](
+FORMULA_EDITOR_KEYMAP = Keymap[FormulaEditor](
     "formula",
     "The editor of formulas",
     _ACTIONS,

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from tca.errors import printable
 from tca.screens.theme import ACCENT, DIM, PLAIN, WRONG
-from tca.sim.continuous.formulas.tokens import KEYWORDS, Token, tokens_of
+from tca.sim.continuous.formulas.tokens import KEYWORDS, Token, tokenize
 
 STYLE_BY_ROLE = {
     "number": Style(color="#7ee0a3"),
@@ -27,7 +27,7 @@ RANGE_WORDS = ("from", "to")
 def highlighted(formula: str) -> Text:
     """Colour a formula. The result has one character for each of the formula's, so the two share their indices."""
     text = Text("".join(map(_safe_character, formula)), PLAIN, end="")
-    tokens = tokens_of(formula)
+    tokens = tokenize(formula)
     variables = _variable_names(tokens)
     role = ""
     for token, next_token in zip_longest(tokens, tokens[1:]):

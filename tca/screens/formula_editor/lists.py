@@ -6,7 +6,7 @@ from functools import partial
 
 from tca.screens.context import Context
 from tca.screens.panels.panel import Panel
-from tca.screens.panels.picker import Picker, grouped_or_matching, matching
+from tca.screens.panels.picker import Picker, grouped_or_matching, matching_items
 from tca.screens.widgets.rows import Item
 from tca.sim.arrays import new_seed
 from tca.sim.continuous.formulas.functions import GROUPS
@@ -58,7 +58,7 @@ def starter_picker(lab: Context, then: Callable[[], object] = lambda: None) -> P
         Item(name, typed_rule(text).description, partial(_begin_from_starter, lab, name), note="", previews=True)
         for name, text in STARTERS.items()
     ]
-    return Picker(lab, "Begin a formula from", partial(matching, items), then=then)
+    return Picker(lab, "Begin a formula from", partial(matching_items, items), then=then)
 
 
 def _begin_from_starter(lab: Context, name: str) -> None:

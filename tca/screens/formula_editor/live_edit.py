@@ -90,7 +90,7 @@ class LiveEdit:
     def _recipe_with_formula(self, pane: Pane, text: str) -> Recipe:
         old_rule = pane.recipe.rule
         edited = with_formula(pane.recipe, text)
-        if old_rule.carries_on(edited.rule) or old_rule.ndim != edited.rule.ndim or not channels_of(old_rule):
+        if old_rule.can_change_to(edited.rule) or old_rule.ndim != edited.rule.ndim or not channels_of(old_rule):
             return edited
         # The old world is a field of another kind, such as Lenia's. It cannot carry on, so its cells are copied.
         world = self._lab.runner.snapshot(pane).world

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from tca.sim.continuous.formulas.tokens import Token, tokens_of
+from tca.sim.continuous.formulas.tokens import Token, tokenize
 
 END_OF_STATEMENT = Token("end", "", 0)
 
@@ -12,7 +12,7 @@ def number_at(text: str, cursor: int) -> Token | None:
 
     If the cursor touches the name of a parameter, find the number that gives that parameter its value.
     """
-    tokens = _join_minus_signs(tokens_of(text))
+    tokens = _join_minus_signs(tokenize(text))
     for token in tokens:
         if not token.start <= cursor <= token.end:
             continue

@@ -10,7 +10,7 @@ from textual.widget import Widget
 from tca.screens.formula_editor.highlighting import highlighted
 from tca.screens.formula_editor.wrapping import WrappedRow, wrap_formula
 from tca.screens.theme import DIM, KEY, WRONG
-from tca.screens.widgets.entry import CURSOR, EDITING_KEYS, edited
+from tca.screens.widgets.entry import CURSOR, EDITING_KEYS, apply_editing_key
 from tca.screens.widgets.text import strip_of, styled
 
 KEYS_THAT_CROSS_LINES = ("left", "right", "backspace", "delete")
@@ -67,11 +67,11 @@ class TextArea(Widget):
         if len(key) == 1:
             self.insert(key)
         elif key in KEYS_THAT_CROSS_LINES:
-            self.set(*edited(self.text, self.cursor, key))
+            self.set(*apply_editing_key(self.text, self.cursor, key))
         else:
             start = self.text.rfind("\n", 0, self.cursor) + 1
             end = self.end_of_line_at(self.cursor)
-            line, cursor_in_line = edited(self.text[start:end], self.cursor - start, key)
+            line, cursor_in_line = apply_editing_key(self.text[start:end], self.cursor - start, key)
             self.set(self.text[:start] + line + self.text[end:], start + cursor_in_line)
 
     def end_of_line_at(self, index: int) -> int:

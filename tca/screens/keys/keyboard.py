@@ -58,7 +58,7 @@ class Keyboard:
         for command in self.lab_commands:
             if not self.passes_through_dialogs(command.action):
                 continue
-            keys = tuple(key for key in command.keys if key not in panels_keys and not panel.types(key))
+            keys = tuple(key for key in command.keys if key not in panels_keys and not panel.is_typing_key(key))
             run = command.run if command.action.reach == ALWAYS else partial(self._finish_edits_and_run, command.run)
             passing.append(command._replace(keys=keys, run=run))
         return passing
@@ -80,7 +80,7 @@ class Keyboard:
             return None
         if available:
             return available.run()
-        if panel and panel.types(key):
+        if panel and panel.is_typing_key(key):
             panel.take_typing(key)
             return None
         if commands_with_key:

@@ -7,21 +7,21 @@ from typing import Any
 
 from textual.keys import Keys
 
-from tca.errors import TcaError, excerpt, located
-from tca.screens.browser.dialog import BROWSER
-from tca.screens.cell_editor.editor import CELLS
-from tca.screens.dialogs.edit.cursor import FIELD
-from tca.screens.dialogs.help.menu import MENU
-from tca.screens.dialogs.help.tour import TOUR
-from tca.screens.dialogs.time.timeline import TIMELINE
-from tca.screens.formula_editor.editor import FORMULA
+from tca.errors import TcaError, errors_located_at, excerpt
+from tca.screens.browser.dialog import BROWSER_KEYMAP
+from tca.screens.cell_editor.editor import CELL_EDITOR_KEYMAP
+from tca.screens.dialogs.edit.cursor import FIELD_CURSOR_KEYMAP
+from tca.screens.dialogs.help.menu import MENU_KEYMAP
+from tca.screens.dialogs.help.tour import TOUR_KEYMAP
+from tca.screens.dialogs.time.timeline import TIMELINE_KEYMAP
+from tca.screens.formula_editor.editor import FORMULA_EDITOR_KEYMAP
 from tca.screens.keymap import SHORT_NAMES, Keymap
 from tca.screens.keys.lab_keys import LAB
 from tca.screens.panels.form import FORM, TYPING
 from tca.screens.panels.page import PAGE
 from tca.screens.panels.picker import LIST
-from tca.screens.rule_editor.editor import RULE_EDITOR
-from tca.screens.rule_editor.elementary import ELEMENTARY
+from tca.screens.rule_editor.editor import RULE_EDITOR_KEYMAP
+from tca.screens.rule_editor.elementary import ELEMENTARY_KEYMAP
 from tca.sim.names import match
 
 MODES: dict[str, Keymap[Any]] = {
@@ -32,15 +32,15 @@ MODES: dict[str, Keymap[Any]] = {
         TYPING,
         LIST,
         PAGE,
-        BROWSER,
-        CELLS,
-        FIELD,
-        RULE_EDITOR,
-        FORMULA,
-        ELEMENTARY,
-        TIMELINE,
-        MENU,
-        TOUR,
+        BROWSER_KEYMAP,
+        CELL_EDITOR_KEYMAP,
+        FIELD_CURSOR_KEYMAP,
+        RULE_EDITOR_KEYMAP,
+        FORMULA_EDITOR_KEYMAP,
+        ELEMENTARY_KEYMAP,
+        TIMELINE_KEYMAP,
+        MENU_KEYMAP,
+        TOUR_KEYMAP,
     )
 }
 """Every keymap, by the name of its mode. The profile's keys are checked against these, and the manual lists them."""
@@ -55,7 +55,7 @@ def parse_users_keys(tables: Mapping[str, Mapping[str, str]]) -> dict[str, dict[
     """
     keys_by_mode: dict[str, dict[str, str]] = {}
     for typed_mode, table in tables.items():
-        with located(f"[keys.{typed_mode}]"):
+        with errors_located_at(f"[keys.{typed_mode}]"):
             mode = match(typed_mode, MODES, "mode")
             keymap = MODES[mode]
             action_ids = [action.id for action in keymap.actions]

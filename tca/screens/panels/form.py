@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 
 from tca.errors import TcaError
 from tca.screens.context import Context
-from tca.screens.keymap import KEEPING_THE_WORLD, TAB_MOVES, Action, Keymap, row_moves
+from tca.screens.keymap import ACTIONS_THAT_LEAVE_WORLD, TAB_MOVES, Action, Keymap, row_moves
 from tca.screens.panels.panel import Panel
 from tca.screens.widgets.entry import TextBox
 from tca.screens.widgets.rows import FieldRow, Item, Row, Rows
@@ -19,7 +19,7 @@ PATH_CHARACTERS = "./~"
 MAX_PLACEHOLDER_CHARACTERS = 80
 
 
-def fields(parameters: Parameters, values: Settings, apply: Callable[[str, object], object]) -> list[Row]:
+def field_rows(parameters: Parameters, values: Settings, apply: Callable[[str, object], object]) -> list[Row]:
     """Make a row for each parameter that matters just now. A change calls `apply` with the name and the new value."""
     return [
         FieldRow(name, parameter, values[name], partial(apply, name))
@@ -71,19 +71,19 @@ class Form(Panel):
         row = self._rows.chosen
         return row if isinstance(row, FieldRow) else None
 
-    def follow(self) -> None:
+    def update_contents(self) -> None:
         self._rows.show(self._make_rows())
         if self._error_message:
-            self.hint(self._error_message, wrong=True)
+            self.show_hint(self._error_message, wrong=True)
         elif self._is_typing and self.field:
-            self.hint(f"{self.field.label}: {self.field.parameter.describe()}.", grows=True)
+            self.show_hint(f"{self.field.label}: {self.field.parameter.describe()}.", grows=True)
         else:
-            self.hint(self._rows.chosen.help if self._rows.chosen else "")
+            self.show_hint(self._rows.chosen.help if self._rows.chosen else "")
 
-    def types(self, key: str) -> bool:
+    def is_typing_key(self, key: str) -> bool:
         """Return whether the key is text here. Until typing has begun, only one that could begin a value is."""
         if self._is_typing:
-            return self._entry.types(key)
+            return self._entry.is_typing_key(key)
         if not self.field or len(key) > 1:
             return False
         if isinstance(self.field.parameter, Real | Integer):
@@ -92,7 +92,7 @@ class Form(Panel):
 
     def take_typing(self, key: str) -> None:
         self._start_typing()
-        self._entry.take(key)
+        self._entry.take_key(key)
 
     def take_paste(self, text: str) -> bool:
         """Take pasted text as a value. Unless typing has begun, several lines are left to the lab, as a pattern."""
@@ -182,7 +182,7 @@ FORM = Keymap[Form](
         "back": "close",
         "default": "default",
     },
-    passes=KEEPING_THE_WORLD,
+    passes=ACTIONS_THAT_LEAVE_WORLD,
 )
 
 

@@ -73,7 +73,7 @@ class Panel(Widget):
         index = (titles.index(self.title) + by) % len(titles)
         self._open_tab(titles[index])
 
-    def hint(self, text: str | Text, wrong: bool = False, grows: bool = False) -> None:
+    def show_hint(self, text: str | Text, wrong: bool = False, grows: bool = False) -> None:
         """Show help at the bottom of the panel, or with `wrong`, an error.
 
         The hint has three lines, unless it `grows` to fit the text. An error always does, since its cause comes last.
@@ -103,7 +103,7 @@ class Panel(Widget):
         """Any text for the status bar to show in place of what it says of the pane."""
         return ""
 
-    def types(self, key: str) -> bool:
+    def is_typing_key(self, key: str) -> bool:
         """Return whether the key is text here, or edits text. Such a key never passes to the lab."""
         return False
 
@@ -132,7 +132,7 @@ class Panel(Widget):
         """
         return False
 
-    def follow(self) -> None:
+    def update_contents(self) -> None:
         """Update what the panel shows. The lab calls this when it opens, and after anything that may have changed."""
 
     def dismiss(self) -> None:

@@ -14,7 +14,7 @@ from tca.screens.keymap import TAB_MOVES, Action, Keymap, row_moves
 from tca.screens.panels.panel import Panel
 from tca.screens.restore_point import RestorePoint
 from tca.screens.widgets.entry import TextBox
-from tca.screens.widgets.rows import WIDTH, Item, Rows, heading
+from tca.screens.widgets.rows import ROW_WIDTH, Item, Rows, heading
 from tca.sim.names import slug
 
 PREVIEW_DELAY_SECONDS = 0.15
@@ -26,7 +26,7 @@ def _plain_words(text: str) -> str:
     return slug(text).replace("-", " ")
 
 
-def matching(items: Sequence[Item], query: str) -> list[Item]:
+def matching_items(items: Sequence[Item], query: str) -> list[Item]:
     """Return the items whose label, note or help matches the query, best first."""
 
     def texts_of(item: Item) -> fuzzy.Texts:
@@ -35,7 +35,7 @@ def matching(items: Sequence[Item], query: str) -> list[Item]:
     return fuzzy.matching(_plain_words(query), items, texts_of)
 
 
-def grouped_or_matching(groups: Mapping[str, Sequence[Item]], query: str, width: int = WIDTH) -> list[Item | Text]:
+def grouped_or_matching(groups: Mapping[str, Sequence[Item]], query: str, width: int = ROW_WIDTH) -> list[Item | Text]:
     """List every group under its heading, or if there is a query, only the matches.
 
     The items that match come first, and then the other items of any group whose heading matches.
@@ -47,7 +47,7 @@ def grouped_or_matching(groups: Mapping[str, Sequence[Item]], query: str, width:
                 rows += [heading(title, width), *items]
         return rows
 
-    matches = matching([item for items in groups.values() for item in items], query)
+    matches = matching_items([item for items in groups.values() for item in items], query)
     rows += matches
     for title, items in groups.items():
         if slug(query) in slug(title):
@@ -99,7 +99,7 @@ class Picker(Panel):
         items = self._items(self._entry.text)
         places = [place for place, item in enumerate(items) if isinstance(item, Item) and item.label == start]
         self._rows.show(items, place=places[0] if places else 0)
-        self.hint(self._rows.chosen.help if self._rows.chosen else "Nothing matches.")
+        self.show_hint(self._rows.chosen.help if self._rows.chosen else "Nothing matches.")
 
     def relist(self) -> None:
         """List the items again, because they have changed. The highlight stays on its item, if that is still there."""
@@ -107,16 +107,16 @@ class Picker(Panel):
         chosen = self._rows.chosen
         self._rows.show(items, place=items.index(chosen) if chosen in items else 0)
         if self._rows.chosen != chosen:
-            self.hint(self._rows.chosen.help if self._rows.chosen else "")
+            self.show_hint(self._rows.chosen.help if self._rows.chosen else "")
 
     def move(self, by: int) -> None:
         self._rows.move(by)
 
-    def types(self, key: str) -> bool:
-        return self._entry.types(key)
+    def is_typing_key(self, key: str) -> bool:
+        return self._entry.is_typing_key(key)
 
     def take_typing(self, key: str) -> None:
-        query_has_changed = self._entry.take(key)
+        query_has_changed = self._entry.take_key(key)
         if query_has_changed:
             self._search()
             self._highlight_moved()
@@ -128,7 +128,7 @@ class Picker(Panel):
 
     def _highlight_moved(self) -> None:
         if self._rows.chosen:
-            self.hint(self._rows.chosen.help)
+            self.show_hint(self._rows.chosen.help)
         if self._preview_timer:
             self._preview_timer.stop()
         if self.is_mounted:
@@ -145,10 +145,10 @@ class Picker(Panel):
             try:
                 item.press()
                 self._previewed = item
-                self.hint(item.help or self.lab.experiment.focused.recipe.summary)
+                self.show_hint(item.help or self.lab.experiment.focused.recipe.summary)
             except TcaError as error:
-                self.hint(str(error), wrong=True)
-        self.lab.follow()
+                self.show_hint(str(error), wrong=True)
+        self.lab.update_screen()
 
     def dismiss(self) -> None:
         """Take back the preview, if there is one."""

@@ -33,7 +33,7 @@ class Waiting(Form):
         if self._is_closed:
             raise CancelledError
         self._share_done = share_done
-        self.lab.app.call_later(self.lab.follow)
+        self.lab.app.call_later(self.lab.update_screen)
 
     def finish(self) -> None:
         self.lab.close(self)

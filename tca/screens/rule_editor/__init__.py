@@ -5,7 +5,7 @@
     grids.py          Lays out each kind of rule as such lines.
     neighbourhood.py  Draws the small picture of a neighbourhood that stands above each of Hensel's letters.
     findings.py       `Findings`, at the foot: runs soups under the rule, and shows the objects that they leave.
-    elementary.py     `Elementary`, a separate and simpler editor for Wolfram's 256 rules of one dimension.
+    elementary.py     `ElementaryEditor`, a separate and simpler editor for Wolfram's 256 rules of one dimension.
 
 Rules are immutable, and the text is the only way to the pane. Pressing a spot makes a new rule, whose name is put in
 the box and then applied just as if it had been typed. The grid is laid out afresh from the rule whenever it is needed.

@@ -12,11 +12,11 @@ from textual.widgets import Static
 from tca.errors import RuleError, TcaError
 from tca.experiment.pane import Pane
 from tca.experiment.run import Run
-from tca.files.sharing import COMMAND
+from tca.files.sharing import COMMAND_START
 from tca.screens.context import Context
 from tca.screens.dialogs.edit.symmetry import symmetry_picker
 from tca.screens.dialogs.file.keep import Keep
-from tca.screens.keymap import KEEPING_THE_WORLD, Action, Keymap
+from tca.screens.keymap import ACTIONS_THAT_LEAVE_WORLD, Action, Keymap
 from tca.screens.panels.panel import Panel
 from tca.screens.rule_editor.findings import Findings
 from tca.screens.rule_editor.grids import BIRTH_HEADING, SURVIVAL_HEADING, ExpandedParts, grid_lines
@@ -84,7 +84,7 @@ class RuleEditor(Panel):
 
     @property
     def keymap(self) -> Keymap[Any]:
-        return RULE_EDITOR
+        return RULE_EDITOR_KEYMAP
 
     # Keeping in step with the pane
 
@@ -92,7 +92,7 @@ class RuleEditor(Panel):
         rule = self.lab.experiment.focused.recipe.rule
         return rule if isinstance(rule, SpelledRule) else None
 
-    def follow(self) -> None:
+    def update_contents(self) -> None:
         rule = self._pane_rule()
         if rule != self._rule:  # The editor has just opened, or there was an undo, or the focus has moved.
             if self._rule is None and isinstance(rule, LifeRule):
@@ -127,7 +127,7 @@ class RuleEditor(Panel):
         self._rule = rule
         self._text_error = None
         self._runs_after_last_edit = [pane.run for pane in experiment.panes]
-        self.lab.follow()
+        self.lab.update_screen()
 
     def take_refusal(self, error: TcaError, ask: Callable[[], None] | None) -> bool:
         """Show a refusal under the text. A grid's size is typed a digit at a time, so any question waits for enter."""
@@ -202,28 +202,28 @@ class RuleEditor(Panel):
     def _show_hint(self, spot: Spot | None) -> None:
         error = self._text_error
         if error and not spot:
-            self.hint(error.cause if isinstance(error, RuleError) else str(error), wrong=True)
+            self.show_hint(error.cause if isinstance(error, RuleError) else str(error), wrong=True)
         elif self._rule:
-            self.hint(spot.help if spot else self._rule.description)
+            self.show_hint(spot.help if spot else self._rule.description)
         else:
-            self.hint("Type a rule such as B36/S23, 345/2/4, mca:2/ + 2/3, 3 or a name such as life.")
+            self.show_hint("Type a rule such as B36/S23, 345/2/4, mca:2/ + 2/3, 3 or a name such as life.")
 
     # Typing
 
-    def types(self, key: str) -> bool:
-        return self._cursor_line == TEXT_LINE and self._text_box.types(key)
+    def is_typing_key(self, key: str) -> bool:
+        return self._cursor_line == TEXT_LINE and self._text_box.is_typing_key(key)
 
     def take_typing(self, key: str) -> None:
         is_character = len(key) == 1 or key == "space"
         if self._is_text_selected and is_character:
             self._text_box.set("")
         self._is_text_selected = False
-        text_has_changed = self._text_box.take(key)
+        text_has_changed = self._text_box.take_key(key)
         if text_has_changed:
             self._apply_text()
 
     def take_paste(self, text: str) -> bool:
-        if RULE_HEADING.match(text) or is_formula(text) or COMMAND.match(text):
+        if RULE_HEADING.match(text) or is_formula(text) or COMMAND_START.match(text):
             self.lab.close(self)  # A rule file, a formula or a tca command line is left to the lab, which opens it.
             return False
         if self._is_text_selected:
@@ -340,7 +340,7 @@ def _open_symmetries(editor: RuleEditor) -> None:
     editor.lab.open(symmetry_picker)
 
 
-RULE_EDITOR = Keymap[RuleEditor](
+RULE_EDITOR_KEYMAP = Keymap[RuleEditor](
     "rule",
     "The rule editor",
     [
@@ -364,5 +364,5 @@ RULE_EDITOR = Keymap[RuleEditor](
         "symmetry": "symmetry",
         "back": "close",
     },
-    passes=KEEPING_THE_WORLD,
+    passes=ACTIONS_THAT_LEAVE_WORLD,
 )

@@ -14,11 +14,11 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from tca.screens.context import Context
-from tca.screens.keymap import KEEPING_THE_WORLD, Action, Keymap
+from tca.screens.keymap import ACTIONS_THAT_LEAVE_WORLD, Action, Keymap
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN
 from tca.screens.widgets.text import styled
-from tca.sim.builtin.digital import elementary, number_of
+from tca.sim.builtin.digital import elementary_values, wolfram_number
 
 CASES_LEFT_TO_RIGHT = (7, 6, 5, 4, 3, 2, 1, 0)
 CASE_COUNT = len(CASES_LEFT_TO_RIGHT)
@@ -31,7 +31,7 @@ CLICKABLE_LINES = range(2, 7)
 """The lines of the page that show the cases, below the title and a blank line."""
 
 
-class Elementary(Panel):
+class ElementaryEditor(Panel):
     """The dialog that shows the eight cases of an elementary rule, to toggle them or to type another rule's number."""
 
     def __init__(self, lab: Context) -> None:
@@ -45,20 +45,22 @@ class Elementary(Panel):
 
     @property
     def keymap(self) -> Keymap[Any]:
-        return ELEMENTARY
+        return ELEMENTARY_KEYMAP
 
     @property
     def _rule_number(self) -> int | None:
         """The number of the focused pane's rule, or None if the focus has moved to a rule that is not elementary."""
-        return number_of(self.lab.experiment.focused.recipe)
+        return wolfram_number(self.lab.experiment.focused.recipe)
 
-    def follow(self) -> None:
+    def update_contents(self) -> None:
         number = self._rule_number
         if number is None:
             self._page.update(styled((" This pane has no elementary rule.", DIM)))
             return
         self._page.update(Text("\n").join(self._page_lines(number)))
-        self.hint(f"A cell that sees {self._chosen_case:03b} above it becomes {_result(number, self._chosen_case)}.")
+        self.show_hint(
+            f"A cell that sees {self._chosen_case:03b} above it becomes {_result(number, self._chosen_case)}."
+        )
 
     def _page_lines(self, number: int) -> list[Text]:
         space = Text(" ")
@@ -84,7 +86,7 @@ class Elementary(Panel):
         else:
             self._toggle_chosen_case()
 
-    def types(self, key: str) -> bool:
+    def is_typing_key(self, key: str) -> bool:
         return key in DIGIT_KEYS and self._rule_number is not None
 
     def take_typing(self, key: str) -> None:
@@ -112,11 +114,11 @@ class Elementary(Panel):
         """Give the pane a rule and start it again, so that all of its picture shows the new rule."""
         experiment = self.lab.experiment
         pane = experiment.focused
-        recipe = pane.recipe.with_values({"table": elementary(number)["table"], "symmetrize": False})
+        recipe = pane.recipe.with_values({"table": elementary_values(number)["table"], "symmetrize": False})
         name = f"Reversible {number}" if recipe.rule.reversible else f"Rule {number}"
         changed_panes = {experiment.focus: pane.restarted(replace(recipe, name=name))}
         is_typing = bool(self._typed_digits)  # The digits of one number are one step of undo.
-        self.lab.perform(lambda: experiment.put("rule edit", changed_panes, merge=is_typing, mode="free"))
+        self.lab.perform(lambda: experiment.replace_panes("rule edit", changed_panes, merge=is_typing, mode="free"))
 
 
 def _result(rule_number: int, case: int) -> int:
@@ -127,15 +129,15 @@ def _as_cells(bits: str, live_style: Style) -> Text:
     return styled(*(("█", live_style) if bit == "1" else ("░", DIM) for bit in bits))
 
 
-ELEMENTARY = Keymap[Elementary](
+ELEMENTARY_KEYMAP = Keymap[ElementaryEditor](
     "elementary",
     "The editor of elementary rules",
     [
         Action("left", "left", "Choose a case", lambda editor: editor.move(-1)),
         Action("right", "right", "Choose a case", lambda editor: editor.move(1)),
-        Action("toggle", "enter", "Toggle it", Elementary.press_enter),
+        Action("toggle", "enter", "Toggle it", ElementaryEditor.press_enter),
     ],
     footer={"left right": "choose", "toggle": "toggle", "restart": "restart", "back": "close"},
-    passes=KEEPING_THE_WORLD,
+    passes=ACTIONS_THAT_LEAVE_WORLD,
     typing="a number",
 )

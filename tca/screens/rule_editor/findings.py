@@ -10,16 +10,16 @@ from rich.text import Text
 from textual.widgets import Static
 
 from tca.files.finds import pattern_of
-from tca.formats.patterns.common import document
-from tca.objects.cycles.cycle import cycle_of
+from tca.formats.patterns.common import make_document
+from tca.objects.cycles.cycle import find_cycle
 from tca.objects.cycles.specimen import Specimen
-from tca.objects.soups.run import QUICK, Outcome, Soups, keeps, outcomes, why_no_soups
+from tca.objects.soups.run import QUICK_LIMITS, SoupOutcome, Soups, preserves_symmetry, run_soups, why_no_soups
 from tca.objects.soups.tally import VERDICTS, Tally
 from tca.screens.context import Context
 from tca.screens.dialogs.file.loader import show_object
 from tca.screens.rule_editor.spots import Spot
 from tca.screens.theme import CHOSEN, DIM, VERDICT_STYLES
-from tca.screens.widgets.rows import WIDTH
+from tca.screens.widgets.rows import ROW_WIDTH
 from tca.screens.widgets.text import spread, styled
 from tca.screens.widgets.thumbnails import COLUMNS, ROWS, Thumbnail
 from tca.sim.discrete.rule import CellRule
@@ -88,9 +88,9 @@ class Findings(Static):
 
     def follow(self, edited_rule: CellRule | None) -> None:
         """Start a new search, if the rule or the symmetry of soups has changed."""
-        rule = edited_rule.on(None) if edited_rule and not edited_rule.fault else None
+        rule = edited_rule.with_grid(None) if edited_rule and not edited_rule.fault else None
         symmetry = NO_SYMMETRY
-        if rule and rule.has_objects and keeps(rule, self._lab.symmetry):
+        if rule and rule.has_objects and preserves_symmetry(rule, self._lab.symmetry):
             symmetry = self._lab.symmetry
         if rule == self._rule and symmetry == self._symmetry:
             return
@@ -99,7 +99,7 @@ class Findings(Static):
         self._tally = Tally()
         self._exhibits = {}
         if rule and rule.has_objects:
-            soups = outcomes(rule, Soups(SOUP_SEED, symmetry), itertools.count(), QUICK, glimpses=True)
+            soups = run_soups(rule, Soups(SOUP_SEED, symmetry), itertools.count(), QUICK_LIMITS, glimpses=True)
             start = partial(self._search, rule, self._tally, soups, MAX_SEARCH_SECONDS)
             self._lab.board.set_timer(START_DELAY_SECONDS, start)
 
@@ -110,17 +110,17 @@ class Findings(Static):
 
     # The search
 
-    def _search(self, rule: CellRule, tally: Tally, soups: Iterator[Outcome], seconds_left: float) -> None:
+    def _search(self, rule: CellRule, tally: Tally, soups: Iterator[SoupOutcome], seconds_left: float) -> None:
         """Run soups in the background for one slice of time, show what they left, and then do so again."""
 
-        def run_slice() -> list[Outcome]:
+        def run_slice() -> list[SoupOutcome]:
             results = [next(soups)]
             deadline = monotonic() + SLICE_SECONDS
             while tally is self._tally and monotonic() < deadline and tally.soups + len(results) < MAX_SOUPS:
                 results.append(next(soups))
             return results
 
-        def count_and_continue(results: list[Outcome]) -> None:
+        def count_and_continue(results: list[SoupOutcome]) -> None:
             if tally is self._tally:
                 tally.count(results)
                 self._update_exhibits(rule)
@@ -130,7 +130,7 @@ class Findings(Static):
             self._lab.in_background(run_slice, count_and_continue)
 
     def _update_exhibits(self, rule: CellRule) -> None:
-        specimens = _one_of_each_title_first(self._tally.moving)
+        specimens = _one_of_each_title_first(self._tally.ships_and_oscillators)
         if any(exhibit.spot is self._chosen_spot for exhibit in self._exhibits.values()):
             # New objects go at the end, so that the chosen one does not move from under the cursor.
             new_specimens = [specimen for specimen in specimens if specimen not in self._exhibits]
@@ -142,9 +142,9 @@ class Findings(Static):
 
     def _make_exhibit(self, specimen: Specimen, rule: CellRule) -> Exhibit:
         def show_in_pane() -> None:
-            self._lab.perform(partial(show_object, self._lab, document("", pattern_of(specimen), rule)))
+            self._lab.perform(partial(show_object, self._lab, make_document("", pattern_of(specimen), rule)))
 
-        cycle = cycle_of(specimen.cells, rule, specimen.period * rule.cycle)
+        cycle = find_cycle(specimen.cells, rule, specimen.period * rule.steps_in_cycle)
         assert cycle
         return Exhibit(Spot(Text(_label_for(specimen)), _help_for(specimen), show_in_pane), Thumbnail(cycle))
 
@@ -204,7 +204,7 @@ class Findings(Static):
         if self._symmetry != NO_SYMMETRY:
             note = f"{self._symmetry}: {note}"
         verdict = styled((VERDICTS[tally.behaviour], VERDICT_STYLES[tally.behaviour]))
-        return spread(verdict, styled((note, DIM)), WIDTH - 1)
+        return spread(verdict, styled((note, DIM)), ROW_WIDTH - 1)
 
 
 def _one_of_each_title_first(specimens: Sequence[Specimen]) -> list[Specimen]:

@@ -16,7 +16,7 @@ from tca.sim.names import counted
 from tca.sim.notations.hensel import letters_of
 from tca.sim.notations.lifelike import LifeRule, blocks_of
 from tca.sim.notations.mcell.parts import PartedRule, RulePart
-from tca.sim.notations.modern import CODES, ModernRule
+from tca.sim.notations.modern import COUNTING_CODES, ModernRule
 
 ON = KEY
 OFF = Style(color=MUTED)
@@ -40,7 +40,7 @@ MEANING_OF_CODES = (
     "only by those at its sides",
     "only by those at its corners",
 )
-"""How a cell is counted under each of the letters in `CODES`."""
+"""How a cell is counted under each of the letters in `COUNTING_CODES`."""
 
 MIN_DENSE_TABLE_COLUMNS = 10
 """An MCell table with this many columns keeps them all on one line, by having only one space between its entries."""
@@ -65,7 +65,7 @@ class ExpandedParts:
 
     def expand_lowest_birth(self, rule: LifeRule) -> None:
         """Choose the lowest count at which a rule has any birth, since that shapes the rule the most."""
-        birth_counts = (count for count in range(rule.most) if any(rule.letters(False, count).values()))
+        birth_counts = (count for count in range(rule.neighbour_count) if any(rule.letters(False, count).values()))
         self.count = next(birth_counts, DEFAULT_EXPANDED_COUNT)
 
 
@@ -101,7 +101,7 @@ def _lifelike_lines(rule: LifeRule, expanded: ExpandedParts) -> list[GridLine]:
     """Make a line of counts for birth and another for survival, with Hensel's letters below the expanded count."""
     lines = []
     for is_survival, heading in ((False, BIRTH_HEADING), (True, SURVIVAL_HEADING)):
-        counts = [_count_spot(rule, is_survival, count, expanded) for count in range(rule.most + 1)]
+        counts = [_count_spot(rule, is_survival, count, expanded) for count in range(rule.neighbour_count + 1)]
         lines.append(GridLine(heading, counts))
         if is_survival == expanded.is_survival and letters_of(rule.shape, expanded.count):
             letters = rule.letters(is_survival, expanded.count)
@@ -136,7 +136,7 @@ def _letter_spot(rule: LifeRule, is_survival: bool, count: int, letter: str, is_
 def _wolfram_lines(rule: LifeRule) -> list[GridLine]:
     """Make a spot for each arrangement of the three cells above, from 111 down to 001. Nothing is born under 000."""
     spots = []
-    for cells_above, blocks in enumerate(rule.parts(), start=1):
+    for cells_above, blocks in enumerate(rule.block_groups(), start=1):
         is_on = rule.entries[cells_above * NE]  # NE is the lowest bit of a block's top row.
         picture = styled((f"{cells_above:03b}".replace("0", "·").replace("1", "█"), PLAIN))
         label = styled((" █ ", ON) if is_on else (" · ", OFF))
@@ -154,7 +154,7 @@ def _modern_lines(rule: ModernRule, expanded: ExpandedParts) -> list[GridLine]:
     expanded.state = min(expanded.state, rule.states - 1)
     code_spots = [
         _code_spot(rule, expanded.step, expanded.state, code, meaning)
-        for code, meaning in zip(CODES, MEANING_OF_CODES, strict=True)
+        for code, meaning in zip(COUNTING_CODES, MEANING_OF_CODES, strict=True)
     ]
     lines = [
         _tab_line(expanded, "step", tab_count=len(rule.steps), first_label=1),
@@ -221,12 +221,12 @@ def _part_lines(rule: PartedRule, part: RulePart) -> list[GridLine]:
 def _member_spot(rule: PartedRule, part: RulePart, member: int, is_in_set: int, digits: int) -> Spot:
     text = str(member).rjust(digits)
     label = styled((f"[{text}]", ON) if is_in_set else (_padded(text, part), OFF))
-    return Spot(label, part.about(member), partial(rule.nudged, part, member, 1))
+    return Spot(label, part.explain(member), partial(rule.nudged, part, member, 1))
 
 
 def _number_spot(rule: PartedRule, part: RulePart, index: int, value: int, digits: int) -> Spot:
     label = styled((_padded(str(value).rjust(digits), part), ON if value else OFF))
-    help = part.about(index)
+    help = part.explain(index)
     if len(part.values) > 2:
         help += " + and - change it."
     return Spot(label, help, partial(rule.nudged, part, index, 1), decrease=partial(rule.nudged, part, index, -1))

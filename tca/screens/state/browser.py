@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from tca.files.discovery import Found
+from tca.files.discovery import Openable
 from tca.files.file_list import FileList
 from tca.files.options import OpenOptions
 
@@ -18,10 +18,10 @@ class BrowserState:
     folder: Path = Path()
     listing: FileList | None = None
     """The listing to return to, if the browser was showing something other than `folder`."""
-    highlighted: Found | None = None
-    opened: Found | None = None
+    highlighted: Openable | None = None
+    opened: Openable | None = None
     """The file or entry that was last opened."""
-    order: Sequence[Found] = ()
+    order: Sequence[Openable] = ()
     """The patterns that were listed when that was opened. The keys for the next and previous files go through these."""
     is_grid: bool = False
     """True if the browser previews several files at once, in a grid of panes."""

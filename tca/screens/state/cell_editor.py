@@ -42,7 +42,7 @@ class EditorState:
     floating: Pattern | None = None
     phase: int = 0
     """The number of generations that the floating cells have been stepped."""
-    earlier: list[Pattern] = field(default_factory=list)
+    earlier_phases: list[Pattern] = field(default_factory=list)
     """The floating cells as they were before each of those steps, with their places counted from the cursor."""
     hole: Region | None = None
     """The region that the floating cells were lifted from, if they were."""
@@ -110,26 +110,26 @@ class EditorState:
         self.floating = None
         self.hole = None
         self.phase = 0
-        self.earlier = []
+        self.earlier_phases = []
 
-    def carry(self, cells: Pattern, phase: int) -> None:
+    def replace_floating(self, cells: Pattern, phase: int) -> None:
         """Replace the floating cells, and move the cursor to the middle of the new ones."""
         self.floating = cells
         self.cursor = middle_of(cells.bounds)
         self.phase = phase
-        self.earlier = []
+        self.earlier_phases = []
 
     def rotate(self) -> None:
         """Turn the floating cells round the cursor."""
         if self.floating:
             self.floating = self.floating.turned(*self.cursor)
-        self.earlier = []
+        self.earlier_phases = []
 
     def flip(self) -> None:
         """Mirror the floating cells."""
         if self.floating:
             self.floating = self.floating.flipped()
-        self.earlier = []
+        self.earlier_phases = []
 
 
 def middle_of(region: Region) -> Place:

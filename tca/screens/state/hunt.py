@@ -1,7 +1,7 @@
 """A hunt for spaceships, which carries on while its dialog is closed."""
 
 from tca.files import finds
-from tca.objects.soups.hunt import RULES, Trial, trials
+from tca.objects.soups.hunt import USUAL_RULE_COUNT, RuleTrial, run_trials
 from tca.objects.soups.run import Soups
 from tca.objects.workers import workers_for
 from tca.sim.discrete.rule import CellRule
@@ -14,22 +14,22 @@ class Hunt:
         self.start = start
         self._soups = soups
         self.is_running = True
-        self.trials: list[Trial] = []
+        self.trials: list[RuleTrial] = []
         """The result for each rule that has been tried. What those found is in the gallery already."""
 
     @property
-    def share(self) -> float:
+    def share_done(self) -> float:
         """The share of the rules that have been tried, from 0 to 1."""
-        return len(self.trials) / RULES
+        return len(self.trials) / USUAL_RULE_COUNT
 
     def run(self) -> None:
         """Try one rule after another, and save the finds, until all are done or `stop` is called."""
         try:
             with workers_for() as workers:
-                for trial in trials(self.start, self._soups, RULES, workers):
+                for trial in run_trials(self.start, self._soups, USUAL_RULE_COUNT, workers):
                     if not self.is_running:
                         return
-                    finds.keep(trial)
+                    finds.save_finds(trial)
                     self.trials.append(trial)
         finally:
             self.stop()

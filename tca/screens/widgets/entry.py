@@ -41,7 +41,7 @@ EDITING_KEYS = set(_result_of_each_key("", 0))
 """The names of the keys that edit text or move its cursor."""
 
 
-def edited(text: str, cursor: int, key: str) -> tuple[str, int]:
+def apply_editing_key(text: str, cursor: int, key: str) -> tuple[str, int]:
     """Return the text and the cursor after one of `EDITING_KEYS`. The cursor may be one place beyond either end."""
     return _result_of_each_key(text, cursor)[key]
 
@@ -72,17 +72,17 @@ class TextBox(Widget):
     def insert(self, text: str) -> None:
         self.set(self.text[: self.cursor] + text + self.text[self.cursor :], self.cursor + len(text))
 
-    def types(self, key: str) -> bool:
+    def is_typing_key(self, key: str) -> bool:
         """Return whether the box has a use for this key: it is a character, or it edits the text."""
         return len(key) == 1 or key in EDITING_KEYS
 
-    def take(self, key: str) -> bool:
+    def take_key(self, key: str) -> bool:
         """Type a character or apply an editing key, and return whether the text has changed."""
         old_text = self.text
         if len(key) == 1:
             self.insert(key)
         else:
-            self.set(*edited(self.text, self.cursor, key))
+            self.set(*apply_editing_key(self.text, self.cursor, key))
         return self.text != old_text
 
     @property

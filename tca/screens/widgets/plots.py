@@ -15,13 +15,13 @@ import numpy as np
 from rich.style import Style
 from rich.text import Text
 
-from tca.screens.theme import DIM, KEY, RULE
+from tca.screens.theme import DIM, KEY, LINE
 from tca.screens.widgets.braille import DOTS_ACROSS, DOTS_DOWN, braille_character
 from tca.screens.widgets.text import styled
 from tca.sim.arrays import Array
-from tca.terminal.encoders.mosaics import DOTS
+from tca.terminal.encoders.mosaics import BRAILLE_DOT_BITS
 
-LABEL = 7
+AXIS_COLUMNS = 7
 """The number of columns that the vertical axis takes, with its labels."""
 SAMPLES_PER_COLUMN = 24
 """A curve is sampled many times for each dot, so that a steep one has no gaps."""
@@ -37,7 +37,7 @@ def _axis_label(value: float) -> str:
     if abs(value) >= 1000:
         spellings.append(f"{value / 1000:.0f}k")
     for spelling in spellings:
-        if len(spelling) < LABEL:
+        if len(spelling) < AXIS_COLUMNS:
             return spelling
     return f"{value:.0e}"
 
@@ -47,17 +47,17 @@ def _with_axes(rows: Sequence[Text], low: float, high: float, axis: tuple[str, s
     labels[0] = _axis_label(high)
     labels[-1] = _axis_label(low)
     lines = [
-        styled((label.rjust(LABEL - 1), DIM), ("┤" if label else "│", RULE)) + row
+        styled((label.rjust(AXIS_COLUMNS - 1), DIM), ("┤" if label else "│", LINE)) + row
         for label, row in zip(labels, rows, strict=True)
     ]
     left, middle, right = axis
     axis_text = left + middle.center(rows[0].cell_len - len(left) - len(right)) + right
-    return [*lines, styled((" " * LABEL + axis_text, DIM))]
+    return [*lines, styled((" " * AXIS_COLUMNS + axis_text, DIM))]
 
 
 def curves(series: Sequence[tuple[Array, Style]], width: int, height: int, axis: tuple[str, str, str]) -> list[Text]:
     """Plot curves in braille dots, all to the same scale. Where two share a character, the later gives its colour."""
-    columns = width - LABEL
+    columns = width - AXIS_COLUMNS
     low = min(float(values.min()) for values, _ in series)
     high = max(float(values.max()) for values, _ in series)
     dot_bits = np.zeros((height, columns), int)
@@ -69,7 +69,7 @@ def curves(series: Sequence[tuple[Array, Style]], width: int, height: int, axis:
         share_down = (high - samples) / (high - low or 1)
         y = np.rint(share_down * (DOTS_DOWN * height - 1)).astype(int)
         characters = (y // DOTS_DOWN, x // DOTS_ACROSS)
-        np.bitwise_or.at(dot_bits, characters, DOTS[y % DOTS_DOWN, x % DOTS_ACROSS])
+        np.bitwise_or.at(dot_bits, characters, BRAILLE_DOT_BITS[y % DOTS_DOWN, x % DOTS_ACROSS])
         curve_numbers[characters] = number
 
     styles = [style for _, style in series]
@@ -82,7 +82,7 @@ def curves(series: Sequence[tuple[Array, Style]], width: int, height: int, axis:
 
 def bars(values: Array, width: int, height: int, axis: tuple[str, str, str]) -> list[Text]:
     """Plot values as bars that rise from zero. Where several values share a column, it shows the greatest."""
-    columns = width - LABEL
+    columns = width - AXIS_COLUMNS
     first_in_each_column = np.arange(columns) * len(values) // columns
     peaks = np.maximum.reduceat(values, first_in_each_column)
     heights_in_eighths = np.ceil(peaks / (values.max() or 1) * 8 * height - IGNORED_EIGHTHS).astype(int)

@@ -10,11 +10,11 @@ from textual import events
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, RULE
+from tca.screens.theme import CHOSEN, DIM, KEY, LINE, PLAIN
 from tca.screens.widgets.text import spread, strip_of, styled
 from tca.sim.parameters import Choice, Flag, Parameter, Real
 
-WIDTH = 36
+ROW_WIDTH = 36
 """The width of a row in columns, in a panel of the usual size."""
 SLIDER_COLUMNS = 7
 SPACES_IN_SLIDER_ROW = 3
@@ -56,7 +56,7 @@ class FieldRow:
         value = styled((parameter.show(self.value), KEY if chosen else PLAIN))
         value.truncate(max(1, width - len(self.label) - MIN_COLUMNS_ROUND_VALUE), overflow="ellipsis")
         slider_fits = len(self.label) + value.cell_len + SLIDER_COLUMNS + SPACES_IN_SLIDER_ROW < width
-        if isinstance(parameter, Real) and parameter.slides and slider_fits:
+        if isinstance(parameter, Real) and parameter.suits_a_slider and slider_fits:
             value += _slider(parameter.fraction(self.value), chosen)
         elif chosen and isinstance(parameter, Choice | Flag):
             value = styled(("‹ ", DIM)) + value + styled((" ›", DIM))
@@ -66,7 +66,7 @@ class FieldRow:
 def _slider(fraction: float, chosen: bool) -> Text:
     track_columns = SLIDER_COLUMNS - 1  # The knob takes the other one.
     before_knob = round(fraction * track_columns)
-    return styled((f" {'━' * before_knob}●", KEY if chosen else DIM), ("─" * (track_columns - before_knob), RULE))
+    return styled((f" {'━' * before_knob}●", KEY if chosen else DIM), ("─" * (track_columns - before_knob), LINE))
 
 
 @dataclass(frozen=True)
@@ -95,11 +95,11 @@ Row: TypeAlias = FieldRow | Item | Text
 """A row is a setting, a button, or plain text, which is shown but cannot be highlighted."""
 
 
-def heading(title: str, width: int = WIDTH) -> Text:
+def heading(title: str, width: int = ROW_WIDTH) -> Text:
     """Make a row that is a line with a title near its left end."""
     start = "─ "
     label = f"{title} "
-    return styled((start, RULE), (label, DIM), ("─" * (width - len(start) - len(label)), RULE))
+    return styled((start, LINE), (label, DIM), ("─" * (width - len(start) - len(label)), LINE))
 
 
 class Rows(Widget):

@@ -11,7 +11,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tca.errors import printable
-from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, RULE
+from tca.screens.theme import CHOSEN, DIM, KEY, LINE, PLAIN
 
 WIDTH_INSIDE_PANEL = 36
 """The columns that a panel of the usual width has for its contents."""
@@ -50,7 +50,7 @@ def spread(left: Text, right: Text, width: int, keep_right: bool = False) -> Tex
 
 def progress_bar(share: float, width: int, console: Console) -> Text:
     """Draw a bar of this width that is filled to a share from 0 to 1, followed by that as a percentage."""
-    bar = ProgressBar(total=1, completed=share, width=width, style=RULE, complete_style=KEY, finished_style=KEY)
+    bar = ProgressBar(total=1, completed=share, width=width, style=LINE, complete_style=KEY, finished_style=KEY)
     parts = [(segment.text, segment.style or PLAIN) for segment in console.render(bar)]
     return styled(*parts, (f" {share:.0%}", PLAIN))
 

@@ -13,7 +13,7 @@ from tca.screens.theme import ACCENT, BACKGROUND, INK, MUTED
 from tca.screens.widgets.braille import DOTS_ACROSS, DOTS_DOWN, braille_character
 from tca.sim.arrays import Array
 from tca.sim.geometry.region import Region, pooled
-from tca.terminal.encoders.mosaics import DOTS
+from tca.terminal.encoders.mosaics import BRAILLE_DOT_BITS
 
 # The size of a thumbnail in characters. A character is twice as tall as it is wide, so this is a square.
 COLUMNS = 8
@@ -81,6 +81,6 @@ def _half_block(upper_state: int, lower_state: int, ink: str) -> tuple[str, Styl
 
 def _draw_braille(dots: Array, ink: str) -> list[Text]:
     # For each character at (y, x), add up the bits of its dots, which are counted down by d and across by a.
-    dot_bits = np.einsum("ydxa,da->yx", dots.reshape(ROWS, DOTS_DOWN, COLUMNS, DOTS_ACROSS), DOTS)
+    dot_bits = np.einsum("ydxa,da->yx", dots.reshape(ROWS, DOTS_DOWN, COLUMNS, DOTS_ACROSS), BRAILLE_DOT_BITS)
     style = Style(color=ink, bgcolor=BACKGROUND)
     return [Text.assemble(("".join(map(braille_character, row)), style)) for row in dot_bits]

@@ -1,7 +1,7 @@
 """Rules with wide neighbourhoods, in which soft creatures form."""
 
 from tca.sim.continuous.formulas.built_in import Refinement, built_in
-from tca.sim.continuous.lenia.creature import own_creatures
+from tca.sim.continuous.lenia.creature import built_in_creatures
 from tca.sim.continuous.lenia.entries import rule_and_values
 from tca.sim.continuous.lenia.rule import parse
 from tca.sim.continuous.shared_parameters import intensity
@@ -59,7 +59,7 @@ multiple_neighbourhoods = built_in(
 
 def _creature_preset(code: str) -> Preset:
     """Make the preset for one entry of the built-in catalogue of Lenia's creatures."""
-    entry = own_creatures()[code]
+    entry = built_in_creatures()[code]
     rule, values = rule_and_values(entry["params"])
     count = 1 if code in ("shield", "skimmer") else 3  # These soon meet, and may then all die.
     return Preset(code, rule, entry["about"], values | {"start": code, "count": count}, {"palette": entry["palette"]})
@@ -70,5 +70,5 @@ CREATURES = [
     Preset(
         "lenia", lenia, "Bert Chan's soft creatures, which glide until they meet.", {"start": "skimmer", "count": 4}
     ),
-    *map(_creature_preset, own_creatures()),
+    *map(_creature_preset, built_in_creatures()),
 ]

@@ -55,11 +55,11 @@ class TableRule(DiscreteRule):
     def line_table(self, values: Settings) -> LineTable:
         return LineTable.of_digits(table_from(values["table"]), values["radius"], values["states"])
 
-    def settle(self, values: Settings, changes: Settings, seed: int) -> Settings:
+    def apply_changes(self, values: Settings, changes: Settings, seed: int) -> Settings:
         """Apply some changes, and bring the table, its shape and its lambda into line with each other."""
         # The present table goes into the seed, so that these draws are independent of those that made it.
         rng = random_from(seed, 1, zlib.crc32(values["table"].encode()))
-        settled = dict(generators.settled(values, changes))
+        settled = dict(generators.apply_generator_changes(values, changes))
         radius, states = _fit_shape(settled, changes)
         has_same_shape = (radius, states) == (values["radius"], values["states"])
         if changes.get("table"):
@@ -76,7 +76,7 @@ class TableRule(DiscreteRule):
         return settled | {"radius": radius, "states": states, "table": table_digits(table)}
 
     def randomize(self, recipe: Recipe, rng: Random) -> Recipe:
-        return replace(recipe, values=self.settle(recipe.values, {"table": ""}, new_seed(rng)), name="")
+        return replace(recipe, values=self.apply_changes(recipe.values, {"table": ""}, new_seed(rng)), name="")
 
     def mutate(self, recipe: Recipe, rng: Random, strength: float) -> Recipe:
         """Flip the lowest bit of about `strength` of the table's entries."""
@@ -86,7 +86,7 @@ class TableRule(DiscreteRule):
         entries = rng.integers(len(table), size=max(1, int(strength * len(table))))
         table[entries] ^= 1
         changes = {"table": table_digits(table), "symmetrize": False}
-        return replace(recipe, values=self.settle(recipe.values, changes, recipe.seed), name="")
+        return replace(recipe, values=self.apply_changes(recipe.values, changes, recipe.seed), name="")
 
     def cross(self, mother: Recipe, father: Recipe, rng: Random) -> Recipe:
         """Join the two parents' tables at one random point. A father with a shorter table fills the start of it."""
@@ -178,12 +178,12 @@ reversible = TableRule(
 )
 
 
-def elementary(number: int) -> Settings:
+def elementary_values(number: int) -> Settings:
     """Give the values that make a table rule Wolfram's rule `number`."""
     return {"radius": 1, "states": 2, "table": f"{number:08b}"[::-1]}
 
 
-def number_of(recipe: Recipe) -> int | None:
+def wolfram_number(recipe: Recipe) -> int | None:
     """Give Wolfram's number for a recipe's rule, or None if that is not an elementary rule."""
     is_elementary = isinstance(recipe.rule, TableRule) and (recipe.values["radius"], recipe.values["states"]) == (1, 2)
     return int(recipe.values["table"][::-1], 2) if is_elementary else None
@@ -193,20 +193,20 @@ rule_30 = Preset(
     "rule-30",
     standard,
     "Wolfram's chaos from a single cell.",
-    {**elementary(30), "start": "one"},
+    {**elementary_values(30), "start": "one"},
     {"palette": "aurora", "view": "top", "head_start": 30},
 )
 rule_110 = Preset(
     "rule-110",
     standard,
     "Gliders on a lattice: enough to compute anything.",
-    elementary(110),
+    elementary_values(110),
     {"palette": "lagoon"},
 )
 tapestry = Preset(
     "tapestry",
     reversible,
     "Reversible rule 150 weaves a nested carpet. Reverse it, and it unravels.",
-    {**elementary(150), "start": "one"},
+    {**elementary_values(150), "start": "one"},
     {"palette": "dusk"},
 )

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from tca.sim.builtin import activator_inhibitor, creatures, life, oscillators, physics
-from tca.sim.discrete.starts import SPECK
+from tca.sim.discrete.starts import SMALL_SYMMETRIC_SOUP
 from tca.sim.notations import parse_rule
 from tca.sim.parameters import Settings
-from tca.sim.recipe import FIT_ALL, FOLLOWED, SMALLEST, Preset
+from tca.sim.recipe import DEFAULT_SIZE, FIT_ALL, FOLLOWING_LOOK, Preset
 
 GOSPER_GUN = """
     000000000000000000000000100000000000
@@ -25,8 +25,8 @@ GOSPER_GUN = """
 
 def _speck(name: str, rule: str, description: str, pace: float, head_start: int = 8, **values: Any) -> Preset:
     """Make a preset that grows from a small soup, with the camera following it."""
-    look = {**FOLLOWED, "pace": pace, "head_start": head_start}
-    return Preset(name, parse_rule(rule), description, SPECK | values, look)
+    look = {**FOLLOWING_LOOK, "pace": pace, "head_start": head_start}
+    return Preset(name, parse_rule(rule), description, SMALL_SYMMETRIC_SOUP | values, look)
 
 
 def _kaleidoscope(name: str, rule: str, description: str) -> Preset:
@@ -37,7 +37,7 @@ def _kaleidoscope(name: str, rule: str, description: str) -> Preset:
 
 def _machine(name: str, rule: str, description: str, formation: str, pace: float, head_start: int) -> Preset:
     """Make a preset that runs a given pattern on the endless plane, with an afterglow."""
-    look = {**FOLLOWED, "colouring": "glow", "pace": pace, "head_start": head_start}
+    look = {**FOLLOWING_LOOK, "colouring": "glow", "pace": pace, "head_start": head_start}
     return Preset(name, parse_rule(rule), description, {"edge": "endless", "formation": formation}, look)
 
 
@@ -59,7 +59,7 @@ def _ripples(name: str, count: int, radius: int, frequency: float) -> Preset:
     """Make a ripple tank whose sources stand in a ring, round the middle of the smallest world."""
     angles = np.arange(count) * 2 * np.pi / count
     directions = np.column_stack([np.sin(angles), -np.cos(angles)])
-    places = np.rint(np.array(SMALLEST) / 2 + radius * directions).astype(int)
+    places = np.rint(np.array(DEFAULT_SIZE) / 2 + radius * directions).astype(int)
     amplitude = 0.8
     values = {"generators": "; ".join(f"{x},{y},{amplitude},{frequency}" for x, y in places)}
     look = {"contrast": 3, "detail": 1.4, "pace": 30, "head_start": 200, "show_generators": False}

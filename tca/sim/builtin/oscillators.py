@@ -24,7 +24,7 @@ def oscillator_parameters(
     }
 
 
-LINE_PARAMETERS = {**oscillator_parameters(), "max_velocity": VELOCITY.starting_at(1000)}
+LINE_PARAMETERS = {**oscillator_parameters(), "max_velocity": VELOCITY.with_default(1000)}
 PENDULUM_PARAMETERS: dict[str, Any] = oscillator_parameters(mass=0.3, spring=3, friction=0.05, amplitude=2) | {
     "max_intensity": intensity(20)
 }

@@ -49,7 +49,7 @@ reaction_diffusion = built_in(
 
 # Unless the two decays multiply to more than 1, one substance runs away.
 BALANCED_PARAMETERS = REACTION_PARAMETERS | {
-    name: REACTION_PARAMETERS[name].starting_at(2) for name in ("a_decay", "b_decay")
+    name: REACTION_PARAMETERS[name].with_default(2) for name in ("a_decay", "b_decay")
 }
 
 

@@ -14,49 +14,49 @@ from tca.sim.jit.functions import callees, names_in, values_in
 
 GOLDEN = np.uint32(0x9E3779B9)
 """2³² over the golden ratio. Multiplying by it spreads small numbers over all 32 bits."""
-FIRST = np.uint32(0x7FEB352D)
-SECOND = np.uint32(0x846CA68B)
+FIRST_MULTIPLIER = np.uint32(0x7FEB352D)
+SECOND_MULTIPLIER = np.uint32(0x846CA68B)
 """The two multipliers of the hash lowbias32."""
 OUTER_SHIFT = np.uint32(16)
 INNER_SHIFT = np.uint32(15)
 """The shifts of that hash. They are 32-bit numbers, or numba would widen the results."""
 SPARE_BITS = np.uint32(8)
 """A 32-bit float holds only 24 bits of a hash exactly, so this many are dropped."""
-UNIT = np.float32(2**-24)
+FRACTION_UNIT = np.float32(2**-24)
 """The gap between one random fraction and the next."""
 
 
-def mixed(word: Any, other: Any) -> Any:
+def hash_pair(word: Any, other: Any) -> Any:
     """Hash two numbers, by Wellons's lowbias32. It keeps to 32 bits, so that loops stay vectorised."""
     word = np.uint32(np.uint32(word) + np.uint32(np.uint32(other) * GOLDEN))
-    word = np.uint32(np.uint32(word ^ (word >> OUTER_SHIFT)) * FIRST)
-    word = np.uint32(np.uint32(word ^ (word >> INNER_SHIFT)) * SECOND)
+    word = np.uint32(np.uint32(word ^ (word >> OUTER_SHIFT)) * FIRST_MULTIPLIER)
+    word = np.uint32(np.uint32(word ^ (word >> INNER_SHIFT)) * SECOND_MULTIPLIER)
     return np.uint32(word ^ (word >> OUTER_SHIFT))
 
 
 def row_key(seed: Any, generation: int, y: int) -> Any:
     """Hash all that is the same along a row. The seed and the generation go in as two halves of 32 bits each."""
-    key = mixed(seed, 0)
-    key = mixed(key, seed >> np.uint64(32))
-    key = mixed(key, generation)
-    key = mixed(key, generation >> 32)
-    return mixed(key, y)
+    key = hash_pair(seed, 0)
+    key = hash_pair(key, seed >> np.uint64(32))
+    key = hash_pair(key, generation)
+    key = hash_pair(key, generation >> 32)
+    return hash_pair(key, y)
 
 
 def cell_key(row: Any, x: int, variable: int) -> Any:
     """Set one variable of one cell apart, given its `row_key`. This is cheap, since most rules never hash it."""
-    return np.uint32(row + np.uint32(x) + np.uint32(np.uint32(variable) * FIRST))
+    return np.uint32(row + np.uint32(x) + np.uint32(np.uint32(variable) * FIRST_MULTIPLIER))
 
 
-def fraction(word: Any) -> Any:
+def fraction_from_hash(word: Any) -> Any:
     """Turn a hash into a 32-bit float from 0 up to 1."""
-    return np.float32(np.int32(word >> SPARE_BITS)) * UNIT
+    return np.float32(np.int32(word >> SPARE_BITS)) * FRACTION_UNIT
 
 
 def seed_generators(word: Any) -> None:
     """Seed `random` and `numpy.random`. In compiled code this seeds the calling thread's, and leaves Python's alone."""
     random.seed(word)
-    np.random.seed(mixed(word, word))
+    np.random.seed(hash_pair(word, word))
 
 
 def uses_generators(function: FunctionType) -> bool:

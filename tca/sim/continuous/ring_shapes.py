@@ -35,7 +35,7 @@ HEIGHT_NOTCHES = 12
 """A mutation moves a height in twelfths."""
 
 
-def heights_of(rings: str) -> list[float]:
+def parse_heights(rings: str) -> list[float]:
     """Read heights such as `1,1/3`."""
     return [float(Fraction(height)) for height in rings.split(",")]
 
@@ -46,7 +46,7 @@ class Rings(Text):
 
     def parse(self, value: object) -> str:
         text = "".join(str(value).split())
-        if not re.fullmatch(f"{HEIGHT}(,{HEIGHT}){{0,{MAX_HEIGHTS - 1}}}", text) or not any(heights_of(text)):
+        if not re.fullmatch(f"{HEIGHT}(,{HEIGHT}){{0,{MAX_HEIGHTS - 1}}}", text) or not any(parse_heights(text)):
             raise TcaError(f"{excerpt(value)} is not {self.describe()}")
         return text
 
@@ -56,7 +56,7 @@ class Rings(Text):
     def mutate(self, value: str, rng: Random, strength: float) -> str:
         """Move each ring but the highest up or down by a notch, with a chance of `strength`."""
         texts = value.split(",")
-        heights = heights_of(value)
+        heights = parse_heights(value)
         for ring, height in enumerate(heights):
             if height < max(heights) and rng.random() < strength:
                 notches = round(HEIGHT_NOTCHES * height) + int(rng.choice((-1, 1)))

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from tca.sim.continuous.starts import KALEIDOSCOPE, STARTS
 from tca.sim.continuous.world import Field, LineField
-from tca.sim.generators import settled
+from tca.sim.generators import apply_generator_changes
 from tca.sim.parameters import Choice, Flag, Parameter, Parameters, Settings
 from tca.sim.rule import Rule
 
@@ -75,7 +75,7 @@ class FieldRule(Rule):
     def world_type(self) -> type[Field]:
         return LineField if self.ndim == 1 else Field
 
-    def carries_on(self, other: Rule) -> bool:
+    def can_change_to(self, other: Rule) -> bool:
         if not isinstance(other, FieldRule):
             return False
         return other.world_type is self.world_type and len(other.channels) == len(self.channels)
@@ -86,10 +86,10 @@ class FieldRule(Rule):
             data["fault"] = self.fault
         return data
 
-    def settle(self, values: Settings, changes: Settings, seed: int) -> Settings:
-        return settled(values, changes)
+    def apply_changes(self, values: Settings, changes: Settings, seed: int) -> Settings:
+        return apply_generator_changes(values, changes)
 
-    def start_others(self, field: Field, first_variable: int) -> None:
+    def start_remaining_variables(self, field: Field, first_variable: int) -> None:
         """Give first values to the variables that the start's pattern has not covered."""
         first_values = (0, *self.rest)
         for variable in range(first_variable, min(len(first_values), len(self.channels))):

@@ -24,7 +24,7 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim.arrays import Array, random_from
 from tca.sim.continuous.starts import OWN_START, STARTS, blur, bump, kaleidoscope, stretch
-from tca.sim.generators import carried, table_of
+from tca.sim.generators import carry_clocks_over, generator_table
 from tca.sim.geometry.region import Region
 from tca.sim.line.rows import history_extent, new_history, rows_in
 from tca.sim.protocols import Driven, Reversible, Smoothable, Spacetime
@@ -34,8 +34,8 @@ from tca.sim.saved import ArrayWorld, SavedGrid, SavedState
 if TYPE_CHECKING:
     from tca.sim.continuous.rule import FieldRule
 
-MOST_CELLS = 4096 * 4096
-MOST_VALUES = 6 * MOST_CELLS
+MAX_FIELD_CELLS = 4096 * 4096
+MAX_FIELD_VALUES = 6 * MAX_FIELD_CELLS
 """The most cells times channels in a field."""
 FLOATS_PER_CACHE_LINE = 16
 FLOATS_PER_VECTOR = 4
@@ -85,7 +85,7 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
         self.rule = cast("FieldRule", recipe.rule)
         self.generation = 0
         self.time = 0.0
-        self.shape = recipe.size.within(MOST_CELLS)[: self.rule.ndim][::-1]
+        self.shape = recipe.size.within(MAX_FIELD_CELLS)[: self.rule.ndim][::-1]
         """The width of a 1D field, or the height and width of a 2D one."""
         self._allocate_levels()
         self.constants = self.rule.constants(recipe.values)
@@ -103,9 +103,9 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
     def _allocate_levels(self) -> None:
         height, width = (1, *self.shape) if len(self.shape) == 1 else self.shape
         channels = len(self.rule.channels)
-        if channels * height * width > MOST_VALUES:
+        if channels * height * width > MAX_FIELD_VALUES:
             raise TcaError(
-                f"{channels} variables in {width}x{height} cells are past the limit of {MOST_VALUES:,} values"
+                f"{channels} variables in {width}x{height} cells are past the limit of {MAX_FIELD_VALUES:,} values"
             )
         top, left = self.rule.stepper.ghosts
         padded_height = height + 2 * top
@@ -127,7 +127,7 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
 
     def _generator_table(self) -> Array:
         _, height, width = self.present.shape
-        return table_of(self.recipe.values, width, height)
+        return generator_table(self.recipe.values, width, height)
 
     def _adopt_channels(self, old_names: Sequence[str], present: Array, previous: Array) -> None:
         """Take over the cells of a field that had other channels.
@@ -135,7 +135,7 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
         A channel keeps its cells by its name or, if it was renamed, by its place. One that is new gets its start.
         """
         names = self.rule.channels
-        self.rule.start_others(self, 0)
+        self.rule.start_remaining_variables(self, 0)
         self.previous[:] = self.present
         for channel, name in enumerate(names):
             is_renamed = channel < len(old_names) and old_names[channel] not in names
@@ -150,7 +150,7 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
 
     def _restore(self, saved: dict[str, Any]) -> None:
         origin = self.recipe.origin
-        if isinstance(origin, SavedState) and origin.rule.carries_on(self.rule):
+        if isinstance(origin, SavedState) and origin.rule.can_change_to(self.rule):
             saved_channels = cast("FieldRule", origin.rule).channels
             if saved_channels != self.rule.channels:
                 self._adopt_channels(saved_channels, saved["present"], saved["previous"])
@@ -186,7 +186,7 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
         patterns = [] if values["start"] == OWN_START else STARTS[values["start"]](self.shape, rng)
         for plane, pattern in zip(self.present, patterns, strict=False):
             plane[:] = pattern * self._max_value
-        self.rule.start_others(self, len(patterns))
+        self.rule.start_remaining_variables(self, len(patterns))
         self.previous[:] = self.present
         if values["auto_smooth"]:
             self.smooth()
@@ -200,7 +200,7 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
         """Take the cells from another program's file. Any channel that it lacks gets its start."""
         shared_channels = min(len(self.present), len(saved.present))
         self.present[:shared_channels] = saved.present[:shared_channels]
-        self.rule.start_others(self, 0 if saved.is_under_the_start else shared_channels)
+        self.rule.start_remaining_variables(self, 0 if saved.is_under_the_start else shared_channels)
         self.previous[:] = self.present
         if not saved.is_under_the_start:
             self.previous[:shared_channels] = saved.previous[:shared_channels]
@@ -228,7 +228,7 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
             raise TcaError(self.rule.fault)
         self.rule.stepper.advance(self, steps)
 
-    def blown_up(self) -> TcaError:
+    def blow_up_error(self) -> TcaError:
         """Make the error that a stepper raises when a step would leave a cell that is vast, or is not a number."""
         advice = "lower dt" if "dt" in self.recipe.values else "lower its rates (it has no dt)"
         if np.abs(self.present).max() < MAX_VALUE_BEFORE_SUDDEN_BLOW_UP:
@@ -246,7 +246,7 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
         self.rule = rule
         self.plan = None
         self.generators = self._generator_table()
-        self.clocks = carried(self.clocks, old_values, recipe.values)
+        self.clocks = carry_clocks_over(self.clocks, old_values, recipe.values)
         self.constants = rule.constants(recipe.values)
         if old_values.get("variance") != recipe.values.get("variance"):
             self.diversity = self._draw_diversity()

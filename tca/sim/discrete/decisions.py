@@ -24,7 +24,7 @@ MAX_ENTRIES = 10_000_000
 """A limit on the size of a tree, so that an intricate rule file is refused before it takes all the memory."""
 
 
-def combined(
+def combine_trees(
     trees: Sequence[Levels], conclude: Callable[..., Array], roots: Sequence[Array] | None = None
 ) -> tuple[Levels, Array]:
     """Build the tree that reads the neighbours with several trees at once, and return it with its roots.
@@ -47,7 +47,7 @@ def combined(
         levels.append(new_children.reshape(children_by_tree[0].shape))
         nodes_by_tree = np.unravel_index(distinct_combinations, node_counts)
     _check_size(len(nodes_by_tree[0]) * state_count)
-    return reduced([*levels, conclude(*nodes_by_tree)])
+    return merge_equal_nodes([*levels, conclude(*nodes_by_tree)])
 
 
 def _check_size(entries: int) -> None:
@@ -55,7 +55,7 @@ def _check_size(entries: int) -> None:
         raise TcaError(f"the rule is too intricate: its decision tree passes the limit of {MAX_ENTRIES:,} entries")
 
 
-def reduced(levels: Levels) -> tuple[Levels, Array]:
+def merge_equal_nodes(levels: Levels) -> tuple[Levels, Array]:
     """Merge the nodes that do the same. Return the smaller tree, and the new number of each node of the first table."""
     # Rows are told apart by a hash, which sorts many times faster than they do.
     weights = _hash_weights(levels[0].shape[1])
@@ -99,7 +99,7 @@ class TreeRule(CellRule):
     """The function that makes the tree. That can be slow, so it is not called until the tree is needed."""
     file_text: str = field(default="", repr=False)
     """The text of the rule's file, if any. It tells apart two rules of one name, and goes into saved experiments."""
-    is_carried: bool = field(default=False, compare=False)
+    is_written_into_patterns: bool = field(default=False, compare=False)
     """Whether the text is written into the rule's patterns. Only a rule that comes with Golly can do without that."""
     description: str = "A rule from a .rule file."
     colours: Mapping[int, int] = field(default_factory=dict, compare=False)

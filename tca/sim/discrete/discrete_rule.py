@@ -26,7 +26,7 @@ class DiscreteRule(Rule):
     inverse: "DiscreteRule | None" = None
     """The rule that undoes this one's steps, if there is one."""
 
-    def on(self, grid: Grid | None) -> Self:
+    def with_grid(self, grid: Grid | None) -> Self:
         """Return the same rule on another grid, or with no grid in its name."""
         return self
 
@@ -75,7 +75,7 @@ def named_grid(rule: Rule) -> Grid | None:
 
 def on_grid(rule: Rule, grid: Grid | None) -> Rule:
     """Put a rule on a grid. A rule that has no grid in its name is returned as it is."""
-    return rule.on(grid) if isinstance(rule, DiscreteRule) else rule
+    return rule.with_grid(grid) if isinstance(rule, DiscreteRule) else rule
 
 
 def on_grid_of(recipe: Recipe, other: Recipe) -> Recipe:

@@ -6,8 +6,8 @@ from typing import Any
 
 from tca.sim.arrays import Array
 from tca.sim.discrete.engines.lattice.compiler import compile_step
-from tca.sim.discrete.engines.lattice.step import Step
-from tca.sim.discrete.engines.space import LatticeSpace, Space
+from tca.sim.discrete.engines.lattice.step import CompiledStep
+from tca.sim.discrete.engines.space import CellSpace, LatticeSpace
 from tca.sim.discrete.lattice_steps import StepDescription
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
@@ -25,17 +25,17 @@ class LatticeRule(CellRule):
         raise NotImplementedError
 
     @property
-    def step(self) -> Step:
+    def step(self) -> CompiledStep:
         """The rule's step as machine code, which is compiled on first use."""
         return _compile_step_of(self)
 
-    def follow(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
+    def step_array(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
         return self.step.follow(padded, generation, corner)
 
-    def space(self, grid: Grid, cells: Pattern, megabytes: int) -> Space[Any]:
+    def create_space(self, grid: Grid, cells: Pattern, megabytes: int) -> CellSpace[Any]:
         return LatticeSpace(self, grid, cells, megabytes)
 
 
 @lru_cache(maxsize=24)  # Compiled code takes memory, and a hunt makes thousands of rules.
-def _compile_step_of(rule: LatticeRule) -> Step:
+def _compile_step_of(rule: LatticeRule) -> CompiledStep:
     return compile_step(rule.describe_step())

@@ -3,7 +3,7 @@
 from tca.errors import TcaError
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.geometry.grid import Grid
-from tca.sim.geometry.region import Region, within_limit
+from tca.sim.geometry.region import Region, check_array_size
 
 
 class DoesNotFitError(TcaError):
@@ -51,9 +51,9 @@ def place_on_grid(cells: Pattern, grid: Grid) -> Pattern:
     return _moved_to_middle(cells, room)
 
 
-def cut_to(cells: Pattern, grid: Grid) -> Pattern:
+def cut_to_grid(cells: Pattern, grid: Grid) -> Pattern:
     """Cut a pattern to fit a grid, either where it is or about its middle, whichever keeps more cells."""
-    room = within_limit(_room_on_grid(cells, grid))
+    room = check_array_size(_room_on_grid(cells, grid))
     cut_in_place = Pattern.of(cells.within(room), room.origin)
     cut_from_middle = Pattern.of(_moved_to_middle(cells, room).within(room), room.origin)
     return cut_from_middle if cut_from_middle.population > cut_in_place.population else cut_in_place

@@ -8,12 +8,12 @@ from tca.errors import RuleError
 from tca.sim.arrays import Array
 from tca.sim.discrete.discrete_rule import named_grid
 from tca.sim.discrete.engines.engine_choice import EndlessPlane
-from tca.sim.discrete.engines.space import Space, TiledGrid
-from tca.sim.discrete.engines.tree_step import follow_tree
+from tca.sim.discrete.engines.space import CellSpace, TiledGrid
+from tca.sim.discrete.engines.tree_step import step_by_tree
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.discrete.spelled_rule import SpelledRule
-from tca.sim.discrete.starts import START
+from tca.sim.discrete.starts import START_PARAMETERS
 from tca.sim.discrete.transitions import Branches, Tables
 from tca.sim.discrete.world import PatternWorld
 from tca.sim.geometry.grid import PLANE, TORUS, Grid
@@ -38,7 +38,7 @@ class CellRule(SpelledRule):
     """A discrete rule whose cells are a `Pattern`, on a bounded grid or in endless space.
 
     A rule of the 3x3 neighbourhood gives its `transition`, and the tile and HashLife engines run that. Any other rule
-    overrides `space` to choose an engine, and `follow` to step a small array.
+    overrides `create_space` to choose an engine, and `step_array` to step a small array.
     """
 
     grid: Grid | None = None
@@ -101,13 +101,13 @@ class CellRule(SpelledRule):
         """The two-state rule beneath this one, if this one's states only mark its cells. Odd states are then alive."""
         return None
 
-    def settle(self, values: Settings, changes: Settings, seed: int) -> Settings:
+    def apply_changes(self, values: Settings, changes: Settings, seed: int) -> Settings:
         """Apply the changes. A new start, or a new density or size of soup, takes the place of a formation."""
         if changes.keys() & {"start", "density", "bounds", "bounds_height"}:
             return {**values, "formation": "", **changes}
         return {**values, **changes}
 
-    def on(self, grid: Grid | None) -> Self:
+    def with_grid(self, grid: Grid | None) -> Self:
         if grid and len(grid.size) != self.ndim:
             raise RuleError(len(self.spelling), f"this rule's grid has {self.ndim} sides, as in :T30,20")
         is_twisted_or_shifted = grid and (grid.kind not in (PLANE, TORUS) or any(grid.shifts))
@@ -120,7 +120,7 @@ class CellRule(SpelledRule):
         edges = ("wrap", "fixed", "endless")
         about = "Wrap joins opposite sides, fixed is a border that never counts, endless has no edge"
         edge = Choice(self.usual_edge, edges, when=lambda values: not self.grid, help=about)
-        return {**START, "edge": edge, "memory_mb": MEMORY}
+        return {**START_PARAMETERS, "edge": edge, "memory_mb": MEMORY}
 
     @property
     def transition(self) -> Tables | Branches:
@@ -128,7 +128,7 @@ class CellRule(SpelledRule):
         raise NotImplementedError
 
     @property
-    def cycle(self) -> int:
+    def steps_in_cycle(self) -> int:
         """The number of different steps that the rule takes in turn. For most rules it is 1."""
         return self.transition.period if self.has_transition else 1
 
@@ -137,7 +137,7 @@ class CellRule(SpelledRule):
         """The period of empty space. If that strobes it is 2, and each cell is kept as its difference from it."""
         return 1
 
-    def follow(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
+    def step_array(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
         """Step a small array once, without an engine.
 
         Args:
@@ -145,20 +145,20 @@ class CellRule(SpelledRule):
             generation: The generation that the cells are at, which picks the step of a rule that has several.
             corner: The place of the result's first cell, for rules that are not uniform.
         """
-        return follow_tree(self.transition.branches, padded, generation)
+        return step_by_tree(self.transition.branches, padded, generation)
 
-    def following(self, cells: Pattern, generation: int) -> Pattern:
+    def step_pattern(self, cells: Pattern, generation: int) -> Pattern:
         """Step a small pattern once, in endless space."""
         next_bounds = cells.bounds.grown(self.reach)
         padded = cells.within(next_bounds.grown(self.reach))
-        return Pattern.of(self.follow(padded, generation, next_bounds.origin), next_bounds.origin)
+        return Pattern.of(self.step_array(padded, generation, next_bounds.origin), next_bounds.origin)
 
     def endless_world(self, cells: Pattern, generation: int = 0) -> PatternWorld:
         """Make a world that has only these cells, in endless space."""
-        recipe = Recipe.of(self.on(None), edge="endless")
+        recipe = Recipe.of(self.with_grid(None), edge="endless")
         return PatternWorld(replace(recipe, origin=SavedPattern(cells, generation)))
 
-    def space(self, grid: Grid, cells: Pattern, megabytes: int) -> Space[Any]:
+    def create_space(self, grid: Grid, cells: Pattern, megabytes: int) -> CellSpace[Any]:
         """Make the engine that runs these cells on this grid, within a limit of memory."""
         is_endless = not any(grid.size)
         if is_endless and self.can_hash:
@@ -177,13 +177,13 @@ class CellRule(SpelledRule):
     def world_type(self) -> type[PatternWorld]:
         return PatternWorld
 
-    def carries_on(self, other: Rule) -> bool:
+    def can_change_to(self, other: Rule) -> bool:
         return isinstance(other, CellRule) and other.ndim == self.ndim
 
     def on_grid_of(self, recipe: Recipe, other: Recipe) -> Recipe:
         grid = named_grid(other.rule)
         try:
-            rule = self if grid == self.grid else self.on(grid)
+            rule = self if grid == self.grid else self.with_grid(grid)
         except RuleError:  # This rule cannot run on that kind of grid.
             return recipe
         return replace(recipe, rule=rule, values={**recipe.values, "edge": other.values["edge"]})

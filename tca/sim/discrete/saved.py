@@ -45,17 +45,17 @@ class SavedPattern(Origin):
         """The labels that a script in the comments puts on the cells."""
         return labels_in(self.comments, self.cells.origin) if self.cells.ndim == 2 else []
 
-    def holding(self, cells: Pattern) -> Self:
+    def with_cells(self, cells: Pattern) -> Self:
         """Return a copy with other cells, whose labels stay in the same places."""
         return replace(self, cells=cells, comments=with_corner_moved(self.comments, self.cells.origin, cells.origin))
 
     def converted(self, old: Rule, new: Rule) -> Self:
         """Return these cells, which were made for the `old` rule, with states that the `new` rule has."""
-        cells = cells_for(new, self.cells, old)
-        return self if cells is self.cells else self.holding(cells)
+        cells = adapt_cells_to(new, self.cells, old)
+        return self if cells is self.cells else self.with_cells(cells)
 
 
-def cells_for(rule: Rule, cells: Pattern, made_for: Rule) -> Pattern:
+def adapt_cells_to(rule: Rule, cells: Pattern, made_for: Rule) -> Pattern:
     """Adapt cells that were made for a History or Super rule to another rule. Other cells come back unchanged.
 
     Such rules have extra states that only mark cells, and their odd states are alive. A cell loses any mark that `rule`

@@ -39,25 +39,25 @@ class SpelledRule(DiscreteRule):
     def title(self) -> str:
         return self.name
 
-    def variant(self, rng: Random, strength: float) -> Self:
+    def mutated(self, rng: Random, strength: float) -> Self:
         """Return a rule like this one. `strength` runs from 0, for one small change, to 1."""
         return self
 
-    def random_rule(self, rng: Random) -> Self:
+    def randomized(self, rng: Random) -> Self:
         """Return a random rule of the same family."""
-        return self.variant(rng, 0.5)
+        return self.mutated(rng, 0.5)
 
-    def hybrid(self, other: Rule, rng: Random) -> Self:
+    def crossed(self, other: Rule, rng: Random) -> Self:
         """Return this rule with some of the other's entries, if the two are of the same family."""
         return self
 
     def cross(self, mother: Recipe, father: Recipe, rng: Random) -> Recipe:
-        return replace(mother, rule=self.hybrid(father.rule, rng))
+        return replace(mother, rule=self.crossed(father.rule, rng))
 
     def mutate(self, recipe: Recipe, rng: Random, strength: float) -> Recipe:
         if not strength:
             return recipe
-        return replace(recipe, rule=self.variant(rng, strength), name="")
+        return replace(recipe, rule=self.mutated(rng, strength), name="")
 
     def randomize(self, recipe: Recipe, rng: Random) -> Recipe:
-        return replace(recipe, rule=self.random_rule(rng), name="")
+        return replace(recipe, rule=self.randomized(rng), name="")

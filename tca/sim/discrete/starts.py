@@ -8,7 +8,7 @@ import numpy as np
 from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array, random_from
 from tca.sim.discrete.pattern import Pattern
-from tca.sim.geometry.region import Region, within_limit
+from tca.sim.geometry.region import Region, check_array_size
 from tca.sim.geometry.shapes import letters, mirrored
 from tca.sim.parameters import Choice, Integer, Parameters, Real, Settings, Text
 from tca.sim.recipe import Recipe
@@ -46,7 +46,7 @@ def _start_offset(label: str, help_text: str) -> Integer:
     return Integer(0, -MAX_START_OFFSET, MAX_START_OFFSET, restarts=True, label=label, help=help_text)
 
 
-START: Parameters = {
+START_PARAMETERS: Parameters = {
     "start": Choice(
         "random", ("random", "mirrored", "one", "letters", "zero"), restarts=True, help="The pattern it begins with"
     ),
@@ -58,7 +58,7 @@ START: Parameters = {
     "formation": Formation("", restarts=True, label="own cells", help="Cells to begin with, in place of the start"),
 }
 """The parameters that choose a discrete world's first cells."""
-SPECK = {"edge": "endless", "start": "mirrored", "bounds": 14}
+SMALL_SYMMETRIC_SOUP = {"edge": "endless", "start": "mirrored", "bounds": 14}
 """The values of the parameters for a small, symmetric soup on the endless plane."""
 
 
@@ -68,7 +68,7 @@ def make_start(recipe: Recipe, whole: Region, states: int, uses_all_states: bool
     With `uses_all_states`, a soup has every state, all equally likely, and its density is ignored.
     """
     ndim = len(whole.size)
-    cells = _start_array(recipe, within_limit(whole), states, uses_all_states)
+    cells = _start_array(recipe, check_array_size(whole), states, uses_all_states)
     if cells.max(initial=0) >= states:
         raise TcaError(f"formation: it has state {cells.max()}, and the rule has only 0 to {states - 1}")
     # A formation and the letters are 2D, and a single cell is 1D, whatever the world is.

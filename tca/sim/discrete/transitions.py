@@ -72,7 +72,7 @@ class Tables:
         is_counted = np.array([False, True])
         blocks_by_centre = [BLOCKS & ~CENTRE, BLOCKS | CENTRE]
         steps = [CountedStep(is_counted, is_counted, table[blocks_by_centre].astype(int)) for table in self.steps]
-        return branches_by_count(steps)
+        return build_counting_trees(steps)
 
 
 @lru_cache(maxsize=32)
@@ -128,7 +128,7 @@ class Branches:
         return not results.any()
 
 
-def branches_by_count(steps: Sequence[CountedStep], outside: int = 0) -> Branches:
+def build_counting_trees(steps: Sequence[CountedStep], outside: int = 0) -> Branches:
     """Build the decision trees of a rule that only counts its neighbours.
 
     Each is a full binary tree, numbered as a heap is: node n leads to 2n + 1 if the neighbour is not counted, and to
@@ -150,7 +150,7 @@ def branches_by_count(steps: Sequence[CountedStep], outside: int = 0) -> Branche
     return Branches(np.concatenate(levels).astype(np.uint32), np.array(roots, np.uint32), outside, steps)
 
 
-def life_cycle(tables: Sequence[Array], states: int) -> Tables | Branches:
+def compile_life_tables(tables: Sequence[Array], states: int) -> Tables | Branches:
     """Compile a Life-like or Generations rule. Each step's table says whether the centre of each block is alive next.
 
     Only state 1 is alive. With more than two states, a cell that dies fades through the others in turn, and then to 0.
@@ -165,4 +165,4 @@ def life_cycle(tables: Sequence[Array], states: int) -> Tables | Branches:
         results[0] = table
         results[1] = np.where(table[BLOCKS | CENTRE], 1, 2)
         steps.append(CountedStep(is_counted, is_counted, results))
-    return branches_by_count(steps)
+    return build_counting_trees(steps)

@@ -17,14 +17,14 @@ import numpy as np
 from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array, Random
 from tca.sim.discrete.engines.engine import PopulationLog
-from tca.sim.discrete.engines.space import Space
+from tca.sim.discrete.engines.space import CellSpace
 from tca.sim.discrete.pattern import Pattern
-from tca.sim.discrete.placement import DoesNotFitError, cut_to, is_on_grid, place_on_grid
-from tca.sim.discrete.saved import SavedPattern, cells_for
+from tca.sim.discrete.placement import DoesNotFitError, cut_to_grid, is_on_grid, place_on_grid
+from tca.sim.discrete.saved import SavedPattern, adapt_cells_to
 from tca.sim.discrete.script import Label, with_variables_filled
 from tca.sim.discrete.starts import make_start
 from tca.sim.geometry.grid import Grid
-from tca.sim.geometry.region import MOST_CELLS, Region, reframed, within_limit
+from tca.sim.geometry.region import MAX_CELLS, Region, check_array_size, reframed
 from tca.sim.known_rules import known_as
 from tca.sim.names import titled
 from tca.sim.protocols import Discrete
@@ -38,15 +38,15 @@ STATE, AGE, PREVIOUS = range(3)
 
 They are a cell's state and, if the world `keeps_ages`, the steps since it was born or died, and its state a step ago.
 """
-OLD = 24
+MAX_AGE = 24
 """The age, in steps, at which a cell stops getting older."""
 MAX_CELLS_WITH_AGES = 2**18
 """Only bounded 2D grids of up to so many cells keep ages, since ageing reads every cell at every step."""
 MAX_LOGGED_STEPS = 4096
-"""The most populations that one call of `PatternWorld.populations` gives."""
+"""The most populations that one call of `PatternWorld.step_with_populations` gives."""
 MAX_INT64_POPULATION = 2**62
 """A population from this size on is given as a Python integer."""
-MAX_CELLS_IN_ARRAY = 4 * MOST_CELLS
+MAX_CELLS_IN_ARRAY = 4 * MAX_CELLS
 """The most cells that `PatternWorld.cells` returns. An endless pattern may outgrow the largest bounded grid."""
 LABEL_MARGIN = 2
 """The cells that are left round the places of labels, in a box that is to show them."""
@@ -71,7 +71,7 @@ def grid_of(rule: "CellRule", recipe: Recipe) -> Grid:
 
 @lru_cache(maxsize=16)  # This is asked for at every frame, and spelling a rule is slow.
 def _rule_on_grid(rule: "CellRule", grid: Grid) -> "CellRule":
-    return rule.on(grid if any(grid.size) else None)
+    return rule.with_grid(grid if any(grid.size) else None)
 
 
 def _without_higher_states(cells: Pattern, states: int) -> Pattern:
@@ -81,10 +81,10 @@ def _without_higher_states(cells: Pattern, states: int) -> Pattern:
     return cells.with_states(lambda old: np.where(old < states, old, 0))
 
 
-def _new_space(rule: "CellRule", grid: Grid, cells: Pattern, recipe: Recipe) -> Space[Any]:
+def _new_space(rule: "CellRule", grid: Grid, cells: Pattern, recipe: Recipe) -> CellSpace[Any]:
     if all(grid.size) and not rule.fault:
-        within_limit(Region.centred(grid.size))
-    return rule.space(grid, cells, recipe.values["memory_mb"])
+        check_array_size(Region.centred(grid.size))
+    return rule.create_space(grid, cells, recipe.values["memory_mb"])
 
 
 class PatternWorld(Discrete):
@@ -123,7 +123,7 @@ class PatternWorld(Discrete):
         self._move_labels_with_cells(as_saved, cells)
         self._update_labels()
         if self.is_endless:
-            self.frame = saved.frame or self.with_labels(cells.bounds)
+            self.frame = saved.frame or self.grow_to_hold_labels(cells.bounds)
         return cells
 
     def _default_frame(self) -> Region:
@@ -154,13 +154,13 @@ class PatternWorld(Discrete):
     def retune(self, recipe: Recipe, may_cut: bool = False) -> None:
         rule = cast("CellRule", recipe.rule)
         grid = grid_of(rule, recipe)
-        cells = _without_higher_states(cells_for(rule, self.pattern, self.rule), rule.states)
+        cells = _without_higher_states(adapt_cells_to(rule, self.pattern, self.rule), rule.states)
         try:
             placed_cells = place_on_grid(cells, grid)
         except DoesNotFitError:
             if not may_cut:
                 raise
-            placed_cells = cut_to(cells, grid)
+            placed_cells = cut_to_grid(cells, grid)
         self._space = _new_space(rule, grid, placed_cells, recipe)  # This is the last step that may refuse.
 
         self._adopt_recipe(recipe)
@@ -192,7 +192,7 @@ class PatternWorld(Discrete):
             shift = tuple(new - old for new, old in zip(after.origin, before.origin, strict=True))
             self._from_file = replace(self._from_file, cells=self._from_file.cells.moved(shift))
 
-    def with_labels(self, box: Region) -> Region:
+    def grow_to_hold_labels(self, box: Region) -> Region:
         """Grow a 2D box so that it holds the world's labels too."""
         if not self.labels:
             return box
@@ -217,19 +217,19 @@ class PatternWorld(Discrete):
             steps_to_age = 0
             if not self.keeps_ages:
                 self.generation += self._space.advance(self.generation, steps_left)
-            elif steps_left <= OLD:
+            elif steps_left <= MAX_AGE:
                 self._step_with_ages()
             else:  # Ages depend only on the last few steps, so those before them are taken at full speed.
-                steps_to_age = OLD
+                steps_to_age = MAX_AGE
                 self.generation += self._space.advance(self.generation, steps_left - steps_to_age)
-                self._ages[:] = OLD
+                self._ages[:] = MAX_AGE
             if monotonic() > deadline:  # Stop, but not before the ages are right, since someone may be about to look.
                 end = min(end, self.generation + steps_to_age)
                 deadline = math.inf
         self.steps_under_way = self._space.steps_under_way
         return end - start
 
-    def populations(self, steps: int, wanted: int = -1) -> Array:
+    def step_with_populations(self, steps: int, wanted: int = -1) -> Array:
         """Take between one step and `steps`, for a few milliseconds, and return the population after each.
 
         It stops early at a population that is `wanted`. The cells may then all count as old.
@@ -241,7 +241,7 @@ class PatternWorld(Discrete):
             population = self.population
             return np.array([population], np.int64 if population < MAX_INT64_POPULATION else object)
         self.generation += taken
-        self._ages[:] = OLD
+        self._ages[:] = MAX_AGE
         return log.populations[:taken]
 
     def _reset_ages(self) -> None:
@@ -253,13 +253,13 @@ class PatternWorld(Discrete):
             self._previous = self.region(self._grid_region).copy()
         else:
             self._previous = np.zeros((0,) * self.rule.ndim, np.uint8)
-        self._ages = np.full(self._previous.shape, OLD, np.uint8)
+        self._ages = np.full(self._previous.shape, MAX_AGE, np.uint8)
 
     def _step_with_ages(self) -> None:
         self._previous = self.region(self._grid_region).copy()
         self.generation += self._space.advance(self.generation, 1)
         # Arithmetic with masks is much quicker than indexing by them.
-        is_young = self._ages < OLD
+        is_young = self._ages < MAX_AGE
         self._ages += is_young
         was_not_born_and_did_not_die = (self.region(self._grid_region) > 0) == (self._previous > 0)
         self._ages *= was_not_born_and_did_not_die
@@ -284,7 +284,7 @@ class PatternWorld(Discrete):
         """The cells as they are now, in a form that later steps leave alone."""
         return self._space.engine.pattern()
 
-    def listed(self) -> tuple[Array, Array]:
+    def live_cells(self) -> tuple[Array, Array]:
         """Return the places of the live cells, counted from the corner of `bounds`, and their states."""
         return self.pattern.live_cells()
 
@@ -335,7 +335,7 @@ class PatternWorld(Discrete):
     def saved(self) -> SavedPattern:
         cells = self.pattern
         notes = self._from_file or SavedPattern(cells, name=self.recipe.name)
-        return replace(notes.holding(cells), generation=self.generation, frame=None)
+        return replace(notes.with_cells(cells), generation=self.generation, frame=None)
 
     # Editing the cells.
 

@@ -14,7 +14,7 @@ from tca.errors import TcaError
 from tca.sim.arrays import Array
 
 AXES = "xyzwuv"
-MOST_CELLS = 2**28
+MAX_CELLS = 2**28
 """The limit on the number of discrete cells in one array."""
 
 
@@ -115,10 +115,10 @@ class Region(NamedTuple):
         return tuple(map(slice, starts, ends))[::-1]
 
 
-def within_limit(region: Region) -> Region:
+def check_array_size(region: Region) -> Region:
     """Return the region, or raise an error if an array of its cells would be too large."""
-    if region.volume > MOST_CELLS:
-        raise TcaError(f"{'x'.join(map(str, region.size))} is past this rule's limit of {MOST_CELLS:,} cells")
+    if region.volume > MAX_CELLS:
+        raise TcaError(f"{'x'.join(map(str, region.size))} is past this rule's limit of {MAX_CELLS:,} cells")
     return region
 
 

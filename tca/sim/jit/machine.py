@@ -15,11 +15,11 @@ WORDS = 32
 """The number of 32-bit words in a kernel's vector."""
 
 
-def load(words: Array, first: Any) -> Any:
+def load_vector(words: Array, first: Any) -> Any:
     """Read a vector from an array of 32-bit words, from the index `first` on."""
 
 
-def save(words: Array, first: Any, vector: Any) -> Any:
+def store_vector(words: Array, first: Any, vector: Any) -> Any:
     """Write a vector into an array of 32-bit words, from the index `first` on."""
 
 
@@ -27,31 +27,31 @@ def word_at(vector: Any, index: Any) -> Any:
     """Return one word of a vector, as a number that is never negative."""
 
 
-def merged(vector: Any) -> Any:
+def or_of_words(vector: Any) -> Any:
     """Return the `|` of all the words of a vector."""
 
 
-def ones_in_all(vector: Any) -> Any:
+def count_vector_bits(vector: Any) -> Any:
     """Count the bits that are set in a whole vector."""
 
 
-def ones_in(bits: Any) -> Any:
+def count_bits(bits: Any) -> Any:
     """Count the bits that are set in a 64-bit integer."""
 
 
-def lowest_one(bits: Any) -> Any:
+def lowest_set_bit(bits: Any) -> Any:
     """Return the position of the lowest bit that is set in a 64-bit integer, which must not be 0."""
 
 
-def highest_one(bits: Any) -> Any:
+def highest_set_bit(bits: Any) -> Any:
     """Return the position of the highest bit that is set in a 64-bit integer, which must not be 0."""
 
 
-def eight_at(cells: Array, first: Any) -> Any:
+def load_eight_bytes(cells: Array, first: Any) -> Any:
     """Read eight bytes as one number, with the first byte in its lowest bits."""
 
 
-def save_eight(cells: Array, first: Any, eight: Any) -> Any:
+def store_eight_bytes(cells: Array, first: Any, eight: Any) -> Any:
     """Write a number as eight bytes, with its lowest bits in the first byte."""
 
 
@@ -67,7 +67,7 @@ def atomic_add(counters: Array, index: int, amount: Any) -> Any:
     """Add to a counter that threads share, and return what it was before."""
 
 
-def atomic_count_on(counters: Array, index: int, expected: Any) -> Any:
+def atomic_increment_from(counters: Array, index: int, expected: Any) -> Any:
     """Add one to a counter that threads share if it is still as expected. Return 1 if it was, and otherwise 0."""
 
 
@@ -75,7 +75,7 @@ def atomic_load(counters: Array, index: int) -> Any:
     """Read a counter that threads share."""
 
 
-def call(address: Any, source: Array, target: Array, job: Array | int) -> Any:
+def call_machine_code(address: Any, source: Array, target: Array, job: Array | int) -> Any:
     """Run the `MachineCode` at an address. Each array is passed to it as a pointer to its data."""
 
 
@@ -91,7 +91,7 @@ def integers_at(address: Any) -> Any:
     """Treat an address as an array of 64-bit integers, with no bounds. Something else must keep the memory alive."""
 
 
-def within(x: Any, limit: Any) -> Any:
+def clamp_to_limit(x: Any, limit: Any) -> Any:
     """Clamp a 32-bit float between minus the limit and the limit. NaN gives minus the limit."""
 
 

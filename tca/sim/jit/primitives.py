@@ -115,12 +115,12 @@ for _operator, _emit in VECTOR_OPERATORS.items():
     _register(_operator, VECTOR, _emit, only_for_vectors=True)
 
 
-@_implements(machine.load, VECTOR)
+@_implements(machine.load_vector, VECTOR)
 def _load_vector(builder: Any, words: Any, first: Any) -> Any:
     return builder.load(_pointer_into(builder, words, first, LLVM_VECTOR), align=WORD_BYTES)
 
 
-@_implements(machine.save, types.none)
+@_implements(machine.store_vector, types.none)
 def _store_vector(builder: Any, words: Any, first: Any, vector: Any) -> None:
     builder.store(vector, _pointer_into(builder, words, first, LLVM_VECTOR), align=WORD_BYTES)
 
@@ -130,12 +130,12 @@ def _extract_word(builder: Any, vector: Any, index: Any) -> Any:
     return builder.zext(builder.extract_element(vector, index), INT64)
 
 
-@_implements(machine.merged, types.int64)
+@_implements(machine.or_of_words, types.int64)
 def _or_all_words(builder: Any, vector: Any) -> Any:
     return builder.zext(_call_intrinsic(builder, f"vector.reduce.or.v{machine.WORDS}i32", INT32, vector), INT64)
 
 
-@_implements(machine.ones_in_all, types.int64)
+@_implements(machine.count_vector_bits, types.int64)
 def _count_vector_bits(builder: Any, vector: Any) -> Any:
     """Count the ones of each byte, which processors do best, and add up those counts in registers of 16 bytes.
 
@@ -156,27 +156,27 @@ def _count_vector_bits(builder: Any, vector: Any) -> Any:
 # Bits and bytes
 
 
-@_implements(machine.ones_in, types.int64)
+@_implements(machine.count_bits, types.int64)
 def _count_bits(builder: Any, bits: Any) -> Any:
     return builder.ctpop(bits)
 
 
-@_implements(machine.lowest_one, types.int64)
+@_implements(machine.lowest_set_bit, types.int64)
 def _find_lowest_bit(builder: Any, bits: Any) -> Any:
     return builder.cttz(bits, cgutils.true_bit)  # The flag leaves the result for 0 undefined, which is quicker.
 
 
-@_implements(machine.highest_one, types.int64)
+@_implements(machine.highest_set_bit, types.int64)
 def _find_highest_bit(builder: Any, bits: Any) -> Any:
     return builder.sub(INT64(63), builder.ctlz(bits, cgutils.true_bit))
 
 
-@_implements(machine.eight_at, types.int64)
+@_implements(machine.load_eight_bytes, types.int64)
 def _load_eight_bytes(builder: Any, cells: Any, first: Any) -> Any:
     return builder.load(_pointer_into(builder, cells, first, INT64), align=1)
 
 
-@_implements(machine.save_eight, types.none)
+@_implements(machine.store_eight_bytes, types.none)
 def _store_eight_bytes(builder: Any, cells: Any, first: Any, eight: Any) -> None:
     builder.store(eight, _pointer_into(builder, cells, first, INT64), align=1)
 
@@ -206,7 +206,7 @@ def _atomic_load(builder: Any, counters: Any, index: Any) -> Any:
     return builder.load_atomic(builder.gep(counters, [index]), ATOMIC_ORDERING, align=8)
 
 
-@_implements(machine.atomic_count_on, types.int64)
+@_implements(machine.atomic_increment_from, types.int64)
 def _atomic_increment_from(builder: Any, counters: Any, index: Any, expected: Any) -> Any:
     incremented = builder.add(expected, INT64(1))
     old_value_and_success = builder.cmpxchg(builder.gep(counters, [index]), expected, incremented, ATOMIC_ORDERING)
@@ -216,7 +216,7 @@ def _atomic_increment_from(builder: Any, counters: Any, index: Any, expected: An
 # Addresses
 
 
-@_implements(machine.call, types.none)
+@_implements(machine.call_machine_code, types.none)
 def _call_address(builder: Any, address: Any, *arguments: Any) -> None:
     signature = ir.FunctionType(ir.VoidType(), [argument.type for argument in arguments])
     builder.call(builder.inttoptr(address, signature.as_pointer()), arguments)
@@ -240,7 +240,7 @@ def _point_to_integers(builder: Any, address: Any) -> Any:
 # Floats
 
 
-@_implements(machine.within, types.float32)
+@_implements(machine.clamp_to_limit, types.float32)
 def _clamp(builder: Any, x: Any, limit: Any) -> Any:
     at_least_lower_limit = _call_intrinsic(builder, "maxnum.f32", x.type, x, builder.fneg(limit))
     return _call_intrinsic(builder, "minnum.f32", x.type, at_least_lower_limit, limit)

@@ -66,7 +66,7 @@ class ThreadCount:
             return 1
         return min(useful_threads, self._threads, cores())
 
-    def note(self, threads: int, visits: int, seconds: float, thread_seconds: float) -> None:
+    def record_slice(self, threads: int, visits: int, seconds: float, thread_seconds: float) -> None:
         """Record a slice, which took `seconds` by the clock and `thread_seconds` of the caller's processor time."""
         self._slices_run += 1
         if threads == 1:

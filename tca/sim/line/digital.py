@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Protocol, cast
 import numpy as np
 
 from tca.sim.arrays import Array, Random, random_from
-from tca.sim.generators import GENERATORS, X, carried, swing, table_of
+from tca.sim.generators import GENERATORS, X, advance_generator, carry_clocks_over, generator_table
 from tca.sim.geometry.edges import ABSORB, EDGE, EDGES, FREE, WRAP
 from tca.sim.geometry.region import Region
 from tca.sim.geometry.shapes import letters
@@ -113,9 +113,9 @@ class DigitalLine(ArrayWorld, Discrete, Spacetime, Driven, Reversible):
             self._restore(origin.state)
 
     def retune(self, recipe: Recipe, may_cut: bool = False) -> None:
-        self.clocks = carried(self.clocks, self.recipe.values, recipe.values)
+        self.clocks = carry_clocks_over(self.clocks, self.recipe.values, recipe.values)
         self.recipe = recipe
-        self._generators = table_of(recipe.values, recipe.size.width, 1)
+        self._generators = generator_table(recipe.values, recipe.size.width, 1)
         self._table = cast(HasLineTable, recipe.rule).line_table(recipe.values)
         self.states = len(self._table.digits)
         self.reach = self._table.radius
@@ -235,6 +235,6 @@ def _advance(
 
         for i in range(len(generators)):
             x = int(generators[i, X])
-            driven_state = min(states - 1, int(states * abs(swing(generators, clocks, i))))
+            driven_state = min(states - 1, int(states * abs(advance_generator(generators, clocks, i))))
             levels[PRESENT, x] = driven_state
             history[row, x] = driven_state

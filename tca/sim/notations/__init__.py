@@ -102,7 +102,7 @@ def parse_rule(text: str, typed: bool = False) -> SpelledRule:
         if grid_start < 0:
             return _parse_without_grid(stripped, typed)
         grid = parse_grid(stripped, grid_start, typed)
-        return _parse_without_grid(stripped[:grid_start], typed=False).on(grid)
+        return _parse_without_grid(stripped[:grid_start], typed=False).with_grid(grid)
     except RuleError as error:
         error.place += len(text) - len(text.lstrip())
         raise error.about(text) from None

@@ -11,7 +11,7 @@ from tca.sim.discrete.lattice_rule import LatticeRule
 from tca.sim.discrete.lattice_steps import StepDescription
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.spelled_rule import SpelledRule
-from tca.sim.discrete.transitions import Branches, Tables, life_cycle
+from tca.sim.discrete.transitions import Branches, Tables, compile_life_tables
 from tca.sim.geometry.grid import Grid
 from tca.sim.notations.lifelike import LifeRule
 from tca.sim.notations.mcell.margolus import MargolusRule
@@ -31,7 +31,7 @@ class Alternating(CellRule, Generic[Turn]):
     odd: Turn
 
     description = "Two rules that take turns, a generation each."
-    cycle = 2
+    steps_in_cycle = 2
 
     @property
     def spelling(self) -> str:
@@ -53,18 +53,18 @@ class Alternating(CellRule, Generic[Turn]):
     def is_generations(self) -> bool:  # type: ignore[override]
         return self.even.is_generations
 
-    def on(self, grid: Grid | None) -> Self:
-        self.even.on(grid)  # This raises an error if the family cannot run on the grid.
-        return super().on(grid)
+    def with_grid(self, grid: Grid | None) -> Self:
+        self.even.with_grid(grid)  # This raises an error if the family cannot run on the grid.
+        return super().with_grid(grid)
 
     def sides(self, size: Size) -> tuple[int, ...]:
         return self.even.sides(size)
 
-    def variant(self, rng: Random, strength: float) -> Self:
+    def mutated(self, rng: Random, strength: float) -> Self:
         """Vary one of the two rules, chosen at random."""
         if rng.random() < 0.5:
-            return replace(self, even=self.even.variant(rng, strength))
-        return replace(self, odd=self.odd.variant(rng, strength))
+            return replace(self, even=self.even.mutated(rng, strength))
+        return replace(self, odd=self.odd.mutated(rng, strength))
 
     def difference(self, other: Rule) -> str:
         if not isinstance(other, Alternating):
@@ -79,7 +79,7 @@ class AlternatingLife(Alternating[LifeRule]):
 
     @cached_property
     def transition(self) -> Tables | Branches:
-        return life_cycle([self.even.table, self.odd.table], self.states)
+        return compile_life_tables([self.even.table, self.odd.table], self.states)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,13 +10,13 @@ import re
 
 from tca.errors import RuleError
 from tca.sim.notations import ranged
-from tca.sim.notations.counts import scanned, spell_counts
+from tca.sim.notations.counts import scan_fields, spell_counts
 
 STATES_AND_RANGE = (r"(?:G(?P<states>\d{1,9}))?R(?P<range>\d{1,9})", "the range, as in r5")
 
 
 def parse(text: str) -> ranged.RangedRule:
-    (start,) = scanned(text, STATES_AND_RANGE)
+    (start,) = scan_fields(text, STATES_AND_RANGE)
     has_intervals = re.search(r"\dt", text, re.IGNORECASE)
     counts = _respell_intervals(text) if has_intervals else _respell_bits(text, int(start["range"]))
     try:
@@ -26,7 +26,7 @@ def parse(text: str) -> ranged.RangedRule:
 
 
 def _respell_intervals(text: str) -> str:
-    _, births, survivals = scanned(
+    _, births, survivals = scan_fields(
         text,
         STATES_AND_RANGE,
         (r"B(?P<low>\d{1,9})T(?P<high>\d{1,9})", "the births, as in b34t45"),
@@ -39,7 +39,7 @@ def _respell_bits(text: str, reach: int) -> str:
     digit_count = reach * (reach + 1)  # There are four times as many neighbours, and four bits to a digit.
     repeats = min(digit_count, len(text))  # `re` refuses a huge number of repeats, and no more could match.
     bits = rf"(?P<bits>[0-9A-F]{{{repeats}}})"
-    _, births, survivals = scanned(
+    _, births, survivals = scan_fields(
         text,
         STATES_AND_RANGE,
         (f"B{bits}", f"b and {digit_count} hexadecimal digits, or births as in b34t45"),

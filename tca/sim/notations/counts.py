@@ -39,7 +39,7 @@ def spell_counts(counts: Set[int], dash: str, shortest_range: int) -> str:
     return ",".join(items)
 
 
-def difference_of(births: tuple[Set[int], Set[int]], survivals: tuple[Set[int], Set[int]]) -> str:
+def describe_count_changes(births: tuple[Set[int], Set[int]], survivals: tuple[Set[int], Set[int]]) -> str:
     """Describe the counts that a rule has gained and lost, as in `+B6 −S2..4`. Each pair is the new and the old."""
     words = []
     for letter, (new, old) in (("B", births), ("S", survivals)):
@@ -49,7 +49,7 @@ def difference_of(births: tuple[Set[int], Set[int]], survivals: tuple[Set[int], 
     return " ".join(words)
 
 
-def scanned(text: str, *fields: tuple[str, str]) -> list[re.Match[str]]:
+def scan_fields(text: str, *fields: tuple[str, str]) -> list[re.Match[str]]:
     """Match fields one after another from the start of the text, and return the match of each.
 
     A field is a regular expression and a description, such as "the range, as in R2", for the error if it does not

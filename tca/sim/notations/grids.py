@@ -117,7 +117,7 @@ def split_grid(text: str) -> tuple[str, Grid | None]:
     return name, grid
 
 
-def regridded(grid: Grid, edge: str, sides: tuple[int, ...]) -> Grid:
+def change_grid(grid: Grid, edge: str, sides: tuple[int, ...]) -> Grid:
     """Return a grid with this size and this edge, `wrap` or `fixed`. It keeps its kind if it keeps its edge."""
     if edge != grid.edge:
         return Grid("T" if edge == "wrap" else "P", sides)

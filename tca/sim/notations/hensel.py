@@ -79,7 +79,7 @@ def letters_of(shape: str, count: int) -> dict[str, int]:
 
 
 @cache
-def classes(shape: str = "") -> Array:
+def symmetry_classes(shape: str = "") -> Array:
     """Return a number for each of the 512 blocks, which is the same for blocks that turn or mirror into each other.
 
     The number is the lowest such block. The centre is kept, so a birth and a survival are never in one class.

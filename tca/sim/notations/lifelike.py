@@ -35,9 +35,9 @@ from tca.sim.discrete.transitions import (
     S,
     Tables,
     W,
-    life_cycle,
+    compile_life_tables,
 )
-from tca.sim.notations.hensel import classes, letters_of
+from tca.sim.notations.hensel import letters_of, symmetry_classes
 from tca.sim.rule import Rule
 
 IS_CENTRE_ALIVE = (BLOCKS & CENTRE) > 0
@@ -70,7 +70,7 @@ def blocks_of(shape: str, alive: bool, count: int, letter: str = "") -> Array:
     """Return the group of blocks with a live or a dead centre, and this count of neighbours, or one letter of it."""
     if letter:
         example_block = letters_of(shape, count)[letter] + (CENTRE if alive else 0)
-        return np.asarray(classes(shape) == classes(shape)[example_block])
+        return np.asarray(symmetry_classes(shape) == symmetry_classes(shape)[example_block])
     has_count = np.bitwise_count(BLOCKS & NEIGHBOURHOODS[shape]) == count
     return np.asarray(has_count & (alive == IS_CENTRE_ALIVE))
 
@@ -119,7 +119,7 @@ class LifeRule(CellRule):
         return self.shape == "H"
 
     @property
-    def most(self) -> int:
+    def neighbour_count(self) -> int:
         """The number of neighbours that a cell has."""
         return NEIGHBOURHOODS[self.shape].bit_count()
 
@@ -128,7 +128,7 @@ class LifeRule(CellRule):
         if self.style == "wolfram":
             return "One of Wolfram's rules, drawn downward through the plane."
         ageing = f" A cell that dies fades through {self.states - 2} more states." if self.states > 2 else ""
-        return f"Cells are born and survive by their {self.most} neighbours.{ageing}"
+        return f"Cells are born and survive by their {self.neighbour_count} neighbours.{ageing}"
 
     def letters(self, alive: bool, count: int) -> dict[str, bool]:
         """Tell which letters of a survival, or of a birth, are on. A count with none has the empty string."""
@@ -144,7 +144,7 @@ class LifeRule(CellRule):
     @property
     def has_letters(self) -> bool:
         """Whether some count has only some of its letters on, so that the rule is not totalistic."""
-        return any(self._is_partly_on(alive, count) for alive in (False, True) for count in range(self.most))
+        return any(self._is_partly_on(alive, count) for alive in (False, True) for count in range(self.neighbour_count))
 
     @property
     def spelling(self) -> str:
@@ -163,7 +163,7 @@ class LifeRule(CellRule):
     def _spell_counts(self, alive: bool) -> str:
         """Spell the survivals, or the births. A count lists the letters that are on, or off if that is shorter."""
         text = ""
-        for count in range(self.most + 1):
+        for count in range(self.neighbour_count + 1):
             letters = self.letters(alive, count)
             if not any(letters.values()):
                 continue
@@ -184,7 +184,7 @@ class LifeRule(CellRule):
     def transition(self) -> Tables | Branches:
         table = self.table
         if not self.fills_empty_space:
-            return life_cycle([table], self.states)
+            return compile_life_tables([table], self.states)
         # With birth on 0, each cell is kept as its difference from the background, so that empty space stays empty.
         # Reversing a table inverts the cells that it reads, and `~` inverts those that it writes.
         full_space_stays_full = table[-1]
@@ -198,7 +198,7 @@ class LifeRule(CellRule):
 
     @property
     def background_period(self) -> int:
-        return self.cycle
+        return self.steps_in_cycle
 
     def toggled(self, blocks: Array) -> Self:
         """Return a copy with a group of blocks turned off if they are all on, and otherwise turned on."""
@@ -208,7 +208,7 @@ class LifeRule(CellRule):
     def _with_table(self, table: Array) -> Self:
         return replace(self, entries=table.tobytes())
 
-    def parts(self) -> list[Array]:
+    def block_groups(self) -> list[Array]:
         """List the groups of blocks that this rule's spelling can turn on and off, other than birth on 0."""
         if self.style == "wolfram":
             return [(top_row == TOP_ROW_OF_BLOCK) & ~IS_CENTRE_ALIVE for top_row in range(1, TOP_ROW_COUNT)]
@@ -224,10 +224,10 @@ class LifeRule(CellRule):
             for letter in self.letters(alive, count)
         ]
 
-    def variant(self, rng: Random, strength: float) -> Self:
+    def mutated(self, rng: Random, strength: float) -> Self:
         """Toggle some groups of blocks at random. A rule on squares may gain letters, but one on hexagons does not."""
         may_toggle_letters = self.style == "counts" and (not self.shape or self.has_letters)
-        groups = _groups_of_counts_and_letters(self.shape) if may_toggle_letters else self.parts()
+        groups = _groups_of_counts_and_letters(self.shape) if may_toggle_letters else self.block_groups()
         mutant = self
         for index in rng.choice(len(groups), min(len(groups), changes_for(strength)), replace=False):
             mutant = mutant.toggled(groups[index])
@@ -249,25 +249,25 @@ class LifeRule(CellRule):
     def _is_spelled_like(self, other: Rule) -> TypeGuard["LifeRule"]:
         return isinstance(other, LifeRule) and (other.shape, other.style) == (self.shape, self.style)
 
-    def hybrid(self, other: Rule, rng: Random) -> Self:
+    def crossed(self, other: Rule, rng: Random) -> Self:
         """Take each group of blocks from one rule or the other, at random."""
         if not self._is_spelled_like(other):
             return self
         is_from_other = np.zeros(len(BLOCKS), bool)
-        for blocks in self.parts():
+        for blocks in self.block_groups():
             if rng.random() < 0.5:
                 is_from_other |= blocks
         return self._with_table(np.where(is_from_other, other.table, self.table))
 
-    def random_rule(self, rng: Random) -> Self:
+    def randomized(self, rng: Random) -> Self:
         if self.style != "counts":
-            return self.variant(rng, 1)
+            return self.mutated(rng, 1)
         first_birth = self._choose_first_birth(rng)
         table = blocks_of(self.shape, False, first_birth)
-        for count in range(first_birth + 1, self.most + 1):
+        for count in range(first_birth + 1, self.neighbour_count + 1):
             if rng.random() < RANDOM_BIRTH_CHANCE:
                 table |= blocks_of(self.shape, False, count)
-        for count in range(self.most + 1):
+        for count in range(self.neighbour_count + 1):
             if rng.random() < RANDOM_SURVIVAL_CHANCE:
                 table |= blocks_of(self.shape, True, count)
         return self._with_table(table)

@@ -101,7 +101,7 @@ class MarkedRule(LifeRule):
         return True
 
     @property
-    def cycle(self) -> int:
+    def steps_in_cycle(self) -> int:
         return 1
 
     @property
@@ -111,7 +111,7 @@ class MarkedRule(LifeRule):
         return LifeRule(entries=self.entries, shape=self.shape, style=self.style, grid=self.grid)
 
     @property
-    def walled(self) -> CellRule:
+    def with_walls_only(self) -> CellRule:
         """The rule with its walls but none of its other marks, so that every other cell becomes 0 or 1."""
         return TreeRule(
             label=self.spelling,
@@ -135,7 +135,7 @@ def parse(text: str, parse_base: Callable[[str], CellRule]) -> MarkedRule:
     if type(base) is not LifeRule or base.is_generations or base.style == "wolfram":
         cause = f"{suffix} goes after births and survivals of two states, as in B36/S23{suffix}"
         raise RuleError(len(base_text), cause)
-    if base.cycle > 1:
+    if base.steps_in_cycle > 1:
         raise RuleError(len(base_text), f"with birth on 0, {suffix} needs survival when every neighbour is alive")
     states = len(FAMILY_OF_SUFFIX[suffix].colours.split()) + 1
     return MarkedRule(entries=base.entries, shape=base.shape, style=base.style, suffix=suffix, states=states)

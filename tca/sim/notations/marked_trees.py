@@ -1,7 +1,7 @@
 """Builds the decision trees of the History, Super and Investigator rules, which `marked.py` parses.
 
 A cell's next state depends on a few questions about its neighbours: does the two-state rule let it live, does it
-touch a wall, and so on. Each question is a small tree of its own. `combined` reads the neighbours with all of them at
+touch a wall, and so on. Each question is a small tree of its own. `combine_trees` runs all of them at
 once, and hands a function called `conclude` the node at which each tree ended, for every combination that can occur.
 That function returns the next state, indexed [combination, state of the centre].
 
@@ -13,7 +13,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.discrete.decisions import Levels, as_branches, combined, reduced
+from tca.sim.discrete.decisions import Levels, as_branches, combine_trees, merge_equal_nodes
 from tca.sim.discrete.transitions import BRANCH_ORDER, NEIGHBOURHOODS, Branches
 from tca.sim.notations.lifelike import LifeRule
 
@@ -83,7 +83,7 @@ class QuestionTrees:
         nodes = LifeRule(entries=self._rule.entries).transition.branches.nodes.astype(int)
         *neighbour_levels, results = [nodes[2**depth - 1 : 2 ** (depth + 1) - 1] for depth in range(9)]
         numbered_within_levels = [level - level.min() for level in neighbour_levels]
-        (*neighbour_levels, results), _ = reduced([*numbered_within_levels, results])
+        (*neighbour_levels, results), _ = merge_equal_nodes([*numbered_within_levels, results])
         column_of_state = np.isin(self._states, list(live_states)).astype(int)
         return [*(level[:, column_of_state] for level in neighbour_levels), results]
 
@@ -119,7 +119,7 @@ def _build_with_walls(rule: LifeRule, after_living: Sequence[int], after_dying: 
         lives = rule_tree[-1][rule_nodes][:, is_alive] & ~is_killed_by_wall
         return np.where(lives, after_living, after_dying)
 
-    return as_branches(*combined([rule_tree, questions.touches(WALL)], conclude))
+    return as_branches(*combine_trees([rule_tree, questions.touches(WALL)], conclude))
 
 
 def build_super(rule: LifeRule) -> Branches:
@@ -157,7 +157,7 @@ def build_super(rule: LifeRule) -> Branches:
         return results
 
     touch_trees = [questions.touches(state) for state in (WALL, LABEL_1, LABEL_3, LABEL_4, LABEL_5)]
-    return as_branches(*combined([rule_tree, questions.state_machine(next_parent_sets), *touch_trees], conclude))
+    return as_branches(*combine_trees([rule_tree, questions.state_machine(next_parent_sets), *touch_trees], conclude))
 
 
 def _offspring(parents: frozenset[int]) -> int:
@@ -215,4 +215,4 @@ def build_investigator(rule: LifeRule) -> Branches:
 
     touched_states = (FORCING_DEATH, FORCING_BIRTH, NEEDING_A_LIVE_PARENT, (ALIVE,))
     touch_trees = [questions.touches(*states) for states in touched_states]
-    return as_branches(*combined([birth_tree, survival_tree, *touch_trees], conclude))
+    return as_branches(*combine_trees([birth_tree, survival_tree, *touch_trees], conclude))

@@ -29,13 +29,13 @@ from tca.sim.discrete.transitions import (
     Branches,
     CountedStep,
     Tables,
-    branches_by_count,
+    build_counting_trees,
 )
 from tca.sim.names import counted
 from tca.sim.notations import MODERN_PREFIX
 from tca.sim.rule import Rule
 
-CODES = "ncad"
+COUNTING_CODES = "ncad"
 """The codes for a state that is not counted, counted, counted only by adjacent cells, or only by distant ones.
 
 Adjacent cells share a side, and distant ones only a corner.
@@ -149,7 +149,7 @@ class ModernRule(CellRule):
         counted_steps = [_as_counted_step(step) for step in self.steps]
         counts_empty_cells = any(step.codes[0] != "n" for step in self.steps)
         if self.states > 2 or counts_empty_cells:
-            return branches_by_count(counted_steps, outside=self.states)
+            return build_counting_trees(counted_steps, outside=self.states)
         return Tables([_as_two_state_table(step) for step in counted_steps])
 
     def with_step(self, number: int, step: ModernStep) -> Self:
@@ -163,7 +163,7 @@ class ModernRule(CellRule):
         results[state] = f"{results[state][:entry]}{result}{results[state][entry + 1 :]}"
         return self.with_step(number, step._replace(results=tuple(results)))
 
-    def hybrid(self, other: Rule, rng: Random) -> Self:
+    def crossed(self, other: Rule, rng: Random) -> Self:
         """Take each result digit that both rules have from one or the other, at random."""
         if not isinstance(other, ModernRule):
             return self
@@ -175,7 +175,7 @@ class ModernRule(CellRule):
                 child = child.with_result(number, state, entry, int(other_step.results[state][entry]) % self.states)
         return child
 
-    def variant(self, rng: Random, strength: float) -> Self:
+    def mutated(self, rng: Random, strength: float) -> Self:
         """Change some result digits at random. Each step's first digit is spared, or empty space would flash."""
         mutant = self
         mutable_per_step = ENTRY_COUNT * self.states - 1

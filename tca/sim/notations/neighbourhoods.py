@@ -68,13 +68,13 @@ class Neighbourhood(NamedTuple):
     """H for hexagons, or L for triangles, where every other cell has the neighbourhood upside down."""
 
     @property
-    def most(self) -> int:
+    def max_total(self) -> int:
         """The highest total that a cell can have."""
         return int(self.weights.clip(0).sum()) * max(self.state_weights, default=1)
 
 
 @lru_cache(maxsize=16)
-def neighbourhood_of(text: str, radius: int) -> Neighbourhood:
+def parse_neighbourhood(text: str, radius: int) -> Neighbourhood:
     """Parse the text that follows a rule's N, which must be in capitals."""
     max_range = MAX_RANGE_OF_SHAPE.get(text, MAX_RANGE)
     if not 1 <= radius <= max_range:

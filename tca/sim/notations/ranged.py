@@ -18,8 +18,8 @@ from tca.errors import RuleError, TcaError
 from tca.sim.arrays import Array, Random, one_of
 from tca.sim.discrete.lattice_rule import LatticeRule
 from tca.sim.discrete.lattice_steps import WeightedCountStep
-from tca.sim.notations.counts import difference_of, parse_counts, scanned, spell_counts
-from tca.sim.notations.neighbourhoods import Neighbourhood, neighbourhood_of
+from tca.sim.notations.counts import describe_count_changes, parse_counts, scan_fields, spell_counts
+from tca.sim.notations.neighbourhoods import Neighbourhood, parse_neighbourhood
 from tca.sim.rule import Rule
 
 MAX_STATES = 256
@@ -44,7 +44,7 @@ class RangedRule(LatticeRule):
 
     @cached_property
     def _neighbourhood(self) -> Neighbourhood:
-        return neighbourhood_of(self.shape, self.radius)
+        return parse_neighbourhood(self.shape, self.radius)
 
     @cached_property
     def weights(self) -> Array:  # type: ignore[override]
@@ -119,7 +119,7 @@ class RangedRule(LatticeRule):
         """An equivalent rule in the HROT spelling, in which a cell never counts itself."""
         itself = self._counts_itself_besides_weights
         survivals = frozenset(count - itself for count in self.survivals if count >= itself)
-        births = frozenset(count for count in self.births if count <= self._neighbourhood.most)
+        births = frozenset(count for count in self.births if count <= self._neighbourhood.max_total)
         return replace(self, survivals=survivals, births=births, counts_itself=False, is_hrot=True)
 
     @property
@@ -133,7 +133,7 @@ class RangedRule(LatticeRule):
 
         Each is indexed [whether the cell is alive now, the sum that the step works out].
         """
-        sums = np.arange(self._neighbourhood.most + self._added_middle_weight + 1)
+        sums = np.arange(self._neighbourhood.max_total + self._added_middle_weight + 1)
         counts_of_live_cell = sums - self._added_middle_weight + self._counts_itself_besides_weights
         lives = np.array([np.isin(sums, list(self.births)), np.isin(counts_of_live_cell, list(self.survivals))])
         if not self.fills_empty_space or self.needs_edges:
@@ -147,12 +147,12 @@ class RangedRule(LatticeRule):
         return ~lives, lives_given_inverted_cells
 
     @property
-    def cycle(self) -> int:
+    def steps_in_cycle(self) -> int:
         return len(self._turns)
 
     @property
     def background_period(self) -> int:
-        return self.cycle
+        return self.steps_in_cycle
 
     def describe_step(self) -> WeightedCountStep:
         weights = self.weights.copy()
@@ -168,11 +168,11 @@ class RangedRule(LatticeRule):
     def difference(self, other: Rule) -> str:
         if not isinstance(other, RangedRule):
             return ""
-        return difference_of((self.births, other.births), (self.survivals, other.survivals))
+        return describe_count_changes((self.births, other.births), (self.survivals, other.survivals))
 
-    def variant(self, rng: Random, strength: float) -> Self:
+    def mutated(self, rng: Random, strength: float) -> Self:
         """Move the ends of both spans of counts. Where a list of counts has gaps, toggle one beside those in use."""
-        max_count = max(1, self._neighbourhood.most)
+        max_count = max(1, self._neighbourhood.max_total)
 
         def random_count_near(count: int, spread: int) -> int:
             moved = count + int(rng.integers(-spread, spread + 1))
@@ -193,7 +193,7 @@ class RangedRule(LatticeRule):
 def parse(text: str) -> RangedRule:
     if five_numbers := re.fullmatch(r"(\d+),(\d+),(\d+),(\d+),(\d+)", text, re.ASCII):
         return _parse_evans(*five_numbers.groups())
-    radius, states, middle, survivals, births, shape = scanned(
+    radius, states, middle, survivals, births, shape = scan_fields(
         text,
         (r"R(\d{1,9})", "the range, as in R5"),
         (r",C(\d{1,9})", "the states, as in ,C0"),
@@ -203,7 +203,7 @@ def parse(text: str) -> RangedRule:
         (r"(?:,N(.+))?\Z", "the shape, such as ,NM for a square, ,NN for a diamond or ,NC for a circle"),
     )
     try:
-        neighbourhood = neighbourhood_of(shape[1] or SQUARE, int(radius[1]))
+        neighbourhood = parse_neighbourhood(shape[1] or SQUARE, int(radius[1]))
     except TcaError as error:
         culprit = radius if str(error).startswith("the range") else shape
         raise RuleError(culprit.start(1), str(error)) from None
@@ -219,7 +219,7 @@ def parse(text: str) -> RangedRule:
     for counts in (survivals, births):
         if not is_hrot and not re.fullmatch(r"\d+\.\.\d+", counts[1]):
             raise RuleError(counts.start(1), "with M0 or M1, counts are one span, as in 34..58")
-    max_count = neighbourhood.most + int(counts_itself)
+    max_count = neighbourhood.max_total + int(counts_itself)
     dash = "-" if is_hrot else ".."
     return RangedRule(
         radius=int(radius[1]),

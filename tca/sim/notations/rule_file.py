@@ -23,7 +23,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from tca.errors import TcaError, excerpt, located, printable
+from tca.errors import TcaError, errors_located_at, excerpt, printable
 from tca.sim.discrete.decisions import TreeRule
 from tca.sim.discrete.transitions import Branches
 from tca.sim.notations.rule_table import MAX_STATES, NumberedLines, TransitionTable
@@ -31,7 +31,7 @@ from tca.sim.notations.rule_table import MAX_STATES, NumberedLines, TransitionTa
 Sections: TypeAlias = dict[str, list[tuple[int, str]]]
 """The numbered lines under each heading of a file, in the file's order."""
 
-COLOURS_ON = re.compile(r"(?ims)^\s*@COLORS.*")
+FROM_COLOURS_TO_END = re.compile(r"(?ims)^\s*@COLORS.*")
 """Everything from the @COLORS heading to the end of the file."""
 NAMES_SECTION = re.compile(r"(?ims)^[ \t]*@NAMES.*?(?=^[ \t]*@|\Z)")
 STATE_NAME_LINE = re.compile(r"(?m)^[ \t]*([0-9]{1,3})[ \t]+(\S.*)")
@@ -44,7 +44,7 @@ MOORE_NEIGHBOURS = 8
 
 
 @lru_cache(maxsize=1)  # A worker is sent the same rule with every batch.
-def branches_of(text: str) -> Branches:
+def compile_rule_file(text: str) -> Branches:
     """Compile a file's @TABLE or its @TREE, whichever comes first, into a decision tree."""
     for heading, lines in _split_sections(text).items():
         if heading == "@TABLE":
@@ -54,11 +54,11 @@ def branches_of(text: str) -> Branches:
     raise TcaError("line 1: the file has neither a @TABLE nor a @TREE")
 
 
-def rule_of(name: str, text: str, branches: Branches) -> TreeRule:
+def make_tree_rule(name: str, text: str, branches: Branches) -> TreeRule:
     """Make the rule of a file, given the decision tree that the file's text compiles to."""
     states = branches.nodes.shape[1]
     # The table may be huge and has been compiled already, so only the end of the file is split into lines.
-    from_colours_on = COLOURS_ON.search(text)
+    from_colours_on = FROM_COLOURS_TO_END.search(text)
     colour_lines = _split_sections(from_colours_on[0]).get("@COLORS", []) if from_colours_on else []
     return TreeRule(
         label=printable(name),
@@ -102,7 +102,7 @@ def _parse_tree(lines: NumberedLines) -> Branches:
     nodes: list[list[int]] = []
     depths: list[int] = []
     for line_number, line in lines:
-        with located(f"line {line_number}"):
+        with errors_located_at(f"line {line_number}"):
             if setting := TREE_SETTING.fullmatch(line):
                 settings[setting["name"].lower()] = int(setting["value"])
                 continue

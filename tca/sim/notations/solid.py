@@ -16,7 +16,7 @@ from tca.sim.arrays import Random, one_of
 from tca.sim.discrete.lattice_rule import LatticeRule
 from tca.sim.discrete.lattice_steps import WeightedCountStep
 from tca.sim.geometry.grid import Grid, sides_of
-from tca.sim.notations.counts import difference_of, parse_counts, spell_counts
+from tca.sim.notations.counts import describe_count_changes, parse_counts, spell_counts
 from tca.sim.recipe import FIT_ALL
 from tca.sim.rule import Rule
 from tca.sim.world import Size
@@ -81,13 +81,13 @@ class SolidRule(LatticeRule):
         births = spell_counts(self.births, "..", 3)
         return f"{self.ndim}D{survivals}/{births}{self.shape}"
 
-    def on(self, grid: Grid | None) -> Self:
+    def with_grid(self, grid: Grid | None) -> Self:
         if grid and len(set(grid.size)) == 1:  # One side does for all.
             grid = replace(grid, size=grid.size[:1] * self.ndim)
         if grid and (len(grid.size) != self.ndim or grid.kind not in "PT" or any(grid.shifts)):
             problem = f"a {self.ndim}D rule takes a plain :T or :P grid with {self.ndim} sides"
             raise RuleError(len(self.spelling), problem)
-        return super().on(grid)
+        return super().with_grid(grid)
 
     def sides(self, size: Size) -> tuple[int, ...]:
         """Return the sides of a world. Past two dimensions the usual size would be vast, so it becomes a small cube."""
@@ -105,7 +105,7 @@ class SolidRule(LatticeRule):
         lives = np.array([np.isin(sums, list(self.births)), np.isin(sums - middle_weight, list(self.survivals))])
         return WeightedCountStep(weights=weights, turns=(lives,), states=self.states)
 
-    def hybrid(self, other: Rule, rng: Random) -> Self:
+    def crossed(self, other: Rule, rng: Random) -> Self:
         """Take the births or the survivals from another rule, if that has the same neighbourhood."""
         field = one_of(("births", "survivals"), rng)
         if not isinstance(other, SolidRule) or other._offsets != self._offsets:
@@ -115,9 +115,9 @@ class SolidRule(LatticeRule):
     def difference(self, other: Rule) -> str:
         if not isinstance(other, SolidRule):
             return ""
-        return difference_of((self.births, other.births), (self.survivals, other.survivals))
+        return describe_count_changes((self.births, other.births), (self.survivals, other.survivals))
 
-    def variant(self, rng: Random, strength: float) -> Self:
+    def mutated(self, rng: Random, strength: float) -> Self:
         """Toggle some counts beside those in use, since far from them nothing would change."""
         rule = self
         for _ in range(max(1, round(MAX_TOGGLES * strength))):

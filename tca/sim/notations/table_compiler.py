@@ -14,7 +14,7 @@ from functools import partial, reduce
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.discrete.decisions import Levels, as_branches, combined
+from tca.sim.discrete.decisions import Levels, as_branches, combine_trees
 from tca.sim.discrete.transitions import BRANCH_ORDER, Branches
 
 NO_MATCH = 0
@@ -50,7 +50,7 @@ def _build_batch_tree(input_sets: Sequence[Array], results: Array, set_members: 
         if len(roots) % 2:  # The odd one out is overlaid on itself, which changes nothing.
             roots = np.append(roots, roots[-1])
         take_first_match = partial(_first_match, levels[-1], levels[-1])
-        levels, roots = combined([levels, levels], take_first_match, [roots[0::2], roots[1::2]])
+        levels, roots = combine_trees([levels, levels], take_first_match, [roots[0::2], roots[1::2]])
     return levels
 
 
@@ -73,7 +73,7 @@ def _build_thin_trees(input_sets: Sequence[Array], results: Array, set_members: 
 
 
 def _overlay(first: Levels, second: Levels) -> Levels:
-    levels, _roots = combined([first, second], partial(_first_match, first[-1], second[-1]))
+    levels, _roots = combine_trees([first, second], partial(_first_match, first[-1], second[-1]))
     return levels
 
 

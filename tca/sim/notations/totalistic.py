@@ -12,9 +12,9 @@ import numpy as np
 
 from tca.errors import RuleError
 from tca.sim.line.digital import LineTable
-from tca.sim.notations.counts import scanned
+from tca.sim.notations.counts import scan_fields
 from tca.sim.notations.mcell.lines import LineRule
-from tca.sim.notations.mcell.parts import RulePart, within
+from tca.sim.notations.mcell.parts import RulePart, parse_in_range
 
 MAX_COLOURS = 16
 MAX_RANGE = 10
@@ -45,14 +45,14 @@ class TotalisticCode(LineRule):
 
 
 def parse(text: str) -> TotalisticCode:
-    code_field, colours_field, range_field = scanned(
+    code_field, colours_field, range_field = scan_fields(
         text,
         (r"C(\d{1,400})", "the code, as in C777"),
         (r"K(\d{1,9})", "the colours, as in K3"),
         (r"(?:R(\d{1,9}))?\Z", "the range, as in R1"),
     )
-    states = within(colours_field[1], 2, MAX_COLOURS, "the colours", colours_field.start(1))
-    reach = within(range_field[1] or "1", 1, MAX_RANGE, "the range", range_field.start() + 1)
+    states = parse_in_range(colours_field[1], 2, MAX_COLOURS, "the colours", colours_field.start(1))
+    reach = parse_in_range(range_field[1] or "1", 1, MAX_RANGE, "the range", range_field.start() + 1)
     code = int(code_field[1])
     sum_count = (2 * reach + 1) * (states - 1) + 1
     if code >= states**sum_count:

@@ -24,7 +24,7 @@ from typing import TypeAlias
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.discrete.decisions import TreeRule, as_branches, combined
+from tca.sim.discrete.decisions import TreeRule, as_branches, combine_trees
 from tca.sim.discrete.transitions import BRANCH_ORDER, Branches, E, N, S, W
 
 EMPTY = 0
@@ -248,7 +248,7 @@ def _build_branches(state_count: int, next_state: NextState) -> Branches:
         neighbours = Neighbours(np.array(states_on_each_side, np.int8))
         return np.array([next_state(centre, neighbours) for centre in range(state_count)], np.uint8).T
 
-    return as_branches(*combined(side_trees, conclude))
+    return as_branches(*combine_trees(side_trees, conclude))
 
 
 def _representative_states(state_count: int) -> Array:

@@ -7,7 +7,7 @@ neighbours are heads. Empty cells stay empty.
 import numpy as np
 
 from tca.sim.discrete.decisions import TreeRule
-from tca.sim.discrete.transitions import BLOCKS, Branches, CountedStep, branches_by_count
+from tca.sim.discrete.transitions import BLOCKS, Branches, CountedStep, build_counting_trees
 
 EMPTY = 0
 HEAD = 1
@@ -24,7 +24,7 @@ def _build_branches() -> Branches:
     results[HEAD] = TAIL
     results[TAIL] = WIRE
     results[WIRE] = np.where((head_counts == 1) | (head_counts == 2), HEAD, WIRE)
-    return branches_by_count([CountedStep(is_counted, is_counted, results)])
+    return build_counting_trees([CountedStep(is_counted, is_counted, results)])
 
 
 WIREWORLD = TreeRule(

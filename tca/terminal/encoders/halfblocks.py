@@ -43,7 +43,7 @@ class HalfBlocks(Encoder):
     """The width and height of the pixels that share one colour. Larger blocks need fewer bytes."""
 
     name = "half blocks"
-    cell = Size(1, 2)
+    pixels_per_character = Size(1, 2)
 
     @property
     def line_width(self) -> int:

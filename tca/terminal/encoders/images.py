@@ -14,9 +14,9 @@ from tca.sim.arrays import Array
 from tca.sim.geometry.region import Region
 from tca.sim.world import Size
 from tca.terminal.depth import Depth
-from tca.terminal.encoder import Encoder, moved_to
+from tca.terminal.encoder import Encoder, cursor_to
 from tca.terminal.encoders.halfblocks import HalfBlocks
-from tca.terminal.flash import measures
+from tca.terminal.flash import luminance_and_redness
 
 PIXELS_PER_CELL = 2
 """The pixels across each cell of the largest world that is worth showing."""
@@ -52,7 +52,7 @@ class ImageEncoder(Encoder):
     """The greatest length of one image. A longer one is sent in parts."""
 
     @property
-    def cell(self) -> Size:
+    def pixels_per_character(self) -> Size:
         pixels_down = round(self.character_size.height * self.pixels_across / self.character_size.width)
         return Size(self.pixels_across, max(1, pixels_down))
 
@@ -64,20 +64,23 @@ class ImageEncoder(Encoder):
     def line_width(self) -> int:
         return math.ceil(self.pixels_across / 2)
 
-    def cells(self, columns: int, rows: int) -> Size:
+    def largest_world(self, columns: int, rows: int) -> Size:
         cells_across = max(MIN_CELLS_ACROSS_CHARACTER, self.pixels_across / PIXELS_PER_CELL)
-        return Size(round(columns * cells_across), round(rows * cells_across * self.cell.height / self.cell.width))
+        return Size(
+            round(columns * cells_across),
+            round(rows * cells_across * self.pixels_per_character.height / self.pixels_per_character.width),
+        )
 
     def codes(self, picture: Picture) -> Array:
         return picture.pixels.astype(np.int32)
 
     def light(self, codes: Array) -> Array:
-        return measures(codes, Depth.TRUE)
+        return luminance_and_redness(codes, Depth.TRUE)
 
     def _characters_in(self, codes: Array) -> Size:
         """Return the columns and rows that some pixels cover."""
         height, width = codes.shape
-        return Size(width // self.cell.width, height // self.cell.height)
+        return Size(width // self.pixels_per_character.width, height // self.pixels_per_character.height)
 
     def rows(self, codes: Array, shown: Array | None = None, compiled: bool = True) -> list[str]:
         """Return the rows of blank characters that lie under the image."""
@@ -135,7 +138,7 @@ class ImageEncoder(Encoder):
             if shown is not None and np.array_equal(self.area(codes, box), self.area(shown, box)):
                 continue
             for part, image in self._encode_box(codes, box, number_by_place):
-                parts.append(moved_to(left + part.x, top + part.y) + image)
+                parts.append(cursor_to(left + part.x, top + part.y) + image)
         return parts
 
     def printed(self, codes: Array, is_moving: bool = False) -> str:

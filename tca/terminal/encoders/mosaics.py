@@ -27,7 +27,7 @@ SKIP = 0
 """The value in place of a packed character that is already on the screen."""
 INDEXED_BLACK = 16
 
-DOTS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
+BRAILLE_DOT_BITS = np.array([[1, 8], [2, 16], [4, 32], [64, 128]])
 """The bit of each dot of a braille character, indexed [row, column]."""
 FIRST_BRAILLE = 0x2800
 FIRST_SEXTANT = 0x1FB00
@@ -62,14 +62,14 @@ class Mosaic(Encoder):
 
     def _by_character(self, pixels: Array) -> Array:
         """Rearrange a picture's pixels so that they are indexed [pixel of a character, row, column]."""
-        across, down = self.cell
+        across, down = self.pixels_per_character
         height, width = pixels.shape
         rows, columns = height // down, width // across
         return pixels.reshape(rows, down, columns, across).transpose(1, 3, 0, 2).reshape(down * across, rows, columns)
 
     def _as_picture(self, by_character: Array) -> Array:
         """Undo `_by_character`."""
-        across, down = self.cell
+        across, down = self.pixels_per_character
         _, rows, columns = by_character.shape
         grid = by_character.reshape(down, across, rows, columns)
         return grid.transpose(2, 0, 3, 1).reshape(rows * down, columns * across)
@@ -127,7 +127,7 @@ class Sextants(Mosaic):
     """The encoder whose characters are two solid pixels across and three down."""
 
     name = "sextants"
-    cell = Size(2, 3)
+    pixels_per_character = Size(2, 3)
     pixel_bits = 1 << np.arange(6)
     characters = pack_characters("".join(_sextant(bits) for bits in range(2**6)))
 
@@ -145,8 +145,8 @@ class Braille(Mosaic):
     """The encoder whose characters are two dots across and four down."""
 
     name = "braille"
-    cell = Size(2, 4)
-    pixel_bits = DOTS.ravel()
+    pixels_per_character = Size(2, 4)
+    pixel_bits = BRAILLE_DOT_BITS.ravel()
     characters = pack_characters(" " + "".join(chr(FIRST_BRAILLE + bits) for bits in range(1, 2**8)))
 
     def _split_ink_from_paper(self, picture: Picture) -> tuple[Array, Array]:

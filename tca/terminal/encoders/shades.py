@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tca.render.colour import pack
-from tca.render.monitors import COVERAGES, EGA, shade
+from tca.render.monitors import COVERAGES, EGA, shade_character_colour
 from tca.render.picture import Picture
 from tca.sim.arrays import Array
 from tca.sim.world import Size
@@ -17,7 +17,7 @@ from tca.terminal.encoder import Encoder
 from tca.terminal.encoders.escapes import encode_rows
 from tca.terminal.encoders.halfblocks import HalfBlocks
 from tca.terminal.encoders.mosaics import INKED, SKIP, encode_characters, pack_characters
-from tca.terminal.flash import measures
+from tca.terminal.flash import luminance_and_redness
 
 SHADE_CHARACTERS = pack_characters(" ░▒▓")
 """The character for each density of ink."""
@@ -42,7 +42,9 @@ def _shade_table() -> ShadeTable:
     solids = [(colour, colour, 0) for colour in colours]
     mixtures = [(paper, ink, density) for paper, ink in combinations(colours, 2) for density in densities_with_ink]
     papers, inks, densities = np.array(solids + mixtures).T
-    blends, first_ways = np.unique(shade(papers, inks, np.array(COVERAGES)[densities]), return_index=True)
+    blends, first_ways = np.unique(
+        shade_character_colour(papers, inks, np.array(COVERAGES)[densities]), return_index=True
+    )
     return ShadeTable(blends, papers[first_ways], inks[first_ways], SHADE_CHARACTERS[densities[first_ways]])
 
 
@@ -59,7 +61,7 @@ class Shades(Encoder):
     """
 
     name = "shades"
-    cell = Size(1, 2)
+    pixels_per_character = Size(1, 2)
 
     def codes(self, picture: Picture) -> Array:
         blends = _shade_table().blends
@@ -69,7 +71,7 @@ class Shades(Encoder):
         return np.where(is_blend, indices, 0).astype(np.int32).repeat(2, axis=0)
 
     def light(self, codes: Array) -> Array:
-        return measures(_shade_table().blends[codes], Depth.TRUE)
+        return luminance_and_redness(_shade_table().blends[codes], Depth.TRUE)
 
     def rows(self, codes: Array, shown: Array | None = None, compiled: bool = True) -> list[str]:
         table = _shade_table()

@@ -121,7 +121,7 @@ class Sixel(ImageEncoder):
         first_alike_rows = np.flatnonzero(differs_from_above)[np.cumsum(differs_from_above) - 1]
 
         screen_y = np.arange(screen_height)
-        picture_rows = first_alike_rows[screen_y * self.cell.height // self.character_size.height]
+        picture_rows = first_alike_rows[screen_y * self.pixels_per_character.height // self.character_size.height]
         y_in_band = screen_y % BAND_HEIGHT
         pass_tops = np.flatnonzero((y_in_band == 0) | (picture_rows != np.roll(picture_rows, 1)))
         next_pass_begins_band = y_in_band[pass_tops[1:]] == 0

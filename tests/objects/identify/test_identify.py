@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import tca
-from tca.files.library import built_in, kind_of, library
-from tca.objects.cycles.names import NAMES
+from tca.files.library import built_in_pattern, kind_of, library_paths
+from tca.objects.cycles.names import COMMON_NAMES
 from tca.objects.cycles.separation import Splitter
 from tca.objects.pause import GivenUpError
 from tca.sim.discrete.pattern import apgcodes
@@ -61,7 +61,7 @@ def test_methuselahs_leave_what_is_published(name, generation, leaves):
     world = tca.open(name).step(7)
     found = tca.identify(world)
     assert (found.kind, found.settled_at, world.generation) == ("settles", generation, 7)
-    assert {f"{count} {NAMES[code]}" for code, count in found.census.items()} == set(leaves.split(", "))
+    assert {f"{count} {COMMON_NAMES[code]}" for code, count in found.census.items()} == set(leaves.split(", "))
 
 
 def test_diehard_dies_and_a_replicator_is_not_guessed_at(tca):
@@ -71,7 +71,7 @@ def test_diehard_dies_and_a_replicator_is_not_guessed_at(tca):
     assert "unknown, as far as generation" in tca("identify", "replicator", "--seconds", 0.1).out
 
 
-@pytest.mark.parametrize("code", NAMES)
+@pytest.mark.parametrize("code", COMMON_NAMES)
 def test_an_apgcode_opens_and_is_found_again_from_any_phase_and_orientation(code):
     world, number = tca.open(code), int(re.search(r"\d+", code)[0])
     period, cells = 1 if code[1] == "s" else number, live(world.simulation.world)
@@ -129,16 +129,16 @@ def test_it_runs_alike_just_between_its_minimum_and_maximum_rule(name):
 
     least, most, own = parse_rule(found.min_rule), parse_rule(found.max_rule), film("life")
     assert film(least) == own == film(most)
-    for blocks in parse_rule("B3-a/S23").parts()[::3]:
+    for blocks in parse_rule("B3-a/S23").block_groups()[::3]:
         is_free = most.table[blocks].all() and not least.table[blocks].any()
         assert (film(parse_rule("life").toggled(blocks)) == own) == is_free
 
 
 def test_guns_and_puffers_among_the_parts_have_their_periods():
     periods = {"gosper-gun": 30, "simkin-gun": 120, "puffer-train": 140, "blinker-puffer": 8, "space-rake": 20}
-    assert periods.keys() == {name for name in library() if kind_of(name) in ("guns", "puffers")}
+    assert periods.keys() == {name for name in library_paths() if kind_of(name) in ("guns", "puffers")}
     for name, period in periods.items():
-        found = tca.identify(tca.create("life", cells=built_in(name).cells.array))
+        found = tca.identify(tca.create("life", cells=built_in_pattern(name).cells.array))
         speed = None if kind_of(name) == "guns" else "c/2 orthogonal"
         assert (found.kind, found.speed) == (kind_of(name)[:-1], speed)
         assert found.period == period

@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tca
-from tca.experiment.family import RATES, mutants_of
+from tca.experiment.family import DEFAULT_MUTATION_RATES, draw_family
 from tca.objects.cycles.groups import groups_of
 from tca.objects.settling.soup_runners import soup_runner_for
-from tca.objects.soups.run import THOROUGH, Soups, outcomes
+from tca.objects.soups.run import THOROUGH_LIMITS, Soups, run_soups
 from tca.objects.soups.tally import verdict_of
 from tca.sim.arrays import random_from
 from tca.sim.discrete.pattern import Pattern
@@ -50,7 +50,7 @@ def test_groups_are_those_of_a_plain_search(cells, distances):
 def test_the_objects_of_a_soup_add_up_to_what_bgolly_has_much_later(name, algorithm, tmp_path):
     """A cycle of 840 generations takes in every period here, so the sums over it do not depend on phase."""
     rule, path, checked = parse_rule(name), tmp_path / "soup.rle", 0
-    for number, fate, specimens, _ in outcomes(rule, Soups(3), range(6), THOROUGH):
+    for number, fate, specimens, _ in run_soups(rule, Soups(3), range(6), THOROUGH_LIMITS):
         if fate in ("settles", "dies") and all(840 % specimen.period == 0 for specimen in specimens):
             path.write_text(oracle.encode(Soups(3).cells(rule, number), name))
             start = 12_000 if algorithm == "QuickLife" else 1200
@@ -100,7 +100,11 @@ def test_a_mutant_is_titled_by_what_changed(mutant, master, title):
 def test_lifes_mutants_use_letters_and_counts_and_seldom_die_or_explode(tmp_path):
     """The judge is bgolly, on a larger soup than the screening uses."""
     master, soup = Recipe.of(parse_rule("life")), (random_from(0).random((48, 48)) < 0.4).astype(int)
-    names = [each.rule.name for seed in range(3) for each in mutants_of(master, RATES, random_from(seed), True)[1:]]
+    names = [
+        each.rule.name
+        for seed in range(3)
+        for each in draw_family(master, DEFAULT_MUTATION_RATES, random_from(seed), True)[1:]
+    ]
     fates = Counter()
     for name in names:
         (tmp_path / "soup.rle").write_text(oracle.encode(soup, name))
@@ -109,7 +113,7 @@ def test_lifes_mutants_use_letters_and_counts_and_seldom_die_or_explode(tmp_path
     assert fates["fine"] >= 22, fates
     assert sum(any(letter in name for letter in "aceijknqrtwyz") for name in names) > 12
     rng = random_from(0)
-    assert "B36/S23" in {master.rule.variant(rng, 0).name for _ in range(600)}
+    assert "B36/S23" in {master.rule.mutated(rng, 0).name for _ in range(600)}
 
 
 @pytest.mark.parametrize("name", ["life", "highlife", "B3/S238"])
@@ -129,6 +133,6 @@ def test_a_spaceship_that_catches_up_with_an_escaped_glider_hits_it(lane):
     glider = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
     lightweight = {(0, 0), (3, 0), (4, 1), (0, 2), (4, 2), (1, 3), (2, 3), (3, 3), (4, 3)}
     cells = {(x + 150, y + 10) for x, y in glider} | {(x, y + 160 + lane) for x, y in lightweight}
-    runner = soup_runner_for(parse_rule("life"), Pattern.listed(np.array(sorted(cells))))
+    runner = soup_runner_for(parse_rule("life"), Pattern.from_places(np.array(sorted(cells))))
     runner.run(10**9, 720)
     assert set(map(tuple, runner.pattern().places.tolist())) == life(cells, 720)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tca.errors import TcaError
-from tca.sim.builtin.digital import SHAPES, elementary, reversible, standard
+from tca.sim.builtin.digital import SHAPES, elementary_values, reversible, standard
 from tca.sim.geometry.edges import EDGES
 from tca.sim.recipe import Recipe
 
@@ -29,7 +29,7 @@ def test_kernel_agrees_with_a_plain_lookup(rule, radius, states):
 
 
 def test_rule_30_has_its_known_centre_column():
-    world, column = Recipe.of(standard, start="one", **elementary(30)).create(), []
+    world, column = Recipe.of(standard, start="one", **elementary_values(30)).create(), []
     for _ in range(14):
         column.append(world.cells()[100])
         world.step()

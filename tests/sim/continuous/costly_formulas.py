@@ -76,7 +76,7 @@ def formulas(count):
         if rng.random() < 0.5:
             return f"({rng.choice(['+', '*', '^', '%', '//', '<', ' or ']).join([inner, *others])})"
         call = rng.choice([*calls, *[FUNCTIONS["blur"]] * 9])
-        return f"{call.name}({', '.join([inner, *others, inner, inner][: call.counts[0]])})"
+        return f"{call.name}({', '.join([inner, *others, inner, inner][: call.argument_counts[0]])})"
 
     for _ in range(count):
         names, lines = ["u"], ["k = 1.5"]

@@ -359,13 +359,13 @@ def test_each_starter_is_still_alive_after_a_while(name):
 @pytest.mark.parametrize("name", ["gray-scott", "wave", "hodge"])
 def test_mutants_have_one_term_changed_and_live(name):
     master = resolve(name, 1)
-    _, *mutants = family.mutants_of(master, family.RATES, np.random.default_rng(1), screens=True)
+    _, *mutants = family.draw_family(master, family.DEFAULT_MUTATION_RATES, np.random.default_rng(1), screens=True)
     before = master.rule.equations(master.values).splitlines()
     assert len({mutant.rule for mutant in mutants}) == 8
     for mutant in mutants:
         after = mutant.rule.equations(mutant.values).splitlines()
         (changed,) = (line for line, old in zip(after, before, strict=True) if line != old)
-        assert family.difference(mutant, master).split()[0].rstrip(":") in changed
+        assert family.describe_difference(mutant, master).split()[0].rstrip(":") in changed
         world = mutant.create()
         world.step(300)
         assert world.cells().std() > 0.01

@@ -12,7 +12,7 @@ from tca.experiment.simulation import Simulation
 from tca.render.colour import unpack
 from tca.render.views import draw
 from tca.rules import Cell, Real, Ring, Values, clamp, rule
-from tca.sim.continuous.lenia.creature import own_creatures
+from tca.sim.continuous.lenia.creature import built_in_creatures
 from tca.sim.world import Size
 from tests.outside import LIBRARIES, needs_libraries
 from tests.screens.driving import asynchronous, lab, snapshot
@@ -27,7 +27,7 @@ def written(*entries):
 
 
 def creature(code="skimmer", **options):
-    return tca.open(written(own_creatures()[code]), **options)
+    return tca.open(written(built_in_creatures()[code]), **options)
 
 
 def tuning(world):
@@ -65,7 +65,7 @@ def test_every_shape_agrees_with_the_plain_statement(core, growth):
     assert np.allclose(world.step(2).to_numpy(), step(step(cells)), atol=1e-4)
 
 
-@pytest.mark.parametrize("code", own_creatures())
+@pytest.mark.parametrize("code", built_in_creatures())
 def test_a_built_in_creature_lives_and_moves(code):
     world = creature(code, size=(80, 80))
     start = world.to_numpy()
@@ -172,7 +172,7 @@ def test_a_bad_ring_is_named(ring, cause):
 async def test_a_pasted_creature_joins_a_world_and_is_in_its_history():
     async with lab("--rule", "skimmer", "--set", "count=1", paused=True) as t:
         alone = t.world.cells().sum()
-        await t.paste(json.dumps(own_creatures()["skimmer"]))
+        await t.paste(json.dumps(built_in_creatures()["skimmer"]))
         await t.until(lambda: t.world.cells().sum() == pytest.approx(2 * alone, rel=0.05))
         await t.press(". . p")
         await t.until("growth")

@@ -376,7 +376,7 @@ def test_populations_are_those_of_single_steps_and_stop_where_asked(rule):
     expected = [(stepped.step(), stepped.population)[1] for _ in range(300)]
     for wanted in (expected[40], expected[101], -1):
         while logged.generation < 300 and found[-1:] != [wanted]:
-            latest = logged.populations(300 - logged.generation, wanted).tolist()
+            latest = logged.step_with_populations(300 - logged.generation, wanted).tolist()
             assert wanted not in latest[:-1]
             found += latest
             assert (logged.generation, logged.population) == (len(found), found[-1])

@@ -71,7 +71,7 @@ def test_cells_that_rest_wake_and_are_copied_stay_right(name, edge, small_chunks
         assert world.pattern == Pattern.of(cells, whole.origin)
         logged = []
         while len(logged) < steps:
-            logged += twin.populations(steps - len(logged)).tolist()
+            logged += twin.step_with_populations(steps - len(logged)).tolist()
         assert logged == populations
         if steps == 30:
             world.draw(3, 4, 1)
@@ -95,11 +95,11 @@ def test_patterns_that_are_far_apart_run_as_each_does_alone(name):
     soup = Pattern.of(np.random.default_rng(2).random((9,) * rule.ndim) < 0.3)
     far = np.array([10**12, -(10**9), 7, 10**6][: rule.ndim])
     alone = rule.endless_world(soup)
-    both = rule.endless_world(Pattern.listed(np.concatenate([soup.places, soup.places + far])))
+    both = rule.endless_world(Pattern.from_places(np.concatenate([soup.places, soup.places + far])))
     alone.step(5)
     both.step(5)
     assert alone.population
-    assert both.pattern == Pattern.listed(np.concatenate([alone.pattern.places, alone.pattern.places + far]))
+    assert both.pattern == Pattern.from_places(np.concatenate([alone.pattern.places, alone.pattern.places + far]))
 
 
 def test_a_spaceship_leaves_no_memory_in_use_behind_it():

@@ -60,7 +60,7 @@ def test_patterns_are_equal_when_their_cells_are_however_they_were_made(cells, o
     for same in (
         Pattern.of(cells.within(BOARD), BOARD.origin),
         Pattern.of_tree(cells.tree),
-        Pattern.listed(cells.places, cells.states),
+        Pattern.from_places(cells.places, cells.states),
         cells.moved(place).moved((-place[0], -place[1])),
         pickle.loads(pickle.dumps(cells)),
     ):

@@ -35,7 +35,7 @@ def test_threads_cost_little_more_than_one_and_use_the_cores_that_are_idle(monke
     for _ in range(5000):
         threads = chooser.threads(1)
         seconds = 1 / threads if threads <= idle else 10
-        chooser.note(threads, 1, seconds, seconds)
+        chooser.record_slice(threads, 1, seconds, seconds)
         wall, processor = wall + seconds, processor + min(threads, idle) * min(seconds, 1)
     assert processor < 1.5 * 5000
     assert wall < 5000 * (1.05 if idle == 1 else 0.75)
@@ -47,7 +47,7 @@ def test_a_thread_that_takes_turns_with_other_work_never_starts_another(monkeypa
     chooser = thread_count.ThreadCount()
     for turn in range(5000):  # Two slices in three go by without losing the core.
         assert chooser.threads(1) == 1
-        chooser.note(1, 1, 0.004 if turn % 3 else 0.012, 0.004)
+        chooser.record_slice(1, 1, 0.004 if turn % 3 else 0.012, 0.004)
 
 
 @pytest.mark.parametrize(("running", "expected"), [(1, True), (3, True), (4, False), (9, False)])

@@ -37,7 +37,7 @@ def test_a_typed_rule_runs_as_its_plain_statement_and_is_saved(family):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_mutants_differ_and_can_be_spelled(family):
     rule = parse_rule(FAMILIES[family][0], typed=True)
-    mutants = [rule.variant(random_from(seed), 0.2) for seed in range(8)]
+    mutants = [rule.mutated(random_from(seed), 0.2) for seed in range(8)]
     assert all(parse_rule(mutant.name, typed=True) == mutant for mutant in mutants)
     assert sum(mutant != rule and bool(mutant.difference(rule)) for mutant in mutants) > 4
 

@@ -209,10 +209,10 @@ def test_any_text_is_a_rule_or_a_rule_error(text, typed):
 )
 def test_mutants_differ_keep_their_kind_and_can_be_spelled(text):
     rule, rng = parse_rule(text), np.random.default_rng(0)
-    for mutant in (rule.variant(rng, 0.1), rule.random_rule(rng)):
+    for mutant in (rule.mutated(rng, 0.1), rule.randomized(rng)):
         assert parse_rule(mutant.name) == mutant
         assert (mutant.states, mutant.grid) == (rule.states, rule.grid) or "/T" in text
         assert [step.codes for step in getattr(mutant, "steps", ())] == [
             step.codes for step in getattr(rule, "steps", ())
         ]
-    assert any(rule.variant(rng, 0.01) != rule for _ in range(3))
+    assert any(rule.mutated(rng, 0.01) != rule for _ in range(3))

@@ -11,7 +11,7 @@ from textual.widgets import Static
 from tca.experiment.edits import Draw
 from tca.screens.context import Context
 from tca.screens.dialogs.edit.generators import add_generator, remove_nearest_generator
-from tca.screens.keymap import KEEPING_THE_WORLD, Action, Keymap, arrows
+from tca.screens.keymap import ACTIONS_THAT_LEAVE_WORLD, Action, Keymap, arrow_actions
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN
 from tca.screens.widgets.text import styled
@@ -76,7 +76,7 @@ class FieldCursor(Panel):
 
     @property
     def keymap(self) -> Keymap[Any]:
-        return FIELD
+        return FIELD_CURSOR_KEYMAP
 
     @property
     def cursor(self) -> tuple[int, int]:
@@ -86,12 +86,12 @@ class FieldCursor(Panel):
     def _tool(self) -> CursorTool:
         return TOOLS[self._tool_index]
 
-    def follow(self) -> None:
+    def update_contents(self) -> None:
         tool_lines = [styled((f" {tool.label} ", CHOSEN if tool is self._tool else PLAIN)) for tool in TOOLS]
         key_lines = [styled((f"{key:>6}  ", KEY), (label, DIM)) for key, label in KEY_HELP]
         self._page.update(Text("\n").join([*tool_lines, Text(), *key_lines]))
         self.shows_all = self._tool.affects_every_pane
-        self.hint(self._tool.help)
+        self.show_hint(self._tool.help)
 
     def next_tool(self) -> None:
         self._tool_index = (self._tool_index + 1) % len(TOOLS)
@@ -118,12 +118,12 @@ class FieldCursor(Panel):
         return not isinstance(event, events.MouseScrollUp | events.MouseScrollDown)
 
 
-FIELD = Keymap[FieldCursor](
+FIELD_CURSOR_KEYMAP = Keymap[FieldCursor](
     "field",
     "The cursor of a continuous world",
     [
-        *arrows("move", "Move", FieldCursor.move),
-        *arrows("stride", "Long strides", FieldCursor.stride, "shift+"),
+        *arrow_actions("move", "Move", FieldCursor.move),
+        *arrow_actions("stride", "Long strides", FieldCursor.stride, "shift+"),
         Action("use", "enter", "Use the tool", FieldCursor.use_tool),
         Action("erase", "delete backspace", "Erase with it", lambda cursor: cursor.use_tool(is_erasing=True)),
         Action("next-tool", "k", "Next tool", FieldCursor.next_tool),
@@ -136,5 +136,5 @@ FIELD = Keymap[FieldCursor](
         "pause": "pause",
         "back": "close",
     },
-    passes=KEEPING_THE_WORLD,
+    passes=ACTIONS_THAT_LEAVE_WORLD,
 )

@@ -1,6 +1,6 @@
 """The Generators dialog. A generator is a cell of a continuous world that is driven by a sine wave.
 
-A pane's generators are stored as text, in its recipe's setting `generators`. So each change here reads that text
+A pane's generators are stored as text, in its recipe's setting `generators_dialog`. So each change here reads that text
 into a list, changes the list, and writes it back.
 """
 
@@ -11,12 +11,12 @@ from tca.errors import TcaError
 from tca.experiment.edits import Synchronize
 from tca.screens.context import Context
 from tca.screens.dialogs.fields import recipe_fields
-from tca.screens.panels.form import Form, fields
+from tca.screens.panels.form import Form, field_rows
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import DIM
 from tca.screens.widgets.rows import GAP, Item, Row, heading
 from tca.screens.widgets.text import styled
-from tca.sim.generators import FIELDS, GENERATORS, MOST, Generator, read_generators, spell_generators
+from tca.sim.generators import FIELDS, GENERATORS, MAX_GENERATORS, Generator, read_generators, spell_generators
 from tca.sim.recipe import Recipe
 
 TAKES_NO_GENERATORS = "This rule takes no generators"
@@ -24,7 +24,7 @@ SPACING_CELLS = 14
 """The distance between the generators that the Add button places."""
 
 
-def generators(lab: Context) -> Panel:
+def generators_dialog(lab: Context) -> Panel:
     """Build the Generators dialog."""
     return GeneratorsForm(lab)
 
@@ -55,7 +55,7 @@ class GeneratorsForm(Form):
             Item("Synchronize", "Sets every clock and phase to 0.", self._synchronize),
             Item("Remove all", "Undo brings them back.", partial(_set_generators, self.lab, [])),
             heading(f"Generator {self._selected_index + 1}"),
-            *fields(parameters, placed[self._selected_index]._asdict(), self._change_selected),
+            *field_rows(parameters, placed[self._selected_index]._asdict(), self._change_selected),
             Item("Remove", "Takes this one away.", self._remove_selected),
             GAP,
             *(self._list_item(index, generator, is_2d) for index, generator in enumerate(placed)),
@@ -125,8 +125,8 @@ def _generators_in_focus(lab: Context) -> list[Generator]:
 
 def _set_generators(lab: Context, placed: list[Generator], merge: bool = False) -> None:
     """Give these generators to every pane in scope whose rule takes any. `merge` joins the last step of undo."""
-    if len(placed) > MOST:
-        raise TcaError(f"A pane has at most {MOST} generators")
+    if len(placed) > MAX_GENERATORS:
+        raise TcaError(f"A pane has at most {MAX_GENERATORS} generators")
 
     def with_generators(recipe: Recipe) -> Recipe:
         if "generators" not in recipe.values:

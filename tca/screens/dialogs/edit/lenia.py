@@ -8,8 +8,14 @@ from tca.screens.panels.form import Form
 from tca.screens.theme import KEY, PLAIN
 from tca.screens.widgets.plots import curves
 from tca.screens.widgets.rows import GAP, FieldRow, Row
-from tca.sim.continuous.lenia.rule import KERNEL, SHARED, LeniaRule, growth_curve, key
-from tca.sim.continuous.ring_shapes import CORES, KernelShape, heights_of
+from tca.sim.continuous.lenia.rule import (
+    KERNEL_PARAMETERS,
+    SHARED_PARAMETERS,
+    LeniaRule,
+    growth_curve,
+    kernel_parameter_name,
+)
+from tca.sim.continuous.ring_shapes import CORES, KernelShape, parse_heights
 from tca.sim.parameters import Integer, Settings
 
 PLOT_COLUMNS = 35
@@ -41,10 +47,13 @@ class LeniaForm(Form):
         chooser = [self._kernel_field(rule, kernel_index)] if kernel_count > 1 else []
         return [
             *chooser,
-            *recipe_fields(lab, {key(name, kernel_index): parameter for name, parameter in KERNEL.items()}),
+            *recipe_fields(
+                lab,
+                {kernel_parameter_name(name, kernel_index): parameter for name, parameter in KERNEL_PARAMETERS.items()},
+            ),
             *_kernel_plot(recipe.values, kernel_index, plot_rows),
             *_growth_plot(recipe.values, kernel_index, plot_rows),
-            *recipe_fields(lab, SHARED),
+            *recipe_fields(lab, SHARED_PARAMETERS),
             GAP,
             lab.button("random-parameters"),
             lab.button("rules"),
@@ -62,17 +71,17 @@ class LeniaForm(Form):
 
 def _kernel_plot(values: Settings, kernel_index: int, height: int) -> list[Row]:
     """Plot the weight that a kernel gives to a cell, against that cell's distance."""
-    ring_heights = tuple(heights_of(values[key("rings", kernel_index)]))
-    shape = KernelShape(ring_heights, CORES[values[key("core", kernel_index)]])
-    radius_in_cells = values[key("reach", kernel_index)] * values["radius"]
+    ring_heights = tuple(parse_heights(values[kernel_parameter_name("rings", kernel_index)]))
+    shape = KernelShape(ring_heights, CORES[values[kernel_parameter_name("core", kernel_index)]])
+    radius_in_cells = values[kernel_parameter_name("reach", kernel_index)] * values["radius"]
     weights = shape(PLOT_POSITIONS).round(2)
     return list(curves([(weights, PLAIN)], PLOT_COLUMNS, height, ("0", "kernel", f"{radius_in_cells:.3g} cells")))
 
 
 def _growth_plot(values: Settings, kernel_index: int, height: int) -> list[Row]:
     """Plot how fast a cell grows, against the crowding that the kernel measures round it."""
-    mu = values[key("mu", kernel_index)]
-    sigma = values[key("sigma", kernel_index)]
+    mu = values[kernel_parameter_name("mu", kernel_index)]
+    sigma = values[kernel_parameter_name("sigma", kernel_index)]
     max_crowding = round(min(1, 2 * mu + 4 * sigma), 2)  # Shows the whole peak, which is at mu, near the middle.
     growth = growth_curve(values["growth"], mu, sigma, max_crowding * PLOT_POSITIONS).round(2)
     return list(curves([(growth, KEY)], PLOT_COLUMNS, height, ("0", "growth", f"{max_crowding:g}")))

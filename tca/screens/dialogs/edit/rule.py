@@ -10,7 +10,7 @@ from tca.sim.continuous.lenia.rule import LeniaRule
 from tca.sim.discrete.discrete_rule import runs_patterns
 
 
-def parameters(lab: Context) -> Panel:
+def parameters_dialog(lab: Context) -> Panel:
     """Build the Parameters dialog. Lenia has a version of its own, with plots."""
     if isinstance(lab.experiment.focused.recipe.rule, LeniaRule):
         return LeniaForm(lab)

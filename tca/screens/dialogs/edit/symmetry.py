@@ -2,14 +2,16 @@
 
 from tca.objects.soups.symmetries import SYMMETRIES, description_of
 from tca.screens.context import Context
-from tca.screens.panels.picker import Picker, matching
+from tca.screens.panels.picker import Picker, matching_items
 from tca.screens.widgets.rows import Item
 
 
 def symmetry_picker(lab: Context) -> Picker:
     """Build the list of symmetries, starting at the one in use."""
     items = [_symmetry_item(lab, name) for name in SYMMETRIES]
-    return Picker(lab, "Symmetry of soups", lambda query: matching(items, query) if query else items, lab.symmetry)
+    return Picker(
+        lab, "Symmetry of soups", lambda query: matching_items(items, query) if query else items, lab.symmetry
+    )
 
 
 def _symmetry_item(lab: Context, name: str) -> Item:

@@ -7,12 +7,12 @@ from tca.screens.dialogs.fields import recipe_fields
 from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
 from tca.screens.widgets.rows import GAP, FieldRow, Row
-from tca.sim.continuous.world import MOST_CELLS as MAX_FIELD_CELLS
+from tca.sim.continuous.world import MAX_FIELD_CELLS as MAX_FIELD_CELLS
 from tca.sim.discrete.discrete_rule import inverse_of, runs_patterns
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.world import grid_of
 from tca.sim.geometry.grid import Grid
-from tca.sim.notations.grids import regridded
+from tca.sim.notations.grids import change_grid
 from tca.sim.parameters import Sides
 from tca.sim.protocols import Smoothable
 from tca.sim.recipe import Recipe
@@ -23,7 +23,7 @@ BOUNDED_PLANE = "P"
 TORUS = "T"
 
 
-def world(lab: Context) -> Panel:
+def world_dialog(lab: Context) -> Panel:
     """Build the World dialog."""
 
     def rows() -> list[Row]:
@@ -69,5 +69,5 @@ def _resized(lab: Context, size: Size | None, recipe: Recipe) -> Recipe:
         return recipe.without_resumed_cells.resized(wanted.within(MAX_FIELD_CELLS))
     topology = BOUNDED_PLANE if recipe.values["edge"] == "fixed" else TORUS
     old_grid = rule.grid or Grid(topology, (0, 0))
-    new_grid = regridded(old_grid, old_grid.edge, tuple(size)) if size else None
-    return recipe.with_rule(rule.on(new_grid)) if rule.ndim == 2 else recipe
+    new_grid = change_grid(old_grid, old_grid.edge, tuple(size)) if size else None
+    return recipe.with_rule(rule.with_grid(new_grid)) if rule.ndim == 2 else recipe

@@ -6,7 +6,7 @@ from typing import Any
 from textual.app import ComposeResult
 
 from tca.errors import TcaError
-from tca.files.sharing import check_name, kept_form
+from tca.files.sharing import check_kept_name, kept_form
 from tca.screens.context import Context
 from tca.screens.keymap import Keymap
 from tca.screens.panels.form import TYPING
@@ -30,7 +30,7 @@ class Keep(Panel):
         self._name_box = TextBox("name")
         self._name_warned_about = ""
         """A name that is taken, and that the user has been warned of. Entering it again replaces the old rule."""
-        self.hint(INSTRUCTIONS)
+        self.show_hint(INSTRUCTIONS)
 
     def body(self) -> ComposeResult:
         yield self._name_box
@@ -39,12 +39,12 @@ class Keep(Panel):
     def keymap(self) -> Keymap[Any]:
         return TYPING
 
-    def types(self, key: str) -> bool:
-        return self._name_box.types(key)
+    def is_typing_key(self, key: str) -> bool:
+        return self._name_box.is_typing_key(key)
 
     def take_typing(self, key: str) -> None:
-        self._name_box.take(key)
-        self.hint(INSTRUCTIONS)
+        self._name_box.take_key(key)
+        self.show_hint(INSTRUCTIONS)
 
     def take_paste(self, text: str) -> bool:
         self._name_box.insert(" ".join(text.split()))
@@ -61,14 +61,14 @@ class Keep(Panel):
         name = slug(self._name_box.text)
         profile = self.lab.profile
         try:
-            check_name(name, self._rule_to_keep, self.lab.resolver, profile)
+            check_kept_name(name, self._rule_to_keep, self.lab.resolver, profile)
         except TcaError as error:
-            self.hint(str(error), wrong=True)
+            self.show_hint(str(error), wrong=True)
             return None
         is_taken = name in profile["rules"] and profile["rules"][name] != self._rule_to_keep
         if is_taken and name != self._name_warned_about:
             self._name_warned_about = name
-            self.hint(f"You have kept another rule as {name}. Enter again replaces it.", wrong=True)
+            self.show_hint(f"You have kept another rule as {name}. Enter again replaces it.", wrong=True)
             return None
         profile.update("rules", {name: self._rule_to_keep})
         self.lab.close(self)
@@ -79,4 +79,4 @@ class Keep(Panel):
     def _rename_focused_pane(self, title: str) -> None:
         experiment = self.lab.experiment
         pane = experiment.focused
-        experiment.put("the name", {experiment.focus: pane.revised(replace(pane.recipe, name=title))})
+        experiment.replace_panes("the name", {experiment.focus: pane.revised(replace(pane.recipe, name=title))})

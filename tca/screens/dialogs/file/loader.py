@@ -9,41 +9,41 @@ from typing import NamedTuple
 from tca.errors import TcaError
 from tca.experiment.pane import Pane
 from tca.experiment.state import restore_state
-from tca.files.discovery import RULES, WORLDS, Found, contents
+from tca.files.discovery import RULE_FILE_ENDINGS, WORLD_FILE_ENDINGS, Openable, list_folder
 from tca.files.options import OpenOptions
 from tca.formats.document import Document
 from tca.screens.context import Context
 from tca.screens.dialogs.edit.cut_question import ask_to_cut
-from tca.sim.discrete.placement import DoesNotFitError, cut_to
+from tca.sim.discrete.placement import DoesNotFitError, cut_to_grid
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.recipe import Recipe
 from tca.sim.world import Size
 
 
-class Loaded(NamedTuple):
+class LoadedDocument(NamedTuple):
     """A document whose worlds have been tried, and so can be put into the panes."""
 
     document: Document
-    misfit: DoesNotFitError | None = None
+    fit_error: DoesNotFitError | None = None
     """The error, if a pattern was too large for its grid. `document` then has the pattern as cut to fit."""
 
 
-def load_file(file: Found, open_options: OpenOptions, world_size: Size) -> Loaded:
+def load_file(file: Openable, open_options: OpenOptions, world_size: Size) -> LoadedDocument:
     """Read and check a file. This may be slow, so call it on another thread.
 
     A rule's file has no cells, so it gets a new world of `world_size`.
     """
-    if file.ends_in(RULES):
+    if file.ends_in(RULE_FILE_ENDINGS):
         recipe = open_options.resolver.recipe(str(Path(file.path).absolute()))
-        return Loaded(Document("", (replace(recipe, size=world_size),)))
+        return LoadedDocument(Document("", (replace(recipe, size=world_size),)))
     try:
-        return tried(file.open(open_options))
+        return try_creating_worlds(file.open(open_options))
     except TcaError as error:
         # The user knows the folder, and its path would crowd out the cause.
         raise TcaError(str(error).replace(file.path, Path(file.path).name)) from None
 
 
-def tried(document: Document) -> Loaded:
+def try_creating_worlds(document: Document) -> LoadedDocument:
     """Create each of a document's worlds, so that a pattern that its rule refuses fails before it replaces a pane.
 
     A pattern that is only too large for its grid is not an error, since the user may choose to cut it.
@@ -53,8 +53,8 @@ def tried(document: Document) -> Loaded:
             recipe.create()
     except DoesNotFitError as error:
         cut_recipes = tuple(_cut_to_fit(recipe) for recipe in document.recipes)
-        return Loaded(replace(document, recipes=cut_recipes), error)
-    return Loaded(document)
+        return LoadedDocument(replace(document, recipes=cut_recipes), error)
+    return LoadedDocument(document)
 
 
 def _cut_to_fit(recipe: Recipe) -> Recipe:
@@ -62,36 +62,36 @@ def _cut_to_fit(recipe: Recipe) -> Recipe:
         recipe.create()
     except DoesNotFitError as error:
         assert isinstance(recipe.origin, SavedPattern)
-        return replace(recipe, origin=recipe.origin.holding(cut_to(error.cells, error.grid)))
+        return replace(recipe, origin=recipe.origin.with_cells(cut_to_grid(error.cells, error.grid)))
     return recipe
 
 
-def show(lab: Context, document: Document) -> None:
+def show_document(lab: Context, document: Document) -> None:
     """Put a document of one world into the focused pane, or one of several in place of all the panes."""
     experiment = lab.experiment
     panes = [Pane.following(history) for history in document.histories]
     if len(panes) == 1:
-        experiment.put("opening", {experiment.focus: panes[0]}, intent="open", mode="free")
+        experiment.replace_panes("opening", {experiment.focus: panes[0]}, intent="open", mode="free")
     else:
-        experiment.put("opening", dict(enumerate(panes)), intent="open", count=len(panes))
+        experiment.replace_panes("opening", dict(enumerate(panes)), intent="open", count=len(panes))
         restore_state(experiment, document.lab)
 
 
 def show_object(lab: Context, document: Document) -> None:
     """Put an object, such as a spaceship, into the focused pane, with the camera following it."""
     followed = document.recipes[0].with_look(follow=True)
-    show(lab, replace(document, recipes=(followed,)))
+    show_document(lab, replace(document, recipes=(followed,)))
 
 
-def show_or_ask_to_cut(lab: Context, loaded: Loaded) -> None:
+def show_or_ask_to_cut(lab: Context, loaded: LoadedDocument) -> None:
     """Put a loaded file into the panes, asking first if its pattern had to be cut to fit its grid."""
-    if loaded.misfit:
-        ask_to_cut(lab, loaded.misfit, partial(show, lab, loaded.document))
+    if loaded.fit_error:
+        ask_to_cut(lab, loaded.fit_error, partial(show_document, lab, loaded.document))
     else:
-        show(lab, loaded.document)
+        show_document(lab, loaded.document)
 
 
-def open_next(lab: Context, by: int) -> str:
+def open_next_file(lab: Context, by: int) -> str:
     """Open the file after the one last opened, or the one before if `by` is -1. Return a message for the footer.
 
     The order is that of the list that the last file was chosen from, or else that of its folder.
@@ -100,8 +100,8 @@ def open_next(lab: Context, by: int) -> str:
     last_opened = state.opened
     if not state.order:
         folder = Path(last_opened.path).parent if last_opened else state.folder
-        files, _ = contents(str(folder))
-        state.order = patterns_among(file for file in files if file.ends_in(WORLDS) or file == last_opened)
+        files, _ = list_folder(str(folder))
+        state.order = patterns_among(file for file in files if file.ends_in(WORLD_FILE_ENDINGS) or file == last_opened)
     order = state.order
     if not order:
         return "There are no patterns in this folder"
@@ -118,7 +118,7 @@ def open_next(lab: Context, by: int) -> str:
     return f"{index + 1:,} of {len(order):,}: {file.name}"
 
 
-def _load_and_show(lab: Context, file: Found) -> None:
+def _load_and_show(lab: Context, file: Openable) -> None:
     """Load a file in the background, and show it unless the user has moved on meanwhile."""
 
     def lab_situation() -> object:
@@ -127,7 +127,7 @@ def _load_and_show(lab: Context, file: Found) -> None:
 
     situation_when_asked = lab_situation()
 
-    def show_if_still_wanted(loaded: Loaded) -> None:
+    def show_if_still_wanted(loaded: LoadedDocument) -> None:
         if lab_situation() == situation_when_asked:
             show_or_ask_to_cut(lab, loaded)
 
@@ -135,6 +135,6 @@ def _load_and_show(lab: Context, file: Found) -> None:
     lab.in_background(load, show_if_still_wanted)
 
 
-def patterns_among(files: Iterable[Found]) -> list[Found]:
+def patterns_among(files: Iterable[Openable]) -> list[Openable]:
     """Pick out the files that may be opened without being chosen by name. A rule's file may not, since it is code."""
-    return [file for file in files if not file.is_folder and not file.ends_in(RULES)]
+    return [file for file in files if not file.is_folder and not file.ends_in(RULE_FILE_ENDINGS)]

@@ -25,7 +25,7 @@ MESH_FORMAT_HELP = {".ply": "For Blender and MeshLab.", ".wrl": "VRML 2.0."}
 NEVER_OVERWRITES = "Nothing is overwritten."
 
 
-def snapshot(lab: Context) -> Panel:
+def save_dialog(lab: Context) -> Panel:
     """Build the Save dialog."""
     return SaveForm(lab)
 
@@ -48,7 +48,7 @@ class SaveForm(Form):
         rows: list[Row] = [self._button("Picture of this pane", picture_help, this_pane, ".png")]
         if len(experiment.panes) > 1:
             rows.append(self._button("Picture of every pane", picture_help, experiment.panes, ".png"))
-        resolution = self.lab.profile["snapshot"]["resolution"] or "x".join(map(str, wallpaper.USUAL))
+        resolution = self.lab.profile["snapshot"]["resolution"] or "x".join(map(str, wallpaper.DEFAULT_RESOLUTION))
         wallpaper_help = f"It runs the rule again, to fill {resolution} pixels. {NEVER_OVERWRITES}"
         return [
             *rows,

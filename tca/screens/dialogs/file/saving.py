@@ -9,7 +9,7 @@ from pathlib import Path
 from tca.experiment.pane import Pane
 from tca.experiment.state import state_of
 from tca.files import wallpaper
-from tca.files.export import Export, caveat, save_numbered, writer_for
+from tca.files.export import Export, compatibility_warning, save_numbered, writer_for
 from tca.render.films import Film
 from tca.render.stills import ImageSize
 from tca.screens.context import Context
@@ -85,15 +85,15 @@ class _SaveJob:
         return Export(simulations, self._lab_state, self._settings["with_cells"], image_size=image_size)
 
     def make_film(self, report_progress: Callable[[float], None]) -> Export:
-        film = Film(roughly=self._settings["frames"], progress=report_progress)
+        film = Film(approximate_frames=self._settings["frames"], progress=report_progress)
         return _film_export(self._lab, self._panes[0], film)
 
     def make_wallpaper(self, report_progress: Callable[[float], None]) -> Export:
         simulation = self._lab.runner.snapshot(self._panes[0])
-        resolution = Size.of(self._settings["resolution"]) or wallpaper.USUAL
+        resolution = Size.of(self._settings["resolution"]) or wallpaper.DEFAULT_RESOLUTION
         image_size = ImageSize(1, resolution)
         image_size.size_for([simulation.world])  # Refuses a picture that is too large, before the long run.
-        enlarged = wallpaper.enlarged(simulation, resolution, report_progress)
+        enlarged = wallpaper.rerun_enlarged(simulation, resolution, report_progress)
         return Export([enlarged], self._lab_state, with_cells=False, image_size=image_size)
 
     def _write(self, make_export: Callable[[], Export]) -> str:
@@ -103,6 +103,6 @@ class _SaveJob:
             path = save_numbered(export, typed_path(self._settings["folder"]), self._suffix)
         except CancelledError:
             return "Cancelled, so nothing was saved"
-        if warning := caveat(export, path):
+        if warning := compatibility_warning(export, path):
             self._lab.app.notify(f"{warning}.", markup=False)
         return f"Saved {path}"

@@ -10,11 +10,11 @@ from rich.table import Table
 from rich.text import Text
 
 from tca.errors import TcaError
-from tca.objects.identify.descriptions import described
+from tca.objects.identify.descriptions import describe_identity
 from tca.objects.identify.run import identify
 from tca.screens.context import Context
 from tca.screens.dialogs.help.explanation import explain_pane
-from tca.screens.keymap import KEEPING_THE_WORLD, Keymap
+from tca.screens.keymap import ACTIONS_THAT_LEAVE_WORLD, Keymap
 from tca.screens.panels.page import PAGE, Page
 from tca.screens.status import description_of
 from tca.screens.theme import DIM, KEY, PLAIN, WRONG
@@ -37,7 +37,7 @@ MARGIN_COLUMNS = 4
 """The part of the page's width that is left for its padding and its scroll bar."""
 
 
-class About(Page):
+class AboutPage(Page):
     """The page that describes the focused pane, and identifies its pattern in the background."""
 
     def __init__(self, lab: Context, selection: Recipe | None = None) -> None:
@@ -57,7 +57,7 @@ class About(Page):
 
     @property
     def keymap(self) -> Keymap[Any]:
-        return replace(PAGE, passes=() if self._selection else KEEPING_THE_WORLD)
+        return replace(PAGE, passes=() if self._selection else ACTIONS_THAT_LEAVE_WORLD)
 
     def on_mount(self) -> None:
         self._draw()
@@ -74,7 +74,7 @@ class About(Page):
             world = self._selection.create() if self._selection else self.lab.runner.snapshot(self._pane).world
             first_generation = world.generation
             identity = identify(world, MAX_IDENTIFY_SECONDS, self._note_progress)
-            self._identity = described(identity, self._recipe.rule, first_generation)
+            self._identity = describe_identity(identity, self._recipe.rule, first_generation)
         except CancelledError:
             pass
         except TcaError as error:

@@ -11,8 +11,8 @@ from tca.render.style import Style
 from tca.screens.theme import DIM, KEY, PLAIN
 from tca.screens.widgets.rows import heading
 from tca.screens.widgets.text import spread, styled
-from tca.sim.builtin.digital import number_of
-from tca.sim.continuous.formulas.definitions import EQUATIONS
+from tca.sim.builtin.digital import wolfram_number
+from tca.sim.continuous.formulas.definitions import EQUATION_KINDS
 from tca.sim.continuous.formulas.rule import stored_rule
 from tca.sim.discrete.discrete_rule import authors_colours, is_plane
 from tca.sim.protocols import Discrete, Spacetime
@@ -95,7 +95,7 @@ def _explain_rule(recipe: Recipe) -> list[Text]:
     """Show a rule in the way that suits its kind. Some kinds have no such way, and get no lines."""
     if equations := recipe.rule.equations(recipe.values):
         return _equation_lines(equations)
-    elementary_number = number_of(recipe)
+    elementary_number = wolfram_number(recipe)
     if elementary_number is not None:
         return _elementary_diagram(elementary_number)
     if match := LIFELIKE_NAME.match(recipe.rule.name) or GENERATIONS_NAME.match(recipe.rule.name):
@@ -105,10 +105,10 @@ def _explain_rule(recipe: Recipe) -> list[Text]:
 
 def _equation_lines(equations: str) -> list[Text]:
     formula = stored_rule(equations).formula
-    statements = formula.of_kind(*EQUATIONS, "part")[:MAX_EQUATIONS]
-    lines = [styled((formula.spelled(statement)[:MAX_EQUATION_CHARACTERS], PLAIN)) for statement in statements]
+    statements = formula.definitions_of_kind(*EQUATION_KINDS, "part")[:MAX_EQUATIONS]
+    lines = [styled((formula.text_of(statement)[:MAX_EQUATION_CHARACTERS], PLAIN)) for statement in statements]
     remark = "e edits the rule."
-    if formula.of_kind("'", "''"):
+    if formula.definitions_of_kind("'", "''"):
         remark = f"A ' marks a rate of change. {remark}"
     return [*lines, styled((remark, DIM))]
 

@@ -5,13 +5,13 @@ from rich.style import Style
 from rich.text import Text
 
 from tca.errors import TcaError
-from tca.experiment.fourier import Series, series_of
+from tca.experiment.fourier import FourierSeries, read_cell_history
 from tca.experiment.simulation import Simulation
 from tca.render.camera import Camera
 from tca.render.views.line import watched_cell
 from tca.screens.context import Context
 from tca.screens.dialogs.fields import recipe_fields
-from tca.screens.panels.form import Form, fields
+from tca.screens.panels.form import Form, field_rows
 from tca.screens.theme import ACCENT, DIM, PLAIN
 from tca.screens.widgets import plots
 from tca.screens.widgets.rows import Row
@@ -47,7 +47,7 @@ ROWS_AROUND_PLOTS = 17
 """The rows of the screen that the rest of the dialog and the lab's bars need."""
 
 
-class Fourier(Form):
+class FourierForm(Form):
     """The form that plots one cell's recent values, the waves that sum to them, and the power of each wave.
 
     Opening it changes the pane to the point view, which shows the cell that is being watched.
@@ -77,9 +77,9 @@ class Fourier(Form):
 
         def read(simulation: Simulation) -> Array:
             world = simulation.world
-            cell = watched_cell(world, camera, frame.port)
+            cell = watched_cell(world, camera, frame.viewport)
             quantity_index = pane.recipe.rule.quantities.index(camera.quantity)
-            return series_of(world, cell, int(SERIES_STEPS / camera.time_scale), quantity_index)
+            return read_cell_history(world, cell, int(SERIES_STEPS / camera.time_scale), quantity_index)
 
         def store(values: Array) -> None:
             self._cell_values = values
@@ -92,7 +92,7 @@ class Fourier(Form):
         shown = {name: parameter for name, parameter in camera_parameters.items() if name in CAMERA_SETTINGS}
         return [
             *recipe_fields(self.lab, shown),
-            *fields(OPTIONS, self._options, self._options.__setitem__),
+            *field_rows(OPTIONS, self._options, self._options.__setitem__),
             *self._plot_lines(),
         ]
 
@@ -101,7 +101,7 @@ class Fourier(Form):
         steps = len(self._cell_values)
         if steps < MIN_SERIES_STEPS:
             return [styled((" Waiting for a few more steps…", DIM))]
-        series = Series.of(self._cell_values, self._options["terms"], self._options["kind"])
+        series = FourierSeries.of(self._cell_values, self._options["terms"], self._options["kind"])
         height = max(MIN_PLOT_ROWS, (self.lab.app.size.height - ROWS_AROUND_PLOTS) // 2)
         if self._options["single_terms"]:
             waves = series.terms[1:]  # The first term is the constant, which has no entry in `power`.

@@ -8,9 +8,9 @@ from rich.text import Text
 
 from tca.screens.context import Context
 from tca.screens.dialogs.new.rule_list import rule_groups
-from tca.screens.keymap import Command, spelled
+from tca.screens.keymap import Command, format_keys
 from tca.screens.panels.page import Page
-from tca.screens.panels.picker import Picker, matching
+from tca.screens.panels.picker import Picker, matching_items
 from tca.screens.theme import DIM, KEY, PLAIN
 from tca.screens.widgets.rows import Item, heading
 from tca.screens.widgets.text import styled
@@ -22,7 +22,7 @@ KEYS_WIDTH = 10
 MAX_INTRODUCTORY_KEYS = 6
 
 
-class Help(Page):
+class KeysPage(Page):
     """The page that lists every key that works in the present mode, by menu, in two columns."""
 
     is_transient = True
@@ -32,7 +32,7 @@ class Help(Page):
         super().__init__(lab, "Keys", [*introduction, *_two_columns_of_keys(lab)])
 
 
-class Palette(Picker):
+class CommandPicker(Picker):
     """The command palette: a searchable list of the available commands, and of the rules if no dialog is open."""
 
     is_transient = True
@@ -42,12 +42,12 @@ class Palette(Picker):
         for command in lab.commands:
             action = command.action
             if action.help and command.is_available and action.id != "commands":
-                key = spelled(command.keys[:1]) if command.keys else "↵"
+                key = format_keys(command.keys[:1]) if command.keys else "↵"
                 items.append(Item(action.label, action.help, command.run, key))
         if not lab.dialog:
             for rule_items in rule_groups(lab).values():
                 items += rule_items
-        super().__init__(lab, "Commands", partial(matching, items))
+        super().__init__(lab, "Commands", partial(matching_items, items))
 
 
 def _introduction(lab: Context) -> list[Text]:
@@ -63,7 +63,7 @@ def _introduction(lab: Context) -> list[Text]:
         if action_id not in command_by_id or action_id in ("keys", "quit"):
             continue
         command = command_by_id[action_id]
-        key = spelled(command.keys[:1]).rjust(KEYS_WIDTH)
+        key = format_keys(command.keys[:1]).rjust(KEYS_WIDTH)
         line = styled((f"{key}  ", KEY), (f"{command.action.label}. ", PLAIN), (command.action.help, DIM))
         line.truncate(page_width, overflow="ellipsis")
         lines.append(line)
@@ -92,6 +92,6 @@ def _key_lines(commands: Iterable[Command]) -> list[Text]:
     lines = []
     for label, group in groupby(commands, lambda command: command.action.label):
         same_label = list(group)
-        keys = spelled([command.keys[0] for command in same_label]).rjust(KEYS_WIDTH)
+        keys = format_keys([command.keys[0] for command in same_label]).rjust(KEYS_WIDTH)
         lines.append(styled((f"{keys}  ", KEY if same_label[0].is_available else DIM), (label, PLAIN)))
     return lines

@@ -13,7 +13,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from tca.screens.context import Context
-from tca.screens.keymap import Action, Command, Keymap, spelled
+from tca.screens.keymap import Action, Command, Keymap, format_keys
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import CHOSEN, DIM, KEY, PLAIN, UNAVAILABLE
 from tca.screens.widgets.text import Bar, spread, strip_of, styled, word_at
@@ -81,7 +81,7 @@ class Menu(Panel):
 
     @property
     def keymap(self) -> Keymap[Any]:
-        return MENU
+        return MENU_KEYMAP
 
     @property
     def status(self) -> str:
@@ -90,7 +90,7 @@ class Menu(Panel):
             return command.action.help
         return command.action.otherwise or "Close the dialog first, with esc."
 
-    def follow(self) -> None:
+    def update_contents(self) -> None:
         titles = [
             (title, CHOSEN if index == self._menu_index else PLAIN) for index, title in enumerate(self._padded_titles)
         ]
@@ -131,7 +131,7 @@ class Menu(Panel):
                     return command
         return None
 
-    def types(self, key: str) -> bool:
+    def is_typing_key(self, key: str) -> bool:
         """Claim the keys that are shown beside the items, so that each does what its item does."""
         return self._command_for(key) is not None
 
@@ -173,7 +173,7 @@ class Dropdown(Widget):
 
     def _item_line(self, command: Command, is_chosen: bool) -> Text:
         width = self.size.width
-        key_name = spelled(command.keys[:1]) if command.keys else ""
+        key_name = format_keys(command.keys[:1]) if command.keys else ""
         label = styled((f" {command.action.label}", PLAIN if command.is_available else UNAVAILABLE))
         key = styled((f"{key_name} ", KEY if command.is_available else UNAVAILABLE))
         line = spread(label, key, width)
@@ -191,7 +191,7 @@ class Dropdown(Widget):
             self._menu.lab.perform(self._menu.choose)
 
 
-MENU = Keymap[Menu](
+MENU_KEYMAP = Keymap[Menu](
     "menu",
     "The menu",
     [

@@ -10,10 +10,10 @@ from tca.experiment.pane import Pane
 from tca.files.opener import open_document
 from tca.render.look import with_settings
 from tca.screens.context import Context
-from tca.screens.keymap import KEEPS, REPLACES, Action, Keymap, spelled
+from tca.screens.keymap import LEAVES_WORLD, REPLACES_WORLD, Action, Keymap, format_keys
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import DIM, KEY, PLAIN
-from tca.screens.thumbnails import Thumbnails
+from tca.screens.thumbnails import BorrowedPanes
 from tca.screens.widgets.text import styled
 from tca.sim.parameters import Settings
 from tca.sim.recipe import Recipe
@@ -121,7 +121,7 @@ class Tour(Panel):
         super().__init__(lab, "Tour")
         self.styles.width = "100%"
         self._caption = Static()
-        self._borrowed_panes = Thumbnails(lab.experiment)
+        self._borrowed_panes = BorrowedPanes(lab.experiment)
         self._step_index = 0
         self._show_step()
 
@@ -130,7 +130,7 @@ class Tour(Panel):
 
     @property
     def keymap(self) -> Keymap[Any]:
-        return TOUR
+        return TOUR_KEYMAP
 
     def dismiss(self) -> None:
         self._borrowed_panes.take_back()
@@ -161,10 +161,10 @@ class Tour(Panel):
     def _invitation(self, step: TourStep) -> Text:
         """Invite the user to try the step's action, by whatever key it has in their profile."""
         keys = next(command.keys for command in self.lab.lab_commands if command.action.id == step.action)
-        return styled(("Press ", PLAIN), (spelled(keys[:1] or [MENU_KEY]), KEY), (f" {step.purpose}.", PLAIN))
+        return styled(("Press ", PLAIN), (format_keys(keys[:1] or [MENU_KEY]), KEY), (f" {step.purpose}.", PLAIN))
 
 
-TOUR = Keymap[Tour](
+TOUR_KEYMAP = Keymap[Tour](
     "tour",
     "The tour",
     [
@@ -172,5 +172,5 @@ TOUR = Keymap[Tour](
         Action("previous", "backspace", "Step before", Tour.previous_step, "Of the tour."),
     ],
     footer={"next": "next step", "previous": "step before", "back": "leave the tour", "menu": "menu"},
-    passes=(KEEPS, REPLACES),
+    passes=(LEAVES_WORLD, REPLACES_WORLD),
 )

@@ -13,7 +13,7 @@ from tca.render.camera import Camera
 from tca.screens.context import Context
 from tca.screens.dialogs.new.rule_list import RuleItem, rule_groups
 from tca.screens.panels.picker import Picker, grouped_or_matching
-from tca.screens.thumbnails import Thumbnails, blank_pane
+from tca.screens.thumbnails import BorrowedPanes, blank_pane
 from tca.sim.discrete.discrete_rule import runs_patterns
 from tca.sim.recipe import FIT_ALL, Recipe
 from tca.sim.world import Size
@@ -43,7 +43,7 @@ class RulePicker(Picker):
         else:
             self._page_size = THUMBNAILS_ON_NARROW_SCREEN
             self.WIDTH = NARROW_LIST_COLUMNS
-        self._thumbnails = Thumbnails(lab.experiment)
+        self._thumbnails = BorrowedPanes(lab.experiment)
         self._shown_page: list[RuleItem] = []
         """The rules that are running in the panes."""
         rows_matching = partial(grouped_or_matching, rule_groups(lab), width=self.WIDTH - PADDING_COLUMNS)
@@ -67,7 +67,7 @@ class RulePicker(Picker):
         else:  # Nothing matches the search.
             self.hides_status = False
             self.dismiss()
-        self.lab.follow()
+        self.lab.update_screen()
 
     def _highlighted_page(self) -> list[RuleItem]:
         """Return the page that the highlighted rule is on. Each heading starts a new page."""

@@ -7,10 +7,10 @@ from typing import Any
 from rich.text import Text
 
 from tca.evolution.breeder import BREEDING
-from tca.experiment.sweep import Ramp, sweepable
+from tca.experiment.sweep import Ramp, sweepable_parameters
 from tca.screens.context import Context
 from tca.screens.dialogs.panes.scores import score_table
-from tca.screens.panels.form import Form, fields
+from tca.screens.panels.form import Form, field_rows
 from tca.screens.panels.panel import Panel
 from tca.screens.theme import DIM
 from tca.screens.widgets.rows import GAP, FieldRow, Item, Row, heading
@@ -25,12 +25,12 @@ NOTCHES_FROM_ZERO = 10
 MAX_TITLE_CHARACTERS = 40
 
 
-def evolve(lab: Context) -> Panel:
+def breeding_dialog(lab: Context) -> Panel:
     """Build the Breeding dialog."""
     return BreedingForm(lab)
 
 
-def information_grid(lab: Context) -> Panel:
+def parameter_grid_dialog(lab: Context) -> Panel:
     """Build the Grid dialog."""
     return ParameterGridForm(lab)
 
@@ -47,8 +47,8 @@ class BreedingForm(Form):
     def _build_rows(self) -> list[Row]:
         experiment = self.lab.experiment
         settings = self._breeder_settings
-        mutation_strength, *breeding_fields = fields(BREEDING, settings, settings.__setitem__)
-        progress = styled((f" step {experiment.breeder.steps:.0f} of {settings['cycle']}", DIM))
+        mutation_strength, *breeding_fields = field_rows(BREEDING, settings, settings.__setitem__)
+        progress = styled((f" step {experiment.breeder.steps_since_breeding:.0f} of {settings['cycle']}", DIM))
         copy = partial(experiment.copy_to_all, mutates=False)
         copy_and_mutate = partial(experiment.copy_to_all, mutates=True)
         return [
@@ -83,7 +83,7 @@ class ParameterGridForm(Form):
     def __init__(self, lab: Context) -> None:
         super().__init__(lab, "Grid", self._build_rows, shows_all=True, shows_scores=True)
         self._base_recipe = lab.experiment.focused.recipe
-        self._parameters = sweepable(self._base_recipe)
+        self._parameters = sweepable_parameters(self._base_recipe)
         self._is_lockstep = lab.experiment.is_linked
         self._ramps: dict[str, Ramp | None] = {"across": None, "down": None}
         for direction, name in zip(("across", "down"), self._parameters, strict=False):

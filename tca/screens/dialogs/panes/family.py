@@ -23,15 +23,15 @@ MUTATION_RATE = Real(
 )
 
 
-def breed(lab: Context, pane_count: int | None = None) -> str | None:
+def breed_mutants(lab: Context, pane_count: int | None = None) -> str | None:
     """Make the focused pane the master, and the others its mutants.
 
     Where the rule allows it, the mutants are first tried out in the background, to pass over any that die or blow up.
     """
     experiment = lab.experiment
     master = experiment.focused
-    rates = experiment.rates(pane_count)
-    make_mutants = partial(family.mutants_of, master.recipe, rates, random_from(new_seed(experiment.rng)))
+    rates = experiment.mutation_rates(pane_count)
+    make_mutants = partial(family.draw_family, master.recipe, rates, random_from(new_seed(experiment.rng)))
     if not can_screen(master.recipe.rule):
         experiment.start_family(make_mutants())
         return None
@@ -49,23 +49,23 @@ def breed(lab: Context, pane_count: int | None = None) -> str | None:
     return "Choosing mutants…"
 
 
-def tile(lab: Context, pane_count: int) -> str | None:
+def set_pane_count(lab: Context, pane_count: int) -> str | None:
     """Show this many panes. A family that is given more panes is bred again from its master."""
     experiment = lab.experiment
     if experiment.is_linked and pane_count > len(experiment.panes):
         experiment.focus = 0
-        return breed(lab, pane_count)
-    experiment.tile(pane_count)
+        return breed_mutants(lab, pane_count)
+    experiment.set_pane_count(pane_count)
     return None
 
 
-def linked_panes(lab: Context) -> Panel:
+def mutants_dialog(lab: Context) -> Panel:
     """Build the Mutants dialog, which links the panes and sets how far each mutant strays from the master."""
     experiment = lab.experiment
 
     def set_linked(is_linked: bool) -> str | None:
         if is_linked:
-            return breed(lab)
+            return breed_mutants(lab)
         experiment.unlink()
         return None
 

@@ -10,15 +10,15 @@ from rich.text import Text
 
 from tca.files import finds
 from tca.files.opener import open_document
-from tca.objects.soups.hunt import RULES, hunted_rule, ranked
+from tca.objects.soups.hunt import USUAL_RULE_COUNT, checked_start_rule, rank_trials
 from tca.objects.soups.run import Soups
 from tca.screens.context import Context
 from tca.screens.dialogs.edit.symmetry import symmetry_picker
 from tca.screens.dialogs.file.loader import show_object
-from tca.screens.panels.picker import Picker, matching
+from tca.screens.panels.picker import Picker, matching_items
 from tca.screens.state.hunt import Hunt
 from tca.screens.theme import DIM
-from tca.screens.widgets.rows import GAP, WIDTH, Item, heading
+from tca.screens.widgets.rows import GAP, ROW_WIDTH, Item, heading
 from tca.screens.widgets.text import progress_bar, styled
 from tca.sim.arrays import new_seed
 from tca.sim.names import counted
@@ -43,9 +43,8 @@ class HuntList(Picker):
         self._item_for = cache(self._make_item)  # A picker knows an item by its identity, so each is made only once.
         self._first_listed: dict[tuple[str, str], Item] = {}
         """The item that each object was first listed as, by the query and the object's apgcode."""
-        start_help = (
-            f"Tries {RULES:,} rules like {self._rule.name[:MAX_RULE_NAME_CHARACTERS]}, for spaceships that it lacks."
-        )
+        rule_name = self._rule.name[:MAX_RULE_NAME_CHARACTERS]
+        start_help = f"Tries {USUAL_RULE_COUNT:,} rules like {rule_name}, for spaceships that it lacks."
         stop_help = "What it has found is kept. It goes on if you close this list."
         self._start_button = Item("Hunt near this rule", start_help, self._start_or_stop)
         self._stop_button = Item("Stop the hunt", stop_help, self._start_or_stop)
@@ -53,7 +52,9 @@ class HuntList(Picker):
 
     def on_mount(self) -> None:
         self.set_interval(RELIST_SECONDS, self.relist)
-        self.lab.in_background(finds.finds, self._earlier_finds.extend, always=partial(self.call_later, self.relist))
+        self.lab.in_background(
+            finds.list_finds, self._earlier_finds.extend, always=partial(self.call_later, self.relist)
+        )
 
     def _rows_matching(self, query: str) -> list[Item | Text]:
         latest_finds = _finds_of(self.lab.hunt) if self.lab.hunt else []
@@ -72,7 +73,7 @@ class HuntList(Picker):
         An object that works in many rules is listed once, and stays with the rule that it was first listed with.
         """
         apgcode_of = {self._item_for(find): find.apgcode for find in candidates}
-        matches = matching(list(apgcode_of), query) if query.strip() else list(apgcode_of)
+        matches = matching_items(list(apgcode_of), query) if query.strip() else list(apgcode_of)
         items = []
         for item in matches:
             apgcode = apgcode_of[item]
@@ -85,7 +86,7 @@ class HuntList(Picker):
         def show_find() -> None:
             show_object(self.lab, open_document(find.path, self.lab.resolver))
 
-        room_for_rule = WIDTH - len(find.title) - ROW_SPACING_COLUMNS
+        room_for_rule = ROW_WIDTH - len(find.title) - ROW_SPACING_COLUMNS
         note = find.rule
         if len(note) > room_for_rule:
             note = note[: max(0, room_for_rule - 1)] + "…"
@@ -100,7 +101,7 @@ class HuntList(Picker):
         summary = styled((f" {_summary_of(hunt)}", DIM))
         if not hunt.is_running:
             return [self._start_button, symmetry_button, summary]
-        progress = Text(" ") + progress_bar(hunt.share, PROGRESS_BAR_COLUMNS, self.lab.app.console)
+        progress = Text(" ") + progress_bar(hunt.share_done, PROGRESS_BAR_COLUMNS, self.lab.app.console)
         return [self._stop_button, progress, summary]
 
     def choose(self) -> None:
@@ -126,19 +127,19 @@ class HuntList(Picker):
 
     def _start_hunt(self) -> None:
         lab = self.lab
-        rule = hunted_rule(self._rule)
+        rule = checked_start_rule(self._rule)
         soups = Soups(new_seed(lab.experiment.rng), lab.symmetry).checked(rule)
         hunt = Hunt(rule, soups)
         if lab.hunt:
             self._earlier_finds[:0] = _finds_of(lab.hunt)  # In place, since a background job may yet extend it.
         lab.hunt = hunt
-        timer = lab.board.set_interval(STATUS_SECONDS, lab.follow)
+        timer = lab.board.set_interval(STATUS_SECONDS, lab.update_screen)
         lab.in_background(hunt.run, lambda _: f"The hunt is over: {_summary_of(hunt)}. M lists them", always=timer.stop)
 
 
 def _finds_of(hunt: Hunt) -> list[finds.Find]:
     """List a hunt's finds, with those of the best rule first."""
-    trials = ranked(hunt.trials.copy())  # A copy, since the hunt's thread adds to the list.
+    trials = rank_trials(hunt.trials.copy())  # A copy, since the hunt's thread adds to the list.
     return [finds.Find.of(specimen, trial.rule) for trial in trials for specimen in trial.finds]
 
 

@@ -20,7 +20,7 @@ MAX_FAVOURITE_TITLE_CHARACTERS = 26
 """The longest title that leaves room in its row for the word "remove"."""
 
 
-def screensaver(lab: Context) -> Panel:
+def screensaver_dialog(lab: Context) -> Panel:
     """Build the Screensaver dialog, which has the settings that are changed most often."""
 
     def rows() -> list[Row]:
@@ -30,7 +30,7 @@ def screensaver(lab: Context) -> Panel:
             GAP,
             heading("Scenes"),
             *profile_fields(lab, "randomize", "interval", "palettes", "panes", "dimensions", "cells", "use_favourites"),
-            Item("More…", "Views, the tour and your favourites.", lambda: lab.open(randomize)),
+            Item("More…", "Views, the tour and your favourites.", lambda: lab.open(scenes_dialog)),
             GAP,
             heading("Display"),
             *profile_fields(lab, "saver"),
@@ -39,7 +39,7 @@ def screensaver(lab: Context) -> Panel:
     return Form(lab, "Screensaver", rows)
 
 
-def randomize(lab: Context) -> Panel:
+def scenes_dialog(lab: Context) -> Panel:
     """Build the Scenes and favourites dialog, which has every setting for how scenes are picked."""
 
     def rows() -> list[Row]:
@@ -52,7 +52,7 @@ def randomize(lab: Context) -> Panel:
             lab.button("new-scene"),
             lab.button("new-parameters"),
             *profile_fields(lab, "randomize", *SCENE_SETTINGS),
-            Item("Screensaver…", "Its own settings.", lambda: lab.open(screensaver)),
+            Item("Screensaver…", "Its own settings.", lambda: lab.open(screensaver_dialog)),
             GAP,
             Item("Reset settings", "Puts back the defaults. Favourites are kept.", partial(_reset_settings, lab)),
         ]
@@ -86,6 +86,6 @@ def _remove_favourite(lab: Context, path: str) -> str:
 
 
 def _reset_settings(lab: Context) -> str:
-    lab.prefer("randomize", defaults(SCENE_SETTINGS))
-    lab.prefer("saver", defaults(SECTIONS["saver"]))
+    lab.update_profile("randomize", defaults(SCENE_SETTINGS))
+    lab.update_profile("saver", defaults(SECTIONS["saver"]))
     return "The settings are back at their defaults"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tca.errors import TcaError
 from tca.experiment.pane import Pane
 from tca.experiment.simulation import Simulation
-from tca.render.facts import figure
+from tca.render.facts import format_count
 from tca.screens.context import Context
 from tca.sim.parameters import Integer
 
@@ -104,9 +104,9 @@ class Jump:
         index = self._pane_index
         if index >= len(experiment.panes) or experiment.panes[index].run is not self._pane.run:
             return "The pane has changed, so the jump was dropped"
-        experiment.put("the jump", {index: replace(arrived, look=experiment.panes[index].look)}, mode="free")
+        experiment.replace_panes("the jump", {index: replace(arrived, look=experiment.panes[index].look)}, mode="free")
         experiment.paused = True
         may_have_left_view = arrived.recipe.values.get("edge") == "endless"
         if may_have_left_view and not self._is_relative and experiment.focus == index:
-            experiment.aim(follow=True, zoom=0, pan_x=0, pan_y=0)
-        return f"At generation {figure(arrived.run.history.generation)}"
+            experiment.move_camera(follow=True, zoom=0, pan_x=0, pan_y=0)
+        return f"At generation {format_count(arrived.run.history.generation)}"

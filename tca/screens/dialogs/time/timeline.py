@@ -13,14 +13,14 @@ from textual.widgets import Static
 from tca.errors import TcaError
 from tca.experiment.history import History
 from tca.experiment.playback import Playback
-from tca.experiment.series import Graph, measure_of
-from tca.render.facts import figure
+from tca.experiment.series import Graph, statistic_name
+from tca.render.facts import format_count
 from tca.screens.context import Context
 from tca.screens.dialogs.time.jump import GENERATION, Jump
-from tca.screens.keymap import KEEPING_THE_WORLD, Action, Keymap
+from tca.screens.keymap import ACTIONS_THAT_LEAVE_WORLD, Action, Keymap
 from tca.screens.panels.form import TYPING
 from tca.screens.panels.panel import Panel
-from tca.screens.theme import DIM, KEY, PLAIN, RULE
+from tca.screens.theme import DIM, KEY, LINE, PLAIN
 from tca.screens.widgets import plots
 from tca.screens.widgets.entry import TextBox
 from tca.screens.widgets.text import progress_bar, styled
@@ -35,7 +35,7 @@ GRAPH_WORK_SECONDS = 0.19
 DIALOG_COLUMNS = 46
 PLOT_COLUMNS = DIALOG_COLUMNS - 2
 """The width of the plot with its labels. The dialog has a column of padding on each side."""
-NOTCHES = PLOT_COLUMNS - plots.LABEL
+NOTCHES = PLOT_COLUMNS - plots.AXIS_COLUMNS
 """The number of characters in the slider under the plot, each of which stands for a span of generations."""
 LAST_NOTCH = NOTCHES - 1
 SAMPLES_PER_NOTCH = 4
@@ -101,7 +101,7 @@ class TimelinePanel(Panel):
             self._is_extending_graph = True
             extend = partial(self._graph.extend, history.end, GRAPH_WORK_SECONDS)
             self.lab.in_background(extend, lambda _: self._finish_extending_graph())
-        self.follow()
+        self.update_contents()
 
     def _finish_extending_graph(self) -> None:
         self._is_extending_graph = False
@@ -116,14 +116,14 @@ class TimelinePanel(Panel):
 
     # Drawing
 
-    def follow(self) -> None:
+    def update_contents(self) -> None:
         self._plot.update(Text("\n").join(self._plot_lines()))
         self._slider.update(self._slider_line())
         self._show_hint()
 
     def _plot_lines(self) -> list[Text]:
         history = self._history
-        measure = measure_of(history.recipe.rule)
+        measure = statistic_name(history.recipe.rule)
         points = list(self._graph.points)  # A copy, since another thread adds to them.
         if len(points) < 2:
             return [styled((f" The {measure} is drawn here as it runs.", DIM))]
@@ -134,7 +134,7 @@ class TimelinePanel(Panel):
         values = [float(min(value, MAX_PLOTTED_VALUE)) for _, value in points]
         evenly_spaced = np.interp(np.linspace(0, 1, SAMPLES_PER_NOTCH * NOTCHES), shares_of_span, values)
         height = min(MAX_PLOT_ROWS, max(MIN_PLOT_ROWS, self.lab.app.size.height - ROWS_AROUND_PLOT))
-        axis_labels = (figure(first), measure, figure(history.end))
+        axis_labels = (format_count(first), measure, format_count(history.end))
         return plots.curves([(evenly_spaced, PLAIN)], PLOT_COLUMNS, height, axis_labels)
 
     def _slider_line(self) -> Text:
@@ -149,8 +149,8 @@ class TimelinePanel(Panel):
             elif notch < present_notch:
                 characters.append(("━", KEY))
             else:
-                characters.append(("─", RULE))
-        return styled((" " * plots.LABEL, DIM), *characters)
+                characters.append(("─", LINE))
+        return styled((" " * plots.AXIS_COLUMNS, DIM), *characters)
 
     def _notch_of(self, generation: int) -> int:
         """Find the notch nearest to a generation. This uses whole numbers, since generations can be huge."""
@@ -163,13 +163,15 @@ class TimelinePanel(Panel):
     def _show_hint(self) -> None:
         if self._jump:
             bar = progress_bar(self._jump.share_done, PROGRESS_BAR_COLUMNS, self.lab.app.console)
-            self.hint(styled((f"Going to generation {figure(self._jump.target_generation)}", DIM)) + "\n" + bar)
+            self.show_hint(
+                styled((f"Going to generation {format_count(self._jump.target_generation)}", DIM)) + "\n" + bar
+            )
         elif self._typing_error:
-            self.hint(self._typing_error, wrong=True)
+            self.show_hint(self._typing_error, wrong=True)
         elif self._generation_box.text:
-            self.hint(f"Type {GENERATION.describe()}.")
+            self.show_hint(f"Type {GENERATION.describe()}.")
         else:
-            self.hint(f"Generation {figure(self._history.generation)}. {self._remark()}")
+            self.show_hint(f"Generation {format_count(self._history.generation)}. {self._remark()}")
 
     def _remark(self) -> str:
         last_graphed = self._last_graphed_generation
@@ -184,18 +186,18 @@ class TimelinePanel(Panel):
         if self._generation_box.text:
             return replace(TYPING, footer={"accept": "go", "cancel": "cancel"})
         if self._jump:
-            return replace(TIMELINE, passes=(), footer={"back": "cancel"}, typing="")
-        return TIMELINE
+            return replace(TIMELINE_KEYMAP, passes=(), footer={"back": "cancel"}, typing="")
+        return TIMELINE_KEYMAP
 
-    def types(self, key: str) -> bool:
+    def is_typing_key(self, key: str) -> bool:
         if self._generation_box.text:
-            return self._generation_box.types(key)
+            return self._generation_box.is_typing_key(key)
         # In the lasting timeline, the minus key is left to the lab, where it zooms out.
         return key.isdecimal() or (key == "-" and self._closes_after_jump)
 
     def take_typing(self, key: str) -> None:
         self._typing_error = ""
-        self._generation_box.take(key)
+        self._generation_box.take_key(key)
 
     def take_paste(self, text: str) -> bool:
         self._generation_box.insert(" ".join(text.split()))
@@ -229,12 +231,14 @@ class TimelinePanel(Panel):
     def go_to_notch(self, notch: int) -> None:
         notch = min(max(notch, 0), LAST_NOTCH)
         generation = self._first_generation + self._generations_spanned * notch // LAST_NOTCH
-        self.lab.experiment.go(lambda _: generation)
+        self.lab.experiment.go_to_generation(lambda _: generation)
 
     def move(self, notches: int) -> None:
         history = self._history
         generations_per_notch = max(1, self._generations_spanned // LAST_NOTCH)
-        self.lab.experiment.go(lambda _: min(history.end, history.generation + notches * generations_per_notch))
+        self.lab.experiment.go_to_generation(
+            lambda _: min(history.end, history.generation + notches * generations_per_notch)
+        )
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self._drag_slider(event)
@@ -246,10 +250,10 @@ class TimelinePanel(Panel):
         """Move to the notch in the mouse's column, if a button is down on the slider or above it."""
         slider = self._slider.region
         if event.button and event.screen_y <= slider.y:
-            self.lab.perform(partial(self.go_to_notch, event.screen_x - slider.x - plots.LABEL))
+            self.lab.perform(partial(self.go_to_notch, event.screen_x - slider.x - plots.AXIS_COLUMNS))
 
 
-TIMELINE = Keymap[TimelinePanel](
+TIMELINE_KEYMAP = Keymap[TimelinePanel](
     "timeline",
     "The timeline",
     [
@@ -267,12 +271,12 @@ TIMELINE = Keymap[TimelinePanel](
         "start": "start",
         "latest": "latest",
     },
-    passes=KEEPING_THE_WORLD,
+    passes=ACTIONS_THAT_LEAVE_WORLD,
     typing="a generation",
 )
 
 
-def go_to(lab: Context) -> Panel:
+def go_to_dialog(lab: Context) -> Panel:
     """Build the Go to generation dialog, which is a timeline that closes once it has jumped."""
     return TimelinePanel(lab, closes_after_jump=True)
 

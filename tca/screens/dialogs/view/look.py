@@ -10,16 +10,16 @@ from tca.screens.dialogs.fields import profile_fields, recipe_fields
 from tca.screens.dialogs.help.explanation import palette_swatch
 from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
-from tca.screens.widgets.rows import GAP, WIDTH, Row, heading
+from tca.screens.widgets.rows import GAP, ROW_WIDTH, Row, heading
 
 
-def colours(lab: Context) -> Panel:
+def colours_dialog(lab: Context) -> Panel:
     """Build the Colours dialog: the pane's palette, and how many colours the terminal has."""
 
     def rows() -> list[Row]:
         recipe = lab.experiment.focused.recipe
         return [
-            Text(" ") + palette_swatch(recipe, WIDTH - 1),
+            Text(" ") + palette_swatch(recipe, ROW_WIDTH - 1),
             GAP,
             *recipe_fields(lab, Style.parameters(recipe.rule)),
             lab.button("random-colours"),
@@ -31,7 +31,7 @@ def colours(lab: Context) -> Panel:
     return Form(lab, "Colours", rows)
 
 
-def view(lab: Context) -> Panel:
+def view_dialog(lab: Context) -> Panel:
     """Build the View dialog: the pane's camera, and the kind of graphics that the terminal is sent."""
 
     def rows() -> list[Row]:
@@ -41,7 +41,7 @@ def view(lab: Context) -> Panel:
     return Form(lab, "View", rows)
 
 
-def speed(lab: Context) -> Panel:
+def speed_dialog(lab: Context) -> Panel:
     """Build the Speed dialog: the pane's steps a second, and the terminal's frames a second."""
 
     def rows() -> list[Row]:

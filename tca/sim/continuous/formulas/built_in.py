@@ -110,5 +110,5 @@ def built_in(
     )
     if steps_per_row > 1:
         usual = rule.world_parameters["steps_per_row"]
-        rule.world_parameters = {**rule.world_parameters, "steps_per_row": usual.starting_at(steps_per_row)}
+        rule.world_parameters = {**rule.world_parameters, "steps_per_row": usual.with_default(steps_per_row)}
     return rule

@@ -10,7 +10,7 @@ from tca.sim.arrays import Array
 from tca.sim.continuous.formulas.functions import RingSpec, clamp
 from tca.sim.continuous.formulas.nodes import HEIGHT, WIDTH, Node, evaluate, leaf, number, replace_leaves, walk
 from tca.sim.continuous.ring_shapes import CORES, KernelShape
-from tca.sim.continuous.stepping.convolution import MAX_RADIUS, Neighbourhood, Ring, check_sizes, total_weight
+from tca.sim.continuous.stepping.convolution import MAX_RADIUS, Ring, SizedRing, check_ring_sizes, total_weight
 from tca.sim.continuous.world import Field
 
 RING_PROFILES: dict[str, Callable[[Array], Array]] = {**CORES, "hard": np.ones_like}
@@ -28,21 +28,21 @@ def constant_leaves(field: Field) -> dict[str, Callable[[Node], Any]]:
     }
 
 
-def _measure_ring(spec: RingSpec, field: Field) -> Neighbourhood:
+def _measure_ring(spec: RingSpec, field: Field) -> SizedRing:
     """Work out a ring's sizes from the field's parameters."""
     inner, outer, *heights = evaluate([spec.inner, spec.outer, *spec.heights], constant_leaves(field))
     if not 0 <= inner < outer <= MAX_RADIUS:
         raise TcaError(f"a ring from {inner:g} to {outer:g}: its radii must grow from 0 to at most {MAX_RADIUS:,}")
     weight = KernelShape(tuple(heights), RING_PROFILES[spec.core]) if spec.core else None
     ring = Ring(outer, inner / outer, 1, weight, spec.variable)
-    return Neighbourhood(ring, outer, field.rule.ndim, is_summed=spec.core == "hard")
+    return SizedRing(ring, outer, field.rule.ndim, is_summed=spec.core == "hard")
 
 
-def find_rings(expressions: Iterable[Node], field: Field) -> dict[RingSpec, Neighbourhood]:
+def find_rings(expressions: Iterable[Node], field: Field) -> dict[RingSpec, SizedRing]:
     """Find and measure the rings that some expressions read. Raises if they are too large."""
     specs = [node.value for node in walk(expressions) if node.operation == "ring"]
     rings = {spec: _measure_ring(spec, field) for spec in specs}
-    check_sizes(list(rings.values()))
+    check_ring_sizes(list(rings.values()))
     return rings
 
 

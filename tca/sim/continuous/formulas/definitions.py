@@ -9,13 +9,13 @@ from tca.sim.continuous.formulas.expressions import LINE_NEIGHBOURS, parse_numbe
 from tca.sim.continuous.formulas.tokens import Statement, Token
 from tca.sim.names import slug
 
-MOST_VARIABLES = 32
-MOST_PARAMETERS = 400
+MAX_VARIABLES = 32
+MAX_PARAMETERS = 400
 PRIMES = ("'", "''")
 """The marks of a rate of change and of an acceleration."""
-EQUATIONS = ("next", *PRIMES)
+EQUATION_KINDS = ("next", *PRIMES)
 """The kinds of definition that make a variable."""
-SETTINGS = (
+RESERVED_SETTINGS = (
     "rule",
     "start",
     "formation",
@@ -52,7 +52,7 @@ class Definition(NamedTuple):
     """What one statement says about one name."""
 
     kind: str
-    """One of `EQUATIONS`, or `start`, `limit`, `parameter` or `part`. A part is a name for an expression."""
+    """One of `EQUATION_KINDS`, or `start`, `limit`, `parameter` or `part`. A part is a name for an expression."""
     name: Token
     equals: Token
     body: Sequence[Token]
@@ -188,12 +188,12 @@ def parse_parameter(definition: Definition) -> ParameterLine:
 
 def check_names(definitions: Sequence[Definition]) -> None:
     """Raise if there are too many names, or if one is defined twice or cannot be used as it is."""
-    equations = [definition for definition in definitions if definition.kind in EQUATIONS]
+    equations = [definition for definition in definitions if definition.kind in EQUATION_KINDS]
     parameters = [definition for definition in definitions if definition.kind == "parameter"]
-    if len(equations) > MOST_VARIABLES:
-        raise equations[MOST_VARIABLES].name.error(f"a formula has at most {MOST_VARIABLES} variables")
-    if len(parameters) > MOST_PARAMETERS:
-        raise parameters[MOST_PARAMETERS].name.error(f"a formula has at most {MOST_PARAMETERS} parameters")
+    if len(equations) > MAX_VARIABLES:
+        raise equations[MAX_VARIABLES].name.error(f"a formula has at most {MAX_VARIABLES} variables")
+    if len(parameters) > MAX_PARAMETERS:
+        raise parameters[MAX_PARAMETERS].name.error(f"a formula has at most {MAX_PARAMETERS} parameters")
 
     variables = {equation.name.text for equation in equations}
     defined: set[str] = set()
@@ -211,7 +211,7 @@ def check_names(definitions: Sequence[Definition]) -> None:
                 advice = f"; for its first value, write start {name} =" if name in variables else ""
                 raise token.error(f"{excerpt(name)} is given twice{advice}")
             defined.add(name)
-        if kind == "parameter" and slug(name) in SETTINGS:
+        if kind == "parameter" and slug(name) in RESERVED_SETTINGS:
             raise token.error(f"{name} is one of tca's settings, so call the parameter something else")
         if name in ("dt", "max_intensity") and kind != "parameter":
             raise token.error(f"{name} is a parameter, so give it a plain number")

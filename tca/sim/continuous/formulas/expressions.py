@@ -220,7 +220,7 @@ class ExpressionParser:
         while self._accept(","):
             arguments.append(self._parse_nested(self._parse_conditional))
         self._expect_closing_bracket()
-        if len(arguments) not in function.counts:
+        if len(arguments) not in function.argument_counts:
             raise name.error(f"write it as {function.example}")
 
         is_stencil = function.cells_read > 1

@@ -10,7 +10,7 @@ from zlib import crc32
 from tca.errors import excerpt
 from tca.sim.continuous.formulas.cost import COSTS, MAX_COST, SLOW_COSTS, estimate_cost
 from tca.sim.continuous.formulas.definitions import (
-    EQUATIONS,
+    EQUATION_KINDS,
     Definition,
     check_names,
     count_dimensions,
@@ -30,7 +30,7 @@ MAX_RINGS = 48
 MAX_NODES_PARSED = 30_000
 """The work after which the parser gives up. A formula that gets through is then held to `MAX_COST`."""
 TOO_LARGE = f"the formula is too large: a step or a start may take {MAX_COST:,} operations a cell"
-GIVEN = {
+PREDEFINED_NAMES = {
     "x": leaf("column") / WIDTH,
     "y": leaf("row") / HEIGHT,
     "column": leaf("column"),
@@ -80,26 +80,28 @@ class Formula:
         for statement in self.statements:
             if not is_dimensions(statement):
                 self.definitions += parse_definitions(statement)
-        if not self.of_kind(*EQUATIONS):
+        if not self.definitions_of_kind(*EQUATION_KINDS):
             raise FormulaError(len(text.rstrip()), "it needs an equation, such as u' = 0.2*laplace(u)")
         check_names(self.definitions)
-        self.variables = tuple(equation.name.text for equation in self.of_kind(*EQUATIONS))
-        self.parameters = {line.name.text: parse_parameter(line) for line in self.of_kind("parameter")}
+        self.variables = tuple(equation.name.text for equation in self.definitions_of_kind(*EQUATION_KINDS))
+        self.parameters = {line.name.text: parse_parameter(line) for line in self.definitions_of_kind("parameter")}
 
         scope = _FormulaScope(self, other_parameters)
-        for part in _order_parts(self.of_kind("part")):
+        for part in _order_parts(self.definitions_of_kind("part")):
             scope.define(part)
-        self.limits = {limit.name.text: scope.parse_limits(limit) for limit in self.of_kind("limit")}
+        self.limits = {limit.name.text: scope.parse_limits(limit) for limit in self.definitions_of_kind("limit")}
         """The lowest and highest values of each variable that has a `limit` line."""
         self.equations = [
             Equation(equation.kind, scope.parse(equation), self.limits.get(equation.name.text))
-            for equation in self.of_kind(*EQUATIONS)
+            for equation in self.definitions_of_kind(*EQUATION_KINDS)
         ]
         self.updates = build_updates(self.equations).next_values
         """The next value of each variable."""
         self.needs_mirror = scope.has_wide_differences or self._has_wide_stencil()
         """True if a free edge must mirror the world, so that nothing flows out through wide differences."""
-        self.starts = [(self.variables.index(start.name.text), scope.parse(start)) for start in self.of_kind("start")]
+        self.starts = [
+            (self.variables.index(start.name.text), scope.parse(start)) for start in self.definitions_of_kind("start")
+        ]
         """The index of the variable and the expression of each `start` line, in order."""
         self.terms = scope.terms
         """Every term of every sum, for mutation to choose from."""
@@ -107,7 +109,7 @@ class Formula:
         """All that the equations read: cells, parameters, rings and so on."""
         self._check_leaves()
 
-    def of_kind(self, *kinds: str) -> list[Definition]:
+    def definitions_of_kind(self, *kinds: str) -> list[Definition]:
         """List the definitions of these kinds, in the order of the text."""
         return [definition for definition in self.definitions if definition.kind in kinds]
 
@@ -132,9 +134,9 @@ class Formula:
     def check_cost(self, calls_library: bool = False) -> None:
         """Raise if a step or the start would take too long. `calls_library` is for a sweep that uses the C library."""
         if estimate_cost(self.updates, SLOW_COSTS if calls_library else COSTS) > MAX_COST:
-            raise self.of_kind(*EQUATIONS)[0].name.error(TOO_LARGE)
+            raise self.definitions_of_kind(*EQUATION_KINDS)[0].name.error(TOO_LARGE)
         cost_of_starts = 0
-        for definition, (_, expression) in zip(self.of_kind("start"), self.starts, strict=True):
+        for definition, (_, expression) in zip(self.definitions_of_kind("start"), self.starts, strict=True):
             cost_of_starts += estimate_cost([expression], SLOW_COSTS)
             if cost_of_starts > MAX_COST:
                 raise definition.name.error(TOO_LARGE)
@@ -155,7 +157,7 @@ class Formula:
                         sources.append(read)
         return True
 
-    def spelled(self, definition: Definition) -> str:
+    def text_of(self, definition: Definition) -> str:
         """Give the text of an equation or a part, as it was typed."""
         _, end = definition.span
         from_name = self.text[definition.name.start : end]
@@ -250,7 +252,7 @@ class _FormulaScope:
 
     @property
     def dx(self) -> Node:
-        return self._nodes.get("dx", GIVEN["dx"])
+        return self._nodes.get("dx", PREDEFINED_NAMES["dx"])
 
     def next_draw(self) -> int:
         """Number a new random draw. Each statement has its own series, so editing one leaves the others' alone."""
@@ -260,10 +262,10 @@ class _FormulaScope:
         return draw
 
     def look_up(self, name: Token) -> Node:
-        if node := self._nodes.get(name.text) or GIVEN.get(name.text):
+        if node := self._nodes.get(name.text) or PREDEFINED_NAMES.get(name.text):
             return node
         defined = [definition.name.text for definition in self._definitions]
-        raise UnknownNameError(name, [*GIVEN, *self._nodes, *defined])
+        raise UnknownNameError(name, [*PREDEFINED_NAMES, *self._nodes, *defined])
 
     def count_work(self, nodes: int, token: Token) -> None:
         self._work_done += nodes

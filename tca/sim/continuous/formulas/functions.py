@@ -48,7 +48,7 @@ class FormulaFunction:
         return self.example.partition("(")[0]
 
     @property
-    def counts(self) -> range:
+    def argument_counts(self) -> range:
         """The numbers of arguments that the function may be called with."""
         arguments = self.example.removeprefix(f"{self.name}(").removesuffix(")")
         required, _, optional = arguments.partition("[")

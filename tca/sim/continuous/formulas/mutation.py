@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tca.errors import RuleError
 from tca.sim.arrays import Random, one_of
-from tca.sim.continuous.formulas.definitions import EQUATIONS, PRIMES, Definition
+from tca.sim.continuous.formulas.definitions import EQUATION_KINDS, PRIMES, Definition
 from tca.sim.continuous.formulas.expressions import COMPARISONS
 from tca.sim.continuous.formulas.formula import Formula
 from tca.sim.continuous.formulas.nodes import Varies
@@ -92,7 +92,7 @@ def _left_side(definition: Definition) -> str:
 
 
 def _add_term(formula: Formula, values: Settings, rng: Random, strength: float) -> Mutation:
-    equation = one_of(formula.of_kind(*EQUATIONS), rng)
+    equation = one_of(formula.definitions_of_kind(*EQUATION_KINDS), rng)
     term = one_of(NEW_TERMS + NEW_2D_TERMS if formula.ndim == 2 else NEW_TERMS, rng)
     term_text = term.template.format(u=one_of(formula.variables, rng), v=one_of(formula.variables, rng))
     rate = USUAL_RATE * strength * math.exp(rng.normal())
@@ -123,7 +123,7 @@ def _coefficient_for(rate: float, term: NewTerm, equation_kind: str, values: Set
 def _change_term(formula: Formula, rng: Random, strength: float) -> Mutation | None:
     """Drop, negate or scale a term that varies from cell to cell. Returns None if there is no such term."""
     candidates = []
-    for definition in formula.of_kind(*EQUATIONS, "part"):
+    for definition in formula.definitions_of_kind(*EQUATION_KINDS, "part"):
         start, end = definition.span
         for term in formula.terms:
             if start <= term.start < end and term.varies is Varies.BY_CELL:

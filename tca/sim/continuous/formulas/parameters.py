@@ -12,7 +12,7 @@ from tca.sim.parameters import Coefficient, Flag, Parameters, Real, Settings
 MAX_HELP_CHARACTERS = 200
 
 
-def spelled_number(value: float) -> str:
+def spell_number(value: float) -> str:
     """Write a number for a formula, with all its digits, and without a point if it is whole."""
     return repr(float(value)).removesuffix(".0")
 
@@ -78,7 +78,7 @@ def write_values(formula: Formula, values: Settings, keeps_ranges: bool) -> str:
         drops_range = line.bounds is not None and not (keeps_ranges and _is_in_range(value, line))
         if drops_range or value != line.number.value:
             end = line.end if drops_range else line.number.end
-            text = text[: line.number.start] + spelled_number(value) + text[end:]
+            text = text[: line.number.start] + spell_number(value) + text[end:]
     return text
 
 
@@ -100,5 +100,5 @@ def lines_for_other_parameters(formula: Formula, parameters: Parameters, values:
         goes_without_saying = name in SCALES and values[name] == 1
         if formula.mentions(name) or (parameter.when(values) and not goes_without_saying):
             comment = f"  # {parameter.help}" if parameter.help else ""
-            lines.append(f"{name} = {spelled_number(values[name])}{comment}")
+            lines.append(f"{name} = {spell_number(values[name])}{comment}")
     return lines

@@ -7,18 +7,18 @@ from typing import Any, Self
 from tca.errors import RuleError, TcaError, printable
 from tca.sim.arrays import Random
 from tca.sim.continuous.formulas.cost import MAX_COST, TRANSFORM_COST, estimate_cost
-from tca.sim.continuous.formulas.formula import GIVEN, Formula
+from tca.sim.continuous.formulas.formula import PREDEFINED_NAMES, Formula
 from tca.sim.continuous.formulas.mutation import mutate_formula
 from tca.sim.continuous.formulas.nodes import walk
 from tca.sim.continuous.formulas.parameters import (
     lines_for_other_parameters,
     parameters_of_typed,
-    spelled_number,
+    spell_number,
     write_values,
 )
 from tca.sim.continuous.formulas.start import apply_start_lines
 from tca.sim.continuous.formulas.stepper import FormulaStepper
-from tca.sim.continuous.formulas.sweep import expanded, is_uniform
+from tca.sim.continuous.formulas.sweep import expand_functions, is_uniform
 from tca.sim.continuous.formulas.updates import build_updates
 from tca.sim.continuous.rule import FieldRule
 from tca.sim.continuous.starts import OWN_START, STARTS
@@ -37,7 +37,7 @@ MAX_MUTANT_NAME_CHARACTERS = 60
 
 @dataclass(eq=False, repr=False)
 class FormulaRule(FieldRule):
-    """A continuous rule that is a formula. `typed_rule` makes a user's, and `built_in` makes tca's own."""
+    """A continuous rule that is a formula. `typed_rule` makes a user's, and `built_in_pattern` makes tca's own."""
 
     stepper: FormulaStepper
     is_built_in: bool = False
@@ -63,7 +63,7 @@ class FormulaRule(FieldRule):
         super().__post_init__()
         self.formula = self.stepper.formula
         limits_of_first = self.formula.limits.get(self.channels[0], ())
-        self.is_clamped = GIVEN["max_intensity"] in walk(limits_of_first)
+        self.is_clamped = PREDEFINED_NAMES["max_intensity"] in walk(limits_of_first)
         # A built-in rule whose `start` lines only set its later variables has no start of its own to offer.
         if self.formula.starts and (self.start == OWN_START or not self.is_built_in):
             usual = self.world_parameters["start"]
@@ -89,7 +89,7 @@ class FormulaRule(FieldRule):
         estimate = estimate_cost(next_values)
         if estimate > MAX_COST:  # Even expanding it would be slow.
             return estimate
-        by_cell = [node for node in walk(expanded(next_values), is_uniform) if not is_uniform(node)]
+        by_cell = [node for node in walk(expand_functions(next_values), is_uniform) if not is_uniform(node)]
         return LOOP_OPERATIONS + sum(TRANSFORM_COST if node.operation == "ring" else 1 for node in by_cell)
 
     def name_with(self, values: Settings) -> str:
@@ -103,12 +103,12 @@ class FormulaRule(FieldRule):
             return super().data()
         return super().data() | {"formula": self.formula.text}
 
-    def carries_on(self, other: Rule) -> bool:
+    def can_change_to(self, other: Rule) -> bool:
         """Tell whether a world can change to `other` and keep its cells. In an edit, variables may come and go."""
         is_edit = isinstance(other, FormulaRule) and not (self.is_built_in and other.is_built_in)
-        return other.ndim == self.ndim if is_edit else super().carries_on(other)
+        return other.ndim == self.ndim if is_edit else super().can_change_to(other)
 
-    def start_others(self, field: Field, first_variable: int) -> None:
+    def start_remaining_variables(self, field: Field, first_variable: int) -> None:
         apply_start_lines(self.formula, field, first_variable)
 
     def can_level_out(self, variable: int) -> bool:
@@ -201,8 +201,8 @@ def with_formula(recipe: Recipe, text: str) -> Recipe:
         if key in recipe.values and parameter.may_keep(recipe.values[key]):
             values[key] = recipe.values[key]
     name = recipe.name if old_rule.provenance.is_typed_formula else f"{recipe.title}, edited"
-    edited = replace(recipe, rule=new_rule, values=values, name=name, usual={}, caption="")
-    if old_rule.carries_on(new_rule):
+    edited = replace(recipe, rule=new_rule, values=values, name=name, preset_defaults={}, caption="")
+    if old_rule.can_change_to(new_rule):
         old_starts = stored_rule(old_rule.equations(recipe.values)).formula.starts
         if old_starts == new_rule.formula.starts:
             return edited
@@ -224,7 +224,7 @@ def _retune_built_in(recipe: Recipe, edited: FormulaRule) -> Recipe | None:
         return None
     old_values = defaults(unedited.own_parameters)
     new_values = defaults(edited.own_parameters)
-    changes = {name: spelled_number(value) for name, value in new_values.items() if value != old_values[name]}
+    changes = {name: spell_number(value) for name, value in new_values.items() if value != old_values[name]}
     try:
         return recipe.with_values(parse_all(old_rule.own_parameters, changes))
     except TcaError:

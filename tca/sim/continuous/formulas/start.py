@@ -14,8 +14,8 @@ from tca.sim.continuous.formulas.constants import constant_leaves, find_rings, k
 from tca.sim.continuous.formulas.expressions import MAX_NUMBER
 from tca.sim.continuous.formulas.formula import Formula
 from tca.sim.continuous.formulas.nodes import Node, evaluate, make_evaluator, walk
-from tca.sim.continuous.randomness import cell_key, fraction, mixed, row_key
-from tca.sim.continuous.stepping.convolution import check_sizes, means
+from tca.sim.continuous.randomness import cell_key, fraction_from_hash, hash_pair, row_key
+from tca.sim.continuous.stepping.convolution import check_ring_sizes, ring_means_of
 from tca.sim.continuous.world import Field
 
 BEFORE_THE_START: Any = np.int64(-1)
@@ -32,7 +32,7 @@ def apply_start_lines(formula: Formula, field: Field, first_variable: int) -> No
     Each line sees what those before it made.
     """
     formula.check_cost()
-    check_sizes([ring for _, expression in formula.starts for ring in find_rings([expression], field).values()])
+    check_ring_sizes([ring for _, expression in formula.starts for ring in find_rings([expression], field).values()])
     for variable, expression in formula.starts:
         if variable >= first_variable:
             cells = _StartLine(expression, field).evaluate_cells()
@@ -52,7 +52,7 @@ class _StartLine:
         self._margin = max(node.distance for node in self._nodes)
         """How many cells past a band the line reads."""
         rings = find_rings(self._nodes, field)
-        planes = means(field.present, tuple(rings.values()), field.edge == "wrap") if rings else ()
+        planes = ring_means_of(field.present, tuple(rings.values()), field.edge == "wrap") if rings else ()
         self._rings = dict(zip(rings, planes, strict=True))
         clouds = {node.value for node in self._nodes if node.operation == "clouds"}
         self._clouds = {(size, draw): self._make_clouds(size, draw) for size, draw in clouds}
@@ -93,7 +93,7 @@ class _StartLine:
             if kind == "chance":
                 variable, draw = value
                 keys = row_key(np.uint64(field.recipe.seed % 2**64), BEFORE_THE_START, rows[:, None] % height)
-                return fraction(mixed(cell_key(keys, columns % width, variable), draw))
+                return fraction_from_hash(hash_pair(cell_key(keys, columns % width, variable), draw))
             plane = self._clouds[value] if kind == "clouds" else field.present[value]
             if kind == "clouds" or field.edge == "wrap":
                 return plane[rows % height][:, columns % width]

@@ -21,7 +21,13 @@ from tca.sim.continuous.formulas.nodes import (
     replace_leaves,
     walk,
 )
-from tca.sim.continuous.formulas.sweep import Block, compiled, expanded, is_uniform, tolerates_noise_in_rings
+from tca.sim.continuous.formulas.sweep import (
+    Block,
+    compile_sweep_code,
+    expand_functions,
+    is_uniform,
+    tolerates_noise_in_rings,
+)
 from tca.sim.continuous.formulas.updates import Updates
 from tca.sim.continuous.stepping.stepper import BLOCK_ROWS, Sweep, SweepingStepper
 from tca.sim.continuous.world import Field
@@ -64,10 +70,10 @@ def compile_sweep(formula: Formula, updates: Updates, field: Field, calls_librar
     mirrors = field.edge == "free" and formula.needs_mirror
     next_values = _specialise(keep_places_inside(updates.next_values, field, mirrors), field)
     rings = find_rings(next_values, field)
-    arithmetic = tuple(expanded(next_values))
+    arithmetic = tuple(expand_functions(next_values))
     nodes = walk(arithmetic, is_uniform)
     block = _choose_block(len(nodes), field)
-    code, numbers = compiled(arithmetic, tuple(rings), block, updates.may_blow_up, calls_library)
+    code, numbers = compile_sweep_code(arithmetic, tuple(rings), block, updates.may_blow_up, calls_library)
 
     fallback = None
     if not calls_library and any(node.operation.startswith("library ") for node in nodes):

@@ -60,7 +60,7 @@ def is_uniform(node: Node) -> bool:
     return node.varies < Varies.BY_CELL
 
 
-def expanded(roots: Sequence[Node]) -> list[Node]:
+def expand_functions(roots: Sequence[Node]) -> list[Node]:
     """Put plain arithmetic in place of exp, sin and the rest, wherever those differ from cell to cell.
 
     Arithmetic on the mean of a hard ring is done in 64 bits, so that a count that is worked out from it is exact.
@@ -106,7 +106,7 @@ def _is_sudden(node: Node) -> bool:
 
 
 @lru_cache(maxsize=12)  # Each holds a megabyte of the compiler's memory. A running field keeps its own.
-def compiled(
+def compile_sweep_code(
     plain: tuple[Node, ...], rings: tuple[object, ...], block: Block, checked: tuple[int, ...], calls_library: bool
 ) -> CompiledSweep:
     """Compile a sweep, for any world that is at least as large as the block.

@@ -8,7 +8,7 @@ from functools import reduce
 import numpy as np
 
 from tca.sim.continuous.formulas.nodes import Node, Varies
-from tca.sim.continuous.randomness import FIRST, GOLDEN, SECOND, UNIT
+from tca.sim.continuous.randomness import FIRST_MULTIPLIER, FRACTION_UNIT, GOLDEN, SECOND_MULTIPLIER
 from tca.sim.continuous.stepping.job import DIVERSITY_PLANES, SweepArguments
 from tca.sim.continuous.stepping.loop_writer import SWEEP_ARGUMENT_TYPES, load_job
 from tca.sim.jit.assembly import FunctionWriter, Value
@@ -77,8 +77,8 @@ LOGIC: dict[str, Callable[..., Value]] = {"and": operator.and_, "or": operator.o
 def _hash_together(word: Value, other: Value) -> Value:
     """Write the hash of two 32-bit words. It must match the one in `randomness.py`, which rules in Python use."""
     word = word + other * int(GOLDEN)
-    word = (word ^ (word >> 16)) * int(FIRST)
-    word = (word ^ (word >> 15)) * int(SECOND)
+    word = (word ^ (word >> 16)) * int(FIRST_MULTIPLIER)
+    word = (word ^ (word >> 15)) * int(SECOND_MULTIPLIER)
     return word ^ (word >> 16)
 
 
@@ -222,9 +222,9 @@ class SweepWriter:
             return row_value
         if kind == "chance":
             variable, draw = leaf.value
-            cell_key = row_value + self._columns(x, right) + (variable * int(FIRST)) % 2**32
+            cell_key = row_value + self._columns(x, right) + (variable * int(FIRST_MULTIPLIER)) % 2**32
             random_bits = _hash_together(cell_key, self._code.constant(self._words, draw)) >> UNUSED_HASH_BITS
-            return random_bits.integer_to_float() * float(UNIT)
+            return random_bits.integer_to_float() * float(FRACTION_UNIT)
         return row_value.at(x).at(right).load(self._lanes)
 
     def _columns(self, x: Value, right: int) -> Value:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tca.errors import RuleError, excerpt, printable
 
-LONGEST = 20_000
+MAX_FORMULA_CHARACTERS = 20_000
 """The most characters that a formula may have."""
 KEYWORDS = ("if", "else", "and", "or", "not")
 """The words that are operators, and so cannot be a formula's own names."""
@@ -84,10 +84,10 @@ class Statement(NamedTuple):
 
 def is_formula(text: str) -> bool:
     """Tell whether a text is meant as a formula, even if it has mistakes or is too long."""
-    return bool(EQUATION_HEAD.search(text[: 2 * LONGEST]))
+    return bool(EQUATION_HEAD.search(text[: 2 * MAX_FORMULA_CHARACTERS]))
 
 
-def tokens_of(text: str) -> list[Token]:
+def tokenize(text: str) -> list[Token]:
     """Cut any text into tokens. A character that means nothing becomes a token of the kind `other`."""
     tokens = []
     for match in TOKEN.finditer(text.translate(LOOKALIKES)):
@@ -100,13 +100,13 @@ def tokens_of(text: str) -> list[Token]:
 
 def split_statements(text: str) -> list[Statement]:
     """Split a formula into statements. A statement runs on past the end of a line while a bracket is open."""
-    if len(text) > LONGEST:
-        raise FormulaError(LONGEST, f"a formula has at most {LONGEST:,} characters")
+    if len(text) > MAX_FORMULA_CHARACTERS:
+        raise FormulaError(MAX_FORMULA_CHARACTERS, f"a formula has at most {MAX_FORMULA_CHARACTERS:,} characters")
     statements = []
     tokens: list[Token] = []
     open_brackets: list[Token] = []
     comment = ""
-    for token in [*tokens_of(text), Token("end", ";", len(text))]:
+    for token in [*tokenize(text), Token("end", ";", len(text))]:
         if token.kind == "other":
             advice = f"; {ADVICE[token.text]}" if token.text in ADVICE else ""
             raise token.error(f"{excerpt(token.text)} means nothing here{advice}")

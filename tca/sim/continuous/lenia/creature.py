@@ -153,7 +153,7 @@ class Creature(Origin):
     def suits(self, rule: Rule) -> bool:
         return rule.makes(Roaming) and len(channels_of(rule)) == len(self.cells)
 
-    def fitted(self, radius: float, degrees: float = 0) -> Array:
+    def scaled_cells(self, radius: float, degrees: float = 0) -> Array:
         """Give the cells, scaled to suit kernels of another radius, and turned by some degrees."""
         if radius == self.radius and degrees == 0:
             return self.cells
@@ -195,7 +195,7 @@ def rescale_creatures(torus: Array, old_radius: float, new_radius: float) -> Arr
     _, height, width = torus.shape
     for label, (down, across) in enumerate(ndimage.find_objects(labels), 1):
         creature = Creature(cells[:, down, across] * (labels[down, across] == label), old_radius)
-        scaled = creature.fitted(new_radius)
+        scaled = creature.scaled_cells(new_radius)
         top = max(0, scaled.shape[1] - height) // 2
         left = max(0, scaled.shape[2] - width) // 2
         x = columns[(across.start + across.stop) // 2]
@@ -205,7 +205,7 @@ def rescale_creatures(torus: Array, old_radius: float, new_radius: float) -> Arr
 
 
 @cache
-def own_creatures() -> dict[str, dict[str, Any]]:
+def built_in_creatures() -> dict[str, dict[str, Any]]:
     """Load the entries of the built-in catalogue, by code."""
     path = Path(__file__).parents[3] / "library" / "creatures.json"
     return {entry["code"]: entry for entry in json.loads(path.read_text(encoding="utf-8"))}

@@ -7,8 +7,8 @@ the core and the growth curve from 1, and `c` is the source and target channel. 
 from collections.abc import Iterable
 from typing import Any
 
-from tca.errors import TcaError, located
-from tca.sim.continuous.lenia.rule import LeniaRule, Wire, key, rule_for_wires
+from tca.errors import TcaError, errors_located_at
+from tca.sim.continuous.lenia.rule import LeniaRule, Wire, kernel_parameter_name, rule_for_wires
 from tca.sim.continuous.ring_shapes import CORES, GROWTHS
 from tca.sim.parameters import Integer, Settings
 
@@ -21,7 +21,7 @@ DEFAULTS = {"r": 1, "h": 1, "kn": 1, "gn": 1, "c": [0, 0]}
 def _option_numbered(kernel: Settings, chans_key: str, options: Iterable[str]) -> str:
     """Give the option that one of a kernel's keys chooses by its number, counting from 1."""
     names = list(options)
-    with located(chans_key):
+    with errors_located_at(chans_key):
         number: int = Integer(1, 1, len(names)).parse(str(kernel[chans_key]).removesuffix(".0"))
     return names[number - 1]
 
@@ -34,8 +34,8 @@ def rule_and_values(params: Any) -> tuple[LeniaRule, dict[str, Any]]:
     values = {"radius": first["R"], "steps": first["T"], "growth": _option_numbered(first, "gn", GROWTHS)}
     for index, kernel in enumerate(kernels):
         for name, chans_key in KERNEL_KEYS.items():
-            values[key(name, index)] = kernel[chans_key]
-        values[key("core", index)] = _option_numbered(kernel, "kn", CORES)
+            values[kernel_parameter_name(name, index)] = kernel[chans_key]
+        values[kernel_parameter_name("core", index)] = _option_numbered(kernel, "kn", CORES)
     return rule, values
 
 
@@ -47,8 +47,8 @@ def params_of(rule: object, values: Settings) -> list[dict[str, Any]]:
     for index, wire in enumerate(rule.stepper.wires):
         kernel: dict[str, Any] = {"R": _int_if_whole(values["radius"]), "T": _int_if_whole(values["steps"])}
         for name, chans_key in KERNEL_KEYS.items():
-            kernel[chans_key] = values[key(name, index)]
-        kernel["kn"] = list(CORES).index(values[key("core", index)]) + 1
+            kernel[chans_key] = values[kernel_parameter_name(name, index)]
+        kernel["kn"] = list(CORES).index(values[kernel_parameter_name("core", index)]) + 1
         kernel["gn"] = list(GROWTHS).index(values["growth"]) + 1
         kernel["c"] = list(wire)
         kernels.append(kernel)

@@ -12,10 +12,10 @@ from tca.errors import TcaError, excerpt
 from tca.sim.arrays import Array, Random
 from tca.sim.continuous.formulas.formula import Formula
 from tca.sim.continuous.formulas.nodes import evaluate
-from tca.sim.continuous.formulas.parameters import spelled_number
+from tca.sim.continuous.formulas.parameters import spell_number
 from tca.sim.continuous.formulas.stepper import compile_sweep
 from tca.sim.continuous.formulas.updates import build_updates
-from tca.sim.continuous.lenia.creature import own_creatures
+from tca.sim.continuous.lenia.creature import built_in_creatures
 from tca.sim.continuous.lenia.world import LeniaField
 from tca.sim.continuous.ring_shapes import CORES, GROWTHS, Rings
 from tca.sim.continuous.rule import FieldRule
@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 MAX_CHANNELS = 6
 MAX_KERNELS = 48
-SHARED: Parameters = {
+SHARED_PARAMETERS: Parameters = {
     "radius": Real(13, 1, 400, log=True, steady=True, help="How far a cell sees. The creatures are scaled with it"),
     "steps": Real(10, 0.5, 10_000, log=True, steady=True, help="Steps to a unit of time. More are smoother"),
     "growth": Choice("polynomial", tuple(GROWTHS), steady=True, help="The shape of the growth curve"),
@@ -40,7 +40,7 @@ SHARED: Parameters = {
     ),
 }
 """The parameters that all of a rule's kernels share."""
-KERNEL: Parameters = {
+KERNEL_PARAMETERS: Parameters = {
     "mu": Real(
         0.15, 0, 2, log=True, label="best crowding", help="The mean of the neighbourhood at which a cell grows fastest"
     ),
@@ -50,7 +50,7 @@ KERNEL: Parameters = {
     "reach": Real(1, 0.01, 4, steady=True, help="This kernel's radius, as a share of the rule's"),
     "weight": Real(1, 0, 100, log=True, steady=True, help="How much it counts, beside others of its channel"),
 }
-"""The parameters that each kernel has for itself. `key` gives their full names."""
+"""The parameters that each kernel has for itself. `kernel_parameter_name` gives their full names."""
 MUTATION_SHARE = 0.15
 """Creatures live within a few percent of their parameters, so mutation has only this share of its usual strength."""
 
@@ -62,7 +62,7 @@ class Wire(NamedTuple):
     target: int
 
 
-def key(name: str, kernel: int) -> str:
+def kernel_parameter_name(name: str, kernel: int) -> str:
     """Name a parameter of a kernel. For `mu`, kernel 0 has `mu`, kernel 1 has `mu_2`, and so on."""
     return f"{name}_{kernel + 1}" if kernel else name
 
@@ -95,23 +95,29 @@ def _write_change(kernels: Sequence[int]) -> str:
     if not kernels:
         return "0"
     if len(kernels) == 1:
-        return f"({key('weight', kernels[0])} > 0)/steps*{key('growth', kernels[0])}"
-    total_weight = " + ".join(key("weight", kernel) for kernel in kernels)
-    weighted_sum = " + ".join(f"{key('weight', kernel)}*{key('growth', kernel)}" for kernel in kernels)
+        return (
+            f"({kernel_parameter_name('weight', kernels[0])} > 0)/steps*{kernel_parameter_name('growth', kernels[0])}"
+        )
+    total_weight = " + ".join(kernel_parameter_name("weight", kernel) for kernel in kernels)
+    weighted_sum = " + ".join(
+        f"{kernel_parameter_name('weight', kernel)}*{kernel_parameter_name('growth', kernel)}" for kernel in kernels
+    )
     return f"1/steps/max({total_weight}, 1e-18)*({weighted_sum})"
 
 
 def _write_kernel(kernel: int, source: str, values: Settings) -> list[str]:
     """Write the two parts for one kernel: `growth`, and `near`, which is the kernel's mean of its source."""
-    near = key("near", kernel)
-    growth = GROWTHS[values["growth"]].format(near=near, mu=key("mu", kernel), sigma=key("sigma", kernel))
-    core = values[key("core", kernel)]
+    near = kernel_parameter_name("near", kernel)
+    growth = GROWTHS[values["growth"]].format(
+        near=near, mu=kernel_parameter_name("mu", kernel), sigma=kernel_parameter_name("sigma", kernel)
+    )
+    core = values[kernel_parameter_name("core", kernel)]
     function = "rings" if core == "polynomial" else f"{core}_rings"
-    arguments = [source, f"{key('reach', kernel)}*radius"]
-    heights = values[key("rings", kernel)]
+    arguments = [source, f"{kernel_parameter_name('reach', kernel)}*radius"]
+    heights = values[kernel_parameter_name("rings", kernel)]
     if heights != "1":
         arguments += heights.split(",")
-    return [f"{key('growth', kernel)} = {growth}", f"{near} = {function}({', '.join(arguments)})"]
+    return [f"{kernel_parameter_name('growth', kernel)} = {growth}", f"{near} = {function}({', '.join(arguments)})"]
 
 
 @lru_cache(maxsize=16)
@@ -147,7 +153,7 @@ class LeniaRule(FieldRule):
     cell_parameters = ("max_intensity", "radius")
 
     def __post_init__(self) -> None:
-        entries = own_creatures().items()
+        entries = built_in_creatures().items()
         starts = ("noise", *(code for code, entry in entries if len(entry["cells"]) == len(self.channels)))
         self.world_parameters = {
             "start": Choice("noise", starts, restarts=True, help="Patches of noise, or the cells of a creature"),
@@ -166,7 +172,7 @@ class LeniaRule(FieldRule):
     def world_type(self) -> type[Field]:
         return LeniaField
 
-    def carries_on(self, other: Rule) -> bool:
+    def can_change_to(self, other: Rule) -> bool:
         return other is self
 
     def can_level_out(self, variable: int) -> bool:
@@ -176,7 +182,7 @@ class LeniaRule(FieldRule):
         wires = self.stepper.wires
         starts = [f"start {name} = patches*clamp(0.5 + 0.3*clouds(radius/2), 0, 1)" for name in _variable_names(wires)]
         starts.append("patches = clamp(4*clouds(3*radius) - 4, 0, 1)")
-        numbers = [f"{name} = {spelled_number(value)}" for name, value in self.constants(values).items()]
+        numbers = [f"{name} = {spell_number(value)}" for name, value in self.constants(values).items()]
         text = "\n".join([_write_equations(wires, values), "", *starts, "", *numbers])
         return text.removesuffix("\nmax_intensity = 1")  # That is every formula's default.
 
@@ -191,14 +197,18 @@ def rule_for_wires(wires: tuple[Wire, ...]) -> LeniaRule:
     if not (1 <= len(wires) <= MAX_KERNELS and are_channels_valid):
         raise TcaError(f"Lenia has 1 to {MAX_KERNELS} kernels, between up to {MAX_CHANNELS} channels")
     wiring = ",".join(f"{wire.source + 1}{wire.target + 1}" for wire in wires)
-    kernels = {key(name, kernel): parameter for kernel in range(len(wires)) for name, parameter in KERNEL.items()}
+    kernels = {
+        kernel_parameter_name(name, kernel): parameter
+        for kernel in range(len(wires))
+        for name, parameter in KERNEL_PARAMETERS.items()
+    }
     return LeniaRule(
         "lenia" if wiring == "11" else f"lenia:{wiring}",
         "Bert Chan's Lenia: cells grow where a ring round them holds just enough, and soft creatures form.",
         ndim=2,
         stepper=LeniaStepper(wires),
         channels=tuple(f"channel {number + 1}" for number in range(_count_channels(wires))),
-        own_parameters={**kernels, **SHARED},
+        own_parameters={**kernels, **SHARED_PARAMETERS},
         look={"palette": "lagoon", "range": "full", "detail": FIT_ALL, "pace": 24},
         lively=False,
     )

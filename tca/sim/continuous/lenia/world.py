@@ -7,7 +7,7 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.sim.arrays import Array, Random, random_from
-from tca.sim.continuous.lenia.creature import Creature, centre_of_mass, lay, own_creatures, rescale_creatures
+from tca.sim.continuous.lenia.creature import Creature, built_in_creatures, centre_of_mass, lay, rescale_creatures
 from tca.sim.continuous.starts import cone
 from tca.sim.continuous.world import Field
 from tca.sim.geometry.region import Region
@@ -27,7 +27,7 @@ def _patch_of_noise(channels: int, radius: float, rng: Random) -> Array:
     lumps_across = int(rng.integers(4, 9))
     lumps = rng.random((channels, lumps_across, lumps_across), np.float32)
     radii_across = rng.uniform(1.4, 3)
-    cells = Creature(lumps, lumps_across / radii_across).fitted(radius)
+    cells = Creature(lumps, lumps_across / radii_across).scaled_cells(radius)
     y, x = np.ix_(*(np.linspace(-1, 1, side) for side in cells.shape[1:]))
     soft_disc = np.clip(4 * (1 - np.hypot(x, y)), 0, 1)  # It fades over the outer quarter of its radius.
     return np.asarray(cells * soft_disc * rng.uniform(0.5, 1), np.float32)
@@ -51,7 +51,7 @@ class LeniaField(Field, Roaming, Layered):
         width = self.recipe.size.width / parts_per_side
         height = self.recipe.size.height / parts_per_side
         if isinstance(self.recipe.origin, Creature):
-            self._lay(self.recipe.origin.fitted(self.radius), int(width / 2), int(height / 2))
+            self._lay(self.recipe.origin.scaled_cells(self.radius), int(width / 2), int(height / 2))
         else:
             self._lay_in_grid(math.ceil(self.recipe.values["count"] / parts_per_side**2), width, height)
         if is_kaleidoscope:
@@ -73,11 +73,11 @@ class LeniaField(Field, Roaming, Layered):
         """Make the cells of the creature that the world began with, heading any way, or else a patch of noise."""
         creature = self.recipe.origin
         start = self.recipe.values["start"]
-        if not isinstance(creature, Creature) and start in own_creatures():
-            entry = own_creatures()[start]
+        if not isinstance(creature, Creature) and start in built_in_creatures():
+            entry = built_in_creatures()[start]
             creature = Creature.parse(entry["cells"], entry["params"][0]["R"])
         if isinstance(creature, Creature):
-            return creature.fitted(self.radius, rng.uniform(0, 360))
+            return creature.scaled_cells(self.radius, rng.uniform(0, 360))
         return _patch_of_noise(len(self.present), self.radius, rng)
 
     def _lay(self, cells: Array, x: int, y: int) -> None:
@@ -86,7 +86,7 @@ class LeniaField(Field, Roaming, Layered):
 
     def stamp(self, texts: tuple[str, ...], radius: float) -> None:
         if len(texts) == len(self.present):
-            self._lay(Creature.parse(texts, radius).fitted(self.radius), *self._emptiest_place())
+            self._lay(Creature.parse(texts, radius).scaled_cells(self.radius), *self._emptiest_place())
 
     def _emptiest_place(self) -> tuple[int, int]:
         """Find the x and y that are least crowded, where nearer cells count for more."""

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
-from tca.sim.continuous.randomness import fraction, mixed
+from tca.sim.continuous.randomness import fraction_from_hash, hash_pair
 
 
 class Cell(NamedTuple):
@@ -79,7 +79,7 @@ def wrap(x: float, limit: float) -> float:
 
 def chance(u: Cell | LineCell, draw: int = 0) -> float:
     """Draw a random number from 0 up to 1, new for each cell and step. Another `draw` gives an independent one."""
-    return fraction(mixed(u.key, draw))  # type: ignore[no-any-return]
+    return fraction_from_hash(hash_pair(u.key, draw))  # type: ignore[no-any-return]
 
 
 def sides(u: Cell) -> float:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping
 from types import FunctionType
 from typing import Any, NamedTuple, cast
 
-from tca.errors import TcaError, located
+from tca.errors import TcaError, errors_located_at
 from tca.sim.continuous.python.cell import LineCell
-from tca.sim.continuous.python.stepper import Stencil
+from tca.sim.continuous.python.stepper import PythonStepper
 from tca.sim.continuous.rule import FieldRule
 from tca.sim.continuous.shared_parameters import intensity
 from tca.sim.continuous.stepping.convolution import Ring
@@ -103,7 +103,7 @@ def _make_rule(
     if set(ring_names) != set(rings) or (rings and ndim == 1):
         raise TcaError(f"the function must take its 2D cells, then {' and '.join(rings)}, and then the Values")
     for key, ring in rings.items():
-        with located(key):
+        with errors_located_at(key):
             ring.check(len(cells), parameters)
 
     reversible = options.reversible
@@ -117,7 +117,7 @@ def _make_rule(
         slug(options.name),
         description=" ".join(first_paragraph.split()),
         ndim=ndim,
-        stepper=Stencil(function, ndim, len(cells), options.border, tuple(rings[key] for key in ring_names)),
+        stepper=PythonStepper(function, ndim, len(cells), options.border, tuple(rings[key] for key in ring_names)),
         channels=tuple(cell.name for cell in cells),
         own_parameters=parameters | {"max_intensity": parameters.get("max_intensity", intensity(1))},
         start=options.start,
@@ -134,5 +134,5 @@ def _check_parameter(key: str, parameter: object) -> None:
         raise TcaError(f"{key}: a parameter is a Real, Integer, Flag or Choice of numbers")
     if key in RESERVED_NAMES or key.startswith("_"):
         raise TcaError(f"{key}: tca uses this name itself, so call the parameter something else")
-    with located(key):
+    with errors_located_at(key):
         parameter.parse(parameter.default)

@@ -8,7 +8,7 @@ import numpy as np
 from tca.errors import TcaError
 from tca.sim.continuous.python.sweep import CellLocation, build_sweep, cell_reader
 from tca.sim.continuous.randomness import uses_generators
-from tca.sim.continuous.stepping.convolution import Neighbourhood, Ring, check_sizes
+from tca.sim.continuous.stepping.convolution import Ring, SizedRing, check_ring_sizes
 from tca.sim.continuous.stepping.stepper import Sweep, SweepingStepper
 from tca.sim.continuous.world import Field
 from tca.sim.jit.kernels import Kernel
@@ -21,7 +21,7 @@ TRIAL_VALUE = np.float32(0.25)
 """The value of every cell and ring when a function is tried out. It is not 0 or 1, at which many formulas fail."""
 
 
-class Stencil(SweepingStepper):
+class PythonStepper(SweepingStepper):
     """The stepper of a rule that is a Python function of one cell and its neighbours."""
 
     def __init__(
@@ -39,8 +39,8 @@ class Stencil(SweepingStepper):
         if self._kernel is None:
             sweep = build_sweep(self.update, self._ndim, self._variables, len(self._rings), tuple(field.constants))
             self._kernel = Kernel(sweep)
-        rings = tuple(Neighbourhood(ring, _radius_of(ring, field.recipe.values)) for ring in self._rings)
-        check_sizes(rings)
+        rings = tuple(SizedRing(ring, _radius_of(ring, field.recipe.values)) for ring in self._rings)
+        check_ring_sizes(rings)
         return Sweep(
             address=self._kernel.address_as_sweep(),
             owner=self._kernel,

@@ -15,7 +15,7 @@ import numpy as np
 from tca.sim.continuous.python.cell import Cell, LineCell
 from tca.sim.continuous.randomness import cell_key, row_key, seed_generators, uses_generators
 from tca.sim.continuous.stepping.job import DIVERSITY_PLANES, TIME, SweepJob
-from tca.sim.jit.machine import doubles_at, floats_at, integers_at, within
+from tca.sim.jit.machine import clamp_to_limit, doubles_at, floats_at, integers_at
 from tca.sim.jit.narrowing import with_narrow_literals
 
 LIMIT_OF_LATER_VARIABLES = np.float32(1e18)
@@ -133,7 +133,7 @@ def _result_writer(variables: int) -> Callable[..., None]:
     def write(new: Any, at: int, plane: int, results: tuple[float, ...], max_intensity: Any) -> None:
         write_earlier(new, at, plane, results, max_intensity)
         limit = max_intensity if last == 0 else LIMIT_OF_LATER_VARIABLES
-        new[at + last * plane] = within(np.float32(results[last]), limit)
+        new[at + last * plane] = clamp_to_limit(np.float32(results[last]), limit)
 
     return write
 

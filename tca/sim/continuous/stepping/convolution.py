@@ -88,7 +88,7 @@ class Ring:
         return weights
 
 
-class Neighbourhood(NamedTuple):
+class SizedRing(NamedTuple):
     """A ring at the size that it has in one world."""
 
     ring: Ring
@@ -109,20 +109,20 @@ class Neighbourhood(NamedTuple):
         return self.ring.weights(np.sqrt(right**2 + down**2), self.radius)
 
 
-def check_sizes(neighbourhoods: Sequence[Neighbourhood]) -> None:
+def check_ring_sizes(neighbourhoods: Sequence[SizedRing]) -> None:
     """Raise a `TcaError` if some rings are together too large to work out."""
     if sum(sized.reach**sized.ndim for sized in neighbourhoods) > MAX_TOTAL_AREA:
         raise TcaError(f"its rings are too large: together they may cover as much as two of radius {MAX_RADIUS:,}")
 
 
 @lru_cache(maxsize=256)
-def total_weight(neighbourhood: Neighbourhood) -> float:
+def total_weight(neighbourhood: SizedRing) -> float:
     """Add up a ring's weights. For a ring with hard edges, that gives the number of its cells."""
     reach = neighbourhood.reach
     return float(_weights_on_torus(neighbourhood, shape=(1, 1), max_offsets=(reach, reach)).sum())
 
 
-def _weights_on_torus(neighbourhood: Neighbourhood, shape: tuple[int, ...], max_offsets: tuple[int, ...]) -> Array:
+def _weights_on_torus(neighbourhood: SizedRing, shape: tuple[int, ...], max_offsets: tuple[int, ...]) -> Array:
     """Lay a ring's weights on a torus, round its first cell. A ring that is larger than the torus winds round it.
 
     Weights past the greatest offset along an axis are added to those at that offset.
@@ -148,7 +148,7 @@ def _weights_on_torus(neighbourhood: Neighbourhood, shape: tuple[int, ...], max_
 
 @lru_cache(maxsize=16)
 def _filters_for(
-    neighbourhoods: tuple[Neighbourhood, ...], shape: tuple[int, ...], max_offsets: tuple[int, ...], dtype: type
+    neighbourhoods: tuple[SizedRing, ...], shape: tuple[int, ...], max_offsets: tuple[int, ...], dtype: type
 ) -> list[SpectralFilter]:
     filters = []
     for neighbourhood in neighbourhoods:
@@ -160,8 +160,8 @@ def _filters_for(
     return filters
 
 
-def means(
-    channels: Array, neighbourhoods: tuple[Neighbourhood, ...], wraps: bool, quick_up_to: float = 0, threads: int = 1
+def ring_means_of(
+    channels: Array, neighbourhoods: tuple[SizedRing, ...], wraps: bool, quick_up_to: float = 0, threads: int = 1
 ) -> Sequence[Array]:
     """Work out the mean round every cell, as one plane for each ring. The next call may write over the results.
 
@@ -215,7 +215,7 @@ def _extend_border(channels: Array, rows: int, columns: int) -> Array:
     return np.pad(channels, ((0, 0), (rows, rows_below), (columns, columns_to_right)), "edge")
 
 
-def _are_small_counts(channels: Array, neighbourhoods: Sequence[Neighbourhood], largest_cell: float) -> bool:
+def _are_small_counts(channels: Array, neighbourhoods: Sequence[SizedRing], largest_cell: float) -> bool:
     """Say whether every result will be a whole number that is small enough to tell through the noise of 32 bits."""
     if not all(sized.is_summed for sized in neighbourhoods):
         return False

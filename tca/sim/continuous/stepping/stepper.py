@@ -15,11 +15,11 @@ import numpy as np
 
 from tca.sim.arrays import Array
 from tca.sim.continuous.stepping import step_loop
-from tca.sim.continuous.stepping.convolution import Neighbourhood, means
+from tca.sim.continuous.stepping.convolution import SizedRing, ring_means_of
 from tca.sim.continuous.stepping.edge_tables import LevelLayout, edge_tables, split_into_singles_and_runs
 from tca.sim.continuous.stepping.job import COUNTER_COUNT, HAS_BLOWN_UP, IS_OVER, LEVELS, STEPS_DONE, TIME, PackedJob
 from tca.sim.continuous.world import Field
-from tca.sim.generators import GENERATORS, X, Y, swings
+from tca.sim.generators import GENERATORS, X, Y, generator_values
 from tca.sim.geometry.edges import EDGE
 from tca.sim.jit.thread_count import ThreadCount, start_helpers, wait_for
 from tca.sim.parameters import Integer, Parameters, Real
@@ -54,7 +54,7 @@ class Sweep(NamedTuple):
     """The object that keeps the code at the address alive."""
     numbers: Array | Callable[[Array], Array]
     """The floats that are the same for every cell, or a function that gives a row of them for each of some times."""
-    rings: tuple[Neighbourhood, ...] = ()
+    rings: tuple[SizedRing, ...] = ()
     """The wide neighbourhoods whose means the code reads, in the order in which it expects them."""
     may_be_shared: bool = True
     """Whether several threads may each run the code on some of the rows."""
@@ -173,11 +173,13 @@ class SweepingStepper(ABC):
             steps_done, has_blown_up = _run_job(field, plan, min(steps, plan.max_steps_per_job), threads)
             steps -= steps_done
             if not has_blown_up:
-                plan.thread_count.note(threads, steps_done, monotonic() - started, thread_time() - thread_started)
+                plan.thread_count.record_slice(
+                    threads, steps_done, monotonic() - started, thread_time() - thread_started
+                )
             elif plan.sweep.fallback:
                 plan = field.plan = SteppingPlan(field, self, plan.sweep.fallback(field))
             else:
-                raise field.blown_up()
+                raise field.blow_up_error()
 
 
 def _run_job(field: Field, plan: SteppingPlan, steps: int, threads: int) -> tuple[int, bool]:
@@ -198,7 +200,7 @@ def _run_job(field: Field, plan: SteppingPlan, steps: int, threads: int) -> tupl
         plan.prepare(field.levels[field.now])
     ring_means: Sequence[Array] = ()
     if sweep.rings:
-        ring_means = means(field.present, sweep.rings, field.edge == "wrap", sweep.quick_rings_up_to, threads)
+        ring_means = ring_means_of(field.present, sweep.rings, field.edge == "wrap", sweep.quick_rings_up_to, threads)
     inputs = array("q", [*plan.diversity_addresses, *map(_address_of, ring_means)])
     scalars = array("d", [field.time, field.dt, field.recipe.values.get("grain", 0)])  # At TIME, DT and GRAIN.
     counters = array("q", [0] * COUNTER_COUNT)
@@ -247,7 +249,7 @@ def _run_generators(field: Field, plan: SteppingPlan, steps: int) -> tuple[Array
     clocks = _clock_readings(field.clocks, values.get("dt", DEFAULT_GENERATOR_DT), steps)
     scale = np.float32(values["max_intensity"]) * field.rule.ndim / 2
     drives = np.zeros((steps, len(plan.driven)), np.float32)  # The later columns are velocities, which stay 0.
-    drives[:, : len(field.clocks)] = swings(field.generators, clocks[1:]) * scale
+    drives[:, : len(field.clocks)] = generator_values(field.generators, clocks[1:]) * scale
     return clocks, drives
 
 

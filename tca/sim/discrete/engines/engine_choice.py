@@ -23,7 +23,7 @@ from tca.errors import TcaError
 from tca.sim.discrete.engines.budget import MAX_COUNT, EngineBudget
 from tca.sim.discrete.engines.engine import PopulationLog
 from tca.sim.discrete.engines.hashlife.engine import HashLife
-from tca.sim.discrete.engines.space import HasTransition, Space
+from tca.sim.discrete.engines.space import CellSpace, HasTransition
 from tca.sim.discrete.engines.tiles.engine import Tiles
 from tca.sim.discrete.engines.tiles.layout import OWNED, bytes_per_tile
 from tca.sim.discrete.engines.tiles.stepper import stepper_for
@@ -56,7 +56,7 @@ MAX_MOVE_OVERRUN = 4
 MAX_JUMP_OVERRUN = 8
 
 
-class EndlessPlane(Space[HasTransition]):
+class EndlessPlane(CellSpace[HasTransition]):
     """The space of a rule of the 3x3 neighbourhood on the endless plane."""
 
     def __init__(self, rule: HasTransition, grid: Grid, cells: Pattern, megabytes: int) -> None:

@@ -52,5 +52,5 @@ class SoupRunner(ABC):
         """
 
     @abstractmethod
-    def envelope(self, window: int) -> Envelope:
+    def watch_window(self, window: int) -> Envelope:
         """Advance by `window` generations, and return the cells that were alive during them."""

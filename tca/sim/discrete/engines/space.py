@@ -11,13 +11,13 @@ from typing import Generic, Protocol, Self, TypeVar
 
 from tca.sim.discrete.engines.engine import Engine, PopulationLog, UnsteppedCells
 from tca.sim.discrete.engines.lattice.engine import Lattice
-from tca.sim.discrete.engines.lattice.step import Step
+from tca.sim.discrete.engines.lattice.step import CompiledStep
 from tca.sim.discrete.engines.tiles.engine import Tiles
 from tca.sim.discrete.engines.tiles.stepper import stepper_for
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.transitions import Branches, Tables
 from tca.sim.geometry.grid import Grid
-from tca.sim.geometry.region import Region, within_limit
+from tca.sim.geometry.region import Region, check_array_size
 
 MIN_GROWTH_MARGIN = 48
 """The cells of room that a pattern is given to grow into, at each end of a grid's one endless axis."""
@@ -36,7 +36,7 @@ class HasStep(Protocol):
     """What the lattice needs of a rule."""
 
     @property
-    def step(self) -> Step: ...
+    def step(self) -> CompiledStep: ...
 
     @property
     def needs_edges(self) -> bool: ...
@@ -45,7 +45,7 @@ class HasStep(Protocol):
 RuleT = TypeVar("RuleT")
 
 
-class Space(ABC, Generic[RuleT]):
+class CellSpace(ABC, Generic[RuleT]):
     """The cells of one world, under a rule and on a grid. Each subclass moves them into an engine when they step."""
 
     def __init__(self, rule: RuleT, grid: Grid, cells: Pattern, megabytes: int) -> None:
@@ -87,7 +87,7 @@ class Space(ABC, Generic[RuleT]):
         return self.with_cells(cells)
 
 
-class LatticeSpace(Space[HasStep]):
+class LatticeSpace(CellSpace[HasStep]):
     """The space of a lattice rule, on any grid."""
 
     def advance(self, generation: int, steps: int, log: PopulationLog | None = None) -> int:
@@ -97,7 +97,7 @@ class LatticeSpace(Space[HasStep]):
         return self.engine.advance(generation, steps, log)
 
 
-class TiledGrid(Space[HasTransition]):
+class TiledGrid(CellSpace[HasTransition]):
     """The space of a rule of the 3x3 neighbourhood on a grid with edges, all of which is covered with tiles.
 
     If one axis is endless, the tiles cover a stretch of it, and are laid anew before the pattern can outgrow them.
@@ -114,7 +114,7 @@ class TiledGrid(Space[HasTransition]):
 
     def _lay_tiles(self) -> None:
         region, safe_steps = self._region_to_cover()
-        cells = self.engine.cells(within_limit(region))
+        cells = self.engine.cells(check_array_size(region))
         self.engine = Tiles.bounded(stepper_for(self._rule.transition.branches), self._grid, region, cells)
         self._steps_until_new_tiles = safe_steps
 

@@ -9,7 +9,7 @@ from tca.sim.discrete.transitions import Branches
 from tca.sim.jit.kernels import kernel
 
 
-def follow_tree(branches: Branches, padded: Array, generation: int) -> Array:
+def step_by_tree(branches: Branches, padded: Array, generation: int) -> Array:
     """Return the next generation of the cells of `padded`, without its margin of one cell all round."""
     height, width = padded.shape
     next_cells = np.empty((height - 2, width - 2), np.uint8)
@@ -18,7 +18,7 @@ def follow_tree(branches: Branches, padded: Array, generation: int) -> Array:
     return next_cells
 
 
-def result_at(nodes: Array, root: int, above: Array, row: Array, below: Array, x: Any) -> Any:
+def next_state_at(nodes: Array, root: int, above: Array, row: Array, below: Array, x: Any) -> Any:
     """Return the next state of the centre of the 3x3 block of three rows whose left column is `x`.
 
     The tree asks about the neighbours in `BRANCH_ORDER`, and about the centre last.
@@ -38,4 +38,4 @@ def result_at(nodes: Array, root: int, above: Array, row: Array, below: Array, x
 def _step_array(nodes: Array, root: int, padded: Array, next_cells: Array) -> None:
     for y in range(next_cells.shape[0]):
         for x in range(next_cells.shape[1]):
-            next_cells[y, x] = result_at(nodes, root, padded[y], padded[y + 1], padded[y + 2], x)
+            next_cells[y, x] = next_state_at(nodes, root, padded[y], padded[y + 1], padded[y + 2], x)

@@ -54,7 +54,7 @@ def values_of(generations: int) -> Array:
     return np.where(states > 1, 4 * (generations - states) - 2, states)
 
 
-def states_of(values: Array, generations: int) -> Array:
+def states_from_values(values: Array, generations: int) -> Array:
     """Turn values back into states, which undoes `values_of`. A value that no state has gives 0."""
     state_of_value = np.zeros(2**MAX_LAYERS, np.uint8)
     state_of_value[values_of(generations)] = np.arange(generations or MAX_STATES)

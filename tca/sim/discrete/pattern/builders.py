@@ -10,7 +10,7 @@ import numpy as np
 
 from tca.errors import TcaError
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.tree import FULL, Tree, leaf_level_for
+from tca.sim.discrete.pattern.tree import MAX_NODE_POPULATION, Tree, leaf_level_for
 from tca.sim.geometry.region import Region
 
 MIN_LEVELS = 2
@@ -21,7 +21,7 @@ MAX_ALIGNED_LEVEL = 60
 """The highest root that cells can be moved under, since their places must then fit in 64 bits."""
 
 
-def tree_of(leaves: Array, levels: list[Array], origin: tuple[int, ...]) -> Tree:
+def from_layers(leaves: Array, levels: list[Array], origin: tuple[int, ...]) -> Tree:
     """Make a tree from its layered form.
 
     A row of a level gives a node's children by their positions in the level below, from 1, with 0 for an empty child.
@@ -49,7 +49,7 @@ def tree_over_leaves(
         new_nodes = slice(end, end + len(level))
         children[new_nodes] = np.where(level > 0, level + (start - 1), 0)
         totals = sum(populations[column] for column in children[new_nodes].T)
-        populations[new_nodes] = np.minimum(totals, FULL)
+        populations[new_nodes] = np.minimum(totals, MAX_NODE_POPULATION)
         start, end = end, end + len(level)
     root = start if end > start else 0
 
@@ -58,12 +58,12 @@ def tree_over_leaves(
     return Tree(children, populations, leaf_level, leaf_cells, root, leaf_level + len(levels), origin)
 
 
-def parts_of(tree: Tree, leaf_level: int) -> tuple[Array, list[Array]]:
+def to_layers(tree: Tree, leaf_level: int) -> tuple[Array, list[Array]]:
     """Return a tree's layered form, with leaves of a level no lower than its own, and with no empty or unused nodes."""
     if tree.level < leaf_level:
         one_leaf = Region(tree.origin, (1 << leaf_level,) * tree.ndim)
         return tree.cells(one_leaf)[None], []
-    nodes_by_level = tree.levels(leaf_level)
+    nodes_by_level = tree.nodes_by_level(leaf_level)
     levels = []
     for nodes_below, nodes in pairwise(nodes_by_level):
         children = tree.children[nodes]
@@ -72,15 +72,15 @@ def parts_of(tree: Tree, leaf_level: int) -> tuple[Array, list[Array]]:
     return tree.blocks(nodes_by_level[0], leaf_level), levels
 
 
-def compacted(tree: Tree, change_states: Callable[[Array], Array] | None = None) -> Tree:
+def compact_copy(tree: Tree, change_states: Callable[[Array], Array] | None = None) -> Tree:
     """Copy a tree into arrays of its own that hold nothing else, and map its states to others if that is asked for."""
-    leaves, levels = parts_of(tree, max(tree.leaf_level, leaf_level_for(tree.ndim)))
+    leaves, levels = to_layers(tree, max(tree.leaf_level, leaf_level_for(tree.ndim)))
     if change_states:
         leaves = change_states(leaves)
-    return tree_of(leaves, levels, tree.origin)
+    return from_layers(leaves, levels, tree.origin)
 
 
-def grouped(places: Array) -> tuple[Array, Array]:
+def unique_rows(places: Array) -> tuple[Array, Array]:
     """Return the distinct rows of an array in reading order, and for each of its rows, the index of that among them."""
     order = np.lexsort(places.T)
     ordered = places[order]
@@ -98,11 +98,11 @@ def _from_leaves(leaves: Array, places: Array, origin: tuple[int, ...], min_leve
     levels: list[Array] = []
     while places.any() or len(levels) < min_levels:
         child_indices = (places & 1) @ axis_bits
-        places, parents = grouped(places >> 1)
+        places, parents = unique_rows(places >> 1)
         level = np.zeros((len(places), 2**ndim), np.int32)
         level[parents, child_indices] = np.arange(1, len(parents) + 1)
         levels.append(level)
-    return tree_of(leaves, levels, origin)
+    return from_layers(leaves, levels, origin)
 
 
 def from_array(cells: Array, origin: tuple[int, ...]) -> Tree:
@@ -150,18 +150,18 @@ def from_list(places: Array, states: Array | int, origin: tuple[int, ...]) -> Tr
     places = places - corner
     leaf_level = leaf_level_for(ndim)
     leaf_side = 1 << leaf_level
-    leaf_places, leaf_numbers = grouped(places >> leaf_level)
+    leaf_places, leaf_numbers = unique_rows(places >> leaf_level)
     places_in_leaf = places & (leaf_side - 1)
     leaves = np.zeros((len(leaf_places), *(leaf_side,) * ndim), np.uint8)
     leaves[(leaf_numbers, *places_in_leaf.T[::-1])] = states
     return _from_leaves(leaves, leaf_places, tree_origin)
 
 
-def aligned(tree: Tree, origin: tuple[int, ...], level: int) -> Tree:
+def move_under_root(tree: Tree, origin: tuple[int, ...], level: int) -> Tree:
     """Return the same cells under a root that has this corner and level, and that must hold them all."""
     if level > MAX_ALIGNED_LEVEL:
         raise TcaError("the pattern lies too far out to be moved")
-    tree = compacted(tree)
+    tree = compact_copy(tree)
     leaf_level = leaf_level_for(tree.ndim)
     leaf_shape = (1 << leaf_level,) * tree.ndim
     bounds_from_origin = np.subtract(tree.bounds.origin, origin)
@@ -172,7 +172,7 @@ def aligned(tree: Tree, origin: tuple[int, ...], level: int) -> Tree:
 
     # Several fragments may make up one new leaf, but no two of them are in the same batch.
     no_places = np.zeros((0, tree.ndim), np.int64)
-    leaf_places, leaf_numbers = grouped(np.concatenate([no_places, *(places for _, places in batches)]))
+    leaf_places, leaf_numbers = unique_rows(np.concatenate([no_places, *(places for _, places in batches)]))
     new_leaves = np.zeros((len(leaf_places), *leaf_shape), np.uint8)
     first = 0
     for fragments, _ in batches:

@@ -12,7 +12,7 @@ from tca.errors import TcaError
 from tca.sim.arrays import Array, convolved
 from tca.sim.discrete.pattern import builders, tree_edits
 from tca.sim.discrete.pattern.tree import CELLS_PER_BAND, Tree, difference, leaf_level_for
-from tca.sim.geometry.region import MOST_CELLS, Region, occupied, pooled, reframed
+from tca.sim.geometry.region import MAX_CELLS, Region, occupied, pooled, reframed
 
 MAX_SMALL_VOLUME = 2**16
 """In a box of up to so many cells, a plain array is quicker than a tree."""
@@ -65,7 +65,7 @@ class Pattern:
         return cls(tree, tree.bounds)
 
     @classmethod
-    def listed(cls, places: Array, states: Array | int = 1) -> "Pattern":
+    def from_places(cls, places: Array, states: Array | int = 1) -> "Pattern":
         """Make a pattern from a list of its live cells. `places` has a row of coordinates for each."""
         if not len(places):
             return cls.empty(places.shape[1])
@@ -104,7 +104,7 @@ class Pattern:
         if steps > MAX_LINE_CELLS:
             raise TcaError(f"a line has at most {MAX_LINE_CELLS:,} cells")
         places = np.rint(np.linspace((0, 0), offset, steps + 1)).astype(np.int64)
-        return cls.listed(places, state).moved(start)
+        return cls.from_places(places, state).moved(start)
 
     # Reading the cells.
 
@@ -177,7 +177,7 @@ class Pattern:
         """Yield all the live cells in batches: a stack of blocks of one size, and their corners from `origin`."""
         if not self.bounds.volume:
             return
-        max_dense_volume = min(MOST_CELLS, MAX_VOLUME_PER_CELL_IN_ONE_BLOCK * self.population)
+        max_dense_volume = min(MAX_CELLS, MAX_VOLUME_PER_CELL_IN_ONE_BLOCK * self.population)
         if self.bounds.volume <= max(MAX_SMALL_VOLUME, max_dense_volume):
             yield self.array[None], np.zeros((1, self.ndim), np.int64)
         else:
@@ -205,7 +205,7 @@ class Pattern:
             return self._cells.cells(region)
         return reframed(self._cells, self.bounds, region)
 
-    def zone(self, reach: int) -> Array:
+    def mask_within_reach(self, reach: int) -> Array:
         """Return a mask over the 2D bounds grown by `reach`, which is true within that distance of a live cell."""
         side = 2 * reach + 1
         return convolved(self.array > 0, np.ones((side, side))) > 0
@@ -264,12 +264,12 @@ class Pattern:
 
     def transformed(self, matrix: Sequence[Sequence[int]]) -> "Pattern":
         """Return the pattern with each place multiplied by a matrix."""
-        return Pattern.listed(self.places @ np.transpose(matrix), self.states)
+        return Pattern.from_places(self.places @ np.transpose(matrix), self.states)
 
     def with_states(self, change: Callable[[Array], Array]) -> "Pattern":
         """Return the pattern with other states. `change` maps an array of states to another, and must keep 0 as 0."""
         if isinstance(self._cells, Tree):
-            return Pattern.of_tree(builders.compacted(self._cells, change))
+            return Pattern.of_tree(builders.compact_copy(self._cells, change))
         return Pattern.of(change(self._cells), self.origin)
 
     def in_dimensions(self, ndim: int) -> "Pattern":
@@ -329,9 +329,9 @@ class Pattern:
         """Pickle a tree in layered form, since it holds a function, and may hold nodes that the root does not reach."""
         if not isinstance(self._cells, Tree):
             return Pattern, (self._cells, self.bounds)
-        leaves, levels = builders.parts_of(self._cells, leaf_level_for(self.ndim))
+        leaves, levels = builders.to_layers(self._cells, leaf_level_for(self.ndim))
         return _unpickle_tree, (leaves, levels, self._cells.origin)
 
 
 def _unpickle_tree(leaves: Array, levels: list[Array], origin: tuple[int, ...]) -> Pattern:
-    return Pattern.of_tree(builders.tree_of(leaves, levels, origin))
+    return Pattern.of_tree(builders.from_layers(leaves, levels, origin))

@@ -14,11 +14,11 @@ from tca.errors import TcaError
 from tca.sim.arrays import Array
 from tca.sim.geometry.region import Region, pooled, reframed
 
-FULL = 2**32 - 1
+MAX_NODE_POPULATION = 2**32 - 1
 """The population at which a node stops counting, so that HashLife can keep it in 32 bits."""
-DEEPEST = 900
+MAX_LEVEL = 900
 """The highest level of a root, and so the power of two that is the greatest width of a pattern."""
-MOST_LISTED = 2**25
+MAX_LISTED_CELLS = 2**25
 """The most live cells that can be listed one by one."""
 MAX_LISTED_SIDE = 2**62
 """A pattern that is listed must be narrower than this, so that its places fit in 64 bits."""
@@ -107,7 +107,7 @@ class Tree:
         while copies_by_node:
             copies_by_child: dict[int, int] = {}
             for node, copies in copies_by_node.items():
-                if self.populations[node] < FULL:
+                if self.populations[node] < MAX_NODE_POPULATION:
                     total += copies * int(self.populations[node])
                 else:
                     for child in self.children[node].tolist():
@@ -151,7 +151,7 @@ class Tree:
         return leaf_coordinate * leaf_side + int(live_slices[-1] if half else live_slices[0])
 
     def highest_state(self) -> int:
-        leaves = self.levels()[0]
+        leaves = self.nodes_by_level()[0]
         return int(self.leaf_cells(leaves).max(initial=0))
 
     # Reading regions.
@@ -209,7 +209,7 @@ class Tree:
 
     # Reading nodes.
 
-    def levels(self, lowest: int | None = None) -> list[Array]:
+    def nodes_by_level(self, lowest: int | None = None) -> list[Array]:
         """List the distinct nodes that hold anything, in order, for each level from `lowest` up to the root.
 
         The lowest level is that of the leaves, unless another is given.
@@ -235,7 +235,7 @@ class Tree:
 
     def check_listable(self) -> None:
         """Raise if the live cells are too many, or too far apart, to be listed one by one."""
-        if self.population > MOST_LISTED or max(self.bounds.size) >= MAX_LISTED_SIDE:
+        if self.population > MAX_LISTED_CELLS or max(self.bounds.size) >= MAX_LISTED_SIDE:
             raise TcaError(f"{self.population:,} cells are too many, or too far apart, to list; use .mc")
 
     def _live_children(self, nodes: Array, places: Array) -> tuple[Array, Array]:

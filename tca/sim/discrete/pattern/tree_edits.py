@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.builders import from_list, grouped, parts_of, tree_of
+from tca.sim.discrete.pattern.builders import from_layers, from_list, to_layers, unique_rows
 from tca.sim.discrete.pattern.tree import Tree, difference, leaf_level_for
 from tca.sim.geometry.region import Region
 
@@ -56,7 +56,7 @@ def _child_index(halves: list[int]) -> int:
 
 def _layers_holding(tree: Tree, region: Region, leaf_level: int, min_level: int = 0) -> _Layers:
     """Put a tree in layered form, under a root that holds `region` too, and that is of at least some level."""
-    layers = _Layers(*parts_of(tree, leaf_level), tree.origin)
+    layers = _Layers(*to_layers(tree, leaf_level), tree.origin)
     while layers.region | region != layers.region or leaf_level + len(layers.levels) < min_level:
         layers = layers.doubled_toward(region.origin if region.volume else layers.origin)
     return layers
@@ -83,7 +83,7 @@ def with_cell(tree: Tree, place: tuple[int, ...], state: int) -> Tree:
             node[tuple(offset % (1 << leaf_level) for offset in reversed(offsets))] = state
         arrays[height] = np.concatenate([nodes, node[None]])
     arrays[-1] = arrays[-1][-1:]  # The new root must be the first of its level.
-    return tree_of(arrays[0], arrays[1:], layers.origin)
+    return from_layers(arrays[0], arrays[1:], layers.origin)
 
 
 def in_dimensions(tree: Tree, ndim: int) -> Tree:
@@ -162,7 +162,7 @@ def _shared_tree(leaf_cells: Array, levels: list[Array], origin: tuple[int, ...]
     for children in levels:
         nodes, positions = _distinct_rows(positions[children])
         distinct_levels.append(nodes[1:])
-    return tree_of(distinct_leaves[1:].view(np.uint8).reshape(-1, side, side), distinct_levels, origin)
+    return from_layers(distinct_leaves[1:].view(np.uint8).reshape(-1, side, side), distinct_levels, origin)
 
 
 def _with_empty_first(nodes: Array) -> Array:
@@ -172,7 +172,7 @@ def _with_empty_first(nodes: Array) -> Array:
 
 def _distinct_rows(rows: Array) -> tuple[Array, Array]:
     """Return the distinct rows, with a row of zeros first in any case, and the index of each row among them."""
-    distinct, indices = grouped(_with_empty_first(rows))
+    distinct, indices = unique_rows(_with_empty_first(rows))
     return distinct, indices[1:]
 
 
@@ -188,18 +188,18 @@ def rectangle(region: Region, state: int) -> Tree:
     square_side = LEAF_SIDE_2D << height
     full_leaf = np.full((1, LEAF_SIDE_2D, LEAF_SIDE_2D), state, np.uint8)
     full_node = np.ones((1, 4), np.int64)
-    from_top_left = tree_of(full_leaf, [full_node] * height, region.origin)
+    from_top_left = from_layers(full_leaf, [full_node] * height, region.origin)
     from_bottom_right = from_top_left.moved(tuple(side - square_side for side in region.size))
     return combined(from_top_left, from_bottom_right, np.minimum, may_grow=False)
 
 
 def flipped(tree: Tree) -> Tree:
     """Return the mirror image from left to right, within the same root."""
-    leaves, levels = parts_of(tree, LEAF_LEVEL_2D)
-    return tree_of(leaves[:, :, ::-1], [level[:, [1, 0, 3, 2]] for level in levels], tree.origin)
+    leaves, levels = to_layers(tree, LEAF_LEVEL_2D)
+    return from_layers(leaves[:, :, ::-1], [level[:, [1, 0, 3, 2]] for level in levels], tree.origin)
 
 
 def transposed(tree: Tree) -> Tree:
     """Return the tree with x and y swapped, within the same root."""
-    leaves, levels = parts_of(tree, LEAF_LEVEL_2D)
-    return tree_of(leaves.transpose(0, 2, 1), [level[:, [0, 2, 1, 3]] for level in levels], tree.origin)
+    leaves, levels = to_layers(tree, LEAF_LEVEL_2D)
+    return from_layers(leaves.transpose(0, 2, 1), [level[:, [0, 2, 1, 3]] for level in levels], tree.origin)

@@ -11,7 +11,7 @@ from functools import partial
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.builders import MIN_LEVELS, grouped, tree_of, tree_over_leaves
+from tca.sim.discrete.pattern.builders import MIN_LEVELS, from_layers, tree_over_leaves, unique_rows
 from tca.sim.discrete.pattern.tree import Tree, leaf_level_for
 
 MIN_NODES_PER_BATCH = 2**15
@@ -43,7 +43,7 @@ class _TreeLevel:
         # Entries in a row are often in the same node, so only the first of each such run needs to be sorted.
         starts_run = np.ones(len(places), bool)
         starts_run[1:] = (node_places[1:] != node_places[:-1]).any(axis=1)
-        distinct_places, node_of_run = grouped(node_places[starts_run])
+        distinct_places, node_of_run = unique_rows(node_places[starts_run])
         node_of_entry = node_of_run[starts_run.cumsum() - 1]
         index_in_node = (places & ((1 << self.side_bits) - 1)) @ self._entry_strides
         rows: Array = np.zeros((len(distinct_places), self._entries_per_node), self._entry_type)
@@ -73,7 +73,7 @@ class _TreeLevel:
 
     def _take_open_nodes(self) -> tuple[Array, Array]:
         """Empty the open batches into one row for each node, and return the nodes' places and rows in reading order."""
-        places, node_numbers = grouped(np.concatenate([places for places, _ in self._open_batches]))
+        places, node_numbers = unique_rows(np.concatenate([places for places, _ in self._open_batches]))
         rows = np.zeros((len(places), self._no_rows.shape[1]), self._no_rows.dtype)
         first = 0
         while self._open_batches:  # Each batch is freed as soon as it has been copied.
@@ -121,7 +121,7 @@ class TreeBuilder:
         places, positions = self._levels[height].close(before)
         self._levels[height + 1].add(places, positions)
 
-    def tree(self, origin: tuple[int, ...]) -> Tree:
+    def finish(self, origin: tuple[int, ...]) -> Tree:
         """Finish the tree, with place 0 at `origin`. The builder cannot be used afterwards."""
         leaf_level = self._levels[0].side_bits
         root_height = max(MIN_LEVELS, self._max_coordinate.bit_length() - leaf_level, len(self._levels) - 1)
@@ -135,7 +135,7 @@ class TreeBuilder:
 
         leaf_shape = (1 << leaf_level,) * self._ndim
         if not self._has_packed_leaves:
-            return tree_of(leaves.reshape(-1, *leaf_shape), levels, origin)
+            return from_layers(leaves.reshape(-1, *leaf_shape), levels, origin)
         with_empty_leaf = np.pad(leaves, ((1, 0), (0, 0)))
         populations = np.bitwise_count(with_empty_leaf).sum(axis=1)
         return tree_over_leaves(partial(_unpack_leaves, with_empty_leaf, leaf_shape), populations, levels, origin)

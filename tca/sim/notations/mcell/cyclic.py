@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from tca.sim.arrays import Array
 from tca.sim.discrete.lattice_rule import LatticeRule
 from tca.sim.discrete.lattice_steps import CyclicStep
-from tca.sim.notations.counts import scanned
-from tca.sim.notations.mcell.parts import PartedRule, RulePart, within
-from tca.sim.notations.neighbourhoods import neighbourhood_of
+from tca.sim.notations.counts import scan_fields
+from tca.sim.notations.mcell.parts import PartedRule, RulePart, parse_in_range
+from tca.sim.notations.neighbourhoods import parse_neighbourhood
 
 MAX_RANGE = 10
 MAX_THRESHOLD = (2 * MAX_RANGE + 1) ** 2 - 1
@@ -58,7 +58,7 @@ class CyclicRule(PartedRule, LatticeRule):
 
     @property
     def weights(self) -> Array:  # type: ignore[override]
-        return neighbourhood_of("N" if self.is_diamond else "M", self.reach).weights
+        return parse_neighbourhood("N" if self.is_diamond else "M", self.reach).weights
 
     def describe_step(self) -> CyclicStep:
         return CyclicStep(
@@ -72,7 +72,7 @@ def _switch(field: str, heading: str, letter: str, explanation: str) -> RulePart
 
 
 def parse(text: str) -> CyclicRule:
-    reach, threshold, states, shape, excitable = scanned(
+    reach, threshold, states, shape, excitable = scan_fields(
         text,
         (r"R(\d{1,9})", "the range, as in R2"),
         (r"/T(\d{1,9})", "the threshold, as in /T4"),
@@ -81,9 +81,9 @@ def parse(text: str) -> CyclicRule:
         (r"(/GH)?\Z", "/GH for Greenberg-Hastings, or nothing"),
     )
     return CyclicRule(
-        reach=within(reach[1], 1, MAX_RANGE, "the range", reach.start(1)),
-        threshold=within(threshold[1], 1, MAX_THRESHOLD, "the threshold", threshold.start(1)),
-        states=within(states[1], 2, MAX_STATES, "the states", states.start(1)),
+        reach=parse_in_range(reach[1], 1, MAX_RANGE, "the range", reach.start(1)),
+        threshold=parse_in_range(threshold[1], 1, MAX_THRESHOLD, "the threshold", threshold.start(1)),
+        states=parse_in_range(states[1], 2, MAX_STATES, "the states", states.start(1)),
         is_diamond=int(shape[1] == "N"),
         is_excitable=int(excitable[1] is not None),
     )

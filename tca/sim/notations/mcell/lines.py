@@ -16,8 +16,8 @@ import numpy as np
 from tca.errors import RuleError
 from tca.sim.geometry.grid import Grid
 from tca.sim.line.digital import LINE, DigitalLine, LineTable
-from tca.sim.notations.counts import scanned
-from tca.sim.notations.mcell.parts import PartedRule, RulePart, life_cycle_parts, within
+from tca.sim.notations.counts import scan_fields
+from tca.sim.notations.mcell.parts import PartedRule, RulePart, life_cycle_parts, parse_in_range
 from tca.sim.rule import Rule
 
 MAX_AGE = 7
@@ -42,12 +42,12 @@ class LineRule(PartedRule):
     def world_type(self) -> type[DigitalLine]:
         return DigitalLine
 
-    def on(self, grid: Grid | None) -> Self:
+    def with_grid(self, grid: Grid | None) -> Self:
         if grid:
             raise RuleError(len(self.spelling), "a row takes no grid; its width and its edge are settings")
         return self
 
-    def carries_on(self, other: Rule) -> bool:
+    def can_change_to(self, other: Rule) -> bool:
         return isinstance(other, LineRule) and other.states == self.states
 
     @abstractmethod
@@ -138,10 +138,10 @@ def parse(text: str) -> LineRule:
 
 
 def _parse_binary(text: str) -> BinaryLine:
-    range_field, number_field = scanned(
+    range_field, number_field = scan_fields(
         text, RANGE_FIELD, (r",W([0-9A-F]{1,128})\Z", "a hexadecimal number, as in ,W6E")
     )
-    reach = within(range_field[1], 1, MAX_BINARY_RANGE, "the range", range_field.start(1))
+    reach = parse_in_range(range_field[1], 1, MAX_BINARY_RANGE, "the range", range_field.start(1))
     number = int(number_field[1], 16)
     arrangement_count = 2 ** (2 * reach + 1)
     if number.bit_length() > arrangement_count:
@@ -151,17 +151,17 @@ def _parse_binary(text: str) -> BinaryLine:
 
 
 def _parse_totalistic(text: str) -> TotalisticLine:
-    range_field, states_field, middle_field, counts_field = scanned(
+    range_field, states_field, middle_field, counts_field = scan_fields(
         text,
         RANGE_FIELD,
         (r",C(\d{1,9})", "the states, as in ,C0"),
         (",M([01])", ",M1 to count the cell itself, or ,M0"),
         (r"((?:,[SB]\d{1,9})*),?\Z", "each survival and birth, as in ,S0,S1,B3"),
     )
-    states = within(states_field[1], 0, MAX_STATES, "the states", states_field.start(1))
+    states = parse_in_range(states_field[1], 0, MAX_STATES, "the states", states_field.start(1))
     decay = states if states > 2 else 0
     return TotalisticLine(
-        reach=within(range_field[1], 1, MAX_TOTALISTIC_RANGE, "the range", range_field.start(1)),
+        reach=parse_in_range(range_field[1], 1, MAX_TOTALISTIC_RANGE, "the range", range_field.start(1)),
         states=decay or MAX_AGE + 1,
         decay=decay,
         counts_itself=int(middle_field[1]),

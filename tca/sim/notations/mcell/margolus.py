@@ -20,8 +20,8 @@ from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.spelled_rule import changes_for
 from tca.sim.geometry.grid import Grid
 from tca.sim.geometry.region import Region
-from tca.sim.notations.counts import scanned
-from tca.sim.notations.mcell.parts import PartedRule, RulePart, within
+from tca.sim.notations.counts import scan_fields
+from tca.sim.notations.mcell.parts import PartedRule, RulePart, parse_in_range
 from tca.sim.world import Size
 
 EMPTY_BLOCK = 0
@@ -48,7 +48,7 @@ class MargolusRule(PartedRule, LatticeRule):
 
     description = "A Margolus rule: 2x2 blocks are replaced, and the blocks shift at each step."
     is_uniform = False
-    cycle = 2
+    steps_in_cycle = 2
     look = {"pace": 30, "palette": "sunset", "colouring": "plain"}
 
     @property
@@ -97,10 +97,10 @@ class MargolusRule(PartedRule, LatticeRule):
             return None
         return replace(self, results=tuple(self.results.index(block) for block in ALL_BLOCKS), phase=1 - self.phase)
 
-    def on(self, grid: Grid | None) -> Self:
+    def with_grid(self, grid: Grid | None) -> Self:
         if grid and grid.kind == "T" and grid.size != even_sides(grid.size):
             raise RuleError(len(self.spelling), "2x2 blocks would overlap on a torus with an odd side; make both even")
-        return super().on(grid)
+        return super().with_grid(grid)
 
     def centred(self, cells: Pattern, corner: tuple[int, ...]) -> Pattern:
         """Move a file's cells so that a block begins at their corner, if the rule follows LifeViewer, as that does."""
@@ -113,7 +113,7 @@ class MargolusRule(PartedRule, LatticeRule):
     def sides(self, size: Size) -> tuple[int, ...]:
         return even_sides(size)
 
-    def variant(self, rng: Random, strength: float) -> Self:
+    def mutated(self, rng: Random, strength: float) -> Self:
         """Swap the results of blocks with as many live cells, so that a conserving or reversible rule stays so."""
         results = list(self.results)
         for _ in range(changes_for(strength)):
@@ -143,6 +143,6 @@ def parse(text: str) -> MargolusRule:
     first_block = (r"M(?:S,D)?(\d{1,9})", "MS,D and what the empty block becomes")
     next_block = (rf"{separator}(\d{{1,9}})", f"a {separator_name} and the next of the 16 blocks")
     ending = (r"(?:,P([01]))?\Z", "the end of the rule")
-    *blocks, phase = scanned(text, first_block, *[next_block] * (len(ALL_BLOCKS) - 1), ending)
-    results = tuple(within(block[1], EMPTY_BLOCK, FULL_BLOCK, "a block", block.start(1)) for block in blocks)
+    *blocks, phase = scan_fields(text, first_block, *[next_block] * (len(ALL_BLOCKS) - 1), ending)
+    results = tuple(parse_in_range(block[1], EMPTY_BLOCK, FULL_BLOCK, "a block", block.start(1)) for block in blocks)
     return MargolusRule(results=results, phase=int(phase[1] or 0), follows_lifeviewer=follows_lifeviewer)

@@ -32,7 +32,7 @@ class RulePart(NamedTuple):
     """The letter that stands for the part in a mutant's title."""
     values: Sequence[int]
     """The values that a number or an entry of a tuple may take, or that a set may hold."""
-    about: Callable[[int], str]
+    explain: Callable[[int], str]
     """A function that explains the entry at an index of a tuple, or a member of a set."""
     columns: int = 9
     """How many entries the rule editor shows in a row."""
@@ -75,7 +75,7 @@ class PartedRule(SpelledRule):
     def _with_part(self, part: RulePart, value: Any) -> Self:
         return replace(self, **{part.field: value})
 
-    def variant(self, rng: Random, strength: float) -> Self:
+    def mutated(self, rng: Random, strength: float) -> Self:
         """Nudge some entries at random, one after another."""
         mutant = self
         for _ in range(changes_for(strength)):
@@ -103,7 +103,7 @@ class PartedRule(SpelledRule):
             return -1
         return one_of((1, -1), rng)
 
-    def hybrid(self, other: Rule, rng: Random) -> Self:
+    def crossed(self, other: Rule, rng: Random) -> Self:
         """Take one part, chosen at random, from another rule, if that is of the same family and size."""
         part = one_of([part for part in self.parts if part.first_mutable is not None], rng)
         if type(other) is type(self) and _shape_of(other) == _shape_of(self):
@@ -145,13 +145,13 @@ def life_cycle_parts(totals: Sequence[int], what: str, first_birth: int = 1) -> 
     ]
 
 
-STATES = RulePart(
+STATES_PART = RulePart(
     "states", "states", "C", range(2, 257), lambda _: "With more than 2, a dying cell fades.", 1, first_mutable=None
 )
 """The part for the number of states, in a rule whose dying cells fade."""
 
 
-def within(number: str, low: int, high: int, what: str, place: int) -> int:
+def parse_in_range(number: str, low: int, high: int, what: str, place: int) -> int:
     """Convert the digits of a field, and check their range. `place` is their offset in the rule, for the error."""
     if not low <= int(number) <= high:
         raise RuleError(place, f"{what} must be from {low} to {high}")

@@ -28,11 +28,11 @@ from tca.sim.discrete.transitions import (
     S,
     Tables,
     W,
-    branches_by_count,
-    life_cycle,
+    build_counting_trees,
+    compile_life_tables,
 )
-from tca.sim.notations.counts import scanned
-from tca.sim.notations.mcell.parts import STATES, PartedRule, RulePart, within
+from tca.sim.notations.counts import scan_fields
+from tca.sim.notations.mcell.parts import STATES_PART, PartedRule, RulePart, parse_in_range
 
 MAX_STATES = 256
 COUNTS_PER_STATE = 10
@@ -98,7 +98,7 @@ class RulesTable(PartedRule, CellRule):
         # Both of these are indexed [the cell's state, its block of counted neighbours].
         counts = np.bitwise_count(BLOCKS & neighbours) + self.counts_itself * is_counted[:, None]
         next_states = np.take_along_axis(np.reshape(self.results, (-1, COUNTS_PER_STATE)), counts, axis=1)
-        return branches_by_count([CountedStep(is_counted, is_counted, next_states)])
+        return build_counting_trees([CountedStep(is_counted, is_counted, next_states)])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -142,7 +142,7 @@ class GeneralBinary(PartedRule, CellRule):
             return f"Whether a cell survives when {live_neighbours(arrangement)} live."
 
         return [
-            STATES,
+            STATES_PART,
             RulePart("births", "born", "B", (0, 1), explain_birth, columns=8, first_mutable=1),
             RulePart("survivals", "survive", "S", (0, 1), explain_survival, columns=8),
         ]
@@ -157,7 +157,7 @@ class GeneralBinary(PartedRule, CellRule):
         for bit, neighbour in enumerate(self._neighbours.values()):
             arrangements |= ((BLOCKS & neighbour) > 0) << bit
         lives = np.where(BLOCKS & CENTRE, np.take(self.survivals, arrangements), np.take(self.births, arrangements))
-        return life_cycle([lives > 0], self.states)
+        return compile_life_tables([lives > 0], self.states)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -200,7 +200,7 @@ def parse(text: str) -> PartedRule:
 
 
 def _parse_rules_table(text: str) -> RulesTable:
-    shape, counts_itself, odd_states_count, listed = scanned(
+    shape, counts_itself, odd_states_count, listed = scan_fields(
         text,
         ("([12])", "1 for eight neighbours, or 2 for four"),
         (",([01])", "1 to count the cell itself, or 0"),
@@ -208,7 +208,7 @@ def _parse_rules_table(text: str) -> RulesTable:
         (r"((?:,\d{1,9}){1,2560}),?\Z", "a list of up to 2,560 results, with commas between them"),
     )
     numbers = re.compile(r"\d+").finditer(text, listed.start())
-    results = [within(number[0], 0, MAX_STATES - 1, "a state", number.start()) for number in numbers]
+    results = [parse_in_range(number[0], 0, MAX_STATES - 1, "a state", number.start()) for number in numbers]
     rows = math.ceil(len(results) / COUNTS_PER_STATE)
     states = max(2, max(results) + 1, rows)
     return RulesTable(
@@ -221,7 +221,7 @@ def _parse_rules_table(text: str) -> RulesTable:
 
 
 def _parse_general_binary(text: str) -> GeneralBinary:
-    states, shape, survival_runs, birth_runs = scanned(
+    states, shape, survival_runs, birth_runs = scan_fields(
         text,
         (r"C(\d{1,9})", "the states, as in C0"),
         (",N([MN])", ",NM for eight neighbours, or ,NN for four"),
@@ -231,7 +231,7 @@ def _parse_general_binary(text: str) -> GeneralBinary:
     arrangement_count = 2 ** len(MOORE_NEIGHBOURS if shape[1] == "M" else VON_NEUMANN_NEIGHBOURS)
     survivals = _parse_runs(survival_runs, arrangement_count)
     births = _parse_runs(birth_runs, arrangement_count)
-    state_count = within(states[1], 0, MAX_STATES, "the states", states.start(1))
+    state_count = parse_in_range(states[1], 0, MAX_STATES, "the states", states.start(1))
     return GeneralBinary(states=max(2, state_count), survivals=survivals, births=births)
 
 

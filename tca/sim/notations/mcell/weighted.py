@@ -12,16 +12,16 @@ from tca.sim.arrays import Array
 from tca.sim.discrete.lattice_rule import LatticeRule
 from tca.sim.discrete.lattice_steps import WeightedCountStep, count_extremes
 from tca.sim.discrete.rule import CellRule
-from tca.sim.discrete.transitions import BLOCKS, CENTRE, Branches, Tables, life_cycle
-from tca.sim.notations.counts import scanned
-from tca.sim.notations.mcell.parts import STATES, PartedRule, RulePart, life_cycle_parts, within
+from tca.sim.discrete.transitions import BLOCKS, CENTRE, Branches, Tables, compile_life_tables
+from tca.sim.notations.counts import scan_fields
+from tca.sim.notations.mcell.parts import STATES_PART, PartedRule, RulePart, life_cycle_parts, parse_in_range
 
 PLACES = ("NW", "NN", "NE", "WW", "ME", "EE", "SW", "SS", "SE")
 """MCell's names for the places of a 3x3 block, in reading order."""
 MIDDLE = PLACES.index("ME")
-HEAVIEST = 256
+MAX_WEIGHT = 256
 """The largest size of a weight. It is also the largest total that the editor offers."""
-MAX_TOTAL = len(PLACES) * HEAVIEST
+MAX_TOTAL = len(PLACES) * MAX_WEIGHT
 MAX_LIFE_STATES = 256
 MAX_GENERATIONS_STATES = 16
 MAX_OFFERED_GENERATIONS_WEIGHT = 16
@@ -77,8 +77,8 @@ class WeightedLife(WeightedRule):
 
     @property
     def parts(self) -> list[RulePart]:
-        totals = sorted(set(self._totals[self._totals <= HEAVIEST].tolist()))
-        return [self._place_weights_part(HEAVIEST), STATES, *life_cycle_parts(totals, "the weights add up to")]
+        totals = sorted(set(self._totals[self._totals <= MAX_WEIGHT].tolist()))
+        return [self._place_weights_part(MAX_WEIGHT), STATES_PART, *life_cycle_parts(totals, "the weights add up to")]
 
     @property
     def needs_edges(self) -> bool:
@@ -88,7 +88,7 @@ class WeightedLife(WeightedRule):
     def transition(self) -> Tables | Branches:
         is_born = np.isin(self._totals, list(self.births))
         survives = np.isin(self._totals, list(self.survivals))
-        return life_cycle([np.where(BLOCKS & CENTRE, survives, is_born)], self.states)
+        return compile_life_tables([np.where(BLOCKS & CENTRE, survives, is_born)], self.states)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,7 +120,7 @@ class WeightedGenerations(WeightedRule, LatticeRule):
         return [
             self._place_weights_part(MAX_OFFERED_GENERATIONS_WEIGHT),
             RulePart("state_weights", "states", "SW", offered_weights, explain, columns=9, first_mutable=None),
-            *life_cycle_parts(range(min(highest_total, HEAVIEST) + 1), "the weights add up to"),
+            *life_cycle_parts(range(min(highest_total, MAX_WEIGHT) + 1), "the weights add up to"),
         ]
 
     def nudged(self, part: RulePart, index: int, by: int) -> "WeightedGenerations":
@@ -163,13 +163,13 @@ def _parse_life(text: str) -> WeightedLife:
         key, number = match.groups()
         number_place = item.start() + len(key)
         if key in totals:
-            totals[key].add(within(number, 0, MAX_TOTAL, "a total", number_place))
+            totals[key].add(parse_in_range(number, 0, MAX_TOTAL, "a total", number_place))
         elif key in keys_given:
             raise RuleError(item.start(), f"{key} comes twice")
         else:
             keys_given.add(key)
-            low, high = (0, MAX_LIFE_STATES) if key == "HI" else (-HEAVIEST, HEAVIEST)
-            settings[key] = within(number, low, high, key, number_place)
+            low, high = (0, MAX_LIFE_STATES) if key == "HI" else (-MAX_WEIGHT, MAX_WEIGHT)
+            settings[key] = parse_in_range(number, low, high, key, number_place)
     return WeightedLife(
         place_weights=tuple(settings[place] for place in PLACES),
         states=max(2, settings["HI"]),
@@ -180,7 +180,7 @@ def _parse_life(text: str) -> WeightedLife:
 
 def _parse_generations(text: str) -> WeightedGenerations:
     number_list = r"((?:-?\d{1,9}(?:;-?\d{1,9})*;?)?)"
-    state_count, state_list, place_list, survival_list, birth_list = scanned(
+    state_count, state_list, place_list, survival_list, birth_list = scan_fields(
         text,
         (r"WEIGHTEDGEN,C(\d{1,9})", "WeightedGen and the states, as in WeightedGen,C4"),
         (f",SW{number_list}", "a weight for each state, as in ,SW0;2;1;0"),
@@ -188,7 +188,7 @@ def _parse_generations(text: str) -> WeightedGenerations:
         (f",RS{number_list}", "the survivals, as in ,RS5;6;7"),
         (rf",RB{number_list}\Z", "the births, as in ,RB4"),
     )
-    states = within(state_count[1], 2, MAX_GENERATIONS_STATES, "the states", state_count.start(1))
+    states = parse_in_range(state_count[1], 2, MAX_GENERATIONS_STATES, "the states", state_count.start(1))
     state_weights = _parse_weights(state_list, count=states)
     neighbour_weights = _parse_weights(place_list, count=len(PLACES) - 1)
     return WeightedGenerations(
@@ -206,6 +206,6 @@ def _parse_numbers(listed: re.Match[str]) -> list[int]:
 
 def _parse_weights(listed: re.Match[str], count: int) -> Sequence[int]:
     weights = _parse_numbers(listed)
-    if len(weights) != count or max(map(abs, weights)) > HEAVIEST:
-        raise RuleError(listed.start(1), f"{count} weights belong here, of at most {HEAVIEST}")
+    if len(weights) != count or max(map(abs, weights)) > MAX_WEIGHT:
+        raise RuleError(listed.start(1), f"{count} weights belong here, of at most {MAX_WEIGHT}")
     return weights

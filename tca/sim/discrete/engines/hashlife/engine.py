@@ -33,8 +33,8 @@ from tca.sim.discrete.engines.hashlife.nodes import (
 )
 from tca.sim.discrete.engines.tiles.stepper import TileStepper, stepper_for
 from tca.sim.discrete.pattern import Pattern
-from tca.sim.discrete.pattern.builders import compacted, parts_of
-from tca.sim.discrete.pattern.tree import DEEPEST, Tree
+from tca.sim.discrete.pattern.builders import compact_copy, to_layers
+from tca.sim.discrete.pattern.tree import MAX_LEVEL, Tree
 from tca.sim.discrete.transitions import Branches, Tables
 from tca.sim.geometry.region import Region
 
@@ -91,14 +91,14 @@ class HashLife:
 
         self._capacity = megabytes * 2**20 // NODE_BYTES
         self._store = NodeStore.empty(self._capacity, INITIAL_SLOTS)
-        self._stack = np.zeros((DEEPEST + 8, jump.FRAME_COLUMNS), np.uint32)  # A frame for each level, and to spare.
+        self._stack = np.zeros((MAX_LEVEL + 8, jump.FRAME_COLUMNS), np.uint32)  # A frame for each level, and to spare.
         self._scratch = JumpScratch.new()
 
         self.jump_power: int | None = None
         """The jump that is under way is of 2**jump_power steps. It is None between jumps."""
         self.results_in_last_slice = 0
         """How many results the last call of `advance` worked out."""
-        self._max_jump_power = DEEPEST
+        self._max_jump_power = MAX_LEVEL
         """A limit on jumps, which falls when memory is short, and rises again when it is not."""
         self._collections_in_jump = 0
 
@@ -146,7 +146,7 @@ class HashLife:
         return self._tree.counts(origin, size, shift)
 
     def pattern(self) -> Pattern:
-        return Pattern.of_tree(compacted(self._tree))
+        return Pattern.of_tree(compact_copy(self._tree))
 
     def copy(self) -> Engine:
         return UnsteppedCells(self.pattern())
@@ -172,7 +172,7 @@ class HashLife:
 
     def _import_tree(self, tree: Tree) -> tuple[int, int]:
         """Add the nodes of a pattern's tree, from the bottom up, and return the root and its level."""
-        blocks, levels = parts_of(tree, BIT_LEAF_LEVEL)
+        blocks, levels = to_layers(tree, BIT_LEAF_LEVEL)
         nodes = self._import_blocks(blocks)
         while len(levels) < TILE_LEVEL - BIT_LEAF_LEVEL:  # The kernel needs a root that is at least a tile's size.
             old_root = 1 if len(nodes) > 1 else 0
@@ -215,8 +215,8 @@ class HashLife:
         self._origin = tuple(start + old_half_side - new_half_side for start in self._origin)
 
     def _pad(self, extra_levels: int) -> None:
-        if self._level + extra_levels > DEEPEST:
-            raise TcaError(f"the pattern would be wider than the limit of 2^{DEEPEST} cells")
+        if self._level + extra_levels > MAX_LEVEL:
+            raise TcaError(f"the pattern would be wider than the limit of 2^{MAX_LEVEL} cells")
         self._grow_hash_table_if_half_full()
         height = self._level - self._leaf_level
         self._replace_root(pad_root(self._store, self._root, height, extra_levels, self._phase), extra_levels)
@@ -341,6 +341,6 @@ class HashLife:
     def _keep_only(self, roots: Array, keeps_results: bool) -> float:
         """Free every node that `roots` do not lead to, and return the share of the store that is still in use."""
         is_kept = np.zeros(self._store.counters[ROWS_USED], bool)
-        pending = np.zeros(8 * DEEPEST, np.uint32)  # Each level of a depth-first walk leaves at most five links.
+        pending = np.zeros(8 * MAX_LEVEL, np.uint32)  # Each level of a depth-first walk leaves at most five links.
         mark_and_sweep(self._store, roots.astype(np.uint32), keeps_results, is_kept, pending)
         return self._node_count / self._capacity

@@ -40,7 +40,7 @@ from tca.sim.discrete.engines.hashlife.nodes import (
     set_key,
 )
 from tca.sim.discrete.engines.tiles.layout import SIDE
-from tca.sim.discrete.engines.tiles.machine_code import MOST_TOGETHER
+from tca.sim.discrete.engines.tiles.machine_code import MAX_TILES_TOGETHER
 from tca.sim.jit.kernels import kernel
 from tca.sim.jit.machine import prefetch
 
@@ -80,7 +80,7 @@ class JumpScratch(NamedTuple):
 
     @classmethod
     def new(cls) -> "JumpScratch":
-        tile_words = MOST_TOGETHER * SIDE  # The machine code may step several tiles when it is asked for one.
+        tile_words = MAX_TILES_TOGETHER * SIDE  # The machine code may step several tiles when it is asked for one.
         return cls(
             cells=np.zeros(16, np.uint64),
             keys=np.zeros((5, NODE_COLUMNS), np.uint32),

@@ -29,7 +29,7 @@ from tca.sim.discrete.engines.hashlife.nodes import (
     join_all,
     set_key,
 )
-from tca.sim.jit.machine import call
+from tca.sim.jit.machine import call_machine_code
 
 BYTE_LEAF_LEVEL = 1
 """The level of a leaf of 2x2 bytes."""
@@ -161,7 +161,7 @@ def step_tile_node(store: NodeStore, node: Any, steps: int, addresses: Array, ti
 
     phase: Any = np.int64(nodes[leaf, PHASE])
     for _ in range(steps):
-        call(addresses[phase], before, after, 1)
+        call_machine_code(addresses[phase], before, after, 1)
         before, after = after, before
         phase = phase + 1 if phase + 1 < len(addresses) else 0
 

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.discrete.pattern.tree import FULL
+from tca.sim.discrete.pattern.tree import MAX_NODE_POPULATION
 from tca.sim.jit.kernels import kernel
-from tca.sim.jit.machine import ones_in, prefetch
+from tca.sim.jit.machine import count_bits, prefetch
 
 NODE_COLUMNS = 8
 NW, NE, SW, SE, IS_REUSED, RESULT, RESULT_POWER, POPULATION = range(NODE_COLUMNS)
@@ -115,7 +115,7 @@ def _find_or_add(store: NodeStore, nw: Any, ne: Any, sw: Any, se: Any, leaf_popu
     population = leaf_population
     if se:
         population = np.int64(nodes[nw, POPULATION]) + nodes[ne, POPULATION] + nodes[sw, POPULATION]
-        population = min(population + np.int64(nodes[se, POPULATION]), FULL)
+        population = min(population + np.int64(nodes[se, POPULATION]), MAX_NODE_POPULATION)
     nodes[node, NW] = nw
     nodes[node, NE] = ne
     nodes[node, SW] = sw
@@ -139,7 +139,7 @@ def find_leaf(store: NodeStore, cells: Any, phase: Any, has_bit_leaves: bool) ->
     if not has_bit_leaves:  # Leave only the highest bit of each byte that is not 0. The addition carries into it.
         live = (live | ((live & LOW_SEVEN_BITS) + LOW_SEVEN_BITS)) & ~LOW_SEVEN_BITS
     low, high = np.uint32(cells), np.uint32(cells >> HALF_WORD)
-    return _find_or_add(store, low, high, np.uint32(phase), np.uint32(0), ones_in(live))
+    return _find_or_add(store, low, high, np.uint32(phase), np.uint32(0), count_bits(live))
 
 
 def cells_of_leaf(nodes: Array, leaf: Any) -> Any:
@@ -168,7 +168,7 @@ def join_all(store: NodeStore, keys: Array, count: int) -> None:
         likely_node = store.slots[_likely_slot(store, _first_slot(store, hashed), hashed)] & store.number_mask
         prefetch(store.nodes, NODE_COLUMNS * likely_node)
     for row in range(count):
-        leaf_population = ones_in(keys[row, NW]) + ones_in(keys[row, NE])
+        leaf_population = count_bits(keys[row, NW]) + count_bits(keys[row, NE])
         nw, ne, sw, se = keys[row, NW], keys[row, NE], keys[row, SW], keys[row, SE]
         keys[row, FOUND] = _find_or_add(store, nw, ne, sw, se, leaf_population)
 

@@ -6,7 +6,15 @@ from one row and the pair below it, so two vectors hold a whole row of blocks, o
 
 from collections.abc import Sequence
 
-from tca.sim.discrete.engines.lattice.step import GENERATION, ROW, VECTOR_BYTES, VOLUME, Step, X, Y
+from tca.sim.discrete.engines.lattice.step import (
+    JOB_CORNER_X,
+    JOB_CORNER_Y,
+    JOB_GENERATION,
+    JOB_ROW_LENGTH,
+    JOB_WINDOW_CELLS,
+    VECTOR_BYTES,
+    CompiledStep,
+)
 from tca.sim.discrete.engines.lattice.step_writer import StepWriter
 from tca.sim.discrete.lattice_steps import WALL, BlockStep
 from tca.sim.jit.assembly import Value
@@ -19,7 +27,7 @@ RIGHT_CELL_SHIFT = 8
 PAIR_OF_WALLS = WALL | WALL << RIGHT_CELL_SHIFT
 
 
-def compile_block_step(step: BlockStep) -> Step:
+def compile_block_step(step: BlockStep) -> CompiledStep:
     writer = StepWriter(ndim=2, reach=MARGIN)
     distinct_turns = list(dict.fromkeys(step.turns))
     for turn, results in enumerate(distinct_turns):
@@ -30,11 +38,11 @@ def compile_block_step(step: BlockStep) -> Step:
 
 def _write_loops(writer: StepWriter, results: Sequence[int], phase: int) -> None:
     code, job = writer.code, writer.job
-    row_length = job[ROW]
-    row_count = job[VOLUME] // row_length
+    row_length = job[JOB_ROW_LENGTH]
+    row_count = job[JOB_WINDOW_CELLS] // row_length
     # The first block begins in column 0 or 1 of the window, and in row 0 or 1.
-    first_column = (job[X] + job[GENERATION] + phase + MARGIN) & 1
-    first_row = (job[Y] + job[GENERATION] + phase + MARGIN) & 1
+    first_column = (job[JOB_CORNER_X] + job[JOB_GENERATION] + phase + MARGIN) & 1
+    first_row = (job[JOB_CORNER_Y] + job[JOB_GENERATION] + phase + MARGIN) & 1
     last_vector = first_column + (row_length - 1) // VECTOR_BYTES * VECTOR_BYTES
     for y in code.range(first_row, row_count - 1, 2):
         # Go from right to left. The last vector runs on into the next row, where it must then be overwritten.

@@ -11,7 +11,16 @@ from typing import TypeAlias
 import numpy as np
 
 from tca.sim.arrays import Array
-from tca.sim.discrete.engines.lattice.step import LEADING_ROWS, ROW, VECTOR_BYTES, VOLUME, Offset, Step, X, Y
+from tca.sim.discrete.engines.lattice.step import (
+    JOB_CORNER_X,
+    JOB_CORNER_Y,
+    JOB_ROW_LENGTH,
+    JOB_WINDOW_CELLS,
+    LEADING_ROWS,
+    VECTOR_BYTES,
+    CompiledStep,
+    Offset,
+)
 from tca.sim.discrete.engines.lattice.step_writer import StepWriter
 from tca.sim.discrete.engines.lattice.sums import ALONG_ROWS, REGISTER_BITS, SumStage, plan_sum
 from tca.sim.discrete.lattice_steps import WeightedCountStep, count_extremes
@@ -24,7 +33,7 @@ ONLY_STATE_1 = (0, 1)
 """The weights of the states, for a rule that gives none."""
 
 
-def compile_counting_step(step: WeightedCountStep) -> Step:
+def compile_counting_step(step: WeightedCountStep) -> CompiledStep:
     lowest, highest = count_extremes(step.weights, step.state_weights)
     # Sums may overflow on the way. They come out right so long as no two possible counts have the same bits.
     bits = next(bits for bits in (8, 16, 32, 64) if highest - lowest < 2**bits)
@@ -75,7 +84,7 @@ def _next_states(cells: Value, lives: Value, states: int) -> Value:
 
 def _by_checkerboard(writer: StepWriter, even: NumberSource, odd: NumberSource, place: Value, lanes: int) -> Value:
     """Take each cell's number from one source or the other, by whether its x + y is even."""
-    corner_parity = (writer.job[X] + writer.job[Y]).truncate(INT8).broadcast(lanes)
+    corner_parity = (writer.job[JOB_CORNER_X] + writer.job[JOB_CORNER_Y]).truncate(INT8).broadcast(lanes)
     is_even = ((corner_parity + writer.code.vector(INT8, range(lanes))) & 1).equals(0)
     return is_even.choose(even(place, lanes), odd(place, lanes))
 
@@ -137,7 +146,7 @@ class _SumWriter:
     def _new_buffer_after_zeros(self) -> Value:
         """Return a new buffer, and write the loop that fills the rows before its first place with zeros."""
         buffer = self._writer.new_buffer(self._element)
-        for place in self._writer.code.range(self._writer.job[ROW] * -LEADING_ROWS, 0, self.lanes):
+        for place in self._writer.code.range(self._writer.job[JOB_ROW_LENGTH] * -LEADING_ROWS, 0, self.lanes):
             buffer[place] = self._constant(0, self.lanes)
         return buffer
 
@@ -170,7 +179,7 @@ class _SumWriter:
                 result[place] = sums
             return carried
 
-        writer.code.reduce(add_vector, 0, writer.job[VOLUME], step=lanes, initial=zeros)
+        writer.code.reduce(add_vector, 0, writer.job[JOB_WINDOW_CELLS], step=lanes, initial=zeros)
         return result
 
 

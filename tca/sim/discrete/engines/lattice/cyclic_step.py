@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from tca.sim.discrete.engines.lattice.step import NO_STATE, VECTOR_BYTES, Offset, Step
+from tca.sim.discrete.engines.lattice.step import NO_STATE, VECTOR_BYTES, CompiledStep, Offset
 from tca.sim.discrete.engines.lattice.step_writer import StepWriter
 from tca.sim.discrete.lattice_steps import CyclicStep
 from tca.sim.jit.assembly import Value
 from tca.sim.jit.llvm_types import INT8, INT16, VectorType
 
 
-def compile_cyclic_step(step: CyclicStep) -> Step:
+def compile_cyclic_step(step: CyclicStep) -> CompiledStep:
     reach = len(step.neighbours) // 2
     offsets: list[Offset] = [(x, y) for y, x in (np.argwhere(step.neighbours) - reach).tolist()]
     count_type = INT8 if max(len(offsets), step.threshold) < 2**8 else INT16

@@ -24,7 +24,14 @@ from tca.sim.discrete.engines.lattice.chunks import (
 )
 from tca.sim.discrete.engines.lattice.kernels import LatticeWorkspace, StepRequest
 from tca.sim.discrete.engines.lattice.pieces import ARRAY_STRIDE, new_cursor
-from tca.sim.discrete.engines.lattice.step import DISTANCES, GENERATION, SLACK, Step, room_for, row_for
+from tca.sim.discrete.engines.lattice.step import (
+    JOB_DISTANCES,
+    JOB_GENERATION,
+    WINDOW_SLACK,
+    CompiledStep,
+    buffer_bytes_for,
+    row_length_for,
+)
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.geometry.grid import Grid
 from tca.sim.geometry.region import Region, pooled, reframed
@@ -94,7 +101,7 @@ def nonzero_cells(corners: Array, blocks: Array) -> tuple[Array, Array]:
 class Lattice:
     """The `Engine` for lattice rules, on a grid that may be endless along any of its axes."""
 
-    def __init__(self, step: Step, grid: Grid, cells: Pattern, is_quiet: bool, megabytes: int) -> None:
+    def __init__(self, step: CompiledStep, grid: Grid, cells: Pattern, is_quiet: bool, megabytes: int) -> None:
         """Hold `cells`. `is_quiet` says whether empty space stays empty; if it does not, the grid must be bounded."""
         self._step = step
         self._ndim = len(grid.size)
@@ -103,7 +110,7 @@ class Lattice:
         self._is_first_step = True
         self._made_room_since_step = False
         self._workspace: LatticeWorkspace | None = None
-        self._chunks = Chunks.empty(INITIAL_CAPACITY, _axes_for(grid, step.reach), self._ndim, step.outside)
+        self._chunks = Chunks.empty(INITIAL_CAPACITY, _axes_for(grid, step.reach), self._ndim, step.outside_state)
         self._chunk_sides = [1 << shift for shift in self._chunks.axes[SIDE_SHIFT, : self._ndim].tolist()]
         self._origin = _origin_for(grid, cells, self._chunk_sides)
         spans = [(0, side) if side else (-MAX_COORDINATE, MAX_COORDINATE) for side in grid.size]
@@ -166,7 +173,7 @@ class Lattice:
         """Return new arrays that hold copies of the chunks numbered in `kept`, with their `CHANGED` boxes."""
         old = self._chunks
         used = FIRST_CHUNK + len(kept)
-        new = Chunks.empty(max(capacity, used), old.axes, self._ndim, self._step.outside)
+        new = Chunks.empty(max(capacity, used), old.axes, self._ndim, self._step.outside_state)
         for which_copy in range(2):
             kept_cells = self._cells_by_chunk(which_copy)[kept - FIRST_CHUNK]
             new.cells[which_copy, FIRST_CHUNK * old.volume : used * old.volume] = kept_cells.ravel()
@@ -200,15 +207,15 @@ class Lattice:
     def _new_workspace(self) -> LatticeWorkspace:
         step = self._step
         width, *other_sides = (side + 2 * step.reach for side in self._chunk_sides)
-        row_length = row_for(width)
+        row_length = row_length_for(width)
         volume = row_length * math.prod(other_sides)
         return LatticeWorkspace(
             address=step.code.address,
             offsets=step.offsets,
             reach=step.reach,
-            job=np.zeros(DISTANCES + len(step.offsets), np.int64),
-            window=np.empty(volume + SLACK, np.uint8),
-            results=np.empty(step.buffers * room_for(volume, row_length), np.uint8),
+            job=np.zeros(JOB_DISTANCES + len(step.offsets), np.int64),
+            window=np.empty(volume + WINDOW_SLACK, np.uint8),
+            results=np.empty(step.buffer_count * buffer_bytes_for(volume, row_length), np.uint8),
             column_changes=self._new_column_changes(),
             cursor=new_cursor(),
         )
@@ -234,7 +241,7 @@ class Lattice:
         """Take at least one step, making room for it if need be, and return how many were taken."""
         if self._workspace is None:
             self._workspace = self._new_workspace()
-        self._workspace.job[GENERATION] = generation % 2
+        self._workspace.job[JOB_GENERATION] = generation % 2
         steps = min(steps, MAX_STEPS_PER_CALL)
         request = StepRequest(
             self._present, steps, CELLS_PER_SLICE, self._is_first_step, populations, wanted_population
@@ -273,7 +280,7 @@ class Lattice:
         if bounds.volume <= MAX_ARRAY_BYTES_PER_STORED_BYTE * self.nbytes:
             return Pattern.of_trimmed(self.cells(bounds), bounds.origin)
         places, states = nonzero_cells(*self.blocks())
-        return Pattern.listed(places, states).moved(self._origin)
+        return Pattern.from_places(places, states).moved(self._origin)
 
     def cells(self, region: Region) -> Array:
         readable = region & self._extent

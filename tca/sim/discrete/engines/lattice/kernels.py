@@ -36,9 +36,19 @@ from tca.sim.discrete.engines.lattice.pieces import (
     read_box,
     write_piece,
 )
-from tca.sim.discrete.engines.lattice.step import DISTANCES, GENERATION, ROOM, ROW, VOLUME, X, Y, room_for, row_for
+from tca.sim.discrete.engines.lattice.step import (
+    JOB_BUFFER_BYTES,
+    JOB_CORNER_X,
+    JOB_CORNER_Y,
+    JOB_DISTANCES,
+    JOB_GENERATION,
+    JOB_ROW_LENGTH,
+    JOB_WINDOW_CELLS,
+    buffer_bytes_for,
+    row_length_for,
+)
 from tca.sim.jit.kernels import kernel
-from tca.sim.jit.machine import call, eight_at
+from tca.sim.jit.machine import call_machine_code, load_eight_bytes
 
 VISIT_COST_IN_CELLS = 1000
 """The overhead of a visit to a chunk takes about as long as working out so many cells."""
@@ -103,7 +113,7 @@ def _advance(chunks: Chunks, work: LatticeWorkspace, request: StepRequest) -> in
         gained = 0
         for chunk in chunks.marked[DUE, : chunks.counts[DUE]]:
             gained += _step_due_cells(chunks, work, (present + step) & 1, chunk, counts_cells)
-            cells_left -= work.job[VOLUME] + VISIT_COST_IN_CELLS
+            cells_left -= work.job[JOB_WINDOW_CELLS] + VISIT_COST_IN_CELLS
             due = chunks.boxes[DUE, chunk]
             if is_first_step and step == 0:  # New cells have no past to compare with, so they all count as changed.
                 mark_chunk(chunks, CHANGED, chunk)
@@ -111,7 +121,7 @@ def _advance(chunks: Chunks, work: LatticeWorkspace, request: StepRequest) -> in
                     widen_box(chunks.boxes[CHANGED, chunk], axis, due[LOW, axis], due[HIGH, axis])
             due[HIGH, 0] = 0  # Empty the box.
         chunks.counts[DUE] = 0
-        work.job[GENERATION] ^= 1  # The rule is told only whether the generation is odd.
+        work.job[JOB_GENERATION] ^= 1  # The rule is told only whether the generation is odd.
         if counts_cells:
             populations[step + 2] = populations[step] + gained  # The gain is over the generation before last.
             if populations[step + 2] == wanted_population:
@@ -158,23 +168,23 @@ def _lay_out_window(chunks: Chunks, work: LatticeWorkspace) -> None:
     """Make the cursor's box the window: give the cursor the window's strides, and describe the window in the job."""
     cursor = work.cursor
     job = work.job
-    row_length = row_for(cursor[HIGH, 0] - cursor[LOW, 0])
+    row_length = row_length_for(cursor[HIGH, 0] - cursor[LOW, 0])
     volume = row_length
     cursor[ARRAY_STRIDE, 0] = 1
     for axis in range(1, chunks.ndim):
         cursor[ARRAY_STRIDE, axis] = volume
         volume *= cursor[HIGH, axis] - cursor[LOW, axis]
-    job[ROW] = row_length
-    job[VOLUME] = volume
-    job[ROOM] = room_for(volume, row_length)
+    job[JOB_ROW_LENGTH] = row_length
+    job[JOB_WINDOW_CELLS] = volume
+    job[JOB_BUFFER_BYTES] = buffer_bytes_for(volume, row_length)
     # The rule is told only whether the first due cell is at an odd x and an odd y.
-    job[X] = (cursor[LOW, 0] + work.reach) & 1
-    job[Y] = (cursor[LOW, 1] + work.reach) & 1
+    job[JOB_CORNER_X] = (cursor[LOW, 0] + work.reach) & 1
+    job[JOB_CORNER_Y] = (cursor[LOW, 1] + work.reach) & 1
     for index in range(len(work.offsets)):
         distance = 0
         for axis in range(chunks.ndim):
             distance += work.offsets[index, axis] * cursor[ARRAY_STRIDE, axis]
-        job[DISTANCES + index] = distance
+        job[JOB_DISTANCES + index] = distance
 
 
 def _step_due_cells(chunks: Chunks, work: LatticeWorkspace, present: int, chunk: Any, counts_cells: bool) -> Any:
@@ -183,7 +193,7 @@ def _step_due_cells(chunks: Chunks, work: LatticeWorkspace, present: int, chunk:
     _aim_cursor(chunks, cursor, DUE, chunk, work.reach)
     _lay_out_window(chunks, work)
     read_box(chunks, present, cursor, work.window)
-    call(work.address, work.window, work.results, work.job)
+    call_machine_code(work.address, work.window, work.results, work.job)
 
     # The due box lies within one chunk, so it is written back as a single piece of the window.
     due = chunks.boxes[DUE, chunk]
@@ -242,7 +252,7 @@ def find_bounding_box(chunks: Chunks, copy: int, box: Array) -> None:
     cells = chunks.cells[copy]
     for chunk in range(FIRST_CHUNK, chunks.counts[IN_USE]):
         for word_start in range(0, chunks.volume, 8):
-            eight_cells = eight_at(cells, chunk * chunks.volume + word_start)
+            eight_cells = load_eight_bytes(cells, chunk * chunks.volume + word_start)
             if not eight_cells:
                 continue
             # The eight cells lie in one row, so only the first and the last that are alive can widen the box.

@@ -31,7 +31,7 @@ from tca.sim.discrete.engines.lattice.chunks import (
     mark_chunk,
     widen_box,
 )
-from tca.sim.jit.machine import copy_bytes, eight_at, highest_one, lowest_one, save_eight
+from tca.sim.jit.machine import copy_bytes, highest_set_bit, load_eight_bytes, lowest_set_bit, store_eight_bytes
 
 # The rows of a cursor, which has a column for each axis. The first two rows are the `LOW` and `HIGH` of its box.
 PIECE_START = 2  # The first cell of the piece, in the box's coordinates, which do not wrap.
@@ -139,11 +139,11 @@ def _count_live(eight_cells: Any) -> Any:
 
 
 def first_nonzero_byte(word: Any) -> Any:
-    return lowest_one(word) >> 3
+    return lowest_set_bit(word) >> 3
 
 
 def last_nonzero_byte(word: Any) -> Any:
-    return highest_one(word) >> 3
+    return highest_set_bit(word) >> 3
 
 
 def write_piece(
@@ -169,10 +169,12 @@ def write_piece(
         for y in range(_rows_per_sheet(chunks, cursor)):
             row_changes = 0
             for word in range(last_word + 1):
-                old = eight_at(cells, in_chunks + 8 * word)
-                changes = (old ^ eight_at(source, in_array + 8 * word)) & (last_word_mask if word == last_word else -1)
+                old = load_eight_bytes(cells, in_chunks + 8 * word)
+                changes = (old ^ load_eight_bytes(source, in_array + 8 * word)) & (
+                    last_word_mask if word == last_word else -1
+                )
                 new = old ^ changes
-                save_eight(cells, in_chunks + 8 * word, new)
+                store_eight_bytes(cells, in_chunks + 8 * word, new)
                 column_changes[np.uint64(word)] |= changes
                 row_changes |= changes
                 if counts_cells:

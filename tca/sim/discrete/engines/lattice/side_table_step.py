@@ -1,6 +1,6 @@
 """Writes the machine code for a rule that looks up each cell and its four side neighbours in a table."""
 
-from tca.sim.discrete.engines.lattice.step import NO_STATE, VECTOR_BYTES, Step
+from tca.sim.discrete.engines.lattice.step import NO_STATE, VECTOR_BYTES, CompiledStep
 from tca.sim.discrete.engines.lattice.step_writer import StepWriter
 from tca.sim.discrete.lattice_steps import SideTableStep
 from tca.sim.jit.llvm_types import INT64
@@ -13,7 +13,7 @@ LOOKUPS_PER_TURN = 8
 """How far the loop of lookups is unrolled."""
 
 
-def compile_side_table_step(step: SideTableStep) -> Step:
+def compile_side_table_step(step: SideTableStep) -> CompiledStep:
     """Compile two passes: one works out the indices in vectors, and the other looks them up, a cell at a time."""
     writer = StepWriter(ndim=2, reach=1)
 

@@ -8,10 +8,10 @@ import numpy as np
 from tca.sim.arrays import Array
 from tca.sim.discrete.engines.engine import PopulationLog
 from tca.sim.discrete.engines.lattice.engine import Lattice, nonzero_cells
-from tca.sim.discrete.engines.lattice.step import Step
+from tca.sim.discrete.engines.lattice.step import CompiledStep
 from tca.sim.discrete.engines.soup_runner import Envelope, SoupRunner
 from tca.sim.discrete.pattern import Pattern
-from tca.sim.discrete.pattern.builders import grouped
+from tca.sim.discrete.pattern.builders import unique_rows
 from tca.sim.geometry.grid import Grid
 
 MIN_BEATS_BEFORE_LOOKING = 8
@@ -27,7 +27,7 @@ class LatticeSoupRunner(SoupRunner):
 
     def __init__(
         self,
-        step: Step,
+        step: CompiledStep,
         cells: Pattern,
         beat: int,
         megabytes: int,
@@ -92,7 +92,7 @@ class LatticeSoupRunner(SoupRunner):
             return self._beat * max_beats
         return 0
 
-    def envelope(self, window: int) -> Envelope:
+    def watch_window(self, window: int) -> Envelope:
         corners, blocks = self._lattice.blocks()
         first_places, first_states = nonzero_cells(corners, blocks)
         place_lists = [first_places]
@@ -106,7 +106,7 @@ class LatticeSoupRunner(SoupRunner):
             ever_alive |= blocks
             self._advance_at_most(1)
         place_lists.append(nonzero_cells(corners, ever_alive)[0])
-        places, place_numbers = grouped(np.concatenate(place_lists))
+        places, place_numbers = unique_rows(np.concatenate(place_lists))
         states = np.zeros(len(places), np.uint8)
         states[place_numbers[: len(first_states)]] = first_states
         return Envelope(window, places, states)

@@ -22,24 +22,24 @@ from tca.sim.arrays import Array
 from tca.sim.jit.machine import MachineCode
 
 # The places in a job.
-VOLUME = 0
+JOB_WINDOW_CELLS = 0
 """The place in a job of the number of cells in the window."""
-ROW = 1
+JOB_ROW_LENGTH = 1
 """The place in a job of the number of cells in one row of the window."""
-ROOM = 2
+JOB_BUFFER_BYTES = 2
 """The place in a job of the number of bytes in each buffer."""
-GENERATION = 3
+JOB_GENERATION = 3
 """The place in a job of the generation. The code asks only whether that is odd."""
-X = 4
+JOB_CORNER_X = 4
 """The place in a job of the x of the box's first cell. The code asks only whether that is odd."""
-Y = 5
+JOB_CORNER_Y = 5
 """The place in a job of the y of the box's first cell. The code asks only whether that is odd."""
-DISTANCES = 6
+JOB_DISTANCES = 6
 """The place in a job from which it lists the distance along the window of each of the step's offsets."""
 
 VECTOR_BYTES = 64
 """The number of bytes that the code works on together."""
-SLACK = 2 * VECTOR_BYTES
+WINDOW_SLACK = 2 * VECTOR_BYTES
 """The number of cells past the end of a window that the code may read or write."""
 NO_STATE = 255
 """The state of the cells past an edge, for a rule that must tell those from any real cell."""
@@ -53,41 +53,41 @@ Offset: TypeAlias = tuple[int, ...]
 _StepFunction = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)
 
 
-def row_for(width: int) -> int:
+def row_length_for(width: int) -> int:
     """Round a window's width up to an odd number, so that a checkerboard's squares alternate all along the window."""
     return width | 1
 
 
-def room_for(volume: int, row: int) -> int:
+def buffer_bytes_for(volume: int, row: int) -> int:
     """Return the bytes that each buffer needs, for a window with so many cells in all and in each row."""
-    return BUFFER_BYTES_PER_CELL * (volume + LEADING_ROWS * row + SLACK)
+    return BUFFER_BYTES_PER_CELL * (volume + LEADING_ROWS * row + WINDOW_SLACK)
 
 
-class Step(NamedTuple):
+class CompiledStep(NamedTuple):
     """The machine code for one step of a lattice rule, and what a caller must know to run it."""
 
     code: MachineCode
     """A function of a window, its buffers and a job."""
     offsets: Array
     """The offsets whose distances a job must list, indexed [offset, axis]."""
-    buffers: int
+    buffer_count: int
     """The number of buffers that the code needs, counting that of the results."""
     reach: int
     """The width of the margin that a window must have."""
-    outside: int
+    outside_state: int
     """The state that the cells past an edge must have."""
 
     def job_for(self, window: Array, generation: int, corner: tuple[int, ...]) -> Array:
         """Make the job for a window whose box has its first cell at `corner`."""
         row = window.shape[-1]
-        job = np.empty(DISTANCES + len(self.offsets), np.int64)
-        job[VOLUME] = window.size
-        job[ROW] = row
-        job[ROOM] = room_for(window.size, row)
-        job[GENERATION] = generation % 2
-        job[X] = corner[0] % 2
-        job[Y] = corner[1] % 2 if len(corner) > 1 else 0
-        job[DISTANCES:] = self.offsets @ window.strides[::-1]
+        job = np.empty(JOB_DISTANCES + len(self.offsets), np.int64)
+        job[JOB_WINDOW_CELLS] = window.size
+        job[JOB_ROW_LENGTH] = row
+        job[JOB_BUFFER_BYTES] = buffer_bytes_for(window.size, row)
+        job[JOB_GENERATION] = generation % 2
+        job[JOB_CORNER_X] = corner[0] % 2
+        job[JOB_CORNER_Y] = corner[1] % 2 if len(corner) > 1 else 0
+        job[JOB_DISTANCES:] = self.offsets @ window.strides[::-1]
         return job
 
     def follow(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
@@ -96,11 +96,11 @@ class Step(NamedTuple):
         `corner` is the place of the box's first cell.
         """
         width = padded.shape[-1]
-        shape = (*padded.shape[:-1], row_for(width))
-        window = np.empty(math.prod(shape) + SLACK, np.uint8)[:-SLACK].reshape(shape)
+        shape = (*padded.shape[:-1], row_length_for(width))
+        window = np.empty(math.prod(shape) + WINDOW_SLACK, np.uint8)[:-WINDOW_SLACK].reshape(shape)
         window[..., :width] = padded
         job = self.job_for(window, generation, corner)
-        buffers = np.empty(self.buffers * job[ROOM], np.uint8)
+        buffers = np.empty(self.buffer_count * job[JOB_BUFFER_BYTES], np.uint8)
         _StepFunction(self.code.address)(window.ctypes.data, buffers.ctypes.data, job.ctypes.data)
         box = tuple(slice(self.reach, side - self.reach) for side in padded.shape)
         return buffers[: window.size].reshape(shape)[box]

@@ -5,7 +5,16 @@ from contextlib import AbstractContextManager
 
 import numpy as np
 
-from tca.sim.discrete.engines.lattice.step import DISTANCES, GENERATION, LEADING_ROWS, ROOM, ROW, VOLUME, Offset, Step
+from tca.sim.discrete.engines.lattice.step import (
+    JOB_BUFFER_BYTES,
+    JOB_DISTANCES,
+    JOB_GENERATION,
+    JOB_ROW_LENGTH,
+    JOB_WINDOW_CELLS,
+    LEADING_ROWS,
+    CompiledStep,
+    Offset,
+)
 from tca.sim.jit.assembly import FunctionWriter, Value
 from tca.sim.jit.llvm_types import INT8, INT64, LLVMType
 from tca.sim.jit.machine import MachineCode
@@ -29,7 +38,7 @@ class StepWriter:
 
     def _request_distances(self, offsets: Sequence[Offset]) -> int:
         """Have the job list the distances of some offsets, and return the index in the job of the first."""
-        first_index = DISTANCES + len(self._offsets)
+        first_index = JOB_DISTANCES + len(self._offsets)
         self._offsets += offsets
         return first_index
 
@@ -42,11 +51,11 @@ class StepWriter:
         if margin is None:
             margin = (self._reach,) * self._ndim
         first_place = self.distance(margin)
-        return self.code.range(first_place, self.job[VOLUME] - first_place, lanes)
+        return self.code.range(first_place, self.job[JOB_WINDOW_CELLS] - first_place, lanes)
 
     def on_turn(self, turn: int, turn_count: int) -> AbstractContextManager[None]:
         """Write an `if` for the generations at which one of some steps that take turns has its turn."""
-        return self.code.when((self.job[GENERATION] % turn_count).equals(turn))
+        return self.code.when((self.job[JOB_GENERATION] % turn_count).equals(turn))
 
     def sum_over(self, offsets: Sequence[Offset], zeros: Value, term: Callable[[Value], Value]) -> Value:
         """Write a loop that adds up `term(distance)` for the distance of each offset. There must be at least one."""
@@ -59,17 +68,17 @@ class StepWriter:
 
     def new_buffer(self, element: LLVMType) -> Value:
         """Return a pointer to room for a number at each place, with `LEADING_ROWS` more before the first."""
-        start = self.results.at(self.job[ROOM] * self._buffer_count).as_pointer_to(element)
+        start = self.results.at(self.job[JOB_BUFFER_BYTES] * self._buffer_count).as_pointer_to(element)
         self._buffer_count += 1
-        return start.at(self.job[ROW] * LEADING_ROWS)
+        return start.at(self.job[JOB_ROW_LENGTH] * LEADING_ROWS)
 
-    def compile(self, outside: int = 0) -> Step:
+    def compile(self, outside: int = 0) -> CompiledStep:
         """Compile what has been written. `outside` is the state that the code expects past an edge."""
         source = self.code.finish(self.code.as_int64(0))
-        return Step(
+        return CompiledStep(
             code=MachineCode(source, FUNCTION_NAME),
             offsets=np.array(self._offsets, np.int64).reshape(-1, self._ndim),
-            buffers=self._buffer_count,
+            buffer_count=self._buffer_count,
             reach=self._reach,
-            outside=outside,
+            outside_state=outside,
         )

@@ -16,7 +16,7 @@ from tca.sim.discrete.engines.tiles.passes import make_passes
 from tca.sim.discrete.engines.tiles.step_kernel import TileJob, TileScratch
 from tca.sim.discrete.engines.tiles.stepper import TileStepper
 from tca.sim.discrete.engines.tiles.transfer import BEYOND_ANY_CELL
-from tca.sim.discrete.pattern.builders import from_blocks, grouped
+from tca.sim.discrete.pattern.builders import from_blocks, unique_rows
 from tca.sim.discrete.pattern.pattern import MAX_SMALL_VOLUME, Pattern
 from tca.sim.geometry.grid import Grid
 from tca.sim.geometry.region import Region, reframed
@@ -259,7 +259,7 @@ class Tiles:
         visits = counters[step_kernel.VISITS]
         self.record_passes(passes, bool(counters[step_kernel.IS_FULL]))
         self._visits_per_pass = visits // passes
-        self._thread_count.note(threads, visits, wall_seconds, thread_seconds)
+        self._thread_count.record_slice(threads, visits, wall_seconds, thread_seconds)
         self._estimate_cost(measured_seconds=threads * thread_seconds / (2 * passes))
         return passes
 
@@ -336,7 +336,7 @@ class Tiles:
         tile_places, _ = self._live_tiles(self._shown_copy)
         last = OWNED - 1
         corners = [tile_places * OWNED + offset for offset in ((0, 0), (0, last), (last, 0), (last, last))]
-        block_places, _ = grouped(np.concatenate(corners) // SIDE)
+        block_places, _ = unique_rows(np.concatenate(corners) // SIDE)
         return Pattern.of_tree(from_blocks(self._read_square_blocks, block_places, SIDE, self._origin))
 
     def _read_square_blocks(self, block_places: Array) -> Array:

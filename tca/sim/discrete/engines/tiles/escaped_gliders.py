@@ -26,7 +26,7 @@ from tca.sim.discrete.engines.tiles.layout import (
 )
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.jit.kernels import kernel
-from tca.sim.jit.machine import load, lowest_one, merged, ones_in_all
+from tca.sim.jit.machine import count_vector_bits, load_vector, lowest_set_bit, or_of_words
 
 GLIDER_PERIOD = 4
 GLIDER_POPULATION = 5
@@ -93,7 +93,7 @@ def _is_clear_of_soup(store: TileStore, present: int, own_tile: int, axis: Any, 
     last_allowed = rearmost_tile - 2
     for tile in range(1, store.used[0]):
         is_too_near = store.places[tile, axis] * heading > last_allowed
-        if is_too_near and tile != own_tile and merged(load(store.cells[present], tile * SIDE)):
+        if is_too_near and tile != own_tile and or_of_words(load_vector(store.cells[present], tile * SIDE)):
             return False
     return True
 
@@ -122,11 +122,11 @@ def take_out_gliders(store: TileStore, present: int, gliders: Array, generation:
     cells = store.cells[present]
     for tile in range(1, store.used[0]):
         start = tile * SIDE
-        if not store.awake[present, tile] or ones_in_all(load(cells, start)) != GLIDER_POPULATION:
+        if not store.awake[present, tile] or count_vector_bits(load_vector(cells, start)) != GLIDER_POPULATION:
             continue
         if gliders[-1, SHAPE]:  # The table is full.
             return
-        left = lowest_one(merged(load(cells, start)))
+        left = lowest_set_bit(or_of_words(load_vector(cells, start)))
         top = BORDER
         while not cells[start + word_of(top)]:
             top += 1

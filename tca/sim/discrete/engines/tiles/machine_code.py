@@ -25,11 +25,11 @@ from tca.sim.jit.llvm_types import INT32, INT64, VectorType
 LANES = 4
 """The words of one tile in a vector."""
 VECTORS_PER_PLANE = SIDE // LANES
-MOST_TOGETHER = 4
+MAX_TILES_TOGETHER = 4
 """The most tiles that share a vector. The function rounds its count of tiles up, so callers must leave room."""
 
 
-def source_of(circuit: Circuit, together: int) -> str:
+def write_tile_step(circuit: Circuit, together: int) -> str:
     """Write `step(cells, next_cells, count)` in LLVM's assembly language, taking so many tiles `together`.
 
     The outermost cells of each tile's result are not valid, since their neighbours are not in the tile.

@@ -30,7 +30,7 @@ from tca.sim.discrete.engines.tiles.step_kernel import (
 from tca.sim.discrete.engines.tiles.stepper import KernelRule
 from tca.sim.discrete.engines.tiles.transfer import tile_population
 from tca.sim.jit.kernels import kernel
-from tca.sim.jit.machine import atomic_add, atomic_count_on, atomic_load
+from tca.sim.jit.machine import atomic_add, atomic_increment_from, atomic_load
 
 MAX_POLLS = 100_000
 """How many times a thread looks for a ticket before it gives up. That takes about a fifth of a millisecond."""
@@ -90,7 +90,7 @@ def _take_ticket(job: TileJob) -> int:
         if atomic_load(counters, IS_OVER):
             return NO_TICKET
         is_open = ticket < (atomic_load(counters, OPEN_PASS) + 1) * job.parts
-        if is_open and atomic_count_on(counters, NEXT_TICKET, ticket):
+        if is_open and atomic_increment_from(counters, NEXT_TICKET, ticket):
             return ticket  # type: ignore[no-any-return]
     atomic_add(counters, HAS_STALLED, 1)
     return NO_TICKET

@@ -30,7 +30,7 @@ from tca.sim.discrete.engines.tiles.step_kernel import (
 )
 from tca.sim.discrete.engines.tiles.stepper import KernelRule
 from tca.sim.jit.kernels import kernel
-from tca.sim.jit.machine import load, lowest_one, merged, ones_in_all, save
+from tca.sim.jit.machine import count_vector_bits, load_vector, lowest_set_bit, or_of_words, store_vector
 
 MAX_PERIOD_BEATS = 256
 """The longest period that is looked for in the counts of changes."""
@@ -168,7 +168,7 @@ def _changed_bits(store: TileStore, tile: Any) -> Any:
     """Count the bits of a tile that the last pass changed."""
     total = 0
     for plane_start in range(tile * store.planes * SIDE, (tile + 1) * store.planes * SIDE, SIDE):
-        total += ones_in_all(load(store.cells[0], plane_start) ^ load(store.cells[1], plane_start))
+        total += count_vector_bits(load_vector(store.cells[0], plane_start) ^ load_vector(store.cells[1], plane_start))
     return total
 
 
@@ -188,10 +188,10 @@ def _period_of_changes(changes: Array, last_beat: int) -> int:
 
 def _mark_live_cells(store: TileStore, even_copy: int, tile: Any, ever_alive: Array) -> None:
     """Mark the cells of a tile that were alive in either generation of the last pass."""
-    marks = load(ever_alive, tile * SIDE)
+    marks = load_vector(ever_alive, tile * SIDE)
     for plane_start in range(tile * store.planes * SIDE, (tile + 1) * store.planes * SIDE, SIDE):
-        marks = marks | load(store.cells[even_copy], plane_start) | load(store.cells[ODD], plane_start)
-    save(ever_alive, tile * SIDE, marks)
+        marks = marks | load_vector(store.cells[even_copy], plane_start) | load_vector(store.cells[ODD], plane_start)
+    store_vector(ever_alive, tile * SIDE, marks)
 
 
 @kernel
@@ -199,10 +199,14 @@ def count_envelope(planes: int, first_cells: Array, ever_alive: Array) -> int:
     """Mark the live cells of a window's first generation too, and count all the cells that are marked."""
     for plane_number in range(len(first_cells) // SIDE):
         marks_start = plane_number // planes * SIDE
-        save(ever_alive, marks_start, load(ever_alive, marks_start) | load(first_cells, plane_number * SIDE))
+        store_vector(
+            ever_alive,
+            marks_start,
+            load_vector(ever_alive, marks_start) | load_vector(first_cells, plane_number * SIDE),
+        )
     total = 0
     for tile in range(len(ever_alive) // SIDE):
-        total += ones_in_all(load(ever_alive, tile * SIDE))
+        total += count_vector_bits(load_vector(ever_alive, tile * SIDE))
     return total
 
 
@@ -213,7 +217,7 @@ def list_envelope(
     """Fill `places` with the marked cells, and `states` with their states in `first_cells`. This clears the marks."""
     count = 0
     for tile in range(1, len(tile_places)):
-        if not merged(load(ever_alive, tile * SIDE)):
+        if not or_of_words(load_vector(ever_alive, tile * SIDE)):
             continue
         existed_at_first = tile * planes * SIDE < len(first_cells)
         for row in range(OWNED):
@@ -221,7 +225,7 @@ def list_envelope(
             marks = np.int64(ever_alive[tile * SIDE + word])
             ever_alive[tile * SIDE + word] = 0
             while marks:
-                bit = lowest_one(marks)
+                bit = lowest_set_bit(marks)
                 marks = marks & (marks - 1)  # Clear the lowest bit.
                 state = 0
                 if existed_at_first:

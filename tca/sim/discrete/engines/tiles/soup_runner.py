@@ -88,7 +88,7 @@ class TileSoupRunner(SoupRunner):
                 return period_beats * self._beat
         return 0
 
-    def envelope(self, window: int) -> Envelope:
+    def watch_window(self, window: int) -> Envelope:
         tiles = self._tiles
         start = self.generation
         if tiles.needs_room:

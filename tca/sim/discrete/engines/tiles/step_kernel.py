@@ -28,10 +28,18 @@ from tca.sim.discrete.engines.tiles.layout import (
     row_of,
     word_of,
 )
-from tca.sim.discrete.engines.tiles.machine_code import MOST_TOGETHER
+from tca.sim.discrete.engines.tiles.machine_code import MAX_TILES_TOGETHER
 from tca.sim.discrete.engines.tiles.stepper import KernelRule
-from tca.sim.discrete.engines.tree_step import result_at
-from tca.sim.jit.machine import atomic_add, call, load, lowest_one, merged, save, word_at
+from tca.sim.discrete.engines.tree_step import next_state_at
+from tca.sim.jit.machine import (
+    atomic_add,
+    call_machine_code,
+    load_vector,
+    lowest_set_bit,
+    or_of_words,
+    store_vector,
+    word_at,
+)
 
 # The indices of `TileJob.counters`, which all the threads of a job share. `passes.py` explains parts and tickets.
 NEXT_TICKET = 0
@@ -96,7 +104,9 @@ class TileScratch(NamedTuple):
     @classmethod
     def of(cls, store: TileStore, edges: GridEdges) -> "TileScratch":
         max_batch = max(MIN_BATCH + GROUP_SIZE, edges.tile_count)
-        window_count = max_batch + MOST_TOGETHER  # Machine code rounds a batch up to the tiles that share a vector.
+        window_count = (
+            max_batch + MAX_TILES_TOGETHER
+        )  # Machine code rounds a batch up to the tiles that share a vector.
         return cls(
             tiles=np.empty(max_batch, np.int64),
             windows=np.empty((2, window_count * store.planes * SIDE), np.uint32),
@@ -117,7 +127,7 @@ def take_awake_tiles(awake: Array, group: int, edge_count: int, tiles: Array, co
         awake_bits |= eight_bits << (8 * eight)
         flags_in_eights[index] = 0
     while awake_bits:
-        tile = GROUP_SIZE * group + lowest_one(awake_bits)
+        tile = GROUP_SIZE * group + lowest_set_bit(awake_bits)
         tiles[np.uint64(count)] = tile
         count = count + (tile > edge_count)  # A tile that is left out is overwritten, which needs no branch.
         awake_bits = awake_bits & (awake_bits - 1)  # Clear the lowest bit.
@@ -151,7 +161,7 @@ def visit_batch(
         if is_edge_batch:
             _fill_ghost_cells(before, edges.ghost_bits)
         if rule.addresses[phase]:
-            call(rule.addresses[phase], before, after, count)
+            call_machine_code(rule.addresses[phase], before, after, count)
         else:
             for index in range(count):
                 start = index * tile_words
@@ -159,7 +169,7 @@ def visit_batch(
 
     is_bounded = len(edges.on_grid_masks) > 0
     for index in range(count):
-        mask = load(edges.on_grid_masks, index * SIDE) if is_edge_batch else load(OWNED_MASK, 0)
+        mask = load_vector(edges.on_grid_masks, index * SIDE) if is_edge_batch else load_vector(OWNED_MASK, 0)
         _store_and_wake(store, rule, job, is_bounded, present, scratch.tiles[index], windows, index * tile_words, mask)
 
 
@@ -191,11 +201,11 @@ def _fill_window(store: TileStore, cells: Array, tile: Any, windows: Array, wind
     """Copy a tile into its window, and fill the border from its neighbours."""
     for plane in range(store.planes):
         offset = plane * SIDE
-        west = load(cells, _neighbour_start(store, tile, WEST) + offset)
-        east = load(cells, _neighbour_start(store, tile, EAST) + offset)
-        middle = load(cells, tile * store.planes * SIDE + offset)
+        west = load_vector(cells, _neighbour_start(store, tile, WEST) + offset)
+        east = load_vector(cells, _neighbour_start(store, tile, EAST) + offset)
+        middle = load_vector(cells, tile * store.planes * SIDE + offset)
         # Stored borders are empty, so adding is the same as a bitwise or, and some processors shift and add in one.
-        save(windows, window_start + offset, (middle + (west >> OWNED)) | (east << OWNED))
+        store_vector(windows, window_start + offset, (middle + (west >> OWNED)) | (east << OWNED))
         for row in range(BORDER):
             above = _neighbour_row(store, cells, tile, NORTH, offset + word_of(OWNED + row))
             below = _neighbour_row(store, cells, tile, SOUTH, offset + word_of(BORDER + row))
@@ -231,15 +241,15 @@ def _store_and_wake(
     changed_anywhere = changed_at_top = changed_at_bottom = 0
     for plane in range(store.planes):
         plane_start = (tile * store.planes + plane) * SIDE
-        old = load(store.cells[present], plane_start)
-        new = load(windows[0], window_start + plane * SIDE) & mask
-        save(store.cells[1 - present], plane_start, new)
+        old = load_vector(store.cells[present], plane_start)
+        new = load_vector(windows[0], window_start + plane * SIDE) & mask
+        store_vector(store.cells[1 - present], plane_start, new)
         changes = old | new if has_long_cycle else old ^ new
-        changed_anywhere |= merged(changes)
+        changed_anywhere |= or_of_words(changes)
         changed_at_top |= word_at(changes, word_of(BORDER)) | word_at(changes, word_of(BORDER + 1))
         changed_at_bottom |= word_at(changes, word_of(OWNED)) | word_at(changes, word_of(OWNED + 1))
         if job.keeps_odd:
-            save(store.cells[ODD], plane_start, load(windows[1], window_start + plane * SIDE) & mask)
+            store_vector(store.cells[ODD], plane_start, load_vector(windows[1], window_start + plane * SIDE) & mask)
 
     # On a bounded grid, a later step of a long cycle may fill empty space, so there nothing sleeps under one.
     if changed_anywhere or (has_long_cycle and is_bounded):
@@ -270,7 +280,7 @@ def _step_by_tree(rule: KernelRule, phase: int, planes: int, window: Array, resu
             bits = np.int64(window[plane * SIDE + word])
             result[plane * SIDE + word] = 0
             while bits:
-                states[row_of(word), lowest_one(bits)] |= 1 << plane
+                states[row_of(word), lowest_set_bit(bits)] |= 1 << plane
                 bits &= bits - 1  # Clear the lowest bit.
 
     for y in range(1, SIDE - 1):
@@ -283,9 +293,9 @@ def _step_by_tree(rule: KernelRule, phase: int, planes: int, window: Array, resu
             live_columns |= window[start + word_of(y - 1)] | window[start + word_of(y)] | window[start + word_of(y + 1)]
         left_columns = (live_columns | (live_columns >> 1) | (live_columns >> 2)) & INNER_COLUMNS
         while left_columns:
-            left = np.uint32(lowest_one(left_columns))
+            left = np.uint32(lowest_set_bit(left_columns))
             left_columns = left_columns & (left_columns - 1)
-            state = result_at(nodes, root, above, row, below, left)
+            state = next_state_at(nodes, root, above, row, below, left)
             for plane in range(planes):
                 result[plane * SIDE + word_of(y)] |= ((state >> plane) & 1) << (left + 1)
     states[:] = 0

@@ -13,7 +13,7 @@ import numpy as np
 
 from tca.sim.arrays import Array
 from tca.sim.discrete.engines.tiles.logic import circuit_for
-from tca.sim.discrete.engines.tiles.machine_code import source_of
+from tca.sim.discrete.engines.tiles.machine_code import write_tile_step
 from tca.sim.discrete.transitions import Branches, CountedStep
 from tca.sim.jit.machine import MachineCode, vector_bits
 
@@ -99,7 +99,7 @@ class TileStepper:
         step, phases = self._uncompiled[-1]
         started = thread_time()
         circuit = circuit_for(step)
-        code = MachineCode(source_of(circuit, vector_bits() // VECTOR_BITS_PER_TILE), "step")
+        code = MachineCode(write_tile_step(circuit, vector_bits() // VECTOR_BITS_PER_TILE), "step")
         self._machine_code.append(code)
         self.rule.addresses[phases] = code.address
         self.best_visit_seconds = GATE_VISIT_SECONDS * circuit.size

@@ -20,7 +20,7 @@ from tca.sim.discrete.engines.tiles.layout import (
     word_of,
 )
 from tca.sim.jit.kernels import kernel
-from tca.sim.jit.machine import load, ones_in, ones_in_all
+from tca.sim.jit.machine import count_bits, count_vector_bits, load_vector
 
 BEYOND_ANY_CELL = 2**62
 """A coordinate that is farther out than any cell in a tile, and that still fits in 64 bits."""
@@ -102,10 +102,10 @@ def _live_bits(store: TileStore, copy: int, tile: int, owned_row: int) -> Any:
 
 def tile_population(cells: Array, planes: int, tile: Any) -> Any:
     """Count the live cells of one tile, in one copy of the cells."""
-    live = load(cells, tile * planes * SIDE)
+    live = load_vector(cells, tile * planes * SIDE)
     for plane in range(1, planes):
-        live = live | load(cells, (tile * planes + plane) * SIDE)
-    return ones_in_all(live)
+        live = live | load_vector(cells, (tile * planes + plane) * SIDE)
+    return count_vector_bits(live)
 
 
 @kernel
@@ -164,4 +164,4 @@ def count_in_squares(store: TileStore, copy: int, left: int, top: int, shift: in
                 first_column = max(0, (square << shift) - x)
                 end_column = min(OWNED, ((square + 1) << shift) - x)
                 columns_in_square = (1 << end_column) - (1 << first_column)
-                counts[counts_row, square - left] += ones_in(bits & columns_in_square)
+                counts[counts_row, square - left] += count_bits(bits & columns_in_square)
