@@ -7,7 +7,7 @@ PYTEST = pytest -n $(WORKERS) --dist worksteal
 PRESSES ?= 10000
 export OPENBLAS_NUM_THREADS = 1
 
-.PHONY: run test lint kernels oldest conformance monkey wheel bench docs
+.PHONY: run test lint kernels oldest conformance monkey wheel bench pages docs
 
 run: $(VENV)/.run
 	@$(BIN)/tca $(ARGS)
@@ -45,6 +45,10 @@ wheel: $(BIN)/pip
 	$(PYTHON) -m venv "$$scratch/env"; cd "$$scratch"; env/bin/pip install --quiet ./*.whl; \
 	env/bin/tca run acorn --steps 5206 | grep 'population  *633'; \
 	env/bin/tca-screensaver --setup tmux | grep -F env/bin/tca-screensaver
+
+# The manual's generated pages, without their pictures.
+pages: $(VENV)/.dev
+	$(BIN)/python -m docs.generate --text
 
 docs: $(VENV)/.dev
 	$(BIN)/python -m docs.generate

@@ -141,8 +141,12 @@ def _title_and_caption(recipe: Recipe, max_width: int, screen_rows: int) -> list
     return [_title_in_words(recipe).upper(), *wrap(description), *rule_lines[:max_rule_lines]]
 
 
+def _is_one_column_wide(character: str) -> bool:
+    return ord(character) < FIRST_UNSAFE_CODE_POINT or character == "…"
+
+
 def _fit_to_width(line: str, width: int) -> str:
-    line = "".join(character if ord(character) < FIRST_UNSAFE_CODE_POINT else "?" for character in line)
+    line = "".join(character if _is_one_column_wide(character) else "?" for character in line)
     return line.ljust(width) if len(line) <= width else f"{line[: width - 1]}…"
 
 

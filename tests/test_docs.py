@@ -65,9 +65,9 @@ def test_the_notations_shown_are_rules():
 
 def test_generated_pages_links_and_pictures_are_in_order():
     generate = runpy.run_path(ROOT / "docs/generate.py")
-    assert (ROOT / "docs/keys.md").read_text() == generate["keys_page"](), "run make docs"
-    assert (ROOT / "docs/functions.md").read_text() == generate["functions_page"](), "run make docs"
-    assert (ROOT / "docs/gallery.md").read_text() == generate["gallery_page"](), "run make docs"
+    assert (ROOT / "docs/keys.md").read_text() == generate["keys_page"](), "run make pages"
+    assert (ROOT / "docs/functions.md").read_text() == generate["functions_page"](), "run make pages"
+    assert (ROOT / "docs/gallery.md").read_text() == generate["gallery_page"](), "run make pages"
     for page in PAGES:
         for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
             assert (page.parent / link).exists(), (page.name, link)

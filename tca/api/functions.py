@@ -1,5 +1,7 @@
 """The functions of the library: they make worlds, and say what they are."""
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 import os
 import re
 from collections.abc import Sequence

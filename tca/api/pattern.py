@@ -1,5 +1,7 @@
 """The pattern that the library hands out."""
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 from dataclasses import dataclass, field
 
 from tca.api.arguments import checked_integer

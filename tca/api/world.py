@@ -1,5 +1,7 @@
 """The world that the library hands out."""
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 import io
 import os
 import warnings

@@ -1,5 +1,7 @@
 """`tca info`: describes a file without running it, or several in a table."""
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 import json
 import sys
 from argparse import ArgumentParser, Namespace
@@ -99,7 +101,8 @@ def _document_facts(whole: Document, file: str, pane: int | None) -> dict[str, A
     with errors_located_at(file):
         world = recipe.create()
     command = None
-    if not recipe.without_resumed_cells.origin:  # With no cells of its own, a command line can make it again.
+    starts_from_seed = recipe.origin is None or recipe.is_resumed
+    if starts_from_seed:  # A command line can then make it again.
         from tca.files.sharing import command_for
 
         command = command_for(recipe)

@@ -142,7 +142,7 @@ def _apply_settings_where_possible(recipes: list[Recipe], open_options: OpenOpti
 
 def _autosave_on_exit(autosave: Autosaver, experiment: Experiment) -> None:
     """Save the experiment for `--resume`, and say so if that is slow or fails."""
-    autosave.note(experiment, has_run_on=True)
+    autosave.note(experiment, worlds_have_advanced=True)
     saving = start_on_thread(autosave.save)
     with suppress(OSError):  # The terminal may have gone.
         if not wait([saving], QUIET_SAVE_SECONDS).done:

@@ -1,5 +1,7 @@
 """`tca preview`: one fitted frame and a caption, for people and for file managers."""
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 import os
 import shutil
 import sys

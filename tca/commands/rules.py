@@ -130,12 +130,15 @@ def _print_settings(recipe: Recipe, shows_all: bool) -> None:
         sections["World"] = rule.world_parameters
     if shows_all:
         look = look_parameters(rule)
+        # pan_x and pan_y only record where the camera has been moved to.
         sections["Look"] = {name: parameter for name, parameter in look.items() if not name.startswith("pan_")}
     for title, parameters in sections.items():
         if parameters:
             print(f"\n{title}")
         for name, parameter in parameters.items():
-            default = textwrap.shorten(parameter.show(settings[name]), MAX_DEFAULT_COLUMNS, placeholder="…")
+            default = " ".join(parameter.show(settings[name]).split())
+            if len(default) > MAX_DEFAULT_COLUMNS:
+                default = default[: MAX_DEFAULT_COLUMNS - 1] + "…"
             _print_row(f"{name} = {default}", f"{parameter.help} ({parameter.describe()})", SETTING_COLUMNS)
     if not shows_all:
         print("\n--all also lists the settings of its start, its colours, its view and its speed.")

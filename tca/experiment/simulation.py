@@ -32,7 +32,7 @@ class Refusal(NamedTuple):
     wanted: Recipe
     """What the pane would have run under."""
     is_new: bool = False
-    """Whether it was the last change asked of the run, and not one that was met while replaying."""
+    """Whether the change was the last one asked of the run, and not one that was met while replaying."""
 
 
 class Simulation:

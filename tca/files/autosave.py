@@ -6,6 +6,7 @@ else, or replaces a pane that they had drawn on. Each piece has one autosave, wi
     brians-brain-+3--9f2c41d7.tca      the focused pane's title, the number of other panes, and a random suffix
 
 The suffix means that two labs never write over each other. resume.tca is a link to the latest autosave.
+A `Moment` is one entry of the undo stack: all the panes as they were after one change.
 """
 
 import os
@@ -84,15 +85,15 @@ class Autosaver:
         self._unsaved_lock = threading.Lock()
         self._writing_lock = threading.Lock()
 
-    def note(self, experiment: Experiment, has_run_on: bool = False) -> bool:
+    def note(self, experiment: Experiment, worlds_have_advanced: bool = False) -> bool:
         """Note the experiment as it is, and return whether there is something new to save.
 
-        This is quick, so call it after every change. With `has_run_on`, an experiment that is just as it was last
-        noted counts as new too, since its worlds have reached later generations.
+        This is quick, so call it after every change. With `worlds_have_advanced`, an experiment that is just as it
+        was last noted counts as new too, since its worlds have reached later generations.
         """
         moment = experiment.undo_stack.present
         snapshot = _Snapshot(moment, state_of(experiment))
-        if not moment.is_changed or (snapshot == self._last_noted and not has_run_on):
+        if not moment.is_changed or (snapshot == self._last_noted and not worlds_have_advanced):
             return False
         with self._unsaved_lock:
             self._unsaved.pop(moment.work_number, None)  # Move it to the end, so that the latest is saved last.
@@ -101,26 +102,38 @@ class Autosaver:
         return True
 
     def save(self) -> None:
-        """Write what has been noted. Any thread may call this."""
-        with self._writing_lock:
-            for work, snapshot in self._unsaved.copy().items():
-                self._write(work, snapshot)
-                with self._unsaved_lock:
-                    if self._unsaved.get(work) is snapshot:  # Otherwise it changed again while it was being written.
-                        del self._unsaved[work]
+        """Write what has been noted. Any thread may call this.
 
-    def _write(self, work: int, snapshot: _Snapshot) -> None:
+        A piece of work that cannot be written does not hold up the others. The first such error is raised at the end.
+        """
+        errors = []
+        with self._writing_lock:
+            with self._unsaved_lock:
+                unsaved = self._unsaved.copy()
+            for work_number, snapshot in unsaved.items():
+                try:
+                    self._write(work_number, snapshot)
+                except Exception as error:
+                    errors.append(error)
+                    continue
+                with self._unsaved_lock:
+                    if self._unsaved.get(work_number) is snapshot:  # Otherwise it changed while it was being written.
+                        del self._unsaved[work_number]
+        if errors:
+            raise errors[0]
+
+    def _write(self, work_number: int, snapshot: _Snapshot) -> None:
         moment = snapshot.moment
         simulations = self._copy_simulations(moment)
         if not simulations:
             return
         name = _name_for(moment.panes[snapshot.lab_state["focus"]], moment.count)
         export = Export(simulations, snapshot.lab_state, is_private=True)
-        old_path = self._paths.get(work)
-        # The browser may be listing the file, so its path stays the same for as long as its name does.
+        old_path = self._paths.get(work_number)
+        # The lab's list of files may be showing this one, so its path stays the same for as long as its name does.
         path = old_path if old_path and old_path.name.startswith(name + SUFFIX_SEPARATOR) else _new_path(name)
         save(export, path, overwrite=path == old_path, make_folder=True)
-        self._paths[work] = path
+        self._paths[work_number] = path
 
         with suppress(OSError):  # The work is safe by now, and the rest is only tidying.
             if old_path and old_path != path:

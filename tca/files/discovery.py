@@ -18,7 +18,8 @@ from tca.files.options import OpenOptions
 from tca.files.user_resolver import UserResolver
 from tca.formats import GZIP_SIGNATURE
 from tca.formats.document import Document
-from tca.formats.zips import DAMAGED_ZIP_ERRORS, MAX_MEMBERS, PATTERN_EXTENSIONS, is_deflated, pattern_names
+from tca.formats.patterns import PATTERN_EXTENSIONS
+from tca.formats.zips import DAMAGED_ZIP_ERRORS, MAX_MEMBERS, is_deflated, pattern_names
 from tca.settings.atomic import is_folder
 from tca.sim.known_rules import known_as
 from tca.sim.resolver import RULE_ENDINGS
@@ -34,7 +35,7 @@ MAX_ENTRIES_SCANNED = 500_000
 HEAD_BYTES = 8192
 """Only this much of each file is read, which is enough for its comments and its rule."""
 GZIP_WBITS = 16 + zlib.MAX_WBITS
-"""This tells zlib to expect a gzip header."""
+"""The option that tells zlib to expect a gzip header."""
 SORTED_DIGITS = 20
 """Numbers in names are padded to this many digits, so that they sort by value."""
 COMMENT_LINE = re.compile(r"^[ \t]*(?:[#!]|x[ \t]*=).*|(?<=<description>)[^<]*|<rule .*", re.MULTILINE)

@@ -1,7 +1,8 @@
 """Saves worlds as files.
 
 `save` looks up the ending of the path in `WRITERS`. A writer is a function that takes an `Export` and an open binary
-file. To add a format, write one, and add it to that table. Pillow is imported only by the writers that need it.
+file. The formats of patterns get theirs from `_PATTERN_FORMATS`. `tca/formats/__init__.py` says how to add a format.
+Pillow is imported only by the writers that need it.
 """
 
 import gzip
@@ -30,7 +31,7 @@ from tca.render.camera import Camera
 from tca.render.colour import unpack
 from tca.render.films import Film
 from tca.render.picture import Picture
-from tca.render.stills import ImageSize, framed_round_cells, zoomed_to_fit
+from tca.render.stills import ImageSize, framed_to_cells, zoomed_to_fit
 from tca.render.views import drawing_of
 from tca.render.views.solid import voxels_of
 from tca.render.views.surface import surface_of
@@ -121,7 +122,7 @@ def pillow_image(picture: Picture) -> "Image.Image":
 
 def image_of(worlds: Sequence[World], size: ImageSize) -> "Image.Image":
     """Draw the worlds as one image, in a grid if there are several."""
-    return pillow_image(size.picture([framed_round_cells(world) for world in worlds]))
+    return pillow_image(size.picture([framed_to_cells(world) for world in worlds]))
 
 
 def _frame_durations_ms(frame_count: int, fps: int, tick_ms: int) -> list[int]:
@@ -167,7 +168,7 @@ def _mesh_writer(write_mesh: Callable[[BinaryIO, Array, Array, Array], None]) ->
     """Make a writer of 3D models, from a function that writes their points, colours and faces."""
 
     def write(export: Export, file: BinaryIO) -> None:
-        world = framed_round_cells(export.world)
+        world = framed_to_cells(export.world)
         if world.recipe.rule.ndim == 1:
             raise TcaError("a surface needs two or more dimensions")
         drawing, _ = drawing_of(world, DEFAULT_SIZE, {**export.world.recipe.look, "flying": False})

@@ -18,7 +18,7 @@ from tca.sim.resolver import Resolver
 HEADER_CHARACTERS = 4096
 """Listing the finds reads only this much of each file, which is enough for the three lines below."""
 TITLE_LINE = r"(?m)^#N (.+)"
-RULE_LINE = r"rule *= *(.+)"
+RULE_LINE = r"(?m)^[^#\n]*rule *= *(.+)"
 APGCODE_LINE = r"(?m)^#C (x\w+)"
 DIGEST_DIGITS = 12
 """A file's name has this many hexadecimal digits of a hash, to tell apart finds that have the same title."""
@@ -80,6 +80,6 @@ def _read_find(path: Path) -> Find:
 def _gallery_order(find: Find) -> tuple[bool, int, Path]:
     # An apgcode begins with "xq" and the period for a spaceship, or "xp" and the period for an oscillator.
     is_spaceship = find.apgcode.startswith("xq")
-    match = re.match(r"x.([0-9]{1,9})", find.apgcode)
+    match = re.match(r"x[pq]([0-9]{1,9})", find.apgcode)
     period = int(match[1]) if match else 0
     return not is_spaceship, -period, find.path

@@ -22,7 +22,7 @@ from tca.sim.array_start import with_blocks_aligned
 from tca.sim.discrete.discrete_rule import runs_patterns
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import pattern_in
-from tca.sim.geometry.grid import Grid, sides_of
+from tca.sim.geometry.grid import TORUS, Grid, sides_of
 from tca.sim.names import match, slug
 from tca.sim.notations.grids import change_grid
 from tca.sim.parameters import Integer, Settings
@@ -126,7 +126,7 @@ class OpenOptions:
         # By itself the rule would take other sides than those that were asked for, so it is given a grid.
         if edge == "endless":
             raise TcaError(f"with no edges this rule cannot begin at that size; set bounds={min(sides)} instead")
-        return replace(recipe, rule=rule.with_grid(change_grid(Grid("T", sides), edge, sides)))
+        return replace(recipe, rule=rule.with_grid(change_grid(Grid(TORUS, sides), edge, sides)))
 
     def _changed_grid(self, recipe: Recipe, grid: Grid) -> Grid | None:
         """Apply the size and the edge to the grid that a rule already has. An endless plane has no grid.

@@ -20,7 +20,7 @@ from tca.sim.resolver import MAX_RULE_FILE_BYTES, Resolver, formula_in
 from tca.sim.rule import Provenance
 
 COMPILER_VERSION = b"3"
-"""This version is part of the cache's key. Raise it whenever the same text would compile to another tree."""
+"""The version in the cache's key. Raise it whenever the same text would compile to another tree."""
 CACHE_MISSES = (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile)
 """The errors that mean that a cached file is missing or damaged."""
 

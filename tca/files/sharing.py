@@ -30,7 +30,7 @@ COMMAND_START = re.compile(r"\s*(?:\$\s+)?tca\s+(?:run\s+)?(?=-)")
 COMMAND_OPTIONS = ("--rule", "--preset", "--set", "--seed", "--size")
 """The only options that a pasted line may have."""
 UNSHARED_SETTINGS = ("zoom", "pan_x", "pan_y")
-"""These settings are not passed on, since they say only where someone happens to be looking."""
+"""The settings that are not passed on, since they say only where someone happens to be looking."""
 DIFFERENCE_PASSES = 3
 """The settings are compared this many times, since one can move another, as a palette moves its bands."""
 SPECIAL_IN_DOUBLE_QUOTES = r'[$`"\\!]'

@@ -1,4 +1,4 @@
-"""Reads the files that tca opens. Each format has a module here, whose `read` gives a `Document`.
+"""The file formats. Each has a module here, whose `read` gives a `Document`. Some have a `write` too.
 
 How a format is recognised
 --------------------------
@@ -8,20 +8,30 @@ Only a file's content counts, never its name. `read` goes through these steps:
 2. A zip goes to `zips.py`, which tells an experiment from a collection of patterns.
 3. The first bytes are matched against `BINARY_FORMATS`.
 4. Anything else is decoded as text, and a .rule file that follows the cells is split off.
-5. JSON goes to `lenia.py`. The start of any other text is matched against `TEXT_FORMATS`.
+5. JSON goes to `lenia.py`. The start of any other text is matched against `TEXT_FORMATS`. RLE comes last there,
+   and takes any text that begins with `#`, unless the cells under those comments turn out to be Xlife's.
 
 In both tables the first match wins. Only the module that matches is imported, which keeps start-up quick.
 
 How to add a format
 -------------------
-For a text format, write `patterns/NAME.py` with `read(text, resolver) -> Document`, and add a line to
-`TEXT_FORMATS`. `patterns/life.py` is a short one to copy. For a binary format, write a module with
-`read(data, resolver) -> Document`, and add a line to `BINARY_FORMATS`. A reader reports bad input by raising
-`TcaError`, with the line if there is one.
+To read a text format of patterns:
 
-Extensions matter only for listing and for saving. To have a text format listed in zips and folders, add its extension
-to the tuple at the top of `zips.py`. For a binary format, the tuple is in `tca/files/discovery.py`. To save in a
-format, give its module a `write`, and add its extension to `WRITERS` in `tca/files/export.py`.
+1. Write `patterns/NAME.py` with `read(text, resolver) -> Document`. `patterns/life.py` is a short one to copy. A
+   reader reports bad input by raising `TcaError`, with the line if there is one.
+2. Add a line to `TEXT_FORMATS`, above "rle".
+3. Add its extension to `PATTERN_EXTENSIONS` in `patterns/__init__.py`, so that folders and zips list it.
+
+To save in it as well:
+
+4. Give the module `write(pattern, rule)`, which yields the text, as `patterns/plaintext.py` does.
+5. Add its extension to `_PATTERN_FORMATS` in `tca/files/export.py`. That also gives it a gzipped form.
+6. To offer it in the lab, add it to `PATTERN_FORMAT_HELP` in `tca/screens/dialogs/file/save.py`.
+
+A binary format has `read(data, resolver)`, a line in `BINARY_FORMATS`, and its extension in `WORLD_FILE_ENDINGS` of
+`tca/files/discovery.py`. A writer for it goes into `WRITERS` in `tca/files/export.py`.
+
+The manual lists the formats in docs/files.md, and so does the docstring of the library's `World.save`.
 """
 
 import importlib

@@ -1,5 +1,7 @@
 """The `Document` that every format's reader returns, and the limits on the size of a file."""
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple

@@ -6,6 +6,8 @@ Loops/big.mc.gz               an entry too, since members may be gzipped
 build.lua                     ignored: scripts are never run
 """
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 import io
 import zipfile
 import zlib
@@ -17,10 +19,9 @@ from typing import TypeAlias
 from tca.errors import TcaError, errors_located_at, printable
 from tca.formats.document import MAX_TEXT_BYTES, Document, Entry, cause_of
 from tca.formats.experiment.archive import MANIFEST
+from tca.formats.patterns import PATTERN_EXTENSIONS
 from tca.sim.resolver import MAX_RULE_FILE_BYTES, RULE_ENDINGS, Resolver
 
-PATTERN_EXTENSIONS = (".rle", ".mc", ".cells", ".lif", ".life", ".l", ".mcl", ".rle3")
-"""The extensions of the files that are listed as patterns."""
 MAX_MEMBERS = 100_000
 DAMAGED_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 """The errors that `zipfile` raises on a damaged archive."""

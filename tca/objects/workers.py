@@ -1,5 +1,7 @@
 """Where batches are run: in this process, in one process for each core, or on a Dask cluster."""
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 import logging
 import multiprocessing
 import os

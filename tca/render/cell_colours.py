@@ -32,7 +32,7 @@ MAX_AGE_UNDER_TRAIL = MAX_AGE // 4
 NEIGHBOUR_COUNTS = 5
 """From 0 to 4 of a cell's sides may be alive, and likewise of its corners."""
 GOLDEN_ANGLE = 2.39996
-"""In radians. Hues that are this far apart never come round to the same place."""
+"""The angle between hues, in radians, at which they never come round to the same place."""
 BIRTH_LIGHTNESS = 0.84
 SURVIVAL_LIGHTNESS = 0.7
 AUTOMATIC_CHROMA = 0.16

@@ -15,7 +15,7 @@ from tca.render.afterglow import HALF_LIFE_STEPS
 from tca.render.camera import Camera
 from tca.render.colour import mix
 from tca.render.picture import Past, Picture
-from tca.render.stills import MAX_PIXELS, ImageSize, framed_round_cells
+from tca.render.stills import MAX_PIXELS, ImageSize, framed_to_cells
 from tca.render.style import Style
 from tca.sim.discrete.world import MAX_AGE, PatternWorld
 from tca.sim.geometry.region import Region
@@ -65,7 +65,7 @@ class _Schedule(NamedTuple):
     """When each frame of a film is drawn."""
 
     steps: list[list[int]]
-    """For each simulation, the steps from now to each frame."""
+    """The steps from now to each frame, for each simulation."""
     warm_up_frames: int = 0
     """How many of the first frames are drawn, but left out of the film."""
 
@@ -162,7 +162,7 @@ def _frame_whole_run(simulation: Simulation, steps: int) -> None:
     """Aim a simulation's camera so that its cells are in view both now and after so many steps."""
     at_the_end = simulation.copy()
     at_the_end.step(steps if simulation.world.is_endless else 0)
-    simulation.world = framed_round_cells(simulation.world, at_the_end.world)
+    simulation.world = framed_to_cells(simulation.world, at_the_end.world)
 
 
 def _draw_frames(

@@ -1,5 +1,7 @@
 """Places the labels that a pattern file has, as text over a picture of the pattern."""
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 from typing import NamedTuple
 
 import numpy as np

@@ -3,6 +3,8 @@
 The values are those of the rule's parameters, and decide the cells. The look only decides how those are shown.
 """
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 from typing import Any
 
 from tca.experiment.playback import Playback

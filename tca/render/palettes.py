@@ -172,13 +172,13 @@ def ramp(palette: str, bands: int) -> Array:
 
 
 def plain_ramp(palette: str) -> Array:
-    """Give the ramp that goes just once through a palette, from dark to light."""
+    """Give the ramp that goes just once from dark to light. Of a palette of anchors, it uses the first two."""
     return ramp(palette, PLAIN_BANDS)
 
 
 @lru_cache(maxsize=64)
 def state_colours(palette: str, states: int) -> Array:
-    """Make the colours of discrete states. State 0 is the darkest, and state 1 the brightest."""
+    """Make the colours of discrete states. State 0 is the darkest. A palette of anchors uses Capow's own colours."""
     if has_anchors(palette):
         colours = from_hex(CAPOW_STATES)
         white = len(colours) - 1

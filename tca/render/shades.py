@@ -3,6 +3,8 @@
 Throughout, `across` and `down` are the cells to a pixel along each axis. They are below 1 when cells are magnified.
 """
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 import math
 from functools import lru_cache
 

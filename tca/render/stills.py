@@ -50,7 +50,7 @@ def _natural_size(world: World) -> Size:
     return Size(with_margins(width), with_margins(height))
 
 
-def framed_round_cells(world: World, end: World | None = None) -> World:
+def framed_to_cells(world: World, end: World | None = None) -> World:
     """Give a copy of an endless world that is framed round its cells, and round those of the same world at its `end`.
 
     Any other world, or one whose camera has been aimed, is returned as it is.

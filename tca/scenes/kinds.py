@@ -37,11 +37,11 @@ class Kind(NamedTuple):
     is_varied: bool = False
     """Whether its parameters are drawn anew each time. Otherwise only the seed changes."""
     may_be_landscape: bool = False
-    """Whether it is sometimes shown in 3D, when the settings leave that open."""
+    """Whether the scene is sometimes shown in 3D, when the settings leave that open."""
     is_centred: bool = False
-    """Whether it grows from the middle, and so would look lost in a large world."""
+    """Whether the pattern grows from the middle, and so would look lost in a large world."""
     grows: bool = False
-    """Whether it spreads until it fills the screen. On a small one it goes slower, to last as long."""
+    """Whether the pattern spreads until it fills the screen. On a small one it goes slower, to last as long."""
     fits_screen: bool = False
     """Whether its world is just as large as its pane, so that nothing happens out of sight."""
 

@@ -46,11 +46,11 @@ class Candidate:
     """The command line that makes it again."""
     caption: str = ""
     opens_quickly: bool = False
-    """Whether it needs no slow imports, and so suits the first scene of a launch."""
+    """Whether the scene needs no slow imports, and so suits the first scene of a launch."""
     waited: int = 0
     """How many choices it has been a spare for, counting any that it won."""
     world: World | None = field(default=None, repr=False)
-    """Its world, past its opening. A candidate that is remembered from an earlier launch has none yet."""
+    """The scene's world, past its opening. A candidate remembered from an earlier launch has none yet."""
 
 
 class Traits(NamedTuple):

@@ -15,7 +15,7 @@ import numpy as np
 from tca.errors import TcaError
 from tca.files.opener import open_document
 from tca.files.user_resolver import UserResolver
-from tca.formats.zips import PATTERN_EXTENSIONS
+from tca.formats.patterns import PATTERN_EXTENSIONS
 from tca.settings.atomic import typed_path
 from tca.settings.folders import golly_folders
 from tca.sim.arrays import Array, Random

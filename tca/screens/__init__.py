@@ -49,5 +49,5 @@ How to add a dialog
 4. Only if it needs keys of its own, subclass `Panel` and give it a `Keymap`. List that in `MODES` in keys/modes.py, and
    give tests/screens/test_keymaps.py a way to open it.
 
-5. Run `make docs`, which writes the reference of keys from the keymaps.
+5. Run `make pages`, which writes the reference of keys from the keymaps.
 """

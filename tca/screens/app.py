@@ -27,11 +27,11 @@ from tca.terminal.replies import ReplyFilter
 from tca.terminal.scheduler import FrameScheduler
 
 EXIT_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
-"""These signals close the lab in good order, so that the terminal is restored and the experiment is saved."""
+"""The signals that close the lab in good order, so that the terminal is restored and the experiment is saved."""
 SIGNAL_EXIT_BASE = 128
 """By the shell's convention, a program that a signal ends has this exit status plus the number of the signal."""
 GC_THRESHOLDS = (5000, 20, 100)
-"""These make full garbage collections rare. One walks all of numba, and stalls the screen for a tenth of a second."""
+"""Thresholds that make full collections rare. One walks all of numba, and stalls the screen for 0.1 seconds."""
 
 
 class LabApp(App[None], inherit_bindings=False):

@@ -12,7 +12,7 @@ from tca.sim.geometry.region import AXES
 from tca.sim.recipe import Recipe
 
 PANS_PER_PICTURE = 6
-"""It takes this many presses of a key to pan by the shorter side of the picture."""
+"""The number of key presses that pan by the shorter side of the picture."""
 
 
 def cycle_focus(lab: Context, by: int) -> None:

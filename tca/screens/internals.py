@@ -38,7 +38,7 @@ STDOUT = 1
 ESCAPE = b"\x1b"
 LEAVE_ALTERNATE_SCREEN = "\x1b[?1049l"
 CLEAR_SCREEN = "\x1b[m\x1b[2J\x1b[H"
-"""These escapes reset the colours, erase everything, and move the cursor to the top left."""
+"""The escapes that reset the colours, erase everything, and move the cursor to the top left."""
 
 READ_BYTES = 65_536
 POLL_SECONDS = 0.05

@@ -41,7 +41,10 @@ class Action(Generic[T]):
     id: str
     """The name by which the profile gives the action other keys."""
     keys: str
-    """The usual keys, separated by spaces. Each is a character or Textual's name for a key, and the first is shown."""
+    """The usual keys, separated by spaces. An action with none is reached by the menu.
+
+    Each key is a character or Textual's name for a key, and the first is the one that is shown.
+    """
     label: str
     run: Callable[[T], object]
     """The function that does it. Any text that this returns is shown for a moment, in place of the footer."""

@@ -28,7 +28,7 @@ from tca.sim.recipe import Recipe
 PAUSED_MARK = " paused "
 MIN_TITLE_COLUMNS = 20
 """The title is cut to half the width of the screen, but never to fewer columns than this."""
-COLUMNS_ROUND_REMARK = 3
+COLUMNS_BESIDE_REMARK = 3
 MIN_DESCRIPTION_COLUMNS = 13
 """With less room than this, the description is left out."""
 MAX_RULE_COLUMNS = 50
@@ -49,7 +49,7 @@ def status_line(experiment: Experiment, frame: Frame | None, hunt: Hunt | None, 
         return left + styled((f"  {fault}", WRONG))
     right = _facts(experiment, frame, hunt)
 
-    room = width - left.cell_len - right.cell_len - COLUMNS_ROUND_REMARK
+    room = width - left.cell_len - right.cell_len - COLUMNS_BESIDE_REMARK
     if current_frame and current_frame.has_died:
         can_undo = experiment.undo_stack.depth and pane.run.history.events
         advice = "u undoes the change" if can_undo else "s starts again"

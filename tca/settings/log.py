@@ -1,5 +1,7 @@
 """Turns any error into a message. One that was not expected also goes to a log, with its traceback."""
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 from contextlib import suppress
 
 from tca.errors import TcaError, printable

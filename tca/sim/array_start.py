@@ -1,4 +1,7 @@
-"""Starts a world from an array, or from the shades of a picture."""
+"""Starts a world from an array, or from the shades of a picture.
+
+A continuous world or a row takes the array as a `SavedGrid`. A rule that runs patterns takes it as a `SavedPattern`.
+"""
 
 from dataclasses import replace
 
@@ -12,7 +15,7 @@ from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.discrete.world import grid_of
-from tca.sim.geometry.grid import Grid
+from tca.sim.geometry.grid import PLANE, TORUS, Grid
 from tca.sim.geometry.region import AXES, Region
 from tca.sim.names import counted
 from tca.sim.protocols import Discrete
@@ -58,7 +61,7 @@ def started_from(cells: Array, recipe: Recipe) -> Recipe:
         _check_states(cells, recipe.states, recipe.title)
     else:
         is_clamped = isinstance(rule, FieldRule) and rule.is_clamped
-        _check_values(cells.reshape(-1, *shape), recipe.values["max_intensity"] if is_clamped else MAX_VALUE)
+        _check_values(cells.reshape(-1, *shape), recipe.values["max_intensity"] if is_clamped else None)
 
     width = shape[-1]
     height = shape[-2] if rule.ndim > 1 else recipe.size.height
@@ -74,10 +77,10 @@ def _started_from_pattern(cells: Array, recipe: Recipe, rule: DiscreteRule) -> R
     canvas = Region.centred(cells.shape[::-1])
     edge = recipe.values["edge"]
     if rule.ndim > 2 and edge != "endless" and not rule.grid:
-        # A recipe's size has only two sides, so the others have to go into the rule's name.
-        recipe = replace(recipe, rule=rule.with_grid(Grid("T" if edge == "wrap" else "P", canvas.size)))
-    origin = SavedPattern(Pattern.of(cells, canvas.origin), canvas=canvas)
-    return with_blocks_aligned(replace(recipe, origin=origin))
+        # A recipe's size has only two sides, so the rule is put on a grid, which can have more.
+        recipe = replace(recipe, rule=rule.with_grid(Grid(TORUS if edge == "wrap" else PLANE, canvas.size)))
+    saved = SavedPattern(Pattern.of(cells, canvas.origin), canvas=canvas)
+    return with_blocks_aligned(replace(recipe, origin=saved))
 
 
 def with_blocks_aligned(recipe: Recipe) -> Recipe:
@@ -88,10 +91,10 @@ def with_blocks_aligned(recipe: Recipe) -> Recipe:
         return recipe
     if not isinstance(saved, SavedPattern) or not saved.canvas or saved.generation:
         return recipe
-    first_block = Region.centred(grid_of(rule, recipe).size).origin
+    first_block_corner = Region.centred(grid_of(rule, recipe).size).origin
     shift = tuple(
         -((start - block_start) % rule.stride)
-        for start, block_start in zip(saved.canvas.origin, first_block, strict=False)
+        for start, block_start in zip(saved.canvas.origin, first_block_corner, strict=False)
     )
     if not any(shift):
         return recipe
@@ -108,17 +111,20 @@ def _check_shape(cells: Array, recipe: Recipe) -> None:
 
 
 def _check_states(cells: Array, states: int, name: str) -> None:
-    has_fractions = cells.dtype.kind == "f" and (cells % 1).any()
-    if cells.min() < 0 or cells.max() >= states or has_fractions:
-        found = f"{float(cells.min()):g} to {float(cells.max()):g}"
-        raise TcaError(f"{name} needs whole numbers from 0 to {states - 1}, and these cells run from {found}")
+    needs = f"{name} needs whole numbers from 0 to {states - 1}"
+    if cells.min() < 0 or cells.max() >= states:
+        raise TcaError(f"{needs}, and these cells run from {float(cells.min()):g} to {float(cells.max()):g}")
+    if cells.dtype.kind == "f" and (cells % 1).any():
+        first_fraction = cells[cells % 1 != 0][0]
+        raise TcaError(f"{needs}, and one of these cells is {float(first_fraction):g}")
 
 
-def _check_values(channels: Array, first_channel_limit: float) -> None:
-    first, *others = (max(-float(channel.min()), float(channel.max())) for channel in channels)
-    if first > first_channel_limit:
+def _check_values(channels: Array, max_intensity: float | None) -> None:
+    """Check the size of continuous values. `max_intensity` limits the first channel, if the rule clamps that."""
+    magnitudes = [max(-float(channel.min()), float(channel.max())) for channel in channels]
+    if max_intensity is not None and magnitudes[0] > max_intensity:
         raise TcaError(
-            f"the cells reach {first:g}, past the max_intensity of {first_channel_limit:g}; scale them, or set that"
+            f"the cells reach {magnitudes[0]:g}, past the max_intensity of {max_intensity:g}; scale them, or set that"
         )
-    if max(others, default=0) > MAX_VALUE:
-        raise TcaError(f"a variable reaches {max(others):g}, past the limit of 1e18")
+    if max(magnitudes) > MAX_VALUE:
+        raise TcaError(f"a variable reaches {max(magnitudes):g}, past the limit of 1e18")

@@ -1,4 +1,7 @@
-"""The built-in rules and presets, gathered from the modules of `tca.sim.builtin`."""
+"""The built-in rules and presets, gathered from the modules of `tca.sim.builtin`.
+
+A rule is a law with default settings. A preset is a rule with settings that show it off. Either gives a recipe.
+"""
 
 import importlib
 import pkgutil
@@ -42,7 +45,7 @@ def families() -> Mapping[str, Sequence[Rule | Preset]]:
 
 
 def _declared_in(module: ModuleType) -> list[Rule | Preset]:
-    """Return the rules and presets that a module declares, one by one or in lists."""
+    """Return the rules and presets among a module's globals, which may hold them one by one or in lists."""
     members = []
     for value in vars(module).values():
         candidates = value if isinstance(value, list) else [value]

@@ -1,5 +1,7 @@
 """Matches names as people type them: in any letter case, with spaces, hyphens and underscores alike."""
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 import re
 from collections.abc import Iterable
 from functools import lru_cache

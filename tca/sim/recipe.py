@@ -204,12 +204,15 @@ class Recipe:
         return resized
 
     def reseeded(self, rng: Random) -> Self:
-        """Start from a new seed. Given cells are dropped with their name, unless the start is laid over them."""
+        return self.with_seed(new_seed(rng))
+
+    def with_seed(self, seed: int) -> Self:
+        """Start from this seed. Given cells are dropped with their name, unless the start is laid over them."""
         keeps_origin = self.origin and self.origin.is_under_the_start
         is_named_for_its_cells = self.origin and not self.rule.provenance.is_typed_formula
         return replace(
             self,
-            seed=new_seed(rng),
+            seed=seed,
             origin=self.origin if keeps_origin else None,
             name="" if is_named_for_its_cells else self.name,
         )

@@ -22,7 +22,7 @@ from tca.sim.rule import Rule
 from tca.sim.stand_in import CellStandIn, field_stand_in
 
 MAX_RULE_FILE_BYTES = 32 * 2**20
-"""The limit on the size of a .rule file, in bytes."""
+"""The limit on the size of a .rule file. Such files are ASCII, so a character of their text counts as a byte."""
 RULE_ENDINGS = (".rule", ".table", ".tree")
 """The endings of rule files. Golly used .table and .tree before version 2.5."""
 RULE_HEADING = re.compile(r"(?i)[\s\ufeff]*@RULE\b[ \t]*(\S*)[^\n\r]*")
@@ -92,7 +92,8 @@ class Resolver:
         try:
             recipe = Recipe.of(self.spelled_rule(text, typed=True), seed)
         except RuleError as error:
-            if "=" in text and ":" not in text:  # The parser of formulas can say what is missing.
+            # Text such as "u = u + 1" is a faulty formula, and that parser can say why. A colon marks a notation.
+            if "=" in text and ":" not in text:
                 return Recipe.of(_formula_rule(text), seed)
             if not isinstance(error, UnknownRuleError):
                 raise
@@ -105,8 +106,8 @@ class Resolver:
                 if preset.rule == recipe.rule:
                     recipe = replace(preset.recipe(seed), name="")
                     break
-        if frail_name := find(text, SPECIAL_SOUPS):
-            recipe = recipe.with_values(SPECIAL_SOUPS[frail_name])
+        if special_name := find(text, SPECIAL_SOUPS):
+            recipe = recipe.with_values(SPECIAL_SOUPS[special_name])
         is_own_title = recipe.rule.name.isalnum()  # As LifeHistory is, and B3/S23 is not.
         if find(text, ALIASES) and not is_own_title:
             return replace(recipe, name=titled(text))
@@ -124,7 +125,7 @@ class Resolver:
     def spelled_rule(self, text: str, typed: bool = False) -> SpelledRule:
         """Find a discrete rule: in the user's .rule files, then in the notations, then in Golly's .rule files.
 
-        `typed` says that a person wrote the text, and not a pattern file. No rule found here is Python code.
+        `typed` says that a person wrote the text, and not a pattern file. This never runs a user's Python.
         """
         name = text.strip().partition(":")[0]
         table = self._own_table(name, typed)
@@ -163,7 +164,11 @@ class Resolver:
             return CellStandIn.of(text, ndim, place, error)
 
     def from_data(self, data: Settings) -> Rule:
-        """Make the rule whose `data` this is, or a stand-in if tca lacks it."""
+        """Make a rule from what its `Rule.data` gave, or a stand-in if tca lacks it.
+
+        The data has the rule's name under "rule", and its "ndim". It may also have a typed "formula", the "file_text"
+        of a .rule file, the number of "channels" of a continuous rule, or "user_rule" for one in Python.
+        """
         name = data["rule"]
         if data.get("user_rule"):
             return self._python_rule(name, str(data.get("path", "")), str(data.get("digest", "")))
@@ -176,7 +181,9 @@ class Resolver:
 
         is_continuous = "channels" in data
         if not is_continuous:
-            with suppress(RuleError):  # With no text it was built in, whatever files have its name now.
+            # The data of a rule from a file has that file's text. This has none, so it is in one of the notations, even
+            # if the user has since made a .rule file with the same name.
+            with suppress(RuleError):
                 return parse_rule(name)
 
         from tca.sim import catalog

@@ -1,5 +1,7 @@
 """Stand-ins for rules that a file names and tca cannot run, so that the file's cells can still be seen and saved."""
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 from dataclasses import dataclass, replace
 
 from tca.errors import RuleError, TcaError, UnknownRuleError, excerpt, printable
@@ -10,7 +12,7 @@ from tca.sim.rule import Rule
 from tca.sim.world import Size
 
 PARAMETER_FOR_TYPE = {bool: Flag(False), int: Integer(0, -(10**30), 10**30), float: Real(0, -1e30, 1e30)}
-"""For each type of value, a parameter that accepts any such value."""
+"""A parameter for each type of value, which accepts any value of that type."""
 MAX_SPELLING = 200
 """The number of characters of an unknown rule that are shown."""
 

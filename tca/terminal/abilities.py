@@ -1,5 +1,7 @@
 """Works out what a terminal can show besides plain text, from its replies to questions and from the environment."""
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 import fcntl
 import os
 import re

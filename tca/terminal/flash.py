@@ -17,9 +17,12 @@ from tca.terminal.depth import Depth, terminal_colours
 MIN_SWING = 0.08
 """The change that makes a turn. It is less than a tenth, to allow for an area that lies between two windows."""
 MAX_TURNS = 5
-"""Three flashes are six turns. One is kept in hand, since a change that began earlier may reach a tenth only now."""
+"""The most changes of direction in one period. Three flashes, each a rise and a fall, would be six.
+
+The limit is one less, because a slow change that began before the period may become a seventh turn inside it.
+"""
 PERIOD_SECONDS = 1.05
-"""The time within which no window may make more than `MAX_TURNS`."""
+"""The time within which no window may make more than `MAX_TURNS`: a second, with a margin for late frames."""
 WINDOWS_ACROSS_SCREEN = 6
 """The screen is this many times as wide as a window, and this many times as tall."""
 MAX_WINDOW_PLACES = 41

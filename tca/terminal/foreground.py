@@ -1,4 +1,7 @@
-"""Gets the terminal for a program that was started outside its foreground, as `timeout` in a script starts one."""
+"""Gets the terminal for a program that was started outside the terminal's foreground.
+
+That happens with `tca &`, and also with `timeout 10 tca` in a script.
+"""
 
 import os
 import re
@@ -21,9 +24,10 @@ def in_foreground() -> Iterator[None]:
     A job that a shell has put in the background waits for `fg`. One that nothing can bring forward takes the terminal
     over, and gives it back afterwards.
     """
-    foreground_group = os.getpgrp()
-    with suppress(OSError):  # The output is not this program's own terminal.
+    try:
         foreground_group = os.tcgetpgrp(STDOUT)
+    except OSError:  # The output is not this program's own terminal, so there is nothing to wait for.
+        foreground_group = os.getpgrp()
     if foreground_group == os.getpgrp():
         yield
     elif _is_child_of_script(foreground_group):

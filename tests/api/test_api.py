@@ -234,3 +234,10 @@ def test_a_pickled_world_opens_in_another_process_with_the_rule_file_that_it_use
 @pytest.mark.parametrize("name", tca.__all__)
 def test_every_public_name_can_be_imported(name: str) -> None:
     assert getattr(tca, name).__name__ == name
+
+
+def test_cells_that_are_refused_are_told_the_true_cause():
+    with pytest.raises(tca.TcaError, match=r"one of these cells is 0\.5"):
+        tca.create("life", cells=[[0, 0.5, 1]])
+    with pytest.raises(tca.TcaError, match="past the limit of 1e18"):
+        tca.create("u' = laplace(u)", cells=[[0, 1e20]])

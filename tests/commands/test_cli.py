@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -128,3 +129,7 @@ def test_a_folder_of_lenias_catalogues_has_patterns_and_other_json_has_none(tca)
     assert tca("preview", "a").refused("no patterns")
     tca("run", "--rule", "skimmer", "-o", "a/creature.json")
     assert "creature" in tca("preview", "a").out
+
+
+def test_a_long_default_is_cut_and_not_dropped(tca):
+    assert re.search(r"table = [0-9a-f]{13}…", tca("rules", "standard").out)

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tca.errors import TcaError
 from tca.files import autosave
 from tca.files.autosave import list_autosaves
 from tca.files.opener import open_document
@@ -188,3 +189,24 @@ async def test_a_history_outlives_a_new_version_of_its_rule_file():
     async with lab(resume_path()) as t:
         await t.press("home")
         assert (t.world.generation, np.abs(t.world.cells()).max()) == (0, pytest.approx(0.7))
+
+
+@asynchronous
+async def test_work_that_cannot_be_written_does_not_hold_up_later_work(monkeypatch):
+    async with lab(*EMPTY, paused=True) as t:
+        saver = autosave.Autosaver(t.lab.runner)
+        await t.press("d")
+        saver.note(t.experiment)
+        ((work_number, snapshot),) = saver._unsaved.items()
+        saver._unsaved[work_number + 1] = snapshot
+        written = []
+
+        def write(number, snapshot):
+            if number == work_number:
+                raise TcaError("too large")
+            written.append(number)
+
+        monkeypatch.setattr(saver, "_write", write)
+        with pytest.raises(TcaError, match="too large"):
+            saver.save()
+        assert (written, list(saver._unsaved)) == ([work_number + 1], [work_number])

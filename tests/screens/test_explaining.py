@@ -91,7 +91,7 @@ def test_no_setting_of_a_built_in_rule_is_left_with_a_terse_name():
 def test_a_label_belongs_to_its_parameter_and_not_to_its_name():
     assert resolve("double-slit").rule.parameters["strength"].label == ""  # It is not the strength of a mutation.
     assert resolve("u' = mu*u; mu = 2").rule.parameters["mu"].label == ""
-    assert resolve("orbium").rule.parameters["mu"].label == "best crowding"
+    assert resolve("lenia").rule.parameters["mu"].label == "best crowding"
 
 
 @asynchronous

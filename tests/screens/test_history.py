@@ -201,7 +201,7 @@ async def test_a_monkey_gets_back_whatever_was_on_screen(arguments, monkeypatch,
                 depth, generation, seen = undoable.pop()
                 await t.press(" ".join("u" * (t.experiment.undo_stack.depth - depth)))
                 assert t.world.generation == generation
-            elif t.lab.autosave.note(t.experiment, has_run_on=True):
+            elif t.lab.autosave.note(t.experiment, worlds_have_advanced=True):
                 t.lab.autosave.save()
                 (reopened,) = open_document(resume_path()).histories
                 assert shown(Simulation(reopened).world) == shown(t.world)

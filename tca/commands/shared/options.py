@@ -1,5 +1,7 @@
 """The options that several commands share."""
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 import os
 import sys
 from argparse import Action, ArgumentParser, Namespace

@@ -29,7 +29,7 @@ from tca.sim.world import Size
 VERSION = 8
 MAX_AUTOMATA = 9
 MAX_UNPACKED_BYTES = 64 * 2**20
-"""Twice what nine of the largest grids that Capow saves would take."""
+"""Well over what nine of the largest grids that Capow saves would take."""
 MAX_SIDE = 16_384
 MAX_ANCHOR_COLOURS = 512
 FIRST_ANALOG_TYPE = 12
@@ -78,9 +78,9 @@ class ByteReader:
         self._offset += length
         return memoryview(self._data)[start : self._offset]
 
-    def skip(self, length: int) -> None:
-        """Pass over fields that tca has no use for."""
-        self.read_bytes(length)
+    def skip(self, *field_names: str) -> None:
+        """Pass over fields of 32 bits that tca has no use for. Their names are only for the reader of the code."""
+        self.read_bytes(4 * len(field_names))
 
     def read_int(self) -> int:
         return int.from_bytes(self.read_bytes(4), "little", signed=True)
@@ -118,13 +118,13 @@ def _read_lab(reader: ByteReader) -> dict[str, Any]:
     """Read the end of a .CAS file, which has the focus and the settings for breeding."""
     saved: dict[str, Any] = reader.read_ints("zoomed")
     saved |= reader.read_floats("strength")
-    reader.skip(4)
+    reader.skip("tiles_per_side")
     saved |= reader.read_ints("mutate", "breeding", "cycle")
-    reader.skip(4)
+    reader.skip("steps_into_cycle")
     saved |= reader.read_ints("method")
-    reader.skip(16)
+    reader.skip("unused", "unused", "unused", "unused")
     saved |= reader.read_ints("stripe_zap", "stripe_reseed")
-    reader.skip(16)
+    reader.skip("window_top", "window_bottom", "window_right", "window_left")
     saved |= reader.read_ints("focus")
     breeding = {
         "mutate": bool(saved["mutate"]),
@@ -152,9 +152,9 @@ def _read_settings(reader: ByteReader) -> CapowSettings:
         settings["table"] = reader.read_list("u1")
     settings |= reader.read_ints("shown_cells", "generator", "edge")
     settings |= reader.read_floats("lambda")
-    reader.skip(12)
+    reader.skip("entropy_goal", "entropy_bonus", "stripe_penalty")
     settings |= reader.read_ints("width")
-    reader.skip(8)
+    reader.skip("unused", "measures_entropy")
     settings |= reader.read_ints("view")
     settings["anchor_colours"] = reader.read_list(("u1", 4))[:MAX_ANCHOR_COLOURS, :3]  # The fourth byte is padding.
     if is_analog:
@@ -162,12 +162,12 @@ def _read_settings(reader: ByteReader) -> CapowSettings:
         settings |= reader.read_ints("bands")
         settings |= reader.read_floats("increment", "max_intensity", "max_velocity")
         settings |= reader.read_floats("friction", "spring", "amplitude", "frequency", "mass")
-        reader.skip(4)
+        reader.skip("neighbourhood_size")
         settings |= reader.read_floats("grain")
         settings |= reader.read_ints("stable_dx", "shows_second_value")
         settings |= reader.read_floats("time", "alpha", "beta", "variance", "phase")
         settings |= reader.read_ints("is_monochrome", "columns", "rows")
-        reader.skip(8)
+        reader.skip("window_x", "window_y")
     return settings
 
 

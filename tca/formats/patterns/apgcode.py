@@ -6,6 +6,8 @@ where xq means a spaceship, 4 is its period, and 153 encodes its cells. An apgco
 states is taken to be Life's. With more states, what the cells are depends on the rule that the user then names.
 """
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 from dataclasses import replace
 
 import numpy as np

@@ -26,7 +26,7 @@ from tca.sim.discrete.pattern.tree import Tree
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.saved import SavedPattern
 from tca.sim.discrete.spelled_rule import SpelledRule
-from tca.sim.geometry.grid import Grid
+from tca.sim.geometry.grid import PLANE, TORUS, Grid
 from tca.sim.geometry.region import Region
 from tca.sim.notations import LIFE, parse_in_notation
 from tca.sim.notations.mcell.margolus import even_sides
@@ -144,7 +144,7 @@ def _read_as_golly_does(file: McellFile, family: str, resolver: Resolver) -> Doc
     rule_location = file.locations[first_rule_key] if first_rule_key else ""
     board_size = file.board_size()
     if board_size and ":" not in rule_text:
-        grid_kind = "T" if file.wraps(default=False) else "P"
+        grid_kind = TORUS if file.wraps(default=False) else PLANE
         rule_text += f":{grid_kind}{board_size[0]},{board_size[1]}"
     rule = resolver.pattern_rule(rule_text, rule_location)
     cells = file.runs.build_tree(rule)
@@ -167,7 +167,7 @@ def _read_as_mcell_does(file: McellFile, family: str) -> Document:
     if not isinstance(rule, CellRule):
         return _one_row_document(file, rule, cells, Size(*board.tolist()), left, wraps)
     sides = tuple(board.tolist())
-    grid = Grid("T" if wraps else "P", even_sides(sides) if family == "margolus" else sides)
+    grid = Grid(TORUS if wraps else PLANE, even_sides(sides) if family == "margolus" else sides)
     cells = cells.moved(Region.centred(grid.size).origin).moved((left, top))
     return make_document("MCell", file.pattern_with(cells), rule.with_grid(grid))
 

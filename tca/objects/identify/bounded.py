@@ -26,6 +26,7 @@ from tca.sim.discrete.engines.soup_runner import Envelope
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.world import PatternWorld
+from tca.sim.geometry.grid import TORUS
 from tca.sim.geometry.region import Region
 from tca.sim.protocols import Discrete, Reversible
 
@@ -134,7 +135,7 @@ def _sliding_sides(world: Discrete) -> SlidingSides:
         return [world.recipe.size.width if is_ring else None]
     if not world.rule.is_uniform:
         return [None] * len(world.grid.size)
-    is_torus = world.grid.kind == "T" and not any(world.grid.shifts)
+    is_torus = world.grid.kind == TORUS and not any(world.grid.shifts)
     return [side if is_torus or side == 0 else None for side in world.grid.size]
 
 

@@ -43,7 +43,10 @@ FIRST_TEST_AGE = 48
 LAST_TEST_AGE = 2**21
 """The generations after which a pattern is only watched for its own return."""
 MAX_TESTED_WORK = 2**21
-"""The most live cells, times the rule's range, that are tested. A larger pattern is only watched for its return."""
+"""The most work that a test may take: the live cells, times the rule's range for each axis after the first.
+
+A larger pattern is only watched for its return.
+"""
 MAX_COMPARED_POPULATION = 2**25
 """The most live cells that are listed, to watch for the pattern's return."""
 TESTED_PLACE_BITS = 52
@@ -150,7 +153,9 @@ class _EndlessRun:
         ):
             # It is moved to near the origin, but keeps its place within a 2x2 block.
             shape = Pattern.of_trimmed(start.region(box), tuple(place % 2 for place in box.origin))
-            # Only the cycle can tell that the cells come round before the rule does, so then it is waited for.
+            # Under a rule that takes several steps in turn, the period so far is a multiple of their number. A block
+            # under a rule of three steps seems to have period 3, and only its cycle shows that it is a still life.
+            # So then the cycle is followed to its end, and the limit on time only reports progress.
             may_be_shorter = rule.steps_in_cycle > rule.background_period
             pause = self._time_limit.report if may_be_shorter else self._time_limit.check
             try:

@@ -2,6 +2,9 @@
 
 A `SoupRunner` steps a soup quickly, and stops when it seems to repeat. A `Recogniser` then tries to prove that it has
 settled. `run_until_settled` goes back and forth between the two.
+
+A *beat* is the few generations between the runner's checks for repetition. A *window* is the run of generations that
+the proof watches, and is a whole number of beats. *Ash* is what a soup has settled into.
 """
 
 import hashlib
@@ -146,8 +149,9 @@ class Soups(NamedTuple):
             live_states = rule.states - 1 if rule.starts_mixed else 1
             is_alive = draws < self.density * 2**32
             cells = np.where(is_alive, 1 + draws % live_states, 0).astype(np.uint8)
-        elif rule.starts_mixed:  # Each cell takes a byte.
-            cells = np.frombuffer(random_bytes(cell_count), np.uint8) % rule.states
+        elif rule.starts_mixed:  # Each cell takes a byte. The usual soup of such a rule has all its states alike.
+            draws = np.frombuffer(random_bytes(cell_count), np.uint8)
+            cells = (draws % np.uint16(rule.states)).astype(np.uint8)
         else:  # Each cell takes a bit.
             cells = np.unpackbits(np.frombuffer(random_bytes((cell_count + 7) // 8), np.uint8), count=cell_count)
         square_shape = (side,) * rule.ndim
@@ -201,7 +205,7 @@ def run_until_settled(runner: SoupRunner, recogniser: Recogniser, limits: Limits
     window_multiple = 1
     while True:
         suggested_window = runner.run(earliest_test, latest_stop, limits.cells)
-        if suggested_window:
+        if suggested_window:  # It is 0 if nothing seems to repeat yet.
             if suggested_window == beat_of(recogniser.rule) and not runner.population:
                 return NO_ASH
             max_multiple = max(1, runner.generation // suggested_window)  # No window is longer than the soup is old.

@@ -13,7 +13,7 @@ class Draft(NamedTuple):
     recipe: Recipe
     """The recipe. Its `head_start` is about the steps that a pattern takes to form, and its caption says what it is."""
     grows: bool = False
-    """Whether it begins small, and is watched while it spreads."""
+    """Whether the pattern begins small, and is watched while it spreads."""
 
 
 def log_uniform(low: float, high: float, rng: Random) -> float:

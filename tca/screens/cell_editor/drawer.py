@@ -9,6 +9,7 @@ from rich.text import Text
 from tca.errors import TcaError
 from tca.files.library import CLASSIC_KINDS, built_in_pattern, kind_of, library_paths, period_of
 from tca.files.opener import open_document
+from tca.formats.patterns import PATTERN_EXTENSIONS
 from tca.screens.context import Context
 from tca.screens.panels.picker import Picker, grouped_or_matching, matching_items
 from tca.screens.widgets.rows import Item
@@ -18,7 +19,7 @@ from tca.sim.discrete.saved import adapt_cells_to, pattern_in
 from tca.sim.names import titled
 from tca.sim.notations import LIFE
 
-PATTERN_SUFFIXES = (".rle", ".mc", ".cells", ".lif", ".life", ".mcl", ".gz")
+PATTERN_SUFFIXES = (*PATTERN_EXTENSIONS, ".gz")
 RULES_THAT_RUN_LIFE = (LIFE, "LifeHistory", "LifeSuper")
 """The rules in which the built-in parts work."""
 MAX_PREVIEW_BYTES = 2**18

@@ -14,7 +14,7 @@ from tca.screens.widgets.entry import CURSOR, EDITING_KEYS, apply_editing_key
 from tca.screens.widgets.text import strip_of, styled
 
 KEYS_THAT_CROSS_LINES = ("left", "right", "backspace", "delete")
-"""These keys act on the whole text. The other editing keys, such as home, act on the cursor's line alone."""
+"""The keys that act on the whole text. The other editing keys, such as home, act on the cursor's line alone."""
 WIDTH_BEFORE_LAYOUT = 40
 """The width to wrap to until Textual has given the widget a size."""
 

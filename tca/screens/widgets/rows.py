@@ -19,7 +19,7 @@ ROW_WIDTH = 36
 SLIDER_COLUMNS = 7
 SPACES_IN_SLIDER_ROW = 3
 """A row that has a slider also has a space on each side of its label, and one before the slider."""
-MIN_COLUMNS_ROUND_VALUE = 7
+MIN_COLUMNS_BESIDE_VALUE = 7
 """A value is cut so as to leave this many columns for the spaces round the label, a gap, and a choice's arrows."""
 ROWS_PER_WHEEL_NOTCH = 2
 GAP = Text()
@@ -54,7 +54,7 @@ class FieldRow:
         """Draw the row, with the label on the left and the value on the right."""
         parameter = self.parameter
         value = styled((parameter.show(self.value), KEY if chosen else PLAIN))
-        value.truncate(max(1, width - len(self.label) - MIN_COLUMNS_ROUND_VALUE), overflow="ellipsis")
+        value.truncate(max(1, width - len(self.label) - MIN_COLUMNS_BESIDE_VALUE), overflow="ellipsis")
         slider_fits = len(self.label) + value.cell_len + SLIDER_COLUMNS + SPACES_IN_SLIDER_ROW < width
         if isinstance(parameter, Real) and parameter.suits_a_slider and slider_fits:
             value += _slider(parameter.fraction(self.value), chosen)

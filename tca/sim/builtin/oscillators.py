@@ -1,4 +1,7 @@
-"""A driven, damped oscillator in every cell: a pendulum, or an electric oscillator_parameters."""
+"""A driven, damped oscillator in every cell: a pendulum, or an electric circuit.
+
+The language of the formulas is explained in docs/formulas.md.
+"""
 
 import math
 from typing import Any

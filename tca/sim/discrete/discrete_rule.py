@@ -1,4 +1,13 @@
-"""What rules of discrete cells have that continuous rules lack, and how to ask those things of any rule."""
+"""What rules of discrete cells have that continuous rules lack, and how to ask those things of any rule.
+
+Rule
+├─ FieldRule            continuous cells
+└─ DiscreteRule         cells with states. `rule.makes(Discrete)` is true of these
+   ├─ Capow's digital rules, which run one row and have their tables as parameters
+   └─ SpelledRule       wholly given by a rule string
+      ├─ the notations for one row
+      └─ CellRule       runs a `Pattern`. `runs_patterns(rule)` is true of these
+"""
 
 from collections.abc import Mapping
 from typing import Self, TypeGuard

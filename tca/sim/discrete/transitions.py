@@ -68,7 +68,7 @@ class Tables:
 
     @cached_property
     def branches(self) -> "Branches":
-        """The same rule as decision trees."""
+        """The rule as decision trees."""
         is_counted = np.array([False, True])
         blocks_by_centre = [BLOCKS & ~CENTRE, BLOCKS | CENTRE]
         steps = [CountedStep(is_counted, is_counted, table[blocks_by_centre].astype(int)) for table in self.steps]
@@ -106,7 +106,7 @@ class Branches:
     outside: int = 0
     """The state of the cells past an edge that does not wrap."""
     counted: Sequence[CountedStep] = ()
-    """The same steps as `CountedStep`s, if they are of that kind. The rule can then be compiled to logic."""
+    """The rule's steps as `CountedStep`s, if they are of that kind. The rule can then be compiled to logic."""
 
     @property
     def period(self) -> int:

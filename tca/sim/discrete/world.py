@@ -23,7 +23,7 @@ from tca.sim.discrete.placement import DoesNotFitError, cut_to_grid, is_on_grid,
 from tca.sim.discrete.saved import SavedPattern, adapt_cells_to
 from tca.sim.discrete.script import Label, with_variables_filled
 from tca.sim.discrete.starts import make_start
-from tca.sim.geometry.grid import Grid
+from tca.sim.geometry.grid import PLANE, TORUS, Grid
 from tca.sim.geometry.region import MAX_CELLS, Region, check_array_size, reframed
 from tca.sim.known_rules import known_as
 from tca.sim.names import titled
@@ -61,9 +61,9 @@ def grid_of(rule: "CellRule", recipe: Recipe) -> Grid:
     if rule.grid:
         grid = rule.grid
     elif edge == "endless":
-        grid = Grid("P", (0,) * rule.ndim)
+        grid = Grid(PLANE, (0,) * rule.ndim)
     else:
-        grid = Grid("T" if edge == "wrap" else "P", rule.sides(recipe.size))
+        grid = Grid(TORUS if edge == "wrap" else PLANE, rule.sides(recipe.size))
     if rule.needs_edges and not all(grid.size):
         raise TcaError(f"{excerpt(rule.name)} would fill endless space at once; give it a grid, such as :T200,100")
     return grid

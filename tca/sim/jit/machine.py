@@ -6,6 +6,8 @@ becomes an instruction or a few. `primitives.py` tells numba which. None of them
 A vector in a kernel is `WORDS` words of 32 bits. Vectors have `+`, `&`, `|` and `^`, and can be shifted by a number.
 """
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 from functools import cache
 from typing import Any
 

@@ -4,6 +4,8 @@ Cells are 32-bit floats. One float64 `0.5` in a user's rule would widen all the 
 halve the number of cells that fit in a vector.
 """
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 from functools import cache
 from types import FunctionType
 from typing import Any

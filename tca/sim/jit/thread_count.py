@@ -8,6 +8,8 @@ and on a busy machine a single thread is best. A world is run in *slices* of a f
 - If several threads keep wasting time, a third of them are dropped, and the wait before the next try gets longer.
 """
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache

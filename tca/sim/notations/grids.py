@@ -14,7 +14,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tca.errors import RuleError, TcaError
-from tca.sim.geometry.grid import Grid
+from tca.sim.geometry.grid import KLEIN_BOTTLE, PLANE, SPHERE, TORUS, Grid
 
 FLAT_GRID = re.compile(
     r"""
@@ -30,8 +30,6 @@ FLAT_GRID = re.compile(
 )
 """A 2D grid. Everything is optional, so that the end of the match shows where a bad suffix goes wrong."""
 SOLID_GRID = re.compile(r":(?P<kind>[PT])(?P<sides>\d{1,10}(?:,\d{1,10}){2,5})$", re.IGNORECASE | re.ASCII)
-KLEIN_BOTTLE = "K"
-SPHERE = "S"
 
 
 class GridSide(NamedTuple):
@@ -95,12 +93,12 @@ def _find_fault(kind: str, width: GridSide, height: GridSide, typed: bool) -> st
         return "only a Klein bottle has a star, and on just one side"
     if width.shift and height.shift:
         return "only one side may shift"
-    if is_shifted and kind not in ("T", KLEIN_BOTTLE):
+    if is_shifted and kind not in (TORUS, KLEIN_BOTTLE):
         return "only a torus or a Klein bottle can shift"
     if is_klein_bottle and straight_side.shift:
         return "a Klein bottle shifts on the side with the star"
     has_endless_side = not width.length or not height.length
-    if has_endless_side and (kind not in ("P", "T") or is_shifted):
+    if has_endless_side and (kind not in (PLANE, TORUS) or is_shifted):
         return "only a plane or an unshifted torus can have an endless side"
     if typed and is_klein_bottle and twisted_side.shift != twisted_side.klein_shift:
         return "a Klein bottle shifts only by +1, on a side of even length"
@@ -120,7 +118,7 @@ def split_grid(text: str) -> tuple[str, Grid | None]:
 def change_grid(grid: Grid, edge: str, sides: tuple[int, ...]) -> Grid:
     """Return a grid with this size and this edge, `wrap` or `fixed`. It keeps its kind if it keeps its edge."""
     if edge != grid.edge:
-        return Grid("T" if edge == "wrap" else "P", sides)
+        return Grid(TORUS if edge == "wrap" else PLANE, sides)
     resized = replace(grid, size=sides)
     if grid.kind == SPHERE and sides[0] != sides[1]:
         raise TcaError("a sphere's width and height are the same")

@@ -15,7 +15,7 @@ from tca.errors import RuleError
 from tca.sim.arrays import Random, one_of
 from tca.sim.discrete.lattice_rule import LatticeRule
 from tca.sim.discrete.lattice_steps import WeightedCountStep
-from tca.sim.geometry.grid import Grid, sides_of
+from tca.sim.geometry.grid import PLANE, TORUS, Grid, sides_of
 from tca.sim.notations.counts import describe_count_changes, parse_counts, spell_counts
 from tca.sim.recipe import FIT_ALL
 from tca.sim.rule import Rule
@@ -84,7 +84,7 @@ class SolidRule(LatticeRule):
     def with_grid(self, grid: Grid | None) -> Self:
         if grid and len(set(grid.size)) == 1:  # One side does for all.
             grid = replace(grid, size=grid.size[:1] * self.ndim)
-        if grid and (len(grid.size) != self.ndim or grid.kind not in "PT" or any(grid.shifts)):
+        if grid and (len(grid.size) != self.ndim or grid.kind not in (PLANE, TORUS) or any(grid.shifts)):
             problem = f"a {self.ndim}D rule takes a plain :T or :P grid with {self.ndim} sides"
             raise RuleError(len(self.spelling), problem)
         return super().with_grid(grid)

@@ -19,9 +19,9 @@ from tca.terminal.encoders.halfblocks import HalfBlocks
 from tca.terminal.flash import luminance_and_redness
 
 PIXELS_PER_CELL = 2
-"""The pixels across each cell of the largest world that is worth showing."""
+"""`largest_world` gives each cell at least this many pixels across, since smaller cells cannot be made out."""
 MIN_CELLS_ACROSS_CHARACTER = 3
-"""Such a world has at least this many cells across a character, however coarse the image is."""
+"""`largest_world` puts at least this many cells across a character, however coarse the image is."""
 MIN_PIXELS_TO_COARSEN = 4
 """An image with fewer pixels across a character has no coarser version to fall back on."""
 UNLIMITED_CHARACTERS = Size(10_000, 10_000)
@@ -40,7 +40,10 @@ INDEXED_BLACK_PAPER = "\x1b[48;5;16m"
 
 @dataclass(frozen=True)
 class ImageEncoder(Encoder):
-    """An encoder that sends real images, by one of the protocols for that. Its codes are plain 0xRRGGBB."""
+    """An encoder that sends real images, by one of the protocols for that. Its codes are plain 0xRRGGBB.
+
+    `Encoder` says what each of the methods without a docstring is for.
+    """
 
     character_size: Size
     """The size of a character, in the screen's own pixels."""

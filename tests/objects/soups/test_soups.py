@@ -136,3 +136,10 @@ def test_a_spaceship_that_catches_up_with_an_escaped_glider_hits_it(lane):
     runner = soup_runner_for(parse_rule("life"), Pattern.from_places(np.array(sorted(cells))))
     runner.run(10**9, 720)
     assert set(map(tuple, runner.pattern().places.tolist())) == life(cells, 720)
+
+
+def test_a_soup_can_have_all_of_256_states():
+    class Rule:
+        ndim, reach, states, starts_mixed = 2, 1, 256, True
+
+    assert len(np.unique(Soups(side=64).cells(Rule(), 0))) == 256

@@ -1,6 +1,6 @@
 """The Generators dialog. A generator is a cell of a continuous world that is driven by a sine wave.
 
-A pane's generators are stored as text, in its recipe's setting `generators_dialog`. So each change here reads that text
+A pane's generators are stored as text, in its recipe's setting `generators`. So each change here reads that text
 into a list, changes the list, and writes it back.
 """
 

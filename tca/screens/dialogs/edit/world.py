@@ -7,11 +7,11 @@ from tca.screens.dialogs.fields import recipe_fields
 from tca.screens.panels.form import Form
 from tca.screens.panels.panel import Panel
 from tca.screens.widgets.rows import GAP, FieldRow, Row
-from tca.sim.continuous.world import MAX_FIELD_CELLS as MAX_FIELD_CELLS
+from tca.sim.continuous.world import MAX_FIELD_CELLS
 from tca.sim.discrete.discrete_rule import inverse_of, runs_patterns
 from tca.sim.discrete.rule import CellRule
 from tca.sim.discrete.world import grid_of
-from tca.sim.geometry.grid import Grid
+from tca.sim.geometry.grid import PLANE, TORUS, Grid
 from tca.sim.notations.grids import change_grid
 from tca.sim.parameters import Sides
 from tca.sim.protocols import Smoothable
@@ -19,8 +19,6 @@ from tca.sim.recipe import Recipe
 from tca.sim.world import Size
 
 # Golly's letters for the topologies of grids.
-BOUNDED_PLANE = "P"
-TORUS = "T"
 
 
 def world_dialog(lab: Context) -> Panel:
@@ -30,7 +28,7 @@ def world_dialog(lab: Context) -> Panel:
         rule = lab.experiment.focused.recipe.rule
         settings = recipe_fields(lab, rule.world_parameters)
         if rule.ndim == 2 or not runs_patterns(rule):
-            settings.append(_size_field(lab))
+            settings.append(_size_row(lab))
         action_ids = ["reseed", "restart", "ding"]
         if rule.makes(Smoothable):
             action_ids.append("smooth")
@@ -41,8 +39,8 @@ def world_dialog(lab: Context) -> Panel:
     return Form(lab, "World", rows)
 
 
-def _size_field(lab: Context) -> FieldRow:
-    """Make the field for the world's size, which is blank if the world is endless in some direction."""
+def _size_row(lab: Context) -> FieldRow:
+    """Make the row for the world's size, which is blank if the world is endless in some direction."""
     recipe = lab.experiment.focused.recipe
     if isinstance(recipe.rule, CellRule):
         sides = grid_of(recipe.rule, recipe).size
@@ -59,15 +57,17 @@ def _size_field(lab: Context) -> FieldRow:
 
 
 def _resized(lab: Context, size: Size | None, recipe: Recipe) -> Recipe:
-    """Give a recipe a new size. With no size, a pattern's rule loses its grid, and a field fits the screen.
+    """Give a recipe a new size. With none, a pattern's rule loses its grid, and any other world fits the screen.
 
-    A pattern's size is changed by putting its rule on a grid, so that the cells stay. A field starts again.
+    A pattern's size is changed by putting its rule on a grid, so that the cells stay. Any other world starts again.
     """
     rule = recipe.rule
     if not isinstance(rule, CellRule):
         wanted = size or lab.board.world_size
         return recipe.without_resumed_cells.resized(wanted.within(MAX_FIELD_CELLS))
-    topology = BOUNDED_PLANE if recipe.values["edge"] == "fixed" else TORUS
-    old_grid = rule.grid or Grid(topology, (0, 0))
+    topology = PLANE if recipe.values["edge"] == "fixed" else TORUS
+    old_grid = rule.grid or Grid(topology, (0, 0))  # Sides of 0 are endless.
     new_grid = change_grid(old_grid, old_grid.edge, tuple(size)) if size else None
-    return recipe.with_rule(rule.with_grid(new_grid)) if rule.ndim == 2 else recipe
+    if rule.ndim != 2:  # The change may go to every pane, and this one's grid has other sides.
+        return recipe
+    return recipe.with_rule(rule.with_grid(new_grid))

@@ -147,7 +147,7 @@ class ParameterGridForm(Form):
         self._ramps = ramps
 
     def _set_lockstep(self, is_lockstep: bool) -> None:
-        self._is_lockstep = is_lockstep
+        self._is_lockstep = is_lockstep  # Filling the panes reads this. It has no value that could be refused.
         self._fill_panes(self._ramps)
 
     def _fill_panes(self, ramps: dict[str, Ramp | None]) -> None:

@@ -54,7 +54,7 @@ nodes. Nodes have Python's operators, and `apply` gives the other operations of 
 
     FormulaFunction("sech(x)", "The hyperbolic secant.", lambda x: 2 / (apply("exp", x) + apply("exp", -x))),
 
-The parser, the editor's list and docs/functions.md (which `make docs` writes) all follow from that row. Test its values
+The parser, the editor's list and docs/functions.md (which `make pages` writes) follow from that row. Test its values
 in tests/sim/continuous/test_operators.py.
 
 Only a function that cannot be built from the present operations needs more: numpy's version in `nodes.OPERATIONS`, a

@@ -1,6 +1,6 @@
 """The functions that a formula can call. Each is built from the plain operations of nodes.py.
 
-To add one, add a `FormulaFunction` to `GROUPS`, at the end of this file. The package's docstring has an example.
+To add one, add a `FormulaFunction` to `GROUPS`, at the end of this file. `formulas/__init__.py` has an example.
 """
 
 import math

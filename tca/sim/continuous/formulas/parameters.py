@@ -31,6 +31,7 @@ def _parameters_of_steps(formula: Formula) -> set[str]:
 
 def _parameters_of_starts(formula: Formula) -> set[str]:
     starts = [expression for _, expression in formula.starts]
+    # The value of a node for clouds() begins with the expression for their size, which `walk` does not go into.
     cloud_sizes = [node.value[0] for node in walk(starts) if node.operation == "clouds"]
     return _parameters_read_by([*starts, *cloud_sizes])
 
@@ -43,7 +44,8 @@ def parameters_in_text(formula: Formula) -> dict[str, Real]:
     for name, line in formula.parameters.items():
         help = printable(line.comment[:MAX_HELP_CHARACTERS]).rstrip(".") or SCALES.get(name, "")
         restarts = name in only_of_starts
-        # Randomizing leaves the start alone, unless the steps have no parameters for it to change.
+        # A steady parameter is never randomized. The scales (dt, dx and max_intensity) are steady. So are those that
+        # only shape the start, unless that would leave nothing to randomize.
         steady = name in SCALES or (restarts and bool(of_steps))
         if line.bounds:
             parameters[name] = Real(line.number.value, *line.bounds, help=help, steady=steady, restarts=restarts)

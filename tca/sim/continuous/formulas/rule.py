@@ -37,7 +37,7 @@ MAX_MUTANT_NAME_CHARACTERS = 60
 
 @dataclass(eq=False, repr=False)
 class FormulaRule(FieldRule):
-    """A continuous rule that is a formula. `typed_rule` makes a user's, and `built_in_pattern` makes tca's own."""
+    """A continuous rule that is a formula. `typed_rule` makes a user's, and `built_in` makes tca's own."""
 
     stepper: FormulaStepper
     is_built_in: bool = False

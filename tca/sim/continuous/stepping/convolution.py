@@ -5,6 +5,8 @@ explains why their results are rounded. Transforms in 64 bits take twice as long
 counts, and for rules that need no more.
 """
 
+# Some imports are inside functions, so that commands which do not need them start sooner.
+
 import math
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass

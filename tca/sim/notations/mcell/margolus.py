@@ -18,7 +18,7 @@ from tca.sim.discrete.lattice_rule import LatticeRule
 from tca.sim.discrete.lattice_steps import BlockStep
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.spelled_rule import changes_for
-from tca.sim.geometry.grid import Grid
+from tca.sim.geometry.grid import TORUS, Grid
 from tca.sim.geometry.region import Region
 from tca.sim.notations.counts import scan_fields
 from tca.sim.notations.mcell.parts import PartedRule, RulePart, parse_in_range
@@ -98,7 +98,7 @@ class MargolusRule(PartedRule, LatticeRule):
         return replace(self, results=tuple(self.results.index(block) for block in ALL_BLOCKS), phase=1 - self.phase)
 
     def with_grid(self, grid: Grid | None) -> Self:
-        if grid and grid.kind == "T" and grid.size != even_sides(grid.size):
+        if grid and grid.kind == TORUS and grid.size != even_sides(grid.size):
             raise RuleError(len(self.spelling), "2x2 blocks would overlap on a torus with an odd side; make both even")
         return super().with_grid(grid)
 

@@ -1,4 +1,7 @@
-"""HashLife's recursion, kept on a stack of its own. The package's docstring has a diagram of the thirteen parts.
+"""HashLife's recursion, kept on a stack of its own so that a long jump can be paused and resumed.
+
+A node's result is worked out from thirteen parts. Its nine overlapping squares of half its side are stepped first.
+Their results are joined into four squares, and these are stepped in turn. The package's docstring has a diagram.
 
 A frame of the stack is a row of numbers, for one node whose result is being worked out:
 
@@ -6,6 +9,9 @@ A frame of the stack is a row of numbers, for one node whose result is being wor
 
 The first `STAGE` parts have been replaced by their results, and the others are still to be stepped. Part 0 is 0 until
 the first nine parts have been found, and part 9 is 0 until the last four have.
+
+The casts to `np.uint32` are for speed: numba checks a signed index for being negative, and makes the sum of a signed
+and an unsigned number signed. A rule's *cycle* is the steps that it takes in turn; most rules have only one.
 """
 
 from typing import Any, NamedTuple
@@ -123,12 +129,14 @@ def _find_ninths(store: NodeStore, node: Any, parts: Array, keys: Array) -> None
     parts[6], parts[7], parts[8] = nodes[node, SW], keys[4, FOUND], nodes[node, SE]
 
 
-def _find_quarters(store: NodeStore, parts: Array, keys: Array, has_all_steps: Any, has_bit_leaves: bool) -> None:
+def _find_quarters(
+    store: NodeStore, parts: Array, keys: Array, is_done_after_ninths: Any, has_bit_leaves: bool
+) -> None:
     """Set parts 9 to 12 from the results of the nine: to the four nodes to step next, or else to their centres."""
     for quarter in range(4):
         corner = quarter + (quarter >> 1)  # Part 0, 1, 3 or 4.
         set_key(keys, quarter, parts[corner], parts[corner + 1], parts[corner + 3], parts[corner + 4])
-    if has_all_steps:
+    if is_done_after_ninths:
         for quarter in range(4):
             nw, ne, sw, se = keys[quarter, NW], keys[quarter, NE], keys[quarter, SW], keys[quarter, SE]
             parts[NINTHS + quarter] = centre_of_four(store, nw, ne, sw, se, has_bit_leaves)
@@ -173,17 +181,17 @@ def continue_jump(
         # Replace each part by its result, until one needs a frame of its own.
         while stage < PART_COUNT:
             if stage == NINTHS and not parts[NINTHS]:
-                has_all_steps = power < level - 2
-                _find_quarters(store, parts, keys, has_all_steps, has_bit_leaves)
-                stage = np.uint32(PART_COUNT if has_all_steps else NINTHS)
+                is_done_after_ninths = power < level - 2  # A short jump needs no second round of steps.
+                _find_quarters(store, parts, keys, is_done_after_ninths, has_bit_leaves)
+                stage = np.uint32(PART_COUNT if is_done_after_ninths else NINTHS)
                 continue
             part = parts[stage]
             if nodes[part, RESULT] and nodes[part, RESULT_POWER] == part_power:
-                nodes[part, IS_REUSED] = 1
+                nodes[part, IS_REUSED] = 1  # So that the collection of garbage keeps this result.
             else:
                 if part_level > direct_level:
                     break
-                if part_level == TILE_LEVEL:
+                if part_level == TILE_LEVEL:  # This is above the other direct levels, so the rule has been compiled.
                     nodes[part, RESULT] = step_tile_node(store, part, 1 << part_power, addresses, tiles, keys)
                 elif has_bit_leaves:
                     nodes[part, RESULT] = step_bit_node(store, part, 1 << part_power, squares, cells)
@@ -191,7 +199,7 @@ def continue_jump(
                     nodes[part, RESULT] = step_byte_node(store, part, branches, roots, cells)
                 nodes[part, RESULT_POWER] = part_power
                 results_left = results_left - 1
-            prefetch(nodes, NODE_COLUMNS * nodes[part, RESULT])
+            prefetch(nodes, NODE_COLUMNS * nodes[part, RESULT])  # Its children will soon be read.
             parts[stage] = nodes[part, RESULT]
             stage = np.uint32(stage + 1)
         frame[STAGE] = stage

@@ -12,7 +12,7 @@ from tca.sim.discrete.engines.lattice.step import CompiledStep
 from tca.sim.discrete.engines.soup_runner import Envelope, SoupRunner
 from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.pattern.builders import unique_rows
-from tca.sim.geometry.grid import Grid
+from tca.sim.geometry.grid import PLANE, Grid
 
 MIN_BEATS_BEFORE_LOOKING = 8
 """The beats of populations that are gathered before the first look for a period in them."""
@@ -40,7 +40,7 @@ class LatticeSoupRunner(SoupRunner):
         every generation so far, and returns the period with which they now repeat or grow, if there is one.
         """
         self._step = step
-        self._endless_grid = Grid("P", (0,) * cells.ndim)
+        self._endless_grid = Grid(PLANE, (0,) * cells.ndim)
         self._beat = beat
         self._megabytes = megabytes
         self._pause = pause
