@@ -19,7 +19,7 @@ def blocks(page, language):
     return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text())
 
 
-@pytest.mark.sweep(sample=2)
+@pytest.mark.long
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")], ids=lambda page: page.name)
 def test_the_commands_work(tca, page, monkeypatch):
     for source in blocks(page, "python"):

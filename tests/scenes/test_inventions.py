@@ -108,6 +108,7 @@ def test_the_list_has_its_shares_and_each_command_runs(tca):
     assert not scene_memory_path().exists()
 
 
+@pytest.mark.long
 def test_a_command_makes_the_very_same_scene():
     picker = ScenePicker(defaults(RANDOMIZE) | {"interval": 1, "tour": False}, np.random.default_rng(5), UserResolver())
     for scene in (picker.pick_candidates(STAGE)[0] for _ in range(16)):

@@ -142,6 +142,7 @@ def test_all_scenes_keep_to_the_settings():
         assert monitors == set(RETRO)
 
 
+@pytest.mark.sweep(sample=1)
 @pytest.mark.parametrize(
     "settings", [{"cells": "analog"}, {"cells": "digital"}, {"panes": 4}], ids=["spares", "two families", "a grid"]
 )
@@ -161,6 +162,7 @@ def test_a_deck_keeps_its_shares_while_no_name_comes_twice_running():
     assert deck.draw({"only": 1}, avoid=["only"]) == "only"
 
 
+@pytest.mark.long
 def test_favourites_come_back_and_have_children_and_a_missing_one_is_reported(tca, monkeypatch):
     monkeypatch.setattr("tca.scenes.picker.FAVOURITE_SHARE", 1)
     tca("run", "--rule", "winfree", "--set", "gain=0.5", "-o", "mine.tca")
@@ -229,6 +231,7 @@ def test_gollys_tour_takes_only_symmetric_patterns():
 SMALL, LARGE = Size(80, 48), Size(200, 100)
 
 
+@pytest.mark.sweep(sample=3)
 @pytest.mark.parametrize(
     ("kind", "screen"),
     [(kind, SMALL) for kind in kinds()] + [(kind, LARGE) for kind in kinds() if kind.name in ("creatures", "machines")],

@@ -142,6 +142,7 @@ async def test_rules_are_chosen_among_running_thumbnails_and_the_panes_come_back
         assert titles(t) == ["Wave"]
 
 
+@pytest.mark.long
 @asynchronous
 async def test_each_step_of_the_tour_fits_and_its_key_does_something():
     async with lab() as t:

@@ -44,7 +44,7 @@ def write_profile(text):
     profile_path().write_text(text)
 
 
-@pytest.mark.sweep(sample=4)
+@pytest.mark.sweep(sample=2)
 @pytest.mark.parametrize(("arguments", "way_in"), WAYS_IN)
 @asynchronous
 async def test_no_key_of_the_lab_replaces_the_world_and_each_dialog_returns_to_its_mode(arguments, way_in):

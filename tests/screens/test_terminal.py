@@ -104,6 +104,7 @@ def test_a_rule_is_found_tuned_and_saved_by_keys_typed_in_one_burst():
         assert image.size == (800, 400)
 
 
+@pytest.mark.sweep(sample=1)
 @pytest.mark.parametrize(
     ("arguments", "env", "forbidden"),
     [

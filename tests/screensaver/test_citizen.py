@@ -153,6 +153,7 @@ def test_duration_ends_it():
         assert ends_cleanly(terminal)
 
 
+@pytest.mark.long
 def test_a_choice_in_the_form_is_what_the_saver_uses(profile_file, tca):
     with Terminal([*TCA, "saver", "--settings", "--fps", 2]) as terminal:
         terminal.until("seconds a scene")

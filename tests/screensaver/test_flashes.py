@@ -90,6 +90,7 @@ def test_a_rule_that_strobes_is_held_to_three_flashes(monkeypatch, name, setting
     assert flashes(monkeypatch, name, settings, depth, guard=True) <= 3
 
 
+@pytest.mark.sweep(sample=1)
 @pytest.mark.parametrize("graphics", ["braille", "sextants", "kitty", pytest.param("sixel", marks=needs("sixel2png"))])
 def test_the_guard_holds_with_every_encoder(monkeypatch, graphics):
     monkeypatch.setattr("tca.terminal.display.character_size", lambda abilities: Size(2, 4))

@@ -161,6 +161,7 @@ def test_the_saver_obeys_the_profile_and_never_draws_sixel_on_the_last_row(profi
         assert terminal.output.count(IMAGES[SIXEL]) == len(re.findall(rb"\x1bP0;1q[^\x1b]*\x1b\\", terminal.output))
 
 
+@pytest.mark.long
 @pytest.mark.skipif(not SSHD, reason="needs OpenSSH's sshd")
 def test_a_slow_link_gets_half_blocks_until_it_recovers():
     command = [*TCA, "--rule", "wave-2d", "--seed", 1, "--graphics", "auto", "--colors", "truecolor"]

@@ -73,6 +73,7 @@ def test_ctrl_c_quits_under_a_cyrillic_layout():
         assert terminal.wait() == 0
 
 
+@pytest.mark.sweep(sample=1)
 @needs("timeout")
 @pytest.mark.parametrize(
     ("arguments", "shown"), [("saver --rule wave-2d", "▀"), ("glider", "menu"), ("preview glider --play", "gen ")]

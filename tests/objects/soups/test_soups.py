@@ -96,6 +96,7 @@ def test_a_mutant_is_titled_by_what_changed(mutant, master, title):
     assert parse_rule(mutant).difference(parse_rule(master)) == title
 
 
+@pytest.mark.long
 @needs_bgolly
 def test_lifes_mutants_use_letters_and_counts_and_seldom_die_or_explode(tmp_path):
     """The judge is bgolly, on a larger soup than the screening uses."""

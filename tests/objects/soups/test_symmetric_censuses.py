@@ -49,6 +49,7 @@ def test_size_and_density(tca):
     assert library.pattern(text).population == pytest.approx(0.2 * 41**2, rel=0.15)
 
 
+@pytest.mark.long
 @oracle.needs_bgolly
 def test_a_symmetric_census_replays_in_bgolly(tca):
     facts = tca("census", "--symmetry", "d4_+2", "--soups", 60, "--seed", 2, "-o", "all.rle", "--json").json
@@ -111,6 +112,7 @@ def test_mistakes(tca, arguments, cause):
     assert tca(*arguments.split()).refused(cause)
 
 
+@pytest.mark.long
 def test_a_hunt_with_symmetry_finds_ships_that_fly():
     found = library.hunt("life", rules=12, seed=1, symmetry="D2_+1")
     ships = [ship for each in found for ship in each.ships]

@@ -28,7 +28,15 @@ def run(program):
     return result.stdout
 
 
-@pytest.mark.parametrize("cases", ["worst_formulas()", "worst_files()", f"formulas({COUNT})", f"files({COUNT})"])
+@pytest.mark.parametrize(
+    "cases",
+    [
+        pytest.param("worst_formulas()", marks=pytest.mark.long),
+        "worst_files()",
+        f"formulas({COUNT})",
+        f"files({COUNT})",
+    ],
+)
 def test_each_runs_or_is_refused(cases):
     outcomes = run(f"from tests.sim.continuous.costly_formulas import *; try_under_caps({cases})").split()
     assert {"runs", "refused"} <= set(outcomes)

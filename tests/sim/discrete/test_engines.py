@@ -118,6 +118,7 @@ def test_grids_that_end_near_a_border_between_tiles_agree_with_bgolly(grid, monk
         assert agrees_with_bgolly(rule + grid, rng, 701 if "/" in rule[:4] else 41, "QuickLife", (83, 84))
 
 
+@pytest.mark.sweep(sample=1)
 @needs_bgolly
 @pytest.mark.parametrize("rule", ["B3/S23", "B3-k/S23", "B0123478/S01234678", "B026/S1", "345/2/4"])
 def test_tiles_that_sleep_wake_and_are_dropped_agree_with_bgolly_at_odd_and_even_generations(rule, monkeypatch):
