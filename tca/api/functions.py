@@ -42,7 +42,7 @@ def open(
     seed: int | None = None,
     **settings: object,
 ) -> World:
-    """Open a pattern, an experiment, a Capow file, an array or a picture.
+    """Open a pattern, an experiment, a file of the program Capow, an array or a picture.
 
     Args:
         file: A path, or the name of a built-in pattern.
@@ -96,7 +96,10 @@ def create(
 
 
 def _started_from_pattern(given: Pattern, recipe: Recipe) -> Recipe:
-    """Return the recipe with a pattern as its start. A rule that cannot hold a pattern gets it as an array."""
+    """Return the recipe with a pattern as its start. A rule that cannot hold a pattern gets it as an array.
+
+    A *recipe* is all that is needed to make a world. Its `origin` is the cells that it starts from, and not a place.
+    """
     origin = SavedPattern(given.cells, given.turn).converted(given.rule, recipe.rule)
     if not origin.suits(recipe.rule):
         return started_from(given.to_numpy(), recipe)

@@ -32,9 +32,10 @@ class Pattern:
     """
 
     cells: pattern.Pattern
+    """The bare cells. Their class is also called `Pattern`, but it has no rule."""
     rule: CellRule = field(compare=False)
     turn: int = field(default=0, compare=False)
-    """The number of the step that comes next, in a rule whose steps take turns."""
+    """The number of the step that comes next, in a rule whose steps take turns. Under most rules it is always 0."""
 
     def _with(self, cells: pattern.Pattern) -> "Pattern":
         return Pattern(cells, self.rule, self.turn)

@@ -77,7 +77,7 @@ class CensusSearch(Search[Tally]):
 
 
 class HuntSearch(Search[RuleTrial]):
-    """A hunt through the rules near one rule. Each batch is the trial of one rule."""
+    """A hunt through the rules near one rule. Each batch is the result of running a few soups under one rule."""
 
     def __init__(self, start: CellRule, soups: Soups, rule_count: int) -> None:
         self._start = start

@@ -51,6 +51,11 @@ class World:
     __slots__ = ("__weakref__", "_saves_shown_quantity", "simulation")  # So that `world.feed = 1` raises.
 
     def __init__(self, history: History, saves_shown_quantity: bool = False) -> None:
+        """Start a world from a history, which is a start and any edits that were made after it.
+
+        With `saves_shown_quantity`, an array or a series is saved with the quantity that pictures show. That is wanted
+        when the user has set `quantity`.
+        """
         self._saves_shown_quantity = saves_shown_quantity
         self.simulation = Simulation(history)
         if self.simulation.refusal:

@@ -138,6 +138,7 @@ def main(options: Namespace) -> None:
     if WORDS_VARIABLE not in os.environ:
         print(script.replace("@TCA@", shlex.join([sys.executable, "-P", "-m", "tca"])))
         return
+    # `commands` and `parser_for` are not options. `tca.cli` gives them to every parser as defaults.
     words = os.environ[WORDS_VARIABLE].removesuffix(".").split("\n")
     for choice in sorted(set(_candidates(words, options.commands, options.parser_for))):
         if choice.startswith(words[-1]):

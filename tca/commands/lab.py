@@ -1,4 +1,8 @@
-"""`tca`: opens the lab."""
+"""`tca`: opens the lab.
+
+The *lab* is the full-screen interface. It shows an *experiment*: nine *panes*, each with a world of its own. The
+*profile* is the user's saved settings.
+"""
 
 import os
 import shutil
@@ -82,7 +86,8 @@ def _first_experiment(
     """Build the experiment that the lab starts with, and return it with the documents that were opened for it.
 
     All nine panes are filled, though fewer may be shown. The worlds of the files come first. Without any, a rule that
-    the options name fills them all, with a different seed in each. Any panes that are left get the showcase.
+    the options name fills them all, with a different seed in each. Any panes that are left get the showcase, which
+    is the fixed list of presets in `catalog.SHOWCASE`.
     """
     seed = open_options.seed_or_random()
     screen = Size(*shutil.get_terminal_size())

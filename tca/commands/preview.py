@@ -96,7 +96,8 @@ def main(options: Namespace) -> int:
         raise TcaError("--play takes one file; to see many move, open them with `tca FOLDER`")
     open_options = open_options_of(options, pane=options.pane)
     display = _choose_display(options)
-    may_use_dots = options.graphics != "blocks"  # A pipe's default of blocks may still give way to finer characters.
+    # Dots are braille. Only an explicit `--graphics blocks` forbids them, and not a pipe's default of blocks.
+    may_use_dots = options.graphics != "blocks"
     if is_in_fzf():  # fzf would leave the last file's image in place, even over an error.
         print(display.encoder(room).erase, end="", flush=True)
     if is_sheet:
@@ -131,7 +132,10 @@ def main(options: Namespace) -> int:
 
 
 def _advance_first_world(panes: Panes, steps: int | None) -> Simulation:
-    """Step the first world to the frame that is shown. Without `steps`, a generated world runs past its opening."""
+    """Step the first world to the frame that is shown.
+
+    Without `steps`, a new world that was given no cells takes the steps of its `head_start` setting.
+    """
     world = panes.worlds[0]
     recipe = world.simulation.world.recipe
     if steps is None and not (recipe.origin or world.generation):

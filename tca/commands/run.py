@@ -34,7 +34,7 @@ from tca.sim.world import Size
 FILM_SUFFIXES = (".gif", ".webp", ".csv")
 """The formats that record a run. Their writers take the `--steps` themselves."""
 PICTURE_SUFFIXES = (".png", ".gif", ".webp")
-"""The formats that are looked at, for which a generated world first runs past its opening."""
+"""The formats that are looked at, for which a world that was given no cells first takes its `head_start` steps."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -111,7 +111,10 @@ def _size_of_new_world(open_options: OpenOptions, resolution: Size | None) -> Si
 
 
 def _advance_worlds(panes: Panes, options: Namespace, steps: int, is_picture: bool) -> None:
-    """Step every world by `--skip`, and then by `steps`."""
+    """Step every world by `--skip`, and then by `steps`.
+
+    For a picture with neither `--skip` nor `--steps`, a world that was given no cells skips its `head_start` steps.
+    """
     skips_opening = is_picture and options.steps is None and options.skip is None
     place = errors_located_at(options.file) if options.file else nullcontext()
     with place, progress_bar("Running") as show_progress:

@@ -78,7 +78,7 @@ def _process_pool(count: int) -> Iterator[Workers]:
         pool = ProcessPoolExecutor(count, context, initializer=_set_up_worker, initargs=(receiver,))
 
     def start(task: Callable[[], Any]) -> Callable[[], Any]:
-        with ctrl_c_kept_from_children():  # So that Ctrl-C reaches only this process.
+        with ctrl_c_kept_from_children():  # Submitting may start a worker, and Ctrl-C must not reach that.
             return pool.submit(task).result
 
     try:

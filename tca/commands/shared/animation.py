@@ -1,4 +1,8 @@
-"""`tca preview --play`: animates a world in place, below the prompt."""
+"""`tca preview --play`: animates a world in place, below the prompt.
+
+An *encoder* turns a picture into text for the terminal. Each frame ends with a *probe*, a question that the terminal
+answers once it has drawn the frame. The *pacer* uses those replies to keep frames from queueing on a slow link.
+"""
 
 import os
 import select
@@ -136,7 +140,8 @@ class _Screen:
         if not self._rows_drawn:
             return HIDE_CURSOR if self._is_terminal else ""
         if self._is_resized or not self._is_terminal:
-            # A resize may have wrapped the old rows. A previewer has no cursor, but starts afresh at each clearing.
+            # A resize may have wrapped the old rows. A pipe to a previewer has no cursor to move, but the
+            # previewer starts afresh whenever the screen is cleared.
             return CLEAR_SCREEN
         rows_up = self._rows_drawn - 1
         return f"\r\x1b[{rows_up}A" if rows_up else "\r"
@@ -148,6 +153,7 @@ def play(
     """Animate a world for some seconds, or until a signal, which is raised as `KeyboardInterrupt`.
 
     `layout` gives the best encoder, and the columns and rows of the picture, for the terminal as it now is.
+    `late_replies` is the number of replies that the terminal still owes to earlier questions, and that are ignored.
     """
     first_encoder, _ = layout()
     scheduler = FrameScheduler(first_encoder, fps, Pacer(late_replies=late_replies))

@@ -45,7 +45,10 @@ def _row_as_image(worlds: Sequence[World | None], tile: Size, encoder: Encoder) 
 
 
 def _row_as_text(worlds: Sequence[World | None], tile: Size, encoder: Encoder, may_use_dots: bool) -> str:
-    """Draw worlds side by side in characters, each with the encoder that suits it. A file that failed leaves a gap."""
+    """Draw worlds side by side in characters. A file that failed leaves a gap.
+
+    With `may_use_dots`, each world is drawn in braille if that would be sharper.
+    """
     lines_by_tile = []
     for world in worlds:
         if world:

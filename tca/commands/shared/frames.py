@@ -1,4 +1,7 @@
-"""One frame of a world, and its caption, as the previews print them."""
+"""One frame of a world, and its caption, as the previews print them.
+
+A `room` is the columns and rows of text that a frame may fill. An `Encoder` turns a picture into that text.
+"""
 
 from dataclasses import replace
 from unicodedata import combining, east_asian_width
@@ -21,7 +24,7 @@ MIN_NAME_COLUMNS = 12
 
 
 def _look(world: World) -> Settings:
-    """Return the world's look, with a camera that follows the pattern if the world is endless."""
+    """Return the world's settings of colour and view, with a camera that follows the pattern if it is endless."""
     return {**world.recipe.look, "follow": world.is_endless}
 
 
@@ -30,7 +33,7 @@ def _camera(world: World) -> Camera:
 
 
 def sharpest_text(encoder: Encoder, world: World, room: Size) -> Encoder:
-    """Return an encoder of dots if that would show this world more sharply, or else the encoder that is given."""
+    """Return an encoder of braille if that would show this world more sharply, or else the encoder that is given."""
     return braille_if_sharper(encoder, world, _camera(world), room)
 
 

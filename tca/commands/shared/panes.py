@@ -1,4 +1,7 @@
-"""The worlds of a file or a rule, for the commands, which work on every automaton of a file."""
+"""The worlds of a file or a rule, for the commands, which work on every automaton of a file.
+
+They are called *panes* because the lab shows each in a pane of its own.
+"""
 
 from contextlib import nullcontext
 from typing import NamedTuple, Self
@@ -20,7 +23,10 @@ class Panes(NamedTuple):
 
     @classmethod
     def of(cls, file: str | None, open_options: OpenOptions, size: Size = DEFAULT_SIZE, fits: bool = False) -> Self:
-        """Open a file, or without one make a world of `size` from the rule or the preset that the options name."""
+        """Open a file, or without one make a world of `size` from the rule or the preset that the options name.
+
+        With `fits`, the view of a file's cells shows them all, unless a setting says otherwise.
+        """
         seed = open_options.seed_or_random()
         if file is not None:
             with reading([file]):

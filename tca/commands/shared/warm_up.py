@@ -1,6 +1,8 @@
 """Hides or explains the wait for the compiler on a new install.
 
 Run as a program, this module compiles the kernels that the lab will want into the cache.
+
+A *kernel* is a function that numba compiles on its first call. The *encoder* turns pictures into text for the terminal.
 """
 
 import os

@@ -14,7 +14,7 @@ from tca.sim.discrete.pattern import Pattern
 from tca.sim.discrete.rule import CellRule
 
 QUICK_BATCH = 2000
-"""The number of collisions in a batch, under a rule that runs in tiles."""
+"""The number of collisions in a batch, under a rule of the 3x3 neighbourhood, which has the quickest engine."""
 SLOW_BATCH = 20
 """The number of collisions in a batch, under any other rule."""
 
@@ -45,7 +45,7 @@ def colliding_rule(rule: CellRule) -> CellRule:
         raise TcaError(f"{excerpt(rule.name)} has no collisions: it fills empty space at once")
     if rule.ndim != 2:
         raise TcaError(f"{excerpt(rule.name)} has no collisions: it is not of two dimensions")
-    if not rule.is_uniform and rule.weights is not None:  # Most of the courses would be missed.
+    if not rule.is_uniform and rule.weights is not None:  # Most of the ways to meet would be missed.
         raise TcaError(f"{excerpt(rule.name)} has no collisions: tca cannot turn a pattern of triangles")
     return (rule.unmarked or rule).with_grid(None)
 

@@ -43,7 +43,8 @@ OFFSET_BITS = 2 * AXIS_BITS
 class Track(NamedTuple):
     """A periodic pattern in one orientation.
 
-    Under a rule that slides, each phase is moved to where it would be at generation 0, so that any can begin a run.
+    A rule *slides* if each of its steps is the last one moved diagonally, as with Margolus blocks. Under such a rule,
+    each phase is moved to where it would be at generation 0, so that any can begin a run.
     """
 
     phases: list[Pattern]
@@ -171,6 +172,7 @@ class _CourseFinder:
         """Return a step and an offset for each course with this lead, at which the ship first enters the zone."""
         steps, offsets = self._all_contacts(ship, lead)
         # Take the whole drifts out of each offset. What is left names its course, and each drift is a span of time.
+        # With a drift of (1, 1), a contact at offset (5, 3) is on the course of offset (1, -1), four spans later.
         spans = (offsets @ drift) // (drift @ drift)
         course_numbers = (offsets - np.outer(spans, drift)) @ (1, 2**32)
         earliest_first = np.argsort(steps + spans * self._span, kind="stable")

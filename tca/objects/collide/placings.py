@@ -1,4 +1,8 @@
-"""Forecasts what would come of putting a stamp down beside some cells, and finds where that gives something clean."""
+"""Forecasts what would come of putting a stamp down beside some cells, and finds where that gives something clean.
+
+A *stamp* is a pattern that the user is about to put down in the lab. A placing is *clean* if it settles, and leaves at
+most one object that the cells would not have left anyway.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -15,7 +19,7 @@ from tca.sim.names import counted
 
 FORECAST_LIMITS = Limits(generations=10_000, cells=2500)
 FORECAST_SECONDS = 0.5
-"""The time that one forecast may take under a rule that has no quick way, since the user is waiting for it."""
+"""The time that one forecast may take where `outcome_of` has no quick way. It is short, as the user is waiting."""
 MAX_POPULATION = 20_000
 """The most live cells, in the stamp and round it, for which a forecast is made."""
 MAX_STAMP_SIDE = 2000

@@ -1,5 +1,8 @@
 """Finds places for many reactions on one plane, so that nothing that one makes ever meets anything of another's.
 
+A *reaction* is one collision and all that comes of it. The plane is the *sheet* that `tca collide -o` writes, and is
+divided into squares of side `pitch`.
+
 A reaction is reduced to a few boxes: one that stands still and holds all that happens until it settles, and one for
 each spaceship that leaves. Reactions that stay within one square of the sheet fill it in rows. Each of the others
 then takes the nearest square from which none of its boxes meets any that is there already.
@@ -9,7 +12,7 @@ A box is an array of four rows, each of an x and a y:
     LOW       its least corner, as at generation 0
     HIGH      its greatest corner, as at generation 0
     VELOCITY  the cells that it moves in a generation
-    START     the generation from which it exists, twice
+    START     the generation from which it exists, as both the x and the y
 """
 
 import math

@@ -1,4 +1,8 @@
-"""The cycle that a periodic shape goes through. A long one keeps a few numbers for each phase, and not its cells."""
+"""The cycle that a periodic shape goes through. A long one keeps a few numbers for each phase, and not its cells.
+
+A `Cycle` belongs to a shape. *The rule's cycle* is another thing: a few rules take several different steps in turn, and
+`steps_in_cycle` counts them. For most rules it is 1.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -33,7 +37,8 @@ class Cycle:
     """The phases of a shape, from `generation` until its cells and the rule's own cycle both come round again.
 
     Its `length` and `shift` are of that whole round. Its `period` and `displacement` are of the cells alone, and are
-    smaller only under a rule whose steps take turns.
+    smaller only under a rule whose steps take turns, or under which a shape's place matters. For example, a shape that
+    never changes under a rule of three steps has `length` 3 and `period` 1.
     """
 
     rule: CellRule
@@ -46,7 +51,10 @@ class Cycle:
     cells: Array | None
     """The cells of every phase's box, one after another, or None if they are too many to store."""
     blocks_seen: Array
-    """A row for each step of the rule's cycle from `generation`, which is nonzero for each 3x3 block that occurs."""
+    """A row for each step of the rule's cycle from `generation`, which is nonzero for each 3x3 block that occurs.
+
+    It is filled in only under a 2D rule of the 3x3 neighbourhood.
+    """
 
     @property
     def length(self) -> int:
@@ -105,7 +113,7 @@ class Cycle:
 
     @cached_property
     def period(self) -> int:
-        """The generations after which the cells repeat. Under a rule of several steps, that may be before it does."""
+        """The generations after which the cells repeat, even if the rule's cycle has not yet come round."""
         if self.rule.steps_in_cycle > 1 or not self.rule.is_uniform:
             for steps in divisors(self.length)[:-1]:
                 if steps % self.rule.background_period == 0 and self._repeats_after(steps):

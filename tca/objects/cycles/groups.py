@@ -35,7 +35,10 @@ class Groups(NamedTuple):
 
 @cache
 def _key_layout(distances: tuple[int, ...]) -> tuple[Array, Array]:
-    """Return the weight of each axis in a key, and the offsets of the keys of the nearby rows that are not later."""
+    """Return the weight of each axis in a key, and what to add to a key to reach each row that is to be searched.
+
+    Those are a cell's own row and the nearby rows before it. A cell of a later row makes the join from its own side.
+    """
     bits_per_axis = KEY_BITS // len(distances)
     weights = 1 << (bits_per_axis * np.arange(len(distances)))
     row_ranges = [range(-distance, distance + 1) for distance in distances[1:]]
@@ -94,6 +97,9 @@ def _find_groups(
             high_half = (mixed >> 32) & 0xFFFFFFFF
             hashes[group] = (mixed ^ high_half) * SECOND_MULTIPLIER
     return count
+
+
+# The functions below have no decorator, but numba compiles them into the kernel above.
 
 
 def _join_to_row(keys: Array, order: Array, row_offset: Any, x_distance: int, parents: Array) -> None:

@@ -9,7 +9,7 @@ from tca.objects.pause import Pause
 from tca.sim.geometry.region import Region
 
 MAX_MODS_PER_PERIOD = 6
-"""A pattern that comes back turned or mirrored is itself again after at most this many times, as on hexagons."""
+"""The most times that a pattern's mod can go into its period. It is 6 for one that turns by 60 degrees on hexagons."""
 
 
 def bounding_box_of(cycle: Cycle) -> tuple[int, ...]:
@@ -38,7 +38,7 @@ def volatility_of(cycle: Cycle, pause: Pause) -> float:
 
 
 def mod_of(cycle: Cycle) -> int | None:
-    """Return the generations after which a 2D pattern comes back in any orientation, or None if it is not 2D."""
+    """Return a pattern's *mod*: the generations until it comes back, perhaps turned or mirrored. None if not 2D."""
     rule = cycle.rule
     if rule.ndim != 2:
         return None

@@ -2,6 +2,9 @@
 
 A rule does not say which symmetries it has, so each is tested: on the rule's weights if it only sums its neighbours,
 on a random soup if it works in blocks, and otherwise on a large sample of 3x3 neighbourhoods.
+
+*Block* has two senses here. A rule that works in blocks, as Margolus rules do, cuts the plane into squares of side
+`stride`. The 3x3 blocks of the sample are each just a cell and its neighbours.
 """
 
 from collections.abc import Callable

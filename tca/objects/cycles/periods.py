@@ -35,7 +35,9 @@ def speed_of(displacement: tuple[int, ...], period: int) -> str:
 def find_steady_growth(populations: Array) -> tuple[int, int] | None:
     """Find the shortest period with which the later half of some populations grows evenly, if there is one.
 
-    Return that period and the mean number of cells that it adds, which is 0 if the population only oscillates.
+    Growth is even, or *steady*, if from any generation the next period adds as much as the last did. Return that
+    period and the mean number of cells that it adds, which is 0 if the population only oscillates. For example,
+    5, 7, 6, 8, 7, 9, ... gives (2, 1).
     """
     later = populations[len(populations) // 2 :]
     periods = np.arange(1, (len(later) - 1) // MIN_REPEATS + 1)

@@ -16,6 +16,9 @@ For each phase, it writes a row of the table of phases, and appends the cells of
 then steps the shape onto a second board, finds the box round the new live cells, and copies that box back to the
 inset. So a spaceship never runs off the board: only the box's place on the plane changes. The kernel returns when
 the shape is the first one again, or has died, or has outgrown the board, or when the table is full.
+
+The kernel is `_record_phases`. The functions after it have no decorator, but numba compiles them into it. It steps a
+3x3 rule by a decision tree, and a *lattice rule*, which may see further, by calling that rule's own machine code.
 """
 
 from collections.abc import Iterator
@@ -77,7 +80,7 @@ class Phases(NamedTuple):
     following: Pattern
     """The phase after the last one in the table."""
     has_returned: bool
-    """True if `step_pattern` is the first shape again, and will run as that did."""
+    """True if `following` is the first shape again, and will run as that did."""
 
 
 def step_through_phases(
@@ -245,7 +248,9 @@ def _step_by_tree(
 ) -> None:
     """Step the `width` by `height` cells from (1, 1) onto `next_board`, under a 3x3 rule.
 
-    A block's entry in `blocks_seen` is one more than its result. Under two states, that saves asking the tree again.
+    `block` has a bit for each cell of a 3x3 neighbourhood, which is set if the cell is in state 1. Its entry in
+    `blocks_seen` is 0 until it occurs, and then one more than the state that it leads to. Under two states, that
+    serves as a cache, and saves asking the tree again.
     """
     has_two_states = nodes.shape[1] == 2
     for y in range(height):

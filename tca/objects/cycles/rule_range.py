@@ -32,7 +32,7 @@ def rule_range(cycle: Cycle, pause: Pause) -> tuple[CellRule, CellRule] | tuple[
 
 
 def _range_of_ranged_rule(cycle: Cycle, rule: RangedRule, pause: Pause) -> tuple[RangedRule, RangedRule]:
-    """Return the range in HROT's notation, since its counts of neighbours may have gaps."""
+    """Return the range in HROT's notation, which can list any counts of neighbours, and not only one interval."""
     rule = rule.as_hrot
     counts_at_dead_cells = {0}  # Far from the pattern, a dead cell has no neighbours.
     counts_at_live_cells: set[int] = set()

@@ -51,7 +51,11 @@ class LabelledCells(NamedTuple):
         return [LabelledCells(places[start:end], states[start:end], labels[start:end]) for start, end in spans]
 
     def block_corner(self, stride: int) -> Array:
-        """Return the place of the first cell, rounded down to a multiple of `stride`, which is a power of two."""
+        """Return the place of the first cell, rounded down to a multiple of `stride`, which is a power of two.
+
+        A rule's stride is the shortest move that leaves a pattern running the same. It is 2 under a rule of 2x2 blocks
+        or of triangles, and otherwise 1.
+        """
         corner: Array = self.places[0] & -stride
         return corner
 

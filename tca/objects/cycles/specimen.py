@@ -55,8 +55,9 @@ class Specimen(NamedTuple):
         best = None
         phases = islice(chain([cycle.first], cycle.later_phases()), cycle.length)
         for generation, phase in enumerate(phases, cycle.generation):
-            # An apgcode opens at generation 0, so only the phases at the start of the rule's own cycle will do. Under a
-            # rule that slides, any phase can be moved to where it would run as at generation 0.
+            # A pattern that is read from an apgcode starts at generation 0. So under a rule whose steps take turns,
+            # only the phases that come before its first step will do. A rule that *slides* is an exception: each of
+            # its steps is the last one moved diagonally, as with Margolus blocks, so any phase will do if it is moved.
             if generation % (rule.slide or rule.steps_in_cycle) == 0:
                 pause()
                 slid = generation * rule.slide

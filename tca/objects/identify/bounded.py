@@ -130,7 +130,7 @@ def _shortest_way_round(distance: int, side: int | None) -> int:
 
 def _sliding_sides(world: Discrete) -> SlidingSides:
     """Find the axes along which every place is like every other, so that a pattern runs the same if it is moved."""
-    if not isinstance(world, PatternWorld):
+    if not isinstance(world, PatternWorld):  # Then it is a single row of cells.
         is_ring = world.recipe.values["edge"] == "wrap"
         return [world.recipe.size.width if is_ring else None]
     if not world.rule.is_uniform:
@@ -201,7 +201,8 @@ def _describe_periodic(
         cycle = find_cycle(shape, rule.with_grid(None), math.lcm(period, rule.steps_in_cycle), world.generation, pause)
         if cycle and cycle.period == period and cycle.displacement == displacement:
             identity = Identity.of(cycle, pause)
-            # In other rules, a pattern that can see itself round the back of its grid may well run differently.
+            # The range of rules was found on the endless plane. If the grid is so small that the pattern can see itself
+            # round the back, it may well run differently there under the other rules of that range.
             needed_sides = cycle.sizes.max(axis=0) + 2 * rule.reach
             if any(0 < side < needed for side, needed in zip(world.grid.size, needed_sides, strict=True)):
                 return replace(identity, min_rule=None, max_rule=None)
@@ -226,8 +227,10 @@ def _measure_heat(world: Discrete, period: int, pause: Pause) -> float:
 def _take_census(world: Discrete, sides: SlidingSides, pause: Pause) -> dict[str, int] | None:
     """Count the objects of a world that has settled, or return None if any could not stand alone on an endless plane.
 
-    The world is watched for ever longer windows, until the clusters that repeat account for all its cells. A torus is
-    given a margin of cells from its far side, so that an object that lies across an edge is seen whole.
+    The world is watched for ever longer *windows* of generations. The cells that were ever alive in one fall into
+    separate *clusters*, as `tca.objects.settling` explains. The count is made once the clusters that repeat account for
+    all the world's cells. A torus is given a margin of cells from its far side, so that an object that lies across an
+    edge is seen whole.
     """
     rule = world.recipe.rule
     if not isinstance(rule, CellRule) or not rule.has_objects or 0 in sides:

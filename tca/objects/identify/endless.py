@@ -12,6 +12,10 @@ At ever longer intervals, the later half of the populations is examined:
 - If it is level, `settling/ash.py` tries to prove that only separate objects are left, which will never meet. Those
   objects are then run backwards, to find the first generation at which there was nothing else.
 
+Those tests use some words of their own. The *core* of a gun or a puffer is its repeating part, and *ash* is what a
+pattern has settled into. A *window* is a run of generations for which a pattern is watched, to see which parts repeat.
+Its length is a whole number of *beats*, and under most rules a beat is 12 generations.
+
 A pattern that passes no test before the time runs out, or that grows too large, is given up.
 """
 
@@ -64,6 +68,7 @@ MAX_LEVEL_DRIFT = 0.02
 WINDOWS_PER_AGE = 8
 """The age of a pattern divided by the longest window for which it is watched, which keeps the tests cheap."""
 SLOW_SHIP_GENERATIONS_PER_CELL = 16
+"""The pace that is allowed for a slow ship, which may cross the starting pattern and wreck a gun or a puffer."""
 SLICE_SECONDS = 0.05
 """The time for which a world is stepped between two checks of the time limit."""
 
@@ -215,7 +220,8 @@ class _EndlessRun:
             objects_later, loose_later = self._count_objects(later.pattern, later.generation, SHORT_WINDOW_BEATS)
             if loose_later == loose_now:
                 return commonest_first(objects_later - objects_now) or None
-            # A dense stream cannot be told from the core, but the part by which it has grown stands alone.
+            # The loose cells have changed in number, as when a stream is too dense to be split from the core. So lay
+            # the two patterns with their cores together, and count objects only in the cells by which they differ.
             moved = now.pattern.moved(gun_or_puffer.displacement or (0,) * self._rule.ndim)
             lost, loose_lost = self._count_objects(moved - later.pattern, now.generation, WINDOW_BEATS)
             gained, loose_gained = self._count_objects(later.pattern - moved, later.generation, WINDOW_BEATS)
@@ -280,6 +286,7 @@ class _EndlessRun:
 
         if had_settled_at(earliest):
             return earliest
+        # A binary search, since once it has settled it stays so.
         return bisect_left(range(age_now), True, lo=earliest, key=had_settled_at)
 
 

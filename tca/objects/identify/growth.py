@@ -37,13 +37,14 @@ MAX_VIEWS_TESTED = 4
 """The number of moves with the best scores that are tested by running the pattern."""
 
 SHORT_GROWTH_PERIOD = 100
-"""The period of the population, in generations, below which the larger multiple of it is affordable."""
+"""The period of the population, in generations, below which `SHORT_PERIOD_MULTIPLE` is affordable."""
 SHORT_PERIOD_MULTIPLE = 12
 """The periods of the population over which a move is measured.
 
 A core that mirrors or turns as it goes has a period of up to six times that of its population.
 """
 LONG_PERIOD_MULTIPLE = 2
+"""The same, for a population whose period is longer."""
 MAX_HIDDEN_MULTIPLE = 4
 """The factor by which a part that does not change the population, such as a blinker, can lengthen the period."""
 
@@ -105,8 +106,8 @@ def _keys_of(places: Array) -> Array:
 def find_gun_or_puffer(world: PatternWorld, growth_period: int, age: int, advance: Advance) -> Identity | None:
     """Return the kind, period and speed of a steadily growing world, if it is one gun or puffer. It is not changed.
 
-    `growth_period` is the period of its population, which is a part or a multiple of the core's. `age` is the number
-    of generations for which it has run.
+    `growth_period` is the period of its population, which is a divisor or a multiple of the core's. `age` is the
+    number of generations for which it has run.
     """
     return _CoreFinder(world, growth_period, age, advance).find()
 
@@ -191,7 +192,11 @@ class _CoreFinder:
         return None
 
     def _changes_only_far_end(self, steps: int, displacement: Array, max_cells_lost: int) -> bool:
-        """Test that no cell is changed by `steps` both now and later. The far end is never twice in one place."""
+        """Test whether `steps` is a period of the core, by comparing what it changes now with what it changes later.
+
+        The far end has moved away by then, so its changes are in new places. A cell that changes in the same way both
+        times must be nearer the core, and shows that the core has not come round.
+        """
         lost_now, gained_now = self._changes_in(self._world, steps, displacement)
         if lost_now.population > max_cells_lost:
             return False

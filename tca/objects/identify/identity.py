@@ -1,4 +1,7 @@
-"""The result of identifying a pattern, and the ways to build one from a cycle or from ash."""
+"""The result of identifying a pattern, and the ways to build one from a cycle or from ash.
+
+A *cycle* is all the phases of a periodic pattern. *Ash* is the separate objects that a pattern has settled into.
+"""
 
 import math
 from collections import Counter
@@ -61,7 +64,7 @@ class Identity:
 
     @classmethod
     def moving(cls, period: int, displacement: tuple[int, ...], kind: str = "") -> Self:
-        """Describe only the motion of something periodic. Unless `kind` is given, it follows from that motion."""
+        """Describe something periodic by only its period and its motion, if any. Those decide `kind`, unless given."""
         kind = kind or kind_of(period, displacement)
         if not any(displacement):
             return cls(kind, period)

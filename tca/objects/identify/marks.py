@@ -1,4 +1,8 @@
-"""Identifies a world of a History or Super rule by its live cells. Its trails would make every spaceship a puffer."""
+"""Identifies a world of a History or Super rule by its live cells. Its trails would make every spaceship a puffer.
+
+Such a rule, like Golly's LifeHistory, runs a two-state rule. Its extra states, the *marks*, only label cells, for
+example as having once been alive.
+"""
 
 import re
 from collections.abc import Callable

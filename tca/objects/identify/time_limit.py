@@ -9,7 +9,7 @@ from tca.sim.world import World
 
 
 class TimeLimit:
-    """A limit in seconds, which also reports progress. Time that the compiler takes does not count."""
+    """A limit in seconds, which also reports progress. Time that numba spends compiling does not count."""
 
     def __init__(self, world: World, seconds: float, progress: Callable[[int, float], object]) -> None:
         self.world = world

@@ -1,4 +1,9 @@
-"""Proves that a pattern has settled, and says into what. The package's docstring explains the proof."""
+"""Proves that a pattern has settled, and says into what. The package's docstring explains the proof.
+
+A *window* is the run of generations for which a pattern was watched, and its *envelope* is every cell that was alive in
+that time. The envelope falls into *groups* that are too far apart to have affected each other. A group that repeats by
+itself is a `Cluster`, and its *course* is a moving box that always holds it.
+"""
 
 import math
 from collections.abc import Sequence
@@ -38,6 +43,7 @@ class Cluster(NamedTuple):
     specimens: tuple[Specimen, ...]
     """The objects that it is made of."""
     period: int
+    """The `length` of its cycle, which may be a multiple of the period of its cells."""
     is_moving: bool
     course: bytes
     """A moving box that always holds the cluster, as the bytes of an array of floats, indexed [row, axis].
@@ -148,6 +154,7 @@ class Recogniser:
     def _time_to_meet(self, clusters: list[Cluster], anchors: Array, window: int) -> float:
         if not clusters:
             return math.inf
+        # This relies on the order of the fields of `Cluster`.
         _cycles, _specimens, periods, are_moving, courses = zip(*clusters, strict=True)
         if not any(are_moving):
             return math.inf

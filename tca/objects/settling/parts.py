@@ -1,4 +1,9 @@
-"""Splits any pattern into its objects, and finds the copies of one pattern in another."""
+"""Splits any pattern into its objects, and finds the copies of one pattern in another.
+
+A pattern is watched for a *window* of generations, which is counted in *beats*. Under most rules, a beat is 12
+generations. The cells that are alive in that time fall into separate *clusters*, and each cluster that repeats is split
+into objects.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias

@@ -4,6 +4,8 @@ While it runs a pattern, a `TileSoupRunner` can note a fingerprint of each gener
 for each live cell. Once the pattern has settled, the objects that are left can be run backwards by arithmetic alone,
 which gives the fingerprints that they would have had if they had always been there. The pattern settled just after
 the last generation at which the two fingerprints differ.
+
+A *cluster* is one object, or a few that lie close together. `Cycle.record` gives the layout of its phases.
 """
 
 from tca.objects.cycles.cycle import RECORD_LENGTH, RECORD_PHASE_STARTS, RECORD_SHIFT
@@ -34,9 +36,8 @@ def find_settling_generation(fingerprints: Array, found_at: int, records: Array,
             phase_end = record_start + records[record_start + RECORD_PHASE_STARTS + phase + 1]
             for cell in range(phase_start, phase_end, NUMBERS_PER_CELL):
                 expected += cell_fingerprint(x + records[cell], y + records[cell + 1], records[cell + 2])
-            record_start += records[
-                record_start + RECORD_PHASE_STARTS + period
-            ]  # A record ends where its last phase does.
+            # A record ends where its last phase does.
+            record_start += records[record_start + RECORD_PHASE_STARTS + period]
         if expected != fingerprints[generation]:
             return generation + 1
     return 0

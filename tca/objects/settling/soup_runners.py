@@ -1,4 +1,8 @@
-"""Chooses and sets up the soup runner for a rule. The runners themselves live with their engines."""
+"""Chooses and sets up the soup runner for a rule. The runners themselves live with their engines.
+
+A *soup runner* steps a pattern until it seems to repeat, which it looks for once in each *beat* of a few generations.
+Rules of the 3x3 neighbourhood run on *tiles* of bits, and others on the *lattice*, which has a byte for each cell.
+"""
 
 import math
 from functools import lru_cache

@@ -1,4 +1,8 @@
-"""Finds the guns and puffers in a soup that does not settle."""
+"""Finds the guns and puffers in a soup that does not settle.
+
+Once the soup grows steadily, it is watched for a *window* of generations, and split into *clusters* that stayed too far
+apart to affect each other. A gun or a puffer is among the clusters that do not repeat.
+"""
 
 import math
 from itertools import islice
@@ -35,9 +39,8 @@ def find_guns_and_puffers(soup: Pattern, rule: CellRule, limits: Limits) -> list
             if is_past_limits or world.generation == next_test:
                 growth_period, gain = find_steady_growth(np.array(populations)) or (0, 0)
                 if gain > 0:
-                    world.step(
-                        -world.generation % rule.steps_in_cycle
-                    )  # A window begins where the rule's own cycle does.
+                    # A window begins where the rule's own cycle does.
+                    world.step(-world.generation % rule.steps_in_cycle)
                     return _titles_of_growing_parts(world.pattern, rule, growth_period) or [UNNAMED_TITLE]
                 if is_past_limits:
                     return []

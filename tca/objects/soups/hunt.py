@@ -1,6 +1,7 @@
 """A hunt: a walk through the rules near one rule, in search of objects that it lacks.
 
 Each step mutates the starting rule, or an earlier rule that had a new spaceship, and runs a few soups under the result.
+That is the rule's *trial*. A *find* is a spaceship, or an oscillator of long period, that the starting rule lacks.
 """
 
 import math
@@ -34,7 +35,7 @@ MIN_GENERATIONS_COMPARED = 128
 """The generations for which an object is run in the starting rule, where it may work with a longer period."""
 MIN_TRIALS_UNDER_WAY = 8
 TRIALS_DONE_PER_EXTRA = 3
-"""One more trial may be under way for each time that this many are finished."""
+"""The finished trials that allow one more to be under way. With 30 finished, 8 + 30 // 3 may be under way at once."""
 SHIP_WORTH = 10
 """The points that a spaceship adds to a rule's score. Any find also adds 1 for each doubling of its period."""
 

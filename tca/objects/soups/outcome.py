@@ -1,4 +1,8 @@
-"""Finds what a small pattern leads to. The answer is that of `identify`, and far quicker where tiles can run it."""
+"""Finds what a small pattern leads to. The answer is that of `identify`, and far quicker where tiles can run it.
+
+*Tiles* are the engine for rules of the 3x3 neighbourhood. As they run, they can note a *fingerprint*, or hash, of each
+generation, from which `settling_time.py` finds when the pattern settled without running it again.
+"""
 
 import threading
 from functools import lru_cache

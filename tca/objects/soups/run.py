@@ -4,7 +4,8 @@ A `SoupRunner` steps a soup quickly, and stops when it seems to repeat. A `Recog
 settled. `run_until_settled` goes back and forth between the two.
 
 A *beat* is the few generations between the runner's checks for repetition. A *window* is the run of generations that
-the proof watches, and is a whole number of beats. *Ash* is what a soup has settled into.
+the proof watches, and is a whole number of beats. Its *envelope* is every cell that is alive in that time, and falls
+into *clusters* that are too far apart to affect each other. *Ash* is what a soup has settled into.
 """
 
 import hashlib
@@ -73,7 +74,7 @@ THOROUGH_LIMITS = Limits(generations=60_000, cells=20_000, last_window=10_000)
 
 
 class SoupOutcome(NamedTuple):
-    """The result of running one soup."""
+    """The result of running one soup. `Tally.count` unpacks it, and so relies on the order of the fields."""
 
     soup: int
     """The soup's number."""
@@ -85,7 +86,10 @@ class SoupOutcome(NamedTuple):
 
 
 def soup_rule(rule: Rule) -> CellRule:
-    """Return a rule on an endless grid and without marks, or raise if soups cannot be run under it."""
+    """Return a rule on an endless grid and without marks, or raise if soups cannot be run under it.
+
+    Marks are the extra states of a rule such as LifeHistory, which only label the cells of a two-state rule.
+    """
     if not isinstance(rule, CellRule):
         raise TcaError(f"{excerpt(rule.name)} has no soups; they need a rule of cells on a grid, such as B36/S23")
     if not rule.has_objects:

@@ -75,7 +75,8 @@ class Tally:
     def count(self, outcomes: Iterable[SoupOutcome], out_of: float = math.inf) -> Self:
         """Add some outcomes, and return this tally.
 
-        If it is to be a verdict on `out_of` soups, this stops as soon as too many have not settled.
+        `out_of` is the number of soups on which the rule is to be judged. This stops as soon as `UNSETTLED_SHARE` of
+        that many have not settled, since the rest could not make it a rule that mostly settles.
         """
         for soup, fate, specimens, settled_by in outcomes:
             self.slowest.append((settled_by, soup))
