@@ -1,7 +1,14 @@
 """Random numbers for rules. Each is a hash of the seed, the generation and the cell, so there is no state to save.
 
-A cell's number is `fraction(mixed(cell_key(row_key(seed, generation, y), x, variable), draw))`. These functions are run
-both by numpy and by numba, and formulas/sweep.py repeats them in machine code. All three must agree to the bit.
+A cell's number is
+
+    fraction_from_hash(hash_pair(cell_key(row_key(seed, generation, y), x, variable), draw))
+
+where `draw` is a whole number that tells apart several random numbers for the same cell. These functions are run both
+by numpy and by numba, which compiles them into the sweep of a rule in Python. formulas/sweep_writer.py repeats them in
+machine code. All three must agree to the bit. numba widens integer arithmetic to 64 bits, hence the many casts.
+
+The "generators" of this module are those of `random` and `numpy.random`, and not the cells that a sine drives.
 """
 
 import random
@@ -44,7 +51,7 @@ def row_key(seed: Any, generation: int, y: int) -> Any:
 
 
 def cell_key(row: Any, x: int, variable: int) -> Any:
-    """Set one variable of one cell apart, given its `row_key`. This is cheap, since most rules never hash it."""
+    """Set one variable of one cell apart, given its `row_key`. It is only a sum, and is hashed at each draw."""
     return np.uint32(row + np.uint32(x) + np.uint32(np.uint32(variable) * FIRST_MULTIPLIER))
 
 

@@ -1,6 +1,10 @@
-"""The shapes of Lenia's kernels and of its growth curves. Both tables are in the order of Chan's numbers for them.
+"""The shapes of Lenia's kernels and of its growth curves.
 
-A kernel is made of rings of equal width, from the middle out. Each ring has the shape of a core, and a height.
+A *kernel* is the weights of a neighbourhood. It is made of rings of equal width, from the middle out. The weight across
+each ring follows a curve, the *core*, times that ring's own *height*.
+
+The order of `CORES` and of `GROWTHS` must not change, since the files of Bert Chan, Lenia's author, choose from them by
+number.
 """
 
 import re

@@ -11,7 +11,7 @@ from tca.sim.rule import Rule
 
 
 class Stepper(Protocol):
-    """Works out the next cells of a field. It keeps no state of its own, so all of a rule's fields share it."""
+    """Works out the next cells of a field. It keeps nothing of any one field, so a rule's fields share it."""
 
     ghosts: tuple[int, int]
     """The rows and columns of ghost cells that the stepper needs beyond each side."""
@@ -36,15 +36,16 @@ class FieldRule(Rule):
     channels: tuple[str, ...]
     """The names of a cell's variables."""
     own_parameters: Parameters
+    """The rule's own numbers, as opposed to its `world_parameters`, such as the start and the edge."""
     start: str = "fourier"
     """The default of the `start` setting."""
     rest: tuple[float, ...] = ()
-    """The first value of each channel after the first, where the start gives it none. Any others begin at 0."""
+    """The starting values of channels 1, 2 and so on, for those that the start gives no pattern. The default is 0."""
     look: Settings = field(default_factory=dict)
     lively: bool = True
     reversible: bool = False
     has_velocity: bool = False
-    """Whether the second channel is a velocity, which smoothing and generators bring to rest."""
+    """Whether the second channel is a velocity, which is set to 0 by smoothing, and in a generator's cell."""
     is_clamped = True
     """Whether the first channel stays within `max_intensity`."""
 

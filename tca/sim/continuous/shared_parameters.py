@@ -1,4 +1,4 @@
-"""Parameters that many continuous rules have."""
+"""Parameters that many continuous rules have. One that is `steady` is left alone by randomizing and by mutation."""
 
 from typing import Any
 

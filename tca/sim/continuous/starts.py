@@ -72,7 +72,7 @@ def _wrapped_offsets(length: int, middle: int) -> Array:
 
 
 def bump(shape: Shape, centre: Shape) -> Array:
-    """Make the peak that a ding or a touch adds to a field."""
+    """Make the peak that is added to a field by a touch, or by a ding, which is a touch at a random place."""
     if len(shape) == 1:
         return cone(shape, centre, LINE_BUMP_RADIUS)
     return PLANE_BUMP_HEIGHT * cone(shape, centre, PLANE_BUMP_RADIUS)
@@ -160,7 +160,7 @@ def _vortex(shape: Shape, rng: Random) -> list[Array]:
 
 
 def _pinwheel(shape: Shape, rng: Random) -> list[Array]:
-    """Make the angle of a vortex, in turns, for a rule with one variable that cycles."""
+    """Give the angle of the two waves of `_vortex`, from 0 up to 1, for a rule with one variable that cycles."""
     across, down = (
         (values - middle) / swing
         for values, middle, swing in zip(_vortex(shape, rng), VORTEX_MIDDLES, VORTEX_SWINGS, strict=True)

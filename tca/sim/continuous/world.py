@@ -12,6 +12,10 @@ plane for each channel, and each plane has ghost cells all round it, which the s
                                 +-------------------------+
 
 A 1D field has one row of cells, and also keeps a history of its rows for the views.
+
+A *channel*, or variable, is one of the floats in a cell. A *quantity* is something that a view can show: a channel or,
+where there is only one, its rate of change. A *generator* is a cell that is driven up and down by a sine, and has a
+clock of its own. Capow is Rudy Rucker's program of continuous automata, which tca follows.
 """
 
 import copy
@@ -40,7 +44,7 @@ MAX_FIELD_VALUES = 6 * MAX_FIELD_CELLS
 FLOATS_PER_CACHE_LINE = 16
 FLOATS_PER_VECTOR = 4
 MIN_PADDED_WIDTH = 4 * FLOATS_PER_CACHE_LINE
-"""A narrower field is not padded for speed."""
+"""A narrower field gets only its ghost cells, without the further padding that speeds up a wide one."""
 LEVELS = 3
 """The past, the present and the future."""
 DIVERSITY_FACTORS = 3
@@ -89,6 +93,7 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
         """The width of a 1D field, or the height and width of a 2D one."""
         self._allocate_levels()
         self.constants = self.rule.constants(recipe.values)
+        """The values of the rule's parameters, as the floats that its sweep reads."""
         self.diversity = self._draw_diversity()
         """Each cell's fixed random factors, indexed [factor, x]. Only a 1D rule with a `variance` has any but 1."""
         self.generators = self._generator_table()
@@ -191,7 +196,7 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
         if values["auto_smooth"]:
             self.smooth()
         if values["bump"]:
-            self.ding(rng)
+            self.ding(rng)  # This adds a peak or a dip at a random place.
         if "kaleidoscope" in self.rule.world_parameters and values["kaleidoscope"]:
             self.present[:] = self.previous[:] = kaleidoscope(self.present)
         self._record_change()
@@ -200,6 +205,7 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
         """Take the cells from another program's file. Any channel that it lacks gets its start."""
         shared_channels = min(len(self.present), len(saved.present))
         self.present[:shared_channels] = saved.present[:shared_channels]
+        # If the file's cells are "under the start", the start of every channel is run on top of them.
         self.rule.start_remaining_variables(self, 0 if saved.is_under_the_start else shared_channels)
         self.previous[:] = self.present
         if not saved.is_under_the_start:
@@ -310,8 +316,9 @@ class Field(ArrayWorld, Smoothable, Reversible, Driven):
     def rounding_error(self, quantity: int = 0) -> float:
         """Estimate how much the cells may differ from each other by rounding alone.
 
-        A change of less than half a cell's last digit is lost, so a world stops just short of being level. What is left
-        may be as much as a last digit for each step that was taken.
+        A change of less than half a cell's last digit is lost, so a world that is evening out, as heat does, stops just
+        short of having one value everywhere. The differences that are left may be as much as a last digit for each step
+        that was taken. A channel that is still changing, or whose rule cannot even it out, gives 0.
         """
         is_rate = quantity >= len(self.present)
         variable = 0 if is_rate else quantity
@@ -356,12 +363,17 @@ class LineField(Field, Spacetime):
 
     @property
     def _latest_row(self) -> int:
-        """The number of the history's row that holds the present. A row may stand for several steps."""
+        """The number of the history's row that holds the present.
+
+        A row may stand for several steps, each of which writes over it. With a `steps_per_row` of 3, generation 0 is in
+        row 0, generations 1 to 3 are in row 1, and so on.
+        """
         steps_per_row = int(self.recipe.values.get("steps_per_row", 1))
         return _round_up(self.generation, steps_per_row) // steps_per_row
 
     def _record_change(self) -> None:
         whole_row = Region.box(0, 0, self.shape[0], 1)
+        # The base class's `window` reads the cells, where this class's would read the history.
         for quantity, rows in enumerate(self.history):
             rows[self._latest_row % self.memory] = Field.window(self, whole_row, quantity)[0]
 

@@ -10,9 +10,10 @@ computes nothing now: it adds an instruction to the function that is being writt
         numbers[index] = numbers[index] * 2
     doubler = MachineCode(code.finish(count), "double")
 
-All of tca's own machine code is written with these two classes. They write the text directly, because building it
-from the objects of `llvmlite.ir` makes a rule take 15 to 30% longer to compile, and the user waits for that after each
-edit. The one use of `llvmlite.ir` is in `primitives.py`, to add instructions to functions that numba is building.
+`Value` and `FunctionWriter` write all the machine code that numba does not. They write the text directly, because
+building it from the objects of `llvmlite.ir` makes a rule take 15 to 30% longer to compile, and the user waits for that
+after each edit. The one use of `llvmlite.ir` is in `primitives.py`, to add instructions to functions that numba is
+building.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -218,7 +219,10 @@ class Value:
 
     @property
     def _alignment(self) -> int:
-        """The bytes to which this pointer is sure to be aligned. Cells of one byte may be read in pairs, anywhere."""
+        """The bytes to which this pointer is sure to be aligned.
+
+        A pointer to 16 bits may be at an odd address, since it may be used to read two one-byte cells at once.
+        """
         return 1 if self._pointee in (INT8, INT16) else 4
 
     def at(self, index: "Value | int") -> "Value":
@@ -330,7 +334,10 @@ class FunctionWriter:
         return Value(self, array.as_pointer(), name).as_pointer_to(INT8)
 
     def variable(self, initial: Value) -> Value:
-        """Make a variable on the stack, and return a pointer to it. In a loop, this would take more at every turn."""
+        """Make a variable on the stack, and return a pointer to it.
+
+        Call this outside any loop of the machine code, where it would take more of the stack at every turn.
+        """
         pointer = self.emit(initial.type.as_pointer(), f"alloca {initial.type}")
         pointer.store(initial)
         return pointer

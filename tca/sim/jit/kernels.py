@@ -90,7 +90,8 @@ class Kernel(Generic[P, R]):
     def address_as_sweep(self) -> int:
         """Compile the kernel for machine code to call with seven integers, and return the address to call.
 
-        Such a kernel must not be called from Python too.
+        A sweep is a continuous rule's code for some rows, and the integers are its `SweepArguments`. Such a kernel must
+        not be called from Python too, since it has only one entry, and that of a sweep takes no tuple.
         """
         if self._compiled is None:
             _run_off_main_thread(partial(self._compile_once, (0,) * _sweep_entry.__code__.co_argcount))
@@ -139,7 +140,7 @@ def _sweep_entry(job: int, now: int, past: int, new: int, step: int, first_row: 
 
 def _make_entry(function: FunctionType, name: str, signature: tuple[Any, ...]) -> FunctionType:
     # The kernel is a global, because numba would key its cache on a pickle of a closure, which differs in each run.
-    template = _python_entry if len(signature) == 1 else _sweep_entry
+    template = _python_entry if len(signature) == 1 else _sweep_entry  # Python passes all its arguments as one tuple.
     entry = FunctionType(template.__code__, {"target": function, "__name__": __name__})
     entry.__qualname__ = name
     return entry

@@ -1,7 +1,8 @@
 """Access to the processor that numba does not offer: vectors, atomic counters, and code that is made at run time.
 
-The functions here that have no bodies are *primitives*. They can be called only in a kernel, where each
-becomes an instruction or a few. `primitives.py` tells numba which. None of them checks an index.
+The functions here that have no bodies are *primitives*. They work only in a kernel, which is a function that numba
+compiles, and there each becomes an instruction or a few. `primitives.py` tells numba which. None of them checks an
+index. Called from plain Python, they do nothing and return None.
 
 A vector in a kernel is `WORDS` words of 32 bits. Vectors have `+`, `&`, `|` and `^`, and can be shifted by a number.
 """
@@ -78,7 +79,7 @@ def atomic_load(counters: Array, index: int) -> Any:
 
 
 def call_machine_code(address: Any, source: Array, target: Array, job: Array | int) -> Any:
-    """Run the `MachineCode` at an address. Each array is passed to it as a pointer to its data."""
+    """Run the `MachineCode` at an address. Each array is passed as a pointer to its data, and an integer as it is."""
 
 
 def floats_at(address: Any) -> Any:

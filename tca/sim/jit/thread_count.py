@@ -3,7 +3,8 @@
 Threads that share a world wait for each other after every *pass* over it. So if one loses its core, they all stop,
 and on a busy machine a single thread is best. A world is run in *slices* of a few milliseconds, and each is timed:
 
-- A world begins with one thread, which shows how long one *visit* to a tile or a cell takes alone.
+- A world begins with one thread, which shows how long one *visit* takes alone. A visit is the caller's unit of work:
+  the stepping of one tile of a discrete world, or one whole step of a continuous one.
 - While that thread has a core to itself and another core is idle, more threads are tried, a few at a time.
 - If several threads keep wasting time, a third of them are dropped, and the wait before the next try gets longer.
 """
@@ -25,7 +26,11 @@ MIN_SECONDS_PER_THREAD = 5e-5
 MAX_WASTE = 1.4
 """The most time that all the threads together may take, as a multiple of what one would have. More is a failure."""
 MAX_LOST_SLICES = 3
-"""The time that failures in a row may cost before threads are dropped. An idle core can take 0.1 s to join in."""
+"""The time, in slices, that failures in a row may cost before threads are dropped.
+
+A slice that takes 1.5 times as long as one thread would have taken loses 0.5. Some loss is allowed because an idle core
+can take 0.1 s to join in.
+"""
 MIN_LOSS_PER_FAILURE = 0.1
 """The slices that a failure is counted as losing, even if it was no slower by the clock than one thread."""
 WATCHED_SECONDS = 0.03

@@ -35,7 +35,10 @@ SCALE_LABELS = {"dt": "time step", "dx": "cell spacing", "max_intensity": "highe
 
 @dataclass(frozen=True, kw_only=True)
 class Refinement:
-    """What a formula's text cannot say about one of its parameters. The fields mean what those of `Real` do."""
+    """What a formula's text cannot say about one of its parameters.
+
+    The fields mean what those of `Real` do. For example, `steady` keeps randomizing and mutation away from the value.
+    """
 
     label: str = ""
     log: bool = False

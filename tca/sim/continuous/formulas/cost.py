@@ -7,7 +7,8 @@ from tca.sim.continuous.formulas.nodes import Node, walk
 MAX_COST = 15_000
 """The most plain operations for each cell that a step may take, and that the start may take.
 
-So many compile in about a second, and are 15 times as many as the largest of Ready's formulas needs.
+So many compile in about a second. They are 15 times as many as are needed by the largest formula of Ready, the
+reaction-diffusion program whose files tca reads.
 """
 COSTS = {
     "chance": 12,
@@ -24,7 +25,7 @@ COSTS = {
 }
 """The cost of each operation that takes longer than a plain one, such as a sum, which costs 1."""
 SLOW_COSTS = COSTS | {"//": 200, "%": 200}
-"""The costs in the C library, which numpy uses too. It takes a turn of a loop for each bit of a quotient."""
+"""The costs in the C library, and so in numpy. Its remainder takes a turn of a loop for each bit of a quotient."""
 TRANSFORM_COST = 200
 """The cost of the Fourier transforms for one ring or one `clouds`, at however many cells it is read."""
 

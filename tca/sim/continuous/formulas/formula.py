@@ -63,7 +63,8 @@ def _hint_for(unknown: str, known: Collection[str]) -> str:
     names_by_slug = {slug(name): name for name in known}
     if slug(unknown) in names_by_slug:
         return f"did you mean {names_by_slug[slug(unknown)]}?"
-    # `suggestion` lists all the choices when there are only a few, which would not help here.
+    # `suggestion` lists all the choices when there are only a few, which would not help here. Empty
+    # names make the list too long for that.
     padding = [""] * 9
     return suggestion(unknown, [*names_by_slug, *padding]).replace("-", "_")
 
@@ -96,9 +97,12 @@ class Formula:
             for equation in self.definitions_of_kind(*EQUATION_KINDS)
         ]
         self.updates = build_updates(self.equations).next_values
-        """The next value of each variable."""
+        """The expression for the next value of each variable. This is the `next_values` of an `Updates`."""
         self.needs_mirror = scope.has_wide_differences or self._has_wide_stencil()
-        """True if a free edge must mirror the world, so that nothing flows out through wide differences."""
+        """True if the cells past a free edge must be a mirror image of the world, and not copies of its border.
+
+        With copies, a difference that reaches two or more cells, such as `laplace(laplace(u))`, would let u leak out.
+        """
         self.starts = [
             (self.variables.index(start.name.text), scope.parse(start)) for start in self.definitions_of_kind("start")
         ]
@@ -125,7 +129,7 @@ class Formula:
             raise FormulaError(0, f"a formula has at most {MAX_RINGS} rings")
 
     def _has_wide_stencil(self) -> bool:
-        """Tell whether a rate reads far neighbours on opposite sides, as a difference that is spelled out does."""
+        """Tell whether a `'` or `''` equation reads opposite cells more than one away, as `u.w2 - 2*u + u.e2` does."""
         pairs = zip(self.equations, self.updates, strict=True)
         from_rates = [update for equation, update in pairs if equation.kind != "next"]
         reads = {(node.value, *node.offset) for node in walk(from_rates) if node.operation == "now"}
@@ -142,7 +146,10 @@ class Formula:
                 raise definition.name.error(TOO_LARGE)
 
     def can_level_out(self, variable: int) -> bool:
-        """Tell whether a variable changes, and it and all that it depends on treat every place alike."""
+        """Tell whether a variable might come to have one value everywhere.
+
+        It cannot if it never changes, or if it depends on the cell's place or diversity, even through other variables.
+        """
         unchanged = leaf("now", variable)
         if self.updates[variable] in (unchanged, unchanged + DT * 0):
             return False
@@ -226,7 +233,10 @@ class _FormulaScope:
         if formula.mentions("dx"):
             self._nodes.setdefault("dx", leaf("parameter", "dx"))
         self._statement_key = ""
-        """Stands for the statement that is being parsed. Its hash decides the random numbers, so it must not change."""
+        """A name for the statement that is being parsed, such as "True u" for `start u`.
+
+        Its hash numbers the statement's random draws, so a change to its spelling would change what saved seeds give.
+        """
         self._draws_made: Counter[str] = Counter()
         self._work_done = 0
 

@@ -19,7 +19,10 @@ from tca.sim.continuous.world import DIVERSITY_FACTORS
 MAX_MULTIPLIED_POWER = 64
 """A whole power up to this is worked out by multiplying, which is quicker than `pow`."""
 FIRST_UNNAMED_DRAW = 1000
-"""`chance(u, n)` may name the draws below this. Each `random()` gets a draw from here on."""
+"""A draw is a whole number that tells one source of random numbers from another.
+
+`chance(u, n)` may name the draws below this. Each `random()` gets a draw from here on.
+"""
 MAX_ARGUMENTS = 99
 """The most arguments of a function that takes any number."""
 

@@ -3,7 +3,7 @@
 Most are Taylor's series on a narrowed range, and are good to about 10⁻⁷. Powers, remainders and hypot are exact
 wherever a 32-bit float can hold the answer, since formulas count with them.
 
-They use a few operations that only `sweep.py` provides:
+They use a few operations that only `sweep_writer.py` provides:
 
 | Operation                  | Gives                                                                          |
 |----------------------------|--------------------------------------------------------------------------------|
@@ -12,6 +12,8 @@ They use a few operations that only `sweep.py` provides:
 | `power of two`             | 2ⁿ, from n + `ROUNDER`                                                         |
 | `negative if odd`          | The first input, negated if n is odd, where the second input is n + `ROUNDER`  |
 | `library sin`, cos or fmod | The first input or, where the second is true, the C library's slow result      |
+
+The further inputs of a `library` operation are the arguments for the C library's function.
 """
 
 import math

@@ -112,7 +112,7 @@ class Node:
     """
 
     operation: str
-    """A name in `OPERATIONS`, or the kind of a leaf."""
+    """A name in `OPERATIONS`, the kind of a leaf, or one of the sweep's own operations that `maths.py` lists."""
     inputs: tuple["Node", ...]
     """The operands. A leaf has none."""
     value: Any
@@ -248,7 +248,10 @@ def _simplify(operation: str, inputs: Sequence[Node]) -> Node | None:
 
 
 def _regroup_product(left: Node, right: Node) -> Node | None:
-    """Gather on the left the factors that are the same for every cell, so that they are multiplied only once."""
+    """Gather on the left the factors that are the same for every cell, so that they are multiplied only once.
+
+    For example, `dt*(u*rate)` becomes `(dt*rate)*u`. The result is None if there is nothing to regroup.
+    """
     if left.varies is Varies.BY_CELL:
         return right * left if right.varies < Varies.BY_CELL else None
     if right.operation == "/" and right.inputs[1].operation == "ring size":

@@ -63,6 +63,7 @@ class FormulaRule(FieldRule):
         super().__post_init__()
         self.formula = self.stepper.formula
         limits_of_first = self.formula.limits.get(self.channels[0], ())
+        # The first variable is taken to stay within `max_intensity` if its `limit` line reads that.
         self.is_clamped = PREDEFINED_NAMES["max_intensity"] in walk(limits_of_first)
         # A built-in rule whose `start` lines only set its later variables has no start of its own to offer.
         if self.formula.starts and (self.start == OWN_START or not self.is_built_in):
@@ -169,7 +170,7 @@ def typed_rule(text: str) -> FormulaRule:
 
 @lru_cache(maxsize=64)
 def stored_rule(text: str) -> FormulaRule:
-    """Make the rule of a formula from a file.
+    """Make the rule of a formula that is from a file, or that tca has written out itself.
 
     Unlike `typed_rule`, this accepts one that is too large, so that saved cells still open. Running it raises.
     """

@@ -19,7 +19,10 @@ from tca.sim.continuous.stepping.convolution import check_ring_sizes, ring_means
 from tca.sim.continuous.world import Field
 
 BEFORE_THE_START: Any = np.int64(-1)
-"""The generation whose random numbers a start draws, so that they differ from those of every step."""
+"""The generation whose random numbers a start draws, so that they differ from those of every step.
+
+It is numpy's integer because the hash casts it to `np.uint32`, which refuses a negative Python integer.
+"""
 MAX_BAND_CELLS = 2**16
 """The most cells in a band of rows. A band of this size stays in the processor's cache."""
 MAX_VALUES_AT_ONCE = 2**24

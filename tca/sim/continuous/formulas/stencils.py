@@ -73,7 +73,9 @@ def laplace(context: CallContext, u: Node) -> Node:
     dx = context.dx
     if context.ndim == 1:
         return 1 / (dx * dx) * (_left_and_right(u) - 2 * u)
-    row = _left_and_right(u) + 4 * u  # Three rows of cells share each of these sums.
+    # The weights 1 4 1 across, and then 1 4 1 down, give the middle cell 16, so 36 is taken off to leave -20. Each sum
+    # across is one node, which also serves the cells above and below it.
+    row = _left_and_right(u) + 4 * u
     return 1 / (6 * dx * dx) * (_above_and_below(row) + 4 * row - 36 * u)
 
 

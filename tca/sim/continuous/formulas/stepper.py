@@ -104,9 +104,10 @@ def _choose_block(node_count: int, field: Field) -> Block:
 
 
 def _specialise(expressions: Sequence[Node], field: Field) -> tuple[Node, ...]:
-    """Make now, and not for every cell, each choice that only the parameters decide.
+    """Simplify expressions by what the field's parameters are known to be.
 
-    Likewise, a power whose exponent turns out to be a whole number becomes a product.
+    `a if rate > 0 else b` becomes plain `a` or `b`, so that the test is not made for every cell. Likewise `u^n` becomes
+    a product if the parameter n is a small whole number. So a new value for such a parameter may need a new sweep.
     """
     operations = [node for node in walk(expressions, is_uniform) if node.inputs and not is_uniform(node)]
     deciders = {}

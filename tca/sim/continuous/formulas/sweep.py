@@ -96,6 +96,7 @@ def tolerates_noise_in_rings(updates: Sequence[Node]) -> bool:
         return (node.is_truth and not is_check_for_nan) or node.operation in NOISE_SENSITIVE_OPERATIONS
 
     feeding_sensitive_nodes = walk(filter(is_sensitive, walk(updates)))
+    # bell and sigmoid are built on exp. A ring that is reached without going through an exp is outside any such curve.
     outside_smooth_curves = walk(updates, lambda node: node.operation == "exp")
     return not any(node.operation == "ring" for node in feeding_sensitive_nodes + outside_smooth_curves)
 
@@ -116,12 +117,14 @@ def compile_sweep_code(
         rings: The values of the "ring" leaves, in the order in which the job gives their means.
         block: How many cells to work out at once.
         checked: The variables that could blow up. One has done so once its square overflows.
-        calls_library: Whether the sweep may call the C library, as it must for the sine of a vast angle. One that may
-            not, but needed to, says that the world has blown up. The step is then taken again by one that may.
+        calls_library: Whether the sweep may call the C library, as it must for the sine of a vast angle. If a sweep
+            needs the library and may not call it, it reports a blow-up. The stepper then takes that step again, with
+            a sweep that may.
     """
     results = [[node.at(0, row) for node in plain] for row in range(block.rows)]
     nodes = walk((node for row in results for node in row), is_uniform)
-    # Where a sign matters, terms that cancel must give 0. A fused product would leave its rounding error behind.
+    # A fused multiply-add does not round its product. So `a*b - c` is not quite 0 even where c is the rounded `a*b`,
+    # and a sqrt or a floor of it could go wrong. Nothing that leads to such a sudden operation is fused.
     unfused = set(walk(filter(_is_sudden, nodes), is_uniform))
     writer = SweepWriter(
         uniform_nodes=[node for node in nodes if is_uniform(node)],

@@ -1,4 +1,8 @@
-"""Writes the machine code of a formula's sweep, which `sweep.py` explains."""
+"""Writes the machine code of a formula's sweep, which `sweep.py` explains.
+
+A `Node` is a part of the formula's graph, and a `Value` is what the machine code will hold for it. Arithmetic on a
+`Value` computes nothing now, but writes an instruction: see `jit/assembly.py`. Each *lane* of a vector is one cell.
+"""
 
 import math
 import operator
@@ -32,6 +36,7 @@ def _bits_of(floats: Value) -> Value:
 
 
 def _exponent(x: Value) -> Value:
+    """Give the n for which x = m·2ⁿ, with m from √½ up to √2. It is in the top bits of x's bits less those of √½."""
     return (_bits_of(x) - ROOT_HALF_BITS).shift_right_signed(MANTISSA_BITS).integer_to_float()
 
 
@@ -40,7 +45,7 @@ def _mantissa(x: Value) -> Value:
 
 
 def _power_of_two(exponent: Value) -> Value:
-    """Raise 2 to the integer that is held in the lowest bits of a float."""
+    """Give 2ⁿ from the float n + `maths.ROUNDER`, whose lowest bits hold n. They are shifted into the exponent."""
     return ((_bits_of(exponent) + EXPONENT_BIAS) << MANTISSA_BITS).reinterpret(exponent.type)
 
 
@@ -183,6 +188,7 @@ class SweepWriter:
     # Leaves
 
     def _hash_seed_and_generation(self) -> Value:
+        """Write all of `randomness.row_key` but its last hash, of the row, which `_row_value` adds."""
         seed = self._job.seed
         generation = self._job.generation + self._arguments.step
         parts = (seed, self._code.as_int64(0), seed >> 32, generation, generation.shift_right_signed(32))

@@ -1,7 +1,9 @@
 """The cells of a creature: reading and writing them as Chan spells them, scaling them, and laying them on a torus.
 
-Chan's spelling is like RLE. A cell is one of 256 levels, written `.` for 0, then `A` to `X`, then `pA` to `pX`, `qA`
-and so on. A number before a symbol repeats it, `$` ends a row, and `!` ends the creature.
+Bert Chan is Lenia's author, and his spelling is like RLE. A cell is one of 256 levels, written `.` for 0, then `A` to
+`X`, then `pA` to `pX`, `qA` and so on. A number before a symbol repeats it, `$` ends a row, and `!` ends the creature.
+
+A *kernel* here is the weights of a cell's neighbourhood. A creature lives only if its size suits the kernel's radius.
 """
 
 import json
@@ -37,7 +39,7 @@ LEVELS = {"b": 0, "o": MAX_LEVEL} | {spelling: level for level, spelling in enum
 RUN = re.compile(r"(\d{0,9})([p-y]?[A-X]|.)")
 """Matches a count, which may be empty, and a symbol."""
 ROAMING_RADII = 2.5
-"""A creature's world is higher than the creature by this many of its kernel's radii."""
+"""A creature's world is taller than the creature's longer side by this many of its kernel's radii."""
 ROOM_ASPECT = 1.75
 """The width of a creature's world over its height, which is about that of a terminal."""
 QUICK_SIDE_FACTOR = 16
@@ -206,6 +208,6 @@ def rescale_creatures(torus: Array, old_radius: float, new_radius: float) -> Arr
 
 @cache
 def built_in_creatures() -> dict[str, dict[str, Any]]:
-    """Load the entries of the built-in catalogue, by code."""
+    """Load the entries of the built-in catalogue, by their codes, which are the short names that `start` takes."""
     path = Path(__file__).parents[3] / "library" / "creatures.json"
     return {entry["code"]: entry for entry in json.loads(path.read_text(encoding="utf-8"))}

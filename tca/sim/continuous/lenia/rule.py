@@ -1,4 +1,8 @@
-"""Lenia's rules. A rule is the wiring of kernels between channels, and all else is a parameter."""
+"""Lenia's rules. A rule is the wiring of kernels between channels, and all else is a parameter.
+
+A *kernel* here is a weighted mean of one channel round each cell, and not a function that numba compiles. Its `Wire`
+says which channel it reads and which it makes grow. A `steady` parameter is left alone by randomizing and by mutation.
+"""
 
 import math
 import re
@@ -106,7 +110,11 @@ def _write_change(kernels: Sequence[int]) -> str:
 
 
 def _write_kernel(kernel: int, source: str, values: Settings) -> list[str]:
-    """Write the two parts for one kernel: `growth`, and `near`, which is the kernel's mean of its source."""
+    """Write the formula's lines that define one kernel's `near` and `growth`.
+
+    `near` is the kernel's mean of its source, and `growth` is the growth curve's value there. The parameter that is
+    also called `growth` only chooses the curve, and is not a name in the formula.
+    """
     near = kernel_parameter_name("near", kernel)
     growth = GROWTHS[values["growth"]].format(
         near=near, mu=kernel_parameter_name("mu", kernel), sigma=kernel_parameter_name("sigma", kernel)

@@ -27,6 +27,7 @@ def _patch_of_noise(channels: int, radius: float, rng: Random) -> Array:
     lumps_across = int(rng.integers(4, 9))
     lumps = rng.random((channels, lumps_across, lumps_across), np.float32)
     radii_across = rng.uniform(1.4, 3)
+    # `Creature` is used only for its smooth scaling, which makes the patch `radii_across` radii wide.
     cells = Creature(lumps, lumps_across / radii_across).scaled_cells(radius)
     y, x = np.ix_(*(np.linspace(-1, 1, side) for side in cells.shape[1:]))
     soft_disc = np.clip(4 * (1 - np.hypot(x, y)), 0, 1)  # It fades over the outer quarter of its radius.
@@ -59,7 +60,7 @@ class LeniaField(Field, Roaming, Layered):
             self.present[:] = self.previous[:] = np.max(mirror_images, axis=0)
 
     def _lay_in_grid(self, count: int, width: float, height: float) -> None:
-        """Spread so many newcomers evenly over an area of this size, at the top left of the world."""
+        """Spread so many creatures or patches evenly over an area of this size, at the top left of the world."""
         rng = random_from(self.recipe.seed)
         columns = min(count, math.ceil(math.sqrt(count * width / height)))
         rows = math.ceil(count / columns)

@@ -1,4 +1,7 @@
-"""What a rule in Python sees of the world, and small functions that such rules can call. `tca.rules` exports these."""
+"""What a rule in Python sees of the world, and small functions that such rules can call. `tca.rules` exports these.
+
+The functions need no decorator, since numba compiles them into any rule that calls them.
+"""
 
 from typing import NamedTuple, Protocol
 
@@ -48,7 +51,7 @@ class LineCell(NamedTuple):
 class Values(Protocol):
     """A rule's parameters by name, and `time`.
 
-    With `dt` and `dx` declared there are also `courant`, (dt/dx)², and `kappa`, dt/dx².
+    A rule that declares the parameters of `spacetime` also has `courant`, (dt/dx)², and `kappa`, dt/dx².
     """
 
     def __getattr__(self, name: str) -> float: ...

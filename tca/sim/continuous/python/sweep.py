@@ -1,5 +1,8 @@
 """Builds the sweep of a rule in Python: a kernel that calls the user's function for each cell of some rows.
 
+A *kernel* is a function that numba compiles. Here it is `sweep`, at the end. The `_read_` functions and all else that
+it calls are compiled into it, though they have no decorator, so they must keep to what numba allows.
+
 numba needs the length of every tuple to be fixed, and cannot loop over one to build another. But the numbers of
 variables, parameters and rings differ from rule to rule. So the functions that handle those are put together here by
 recursion, with a small closure for each item, and numba inlines them all into one plain loop.
@@ -23,7 +26,7 @@ LIMIT_OF_LATER_VARIABLES = np.float32(1e18)
 SEEDING_ROW = -1
 """The row whose random key seeds `random` and `numpy.random` at each step. No cell is in it."""
 
-# The places in a job of the fields that the kernel reads.
+# The kernel gets its job, a `SweepJob`, as a plain array of integers. These are the indices of the fields it reads.
 WIDTH = SweepJob._fields.index("width")
 HEIGHT = SweepJob._fields.index("height")
 STRIDE = SweepJob._fields.index("stride")

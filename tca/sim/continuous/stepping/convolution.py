@@ -1,8 +1,9 @@
 """Rings, which are wide and round neighbourhoods, and the weighted mean over one round every cell of a world.
 
 This module lays out a ring's weights and chooses the precision. `filtering.py` does the Fourier transforms, and
-explains why their results are rounded. Transforms in 64 bits take twice as long as in 32, so 32 bits are used for small
-counts, and for rules that need no more.
+explains why their results are rounded. Transforms in 64 bits take twice as long as in 32, so 32 bits are used in two
+cases: when every result is a small whole number, which rounding makes exact again, and when the rule can bear the
+noise. The second case is called *quick*.
 """
 
 # Some imports are inside functions, so that commands which do not need them start sooner.
@@ -121,13 +122,15 @@ def check_ring_sizes(neighbourhoods: Sequence[SizedRing]) -> None:
 def total_weight(neighbourhood: SizedRing) -> float:
     """Add up a ring's weights. For a ring with hard edges, that gives the number of its cells."""
     reach = neighbourhood.reach
+    # On a torus of one cell, all the weights land on that cell.
     return float(_weights_on_torus(neighbourhood, shape=(1, 1), max_offsets=(reach, reach)).sum())
 
 
 def _weights_on_torus(neighbourhood: SizedRing, shape: tuple[int, ...], max_offsets: tuple[int, ...]) -> Array:
     """Lay a ring's weights on a torus, round its first cell. A ring that is larger than the torus winds round it.
 
-    Weights past the greatest offset along an axis are added to those at that offset.
+    `max_offsets` is the furthest that a weight may lie from that cell, in rows and in columns. One that is further out
+    is added in at that offset. This is for a world that does not wrap, where all cells so far off copy its border.
     """
     quadrant = neighbourhood.quadrant()
     weights = quadrant

@@ -98,7 +98,10 @@ def _one_cell_inward(coordinates: Array, side: int, depth: int) -> Array:
 
 
 def _fold_into_world(coordinates: Array, side: int, edge: str, mirrors: bool) -> Array:
-    """Return the cells that some coordinates along one axis copy. Those inside the world copy themselves."""
+    """Return the cells that some coordinates along one axis copy. Those inside the world copy themselves.
+
+    On a side of 10, the coordinates -2 and -1 give 8 and 9 if it wraps, 1 and 0 if it mirrors, and otherwise 0 and 0.
+    """
     if edge == "wrap":
         return coordinates % side
     if mirrors:

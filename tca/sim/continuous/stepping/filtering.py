@@ -6,6 +6,7 @@ bits, the step is still far smaller than a 32-bit cell can show. Zeros and whole
 
 The rounding is done by adding a large number and taking it away again, which pushes the unwanted bits off the end of
 a float. That number is 1.5 times a power of two, so that the sum has the same exponent for results of either sign.
+For example, 32-bit floats near 1.5·2²³ are 1 apart, so adding that to 2.9999 and taking it away again leaves 3.
 
 scipy's transform takes 0.6 of the time of numpy's. It is imported only when a world needs it.
 """
@@ -45,7 +46,7 @@ class SpectralFilter(NamedTuple):
     gain: float
     """The sum of the sizes of the weights. No result is more than this times the largest cell."""
     is_plain_mean: bool
-    """Whether the weights are positive and add up to 1, so that results lie within the range of the cells."""
+    """Whether the weights add up to 1 and none is negative, so that results lie within the range of the cells."""
 
     @classmethod
     def from_weights(cls, weights: Array, variable: int, is_mean: bool, dtype: type) -> "SpectralFilter":

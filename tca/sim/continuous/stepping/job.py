@@ -10,19 +10,19 @@ LEVELS = 3
 LANES = 8
 """The floats that the step loop copies at once."""
 DIVERSITY_PLANES = 3
-"""The first of a job's `inputs` are this many planes of diversity. The means over rings follow them."""
+"""The first of a job's `inputs` are this many rows of the cells' fixed random factors. Means over rings follow them."""
 
 # The places in a job's `scalars`.
 TIME = 0
 DT = 1
-GRAIN = 2
+GRAIN = 2  # A 1D world's cells are rounded to multiples of this.
 
 # The places in a job's `counters`. A single thread uses only STEPS_DONE and HAS_BLOWN_UP.
-NEXT_TICKET = 0
+NEXT_TICKET = 0  # The number of the next band of rows for a thread to take, counted through all the job's steps.
 BANDS_DONE = 1
 STEPS_DONE = 2
 HAS_BLOWN_UP = 3
-HAS_STALLED = 4
+HAS_STALLED = 4  # Not 0 once any thread has left the loop, so that the others end the job after the present step.
 IS_OVER = 5
 COUNTER_COUNT = 6
 
@@ -60,7 +60,7 @@ class SweepJob(NamedTuple, Generic[T]):
     """Pairs of places: a border cell of the next level, and the cell of the present level that it copies."""
     border_count: T
     driven: T
-    """The places that generators set after each step."""
+    """The places that are set after each step by generators, which drive single cells up and down by a sine."""
     driven_count: T
     history_rows: T
     """The rows in the picture of a 1D world's past, or 0 for a 2D world."""
@@ -83,7 +83,10 @@ class SweepJob(NamedTuple, Generic[T]):
     inputs: T
     """The addresses of further planes for the sweep to read. These planes have no ghost cells."""
     history: T
-    """The picture of a 1D world's past, indexed [channel, row, x]. The rows are reused in a circle."""
+    """The picture of a 1D world's past, indexed [channel, row, x]. The rows are reused in a circle.
+
+    A world with only one channel has a second plane here, for that channel's rate of change.
+    """
     scalars: T
     """Three 64-bit floats, at `TIME`, `DT` and `GRAIN`."""
     counters: T

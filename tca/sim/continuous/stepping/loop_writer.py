@@ -1,4 +1,8 @@
-"""Writes the machine code of the step loop, which `step_loop.py` explains."""
+"""Writes the machine code of the step loop, which `step_loop.py` explains.
+
+Nothing here touches a cell when Python runs it. Each operation on a `Value` adds an instruction to the function that is
+being written, and `code.when` and `code.range` write its branches and loops. See `jit/assembly.py`.
+"""
 
 import platform
 from collections.abc import Callable, Iterator
@@ -58,7 +62,7 @@ MAX_IDLE_POLLS = 50_000
 TICKETS_CLOSED = 2**40
 """Added to the next ticket when a job ends, to put it past the bands of any step."""
 MIN_GRAIN = 1e-5
-"""A grain that is no larger than this means no rounding."""
+"""The grain is the step to which a 1D world's cells are rounded. One no larger than this means no rounding."""
 GRAIN_MARGIN = 1 + 2e-7
 """A factor that keeps a value that is already a multiple of the grain from slipping a grain on rounding."""
 MAX_GRAINY_CHANNELS = 2
@@ -125,9 +129,12 @@ class _LoopWriter:
     def write_shared_loop(self) -> None:
         """Write the loop in which each thread takes the next ticket, which is for one band of rows of one step.
 
-        Tickets are numbered through the whole job, and only those of the present step may be taken. Whoever ends a
-        step's last band finishes the step, so a thread that never starts holds up no other. A thread that has waited
-        long returns, since another must have lost its core. That other one then ends the job after the step.
+        Tickets are numbered through the whole job: with 4 bands to a step, ticket 9 is band 1 of step 2, counting from
+        0. Only those of the present step may be taken. Whoever ends a step's last band finishes the step, so a thread
+        that never starts holds up no other.
+
+        If a thread has waited long for the next step, another has probably lost its core in the middle of a band. The
+        waiting thread then sets `HAS_STALLED` and returns, and the one that finishes the step ends the job there.
         """
         code, job = self._code, self._job
         next_ticket = job.counters.at(NEXT_TICKET)
@@ -166,8 +173,8 @@ class _LoopWriter:
             self._prepare(step + 1)
             steps_done.atomic_add(1)
         with code.when(~goes_on):
-            # The order matters. Counting the step must open no ticket, and whoever sees that the job is over may at
-            # once read how many steps were done.
+            # The order matters. Adding to `steps_done` would let threads take the next step's tickets, so those are
+            # closed first. `IS_OVER` comes last, since a thread that sees it may at once read `steps_done`.
             job.counters.at(NEXT_TICKET).atomic_add(TICKETS_CLOSED)
             steps_done.atomic_add(is_finite.zero_extend(INT64))
             job.counters.at(IS_OVER).atomic_add(1)
@@ -212,7 +219,10 @@ class _LoopWriter:
         job.scalars[TIME] += job.scalars[DT]
 
     def _copy_pairs(self, pairs: Value, count: Value, source: Value, target: Value, lanes: int = 0) -> None:
-        """Copy cells by a table in which each pair is a place in the target and then a place in the source."""
+        """Copy cells by a table in which each pair is a place in the target and then a place in the source.
+
+        Each pair copies one cell or, if `lanes` is given, so many in a row.
+        """
         for index in self._code.range(0, count * 2, 2):
             target[pairs[index]] = source.at(pairs[index + 1]).load(lanes)
 

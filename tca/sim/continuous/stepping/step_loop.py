@@ -20,8 +20,9 @@ One step has three parts:
 1. Prepare. Zero the border if the edge asks for that, and fill the ghost cells. The loop knows nothing of the kinds
    of edge: it follows tables of places, which `edge_tables.py` makes.
 2. Sweep. Call the rule's code, which reads the present and the past, and writes the next level.
-3. Finish. Round to the grain, overwrite the border, drive the generators, record a 1D world's history, and add to
-   the time. If the sweep says that a cell has blown up, this is left out, and the job ends with the present intact.
+3. Finish. Round a 1D world to multiples of its `grain` setting, overwrite the border, set the generators (cells that
+   a sine drives), record a 1D world's history, and add to the time. If the sweep says that a cell has blown up, by
+   becoming vast or NaN, this part is left out, and the job ends with the present intact.
 
 The loop's only argument is a job, whose fields are declared in `job.py`. There are two versions of it, both written
 by `loop_writer.py`. One is for a single thread. In the other, several threads run the same job, and share each step

@@ -1,6 +1,10 @@
 """Steps a field by filling in jobs for the machine code of `step_loop.py`.
 
 Formulas and rules in Python are both stepped here, and differ only in their sweeps.
+
+A *sweep* is a rule's compiled code, which works out some rows of the next generation. A *job* is the sizes and
+addresses that the machine code needs to take a run of steps. Threads share a step by taking *bands* of its rows.
+A *place* is an index into one flattened level of a field, and a *generator* is a cell that a sine drives.
 """
 
 import ctypes
@@ -61,11 +65,11 @@ class Sweep(NamedTuple):
     reads_past_neighbours: bool = False
     """Whether the ghost cells of the past level must be filled too."""
     quick_rings_up_to: float = 0
-    """While no cell is larger than this, the rule is not troubled by noise in its means, and gains speed by it."""
+    """While no cell's size is above this, the rings' means are worked out in 32 bits, which is quicker but noisier."""
     mirrors_edges: bool = False
     """Whether the ghost cells are a mirror image of the world, and not copies of its border."""
     fallback: "Callable[[Field], Sweep] | None" = None
-    """A function that makes a slower sweep, which may be able to take a step that this one gave up."""
+    """A function that makes a slower sweep, with which a step is tried again if this one says that it blew up."""
 
 
 def _address_of(values: Array) -> int:
@@ -150,7 +154,13 @@ class SweepingStepper(ABC):
     """A stepper that runs the step loop round a sweep. A subclass supplies the sweep."""
 
     def __init__(self, ndim: int, ghosts: tuple[int, int], border: int = 1) -> None:
-        """Take the rows and columns of `ghosts` on each side, and the cells at each end of a row that are `border`."""
+        """Set up a stepper for worlds of so many dimensions.
+
+        Args:
+            ghosts: How many rows and columns past each side of the world the sweep reads.
+            border: How many of the world's own columns, at each side, a zero, fixed or absorbing edge governs.
+                In 2D such an edge also governs one row at the top and one at the bottom.
+        """
         self.ghosts = ghosts
         self.border = (ndim - 1, border)
         """The rows and columns on each side that an edge governs."""
@@ -220,6 +230,7 @@ def _run_job(field: Field, plan: SteppingPlan, steps: int, threads: int) -> tupl
     if threads == 1:
         step_loop.run(job, is_shared=False)
     else:
+        # A band is a whole number of the groups of rows that a sweep works out at once.
         job.band_rows = BLOCK_ROWS * (1 + plan.height // (BANDS_PER_THREAD * threads * BLOCK_ROWS))
         _run_on_threads(job, counters, threads)
 
@@ -247,7 +258,7 @@ def _run_generators(field: Field, plan: SteppingPlan, steps: int) -> tuple[Array
     """Return the generators' clocks before and after each step, and what each step puts in the driven places."""
     values = field.recipe.values
     clocks = _clock_readings(field.clocks, values.get("dt", DEFAULT_GENERATOR_DT), steps)
-    scale = np.float32(values["max_intensity"]) * field.rule.ndim / 2
+    scale = np.float32(values["max_intensity"]) * field.rule.ndim / 2  # Half of it in 1D, and all in 2D.
     drives = np.zeros((steps, len(plan.driven)), np.float32)  # The later columns are velocities, which stay 0.
     drives[:, : len(field.clocks)] = generator_values(field.generators, clocks[1:]) * scale
     return clocks, drives
