@@ -191,7 +191,10 @@ class Browser(Panel):
         return self._item_cache[file]
 
     def _row_to_highlight(self, may_be_folder: bool) -> int:
-        """Find the row of the file that was highlighted before, or else of the first file."""
+        """Find the row of the file that was highlighted before, or else of the first file.
+
+        A folder counts as the first only if `may_be_folder`.
+        """
         if self._file_to_highlight:
             for row, file in self._file_at_row.items():
                 if file == self._file_to_highlight:
@@ -275,6 +278,7 @@ class Browser(Panel):
     # Keys and the mouse
 
     def holds_back(self, event: events.Key) -> bool:
+        """Keep the keys that are typed while a file loads, to be pressed once it is open. Escape still cancels."""
         if not self._is_opening_file or event.key == "escape":
             return False
         self._keys_typed_while_opening.append(event)

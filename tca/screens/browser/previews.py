@@ -43,6 +43,7 @@ class Previews:
         self._lab = lab
         self._on_loaded = on_loaded
         self.ready: dict[Openable, Preview] = {}
+        """The previews that have been made, including the blank ones of files that could not be loaded."""
         self._wanted: Sequence[Openable] = ()
         self._loading: set[Openable] = set()
         self._thumbnails = BorrowedPanes(lab.experiment)

@@ -76,6 +76,6 @@ class Drawer(Picker):
         self.lab.editor_state.pick_up(adapt_cells_to(self.lab.experiment.focused.recipe.rule, cells, recipe.rule))
 
     def dismiss(self) -> None:
-        if self._previewed:
+        if self._previewed:  # Floating cells are not in the undo stack, so the picker cannot take them back by itself.
             self.lab.editor_state.let_go()
         super().dismiss()

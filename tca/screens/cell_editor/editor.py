@@ -1,4 +1,9 @@
-"""The panel of the cell editor: its cursor, its mouse, its keymap, and the list of tools beside the pane."""
+"""The panel of the cell editor: its cursor, its mouse, its keymap, and the list of tools beside the pane.
+
+`self.state` is the editor's `EditorState`, whereas `drawn_state`, `cell_state` and `state_count` are about the states
+of cells. Floating cells have been pasted or lifted, and move with the cursor until they are put down. The hole is the
+box that they were lifted from, if any. The chosen cells are the floating ones, or else those in the selection.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -52,7 +57,10 @@ MAX_SMALL_PATTERN_SIDE = 10
 MIN_WIDE_SCREEN_COLUMNS = 140
 
 FAR_ABOVE = -(2**20)
-"""A row to aim the view of a 1D world at. The cursor is kept in sight, so it ends up low, with the past above it."""
+"""The row that the view of a 1D world is asked to centre on, to show as much of its past as will fit.
+
+The view never leaves the cursor, which is on row 0. So it stops with that row near the bottom, and the past above it.
+"""
 
 
 class CellEditor(Panel):
@@ -71,7 +79,7 @@ class CellEditor(Panel):
         self._stroke_state: int | None = None
         """The state that the present drag of the mouse is drawing, or None if no drag is drawing."""
         lab.experiment.paused = True
-        lab.experiment.zoomed = True
+        lab.experiment.zoomed = True  # The focused pane fills the board. This is unrelated to the editor's `zoom`.
 
     def body(self) -> ComposeResult:
         yield self._page
@@ -86,6 +94,7 @@ class CellEditor(Panel):
 
     @property
     def is_plane(self) -> bool:
+        """Whether the cells are a 2D pattern, with or without edges. Only those can be selected or floated."""
         return is_plane(self._recipe.rule)
 
     @property
@@ -142,7 +151,7 @@ class CellEditor(Panel):
         state.drawn_state = min(state.drawn_state, self.state_count - 1)
 
     def _begin_editing(self, start: Recipe) -> None:
-        """Set up the cursor and the zoom for a world that the editor was not on before."""
+        """Set up the cursor and the zoom for a world that the editor was not on before, which began from `start`."""
         state = self.state
         cells = pattern_in(start)
         is_small_pattern = cells and max(cells.bounds.size) <= MAX_SMALL_PATTERN_SIDE
@@ -212,7 +221,8 @@ class CellEditor(Panel):
     def _move_cursor_to(self, place: Place) -> None:
         """Move the cursor to the nearest cell of the world, and let the view scroll with it."""
         self.state.move_to(self._clamped_to_world(place))
-        # The viewport has scrolled as little as keeps the cursor in sight. It stays there when the cursor turns back.
+        # The viewport is centred on `middle`, unless it must shift to keep the cursor in sight. Storing where it has
+        # shifted to stops it from sliding back when the cursor turns round.
         viewport = self._viewport
         cells_in_view = tuple(max(1, int(pixels * viewport.across)) for pixels in viewport.size)
         self.state.middle = middle_of(Region((viewport.x, viewport.y), cells_in_view))

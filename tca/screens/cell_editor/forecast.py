@@ -1,4 +1,8 @@
-"""While a stamp floats, works out in the background what putting it down would lead to."""
+"""While a stamp floats, works out in the background what putting it down would lead to.
+
+A stamp is the cells that float with the editor's cursor, and a hole is the box that they were lifted from. A scene
+here is the `StampSurroundings` of a target, which runs the collisions. It has nothing to do with the screensaver.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -165,7 +169,7 @@ class Forecast:
         return scene
 
     def _make_scene(self, target: Target) -> StampSurroundings | None:
-        """Read a target's cells. Return None where nothing is sure to settle, as on a grid with edges."""
+        """Read a target's cells. Return None on a bounded grid, or if the rule's objects cannot be run alone."""
         world = self._lab.runner.snapshot(target.pane).world
         if not isinstance(world, PatternWorld) or any(world.grid.size) or not world.rule.has_objects:
             return None

@@ -32,7 +32,7 @@ class Jobs:
     def run(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
         """Do `work` on another thread, and then give its result to `then` on this one."""
         self._unfinished_count += 1
-        # `always` is called before `then`, so it schedules the deferred input to follow the result, or the error.
+        # `always` is called before `then`. So it uses `call_later`, to make the deferred input wait for `then` too.
         self._lab.in_background(work, then, always=lambda: self._lab.app.call_later(self._finish_job))
 
     def read_world(self, reader: Callable[[Any], T], then: Callable[[T], object]) -> None:

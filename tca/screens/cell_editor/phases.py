@@ -1,7 +1,8 @@
 """Finds the phases of a stamp that repeats, such as the four of a glider.
 
-Some rules take turns between several tables, and `rule.cycle` is how many. One phase is a whole cycle of the rule,
-so that every phase of a stamp suits the generation that the world is at.
+A stamp is the cells that float with the editor's cursor. Some rules take turns between several tables, and
+`rule.steps_in_cycle` is how many. Phases are that many generations apart, so that every phase of a stamp suits the
+generation that the world is at. A `Cycle` is another thing: one whole period of the stamp itself.
 """
 
 from functools import lru_cache
@@ -42,7 +43,10 @@ def phases_of(stamp: Pattern, rule: CellRule, generation: int, first_phase: int 
 
 @lru_cache(maxsize=8)
 def _cycle_at_origin(stamp: Pattern, rule: CellRule, turn: int) -> Cycle | None:
-    """Find the cycle of a stamp that has been moved to the origin, so that the cache serves it wherever it floats."""
+    """Find the cycle of a stamp that has been moved to the origin, so that the cache serves it wherever it floats.
+
+    `turn` says which of the rule's tables comes next.
+    """
     can_repeat = rule.has_objects and max(stamp.bounds.size) <= MAX_STAMP_SIDE and stamp.highest_state < rule.states
     if not can_repeat:
         return None

@@ -2,6 +2,9 @@
 
 Text that a tool returns is shown in the footer. A tool that must read the world does so through `Jobs`, and
 finishes in a callback.
+
+Floating cells, also called a stamp, have been pasted or lifted, and move with the cursor until they are put down. The
+hole is the box that they were lifted from. The chosen cells are the floating ones, or else those in the selection.
 """
 
 from collections.abc import Callable
@@ -93,6 +96,7 @@ class Tools:
 
     def continue_stroke(self, start: Place, cell_state: int) -> None:
         """Draw a line from a place to the cursor, as a part of one drag of the mouse, which is one step of undo."""
+        # A pattern holds only live cells. So to erase, the line is made in state 1 and then put with `erases`.
         line = Pattern.line(start, self._state.cursor, cell_state or 1)
         edits: list[Edit]
         if is_plane(self._recipe.rule):
@@ -183,7 +187,10 @@ class Tools:
         return self.lift(then=self._step_floating_back)
 
     def _step_floating_forward(self) -> None:
-        """Step the floating cells alone, by a whole cycle of the rule so that they still suit this generation."""
+        """Step the floating cells alone, usually by one generation.
+
+        A rule that takes turns between tables is stepped through them all, so that the cells suit the world's turn.
+        """
         state = self._state
         cells = state.floating or NO_CELLS
         rule = self._rule

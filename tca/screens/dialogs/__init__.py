@@ -1,7 +1,7 @@
 """The lab's dialogs, in a package for each menu.
 
-A dialog is anything that takes the lab (a `Context`) and returns a `Panel`: a function, or a subclass of `Panel`.
-Most are built on one of the panels in `tca.screens.panels`:
+The lab is the main screen. A dialog is anything that takes it (as a `Context`) and returns a `Panel`: a function, or a
+subclass of `Panel`. Most are built on one of the panels in `tca.screens.panels`:
 
     Form    rows of settings and buttons
     Picker  a list that can be searched

@@ -1,4 +1,9 @@
-"""Makes the rows that dialogs share: fields tied to the panes' settings or to the profile, and wrapped text."""
+"""Makes the rows that dialogs share: fields tied to the panes' settings or to the profile, and wrapped text.
+
+A field is a row that holds one setting. A pane's settings are in its recipe, and the profile has the user's own
+preferences. The panes in scope are those that a change goes to: the focused one, or all of them if they are linked or
+"change all" is on.
+"""
 
 from dataclasses import replace
 from functools import partial
@@ -22,6 +27,7 @@ def recipe_fields(lab: Context, parameters: Parameters) -> list[Row]:
     focused = lab.experiment.focused.recipe
     rule = focused.rule
     own_parameters = rule.own_parameters
+    # Those that shape a random start have no effect on a pane whose first cells were given, as by a file.
     unused_names = rule.parameters.keys() - focused.tunable.keys()
     pane_defaults = defaults_of(focused)
     shown = {}
@@ -29,6 +35,7 @@ def recipe_fields(lab: Context, parameters: Parameters) -> list[Row]:
         if name in unused_names:
             continue
         shown[name] = replace(parameter, default=pane_defaults[name])
+        # The rule's constants are tuned in small steps, except for the steady ones, which mutation leaves alone.
         if name in own_parameters and not parameter.steady:
             shown[name] = shown[name].with_fine_notches()
     return field_rows(shown, settings_of(focused), partial(_set_in_scope, lab, focused))

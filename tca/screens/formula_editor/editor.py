@@ -117,7 +117,7 @@ class FormulaEditor(Panel):
             self._known_equations = self._pane_equations()
 
     def take_refusal(self, error: TcaError, ask: object) -> bool:
-        """Show a refusal as a mistake in the text. The text stays, although the pane's equations have gone back."""
+        """Show a world's refusal of the formula as a mistake. The text stays, though the pane's equations go back."""
         self._known_equations = self._pane_equations()
         self._text_error = error
         return True
@@ -176,9 +176,8 @@ class FormulaEditor(Panel):
         if COMMAND_START.match(text):  # A whole tca command line is left to the lab, which opens it.
             self.lab.close(self)
             return False
-        text = text[
-            : MAX_FORMULA_CHARACTERS + 1
-        ]  # One character too many is enough for the parser to say that it is too long.
+        # One character too many is enough for the parser to say that it is too long.
+        text = text[: MAX_FORMULA_CHARACTERS + 1]
         self.insert(text.replace("\r\n", "\n").replace("\r", "\n").expandtabs(SPACES_PER_TAB))
         return True
 
@@ -212,7 +211,9 @@ class FormulaEditor(Panel):
         if cursor > number.start:
             cursor += len(new_number) - len(number.text)
         area.set(area.text[: number.start] + new_number + area.text[number.end :], cursor)
-        self._live_edit.end_burst()  # Each notch is meant, unlike a half-typed number, so the cells carry on.
+        # Quick typing rewinds the cells at each key, in case a half-typed number has harmed them. A nudged number is
+        # never half typed, so the cells carry on from where they are.
+        self._live_edit.end_burst()
         self._apply_text()
 
     def undo(self) -> str:

@@ -1,6 +1,6 @@
 """Gives each valid text of the formula editor to the running panes.
 
-A text that is only passed on the way can do harm: in typing 0.04, the number is 0.0 for a moment, and that may wipe
+A half-typed text can be valid and yet do harm: in typing 0.04, the number is 0.0 for a moment, and that may wipe
 out the pattern. So keys that come quickly form a burst, and every text of a burst is applied to the cells as they
 were when the burst began. A burst is also one step of undo.
 """
@@ -40,7 +40,7 @@ class LiveEdit:
         self._last_edit_time = 0.0
 
     def apply(self, text: str) -> None:
-        """Give a formula to the focused pane, and to the others in scope that have the same equations.
+        """Give a formula to the focused pane, and to any others that change with it and have the same equations.
 
         If the text has a mistake, this raises a `TcaError` and changes nothing, but the burst goes on.
         """
@@ -66,7 +66,7 @@ class LiveEdit:
 
     def _revise_panes(self, text: str) -> None:
         experiment = self._lab.experiment
-        # Each pane goes back to the run that it had before the burst. Its look stays as it is now.
+        # Each pane goes back to its run (its rule and history) from before the burst, but keeps its colours and camera.
         rewound_panes = [
             replace(pane, run=before.run)
             for pane, before in zip(experiment.panes, self._panes_before_burst, strict=True)
@@ -92,7 +92,8 @@ class LiveEdit:
         edited = with_formula(pane.recipe, text)
         if old_rule.can_change_to(edited.rule) or old_rule.ndim != edited.rule.ndim or not channels_of(old_rule):
             return edited
-        # The old world is a field of another kind, such as Lenia's. It cannot carry on, so its cells are copied.
+        # The old world is continuous but of another kind, such as Lenia's, and cannot take a formula. So its cells are
+        # copied, as the origin (the given first cells) of a new one.
         world = self._lab.runner.snapshot(pane).world
         assert isinstance(world, Field)
         cells = SavedGrid(2, world.present.copy(), world.previous.copy(), generation=world.generation)

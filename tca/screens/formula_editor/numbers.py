@@ -5,6 +5,7 @@ from decimal import Decimal
 from tca.sim.continuous.formulas.tokens import Token, tokenize
 
 END_OF_STATEMENT = Token("end", "", 0)
+"""Stands for the start or the end of the text. A new line or a semicolon is a token of the same kind."""
 
 
 def number_at(text: str, cursor: int) -> Token | None:
@@ -46,7 +47,10 @@ def _join_minus_signs(tokens: list[Token]) -> list[Token]:
 
 
 def _ends_in_negation(tokens: list[Token]) -> bool:
-    """Say whether the last token is a minus sign that follows an operator or an opening bracket."""
+    """Say whether the last token is a minus sign that negates.
+
+    It does so after any token of the kind "sign" but a closing bracket: an operator, a comma or a keyword, say.
+    """
     if len(tokens) < 2:
         return False
     before, last = tokens[-2:]
@@ -54,7 +58,7 @@ def _ends_in_negation(tokens: list[Token]) -> bool:
 
 
 def _value_of_parameter(name: str, tokens: list[Token]) -> Token | None:
-    """Find the number in a statement that is nothing but `name = number`, perhaps with a range."""
+    """Find the number in a statement that is nothing but `name = number`, perhaps with `from 0 to 2` after it."""
     padded = [END_OF_STATEMENT, *tokens, END_OF_STATEMENT]
     for index in range(len(padded) - 4):
         before, left_side, equals, value, after = padded[index : index + 5]

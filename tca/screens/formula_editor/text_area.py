@@ -1,4 +1,8 @@
-"""The widget in which a formula is typed."""
+"""The widget in which a formula is typed.
+
+A line of the text is wrapped into one or more rows. In the code that draws and scrolls, a line is one of the screen:
+either a row, or the caret's own line under the row that has a mistake.
+"""
 
 from collections.abc import Callable
 

@@ -1,4 +1,8 @@
-"""A dialog that is generated from the declarations of parameters. Arrows nudge, typing sets, and all of it is live."""
+"""A dialog of settings, with a row for each `Parameter`. Every change takes effect at once.
+
+A value can be typed, or nudged by the arrow keys a notch at a time. The parameter decides how large a notch is. A
+field here is a row that holds a setting, and has nothing to do with a continuous world.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -20,7 +24,10 @@ MAX_PLACEHOLDER_CHARACTERS = 80
 
 
 def field_rows(parameters: Parameters, values: Settings, apply: Callable[[str, object], object]) -> list[Row]:
-    """Make a row for each parameter that matters just now. A change calls `apply` with the name and the new value."""
+    """Make a row for each parameter that matters, given the other `values`.
+
+    A change calls `apply` with the parameter's name and its new value.
+    """
     return [
         FieldRow(name, parameter, values[name], partial(apply, name))
         for name, parameter in parameters.items()

@@ -1,4 +1,11 @@
-"""The base class of every dialog. A dialog is a column beside the board, so that the pattern stays in sight."""
+"""The base class of every dialog. A dialog is a column beside the board, so that the pattern stays in sight.
+
+The lab is the main screen, and the board is the part of it that shows the panes, each of which runs one world. Keys
+act on the focused pane. A half block is the upper or lower half of a character, and is the unit of places in a pane.
+
+A dialog is strictly the function or class that makes a panel, and the panel is the widget. Textual's `display` is
+false for a panel that has been closed but not yet removed, and for one that a later dialog hides.
+"""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -39,7 +46,7 @@ class Panel(Widget):
     shows_scores = False
     """True if the panel shows the panes' scores for breeding, which the lab must then keep measuring."""
     shows_faults = False
-    """True if the panel itself tells the user when the focused pane has stopped."""
+    """True if the panel itself reports a fault: the reason that the focused pane cannot run, or has stopped."""
     hides_status = False
     """True if the status bar is to be blank while the panel is open."""
     is_transient = False
@@ -76,7 +83,8 @@ class Panel(Widget):
     def show_hint(self, text: str | Text, wrong: bool = False, grows: bool = False) -> None:
         """Show help at the bottom of the panel, or with `wrong`, an error.
 
-        The hint has three lines, unless it `grows` to fit the text. An error always does, since its cause comes last.
+        The hint has three lines, unless it `grows` to fit the text. An error always grows, since cutting it short
+        would lose its cause, which comes last.
         """
         if isinstance(text, str):
             text = styled((text, WRONG if wrong else DIM))

@@ -151,7 +151,7 @@ class Picker(Panel):
         self.lab.update_screen()
 
     def dismiss(self) -> None:
-        """Take back the preview, if there is one."""
+        """Take back the preview, if there is one. This is called between previews too, and not only on closing."""
         if self._previewed and self._before_preview:
             self._before_preview.restore()
         self._previewed = None

@@ -7,10 +7,10 @@
     findings.py       `Findings`, at the foot: runs soups under the rule, and shows the objects that they leave.
     elementary.py     `ElementaryEditor`, a separate and simpler editor for Wolfram's 256 rules of one dimension.
 
-Rules are immutable, and the text is the only way to the pane. Pressing a spot makes a new rule, whose name is put in
-the box and then applied just as if it had been typed. The grid is laid out afresh from the rule whenever it is needed.
+Rules are immutable, and reach the pane only through the text box. Pressing a spot makes a new rule, whose name is put
+in the box and applied just as if it had been typed. The grid is laid out afresh from the rule whenever it is needed.
 
 So the editor holds little: the last valid rule, any error in the text, the cursor's line and column, and which parts
 of the grid are expanded. It also holds the panes as they were before the first edit. Every rule is applied to those,
-so that a rule that is only passed on the way, as B3/S2 is in typing B3/S23, does no harm to the cells.
+so that a half-typed rule, such as B3/S2 on the way to B3/S23, does no harm to the cells.
 """

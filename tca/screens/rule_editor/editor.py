@@ -1,4 +1,8 @@
-"""The panel of the rule editor: a rule's text, a grid that stays in step with it, and the cursor that walks both."""
+"""The panel of the rule editor: a rule's text, a grid that stays in step with it, and the cursor that walks both.
+
+The grid is the table of the rule's parts under the text, and a spot is a place in it that the cursor can rest on. A
+bounded grid is another thing: the shape of the world, which the end of a rule's text may give, as in B3/S23:T30,20.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -63,7 +67,7 @@ class RuleEditor(Panel):
         """The rule that the pane was last known to have, or None if that is not one that can be written as text."""
         self._text_error: TcaError | None = None
         self._ask_to_cut: Callable[[], None] | None = None
-        """Opens the question of whether to cut the pattern, if the text was refused for a grid that is too small."""
+        """Opens the question of whether to cut the pattern, if the text's bounded grid is too small for it."""
         self._is_text_selected = True
         """Whether typing would replace the whole text, as it does until the first key is pressed."""
 
@@ -104,7 +108,7 @@ class RuleEditor(Panel):
         self._draw()
 
     def _apply_text(self) -> None:
-        """Give the rule in the text box to the panes in scope, or note what is wrong with it."""
+        """Give the rule in the text box to the focused pane and any that change with it, or note what is wrong."""
         experiment = self.lab.experiment
         text = self._text_box.text
         is_typed = self._cursor_line == TEXT_LINE  # All that is typed is one step of undo, but each toggle is its own.
@@ -112,7 +116,7 @@ class RuleEditor(Panel):
             self._panes_before_edits = experiment.panes
         elif is_typed:
             experiment.undo_stack.continue_gesture()
-        # Each pane goes back to the run that it had before the first edit, but keeps its present look.
+        # Each pane goes back to its run (its rule and history) from before the edits, but keeps its colours and camera.
         rewound_panes = [
             replace(pane, run=before.run)
             for pane, before in zip(experiment.panes, self._panes_before_edits, strict=True)
@@ -130,7 +134,10 @@ class RuleEditor(Panel):
         self.lab.update_screen()
 
     def take_refusal(self, error: TcaError, ask: Callable[[], None] | None) -> bool:
-        """Show a refusal under the text. A grid's size is typed a digit at a time, so any question waits for enter."""
+        """Show under the text why the world has refused the rule.
+
+        The question of whether to cut the pattern waits for enter, since :T30,2 may only be on the way to :T30,20.
+        """
         self._rule = self._pane_rule()  # So that the text stays, although the pane's rule has gone back.
         self._text_error = TcaError(f"{error}. Enter offers to cut it.") if ask else error
         self._ask_to_cut = ask
@@ -261,7 +268,7 @@ class RuleEditor(Panel):
             self._cursor_line = stops[(stops.index(self._cursor_line) + by) % len(stops)]
         else:
             self._cursor_line = TEXT_LINE
-        # The tables of a parted rule keep the cursor in one column, and have nothing to expand.
+        # A `PartedRule`, one of MCell's, is laid out as plain tables. The cursor keeps its column, and nothing expands.
         if self._cursor_line == TEXT_LINE or isinstance(self._rule, PartedRule):
             return
         if by:
@@ -269,7 +276,11 @@ class RuleEditor(Panel):
         self._visit_spot(lines)
 
     def _choose_column_on_arrival(self, lines: list[GridLine], by: int) -> None:
-        """Go to the expanded count on arriving at a line of counts, and to the first letter on leaving one."""
+        """Choose the column for a cursor that has just moved up or down.
+
+        On the "born" or "survive" line, it goes to the count whose letters are shown. On coming from a line with a
+        heading to one without, such as a line of those letters, it goes to the first spot.
+        """
         heading = lines[self._cursor_line].heading
         previous_heading = lines[(self._cursor_line - by) % len(lines)].heading
         if heading in (BIRTH_HEADING, SURVIVAL_HEADING):

@@ -1,4 +1,9 @@
-"""The foot of the rule editor: what soups do under the rule, and the spaceships and oscillators that they leave."""
+"""The foot of the rule editor: what soups do under the rule, and the spaceships and oscillators that they leave.
+
+A soup is a small random start, and the verdict says what soups tend to do: die, settle, stay chaotic or explode. Soups
+are run only under a rule that `has_objects`, which means that each part of a pattern can be run by itself. A specimen
+is one such object, and its apgcode is Catagolue's name for it, such as `xq4_153` for the glider.
+"""
 
 import itertools
 from collections.abc import Iterator, Sequence
@@ -26,6 +31,7 @@ from tca.sim.discrete.rule import CellRule
 from tca.sim.names import counted
 
 NO_SYMMETRY = "C1"
+"""Catagolue's name for soups that have no symmetry."""
 SOUP_SEED = 0
 """Every rule is given the same soups, so that its verdict is always the same."""
 
@@ -99,6 +105,7 @@ class Findings(Static):
         self._tally = Tally()
         self._exhibits = {}
         if rule and rule.has_objects:
+            # With `glimpses`, even a soup that never settles is searched for spaceships.
             soups = run_soups(rule, Soups(SOUP_SEED, symmetry), itertools.count(), QUICK_LIMITS, glimpses=True)
             start = partial(self._search, rule, self._tally, soups, MAX_SEARCH_SECONDS)
             self._lab.board.set_timer(START_DELAY_SECONDS, start)

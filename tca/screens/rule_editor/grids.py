@@ -1,4 +1,9 @@
-"""Lays out each kind of discrete rule as lines of spots that can be walked and toggled."""
+"""Lays out each kind of discrete rule as lines of spots that can be walked and toggled.
+
+A spot is a place that the editor's cursor can rest on. In a Life-like rule, a count is a number of live neighbours,
+and Hensel's letters name its arrangements, as the `a` does in B2a. A block is one arrangement of 3x3 cells, as a number
+with a bit for each. Modern CA and MCell are other programs, whose notations tca reads.
+"""
 
 from dataclasses import dataclass
 from functools import partial
@@ -137,7 +142,7 @@ def _wolfram_lines(rule: LifeRule) -> list[GridLine]:
     """Make a spot for each arrangement of the three cells above, from 111 down to 001. Nothing is born under 000."""
     spots = []
     for cells_above, blocks in enumerate(rule.block_groups(), start=1):
-        is_on = rule.entries[cells_above * NE]  # NE is the lowest bit of a block's top row.
+        is_on = rule.entries[cells_above * NE]  # Multiplying by NE shifts the three bits into a block's top row.
         picture = styled((f"{cells_above:03b}".replace("0", "·").replace("1", "█"), PLAIN))
         label = styled((" █ ", ON) if is_on else (" · ", OFF))
         spots.append(Spot(label, "The cell below these three.", partial(rule.toggled, blocks), (picture,)))

@@ -1,4 +1,8 @@
-"""The cursor of a continuous world, which applies a tool at a cell by keyboard or by mouse."""
+"""The cursor of a continuous world, which applies a tool at a cell by keyboard or by mouse.
+
+A continuous world, whose cells hold floats, is also called a field. A generator is a cell of one that is driven by a
+sine wave. A pixel here is a half block: the upper or lower half of a character.
+"""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple

@@ -124,7 +124,10 @@ def _generators_in_focus(lab: Context) -> list[Generator]:
 
 
 def _set_generators(lab: Context, placed: list[Generator], merge: bool = False) -> None:
-    """Give these generators to every pane in scope whose rule takes any. `merge` joins the last step of undo."""
+    """Give these generators to the focused pane, and to any others that change with it, if their rules take any.
+
+    With `merge`, this shares a step of undo with a change to the generators that was made just before.
+    """
     if len(placed) > MAX_GENERATORS:
         raise TcaError(f"A pane has at most {MAX_GENERATORS} generators")
 

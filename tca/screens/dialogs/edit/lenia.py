@@ -1,4 +1,8 @@
-"""Lenia's version of the Parameters dialog: one kernel at a time, with plots of that kernel and of its growth."""
+"""Lenia's version of the Parameters dialog: one kernel at a time, with plots of that kernel and of its growth.
+
+A kernel here is the weights of a round neighbourhood, and not a compiled function. Each has a wire, which is the
+channel that it reads and the channel that it feeds. A channel is one of the floats in a cell.
+"""
 
 import numpy as np
 

@@ -1,4 +1,7 @@
-"""The list that chooses the symmetry of the soups that the rule editor and the hunt run."""
+"""The list that chooses the symmetry of the soups that the rule editor and the hunt run.
+
+A soup is a small random start. The hunt is the search of nearby rules for spaceships.
+"""
 
 from tca.objects.soups.symmetries import SYMMETRIES, description_of
 from tca.screens.context import Context

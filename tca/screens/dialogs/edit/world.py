@@ -18,8 +18,6 @@ from tca.sim.protocols import Smoothable
 from tca.sim.recipe import Recipe
 from tca.sim.world import Size
 
-# Golly's letters for the topologies of grids.
-
 
 def world_dialog(lab: Context) -> Panel:
     """Build the World dialog."""
@@ -29,7 +27,7 @@ def world_dialog(lab: Context) -> Panel:
         settings = recipe_fields(lab, rule.world_parameters)
         if rule.ndim == 2 or not runs_patterns(rule):
             settings.append(_size_row(lab))
-        action_ids = ["reseed", "restart", "ding"]
+        action_ids = ["reseed", "restart", "ding"]  # A ding disturbs the world at one random place.
         if rule.makes(Smoothable):
             action_ids.append("smooth")
         if rule.reversible or inverse_of(rule):
@@ -57,9 +55,10 @@ def _size_row(lab: Context) -> FieldRow:
 
 
 def _resized(lab: Context, size: Size | None, recipe: Recipe) -> Recipe:
-    """Give a recipe a new size. With none, a pattern's rule loses its grid, and any other world fits the screen.
+    """Give a recipe a new size, or if `size` is None, the size that it would have by itself.
 
-    A pattern's size is changed by putting its rule on a grid, so that the cells stay. Any other world starts again.
+    A `CellRule`, such as Life, is put on a bounded grid of that size, as in B3/S23:T30,20, and its cells stay. With no
+    size, it loses its grid. Any other world starts again, and with no size it fits the screen.
     """
     rule = recipe.rule
     if not isinstance(rule, CellRule):
@@ -68,6 +67,6 @@ def _resized(lab: Context, size: Size | None, recipe: Recipe) -> Recipe:
     topology = PLANE if recipe.values["edge"] == "fixed" else TORUS
     old_grid = rule.grid or Grid(topology, (0, 0))  # Sides of 0 are endless.
     new_grid = change_grid(old_grid, old_grid.edge, tuple(size)) if size else None
-    if rule.ndim != 2:  # The change may go to every pane, and this one's grid has other sides.
+    if rule.ndim != 2:  # The change may go to every pane, but a width and a height suit only a 2D grid.
         return recipe
     return recipe.with_rule(rule.with_grid(new_grid))

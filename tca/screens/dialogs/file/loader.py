@@ -1,4 +1,7 @@
-"""Loads files, which is done on another thread, and puts what they hold into the panes."""
+"""Loads files, which is done on another thread, and puts what they hold into the panes.
+
+A document is all that was read from one file. It has a recipe for each world: the rule, the settings and any cells.
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -122,6 +125,7 @@ def _load_and_show(lab: Context, file: Openable) -> None:
     """Load a file in the background, and show it unless the user has moved on meanwhile."""
 
     def lab_situation() -> object:
+        # A pane's run is its history, without the colours or the camera, so a change to those does not count.
         runs = [pane.run for pane in lab.experiment.panes]
         return lab.browser_state.opened, lab.dialog, lab.experiment.focus, runs
 

@@ -36,7 +36,7 @@ class SaveForm(Form):
     def __init__(self, lab: Context) -> None:
         super().__init__(lab, "Save", self._build_rows)
         self._film_estimates: dict[object, str] = {}
-        """Notes such as "about 3 MB", by all that a film's size depends on. One is "" until it has been worked out."""
+        """Notes such as "about 3 MB", keyed by all that a film's size depends on. Each is "" until it is known."""
 
     def _build_rows(self) -> list[Row]:
         return [*self._image_buttons(), *self._data_buttons(), GAP, *profile_fields(self.lab, "snapshot")]
@@ -68,7 +68,7 @@ class SaveForm(Form):
         if runs_patterns(rule):
             for suffix, help in PATTERN_FORMAT_HELP.items():
                 rows.append(self._button(f"Pattern as {suffix}", help, this_pane, suffix))
-        if rule.makes(Roaming):
+        if rule.makes(Roaming):  # Its worlds have creatures, as Lenia's do.
             rows.append(self._button("Creature", "As in Lenia's catalogues.", this_pane, ".json"))
         if rule.ndim > 1:
             for suffix, help in MESH_FORMAT_HELP.items():

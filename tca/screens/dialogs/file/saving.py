@@ -1,4 +1,8 @@
-"""Saves panes to files in the background. Each file gets a new, numbered name, so nothing is overwritten."""
+"""Saves panes to files in the background. Each file gets a new, numbered name, so nothing is overwritten.
+
+Three things here are called a snapshot. `profile["snapshot"]` is the section of the profile with the settings for
+saving, `runner.snapshot` copies a running world, and `make_snapshot` prepares any file but a film or a wallpaper.
+"""
 
 import io
 from collections.abc import Callable, Sequence
@@ -63,7 +67,7 @@ class _SaveJob:
         self._settings = dict(lab.profile["snapshot"])
         self._lab_state = state_of(lab.experiment)
         if len(panes) == 1:
-            self._lab_state |= {"focus": 0, "mode": "free"}
+            self._lab_state |= {"focus": 0, "mode": "free"}  # A pane that is saved alone is linked to no others.
 
     def start(self, make_export: Callable[[], Export]) -> None:
         self._lab.in_background(partial(self._write, make_export), is_save=True)

@@ -126,7 +126,7 @@ class AboutPage(Page):
         frame = self.lab.board.focused.frame
         return {
             "rule": recipe.rule.short_name,
-            "": recipe.rule.description if self._comments else description_of(recipe),
+            "": recipe.rule.description if self._comments else description_of(recipe),  # A row with no label.
             "by": recipe.origin.author if isinstance(recipe.origin, SavedPattern) else "",
             "now": " · ".join(frame.facts) if frame and not self._selection else "",
             "seed": "" if recipe.origin else str(recipe.seed),

@@ -105,10 +105,11 @@ def _explain_rule(recipe: Recipe) -> list[Text]:
 
 def _equation_lines(equations: str) -> list[Text]:
     formula = stored_rule(equations).formula
+    # A "part" is a named expression, such as `made = u^2`. Parameters, starts and limits are left out.
     statements = formula.definitions_of_kind(*EQUATION_KINDS, "part")[:MAX_EQUATIONS]
     lines = [styled((formula.text_of(statement)[:MAX_EQUATION_CHARACTERS], PLAIN)) for statement in statements]
     remark = "e edits the rule."
-    if formula.definitions_of_kind("'", "''"):
+    if formula.definitions_of_kind("'", "''"):  # The kinds of `u' = ...` and `u'' = ...`.
         remark = f"A ' marks a rate of change. {remark}"
     return [*lines, styled((remark, DIM))]
 

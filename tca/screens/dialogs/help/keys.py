@@ -1,4 +1,7 @@
-"""The list of keys, and the command palette. Both show the commands of the mode that they are opened from."""
+"""The list of keys, and the command palette. Both show the commands of the mode that they are opened from.
+
+The mode is the dialog that is in front, or the lab itself if none is open.
+"""
 
 from collections.abc import Iterable
 from functools import partial

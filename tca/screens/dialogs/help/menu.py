@@ -32,10 +32,12 @@ def _commands_by_menu(lab: Context) -> dict[str, list[Command]]:
     through are listed too, but as unavailable.
     """
     working_here = {command.action: command for command in lab.commands}
+    # An action's group is the title of its menu, and only a dialog's own actions have none.
     commands = [command for command in working_here.values() if not command.action.group]
     for command in lab.lab_commands:
         commands.append(working_here.get(command.action) or command._replace(is_available=False))
     listed = [command for command in commands if command.action.help]
+    # This relies on the lab listing the commands of each menu together.
     return {group or "Here": list(members) for group, members in groupby(listed, lambda command: command.action.group)}
 
 

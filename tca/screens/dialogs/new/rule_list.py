@@ -102,7 +102,7 @@ class _RuleList:
 
 
 def _start_rule(lab: Context, name: str) -> None:
-    """Start a rule afresh in each pane in scope, with a seed of its own."""
+    """Start a rule afresh, from a new seed, in the focused pane and in any others that change with it."""
 
     def new_recipe(old: Recipe) -> Recipe:
         return lab.resolver.recipe(name, new_seed(lab.experiment.rng)).sized(lab.board.world_size)

@@ -31,7 +31,7 @@ THUMBNAIL_CELLS_PER_PIXEL = 3
 
 
 class RulePicker(Picker):
-    """The list of all rules, which borrows the lab's panes to run the highlighted rule and its neighbours."""
+    """The list of all rules, which borrows the lab's panes to run the highlighted rule and those listed near it."""
 
     DEFAULT_CSS = "RulePicker > #hint { height: 4; }"
     shows_all = True
@@ -114,7 +114,7 @@ class RulePicker(Picker):
 
 
 def _scaled_for_thumbnail(recipe: Recipe) -> Recipe:
-    """Make a 2D field suit a small pane: see it from further off, or make it smaller if it is always shown whole."""
+    """Make a continuous 2D world suit a small pane: zoom out, or shrink the world if it is always shown whole."""
     if recipe.rule.ndim != 2 or runs_patterns(recipe.rule):
         return recipe
     if Camera.of(recipe).detail == FIT_ALL:

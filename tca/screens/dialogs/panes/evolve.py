@@ -1,4 +1,8 @@
-"""The Breeding and Grid dialogs, which fill the panes with variations of a rule and show their scores."""
+"""The Breeding and Grid dialogs, which fill the panes with variations of a rule and show their scores.
+
+Breeding replaces the panes that score worst, where a pane scores by how near its entropy is to a goal. In the grid, a
+ramp takes one parameter from a first value to a last, along a row or a column of panes.
+"""
 
 from dataclasses import replace
 from functools import partial
@@ -47,6 +51,7 @@ class BreedingForm(Form):
     def _build_rows(self) -> list[Row]:
         experiment = self.lab.experiment
         settings = self._breeder_settings
+        # "strength" is the first of `BREEDING`. It is shown apart, since mutating by hand uses it too.
         mutation_strength, *breeding_fields = field_rows(BREEDING, settings, settings.__setitem__)
         progress = styled((f" step {experiment.breeder.steps_since_breeding:.0f} of {settings['cycle']}", DIM))
         copy = partial(experiment.copy_to_all, mutates=False)

@@ -1,6 +1,8 @@
 """The Hunt dialog, which starts and stops a search of nearby rules for spaceships, and lists the finds.
 
-The hunt itself is `lab.hunt`, and goes on while this dialog is closed.
+The hunt itself is `lab.hunt`, and goes on while this dialog is closed. It runs soups, which are small random starts,
+under each rule, and a trial is the result for one rule. A find is an object that a hunt has saved. Its apgcode is
+Catagolue's name for it, such as `xq4_153` for the glider.
 """
 
 from collections.abc import Iterable

@@ -1,4 +1,8 @@
-"""The table of each pane's entropy and score, which the Breeding and Grid dialogs both show."""
+"""The table of each pane's entropy and score, which the Breeding and Grid dialogs both show.
+
+The entropy, from 0 to 1, says how varied a pane's cells are. The score is higher the nearer that is to the goal of
+breeding, and has penalties for dying out or merely repeating.
+"""
 
 from rich.style import Style
 from rich.text import Text

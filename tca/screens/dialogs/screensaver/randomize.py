@@ -1,4 +1,8 @@
-"""The dialogs for the screensaver, and for the scenes and favourites that it shows. Both edit the profile."""
+"""The dialogs for the screensaver, and for the scenes and favourites that it shows. Both edit the profile.
+
+A scene is what the screensaver shows at one time, and a favourite is a saved pane that it is to show again. The
+profile's section "randomize" says how scenes are picked, and "saver" says how they are displayed.
+"""
 
 from functools import partial
 from pathlib import Path

@@ -78,8 +78,9 @@ class Jump:
     def _run_copy_to_target(self) -> Pane:
         """Do the work of the jump, on another thread."""
         pane = self._pane
-        copy = self._lab.runner.snapshot(pane, patience=0)
+        copy = self._lab.runner.snapshot(pane, patience=0)  # Does not wait for any replay of the history to end.
         if self._is_relative:
+            # Until now this was a distance. The copy is behind the history if a replay was under way.
             self.target_generation += max(copy.generation, pane.run.history.generation)
         if pane.recipe.rule.fault:
             raise TcaError(pane.recipe.rule.fault)

@@ -192,7 +192,7 @@ class TimelinePanel(Panel):
     def is_typing_key(self, key: str) -> bool:
         if self._generation_box.text:
             return self._generation_box.is_typing_key(key)
-        # In the lasting timeline, the minus key is left to the lab, where it zooms out.
+        # Only Go to generation takes a minus sign. A timeline that stays open leaves that key to the lab, to zoom out.
         return key.isdecimal() or (key == "-" and self._closes_after_jump)
 
     def take_typing(self, key: str) -> None:
