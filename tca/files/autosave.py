@@ -6,7 +6,8 @@ else, or replaces a pane that they had drawn on. Each piece has one autosave, wi
     brians-brain-+3--9f2c41d7.tca      the focused pane's title, the number of other panes, and a random suffix
 
 The suffix means that two labs never write over each other. resume.tca is a link to the latest autosave.
-A `Moment` is one entry of the undo stack: all the panes as they were after one change.
+A *pane* is one of the lab's worlds, with its history. A `Moment` is one entry of the undo stack: all the panes as they
+were after one change. Only its first `count` panes are on the *board*, the part of the screen that shows them.
 """
 
 import os
@@ -30,9 +31,12 @@ from tca.settings.folders import autosave_folder, resume_path
 from tca.sim.parameters import Settings
 
 MAX_AUTOSAVES = 20
-"""Autosaves beyond this many are deleted, unless they have cells that no recipe could make again."""
+"""Beyond this many, the oldest autosaves are deleted, unless they have cells that were drawn, pasted or loaded."""
 MAX_REPLAY_SECONDS = 3
-"""The longest wait for a pane that is replaying. It is then saved as far as it has got, with its whole history."""
+"""The longest wait for a pane that is replaying its history to reach the generation that it should be at.
+
+The pane is then saved as far as it has got, with its whole history.
+"""
 STALE_DRAFT_SECONDS = 86_400
 """A half-written file that is older than this was left by a lab that was killed, and is deleted."""
 SUFFIX_SEPARATOR = "--"
@@ -66,7 +70,7 @@ def _legacy_autosaves() -> list[Path]:
 
 
 class _Snapshot(NamedTuple):
-    """An experiment as it was when a change was noted."""
+    """An experiment as it was when a change was noted. No cells are copied until it is written."""
 
     moment: Moment
     lab_state: Settings

@@ -124,7 +124,10 @@ def with_search_text(file: Openable) -> Openable:
 
 @lru_cache(maxsize=1)
 def _load_zip(path: str, modified_ns: int) -> Document:
-    """Load a whole zip. The last is cached until it changes, since its entries are mostly opened one after another."""
+    """Load a whole zip. The last is cached, since its entries are mostly opened one after another.
+
+    `modified_ns` is only part of the cache's key, so that a zip that has changed is loaded again.
+    """
     return formats.load(path, UserResolver().for_file(Path(path)))
 
 
@@ -152,6 +155,7 @@ def _patterns_in_zip(zip_file: Openable) -> Iterator[Openable]:
         if not is_deflated(archive):
             yield zip_file
             return
+        # `formats.zips` lists a zip's entries in this same order, so `_read_zip_entry` can find each by its number.
         for number, name in enumerate(pattern_names(archive)[:MAX_MEMBERS], 1):
             search_text = ""
             with suppress(*DAMAGED_ZIP_ERRORS), archive.open(name) as member:

@@ -3,6 +3,9 @@
 `save` looks up the ending of the path in `WRITERS`. A writer is a function that takes an `Export` and an open binary
 file. The formats of patterns get theirs from `_PATTERN_FORMATS`. `tca/formats/__init__.py` says how to add a format.
 Pillow is imported only by the writers that need it.
+
+An *experiment* is a .tca file, which holds each of the lab's worlds with its history. A *film* is an animated .gif or
+.webp. A *series* is a .csv file of one measurement for each generation.
 """
 
 import gzip
@@ -81,7 +84,7 @@ class Export:
 
     simulations: Sequence[Simulation]
     lab: Settings = field(default_factory=dict)
-    """The state of the lab, such as its focus, which is saved in an experiment."""
+    """The state of the lab, such as which pane has the focus, which is saved in an experiment."""
     with_cells: bool = True
     """True if an experiment is to hold the present cells, as well as the history that led to them."""
     is_private: bool = False
@@ -89,7 +92,11 @@ class Export:
     image_size: ImageSize = field(default_factory=ImageSize)
     film: Film = field(default_factory=Film)
     has_shown_quantity: bool = False
-    """True if an array or a series is of the quantity that pictures show, as it is when the user has named one."""
+    """True if an array or a series holds the quantity that pictures show, and not the rule's first quantity.
+
+    A quantity is something that can be shown of each cell, such as its intensity or its velocity. This is set when the
+    user has named one.
+    """
 
     @property
     def quantity(self) -> int:

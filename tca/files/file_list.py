@@ -51,7 +51,8 @@ def _searchable_texts(item: Openable) -> Texts:
 def title_of(stem: str) -> str:
     """Turn the stem of a file's name into a title, without the marks that tca puts in the names of its own files.
 
-    Those are the "tca-" and the number of a saved file, and the "+3" that counts an experiment's other panes.
+    The "tca-" and the number of a saved file are dropped, as in tca-life-2. The "+3" that counts an experiment's other
+    panes, as in life-+3, becomes "and 3 more".
     """
     name = re.sub(r"^tca-(.+)-\d+(?=-\+\d$|$)", r"\1", stem)
     return re.sub(r" \+(\d)$", r" and \1 more", titled(name))
@@ -129,7 +130,7 @@ class FileList:
         return cls(title, (), extra_sections=sections, is_one_file=True, is_explored=True)
 
     def for_another_visit(self) -> Self:
-        """Return the listing for another visit. If `explore` did not finish, that is a copy to explore anew."""
+        """Return this listing to show again, or if `explore` did not finish, a copy that can be explored anew."""
         if self.is_explored:
             return self
         return replace(self, nested_patterns=[], is_abandoned=False)

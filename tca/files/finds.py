@@ -1,4 +1,8 @@
-"""The gallery of finds: the objects that hunts have saved, as an ordinary RLE file for each object in each rule."""
+"""The gallery of finds: the objects that hunts have saved, as an ordinary RLE file for each object in each rule.
+
+A *hunt* walks through the rules near one rule, in search of new spaceships and oscillators. A `RuleTrial` is what it
+learnt of one rule, and a `Specimen` is one object.
+"""
 
 import hashlib
 import re

@@ -21,7 +21,10 @@ MAX_LETTERS_SKIPPED = 12
 
 
 class Texts(NamedTuple):
-    """The texts of one candidate that a search looks in, most important first. All are in lower case."""
+    """The texts of one candidate that a search looks in, most important first. All are in lower case.
+
+    For a pattern file they are its name, a few words on where it is, and its comments.
+    """
 
     name: str
     note: str
@@ -93,6 +96,7 @@ def _exact_matches(words: Sequence[str], candidates: Sequence[tuple[Texts, T]]) 
 
 def _loose_matches(words: Sequence[str], candidates: Sequence[tuple[Texts, T]]) -> list[T]:
     """Return the candidates in which each word is either found whole, or scattered in order through the name."""
+    # For "gun" the expression is g[^u]{0,12}u[^n]{0,12}n. Each word narrows down the candidates that the last one left.
     for word in words:
         first, *others = map(re.escape, word)
         gaps_and_letters = (f"[^{letter}]{{0,{MAX_LETTERS_SKIPPED}}}{letter}" for letter in others)

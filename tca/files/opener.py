@@ -30,7 +30,8 @@ def open_document(path: str | Path, resolver: UserResolver | None = None) -> Doc
 def with_checked_looks(document: Document) -> Document:
     """Return the document with its looks parsed, and without any setting of a look that does not apply.
 
-    This is done here because `tca.formats` knows nothing of palettes and views.
+    A *look* is a recipe's settings of colour, view and speed. It is checked here because `tca.formats` knows nothing of
+    palettes and views.
     """
     return replace(document, recipes=tuple(_with_checked_look(recipe) for recipe in document.recipes))
 

@@ -1,4 +1,7 @@
-"""Turns what the user asked for, by options or through the library, into recipes.
+"""Turns what the user asked for, by options or through the Python library, into recipes.
+
+A *recipe* is all that is needed to make a world and show it: a rule, its values, a look, a seed and a size. Its
+`origin` is its first cells, if those are given and not made from the seed. A *preset* is a named recipe.
 
 A world's first cells come from one of three places, and `OpenOptions` has a way in for each:
 
@@ -136,7 +139,8 @@ class OpenOptions:
         is_typed = self.rule is not None
         edge = recipe.values["edge"] if self._sets("edge") else grid.edge
         sides = grid.size if self.size is None else sides_of(recipe.size, recipe.rule.ndim)
-        if is_typed:  # An endless side, which is 0, stays endless. There the size says only how long the start is.
+        if is_typed:
+            # A grid's side of 0 is endless, and stays so. Along it, the size says only how far the first cells extend.
             sides = tuple(side if grid_side else 0 for grid_side, side in zip(grid.size, sides, strict=True))
         new_grid = None if edge == "endless" else change_grid(grid, edge, sides)
         if is_typed and new_grid != grid:
@@ -173,10 +177,14 @@ class OpenOptions:
     def apply_to_document(
         self, document: Document, path: str | Path, seed: int, override: Recipe | None, fits: bool
     ) -> Document:
-        """Apply these options to a document that was read from `path`. `override` is the result of `base_recipe`."""
+        """Apply these options to a document that was read from `path`.
+
+        `override` is the result of `base_recipe`: the rule or the preset, if any, that is to replace the file's own.
+        """
+        # Only a rule that the user wrote in Python has a `code_digest`.
         if override and override.rule.provenance.code_digest:
             file_uses_it_already = any(recipe.rule is override.rule for recipe in document.recipes)
-            if file_uses_it_already:  # This rule in Python was named only to load it.
+            if file_uses_it_already:  # --rule named this .py file only so that the document's own rule could be found.
                 override = None
         document = self.choose_pane(document, path)
 
@@ -187,9 +195,8 @@ class OpenOptions:
                 recipe = self._with_override(recipe, override)
             if fits and recipe.origin and recipe.rule.ndim == 2:
                 recipe = recipe.with_look(detail=FIT_ALL)
-            has_saved_history = (
-                recipe.origin in document.saved_histories
-            )  # That can be replayed only with its own seed.
+            # A saved history can be replayed only with its own seed.
+            has_saved_history = recipe.origin in document.saved_histories
             if self.seed is not None and not has_saved_history:
                 recipe = replace(recipe, seed=seed)
             return self.with_size_and_settings(recipe)
@@ -213,10 +220,11 @@ class OpenOptions:
         """Put a file's cells under the rule or the preset that the user named in place of the file's own."""
         start_is_in_formula = not recipe.origin and recipe.rule.provenance.is_typed_formula
         if start_is_in_formula and recipe.rule.can_change_to(override.rule):
-            # The start would be lost with the formula that is being replaced, so make its cells now.
+            # The formula's `start` lines make the first cells, and would be lost with it. So make those cells now.
             first_cells = replace(recipe, seed=override.seed).create().saved()
             recipe = replace(recipe, origin=first_cells)
         changed = recipe.with_rule(override.rule).with_cells_from(recipe.rule)
+        # --rule may name a preset too. The recipe then has a name that is not simply its rule's.
         is_preset = self.preset or slug(override.name) not in ("", override.rule.name)
         if is_preset and not runs_patterns(recipe.rule):  # A preset also replaces the parameters and the look.
             return replace(changed, values=override.values, look=override.look)

@@ -82,7 +82,7 @@ def _rules_declared_in(module: ModuleType) -> list[FieldRule]:
 
 
 def prepare_declared_rule(rule: FieldRule) -> FieldRule:
-    """Check a rule that was declared in a program, in a notebook or at the prompt, and give it a digest."""
+    """Check a rule that was declared in a program, in a notebook or at the prompt, and record a hash of its code."""
     update = _stencil(rule).update
     try:
         _check_rule(rule, compiles=True)
@@ -95,6 +95,7 @@ def prepare_declared_rule(rule: FieldRule) -> FieldRule:
 
 
 def _stencil(rule: FieldRule) -> PythonStepper:
+    """Return the stepper that holds the user's function as `update`. `@rule` gives every rule one of this type."""
     return cast(PythonStepper, rule.stepper)
 
 
@@ -151,7 +152,10 @@ def with_reloaded_rule(recipe: Recipe, rules: list[Rule]) -> Recipe:
 
 
 def _reduce_for_pickle(rule: FieldRule) -> tuple[Any, ...]:
-    """Pickle a rule that is Python code by saying where that code is, just as functions are pickled."""
+    """Pickle a rule that is Python code by saying where that code is, just as functions are pickled.
+
+    Any other rule is pickled in the usual way. So is one with a `fault`, which only stands in for code that is missing.
+    """
     if not rule.provenance.code_digest or rule.fault:
         return rule.__reduce__()
     if rule.provenance.path:

@@ -61,6 +61,7 @@ def load_rule(path: Path) -> Recipe:
         recipe = None if formula_in(text) is None else Resolver().recipe_of_file(path.stem, text)
     if not recipe:
         return Recipe.of(load_table(path))
+    # Copy the rule before recording its file, since the same text may give this same object to other callers.
     rule = replace(recipe.rule)  # type: ignore[type-var]
     rule.provenance = replace(rule.provenance, path=path.absolute(), file_stamp=stamp)
     return replace(recipe, rule=rule)

@@ -32,7 +32,10 @@ COMMAND_OPTIONS = ("--rule", "--preset", "--set", "--seed", "--size")
 UNSHARED_SETTINGS = ("zoom", "pan_x", "pan_y")
 """The settings that are not passed on, since they say only where someone happens to be looking."""
 DIFFERENCE_PASSES = 3
-"""The settings are compared this many times, since one can move another, as a palette moves its bands."""
+"""The settings are compared this many times, since changing one can change another, which must then be listed too.
+
+For example, choosing a palette can change `bands`, which is how often the colours run through.
+"""
 SPECIAL_IN_DOUBLE_QUOTES = r'[$`"\\!]'
 MAX_SEED = 2**64
 
@@ -117,10 +120,10 @@ def _size_option(recipe: Recipe, base: Recipe) -> tuple[int, ...] | None:
         return None
     if not isinstance(rule, CellRule):
         return recipe.size
-    if rule.grid:
+    if rule.grid:  # The rule's name has its grid in it, as B3/S23:T40,30 has.
         if all(rule.grid.size) or recipe.origin:
             return None
-        # A grid's side of 0 is endless. Along that side, the size says how long the start is.
+        # A grid's side of 0 is endless. Along that side, the size says how far the first cells extend.
         pairs = zip(rule.grid.size, recipe.size, strict=False)
         return tuple(grid_side or start_side for grid_side, start_side in pairs)
     sides = rule.sides(recipe.size)
@@ -182,9 +185,10 @@ def recipe_of_command(line: str, resolver: UserResolver, usual_size: Size) -> Re
 
 
 def kept_form(recipe: Recipe, with_its_settings: bool = True) -> str | dict[str, Any]:
-    """Return what the profile stores for a kept rule: its text, or a table of that and the settings that differ.
+    """Return what the profile stores for a kept rule: its text, or a dict of that and the settings that differ.
 
-    The text is a name if the rule has one. Otherwise it is the whole formula or table, or the path of a .py file.
+    The text is the whole of a typed formula or of a .rule file, or the path of a .py file. For any other rule it is the
+    name of the rule or of its preset.
     """
     recipe = replace(recipe, origin=None).sized(DEFAULT_SIZE)
     base_name, base = _base_of(recipe)

@@ -30,7 +30,7 @@ COLUMNS_PER_ROW = 3
 """A sheet has about this many times more columns than rows, since a screen is wider than it is tall."""
 REACHES_BETWEEN_OBJECTS = 4
 REACHES_BETWEEN_COLLISIONS = 8
-"""The empty space between neighbours is at least these multiples of the distance that a cell can see."""
+"""The empty space between neighbours is at least these multiples of the rule's *reach*: how far a cell can see."""
 SHIP_LANE_MARGIN = 2
 """The cells that are added to a spaceship's size, since a slanting ship sweeps a lane that is wider than itself."""
 
@@ -47,7 +47,8 @@ def _lay_out(
 ) -> SavedPattern:
     """Put each entry in its square, which is a column and a row.
 
-    Patterns are moved only by multiples of `stride`, so that a rule of blocks finds them aligned as they were.
+    Patterns are moved only by multiples of `stride`. That is 2 for a rule such as a Margolus one, under which a pattern
+    that is moved by one cell would run differently.
     """
     if not entries:
         return SavedPattern(Pattern.empty(2))

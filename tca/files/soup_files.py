@@ -1,4 +1,4 @@
-"""Reads a file of soups: one RLE pattern after another."""
+"""Reads a file of soups, which are small random starts: one RLE pattern after another."""
 
 import re
 from itertools import pairwise

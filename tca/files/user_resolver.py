@@ -1,5 +1,9 @@
 """Finds any rule by name: built in, kept in the profile, or from the user's .py and .rule files.
 
+A *kept* rule is one that the user has stored in the profile under a name. A *table* is the rule in a .rule file,
+whether that is written as @TABLE or as @TREE. The resolver *carries* the .rule files that came inside the file being
+read.
+
 Several modules are imported only where they are needed, so that previews start at once.
 """
 
@@ -44,7 +48,8 @@ def _is_whole_definition(text: str) -> bool:
 def _is_rule_string(text: str) -> bool:
     """Return whether the text is like B3/S23.
 
-    No file's name has a slash, so a loop that makes many worlds of such a rule need not touch the disk.
+    A slash cannot be in the name of a .rule file, so no folder is searched for such a text. A loop that makes many
+    worlds of such a rule then need not touch the disk.
     """
     return "/" in text and not text.casefold().endswith((".py", *RULE_ENDINGS))
 
@@ -198,7 +203,8 @@ class UserResolver(Resolver):
 
     def _python_rule(self, name: str, path: str, digest: str) -> Rule:
         """Find the rule in Python that a saved experiment uses. The experiment recorded its `path` and `digest`."""
-        # A stranger's experiment could give any path. Only in tca's own folders is it a file that the user named.
+        # A stranger's experiment could give any path, and loading that would run it. Only an experiment in tca's own
+        # folders is sure to give the path of a file that the user once named.
         is_trusted = path and self.opening and is_private(self.opening)
         if name not in self.python_rules and is_trusted:
             with suppress(TcaError):

@@ -21,7 +21,10 @@ SECONDS_BETWEEN_REPORTS = 0.1
 
 
 def cells_for(resolution: Size, recipe: Recipe) -> Size:
-    """Return the size in cells for a wallpaper of this resolution. A world of over two dimensions stays small."""
+    """Return the size in cells for a wallpaper of this resolution.
+
+    It is `DEFAULT_SIZE` for a world of over two dimensions, and for a resolution that would need no wider a world.
+    """
     size = Size(math.ceil(resolution.width / PIXELS_PER_CELL), math.ceil(resolution.height / PIXELS_PER_CELL))
     if recipe.rule.ndim <= 2 and size.width > DEFAULT_SIZE.width:
         return size
@@ -62,7 +65,11 @@ def rerun_enlarged(simulation: Simulation, resolution: Size, progress: Callable[
 
 
 def _resize_edit(edit: Edit, start: Recipe, size: Size) -> Edit:
-    """Adapt an edit of the world that began as `start` to a world of another size."""
+    """Adapt an edit of the world that began as `start` to a world of another size.
+
+    A `Retune` is a change of rule or of values. Those may include the places of generators, which are cells that are
+    driven up and down, and `sized` moves them.
+    """
     if isinstance(edit, Retune):
         return replace(edit, values=edit.applied_to(start).sized(size).values)
     if isinstance(edit, Draw):

@@ -173,6 +173,7 @@ def _import_reader(module: str) -> Callable[..., Document]:
 
 
 def _read_within_limit(file: BinaryIO) -> bytes:
+    """Read a whole file. One that begins as a zip or a PNG may hold an experiment, and so has the higher limit."""
     contents = io.BytesIO()
     first_bytes = file.read(4)
     contents.write(first_bytes)

@@ -2,7 +2,8 @@ r"""Reads numpy's .npy files, which hold a short header and then the raw values:
 
     \x93NUMPY ... {'descr': '|u1', 'fortran_order': False, 'shape': (3, 3), }
 
-An array names no rule. Cells of 0 and 1 get Life, and other cells get a stand-in until the user names a rule.
+An array names no rule. A plane of 0s and 1s gets Life. Other cells get a *stand-in*, which is a rule that shows them
+but cannot run, until the user names a rule.
 """
 
 import io

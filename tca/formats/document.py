@@ -1,4 +1,8 @@
-"""The `Document` that every format's reader returns, and the limits on the size of a file."""
+"""The `Document` that every format's reader returns, and the limits on the size of a file.
+
+A *recipe* is all that is needed to make a world and show it, and its *origin* is the cells that it begins with, if they
+are given. A *pane* is one of the lab's worlds. Only an experiment or a Capow file has more than one.
+"""
 
 # Some imports are inside functions, so that commands which do not need them start sooner.
 
@@ -89,7 +93,8 @@ class Document:
     def histories(self) -> list["History"]:
         """The history of each pane.
 
-        A recipe that was changed after reading keeps its saved history, with that change as one more edit.
+        A recipe whose rule or values were changed after reading keeps its saved history, with that change as one more
+        edit. If the change would give other first cells, the history begins afresh.
         """
         return [self._history_of(recipe) for recipe in self.recipes]
 

@@ -25,7 +25,10 @@ def refuse_existing(path: Path, option: str) -> None:
 
 @contextmanager
 def write_atomically(path: Path, overwrite: bool = False) -> Iterator[BinaryIO]:
-    """Open a hidden draft to write to, and move it to `path` only once the block has succeeded."""
+    """Open a hidden draft to write to, and move it to `path` only once the block has succeeded.
+
+    Without `overwrite`, it is an error if the file exists by then. An `OSError` is raised as a `TcaError`.
+    """
     # Write through a symbolic link, as dotfile managers expect.
     target = path.resolve()
     # The name is cut so that, with what is added, it stays within the file system's limit.

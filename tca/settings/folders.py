@@ -49,7 +49,7 @@ def parts_folder() -> Path:
 
 
 def finds_folder() -> Path:
-    """Return the folder of the rules and objects that searches have found."""
+    """Return the folder of the objects that hunts through nearby rules have saved, each as an RLE file."""
     return user_data_path("tca") / "finds"
 
 

@@ -1,4 +1,8 @@
-"""The settings of random scenes and of the screensaver: the profile's sections [randomize] and [saver]."""
+"""The settings of random scenes and of the screensaver: the profile's sections [randomize] and [saver].
+
+A *scene* is what the screensaver shows at one time: a world for each of its panes. Each parameter's first argument is
+its default. Next come the lowest and highest values of a number, or the options of a `Choice`.
+"""
 
 from tca.sim.parameters import Choice, Flag, Integer, Parameters, Real, Text, TextList
 from tca.terminal.display import GRAPHICS

@@ -88,11 +88,11 @@ class Profile:
         return {"rule": entry} if isinstance(entry, str) else entry
 
     def spelling_of(self, text: str) -> str:
-        """Return the rule that the user has given this name. Any other text is returned as it is."""
+        """If the text is a name in [rules], return the rule that it stands for. Any other text is returned as it is."""
         return str(self.named_rule(text).get("rule", text))
 
     def update(self, section: str, changes: Settings) -> None:
-        """Change some values now, and in the file if that can be done."""
+        """Change some values now, and in the file. If the file cannot be edited this raises, but they stay changed."""
         self.sections[section].update(changes)
         self._rewrite(section, lambda stored: changes)
 
@@ -107,6 +107,7 @@ class Profile:
             folder = os.open(self.path.parent, os.O_RDONLY)
         try:
             # Another copy of tca may be saving too, so take turns, and start from what is there now.
+            # The lock is on the folder, since each save replaces the file with a new one.
             fcntl.flock(folder, fcntl.LOCK_EX)
             text = _read(self.path)
             changes = changes_for(_parse(self.path, text).get(section, {}))

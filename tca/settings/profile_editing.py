@@ -86,7 +86,7 @@ def _replace(table: Any, key: str, value: Any) -> None:
 def _replace_named_rule(table: Any, settings: Settings) -> None:
     """Replace the table of a named rule line by line, so that its comments are kept.
 
-    If the user had commented on a setting that is dropped, that goes into the comment on the rule.
+    If the user had commented on a setting that is dropped, the `rule` line keeps that: `# was feed = 0.03 # spots`.
     """
     # The key under which each setting is written now. It may be in other letter case, or missing.
     other_keys = [key for key in table if key not in settings]

@@ -1,5 +1,7 @@
 """Turns the settings of one of Capow's automata into a recipe, with the rule in tca that is its counterpart.
 
+Capow is Rudy Rucker's program for continuous cellular automata. Its *digital* rules are those with discrete states.
+
 A file names a built-in rule by a number, its type. It names any other by the path of a DLL, which Capow calls a user
 rule, and then lists that rule's parameters by position.
 """
@@ -31,7 +33,7 @@ class Counterpart(NamedTuple):
     nonlinearity_field: str = "alpha"
     """The saved field that holds the rule's nonlinearity."""
     first_user_parameter: int = 1
-    """The index at which the user parameters begin. Most rules save the strength of their randomizing first."""
+    """The index at which the user parameters begin. Most rules save one other number first: how much to randomize."""
 
 
 BUILT_IN_TYPES = {

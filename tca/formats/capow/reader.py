@@ -7,6 +7,9 @@
         its cells, if saved     a list for the present generation, and one for the generation before
     the state of the lab        only in a .CAS file; see `_read_lab`
 
+Capow is Rudy Rucker's program for continuous cellular automata. An *analog* automaton has floats in its cells, and a
+*digital* one has states. A *line* is a 1D automaton, and a *plane* a 2D one. A *user rule* is one from a DLL.
+
 Numbers are little-endian, and of 32 bits. A list is a count and then its items. The whole file may be compressed.
 """
 
@@ -115,7 +118,11 @@ def read(data: bytes, resolver: object = None) -> Document:
 
 
 def _read_lab(reader: ByteReader) -> dict[str, Any]:
-    """Read the end of a .CAS file, which has the focus and the settings for breeding."""
+    """Read the end of a .CAS file, which has the focus and the settings for breeding.
+
+    Breeding replaces the automata that score worst, every `cycle` steps. In Capow's words, to *zap* one is to give it a
+    random rule, and a *stripe* is one that has died out or merely repeats.
+    """
     saved: dict[str, Any] = reader.read_ints("zoomed")
     saved |= reader.read_floats("strength")
     reader.skip("tiles_per_side")
@@ -139,7 +146,10 @@ def _read_lab(reader: ByteReader) -> dict[str, Any]:
 
 
 def _read_settings(reader: ByteReader) -> CapowSettings:
-    """Read an automaton's settings. A field that has the name of a parameter of the rule becomes that parameter."""
+    """Read an automaton's settings. A field that has the name of a parameter of the rule becomes that parameter.
+
+    The file holds no names, so the fields must be read in just this order.
+    """
     settings: CapowSettings = reader.read_ints("version", "has_cells", "type")
     if settings["version"] != VERSION:
         raise TcaError(f"it is of version {settings['version']}, and only version {VERSION} is read")

@@ -46,6 +46,7 @@ def unpack(data: bytes, max_bytes: int) -> bytes:
                 source_position = data[offset] | ((data[offset + 1] & 0xF0) << 4)
                 count = (data[offset + 1] & 0x0F) + MIN_COPY_BYTES
                 offset += 2
+                # How far the source is behind the place in the ring that is written next, from 1 to 4,096.
                 distance = (FIRST_WINDOW_POSITION + len(output) - source_position) % WINDOW_BYTES or WINDOW_BYTES
                 start = len(output) - distance
                 # A copy may run on into its own output, and then it repeats what there was.

@@ -8,6 +8,10 @@
     1/present.npy           the cells of pane 1, if it is any other kind of world: each array of its state
     rules/0.rule            the text of a .rule file that some pane uses
 
+A *pane* is one of the lab's worlds. Its *history* is the recipe that it started from, and its *events*: each edit, with
+the generation at which it was made. A *retune* is an edit that changes the rule or its values. A *look* is the settings
+of colour, view and speed.
+
 The manifest has this shape:
 
     {"format": "tca", "version": 3, "lab": {"focus": 0, ...}, "panes": [{

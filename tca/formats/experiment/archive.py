@@ -16,6 +16,7 @@ VERSION = 3
 MANIFEST = "experiment.json"
 MAX_MEMBER_BYTES = 1024 * 2**20
 EDITS_WITHOUT_USER_CELLS = {"ding", "retune", "reverse", "smooth", "synchronize"}
+"""The edits that bring in no cells of the user's own. A ding is a disturbance at one place."""
 
 
 def check_unpacked_size(archive: zipfile.ZipFile) -> None:

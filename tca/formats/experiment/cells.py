@@ -30,7 +30,10 @@ from tca.sim.rule import Rule
 from tca.sim.saved import SavedState
 
 BIG_INTEGER = Integer(0, -(2 ** (MAX_LEVEL + 1)), 2 ** (MAX_LEVEL + 1))
-"""Checks a coordinate or a generation from the manifest. Its range covers the largest tree."""
+"""Checks a coordinate or a generation from the manifest. Its range covers the largest tree.
+
+The first argument is a default, which is not used.
+"""
 
 
 def write_state(archive: zipfile.ZipFile, folder: str, state: Settings) -> dict[str, Any]:
@@ -107,7 +110,10 @@ def _parse_region(origin_and_size: list[list[int]] | None, ndim: int) -> Region 
 
 
 def _build_checked_tree(leaves: Array, nodes: Array, level_lengths: list[int], origin: tuple[int, ...]) -> Tree:
-    """Build a tree from a file's arrays. A damaged file may have any shapes and any children in them."""
+    """Build a tree from a file's arrays. A damaged file may have any shapes and any children in them.
+
+    Here `origin` is the coordinates of the root's first corner, and not a recipe's `Origin`, which is its cells.
+    """
     ndim = len(origin)
     *levels, _left_over = np.split(nodes, list(accumulate(level_lengths)))
     is_sound = (

@@ -36,6 +36,7 @@ MANIFEST_ERRORS = (ValueError, LookupError, TypeError, AttributeError)
 DAMAGE_ERRORS = ZIP_ERRORS + ARRAY_ERRORS + MANIFEST_ERRORS
 
 MAX_PANES = 9
+# These only check numbers from the manifest. Each has a default, which is not used, and then its lowest and highest.
 SEED = Integer(0, 0, 2**64)
 WORLD_SIDE = Integer(1, 1, 2**256)
 EDIT_SIDE = Integer(1, 1, BIG_INTEGER.high)
@@ -49,7 +50,11 @@ EDIT_FIELDS: Parameters = {
 }
 """The valid values of every field that one of the simple edits has."""
 SWEEP_PANE_NAME = re.compile(r"[-+.e\d ·]+")
-"""The name of a pane in a sweep, which is only the values that are swept."""
+"""The name of a pane in a sweep, which is only the values that are swept.
+
+A sweep and a family are the two kinds of linked panes, which share a start and keep step. In a sweep, parameters vary
+from pane to pane. A family is a rule and its mutants.
+"""
 
 
 def read(data: bytes, resolver: Resolver) -> Document:
@@ -71,7 +76,7 @@ class _ExperimentReader:
         self._resolver = resolver
         self._version = VERSION
         self._stand_ins: dict[str, Rule] = {}
-        """A stand-in for each of the user's rules that can no longer be found, by name."""
+        """For each of the user's rules that can no longer be found, a rule that shows its cells but cannot run."""
         self._read_rule_file = cache(lambda member: archive.read(member).decode())
 
     def read_document(self) -> Document:
@@ -146,6 +151,7 @@ class _ExperimentReader:
         needs_mirror = isinstance(rule, FormulaRule) and rule.formula.needs_mirror
         if self._version < 3 and needs_mirror and values.get("edge") == "free":
             values = {**values, "edge": "repeat"}  # Before version 3, that is how such a formula ran at a free edge.
+        # The result is not needed. This is called so that the rule can refuse values that do not go together.
         rule.apply_changes(default_recipe.values, values, default_recipe.seed)
         name = printable(str(data["name"]))[:MAX_NAME_LENGTH]
         return replace(default_recipe, values={**default_recipe.values, **values}, name=name)
@@ -214,6 +220,7 @@ def _leads_to_saved_cells(history: SavedHistory) -> bool:
 def _keeps_marked_cells(retune: Settings) -> bool:
     """Read a retune's flag, or work out what it would have been in the release that wrote the file.
 
+    The flag says whether a History rule's marked live cells stay alive under a plain rule. Up to release 0.3 they died.
     Releases 0.2 to 0.4 all wrote version 2, without the flag. Only the order of the keys tells 0.4 from the others.
     """
     keys = list(retune)

@@ -40,6 +40,7 @@ def write(
 
 
 def _state_of(world: World) -> Settings:
+    """Return the state of a world that is not a `PatternWorld`. Every such world is saved as a `SavedState`."""
     return cast(SavedState, world.saved()).state
 
 
@@ -67,6 +68,7 @@ class _ExperimentWriter:
         cells = self._write_cells(folder, world, look)
         pane = self._write_recipe(world.recipe) | cells
         pane["look"] = dict(look)
+        # True if the history began from the seed, so that a restart goes back to that and not to the cells saved here.
         pane["resumed"] = not start.without_resumed_cells.origin
         cells_are_the_start = start.origin and not history.events and world.generation == start.first_generation
         if not cells_are_the_start:
@@ -76,7 +78,7 @@ class _ExperimentWriter:
     def _write_cells(self, folder: str, world: World, look: Settings) -> dict[str, Any]:
         if not isinstance(world, PatternWorld):
             return write_state(self._archive, folder, _state_of(world))
-        # The camera is relative to the world's frame, so a camera that has been moved needs that frame back.
+        # Zoom and pan count from a box of cells, the world's `frame`. So if either is in use, that box is saved too.
         has_moved_camera = any(look.get(name) for name in CAMERA_SETTINGS)
         pattern = replace(world.saved(), frame=world.frame if has_moved_camera else None)
         return write_pattern(self._archive, folder, pattern)

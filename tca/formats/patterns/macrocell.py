@@ -125,7 +125,8 @@ def read(text: str, resolver: Resolver) -> Document:
 def _root_origin(level: int, ndim: int, centre: Sequence[int] = ()) -> tuple[int, ...]:
     """Return the first corner of a root of this level, given the centre that the file states.
 
-    In the file, every axis but x points the other way. That is why the root sits one row lower than expected.
+    In the file, every axis but x points the other way, so the root sits one row lower than expected. A centred root of
+    level 3 runs from -4 to 3 along x, but from -3 to 4 along y.
     """
     padded_centre = (*centre, *(0,) * ndim)
     half_side = 2 ** (level - 1)
@@ -208,6 +209,7 @@ def _build_tree(nodes: NodeLines, centre: list[int]) -> tuple[Tree, Array]:
     has_pictures = is_picture.any()
     leaf_level = PICTURE_LEVEL if has_pictures else 1
     is_leaf = is_picture if has_pictures else levels == 1
+    # A leaf's parts are states, if it has any. Only the other nodes' parts are children, which are numbers of nodes.
     children = np.where(is_leaf[:, None], 0, parts)
 
     def refuse_any(is_faulty: Array | np.bool, cause: str) -> None:
@@ -237,7 +239,7 @@ def _build_tree(nodes: NodeLines, centre: list[int]) -> tuple[Tree, Array]:
 
 
 def _sum_populations(flat_leaf_cells: Array, levels: Array, children: Array) -> Array:
-    """Count the live cells under each node, a whole level at a time from the leaves up. The counts saturate."""
+    """Count the live cells under each node, a whole level at a time from the leaves up. The counts are capped."""
     populations: Array = np.count_nonzero(flat_leaf_cells, axis=1)
     by_level = np.argsort(levels, kind="stable")
     level_starts = np.flatnonzero(np.diff(levels[by_level])) + 1
@@ -267,7 +269,8 @@ def _centre_on_origin(tree: Tree) -> Tree:
     if tree.origin == _root_origin(tree.level, tree.ndim):
         return tree
     coordinate_bits = max(abs(edge).bit_length() for span in tree.bounds.spans for edge in span)
-    level = max(PICTURE_LEVEL + 1, coordinate_bits + 2)  # A bit for the sign, and one since the root sits a row low.
+    # One more level covers the negative coordinates, and another the row by which `_root_origin` is off centre.
+    level = max(PICTURE_LEVEL + 1, coordinate_bits + 2)
     with suppress(TcaError):
         return move_under_root(tree, _root_origin(level, tree.ndim), level)
     return tree

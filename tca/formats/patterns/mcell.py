@@ -8,8 +8,11 @@
     #D A comment
     #L 2A$2B$2C
 
-#GAME is the family of rules, and the #L lines hold run-length encoded cells. Golly reads three of the families too, and
-for those tca places the cells as Golly does. A #GOLLY line gives the rule in Golly's spelling, whatever the family.
+#GAME is the family of rules, #BOARD is the size of the grid, and the #L lines hold run-length encoded cells. Golly
+reads three of the families too, and for those tca places the cells as Golly does. A #GOLLY line gives the rule in
+Golly's spelling, whatever the family. In those three families, the first of #GOLLY and #RULE is the one that counts.
+
+If tca cannot run the rule, the cells get a *stand-in*: a rule that shows them, and whose `fault` says what is wrong.
 """
 
 import re
@@ -158,7 +161,8 @@ def _read_as_golly_does(file: McellFile, family: str, resolver: Resolver) -> Doc
 def _read_as_mcell_does(file: McellFile, family: str) -> Document:
     """Centre the cells on the file's board, which is enlarged if they do not fit."""
     rule = _parse_rule_or_stand_in(file, family)
-    # MCell lets cells have states that the rule lacks. They act as its last state does.
+    # MCell lets cells have states that the rule lacks. They act as its last state does. The stand-in serves only to
+    # have the cells decoded in 2D, even if the real rule is 1D.
     cells = file.runs.build_tree(CellStandIn(text=""), max_state=rule.states - 1)
     extent = np.maximum([end for _, end in cells.bounds.spans], 1)
     board = np.maximum(file.board_size() or extent + 2 * MARGIN_CELLS, extent)

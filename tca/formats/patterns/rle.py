@@ -30,7 +30,7 @@ from tca.sim.resolver import Resolver
 ANY_SYMBOL = re.compile(r"[^\d\x00- ]")
 """Any character of a run other than its count."""
 CENSUS_OBJECT = re.compile(r"(?P<apgcode>x[spq][0-9]+_[0-9a-z_]+): (?P<title>.{1,100})")
-"""A comment with which a census names one of its objects."""
+"""A comment that names one object, in the file that tca saves of a census of the objects that soups leave."""
 DEFAULT_3D_RULE = "3D5..7/6"
 """The rule that Golly's 3D script runs when a file names none."""
 
@@ -45,6 +45,7 @@ def read(text: str, resolver: Resolver) -> Document:
     if not ANY_SYMBOL.search(runs.text) and not may_be_empty:
         raise TcaError(f"{line_at(text, len(text.rstrip()))}: the file ends before any cells")
     ndim = max(2, runs.ndim, max(header.sizes, default=0) + 1)
+    # A 2D file that names no rule is Life's, so a state above 1 in it is an error.
     has_states = bool(header.rule_text) and runs.has_states_above_one
     rule = resolver.pattern_rule(header.rule_text, header.rule_location, ndim, has_states=has_states)
     pattern = _place_pattern(runs, header, rule)

@@ -118,6 +118,7 @@ def _count_moves(runs: LiveRuns, cursor: Array) -> Array:
 
 
 def _join_texts(counts: Array, states: Array, text_table: Array) -> str:
+    """Spell the rows of `_count_moves` as one text, by looking each count up in the table of `_text_table`."""
     ndim = counts.shape[1] - 1
     table_indices = np.minimum(counts, MIN_LONG_COUNT)
     for column, axis in enumerate(reversed(range(ndim))):

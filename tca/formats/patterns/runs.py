@@ -109,9 +109,8 @@ class RunText(NamedTuple):
             if len(runs_beyond_rule):
                 with errors_located_at(line_at(self.text, runs.offsets[runs_beyond_rule[0]])):
                     check_states(runs.states[runs_beyond_rule[0]], rule)
-            is_past_limit = (
-                population + np.cumsum(lengths, dtype=float) > MAX_LISTED_CELLS
-            )  # Floats cannot overflow here.
+            # The sum is in floats, since a few huge runs would overflow 64-bit integers.
+            is_past_limit = population + np.cumsum(lengths, dtype=float) > MAX_LISTED_CELLS
             self._refuse_any(
                 runs.offsets[live_runs[is_past_limit]], f"more than {MAX_LISTED_CELLS:,} live cells, the limit"
             )
@@ -130,6 +129,11 @@ class RunText(NamedTuple):
             if cursor[axis] == 0 and axis > runs.axes.max():
                 continue
             # A coordinate is the sum of the moves along its axis since the last separator of a higher axis.
+            # For x in `2o$3bo`, with the cursor at 0:
+            #     moves                 2 0 3 1
+            #     totals                2 2 5 6
+            #     total_at_last_reset   0 2 2 2     before any reset this is minus the cursor, which adds the cursor on
+            #     run_ends              2 0 3 4
             moves = np.where(runs.axes == axis, runs.counts, 0)
             totals = np.cumsum(moves)
             resets = np.where(runs.axes > axis, np.arange(1, len(moves) + 1), 0)  # Counted from 1, with 0 for none.
@@ -217,7 +221,8 @@ def _parse_counts(chars: Array, count_ends: Array, digit_counts: Array) -> Array
 
 def _add_cells(builder: TreeBuilder, starts: Array, lengths: Array, states: Array) -> None:
     """Expand live runs into single cells, a batch at a time. `starts` is overwritten."""
-    # Number the live cells from 0, through all the runs. After this shift, a cell's x is its run's x plus its number.
+    # Number the live cells from 0, through all the runs. Take from each run's x the number of its first cell, so that
+    # a cell's x is then its run's x plus its own number.
     cells_through_run = np.cumsum(lengths)
     starts[:, 0] -= cells_through_run - lengths
     cell_count = int(lengths.sum())

@@ -1,6 +1,6 @@
 """Collects the named parts of a translated formula, and writes the lines that tca's notation needs.
 
-a' = D_a*laplace(a) - growth        an equation for each chemical
+a' = D_a*laplace(a) - growth        an equation for each chemical, which is one of the floats in a cell
 growth = a*b*b                      a part: a named expression that the equations, or other parts, use
 """
 

@@ -20,7 +20,8 @@ FUNCTIONS: dict[tuple[str, int], Template] = {
     ("fmin", 2): Template("min({}, {})"),
     ("fmax", 2): Template("max({}, {})"),
     ("rint", 1): Template("round({})"),
-    ("round", 1): Template("trunc({0} + 0.5*sign({0}))", POWER),  # Not ATOM, so that its argument gets brackets.
+    # This is a call, but is not marked ATOM, since `Template.fill` would then put no brackets round its argument.
+    ("round", 1): Template("trunc({0} + 0.5*sign({0}))", POWER),
     ("rsqrt", 1): Template("1/sqrt({})", PRODUCT),
     ("exp2", 1): Template("2^{}", POWER),
     ("log2", 1): Template("log({})/log(2)", PRODUCT),

@@ -1,4 +1,4 @@
-"""Turns a Ready file's render settings into the nearest look that tca has.
+"""Turns a Ready file's render settings into the nearest look that tca has: its settings of colour, view and speed.
 
 <render_settings>
   <active_chemical value="b"/>

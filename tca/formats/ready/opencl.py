@@ -8,11 +8,12 @@ tca's notation has no statements, so the translator steps through the C as an in
 interpreter keeps a number for each variable, this keeps the text of an expression, a `Spelled`.
 
 - An assignment gives its expression a name, as a part of the formula, and the variable then holds that name.
-- An `int` is worked out as a number, so it must be the same for every cell. That lets loops be unrolled, and lets
-  each element of an array be a variable of its own.
+- An `int` variable is worked out as a number, so it must be the same for every cell. That lets loops be unrolled, and
+  lets each element of an array be a variable of its own.
 - Both branches of an `if` are translated, and each variable that then differs becomes a conditional expression.
 
-The parser is recursive descent, and translates as it goes, with no syntax tree.
+The parser is recursive descent, and translates as it goes, with no syntax tree. A *chemical* is Ready's word for one of
+the floats in a cell, and `delta_a` is the rate of change of the chemical `a`.
 """
 
 import operator
@@ -379,6 +380,7 @@ def _apply_operator(left: Spelled, sign: str, right: Spelled) -> Spelled:
         return _int_constant(INT_OPERATIONS[sign](left.constant, right.constant))
     if sign == "%":
         raise TcaError("% is only for whole numbers")
+    # Each `delta_` begins as 0, so this keeps `delta_a += x` from being spelled `0 + x`.
     starts_a_sum = left == ZERO and sign == "+"
     result = right if starts_a_sum else spell_operation(left, sign, right)
     _check_length(result)

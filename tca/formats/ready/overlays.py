@@ -10,6 +10,7 @@ An overlay has an operation, a fill, and one or more shapes:
 
     start b = 1 if hypot(width*(x - 0.5), height*(y_pos - 0.5)) < 0.1*width else b
 
+A `start` line gives a chemical, one of the floats in a cell, its first value. The lines are applied in order.
 A point's coordinates run from 0 to 1 across the world. A length is a share of the world's longest side.
 """
 

@@ -2,6 +2,9 @@
 
 `__init__.py` shows the layout of the file. Throughout, `rd` is its <RD> element, and `sides` is the number of cells
 along x, y and z.
+
+An *image* is VTK's word for a regular grid of cells, as against a mesh. The *generator* is the file's
+<initial_pattern_generator>, which makes first cells by applying a list of *overlays*, such as a circle of noise.
 """
 
 import html
@@ -147,7 +150,8 @@ def _unsupported(cause: str, rule_element: Element, notes: tuple[str, ...], side
 def _choose_edge(rule_element: Element, rule: FormulaRule) -> str:
     if rule_element.get("wrap", "1") == "1":
         return "wrap"
-    # Ready repeats the cells at an edge. So does a free edge, except under wide stencils, for which it mirrors them.
+    # Past an edge, Ready repeats the outermost cell. So does tca's "free" edge, unless the formula has wide stencils:
+    # then "free" mirrors the world, and only "repeat" does as Ready does.
     return "repeat" if rule.formula.needs_mirror else "free"
 
 
@@ -213,7 +217,11 @@ def _runs_generator_on_loading(rd: Element) -> bool:
 
 
 def _with_stored_cells(recipe: Recipe, file: VtkFile, rd: Element, sides: list[int]) -> Recipe:
-    """Give a recipe the cells that the file stores, unless the file's generator would replace them."""
+    """Give a recipe the cells that the file stores, unless the file's generator would replace them.
+
+    If the generator runs without zeroing them first, they are marked `is_under_the_start`, and the formula's `start`
+    lines are then applied on top of them.
+    """
     runs_generator = _runs_generator_on_loading(rd)
     if runs_generator and _read_generator_flag(rd, "zero_first", default=True):
         return recipe
