@@ -1,4 +1,8 @@
-"""The title card: a small box that names the scene, in the style of its monitor. Sizes here are in characters."""
+"""The title card: a small box that names the scene, in the style of its monitor. Sizes here are in characters.
+
+A *monitor* is the display that a scene imitates, such as CGA, or `modern` for none. An *invention* is a scene whose
+rule tca drew at random, so its card spells the rule out.
+"""
 
 import textwrap
 from typing import NamedTuple

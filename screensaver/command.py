@@ -146,6 +146,7 @@ def _list_scenes(profile: Profile, open_options: OpenOptions, count: int, as_jso
 def _fixed_recipe(open_options: OpenOptions, seed: int) -> FixedRecipe | None:
     """Return what makes the recipe that the user asked for, or None if the scenes are left to tca."""
     if open_options.new_recipe(seed, DEFAULT_SIZE):
+        # `new_recipe` gives None only if no rule or preset was asked for, whatever the seed and the size.
         return cast(FixedRecipe, open_options.new_recipe)
     if open_options.settings:
         raise TcaError("--set needs a --rule or a --preset to set it on")

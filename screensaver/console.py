@@ -1,7 +1,8 @@
 """Borrows the terminal, and gives it back as it was however the screensaver ends.
 
 Nothing here blocks on a slow terminal. Output is queued and sent as the terminal takes it, so a key always ends the
-screensaver at once. Input is a mixture of the user's keys and the terminal's replies to the pacer's probes.
+screensaver at once. Input is a mixture of the user's keys and the terminal's replies to *probes*, which
+are the requests for the cursor's position by which `tca.terminal.pacer` times the link.
 """
 
 import os
@@ -53,8 +54,8 @@ ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 class Console:
     """The terminal while the screensaver has it. Use it in a `with` statement.
 
-    If `is_blanker`, the terminal is asked nothing and its mouse is left alone. GNU screen ends its blanker at any
-    input, even a reply, and drops the last of its output.
+    A *blanker* is the program that GNU screen runs when it is idle. If `is_blanker`, the terminal is asked nothing and
+    its mouse is left alone. GNU screen ends its blanker at any input, even a reply, and drops the last of its output.
     """
 
     def __init__(self, pacer: Pacer, is_blanker: bool = False) -> None:
@@ -172,6 +173,7 @@ class Console:
         """Drop the unsent output, if that is safe. Return any probe that ended it, since its reply is expected."""
         if not self._may_drop_unsent:
             return ""
+        # Only the last byte is compared, since the rest of the probe may have been sent already.
         ends_with_probe = self._unsent[-1:] == PROBE[-1:].encode()
         self._unsent = memoryview(b"")
         return PROBE if ends_with_probe else ""

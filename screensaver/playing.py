@@ -1,4 +1,7 @@
-"""One scene while it is on show: stepping it, drawing it, and watching for its death."""
+"""One scene while it is on show: stepping it, drawing it, and watching for its death.
+
+A scene has a world for each of its panes. It *dies* when most of them have become dull: blank, frozen or blown up.
+"""
 
 import math
 
@@ -31,7 +34,7 @@ WATCH_SECONDS = 8
 DULL_CHECKS_TO_DIE = 2
 """The checks in a row that a scene must fail, so that a lull does not end it."""
 MAX_WATCH_SCREEN = Size(120, 80)
-"""The most pixels on which a scene is checked. The check holds up a frame, so it is smaller than an audition's."""
+"""The most pixels on which a scene is checked. The check holds up a frame, so it uses fewer than a trial may."""
 
 
 def _palette_shift(seconds: float) -> float:

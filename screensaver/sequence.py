@@ -2,6 +2,7 @@
 
 While one scene plays, the next is picked on another thread. A wipe then leads from one to the other. If the two are
 on different monitors there are two wipes, out to black and in again, since a frame can be on only one monitor.
+A *monitor* is the display that a scene imitates, such as CGA, or `MODERN` for none.
 """
 
 import time
@@ -89,14 +90,14 @@ class SceneSequence:
         return float(self._picker.settings["interval"])
 
     def note_held_frame(self) -> None:
-        """Count a frame that the flash guard held back against the scene, unless a wipe may be to blame."""
+        """Blame the scene for a frame that was not sent because it would flash, unless a wipe may be the cause."""
         if self.playing and not self._wipe_in:
             self.playing.held_frames += 1
 
     def picture(self, size: Size, now: float, medium: Medium = TEXT, cells: Size | None = None) -> Picture | None:
         """Return the picture for this moment, or None until the first scene is ready.
 
-        New scenes get about so many `cells`, or else one for each pixel.
+        `size` is in pixels. `cells` is the size for which the next scene's worlds are chosen, if that is not `size`.
         """
         if not self._next_scene:
             on_show = [simulation.world.recipe for simulation in self.simulations]

@@ -1,4 +1,8 @@
-"""Quick readings of a running world for the lab: whether it has died, and Capow's entropy and stripe test."""
+"""Quick readings of a running world for the lab: whether it has died, and Capow's entropy and stripe test.
+
+Capow is Rudy Rucker's program for continuous automata, whose breeding tca follows. A `Spacetime` world is one row of
+cells with its history. In its `window`, y is time: 0 is now and -1 is the row before. A *field* is a world of floats.
+"""
 
 import math
 

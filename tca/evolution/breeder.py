@@ -1,4 +1,8 @@
-"""Capow's evolution: panes are scored by their entropy, and the worst give way to the best."""
+"""Capow's evolution: panes are scored by their entropy, and the worst give way to the best.
+
+Capow is Rudy Rucker's program for continuous automata. The settings keep its words: to *zap* is to give a pane a random
+rule, and the *stripe* test finds a pane that is stuck, which is to say uniform or only repeating.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Self

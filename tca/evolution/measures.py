@@ -1,4 +1,9 @@
-"""Everything that a trial can measure of a world. The limits on these measures are in `thresholds.py`."""
+"""Everything that a trial can measure of a world. The limits on these measures are in `thresholds.py`.
+
+*Cells* are a world's own values. *Levels* are those values as floats that rise with brightness, which discrete states
+do not: state 1 is the brightest. *Pictures* are drawn by a `Screen`. A *likeness* is a correlation. A `Spacetime` world
+is one row of cells, and what is measured is its history, with time running down.
+"""
 
 import math
 from collections.abc import Callable, Sequence
@@ -89,6 +94,9 @@ class Measures:
 
     Each is worked out only when it is asked for, so a use pays only for the measures in its own table. The measures
     of motion advance the world by a second or so, which the trial then need not step again. So ask for them last.
+
+    The tables call each measure as a function, such as `Measures.grain`, so none can be a property. One that is costly
+    and is asked for twice keeps its result in a private `cached_property`.
     """
 
     def __init__(self, world: World, observer: Observer) -> None:

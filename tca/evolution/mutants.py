@@ -1,4 +1,7 @@
-"""Draws mutants of a master recipe, and screens out those that would waste a pane."""
+"""Draws mutants of a master recipe, and screens out those that would waste a pane.
+
+The *master* is the recipe that the mutants are variations of, and that they are shown beside.
+"""
 
 import math
 from collections.abc import Callable, Sequence

@@ -9,7 +9,7 @@ from tca.sim.recipe import Recipe
 PRESET_MUTATION = 0.03
 """A preset's parameters were found with care, so they move only this much."""
 DISCRETE_PRESET_UNCHANGED = 0.7
-"""The chance that a discrete preset keeps its rule, since the least change to one is a large change."""
+"""The chance that a discrete preset keeps its rule, since the least change to one is a large one. In 1D all do."""
 
 
 def random_version_of(recipe: Recipe, rng: Random) -> Recipe:

@@ -87,8 +87,9 @@ def best_shifted_likeness(first_row: Array, second_row: Array) -> float:
 def has_stripes(rows: Array, reach: int, max_period: int = 15) -> bool:
     """Apply Capow's stripe test to the history of a row of cells, whose latest generation is last.
 
-    There are stripes if the last row is constant, or is a recent row rotated no faster than light, which moves by
-    `reach` cells a step.
+    There are stripes if the last row is constant, apart from `reach` cells at each end. There are also stripes if it
+    equals the row of p steps ago, for some p up to `max_period`, after a rotation by at most `reach * p` cells. That is
+    as far as anything can have moved in the time.
     """
     last = rows[-1]
     inner = last[reach:-reach] if len(last) > 2 * reach else last

@@ -9,6 +9,16 @@
 
 A table is a list of checks, which are made in order until one finds a fault. Cheap checks come first, and those of
 motion come last, because they advance the world. `measures.py` says what each measure means.
+
+Some words that the limits use:
+
+- A *classic* is a screensaver scene that was tuned in advance, and an *invention* is one whose rule is random.
+- A *mutant* is a variation of a recipe, which is called its *master*.
+- A *field* has cells that are floats. In one dimension it is a *line*, and a discrete world is a *row*.
+- A *texture* covers the screen. A *sparse* scene is a few things in empty space, such as a *creature* of Lenia.
+- A *soup* starts from random cells everywhere, and a *figure* grows from a small patch.
+- A *walker* is a turmite, such as Langton's ant. Its world is a field, and so is not `Discrete`.
+- *Bands of colour* are the `bands` of a style. More of them show finer detail. Other bands are stripes in the cells.
 """
 
 from typing import NamedTuple

@@ -25,5 +25,5 @@ The **runner** has a few threads, and only they touch a running world:
     read(pane, function)   --------->  calls the function on the simulation, between two such slices
                Future      <---------
 
-Linked panes, such as a master and its mutants, are one group, so they stay at the same generation.
+Linked panes, such as a rule and its mutants, are one group, so they stay at the same generation.
 """

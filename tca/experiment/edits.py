@@ -119,7 +119,7 @@ class Reverse(Edit):
 
 @dataclass(frozen=True, eq=False)
 class Synchronize(Edit):
-    """Sets the clocks of all a world's generators back to zero, so that they are in step."""
+    """Brings a world's generators, which are cells driven by a sine, into step by setting their clocks to zero."""
 
     def apply(self, world: World) -> None:
         if isinstance(world, Driven):
@@ -137,7 +137,10 @@ class Retune(Edit):
     may_cut: bool = False
     """Whether the user has agreed to lose the cells that do not fit a new grid."""
     keeps_marked_cells: bool = True
-    """Whether a History rule's marked live cells stay alive under a plain rule. Up to release 0.3 they died."""
+    """Whether the marked live cells of a rule such as LifeHistory stay alive under a plain rule such as Life.
+
+    Up to release 0.3 they died, and the files of those releases must replay as they ran.
+    """
 
     @classmethod
     def to(cls, recipe: Recipe) -> Self:

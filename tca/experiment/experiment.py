@@ -1,4 +1,12 @@
-"""The panes of the lab, and the changes that can be made to them."""
+"""The panes of the lab, and the changes that can be made to them.
+
+The *board* is the grid of panes on the screen. The *scope* is the panes that a change goes to. *Linked* panes share a
+start and keep step. They are either a *family*, which is a *master* recipe in the first pane and its mutants in the
+rest, or a *sweep*, in which parameters ramp across the board.
+
+A *piece of work* is a stretch of undo's steps that is autosaved as one experiment. A new one begins when all the panes
+are replaced by opening something, or when a change would lose a *drawing*, which is an edit made by hand.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -168,7 +176,11 @@ class Experiment:
         self.replace_panes(label, changed, merge, intent)
 
     def cut(self, index: int, wanted: Recipe) -> None:
-        """Give one pane the recipe that it was too large for, and the others in scope its grid, cutting their cells."""
+        """Make a change that the pane at `index` refused because its cells did not fit the grid of `wanted`.
+
+        That pane and the others in scope move to the grid, and lose the cells outside it. If `wanted` has another rule
+        they take that too, unless they are linked. A pane whose rule cannot change to the wanted one is left alone.
+        """
         is_new_rule = wanted.rule != self.panes[index].recipe.rule and not self.is_linked
         changed = {}
         for pane_index in {index, *self.scope}:
@@ -334,7 +346,10 @@ class Experiment:
         self.replace_panes("dropping the edits", changed)
 
     def _one_step(self, direction: int) -> Callable[[History], int]:
-        """Make a function that gives the generation one step from a history's. Only patterns take long steps."""
+        """Make a function that gives the generation one step from a history's.
+
+        A step is one generation, except in a rule that runs patterns, where it is 2 to the power `step_power`.
+        """
         long_step = 2 ** Playback.of(self.focused.recipe).step_power
 
         def choose(history: History) -> int:

@@ -1,4 +1,7 @@
-"""Linked panes: a master in the first pane, and its mutants, which share its start and keep step with it."""
+"""Linked panes: a master in the first pane, and its mutants, which share its start and keep step with it.
+
+The *master* is the recipe that the mutants are variations of. Together they are a *family*.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

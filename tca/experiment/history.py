@@ -1,10 +1,12 @@
 """A pane's history: its start, and every edit at its generation. From these, any moment can be made again.
 
-    start         event        checkpoint      generation       event       left_at
+    start         event        checkpoint      generation       event    rewound_from
       |-------------x--------------o---------------|- - - - - - - x - - - - - - |
                   done                      the pane stands here          ahead
 
 A pane that has gone back in time still has the events that lie ahead, and they happen again as it runs on.
+
+A *retune* is the edit that changes a running world's rule or values. A *drawing* is an edit made to the cells by hand.
 """
 
 from bisect import bisect_right
@@ -206,7 +208,8 @@ def _rebase_events(events: Sequence[Event], old_base: Recipe, new_base: Recipe) 
     """Rewrite some events that came after `old_base`, now that they come after `new_base`.
 
     A retune holds every value, so as it stands it would undo the new ones. It is rewritten to make only the changes
-    that it made before.
+    that it made before. Say that the user changed `a` at generation 100, then went back to 50 and changed `b`. The
+    retune at 100 still holds the old `b`, so it is rewritten to hold the new one.
     """
     for generation, edit in events:
         if isinstance(edit, Retune):
@@ -233,7 +236,10 @@ def _repeat_changes(before: Recipe, after: Recipe, onto: Recipe) -> Recipe:
 
 
 def _chosen_values(before: Recipe, after: Recipe) -> Settings:
-    """Return the values that were changed between two recipes, without those that only followed from the others."""
+    """Return the values that were changed between two recipes, without those that only followed from the others.
+
+    Each change is left out in turn, and stays out if the rule arrives at the same values without it.
+    """
     changes = {name: value for name, value in after.values.items() if value != before.values.get(name)}
     for name in reversed(list(changes)):
         other_changes = {other: value for other, value in changes.items() if other != name}

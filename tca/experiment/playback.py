@@ -1,4 +1,8 @@
-"""How fast worlds run, whatever the frame rate: the settings for that, and the timer that follows them."""
+"""How fast worlds run, whatever the frame rate: the settings for that, and the timer that follows them.
+
+The *pace* is in steps a second, and a step is 2 to the power `step_power` generations, which is usually one. The *head
+start* is run as fast as possible after each new start, so that a pattern has formed by the time it is watched.
+"""
 
 import math
 import re

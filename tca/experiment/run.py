@@ -84,7 +84,8 @@ class Run:
             except TcaError as error:  # A restart whose first cells do not suit the present rule.
                 simulation = Simulation(source.history, source._simulation)
                 simulation.refusal = Refusal(error, history.recipe, is_new=True)
-        # A refused event is dropped from the simulation's history, which shows whether it was the newest one.
+        # The simulation drops a refused event from its history. So if the two histories now differ in their newest
+        # event, it is the newest that was refused, and not an older one that was met while replaying.
         if simulation.refusal and _newest_event(history) != _newest_event(simulation.history):
             simulation.refusal = simulation.refusal._replace(is_new=True)
         self.refusal = simulation.refusal

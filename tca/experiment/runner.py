@@ -140,7 +140,7 @@ class Runner:
         """Run these panes and no others. Each group goes at the pace of its first pane."""
         with self._changed:
             playing = {pane.run: group for group in groups for pane in group if not pane.recipe.rule.fault}
-            # An edited pane has a new run but the same timer, which must not miss a beat.
+            # An edited pane has a new run but the same timer, which must keep running.
             timers_in_use = {run.timer for run in playing}
             for run in self._playing:
                 if run.timer not in timers_in_use:

@@ -34,7 +34,8 @@ def step_and_measure(simulation: Simulation, steps: int, quantity: int = 0) -> I
     world = simulation.world
     yield [_measure(world, quantity)]
     while steps_left := end - simulation.generation:
-        # A pattern counts as it goes. The last step before an edit is left to the simulation, which makes the edit.
+        # A pattern's world can take many steps in one call, and give the population after each. That bypasses the
+        # simulation, so the last step before an edit is left to `simulation.step`, which also makes the edit.
         unbroken_steps = simulation.steps_before_edit(steps_left) - 1
         if isinstance(world, PatternWorld) and unbroken_steps:
             yield world.step_with_populations(unbroken_steps).tolist()

@@ -30,6 +30,7 @@ class Ramp(NamedTuple):
 
 def sweepable_parameters(recipe: Recipe) -> dict[str, Real]:
     """Return the parameters that can be ramped: the numbers that affect the cells under the present values."""
+    # `memory_mb` is a number too, but only caps the memory that the cells may take.
     return {
         name: parameter
         for name, parameter in recipe.tunable.items()

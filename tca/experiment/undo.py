@@ -36,7 +36,7 @@ class Moment:
     rates: tuple[float, ...] = DEFAULT_MUTATION_RATES
     """Each pane's mutation rate, for when it is one of a family."""
     work_number: int = 0
-    """The number of the piece of work that it belongs to. Each is autosaved as one experiment."""
+    """The number of the piece of work that it belongs to. The moments of one are autosaved as one experiment."""
     is_changed: bool = False
     """Whether the user has done more than look, since the last thing was opened."""
 

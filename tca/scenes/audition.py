@@ -1,7 +1,9 @@
 """Puts a recipe that has its own look through the trial, to see whether it is worth showing.
 
-Classic scenes, favourites and the stops of the tour come here. Inventions have no look yet, and go to
-`inventions/staging.py`. The thresholds for both are in `tca/evolution/thresholds.py`.
+The *trial* runs a world off-screen, and checks now and then that it is not dull. A *look* is the settings of colour,
+view and speed. The tuned scenes of `kinds.py`, the user's favourites and the pattern files of `tour.py` come here.
+Inventions, whose rules are random, have no look yet and go to `inventions/staging.py`. The thresholds for both are in
+`tca/evolution/thresholds.py`.
 """
 
 from tca.errors import TcaError

@@ -1,4 +1,8 @@
-"""Picks a classic scene from the table in `kinds.py`, and fits it to a pane."""
+"""Picks a classic scene from the table in `kinds.py`, and fits it to a pane.
+
+A *classic* is a recipe that was tuned in advance, and a *kind* is a group of them that look alike. A *landscape* is a
+plane that is shown in 3D.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -37,9 +41,9 @@ def pick_classic(kind: Kind, settings: Settings, pane: Size, rng: Random, recent
     """Pick one of a kind's least shown recipes, and give it a seed, a size and a look for a pane of so many pixels."""
     fewest_showings = min(recent_titles.count(recipe.title) for recipe in kind.recipes)
     recipe = one_of([recipe for recipe in kind.recipes if recent_titles.count(recipe.title) == fewest_showings], rng)
-    if not recipe.origin:
+    if not recipe.origin:  # Its first cells come from a seed, and not from a file.
         recipe = replace(recipe, seed=new_seed(rng), size=_choose_world_size(kind, recipe, pane))
-    if recipe.rule.makes(Roaming):
+    if recipe.rule.makes(Roaming):  # Lenia's creatures are scaled with their world.
         recipe = recipe.with_values({"radius": round(recipe.values["radius"] * _scale_of(recipe.size))})
     if kind.grows:
         playback = Playback.of(recipe)

@@ -1,6 +1,7 @@
 """The table of classic scenes, sorted into kinds. A kind is chosen first, so that none crowds out the others.
 
-The settings here were tuned by eye. `pace` is in steps a second, and `head_start` is in steps.
+The settings here were tuned by eye. `pace` is in steps a second, and `head_start` is the steps that are taken before
+the scene is shown. `detail` is the cells to a pixel.
 """
 
 from collections.abc import Sequence
@@ -30,7 +31,7 @@ class Kind(NamedTuple):
 
     name: str
     turns: int
-    """How many classic scenes of each round are of this kind."""
+    """How often this kind comes up: its number of cards in the `Deck` from which kinds are drawn."""
     recipes: Sequence[Recipe]
     palettes: Sequence[str] = (*COOL_PALETTES, *WARM_PALETTES)
     """The palettes that suit it. Each has a dark background."""

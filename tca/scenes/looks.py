@@ -1,4 +1,8 @@
-"""Chooses a scene's size, view, colours and monitor, within what the `randomize` settings allow."""
+"""Chooses a scene's size, view, colours and monitor, within what the `randomize` settings allow.
+
+A *monitor* is the display that a scene imitates, such as CGA. A *landscape* is a plane that is shown in 3D. A palette
+of *anchors* is a list of unrelated colours, and any other is a gradient from dark to light.
+"""
 
 from collections.abc import Sequence
 

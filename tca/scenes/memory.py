@@ -1,4 +1,8 @@
-"""What the screensaver remembers from one launch to the next."""
+"""What the screensaver remembers from one launch to the next.
+
+A *spare* is a scene that has passed its trial, and has not been shown yet. Its world is not stored, only the command
+that makes it again.
+"""
 
 import json
 import time
@@ -78,6 +82,7 @@ class Memory:
         """Write the memory's file, if that can be done. A spare that is picked but not yet on show stays a spare."""
         recent = self.recent
         spares = dict(list(self.spares.items())[-MAX_SPARE_LISTS:])
+        # Only a scene that was taken from the spares has waited.
         if not is_latest_shown and self._latest and self._latest.waited:
             present_settings = next(reversed(spares))
             spares[present_settings] = [*spares[present_settings], self._latest]

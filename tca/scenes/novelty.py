@@ -23,7 +23,7 @@ OTHER_MONITOR_DISTANCE = 0.15
 DISTANCE_PER_SCENE_SINCE = 0.02
 """The distance that is added for each scene since a recent one was shown, as the viewer forgets it."""
 NOVELTY_PER_WAIT = 0.06
-"""The novelty that a spare gains each time that it is passed over, so that most are shown in the end."""
+"""The novelty that a *spare*, a candidate yet to be shown, gains each time it is passed over, so most get a turn."""
 MAX_MOTION_STEPS = 1000
 """The most steps over which motion is measured, to bound the cost."""
 MIN_GRAIN_PIXELS = 0.3

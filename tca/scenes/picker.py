@@ -1,4 +1,10 @@
-"""Picks one scene after another: now and then a favourite, and otherwise the most novel of a few spares."""
+"""Picks one scene after another: now and then a favourite, and otherwise the most novel of a few spares.
+
+A `Candidate` is a world for one pane, with what is known of it. A *spare* is one that has passed its trial off-screen,
+and is waiting to be shown. A *monitor* is the display that a scene imitates, such as CGA; despite its name, the
+`palettes` setting chooses among those. A *grid* is a scene of several panes. A world's *opening* is the steps that it
+takes before it is shown.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

@@ -1,4 +1,8 @@
-"""Makes new candidates, taking turns among the families of inventions, the classics and the tour."""
+"""Makes new candidates, taking turns among the families of inventions, the classics and the tour.
+
+*Inventions* have random rules, *classics* are the tuned recipes of `kinds.py`, and the *tour* shows pattern files.
+These take turns by way of a `Deck`: a *round* is one pass through it, and a source has a card for each of its *turns*.
+"""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -169,6 +173,7 @@ class CandidateSource:
                 yield put_on_monitor(recipe, monitor, settings, self._rng)
 
         world = venue.first_to_pass(pick_recipes())
+        # The file is used only if the cells came from one, and no other classic's do.
         return venue.make_candidate(world, CLASSIC, kind.name, LOOPS_FILE) if world else None
 
     def _tour_files(self, settings: Settings) -> list[Path]:

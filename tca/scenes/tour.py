@@ -114,8 +114,8 @@ def _open_pattern(path: Path, resolver: UserResolver, is_choosy: bool) -> Recipe
 
 def _choose_look(recipe: Recipe, screen: Size, is_choosy: bool) -> Recipe | None:
     """Give a pattern the look of an ornament or of a machine. Return None if it is neither, or is a poor fit."""
-    world = cast(PatternWorld, recipe.create())
-    is_bounded = any(world.grid.size)
+    world = cast(PatternWorld, recipe.create())  # `_open_pattern` lets only patterns through.
+    is_bounded = any(world.grid.size)  # A side of 0 is endless.
     if is_bounded:
         return None
     first_span = _screens_spanned(world, screen)

@@ -20,7 +20,7 @@ ASK_FOR_SIXEL_COLOURS = "\x1b[?1;1;0S"
 ASK_FOR_MAX_SIXEL_SIZE = "\x1b[?2;4;0S"
 ASK_FOR_CHARACTER_PIXELS = "\x1b[16t"
 ASK_FOR_ATTRIBUTES = "\x1b[c"
-"""The question that goes last. Every terminal answers it, so its reply shows that no more are to come."""
+"""The question whose reply tells of sixel. Every terminal answers it, so that reply also shows that it was heard."""
 ERASE_LINE = "\r\x1b[K"
 
 ATTRIBUTES_REPLY = re.compile(rb"\x1b\[\?([\d;]*)c")
@@ -30,7 +30,7 @@ KITTY_IMAGES_REPLY = b"_Gi=31;OK"
 NAME_REPLY = re.compile(rb"\x1bP>\|([^\x1b]*)")
 
 DRAWS_SEXTANTS = re.compile(r"kitty|foot|wezterm|ghostty|\bvte", re.IGNORECASE)
-"""The terminals that draw sextants themselves. A terminal cannot be asked whether its font has them."""
+"""The terminals that themselves draw sextants, the characters of 2x3 blocks. None can be asked if its font has them."""
 FIRST_TRUTHFUL_ZELLIJ = 4500
 """Zellij 0.45, as it reports its version. Earlier ones claim sixel whatever terminal they are in."""
 
@@ -111,6 +111,7 @@ def abilities_from(replies: bytes, environment: Mapping[str, str]) -> Abilities:
     is_multiplexed = _is_multiplexed(environment) or name.startswith("tmux")
     if is_multiplexed:
         # tmux claims sixel whether or not the terminal outside it has that, and needs its pixels to draw any.
+        # So that terminal's description must begin with a width other than 0, and have sixel among its features.
         name = _outside_tmux() if "TMUX" in environment and "STY" not in environment else ""
         kitty = False
         sixel = sixel and re.match(r"[1-9].*sixel", name) is not None
@@ -138,7 +139,8 @@ def _with_replied_limits(abilities: Abilities, replies: bytes) -> Abilities:
 def character_size(abilities: Abilities) -> Size:
     """Return the size of a character in pixels.
 
-    The size of the window follows a change of font, so that is used, unless the terminal's own reply contradicted it.
+    There are two sources: the terminal's reply, and the window's pixels divided by its characters. Only the second
+    follows a change of font, so it is preferred, unless the two disagreed when they were first compared.
     """
     by_window = _character_size_by_window()
     replied = abilities.character_pixels

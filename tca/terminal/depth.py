@@ -106,7 +106,7 @@ def quantise(picture: Picture, depth: Depth) -> Array:
         return picture.pixels.astype(np.int32)
     if depth == Depth.INDEXED:
         return _nearest_colours(depth).codes_of(picture.pixels)
-    if picture.ground is None:
+    if picture.ground is None:  # Only a picture of discrete cells has a ground, which is the colour of empty space.
         return _dither(picture.pixels, depth)
     return _quantise_cells(picture.pixels, picture.ground, depth)
 

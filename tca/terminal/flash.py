@@ -56,6 +56,7 @@ def _window_weights(length: int) -> Array:
 def luminance_and_redness(codes: Array, depth: Depth) -> Array:
     """Return the luminance and the redness of some pixels' codes, indexed [measure, y, x]."""
     if depth == Depth.TRUE:
+        # A code is 0xRRGGBB in 32 bits, so on a little-endian machine its first three bytes are blue, green and red.
         blue_green_red = codes[..., None].view(np.uint8)[..., :3]
         light = _LINEAR_LIGHT.take(blue_green_red[..., ::-1].transpose(2, 0, 1))
     else:

@@ -5,9 +5,10 @@ The lab, the screensaver and `preview --play` all use it, in the same way:
 1. Sleep for `seconds_to_wait`, and call `begin`.
 2. Make a frame with `encoder`.
 3. If `accept` refuses its size, make it again with the cheaper encoder that has now been chosen.
-4. If `is_safe` allows, send it, followed by what `record_update` returns.
+4. If `is_safe` allows, send it, followed by what `sent` returns.
 
-Times are from `monotonic`.
+The *link* is the way to the terminal, which may be slow, as over ssh. Its *budget* is the most bytes that one frame may
+have, which the `Pacer` works out. Times are from `monotonic`.
 """
 
 from collections.abc import Callable

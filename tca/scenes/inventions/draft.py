@@ -17,6 +17,6 @@ class Draft(NamedTuple):
 
 
 def log_uniform(low: float, high: float, rng: Random) -> float:
-    """Draw a number so that each doubling is as likely as the next. It has two digits, so that a card can show it."""
+    """Draw a number so that each doubling is as likely as the next. It has two digits, to fit the title card."""
     value = math.exp(rng.uniform(math.log(low), math.log(high)))
     return float(f"{value:.2g}")

@@ -21,7 +21,7 @@ Term: TypeAlias = tuple[float, str]
 WAVE_NUMBERS = np.linspace(0, 1.2, 13)
 """The ripples whose growth is worked out, in radians to a unit of length. The last is the finest that a grid shows."""
 MIN_GROWTH_RATE = 0.05
-"""Ripples that grow more slowly, in a unit of time, would not form a pattern within the opening."""
+"""Ripples that grow more slowly, in a unit of time, would not form a pattern before the scene is shown."""
 MAX_GROWTH_RATE = 0.9
 """Ripples that grow faster would need a shorter time step."""
 MIN_STANDING_WAVE_NUMBER = 0.3

@@ -18,9 +18,10 @@ class Family(NamedTuple):
     inventors: Sequence[Inventor]
     """Each try uses one of these. One that is listed twice is used twice as often."""
     turns: int
-    """How many scenes of each round are of this family."""
+    """How often this family comes up: its number of cards in the `Deck` from which sources of scenes are drawn."""
     ndim: int = 2
     is_digital: bool = False
+    """Whether its cells have whole-number states. Turmites do, although their world is not `Discrete`."""
 
 
 def _in_a_line(*inventors: Callable[..., Draft]) -> list[Inventor]:

@@ -1,4 +1,8 @@
-"""One try at an invention: from a family to a world that is ready to show, with a name and a caption."""
+"""One try at an invention: from a family to a world that is ready to show, with a name and a caption.
+
+An *invention* is a scene whose rule is drawn at random. Its *opening* is the steps that it takes before it is shown.
+Capow is Rudy Rucker's program, whose rules two of the families vary. A *landscape* is a plane that is shown in 3D.
+"""
 
 from dataclasses import replace
 
@@ -36,7 +40,7 @@ def invent_scene(
     inventor = one_of(family.inventors, rng)
     draft = inventor(rng)
     recipe = replace(draft.recipe, seed=new_seed(rng)).sized(_choose_world_size(family, pane))
-    if _is_from_capow(family) and settings["bump"]:
+    if _is_from_capow(family) and settings["bump"]:  # A bump disturbs the start.
         recipe = recipe.with_values({"bump": True})
     world = stage(draft._replace(recipe=recipe), trial_screen, settings["interval"])
     if isinstance(world, Fault):
@@ -82,8 +86,9 @@ def _dress(recipe: Recipe, family: Family, monitor: str, settings: Settings, rng
 def _describe_rule(recipe: Recipe) -> list[str]:
     """Spell a rule out for the title card: as its equations, or else as its parameters, or else as its name."""
     rule = recipe.rule
-    if isinstance(rule, FormulaRule):
+    if isinstance(rule, FormulaRule):  # A "part" is a named expression that the equations use, such as `r = u^2 + v^2`.
         return list(map(rule.formula.text_of, rule.formula.definitions_of_kind(*EQUATION_KINDS, "part")))
+    # A steady parameter is one that randomizing and mutation leave alone.
     varied = [name for name, parameter in rule.own_parameters.items() if not parameter.steady]
     return [", ".join(f"{name} = {recipe.values[name]}" for name in varied) or rule.name]
 

@@ -2,6 +2,12 @@
 
 Nobody has seen a random rule before, so nothing is known of how large or how fast its patterns are. This module
 runs it, measures those things, and sets the look so that every invention comes out at about the same size and speed.
+
+- The *opening*, or head start, is the steps that a world takes before it is shown. The *pace* is its steps a second.
+- The *grain* is the width of a pattern's features, and the *detail* is the cells to a pixel.
+- A *field* has cells that are floats. It is a *plane* in 2D, and in 1D a *line*, whose history is its picture.
+- A *texture* fills the world from the start, and a *figure* grows from a speck.
+- A *walker* is a turmite, such as Langton's ant. It is the only figure whose world is not `Discrete`.
 """
 
 import math
@@ -27,7 +33,7 @@ from tca.sim.recipe import Recipe
 from tca.sim.world import Size, World
 
 MIN_TRIAL_SECONDS = 10
-"""The least playing time that a trial covers, since a favourite or a spare may later be shown for longer."""
+"""The least playing time that a trial covers, since the scene may be stored, and later be shown for longer."""
 HISTORY_ROWS = 96
 """The rows of a line's history that are measured, which is about a screenful."""
 
@@ -158,7 +164,8 @@ def _count_steps_to_change(world: World, max_steps: int) -> float:
         steps += stride
         change = 1 - correlation(first, _present_levels(later))
         if change > enough_change or steps >= max_steps:
-            # At first, a smooth motion loses its likeness as the square of the time.
+            # At first, a smooth motion loses its likeness as the square of the time. So if these steps made four times
+            # the change that is enough, half of them would have done.
             return steps * math.sqrt(enough_change / max(change, 1e-9))
 
 
@@ -207,6 +214,8 @@ def _fit_line(world: World, screen: Size) -> World | Fault:
     max_pace = _max_pace(recipe)
     grain = grain_of(_present_levels(world))
     detail = _choose_detail(recipe, grain, screen)
+    # The history gains a row every `steps_per_row` steps, and `rows_per_pixel` of those make one row of the screen.
+    # A feature is `grain` cells wide and lasts for the steps that the line takes to change, which sets its height.
     rows_per_pixel = max(1, round(min(detail, recipe.size.width / screen.width)))
     wanted_steps_per_row = _count_steps_to_change(world, int(max_pace)) / grain / FEATURE_HEIGHT_RATIO
     steps_per_row = max(1, round(min(wanted_steps_per_row, max_pace / ROWS_A_SECOND / rows_per_pixel)))

@@ -1,4 +1,7 @@
-"""Inventors that disturb known rules: Capow's rules, the famous equations and Lenia."""
+"""Inventors that disturb known rules: Capow's rules, the famous equations and Lenia.
+
+Capow is Rudy Rucker's program for continuous automata, whose rules are built in. A *line* is 1D, and a *plane* is 2D.
+"""
 
 from dataclasses import replace
 

@@ -1,4 +1,8 @@
-"""Encodes pixels as rows of half blocks, in as few bytes as it can."""
+"""Encodes pixels as rows of half blocks, in as few bytes as it can.
+
+*Ink* is a character's foreground colour, and *paper* is its background. A *code* stands for a colour that the terminal
+can show. numba compiles the `@kernel` together with the plain functions that it calls, so those must suit numba too.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -26,7 +30,7 @@ from tca.terminal.encoders.escapes import (
 )
 
 CHEAPER_BLOCKS = ((1, 1), (1, 2), (2, 2), (3, 2), (4, 4), (8, 8))
-"""The sizes of block that a slow link falls back on, from the finest to the coarsest."""
+"""The values of `HalfBlocks.block` that a slow link falls back on, from the finest to the coarsest."""
 
 # In UTF-8 the three block characters begin with the same two bytes, so each is known here by its last.
 _FIRST_BYTE, _SECOND_BYTE, _UPPER = "▀".encode()
@@ -40,7 +44,7 @@ class HalfBlocks(Encoder):
     """The usual encoder. Each character shows two pixels, one above the other, by its ink and its paper."""
 
     block: tuple[int, int] = (1, 1)
-    """The width and height of the pixels that share one colour. Larger blocks need fewer bytes."""
+    """The pixels across and down each patch that is given one colour. Larger patches need fewer bytes."""
 
     name = "half blocks"
     pixels_per_character = Size(1, 2)

@@ -1,4 +1,7 @@
-"""What the encoders of real images share. They draw rectangles of characters, each as one whole image."""
+"""What the encoders of real images share. They draw rectangles of characters, each as one whole image.
+
+Each image has a *number*. In kitty's protocol it replaces the last image with that number; sixel has no use for it.
+"""
 
 import math
 from abc import abstractmethod

@@ -100,7 +100,11 @@ class Mosaic(Encoder):
         return encode_rows(encode_characters, [characters, inks, papers], self.depth, compiled)
 
     def _papers(self, lowest_codes: Array) -> Array:
-        """Return each character's paper. Braille with all eight dots shows none, and takes the others'."""
+        """Return each character's paper, given the lowest code among its pixels.
+
+        A braille character with all eight dots inked has no pixel to record its paper, which still shows between the
+        dots. It takes the paper that the other characters share, or black if all are fully inked.
+        """
         shows_paper = lowest_codes < INKED
         black = INDEXED_BLACK if self.depth == Depth.INDEXED else 0
         shared_paper = lowest_codes.min() if shows_paper.any() else black
