@@ -57,7 +57,7 @@ def _check_size(entries: int) -> None:
 
 def merge_equal_nodes(levels: Levels) -> tuple[Levels, Array]:
     """Merge the nodes that do the same. Return the smaller tree, and the new number of each node of the first table."""
-    # Rows are told apart by a hash, which sorts many times faster than they do.
+    # Rows are compared only by a 64-bit hash, since numbers sort many times faster than whole rows do.
     weights = _hash_weights(levels[0].shape[1])
     last_first: list[Array] = []
     new_numbers = None

@@ -7,6 +7,8 @@ Rule
    └─ SpelledRule       wholly given by a rule string
       ├─ the notations for one row
       └─ CellRule       runs a `Pattern`. `runs_patterns(rule)` is true of these
+
+Capow is Rudy Rucker's program for cellular automata, whose rules tca also runs.
 """
 
 from collections.abc import Mapping
@@ -25,7 +27,7 @@ class DiscreteRule(Rule):
     colours: Mapping[int, int] = {}
     """The colours that the rule's author chose, by state."""
     has_marks = False
-    """Whether the states only mark cells: odd states are all alive, and even ones all dead."""
+    """Whether the states only mark cells, as in LifeHistory: odd states are all alive, and even ones all dead."""
     is_hexagonal = False
     """Whether the neighbourhood is a hexagon, which on the square grid lacks the north-east and the south-west."""
     holds_pattern = False

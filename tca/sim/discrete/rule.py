@@ -1,4 +1,7 @@
-"""The base of all rules that run patterns. Each notation in `tca.sim.notations` has a subclass of its own."""
+"""The base of all rules that run patterns. Each notation in `tca.sim.notations` has a subclass of its own.
+
+A rule's `fault` is the reason that it cannot run, and is "" if it can. A rule with a fault can still show its cells.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -57,7 +60,10 @@ class CellRule(SpelledRule):
     starts_mixed = False
     """Whether a random start has all the rule's states, and not just 0 and 1."""
     blinks = False
-    """Whether empty space is full at every odd generation. Those are drawn inverted, so that nothing flashes."""
+    """Whether empty space is stored as full at every odd generation. Those are drawn inverted, so nothing flashes.
+
+    Compare `background_period`, which is for rules whose flashing is taken out before the cells are stored.
+    """
     usual_edge = "wrap"
     is_generations = False
     """Whether the states past 1 are those of a fading cell, as in Golly's Generations and Larger than Life."""
@@ -102,7 +108,10 @@ class CellRule(SpelledRule):
         return None
 
     def apply_changes(self, values: Settings, changes: Settings, seed: int) -> Settings:
-        """Apply the changes. A new start, or a new density or size of soup, takes the place of a formation."""
+        """Apply the changes. A new start, density or size of soup clears any formation, which would override it.
+
+        A *formation* is a parameter that spells out the first cells, as in 010.001.111.
+        """
         if changes.keys() & {"start", "density", "bounds", "bounds_height"}:
             return {**values, "formation": "", **changes}
         return {**values, **changes}
@@ -134,7 +143,10 @@ class CellRule(SpelledRule):
 
     @property
     def background_period(self) -> int:
-        """The period of empty space. If that strobes it is 2, and each cell is kept as its difference from it."""
+        """The period of empty space, which is 2 if it flashes on and off, as under a rule with B0 and without S8.
+
+        Each cell is then stored as its difference from that background, so that empty space is always stored as 0.
+        """
         return 1
 
     def step_array(self, padded: Array, generation: int, corner: tuple[int, ...]) -> Array:
@@ -166,7 +178,10 @@ class CellRule(SpelledRule):
         return TiledGrid(self, grid, cells, megabytes)
 
     def centred(self, cells: Pattern, corner: tuple[int, ...]) -> Pattern:
-        """Place the cells of a file that gives no position. They come with the file's corner at `corner`."""
+        """Adjust the place of a file's cells, where the file gives none. They come with its corner at `corner`.
+
+        Most rules leave them there. A Margolus rule may move them by a cell, to line them up with its blocks.
+        """
         return cells
 
     def sides(self, size: Size) -> tuple[int, ...]:

@@ -21,7 +21,11 @@ def changes_for(strength: float) -> int:
 
 @dataclass(frozen=True, kw_only=True)
 class SpelledRule(DiscreteRule):
-    """A rule that is wholly given by its rule string. To vary it is to make another rule."""
+    """A rule that is wholly given by its rule string. To vary it is to make another rule.
+
+    A subclass overrides `mutated`, `randomized` and `crossed`, which return rules. `mutate`, `randomize` and `cross`
+    call those, and put the new rule in a recipe.
+    """
 
     states: int = 2
     own_parameters = {}

@@ -57,7 +57,10 @@ START_PARAMETERS: Parameters = {
     "bounds_y": _start_offset("soup down", "Moves the start below the middle"),
     "formation": Formation("", restarts=True, label="own cells", help="Cells to begin with, in place of the start"),
 }
-"""The parameters that choose a discrete world's first cells."""
+"""The parameters that choose a discrete world's first cells.
+
+Here `bounds` is the side of a soup, and has nothing to do with the `bounds` of a pattern.
+"""
 SMALL_SYMMETRIC_SOUP = {"edge": "endless", "start": "mirrored", "bounds": 14}
 """The values of the parameters for a small, symmetric soup on the endless plane."""
 
@@ -92,7 +95,7 @@ def _start_array(recipe: Recipe, whole: Region, states: int, uses_all_states: bo
 
     shape = _soup_shape(values, whole)
     rng = random_from(recipe.seed)
-    # These are drawn even if they are then replaced, since what a seed gives must stay the same.
+    # These are drawn even if they are replaced below. Skipping them would change the soup that each seed gives.
     cells: Array = rng.integers(256, size=shape, dtype=np.uint8) < round(256 * values["density"])
     if uses_all_states:
         cells = rng.integers(states, size=shape, dtype=np.uint8)

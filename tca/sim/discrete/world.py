@@ -2,6 +2,13 @@
 
 The cells themselves are in a space, which chooses an engine for them; see the `engines` package. The world adds the
 generation, the grid, a file's labels and, on a small bounded grid, the ages of the cells, by which views colour them.
+
+Four boxes are easily confused:
+
+    bounds          The smallest box that holds the live cells now.
+    frame           What a view should show: usually the grid, or the area in which an endless world began.
+    extent          The frame, in its first two dimensions.
+    array_region    The box that `cells` returns as an array.
 """
 
 import copy
@@ -52,7 +59,7 @@ LABEL_MARGIN = 2
 """The cells that are left round the places of labels, in a box that is to show them."""
 DING_SIDE = 7
 DING_DENSITY = 0.45
-"""A ding drops a square soup with this side, in which this share of the cells is alive."""
+"""A *ding* disturbs one random place. It drops a square soup with this side and this share of live cells."""
 
 
 def grid_of(rule: "CellRule", recipe: Recipe) -> Grid:
@@ -133,7 +140,11 @@ class PatternWorld(Discrete):
 
     @property
     def is_endless(self) -> bool:
-        """Whether space goes on past the `extent`: on an endless grid, or round a file's cells on the file's grid."""
+        """Whether space may go on past the `extent`.
+
+        It does if the grid has an endless axis. This is also true of a file's cells on a bounded grid that the rule's
+        name gives, as in B3/S23:T300,200, since the frame is then fitted to the cells and not to the grid.
+        """
         return not all(self.grid.size) or bool(self.recipe.origin and self.rule.grid)
 
     @property
@@ -161,7 +172,7 @@ class PatternWorld(Discrete):
             if not may_cut:
                 raise
             placed_cells = cut_to_grid(cells, grid)
-        self._space = _new_space(rule, grid, placed_cells, recipe)  # This is the last step that may refuse.
+        self._space = _new_space(rule, grid, placed_cells, recipe)  # Nothing after this refuses the change.
 
         self._adopt_recipe(recipe)
         self._move_labels_with_cells(cells, placed_cells)
@@ -186,7 +197,10 @@ class PatternWorld(Discrete):
             self.labels = [with_variables_filled(label, variables) for label in saved.labels]
 
     def _move_labels_with_cells(self, before: Pattern, after: Pattern) -> None:
-        """If the cells were moved whole to get them on the grid, move the file's cells, which its labels count from."""
+        """If the cells were moved whole to get them on the grid, move `_from_file` by the same distance.
+
+        Labels count from the corner of the file's cells, so the next `_update_labels` moves them too.
+        """
         was_moved_whole = after.origin != before.origin and after.bounds.size == before.bounds.size
         if self._from_file and was_moved_whole and self._from_file.cells.ndim == after.ndim:
             shift = tuple(new - old for new, old in zip(after.origin, before.origin, strict=True))
@@ -207,7 +221,7 @@ class PatternWorld(Discrete):
         self.advance(steps, math.inf)
 
     def advance(self, steps: int, seconds: float) -> int:
-        if steps and self.rule.fault:
+        if steps and self.rule.fault:  # A fault is the reason that a rule cannot run.
             raise TcaError(self.rule.fault)
         start = self.generation
         end = start + steps
@@ -232,7 +246,8 @@ class PatternWorld(Discrete):
     def step_with_populations(self, steps: int, wanted: int = -1) -> Array:
         """Take between one step and `steps`, for a few milliseconds, and return the population after each.
 
-        It stops early at a population that is `wanted`. The cells may then all count as old.
+        It stops early at a population that is `wanted`. Ages are not tracked while an engine logs populations, so
+        afterwards every cell may have `MAX_AGE`.
         """
         log = PopulationLog(np.zeros(min(steps, MAX_LOGGED_STEPS), np.int64), wanted)
         taken = 0 if self.rule.fault else self._space.advance(self.generation, len(log.populations), log)

@@ -8,7 +8,7 @@ at first, while it has nothing to remember. So it is run as a bet:
 
 HashLife runs for as long as its allowance is positive. The share is small where HashLife has been hopeless, as on a
 soup, and larger where it has come close. So a bad bet slows a job by only that share, and a good one can make it
-millions of times faster.
+millions of times faster. A *job* is all the steps that have been asked for, and a *trial* is one spell in HashLife.
 """
 
 from dataclasses import dataclass

@@ -10,7 +10,7 @@ from tca.sim.discrete.pattern import Pattern
 from tca.sim.geometry.region import Region
 
 SLICE_SECONDS = 0.004
-"""About how long an engine works before it returns, so that its caller can draw a frame or stop."""
+"""About how long an engine works in one call, a *slice*, so that its caller can soon draw a frame or stop."""
 NO_POPULATIONS = np.zeros(0, np.int64)
 """What a kernel is given in place of a log of populations, when none is wanted."""
 

@@ -11,6 +11,9 @@ before each slice of work, and the cells move from one engine to the other as a 
 
 Cells that have not yet stepped may go straight to either. `budget.py` works out the allowance. An engine that has run
 out of memory is not tried again until the population has halved.
+
+A *slice* is one call of `advance`, which takes a few milliseconds. HashLife moves only in *jumps* of 2**power steps.
+One jump may take many slices, and all but the last of those report no steps.
 """
 
 import copy
@@ -46,7 +49,10 @@ FIRST_JUMP_POWER = 2
 JUMP_POWER_GROWTH = 2
 """While HashLife is on trial, each jump is 2**this times as long as the last, beginning from 2**FIRST_JUMP_POWER."""
 MIN_STEPS_FOR_ONE_JUMP = 2**24
-"""A job of so many steps begins with its longest jump, since after 16 steps, 2**n - 16 more would take n jumps."""
+"""With so many steps to go, HashLife takes the longest jump that fits, and does not work up to it.
+
+2**n steps are a single jump. After a first jump of 16, the other 2**n - 16 would need n - 4: one for each set bit.
+"""
 MIN_CREDITED_PROGRESS = 0.25
 """The share of a jump that HashLife is credited with as soon as it begins, since the start is the slowest part."""
 
@@ -111,7 +117,7 @@ class EndlessPlane(CellSpace[HasTransition]):
         return 0
 
     def _advance_with_log(self, generation: int, log: PopulationLog) -> int:
-        """Step and log populations if the cells are in tiles. Otherwise take no steps, since HashLife skips them."""
+        """Step and log populations if the cells are in tiles. Otherwise take no steps: HashLife cannot log."""
         if not self._tiles or self._has_overflowed(Tiles):
             return 0
         try:

@@ -12,9 +12,9 @@ from tca.sim.arrays import Array
 
 
 class Envelope(NamedTuple):
-    """Every cell that is alive at some time in a window of generations.
+    """Every cell that is alive at some time in a *window*, which here is a run of generations.
 
-    The window begins at the first step of the rule's cycle.
+    If the rule takes several different steps in turn, the window begins at the first of them.
     """
 
     window: int

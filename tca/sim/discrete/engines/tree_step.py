@@ -21,7 +21,8 @@ def step_by_tree(branches: Branches, padded: Array, generation: int) -> Array:
 def next_state_at(nodes: Array, root: int, above: Array, row: Array, below: Array, x: Any) -> Any:
     """Return the next state of the centre of the 3x3 block of three rows whose left column is `x`.
 
-    The tree asks about the neighbours in `BRANCH_ORDER`, and about the centre last.
+    The tree asks about the neighbours in `BRANCH_ORDER`, and about the centre last. This has no decorator because
+    numba compiles it into each kernel that calls it.
     """
     node = nodes[root, above[x]]
     node = nodes[node, above[x + 2]]

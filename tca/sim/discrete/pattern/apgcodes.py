@@ -47,6 +47,7 @@ def values_of(generations: int) -> Array:
     """Return the value of each state. `generations` is the number of states of a Generations rule, or else 0.
 
     A state's value is the state itself, except that the fading states of a Generations rule count down in fours to 2.
+    With five states, for example, states 0 to 4 have the values 0, 1, 10, 6 and 2.
     """
     if not generations:
         return np.arange(MAX_STATES, dtype=np.uint16)

@@ -18,7 +18,7 @@ MIN_LEVELS = 2
 BLOCKS_PER_READ = 4096
 """How many blocks are read at a time. Many of their leaves are empty, so they should not all be held at once."""
 MAX_ALIGNED_LEVEL = 60
-"""The highest root that cells can be moved under, since their places must then fit in 64 bits."""
+"""The highest level of root that `move_under_root` takes, since it works out places in 64 bits."""
 
 
 def from_layers(leaves: Array, levels: list[Array], origin: tuple[int, ...]) -> Tree:
@@ -110,7 +110,8 @@ def from_array(cells: Array, origin: tuple[int, ...]) -> Tree:
     ndim = cells.ndim
     side = 1 << leaf_level_for(ndim)
     padded = np.pad(cells.astype(np.uint8, copy=False), [(0, -length % side) for length in cells.shape])
-    # Split each axis in two, which leaf and where in it, and then put all the axes of the first kind first.
+    # Split each axis into one that picks a leaf and one within the leaf, and bring the former to the front. In 2D,
+    # `leaf_grid` is indexed [leaf's row, leaf's column, y in the leaf, x in the leaf].
     split_shape: list[int] = []
     for length in padded.shape:
         split_shape += [length // side, side]
@@ -170,7 +171,8 @@ def move_under_root(tree: Tree, origin: tuple[int, ...], level: int) -> Tree:
         for leaves, corners in tree.leaves_in_bands():
             batches += _cut_along_new_leaves(leaves, corners + bounds_from_origin, leaf_level)
 
-    # Several fragments may make up one new leaf, but no two of them are in the same batch.
+    # Several fragments may make up one new leaf, but no two of them are in the same batch. That matters because
+    # numpy's `|=` would keep only one of them if an index came twice.
     no_places = np.zeros((0, tree.ndim), np.int64)
     leaf_places, leaf_numbers = unique_rows(np.concatenate([no_places, *(places for _, places in batches)]))
     new_leaves = np.zeros((len(leaf_places), *leaf_shape), np.uint8)

@@ -23,7 +23,7 @@ MAX_LISTED_CELLS = 2**25
 MAX_LISTED_SIDE = 2**62
 """A pattern that is listed must be narrower than this, so that its places fit in 64 bits."""
 CELLS_PER_BAND = 2**16
-"""About how many live cells are listed at a time."""
+"""About how many live cells are listed at a time. Each such *band* is a range along the last axis: in 2D, some rows."""
 
 
 def leaf_level_for(ndim: int) -> int:
@@ -276,7 +276,7 @@ class Tree:
             rows = np.ascontiguousarray(cells).reshape(-1, side)
             live_rows = np.flatnonzero(rows.view(f"u{side}"))  # Each row is tested as one integer.
             leaves = live_rows // rows_per_leaf
-            rows_in_leaf = live_rows & (rows_per_leaf - 1)  # The remainder, which is quicker so for a power of two.
+            rows_in_leaf = live_rows & (rows_per_leaf - 1)  # A quicker `%`, since that is a power of two.
             starts = corners.take(leaves, axis=0) + row_offsets.take(rows_in_leaf, axis=0)
             reading_order = np.lexsort(starts.T)
             yield rows.take(live_rows[reading_order], axis=0), starts.take(reading_order, axis=0)

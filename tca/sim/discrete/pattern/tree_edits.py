@@ -40,7 +40,10 @@ class _Layers(NamedTuple):
         return min(1, len(top))
 
     def doubled_toward(self, place: tuple[int, ...]) -> "_Layers":
-        """Put a new root over the old. It extends back along each axis where `place` is before it, or else forward."""
+        """Put the root under a new one of twice the side, which grows toward `place`.
+
+        Along each axis it grows toward lower coordinates if `place` is below the origin, and otherwise toward higher.
+        """
         side = self.region.size[0]
         halves = [int(coordinate < start) for coordinate, start in zip(place, self.origin, strict=True)]
         new_root = np.zeros((1, 2 ** len(halves)), np.int64)
@@ -154,7 +157,10 @@ def _split_overlaps(overlaps: Array, base_nodes: Array, other_nodes: Array, left
 
 
 def _shared_tree(leaf_cells: Array, levels: list[Array], origin: tuple[int, ...]) -> Tree:
-    """Make a tree in which equal nodes are one. Here a level gives children by their indices, from 0, in the last."""
+    """Make a tree in which equal nodes are merged. `levels` run from just above the leaves up to the root.
+
+    Unlike in the layered form, a row gives its children as plain indices, from 0, into the level below.
+    """
     side = LEAF_SIDE_2D
     leaf_words = np.array(leaf_cells, np.uint8, order="C").reshape(-1, side * side).view(np.uint64)
     distinct_leaves, positions = _distinct_rows(leaf_words)

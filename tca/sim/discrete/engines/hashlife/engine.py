@@ -1,6 +1,7 @@
 """`HashLife`, the engine: it moves cells into the store of nodes, begins and ends jumps, and manages memory.
 
-The package's docstring explains nodes, results and jumps.
+A node of *level* k is a square of side 2**k, and its *result* is its central half, some steps on. A *jump* works out
+the result of the whole pattern, for 2**power steps. The package's docstring explains these in full.
 """
 
 import numpy as np
@@ -80,6 +81,7 @@ class HashLife:
         self._megabytes = megabytes
         self._cycle_length = transition.period
         self._phase = generation % transition.period
+        """Which step comes next, for a rule that takes several different steps in turn. For most it is always 0."""
         self._tile_stepper: TileStepper | None = None
         if isinstance(transition, Tables):
             self._tile_stepper = stepper_for(transition.branches)
@@ -158,7 +160,7 @@ class HashLife:
     # Moving cells in.
 
     def _intern(self, keys: Array | list[list[int]], leaf_populations: Array | None = None) -> Array:
-        """Return the node for each row of `keys`, which gives a node's first four columns."""
+        """Find or make the node for each row of `keys`: four children, or else a leaf's cells, its phase and 0."""
         keys = np.array(keys, np.uint32)
         populations = np.zeros(len(keys), np.int64) if leaf_populations is None else leaf_populations.astype(np.int64)
         nodes = np.empty(len(keys), np.uint32)
@@ -242,8 +244,8 @@ class HashLife:
         if self._node_count + MIN_FREE_TO_BEGIN > self._capacity:
             self._collect_garbage()
         self._trim(max(TILE_LEVEL, power + 1))
-        # The result covers the middle half of the root. Nothing outruns light, so the pattern stays within that if it
-        # starts in the middle quarter, and the steps are at most an eighth of the root's side.
+        # The result covers only the middle half of the root's side, and a pattern can spread by a cell in each step. It
+        # stays within that half if it starts in the middle quarter, and the steps are at most an eighth of the side.
         self._pad(max(2, power + 3 - self._level))
         jump.start_frame(self._stack[0], self._root, self._level)
         self._store.counters[STACK_DEPTH] = 1

@@ -12,6 +12,9 @@ the first nine parts have been found, and part 9 is 0 until the last four have.
 
 The casts to `np.uint32` are for speed: numba checks a signed index for being negative, and makes the sum of a signed
 and an unsigned number signed. A rule's *cycle* is the steps that it takes in turn; most rules have only one.
+
+`continue_jump` unpacks `NodeStore`, `HashRule` and `JumpScratch` by position, so the order of their fields matters. The
+plain functions that it calls are compiled into it.
 """
 
 from typing import Any, NamedTuple
@@ -53,7 +56,7 @@ from tca.sim.jit.machine import prefetch
 NODE, LEVEL, STAGE, FIRST_PART = range(4)
 """The columns of a frame."""
 NINTHS = 9
-"""The parts that are stepped first. It is also the number of the first of the other four."""
+"""How many parts are stepped first: the overlapping squares. It is also the index of the first of the last four."""
 PART_COUNT = 13
 FRAME_COLUMNS = FIRST_PART + PART_COUNT
 
@@ -191,7 +194,7 @@ def continue_jump(
             else:
                 if part_level > direct_level:
                     break
-                if part_level == TILE_LEVEL:  # This is above the other direct levels, so the rule has been compiled.
+                if part_level == TILE_LEVEL:  # Only with machine code is `direct_level` as high as this.
                     nodes[part, RESULT] = step_tile_node(store, part, 1 << part_power, addresses, tiles, keys)
                 elif has_bit_leaves:
                     nodes[part, RESULT] = step_bit_node(store, part, 1 << part_power, squares, cells)

@@ -6,7 +6,8 @@ There are three ways, and each gives the centre of a node some steps on:
     step_bit_node     16x16 cells of two states, up to four steps, by a table of 4x4 blocks
     step_tile_node    32x32 cells of two states, up to eight steps, by the machine code of the tiles
 
-Every shift of a 64-bit word is by an unsigned amount, or numba would make the word signed.
+These plain functions are compiled into the kernel in `jump.py`. Every shift of a 64-bit word is by an unsigned amount,
+or numba would make the word signed. A leaf's *phase* says which step comes next, if the rule takes several in turn.
 """
 
 from typing import Any
@@ -139,7 +140,10 @@ def step_bit_node(store: NodeStore, node: Any, steps: int, squares: Array, rows:
 
 
 def _byte_in_tile(leaf_row: int, leaf_column: int, y: int) -> int:
-    """Return the byte of a tile that holds row `y` of one of its 4x4 leaves. A tile keeps every eighth row together."""
+    """Return the byte of a tile that holds row `y` of a leaf. A tile is four leaves of 8x8 bits along each side.
+
+    Its rows of four bytes are stored in the order 0, 8, 16, 24, 1, 9 and so on, so each `y` has a run of 16 bytes.
+    """
     return 16 * y + 4 * leaf_row + leaf_column
 
 

@@ -1,7 +1,8 @@
 """HashLife's store of nodes: finding or making a node by its children, and freeing those that are no longer needed.
 
 The package's docstring shows the columns of a node. The casts to unsigned types keep numba from mixing signed and
-unsigned numbers, which gives floats, and spare it the tests for negative indices.
+unsigned numbers, which gives floats, and spare it the tests for negative indices. The plain functions here are
+compiled into the kernels that call them.
 """
 
 from typing import Any, NamedTuple
@@ -43,7 +44,7 @@ LOW_SEVEN_BITS = np.uint64(0x7F7F_7F7F_7F7F_7F7F)
 
 
 class NodeStore(NamedTuple):
-    """All the nodes of one HashLife engine, in a form that a kernel can take."""
+    """All the nodes of one HashLife engine, in a form that a kernel can take. Kernels unpack it by position."""
 
     nodes: Array
     """A row for each node. The array has its full size from the start."""
@@ -105,7 +106,7 @@ def _find_or_add(store: NodeStore, nw: Any, ne: Any, sw: Any, se: Any, leaf_popu
             return node
         slot = _likely_slot(store, _next_slot(store, slot), hashed)
 
-    # Take a freed row, or else one that was never used. That has 0 as its next free row, so the list stays empty.
+    # Take a freed row, or else one that was never used. A fresh row's `NEXT_FREE` is 0, so the free list stays empty.
     is_fresh_row = counters[FIRST_FREE] == 0
     node = np.uint32(counters[ROWS_USED] if is_fresh_row else counters[FIRST_FREE])
     counters[ROWS_USED] += is_fresh_row
@@ -113,7 +114,7 @@ def _find_or_add(store: NodeStore, nw: Any, ne: Any, sw: Any, se: Any, leaf_popu
     counters[NODE_COUNT] += 1
 
     population = leaf_population
-    if se:
+    if se:  # Only a leaf has no SE.
         population = np.int64(nodes[nw, POPULATION]) + nodes[ne, POPULATION] + nodes[sw, POPULATION]
         population = min(population + np.int64(nodes[se, POPULATION]), MAX_NODE_POPULATION)
     nodes[node, NW] = nw

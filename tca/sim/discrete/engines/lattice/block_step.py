@@ -1,7 +1,8 @@
 """Writes the machine code for a Margolus rule, which replaces each 2x2 block of cells.
 
 Two cells that are side by side are read as one 16-bit *pair*, with the left cell in its low byte. A block is a pair
-from one row and the pair below it, so two vectors hold a whole row of blocks, one in each lane.
+from one row and the pair below it, so two vectors hold a run of blocks, one in each lane. `step.py` explains the
+window, the box and the job.
 """
 
 from collections.abc import Sequence

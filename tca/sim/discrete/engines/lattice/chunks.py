@@ -42,7 +42,10 @@ HASH_MULTIPLIER = 0x1E3779B97F4A7C15
 
 
 class Chunks(NamedTuple):
-    """The arrays that hold a fixed number of chunks, in a form that a kernel can take."""
+    """The arrays that hold a fixed number of chunks, in a form that a kernel can take.
+
+    `kernels.advance` unpacks and rebuilds this by position, so the order of the fields matters.
+    """
 
     cells: Array
     """The states, indexed [copy, chunk * volume + cell]. The two copies take turns as the present."""
@@ -108,6 +111,8 @@ def slot_for(chunks: Chunks, place: Array) -> Any:
 
 def find_chunk(chunks: Chunks, place: Array, adds_if_missing: bool) -> Any:
     """Return the chunk at a place, or `OUTSIDE_CHUNK` if that is before the start of an axis that has edges.
+
+    `pieces.py` moves what is past the far edge to before the start too, so one test serves for both edges.
 
     Returns `EMPTY_CHUNK` if the chunk is missing, and either is not to be added or there is no room for it.
     """

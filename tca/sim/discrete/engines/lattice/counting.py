@@ -2,6 +2,9 @@
 
 The code makes a few passes over the window, which `sums.py` plans. The earlier passes leave partial sums in buffers.
 The last pass completes each cell's count, tests it against the spans of counts that give life, and stores the state.
+
+The *window* is a flat array of the cells, and a *place* is an index along it; see `step.py`. Nothing here touches real
+cells: each operation on a `Value` emits an instruction, which mostly works on a vector with a cell in each *lane*.
 """
 
 from collections.abc import Callable
@@ -35,7 +38,7 @@ ONLY_STATE_1 = (0, 1)
 
 def compile_counting_step(step: WeightedCountStep) -> CompiledStep:
     lowest, highest = count_extremes(step.weights, step.state_weights)
-    # Sums may overflow on the way. They come out right so long as no two possible counts have the same bits.
+    # Sums wrap round at this many bits. That does no harm, so long as no two possible counts wrap to the same number.
     bits = next(bits for bits in (8, 16, 32, 64) if highest - lowest < 2**bits)
     writer = StepWriter(step.weights.ndim, reach=len(step.weights) // 2)
     summer = _SumWriter(writer, bits, step.states, step.state_weights or ONLY_STATE_1)

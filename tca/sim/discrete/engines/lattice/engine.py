@@ -107,6 +107,7 @@ class Lattice:
         self._ndim = len(grid.size)
         self._megabytes = UNLIMITED_MEGABYTES if all(grid.size) else megabytes
         self._present = 0
+        """Which of the two copies of the cells, 0 or 1, holds the current generation."""
         self._is_first_step = True
         self._made_room_since_step = False
         self._workspace: LatticeWorkspace | None = None
@@ -121,7 +122,8 @@ class Lattice:
             for blocks, corners in cells.in_blocks():
                 self._write_blocks(blocks, corners + self._from_origin(cells.origin))
         else:
-            # Even empty cells must be stepped. So wrong states are written first, and every cell counts as changed.
+            # Even empty cells must be stepped, but a write marks only the cells that it changes. So each cell is first
+            # given a wrong state, and the second write then changes them all.
             whole_grid = cells.within(self._extent)[None]
             corner = np.zeros((1, self._ndim), np.int64)
             self._write_blocks(whole_grid ^ 1, corner)
@@ -153,7 +155,10 @@ class Lattice:
     # Managing memory.
 
     def _make_room(self) -> None:
-        """Drop the chunks that are empty and unchanged. If that was done already and did not help, take more memory."""
+        """Drop the chunks that are empty and unchanged, and make room for at least twice the rest, memory allowing.
+
+        A second call with no step in between means that this was not enough, so it doubles the room, or else raises.
+        """
         chunks = self._chunks
         is_kept = self._cells_by_chunk(0).any(axis=1) | self._cells_by_chunk(1).any(axis=1)
         is_kept |= chunks.boxes[CHANGED, FIRST_CHUNK : chunks.used, HIGH, 0] > 0
@@ -230,7 +235,7 @@ class Lattice:
             log.populations[:taken] = populations[2 : 2 + taken]
         elif self._chunks.counts[CHANGED]:
             taken = self._run_kernel(generation, steps, NO_POPULATIONS, 0)
-        else:  # Nothing has changed, so the two copies take turns for ever.
+        else:  # Every cell is as it was two generations ago, so the two copies take turns for ever.
             taken = steps
         self._present = (self._present + taken) % 2
         self._is_first_step = False

@@ -1,6 +1,8 @@
 """The kernels that step a lattice, and that move cells into it and out of it.
 
-The package's docstring explains how a generation is worked out, by way of `CHANGED` boxes, `DUE` boxes and windows.
+Space is cut into *chunks*. Each has a box round its cells that have just `CHANGED`, and one round those that are `DUE`
+to be worked out. A *window* is a flat copy of a due box, with a margin. The package's docstring has a diagram, and
+`pieces.py` explains the cursor. The plain functions here are compiled into the kernels that call them.
 """
 
 from typing import Any, NamedTuple
@@ -75,7 +77,7 @@ class LatticeWorkspace(NamedTuple):
 
 
 class StepRequest(NamedTuple):
-    """An order to the kernel to take some steps."""
+    """An order to the kernel to take some steps. It is built and unpacked by position."""
 
     present: int
     """The copy of the cells that the first step reads."""
@@ -97,7 +99,9 @@ class StepRequest(NamedTuple):
 def advance(chunks: Chunks, work: LatticeWorkspace, request: StepRequest) -> int:
     """Take some steps, and return how many. It stops early, perhaps before the first, if it needs more chunks."""
     cells, places, slots, boxes, marked, counts, axes, volume, ndim = chunks
-    if ndim == 2:  # With a constant, the compiler makes a copy with no loops over axes, for the sake of small patterns.
+    # The two calls do the same. But given a literal 2, the compiler makes a version with no loops over axes, which is
+    # quicker on small patterns.
+    if ndim == 2:
         return _advance(Chunks(cells, places, slots, boxes, marked, counts, axes, volume, 2), work, request)
     return _advance(chunks, work, request)
 

@@ -10,7 +10,7 @@ SIDE_OFFSETS = ((0, -1), (1, 0), (0, 1), (-1, 0))
 TABLE_LENGTH = 256
 """The table has an entry for every byte, since the window's margins give indices that mean nothing."""
 LOOKUPS_PER_TURN = 8
-"""How far the loop of lookups is unrolled."""
+"""How many lookups each turn of the unrolled loop makes."""
 
 
 def compile_side_table_step(step: SideTableStep) -> CompiledStep:

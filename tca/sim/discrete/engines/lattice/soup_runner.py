@@ -1,4 +1,8 @@
-"""Runs soups under lattice rules. When the population has begun to repeat, the soup has probably settled."""
+"""Runs soups under lattice rules. When the population has begun to repeat, the soup has probably settled.
+
+A *beat* is a number of generations that the commonest periods divide. A *window* is here a run of generations, a whole
+number of beats long, over which the soup is watched to prove that it has settled.
+"""
 
 import math
 from collections.abc import Callable
@@ -19,7 +23,10 @@ MIN_BEATS_BEFORE_LOOKING = 8
 MAX_WINDOW_DIVISOR = 8
 """A window is at most one beat longer than the generations so far divided by this, so that proofs stay cheap."""
 PATIENCE_GENERATIONS = 1500
-"""The age from which a window is offered even with no period, since several periods may seldom come round together."""
+"""The age from which a window is offered even if the population shows no period.
+
+Oscillators of several periods give the population their least common multiple, which may be too long to be seen.
+"""
 
 
 class LatticeSoupRunner(SoupRunner):

@@ -54,7 +54,11 @@ _StepFunction = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p, ctypes.
 
 
 def row_length_for(width: int) -> int:
-    """Round a window's width up to an odd number, so that a checkerboard's squares alternate all along the window."""
+    """Round a window's width up to an odd number.
+
+    Then x + y is even and odd by turns all along the flat window, even from the end of one row to the start of the
+    next. Triangular rules rely on that to tell which way up each cell is.
+    """
     return width | 1
 
 

@@ -25,7 +25,10 @@ FUNCTION_NAME = "step"
 class StepWriter:
     """Writes the code of one step, and keeps track of the offsets and buffers that it needs.
 
-    A "place" is an index along the window. It serves for the results and the other buffers too.
+    To *write* is to emit code that runs later, and a `Value` stands for a number or a vector in that code. So the body
+    of `for place in writer.places(...)` runs just once in Python, and emits the body of the machine's loop.
+
+    A *place* is an index along the window. It serves for the results and the other buffers too.
     """
 
     def __init__(self, ndim: int, reach: int) -> None:
@@ -54,7 +57,7 @@ class StepWriter:
         return self.code.range(first_place, self.job[JOB_WINDOW_CELLS] - first_place, lanes)
 
     def on_turn(self, turn: int, turn_count: int) -> AbstractContextManager[None]:
-        """Write an `if` for the generations at which one of some steps that take turns has its turn."""
+        """Write an `if` for the generations at which `generation % turn_count == turn`. The count is 1 or 2."""
         return self.code.when((self.job[JOB_GENERATION] % turn_count).equals(turn))
 
     def sum_over(self, offsets: Sequence[Offset], zeros: Value, term: Callable[[Value], Value]) -> Value:

@@ -3,6 +3,9 @@
 A *ghost cell* is a cell just past the edge. Before each generation it is given the state of the cell that the edge is
 joined to, or a fixed state if the edge is joined to nothing. Its source may be in any other tile at the edge, so all
 the edge tiles are visited together, with their windows side by side in one array. They never sleep.
+
+A tile's *window* is a working copy of it, whose border is filled in from its neighbours. A *plane* holds one bit of the
+state of each of a tile's cells.
 """
 
 import math

@@ -1,4 +1,9 @@
-"""`Tiles`, the engine that holds cells in tiles. The package's docstring explains tiles, passes and the copies."""
+"""`Tiles`, the engine that holds cells in tiles. The package's docstring explains tiles, passes and the copies.
+
+In short, a *pass* makes a *visit* to each tile that is awake, and takes it through two generations. It reads one copy
+of the cells, the *present*, and writes another. The generation in between is stored, in the `ODD` copy, only if it is
+wanted. A *job* is the passes of one call of `advance`, which lasts for a *slice* of a few milliseconds.
+"""
 
 import copy
 import math
@@ -25,7 +30,7 @@ from tca.sim.jit.thread_count import ThreadCount, start_helpers, wait_for
 MIN_UNWATCHED_STEPS = 1024
 """While fewer steps than this are asked for, someone is probably watching, and will want odd generations again."""
 MAX_PASSES_PER_JOB = 2**40
-"""A limit that keeps the numbers of tickets well within 64 bits."""
+"""A limit that keeps the numbers of tickets, by which threads share out passes in `passes.py`, well within 64 bits."""
 PARTS_PER_THREAD = 8
 """A shared pass has so many parts for each thread, so that the threads finish at about the same time."""
 SLICES_FORESEEN = 4
@@ -125,6 +130,7 @@ class Tiles:
         self.present = 0
         self.needs_room = False
         self._keeps_odd = True
+        """Whether passes store their middle generation in the `ODD` copy. Once one has not, that copy is stale."""
         self._visits_per_pass = len(places)
         self._cached_box: tuple[int, int, int, int] | None = None
 

@@ -5,6 +5,8 @@ That is checked often enough for nothing to cross the gap unseen, so the cells c
 
 Escaped gliders are kept in a table, with a row for each. A glider's *shape* is its 3x3 box as nine bits, in reading
 order from bit 0. Gliders are only taken out and put back at multiples of their period, so the shape never changes.
+
+The plain functions that take a `TileStore` are compiled into the kernels that call them.
 """
 
 from collections.abc import Callable
@@ -86,7 +88,8 @@ def _move_as_glider(cells: Array, next_generation: Callable[[Pattern, int], Patt
 def _is_clear_of_soup(store: TileStore, present: int, own_tile: int, axis: Any, heading: Any, place: Any) -> bool:
     """Tell whether a glider is ahead, by a whole tile, of the live cells of every tile except `own_tile`.
 
-    Along `axis`, its box begins at `place`, and it moves in the direction `heading`, which is 1 or -1.
+    Along `axis`, its box begins at `place`, and it moves in the direction `heading`, which is 1 or -1. For a glider
+    that has been taken out already, `own_tile` is 0, and no tile is excepted.
     """
     # Multiplying by the heading makes places grow in the direction of travel. The box may lie across two tiles.
     rearmost_tile = min(place // OWNED * heading, (place + 2) // OWNED * heading)

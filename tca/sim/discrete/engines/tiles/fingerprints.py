@@ -3,6 +3,8 @@
 Since a fingerprint is a sum, it can be made a tile at a time while a soup runs, or a cell at a time from the objects
 that the soup leaves, and the two agree. A set bit weighs the weight of its tile, times that of its word, times the
 bit's own value in the word.
+
+These plain functions are compiled into the kernels that call them, where integers wrap round as Python's do not.
 """
 
 from typing import Any

@@ -23,7 +23,11 @@ EAST_COLUMNS = 0b11 << OWNED
 """The owned bits of a row that lie in the eastern neighbour's border."""
 
 ODD = 2
-"""The number of the third copy of the cells, which holds the generation between the other two."""
+"""The number of the third copy of the cells, which holds the generation between the other two.
+
+A pass takes two generations, from copy 0 to copy 1 or back. "Odd" counts from the start of the pass, so the number of
+that generation in the world may be even.
+"""
 COPIES = 3
 
 DIRECTIONS = 8

@@ -5,7 +5,9 @@ ticket t stands for part `t % parts` of pass `t // parts`. Every thread takes th
 back for another. The thread that finishes the last part of a pass adds any new tiles, and then either *opens* the next
 pass, whose tickets may not be taken before that, or ends the job.
 
-So no thread waits for another to arrive, and a job is done even if only one thread ever works on it.
+So no thread waits for another to arrive, and a job is done even if only one thread ever works on it. A *job* is all
+the passes of one call, and a *pass* takes every awake tile through two generations. The plain functions here are
+compiled into the kernel.
 """
 
 from tca.sim.arrays import Array

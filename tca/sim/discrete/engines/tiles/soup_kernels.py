@@ -2,6 +2,10 @@
 
 Once in each beat, the kernel counts the bits that differ from two generations earlier. That needs a look only at the
 tiles that are awake. When this count has begun to repeat, the soup has probably settled.
+
+A *beat* is a number of generations that the commonest periods divide. A *window* is here a run of generations, and not
+the working copy of a tile. Its *envelope* is every cell that is alive at some time in it. The plain functions here are
+compiled into the kernels that call them.
 """
 
 from typing import Any, NamedTuple
@@ -48,7 +52,10 @@ _put_back_gliders = put_back_gliders.interpreted
 
 
 class SoupWatch(NamedTuple):
-    """What `run_soup` looks for as it steps, and the arrays in which it notes what it sees."""
+    """What `run_soup` looks for as it steps, and the arrays in which it notes what it sees.
+
+    `TileSoupRunner` builds this by position, so the order of the fields matters.
+    """
 
     generation: int
     """The generation at which the call begins."""

@@ -1,4 +1,8 @@
-"""Runs soups under rules of the 3x3 neighbourhood. `soup_kernels.py` does the work, and says how it spots repeats."""
+"""Runs soups under rules of the 3x3 neighbourhood. `soup_kernels.py` does the work, and says how it spots repeats.
+
+A *beat* is the generations between two looks for repetition. A *window* is here a run of generations, over which the
+soup is watched to prove that it has settled.
+"""
 
 import math
 

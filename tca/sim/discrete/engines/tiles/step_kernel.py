@@ -2,6 +2,9 @@
 
 These plain functions are compiled into the kernels of `passes.py` and `soup_kernels.py`. An index is cast to an
 unsigned type where that spares numba a test for negative indices.
+
+A tile is stepped in a *window*: a working copy of it, whose border is filled in from its neighbours. A *plane* holds
+one bit of each cell's state, in a word for each row. The package's docstring has diagrams.
 """
 
 from typing import Any, NamedTuple
@@ -65,7 +68,10 @@ INNER_COLUMNS = (1 << (SIDE - 2)) - 1
 
 
 class TileJob(NamedTuple):
-    """An order to a kernel to make some passes, and the state that the threads share while they do."""
+    """An order to a kernel to make some passes, and the state that the threads share while they do.
+
+    `TileSoupRunner` builds this by position, so the order of the fields matters.
+    """
 
     counters: Array
     """The shared counters, whose indices are named at the top of this module. They start at 0."""
@@ -104,9 +110,8 @@ class TileScratch(NamedTuple):
     @classmethod
     def of(cls, store: TileStore, edges: GridEdges) -> "TileScratch":
         max_batch = max(MIN_BATCH + GROUP_SIZE, edges.tile_count)
-        window_count = (
-            max_batch + MAX_TILES_TOGETHER
-        )  # Machine code rounds a batch up to the tiles that share a vector.
+        # Machine code steps several tiles at once, and so may run past the end of a batch.
+        window_count = max_batch + MAX_TILES_TOGETHER
         return cls(
             tiles=np.empty(max_batch, np.int64),
             windows=np.empty((2, window_count * store.planes * SIDE), np.uint32),
@@ -191,6 +196,7 @@ def _neighbour_start(store: TileStore, tile: Any, direction: int) -> Any:
 
 def _neighbour_row(store: TileStore, cells: Array, tile: Any, direction: int, word: Any) -> Any:
     """Return a row of the neighbour to the `NORTH` or the `SOUTH`, with its ends filled from the corner neighbours."""
+    # Directions are numbered in reading order, so the corners are those just before and after `direction`.
     west = cells[np.uint64(_neighbour_start(store, tile, direction - 1) + word)]
     east = cells[np.uint64(_neighbour_start(store, tile, direction + 1) + word)]
     middle = cells[np.uint64(_neighbour_start(store, tile, direction) + word)]
@@ -236,7 +242,8 @@ def _store_and_wake(
     mask: Any,
 ) -> None:
     """Store the cells of a stepped window that are within `mask`, and wake the tiles that can see a change."""
-    # A rule with a longer cycle is not the same two generations later, so under it only empty space can sleep.
+    # A tile may sleep if a pass leaves it the same, since the next pass would too. That fails for a rule that takes
+    # more than two different steps in turn, so under such a rule every live cell counts as a change.
     has_long_cycle = len(rule.roots) > 2
     changed_anywhere = changed_at_top = changed_at_bottom = 0
     for plane in range(store.planes):
@@ -251,7 +258,7 @@ def _store_and_wake(
         if job.keeps_odd:
             store_vector(store.cells[ODD], plane_start, load_vector(windows[1], window_start + plane * SIDE) & mask)
 
-    # On a bounded grid, a later step of a long cycle may fill empty space, so there nothing sleeps under one.
+    # On a bounded grid, a later step of such a rule may fill empty space, so not even an empty tile may sleep.
     if changed_anywhere or (has_long_cycle and is_bounded):
         awake = store.awake[1 - present]
         reached = directions_reached(changed_anywhere, changed_at_top, changed_at_bottom)
@@ -263,7 +270,7 @@ def _store_and_wake(
             all_ones_if_reached = -((reached >> direction) & 1)
             woken = np.uint64(tile ^ ((tile ^ _neighbour(store, tile, direction)) & all_ones_if_reached))
             awake[woken] = 1
-            lacks_a_neighbour = lacks_a_neighbour | (woken == 0)
+            lacks_a_neighbour = lacks_a_neighbour | (woken == 0)  # Tile 0 stands for one that does not exist.
         if lacks_a_neighbour and not is_bounded:
             job.lacking_neighbours[atomic_add(job.counters, LACKING_COUNT, 1)] = tile
 

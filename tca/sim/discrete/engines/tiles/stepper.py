@@ -2,6 +2,9 @@
 
 The tree is ready at once, so an edit to a rule shows without delay, but it is far slower. A rule that only counts its
 neighbours is compiled once the tree has wasted as much time as compiling takes. Other rules keep to their trees.
+
+A rule's *cycle* is the different steps that it takes in turn, and a *phase* is a place in that cycle. Most rules have
+only one step. A *visit* takes one tile through two generations, and a rule has a *plane* for each bit of a state.
 """
 
 import threading

@@ -1,7 +1,8 @@
 """Kernels that move cells into tiles and out of them, and that measure the cells in place.
 
 Coordinates count from the first owned cell of the tile at (0, 0). A *block* is a plain array of states, indexed [y, x],
-and its *corner* is the x and y of its first cell.
+and its *corner* is the x and y of its first cell. The plain functions here are compiled into the kernels that call
+them.
 """
 
 from typing import Any
