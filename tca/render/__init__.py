@@ -1,7 +1,7 @@
 """Draws worlds as pictures, which are arrays of pixels. `tca.terminal` and `tca.formats` take those further.
 
-`views.draw` is the way in. It reads the recipe's look as a `Style` (the colours) and a `Camera` (the view), and calls
-one of the functions in `views/`:
+`views.draw` is the way in. A world's recipe has a *look*: the settings that never affect the cells. `draw` reads that
+as a `Style` (the colours) and a `Camera` (the view), and calls one of the functions in `views/`:
 
     world --- viewport.py -------- which cells land on which pixels
           |-- cell_colours.py ---- the colours of discrete cells, or density.py where many share a pixel

@@ -28,7 +28,7 @@ DETAIL_HELP = "A small pane crops the world rather than put more cells than this
 
 def views_of(rule: Rule) -> tuple[str, ...]:
     """List the views that suit a rule. The first is the default."""
-    if rule.makes(Spacetime):
+    if rule.makes(Spacetime):  # A row of cells that remembers its past, so that time can be drawn down the picture.
         return "split", "scroll", "cycle-down", "top", "wire", "graph", "point"
     if rule.ndim == 1:
         return ("projection",)
@@ -48,7 +48,7 @@ def _offering(options: tuple[str, ...]) -> dict[str, Any]:
 
 
 def _usual_detail(rule: Rule) -> dict[str, Any]:
-    """Adapt the default of `detail`. Smooth fields bear more shrinking than discrete cells do."""
+    """Adapt the default of `detail`. Continuous cells bear more shrinking than discrete cells do."""
     if not is_continuous(rule):
         return {"default": 1}
     return {"default": 2 if rule.ndim == 2 else 4}
@@ -75,7 +75,11 @@ def _hidden_setting(parameter: Parameter, applies: Callable[[Rule], bool] = lamb
 
 @dataclass(frozen=True)
 class Camera(SettingsGroup):
-    """The part of a recipe's look that chooses and aims the view. Each field is a setting of the same name."""
+    """The part of a recipe's look that chooses and aims the view. Each field is a setting of the same name.
+
+    The arguments of `setting` are the parameter, a test of which rules have it, and how it is adapted to a rule.
+    The *fly camera* is a second viewpoint for the sheet view, which skims low over the surface.
+    """
 
     view: str = setting(
         Choice("flat", (), help="How the world is drawn"), adapted=lambda rule: _offering(views_of(rule))

@@ -1,4 +1,8 @@
-"""Colours discrete cells: by their states, and as the `colouring` setting asks, by their ages, histories or places."""
+"""Colours discrete cells: by their states, and as the `colouring` setting asks, by their ages, histories or places.
+
+A *ramp* is a palette as a table of 1,024 colours, and the *ground* is the colour of state 0. A palette that has
+*anchors* is a list of unrelated colours, so it cannot be relied on to go from dark to light.
+"""
 
 from functools import lru_cache
 
@@ -110,7 +114,10 @@ def _colours_by_age(palette: str, ground: int) -> tuple[Array, Array]:
 
 
 def _last_neighbourhoods(world: PatternWorld, box: Region) -> Array:
-    """Number what each cell saw a step ago, as a Modern CA table does: by its state, its sides and its corners."""
+    """Number what each cell saw a step ago, by its state and its counts of live sides and corners.
+
+    The number is 25 * state + 5 * sides + corners. The rule tables of the program Modern CA tell the same cases apart.
+    """
     past = world.window(Region.box(box.x - 1, box.y - 1, box.width + 2, box.height + 2), PREVIOUS)
     past = np.minimum(past, 1)  # The rule may have had more states a step ago.
     sides = past[:-2, 1:-1] + past[2:, 1:-1] + past[1:-1, :-2] + past[1:-1, 2:]

@@ -21,17 +21,20 @@ SPARSE_QUANTILE = 0.25
 CROWDED_QUANTILE = 0.97
 """The shades are spread between these two quantiles of the pixels that have any cells."""
 SPARSE_MARGIN = 0.8
-"""The dimmest shade is for a level this share of the sparse quantile's, so that the range is never empty."""
+"""The shades begin at this share of the sparse level, so that they have a range even if all pixels are equally full."""
 MAX_CELLS_COLOURED = 2**21
 """With more cells than this in view, their states are not told apart."""
 MAX_SHIFT_FOR_FLOATS = 400
 """Blocks with sides of more than 2 to this power are weighed as if they were that size, or their weight would be 0."""
 PIXELS_PER_LONE_PIXEL = 500
-"""Live pixels are easily missed if they are no more than one in so many."""
+"""`embolden` enlarges the live pixels only if they are no more than one in so many."""
 
 
 def _first_blocks(pixels: int, blocks_per_pixel: Fraction) -> Array:
-    """Give the first block of each pixel along one axis, and then the block after the last pixel."""
+    """Give the first block of each pixel along one axis, and then the block after the last pixel.
+
+    Three pixels of 1.5 blocks each give [0, 2, 3, 5], so they hold two blocks, one and two.
+    """
     numerators = np.arange(pixels + 1) * blocks_per_pixel.numerator
     return np.asarray(-(-numerators // blocks_per_pixel.denominator))  # Rounded up.
 
@@ -55,9 +58,10 @@ def measure_density(world: PatternWorld, port: Viewport) -> Array:
     """
     shift = math.floor(port.across).bit_length() - 1  # The largest blocks that a pixel can hold.
     columns, rows = _block_edges(port, shift)
+    # This box has its origin in cells, but its size in blocks.
     block_counts = world.counts(Region.box(port.x, port.y, int(columns[-1]), int(rows[-1])), shift)
     counts = _sum_by_pixel(block_counts, columns, rows)
-    share_of_block = 4.0 ** -min(shift, MAX_SHIFT_FOR_FLOATS)
+    share_of_block = 4.0 ** -min(shift, MAX_SHIFT_FOR_FLOATS)  # The share of a block that one cell is.
     return np.asarray(counts * (share_of_block / np.diff(rows)[:, None]) / np.diff(columns))
 
 

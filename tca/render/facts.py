@@ -35,7 +35,7 @@ def shorten_title(title: str, width: int) -> str:
 
 
 def facts_of(world: World, with_size: bool = True) -> list[str]:
-    """List a world's size, its population if it has one, and its generation, each as a short phrase."""
+    """List a world's size if asked, its population if it has one, and its generation, each as a short phrase."""
     facts = []
     if isinstance(world, PatternWorld):
         if with_size:

@@ -79,15 +79,15 @@ class Film:
     """How long a film is and how fast it goes. `pictures` makes its frames."""
 
     frames: int | None = None
-    """The exact number of frames, which overrides `approximate_frames`. A loop may round that one up."""
+    """The exact number of frames, which overrides `approximate_frames`."""
     steps: int | None = None
-    """The steps from the first frame to the last. Without it, each world goes at its own pace."""
+    """The steps from the first frame to the last. Without it, each world goes at its own steps a second."""
     fps: int = 20
     progress: Callable[[float], None] = lambda share: None
     """Is called before each frame, with the share of the film that is done."""
     loops: bool = True
     approximate_frames: int = FRAMES.default
-    """About how many frames to make, if `frames` is not given."""
+    """About how many frames to make, if `frames` is not given. A loop may take more or fewer, to fit its period."""
 
     @property
     def _wanted_frames(self) -> int:
@@ -127,6 +127,7 @@ class Film:
         first = next(frames)
         for number, picture in enumerate(chain([first], frames)):
             self.progress(number / schedule.shown_frames)
+            # This is above 0 only in the last `faded_frames`. With three of those, it is 1/4, 2/4 and 3/4.
             share_of_first = 1 - (schedule.shown_frames - number) / (faded_frames + 1)
             if share_of_first > 0:
                 yield picture._replace(pixels=mix(picture.pixels, first.pixels, share_of_first))
@@ -149,6 +150,7 @@ class Film:
         """
         wanted_frames = self._wanted_frames
         stride = max(1, round(wanted_steps / (wanted_frames - 1)))
+        # The fewest frames that make whole periods. With a period of 6 and a stride of 4, that is 3 frames.
         frames_to_repeat = period // math.gcd(period, stride)
         if self.frames or frames_to_repeat > min(MAX_LOOP_STRETCH * wanted_frames, FRAMES.high):
             loop_steps = period * max(1, round(wanted_steps / period))

@@ -62,8 +62,9 @@ def with_settings(recipe: Recipe, typed: Settings) -> Recipe:
 def restyle(recipe: Recipe, changes: Settings) -> Recipe:
     """Change a recipe's look.
 
-    A gradient and a set of anchors need very different numbers of bands, so `bands` follows a change of palette
-    unless it is given too.
+    `bands` says how many sweeps of colour cover the range of values. A smooth gradient usually has one sweep, but a
+    list of unrelated colours (*anchors*) needs many. So a change between those kinds of palette, or to a typed list of
+    colours, also sets `bands`, unless that is given too.
     """
     if "palette" in changes:
         palette = changes["palette"]

@@ -19,7 +19,7 @@ USUAL_ROUNDING = 1e-4
 MIN_NOISE = 1e-9
 """Differences below this count as rounding, even round a mean of 0."""
 MAX_WIDENING = 100
-"""The palette covers at most this many times the noise, for a world that is level."""
+"""The palette covers at most this many times the noise, when all the cells are nearly equal."""
 
 
 class Meter(NamedTuple):
@@ -67,6 +67,8 @@ class Meter(NamedTuple):
         noise = max(self.rounding_error, USUAL_ROUNDING * abs(self.mean), MIN_NOISE)
         if width >= noise:
             return low, high
+        # The further the pattern sinks below the noise, the wider the span, and so the fainter the picture. A width of
+        # half the noise gets a span of 4 times the noise, and a width of a tenth or less gets 100 times.
         widening = noise**2 / max(width**2, noise**2 / MAX_WIDENING)
         margin = (noise * widening - width) / 2
         return low - margin, high + margin

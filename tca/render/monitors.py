@@ -21,7 +21,7 @@ CGA_COOL = (0, 13, 11, 15)
 CGA_WARM = (0, 12, 10, 14)
 """CGA could show either of these two sets of four colours. They go from dark to light."""
 COVERAGES = (0, 0.25, 0.5, 0.75)
-"""The share of a character that is ink, for a space and for each of the three shade characters."""
+"""The share of a character that is ink, for a space and for each of the three shade characters, ░ ▒ and ▓."""
 SCREEN_LINES = 200
 """The rows of pixels on such a monitor. An image with many more is made coarser."""
 TEXT_ROWS = 25
@@ -56,7 +56,8 @@ def on_monitor(
 ) -> tuple[Array, Persistence | None]:
     """Show grey pixels as one of the `RETRO` monitors would. Returns the pixels, and the `last` for the next picture.
 
-    Time is taken from the world, as its generation over its pace, so that a paused world stands still.
+    Time is taken from the world, as its generation over its `pace` in steps a second, so that a paused world stands
+    still. Discrete cells are not dithered.
     """
     height, width = greys.shape
     coarseness = max(1, round(height / SCREEN_LINES))

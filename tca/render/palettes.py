@@ -2,8 +2,12 @@
 
 A palette is named by text, so that recipes stay plain data:
 
-- a name from `GRADIENTS`, or `random:SEED`, is a gradient that each band sweeps, there and back;
-- `capow:SEED`, or a list such as `#102040 #ffcc00`, is Capow's anchors, with a ramp from each to the next.
+- a name from `GRADIENTS`, or `random:SEED`, is a smooth *gradient*;
+- `capow:SEED`, or a list such as `#102040 #ffcc00`, is a set of *anchors*: unrelated colours, as in Capow, which is
+  Rudy Rucker's program for continuous automata.
+
+A *ramp* is the table of 1,024 colours that is made from a palette. It is cut into equal *bands*. With a gradient, the
+first band goes up it, the second comes back down, and so on. With anchors, each band blends from one to the next.
 """
 
 import re
@@ -154,7 +158,10 @@ def gradient(palette: str, along: Array) -> Array:
 
 @lru_cache(maxsize=64)
 def ramp(palette: str, bands: int) -> Array:
-    """Make the `ENTRIES` colours of a continuous value, from the lowest value to the highest."""
+    """Make the `ENTRIES` colours of a continuous value, from the lowest value to the highest.
+
+    `bands` counts the ends of the bands, so it is one more than their number.
+    """
     band_width = (ENTRIES - 1) // (bands - 1)
     entries = np.minimum(np.arange(ENTRIES), band_width * (bands - 1))  # Any left over repeat the last colour.
     band, within = np.divmod(entries, band_width)
@@ -172,13 +179,13 @@ def ramp(palette: str, bands: int) -> Array:
 
 
 def plain_ramp(palette: str) -> Array:
-    """Give the ramp that goes just once from dark to light. Of a palette of anchors, it uses the first two."""
+    """Give the ramp that goes just once through a gradient. Of a palette of anchors, it uses the first two."""
     return ramp(palette, PLAIN_BANDS)
 
 
 @lru_cache(maxsize=64)
 def state_colours(palette: str, states: int) -> Array:
-    """Make the colours of discrete states. State 0 is the darkest. A palette of anchors uses Capow's own colours."""
+    """Make the colours of discrete states. State 0 gets the low end. A palette of anchors uses Capow's own colours."""
     if has_anchors(palette):
         colours = from_hex(CAPOW_STATES)
         white = len(colours) - 1

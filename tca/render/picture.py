@@ -35,8 +35,11 @@ class Past(NamedTuple):
     """What one picture of a world hands on to the next, so that its colours change smoothly."""
 
     meter: Meter = Meter()
+    """The range of values that the palette has been covering, if that is automatic."""
     glow: Glow | None = None
+    """The light that live cells have left, if the `colouring` setting is "glow"."""
     persistence: Persistence | None = None
+    """The light that is left on the screen of an imitated green or amber monitor."""
 
 
 class Picture(NamedTuple):

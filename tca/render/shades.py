@@ -1,4 +1,4 @@
-"""Turns the values of a field or a row of cells into colours, at the size of a picture.
+"""Turns the values of a continuous world, or of a row of cells, into colours at the size of a picture.
 
 Throughout, `across` and `down` are the cells to a pixel along each axis. They are below 1 when cells are magnified.
 """
@@ -34,7 +34,7 @@ class Shader:
     def __init__(self, drawing: Drawing) -> None:
         world, style, camera = drawing.world, drawing.style, drawing.camera
         self.quantity = world.recipe.rule.quantities.index(camera.quantity)
-        """The index of the quantity that is shown."""
+        """The index of the quantity that is shown, such as one of a cell's values or its rate of change."""
         self._world = world
         self._palette = style.palette
         self._low, self._high = drawing.span
@@ -63,7 +63,8 @@ class Shader:
         """Resize and colour some cells. The result is cut off where either they or `size` run out."""
         if across <= 1:
             return self.colours(self.resize(values, across, down, size))
-        # Cells that share a pixel are coloured first, since a palette of many bands makes noise of their mean.
+        # Cells that share a pixel are coloured first, and then averaged. If the palette runs through its colours many
+        # times, the colour of their mean value would be noise.
         size = _size_covered(values, across, down, size)
         return shrink(self.colours(values), size, _cells_shown(values, across, down, size))
 
@@ -76,7 +77,8 @@ class Shader:
         if self._is_discrete:
             return self._table.take(values, mode="clip")
         entries = (values - np.float32(self._low)) * np.float32((ENTRIES - 1) / (self._high - self._low))
-        # The two end entries mark clamped cells, which the ends of a narrower range are not.
+        # In some palettes the two end entries are special colours, for cells that are at the limits of the rule. They
+        # are left out unless the span is those limits.
         margin = 0 if self._covers_full_range else 1
         return self._table.take(entries.clip(margin, ENTRIES - 1 - margin).astype(np.intp))
 
@@ -130,7 +132,7 @@ def shrink(pixels: Array, size: Size, box: tuple[float, float, float, float] | N
     # Each byte is averaged by itself, so it does not matter that the channels are really in another order.
     image = Image.frombytes("RGBX", pixels.shape[::-1], pixels.astype("<u4").tobytes())
     shrunk = image.resize(size, Image.Resampling.BOX, box).tobytes()
-    return np.asarray(np.frombuffer(shrunk, "<u4").reshape(size.height, size.width) & WHITE)
+    return np.asarray(np.frombuffer(shrunk, "<u4").reshape(size.height, size.width) & WHITE)  # Clear the X byte.
 
 
 @lru_cache(maxsize=16)

@@ -61,6 +61,7 @@ def framed_to_cells(world: World, end: World | None = None) -> World:
         return world
     twin = world.copy()
     box = world.bounds | end.bounds if isinstance(end, PatternWorld) else world.bounds
+    # `frame` is the box of cells that a view shows before any zoom or pan. It is not a frame of a film.
     twin.frame = box if box.volume else world.frame
     twin.recipe = world.recipe.with_look(follow=False, detail=FIT_ALL)
     return twin

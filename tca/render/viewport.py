@@ -3,8 +3,9 @@
 A scale here is the number of cells to a pixel, so a larger scale is further out, and 1/4 draws each cell four pixels
 wide. Scales are fractions, so that all this is exact however far out a pattern lies.
 
-The camera's zoom and pan are relative to a home view, which fits the world in the picture as `detail` allows. Discrete
-cells always get a whole number of pixels each, or else share pixels.
+The camera's zoom and pan are relative to a home view, which fits the world to the picture. The camera's `detail` is the
+most cells to a pixel that the home view may have, and a world that would need more is cropped. A `detail` of 0 sets no
+limit. Discrete cells always get a whole number of pixels each, or else share pixels.
 """
 
 import math
@@ -27,14 +28,14 @@ MIN_SCALE = Fraction(1, 64)
 """The closest that zooming goes."""
 MIN_HOME_SCALE_IN_TEXT = Fraction(1, 4)
 MIN_HOME_SCALE_IN_IMAGE = Fraction(1, 32)
-"""A small pattern on the endless plane is not magnified further than these, unless the user zooms in."""
+"""With a `detail` of 0, which pattern files get, the home view magnifies an endless world no further than these."""
 MIN_CONTINUOUS_HOME_SCALE = Fraction(1, 10**6)
-"""A field is always stretched to fit, so this only keeps its scale above 0."""
+"""A continuous world is always stretched to fit, so this only keeps its scale above 0."""
 MIN_DETAIL = 0.01
 SCALES_PER_DOUBLING = 32
 """Where discrete cells share pixels, there are only so many scales from one power of two to the next."""
 MIN_MARGIN_PIXELS = 2
-"""An endless view keeps a pixel to spare on each side, since its blocks need not line up with the pattern."""
+"""An endless view keeps a pixel to spare on each side, since cells are counted in blocks that may overhang."""
 IMAGE_SIDE_PER_MARGIN = 20
 """In an image, the two margins together are this many times shorter than its shorter side."""
 
@@ -135,7 +136,7 @@ class _Fit(NamedTuple):
     """Two scales for a box of cells in a picture."""
 
     home: Fraction
-    """The scale at a zoom of 0. It may crop the box, so as not to put more than `detail` cells in a pixel."""
+    """The scale at a zoom of 0. It may crop the box, to fill the picture or to keep within `detail` cells a pixel."""
     whole: Fraction
     """The closest scale that shows all of the box."""
 
@@ -215,6 +216,7 @@ def _fit(world: World, box: Region, detail: float, size: Size, medium: Medium, f
         home = min(whole if follows else filling, Fraction(max(detail, MIN_DETAIL)))
     if not isinstance(world, Discrete):
         return _Fit(home, whole)
+    # Rounding inward would crop the box. That is acceptable unless the home view was meant to show all of it.
     must_show_all = not detail or (home == whole and whole > filling)
     return _Fit(_snap_scale(home, outward=must_show_all), _snap_scale(whole, outward=True))
 
@@ -231,7 +233,8 @@ def _scales_to_fit_each_axis(world: World, box: Region, size: Size, medium: Medi
     if not isinstance(world, Discrete):
         for_height /= medium.aspect
     elif for_height > 1:
-        # Unshrunk cells keep whole rows of pixels, whatever the shape of those. So the scale must stay above 1.
+        # There are more rows of cells than of pixels. Tall pixels let `across` be smaller, but it must stay above 1:
+        # at 1 or less each cell gets at least one whole row of pixels, and the box would not fit.
         for_height = max(for_height / medium.aspect, 1 + Fraction(1, SCALES_PER_DOUBLING))
     return [for_width, for_height]
 
@@ -252,7 +255,8 @@ def _ceil_log2(ratio: Fraction) -> int:
 def _snap_scale(scale: Fraction, outward: bool) -> Fraction:
     """Round a scale to one that suits discrete cells: `outward` to show more of them, or else inward.
 
-    A magnified cell gets whole pixels. Where cells share pixels any scale would do, but a few keep a camera steady.
+    A magnified cell gets whole pixels. Where cells share pixels any scale would do, but only some are allowed, so that
+    a camera which follows a growing pattern does not change its scale in every frame.
     """
     if scale < 1:
         pixels_per_cell = math.floor(1 / scale) if outward else math.ceil(1 / scale)

@@ -37,7 +37,8 @@ def press_arrow(lab: Context, right: int, down: int) -> None:
 def steer_3d(lab: Context, mode: str, right: float, down: float) -> bool:
     """Move the camera and return True if the focused pane is in 3D. Otherwise do nothing, and return False.
 
-    The movement is measured in key presses. An empty `mode` means the one that the user has chosen for dragging.
+    The movement is measured in key presses. `mode` says what is moved, as in `changes_for_movement`. An empty one
+    means the mode that the user has chosen for dragging.
     """
     recipe = lab.experiment.focused.recipe
     camera = Camera.of(recipe)
@@ -99,7 +100,7 @@ def _whole_cells(half_blocks: int, cells_per_half_block: Fraction) -> int:
 
 
 def pan_by_half_blocks(lab: Context, right: int, down: int) -> None:
-    """Move the camera of a flat view by a distance on the screen."""
+    """Move the camera of a flat view by a distance in half blocks, which are a column wide and half a row high."""
     frame = lab.board.focused.frame
     if not frame:
         return

@@ -30,7 +30,8 @@ DECIMAL_PLACES = 4
 def changes_for_movement(recipe: Recipe, mode: str, right: float, down: float) -> dict[str, Any]:
     """Return the camera's new settings after a movement, which is measured in key presses.
 
-    `mode` says what is moved, and is "orient", "fly", "height", "zoom" or "pan".
+    `mode` says what is moved, and is "orient", "fly", "height", "zoom" or "pan". To fly is to steer the camera that
+    skims over the surface, and while that camera is in use, "orient" does so too.
     """
     parameters = Camera.parameters(recipe.rule)
     changes = {}

@@ -1,4 +1,8 @@
-"""Copying and pasting patterns, rules and `tca …` lines as text. The slow parts of both run in the background."""
+"""Copying and pasting patterns, rules and `tca …` lines as text. The slow parts of both run in the background.
+
+A `tca …` line is a shell command that starts the same world. A *creature* is a pattern of Lenia, and an *apgcode* is
+Catagolue's name for an object, such as `xq4_153`.
+"""
 
 from functools import partial
 
@@ -107,7 +111,7 @@ def _can_join(lab: Context, pasted: Recipe, running: Recipe) -> bool:
 
 
 def copy(lab: Context) -> None:
-    """Copy the focused pane to the terminal's clipboard, in the shortest form that would make it again."""
+    """Copy the focused pane to the terminal's clipboard, as a `tca …` line, a formula, a creature or RLE."""
 
     def send(text_and_message: tuple[str, str]) -> str:
         text, message = text_and_message

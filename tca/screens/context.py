@@ -34,11 +34,11 @@ class Context(Protocol):
     editor_state: EditorState
     browser_state: BrowserState
     hunt: Hunt | None
-    """The latest hunt, which goes on while its dialog is closed."""
+    """The latest search of nearby rules for spaceships, which goes on while its dialog is closed."""
     symmetry: str
     """The symmetry of the soups that the rule editor and the hunt run, such as "C1"."""
     formula_drafts: dict[str, str]
-    """Text that the editor of formulas was closed with and that no rule holds, by the equations that were running."""
+    """Text that was left unapplied when the editor of formulas closed. Each key is the equations that were running."""
 
     @property
     def app(self) -> App[Any]: ...

@@ -1,4 +1,7 @@
-"""The dialogs that are open. Only the last is shown, and closing it returns to the one before."""
+"""The dialogs that are open. Only the last is shown, and closing it returns to the one before.
+
+A *dialog* is a function or a class that takes the lab, and a *panel* is the widget that calling it makes.
+"""
 
 from textual.widget import Widget
 
@@ -43,7 +46,7 @@ class DialogStack:
         return None
 
     def open(self, dialog: Dialog) -> None:
-        """Open a dialog in front. If it or another of its tabs is open already, that is closed first."""
+        """Open a dialog in front. First close it or any other of its tabs that is open, and any transient panel."""
         tabs = tab_group_of(dialog)
         for old_panel, old_dialog in list(self._dialog_of_panel.items()):
             if old_dialog == dialog or old_dialog in tabs.values() or old_panel.is_transient:

@@ -26,7 +26,10 @@ class FaultReporter:
         self._last_reported: object = ""
 
     def report_focused_pane(self, panel: Panel | None) -> None:
-        """Show the focused pane's fault or its caveat in full, since the status bar has room only for the start."""
+        """Show the focused pane's fault or its caveat in full, since the status bar has room only for the start.
+
+        A caveat is a warning that tca runs the cells otherwise than their file asks.
+        """
         lab = self._lab
         pane = lab.experiment.focused
         if panel and panel.shows_faults:
@@ -52,7 +55,8 @@ class FaultReporter:
                 pane.run.refusal = None
 
         for index, refusal in refusals_by_message.values():
-            # A change is made to every pane in scope, or to none. If the panes differ, it is taken back already.
+            # A change to several panes is one step of undo, so one refusal takes it back from them all. If the panes
+            # are no longer those that this began with, an earlier turn of the loop has done that.
             if refusal.is_new and experiment.panes == panes:
                 experiment.undo_stack.take_back(panes[index].run)
             last_index = len(experiment.panes) - 1  # Taking it back may have left fewer panes.

@@ -1,4 +1,8 @@
-"""Changes how the lab draws its pictures while it runs."""
+"""Changes how the lab draws its pictures while it runs.
+
+An *encoder* turns pixels into what the terminal is sent. The plainest uses *half blocks*, with two pixels to a
+character. *Sharp* pictures use anything finer, such as images, sextants or braille.
+"""
 
 import os
 from time import monotonic
@@ -73,6 +77,7 @@ class Graphics:
                 self.choose_encoder()
                 lab.update_screen(self._describe_encoder())
 
+        # Like a frame, this write ends by asking where the cursor is. The pacer times the link by the answer.
         pacers_question = lab.board.scheduler.sent(0, monotonic())
         internals.write(lab.app, CURSOR_TO_TOP_LEFT + questions(os.environ) + pacers_question)
         lab.app.refresh()  # The questions erase the top line.

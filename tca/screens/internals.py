@@ -1,7 +1,8 @@
 """Everything that depends on how Textual works inside. pyproject.toml bounds its version for this file.
 
 There are three things: a strip that holds pixels, a driver that shares the terminal with the frame pacer, and some
-functions that use Textual's private attributes.
+functions that use Textual's private attributes. A *strip* is Textual's name for one row of a widget, and the *pacer*
+keeps frames from queueing on a slow link to the terminal.
 """
 
 import codecs

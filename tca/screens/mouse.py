@@ -9,7 +9,7 @@ from tca.screens.panels.panel import Panel
 
 LEFT_BUTTON = 1
 HALF_BLOCKS_PER_KEY_PRESS = 3
-"""In 3D, a drag of this length moves the camera as far as one press of a key does."""
+"""In 3D, a drag of this many columns, or half rows, moves the camera as far as one press of a key does."""
 
 
 class Mouse:

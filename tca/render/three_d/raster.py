@@ -7,6 +7,9 @@ A mesh is drawn in three stages:
 3. `_fill_triangles` or `_draw_strokes` finds the pixels of each shape, and `_plot` blends its corners' colours there.
 
 A place in a triangle is given by two weights, for its corners a and b. The rest of the weight is corner c's.
+
+numba compiles each `@kernel`, and with it the undecorated functions that it calls. So those too must keep to what numba
+supports, and may not make arrays.
 """
 
 import math
@@ -108,6 +111,7 @@ class Raster:
             _add_normals(points, mesh.shapes, normals)
 
         screen = np.zeros((len(points), SCREEN_COLUMNS), np.float32)
+        # `_project` unpacks these in this order. All are made floats, since it is compiled for only one set of types.
         settings = (light.shade, light.gloss, light.sharpness, eye.focal, width / 2, height / 2, *eye.fog)
         _project(points, normals, mesh.colours, tuple(map(float, settings)), screen)
 
@@ -244,7 +248,7 @@ def _fill_triangles(screen: Array, triangles: Array, canvas: Canvas) -> None:
             queued_pixels[row, SHAPE] = triangle
             queued_pixels[row, PIXEL] = y * width + x
             is_covered = min(weight_a, weight_b, np.float32(1) - weight_a - weight_b) >= -OVERLAP
-            queued += is_covered
+            queued += is_covered  # The row of a pixel that is not covered is overwritten by the next.
             if queued == len(queued_pixels):
                 _paint_queue(screen, triangles, canvas, queued)
                 queued = 0

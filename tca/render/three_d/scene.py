@@ -21,7 +21,7 @@ USUAL_DISTANCE = 2.6
 FOG_STARTS_BEFORE_MIDDLE = 0.3
 FOG_ENDS_AFTER_MIDDLE = 2.2
 
-# The fly camera, which skims over a sheet that is 2 wide.
+# The fly camera, which skims over the sheet: a world laid out as a landscape, 2 units wide.
 FLY_SETBACK = 0.45
 """How far the fly camera is behind the middle of the sheet."""
 FLY_CLEARANCE = 0.13

@@ -96,7 +96,7 @@ def drawing_of(
         span = 0, highest
     else:
         box = world.extent
-        if isinstance(world, Spacetime):
+        if isinstance(world, Spacetime):  # Its y is time: 0 is now, and earlier rows are negative.
             box &= Region.box(0, -METERED_ROWS, box.width, METERED_ROWS + 1)
         meter = meter.updated(world.window(box, quantity), world.generation, world.rounding_error(quantity))
         span = meter.span
@@ -116,7 +116,7 @@ def _draw_on_old_monitor(drawing: Drawing, pace: float, past: Past) -> Picture:
 
 
 def _mark_generators(picture: Picture, drawing: Drawing) -> None:
-    """Draw a red cross on a black square of 3x3 pixels over each generator."""
+    """Draw a red cross on a black square of 3x3 pixels over each generator, a cell that a sine drives."""
     world = drawing.world
     for generator in generators_of(world.recipe.values):
         width, height = world.recipe.size

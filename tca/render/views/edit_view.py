@@ -58,7 +58,7 @@ class EditView(NamedTuple):
     is_hexagonal: bool = False
 
     def for_finer_pixels(self, pixels_to_a_column: int) -> "EditView":
-        """Zoom in so as to show about the same cells, in a picture whose pixels are smaller than half blocks."""
+        """Zoom in so as to show about the same cells, in a picture that has several pixels across each character."""
         return self._replace(zoom=self.zoom + round(math.log2(pixels_to_a_column)))
 
     def port(self, size: Size) -> Viewport:

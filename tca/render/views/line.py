@@ -1,4 +1,8 @@
-"""The views of a one-dimensional world, which show its history as rows, its present as a curve, or both."""
+"""The views of a one-dimensional world, which show its history as rows, its present as a curve, or both.
+
+Such a world remembers its latest rows, and its y is time: 0 is now, and -1 is a step ago. A row's *age* is how many
+steps ago it was the present.
+"""
 
 import math
 from typing import cast
@@ -61,10 +65,12 @@ class LinePainter:
         This also returns how many rows of pixels the whole history would take, from the start.
         """
         # Time is squeezed or stretched as much as space is, but by whole rows, so that moving rows do not shimmer.
+        # A *line* is what is drawn as one: several rows in one row of pixels, or one row in several.
         rows_per_line = max(1, min(round(self._cells_per_pixel), self.world.memory // height))
         pixels_per_line = max(1, round(1 / self._cells_per_pixel))
         lines = math.ceil(height / pixels_per_line)
         oldest_age = self.world.extent.height - 1
+        # Each line ends at a multiple of `rows_per_line` generations, so it holds the same rows in every picture.
         age_of_last = self.world.generation % rows_per_line
         if from_oldest:
             lines_kept = (oldest_age - age_of_last) // rows_per_line + 1

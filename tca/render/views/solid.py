@@ -43,7 +43,7 @@ TOP_ENTRY = 940
 def _cells_in_slice(world: PatternWorld, camera: Camera, free_axes: int) -> tuple[Array, Array]:
     """List the places and states of the live cells that lie in the camera's slice of each axis past the free ones.
 
-    Places are counted from the corner of the world's bounds.
+    The first `free_axes` axes are not sliced. Places are counted from the corner of the world's bounds.
     """
     places, states = world.live_cells()
     for axis in range(free_axes, len(world.frame.size)):
@@ -56,7 +56,7 @@ def _cells_in_slice(world: PatternWorld, camera: Camera, free_axes: int) -> tupl
 
 def _plot_cells(drawing: Drawing, places: Array, colours: Array) -> Picture:
     """Draw cells by their x and y alone. Later ones cover earlier ones."""
-    world = cast(PatternWorld, drawing.world)
+    world = cast(PatternWorld, drawing.world)  # `views_of` offers these views for no other kind of world.
     port = viewport(world, drawing.camera, drawing.size, drawing.medium)
     ground = int(colour_table(world, drawing.style)[0])
     left, top = world.bounds.in_dimensions(2).origin

@@ -1,4 +1,8 @@
-"""The views of a two-dimensional world as a landscape, on a sheet or round a torus."""
+"""The views of a two-dimensional world as a landscape, on a sheet or round a torus.
+
+The *relief* is the height from the lowest value to the highest. The *fly camera* is a second viewpoint, which skims low
+over the sheet.
+"""
 
 import math
 from fractions import Fraction
@@ -21,7 +25,7 @@ from tca.sim.world import Size
 
 MIN_POINTS = 16
 MAX_POINTS = 500
-"""A mesh is limited to at least the first of these, and at most the second, along its longer side."""
+"""The limit on the points along a mesh's longer side depends on the picture's width, but stays between these."""
 PLENTY_OF_POINTS = 320
 """Past this many along a side, a point for every two pixels is enough, since distance crowds them together."""
 PIXELS_PER_FACET = 5

@@ -1,4 +1,8 @@
-"""Changes the scene at intervals, and starts the screensaver when the lab is left alone."""
+"""Changes the scene at intervals, and starts the screensaver when the lab is left alone.
+
+A *scene* is a random choice of a world for each pane, such as the screensaver shows. The *flash guard* holds back
+frames that would make the screen flash.
+"""
 
 import signal
 import subprocess

@@ -1,4 +1,8 @@
-"""What the lab checks by itself: the scores of its panes, the verdicts on mutants, and the user's rule files."""
+"""What the lab checks by itself: the scores of its panes, the verdicts on mutants, and the user's rule files.
+
+A *family* is a set of panes in which the first rule is the master, and the rest are its random *mutants*. A *verdict*
+says how a rule's random soups behave, such as "chaotic". The *scores* are what breeding chooses among the panes by.
+"""
 
 from contextlib import suppress
 from functools import partial

@@ -76,12 +76,12 @@ class Board(Widget):
         self.frame_loop.refresh()
 
     def _pane_name(self, index: int) -> Text:
-        """Return the left part of a tile's title. It stands out if changes go to that pane."""
+        """Return the left part of a tile's title. It stands out if the pane is focused, or "change all" is on."""
         experiment = self.experiment
         recipe = experiment.panes[index].recipe
         if experiment.mode != "family":
             name = recipe.title
-        elif index == 0:  # The master.
+        elif index == 0:  # The master, of which the other panes are mutants.
             name = f"★ {recipe.title}"
         else:
             mutation_rate = experiment.undo_stack.present.rates[index]

@@ -30,7 +30,7 @@ class FrameRequest(NamedTuple):
     covered: tuple[Region, ...] = ()
     """The characters of the screen that an image must leave alone, such as those of a notification."""
     cursor: tuple[int, int] | EditView | None = None
-    """A half block to mark with cross-hairs, or all that the editor of cells shows."""
+    """A place to mark with cross-hairs, in half blocks (columns, and half rows), or what the editor of cells shows."""
     clock_seconds: float = 0
     """The time, for a camera that spins. It is 0 for any other, so that the requests for a still picture are equal."""
     may_use_dots: bool = False
@@ -94,7 +94,7 @@ class Frame:
 
     @cached_property
     def light(self) -> Array:
-        """The flash guard's two measures of light for each character, with the shape (2, rows, columns)."""
+        """The two measures of light by which `FlashGuard` detects flashing, with the shape (2, rows, columns)."""
         pixels_across, pixels_down = self.encoder.pixels_per_character
         columns, rows = self.request.box.size
         light_of_pixels = self.encoder.light(self.codes).reshape(2, rows, pixels_down, columns, pixels_across)

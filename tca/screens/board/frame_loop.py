@@ -12,11 +12,12 @@ One round of `FrameLoop.run` goes like this:
     5. `_show_frames`: drop any frame whose tile has moved meanwhile. Ask the scheduler whether the rest fit the
        link, and would not flash. Give each to its `Tile`, and write only its changes to the terminal.
 
-If the frames are too large for the link, the scheduler changes to a cheaper encoder and the round is made again.
+An *encoder* turns pixels into text or an image for the terminal. If the frames are too large for the link, the
+scheduler changes to a cheaper one and the round is made again.
 
-**Round Textual.** Textual's own repainting is too slow for animation, so step 5 writes straight to the terminal. When
-Textual does repaint a tile, the tile gives it the latest frame. While a notification or a menu covers the board, text
-frames go through Textual too, since it knows what is covered. Textual cannot draw an image, so an image is sent in
+**Bypassing Textual.** Textual's own repainting is too slow for animation, so step 5 writes straight to the terminal.
+When Textual does repaint a tile, the tile gives it the latest frame. While a notification or a menu covers the board,
+text frames go through Textual too, since it knows what is covered. Textual cannot draw an image, so an image is sent in
 rectangles that go round whatever covers it, and is sent again whenever Textual has painted over it.
 
 **Standing still.** Once the lab has been paused and untouched for a moment, the picture is *still*. It is then made

@@ -43,6 +43,7 @@ def paint_frame(request: FrameRequest, previous: Frame | None, past: Past | None
     ):
         return previous
 
+    # The pane keeps the current look (colours and camera), so that a change of it needs no new world.
     recipe = replace(world.recipe, look=request.pane.look)
     camera = Camera.of(recipe)
     cursor = request.cursor

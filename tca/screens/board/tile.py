@@ -18,6 +18,7 @@ from tca.terminal.encoder import Encoder
 from tca.terminal.scheduler import FrameScheduler
 
 HALF_BLOCKS_PER_ROW = 2
+"""A half block is the upper or the lower half of a character, so it is one column wide and about square."""
 MIN_COLUMNS_FOR_WHOLE_TITLE = 22
 """A narrower tile leaves out the right part of its title."""
 MIN_BUDGET_TO_REPEAT_A_FRAME = 500_000

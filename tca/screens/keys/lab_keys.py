@@ -1,6 +1,9 @@
 """The lab's own keymap: every action that is not one of a dialog's, arranged as the menu is.
 
 To add an action, add a row to `GROUPS`. `Action` describes the columns.
+
+Changes go to the focused pane, or to all the panes if "change all" is on or they are *linked*, as a rule and its
+mutants are. To *zoom* here is to fill the board with one pane, and to *magnify* is to enlarge the cells.
 """
 
 from collections.abc import Callable
@@ -101,7 +104,7 @@ def _edit_rule(lab: Controls) -> str | None:
         return None
     if recipe.rule.provenance.code_digest:
         return f"This rule is Python. Save {recipe.rule.provenance.path or 'its file'}, and the pane follows"
-    if channels_of(recipe.rule):
+    if channels_of(recipe.rule):  # A continuous rule: its channels are the floats in each cell.
         lab.open(rule.parameters_dialog)
         return "This rule has no equations. These settings are all of it"
     is_elementary = wolfram_number(recipe) is not None

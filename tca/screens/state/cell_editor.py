@@ -34,7 +34,7 @@ class EditorState:
     middle: Place = (0, 0)
     """The cell in the middle of the pane."""
     zoom: int = USUAL_ZOOM
-    """A cell is 2 to this power half blocks across."""
+    """A cell is 2 to this power columns across."""
     drawn_state: int = 1
     """The state that drawing gives to cells."""
     corner: Place | None = None
@@ -51,7 +51,7 @@ class EditorState:
     """The rule of the pane that `copied` came from."""
     is_hexagonal: bool = False
     start: Recipe | None = None
-    """The start of the pane that the cursor belongs to, by which the editor knows that it is on another pane."""
+    """The recipe that the last edited pane began from. If a pane's start differs, the editor knows it is another."""
 
     @property
     def box(self) -> Region:

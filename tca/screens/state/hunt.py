@@ -15,7 +15,7 @@ class Hunt:
         self._soups = soups
         self.is_running = True
         self.trials: list[RuleTrial] = []
-        """The result for each rule that has been tried. What those found is in the gallery already."""
+        """The result for each rule that has been tried. The objects that each found are saved already."""
 
     @property
     def share_done(self) -> float:

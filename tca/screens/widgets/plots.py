@@ -5,8 +5,8 @@
    -0.98┤        ⠑⠤
          left  middle  right
 
-Each function takes the `width` of all this in columns, the `height` of the plot alone in rows, and the three labels
-of the horizontal `axis`. It returns the lines to show.
+Each public function takes the `width` of all this in columns, the `height` of the plot alone in rows, and the three
+labels of the horizontal `axis`. It returns the lines to show.
 """
 
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ SAMPLES_PER_COLUMN = 24
 BAR_TOPS = " ▁▂▃▄▅▆▇█"
 """The character for each number of eighths of a row, from 0 to 8."""
 IGNORED_EIGHTHS = 0.2
-"""A bar's height in eighths of a row is rounded up only if it is more than this over, so noise shows as nothing."""
+"""A bar is rounded up to whole eighths of a row, but an excess this small is dropped, so noise shows as nothing."""
 
 
 def _axis_label(value: float) -> str:

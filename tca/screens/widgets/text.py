@@ -16,7 +16,7 @@ from tca.screens.theme import CHOSEN, DIM, KEY, LINE, PLAIN
 WIDTH_INSIDE_PANEL = 36
 """The columns that a panel of the usual width has for its contents."""
 MIN_LEFT_COLUMNS = 10
-"""When the left part of a line is cut to make room for the right, about this much of it is spared."""
+"""When the left part of a line is cut to make room for the right, about this many of its columns are kept."""
 
 
 def strip_of(widget: Widget, text: Text, width: int | None = None) -> Strip:
