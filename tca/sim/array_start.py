@@ -1,6 +1,8 @@
 """Starts a world from an array, or from the shades of a picture.
 
 A continuous world or a row takes the array as a `SavedGrid`. A rule that runs patterns takes it as a `SavedPattern`.
+Either becomes the recipe's `origin`: the given cells with which its world begins. The `origin` of a `Region`, such as
+the pattern's canvas, is something else: the coordinates of its first corner.
 """
 
 from dataclasses import replace
@@ -42,7 +44,7 @@ def checked_cells(cells: object) -> Array:
 
 
 def cells_from_shades(shades: Array, recipe: Recipe) -> Array:
-    """Turn shades from 0 to 1 into cells. A discrete cell is alive from a half, and a field runs up to its maximum."""
+    """Turn shades from 0 to 1 into cells. A discrete cell is alive from 0.5, and a continuous one is scaled."""
     if recipe.rule.makes(Discrete):
         return shades >= 0.5
     return shades * np.float32(recipe.values["max_intensity"])
@@ -84,7 +86,11 @@ def _started_from_pattern(cells: Array, recipe: Recipe, rule: DiscreteRule) -> R
 
 
 def with_blocks_aligned(recipe: Recipe) -> Recipe:
-    """Under a rule of blocks or triangles, move an array so that its first cell begins a block, whatever its size."""
+    """Under a rule of blocks or triangles, move an array so that its first cell begins a block, whatever its size.
+
+    Such a rule runs a pattern differently if it is moved by one cell. An array is centred, so without this its size
+    would decide how it lies on the blocks. Any other recipe is returned as it is.
+    """
     rule = recipe.rule
     saved = recipe.origin
     if not isinstance(rule, CellRule) or rule.is_uniform:

@@ -31,7 +31,7 @@ SHOWCASE = (
     "mitosis",
     "winfree",
 )
-"""The presets that fill the lab's panes when it is opened with no file or rule."""
+"""The presets that the lab, tca's interactive screen, shows side by side when it is opened with no file or rule."""
 
 ELEMENTARY_NAME = re.compile(r"(?:rule|elementary)-?(\d{1,3})")
 ELEMENTARY_RULES = 256

@@ -3,7 +3,7 @@
 Code reads such a group by attribute, while dialogs, files and `--set` list its settings by name:
 
     @dataclass(frozen=True)
-    class Camera(Declared):
+    class Camera(SettingsGroup):
         zoom: int = setting(Integer(1, 1, 8), applies=lambda rule: rule.ndim == 2)
 """
 

@@ -1,4 +1,4 @@
-"""Generators: cells that are driven up and down by a sine, as in Capow.
+"""Generators: cells that are driven up and down by a sine, as in Rudy Rucker's program Capow.
 
 A recipe holds its generators as text, such as "10,20,0.8,1.0,0.0; 30,20". A world turns that into a table with one row
 for each generator, and keeps a clock for each.
@@ -30,7 +30,7 @@ FIELDS: Parameters = {
     "frequency": Real(1, 0, 100, log=True, help="Radians per unit of time"),
     "phase": Real(0, -2 * math.pi, 2 * math.pi, help="Radians"),
 }
-"""The range of each field of a `Generator`."""
+"""The range of each field of a `Generator`. The order must be that of its fields, and of the table's columns."""
 
 
 class Generator(NamedTuple):
@@ -124,7 +124,10 @@ def carry_clocks_over(clocks: Array, before: Settings, after: Settings) -> Array
 
 
 def advance_generator(table: Array, clocks: Array, i: int) -> float:
-    """Advance the clock of generator `i` by one step, and return its sine, from -1 to 1."""
+    """Advance the clock of generator `i` by one step, and return its sine, from -1 to 1.
+
+    Numba compiles this into the `@kernel` functions that call it, so it must keep to what numba supports.
+    """
     clocks[i] += table[i, TICK]
     return math.sin(table[i, FREQUENCY] * clocks[i] + table[i, PHASE])
 

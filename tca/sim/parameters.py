@@ -2,6 +2,9 @@
 
 A parameter is declared once. Its field in a dialog, its handling by `--set`, how it is randomized and mutated, and how
 it is checked when a file is read all follow from that declaration.
+
+To *nudge* a value is to move it with the arrow keys. `clicks` counts the presses, and a *notch* is how far one press
+moves a number. To *draw* a value is to pick one at random.
 """
 
 import math
@@ -121,7 +124,8 @@ class Real(Parameter):
         return number
 
     def restore(self, value: object) -> Any:
-        # Other programs save values past our limits. Only a zero in a divisor would do harm.
+        # Other programs save values past our limits, so the range is not enforced. But a number whose range is above
+        # zero must be positive, since a rule may divide by it.
         number = self._to_number(value)
         if number <= 0 < self.low:
             return self.parse(value)
@@ -144,7 +148,7 @@ class Real(Parameter):
 
     @property
     def suits_a_slider(self) -> bool:
-        """Whether the range is narrow enough for a slider to tell anything."""
+        """Whether the range is narrow enough for the position of a slider to mean anything."""
         return self.high < MAX_LOG_SLIDER if self.log else self.high <= MAX_LINEAR_SLIDER
 
     def limit(self, value: float) -> Any:
@@ -242,7 +246,10 @@ class Integer(Real):
 
 @dataclass(frozen=True)
 class Coefficient(Real):
-    """A number in a formula that has no natural range. A notch moves the second digit of its default."""
+    """A number in a formula that has no natural range.
+
+    A notch is one unit in the second digit of the default: 0.1 for a default of 4.5, and 0.001 for one of 0.05.
+    """
 
     def describe(self) -> str:
         return "any number" if self.low < 0 else "a number above 0"

@@ -19,7 +19,7 @@ class Discrete(World):
 
 
 class Spacetime(World):
-    """A world of one row that remembers its latest generations. In a window, y is time: 0 is now, -1 a step ago."""
+    """A world of one row that remembers its latest generations. In `window`, y is time: 0 is now, -1 a step ago."""
 
     memory: int
     """The number of generations that the world remembers."""
@@ -51,7 +51,7 @@ class Reversible(World):
 
 
 class Roaming(World):
-    """A torus over which creatures roam, followed by the camera. A window may reach past its edges, and wraps."""
+    """A torus over which creatures roam, followed by the camera. The box given to `window` may wrap past an edge."""
 
     @property
     @abstractmethod
@@ -69,7 +69,7 @@ class Roaming(World):
 
 
 class Layered(World):
-    """A world whose channels are all of one kind, so that each is drawn in a colour of its own."""
+    """A world whose channels (the numbers in each cell) are all of one kind, so that each gets a colour of its own."""
 
     @abstractmethod
     def layers(self, box: Region) -> Array:

@@ -1,4 +1,13 @@
-"""Recipes: everything needed to make a world and show it, as one immutable value."""
+"""Recipes: everything needed to make a world and show it, as one immutable value.
+
+A world's first cells come from one of three places:
+
+- The *start* is a parameter that names a way to make them from the seed, such as "random" or "one".
+- A *formation* is a small pattern held as text in a discrete rule's parameter of that name. It replaces the start.
+- An *origin* is cells that were given, usually by a file. It is not a parameter, and comes before both of the others.
+
+A recipe's *values* decide what the cells do, and its *look* only how they are shown.
+"""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
@@ -38,7 +47,7 @@ class Origin(ABC):
     author: str = ""
     comments: tuple[str, ...] = ()
     caveat: str = ""
-    """A warning of how tca runs these cells otherwise than their file asks."""
+    """A warning, if tca runs these cells differently from the way that their file asks for."""
     has_own_size = False
     """Whether the cells fit a world of only one size."""
     is_under_the_start = False
@@ -76,9 +85,9 @@ class Recipe:
     origin: Origin | None = None
     """The cells to begin with, if they are given and not made from the seed."""
     name: str = ""
-    """The name of the preset, pattern or scene, if the recipe is one."""
+    """The name of the preset, the pattern or the screensaver's scene, if the recipe is one."""
     is_resumed: bool = False
-    """Whether the origin is only where the recipe's own start had got to when it was saved."""
+    """Whether the origin is a saved later generation of this recipe's own start, and not cells from elsewhere."""
     notes: tuple[str, ...] = field(default=(), compare=False)
     """The comments in the rule's file."""
     caption: str = field(default="", compare=False)
@@ -130,7 +139,11 @@ class Recipe:
 
     @property
     def tunable(self) -> Parameters:
-        """The parameters that have an effect. Given cells have no start to adjust, though another may be chosen."""
+        """The parameters that have an effect.
+
+        With an origin, those that only adjust a start, such as the density, have none. `START_CHOICES` still do, since
+        choosing a start drops the origin.
+        """
         if not self.origin:
             return self.rule.parameters
         return {
@@ -162,7 +175,12 @@ class Recipe:
         return replace(self, look={**self.look, **changes})
 
     def with_rule(self, rule: Rule) -> "Recipe":
-        """Change to another rule, keeping any given cells, the colours, and the values that still mean the same."""
+        """Change to another rule, keeping any given cells, the colours, and the values that still mean the same.
+
+        If a world can change to that rule, and it needs no other parameters, the values and the look all stay.
+        Otherwise the values go back to the new rule's defaults. A recipe with an origin then keeps its look and its
+        `cell_parameters`, and one without keeps only its seed, its size and its palette.
+        """
         has_same_parameters = rule.name == self.rule.name or not rule.own_parameters
         if self.rule.can_change_to(rule) and has_same_parameters:
             if rule is self.rule:
@@ -207,7 +225,11 @@ class Recipe:
         return self.with_seed(new_seed(rng))
 
     def with_seed(self, seed: int) -> Self:
-        """Start from this seed. Given cells are dropped with their name, unless the start is laid over them."""
+        """Start from this seed.
+
+        Given cells are dropped, unless the start is laid over them. A recipe that had any also loses its name, which
+        was theirs, unless its rule is a typed formula.
+        """
         keeps_origin = self.origin and self.origin.is_under_the_start
         is_named_for_its_cells = self.origin and not self.rule.provenance.is_typed_formula
         return replace(

@@ -1,4 +1,8 @@
-"""The one way from a name, a rule string or plain data to a rule."""
+"""The one way from a name, a rule string or plain data to a rule.
+
+In the names here, a *table* is any rule from one of Golly's .rule files, whether that holds a @TABLE or a @TREE. A
+*stand-in* is a rule that cannot run, which lets a file's cells be shown when tca lacks the rule that it names.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Mapping

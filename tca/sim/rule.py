@@ -127,7 +127,8 @@ class Rule(ABC):
 
     __copy__ = __deepcopy__
 
-    # Callers use the three verbs in `tca.evolution.variation`. These methods say what each means for a kind of rule.
+    # Callers randomize, mutate and cross recipes through `tca.evolution.variation`, and not directly. The methods below
+    # say what each of those means for a kind of rule. A parameter may vary if it is the rule's own, and not `steady`.
 
     def randomize(self, recipe: "Recipe", rng: Random) -> "Recipe":
         """Draw a new value for each parameter that may vary."""
@@ -142,7 +143,7 @@ class Rule(ABC):
         return replace(recipe, values=self.apply_changes(recipe.values, moved, recipe.seed))
 
     def cross(self, mother: "Recipe", father: "Recipe", rng: Random) -> "Recipe":
-        """Give each number that the parents share a value somewhere between theirs. This is the mother's rule."""
+        """Give each number that the parents share a value somewhere between theirs. `self` is the mother's rule."""
         blended = {}
         for name, parameter in self._varying.items():
             if isinstance(parameter, Real) and name in father.rule.own_parameters:

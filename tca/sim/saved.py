@@ -15,7 +15,7 @@ from tca.sim.rule import Rule
 from tca.sim.world import World
 
 MAX_SAVED_NUMBER = 2**62
-"""A saved generation or time must be less than this, so that kernels can count on from it in 64 bits."""
+"""A saved generation or time must be less than this, so that compiled code can count on from it in 64 bits."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,7 @@ class SavedGrid(Origin):
     previous: Array
     """The cells a step earlier, which waves and reversible rules need."""
     diversity: Array | None = None
-    """The random number that each cell has in Capow's diverse rules."""
+    """The fixed random factors by which cells differ from one another, in the program Capow's diverse rules."""
     time: float = 0
     generation: int = 0
     comments: tuple[str, ...] = ()

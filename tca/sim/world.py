@@ -48,7 +48,7 @@ class World(ABC):
 
     @abstractmethod
     def __init__(self, recipe: "Recipe") -> None:
-        """Make the recipe's start, or take the cells of its origin if it has one."""
+        """Make the first cells from the recipe's seed, or take the given cells of its `origin` if it has one."""
 
     @abstractmethod
     def step(self, steps: int = 1) -> None:
@@ -84,7 +84,11 @@ class World(ABC):
 
     @abstractmethod
     def window(self, box: Region, quantity: int = 0) -> Array:
-        """Return the cells in a box, indexed [y, x]. `quantity` is an index into the rule's `quantities`."""
+        """Return the cells in a box, indexed [y, x].
+
+        A quantity is something that a view can show of each cell, such as a variable or its rate of change. Here and
+        below, `quantity` is an index into the rule's `quantities`.
+        """
 
     @abstractmethod
     def limits(self, quantity: int = 0) -> tuple[float, float]:

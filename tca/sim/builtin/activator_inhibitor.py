@@ -1,4 +1,8 @@
-"""Meinhardt's activator and inhibitor, which make shells, coats and scrolls."""
+"""Meinhardt's activator and inhibitor, which make shells, coats and scrolls.
+
+docs/formulas.md explains the language of the formulas, and docs/functions.md their functions. The keywords of
+`built_in`, such as `look` and `lively`, are explained where it is defined.
+"""
 
 from typing import Any
 
@@ -33,7 +37,7 @@ STENCIL = Choice(
 COAT_LOOK = {"palette": "savanna", "pace": 300, "head_start": 1000, "detail": 1.5}
 
 
-# Lines that several formulas share. They are indented as those are.
+# Lines that several formulas share, indented to match the formulas that they are pasted into.
 REACTIONS = """made_a = density*(a_base + growth) - a_decay*activator
     made_b = b_base + density*activator^2 - b_decay*inhibitor"""
 DIFFUSING = """activator' = a_diffusion*(laplace9(activator) if stencil == 9 else laplace5(activator)) + made_a
@@ -86,6 +90,7 @@ activator_inhibitor = built_in(
 )
 
 
+# laplace9 weighs the cell itself by -7, so adding 7*(inhibitor - b) puts b in the place of the cell's own inhibitor.
 activator_inhibitor_min = built_in(
     "activator-inhibitor-min",
     """
@@ -198,7 +203,10 @@ def _demo(
 
 
 def _diffusion(activator: float, inhibitor: float, stencil: int) -> dict[str, Any]:
-    """Convert the rates of diffusion in Rucker's tables, which are multiplied by the sum of the stencil's weights."""
+    """Convert the rates of diffusion in Rucker's tables to those of the formulas here.
+
+    His are larger by the sum of the neighbours' weights: 7 for the stencil of nine cells, and 4 for that of five.
+    """
     weight = 7 if stencil == 9 else 4
     return {"a_diffusion": activator / weight, "b_diffusion": inhibitor / weight, "stencil": stencil}
 

@@ -1,4 +1,8 @@
-"""Rules with wide neighbourhoods, in which soft creatures form."""
+"""Rules with wide neighbourhoods, in which soft creatures form.
+
+docs/formulas.md explains the language of the formulas, and docs/functions.md their functions. The keywords of
+`built_in`, such as `look` and `lively`, are explained where it is defined.
+"""
 
 from tca.sim.continuous.formulas.built_in import Refinement, built_in
 from tca.sim.continuous.lenia.creature import built_in_creatures

@@ -1,4 +1,4 @@
-"""Capow's digital rules: one dimension, a few states, and a table with the next state for each neighbourhood.
+"""The digital rules of Rudy Rucker's Capow: one row, a few states, and a table of each neighbourhood's next state.
 
 The table is the parameter `table`, a hexadecimal digit for each entry. An entry's index is its neighbourhood, read as a
 number in base `states`. Langton's lambda is the share of the entries that are not 0.
@@ -19,7 +19,7 @@ from tca.sim.parameters import Choice, Flag, Integer, Real, Settings, Text
 from tca.sim.recipe import Preset, Recipe
 
 SHAPES = ((1, 2), (1, 4), (1, 8), (1, 16), (2, 2), (2, 4), (3, 2), (3, 4), (4, 2), (5, 2), (6, 2))
-"""The radii and states whose tables have at most 16,384 entries."""
+"""The shapes that a table may have, each a radius and a number of states. None has more than 16,384 entries."""
 MAX_DRAWS = 20
 """How many default tables are drawn, in search of one that keeps its cells alive."""
 TRIAL_CELLS = 128
@@ -129,7 +129,7 @@ def _parse_table(digits: str, radius: int, states: int) -> Array:
 
 
 def _change_lambda(table: Array, old_lambda: float, new_lambda: float, states: int, rng: Random) -> Array:
-    """Move a table's lambda, by changing as few entries as that takes."""
+    """Move a table's lambda to about a new value, by only clearing entries, or only filling them, at random."""
     if new_lambda == old_lambda:
         return table
     luck = rng.random(len(table))
@@ -184,7 +184,10 @@ def elementary_values(number: int) -> Settings:
 
 
 def wolfram_number(recipe: Recipe) -> int | None:
-    """Give Wolfram's number for a recipe's rule, or None if that is not an elementary rule."""
+    """Give Wolfram's number for a recipe's rule, or None unless that is a table rule of radius 1 and two states.
+
+    A reversible rule of that shape gives the number of its table too.
+    """
     is_elementary = isinstance(recipe.rule, TableRule) and (recipe.values["radius"], recipe.values["states"]) == (1, 2)
     return int(recipe.values["table"][::-1], 2) if is_elementary else None
 

@@ -1,4 +1,8 @@
-"""The equations of pattern formation that people look for by name."""
+"""The equations of pattern formation that people look for by name.
+
+docs/formulas.md explains the language of the formulas, and docs/functions.md their functions. The keywords of
+`built_in`, such as `look` and `lively`, are explained where it is defined.
+"""
 
 from tca.sim.continuous.formulas.built_in import built_in
 from tca.sim.recipe import FIT_ALL

@@ -1,4 +1,8 @@
-"""Media that fire, rest and fire again."""
+"""Media that fire, rest and fire again.
+
+docs/formulas.md explains the language of the formulas, and docs/functions.md their functions. The keywords of
+`built_in`, such as `look` and `lively`, are explained where it is defined.
+"""
 
 from typing import Any
 
@@ -20,7 +24,7 @@ HODGE_PARAMETERS: dict[str, Any] = {
 }
 
 
-# Lines that both hodgepodge formulas share. They are indented as those are.
+# Lines that both hodgepodge formulas share, indented to match the formulas that they are pasted into.
 INFECTION = """infected = 0 if around < stimulus_1 else 2 if around < stimulus_2 else 3
     around = sides(u) + corners(u)
     limit u = max_intensity"""

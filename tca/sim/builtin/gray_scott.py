@@ -1,4 +1,8 @@
-"""The Gray-Scott reaction, and its named regimes."""
+"""The Gray-Scott reaction, and its named regimes.
+
+docs/formulas.md explains the language of the formulas, and docs/functions.md their functions. The keywords of
+`built_in`, such as `look` and `lively`, are explained where it is defined.
+"""
 
 from tca.sim.continuous.formulas.built_in import Refinement, built_in
 from tca.sim.continuous.shared_parameters import intensity

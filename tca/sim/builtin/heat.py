@@ -1,4 +1,8 @@
-"""Heat that spreads, and boils over when it is driven."""
+"""Heat that spreads, and boils over when it is driven.
+
+docs/formulas.md explains the language of the formulas, and docs/functions.md their functions. The keywords of
+`built_in`, such as `look` and `lively`, are explained where it is defined.
+"""
 
 from tca.sim.continuous.formulas.built_in import Refinement, built_in
 from tca.sim.continuous.shared_parameters import VELOCITY, intensity, spacetime
@@ -49,6 +53,7 @@ driven_heat = built_in(
 )
 
 
+# "Nabe" is short for neighbourhood.
 big_nabe_heat = built_in(
     "big-nabe-heat",
     """

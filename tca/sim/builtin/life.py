@@ -24,10 +24,11 @@ def _preset(
 
     Args:
         pace: Generations a second.
-        head_start: Generations that are run before it is first shown.
+        head_start: Generations to hurry through after each new start.
         rule: The rule's name, if that is not the preset's.
         is_sparse: True to show the whole world, since its middle may be empty.
-        values: The settings of its start.
+        values: The settings of its start. `bounds` is the side of the box that a random soup fills, and `formation`
+            gives the cells outright, as `formation_text` writes them.
     """
     look: dict[str, Any] = {"palette": palette, "pace": pace, "head_start": head_start}
     if is_sparse:

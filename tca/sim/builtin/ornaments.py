@@ -1,4 +1,9 @@
-"""Presets that were made for the screensaver."""
+"""Presets that were made for the screensaver.
+
+A preset's values set its start: `bounds` is the side of the box that a random soup fills, and `formation` gives the
+cells outright. In its look, `pace` is steps a second, `head_start` is the steps to hurry through at first, and
+`detail` is the most cells to a pixel before the view is cropped.
+"""
 
 from typing import Any
 

@@ -1,6 +1,7 @@
 """A driven, damped oscillator in every cell: a pendulum, or an electric circuit.
 
-The language of the formulas is explained in docs/formulas.md.
+docs/formulas.md explains the language of the formulas, and docs/functions.md their functions. The keywords of
+`built_in`, such as `look` and `lively`, are explained where it is defined.
 """
 
 import math
@@ -39,7 +40,8 @@ def _with_dt(parameters: dict[str, Any], dt: float = 0.05) -> dict[str, Any]:
     return {**parameters, "dt": spacetime(2, dt)["dt"]}
 
 
-# Lines that several formulas share. They are indented as those are. In SWING, `pushed` is the new velocity.
+# Lines that several formulas share, indented to match the formulas that they are pasted into. Each formula that uses
+# SWING defines `pushed`, which is the new velocity.
 DRIVE = """drive = amplitude*cos(phase + frequency*time)
     limit u = max_intensity"""
 SWING = f"""1D

@@ -1,4 +1,8 @@
-"""Models of magnets, fires, crystals, crowds and grains. Their few states are stored as levels of a field."""
+"""Models of magnets, fires, crystals, crowds and grains. Their few states are stored as values of a continuous cell.
+
+docs/formulas.md explains the language of the formulas, and docs/functions.md their functions. The keywords of
+`built_in`, such as `look` and `lively`, are explained where it is defined.
+"""
 
 from tca.sim.continuous.formulas.built_in import Refinement, built_in
 from tca.sim.continuous.shared_parameters import intensity
@@ -58,6 +62,7 @@ forest_fire = built_in(
 )
 
 
+# The kinds 0, 1 and 2 are stored as 0, 0.5 and 1.
 rock_paper_scissors = built_in(
     "rock-paper-scissors",
     """
@@ -129,6 +134,7 @@ snowflake = built_in(
 )
 
 
+# A cell is 0 if it is empty, 0.5 for a car going east, and 1 for a car going south. `kind` is the one whose turn it is.
 traffic = built_in(
     "traffic",
     """
@@ -153,6 +159,9 @@ traffic = built_in(
 )
 
 
+# The blocks shift by one cell at each step, and `right` and `lower` say where a cell is in its own. Every cell works
+# out a, b, c and d as if it were the top left of a block, and takes its result from the cell that really is: the
+# bottom right one takes d.nw. A cell `waits` if an odd width or height leaves it out of the blocks.
 falling_sand = built_in(
     "falling-sand",
     """

@@ -1,4 +1,8 @@
-"""Linear reactions between two substances."""
+"""Linear reactions between two substances.
+
+docs/formulas.md explains the language of the formulas, and docs/functions.md their functions. The keywords of
+`built_in`, such as `look` and `lively`, are explained where it is defined.
+"""
 
 from typing import Any
 
@@ -19,7 +23,7 @@ REACTION_PARAMETERS: dict[str, Any] = {
 }
 
 
-# Lines that both formulas of the reaction share. They are indented as those are.
+# Lines that both formulas of the reaction share, indented to match the formulas that they are pasted into.
 MADE = """made_a = a_production*diversity(0) - inhibitor - a_decay*activator
     made_b = b_production - activator - b_decay*inhibitor"""
 

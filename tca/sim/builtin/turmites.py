@@ -1,7 +1,8 @@
 """Langton's ant and other turmites: one walker that turns by the colour under it, and changes that colour.
 
-A turmite is a field with two channels. The first holds each cell's colour. The second is 0 everywhere but under the
-walker, where it holds 1 + the walker's heading + 4 times its state. Headings go clockwise from north, which is 0.
+A turmite runs in a `Field`, the world of continuous cells, with two channels, or numbers in each cell. The first holds
+the cell's colour. The second is 0 everywhere but under the walker, where it holds 1 + the walker's heading + 4 times
+its state. Headings go clockwise from north, which is 0.
 """
 
 import re
@@ -117,6 +118,10 @@ class TurmiteStepper:
         field.generation += steps
 
     def _walk_on_next_level(self, field: Field, steps: int) -> None:
+        """Copy the cells and walk on the copy, so that the cells as they were become the field's `previous`.
+
+        A field keeps its latest generations in a ring of `levels`, and `now` is the index of the present one.
+        """
         next_level = (field.now + 1) % len(field.levels)
         field.levels[next_level] = field.present
         field.now = next_level

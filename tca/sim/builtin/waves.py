@@ -1,4 +1,8 @@
-"""Waves on a string: linear, and with the nonlinear forces of Fermi, Pasta and Ulam."""
+"""Waves on a string: linear, and with the nonlinear forces of Fermi, Pasta and Ulam.
+
+docs/formulas.md explains the language of the formulas, and docs/functions.md their functions. The keywords of
+`built_in`, such as `look` and `lively`, are explained where it is defined.
+"""
 
 from tca.sim.continuous.formulas.built_in import Refinement, built_in
 from tca.sim.continuous.shared_parameters import VELOCITY, intensity, spacetime
@@ -34,6 +38,7 @@ wrapping_wave = built_in(
 )
 
 
+# "Nabe" is short for neighbourhood.
 big_nabe_wave = built_in(
     "big-nabe-wave",
     """
@@ -114,6 +119,8 @@ general_cubic_wave = built_in(
 )
 
 
+# Each cell has its own multiplier `m` of the nonlinear force. That drops to 0 where the wave breaks, which is where
+# the cell or the one to its right passes a limit. It then grows back from 0.001 to 1, by 1% a step.
 boiling_wave = built_in(
     "boiling-wave",
     """

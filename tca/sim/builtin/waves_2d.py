@@ -1,4 +1,8 @@
-"""Waves on a sheet."""
+"""Waves on a sheet.
+
+docs/formulas.md explains the language of the formulas, and docs/functions.md their functions. The keywords of
+`built_in`, such as `look` and `lively`, are explained where it is defined.
+"""
 
 from typing import Any
 

@@ -14,5 +14,6 @@ EDGE = Choice(
 FORMULA_EDGE = Choice("wrap", (*EDGES, "repeat"), help=f"{EDGE.help}. Repeat is like free, but never mirrors")
 """The edge of a formula, which may also be "repeat".
 
-Past a free edge, a formula with wide differences sees a mirror image. Formulas from Ready see the border repeated.
+Past a free edge, a formula with wide differences sees a mirror image. Formulas from the reaction-diffusion program
+Ready see the border repeated.
 """

@@ -19,7 +19,7 @@ MAX_CELLS = 2**28
 
 
 class Region(NamedTuple):
-    """A box of cells. Censuses make millions of these, which is why its arithmetic uses `map` and not loops."""
+    """A box of cells. A census of soups makes millions of these, so its arithmetic uses `map` and not loops."""
 
     origin: tuple[int, ...]
     """The coordinates of the corner that is lowest along every axis."""
@@ -35,7 +35,7 @@ class Region(NamedTuple):
 
     @classmethod
     def centred(cls, size: tuple[int, ...]) -> "Region":
-        """Make a box round the origin, where Golly puts a grid of this size."""
+        """Make a box round the cell whose coordinates are all 0, where Golly puts a grid of this size."""
         return cls(tuple(-(side // 2) for side in size), tuple(size))
 
     @classmethod

@@ -1,4 +1,8 @@
-"""The world of discrete cells in one row, which is stepped by a lookup table. Capow calls such cells digital."""
+"""The world of discrete cells in one row, which is stepped by a lookup table.
+
+Rudy Rucker's program Capow calls such cells digital. A *level* is the row at one time, the present or the one before.
+A *generator* is a cell that is driven by a sine.
+"""
 
 from typing import Any, NamedTuple, Protocol, cast
 
@@ -70,7 +74,10 @@ def table_digits(table: Array) -> str:
 
 
 def _first_cells(start: str, width: int, states: int, rng: Random) -> Array:
-    """Make the cells of a start: one row, or two if the present and the previous row differ."""
+    """Make the cells of a start: one row, or two if the present and the previous row differ.
+
+    "one" is a live cell in the middle, and "ding" is one at a random place. "fourier" is the same as "random" here.
+    """
     x = np.arange(width)
     match start:
         case "random" | "fourier":
@@ -181,6 +188,7 @@ def _fill_margins(padded: Array, radius: int, edge: int) -> None:
     """Fill the `radius` places at each end of a row of digits with what lies past the edge.
 
     Zero and fixed edges leave both margins at 0. An absorbing edge is zero on the left, and free on the right.
+    Numba compiles this along with `_advance`, so it must keep to what numba supports, and make no arrays.
     """
     width = len(padded) - 2 * radius
     for i in range(radius):
@@ -209,7 +217,11 @@ def _advance(
     clocks: Array,
     scratch: tuple[Array, Array],
 ) -> None:
-    """Take some steps, and write each new row into the history. The arguments after `steps` are a `LineTable`."""
+    """Take some steps, and write each new row into the history.
+
+    The five arguments after `steps` are the fields of a `LineTable`, and must stay in their order. A kernel may not
+    make arrays, so `scratch` brings two: one for the row's digits with their margins, and one for each cell's index.
+    """
     width = levels.shape[1]
     states = len(digits)
     padded, indices = scratch
@@ -227,7 +239,9 @@ def _advance(
         row = (generation + step + 1) % len(history)
         for x in range(width):
             state = np.int64(table[np.uint32(indices[x] + own_weight * levels[PRESENT, x])])
-            if reversible:  # Fredkin's construction. The number of states is a power of two, so this is a remainder.
+            if reversible:
+                # Fredkin's construction: subtract the previous state, modulo the number of states. That is a power of
+                # two, so a mask gives the remainder.
                 state = (state - levels[PREVIOUS, x]) & (states - 1)
             levels[PREVIOUS, x] = levels[PRESENT, x]
             levels[PRESENT, x] = state

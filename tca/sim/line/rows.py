@@ -18,7 +18,10 @@ MAX_CELLS = 2**24
 
 
 def new_history(size: Size, quantities: int, dtype: type) -> Array:
-    """Make an empty ring for each quantity, as one array indexed [quantity, row, x]."""
+    """Make an empty ring for each quantity, as one array indexed [quantity, row, x].
+
+    A quantity is something that a view can show of each cell. A size that is past the limits raises an error.
+    """
     Size(size.width, 1).within(MAX_WIDTH)
     size.within(MAX_CELLS)
     rows = max(size.height, min(USUAL_ROWS, USUAL_CELLS // size.width))

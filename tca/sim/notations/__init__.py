@@ -186,6 +186,7 @@ def _parse_both_ways(text: str) -> SpelledRule:
     except RuleError:
         return modern_rule  # type: ignore[no-any-return]
     golly_table = getattr(golly_rule, "entries", None)  # A `LifeRule` has this.
+    # The two readings agree if they give the same next state for every 3x3 neighbourhood, as 3/3 does.
     if golly_rule.ndim == 2 and golly_table == modern_rule.transition.steps[0].tobytes():
         return golly_rule
     cause = f"it has two meanings; write {golly_rule.name} for Golly's, or {modern_rule.name} for Modern CA's"

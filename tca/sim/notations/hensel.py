@@ -88,6 +88,8 @@ def symmetry_classes(shape: str = "") -> Array:
     mirrored_ring = np.roll(ring[::-1], 1)
     places_per_turn = 1 if shape == "H" else 2
     is_alive = (BLOCKS[:, None] & ring) > 0  # Indexed [block, place in the ring].
+    # Each cell of the ring is also its bit in a block. So adding up a turned or mirrored ring, over the places that are
+    # alive, gives the turned or mirrored block.
     images = [
         is_alive @ np.roll(weights, places)
         for weights in (ring, mirrored_ring)

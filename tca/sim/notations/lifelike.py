@@ -131,7 +131,10 @@ class LifeRule(CellRule):
         return f"Cells are born and survive by their {self.neighbour_count} neighbours.{ageing}"
 
     def letters(self, alive: bool, count: int) -> dict[str, bool]:
-        """Tell which letters of a survival, or of a birth, are on. A count with none has the empty string."""
+        """Tell which of Hensel's letters are on, for survival (if `alive`) or birth with this count of neighbours.
+
+        A count that has no letters, such as 0, gets one entry, whose key is the empty string.
+        """
         example_blocks = letters_of(self.shape, count)
         if not example_blocks:
             return {"": bool(self.table[blocks_of(self.shape, alive, count)].all())}
@@ -186,7 +189,8 @@ class LifeRule(CellRule):
         if not self.fills_empty_space:
             return compile_life_tables([table], self.states)
         # With birth on 0, each cell is kept as its difference from the background, so that empty space stays empty.
-        # Reversing a table inverts the cells that it reads, and `~` inverts those that it writes.
+        # Block 511 - b is block b with every cell inverted. So `table[::-1]` is the rule for cells that are stored
+        # inverted, and `~table` is the rule that stores its results inverted.
         full_space_stays_full = table[-1]
         if full_space_stays_full:
             return Tables([~table[::-1]])
@@ -209,7 +213,10 @@ class LifeRule(CellRule):
         return replace(self, entries=table.tobytes())
 
     def block_groups(self) -> list[Array]:
-        """List the groups of blocks that this rule's spelling can turn on and off, other than birth on 0."""
+        """List the groups of blocks that this rule's spelling can turn on and off.
+
+        Birth on 0 is always left out. So is birth on 1, if the rule is spelled by counts.
+        """
         if self.style == "wolfram":
             return [(top_row == TOP_ROW_OF_BLOCK) & ~IS_CENTRE_ALIVE for top_row in range(1, TOP_ROW_COUNT)]
         if self.style == "map":
@@ -225,7 +232,11 @@ class LifeRule(CellRule):
         ]
 
     def mutated(self, rng: Random, strength: float) -> Self:
-        """Toggle some groups of blocks at random. A rule on squares may gain letters, but one on hexagons does not."""
+        """Toggle some groups of blocks at random.
+
+        A rule that is spelled by counts may gain letters: always with eight neighbours, and on hexagons only if it has
+        some already.
+        """
         may_toggle_letters = self.style == "counts" and (not self.shape or self.has_letters)
         groups = _groups_of_counts_and_letters(self.shape) if may_toggle_letters else self.block_groups()
         mutant = self

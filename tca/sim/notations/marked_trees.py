@@ -79,7 +79,8 @@ class QuestionTrees:
 
         Its last level says whether the cell is alive next, indexed [node, whether it is alive now].
         """
-        # The two-state rule's nodes are a full binary tree, stored a level after another.
+        # A plain `LifeRule` is made because the marked rule's own `transition` is the tree that is being built.
+        # Its nodes are a full binary tree, stored one level after another: 1 node, then 2, then 4, up to 256.
         nodes = LifeRule(entries=self._rule.entries).transition.branches.nodes.astype(int)
         *neighbour_levels, results = [nodes[2**depth - 1 : 2 ** (depth + 1) - 1] for depth in range(9)]
         numbered_within_levels = [level - level.min() for level in neighbour_levels]
@@ -88,7 +89,10 @@ class QuestionTrees:
         return [*(level[:, column_of_state] for level in neighbour_levels), results]
 
     def state_machine(self, next_nodes: Array) -> Levels:
-        """Make a tree that goes from node to node by one table, indexed [node, state], at each true neighbour."""
+        """Make a tree that goes from node to node by one table, indexed [node, state], as it reads each neighbour.
+
+        It stays where it is for a cell outside the rule's neighbourhood, such as a corner in a von Neumann rule.
+        """
         stay = np.arange(len(next_nodes))[:, None].repeat(len(self._states), axis=1)
         neighbourhood = NEIGHBOURHOODS[self._rule.shape]
         return [next_nodes if neighbour & neighbourhood else stay for neighbour in BRANCH_ORDER]
@@ -174,7 +178,11 @@ def _offspring(parents: frozenset[int]) -> int:
 
 
 def _simplify_parents(parents: frozenset[int]) -> frozenset[int]:
-    """Return a standard set that has the same offspring, whichever states join it. That keeps the sets few."""
+    """Replace a set of parents by a standard one that has the same offspring, now and after any more states join it.
+
+    For example, once ALIVE is among the parents the offspring can only be ALIVE, so all such sets become {ALIVE}.
+    Each set is a node of a tree, and this keeps them few.
+    """
     if _offspring(parents) == ALIVE and not parents <= {MARKED_ALIVE}:
         return frozenset({ALIVE})
     if len(parents) > 1 and parents <= PLAIN_COLOURS | {MARKED_2_ALIVE}:

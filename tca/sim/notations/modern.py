@@ -176,7 +176,7 @@ class ModernRule(CellRule):
         return child
 
     def mutated(self, rng: Random, strength: float) -> Self:
-        """Change some result digits at random. Each step's first digit is spared, or empty space would flash."""
+        """Change some result digits at random. Each step's first digit is left alone, or empty space would flash."""
         mutant = self
         mutable_per_step = ENTRY_COUNT * self.states - 1
         for choice in rng.choice(mutable_per_step * len(self.steps), changes_for(strength), replace=False):
@@ -209,7 +209,10 @@ class ModernRule(CellRule):
 
 
 def _as_counted_step(step: ModernStep) -> CountedStep:
-    """Compile a step. It gets one more state, which stands for the border and is never counted."""
+    """Compile a step. It gets one more state, which stands for the border and is never counted.
+
+    Its results are then indexed by block: a 3x3 neighbourhood as a number, with a bit set for each cell that counts.
+    """
     codes = f"{step.codes}n"
     digits = np.array([[int(digit) for digit in row] for row in (*step.results, "0" * ENTRY_COUNT)])
     is_counted_as_side = np.array([code in COUNTED_AS_SIDE for code in codes])

@@ -106,7 +106,7 @@ class RangedRule(LatticeRule):
 
     @property
     def is_plain(self) -> bool:
-        """Whether only live cells count, none for less than 0, and empty space stays empty."""
+        """Whether only live cells count, no weight is negative, and empty space stays empty."""
         return not (self.fills_empty_space or self._neighbourhood.state_weights or self.weights.min() < 0)
 
     @property
@@ -140,11 +140,12 @@ class RangedRule(LatticeRule):
             return (lives,)
 
         # With birth on 0, each cell is kept as its difference from the background, so that empty space stays empty.
+        # Inverting every cell swaps the two rows, and turns each sum into the highest sum minus itself.
         lives_given_inverted_cells = lives[::-1, ::-1]
         full_space_stays_full = lives[1, -1]
         if full_space_stays_full:
             return (~lives_given_inverted_cells,)
-        return ~lives, lives_given_inverted_cells
+        return ~lives, lives_given_inverted_cells  # The background is full at every odd generation.
 
     @property
     def steps_in_cycle(self) -> int:

@@ -66,6 +66,7 @@ VARIABLE_LINE = re.compile(
 )
 TOKEN = re.compile(r"[^,\s]+")
 REMARK_AFTER_RESULT = re.compile(r"^(?P<state>\d+)\D.*|;.*")
+"""Finds a remark that is joined to a result, so that `2wire` can be cut down to `2`, and `a;wire` to `a`."""
 
 
 class TransitionLine(NamedTuple):
@@ -175,6 +176,7 @@ class TransitionTable:
         if len(states_of[result]) != 1 and result not in tokens[:-1]:
             raise TcaError(f"the result {excerpt(result)} must be one state, or a variable among the inputs")
         # The first match wins, so the order of expansion must be Golly's: by name, with the first changing fastest.
+        # `product` changes its last argument fastest, which is why the names are sorted in reverse.
         repeated = [token for token, states in states_of.items() if len(states) > 1 and tokens.count(token) > 1]
         bound_variables = {token: states_of[token] for token in sorted(repeated, reverse=True)}
 
@@ -205,7 +207,8 @@ class TransitionTable:
         for tokens, set_numbers, bound_variables in self._transitions:
             for values in product(*bound_variables.values()):
                 value_of = dict(zip(bound_variables, values, strict=True))
-                # A bound variable is replaced by its value, and any other token by the number of its set.
+                # A bound variable is replaced by its value, and any other token by the number of its set: `map` calls
+                # `value_of.get(token, set_number)`. A state is also the number of the set that holds only it.
                 centre, *neighbours, result = map(value_of.get, tokens, set_numbers)
                 image_getters = _image_getters(tuple(map(neighbours.index, neighbours)), self._symmetry)
                 rows += [(centre, *get_image(neighbours), result) for get_image in image_getters]
@@ -220,7 +223,8 @@ def _image_getters(first_equals: Ring, symmetry: str) -> list[Callable[[Any], An
     """Return functions that rearrange a list of neighbours into each of its distinct images under a symmetry.
 
     The images depend only on which neighbours are equal, so few lists are needed and they can be cached. For each
-    neighbour, `first_equals` has the index of the first that equals it: [5, 7, 5, 2] gives (0, 1, 0, 3).
+    neighbour, `first_equals` has the index of the first that equals it: [5, 7, 5, 2] gives (0, 1, 0, 3). An image of
+    that, such as (1, 0, 3, 0), is then the indices that pick out the same image of the neighbours, [7, 5, 2, 5].
     """
     return [itemgetter(*image) for image in _distinct_images(first_equals, symmetry)]
 

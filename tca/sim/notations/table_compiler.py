@@ -24,8 +24,10 @@ def compile_transitions(batches: Iterable[Array], ring: Sequence[int], set_membe
     """Build the tree a batch of transitions at a time, so that the memory needed follows the tree and not the table.
 
     A batch has a row for each transition: the number of a set of states for the centre, one for each neighbour in
-    `ring`, and the result. `set_members` is indexed [set, state], and its last set is empty. `any_state` is the number
-    of the set of all states.
+    `ring`, and the result. `ring` is the table's neighbours, such as (N, E, S, W), in the order of its columns.
+
+    `set_members` is indexed [set, state], and its last set is empty. `any_state` is the number of the set of all
+    states.
     """
     trees: list[Levels] = []
     for batch_number, rows in enumerate(batches, 1):
@@ -33,7 +35,8 @@ def compile_transitions(batches: Iterable[Array], ring: Sequence[int], set_membe
         neighbour_sets = [rows[:, 1 + ring.index(place)] if place in ring else any_state for place in BRANCH_ORDER]
         input_sets = np.broadcast_arrays(*neighbour_sets, rows[:, 0])
         trees.append(_build_batch_tree(input_sets, rows[:, -1], set_members))
-        # Join trees that hold equally many batches, as a binary counter carries. That keeps few, and all balanced.
+        # Join trees that hold equally many batches, as a binary counter carries. After 6 batches there is a tree of
+        # 4 and one of 2. So few trees are held at once, and each join is of two of about the same size.
         carry = batch_number
         while carry % 2 == 0:
             trees[-2:] = [_overlay(*trees[-2:])]
@@ -78,5 +81,6 @@ def _overlay(first: Levels, second: Levels) -> Levels:
 
 
 def _first_match(first_results: Array, second_results: Array, first_nodes: Array, second_nodes: Array) -> Array:
+    """Give `combine_trees` the results for pairs of last nodes: the first tree's, or else the second's."""
     preferred = first_results[first_nodes]
     return np.where(preferred, preferred, second_results[second_nodes])  # `NO_MATCH` is 0, and so counts as false.

@@ -70,7 +70,8 @@ class Neighbours:
     """What a cell sees in each of many neighbourhoods.
 
     An array whose name begins with `has_` has an entry for each neighbourhood. The others are indexed
-    [side, neighbourhood], and say something about the neighbour on that side.
+    [side, neighbourhood], and say something about the neighbour on that side. In these names, a plain `pulse` is one
+    from an ordinary arrow, and never a special one.
     """
 
     def __init__(self, states: Array) -> None:
@@ -237,7 +238,12 @@ def _first_that_applies(*cases: tuple[Array, Array | int], otherwise: Array) -> 
 
 
 def _build_branches(state_count: int, next_state: NextState) -> Branches:
-    """Build a rule's decision tree, from four small trees that each remember the neighbour on one side."""
+    """Build a rule's decision tree, from four small trees that each remember the neighbour on one side.
+
+    A level of a tree is a table of the next node, indexed [node, state of the neighbour being read]. In a small tree
+    the node is a state: `remember` goes to the one that represents the neighbour, and `stay` ignores the neighbour.
+    The trees must be in the order of `SIDES`, since they give the rows of a `Neighbours` array.
+    """
     stay = np.arange(state_count)[:, None].repeat(state_count, axis=1)
     side_trees = []
     for side, representatives in zip((E, N, W, S), _representative_states(state_count), strict=True):

@@ -18,6 +18,7 @@ STATE_COUNT = 4
 
 def _build_branches() -> Branches:
     is_counted = np.arange(STATE_COUNT) == HEAD
+    # A block is a 3x3 neighbourhood as a number, with a bit for each cell. Here a bit is set for each head.
     head_counts = np.bitwise_count(BLOCKS)
     results = np.empty((STATE_COUNT, len(BLOCKS)), int)  # Indexed [state, block of neighbours that are heads].
     results[EMPTY] = EMPTY

@@ -126,7 +126,7 @@ class TotalisticLine(LineRule):
             aged = np.minimum(states + 1, MAX_AGE)
             results = np.where(is_alive, np.where(survives, aged, 0), is_born)
         weight_of_state = is_alive[:, 0].astype(np.uint8)
-        # Digits in base 1 are simply added up.
+        # Digits in base 1 are simply added up, so the index into the flattened table is state * total_count + total.
         return LineTable(results.astype(np.uint8).ravel(), self.reach, weight_of_state, base=1, own_weight=total_count)
 
     def line_table(self, values: object) -> LineTable:

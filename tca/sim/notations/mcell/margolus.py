@@ -66,6 +66,10 @@ class MargolusRule(PartedRule, LatticeRule):
 
     @property
     def blinks(self) -> bool:  # type: ignore[override]
+        """Whether empty space strobes in the cells as they are stored, so that views must invert every other step.
+
+        With LifeViewer's spelling the strobing is taken out of the cells, and `background_period` is 2 instead.
+        """
         return self._strobes and not self.follows_lifeviewer
 
     @property
@@ -103,7 +107,7 @@ class MargolusRule(PartedRule, LatticeRule):
         return super().with_grid(grid)
 
     def centred(self, cells: Pattern, corner: tuple[int, ...]) -> Pattern:
-        """Move a file's cells so that a block begins at their corner, if the rule follows LifeViewer, as that does."""
+        """Move a file's cells so that a block begins at their corner, as LifeViewer does for its rules on a grid."""
         if not (self.follows_lifeviewer and self.grid):
             return cells
         first_block = Region.centred(self.grid.size).origin
@@ -126,7 +130,8 @@ class MargolusRule(PartedRule, LatticeRule):
     def describe_step(self) -> BlockStep:
         if self.background_period == 1:
             return BlockStep(turns=(self.results,), phase=self.phase)
-        # The cells of odd generations are kept inverted. So even steps invert their results, and odd ones their blocks.
+        # The cells of odd generations are kept inverted, and 15 - b is block b inverted. So an even step inverts the
+        # block that it writes, and an odd step the block that it reads.
         even_results = tuple(FULL_BLOCK - self.results[block] for block in ALL_BLOCKS)
         odd_results = tuple(self.results[FULL_BLOCK - block] for block in ALL_BLOCKS)
         return BlockStep(turns=(even_results, odd_results), phase=self.phase)

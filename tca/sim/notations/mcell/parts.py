@@ -37,7 +37,10 @@ class RulePart(NamedTuple):
     columns: int = 9
     """How many entries the rule editor shows in a row."""
     first_mutable: int | None = 0
-    """The index of the first entry that mutation may change, or None if it may change none."""
+    """The index of the first entry that mutation may change, or None if it may change none.
+
+    For a set, the index is the member. A 1 here usually protects the entry that would bring empty space to life.
+    """
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,7 +138,10 @@ def _shape_of(rule: PartedRule) -> list[tuple[Sequence[int], int]]:
 
 
 def life_cycle_parts(totals: Sequence[int], what: str, first_birth: int = 1) -> list[RulePart]:
-    """Make the parts for a rule's `births` and `survivals`. `what` comes before a total, as "the count is" does."""
+    """Make the parts for a rule's `births` and `survivals`.
+
+    `what` goes into the explanations. With "the count is", one reads "Whether a cell is born when the count is 3."
+    """
     birth_totals = [total for total in totals if total >= first_birth]
     explain_birth = f"Whether a cell is born when {what} {{}}.".format
     explain_survival = f"Whether a live cell survives when {what} {{}}.".format

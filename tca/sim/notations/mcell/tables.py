@@ -95,7 +95,8 @@ class RulesTable(PartedRule, CellRule):
         states = np.arange(self.states)
         is_counted = (states % 2 == 1) if self.odd_states_count else (states == 1)
         neighbours = (SIDES | CORNERS) if self.shape == EIGHT_NEIGHBOURS else SIDES
-        # Both of these are indexed [the cell's state, its block of counted neighbours].
+        # Both of these are indexed [the cell's state, its block]. A block is a 3x3 neighbourhood as a number, here with
+        # a bit set for each neighbour whose state is counted.
         counts = np.bitwise_count(BLOCKS & neighbours) + self.counts_itself * is_counted[:, None]
         next_states = np.take_along_axis(np.reshape(self.results, (-1, COUNTS_PER_STATE)), counts, axis=1)
         return build_counting_trees([CountedStep(is_counted, is_counted, next_states)])

@@ -70,7 +70,7 @@ class WeightedLife(WeightedRule):
 
     @cached_property
     def _totals(self) -> Array:
-        """The total of each of the 512 blocks. One that would be negative counts as 0."""
+        """The total for each of the 512 blocks, or ways to fill 3x3 cells. One that would be negative counts as 0."""
         bit_of_each_place = np.arange(len(PLACES))[::-1]
         is_alive = (BLOCKS[:, None] >> bit_of_each_place) & 1
         return np.asarray(np.maximum(0, is_alive @ self.place_weights))
