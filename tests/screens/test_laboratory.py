@@ -103,3 +103,12 @@ async def test_controls_that_mean_nothing_for_the_rule_are_not_shown():
         assert not [word for word in ("Smooth", "Reverse", "grain", "generator") if word in t.text]
         await t.press("escape F")
         assert "needs the history of a 1D rule" in t.text
+
+
+@asynchronous
+async def test_a_pasted_search_is_previewed_as_a_typed_one_is():
+    async with lab("--rule", "life", paused=True) as t:
+        await t.press("r")
+        await t.until(lambda: t.lab.panel._shown_page)
+        await t.paste("winfree")
+        await t.until(lambda: any(pane.recipe.rule.name == "winfree" for pane in t.experiment.panes), timeout=10)

@@ -124,6 +124,7 @@ class Picker(Panel):
     def take_paste(self, text: str) -> bool:
         self._entry.insert(" ".join(text.split()))
         self._search()
+        self._highlight_moved()
         return True
 
     def _highlight_moved(self) -> None:

@@ -20,8 +20,8 @@ Place: TypeAlias = tuple[int, int]
 MAX_ZOOM = 4
 MIN_ZOOM = -800
 """The editor can zoom out this far, since a pattern that HashLife runs may be hundreds of powers of two across."""
-USUAL_ZOOM = 2
-"""The editor opens at this zoom, and comes no closer when it fits a pattern to the pane."""
+MAX_FITTED_ZOOM = 2
+"""The editor comes no closer than this when it fits a pattern to the pane."""
 FITTED_SHARE = 0.75
 """A pattern that is fitted to the pane takes at most this share of each side."""
 
@@ -33,7 +33,7 @@ class EditorState:
     cursor: Place = (0, 0)
     middle: Place = (0, 0)
     """The cell in the middle of the pane."""
-    zoom: int = USUAL_ZOOM
+    zoom: int = MAX_FITTED_ZOOM
     """A cell is 2 to this power columns across."""
     drawn_state: int = 1
     """The state that drawing gives to cells."""
@@ -41,7 +41,7 @@ class EditorState:
     """The corner of the selection that is opposite the cursor, if there is a selection."""
     floating: Pattern | None = None
     phase: int = 0
-    """The number of generations that the floating cells have been stepped."""
+    """How often the floating cells have been advanced. Each time is one whole cycle of the rule's steps."""
     earlier_phases: list[Pattern] = field(default_factory=list)
     """The floating cells as they were before each of those steps, with their places counted from the cursor."""
     hole: Region | None = None
@@ -87,7 +87,7 @@ class EditorState:
             math.log2(FITTED_SHARE * max(1, pixels)) - math.log2(max(1, cells))
             for pixels, cells in zip(size, region.size, strict=True)
         ]
-        self.zoom = min(USUAL_ZOOM, math.floor(min(zooms_that_fit)))
+        self.zoom = min(MAX_FITTED_ZOOM, math.floor(min(zooms_that_fit)))
         self.middle = middle_of(region)
         self.move_to(self.middle)
 
