@@ -183,6 +183,7 @@ def test_errand_add_a_drift_tune_it_keep_it_and_paste_its_line_into_a_fresh_prof
     def cells_at_200(terminal, name):
         terminal.press("\x1b[H", "g", "2", "0", "0", "\r")
         terminal.until("step 200")
+        terminal.until("? keys")  # Until the dialog has closed, it would take the next key as typing.
         terminal.press("S")
         terminal.until("Experiment")
         terminal.press(*["\x1b[B"] * 4, "\r")
