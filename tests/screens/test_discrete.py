@@ -168,3 +168,17 @@ async def test_when_memory_runs_out_the_lab_says_so_and_keeps_the_cells():
     async with lab("--rule", "B2/S", "--set", "edge=endless", "--set", "memory_mb=4", "--set", "pace=max") as t:
         await t.until("needs more than 4 MB; raise the memory_mb")
         assert t.world.population > 100_000
+
+
+@asynchronous
+async def test_up_from_the_text_goes_round_to_the_last_line(monkeypatch):
+    async with lab("--rule", "life", paused=True) as t:
+        await t.press("e")
+        editor = t.lab.panel
+        lines = editor._lines()
+        # The last line has no heading, as when no objects have been found.
+        while not lines[-1].spots or lines[-1].heading:
+            lines.pop()
+        monkeypatch.setattr(editor, "_lines", lambda: lines)
+        await t.press("up")
+        assert editor.spot is lines[-1].spots[0]

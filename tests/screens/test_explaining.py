@@ -187,3 +187,12 @@ async def test_a_wallpaper_is_run_again_and_a_film_keeps_its_own_size_and_estima
         await t.until(lambda: Path("tca-cyclic-1.gif").exists() and Path("tca-cyclic-1.gif").stat().st_size)
         assert Image.open("tca-cyclic-1.gif").size == (400, 200)
         assert 0.4 < Path("tca-cyclic-1.gif").stat().st_size / 1e6 / estimate < 2.5
+
+
+@asynchronous
+async def test_a_click_on_the_first_character_of_a_menus_first_item_chooses_it():
+    async with lab("--rule", "life", paused=True) as t:
+        await t.press("f10")
+        menu = t.lab.panel
+        await t.pilot.click(offset=tuple(t.app.screen.query_one("Dropdown").content_region.offset))
+        await t.until(lambda: t.lab.panel is not menu, timeout=5)
