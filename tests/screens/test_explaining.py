@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from tca.render.look import parameters_of
+from tca.screens.browser.dialog import Browser
 from tca.screens.dialogs.help.tour import STEPS
 from tca.screens.keys.lab_keys import LAB
 from tca.screens.widgets.rows import FieldRow, Item
@@ -193,6 +194,5 @@ async def test_a_wallpaper_is_run_again_and_a_film_keeps_its_own_size_and_estima
 async def test_a_click_on_the_first_character_of_a_menus_first_item_chooses_it():
     async with lab("--rule", "life", paused=True) as t:
         await t.press("f10")
-        menu = t.lab.panel
         await t.pilot.click(offset=tuple(t.app.screen.query_one("Dropdown").content_region.offset))
-        await t.until(lambda: t.lab.panel is not menu, timeout=5)
+        await t.until(lambda: isinstance(t.lab.panel, Browser), timeout=10)
