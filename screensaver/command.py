@@ -28,6 +28,7 @@ from tca.commands.shared.options import (
 from tca.errors import TcaError, printable
 from tca.files.export import Export, save
 from tca.files.options import OpenOptions
+from tca.interrupts import SIGNAL_EXIT_BASE
 from tca.render.monitors import MODERN
 from tca.scenes.memory import Memory
 from tca.scenes.novelty import Candidate
@@ -51,8 +52,6 @@ PIXELS_PER_ROW = 2
 """Scenes are listed as for half blocks, which put two pixels in each character."""
 SEQUENCE_RANDOM_STREAM = 1
 """Keeps the choice of wipes apart from the choice of scenes, so that `--list` gives the scenes that are played."""
-SIGNAL_STATUS_BASE = 128
-"""By the shell's convention, a program that a signal ends exits with this plus the signal's number."""
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -178,7 +177,7 @@ def _play(profile: Profile, open_options: OpenOptions, seconds: float, is_blanke
     problems = [*picker.problems, *_save_last_scene(scenes)]
     if not console.is_gone:
         _report_problems(profile, problems)
-    return SIGNAL_STATUS_BASE + console.ending_signal if console.ending_signal else 0
+    return SIGNAL_EXIT_BASE + console.ending_signal if console.ending_signal else 0
 
 
 def _save_last_scene(scenes: SceneSequence) -> list[str]:

@@ -1,4 +1,4 @@
-"""Holds Ctrl-C back from work that must not be cut in half."""
+"""Holds Ctrl-C back from work that must not be cut in half, and gives the exit status for a signal."""
 
 # `signal` wraps this module in enums, which cost more than a step of a small pattern does.
 import _signal  # type: ignore[import-not-found]
@@ -6,6 +6,9 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+SIGNAL_EXIT_BASE = 128
+"""By the shell's convention, a program that a signal ends has this exit status plus the signal's number."""
 
 
 class CtrlCDeferred:

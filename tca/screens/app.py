@@ -12,6 +12,7 @@ from textual.app import App
 from textual.filter import LineFilter, NoColor
 
 from tca.experiment.experiment import Experiment
+from tca.interrupts import SIGNAL_EXIT_BASE
 from tca.screens.context import Dialog
 from tca.screens.internals import explain_crashes_with, paced_driver
 from tca.screens.lab import Lab
@@ -28,8 +29,6 @@ from tca.terminal.scheduler import FrameScheduler
 
 EXIT_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 """The signals that close the lab in good order, so that the terminal is restored and the experiment is saved."""
-SIGNAL_EXIT_BASE = 128
-"""By the shell's convention, a program that a signal ends has this exit status plus the number of the signal."""
 GC_THRESHOLDS = (5000, 20, 100)
 """Thresholds that make full collections rare. One walks all of numba, and stalls the screen for 0.1 seconds."""
 

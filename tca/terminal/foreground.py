@@ -12,9 +12,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from tca.interrupts import SIGNAL_EXIT_BASE
+
 STDOUT = 1
-SIGNALLED_EXIT_STATUS = 128
-"""Shells report a death by a signal as this plus the signal's number."""
 
 
 @contextmanager
@@ -64,7 +64,7 @@ def _is_child_of_script(foreground_group: int) -> bool:
 def _terminal_borrowed_from(group: int) -> Iterator[None]:
     signal.signal(signal.SIGTSTP, signal.SIG_IGN)  # Nothing would resume this job if it were stopped.
     # Exiting by an exception lets the terminal be given back.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(SIGNALLED_EXIT_STATUS + number))
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(SIGNAL_EXIT_BASE + number))
     try:
         _give_terminal_to(os.getpgrp())
         yield
